@@ -1,0 +1,85 @@
+use std::fmt;
+
+use serde::de::value::MapAccessDeserializer;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::Pairs;
+use super::encoding::is_default;
+
+/// What an actor starts with.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct ActorTemplate {
+    /// A note for other designers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
+    /// Its attribute sets.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub sets: Vec<String>,
+    /// Base values that differ from the sets' own. All are set before any bound is enforced.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub values: Pairs<f64>,
+    /// Loose tags that it starts with.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<String>,
+    /// Effects that it applies to itself as it spawns, in order.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effects: Vec<StartingEffect>,
+}
+
+/// An effect that an actor starts with. At level 1 it is written as just its name.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema), schemars(!remote))]
+#[serde(remote = "Self", deny_unknown_fields)]
+#[non_exhaustive]
+pub struct StartingEffect {
+    /// The effect.
+    pub effect: String,
+    /// Its level.
+    #[serde(default = "first_level")]
+    pub level: f64,
+}
+
+fn first_level() -> f64 {
+    1.0
+}
+
+impl StartingEffect {
+    /// The effect at level 1.
+    pub fn new(effect: impl Into<String>) -> Self {
+        Self { effect: effect.into(), level: first_level() }
+    }
+}
+
+impl Serialize for StartingEffect {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        if self.level == first_level() { to.serialize_str(&self.effect) } else { Self::serialize(self, to) }
+    }
+}
+
+impl<'de> Deserialize<'de> for StartingEffect {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(NameOrFields)
+    }
+}
+
+struct NameOrFields;
+
+impl<'de> Visitor<'de> for NameOrFields {
+    type Value = StartingEffect;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an effect's name in quotes, or (effect: \"Name\", level: 2)")
+    }
+
+    fn visit_str<E: de::Error>(self, name: &str) -> Result<StartingEffect, E> {
+        Ok(StartingEffect::new(name))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, fields: A) -> Result<StartingEffect, A::Error> {
+        StartingEffect::deserialize(MapAccessDeserializer::new(fields))
+    }
+}

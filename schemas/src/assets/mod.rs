@@ -1,0 +1,194 @@
+//! The types that RON files hold, one module per kind of asset.
+//!
+//! The doc comment of a field is also its help in the editor and its row in the manual.
+
+mod actor;
+mod attributes;
+mod curve;
+mod effect;
+mod encoding;
+mod pairs;
+mod query;
+mod scenario;
+mod settings;
+mod stacking;
+mod steps;
+mod tags;
+
+use serde::{Deserialize, Serialize};
+
+pub use actor::{ActorTemplate, StartingEffect};
+pub use attributes::{Attribute, AttributeSet, Channel, DEFAULT_CHANNEL, Keep, MaxChange};
+pub use curve::{Curve, Interpolation};
+pub use effect::{Effect, Immunity, Lifetime, Modifier, Op, Period, Resume, Without};
+pub use pairs::Pairs;
+pub use query::Query;
+pub use scenario::{Action, Participant, Scenario, ScenarioStep};
+pub use settings::{CustomFunction, Redirect, Response, Settings, TagResponse};
+pub use stacking::{
+    Overflow, OverflowThen, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec, Stacking,
+};
+pub use steps::{Party, Step};
+pub use tags::TagList;
+
+/// The contents of one file.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "assets live behind an Arc, and most are effects")]
+pub enum Asset {
+    /// `gasworks.ron`
+    Settings(Settings),
+    /// `*.tags.ron`
+    Tags(TagList),
+    /// `*.attributes.ron`
+    Attributes(AttributeSet),
+    /// `*.curve.ron`
+    Curve(Curve),
+    /// `*.effect.ron`
+    Effect(Effect),
+    /// `*.actor.ron`
+    Actor(ActorTemplate),
+    /// `*.scenario.ron`
+    Scenario(Scenario),
+}
+
+impl Asset {
+    /// What a new file of this kind holds.
+    pub fn blank(kind: AssetKind) -> Self {
+        match kind {
+            AssetKind::Settings => Self::Settings(Settings::default()),
+            AssetKind::Tags => Self::Tags(TagList::default()),
+            AssetKind::Attributes => Self::Attributes(AttributeSet::default()),
+            AssetKind::Curve => Self::Curve(Curve::default()),
+            AssetKind::Effect => Self::Effect(Effect::default()),
+            AssetKind::Actor => Self::Actor(ActorTemplate::default()),
+            AssetKind::Scenario => Self::Scenario(Scenario::default()),
+        }
+    }
+
+    /// Its kind.
+    pub fn kind(&self) -> AssetKind {
+        match self {
+            Self::Settings(_) => AssetKind::Settings,
+            Self::Tags(_) => AssetKind::Tags,
+            Self::Attributes(_) => AssetKind::Attributes,
+            Self::Curve(_) => AssetKind::Curve,
+            Self::Effect(_) => AssetKind::Effect,
+            Self::Actor(_) => AssetKind::Actor,
+            Self::Scenario(_) => AssetKind::Scenario,
+        }
+    }
+}
+
+/// A kind of file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "the variants are those of `Asset`")]
+pub enum AssetKind {
+    Settings,
+    Tags,
+    Attributes,
+    Curve,
+    Effect,
+    Actor,
+    Scenario,
+}
+
+impl AssetKind {
+    /// The kinds whose files are named `Name.kind.ron`.
+    pub const NAMED: &[Self] =
+        &[Self::Effect, Self::Attributes, Self::Tags, Self::Curve, Self::Actor, Self::Scenario];
+
+    /// The word before `.ron` in a file's name.
+    pub fn suffix(self) -> &'static str {
+        match self {
+            Self::Settings => "gasworks",
+            Self::Tags => "tags",
+            Self::Attributes => "attributes",
+            Self::Curve => "curve",
+            Self::Effect => "effect",
+            Self::Actor => "actor",
+            Self::Scenario => "scenario",
+        }
+    }
+
+    /// What a designer calls it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Settings => "project settings",
+            Self::Tags => "tag list",
+            Self::Attributes => "attribute set",
+            Self::Actor => "actor template",
+            Self::Curve | Self::Effect | Self::Scenario => self.suffix(),
+        }
+    }
+}
+
+/// Anything that has a name which other assets can use.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum NameKind {
+    /// A tag, with all tags below it.
+    #[default]
+    Tag,
+    /// An attribute.
+    Attribute,
+    /// An attribute set.
+    Set,
+    /// A curve.
+    Curve,
+    /// An effect.
+    Effect,
+    /// An actor template.
+    Actor,
+    /// A scenario.
+    Scenario,
+    /// One of the project's context fields.
+    Context,
+    /// A custom function.
+    Function,
+}
+
+impl NameKind {
+    /// Every kind.
+    pub const ALL: &[Self] = &[
+        Self::Tag,
+        Self::Attribute,
+        Self::Set,
+        Self::Curve,
+        Self::Effect,
+        Self::Actor,
+        Self::Scenario,
+        Self::Context,
+        Self::Function,
+    ];
+
+    /// What a designer calls it.
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Tag => "tag",
+            Self::Attribute => "attribute",
+            Self::Context => "context field",
+            Self::Function => "custom function",
+            _ => self.asset_kind().map_or("name", AssetKind::noun),
+        }
+    }
+
+    /// The kind of file whose name this is, if it is one.
+    pub fn asset_kind(self) -> Option<AssetKind> {
+        match self {
+            Self::Set => Some(AssetKind::Attributes),
+            Self::Curve => Some(AssetKind::Curve),
+            Self::Effect => Some(AssetKind::Effect),
+            Self::Actor => Some(AssetKind::Actor),
+            Self::Scenario => Some(AssetKind::Scenario),
+            Self::Tag | Self::Attribute | Self::Context | Self::Function => None,
+        }
+    }
+
+    /// The kind of name that a file of this kind declares.
+    pub fn of_asset(kind: AssetKind) -> Option<Self> {
+        Self::ALL.iter().copied().find(|name| name.asset_kind() == Some(kind))
+    }
+}

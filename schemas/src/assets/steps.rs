@@ -1,0 +1,209 @@
+use serde::{Deserialize, Serialize};
+
+use super::encoding::{is_default, is_one, one};
+use super::{Op, Pairs};
+use crate::Formula;
+
+/// Whom a step acts on, or comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum Party {
+    /// The actor that has the effect, or that owns the attribute.
+    #[default]
+    Target,
+    /// The actor that the effect or the change came from.
+    Source,
+    /// In `on_removed`, whoever removed the effect.
+    Other,
+}
+
+fn source() -> Party {
+    Party::Source
+}
+
+fn is_source(party: &Party) -> bool {
+    *party == Party::Source
+}
+
+/// One instruction. Steps run in order, each seeing the last one's result, and are not scaled by stacks.
+///
+/// Unreal: an execution calculation, written in C++.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Step {
+    /// Gives a number a name, for the rest of this run of steps.
+    #[non_exhaustive]
+    Let {
+        /// The name that later formulas use.
+        name: String,
+        /// The number.
+        value: Formula,
+    },
+    /// Changes a number that already has a name.
+    #[non_exhaustive]
+    Set {
+        /// A name from an earlier `Let`.
+        name: String,
+        /// The new number.
+        value: Formula,
+    },
+    /// Runs one of two lists of steps.
+    #[non_exhaustive]
+    If {
+        /// A formula; anything but 0 is true.
+        condition: Formula,
+        /// The steps to run if it is true.
+        #[serde(default, skip_serializing_if = "is_default")]
+        then: Vec<Step>,
+        /// The steps to run if it is false.
+        #[serde(default, skip_serializing_if = "is_default")]
+        otherwise: Vec<Step>,
+    },
+    /// Changes an attribute's base for good.
+    #[non_exhaustive]
+    Modify {
+        /// Whose attribute changes.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Party,
+        /// Who counts as the source of the change.
+        #[serde(default = "source", skip_serializing_if = "is_source")]
+        from: Party,
+        /// The attribute to change.
+        attribute: String,
+        /// How the magnitude changes it.
+        op: Op,
+        /// By how much.
+        magnitude: Formula,
+    },
+    /// Sets one of the project's context fields, for later steps, events and cues.
+    #[non_exhaustive]
+    SetContext {
+        /// A field from the project's settings.
+        field: String,
+        /// Its new value.
+        value: Formula,
+    },
+    /// Applies an effect, passing on the level, the caller values and a copy of the context.
+    #[non_exhaustive]
+    Apply {
+        /// The effect to apply.
+        effect: String,
+        /// Who gets it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Party,
+        /// Who counts as its source.
+        #[serde(default = "source", skip_serializing_if = "is_source")]
+        from: Party,
+        /// Its level, if not this effect's own.
+        #[serde(default, skip_serializing_if = "is_default")]
+        level: Option<Formula>,
+        /// How many stacks. With fewer than one, nothing is applied.
+        #[serde(default = "one", skip_serializing_if = "is_one")]
+        stacks: Formula,
+        /// Caller values to add or replace, by tag.
+        #[serde(default, skip_serializing_if = "is_default")]
+        caller: Pairs<Formula>,
+    },
+    /// Removes active effects, the newest first.
+    #[non_exhaustive]
+    Remove {
+        /// Only copies of this effect.
+        #[serde(default, skip_serializing_if = "is_default")]
+        effect: Option<String>,
+        /// Only effects that have or grant one of these tags.
+        #[serde(default, skip_serializing_if = "is_default")]
+        tags: Vec<String>,
+        /// Whose effects are removed.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Party,
+        /// Only effects from this source. Left out, every source's.
+        #[serde(default, skip_serializing_if = "is_default")]
+        from: Option<Party>,
+        /// At most so many effects. Left out, all that match.
+        #[serde(default, skip_serializing_if = "is_default")]
+        most: Option<Formula>,
+        /// So many stacks from each. Left out, all of them.
+        #[serde(default, skip_serializing_if = "is_default")]
+        stacks: Option<Formula>,
+    },
+    /// Removes the active effect whose steps these are.
+    #[non_exhaustive]
+    RemoveSelf {
+        /// So many stacks. Left out, all of them.
+        #[serde(default, skip_serializing_if = "is_default")]
+        stacks: Option<Formula>,
+    },
+    /// Sends a gameplay event, which the game reads from the event stream.
+    #[non_exhaustive]
+    Send {
+        /// The tag that names the event.
+        event: String,
+        /// Who receives it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Party,
+        /// Who sent it.
+        #[serde(default = "source", skip_serializing_if = "is_source")]
+        from: Party,
+        /// A number that goes with it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        magnitude: Formula,
+    },
+    /// Tells the game to play something cosmetic once.
+    #[non_exhaustive]
+    Cue {
+        /// The tag that names the cue.
+        cue: String,
+        /// Where it plays.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Party,
+    },
+    /// Calls the game's own code. The preview only logs it.
+    #[non_exhaustive]
+    Custom {
+        /// The name that the game's code looks for.
+        name: String,
+        /// Numbers to pass to it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        arguments: Vec<Formula>,
+    },
+}
+
+impl Step {
+    /// A step of each kind, with nothing filled in.
+    pub fn blanks() -> Vec<Self> {
+        let (on, from, zero, text) = (Party::Target, Party::Source, Formula::default, String::new);
+        vec![
+            Self::Modify { on, from, attribute: text(), op: Op::Add, magnitude: zero() },
+            Self::Apply { effect: text(), on, from, level: None, stacks: one(), caller: Pairs::default() },
+            Self::Remove { effect: None, tags: Vec::new(), on, from: None, most: None, stacks: None },
+            Self::RemoveSelf { stacks: None },
+            Self::If { condition: one(), then: Vec::new(), otherwise: Vec::new() },
+            Self::Let { name: "value".to_owned(), value: zero() },
+            Self::Set { name: "value".to_owned(), value: zero() },
+            Self::SetContext { field: text(), value: one() },
+            Self::Send { event: text(), on, from, magnitude: zero() },
+            Self::Cue { cue: text(), on },
+            Self::Custom { name: text(), arguments: Vec::new() },
+        ]
+    }
+
+    /// The word that it starts with in a file.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Self::Let { .. } => "Let",
+            Self::Set { .. } => "Set",
+            Self::If { .. } => "If",
+            Self::Modify { .. } => "Modify",
+            Self::SetContext { .. } => "SetContext",
+            Self::Apply { .. } => "Apply",
+            Self::Remove { .. } => "Remove",
+            Self::RemoveSelf { .. } => "RemoveSelf",
+            Self::Send { .. } => "Send",
+            Self::Cue { .. } => "Cue",
+            Self::Custom { .. } => "Custom",
+        }
+    }
+}

@@ -1,0 +1,52 @@
+use super::Report;
+use crate::assets::{ActorTemplate, NameKind, Pairs};
+use crate::path::{FieldPath, Segment};
+
+impl Report<'_> {
+    pub(super) fn template(&mut self, template: &ActorTemplate) {
+        self.starting_values(&FieldPath::of("values"), &template.values, template.sets.iter());
+    }
+
+    /// The attributes of these sets, or `None` if one of them is unknown, which is reported where it is named.
+    pub(super) fn attributes_of<'s>(&self, sets: impl Iterator<Item = &'s String>) -> Option<Vec<u32>> {
+        let members =
+            sets.map(|set| self.names.find(NameKind::Set, set).ok().map(|set| self.names.members(set)));
+        Some(members.collect::<Option<Vec<_>>>()?.concat())
+    }
+
+    pub(super) fn held(&mut self, field: &FieldPath, attribute: &str, held: Option<&[u32]>) {
+        if let (Ok(index), Some(held)) = (self.names.find(NameKind::Attribute, attribute), held)
+            && !held.contains(&index)
+        {
+            let set = self.names.name(NameKind::Set, self.names.attribute(index).set);
+            self.error(
+                field,
+                format!("this actor does not have `{attribute}`"),
+                format!("give it the set `{set}`"),
+            );
+        }
+    }
+
+    pub(super) fn starting_values<'s>(
+        &mut self,
+        field: &FieldPath,
+        values: &Pairs<f64>,
+        sets: impl Iterator<Item = &'s String>,
+    ) {
+        self.unique_keys(field, "attribute", values);
+        let held = self.attributes_of(sets);
+        for (index, (attribute, _)) in values.iter().enumerate() {
+            let field = field.join(Segment::Key(index));
+            self.held(&field, attribute, held.as_deref());
+            self.settable(&field, attribute);
+        }
+    }
+
+    pub(super) fn settable(&mut self, field: &FieldPath, attribute: &str) {
+        self.writable(field, attribute);
+        if self.definition(attribute).is_some_and(|definition| definition.meta) {
+            let message = format!("`{attribute}` is a meta attribute, so setting it does nothing");
+            self.warning(field, message, "write to it with an effect");
+        }
+    }
+}

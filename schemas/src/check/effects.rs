@@ -1,0 +1,100 @@
+use super::Report;
+use crate::Formula;
+use crate::assets::{Effect, Lifetime, NameKind, StackDuration, Stacking};
+use crate::path::FieldPath;
+
+/// In seconds. A shorter period refuses the application.
+pub const SHORTEST_PERIOD: f64 = 0.001;
+
+impl Report<'_> {
+    pub(super) fn effect(&mut self, written: &Effect) {
+        self.lineage(NameKind::Effect, "parent");
+        self.effect_numbers(written);
+        let resolved = self.own_index().and_then(|index| self.names.resolved_effect(self.project, index));
+        let effect = resolved.as_ref().unwrap_or(written);
+        for (index, modifier) in effect.modifiers.iter().flatten().enumerate() {
+            let field = FieldPath::of("modifiers").join(index).join("attribute");
+            if effect.executes() {
+                self.writable(&field, &modifier.attribute);
+            } else if self.definition(&modifier.attribute).is_some_and(|attribute| attribute.meta) {
+                let message =
+                    format!("`{}` is a meta attribute, which takes no lasting modifiers", modifier.attribute);
+                self.error(&field, message, "make the effect instant, or give it a period");
+            }
+        }
+        self.idle_fields(written, effect);
+    }
+
+    fn effect_numbers(&mut self, effect: &Effect) {
+        if let Some(Lifetime::Seconds(seconds)) = &effect.duration
+            && let Some(seconds) = seconds.as_number().filter(|seconds| *seconds <= 0.0)
+        {
+            let field = FieldPath::of("duration").join(0);
+            self.warning(
+                &field,
+                format!("a duration of {seconds} s becomes 0.1 s"),
+                "write a longer one, or make it Instant",
+            );
+        }
+        if let Some(Some(period)) = &effect.period
+            && let Some(every) = period.every.as_number().filter(|every| *every < SHORTEST_PERIOD)
+        {
+            let hint = format!("write at least {SHORTEST_PERIOD}, or remove the period");
+            self.error(
+                &FieldPath::of("period").join("every"),
+                format!("a period of {every} s is impossible"),
+                hint,
+            );
+        }
+        let chance = effect.chance.as_ref().and_then(Formula::as_number);
+        if let Some(chance) = chance.filter(|chance| !(0.0..=1.0).contains(chance)) {
+            self.error(
+                &FieldPath::of("chance"),
+                format!("a chance of {chance} is impossible"),
+                "write 0 to 1: 25% is 0.25",
+            );
+        }
+        if let Some(stacking) = effect.stacking() {
+            let field = FieldPath::of("stacking");
+            self.at_least_one(&field.join("limit"), stacking.limit.as_ref());
+            if matches!(stacking.duration, StackDuration::Pandemic(share) if share < 0.0) {
+                self.error(
+                    &field.join("duration"),
+                    "a share of the duration cannot be negative",
+                    "0.3 keeps up to 30%",
+                );
+            }
+        }
+    }
+
+    /// Warns of fields that are written here but that this kind of effect ignores.
+    fn idle_fields(&mut self, written: &Effect, effect: &Effect) {
+        let has_steps = |steps: &Option<Vec<_>>| steps.as_ref().is_some_and(|steps| !steps.is_empty());
+        if !effect.executes() && has_steps(&written.execution) {
+            let message = "`execution` never runs on a lasting effect without a period";
+            self.warning(
+                &FieldPath::of("execution"),
+                message,
+                "add a period, or move the steps to `on_applied`",
+            );
+        }
+        if !effect.is_instant() {
+            return;
+        }
+        let only_unscales =
+            |stacking: &Stacking| *stacking == Stacking { scale: false, ..Stacking::default() };
+        let idle = [
+            ("period", matches!(written.period, Some(Some(_)))),
+            ("stacking", written.stacking().is_some_and(|stacking| !only_unscales(stacking))),
+            ("grants", !written.grants.is_empty()),
+            ("ongoing", written.ongoing.as_ref().is_some_and(|query| !query.is_empty())),
+            ("immunities", written.immunities.as_ref().is_some_and(|list| !list.is_empty())),
+            ("on_expired", has_steps(&written.on_expired)),
+            ("on_removed", has_steps(&written.on_removed)),
+        ];
+        for (field, _) in idle.into_iter().filter(|(_, is_written)| *is_written) {
+            let message = format!("`{field}` does nothing on an instant effect");
+            self.warning(&FieldPath::of(field), message, "give the effect a duration, or remove it");
+        }
+    }
+}

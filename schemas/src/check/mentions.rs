@@ -1,0 +1,166 @@
+//! The checks that every name, formula, number and step gets, wherever it stands.
+
+use super::{Report, Severity};
+use crate::Formula;
+use crate::assets::{NameKind, Party, Step};
+use crate::formula::{Mentioned, Place, bind, is_identifier};
+use crate::names::{did_you_mean, name_problem};
+use crate::path::FieldPath;
+use crate::references::{Role, Site, Visitor};
+
+impl Visitor for Report<'_> {
+    fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String) {
+        let field = &site.path;
+        match (what, role) {
+            (Mentioned::Local, Role::Declaration) if site.scope.place != Place::Scenario => {
+                if !is_identifier(name) {
+                    self.error(
+                        field,
+                        format!("a formula cannot use `{name}` as a name"),
+                        "use letters, digits and _",
+                    );
+                }
+            }
+            (_, Role::Declaration) => {
+                let kind = if let Mentioned::Project(kind) = what { *kind } else { NameKind::Attribute };
+                if let Some(problem) = name_problem(Some(kind), name) {
+                    self.error(field, problem, "choose another name");
+                }
+            }
+            (Mentioned::Project(kind), _) => match self.names.find(*kind, name) {
+                Ok(_) if role == Role::Use => self.old_name(field, *kind, name),
+                Ok(_) => {}
+                Err(unknown) => {
+                    let severity = if role == Role::Use { Severity::Error } else { Severity::Warning };
+                    self.add(severity, field, unknown.message(), unknown.hint(self.names));
+                }
+            },
+            (Mentioned::Channel(attribute), _) => {
+                let attribute = self.names.find(NameKind::Attribute, attribute);
+                if let Ok(Err((message, hint))) =
+                    attribute.map(|attribute| self.names.channel(attribute, name))
+                {
+                    self.error(field, message, hint);
+                }
+            }
+            (Mentioned::Local, _) => {
+                let scope = &site.scope;
+                let (noun, known, advice) = match scope.place {
+                    Place::Scenario => ("actor", &scope.participants, "add it to the scenario's actors"),
+                    _ => ("value", &scope.locals, "name it with a `Let` step first"),
+                };
+                if scope.local(name).or(scope.participant(name)).is_none() {
+                    let hint = did_you_mean(name, known.iter().map(String::as_str), advice);
+                    self.error(field, format!("no {noun} `{name}` here"), hint);
+                }
+            }
+        }
+    }
+
+    fn formula(&mut self, site: &Site, formula: &mut Formula) {
+        for error in bind(formula, &site.scope, self.names).err().into_iter().flatten() {
+            self.add(Severity::Error, &site.path, error.message, error.hint).in_formula = Some(error.span);
+        }
+        for mention in formula.mentions(&site.scope) {
+            if let Mentioned::Project(kind) = mention.what {
+                self.old_name(&site.path, kind, &mention.name);
+            }
+        }
+    }
+
+    fn number(&mut self, site: &Site, number: f64) {
+        if !number.is_finite() {
+            self.error(&site.path, format!("`{number}` is not a usable number"), "write a finite number");
+        }
+    }
+
+    fn step(&mut self, Site { path, scope }: &Site, step: &Step) {
+        let parties = match step {
+            Step::Modify { on, from, .. } | Step::Apply { on, from, .. } | Step::Send { on, from, .. } => {
+                [*on, *from]
+            }
+            Step::Remove { on, from, .. } => [*on, from.unwrap_or_default()],
+            Step::Cue { on, .. } => [*on, Party::Source],
+            _ => [Party::Target; 2],
+        };
+        for (field, party) in ["on", "from"].into_iter().zip(parties) {
+            if party == Party::Other && scope.place != Place::Encounter {
+                self.error(
+                    &path.join(field),
+                    "there is no `Other` party here",
+                    "only `on_removed` has one; use Source or Target",
+                );
+            }
+        }
+        match step {
+            Step::Modify { attribute, .. } => self.writable(&path.join("attribute"), attribute),
+            Step::Apply { stacks, caller, .. } => {
+                self.at_least_one(&path.join("stacks"), Some(stacks));
+                self.unique_keys(&path.join("caller"), "caller value", caller);
+            }
+            Step::Remove { effect: None, tags, from: None, .. } if tags.is_empty() => {
+                self.error(
+                    path,
+                    "this step does not say what to remove",
+                    "give it an effect, tags or a source",
+                );
+            }
+            Step::Remove { most, stacks, .. } => {
+                self.at_least_one(&path.join("most"), most.as_ref());
+                self.at_least_one(&path.join("stacks"), stacks.as_ref());
+            }
+            Step::RemoveSelf { .. } if scope.place == Place::OnExecute => {
+                self.error(
+                    path,
+                    "an attribute's steps have no effect of their own to remove",
+                    "use a `Remove` step",
+                );
+            }
+            Step::RemoveSelf { stacks } => self.at_least_one(&path.join("stacks"), stacks.as_ref()),
+            Step::Custom { name, .. } if name.trim().is_empty() => {
+                self.error(
+                    &path.join("name"),
+                    "a custom step needs a name",
+                    "write the one that the game's code looks for",
+                );
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Report<'_> {
+    fn old_name(&mut self, field: &FieldPath, kind: NameKind, name: &str) {
+        if let (None, Ok(index)) = (self.names.find_declared(kind, name), self.names.find(kind, name)) {
+            let hint = format!("write `{}`", self.names.written_name(kind, index));
+            self.warning(field, format!("`{name}` is an old name, kept by a redirect"), hint);
+        }
+    }
+
+    pub(super) fn definition(&self, attribute: &str) -> Option<&crate::assets::Attribute> {
+        Some(&self.names.attribute(self.names.find(NameKind::Attribute, attribute).ok()?).definition)
+    }
+
+    pub(super) fn writable(&mut self, field: &FieldPath, attribute: &str) {
+        if self.definition(attribute).is_some_and(|definition| definition.derived.is_some()) {
+            let hint = "change what it is derived from, or use a lasting modifier";
+            self.error(field, format!("`{attribute}` is derived, so its base cannot be written"), hint);
+        }
+    }
+
+    pub(super) fn at_least_one(&mut self, field: &FieldPath, count: Option<&Formula>) {
+        if let Some(count) = count.and_then(Formula::as_number).filter(|count| *count < 1.0) {
+            self.error(
+                field,
+                format!("a count of {count} is impossible"),
+                "write 1 or more, or leave it out",
+            );
+        }
+    }
+
+    pub(super) fn unique_keys<V>(&mut self, field: &FieldPath, noun: &str, pairs: &crate::assets::Pairs<V>) {
+        self.unique(noun, pairs.iter().map(|(name, _)| name), |index| {
+            field.join(crate::path::Segment::Key(index))
+        });
+    }
+}

@@ -1,0 +1,250 @@
+//! Finds every problem in a project.
+
+mod actors;
+mod attributes;
+mod diagnostic;
+mod effects;
+mod mentions;
+mod scenarios;
+mod settings;
+
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Arc;
+
+pub use diagnostic::{Diagnostic, Severity};
+pub use effects::SHORTEST_PERIOD;
+pub use scenarios::LONGEST_SCENARIO;
+
+use crate::assets::{Asset, AssetKind, Curve, NameKind};
+use crate::names::{Names, fold, name_problem};
+use crate::path::FieldPath;
+use crate::{AssetFile, Project, SETTINGS_FILE};
+
+/// A project with its names and its problems.
+#[derive(Clone, Debug)]
+pub struct Checked {
+    project: Project,
+    names: Arc<Names>,
+    by_file: BTreeMap<String, Vec<Diagnostic>>,
+}
+
+impl Checked {
+    pub fn new(project: Project) -> Self {
+        let mut checked = Self { names: Arc::new(Names::new(&project)), project, by_file: BTreeMap::new() };
+        for file in checked.project.clone().files() {
+            checked.check(file);
+        }
+        if checked.project.file(SETTINGS_FILE).is_none() {
+            let missing = Diagnostic::new(
+                Severity::Error,
+                SETTINGS_FILE,
+                "the project has no settings",
+                "restore this file",
+            );
+            checked.by_file.insert(SETTINGS_FILE.to_owned(), vec![missing]);
+        }
+        checked
+    }
+
+    /// Checks an edited version of the same project, redoing only what the edit can have changed.
+    #[must_use]
+    pub fn after_edit(&self, project: Project) -> Self {
+        let Some(affected) = self.affected_by(&project) else { return Self::new(project) };
+        let mut checked = Self { project, names: Arc::clone(&self.names), by_file: self.by_file.clone() };
+        for file in affected {
+            checked.check(&file);
+        }
+        checked
+    }
+
+    /// The files of `edited` whose meaning differs from this project's, or `None` if any name may have changed.
+    pub fn affected_by(&self, edited: &Project) -> Option<Vec<Arc<AssetFile>>> {
+        let mut changed: HashSet<&str> = HashSet::new();
+        for path in edited.differences(&self.project) {
+            let file = self.project.file(path).and(edited.file(path))?;
+            if matches!(file.kind(), AssetKind::Settings | AssetKind::Tags | AssetKind::Attributes) {
+                return None;
+            }
+            changed.insert(file.path());
+        }
+        let has_changed = |kind: NameKind, index: u32| {
+            changed.contains(self.names.declared(kind)[index as usize].file.as_str())
+        };
+        let depends_on_change = |file: &AssetFile| match file.asset() {
+            Some(Asset::Effect(effect)) if effect.parent.is_some() => {
+                let index = self.names.find_declared(NameKind::Effect, file.name());
+                let lineage = index.map(|index| self.names.lineage(edited, NameKind::Effect, index).0);
+                lineage.into_iter().flatten().any(|index| has_changed(NameKind::Effect, index))
+            }
+            Some(Asset::Scenario(scenario)) => {
+                let templates = scenario.actors.iter().filter_map(|(_, actor)| actor.template.as_ref());
+                let mut found = templates.filter_map(|name| self.names.find(NameKind::Actor, name).ok());
+                found.any(|index| has_changed(NameKind::Actor, index))
+            }
+            Some(Asset::Settings(settings)) => !settings.tag_responses.is_empty(),
+            _ => false,
+        };
+        Some(
+            edited
+                .files()
+                .filter(|file| changed.contains(file.path()) || depends_on_change(file))
+                .cloned()
+                .collect(),
+        )
+    }
+
+    fn check(&mut self, file: &AssetFile) {
+        let found = check_file(&self.project, &self.names, file);
+        if found.is_empty() {
+            self.by_file.remove(file.path());
+        } else {
+            self.by_file.insert(file.path().to_owned(), found);
+        }
+    }
+
+    pub fn project(&self) -> &Project {
+        &self.project
+    }
+
+    pub fn names(&self) -> &Arc<Names> {
+        &self.names
+    }
+
+    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.by_file.values().flatten().chain(&self.project.skipped)
+    }
+
+    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.diagnostics().filter(|diagnostic| diagnostic.is_error())
+    }
+
+    pub fn in_file(&self, path: &str) -> &[Diagnostic] {
+        self.by_file.get(path).map_or(&[], Vec::as_slice)
+    }
+
+    /// Whether an asset, and every parent of it, is free of errors.
+    pub fn is_sound(&self, kind: NameKind, index: u32) -> bool {
+        let (lineage, ends) = self.names.lineage(&self.project, kind, index);
+        let files = lineage.iter().map(|index| &self.names.declared(kind)[*index as usize].file);
+        ends && !files.flat_map(|file| self.in_file(file)).any(Diagnostic::is_error)
+    }
+}
+
+/// The problems of one file, which need not be part of the project.
+pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
+    let mut report = Report { project, names, file, found: Vec::new() };
+    report.file_name();
+    if let Some(asset) = file.asset() {
+        crate::references::walk(&mut asset.clone(), &mut report);
+        match asset {
+            Asset::Settings(settings) => report.settings(settings),
+            Asset::Tags(_) => {}
+            Asset::Attributes(set) => report.attribute_set(set),
+            Asset::Curve(curve) => report.curve(curve),
+            Asset::Effect(effect) => report.effect(effect),
+            Asset::Actor(template) => report.template(template),
+            Asset::Scenario(scenario) => report.scenario(scenario),
+        }
+    }
+    let mut found = report.found;
+    #[cfg(feature = "store")]
+    file.locate(&mut found);
+    found.extend(file.unreadable.iter().cloned());
+    found.sort_by_key(|diagnostic| diagnostic.span().start);
+    found
+}
+
+/// Collects the problems of one file.
+struct Report<'a> {
+    project: &'a Project,
+    names: &'a Names,
+    file: &'a AssetFile,
+    found: Vec<Diagnostic>,
+}
+
+impl Report<'_> {
+    fn add(
+        &mut self,
+        severity: Severity,
+        field: &FieldPath,
+        message: String,
+        hint: String,
+    ) -> &mut Diagnostic {
+        let mut diagnostic = Diagnostic::new(severity, self.file.path(), message, hint);
+        diagnostic.field = field.clone();
+        self.found.push_mut(diagnostic)
+    }
+
+    fn error(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
+        self.add(Severity::Error, field, message.into(), hint.into());
+    }
+
+    fn warning(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
+        self.add(Severity::Warning, field, message.into(), hint.into());
+    }
+
+    /// This file's index among its kind, unless another file has taken its name.
+    fn own_index(&self) -> Option<u32> {
+        let kind = NameKind::of_asset(self.file.kind())?;
+        let index = self.names.find_declared(kind, self.file.name())?;
+        (self.names.declared(kind)[index as usize].file == self.file.path()).then_some(index)
+    }
+
+    fn file_name(&mut self) {
+        let Some(kind) = NameKind::of_asset(self.file.kind()) else { return };
+        let (top, name) = (FieldPath::default(), self.file.name());
+        if let Some(problem) = name_problem(Some(kind), name) {
+            self.error(&top, problem, "rename the file");
+        } else if let (Some(index), None) = (self.names.find_declared(kind, name), self.own_index()) {
+            let other = &self.names.declared(kind)[index as usize].file;
+            self.error(
+                &top,
+                format!("the {} `{name}` is also declared by {other}", kind.noun()),
+                "rename one of the files",
+            );
+        }
+    }
+
+    /// Reports each name that repeats an earlier one.
+    fn unique<'n>(
+        &mut self,
+        noun: &str,
+        names: impl IntoIterator<Item = &'n String>,
+        field: impl Fn(usize) -> FieldPath,
+    ) {
+        let mut seen = HashSet::new();
+        for (index, name) in names.into_iter().enumerate() {
+            if !seen.insert(fold(name)) {
+                self.error(
+                    &field(index),
+                    format!("the {noun} `{name}` is listed twice"),
+                    "rename or remove one of them",
+                );
+            }
+        }
+    }
+
+    fn lineage(&mut self, kind: NameKind, field: &'static str) {
+        let Some(index) = self.own_index() else { return };
+        if let (lineage, false) = self.names.lineage(self.project, kind, index) {
+            let chain: Vec<&str> = lineage.iter().map(|index| self.names.name(kind, *index)).collect();
+            let fault =
+                if chain.len() > crate::names::LONGEST_LINEAGE { "is too long" } else { "is a cycle" };
+            let message = format!("the chain of `{field}` {fault}: {} → …", chain.join(" → "));
+            self.error(&FieldPath::of(field), message, format!("remove `{field}` from one of them"));
+        }
+    }
+
+    fn curve(&mut self, curve: &Curve) {
+        let keys = FieldPath::of("keys");
+        if curve.keys.is_empty() {
+            self.error(&keys, "a curve needs at least one key", "add one, such as (1, 10)");
+        }
+        let mut seen = HashSet::new();
+        for (index, (x, _)) in curve.keys.iter().enumerate() {
+            if !seen.insert((x + 0.0).to_bits()) {
+                self.error(&keys.join(index), format!("two keys are at {x}"), "move or remove one of them");
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+use super::Report;
+use crate::assets::{Action, Asset, NameKind, Participant, Scenario, ScenarioStep};
+use crate::path::FieldPath;
+
+/// In seconds: about thirty years.
+pub const LONGEST_SCENARIO: f64 = 1e9;
+
+impl<'a> Report<'a> {
+    pub(super) fn scenario(&mut self, scenario: &'a Scenario) {
+        if scenario.duration < 0.0 || scenario.duration > LONGEST_SCENARIO {
+            let message = format!("a scenario cannot last {} s", scenario.duration);
+            self.error(&FieldPath::of("duration"), message, format!("write 0 to {LONGEST_SCENARIO} seconds"));
+        }
+        let actors = FieldPath::of("actors");
+        self.unique_keys(&actors, "actor", &scenario.actors);
+        for (index, (_, participant)) in scenario.actors.iter().enumerate() {
+            if let Some(sets) = self.sets_of(participant) {
+                self.starting_values(&actors.join(index).join("values"), &participant.values, sets);
+            }
+        }
+        for (index, step) in scenario.steps.iter().enumerate() {
+            let field = FieldPath::of("steps").join(index);
+            self.timing(&field, step, scenario.duration);
+            self.action(&field.join("do"), &step.action, scenario);
+        }
+    }
+
+    /// `None` if its template is unknown or unreadable, which is reported elsewhere.
+    fn sets_of(&self, participant: &'a Participant) -> Option<impl Iterator<Item = &'a String> + use<'a>> {
+        let inherited: &[String] = match &participant.template {
+            None => &[],
+            Some(name) => {
+                match self.names.asset(
+                    self.project,
+                    NameKind::Actor,
+                    self.names.find(NameKind::Actor, name).ok()?,
+                )? {
+                    Asset::Actor(template) => &template.sets,
+                    _ => &[],
+                }
+            }
+        };
+        Some(inherited.iter().chain(&participant.sets))
+    }
+
+    fn timing(&mut self, field: &FieldPath, step: &ScenarioStep, duration: f64) {
+        if step.at < 0.0 {
+            self.error(&field.join("at"), "a step cannot come before the start", "write 0 or later");
+        } else if (step.at * 1e6).round() > (duration * 1e6).round() && duration >= 0.0 {
+            let message =
+                format!("this step is due at {} s, after the scenario ends at {duration} s", step.at);
+            self.error(&field.join("at"), message, "move the step, or lengthen the scenario");
+        }
+        match (step.every, step.times) {
+            (Some(every), _) if every < 1e-6 => {
+                self.error(
+                    &field.join("every"),
+                    format!("a step cannot repeat every {every} s"),
+                    "write at least 0.000001",
+                );
+            }
+            (_, Some(0)) => self.error(
+                &field.join("times"),
+                "a step cannot happen 0 times",
+                "`times` counts the first run",
+            ),
+            (None, Some(2..)) => {
+                self.error(&field.join("times"), "a repeat needs an interval", "add `every`, in seconds")
+            }
+            _ => {}
+        }
+    }
+
+    fn action(&mut self, field: &FieldPath, action: &Action, scenario: &'a Scenario) {
+        match action {
+            Action::Apply { stacks, caller, context, .. } => {
+                self.at_least_one(&field.join("stacks"), Some(stacks));
+                self.unique_keys(&field.join("caller"), "caller value", caller);
+                self.unique_keys(&field.join("context"), "context field", context);
+            }
+            Action::Remove { stacks, .. } => self.at_least_one(&field.join("stacks"), stacks.as_ref()),
+            Action::SetBase { actor, attribute, .. } => {
+                let participant =
+                    scenario.actors.iter().find(|(name, _)| crate::names::same_name(name, actor));
+                let held =
+                    participant.and_then(|(_, participant)| self.attributes_of(self.sets_of(participant)?));
+                self.held(&field.join("attribute"), attribute, held.as_deref());
+                self.settable(&field.join("attribute"), attribute);
+            }
+            Action::Expect { within, .. } if *within < 0.0 => {
+                self.error(&field.join("within"), "a tolerance cannot be negative", "write 0 or more");
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,65 @@
+use std::ops::RangeInclusive;
+
+use crate::assets::NameKind;
+
+/// A built-in function, described once for the check, the editor's completion and the manual.
+#[derive(Debug)]
+pub struct Function {
+    pub name: &'static str,
+    pub signature: &'static str,
+    pub help: &'static str,
+    pub arity: RangeInclusive<usize>,
+    /// The argument that is a name in quotes, and what it names.
+    pub names: Option<(usize, NameKind)>,
+}
+
+impl Function {
+    pub fn find(name: &str) -> Option<&'static Self> {
+        FUNCTIONS.iter().find(|function| function.name.eq_ignore_ascii_case(name))
+    }
+
+    const fn new(
+        name: &'static str,
+        arity: RangeInclusive<usize>,
+        signature: &'static str,
+        help: &'static str,
+    ) -> Self {
+        Self { name, signature, help, arity, names: None }
+    }
+
+    const fn naming(mut self, argument: usize, kind: NameKind) -> Self {
+        self.names = Some((argument, kind));
+        self
+    }
+}
+
+pub static FUNCTIONS: &[Function] = &[
+    Function::new("if", 3..=3, "if(condition, a, b)", "`a` if the condition is true, or else `b`. Only that one is worked out."),
+    Function::new("min", 1..=255, "min(a, b, …)", "The smallest."),
+    Function::new("max", 1..=255, "max(a, b, …)", "The largest."),
+    Function::new("clamp", 3..=3, "clamp(x, low, high)", "`x`, held between the two. `low` wins if they cross."),
+    Function::new("abs", 1..=1, "abs(x)", "`x` without its sign."),
+    Function::new("floor", 1..=1, "floor(x)", "Rounds down."),
+    Function::new("ceil", 1..=1, "ceil(x)", "Rounds up."),
+    Function::new("round", 1..=1, "round(x)", "Rounds to the nearest whole number, halves away from 0."),
+    Function::new("sqrt", 1..=1, "sqrt(x)", "The square root."),
+    Function::new("lerp", 3..=3, "lerp(a, b, t)", "`a` at `t` = 0, `b` at `t` = 1, and a straight line through both."),
+    Function::new("random", 0..=0, "random()", "At least 0 and below 1, from the source's dice."),
+    Function::new("curve", 2..=2, "curve('Curve', x)", "A curve's value at `x`.").naming(0, NameKind::Curve),
+    Function::new("caller", 1..=2, "caller('Tag', otherwise)", "A value given with the application. If there is none: `otherwise`, or without that, 0 and a warning.")
+        .naming(0, NameKind::Tag),
+    Function::new("custom", 1..=255, "custom('Name', …)", "A function that the game supplies, declared in the project's settings.")
+        .naming(0, NameKind::Function),
+    Function::new("snapshot", 1..=1, "snapshot(x)", "Freezes the reads inside: of the source when the spec is made, and the rest when it is applied."),
+    Function::new("base", 1..=1, "base(actor.Attribute)", "The value without lasting modifiers."),
+    Function::new("bonus", 1..=1, "bonus(actor.Attribute)", "Current less base."),
+    Function::new("up_to", 2..=2, "up_to(actor.Attribute, 'Channel')", "The value after that channel, unclamped."),
+    Function::new("has", 2..=2, "has(actor, 'Tag')", "1 if the actor holds the tag or one below it. `has(effect, 'Tag')` asks about the effect's own tags.")
+        .naming(1, NameKind::Tag),
+    Function::new("count", 2..=2, "count(actor, 'Tag')", "How many times the actor holds the tag and those below it.")
+        .naming(1, NameKind::Tag),
+    Function::new("stacks", 2..=3, "stacks(actor, 'Effect', source)", "The stacks of all the effect's copies on the actor; with `source`, only of that actor's.")
+        .naming(1, NameKind::Effect),
+    Function::new("remaining", 2..=2, "remaining(actor, 'Effect')", "Seconds until the effect's last copy ends: 0 if there is none, and endless for an infinite one.")
+        .naming(1, NameKind::Effect),
+];

@@ -1,0 +1,139 @@
+//! Formulas: text, to a tree with spans, to terms whose names are resolved.
+
+mod bind;
+mod functions;
+mod lex;
+mod mentions;
+mod parse;
+mod scope;
+mod term;
+
+use std::fmt;
+use std::ops::Range;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+pub use bind::bind;
+pub use functions::{FUNCTIONS, Function};
+pub use lex::{is_identifier, quote, word};
+pub use mentions::{Mention, Mentioned};
+pub use parse::{Expr, ExprKind, Word, parse};
+pub use scope::{Place, Scope};
+pub use term::{BinaryOp, Math, Read, Term, Variable, Who};
+
+/// A number, or text that works one out, such as `10 * curve('Fire', level)`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Formula(String);
+
+impl Formula {
+    /// A formula from its text. Mistakes in it are found by the project's check.
+    pub fn new(text: impl Into<String>) -> Self {
+        let formula = Self(text.into());
+        formula.as_number().map_or(formula, Self::from)
+    }
+
+    /// Its text.
+    pub fn text(&self) -> &str {
+        &self.0
+    }
+
+    /// Its value, if it is just a number.
+    pub fn as_number(&self) -> Option<f64> {
+        self.0.trim().parse().ok().filter(|number: &f64| number.is_finite())
+    }
+}
+
+/// The shortest text that reads back as the same number, with no needless `.0`.
+pub fn number_text(number: f64) -> String {
+    let plain = number == 0.0 || (1e-9..1e15).contains(&number.abs());
+    // Adding 0 turns -0 into 0.
+    if plain { format!("{}", number + 0.0) } else { format!("{number:?}") }
+}
+
+impl From<f64> for Formula {
+    fn from(number: f64) -> Self {
+        Self(number_text(number))
+    }
+}
+
+impl Default for Formula {
+    fn default() -> Self {
+        Self::from(0.0)
+    }
+}
+
+impl fmt::Display for Formula {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl Serialize for Formula {
+    fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
+        match self.as_number() {
+            Some(number) => to.serialize_f64(number),
+            None => to.serialize_str(&self.0),
+        }
+    }
+}
+
+impl<'de> Deserialize<'de> for Formula {
+    fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Self, D::Error> {
+        from.deserialize_any(NumberOrText)
+    }
+}
+
+struct NumberOrText;
+
+impl de::Visitor<'_> for NumberOrText {
+    type Value = Formula;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a number, or a formula in quotes")
+    }
+
+    fn visit_bool<E: de::Error>(self, truth: bool) -> Result<Formula, E> {
+        Ok(f64::from(truth).into())
+    }
+
+    fn visit_i64<E: de::Error>(self, number: i64) -> Result<Formula, E> {
+        Ok((number as f64).into())
+    }
+
+    fn visit_u64<E: de::Error>(self, number: u64) -> Result<Formula, E> {
+        Ok((number as f64).into())
+    }
+
+    fn visit_f64<E: de::Error>(self, number: f64) -> Result<Formula, E> {
+        Ok(number.into())
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Formula, E> {
+        Ok(Formula::new(text))
+    }
+}
+
+#[cfg(feature = "help")]
+impl schemars::JsonSchema for Formula {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        "Formula".into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({"type": ["number", "string"]})
+    }
+}
+
+/// A mistake in a formula, at a range of bytes in its text.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FormulaError {
+    pub span: Range<usize>,
+    pub message: String,
+    pub hint: String,
+}
+
+impl FormulaError {
+    fn new(span: &Range<usize>, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { span: span.clone(), message: message.into(), hint: hint.into() }
+    }
+}

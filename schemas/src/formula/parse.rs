@@ -1,0 +1,221 @@
+use std::ops::Range;
+
+use super::lex::{Token, lex};
+use super::{BinaryOp, FormulaError};
+
+/// Bytes in one formula.
+const LONGEST: usize = 10_000;
+/// Levels in one formula's tree. Everything that walks the tree recurses, so this bounds the stack.
+const DEEPEST: usize = 128;
+
+/// A name as it was written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Word {
+    pub text: String,
+    pub quoted: bool,
+    /// Includes the quotes.
+    pub span: Range<usize>,
+}
+
+/// A formula's syntax, before any name is looked up.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Expr {
+    pub kind: ExprKind,
+    pub span: Range<usize>,
+    depth: usize,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ExprKind {
+    Number(f64),
+    /// One or more words with dots between them: `level`, `'State.Stunned'`, `target.Vitals.Health`.
+    Path(Vec<Word>),
+    Negate(Box<Expr>),
+    Not(Box<Expr>),
+    Binary(BinaryOp, Box<Expr>, Box<Expr>),
+    Call(Word, Vec<Expr>),
+}
+
+impl Expr {
+    /// The word, if this is exactly one.
+    pub fn as_word(&self) -> Option<&Word> {
+        match &self.kind {
+            ExprKind::Path(words) if words.len() == 1 => words.first(),
+            _ => None,
+        }
+    }
+
+    pub fn children(&self) -> Vec<&Self> {
+        match &self.kind {
+            ExprKind::Number(_) | ExprKind::Path(_) => Vec::new(),
+            ExprKind::Negate(inner) | ExprKind::Not(inner) => vec![inner],
+            ExprKind::Binary(_, left, right) => vec![left, right],
+            ExprKind::Call(_, arguments) => arguments.iter().collect(),
+        }
+    }
+
+    fn new(kind: ExprKind, span: Range<usize>) -> Result<Self, FormulaError> {
+        let mut expr = Self { kind, span, depth: 0 };
+        expr.depth = 1 + expr.children().iter().map(|child| child.depth).max().unwrap_or(0);
+        if expr.depth > DEEPEST { Err(too_deep(&expr.span)) } else { Ok(expr) }
+    }
+}
+
+const SPLIT_IT: &str = "split it up with `Let` steps or derived attributes";
+
+fn too_deep(span: &Range<usize>) -> FormulaError {
+    FormulaError::new(span, format!("this formula is more than {DEEPEST} levels deep"), SPLIT_IT)
+}
+
+pub fn parse(text: &str) -> Result<Expr, FormulaError> {
+    if text.len() > LONGEST {
+        return Err(FormulaError::new(
+            &(0..0),
+            format!("this formula is longer than {LONGEST} bytes"),
+            SPLIT_IT,
+        ));
+    }
+    let mut parser = Parser { tokens: lex(text)?, next: 0, nesting: 0 };
+    let expr = parser.expr(0)?;
+    match parser.peek() {
+        Token::End => Ok(expr),
+        Token::Symbol(")") => Err(parser.error("this `)` closes nothing", "remove it, or add a `(`")),
+        Token::Symbol(",") => {
+            Err(parser.error("a comma only separates a function's values", "write decimals like 1.5"))
+        }
+        _ => Err(parser.error("an operator is missing before this", "join the values with one, such as `*`")),
+    }
+}
+
+const NOT: u8 = 3;
+const NEGATE: u8 = 7;
+
+/// An operator, and how tightly it binds.
+fn infix(token: Token<'_>) -> Option<(BinaryOp, u8)> {
+    Some(match token {
+        Token::Word(word) if word.eq_ignore_ascii_case("or") => (BinaryOp::Or, 1),
+        Token::Word(word) if word.eq_ignore_ascii_case("and") => (BinaryOp::And, 2),
+        Token::Symbol("==") => (BinaryOp::Equal, 4),
+        Token::Symbol("!=") => (BinaryOp::NotEqual, 4),
+        Token::Symbol("<") => (BinaryOp::Less, 4),
+        Token::Symbol("<=") => (BinaryOp::LessOrEqual, 4),
+        Token::Symbol(">") => (BinaryOp::Greater, 4),
+        Token::Symbol(">=") => (BinaryOp::GreaterOrEqual, 4),
+        Token::Symbol("+") => (BinaryOp::Add, 5),
+        Token::Symbol("-") => (BinaryOp::Subtract, 5),
+        Token::Symbol("*") => (BinaryOp::Multiply, 6),
+        Token::Symbol("/") => (BinaryOp::Divide, 6),
+        Token::Symbol("%") => (BinaryOp::Remainder, 6),
+        Token::Symbol("^") => (BinaryOp::Power, 8),
+        _ => return None,
+    })
+}
+
+struct Parser<'a> {
+    /// Ends with `Token::End`, which is never passed.
+    tokens: Vec<(Token<'a>, Range<usize>)>,
+    next: usize,
+    nesting: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn peek(&self) -> Token<'a> {
+        self.tokens[self.next].0
+    }
+
+    fn span(&self) -> Range<usize> {
+        self.tokens[self.next].1.clone()
+    }
+
+    fn since(&self, start: usize) -> Range<usize> {
+        start..self.tokens[self.next - 1].1.end
+    }
+
+    fn eat(&mut self, symbol: &'static str) -> bool {
+        let found = self.peek() == Token::Symbol(symbol);
+        self.next += usize::from(found);
+        found
+    }
+
+    fn error(&self, message: &str, hint: &str) -> FormulaError {
+        FormulaError::new(&self.span(), message, hint)
+    }
+
+    fn expr(&mut self, loosest: u8) -> Result<Expr, FormulaError> {
+        self.nesting += 1;
+        if self.nesting > DEEPEST {
+            return Err(too_deep(&self.span()));
+        }
+        let start = self.span().start;
+        let mut left = self.operand()?;
+        while let Some((op, binding)) = infix(self.peek()).filter(|(_, binding)| *binding >= loosest) {
+            self.next += 1;
+            let right = self.expr(if op == BinaryOp::Power { binding } else { binding + 1 })?;
+            left = Expr::new(ExprKind::Binary(op, left.into(), right.into()), self.since(start))?;
+        }
+        self.nesting -= 1;
+        Ok(left)
+    }
+
+    fn operand(&mut self) -> Result<Expr, FormulaError> {
+        let start = self.span().start;
+        let kind = match self.peek() {
+            Token::Number(number) => {
+                self.next += 1;
+                ExprKind::Number(number)
+            }
+            Token::Word(word) if word.eq_ignore_ascii_case("not") => {
+                self.next += 1;
+                ExprKind::Not(self.expr(NOT)?.into())
+            }
+            Token::Word(_) | Token::Quoted(_) if infix(self.peek()).is_none() => self.path_or_call()?,
+            _ if self.eat("-") => ExprKind::Negate(self.expr(NEGATE)?.into()),
+            _ if self.eat("+") => return self.expr(NEGATE),
+            _ if self.eat("(") => {
+                let inner = self.expr(0)?;
+                self.close()?;
+                return Ok(inner);
+            }
+            _ => return Err(self.error("a value is missing here", "write a number, or a name like `level`")),
+        };
+        Expr::new(kind, self.since(start))
+    }
+
+    fn close(&mut self) -> Result<(), FormulaError> {
+        if self.eat(")") {
+            Ok(())
+        } else {
+            Err(self.error("a `)` is missing here", "close each `(` with a `)`"))
+        }
+    }
+
+    fn word(&mut self) -> Result<Word, FormulaError> {
+        let (Token::Word(text) | Token::Quoted(text)) = self.peek() else {
+            return Err(self.error("a name is missing after the dot", "write it like `target.Health`"));
+        };
+        let word =
+            Word { text: text.to_owned(), quoted: self.peek() == Token::Quoted(text), span: self.span() };
+        self.next += 1;
+        Ok(word)
+    }
+
+    fn path_or_call(&mut self) -> Result<ExprKind, FormulaError> {
+        let first = self.word()?;
+        if !first.quoted && self.eat("(") {
+            let mut arguments = Vec::new();
+            while self.peek() != Token::Symbol(")") {
+                arguments.push(self.expr(0)?);
+                if !self.eat(",") {
+                    break;
+                }
+            }
+            self.close()?;
+            return Ok(ExprKind::Call(first, arguments));
+        }
+        let mut words = vec![first];
+        while self.eat(".") {
+            words.push(self.word()?);
+        }
+        Ok(ExprKind::Path(words))
+    }
+}

@@ -1,0 +1,114 @@
+use super::{Variable, Who};
+use crate::names::same_name;
+
+/// Where a formula is written, which decides what it may name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Place {
+    /// A bound, or a derived value.
+    Attribute,
+    OnExecute,
+    Effect,
+    /// `ongoing` and `removed_when`.
+    Condition,
+    /// `on_removed` and immunities, which involve a third party.
+    Encounter,
+    StandIn,
+    Scenario,
+}
+
+impl Place {
+    /// Whether the value must follow every change, which time and dice cannot do.
+    pub fn is_followed(self) -> bool {
+        matches!(self, Self::Attribute | Self::Condition)
+    }
+
+    /// Whether the formula belongs to an effect, which can keep snapshots for it.
+    pub fn is_in_effect(self) -> bool {
+        matches!(self, Self::Effect | Self::Condition | Self::Encounter)
+    }
+
+    /// Whether an effect is at hand, with its level, caller values and context.
+    pub fn has_spec(self) -> bool {
+        !matches!(self, Self::Attribute | Self::Scenario)
+    }
+
+    fn actors(self) -> &'static [(&'static str, Who)] {
+        match self {
+            Self::Attribute => &[("self", Who::Target)],
+            Self::OnExecute => &[("target", Who::Target), ("source", Who::Source), ("self", Who::Target)],
+            Self::Effect | Self::Condition | Self::StandIn => {
+                &[("target", Who::Target), ("source", Who::Source)]
+            }
+            Self::Encounter => &[("target", Who::Target), ("source", Who::Source), ("other", Who::Other)],
+            Self::Scenario => &[],
+        }
+    }
+}
+
+/// The names that a formula can use besides the project's.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scope {
+    pub place: Place,
+    /// Numbers with a designer's name: from `Let`, a function's parameters, or `amount`.
+    pub locals: Vec<String>,
+    /// A scenario's actors.
+    pub participants: Vec<String>,
+}
+
+impl Scope {
+    pub fn new(place: Place) -> Self {
+        let locals = if place == Place::OnExecute { vec!["amount".to_owned()] } else { Vec::new() };
+        Self { place, locals, participants: Vec::new() }
+    }
+
+    pub fn of_scenario(scenario: &crate::assets::Scenario) -> Self {
+        let participants = scenario.actors.iter().map(|(name, _)| name.clone()).collect();
+        Self { participants, ..Self::new(Place::Scenario) }
+    }
+
+    pub fn of_function(function: &crate::assets::CustomFunction) -> Self {
+        Self { locals: function.parameters.clone(), ..Self::new(Place::StandIn) }
+    }
+
+    /// Names a number from here on, and gives its slot.
+    pub fn declare(&mut self, name: &str) -> usize {
+        self.local(name).unwrap_or_else(|| {
+            self.locals.push(name.to_owned());
+            self.locals.len() - 1
+        })
+    }
+
+    pub fn local(&self, name: &str) -> Option<usize> {
+        self.locals.iter().position(|local| same_name(local, name))
+    }
+
+    pub fn participant(&self, name: &str) -> Option<usize> {
+        self.participants.iter().position(|participant| same_name(participant, name))
+    }
+
+    pub fn actor(&self, name: &str) -> Option<Who> {
+        let built_in =
+            || self.place.actors().iter().find(|(word, _)| same_name(word, name)).map(|(_, who)| *who);
+        self.participant(name).map(|index| Who::Participant(index as u32)).or_else(built_in)
+    }
+
+    pub fn actor_names(&self) -> Vec<&str> {
+        let built_in = self.place.actors().iter().map(|(word, _)| *word);
+        self.participants.iter().map(String::as_str).chain(built_in).collect()
+    }
+
+    pub fn variables(&self) -> &'static [(&'static str, Variable)] {
+        const ALL: &[(&str, Variable)] = &[
+            ("level", Variable::Level),
+            ("stacks", Variable::Stacks),
+            ("duration", Variable::Duration),
+            ("elapsed", Variable::Elapsed),
+        ];
+        if self.place.has_spec() { ALL } else { &[] }
+    }
+
+    /// Every name that stands for a number on its own.
+    pub fn number_names(&self) -> Vec<&str> {
+        self.locals.iter().map(String::as_str).chain(self.variables().iter().map(|(word, _)| *word)).collect()
+    }
+}

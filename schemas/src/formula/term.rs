@@ -1,0 +1,117 @@
+/// A formula whose names have become indices into [`Names`](crate::names::Names).
+#[derive(Clone, Debug, PartialEq)]
+pub enum Term {
+    Number(f64),
+    /// An index into the scope's `locals`.
+    Local(usize),
+    Variable(Variable),
+    Context(u32),
+    Read(Who, Read),
+    EffectHas(u32),
+    SameActor(Who, Who),
+    Negate(Box<Term>),
+    Not(Box<Term>),
+    Binary(BinaryOp, Box<Term>, Box<Term>),
+    If(Box<[Term; 3]>),
+    Math(Math, Vec<Term>),
+    Random,
+    Curve(u32, Box<Term>),
+    /// A tag, and the value if the caller set none.
+    Caller(u32, Option<Box<Term>>),
+    Custom(u32, Vec<Term>),
+    Snapshot(Box<Term>),
+}
+
+impl Term {
+    /// Whether `test` holds for this term or any inside it.
+    pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Negate(inner) | Self::Not(inner) | Self::Curve(_, inner) | Self::Snapshot(inner) => {
+                    inner.any(test)
+                }
+                Self::Caller(_, fallback) => fallback.as_ref().is_some_and(|term| term.any(test)),
+                Self::Binary(_, left, right) => left.any(test) || right.any(test),
+                Self::If(terms) => terms.iter().any(|term| term.any(test)),
+                Self::Math(_, terms) | Self::Custom(_, terms) => terms.iter().any(|term| term.any(test)),
+                _ => false,
+            }
+    }
+}
+
+/// A number that an effect knows about itself.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    Level,
+    Stacks,
+    Duration,
+    Elapsed,
+}
+
+/// An actor in a formula. `self` is the target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Who {
+    Source,
+    Target,
+    Other,
+    /// An index into a scenario's actors.
+    Participant(u32),
+}
+
+/// A number taken from an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Read {
+    Current(u32),
+    Base(u32),
+    Bonus(u32),
+    /// An attribute, and the last channel to pass through.
+    UpTo(u32, u32),
+    Has(u32),
+    Count(u32),
+    /// An effect, and whose copies to count.
+    Stacks(u32, Option<Who>),
+    Remaining(u32),
+}
+
+impl Read {
+    pub fn attribute(self) -> Option<u32> {
+        match self {
+            Self::Current(index) | Self::Base(index) | Self::Bonus(index) | Self::UpTo(index, _) => {
+                Some(index)
+            }
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum BinaryOp {
+    Or,
+    And,
+    Equal,
+    NotEqual,
+    Less,
+    LessOrEqual,
+    Greater,
+    GreaterOrEqual,
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+}
+
+/// A function of its arguments alone.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Math {
+    Min,
+    Max,
+    Clamp,
+    Abs,
+    Floor,
+    Ceil,
+    Round,
+    Sqrt,
+    Lerp,
+}

@@ -1,0 +1,37 @@
+//! What a designer can say in Gasworks: the asset types, their formulas, the check and the project folder.
+//!
+//! [`Project`], [`Diagnostic`], [`Formula`] and [`assets`] are stable. Hidden items serve the runtime and the
+//! editor of the same version, and may change with them.
+
+pub mod assets;
+#[doc(hidden)]
+pub mod check;
+#[doc(hidden)]
+pub mod formula;
+#[cfg(feature = "help")]
+#[doc(hidden)]
+pub mod help;
+#[doc(hidden)]
+pub mod names;
+#[doc(hidden)]
+pub mod path;
+mod project;
+#[doc(hidden)]
+pub mod references;
+#[cfg(feature = "store")]
+#[doc(hidden)]
+pub mod rename;
+#[cfg(feature = "store")]
+#[doc(hidden)]
+pub mod store;
+
+pub use check::{Diagnostic, Severity};
+pub use formula::Formula;
+pub use project::Project;
+#[doc(hidden)]
+pub use project::{AssetFile, SETTINGS_FILE};
+#[cfg(feature = "store")]
+pub use store::LoadError;
+
+/// The version of the project format that this crate reads and writes.
+pub const FORMAT_VERSION: u32 = 1;

@@ -1,0 +1,322 @@
+//! Every name that a project declares, with the dense index that it compiles to.
+
+mod spelling;
+mod tag_tree;
+
+use std::collections::HashMap;
+
+pub use spelling::{did_you_mean, fold, name_problem, nearest, same_name};
+pub use tag_tree::{TagNode, is_within};
+
+use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, Effect, NameKind};
+use crate::{Project, SETTINGS_FILE};
+
+/// How many parents an effect, or how many extended sets a set, can have above it.
+pub const LONGEST_LINEAGE: usize = 32;
+
+/// A name, and the file that declares it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declared {
+    pub name: String,
+    pub file: String,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Table {
+    entries: Vec<Declared>,
+    by_name: HashMap<String, u32>,
+}
+
+impl Table {
+    /// The first declaration of a name stands; the check reports the others.
+    fn declare(&mut self, name: &str, file: &str) -> bool {
+        let next = self.entries.len() as u32;
+        let is_new = *self.by_name.entry(fold(name)).or_insert(next) == next;
+        if is_new {
+            self.entries.push(Declared { name: name.to_owned(), file: file.to_owned() });
+        }
+        is_new
+    }
+
+    fn get(&self, name: &str) -> Option<u32> {
+        self.by_name.get(&fold(name)).copied()
+    }
+}
+
+/// What other assets need to know about an attribute.
+#[derive(Clone, Debug)]
+pub struct AttributeEntry {
+    pub set: u32,
+    /// Its place in its set's list.
+    pub position: usize,
+    pub definition: Attribute,
+}
+
+/// The symbol table of a project. Indices depend on names alone, never on folders.
+#[derive(Clone, Debug, Default)]
+pub struct Names {
+    /// Attributes are listed as `Set.Name`.
+    tables: HashMap<NameKind, Table>,
+    tag_nodes: Vec<TagNode>,
+    attributes: Vec<AttributeEntry>,
+    attributes_by_short_name: HashMap<String, Vec<u32>>,
+    /// For each set, its attributes and those of the sets that it extends.
+    members: Vec<Vec<u32>>,
+    parameters: Vec<Vec<String>>,
+    redirects: HashMap<(NameKind, String), String>,
+    /// Files that declare names but could not be read.
+    unreadable: Vec<(AssetKind, String)>,
+}
+
+/// Why a name was not found. The hint searches all names, so it is made only on request.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unknown {
+    kind: NameKind,
+    name: String,
+    /// The attributes that share this short name.
+    candidates: Vec<u32>,
+}
+
+impl Unknown {
+    pub fn message(&self) -> String {
+        let (noun, name) = (self.kind.noun(), &self.name);
+        match self.candidates.len() {
+            0 if name.is_empty() => format!("no {noun} is chosen"),
+            0 => format!("no {noun} `{name}`"),
+            sets => format!("{sets} sets have an attribute `{name}`"),
+        }
+    }
+
+    pub fn hint(&self, names: &Names) -> String {
+        if !self.candidates.is_empty() {
+            let full = self.candidates.iter().map(|index| format!("`{}`", names.name(self.kind, *index)));
+            return format!("write {}", full.collect::<Vec<_>>().join(" or "));
+        }
+        if self.name.is_empty() {
+            return "choose one, or remove this".to_owned();
+        }
+        let (home, advice) = match self.kind {
+            NameKind::Tag => (Some(AssetKind::Tags), "declare it in a tag list"),
+            NameKind::Attribute => (Some(AssetKind::Attributes), "add it to an attribute set"),
+            NameKind::Context | NameKind::Function => {
+                (Some(AssetKind::Settings), "declare it in the project's settings")
+            }
+            _ => (None, "create it, or choose another"),
+        };
+        if let Some((_, file)) = names.unreadable.iter().find(|(kind, _)| Some(*kind) == home) {
+            return format!("it may be declared in {file}, which cannot be read; fix that first");
+        }
+        nearest(&self.name, names.written_names(self.kind))
+            .map_or_else(|| advice.to_owned(), |name| format!("did you mean `{name}`?"))
+    }
+}
+
+impl Names {
+    pub fn new(project: &Project) -> Self {
+        let mut names = Self::default();
+        let mut files: Vec<_> = project.files().collect();
+        files.sort_by_cached_key(|file| fold(file.name()));
+        for file in &files {
+            if let Some(kind) = NameKind::of_asset(file.kind()) {
+                names.table(kind).declare(file.name(), file.path());
+            }
+            if file.asset().is_none() {
+                names.unreadable.push((file.kind(), file.path().to_owned()));
+            }
+        }
+        for (declared, node) in tag_tree::build(files.iter().map(|file| &***file)) {
+            names.table(NameKind::Tag).declare(&declared.name, &declared.file);
+            names.tag_nodes.push(node);
+        }
+        names.declare_settings(project);
+        names.declare_attributes(project);
+        names
+    }
+
+    fn table(&mut self, kind: NameKind) -> &mut Table {
+        self.tables.entry(kind).or_default()
+    }
+
+    fn declare_settings(&mut self, project: &Project) {
+        let Some(settings) = project.settings() else { return };
+        for field in &settings.context {
+            self.table(NameKind::Context).declare(field, SETTINGS_FILE);
+        }
+        for function in &settings.functions {
+            if self.table(NameKind::Function).declare(&function.name, SETTINGS_FILE) {
+                self.parameters.push(function.parameters.clone());
+            }
+        }
+        for redirect in &settings.redirects {
+            self.redirects.insert((redirect.kind, fold(&redirect.from)), redirect.to.clone());
+            if let (NameKind::Attribute, Some((_, short))) = (redirect.kind, redirect.from.rsplit_once('.')) {
+                self.redirects.entry((redirect.kind, fold(short))).or_insert_with(|| redirect.to.clone());
+            }
+        }
+    }
+
+    fn declare_attributes(&mut self, project: &Project) {
+        let sets = self.declared(NameKind::Set).to_vec();
+        let mut own: Vec<Vec<u32>> = vec![Vec::new(); sets.len()];
+        for (set, Declared { name, file }) in (0..).zip(&sets) {
+            let attributes = self.set(project, set).map_or(&[][..], |set| &set.attributes);
+            for (position, attribute) in attributes.iter().enumerate() {
+                let index = self.attributes.len() as u32;
+                if self.table(NameKind::Attribute).declare(&format!("{name}.{}", attribute.name), file) {
+                    self.attributes.push(AttributeEntry { set, position, definition: attribute.clone() });
+                    self.attributes_by_short_name.entry(fold(&attribute.name)).or_default().push(index);
+                    own[set as usize].push(index);
+                }
+            }
+        }
+        self.members = (0..sets.len() as u32)
+            .map(|set| {
+                let (lineage, _) = self.lineage(project, NameKind::Set, set);
+                lineage.iter().rev().flat_map(|set| own[*set as usize].iter().copied()).collect()
+            })
+            .collect();
+    }
+
+    /// In order of index.
+    pub fn declared(&self, kind: NameKind) -> &[Declared] {
+        self.tables.get(&kind).map_or(&[], |table| &table.entries)
+    }
+
+    /// An attribute's name here is the full one, `Set.Name`.
+    pub fn name(&self, kind: NameKind, index: u32) -> &str {
+        self.declared(kind).get(index as usize).map_or("", |declared| &declared.name)
+    }
+
+    /// The name as a designer writes it: an attribute leaves out its set where it can.
+    pub fn written_name(&self, kind: NameKind, index: u32) -> &str {
+        let short = self.attributes.get(index as usize).map(|entry| entry.definition.name.as_str());
+        match short.filter(|_| kind == NameKind::Attribute) {
+            Some(short) if self.attributes_called(short).len() == 1 => short,
+            _ => self.name(kind, index),
+        }
+    }
+
+    pub fn written_names(&self, kind: NameKind) -> impl Iterator<Item = &str> {
+        (0..self.declared(kind).len() as u32).map(move |index| self.written_name(kind, index))
+    }
+
+    pub fn attributes_called(&self, short_name: &str) -> &[u32] {
+        self.attributes_by_short_name.get(&fold(short_name)).map_or(&[], Vec::as_slice)
+    }
+
+    /// Looks a name up ignoring case, following redirects.
+    pub fn find(&self, kind: NameKind, name: &str) -> Result<u32, Unknown> {
+        let mut current = name.to_owned();
+        // Redirects can form a ring; no honest chain is longer than this.
+        for _ in 0..=LONGEST_LINEAGE {
+            if let Some(index) = self.find_declared(kind, &current) {
+                return Ok(index);
+            }
+            let candidates = if kind == NameKind::Attribute { self.attributes_called(&current) } else { &[] };
+            match self.redirected(kind, &current).filter(|_| candidates.is_empty()) {
+                Some(next) => current = next,
+                None => return Err(Unknown { kind, name: name.to_owned(), candidates: candidates.to_vec() }),
+            }
+        }
+        Err(Unknown { kind, name: name.to_owned(), candidates: Vec::new() })
+    }
+
+    /// Looks a name up without following redirects.
+    pub fn find_declared(&self, kind: NameKind, name: &str) -> Option<u32> {
+        if kind != NameKind::Attribute {
+            return self.tables.get(&kind)?.get(name);
+        }
+        match (name.rsplit_once('.'), self.attributes_called(name)) {
+            (None, [only]) => Some(*only),
+            (None, _) => None,
+            (Some((set, short)), _) => {
+                let members = self.members(self.find_declared(NameKind::Set, set)?);
+                self.attributes_called(short).iter().copied().find(|index| members.contains(index))
+            }
+        }
+    }
+
+    fn redirected(&self, kind: NameKind, name: &str) -> Option<String> {
+        let lookup = |kind: NameKind, name: &str| self.redirects.get(&(kind, fold(name)));
+        // A renamed tag takes the tags below it along, and a renamed set its attributes.
+        let outer = match kind {
+            NameKind::Tag => Some(NameKind::Tag),
+            NameKind::Attribute => Some(NameKind::Set),
+            _ => None,
+        };
+        lookup(kind, name).cloned().or_else(|| {
+            name.rmatch_indices('.')
+                .find_map(|(dot, _)| Some(format!("{}{}", lookup(outer?, &name[..dot])?, &name[dot..])))
+        })
+    }
+
+    /// A channel's place in its attribute's order, or a message and a hint.
+    pub fn channel(&self, attribute: u32, name: &str) -> Result<u32, (String, String)> {
+        let definition = &self.attribute(attribute).definition;
+        let channels = definition.channel_order();
+        let position = channels.iter().position(|channel| same_name(&channel.name, name));
+        position.map(|position| position as u32).ok_or_else(|| {
+            let hint = did_you_mean(name, channels.iter().map(|channel| channel.name.as_str()), "");
+            (format!("`{}` has no channel `{name}`", definition.name), hint)
+        })
+    }
+
+    pub fn attribute(&self, index: u32) -> &AttributeEntry {
+        &self.attributes[index as usize]
+    }
+
+    pub fn members(&self, set: u32) -> &[u32] {
+        self.members.get(set as usize).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn parameters(&self, function: u32) -> &[String] {
+        &self.parameters[function as usize]
+    }
+
+    /// In order of index, which puts each tag right before those below it.
+    pub fn tag_nodes(&self) -> &[TagNode] {
+        &self.tag_nodes
+    }
+
+    pub fn asset<'a>(&self, project: &'a Project, kind: NameKind, index: u32) -> Option<&'a Asset> {
+        project.asset(&self.declared(kind).get(index as usize)?.file)
+    }
+
+    pub fn set<'a>(&self, project: &'a Project, index: u32) -> Option<&'a AttributeSet> {
+        match self.asset(project, NameKind::Set, index)? {
+            Asset::Attributes(set) => Some(set),
+            _ => None,
+        }
+    }
+
+    /// An effect or a set, then its parent and so on; and whether that ends, and does not go round or too far.
+    pub fn lineage(&self, project: &Project, kind: NameKind, index: u32) -> (Vec<u32>, bool) {
+        let parent_of = |index: u32| {
+            let parent = match self.asset(project, kind, index)? {
+                Asset::Effect(effect) => &effect.parent,
+                Asset::Attributes(set) => &set.extends,
+                _ => &None,
+            };
+            self.find(kind, parent.as_ref()?).ok()
+        };
+        let mut lineage = vec![index];
+        while let Some(parent) = lineage.last().copied().and_then(parent_of) {
+            if lineage.contains(&parent) || lineage.len() > LONGEST_LINEAGE {
+                return (lineage, false);
+            }
+            lineage.push(parent);
+        }
+        (lineage, true)
+    }
+
+    /// An effect with everything that it inherits filled in.
+    pub fn resolved_effect(&self, project: &Project, index: u32) -> Option<Effect> {
+        let (lineage, _) = self.lineage(project, NameKind::Effect, index);
+        lineage.iter().rev().try_fold(Effect::default(), |parent, index| {
+            match self.asset(project, NameKind::Effect, *index)? {
+                Asset::Effect(effect) => Some(effect.inheriting(&parent)),
+                _ => None,
+            }
+        })
+    }
+}

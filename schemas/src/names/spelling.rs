@@ -1,0 +1,80 @@
+//! How names are compared, suggested and judged.
+
+use crate::assets::NameKind;
+
+/// The form in which names are compared.
+pub fn fold(name: &str) -> String {
+    // Letter by letter: `str::to_lowercase` treats a Greek sigma by its place in the word.
+    folded(name).collect()
+}
+
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.chars().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c })
+}
+
+pub fn same_name(a: &str, b: &str) -> bool {
+    folded(a).eq(folded(b))
+}
+
+/// The candidate that `name` is most likely a slip for.
+pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let name = fold(name);
+    let tolerated = (name.chars().count() / 3).clamp(1, 6);
+    let distance = |candidate: &str| {
+        let candidate = fold(candidate);
+        if candidate.len().abs_diff(name.len()) <= 4 * tolerated && name.len() < 256 {
+            let slips = strsim::osa_distance(&name, &candidate);
+            if slips <= tolerated {
+                return Some(slips);
+            }
+        }
+        let is_part = name.len() > 2 && (candidate.ends_with(&name) || candidate.starts_with(&name));
+        is_part.then_some(tolerated + 1)
+    };
+    candidates
+        .into_iter()
+        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
+        .min()
+        .map(|(_, name)| name)
+}
+
+/// A hint: the nearest candidate, or else all of them, or `advice` where there are none or too many.
+pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>, advice: &str) -> String {
+    let candidates: Vec<&str> = candidates.into_iter().collect();
+    match nearest(name, candidates.iter().copied()) {
+        Some(nearest) => format!("did you mean `{nearest}`?"),
+        None if candidates.is_empty() || (candidates.len() > 12 && !advice.is_empty()) => advice.to_owned(),
+        None => format!("choose from `{}`", candidates.join("`, `")),
+    }
+}
+
+/// The most parts that a tag can have.
+const DEEPEST_TAG: usize = 32;
+
+/// Why `name` cannot be the name of such a thing, if it cannot. `None` as the kind is any file's name.
+pub fn name_problem(kind: Option<NameKind>, name: &str) -> Option<String> {
+    let is_file = kind.is_none_or(|kind| kind.asset_kind().is_some());
+    let forbidden = match kind {
+        _ if is_file => "\"/\\<>:|?*",
+        Some(NameKind::Tag) => "\"',",
+        _ => "\".",
+    };
+    if name.is_empty() {
+        Some("a name cannot be empty".to_owned())
+    } else if let Some(c) = name.chars().find(|c| c.is_control() || forbidden.contains(*c)) {
+        Some(format!(
+            "this name cannot hold `{}`",
+            if c.is_control() { c.escape_default().to_string() } else { c.to_string() }
+        ))
+    } else if name.split('.').any(str::is_empty) {
+        Some("a dot needs a word on each side".to_owned())
+    } else if name.trim() != name || (!is_file && name.split('.').any(|part| part.trim() != part)) {
+        Some("a name cannot start or end with a space".to_owned())
+    } else if name.split('.').count() > DEEPEST_TAG {
+        Some(format!("a name cannot have more than {DEEPEST_TAG} parts"))
+    } else if is_file && name.len() > 200 {
+        Some("a file's name cannot be longer than 200 bytes".to_owned())
+    } else {
+        None
+    }
+}

@@ -1,0 +1,233 @@
+//! A project on disk.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::{fs, str};
+
+use walkdir::WalkDir;
+
+use super::kind_of;
+use crate::assets::AssetKind;
+use crate::names::did_you_mean;
+use crate::{AssetFile, Diagnostic, Project, SETTINGS_FILE, Severity};
+
+/// In bytes.
+const LARGEST_FILE: u64 = 16 << 20;
+
+/// A folder that cannot be opened as a project. Problems inside its files are [`Diagnostic`]s instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum LoadError {
+    /// The folder cannot be read.
+    #[error("cannot read {}: {source}", folder.display())]
+    #[non_exhaustive]
+    Unreadable {
+        /// The path that was asked for.
+        folder: PathBuf,
+        /// What the system said.
+        source: io::Error,
+    },
+    /// The folder has no `gasworks.ron`.
+    #[error("{} is not a project: it has no {SETTINGS_FILE}. `gasworks new` starts one", folder.display())]
+    #[non_exhaustive]
+    NotAProject {
+        /// The path that was asked for.
+        folder: PathBuf,
+    },
+}
+
+/// A file that could not be written or removed.
+#[derive(Debug, thiserror::Error)]
+#[error("cannot write {}: {source}", path.display())]
+pub struct SaveError {
+    path: PathBuf,
+    source: io::Error,
+}
+
+pub fn is_skipped_folder(name: &str) -> bool {
+    name.starts_with('.') || name == "target"
+}
+
+impl Project {
+    /// Reads every asset in and below a folder. A broken file does not stop it; [`Project::check`] reports it.
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
+        Self::default().reload(folder.as_ref())
+    }
+
+    /// Reads the folder again, keeping this project's files wherever the text is the same.
+    #[doc(hidden)]
+    pub fn reload(&self, folder: &Path) -> Result<Self, LoadError> {
+        fs::read_dir(folder).map_err(|source| LoadError::Unreadable { folder: folder.to_owned(), source })?;
+        if !folder.join(SETTINGS_FILE).is_file() {
+            return Err(LoadError::NotAProject { folder: folder.to_owned() });
+        }
+        let mut project = Self::default();
+        let relative = |path: &Path| {
+            let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
+            parts.collect::<Vec<_>>().join("/")
+        };
+        let entries = WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+        for entry in entries.filter_entry(|entry| !is_skipped_folder(&entry.file_name().to_string_lossy())) {
+            match entry {
+                Ok(entry) if entry.file_type().is_file() => {
+                    project.take_in(&relative(entry.path()), entry.path(), self)
+                }
+                Ok(_) => {}
+                Err(error) => {
+                    let (path, message) =
+                        (relative(error.path().unwrap_or(folder)), format!("this was skipped: {error}"));
+                    project.skipped.push(Diagnostic::new(
+                        Severity::Warning,
+                        &path,
+                        message,
+                        "check its link and permissions",
+                    ));
+                }
+            }
+        }
+        Ok(project)
+    }
+
+    fn take_in(&mut self, path: &str, on_disk: &Path, known: &Self) {
+        let Some(kind) = kind_of(path) else {
+            return self.skipped.extend(misnamed(path));
+        };
+        let file = match read_text(on_disk) {
+            Ok(text) => match known.file(path).filter(|file| file.text() == text && !text.is_empty()) {
+                Some(unchanged) => Arc::clone(unchanged),
+                None => AssetFile::parse(path, kind, text).into(),
+            },
+            Err((message, hint)) => {
+                let unreadable = vec![Diagnostic::new(Severity::Error, path, message, hint)];
+                AssetFile { path: path.to_owned(), kind, text: String::new(), asset: None, unreadable }.into()
+            }
+        };
+        self.insert(file);
+    }
+
+    /// Whether a newer Gasworks wrote it, in which case nothing in it may be rewritten.
+    #[doc(hidden)]
+    pub fn is_newer(&self) -> bool {
+        self.file(SETTINGS_FILE)
+            .is_some_and(|file| file.asset().is_none() && super::read::newer_format(file.text()).is_some())
+    }
+}
+
+fn read_text(path: &Path) -> Result<String, (String, &'static str)> {
+    let mut bytes = Vec::new();
+    fs::File::open(path)
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .map_err(|error| (format!("this file cannot be read: {error}"), "check its permissions"))?;
+    if bytes.len() as u64 > LARGEST_FILE {
+        return Err((format!("this file is larger than {} MiB", LARGEST_FILE >> 20), "split it up"));
+    }
+    let line_of = |offset: usize| 1 + bytes[..offset].iter().filter(|byte| **byte == b'\n').count();
+    match str::from_utf8(&bytes) {
+        Ok(text) if !text.contains('\0') => Ok(text.to_owned()),
+        Ok(_) => Err(("this file is not UTF-8 text".to_owned(), "save it again as UTF-8")),
+        Err(error) => Err((
+            format!("line {} is not UTF-8 text", line_of(error.valid_up_to())),
+            "save the file again as UTF-8",
+        )),
+    }
+}
+
+/// A warning for a RON file that is not read, which is most likely a slip in its name.
+fn misnamed(path: &str) -> Option<Diagnostic> {
+    let stem = path.rsplit('/').next()?.strip_suffix(".ron")?;
+    let (message, hint) = match stem.rsplit_once('.') {
+        Some((_, suffix)) => {
+            let kinds = AssetKind::NAMED.iter().map(|kind| kind.suffix());
+            (
+                format!("this file is not read: `{suffix}` is no kind of asset in this version"),
+                did_you_mean(suffix, kinds, ""),
+            )
+        }
+        None => (
+            "this file is not read: its name gives no kind".to_owned(),
+            format!("name it like {stem}.effect.ron"),
+        ),
+    };
+    Some(Diagnostic::new(Severity::Warning, path, message, hint))
+}
+
+/// Writes beside the file and renames, so that a crash leaves the old contents or the new, never a part.
+pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), SaveError> {
+    stage(path, bytes)?.commit()
+}
+
+struct Staged {
+    temporary: tempfile::NamedTempFile,
+    path: PathBuf,
+}
+
+impl Staged {
+    fn commit(self) -> Result<(), SaveError> {
+        self.temporary
+            .persist(&self.path)
+            .map(drop)
+            .map_err(|error| SaveError { path: self.path, source: error.error })
+    }
+}
+
+fn stage(path: &Path, bytes: &[u8]) -> Result<Staged, SaveError> {
+    let attempt = || {
+        // Through a link, the file that it points to is the one to replace.
+        let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
+        let existing = fs::metadata(&path).ok();
+        if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
+            return Err(io::Error::other("it is not a plain file"));
+        }
+        let permissions = existing.map(|metadata| metadata.permissions());
+        if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+            return Err(io::Error::new(
+                io::ErrorKind::PermissionDenied,
+                "it is read-only; check it out first",
+            ));
+        }
+        let folder = path.parent().unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        // Created as any other file would be: a temporary file's default is private to its owner.
+        let mut temporary = tempfile::Builder::new()
+            .prefix(".gasworks")
+            .make_in(folder, |path| fs::File::create_new(path))?;
+        temporary.write_all(bytes)?;
+        temporary.as_file().sync_all()?;
+        permissions.map_or(Ok(()), |permissions| temporary.as_file().set_permissions(permissions))?;
+        Ok(Staged { temporary, path })
+    };
+    attempt().map_err(|source| SaveError { path: path.to_owned(), source })
+}
+
+/// Turns a folder that holds `on_disk` into one that holds `wanted`, and gives the paths that changed.
+///
+/// Every new text is written out before the first file is replaced, so a full disk or a read-only file changes nothing.
+pub fn save_changes(folder: &Path, on_disk: &Project, wanted: &Project) -> Result<Vec<String>, SaveError> {
+    let text_in = |project: &'_ Project, path: &str| project.file(path).map(|file| file.text().to_owned());
+    let changed: Vec<&str> =
+        wanted.differences(on_disk).filter(|path| text_in(wanted, path) != text_in(on_disk, path)).collect();
+    let written: Vec<&Arc<AssetFile>> = changed.iter().filter_map(|path| wanted.file(path)).collect();
+    let staged = written.iter().map(|file| stage(&folder.join(file.path()), file.text().as_bytes()));
+    let staged = staged.collect::<Result<Vec<Staged>, SaveError>>()?;
+    let remove = |path: &&str| match fs::remove_file(folder.join(path)) {
+        Err(source) if source.kind() != io::ErrorKind::NotFound => {
+            Err(SaveError { path: folder.join(path), source })
+        }
+        _ => Ok(()),
+    };
+    // Where the system ignores case, a file renamed by case alone is still the old file, so that one goes first.
+    let (recased, others): (Vec<&str>, Vec<&str>) = changed
+        .iter()
+        .filter(|path| wanted.file(path).is_none())
+        .partition(|path| written.iter().any(|file| crate::names::same_name(file.path(), path)));
+    recased.iter().try_for_each(remove)?;
+    for (mut staged, file) in staged.into_iter().zip(&written) {
+        if recased.iter().any(|path| crate::names::same_name(file.path(), path)) {
+            staged.path = folder.join(file.path());
+        }
+        staged.commit()?;
+    }
+    others.iter().try_for_each(remove)?;
+    Ok(changed.into_iter().map(str::to_owned).collect())
+}

@@ -1,0 +1,111 @@
+//! Reads and writes a project's files.
+//!
+//! `ron` decides what a text means. An [outline](outline) of the same text says where each value and comment
+//! is, which gives errors their place and lets comments survive a save.
+
+mod comments;
+mod folder;
+mod outline;
+mod print;
+mod read;
+
+pub use folder::{LoadError, SaveError, is_skipped_folder, save_changes, write_atomically};
+
+use crate::assets::{Asset, AssetKind};
+use crate::{AssetFile, Diagnostic, SETTINGS_FILE};
+use outline::Outline;
+
+/// Steps and queries nest about a quarter as deep as this, since `ron` counts several levels for each.
+const RECURSION_LIMIT: usize = 96;
+
+fn ron_options() -> ron::Options {
+    ron::Options::default()
+        .with_default_extension(ron::extensions::Extensions::IMPLICIT_SOME)
+        .with_recursion_limit(RECURSION_LIMIT)
+}
+
+/// The kind of asset that a file at this path holds, if any.
+pub fn kind_of(path: &str) -> Option<AssetKind> {
+    if path == SETTINGS_FILE {
+        return Some(AssetKind::Settings);
+    }
+    let lower = path.rsplit('/').next()?.to_lowercase();
+    let (_, suffix) = lower.strip_suffix(".ron")?.rsplit_once('.')?;
+    AssetKind::NAMED.iter().copied().find(|kind| kind.suffix() == suffix)
+}
+
+/// An asset that cannot be written as RON.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{path} would be nested too deeply to be read back; flatten its steps or queries")]
+pub struct TooDeep {
+    path: String,
+}
+
+impl AssetFile {
+    /// Reads a file's text. What is not understood becomes the file's own errors.
+    pub fn parse(path: &str, kind: AssetKind, text: String) -> Self {
+        let (asset, unreadable) = read::read(path, kind, &text);
+        Self { path: path.to_owned(), kind, text, asset, unreadable }
+    }
+
+    /// A new file in canonical form.
+    pub fn new(path: &str, asset: Asset) -> Result<Self, TooDeep> {
+        Self::rewritten(path, asset, "")
+    }
+
+    /// This file holding another asset, in canonical form, with its comments and line endings.
+    pub fn edited(&self, asset: Asset) -> Result<Self, TooDeep> {
+        Self::rewritten(&self.path, asset, &self.text)
+    }
+
+    /// The same text at another path.
+    #[must_use]
+    pub fn moved(&self, path: &str) -> Self {
+        Self::parse(path, self.kind, self.text.clone())
+    }
+
+    /// This file in canonical form, or `None` if it is broken.
+    pub fn formatted(&self) -> Option<Self> {
+        self.edited(self.asset.clone().filter(|_| !self.is_broken())?).ok()
+    }
+
+    fn rewritten(path: &str, mut asset: Asset, old_text: &str) -> Result<Self, TooDeep> {
+        if let Asset::Effect(effect) = &mut asset {
+            effect.drop_defaults();
+        }
+        let too_deep = || TooDeep { path: path.to_owned() };
+        let mut outline = Outline::of(&compact_text(&asset).map_err(|_| too_deep())?).ok_or_else(too_deep)?;
+        if let Some(old) = Outline::of(old_text) {
+            comments::carry_over(old, &mut outline);
+        }
+        let mut text = print::print(&outline);
+        if old_text.contains("\r\n") {
+            text = text.replace('\n', "\r\n");
+        }
+        // Reading it back guarantees that what is in memory is exactly what the file will give.
+        Some(Self::parse(path, asset.kind(), text)).filter(|file| !file.is_broken()).ok_or_else(too_deep)
+    }
+
+    /// Gives each diagnostic the line and column of its field.
+    pub fn locate(&self, diagnostics: &mut [Diagnostic]) {
+        let Some(outline) = diagnostics.first().and_then(|_| Outline::of(&self.text)) else { return };
+        for diagnostic in diagnostics {
+            let span = outline.span_of(&diagnostic.field, diagnostic.in_formula.clone());
+            diagnostic.place(&self.text, span);
+        }
+    }
+}
+
+fn compact_text(asset: &Asset) -> ron::Result<String> {
+    // Without a pretty configuration, `ron` writes `Some(…)` out; the outline drops it.
+    let options = ron_options().without_recursion_limit();
+    match asset {
+        Asset::Settings(settings) => options.to_string(settings),
+        Asset::Tags(tags) => options.to_string(tags),
+        Asset::Attributes(set) => options.to_string(set),
+        Asset::Curve(curve) => options.to_string(curve),
+        Asset::Effect(effect) => options.to_string(effect),
+        Asset::Actor(template) => options.to_string(template),
+        Asset::Scenario(scenario) => options.to_string(scenario),
+    }
+}

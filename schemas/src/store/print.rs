@@ -1,0 +1,95 @@
+//! The canonical form of a file.
+//!
+//! The layout follows from the shape alone, never from a line's length, so one edit is one changed line: the
+//! top's fields and the items of lists of records each get a line, and everything else stays on its owner's.
+
+use std::fmt::Write;
+
+use super::outline::{Entry, Node, Outline};
+use crate::formula::number_text;
+
+const INDENT: &str = "    ";
+
+pub(super) fn print(outline: &Outline) -> String {
+    let mut out = String::new();
+    line(&mut out, &outline.root, 0);
+    comment_lines(&mut out, &outline.footer, 0);
+    out
+}
+
+fn comment_lines(out: &mut String, comments: &[String], depth: usize) {
+    for comment in comments {
+        *out += &INDENT.repeat(depth);
+        *out += comment;
+        out.push('\n');
+    }
+}
+
+fn line(out: &mut String, entry: &Entry, depth: usize) {
+    // Nothing can follow a `//` on its line, so only the last comment stays there if an earlier one is such.
+    let crowded = entry.after.iter().rev().skip(1).any(|comment| comment.starts_with("//"));
+    let (moved_up, after) = entry.after.split_at(if crowded { entry.after.len() - 1 } else { 0 });
+    comment_lines(out, &entry.above, depth);
+    comment_lines(out, moved_up, depth);
+    *out += &INDENT.repeat(depth);
+    key_and_value(out, entry, depth, depth < 2);
+    if depth > 0 {
+        out.push(',');
+    }
+    for comment in after {
+        out.push(' ');
+        *out += comment;
+    }
+    out.push('\n');
+}
+
+fn key_and_value(out: &mut String, entry: &Entry, depth: usize, near_top: bool) {
+    if let Some(key) = &entry.key {
+        atom(out, key);
+        *out += ": ";
+    }
+    let Some(group) = &entry.value.group else { return atom(out, &entry.value) };
+    *out += &entry.value.text;
+    out.push(group.brackets.0);
+    let is_records = group.brackets.0 != '(' && group.entries.iter().any(|entry| entry.value.group.is_some());
+    let is_table = near_top && (depth == 0 || group.brackets.0 == '{') && !group.entries.is_empty();
+    let has_comments = !group.closing.is_empty()
+        || group.entries.iter().any(|entry| entry.above.len() + entry.after.len() > 0);
+    if is_records || is_table || has_comments {
+        out.push('\n');
+        group.entries.iter().for_each(|entry| line(out, entry, depth + 1));
+        comment_lines(out, &group.closing, depth + 1);
+        *out += &INDENT.repeat(depth);
+    } else {
+        for (index, entry) in group.entries.iter().enumerate() {
+            *out += if index > 0 { ", " } else { "" };
+            key_and_value(out, entry, depth, false);
+        }
+    }
+    out.push(group.brackets.1);
+}
+
+fn atom(out: &mut String, node: &Node) {
+    *out += &canonical_atom(node);
+}
+
+/// One spelling for each number and string.
+pub(super) fn canonical_atom(node: &Node) -> String {
+    if let Some(string) = node.string() {
+        let mut out = String::from('"');
+        for c in string.chars() {
+            // `ron` would also escape the single quotes that formulas use, and many scripts' marks.
+            if c == '"' || c == '\\' || c.is_control() {
+                let _infallible = write!(out, "{}", c.escape_default());
+            } else {
+                out.push(c);
+            }
+        }
+        return out + "\"";
+    }
+    match node.text.parse::<f64>() {
+        // A whole number is left alone: a seed can have more digits than a float.
+        Ok(number) if number.is_finite() && node.text.parse::<u64>().is_err() => number_text(number),
+        _ => node.text.clone(),
+    }
+}
