@@ -1,1 +1,48 @@
-//! x
+//! Plays what the Gasworks editor exports: tags, attributes and effects, with no engine, clock or thread.
+//!
+//! A [`Library`] holds the compiled content and a [`World`] the actors. A [`Driver`] makes the calls that change a
+//! world, with the game's own code passed in as a [`Host`].
+//!
+//! ```no_run
+//! use gasworks_runtime::{Library, Micros, NoHost, World};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let library = Library::from_bundle(&std::fs::read("arena.bundle")?)?;
+//! let (mut world, mut host) = (World::new(&library, 7), NoHost);
+//! let mut game = world.drive(&mut host);
+//!
+//! let (hero, dummy) = (game.spawn("Hero")?, game.spawn("Dummy")?);
+//! game.apply(&game.spec("Bleed", hero)?.with_level(2.0), dummy)?;
+//! game.advance(Micros::from_seconds(3.0))?;
+//! println!("{}", game.current(dummy, "Health")?);
+//! # Ok(())
+//! # }
+//! ```
+
+mod attributes;
+mod effects;
+mod envelope;
+mod error;
+mod formula;
+mod ids;
+mod library;
+#[cfg(feature = "scenario")]
+pub mod scenario;
+mod tags;
+mod time;
+mod world;
+
+pub use effects::{Context, EffectFilter, EffectInfo, Hit, Refusal, Spec};
+pub use error::{CompileError, DecodeError, Error};
+#[cfg(feature = "store")]
+pub use gasworks_schemas::LoadError;
+pub use gasworks_schemas::{Diagnostic, Project, Severity};
+pub use ids::{
+    ActorId, AttributeId, ContextFieldId, CurveId, EffectHandle, EffectId, Id, Key, SetId, TagId, TemplateId,
+};
+pub use library::{FormulaOrigin, Library};
+pub use time::Micros;
+pub use world::{
+    CarryOver, Change, Checkpoint, Commands, CuePhase, CustomCall, Driver, Event, EventId, EventKind,
+    Execution, Host, Interest, NoHost, View, Warning, World,
+};

@@ -1,0 +1,200 @@
+//! Works out stale attributes from the world's state alone, so the order of past changes never shows.
+//!
+//! Each stale attribute is worked out as the start of its own chain of reads. A read that comes back to an
+//! attribute already in the chain closes a cycle, and gives base.
+
+use super::aggregate::{self, Contribution, scaled};
+use super::slots::Slot;
+use super::{Limits, Value};
+use crate::formula::{Evaluator, Scope};
+use crate::library::AttributeDef;
+use crate::tags::Tested;
+use crate::{ActorId, AttributeId, Warning};
+
+/// Past these, a read gives the attribute's last value. Only a dense web of cycles gets there.
+const LONGEST_CHAIN: usize = 48;
+const MOST_READS: u32 = 4096;
+
+/// Bounds come after every channel.
+const BOUNDS: u32 = u32::MAX;
+
+struct Link {
+    actor: ActorId,
+    attribute: AttributeId,
+    /// The channel whose modifier is being worked out. Those before it can be read without a cycle.
+    channel: u32,
+}
+
+#[derive(Default)]
+pub(crate) struct Resolving {
+    chain: Vec<Link>,
+    contributions: Vec<Contribution>,
+    /// A value that met a cycle depends on where its chain began, so it must not be reused.
+    cycles_met: u64,
+    depth: usize,
+    reads: u32,
+}
+
+impl<'a> Evaluator<'a> {
+    fn slot(&self, actor: ActorId, attribute: AttributeId) -> Option<&'a Slot> {
+        self.view.actors.remains(actor)?.attributes.get(attribute)
+    }
+
+    /// All zeros if the actor lacks it.
+    pub fn attribute(&mut self, actor: ActorId, attribute: AttributeId) -> Value {
+        let Some(slot) = self.slot(actor, attribute) else { return Value::unmodified(0.0) };
+        let Some(change) = self.memory.changes.of(slot).filter(|change| change.is_stale) else {
+            return slot.value;
+        };
+        if let Some(value) = change.worked_out {
+            return value;
+        }
+        let cycles_before = self.memory.resolving.cycles_met;
+        let value =
+            self.deeper(slot.value, |evaluator| match evaluator.closes_cycle(actor, attribute, BOUNDS) {
+                true => Value::unmodified(evaluator.own_base(actor, slot)),
+                false => evaluator.work_out(actor, slot),
+            });
+        if let Some(place) = slot.change.filter(|_| self.memory.resolving.cycles_met == cycles_before) {
+            self.memory.changes.unsettled[place as usize].worked_out = Some(value);
+        }
+        value
+    }
+
+    pub fn up_to(&mut self, actor: ActorId, attribute: AttributeId, channel: u32) -> f64 {
+        let Some(slot) = self.slot(actor, attribute) else { return 0.0 };
+        self.deeper(slot.value.base, |evaluator| {
+            if evaluator.closes_cycle(actor, attribute, channel) {
+                return evaluator.own_base(actor, slot);
+            }
+            let (definition, start) =
+                (evaluator.view.library().attribute(attribute), evaluator.gather(actor, slot, channel));
+            let base = evaluator.own_base(actor, slot);
+            let base = if definition.derived.is_some() {
+                evaluator.limits(actor, definition, start).clamp_base(base)
+            } else {
+                base
+            };
+            evaluator.fold(definition, start, base)
+        })
+    }
+
+    fn deeper<T>(&mut self, last_value: T, read: impl FnOnce(&mut Self) -> T) -> T {
+        let resolving = &mut self.memory.resolving;
+        resolving.reads = if resolving.depth == 0 { 0 } else { resolving.reads + 1 };
+        if resolving.depth >= LONGEST_CHAIN || resolving.reads >= MOST_READS {
+            resolving.cycles_met += 1;
+            return last_value;
+        }
+        resolving.depth += 1;
+        let value = read(self);
+        self.memory.resolving.depth -= 1;
+        value
+    }
+
+    fn closes_cycle(&mut self, actor: ActorId, attribute: AttributeId, through: u32) -> bool {
+        let resolving = &mut self.memory.resolving;
+        let closes = resolving
+            .chain
+            .iter()
+            .any(|link| link.actor == actor && link.attribute == attribute && link.channel <= through);
+        resolving.cycles_met += u64::from(closes);
+        closes
+    }
+
+    /// Base before bounds.
+    fn own_base(&mut self, actor: ActorId, slot: &Slot) -> f64 {
+        let derived = self.view.library().attribute(slot.id).derived.as_ref();
+        derived.and_then(|formula| self.finite(formula, &Scope::of_actor(actor))).unwrap_or(slot.value.base)
+    }
+
+    /// Base is as it will be once bounds are enforced, so that conditions never see a half-way state.
+    fn work_out(&mut self, actor: ActorId, slot: &Slot) -> Value {
+        let definition = self.view.library().attribute(slot.id);
+        let start = self.gather(actor, slot, BOUNDS);
+        let own_base = self.own_base(actor, slot);
+        let limits = self.limits(actor, definition, start);
+        let old_max = self
+            .memory
+            .changes
+            .of(slot)
+            .filter(|_| definition.keeps_ratio)
+            .map(|change| change.announced.limits.max);
+        let base = if definition.meta { own_base } else { limits.enforce(own_base, old_max) };
+        let mut current = self.fold(definition, start, base);
+        if !current.is_finite() {
+            self.memory.warnings.push((actor, Warning::Overflow { attribute: slot.id }));
+            current = base;
+        }
+        Value { base, current: if definition.meta { base } else { limits.clamp_current(current) }, limits }
+    }
+
+    /// Joins the chain, and works out the modifiers up to a channel. Gives where they start; `fold` ends both.
+    fn gather(&mut self, actor: ActorId, slot: &Slot, through: u32) -> usize {
+        let (view, start, link) =
+            (self.view, self.memory.resolving.contributions.len(), self.memory.resolving.chain.len());
+        self.memory.resolving.chain.push(Link { actor, attribute: slot.id, channel: 0 });
+        let effects = view
+            .actors
+            .remains(actor)
+            .filter(|_| slot.modified)
+            .into_iter()
+            .flat_map(|state| state.effects.iter());
+        for effect in effects.filter(|effect| effect.is_on) {
+            let Some(definition) = view.library().effect(effect.spec.effect) else { continue };
+            self.memory.effort += 1;
+            for modifier in definition
+                .lasting
+                .iter()
+                .filter(|modifier| modifier.attribute == slot.id && modifier.channel <= through)
+            {
+                self.memory.resolving.chain[link].channel = modifier.channel;
+                let scope = Scope::of_active(actor, effect, view.now());
+                if !(self.passes(
+                    modifier.source_requires.as_ref(),
+                    Tested::Actor(effect.spec.source),
+                    &scope,
+                ) && self.passes(modifier.target_requires.as_ref(), Tested::Actor(actor), &scope))
+                {
+                    continue;
+                }
+                let magnitude = scaled(
+                    modifier.op,
+                    self.value(&modifier.magnitude, &scope),
+                    if definition.scales { effect.stacks } else { 1 },
+                );
+                if magnitude.is_finite() {
+                    let contribution = Contribution {
+                        channel: modifier.channel,
+                        op: modifier.op,
+                        magnitude,
+                        stamp: effect.stamp,
+                    };
+                    self.memory.resolving.contributions.push(contribution);
+                } else {
+                    self.not_finite(&modifier.magnitude, actor);
+                }
+            }
+        }
+        // Base and bounds feed the first channel, so from here any read of this attribute is a cycle.
+        self.memory.resolving.chain[link].channel = 0;
+        start
+    }
+
+    fn limits(&mut self, actor: ActorId, definition: &AttributeDef, start: usize) -> Limits {
+        let [min, max] = [&definition.min, &definition.max]
+            .map(|bound| self.finite(bound.as_ref()?, &Scope::of_actor(actor)));
+        let bonus =
+            aggregate::spendable_bonus(&definition.channels, &self.memory.resolving.contributions[start..]);
+        let min = min.unwrap_or(Limits::NONE.min);
+        Limits { min, max: max.unwrap_or(Limits::NONE.max), floor: min - bonus }
+    }
+
+    fn fold(&mut self, definition: &AttributeDef, start: usize, base: f64) -> f64 {
+        let resolving = &mut self.memory.resolving;
+        let value = aggregate::through(&definition.channels, &resolving.contributions[start..], base);
+        resolving.contributions.truncate(start);
+        resolving.chain.pop();
+        value
+    }
+}

@@ -1,0 +1,54 @@
+//! Attribute sets coming to and going from an actor.
+
+use super::Value;
+use crate::library::Signal;
+use crate::world::Engine;
+use crate::{ActorId, AttributeId, EventId, SetId};
+
+impl Engine<'_> {
+    /// Every starting value is in place before any bound is enforced. The caller settles.
+    pub(crate) fn add_sets(
+        &mut self,
+        actor: ActorId,
+        sets: &[SetId],
+        values: &[(AttributeId, f64)],
+        cause: Option<EventId>,
+    ) {
+        let library = self.library;
+        for set in sets {
+            let Some(state) = self.actor_mut(actor).filter(|state| !state.sets.contains(set)) else {
+                continue;
+            };
+            state.sets.push(*set);
+            for attribute in library.names().members(set.0).iter().map(|index| AttributeId(*index)) {
+                let definition = library.attribute(attribute);
+                let given = values.iter().rfind(|(id, _)| *id == attribute && !definition.meta);
+                let base = given.map_or(definition.base, |(_, value)| *value);
+                if self.actor_mut(actor).is_some_and(|state| state.attributes.insert(attribute, base)) {
+                    self.emit_change(
+                        actor,
+                        attribute,
+                        (Value::unmodified(0.0), Value::unmodified(base)),
+                        cause,
+                    );
+                    self.mark_stale(actor, attribute);
+                }
+            }
+        }
+    }
+
+    /// An attribute stays if another of the actor's sets also brings it. The caller settles.
+    pub(crate) fn remove_set(&mut self, actor: ActorId, set: SetId) {
+        let names = self.library.names();
+        self.actor_mut(actor).into_iter().for_each(|state| state.sets.retain(|held| *held != set));
+        for index in names.members(set.0) {
+            let Some(state) = self.actor_mut(actor) else { return };
+            if !state.sets.iter().any(|held| names.members(held.0).contains(index))
+                && let Some(slot) = state.attributes.remove(AttributeId(*index))
+            {
+                self.emit_change(actor, slot.id, (slot.value, Value::unmodified(0.0)), None);
+                self.signal(actor, Signal::Attribute(slot.id));
+            }
+        }
+    }
+}

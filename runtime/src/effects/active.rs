@@ -1,0 +1,128 @@
+use smallvec::SmallVec;
+
+use super::{Rhythm, Spec, Timer};
+use crate::world::Age;
+use crate::{ActorId, EffectHandle, EffectId, EventId, Micros};
+
+/// An effect that has landed and not yet gone.
+#[derive(Clone, Debug)]
+pub(crate) struct ActiveEffect {
+    pub serial: u64,
+    /// Orders the holder's effects by when each was last applied or joined.
+    pub stamp: u64,
+    pub landed_at: Micros,
+    pub joined_at: Micros,
+    /// Its latest application, which causes its ticks and its expiry.
+    pub cause: EventId,
+    pub stacks: u32,
+    /// Not inhibited.
+    pub is_on: bool,
+    /// What the game was last told about `is_on`; `None` while it is landing.
+    pub announced_on: Option<bool>,
+    /// How often it has been switched in this settling.
+    pub flips: u8,
+    pub awaits_conditions: bool,
+    pub timer: Timer,
+    pub rhythm: Option<Rhythm>,
+    pub samples: SmallVec<[f64; 2]>,
+    pub spec: Spec,
+}
+
+impl ActiveEffect {
+    pub fn age(&self, holder: ActorId) -> Age {
+        Age { since: self.landed_at, handle: EffectHandle { actor: holder, serial: self.serial } }
+    }
+}
+
+/// The active effects of one actor, oldest first.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct ActiveEffects {
+    list: Vec<ActiveEffect>,
+    /// Gives serials and stamps.
+    pub counter: u64,
+}
+
+impl ActiveEffects {
+    pub fn next_number(&mut self) -> u64 {
+        self.counter += 1;
+        self.counter
+    }
+
+    fn position(&self, serial: u64) -> Option<usize> {
+        self.list.binary_search_by_key(&serial, |effect| effect.serial).ok()
+    }
+
+    pub fn get(&self, serial: u64) -> Option<&ActiveEffect> {
+        self.list.get(self.position(serial)?)
+    }
+
+    pub fn get_mut(&mut self, serial: u64) -> Option<&mut ActiveEffect> {
+        self.position(serial).map(|index| &mut self.list[index])
+    }
+
+    /// Its serial is higher than any here.
+    pub fn push(&mut self, effect: ActiveEffect) {
+        self.list.push(effect);
+    }
+
+    pub fn remove(&mut self, serial: u64) -> Option<ActiveEffect> {
+        self.position(serial).map(|index| self.list.remove(index))
+    }
+
+    pub fn len(&self) -> usize {
+        self.list.len()
+    }
+
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &ActiveEffect> {
+        self.list.iter()
+    }
+
+    pub fn copies_of(&self, effect: EffectId) -> impl Iterator<Item = &ActiveEffect> {
+        self.iter().filter(move |active| active.spec.effect == effect)
+    }
+
+    /// Newest first.
+    pub fn older_than(&self, serial: u64) -> impl Iterator<Item = &ActiveEffect> {
+        self.list[..self.list.partition_point(|effect| effect.serial < serial)].iter().rev()
+    }
+}
+
+/// A look at an active effect.
+#[derive(Clone, Copy, Debug)]
+pub struct EffectInfo<'a> {
+    pub(crate) holder: ActorId,
+    pub(crate) now: Micros,
+    pub(crate) active: &'a ActiveEffect,
+}
+
+impl<'a> EffectInfo<'a> {
+    /// Its handle.
+    pub fn handle(&self) -> EffectHandle {
+        self.active.age(self.holder).handle
+    }
+
+    /// Its effect, source, level, context and caller values.
+    pub fn spec(&self) -> &'a Spec {
+        &self.active.spec
+    }
+
+    /// How many stacks it has.
+    pub fn stacks(&self) -> u32 {
+        self.active.stacks
+    }
+
+    /// Whether its `ongoing` query is failing.
+    pub fn is_inhibited(&self) -> bool {
+        !self.active.is_on
+    }
+
+    /// Its latest duration; `None` if it stays until it is removed.
+    pub fn duration(&self) -> Option<Micros> {
+        self.active.timer.duration()
+    }
+
+    /// The time until its timer runs out; `None` if it stays until it is removed.
+    pub fn remaining(&self) -> Option<Micros> {
+        self.active.timer.remaining(self.now)
+    }
+}

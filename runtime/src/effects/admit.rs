@@ -1,0 +1,229 @@
+//! The checks that an application goes through.
+
+use std::sync::Arc;
+
+use gasworks_schemas::assets::StackBy;
+use gasworks_schemas::check::SHORTEST_PERIOD;
+
+use super::{ActiveEffect, Spec};
+use crate::formula::{Evaluator, Frame, Scope};
+use crate::library::{EffectDef, LifetimeDef};
+use crate::tags::Tested;
+use crate::world::Engine;
+use crate::{EffectHandle, EffectId, Micros, Warning};
+
+/// On one actor. Effects that breed would otherwise fill the memory.
+const MOST_EFFECTS: usize = 16_384;
+/// What a duration of 0 or less becomes.
+const FALLBACK_DURATION: Micros = Micros::new(100_000);
+
+/// Why an effect did not apply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// This active effect on the target makes it immune.
+    #[error("the target is immune")]
+    Immune(EffectId),
+    /// The target failed `requires`.
+    #[error("the target does not meet `requires`")]
+    Requires,
+    /// The source failed `source_requires`.
+    #[error("the source does not meet `source_requires`")]
+    SourceRequires,
+    /// The roll against `chance` failed.
+    #[error("the roll of `chance` failed")]
+    Chance,
+    /// `removed_when` already holds.
+    #[error("`removed_when` already holds")]
+    RemovedWhen,
+    /// The duration is NaN or infinite.
+    #[error("its duration is not a finite number")]
+    BadDuration,
+    /// The period is under 1 ms, NaN or infinite.
+    #[error("its period is under 1 ms, or not a finite number")]
+    BadPeriod,
+    /// The stack was at its limit, and its overflow denies or clears.
+    #[error("the stack overflowed")]
+    Overflow,
+    /// The chain of effects that led here is too deep or too long.
+    #[error("the chain of effects was stopped")]
+    ChainStopped,
+    /// The target has 16,384 active effects already.
+    #[error("the target has too many active effects")]
+    TooManyEffects,
+    /// The effect has errors. Only the editor's preview plays such a library.
+    #[error("it has errors")]
+    Broken,
+}
+
+/// What an admitted application is going to do.
+pub(super) struct Terms {
+    pub stack: Option<EffectHandle>,
+    pub overflows: bool,
+    /// After landing or joining.
+    pub stacks: u32,
+    pub duration: Option<Micros>,
+    pub period: Option<f64>,
+}
+
+impl Engine<'_> {
+    /// Takes the target's snapshots, and leaves the application's duration in `frame`.
+    pub(super) fn admit(
+        &mut self,
+        definition: &EffectDef,
+        spec: &mut Spec,
+        frame: &mut Frame,
+    ) -> Result<Terms, Refusal> {
+        let (source, cause) = (frame.source, frame.cause);
+        let mut terms = self.evaluate(source, cause, |evaluator| {
+            spec.capture_target(evaluator, frame);
+            let stack = stack_to_join(evaluator, definition, spec, frame);
+            let mut terms = count_stacks(evaluator, definition, &Scope::new(spec, frame), stack);
+            let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
+            let duration = duration(evaluator, definition, spec, &joined);
+            frame.duration = duration.unwrap_or(0.0);
+            let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
+            terms.period = definition.period.as_ref().map(|period| {
+                spec.period.or_else(|| evaluator.finite(&period.every, &joined)).unwrap_or(0.0)
+            });
+            check(evaluator, definition, spec, &Scope::new(spec, frame), stack)?;
+            duration.ok_or(Refusal::BadDuration)?;
+            if terms.period.is_some_and(|period| period < SHORTEST_PERIOD) {
+                Err(Refusal::BadPeriod)
+            } else {
+                Ok(terms)
+            }
+        })?;
+        if !matches!(definition.lifetime, LifetimeDef::Instant) {
+            terms.duration = self.final_duration(definition, spec, frame)?;
+            let held = self.view.actors.get(frame.target).map_or(0, |state| state.effects.len());
+            if terms.stack.is_none() && held >= MOST_EFFECTS {
+                return Err(Refusal::TooManyEffects);
+            }
+        }
+        Ok(terms)
+    }
+
+    fn final_duration(
+        &mut self,
+        definition: &EffectDef,
+        spec: &Spec,
+        frame: &mut Frame,
+    ) -> Result<Option<Micros>, Refusal> {
+        if frame.duration.is_infinite() {
+            return Ok(None);
+        }
+        let seconds = self.host.adjust_duration(self.view, spec, frame.target, frame.duration);
+        if !seconds.is_finite() {
+            return Err(Refusal::BadDuration);
+        }
+        let mut duration = Micros::from_seconds(seconds);
+        if duration == Micros::ZERO {
+            let formula = if let LifetimeDef::Seconds(program) = &definition.lifetime {
+                Some(Arc::clone(&program.origin))
+            } else {
+                None
+            };
+            self.warn(frame.target, frame.cause, Warning::ShortDuration { effect: spec.effect, formula });
+            duration = FALLBACK_DURATION;
+        }
+        frame.duration = duration.seconds();
+        Ok(Some(duration))
+    }
+}
+
+fn stack_to_join<'a>(
+    evaluator: &mut Evaluator<'a>,
+    definition: &EffectDef,
+    spec: &Spec,
+    frame: &Frame,
+) -> Option<&'a ActiveEffect> {
+    let by_source = definition.stacking.as_ref()?.by == StackBy::Source;
+    evaluator
+        .view
+        .actors
+        .get(frame.target)?
+        .effects
+        .copies_of(spec.effect)
+        .find(|copy| !by_source || copy.spec.source == spec.source)
+}
+
+fn count_stacks(
+    evaluator: &mut Evaluator<'_>,
+    definition: &EffectDef,
+    scope: &Scope<'_>,
+    stack: Option<&ActiveEffect>,
+) -> Terms {
+    let limit =
+        definition.stacking.as_ref().and_then(|stacking| evaluator.finite(stacking.limit.as_ref()?, scope));
+    let (limit, held) =
+        (limit.map_or(u32::MAX, |limit| (limit as u32).max(1)), stack.map_or(0, |stack| stack.stacks));
+    Terms {
+        stack: stack.map(|stack| stack.age(scope.frame.target).handle),
+        overflows: held >= limit,
+        stacks: held.saturating_add(scope.frame.stacks).min(limit).max(held),
+        duration: None,
+        period: None,
+    }
+}
+
+/// In seconds: 0 for an instant effect and infinite for an endless one. `None` if its formula fails.
+fn duration(
+    evaluator: &mut Evaluator<'_>,
+    definition: &EffectDef,
+    spec: &Spec,
+    scope: &Scope<'_>,
+) -> Option<f64> {
+    match (&definition.lifetime, spec.duration) {
+        (LifetimeDef::Instant, _) => Some(0.0),
+        (_, Some(seconds)) => Some(seconds),
+        (LifetimeDef::Seconds(seconds), None) => evaluator.finite(seconds, scope),
+        (LifetimeDef::Infinite, None) => Some(f64::INFINITY),
+    }
+}
+
+fn check(
+    evaluator: &mut Evaluator<'_>,
+    definition: &EffectDef,
+    spec: &Spec,
+    scope: &Scope<'_>,
+    stack: Option<&ActiveEffect>,
+) -> Result<(), Refusal> {
+    let (target, source) = (Tested::Actor(scope.frame.target), Tested::Actor(spec.source));
+    let require = |holds: bool, refusal: Refusal| if holds { Ok(()) } else { Err(refusal) };
+    immunity(evaluator, spec, &scope.frame).map_or(Ok(()), |guard| Err(Refusal::Immune(guard)))?;
+    require(evaluator.passes(definition.requires.as_ref(), target, scope), Refusal::Requires)?;
+    require(evaluator.passes(definition.source_requires.as_ref(), source, scope), Refusal::SourceRequires)?;
+    if let Some(chance) = &definition.chance {
+        // What is certain either way leaves the dice alone.
+        let chance = evaluator.finite(chance, scope).unwrap_or(0.0);
+        require(chance >= 1.0 || (chance > 0.0 && evaluator.roll(spec.source) < chance), Refusal::Chance)?;
+    }
+    let scope = Scope { ignores_own_grants: stack.is_some_and(|stack| stack.is_on), ..*scope };
+    require(
+        definition.removed_when.is_none()
+            || !evaluator.passes(definition.removed_when.as_ref(), target, &scope),
+        Refusal::RemovedWhen,
+    )
+}
+
+/// The oldest of the target's effects that refuses `incoming`.
+fn immunity(evaluator: &mut Evaluator<'_>, incoming: &Spec, frame: &Frame) -> Option<EffectId> {
+    let view = evaluator.view;
+    let effects = &view.actors.get(frame.target)?.effects;
+    evaluator.memory.effort += effects.len() as u64 / 4;
+    let guard = effects.iter().filter(|guard| guard.is_on).find(|guard| {
+        view.library()
+            .effect(guard.spec.effect)
+            .into_iter()
+            .flat_map(|definition| &definition.immunities)
+            .any(|immunity| {
+                let mut scope =
+                    Scope { subject: Some(incoming), ..Scope::of_active(frame.target, guard, view.now()) };
+                scope.frame.other = Some(incoming.source);
+                evaluator.passes(immunity.effect_tags.as_ref(), Tested::Effect(incoming), &scope)
+                    && evaluator.passes(immunity.source_tags.as_ref(), Tested::Actor(incoming.source), &scope)
+            })
+    });
+    guard.map(|guard| guard.spec.effect)
+}

@@ -1,0 +1,114 @@
+use smallvec::SmallVec;
+
+use crate::{ActorId, ContextFieldId};
+
+/// Where something struck.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Hit {
+    /// The point of impact.
+    pub point: [f64; 3],
+    /// The surface's direction there.
+    pub normal: [f64; 3],
+    /// The game's own number for the bone or part.
+    pub part: u32,
+}
+
+impl Hit {
+    /// A hit from its three parts.
+    pub fn new(point: [f64; 3], normal: [f64; 3], part: u32) -> Self {
+        Self { point, normal, part }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Detail {
+    Instigator(ActorId),
+    Causer(ActorId),
+    SourceObject(u64),
+    Actor(ActorId),
+    Hit(Hit),
+    Origin([f64; 3]),
+}
+
+/// The circumstances of an application. Each application gets a copy, which reaches its steps, events and cues.
+#[derive(Debug, Default, PartialEq)]
+pub struct Context {
+    /// By field id; those past the end are 0.
+    fields: SmallVec<[f64; 2]>,
+    /// Only what was given, since most contexts have none of it. The last of a kind stands.
+    details: Vec<Detail>,
+}
+
+impl Clone for Context {
+    fn clone(&self) -> Self {
+        Self { fields: self.fields.clone(), details: self.details.clone() }
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.fields.clone_from(&other.fields);
+        self.details.clone_from(&other.details);
+    }
+}
+
+macro_rules! details {
+    ($($what:literal: $variant:ident($type:ty), $get:ident, $with:ident;)*) => {$(
+        #[doc = concat!("Gives ", $what, ".")]
+        pub fn $get(&self) -> Option<$type> {
+            self.details.iter().rev().find_map(|detail| if let Detail::$variant(value) = detail { Some(*value) } else { None })
+        }
+
+        #[doc = concat!("Sets ", $what, ".")]
+        #[must_use]
+        pub fn $with(mut self, value: $type) -> Self {
+            self.details.push(Detail::$variant(value));
+            self
+        }
+    )*};
+}
+
+impl Context {
+    details! {
+        "who is responsible, if not the source": Instigator(ActorId), instigator, with_instigator;
+        "the actor that physically did it, such as a trap": Causer(ActorId), causer, with_causer;
+        "the game's own id for the thing that it came from": SourceObject(u64), source_object, with_source_object;
+        "where it struck": Hit(Hit), hit, with_hit;
+        "where it came from": Origin([f64; 3]), origin, with_origin;
+    }
+
+    /// Other actors that are involved.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.details
+            .iter()
+            .filter_map(|detail| if let Detail::Actor(actor) = detail { Some(*actor) } else { None })
+    }
+
+    /// Adds an actor to those involved.
+    #[must_use]
+    pub fn with_actor(mut self, actor: ActorId) -> Self {
+        self.details.push(Detail::Actor(actor));
+        self
+    }
+
+    /// One of the project's own fields; 0 unless it was set.
+    pub fn field(&self, field: ContextFieldId) -> f64 {
+        self.fields.get(field.0 as usize).copied().unwrap_or(0.0)
+    }
+
+    /// Sets one of the project's own fields.
+    #[must_use]
+    pub fn with_field(mut self, field: ContextFieldId, value: f64) -> Self {
+        self.set_field(field, value);
+        self
+    }
+
+    pub(crate) fn set_field(&mut self, field: ContextFieldId, value: f64) {
+        let index = field.0 as usize;
+        self.fields.resize(self.fields.len().max(index + 1), 0.0);
+        self.fields[index] = value;
+    }
+
+    pub(crate) fn fields(&self) -> &[f64] {
+        &self.fields
+    }
+}

@@ -1,0 +1,61 @@
+//! Executions: an instant effect, or one tick.
+
+use super::Spec;
+use crate::attributes::scaled;
+use crate::formula::{Frame, Scope};
+use crate::library::EffectDef;
+use crate::tags::Tested;
+use crate::world::{Engine, Phase};
+use crate::{CuePhase, EffectHandle, EventId, EventKind, Interest};
+
+impl Engine<'_> {
+    pub(super) fn execute(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
+        for modifier in &definition.executed {
+            let magnitude = self.evaluate(frame.source, frame.cause, |evaluator| {
+                let scope = Scope::new(spec, frame);
+                let counts =
+                    evaluator.passes(modifier.source_requires.as_ref(), Tested::Actor(frame.source), &scope)
+                        && evaluator.passes(
+                            modifier.target_requires.as_ref(),
+                            Tested::Actor(frame.target),
+                            &scope,
+                        );
+                counts.then(|| evaluator.finite(&modifier.magnitude, &scope))?
+            });
+            if let Some(magnitude) = magnitude {
+                let magnitude =
+                    scaled(modifier.op, magnitude, if definition.scales { frame.stacks } else { 1 });
+                self.execute_change(spec, frame, modifier.attribute, modifier.op, magnitude);
+            }
+        }
+        self.run_steps(&definition.execution, spec, frame, &[]);
+        for cue in &definition.cues {
+            self.send_cue(*cue, CuePhase::Executed, spec, frame);
+        }
+    }
+
+    /// A tick that the schedule found due. An inhibited effect loses it, but keeps its rhythm.
+    pub(crate) fn beat(&mut self, handle: EffectHandle) {
+        let Some(active) = self.active_mut(handle) else { return };
+        let before = (Phase::Expiry.date(active), None);
+        active.rhythm.iter_mut().for_each(|rhythm| rhythm.tick += 1);
+        self.reschedule(handle, before);
+        self.tick(handle, None);
+    }
+
+    /// Without a `cause`, the effect's latest application is the cause.
+    pub(crate) fn tick(&mut self, handle: EffectHandle, cause: Option<EventId>) {
+        let definition = self
+            .active(handle)
+            .filter(|active| active.is_on)
+            .and_then(|active| self.library.effect(active.spec.effect));
+        let Some(definition) = definition else { return };
+        let Some((mut spec, mut frame)) = self.detach(handle) else { return };
+        let (effect, stacks) = (spec.effect, frame.stacks);
+        frame.cause = Some(self.emit(Interest::EFFECTS, handle.actor, cause.or(frame.cause), || {
+            EventKind::Ticked { effect, handle, stacks }
+        }));
+        self.execute(definition, &mut spec, &frame);
+        self.work.specs.recycle(spec);
+    }
+}

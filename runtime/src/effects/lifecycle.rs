@@ -1,0 +1,184 @@
+//! Keeps tags, attributes and the world's indexes in step with an active effect.
+
+use smallvec::SmallVec;
+
+use super::{ActiveEffect, Spec};
+use crate::formula::{Frame, Scope};
+use crate::library::Signal;
+use crate::tags::TagCounts;
+use crate::world::{Engine, Phase};
+use crate::{CuePhase, EffectHandle, EventId, EventKind, Interest, Micros, TagId};
+
+/// An effect's next expiry and next tick.
+pub(crate) type Dates = (Option<Micros>, Option<Micros>);
+
+impl Engine<'_> {
+    pub(crate) fn active(&self, handle: EffectHandle) -> Option<&ActiveEffect> {
+        self.view.actors.get(handle.actor)?.effects.get(handle.serial)
+    }
+
+    pub(crate) fn active_mut(&mut self, handle: EffectHandle) -> Option<&mut ActiveEffect> {
+        self.actor_mut(handle.actor)?.effects.get_mut(handle.serial)
+    }
+
+    /// A copy of the effect's spec and its circumstances, which steps can use whatever becomes of the effect.
+    pub(super) fn detach(&mut self, handle: EffectHandle) -> Option<(Spec, Frame)> {
+        let active = self.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
+        Some((self.work.specs.copy_of(&active.spec), Frame::of_active(handle.actor, active, self.view.now())))
+    }
+
+    /// Enters an effect in the schedule and among the followers of what it reads.
+    pub(crate) fn index_effect(&mut self, handle: EffectHandle) {
+        self.watch(handle, true);
+        self.reschedule(handle, (None, None));
+    }
+
+    pub(crate) fn watch(&mut self, handle: EffectHandle, watching: bool) {
+        let Some(active) =
+            self.view.actors.get(handle.actor).and_then(|state| state.effects.get(handle.serial))
+        else {
+            return;
+        };
+        let follows =
+            self.library.effect(active.spec.effect).map_or(&[][..], |definition| &definition.follows);
+        let source = Some(active.spec.source).filter(|source| self.view.actors.remains(*source).is_some());
+        if watching {
+            self.watchers.add(handle, source, follows)
+        } else {
+            self.watchers.remove(handle, source, follows)
+        }
+    }
+
+    /// Schedules those of an effect's dates that differ from `before`. The schedule drops outdated ones itself.
+    pub(crate) fn reschedule(&mut self, handle: EffectHandle, before: Dates) {
+        let Some(active) = self.active(handle) else { return };
+        let age = active.age(handle.actor);
+        for (phase, old, new) in [
+            (Phase::Expiry, before.0, Phase::Expiry.date(active)),
+            (Phase::Tick, before.1, Phase::Tick.date(active)),
+        ] {
+            if let Some(at) = new.filter(|_| new != old) {
+                self.schedule.add(at, phase, age, &self.view.actors);
+            }
+        }
+    }
+
+    /// Samples what the effect's lasting modifiers cannot follow.
+    pub(crate) fn sample(&mut self, handle: EffectHandle, cause: Option<EventId>) {
+        let library = self.library;
+        let Some(active) = self.active(handle) else { return };
+        let Some(definition) =
+            library.effect(active.spec.effect).filter(|definition| !definition.samples.is_empty())
+        else {
+            return;
+        };
+        let samples: Option<SmallVec<[f64; 2]>> = self.evaluate(active.spec.source, cause, |evaluator| {
+            let active = evaluator.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
+            let scope = Scope::of_active(handle.actor, active, evaluator.view.now());
+            Some(definition.samples.iter().map(|sample| evaluator.value(sample, &scope)).collect())
+        });
+        if let Some((active, samples)) = self.active_mut(handle).zip(samples) {
+            active.samples = samples;
+        }
+    }
+
+    /// Switches an effect's grants and lasting modifiers on or off. The caller settles.
+    pub(crate) fn switch(&mut self, handle: EffectHandle, on: bool, cause: Option<EventId>) {
+        let Some(active) = self.active_mut(handle).filter(|active| active.is_on != on) else { return };
+        active.is_on = on;
+        let Some((spec, _)) = self.detach(handle) else { return };
+        self.change_grants(handle, &spec, on, cause);
+        self.work.specs.recycle(spec);
+        self.mark_modifiers(handle);
+    }
+
+    fn change_grants(&mut self, handle: EffectHandle, spec: &Spec, on: bool, cause: Option<EventId>) {
+        for tag in spec.grants(self.library) {
+            self.change_tag(handle.actor, tag, cause, if on { TagCounts::grant } else { TagCounts::revoke });
+        }
+    }
+
+    fn mark_modifiers(&mut self, handle: EffectHandle) {
+        let definition = self.active(handle).and_then(|active| self.library.effect(active.spec.effect));
+        for modifier in definition.into_iter().flat_map(|definition| &definition.lasting) {
+            self.mark_modified(handle.actor, modifier.attribute);
+        }
+    }
+
+    /// Tells whatever depends on an effect's stacks, level or spec. The caller settles.
+    pub(crate) fn note_altered(&mut self, handle: EffectHandle) {
+        let Some(effect) = self.active(handle).map(|active| active.spec.effect) else { return };
+        self.mark_modifiers(handle);
+        self.queue_conditions(handle);
+        self.signal(handle.actor, Signal::Stacks(effect));
+    }
+
+    pub(super) fn replace_spec(&mut self, handle: EffectHandle, new: &Spec, cause: Option<EventId>) {
+        let Some((old, _)) = self.detach(handle) else { return };
+        self.watch(handle, false);
+        let is_on = self.active_mut(handle).is_some_and(|active| {
+            active.spec.clone_from(new);
+            active.spec.is_response |= old.is_response;
+            active.is_on
+        });
+        self.watch(handle, true);
+        if is_on && old.extra_grants != new.extra_grants {
+            self.change_grants(handle, new, true, cause);
+            self.change_grants(handle, &old, false, cause);
+        }
+        self.work.specs.recycle(old);
+    }
+
+    /// Changes an effect's stacks, level, caller values or timer, then announces it and settles.
+    pub(crate) fn alter(
+        &mut self,
+        handle: EffectHandle,
+        cause: Option<EventId>,
+        change: impl FnOnce(&mut ActiveEffect),
+    ) {
+        let Some(active) = self.active_mut(handle) else { return };
+        let before = (Phase::Expiry.date(active), Phase::Tick.date(active));
+        change(active);
+        let (effect, level, stacks, ends) =
+            (active.spec.effect, active.spec.level, active.stacks, active.timer.last_end());
+        let cause = Some(self.emit(Interest::EFFECTS, handle.actor, cause, || EventKind::Altered {
+            effect,
+            handle,
+            level,
+            stacks,
+            ends,
+        }));
+        self.reschedule(handle, before);
+        self.note_altered(handle);
+        self.settle(cause);
+    }
+
+    pub(crate) fn send_lasting_cues(
+        &mut self,
+        handle: EffectHandle,
+        phases: &[CuePhase],
+        cause: Option<EventId>,
+    ) {
+        let definition = self.active(handle).and_then(|active| self.library.effect(active.spec.effect));
+        let Some(definition) = definition.filter(|definition| !definition.cues.is_empty()) else { return };
+        let Some((spec, frame)) = self.detach(handle) else { return };
+        for (cue, phase) in
+            definition.cues.iter().flat_map(|cue| phases.iter().map(move |phase| (*cue, *phase)))
+        {
+            self.send_cue(cue, phase, &spec, &Frame { cause, ..frame });
+        }
+        self.work.specs.recycle(spec);
+    }
+
+    pub(super) fn send_cue(&mut self, tag: TagId, phase: CuePhase, spec: &Spec, frame: &Frame) {
+        let (source, level, stacks) = (frame.source, spec.level, frame.stacks);
+        self.emit(Interest::CUES, frame.target, frame.cause, || EventKind::Cue {
+            tag,
+            phase,
+            source,
+            level,
+            stacks,
+            context: spec.context.clone(),
+        });
+    }
+}

@@ -1,0 +1,220 @@
+//! Effects and stacks going away.
+
+use gasworks_schemas::assets::StackExpiry;
+
+use super::{ActiveEffect, Spec};
+use crate::formula::Frame;
+use crate::library::Signal;
+use crate::world::{Deferred, Engine};
+use crate::{ActorId, CuePhase, EffectHandle, EffectId, EventId, EventKind, Interest, Library, TagId};
+
+/// Which of an actor's active effects to remove. Each condition that is added must hold; with none, all match.
+#[derive(Clone, Debug, Default)]
+pub struct EffectFilter {
+    effect: Option<EffectId>,
+    source: Option<ActorId>,
+    any: Vec<TagId>,
+    all: Vec<TagId>,
+    none: Vec<TagId>,
+    stacks: Option<u32>,
+}
+
+impl EffectFilter {
+    /// Only copies of this effect.
+    #[must_use]
+    pub fn effect(self, effect: EffectId) -> Self {
+        Self { effect: Some(effect), ..self }
+    }
+
+    /// Only effects from this source.
+    #[must_use]
+    pub fn source(self, source: ActorId) -> Self {
+        Self { source: Some(source), ..self }
+    }
+
+    /// Only effects that have or grant at least one of these tags.
+    #[must_use]
+    pub fn any_tag(self, tags: &[TagId]) -> Self {
+        Self { any: tags.to_vec(), ..self }
+    }
+
+    /// Only effects that have or grant every one of these tags.
+    #[must_use]
+    pub fn all_tags(self, tags: &[TagId]) -> Self {
+        Self { all: tags.to_vec(), ..self }
+    }
+
+    /// Only effects that have and grant none of these tags.
+    #[must_use]
+    pub fn no_tag(self, tags: &[TagId]) -> Self {
+        Self { none: tags.to_vec(), ..self }
+    }
+
+    /// Takes so many stacks from each, and not the whole effect.
+    #[must_use]
+    pub fn stacks(self, stacks: u32) -> Self {
+        Self { stacks: Some(stacks), ..self }
+    }
+
+    pub(crate) fn selection(&self) -> Selection<'_> {
+        let Self { effect, source, any, all, none, stacks } = self;
+        Selection {
+            effect: *effect,
+            source: *source,
+            tags: any,
+            all_tags: all,
+            no_tags: none,
+            stacks: *stacks,
+            ..Selection::default()
+        }
+    }
+}
+
+/// An [`EffectFilter`] that borrows its tags, so that steps can make one without allocating.
+#[derive(Default)]
+pub(crate) struct Selection<'a> {
+    pub effect: Option<EffectId>,
+    pub source: Option<ActorId>,
+    pub tags: &'a [TagId],
+    pub all_tags: &'a [TagId],
+    pub no_tags: &'a [TagId],
+    pub except: Option<EffectHandle>,
+    pub most: Option<u32>,
+    pub stacks: Option<u32>,
+}
+
+impl Selection<'_> {
+    fn matches(&self, active: &ActiveEffect, library: &Library) -> bool {
+        let has = |tag: &TagId| active.spec.matches(library, *tag);
+        self.effect.is_none_or(|effect| effect == active.spec.effect)
+            && self.source.is_none_or(|source| source == active.spec.source)
+            && self.except.is_none_or(|except| except.serial != active.serial)
+            && (self.tags.is_empty() || self.tags.iter().any(has))
+            && self.all_tags.iter().all(has)
+            && !self.no_tags.iter().any(has)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Ending {
+    Expired,
+    Removed,
+    /// By `removed_when`, whose follow-ups come first in a settling.
+    ByCondition,
+}
+
+impl Engine<'_> {
+    /// One effect at a time, the newest first. Those that land meanwhile are left. Gives how many matched.
+    pub(crate) fn remove_selected(
+        &mut self,
+        actor: ActorId,
+        selection: &Selection<'_>,
+        by: Option<ActorId>,
+        cause: Option<EventId>,
+    ) -> usize {
+        let (mut newer, mut removed) = (u64::MAX, 0);
+        while selection.most.is_none_or(|most| removed < most as usize) {
+            let effects =
+                self.view.actors.get(actor).into_iter().flat_map(|state| state.effects.older_than(newer));
+            let Some(next) = effects.into_iter().find(|active| selection.matches(active, self.library))
+            else {
+                break;
+            };
+            (newer, removed) = (next.serial, removed + 1);
+            self.remove(EffectHandle { actor, serial: newer }, selection.stacks, by, cause);
+        }
+        removed
+    }
+
+    /// Takes some stacks, or with `None` the whole effect.
+    pub(crate) fn remove(
+        &mut self,
+        handle: EffectHandle,
+        stacks: Option<u32>,
+        by: Option<ActorId>,
+        cause: Option<EventId>,
+    ) {
+        self.take_stacks(handle, stacks.unwrap_or(u32::MAX), Ending::Removed, by, cause);
+    }
+
+    fn take_stacks(
+        &mut self,
+        handle: EffectHandle,
+        taken: u32,
+        ending: Ending,
+        by: Option<ActorId>,
+        cause: Option<EventId>,
+    ) {
+        match self.active_mut(handle).map(|active| active.stacks.saturating_sub(taken)) {
+            Some(0) => {
+                let cause = self.lift(handle, ending, by, cause);
+                self.settle(cause);
+            }
+            Some(left) if taken > 0 => self.alter(handle, cause, |active| {
+                active.stacks = left;
+                active.timer.keep_stacks(left);
+            }),
+            _ => {}
+        }
+    }
+
+    pub(crate) fn expire(&mut self, handle: EffectHandle) {
+        let now = self.view.now();
+        let Some(active) = self.active(handle) else { return };
+        let stacking =
+            self.library.effect(active.spec.effect).and_then(|definition| definition.stacking.as_ref());
+        let cause = Some(active.cause);
+        match (active.timer.stacks_due(now), stacking.map(|stacking| stacking.expiry)) {
+            (Some(due), _) => self.take_stacks(handle, due, Ending::Expired, None, cause),
+            (_, Some(StackExpiry::Refresh)) => self.alter(handle, cause, |active| active.timer.restart(now)),
+            (_, Some(StackExpiry::RemoveOne)) if active.stacks > 1 => self.alter(handle, cause, |active| {
+                active.stacks -= 1;
+                active.timer.restart(now);
+            }),
+            _ => self.take_stacks(handle, u32::MAX, Ending::Expired, None, cause),
+        }
+    }
+
+    /// Takes an effect off its holder, and leaves its follow-up for the caller's settling. Gives the event.
+    pub(super) fn lift(
+        &mut self,
+        handle: EffectHandle,
+        ending: Ending,
+        by: Option<ActorId>,
+        cause: Option<EventId>,
+    ) -> Option<EventId> {
+        let active = self.active_mut(handle)?;
+        let (effect, stacks, was_shown, expired) =
+            (active.spec.effect, active.stacks, active.announced_on == Some(true), ending == Ending::Expired);
+        let cause = Some(self.emit(Interest::EFFECTS, handle.actor, cause, || EventKind::Removed {
+            effect,
+            handle,
+            stacks,
+            expired,
+        }));
+        self.send_lasting_cues(handle, if was_shown { &[CuePhase::Removed] } else { &[] }, cause);
+        self.switch(handle, false, cause);
+        self.watch(handle, false);
+        let active = self.actor_mut(handle.actor)?.effects.remove(handle.serial)?;
+        self.signal(handle.actor, Signal::Stacks(effect));
+        let frame = Frame { other: by, cause, ..Frame::of_active(handle.actor, &active, self.view.now()) };
+        self.work.agenda.defer(Deferred::FollowUp {
+            spec: active.spec,
+            frame,
+            expired,
+            by_condition: ending == Ending::ByCondition,
+        });
+        cause
+    }
+
+    pub(crate) fn follow_up(&mut self, spec: &mut Spec, frame: &Frame, expired: bool) {
+        if let Some(definition) = self.library.effect(spec.effect) {
+            self.run_steps(
+                if expired { &definition.on_expired } else { &definition.on_removed },
+                spec,
+                frame,
+                &[],
+            );
+        }
+    }
+}

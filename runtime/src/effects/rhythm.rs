@@ -1,0 +1,25 @@
+use crate::Micros;
+
+/// When a periodic effect ticks. Each time is rounded on its own, so rounding never adds up.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Rhythm {
+    pub start: Micros,
+    pub period: f64,
+    /// The number of the next tick.
+    pub tick: u64,
+}
+
+impl Rhythm {
+    pub fn new(start: Micros, period: f64) -> Self {
+        Self { start, period, tick: 1 }
+    }
+
+    pub fn next_tick(&self) -> Micros {
+        self.start + Micros::from_seconds(self.tick as f64 * self.period)
+    }
+
+    /// Leaves the next tick alone. A changed period starts a new rhythm there.
+    pub fn continued_with(self, period: f64) -> Self {
+        if period == self.period { self } else { Self { start: self.next_tick(), period, tick: 0 } }
+    }
+}

@@ -1,0 +1,166 @@
+//! Runs a list of steps.
+
+use std::sync::Arc;
+
+use gasworks_schemas::assets::Party;
+
+use super::Spec;
+use super::removal::Selection;
+use crate::formula::{Frame, Program, Scope};
+use crate::library::{Instruction, Steps};
+use crate::world::Engine;
+use crate::{ContextFieldId, CuePhase, CustomCall, EventKind, Interest, TagId};
+
+impl Engine<'_> {
+    /// `given` are the values of the names that exist before the first `Let`.
+    pub(crate) fn run_steps(&mut self, steps: &Steps, spec: &mut Spec, frame: &Frame, given: &[f64]) {
+        if steps.instructions.is_empty() {
+            return;
+        }
+        let frame = &Frame { locals: self.work.memory.locals.len(), ..*frame };
+        self.work.memory.locals.extend_from_slice(given);
+        self.work.memory.locals.resize(frame.locals + steps.locals, 0.0);
+        let mut next = 0;
+        while let Some(instruction) = steps.instructions.get(next).filter(|_| self.spend(frame)) {
+            next += 1;
+            match instruction {
+                Instruction::Jump { to } => next = *to,
+                Instruction::JumpUnless { condition, to } => {
+                    if !self.evaluate(frame.source, frame.cause, |evaluator| {
+                        evaluator.truth(condition, &Scope::new(spec, frame))
+                    }) {
+                        next = *to;
+                    }
+                }
+                _ => drop(self.step(instruction, spec, frame)),
+            }
+        }
+        self.work.memory.locals.truncate(frame.locals);
+    }
+
+    fn number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
+        self.evaluate(frame.source, frame.cause, |evaluator| {
+            evaluator.finite(program, &Scope::new(spec, frame))
+        })
+    }
+
+    /// The outer `None` is a formula that failed; the inner one, a count that was left out.
+    fn count(&mut self, program: Option<&Program>, spec: &Spec, frame: &Frame) -> Option<Option<u32>> {
+        program
+            .map_or(Some(None), |program| self.number(program, spec, frame).map(|count| Some(count as u32)))
+    }
+
+    /// `frame` turned towards a step's parties.
+    fn between(&self, frame: &Frame, from: Party, on: Party) -> Option<Frame> {
+        let target = frame.party(on).filter(|actor| self.may_change(*actor))?;
+        Some(Frame { source: frame.party(from)?, target, ..*frame })
+    }
+
+    /// `None` if the step was skipped, for a formula that failed or a party that is not there.
+    fn step(&mut self, instruction: &Instruction, spec: &mut Spec, frame: &Frame) -> Option<()> {
+        match instruction {
+            Instruction::Store { slot, value } => {
+                // A `Let` may hold anything: the step that would store it in the world is the one to be skipped.
+                let value = self.evaluate(frame.source, frame.cause, |evaluator| {
+                    evaluator.value(value, &Scope::new(spec, frame))
+                });
+                self.work.memory.locals[frame.locals + slot] = value;
+            }
+            Instruction::Modify { on, from, attribute, op, magnitude } => {
+                let (magnitude, frame) =
+                    (self.number(magnitude, spec, frame)?, self.between(frame, *from, *on)?);
+                self.execute_change(spec, &frame, *attribute, *op, magnitude);
+            }
+            Instruction::SetContext { field, value } => {
+                let value = self.number(value, spec, frame)?;
+                self.set_context(spec, frame, *field, value);
+            }
+            Instruction::Apply { effect, on, from, level, stacks, caller } => {
+                let parties = self.between(frame, *from, *on)?;
+                let level =
+                    level.as_ref().map_or(Some(spec.level), |level| self.number(level, spec, frame))?;
+                let stacks = self.count(Some(stacks), spec, frame)?.filter(|stacks| *stacks > 0)?;
+                let mut child = self.make_spec(*effect, parties.source);
+                (child.level, child.stacks) = (level, stacks);
+                self.pass_on(&mut child, caller, spec, frame);
+                self.apply(child, parties.target, frame.cause).ok()?;
+            }
+            Instruction::Remove { effect, tags, on, from, most, stacks } => {
+                let parties = self.between(frame, from.unwrap_or(Party::Source), *on)?;
+                let (most, stacks) =
+                    (self.count(most.as_ref(), spec, frame)?, self.count(stacks.as_ref(), spec, frame)?);
+                let selection = Selection {
+                    effect: *effect,
+                    source: from.map(|_| parties.source),
+                    tags,
+                    most,
+                    stacks,
+                    ..Selection::default()
+                };
+                self.remove_selected(parties.target, &selection, Some(frame.source), frame.cause);
+            }
+            Instruction::RemoveSelf { stacks } => {
+                let stacks = self.count(stacks.as_ref(), spec, frame)?;
+                self.remove(frame.handle?, stacks, Some(frame.source), frame.cause);
+            }
+            Instruction::Send { event, on, from, magnitude } => {
+                let (magnitude, Frame { source, target, .. }) =
+                    (self.number(magnitude, spec, frame)?, self.between(frame, *from, *on)?);
+                self.emit(Interest::GAMEPLAY, target, frame.cause, || EventKind::Sent {
+                    tag: *event,
+                    source,
+                    magnitude,
+                    context: spec.context.clone(),
+                });
+            }
+            Instruction::Cue { cue, on } => {
+                self.send_cue(*cue, CuePhase::Executed, spec, &self.between(frame, Party::Source, *on)?)
+            }
+            Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
+            Instruction::Jump { .. } | Instruction::JumpUnless { .. } => {}
+        }
+        Some(())
+    }
+
+    fn set_context(&mut self, spec: &mut Spec, frame: &Frame, field: ContextFieldId, value: f64) {
+        spec.context.set_field(field, value);
+        // The context belongs to the application, so its later ticks and follow-ups see the change too.
+        let Some(handle) = frame.handle else { return };
+        if let Some(active) =
+            self.active_mut(handle).filter(|active| active.spec.context.field(field) != value)
+        {
+            active.spec.context.set_field(field, value);
+            self.note_altered(handle);
+            self.settle(frame.cause);
+        }
+    }
+
+    fn pass_on(&mut self, child: &mut Spec, own_callers: &[(TagId, Program)], spec: &Spec, frame: &Frame) {
+        child.context.clone_from(&spec.context);
+        child.callers.clone_from(&spec.callers);
+        for (tag, value) in own_callers {
+            match self.number(value, spec, frame) {
+                Some(value) => child.set_caller(*tag, value),
+                None => child.callers.retain(|(key, _)| key != tag),
+            }
+        }
+    }
+
+    fn custom_step(&mut self, name: &Arc<str>, arguments: &[Program], spec: &Spec, frame: &Frame) {
+        let start = self.work.memory.locals.len();
+        for argument in arguments {
+            let value = self.number(argument, spec, frame);
+            self.work.memory.locals.extend(value);
+        }
+        if self.work.memory.locals.len() - start == arguments.len() {
+            let cause = Some(self.emit(Interest::GAMEPLAY, frame.target, frame.cause, || {
+                EventKind::Custom { name: Arc::clone(name) }
+            }));
+            let call = CustomCall::new(name, &self.work.memory.locals[start..], Some(spec), frame);
+            self.host.custom_step(self.view, &call, &mut self.work.commands);
+            // The next step sees what the host asked for.
+            self.run_commands(cause);
+        }
+        self.work.memory.locals.truncate(start);
+    }
+}

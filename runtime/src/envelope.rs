@@ -1,0 +1,43 @@
+//! The frame around bundles and saved worlds: eight bytes of magic, a version, a CRC-32, then MessagePack.
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use crate::DecodeError;
+
+/// Deeper than any asset that the store reads, and shallow enough for a small stack.
+const DEEPEST: usize = 128;
+
+pub(crate) struct Envelope {
+    pub noun: &'static str,
+    pub magic: &'static [u8; 8],
+    pub version: u32,
+}
+
+impl Envelope {
+    /// Fields are written by name, so a later version can add some and still read this one.
+    pub fn seal(&self, contents: &impl Serialize) -> Vec<u8> {
+        let body = rmp_serde::to_vec_named(contents).expect("plain data always encodes into a Vec");
+        [&self.magic[..], &self.version.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+    }
+
+    pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, DecodeError> {
+        let damaged = |how: &str| DecodeError::Damaged(how.to_owned());
+        let rest = bytes.strip_prefix(self.magic).ok_or(DecodeError::WrongKind(self.noun))?;
+        let (version, rest) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
+        match u32::from_le_bytes(*version) {
+            0 => return Err(damaged("its version is 0")),
+            found if found > self.version => {
+                return Err(DecodeError::Newer { found, supported: self.version });
+            }
+            _ => {}
+        }
+        let (checksum, body) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
+        if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
+            return Err(damaged("its checksum is wrong"));
+        }
+        let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
+        decoder.set_max_depth(DEEPEST);
+        T::deserialize(&mut decoder).map_err(|error| damaged(&error.to_string()))
+    }
+}

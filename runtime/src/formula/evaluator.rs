@@ -1,0 +1,186 @@
+use std::sync::Arc;
+
+use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::formula::{Read, Variable, Who};
+
+use super::{Code, Dice, Program, Scope, arithmetic};
+use crate::attributes::{Changes, Resolving};
+use crate::{ActorId, AttributeId, ContextFieldId, CustomCall, EffectId, Host, TagId, View, Warning};
+
+/// Room for evaluation, kept between calls so that a warm world does not allocate.
+#[derive(Default)]
+pub(crate) struct Memory {
+    stack: Vec<f64>,
+    pub locals: Vec<f64>,
+    pub changes: Changes,
+    pub resolving: Resolving,
+    /// Warnings that wait to become events.
+    pub warnings: Vec<(ActorId, Warning)>,
+    /// Grows with the work done, so that a scenario can be stopped before it freezes an editor.
+    pub effort: u64,
+}
+
+/// Works formulas out against a world that it cannot change.
+pub(crate) struct Evaluator<'a> {
+    pub view: &'a View,
+    pub memory: &'a mut Memory,
+    host: Option<&'a mut dyn Host>,
+    /// A copy of the source's stream once a formula has drawn from it, for the caller to store.
+    pub dice: Option<Dice>,
+}
+
+impl<'a> Evaluator<'a> {
+    pub fn new(view: &'a View, memory: &'a mut Memory, host: Option<&'a mut dyn Host>) -> Self {
+        Self { view, memory, host, dice: None }
+    }
+
+    /// `None`, with a warning, for NaN or infinity.
+    pub fn finite(&mut self, program: &Program, scope: &Scope<'_>) -> Option<f64> {
+        let value = self.value(program, scope);
+        if !value.is_finite() {
+            self.not_finite(program, scope.frame.target);
+        }
+        value.is_finite().then_some(value)
+    }
+
+    /// NaN is false, with a warning.
+    pub fn truth(&mut self, program: &Program, scope: &Scope<'_>) -> bool {
+        let value = self.value(program, scope);
+        if value.is_nan() {
+            self.not_finite(program, scope.frame.target);
+        }
+        value != 0.0 && !value.is_nan()
+    }
+
+    pub fn not_finite(&mut self, program: &Program, actor: ActorId) {
+        self.memory.warnings.push((actor, Warning::NotFinite { formula: Arc::clone(&program.origin) }));
+    }
+
+    pub fn roll(&mut self, source: ActorId) -> f64 {
+        let stream = || self.view.actors.remains(source).map(|actor| actor.dice).unwrap_or_default();
+        self.dice.get_or_insert_with(stream).roll()
+    }
+
+    pub fn value(&mut self, program: &Program, scope: &Scope<'_>) -> f64 {
+        if let Some(constant) = program.constant() {
+            return constant;
+        }
+        // A snapshot is one read, so making a spec needs no stack.
+        if let [Code::Read(who, read)] = *program.code {
+            return self.read(who, read, scope);
+        }
+        self.memory.effort += 1 + program.code.len() as u64 / 16;
+        let mut next = 0;
+        while let Some(code) = program.code.get(next) {
+            next += 1;
+            match *code {
+                Code::Jump(to) => next = to as usize,
+                Code::JumpUnless(to) => next = if self.pop() == 0.0 { to as usize } else { next },
+                code => {
+                    let value = self.operation(code, program, scope);
+                    self.memory.stack.push(value);
+                }
+            }
+        }
+        self.pop()
+    }
+
+    fn pop(&mut self) -> f64 {
+        self.memory.stack.pop().unwrap_or(f64::NAN)
+    }
+
+    fn operation(&mut self, code: Code, program: &Program, scope: &Scope<'_>) -> f64 {
+        let (library, frame) = (self.view.library(), &scope.frame);
+        let slot = |values: &[f64], index: usize| values.get(index).copied().unwrap_or(0.0);
+        match code {
+            Code::Number(number) => number,
+            Code::Local(index) => slot(&self.memory.locals, frame.locals + index as usize),
+            Code::Variable(Variable::Level) => scope.spec.map_or(1.0, |spec| spec.level),
+            Code::Variable(Variable::Stacks) => f64::from(frame.stacks),
+            Code::Variable(Variable::Duration) => frame.duration,
+            Code::Variable(Variable::Elapsed) => frame.elapsed,
+            Code::Context(field) => {
+                scope.subject.map_or(0.0, |spec| spec.context.field(ContextFieldId(field)))
+            }
+            Code::Read(who, read) => self.read(who, read, scope),
+            Code::EffectHas(tag) => f64::from(
+                scope
+                    .subject
+                    .is_some_and(|spec| spec.own_tags(library).any(|own| library.tag_matches(own, tag))),
+            ),
+            Code::SameActor(a, b) => f64::from(scope.actor(a).is_some() && scope.actor(a) == scope.actor(b)),
+            Code::Captured(index) => scope.spec.map_or(0.0, |spec| slot(&spec.captured, index as usize)),
+            Code::Sampled(index) => slot(scope.samples, index as usize),
+            Code::HasCaller(tag) => f64::from(scope.spec.and_then(|spec| spec.caller(tag)).is_some()),
+            Code::Caller(tag) => scope.spec.and_then(|spec| spec.caller(tag)).unwrap_or_else(|| {
+                self.memory.warnings.push((
+                    frame.target,
+                    Warning::MissingCaller { tag, formula: Arc::clone(&program.origin) },
+                ));
+                0.0
+            }),
+            Code::Random => self.roll(frame.source),
+            Code::Negate => -self.pop(),
+            Code::Not => f64::from(self.pop() == 0.0),
+            Code::Curve(curve) => library.curve_value(curve, self.pop()),
+            Code::Binary(op) => {
+                let (right, left) = (self.pop(), self.pop());
+                arithmetic::binary(op, left, right)
+            }
+            Code::Math(function, count) => {
+                let start = self.memory.stack.len() - count as usize;
+                let value = arithmetic::math(function, &self.memory.stack[start..]);
+                self.memory.stack.truncate(start);
+                value
+            }
+            Code::Custom(function, count) => self.custom(function, count as usize, scope),
+            Code::Jump(_) | Code::JumpUnless(_) => f64::NAN,
+        }
+    }
+
+    fn custom(&mut self, function: u32, count: usize, scope: &Scope<'_>) -> f64 {
+        let (library, memory) = (self.view.library(), &mut *self.memory);
+        let locals = memory.locals.len();
+        memory.locals.extend(memory.stack.drain(memory.stack.len() - count..));
+        let name = library.names().name(NameKind::Function, function);
+        let call = CustomCall::new(name, &memory.locals[locals..], scope.spec, &scope.frame);
+        let answer = self.host.as_mut().and_then(|host| host.custom_function(self.view, &call));
+        let value = answer.unwrap_or_else(|| {
+            let mut inner = *scope;
+            inner.frame.locals = locals;
+            self.value(&library.shared().stand_ins[function as usize], &inner)
+        });
+        self.memory.locals.truncate(locals);
+        value
+    }
+
+    fn read(&mut self, who: Who, read: Read, scope: &Scope<'_>) -> f64 {
+        let Some(id) = scope.actor(who) else { return 0.0 };
+        let Some(actor) = self.view.actors.remains(id) else { return 0.0 };
+        match read {
+            Read::Current(attribute) => self.attribute(id, AttributeId(attribute)).current,
+            Read::Base(attribute) => self.attribute(id, AttributeId(attribute)).base,
+            Read::Bonus(attribute) => {
+                let value = self.attribute(id, AttributeId(attribute));
+                value.current - value.base
+            }
+            Read::UpTo(attribute, channel) => self.up_to(id, AttributeId(attribute), channel),
+            Read::Has(tag) => f64::from(self.tag_count(id, TagId(tag), false, scope) > 0),
+            Read::Count(tag) => f64::from(self.tag_count(id, TagId(tag), false, scope)),
+            Read::Stacks(effect, from) => {
+                self.memory.effort += actor.effects.len() as u64 / 16;
+                let copies = actor.effects.copies_of(EffectId(effect));
+                let counted =
+                    copies.filter(|copy| from.is_none_or(|from| scope.actor(from) == Some(copy.spec.source)));
+                counted.map(|copy| u64::from(copy.stacks)).sum::<u64>() as f64
+            }
+            Read::Remaining(effect) => {
+                let left = actor
+                    .effects
+                    .copies_of(EffectId(effect))
+                    .map(|copy| copy.timer.remaining(self.view.now()));
+                left.map(|left| left.map_or(f64::INFINITY, |left| left.seconds())).fold(0.0, f64::max)
+            }
+        }
+    }
+}

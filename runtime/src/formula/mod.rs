@@ -1,0 +1,58 @@
+//! Compiled formulas, and how they are worked out.
+
+mod arithmetic;
+mod dice;
+mod evaluator;
+mod scope;
+
+use std::sync::Arc;
+
+use gasworks_schemas::formula::{BinaryOp, Math, Read, Variable, Who};
+
+pub(crate) use dice::Dice;
+pub(crate) use evaluator::{Evaluator, Memory};
+pub(crate) use scope::{Frame, Scope};
+
+use crate::{FormulaOrigin, TagId};
+
+/// One operation of a stack machine.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Code {
+    Number(f64),
+    Local(u32),
+    Variable(Variable),
+    Context(u32),
+    Read(Who, Read),
+    EffectHas(TagId),
+    SameActor(Who, Who),
+    Captured(u32),
+    Sampled(u32),
+    Caller(TagId),
+    HasCaller(TagId),
+    Random,
+    Negate,
+    Not,
+    Curve(u32),
+    Binary(BinaryOp),
+    /// With its number of arguments.
+    Math(Math, u32),
+    /// A function, and its number of arguments.
+    Custom(u32, u32),
+    Jump(u32),
+    JumpUnless(u32),
+}
+
+pub(crate) struct Program {
+    code: Box<[Code]>,
+    pub origin: Arc<FormulaOrigin>,
+}
+
+impl Program {
+    pub fn new(code: Vec<Code>, origin: Arc<FormulaOrigin>) -> Self {
+        Self { code: code.into(), origin }
+    }
+
+    pub fn constant(&self) -> Option<f64> {
+        if let [Code::Number(number)] = *self.code { Some(number) } else { None }
+    }
+}

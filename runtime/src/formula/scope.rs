@@ -1,0 +1,95 @@
+use gasworks_schemas::assets::Party;
+use gasworks_schemas::formula::Who;
+
+use crate::effects::ActiveEffect;
+use crate::{ActorId, EffectHandle, EventId, Micros, Spec};
+
+/// The circumstances of one application, tick or run of steps.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Frame {
+    pub target: ActorId,
+    pub source: ActorId,
+    pub other: Option<ActorId>,
+    /// The active effect that this is for, which may have gone since.
+    pub handle: Option<EffectHandle>,
+    pub stacks: u32,
+    pub duration: f64,
+    pub elapsed: f64,
+    /// Where this run's `Let` values start in the evaluator's memory.
+    pub locals: usize,
+    pub cause: Option<EventId>,
+}
+
+impl Frame {
+    pub fn new(source: ActorId, target: ActorId) -> Self {
+        Self {
+            target,
+            source,
+            other: None,
+            handle: None,
+            stacks: 1,
+            duration: 0.0,
+            elapsed: 0.0,
+            locals: 0,
+            cause: None,
+        }
+    }
+
+    pub fn of_active(holder: ActorId, effect: &ActiveEffect, now: Micros) -> Self {
+        Self {
+            handle: Some(EffectHandle { actor: holder, serial: effect.serial }),
+            stacks: effect.stacks,
+            duration: effect.timer.duration_seconds(),
+            elapsed: (now - effect.joined_at).seconds(),
+            cause: Some(effect.cause),
+            ..Self::new(effect.spec.source, holder)
+        }
+    }
+
+    pub fn party(&self, party: Party) -> Option<ActorId> {
+        match party {
+            Party::Target => Some(self.target),
+            Party::Source => Some(self.source),
+            _ => self.other,
+        }
+    }
+}
+
+/// Everything that a formula's names can refer to.
+#[derive(Clone, Copy)]
+pub(crate) struct Scope<'a> {
+    pub frame: Frame,
+    /// Gives the level, the caller values and the snapshots.
+    pub spec: Option<&'a Spec>,
+    /// Gives `effect` and `context`. In an immunity, it is the incoming spec.
+    pub subject: Option<&'a Spec>,
+    pub samples: &'a [f64],
+    pub participants: &'a [ActorId],
+    /// Whether the target's tags are counted without those that `spec` grants.
+    pub ignores_own_grants: bool,
+}
+
+impl<'a> Scope<'a> {
+    /// For a bound or a derived value.
+    pub fn of_actor(actor: ActorId) -> Self {
+        let frame = Frame::new(actor, actor);
+        Self { frame, spec: None, subject: None, samples: &[], participants: &[], ignores_own_grants: false }
+    }
+
+    pub fn new(spec: &'a Spec, frame: &Frame) -> Self {
+        Self { frame: *frame, spec: Some(spec), subject: Some(spec), ..Self::of_actor(frame.target) }
+    }
+
+    pub fn of_active(holder: ActorId, effect: &'a ActiveEffect, now: Micros) -> Self {
+        Self { samples: &effect.samples, ..Self::new(&effect.spec, &Frame::of_active(holder, effect, now)) }
+    }
+
+    pub fn actor(&self, who: Who) -> Option<ActorId> {
+        match who {
+            Who::Source => Some(self.frame.source),
+            Who::Target => Some(self.frame.target),
+            Who::Other => self.frame.other,
+            Who::Participant(index) => self.participants.get(index as usize).copied(),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+use gasworks_schemas::assets::NameKind;
+
+use crate::{Error, Library};
+
+pub(crate) mod sealed {
+    use super::NameKind;
+
+    pub trait Indexed: Copy {
+        const KIND: NameKind;
+        fn at(index: u32) -> Self;
+        fn number(self) -> u32;
+    }
+
+    pub trait Sealed<I> {}
+}
+
+/// The id of something in a [`Library`]. It holds for that library only: look it up again after a swap.
+pub trait Id: sealed::Indexed {}
+
+/// A name or an id. A name is looked up on each call, ignoring case; an id from [`Library::id`] costs nothing.
+pub trait Key<I: Id>: sealed::Sealed<I> {
+    #[doc(hidden)]
+    fn resolve(self, library: &Library) -> Result<I, Error>;
+}
+
+impl<I: Id> sealed::Sealed<I> for &str {}
+
+impl<I: Id> Key<I> for &str {
+    fn resolve(self, library: &Library) -> Result<I, Error> {
+        library.id(self)
+    }
+}
+
+macro_rules! ids {
+    ($($(#[$doc:meta])* $id:ident: $kind:ident,)*) => {$(
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $id(pub(crate) u32);
+
+        impl sealed::Indexed for $id {
+            const KIND: NameKind = NameKind::$kind;
+
+            fn at(index: u32) -> Self {
+                Self(index)
+            }
+
+            fn number(self) -> u32 {
+                self.0
+            }
+        }
+
+        impl Id for $id {}
+        impl sealed::Sealed<$id> for $id {}
+
+        impl Key<$id> for $id {
+            fn resolve(self, library: &Library) -> Result<Self, Error> {
+                if self.0 < library.count(NameKind::$kind) { Ok(self) } else { Err(Error::OtherLibrary) }
+            }
+        }
+    )*};
+}
+
+ids! {
+    /// A tag.
+    TagId: Tag,
+    /// An attribute.
+    AttributeId: Attribute,
+    /// An attribute set.
+    SetId: Set,
+    /// An effect.
+    EffectId: Effect,
+    /// A curve.
+    CurveId: Curve,
+    /// An actor template.
+    TemplateId: Actor,
+    /// One of the project's own context fields.
+    ContextFieldId: Context,
+}
+
+/// An actor. Ids sort in spawn order, are never reused, and survive a save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActorId {
+    pub(crate) serial: u32,
+    pub(crate) slot: u32,
+}
+
+impl ActorId {
+    /// The id as a number, for a game to keep in its own saves.
+    pub fn to_bits(self) -> u64 {
+        u64::from(self.serial) << 32 | u64::from(self.slot)
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Any number is safe: a wrong one names no actor.
+    pub fn from_bits(bits: u64) -> Self {
+        Self { serial: (bits >> 32) as u32, slot: bits as u32 }
+    }
+}
+
+/// One active effect on one actor. Handles are never reused, and survive a save.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EffectHandle {
+    pub(crate) actor: ActorId,
+    pub(crate) serial: u64,
+}
+
+impl EffectHandle {
+    /// The actor that has the effect.
+    pub fn actor(self) -> ActorId {
+        self.actor
+    }
+
+    /// The handle as numbers, for a game to keep in its own saves.
+    pub fn to_bits(self) -> [u64; 2] {
+        [self.actor.to_bits(), self.serial]
+    }
+
+    /// The reverse of [`to_bits`](Self::to_bits). Any numbers are safe: wrong ones name no effect.
+    pub fn from_bits([actor, serial]: [u64; 2]) -> Self {
+        Self { actor: ActorId::from_bits(actor), serial }
+    }
+}

@@ -1,0 +1,359 @@
+//! Assets to definitions.
+
+use std::sync::{Arc, OnceLock};
+
+use gasworks_schemas::assets::{
+    Asset, Effect, Lifetime, MaxChange, Modifier, NameKind, Response, Stacking, StartingEffect, Step,
+};
+use gasworks_schemas::check::Checked;
+use gasworks_schemas::formula::{Place, Scope, Who};
+use gasworks_schemas::names::{Names, fold};
+use gasworks_schemas::path::FieldPath;
+use gasworks_schemas::{AssetFile, SETTINGS_FILE};
+
+use super::Compiled;
+use super::curve::CurveDef;
+use super::definitions::*;
+use super::lower::Lowering;
+use crate::{AttributeId, Id};
+
+pub(super) fn all(checked: Checked) -> Compiled {
+    let shared = Arc::new(shared(&checked));
+    let indices = |kind: NameKind| 0..shared.counts[kind as usize];
+    Compiled {
+        effects: indices(NameKind::Effect).map(|index| effect(&checked, shared.layout, index)).collect(),
+        curves: indices(NameKind::Curve).map(|index| curve(&checked, index)).collect(),
+        templates: indices(NameKind::Actor).map(|index| template(&checked, index)).collect(),
+        fingerprint: OnceLock::new(),
+        shared,
+        checked,
+    }
+}
+
+/// `checked` has the same names as `old`, and differs only in `files`.
+pub(super) fn only(old: &Compiled, checked: Checked, files: &[Arc<AssetFile>]) -> Compiled {
+    let (mut effects, mut curves, mut templates) =
+        (old.effects.clone(), old.curves.clone(), old.templates.clone());
+    let mut unchanged = Arc::clone(&old.shared);
+    for file in files {
+        let kind = NameKind::of_asset(file.kind());
+        match kind.and_then(|kind| Some((kind, checked.names().find_declared(kind, file.name())?))) {
+            Some((NameKind::Effect, index)) => {
+                effects[index as usize] = effect(&checked, old.shared.layout, index)
+            }
+            Some((NameKind::Curve, index)) => curves[index as usize] = curve(&checked, index),
+            Some((NameKind::Actor, index)) => templates[index as usize] = template(&checked, index),
+            // An edit to an effect can mend or break a tag response.
+            None if checked.in_file(SETTINGS_FILE) != old.checked.in_file(SETTINGS_FILE) => {
+                unchanged = Arc::new(shared(&checked))
+            }
+            _ => {}
+        }
+    }
+    Compiled { checked, shared: unchanged, effects, curves, templates, fingerprint: OnceLock::new() }
+}
+
+fn is_sound(checked: &Checked, file: &str, field: &FieldPath) -> bool {
+    !checked.in_file(file).iter().any(|problem| problem.is_error() && problem.field().starts_with(field))
+}
+
+fn shared(checked: &Checked) -> Shared {
+    let names = checked.names();
+    let mut counts = [0; NameKind::ALL.len()];
+    let mut layout = crc32fast::Hasher::new();
+    for kind in NameKind::ALL {
+        counts[*kind as usize] = names.declared(*kind).len() as u32;
+        if matches!(kind, NameKind::Tag | NameKind::Context) {
+            names
+                .declared(*kind)
+                .iter()
+                .for_each(|declared| layout.update(format!("{}\n", fold(&declared.name)).as_bytes()));
+        }
+    }
+    let mut reads = Vec::new();
+    let mut attributes: Vec<AttributeDef> = (0..counts[NameKind::Attribute as usize])
+        .map(|index| attribute(checked, AttributeId(index), &mut reads))
+        .collect();
+    let mut other_readers = Vec::new();
+    for (signal, reader) in reads {
+        match signal {
+            Signal::Attribute(read) => attributes[read.0 as usize].readers.push(reader),
+            _ => other_readers.push((signal, reader)),
+        }
+    }
+    let (stand_ins, responses) = (stand_ins(checked), responses(checked));
+    Shared { counts, layout: layout.finalize(), attributes, other_readers, stand_ins, responses }
+}
+
+fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, AttributeId)>) -> AttributeDef {
+    let names = checked.names();
+    let (entry, declared) = (names.attribute(id.0), &names.declared(NameKind::Attribute)[id.0 as usize]);
+    let written = &entry.definition;
+    let sound = |field: &'static str| {
+        is_sound(checked, &declared.file, &FieldPath::of("attributes").join(entry.position).join(field))
+    };
+    let mut lowering = Lowering::new(names, &declared.name, Scope::new(Place::Attribute));
+    let [min, max, derived] = [("min", &written.min), ("max", &written.max), ("derived", &written.derived)]
+        .map(|(field, formula)| {
+            lowering.optional(&FieldPath::of(field), formula.as_ref().filter(|_| sound(field)))
+        });
+    reads.extend(lowering.reads.drain(..).map(|(_, signal)| (signal, id)));
+    let on_execute: &[Step] = if sound("on_execute") { &written.on_execute } else { &[] };
+    AttributeDef {
+        base: if sound("base") && !written.meta { written.base } else { 0.0 },
+        keeps_ratio: written.on_max_change == MaxChange::KeepRatio && derived.is_none(),
+        min,
+        max,
+        derived,
+        meta: written.meta,
+        channels: written.channel_order().iter().map(|channel| channel.keep).collect(),
+        on_execute: lowering.steps(&FieldPath::of("on_execute"), Place::OnExecute, on_execute),
+        readers: Vec::new(),
+    }
+}
+
+fn stand_ins(checked: &Checked) -> Vec<crate::formula::Program> {
+    let functions = checked.project().settings().map_or(&[][..], |settings| &settings.functions);
+    let declared = checked.names().declared(NameKind::Function).iter();
+    let in_order =
+        declared.filter_map(|declared| functions.iter().find(|function| function.name == declared.name));
+    in_order
+        .map(|function| {
+            let mut lowering = Lowering::new(checked.names(), &function.name, Scope::of_function(function));
+            lowering.program(&FieldPath::of("stand_in"), &function.stand_in)
+        })
+        .collect()
+}
+
+fn responses(checked: &Checked) -> Vec<[Option<ResponseSide>; 2]> {
+    let names = checked.names();
+    let side = |side: &Option<Response>| {
+        let side = side.as_ref()?;
+        let effect = side.effect.as_ref().and_then(|effect| find(names, effect));
+        Some(ResponseSide { tag: find(names, &side.tag)?, effect, cap: side.cap.unwrap_or(u32::MAX) })
+    };
+    let written =
+        checked.project().settings().into_iter().flat_map(|settings| &settings.tag_responses).enumerate();
+    let sound = written
+        .filter(|(index, _)| is_sound(checked, SETTINGS_FILE, &FieldPath::of("tag_responses").join(*index)));
+    sound.map(|(_, response)| [side(&response.positive), side(&response.negative)]).collect()
+}
+
+fn find<I: Id>(names: &Names, name: &str) -> Option<I> {
+    names.find(I::KIND, name).ok().map(I::at)
+}
+
+fn curve(checked: &Checked, index: u32) -> Option<Arc<CurveDef>> {
+    match checked.names().asset(checked.project(), NameKind::Curve, index)? {
+        Asset::Curve(curve) if checked.is_sound(NameKind::Curve, index) => {
+            Some(Arc::new(CurveDef::new(curve)))
+        }
+        _ => None,
+    }
+}
+
+fn template(checked: &Checked, index: u32) -> Arc<Loadout> {
+    let mut loadout = Loadout::default();
+    if let Some(Asset::Actor(actor)) = checked.names().asset(checked.project(), NameKind::Actor, index) {
+        extend_loadout(
+            &mut loadout,
+            checked.names(),
+            (&actor.sets, &actor.values, &actor.tags, &actor.effects),
+        );
+    }
+    Arc::new(loadout)
+}
+
+/// Sets, values, tags and effects, as templates and a scenario's actors both write them.
+type WrittenLoadout<'a> = (&'a [String], &'a [(String, f64)], &'a [String], &'a [StartingEffect]);
+
+pub(crate) fn extend_loadout(
+    loadout: &mut Loadout,
+    names: &Names,
+    (sets, values, tags, effects): WrittenLoadout<'_>,
+) {
+    fn with_number<I: Id>(names: &Names, name: &str, number: f64) -> Option<(I, f64)> {
+        Some((find(names, name)?, number)).filter(|_| number.is_finite())
+    }
+    loadout.sets.extend(sets.iter().filter_map(|set| find::<crate::SetId>(names, set)));
+    loadout.values.extend(values.iter().filter_map(|(name, value)| with_number(names, name, *value)));
+    loadout.tags.extend(tags.iter().filter_map(|tag| find::<crate::TagId>(names, tag)));
+    loadout.effects.extend(effects.iter().filter_map(|start| with_number(names, &start.effect, start.level)));
+}
+
+fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<EffectDef>> {
+    let names = checked.names();
+    let written = names
+        .resolved_effect(checked.project(), index)
+        .filter(|_| checked.is_sound(NameKind::Effect, index))?;
+    let name = names.name(NameKind::Effect, index);
+    let mut compiler = EffectCompiler {
+        lowering: Lowering::new(names, name, Scope::new(Place::Effect)),
+        follows: Vec::new(),
+    };
+    compiler.lowering.captures = Some(Vec::new());
+    let mut definition = compiler.effect(&written);
+    let keys: String = definition.captures.iter().map(|capture| capture.key.as_str()).collect();
+    definition.signature = crc32fast::hash(format!("{layout} {name} {keys}").as_bytes());
+    Some(Arc::new(definition))
+}
+
+struct EffectCompiler<'a> {
+    lowering: Lowering<'a>,
+    follows: Vec<(Who, Signal, Follower)>,
+}
+
+impl EffectCompiler<'_> {
+    fn effect(mut self, effect: &Effect) -> EffectDef {
+        let field = FieldPath::of;
+        let modifiers = effect.modifiers.iter().flatten().enumerate();
+        let modifiers = modifiers
+            .filter_map(|(index, modifier)| self.modifier(index, modifier, !effect.executes()))
+            .collect();
+        let (executed, lasting) =
+            if effect.executes() { (modifiers, Vec::new()) } else { (Vec::new(), modifiers) };
+        let [ongoing, removed_when] = [("ongoing", &effect.ongoing), ("removed_when", &effect.removed_when)]
+            .map(|(name, query)| {
+                self.following(Follower::Conditions, |lowering| {
+                    lowering.query(&field(name), query.as_ref(), Who::Target)
+                })
+            });
+        let stacking =
+            effect.stacking().filter(|_| !effect.is_instant()).map(|stacking| self.stacking(stacking));
+        let lowering = &mut self.lowering;
+        let [execution, on_applied, on_expired, on_removed] = [
+            ("execution", Place::Effect, &effect.execution),
+            ("on_applied", Place::Effect, &effect.on_applied),
+            ("on_expired", Place::Effect, &effect.on_expired),
+            ("on_removed", Place::Encounter, &effect.on_removed),
+        ]
+        .map(|(name, place, steps)| {
+            lowering.steps(&field(name), place, steps.as_deref().unwrap_or_default())
+        });
+        EffectDef {
+            signature: 0,
+            tags: lowering.tags(&effect.tags),
+            grants: if effect.is_instant() { Vec::new() } else { lowering.tags(&effect.grants) },
+            removes: lowering.tags(&effect.removes),
+            cues: lowering.tags(&effect.cues),
+            lifetime: match &effect.duration {
+                Some(Lifetime::Seconds(seconds)) => {
+                    LifetimeDef::Seconds(lowering.program(&field("duration"), seconds))
+                }
+                Some(Lifetime::Infinite) => LifetimeDef::Infinite,
+                _ => LifetimeDef::Instant,
+            },
+            period: effect.active_period().map(|period| PeriodDef {
+                every: lowering.program(&field("period").join("every"), &period.every),
+                on_application: period.on_application,
+                on_resume: period.on_resume,
+            }),
+            executed,
+            lasting,
+            stacking,
+            scales: effect.stacking().is_none_or(|stacking| stacking.scale),
+            requires: lowering.query(&field("requires"), effect.requires.as_ref(), Who::Target),
+            source_requires: lowering.query(
+                &field("source_requires"),
+                effect.source_requires.as_ref(),
+                Who::Source,
+            ),
+            ongoing,
+            removed_when,
+            chance: lowering.optional(&field("chance"), effect.chance.as_ref()),
+            immunities: immunities(lowering, effect),
+            execution,
+            on_applied,
+            on_expired,
+            on_removed,
+            captures: self.lowering.captures.unwrap_or_default(),
+            samples: self.lowering.samples,
+            follows: self.follows,
+        }
+    }
+
+    /// Notes what the formulas compiled by `compile` read, so that `follower` is kept up to date.
+    fn following<T>(&mut self, follower: Follower, compile: impl FnOnce(&mut Lowering<'_>) -> T) -> T {
+        self.lowering.reads.clear();
+        let compiled = compile(&mut self.lowering);
+        for (who, signal) in self.lowering.reads.drain(..) {
+            if !self.follows.contains(&(who, signal, follower)) {
+                self.follows.push((who, signal, follower));
+            }
+        }
+        compiled
+    }
+
+    fn modifier(&mut self, index: usize, modifier: &Modifier, lasting: bool) -> Option<ModifierDef> {
+        let field = FieldPath::of("modifiers").join(index);
+        let attribute: AttributeId = self.lowering.id(&modifier.attribute)?;
+        let channel =
+            modifier.channel.as_ref().and_then(|name| self.lowering.names.channel(attribute.0, name).ok());
+        let compile = |lowering: &mut Lowering<'_>| {
+            lowering.sampling = lasting;
+            let definition = ModifierDef {
+                attribute,
+                op: modifier.op,
+                magnitude: lowering.program(&field.join("magnitude"), &modifier.magnitude),
+                channel: channel.unwrap_or(0),
+                source_requires: lowering.query(
+                    &field.join("source_requires"),
+                    Some(&modifier.source_requires),
+                    Who::Source,
+                ),
+                target_requires: lowering.query(
+                    &field.join("target_requires"),
+                    Some(&modifier.target_requires),
+                    Who::Target,
+                ),
+            };
+            lowering.sampling = false;
+            definition
+        };
+        Some(if lasting {
+            self.following(Follower::Modifier(attribute), compile)
+        } else {
+            compile(&mut self.lowering)
+        })
+    }
+
+    fn stacking(&mut self, stacking: &Stacking) -> StackingDef {
+        let field = FieldPath::of("stacking");
+        StackingDef {
+            by: stacking.by,
+            limit: self.lowering.optional(&field.join("limit"), stacking.limit.as_ref()),
+            duration: stacking.duration,
+            period: stacking.period,
+            expiry: stacking.expiry,
+            spec: stacking.spec,
+            overflow_steps: self.lowering.steps(
+                &field.join("overflow").join("steps"),
+                Place::Effect,
+                &stacking.overflow.steps,
+            ),
+            overflow_then: stacking.overflow.then,
+        }
+    }
+}
+
+fn immunities(lowering: &mut Lowering<'_>, effect: &Effect) -> Vec<ImmunityDef> {
+    lowering.scope = Scope::new(Place::Encounter);
+    let written = effect.immunities.iter().flatten().enumerate();
+    written
+        .map(|(index, immunity)| {
+            let field = FieldPath::of("immunities").join(index);
+            ImmunityDef {
+                effect_tags: lowering.query(
+                    &field.join("effect_tags"),
+                    Some(&immunity.effect_tags),
+                    Who::Other,
+                ),
+                source_tags: lowering.query(
+                    &field.join("source_tags"),
+                    Some(&immunity.source_tags),
+                    Who::Other,
+                ),
+            }
+        })
+        .collect()
+}

@@ -1,0 +1,155 @@
+//! The compiled forms of assets.
+
+use gasworks_schemas::assets::{
+    Keep, NameKind, Op, OverflowThen, Resume, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec,
+};
+use gasworks_schemas::formula::{Read, Who};
+
+use super::Steps;
+use crate::formula::Program;
+use crate::tags::QueryDef;
+use crate::{AttributeId, EffectId, SetId, TagId};
+
+/// What comes from the settings, the tag lists and the attribute sets. Every other asset depends on it.
+pub(crate) struct Shared {
+    pub counts: [u32; NameKind::ALL.len()],
+    /// Differs between libraries in which an id could mean something else.
+    pub layout: u32,
+    pub attributes: Vec<AttributeDef>,
+    /// Bounds and derived values that read tags or stacks.
+    pub other_readers: Vec<(Signal, AttributeId)>,
+    pub stand_ins: Vec<Program>,
+    pub responses: Vec<[Option<ResponseSide>; 2]>,
+}
+
+/// Something on an actor that a formula can follow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Signal {
+    Attribute(AttributeId),
+    Tag(TagId),
+    Stacks(EffectId),
+}
+
+/// What has to be worked out again when a signal fires.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Follower {
+    /// The holder's attribute, which a lasting modifier changes.
+    Modifier(AttributeId),
+    Conditions,
+}
+
+pub(crate) struct AttributeDef {
+    pub base: f64,
+    pub min: Option<Program>,
+    pub max: Option<Program>,
+    pub derived: Option<Program>,
+    pub keeps_ratio: bool,
+    pub meta: bool,
+    pub channels: Vec<Keep>,
+    pub on_execute: Steps,
+    /// The same actor's attributes whose bounds or derived value read this one.
+    pub readers: Vec<AttributeId>,
+}
+
+pub(crate) struct ResponseSide {
+    pub tag: TagId,
+    pub effect: Option<EffectId>,
+    pub cap: u32,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Loadout {
+    pub sets: Vec<SetId>,
+    pub values: Vec<(AttributeId, f64)>,
+    pub tags: Vec<TagId>,
+    /// Each with its level.
+    pub effects: Vec<(EffectId, f64)>,
+}
+
+pub(crate) enum LifetimeDef {
+    Instant,
+    Seconds(Program),
+    Infinite,
+}
+
+pub(crate) struct PeriodDef {
+    pub every: Program,
+    pub on_application: bool,
+    pub on_resume: Resume,
+}
+
+pub(crate) struct ModifierDef {
+    pub attribute: AttributeId,
+    pub op: Op,
+    pub magnitude: Program,
+    pub channel: u32,
+    pub source_requires: Option<QueryDef>,
+    pub target_requires: Option<QueryDef>,
+}
+
+pub(crate) struct StackingDef {
+    pub by: StackBy,
+    pub limit: Option<Program>,
+    pub duration: StackDuration,
+    pub period: StackPeriod,
+    pub expiry: StackExpiry,
+    pub spec: StackSpec,
+    pub overflow_steps: Steps,
+    pub overflow_then: OverflowThen,
+}
+
+pub(crate) struct ImmunityDef {
+    pub effect_tags: Option<QueryDef>,
+    pub source_tags: Option<QueryDef>,
+}
+
+/// One value that `snapshot(…)` freezes.
+pub(crate) struct Capture {
+    pub program: Program,
+    /// `None` for dice and custom functions.
+    pub read: Option<(Who, Read)>,
+    /// What a saved world calls it: the read as a formula, or a number for the others.
+    pub key: String,
+}
+
+impl Capture {
+    /// Whether it is taken when the spec is made, and not when it is applied.
+    pub fn is_of_source(&self) -> bool {
+        matches!(self.read, Some((Who::Source, read)) if !matches!(read, Read::Stacks(_, Some(Who::Target))))
+    }
+}
+
+pub(crate) struct EffectDef {
+    /// Differs between libraries whose specs for this effect do not fit each other.
+    pub signature: u32,
+    pub tags: Vec<TagId>,
+    pub grants: Vec<TagId>,
+    pub removes: Vec<TagId>,
+    pub cues: Vec<TagId>,
+    pub lifetime: LifetimeDef,
+    pub period: Option<PeriodDef>,
+    pub executed: Vec<ModifierDef>,
+    pub lasting: Vec<ModifierDef>,
+    pub stacking: Option<StackingDef>,
+    pub scales: bool,
+    pub requires: Option<QueryDef>,
+    pub source_requires: Option<QueryDef>,
+    pub ongoing: Option<QueryDef>,
+    pub removed_when: Option<QueryDef>,
+    pub chance: Option<Program>,
+    pub immunities: Vec<ImmunityDef>,
+    pub execution: Steps,
+    pub on_applied: Steps,
+    pub on_expired: Steps,
+    pub on_removed: Steps,
+    pub captures: Vec<Capture>,
+    /// The parts of lasting modifiers that cannot be followed.
+    pub samples: Vec<Program>,
+    pub follows: Vec<(Who, Signal, Follower)>,
+}
+
+impl EffectDef {
+    pub fn has_conditions(&self) -> bool {
+        self.ongoing.is_some() || self.removed_when.is_some()
+    }
+}

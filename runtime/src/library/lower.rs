@@ -1,0 +1,272 @@
+//! Formulas and queries to flat code.
+
+use std::sync::Arc;
+
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::{NameKind, Query};
+use gasworks_schemas::formula::{BinaryOp, Read, Scope, Term, Variable, Who, bind, quote, word};
+use gasworks_schemas::names::Names;
+use gasworks_schemas::path::FieldPath;
+
+use super::{Capture, FormulaOrigin, Signal};
+use crate::formula::{Code, Program};
+use crate::tags::QueryDef;
+use crate::{AttributeId, EffectId, Id, TagId};
+
+/// Compiles the formulas of one asset, and collects what they need kept for them.
+pub(crate) struct Lowering<'a> {
+    pub names: &'a Names,
+    pub scope: Scope,
+    asset: &'a str,
+    /// `None` where there is no spec to keep snapshots in, so that they read live.
+    pub(super) captures: Option<Vec<Capture>>,
+    pub(super) samples: Vec<Program>,
+    /// On for a lasting modifier, whose time and dice are sampled ahead.
+    pub(super) sampling: bool,
+    /// What has been read live since this was last emptied.
+    pub(super) reads: Vec<(Who, Signal)>,
+}
+
+impl<'a> Lowering<'a> {
+    pub fn new(names: &'a Names, asset: &'a str, scope: Scope) -> Self {
+        Self { names, scope, asset, captures: None, samples: Vec::new(), sampling: false, reads: Vec::new() }
+    }
+
+    pub fn id<I: Id>(&self, name: &str) -> Option<I> {
+        self.names.find(I::KIND, name).ok().map(I::at)
+    }
+
+    /// Sorted, without repeats.
+    pub(super) fn tags(&self, names: &[String]) -> Vec<TagId> {
+        let mut tags: Vec<TagId> = names.iter().filter_map(|name| self.id(name)).collect();
+        tags.sort_unstable();
+        tags.dedup();
+        tags
+    }
+
+    /// A formula with mistakes gives NaN, so whatever uses it is skipped with a warning.
+    pub fn program(&mut self, field: &FieldPath, formula: &Formula) -> Program {
+        let origin = FormulaOrigin {
+            asset: self.asset.to_owned(),
+            field: field.to_string(),
+            text: formula.to_string(),
+        };
+        let term = bind(formula, &self.scope, self.names).unwrap_or(Term::Number(f64::NAN));
+        let mut emitter =
+            Emitter { lowering: self, origin: Arc::new(origin), code: Vec::new(), frozen: false };
+        emitter.term(&term);
+        Program::new(emitter.code, emitter.origin)
+    }
+
+    pub fn optional(&mut self, field: &FieldPath, formula: Option<&Formula>) -> Option<Program> {
+        formula.map(|formula| self.program(field, formula))
+    }
+
+    /// Formulas by tag or by context field.
+    pub fn programs_by<I: Id>(
+        &mut self,
+        field: &FieldPath,
+        pairs: &[(String, Formula)],
+    ) -> Vec<(I, Program)> {
+        let entries = pairs.iter().enumerate();
+        entries
+            .filter_map(|(index, (name, formula))| {
+                Some((self.id(name)?, self.program(&field.join(index), formula)))
+            })
+            .collect()
+    }
+
+    /// `None` for a query that tests nothing. `whose` is the actor whose tags it tests.
+    pub(super) fn query(&mut self, field: &FieldPath, query: Option<&Query>, whose: Who) -> Option<QueryDef> {
+        query.filter(|query| !query.is_empty()).map(|query| self.nested_query(field, query, whose))
+    }
+
+    fn nested_query(&mut self, field: &FieldPath, query: &Query, whose: Who) -> QueryDef {
+        let [all, any, none] = [&query.all, &query.any, &query.none].map(|names| self.tags(names));
+        self.reads.extend(all.iter().chain(&any).chain(&none).map(|tag| (whose, Signal::Tag(*tag))));
+        let [all_of, any_of] =
+            [("all_of", &query.all_of), ("any_of", &query.any_of)].map(|(name, queries)| {
+                queries
+                    .iter()
+                    .enumerate()
+                    .map(|(index, query)| self.nested_query(&field.join(name).join(index), query, whose))
+                    .collect()
+            });
+        let when = self.optional(&field.join("when"), query.when.as_ref());
+        QueryDef { all, any, none, exact: query.exact, when, all_of, any_of }
+    }
+}
+
+struct Emitter<'l, 'a> {
+    lowering: &'l mut Lowering<'a>,
+    origin: Arc<FormulaOrigin>,
+    code: Vec<Code>,
+    /// Inside `snapshot(…)`.
+    frozen: bool,
+}
+
+impl Emitter<'_, '_> {
+    fn term(&mut self, term: &Term) {
+        let unfollowable = matches!(
+            term,
+            Term::Random
+                | Term::Custom(..)
+                | Term::Variable(Variable::Elapsed)
+                | Term::Read(_, Read::Remaining(_))
+        );
+        if self.frozen && self.lowering.captures.is_some() && can_be_captured(term) {
+            let slot = self.capture(term);
+            self.code.push(Code::Captured(slot));
+        } else if self.lowering.sampling && unfollowable {
+            let sample = self.apart(term);
+            self.code.push(Code::Sampled(self.lowering.samples.len() as u32));
+            self.lowering.samples.push(sample);
+        } else {
+            self.in_place(term);
+        }
+    }
+
+    /// A program of its own for a part that is worked out at another time, and so is not followed.
+    fn apart(&mut self, term: &Term) -> Program {
+        let (outer_code, reads) = (std::mem::take(&mut self.code), self.lowering.reads.len());
+        let sampling = std::mem::take(&mut self.lowering.sampling);
+        self.in_place(term);
+        self.lowering.sampling = sampling;
+        self.lowering.reads.truncate(reads);
+        Program::new(std::mem::replace(&mut self.code, outer_code), Arc::clone(&self.origin))
+    }
+
+    fn capture(&mut self, term: &Term) -> u32 {
+        let program = self.apart(term);
+        let read = if let Term::Read(who, read) = term { Some((*who, *read)) } else { None };
+        let captures = self.lowering.captures.get_or_insert_default();
+        let known = captures.iter().position(|capture| read.is_some() && capture.read == read);
+        known.unwrap_or_else(|| {
+            let unnamed = || format!("#{}", captures.iter().filter(|capture| capture.read.is_none()).count());
+            let key = read.map_or_else(unnamed, |(who, read)| read_text(self.lowering.names, who, read));
+            captures.push(Capture { program, read, key });
+            captures.len() - 1
+        }) as u32
+    }
+
+    fn in_place(&mut self, term: &Term) {
+        let (operands, code): (&[Term], Code) = match term {
+            Term::Number(number) => (&[], Code::Number(*number)),
+            Term::Local(slot) => (&[], Code::Local(*slot as u32)),
+            Term::Variable(variable) => (&[], Code::Variable(*variable)),
+            Term::Context(field) => (&[], Code::Context(*field)),
+            Term::Read(who, read) => {
+                self.lowering.reads.push((*who, signal_of(*read)));
+                (&[], Code::Read(*who, *read))
+            }
+            Term::EffectHas(tag) => (&[], Code::EffectHas(TagId(*tag))),
+            Term::SameActor(left, right) => (&[], Code::SameActor(*left, *right)),
+            Term::Random => (&[], Code::Random),
+            Term::Negate(inner) => (std::slice::from_ref(inner), Code::Negate),
+            Term::Not(inner) => (std::slice::from_ref(inner), Code::Not),
+            Term::Curve(curve, x) => (std::slice::from_ref(x), Code::Curve(*curve)),
+            Term::Math(math, arguments) => (arguments, Code::Math(*math, arguments.len() as u32)),
+            Term::Custom(function, arguments) => (arguments, Code::Custom(*function, arguments.len() as u32)),
+            Term::Caller(tag, None) => (&[], Code::Caller(TagId(*tag))),
+            Term::Caller(tag, Some(fallback)) => {
+                self.code.push(Code::HasCaller(TagId(*tag)));
+                return self.choose(
+                    |emitter| emitter.code.push(Code::Caller(TagId(*tag))),
+                    |emitter| emitter.term(fallback),
+                );
+            }
+            Term::If(terms) => {
+                self.term(&terms[0]);
+                return self.choose(|emitter| emitter.term(&terms[1]), |emitter| emitter.term(&terms[2]));
+            }
+            Term::Binary(op, left, right) => return self.binary(*op, left, right),
+            Term::Snapshot(inner) => {
+                let outer = std::mem::replace(&mut self.frozen, true);
+                self.term(inner);
+                self.frozen = outer;
+                return;
+            }
+        };
+        operands.iter().for_each(|operand| self.term(operand));
+        self.code.push(code);
+    }
+
+    fn binary(&mut self, op: BinaryOp, left: &Term, right: &Term) {
+        let truth_of_right = |emitter: &mut Self| {
+            emitter.term(right);
+            emitter.code.extend([Code::Not, Code::Not]);
+        };
+        self.term(left);
+        match op {
+            BinaryOp::And => self.choose(truth_of_right, |emitter| emitter.code.push(Code::Number(0.0))),
+            BinaryOp::Or => self.choose(|emitter| emitter.code.push(Code::Number(1.0)), truth_of_right),
+            _ => {
+                self.term(right);
+                self.code.push(Code::Binary(op));
+            }
+        }
+    }
+
+    /// Runs one branch, by the condition on top of the stack.
+    fn choose(&mut self, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
+        let test = self.code.len();
+        self.code.push(Code::JumpUnless(0));
+        then(self);
+        let exit = self.code.len();
+        self.code.push(Code::Jump(0));
+        self.code[test] = Code::JumpUnless(self.code.len() as u32);
+        otherwise(self);
+        self.code[exit] = Code::Jump(self.code.len() as u32);
+    }
+}
+
+/// A `Let` name and the other party do not exist yet when snapshots are taken.
+fn can_be_captured(term: &Term) -> bool {
+    let mut comes_later = |term: &Term| {
+        matches!(
+            term,
+            Term::Local(_) | Term::Read(Who::Other, _) | Term::Read(_, Read::Stacks(_, Some(Who::Other)))
+        )
+    };
+    matches!(term, Term::Read(..) | Term::Random | Term::Custom(..)) && !term.any(&mut comes_later)
+}
+
+fn signal_of(read: Read) -> Signal {
+    match read {
+        Read::Current(index) | Read::Base(index) | Read::Bonus(index) | Read::UpTo(index, _) => {
+            Signal::Attribute(AttributeId(index))
+        }
+        Read::Has(tag) | Read::Count(tag) => Signal::Tag(TagId(tag)),
+        Read::Stacks(effect, _) | Read::Remaining(effect) => Signal::Stacks(EffectId(effect)),
+    }
+}
+
+fn read_text(names: &Names, who: Who, read: Read) -> String {
+    let actor = |who: Who| if who == Who::Source { "source" } else { "target" };
+    let attribute = |index: u32| {
+        let entry = names.attribute(index);
+        format!(
+            "{}.{}.{}",
+            actor(who),
+            word(names.name(NameKind::Set, entry.set)),
+            word(&entry.definition.name)
+        )
+    };
+    let named = |kind: NameKind, index: u32| format!("{}, {}", actor(who), quote(names.name(kind, index)));
+    match read {
+        Read::Current(index) => attribute(index),
+        Read::Base(index) => format!("base({})", attribute(index)),
+        Read::Bonus(index) => format!("bonus({})", attribute(index)),
+        Read::UpTo(index, channel) => {
+            let channels = names.attribute(index).definition.channel_order();
+            format!("up_to({}, {})", attribute(index), quote(&channels[channel as usize].name))
+        }
+        Read::Has(tag) => format!("has({})", named(NameKind::Tag, tag)),
+        Read::Count(tag) => format!("count({})", named(NameKind::Tag, tag)),
+        Read::Stacks(effect, None) => format!("stacks({})", named(NameKind::Effect, effect)),
+        Read::Stacks(effect, Some(from)) => {
+            format!("stacks({}, {})", named(NameKind::Effect, effect), actor(from))
+        }
+        Read::Remaining(effect) => format!("remaining({})", named(NameKind::Effect, effect)),
+    }
+}

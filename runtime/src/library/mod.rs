@@ -1,0 +1,188 @@
+//! A project, compiled: names become dense ids and formulas become flat code.
+
+mod bundle;
+mod compile;
+mod curve;
+mod definitions;
+mod lower;
+mod steps;
+
+use std::fmt;
+use std::sync::{Arc, OnceLock};
+
+use gasworks_schemas::Project;
+use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::check::Checked;
+use gasworks_schemas::names::Names;
+
+#[cfg(feature = "scenario")]
+pub(crate) use compile::extend_loadout;
+pub(crate) use definitions::*;
+#[cfg(feature = "scenario")]
+pub(crate) use lower::Lowering;
+pub(crate) use steps::{Instruction, Steps};
+
+use crate::{AttributeId, CompileError, CurveId, DecodeError, EffectId, Error, Id, Key, TagId};
+use curve::CurveDef;
+
+/// Compiled content. It never changes, and a clone shares it, so any number of worlds and threads can use one.
+#[derive(Clone)]
+pub struct Library(Arc<Compiled>);
+
+struct Compiled {
+    checked: Checked,
+    shared: Arc<Shared>,
+    /// `None` is an asset that has errors.
+    effects: Vec<Option<Arc<EffectDef>>>,
+    curves: Vec<Option<Arc<CurveDef>>>,
+    templates: Vec<Arc<Loadout>>,
+    fingerprint: OnceLock<u32>,
+}
+
+/// Where a formula is written.
+#[derive(Clone, Debug, PartialEq)]
+pub struct FormulaOrigin {
+    asset: String,
+    field: String,
+    text: String,
+}
+
+impl FormulaOrigin {
+    pub(crate) fn text(&self) -> &str {
+        &self.text
+    }
+}
+
+impl fmt::Display for FormulaOrigin {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "`{}` ({}, {})", self.text, self.asset, self.field)
+    }
+}
+
+impl Library {
+    /// Compiles a project that has no errors.
+    pub fn compile(project: &Project) -> Result<Self, CompileError> {
+        let checked = Checked::new(project.clone());
+        let errors: Vec<_> = checked.errors().cloned().collect();
+        if errors.is_empty() { Ok(Self::compile_sound_parts(checked)) } else { Err(CompileError { errors }) }
+    }
+
+    /// Loads what `gasworks export` wrote.
+    pub fn from_bundle(bytes: &[u8]) -> Result<Self, DecodeError> {
+        Self::compile(&bundle::decode(bytes)?).map_err(|error| DecodeError::Damaged(error.to_string()))
+    }
+
+    /// The bytes that `gasworks export` writes: every asset but the scenarios.
+    pub fn to_bundle(&self) -> Vec<u8> {
+        bundle::encode(self.0.checked.project())
+    }
+
+    /// Looks a name up, ignoring case and following redirects.
+    pub fn id<I: Id>(&self, name: &str) -> Result<I, Error> {
+        self.find(I::KIND, name).map(I::at)
+    }
+
+    /// An id's name. An attribute's includes its set only if two sets share the name.
+    pub fn name<I: Id>(&self, id: I) -> &str {
+        self.names().written_name(I::KIND, id.number())
+    }
+
+    /// Every id of one kind.
+    pub fn ids<I: Id>(&self) -> impl Iterator<Item = I> + use<I> {
+        (0..self.count(I::KIND)).map(I::at)
+    }
+
+    /// Whether `tag` is `outer` or below it.
+    pub fn tag_matches(&self, tag: TagId, outer: TagId) -> bool {
+        self.names()
+            .tag_nodes()
+            .get(outer.0 as usize)
+            .is_some_and(|node| (outer.0..node.end).contains(&tag.0))
+    }
+
+    /// A curve's value at `x`.
+    pub fn curve(&self, curve: impl Key<CurveId>, x: f64) -> Result<f64, Error> {
+        Ok(self.curve_value(curve.resolve(self)?.0, x))
+    }
+
+    /// For the editor's preview: an effect with errors refuses to apply, and other faulty parts are left out.
+    #[doc(hidden)]
+    pub fn compile_sound_parts(checked: Checked) -> Self {
+        Self(Arc::new(compile::all(checked)))
+    }
+
+    /// Like [`Self::compile_sound_parts`] for an edited project, redoing only the assets that the edit reaches.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn after_edit(&self, project: Project) -> Self {
+        let affected = self.0.checked.affected_by(&project);
+        let checked = self.0.checked.after_edit(project);
+        match affected {
+            Some(files) => Self(Arc::new(compile::only(&self.0, checked, &files))),
+            None => Self::compile_sound_parts(checked),
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn checked(&self) -> &Checked {
+        &self.0.checked
+    }
+
+    /// Whether both hold the very same compiled effect, as they do when an edit did not reach it.
+    #[doc(hidden)]
+    pub fn shares_effect(&self, other: &Self, effect: EffectId) -> bool {
+        self.effect(effect).zip(other.effect(effect)).is_some_and(|(own, other)| std::ptr::eq(own, other))
+    }
+
+    pub(crate) fn names(&self) -> &Names {
+        self.0.checked.names()
+    }
+
+    pub(crate) fn find(&self, kind: NameKind, name: &str) -> Result<u32, Error> {
+        let names = self.names();
+        names
+            .find(kind, name)
+            .map_err(|unknown| Error::UnknownName(format!("{}; {}", unknown.message(), unknown.hint(names))))
+    }
+
+    pub(crate) fn count(&self, kind: NameKind) -> u32 {
+        self.0.shared.counts[kind as usize]
+    }
+
+    pub(crate) fn shared(&self) -> &Shared {
+        &self.0.shared
+    }
+
+    pub(crate) fn attribute(&self, attribute: AttributeId) -> &AttributeDef {
+        &self.0.shared.attributes[attribute.0 as usize]
+    }
+
+    pub(crate) fn effect(&self, effect: EffectId) -> Option<&EffectDef> {
+        self.0.effects.get(effect.0 as usize)?.as_deref()
+    }
+
+    pub(crate) fn template(&self, template: crate::TemplateId) -> &Loadout {
+        &self.0.templates[template.0 as usize]
+    }
+
+    /// NaN for a curve that has errors, so that whatever uses it is skipped with a warning.
+    pub(crate) fn curve_value(&self, curve: u32, x: f64) -> f64 {
+        self.0.curves[curve as usize].as_ref().map_or(f64::NAN, |curve| curve.at(x))
+    }
+
+    /// Equal for libraries with the same content.
+    pub(crate) fn fingerprint(&self) -> u32 {
+        // The bundle holds its own CRC, and a CRC over that would cancel out.
+        *self.0.fingerprint.get_or_init(|| crc32fast::hash(&self.to_bundle()[16..]))
+    }
+
+    pub(crate) fn has_same_content(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.fingerprint() == other.fingerprint()
+    }
+}
+
+impl fmt::Debug for Library {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Library").field("effects", &self.0.effects.len()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,286 @@
+//! Plays a project's scenarios, as the editor's preview and `gasworks test` do. A game can run them in its own
+//! tests, with its own [`Host`].
+
+mod probe;
+mod script;
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::sync::Arc;
+
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::NameKind;
+
+use crate::formula::{Dice, Evaluator, Memory, Program, Scope};
+use crate::{ActorId, EffectFilter, Error, Event, Host, Interest, Library, Micros, World};
+use script::{Deed, Script};
+
+/// How to play a scenario.
+#[derive(Clone, Copy, Debug)]
+pub struct Options {
+    seed: Option<u64>,
+    frame: Option<Micros>,
+    interest: Interest,
+    most_work: u64,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { seed: None, frame: None, interest: Interest::NONE, most_work: 200_000_000 }
+    }
+}
+
+impl Options {
+    /// Uses this seed, and not the scenario's own.
+    #[must_use]
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed: Some(seed), ..self }
+    }
+
+    /// Advances in frames of this length, as a game would. It never changes a result.
+    #[must_use]
+    pub fn frame(self, frame: Micros) -> Self {
+        Self { frame: Some(frame.max(Micros::new(1))), ..self }
+    }
+
+    /// Keeps these events for [`Playback::drain_events`].
+    #[must_use]
+    pub fn listen(self, interest: Interest) -> Self {
+        Self { interest, ..self }
+    }
+
+    /// Stops after about so many steps, formulas and events; 200 million to start with.
+    #[must_use]
+    pub fn most_work(self, most_work: u64) -> Self {
+        Self { most_work, ..self }
+    }
+}
+
+/// A scenario that was stopped because it is too much work.
+#[derive(Clone, Copy, Debug, PartialEq, thiserror::Error)]
+#[error("stopped at {at}, as too much happens; shorten the scenario, or lengthen its periods")]
+#[non_exhaustive]
+pub struct TooLong {
+    /// How far it got.
+    pub at: Micros,
+}
+
+/// What one run of a step came to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// When.
+    pub at: Micros,
+    /// The step's place in the scenario's list.
+    pub step: usize,
+    /// What.
+    pub verdict: Verdict,
+}
+
+/// What a step came to.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It was done. A refusal counts, since it is the effect's own rule.
+    Done,
+    /// It was an `Expect`.
+    #[non_exhaustive]
+    Checked {
+        /// What the value should be.
+        expected: f64,
+        /// What it was.
+        actual: f64,
+        /// Whether the two are within the tolerance.
+        passed: bool,
+    },
+    /// It could not be done.
+    Failed(Error),
+}
+
+impl Outcome {
+    /// Whether it makes the scenario fail.
+    pub fn is_failure(&self) -> bool {
+        matches!(self.verdict, Verdict::Failed(_) | Verdict::Checked { passed: false, .. })
+    }
+}
+
+/// A scenario in play. A clone goes on identically, which is how the preview scrubs.
+#[derive(Clone)]
+pub struct Playback {
+    script: Arc<Script>,
+    options: Options,
+    world: World,
+    actors: Vec<ActorId>,
+    /// Each step's next run: its time, its place in the list, and how often it has run.
+    queue: BinaryHeap<Reverse<(Micros, usize, u64)>>,
+    /// For the scenario's own formulas, so that checking a value never moves an actor's dice.
+    dice: Dice,
+    own_work: u64,
+    outcomes: Vec<Outcome>,
+}
+
+impl Playback {
+    /// Readies a scenario of a library that was [compiled](Library::compile) from a project. Bundles hold none.
+    pub fn new(library: &Library, scenario: &str, options: Options) -> Result<Self, Error> {
+        let (names, project) = (library.names(), library.checked().project());
+        let index = library.find(NameKind::Scenario, scenario)?;
+        let file = project.file(&names.declared(NameKind::Scenario)[index as usize].file);
+        Ok(Self::of_script(library, file.map(|file| Script::new(library, file)).unwrap_or_default(), options))
+    }
+
+    /// For a file that need not be part of the project. Steps with errors are left out.
+    #[doc(hidden)]
+    pub fn of_file(library: &Library, file: &AssetFile, options: Options) -> Self {
+        Self::of_script(library, Script::new(library, file), options)
+    }
+
+    fn of_script(library: &Library, script: Script, options: Options) -> Self {
+        let seed = options.seed.unwrap_or(script.seed);
+        let mut world = World::new(library, seed);
+        world.listen(options.interest);
+        let queue = script
+            .steps
+            .iter()
+            .enumerate()
+            .filter_map(|(index, step)| Some(Reverse((step.time(0)?, index, 0))))
+            .collect();
+        Self {
+            script: Arc::new(script),
+            options,
+            world,
+            actors: Vec::new(),
+            queue,
+            dice: Dice::new(seed, 0),
+            own_work: 0,
+            outcomes: Vec::new(),
+        }
+    }
+
+    /// How long the scenario runs.
+    pub fn duration(&self) -> Micros {
+        self.script.duration
+    }
+
+    /// The world as far as it has been played.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The scenario's actors by name, once play has begun.
+    pub fn actors(&self) -> impl Iterator<Item = (&str, ActorId)> {
+        self.script.actors.iter().map(|(name, _)| name.as_str()).zip(self.actors.iter().copied())
+    }
+
+    /// Takes the events so far.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.world.drain_events()
+    }
+
+    /// Takes the outcomes of the steps so far.
+    pub fn drain_outcomes(&mut self) -> impl Iterator<Item = Outcome> {
+        self.outcomes.drain(..)
+    }
+
+    /// Plays to the end.
+    pub fn play(&mut self, host: &mut dyn Host) -> Result<(), TooLong> {
+        self.play_until(self.duration(), host)
+    }
+
+    /// Plays up to a time, including the steps due at it.
+    pub fn play_until(&mut self, until: Micros, host: &mut dyn Host) -> Result<(), TooLong> {
+        let (until, script) = (until.min(self.duration()), Arc::clone(&self.script));
+        for (_, loadout) in &script.actors[self.actors.len()..] {
+            self.advance_to(Micros::ZERO, host)?;
+            self.actors.extend(self.world.engine(host).call(|engine| engine.spawn(loadout)));
+        }
+        while let Some(Reverse((at, index, run))) =
+            self.queue.peek().copied().filter(|next| next.0.0 <= until)
+        {
+            self.advance_to(at, host)?;
+            self.queue.pop();
+            let step = &script.steps[index];
+            self.queue.extend(step.time(run + 1).map(|next| Reverse((next, index, run + 1))));
+            // An outcome is kept, so it weighs more than a tick does.
+            self.own_work += 32;
+            let verdict = self.act(&step.deed, host).unwrap_or_else(Verdict::Failed);
+            self.outcomes.push(Outcome { at, step: step.position, verdict });
+        }
+        self.advance_to(until, host)
+    }
+
+    fn advance_to(&mut self, until: Micros, host: &mut dyn Host) -> Result<(), TooLong> {
+        loop {
+            let now = self.world.now().get();
+            let frame_end =
+                self.options.frame.map_or(until, |frame| Micros::new(now - now % frame.get()) + frame);
+            let limit = self.options.most_work.checked_sub(self.own_work);
+            if !limit.is_some_and(|limit| self.world.engine(host).advance_to(frame_end.min(until), limit)) {
+                return Err(TooLong { at: self.world.now() });
+            }
+            if frame_end >= until {
+                return Ok(());
+            }
+            self.own_work += 1;
+        }
+    }
+
+    fn number(&mut self, program: &Program, host: &mut dyn Host) -> f64 {
+        let nobody = ActorId::from_bits(0);
+        let scope = Scope {
+            participants: &self.actors,
+            ..Scope::of_actor(self.actors.first().copied().unwrap_or(nobody))
+        };
+        let mut memory = Memory::default();
+        let mut evaluator = Evaluator::new(&self.world, &mut memory, Some(host));
+        evaluator.dice = Some(self.dice);
+        let value = evaluator.value(program, &scope);
+        self.dice = evaluator.dice.unwrap_or(self.dice);
+        value
+    }
+
+    fn act(&mut self, deed: &Deed, host: &mut dyn Host) -> Result<Verdict, Error> {
+        match deed {
+            Deed::Apply { effect, source, target, level, stacks, caller, context } => {
+                let mut spec = self.world.spec(*effect, self.actors[*source])?;
+                (spec.level, spec.stacks) = (self.number(level, host), self.number(stacks, host) as u32);
+                caller.iter().for_each(|(tag, value)| spec.set_caller(*tag, self.number(value, host)));
+                context
+                    .iter()
+                    .for_each(|(field, value)| spec.context.set_field(*field, self.number(value, host)));
+                match self.world.drive(host).apply(&spec, self.actors[*target]) {
+                    Ok(_) | Err(Error::Refused(_)) => {}
+                    Err(error) => return Err(error),
+                }
+            }
+            Deed::Remove { effect, target, stacks } => {
+                let stacks = stacks.as_ref().map_or(u32::MAX, |stacks| self.number(stacks, host) as u32);
+                self.world.drive(host).remove_matching(
+                    self.actors[*target],
+                    &EffectFilter::default().effect(*effect).stacks(stacks),
+                )?;
+            }
+            Deed::AddTag { actor, tag } => self.world.drive(host).add_tag(self.actors[*actor], *tag)?,
+            Deed::RemoveTag { actor, tag } => self.world.drive(host).remove_tag(self.actors[*actor], *tag)?,
+            Deed::SetBase { actor, attribute, value } => {
+                let value = self.number(value, host);
+                self.world.drive(host).set_base(self.actors[*actor], *attribute, value)?;
+            }
+            Deed::Despawn { actor } => self.world.drive(host).despawn(self.actors[*actor])?,
+            Deed::Expect { value, is, within } => {
+                let (actual, expected) = (self.number(value, host), self.number(is, host));
+                return Ok(Verdict::Checked {
+                    expected,
+                    actual,
+                    passed: actual == expected || (actual - expected).abs() <= *within,
+                });
+            }
+        }
+        Ok(Verdict::Done)
+    }
+}
+
+impl std::fmt::Debug for Playback {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Playback").field("world", &self.world).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,50 @@
+//! The present value of a formula that a designer is typing.
+
+use gasworks_schemas::Formula;
+use gasworks_schemas::formula::{Place, Scope as NameScope, Term, bind};
+use gasworks_schemas::path::FieldPath;
+
+use super::Playback;
+use crate::formula::{Evaluator, Frame, Memory, Scope};
+use crate::library::Lowering;
+use crate::{ActorId, Spec};
+
+impl Playback {
+    /// Works a formula out as if `spec` were applied to `target` now, or with its active copy if there is one.
+    ///
+    /// `None` if it has mistakes, or needs a value that exists only while steps run.
+    #[doc(hidden)]
+    pub fn probe(
+        &self,
+        formula: &Formula,
+        names: &NameScope,
+        spec: Option<&Spec>,
+        target: ActorId,
+    ) -> Option<f64> {
+        let library = self.world.library();
+        let term = bind(formula, names, library.names()).ok()?;
+        let mut is_unknown = |term: &Term| match term {
+            Term::Local(_) | Term::Random => true,
+            Term::Caller(tag, None) => spec.and_then(|spec| spec.caller(crate::TagId(*tag))).is_none(),
+            _ => false,
+        };
+        if term.any(&mut is_unknown)
+            || (names.place == Place::Scenario && names.participants.len() != self.actors.len())
+        {
+            return None;
+        }
+        let program =
+            Lowering::new(library.names(), "", names.clone()).program(&FieldPath::default(), formula);
+        let active =
+            spec.and_then(|spec| self.world.actors.get(target)?.effects.copies_of(spec.effect).last());
+        let scope = match (active, spec) {
+            (Some(active), _) => Scope::of_active(target, active, self.world.now()),
+            (None, Some(spec)) => Scope::new(spec, &Frame::new(spec.source, target)),
+            (None, None) => Scope::of_actor(target),
+        };
+        Some(
+            Evaluator::new(&self.world, &mut Memory::default(), None)
+                .value(&program, &Scope { participants: &self.actors, ..scope }),
+        )
+    }
+}

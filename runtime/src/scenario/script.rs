@@ -1,0 +1,152 @@
+//! A scenario, compiled.
+
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::{Action, Asset, Participant, ScenarioStep};
+use gasworks_schemas::check::{LONGEST_SCENARIO, check_file};
+use gasworks_schemas::formula::Scope;
+use gasworks_schemas::path::{FieldPath, Segment};
+
+use crate::formula::Program;
+use crate::library::{Loadout, Lowering, extend_loadout};
+use crate::{AttributeId, ContextFieldId, EffectId, Library, Micros, TagId};
+
+#[derive(Default)]
+pub(super) struct Script {
+    pub duration: Micros,
+    pub seed: u64,
+    pub actors: Vec<(String, Loadout)>,
+    pub steps: Vec<TimedDeed>,
+}
+
+pub(super) struct TimedDeed {
+    /// In the scenario's list, which may also hold steps that were left out.
+    pub position: usize,
+    at: f64,
+    every: f64,
+    times: u64,
+    pub deed: Deed,
+}
+
+impl TimedDeed {
+    /// Each run is rounded on its own, so rounding never adds up.
+    pub fn time(&self, run: u64) -> Option<Micros> {
+        (run < self.times).then(|| Micros::from_seconds(self.at + run as f64 * self.every))
+    }
+}
+
+/// Actors are places in the scenario's list.
+pub(super) enum Deed {
+    Apply {
+        effect: EffectId,
+        source: usize,
+        target: usize,
+        level: Program,
+        stacks: Program,
+        caller: Vec<(TagId, Program)>,
+        context: Vec<(ContextFieldId, Program)>,
+    },
+    Remove {
+        effect: EffectId,
+        target: usize,
+        stacks: Option<Program>,
+    },
+    AddTag {
+        actor: usize,
+        tag: TagId,
+    },
+    RemoveTag {
+        actor: usize,
+        tag: TagId,
+    },
+    SetBase {
+        actor: usize,
+        attribute: AttributeId,
+        value: Program,
+    },
+    Despawn {
+        actor: usize,
+    },
+    Expect {
+        value: Program,
+        is: Program,
+        within: f64,
+    },
+}
+
+impl Script {
+    pub fn new(library: &Library, file: &AssetFile) -> Self {
+        let Some(Asset::Scenario(scenario)) = file.asset() else { return Self::default() };
+        let problems = check_file(library.checked().project(), library.names(), file);
+        let faulty: std::collections::BTreeSet<usize> = problems
+            .iter()
+            .filter_map(|problem| match problem.field().segments() {
+                [Segment::Field("steps"), Segment::Index(position), ..] if problem.is_error() => {
+                    Some(*position)
+                }
+                _ => None,
+            })
+            .collect();
+        let mut lowering = Lowering::new(library.names(), file.name(), Scope::of_scenario(scenario));
+        let sound = scenario.steps.iter().enumerate().filter(|(position, _)| !faulty.contains(position));
+        Self {
+            duration: Micros::from_seconds(scenario.duration.min(LONGEST_SCENARIO)),
+            seed: scenario.seed,
+            actors: scenario
+                .actors
+                .iter()
+                .map(|(name, actor)| (name.clone(), loadout(library, actor)))
+                .collect(),
+            steps: sound.filter_map(|(position, step)| timed(&mut lowering, position, step)).collect(),
+        }
+    }
+}
+
+fn loadout(library: &Library, actor: &Participant) -> Loadout {
+    let template = actor.template.as_ref().and_then(|name| library.id(name).ok());
+    let mut loadout = template.map(|template| library.template(template).clone()).unwrap_or_default();
+    extend_loadout(&mut loadout, library.names(), (&actor.sets, &actor.values, &actor.tags, &actor.effects));
+    loadout
+}
+
+fn timed(lowering: &mut Lowering<'_>, position: usize, step: &ScenarioStep) -> Option<TimedDeed> {
+    let times = if step.every.is_some() { step.times.map_or(u64::MAX, u64::from) } else { 1 };
+    let deed = deed(lowering, &FieldPath::of("steps").join(position).join("do"), &step.action)?;
+    Some(TimedDeed { position, at: step.at, every: step.every.unwrap_or(0.0), times, deed })
+}
+
+fn deed(lowering: &mut Lowering<'_>, field: &FieldPath, action: &Action) -> Option<Deed> {
+    Some(match action {
+        Action::Apply { effect, source, target, level, stacks, caller, context, .. } => Deed::Apply {
+            effect: lowering.id(effect)?,
+            source: lowering.scope.participant(source.as_ref().unwrap_or(target))?,
+            target: lowering.scope.participant(target)?,
+            level: lowering.program(&field.join("level"), level),
+            stacks: lowering.program(&field.join("stacks"), stacks),
+            caller: lowering.programs_by(&field.join("caller"), caller),
+            context: lowering.programs_by(&field.join("context"), context),
+        },
+        Action::Remove { effect, target, stacks, .. } => Deed::Remove {
+            effect: lowering.id(effect)?,
+            target: lowering.scope.participant(target)?,
+            stacks: lowering.optional(&field.join("stacks"), stacks.as_ref()),
+        },
+        Action::AddTag { actor, tag, .. } => {
+            Deed::AddTag { actor: lowering.scope.participant(actor)?, tag: lowering.id(tag)? }
+        }
+        Action::RemoveTag { actor, tag, .. } => {
+            Deed::RemoveTag { actor: lowering.scope.participant(actor)?, tag: lowering.id(tag)? }
+        }
+        Action::SetBase { actor, attribute, value, .. } => Deed::SetBase {
+            actor: lowering.scope.participant(actor)?,
+            attribute: lowering.id(attribute)?,
+            value: lowering.program(&field.join("value"), value),
+        },
+        Action::Despawn { actor, .. } => Deed::Despawn { actor: lowering.scope.participant(actor)? },
+        Action::Expect { value, is, within, .. } => Deed::Expect {
+            value: lowering.program(&field.join("value"), value),
+            is: lowering.program(&field.join("is"), is),
+            within: *within,
+        },
+        _ => return None,
+    })
+}

@@ -1,0 +1,104 @@
+//! The arena of actors.
+
+use std::collections::VecDeque;
+
+use crate::attributes::Attributes;
+use crate::effects::ActiveEffects;
+use crate::formula::Dice;
+use crate::tags::TagCounts;
+use crate::{ActorId, Micros, SetId};
+
+/// How long a despawned actor's last values are kept for specs that the game may still hold, such as an arrow in
+/// flight. They stay longer while an active effect has it as its source.
+const REMAINS_KEPT_FOR: Micros = Micros::new(60_000_000);
+
+/// All that one actor owns. Nothing in it points into another actor, so it can be copied or rolled back alone.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Actor {
+    pub sets: Vec<SetId>,
+    pub attributes: Attributes,
+    pub tags: TagCounts,
+    pub effects: ActiveEffects,
+    pub dice: Dice,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Place {
+    pub serial: u32,
+    pub despawned_at: Option<Micros>,
+    pub actor: Actor,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Actors {
+    pub(super) places: Vec<Place>,
+    /// The places of despawned actors, in the order in which they are offered for reuse.
+    pub(super) free: VecDeque<u32>,
+    pub(super) spawned: u32,
+}
+
+impl Actors {
+    fn place(&self, id: ActorId) -> Option<&Place> {
+        self.places.get(id.slot as usize).filter(|place| place.serial == id.serial)
+    }
+
+    fn place_mut(&mut self, id: ActorId) -> Option<&mut Place> {
+        self.places.get_mut(id.slot as usize).filter(|place| place.serial == id.serial)
+    }
+
+    pub fn get(&self, id: ActorId) -> Option<&Actor> {
+        self.place(id).filter(|place| place.despawned_at.is_none()).map(|place| &place.actor)
+    }
+
+    pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
+        self.place_mut(id).filter(|place| place.despawned_at.is_none()).map(|place| &mut place.actor)
+    }
+
+    /// A living actor, or a despawned one as it last was.
+    pub fn remains(&self, id: ActorId) -> Option<&Actor> {
+        self.place(id).map(|place| &place.actor)
+    }
+
+    pub fn remains_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
+        self.place_mut(id).map(|place| &mut place.actor)
+    }
+
+    pub fn living(&self) -> impl Iterator<Item = ActorId> {
+        let places = (0..).zip(&self.places).filter(|(_, place)| place.despawned_at.is_none());
+        places.map(|(slot, place)| ActorId { serial: place.serial, slot })
+    }
+
+    /// `None` when the serials have run out.
+    pub(super) fn spawn(
+        &mut self,
+        seed: u64,
+        now: Micros,
+        is_source: impl Fn(u32) -> bool,
+    ) -> Option<ActorId> {
+        self.spawned = self.spawned.checked_add(1)?;
+        let actor = Actor { dice: Dice::new(seed, self.spawned.into()), ..Actor::default() };
+        let place = Place { serial: self.spawned, despawned_at: None, actor };
+        let has_rested = |slot: &mut u32| {
+            self.places[*slot as usize].despawned_at.is_some_and(|at| at + REMAINS_KEPT_FOR <= now)
+        };
+        let slot = match self.free.pop_front_if(has_rested) {
+            Some(slot) if !is_source(slot) => {
+                self.places[slot as usize] = place;
+                slot
+            }
+            still_needed => {
+                self.free.extend(still_needed);
+                self.places.push(place);
+                self.places.len() as u32 - 1
+            }
+        };
+        Some(ActorId { serial: self.spawned, slot })
+    }
+
+    pub(super) fn despawn(&mut self, id: ActorId, now: Micros) {
+        if let Some(place) = self.place_mut(id).filter(|place| place.despawned_at.is_none()) {
+            place.despawned_at = Some(now);
+            self.free.push_back(id.slot);
+        }
+    }
+}

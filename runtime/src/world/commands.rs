@@ -1,0 +1,84 @@
+//! Calls that a hook leaves for later.
+
+use std::collections::VecDeque;
+
+use super::Engine;
+use crate::formula::Frame;
+use crate::tags::TagCounts;
+use crate::{ActorId, AttributeId, EffectHandle, EventId, Key, Spec, TagId};
+
+#[derive(Debug)]
+enum Command {
+    Apply(Spec),
+    Remove(EffectHandle),
+    AddTag(TagId),
+    RemoveTag(TagId),
+    SetBase(AttributeId, f64),
+    Despawn,
+}
+
+/// Calls for the world to make, in order, once it is safe. One that would be an error is dropped.
+#[derive(Debug, Default)]
+pub struct Commands {
+    queue: VecDeque<(ActorId, Command)>,
+}
+
+impl Commands {
+    /// Queues [`Driver::apply`](crate::Driver::apply).
+    pub fn apply(&mut self, spec: Spec, target: ActorId) {
+        self.queue.push_back((target, Command::Apply(spec)));
+    }
+
+    /// Queues [`Driver::remove`](crate::Driver::remove).
+    pub fn remove(&mut self, effect: EffectHandle) {
+        self.queue.push_back((effect.actor, Command::Remove(effect)));
+    }
+
+    /// Queues [`Driver::add_tag`](crate::Driver::add_tag).
+    pub fn add_tag(&mut self, actor: ActorId, tag: TagId) {
+        self.queue.push_back((actor, Command::AddTag(tag)));
+    }
+
+    /// Queues [`Driver::remove_tag`](crate::Driver::remove_tag).
+    pub fn remove_tag(&mut self, actor: ActorId, tag: TagId) {
+        self.queue.push_back((actor, Command::RemoveTag(tag)));
+    }
+
+    /// Queues [`Driver::set_base`](crate::Driver::set_base).
+    pub fn set_base(&mut self, actor: ActorId, attribute: AttributeId, value: f64) {
+        self.queue.push_back((actor, Command::SetBase(attribute, value)));
+    }
+
+    /// Queues [`Driver::despawn`](crate::Driver::despawn).
+    pub fn despawn(&mut self, actor: ActorId) {
+        self.queue.push_back((actor, Command::Despawn));
+    }
+}
+
+impl Engine<'_> {
+    /// They share the present call's budget, so hooks that keep answering each other come to an end.
+    pub fn run_commands(&mut self, cause: Option<EventId>) {
+        while let Some((actor, command)) = self.work.commands.queue.pop_front() {
+            if self.may_change(actor) && self.spend(&Frame { cause, ..Frame::new(actor, actor) }) {
+                self.run_command(actor, command, cause);
+            }
+        }
+    }
+
+    fn run_command(&mut self, actor: ActorId, command: Command, cause: Option<EventId>) {
+        let library = self.library;
+        match command {
+            Command::Apply(spec) if spec.validate(library).is_ok() => drop(self.apply(spec, actor, cause)),
+            Command::Remove(handle) => self.remove(handle, None, None, cause),
+            Command::AddTag(tag) if tag.resolve(library).is_ok() => {
+                self.change_loose_tag(actor, tag, cause, TagCounts::add_loose)
+            }
+            Command::RemoveTag(tag) => self.change_loose_tag(actor, tag, cause, TagCounts::remove_loose),
+            Command::SetBase(attribute, value) if attribute.resolve(library).is_ok() && value.is_finite() => {
+                self.set_base(actor, attribute, value, cause);
+            }
+            Command::Despawn => self.despawn(actor, cause),
+            _ => {}
+        }
+    }
+}

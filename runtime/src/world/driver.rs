@@ -1,0 +1,232 @@
+use gasworks_schemas::assets::StackDuration;
+
+use super::{Engine, World, save};
+use crate::tags::TagCounts;
+use crate::{
+    ActorId, AttributeId, CarryOver, EffectFilter, EffectHandle, Error, Event, Host, Key, Library, Micros,
+    SetId, Spec, TagId, TemplateId, View,
+};
+
+/// Makes the calls that change a [`World`]. Each call finishes, with all that follows from it, before it returns.
+///
+/// It reads like a [`View`].
+pub struct Driver<'a> {
+    pub(super) world: &'a mut World,
+    host: &'a mut dyn Host,
+}
+
+impl std::ops::Deref for Driver<'_> {
+    type Target = View;
+
+    fn deref(&self) -> &View {
+        &self.world.view
+    }
+}
+
+impl<'a> Driver<'a> {
+    pub(super) fn new(world: &'a mut World, host: &'a mut dyn Host) -> Self {
+        Self { world, host }
+    }
+
+    pub(super) fn engine(&mut self) -> Engine<'_> {
+        self.world.engine(self.host)
+    }
+
+    fn call_on<T>(&mut self, actor: ActorId, call: impl FnOnce(&mut Engine<'_>) -> T) -> Result<T, Error> {
+        self.actor(actor)?;
+        if self.world.work.may_change(actor) { Ok(self.engine().call(call)) } else { Err(Error::NotNow) }
+    }
+
+    pub(super) fn outside_batch_and_replay(&self) -> Result<(), Error> {
+        if self.world.work.batches == 0 && self.world.work.replay.is_none() {
+            Ok(())
+        } else {
+            Err(Error::NotNow)
+        }
+    }
+
+    /// Moves the clock on, running every tick and expiry on the way. How time is cut into frames never matters.
+    pub fn advance(&mut self, time: Micros) -> Result<(), Error> {
+        if self.world.work.batches > 0 {
+            return Err(Error::NotNow);
+        }
+        let until = self.now() + time;
+        self.engine().advance_to(until, u64::MAX);
+        Ok(())
+    }
+
+    /// Adds an actor with a template's sets, values, tags and effects.
+    pub fn spawn(&mut self, template: impl Key<TemplateId>) -> Result<ActorId, Error> {
+        self.spawn_with(template, &[])
+    }
+
+    /// Like [`spawn`](Self::spawn), with some starting values replaced before any bound is enforced.
+    pub fn spawn_with(
+        &mut self,
+        template: impl Key<TemplateId>,
+        values: &[(AttributeId, f64)],
+    ) -> Result<ActorId, Error> {
+        let mut loadout = self.library().template(template.resolve(self.library())?).clone();
+        for (attribute, value) in values {
+            loadout.values.push((attribute.resolve(self.library())?, finite(*value)?));
+        }
+        self.engine().call(|engine| engine.spawn(&loadout))
+    }
+
+    /// Adds an actor that has nothing yet.
+    pub fn spawn_empty(&mut self) -> Result<ActorId, Error> {
+        self.engine().call(|engine| engine.spawn(&crate::library::Loadout::default()))
+    }
+
+    /// Takes an actor out. Its effects go without follow-ups, and its last values stand for effects that it applied.
+    pub fn despawn(&mut self, actor: ActorId) -> Result<(), Error> {
+        if self.world.work.replay.is_some() {
+            return Err(Error::NotNow);
+        }
+        self.call_on(actor, |engine| engine.despawn(actor, None))
+    }
+
+    /// Gives an actor a set's attributes. Those that it has already keep their values.
+    pub fn add_set(&mut self, actor: ActorId, set: impl Key<SetId>) -> Result<(), Error> {
+        let set = set.resolve(self.library())?;
+        self.call_on(actor, |engine| {
+            engine.add_sets(actor, &[set], &[], None);
+            engine.settle(None);
+        })
+    }
+
+    /// Takes a set's attributes from an actor, except those that another of its sets brings too.
+    pub fn remove_set(&mut self, actor: ActorId, set: impl Key<SetId>) -> Result<(), Error> {
+        let set = set.resolve(self.library())?;
+        self.call_on(actor, |engine| {
+            engine.remove_set(actor, set);
+            engine.settle(None);
+        })
+    }
+
+    /// Sets an attribute's base. It obeys bounds, but is no execution.
+    pub fn set_base(
+        &mut self,
+        actor: ActorId,
+        attribute: impl Key<AttributeId>,
+        value: f64,
+    ) -> Result<(), Error> {
+        let (attribute, value) = (attribute.resolve(self.library())?, finite(value)?);
+        self.value(actor, attribute)?;
+        if self.library().attribute(attribute).derived.is_some() {
+            return Err(Error::DerivedAttribute);
+        }
+        self.call_on(actor, |engine| engine.set_base(actor, attribute, value, None))
+    }
+
+    /// Adds one to a loose tag's count.
+    pub fn add_tag(&mut self, actor: ActorId, tag: impl Key<TagId>) -> Result<(), Error> {
+        let tag = tag.resolve(self.library())?;
+        self.call_on(actor, |engine| engine.change_loose_tag(actor, tag, None, TagCounts::add_loose))
+    }
+
+    /// Takes one from a loose tag's count, if it is above 0. What effects grant is not touched.
+    pub fn remove_tag(&mut self, actor: ActorId, tag: impl Key<TagId>) -> Result<(), Error> {
+        let tag = tag.resolve(self.library())?;
+        self.call_on(actor, |engine| engine.change_loose_tag(actor, tag, None, TagCounts::remove_loose))
+    }
+
+    /// Applies a copy of a spec. Gives the effect that it started or joined, or `None` for an instant one.
+    ///
+    /// A spec stays good for at least a minute of the world's time after its source is despawned.
+    pub fn apply(&mut self, spec: &Spec, target: ActorId) -> Result<Option<EffectHandle>, Error> {
+        spec.validate(self.library())?;
+        self.actors.remains(spec.source).ok_or(Error::NoSuchActor)?;
+        let applied = self.call_on(target, |engine| {
+            let copy = engine.work.specs.copy_of(spec);
+            engine.apply(copy, target, None)
+        });
+        applied?.map_err(Error::Refused)
+    }
+
+    fn call_on_effect(
+        &mut self,
+        effect: EffectHandle,
+        call: impl FnOnce(&mut Engine<'_>),
+    ) -> Result<(), Error> {
+        self.effect(effect)?;
+        self.call_on(effect.actor, call)
+    }
+
+    /// Ends an effect early, with all its stacks.
+    pub fn remove(&mut self, effect: EffectHandle) -> Result<(), Error> {
+        self.remove_stacks(effect, u32::MAX)
+    }
+
+    /// Takes some of an effect's stacks and leaves its timer alone. With the last stack, it ends early.
+    pub fn remove_stacks(&mut self, effect: EffectHandle, stacks: u32) -> Result<(), Error> {
+        self.call_on_effect(effect, |engine| engine.remove(effect, Some(stacks), None, None))
+    }
+
+    /// Removes the actor's effects that match, the newest first, and says how many did.
+    pub fn remove_matching(&mut self, actor: ActorId, filter: &EffectFilter) -> Result<usize, Error> {
+        self.call_on(actor, |engine| engine.remove_selected(actor, &filter.selection(), None, None))
+    }
+
+    /// Changes an active effect's level. Its modifiers follow; its duration and period stay.
+    pub fn set_level(&mut self, effect: EffectHandle, level: f64) -> Result<(), Error> {
+        let level = finite(level)?;
+        self.call_on_effect(effect, |engine| engine.alter(effect, None, |active| active.spec.level = level))
+    }
+
+    /// Changes one of an active effect's caller values.
+    pub fn set_caller(
+        &mut self,
+        effect: EffectHandle,
+        tag: impl Key<TagId>,
+        value: f64,
+    ) -> Result<(), Error> {
+        let (tag, value) = (tag.resolve(self.library())?, finite(value)?);
+        self.call_on_effect(effect, |engine| {
+            engine.alter(effect, None, |active| active.spec.set_caller(tag, value))
+        })
+    }
+
+    /// Changes how long an active effect has left. With zero, its time runs out at once.
+    pub fn set_remaining(&mut self, effect: EffectHandle, remaining: Micros) -> Result<(), Error> {
+        let (now, info) = (self.now(), self.effect(effect)?);
+        let stacking =
+            self.library().effect(info.spec().effect).and_then(|definition| definition.stacking.as_ref());
+        let per_stack =
+            stacking.filter(|stacking| stacking.duration == StackDuration::PerStack).map(|_| info.stacks());
+        self.call_on_effect(effect, |engine| {
+            engine.alter(effect, None, |active| active.timer.set_remaining(now, remaining, per_stack))
+        })?;
+        if self.world.work.batches == 0 { self.advance(Micros::ZERO) } else { Ok(()) }
+    }
+
+    /// Makes several calls and settles once, so that swapping gear does not dip Health.
+    ///
+    /// Conditions, bounds on base, follow-ups and first ticks wait for the end of the batch.
+    pub fn batch<T>(&mut self, calls: impl FnOnce(&mut Self) -> T) -> T {
+        self.world.work.batches += 1;
+        let result = calls(self);
+        self.world.work.batches -= 1;
+        self.engine().call(|engine| engine.settle(None));
+        // Inside an outer batch this is refused, and that batch's end runs what is due.
+        let _ = self.advance(Micros::ZERO);
+        result
+    }
+
+    /// Goes on with other content. Actors, values and active effects carry over by name, and handles stay good.
+    ///
+    /// Ids and specs from the old library do not carry over, nor do the ids in events that were not yet taken.
+    pub fn swap_library(&mut self, library: &Library) -> Result<CarryOver, Error> {
+        self.outside_batch_and_replay()?;
+        Ok(save::swap_library(self.world, library, self.host))
+    }
+
+    /// The same as [`World::drain_events`].
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.world.drain_events()
+    }
+}
+
+fn finite(number: f64) -> Result<f64, Error> {
+    if number.is_finite() { Ok(number) } else { Err(Error::InvalidNumber) }
+}

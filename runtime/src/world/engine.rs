@@ -1,0 +1,216 @@
+//! A world and its host, borrowed for one call. The rules are written against this.
+
+use super::actors::Actor;
+use super::agenda::Agenda;
+use super::budget::Budget;
+use super::events::Stream;
+use super::schedule::Schedule;
+use super::watchers::Watchers;
+use super::{Deferred, Nesting, Phase};
+use crate::attributes::Value;
+use crate::effects::SpecPool;
+use crate::formula::{Evaluator, Frame, Memory};
+use crate::library::{Follower, Signal};
+use crate::{ActorId, Commands, EventId, EventKind, Host, Interest, Library, Micros, View, Warning};
+
+/// Bounds can move base, which can move conditions, which can move bounds. Honest content stops after a round or two.
+const MOST_ROUNDS: u32 = 64;
+
+/// What is needed during a call and empty after it. It is kept only for its memory.
+#[derive(Default)]
+pub(crate) struct Work {
+    pub memory: Memory,
+    pub agenda: Agenda,
+    pub budget: Budget,
+    pub specs: SpecPool,
+    pub commands: Commands,
+    pub values: Vec<Value>,
+    /// How many batches are open.
+    pub batches: u32,
+    /// The actor being replayed, and the present that the replay runs up to.
+    pub replay: Option<(ActorId, Micros)>,
+}
+
+impl Work {
+    pub fn may_change(&self, actor: ActorId) -> bool {
+        self.replay.is_none_or(|(replayed, _)| replayed == actor)
+    }
+}
+
+impl Clone for Work {
+    fn clone(&self) -> Self {
+        let mut work = Self::default();
+        work.memory.effort = self.memory.effort;
+        work
+    }
+}
+
+pub(crate) struct Engine<'a> {
+    pub library: &'a Library,
+    pub view: &'a mut View,
+    pub schedule: &'a mut Schedule,
+    pub watchers: &'a mut Watchers,
+    pub events: &'a mut Stream,
+    pub work: &'a mut Work,
+    pub host: &'a mut dyn Host,
+}
+
+impl Engine<'_> {
+    /// Whether the actor is alive, and not off limits to a replay.
+    pub fn may_change(&self, actor: ActorId) -> bool {
+        self.work.may_change(actor) && self.view.contains(actor)
+    }
+
+    pub fn actor_mut(&mut self, actor: ActorId) -> Option<&mut Actor> {
+        self.view.actors.get_mut(actor).filter(|_| self.work.may_change(actor))
+    }
+
+    /// `kind` is called only if the game listens to `topic`.
+    pub fn emit(
+        &mut self,
+        topic: Interest,
+        actor: ActorId,
+        cause: Option<EventId>,
+        kind: impl FnOnce() -> EventKind,
+    ) -> EventId {
+        self.work.memory.effort += 1;
+        self.events.emit(topic, self.view.now(), actor, cause, kind)
+    }
+
+    pub fn warn(&mut self, actor: ActorId, cause: Option<EventId>, warning: Warning) {
+        self.emit(Interest::WARNINGS, actor, cause, || EventKind::Warning(warning));
+    }
+
+    /// Works formulas out, with dice from `source`.
+    pub fn evaluate<T>(
+        &mut self,
+        source: ActorId,
+        cause: Option<EventId>,
+        formulas: impl FnOnce(&mut Evaluator<'_>) -> T,
+    ) -> T {
+        let mut evaluator = Evaluator::new(self.view, &mut self.work.memory, Some(&mut *self.host));
+        let result = formulas(&mut evaluator);
+        if let Some(dice) = evaluator.dice.filter(|_| self.work.may_change(source)) {
+            self.view.actors.remains_mut(source).into_iter().for_each(|actor| actor.dice = dice);
+        }
+        self.send_warnings(cause);
+        result
+    }
+
+    fn send_warnings(&mut self, cause: Option<EventId>) {
+        for (actor, warning) in self.work.memory.warnings.drain(..) {
+            self.events
+                .emit(Interest::WARNINGS, self.view.now(), actor, cause, || EventKind::Warning(warning));
+        }
+    }
+
+    /// Marks whatever follows this thing on this actor.
+    pub fn signal(&mut self, actor: ActorId, fired: Signal) {
+        let library = self.library;
+        let hears = |followed: Signal| match (fired, followed) {
+            (Signal::Tag(changed), Signal::Tag(outer)) => library.tag_matches(changed, outer),
+            _ => fired == followed,
+        };
+        if let Signal::Attribute(attribute) = fired {
+            library.attribute(attribute).readers.iter().for_each(|reader| self.mark_stale(actor, *reader));
+        } else {
+            let readers = library.shared().other_readers.iter().filter(|(followed, _)| hears(*followed));
+            readers.for_each(|(_, reader)| self.mark_stale(actor, *reader));
+        }
+        self.wake_watchers(actor, hears);
+    }
+
+    pub(super) fn wake_watchers(&mut self, actor: ActorId, hears: impl Fn(Signal) -> bool) {
+        self.work.memory.effort += self.watchers.of(actor).len() as u64 / 4;
+        for index in 0..self.watchers.of(actor).len() {
+            let watch = self.watchers.of(actor)[index];
+            match watch.follower {
+                _ if !hears(watch.signal) => {}
+                Follower::Modifier(attribute) => self.mark_stale(watch.effect.actor, attribute),
+                Follower::Conditions => self.queue_conditions(watch.effect),
+            }
+        }
+    }
+
+    /// Conditions until they are stable, then bounds, then follow-ups, then resumes. In a batch, it only keeps
+    /// values readable.
+    pub fn settle(&mut self, cause: Option<EventId>) {
+        self.refresh();
+        if self.work.batches > 0 {
+            return self.send_warnings(cause);
+        }
+        for round in 1.. {
+            while let Some(handle) = self.work.agenda.oldest_conditions() {
+                self.test_conditions(handle, cause);
+                self.refresh();
+            }
+            if round > MOST_ROUNDS || !self.enforce_bounds(cause) {
+                break;
+            }
+        }
+        self.forget_changes();
+        self.send_warnings(cause);
+        while let Some(handle) = self.work.agenda.next_switched() {
+            self.announce_switch(handle, cause);
+        }
+        let claim = self.work.agenda.claim();
+        for index in claim.clone() {
+            if let Some(item) = self.work.agenda.take(index) {
+                self.run_deferred(item, cause);
+            }
+        }
+        self.work.agenda.release(claim);
+    }
+
+    fn run_deferred(&mut self, item: Deferred, cause: Option<EventId>) {
+        let on = |actor: ActorId| Frame { cause, ..Frame::new(actor, actor) };
+        match item {
+            Deferred::FollowUp { mut spec, frame, expired, .. } => {
+                self.nested(Nesting::Deferred, spec.effect, &frame, |engine| {
+                    engine.follow_up(&mut spec, &frame, expired)
+                });
+                self.work.specs.recycle(spec);
+            }
+            Deferred::Resume { age, cause } => {
+                self.nested(Nesting::Deferred, None, &on(age.handle.actor), |engine| {
+                    engine.resume(age.handle, cause)
+                });
+            }
+            Deferred::Respond { actor, response } if self.spend(&on(actor)) => {
+                self.nested(Nesting::Deferred, None, &on(actor), |engine| {
+                    engine.respond(actor, response, cause)
+                });
+            }
+            Deferred::Respond { .. } => {}
+            Deferred::FirstTick { handle } => {
+                self.nested(Nesting::Deferred, None, &on(handle.actor), |engine| engine.tick(handle, None));
+            }
+        }
+    }
+
+    /// One host call or scheduled item, with a budget of its own, followed by what the hooks asked for.
+    pub fn call<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
+        self.work.budget.renew();
+        let result = inner(self);
+        self.run_commands(None);
+        result
+    }
+
+    /// Runs what is due up to and including `until`. Stops early, and says so, once the effort passes `limit`.
+    pub fn advance_to(&mut self, until: Micros, limit: u64) -> bool {
+        let until = until.min(self.work.replay.map_or(Micros::END_OF_TIME, |(_, present)| present));
+        while self.work.memory.effort <= limit {
+            let Some(due) = self.schedule.pop_due(until, &self.view.actors) else {
+                self.view.now = self.view.now.max(until);
+                return true;
+            };
+            self.view.now = self.view.now.max(due.at);
+            self.work.memory.effort += 1;
+            self.call(|engine| match due.phase {
+                Phase::Tick => engine.beat(due.age.handle),
+                Phase::Expiry => engine.expire(due.age.handle),
+            });
+        }
+        false
+    }
+}

@@ -1,0 +1,208 @@
+//! The one stream of all that happens.
+
+use std::ops::BitOr;
+use std::sync::Arc;
+
+use crate::{ActorId, AttributeId, Context, EffectHandle, EffectId, FormulaOrigin, Micros, Refusal, TagId};
+
+/// An event's number. Every event gets one, listened to or not, so the numbers never depend on listening.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct EventId(pub(crate) u64);
+
+impl EventId {
+    /// The number, counted from 1.
+    pub fn get(self) -> u64 {
+        self.0
+    }
+}
+
+/// Which events a game wants. Combine them with `|`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Interest(u32);
+
+impl Interest {
+    /// No events.
+    pub const NONE: Self = Self(0);
+    /// `Spawned`, `Despawned` and `RolledBack`.
+    pub const ACTORS: Self = Self(1);
+    /// `AttributeChanged`.
+    pub const ATTRIBUTES: Self = Self(1 << 1);
+    /// `Executed`.
+    pub const EXECUTIONS: Self = Self(1 << 2);
+    /// `TagChanged`.
+    pub const TAGS: Self = Self(1 << 3);
+    /// From `Applied` to `Removed`.
+    pub const EFFECTS: Self = Self(1 << 4);
+    /// `Cue`.
+    pub const CUES: Self = Self(1 << 5);
+    /// `Sent` and `Custom`.
+    pub const GAMEPLAY: Self = Self(1 << 6);
+    /// `Warning`.
+    pub const WARNINGS: Self = Self(1 << 7);
+    /// Every event, including kinds that later versions add.
+    pub const ALL: Self = Self(u32::MAX);
+}
+
+impl BitOr for Interest {
+    type Output = Self;
+
+    fn bitor(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+}
+
+/// Something that happened.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Event {
+    /// Its number.
+    pub id: EventId,
+    /// The event that led to it; `None` if a call of the game's did.
+    pub cause: Option<EventId>,
+    /// When.
+    pub at: Micros,
+    /// To whom.
+    pub actor: ActorId,
+    /// What.
+    pub kind: EventKind,
+}
+
+/// What happened.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's own comment covers its fields")]
+pub enum EventKind {
+    /// The actor entered the world.
+    Spawned,
+    /// The actor left the world, and its effects with it, with no follow-ups.
+    Despawned,
+    /// The actor went back to a checkpoint, and its replay follows.
+    RolledBack,
+    /// Base, current or both changed. An attribute that comes or goes with a set counts as 0 while it is missing.
+    #[non_exhaustive]
+    AttributeChanged { attribute: AttributeId, old_base: f64, base: f64, old_current: f64, current: f64 },
+    /// A modifier or a step is changing base. `amount` is the change after bounds.
+    #[non_exhaustive]
+    Executed {
+        attribute: AttributeId,
+        effect: EffectId,
+        source: ActorId,
+        magnitude: f64,
+        amount: f64,
+        context: Context,
+    },
+    /// The count of exactly this tag changed. [`Library::tag_matches`](crate::Library::tag_matches) tests its parents.
+    #[non_exhaustive]
+    TagChanged { tag: TagId, count: u32 },
+    /// An effect landed, or `joined` a stack that now has `stacks`. An instant one has no `handle`.
+    #[non_exhaustive]
+    Applied {
+        effect: EffectId,
+        source: ActorId,
+        level: f64,
+        stacks: u32,
+        handle: Option<EffectHandle>,
+        joined: bool,
+        ends: Option<Micros>,
+    },
+    /// An effect did not apply.
+    #[non_exhaustive]
+    Refused { effect: EffectId, source: ActorId, reason: Refusal },
+    /// An application arrived at a full stack.
+    #[non_exhaustive]
+    Overflowed { effect: EffectId, handle: EffectHandle },
+    /// A periodic effect is executing.
+    #[non_exhaustive]
+    Ticked { effect: EffectId, handle: EffectHandle, stacks: u32 },
+    /// An effect lost stacks or restarted its timer, or the game changed it.
+    #[non_exhaustive]
+    Altered { effect: EffectId, handle: EffectHandle, level: f64, stacks: u32, ends: Option<Micros> },
+    /// An effect's `ongoing` query fails.
+    #[non_exhaustive]
+    Inhibited { effect: EffectId, handle: EffectHandle },
+    /// An effect's `ongoing` query holds again.
+    #[non_exhaustive]
+    Resumed { effect: EffectId, handle: EffectHandle },
+    /// An effect is gone, having had `stacks`: it `expired`, or ended early.
+    #[non_exhaustive]
+    Removed { effect: EffectId, handle: EffectHandle, stacks: u32, expired: bool },
+    /// The game should show or play something.
+    #[non_exhaustive]
+    Cue { tag: TagId, phase: CuePhase, source: ActorId, level: f64, stacks: u32, context: Context },
+    /// A `Send` step sent a gameplay event.
+    #[non_exhaustive]
+    Sent { tag: TagId, source: ActorId, magnitude: f64, context: Context },
+    /// A `Custom` step is calling the host.
+    #[non_exhaustive]
+    Custom { name: Arc<str> },
+    /// Content did something that it surely did not mean to.
+    Warning(Warning),
+}
+
+/// Which moment of an effect a cue is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CuePhase {
+    /// An instant effect, a tick or a `Cue` step.
+    Executed,
+    /// A lasting effect has just started or resumed.
+    OnActive,
+    /// A lasting effect is on.
+    WhileActive,
+    /// A lasting effect has ended or is inhibited.
+    Removed,
+}
+
+/// A fault in content that showed only in play.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's own comment covers its fields")]
+pub enum Warning {
+    /// A formula gave NaN or infinity, so what it was for was skipped.
+    #[non_exhaustive]
+    NotFinite { formula: Arc<FormulaOrigin> },
+    /// Finite magnitudes added up to something that is not, so they were ignored.
+    #[non_exhaustive]
+    Overflow { attribute: AttributeId },
+    /// A formula read a caller value that nobody set, and got 0.
+    #[non_exhaustive]
+    MissingCaller { tag: TagId, formula: Arc<FormulaOrigin> },
+    /// A duration of 0 or less became 0.1 s.
+    #[non_exhaustive]
+    ShortDuration { effect: EffectId, formula: Option<Arc<FormulaOrigin>> },
+    /// An effect kept switching itself off and on, so it stays inhibited.
+    #[non_exhaustive]
+    Unstable { effect: EffectId },
+    /// These effects, outermost first, went `too_deep` or used up the call's work.
+    #[non_exhaustive]
+    ChainStopped { chain: Vec<EffectId>, too_deep: bool },
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Stream {
+    pub(super) interest: Interest,
+    pub(super) count: u64,
+    kept: Vec<Event>,
+}
+
+impl Stream {
+    pub(super) fn emit(
+        &mut self,
+        topic: Interest,
+        at: Micros,
+        actor: ActorId,
+        cause: Option<EventId>,
+        kind: impl FnOnce() -> EventKind,
+    ) -> EventId {
+        self.count += 1;
+        let id = EventId(self.count);
+        if self.interest.0 & topic.0 != 0 {
+            self.kept.push(Event { id, cause, at, actor, kind: kind() });
+        }
+        id
+    }
+
+    pub(super) fn drain(&mut self) -> impl Iterator<Item = Event> {
+        self.kept.drain(..)
+    }
+}

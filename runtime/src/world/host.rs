@@ -1,0 +1,108 @@
+use crate::formula::Frame;
+use crate::{ActorId, AttributeId, Commands, Spec, View};
+
+/// The game's own code. Every method has a default, so implement only what is needed.
+///
+/// A hook sees the world but cannot change it. What it queues in [`Commands`] runs when the present call or
+/// scheduled item is done, or for a custom step, right after that step.
+///
+/// An executed change calls, in order: `before_execute`, `before_base_change`, `before_change`, `after_change`,
+/// `after_base_change`, the attribute's `on_execute` steps, and `after_execute`.
+#[expect(unused_variables, reason = "the defaults ignore their arguments, whose names are documentation")]
+pub trait Host {
+    /// Gives the magnitude to use, or `None` to veto the change.
+    fn before_execute(
+        &mut self,
+        world: &View,
+        execution: &Execution<'_>,
+        commands: &mut Commands,
+    ) -> Option<f64> {
+        Some(execution.magnitude)
+    }
+
+    /// Base is about to be written.
+    fn before_base_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
+
+    /// Current is about to change.
+    fn before_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
+
+    /// Current has changed.
+    fn after_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
+
+    /// Base has been written.
+    fn after_base_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
+
+    /// An executed change is done, with its attribute's steps.
+    fn after_execute(&mut self, world: &View, execution: &Execution<'_>, commands: &mut Commands) {}
+
+    /// Gives the seconds that an admitted application lasts.
+    fn adjust_duration(&mut self, world: &View, spec: &Spec, target: ActorId, seconds: f64) -> f64 {
+        seconds
+    }
+
+    /// Answers `custom("Name", …)` in a formula. With `None`, the project's stand-in answers.
+    fn custom_function(&mut self, world: &View, call: &CustomCall<'_>) -> Option<f64> {
+        None
+    }
+
+    /// Runs a `Custom` step.
+    fn custom_step(&mut self, world: &View, call: &CustomCall<'_>, commands: &mut Commands) {}
+}
+
+/// The host of a game that needs no hooks.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct NoHost;
+
+impl Host for NoHost {}
+
+/// A modifier or a step that changes base.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Execution<'a> {
+    /// Whose attribute.
+    pub actor: ActorId,
+    /// The attribute.
+    pub attribute: AttributeId,
+    /// Who the change comes from.
+    pub source: ActorId,
+    /// The effect being executed.
+    pub spec: &'a Spec,
+    /// After scaling by stacks.
+    pub magnitude: f64,
+}
+
+/// One value of an attribute changing.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Change {
+    /// Whose attribute.
+    pub actor: ActorId,
+    /// The attribute.
+    pub attribute: AttributeId,
+    /// Before.
+    pub old: f64,
+    /// After.
+    pub new: f64,
+}
+
+/// A custom function or step that is being called.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct CustomCall<'a> {
+    /// Its name, as the project spells it.
+    pub name: &'a str,
+    /// The numbers passed to it.
+    pub arguments: &'a [f64],
+    /// The effect that calls it; `None` in a scenario's own formulas.
+    pub spec: Option<&'a Spec>,
+    /// The caller's `source`.
+    pub source: ActorId,
+    /// The caller's `target`.
+    pub target: ActorId,
+}
+
+impl<'a> CustomCall<'a> {
+    pub(crate) fn new(name: &'a str, arguments: &'a [f64], spec: Option<&'a Spec>, frame: &Frame) -> Self {
+        Self { name, arguments, spec, source: frame.source, target: frame.target }
+    }
+}

@@ -1,0 +1,113 @@
+//! The world: its public face, and the machinery that the rules share.
+
+mod actors;
+mod agenda;
+mod budget;
+mod commands;
+mod driver;
+mod engine;
+mod events;
+mod host;
+mod population;
+mod replay;
+mod save;
+mod schedule;
+mod view;
+mod watchers;
+
+pub(crate) use agenda::Deferred;
+pub(crate) use budget::Nesting;
+pub use commands::Commands;
+pub use driver::Driver;
+pub(crate) use engine::Engine;
+pub use events::{CuePhase, Event, EventId, EventKind, Interest, Warning};
+pub use host::{Change, CustomCall, Execution, Host, NoHost};
+pub use replay::Checkpoint;
+pub use save::CarryOver;
+pub(crate) use schedule::{Age, Phase};
+pub use view::View;
+
+use crate::{DecodeError, Library};
+use engine::Work;
+use events::Stream;
+use schedule::Schedule;
+use watchers::Watchers;
+
+/// Actors and their time. It is plain data: a clone, or a save that is restored, goes on identically.
+///
+/// It reads like a [`View`]. To change it, [`drive`](Self::drive) it.
+#[derive(Clone)]
+pub struct World {
+    /// The view's library again, so that the rules can hold definitions while they change the view.
+    library: Library,
+    view: View,
+    schedule: Schedule,
+    watchers: Watchers,
+    events: Stream,
+    work: Work,
+}
+
+impl World {
+    /// An empty world at time zero. The seed decides every actor's dice.
+    pub fn new(library: &Library, seed: u64) -> Self {
+        Self {
+            library: library.clone(),
+            view: View::new(library, seed),
+            schedule: Schedule::default(),
+            watchers: Watchers::default(),
+            events: Stream::default(),
+            work: Work::default(),
+        }
+    }
+
+    /// Starts making calls, with `host` answering the hooks. It costs nothing, so do it each frame.
+    pub fn drive<'a>(&'a mut self, host: &'a mut dyn Host) -> Driver<'a> {
+        Driver::new(self, host)
+    }
+
+    /// Chooses which events are kept from now on; to start with, none are. It never changes a result.
+    pub fn listen(&mut self, interest: Interest) {
+        self.events.interest = interest;
+    }
+
+    /// Takes the events so far, oldest first. They pile up until they are taken.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+        self.events.drain()
+    }
+
+    /// The world's state as bytes. Events that were not yet taken, and the choice of them, are not part of it.
+    pub fn save(&self) -> Vec<u8> {
+        save::encode(self)
+    }
+
+    /// Loads a saved world. If `library` has been patched since, things carry over by name.
+    pub fn restore(
+        library: &Library,
+        bytes: &[u8],
+        host: &mut dyn Host,
+    ) -> Result<(Self, CarryOver), DecodeError> {
+        save::decode(library, bytes, host)
+    }
+
+    pub(crate) fn engine<'a>(&'a mut self, host: &'a mut dyn Host) -> Engine<'a> {
+        let Self { library, view, schedule, watchers, events, work } = self;
+        Engine { library, view, schedule, watchers, events, work, host }
+    }
+}
+
+impl std::ops::Deref for World {
+    type Target = View;
+
+    fn deref(&self) -> &View {
+        &self.view
+    }
+}
+
+impl std::fmt::Debug for World {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("World")
+            .field("now", &self.now())
+            .field("actors", &self.actors().count())
+            .finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,60 @@
+//! Actors arriving and leaving.
+
+use super::Engine;
+use crate::library::Loadout;
+use crate::tags::TagCounts;
+use crate::{ActorId, CuePhase, EffectHandle, Error, EventId, EventKind, Interest};
+
+impl Engine<'_> {
+    pub fn spawn(&mut self, loadout: &Loadout) -> Result<ActorId, Error> {
+        if self.work.replay.is_some() {
+            return Err(Error::NotNow);
+        }
+        let actor = self
+            .view
+            .actors
+            .spawn(self.view.seed, self.view.now, |slot| self.watchers.is_source(slot))
+            .ok_or(Error::OutOfIds)?;
+        let cause = Some(self.emit(Interest::ACTORS, actor, None, || EventKind::Spawned));
+        self.add_sets(actor, &loadout.sets, &loadout.values, cause);
+        for tag in &loadout.tags {
+            self.change_tag(actor, *tag, cause, TagCounts::add_loose);
+        }
+        self.settle(cause);
+        for (effect, level) in &loadout.effects {
+            if self.may_change(actor) {
+                let spec = self.make_spec(*effect, actor).with_level(*level);
+                let _refusal_is_an_event = self.apply(spec, actor, cause);
+            }
+        }
+        Ok(actor)
+    }
+
+    /// The actor freezes as it is, so that effects from it can go on reading its last values.
+    pub fn despawn(&mut self, actor: ActorId, cause: Option<EventId>) {
+        if !self.may_change(actor) || self.work.replay.is_some() {
+            return;
+        }
+        let cause = Some(self.emit(Interest::ACTORS, actor, cause, || EventKind::Despawned));
+        for handle in self.handles_on(actor) {
+            if self.active(handle).is_some_and(|active| active.announced_on == Some(true)) {
+                self.send_lasting_cues(handle, &[CuePhase::Removed], cause);
+            }
+            self.watch(handle, false);
+        }
+        self.view.actors.despawn(actor, self.view.now);
+    }
+
+    pub(super) fn handles_on(&self, actor: ActorId) -> Vec<EffectHandle> {
+        self.view.effects(actor).into_iter().flatten().map(|effect| effect.handle()).collect()
+    }
+
+    /// Marks all that the actor has, for when its state was replaced from outside the rules. The caller settles.
+    pub(super) fn mark_everything(&mut self, actor: ActorId) {
+        for attribute in self.view.attributes(actor).into_iter().flatten().collect::<Vec<_>>() {
+            self.mark_modified(actor, attribute);
+        }
+        self.handles_on(actor).into_iter().for_each(|handle| self.queue_conditions(handle));
+        self.wake_watchers(actor, |_| true);
+    }
+}

@@ -1,0 +1,113 @@
+//! A world to its saved form.
+
+use std::collections::BTreeMap;
+
+use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedWorld};
+use crate::effects::ActiveEffect;
+use crate::world::actors::Place;
+use crate::{ActorId, Context, ContextFieldId, Id, Library, Micros, World};
+
+pub(super) fn capture(world: &World) -> SavedWorld {
+    let mut writer = Writer { library: &world.library, names: Vec::new(), known: BTreeMap::new() };
+    let actors = &world.view.actors;
+    SavedWorld {
+        actors: actors.places.iter().map(|place| writer.actor(place)).collect(),
+        names: writer.names,
+        library: world.library.fingerprint(),
+        seed: world.view.seed,
+        now: world.now().get(),
+        events: world.events.count,
+        spawned: actors.spawned,
+        free: actors.free.iter().copied().collect(),
+    }
+}
+
+struct Writer<'a> {
+    library: &'a Library,
+    names: Vec<String>,
+    known: BTreeMap<&'a str, Name>,
+}
+
+impl<'a> Writer<'a> {
+    fn text(&mut self, text: &'a str) -> Name {
+        *self.known.entry(text).or_insert_with(|| {
+            self.names.push(text.to_owned());
+            self.names.len() as Name - 1
+        })
+    }
+
+    fn name<I: Id>(&mut self, id: I) -> Name {
+        self.text(self.library.names().name(I::KIND, id.number()))
+    }
+
+    fn actor(&mut self, Place { serial, despawned_at, actor }: &Place) -> SavedActor {
+        let attributes = actor.attributes.slots().iter().map(|slot| {
+            let (value, limits) = (slot.value, slot.value.limits);
+            (self.name(slot.id), [value.base, value.current, limits.min, limits.max, limits.floor])
+        });
+        SavedActor {
+            attributes: attributes.collect(),
+            serial: *serial,
+            despawned_at: despawned_at.map(Micros::get),
+            dice: actor.dice.0,
+            counter: actor.effects.counter,
+            sets: actor.sets.iter().map(|set| self.name(*set)).collect(),
+            loose_tags: actor.tags.loose().map(|(tag, count)| (self.name(tag), count)).collect(),
+            effects: actor.effects.iter().map(|effect| self.effect(effect)).collect(),
+        }
+    }
+
+    fn effect(&mut self, active: &ActiveEffect) -> SavedEffect {
+        let (spec, definition) = (&active.spec, self.library.effect(active.spec.effect));
+        let captures = definition.into_iter().flat_map(|definition| &definition.captures);
+        let samples = definition.into_iter().flat_map(|definition| &definition.samples);
+        SavedEffect {
+            effect: self.name(spec.effect),
+            serial: active.serial,
+            stamp: active.stamp,
+            landed_at: active.landed_at.get(),
+            joined_at: active.joined_at.get(),
+            cause: active.cause.0,
+            stacks: active.stacks,
+            on: active.is_on,
+            duration: active.timer.duration().map(Micros::get),
+            ends: active.timer.ends().iter().map(|(end, count)| (end.get(), *count)).collect(),
+            rhythm: active.rhythm.map(|rhythm| (rhythm.start.get(), rhythm.period, rhythm.tick)),
+            samples: samples
+                .zip(&active.samples)
+                .map(|(sample, value)| (self.text(sample.origin.text()), storable(*value)))
+                .collect(),
+            source: spec.source.to_bits(),
+            level: spec.level,
+            response: spec.is_response,
+            callers: spec.callers.iter().map(|(tag, value)| (self.name(*tag), *value)).collect(),
+            snapshots: captures
+                .zip(&spec.captured)
+                .map(|(capture, value)| (self.text(&capture.key), storable(*value)))
+                .collect(),
+            tags: spec.extra_tags.iter().map(|tag| self.name(*tag)).collect(),
+            grants: spec.extra_grants.iter().map(|tag| self.name(*tag)).collect(),
+            context: (spec.context != Context::default()).then(|| self.context(&spec.context)),
+        }
+    }
+
+    fn context(&mut self, context: &Context) -> SavedContext {
+        SavedContext {
+            fields: (0..)
+                .zip(context.fields())
+                .map(|(field, value)| (self.name(ContextFieldId(field)), *value))
+                .collect(),
+            instigator: context.instigator().map(ActorId::to_bits),
+            causer: context.causer().map(ActorId::to_bits),
+            source_object: context.source_object(),
+            actors: context.actors().map(ActorId::to_bits).collect(),
+            hit: context.hit().map(|hit| (hit.point, hit.normal, hit.part)),
+            origin: context.origin(),
+        }
+    }
+}
+
+/// A part of a formula can be NaN, and platforms disagree on a NaN's bits.
+fn storable(value: f64) -> f64 {
+    if value.is_nan() { f64::from_bits(0x7ff8 << 48) } else { value }
+}

@@ -1,0 +1,139 @@
+//! Version 1 of a saved world. These types are permanent: a field may be added with a default, and nothing else.
+//!
+//! A `Name` is an index into `SavedWorld::names`, an actor is its id's bits, and a time is in microseconds.
+
+use gasworks_schemas::check::SHORTEST_PERIOD;
+use serde::{Deserialize, Serialize};
+
+use crate::Micros;
+use crate::effects::Rhythm;
+
+pub(super) type Name = u32;
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedWorld {
+    /// The fingerprint of the library that it was played with.
+    pub library: u32,
+    pub names: Vec<String>,
+    pub seed: u64,
+    pub now: u64,
+    pub events: u64,
+    pub spawned: u32,
+    pub actors: Vec<SavedActor>,
+    pub free: Vec<u32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedActor {
+    pub serial: u32,
+    pub despawned_at: Option<u64>,
+    pub dice: u64,
+    pub counter: u64,
+    pub sets: Vec<Name>,
+    /// Base, current, then min, max and the floor of base, which are infinite where there is none.
+    pub attributes: Vec<(Name, [f64; 5])>,
+    pub loose_tags: Vec<(Name, u32)>,
+    pub effects: Vec<SavedEffect>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedEffect {
+    pub effect: Name,
+    pub serial: u64,
+    pub stamp: u64,
+    pub landed_at: u64,
+    pub joined_at: u64,
+    pub cause: u64,
+    pub stacks: u32,
+    pub on: bool,
+    pub duration: Option<u64>,
+    pub ends: Vec<(u64, u32)>,
+    /// Start, period in seconds, and the number of the next tick.
+    pub rhythm: Option<(u64, f64, u64)>,
+    /// Each by the text of the formula that it is a part of.
+    pub samples: Vec<(Name, f64)>,
+    pub source: u64,
+    pub level: f64,
+    pub response: bool,
+    pub callers: Vec<(Name, f64)>,
+    /// Each by the text of its read.
+    pub snapshots: Vec<(Name, f64)>,
+    pub tags: Vec<Name>,
+    pub grants: Vec<Name>,
+    pub context: Option<SavedContext>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedContext {
+    pub fields: Vec<(Name, f64)>,
+    pub instigator: Option<u64>,
+    pub causer: Option<u64>,
+    pub source_object: Option<u64>,
+    pub actors: Vec<u64>,
+    pub hit: Option<([f64; 3], [f64; 3], u32)>,
+    pub origin: Option<[f64; 3]>,
+}
+
+/// Counters stay far below this in play, so that going on counting cannot overflow.
+const HIGHEST_COUNT: u64 = 1 << 62;
+
+fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
+    if holds { Ok(()) } else { Err(fault) }
+}
+
+impl SavedWorld {
+    /// The checksum catches accidents. This catches what would break the runtime's invariants all the same.
+    pub fn validate(&self) -> Result<(), &'static str> {
+        require(
+            self.now <= Micros::END_OF_TIME.get() && self.events < HIGHEST_COUNT,
+            "its clock is impossible",
+        )?;
+        let mut free = self.free.clone();
+        free.sort_unstable();
+        let despawned =
+            (0..).zip(&self.actors).filter(|(_, actor)| actor.despawned_at.is_some()).map(|(slot, _)| slot);
+        require(despawned.eq(free), "its list of free places is wrong")?;
+        for actor in &self.actors {
+            require(
+                actor.serial <= self.spawned && actor.counter < HIGHEST_COUNT,
+                "an actor's number is impossible",
+            )?;
+            let is_sound = |&[base, current, min, max, floor]: &[f64; 5]| {
+                base.is_finite()
+                    && current.is_finite()
+                    && floor <= min
+                    && min < f64::INFINITY
+                    && max > f64::NEG_INFINITY
+            };
+            require(
+                actor.attributes.iter().all(|(_, values)| is_sound(values)),
+                "an attribute is not a finite number",
+            )?;
+            require(actor.effects.is_sorted_by(|a, b| a.serial < b.serial), "effects are out of order")?;
+            let earliest = if actor.despawned_at.is_some() { 0 } else { self.now };
+            actor.effects.iter().try_for_each(|effect| effect.validate(actor.counter, earliest))?;
+        }
+        Ok(())
+    }
+}
+
+impl SavedEffect {
+    pub fn rhythm(&self) -> Option<Rhythm> {
+        self.rhythm.map(|(start, period, tick)| Rhythm { start: Micros::new(start), period, tick })
+    }
+
+    fn validate(&self, counter: u64, earliest: u64) -> Result<(), &'static str> {
+        require(self.serial <= counter && self.stacks > 0, "an effect's number is impossible")?;
+        let fields = self.context.iter().flat_map(|context| &context.fields);
+        require(
+            self.level.is_finite() && self.callers.iter().chain(fields).all(|(_, value)| value.is_finite()),
+            "a number is not finite",
+        )?;
+        let is_sound = |rhythm: Rhythm| {
+            rhythm.period >= SHORTEST_PERIOD
+                && rhythm.tick < HIGHEST_COUNT
+                && rhythm.next_tick().get() >= earliest
+        };
+        require(self.rhythm().is_none_or(is_sound), "an effect's rhythm is impossible")
+    }
+}

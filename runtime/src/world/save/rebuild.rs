@@ -1,0 +1,257 @@
+//! A saved form to a world, whose library may have been patched since.
+
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::{NameKind, StackDuration};
+use gasworks_schemas::check::SHORTEST_PERIOD;
+use gasworks_schemas::formula::{Place, Scope as NameScope, Term, bind};
+
+use super::CarryOver;
+use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedWorld};
+use crate::attributes::{Limits, Value};
+use crate::effects::{ActiveEffect, Rhythm, Timer};
+use crate::formula::{Dice, Scope};
+use crate::library::{Capture, EffectDef, LifetimeDef};
+use crate::world::Engine;
+use crate::world::actors::{self, Actor};
+use crate::{
+    ActorId, AttributeId, Context, EffectHandle, EventId, Hit, Host, Id, Library, Micros, Spec, World,
+};
+
+/// `world` is new and empty.
+pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host) -> CarryOver {
+    let mut reader = Reader {
+        library: &world.library,
+        names: &saved.names,
+        report: CarryOver::default(),
+        gaps: Vec::new(),
+    };
+    let places = (0..).zip(&saved.actors).map(|(slot, actor)| actors::Place {
+        serial: actor.serial,
+        despawned_at: actor.despawned_at.map(Micros::new),
+        actor: reader.actor(ActorId { serial: actor.serial, slot }, actor),
+    });
+    world.view.actors.places = places.collect();
+    let Reader { report, gaps, .. } = reader;
+    (world.view.actors.free, world.view.actors.spawned) =
+        (saved.free.iter().copied().collect(), saved.spawned);
+    (world.view.now, world.events.count) = (Micros::new(saved.now), saved.events);
+
+    let living: Vec<ActorId> = world.actors().collect();
+    let is_patched = world.library.fingerprint() != saved.library;
+    world.engine(host).call(|engine| {
+        for actor in &living {
+            engine.handles_on(*actor).into_iter().for_each(|handle| engine.index_effect(handle));
+        }
+        // With the same content, the saved values already are the settled ones.
+        if is_patched {
+            gaps.iter().for_each(|(handle, gap)| fill(engine, *handle, *gap));
+            for actor in living {
+                engine.mark_everything(actor);
+                engine.queue_responses(actor, None);
+            }
+            engine.settle(None);
+        }
+    });
+    report
+}
+
+/// Something that a patched effect needs and the save does not have.
+#[derive(Clone, Copy)]
+enum Gap {
+    Snapshot(usize),
+    Samples,
+    Rhythm,
+    /// It was inhibited by a query that it no longer has.
+    NoConditions,
+}
+
+fn fill(engine: &mut Engine<'_>, handle: EffectHandle, gap: Gap) {
+    let (library, now) = (engine.library, engine.view.now());
+    let Some(active) = engine.active(handle).cloned() else { return };
+    let Some(definition) = library.effect(active.spec.effect) else { return };
+    let mut work_out = |program| {
+        engine.evaluate(active.spec.source, None, |evaluator| {
+            evaluator.value(program, &Scope::of_active(handle.actor, &active, now))
+        })
+    };
+    match gap {
+        Gap::Snapshot(index) => {
+            let value = work_out(&definition.captures[index].program);
+            engine.active_mut(handle).into_iter().for_each(|active| active.spec.captured[index] = value);
+        }
+        Gap::Rhythm => {
+            let period = definition.period.as_ref().map(|period| work_out(&period.every));
+            let rhythm = period
+                .filter(|period| period.is_finite() && *period >= SHORTEST_PERIOD)
+                .map(|period| Rhythm::new(now, period));
+            engine.active_mut(handle).into_iter().for_each(|active| active.rhythm = rhythm);
+            engine.reschedule(handle, (active.timer.next_end(), None));
+        }
+        Gap::Samples => engine.sample(handle, None),
+        Gap::NoConditions => {
+            engine.switch(handle, true, None);
+            engine.work.agenda.note_switched(handle);
+        }
+    }
+}
+
+struct Reader<'a> {
+    library: &'a Library,
+    names: &'a [String],
+    report: CarryOver,
+    gaps: Vec<(EffectHandle, Gap)>,
+}
+
+impl<'a> Reader<'a> {
+    fn text(&self, name: Name) -> &'a str {
+        self.names.get(name as usize).map_or("", String::as_str)
+    }
+
+    fn lose(&mut self, what: String) {
+        self.report.lost.insert(what);
+    }
+
+    fn id<I: Id>(&mut self, name: Name) -> Option<I> {
+        let (names, text) = (self.library.names(), self.text(name));
+        // An attribute that has moved to another set is still the same attribute.
+        let moved =
+            || names.find(I::KIND, text.rsplit('.').next().filter(|_| I::KIND == NameKind::Attribute)?).ok();
+        let found = names.find(I::KIND, text).ok().or_else(moved);
+        if found.is_none() {
+            self.lose(format!("the {} `{text}` is gone", I::KIND.noun()));
+        }
+        found.map(I::at)
+    }
+
+    fn ids<I: Id, C: FromIterator<I>>(&mut self, names: &[Name]) -> C {
+        names.iter().filter_map(|name| self.id(*name)).collect()
+    }
+
+    fn actor(&mut self, id: ActorId, saved: &SavedActor) -> Actor {
+        let library = self.library;
+        let mut actor = Actor { sets: self.ids(&saved.sets), dice: Dice(saved.dice), ..Actor::default() };
+        for attribute in
+            actor.sets.iter().flat_map(|set| library.names().members(set.0)).map(|index| AttributeId(*index))
+        {
+            actor.attributes.insert(attribute, library.attribute(attribute).base);
+        }
+        for (name, [base, current, min, max, floor]) in saved.attributes.iter().copied() {
+            match self.id(name).map(|attribute| actor.attributes.get_mut(attribute)) {
+                Some(Some(slot)) if library.attribute(slot.id).meta => {
+                    slot.value.limits = Limits { min, max, floor }
+                }
+                Some(Some(slot)) => slot.value = Value { base, current, limits: Limits { min, max, floor } },
+                Some(None) => {
+                    self.lose(format!("the attribute `{}` is no longer in an actor's sets", self.text(name)))
+                }
+                None => {}
+            }
+        }
+        for (name, count) in &saved.loose_tags {
+            self.id(*name).into_iter().for_each(|tag| actor.tags.add_loose_times(tag, *count));
+        }
+        actor.effects.counter = saved.counter;
+        for active in saved.effects.iter().filter_map(|effect| self.effect(id, effect)) {
+            active.spec.grants(library).filter(|_| active.is_on).for_each(|tag| actor.tags.grant(tag));
+            actor.effects.push(active);
+        }
+        actor
+    }
+
+    fn effect(&mut self, holder: ActorId, saved: &SavedEffect) -> Option<ActiveEffect> {
+        let (effect, handle) = (self.id(saved.effect)?, EffectHandle { actor: holder, serial: saved.serial });
+        let definition = self
+            .library
+            .effect(effect)
+            .filter(|definition| !matches!(definition.lifetime, LifetimeDef::Instant));
+        let per_stack = definition
+            .and_then(|definition| definition.stacking.as_ref())
+            .is_some_and(|stacking| stacking.duration == StackDuration::PerStack);
+        let ends: Vec<(Micros, u32)> =
+            saved.ends.iter().map(|(end, count)| (Micros::new(*end), *count)).collect();
+        let timer = Timer::restore(saved.duration.map(Micros::new), &ends, per_stack.then_some(saved.stacks));
+        let Some((definition, timer)) = definition.zip(timer) else {
+            self.lose(format!("the effect `{}` can no longer stay active", self.text(saved.effect)));
+            return None;
+        };
+        let spec =
+            self.spec(Spec::blank(effect, ActorId::from_bits(saved.source)), definition, handle, saved);
+        let has_same_samples = definition
+            .samples
+            .iter()
+            .map(|sample| sample.origin.text())
+            .eq(saved.samples.iter().map(|(name, _)| self.text(*name)));
+        let gaps = [
+            (Gap::Samples, !has_same_samples),
+            (Gap::Rhythm, definition.period.is_some() && saved.rhythm.is_none()),
+            (Gap::NoConditions, !saved.on && !definition.has_conditions()),
+        ];
+        self.gaps.extend(gaps.into_iter().filter(|(_, is_open)| *is_open).map(|(gap, _)| (handle, gap)));
+        Some(ActiveEffect {
+            serial: saved.serial,
+            stamp: saved.stamp,
+            landed_at: Micros::new(saved.landed_at),
+            joined_at: Micros::new(saved.joined_at),
+            cause: EventId(saved.cause),
+            stacks: saved.stacks,
+            is_on: saved.on,
+            announced_on: Some(saved.on),
+            flips: 0,
+            awaits_conditions: false,
+            timer,
+            rhythm: saved.rhythm().filter(|_| definition.period.is_some()),
+            samples: saved.samples.iter().map(|(_, value)| *value).collect(),
+            spec,
+        })
+    }
+
+    fn spec(
+        &mut self,
+        mut spec: Spec,
+        definition: &EffectDef,
+        handle: EffectHandle,
+        saved: &SavedEffect,
+    ) -> Spec {
+        (spec.signature, spec.level, spec.is_response) = (definition.signature, saved.level, saved.response);
+        spec.callers =
+            saved.callers.iter().filter_map(|(name, value)| Some((self.id(*name)?, *value))).collect();
+        spec.extra_tags = self.ids(&saved.tags);
+        spec = self.ids::<_, Vec<_>>(&saved.grants).into_iter().fold(spec, Spec::with_grant);
+        spec.context = saved.context.as_ref().map(|context| self.context(context)).unwrap_or_default();
+        for (index, capture) in definition.captures.iter().enumerate() {
+            let value = self.snapshot(capture, &saved.snapshots);
+            self.gaps.extend(value.is_none().then_some((handle, Gap::Snapshot(index))));
+            spec.captured.push(value.unwrap_or(0.0));
+        }
+        spec
+    }
+
+    fn snapshot(&self, capture: &Capture, saved: &[(Name, f64)]) -> Option<f64> {
+        // Binding the old text follows redirects, so a snapshot survives a rename.
+        let reads_the_same = |name: Name| {
+            let term =
+                bind(&Formula::new(self.text(name)), &NameScope::new(Place::Effect), self.library.names());
+            matches!(term, Ok(Term::Read(who, read)) if capture.read == Some((who, read)))
+        };
+        let same_text = saved.iter().find(|(name, _)| self.text(*name) == capture.key);
+        same_text.or_else(|| saved.iter().find(|(name, _)| reads_the_same(*name))).map(|(_, value)| *value)
+    }
+
+    fn context(&mut self, saved: &SavedContext) -> Context {
+        let mut context = Context::default();
+        for (name, value) in &saved.fields {
+            self.id(*name).into_iter().for_each(|field| context.set_field(field, *value));
+        }
+        context =
+            saved.instigator.map(ActorId::from_bits).into_iter().fold(context, Context::with_instigator);
+        context = saved.causer.map(ActorId::from_bits).into_iter().fold(context, Context::with_causer);
+        context = saved.source_object.into_iter().fold(context, Context::with_source_object);
+        context = saved.actors.iter().copied().map(ActorId::from_bits).fold(context, Context::with_actor);
+        context = saved
+            .hit
+            .map(|(point, normal, part)| Hit::new(point, normal, part))
+            .into_iter()
+            .fold(context, Context::with_hit);
+        saved.origin.into_iter().fold(context, Context::with_origin)
+    }
+}

@@ -1,0 +1,119 @@
+use super::actors::{Actor, Actors};
+use crate::attributes::Value;
+use crate::formula::{Evaluator, Memory};
+use crate::{
+    ActorId, AttributeId, EffectHandle, EffectId, EffectInfo, Error, Key, Library, Micros, Spec, TagId,
+};
+
+/// A world that can only be read. [`World`](crate::World) and [`Driver`](crate::Driver) have all of its methods.
+#[derive(Clone, Debug)]
+pub struct View {
+    library: Library,
+    pub(crate) seed: u64,
+    pub(crate) now: Micros,
+    pub(crate) actors: Actors,
+}
+
+impl View {
+    pub(super) fn new(library: &Library, seed: u64) -> Self {
+        Self { library: library.clone(), seed, now: Micros::ZERO, actors: Actors::default() }
+    }
+
+    /// The content that the world plays.
+    pub fn library(&self) -> &Library {
+        &self.library
+    }
+
+    /// The world's clock.
+    pub fn now(&self) -> Micros {
+        self.now
+    }
+
+    /// Every living actor.
+    pub fn actors(&self) -> impl Iterator<Item = ActorId> {
+        self.actors.living()
+    }
+
+    /// Whether the actor is alive in this world.
+    pub fn contains(&self, actor: ActorId) -> bool {
+        self.actors.get(actor).is_some()
+    }
+
+    pub(crate) fn actor(&self, actor: ActorId) -> Result<&Actor, Error> {
+        self.actors.get(actor).ok_or(Error::NoSuchActor)
+    }
+
+    pub(super) fn value(&self, actor: ActorId, attribute: impl Key<AttributeId>) -> Result<Value, Error> {
+        let slot = self.actor(actor)?.attributes.get(attribute.resolve(&self.library)?);
+        slot.map(|slot| slot.value).ok_or(Error::MissingAttribute)
+    }
+
+    /// The attributes that an actor has.
+    pub fn attributes(&self, actor: ActorId) -> Result<impl Iterator<Item = AttributeId>, Error> {
+        Ok(self.actor(actor)?.attributes.slots().iter().map(|slot| slot.id))
+    }
+
+    /// An attribute's value with its lasting modifiers.
+    pub fn current(&self, actor: ActorId, attribute: impl Key<AttributeId>) -> Result<f64, Error> {
+        self.value(actor, attribute).map(|value| value.current)
+    }
+
+    /// An attribute's value without its lasting modifiers.
+    pub fn base(&self, actor: ActorId, attribute: impl Key<AttributeId>) -> Result<f64, Error> {
+        self.value(actor, attribute).map(|value| value.base)
+    }
+
+    /// An attribute's present `min` and `max`, where it has them.
+    pub fn bounds(
+        &self,
+        actor: ActorId,
+        attribute: impl Key<AttributeId>,
+    ) -> Result<(Option<f64>, Option<f64>), Error> {
+        let limits = self.value(actor, attribute)?.limits;
+        Ok([limits.min, limits.max].map(|bound| bound.is_finite().then_some(bound)).into())
+    }
+
+    /// The tags that an actor holds, each with its own count. Their parents are not listed.
+    pub fn tags(&self, actor: ActorId) -> Result<impl Iterator<Item = (TagId, u32)>, Error> {
+        Ok(self.actor(actor)?.tags.iter())
+    }
+
+    /// How many times an actor holds a tag and those below it.
+    pub fn tag_count(&self, actor: ActorId, tag: impl Key<TagId>) -> Result<u32, Error> {
+        Ok(self.actor(actor)?.tags.within(tag.resolve(&self.library)?, &self.library))
+    }
+
+    /// Whether an actor holds a tag or one below it.
+    pub fn has_tag(&self, actor: ActorId, tag: impl Key<TagId>) -> Result<bool, Error> {
+        self.tag_count(actor, tag).map(|count| count > 0)
+    }
+
+    /// An actor's active effects, oldest first.
+    pub fn effects(&self, actor: ActorId) -> Result<impl Iterator<Item = EffectInfo<'_>>, Error> {
+        Ok(self.actor(actor)?.effects.iter().map(move |active| EffectInfo {
+            holder: actor,
+            now: self.now,
+            active,
+        }))
+    }
+
+    /// One active effect.
+    pub fn effect(&self, handle: EffectHandle) -> Result<EffectInfo<'_>, Error> {
+        let active = self.actor(handle.actor)?.effects.get(handle.serial).ok_or(Error::NoSuchEffect)?;
+        Ok(EffectInfo { holder: handle.actor, now: self.now, active })
+    }
+
+    /// The stacks of all copies of an effect on an actor.
+    pub fn stacks(&self, actor: ActorId, effect: impl Key<EffectId>) -> Result<u32, Error> {
+        let copies = self.actor(actor)?.effects.copies_of(effect.resolve(&self.library)?);
+        Ok(copies.map(|copy| copy.stacks).fold(0, u32::saturating_add))
+    }
+
+    /// Makes a spec at level 1, taking its snapshots of the source now.
+    pub fn spec(&self, effect: impl Key<EffectId>, source: ActorId) -> Result<Spec, Error> {
+        self.actor(source)?;
+        let mut spec = Spec::blank(effect.resolve(&self.library)?, source);
+        spec.capture_source(&mut Evaluator::new(self, &mut Memory::default(), None));
+        Ok(spec)
+    }
+}

@@ -1,0 +1,77 @@
+//! Which active effects read which actor. It is only an index, and can be rebuilt from the effects.
+
+use gasworks_schemas::formula::Who;
+
+use crate::library::{Follower, Signal};
+use crate::{ActorId, EffectHandle};
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Watch {
+    pub signal: Signal,
+    pub effect: EffectHandle,
+    pub follower: Follower,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Watched {
+    /// Sorted by effect, so that the order of updates never depends on how the index was built.
+    watches: Vec<Watch>,
+    /// How many active effects have this actor as their source.
+    sourced: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Watchers {
+    by_slot: Vec<Watched>,
+}
+
+impl Watchers {
+    fn of_mut(&mut self, actor: ActorId) -> &mut Watched {
+        let slot = actor.slot as usize;
+        if slot >= self.by_slot.len() {
+            self.by_slot.resize_with(slot + 1, Watched::default);
+        }
+        &mut self.by_slot[slot]
+    }
+
+    pub(super) fn of(&self, actor: ActorId) -> &[Watch] {
+        self.by_slot.get(actor.slot as usize).map_or(&[], |watched| &watched.watches)
+    }
+
+    pub(super) fn is_source(&self, slot: u32) -> bool {
+        self.by_slot.get(slot as usize).is_some_and(|watched| watched.sourced > 0)
+    }
+
+    /// `source` is `None` once nothing is left of it.
+    pub fn add(
+        &mut self,
+        effect: EffectHandle,
+        source: Option<ActorId>,
+        follows: &[(Who, Signal, Follower)],
+    ) {
+        source.into_iter().for_each(|source| self.of_mut(source).sourced += 1);
+        for (who, signal, follower) in follows {
+            let Some(actor) = (if *who == Who::Source { source } else { Some(effect.actor) }) else {
+                continue;
+            };
+            let watches = &mut self.of_mut(actor).watches;
+            let place = watches.partition_point(|watch| watch.effect <= effect);
+            watches.insert(place, Watch { signal: *signal, effect, follower: *follower });
+        }
+    }
+
+    pub fn remove(
+        &mut self,
+        effect: EffectHandle,
+        source: Option<ActorId>,
+        follows: &[(Who, Signal, Follower)],
+    ) {
+        source.into_iter().for_each(|source| self.of_mut(source).sourced -= 1);
+        for actor in source.into_iter().chain([effect.actor]).filter(|_| !follows.is_empty()) {
+            let watches = &mut self.of_mut(actor).watches;
+            let own = watches.partition_point(|watch| watch.effect < effect)
+                ..watches.partition_point(|watch| watch.effect <= effect);
+            watches.drain(own);
+        }
+    }
+}
