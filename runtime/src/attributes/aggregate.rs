@@ -13,7 +13,7 @@ pub(crate) struct Contribution {
 }
 
 /// A magnitude at several stacks.
-pub(crate) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
+pub(super) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
     match op {
         _ if stacks == 1 => magnitude,
         Op::Add | Op::AddFinal => magnitude * f64::from(stacks),

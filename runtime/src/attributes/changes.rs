@@ -36,7 +36,9 @@ impl Changes {
             });
             self.unsettled.len() as u32 - 1
         });
-        if !std::mem::replace(&mut self.unsettled[place as usize].is_stale, true) {
+        let change = &mut self.unsettled[place as usize];
+        change.worked_out = None;
+        if !std::mem::replace(&mut change.is_stale, true) {
             self.stale.push(place);
         }
     }

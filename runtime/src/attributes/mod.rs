@@ -10,7 +10,6 @@ mod sets;
 mod slots;
 mod write;
 
-pub(crate) use aggregate::scaled;
 pub(crate) use changes::Changes;
 pub(crate) use resolve::Resolving;
 pub(crate) use slots::{Attributes, Limits, Value};

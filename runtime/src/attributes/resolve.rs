@@ -7,11 +7,11 @@ use super::aggregate::{self, Contribution, scaled};
 use super::slots::Slot;
 use super::{Limits, Value};
 use crate::formula::{Evaluator, Scope};
-use crate::library::AttributeDef;
+use crate::library::{AttributeDef, EffectDef, ModifierDef};
 use crate::tags::Tested;
 use crate::{ActorId, AttributeId, Warning};
 
-/// Past these, a read gives the attribute's last value. Only a dense web of cycles gets there.
+/// Past these, a read gives the attribute's last value. That stands only in a very long or dense web of cycles.
 const LONGEST_CHAIN: usize = 48;
 const MOST_READS: u32 = 4096;
 
@@ -29,13 +29,57 @@ struct Link {
 pub(crate) struct Resolving {
     chain: Vec<Link>,
     contributions: Vec<Contribution>,
-    /// A value that met a cycle depends on where its chain began, so it must not be reused.
-    cycles_met: u64,
+    /// The earliest link that a read has come back to. The values from that link on are in a cycle, so they depend
+    /// on where the chain began and must not be reused.
+    cycle_start: Option<usize>,
+    /// Whether a read was cut short, and how many values were settled for good, in this pass.
+    was_cut_short: bool,
+    finished: usize,
     depth: usize,
     reads: u32,
 }
 
+impl Resolving {
+    fn note_cycle(&mut self, start: Option<usize>) {
+        self.cycle_start = self.cycle_start.into_iter().chain(start).min();
+    }
+}
+
 impl<'a> Evaluator<'a> {
+    /// The value of each stale attribute, in order.
+    pub(super) fn stale_values(&mut self, values: &mut Vec<Value>) {
+        // A chain that is too long for one pass gets shorter in each, as its far end becomes known.
+        loop {
+            (self.memory.resolving.was_cut_short, self.memory.resolving.finished) = (false, 0);
+            values.clear();
+            for index in 0..self.memory.changes.stale.len() {
+                let change = self.memory.changes.unsettled[self.memory.changes.stale[index] as usize];
+                values.push(self.attribute(change.actor, change.attribute));
+            }
+            if !self.memory.resolving.was_cut_short || self.memory.resolving.finished == 0 {
+                return;
+            }
+        }
+    }
+
+    /// Scaled by stacks. `None` if the modifier does not count, or with a warning, if it is not finite.
+    pub fn magnitude(
+        &mut self,
+        effect: &EffectDef,
+        modifier: &ModifierDef,
+        scope: &Scope<'_>,
+    ) -> Option<f64> {
+        let frame = &scope.frame;
+        let counts = self.passes(modifier.source_requires.as_ref(), Tested::Actor(frame.source), scope)
+            && self.passes(modifier.target_requires.as_ref(), Tested::Actor(frame.target), scope);
+        let single = counts.then(|| self.finite(&modifier.magnitude, scope))??;
+        let magnitude = scaled(modifier.op, single, if effect.scales { frame.stacks } else { 1 });
+        if !magnitude.is_finite() {
+            self.not_finite(&modifier.magnitude, frame.target);
+        }
+        magnitude.is_finite().then_some(magnitude)
+    }
+
     fn slot(&self, actor: ActorId, attribute: AttributeId) -> Option<&'a Slot> {
         self.view.actors.remains(actor)?.attributes.get(attribute)
     }
@@ -49,15 +93,22 @@ impl<'a> Evaluator<'a> {
         if let Some(value) = change.worked_out {
             return value;
         }
-        let cycles_before = self.memory.resolving.cycles_met;
-        let value =
-            self.deeper(slot.value, |evaluator| match evaluator.closes_cycle(actor, attribute, BOUNDS) {
-                true => Value::unmodified(evaluator.own_base(actor, slot)),
-                false => evaluator.work_out(actor, slot),
-            });
-        if let Some(place) = slot.change.filter(|_| self.memory.resolving.cycles_met == cycles_before) {
+        self.deeper(slot.value, |evaluator| match evaluator.closes_cycle(actor, attribute, BOUNDS) {
+            true => Value::unmodified(evaluator.own_base(actor, slot)),
+            false => evaluator.work_out_and_keep(actor, slot),
+        })
+    }
+
+    fn work_out_and_keep(&mut self, actor: ActorId, slot: &Slot) -> Value {
+        let (link, outer_cycle) =
+            (self.memory.resolving.chain.len(), self.memory.resolving.cycle_start.take());
+        let value = self.work_out(actor, slot);
+        let resolving = &mut self.memory.resolving;
+        if let Some(place) = slot.change.filter(|_| resolving.cycle_start.is_none_or(|start| start > link)) {
             self.memory.changes.unsettled[place as usize].worked_out = Some(value);
+            resolving.finished += 1;
         }
+        resolving.note_cycle(outer_cycle);
         value
     }
 
@@ -83,7 +134,7 @@ impl<'a> Evaluator<'a> {
         let resolving = &mut self.memory.resolving;
         resolving.reads = if resolving.depth == 0 { 0 } else { resolving.reads + 1 };
         if resolving.depth >= LONGEST_CHAIN || resolving.reads >= MOST_READS {
-            resolving.cycles_met += 1;
+            (resolving.cycle_start, resolving.was_cut_short) = (Some(0), true);
             return last_value;
         }
         resolving.depth += 1;
@@ -94,12 +145,13 @@ impl<'a> Evaluator<'a> {
 
     fn closes_cycle(&mut self, actor: ActorId, attribute: AttributeId, through: u32) -> bool {
         let resolving = &mut self.memory.resolving;
-        let closes = resolving
+        let start = resolving
             .chain
             .iter()
-            .any(|link| link.actor == actor && link.attribute == attribute && link.channel <= through);
-        resolving.cycles_met += u64::from(closes);
-        closes
+            .position(|link| link.actor == actor && link.attribute == attribute && link.channel <= through);
+        // An attribute that reads itself gets its base wherever the chain began.
+        resolving.note_cycle(start.filter(|start| start + 1 < resolving.chain.len()));
+        start.is_some()
     }
 
     /// Base before bounds.
@@ -150,29 +202,9 @@ impl<'a> Evaluator<'a> {
             {
                 self.memory.resolving.chain[link].channel = modifier.channel;
                 let scope = Scope::of_active(actor, effect, view.now());
-                if !(self.passes(
-                    modifier.source_requires.as_ref(),
-                    Tested::Actor(effect.spec.source),
-                    &scope,
-                ) && self.passes(modifier.target_requires.as_ref(), Tested::Actor(actor), &scope))
-                {
-                    continue;
-                }
-                let magnitude = scaled(
-                    modifier.op,
-                    self.value(&modifier.magnitude, &scope),
-                    if definition.scales { effect.stacks } else { 1 },
-                );
-                if magnitude.is_finite() {
-                    let contribution = Contribution {
-                        channel: modifier.channel,
-                        op: modifier.op,
-                        magnitude,
-                        stamp: effect.stamp,
-                    };
-                    self.memory.resolving.contributions.push(contribution);
-                } else {
-                    self.not_finite(&modifier.magnitude, actor);
+                if let Some(magnitude) = self.magnitude(definition, modifier, &scope) {
+                    let (channel, op, stamp) = (modifier.channel, modifier.op, effect.stamp);
+                    self.memory.resolving.contributions.push(Contribution { channel, op, magnitude, stamp });
                 }
             }
         }

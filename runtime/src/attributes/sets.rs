@@ -31,7 +31,7 @@ impl Engine<'_> {
                         (Value::unmodified(0.0), Value::unmodified(base)),
                         cause,
                     );
-                    self.mark_stale(actor, attribute);
+                    self.mark_modified(actor, attribute);
                 }
             }
         }

@@ -53,7 +53,7 @@ impl Value {
 #[derive(Clone, Debug)]
 pub(crate) struct Slot {
     pub id: AttributeId,
-    /// Whether a lasting modifier may be on it. If not, working it out need not look at the actor's effects.
+    /// Whether a lasting modifier is on it. If not, working it out need not look at the actor's effects.
     pub modified: bool,
     /// Its place among the world's unsettled changes.
     pub change: Option<u32>,
@@ -88,9 +88,13 @@ impl Attributes {
         &self.slots
     }
 
+    pub fn slots_mut(&mut self) -> &mut [Slot] {
+        &mut self.slots
+    }
+
     /// Whether it is new. One that is already there is left alone.
     pub fn insert(&mut self, id: AttributeId, base: f64) -> bool {
-        let slot = Slot { id, modified: true, change: None, value: Value::unmodified(base) };
+        let slot = Slot { id, modified: false, change: None, value: Value::unmodified(base) };
         self.position(id).map_err(|index| self.slots.insert(index, slot)).is_err()
     }
 

@@ -23,8 +23,11 @@ impl Engine<'_> {
 
     /// For a lasting modifier that has come, gone or changed.
     pub(crate) fn mark_modified(&mut self, actor: ActorId, attribute: AttributeId) {
-        if let Some(slot) = self.slot_mut(actor, attribute) {
-            slot.modified = true;
+        let library = self.library;
+        if let Some(state) = self.actor_mut(actor)
+            && let Some(slot) = state.attributes.get_mut(attribute)
+        {
+            slot.modified = state.effects.modify(attribute, library);
         }
         self.mark_stale(actor, attribute);
     }
@@ -37,11 +40,7 @@ impl Engine<'_> {
             self.signal(change.actor, Signal::Attribute(change.attribute));
         }
         let mut values = std::mem::take(&mut self.work.values);
-        let mut evaluator = Evaluator::new(self.view, &mut self.work.memory, None);
-        for index in 0..evaluator.memory.changes.stale.len() {
-            let change = evaluator.memory.changes.unsettled[evaluator.memory.changes.stale[index] as usize];
-            values.push(evaluator.attribute(change.actor, change.attribute));
-        }
+        Evaluator::new(self.view, &mut self.work.memory, None).stale_values(&mut values);
         let changes = &mut self.work.memory.changes;
         changes.spread = 0;
         for (place, value) in changes.stale.drain(..).zip(values.drain(..)) {
@@ -70,6 +69,14 @@ impl Engine<'_> {
             place += 1;
         }
         moved
+    }
+
+    /// Announces every changed attribute as it stands, for when bounds will not come to rest.
+    pub(crate) fn announce_changes(&mut self, cause: Option<EventId>) {
+        for place in 0..self.work.memory.changes.unsettled.len() {
+            let change = self.work.memory.changes.unsettled[place];
+            self.announce(change.actor, change.attribute, cause);
+        }
     }
 
     /// Ends the tracking of changed attributes, once all are announced.

@@ -1,8 +1,13 @@
+use std::collections::VecDeque;
+
 use smallvec::SmallVec;
 
 use super::{Rhythm, Spec, Timer};
 use crate::world::Age;
-use crate::{ActorId, EffectHandle, EffectId, EventId, Micros};
+use crate::{ActorId, AttributeId, EffectHandle, EffectId, EventId, Library, Micros};
+
+/// The parts of an effect's lasting modifiers that cannot be followed, as last worked out.
+pub(crate) type Samples = SmallVec<[f64; 2]>;
 
 /// An effect that has landed and not yet gone.
 #[derive(Clone, Debug)]
@@ -22,9 +27,11 @@ pub(crate) struct ActiveEffect {
     /// How often it has been switched in this settling.
     pub flips: u8,
     pub awaits_conditions: bool,
+    /// Whether it has immunities.
+    pub is_guard: bool,
     pub timer: Timer,
     pub rhythm: Option<Rhythm>,
-    pub samples: SmallVec<[f64; 2]>,
+    pub samples: Samples,
     pub spec: Spec,
 }
 
@@ -37,7 +44,9 @@ impl ActiveEffect {
 /// The active effects of one actor, oldest first.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct ActiveEffects {
-    list: Vec<ActiveEffect>,
+    /// The oldest are the likeliest to go, and taking them from the front moves nothing.
+    list: VecDeque<ActiveEffect>,
+    guards: usize,
     /// Gives serials and stamps.
     pub counter: u64,
 }
@@ -62,11 +71,14 @@ impl ActiveEffects {
 
     /// Its serial is higher than any here.
     pub fn push(&mut self, effect: ActiveEffect) {
-        self.list.push(effect);
+        self.guards += usize::from(effect.is_guard);
+        self.list.push_back(effect);
     }
 
     pub fn remove(&mut self, serial: u64) -> Option<ActiveEffect> {
-        self.position(serial).map(|index| self.list.remove(index))
+        let effect = self.list.remove(self.position(serial)?)?;
+        self.guards -= usize::from(effect.is_guard);
+        Some(effect)
     }
 
     pub fn len(&self) -> usize {
@@ -77,13 +89,25 @@ impl ActiveEffects {
         self.list.iter()
     }
 
+    /// Those with immunities. Most actors have none, and then an application looks at no other effect.
+    pub fn guards(&self) -> impl Iterator<Item = &ActiveEffect> {
+        self.iter().filter(|active| active.is_guard).take(self.guards)
+    }
+
+    /// Whether one that is not inhibited has a lasting modifier for the attribute.
+    pub fn modify(&self, attribute: AttributeId, library: &Library) -> bool {
+        let definitions =
+            self.iter().filter(|active| active.is_on).filter_map(|active| library.effect(active.spec.effect));
+        definitions.flat_map(|definition| &definition.lasting).any(|modifier| modifier.attribute == attribute)
+    }
+
     pub fn copies_of(&self, effect: EffectId) -> impl Iterator<Item = &ActiveEffect> {
         self.iter().filter(move |active| active.spec.effect == effect)
     }
 
     /// Newest first.
     pub fn older_than(&self, serial: u64) -> impl Iterator<Item = &ActiveEffect> {
-        self.list[..self.list.partition_point(|effect| effect.serial < serial)].iter().rev()
+        self.list.range(..self.list.partition_point(|effect| effect.serial < serial)).rev()
     }
 }
 

@@ -139,13 +139,9 @@ fn stack_to_join<'a>(
     frame: &Frame,
 ) -> Option<&'a ActiveEffect> {
     let by_source = definition.stacking.as_ref()?.by == StackBy::Source;
-    evaluator
-        .view
-        .actors
-        .get(frame.target)?
-        .effects
-        .copies_of(spec.effect)
-        .find(|copy| !by_source || copy.spec.source == spec.source)
+    let effects = &evaluator.view.actors.get(frame.target)?.effects;
+    evaluator.memory.effort += effects.len() as u64 / 16;
+    effects.copies_of(spec.effect).find(|copy| !by_source || copy.spec.source == spec.source)
 }
 
 fn count_stacks(
@@ -211,8 +207,8 @@ fn check(
 fn immunity(evaluator: &mut Evaluator<'_>, incoming: &Spec, frame: &Frame) -> Option<EffectId> {
     let view = evaluator.view;
     let effects = &view.actors.get(frame.target)?.effects;
-    evaluator.memory.effort += effects.len() as u64 / 4;
-    let guard = effects.iter().filter(|guard| guard.is_on).find(|guard| {
+    let guard = effects.guards().filter(|guard| guard.is_on).find(|guard| {
+        evaluator.memory.effort += 1;
         view.library()
             .effect(guard.spec.effect)
             .into_iter()

@@ -1,11 +1,10 @@
 //! An application, from the checks to its follow-ups.
 
 use gasworks_schemas::assets::{OverflowThen, StackDuration, StackPeriod, StackSpec};
-use smallvec::SmallVec;
 
 use super::admit::Terms;
 use super::removal::Selection;
-use super::{ActiveEffect, Refusal, Rhythm, Spec, Timer};
+use super::{ActiveEffect, Refusal, Rhythm, Samples, Spec, Timer};
 use crate::formula::{Evaluator, Frame};
 use crate::library::{EffectDef, LifetimeDef, StackingDef};
 use crate::world::{Deferred, Engine, Nesting};
@@ -16,9 +15,16 @@ pub(crate) type Applied = Result<Option<EffectHandle>, Refusal>;
 
 impl Engine<'_> {
     pub(crate) fn make_spec(&mut self, effect: EffectId, source: ActorId) -> Spec {
-        let mut spec = self.work.specs.copy_of(&Spec::blank(effect, source));
+        let mut spec = self.work.spares.copy_of(&Spec::blank(effect, source));
         spec.capture_source(&mut Evaluator::new(self.view, &mut self.work.memory, None));
         spec
+    }
+
+    /// For a spec that the game made, or took from an active effect.
+    pub(crate) fn apply_copy(&mut self, spec: &Spec, target: ActorId, cause: Option<EventId>) -> Applied {
+        let mut copy = self.work.spares.copy_of(spec);
+        copy.is_response = false;
+        self.apply(copy, target, cause)
     }
 
     /// `spec` is this application's own copy, and `target` is an actor that may change.
@@ -28,7 +34,7 @@ impl Engine<'_> {
         let applied = self.nested(Nesting::Application, effect, &frame, |engine| {
             engine.apply_within_limits(&mut spec, frame)
         });
-        self.work.specs.recycle(spec);
+        self.work.spares.recycle(spec);
         if let Some(Err(reason)) = applied {
             self.emit(Interest::EFFECTS, target, cause, || EventKind::Refused { effect, source, reason });
         }
@@ -52,6 +58,13 @@ impl Engine<'_> {
                 }
                 self.join(definition, stacking, spec, &mut frame, &terms);
             }
+        }
+        if let Some(active) = frame.handle.and_then(|handle| self.active(handle))
+            && frame.spec_is_kept
+            && frame.cause == Some(active.cause)
+        {
+            // A first tick may have set a field, which `on_applied` sees as it would after an instant effect.
+            spec.context.clone_from(&active.spec.context);
         }
         if !definition.removes.is_empty() {
             let selection =
@@ -83,9 +96,12 @@ impl Engine<'_> {
     }
 
     fn land(&mut self, definition: &EffectDef, spec: &Spec, frame: &mut Frame, terms: &Terms) {
-        let (now, copy) = (self.view.now(), self.work.specs.copy_of(spec));
+        let (now, copy) = (self.view.now(), self.work.spares.copy_of(spec));
         let per_stack =
             definition.stacking.as_ref().is_some_and(|stacking| stacking.duration == StackDuration::PerStack);
+        let mut timer = if per_stack { self.work.spares.timer() } else { Timer::default() };
+        timer.start(now, terms.duration, per_stack.then_some(terms.stacks));
+        let samples = if definition.samples.is_empty() { Samples::new() } else { self.work.spares.samples() };
         let Some(state) = self.actor_mut(frame.target) else { return };
         let serial = state.effects.next_number();
         state.effects.push(ActiveEffect {
@@ -99,13 +115,14 @@ impl Engine<'_> {
             announced_on: None,
             flips: 0,
             awaits_conditions: false,
-            timer: Timer::start(now, terms.duration, per_stack.then_some(terms.stacks)),
+            is_guard: !definition.immunities.is_empty(),
+            timer,
             rhythm: terms.period.map(|period| Rhythm::new(now, period)),
-            samples: SmallVec::new(),
+            samples,
             spec: copy,
         });
         let handle = EffectHandle { actor: frame.target, serial };
-        frame.handle = Some(handle);
+        (frame.handle, frame.spec_is_kept) = (Some(handle), true);
         self.announce_application(spec, frame, false);
         self.index_effect(handle);
         self.sample(handle, frame.cause);
@@ -157,13 +174,13 @@ impl Engine<'_> {
             Some(rhythm) if !restarts => rhythm.continued_with(period),
             _ => Rhythm::new(now, period),
         });
-        let replaces = match stacking.spec {
+        frame.spec_is_kept = match stacking.spec {
             StackSpec::First => false,
             StackSpec::HighestLevel => spec.level >= active.spec.level,
             _ => true,
         };
         self.announce_application(spec, frame, true);
-        if replaces {
+        if frame.spec_is_kept {
             self.replace_spec(handle, spec, frame.cause);
         }
         self.reschedule(handle, before);

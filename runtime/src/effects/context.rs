@@ -31,12 +31,26 @@ enum Detail {
     Origin([f64; 3]),
 }
 
+impl Detail {
+    fn rank(&self) -> u8 {
+        match self {
+            Self::Instigator(_) => 0,
+            Self::Causer(_) => 1,
+            Self::SourceObject(_) => 2,
+            Self::Actor(_) => 3,
+            Self::Hit(_) => 4,
+            Self::Origin(_) => 5,
+        }
+    }
+}
+
 /// The circumstances of an application. Each application gets a copy, which reaches its steps, events and cues.
+// There is one way to store each content, so that a context equals itself after a save.
 #[derive(Debug, Default, PartialEq)]
 pub struct Context {
-    /// By field id; those past the end are 0.
+    /// By field id, up to the last that is not 0.
     fields: SmallVec<[f64; 2]>,
-    /// Only what was given, since most contexts have none of it. The last of a kind stands.
+    /// Only what was given, since most contexts have none of it. By rank, and only actors repeat.
     details: Vec<Detail>,
 }
 
@@ -55,14 +69,14 @@ macro_rules! details {
     ($($what:literal: $variant:ident($type:ty), $get:ident, $with:ident;)*) => {$(
         #[doc = concat!("Gives ", $what, ".")]
         pub fn $get(&self) -> Option<$type> {
-            self.details.iter().rev().find_map(|detail| if let Detail::$variant(value) = detail { Some(*value) } else { None })
+            self.details.iter().find_map(|detail| if let Detail::$variant(value) = detail { Some(*value) } else { None })
         }
 
         #[doc = concat!("Sets ", $what, ".")]
         #[must_use]
         pub fn $with(mut self, value: $type) -> Self {
-            self.details.push(Detail::$variant(value));
-            self
+            self.details.retain(|detail| !matches!(detail, Detail::$variant(_)));
+            self.with_detail(Detail::$variant(value))
         }
     )*};
 }
@@ -85,8 +99,12 @@ impl Context {
 
     /// Adds an actor to those involved.
     #[must_use]
-    pub fn with_actor(mut self, actor: ActorId) -> Self {
-        self.details.push(Detail::Actor(actor));
+    pub fn with_actor(self, actor: ActorId) -> Self {
+        self.with_detail(Detail::Actor(actor))
+    }
+
+    fn with_detail(mut self, detail: Detail) -> Self {
+        self.details.insert(self.details.partition_point(|other| other.rank() <= detail.rank()), detail);
         self
     }
 
@@ -106,6 +124,12 @@ impl Context {
         let index = field.0 as usize;
         self.fields.resize(self.fields.len().max(index + 1), 0.0);
         self.fields[index] = value;
+        self.fields.truncate(self.fields.iter().rposition(|value| *value != 0.0).map_or(0, |last| last + 1));
+    }
+
+    pub(crate) fn is_finite(&self) -> bool {
+        let vectors = self.hit().into_iter().flat_map(|hit| [hit.point, hit.normal]).chain(self.origin());
+        vectors.flatten().chain(self.fields.iter().copied()).all(f64::is_finite)
     }
 
     pub(crate) fn fields(&self) -> &[f64] {

@@ -1,10 +1,8 @@
 //! Executions: an instant effect, or one tick.
 
 use super::Spec;
-use crate::attributes::scaled;
 use crate::formula::{Frame, Scope};
 use crate::library::EffectDef;
-use crate::tags::Tested;
 use crate::world::{Engine, Phase};
 use crate::{CuePhase, EffectHandle, EventId, EventKind, Interest};
 
@@ -12,19 +10,9 @@ impl Engine<'_> {
     pub(super) fn execute(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
         for modifier in &definition.executed {
             let magnitude = self.evaluate(frame.source, frame.cause, |evaluator| {
-                let scope = Scope::new(spec, frame);
-                let counts =
-                    evaluator.passes(modifier.source_requires.as_ref(), Tested::Actor(frame.source), &scope)
-                        && evaluator.passes(
-                            modifier.target_requires.as_ref(),
-                            Tested::Actor(frame.target),
-                            &scope,
-                        );
-                counts.then(|| evaluator.finite(&modifier.magnitude, &scope))?
+                evaluator.magnitude(definition, modifier, &Scope::new(spec, frame))
             });
             if let Some(magnitude) = magnitude {
-                let magnitude =
-                    scaled(modifier.op, magnitude, if definition.scales { frame.stacks } else { 1 });
                 self.execute_change(spec, frame, modifier.attribute, modifier.op, magnitude);
             }
         }
@@ -56,6 +44,6 @@ impl Engine<'_> {
             EventKind::Ticked { effect, handle, stacks }
         }));
         self.execute(definition, &mut spec, &frame);
-        self.work.specs.recycle(spec);
+        self.work.spares.recycle(spec);
     }
 }

@@ -1,7 +1,5 @@
 //! Keeps tags, attributes and the world's indexes in step with an active effect.
 
-use smallvec::SmallVec;
-
 use super::{ActiveEffect, Spec};
 use crate::formula::{Frame, Scope};
 use crate::library::Signal;
@@ -24,7 +22,10 @@ impl Engine<'_> {
     /// A copy of the effect's spec and its circumstances, which steps can use whatever becomes of the effect.
     pub(super) fn detach(&mut self, handle: EffectHandle) -> Option<(Spec, Frame)> {
         let active = self.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
-        Some((self.work.specs.copy_of(&active.spec), Frame::of_active(handle.actor, active, self.view.now())))
+        Some((
+            self.work.spares.copy_of(&active.spec),
+            Frame::of_active(handle.actor, active, self.view.now()),
+        ))
     }
 
     /// Enters an effect in the schedule and among the followers of what it reads.
@@ -72,13 +73,22 @@ impl Engine<'_> {
         else {
             return;
         };
-        let samples: Option<SmallVec<[f64; 2]>> = self.evaluate(active.spec.source, cause, |evaluator| {
+        let (source, start) = (active.spec.source, self.work.memory.locals.len());
+        self.evaluate(source, cause, |evaluator| {
             let active = evaluator.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
             let scope = Scope::of_active(handle.actor, active, evaluator.view.now());
-            Some(definition.samples.iter().map(|sample| evaluator.value(sample, &scope)).collect())
+            for sample in &definition.samples {
+                let value = evaluator.value(sample, &scope);
+                evaluator.memory.locals.push(value);
+            }
+            Some(())
         });
-        if let Some((active, samples)) = self.active_mut(handle).zip(samples) {
-            active.samples = samples;
+        let samples = self.work.memory.locals.drain(start..);
+        if let Some(active) =
+            self.view.actors.get_mut(handle.actor).and_then(|state| state.effects.get_mut(handle.serial))
+        {
+            active.samples.clear();
+            active.samples.extend(samples);
         }
     }
 
@@ -88,7 +98,7 @@ impl Engine<'_> {
         active.is_on = on;
         let Some((spec, _)) = self.detach(handle) else { return };
         self.change_grants(handle, &spec, on, cause);
-        self.work.specs.recycle(spec);
+        self.work.spares.recycle(spec);
         self.mark_modifiers(handle);
     }
 
@@ -126,7 +136,7 @@ impl Engine<'_> {
             self.change_grants(handle, new, true, cause);
             self.change_grants(handle, &old, false, cause);
         }
-        self.work.specs.recycle(old);
+        self.work.spares.recycle(old);
     }
 
     /// Changes an effect's stacks, level, caller values or timer, then announces it and settles.
@@ -167,7 +177,7 @@ impl Engine<'_> {
         {
             self.send_cue(cue, phase, &spec, &Frame { cause, ..frame });
         }
-        self.work.specs.recycle(spec);
+        self.work.spares.recycle(spec);
     }
 
     pub(super) fn send_cue(&mut self, tag: TagId, phase: CuePhase, spec: &Spec, frame: &Frame) {

@@ -6,7 +6,9 @@ use super::{ActiveEffect, Spec};
 use crate::formula::Frame;
 use crate::library::Signal;
 use crate::world::{Deferred, Engine};
-use crate::{ActorId, CuePhase, EffectHandle, EffectId, EventId, EventKind, Interest, Library, TagId};
+use crate::{
+    ActorId, CuePhase, EffectHandle, EffectId, Error, EventId, EventKind, Interest, Key, Library, TagId,
+};
 
 /// Which of an actor's active effects to remove. Each condition that is added must hold; with none, all match.
 #[derive(Clone, Debug, Default)]
@@ -56,9 +58,11 @@ impl EffectFilter {
         Self { stacks: Some(stacks), ..self }
     }
 
-    pub(crate) fn selection(&self) -> Selection<'_> {
+    pub(crate) fn selection(&self, library: &Library) -> Result<Selection<'_>, Error> {
         let Self { effect, source, any, all, none, stacks } = self;
-        Selection {
+        effect.map(|effect| effect.resolve(library)).transpose()?;
+        any.iter().chain(all).chain(none).try_for_each(|tag| tag.resolve(library).map(drop))?;
+        Ok(Selection {
             effect: *effect,
             source: *source,
             tags: any,
@@ -66,7 +70,7 @@ impl EffectFilter {
             no_tags: none,
             stacks: *stacks,
             ..Selection::default()
-        }
+        })
     }
 }
 
@@ -113,6 +117,8 @@ impl Engine<'_> {
         cause: Option<EventId>,
     ) -> usize {
         let (mut newer, mut removed) = (u64::MAX, 0);
+        self.work.memory.effort +=
+            self.view.actors.get(actor).map_or(0, |state| state.effects.len() as u64 / 4);
         while selection.most.is_none_or(|most| removed < most as usize) {
             let effects =
                 self.view.actors.get(actor).into_iter().flat_map(|state| state.effects.older_than(newer));
@@ -198,6 +204,7 @@ impl Engine<'_> {
         let active = self.actor_mut(handle.actor)?.effects.remove(handle.serial)?;
         self.signal(handle.actor, Signal::Stacks(effect));
         let frame = Frame { other: by, cause, ..Frame::of_active(handle.actor, &active, self.view.now()) };
+        self.work.spares.recycle_parts(active.timer, active.samples);
         self.work.agenda.defer(Deferred::FollowUp {
             spec: active.spec,
             frame,

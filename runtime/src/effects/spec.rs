@@ -206,13 +206,17 @@ impl Spec {
         for tag in self.callers.iter().map(|(tag, _)| tag).chain(&self.extra_tags).chain(&self.extra_grants) {
             tag.resolve(library)?;
         }
-        let numbers = self.callers.iter().map(|(_, value)| value).chain(self.context.fields());
+        let numbers = self.callers.iter().map(|(_, value)| value);
         let is_finite = numbers
             .chain([&self.level])
             .chain(&self.duration)
             .chain(&self.period)
             .all(|number| number.is_finite());
-        if is_finite && self.stacks > 0 { Ok(()) } else { Err(Error::InvalidNumber) }
+        if is_finite && self.context.is_finite() && self.stacks > 0 {
+            Ok(())
+        } else {
+            Err(Error::InvalidNumber)
+        }
     }
 
     pub(crate) fn own_tags<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = TagId> {
@@ -237,21 +241,5 @@ impl Spec {
     /// Whether one of its own or granted tags is `tag` or below it.
     pub(crate) fn matches(&self, library: &Library, tag: TagId) -> bool {
         self.all_tags(library).any(|own| library.tag_matches(own, tag))
-    }
-}
-
-/// Specs that are done with, kept for the memory that they hold.
-#[derive(Default)]
-pub(crate) struct SpecPool(Vec<Spec>);
-
-impl SpecPool {
-    pub fn copy_of(&mut self, spec: &Spec) -> Spec {
-        let mut copy = self.0.pop().unwrap_or_else(|| Spec::blank(spec.effect, spec.source));
-        copy.clone_from(spec);
-        copy
-    }
-
-    pub fn recycle(&mut self, spec: Spec) {
-        self.0.push(spec);
     }
 }

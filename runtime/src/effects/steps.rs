@@ -125,7 +125,7 @@ impl Engine<'_> {
     fn set_context(&mut self, spec: &mut Spec, frame: &Frame, field: ContextFieldId, value: f64) {
         spec.context.set_field(field, value);
         // The context belongs to the application, so its later ticks and follow-ups see the change too.
-        let Some(handle) = frame.handle else { return };
+        let Some(handle) = frame.handle.filter(|_| frame.spec_is_kept) else { return };
         if let Some(active) =
             self.active_mut(handle).filter(|active| active.spec.context.field(field) != value)
         {

@@ -13,11 +13,10 @@ pub(crate) struct Timer {
 }
 
 impl Timer {
-    pub fn start(now: Micros, duration: Option<Micros>, per_stack: Option<u32>) -> Self {
-        Self {
-            duration,
-            ends: duration.map(|duration| (now + duration, per_stack.unwrap_or(0))).into_iter().collect(),
-        }
+    pub fn start(&mut self, now: Micros, duration: Option<Micros>, per_stack: Option<u32>) {
+        self.duration = duration;
+        self.ends.clear();
+        self.ends.extend(duration.map(|duration| (now + duration, per_stack.unwrap_or(0))));
     }
 
     /// From saved parts, made to fit the effect's present stacking. `None` if they make no sense.
@@ -57,7 +56,7 @@ impl Timer {
         self.last_end().map(|end| end - now)
     }
 
-    fn is_per_stack(&self) -> bool {
+    pub fn is_per_stack(&self) -> bool {
         self.ends.first().is_some_and(|(_, count)| *count > 0)
     }
 
@@ -72,8 +71,7 @@ impl Timer {
     ) {
         let (Some(new), Some(left)) = (duration, self.remaining(now)) else {
             // One of the two is endless, which only a spec's override or a content patch brings about.
-            *self = Self::start(now, duration, (policy == StackDuration::PerStack).then_some(total));
-            return;
+            return self.start(now, duration, (policy == StackDuration::PerStack).then_some(total));
         };
         self.duration = duration;
         let left = match policy {
@@ -114,7 +112,7 @@ impl Timer {
     }
 
     pub fn restart(&mut self, now: Micros) {
-        *self = Self::start(now, self.duration, None);
+        self.start(now, self.duration, None);
     }
 
     /// Stacks with timers of their own all move by as much as the last.
@@ -124,7 +122,7 @@ impl Timer {
                 self.ends.iter_mut().for_each(|(end, _)| *end = (now + remaining - (last - *end)).max(now))
             }
             None => {
-                *self = Self::start(now, Some(remaining), per_stack);
+                self.start(now, Some(remaining), per_stack);
                 self.duration = Some(remaining.max(Micros::new(1)));
             }
         }

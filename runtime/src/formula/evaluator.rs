@@ -43,13 +43,13 @@ impl<'a> Evaluator<'a> {
         value.is_finite().then_some(value)
     }
 
-    /// NaN is false, with a warning.
+    /// Anything but 0 is true. NaN is too, with a warning.
     pub fn truth(&mut self, program: &Program, scope: &Scope<'_>) -> bool {
         let value = self.value(program, scope);
         if value.is_nan() {
             self.not_finite(program, scope.frame.target);
         }
-        value != 0.0 && !value.is_nan()
+        value != 0.0
     }
 
     pub fn not_finite(&mut self, program: &Program, actor: ActorId) {

@@ -12,6 +12,8 @@ pub(crate) struct Frame {
     pub other: Option<ActorId>,
     /// The active effect that this is for, which may have gone since.
     pub handle: Option<EffectHandle>,
+    /// Whether that effect keeps this spec. One that overflows, or that joins without replacing, is not kept.
+    pub spec_is_kept: bool,
     pub stacks: u32,
     pub duration: f64,
     pub elapsed: f64,
@@ -27,6 +29,7 @@ impl Frame {
             source,
             other: None,
             handle: None,
+            spec_is_kept: false,
             stacks: 1,
             duration: 0.0,
             elapsed: 0.0,
@@ -38,6 +41,7 @@ impl Frame {
     pub fn of_active(holder: ActorId, effect: &ActiveEffect, now: Micros) -> Self {
         Self {
             handle: Some(EffectHandle { actor: holder, serial: effect.serial }),
+            spec_is_kept: true,
             stacks: effect.stacks,
             duration: effect.timer.duration_seconds(),
             elapsed: (now - effect.joined_at).seconds(),

@@ -7,21 +7,46 @@ use crate::{EffectId, Warning};
 /// Applications, executed changes and steps, for one host call or scheduled item.
 const MOST_WORK: u32 = 10_000;
 const DEEPEST_CHAIN: u32 = 32;
+/// Of all kinds together, which bounds the stack.
+const DEEPEST_NESTING: u32 = 192;
 
-/// Something that can happen inside another of its kind. Each has a depth of its own, so that the last effect of a
-/// chain still gets its damage spent.
+/// Something that can happen inside another of its kind. Each has a depth of its own.
 #[derive(Clone, Copy)]
 pub(crate) enum Nesting {
     Application,
+    /// Counted from the latest application, so that the last effect of a chain still gets its damage spent.
     Write,
     /// Follow-ups, resumes and tag responses.
     Deferred,
 }
 
+#[derive(Clone, Copy, Default)]
+struct Depths {
+    applications: u32,
+    writes: u32,
+    deferred: u32,
+    total: u32,
+}
+
+impl Depths {
+    /// `None` if that is too deep.
+    fn inside(mut self, nesting: Nesting) -> Option<Self> {
+        self.total += 1;
+        match nesting {
+            Nesting::Application => (self.applications, self.writes) = (self.applications + 1, 0),
+            Nesting::Write => self.writes += 1,
+            Nesting::Deferred => self.deferred += 1,
+        }
+        // Each link of a chain may defer work twice: as it lands, and for what that sets off.
+        let deepest_kind = self.applications.max(self.writes).max(self.deferred.div_ceil(2));
+        (deepest_kind <= DEEPEST_CHAIN && self.total <= DEEPEST_NESTING).then_some(self)
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct Budget {
     spent: u32,
-    depths: [u32; 3],
+    depths: Depths,
     chain: Vec<EffectId>,
     has_warned: bool,
 }
@@ -53,19 +78,19 @@ impl Engine<'_> {
         frame: &Frame,
         inner: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        // Each link of a chain may defer work twice: as it lands, and for what that sets off.
-        let deepest = if matches!(nesting, Nesting::Deferred) { 2 * DEEPEST_CHAIN } else { DEEPEST_CHAIN };
         let (links, effect) = (self.work.budget.chain.len(), effect.into());
         let is_new_link =
             matches!(nesting, Nesting::Application) || self.work.budget.chain.last() != effect.as_ref();
         self.work.budget.chain.extend(effect.filter(|_| is_new_link));
-        let mut result = None;
-        if self.work.budget.depths[nesting as usize] >= deepest {
-            self.stop_chain(frame, true);
-        } else if matches!(nesting, Nesting::Deferred) || self.spend(frame) {
-            self.work.budget.depths[nesting as usize] += 1;
-            result = Some(inner(self));
-            self.work.budget.depths[nesting as usize] -= 1;
+        let (outside, mut result) = (self.work.budget.depths, None);
+        match outside.inside(nesting) {
+            None => self.stop_chain(frame, true),
+            Some(inside) if matches!(nesting, Nesting::Deferred) || self.spend(frame) => {
+                self.work.budget.depths = inside;
+                result = Some(inner(self));
+                self.work.budget.depths = outside;
+            }
+            Some(_) => {}
         }
         self.work.budget.chain.truncate(links);
         result

@@ -68,7 +68,9 @@ impl Engine<'_> {
     fn run_command(&mut self, actor: ActorId, command: Command, cause: Option<EventId>) {
         let library = self.library;
         match command {
-            Command::Apply(spec) if spec.validate(library).is_ok() => drop(self.apply(spec, actor, cause)),
+            Command::Apply(spec) if self.view.accepts(&spec).is_ok() => {
+                let _refusal_is_an_event = self.apply_copy(&spec, actor, cause);
+            }
             Command::Remove(handle) => self.remove(handle, None, None, cause),
             Command::AddTag(tag) if tag.resolve(library).is_ok() => {
                 self.change_loose_tag(actor, tag, cause, TagCounts::add_loose)

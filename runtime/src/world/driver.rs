@@ -66,9 +66,14 @@ impl<'a> Driver<'a> {
         template: impl Key<TemplateId>,
         values: &[(AttributeId, f64)],
     ) -> Result<ActorId, Error> {
-        let mut loadout = self.library().template(template.resolve(self.library())?).clone();
+        let library = self.library();
+        let mut loadout = library.template(template.resolve(library)?).clone();
         for (attribute, value) in values {
-            loadout.values.push((attribute.resolve(self.library())?, finite(*value)?));
+            let attribute = writable(attribute.resolve(library)?, library)?;
+            if !loadout.sets.iter().any(|set| library.names().members(set.0).contains(&attribute.0)) {
+                return Err(Error::MissingAttribute);
+            }
+            loadout.values.push((attribute, finite(*value)?));
         }
         self.engine().call(|engine| engine.spawn(&loadout))
     }
@@ -113,9 +118,7 @@ impl<'a> Driver<'a> {
     ) -> Result<(), Error> {
         let (attribute, value) = (attribute.resolve(self.library())?, finite(value)?);
         self.value(actor, attribute)?;
-        if self.library().attribute(attribute).derived.is_some() {
-            return Err(Error::DerivedAttribute);
-        }
+        writable(attribute, self.library())?;
         self.call_on(actor, |engine| engine.set_base(actor, attribute, value, None))
     }
 
@@ -135,13 +138,8 @@ impl<'a> Driver<'a> {
     ///
     /// A spec stays good for at least a minute of the world's time after its source is despawned.
     pub fn apply(&mut self, spec: &Spec, target: ActorId) -> Result<Option<EffectHandle>, Error> {
-        spec.validate(self.library())?;
-        self.actors.remains(spec.source).ok_or(Error::NoSuchActor)?;
-        let applied = self.call_on(target, |engine| {
-            let copy = engine.work.specs.copy_of(spec);
-            engine.apply(copy, target, None)
-        });
-        applied?.map_err(Error::Refused)
+        self.accepts(spec)?;
+        self.call_on(target, |engine| engine.apply_copy(spec, target, None))?.map_err(Error::Refused)
     }
 
     fn call_on_effect(
@@ -165,7 +163,8 @@ impl<'a> Driver<'a> {
 
     /// Removes the actor's effects that match, the newest first, and says how many did.
     pub fn remove_matching(&mut self, actor: ActorId, filter: &EffectFilter) -> Result<usize, Error> {
-        self.call_on(actor, |engine| engine.remove_selected(actor, &filter.selection(), None, None))
+        let selection = filter.selection(self.library())?;
+        self.call_on(actor, |engine| engine.remove_selected(actor, &selection, None, None))
     }
 
     /// Changes an active effect's level. Its modifiers follow; its duration and period stay.
@@ -225,6 +224,10 @@ impl<'a> Driver<'a> {
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
         self.world.drain_events()
     }
+}
+
+fn writable(attribute: AttributeId, library: &Library) -> Result<AttributeId, Error> {
+    if library.attribute(attribute).derived.is_none() { Ok(attribute) } else { Err(Error::DerivedAttribute) }
 }
 
 fn finite(number: f64) -> Result<f64, Error> {

@@ -8,7 +8,7 @@ use super::schedule::Schedule;
 use super::watchers::Watchers;
 use super::{Deferred, Nesting, Phase};
 use crate::attributes::Value;
-use crate::effects::SpecPool;
+use crate::effects::Spares;
 use crate::formula::{Evaluator, Frame, Memory};
 use crate::library::{Follower, Signal};
 use crate::{ActorId, Commands, EventId, EventKind, Host, Interest, Library, Micros, View, Warning};
@@ -22,7 +22,7 @@ pub(crate) struct Work {
     pub memory: Memory,
     pub agenda: Agenda,
     pub budget: Budget,
-    pub specs: SpecPool,
+    pub spares: Spares,
     pub commands: Commands,
     pub values: Vec<Value>,
     /// How many batches are open.
@@ -144,7 +144,11 @@ impl Engine<'_> {
                 self.test_conditions(handle, cause);
                 self.refresh();
             }
-            if round > MOST_ROUNDS || !self.enforce_bounds(cause) {
+            if round > MOST_ROUNDS {
+                self.announce_changes(cause);
+                break;
+            }
+            if !self.enforce_bounds(cause) {
                 break;
             }
         }
@@ -169,7 +173,7 @@ impl Engine<'_> {
                 self.nested(Nesting::Deferred, spec.effect, &frame, |engine| {
                     engine.follow_up(&mut spec, &frame, expired)
                 });
-                self.work.specs.recycle(spec);
+                self.work.spares.recycle(spec);
             }
             Deferred::Resume { age, cause } => {
                 self.nested(Nesting::Deferred, None, &on(age.handle.actor), |engine| {

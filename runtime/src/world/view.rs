@@ -48,6 +48,12 @@ impl View {
         slot.map(|slot| slot.value).ok_or(Error::MissingAttribute)
     }
 
+    /// Whether a spec from the game can be applied in this world.
+    pub(super) fn accepts(&self, spec: &Spec) -> Result<(), Error> {
+        spec.validate(&self.library)?;
+        self.actors.remains(spec.source).map(drop).ok_or(Error::NoSuchActor)
+    }
+
     /// The attributes that an actor has.
     pub fn attributes(&self, actor: ActorId) -> Result<impl Iterator<Item = AttributeId>, Error> {
         Ok(self.actor(actor)?.attributes.slots().iter().map(|slot| slot.id))

@@ -66,7 +66,10 @@ impl Watchers {
         source: Option<ActorId>,
         follows: &[(Who, Signal, Follower)],
     ) {
-        source.into_iter().for_each(|source| self.of_mut(source).sourced -= 1);
+        if let Some(watched) = source.map(|source| self.of_mut(source)) {
+            // A checkpoint from another world can name a source that has spawned only since.
+            watched.sourced = watched.sourced.saturating_sub(1);
+        }
         for actor in source.into_iter().chain([effect.actor]).filter(|_| !follows.is_empty()) {
             let watches = &mut self.of_mut(actor).watches;
             let own = watches.partition_point(|watch| watch.effect < effect)

@@ -79,6 +79,7 @@ impl<'a> Writer<'a> {
                 .collect(),
             source: spec.source.to_bits(),
             level: spec.level,
+            asked: (spec.stacks, spec.duration, spec.period),
             response: spec.is_response,
             callers: spec.callers.iter().map(|(tag, value)| (self.name(*tag), *value)).collect(),
             snapshots: captures

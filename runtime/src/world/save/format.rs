@@ -5,8 +5,8 @@
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use serde::{Deserialize, Serialize};
 
-use crate::Micros;
 use crate::effects::Rhythm;
+use crate::{ActorId, Micros};
 
 pub(super) type Name = u32;
 
@@ -54,6 +54,8 @@ pub(super) struct SavedEffect {
     pub samples: Vec<(Name, f64)>,
     pub source: u64,
     pub level: f64,
+    /// The spec's own stacks, and its overrides of duration and period in seconds.
+    pub asked: (u32, Option<f64>, Option<f64>),
     pub response: bool,
     pub callers: Vec<(Name, f64)>,
     /// Each by the text of its read.
@@ -110,6 +112,11 @@ impl SavedWorld {
                 "an attribute is not a finite number",
             )?;
             require(actor.effects.is_sorted_by(|a, b| a.serial < b.serial), "effects are out of order")?;
+            let is_known = |source: u64| ActorId::from_bits(source).serial <= self.spawned;
+            require(
+                actor.effects.iter().all(|effect| is_known(effect.source)),
+                "an effect's source is impossible",
+            )?;
             let earliest = if actor.despawned_at.is_some() { 0 } else { self.now };
             actor.effects.iter().try_for_each(|effect| effect.validate(actor.counter, earliest))?;
         }
@@ -123,10 +130,15 @@ impl SavedEffect {
     }
 
     fn validate(&self, counter: u64, earliest: u64) -> Result<(), &'static str> {
-        require(self.serial <= counter && self.stacks > 0, "an effect's number is impossible")?;
-        let fields = self.context.iter().flat_map(|context| &context.fields);
+        let (asked_stacks, duration, period) = self.asked;
         require(
-            self.level.is_finite() && self.callers.iter().chain(fields).all(|(_, value)| value.is_finite()),
+            self.serial <= counter && self.stacks > 0 && asked_stacks > 0,
+            "an effect's number is impossible",
+        )?;
+        let fields = self.context.iter().flat_map(|context| &context.fields);
+        let numbers = self.callers.iter().chain(fields).map(|(_, value)| *value);
+        require(
+            numbers.chain([self.level]).chain(duration).chain(period).all(f64::is_finite),
             "a number is not finite",
         )?;
         let is_sound = |rhythm: Rhythm| {

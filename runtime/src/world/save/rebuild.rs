@@ -37,22 +37,30 @@ pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host
     (world.view.now, world.events.count) = (Micros::new(saved.now), saved.events);
 
     let living: Vec<ActorId> = world.actors().collect();
-    let is_patched = world.library.fingerprint() != saved.library;
-    world.engine(host).call(|engine| {
-        for actor in &living {
-            engine.handles_on(*actor).into_iter().for_each(|handle| engine.index_effect(handle));
-        }
-        // With the same content, the saved values already are the settled ones.
-        if is_patched {
-            gaps.iter().for_each(|(handle, gap)| fill(engine, *handle, *gap));
-            for actor in living {
-                engine.mark_everything(actor);
-                engine.queue_responses(actor, None);
-            }
-            engine.settle(None);
-        }
-    });
+    let engine = &mut world.engine(host);
+    for actor in &living {
+        engine.handles_on(*actor).into_iter().for_each(|handle| engine.index_effect(handle));
+    }
+    // With the same content, the saved values already are the settled ones.
+    if engine.library.fingerprint() != saved.library {
+        settle_patched(engine, &living, &gaps);
+    }
     report
+}
+
+fn settle_patched(engine: &mut Engine<'_>, living: &[ActorId], gaps: &[(EffectHandle, Gap)]) {
+    engine.call(|engine| {
+        gaps.iter().for_each(|(handle, gap)| fill(engine, *handle, *gap));
+        living.iter().for_each(|actor| engine.mark_everything(*actor));
+        engine.settle(None);
+    });
+    // A call for each, since one call's work would not reach every actor of a large world.
+    for actor in living {
+        engine.call(|engine| {
+            engine.queue_responses(*actor, None);
+            engine.settle(None);
+        });
+    }
 }
 
 /// Something that a patched effect needs and the save does not have.
@@ -155,6 +163,9 @@ impl<'a> Reader<'a> {
             active.spec.grants(library).filter(|_| active.is_on).for_each(|tag| actor.tags.grant(tag));
             actor.effects.push(active);
         }
+        for slot in actor.attributes.slots_mut() {
+            slot.modified = actor.effects.modify(slot.id, library);
+        }
         actor
     }
 
@@ -198,6 +209,7 @@ impl<'a> Reader<'a> {
             announced_on: Some(saved.on),
             flips: 0,
             awaits_conditions: false,
+            is_guard: !definition.immunities.is_empty(),
             timer,
             rhythm: saved.rhythm().filter(|_| definition.period.is_some()),
             samples: saved.samples.iter().map(|(_, value)| *value).collect(),
@@ -213,6 +225,7 @@ impl<'a> Reader<'a> {
         saved: &SavedEffect,
     ) -> Spec {
         (spec.signature, spec.level, spec.is_response) = (definition.signature, saved.level, saved.response);
+        (spec.stacks, spec.duration, spec.period) = saved.asked;
         spec.callers =
             saved.callers.iter().filter_map(|(name, value)| Some((self.id(*name)?, *value))).collect();
         spec.extra_tags = self.ids(&saved.tags);

@@ -1,0 +1,118 @@
+//! A warm frame allocates nothing.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+
+use gasworks_runtime::*;
+
+use crate::arena::*;
+
+thread_local! {
+    /// For each thread, because the other tests run meanwhile.
+    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+}
+
+struct Counting;
+
+// SAFETY: both methods pass their arguments to `System` unchanged, and the counter needs no allocation.
+// The default `realloc` and `alloc_zeroed` go through `alloc`, so they are counted too.
+#[allow(unsafe_code)]
+unsafe impl GlobalAlloc for Counting {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        unsafe { System.dealloc(pointer, layout) }
+    }
+}
+
+#[global_allocator]
+static ALLOCATOR: Counting = Counting;
+
+fn allocations_of(work: impl FnOnce()) -> u64 {
+    let before = ALLOCATIONS.get();
+    work();
+    ALLOCATIONS.get() - before
+}
+
+#[test]
+fn the_counter_sees_an_allocation() {
+    assert_eq!(allocations_of(|| drop(std::hint::black_box(Box::new(1)))), 1);
+}
+
+const FILES: &[File<'_>] = &[
+    (
+        "Bleed",
+        r#"(duration: Seconds(1), period: (every: 0.25), grants: ["Red"], cues: ["Cue.Glow"],
+            stacking: (limit: 3, expiry: RemoveOne),
+            modifiers: [(attribute: "Damage", op: Add, magnitude: "random() * snapshot(source.Power) / 100")],
+            execution: [Let(name: "x", value: "custom('Double', stacks)"), Send(event: "Note", magnitude: "x")],
+            on_expired: [Apply(effect: "Rest", caller: {"Data": 2, "Bonus": 3})])"#,
+    ),
+    (
+        "Rest",
+        r#"(duration: Seconds(0.5), modifiers: [(attribute: "MaxMana", op: Add, magnitude: "source.Stat + random()")],
+            on_expired: [Apply(effect: "Bleed", stacks: 2), Apply(effect: "Bleed"), Apply(effect: "Bleed")])"#,
+    ),
+    (
+        "Mend",
+        r#"(duration: Infinite, period: (every: 0.2, on_resume: ExecuteAndReset), ongoing: (none: ["Red"]),
+            modifiers: [(attribute: "Health", op: Add, magnitude: 5)], execution: [Apply(effect: "Charge")])"#,
+    ),
+    (
+        "Charge",
+        r#"(duration: Seconds(1), stacking: (duration: PerStack), modifiers: [
+            (attribute: "Strength", op: Add, magnitude: "random() + random() * random()"),
+        ])"#,
+    ),
+];
+
+/// Plays frames at 60 Hz, and gives how many effects expired.
+fn play(arena: &mut Arena<impl Host>, frames: u32) -> usize {
+    let frame = |_| {
+        let mut game = arena.drive();
+        game.advance(Micros::new(16_667)).unwrap();
+        game.drain_events()
+            .filter(|event| matches!(event.kind, EventKind::Removed { expired: true, .. }))
+            .count()
+    };
+    (0..frames).map(frame).sum()
+}
+
+#[test]
+fn a_warm_frame_of_ticks_and_expiries_allocates_nothing() {
+    let mut arena = Arena::new(FILES);
+    for _ in 0..8 {
+        let actor = arena.spawn();
+        arena.apply_between("Bleed", arena.hero, actor);
+        arena.apply_between("Mend", actor, actor);
+        play(&mut arena, 7);
+    }
+    play(&mut arena, 3000);
+    let mut expiries = 0;
+    assert_eq!(allocations_of(|| expiries = play(&mut arena, 3000)), 0);
+    // Each actor's round of 3.5 s has three expiries, and 50 s hold 14 whole rounds.
+    assert!(expiries >= 8 * 14 * 3);
+}
+
+/// Answers each custom step with an application.
+struct Answering(Spec);
+
+impl Host for Answering {
+    fn custom_step(&mut self, _: &View, call: &CustomCall<'_>, commands: &mut Commands) {
+        commands.apply(self.0.clone(), call.target);
+    }
+}
+
+#[test]
+fn commands_leave_nothing_behind() {
+    let ask = r#"(duration: Infinite, period: (every: 0.01), execution: [Custom(name: "Ask")])"#;
+    let arena = Arena::new(&[("Ask", ask), ("Answer", "()")]);
+    let answer = arena.spec("Answer");
+    let mut arena = arena.hosted_by(Answering(answer));
+    arena.apply("Ask");
+    play(&mut arena, 60);
+    assert_eq!(allocations_of(|| assert_eq!(play(&mut arena, 600), 0)), 0);
+}

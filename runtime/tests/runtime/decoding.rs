@@ -1,0 +1,160 @@
+//! Bundles and saves that are damaged, cut short or too new.
+
+use gasworks_runtime::*;
+
+use crate::arena::*;
+use crate::battle;
+
+const VERSION: usize = 8;
+const CHECKSUM: usize = 12;
+const BODY: usize = 16;
+
+fn busy_world() -> World {
+    let mut arena = Arena::of(&library(battle::FILES), 7);
+    let gone = arena.spawn();
+    battle::fight(&mut arena, 6);
+    arena.apply_between("Rage", gone, arena.hero);
+    arena.drive().despawn(gone).unwrap();
+    arena.world
+}
+
+fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
+    let checksum = crc32fast::hash(&bytes[BODY..]);
+    bytes[CHECKSUM..BODY].copy_from_slice(&checksum.to_le_bytes());
+    bytes
+}
+
+/// Copies with one byte of the body changed, and a checksum that fits. Most letters only spell field names.
+fn tampered(bytes: &[u8], changes: &[fn(u8) -> u8]) -> impl Iterator<Item = Vec<u8>> {
+    let places = (BODY..bytes.len()).filter(|place| !bytes[*place].is_ascii_lowercase() || place % 5 == 0);
+    places.flat_map(move |place| {
+        changes.iter().map(move |change| {
+            let mut copy = bytes.to_vec();
+            copy[place] = change(copy[place]);
+            resealed(copy)
+        })
+    })
+}
+
+/// Nothing may panic or hang, whatever the world holds.
+fn play_on(mut world: World) {
+    let mut host = NoHost;
+    let mut game = world.drive(&mut host);
+    let _ = game.spawn("Fighter");
+    for actor in game.actors().collect::<Vec<_>>() {
+        let _ = game.spec("Bleed", actor).and_then(|spec| game.apply(&spec, actor));
+    }
+    game.advance(seconds(4.0)).unwrap();
+    for actor in game.actors().collect::<Vec<_>>() {
+        game.remove_matching(actor, &EffectFilter::default()).unwrap();
+        game.despawn(actor).unwrap();
+    }
+}
+
+fn assert_accidents_are_errors(bytes: &[u8], decode: impl Fn(&[u8]) -> Option<DecodeError>) {
+    assert_eq!(decode(bytes), None);
+    for place in 0..bytes.len() {
+        assert!(decode(&bytes[..place]).is_some());
+        let mut flipped = bytes.to_vec();
+        flipped[place] ^= 1;
+        assert!(decode(&flipped).is_some());
+    }
+    for length in (BODY..bytes.len()).step_by(7) {
+        assert!(matches!(decode(&resealed(bytes[..length].to_vec())), Some(DecodeError::Damaged(_))));
+    }
+    let mut newer = bytes.to_vec();
+    newer[VERSION] = 2;
+    assert!(matches!(decode(&newer), Some(DecodeError::Newer { found: 2, supported: 1, .. })));
+}
+
+#[test]
+fn a_damaged_short_or_newer_bundle_is_an_error() {
+    assert_accidents_are_errors(&library(battle::FILES).to_bundle(), |bytes| {
+        Library::from_bundle(bytes).err()
+    });
+}
+
+#[test]
+fn a_damaged_short_or_newer_save_is_an_error() {
+    let world = busy_world();
+    assert_accidents_are_errors(&world.save(), |bytes| {
+        World::restore(world.library(), bytes, &mut NoHost).err()
+    });
+}
+
+#[test]
+fn a_bundle_is_not_a_save() {
+    let world = busy_world();
+    assert_eq!(Library::from_bundle(&world.save()).err(), Some(DecodeError::WrongKind("bundle")));
+    let restored = World::restore(world.library(), &world.library().to_bundle(), &mut NoHost);
+    assert_eq!(restored.err(), Some(DecodeError::WrongKind("saved world")));
+}
+
+#[test]
+fn a_tampered_bundle_is_an_error_or_plays() {
+    for bytes in tampered(&library(battle::FILES).to_bundle(), &[|byte| byte ^ 1]) {
+        if let Ok(library) = Library::from_bundle(&bytes) {
+            play_on(World::new(&library, 0));
+        }
+    }
+}
+
+#[test]
+fn a_tampered_save_is_an_error_or_plays() {
+    let world = busy_world();
+    for bytes in tampered(&world.save(), &[|byte| byte.wrapping_add(1), |_| 0]) {
+        if let Ok((world, _)) = World::restore(world.library(), &bytes, &mut NoHost) {
+            play_on(world);
+        }
+    }
+}
+
+fn find(bytes: &[u8], part: &[u8]) -> usize {
+    bytes.windows(part.len()).position(|window| window == part).unwrap()
+}
+
+#[test]
+fn a_save_whose_effect_comes_from_an_actor_yet_to_spawn_is_an_error() {
+    let mut arena = Arena::new(&[("Aura", "(duration: Infinite)")]);
+    arena.apply("Aura");
+    let mut bytes = arena.world.save();
+    let future = arena.clone().spawn();
+    let source = find(&bytes, &arena.hero.to_bits().to_be_bytes());
+    bytes[source..source + 8].copy_from_slice(&future.to_bits().to_be_bytes());
+    let restored = World::restore(arena.world.library(), &resealed(bytes), &mut NoHost);
+    assert!(matches!(restored, Err(DecodeError::Damaged(_))));
+}
+
+fn nested_ifs(depth: usize) -> String {
+    format!("(execution: [{}RemoveSelf(){}])", "If(condition: 1, then: [".repeat(depth), "])".repeat(depth))
+}
+
+#[test]
+fn a_bundle_nested_without_end_is_an_error() {
+    on_a_small_stack(|| {
+        let bytes = library(&[("Deep", &nested_ifs(2))]).to_bundle();
+        let start = find(&bytes, b"\x81\xa2If");
+        let level = &bytes[start..=start + find(&bytes[start + 1..], b"\x81\xa2If")];
+        let deep = [&bytes[..start], &level.repeat(100_000), &bytes[start..]].concat();
+        assert!(matches!(Library::from_bundle(&resealed(deep)), Err(DecodeError::Damaged(_))));
+    });
+}
+
+#[test]
+fn the_deepest_content_that_compiles_also_loads_from_a_bundle_and_plays() {
+    let shapes: [fn(usize) -> String; 4] = [
+        nested_ifs,
+        |depth| format!(r#"(requires: {}(none: ["Red"]){})"#, "(all_of: [".repeat(depth), "])".repeat(depth)),
+        |depth| reporting(&[&format!("{}1{}", "abs(".repeat(depth), ")".repeat(depth))]),
+        |depth| reporting(&[&format!("1{}", " and level".repeat(depth))]),
+    ];
+    on_a_small_stack(move || {
+        for shape in shapes {
+            let compile = |depth| Library::compile(&project(&[("Deep", &shape(depth))]));
+            let deepest = (1..2000).collect::<Vec<_>>().partition_point(|depth| compile(*depth).is_ok());
+            let library = Library::from_bundle(&compile(deepest).unwrap().to_bundle()).unwrap();
+            assert!(deepest >= 8);
+            Arena::of(&library, 0).apply("Deep");
+        }
+    });
+}

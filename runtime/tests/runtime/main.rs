@@ -1,0 +1,29 @@
+//! The runtime's rules, through its public API. Every expected number is worked out from the rule.
+
+mod allocation;
+mod arena;
+mod attributes;
+mod battle;
+mod chains;
+mod conditions;
+mod decoding;
+mod determinism;
+mod editing;
+mod effects;
+mod errors;
+mod events;
+mod formulas;
+mod generated;
+mod hooks;
+mod non_finite;
+mod patching;
+mod properties;
+mod reads;
+mod replay;
+#[cfg(feature = "scenario")]
+mod scenarios;
+mod settling;
+mod stacking;
+mod steps;
+mod tags;
+mod time;
