@@ -1,4 +1,5 @@
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::Diagnostic;
@@ -15,6 +16,8 @@ pub struct AssetFile {
     pub(crate) text: String,
     pub(crate) asset: Option<Asset>,
     pub(crate) unreadable: Vec<Diagnostic>,
+    /// The parts of the text that the asset leaves out, since they were not understood.
+    pub(crate) unread: Vec<Range<usize>>,
 }
 
 #[doc(hidden)]
@@ -22,7 +25,12 @@ impl AssetFile {
     /// A file with no text, such as one from a bundle.
     pub fn bare(path: &str, asset: Asset) -> Self {
         let kind = asset.kind();
-        Self { path: path.to_owned(), kind, text: String::new(), asset: Some(asset), unreadable: Vec::new() }
+        Self { asset: Some(asset), ..Self::without_text(path, kind) }
+    }
+
+    pub(crate) fn without_text(path: &str, kind: AssetKind) -> Self {
+        let (unreadable, unread) = (Vec::new(), Vec::new());
+        Self { path: path.to_owned(), kind, text: String::new(), asset: None, unreadable, unread }
     }
 
     /// The path of the asset `name` in `folder`, which is empty for the project's top.

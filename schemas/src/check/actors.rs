@@ -19,7 +19,7 @@ impl Report<'_> {
             && !held.contains(&index)
         {
             let set = self.names.name(NameKind::Set, self.names.attribute(index).set);
-            self.error(
+            self.lack(
                 field,
                 format!("this actor does not have `{attribute}`"),
                 format!("give it the set `{set}`"),
@@ -33,7 +33,13 @@ impl Report<'_> {
         values: &Pairs<f64>,
         sets: impl Iterator<Item = &'s String>,
     ) {
-        self.unique_keys(field, "attribute", values);
+        // `Health` and `Vitals.Health` are one attribute.
+        let one_spelling = |name: &String| match self.names.find(NameKind::Attribute, name) {
+            Ok(index) => self.names.written_name(NameKind::Attribute, index).to_owned(),
+            Err(_) => name.clone(),
+        };
+        let attributes: Vec<String> = values.iter().map(|(name, _)| one_spelling(name)).collect();
+        self.unique("attribute", &attributes, |index| field.join(Segment::Key(index)));
         let held = self.attributes_of(sets);
         for (index, (attribute, _)) in values.iter().enumerate() {
             let field = field.join(Segment::Key(index));

@@ -51,6 +51,13 @@ impl Diagnostic {
         }
     }
 
+    /// Names the field at fault, from which the file can work out its place.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn in_field(self, field: FieldPath) -> Self {
+        Self { field, ..self }
+    }
+
     /// Points at some bytes of the file's text.
     #[doc(hidden)]
     pub fn place(&mut self, text: &str, span: Range<usize>) {

@@ -1,6 +1,6 @@
 use super::Report;
 use crate::Formula;
-use crate::assets::{Effect, Lifetime, NameKind, StackDuration, Stacking};
+use crate::assets::{Asset, Effect, Lifetime, NameKind, StackDuration, Stacking};
 use crate::path::FieldPath;
 
 /// In seconds. A shorter period refuses the application.
@@ -10,10 +10,36 @@ impl Report<'_> {
     pub(super) fn effect(&mut self, written: &Effect) {
         self.lineage(NameKind::Effect, "parent");
         self.effect_numbers(written);
-        let resolved = self.own_index().and_then(|index| self.names.resolved_effect(self.project, index));
-        let effect = resolved.as_ref().unwrap_or(written);
+        let effect = match written.parent {
+            Some(_) => self.own_index().and_then(|index| self.known_effect(index)),
+            None => Some(written.clone()).filter(|_| !self.file.is_broken()),
+        };
+        if let Some(effect) = effect {
+            self.modifiers(written, &effect);
+            self.idle_fields(written, &effect);
+        }
+    }
+
+    /// An effect with what it inherits, unless it or a parent is broken or missing, which is reported there.
+    pub(super) fn known_effect(&self, index: u32) -> Option<Effect> {
+        let (lineage, _) = self.names.lineage(self.project, NameKind::Effect, index);
+        let assets = lineage.iter().map(|index| self.whole_asset(NameKind::Effect, *index));
+        match assets.collect::<Option<Vec<_>>>()?.last()? {
+            Asset::Effect(Effect { parent: None, .. }) => self.names.resolved_effect(self.project, index),
+            _ => None,
+        }
+    }
+
+    fn modifiers(&mut self, written: &Effect, effect: &Effect) {
+        // A child answers for the modifiers that it inherits only if it changes how they work.
+        let timing = [("period", written.period.is_some()), ("duration", written.duration.is_some())];
+        let timing = timing.into_iter().find_map(|(field, is_written)| is_written.then_some(field));
         for (index, modifier) in effect.modifiers.iter().flatten().enumerate() {
-            let field = FieldPath::of("modifiers").join(index).join("attribute");
+            let field = match (&written.modifiers, timing) {
+                (Some(_), _) => FieldPath::of("modifiers").join(index).join("attribute"),
+                (None, Some(field)) => FieldPath::of(field),
+                (None, None) => return,
+            };
             if effect.executes() {
                 self.writable(&field, &modifier.attribute);
             } else if self.definition(&modifier.attribute).is_some_and(|attribute| attribute.meta) {
@@ -22,7 +48,6 @@ impl Report<'_> {
                 self.error(&field, message, "make the effect instant, or give it a period");
             }
         }
-        self.idle_fields(written, effect);
     }
 
     fn effect_numbers(&mut self, effect: &Effect) {

@@ -71,6 +71,7 @@ impl Visitor for Report<'_> {
     fn number(&mut self, site: &Site, number: f64) {
         if !number.is_finite() {
             self.error(&site.path, format!("`{number}` is not a usable number"), "write a finite number");
+            self.unusable.insert(site.path.clone());
         }
     }
 
@@ -99,7 +100,7 @@ impl Visitor for Report<'_> {
                 self.unique_keys(&path.join("caller"), "caller value", caller);
             }
             Step::Remove { effect: None, tags, from: None, .. } if tags.is_empty() => {
-                self.error(
+                self.lack(
                     path,
                     "this step does not say what to remove",
                     "give it an effect, tags or a source",

@@ -15,9 +15,9 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use effects::SHORTEST_PERIOD;
 pub use scenarios::LONGEST_SCENARIO;
 
-use crate::assets::{Asset, AssetKind, Curve, NameKind};
-use crate::names::{Names, fold, name_problem};
-use crate::path::FieldPath;
+use crate::assets::{Asset, AssetKind, Curve, NameKind, TagList};
+use crate::names::{LONGEST_LINEAGE, Names, fold, name_problem};
+use crate::path::{FieldPath, Segment};
 use crate::{AssetFile, Project, SETTINGS_FILE};
 
 /// A project with its names and its problems.
@@ -111,7 +111,13 @@ impl Checked {
     }
 
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.by_file.values().flatten().chain(&self.project.skipped)
+        // Whatever else seems wrong with a newer project may be right in its own format.
+        #[cfg(feature = "store")]
+        let is_newer = self.project.is_newer();
+        #[cfg(not(feature = "store"))]
+        let is_newer = false;
+        let all = self.by_file.values().flatten().chain(&self.project.skipped);
+        all.filter(move |diagnostic| !is_newer || diagnostic.file() == SETTINGS_FILE)
     }
 
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
@@ -132,13 +138,13 @@ impl Checked {
 
 /// The problems of one file, which need not be part of the project.
 pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
-    let mut report = Report { project, names, file, found: Vec::new() };
+    let mut report = Report { project, names, file, found: Vec::new(), unusable: HashSet::new() };
     report.file_name();
     if let Some(asset) = file.asset() {
         crate::references::walk(&mut asset.clone(), &mut report);
         match asset {
             Asset::Settings(settings) => report.settings(settings),
-            Asset::Tags(_) => {}
+            Asset::Tags(list) => report.tag_list(list),
             Asset::Attributes(set) => report.attribute_set(set),
             Asset::Curve(curve) => report.curve(curve),
             Asset::Effect(effect) => report.effect(effect),
@@ -148,7 +154,11 @@ pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Dia
     }
     let mut found = report.found;
     #[cfg(feature = "store")]
-    file.locate(&mut found);
+    {
+        file.locate(&mut found);
+        // What was not read may be just what a warning misses.
+        found.retain(|found| !file.is_broken() || found.is_error() && !file.may_be_unread(found));
+    }
     found.extend(file.unreadable.iter().cloned());
     found.sort_by_key(|diagnostic| diagnostic.span().start);
     found
@@ -160,9 +170,11 @@ struct Report<'a> {
     names: &'a Names,
     file: &'a AssetFile,
     found: Vec<Diagnostic>,
+    /// Numbers that are not finite, about which there is nothing more to say.
+    unusable: HashSet<FieldPath>,
 }
 
-impl Report<'_> {
+impl<'a> Report<'a> {
     fn add(
         &mut self,
         severity: Severity,
@@ -176,7 +188,16 @@ impl Report<'_> {
     }
 
     fn error(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
-        self.add(Severity::Error, field, message.into(), hint.into());
+        if !self.unusable.contains(field) {
+            self.add(Severity::Error, field, message.into(), hint.into());
+        }
+    }
+
+    /// An error about something that is not written, which a broken file may hold in a part that was not read.
+    fn lack(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
+        if !self.file.is_broken() {
+            self.error(field, message, hint);
+        }
     }
 
     fn warning(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
@@ -188,6 +209,12 @@ impl Report<'_> {
         let kind = NameKind::of_asset(self.file.kind())?;
         let index = self.names.find_declared(kind, self.file.name())?;
         (self.names.declared(kind)[index as usize].file == self.file.path()).then_some(index)
+    }
+
+    /// Another file's asset, unless parts of it were not read.
+    fn whole_asset(&self, kind: NameKind, index: u32) -> Option<&'a Asset> {
+        let file = self.project.file(&self.names.declared(kind).get(index as usize)?.file)?;
+        file.asset().filter(|_| !file.is_broken())
     }
 
     fn file_name(&mut self) {
@@ -227,18 +254,33 @@ impl Report<'_> {
     fn lineage(&mut self, kind: NameKind, field: &'static str) {
         let Some(index) = self.own_index() else { return };
         if let (lineage, false) = self.names.lineage(self.project, kind, index) {
-            let chain: Vec<&str> = lineage.iter().map(|index| self.names.name(kind, *index)).collect();
-            let fault =
-                if chain.len() > crate::names::LONGEST_LINEAGE { "is too long" } else { "is a cycle" };
-            let message = format!("the chain of `{field}` {fault}: {} → …", chain.join(" → "));
+            let mut chain: Vec<&str> = lineage.iter().map(|index| self.names.name(kind, *index)).collect();
+            let fault = if chain.len() > LONGEST_LINEAGE {
+                chain.splice(3.., ["…"]);
+                format!("is longer than {LONGEST_LINEAGE}")
+            } else {
+                let (from_last, _) = self.names.lineage(self.project, kind, lineage[lineage.len() - 1]);
+                chain.push(self.names.name(kind, *from_last.get(1).unwrap_or(&from_last[0])));
+                "is a cycle".to_owned()
+            };
+            let message = format!("the chain of `{field}` {fault}: {}", chain.join(" → "));
             self.error(&FieldPath::of(field), message, format!("remove `{field}` from one of them"));
+        }
+    }
+
+    fn tag_list(&mut self, list: &TagList) {
+        let mut seen = HashSet::new();
+        for (index, (tag, _)) in list.tags.iter().enumerate().filter(|(_, (tag, _))| !seen.insert(fold(tag)))
+        {
+            let field = FieldPath::of("tags").join(Segment::Key(index));
+            self.warning(&field, format!("the tag `{tag}` is listed twice"), "remove one of them");
         }
     }
 
     fn curve(&mut self, curve: &Curve) {
         let keys = FieldPath::of("keys");
         if curve.keys.is_empty() {
-            self.error(&keys, "a curve needs at least one key", "add one, such as (1, 10)");
+            self.lack(&keys, "a curve needs at least one key", "add one, such as (1, 10)");
         }
         let mut seen = HashSet::new();
         for (index, (x, _)) in curve.keys.iter().enumerate() {

@@ -30,11 +30,8 @@ impl<'a> Report<'a> {
         let inherited: &[String] = match &participant.template {
             None => &[],
             Some(name) => {
-                match self.names.asset(
-                    self.project,
-                    NameKind::Actor,
-                    self.names.find(NameKind::Actor, name).ok()?,
-                )? {
+                let index = self.names.find(NameKind::Actor, name).ok()?;
+                match self.whole_asset(NameKind::Actor, index)? {
                     Asset::Actor(template) => &template.sets,
                     _ => &[],
                 }
@@ -65,7 +62,7 @@ impl<'a> Report<'a> {
                 "`times` counts the first run",
             ),
             (None, Some(2..)) => {
-                self.error(&field.join("times"), "a repeat needs an interval", "add `every`, in seconds")
+                self.lack(&field.join("times"), "a repeat needs an interval", "add `every`, in seconds")
             }
             _ => {}
         }

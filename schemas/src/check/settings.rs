@@ -43,8 +43,7 @@ impl Report<'_> {
                 let Some(name) = side.as_ref().and_then(|side| side.effect.as_ref()) else { continue };
                 let Ok(effect) = self.names.find(NameKind::Effect, name) else { continue };
                 let field = FieldPath::of("tag_responses").join(index).join(side_name).join("effect");
-                if self.names.resolved_effect(self.project, effect).is_some_and(|effect| effect.is_instant())
-                {
+                if self.known_effect(effect).is_some_and(|effect| effect.is_instant()) {
                     self.error(
                         &field,
                         format!("`{name}` is instant, so it cannot follow a count"),

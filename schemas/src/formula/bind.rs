@@ -1,8 +1,9 @@
 use std::ops::Range;
 
+use super::mentions::joined;
 use super::{
     BinaryOp, Expr, ExprKind, FUNCTIONS, Formula, FormulaError, Function, Math, Place, Read, Scope, Term,
-    Variable, Who, Word, parse,
+    Variable, Who, Word, parse, quote,
 };
 use crate::assets::NameKind;
 use crate::names::{Names, did_you_mean, same_name};
@@ -99,7 +100,7 @@ impl Binder<'_> {
             (format!("`{text}` is not a usable number"), "write a finite number".to_owned())
         } else if self.names.find(NameKind::Attribute, text).is_ok() {
             let actor = self.scope.actor_names().first().copied().unwrap_or("actor");
-            (format!("whose `{text}`?"), format!("name the actor: `{actor}.{text}`"))
+            (format!("the attribute `{text}` needs an actor"), format!("write `{actor}.{text}`"))
         } else {
             (
                 format!("no value `{text}` here"),
@@ -124,7 +125,7 @@ impl Binder<'_> {
     fn attribute(&self, expr: &Expr) -> Bound<(Who, u32)> {
         match &expr.kind {
             ExprKind::Path(words) if words.len() > 1 => {
-                let name = super::mentions::joined(&words[1..]);
+                let name = joined(&words[1..]);
                 Ok((self.actor(&words[0])?, self.find(NameKind::Attribute, &name.text, &name.span)?))
             }
             _ => {
@@ -156,7 +157,8 @@ impl Binder<'_> {
             FormulaError::new(&name.span, format!("no function `{}`", name.text), hint)
         })?;
         require(function.arity.contains(&arguments.len()), || {
-            let message = format!("`{}` does not take {} values", function.name, arguments.len());
+            let amiss = if arguments.len() < *function.arity.start() { "few" } else { "many" };
+            let message = format!("`{}` is given too {amiss} values", function.name);
             FormulaError::new(span, message, format!("write {}", function.signature))
         })?;
         let unfollowed = matches!(function.name, "random" | "custom" | "remaining") && !self.frozen;
@@ -164,7 +166,14 @@ impl Binder<'_> {
         let named = match function.names {
             Some((position, kind)) => {
                 let word = quoted(&arguments[position])?;
-                self.find(kind, &word.text, &word.span)?
+                // Noted, so that the other arguments are looked at too. Only `custom` needs its name for that.
+                match self.find(kind, &word.text, &word.span) {
+                    Err(error) if kind != NameKind::Function => {
+                        self.errors.push(error);
+                        0
+                    }
+                    found => found?,
+                }
             }
             None => 0,
         };
@@ -226,7 +235,8 @@ impl Binder<'_> {
         })?;
         let parameters = self.names.parameters(function);
         require(parameters.len() == arguments.len(), || {
-            let message = format!("this function takes {} values, not {}", parameters.len(), arguments.len());
+            let amiss = if arguments.len() < parameters.len() { "few" } else { "many" };
+            let message = format!("this function is given too {amiss} values");
             FormulaError::new(span, message, format!("its parameters are: ({})", parameters.join(", ")))
         })?;
         Ok(Term::Custom(function, self.numbers(arguments)))
@@ -263,9 +273,12 @@ fn require(holds: bool, error: impl FnOnce() -> FormulaError) -> Bound<()> {
 }
 
 fn quoted(expr: &Expr) -> Bound<&Word> {
-    let word = expr.as_word().filter(|word| word.quoted);
-    word.ok_or_else(|| {
-        FormulaError::new(&expr.span, "a name in quotes goes here", "write it like 'State.Stunned'")
+    expr.as_word().filter(|word| word.quoted).ok_or_else(|| {
+        let hint = match &expr.kind {
+            ExprKind::Path(words) => format!("write {}", quote(&joined(words).text)),
+            _ => "write it like 'State.Stunned'".to_owned(),
+        };
+        FormulaError::new(&expr.span, "a name in quotes goes here", hint)
     })
 }
 

@@ -1,18 +1,19 @@
 //! Every name that a project declares, with the dense index that it compiles to.
 
+mod lineage;
 mod spelling;
 mod tag_tree;
+mod unknown;
 
 use std::collections::HashMap;
 
+pub use lineage::LONGEST_LINEAGE;
 pub use spelling::{did_you_mean, fold, name_problem, nearest, same_name};
 pub use tag_tree::{TagNode, is_within};
+pub use unknown::Unknown;
 
-use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, Effect, NameKind};
+use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind};
 use crate::{Project, SETTINGS_FILE};
-
-/// How many parents an effect, or how many extended sets a set, can have above it.
-pub const LONGEST_LINEAGE: usize = 32;
 
 /// A name, and the file that declares it.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,51 +65,8 @@ pub struct Names {
     members: Vec<Vec<u32>>,
     parameters: Vec<Vec<String>>,
     redirects: HashMap<(NameKind, String), String>,
-    /// Files that declare names but could not be read.
+    /// Files that declare names but could not be read whole.
     unreadable: Vec<(AssetKind, String)>,
-}
-
-/// Why a name was not found. The hint searches all names, so it is made only on request.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Unknown {
-    kind: NameKind,
-    name: String,
-    /// The attributes that share this short name.
-    candidates: Vec<u32>,
-}
-
-impl Unknown {
-    pub fn message(&self) -> String {
-        let (noun, name) = (self.kind.noun(), &self.name);
-        match self.candidates.len() {
-            0 if name.is_empty() => format!("no {noun} is chosen"),
-            0 => format!("no {noun} `{name}`"),
-            sets => format!("{sets} sets have an attribute `{name}`"),
-        }
-    }
-
-    pub fn hint(&self, names: &Names) -> String {
-        if !self.candidates.is_empty() {
-            let full = self.candidates.iter().map(|index| format!("`{}`", names.name(self.kind, *index)));
-            return format!("write {}", full.collect::<Vec<_>>().join(" or "));
-        }
-        if self.name.is_empty() {
-            return "choose one, or remove this".to_owned();
-        }
-        let (home, advice) = match self.kind {
-            NameKind::Tag => (Some(AssetKind::Tags), "declare it in a tag list"),
-            NameKind::Attribute => (Some(AssetKind::Attributes), "add it to an attribute set"),
-            NameKind::Context | NameKind::Function => {
-                (Some(AssetKind::Settings), "declare it in the project's settings")
-            }
-            _ => (None, "create it, or choose another"),
-        };
-        if let Some((_, file)) = names.unreadable.iter().find(|(kind, _)| Some(*kind) == home) {
-            return format!("it may be declared in {file}, which cannot be read; fix that first");
-        }
-        nearest(&self.name, names.written_names(self.kind))
-            .map_or_else(|| advice.to_owned(), |name| format!("did you mean `{name}`?"))
-    }
 }
 
 impl Names {
@@ -120,7 +78,7 @@ impl Names {
             if let Some(kind) = NameKind::of_asset(file.kind()) {
                 names.table(kind).declare(file.name(), file.path());
             }
-            if file.asset().is_none() {
+            if file.is_broken() {
                 names.unreadable.push((file.kind(), file.path().to_owned()));
             }
         }
@@ -244,10 +202,16 @@ impl Names {
             NameKind::Attribute => Some(NameKind::Set),
             _ => None,
         };
-        lookup(kind, name).cloned().or_else(|| {
+        let below_outer = || {
             name.rmatch_indices('.')
                 .find_map(|(dot, _)| Some(format!("{}{}", lookup(outer?, &name[..dot])?, &name[dot..])))
-        })
+        };
+        // A renamed attribute may be reached through a set that extends its own, or that was renamed since.
+        let through_another_set = || {
+            let (set, short) = name.rsplit_once('.').filter(|_| kind == NameKind::Attribute)?;
+            Some(format!("{set}.{}", lookup(kind, short)?.rsplit('.').next()?))
+        };
+        lookup(kind, name).cloned().or_else(below_outer).or_else(through_another_set)
     }
 
     /// A channel's place in its attribute's order, or a message and a hint.
@@ -287,36 +251,5 @@ impl Names {
             Asset::Attributes(set) => Some(set),
             _ => None,
         }
-    }
-
-    /// An effect or a set, then its parent and so on; and whether that ends, and does not go round or too far.
-    pub fn lineage(&self, project: &Project, kind: NameKind, index: u32) -> (Vec<u32>, bool) {
-        let parent_of = |index: u32| {
-            let parent = match self.asset(project, kind, index)? {
-                Asset::Effect(effect) => &effect.parent,
-                Asset::Attributes(set) => &set.extends,
-                _ => &None,
-            };
-            self.find(kind, parent.as_ref()?).ok()
-        };
-        let mut lineage = vec![index];
-        while let Some(parent) = lineage.last().copied().and_then(parent_of) {
-            if lineage.contains(&parent) || lineage.len() > LONGEST_LINEAGE {
-                return (lineage, false);
-            }
-            lineage.push(parent);
-        }
-        (lineage, true)
-    }
-
-    /// An effect with everything that it inherits filled in.
-    pub fn resolved_effect(&self, project: &Project, index: u32) -> Option<Effect> {
-        let (lineage, _) = self.lineage(project, NameKind::Effect, index);
-        lineage.iter().rev().try_fold(Effect::default(), |parent, index| {
-            match self.asset(project, NameKind::Effect, *index)? {
-                Asset::Effect(effect) => Some(effect.inheriting(&parent)),
-                _ => None,
-            }
-        })
     }
 }

@@ -1,6 +1,6 @@
 //! Moves a file's comments onto its rewritten form, each beside the value that it described.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{HashMap, HashSet, VecDeque};
 use std::mem::take;
 
 use super::outline::{Entry, Node, Outline};
@@ -58,30 +58,49 @@ fn all_comments(mut entry: Entry, into: &mut Vec<String>) {
 
 /// Every key and value inside an entry, each with the name of its field.
 fn leaves(entry: &Entry) -> Vec<String> {
-    let key = entry.key.as_ref().map(canonical_atom).unwrap_or_default();
+    // A map's key may be what was renamed, so it is a leaf apart from its value.
+    let field = entry.key.as_ref().filter(|key| !key.text.contains('"'));
+    let key = field.map(canonical_atom).unwrap_or_default();
     let own = format!("{key}:{}", canonical_atom(&entry.value));
-    std::iter::once(own).chain(entry.value.entries().iter().flat_map(leaves)).collect()
+    let map_key = entry.key.as_ref().filter(|_| field.is_none()).map(canonical_atom);
+    std::iter::once(own).chain(map_key).chain(entry.value.entries().iter().flat_map(leaves)).collect()
+}
+
+/// What stays the same about an entry that was not touched.
+fn identity(entry: &Entry, is_field: bool) -> Vec<String> {
+    match &entry.key {
+        Some(key) => vec![canonical_atom(key).trim_start_matches("r#").to_owned()],
+        None if is_field => Vec::new(),
+        None => leaves(entry),
+    }
+}
+
+/// Pairs the entries that are the same, and gives the new ones that are left over.
+fn pair_equals(old: &[Vec<String>], new: &[Vec<String>]) -> (Vec<Option<usize>>, Vec<usize>) {
+    // The runs at both ends go first, so that editing one of several equal items does not shuffle their comments.
+    let head = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let tail =
+        old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(|(old, new)| old == new).count();
+    let mut unclaimed: HashMap<&[String], VecDeque<usize>> = HashMap::new();
+    for (index, identity) in new.iter().enumerate().take(new.len() - tail).skip(head) {
+        unclaimed.entry(identity).or_default().push_back(index);
+    }
+    let middle = old[head..old.len() - tail].iter().map(|old| unclaimed.get_mut(&old[..])?.pop_front());
+    let partners = (0..head).map(Some).chain(middle).chain((new.len() - tail..new.len()).map(Some)).collect();
+    let mut left_over: Vec<usize> = unclaimed.into_values().flatten().collect();
+    left_over.sort_unstable();
+    (partners, left_over)
 }
 
 /// For each old entry, the new one that it has become.
 fn pair_up(old: &[Entry], new: &[Entry], are_fields: bool) -> Vec<Option<usize>> {
-    let identity = |entry: &Entry| match &entry.key {
-        Some(key) => vec![canonical_atom(key)],
-        None if are_fields => Vec::new(),
-        None => leaves(entry),
-    };
-    let mut unclaimed: HashMap<Vec<String>, VecDeque<usize>> = HashMap::new();
-    for (index, entry) in new.iter().enumerate() {
-        unclaimed.entry(identity(entry)).or_default().push_back(index);
-    }
-    let mut partners: Vec<Option<usize>> =
-        old.iter().map(|entry| unclaimed.get_mut(&identity(entry))?.pop_front()).collect();
+    let identities =
+        |entries: &[Entry]| entries.iter().map(|entry| identity(entry, are_fields)).collect::<Vec<_>>();
+    let (mut partners, new_left) = pair_equals(&identities(old), &identities(new));
     if are_fields {
         return partners;
     }
     // What is left was edited, renamed or spelt another way: the most alike pair up, and the earliest among equals.
-    let mut new_left: Vec<usize> = unclaimed.into_values().flatten().collect();
-    new_left.sort_unstable();
     let old_left: Vec<usize> = (0..old.len()).filter(|index| partners[*index].is_none()).collect();
     let mut pairs: Vec<(usize, usize, usize)> = Vec::new();
     if old_left.len() * new_left.len() > MOST_COMPARISONS {
@@ -89,9 +108,9 @@ fn pair_up(old: &[Entry], new: &[Entry], are_fields: bool) -> Vec<Option<usize>>
     } else {
         let new_leaves: Vec<Vec<String>> = new_left.iter().map(|index| leaves(&new[*index])).collect();
         for old_index in old_left {
-            let old_leaves = leaves(&old[old_index]);
+            let old_leaves: HashSet<String> = leaves(&old[old_index]).into_iter().collect();
             let shared =
-                |leaves: &Vec<String>| leaves.iter().filter(|leaf| old_leaves.contains(leaf)).count();
+                |leaves: &Vec<String>| leaves.iter().filter(|leaf| old_leaves.contains(*leaf)).count();
             pairs.extend(
                 new_left.iter().zip(&new_leaves).map(|(index, leaves)| (shared(leaves), old_index, *index)),
             );

@@ -4,15 +4,21 @@
 //! is, which gives errors their place and lets comments survive a save.
 
 mod comments;
+mod explain;
 mod folder;
 mod outline;
 mod print;
 mod read;
+mod save;
+mod scan;
 
-pub use folder::{LoadError, SaveError, is_skipped_folder, save_changes, write_atomically};
+pub use folder::{LoadError, is_skipped_folder};
+pub use save::{SaveError, save_changes, write_atomically};
+
+use std::ops::Range;
 
 use crate::assets::{Asset, AssetKind};
-use crate::{AssetFile, Diagnostic, SETTINGS_FILE};
+use crate::{AssetFile, Diagnostic, SETTINGS_FILE, Severity};
 use outline::Outline;
 
 /// Steps and queries nest about a quarter as deep as this, since `ron` counts several levels for each.
@@ -34,6 +40,23 @@ pub fn kind_of(path: &str) -> Option<AssetKind> {
     AssetKind::NAMED.iter().copied().find(|kind| kind.suffix() == suffix)
 }
 
+/// A problem at some bytes of a file's text.
+struct Fault {
+    span: Range<usize>,
+    message: String,
+    hint: String,
+}
+
+impl Fault {
+    fn new(span: Range<usize>, message: impl Into<String>, hint: impl Into<String>) -> Self {
+        Self { span, message: message.into(), hint: hint.into() }
+    }
+
+    fn too_deep(span: Range<usize>) -> Self {
+        Self::new(span, "this is nested too deeply", "flatten it, or move steps to another effect")
+    }
+}
+
 /// An asset that cannot be written as RON.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{path} would be nested too deeply to be read back; flatten its steps or queries")]
@@ -44,8 +67,12 @@ pub struct TooDeep {
 impl AssetFile {
     /// Reads a file's text. What is not understood becomes the file's own errors.
     pub fn parse(path: &str, kind: AssetKind, text: String) -> Self {
-        let (asset, unreadable) = read::read(path, kind, &text);
-        Self { path: path.to_owned(), kind, text, asset, unreadable }
+        let read::Reading { asset, faults, unread } = read::read(kind, &text);
+        let mut unreadable = Vec::new();
+        for Fault { span, message, hint } in faults {
+            unreadable.push_mut(Diagnostic::new(Severity::Error, path, message, hint)).place(&text, span);
+        }
+        Self { path: path.to_owned(), kind, text, asset, unreadable, unread }
     }
 
     /// A new file in canonical form.
@@ -88,11 +115,22 @@ impl AssetFile {
 
     /// Gives each diagnostic the line and column of its field.
     pub fn locate(&self, diagnostics: &mut [Diagnostic]) {
-        let Some(outline) = diagnostics.first().and_then(|_| Outline::of(&self.text)) else { return };
+        let outline = diagnostics.first().and_then(|_| Outline::of(&read::without(&self.text, &self.unread)));
+        let Some(outline) = outline.filter(|_| self.asset.is_some()) else { return };
         for diagnostic in diagnostics {
             let span = outline.span_of(&diagnostic.field, diagnostic.in_formula.clone());
             diagnostic.place(&self.text, span);
         }
+    }
+
+    /// Whether a diagnostic is at a name that a part which was not read may well declare.
+    pub(crate) fn may_be_unread(&self, diagnostic: &Diagnostic) -> bool {
+        let name = self.text[diagnostic.span()].trim_matches('"');
+        let is_in = |part: &Range<usize>| {
+            let part = self.text.get(part.clone()).unwrap_or_default();
+            part.starts_with(&format!("\"{name}\"")) || part.contains(&format!("name: \"{name}\""))
+        };
+        self.unread.iter().any(is_in)
     }
 }
 

@@ -1,7 +1,8 @@
 //! The canonical form of a file.
 //!
-//! The layout follows from the shape alone, never from a line's length, so one edit is one changed line: the
-//! top's fields and the items of lists of records each get a line, and everything else stays on its owner's.
+//! The layout follows from the shape alone, never from a line's length, so one edit is one changed line. The
+//! top's fields and the items of lists of records each get a line. So do the fields of a record that has a
+//! description or holds such lines. Everything else stays on its owner's line.
 
 use std::fmt::Write;
 
@@ -32,7 +33,7 @@ fn line(out: &mut String, entry: &Entry, depth: usize) {
     comment_lines(out, &entry.above, depth);
     comment_lines(out, moved_up, depth);
     *out += &INDENT.repeat(depth);
-    key_and_value(out, entry, depth, depth < 2);
+    key_and_value(out, entry, depth, depth == 1);
     if depth > 0 {
         out.push(',');
     }
@@ -43,7 +44,7 @@ fn line(out: &mut String, entry: &Entry, depth: usize) {
     out.push('\n');
 }
 
-fn key_and_value(out: &mut String, entry: &Entry, depth: usize, near_top: bool) {
+fn key_and_value(out: &mut String, entry: &Entry, depth: usize, is_top_field: bool) {
     if let Some(key) = &entry.key {
         atom(out, key);
         *out += ": ";
@@ -51,11 +52,8 @@ fn key_and_value(out: &mut String, entry: &Entry, depth: usize, near_top: bool) 
     let Some(group) = &entry.value.group else { return atom(out, &entry.value) };
     *out += &entry.value.text;
     out.push(group.brackets.0);
-    let is_records = group.brackets.0 != '(' && group.entries.iter().any(|entry| entry.value.group.is_some());
-    let is_table = near_top && (depth == 0 || group.brackets.0 == '{') && !group.entries.is_empty();
-    let has_comments = !group.closing.is_empty()
-        || group.entries.iter().any(|entry| entry.above.len() + entry.after.len() > 0);
-    if is_records || is_table || has_comments {
+    let is_table = (depth == 0 || is_top_field && group.brackets.0 == '{') && !group.entries.is_empty();
+    if is_table || has_own_lines(&entry.value) {
         out.push('\n');
         group.entries.iter().for_each(|entry| line(out, entry, depth + 1));
         comment_lines(out, &group.closing, depth + 1);
@@ -67,6 +65,29 @@ fn key_and_value(out: &mut String, entry: &Entry, depth: usize, near_top: bool) 
         }
     }
     out.push(group.brackets.1);
+}
+
+/// Whether each of a group's entries gets a line.
+fn has_own_lines(node: &Node) -> bool {
+    let Some(group) = &node.group else { return false };
+    let any = |test: fn(&Entry) -> bool| group.entries.iter().any(test);
+    if !group.closing.is_empty() || any(|entry| entry.above.len() + entry.after.len() > 0) {
+        return true;
+    }
+    if group.brackets.0 != '(' {
+        return any(|entry| entry.value.group.is_some());
+    }
+    // A step keeps its fields beside its word, so that `If(condition: …, then: [` reads as one line.
+    node.text.is_empty()
+        && any(|entry| {
+            entry.key.as_ref().is_some_and(|key| key.text == "description") || spans_lines(&entry.value)
+        })
+}
+
+fn spans_lines(node: &Node) -> bool {
+    let Some(group) = &node.group else { return false };
+    let is_step = !node.text.is_empty();
+    has_own_lines(node) || is_step && group.entries.iter().any(|entry| spans_lines(&entry.value))
 }
 
 fn atom(out: &mut String, node: &Node) {

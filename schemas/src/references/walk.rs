@@ -1,8 +1,7 @@
-//! The one walk over every name, formula and number in an asset.
-//!
-//! The check, use counts and renaming all go through it. Each struct is taken apart in full here, so a new
-//! field does not compile until it has been considered.
+//! Each struct is taken apart in full here, so a new field does not compile until it has been considered.
 
+use super::{Role, Site, Visitor};
+use crate::Formula;
 use crate::assets::{
     Action, ActorTemplate, Asset, Attribute, AttributeSet, Channel, Curve, CustomFunction, Effect, Immunity,
     Lifetime, Modifier, NameKind, Overflow, Pairs, Participant, Period, Query, Redirect, Response, Scenario,
@@ -10,32 +9,6 @@ use crate::assets::{
 };
 use crate::formula::{Mentioned, Place, Scope};
 use crate::path::{FieldPath, Segment};
-use crate::{Formula, Project};
-
-/// What a name does where it stands.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Use,
-    Declaration,
-    /// Where a redirect leads.
-    RedirectTarget,
-}
-
-/// Where the walk is.
-#[derive(Debug)]
-pub struct Site {
-    pub path: FieldPath,
-    pub scope: Scope,
-}
-
-/// What to do with each thing that the walk finds.
-pub trait Visitor {
-    fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String);
-    fn formula(&mut self, site: &Site, formula: &mut Formula);
-    fn number(&mut self, _site: &Site, _number: f64) {}
-    /// Called before the step's own fields.
-    fn step(&mut self, _site: &Site, _step: &Step) {}
-}
 
 pub fn walk(asset: &mut Asset, visitor: &mut dyn Visitor) {
     let mut walk =
@@ -58,46 +31,6 @@ pub fn walk(asset: &mut Asset, visitor: &mut dyn Visitor) {
         }
         Asset::Scenario(scenario) => walk.scenario(scenario),
     }
-}
-
-/// One place where a project's name is used.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Usage {
-    pub kind: NameKind,
-    /// As it is written there.
-    pub name: String,
-    pub file: String,
-    pub field: FieldPath,
-}
-
-/// Every use of a project's name in one asset, formulas included.
-pub fn usages_in(file: &str, asset: &Asset) -> Vec<Usage> {
-    struct Collector<'a>(&'a str, Vec<Usage>);
-    impl Visitor for Collector<'_> {
-        fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String) {
-            if let (Mentioned::Project(kind), Role::Use) = (what, role) {
-                self.1.push(Usage {
-                    kind: *kind,
-                    name: name.clone(),
-                    file: self.0.to_owned(),
-                    field: site.path.clone(),
-                });
-            }
-        }
-
-        fn formula(&mut self, site: &Site, formula: &mut Formula) {
-            for mut mention in formula.mentions(&site.scope) {
-                self.name(site, &mention.what, Role::Use, &mut mention.name);
-            }
-        }
-    }
-    let mut collector = Collector(file, Vec::new());
-    walk(&mut asset.clone(), &mut collector);
-    collector.1
-}
-
-pub fn usages(project: &Project) -> impl Iterator<Item = Usage> {
-    project.files().filter_map(|file| Some(usages_in(file.path(), file.asset()?))).flatten()
 }
 
 struct Walk<'a> {
@@ -316,7 +249,7 @@ impl Walk<'_> {
         let Overflow { steps, then: _ } = overflow;
         self.formula("limit", limit.as_mut());
         if let StackDuration::Pandemic(share) = duration {
-            self.number("duration", *share);
+            self.at("duration", |walk| walk.number(0, *share));
         }
         self.at("overflow", |walk| walk.run("steps", Place::Effect, Some(steps)));
     }

@@ -1,11 +1,14 @@
 //! Renames a thing and every use of it.
 
+mod respell;
+
 use crate::assets::{Asset, NameKind, Redirect};
 use crate::formula::Mentioned;
-use crate::names::{Names, fold, is_within, name_problem, same_name};
+use crate::names::{Names, is_within, name_problem, same_name};
 use crate::path::FieldPath;
-use crate::references::{Role, Site, Visitor, usages, walk};
-use crate::{AssetFile, Formula, Project, SETTINGS_FILE};
+use crate::references::{Role, Site, usages};
+use crate::{AssetFile, Project, SETTINGS_FILE};
+use respell::{replace, respell_all, respell_in, unreadable};
 
 /// Why a rename was refused, with what to do instead.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -18,35 +21,18 @@ impl From<crate::store::TooDeep> for Refused {
     }
 }
 
-/// Gives the new spelling of a name where it stands, if it changes.
-type Respell<'a> = dyn Fn(&Site, &Mentioned, Role, &str) -> Option<String> + 'a;
-
-struct Respeller<'a>(&'a Respell<'a>);
-
-impl Visitor for Respeller<'_> {
-    fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String) {
-        if let Some(new) = self.0(site, what, role, name) {
-            *name = new;
-        }
-    }
-
-    fn formula(&mut self, site: &Site, formula: &mut Formula) {
-        formula.rename(&site.scope, |mention| self.0(site, &mention.what, Role::Use, &mention.name));
-    }
-}
-
 /// Renames a scenario's actor, a `Let` or a parameter, in the part of an asset below `within`.
 pub fn rename_local(asset: &mut Asset, within: &FieldPath, old: &str, new: &str) {
     let respell = |site: &Site, what: &Mentioned, _: Role, name: &str| {
         (*what == Mentioned::Local && site.path.starts_with(within) && same_name(name, old))
             .then(|| new.to_owned())
     };
-    walk(asset, &mut Respeller(&respell));
+    respell_in(asset, &respell);
 }
 
 /// The project with one of an attribute's channels renamed.
 pub fn rename_channel(project: &Project, attribute: &str, old: &str, new: &str) -> Result<Project, Refused> {
-    let names = &Names::new(project);
+    let names = &names_of(project)?;
     let index = find(names, NameKind::Attribute, attribute)?;
     let channel =
         names.channel(index, old).map_err(|(message, hint)| Refused(format!("{message}; {hint}")))?;
@@ -73,8 +59,15 @@ pub fn rename(
     new: &str,
     redirect: bool,
 ) -> Result<Project, Refused> {
-    let names = &Names::new(project);
+    let names = &names_of(project)?;
     let index = find(names, kind, old)?;
+    // Files, games and saves that still use such a name would silently start to mean something else.
+    if let (None, Ok(other)) = (names.find_declared(kind, new), names.find(kind, new))
+        && other != index
+    {
+        let other = names.written_name(kind, other);
+        return Err(Refused(format!("`{new}` is an old name of `{other}`; remove that redirect first")));
+    }
     let old = names.name(kind, index);
     let (mut renamed, new) = match kind {
         NameKind::Tag => (rename_tag(project, names, index, new)?, new.to_owned()),
@@ -99,6 +92,13 @@ pub fn rename(
     Ok(renamed)
 }
 
+fn names_of(project: &Project) -> Result<Names, Refused> {
+    if project.is_newer() {
+        return Err(Refused("this project is in a newer format; open it with a newer Gasworks".to_owned()));
+    }
+    Ok(Names::new(project))
+}
+
 fn find(names: &Names, kind: NameKind, name: &str) -> Result<u32, Refused> {
     names
         .find(kind, name)
@@ -110,37 +110,6 @@ fn available(kind: NameKind, name: &str, taken: bool) -> Result<(), Refused> {
     problem
         .or_else(|| taken.then(|| format!("the name `{name}` is taken; choose another")))
         .map_or(Ok(()), |why| Err(Refused(why)))
-}
-
-fn unreadable(path: &str) -> Refused {
-    Refused(format!("{path} cannot be read whole, so it cannot be updated; fix it first"))
-}
-
-fn replace(project: &mut Project, path: &str, asset: Asset) -> Result<(), Refused> {
-    match project.file(path).filter(|file| file.asset() != Some(&asset)) {
-        Some(file) if file.is_broken() => return Err(unreadable(path)),
-        Some(file) => project.insert(file.edited(asset)?),
-        None => {}
-    }
-    Ok(())
-}
-
-/// Rewrites the files in which a name changes, and no others.
-fn respell_all(
-    project: &Project,
-    old: &str,
-    respell: impl Fn(&str, &Mentioned, Role, &str) -> Option<String>,
-) -> Result<Project, Refused> {
-    let mut renamed = project.clone();
-    for file in project.files() {
-        if file.is_broken() && (file.text().is_empty() || fold(file.text()).contains(&fold(old))) {
-            return Err(unreadable(file.path()));
-        }
-        let Some(mut asset) = file.asset().cloned() else { continue };
-        walk(&mut asset, &mut Respeller(&|_, what, role, name| respell(file.path(), what, role, name)));
-        replace(&mut renamed, file.path(), asset)?;
-    }
-    Ok(renamed)
 }
 
 fn rename_plain(
@@ -174,16 +143,22 @@ fn rename_tag(project: &Project, names: &Names, index: u32, new: &str) -> Result
     const TAG: NameKind = NameKind::Tag;
     available(TAG, new, names.find_declared(TAG, new).is_some_and(|other| other != index))?;
     let old = names.name(TAG, index);
+    let moved = |tag: &str| {
+        let below = tag.split('.').skip(old.split('.').count());
+        [new].into_iter().chain(below).collect::<Vec<_>>().join(".")
+    };
+    for below in index..names.tag_nodes()[index as usize].end {
+        available(TAG, &moved(names.name(TAG, below)), false)?;
+    }
     let mut renamed = respell_all(project, old, |_, what, _, name| {
-        let is_declared = names.find_declared(TAG, name).is_some();
-        let name = if is_declared {
-            name
-        } else {
-            names.find(TAG, name).map_or(name, |index| names.name(TAG, index))
+        if *what != Mentioned::Project(TAG) {
+            return None;
+        }
+        let name = match (names.find_declared(TAG, name), names.find(TAG, name)) {
+            (None, Ok(redirected)) => names.name(TAG, redirected),
+            _ => name,
         };
-        let below = name.split('.').skip(old.split('.').count());
-        (*what == Mentioned::Project(TAG) && is_within(name, old))
-            .then(|| [new].into_iter().chain(below).collect::<Vec<_>>().join("."))
+        is_within(name, old).then(|| moved(name))
     })?;
     // A parent that only this tag declared must stay for as long as something uses it.
     let (after, home) = (Names::new(&renamed), &names.declared(TAG)[index as usize].file);

@@ -1,0 +1,41 @@
+//! Effects with parents, and sets that extend others.
+
+use super::Names;
+use crate::Project;
+use crate::assets::{Asset, Effect, NameKind};
+
+/// How many parents an effect, or how many extended sets a set, can have above it.
+pub const LONGEST_LINEAGE: usize = 32;
+
+impl Names {
+    /// An effect or a set, then its parent and so on; and whether that ends, and does not go round or too far.
+    pub fn lineage(&self, project: &Project, kind: NameKind, index: u32) -> (Vec<u32>, bool) {
+        let parent_of = |index: u32| {
+            let parent = match self.asset(project, kind, index)? {
+                Asset::Effect(effect) => &effect.parent,
+                Asset::Attributes(set) => &set.extends,
+                _ => &None,
+            };
+            self.find(kind, parent.as_ref()?).ok()
+        };
+        let mut lineage = vec![index];
+        while let Some(parent) = lineage.last().copied().and_then(parent_of) {
+            if lineage.contains(&parent) || lineage.len() > LONGEST_LINEAGE {
+                return (lineage, false);
+            }
+            lineage.push(parent);
+        }
+        (lineage, true)
+    }
+
+    /// An effect with everything that it inherits filled in.
+    pub fn resolved_effect(&self, project: &Project, index: u32) -> Option<Effect> {
+        let (lineage, _) = self.lineage(project, NameKind::Effect, index);
+        lineage.iter().rev().try_fold(Effect::default(), |parent, index| {
+            match self.asset(project, NameKind::Effect, *index)? {
+                Asset::Effect(effect) => Some(effect.inheriting(&parent)),
+                _ => None,
+            }
+        })
+    }
+}

@@ -1,0 +1,45 @@
+use super::{Names, nearest};
+use crate::assets::{AssetKind, NameKind};
+
+/// Why a name was not found. The hint searches all names, so it is made only on request.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Unknown {
+    pub(super) kind: NameKind,
+    pub(super) name: String,
+    /// The attributes that share this short name.
+    pub(super) candidates: Vec<u32>,
+}
+
+impl Unknown {
+    pub fn message(&self) -> String {
+        let (noun, name) = (self.kind.noun(), &self.name);
+        match self.candidates.len() {
+            0 if name.is_empty() => format!("no {noun} is chosen"),
+            0 => format!("no {noun} `{name}`"),
+            sets => format!("{sets} sets have an attribute `{name}`"),
+        }
+    }
+
+    pub fn hint(&self, names: &Names) -> String {
+        if !self.candidates.is_empty() {
+            let full = self.candidates.iter().map(|index| format!("`{}`", names.name(self.kind, *index)));
+            return format!("write {}", full.collect::<Vec<_>>().join(" or "));
+        }
+        if self.name.is_empty() {
+            return "choose one, or remove this".to_owned();
+        }
+        let (home, advice) = match self.kind {
+            NameKind::Tag => (Some(AssetKind::Tags), "declare it in a tag list"),
+            NameKind::Attribute => (Some(AssetKind::Attributes), "add it to an attribute set"),
+            NameKind::Context | NameKind::Function => {
+                (Some(AssetKind::Settings), "declare it in the project's settings")
+            }
+            _ => (None, "create it, or choose another"),
+        };
+        if let Some((_, file)) = names.unreadable.iter().find(|(kind, _)| Some(*kind) == home) {
+            return format!("it may be declared in {file}, which cannot be read whole; fix that first");
+        }
+        nearest(&self.name, names.written_names(self.kind))
+            .map_or_else(|| advice.to_owned(), |name| format!("did you mean `{name}`?"))
+    }
+}

@@ -1,0 +1,39 @@
+//! The one walk over every name, formula and number in an asset.
+//!
+//! The check, use counts and renaming are each a [`Visitor`] of it.
+
+mod usages;
+mod walk;
+
+pub use usages::{Usage, usages, usages_in};
+pub use walk::walk;
+
+use crate::Formula;
+use crate::assets::Step;
+use crate::formula::{Mentioned, Scope};
+use crate::path::FieldPath;
+
+/// What a name does where it stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Use,
+    Declaration,
+    /// Where a redirect leads.
+    RedirectTarget,
+}
+
+/// Where the walk is.
+#[derive(Debug)]
+pub struct Site {
+    pub path: FieldPath,
+    pub scope: Scope,
+}
+
+/// What to do with each thing that the walk finds.
+pub trait Visitor {
+    fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String);
+    fn formula(&mut self, site: &Site, formula: &mut Formula);
+    fn number(&mut self, _site: &Site, _number: f64) {}
+    /// Called before the step's own fields.
+    fn step(&mut self, _site: &Site, _step: &Step) {}
+}
