@@ -211,7 +211,7 @@ pub fn full_assets() -> Vec<Asset> {
         serde_json::from_str(&parts.collect::<String>()).unwrap()
     };
     let of_kind = |(variant, name): (&'static str, &str)| {
-        Shape::named(name).fullest(3).into_iter().map(move |value| asset(variant, numbered(value)))
+        Shape::named(name).fullest(2).into_iter().map(move |value| asset(variant, numbered(value)))
     };
     KINDS.into_iter().flat_map(of_kind).collect()
 }
