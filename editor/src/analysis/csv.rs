@@ -1,0 +1,68 @@
+//! A timeline as a table: one row for each value that a lane takes.
+
+use super::timeline::{BarLane, Timeline};
+
+/// Time, actor, kind, name, value and base.
+type Row = (f64, String, &'static str, String, f64, Option<f64>);
+
+/// Keeps a spreadsheet from running a name as a formula.
+fn as_text(name: &str) -> String {
+    if name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']) {
+        format!("'{name}")
+    } else {
+        name.to_owned()
+    }
+}
+
+/// The lane's total count at each time that it changes.
+fn totals(lane: &BarLane) -> Vec<(f64, f64)> {
+    let stretches = lane.bars.iter().flat_map(|bar| bar.stretches(f64::INFINITY));
+    let mut changes: Vec<(f64, f64)> =
+        stretches.flat_map(|(from, to, count)| [(from, f64::from(count)), (to, -f64::from(count))]).collect();
+    changes.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut total = 0.0;
+    let instants = changes.chunk_by(|a, b| a.0 == b.0).filter(|instant| instant[0].0.is_finite());
+    instants
+        .map(|instant| {
+            total += instant.iter().map(|(_, change)| change).sum::<f64>();
+            (instant[0].0, total)
+        })
+        .collect()
+}
+
+pub fn table(timeline: &Timeline) -> Result<Vec<u8>, csv::Error> {
+    let mut rows: Vec<Row> = Vec::new();
+    for actor in &timeline.actors {
+        let mut add = |at: f64, kind: &'static str, name: &str, value: f64, base: Option<f64>| {
+            rows.push((at, as_text(&actor.name), kind, as_text(name), value, base))
+        };
+        for lane in actor.attributes.values() {
+            lane.points
+                .iter()
+                .for_each(|point| add(point.at, "attribute", &lane.name, point.current, Some(point.base)));
+            lane.writes.iter().for_each(|(at, amount)| add(*at, "write", &lane.name, *amount, None));
+        }
+        for (kind, lane) in actor
+            .effects
+            .values()
+            .map(|lane| ("effect", lane))
+            .chain(actor.tags.values().map(|lane| ("tag", lane)))
+        {
+            totals(lane).into_iter().for_each(|(at, total)| add(at, kind, &lane.name, total, None));
+        }
+    }
+    rows.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut writer = csv::Writer::from_writer(Vec::new());
+    writer.write_record(["time", "actor", "kind", "name", "value", "base"])?;
+    for (at, actor, kind, name, value, base) in rows {
+        writer.write_record([
+            at.to_string(),
+            actor,
+            kind.to_owned(),
+            name,
+            value.to_string(),
+            base.map(|base| base.to_string()).unwrap_or_default(),
+        ])?;
+    }
+    writer.into_inner().map_err(|error| error.into_error().into())
+}

@@ -1,0 +1,242 @@
+//! A trace in words.
+
+use gasworks_runtime::scenario::{Outcome, Verdict};
+use gasworks_runtime::{Context, ContextFieldId, CuePhase, Event, EventKind, Micros, Refusal, Warning};
+use gasworks_schemas::assets::{Action, ScenarioStep};
+
+use super::trace::Trace;
+use super::words::{number, signed};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Topic {
+    Attribute,
+    Effect,
+    Tag,
+    /// Cues, gameplay events and custom steps: what only the game acts on.
+    Signal,
+    Passed,
+    Trouble,
+}
+
+/// A line of the log. Its words are made when it is shown, since most lines never are.
+#[derive(Clone, Copy, Debug)]
+pub struct Line {
+    pub at: Micros,
+    pub topic: Topic,
+    source: Source,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    Event(usize),
+    Outcome(usize),
+}
+
+impl Line {
+    pub fn actor<'a>(&self, trace: &'a Trace) -> &'a str {
+        match self.source {
+            Source::Event(index) => trace.actor_name(trace.events[index].actor),
+            Source::Outcome(_) => "",
+        }
+    }
+
+    pub fn text(&self, trace: &Trace) -> String {
+        match self.source {
+            Source::Event(index) => describe(trace, &trace.events[index]),
+            Source::Outcome(index) => {
+                describe_outcome(&trace.outcomes[index], trace.step(trace.outcomes[index].step))
+            }
+        }
+    }
+}
+
+/// In order of time; at one instant, expectations come after the events.
+pub fn lines(trace: &Trace) -> Vec<Line> {
+    let events = trace.events.iter().enumerate();
+    let events = events.filter_map(|(index, event)| {
+        Some(Line { at: event.at, topic: topic(trace, event)?, source: Source::Event(index) })
+    });
+    let checks =
+        trace.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.verdict != Verdict::Done).map(
+            |(index, outcome)| Line {
+                at: outcome.at,
+                topic: if outcome.is_failure() { Topic::Trouble } else { Topic::Passed },
+                source: Source::Outcome(index),
+            },
+        );
+    let mut lines: Vec<Line> = events.chain(checks).collect();
+    lines.sort_by_key(|line| line.at);
+    lines
+}
+
+/// `None` for an event that another line already tells of.
+fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
+    match &event.kind {
+        EventKind::Spawned | EventKind::Cue { phase: CuePhase::WhileActive, .. } => None,
+        EventKind::AttributeChanged { attribute, .. } => {
+            (!trace.is_starting_value(event) && !trace.is_meta(*attribute)).then_some(Topic::Attribute)
+        }
+        EventKind::Executed { attribute, amount, magnitude, .. } => {
+            (trace.is_meta(*attribute) || (*amount == 0.0 && *magnitude != 0.0)).then_some(Topic::Attribute)
+        }
+        EventKind::TagChanged { .. } => Some(Topic::Tag),
+        EventKind::Cue { .. } | EventKind::Sent { .. } | EventKind::Custom { .. } => Some(Topic::Signal),
+        EventKind::Warning(_) => Some(Topic::Trouble),
+        _ => Some(Topic::Effect),
+    }
+}
+
+pub fn describe(trace: &Trace, event: &Event) -> String {
+    let library = &trace.library;
+    let from = |source| {
+        if source == event.actor { String::new() } else { format!(" from {}", trace.actor_name(source)) }
+    };
+    let times = |stacks: u32| if stacks > 1 { format!(" ×{stacks}") } else { String::new() };
+    let until = |ends: Option<Micros>| {
+        ends.map(|ends| format!(", until {} s", number(ends.seconds()))).unwrap_or_default()
+    };
+    match &event.kind {
+        EventKind::Spawned => "spawns".to_owned(),
+        EventKind::Despawned => "is despawned".to_owned(),
+        EventKind::AttributeChanged { attribute, old_base, base, old_current, current, .. } => {
+            let change = format!(
+                "{} {} → {} ({})",
+                library.name(*attribute),
+                number(*old_current),
+                number(*current),
+                signed(current - old_current)
+            );
+            if base == current || base == old_base {
+                change
+            } else {
+                format!("{change}, base {} → {}", number(*old_base), number(*base))
+            }
+        }
+        EventKind::Executed { attribute, effect, amount, context, .. } => {
+            let change = if *amount == 0.0 && !trace.is_meta(*attribute) {
+                "is unchanged".to_owned()
+            } else {
+                number(*amount)
+            };
+            format!(
+                "{} {change} by {}{}",
+                library.name(*attribute),
+                library.name(*effect),
+                context_words(trace, context)
+            )
+        }
+        EventKind::TagChanged { tag, count: 0, .. } => format!("loses {}", library.name(*tag)),
+        EventKind::TagChanged { tag, count, .. } => format!("holds {}{}", library.name(*tag), times(*count)),
+        EventKind::Applied { effect, source, level, stacks, joined, ends, .. } => {
+            let level = if *level == 1.0 { String::new() } else { format!(" at level {}", number(*level)) };
+            let verb = if *joined { "stacks" } else { "lands" };
+            format!(
+                "{} {verb}{}{}{level}{}",
+                library.name(*effect),
+                times(*stacks),
+                from(*source),
+                until(*ends)
+            )
+        }
+        EventKind::Refused { effect, reason: Refusal::Immune(guard), .. } => {
+            format!("{} is refused: {} gives immunity", library.name(*effect), library.name(*guard))
+        }
+        EventKind::Refused { effect, reason, .. } => {
+            format!("{} is refused: {reason}", library.name(*effect))
+        }
+        EventKind::Overflowed { effect, .. } => format!("{} overflows", library.name(*effect)),
+        EventKind::Ticked { effect, stacks, .. } => {
+            format!("{} ticks{}", library.name(*effect), times(*stacks))
+        }
+        EventKind::Altered { effect, stacks, ends, .. } => {
+            format!("{} is now ×{stacks}{}", library.name(*effect), until(*ends))
+        }
+        EventKind::Inhibited { effect, .. } => format!("{} is inhibited", library.name(*effect)),
+        EventKind::Resumed { effect, .. } => format!("{} resumes", library.name(*effect)),
+        EventKind::Removed { effect, expired, .. } => {
+            format!("{} {}", library.name(*effect), if *expired { "expires" } else { "is removed" })
+        }
+        EventKind::Cue { tag, phase, context, .. } => {
+            format!("cue {} ({phase:?}){}", library.name(*tag), context_words(trace, context))
+        }
+        EventKind::Sent { tag, source, magnitude, .. } => {
+            format!("event {} ({}){}", library.name(*tag), number(*magnitude), from(*source))
+        }
+        EventKind::Custom { name, .. } => format!("the game would run its step {name}"),
+        EventKind::Warning(warning) => describe_warning(trace, warning),
+        other => format!("{other:?}"),
+    }
+}
+
+fn context_words(trace: &Trace, context: &Context) -> String {
+    let fields =
+        trace.library.ids::<ContextFieldId>().map(|field| (trace.library.name(field), context.field(field)));
+    let set = fields.filter(|(_, value)| *value != 0.0);
+    set.map(
+        |(name, value)| {
+            if value == 1.0 { format!(", {name}") } else { format!(", {name} {}", number(value)) }
+        },
+    )
+    .collect()
+}
+
+fn describe_warning(trace: &Trace, warning: &Warning) -> String {
+    let library = &trace.library;
+    match warning {
+        Warning::NotFinite { formula, .. } => format!("{formula} gave no finite number, and was skipped"),
+        Warning::Overflow { attribute, .. } => {
+            format!("a change to {} came to no finite number, and was skipped", library.name(*attribute))
+        }
+        Warning::MissingCaller { tag, formula, .. } => {
+            format!("nobody set the caller value {}, so {formula} read 0", library.name(*tag))
+        }
+        Warning::ShortDuration { effect, .. } => {
+            format!("{} has a duration of 0 or less, which becomes 0.1 s", library.name(*effect))
+        }
+        Warning::Unstable { effect, .. } => {
+            format!("{} keeps switching itself off, so it stays inhibited", library.name(*effect))
+        }
+        Warning::ChainStopped { chain, too_deep, .. } => {
+            let names: Vec<&str> = chain
+                .iter()
+                .take(6)
+                .map(|effect| library.name(*effect))
+                .chain((chain.len() > 6).then_some("…"))
+                .collect();
+            format!(
+                "a chain was stopped for being too {}: {}",
+                if *too_deep { "deep" } else { "much work" },
+                names.join(" → ")
+            )
+        }
+        other => format!("{other:?}"),
+    }
+}
+
+pub fn describe_outcome(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
+    let action = step.map(|step| describe_action(&step.action)).unwrap_or_default();
+    match (&outcome.verdict, step.map(|step| &step.action)) {
+        (Verdict::Checked { actual, passed: true, .. }, Some(Action::Expect { value, .. })) => {
+            format!("{value} is {}, as expected", number(*actual))
+        }
+        // In full, since the two may differ only far behind the point.
+        (Verdict::Checked { expected, actual, .. }, Some(Action::Expect { value, .. })) => {
+            format!("expected {value} to be {expected}, but it is {actual}")
+        }
+        (Verdict::Failed(error), _) => format!("could not {action}: {error}"),
+        _ => action,
+    }
+}
+
+pub fn describe_action(action: &Action) -> String {
+    match action {
+        Action::Apply { effect, target, .. } => format!("apply {effect} to {target}"),
+        Action::Remove { effect, target, .. } => format!("remove {effect} from {target}"),
+        Action::AddTag { actor, tag, .. } => format!("add {tag} to {actor}"),
+        Action::RemoveTag { actor, tag, .. } => format!("remove {tag} from {actor}"),
+        Action::SetBase { actor, attribute, value, .. } => format!("set {actor}.{attribute} to {value}"),
+        Action::Despawn { actor, .. } => format!("despawn {actor}"),
+        Action::Expect { value, is, .. } => format!("expect {value} to be {is}"),
+        other => other.keyword().to_owned(),
+    }
+}

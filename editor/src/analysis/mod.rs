@@ -1,0 +1,11 @@
+//! What the runtime's events mean to a designer. Nothing here knows a rule: it all reads what the runtime did.
+
+pub mod csv;
+pub mod json;
+pub mod log;
+pub mod quick_look;
+pub mod summary;
+pub mod svg;
+pub mod timeline;
+pub mod trace;
+pub mod words;

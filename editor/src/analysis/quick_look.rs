@@ -1,0 +1,222 @@
+//! A scenario made to suit an asset, so that a designer sees it work with no set-up.
+//!
+//! Where the right set-up depends on a rule, such as how long an effect lasts, a trial run on the runtime finds out.
+
+use gasworks_runtime::scenario::{Options, Playback};
+use gasworks_runtime::{Event, EventKind, Interest, Library, NoHost};
+use gasworks_schemas::assets::{Action, Asset, Effect, NameKind, Participant, Query, Scenario, ScenarioStep};
+use gasworks_schemas::names::Names;
+use gasworks_schemas::references::usages_in;
+use gasworks_schemas::{AssetFile, Formula};
+
+use super::words::round_step;
+
+pub const SOURCE: &str = "hero";
+pub const TARGET: &str = "dummy";
+pub const FILE: &str = "Quick look.scenario.ron";
+
+/// What a caller value that nobody sets is taken to be.
+pub const CALLER_VALUE: f64 = 10.0;
+const TRIAL_WORK: u64 = 20_000;
+const MOST_APPLICATIONS: u32 = 21;
+/// How long an effect that never ends by itself is shown, in seconds.
+const ENDLESS_STAY: f64 = 6.0;
+
+/// Just the two actors, with nothing happening.
+pub fn of_nothing(library: &Library) -> Scenario {
+    let names = library.checked().names();
+    let mut scenario = Scenario::default();
+    scenario.actors = [(SOURCE, "Hero"), (TARGET, "Dummy")]
+        .into_iter()
+        .map(|(name, template)| (name.to_owned(), cast(names, template)))
+        .collect();
+    scenario
+}
+
+pub fn of_template(library: &Library, template: &str) -> Scenario {
+    let mut scenario = of_nothing(library);
+    scenario.actors[1].1 = cast(library.checked().names(), template);
+    scenario
+}
+
+/// The template of that name, or else the dummy, or else an actor with every set.
+fn cast(names: &Names, template: &str) -> Participant {
+    let mut actor = Participant::default();
+    let found = [template, "Dummy"].into_iter().find_map(|name| names.find(NameKind::Actor, name).ok());
+    actor.template = found.map(|index| names.name(NameKind::Actor, index).to_owned());
+    if actor.template.is_none() {
+        actor.sets = names.written_names(NameKind::Set).map(str::to_owned).collect();
+    }
+    actor
+}
+
+pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
+    let (checked, mut scenario) = (library.checked(), of_nothing(library));
+    let index = checked.names().find(NameKind::Effect, name).ok();
+    let effect =
+        index.and_then(|index| checked.names().resolved_effect(checked.project(), index)).unwrap_or_default();
+    equip(&mut scenario, library, &effect);
+    scenario.steps.push(ScenarioStep::new(0.0, Action::apply(name, Some(SOURCE), TARGET, level)));
+    scenario.duration = 0.0;
+    let first = set_caller_values(&mut scenario, library);
+    let lasts = first.iter().find_map(|event| match event.kind {
+        EventKind::Applied { effect, ends, .. } if library.name(effect) == name && event.cause.is_none() => {
+            ends
+        }
+        _ => None,
+    });
+    let last_application = repeat_past_limit(&mut scenario, &effect, lasts.map(|ends| ends.seconds()));
+    let period = effect.active_period().and_then(|period| period.every.as_number()).unwrap_or(0.0);
+    let stay = lasts.map_or(ENDLESS_STAY.max(3.0 * period), |ends| ends.seconds()).min(1e6);
+    interrupt(&mut scenario, &effect, stay);
+    fit_duration(&mut scenario, library, name, last_application, stay);
+    make_room_to_heal(&mut scenario, library);
+    scenario
+}
+
+fn trial(library: &Library, scenario: &Scenario) -> (Playback, Vec<Event>) {
+    let file = AssetFile::bare(FILE, Asset::Scenario(scenario.clone()));
+    let mut playback =
+        Playback::of_file(library, &file, Options::default().listen(Interest::ALL).most_work(TRIAL_WORK));
+    let _a_part_will_do = playback.play(&mut NoHost);
+    let events = playback.drain_events().collect();
+    (playback, events)
+}
+
+/// Gives both actors the sets that the effect names, and the tags that it asks of each.
+fn equip(scenario: &mut Scenario, library: &Library, effect: &Effect) {
+    let names = library.checked().names();
+    let (playback, _) = trial(library, &{
+        let mut at_once = scenario.clone();
+        at_once.duration = 0.0;
+        at_once
+    });
+    let used = usages_in("", &Asset::Effect(effect.clone()));
+    let modifiers = || effect.modifiers.iter().flatten();
+    let asked: [Vec<&Query>; 2] = [
+        effect.source_requires.iter().chain(modifiers().map(|modifier| &modifier.source_requires)).collect(),
+        effect
+            .requires
+            .iter()
+            .chain(&effect.ongoing)
+            .chain(modifiers().map(|modifier| &modifier.target_requires))
+            .collect(),
+    ];
+    for (((_, actor), (_, id)), queries) in scenario.actors.iter_mut().zip(playback.actors()).zip(asked) {
+        let lacking = used.iter().filter(|usage| {
+            usage.kind == NameKind::Attribute && playback.world().base(id, usage.name.as_str()).is_err()
+        });
+        let sets = lacking
+            .filter_map(|usage| names.find(usage.kind, &usage.name).ok())
+            .map(|index| names.name(NameKind::Set, names.attribute(index).set));
+        actor.sets.extend(sets.map(str::to_owned));
+        actor
+            .tags
+            .extend(queries.iter().flat_map(|query| query.all.iter().chain(query.any.first())).cloned());
+        for list in [&mut actor.sets, &mut actor.tags] {
+            list.sort();
+            list.dedup();
+        }
+    }
+}
+
+/// Sets the caller values that a trial finds missing, and gives the events of the first instant with them.
+fn set_caller_values(scenario: &mut Scenario, library: &Library) -> Vec<Event> {
+    let mut longer = scenario.clone();
+    longer.duration = ENDLESS_STAY;
+    let (_, events) = trial(library, &longer);
+    if let Action::Apply { caller, .. } = &mut scenario.steps[0].action {
+        for event in &events {
+            if let EventKind::Warning(gasworks_runtime::Warning::MissingCaller { tag, .. }) = event.kind
+                && !caller.iter().any(|(name, _)| name == library.name(tag))
+            {
+                caller.push((library.name(tag).to_owned(), CALLER_VALUE.into()));
+            }
+        }
+    }
+    trial(library, scenario).1
+}
+
+/// Gives the time of the last application.
+fn repeat_past_limit(scenario: &mut Scenario, effect: &Effect, lasts: Option<f64>) -> f64 {
+    let Some(stacking) = effect.stacking().filter(|_| !effect.is_instant()) else { return 0.0 };
+    let limit = stacking.limit.as_ref().and_then(Formula::as_number).map_or(5, |limit| limit as u32);
+    let times = limit.saturating_add(1).clamp(2, MOST_APPLICATIONS);
+    // All of them come while the first still lasts, whatever the policy, so that the limit is reached.
+    let room = lasts.map_or(1.0, |lasts| lasts / f64::from(times - 1));
+    let every = [20.0, 10.0, 5.0, 2.0, 1.0]
+        .into_iter()
+        .map(|factor| factor * round_step(room) / 100.0 * 5.0)
+        .find(|every| *every < room * 0.999);
+    let every = if lasts.is_none() { 1.0 } else { (every.unwrap_or(room) * 1e6).round().max(1.0) / 1e6 };
+    (scenario.steps[0].every, scenario.steps[0].times) = (Some(every), Some(times));
+    every * f64::from(times - 1)
+}
+
+/// Shows inhibition, if a tag can cause it.
+fn interrupt(scenario: &mut Scenario, effect: &Effect, stay: f64) {
+    let Some(ongoing) = effect.ongoing.as_ref().filter(|_| !effect.is_instant()) else { return };
+    let actions = match (ongoing.none.first(), ongoing.all.first().or(ongoing.any.first())) {
+        (Some(tag), _) => [Action::add_tag(TARGET, tag), Action::remove_tag(TARGET, tag)],
+        (_, Some(tag)) => [Action::remove_tag(TARGET, tag), Action::add_tag(TARGET, tag)],
+        _ => return,
+    };
+    scenario.steps.extend(
+        [0.25, 0.55]
+            .into_iter()
+            .zip(actions)
+            .map(|(share, action)| ScenarioStep::new((stay * share * 100.0).round() / 100.0, action)),
+    );
+}
+
+/// Leaves the effect to run out, or removes one that never would, and ends a little later.
+fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_application: f64, stay: f64) {
+    scenario.duration = last_application + stay * f64::from(MOST_APPLICATIONS + 1);
+    let (playback, events) = trial(library, scenario);
+    let target = playback.actors().last().map(|(_, actor)| actor);
+    let is_left =
+        target.is_some_and(|target| playback.world().stacks(target, name).is_ok_and(|stacks| stacks > 0));
+    let removals = events
+        .iter()
+        .filter(|event| matches!(event.kind, EventKind::Removed { .. }))
+        .map(|event| event.at.seconds());
+    // What it sets off is followed for a while, but a chain that goes on for ever must not stretch the axis.
+    let own = events.iter().rfind(
+        |event| matches!(event.kind, EventKind::Removed { effect, .. } if library.name(effect) == name),
+    );
+    let horizon = own.map_or(0.0, |event| event.at.seconds()).max(last_application) + stay.max(30.0);
+    let mut end = removals.filter(|at| *at <= horizon).fold(last_application, f64::max);
+    if is_left {
+        end = last_application + stay;
+        if playback.world().now() == playback.duration() {
+            scenario.steps.push(ScenarioStep::new(end, Action::remove(name, TARGET)));
+        }
+    }
+    let end = scenario.steps.iter().map(|step| step.at).fold(end, f64::max);
+    let unit = round_step(end.max(1.0) / 12.0);
+    scenario.duration = (((end / unit).floor() + 1.0) * unit * 1e6).round() / 1e6;
+    scenario.duration = if end == 0.0 { 2.0 } else { scenario.duration };
+}
+
+/// A heal shows nothing on a full bar, so the dummy starts lower where the effect only ever raised a full value.
+fn make_room_to_heal(scenario: &mut Scenario, library: &Library) {
+    let (playback, events) = trial(library, scenario);
+    let Some((_, target)) = playback.actors().last() else { return };
+    let world = playback.world();
+    for attribute in world.attributes(target).into_iter().flatten() {
+        let first = events.iter().find_map(|event| match event.kind {
+            EventKind::Executed { attribute: changed, magnitude, amount, .. }
+                if changed == attribute && event.actor == target =>
+            {
+                Some((magnitude, amount))
+            }
+            _ => None,
+        });
+        if let (Some((magnitude, 0.0)), Ok((min, Some(max)))) = (first, world.bounds(target, attribute))
+            && magnitude > 0.0
+        {
+            let min = min.unwrap_or(0.0);
+            scenario.actors[1].1.values.push((library.name(attribute).to_owned(), min + (max - min) / 4.0));
+        }
+    }
+}

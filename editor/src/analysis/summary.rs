@@ -1,0 +1,197 @@
+//! An effect in plain words.
+
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::{
+    Effect, Lifetime, Modifier, Op, OverflowThen, Party, Query, StackBy, StackDuration, StackExpiry,
+    Stacking, Step,
+};
+
+use super::words::{capitalised, listed, number, signed};
+
+/// `effect` has what it inherits filled in.
+pub fn effect(effect: &Effect) -> String {
+    let mut sentences = vec![core(effect)];
+    let mut add = |opening: &str, rest: String| {
+        sentences.extend((!rest.is_empty()).then(|| format!("{opening}{rest}")))
+    };
+    let query = |query: &Option<Query>| query.as_ref().map(self::query).unwrap_or_default();
+    let steps = |list: &Option<Vec<Step>>| self::steps(list.as_deref().unwrap_or_default());
+    let chance = effect.chance.as_ref().map(|chance| {
+        chance.as_number().map_or_else(|| value(chance), |chance| format!("{}%", number(chance * 100.0)))
+    });
+    add("chance to apply: ", chance.unwrap_or_default());
+    add("applies only if the target ", query(&effect.requires));
+    add("applies only if the source ", query(&effect.source_requires));
+    add("removes effects tagged ", listed(&effect.removes, "or"));
+    add("on landing it ", steps(&effect.on_applied));
+    if !effect.is_instant() {
+        add("", effect.stacking().map(stacking).unwrap_or_default());
+        add("grants ", listed(&effect.grants, "and"));
+        add("works only while the target ", query(&effect.ongoing));
+        add("ends when the target ", query(&effect.removed_when));
+        let immunities = effect.immunities.iter().flatten().map(|immunity| {
+            match (self::query(&immunity.effect_tags), self::query(&immunity.source_tags)) {
+                (tags, source) if tags.is_empty() && source.is_empty() => "every effect".to_owned(),
+                (tags, source) if source.is_empty() => format!("any effect that {tags}"),
+                (tags, source) if tags.is_empty() => format!("any effect whose source {source}"),
+                (tags, source) => format!("any effect that {tags} and whose source {source}"),
+            }
+        });
+        add("blocks ", listed(&immunities.collect::<Vec<_>>(), "and"));
+        add("when time runs out it ", steps(&effect.on_expired));
+        add("if removed early it ", steps(&effect.on_removed));
+    }
+    sentences.iter().map(|sentence| capitalised(sentence) + ".").collect::<Vec<_>>().join(" ")
+}
+
+fn value(formula: &Formula) -> String {
+    formula.as_number().map_or_else(|| format!("({formula})"), number)
+}
+
+fn core(effect: &Effect) -> String {
+    let lifetime = match &effect.duration {
+        Some(Lifetime::Seconds(seconds)) => format!("for {} s", value(seconds)),
+        Some(Lifetime::Infinite) => "until removed".to_owned(),
+        _ => "at once".to_owned(),
+    };
+    let period = effect.active_period().map(|period| {
+        format!(
+            ", {}every {} s",
+            if period.on_application { "on landing and " } else { "" },
+            value(&period.every)
+        )
+    });
+    let mut changes: Vec<String> = effect.modifiers.iter().flatten().map(modifier).collect();
+    if effect.stacking().is_some_and(|stacking| {
+        stacking.scale && stacking.limit.as_ref().and_then(Formula::as_number) != Some(1.0)
+    }) && !effect.is_instant()
+    {
+        changes.last_mut().into_iter().for_each(|last| *last += " per stack");
+    }
+    changes.extend(
+        effect
+            .execution
+            .as_deref()
+            .filter(|_| effect.executes())
+            .map(steps)
+            .filter(|words| !words.is_empty()),
+    );
+    let changes =
+        if changes.is_empty() { "changes no attribute".to_owned() } else { listed(&changes, "and") };
+    format!("{lifetime}{}: {changes}", period.unwrap_or_default())
+}
+
+fn change(attribute: &str, op: Op, magnitude: &Formula) -> String {
+    let attribute = if attribute.is_empty() { "?" } else { attribute };
+    match (op, magnitude.as_number()) {
+        (Op::Add | Op::AddFinal, Some(amount)) => format!("{} {attribute}", signed(amount)),
+        (Op::Add | Op::AddFinal, None) => format!("{attribute} + {}", value(magnitude)),
+        (Op::Multiply | Op::Compound, _) => format!("{attribute} × {}", value(magnitude)),
+        (Op::Divide, _) => format!("{attribute} ÷ {}", value(magnitude)),
+        _ => format!("{attribute} becomes {}", value(magnitude)),
+    }
+}
+
+fn modifier(modifier: &Modifier) -> String {
+    let conditions = [("target", &modifier.target_requires), ("source", &modifier.source_requires)];
+    let conditions = conditions
+        .iter()
+        .filter(|(_, query)| !query.is_empty())
+        .map(|(whose, test)| format!(" while the {whose} {}", query(test)));
+    change(&modifier.attribute, modifier.op, &modifier.magnitude)
+        + &conditions.collect::<Vec<_>>().join(" and")
+}
+
+/// Goes on from "the target …".
+pub fn query(query: &Query) -> String {
+    let exactly = if query.exact { "exactly " } else { "" };
+    let tags = [("has", &query.all, "and"), ("has", &query.any, "or"), ("lacks", &query.none, "and")];
+    let mut parts: Vec<String> = tags
+        .iter()
+        .filter(|(_, tags, _)| !tags.is_empty())
+        .map(|(verb, tags, joint)| format!("{verb} {exactly}{}", listed(tags, joint)))
+        .collect();
+    parts.extend(query.when.iter().map(|when| format!("meets ({when})")));
+    parts.extend(query.all_of.iter().map(self::query));
+    let choices: Vec<String> = query.any_of.iter().map(self::query).collect();
+    parts.extend((!choices.is_empty()).then(|| format!("either {}", listed(&choices, "or"))));
+    parts.retain(|part| !part.is_empty());
+    listed(&parts, "and")
+}
+
+fn stacking(stacking: &Stacking) -> String {
+    let limit = stacking
+        .limit
+        .as_ref()
+        .map_or_else(|| "without limit".to_owned(), |limit| format!("to {}", value(limit)));
+    let place = if stacking.by == StackBy::Source { "for each source" } else { "on the target" };
+    let time = match stacking.duration {
+        StackDuration::Keep => "a new stack leaves the time alone".to_owned(),
+        StackDuration::Longest => "the longer time stands".to_owned(),
+        StackDuration::Extend => "a new stack adds its time".to_owned(),
+        StackDuration::Pandemic(share) => {
+            format!("a refresh carries over up to {}% of the time", number(share * 100.0))
+        }
+        StackDuration::PerStack => "each stack has its own timer".to_owned(),
+        _ => "a new stack refreshes the time".to_owned(),
+    };
+    let expiry = match stacking.expiry {
+        _ if stacking.duration == StackDuration::PerStack => "",
+        StackExpiry::RemoveOne => ", and they fall off one by one",
+        StackExpiry::Refresh => ", and it never runs out",
+        _ => ", and all end together",
+    };
+    let then = match stacking.overflow.then {
+        OverflowThen::Deny => "is refused",
+        OverflowThen::Clear => "clears the stack",
+        _ => "",
+    };
+    let overflow: Vec<String> = [steps(&stacking.overflow.steps), then.to_owned()]
+        .into_iter()
+        .filter(|part| !part.is_empty() && stacking.limit.is_some())
+        .collect();
+    let overflow = if overflow.is_empty() {
+        String::new()
+    } else {
+        format!(". One more at the limit {}", listed(&overflow, "and"))
+    };
+    format!("stacks {limit} {place}; {time}{expiry}{overflow}")
+}
+
+/// Goes on from "it …". Names and arithmetic are left out.
+fn steps(steps: &[Step]) -> String {
+    let to = |party: &Party| match party {
+        Party::Source => " the source",
+        Party::Target => "",
+        _ => " the remover",
+    };
+    let on = |party: &Party, word: &str| {
+        if *party == Party::Target { String::new() } else { format!(" {word}{}", to(party)) }
+    };
+    let words = steps.iter().filter_map(|step| match step {
+        Step::Modify { on: party, attribute, op, magnitude, .. } => {
+            Some(format!("gives{} {}", to(party), change(attribute, *op, magnitude)))
+        }
+        Step::Apply { effect, on: party, .. } => Some(format!("applies {effect}{}", on(party, "to"))),
+        Step::Remove { effect: Some(effect), on: party, .. } => {
+            Some(format!("removes {effect}{}", on(party, "from")))
+        }
+        Step::Remove { tags, on: party, .. } if !tags.is_empty() => {
+            Some(format!("removes effects tagged {}{}", listed(tags, "or"), on(party, "from")))
+        }
+        Step::Remove { on: party, .. } => Some(format!("removes effects{}", on(party, "from"))),
+        Step::RemoveSelf { stacks: None, .. } => Some("ends".to_owned()),
+        Step::RemoveSelf { .. } => Some("loses stacks".to_owned()),
+        Step::Send { event, .. } => Some(format!("sends {event}")),
+        Step::Custom { name, .. } => Some(format!("runs the game's {name}")),
+        Step::If { condition, then, otherwise, .. } => match (self::steps(then), self::steps(otherwise)) {
+            (then, otherwise) if otherwise.is_empty() => {
+                (!then.is_empty()).then(|| format!("{then} if {}", value(condition)))
+            }
+            (then, otherwise) if then.is_empty() => Some(format!("{otherwise} unless {}", value(condition))),
+            (then, otherwise) => Some(format!("{then} if {}, or else {otherwise}", value(condition))),
+        },
+        _ => None,
+    });
+    listed(&words.collect::<Vec<_>>(), "and")
+}

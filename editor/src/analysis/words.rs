@@ -1,0 +1,60 @@
+//! Numbers and lists as people read them.
+
+/// At most four decimals, and fewer on large numbers.
+pub fn number(value: f64) -> String {
+    if value.is_infinite() {
+        return if value > 0.0 { "∞" } else { "-∞" }.to_owned();
+    }
+    if value != 0.0 && !(1e-4..1e12).contains(&value.abs()) {
+        return format!("{value:.2e}");
+    }
+    let decimals = if value.abs() >= 100.0 {
+        2
+    } else if value.abs() >= 1.0 {
+        3
+    } else {
+        4
+    };
+    let text = format!("{:.decimals$}", value + 0.0);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}
+
+pub fn signed(value: f64) -> String {
+    format!("{}{}", if value < 0.0 { "−" } else { "+" }, number(value.abs()))
+}
+
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `a, b and c`, with another word for `and` if need be.
+pub fn listed(items: &[String], last_joint: &str) -> String {
+    match items.split_last() {
+        Some((last, rest)) if !rest.is_empty() => format!("{} {last_joint} {last}", rest.join(", ")),
+        _ => items.concat(),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
+}
+
+/// A step of 1, 2 or 5 times a power of ten, at least as large as `rough`.
+pub fn round_step(rough: f64) -> f64 {
+    let power = 10f64.powf(rough.max(1e-9).log10().floor());
+    [1.0, 2.0, 5.0]
+        .into_iter()
+        .map(|factor| factor * power)
+        .find(|step| *step >= rough)
+        .unwrap_or(10.0 * power)
+}
+
+/// Round numbers from `from` to `to`, at most about `most` of them.
+pub fn round_marks(from: f64, to: f64, most: f64) -> impl Iterator<Item = f64> {
+    let step = round_step((to - from) / most.max(1.0));
+    let first = (from / step).ceil();
+    (0..=most as u32 + 1)
+        .map(move |index| (first + f64::from(index)) * step)
+        .take_while(move |mark| *mark <= to + step * 1e-6)
+}

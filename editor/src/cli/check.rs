@@ -1,0 +1,33 @@
+use std::path::PathBuf;
+
+use super::{Outcome, open, output};
+use crate::analysis::json;
+use crate::analysis::words::counted;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The project's folder
+    project: PathBuf,
+    /// Prints the problems as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(arguments: &Arguments) -> Outcome {
+    let document = open(&arguments.project)?;
+    let checked = document.checked();
+    if arguments.json {
+        output::say(format_args!("{:#}", json::problems(checked)));
+    } else {
+        output::problems(&document, checked.diagnostics());
+        let (files, errors) = (document.project().files().count(), checked.errors().count());
+        let warnings = checked.diagnostics().count() - errors;
+        output::say(format_args!(
+            "Checked {}: {}, {}",
+            counted(files, "file"),
+            counted(errors, "error"),
+            counted(warnings, "warning")
+        ));
+    }
+    output::verdict(&document)
+}

@@ -1,0 +1,94 @@
+//! The command line, one file per command.
+
+mod check;
+mod export;
+mod fmt;
+mod import;
+mod new;
+mod output;
+mod rename;
+mod run;
+mod test;
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use gasworks_runtime::Micros;
+
+use crate::document::Document;
+
+/// Author gameplay tags, attributes and effects, and watch them on a timeline.
+///
+/// Exit 0: fine. 1: the content has errors, or an expectation failed. 2: bad usage, or a path that cannot be used.
+#[derive(Parser)]
+#[command(name = "gasworks", version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    /// Opens this project in the editor [default: the last one, or the sample]
+    project: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Starts an empty project, or a copy of the sample
+    New(new::Arguments),
+    /// Reports every problem in a project
+    Check(check::Arguments),
+    /// Runs scenarios and checks their expectations
+    Test(test::Arguments),
+    /// Plays one scenario and prints its log, or writes its timeline
+    Run(run::Arguments),
+    /// Checks, then writes one bundle for a game to load
+    Export(export::Arguments),
+    /// Rewrites files in canonical form, keeping their comments
+    Fmt(fmt::Arguments),
+    /// Renames something and every use of it
+    Rename(rename::Arguments),
+    /// Brings in another tool's files
+    #[command(subcommand)]
+    Import(import::Arguments),
+}
+
+/// Why a command did not end with 0.
+enum Failure {
+    Content(String),
+    Usage(String),
+}
+
+type Outcome = Result<(), Failure>;
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse();
+    let outcome = match arguments.command {
+        None => crate::ui::launch(arguments.project).map_err(Failure::Usage),
+        Some(Command::New(arguments)) => new::run(&arguments),
+        Some(Command::Check(arguments)) => check::run(&arguments),
+        Some(Command::Test(arguments)) => test::run(&arguments),
+        Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Export(arguments)) => export::run(&arguments),
+        Some(Command::Fmt(arguments)) => fmt::run(&arguments),
+        Some(Command::Rename(arguments)) => rename::run(&arguments),
+        Some(Command::Import(arguments)) => import::run(&arguments),
+    };
+    let (code, message) = match outcome {
+        Ok(()) => return ExitCode::SUCCESS,
+        Err(Failure::Content(message)) => (1, message),
+        Err(Failure::Usage(message)) => (2, message),
+    };
+    output::error(&message);
+    ExitCode::from(code)
+}
+
+fn open(project: &Path) -> Result<Document, Failure> {
+    Document::open(project).map_err(Failure::Usage)
+}
+
+/// Reads `--step`.
+fn frame_length(text: &str) -> Result<Micros, String> {
+    let frame = text.parse::<f64>().ok().filter(|seconds| seconds.is_finite()).map(Micros::from_seconds);
+    frame
+        .filter(|frame| *frame > Micros::ZERO)
+        .ok_or_else(|| "write a number of seconds, at least 0.000001".to_owned())
+}

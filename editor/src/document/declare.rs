@@ -1,0 +1,116 @@
+//! Edits that find the right file by themselves: declaring what a picker did not find, and the tag tree's.
+
+use gasworks_schemas::assets::{Asset, AssetKind, Attribute, CustomFunction, NameKind};
+use gasworks_schemas::names::{Names, is_within, name_problem, same_name};
+use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
+
+use super::edit::{change, create};
+
+fn amend(project: &mut Project, path: &str, amendment: impl FnOnce(&mut Asset)) -> Result<(), String> {
+    let mut asset =
+        project.asset(path).cloned().ok_or_else(|| format!("{path} cannot be read; fix it first"))?;
+    amendment(&mut asset);
+    change(project, path, asset)
+}
+
+/// `preferred` if it is of this kind, or else the project's first such file, which is made if there is none.
+fn file_for(
+    project: &mut Project,
+    kind: AssetKind,
+    preferred: &str,
+    new_name: &str,
+) -> Result<String, String> {
+    let candidates = project.file(preferred).into_iter().chain(project.files());
+    if let Some(file) = candidates.into_iter().find(|file| file.kind() == kind) {
+        return Ok(file.path().to_owned());
+    }
+    create(project, "", new_name, Asset::blank(kind))?;
+    Ok(AssetFile::path_for("", new_name, kind))
+}
+
+/// The list that declares the tag's nearest ancestor, so that a family stays together.
+fn family_list<'a>(names: &'a Names, tag: &str) -> Option<&'a str> {
+    let ancestor =
+        tag.rmatch_indices('.').find_map(|(dot, _)| names.find_declared(NameKind::Tag, &tag[..dot]))?;
+    Some(&names.declared(NameKind::Tag)[ancestor as usize].file)
+}
+
+pub(super) fn declare(project: &mut Project, kind: NameKind, name: &str, home: &str) -> Result<(), String> {
+    let names = Names::new(project);
+    name_problem(Some(kind), name).map_or(Ok(()), Err)?;
+    if names.find_declared(kind, name).is_some() {
+        return Err(format!("there is a {} `{name}` already", kind.noun()));
+    }
+    if let Some(asset_kind) = kind.asset_kind() {
+        let folder = project.file(home).map_or("", |file| file.folder()).to_owned();
+        return create(project, &folder, name, Asset::blank(asset_kind));
+    }
+    let is_list = project.file(home).is_some_and(|file| file.kind() == AssetKind::Tags);
+    let path = match kind {
+        NameKind::Tag => file_for(
+            project,
+            AssetKind::Tags,
+            family_list(&names, name).filter(|_| !is_list).unwrap_or(home),
+            "Core",
+        )?,
+        NameKind::Attribute => file_for(project, AssetKind::Attributes, home, "Vitals")?,
+        _ => SETTINGS_FILE.to_owned(),
+    };
+    amend(project, &path, |asset| match asset {
+        Asset::Tags(list) => {
+            // A list that is in order stays in order, which also keeps merges apart.
+            let place = if list.tags.is_sorted_by_key(|(tag, _)| tag.clone()) {
+                list.tags.partition_point(|(tag, _)| tag.as_str() < name)
+            } else {
+                list.tags.len()
+            };
+            list.tags.insert(place, (name.to_owned(), String::new()));
+        }
+        Asset::Attributes(set) => name.clone_into(&mut set.attributes.push_mut(Attribute::default()).name),
+        Asset::Settings(settings) if kind == NameKind::Context => settings.context.push(name.to_owned()),
+        Asset::Settings(settings) => {
+            name.clone_into(&mut settings.functions.push_mut(CustomFunction::default()).name)
+        }
+        _ => {}
+    })
+}
+
+pub(super) fn describe_tag(project: &mut Project, tag: &str, description: &str) -> Result<(), String> {
+    let names = Names::new(project);
+    let index = names.find(NameKind::Tag, tag).map_err(|unknown| unknown.message())?;
+    amend(project, &names.declared(NameKind::Tag)[index as usize].file, |asset| {
+        let Asset::Tags(list) = asset else { return };
+        // A parent that was only implied is listed right before its first child.
+        if !list.tags.iter().any(|(name, _)| same_name(name, tag)) {
+            let place = list.tags.iter().position(|(name, _)| is_within(name, tag)).unwrap_or(0);
+            list.tags.insert(place, (tag.to_owned(), String::new()));
+        }
+        list.tags
+            .iter_mut()
+            .filter(|(name, _)| same_name(name, tag))
+            .for_each(|(_, old)| description.clone_into(old));
+    })
+}
+
+pub(super) fn delete_tag(project: &mut Project, tag: &str) -> Result<(), String> {
+    let names = Names::new(project);
+    let index = names.find(NameKind::Tag, tag).map_err(|unknown| unknown.message())?;
+    let declares_it = |file: &AssetFile| matches!(file.asset(), Some(Asset::Tags(list)) if list.tags.iter().any(|(name, _)| is_within(name, tag)));
+    for file in project.clone().files().filter(|file| declares_it(file)) {
+        amend(project, file.path(), |asset| {
+            if let Asset::Tags(list) = asset {
+                list.tags.retain(|(name, _)| !is_within(name, tag));
+            }
+        })?;
+    }
+    // Deleting a tag must not take its parent along, as it would if that was only implied.
+    match tag
+        .rsplit_once('.')
+        .filter(|(parent, _)| Names::new(project).find_declared(NameKind::Tag, parent).is_none())
+    {
+        Some((parent, _)) => {
+            declare(project, NameKind::Tag, parent, &names.declared(NameKind::Tag)[index as usize].file)
+        }
+        None => Ok(()),
+    }
+}

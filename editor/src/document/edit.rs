@@ -1,0 +1,225 @@
+use std::sync::Arc;
+
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
+use gasworks_schemas::names::{name_problem, same_name};
+use gasworks_schemas::rename::{rename, rename_channel};
+use gasworks_schemas::store::is_skipped_folder;
+use gasworks_schemas::{AssetFile, Project};
+
+use super::{declare, is_opaque};
+
+/// A change to a project.
+#[derive(Clone, Debug)]
+pub enum Edit {
+    Change {
+        path: String,
+        asset: Box<Asset>,
+    },
+    /// A file's whole text, as typed to repair it.
+    Retype {
+        path: String,
+        text: String,
+    },
+    /// Rewrites a file in canonical form.
+    Format {
+        path: String,
+    },
+    Create {
+        folder: String,
+        name: String,
+        asset: Box<Asset>,
+    },
+    Duplicate {
+        path: String,
+        name: String,
+    },
+    Move {
+        path: String,
+        folder: String,
+    },
+    Delete {
+        path: String,
+    },
+    /// Renames any asset, with its uses.
+    RenameFile {
+        path: String,
+        name: String,
+        redirect: bool,
+    },
+    Rename {
+        kind: NameKind,
+        old: String,
+        new: String,
+        redirect: bool,
+    },
+    RenameChannel {
+        attribute: String,
+        old: String,
+        new: String,
+    },
+    /// Makes a name exist with the least that it needs. `home` is the preferred file, or the folder for a new one.
+    Declare {
+        kind: NameKind,
+        name: String,
+        home: String,
+    },
+    DescribeTag {
+        tag: String,
+        description: String,
+    },
+    /// With all below it.
+    DeleteTag {
+        tag: String,
+    },
+    Group {
+        label: String,
+        edits: Vec<Edit>,
+    },
+}
+
+impl Edit {
+    pub fn change(path: &str, asset: Asset) -> Self {
+        Self::Change { path: path.to_owned(), asset: asset.into() }
+    }
+
+    /// As the Undo menu item shows it.
+    pub fn label(&self) -> String {
+        let name = |path: &str| {
+            path.rsplit('/').next().unwrap_or(path).rsplitn(3, '.').last().unwrap_or(path).to_owned()
+        };
+        match self {
+            Self::Change { path, .. } | Self::Retype { path, .. } => format!("Edit {}", name(path)),
+            Self::Format { path } => format!("Format {}", name(path)),
+            Self::Create { name, .. } | Self::Declare { name, .. } => format!("Create {name}"),
+            Self::Duplicate { path, .. } => format!("Duplicate {}", name(path)),
+            Self::Move { path, .. } => format!("Move {}", name(path)),
+            Self::Delete { path } => format!("Delete {}", name(path)),
+            Self::RenameFile { path, .. } => format!("Rename {}", name(path)),
+            Self::Rename { old, .. } | Self::RenameChannel { old, .. } => format!("Rename {old}"),
+            Self::DescribeTag { tag, .. } => format!("Describe {tag}"),
+            Self::DeleteTag { tag } => format!("Delete {tag}"),
+            Self::Group { label, .. } => label.clone(),
+        }
+    }
+
+    /// On an error, `project` may be half changed, so work on a clone.
+    pub fn apply(self, project: &mut Project) -> Result<(), String> {
+        match self {
+            Self::Change { path, asset } => change(project, &path, *asset)?,
+            Self::Retype { path, text } => {
+                project.insert(AssetFile::parse(&path, movable(project, &path, true)?.kind(), text))
+            }
+            Self::Format { path } => {
+                project.insert(file(project, &path)?.formatted().ok_or_else(|| unreadable(&path))?)
+            }
+            Self::Create { folder, name, asset } => create(project, &folder, &name, *asset)?,
+            Self::Duplicate { path, name } => {
+                let original = movable(project, &path, false)?;
+                project.insert(original.moved(&free_path(
+                    project,
+                    original.folder(),
+                    &name,
+                    original.kind(),
+                )?));
+            }
+            Self::Move { path, folder } => relocate(project, &path, Some(&folder), None)?,
+            Self::Delete { path } => project.remove(movable(project, &path, false)?.path()),
+            Self::RenameFile { path, name, redirect } => {
+                let file = movable(project, &path, false)?;
+                let has_twin = project.files().any(|other| {
+                    other.path() != path
+                        && other.kind() == file.kind()
+                        && same_name(other.name(), file.name())
+                });
+                match NameKind::of_asset(file.kind()).filter(|_| !has_twin) {
+                    Some(kind) => Self::Rename { kind, old: file.name().to_owned(), new: name, redirect }
+                        .apply(project)?,
+                    None => relocate(project, &path, None, Some(&name))?,
+                }
+            }
+            Self::Rename { kind, old, new, redirect } => {
+                *project = rename(project, kind, &old, &new, redirect).map_err(|why| why.to_string())?
+            }
+            Self::RenameChannel { attribute, old, new } => {
+                *project = rename_channel(project, &attribute, &old, &new).map_err(|why| why.to_string())?
+            }
+            Self::Declare { kind, name, home } => declare::declare(project, kind, &name, &home)?,
+            Self::DescribeTag { tag, description } => declare::describe_tag(project, &tag, &description)?,
+            Self::DeleteTag { tag } => declare::delete_tag(project, &tag)?,
+            Self::Group { edits, .. } => edits.into_iter().try_for_each(|edit| edit.apply(project))?,
+        }
+        Ok(())
+    }
+}
+
+fn file(project: &Project, path: &str) -> Result<Arc<AssetFile>, String> {
+    project.file(path).cloned().ok_or_else(|| format!("{path} is no longer in the project"))
+}
+
+fn unreadable(path: &str) -> String {
+    format!("{path} cannot be read whole, so it is left as it is; fix it first")
+}
+
+/// A file whose text is all here, so that undo can bring it back.
+fn movable(project: &Project, path: &str, even_settings: bool) -> Result<Arc<AssetFile>, String> {
+    match file(project, path)? {
+        file if is_opaque(&file) => Err(unreadable(path)),
+        file if file.kind() == AssetKind::Settings && !even_settings => {
+            Err("the project's settings stay where they are".to_owned())
+        }
+        file => Ok(file),
+    }
+}
+
+pub(super) fn change(project: &mut Project, path: &str, asset: Asset) -> Result<(), String> {
+    let old = file(project, path)?;
+    if old.is_broken() {
+        return Err(unreadable(path));
+    }
+    let new = old.edited(asset).map_err(|error| error.to_string())?;
+    // An edit that comes to nothing must not reformat the file.
+    if new.asset() != old.asset() {
+        project.insert(new);
+    }
+    Ok(())
+}
+
+pub(super) fn create(project: &mut Project, folder: &str, name: &str, asset: Asset) -> Result<(), String> {
+    let path = free_path(project, folder, name, asset.kind())?;
+    project.insert(AssetFile::new(&path, asset).map_err(|error| error.to_string())?);
+    Ok(())
+}
+
+fn relocate(
+    project: &mut Project,
+    path: &str,
+    folder: Option<&str>,
+    name: Option<&str>,
+) -> Result<(), String> {
+    let file = movable(project, path, false)?;
+    project.remove(path);
+    let path = free_path(project, folder.unwrap_or(file.folder()), name.unwrap_or(file.name()), file.kind())?;
+    project.insert(file.moved(&path));
+    Ok(())
+}
+
+/// The path for a new asset, if its name and folder are usable.
+fn free_path(project: &Project, folder: &str, name: &str, kind: AssetKind) -> Result<String, String> {
+    let folder = folder.trim().trim_matches('/');
+    for part in folder.split('/').filter(|_| !folder.is_empty()) {
+        let skipped = is_skipped_folder(part).then(|| "hidden folders and `target` are not read".to_owned());
+        if let Some(problem) = skipped.or_else(|| name_problem(None, part)) {
+            return Err(format!("`{part}` cannot be a folder: {problem}"));
+        }
+    }
+    if let Some(problem) = name_problem(None, name) {
+        return Err(problem);
+    }
+    // On some systems two folders that differ only by case are one.
+    let folder =
+        project.files().map(|file| file.folder()).find(|known| same_name(known, folder)).unwrap_or(folder);
+    match project.files().find(|file| file.kind() == kind && same_name(file.name(), name)) {
+        Some(taken) => Err(format!("the name `{name}` is taken by {}; choose another", taken.path())),
+        None => Ok(AssetFile::path_for(folder, name, kind)),
+    }
+}

@@ -1,0 +1,55 @@
+use std::path::Path;
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use gasworks_schemas::store::is_skipped_folder;
+use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+/// A save or a checkout is many events, and a file is half written between them.
+const QUIET: Duration = Duration::from_millis(150);
+
+/// Notices changes to a project's folder.
+pub struct Watcher {
+    _source: RecommendedWatcher,
+    last_change: Arc<Mutex<Option<Instant>>>,
+}
+
+impl Watcher {
+    /// `wake` is called from another thread, with how long to wait before asking [`Self::has_news`].
+    pub fn new(folder: &Path, wake: impl Fn(Duration) + Send + 'static) -> notify::Result<Self> {
+        let last_change = Arc::new(Mutex::new(None));
+        let (shared, root) = (Arc::clone(&last_change), folder.canonicalize()?);
+        let watched = root.clone();
+        let mut source = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+            let is_read = |path: &Path| {
+                !path
+                    .strip_prefix(&root)
+                    .unwrap_or(path)
+                    .iter()
+                    .any(|part| is_skipped_folder(&part.to_string_lossy()))
+            };
+            // Reading fires events too, and a reload reads.
+            let matters = |event: notify::Event| {
+                !matches!(event.kind, EventKind::Access(_))
+                    && (event.need_rescan() || event.paths.iter().any(|path| is_read(path)))
+            };
+            if event.map_or(true, matters)
+                && let Ok(mut last_change) = shared.lock()
+            {
+                *last_change = Some(Instant::now());
+                wake(QUIET);
+            }
+        })?;
+        source.watch(&watched, RecursiveMode::Recursive)?;
+        Ok(Self { _source: source, last_change })
+    }
+
+    /// Whether the folder has changed and been quiet since. If it is not quiet yet, gives how long to wait.
+    pub fn has_news(&self) -> Result<bool, Duration> {
+        let Ok(mut last_change) = self.last_change.lock() else { return Ok(false) };
+        match last_change.and_then(|at| QUIET.checked_sub(at.elapsed())) {
+            Some(wait) => Err(wait),
+            None => Ok(last_change.take().is_some()),
+        }
+    }
+}

@@ -1,0 +1,6 @@
+//! Other tools' files to assets.
+
+mod tags;
+mod unreal_ini;
+
+pub use tags::TagImport;

@@ -1,0 +1,3 @@
+pub fn launch(_: Option<std::path::PathBuf>) -> Result<(), String> {
+    Ok(())
+}
