@@ -1,9 +1,12 @@
 //! What the runtime's events mean to a designer. Nothing here knows a rule: it all reads what the runtime did.
 
+pub mod completion;
 pub mod csv;
 pub mod json;
 pub mod log;
+pub mod magnitude;
 pub mod quick_look;
+pub mod sketch;
 pub mod summary;
 pub mod svg;
 pub mod timeline;

@@ -1,3 +1,46 @@
-pub fn launch(_: Option<std::path::PathBuf>) -> Result<(), String> {
-    Ok(())
+//! The editor's window. Panels only read the document; what they want changed, they send as a [`Command`].
+
+mod app;
+mod command;
+mod fonts;
+mod panels;
+mod preferences;
+mod preview;
+mod shell;
+mod theme;
+mod widgets;
+mod workspace;
+
+use std::path::PathBuf;
+
+pub use app::App;
+use command::Command;
+pub use preferences::Preferences;
+pub use shell::FileDialogs;
+
+use crate::document::Document;
+
+pub(crate) fn launch(project: Option<PathBuf>) -> Result<(), String> {
+    let document = project.as_deref().map(Document::open).transpose()?;
+    let viewport = egui::ViewportBuilder::default()
+        .with_app_id("gasworks")
+        .with_title("Gasworks")
+        .with_icon(theme::window_icon());
+    let viewport = viewport.with_inner_size([1280.0, 720.0]).with_min_inner_size([900.0, 540.0]);
+    let start = |context: &eframe::CreationContext<'_>| {
+        let preferences = context
+            .storage
+            .and_then(|storage| eframe::get_value(storage, eframe::APP_KEY))
+            .unwrap_or_default();
+        let mut app = App::new(&context.egui_ctx, preferences, FileDialogs::Native);
+        match document {
+            Some(document) => app.adopt(&context.egui_ctx, document),
+            None => app.open_last_or_sample(&context.egui_ctx),
+        }
+        Ok(Box::new(app) as Box<dyn eframe::App>)
+    };
+    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    eframe::run_native("gasworks", options, Box::new(start)).map_err(|error| {
+        format!("cannot open a window: {error}\nThe other commands need no display; see `gasworks --help`")
+    })
 }

@@ -1,0 +1,81 @@
+//! The names that could go on from what a designer has typed in a formula.
+
+use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::formula::{FUNCTIONS, Function, Scope, word};
+use gasworks_schemas::names::{Names, fold};
+
+const MOST_SUGGESTIONS: usize = 8;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Suggestion {
+    /// Replaces the text from `start` to the cursor.
+    pub text: String,
+    pub start: usize,
+    pub note: String,
+}
+
+/// `typed` is the formula up to the cursor.
+pub fn suggestions(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion> {
+    let of_kind = |kind: NameKind, spell: &dyn Fn(&str) -> String| -> Vec<(String, String)> {
+        names.written_names(kind).map(|name| (spell(name), kind.noun().to_owned())).collect()
+    };
+    let (start, candidates) = if let Some((at, quote)) = open_quote(typed) {
+        let kind = enclosing_function(&typed[..at]).and_then(|function| function.names).map(|(_, kind)| kind);
+        (at + 1, kind.map(|kind| of_kind(kind, &|name| format!("{name}{quote}"))).unwrap_or_default())
+    } else {
+        let path = last_path(typed);
+        match path.split_once('.') {
+            Some(("context", rest)) => (typed.len() - rest.len(), of_kind(NameKind::Context, &word)),
+            Some((actor, rest)) if scope.actor(actor).is_some() => (
+                typed.len() - rest.len(),
+                of_kind(NameKind::Attribute, &|name| name.split('.').map(word).collect::<Vec<_>>().join(".")),
+            ),
+            None if path.starts_with(|c: char| !c.is_ascii_digit()) => {
+                (typed.len() - path.len(), bare_names(scope))
+            }
+            _ => return Vec::new(),
+        }
+    };
+    let needle = fold(&typed[start..]);
+    let mut found: Vec<(bool, Suggestion)> = candidates
+        .into_iter()
+        .filter_map(|(text, note)| Some((fold(&text).find(&needle)? > 0, Suggestion { text, start, note })))
+        .collect();
+    // A name that is complete needs no offer, and Enter should then leave the field.
+    if found.iter().any(|(_, suggestion)| suggestion.text == typed[start..]) {
+        return Vec::new();
+    }
+    found.sort_by_key(|(is_inside, _)| *is_inside);
+    found.into_iter().map(|(_, suggestion)| suggestion).take(MOST_SUGGESTIONS).collect()
+}
+
+fn bare_names(scope: &Scope) -> Vec<(String, String)> {
+    let numbers = scope.number_names().into_iter().map(|name| (name.to_owned(), "number".to_owned()));
+    let actors = scope.actor_names().into_iter().map(|name| (format!("{}.", word(name)), "actor".to_owned()));
+    let context = scope.place.has_spec().then(|| ("context.".to_owned(), "context fields".to_owned()));
+    let functions =
+        FUNCTIONS.iter().map(|function| (format!("{}(", function.name), function.signature.to_owned()));
+    numbers.chain(actors).chain(context).chain(functions).collect()
+}
+
+/// The words and dots that the text ends with.
+fn last_path(text: &str) -> &str {
+    &text[text.trim_end_matches(|c: char| c.is_alphanumeric() || c == '_' || c == '.').len()..]
+}
+
+fn open_quote(text: &str) -> Option<(usize, char)> {
+    text.char_indices().fold(None, |open, (at, c)| match open {
+        None if c == '\'' || c == '"' => Some((at, c)),
+        Some((_, quote)) if quote == c => None,
+        _ => open,
+    })
+}
+
+fn enclosing_function(text: &str) -> Option<&'static Function> {
+    let mut depth = 0;
+    let (bracket, _) = text.char_indices().rev().find(|(_, c)| {
+        depth += i32::from(*c == ')') - i32::from(*c == '(');
+        depth < 0
+    })?;
+    Function::find(last_path(&text[..bracket]))
+}

@@ -1,0 +1,345 @@
+//! Draws a frame, then carries out what it asked for.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, Id, Ui, ViewportCommand};
+use gasworks_schemas::{Project, SETTINGS_FILE};
+
+use super::command::{Command, Leaving};
+use super::fonts::{self, SystemFonts};
+use super::shell::{self, Answer, Dialog, FileDialogs, Notice, Pane, Purpose};
+use super::workspace::Workspace;
+use super::{Preferences, theme};
+use crate::analysis::timeline::Timeline;
+use crate::analysis::words::counted;
+use crate::document::{Document, Edit, Gesture, Watcher};
+use crate::import::TagImport;
+use crate::starter::Starter;
+
+pub struct App {
+    preferences: Preferences,
+    file_dialogs: FileDialogs,
+    workspace: Option<Workspace>,
+    dialog: Option<Dialog>,
+    notice: Notice,
+    /// The widget being dragged or typed in, and the number of that stretch of work.
+    gesture: (Option<Id>, Gesture),
+    fonts: SystemFonts,
+    /// The project whose text the fonts are known to cover.
+    covered: Project,
+    title: String,
+    may_close: bool,
+}
+
+impl App {
+    pub fn new(ctx: &Context, preferences: Preferences, file_dialogs: FileDialogs) -> Self {
+        fonts::install(ctx);
+        theme::install(ctx);
+        Self {
+            preferences,
+            file_dialogs,
+            workspace: None,
+            dialog: None,
+            notice: Notice::default(),
+            gesture: (None, 0),
+            fonts: SystemFonts::default(),
+            covered: Project::default(),
+            title: String::new(),
+            may_close: false,
+        }
+    }
+
+    pub fn adopt(&mut self, ctx: &Context, document: Document) {
+        self.preferences.note_opened(document.folder());
+        self.notice = Notice::default();
+        let waker = ctx.clone();
+        let watcher = Watcher::new(document.folder(), move |wait| waker.request_repaint_after(wait));
+        let watcher = watcher.map_err(|error| {
+            self.notice = Notice::error(format!("changes on disk will be noticed only on saving: {error}"))
+        });
+        self.workspace = Some(Workspace::new(document, watcher.ok()));
+    }
+
+    pub(super) fn open_last_or_sample(&mut self, ctx: &Context) {
+        let last = self.preferences.recent.first().filter(|folder| folder.join(SETTINGS_FILE).is_file());
+        if let Err(why) = self.leave(ctx, last.cloned().map_or(Leaving::Sample, Leaving::Open)) {
+            self.notice = Notice::error(why);
+        }
+    }
+
+    pub fn document(&self) -> Option<&Document> {
+        Some(&self.workspace.as_ref()?.document)
+    }
+
+    /// What the timeline pane plots.
+    pub fn timeline(&self) -> Option<&Timeline> {
+        Some(&self.workspace.as_ref()?.preview.run().timeline)
+    }
+
+    pub fn show(&mut self, ui: &mut Ui) {
+        let (ctx, mut commands) = (ui.ctx().clone(), Vec::new());
+        let mut last = self.listen(&ctx);
+        if self.dialog.is_none() && self.document().is_none_or(|document| document.conflict().is_none()) {
+            last.extend(shell::shortcuts(&ctx, self.workspace.as_ref()));
+        }
+        let mut from_menus = Vec::new();
+        shell::menu_bar(ui, self.workspace.as_ref(), &self.preferences.recent, &mut from_menus);
+        shell::status_bar(
+            ui,
+            self.workspace.as_ref().map(|workspace| &workspace.document),
+            &mut self.notice,
+            &mut from_menus,
+        );
+        match &mut self.workspace {
+            Some(workspace) => shell::panes(ui, &mut self.preferences.layout, workspace, &mut commands),
+            None => shell::welcome(ui, &self.preferences.recent, &mut commands),
+        }
+        // The panes come first, so that Save includes a name that was still being typed.
+        commands.extend(from_menus.into_iter().chain(last));
+        self.note_gesture(&ctx);
+        self.run_dialog(&ctx, &mut commands);
+        for command in commands {
+            if let Err(why) = self.run(&ctx, command) {
+                self.notice = Notice::error(why);
+            }
+            ctx.request_repaint();
+        }
+        self.catch_up(&ctx);
+    }
+
+    /// Takes in what comes from outside the panes: the disk, and the window's close button.
+    fn listen(&mut self, ctx: &Context) -> Vec<Command> {
+        if let Some(workspace) = &mut self.workspace {
+            match workspace.watcher.as_ref().map(Watcher::has_news) {
+                Some(Ok(true)) => match workspace.changing(Document::reload).0 {
+                    Ok(true) => self.notice = Notice::info("Reloaded what changed on disk"),
+                    Ok(false) => {}
+                    Err(why) => self.notice = Notice::error(why),
+                },
+                Some(Err(wait)) => ctx.request_repaint_after(wait),
+                _ => {}
+            }
+        }
+        if self.may_close || !ctx.input(|input| input.viewport().close_requested()) {
+            return Vec::new();
+        }
+        ctx.send_viewport_cmd(ViewportCommand::CancelClose);
+        ctx.memory_mut(|memory| memory.stop_text_input());
+        vec![Command::Leave(Leaving::Quit)]
+    }
+
+    fn note_gesture(&mut self, ctx: &Context) {
+        let widget = ctx.dragged_id().or(ctx.drag_stopped_id()).or(ctx.memory(|memory| memory.focused()));
+        if widget != self.gesture.0 || ctx.input(|input| input.pointer.any_pressed()) {
+            self.gesture = (widget, self.gesture.1 + 1);
+        }
+    }
+
+    /// Brings the preview, the fonts and the title up to date with the document.
+    fn catch_up(&mut self, ctx: &Context) {
+        for event in ctx.input(|input| input.events.clone()) {
+            if let egui::Event::Text(text)
+            | egui::Event::Paste(text)
+            | egui::Event::Ime(egui::ImeEvent::Commit(text)) = event
+            {
+                self.fonts.cover(ctx, &text);
+            }
+        }
+        let mut title = "Gasworks".to_owned();
+        if let Some(Workspace { document, preview, .. }) = &mut self.workspace {
+            if preview.catch_up(ctx, document, self.gesture.0.map(|_| self.gesture.1)) {
+                let project = document.project();
+                for file in project.differences(&self.covered).filter_map(|path| project.file(path)) {
+                    [file.path(), file.text()].into_iter().for_each(|text| self.fonts.cover(ctx, text));
+                }
+                self.fonts.cover(ctx, &document.folder().to_string_lossy());
+                self.covered = project.clone();
+            }
+            title = format!(
+                "{}{} - {title}",
+                document.name(),
+                if document.unsaved().next().is_some() { " *" } else { "" }
+            );
+        }
+        if title != self.title {
+            ctx.send_viewport_cmd(ViewportCommand::Title(title.clone()));
+            self.title = title;
+        }
+    }
+
+    fn run_dialog(&mut self, ctx: &Context, commands: &mut Vec<Command>) {
+        let document = self.workspace.as_ref().map(|workspace| &workspace.document);
+        if let Some(document) = document.filter(|document| document.conflict().is_some()) {
+            return shell::conflict(ctx, document, commands);
+        }
+        let Some(answer) = self.dialog.as_mut().and_then(|dialog| dialog.show(ctx, document)) else { return };
+        let mut dialog = self.dialog.take();
+        let outcome = match answer {
+            Answer::Cancel => Ok(()),
+            Answer::Run(command) => self.run(ctx, command),
+            Answer::Path(purpose, path) => self.use_path(ctx, purpose, path),
+            Answer::Leave { leaving, save: true } => {
+                self.run(ctx, Command::Save).and_then(|()| self.leave(ctx, leaving))
+            }
+            Answer::Leave { leaving, save: false } => self.leave(ctx, leaving),
+        };
+        // The dialog stays, with the reason, so that what was typed can be corrected.
+        if let (Err(why), Some(refused)) = (outcome, dialog.as_mut()) {
+            refused.refuse(why);
+            self.dialog = dialog;
+        }
+        ctx.request_repaint();
+    }
+
+    fn run(&mut self, ctx: &Context, command: Command) -> Result<(), String> {
+        match command {
+            Command::Ask(dialog) => self.dialog = Some(dialog),
+            Command::Reveal(pane) => shell::reveal(&mut self.preferences.layout, pane),
+            Command::ResetLayout => self.preferences.layout = shell::default_layout(),
+            Command::Choose(purpose) => self.choose(ctx, purpose)?,
+            Command::Leave(leaving) => match self.document().map_or(0, |document| document.unsaved().count())
+            {
+                0 => self.leave(ctx, leaving)?,
+                _ => self.dialog = Some(Dialog::unsaved(leaving)),
+            },
+            command => self.run_in_workspace(command)?,
+        }
+        Ok(())
+    }
+
+    fn run_in_workspace(&mut self, command: Command) -> Result<(), String> {
+        let Some(workspace) = &mut self.workspace else { return Ok(()) };
+        match command {
+            Command::Edit(edit) => {
+                let is_continuous = matches!(edit, Edit::Change { .. } | Edit::DescribeTag { .. });
+                workspace.edit(edit, self.gesture.0.filter(|_| is_continuous).map(|_| self.gesture.1))?;
+                self.notice = Notice::default();
+            }
+            Command::Undo | Command::Redo => {
+                let (word, label, step): (_, _, fn(&mut Document)) = match command {
+                    Command::Undo => ("Undid", workspace.document.undo_label(), Document::undo),
+                    _ => ("Redid", workspace.document.redo_label(), Document::redo),
+                };
+                self.notice = label.map(|label| Notice::info(format!("{word}: {label}"))).unwrap_or_default();
+                workspace.changing(step);
+            }
+            Command::Save => {
+                let saved = workspace.changing(Document::save).0?;
+                self.notice = Notice::info(if saved.is_empty() {
+                    "Nothing to save".to_owned()
+                } else {
+                    format!("Saved {}", counted(saved.len(), "file"))
+                });
+            }
+            Command::Show(path, field) => {
+                workspace.show(&path);
+                workspace.tabs.jump_to(field);
+                shell::reveal(&mut self.preferences.layout, Pane::Editor);
+            }
+            Command::CloseTab(path) => {
+                workspace.tabs.follow(&path, None);
+                workspace.tabs.active().map(str::to_owned).into_iter().for_each(|next| workspace.show(&next));
+            }
+            Command::Preview(command) => workspace.preview.obey(command),
+            Command::Resolve { path, keep_mine: true } => workspace.document.keep_mine(&path),
+            Command::Resolve { path, keep_mine: false } => {
+                drop(workspace.changing(|document| document.take_theirs(&path)))
+            }
+            Command::Ask(_)
+            | Command::Reveal(_)
+            | Command::ResetLayout
+            | Command::Choose(_)
+            | Command::Leave(_) => {}
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, ctx: &Context, purpose: Purpose) -> Result<(), String> {
+        let errors = self.document().map_or(0, |document| document.checked().errors().count());
+        if purpose == Purpose::Export && errors > 0 {
+            shell::reveal(&mut self.preferences.layout, Pane::Problems);
+            return Err(format!(
+                "the project has {}; fix what Problems lists, then export",
+                counted(errors, "error")
+            ));
+        }
+        let suggestion = purpose.suggestion(self.document());
+        match self.file_dialogs.ask(purpose, &suggestion) {
+            Ok(Some(path)) => self.use_path(ctx, purpose, path)?,
+            Ok(None) => {}
+            Err(shell::NoFileDialog) => self.dialog = Some(Dialog::path(purpose, &suggestion)),
+        }
+        Ok(())
+    }
+
+    fn use_path(&mut self, ctx: &Context, purpose: Purpose, path: PathBuf) -> Result<(), String> {
+        match (purpose, &mut self.workspace) {
+            (Purpose::NewProject, _) => self.run(ctx, Command::Leave(Leaving::New(path)))?,
+            (Purpose::OpenProject, _) => self.run(ctx, Command::Leave(Leaving::Open(path)))?,
+            (Purpose::Export, Some(workspace)) => {
+                let size = workspace.document.export(&path)?;
+                self.notice = Notice::info(format!("Exported {size} bytes to {}", path.display()));
+            }
+            (Purpose::ImportTags, Some(workspace)) => {
+                let import = TagImport::read(&path)?;
+                if let Some(error) = import.problems().iter().find(|problem| problem.is_error()) {
+                    return Err(format!("nothing was imported. {error}"));
+                }
+                let (edit, words) = import.edit(workspace.document.project())?;
+                workspace.edit(edit, None)?;
+                shell::reveal(&mut self.preferences.layout, Pane::Tags);
+                let skipped: String = import
+                    .problems()
+                    .iter()
+                    .map(|problem| format!("\nLine {}: {}", problem.line(), problem.message()))
+                    .collect();
+                self.notice =
+                    if skipped.is_empty() { Notice::info(words) } else { Notice::error(words + &skipped) };
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn leave(&mut self, ctx: &Context, leaving: Leaving) -> Result<(), String> {
+        match leaving {
+            Leaving::Open(folder) => self.adopt(ctx, Document::open(&folder)?),
+            Leaving::New(folder) => {
+                Starter::Empty.create(&folder)?;
+                self.adopt(ctx, Document::open(&folder)?);
+            }
+            Leaving::Sample => self.adopt(ctx, Document::open(&sample_copy()?)?),
+            Leaving::Close => self.workspace = None,
+            Leaving::Quit => {
+                self.may_close = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The user's own copy of the sample, made on first use, so that it can be edited and saved like any project.
+fn sample_copy() -> Result<PathBuf, String> {
+    let copy_in = |home: &Path| {
+        let folder = home.join(concat!("sample-", env!("CARGO_PKG_VERSION")));
+        if folder.join(SETTINGS_FILE).is_file() {
+            Ok(folder)
+        } else {
+            Starter::Sample.create(&folder).map(|()| folder)
+        }
+    };
+    let own = directories::ProjectDirs::from("", "", "gasworks")
+        .and_then(|folders| copy_in(folders.data_dir()).ok());
+    own.map_or_else(|| copy_in(&std::env::temp_dir().join("gasworks")), Ok)
+}
+
+impl eframe::App for App {
+    fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
+        self.show(ui);
+    }
+
+    fn save(&mut self, storage: &mut dyn eframe::Storage) {
+        eframe::set_value(storage, eframe::APP_KEY, &self.preferences);
+    }
+}

@@ -1,0 +1,47 @@
+use std::path::PathBuf;
+
+use gasworks_schemas::path::FieldPath;
+
+use super::preview::PreviewCommand;
+use super::shell::{Dialog, Pane, Purpose};
+use crate::document::Edit;
+
+/// Something that a panel asks for. Commands run after the frame is drawn, in order.
+pub enum Command {
+    Edit(Edit),
+    Undo,
+    Redo,
+    Save,
+    /// Opens a file in the editor, and brings a field into view.
+    Show(String, Option<FieldPath>),
+    CloseTab(String),
+    Reveal(Pane),
+    ResetLayout,
+    Preview(PreviewCommand),
+    Ask(Dialog),
+    /// Asks for a file or folder, then acts on it.
+    Choose(Purpose),
+    /// Asks first if there are unsaved edits.
+    Leave(Leaving),
+    /// Settles a conflict with the version on disk.
+    Resolve {
+        path: String,
+        keep_mine: bool,
+    },
+}
+
+/// A way to leave the open project.
+#[derive(Clone, Debug)]
+pub enum Leaving {
+    Open(PathBuf),
+    New(PathBuf),
+    Sample,
+    Close,
+    Quit,
+}
+
+impl Command {
+    pub fn show(path: &str) -> Self {
+        Self::Show(path.to_owned(), None)
+    }
+}

@@ -1,0 +1,48 @@
+//! An actor template, and the same fields of a scenario's actor.
+
+use egui::Ui;
+use gasworks_schemas::assets::{ActorTemplate, NameKind, Pairs, StartingEffect};
+
+use crate::ui::widgets::Form;
+
+pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) {
+    form.description(ui, &mut actor.description);
+    loadout(
+        form,
+        ui,
+        "ActorTemplate",
+        (&mut actor.sets, &mut actor.values, &mut actor.tags, &mut actor.effects),
+    );
+}
+
+/// Sets, values, tags and effects.
+type Loadout<'a> =
+    (&'a mut Vec<String>, &'a mut Pairs<f64>, &'a mut Vec<String>, &'a mut Vec<StartingEffect>);
+
+pub(super) fn loadout(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    topic: &str,
+    (sets, values, tags, effects): Loadout<'_>,
+) {
+    let names = form.names();
+    form.row(ui, (topic, "sets"), "Attribute sets", |form, ui| form.names_list(ui, NameKind::Set, sets));
+    form.block(ui, (topic, "values"), "Starting values", |form, ui| {
+        let base = |name: &str| {
+            names.find(NameKind::Attribute, name).map_or(0.0, |index| names.attribute(index).definition.base)
+        };
+        form.pairs(ui, NameKind::Attribute, values, "Value", base, Form::number);
+    });
+    form.row(ui, (topic, "tags"), "Tags", |form, ui| form.names_list(ui, NameKind::Tag, tags));
+    form.block(ui, (topic, "effects"), "Effects", |form, ui| {
+        form.list(ui, effects, |form, ui, start| {
+            ui.horizontal_wrapped(|ui| {
+                form.at("effect", |form| form.name(ui, NameKind::Effect, &mut start.effect));
+                form.inline(ui, ("StartingEffect", "level"), "at level", |form, ui| {
+                    form.number(ui, &mut start.level)
+                });
+            });
+        });
+        effects.extend(form.pick_to_add(ui, NameKind::Effect, "Effect").map(StartingEffect::new));
+    });
+}

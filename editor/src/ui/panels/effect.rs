@@ -1,0 +1,319 @@
+//! The effect panel.
+
+use egui::Ui;
+use gasworks_schemas::assets::{Effect, Immunity, Lifetime, NameKind, Period, Query, Resume, Step};
+use gasworks_schemas::formula::{Place, Scope};
+
+use super::{modifiers, query, stacking, steps};
+use crate::analysis::summary;
+use crate::analysis::words::{counted, listed};
+use crate::ui::theme::{icons, palette};
+use crate::ui::widgets::{Form, Named, banner, chip};
+
+const EFFECT: &str = "Effect";
+
+/// Calls a macro with the fields that a child takes from its parent unless it writes them.
+macro_rules! inherited_fields {
+    ($each:ident) => {
+        $each!(
+            duration,
+            period,
+            modifiers,
+            stacking,
+            requires,
+            source_requires,
+            ongoing,
+            removed_when,
+            chance,
+            immunities,
+            on_applied,
+            on_expired,
+            on_removed,
+            execution
+        )
+    };
+}
+
+/// The panel edits the effect as it plays, with inherited values in place. What changes becomes the effect's own.
+pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
+    let (names, project) = (form.names(), form.document.project());
+    let parent = own
+        .parent
+        .as_ref()
+        .and_then(|parent| names.resolved_effect(project, names.find(NameKind::Effect, parent).ok()?));
+    let parent = parent.unwrap_or_default();
+    let before = own.inheriting(&parent);
+    let mut effect = before.clone();
+
+    form.description(ui, &mut own.description);
+    banner(ui, (icons::CHAT_TEXT, palette(ui).effect), &summary::effect(&effect), None);
+    timing(form, ui, &mut effect);
+    let count = effect.modifiers.as_ref().map_or(0, Vec::len);
+    let is_lasting = !effect.executes();
+    form.section(ui, "Modifiers", &["modifiers"], Some(counted(count, "modifier")), |form, ui| {
+        written(&mut effect.modifiers, |list| {
+            form.at("modifiers", |form| modifiers::show(form, ui, list, is_lasting))
+        });
+    });
+    stacking::section(form, ui, &mut effect);
+    tags(form, ui, own, &parent, effect.is_instant());
+    conditions(form, ui, &mut effect);
+    follow_ups(form, ui, &mut effect);
+    if effect.executes() || !is_empty(&effect.execution) {
+        form.section(
+            ui,
+            "Steps",
+            &["execution"],
+            gist([("after the modifiers", !is_empty(&effect.execution))]),
+            |form, ui| {
+                written(&mut effect.execution, |list| {
+                    form.at("execution", |form| steps::run(form, ui, Place::Effect, list))
+                });
+            },
+        );
+    }
+    macro_rules! keep_changes {
+        ($($field:ident),*) => {{ $(if format!("{:?}", effect.$field) != format!("{:?}", before.$field) { own.$field = effect.$field; })* }};
+    }
+    if effect != before {
+        inherited_fields!(keep_changes);
+    }
+    inheritance(form, ui, own);
+    leftovers(ui, own, before.is_instant());
+}
+
+/// Edits a field that may be unset, and sets it only if it changes.
+pub(super) fn written<T: Clone + Default + PartialEq>(field: &mut Option<T>, edit: impl FnOnce(&mut T)) {
+    let mut value = field.clone().unwrap_or_default();
+    edit(&mut value);
+    if field.is_some() || value != T::default() {
+        *field = Some(value);
+    }
+}
+
+fn is_empty<T>(list: &Option<Vec<T>>) -> bool {
+    list.as_ref().is_none_or(Vec::is_empty)
+}
+
+/// The names of the parts that are in use, if any is.
+fn gist<const N: usize>(parts: [(&str, bool); N]) -> Option<String> {
+    let used: Vec<&str> = parts.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name).collect();
+    (!used.is_empty()).then(|| used.join(", "))
+}
+
+fn timing(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
+    form.row(ui, (EFFECT, "duration"), "Duration", |form, ui| {
+        written(&mut effect.duration, |lifetime| {
+            let options = [
+                (Lifetime::Instant, "Instant"),
+                (Lifetime::Seconds(5.0.into()), "Seconds"),
+                (Lifetime::Infinite, "Infinite"),
+            ];
+            form.choice(ui, "Lifetime", lifetime, &options, 104.0);
+            if let Lifetime::Seconds(seconds) = lifetime {
+                form.at(0, |form| form.magnitude(ui, seconds));
+            }
+        });
+    });
+    if effect.is_instant() {
+        return;
+    }
+    let can_be_inhibited = effect.ongoing.as_ref().is_some_and(|query| !query.is_empty());
+    form.row(ui, (EFFECT, "period"), "Period", |form, ui| {
+        written(&mut effect.period, |period| {
+            ui.allocate_ui_with_layout(
+                [104.0, 24.0].into(),
+                egui::Layout::left_to_right(egui::Align::Center),
+                |ui| {
+                    ui.set_width(104.0);
+                    form.switch(
+                        ui,
+                        if period.is_some() { "Tick every" } else { "Tick" },
+                        period,
+                        Period::default,
+                    );
+                },
+            );
+            let Some(period) = period else { return };
+            form.at("every", |form| form.magnitude(ui, &mut period.every));
+            form.check_box(ui, ("Period", "on_application"), "and on landing", &mut period.on_application);
+            if can_be_inhibited || period.on_resume != Resume::Keep {
+                let options = [
+                    (Resume::Keep, "keep the rhythm"),
+                    (Resume::Reset, "start again"),
+                    (Resume::ExecuteAndReset, "tick and start again"),
+                ];
+                form.inline(ui, ("Period", "on_resume"), "on resuming", |form, ui| {
+                    form.choice(ui, "Resume", &mut period.on_resume, &options, 0.0)
+                });
+            }
+        });
+    });
+}
+
+fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect, parent: &Effect, is_instant: bool) {
+    let lists = [
+        ("tags", "Is", &mut own.tags, &parent.tags, &mut own.without.tags),
+        ("grants", "Grants", &mut own.grants, &parent.grants, &mut own.without.grants),
+        ("removes", "Removes", &mut own.removes, &parent.removes, &mut own.without.removes),
+        ("cues", "Cues", &mut own.cues, &parent.cues, &mut own.without.cues),
+    ];
+    let used: Vec<String> =
+        lists.iter().flat_map(|(_, _, own, inherited, _)| own.iter().chain(*inherited)).cloned().collect();
+    form.section(
+        ui,
+        "Tags",
+        &["tags", "grants", "removes", "cues", "without"],
+        (!used.is_empty()).then(|| used.join(", ")),
+        |form, ui| {
+            for (field, label, own, inherited, without) in
+                lists.into_iter().filter(|(field, ..)| !(is_instant && *field == "grants"))
+            {
+                form.row(ui, (EFFECT, field), label, |form, ui| {
+                    for tag in inherited.iter().filter(|tag| !without.contains(tag)).collect::<Vec<_>>() {
+                        let response =
+                            chip(ui, tag, palette(ui).weak, true).named(format!("Leave out {tag}"));
+                        without.extend(
+                            response
+                                .on_hover_text("From the parent. Click to leave it out.")
+                                .clicked()
+                                .then(|| tag.clone()),
+                        );
+                    }
+                    form.names_list(ui, NameKind::Tag, own);
+                });
+                if !without.is_empty() {
+                    form.at("without", |form| {
+                        form.row(ui, ("Without", field), "   but not", |form, ui| {
+                            form.names_list(ui, NameKind::Tag, without)
+                        })
+                    });
+                }
+            }
+        },
+    );
+}
+
+fn conditions(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
+    let is_instant = effect.is_instant();
+    let queries: [(&'static str, &str, Place, &mut Option<Query>); 4] = [
+        ("requires", "Target needs", Place::Effect, &mut effect.requires),
+        ("source_requires", "Source needs", Place::Effect, &mut effect.source_requires),
+        ("ongoing", "Works while", Place::Condition, &mut effect.ongoing),
+        (
+            "removed_when",
+            if is_instant { "Refused when" } else { "Removed when" },
+            Place::Condition,
+            &mut effect.removed_when,
+        ),
+    ];
+    let [a, b, c, d] = queries
+        .each_ref()
+        .map(|(_, label, _, query)| (*label, query.as_ref().is_some_and(|query| !query.is_empty())));
+    let used =
+        gist([a, b, c, d, ("Chance", effect.chance.is_some()), ("Immune to", !is_empty(&effect.immunities))]);
+    form.section(
+        ui,
+        "Conditions",
+        &["requires", "source_requires", "ongoing", "removed_when", "chance", "immunities"],
+        used,
+        |form, ui| {
+            for (field, label, place, test) in
+                queries.into_iter().filter(|(field, ..)| !(is_instant && *field == "ongoing"))
+            {
+                form.within(Scope::new(place), |form| {
+                    form.block(ui, (EFFECT, field), label, |form, ui| {
+                        written(test, |test| query::show(form, ui, test))
+                    })
+                });
+            }
+            form.row(ui, (EFFECT, "chance"), "Chance", |form, ui| {
+                let mut chance = effect.chance.clone().unwrap_or_else(|| 1.0.into());
+                form.magnitude(ui, &mut chance);
+                effect.chance =
+                    Some(chance).filter(|chance| effect.chance.is_some() || chance.as_number() != Some(1.0));
+            });
+            if !is_instant {
+                form.block(ui, (EFFECT, "immunities"), "Immune to", |form, ui| {
+                    written(&mut effect.immunities, |list| immunities(form, ui, list))
+                });
+            }
+        },
+    );
+}
+
+fn immunities(form: &mut Form<'_>, ui: &mut Ui, list: &mut Vec<Immunity>) {
+    form.within(Scope::new(Place::Encounter), |form| {
+        form.list(ui, list, |form, ui, immunity| {
+            form.block(ui, ("Immunity", "effect_tags"), "The effect", |form, ui| {
+                query::show(form, ui, &mut immunity.effect_tags)
+            });
+            form.block(ui, ("Immunity", "source_tags"), "Its source", |form, ui| {
+                query::show(form, ui, &mut immunity.source_tags)
+            });
+        });
+    });
+    list.extend(form.add(ui, "Immunity").clicked().then(Immunity::default));
+}
+
+fn follow_ups(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
+    let shown = if effect.is_instant() { 1 } else { 3 };
+    let lists: [(&'static str, &str, Place, &mut Option<Vec<Step>>); 3] = [
+        ("on_applied", "On landing", Place::Effect, &mut effect.on_applied),
+        ("on_expired", "On running out", Place::Effect, &mut effect.on_expired),
+        ("on_removed", "On early removal", Place::Encounter, &mut effect.on_removed),
+    ];
+    let used = gist(lists.each_ref().map(|(_, label, _, list)| (*label, !is_empty(list))));
+    form.section(ui, "Follow-ups", &["on_applied", "on_expired", "on_removed"], used, |form, ui| {
+        for (field, label, place, list) in lists.into_iter().take(shown) {
+            form.block(ui, (EFFECT, field), label, |form, ui| {
+                written(list, |list| steps::run(form, ui, place, list))
+            });
+        }
+    });
+}
+
+fn inheritance(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
+    form.section(ui, "Parent", &["parent"], own.parent.clone(), |form, ui| {
+        form.row(ui, (EFFECT, "parent"), "Starts from", |form, ui| form.optional_name(ui, NameKind::Effect, &mut own.parent, "Nothing"));
+        if own.parent.is_none() {
+            return;
+        }
+        form.row(ui, (EFFECT, "parent"), "Differs in", |_, ui| {
+            macro_rules! offer_to_revert {
+                ($($field:ident),*) => {{ $(own.$field.take_if(|_| {
+                    let response = chip(ui, stringify!($field), palette(ui).effect, true).named(concat!("Inherit ", stringify!($field)));
+                    response.on_hover_text("Click to take the parent's again.").clicked()
+                });)* }};
+            }
+            inherited_fields!(offer_to_revert);
+        });
+    });
+}
+
+/// An instant effect hides what only a lasting one uses, but keeps it until the designer says otherwise.
+fn leftovers(ui: &mut Ui, own: &mut Effect, is_instant: bool) {
+    let mut bare = own.clone();
+    (bare.period, bare.ongoing, bare.immunities, bare.on_expired, bare.on_removed, bare.grants) =
+        Default::default();
+    bare.stacking = own.stacking().filter(|stacking| !stacking.scale).map(|_| Some(stacking::unscaled()));
+    let parts = [
+        ("period", own.period.clone().flatten().is_some()),
+        ("stacking", own.stacking() != bare.stacking()),
+        ("granted tags", !own.grants.is_empty()),
+        ("conditions", own.ongoing.is_some() || own.immunities.is_some()),
+        ("follow-ups", !is_empty(&own.on_expired) || !is_empty(&own.on_removed)),
+    ];
+    let kept: Vec<String> = parts
+        .into_iter()
+        .filter(|(_, is_kept)| *is_kept && is_instant)
+        .map(|(name, _)| name.to_owned())
+        .collect();
+    let words = format!(
+        "An instant effect has no use for its {}. They are kept in case it gets a duration again.",
+        listed(&kept, "and")
+    );
+    if !kept.is_empty() && banner(ui, palette(ui).of_problem(false), &words, Some("Discard")) {
+        *own = bare;
+    }
+}

@@ -1,0 +1,22 @@
+//! The panes that list a project, and one panel for each kind of asset.
+
+mod actor;
+mod attributes;
+mod browser;
+mod curve;
+mod effect;
+mod modifiers;
+mod problems;
+mod query;
+mod scenario;
+mod settings;
+mod source;
+mod stacking;
+mod steps;
+mod tabs;
+mod tag_tree;
+
+pub use browser::Browser;
+pub use problems::problems;
+pub use tabs::Tabs;
+pub use tag_tree::TagTree;

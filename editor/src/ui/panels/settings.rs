@@ -1,0 +1,148 @@
+//! The project's settings.
+
+use egui::Ui;
+use gasworks_schemas::assets::{CustomFunction, NameKind, Redirect, Response, Settings, TagResponse};
+use gasworks_schemas::formula::Scope;
+use gasworks_schemas::names::same_name;
+
+use super::attributes::free_name;
+use crate::analysis::words::counted;
+use crate::document::Edit;
+use crate::ui::widgets::Form;
+
+pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
+    form.description(ui, &mut settings.description);
+    form.row(ui, ("Settings", "name"), "Name", |form, ui| {
+        form.text(ui, &mut settings.name, "The project's name", 260.0)
+    });
+    part(
+        form,
+        ui,
+        ("context", "Context fields", "field"),
+        &mut settings.context,
+        |form| unused(form, NameKind::Context, "field"),
+        |form, ui, field| {
+            renamed(form, ui, NameKind::Context, field);
+        },
+    );
+    let new_function = |form: &Form<'_>| {
+        let mut function = CustomFunction::default();
+        function.name = unused(form, NameKind::Function, "Function");
+        function
+    };
+    part(
+        form,
+        ui,
+        ("functions", "Custom functions", "function"),
+        &mut settings.functions,
+        new_function,
+        function,
+    );
+    part(
+        form,
+        ui,
+        ("tag_responses", "Tag responses", "response"),
+        &mut settings.tag_responses,
+        |_| TagResponse::default(),
+        |form, ui, response| {
+            form.row(ui, ("TagResponse", "positive"), "Counts up", |form, ui| {
+                side(form, ui, &mut response.positive)
+            });
+            form.row(ui, ("TagResponse", "negative"), "Counts down", |form, ui| {
+                side(form, ui, &mut response.negative)
+            });
+        },
+    );
+    part(
+        form,
+        ui,
+        ("redirects", "Redirects", "redirect"),
+        &mut settings.redirects,
+        |_| Redirect::default(),
+        |form, ui, redirect| {
+            ui.horizontal_wrapped(|ui| {
+                let kinds: Vec<(NameKind, &str)> =
+                    NameKind::ALL.iter().map(|kind| (*kind, kind.noun())).collect();
+                form.at("kind", |form| form.choice(ui, "NameKind", &mut redirect.kind, &kinds, 0.0));
+                form.at("from", |form| form.text(ui, &mut redirect.from, "the old name", 220.0));
+                form.inline(ui, ("Redirect", "to"), "is now", |form, ui| {
+                    form.name_in(ui, 220.0, redirect.kind, &mut redirect.to)
+                });
+            });
+        },
+    );
+}
+
+/// One of the settings' lists, under its help.
+fn part<T: Clone>(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    (field, title, noun): (&'static str, &str, &str),
+    items: &mut Vec<T>,
+    fresh: impl FnOnce(&Form<'_>) -> T,
+    item: impl FnMut(&mut Form<'_>, &mut Ui, &mut T),
+) {
+    form.section(ui, title, &[field], Some(counted(items.len(), noun)), |form, ui| {
+        gasworks_schemas::help::help("Settings", field)
+            .into_iter()
+            .for_each(|help| drop(ui.weak(help.text.replace('`', ""))));
+        form.at(field, |form| {
+            form.list(ui, items, item);
+            items.extend(
+                form.add(ui, &crate::analysis::words::capitalised(noun)).clicked().then(|| fresh(form)),
+            );
+        });
+    });
+}
+
+fn unused(form: &Form<'_>, kind: NameKind, stem: &str) -> String {
+    free_name(stem, |name| form.names().find_declared(kind, name).is_some())
+}
+
+fn renamed(form: &mut Form<'_>, ui: &mut Ui, kind: NameKind, name: &mut String) {
+    let has_problem = form
+        .document
+        .checked()
+        .in_file(form.file.path())
+        .iter()
+        .any(|problem| problem.field() == form.path());
+    match form.declared_name(ui, name, 180.0) {
+        // A name that repeats another has no uses of its own.
+        Some(new) if has_problem => *name = new,
+        Some(new) => form.edits.push(Edit::Rename { kind, old: name.clone(), new, redirect: false }),
+        None => {}
+    }
+}
+
+fn function(form: &mut Form<'_>, ui: &mut Ui, function: &mut CustomFunction) {
+    const TOPIC: &str = "CustomFunction";
+    let (within, taken) = (form.path().clone(), function.parameters.clone());
+    form.scope = Scope::of_function(function);
+    form.row(ui, (TOPIC, "name"), "Name", |form, ui| {
+        renamed(form, ui, NameKind::Function, &mut function.name)
+    });
+    form.row(ui, (TOPIC, "description"), "Description", |form, ui| {
+        form.text(ui, &mut function.description, "What it is for", ui.available_width() - 8.0)
+    });
+    form.block(ui, (TOPIC, "parameters"), "Parameters", |form, ui| {
+        form.list(ui, &mut function.parameters, |form, ui, parameter| {
+            form.local_name(ui, parameter, &within, &taken)
+        });
+        let fresh = || free_name("x", |name| taken.iter().any(|taken| same_name(taken, name)));
+        function.parameters.extend(form.add(ui, "Parameter").clicked().then(fresh));
+    });
+    form.row(ui, (TOPIC, "stand_in"), "Stand-in", |form, ui| form.formula(ui, &mut function.stand_in));
+}
+
+fn side(form: &mut Form<'_>, ui: &mut Ui, side: &mut Option<Response>) {
+    form.switch(ui, "", side, Response::default);
+    let Some(response) = side else { return };
+    form.at("tag", |form| form.name(ui, NameKind::Tag, &mut response.tag));
+    form.inline(ui, ("Response", "effect"), "keeps", |form, ui| {
+        form.optional_name(ui, NameKind::Effect, &mut response.effect, "no effect")
+    });
+    form.at("cap", |form| {
+        Form::helped(form.switch(ui, "at most", &mut response.cap, || 5), "Response", "cap");
+        response.cap.iter_mut().for_each(|cap| form.whole_number(ui, cap, 0));
+    });
+}

@@ -1,0 +1,212 @@
+//! The editor pane: the open assets, and the active one's panel.
+
+use egui::{Align, Button, Layout, Rect, RichText, ScrollArea, Ui};
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::path::FieldPath;
+use gasworks_schemas::rename::rename_local;
+
+use super::source::Source;
+use super::{TagTree, actor, attributes, curve, effect, scenario, settings};
+use crate::document::{Document, Edit};
+use crate::ui::Command;
+use crate::ui::preview::Preview;
+use crate::ui::shell::new_asset_items;
+use crate::ui::theme::{GAP, RADIUS, ROW, icon, icons, palette};
+use crate::ui::widgets::{Form, Jump, Named, empty_state, icon_button, padded};
+
+/// Browsing opens a tab for each click, so the oldest make way.
+const MOST_TABS: usize = 8;
+/// Lines longer than this are hard to follow.
+const WIDEST_FORM: f32 = 980.0;
+
+#[derive(Default)]
+pub struct Tabs {
+    open: Vec<String>,
+    active: usize,
+    /// Whether the active tab has yet to be scrolled into view.
+    has_switched: bool,
+    jump: Option<FieldPath>,
+    shows_source: bool,
+    source: Source,
+    tag_tree: TagTree,
+}
+
+impl Tabs {
+    pub fn active(&self) -> Option<&str> {
+        self.open.get(self.active).map(String::as_str)
+    }
+
+    /// Where a new asset goes unless the user says otherwise.
+    pub fn folder(&self) -> &str {
+        self.active().and_then(|path| path.rsplit_once('/')).map_or("", |(folder, _)| folder)
+    }
+
+    pub fn open(&mut self, path: &str) {
+        if !self.open.iter().any(|open| open == path) {
+            self.open.drain(..(self.open.len() + 1).saturating_sub(MOST_TABS));
+            self.open.push(path.to_owned());
+        }
+        self.active = self.open.iter().position(|open| open == path).unwrap_or(0);
+        (self.has_switched, self.shows_source) = (true, false);
+    }
+
+    /// Moves a tab along with its file, or closes it.
+    pub fn follow(&mut self, path: &str, successor: Option<&str>) {
+        let Some(place) = self.open.iter().position(|open| open == path) else { return };
+        match successor {
+            Some(successor) => successor.clone_into(&mut self.open[place]),
+            None => {
+                self.open.remove(place);
+                self.active = self.active.saturating_sub(usize::from(place <= self.active));
+            }
+        }
+    }
+
+    pub fn jump_to(&mut self, field: Option<FieldPath>) {
+        self.jump = field;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, preview: &Preview, commands: &mut Vec<Command>) {
+        let Some(file) = self.active().and_then(|path| document.project().file(path)) else {
+            empty_state(ui, icons::LIGHTNING, "Nothing is open", "Choose an asset on the left, or make one:");
+            ui.add_space(GAP);
+            ui.horizontal_wrapped(|ui| {
+                ui.add_space((ui.available_width() / 2.0 - 310.0).max(GAP));
+                new_asset_items(ui, "", commands);
+            });
+            return;
+        };
+        padded(ui, |ui| {
+            self.strip(ui, document, commands);
+            match file.asset().filter(|_| !file.is_broken() && !self.shows_source) {
+                Some(asset) => self.panel(ui, Form::new(document, preview, file, None), asset, commands),
+                None => self.source.show(ui, document, file, commands),
+            }
+        });
+    }
+
+    fn strip(&mut self, ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
+        ui.allocate_ui_with_layout(
+            [ui.available_width(), ROW].into(),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                let (glyph, name) = if self.shows_source {
+                    (icons::LIST_DASHES, "Show the fields")
+                } else {
+                    (icons::CODE, "Show the file's text")
+                };
+                self.shows_source ^= icon_button(ui, glyph, name).clicked();
+                let area = ScrollArea::horizontal()
+                    .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    area.show(ui, |ui| {
+                        ui.spacing_mut().item_spacing.x = 2.0;
+                        for (place, file) in self
+                            .open
+                            .iter()
+                            .enumerate()
+                            .filter_map(|(place, path)| Some((place, document.project().file(path)?)))
+                        {
+                            let rect = tab(ui, document, file, place == self.active, commands);
+                            if place == self.active && std::mem::take(&mut self.has_switched) {
+                                ui.scroll_to_rect(rect, None);
+                            }
+                        }
+                    });
+                });
+            },
+        );
+    }
+
+    fn panel(&mut self, ui: &mut Ui, mut form: Form<'_>, asset: &Asset, commands: &mut Vec<Command>) {
+        let mut draft = asset.clone();
+        form.jump = self.jump.take().map(|field| Jump { field, nearest: None });
+        if let Asset::Tags(list) = &mut draft {
+            form.description(ui, &mut list.description);
+            form.tell_problems(ui);
+            self.tag_tree.show(ui, form.document, Some(form.file.path()), &mut form.commands);
+        } else {
+            ScrollArea::vertical().id_salt(form.file.path()).auto_shrink(false).show(ui, |ui| {
+                ui.set_max_width((ui.available_width() - GAP).min(WIDEST_FORM));
+                fields(&mut form, ui, &mut draft);
+                form.tell_problems(ui);
+                land(ui, form.jump.take());
+            });
+        }
+        if let Some((within, old, new)) = &form.renamed_local {
+            rename_local(&mut draft, within, old, new);
+        }
+        // The asset's own change comes first: it was made from the project as it stood before the others.
+        // NaN differs from itself, so a file that holds one is compared as text.
+        let has_changed = draft != *asset && format!("{draft:?}") != format!("{asset:?}");
+        let own = has_changed.then(|| Edit::change(form.file.path(), draft));
+        match (own, form.edits.first().map(Edit::label)) {
+            (own, Some(label)) => commands.push(Command::Edit(Edit::Group {
+                label,
+                edits: own.into_iter().chain(form.edits).collect(),
+            })),
+            (own, None) => commands.extend(own.map(Command::Edit)),
+        }
+        commands.append(&mut form.commands);
+    }
+}
+
+fn fields(form: &mut Form<'_>, ui: &mut Ui, asset: &mut Asset) {
+    match asset {
+        Asset::Settings(asset) => settings::show(form, ui, asset),
+        Asset::Attributes(asset) => attributes::show(form, ui, asset),
+        Asset::Curve(asset) => curve::show(form, ui, asset),
+        Asset::Effect(asset) => effect::show(form, ui, asset),
+        Asset::Actor(asset) => actor::show(form, ui, asset),
+        Asset::Scenario(asset) => scenario::show(form, ui, asset),
+        _ => {}
+    }
+}
+
+/// Scrolls to the field that a jump found, focuses it, and rings it until the next click or key.
+fn land(ui: &Ui, jump: Option<Jump>) {
+    let (id, origin) = (ui.id().with("ring"), ui.min_rect().min.to_vec2());
+    if let Some((_, rect, widget)) = jump.and_then(|jump| jump.nearest) {
+        ui.scroll_to_rect(rect, Some(Align::Center));
+        widget.into_iter().for_each(|widget| ui.memory_mut(|memory| memory.request_focus(widget)));
+        ui.data_mut(|data| data.insert_temp(id, rect.translate(-origin)));
+    } else if ui.input(|input| input.pointer.any_pressed() || !input.keys_down.is_empty()) {
+        ui.data_mut(|data| data.remove::<Rect>(id));
+    }
+    if let Some(rect) = ui.data(|data| data.get_temp::<Rect>(id)) {
+        ui.painter().rect_stroke(
+            rect.translate(origin).expand(2.0),
+            RADIUS + 2,
+            (1.5, palette(ui).accent),
+            egui::StrokeKind::Outside,
+        );
+    }
+}
+
+fn tab(
+    ui: &mut Ui,
+    document: &Document,
+    file: &AssetFile,
+    is_active: bool,
+    commands: &mut Vec<Command>,
+) -> Rect {
+    let ((glyph, colour), name) = (
+        palette(ui).of_asset(file.kind()),
+        if file.kind() == AssetKind::Settings { "Settings" } else { file.name() },
+    );
+    let text = RichText::new(format!("{name}{}", if document.is_unsaved(file.path()) { " •" } else { "" }));
+    let button = Button::new((icon(glyph).color(colour), if is_active { text } else { text.weak() }))
+        .frame_when_inactive(is_active);
+    let response = ui
+        .add(button.wrap_mode(egui::TextWrapMode::Extend))
+        .named(format!("{name} tab"))
+        .on_hover_text(file.path());
+    let close = is_active.then(|| icon_button(ui, icons::X, &format!("Close {name}")));
+    if response.middle_clicked() || close.as_ref().is_some_and(egui::Response::clicked) {
+        commands.push(Command::CloseTab(file.path().to_owned()));
+    } else if response.clicked() {
+        commands.push(Command::show(file.path()));
+    }
+    close.map_or(response.rect, |close| close.rect.union(response.rect))
+}

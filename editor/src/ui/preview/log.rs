@@ -1,0 +1,79 @@
+use egui::{Align2, ScrollArea, Sense, Ui, pos2, vec2};
+use gasworks_runtime::Micros;
+
+use super::{Preview, PreviewCommand, transport};
+use crate::analysis::log::Topic;
+use crate::document::Document;
+use crate::ui::Command;
+use crate::ui::theme::{RADIUS, body_font, icon_font, icons, palette};
+use crate::ui::widgets::{empty_state, padded, painted_line};
+
+const LINE: f32 = 20.0;
+
+/// Everything that happened, in words. What is still to come is dim, and a click moves the playhead there.
+pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+    padded(ui, |ui| {
+        transport::show(ui, preview, document, commands);
+        let (run, palette, now) = (preview.run(), palette(ui), Micros::from_seconds(preview.playhead));
+        if run.log.is_empty() {
+            return empty_state(ui, icons::LIST_DASHES, "Nothing happens", "Choose an effect or a scenario.");
+        }
+        let mut area = ScrollArea::vertical().auto_shrink(false);
+        // The list follows the playhead when something else moves it.
+        let id = ui.id().with("followed");
+        if ui
+            .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<Option<Micros>>(id), Some(now)))
+            != Some(now)
+        {
+            let passed = run.log.partition_point(|line| line.at <= now) as f32;
+            area = area.vertical_scroll_offset((passed * LINE - ui.available_height() * 0.7).max(0.0));
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        area.show_rows(ui, LINE, run.log.len(), |ui, range| {
+            for line in &run.log[range] {
+                let (rect, response) =
+                    ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
+                let (time, actor, text) =
+                    (format!("{:.3} s", line.at.seconds()), line.actor(&run.trace), line.text(&run.trace));
+                response.widget_info(|| {
+                    egui::WidgetInfo::labeled(
+                        egui::WidgetType::Button,
+                        true,
+                        format!("{time} {actor} {text}"),
+                    )
+                });
+                if response.hovered() || line.at == now {
+                    ui.painter().rect_filled(
+                        rect,
+                        if response.hovered() { RADIUS } else { 0 },
+                        if response.hovered() { palette.control } else { palette.card },
+                    );
+                }
+                let (glyph, colour) = match line.topic {
+                    Topic::Attribute => (icons::SLIDERS_HORIZONTAL, palette.attribute),
+                    Topic::Effect => (icons::LIGHTNING, palette.effect),
+                    Topic::Tag => (icons::TAG, palette.tag),
+                    Topic::Signal => (icons::SPARKLE, palette.curve),
+                    Topic::Passed => (icons::CHECK_CIRCLE, palette.good),
+                    Topic::Trouble => palette.of_problem(true),
+                };
+                let (painter, at) = (ui.painter(), |x: f32| pos2(rect.left() + x, rect.center().y));
+                painter.text(at(62.0), Align2::RIGHT_CENTER, time, body_font(), palette.weak);
+                painted_line(painter, at(76.0), at(156.0).x, actor, body_font(), palette.weak);
+                painter.text(at(168.0), Align2::CENTER_CENTER, glyph, icon_font(13.0), colour);
+                painted_line(
+                    painter,
+                    at(184.0),
+                    rect.right(),
+                    &text,
+                    body_font(),
+                    if line.at <= now { palette.text } else { palette.weak },
+                );
+                if response.on_hover_text(text).clicked() {
+                    ui.data_mut(|data| data.insert_temp(id, Some(line.at)));
+                    commands.push(Command::Preview(PreviewCommand::Seek(line.at.seconds())));
+                }
+            }
+        });
+    });
+}

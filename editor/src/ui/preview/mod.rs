@@ -1,0 +1,279 @@
+//! The preview: what is being played, and where the playhead is. Its panes only read this.
+
+mod lanes;
+mod log;
+mod stage;
+mod timeline;
+mod transport;
+
+use std::sync::Arc;
+
+use gasworks_runtime::Micros;
+use gasworks_runtime::scenario::{Options, Playback};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Scenario, ScenarioStep};
+use gasworks_schemas::formula::Scope;
+use gasworks_schemas::references::usages_in;
+use gasworks_schemas::{AssetFile, Formula};
+
+pub use log::log;
+pub use stage::stage;
+pub use timeline::timeline;
+
+use crate::analysis::log::{Line, lines};
+use crate::analysis::quick_look;
+use crate::analysis::timeline::Timeline;
+use crate::analysis::trace::Trace;
+use crate::document::{Document, Gesture};
+
+/// Every edit replays the scenario on the window's thread, so a run has to stay a small part of a second.
+const MOST_WORK: u64 = 300_000;
+
+pub enum PreviewCommand {
+    /// Plays an effect's or a template's quick look, or a scenario.
+    Play(String),
+    Seek(f64),
+    PlayOrPause,
+    StepBack,
+    StepOn,
+    Speed(f64),
+    Level(f64),
+    /// Adds a step to the quick look.
+    Try(Box<ScenarioStep>),
+    ForgetTries,
+}
+
+/// One run, ready to draw.
+pub struct Run {
+    pub trace: Trace,
+    pub timeline: Timeline,
+    pub log: Vec<Line>,
+    /// The files with errors that the run would have used.
+    pub left_out: Vec<String>,
+}
+
+impl Run {
+    fn new(document: &Document, file: Arc<AssetFile>) -> Self {
+        let trace = Trace::record(document.library(), file, Options::default().most_work(MOST_WORK));
+        Self {
+            timeline: Timeline::new(&trace),
+            log: lines(&trace),
+            left_out: left_out(document, &trace.file),
+            trace,
+        }
+    }
+}
+
+/// Follows names from the scenario outwards, and lists the files on the way that have errors.
+fn left_out(document: &Document, scenario: &AssetFile) -> Vec<String> {
+    let (checked, names) = (document.checked(), document.names());
+    if checked.errors().next().is_none() {
+        return Vec::new();
+    }
+    let (mut reached, mut next) = (vec![scenario.path()], 0);
+    while let Some(path) = reached.get(next).copied() {
+        let asset = if next == 0 { scenario.asset() } else { document.project().asset(path) };
+        for usage in asset
+            .into_iter()
+            .flat_map(|asset| usages_in(path, asset))
+            .filter(|usage| usage.kind != NameKind::Tag)
+        {
+            let file = names
+                .find(usage.kind, &usage.name)
+                .map(|index| names.declared(usage.kind)[index as usize].file.as_str());
+            reached.extend(file.ok().filter(|file| !reached.contains(file)));
+        }
+        next += 1;
+    }
+    reached
+        .into_iter()
+        .filter(|path| checked.in_file(path).iter().any(|problem| problem.is_error()))
+        .map(str::to_owned)
+        .collect()
+}
+
+pub struct Preview {
+    /// The path of what is played.
+    subject: Option<String>,
+    level: f64,
+    tries: Vec<ScenarioStep>,
+    run: Run,
+    /// The last sound timeline from before the present edit.
+    ghost: Option<Timeline>,
+    /// The document's revision that the run is of; `None` when the subject has changed.
+    played: Option<u64>,
+    is_outdated: bool,
+    gesture: Option<Gesture>,
+    playhead: f64,
+    is_playing: bool,
+    speed: f64,
+    at_playhead: Playback,
+}
+
+impl Preview {
+    pub fn new(document: &Document) -> Self {
+        let run = Run::new(
+            document,
+            AssetFile::bare(quick_look::FILE, Asset::Scenario(Scenario::default())).into(),
+        );
+        let at_playhead = run.trace.playback_at(Micros::ZERO);
+        Self {
+            subject: None,
+            level: 1.0,
+            tries: Vec::new(),
+            run,
+            ghost: None,
+            played: None,
+            is_outdated: false,
+            gesture: None,
+            playhead: 0.0,
+            is_playing: false,
+            speed: 1.0,
+            at_playhead,
+        }
+    }
+
+    pub fn run(&self) -> &Run {
+        &self.run
+    }
+
+    /// To the millisecond, as a new step is written.
+    pub fn playhead(&self) -> f64 {
+        ((self.playhead * 1000.0).round() / 1000.0).min(self.run.timeline.duration)
+    }
+
+    fn subject<'a>(&self, document: &'a Document) -> Option<&'a Arc<AssetFile>> {
+        document.project().file(self.subject.as_ref()?)
+    }
+
+    fn is_quick_look(&self, document: &Document) -> bool {
+        self.subject(document).is_none_or(|file| file.kind() != AssetKind::Scenario)
+    }
+
+    /// Plays an asset that was just opened, unless it is a part of the scenario that is already playing.
+    pub fn select(&mut self, file: &AssetFile) {
+        let is_in_scenario = self.subject.as_deref() == Some(self.run.trace.file.path())
+            && self
+                .run
+                .timeline
+                .actors
+                .iter()
+                .flat_map(|actor| actor.effects.values())
+                .any(|lane| lane.name == file.name());
+        if matches!(file.kind(), AssetKind::Scenario | AssetKind::Actor)
+            || (file.kind() == AssetKind::Effect && !is_in_scenario)
+        {
+            self.obey(PreviewCommand::Play(file.path().to_owned()));
+        }
+    }
+
+    pub fn follow(&mut self, path: &str, successor: Option<&str>) {
+        if self.subject.as_deref() == Some(path) {
+            (self.subject, self.played) = (successor.map(str::to_owned), None);
+        }
+    }
+
+    pub fn obey(&mut self, command: PreviewCommand) {
+        let now = Micros::from_seconds(self.playhead);
+        let moments = || self.run.log.iter().map(|line| line.at);
+        match command {
+            PreviewCommand::Play(path) if self.subject.as_ref() != Some(&path) => {
+                (self.subject, self.played) = (Some(path), None)
+            }
+            PreviewCommand::Play(_) => {}
+            PreviewCommand::Seek(time) => self.seek(time),
+            PreviewCommand::PlayOrPause => {
+                self.is_playing = !self.is_playing;
+                self.playhead = if self.is_playing && self.playhead >= self.run.timeline.duration {
+                    0.0
+                } else {
+                    self.playhead
+                };
+            }
+            PreviewCommand::StepBack => {
+                self.seek(moments().rfind(|at| *at < now).unwrap_or_default().seconds())
+            }
+            PreviewCommand::StepOn => {
+                self.seek(moments().find(|at| *at > now).unwrap_or(self.run.trace.duration).seconds())
+            }
+            PreviewCommand::Speed(speed) => self.speed = speed,
+            PreviewCommand::Level(level) => (self.level, self.is_outdated) = (level, true),
+            PreviewCommand::Try(step) => {
+                self.is_outdated = true;
+                self.playhead = self.tries.push_mut(*step).at;
+            }
+            PreviewCommand::ForgetTries => (self.tries, self.is_outdated) = (Vec::new(), true),
+        }
+    }
+
+    fn seek(&mut self, time: f64) {
+        (self.playhead, self.is_playing) = (time.clamp(0.0, self.run.timeline.duration), false);
+    }
+
+    /// Replays if anything has changed, and moves the playhead. Says whether it replayed.
+    pub fn catch_up(&mut self, ctx: &egui::Context, document: &Document, gesture: Option<Gesture>) -> bool {
+        let replays = std::mem::take(&mut self.is_outdated) || self.played != Some(document.revision());
+        if replays {
+            self.replay(document, gesture);
+        }
+        if self.is_playing {
+            self.playhead += f64::from(ctx.input(|input| input.stable_dt).min(0.25)) * self.speed;
+            self.is_playing = self.playhead < self.run.timeline.duration;
+        }
+        self.playhead = self.playhead.min(self.run.timeline.duration);
+        let now = Micros::from_seconds(self.playhead).min(self.run.trace.end());
+        if replays || self.is_playing || self.at_playhead.world().now() != now {
+            self.at_playhead = self.run.trace.playback_at(now);
+            ctx.request_repaint();
+        }
+        replays
+    }
+
+    fn replay(&mut self, document: &Document, gesture: Option<Gesture>) {
+        let is_new_subject = self.played.replace(document.revision()).is_none();
+        if is_new_subject {
+            self.tries.clear();
+        }
+        let run = Run::new(document, self.scenario(document, is_new_subject));
+        let old = std::mem::replace(&mut self.run, run);
+        let continues_gesture = std::mem::replace(&mut self.gesture, gesture) == gesture && gesture.is_some();
+        if is_new_subject {
+            // Where most is to be seen: at the last step but one, before an overflow or a removal undoes the rest.
+            let mut steps: Vec<Micros> = self.run.trace.outcomes.iter().map(|outcome| outcome.at).collect();
+            steps.dedup();
+            self.ghost = None;
+            self.seek(steps.get(steps.len().saturating_sub(2)).map_or(0.0, |at| at.seconds()));
+        } else if !continues_gesture && old.left_out.is_empty() {
+            self.ghost = Some(old.timeline);
+        }
+    }
+
+    fn scenario(&self, document: &Document, is_new_subject: bool) -> Arc<AssetFile> {
+        let (library, subject) = (document.library(), self.subject(document));
+        let has_errors = subject.is_some_and(|file| {
+            document.checked().in_file(file.path()).iter().any(|problem| problem.is_error())
+        });
+        let mut scenario = match subject.map(|file| (file, file.kind())) {
+            Some((file, AssetKind::Scenario)) => return Arc::clone(file),
+            // While a formula is half typed, the time axis stays as it was.
+            Some((_, AssetKind::Effect)) if has_errors && !is_new_subject => {
+                return Arc::clone(&self.run.trace.file);
+            }
+            Some((file, AssetKind::Effect)) => quick_look::of_effect(library, file.name(), self.level),
+            Some((file, _)) => quick_look::of_template(library, file.name()),
+            None => quick_look::of_nothing(library),
+        };
+        scenario.steps.extend(self.tries.iter().cloned());
+        scenario.duration =
+            self.tries.iter().map(|step| (step.at + 1.0).ceil()).fold(scenario.duration, f64::max);
+        AssetFile::bare(quick_look::FILE, Asset::Scenario(scenario)).into()
+    }
+
+    /// A formula's value at the playhead, with the first actor as the source and the last as the target.
+    pub fn probe(&self, formula: &Formula, scope: &Scope, file: &AssetFile) -> Option<f64> {
+        let playback = &self.at_playhead;
+        let ((_, source), (_, target)) = (playback.actors().next()?, playback.actors().last()?);
+        let spec =
+            playback.world().spec(file.name(), source).ok().filter(|_| file.kind() == AssetKind::Effect);
+        playback.probe(formula, scope, spec.map(|spec| spec.with_level(self.level)).as_ref(), target)
+    }
+}

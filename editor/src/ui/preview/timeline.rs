@@ -1,0 +1,178 @@
+//! The timeline pane: a ruler with the scenario's steps, then each actor's lanes, on one axis of time.
+
+use egui::{Align2, Rect, Response, ScrollArea, Sense, Shape, Ui, pos2, vec2};
+use gasworks_runtime::scenario::Verdict;
+
+use super::lanes::{Axis, BAR_ROW, Lane, Lanes};
+use super::{Preview, PreviewCommand, transport};
+use crate::analysis::log::describe_outcome;
+use crate::analysis::words::{number, round_marks};
+use crate::document::Document;
+use crate::ui::Command;
+use crate::ui::theme::{icon_font, icons, palette, small_font};
+use crate::ui::widgets::{empty_state, padded};
+
+const GUTTER: f32 = 200.0;
+const RULER: f32 = 30.0;
+/// Room before time zero, where each attribute shows its starting value.
+const LEAD_IN: f32 = 14.0;
+
+pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+    padded(ui, |ui| {
+        transport::show(ui, preview, document, commands);
+        let lanes = Lane::all(&preview.run().timeline, preview.ghost.as_ref());
+        if lanes.is_empty() {
+            return empty_state(
+                ui,
+                icons::CHART_LINE,
+                "Nothing happens yet",
+                "Choose an effect, and it plays here at once.",
+            );
+        }
+        let whole = ui.available_rect_before_wrap();
+        let plot =
+            whole.with_min_x(whole.left() + GUTTER.min(whole.width() / 3.0)).with_max_x(whole.right() - 12.0);
+        let axis = zoomed(ui, preview, plot);
+        let (ruler, _) = ui.allocate_exact_size(vec2(whole.width(), RULER), Sense::hover());
+        draw_ruler(ui, preview, ruler, plot, axis);
+
+        let (plots, rest): (Vec<&Lane<'_>>, Vec<&Lane<'_>>) =
+            lanes.iter().partition(|lane| lane.rows().is_none());
+        let spare = ui.available_height()
+            - 2.0
+            - rest.iter().filter_map(|lane| lane.rows()).sum::<usize>() as f32 * BAR_ROW;
+        let plot_height = (spare / plots.len().max(1) as f32).clamp(48.0, 220.0).floor();
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let drawing = Lanes { axis, plot: plot.x_range(), playhead: preview.playhead, plot_height };
+        let area = ScrollArea::vertical().auto_shrink(false).scroll_source(egui::scroll_area::ScrollSource {
+            drag: egui::scroll_area::DragScroll::Never,
+            ..Default::default()
+        });
+        area.show(ui, |ui| lanes.iter().for_each(|lane| drawing.show(ui, lane)));
+
+        let scrub = ui.interact(plot, ui.id().with("scrub"), Sense::click_and_drag());
+        scrub.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Time axis"));
+        if let Some(pointer) = scrub.interact_pointer_pos() {
+            commands.push(Command::Preview(PreviewCommand::Seek(snapped(preview, axis, pointer.x))));
+        }
+        draw_playhead(ui, preview, plot, axis);
+        explain(scrub, preview, &lanes, axis);
+    });
+}
+
+/// Ctrl and the wheel zoom about the pointer; a sideways scroll pans.
+fn zoomed(ui: &Ui, preview: &Preview, plot: Rect) -> Axis {
+    let (id, duration) =
+        (ui.id().with(("zoom", &preview.subject)), preview.run().timeline.duration.max(0.001));
+    let (mut from, mut share): (f64, f64) = ui.data(|data| data.get_temp(id)).unwrap_or((0.0, 1.0));
+    let (left, width) = (plot.left() + LEAD_IN, (plot.width() - LEAD_IN).max(1.0));
+    if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(plot)) {
+        let (zoom, pan) =
+            ui.input(|input| (f64::from(input.zoom_delta()), f64::from(input.smooth_scroll_delta.x / width)));
+        let narrower = (share / zoom).clamp(1e-4, 1.0);
+        from = (from + (share - narrower) * f64::from((pointer.x - left) / width) - pan * narrower)
+            .clamp(0.0, 1.0 - narrower);
+        share = narrower;
+        ui.data_mut(|data| data.insert_temp(id, (from, share)));
+    }
+    Axis { left, width, from: from * duration, span: share * duration }
+}
+
+/// The time at `x`: an event's if one is near, and otherwise a round one.
+fn snapped(preview: &Preview, axis: Axis, x: f32) -> f64 {
+    let (time, log) = (axis.time(x), &preview.run().log);
+    let next = log.partition_point(|line| line.at.seconds() < time);
+    let near = log[next.saturating_sub(1)..log.len().min(next + 1)]
+        .iter()
+        .map(|line| line.at.seconds())
+        .find(|at| (axis.x(*at) - x).abs() < 5.0);
+    let step = crate::analysis::words::round_step(axis.span / f64::from(axis.width));
+    near.unwrap_or(((time / step).round() * step * 1e6).round() / 1e6).max(0.0)
+}
+
+fn draw_ruler(ui: &Ui, preview: &Preview, ruler: Rect, plot: Rect, axis: Axis) {
+    let (palette, painter) = (palette(ui), ui.painter_at(plot.expand2(vec2(12.0, 0.0))));
+    ui.painter().text(
+        ruler.left_bottom() + vec2(4.0, -7.0),
+        Align2::LEFT_CENTER,
+        "steps",
+        small_font(),
+        palette.weak,
+    );
+    for mark in round_marks(axis.from, axis.from + axis.span, f64::from(axis.width) / 44.0) {
+        painter.text(
+            pos2(axis.x(mark), ruler.top()),
+            Align2::CENTER_TOP,
+            format!("{} s", number(mark)),
+            small_font(),
+            palette.weak,
+        );
+        painter.vline(axis.x(mark), ruler.bottom()..=plot.bottom(), (1.0, palette.card));
+    }
+    let (outcomes, y) = (&preview.run().trace.outcomes, ruler.bottom() - 7.0);
+    for together in outcomes
+        .chunk_by(|a, b| (axis.x(a.at.seconds()) / 3.0).round() == (axis.x(b.at.seconds()) / 3.0).round())
+    {
+        let (centre, acts) = (
+            pos2(axis.x(together[0].at.seconds()), y),
+            together.iter().any(|outcome| outcome.verdict == Verdict::Done),
+        );
+        if acts {
+            let corners = [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)]
+                .map(|corner| centre + corner);
+            painter.add(Shape::convex_polygon(corners.into(), palette.scenario, egui::Stroke::NONE));
+        }
+        if let Some(fails) = together
+            .iter()
+            .filter(|outcome| outcome.verdict != Verdict::Done)
+            .map(|outcome| outcome.is_failure())
+            .max()
+        {
+            let (glyph, colour) = if fails { palette.of_problem(true) } else { (icons::CHECK, palette.good) };
+            painter.text(
+                centre + vec2(if acts { 12.0 } else { 0.0 }, 0.0),
+                Align2::CENTER_CENTER,
+                glyph,
+                icon_font(13.0),
+                colour,
+            );
+        }
+    }
+}
+
+fn draw_playhead(ui: &Ui, preview: &Preview, plot: Rect, axis: Axis) {
+    let (painter, x, colour) =
+        (ui.painter_at(plot.expand2(vec2(5.0, 0.0))), axis.x(preview.playhead), palette(ui).text);
+    painter.vline(x, plot.top() + RULER..=plot.bottom(), (1.0, colour));
+    let tip = pos2(x, plot.top() + RULER + 5.0);
+    painter.add(Shape::convex_polygon(
+        vec![tip + vec2(-4.5, -6.0), tip + vec2(4.5, -6.0), tip],
+        colour,
+        egui::Stroke::NONE,
+    ));
+}
+
+/// A tooltip with the steps and values at the pointer.
+fn explain(scrub: Response, preview: &Preview, lanes: &[Lane<'_>], axis: Axis) {
+    let Some(time) =
+        scrub.hover_pos().filter(|_| !scrub.dragged()).map(|pointer| snapped(preview, axis, pointer.x))
+    else {
+        return;
+    };
+    scrub.on_hover_ui_at_pointer(|ui| {
+        ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+        ui.label(crate::ui::theme::bold(format!("{} s", number(time))));
+        let trace = &preview.run().trace;
+        for outcome in trace.outcomes.iter().filter(|outcome| outcome.at.seconds() == time).take(6) {
+            ui.colored_label(
+                if outcome.is_failure() { palette(ui).error } else { palette(ui).scenario },
+                describe_outcome(outcome, trace.step(outcome.step)),
+            );
+        }
+        lanes
+            .iter()
+            .filter_map(|lane| lane.reading(time))
+            .take(12)
+            .for_each(|reading| drop(ui.label(reading)));
+    });
+}

@@ -1,0 +1,124 @@
+//! The bar above the timeline and the log: what plays, and the controls that move the playhead.
+
+use egui::{Align, Button, Layout, Popup, RichText, Ui};
+use gasworks_runtime::scenario::Verdict;
+use gasworks_schemas::assets::AssetKind;
+
+use super::{Preview, PreviewCommand};
+use crate::analysis::words::{counted, listed, number};
+use crate::document::Document;
+use crate::ui::Command;
+use crate::ui::shell::{Dialog, Pane};
+use crate::ui::theme::{icon, icons, palette};
+use crate::ui::widgets::{Candidate, Named, Search, banner, dropdown, icon_button, number_box};
+
+pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+    ui.horizontal(|ui| {
+        controls(ui, preview, commands);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| subject(ui, preview, document, commands));
+    });
+    let run = preview.run();
+    if !run.left_out.is_empty() {
+        let names: Vec<String> = run
+            .left_out
+            .iter()
+            .filter_map(|path| Some(document.project().file(path)?.name().to_owned()))
+            .collect();
+        let words = format!("Playing without what has errors in {}.", listed(&names, "and"));
+        commands.extend(
+            banner(ui, palette(ui).of_problem(false), &words, Some("Problems"))
+                .then_some(Command::Reveal(Pane::Problems)),
+        );
+    }
+    if let Some(stopped) = run.trace.stopped {
+        banner(ui, palette(ui).of_problem(false), &format!("The preview {stopped}."), None);
+    }
+}
+
+fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
+    ui.scope(|ui| {
+        ui.spacing_mut().item_spacing.x = 0.0;
+        let (glyph, name) = if preview.is_playing { (icons::PAUSE, "Pause") } else { (icons::PLAY, "Play") };
+        for (glyph, name, command) in [
+            (icons::SKIP_BACK, "Go to the start", PreviewCommand::Seek(0.0)),
+            (icons::CARET_LEFT, "Previous event", PreviewCommand::StepBack),
+            (glyph, name, PreviewCommand::PlayOrPause),
+            (icons::CARET_RIGHT, "Next event", PreviewCommand::StepOn),
+        ] {
+            commands.extend(icon_button(ui, glyph, name).clicked().then_some(Command::Preview(command)));
+        }
+    });
+    let mut time = preview.playhead();
+    if ui.add_sized([68.0, 24.0], number_box(&mut time).speed(0.02).suffix(" s")).named("Playhead").changed()
+    {
+        commands.push(Command::Preview(PreviewCommand::Seek(time)));
+    }
+    Popup::menu(&dropdown(ui, None, format!("{}×", number(preview.speed)), 0.0).named("Speed")).show(|ui| {
+        for speed in [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0] {
+            commands.extend(
+                ui.add(Button::selectable(speed == preview.speed, format!("{speed}×")))
+                    .clicked()
+                    .then_some(Command::Preview(PreviewCommand::Speed(speed))),
+            );
+        }
+    });
+}
+
+fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+    let (palette, subject, is_quick_look) =
+        (palette(ui), preview.subject(document), preview.is_quick_look(document));
+    if let Some((file, scenario)) = subject.zip(preview.run().trace.file.asset()).filter(|_| is_quick_look)
+        && icon_button(ui, icons::FLOPPY_DISK, "Save as a scenario").clicked()
+    {
+        commands.push(Command::Ask(Dialog::create(
+            scenario.clone(),
+            file.folder(),
+            &format!("{}Test", file.name()),
+        )));
+    }
+    let label = subject.map_or_else(
+        || "Nothing to play".to_owned(),
+        |file| format!("{}{}", if is_quick_look { "Quick look: " } else { "" }, file.name()),
+    );
+    let button =
+        dropdown(ui, subject.map(|file| palette.of_asset(file.kind())), label, 200.0).named("What plays");
+    Popup::from_toggle_button_response(&button)
+        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| {
+            ui.set_width(320.0);
+            let files: Vec<_> = [AssetKind::Scenario, AssetKind::Effect]
+                .iter()
+                .flat_map(|kind| document.project().files().filter(|file| file.kind() == *kind))
+                .collect();
+            let note = |kind: AssetKind| if kind == AssetKind::Effect { "quick look" } else { "scenario" };
+            let candidates: Vec<Candidate<'_>> = files
+                .iter()
+                .map(|file| Candidate {
+                    text: file.name(),
+                    note: note(file.kind()),
+                    icon: palette.of_asset(file.kind()),
+                })
+                .collect();
+            if let Some(index) =
+                Search::new(button.id, &candidates).show(ui).and_then(|found| found.existing())
+            {
+                commands.push(Command::Preview(PreviewCommand::Play(files[index].path().to_owned())));
+                ui.close();
+            }
+        });
+    let checks = preview.run().trace.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Done);
+    let (failed, all) = (checks.clone().filter(|outcome| outcome.is_failure()).count(), checks.count());
+    if all > 0 {
+        let (glyph, colour) =
+            if failed == 0 { (icons::CHECK_CIRCLE, palette.good) } else { palette.of_problem(true) };
+        ui.label(
+            RichText::new(if failed == 0 {
+                format!("{} met", counted(all, "expectation"))
+            } else {
+                format!("{failed} of {all} failed")
+            })
+            .color(colour),
+        );
+        ui.label(icon(glyph).color(colour));
+    }
+}

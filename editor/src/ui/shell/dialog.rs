@@ -1,0 +1,249 @@
+//! Questions that need an answer before anything else goes on.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Align, Context, Key, Layout, Modal, Ui};
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::names::is_within;
+use gasworks_schemas::references::usages;
+
+use super::Purpose;
+use crate::analysis::words::{capitalised, counted};
+use crate::document::{Document, Edit};
+use crate::ui::command::{Command, Leaving};
+use crate::ui::theme::{GAP, palette};
+use crate::ui::widgets::{Named, primary_button, select_all, text_box};
+
+enum Question {
+    Create(Box<Asset>),
+    Duplicate(String),
+    RenameFile(String),
+    RenameTag(String),
+    Move(String),
+    /// With the files that use what is to be deleted.
+    Delete(Edit, Vec<String>),
+    Path(Purpose),
+    Unsaved(Leaving),
+    GoTo,
+    Help,
+}
+
+pub struct Dialog {
+    question: Question,
+    title: String,
+    /// The main thing typed: a name, a folder or a path.
+    text: String,
+    folder: String,
+    redirect: bool,
+    refusal: Option<String>,
+    wants_focus: bool,
+}
+
+pub enum Answer {
+    Cancel,
+    Run(Command),
+    Path(Purpose, PathBuf),
+    Leave { leaving: Leaving, save: bool },
+}
+
+impl Dialog {
+    fn new(question: Question, title: String, text: &str) -> Self {
+        Self {
+            question,
+            title,
+            text: text.to_owned(),
+            folder: String::new(),
+            redirect: false,
+            refusal: None,
+            wants_focus: true,
+        }
+    }
+
+    pub fn create(asset: Asset, folder: &str, name: &str) -> Self {
+        let title = format!("New {}", asset.kind().noun());
+        Self { folder: folder.to_owned(), ..Self::new(Question::Create(asset.into()), title, name) }
+    }
+
+    pub fn duplicate(file: &AssetFile) -> Self {
+        Self::new(
+            Question::Duplicate(file.path().to_owned()),
+            format!("Duplicate {}", file.name()),
+            &format!("{}Copy", file.name()),
+        )
+    }
+
+    pub fn rename_file(file: &AssetFile) -> Self {
+        Self::new(
+            Question::RenameFile(file.path().to_owned()),
+            format!("Rename {}", file.name()),
+            file.name(),
+        )
+    }
+
+    pub fn rename_tag(tag: &str) -> Self {
+        Self::new(Question::RenameTag(tag.to_owned()), format!("Rename {tag}"), tag)
+    }
+
+    pub fn move_file(file: &AssetFile) -> Self {
+        Self::new(Question::Move(file.path().to_owned()), format!("Move {}", file.name()), file.folder())
+    }
+
+    /// Deletes at once if nothing uses the file, since undo brings it back; otherwise asks.
+    pub fn delete_file(document: &Document, file: &AssetFile) -> Command {
+        let names = document.names();
+        let is_from_it = |kind: NameKind, name: &str| {
+            names.find(kind, name).is_ok_and(|index| names.declared(kind)[index as usize].file == file.path())
+        };
+        let users = usages(document.project())
+            .filter(|usage| usage.file != file.path() && is_from_it(usage.kind, &usage.name));
+        Self::delete(Edit::Delete { path: file.path().to_owned() }, users.map(|usage| usage.file).collect())
+    }
+
+    pub fn delete_tag(document: &Document, tag: &str) -> Command {
+        let users = usages(document.project())
+            .filter(|usage| usage.kind == NameKind::Tag && is_within(&usage.name, tag));
+        Self::delete(Edit::DeleteTag { tag: tag.to_owned() }, users.map(|usage| usage.file).collect())
+    }
+
+    fn delete(edit: Edit, mut users: Vec<String>) -> Command {
+        users.dedup();
+        let title = format!("{}?", edit.label());
+        if users.is_empty() {
+            Command::Edit(edit)
+        } else {
+            Command::Ask(Self::new(Question::Delete(edit, users), title, ""))
+        }
+    }
+
+    pub fn path(purpose: Purpose, suggestion: &Path) -> Self {
+        Self::new(Question::Path(purpose), purpose.words()[0].to_owned(), &suggestion.to_string_lossy())
+    }
+
+    pub fn unsaved(leaving: Leaving) -> Self {
+        Self::new(Question::Unsaved(leaving), "Save your edits?".to_owned(), "")
+    }
+
+    pub fn go_to() -> Self {
+        Self::new(Question::GoTo, "Go to".to_owned(), "")
+    }
+
+    pub fn help() -> Self {
+        Self::new(Question::Help, format!("Gasworks {}", env!("CARGO_PKG_VERSION")), "")
+    }
+
+    pub fn refuse(&mut self, why: String) {
+        (self.refusal, self.wants_focus) = (Some(capitalised(&why)), true);
+    }
+
+    pub fn show(&mut self, ctx: &Context, document: Option<&Document>) -> Option<Answer> {
+        let id = egui::Id::new(("dialog", &self.title));
+        let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 96.0]);
+        let modal =
+            Modal::new(id).area(area).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
+                ui.set_width(if matches!(self.question, Question::Help) { 700.0 } else { 440.0 });
+                ui.heading(&self.title);
+                ui.add_space(GAP);
+                let chosen = self.body(ui, document);
+                if let Some(refusal) = &self.refusal {
+                    ui.colored_label(palette(ui).error, refusal);
+                }
+                ui.add_space(GAP);
+                chosen.or(ui
+                    .horizontal(|ui| {
+                        ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.buttons(ui)).inner
+                    })
+                    .inner)
+            });
+        if modal.should_close() { Some(Answer::Cancel) } else { modal.inner }
+    }
+
+    fn main_field(&mut self, ui: &mut Ui, label: &str) {
+        ui.weak(label);
+        let field = ui.add(text_box(&mut self.text).desired_width(f32::INFINITY)).named(label);
+        // The first pass over a new window only measures it, and drops the focus.
+        if !ui.is_sizing_pass() && std::mem::take(&mut self.wants_focus) {
+            field.request_focus();
+            select_all(ui.ctx(), field.id, &self.text);
+        }
+    }
+
+    fn body(&mut self, ui: &mut Ui, document: Option<&Document>) -> Option<Answer> {
+        match &self.question {
+            Question::Create(_) => {
+                self.main_field(ui, "Name");
+                ui.weak("Folder");
+                ui.add(
+                    text_box(&mut self.folder).hint_text("the project's top").desired_width(f32::INFINITY),
+                )
+                .named("Folder");
+            }
+            Question::Duplicate(_) => self.main_field(ui, "Name"),
+            Question::RenameFile(_) | Question::RenameTag(_) => {
+                self.main_field(ui, "Name");
+                ui.weak("Every use is updated, formulas included.");
+                ui.checkbox(&mut self.redirect, "Keep the old name working, for game code and saved games");
+            }
+            Question::Move(_) => self.main_field(ui, "Folder"),
+            Question::Path(purpose) => self.main_field(ui, purpose.words()[1]),
+            Question::Delete(_, users) => files(
+                ui,
+                &format!("This would break {}:", counted(users.len(), "file")),
+                users.iter().map(String::as_str),
+            ),
+            Question::Unsaved(_) => {
+                files(ui, "These files have edits that are not on disk:", document?.unsaved())
+            }
+            Question::GoTo => return super::go_to::show(ui, document?).map(Answer::Run),
+            Question::Help => super::help::show(ui),
+        }
+        None
+    }
+
+    fn buttons(&self, ui: &mut Ui) -> Option<Answer> {
+        let (name, redirect) = (self.text.trim().to_owned(), self.redirect);
+        let edit = |edit: Edit| Answer::Run(Command::Edit(edit));
+        let (word, answer) = match &self.question {
+            Question::Create(asset) => {
+                ("Create", edit(Edit::Create { folder: self.folder.clone(), name, asset: asset.clone() }))
+            }
+            Question::Duplicate(path) => ("Duplicate", edit(Edit::Duplicate { path: path.clone(), name })),
+            Question::RenameFile(path) => {
+                ("Rename", edit(Edit::RenameFile { path: path.clone(), name, redirect }))
+            }
+            Question::RenameTag(old) => {
+                ("Rename", edit(Edit::Rename { kind: NameKind::Tag, old: old.clone(), new: name, redirect }))
+            }
+            Question::Move(path) => ("Move", edit(Edit::Move { path: path.clone(), folder: name })),
+            Question::Delete(deletion, _) => ("Delete anyway", edit(deletion.clone())),
+            Question::Path(purpose) => (purpose.words()[2], Answer::Path(*purpose, typed_path(&name))),
+            Question::Unsaved(leaving) => ("Save", Answer::Leave { leaving: leaving.clone(), save: true }),
+            Question::GoTo | Question::Help => return ui.button("Close").clicked().then_some(Answer::Cancel),
+        };
+        let is_ready = !(matches!(self.question, Question::Path(_)) && self.text.trim().is_empty());
+        let confirmed = ui.add_enabled_ui(is_ready, |ui| primary_button(ui, word)).inner.clicked();
+        if ui.button("Cancel").clicked() {
+            return Some(Answer::Cancel);
+        }
+        if let Question::Unsaved(leaving) = &self.question
+            && ui.button("Discard edits").clicked()
+        {
+            return Some(Answer::Leave { leaving: leaving.clone(), save: false });
+        }
+        (confirmed || (is_ready && ui.input(|input| input.key_pressed(Key::Enter)))).then_some(answer)
+    }
+}
+
+/// With `~` for the home folder, as a shell would read it.
+fn typed_path(text: &str) -> PathBuf {
+    let in_home = text.strip_prefix("~/").zip(directories::UserDirs::new());
+    in_home.map_or_else(|| text.into(), |(rest, folders)| folders.home_dir().join(rest))
+}
+
+fn files<'a>(ui: &mut Ui, heading: &str, paths: impl Iterator<Item = &'a str>) {
+    ui.label(heading);
+    egui::ScrollArea::vertical()
+        .max_height(160.0)
+        .auto_shrink([false, true])
+        .show(ui, |ui| paths.for_each(|path| drop(ui.weak(path))));
+}

@@ -1,0 +1,140 @@
+//! The panes, and where they are.
+
+use egui::{Id, Stroke, Ui, WidgetText};
+use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use serde::{Deserialize, Serialize};
+
+use crate::ui::theme::{RADIUS, palette};
+use crate::ui::workspace::Workspace;
+use crate::ui::{Command, panels, preview};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub enum Pane {
+    Project,
+    Tags,
+    Editor,
+    Stage,
+    Timeline,
+    Log,
+    Problems,
+}
+
+impl Pane {
+    pub const ALL: [Self; 7] =
+        [Self::Project, Self::Tags, Self::Editor, Self::Stage, Self::Timeline, Self::Log, Self::Problems];
+}
+
+pub fn default_layout() -> DockState<Pane> {
+    let mut layout = DockState::new(vec![Pane::Editor]);
+    let tree = layout.main_surface_mut();
+    let [rest, _] = tree.split_left(NodeIndex::root(), 0.175, vec![Pane::Project, Pane::Tags]);
+    let [middle, _] = tree.split_right(rest, 0.775, vec![Pane::Stage]);
+    tree.split_below(middle, 0.58, vec![Pane::Timeline, Pane::Log, Pane::Problems]);
+    layout
+}
+
+pub fn reveal(layout: &mut DockState<Pane>, pane: Pane) {
+    // A layout remembered by an older version may lack the pane.
+    if layout.find_tab(&pane).is_none_or(|tab| layout.set_active_tab(tab).is_err()) {
+        layout.push_to_focused_leaf(pane);
+    }
+}
+
+pub fn panes(
+    ui: &mut Ui,
+    layout: &mut DockState<Pane>,
+    workspace: &mut Workspace,
+    commands: &mut Vec<Command>,
+) {
+    let style = style(ui);
+    egui::CentralPanel::no_frame().frame(egui::Frame::NONE.fill(palette(ui).frame)).show(ui, |ui| {
+        let area = DockArea::new(layout).style(style).show_close_buttons(false).tab_context_menus(false);
+        area.show_leaf_close_all_buttons(false)
+            .show_leaf_collapse_buttons(false)
+            .show_inside(ui, &mut Viewer { workspace, commands });
+    });
+}
+
+fn style(ui: &Ui) -> egui_dock::Style {
+    let (palette, mut style) = (palette(ui), egui_dock::Style::from_egui(ui.style()));
+    let top = egui::CornerRadius { nw: RADIUS, ne: RADIUS, sw: 0, se: 0 };
+    style.dock_area_padding = Some(egui::Margin::symmetric(4, 0));
+    style.main_surface_border_stroke = Stroke::NONE;
+    (style.separator.width, style.separator.color_idle, style.separator.extra) = (4.0, palette.frame, 120.0);
+    (style.separator.color_hovered, style.separator.color_dragged) = (palette.hover, palette.accent);
+    (style.tab_bar.bg_fill, style.tab_bar.hline_color, style.tab_bar.height) =
+        (palette.frame, palette.pane, 24.0);
+    let tab = &mut style.tab;
+    (tab.tab_body.bg_fill, tab.tab_body.stroke, tab.tab_body.inner_margin) =
+        (palette.pane, Stroke::NONE, egui::Margin::ZERO);
+    for (states, fill, text) in [
+        (
+            vec![
+                &mut tab.active,
+                &mut tab.focused,
+                &mut tab.active_with_kb_focus,
+                &mut tab.focused_with_kb_focus,
+            ],
+            palette.pane,
+            palette.text,
+        ),
+        (vec![&mut tab.hovered, &mut tab.inactive_with_kb_focus], palette.card, palette.text),
+        (vec![&mut tab.inactive], palette.frame, palette.weak),
+    ] {
+        for state in states {
+            (state.bg_fill, state.outline_color, state.text_color, state.corner_radius) =
+                (fill, fill, text, top);
+        }
+    }
+    style
+}
+
+struct Viewer<'a> {
+    workspace: &'a mut Workspace,
+    commands: &'a mut Vec<Command>,
+}
+
+impl TabViewer for Viewer<'_> {
+    type Tab = Pane;
+
+    fn id(&mut self, pane: &mut Pane) -> Id {
+        Id::new(*pane)
+    }
+
+    fn title(&mut self, pane: &mut Pane) -> WidgetText {
+        match pane {
+            Pane::Problems => {
+                format!("Problems ({})", self.workspace.document.checked().diagnostics().count()).into()
+            }
+            _ => format!("{pane:?}").into(),
+        }
+    }
+
+    fn on_tab_button(&mut self, pane: &mut Pane, response: &egui::Response) {
+        response.widget_info(|| {
+            egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{pane:?} tab"))
+        });
+    }
+
+    fn ui(&mut self, ui: &mut Ui, pane: &mut Pane) {
+        let (Workspace { document, tabs, browser, tag_tree, preview, .. }, commands) =
+            (&mut *self.workspace, &mut *self.commands);
+        match pane {
+            Pane::Project => browser.show(ui, document, tabs, commands),
+            Pane::Tags => crate::ui::widgets::padded(ui, |ui| tag_tree.show(ui, document, None, commands)),
+            Pane::Editor => tabs.show(ui, document, preview, commands),
+            Pane::Stage => preview::stage(ui, preview, document, commands),
+            Pane::Timeline => preview::timeline(ui, preview, document, commands),
+            Pane::Log => preview::log(ui, preview, document, commands),
+            Pane::Problems => panels::problems(ui, document, commands),
+        }
+    }
+
+    fn is_closeable(&self, _: &Pane) -> bool {
+        false
+    }
+
+    fn scroll_bars(&self, _: &Pane) -> [bool; 2] {
+        [false; 2]
+    }
+}

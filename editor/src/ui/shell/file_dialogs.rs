@@ -1,0 +1,77 @@
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use crate::document::Document;
+
+/// With no desktop portal, rfd answers at once just as if it had been cancelled. Nobody cancels this fast.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
+
+/// What a file or folder is wanted for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Purpose {
+    NewProject,
+    OpenProject,
+    ImportTags,
+    Export,
+}
+
+impl Purpose {
+    /// A title, what to give, and the word on the button.
+    pub fn words(self) -> [&'static str; 3] {
+        match self {
+            Self::NewProject => ["New project", "Folder for the new project", "Create"],
+            Self::OpenProject => ["Open project", "Folder that holds gasworks.ron", "Open"],
+            Self::ImportTags => ["Import tags from Unreal", "Tag ini file", "Import"],
+            Self::Export => ["Export for a game", "Bundle file", "Export"],
+        }
+    }
+
+    pub fn suggestion(self, document: Option<&Document>) -> PathBuf {
+        let home =
+            directories::UserDirs::new().map(|folders| folders.home_dir().to_owned()).unwrap_or_default();
+        let folder = document.and_then(|document| std::path::absolute(document.folder()).ok());
+        match (self, folder) {
+            (Self::Export, Some(folder)) => {
+                folder.join(format!("{}.bundle", folder.file_name().unwrap_or_default().display()))
+            }
+            (Self::NewProject, _) => home.join("My game"),
+            _ => home,
+        }
+    }
+}
+
+/// How paths are asked for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum FileDialogs {
+    /// The system's dialogs, and a typed path where it has none.
+    Native,
+    Typed,
+}
+
+pub struct NoFileDialog;
+
+impl FileDialogs {
+    /// `None` if the user cancelled.
+    pub(in crate::ui) fn ask(
+        self,
+        purpose: Purpose,
+        suggestion: &Path,
+    ) -> Result<Option<PathBuf>, NoFileDialog> {
+        if self == Self::Typed {
+            return Err(NoFileDialog);
+        }
+        let start = suggestion.ancestors().find(|folder| folder.is_dir()).unwrap_or(suggestion);
+        let (dialog, asked) =
+            (rfd::FileDialog::new().set_title(purpose.words()[0]).set_directory(start), Instant::now());
+        let path = match purpose {
+            Purpose::NewProject | Purpose::OpenProject => {
+                dialog.set_can_create_directories(true).pick_folder()
+            }
+            Purpose::ImportTags => dialog.add_filter("Unreal tag files", &["ini", "INI"]).pick_file(),
+            Purpose::Export => {
+                dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file()
+            }
+        };
+        if path.is_none() && asked.elapsed() < QUICKEST_CANCEL { Err(NoFileDialog) } else { Ok(path) }
+    }
+}

@@ -1,0 +1,223 @@
+//! The menu bar and its shortcuts.
+
+use std::path::PathBuf;
+
+use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
+use gasworks_schemas::SETTINGS_FILE;
+use gasworks_schemas::assets::{Asset, AssetKind};
+
+use super::{Dialog, Pane, Purpose};
+use crate::analysis::words::capitalised;
+use crate::ui::command::{Command, Leaving};
+use crate::ui::preview::PreviewCommand;
+use crate::ui::theme::{icon, palette};
+use crate::ui::widgets::Named;
+use crate::ui::workspace::Workspace;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Item {
+    NewProject,
+    Open,
+    Save,
+    Export,
+    Quit,
+    Redo,
+    Undo,
+    GoTo,
+    NewEffect,
+    CloseTab,
+}
+
+const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
+
+/// A shortcut with Shift comes before its twin without, which would otherwise take the key.
+const SHORTCUTS: [(Item, Modifiers, Key); 11] = [
+    (Item::NewProject, SHIFTED, Key::N),
+    (Item::Redo, SHIFTED, Key::Z),
+    (Item::NewEffect, Modifiers::COMMAND, Key::N),
+    (Item::Open, Modifiers::COMMAND, Key::O),
+    (Item::Save, Modifiers::COMMAND, Key::S),
+    (Item::Export, Modifiers::COMMAND, Key::E),
+    (Item::Quit, Modifiers::COMMAND, Key::Q),
+    (Item::Undo, Modifiers::COMMAND, Key::Z),
+    (Item::Redo, Modifiers::COMMAND, Key::Y),
+    (Item::GoTo, Modifiers::COMMAND, Key::P),
+    (Item::CloseTab, Modifiers::COMMAND, Key::W),
+];
+
+impl Item {
+    /// `None` where it does not apply.
+    fn command(self, workspace: Option<&Workspace>) -> Option<Command> {
+        Some(match self {
+            Self::NewProject => Command::Choose(Purpose::NewProject),
+            Self::Open => Command::Choose(Purpose::OpenProject),
+            Self::Quit => Command::Leave(Leaving::Quit),
+            Self::Save => workspace.map(|_| Command::Save)?,
+            Self::Export => workspace.map(|_| Command::Choose(Purpose::Export))?,
+            Self::Undo => workspace?.document.undo_label().map(|_| Command::Undo)?,
+            Self::Redo => workspace?.document.redo_label().map(|_| Command::Redo)?,
+            Self::GoTo => workspace.map(|_| Command::Ask(Dialog::go_to()))?,
+            Self::NewEffect => {
+                Command::Ask(Dialog::create(Asset::blank(AssetKind::Effect), workspace?.tabs.folder(), ""))
+            }
+            Self::CloseTab => Command::CloseTab(workspace?.tabs.active()?.to_owned()),
+        })
+    }
+
+    fn show(self, ui: &mut Ui, label: &str, workspace: Option<&Workspace>, commands: &mut Vec<Command>) {
+        let shortcut = SHORTCUTS.iter().find(|(item, ..)| *item == self);
+        let shortcut = shortcut
+            .map(|(_, modifiers, key)| ui.ctx().format_shortcut(&KeyboardShortcut::new(*modifiers, *key)));
+        let command = self.command(workspace);
+        if ui
+            .add_enabled(command.is_some(), Button::new(label).shortcut_text(shortcut.unwrap_or_default()))
+            .named(label)
+            .clicked()
+        {
+            commands.extend(command);
+        }
+    }
+}
+
+pub fn shortcuts(ctx: &Context, workspace: Option<&Workspace>) -> Vec<Command> {
+    let pressed = SHORTCUTS
+        .iter()
+        .filter(|(_, modifiers, key)| ctx.input_mut(|input| input.consume_key(*modifiers, *key)));
+    let mut commands: Vec<Command> = pressed.filter_map(|(item, ..)| item.command(workspace)).collect();
+    if !commands.is_empty() {
+        // A field that is being typed in keeps its own copy of the text, which would hide an undo.
+        ctx.memory_mut(|memory| memory.stop_text_input());
+    } else if ctx.memory(|memory| memory.focused().is_none()) {
+        let keys = [
+            (Key::Space, PreviewCommand::PlayOrPause),
+            (Key::Comma, PreviewCommand::StepBack),
+            (Key::Period, PreviewCommand::StepOn),
+        ];
+        let pressed = keys
+            .into_iter()
+            .filter(|(key, _)| ctx.input_mut(|input| input.consume_key(Modifiers::NONE, *key)));
+        commands.extend(pressed.map(|(_, command)| Command::Preview(command)));
+    }
+    commands
+}
+
+pub fn menu_bar(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], commands: &mut Vec<Command>) {
+    let frame = egui::Frame::NONE.fill(palette(ui).frame).inner_margin(egui::Margin::symmetric(6, 3));
+    egui::Panel::top("menu").frame(frame).show_separator_line(false).show(ui, |ui| {
+        egui::MenuBar::new().ui(ui, |ui| {
+            ui.spacing_mut().button_padding.x = 8.0;
+            ui.menu_button("File", |ui| file_menu(ui, workspace, recent, commands));
+            ui.menu_button("Edit", |ui| edit_menu(ui, workspace, commands));
+            ui.menu_button("View", |ui| view_menu(ui, commands));
+            ui.menu_button("Help", |ui| {
+                plain(ui, "Formulas and keys", || Command::Ask(Dialog::help()), commands)
+            });
+            if workspace.is_some() {
+                ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                    let shortcut =
+                        ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, Key::P));
+                    if ui
+                        .button(egui::RichText::new(format!("Go to anything   {shortcut}")).weak())
+                        .named("Go to anything")
+                        .clicked()
+                    {
+                        commands.extend(Item::GoTo.command(workspace));
+                    }
+                });
+            }
+        });
+    });
+}
+
+fn plain(ui: &mut Ui, label: &str, command: impl FnOnce() -> Command, commands: &mut Vec<Command>) {
+    if ui.button(label).clicked() {
+        commands.push(command());
+    }
+}
+
+fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], commands: &mut Vec<Command>) {
+    ui.set_min_width(240.0);
+    Item::NewProject.show(ui, "New project…", workspace, commands);
+    Item::Open.show(ui, "Open project…", workspace, commands);
+    ui.add_enabled_ui(!recent.is_empty(), |ui| {
+        let list = |ui: &mut Ui| {
+            recent.iter().for_each(|folder| {
+                plain(
+                    ui,
+                    &folder.display().to_string(),
+                    || Command::Leave(Leaving::Open(folder.clone())),
+                    commands,
+                )
+            })
+        };
+        ui.menu_button("Open recent", list).response.named("Open recent");
+    });
+    plain(ui, "Open the sample", || Command::Leave(Leaving::Sample), commands);
+    ui.separator();
+    Item::Save.show(ui, "Save", workspace, commands);
+    Item::Export.show(ui, "Export for a game…", workspace, commands);
+    ui.add_enabled_ui(workspace.is_some(), |ui| {
+        plain(ui, "Import tags from Unreal…", || Command::Choose(Purpose::ImportTags), commands);
+        ui.separator();
+        plain(ui, "Close project", || Command::Leave(Leaving::Close), commands);
+    });
+    Item::Quit.show(ui, "Quit", workspace, commands);
+}
+
+fn edit_menu(ui: &mut Ui, workspace: Option<&Workspace>, commands: &mut Vec<Command>) {
+    ui.set_min_width(240.0);
+    let document = workspace.map(|workspace| &workspace.document);
+    let label = |verb: &str, step: Option<&str>| {
+        step.map_or_else(|| verb.to_owned(), |step| format!("{verb}: {step}"))
+    };
+    Item::Undo.show(
+        ui,
+        &label("Undo", document.and_then(|document| document.undo_label())),
+        workspace,
+        commands,
+    );
+    Item::Redo.show(
+        ui,
+        &label("Redo", document.and_then(|document| document.redo_label())),
+        workspace,
+        commands,
+    );
+    ui.separator();
+    Item::NewEffect.show(ui, "New effect…", workspace, commands);
+    Item::GoTo.show(ui, "Go to anything…", workspace, commands);
+    Item::CloseTab.show(ui, "Close tab", workspace, commands);
+    ui.add_enabled_ui(workspace.is_some(), |ui| {
+        plain(ui, "Project settings", || Command::show(SETTINGS_FILE), commands)
+    });
+}
+
+fn view_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
+    ui.set_min_width(220.0);
+    for pane in Pane::ALL {
+        plain(ui, &format!("{pane:?} pane"), || Command::Reveal(pane), commands);
+    }
+    plain(ui, "Reset the layout", || Command::ResetLayout, commands);
+    ui.separator();
+    let current = ui.ctx().options(|options| options.theme_preference);
+    for (theme, label) in [
+        (ThemePreference::Dark, "Dark theme"),
+        (ThemePreference::Light, "Light theme"),
+        (ThemePreference::System, "Follow the system"),
+    ] {
+        if ui.radio(theme == current, label).clicked() {
+            ui.ctx().set_theme(theme);
+        }
+    }
+    ui.separator();
+    egui::gui_zoom::zoom_menu_buttons(ui);
+}
+
+/// One menu item for each kind of asset.
+pub fn new_asset_items(ui: &mut Ui, folder: &str, commands: &mut Vec<Command>) {
+    for kind in AssetKind::NAMED {
+        let ((glyph, colour), label) = (palette(ui).of_asset(*kind), capitalised(kind.noun()));
+        if ui.button((icon(glyph).color(colour), label)).named(format!("New {}", kind.noun())).clicked() {
+            commands.push(Command::Ask(Dialog::create(Asset::blank(*kind), folder, "")));
+        }
+    }
+}

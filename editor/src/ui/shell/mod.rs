@@ -1,0 +1,19 @@
+//! What surrounds the panels: menus, the dock, dialogs and the status bar.
+
+mod conflict;
+mod dialog;
+mod dock;
+mod file_dialogs;
+mod go_to;
+mod help;
+mod menu;
+mod status;
+mod welcome;
+
+pub use conflict::conflict;
+pub use dialog::{Answer, Dialog};
+pub use dock::{Pane, default_layout, panes, reveal};
+pub use file_dialogs::{FileDialogs, NoFileDialog, Purpose};
+pub use menu::{menu_bar, new_asset_items, shortcuts};
+pub use status::{Notice, status_bar};
+pub use welcome::welcome;

@@ -1,0 +1,89 @@
+use egui::{Align, Align2, Button, Label, Layout, RichText, Ui};
+
+use super::Pane;
+use crate::analysis::words::{capitalised, counted};
+use crate::document::Document;
+use crate::ui::Command;
+use crate::ui::theme::{icons, palette};
+use crate::ui::widgets::banner;
+
+/// The outcome of the last command. An error floats above the panes until it is dismissed or overtaken.
+#[derive(Default)]
+pub struct Notice {
+    text: String,
+    is_error: bool,
+}
+
+impl Notice {
+    pub fn info(text: impl Into<String>) -> Self {
+        Self { text: text.into(), is_error: false }
+    }
+
+    pub fn error(text: String) -> Self {
+        Self { text: capitalised(&text), is_error: true }
+    }
+}
+
+pub fn status_bar(
+    ui: &mut Ui,
+    document: Option<&Document>,
+    notice: &mut Notice,
+    commands: &mut Vec<Command>,
+) {
+    let palette = palette(ui);
+    let frame = egui::Frame::NONE.fill(palette.frame).inner_margin(egui::Margin::symmetric(10, 0));
+    egui::Panel::bottom("status").frame(frame).show_separator_line(false).exact_size(24.0).show(ui, |ui| {
+        let Some(document) = document else { return };
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 14.0;
+            let unsaved = document.unsaved().count();
+            if unsaved == 0 {
+                ui.label(RichText::new("All saved").small().weak());
+            } else if ui
+                .add(
+                    Button::new(RichText::new(format!("● {} to save", counted(unsaved, "file"))).small())
+                        .frame(false),
+                )
+                .clicked()
+            {
+                commands.push(Command::Save);
+            }
+            let (errors, all) =
+                (document.checked().errors().count(), document.checked().diagnostics().count());
+            for (count, noun) in
+                [(all - errors, "warning"), (errors, "error")].into_iter().filter(|(count, _)| *count > 0)
+            {
+                let words =
+                    RichText::new(counted(count, noun)).small().color(palette.of_problem(noun == "error").1);
+                if ui.add(Button::new(words).frame(false)).clicked() {
+                    commands.push(Command::Reveal(Pane::Problems));
+                }
+            }
+            let text = if notice.is_error || notice.text.is_empty() {
+                RichText::new(document.name()).weak()
+            } else {
+                RichText::new(&notice.text)
+            };
+            let label = Label::new(text.small()).truncate();
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.add(label).on_hover_text(document.folder().display().to_string())
+            });
+        });
+    });
+    if notice.is_error {
+        egui::Area::new("notice".into())
+            .order(egui::Order::Foreground)
+            .anchor(Align2::CENTER_TOP, [0.0, 34.0])
+            .show(ui.ctx(), |ui| {
+                egui::Frame::popup(ui.style())
+                    .stroke((1.0, palette.error))
+                    .fill(palette.tint(palette.error))
+                    .show(ui, |ui| {
+                        ui.set_width(560.0);
+                        if banner(ui, (icons::WARNING, palette.error), &notice.text, Some("Dismiss")) {
+                            *notice = Notice::default();
+                        }
+                    });
+            });
+    }
+}

@@ -1,0 +1,42 @@
+use std::path::PathBuf;
+
+use egui::{Button, RichText, Ui};
+
+use super::Purpose;
+use crate::ui::command::{Command, Leaving};
+use crate::ui::theme::{WIDE, bold_font, icon, icons, palette};
+use crate::ui::widgets::Named;
+
+/// What shows while no project is open.
+pub fn welcome(ui: &mut Ui, recent: &[PathBuf], commands: &mut Vec<Command>) {
+    egui::CentralPanel::default().show(ui, |ui| {
+        ui.vertical_centered(|ui| {
+            ui.add_space(ui.available_height() * 0.2);
+            ui.label(RichText::new("Gasworks").font(bold_font(30.0)));
+            ui.weak("Author an effect, watch it on a dummy, ship it in a game.");
+            ui.add_space(WIDE);
+            for (glyph, label, command) in [
+                (icons::PLUS, "New project", Command::Choose(Purpose::NewProject)),
+                (icons::FOLDER_OPEN, "Open a project", Command::Choose(Purpose::OpenProject)),
+                (icons::LIGHTNING, "Explore the sample", Command::Leave(Leaving::Sample)),
+            ] {
+                if ui
+                    .add(
+                        Button::new((icon(glyph).color(palette(ui).accent), label))
+                            .min_size([240.0, 34.0].into()),
+                    )
+                    .named(label)
+                    .clicked()
+                {
+                    commands.push(command);
+                }
+            }
+            ui.add_space(WIDE);
+            for folder in recent {
+                if ui.link(folder.display().to_string()).clicked() {
+                    commands.push(Command::Leave(Leaving::Open(folder.clone())));
+                }
+            }
+        });
+    });
+}

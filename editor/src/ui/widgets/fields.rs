@@ -1,0 +1,205 @@
+//! Fields for plain values.
+
+use std::fmt::Debug;
+
+use egui::{Button, Key, Popup, Response, TextEdit, Ui};
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::{NameKind, Pairs};
+use gasworks_schemas::path::{FieldPath, Segment};
+
+use super::{Form, Named, dropdown, icon_button, number_box, text_box};
+use crate::ui::theme::{ROW, icons};
+
+pub(super) const NUMBER_WIDTH: f32 = 60.0;
+
+/// A variant's name, as files and the help spell it.
+fn keyword(value: &impl Debug) -> String {
+    format!("{value:?}").chars().take_while(char::is_ascii_alphanumeric).collect()
+}
+
+impl Form<'_> {
+    pub fn number(&mut self, ui: &mut Ui, value: &mut f64) {
+        let response = ui.add_sized([NUMBER_WIDTH, ROW], number_box(value));
+        self.mark(ui, response);
+    }
+
+    pub fn whole_number<N: egui::emath::Numeric>(&mut self, ui: &mut Ui, value: &mut N, least: N) {
+        let mut shown = *value;
+        let response = ui.add_sized(
+            [NUMBER_WIDTH, ROW],
+            egui::DragValue::new(&mut shown).speed(0.1).range(least..=N::MAX).clamp_existing_to_range(false),
+        );
+        // The widget works in floats, which cannot hold every seed.
+        if self.mark(ui, response).changed() {
+            *value = shown;
+        }
+    }
+
+    pub fn check_box(
+        &mut self,
+        ui: &mut Ui,
+        (topic, field): (&str, &'static str),
+        label: &str,
+        value: &mut bool,
+    ) {
+        let response = ui.checkbox(value, label);
+        Self::helped(self.at(field, |form| form.mark(ui, response)), topic, field);
+    }
+
+    /// A check box for a value that can be left out. Switching it off and on again brings the old value back.
+    pub fn switch<T: Clone + Send + Sync + 'static>(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        value: &mut Option<T>,
+        fresh: impl FnOnce() -> T,
+    ) -> Response {
+        let (mut is_on, id) = (value.is_some(), self.id().with("kept"));
+        let response = ui.checkbox(&mut is_on, label).named(format!("Use {}", self.spoken()));
+        if response.changed() {
+            match value.take() {
+                Some(old) => ui.data_mut(|data| drop(data.insert_temp(id, old))),
+                None => *value = Some(ui.data(|data| data.get_temp(id)).unwrap_or_else(fresh)),
+            }
+        }
+        response
+    }
+
+    /// One of an enum's variants, from a menu. Going back to a variant brings back what it held.
+    pub fn choice<T: Clone + Debug + Send + Sync + 'static>(
+        &mut self,
+        ui: &mut Ui,
+        topic: &str,
+        value: &mut T,
+        options: &[(T, &str)],
+        width: f32,
+    ) {
+        let (current, id) = (keyword(value), self.id());
+        let label = options
+            .iter()
+            .find(|(option, _)| keyword(option) == current)
+            .map_or(current.as_str(), |(_, label)| label);
+        let button = dropdown(ui, None, label, width);
+        let button = Self::helped(self.mark(ui, button), topic, &current);
+        Popup::menu(&button).show(|ui| {
+            for (option, label) in options {
+                let name = keyword(option);
+                if Self::helped(ui.add(Button::selectable(name == current, *label)), topic, &name).clicked()
+                    && name != current
+                {
+                    let kept =
+                        ui.data(|data| data.get_temp(id.with(&name))).unwrap_or_else(|| option.clone());
+                    ui.data_mut(|data| data.insert_temp(id.with(&current), std::mem::replace(value, kept)));
+                }
+            }
+        });
+    }
+
+    /// One of some names, from a menu.
+    pub fn one_of(&mut self, ui: &mut Ui, value: &mut String, options: &[String]) {
+        let button = dropdown(ui, None, value.as_str(), 0.0);
+        Popup::menu(&self.mark(ui, button)).show(|ui| {
+            if options.is_empty() {
+                ui.weak("There are none yet");
+            }
+            options.iter().for_each(|option| {
+                drop(ui.selectable_value(value, option.clone(), option).named(format!("Choose {option}")))
+            });
+        });
+    }
+
+    /// Like [`Self::one_of`], where choosing `unset` leaves the field out.
+    pub fn optional_one_of(
+        &mut self,
+        ui: &mut Ui,
+        value: &mut Option<String>,
+        unset: &str,
+        options: &[String],
+    ) {
+        let before = value.clone().unwrap_or_else(|| unset.to_owned());
+        let mut chosen = before.clone();
+        self.one_of(ui, &mut chosen, &[&[unset.to_owned()], options].concat());
+        if chosen != before {
+            *value = Some(chosen).filter(|chosen| chosen != unset);
+        }
+    }
+
+    pub fn text(&mut self, ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) {
+        let response = ui.add_sized([width, ROW], text_box(text).id(self.id()).hint_text(hint));
+        self.mark(ui, response);
+    }
+
+    pub fn description(&mut self, ui: &mut Ui, text: &mut String) {
+        let field =
+            TextEdit::multiline(text).desired_rows(1).desired_width(f32::INFINITY).frame(egui::Frame::NONE);
+        let response = ui.add(
+            field
+                .id(self.id().with("description"))
+                .text_color(ui.visuals().weak_text_color())
+                .hint_text("Add a description…"),
+        );
+        self.at("description", |form| form.mark(ui, response));
+    }
+
+    /// A name that other things use. It changes only when typing ends, since each change renames them all.
+    pub fn declared_name(&mut self, ui: &mut Ui, name: &str, width: f32) -> Option<String> {
+        let id = self.id();
+        let kept: Option<String> = ui.data(|data| data.get_temp(id));
+        let mut typed = kept.clone().unwrap_or_else(|| name.to_owned());
+        let response = ui.add_sized([width, ROW], text_box(&mut typed).id(id));
+        self.mark(ui, response);
+        if ui.memory(|memory| memory.has_focus(id)) {
+            if kept.is_none() {
+                super::select_all(ui.ctx(), id, &typed);
+            }
+            ui.data_mut(|data| data.insert_temp(id, typed));
+            return None;
+        }
+        ui.data_mut(|data| data.remove::<String>(id));
+        kept.map(|_| typed.trim().to_owned())
+            .filter(|typed| typed != name && !ui.input(|input| input.key_pressed(Key::Escape)))
+    }
+
+    /// A name that lasts for the part of this asset below `within`. One that is `taken` is not merged with it.
+    pub fn local_name(&mut self, ui: &mut Ui, name: &mut String, within: &FieldPath, taken: &[String]) {
+        let Some(new) = self.declared_name(ui, name, 120.0) else { return };
+        if taken.iter().any(|other| other != name && gasworks_schemas::names::same_name(other, &new))
+            || new.is_empty()
+        {
+            *name = new;
+        } else {
+            self.renamed_local = Some((within.clone(), name.clone(), new));
+        }
+    }
+
+    /// A map from picked names to values, a line for each.
+    pub fn pairs<V>(
+        &mut self,
+        ui: &mut Ui,
+        kind: NameKind,
+        pairs: &mut Pairs<V>,
+        label: &str,
+        fresh: impl FnOnce(&str) -> V,
+        value: impl Fn(&mut Self, &mut Ui, &mut V),
+    ) {
+        let mut removed = None;
+        for (index, (name, entry)) in pairs.iter_mut().enumerate() {
+            ui.horizontal_wrapped(|ui| {
+                if icon_button(ui, icons::X, &format!("Remove {name} from {}", self.spoken())).clicked() {
+                    removed = Some(index);
+                }
+                self.at(Segment::Key(index), |form| form.name(ui, kind, name));
+                self.at(index, |form| value(form, ui, entry));
+            });
+        }
+        removed.into_iter().for_each(|index| drop(pairs.remove(index)));
+        if let Some(name) = self.pick_to_add(ui, kind, label) {
+            let value = fresh(&name);
+            pairs.push((name, value));
+        }
+    }
+
+    pub fn formulas_by(&mut self, ui: &mut Ui, kind: NameKind, pairs: &mut Pairs<Formula>, label: &str) {
+        self.pairs(ui, kind, pairs, label, |_| Formula::from(1.0), Self::magnitude);
+    }
+}

@@ -1,0 +1,306 @@
+//! What every field of an asset's panel shares: its path, its help, its problems, and being jumped to.
+
+use std::collections::HashSet;
+
+use egui::{Align2, Id, Label, Rect, Response, RichText, Sense, Ui, vec2};
+use gasworks_schemas::formula::{Place, Scope};
+use gasworks_schemas::help::help;
+use gasworks_schemas::names::Names;
+use gasworks_schemas::path::{FieldPath, Segment};
+use gasworks_schemas::{AssetFile, Diagnostic};
+
+use super::{Named, column, icon_button, painted_line};
+use crate::analysis::words::capitalised;
+use crate::document::{Document, Edit};
+use crate::ui::Command;
+use crate::ui::preview::Preview;
+use crate::ui::theme::{GAP, RADIUS, ROW, TIGHT, bold_font, icon, icon_font, icons, palette, small_font};
+
+const LABEL_WIDTH: f32 = 112.0;
+
+/// A field to bring into view.
+pub struct Jump {
+    pub field: FieldPath,
+    /// The widget that came closest to it: the length of its path, where it is, and its id if it takes the focus.
+    pub nearest: Option<(usize, Rect, Option<Id>)>,
+}
+
+/// Draws the fields of a copy of an asset. If the copy ends up different, its panel sends that as an edit.
+pub struct Form<'a> {
+    pub document: &'a Document,
+    pub preview: &'a Preview,
+    pub file: &'a AssetFile,
+    /// What formulas can name where the form now is.
+    pub scope: Scope,
+    pub commands: Vec<Command>,
+    /// Edits beyond this asset, which go with its own as a single undo step.
+    pub edits: Vec<Edit>,
+    /// A `Let`, a parameter or a scenario's actor that was renamed: in which part, from what, to what.
+    pub renamed_local: Option<(FieldPath, String, String)>,
+    pub jump: Option<Jump>,
+    path: FieldPath,
+    /// Problems that a field has already spelt out.
+    told: HashSet<usize>,
+}
+
+impl<'a> Form<'a> {
+    pub fn new(
+        document: &'a Document,
+        preview: &'a Preview,
+        file: &'a AssetFile,
+        jump: Option<Jump>,
+    ) -> Self {
+        let (scope, path) = (Scope::new(Place::Effect), FieldPath::default());
+        Self {
+            document,
+            preview,
+            file,
+            scope,
+            path,
+            jump,
+            commands: Vec::new(),
+            edits: Vec::new(),
+            renamed_local: None,
+            told: HashSet::new(),
+        }
+    }
+
+    pub fn names(&self) -> &'a Names {
+        self.document.names()
+    }
+
+    pub fn path(&self) -> &FieldPath {
+        &self.path
+    }
+
+    pub fn id(&self) -> Id {
+        Id::new((self.file.path(), &self.path))
+    }
+
+    /// The path as a screen reader says it: "modifiers 1 magnitude".
+    pub fn spoken(&self) -> String {
+        let words = self.path.segments().iter().map(|segment| match segment {
+            Segment::Field(name) => name.replace('_', " "),
+            Segment::Index(index) => (index + 1).to_string(),
+            Segment::Key(index) => format!("{} name", index + 1),
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn at<R>(&mut self, segment: impl Into<Segment>, inside: impl FnOnce(&mut Self) -> R) -> R {
+        self.path.push(segment);
+        let result = inside(self);
+        self.path.pop();
+        result
+    }
+
+    pub fn within<R>(&mut self, scope: Scope, inside: impl FnOnce(&mut Self) -> R) -> R {
+        let outer = std::mem::replace(&mut self.scope, scope);
+        let result = inside(self);
+        self.scope = outer;
+        result
+    }
+
+    fn problems(&self) -> &'a [Diagnostic] {
+        self.document.checked().in_file(self.file.path())
+    }
+
+    /// Whether the jump leads to one of these fields of the present value, or into it.
+    fn jumps_into(&self, fields: &[&'static str]) -> bool {
+        self.jump
+            .as_ref()
+            .is_some_and(|jump| fields.iter().any(|field| jump.field.starts_with(&self.path.join(*field))))
+    }
+
+    pub(super) fn offer_for_jump(&mut self, rect: Rect, id: Option<Id>) {
+        let depth = self.path.segments().len();
+        if let Some(jump) = self.jump.as_mut().filter(|jump| {
+            jump.field.starts_with(&self.path) && jump.nearest.is_none_or(|(best, ..)| depth > best)
+        }) {
+            jump.nearest = Some((depth, rect, id));
+        }
+    }
+
+    /// Makes a widget the one for the present path: named after it, outlined if it has a problem, and jumped to.
+    pub fn mark(&mut self, ui: &Ui, response: Response) -> Response {
+        self.offer_for_jump(response.rect, Some(response.id));
+        if let Some(worst) = self
+            .problems()
+            .iter()
+            .filter(|problem| *problem.field() == self.path)
+            .map(Diagnostic::is_error)
+            .max()
+        {
+            ui.painter().rect_stroke(
+                response.rect,
+                RADIUS,
+                (1.0, palette(ui).of_problem(worst).1),
+                egui::StrokeKind::Inside,
+            );
+        }
+        response.named(self.spoken())
+    }
+
+    /// Spells out the problems at or below the present path that no field inside has.
+    pub fn tell_problems(&mut self, ui: &mut Ui) {
+        for (index, problem) in self.problems().iter().enumerate() {
+            if problem.field().starts_with(&self.path) && self.told.insert(index) {
+                let (glyph, colour) = palette(ui).of_problem(problem.is_error());
+                let words = format!("{}; {}", capitalised(problem.message()), problem.hint());
+                // A message that comes and goes must not shift the ids of the fields below, which may have the focus.
+                let mut line = ui.new_child(
+                    egui::UiBuilder::new()
+                        .id_salt(("problem", index))
+                        .max_rect(ui.available_rect_before_wrap()),
+                );
+                line.spacing_mut().interact_size.y = 16.0;
+                line.horizontal_top(|ui| {
+                    (
+                        ui.label(icon(glyph).color(colour)),
+                        ui.add(Label::new(RichText::new(words).size(12.0).color(colour)).wrap()),
+                    )
+                });
+                ui.add_space(line.min_rect().height() + TIGHT);
+            }
+        }
+    }
+
+    /// Adds a field's or a choice's help, and its name in Unreal, to a widget's tooltip.
+    pub fn helped(response: Response, topic: &str, entry: &str) -> Response {
+        let Some(help) = response.hovered().then(|| help(topic, entry)).flatten() else { return response };
+        response.on_hover_ui(|ui| {
+            ui.label(help.text.replace('`', ""));
+            help.unreal.iter().for_each(|name| drop(ui.weak(format!("In Unreal: {name}"))));
+        })
+    }
+
+    /// A field in the middle of a line: a word with its help, then its controls.
+    pub fn inline(
+        &mut self,
+        ui: &mut Ui,
+        (topic, field): (&str, &'static str),
+        word: &str,
+        controls: impl FnOnce(&mut Self, &mut Ui),
+    ) {
+        // The word should not be left alone at the end of a line.
+        if ui.layout().main_wrap && ui.available_size_before_wrap().x < 100.0 + 7.0 * word.len() as f32 {
+            ui.end_row();
+        }
+        Self::helped(ui.add(Label::new(RichText::new(word).weak()).extend()), topic, field);
+        self.at(field, |form| controls(form, ui));
+    }
+
+    /// A label, with controls that flow beside it.
+    pub fn row(
+        &mut self,
+        ui: &mut Ui,
+        field: (&str, &'static str),
+        label: &str,
+        controls: impl FnOnce(&mut Self, &mut Ui),
+    ) {
+        self.block(ui, field, label, |form, ui| drop(ui.horizontal_wrapped(|ui| controls(form, ui))));
+    }
+
+    /// A label, with rows that stack beside it, or below it where the pane is narrow.
+    pub fn block(
+        &mut self,
+        ui: &mut Ui,
+        (topic, field): (&str, &'static str),
+        label: &str,
+        rows: impl FnOnce(&mut Self, &mut Ui),
+    ) {
+        self.at(field, |form| {
+            let title = |ui: &mut Ui| {
+                drop(ui.horizontal(|ui| {
+                    Self::helped(ui.add(Label::new(RichText::new(label).weak()).truncate()), topic, field)
+                }))
+            };
+            let rows = |ui: &mut Ui| {
+                rows(form, ui);
+                form.tell_problems(ui);
+            };
+            let whole = ui.push_id(field, |ui| {
+                if ui.available_width() < 3.5 * LABEL_WIDTH {
+                    title(ui);
+                    return rows(ui);
+                }
+                ui.horizontal_top(|ui| {
+                    column(ui, LABEL_WIDTH, title);
+                    column(ui, ui.available_width(), rows);
+                });
+            });
+            form.offer_for_jump(whole.response.rect, None);
+        });
+    }
+
+    /// A part of a panel that folds away, over these `fields`. It starts open if it has a `gist` to show.
+    pub fn section(
+        &mut self,
+        ui: &mut Ui,
+        title: &str,
+        fields: &[&'static str],
+        gist: Option<String>,
+        body: impl FnOnce(&mut Self, &mut Ui),
+    ) {
+        let (id, palette) = (self.id().with(title), palette(ui));
+        let mut open =
+            ui.data_mut(|data| *data.get_temp_mut_or(id, gist.is_some())) || self.jumps_into(fields);
+        let (rect, header) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+        header.widget_info(|| {
+            egui::WidgetInfo::selected(
+                egui::WidgetType::CollapsingHeader,
+                true,
+                open,
+                format!("{title} section"),
+            )
+        });
+        open ^= header.clicked();
+        ui.data_mut(|data| data.insert_temp(id, open));
+
+        let painter = ui.painter();
+        painter.hline(rect.x_range(), rect.top(), (1.0, palette.line));
+        let (middle, colour) = (
+            rect.left_center() + vec2(0.0, 2.0),
+            if header.hovered() || header.has_focus() { palette.accent } else { palette.text },
+        );
+        painter.text(
+            middle,
+            Align2::LEFT_CENTER,
+            if open { icons::CARET_DOWN } else { icons::CARET_RIGHT },
+            icon_font(11.0),
+            palette.weak,
+        );
+        let mut after = painter
+            .text(middle + vec2(16.0, 0.0), Align2::LEFT_CENTER, title, bold_font(13.0), colour)
+            .right_center()
+            + vec2(GAP, 0.0);
+        let inside = self.problems().iter().filter(|problem| {
+            fields.iter().any(|field| problem.field().starts_with(&self.path.join(*field)))
+        });
+        if let Some((glyph, colour)) =
+            inside.map(Diagnostic::is_error).max().map(|is_error| palette.of_problem(is_error))
+        {
+            after.x = painter.text(after, Align2::LEFT_CENTER, glyph, icon_font(13.0), colour).right() + GAP;
+        }
+        if open {
+            ui.push_id(title, |ui| body(self, ui));
+            ui.add_space(2.0);
+        } else {
+            painted_line(painter, after, rect.right(), &gist.unwrap_or_default(), small_font(), palette.weak);
+        }
+    }
+
+    /// An arrow that shows or hides the rarer `fields` of the present value. Gives whether they show.
+    pub fn disclosure(&mut self, ui: &mut Ui, fields: &[&'static str], starts_open: bool) -> bool {
+        let id = self.id().with("more");
+        let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) || self.jumps_into(fields);
+        open ^= icon_button(
+            ui,
+            if open { icons::CARET_DOWN } else { icons::CARET_RIGHT },
+            &format!("More of {}", self.spoken()),
+        )
+        .clicked();
+        ui.data_mut(|data| data.insert_temp(id, open));
+        open
+    }
+}

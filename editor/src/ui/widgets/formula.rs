@@ -1,0 +1,210 @@
+//! The formula field: it completes names, underlines mistakes and shows its present value.
+
+use egui::text::{CCursor, CCursorRange, LayoutJob, TextFormat};
+use egui::{Id, Key, Label, Modifiers, Popup, Response, RichText, TextEdit, TextStyle, Ui};
+use gasworks_schemas::Formula;
+use gasworks_schemas::formula::{Mentioned, Scope, bind};
+use gasworks_schemas::names::Names;
+
+use super::{Form, TreeRow, text_box};
+use crate::analysis::completion::{Suggestion, suggestions};
+use crate::analysis::words::number;
+use crate::ui::theme::{ROW, palette};
+
+const VALUE_WIDTH: f32 = 60.0;
+
+/// What is being typed. A formula tidies its own text (`5.` is `5`), which must not happen under the cursor.
+#[derive(Clone, Default)]
+struct Typing {
+    text: String,
+    offers: Vec<Suggestion>,
+    cursor: usize,
+    highlighted: usize,
+    is_pointing_at_offers: bool,
+}
+
+impl Typing {
+    fn accept(&mut self, ctx: &egui::Context, id: Id, offer: usize) {
+        let Some(offer) =
+            self.offers.get(offer).filter(|offer| self.text.get(offer.start..self.cursor).is_some())
+        else {
+            return;
+        };
+        // A closing quote that is already there is not doubled.
+        let is_closed =
+            offer.text.ends_with(['\'', '"']) && self.text[self.cursor..].starts_with(['\'', '"']);
+        self.text.replace_range(offer.start..self.cursor + usize::from(is_closed), &offer.text);
+        let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
+        state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(
+            self.text[..offer.start + offer.text.len()].chars().count(),
+        ))));
+        state.store(ctx, id);
+    }
+
+    /// Takes the keys that belong to the list of offers, before the text field sees them.
+    fn steer(&mut self, ui: &mut Ui, id: Id) {
+        if self.offers.is_empty() {
+            return;
+        }
+        let [up, down, tab, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Tab, Key::Enter]
+            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        self.highlighted =
+            (self.highlighted + usize::from(down)).saturating_sub(usize::from(up)).min(self.offers.len() - 1);
+        if tab || enter {
+            self.accept(ui.ctx(), id, self.highlighted);
+        }
+    }
+
+    fn show_offers(&mut self, field: &Response) {
+        let popup = Popup::from_response(field)
+            .id(field.id.with("offers"))
+            .gap(2.0)
+            .open(!self.offers.is_empty())
+            .show(|ui| {
+                ui.set_width(340.0);
+                ui.spacing_mut().item_spacing.y = 0.0;
+                self.offers.iter().enumerate().fold(None, |clicked, (index, offer)| {
+                    let text = offer.text.trim_end_matches(['\'', '"', '(', '.']);
+                    let name = format!("Complete {text}");
+                    let row = TreeRow {
+                        text,
+                        name: Some(&name),
+                        note: &offer.note,
+                        selected: index == self.highlighted,
+                        ..TreeRow::default()
+                    };
+                    row.show(ui).clicked().then_some(index).or(clicked)
+                })
+            });
+        self.is_pointing_at_offers = popup.as_ref().is_some_and(|popup| popup.response.contains_pointer());
+        if let Some(clicked) = popup.and_then(|popup| popup.inner) {
+            self.accept(&field.ctx, field.id, clicked);
+            self.offers.clear();
+            field.request_focus();
+        }
+    }
+}
+
+fn highlighted(ui: &Ui, text: &str, scope: &Scope, names: &Names) -> LayoutJob {
+    let (palette, formula) = (palette(ui), Formula::new(text));
+    let mistakes = if text.trim().is_empty() {
+        Vec::new()
+    } else {
+        bind(&formula, scope, names).err().unwrap_or_default()
+    };
+    let mentions = formula.mentions(scope);
+    let format_at = |at: usize| {
+        let colour =
+            match mentions.iter().find(|mention| mention.span.contains(&at)).map(|mention| &mention.what) {
+                Some(Mentioned::Project(kind)) => palette.of_name(*kind).1,
+                _ => palette.text,
+            };
+        // A mistake at the very end has no text of its own, so it marks the last character.
+        let is_last = text[at..].chars().nth(1).is_none();
+        let is_wrong = mistakes
+            .iter()
+            .any(|mistake| mistake.span.contains(&at) || (is_last && mistake.span.start >= text.len()));
+        let underline = if is_wrong { egui::Stroke::new(1.5, palette.error) } else { egui::Stroke::NONE };
+        TextFormat { underline, ..TextFormat::simple(TextStyle::Monospace.resolve(ui.style()), colour) }
+    };
+    let (mut job, mut start) = (LayoutJob::default(), 0);
+    for end in text.char_indices().map(|(at, _)| at).skip(1) {
+        if format_at(end) != format_at(start) {
+            job.append(&text[start..end], 0.0, format_at(start));
+            start = end;
+        }
+    }
+    job.append(&text[start..], 0.0, format_at(start));
+    job
+}
+
+impl Form<'_> {
+    /// Fills the rest of the line.
+    pub fn formula(&mut self, ui: &mut Ui, formula: &mut Formula) {
+        let mut text = formula.text().to_owned();
+        self.formula_box(ui, &mut text, "", rest_of_line(ui) - VALUE_WIDTH);
+        *formula = Formula::new(text);
+        self.present_value(ui, formula);
+    }
+
+    /// Empty text leaves it out, which means `unset`. Without a `width`, it fills the rest of the line.
+    pub fn optional_formula(
+        &mut self,
+        ui: &mut Ui,
+        formula: &mut Option<Formula>,
+        unset: &'static str,
+        width: Option<f32>,
+    ) {
+        let before = formula.as_ref().map(Formula::to_string).unwrap_or_default();
+        let mut text = before.clone();
+        self.formula_box(ui, &mut text, unset, width.unwrap_or_else(|| rest_of_line(ui) - VALUE_WIDTH));
+        if text != before {
+            *formula = Some(Formula::new(&text)).filter(|_| !text.trim().is_empty());
+        }
+        if let Some(formula) = formula.as_ref().filter(|_| width.is_none()) {
+            self.present_value(ui, formula);
+        }
+    }
+
+    pub(super) fn present_value(&self, ui: &mut Ui, formula: &Formula) {
+        if let Some(value) = formula
+            .as_number()
+            .is_none()
+            .then(|| self.preview.probe(formula, &self.scope, self.file))
+            .flatten()
+        {
+            let label = Label::new(RichText::new(format!("= {}", number(value))).color(palette(ui).scenario))
+                .extend();
+            ui.add(label).on_hover_text("Its value at the playhead");
+        }
+    }
+
+    fn formula_box(&mut self, ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) {
+        let (id, names) = (self.id().with("formula"), self.names());
+        let kept = ui
+            .data(|data| data.get_temp::<Typing>(id))
+            .filter(|typing| typing.is_pointing_at_offers || ui.memory(|memory| memory.has_focus(id)));
+        let mut typing = kept.unwrap_or_else(|| Typing { text: text.clone(), ..Typing::default() });
+        let before = typing.text.clone();
+        typing.steer(ui, id);
+        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
+            ui.painter().layout_job(highlighted(ui, text.as_str(), &self.scope, names))
+        };
+        let field = text_box(&mut typing.text).id(id).font(TextStyle::Monospace).hint_text(hint);
+        let field = ui.add_sized(
+            [width.max(56.0), ROW],
+            field.lock_focus(!typing.offers.is_empty()).layouter(&mut layouter),
+        );
+        let field = self.mark(ui, field);
+        if typing.text != before {
+            let cursor = TextEdit::load_state(ui.ctx(), id)
+                .and_then(|state| state.cursor.char_range())
+                .map_or(0, |range| range.primary.index.0);
+            typing.cursor = typing.text.char_indices().nth(cursor).map_or(typing.text.len(), |(at, _)| at);
+            (typing.offers, typing.highlighted) =
+                (suggestions(&typing.text[..typing.cursor], &self.scope, names), 0);
+        } else if field.clicked()
+            || ui.input(|input| {
+                [Key::ArrowLeft, Key::ArrowRight, Key::Home, Key::End]
+                    .iter()
+                    .any(|key| input.key_pressed(*key))
+            })
+        {
+            typing.offers.clear();
+        }
+        typing.show_offers(&field);
+        if typing.text != before {
+            text.clone_from(&typing.text);
+        }
+        let is_in_use = typing.is_pointing_at_offers || ui.memory(|memory| memory.has_focus(id));
+        ui.data_mut(
+            |data| if is_in_use { drop(data.insert_temp(id, typing)) } else { data.remove::<Typing>(id) },
+        );
+    }
+}
+
+/// What is left of the line, or a new one if that is too little to type in.
+fn rest_of_line(ui: &Ui) -> f32 {
+    let left = ui.available_size_before_wrap().x;
+    if left < 170.0 && ui.layout().main_wrap { ui.max_rect().width() - 8.0 } else { left - 8.0 }
+}

@@ -1,0 +1,203 @@
+//! A magnitude: a constant, a curve, an attribute, a caller's value, or any formula.
+
+use std::cell::RefCell;
+
+use egui::{Button, Popup, Ui};
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::NameKind;
+
+use super::controls::parse_number;
+use super::fields::NUMBER_WIDTH;
+use super::{Form, Named, icon_button, number_box};
+use crate::analysis::magnitude::Magnitude;
+use crate::ui::theme::{ROW, icon, icons};
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Constant,
+    Curve,
+    Attribute,
+    Caller,
+    Formula,
+}
+
+/// In the order of `Shape`.
+const SHAPES: [(Shape, &str, &str, &str); 5] = [
+    (Shape::Constant, icons::HASH, "Constant", "A plain number."),
+    (Shape::Curve, icons::CHART_LINE_UP, "Curve", "A curve's value at the level. In Unreal: Scalable Float."),
+    (
+        Shape::Attribute,
+        icons::SLIDERS_HORIZONTAL,
+        "Attribute",
+        "Worked out from one attribute. In Unreal: Attribute Based.",
+    ),
+    (
+        Shape::Caller,
+        icons::ARROW_SQUARE_IN,
+        "Set by caller",
+        "A number given with each application. In Unreal: Set by Caller.",
+    ),
+    (Shape::Formula, icons::FUNCTION, "Formula", "Anything else, typed as in a spreadsheet."),
+];
+
+impl Form<'_> {
+    pub fn magnitude(&mut self, ui: &mut Ui, formula: &mut Formula) {
+        let (typed_id, has_forms) = (self.id().with("as formula"), self.scope.place.has_spec());
+        let is_typed = ui.data(|data| data.get_temp(typed_id)).unwrap_or(false);
+        let form = Magnitude::of(formula)
+            .filter(|form| !is_typed && (has_forms || matches!(form, Magnitude::Constant(_))));
+        let shape = match form {
+            Some(Magnitude::Constant(_)) => Shape::Constant,
+            Some(Magnitude::Curve { .. }) => Shape::Curve,
+            Some(Magnitude::Attribute { .. }) => Shape::Attribute,
+            Some(Magnitude::Caller { .. }) => Shape::Caller,
+            None => Shape::Formula,
+        };
+        let chosen = self.shape_menu(ui, shape, has_forms);
+        match form {
+            Some(Magnitude::Constant(constant)) => self.constant(ui, constant, formula),
+            Some(before) => {
+                let mut after = before.clone();
+                self.form_fields(ui, &mut after);
+                if after != before {
+                    *formula = after.formula();
+                }
+                self.present_value(ui, formula);
+            }
+            None => {
+                // It stays a text field even when what is typed so far happens to fit a form.
+                let before = formula.clone();
+                self.formula(ui, formula);
+                ui.data_mut(|data| data.insert_temp(typed_id, is_typed || *formula != before));
+            }
+        }
+        if let Some(chosen) = chosen.filter(|chosen| *chosen != shape) {
+            ui.data_mut(|data| data.insert_temp(typed_id, chosen == Shape::Formula));
+            self.reshape(ui, formula, shape, chosen);
+        }
+    }
+
+    fn shape_menu(&self, ui: &mut Ui, shape: Shape, has_forms: bool) -> Option<Shape> {
+        let button = icon_button(ui, SHAPES[shape as usize].1, "Constant, curve, attribute or formula")
+            .named(format!("Kind of {}", self.spoken()));
+        let offered = SHAPES
+            .iter()
+            .filter(|(shape, ..)| has_forms || matches!(shape, Shape::Constant | Shape::Formula));
+        let menu = Popup::menu(&button).show(|ui| {
+            offered.fold(None, |chosen, (option, glyph, label, help)| {
+                let item = ui.add(Button::selectable(*option == shape, (icon(glyph), *label)));
+                item.named(*label).on_hover_text(*help).clicked().then_some(*option).or(chosen)
+            })
+        });
+        menu?.inner
+    }
+
+    /// Going back to a shape brings back what it held.
+    fn reshape(&self, ui: &Ui, formula: &mut Formula, from: Shape, to: Shape) {
+        let shape_of = |formula: &Formula| Magnitude::of(formula).map(|form| std::mem::discriminant(&form));
+        let kept_id = |shape: Shape| self.id().with(("kept", shape as u8));
+        ui.data_mut(|data| data.insert_temp(kept_id(from), formula.clone()));
+        let present = self
+            .preview
+            .probe(formula, &self.scope, self.file)
+            .filter(|value| value.is_finite())
+            .unwrap_or(1.0);
+        let (first, factor) = (
+            |kind: NameKind| self.names().written_names(kind).next().unwrap_or_default().to_owned(),
+            1.0_f64.copysign(present),
+        );
+        let fresh = match to {
+            Shape::Constant => Magnitude::Constant(present).formula(),
+            Shape::Curve => Magnitude::Curve { factor, name: first(NameKind::Curve) }.formula(),
+            Shape::Attribute => Magnitude::Attribute {
+                actor: "source".to_owned(),
+                name: first(NameKind::Attribute),
+                snapshot: false,
+                before: 0.0,
+                factor,
+                after: 0.0,
+            }
+            .formula(),
+            Shape::Caller => Magnitude::Caller { factor, tag: String::new(), otherwise: None }.formula(),
+            Shape::Formula => formula.clone(),
+        };
+        // Text that already has the wanted shape is only shown another way.
+        if to == Shape::Formula || shape_of(formula) != shape_of(&fresh) {
+            let kept = ui
+                .data(|data| data.get_temp(kept_id(to)))
+                .filter(|kept| to != Shape::Formula || shape_of(kept).is_none());
+            *formula = kept.unwrap_or(fresh);
+        }
+    }
+
+    /// As in a spreadsheet, typing a formula over a number makes it one.
+    fn constant(&mut self, ui: &mut Ui, mut constant: f64, formula: &mut Formula) {
+        let (before, typed) = (constant, RefCell::new(None));
+        let field = number_box(&mut constant).custom_parser(|text| {
+            typed.replace(
+                Some(text.trim().trim_start_matches('=').to_owned()).filter(|_| parse_number(text).is_none()),
+            );
+            parse_number(text)
+        });
+        let response = ui.add_sized([NUMBER_WIDTH, ROW], field);
+        let id = self.mark(ui, response).id;
+        match typed.take().filter(|text| !text.is_empty() && !ui.memory(|memory| memory.has_focus(id))) {
+            Some(text) => *formula = Formula::new(text),
+            None if constant != before => *formula = constant.into(),
+            None => {}
+        }
+    }
+
+    fn part(&mut self, ui: &mut Ui, name: &'static str, help: &str, value: &mut f64) {
+        ui.add_sized([44.0, ROW], number_box(value))
+            .named(format!("{} {name}", self.spoken()))
+            .on_hover_text(help);
+    }
+
+    fn form_fields(&mut self, ui: &mut Ui, form: &mut Magnitude) {
+        let sign = |ui: &mut Ui, text: &str| {
+            drop(ui.add(egui::Label::new(egui::RichText::new(text).weak()).extend()))
+        };
+        match form {
+            Magnitude::Constant(_) => {}
+            Magnitude::Curve { factor, name } => {
+                self.part(ui, "factor", "Multiplies the curve's value at the level", factor);
+                sign(ui, "×");
+                self.name_in(ui, 150.0, NameKind::Curve, name);
+            }
+            Magnitude::Caller { factor, tag, otherwise } => {
+                self.part(ui, "factor", "Multiplies the caller's value", factor);
+                sign(ui, "×");
+                self.name_in(ui, 150.0, NameKind::Tag, tag);
+                self.at("otherwise", |form| form.switch(ui, "or else", otherwise, || 0.0))
+                    .on_hover_text("The value if the caller sets none");
+                otherwise
+                    .iter_mut()
+                    .for_each(|value| self.part(ui, "otherwise", "The value if the caller sets none", value));
+            }
+            Magnitude::Attribute { actor, name, snapshot, before, factor, after } => {
+                // This form is long, so it starts a line of its own where it would otherwise break in the middle.
+                if ui.layout().main_wrap
+                    && ui.available_size_before_wrap().x < 580.0
+                    && ui.cursor().left() - ui.max_rect().left() > 60.0
+                {
+                    ui.end_row();
+                }
+                self.part(ui, "factor", "In Unreal: Coefficient", factor);
+                sign(ui, "× (");
+                self.at("actor", |form| form.one_of(ui, actor, &["source".to_owned(), "target".to_owned()]));
+                self.name_in(ui, 140.0, NameKind::Attribute, name);
+                sign(ui, "+");
+                self.part(ui, "before", "Added before multiplying", before);
+                sign(ui, ") +");
+                self.part(ui, "after", "Added after multiplying", after);
+                if self.scope.place.is_in_effect() {
+                    let help = "Reads the attribute once, as the effect is made or applied. Otherwise it is followed live.";
+                    ui.checkbox(snapshot, "snapshot")
+                        .named(format!("{} snapshot", self.spoken()))
+                        .on_hover_text(help);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+//! The editor's own widgets. Panels are put together from these.
+
+mod controls;
+mod fields;
+mod form;
+mod formula;
+mod layout;
+mod list;
+mod magnitude;
+mod picker;
+mod search;
+mod tree_row;
+
+pub use controls::{
+    Named, add_button, dropdown, icon_button, number_box, primary_button, select_all, text_box,
+};
+pub use form::{Form, Jump};
+pub use layout::{banner, card, chip, column, empty_state, padded, painted_line};
+pub use picker::pick_name;
+pub use search::{Candidate, Search, filter_box};
+pub use tree_row::TreeRow;

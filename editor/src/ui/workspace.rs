@@ -1,0 +1,75 @@
+//! One open project, with all that the panes remember about it.
+
+use gasworks_schemas::Project;
+use gasworks_schemas::assets::AssetKind;
+
+use super::panels::{Browser, Tabs, TagTree};
+use super::preview::Preview;
+use crate::document::{Document, Edit, Gesture, Watcher};
+
+pub struct Workspace {
+    pub document: Document,
+    pub watcher: Option<Watcher>,
+    pub tabs: Tabs,
+    pub browser: Browser,
+    pub tag_tree: TagTree,
+    pub preview: Preview,
+}
+
+impl Workspace {
+    pub fn new(document: Document, watcher: Option<Watcher>) -> Self {
+        let preview = Preview::new(&document);
+        let mut workspace = Self {
+            document,
+            watcher,
+            preview,
+            tabs: Tabs::default(),
+            browser: Browser::default(),
+            tag_tree: TagTree::default(),
+        };
+        let first = workspace.document.project().files().find(|file| file.kind() == AssetKind::Effect);
+        if let Some(first) = first.map(|file| file.path().to_owned()) {
+            workspace.show(&first);
+        }
+        workspace
+    }
+
+    pub fn show(&mut self, path: &str) {
+        if let Some(file) = self.document.project().file(path) {
+            self.tabs.open(path);
+            self.browser.reveal(file.folder());
+            self.preview.select(file);
+        }
+    }
+
+    /// Makes an edit, and opens the asset if it creates one.
+    pub fn edit(&mut self, edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
+        let creates = matches!(edit, Edit::Create { .. } | Edit::Duplicate { .. });
+        let (result, added) = self.changing(|document| document.edit(edit, gesture));
+        if let Some(path) = added.first().filter(|_| creates) {
+            self.show(path);
+        }
+        result
+    }
+
+    /// Lets the document change, then follows files that moved. Also gives the paths that are new.
+    pub fn changing<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> (T, Vec<String>) {
+        let before = self.document.project().clone();
+        let result = change(&mut self.document);
+        let after = self.document.project();
+        let only_in = |project: &Project, other: &Project| -> Vec<(String, AssetKind)> {
+            let missing = project.differences(other).filter(|path| other.file(path).is_none());
+            missing.filter_map(|path| Some((path.to_owned(), project.file(path)?.kind()))).collect()
+        };
+        let (gone, added) = (only_in(&before, after), only_in(after, &before));
+        for (path, kind) in &gone {
+            let successor = match (&gone[..], &added[..]) {
+                ([_], [(new, new_kind)]) if new_kind == kind => Some(new.as_str()),
+                _ => None,
+            };
+            self.tabs.follow(path, successor);
+            self.preview.follow(path, successor);
+        }
+        (result, added.into_iter().map(|(path, _)| path).collect())
+    }
+}
