@@ -3,6 +3,7 @@
 use gasworks_runtime::scenario::{Outcome, Verdict};
 use gasworks_runtime::{ActorId, Event, EventKind, Micros};
 use gasworks_schemas::check::Checked;
+use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use super::log::{describe, describe_outcome};
@@ -23,7 +24,25 @@ pub fn problems(checked: &Checked) -> Value {
     json!({"errors": errors, "warnings": all - errors, "problems": problems.collect::<Vec<Value>>()})
 }
 
-pub fn run(trace: &Trace) -> Value {
+#[derive(Serialize)]
+pub struct Run<'a> {
+    scenario: &'a str,
+    duration: f64,
+    passed: bool,
+    /// The time at which too much work cut it short.
+    stopped: Option<f64>,
+    r#final: Map<String, Value>,
+    expectations: Vec<Value>,
+    #[serde(serialize_with = "events")]
+    events: &'a Trace,
+}
+
+/// One at a time: a million of them as values would take gigabytes.
+fn events<S: Serializer>(trace: &&Trace, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(trace.events.iter().map(|each| event(trace, each)))
+}
+
+pub fn run(trace: &Trace) -> Run<'_> {
     let playback = trace.playback_at(trace.end());
     let world = playback.world();
     let values = |actor: ActorId| -> Map<String, Value> {
@@ -35,14 +54,15 @@ pub fn run(trace: &Trace) -> Value {
             .collect()
     };
     let checks = trace.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Done);
-    json!({
-        "scenario": trace.file.name(),
-        "duration": trace.duration.seconds(),
-        "passed": trace.passed(),
-        "final": trace.actors.iter().map(|(name, actor)| (name.clone(), values(*actor).into())).collect::<Map<String, Value>>(),
-        "expectations": checks.map(|outcome| expectation(trace, outcome)).collect::<Vec<Value>>(),
-        "events": trace.events.iter().map(|event| self::event(trace, event)).collect::<Vec<Value>>(),
-    })
+    Run {
+        scenario: trace.file.name(),
+        duration: trace.duration.seconds(),
+        passed: trace.passed(),
+        stopped: trace.stopped.map(|stopped| stopped.at.seconds()),
+        r#final: trace.actors.iter().map(|(name, actor)| (name.clone(), values(*actor).into())).collect(),
+        expectations: checks.map(|outcome| expectation(trace, outcome)).collect(),
+        events: trace,
+    }
 }
 
 fn expectation(trace: &Trace, outcome: &Outcome) -> Value {

@@ -6,6 +6,7 @@ mod fmt;
 mod import;
 mod new;
 mod output;
+mod play;
 mod rename;
 mod run;
 mod test;
@@ -14,7 +15,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use gasworks_runtime::Micros;
 
 use crate::document::Document;
 
@@ -83,12 +83,4 @@ pub fn main() -> ExitCode {
 
 fn open(project: &Path) -> Result<Document, Failure> {
     Document::open(project).map_err(Failure::Usage)
-}
-
-/// Reads `--step`.
-fn frame_length(text: &str) -> Result<Micros, String> {
-    let frame = text.parse::<f64>().ok().filter(|seconds| seconds.is_finite()).map(Micros::from_seconds);
-    frame
-        .filter(|frame| *frame > Micros::ZERO)
-        .ok_or_else(|| "write a number of seconds, at least 0.000001".to_owned())
 }

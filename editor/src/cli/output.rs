@@ -1,7 +1,7 @@
 //! Printing. A reader that has gone away, such as `head`, is no error.
 
 use std::fmt::Display;
-use std::io::Write;
+use std::io::{self, BufWriter, StdoutLock, Write};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use gasworks_schemas::Diagnostic;
@@ -11,11 +11,26 @@ use crate::analysis::words::counted;
 use crate::document::Document;
 
 pub fn say(line: impl Display) {
-    let _ = writeln!(std::io::stdout(), "{line}");
+    let _ = writeln!(io::stdout(), "{line}");
+}
+
+/// For long output, which would otherwise cost a system call a line.
+pub fn stream(write: impl FnOnce(&mut BufWriter<StdoutLock>) -> io::Result<()>) -> Outcome {
+    let mut out = BufWriter::new(io::stdout().lock());
+    match write(&mut out).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(Failure::Usage(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+pub fn warning(message: impl Display) {
+    let _ = writeln!(io::stderr(), "warning: {message}");
 }
 
 pub fn error(message: &str) {
-    let _ = writeln!(std::io::stderr(), "error: {message}");
+    let _ = writeln!(io::stderr(), "error: {message}");
 }
 
 /// With its source line and hint. `text` is the whole file, and `path` how to name it.

@@ -1,12 +1,15 @@
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 use gasworks_runtime::Micros;
 use gasworks_runtime::scenario::Options;
 use gasworks_schemas::assets::NameKind;
 
-use super::{Failure, Outcome, frame_length, open, output};
+use super::play::{self, MOST_SHOWN, frame_length};
+use super::{Failure, Outcome, open, output};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
+use crate::analysis::words::counted;
 use crate::analysis::{csv, json, log, svg};
 use crate::document::write_output;
 
@@ -44,53 +47,51 @@ pub fn run(arguments: &Arguments) -> Outcome {
         index.map_err(|unknown| Failure::Usage(format!("{}; {}", unknown.message(), unknown.hint(names))))?;
     let soundness = output::errors(&document);
     let file = document.project().file(&names.declared(NameKind::Scenario)[index as usize].file);
-    let Some(file) = file.filter(|file| file.asset().is_some()) else { return soundness };
+    // With its faulty steps left out it would be another scenario, whose numbers would mislead.
+    let Some(file) = file.filter(|file| !play::has_errors(&document, file)) else { return soundness };
 
-    // Frames are work too, but they leave nothing to keep.
-    let duration =
-        gasworks_runtime::scenario::Playback::of_file(document.library(), file, Options::default())
-            .duration();
-    let frames = arguments.step.map_or(0, |frame| duration.get() / frame.get()).min(100 * MOST_WORK);
-    let options =
-        arguments.seed.into_iter().fold(Options::default().most_work(MOST_WORK + frames), Options::seed);
-    let trace = Trace::record(
-        document.library(),
-        file.clone(),
-        arguments.step.into_iter().fold(options, Options::frame),
-    );
-    report(arguments, &trace).map_err(Failure::Usage)?;
-    match trace.stopped {
-        Some(stopped) => Err(Failure::Content(stopped.to_string())),
-        None if !trace.passed() => Err(Failure::Content("an expectation failed".to_owned())),
-        None => soundness,
+    let options = arguments.seed.into_iter().fold(Options::default(), Options::seed);
+    let options = play::bounded(document.library(), file, options, MOST_WORK, arguments.step)?;
+    let trace = Trace::record(document.library(), file.clone(), options);
+    write_timelines(arguments, &trace).map_err(Failure::Usage)?;
+    output::stream(|out| print(arguments, &trace, out))?;
+
+    play::report_warnings(&trace);
+    let failures: Vec<_> = trace.outcomes.iter().filter(|outcome| outcome.is_failure()).collect();
+    for failure in failures.iter().take(MOST_SHOWN) {
+        play::report_failure(&document, file, failure, "the log shows what led up to it");
+    }
+    if let Some(stopped) = trace.stopped {
+        play::report_stop(&document, file, stopped);
+        return Err(Failure::Content(format!("{} did not reach its end", file.name())));
+    }
+    match failures.len() {
+        0 => soundness,
+        failed => Err(Failure::Content(format!("{} failed", counted(failed, "step")))),
     }
 }
 
-fn report(arguments: &Arguments, trace: &Trace) -> Result<(), String> {
+fn write_timelines(arguments: &Arguments, trace: &Trace) -> Result<(), String> {
     if let Some(path) = &arguments.csv {
         write_output(path, &csv::table(&Timeline::new(trace)).map_err(|error| error.to_string())?)?;
     }
     if let Some(path) = &arguments.svg {
         write_output(path, svg::picture(trace.file.name(), &Timeline::new(trace)).as_bytes())?;
     }
-    if arguments.json {
-        output::say(json::run(trace));
-        return Ok(());
-    }
-    let wrote_files = arguments.csv.is_some() || arguments.svg.is_some();
-    let width = trace.actors.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-    for line in log::lines(trace).iter().filter(|line| !wrote_files || line.topic == log::Topic::Trouble) {
-        output::say(format_args!(
-            "{:>9.3} s  {:width$}  {}",
-            line.at.seconds(),
-            line.actor(trace),
-            line.text(trace)
-        ));
-    }
-    arguments
-        .csv
-        .iter()
-        .chain(&arguments.svg)
-        .for_each(|path| output::say(format_args!("Wrote {}", path.display())));
     Ok(())
+}
+
+fn print(arguments: &Arguments, trace: &Trace, out: &mut impl Write) -> io::Result<()> {
+    if arguments.json {
+        serde_json::to_writer(&mut *out, &json::run(trace))?;
+        return writeln!(out);
+    }
+    let mut written = arguments.csv.iter().chain(&arguments.svg).peekable();
+    if written.peek().is_some() {
+        return written.try_for_each(|path| writeln!(out, "Wrote {}", path.display()));
+    }
+    let width = trace.actors.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
+    log::lines(trace).iter().try_for_each(|line| {
+        writeln!(out, "{:>9.3} s  {:width$}  {}", line.at.seconds(), line.actor(trace), line.text(trace))
+    })
 }

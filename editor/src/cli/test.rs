@@ -1,19 +1,23 @@
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use gasworks_runtime::scenario::{Options, Playback, Verdict};
 use gasworks_runtime::{Micros, NoHost};
-use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::names::fold;
-use gasworks_schemas::path::FieldPath;
-use gasworks_schemas::{AssetFile, Diagnostic, Severity};
 
-use super::{Failure, Outcome, frame_length, open, output};
-use crate::analysis::log::describe_outcome;
+use super::play::{self, MOST_SHOWN, frame_length};
+use super::{Failure, Outcome, open, output};
+use crate::analysis::trace::Trace;
 use crate::analysis::words::counted;
 use crate::document::Document;
 
-/// A repeated expectation can fail thousands of times.
-const MOST_FAILURES_SHOWN: usize = 20;
+/// A few seconds' worth, which is millions of ticks.
+const MOST_WORK: u64 = 20_000_000;
+
+/// Warnings are events, which take memory, so they are looked for in a scenario's opening only.
+const WORK_WATCHED: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -33,14 +37,16 @@ pub fn run(arguments: &Arguments) -> Outcome {
         .project()
         .files()
         .filter(|file| file.kind() == AssetKind::Scenario && fold(file.name()).contains(&filter));
-    let mut scenarios: Vec<&AssetFile> = chosen.map(|file| &**file).collect();
+    let mut scenarios: Vec<&Arc<AssetFile>> = chosen.collect();
     scenarios.sort_by_key(|file| fold(file.name()));
     if let Some(filter) = arguments.filter.as_ref().filter(|_| scenarios.is_empty()) {
         return Err(Failure::Usage(format!("no scenario's name contains `{filter}`")));
     }
     let soundness = output::errors(&document);
-    let options = arguments.step.into_iter().fold(Options::default(), Options::frame);
-    let failed = scenarios.iter().filter(|file| !passes(&document, file, options)).count();
+    let mut failed = 0;
+    for file in &scenarios {
+        failed += usize::from(!passes(&document, file, arguments.step)?);
+    }
     output::say(format_args!("{} passed, {failed} failed", scenarios.len() - failed));
     if failed > 0 {
         Err(Failure::Content(format!("{} failed", counted(failed, "scenario"))))
@@ -49,13 +55,15 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn passes(document: &Document, file: &AssetFile, options: Options) -> bool {
-    let has_errors = document.checked().in_file(file.path()).iter().any(Diagnostic::is_error);
-    let Some(Asset::Scenario(scenario)) = file.asset().filter(|_| !has_errors) else {
+fn passes(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> Result<bool, Failure> {
+    if play::has_errors(document, file) {
         output::say(format_args!("FAIL  {}: it has errors", file.name()));
-        return false;
-    };
-    let mut playback = Playback::of_file(document.library(), file, options);
+        return Ok(false);
+    }
+    let (library, options) = (document.library(), Options::default());
+    play::report_warnings(&Trace::record(library, Arc::clone(file), options.most_work(WORK_WATCHED)));
+    let mut playback =
+        Playback::of_file(library, file, play::bounded(library, file, options, MOST_WORK, frame)?);
     let stopped = playback.play(&mut NoHost).err();
     let (failures, rest): (Vec<_>, Vec<_>) = playback
         .drain_outcomes()
@@ -63,23 +71,20 @@ fn passes(document: &Document, file: &AssetFile, options: Options) -> bool {
         .partition(|outcome| outcome.is_failure());
     if failures.is_empty() && stopped.is_none() {
         output::say(format_args!("ok    {} ({})", file.name(), counted(rest.len(), "expectation")));
-        return true;
+        return Ok(true);
     }
     output::say(format_args!("FAIL  {}", file.name()));
-    for failure in failures.iter().take(MOST_FAILURES_SHOWN) {
-        let words =
-            format!("at {}: {}", failure.at, describe_outcome(failure, scenario.steps.get(failure.step)));
-        output::say(format_args!("      {words}"));
-        let hint =
-            format!("`gasworks run {} {}` shows what happened", document.folder().display(), file.name());
-        let mut problem = [Diagnostic::new(Severity::Error, file.path(), words, hint)
-            .in_field(FieldPath::of("steps").join(failure.step).join("do"))];
-        file.locate(&mut problem);
-        output::problems(document, problem.iter());
+    let hint = format!("`gasworks run {} {}` shows what happened", document.folder().display(), file.name());
+    for failure in failures.iter().take(MOST_SHOWN) {
+        output::say(format_args!("      {}", play::failure_words(file, failure)));
+        play::report_failure(document, file, failure, &hint);
     }
-    if failures.len() > MOST_FAILURES_SHOWN {
-        output::say(format_args!("      and {} more", failures.len() - MOST_FAILURES_SHOWN));
+    if failures.len() > MOST_SHOWN {
+        output::say(format_args!("      and {} more", failures.len() - MOST_SHOWN));
     }
-    stopped.into_iter().for_each(|stopped| output::say(format_args!("      {stopped}")));
-    false
+    if let Some(stopped) = stopped {
+        output::say(format_args!("      {stopped}"));
+        play::report_stop(document, file, stopped);
+    }
+    Ok(false)
 }

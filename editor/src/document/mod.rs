@@ -44,9 +44,9 @@ fn copy_file(from: &Project, to: &mut Project, path: &str) {
     }
 }
 
-/// Not even its text could be read, so it can never be written back.
+/// Not even its text could be read, so it can never be written back. A file that is truly empty can.
 fn is_opaque(file: &AssetFile) -> bool {
-    file.is_broken() && file.text().is_empty()
+    file.text().is_empty() && *file != AssetFile::parse(file.path(), file.kind(), String::new())
 }
 
 impl Document {
@@ -162,9 +162,8 @@ impl Document {
 
     /// Gives the files that it wrote or removed.
     pub fn save(&mut self) -> Result<Vec<String>, String> {
-        // If the folder has gone, the edits are all that is left, and saving brings the whole project back.
-        if self.reload().is_err() && !self.folder.exists() {
-            self.on_disk = Project::default();
+        if self.reload().is_err() {
+            self.take_stock();
         }
         self.writable()?;
         if let Some(path) = self.conflicts.first() {
@@ -176,6 +175,25 @@ impl Document {
             save_changes(&self.folder, &self.on_disk, self.project()).map_err(|error| error.to_string())?;
         self.on_disk = self.project().clone();
         Ok(saved)
+    }
+
+    /// For a folder that has gone, or is no longer a project. The editor's files may be all that is left, so a save
+    /// brings back each one that is missing, and still asks before it replaces one that changed.
+    fn take_stock(&mut self) {
+        let known = self.on_disk.clone();
+        let unsaved: Vec<String> = self.unsaved().map(str::to_owned).collect();
+        for file in known.files().filter(|file| !is_opaque(file)) {
+            if !self.folder.join(file.path()).exists() {
+                self.on_disk.remove(file.path());
+            }
+        }
+        for path in unsaved {
+            let Ok(text) = std::fs::read_to_string(self.folder.join(&path)) else { continue };
+            if let Some(kind) = kind_of(&path).filter(|_| !self.versions(&path).contains(&Some(&text))) {
+                self.on_disk.insert(AssetFile::parse(&path, kind, text));
+                self.conflicts.insert(path);
+            }
+        }
     }
 
     /// Takes in what changed on disk, as an undo step, and says whether anything had.
@@ -195,6 +213,8 @@ impl Document {
                 self.conflicts.insert(path);
             }
         }
+        // Once the disk has come round to the editor's version, there is nothing left to choose.
+        self.conflicts.retain(|path| text_in(&fresh, path) != text_in(&merged, path));
         let has_opaque = changed
             .iter()
             .flat_map(|path| fresh.file(path).into_iter().chain(self.on_disk.file(path)))

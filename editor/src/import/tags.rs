@@ -50,6 +50,9 @@ impl TagImport {
 
     /// The edit that brings the tags in, and what it does in words. Importing the same file again changes nothing.
     pub fn edit(&self, project: &Project) -> Result<(Edit, String), String> {
+        if project.is_newer() {
+            return Err("this project is in a newer format; open it with a newer Gasworks".to_owned());
+        }
         let is_in_the_way = |file: &&std::sync::Arc<AssetFile>| {
             file.is_broken() && matches!(file.kind(), AssetKind::Tags | AssetKind::Settings)
         };

@@ -68,7 +68,7 @@ impl TagIni {
                 "this line points to tags in another file, which is not read".to_owned(),
                 "import that file too",
             ));
-        } else if value.to_lowercase().contains("tag=") || value.to_lowercase().contains("tagname=") {
+        } else if mentions_a_tag(line) {
             return Err((
                 Severity::Warning,
                 format!("`{name}` declares no tags, so this line is left out"),
@@ -93,9 +93,14 @@ impl TagIni {
     }
 }
 
+fn mentions_a_tag(line: &str) -> bool {
+    let squeezed: String = line.to_lowercase().split_whitespace().collect();
+    ["(tag=", ",tag=", "tagname="].iter().any(|field| squeezed.contains(field))
+}
+
 /// The two named fields of a value such as `(Tag="A.B",DevComment="…")`.
 fn entry(value: &str, [first, second]: [&str; 2]) -> Result<(String, String), Fault> {
-    let hint = "write it like (Tag=\"State.Stunned\",DevComment=\"\"), with every quote and bracket closed";
+    let hint = "write it like (Tag=\"State.Stunned\",DevComment=\"\"), with straight quotes, and every quote and bracket closed";
     let fields = fields(value)
         .ok_or_else(|| (Severity::Error, "this line's value cannot be read".to_owned(), hint))?;
     let field = |name: &str| {
@@ -125,6 +130,8 @@ fn fields(value: &str) -> Option<Vec<(&str, String)>> {
         let (key, after) = rest.split_once('=')?;
         let (value, after) = match after.trim_start().strip_prefix('"') {
             Some(quoted) => unquote(quoted)?,
+            // A word processor's quotes would otherwise become part of the name.
+            None if after.trim_start().starts_with(['“', '”', '„', '‘', '’', '«']) => return None,
             None => after.find([',', ')']).map(|end| (after[..end].trim().to_owned(), &after[end..]))?,
         };
         fields.push((key.trim(), value));

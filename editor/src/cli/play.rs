@@ -1,0 +1,93 @@
+//! What `test` and `run` share: how far a scenario may go, and how its troubles are told.
+
+use std::collections::HashSet;
+
+use gasworks_runtime::scenario::{Options, Outcome, Playback, TooLong};
+use gasworks_runtime::{EventKind, Library, Micros, NoHost};
+use gasworks_schemas::assets::Asset;
+use gasworks_schemas::path::FieldPath;
+use gasworks_schemas::{AssetFile, Diagnostic, Severity};
+
+use super::{Failure, output};
+use crate::analysis::log::{describe, describe_outcome};
+use crate::analysis::trace::Trace;
+use crate::document::Document;
+
+/// A repeated step can go wrong thousands of times.
+pub const MOST_SHOWN: usize = 20;
+
+const MOST_FRAMES: u64 = 50_000_000;
+
+/// Reads `--step`.
+pub fn frame_length(text: &str) -> Result<Micros, String> {
+    let frame = text.parse::<f64>().ok().filter(|seconds| seconds.is_finite()).map(Micros::from_seconds);
+    frame
+        .filter(|frame| *frame > Micros::ZERO)
+        .ok_or_else(|| "write a number of seconds, at least 0.000001".to_owned())
+}
+
+/// Bounds the work, so that the frame's length never decides whether or where a scenario is stopped.
+pub fn bounded(
+    library: &Library,
+    file: &AssetFile,
+    options: Options,
+    most_work: u64,
+    frame: Option<Micros>,
+) -> Result<Options, Failure> {
+    let options = options.most_work(most_work);
+    let Some(frame) = frame else { return Ok(options) };
+    // Frames count as work, and a runaway would spend any allowance that was made for them.
+    let mut rehearsal = Playback::of_file(library, file, options);
+    if rehearsal.play(&mut NoHost).is_err() {
+        return Ok(options);
+    }
+    match rehearsal.duration().get() / frame.get() {
+        ..=MOST_FRAMES => Ok(options.frame(frame).most_work(u64::MAX)),
+        frames => Err(Failure::Usage(format!(
+            "{} would take {frames} frames, and the most is {MOST_FRAMES}; choose a longer --step",
+            file.name()
+        ))),
+    }
+}
+
+pub fn has_errors(document: &Document, file: &AssetFile) -> bool {
+    document.checked().in_file(file.path()).iter().any(Diagnostic::is_error)
+}
+
+/// The time, the expected and the actual value.
+pub fn failure_words(file: &AssetFile, failure: &Outcome) -> String {
+    let step = match file.asset() {
+        Some(Asset::Scenario(scenario)) => scenario.steps.get(failure.step),
+        _ => None,
+    };
+    format!("at {}: {}", failure.at, describe_outcome(failure, step))
+}
+
+/// As an error at the step that failed.
+pub fn report_failure(document: &Document, file: &AssetFile, failure: &Outcome, hint: &str) {
+    let field = FieldPath::of("steps").join(failure.step).join("do");
+    report(document, file, field, failure_words(file, failure), hint);
+}
+
+/// As an error at the scenario's duration.
+pub fn report_stop(document: &Document, file: &AssetFile, stopped: TooLong) {
+    let words = format!("stopped at {}, as too much happens", stopped.at);
+    let hint = "shorten the scenario, lengthen its periods, or look for an effect that keeps applying itself";
+    report(document, file, FieldPath::of("duration"), words, hint);
+}
+
+fn report(document: &Document, file: &AssetFile, field: FieldPath, words: String, hint: &str) {
+    let mut problem = [Diagnostic::new(Severity::Error, file.path(), words, hint).in_field(field)];
+    file.locate(&mut problem);
+    output::problems(document, problem.iter());
+}
+
+/// Each of the runtime's warnings once. They fail nothing, since the rules say how play goes on.
+pub fn report_warnings(trace: &Trace) {
+    let mut seen = HashSet::new();
+    let warnings = trace.events.iter().filter(|event| matches!(event.kind, EventKind::Warning(_)));
+    let worded = warnings.map(|event| (event.at, describe(trace, event)));
+    for (at, words) in worded.filter(|(_, words)| seen.insert(words.clone())).take(MOST_SHOWN) {
+        output::warning(format_args!("{} at {at}: {words}", trace.file.name()));
+    }
+}

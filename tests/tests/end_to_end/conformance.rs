@@ -1,0 +1,30 @@
+//! The projects whose scenarios pin the rules.
+
+use crate::sandbox::Sandbox;
+
+fn passes_at_any_frame_length(folder: &str) {
+    let project = Sandbox::copy_of(folder);
+    let scenarios = project.files().keys().filter(|path| path.ends_with(".scenario.ron")).count();
+    assert!(scenarios > 0);
+    for step in ["", " --step 0.016667", " --step 0.7"] {
+        project.gasworks(&format!("test .{step}")).exits(0).says(&format!("\n{scenarios} passed, 0 failed"));
+    }
+}
+
+#[test]
+fn the_conformance_cases_pass_at_any_frame_length() {
+    passes_at_any_frame_length("tests/conformance/effects");
+}
+
+#[test]
+fn the_sample_passes_at_any_frame_length() {
+    passes_at_any_frame_length("sample-project");
+}
+
+#[test]
+fn the_sample_is_canonical_and_gives_no_warning() {
+    let sample = Sandbox::copy_of("sample-project");
+    for command in ["check .", "test .", "fmt . --check"] {
+        assert_eq!(sample.gasworks(command).exits(0).stderr, "");
+    }
+}

@@ -1,0 +1,116 @@
+//! Files from released formats still open. A failure here is never mended by changing a fixture.
+
+use gasworks_runtime::{ActorId, Library, Micros, NoHost, Project, World};
+use gasworks_schemas::assets::AssetKind;
+
+use crate::sandbox::{Sandbox, repository};
+
+const PROJECT: &str = "tests/fixtures/format-1/project";
+
+fn fixture(name: &str) -> Vec<u8> {
+    std::fs::read(repository("tests/fixtures/format-1").join(name)).unwrap()
+}
+
+fn bundled() -> Library {
+    Library::from_bundle(&fixture("project.bundle")).unwrap()
+}
+
+fn compiled() -> Library {
+    Library::compile(&Project::load(repository(PROJECT)).unwrap()).unwrap()
+}
+
+/// What had happened when `mid-fight.world` was saved, at 2.5 s.
+fn opening(library: &Library) -> Result<World, gasworks_runtime::Error> {
+    let (mut world, mut host) = (World::new(library, 7), NoHost);
+    let mut game = world.drive(&mut host);
+    let (hero, dummy) = (game.spawn("Hero")?, game.spawn("Dummy")?);
+    let bleed = game.spec("Bleed", hero)?.with_level(2.0).with_caller(library.id("Data.Damage")?, 3.0);
+    game.apply(&bleed, dummy)?;
+    game.apply(&bleed, dummy)?;
+    game.apply(&game.spec("Slow", hero)?, dummy)?;
+    for wait in [2.0, 0.5] {
+        game.apply(&game.spec("Frenzy", hero)?, hero)?;
+        game.apply(&game.spec("Gamble", hero)?, hero)?;
+        game.add_tag(hero, "State.Hasted")?;
+        game.advance(Micros::from_seconds(wait))?;
+    }
+    Ok(world)
+}
+
+fn restored(library: &Library) -> World {
+    let (world, carried) = World::restore(library, &fixture("mid-fight.world"), &mut NoHost).unwrap();
+    assert_eq!(carried.lost().next(), None);
+    world
+}
+
+fn hero_and_dummy(world: &World) -> [ActorId; 2] {
+    world.actors().collect::<Vec<_>>().try_into().unwrap()
+}
+
+fn goes_on_by_the_rules(mut world: World) {
+    let [hero, dummy] = hero_and_dummy(&world);
+    // Two stacks, each of the caller's 3 and a tenth of the Power that the hero had before being hasted.
+    let tick = 2.0 * (3.0 + (600.0 + 100.0) / 10.0 / 10.0);
+    let (mana, bled_out) = (40.0 + 5.0 * 2.0, 500.0 - 5.0 * tick - 15.0 * 2.0);
+    assert_eq!(world.now(), Micros::from_seconds(2.5));
+    for (at, actor, attribute, expected) in [
+        (2.5, dummy, "Health", 500.0 - 2.0 * tick),
+        (2.5, hero, "Speed", 600.0 + 100.0 + 10.0 * 2.0),
+        // Frenzy's stacks end one by one, at 3 and 5 s.
+        (2.5, hero, "Mana", mana + 2.0),
+        (3.0, hero, "Mana", mana + 1.0),
+        (3.0, dummy, "Health", 500.0 - 3.0 * tick),
+        (3.9, dummy, "Speed", 600.0 * 0.5),
+        (4.0, dummy, "Speed", 600.0),
+        (5.0, hero, "Mana", mana),
+        // The bleed bursts as it ends, and regeneration starts its 2 s period over.
+        (5.0, dummy, "Health", bled_out),
+        (6.9, dummy, "Health", bled_out),
+        (7.0, dummy, "Health", bled_out + 7.0),
+    ] {
+        let wait = Micros::from_seconds(at) - world.now();
+        world.drive(&mut NoHost).advance(wait).unwrap();
+        assert_eq!(world.current(actor, attribute), Ok(expected), "{attribute} at {at} s");
+    }
+}
+
+#[test]
+fn the_project_opens_whole_and_passes_its_scenario() {
+    let project = Sandbox::copy_of(PROJECT);
+    project.gasworks("check .").exits(0).says(&format!("{} files: 0 errors", project.files().len()));
+    project.gasworks("test .").exits(0).says("ok    Fight (3 expectations)");
+}
+
+#[test]
+fn the_bundle_holds_every_asset_of_the_project_but_its_scenario() {
+    let assets = |library: Library| {
+        let shipped = library.checked().project().files().filter(|file| file.kind() != AssetKind::Scenario);
+        let mut assets: Vec<_> =
+            shipped.map(|file| (file.file_name().to_owned(), file.asset().cloned())).collect();
+        assets.sort_by(|a, b| a.0.cmp(&b.0));
+        assets
+    };
+    assert_eq!(assets(bundled()), assets(compiled()));
+}
+
+#[test]
+fn the_bundle_plays_by_the_rules() {
+    goes_on_by_the_rules(opening(&bundled()).unwrap());
+}
+
+#[test]
+fn the_saved_world_goes_on_by_the_rules() {
+    goes_on_by_the_rules(restored(&bundled()));
+    goes_on_by_the_rules(restored(&compiled()));
+}
+
+#[test]
+fn the_saved_world_rolls_on_from_where_its_dice_were() {
+    let next_roll = |mut world: World| {
+        let [hero, _] = hero_and_dummy(&world);
+        let gamble = world.spec("Gamble", hero).unwrap();
+        world.drive(&mut NoHost).apply(&gamble, hero).unwrap();
+        world.current(hero, "Luck").unwrap()
+    };
+    assert_eq!(next_roll(restored(&bundled())), next_roll(opening(&bundled()).unwrap()));
+}

@@ -1,0 +1,18 @@
+//! Gasworks as its users meet it: the real binary, real folders and the runtime that a game links.
+
+mod bundle;
+mod check;
+mod conformance;
+mod disk;
+mod export;
+mod fmt;
+mod frozen;
+mod import;
+mod new;
+mod rename;
+mod run;
+mod sandbox;
+mod test;
+mod timelines;
+mod undo;
+mod usage;

@@ -1,0 +1,28 @@
+//! `gasworks new`
+
+use crate::sandbox::{Sandbox, files_in, repository};
+
+#[test]
+fn an_empty_project_is_sound_and_named_after_its_folder() {
+    let sandbox = Sandbox::empty();
+    sandbox.gasworks("new games/闘技場/").exits(0).says("Created");
+    assert_eq!(sandbox.files().keys().collect::<Vec<_>>(), ["games/闘技場/gasworks.ron"]);
+    assert!(sandbox.read("games/闘技場/gasworks.ron").contains(r#"name: "闘技場""#));
+    sandbox.gasworks("check games/闘技場").exits(0).says("0 errors, 0 warnings");
+    sandbox.gasworks("test games/闘技場").exits(0).says("0 passed, 0 failed");
+}
+
+#[test]
+fn the_sample_is_copied_byte_for_byte() {
+    let sandbox = Sandbox::empty();
+    sandbox.gasworks("new . --sample").exits(0);
+    assert!(sandbox.files() == files_in(&repository("sample-project")));
+}
+
+#[test]
+fn no_file_is_ever_replaced() {
+    Sandbox::poisoning().gasworks_changing_nothing("new .").exits(2).complains("exists already");
+    let sandbox = Sandbox::empty().with("bleed/Bleed.effect.ron", "mine");
+    sandbox.gasworks_changing_nothing("new . --sample").exits(2).complains("Bleed.effect.ron");
+    sandbox.gasworks_changing_nothing("new bleed/Bleed.effect.ron").exits(2);
+}

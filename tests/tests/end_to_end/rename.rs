@@ -1,0 +1,71 @@
+//! `gasworks rename`
+
+use crate::sandbox::Sandbox;
+
+#[test]
+fn every_kind_of_name_is_renamed_with_its_uses() {
+    let project = Sandbox::copy_of("tests/fixtures/format-1/project");
+    for (kind, old, gone) in [
+        ("tag", "Data", "Data."),
+        ("attribute", "Power", "Power"),
+        ("effect", "Burst", "Burst"),
+        ("curve", "Growth", "Growth"),
+        ("actor", "Hero", "Hero"),
+        ("scenario", "Fight", "Fight"),
+        ("attributes", "Vitals", "Vitals"),
+        ("tags", "Core", "Core"),
+        ("channel", "Speed.Slows", "Slows"),
+        ("context", "critical", "critical"),
+        ("function", "Cover", "Cover"),
+    ] {
+        project.gasworks(&format!("rename . {kind} {old} New{kind}")).exits(0).says("Renamed");
+        for path in project.files().keys() {
+            assert!(!path.contains(gone) && !project.read(path).contains(gone), "{path} still has {gone}");
+        }
+        project.gasworks("test .").exits(0).says("1 passed");
+    }
+}
+
+#[test]
+fn only_the_files_that_use_the_name_are_rewritten() {
+    let project = Sandbox::poisoning();
+    let before = project.files();
+    project.gasworks("rename . attribute power Might").exits(0).says("in 2 files");
+    let changed: Vec<String> = project
+        .files()
+        .into_iter()
+        .filter(|(path, bytes)| before[path] != *bytes)
+        .map(|(path, _)| path)
+        .collect();
+    assert_eq!(changed, ["Vitals.attributes.ron", "venom/Poison.effect.ron"]);
+    assert!(project.read("venom/Poison.effect.ron").contains("// Weak, but cheap."));
+}
+
+#[test]
+fn a_redirect_keeps_the_old_name_working() {
+    let project = Sandbox::poisoning();
+    let scenario = project.read("venom/Bite.scenario.ron");
+    project.gasworks("rename . effect Poison Venom --redirect").exits(0);
+    project.write("venom/Bite.scenario.ron", scenario);
+    project.gasworks("test .").exits(0);
+}
+
+#[test]
+fn an_unknown_taken_or_impossible_name_is_exit_2() {
+    let project = Sandbox::poisoning();
+    for (names, why) in [
+        ("effect Poisn Venom", "did you mean `Poison`?"),
+        ("attribute Power health", "is taken"),
+        ("effect Poison ../Venom", "cannot hold `/`"),
+        ("tag State.Poisoned State..Sick", "a dot needs a word"),
+        ("channel Gear Kit", "Attribute.Channel"),
+    ] {
+        project.gasworks_changing_nothing(&format!("rename . {names}")).exits(2).complains(why);
+    }
+}
+
+#[test]
+fn a_broken_file_that_may_use_the_name_stops_the_rename() {
+    let project = Sandbox::poisoning().with("Bad.effect.ron", r#"(on_applied: [Apply(effect: "Poison")"#);
+    project.gasworks_changing_nothing("rename . effect Poison Venom").exits(1).complains("Bad.effect.ron:1:");
+}

@@ -1,0 +1,69 @@
+//! `gasworks test`
+
+use crate::sandbox::{MISSPELT, Sandbox};
+
+/// With a second scenario, `Wrong`, that forgets one of the three ticks.
+fn one_wrong() -> Sandbox {
+    let project = Sandbox::poisoning();
+    project.write("Wrong.scenario.ron", project.read("venom/Bite.scenario.ron").replace("3 * 4", "2 * 4"));
+    project
+}
+
+#[test]
+fn a_failure_gives_the_time_both_values_and_the_step() {
+    let words = format!("at 5 s: expected dummy.Health to be {}, but it is {}", 100 - 2 * 4, 100 - 3 * 4);
+    let ran = one_wrong().gasworks_changing_nothing("test .").exits(1).complains("Wrong.scenario.ron:3:");
+    assert_eq!(
+        ran.stdout,
+        format!("ok    Bite (1 expectation)\nFAIL  Wrong\n      {words}\n1 passed, 1 failed\n")
+    );
+}
+
+#[test]
+fn a_filter_picks_by_any_part_of_the_name_in_any_case() {
+    one_wrong().gasworks("test . bIT").exits(0).says("1 passed, 0 failed");
+}
+
+#[test]
+fn a_filter_that_matches_nothing_is_exit_2() {
+    one_wrong().gasworks("test . Sting").exits(2).complains("`Sting`");
+}
+
+#[test]
+fn an_error_elsewhere_fails_the_command_but_not_a_sound_scenario() {
+    let project = Sandbox::poisoning().with("Bad.effect.ron", MISSPELT);
+    project.gasworks("test .").exits(1).says("ok    Bite").complains("Bad.effect.ron:1:");
+}
+
+#[test]
+fn a_scenario_with_errors_fails_unplayed() {
+    let project = Sandbox::poisoning().with("Torn.scenario.ron", "(duration: ");
+    project.gasworks("test .").exits(1).says("FAIL  Torn: it has errors").says("1 passed, 1 failed");
+}
+
+#[test]
+fn a_repeated_failure_is_shown_twenty_times() {
+    let project = one_wrong();
+    project.replace("Wrong.scenario.ron", r#"(at: 5, do"#, r#"(at: 3, every: 0.01, times: 50, do"#);
+    let ran = project.gasworks("test . Wrong").exits(1).says(&format!("and {} more", 50 - 20));
+    assert_eq!(ran.stdout.matches("expected").count(), 20);
+}
+
+#[test]
+fn an_effect_that_applies_itself_twice_is_stopped_with_a_warning() {
+    let twice = r#"(on_applied: [Apply(effect: "Poison"), Apply(effect: "Poison")])"#;
+    let project = Sandbox::poisoning().with("venom/Poison.effect.ron", twice);
+    project.replace("venom/Bite.scenario.ron", "3 * 4", "0");
+    for command in ["test .", "run . Bite"] {
+        let ran = project.gasworks(command).exits(0).complains("warning: Bite at 0 s: a chain was stopped");
+        ran.complains("Poison → Poison");
+    }
+}
+
+#[test]
+fn a_year_in_frames_is_refused_and_a_year_without_them_is_not() {
+    let project = Sandbox::poisoning();
+    project.replace("venom/Bite.scenario.ron", "duration: 5", &format!("duration: {}", 365 * 24 * 60 * 60));
+    project.gasworks("test .").exits(0);
+    project.gasworks("test . --step 0.016667").exits(2).complains("choose a longer --step");
+}

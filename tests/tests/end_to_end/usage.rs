@@ -1,0 +1,71 @@
+//! What holds for every command.
+
+use crate::sandbox::Sandbox;
+
+const ON_A_PROJECT: [&str; 7] = [
+    "check PROJECT",
+    "test PROJECT",
+    "run PROJECT Bite",
+    "export PROJECT --out out.bundle",
+    "fmt PROJECT",
+    "rename PROJECT effect Poison Venom",
+    "import tags Tags.ini --into PROJECT",
+];
+
+fn sandbox() -> Sandbox {
+    Sandbox::poisoning().with("Tags.ini", "+GameplayTagList=(Tag=\"State.New\")")
+}
+
+#[test]
+fn every_command_works_without_a_display() {
+    for command in ON_A_PROJECT {
+        assert_eq!(sandbox().gasworks(&command.replace("PROJECT", ".")).exits(0).stderr, "");
+    }
+}
+
+#[test]
+fn a_path_that_is_no_project_is_exit_2() {
+    let sandbox = sandbox();
+    for (path, why) in
+        [("nowhere", "cannot read nowhere"), ("venom", "not a project"), ("Tags.ini", "cannot read")]
+    {
+        for command in ON_A_PROJECT {
+            sandbox.gasworks_changing_nothing(&command.replace("PROJECT", path)).exits(2).complains(why);
+        }
+    }
+}
+
+#[test]
+fn a_project_can_be_named_by_its_settings_file() {
+    sandbox().gasworks("check gasworks.ron").exits(0);
+}
+
+#[test]
+fn bad_usage_is_exit_2() {
+    let sandbox = sandbox();
+    let steps = ["0", "-1", "nan", "inf", "0.0000001", "fast"].map(|step| format!("test . --step={step}"));
+    let others =
+        ["check", "check . --jsn", "export .", "run . Bite --seed=-1", "rename . spell A B", "import tags"];
+    for command in steps.iter().map(String::as_str).chain(others) {
+        assert_eq!(sandbox.gasworks_changing_nothing(command).exits(2).stdout, "");
+    }
+}
+
+#[test]
+fn help_lists_every_command() {
+    let help = Sandbox::empty().gasworks("--help").exits(0).says("\n  new ");
+    for command in ON_A_PROJECT {
+        assert!(help.stdout.contains(&format!("\n  {} ", command.split(' ').next().unwrap())), "{help}");
+    }
+}
+
+#[test]
+fn a_project_in_a_newer_format_is_refused_and_never_changed() {
+    let sandbox = sandbox().with("gasworks.ron", "(format: 2, physics: true)");
+    for command in ON_A_PROJECT {
+        sandbox
+            .gasworks_changing_nothing(&command.replace("PROJECT", "."))
+            .exits(1)
+            .complains("newer Gasworks");
+    }
+}
