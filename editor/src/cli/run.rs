@@ -16,6 +16,9 @@ use crate::document::write_output;
 /// Every event is kept, so this bounds the memory.
 const MOST_WORK: u64 = 2_000_000;
 
+/// A runaway's log only repeats itself, and would take long to scroll by.
+const MOST_RUNAWAY_LINES: usize = 200;
+
 #[derive(clap::Args)]
 pub struct Arguments {
     /// The project's folder
@@ -53,7 +56,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let options = arguments.seed.into_iter().fold(Options::default(), Options::seed);
     let options = play::bounded(document.library(), file, options, MOST_WORK, arguments.step)?;
     let trace = Trace::record(document.library(), file.clone(), options);
-    write_timelines(arguments, &trace).map_err(Failure::Usage)?;
+    // Part of a timeline would pass for the whole.
+    if trace.stopped.is_none() {
+        write_timelines(arguments, &trace).map_err(Failure::Usage)?;
+    }
     output::stream(|out| print(arguments, &trace, out))?;
 
     play::report_warnings(&trace);
@@ -87,11 +93,12 @@ fn print(arguments: &Arguments, trace: &Trace, out: &mut impl Write) -> io::Resu
         return writeln!(out);
     }
     let mut written = arguments.csv.iter().chain(&arguments.svg).peekable();
-    if written.peek().is_some() {
+    if written.peek().is_some() && trace.stopped.is_none() {
         return written.try_for_each(|path| writeln!(out, "Wrote {}", path.display()));
     }
     let width = trace.actors.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-    log::lines(trace).iter().try_for_each(|line| {
+    let most = if trace.stopped.is_some() { MOST_RUNAWAY_LINES } else { usize::MAX };
+    log::lines(trace).iter().take(most).try_for_each(|line| {
         writeln!(out, "{:>9.3} s  {:width$}  {}", line.at.seconds(), line.actor(trace), line.text(trace))
     })
 }

@@ -43,7 +43,11 @@ fn lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
         start += raw.len();
         (from..from + raw.trim().len(), raw.trim())
     });
-    spans.filter(|(_, line)| !line.is_empty() && !line.starts_with([';', '#']) && !line.starts_with("//"))
+    spans.filter(|(_, line)| !line.is_empty() && !is_comment(line))
+}
+
+fn is_comment(text: &str) -> bool {
+    text.starts_with([';', '#']) || text.starts_with("//")
 }
 
 impl TagIni {
@@ -125,7 +129,7 @@ fn fields(value: &str) -> Option<Vec<(&str, String)>> {
     let mut fields = Vec::new();
     loop {
         if let Some(after) = rest.trim_start().strip_prefix(')').map(str::trim_start) {
-            return (after.is_empty() || after.starts_with(';')).then_some(fields);
+            return (after.is_empty() || is_comment(after)).then_some(fields);
         }
         let (key, after) = rest.split_once('=')?;
         let (value, after) = match after.trim_start().strip_prefix('"') {

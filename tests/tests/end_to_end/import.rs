@@ -14,7 +14,7 @@ InvalidTagCharacters="\"\',"
 +GameplayTagRedirects=(OldTagName="Move.Hop",NewTagName="Move.Jump.00")
 +GameplayTagList=(Tag="Move.Jump.00",DevComment="")
 GameplayTagList=(Tag="Item.Axe",DevComment="A \"big\" one, (two-handed); it\'s 重い")
-+GameplayTagList=(Tag="item.Bow",DevComment="")
++GameplayTagList=(Tag="item.Bow",DevComment="")  # checked
 +GameplayTagList=(Tag="Move.Jump.00",DevComment="Said twice")
 ;+GameplayTagList=(Tag="Commented.Out",DevComment="")
   +GameplayTagList = ( DevComment = "Any order", Tag = Move.Run )

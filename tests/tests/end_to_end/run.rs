@@ -70,15 +70,26 @@ fn a_scenario_with_errors_is_not_played() {
     assert_eq!(ran.complains("Bite.scenario.ron:2:").stdout, "");
 }
 
-#[test]
-fn a_runaway_is_stopped_with_an_error_at_its_duration() {
+/// A period of 1 ms, for a year.
+fn runaway() -> Sandbox {
     let project = Sandbox::poisoning();
     // Many steps a tick reach the limit soonest.
     let sets = "Let(name: \"x\", value: 0), ".to_owned() + &"Set(name: \"x\", value: 1), ".repeat(200);
     let effect = format!("(duration: Infinite, period: (every: 0.001), execution: [{sets}])");
     project.write("venom/Poison.effect.ron", effect);
     project.replace("venom/Bite.scenario.ron", "duration: 5", &format!("duration: {}", 365 * 24 * 60 * 60));
-    let ran = project.gasworks("run . Bite --json --step 0.016667").exits(1);
+    project
+}
+
+#[test]
+fn a_runaway_shows_the_start_of_its_log_and_writes_no_timeline() {
+    let ran = runaway().gasworks_changing_nothing("run . Bite --csv out.csv --svg out.svg").exits(1);
+    assert_eq!(ran.stdout.lines().count(), 200);
+}
+
+#[test]
+fn a_runaway_is_stopped_with_an_error_at_its_duration() {
+    let ran = runaway().gasworks("run . Bite --json --step 0.016667").exits(1);
     let run = ran.complains("as too much happens").complains("Bite.scenario.ron:1:").json();
     assert_eq!(run["passed"], false);
     assert!(run["stopped"].as_f64() < run["duration"].as_f64() && run["stopped"].is_number());
