@@ -100,11 +100,11 @@ fn cells(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute, widths: [f
     });
     if kind != before {
         let id = form.id().with("kept derived");
-        attribute
-            .derived
-            .take()
-            .into_iter()
-            .for_each(|formula| ui.data_mut(|data| drop(data.insert_temp(id, formula))));
+        attribute.derived.take().into_iter().for_each(|formula| {
+            ui.data_mut(|data| {
+                data.insert_temp(id, formula);
+            })
+        });
         attribute.derived = (kind == Kind::Derived)
             .then(|| ui.data(|data| data.get_temp(id)).unwrap_or_else(|| attribute.base.into()));
         attribute.meta = kind == Kind::Meta;

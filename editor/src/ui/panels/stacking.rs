@@ -195,7 +195,7 @@ fn draw_sketch(form: &Form<'_>, ui: &mut Ui, stacking: &Stacking, on_application
             }
         }
         bar.ticks.iter().for_each(|tick| {
-            drop(painter.circle_filled(pos2(x(*tick), plot.bottom() - unit / 2.0 - 1.0), 2.0, palette.text))
+            painter.circle_filled(pos2(x(*tick), plot.bottom() - unit / 2.0 - 1.0), 2.0, palette.text);
         });
     }
     painter.hline(plot.x_range(), plot.bottom(), (1.0, palette.weak));

@@ -217,7 +217,9 @@ impl Lanes {
             self.staircase(area, duration, lane.points.iter().map(|point| (point.at, y(value(point)))))
         };
         let draw = |corners: Vec<Pos2>, stroke: Stroke| {
-            corners.windows(2).for_each(|pair| drop(painter.line_segment([pair[0], pair[1]], stroke)))
+            corners.windows(2).for_each(|pair| {
+                painter.line_segment([pair[0], pair[1]], stroke);
+            })
         };
         if let Some(before) = before {
             draw(
@@ -303,7 +305,7 @@ impl Lanes {
             [(&lane.instants, icons::LIGHTNING, colour), (&lane.refusals, icons::PROHIBIT, palette.error)]
         {
             self.marks(times, 5.0).for_each(|x| {
-                drop(painter.text(pos2(x, middle), Align2::CENTER_CENTER, glyph, icon_font(15.0), colour))
+                painter.text(pos2(x, middle), Align2::CENTER_CENTER, glyph, icon_font(15.0), colour);
             });
         }
     }
@@ -354,9 +356,11 @@ impl Lanes {
             }
         }
         painter.rect_stroke(rect, 3, (1.0, colour), egui::StrokeKind::Inside);
-        self.marks(&bar.joins, 3.0).for_each(|x| drop(painter.vline(x, rect.y_range(), (1.0, colour))));
+        self.marks(&bar.joins, 3.0).for_each(|x| {
+            painter.vline(x, rect.y_range(), (1.0, colour));
+        });
         self.marks(&bar.ticks, 5.0).for_each(|x| {
-            drop(painter.circle(pos2(x, rect.bottom() - 1.0), 2.5, palette.text, (1.0, palette.pane)))
+            painter.circle(pos2(x, rect.bottom() - 1.0), 2.5, palette.text, (1.0, palette.pane));
         });
         if bar.ended_early {
             painter.text(

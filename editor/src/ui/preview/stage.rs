@@ -101,9 +101,11 @@ fn effect_and_level(
             (ui.available_width() - 86.0).max(60.0),
         )
         .named("Effect to apply");
-        pick_name(&button, document.names(), NameKind::Effect, false)
-            .into_iter()
-            .for_each(|(name, _)| ui.data_mut(|data| drop(data.insert_temp(id, name))));
+        pick_name(&button, document.names(), NameKind::Effect, false).into_iter().for_each(|(name, _)| {
+            ui.data_mut(|data| {
+                data.insert_temp(id, name);
+            })
+        });
         ui.weak("level");
         let mut level = preview.level;
         if ui

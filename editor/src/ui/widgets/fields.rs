@@ -58,7 +58,9 @@ impl Form<'_> {
         let response = ui.checkbox(&mut is_on, label).named(format!("Use {}", self.spoken()));
         if response.changed() {
             match value.take() {
-                Some(old) => ui.data_mut(|data| drop(data.insert_temp(id, old))),
+                Some(old) => ui.data_mut(|data| {
+                    data.insert_temp(id, old);
+                }),
                 None => *value = Some(ui.data(|data| data.get_temp(id)).unwrap_or_else(fresh)),
             }
         }

@@ -197,9 +197,13 @@ impl Form<'_> {
             text.clone_from(&typing.text);
         }
         let is_in_use = typing.is_pointing_at_offers || ui.memory(|memory| memory.has_focus(id));
-        ui.data_mut(
-            |data| if is_in_use { drop(data.insert_temp(id, typing)) } else { data.remove::<Typing>(id) },
-        );
+        ui.data_mut(|data| {
+            if is_in_use {
+                data.insert_temp(id, typing);
+            } else {
+                data.remove::<Typing>(id)
+            }
+        });
     }
 }
 
