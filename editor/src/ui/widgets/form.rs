@@ -233,7 +233,7 @@ impl<'a> Form<'a> {
         });
     }
 
-    /// A part of a panel that folds away, over these `fields`. It starts open if it has a `gist` to show.
+    /// A part of a panel that folds away, over these `fields`. It opens once it has a `gist` to show.
     pub fn section(
         &mut self,
         ui: &mut Ui,
@@ -243,8 +243,7 @@ impl<'a> Form<'a> {
         body: impl FnOnce(&mut Self, &mut Ui),
     ) {
         let (id, palette) = (self.id().with(title), palette(ui));
-        let mut open =
-            ui.data_mut(|data| *data.get_temp_mut_or(id, gist.is_some())) || self.jumps_into(fields);
+        let open = ui.data(|data| data.get_temp(id)).unwrap_or(gist.is_some()) || self.jumps_into(fields);
         let (rect, header) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
         header.widget_info(|| {
             egui::WidgetInfo::selected(
@@ -254,8 +253,7 @@ impl<'a> Form<'a> {
                 format!("{title} section"),
             )
         });
-        open ^= header.clicked();
-        ui.data_mut(|data| data.insert_temp(id, open));
+        remember_fold(&header, id, open);
 
         let painter = ui.painter();
         painter.hline(rect.x_range(), rect.top(), (1.0, palette.line));
@@ -293,14 +291,27 @@ impl<'a> Form<'a> {
     /// An arrow that shows or hides the rarer `fields` of the present value. Gives whether they show.
     pub fn disclosure(&mut self, ui: &mut Ui, fields: &[&'static str], starts_open: bool) -> bool {
         let id = self.id().with("more");
-        let mut open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) || self.jumps_into(fields);
-        open ^= icon_button(
+        let open = ui.data(|data| data.get_temp(id)).unwrap_or(starts_open) || self.jumps_into(fields);
+        let arrow = icon_button(
             ui,
             if open { icons::CARET_DOWN } else { icons::CARET_RIGHT },
             &format!("More of {}", self.spoken()),
-        )
-        .clicked();
-        ui.data_mut(|data| data.insert_temp(id, open));
+        );
+
+        remember_fold(&arrow, id, open);
         open
+    }
+}
+
+/// A click counts from the next frame, so that a field inside is drawn once more and hands in what was typed.
+/// A part that nobody has opened or closed is not remembered, so it still opens when it gains contents.
+fn remember_fold(toggle: &Response, id: Id, open: bool) {
+    toggle.ctx.accesskit_node_builder(toggle.id, |node| node.set_expanded(open));
+    let clicked = toggle.clicked();
+    if open || clicked {
+        toggle.ctx.data_mut(|data| data.insert_temp(id, open != clicked));
+    }
+    if clicked {
+        toggle.ctx.request_repaint();
     }
 }
