@@ -52,12 +52,18 @@ impl App {
     pub fn adopt(&mut self, ctx: &Context, document: Document) {
         self.preferences.note_opened(document.folder());
         self.notice = Notice::default();
-        let waker = ctx.clone();
-        let watcher = Watcher::new(document.folder(), move |wait| waker.request_repaint_after(wait));
-        let watcher = watcher.map_err(|error| {
-            self.notice = Notice::error(format!("changes on disk will be noticed only on saving: {error}"))
-        });
-        self.workspace = Some(Workspace::new(document, watcher.ok()));
+        self.workspace = Some(Workspace::new(document));
+        self.watch(ctx);
+    }
+
+    fn watch(&mut self, ctx: &Context) {
+        let (Some(workspace), waker) = (&mut self.workspace, ctx.clone()) else { return };
+        let watcher =
+            Watcher::new(workspace.document.folder(), move |wait| waker.request_repaint_after(wait));
+        if let Err(error) = &watcher {
+            self.notice = Notice::error(format!("changes on disk will be noticed only on saving: {error}"));
+        }
+        workspace.watcher = watcher.ok();
     }
 
     pub(super) fn open_last_or_sample(&mut self, ctx: &Context) {
@@ -130,7 +136,11 @@ impl App {
 
     fn note_gesture(&mut self, ctx: &Context) {
         let widget = ctx.dragged_id().or(ctx.drag_stopped_id()).or(ctx.memory(|memory| memory.focused()));
-        if widget != self.gesture.0 || ctx.input(|input| input.pointer.any_pressed()) {
+        // A number box hands in a formula only after it has lost the focus, and that is still the same typing.
+        let is_ending = widget.is_none()
+            && !ctx.input(|input| input.pointer.any_released())
+            && self.gesture.0.and_then(|id| ctx.read_response(id)).is_some_and(|last| last.lost_focus());
+        if (widget != self.gesture.0 && !is_ending) || ctx.input(|input| input.pointer.any_pressed()) {
             self.gesture = (widget, self.gesture.1 + 1);
         }
     }
@@ -202,12 +212,12 @@ impl App {
                 0 => self.leave(ctx, leaving)?,
                 _ => self.dialog = Some(Dialog::unsaved(leaving)),
             },
-            command => self.run_in_workspace(command)?,
+            command => self.run_in_workspace(ctx, command)?,
         }
         Ok(())
     }
 
-    fn run_in_workspace(&mut self, command: Command) -> Result<(), String> {
+    fn run_in_workspace(&mut self, ctx: &Context, command: Command) -> Result<(), String> {
         let Some(workspace) = &mut self.workspace else { return Ok(()) };
         match command {
             Command::Edit(edit) => {
@@ -230,6 +240,10 @@ impl App {
                 } else {
                     format!("Saved {}", counted(saved.len(), "file"))
                 });
+                // A watch ends with the folder that it was on. Every save that brings the folder back writes this file.
+                if saved.iter().any(|path| path == SETTINGS_FILE) {
+                    self.watch(ctx);
+                }
             }
             Command::Show(path, field) => {
                 workspace.show(&path);

@@ -17,11 +17,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    pub fn new(document: Document, watcher: Option<Watcher>) -> Self {
+    pub fn new(document: Document) -> Self {
         let preview = Preview::new(&document);
         let mut workspace = Self {
             document,
-            watcher,
+            watcher: None,
             preview,
             tabs: Tabs::default(),
             browser: Browser::default(),
@@ -62,6 +62,7 @@ impl Workspace {
             missing.filter_map(|path| Some((path.to_owned(), project.file(path)?.kind()))).collect()
         };
         let (gone, added) = (only_in(&before, after), only_in(after, &before));
+        let active = self.tabs.active().map(str::to_owned);
         for (path, kind) in &gone {
             let successor = match (&gone[..], &added[..]) {
                 ([_], [(new, new_kind)]) if new_kind == kind => Some(new.as_str()),
@@ -69,6 +70,12 @@ impl Workspace {
             };
             self.tabs.follow(path, successor);
             self.preview.follow(path, successor);
+        }
+        // The open file moved or went, so the browser and the preview turn to what the editor now shows.
+        if let Some(next) =
+            self.tabs.active().filter(|next| active.as_deref() != Some(next)).map(str::to_owned)
+        {
+            self.show(&next);
         }
         (result, added.into_iter().map(|(path, _)| path).collect())
     }
