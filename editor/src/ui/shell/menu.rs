@@ -11,7 +11,7 @@ use crate::analysis::words::capitalised;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::preview::PreviewCommand;
 use crate::ui::theme::{icon, palette};
-use crate::ui::widgets::Named;
+use crate::ui::widgets::{Named, focus_has_own_undo};
 use crate::ui::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -82,6 +82,7 @@ impl Item {
 pub fn shortcuts(ctx: &Context, workspace: Option<&Workspace>) -> Vec<Command> {
     let pressed = SHORTCUTS
         .iter()
+        .filter(|(item, ..)| !(matches!(item, Item::Undo | Item::Redo) && focus_has_own_undo(ctx)))
         .filter(|(_, modifiers, key)| ctx.input_mut(|input| input.consume_key(*modifiers, *key)));
     let mut commands: Vec<Command> = pressed.filter_map(|(item, ..)| item.command(workspace)).collect();
     if !commands.is_empty() {

@@ -6,6 +6,8 @@ use gasworks_schemas::formula::number_text;
 
 use crate::ui::theme::{RADIUS, ROW, bold, icon, icon_font, icons, palette};
 
+const OWN_UNDO: &str = "own undo";
+
 /// Gives a widget the name that a screen reader says.
 pub trait Named {
     fn named(self, name: impl Into<String>) -> Self;
@@ -76,6 +78,18 @@ pub fn text_box(text: &mut String) -> TextEdit<'_> {
         .margin(Margin::symmetric(6, 4))
         .vertical_align(egui::Align::Center)
         .min_size(vec2(0.0, ROW))
+}
+
+/// For a field whose text is a draft that the document has not seen: undo and redo act on the text while it is typed in.
+pub fn own_undo(field: &Response) {
+    if field.has_focus() {
+        field.ctx.data_mut(|data| data.insert_temp(Id::new(OWN_UNDO), field.id));
+    }
+}
+
+pub fn focus_has_own_undo(ctx: &egui::Context) -> bool {
+    let owner = ctx.data(|data| data.get_temp(Id::new(OWN_UNDO)));
+    owner.is_some_and(|owner| ctx.memory(|memory| memory.has_focus(owner)))
 }
 
 pub fn select_all(ctx: &egui::Context, id: Id, text: &str) {

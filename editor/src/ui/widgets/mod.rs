@@ -12,7 +12,8 @@ mod search;
 mod tree_row;
 
 pub use controls::{
-    Named, add_button, dropdown, icon_button, number_box, primary_button, select_all, text_box,
+    Named, add_button, dropdown, focus_has_own_undo, icon_button, number_box, own_undo, primary_button,
+    select_all, text_box,
 };
 pub use form::{Form, Jump};
 pub use layout::{banner, card, chip, column, empty_state, padded, painted_line};
