@@ -8,7 +8,7 @@ use crate::analysis::words::capitalised;
 use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::theme::palette;
-use crate::ui::widgets::{Named, banner, primary_button};
+use crate::ui::widgets::{Named, banner, own_undo, primary_button};
 
 /// Laying out more than this would stall the window.
 const LARGEST_SHOWN: usize = 200_000;
@@ -75,7 +75,7 @@ impl Source {
                 .code_editor()
                 .margin(8)
                 .desired_width(f32::INFINITY);
-            ui.add(field.layouter(&mut layouter)).named("File text");
+            own_undo(&ui.add(field.layouter(&mut layouter)).named("File text"));
         });
         if text != file.text() {
             self.drafts.insert(file.path().to_owned(), (file.text().to_owned(), text));
