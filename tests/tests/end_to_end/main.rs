@@ -7,6 +7,7 @@ mod disk;
 mod export;
 mod fmt;
 mod frozen;
+mod gui;
 mod import;
 mod new;
 mod rename;
