@@ -146,7 +146,10 @@ impl Form<'_> {
     /// A name that other things use. It changes only when typing ends, since each change renames them all.
     pub fn declared_name(&mut self, ui: &mut Ui, name: &str, width: f32) -> Option<String> {
         let id = self.id();
-        let kept: Option<String> = ui.data(|data| data.get_temp(id));
+        // Text left behind when the field was hidden must not rename whatever has this place later.
+        let pass = ui.ctx().cumulative_pass_nr();
+        let kept = ui.data(|data| data.get_temp::<(String, u64)>(id));
+        let kept = kept.filter(|(_, typed_in)| typed_in + 1 >= pass).map(|(typed, _)| typed);
         let mut typed = kept.clone().unwrap_or_else(|| name.to_owned());
         let response = ui.add_sized([width, ROW], text_box(&mut typed).id(id));
         self.mark(ui, response);
@@ -154,10 +157,10 @@ impl Form<'_> {
             if kept.is_none() {
                 super::select_all(ui.ctx(), id, &typed);
             }
-            ui.data_mut(|data| data.insert_temp(id, typed));
+            ui.data_mut(|data| data.insert_temp(id, (typed, pass)));
             return None;
         }
-        ui.data_mut(|data| data.remove::<String>(id));
+        ui.data_mut(|data| data.remove::<(String, u64)>(id));
         kept.map(|_| typed.trim().to_owned())
             .filter(|typed| typed != name && !ui.input(|input| input.key_pressed(Key::Escape)))
     }
