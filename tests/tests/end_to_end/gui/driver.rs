@@ -24,12 +24,18 @@ impl Editor {
         // Fonts take effect in the frame after they are installed, so the first one draws nothing.
         let frame = |ui: &mut egui::Ui, app: &mut Option<App>| match app {
             Some(app) => app.show(ui),
-            None => *app = Some(App::new(ui.ctx(), Preferences::default(), FileDialogs::Typed)),
+            None => {
+                *app = Some(App::new(ui.ctx(), Preferences::default(), FileDialogs::Typed));
+                ui.ctx().all_styles_mut(|style| {
+                    style.scroll_animation = egui::style::ScrollAnimation::none();
+                    // Nobody sees the glyphs, and hinting them takes seconds in a debug build.
+                    style.visuals.text_options.font_hinting = false;
+                });
+            }
         };
         let builder = Harness::builder().with_size([1600.0, 1000.0]).with_step_dt(FRAME_SECONDS);
         let mut editor = Self(builder.build_ui_state(frame, None));
 
-        editor.0.ctx.all_styles_mut(|style| style.scroll_animation = egui::style::ScrollAnimation::none());
         editor.frames(2);
         editor
     }
@@ -58,6 +64,17 @@ impl Editor {
             self.frames(1);
         }
         panic!("it never happened; the window has {:?}", self.words());
+    }
+
+    pub fn close_the_window(&mut self) -> &mut Self {
+        self.0
+            .input_mut()
+            .viewports
+            .entry(ViewportId::ROOT)
+            .or_default()
+            .events
+            .push(egui::ViewportEvent::Close);
+        self.frames(3)
     }
 
     pub fn wants_repaint(&self) -> bool {

@@ -24,6 +24,7 @@ fn closing_with_unsaved_edits_asks_and_does_as_it_is_told() {
     let (before, mut editor) = (project.files(), Editor::on(&project));
     editor.fill("duration 1", "5").click("File").click("Close project").shows("Save your edits?");
     editor.click("Cancel").wrote(POISON, "Seconds(5)");
+    editor.close_the_window().shows("Save your edits?").click("Cancel");
     editor.ctrl(Key::Q).shows("Save your edits?").press(Key::Escape).lacks("Save your edits?");
     editor.click("File").click("Close project").click("Discard edits").shows("Open a project");
     assert!(project.files() == before);

@@ -93,3 +93,20 @@ fn undo_in_a_files_text_takes_back_the_typing_and_not_an_earlier_edit() {
     editor.wrote(POISON, "Seconds(5)");
     assert_eq!(editor.value("File text"), editor.text(POISON));
 }
+
+#[test]
+fn a_name_left_half_typed_renames_nothing_later() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Power").type_text("Mig").click("Show the file's text");
+    let before = editor.document().revision();
+    assert_eq!(editor.click("Show the fields").document().revision(), before);
+}
+
+#[test]
+fn a_click_on_another_control_keeps_the_name_and_does_its_own_job() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Power").type_text("Might").click("Add to attributes").enter("Mana");
+    editor.wrote(POISON, "-source.Might").wrote("Vitals.attributes.ron", "Mana").health_ends_at(88.0);
+}
