@@ -22,7 +22,7 @@ pub enum Error {
     /// A number was NaN or infinite, or a stack count was 0.
     #[error("a number is NaN or infinite, or a stack count is 0")]
     InvalidNumber,
-    /// An id, a spec or a checkpoint was made with another library. Make it again.
+    /// A spec or a checkpoint was made with another library, or an id is beyond this one's. Make it again.
     #[error("this was made with another library; make it again")]
     OtherLibrary,
     /// The effect's own rules refused the application.

@@ -72,7 +72,9 @@ pub fn lines(trace: &Trace) -> Vec<Line> {
 /// `None` for an event that another line already tells of.
 fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
     match &event.kind {
-        EventKind::Spawned | EventKind::Cue { phase: CuePhase::WhileActive, .. } => None,
+        EventKind::Spawned
+        | EventKind::Cue { phase: CuePhase::WhileActive, .. }
+        | EventKind::Refused { reason: Refusal::Overflow, .. } => None,
         EventKind::AttributeChanged { attribute, .. } => {
             (!trace.is_starting_value(event) && !trace.is_meta(*attribute)).then_some(Topic::Attribute)
         }

@@ -8,9 +8,12 @@ use gasworks_schemas::assets::{
 
 use super::words::{capitalised, listed, number, signed};
 
+/// Gives a formula's present value, where it has one.
+type Probe<'a> = &'a dyn Fn(&Formula) -> Option<f64>;
+
 /// `effect` has what it inherits filled in.
-pub fn effect(effect: &Effect) -> String {
-    let mut sentences = vec![core(effect)];
+pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
+    let mut sentences = vec![core(effect, probe)];
     let mut add = |opening: &str, rest: String| {
         sentences.extend((!rest.is_empty()).then(|| format!("{opening}{rest}")))
     };
@@ -48,7 +51,7 @@ fn value(formula: &Formula) -> String {
     formula.as_number().map_or_else(|| format!("({formula})"), number)
 }
 
-fn core(effect: &Effect) -> String {
+fn core(effect: &Effect, probe: Probe<'_>) -> String {
     let lifetime = match &effect.duration {
         Some(Lifetime::Seconds(seconds)) => format!("for {} s", value(seconds)),
         Some(Lifetime::Infinite) => "until removed".to_owned(),
@@ -61,7 +64,8 @@ fn core(effect: &Effect) -> String {
             value(&period.every)
         )
     });
-    let mut changes: Vec<String> = effect.modifiers.iter().flatten().map(modifier).collect();
+    let mut changes: Vec<String> =
+        effect.modifiers.iter().flatten().map(|each| modifier(each, probe)).collect();
     if effect.stacking().is_some_and(|stacking| {
         stacking.scale && stacking.limit.as_ref().and_then(Formula::as_number) != Some(1.0)
     }) && !effect.is_instant()
@@ -92,14 +96,18 @@ fn change(attribute: &str, op: Op, magnitude: &Formula) -> String {
     }
 }
 
-fn modifier(modifier: &Modifier) -> String {
+fn modifier(modifier: &Modifier, probe: Probe<'_>) -> String {
+    let worked_out = modifier.magnitude.as_number().is_none().then(|| probe(&modifier.magnitude)).flatten();
+    let words = match worked_out.filter(|value| value.is_finite()) {
+        Some(value) => change(&modifier.attribute, modifier.op, &value.into()) + " (by formula)",
+        None => change(&modifier.attribute, modifier.op, &modifier.magnitude),
+    };
     let conditions = [("target", &modifier.target_requires), ("source", &modifier.source_requires)];
     let conditions = conditions
         .iter()
         .filter(|(_, query)| !query.is_empty())
         .map(|(whose, test)| format!(" while the {whose} {}", query(test)));
-    change(&modifier.attribute, modifier.op, &modifier.magnitude)
-        + &conditions.collect::<Vec<_>>().join(" and")
+    words + &conditions.collect::<Vec<_>>().join(" and")
 }
 
 /// Goes on from "the target …".

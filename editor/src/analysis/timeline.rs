@@ -1,8 +1,8 @@
 //! A trace, arranged as lanes over time. Times are in seconds.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use gasworks_runtime::{ActorId, AttributeId, EffectHandle, EffectId, Event, EventKind, TagId};
+use gasworks_runtime::{ActorId, AttributeId, EffectHandle, EffectId, Event, EventKind, Refusal, TagId};
 
 use super::trace::Trace;
 
@@ -104,13 +104,13 @@ pub struct BarLane {
     /// When an instant effect executed.
     pub instants: Vec<f64>,
     pub refusals: Vec<f64>,
-    /// The place in `bars` of each row's latest bar.
-    latest: Vec<usize>,
+    rows: usize,
+    free_rows: BTreeSet<usize>,
 }
 
 impl BarLane {
     pub fn rows(&self) -> usize {
-        self.latest.len().max(1)
+        self.rows.max(1)
     }
 
     pub fn count_at(&self, time: f64) -> u64 {
@@ -118,12 +118,10 @@ impl BarLane {
     }
 
     fn open(&mut self, start: f64, count: u32) -> usize {
-        let row =
-            self.latest.iter().position(|bar| self.bars[*bar].end.is_some()).unwrap_or(self.latest.len());
-        self.latest.resize(self.latest.len().max(row + 1), 0);
-        self.latest[row] = self.bars.len();
+        let row = self.free_rows.pop_first().unwrap_or(self.rows);
+        self.rows = self.rows.max(row + 1);
         self.bars.push(Bar { start, counts: vec![(start, count)], row, ..Bar::default() });
-        self.latest[row]
+        self.bars.len() - 1
     }
 }
 
@@ -222,6 +220,9 @@ impl Builder<'_> {
                     bar.set_count(at, stacks);
                 })
             }
+            // An overflow that cleared the stack already shows as its early end.
+            EventKind::Refused { effect, reason: Refusal::Overflow, .. }
+                if self.effect(effect).bars.last().is_some_and(|bar| bar.end == Some(at)) => {}
             EventKind::Refused { effect, .. } => self.effect(effect).refusals.push(at),
             EventKind::Altered { effect, handle, stacks, .. } => {
                 self.on_bar(effect, handle, |bar| bar.set_count(at, stacks))
@@ -236,7 +237,11 @@ impl Builder<'_> {
                 });
             }
             EventKind::Removed { effect, handle, expired, .. } => {
-                self.on_bar(effect, handle, |bar| (bar.end, bar.ended_early) = (Some(at), !expired))
+                let (place, lane) = (self.bars.remove(&handle), self.effect(effect));
+                if let Some(bar) = place.map(|place| &mut lane.bars[place]) {
+                    (bar.end, bar.ended_early) = (Some(at), !expired);
+                    lane.free_rows.insert(bar.row);
+                }
             }
             EventKind::Despawned => {
                 let lanes = self.lanes.effects.values_mut().chain(self.lanes.tags.values_mut());
@@ -258,7 +263,7 @@ impl Builder<'_> {
                 bar.end = None;
                 bar.set_count(at, count);
             }
-            None => drop(lane.open(at, count)),
+            None => lane.bars.push(Bar { start: at, counts: vec![(at, count)], ..Bar::default() }),
         }
     }
 }

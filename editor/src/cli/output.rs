@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, StdoutLock, Write};
 
-use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Level, Origin, Renderer, Snippet};
 use gasworks_schemas::Diagnostic;
 
 use super::{Failure, Outcome};
@@ -44,8 +44,11 @@ pub fn diagnostic(problem: &Diagnostic, path: &str, text: &str) {
     let within = |offset: usize| offset.saturating_sub(line_start).clamp(mark, line.len()) - mark;
     let span = AnnotationKind::Primary.span(within(start)..within(problem.span().end));
     let snippet = Snippet::source(&line[mark..]).line_start(problem.line()).path(path).annotation(span);
+    // A file that is not text has no line to show.
+    let origin = Origin::path(path).line(problem.line()).char_column(problem.column());
+    let place = if text.is_empty() { Element::from(origin) } else { snippet.into() };
     let report =
-        level.primary_title(problem.message()).element(snippet).element(Level::HELP.message(problem.hint()));
+        level.primary_title(problem.message()).element(place).element(Level::HELP.message(problem.hint()));
     let _ = writeln!(anstream::stderr(), "{}\n", Renderer::styled().render(&[report]));
 }
 

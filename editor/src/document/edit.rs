@@ -6,7 +6,7 @@ use gasworks_schemas::rename::{rename, rename_channel};
 use gasworks_schemas::store::is_skipped_folder;
 use gasworks_schemas::{AssetFile, Project};
 
-use super::{declare, is_opaque};
+use super::declare;
 
 /// A change to a project.
 #[derive(Clone, Debug)]
@@ -163,7 +163,7 @@ fn unreadable(path: &str) -> String {
 /// A file whose text is all here, so that undo can bring it back.
 fn movable(project: &Project, path: &str, even_settings: bool) -> Result<Arc<AssetFile>, String> {
     match file(project, path)? {
-        file if is_opaque(&file) => Err(unreadable(path)),
+        file if file.is_opaque() => Err(unreadable(path)),
         file if file.kind() == AssetKind::Settings && !even_settings => {
             Err("the project's settings stay where they are".to_owned())
         }

@@ -44,11 +44,6 @@ fn copy_file(from: &Project, to: &mut Project, path: &str) {
     }
 }
 
-/// Not even its text could be read, so it can never be written back. A file that is truly empty can.
-fn is_opaque(file: &AssetFile) -> bool {
-    file.text().is_empty() && *file != AssetFile::parse(file.path(), file.kind(), String::new())
-}
-
 impl Document {
     /// `path` is a project's folder, or its `gasworks.ron`.
     pub fn open(path: &Path) -> Result<Self, String> {
@@ -182,7 +177,7 @@ impl Document {
     fn take_stock(&mut self) {
         let known = self.on_disk.clone();
         let unsaved: Vec<String> = self.unsaved().map(str::to_owned).collect();
-        for file in known.files().filter(|file| !is_opaque(file)) {
+        for file in known.files().filter(|file| !file.is_opaque()) {
             if !self.folder.join(file.path()).exists() {
                 self.on_disk.remove(file.path());
             }
@@ -218,7 +213,7 @@ impl Document {
         let has_opaque = changed
             .iter()
             .flat_map(|path| fresh.file(path).into_iter().chain(self.on_disk.file(path)))
-            .any(|file| is_opaque(file));
+            .any(|file| file.is_opaque());
         self.history.record("Changes from disk".to_owned(), self.library.checked().project(), &merged, None);
         if has_opaque {
             // Undoing past this would save an empty file over one that could not be read.

@@ -130,7 +130,7 @@ fn rename_plain(
     })?;
     let path = &names.declared(kind)[index as usize].file;
     if let (Some(asset_kind), Some(file)) = (kind.asset_kind(), renamed.file(path).cloned()) {
-        if file.text().is_empty() {
+        if file.is_opaque() {
             return Err(unreadable(path));
         }
         renamed.remove(path);

@@ -80,7 +80,7 @@ pub(super) fn respell_all(
 ) -> Result<Project, Refused> {
     let mut renamed = project.clone();
     for file in project.files() {
-        if file.is_broken() && (file.text().is_empty() || fold(file.text()).contains(&fold(old))) {
+        if file.is_opaque() || (file.is_broken() && fold(file.text()).contains(&fold(old))) {
             return Err(unreadable(file.path()));
         }
         let Some(mut asset) = file.asset().cloned() else { continue };

@@ -1,9 +1,9 @@
 //! Reads a project's folder.
 
+use std::fs;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, str};
 
 use walkdir::WalkDir;
 
@@ -85,13 +85,13 @@ impl Project {
         let Some(kind) = kind_of(path) else {
             return self.skipped.extend(misnamed(path));
         };
-        let file = match read_text(on_disk) {
+        let file = match read_text(path, on_disk) {
             Ok(text) => match known.file(path).filter(|file| file.text() == text && !text.is_empty()) {
                 Some(unchanged) => Arc::clone(unchanged),
                 None => AssetFile::parse(path, kind, text).into(),
             },
-            Err((message, hint)) => {
-                let unreadable = vec![Diagnostic::new(Severity::Error, path, message, hint)];
+            Err(problem) => {
+                let unreadable = vec![*problem];
                 AssetFile { unreadable, ..AssetFile::without_text(path, kind) }.into()
             }
         };
@@ -106,23 +106,25 @@ impl Project {
     }
 }
 
-fn read_text(path: &Path) -> Result<String, (String, &'static str)> {
+fn read_text(path: &str, on_disk: &Path) -> Result<String, Box<Diagnostic>> {
+    let problem =
+        |message: String, hint: &str| Box::new(Diagnostic::new(Severity::Error, path, message, hint));
     let mut bytes = Vec::new();
-    fs::File::open(path)
+    fs::File::open(on_disk)
         .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
-        .map_err(|error| (format!("this file cannot be read: {error}"), "check its permissions"))?;
+        .map_err(|error| problem(format!("this file cannot be read: {error}"), "check its permissions"))?;
     if bytes.len() as u64 > LARGEST_FILE {
-        return Err((format!("this file is larger than {} MiB", LARGEST_FILE >> 20), "split it up"));
+        return Err(problem(format!("this file is larger than {} MiB", LARGEST_FILE >> 20), "split it up"));
     }
-    let line_of = |offset: usize| 1 + bytes[..offset].iter().filter(|byte| **byte == b'\n').count();
-    match str::from_utf8(&bytes) {
-        Ok(text) if !text.contains('\0') => Ok(text.to_owned()),
-        Ok(_) => Err(("this file is not UTF-8 text".to_owned(), "save it again as UTF-8")),
-        Err(error) => Err((
-            format!("line {} is not UTF-8 text", line_of(error.valid_up_to())),
-            "save the file again as UTF-8",
-        )),
+    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let readable = valid.split('\0').next().unwrap_or_default();
+    if readable.len() == bytes.len() {
+        return Ok(readable.to_owned());
     }
+    let line = 1 + readable.matches('\n').count();
+    let mut problem = problem(format!("line {line} is not UTF-8 text"), "save the file again as UTF-8");
+    problem.place(readable, readable.len()..readable.len());
+    Err(problem)
 }
 
 /// A warning for a RON file that is not read, which is most likely a slip in its name.

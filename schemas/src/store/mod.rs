@@ -75,6 +75,12 @@ impl AssetFile {
         Self { path: path.to_owned(), kind, text, asset, unreadable, unread }
     }
 
+    /// Whether not even its text could be read, so that it can never be written back. An empty file has no text
+    /// either, but it is all there.
+    pub fn is_opaque(&self) -> bool {
+        self.text.is_empty() && self.is_broken() && *self != Self::parse(&self.path, self.kind, String::new())
+    }
+
     /// A new file in canonical form.
     pub fn new(path: &str, asset: Asset) -> Result<Self, TooDeep> {
         Self::rewritten(path, asset, "")

@@ -78,3 +78,11 @@ fn json_gives_the_counts_and_each_problem() {
         json!({"errors": 1, "warnings": 0, "problems": [problem]})
     );
 }
+
+#[test]
+fn text_that_is_not_utf8_is_reported_where_it_starts() {
+    let sandbox = Sandbox::poisoning().with("Latin.effect.ron", b"(\n  description: \"caf\xe9\")");
+    let report = sandbox.gasworks("check . --json").exits(1).json();
+    assert_eq!((&report["problems"][0]["line"], &report["problems"][0]["column"]), (&2.into(), &20.into()));
+    sandbox.gasworks("check .").exits(1).complains("Latin.effect.ron:2:20");
+}

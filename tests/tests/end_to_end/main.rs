@@ -8,6 +8,7 @@ mod export;
 mod fmt;
 mod frozen;
 mod import;
+mod manual;
 mod new;
 mod rename;
 mod run;

@@ -69,3 +69,10 @@ fn a_broken_file_that_may_use_the_name_stops_the_rename() {
     let project = Sandbox::poisoning().with("Bad.effect.ron", r#"(on_applied: [Apply(effect: "Poison")"#);
     project.gasworks_changing_nothing("rename . effect Poison Venom").exits(1).complains("Bad.effect.ron:1:");
 }
+
+#[test]
+fn an_empty_file_names_nothing_so_it_does_not_block_a_rename() {
+    let sandbox = Sandbox::poisoning().with("Blank.effect.ron", "");
+    sandbox.gasworks("rename . attribute Power Might").exits(0);
+    assert!(sandbox.read("venom/Poison.effect.ron").contains("-source.Might"));
+}

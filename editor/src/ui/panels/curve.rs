@@ -184,7 +184,9 @@ fn table(form: &mut Form<'_>, ui: &mut Ui, keys: &mut Vec<(f64, f64)>) {
             });
         });
     }
-    removed.into_iter().for_each(|index| drop(keys.remove(index)));
+    if let Some(index) = removed {
+        keys.remove(index);
+    }
     if form.add(ui, "Key").clicked() {
         keys.push(
             keys.iter()

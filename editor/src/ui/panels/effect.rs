@@ -46,7 +46,8 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     let mut effect = before.clone();
 
     form.description(ui, &mut own.description);
-    banner(ui, (icons::CHAT_TEXT, palette(ui).effect), &summary::effect(&effect), None);
+    let words = summary::effect(&effect, &|formula| form.preview.probe(formula, &form.scope, form.file));
+    banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &words, None);
     timing(form, ui, &mut effect);
     let count = effect.modifiers.as_ref().map_or(0, Vec::len);
     let is_lasting = !effect.executes();

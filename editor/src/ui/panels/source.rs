@@ -33,7 +33,7 @@ impl Source {
             );
             banner(ui, palette.of_problem(problem.is_error()), &words, None);
         }
-        if file.text().len() > LARGEST_SHOWN || (file.is_broken() && file.text().is_empty()) {
+        if file.text().len() > LARGEST_SHOWN || file.is_opaque() {
             ui.weak(format!("Open {} in a text editor. It reloads here when you save it.", file.path()));
             return;
         }

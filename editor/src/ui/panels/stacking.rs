@@ -181,7 +181,10 @@ fn draw_sketch(form: &Form<'_>, ui: &mut Ui, stacking: &Stacking, on_application
         small_font(),
         palette.weak,
     );
-    let x = |time: f64| plot.left() + plot.width() * (time / sketch::LENGTH) as f32;
+    // Most policies are over in half the time, and are drawn larger.
+    let is_short = bars.iter().all(|bar| bar.end.is_some_and(|end| end <= sketch::LENGTH / 2.0));
+    let shown = if is_short { sketch::LENGTH / 2.0 } else { sketch::LENGTH };
+    let x = |time: f64| plot.left() + plot.width() * (time / shown) as f32;
     let unit = plot.height() / sketch::APPLICATIONS.len() as f32;
     for bar in bars.iter() {
         for (from, to, count) in bar.stretches(sketch::LENGTH) {

@@ -18,7 +18,7 @@ use crate::ui::widgets::{Form, Jump, Named, empty_state, icon_button, padded};
 /// Browsing opens a tab for each click, so the oldest make way.
 const MOST_TABS: usize = 8;
 /// Lines longer than this are hard to follow.
-const WIDEST_FORM: f32 = 980.0;
+const WIDEST_FORM: f32 = 1200.0;
 
 #[derive(Default)]
 pub struct Tabs {

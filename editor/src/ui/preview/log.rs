@@ -21,10 +21,7 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         let mut area = ScrollArea::vertical().auto_shrink(false);
         // The list follows the playhead when something else moves it.
         let id = ui.id().with("followed");
-        if ui
-            .data_mut(|data| std::mem::replace(data.get_temp_mut_or_default::<Option<Micros>>(id), Some(now)))
-            != Some(now)
-        {
+        if ui.data_mut(|data| data.get_temp_mut_or_default::<Option<Micros>>(id).replace(now)) != Some(now) {
             let passed = run.log.partition_point(|line| line.at <= now) as f32;
             area = area.vertical_scroll_offset((passed * LINE - ui.available_height() * 0.7).max(0.0));
         }

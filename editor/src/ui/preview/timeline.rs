@@ -41,7 +41,7 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
         let spare = ui.available_height()
             - 2.0
             - rest.iter().filter_map(|lane| lane.rows()).sum::<usize>() as f32 * BAR_ROW;
-        let plot_height = (spare / plots.len().max(1) as f32).clamp(48.0, 220.0).floor();
+        let plot_height = (spare / plots.len().max(1) as f32).clamp(48.0, 340.0).floor();
         ui.spacing_mut().item_spacing.y = 0.0;
         let drawing = Lanes { axis, plot: plot.x_range(), playhead: preview.playhead, plot_height };
         let area = ScrollArea::vertical().auto_shrink(false).scroll_source(egui::scroll_area::ScrollSource {
