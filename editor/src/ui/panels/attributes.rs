@@ -37,7 +37,8 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, set: &mut AttributeSet) {
     // The card's margins, the arrow, the gaps and the two buttons take the rest.
     let share = (ui.available_width() - 3.0 * ROW - 44.0 - 84.0) / 4.0;
     let widths = [share * 1.05, 84.0, share * 1.1, share * 0.7, share * 1.15];
-    ui.horizontal(|ui| {
+    ui.add_space(crate::ui::theme::TIGHT);
+    ui.horizontal_top(|ui| {
         ui.add_space(ROW + 13.0);
         for ((title, field), width) in
             [("Name", "name"), ("Kind", "meta"), ("Base", "base"), ("Min", "min"), ("Max", "max")]

@@ -168,7 +168,7 @@ fn plot(form: &Form<'_>, ui: &mut Ui, size: egui::Vec2, keys: &mut Vec<(f64, f64
 }
 
 fn table(form: &mut Form<'_>, ui: &mut Ui, keys: &mut Vec<(f64, f64)>) {
-    ui.horizontal(|ui| {
+    ui.horizontal_top(|ui| {
         ["At", "Value"].map(|title| column(ui, 60.0, |ui| Form::helped(ui.weak(title), "Curve", "keys")))
     });
     let mut removed = None;

@@ -1,12 +1,14 @@
 //! A scenario: its actors and its steps.
 
 use egui::Ui;
+use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{Action, NameKind, Participant, Scenario, ScenarioStep};
-use gasworks_schemas::formula::Scope;
+use gasworks_schemas::formula::{Scope, word};
 use gasworks_schemas::path::{FieldPath, Segment};
 
 use super::actor::loadout;
 use super::attributes::free_name;
+use super::modifiers::likely_attribute;
 use crate::analysis::words::counted;
 use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::Form;
@@ -22,25 +24,39 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
     form.section(ui, "Steps", &["steps"], Some(counted(scenario.steps.len(), "step")), |form, ui| {
         form.at("steps", |form| {
             form.list(ui, &mut scenario.steps, step);
-            let actor = form.scope.participants.last().map_or("", String::as_str);
-            let blanks =
-                || Action::blanks(actor).into_iter().map(|action| (action.keyword(), action)).collect();
-            scenario.steps.extend(
-                form.add_one_of(ui, "Step at the playhead", "Action", blanks)
-                    .map(|action| ScenarioStep::new(form.preview.playhead(), action)),
-            );
+            let action = form.add_one_of(ui, "Step at the playhead", "Action", || blanks(form));
+            scenario.steps.extend(action.map(|action| ScenarioStep::new(form.preview.playhead(), action)));
         });
     });
+}
+
+/// An action of each kind on the last actor. An expectation starts by pinning a value as it is now.
+fn blanks(form: &Form<'_>) -> Vec<(&'static str, Action)> {
+    let actor = form.scope.participants.last().map_or("", String::as_str);
+    let attribute = likely_attribute(form.names());
+    let path: Vec<String> = [actor].into_iter().chain(attribute.split('.')).map(word).collect();
+    let read = Formula::new(path.join("."));
+    let present = form.preview.probe(&read, &form.scope, form.file);
+    let mut actions = Action::blanks(actor);
+    for action in &mut actions {
+        match (action, present) {
+            (Action::Expect { value, is, .. }, Some(present)) => {
+                (*value, *is) = (read.clone(), present.into())
+            }
+            (Action::SetBase { attribute: name, value, .. }, Some(present)) => {
+                (*name, *value) = (attribute.clone(), present.into())
+            }
+            _ => {}
+        }
+    }
+    actions.into_iter().map(|action| (action.keyword(), action)).collect()
 }
 
 fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participant)>) {
     let taken = form.scope.participants.clone();
     form.list(ui, actors, |form, ui, (name, actor)| {
         let line = ui.horizontal_wrapped(|ui| {
-            let has_more = !(actor.sets.is_empty()
-                && actor.values.is_empty()
-                && actor.tags.is_empty()
-                && actor.effects.is_empty());
+            let has_more = !(actor.values.is_empty() && actor.tags.is_empty() && actor.effects.is_empty());
             let shows_more = form.disclosure(ui, &["sets", "values", "tags", "effects"], has_more);
             form.at(Segment::Field("name"), |form| form.local_name(ui, name, &FieldPath::default(), &taken));
             form.inline(ui, ("Participant", "template"), "is a", |form, ui| {
@@ -135,7 +151,7 @@ fn action(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
             let (mut formula, width) =
                 (Some(value.clone()), (ui.available_size_before_wrap().x - 135.0).max(120.0));
             form.at("value", |form| form.optional_formula(ui, &mut formula, "dummy.Health", Some(width)));
-            *value = formula.unwrap_or_else(|| gasworks_schemas::Formula::new(""));
+            *value = formula.unwrap_or_else(|| Formula::new(""));
             form.inline(ui, (topic, "is"), "is", |form, ui| form.magnitude(ui, is));
         }
         _ => {}

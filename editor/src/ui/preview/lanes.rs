@@ -34,6 +34,8 @@ pub(super) struct Lane<'a> {
     /// Whether to say whose it is.
     is_one_of_several: bool,
     duration: f64,
+    /// How long the run before the edit was.
+    ghost_duration: f64,
     kind: Kind<'a>,
 }
 
@@ -65,6 +67,7 @@ impl<'a> Lane<'a> {
                 actor: &actor.name,
                 is_one_of_several: false,
                 duration: timeline.duration,
+                ghost_duration: ghost.map_or(0.0, |ghost| ghost.duration),
                 kind,
             }));
         }
@@ -94,7 +97,7 @@ impl<'a> Lane<'a> {
             Kind::Attribute(lane, before) => {
                 let Point { base, current, .. } = lane.at(time)?;
                 let was = before
-                    .and_then(|before| before.at(time))
+                    .and_then(|before| before.at(time).filter(|_| time <= self.ghost_duration))
                     .filter(|was| was.current != current)
                     .map(|was| format!(", was {}", number(was.current)));
                 format!(
@@ -155,7 +158,14 @@ impl Lanes {
         match lane.kind {
             Kind::Attribute(now, before) => {
                 self.readout(painter, palette, at + vec2(0.0, 20.0), right, now);
-                self.attribute([painter, &inside], palette, area, lane.duration, now, before);
+                self.attribute(
+                    [painter, &inside],
+                    palette,
+                    area,
+                    [lane.duration, lane.ghost_duration],
+                    now,
+                    before,
+                );
             }
             Kind::Effect(bars) | Kind::Tag(bars) => {
                 self.bars(&inside, palette, area, colour, lane.duration, bars)
@@ -184,7 +194,7 @@ impl Lanes {
         [outside, painter]: [&Painter; 2],
         palette: &Palette,
         area: Rect,
-        duration: f64,
+        [duration, ghost_duration]: [f64; 2],
         lane: &AttributeLane,
         before: Option<&AttributeLane>,
     ) {
@@ -213,7 +223,7 @@ impl Lanes {
                 palette.weak,
             );
         }
-        let steps = |lane: &AttributeLane, value: fn(&Point) -> f64| {
+        let steps = |lane: &AttributeLane, duration: f64, value: fn(&Point) -> f64| {
             self.staircase(area, duration, lane.points.iter().map(|point| (point.at, y(value(point)))))
         };
         let draw = |corners: Vec<Pos2>, stroke: Stroke| {
@@ -223,19 +233,19 @@ impl Lanes {
         };
         if let Some(before) = before {
             draw(
-                steps(before, |point| point.current),
+                steps(before, ghost_duration, |point| point.current),
                 Stroke::new(1.0, palette.pane.lerp_to_gamma(palette.weak, 0.65)),
             );
         }
         if lane.points.iter().any(|point| point.base != point.current) {
             painter.extend(Shape::dashed_line(
-                &steps(lane, |point| point.base),
+                &steps(lane, duration, |point| point.base),
                 Stroke::new(1.2, palette.attribute),
                 4.0,
                 4.0,
             ));
         }
-        let current = steps(lane, |point| point.current);
+        let current = steps(lane, duration, |point| point.current);
         for level in current.windows(2).filter(|pair| pair[1].x > pair[0].x) {
             painter.rect_filled(
                 Rect::from_x_y_ranges(level[0].x..=level[1].x, level[0].y..=area.bottom()),

@@ -24,7 +24,8 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
             .iter()
             .filter_map(|path| Some(document.project().file(path)?.name().to_owned()))
             .collect();
-        let words = format!("Playing without what has errors in {}.", listed(&names, "and"));
+        let words =
+            format!("Errors in {}: the faulty parts are left out of this run.", listed(&names, "and"));
         commands.extend(
             banner(ui, palette(ui).of_problem(false), &words, Some("Problems"))
                 .then_some(Command::Reveal(Pane::Problems)),
