@@ -146,7 +146,11 @@ impl Lanes {
         let mut at = rect.left_top() + vec2(4.0, BAR_ROW / 2.0);
         at.x = painter.text(at, Align2::LEFT_CENTER, glyph, icon_font(13.0), colour).right() + 6.0;
         let right = area.left() - if lane.rows().is_none() { 44.0 } else { 4.0 };
-        let end = painted_line(painter, at, right, lane.name(), body_font(), palette.text);
+        let name = match lane.kind {
+            Kind::Tag(tag) => super::tag_label::fitted(painter, &tag.name, &body_font(), right - at.x - 1.0),
+            _ => lane.name().to_owned(),
+        };
+        let end = painted_line(painter, at, right, &name, body_font(), palette.text);
         painted_line(
             painter,
             pos2(end + 6.0, at.y),

@@ -3,6 +3,7 @@
 mod lanes;
 mod log;
 mod stage;
+mod tag_label;
 mod timeline;
 mod transport;
 

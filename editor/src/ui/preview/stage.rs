@@ -210,9 +210,12 @@ fn actor_card(
         let text = |(tag, count): (_, u32)| {
             if count > 1 { format!("{} ×{count}", library.name(tag)) } else { library.name(tag).to_owned() }
         };
+        let width = ui.available_width() - 2.0 * ui.spacing().button_padding.x;
         ui.horizontal_wrapped(|ui| {
-            tags.map(text)
-                .for_each(|tag| drop(chip(ui, &tag, palette.tag, false).named(format!("{name} holds {tag}"))))
+            for tag in tags.map(text) {
+                let shown = super::tag_label::fitted(ui.painter(), &tag, &body_font(), width);
+                chip(ui, &shown, palette.tag, false).named(format!("{name} holds {tag}")).on_hover_text(tag);
+            }
         });
     }
     header.inner
