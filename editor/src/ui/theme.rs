@@ -169,8 +169,16 @@ fn lay_out(style: &mut egui::Style) {
     (spacing.interact_size, spacing.menu_margin, spacing.window_margin) =
         (vec2(ROW, ROW), Margin::same(6), Margin::same(16));
     (spacing.icon_width, spacing.icon_spacing, spacing.tooltip_width) = (15.0, 6.0, 380.0);
-    spacing.scroll =
-        egui::style::ScrollStyle { bar_width: 8.0, floating_width: 3.0, ..egui::style::ScrollStyle::thin() };
+    spacing.scroll = egui::style::ScrollStyle {
+        bar_width: 8.0,
+        foreground_color: true,
+        dormant_handle_opacity: 0.3,
+        active_handle_opacity: 0.45,
+        dormant_background_opacity: 0.0,
+        active_background_opacity: 0.0,
+        floating_width: 3.0,
+        ..egui::style::ScrollStyle::thin()
+    };
     style.interaction.selectable_labels = false;
     style.interaction.tooltip_delay = 0.35;
     style.scroll_animation = egui::style::ScrollAnimation::none();

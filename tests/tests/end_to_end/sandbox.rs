@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::LazyLock;
 
 use gasworks::document::Document;
 use serde_json::Value;
@@ -36,6 +37,23 @@ const POISONING: &[(&str, &str)] = &[
 
 /// An effect with a misspelt attribute, which can be read but not used.
 pub const MISSPELT: &str = r#"(modifiers: [(attribute: "Helth", op: Add, magnitude: 1)])"#;
+
+/// The real binary. Cargo gives a test only its own package's, and a second binary in the workspace would make
+/// `cargo install --git` ask which one is meant.
+static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let mut cargo = Command::new(env!("CARGO"));
+    // With this test among the targets, the dependencies have the features that they were just built with.
+    cargo.args(["build", "--workspace", "--bins", "--test", "end_to_end", "--message-format", "json"]);
+    let built = cargo
+        .args((!cfg!(debug_assertions)).then_some("--release"))
+        .current_dir(repository(""))
+        .output()
+        .unwrap();
+    assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
+    let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
+    let binary = messages.map(Result::unwrap).find(|message| message["target"]["kind"][0] == "bin");
+    binary.unwrap()["executable"].as_str().unwrap().into()
+});
 
 pub type Files = BTreeMap<String, Vec<u8>>;
 
@@ -107,7 +125,7 @@ impl Sandbox {
 
     /// Runs the binary here, with no display. The arguments are split at spaces.
     pub fn gasworks(&self, arguments: &str) -> Ran {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gasworks-under-test"));
+        let mut command = Command::new(&*BINARY);
         command.args(arguments.split(' ')).current_dir(self.folder());
         command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").env("NO_COLOR", "1");
         let output = command.output().unwrap();
