@@ -4,7 +4,9 @@
 
 use gasworks_runtime::scenario::{Options, Playback};
 use gasworks_runtime::{Event, EventKind, Interest, Library, NoHost};
-use gasworks_schemas::assets::{Action, Asset, Effect, NameKind, Participant, Query, Scenario, ScenarioStep};
+use gasworks_schemas::assets::{
+    Action, Asset, Effect, NameKind, Participant, Query, Scenario, ScenarioStep, StackDuration, StackPeriod,
+};
 use gasworks_schemas::names::Names;
 use gasworks_schemas::references::usages_in;
 use gasworks_schemas::{AssetFile, Formula};
@@ -149,6 +151,13 @@ fn repeat_past_limit(scenario: &mut Scenario, effect: &Effect, lasts: Option<f64
         .map(|factor| factor * round_step(room) / 100.0 * 5.0)
         .find(|every| *every < room * 0.999);
     let every = if lasts.is_none() { 1.0 } else { (every.unwrap_or(room) * 1e6).round().max(1.0) / 1e6 };
+    // Where each application restarts both the time and the rhythm, coming faster than the period would hide every tick.
+    let restarts = stacking.period == StackPeriod::Reset
+        && !matches!(stacking.duration, StackDuration::Keep | StackDuration::PerStack);
+    let period = effect.active_period().and_then(|period| period.every.as_number());
+    let every = period
+        .filter(|period| restarts && lasts.is_none_or(|lasts| *period < lasts) && *period <= 1e6)
+        .map_or(every, |period| every.max(period));
     (scenario.steps[0].every, scenario.steps[0].times) = (Some(every), Some(times));
     every * f64::from(times - 1)
 }

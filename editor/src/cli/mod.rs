@@ -14,7 +14,8 @@ mod test;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::Parser;
+use clap::error::ErrorKind;
 
 use crate::document::Document;
 
@@ -30,7 +31,8 @@ struct Arguments {
     command: Option<Command>,
 }
 
-#[derive(Subcommand)]
+#[derive(Parser)]
+#[command(name = "gasworks")]
 enum Command {
     /// Starts an empty project, or a copy of the sample
     New(new::Arguments),
@@ -60,7 +62,13 @@ enum Failure {
 type Outcome = Result<(), Failure>;
 
 pub fn main() -> ExitCode {
-    let arguments = Arguments::parse();
+    // A first word with more after it was meant as a command, so a slip in it should be told as one.
+    let arguments = Arguments::try_parse().unwrap_or_else(|error| match error.kind() {
+        ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument => {
+            Arguments { project: None, command: Some(Command::parse()) }
+        }
+        _ => error.exit(),
+    });
     let outcome = match arguments.command {
         None => crate::ui::launch(arguments.project).map_err(Failure::Usage),
         Some(Command::New(arguments)) => new::run(&arguments),

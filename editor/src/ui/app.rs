@@ -54,6 +54,7 @@ impl App {
         self.notice = Notice::default();
         self.workspace = Some(Workspace::new(document));
         self.watch(ctx);
+        self.catch_up(ctx);
     }
 
     fn watch(&mut self, ctx: &Context) {
@@ -221,9 +222,15 @@ impl App {
         let Some(workspace) = &mut self.workspace else { return Ok(()) };
         match command {
             Command::Edit(edit) => {
-                let is_continuous = matches!(edit, Edit::Change { .. } | Edit::DescribeTag { .. });
+                let is_continuous =
+                    matches!(edit, Edit::Change { .. } | Edit::Retype { .. } | Edit::DescribeTag { .. });
+                let (label, before) = (edit.label(), workspace.document.project().clone());
                 workspace.edit(edit, self.gesture.0.filter(|_| is_continuous).map(|_| self.gesture.1))?;
-                self.notice = Notice::default();
+                // A rename reaches files that are not in view.
+                self.notice = match workspace.document.project().differences(&before).count() {
+                    files if files > 1 => Notice::info(format!("{label}: {files} files changed")),
+                    _ => Notice::default(),
+                };
             }
             Command::Undo | Command::Redo => {
                 let (word, label, step): (_, _, fn(&mut Document)) = match command {

@@ -41,6 +41,12 @@ pub(crate) fn launch(project: Option<PathBuf>) -> Result<(), String> {
     };
     let options = eframe::NativeOptions { viewport, ..Default::default() };
     eframe::run_native("gasworks", options, Box::new(start)).map_err(|error| {
+        // The window system's own words come last, after the place in its source.
+        let error = error.to_string();
+        let error = error
+            .rsplit_once(".rs:")
+            .and_then(|(_, rest)| rest.split_once(": "))
+            .map_or(&*error, |(_, cause)| cause);
         format!("cannot open a window: {error}\nThe other commands need no display; see `gasworks --help`")
     })
 }

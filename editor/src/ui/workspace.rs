@@ -38,7 +38,10 @@ impl Workspace {
         if let Some(file) = self.document.project().file(path) {
             self.tabs.open(path);
             self.browser.reveal(file.folder());
-            self.preview.select(file);
+            match file.kind() {
+                AssetKind::Curve => self.preview.select_curve(&self.document, file),
+                _ => self.preview.select(file),
+            }
         }
     }
 

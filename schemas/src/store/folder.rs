@@ -138,6 +138,11 @@ fn misnamed(path: &str) -> Option<Diagnostic> {
                 did_you_mean(suffix, kinds, ""),
             )
         }
+        None if stem == "gasworks" => (
+            "this is another project's settings, but the assets beside it are read as part of this one"
+                .to_owned(),
+            "move that project out of this folder".to_owned(),
+        ),
         None => (
             "this file is not read: its name gives no kind".to_owned(),
             format!("name it like {stem}.effect.ron"),

@@ -56,10 +56,6 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
             form.at("modifiers", |form| modifiers::show(form, ui, list, is_lasting))
         });
     });
-    stacking::section(form, ui, &mut effect);
-    tags(form, ui, own, &parent, effect.is_instant());
-    conditions(form, ui, &mut effect);
-    follow_ups(form, ui, &mut effect);
     if effect.executes() || !is_empty(&effect.execution) {
         form.section(
             ui,
@@ -73,6 +69,10 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
             },
         );
     }
+    stacking::section(form, ui, &mut effect);
+    tags(form, ui, own, &parent, effect.is_instant());
+    conditions(form, ui, &mut effect);
+    follow_ups(form, ui, &mut effect);
     macro_rules! keep_changes {
         ($($field:ident),*) => {{ $(if format!("{:?}", effect.$field) != format!("{:?}", before.$field) { own.$field = effect.$field; })* }};
     }

@@ -3,7 +3,8 @@
 use egui::{Popup, Ui};
 use gasworks_schemas::assets::{NameKind, Query};
 
-use crate::ui::widgets::{Form, Named};
+use crate::ui::theme::icons;
+use crate::ui::widgets::{Form, Named, icon_button};
 
 const PARTS: [(&str, &str); 6] = [
     ("all", "has all of"),
@@ -21,14 +22,16 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, query: &mut Query) {
     let used = [!query.all.is_empty(), !query.any.is_empty(), !query.none.is_empty(), query.when.is_some()];
     shown.iter_mut().zip(used).for_each(|(shown, used)| *shown |= used);
 
-    for (((field, word), tags), _) in PARTS
-        .into_iter()
-        .zip([&mut query.all, &mut query.any, &mut query.none])
-        .zip(shown)
-        .filter(|(_, shown)| *shown)
+    let lists = [&mut query.all, &mut query.any, &mut query.none];
+    for (((field, word), tags), shown) in
+        PARTS.into_iter().zip(lists).zip(&mut shown).filter(|(_, shown)| **shown)
     {
         ui.horizontal_wrapped(|ui| {
-            form.inline(ui, ("Query", field), word, |form, ui| form.names_list(ui, NameKind::Tag, tags))
+            form.inline(ui, ("Query", field), word, |form, ui| {
+                form.names_list(ui, NameKind::Tag, tags);
+                *shown = !(tags.is_empty()
+                    && icon_button(ui, icons::X, &format!("Remove {}", form.spoken())).clicked());
+            });
         });
     }
     if shown[3] {

@@ -59,8 +59,8 @@ fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participan
             let has_more = !(actor.values.is_empty() && actor.tags.is_empty() && actor.effects.is_empty());
             let shows_more = form.disclosure(ui, &["sets", "values", "tags", "effects"], has_more);
             form.at(Segment::Field("name"), |form| form.local_name(ui, name, &FieldPath::default(), &taken));
-            form.inline(ui, ("Participant", "template"), "is a", |form, ui| {
-                form.optional_name(ui, NameKind::Actor, &mut actor.template, "blank actor")
+            form.inline(ui, ("Participant", "template"), "template", |form, ui| {
+                form.optional_name(ui, NameKind::Actor, &mut actor.template, "None")
             });
             shows_more
         });

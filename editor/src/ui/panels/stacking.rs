@@ -177,7 +177,7 @@ fn draw_sketch(form: &Form<'_>, ui: &mut Ui, stacking: &Stacking, on_application
     painter.text(
         rect.min + vec2(8.0, 6.0),
         Align2::LEFT_TOP,
-        format!("Four applications of {} s{limit}", sketch::DURATION),
+        format!("Example: applied 4 times, {} s{limit}", sketch::DURATION),
         small_font(),
         palette.weak,
     );

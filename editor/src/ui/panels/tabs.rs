@@ -6,8 +6,7 @@ use gasworks_schemas::assets::{Asset, AssetKind};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::rename::rename_local;
 
-use super::source::Source;
-use super::{TagTree, actor, attributes, curve, effect, scenario, settings};
+use super::{TagTree, actor, attributes, curve, effect, scenario, settings, source};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::preview::Preview;
@@ -28,7 +27,6 @@ pub struct Tabs {
     has_switched: bool,
     jump: Option<FieldPath>,
     shows_source: bool,
-    source: Source,
     tag_tree: TagTree,
 }
 
@@ -81,7 +79,8 @@ impl Tabs {
             self.strip(ui, document, commands);
             match file.asset().filter(|_| !file.is_broken() && !self.shows_source) {
                 Some(asset) => self.panel(ui, Form::new(document, preview, file, None), asset, commands),
-                None => self.source.show(ui, document, file, commands),
+                // The text stays in view when the typing happens to repair it.
+                None => self.shows_source |= source::show(ui, document, file, commands),
             }
         });
     }

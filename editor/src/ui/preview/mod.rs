@@ -9,18 +9,19 @@ mod transport;
 
 use std::sync::Arc;
 
-use gasworks_runtime::Micros;
 use gasworks_runtime::scenario::{Options, Playback};
+use gasworks_runtime::{EventKind, Micros};
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Scenario, ScenarioStep};
 use gasworks_schemas::formula::Scope;
-use gasworks_schemas::references::usages_in;
+use gasworks_schemas::names::same_name;
+use gasworks_schemas::references::{Usage, usages_in};
 use gasworks_schemas::{AssetFile, Formula};
 
 pub use log::log;
 pub use stage::stage;
 pub use timeline::timeline;
 
-use crate::analysis::log::{Line, lines};
+use crate::analysis::log::{Line, describe, lines};
 use crate::analysis::quick_look;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
@@ -40,6 +41,7 @@ pub enum PreviewCommand {
     Level(f64),
     /// Adds a step to the quick look.
     Try(Box<ScenarioStep>),
+    UndoTry,
     ForgetTries,
 }
 
@@ -50,12 +52,16 @@ pub struct Run {
     pub log: Vec<Line>,
     /// The files with errors that the run would have used.
     pub left_out: Vec<String>,
+    /// The first thing that the runtime warned of, in words.
+    pub warning: Option<String>,
 }
 
 impl Run {
     fn new(document: &Document, file: Arc<AssetFile>) -> Self {
         let trace = Trace::record(document.library(), file, Options::default().most_work(MOST_WORK));
+        let warning = trace.events.iter().find(|event| matches!(event.kind, EventKind::Warning(_)));
         Self {
+            warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
             timeline: Timeline::new(&trace),
             log: lines(&trace),
             left_out: left_out(document, &trace.file),
@@ -64,12 +70,18 @@ impl Run {
     }
 }
 
-/// Follows names from the scenario outwards, and lists the files on the way that have errors.
 fn left_out(document: &Document, scenario: &AssetFile) -> Vec<String> {
-    let (checked, names) = (document.checked(), document.names());
+    let checked = document.checked();
     if checked.errors().next().is_none() {
         return Vec::new();
     }
+    let has_errors = |path: &&str| checked.in_file(path).iter().any(|problem| problem.is_error());
+    reached(document, scenario).into_iter().filter(has_errors).map(str::to_owned).collect()
+}
+
+/// The files that a scenario's names lead to, however indirectly.
+fn reached<'a>(document: &'a Document, scenario: &'a AssetFile) -> Vec<&'a str> {
+    let names = document.names();
     let (mut reached, mut next) = (vec![scenario.path()], 0);
     while let Some(path) = reached.get(next).copied() {
         let asset = if next == 0 { scenario.asset() } else { document.project().asset(path) };
@@ -86,17 +98,14 @@ fn left_out(document: &Document, scenario: &AssetFile) -> Vec<String> {
         next += 1;
     }
     reached
-        .into_iter()
-        .filter(|path| checked.in_file(path).iter().any(|problem| problem.is_error()))
-        .map(str::to_owned)
-        .collect()
 }
 
 pub struct Preview {
     /// The path of what is played.
     subject: Option<String>,
     level: f64,
-    tries: Vec<ScenarioStep>,
+    /// Steps added to the quick look, each with the document's revision at the time.
+    tries: Vec<(Option<u64>, ScenarioStep)>,
     run: Run,
     /// The last sound timeline from before the present edit.
     ghost: Option<Timeline>,
@@ -150,6 +159,22 @@ impl Preview {
         self.subject(document).is_none_or(|file| file.kind() != AssetKind::Scenario)
     }
 
+    /// Whether a step added to the quick look is the latest thing done, and so the one to undo.
+    pub fn was_just_tried(&self, document: &Document) -> bool {
+        self.tries.last().is_some_and(|(revision, _)| *revision == Some(document.revision()))
+    }
+
+    /// Plays an effect that reads a curve which was just opened, unless what is playing reads it already.
+    pub fn select_curve(&mut self, document: &Document, curve: &AssetFile) {
+        if reached(document, &self.run.trace.file).contains(&curve.path()) {
+            return;
+        }
+        let reads_it = |usage: &Usage| usage.kind == NameKind::Curve && same_name(&usage.name, curve.name());
+        let effects = document.project().files().filter(|file| file.kind() == AssetKind::Effect);
+        let mut uses = effects.filter_map(|file| Some(usages_in(file.path(), file.asset()?))).flatten();
+        uses.find(reads_it).into_iter().for_each(|usage| self.obey(PreviewCommand::Play(usage.file)));
+    }
+
     /// Plays an asset that was just opened, unless it is a part of the scenario that is already playing.
     pub fn select(&mut self, file: &AssetFile) {
         let is_in_scenario = self.subject.as_deref() == Some(self.run.trace.file.path())
@@ -200,8 +225,10 @@ impl Preview {
             PreviewCommand::Level(level) => (self.level, self.is_outdated) = (level, true),
             PreviewCommand::Try(step) => {
                 self.is_outdated = true;
-                self.playhead = self.tries.push_mut(*step).at;
+                self.playhead = step.at;
+                self.tries.push((self.played, *step));
             }
+            PreviewCommand::UndoTry => self.is_outdated = self.tries.pop().is_some(),
             PreviewCommand::ForgetTries => (self.tries, self.is_outdated) = (Vec::new(), true),
         }
     }
@@ -263,9 +290,9 @@ impl Preview {
             Some((file, _)) => quick_look::of_template(library, file.name()),
             None => quick_look::of_nothing(library),
         };
-        scenario.steps.extend(self.tries.iter().cloned());
+        scenario.steps.extend(self.tries.iter().map(|(_, step)| step.clone()));
         scenario.duration =
-            self.tries.iter().map(|step| (step.at + 1.0).ceil()).fold(scenario.duration, f64::max);
+            self.tries.iter().map(|(_, step)| (step.at + 1.0).ceil()).fold(scenario.duration, f64::max);
         AssetFile::bare(quick_look::FILE, Asset::Scenario(scenario)).into()
     }
 

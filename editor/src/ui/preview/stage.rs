@@ -108,11 +108,7 @@ fn effect_and_level(
         });
         ui.weak("level");
         let mut level = preview.level;
-        if ui
-            .add_sized([44.0, ROW], number_box(&mut level).speed(0.05).max_decimals(0))
-            .named("Level")
-            .changed()
-        {
+        if ui.add_sized([44.0, ROW], number_box(&mut level).dragging(0.05, 0)).named("Level").changed() {
             commands.push(Command::Preview(PreviewCommand::Level(level)));
         }
     });

@@ -99,7 +99,8 @@ fn draw_ruler(ui: &Ui, preview: &Preview, ruler: Rect, plot: Rect, axis: Axis) {
         small_font(),
         palette.weak,
     );
-    for mark in round_marks(axis.from, axis.from + axis.span, f64::from(axis.width) / 44.0) {
+    let room = 24.0 + 7.0 * number((axis.from + axis.span).ceil()).len().max(3) as f64;
+    for mark in round_marks(axis.from, axis.from + axis.span, f64::from(axis.width) / room) {
         painter.text(
             pos2(axis.x(mark), ruler.top()),
             Align2::CENTER_TOP,

@@ -24,12 +24,14 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
             .iter()
             .filter_map(|path| Some(document.project().file(path)?.name().to_owned()))
             .collect();
-        let words =
-            format!("Errors in {}: the faulty parts are left out of this run.", listed(&names, "and"));
+        let words = format!("This run leaves out what has errors: see {}.", listed(&names, "and"));
         commands.extend(
             banner(ui, palette(ui).of_problem(false), &words, Some("Problems"))
                 .then_some(Command::Reveal(Pane::Problems)),
         );
+    }
+    if let Some(warning) = run.warning.as_ref().filter(|_| run.left_out.is_empty()) {
+        banner(ui, palette(ui).of_problem(false), warning, None);
     }
     if let Some(stopped) = run.trace.stopped {
         banner(ui, palette(ui).of_problem(false), &format!("The preview {stopped}."), None);
@@ -50,7 +52,10 @@ fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
         }
     });
     let mut time = preview.playhead();
-    if ui.add_sized([68.0, 24.0], number_box(&mut time).speed(0.02).suffix(" s")).named("Playhead").changed()
+    if ui
+        .add_sized([68.0, 24.0], number_box(&mut time).dragging(0.02, 2).suffix(" s"))
+        .named("Playhead")
+        .changed()
     {
         commands.push(Command::Preview(PreviewCommand::Seek(time)));
     }

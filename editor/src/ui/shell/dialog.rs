@@ -189,10 +189,18 @@ impl Dialog {
             Question::Delete(_, users) => files(
                 ui,
                 &format!("This would break {}:", counted(users.len(), "file")),
-                users.iter().map(String::as_str),
+                users.iter().cloned(),
             ),
             Question::Unsaved(_) => {
-                files(ui, "These files have edits that are not on disk:", document?.unsaved())
+                let document = document?;
+                let fate = |path: &str| {
+                    if document.project().file(path).is_some() {
+                        path.to_owned()
+                    } else {
+                        format!("{path} (to be deleted)")
+                    }
+                };
+                files(ui, "These changes are not on disk yet:", document.unsaved().map(fate));
             }
             Question::GoTo => return super::go_to::show(ui, document?).map(Answer::Run),
             Question::Help => super::help::show(ui),
@@ -230,7 +238,9 @@ impl Dialog {
         {
             return Some(Answer::Leave { leaving: leaving.clone(), save: false });
         }
-        (confirmed || (is_ready && ui.input(|input| input.key_pressed(Key::Enter)))).then_some(answer)
+        // Breaking other files takes a click.
+        let takes_enter = is_ready && !matches!(self.question, Question::Delete(..));
+        (confirmed || (takes_enter && ui.input(|input| input.key_pressed(Key::Enter)))).then_some(answer)
     }
 }
 
@@ -240,7 +250,7 @@ fn typed_path(text: &str) -> PathBuf {
     in_home.map_or_else(|| text.into(), |(rest, folders)| folders.home_dir().join(rest))
 }
 
-fn files<'a>(ui: &mut Ui, heading: &str, paths: impl Iterator<Item = &'a str>) {
+fn files(ui: &mut Ui, heading: &str, paths: impl Iterator<Item = String>) {
     ui.label(heading);
     egui::ScrollArea::vertical()
         .max_height(160.0)

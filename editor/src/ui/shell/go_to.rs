@@ -1,7 +1,7 @@
 //! Finds any asset, attribute or tag by name.
 
 use egui::Ui;
-use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::assets::{AssetKind, NameKind};
 use gasworks_schemas::path::FieldPath;
 
 use crate::document::Document;
@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, document: &Document) -> Option<Command> {
     let mut candidates = Vec::new();
     for file in document.project().files() {
         candidates.push(Candidate {
-            text: file.name(),
+            text: if file.kind() == AssetKind::Settings { "Settings" } else { file.name() },
             note: file.kind().noun(),
             icon: palette.of_asset(file.kind()),
         });

@@ -11,7 +11,7 @@ use crate::analysis::words::capitalised;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::preview::PreviewCommand;
 use crate::ui::theme::{icon, palette};
-use crate::ui::widgets::{Named, focus_has_own_undo};
+use crate::ui::widgets::Named;
 use crate::ui::workspace::Workspace;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,6 +54,9 @@ impl Item {
             Self::Quit => Command::Leave(Leaving::Quit),
             Self::Save => workspace.map(|_| Command::Save)?,
             Self::Export => workspace.map(|_| Command::Choose(Purpose::Export))?,
+            Self::Undo if workspace?.preview.was_just_tried(&workspace?.document) => {
+                Command::Preview(PreviewCommand::UndoTry)
+            }
             Self::Undo => workspace?.document.undo_label().map(|_| Command::Undo)?,
             Self::Redo => workspace?.document.redo_label().map(|_| Command::Redo)?,
             Self::GoTo => workspace.map(|_| Command::Ask(Dialog::go_to()))?,
@@ -82,7 +85,6 @@ impl Item {
 pub fn shortcuts(ctx: &Context, workspace: Option<&Workspace>) -> Vec<Command> {
     let pressed = SHORTCUTS
         .iter()
-        .filter(|(item, ..)| !(matches!(item, Item::Undo | Item::Redo) && focus_has_own_undo(ctx)))
         .filter(|(_, modifiers, key)| ctx.input_mut(|input| input.consume_key(*modifiers, *key)));
     let mut commands: Vec<Command> = pressed.filter_map(|(item, ..)| item.command(workspace)).collect();
     if !commands.is_empty() {
@@ -168,12 +170,15 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
 fn edit_menu(ui: &mut Ui, workspace: Option<&Workspace>, commands: &mut Vec<Command>) {
     ui.set_min_width(240.0);
     let document = workspace.map(|workspace| &workspace.document);
+    let tried = workspace
+        .filter(|workspace| workspace.preview.was_just_tried(&workspace.document))
+        .map(|_| "Step on the stage");
     let label = |verb: &str, step: Option<&str>| {
         step.map_or_else(|| verb.to_owned(), |step| format!("{verb}: {step}"))
     };
     Item::Undo.show(
         ui,
-        &label("Undo", document.and_then(|document| document.undo_label())),
+        &label("Undo", tried.or(document.and_then(|document| document.undo_label()))),
         workspace,
         commands,
     );

@@ -1,12 +1,9 @@
 //! Buttons and boxes, in the editor's style.
 
 use egui::text::{CCursor, CCursorRange};
-use egui::{Atom, Button, Color32, DragValue, Id, Margin, Response, RichText, TextEdit, Ui, vec2};
-use gasworks_schemas::formula::number_text;
+use egui::{Atom, Button, Color32, Id, Margin, Response, RichText, TextEdit, Ui, vec2};
 
 use crate::ui::theme::{RADIUS, ROW, bold, icon, icon_font, icons, palette};
-
-const OWN_UNDO: &str = "own undo";
 
 /// Gives a widget the name that a screen reader says.
 pub trait Named {
@@ -80,35 +77,8 @@ pub fn text_box(text: &mut String) -> TextEdit<'_> {
         .min_size(vec2(0.0, ROW))
 }
 
-/// For a field whose text is a draft that the document has not seen: undo and redo act on the text while it is typed in.
-pub fn own_undo(field: &Response) {
-    if field.has_focus() {
-        field.ctx.data_mut(|data| data.insert_temp(Id::new(OWN_UNDO), field.id));
-    }
-}
-
-pub fn focus_has_own_undo(ctx: &egui::Context) -> bool {
-    let owner = ctx.data(|data| data.get_temp(Id::new(OWN_UNDO)));
-    owner.is_some_and(|owner| ctx.memory(|memory| memory.has_focus(owner)))
-}
-
 pub fn select_all(ctx: &egui::Context, id: Id, text: &str) {
     let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
     state.cursor.set_char_range(Some(CCursorRange::two(CCursor::new(0), CCursor::new(text.chars().count()))));
     state.store(ctx, id);
-}
-
-pub(super) fn parse_number(text: &str) -> Option<f64> {
-    text.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
-}
-
-/// Drag it, or click and type. It shows every digit, so that clicking through it never rounds a value.
-pub fn number_box(value: &mut f64) -> DragValue<'_> {
-    let speed = (value.abs() * 0.01).clamp(0.02, 1e6);
-    DragValue::new(value)
-        .speed(speed)
-        .max_decimals(2)
-        .clamp_existing_to_range(false)
-        .custom_formatter(|number, _| number_text(number))
-        .custom_parser(parse_number)
 }

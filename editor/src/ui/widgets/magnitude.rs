@@ -1,12 +1,9 @@
 //! A magnitude: a constant, a curve, an attribute, a caller's value, or any formula.
 
-use std::cell::RefCell;
-
 use egui::{Button, Popup, Ui};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::NameKind;
 
-use super::controls::parse_number;
 use super::fields::NUMBER_WIDTH;
 use super::{Form, Named, icon_button, number_box};
 use crate::analysis::magnitude::Magnitude;
@@ -132,17 +129,11 @@ impl Form<'_> {
 
     /// As in a spreadsheet, typing a formula over a number makes it one.
     fn constant(&mut self, ui: &mut Ui, mut constant: f64, formula: &mut Formula) {
-        let (before, typed) = (constant, RefCell::new(None));
-        let field = number_box(&mut constant).custom_parser(|text| {
-            typed.replace(
-                Some(text.trim().trim_start_matches('=').to_owned()).filter(|_| parse_number(text).is_none()),
-            );
-            parse_number(text)
-        });
-        let response = ui.add_sized([NUMBER_WIDTH, ROW], field);
-        let id = self.mark(ui, response).id;
-        match typed.take().filter(|text| !text.is_empty() && !ui.memory(|memory| memory.has_focus(id))) {
-            Some(text) => *formula = Formula::new(text),
+        let (before, mut typed) = (constant, None);
+        let response = ui.add_sized([NUMBER_WIDTH, ROW], number_box(&mut constant).or_text(&mut typed));
+        self.mark(ui, response);
+        match typed {
+            Some(text) => *formula = Formula::new(text.trim_start_matches('=')),
             None if constant != before => *formula = constant.into(),
             None => {}
         }

@@ -7,16 +7,15 @@ mod formula;
 mod layout;
 mod list;
 mod magnitude;
+mod number;
 mod picker;
 mod search;
 mod tree_row;
 
-pub use controls::{
-    Named, add_button, dropdown, focus_has_own_undo, icon_button, number_box, own_undo, primary_button,
-    select_all, text_box,
-};
+pub use controls::{Named, add_button, dropdown, icon_button, primary_button, select_all, text_box};
 pub use form::{Form, Jump};
 pub use layout::{banner, card, chip, column, empty_state, padded, painted_line};
+pub use number::number_box;
 pub use picker::pick_name;
 pub use search::{Candidate, Search, filter_box};
 pub use tree_row::TreeRow;

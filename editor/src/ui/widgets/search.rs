@@ -79,7 +79,11 @@ impl<'a> Search<'a> {
             .unwrap_or_default();
         let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
             .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        let field = filter_box(ui, &mut state.query, "Search", ui.available_width());
+        // A text field asks to be scrolled to as it is typed in. This takes the request, or the panel below would.
+        let field = ScrollArea::neither()
+            .id_salt("query")
+            .show(ui, |ui| filter_box(ui, &mut state.query, "Search", ui.available_width()))
+            .inner;
         if !field.has_focus() {
             field.request_focus();
         }

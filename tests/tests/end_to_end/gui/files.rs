@@ -32,7 +32,13 @@ fn a_broken_file_stops_nothing_and_is_untouched_until_it_is_repaired() {
     let mut editor = Editor::on(&project);
     editor.fill("duration 1", "4").health_ends_at(84.0).go_to("Torn").shows("Line 1, column").save();
     assert_eq!(project.read(BROKEN), "(duration: Infinite");
-    editor.click("File text").ctrl(Key::End).type_text(")").click("Apply text").shows("Until removed").save();
+    editor
+        .click("File text")
+        .ctrl(Key::End)
+        .type_text(")")
+        .save()
+        .click("Show the fields")
+        .shows("Until removed");
     assert_eq!(project.read(BROKEN), "(duration: Infinite)");
 }
 
