@@ -152,7 +152,7 @@ fn a_despawned_actors_effects_go_without_follow_ups() {
     let dummy = arena.apply("Bomb").unwrap().actor();
     arena.drive().despawn(dummy).unwrap();
     arena.until(9.0);
-    assert_eq!(arena.notes(), []);
+    assert!(arena.notes().is_empty());
 }
 
 #[test]

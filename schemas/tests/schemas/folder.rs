@@ -72,7 +72,7 @@ fn a_file_that_is_misnamed_or_not_text_is_reported() {
     assert_eq!(
         problems(&project),
         [
-            "A.effect.ron:1:1: line 2 is not UTF-8 text; save the file again as UTF-8",
+            "A.effect.ron:2:1: line 2 is not UTF-8 text; save the file again as UTF-8",
             "B.efect.ron:1:1: this file is not read: `efect` is no kind of asset in this version; did you mean `effect`?",
         ],
     );

@@ -69,3 +69,8 @@ fn a_project_in_a_newer_format_is_refused_and_never_changed() {
             .complains("newer Gasworks");
     }
 }
+
+#[test]
+fn a_slip_in_a_commands_name_suggests_the_command() {
+    Sandbox::poisoning().gasworks("tset .").exits(2).complains("'test'");
+}

@@ -74,7 +74,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn id(&self) -> Id {
-        Id::new((self.file.path(), &self.path))
+        Id::new((self.document.folder(), self.file.path(), &self.path))
     }
 
     /// The path as a screen reader says it: "modifiers 1 magnitude".

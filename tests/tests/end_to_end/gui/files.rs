@@ -66,3 +66,12 @@ fn a_deleted_folder_that_a_save_brings_back_is_watched_again() {
     project.replace(POISON, "3.0", "4.0");
     editor.until(|editor| editor.has("Reloaded")).health_ends_at(84.0);
 }
+
+#[test]
+fn typing_after_a_jump_to_a_number_replaces_it() {
+    let project = Sandbox::poisoning().with("zap/Zap.effect.ron", "(chance: 50)");
+    let mut editor = Editor::on(&project);
+    editor.click("Problems tab");
+    let problem = editor.words().into_iter().find(|words| words.contains("chance of 50")).unwrap();
+    editor.click(&problem).enter("0.5").wrote("zap/Zap.effect.ron", "chance: 0.5,");
+}

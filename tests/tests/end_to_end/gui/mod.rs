@@ -8,6 +8,8 @@ mod formulas;
 mod looking;
 mod preview;
 mod projects;
+mod scenarios;
+mod settings;
 mod spine;
 mod tags;
 mod undo;

@@ -53,3 +53,17 @@ fn a_line_of_the_log_moves_the_playhead() {
     editor.click("Log tab").shows("3.000 s dummy Poison expires");
     editor.click("2.000 s dummy Poison ticks").shows("dummy has Health: 92");
 }
+
+#[test]
+fn a_fault_that_shows_only_in_play_is_told_above_the_timeline() {
+    let project = Sandbox::poisoning();
+    Editor::on(&project).fill("duration 1", "1 / (level - 1)").shows("gave no finite number");
+}
+
+#[test]
+fn opening_a_curve_plays_an_effect_that_reads_it() {
+    let zap = r#"(modifiers: [(attribute: "Health", op: Add, magnitude: "-curve('Volts', level)")])"#;
+    let project =
+        Sandbox::poisoning().with("Volts.curve.ron", "(keys: [(1, 30)])").with("zap/Zap.effect.ron", zap);
+    Editor::on(&project).health_ends_at(88.0).go_to("Volts").health_ends_at(70.0);
+}

@@ -110,3 +110,37 @@ fn a_click_on_another_control_keeps_the_name_and_does_its_own_job() {
     editor.go_to("Power").type_text("Might").click("Add to attributes").enter("Mana");
     editor.wrote(POISON, "-source.Might").wrote("Vitals.attributes.ron", "Mana").health_ends_at(88.0);
 }
+
+#[test]
+fn text_typed_into_a_file_is_saved_like_any_edit() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.click("Show the file's text").click("File text").press(Key::End).type_text("// a note").save();
+    assert!(project.read(POISON).contains("// a note"));
+}
+
+#[test]
+fn a_mistyped_number_and_escape_put_the_old_value_back() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor
+        .go_to("Vitals")
+        .click("attributes 1 base")
+        .type_slowly("2,500")
+        .press(Key::Enter)
+        .health_ends_at(88.0);
+    editor
+        .click("attributes 1 base")
+        .type_slowly("77")
+        .health_ends_at(65.0)
+        .press(Key::Escape)
+        .health_ends_at(88.0);
+}
+
+#[test]
+fn undo_takes_back_a_step_tried_on_the_stage_before_any_earlier_edit() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.fill("duration 1", "4").fill("Playhead", "1.5").click("Remove from dummy").health_ends_at(96.0);
+    editor.undo().health_ends_at(84.0).undo().is_untouched();
+}
