@@ -60,6 +60,11 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
     equip(&mut scenario, library, &effect);
     scenario.steps.push(ScenarioStep::new(0.0, Action::apply(name, Some(SOURCE), TARGET, level)));
     scenario.duration = 0.0;
+    // What is too much work in its very first instant is not worth more trials.
+    if trial(library, &scenario).0.play(&mut NoHost).is_err() {
+        scenario.duration = 1.0;
+        return scenario;
+    }
     let first = set_caller_values(&mut scenario, library);
     let lasts = first.iter().find_map(|event| match event.kind {
         EventKind::Applied { effect, ends, .. } if library.name(effect) == name && event.cause.is_none() => {

@@ -135,6 +135,7 @@ pub struct ActorLanes {
 
 #[derive(Clone, Debug, Default)]
 pub struct Timeline {
+    /// As far as the run got, so that nothing is drawn that was not played.
     pub duration: f64,
     pub actors: Vec<ActorLanes>,
 }
@@ -151,7 +152,7 @@ impl Timeline {
         let named = |(name, actor): &(String, ActorId)| {
             Some(ActorLanes { name: name.clone(), ..actors.remove(actor)?.lanes })
         };
-        Self { duration: trace.duration.seconds(), actors: trace.actors.iter().filter_map(named).collect() }
+        Self { duration: trace.end().seconds(), actors: trace.actors.iter().filter_map(named).collect() }
     }
 
     pub fn attribute(&self, actor: &str, attribute: &str) -> Option<&AttributeLane> {

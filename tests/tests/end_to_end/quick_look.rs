@@ -84,7 +84,7 @@ fn runaway_and_extreme_effects_still_get_a_sound_scenario() {
         r#"(on_applied: [Apply(effect: "It"), Apply(effect: "It")])"#,
     ] {
         let timeline = look(effect);
-        assert!(timeline.duration > 0.0 && !timeline.actors[1].effects.is_empty(), "{effect}");
+        assert!(!timeline.actors[1].effects.is_empty(), "{effect}");
     }
 }
 
@@ -111,4 +111,11 @@ fn the_summary_covers_time_changes_stacking_and_conditions() {
          Stacks to 3 for each source; a new stack refreshes the time, and they fall off one by one. \
          One more at the limit is refused. Grants Burning."
     );
+}
+
+#[test]
+fn a_run_that_is_stopped_is_plotted_only_as_far_as_it_got() {
+    let timeline = look("(duration: Seconds(1000), period: (every: 0.001))");
+    assert!(timeline.duration < 1000.0);
+    assert_eq!(lane(&timeline).bars[0].ticks.last(), Some(&timeline.duration));
 }
