@@ -6,6 +6,7 @@
 //! ```
 
 use std::error::Error;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -44,7 +45,9 @@ fn play(bundle: &Path) -> Result<(), Box<dyn Error>> {
         if frame % FRAMES_PER_SECOND == 0 {
             match game.apply(&game.spec(bleed, hero)?, dummy) {
                 Ok(_) => {}
-                Err(gasworks_runtime::Error::Refused(reason)) => println!("Bleed did not apply: {reason}"),
+                Err(gasworks_runtime::Error::Refused(reason)) => {
+                    writeln!(std::io::stdout(), "Bleed did not apply: {reason}")?;
+                }
                 Err(error) => return Err(error.into()),
             }
         }
@@ -58,7 +61,11 @@ fn play(bundle: &Path) -> Result<(), Box<dyn Error>> {
                 && attribute == health
             {
                 let name = if event.actor == hero { "Hero" } else { "Dummy" };
-                println!("{:5.2} s  {name} Health {old_current:.1} -> {current:.1}", event.at.seconds());
+                writeln!(
+                    std::io::stdout(),
+                    "{:5.2} s  {name} Health {old_current:.1} -> {current:.1}",
+                    event.at.seconds()
+                )?;
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A timeline as a picture.
 
-use super::timeline::{AttributeLane, BarLane, Point, Timeline};
+use super::timeline::{ActorLanes, AttributeLane, BarLane, Point, Timeline};
 use super::words::{number, round_marks};
 
 const WIDTH: f64 = 1000.0;
@@ -32,7 +32,12 @@ struct Canvas {
 pub fn picture(title: &str, timeline: &Timeline) -> String {
     let mut canvas = Canvas { shapes: Vec::new(), duration: timeline.duration.max(1e-6), y: TOP };
     canvas.text(12.0, 20.0, "title", title);
-    for actor in &timeline.actors {
+    let is_busy = |actor: &&ActorLanes| {
+        actor.attributes.values().any(AttributeLane::has_changed)
+            || !actor.effects.is_empty()
+            || !actor.tags.is_empty()
+    };
+    for actor in timeline.actors.iter().filter(is_busy) {
         canvas.text(12.0, canvas.y + 15.0, "title", &actor.name);
         canvas.y += ROW_HEIGHT;
         actor.attributes.values().filter(|lane| lane.has_changed()).for_each(|lane| canvas.attribute(lane));

@@ -75,3 +75,15 @@ fn the_stacking_sketch_follows_the_policy() {
     editor.click("stacking expiry").click("one falls off").shows("ends at 12 s");
     editor.click("stacking expiry").click("the time starts again").shows("never ends");
 }
+
+#[test]
+fn typing_in_a_picker_leaves_the_panel_where_it_is() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.unfold_everything();
+    let before = editor.rect("Add to cues");
+    assert_eq!(
+        editor.click("Add to cues").type_slowly("Sta").shows("Choose State").rect("Add to cues"),
+        before
+    );
+}
