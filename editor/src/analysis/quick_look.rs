@@ -61,11 +61,14 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
     scenario.steps.push(ScenarioStep::new(0.0, Action::apply(name, Some(SOURCE), TARGET, level)));
     scenario.duration = 0.0;
     // What is too much work in its very first instant is not worth more trials.
-    if trial(library, &scenario).0.play(&mut NoHost).is_err() {
+    let (mut playback, mut first) = trial(library, &scenario);
+    if playback.play(&mut NoHost).is_err() {
         scenario.duration = 1.0;
         return scenario;
     }
-    let first = set_caller_values(&mut scenario, library);
+    if set_caller_values(&mut scenario, library) {
+        first = trial(library, &scenario).1;
+    }
     let lasts = first.iter().find_map(|event| match event.kind {
         EventKind::Applied { effect, ends, .. } if library.name(effect) == name && event.cause.is_none() => {
             ends
@@ -127,21 +130,20 @@ fn equip(scenario: &mut Scenario, library: &Library, effect: &Effect) {
     }
 }
 
-/// Sets the caller values that a trial finds missing, and gives the events of the first instant with them.
-fn set_caller_values(scenario: &mut Scenario, library: &Library) -> Vec<Event> {
+/// Sets the caller values that a trial finds missing, and says whether there were any.
+fn set_caller_values(scenario: &mut Scenario, library: &Library) -> bool {
     let mut longer = scenario.clone();
     longer.duration = ENDLESS_STAY;
     let (_, events) = trial(library, &longer);
-    if let Action::Apply { caller, .. } = &mut scenario.steps[0].action {
-        for event in &events {
-            if let EventKind::Warning(gasworks_runtime::Warning::MissingCaller { tag, .. }) = event.kind
-                && !caller.iter().any(|(name, _)| name == library.name(tag))
-            {
-                caller.push((library.name(tag).to_owned(), CALLER_VALUE.into()));
-            }
+    let Action::Apply { caller, .. } = &mut scenario.steps[0].action else { return false };
+    for event in &events {
+        if let EventKind::Warning(gasworks_runtime::Warning::MissingCaller { tag, .. }) = event.kind
+            && !caller.iter().any(|(name, _)| name == library.name(tag))
+        {
+            caller.push((library.name(tag).to_owned(), CALLER_VALUE.into()));
         }
     }
-    trial(library, scenario).1
+    !caller.is_empty()
 }
 
 /// Gives the time of the last application.

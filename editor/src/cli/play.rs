@@ -51,7 +51,7 @@ pub fn bounded(
 }
 
 pub fn has_errors(document: &Document, file: &AssetFile) -> bool {
-    document.checked().in_file(file.path()).iter().any(Diagnostic::is_error)
+    document.checked().has_errors_in(file.path())
 }
 
 /// The time, the expected and the actual value.

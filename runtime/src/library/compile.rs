@@ -14,7 +14,7 @@ use gasworks_schemas::{AssetFile, SETTINGS_FILE};
 use super::Compiled;
 use super::curve::CurveDef;
 use super::definitions::*;
-use super::lower::Lowering;
+use super::lower::{Lowering, find};
 use crate::{AttributeId, Id};
 
 pub(super) fn all(checked: Checked) -> Compiled {
@@ -137,10 +137,6 @@ fn responses(checked: &Checked) -> Vec<[Option<ResponseSide>; 2]> {
     let sound = written
         .filter(|(index, _)| is_sound(checked, SETTINGS_FILE, &FieldPath::of("tag_responses").join(*index)));
     sound.map(|(_, response)| [side(&response.positive), side(&response.negative)]).collect()
-}
-
-fn find<I: Id>(names: &Names, name: &str) -> Option<I> {
-    names.find(I::KIND, name).ok().map(I::at)
 }
 
 fn curve(checked: &Checked, index: u32) -> Option<Arc<CurveDef>> {

@@ -13,6 +13,10 @@ use crate::formula::{Code, Program};
 use crate::tags::QueryDef;
 use crate::{AttributeId, EffectId, Id, TagId};
 
+pub(super) fn find<I: Id>(names: &Names, name: &str) -> Option<I> {
+    names.find(I::KIND, name).ok().map(I::at)
+}
+
 /// Compiles the formulas of one asset, and collects what they need kept for them.
 pub(crate) struct Lowering<'a> {
     pub names: &'a Names,
@@ -33,7 +37,7 @@ impl<'a> Lowering<'a> {
     }
 
     pub fn id<I: Id>(&self, name: &str) -> Option<I> {
-        self.names.find(I::KIND, name).ok().map(I::at)
+        find(self.names, name)
     }
 
     /// Sorted, without repeats.

@@ -122,10 +122,12 @@ pub struct Effect {
 }
 
 /// Calls a macro with the fields that a child replaces, so that no such list can go out of step.
+#[doc(hidden)]
+#[macro_export]
 macro_rules! replaced_fields {
     ($each:ident) => {
         $each!(duration, period, modifiers, stacking, requires, source_requires, ongoing, removed_when);
-        $each!(immunities, on_applied, on_expired, on_removed, execution);
+        $each!(chance, immunities, on_applied, on_expired, on_removed, execution);
     };
 }
 
@@ -137,7 +139,6 @@ impl Effect {
             ($($field:ident),*) => { $(merged.$field = merged.$field.or_else(|| parent.$field.clone());)* };
         }
         replaced_fields!(inherit);
-        inherit!(chance);
         macro_rules! add_and_remove {
             ($($list:ident),*) => {$(
                 let dropped = |tag: &&String| self.without.$list.iter().any(|other| same_name(tag, other));
@@ -156,8 +157,10 @@ impl Effect {
         macro_rules! unset {
             ($($field:ident),*) => { $(self.$field.take_if(|value| is_default(value));)* };
         }
+        // The default chance is 1, and not a formula's own default of 0.
+        let chance = self.chance.take().filter(|chance| *chance != one());
         replaced_fields!(unset);
-        self.chance.take_if(|chance| *chance == one());
+        self.chance = chance;
     }
 
     /// Whether it is gone as soon as it has executed.

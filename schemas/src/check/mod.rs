@@ -128,11 +128,15 @@ impl Checked {
         self.by_file.get(path).map_or(&[], Vec::as_slice)
     }
 
+    pub fn has_errors_in(&self, path: &str) -> bool {
+        self.in_file(path).iter().any(Diagnostic::is_error)
+    }
+
     /// Whether an asset, and every parent of it, is free of errors.
     pub fn is_sound(&self, kind: NameKind, index: u32) -> bool {
         let (lineage, ends) = self.names.lineage(&self.project, kind, index);
-        let files = lineage.iter().map(|index| &self.names.declared(kind)[*index as usize].file);
-        ends && !files.flat_map(|file| self.in_file(file)).any(Diagnostic::is_error)
+        let mut files = lineage.iter().map(|index| &self.names.declared(kind)[*index as usize].file);
+        ends && !files.any(|file| self.has_errors_in(file))
     }
 }
 

@@ -3,6 +3,7 @@
 use egui::Ui;
 use gasworks_schemas::assets::{Effect, Immunity, Lifetime, NameKind, Period, Query, Resume, Step};
 use gasworks_schemas::formula::{Place, Scope};
+use gasworks_schemas::replaced_fields;
 
 use super::{modifiers, query, stacking, steps};
 use crate::analysis::summary;
@@ -11,28 +12,6 @@ use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Form, Named, banner, chip};
 
 const EFFECT: &str = "Effect";
-
-/// Calls a macro with the fields that a child takes from its parent unless it writes them.
-macro_rules! inherited_fields {
-    ($each:ident) => {
-        $each!(
-            duration,
-            period,
-            modifiers,
-            stacking,
-            requires,
-            source_requires,
-            ongoing,
-            removed_when,
-            chance,
-            immunities,
-            on_applied,
-            on_expired,
-            on_removed,
-            execution
-        )
-    };
-}
 
 /// The panel edits the effect as it plays, with inherited values in place. What changes becomes the effect's own.
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
@@ -77,10 +56,12 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
         ($($field:ident),*) => {{ $(if format!("{:?}", effect.$field) != format!("{:?}", before.$field) { own.$field = effect.$field; })* }};
     }
     if effect != before {
-        inherited_fields!(keep_changes);
+        replaced_fields!(keep_changes);
     }
     inheritance(form, ui, own);
-    leftovers(ui, own, before.is_instant());
+    if before.is_instant() {
+        leftovers(ui, own);
+    }
 }
 
 /// Edits a field that may be unset, and sets it only if it changes.
@@ -287,13 +268,13 @@ fn inheritance(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
                     response.on_hover_text("Click to take the parent's again.").clicked()
                 });)* }};
             }
-            inherited_fields!(offer_to_revert);
+            replaced_fields!(offer_to_revert);
         });
     });
 }
 
 /// An instant effect hides what only a lasting one uses, but keeps it until the designer says otherwise.
-fn leftovers(ui: &mut Ui, own: &mut Effect, is_instant: bool) {
+fn leftovers(ui: &mut Ui, own: &mut Effect) {
     let mut bare = own.clone();
     (bare.period, bare.ongoing, bare.immunities, bare.on_expired, bare.on_removed, bare.grants) =
         Default::default();
@@ -305,11 +286,8 @@ fn leftovers(ui: &mut Ui, own: &mut Effect, is_instant: bool) {
         ("conditions", own.ongoing.is_some() || own.immunities.is_some()),
         ("follow-ups", !is_empty(&own.on_expired) || !is_empty(&own.on_removed)),
     ];
-    let kept: Vec<String> = parts
-        .into_iter()
-        .filter(|(_, is_kept)| *is_kept && is_instant)
-        .map(|(name, _)| name.to_owned())
-        .collect();
+    let kept: Vec<String> =
+        parts.into_iter().filter(|(_, is_kept)| *is_kept).map(|(name, _)| name.to_owned()).collect();
     let words = format!(
         "An instant effect has no use for its {}. They are kept in case it gets a duration again.",
         listed(&kept, "and")

@@ -75,8 +75,11 @@ fn left_out(document: &Document, scenario: &AssetFile) -> Vec<String> {
     if checked.errors().next().is_none() {
         return Vec::new();
     }
-    let has_errors = |path: &&str| checked.in_file(path).iter().any(|problem| problem.is_error());
-    reached(document, scenario).into_iter().filter(has_errors).map(str::to_owned).collect()
+    reached(document, scenario)
+        .into_iter()
+        .filter(|path| checked.has_errors_in(path))
+        .map(str::to_owned)
+        .collect()
 }
 
 /// The files that a scenario's names lead to, however indirectly.
@@ -277,9 +280,7 @@ impl Preview {
 
     fn scenario(&self, document: &Document, is_new_subject: bool) -> Arc<AssetFile> {
         let (library, subject) = (document.library(), self.subject(document));
-        let has_errors = subject.is_some_and(|file| {
-            document.checked().in_file(file.path()).iter().any(|problem| problem.is_error())
-        });
+        let has_errors = subject.is_some_and(|file| document.checked().has_errors_in(file.path()));
         let mut scenario = match subject.map(|file| (file, file.kind())) {
             Some((file, AssetKind::Scenario)) => return Arc::clone(file),
             // While a formula is half typed, the time axis stays as it was.
