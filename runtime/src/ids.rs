@@ -75,6 +75,12 @@ ids! {
     TemplateId: Actor,
     /// One of the project's own context fields.
     ContextFieldId: Context,
+    /// An ability.
+    AbilityId: Ability,
+    /// A montage.
+    MontageId: Montage,
+    /// A cue asset.
+    CueId: Cue,
 }
 
 /// An actor. Ids sort in spawn order, are never reused, and survive a save.

@@ -38,7 +38,8 @@ pub use error::{CompileError, DecodeError, Error};
 pub use gasworks_schemas::LoadError;
 pub use gasworks_schemas::{Diagnostic, Project, Severity};
 pub use ids::{
-    ActorId, AttributeId, ContextFieldId, CurveId, EffectHandle, EffectId, Id, Key, SetId, TagId, TemplateId,
+    AbilityId, ActorId, AttributeId, ContextFieldId, CueId, CurveId, EffectHandle, EffectId, Id, Key,
+    MontageId, SetId, TagId, TemplateId,
 };
 pub use library::{FormulaOrigin, Library};
 pub use time::Micros;

@@ -4,7 +4,9 @@ use std::sync::LazyLock;
 
 use serde_json::Value;
 
-use crate::assets::{ActorTemplate, AttributeSet, Curve, Effect, Scenario, Settings, TagList};
+use crate::assets::{
+    Ability, ActorTemplate, AttributeSet, Cue, Curve, Effect, Montage, Scenario, Settings, SubGraph, TagList,
+};
 
 /// A type, or one choice of a type that has fields of its own, such as `Step.Apply`.
 #[derive(Debug)]
@@ -47,8 +49,19 @@ impl Help {
 /// Every type that a file can hold, each before the types inside it.
 pub fn topics() -> &'static [Topic] {
     static TOPICS: LazyLock<Vec<Topic>> = LazyLock::new(|| {
-        let schema =
-            schemars::schema_for!((Settings, TagList, AttributeSet, Curve, Effect, ActorTemplate, Scenario));
+        let schema = schemars::schema_for!((
+            Settings,
+            TagList,
+            AttributeSet,
+            Curve,
+            Effect,
+            Ability,
+            SubGraph,
+            Montage,
+            Cue,
+            ActorTemplate,
+            Scenario
+        ));
         let definitions = schema.as_value()["$defs"].as_object().into_iter().flatten();
         definitions
             .flat_map(|(name, schema)| topics_of(name, schema))

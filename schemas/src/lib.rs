@@ -8,6 +8,8 @@ pub mod assets;
 pub mod check;
 #[doc(hidden)]
 pub mod formula;
+#[doc(hidden)]
+pub mod graph;
 #[cfg(feature = "help")]
 #[doc(hidden)]
 pub mod help;

@@ -174,6 +174,7 @@ impl<'a> Evaluator<'a> {
                     copies.filter(|copy| from.is_none_or(|from| scope.actor(from) == Some(copy.spec.source)));
                 counted.map(|copy| u64::from(copy.stacks)).sum::<u64>() as f64
             }
+            Read::Active(_) | Read::Cooldown(_) | Read::Charges(_) => 0.0,
             Read::Remaining(effect) => {
                 let left = actor
                     .effects

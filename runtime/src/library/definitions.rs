@@ -8,7 +8,7 @@ use gasworks_schemas::formula::{Read, Who};
 use super::Steps;
 use crate::formula::Program;
 use crate::tags::QueryDef;
-use crate::{AttributeId, EffectId, SetId, TagId};
+use crate::{AbilityId, AttributeId, EffectId, SetId, TagId};
 
 /// What comes from the settings, the tag lists and the attribute sets. Every other asset depends on it.
 pub(crate) struct Shared {
@@ -28,6 +28,8 @@ pub(crate) enum Signal {
     Attribute(AttributeId),
     Tag(TagId),
     Stacks(EffectId),
+    /// Its running instances, or its charges.
+    Ability(AbilityId),
 }
 
 /// What has to be worked out again when a signal fires.

@@ -11,7 +11,7 @@ use gasworks_schemas::path::FieldPath;
 use super::{Capture, FormulaOrigin, Signal};
 use crate::formula::{Code, Program};
 use crate::tags::QueryDef;
-use crate::{AttributeId, EffectId, Id, TagId};
+use crate::{AbilityId, AttributeId, EffectId, Id, TagId};
 
 pub(super) fn find<I: Id>(names: &Names, name: &str) -> Option<I> {
     names.find(I::KIND, name).ok().map(I::at)
@@ -116,7 +116,7 @@ impl Emitter<'_, '_> {
             Term::Random
                 | Term::Custom(..)
                 | Term::Variable(Variable::Elapsed)
-                | Term::Read(_, Read::Remaining(_))
+                | Term::Read(_, Read::Remaining(_) | Read::Cooldown(_))
         );
         if self.frozen && self.lowering.captures.is_some() && can_be_captured(term) {
             let slot = self.capture(term);
@@ -242,6 +242,9 @@ fn signal_of(read: Read) -> Signal {
         }
         Read::Has(tag) | Read::Count(tag) => Signal::Tag(TagId(tag)),
         Read::Stacks(effect, _) | Read::Remaining(effect) => Signal::Stacks(EffectId(effect)),
+        Read::Active(ability) | Read::Cooldown(ability) | Read::Charges(ability) => {
+            Signal::Ability(AbilityId(ability))
+        }
     }
 }
 
@@ -272,5 +275,8 @@ fn read_text(names: &Names, who: Who, read: Read) -> String {
             format!("stacks({}, {})", named(NameKind::Effect, effect), actor(from))
         }
         Read::Remaining(effect) => format!("remaining({})", named(NameKind::Effect, effect)),
+        Read::Active(ability) => format!("active({})", named(NameKind::Ability, ability)),
+        Read::Cooldown(ability) => format!("cooldown({})", named(NameKind::Ability, ability)),
+        Read::Charges(ability) => format!("charges({})", named(NameKind::Ability, ability)),
     }
 }

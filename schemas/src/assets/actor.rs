@@ -4,8 +4,8 @@ use serde::de::value::MapAccessDeserializer;
 use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use super::Pairs;
-use super::encoding::is_default;
+use super::encoding::{is_default, unit};
+use super::{Pairs, StartingAbility};
 
 /// What an actor starts with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -28,6 +28,12 @@ pub struct ActorTemplate {
     /// Effects that it applies to itself as it spawns, in order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub effects: Vec<StartingEffect>,
+    /// Abilities that it is granted as it spawns, after its effects.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub abilities: Vec<StartingAbility>,
+    /// For an item, such as a gun: abilities that whoever equips it is granted, with this actor as their `item`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lends: Vec<StartingAbility>,
 }
 
 /// An effect that an actor starts with. At level 1 it is written as just its name.
@@ -39,24 +45,20 @@ pub struct StartingEffect {
     /// The effect.
     pub effect: String,
     /// Its level.
-    #[serde(default = "first_level")]
+    #[serde(default = "unit")]
     pub level: f64,
-}
-
-fn first_level() -> f64 {
-    1.0
 }
 
 impl StartingEffect {
     /// The effect at level 1.
     pub fn new(effect: impl Into<String>) -> Self {
-        Self { effect: effect.into(), level: first_level() }
+        Self { effect: effect.into(), level: unit() }
     }
 }
 
 impl Serialize for StartingEffect {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        if self.level == first_level() { to.serialize_str(&self.effect) } else { Self::serialize(self, to) }
+        if self.level == unit() { to.serialize_str(&self.effect) } else { Self::serialize(self, to) }
     }
 }
 

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{inside, is_default, is_yes, one, written, yes};
-use super::{Query, Stacking, Step};
+use super::{GrantedAbility, Query, Stacking, Step};
 use crate::Formula;
 use crate::names::same_name;
 
@@ -89,6 +89,19 @@ pub struct Effect {
     /// Unreal: Remove Gameplay Effects with Tags.
     #[serde(default, skip_serializing_if = "is_default")]
     pub removes: Vec<String>,
+    /// Abilities that the target has while the effect is active.
+    ///
+    /// Unreal: Grant Gameplay Abilities.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub abilities: Option<Vec<GrantedAbility>>,
+    /// While it is active, the target's abilities with one of these tags cannot start.
+    ///
+    /// Unreal: Block Abilities with Tags.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocks: Vec<String>,
+    /// As it lands, joins a stack or resumes, the target's running abilities with one of these tags are cancelled.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cancels: Vec<String>,
     /// Effects that the target refuses while this one is active.
     ///
     /// Unreal: Immunity component.
@@ -127,7 +140,7 @@ pub struct Effect {
 macro_rules! replaced_fields {
     ($each:ident) => {
         $each!(duration, period, modifiers, stacking, requires, source_requires, ongoing, removed_when);
-        $each!(chance, immunities, on_applied, on_expired, on_removed, execution);
+        $each!(chance, abilities, immunities, on_applied, on_expired, on_removed, execution);
     };
 }
 
@@ -145,7 +158,7 @@ impl Effect {
                 merged.$list = parent.$list.iter().filter(|tag| !dropped(tag)).chain(&self.$list).cloned().collect();
             )*};
         }
-        add_and_remove!(tags, grants, removes, cues);
+        add_and_remove!(tags, grants, removes, cues, blocks, cancels);
         merged
     }
 
@@ -202,6 +215,12 @@ pub struct Without {
     /// Left out of `cues`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cues: Vec<String>,
+    /// Left out of `blocks`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocks: Vec<String>,
+    /// Left out of `cancels`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cancels: Vec<String>,
 }
 
 /// How long an effect stays.

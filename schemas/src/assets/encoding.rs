@@ -27,6 +27,14 @@ pub(super) fn is_one(value: &Formula) -> bool {
     value.as_number() == Some(1.0)
 }
 
+pub(super) fn unit() -> f64 {
+    1.0
+}
+
+pub(super) fn is_unit(value: &f64) -> bool {
+    *value == 1.0
+}
+
 /// Reads a field that was written, so that `period: None` differs from no `period` at all.
 pub(super) fn written<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     from: D,

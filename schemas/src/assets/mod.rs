@@ -2,11 +2,18 @@
 //!
 //! The doc comment of a field is also its help in the editor and its row in the manual.
 
+mod ability;
+mod action;
 mod actor;
 mod attributes;
+mod cue;
 mod curve;
 mod effect;
 mod encoding;
+mod graph;
+mod montage;
+mod node;
+mod node_choices;
 mod pairs;
 mod query;
 mod scenario;
@@ -17,13 +24,23 @@ mod tags;
 
 use serde::{Deserialize, Serialize};
 
+pub use ability::{
+    Ability, Cooldown, Cost, GrantedAbility, Instancing, NetPolicy, Payer, Revocation, StartingAbility,
+    Trigger,
+};
+pub use action::Action;
 pub use actor::{ActorTemplate, StartingEffect};
 pub use attributes::{Attribute, AttributeSet, Channel, DEFAULT_CHANNEL, Keep, MaxChange};
+pub use cue::{Cue, CueKind, CueMoment, Look, Translation};
 pub use curve::{Curve, Interpolation};
 pub use effect::{Effect, Immunity, Lifetime, Modifier, Op, Period, Resume, Without};
+pub use graph::{CommentFrame, Graph, HostTask, StandIn, SubGraph, ValueKind, Variable};
+pub use montage::{AfterSection, Montage, Notify, Section, Window};
+pub use node::Node;
+pub use node_choices::{Comparison, Confirmation, CooldownChange, Shape, Whom};
 pub use pairs::Pairs;
 pub use query::Query;
-pub use scenario::{Action, Participant, Scenario, ScenarioStep};
+pub use scenario::{HeldAbility, Participant, Scenario, ScenarioStep};
 pub use settings::{CustomFunction, Redirect, Response, Settings, TagResponse};
 pub use stacking::{
     Overflow, OverflowThen, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec, Stacking,
@@ -34,7 +51,6 @@ pub use tags::TagList;
 /// The contents of one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
-#[expect(clippy::large_enum_variant, reason = "assets live behind an Arc, and most are effects")]
 pub enum Asset {
     /// `gasworks.ron`
     Settings(Settings),
@@ -50,6 +66,14 @@ pub enum Asset {
     Actor(ActorTemplate),
     /// `*.scenario.ron`
     Scenario(Scenario),
+    /// `*.ability.ron`
+    Ability(Ability),
+    /// `*.graph.ron`
+    Graph(SubGraph),
+    /// `*.montage.ron`
+    Montage(Montage),
+    /// `*.cue.ron`
+    Cue(Cue),
 }
 
 impl Asset {
@@ -63,6 +87,10 @@ impl Asset {
             AssetKind::Effect => Self::Effect(Effect::default()),
             AssetKind::Actor => Self::Actor(ActorTemplate::default()),
             AssetKind::Scenario => Self::Scenario(Scenario::default()),
+            AssetKind::Ability => Self::Ability(Ability::default()),
+            AssetKind::Graph => Self::Graph(SubGraph::default()),
+            AssetKind::Montage => Self::Montage(Montage::default()),
+            AssetKind::Cue => Self::Cue(Cue::default()),
         }
     }
 
@@ -76,6 +104,10 @@ impl Asset {
             Self::Effect(_) => AssetKind::Effect,
             Self::Actor(_) => AssetKind::Actor,
             Self::Scenario(_) => AssetKind::Scenario,
+            Self::Ability(_) => AssetKind::Ability,
+            Self::Graph(_) => AssetKind::Graph,
+            Self::Montage(_) => AssetKind::Montage,
+            Self::Cue(_) => AssetKind::Cue,
         }
     }
 }
@@ -92,12 +124,26 @@ pub enum AssetKind {
     Effect,
     Actor,
     Scenario,
+    Ability,
+    Graph,
+    Montage,
+    Cue,
 }
 
 impl AssetKind {
     /// The kinds whose files are named `Name.kind.ron`.
-    pub const NAMED: &[Self] =
-        &[Self::Effect, Self::Attributes, Self::Tags, Self::Curve, Self::Actor, Self::Scenario];
+    pub const NAMED: &[Self] = &[
+        Self::Effect,
+        Self::Ability,
+        Self::Graph,
+        Self::Montage,
+        Self::Cue,
+        Self::Attributes,
+        Self::Tags,
+        Self::Curve,
+        Self::Actor,
+        Self::Scenario,
+    ];
 
     /// The word before `.ron` in a file's name.
     pub fn suffix(self) -> &'static str {
@@ -109,6 +155,10 @@ impl AssetKind {
             Self::Effect => "effect",
             Self::Actor => "actor",
             Self::Scenario => "scenario",
+            Self::Ability => "ability",
+            Self::Graph => "graph",
+            Self::Montage => "montage",
+            Self::Cue => "cue",
         }
     }
 
@@ -119,7 +169,10 @@ impl AssetKind {
             Self::Tags => "tag list",
             Self::Attributes => "attribute set",
             Self::Actor => "actor template",
-            Self::Curve | Self::Effect | Self::Scenario => self.suffix(),
+            Self::Graph => "sub-graph",
+            Self::Curve | Self::Effect | Self::Scenario | Self::Ability | Self::Montage | Self::Cue => {
+                self.suffix()
+            }
         }
     }
 }
@@ -148,6 +201,16 @@ pub enum NameKind {
     Context,
     /// A custom function.
     Function,
+    /// An ability.
+    Ability,
+    /// A sub-graph.
+    Graph,
+    /// A montage.
+    Montage,
+    /// A cue.
+    Cue,
+    /// A host task.
+    Task,
 }
 
 impl NameKind {
@@ -162,6 +225,11 @@ impl NameKind {
         Self::Scenario,
         Self::Context,
         Self::Function,
+        Self::Ability,
+        Self::Graph,
+        Self::Montage,
+        Self::Cue,
+        Self::Task,
     ];
 
     /// What a designer calls it.
@@ -171,6 +239,7 @@ impl NameKind {
             Self::Attribute => "attribute",
             Self::Context => "context field",
             Self::Function => "custom function",
+            Self::Task => "host task",
             _ => self.asset_kind().map_or("name", AssetKind::noun),
         }
     }
@@ -183,7 +252,11 @@ impl NameKind {
             Self::Effect => Some(AssetKind::Effect),
             Self::Actor => Some(AssetKind::Actor),
             Self::Scenario => Some(AssetKind::Scenario),
-            Self::Tag | Self::Attribute | Self::Context | Self::Function => None,
+            Self::Ability => Some(AssetKind::Ability),
+            Self::Graph => Some(AssetKind::Graph),
+            Self::Montage => Some(AssetKind::Montage),
+            Self::Cue => Some(AssetKind::Cue),
+            Self::Tag | Self::Attribute | Self::Context | Self::Function | Self::Task => None,
         }
     }
 

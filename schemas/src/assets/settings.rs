@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::NameKind;
 use super::encoding::{is_default, optional_whole, whole};
+use super::{HostTask, NameKind};
 use crate::{FORMAT_VERSION, Formula};
 
 /// What holds for the whole project: the file `gasworks.ron`.
@@ -29,6 +29,19 @@ pub struct Settings {
     /// Unreal: UGameplayModMagnitudeCalculation.
     #[serde(default, skip_serializing_if = "is_default")]
     pub functions: Vec<CustomFunction>,
+    /// Work that the game does while an ability waits, for `HostTask` nodes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tasks: Vec<HostTask>,
+    /// Makes every ability free, for trying things out.
+    ///
+    /// Unreal: AbilitySystem.IgnoreCosts.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignore_costs: bool,
+    /// Makes no ability wait for its cooldown, for trying things out.
+    ///
+    /// Unreal: AbilitySystem.IgnoreCooldowns.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ignore_cooldowns: bool,
     /// Effects that follow from how many of a tag an actor holds.
     ///
     /// Unreal: UGameplayTagReponseTable.
@@ -49,6 +62,9 @@ impl Default for Settings {
             description: String::new(),
             context: Vec::new(),
             functions: Vec::new(),
+            tasks: Vec::new(),
+            ignore_costs: false,
+            ignore_cooldowns: false,
             tag_responses: Vec::new(),
             redirects: Vec::new(),
         }

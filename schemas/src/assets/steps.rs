@@ -136,7 +136,7 @@ pub enum Step {
         #[serde(default, skip_serializing_if = "is_default")]
         stacks: Option<Formula>,
     },
-    /// Sends a gameplay event, which the game reads from the event stream.
+    /// Sends a gameplay event, which can start abilities and end their waits. The game sees it too.
     #[non_exhaustive]
     Send {
         /// The tag that names the event.
@@ -159,6 +159,9 @@ pub enum Step {
         /// Where it plays.
         #[serde(default, skip_serializing_if = "is_default")]
         on: Party,
+        /// A number that goes with it.
+        #[serde(default, skip_serializing_if = "is_default")]
+        magnitude: Formula,
     },
     /// Calls the game's own code. The preview only logs it.
     #[non_exhaustive]
@@ -185,7 +188,7 @@ impl Step {
             Self::Set { name: "value".to_owned(), value: zero() },
             Self::SetContext { field: text(), value: one() },
             Self::Send { event: text(), on, from, magnitude: zero() },
-            Self::Cue { cue: text(), on },
+            Self::Cue { cue: text(), on, magnitude: zero() },
             Self::Custom { name: text(), arguments: Vec::new() },
         ]
     }

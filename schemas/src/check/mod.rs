@@ -154,6 +154,7 @@ pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Dia
             Asset::Effect(effect) => report.effect(effect),
             Asset::Actor(template) => report.template(template),
             Asset::Scenario(scenario) => report.scenario(scenario),
+            _ => {}
         }
     }
     let mut found = report.found;

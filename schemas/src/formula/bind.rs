@@ -70,6 +70,7 @@ impl Binder<'_> {
     fn path(&self, expr: &Expr, words: &[Word]) -> Bound<Term> {
         match words {
             [word] => self.single_word(word),
+            [_, _] if let Some(slot) = self.scope.local(&joined(words).text) => Ok(Term::Local(slot)),
             [head, field] if same_name(&head.text, "context") && self.scope.actor(&head.text).is_none() => {
                 self.needs_spec("context", &expr.span)?;
                 Ok(Term::Context(self.find(NameKind::Context, &field.text, &field.span)?))
@@ -161,7 +162,8 @@ impl Binder<'_> {
             let message = format!("`{}` is given too {amiss} values", function.name);
             FormulaError::new(span, message, format!("write {}", function.signature))
         })?;
-        let unfollowed = matches!(function.name, "random" | "custom" | "remaining") && !self.frozen;
+        let unfollowed =
+            matches!(function.name, "random" | "custom" | "remaining" | "cooldown") && !self.frozen;
         require(!(unfollowed && self.scope.place.is_followed()), || unfollowable(function.name, span))?;
         let named = match function.names {
             Some((position, kind)) => {
@@ -221,6 +223,16 @@ impl Binder<'_> {
                 let from = rest.get(1).map(|source| self.actor_argument(source)).transpose()?;
                 Term::Read(self.actor_argument(first)?, Read::Stacks(named, from))
             }
+            "active" => Term::Read(self.actor_argument(first)?, Read::Active(named)),
+            "cooldown" => Term::Read(self.actor_argument(first)?, Read::Cooldown(named)),
+            "charges" if self.scope.place == Place::Charges => {
+                return Err(FormulaError::new(
+                    span,
+                    "a number of charges cannot depend on `charges`",
+                    "read a tag or an attribute",
+                ));
+            }
+            "charges" => Term::Read(self.actor_argument(first)?, Read::Charges(named)),
             _ => Term::Read(self.actor_argument(first)?, Read::Remaining(named)),
         })
     }

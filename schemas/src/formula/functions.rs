@@ -62,4 +62,10 @@ pub static FUNCTIONS: &[Function] = &[
         .naming(1, NameKind::Effect),
     Function::new("remaining", 2..=2, "remaining(actor, 'Effect')", "Seconds until the effect's last copy ends: 0 if there is none, and endless for an infinite one.")
         .naming(1, NameKind::Effect),
+    Function::new("active", 2..=2, "active(actor, 'Ability')", "How many instances of the ability are running on the actor.")
+        .naming(1, NameKind::Ability),
+    Function::new("cooldown", 2..=2, "cooldown(actor, 'Ability')", "Seconds until the ability's cooldown lets it start, shared tags included.")
+        .naming(1, NameKind::Ability),
+    Function::new("charges", 2..=2, "charges(actor, 'Ability')", "How many charges the ability has left: 0 if it is not granted.")
+        .naming(1, NameKind::Ability),
 ];

@@ -72,7 +72,7 @@ fn collect(expr: &Expr, scope: &Scope, found: &mut Vec<Mention>) {
             if is_participant || (rest.is_empty() && scope.local(&head.text).is_some()) {
                 found.push(mention(Mentioned::Local, head));
             }
-            if !rest.is_empty() {
+            if !rest.is_empty() && scope.local(&joined(words).text).is_none() {
                 let is_context = same_name(&head.text, "context") && !is_participant;
                 let kind = if is_context { NameKind::Context } else { NameKind::Attribute };
                 found.push(mention(Mentioned::Project(kind), &joined(rest)));

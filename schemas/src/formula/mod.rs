@@ -18,7 +18,7 @@ pub use functions::{FUNCTIONS, Function};
 pub use lex::{is_identifier, quote, word};
 pub use mentions::{Mention, Mentioned};
 pub use parse::{Expr, ExprKind, Word, parse};
-pub use scope::{Place, Scope};
+pub use scope::{EVENT_MAGNITUDE, Place, Scope};
 pub use term::{BinaryOp, Math, Read, Term, Variable, Who};
 
 /// A number, or text that works one out, such as `10 * curve('Fire', level)`.

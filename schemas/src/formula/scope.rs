@@ -14,12 +14,21 @@ pub enum Place {
     Encounter,
     StandIn,
     Scenario,
+    /// An ability's checks and graph, a sub-graph, and a host task's stand-in.
+    Ability,
+    /// How many charges an ability has.
+    Charges,
+    /// A cue's translations.
+    Cue,
 }
+
+/// The first local in an ability.
+pub const EVENT_MAGNITUDE: &str = "event.magnitude";
 
 impl Place {
     /// Whether the value must follow every change, which time and dice cannot do.
     pub fn is_followed(self) -> bool {
-        matches!(self, Self::Attribute | Self::Condition)
+        matches!(self, Self::Attribute | Self::Condition | Self::Charges | Self::Cue)
     }
 
     /// Whether the formula belongs to an effect, which can keep snapshots for it.
@@ -29,18 +38,20 @@ impl Place {
 
     /// Whether an effect is at hand, with its level, caller values and context.
     pub fn has_spec(self) -> bool {
-        !matches!(self, Self::Attribute | Self::Scenario)
+        !matches!(self, Self::Attribute | Self::Scenario | Self::Ability | Self::Charges | Self::Cue)
     }
 
     fn actors(self) -> &'static [(&'static str, Who)] {
         match self {
             Self::Attribute => &[("self", Who::Target)],
             Self::OnExecute => &[("target", Who::Target), ("source", Who::Source), ("self", Who::Target)],
-            Self::Effect | Self::Condition | Self::StandIn => {
+            Self::Effect | Self::Condition | Self::StandIn | Self::Cue => {
                 &[("target", Who::Target), ("source", Who::Source)]
             }
             Self::Encounter => &[("target", Who::Target), ("source", Who::Source), ("other", Who::Other)],
             Self::Scenario => &[],
+            Self::Ability => &[("self", Who::Source), ("target", Who::Target), ("item", Who::Other)],
+            Self::Charges => &[("self", Who::Source)],
         }
     }
 }
@@ -57,7 +68,11 @@ pub struct Scope {
 
 impl Scope {
     pub fn new(place: Place) -> Self {
-        let locals = if place == Place::OnExecute { vec!["amount".to_owned()] } else { Vec::new() };
+        let locals = match place {
+            Place::OnExecute => vec!["amount".to_owned()],
+            Place::Ability => vec![EVENT_MAGNITUDE.to_owned()],
+            _ => Vec::new(),
+        };
         Self { place, locals, participants: Vec::new() }
     }
 
@@ -70,6 +85,12 @@ impl Scope {
         Self { locals: function.parameters.clone(), ..Self::new(Place::StandIn) }
     }
 
+    pub fn of_host_task(task: &crate::assets::HostTask) -> Self {
+        let mut scope = Self::new(Place::Ability);
+        scope.locals.extend(task.inputs.iter().map(|(name, _)| name.clone()));
+        scope
+    }
+
     /// Names a number from here on, and gives its slot.
     pub fn declare(&mut self, name: &str) -> usize {
         self.local(name).unwrap_or_else(|| {
@@ -79,7 +100,8 @@ impl Scope {
     }
 
     pub fn local(&self, name: &str) -> Option<usize> {
-        self.locals.iter().position(|local| same_name(local, name))
+        // The last, so that a `Formula` node's input hides a variable.
+        self.locals.iter().rposition(|local| same_name(local, name))
     }
 
     pub fn participant(&self, name: &str) -> Option<usize> {
@@ -104,7 +126,12 @@ impl Scope {
             ("duration", Variable::Duration),
             ("elapsed", Variable::Elapsed),
         ];
-        if self.place.has_spec() { ALL } else { &[] }
+        match self.place {
+            Place::Ability => &[("level", Variable::Level), ("elapsed", Variable::Elapsed)],
+            Place::Charges => &ALL[..1],
+            place if place.has_spec() => ALL,
+            _ => &[],
+        }
     }
 
     /// Every name that stands for a number on its own.

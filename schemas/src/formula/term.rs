@@ -48,7 +48,7 @@ pub enum Variable {
     Elapsed,
 }
 
-/// An actor in a formula. `self` is the target.
+/// An actor in a formula. `self` is the target, but in an ability the source; `item` is the other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Who {
     Source,
@@ -71,6 +71,10 @@ pub enum Read {
     /// An effect, and whose copies to count.
     Stacks(u32, Option<Who>),
     Remaining(u32),
+    /// Each of these three is of an ability.
+    Active(u32),
+    Cooldown(u32),
+    Charges(u32),
 }
 
 impl Read {

@@ -105,6 +105,9 @@ impl Names {
                 self.parameters.push(function.parameters.clone());
             }
         }
+        for task in &settings.tasks {
+            self.table(NameKind::Task).declare(&task.name, SETTINGS_FILE);
+        }
         for redirect in &settings.redirects {
             self.redirects.insert((redirect.kind, fold(&redirect.from)), redirect.to.clone());
             if let (NameKind::Attribute, Some((_, short))) = (redirect.kind, redirect.from.rsplit_once('.')) {

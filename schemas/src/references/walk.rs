@@ -26,10 +26,11 @@ pub fn walk(asset: &mut Asset, visitor: &mut dyn Visitor) {
             })
         }
         Asset::Effect(effect) => walk.effect(effect),
-        Asset::Actor(ActorTemplate { description: _, sets, values, tags, effects }) => {
+        Asset::Actor(ActorTemplate { description: _, sets, values, tags, effects, .. }) => {
             walk.loadout(sets, values, tags, effects);
         }
         Asset::Scenario(scenario) => walk.scenario(scenario),
+        _ => {}
     }
 }
 
@@ -115,8 +116,9 @@ impl Walk<'_> {
     }
 
     fn settings(&mut self, settings: &mut Settings) {
-        let Settings { format: _, name: _, description: _, context, functions, tag_responses, redirects } =
-            settings;
+        let Settings {
+            format: _, name: _, description: _, context, functions, tag_responses, redirects, ..
+        } = settings;
         self.list("context", &Mentioned::Project(NameKind::Context), Role::Declaration, context);
         self.each("functions", functions, |walk, function| {
             walk.site.scope = Scope::of_function(function);
@@ -191,10 +193,11 @@ impl Walk<'_> {
             on_removed,
             cues,
             execution,
+            ..
         } = effect;
         self.name("parent", NameKind::Effect, parent.as_mut());
         self.tag_lists([tags, grants, removes, cues]);
-        let Without { tags, grants, removes, cues } = without;
+        let Without { tags, grants, removes, cues, .. } = without;
         self.at("without", |walk| walk.tag_lists([tags, grants, removes, cues]));
         if let Some(Lifetime::Seconds(seconds)) = duration {
             self.at("duration", |walk| walk.at(0, |walk| walk.formula_here(seconds)));
@@ -317,7 +320,7 @@ impl Walk<'_> {
                 self.name("event", NameKind::Tag, event);
                 self.formula("magnitude", magnitude);
             }
-            Step::Cue { cue, on: _ } => self.name("cue", NameKind::Tag, cue),
+            Step::Cue { cue, .. } => self.name("cue", NameKind::Tag, cue),
             Step::Custom { name: _, arguments } => self.each("arguments", arguments, Self::formula_here),
         }
     }
@@ -345,7 +348,7 @@ impl Walk<'_> {
         let Scenario { description: _, duration, seed: _, actors, steps } = scenario;
         self.number("duration", *duration);
         self.pairs("actors", actors, &Mentioned::Local, Role::Declaration, |walk, participant| {
-            let Participant { template, sets, values, tags, effects } = participant;
+            let Participant { template, sets, values, tags, effects, .. } = participant;
             walk.name("template", NameKind::Actor, template.as_mut());
             walk.loadout(sets, values, tags, effects);
         });
@@ -395,6 +398,7 @@ impl Walk<'_> {
                 self.formula("is", is);
                 self.number("within", *within);
             }
+            _ => {}
         }
     }
 }

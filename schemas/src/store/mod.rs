@@ -151,5 +151,9 @@ fn compact_text(asset: &Asset) -> ron::Result<String> {
         Asset::Effect(effect) => options.to_string(effect),
         Asset::Actor(template) => options.to_string(template),
         Asset::Scenario(scenario) => options.to_string(scenario),
+        Asset::Ability(ability) => options.to_string(ability),
+        Asset::Graph(graph) => options.to_string(graph),
+        Asset::Montage(montage) => options.to_string(montage),
+        Asset::Cue(cue) => options.to_string(cue),
     }
 }

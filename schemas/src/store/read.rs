@@ -77,6 +77,10 @@ pub(super) fn deserialize(kind: AssetKind, text: &str) -> SpannedResult<Asset> {
         AssetKind::Effect => options.from_str(text).map(Asset::Effect),
         AssetKind::Actor => options.from_str(text).map(Asset::Actor),
         AssetKind::Scenario => options.from_str(text).map(Asset::Scenario),
+        AssetKind::Ability => options.from_str(text).map(Asset::Ability),
+        AssetKind::Graph => options.from_str(text).map(Asset::Graph),
+        AssetKind::Montage => options.from_str(text).map(Asset::Montage),
+        AssetKind::Cue => options.from_str(text).map(Asset::Cue),
     }
 }
 

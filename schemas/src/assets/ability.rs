@@ -1,0 +1,280 @@
+use serde::{Deserialize, Serialize};
+
+use super::encoding::{is_default, is_one, is_unit, one, unit};
+use super::{Graph, Query};
+use crate::Formula;
+
+/// Something that an actor can do: when it may, what it costs, and the graph that then runs.
+///
+/// Unreal: UGameplayAbility.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Ability {
+    /// A note for other designers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub description: String,
+    /// What the ability is. `blocks` and `cancels` match these.
+    ///
+    /// Unreal: Asset Tags.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<String>,
+    /// How many can run at once on one actor.
+    ///
+    /// Unreal: Instancing Policy.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub instancing: Instancing,
+    /// With `PerActor`, a new activation that passes every check cancels the running one.
+    ///
+    /// Unreal: Retrigger Instanced Ability.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub retrigger: bool,
+    /// Where it may start in a networked game.
+    ///
+    /// Unreal: Net Execution Policy.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub net: NetPolicy,
+    /// What starts it, besides a call or an input.
+    ///
+    /// Unreal: Ability Triggers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub triggers: Vec<Trigger>,
+    /// What a commit pays.
+    ///
+    /// Unreal: Cost Gameplay Effect Class.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cost: Vec<Cost>,
+    /// An effect that a commit also applies to the owner. Its `Add` modifiers count as costs.
+    ///
+    /// Unreal: Cost Gameplay Effect Class.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cost_effect: Option<String>,
+    /// The wait that a commit starts.
+    ///
+    /// Unreal: Cooldown Gameplay Effect Class.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cooldown: Option<Cooldown>,
+    /// What the owner must hold for it to start.
+    ///
+    /// Unreal: Activation Required Tags and Activation Blocked Tags.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub requires: Query,
+    /// What the sender of the event that starts it must hold. Without an event, that is the owner.
+    ///
+    /// Unreal: Source Required Tags and Source Blocked Tags.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub source_requires: Query,
+    /// What the activation's first target must hold.
+    ///
+    /// Unreal: Target Required Tags and Target Blocked Tags.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub target_requires: Query,
+    /// Tags that the owner holds while it runs.
+    ///
+    /// Unreal: Activation Owned Tags.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grants: Vec<String>,
+    /// While it runs, the owner's other abilities with one of these tags cannot start.
+    ///
+    /// Unreal: Block Abilities with Tag.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocks: Vec<String>,
+    /// As it starts, the owner's other abilities with one of these tags are cancelled.
+    ///
+    /// Unreal: Cancel Abilities with Tag.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cancels: Vec<String>,
+    /// What it does. It ends when nothing here is running or waiting.
+    ///
+    /// Unreal: the ability's event graph.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub graph: Graph,
+}
+
+/// How many of an ability can run at once on one actor.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum Instancing {
+    /// One at a time. Its variables keep their values from one activation to the next.
+    #[default]
+    PerActor,
+    /// Many at once, each with fresh variables.
+    PerExecution,
+    /// It finishes at once, so it can have no variables and no tasks.
+    NonInstanced,
+}
+
+/// Where an ability may start in a networked game. A game on one machine runs all four alike.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum NetPolicy {
+    /// Only on the machine of the actor's player.
+    LocalOnly,
+    /// On the player's machine at once, and on the server.
+    #[default]
+    LocalPredicted,
+    /// Only on the server.
+    ServerOnly,
+    /// The server starts it, and the player's machine follows.
+    ServerInitiated,
+}
+
+/// What starts an ability by itself.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub enum Trigger {
+    /// The owner gets a gameplay event with this tag, or one below it.
+    Event(String),
+    /// The owner gains this tag.
+    TagAdded(String),
+    /// The owner holds this tag. When the tag goes, the ability is cancelled.
+    TagPresent(String),
+    /// The ability is granted: a passive.
+    Granted,
+    /// The owner gets a new avatar, as on a respawn.
+    AvatarSwapped,
+}
+
+impl Trigger {
+    /// A trigger of each kind, with no tag chosen.
+    pub fn blanks() -> Vec<Self> {
+        let tagged = [Self::Event, Self::TagAdded, Self::TagPresent].map(|trigger| trigger(String::new()));
+        tagged.into_iter().chain([Self::Granted, Self::AvatarSwapped]).collect()
+    }
+
+    /// The word that it starts with in a file.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Self::Event(_) => "Event",
+            Self::TagAdded(_) => "TagAdded",
+            Self::TagPresent(_) => "TagPresent",
+            Self::Granted => "Granted",
+            Self::AvatarSwapped => "AvatarSwapped",
+        }
+    }
+}
+
+/// An amount that a commit takes from an attribute. It can be paid if that leaves at least 0.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Cost {
+    /// The attribute.
+    pub attribute: String,
+    /// How much.
+    pub amount: Formula,
+    /// Whose attribute.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub of: Payer,
+}
+
+/// Who pays a cost.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum Payer {
+    /// The actor that has the ability.
+    #[default]
+    Owner,
+    /// The item that the ability was granted with, such as a gun.
+    Item,
+}
+
+/// The wait between uses of an ability.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Cooldown {
+    /// How long one charge takes to come back.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds: Formula,
+    /// How many uses can be stored up. They come back one at a time.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub charges: Formula,
+    /// The owner holds these while no charge is left, and the ability waits while the owner holds any of them. So
+    /// abilities with the same tag share a cooldown.
+    ///
+    /// Unreal: the cooldown effect's Granted Tags.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<String>,
+    /// An effect that a commit also applies to the owner. The ability waits while the owner holds a tag that it grants.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub effect: Option<String>,
+}
+
+impl Default for Cooldown {
+    fn default() -> Self {
+        Self { seconds: one(), charges: one(), tags: Vec::new(), effect: None }
+    }
+}
+
+/// An ability that an actor is given.
+///
+/// Unreal: FGameplayAbilitySpec.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct StartingAbility {
+    /// The ability.
+    pub ability: String,
+    /// Its level, which its effects get too.
+    #[serde(default = "unit", skip_serializing_if = "is_unit")]
+    pub level: f64,
+    /// A tag that names the button which starts it, such as `Input.Fire`.
+    ///
+    /// Unreal: Input ID.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: Option<String>,
+}
+
+impl StartingAbility {
+    /// The ability at level 1, with no input.
+    pub fn new(ability: impl Into<String>) -> Self {
+        Self { ability: ability.into(), level: unit(), input: None }
+    }
+}
+
+/// An ability that an effect's target has while the effect is active and not inhibited.
+///
+/// Unreal: Grant Gameplay Abilities.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GrantedAbility {
+    /// The ability.
+    pub ability: String,
+    /// Its level, if not the effect's own.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub level: Option<Formula>,
+    /// A tag that names the button which starts it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub input: Option<String>,
+    /// What happens when the effect goes or is inhibited.
+    ///
+    /// Unreal: Removal Policy.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_end: Revocation,
+}
+
+/// What happens to a granted ability when its effect goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum Revocation {
+    /// The grant goes, and every running instance is cancelled.
+    #[default]
+    Cancel,
+    /// It cannot start again, and the grant goes when the running instances have ended.
+    Finish,
+    /// The actor keeps the ability.
+    Keep,
+}

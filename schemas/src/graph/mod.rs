@@ -1,0 +1,81 @@
+//! What a graph's nodes offer and how its wires join them. The check, the compiler and the editor all read this.
+
+mod field;
+mod pins;
+mod wiring;
+
+pub use field::{Field, Group};
+pub use pins::{Pin, PinKind, Pins, fits};
+pub use wiring::{End, Wire, WireFault, Wiring};
+
+use crate::Project;
+use crate::assets::{Asset, Graph, HostTask, NameKind, SubGraph, ValueKind};
+use crate::formula::{Place, Scope};
+use crate::names::{Names, same_name};
+
+/// The entries of an ability's graph.
+pub const ACTIVATED: &str = "activated";
+pub const ENDED: &str = "ended";
+/// The entry of a sub-graph.
+pub const CALLED: &str = "called";
+
+/// The most nodes that an ability can have, with every call to a sub-graph written out.
+pub const MOST_NODES: usize = 10_000;
+/// How deep calls to sub-graphs can go.
+pub const DEEPEST_CALL: usize = 16;
+
+/// A graph, with what its pins depend on.
+#[derive(Clone, Copy)]
+pub struct Setting<'a> {
+    pub project: &'a Project,
+    pub names: &'a Names,
+    pub graph: &'a Graph,
+    /// `None` in an ability.
+    pub sub_graph: Option<&'a SubGraph>,
+}
+
+impl<'a> Setting<'a> {
+    /// `None` for an asset that has no graph.
+    pub fn of(project: &'a Project, names: &'a Names, asset: &'a Asset) -> Option<Self> {
+        match asset {
+            Asset::Ability(ability) => Some(Self { project, names, graph: &ability.graph, sub_graph: None }),
+            Asset::Graph(sub) => Some(Self { project, names, graph: &sub.graph, sub_graph: Some(sub) }),
+            _ => None,
+        }
+    }
+
+    pub fn entries(&self) -> &'static [&'static str] {
+        if self.sub_graph.is_some() { &[CALLED] } else { &[ACTIVATED, ENDED] }
+    }
+
+    /// The sub-graph that a `Call` names.
+    pub fn callee(&self, name: &str) -> Option<Self> {
+        let index = self.names.find(NameKind::Graph, name).ok()?;
+        Self::of(self.project, self.names, self.names.asset(self.project, NameKind::Graph, index)?)
+    }
+
+    pub fn host_task(&self, name: &str) -> Option<&'a HostTask> {
+        let name = self.names.name(NameKind::Task, self.names.find(NameKind::Task, name).ok()?);
+        self.project.settings()?.tasks.iter().find(|task| task.name == name)
+    }
+
+    /// A sub-graph's inputs, then the graph's own variables.
+    pub fn variables(&self) -> impl Iterator<Item = (&'a str, ValueKind)> + use<'a> {
+        let inputs = self.sub_graph.into_iter().flat_map(|sub| sub.inputs.iter());
+        let own = self.graph.variables.iter().map(|variable| (variable.name.as_str(), variable.holds));
+        inputs.map(|(name, kind)| (name.as_str(), *kind)).chain(own)
+    }
+
+    /// A variable's place among [`Self::variables`], and what it holds.
+    pub fn variable(&self, name: &str) -> Option<(usize, ValueKind)> {
+        let mut variables = self.variables().enumerate();
+        variables.find(|(_, (other, _))| same_name(other, name)).map(|(index, (_, kind))| (index, kind))
+    }
+
+    /// What its formulas can name. A `Formula` node adds its `inputs` to the end of the locals.
+    pub fn scope(&self) -> Scope {
+        let mut scope = Scope::new(Place::Ability);
+        scope.locals.extend(self.variables().map(|(name, _)| name.to_owned()));
+        scope
+    }
+}

@@ -1,0 +1,138 @@
+//! Wires, from their text to the pins that they join.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Pin, PinKind, Pins, Setting, fits};
+use crate::assets::Node;
+use crate::names::{did_you_mean, fold, same_name};
+
+/// A pin: a place in [`Wiring::nodes`], and a place among that node's inputs or outputs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct End {
+    pub node: usize,
+    pub pin: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wire {
+    /// Its place in the graph's list.
+    pub index: usize,
+    pub from: End,
+    pub to: End,
+}
+
+/// Why a wire joins nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct WireFault {
+    pub index: usize,
+    /// 0 for the end that it comes from, 1 for the other.
+    pub side: usize,
+    pub message: String,
+    pub hint: String,
+}
+
+/// A graph with its pins worked out and its wires resolved.
+pub struct Wiring<'a> {
+    /// The entries, which have no [`Node`], and then the graph's nodes in file order.
+    pub nodes: Vec<(&'a str, Option<&'a Node>, Pins)>,
+    /// The sound ones, in file order.
+    pub wires: Vec<Wire>,
+    pub faults: Vec<WireFault>,
+}
+
+type Fault = (usize, String, String);
+
+impl<'a> Wiring<'a> {
+    pub fn new(setting: &Setting<'a>) -> Self {
+        let entries = setting.entries().iter().map(|entry| (*entry, None, setting.entry_pins(entry)));
+        let own =
+            setting.graph.nodes.iter().map(|(name, node)| (name.as_str(), Some(node), setting.pins(node)));
+        let mut wiring = Self { nodes: entries.chain(own).collect(), wires: Vec::new(), faults: Vec::new() };
+        // Reversed, so that the first of two namesakes stands.
+        let places = wiring.nodes.iter().enumerate().rev().map(|(place, (name, ..))| (fold(name), place));
+        let (places, mut fed) = (places.collect(), HashSet::new());
+        for (index, (from, to)) in setting.graph.wires.iter().enumerate() {
+            match wiring.join(&places, from, to, &mut fed) {
+                Ok((from, to)) => wiring.wires.push(Wire { index, from, to }),
+                Err((side, message, hint)) => wiring.faults.push(WireFault { index, side, message, hint }),
+            }
+        }
+        wiring
+    }
+
+    pub fn output(&self, end: End) -> &Pin {
+        &self.nodes[end.node].2.outputs[end.pin]
+    }
+
+    pub fn input(&self, end: End) -> &Pin {
+        &self.nodes[end.node].2.inputs[end.pin]
+    }
+
+    /// A wire as a file writes it. Only a node's one way in or on is left unnamed.
+    pub fn text(&self, from: End, to: End) -> (String, String) {
+        let text = |end: End, pin: &Pin, is_plain: bool| match self.nodes[end.node].0 {
+            node if is_plain => node.to_owned(),
+            node => format!("{node}.{}", pin.name),
+        };
+        let ways_on = self.nodes[from.node].2.outputs.iter().filter(|pin| pin.kind == PinKind::Flow).count();
+        let (output, input) = (self.output(from), self.input(to));
+        let is_flow = output.kind == PinKind::Flow;
+        (text(from, output, is_flow && ways_on == 1), text(to, input, is_flow && to.pin == 0))
+    }
+
+    fn join(
+        &self,
+        places: &HashMap<String, usize>,
+        from: &str,
+        to: &str,
+        fed: &mut HashSet<End>,
+    ) -> Result<(End, End), Fault> {
+        let (output, input) = (self.end(places, from, 0)?, self.end(places, to, 1)?);
+        let (gives, takes) = (self.output(output).kind, self.input(input).kind);
+        if !fits(gives, takes) {
+            let message = format!("`{from}` gives {}, but `{to}` takes {}", gives.noun(), takes.noun());
+            return Err((1, message, "join two pins of the same kind".to_owned()));
+        }
+        if takes != PinKind::Flow && !fed.insert(input) {
+            return Err((1, format!("`{to}` has a wire already"), "remove one of the two".to_owned()));
+        }
+        Ok((output, input))
+    }
+
+    fn end(&self, places: &HashMap<String, usize>, text: &str, side: usize) -> Result<End, Fault> {
+        let (name, wanted) = text.split_once('.').map_or((text, None), |(node, pin)| (node, Some(pin)));
+        let node = *places.get(&fold(name)).ok_or_else(|| {
+            let hint = did_you_mean(name, self.nodes.iter().map(|(name, ..)| *name), "remove this wire");
+            (side, format!("no node `{name}`"), hint)
+        })?;
+        let pins = &self.nodes[node].2;
+        let (pins, noun) = if side == 0 { (&pins.outputs, "output") } else { (&pins.inputs, "input") };
+        let is_meant =
+            |pin: &Pin| wanted.map_or(pin.kind == PinKind::Flow, |name| same_name(name, &pin.name));
+        let pin = pins.iter().position(is_meant).ok_or_else(|| {
+            let message = match wanted {
+                Some(wanted) => format!("`{name}` has no {noun} `{wanted}`"),
+                None => format!("`{name}` has no flow {noun}"),
+            };
+            let names = pins.iter().map(|pin| pin.name.as_str());
+            (side, message, did_you_mean(wanted.unwrap_or_default(), names, "remove this wire"))
+        })?;
+        Ok(End { node, pin })
+    }
+}
+
+impl PinKind {
+    /// What it carries, as a sentence says it.
+    pub fn noun(self) -> &'static str {
+        use crate::assets::ValueKind::{Actors, Condition, Handle, Number, Spec, Tag};
+        match self {
+            Self::Flow => "flow",
+            Self::Data(Number) => "a number",
+            Self::Data(Condition) => "a condition",
+            Self::Data(Actors) => "actors",
+            Self::Data(Tag) => "a tag",
+            Self::Data(Spec) => "a spec",
+            Self::Data(Handle) => "a handle",
+        }
+    }
+}
