@@ -122,6 +122,7 @@ fn holds(schema: &Value) -> String {
     }
     match schema["type"].get(0).unwrap_or(&schema["type"]).as_str() {
         Some("array") if schema["items"].is_object() => format!("list of {}", holds(&schema["items"])),
+        Some("array") if schema["prefixItems"][0]["type"] == "string" => "pair of texts".to_owned(),
         Some("array") => "pair of numbers".to_owned(),
         Some("object") => format!("map of {}", holds(&schema["additionalProperties"])),
         Some("string") => "text".to_owned(),

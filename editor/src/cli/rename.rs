@@ -12,6 +12,14 @@ enum Kind {
     Tag,
     Attribute,
     Effect,
+    Ability,
+    /// A sub-graph
+    #[value(alias = "sub-graph")]
+    Graph,
+    Montage,
+    Cue,
+    /// A host task
+    Task,
     Curve,
     Actor,
     Scenario,
@@ -72,6 +80,11 @@ fn edit(arguments: &Arguments, document: &Document) -> Result<Edit, String> {
         Kind::Tag => NameKind::Tag,
         Kind::Attribute => NameKind::Attribute,
         Kind::Effect => NameKind::Effect,
+        Kind::Ability => NameKind::Ability,
+        Kind::Graph => NameKind::Graph,
+        Kind::Montage => NameKind::Montage,
+        Kind::Cue => NameKind::Cue,
+        Kind::Task => NameKind::Task,
         Kind::Curve => NameKind::Curve,
         Kind::Actor => NameKind::Actor,
         Kind::Scenario => NameKind::Scenario,

@@ -112,6 +112,8 @@ impl Report<'_> {
             ("period", matches!(written.period, Some(Some(_)))),
             ("stacking", written.stacking().is_some_and(|stacking| !only_unscales(stacking))),
             ("grants", !written.grants.is_empty()),
+            ("abilities", written.abilities.as_ref().is_some_and(|list| !list.is_empty())),
+            ("blocks", !written.blocks.is_empty()),
             ("ongoing", written.ongoing.as_ref().is_some_and(|query| !query.is_empty())),
             ("immunities", written.immunities.as_ref().is_some_and(|list| !list.is_empty())),
             ("on_expired", has_steps(&written.on_expired)),

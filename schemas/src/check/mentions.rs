@@ -3,8 +3,8 @@
 use super::{Report, Severity};
 use crate::Formula;
 use crate::assets::{NameKind, Party, Step};
-use crate::formula::{Mentioned, Place, bind, is_identifier};
-use crate::names::{did_you_mean, name_problem};
+use crate::formula::{EVENT_MAGNITUDE, Mentioned, Place, bind, is_identifier};
+use crate::names::{did_you_mean, name_problem, same_name};
 use crate::path::FieldPath;
 use crate::references::{Role, Site, Visitor};
 
@@ -41,6 +41,16 @@ impl Visitor for Report<'_> {
                     attribute.map(|attribute| self.names.channel(attribute, name))
                 {
                     self.error(field, message, hint);
+                }
+            }
+            (Mentioned::Local, _) if site.scope.place == Place::Ability => {
+                let known =
+                    site.scope.locals.iter().map(String::as_str).filter(|local| *local != EVENT_MAGNITUDE);
+                if name.is_empty() {
+                    self.error(field, "no variable is chosen", "choose one, or remove this");
+                } else if !known.clone().any(|local| same_name(local, name)) {
+                    let hint = did_you_mean(name, known, "add it to the graph's variables");
+                    self.error(field, format!("no variable `{name}`"), hint);
                 }
             }
             (Mentioned::Local, _) => {

@@ -1,10 +1,19 @@
 //! Finds every problem in a project.
 
+mod abilities;
 mod actors;
 mod attributes;
+mod calls;
+mod cues;
+mod dependents;
 mod diagnostic;
 mod effects;
+mod flow;
+mod graphs;
 mod mentions;
+mod montages;
+mod nodes;
+mod reach;
 mod scenarios;
 mod settings;
 
@@ -13,6 +22,7 @@ use std::sync::Arc;
 
 pub use diagnostic::{Diagnostic, Severity};
 pub use effects::SHORTEST_PERIOD;
+pub use montages::LONGEST_MONTAGE;
 pub use scenarios::LONGEST_SCENARIO;
 
 use crate::assets::{Asset, AssetKind, Curve, NameKind, TagList};
@@ -70,6 +80,9 @@ impl Checked {
         let has_changed = |kind: NameKind, index: u32| {
             changed.contains(self.names.declared(kind)[index as usize].file.as_str())
         };
+        let graphs = dependents::graphs_that_depend_on(edited, &self.names, &changed);
+        let has_cue_changed =
+            changed.iter().any(|path| edited.file(path).is_some_and(|file| file.kind() == AssetKind::Cue));
         let depends_on_change = |file: &AssetFile| match file.asset() {
             Some(Asset::Effect(effect)) if effect.parent.is_some() => {
                 let index = self.names.find_declared(NameKind::Effect, file.name());
@@ -82,6 +95,8 @@ impl Checked {
                 found.any(|index| has_changed(NameKind::Actor, index))
             }
             Some(Asset::Settings(settings)) => !settings.tag_responses.is_empty(),
+            Some(Asset::Ability(_) | Asset::Graph(_)) => graphs.contains(file.path()),
+            Some(Asset::Cue(_)) => has_cue_changed,
             _ => false,
         };
         Some(
@@ -132,11 +147,11 @@ impl Checked {
         self.in_file(path).iter().any(Diagnostic::is_error)
     }
 
-    /// Whether an asset, and every parent of it, is free of errors.
+    /// Whether an asset, every parent of it, and every sub-graph and host task that it runs, is free of errors.
     pub fn is_sound(&self, kind: NameKind, index: u32) -> bool {
         let (lineage, ends) = self.names.lineage(&self.project, kind, index);
         let mut files = lineage.iter().map(|index| &self.names.declared(kind)[*index as usize].file);
-        ends && !files.any(|file| self.has_errors_in(file))
+        ends && !files.any(|file| self.has_errors_in(file)) && self.runs_only_sound_parts(kind, index)
     }
 }
 
@@ -154,7 +169,10 @@ pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Dia
             Asset::Effect(effect) => report.effect(effect),
             Asset::Actor(template) => report.template(template),
             Asset::Scenario(scenario) => report.scenario(scenario),
-            _ => {}
+            Asset::Ability(ability) => report.ability(ability),
+            Asset::Graph(sub_graph) => report.sub_graph(sub_graph),
+            Asset::Montage(montage) => report.montage(montage),
+            Asset::Cue(cue) => report.cue(cue),
         }
     }
     let mut found = report.found;
@@ -206,7 +224,9 @@ impl<'a> Report<'a> {
     }
 
     fn warning(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
-        self.add(Severity::Warning, field, message.into(), hint.into());
+        if !self.unusable.contains(field) {
+            self.add(Severity::Warning, field, message.into(), hint.into());
+        }
     }
 
     /// This file's index among its kind, unless another file has taken its name.

@@ -13,7 +13,12 @@ impl<'a> Report<'a> {
         }
         let actors = FieldPath::of("actors");
         self.unique_keys(&actors, "actor", &scenario.actors);
-        for (index, (_, participant)) in scenario.actors.iter().enumerate() {
+        for (index, (name, participant)) in scenario.actors.iter().enumerate() {
+            let items = actors.join(index).join("items");
+            self.unique("item", &participant.items, |item| items.join(item));
+            for (place, item) in participant.items.iter().enumerate() {
+                self.other_actor(&items.join(place), name, item);
+            }
             if let Some(sets) = self.sets_of(participant) {
                 self.starting_values(&actors.join(index).join("values"), &participant.values, sets);
             }
@@ -68,6 +73,16 @@ impl<'a> Report<'a> {
         }
     }
 
+    fn other_actor(&mut self, field: &FieldPath, actor: &str, item: &str) {
+        if crate::names::same_name(actor, item) {
+            self.error(
+                field,
+                format!("`{actor}` cannot be its own item"),
+                "name another of the scenario's actors",
+            );
+        }
+    }
+
     fn action(&mut self, field: &FieldPath, action: &Action, scenario: &'a Scenario) {
         match action {
             Action::Apply { stacks, caller, context, .. } => {
@@ -84,6 +99,22 @@ impl<'a> Report<'a> {
                 self.held(&field.join("attribute"), attribute, held.as_deref());
                 self.settable(&field.join("attribute"), attribute);
             }
+            Action::Press { input, ability, .. } | Action::Release { input, ability, .. } => {
+                match (input, ability) {
+                    (None, None) => self.lack(
+                        field,
+                        "this step does not say which button",
+                        "give it an `input` or an `ability`",
+                    ),
+                    (Some(_), Some(_)) => self.warning(
+                        &field.join("ability"),
+                        "this step names its button twice",
+                        "keep either `input` or `ability`",
+                    ),
+                    _ => {}
+                }
+            }
+            Action::Equip { actor, item } => self.other_actor(&field.join("item"), actor, item),
             Action::Expect { within, .. } if *within < 0.0 => {
                 self.error(&field.join("within"), "a tolerance cannot be negative", "write 0 or more");
             }

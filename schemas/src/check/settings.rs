@@ -23,6 +23,7 @@ impl Report<'_> {
                 function(index).join("parameters").join(parameter)
             });
         }
+        self.host_tasks(&settings.tasks);
         self.tag_responses(settings);
         for (index, redirect) in settings.redirects.iter().enumerate() {
             if self.names.find_declared(redirect.kind, &redirect.from).is_some() {

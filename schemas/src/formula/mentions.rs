@@ -12,7 +12,7 @@ pub enum Mentioned {
     Project(NameKind),
     /// A channel of the attribute that is written so.
     Channel(String),
-    /// A name that lasts for one file or less: a scenario's actor, a `Let` or a parameter.
+    /// A name that lasts for one file or less: a scenario's actor, a `Let`, a parameter, or a graph's variable or input.
     Local,
 }
 

@@ -85,6 +85,14 @@ impl Scope {
         Self { locals: function.parameters.clone(), ..Self::new(Place::StandIn) }
     }
 
+    /// `inputs` are a sub-graph's.
+    pub fn of_graph(inputs: &[(String, crate::assets::ValueKind)], graph: &crate::assets::Graph) -> Self {
+        let mut scope = Self::new(Place::Ability);
+        scope.locals.extend(inputs.iter().map(|(name, _)| name.clone()));
+        scope.locals.extend(graph.variables.iter().map(|variable| variable.name.clone()));
+        scope
+    }
+
     pub fn of_host_task(task: &crate::assets::HostTask) -> Self {
         let mut scope = Self::new(Place::Ability);
         scope.locals.extend(task.inputs.iter().map(|(name, _)| name.clone()));

@@ -5,12 +5,13 @@ mod pins;
 mod wiring;
 
 pub use field::{Field, Group};
+pub(crate) use pins::LONGEST_SEQUENCE;
 pub use pins::{Pin, PinKind, Pins, fits};
 pub use wiring::{End, Wire, WireFault, Wiring};
 
 use crate::Project;
 use crate::assets::{Asset, Graph, HostTask, NameKind, SubGraph, ValueKind};
-use crate::formula::{Place, Scope};
+use crate::formula::Scope;
 use crate::names::{Names, same_name};
 
 /// The entries of an ability's graph.
@@ -74,8 +75,6 @@ impl<'a> Setting<'a> {
 
     /// What its formulas can name. A `Formula` node adds its `inputs` to the end of the locals.
     pub fn scope(&self) -> Scope {
-        let mut scope = Scope::new(Place::Ability);
-        scope.locals.extend(self.variables().map(|(name, _)| name.to_owned()));
-        scope
+        Scope::of_graph(self.sub_graph.map_or(&[], |sub| &sub.inputs), self.graph)
     }
 }

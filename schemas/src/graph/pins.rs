@@ -5,7 +5,7 @@ use crate::assets::ValueKind::{Actors, Condition, Handle, Number, Spec, Tag};
 use crate::assets::{NameKind, Node, Pairs, ValueKind};
 
 /// The most pins that a `Sequence` has.
-const LONGEST_SEQUENCE: u32 = 64;
+pub(crate) const LONGEST_SEQUENCE: u32 = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PinKind {

@@ -1,6 +1,9 @@
 //! Renames a thing and every use of it.
 
+mod graphs;
 mod respell;
+
+pub use graphs::{PinList, rename_pin, rename_section};
 
 use crate::assets::{Asset, NameKind, Redirect};
 use crate::formula::Mentioned;
@@ -21,11 +24,14 @@ impl From<crate::store::TooDeep> for Refused {
     }
 }
 
-/// Renames a scenario's actor, a `Let` or a parameter, in the part of an asset below `within`.
+/// Renames a scenario's actor, a `Let`, a parameter or a graph's variable, in the part of an asset below `within`.
+/// With the path of a `Formula` node, it renames that node's input, with its wire.
 pub fn rename_local(asset: &mut Asset, within: &FieldPath, old: &str, new: &str) {
+    let hidden = graphs::settle_formula_inputs(asset, within, old, new);
     let respell = |site: &Site, what: &Mentioned, _: Role, name: &str| {
-        (*what == Mentioned::Local && site.path.starts_with(within) && same_name(name, old))
-            .then(|| new.to_owned())
+        let is_ours =
+            || site.path.starts_with(within) && !hidden.iter().any(|node| site.path.starts_with(node));
+        (*what == Mentioned::Local && same_name(name, old) && is_ours()).then(|| new.to_owned())
     };
     respell_in(asset, &respell);
 }

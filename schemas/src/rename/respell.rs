@@ -78,6 +78,17 @@ pub(super) fn respell_all(
     old: &str,
     respell: impl Fn(&str, &Mentioned, Role, &str) -> Option<String>,
 ) -> Result<Project, Refused> {
+    edit_all(project, old, |path, asset| {
+        respell_in(asset, &|_, what, role, name| respell(path, what, role, name))
+    })
+}
+
+/// Rewrites the files for which `edit` says that it changed something. It refuses if a use of `old` may be unread.
+pub(super) fn edit_all(
+    project: &Project,
+    old: &str,
+    edit: impl Fn(&str, &mut Asset) -> bool,
+) -> Result<Project, Refused> {
     let mut renamed = project.clone();
     for file in project.files() {
         if file.is_opaque() || (file.is_broken() && fold(file.text()).contains(&fold(old))) {
@@ -92,7 +103,7 @@ pub(super) fn respell_all(
                 "{path} has a formula with a mistake at `{field}`, so it cannot be updated; fix it first"
             )));
         }
-        if respell_in(&mut asset, &|_, what, role, name| respell(file.path(), what, role, name)) {
+        if edit(file.path(), &mut asset) {
             replace(&mut renamed, file.path(), asset)?;
         }
     }

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use gasworks_schemas::assets::{
-    ActorTemplate, Asset, AssetKind, AttributeSet, Curve, Effect, Scenario, Settings, TagList,
+    Ability, ActorTemplate, Asset, AssetKind, AttributeSet, Cue, Curve, Effect, Montage, Scenario, Settings,
+    SubGraph, TagList,
 };
 use gasworks_schemas::{AssetFile, SETTINGS_FILE};
 use proptest::prelude::*;
@@ -12,12 +13,24 @@ use proptest::strategy::Union;
 use serde_json::{Value, json};
 
 static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
-    schemars::schema_for!((Settings, TagList, AttributeSet, Curve, Effect, ActorTemplate, Scenario))
-        .to_value()
+    schemars::schema_for!((
+        Settings,
+        TagList,
+        AttributeSet,
+        Curve,
+        Effect,
+        ActorTemplate,
+        Scenario,
+        Ability,
+        SubGraph,
+        Montage,
+        Cue
+    ))
+    .to_value()
 });
 
 /// Each variant of `Asset`, with the type that it holds.
-pub const KINDS: [(&str, &str); 7] = [
+pub const KINDS: [(&str, &str); 11] = [
     ("Settings", "Settings"),
     ("Tags", "TagList"),
     ("Attributes", "AttributeSet"),
@@ -25,6 +38,10 @@ pub const KINDS: [(&str, &str); 7] = [
     ("Effect", "Effect"),
     ("Actor", "ActorTemplate"),
     ("Scenario", "Scenario"),
+    ("Ability", "Ability"),
+    ("Graph", "SubGraph"),
+    ("Montage", "Montage"),
+    ("Cue", "Cue"),
 ];
 
 pub fn path_of(asset: &Asset) -> String {
@@ -47,7 +64,7 @@ enum Shape {
     Record(Vec<(&'static str, Shape, bool)>),
     List(Box<Shape>),
     Map(Box<Shape>),
-    Pair,
+    Pair(Box<Shape>),
     Text,
     Number,
     Whole(u64),
@@ -86,7 +103,7 @@ impl Shape {
             ),
             ("object", None) => Self::Map(Self::of(&schema["additionalProperties"]).into()),
             ("array", _) if schema["items"].is_object() => Self::List(Self::of(&schema["items"]).into()),
-            ("array", _) => Self::Pair,
+            ("array", _) => Self::Pair(Self::of(&schema["prefixItems"][0]).into()),
             ("string", _) => Self::Text,
             ("number", _) => Self::Number,
             ("integer", _) if schema["format"] == "uint64" => Self::Whole(u64::MAX),
@@ -118,7 +135,7 @@ impl Shape {
             Self::Map(value) => {
                 prop::collection::vec((odd_text(), value.any(depth)), 0..3).prop_map(Value::from_iter).boxed()
             }
-            Self::Pair => (awkward_number(), awkward_number()).prop_map(|pair| json!(pair)).boxed(),
+            Self::Pair(half) => (half.any(depth), half.any(depth)).prop_map(|pair| json!(pair)).boxed(),
             Self::Text => odd_text().prop_map(Value::from).boxed(),
             Self::Number => awkward_number().prop_map(Value::from).boxed(),
             Self::Whole(most) => prop_oneof![0..3_u64, Just(*most), 0..*most].prop_map(Value::from).boxed(),
@@ -143,7 +160,7 @@ impl Shape {
             Self::List(_) if depth == 0 => vec![json!([])],
             Self::List(item) => vec![item.fullest(depth - 1).into()],
             Self::Map(value) => value.fullest(depth).into_iter().map(|value| json!({BLANK: value})).collect(),
-            Self::Pair => vec![json!([PLAIN_NUMBER, PLAIN_NUMBER])],
+            Self::Pair(half) => half.fullest(depth).into_iter().map(|half| json!([half, half])).collect(),
             Self::Number => vec![json!(PLAIN_NUMBER)],
             Self::Whole(_) => vec![json!(1)],
         }

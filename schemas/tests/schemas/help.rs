@@ -1,4 +1,4 @@
-use gasworks_schemas::assets::{Action, Step};
+use gasworks_schemas::assets::{Action, Node, Step, Trigger};
 use gasworks_schemas::help::{help, topics};
 
 #[test]
@@ -22,10 +22,12 @@ fn every_type_that_a_field_holds_has_a_topic() {
 }
 
 #[test]
-fn there_is_a_blank_for_every_step_and_action() {
+fn there_is_a_blank_for_every_step_action_node_and_trigger() {
     let steps: Vec<&str> = Step::blanks().iter().map(Step::keyword).collect();
     let actions: Vec<&str> = Action::blanks("a").iter().map(Action::keyword).collect();
-    for (name, mut blanks) in [("Step", steps), ("Action", actions)] {
+    let nodes: Vec<&str> = Node::blanks().iter().map(Node::keyword).collect();
+    let triggers: Vec<&str> = Trigger::blanks().iter().map(Trigger::keyword).collect();
+    for (name, mut blanks) in [("Step", steps), ("Action", actions), ("Node", nodes), ("Trigger", triggers)] {
         let topic = topics().iter().find(|topic| topic.name == name).unwrap();
         let mut choices: Vec<&str> = topic.entries.iter().map(|entry| entry.name.as_str()).collect();
         choices.sort_unstable();
@@ -47,5 +49,10 @@ fn a_field_says_what_it_holds_and_what_unreal_calls_it() {
     assert_eq!(describe("Curve", "keys"), ("list of pair of numbers", true));
     assert_eq!(describe("ScenarioStep", "times"), ("whole number", false));
     assert_eq!(describe("ScenarioStep", "do"), ("Action", true));
+    assert_eq!(describe("Graph", "wires"), ("list of pair of texts", false));
+    assert_eq!(describe("Graph", "layout"), ("map of pair of numbers", false));
+    assert_eq!(describe("Graph", "nodes"), ("map of Node", false));
+    assert_eq!(describe("Cue", "range"), ("pair of numbers", false));
+    assert_eq!(describe("Node.RandomBranch", "weights"), ("list of Formula", true));
     assert_eq!(help("Effect", "grants").unwrap().unreal.as_deref(), Some("Granted Tags"));
 }

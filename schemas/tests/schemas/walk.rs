@@ -24,6 +24,24 @@ const NOT_NAMES: &[&str] = &[
     "/redirects/from",
     // The game's own code knows this one.
     "/Custom/name",
+    "/Cue/resource",
+    "/Montage/slot",
+    "/Cue/colour",
+    "/frames/text",
+    // The names of nodes, pins and sections, which have checks and renames of their own.
+    "/graph/nodes",
+    "/graph/wires",
+    "/graph/layout",
+    "/outputs",
+    "/exits",
+    "/stand_in/exit",
+    "/stand_in/values",
+    "/Call/arguments",
+    "/HostTask/arguments",
+    "/Return/values",
+    "/section",
+    "/sections/name",
+    "/then/Go",
 ];
 
 #[derive(Default)]

@@ -1,0 +1,25 @@
+use super::Report;
+use crate::assets::{Asset, Cue};
+use crate::names::same_name;
+use crate::path::FieldPath;
+
+impl Report<'_> {
+    pub(super) fn cue(&mut self, cue: &Cue) {
+        let mut earlier = self.project.files().take_while(|file| file.path() < self.file.path());
+        let rival = earlier
+            .find(|file| matches!(file.asset(), Some(Asset::Cue(other)) if same_name(&other.tag, &cue.tag)));
+        if let Some(rival) = rival.filter(|_| !cue.tag.is_empty()) {
+            let message = format!("{} also answers `{}`", rival.path(), cue.tag);
+            self.warning(&FieldPath::of("tag"), message, "give each cue a tag of its own");
+        }
+        self.not_negative(&FieldPath::of("linger"), "`linger`", cue.linger);
+        if let Some((low, high)) = cue.range.filter(|(low, high)| low >= high) {
+            let message = format!("a range cannot run from {low} to {high}");
+            self.error(&FieldPath::of("range"), message, "write the smaller number first, like (0, 100)");
+        }
+        if let (Some(colour), None) = (&cue.colour, cue.rgb()) {
+            let hint = "write # and six hexadecimal digits, like #ff8800";
+            self.error(&FieldPath::of("colour"), format!("`{colour}` is not a colour"), hint);
+        }
+    }
+}

@@ -1,0 +1,206 @@
+//! Abilities, their graphs, and what those play.
+//!
+//! The names of nodes, pins and sections mean something only beside another asset, so the walk passes over them.
+
+use std::collections::HashSet;
+
+use super::Walk;
+use crate::assets::{
+    Ability, CommentFrame, Cooldown, Cost, Cue, Graph, HostTask, Montage, NameKind, Node, Notify, Pairs,
+    Section, StandIn, SubGraph, Translation, Trigger, Variable, Window,
+};
+use crate::formula::{Mentioned, Place, Scope};
+use crate::graph::Field;
+use crate::names::fold;
+use crate::references::Role;
+
+impl Walk<'_> {
+    pub(super) fn ability(&mut self, ability: &mut Ability) {
+        let Ability {
+            description: _,
+            tags,
+            instancing: _,
+            retrigger: _,
+            net: _,
+            triggers,
+            cost,
+            cost_effect,
+            cooldown,
+            requires,
+            source_requires,
+            target_requires,
+            grants,
+            blocks,
+            cancels,
+            graph,
+        } = ability;
+        self.site.scope = Scope::of_graph(&[], graph);
+        for (field, tags) in [("tags", tags), ("grants", grants), ("blocks", blocks), ("cancels", cancels)] {
+            self.tags(field, tags);
+        }
+        self.each("triggers", triggers, |walk, trigger| match trigger {
+            Trigger::Event(tag) | Trigger::TagAdded(tag) | Trigger::TagPresent(tag) => {
+                walk.mention(0, &Mentioned::Project(NameKind::Tag), Role::Use, tag);
+            }
+            Trigger::Granted | Trigger::AvatarSwapped => {}
+        });
+        self.each("cost", cost, |walk, Cost { attribute, amount, of: _ }| {
+            walk.name("attribute", NameKind::Attribute, attribute);
+            walk.formula("amount", amount);
+        });
+        self.name("cost_effect", NameKind::Effect, cost_effect.as_mut());
+        self.query("requires", Some(requires));
+        self.query("source_requires", Some(source_requires));
+        self.query("target_requires", Some(target_requires));
+        self.at("graph", |walk| walk.graph(graph));
+        if let Some(Cooldown { seconds, charges, tags, effect }) = cooldown {
+            self.at("cooldown", |walk| {
+                walk.formula("seconds", seconds);
+                walk.tags("tags", tags);
+                walk.name("effect", NameKind::Effect, effect.as_mut());
+                walk.enter(Place::Charges);
+                walk.formula("charges", charges);
+            });
+        }
+    }
+
+    pub(super) fn sub_graph(
+        &mut self,
+        SubGraph { description: _, inputs, outputs: _, graph }: &mut SubGraph,
+    ) {
+        self.site.scope = Scope::of_graph(inputs, graph);
+        self.pairs("inputs", inputs, &Mentioned::Local, Role::Declaration, |_, _| {});
+        self.at("graph", |walk| walk.graph(graph));
+    }
+
+    pub(super) fn host_task(&mut self, task: &mut HostTask) {
+        self.site.scope = Scope::of_host_task(task);
+        let HostTask { name, description: _, inputs, outputs: _, exits: _, stand_in } = task;
+        let StandIn { seconds, exit: _, values } = stand_in;
+        self.mention("name", &Mentioned::Project(NameKind::Task), Role::Declaration, name);
+        self.pairs("inputs", inputs, &Mentioned::Local, Role::Declaration, |_, _| {});
+        self.at("stand_in", |walk| {
+            walk.formula("seconds", seconds);
+            walk.values("values", values, Self::formula_here);
+        });
+    }
+
+    fn values<V>(
+        &mut self,
+        field: &'static str,
+        pairs: &mut Pairs<V>,
+        inside: impl FnMut(&mut Self, &mut V),
+    ) {
+        self.each(field, pairs.iter_mut().map(|(_, value)| value), inside);
+    }
+
+    fn graph(&mut self, Graph { variables, nodes, wires, layout, frames }: &mut Graph) {
+        self.each("variables", variables, |walk, Variable { name, holds: _, value }| {
+            walk.mention("name", &Mentioned::Local, Role::Declaration, name);
+            walk.number("value", *value);
+        });
+        let wired: HashSet<String> = wires.iter().map(|(_, to)| fold(to)).collect();
+        self.each("nodes", nodes.iter_mut(), |walk, (name, node)| {
+            walk.node(node, |pin| wired.contains(&fold(&format!("{name}.{pin}"))));
+        });
+        self.values("layout", layout, |walk, (x, y)| {
+            walk.number(0, *x);
+            walk.number(1, *y);
+        });
+        self.each("frames", frames, |walk, CommentFrame { text: _, at, size }| {
+            walk.point("at", *at);
+            walk.point("size", *size);
+        });
+    }
+
+    fn node(&mut self, node: &mut Node, is_wired: impl Fn(&str) -> bool) {
+        let shared = self.site.scope.locals.len();
+        for (field, value) in node.fields() {
+            match value {
+                Field::Number(formula) | Field::Condition(formula) | Field::Expression(formula) => {
+                    self.formula(field, formula);
+                }
+                Field::OptionalNumber(formula) | Field::SortKey(formula) => {
+                    self.formula(field, formula.as_mut())
+                }
+                Field::Weights(weights) => self.each(field, weights, Self::formula_here),
+                Field::Arguments(arguments) => self.values(field, arguments, Self::formula_here),
+                Field::Inputs(inputs) => {
+                    self.site.scope.locals.extend(inputs.iter().cloned());
+                    self.list(field, &Mentioned::Local, Role::Declaration, inputs);
+                }
+                Field::Name(kind, name) | Field::OptionalName(kind, Some(name)) => {
+                    if !(kind == NameKind::Tag && name.is_empty() && is_wired(field)) {
+                        self.name(field, kind, name);
+                    }
+                }
+                Field::Tags(tags) => self.tags(field, tags),
+                Field::Variable(name) => self.mention(field, &Mentioned::Local, Role::Use, name),
+                Field::Query(query) => self.query(field, Some(query)),
+                Field::OptionalName(_, None)
+                | Field::Section(_)
+                | Field::Whom(_)
+                | Field::Flag(_)
+                | Field::Count(_)
+                | Field::Shape(_)
+                | Field::Confirmation(_)
+                | Field::Comparison(_)
+                | Field::CooldownChange(_) => {}
+            }
+        }
+        self.site.scope.locals.truncate(shared);
+    }
+
+    pub(super) fn montage(&mut self, montage: &mut Montage) {
+        let Montage { description: _, length, slot: _, blend_out, sections, notifies, windows } = montage;
+        self.number("length", *length);
+        self.number("blend_out", *blend_out);
+        self.each("sections", sections, |walk, Section { name: _, start, then: _ }| {
+            walk.number("start", *start)
+        });
+        self.each("notifies", notifies, |walk, Notify { at, event, magnitude }| {
+            walk.number("at", *at);
+            walk.name("event", NameKind::Tag, event);
+            walk.number("magnitude", *magnitude);
+        });
+        self.each("windows", windows, |walk, Window { start, end, on_begin, on_end, grants }| {
+            walk.number("start", *start);
+            walk.number("end", *end);
+            walk.name("on_begin", NameKind::Tag, on_begin.as_mut());
+            walk.name("on_end", NameKind::Tag, on_end.as_mut());
+            walk.tags("grants", grants);
+        });
+    }
+
+    pub(super) fn cue(&mut self, cue: &mut Cue) {
+        let Cue {
+            description: _,
+            tag,
+            kind: _,
+            handles: _,
+            overrides: _,
+            linger,
+            local: _,
+            attribute,
+            range,
+            translations,
+            look: _,
+            colour: _,
+            resource: _,
+        } = cue;
+        self.enter(Place::Cue);
+        self.name("tag", NameKind::Tag, tag);
+        self.number("linger", *linger);
+        self.name("attribute", NameKind::Attribute, attribute.as_mut());
+        self.point("range", *range);
+        self.each(
+            "translations",
+            translations,
+            |walk, Translation { target_requires, source_requires, to }| {
+                walk.query("target_requires", Some(target_requires));
+                walk.query("source_requires", Some(source_requires));
+                walk.name("to", NameKind::Tag, to);
+            },
+        );
+    }
+}

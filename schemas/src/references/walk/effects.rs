@@ -1,0 +1,161 @@
+use super::Walk;
+use crate::assets::{
+    Effect, GrantedAbility, Immunity, Lifetime, Modifier, NameKind, Overflow, Period, StackDuration,
+    Stacking, Step, Without,
+};
+use crate::formula::{Mentioned, Place};
+use crate::references::Role;
+
+impl Walk<'_> {
+    pub(super) fn effect(&mut self, effect: &mut Effect) {
+        let Effect {
+            description: _,
+            parent,
+            tags,
+            grants,
+            without,
+            duration,
+            period,
+            modifiers,
+            stacking,
+            requires,
+            source_requires,
+            ongoing,
+            removed_when,
+            chance,
+            removes,
+            immunities,
+            on_applied,
+            on_expired,
+            on_removed,
+            cues,
+            execution,
+            abilities,
+            blocks,
+            cancels,
+        } = effect;
+        self.name("parent", NameKind::Effect, parent.as_mut());
+        self.tag_lists([tags, grants, removes, cues, blocks, cancels]);
+        let Without { tags, grants, removes, cues, blocks, cancels } = without;
+        self.at("without", |walk| walk.tag_lists([tags, grants, removes, cues, blocks, cancels]));
+        if let Some(Lifetime::Seconds(seconds)) = duration {
+            self.at("duration", |walk| walk.at(0, |walk| walk.formula_here(seconds)));
+        }
+        if let Some(Some(Period { every, on_application: _, on_resume: _ })) = period {
+            self.at("period", |walk| walk.formula("every", every));
+        }
+        self.each("modifiers", modifiers.iter_mut().flatten(), Self::modifier);
+        self.query("requires", requires.as_mut());
+        self.query("source_requires", source_requires.as_mut());
+        self.formula("chance", chance.as_mut());
+        if let Some(Some(stacking)) = stacking {
+            self.at("stacking", |walk| walk.stacking(stacking));
+        }
+        self.each("abilities", abilities.iter_mut().flatten(), |walk, granted| {
+            let GrantedAbility { ability, level, input, on_end: _ } = granted;
+            walk.name("ability", NameKind::Ability, ability);
+            walk.formula("level", level.as_mut());
+            walk.name("input", NameKind::Tag, input.as_mut());
+        });
+        self.enter(Place::Condition);
+        self.query("ongoing", ongoing.as_mut());
+        self.query("removed_when", removed_when.as_mut());
+        self.enter(Place::Encounter);
+        self.each(
+            "immunities",
+            immunities.iter_mut().flatten(),
+            |walk, Immunity { effect_tags, source_tags }| {
+                walk.query("effect_tags", Some(effect_tags));
+                walk.query("source_tags", Some(source_tags));
+            },
+        );
+        self.run("on_applied", Place::Effect, on_applied.as_mut());
+        self.run("on_expired", Place::Effect, on_expired.as_mut());
+        self.run("on_removed", Place::Encounter, on_removed.as_mut());
+        self.run("execution", Place::Effect, execution.as_mut());
+    }
+
+    fn tag_lists(&mut self, lists: [&mut Vec<String>; 6]) {
+        for (field, tags) in ["tags", "grants", "removes", "cues", "blocks", "cancels"].into_iter().zip(lists)
+        {
+            self.tags(field, tags);
+        }
+    }
+
+    fn modifier(&mut self, modifier: &mut Modifier) {
+        let Modifier { attribute, op: _, magnitude, channel, source_requires, target_requires } = modifier;
+        if let Some(channel) = channel {
+            self.mention("channel", &Mentioned::Channel(attribute.clone()), Role::Use, channel);
+        }
+        self.name("attribute", NameKind::Attribute, attribute);
+        self.formula("magnitude", magnitude);
+        self.query("source_requires", Some(source_requires));
+        self.query("target_requires", Some(target_requires));
+    }
+
+    fn stacking(&mut self, stacking: &mut Stacking) {
+        let Stacking { by: _, limit, duration, period: _, expiry: _, spec: _, scale: _, overflow } = stacking;
+        let Overflow { steps, then: _ } = overflow;
+        self.formula("limit", limit.as_mut());
+        if let StackDuration::Pandemic(share) = duration {
+            self.at("duration", |walk| walk.number(0, *share));
+        }
+        self.at("overflow", |walk| walk.run("steps", Place::Effect, Some(steps)));
+    }
+
+    /// One list of steps, whose `Let` names last to its end.
+    pub(super) fn run(&mut self, field: &'static str, place: Place, steps: Option<&mut Vec<Step>>) {
+        self.enter(place);
+        self.each(field, steps.into_iter().flatten(), Self::step);
+    }
+
+    fn step(&mut self, step: &mut Step) {
+        self.visitor.step(&self.site, step);
+        match step {
+            Step::Let { name, value } => {
+                self.formula("value", value);
+                self.site.scope.declare(name);
+                self.mention("name", &Mentioned::Local, Role::Declaration, name);
+            }
+            Step::Set { name, value } => {
+                self.mention("name", &Mentioned::Local, Role::Use, name);
+                self.formula("value", value);
+            }
+            Step::If { condition, then, otherwise } => {
+                self.formula("condition", condition);
+                self.each("then", then, Self::step);
+                self.each("otherwise", otherwise, Self::step);
+            }
+            Step::Modify { on: _, from: _, attribute, op: _, magnitude } => {
+                self.name("attribute", NameKind::Attribute, attribute);
+                self.formula("magnitude", magnitude);
+            }
+            Step::SetContext { field, value } => {
+                self.name("field", NameKind::Context, field);
+                self.formula("value", value);
+            }
+            Step::Apply { effect, on: _, from: _, level, stacks, caller } => {
+                self.name("effect", NameKind::Effect, effect);
+                self.formula("level", level.as_mut());
+                self.formula("stacks", stacks);
+                self.formulas_by("caller", NameKind::Tag, caller);
+            }
+            Step::Remove { effect, tags, on: _, from: _, most, stacks } => {
+                self.name("effect", NameKind::Effect, effect.as_mut());
+                self.tags("tags", tags);
+                self.formula("most", most.as_mut());
+                self.formula("stacks", stacks.as_mut());
+            }
+            Step::RemoveSelf { stacks } => self.formula("stacks", stacks.as_mut()),
+            Step::Send { event, on: _, from: _, magnitude } => {
+                self.name("event", NameKind::Tag, event);
+                self.formula("magnitude", magnitude);
+            }
+            Step::Cue { cue, on: _, magnitude } => {
+                self.name("cue", NameKind::Tag, cue);
+                self.formula("magnitude", magnitude);
+            }
+            Step::Custom { name: _, arguments } => self.each("arguments", arguments, Self::formula_here),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+use super::Walk;
+use crate::assets::{
+    Action, ActorTemplate, HeldAbility, NameKind, Pairs, Participant, Scenario, ScenarioStep,
+    StartingAbility, StartingEffect,
+};
+use crate::formula::{Mentioned, Scope};
+use crate::references::Role;
+
+impl Walk<'_> {
+    pub(super) fn template(&mut self, template: &mut ActorTemplate) {
+        let ActorTemplate { description: _, sets, values, tags, effects, abilities, lends } = template;
+        self.loadout(sets, values, tags, effects);
+        for (field, grants) in [("abilities", abilities), ("lends", lends)] {
+            self.each(field, grants, |walk, StartingAbility { ability, level, input }| {
+                walk.grant(ability, *level, input);
+            });
+        }
+    }
+
+    fn grant(&mut self, ability: &mut String, level: f64, input: &mut Option<String>) {
+        self.name("ability", NameKind::Ability, ability);
+        self.number("level", level);
+        self.name("input", NameKind::Tag, input.as_mut());
+    }
+
+    fn loadout(
+        &mut self,
+        sets: &mut [String],
+        values: &mut Pairs<f64>,
+        tags: &mut [String],
+        effects: &mut [StartingEffect],
+    ) {
+        self.list("sets", &Mentioned::Project(NameKind::Set), Role::Use, sets);
+        self.pairs("values", values, &Mentioned::Project(NameKind::Attribute), Role::Use, |walk, value| {
+            walk.visitor.number(&walk.site, *value);
+        });
+        self.tags("tags", tags);
+        self.each("effects", effects, |walk, StartingEffect { effect, level }| {
+            walk.name("effect", NameKind::Effect, effect);
+            walk.number("level", *level);
+        });
+    }
+
+    pub(super) fn scenario(&mut self, scenario: &mut Scenario) {
+        self.site.scope = Scope::of_scenario(scenario);
+        let Scenario { description: _, duration, seed: _, actors, steps } = scenario;
+        self.number("duration", *duration);
+        self.pairs("actors", actors, &Mentioned::Local, Role::Declaration, |walk, participant| {
+            let Participant { template, sets, values, tags, effects, abilities, items, position } =
+                participant;
+            walk.name("template", NameKind::Actor, template.as_mut());
+            walk.loadout(sets, values, tags, effects);
+            walk.each("abilities", abilities, |walk, HeldAbility { ability, level, input, item }| {
+                walk.grant(ability, *level, input);
+                walk.participant("item", item.as_mut());
+            });
+            walk.list("items", &Mentioned::Local, Role::Use, items);
+            walk.point("position", *position);
+        });
+        self.each("steps", steps, |walk, ScenarioStep { at, action, every, times: _ }| {
+            walk.number("at", *at);
+            walk.at("do", |walk| walk.action(action));
+            if let Some(every) = every {
+                walk.number("every", *every);
+            }
+        });
+    }
+
+    fn participant<'n>(&mut self, field: &'static str, name: impl Into<Option<&'n mut String>>) {
+        if let Some(name) = name.into() {
+            self.mention(field, &Mentioned::Local, Role::Use, name);
+        }
+    }
+
+    fn aim(&mut self, target: &mut Option<String>, point: Option<(f64, f64)>) {
+        self.participant("target", target.as_mut());
+        self.point("point", point);
+    }
+
+    fn button(
+        &mut self,
+        input: &mut Option<String>,
+        ability: &mut Option<String>,
+        item: &mut Option<String>,
+    ) {
+        self.name("input", NameKind::Tag, input.as_mut());
+        self.name("ability", NameKind::Ability, ability.as_mut());
+        self.participant("item", item.as_mut());
+    }
+
+    fn action(&mut self, action: &mut Action) {
+        match action {
+            Action::Apply { effect, source, target, level, stacks, caller, context } => {
+                self.name("effect", NameKind::Effect, effect);
+                self.participant("source", source.as_mut());
+                self.participant("target", target);
+                self.formula("level", level);
+                self.formula("stacks", stacks);
+                self.formulas_by("caller", NameKind::Tag, caller);
+                self.formulas_by("context", NameKind::Context, context);
+            }
+            Action::Remove { effect, target, stacks } => {
+                self.name("effect", NameKind::Effect, effect);
+                self.participant("target", target);
+                self.formula("stacks", stacks.as_mut());
+            }
+            Action::AddTag { actor, tag } | Action::RemoveTag { actor, tag } => {
+                self.participant("actor", actor);
+                self.name("tag", NameKind::Tag, tag);
+            }
+            Action::SetBase { actor, attribute, value } => {
+                self.participant("actor", actor);
+                self.name("attribute", NameKind::Attribute, attribute);
+                self.formula("value", value);
+            }
+            Action::Despawn { actor } | Action::Decline { actor } | Action::SwapAvatar { actor } => {
+                self.participant("actor", actor)
+            }
+            Action::Expect { value, is, within } => {
+                self.formula("value", value);
+                self.formula("is", is);
+                self.number("within", *within);
+            }
+            Action::Activate { actor, ability, target, point, item } => {
+                self.participant("actor", actor);
+                self.name("ability", NameKind::Ability, ability);
+                self.aim(target, *point);
+                self.participant("item", item.as_mut());
+            }
+            Action::Cancel { actor, ability } | Action::Revoke { actor, ability } => {
+                self.participant("actor", actor);
+                self.name("ability", NameKind::Ability, ability);
+            }
+            Action::Press { actor, input, ability, item, target, point } => {
+                self.participant("actor", actor);
+                self.button(input, ability, item);
+                self.aim(target, *point);
+            }
+            Action::Release { actor, input, ability, item } => {
+                self.participant("actor", actor);
+                self.button(input, ability, item);
+            }
+            Action::Confirm { actor, target, point } | Action::Supply { actor, target, point } => {
+                self.participant("actor", actor);
+                self.aim(target, *point);
+            }
+            Action::Send { actor, event, source, target, magnitude } => {
+                self.participant("actor", actor);
+                self.name("event", NameKind::Tag, event);
+                self.participant("source", source.as_mut());
+                self.participant("target", target.as_mut());
+                self.formula("magnitude", magnitude);
+            }
+            Action::Grant { actor, ability, level, input, item } => {
+                self.participant("actor", actor);
+                self.grant(ability, *level, input);
+                self.participant("item", item.as_mut());
+            }
+            Action::Equip { actor, item } | Action::Unequip { actor, item } => {
+                self.participant("actor", actor);
+                self.participant("item", item);
+            }
+            Action::HandOver { actor, item, to } => {
+                self.participant("actor", actor);
+                self.participant("item", item);
+                self.participant("to", to);
+            }
+            Action::Move { actor, to } => {
+                self.participant("actor", actor);
+                self.point("to", *to);
+            }
+        }
+    }
+}
