@@ -7,6 +7,31 @@ use proptest::test_runner::{Config, RngSeed};
 
 pub const EFFECT: &str = "X.effect.ron";
 
+pub const ABILITY: &str = "X.ability.ron";
+
+/// Things for a graph to name.
+pub const PARTS: &[(&str, &str)] = &[
+    (
+        "gasworks.ron",
+        r#"(format: 1, tasks: [(name: "Leap", inputs: {"far": Number}, outputs: {"flown": Number}, exits: ["landed", "fell"],
+            stand_in: (seconds: "far / 10", exit: "fell", values: {"flown": "far"}))])"#,
+    ),
+    (
+        "Swing.montage.ron",
+        r#"(length: 2, sections: [(name: "Wind", start: 0), (name: "Hold", start: 1, then: Go("Hold"))])"#,
+    ),
+    (
+        "Double.graph.ron",
+        r#"(inputs: {"amount": Number, "who": Actors}, outputs: {"twice": Number}, graph: (
+            nodes: {"back": Return(values: {"twice": "amount * 2"})},
+            wires: [("called", "back"), ("called.amount", "back.twice")]))"#,
+    ),
+    (
+        "Pause.graph.ron",
+        r#"(graph: (nodes: {"wait": WaitDelay(), "back": Return()}, wires: [("called", "wait"), ("wait", "back")]))"#,
+    ),
+];
+
 const BASE: &[(&str, &str)] = &[
     (
         "gasworks.ron",
@@ -69,6 +94,12 @@ pub fn formatted(path: &str, text: &str) -> String {
 /// `marked` is a file's text with `§` before each place at fault, and `expected` what is said at each.
 #[track_caller]
 pub fn assert_reports(path: &str, marked: &str, expected: &[&str]) {
+    assert_reports_beside(&[], path, marked, expected);
+}
+
+/// As [`assert_reports`], in a project that also has `others`.
+#[track_caller]
+pub fn assert_reports_beside(others: &[(&str, &str)], path: &str, marked: &str, expected: &[&str]) {
     assert_eq!(marked.matches('§').count(), expected.len(), "one mark for each problem");
     let places = marked.match_indices('§').map(|(at, _)| {
         let before = marked[..at].replace(['§', '\u{feff}'], "");
@@ -78,7 +109,7 @@ pub fn assert_reports(path: &str, marked: &str, expected: &[&str]) {
         .zip(expected)
         .map(|((line, column), said)| format!("{path}:{line}:{column}: {said}"))
         .collect();
-    let mut found = problems(&project(&[(path, &marked.replace('§', ""))]));
+    let mut found = problems(&project(&[others, &[(path, &marked.replace('§', ""))]].concat()));
     found.retain(|problem| problem.starts_with(path));
     assert_eq!(found, expected);
 }

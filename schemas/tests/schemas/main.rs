@@ -1,6 +1,7 @@
 //! What a designer can say, tested through the crate's API. `--all-features` adds the tests that take their
 //! assets from the help's schema.
 
+mod abilities;
 mod check;
 mod comments;
 mod fixture;
@@ -8,6 +9,9 @@ mod folder;
 mod formulas;
 #[cfg(feature = "help")]
 mod generated;
+mod graph_files;
+mod graph_renaming;
+mod graphs;
 #[cfg(feature = "help")]
 mod help;
 mod printing;
