@@ -51,6 +51,7 @@ pub use tags::TagList;
 /// The contents of one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
+#[expect(clippy::large_enum_variant, reason = "a project keeps each asset behind a pointer already")]
 pub enum Asset {
     /// `gasworks.ron`
     Settings(Settings),
