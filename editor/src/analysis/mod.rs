@@ -1,5 +1,6 @@
 //! What the runtime's events mean to a designer. Nothing here knows a rule: it all reads what the runtime did.
 
+pub mod ability_summary;
 pub mod completion;
 pub mod csv;
 pub mod json;

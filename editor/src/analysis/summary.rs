@@ -6,7 +6,7 @@ use gasworks_schemas::assets::{
     Stacking, Step,
 };
 
-use super::words::{capitalised, listed, number, signed};
+use super::words::{listed, number, signed};
 
 /// Gives a formula's present value, where it has one.
 type Probe<'a> = &'a dyn Fn(&Formula) -> Option<f64>;
@@ -26,10 +26,15 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
     add("applies only if the target ", query(&effect.requires));
     add("applies only if the source ", query(&effect.source_requires));
     add("removes effects tagged ", listed(&effect.removes, "or"));
+    add("cancels abilities tagged ", listed(&effect.cancels, "or"));
     add("on landing it ", steps(&effect.on_applied));
     if !effect.is_instant() {
         add("", effect.stacking().map(stacking).unwrap_or_default());
         add("grants ", listed(&effect.grants, "and"));
+        let abilities: Vec<String> =
+            effect.abilities.iter().flatten().map(|grant| grant.ability.clone()).collect();
+        add("lets the target use ", listed(&abilities, "and"));
+        add("blocks abilities tagged ", listed(&effect.blocks, "or"));
         add("works only while the target ", query(&effect.ongoing));
         add("ends when the target ", query(&effect.removed_when));
         let immunities = effect.immunities.iter().flatten().map(|immunity| {
@@ -44,10 +49,10 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
         add("when time runs out it ", steps(&effect.on_expired));
         add("if removed early it ", steps(&effect.on_removed));
     }
-    sentences.iter().map(|sentence| capitalised(sentence) + ".").collect::<Vec<_>>().join(" ")
+    super::words::sentences(sentences)
 }
 
-fn value(formula: &Formula) -> String {
+pub(super) fn value(formula: &Formula) -> String {
     formula.as_number().map_or_else(|| format!("({formula})"), number)
 }
 

@@ -40,6 +40,12 @@ pub fn capitalised(text: &str) -> String {
     chars.next().map(|first| first.to_uppercase().chain(chars).collect()).unwrap_or_default()
 }
 
+/// Each part that says anything, with a capital and a full stop.
+pub fn sentences(parts: impl IntoIterator<Item = String>) -> String {
+    let said = parts.into_iter().filter(|part| !part.is_empty());
+    said.map(|part| capitalised(&part) + ".").collect::<Vec<_>>().join(" ")
+}
+
 /// A step of 1, 2 or 5 times a power of ten, at least as large as `rough`.
 pub fn round_step(rough: f64) -> f64 {
     let power = 10f64.powf(rough.max(1e-9).log10().floor());

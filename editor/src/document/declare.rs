@@ -1,6 +1,6 @@
 //! Edits that find the right file by themselves: declaring what a picker did not find, and the tag tree's.
 
-use gasworks_schemas::assets::{Asset, AssetKind, Attribute, CustomFunction, NameKind};
+use gasworks_schemas::assets::{Asset, AssetKind, Attribute, CustomFunction, HostTask, NameKind};
 use gasworks_schemas::names::{Names, is_within, name_problem, same_name};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
@@ -68,6 +68,9 @@ pub(super) fn declare(project: &mut Project, kind: NameKind, name: &str, home: &
         }
         Asset::Attributes(set) => name.clone_into(&mut set.attributes.push_mut(Attribute::default()).name),
         Asset::Settings(settings) if kind == NameKind::Context => settings.context.push(name.to_owned()),
+        Asset::Settings(settings) if kind == NameKind::Task => {
+            name.clone_into(&mut settings.tasks.push_mut(HostTask::default()).name)
+        }
         Asset::Settings(settings) => {
             name.clone_into(&mut settings.functions.push_mut(CustomFunction::default()).name)
         }

@@ -34,6 +34,10 @@ pub struct Palette {
     pub curve: Color32,
     pub actor: Color32,
     pub scenario: Color32,
+    pub ability: Color32,
+    pub graph: Color32,
+    pub montage: Color32,
+    pub cue: Color32,
 }
 
 const fn rgb(hex: u32) -> Color32 {
@@ -61,6 +65,10 @@ const DARK: Palette = Palette {
     curve: rgb(0xc79bff),
     actor: rgb(0xff8fbd),
     scenario: rgb(0x55d3d9),
+    ability: rgb(0xf5d565),
+    graph: rgb(0x9aa5ff),
+    montage: rgb(0xb4dc64),
+    cue: rgb(0xf08cf0),
 };
 
 const LIGHT: Palette = Palette {
@@ -84,6 +92,10 @@ const LIGHT: Palette = Palette {
     curve: rgb(0x7a3fd0),
     actor: rgb(0xbb2d6e),
     scenario: rgb(0x087880),
+    ability: rgb(0x856a00),
+    graph: rgb(0x4450c8),
+    montage: rgb(0x547508),
+    cue: rgb(0xa62ba6),
 };
 
 pub fn palette(ui: &Ui) -> &'static Palette {
@@ -100,6 +112,10 @@ impl Palette {
             AssetKind::Curve => (icons::CHART_LINE_UP, self.curve),
             AssetKind::Actor => (icons::USER, self.actor),
             AssetKind::Scenario => (icons::FILM_SLATE, self.scenario),
+            AssetKind::Ability => (icons::MAGIC_WAND, self.ability),
+            AssetKind::Graph => (icons::FLOW_ARROW, self.graph),
+            AssetKind::Montage => (icons::PERSON_SIMPLE_RUN, self.montage),
+            AssetKind::Cue => (icons::SPARKLE, self.cue),
             _ => (icons::GEAR, self.weak),
         }
     }

@@ -78,7 +78,7 @@ fn is_empty<T>(list: &Option<Vec<T>>) -> bool {
 }
 
 /// The names of the parts that are in use, if any is.
-fn gist<const N: usize>(parts: [(&str, bool); N]) -> Option<String> {
+pub(super) fn gist<const N: usize>(parts: [(&str, bool); N]) -> Option<String> {
     let used: Vec<&str> = parts.into_iter().filter(|(_, is_used)| *is_used).map(|(name, _)| name).collect();
     (!used.is_empty()).then(|| used.join(", "))
 }

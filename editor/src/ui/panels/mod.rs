@@ -1,5 +1,6 @@
 //! The panes that list a project, and one panel for each kind of asset.
 
+pub(super) mod ability;
 mod actor;
 mod attributes;
 mod browser;

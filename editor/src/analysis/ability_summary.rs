@@ -1,0 +1,189 @@
+//! Abilities, montages and cues in plain words.
+
+use std::collections::HashSet;
+
+use gasworks_schemas::assets::{
+    Ability, AfterSection, Cooldown, Cue, CueKind, Graph, Look, Montage, Node, Payer, Trigger, Whom,
+};
+use gasworks_schemas::graph::{ACTIVATED, Setting};
+
+use super::summary::{query, value};
+use super::words::{listed, number, sentences};
+
+/// A summary that named every node would be no quicker to read than the graph.
+const MOST_CLAUSES: usize = 6;
+
+/// `opening` and `rest`, or nothing without a `rest`.
+fn clause(opening: &str, rest: String) -> String {
+    if rest.is_empty() { rest } else { format!("{opening}{rest}") }
+}
+
+pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
+    sentences([
+        clause("starts ", triggers(&ability.triggers).unwrap_or_default()),
+        clause("costs ", cost(ability).unwrap_or_default()),
+        ability.cooldown.as_ref().map(cooldown).unwrap_or_default(),
+        clause("only if the owner ", query(&ability.requires)),
+        clause("only if the source ", query(&ability.source_requires)),
+        clause("only if the target ", query(&ability.target_requires)),
+        flow(setting.graph),
+        clause("grants ", listed(&ability.grants, "and")),
+        clause("blocks abilities tagged ", listed(&ability.blocks, "or")),
+        clause("cancels abilities tagged ", listed(&ability.cancels, "or")),
+    ])
+}
+
+pub fn cost(ability: &Ability) -> Option<String> {
+    let costs = ability.cost.iter().map(|cost| {
+        let whose = if cost.of == Payer::Item { " of its item" } else { "" };
+        format!("{} {}{whose}", value(&cost.amount), cost.attribute)
+    });
+    let costs: Vec<String> = costs.chain(ability.cost_effect.clone()).collect();
+    (!costs.is_empty()).then(|| listed(&costs, "and"))
+}
+
+pub fn cooldown(cooldown: &Cooldown) -> String {
+    let mut words = match &cooldown.effect {
+        Some(effect) if cooldown.seconds.as_number() == Some(0.0) => format!("cooldown by {effect}"),
+        _ => format!("{} s cooldown", value(&cooldown.seconds)),
+    };
+    if cooldown.charges.as_number() != Some(1.0) {
+        words += &format!(", with {} charges", value(&cooldown.charges));
+    }
+    words + &clause(", shared by ", listed(&cooldown.tags, "and"))
+}
+
+/// Goes on from "starts …".
+pub fn triggers(triggers: &[Trigger]) -> Option<String> {
+    let words = triggers.iter().map(|trigger| match trigger {
+        Trigger::Event(tag) => format!("on {tag}"),
+        Trigger::TagAdded(tag) => format!("on gaining {tag}"),
+        Trigger::TagPresent(tag) => format!("while the owner has {tag}"),
+        Trigger::Granted => "when granted".to_owned(),
+        _ => "on a new avatar".to_owned(),
+    });
+    (!triggers.is_empty()).then(|| listed(&words.collect::<Vec<_>>(), "or"))
+}
+
+fn node_of(end: &str) -> &str {
+    end.split_once('.').map_or(end, |(node, _)| node)
+}
+
+/// Follows the wires from `activated`, depth first as they run, and leaves out what happens when things go wrong.
+fn flow(graph: &Graph) -> String {
+    const MISHAPS: [&str; 5] = ["failed", "interrupted", "cancelled", "declined", "missed"];
+    let (mut ahead, mut seen, mut clauses) = (vec![ACTIVATED], HashSet::new(), Vec::new());
+    while let Some(name) = ahead.pop().filter(|_| clauses.len() <= MOST_CLAUSES) {
+        if !seen.insert(name) {
+            continue;
+        }
+        let node = graph.nodes.iter().find(|(other, _)| other == name).map(|(_, node)| node);
+        clauses.extend(node.and_then(|node| deed(node, is_wired(graph, name, "targets"))));
+        let leaves = |(from, to): &&(String, String)| {
+            let is_mishap = from.split_once('.').is_some_and(|(_, pin)| MISHAPS.contains(&pin));
+            // Flow goes into a node's first pin, which a wire need not name.
+            node_of(from) == name && !is_mishap && !to.contains('.')
+        };
+        ahead.extend(graph.wires.iter().filter(leaves).rev().map(|(_, to)| to.as_str()));
+    }
+    if let Some(last) = clauses.get_mut(MOST_CLAUSES) {
+        "does more".clone_into(last);
+    }
+    if clauses.is_empty() { "does nothing yet".to_owned() } else { clauses.join(", then ") }
+}
+
+fn is_wired(graph: &Graph, node: &str, pin: &str) -> bool {
+    graph.wires.iter().any(|(_, to)| to.split_once('.') == Some((node, pin)))
+}
+
+/// What a player would notice of a node. Bookkeeping gives nothing.
+fn deed(node: &Node, has_wired_targets: bool) -> Option<String> {
+    let whom = |whom: &Whom| match whom {
+        _ if has_wired_targets => "those found",
+        Whom::Owner => "the owner",
+        Whom::Item => "the item",
+        Whom::Instigator => "the instigator",
+        _ => "the target",
+    };
+    let or = |name: &Option<String>, otherwise: &str| name.clone().unwrap_or_else(|| otherwise.to_owned());
+    Some(match node {
+        Node::ApplyEffect { effect, to, until_ended, .. } => {
+            format!("applies {effect} to {}{}", whom(to), if *until_ended { " while it runs" } else { "" })
+        }
+        Node::MakeSpec { effect, .. } => format!("readies {effect}"),
+        Node::ApplySpec { to, .. } => format!("applies it to {}", whom(to)),
+        Node::RemoveEffect { effect, from, .. } => {
+            format!("removes {} from {}", or(effect, "effects"), whom(from))
+        }
+        Node::AddTag { tag, to, .. } => format!("gives {} {tag}", whom(to)),
+        Node::RemoveTag { tag, from, .. } => format!("takes {tag} from {}", whom(from)),
+        Node::SendEvent { event, .. } => format!("sends {event}"),
+        Node::ActivateAbility { ability, .. } => format!("starts {}", or(ability, "another ability")),
+        Node::CancelAbility { ability, .. } => format!("cancels {}", or(ability, "other abilities")),
+        Node::ChangeCooldown { .. } => "changes a cooldown".to_owned(),
+        Node::Call { graph, .. } => format!("runs {graph}"),
+        Node::HostTask { task, .. } => format!("waits for the game's {task}"),
+        Node::PlayMontage { montage, .. } => format!("plays {montage}"),
+        Node::WaitDelay { seconds, .. } => format!("waits {} s", value(seconds)),
+        Node::WaitTargetData { .. } => "finds targets".to_owned(),
+        Node::WaitEvent { event, .. } => format!("waits for {event}"),
+        Node::WaitTagAdded { tag, .. } => format!("waits for {tag}"),
+        Node::WaitTagRemoved { tag, .. } => format!("waits for {tag} to go"),
+        Node::WaitAttributeChange { attribute, .. } | Node::WaitAttributeThreshold { attribute, .. } => {
+            format!("watches {attribute}")
+        }
+        Node::WaitEffectApplied { effect, .. }
+        | Node::WaitEffectRemoved { effect, .. }
+        | Node::WaitStackChange { effect, .. } => format!("watches {}", or(effect, "an effect")),
+        Node::WaitAbilityActivated { ability, .. } | Node::WaitAbilityCommitted { ability, .. } => {
+            format!("waits for {}", or(ability, "another ability"))
+        }
+        Node::WaitInputPress { .. } => "waits for another press".to_owned(),
+        Node::WaitInputRelease { .. } => "waits for the button's release".to_owned(),
+        Node::WaitConfirm { .. } => "waits for the player to confirm".to_owned(),
+        Node::RepeatEvery { seconds, .. } => format!("repeats every {} s", value(seconds)),
+        Node::LaunchProjectile { .. } => "launches a projectile".to_owned(),
+        _ => return None,
+    })
+}
+
+pub fn montage(montage: &Montage) -> String {
+    let sections = montage.sections.iter().map(|section| match &section.then {
+        AfterSection::Go(next) if *next == section.name => format!("{} (loops)", section.name),
+        AfterSection::Go(next) => format!("{} (then {next})", section.name),
+        AfterSection::Stop => format!("{} (then stops)", section.name),
+        _ => section.name.clone(),
+    });
+    let notifies =
+        montage.notifies.iter().map(|notify| format!("{} at {} s", notify.event, number(notify.at)));
+    let windows = montage.windows.iter().map(|window| {
+        let tags = clause(" with ", listed(&window.grants, "and"));
+        format!("from {} to {} s{tags}", number(window.start), number(window.end))
+    });
+    let blend_out = (montage.blend_out > 0.0)
+        .then(|| format!("blends out over the last {} s", number(montage.blend_out)));
+    sentences([
+        format!("lasts {} s{}", number(montage.length), clause(" in the slot ", montage.slot.clone())),
+        clause("sections: ", listed(&sections.collect::<Vec<_>>(), "and")),
+        clause("sends ", listed(&notifies.collect::<Vec<_>>(), "and")),
+        clause("opens a window ", listed(&windows.collect::<Vec<_>>(), "and")),
+        blend_out.unwrap_or_default(),
+    ])
+}
+
+pub fn cue(cue: &Cue) -> String {
+    let look = match cue.look {
+        Look::Number => "a floating number",
+        Look::Aura => "an aura",
+        _ => "a flash",
+    };
+    let tag = if cue.tag.is_empty() { "no tag yet" } else { &cue.tag };
+    let span = if cue.kind == CueKind::Looping { "for as long as it is on" } else { "once" };
+    let translations = cue.translations.iter().map(|translation| translation.to.clone()).collect::<Vec<_>>();
+    sentences([
+        format!("answers {tag} with {look}, {span}"),
+        if cue.linger > 0.0 { format!("lingers for {} s", number(cue.linger)) } else { String::new() },
+        if cue.overrides { "silences the cues above it" } else { "" }.to_owned(),
+        clause("may turn into ", listed(&translations, "or")),
+    ])
+}

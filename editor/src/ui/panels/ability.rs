@@ -1,0 +1,161 @@
+//! An ability's details: everything but its graph.
+
+use egui::Ui;
+use gasworks_schemas::assets::{Ability, Cooldown, Cost, Instancing, NameKind, NetPolicy, Payer, Trigger};
+use gasworks_schemas::formula::{Place, Scope};
+use gasworks_schemas::graph::Setting;
+
+use super::effect::gist;
+use super::query;
+use crate::analysis::ability_summary;
+use crate::ui::theme::{icons, palette};
+use crate::ui::widgets::{Form, banner};
+
+const ABILITY: &str = "Ability";
+
+pub(in crate::ui) fn details(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
+    let (project, names) = (form.document.project(), form.names());
+    let setting = Setting { project, names, graph: &ability.graph, sub_graph: None };
+    let (scope, words) = (setting.scope(), ability_summary::ability(ability, setting));
+    form.description(ui, &mut ability.description);
+    banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &words, None);
+    form.within(scope, |form| {
+        cost(form, ui, ability);
+        cooldown(form, ui, &mut ability.cooldown);
+        tags(form, ui, ability);
+        triggers(form, ui, &mut ability.triggers);
+        conditions(form, ui, ability);
+        policies(form, ui, ability);
+    });
+}
+
+fn cost(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
+    form.section(ui, "Cost", &["cost", "cost_effect"], ability_summary::cost(ability), |form, ui| {
+        form.at("cost", |form| {
+            form.list(ui, &mut ability.cost, |form, ui, cost| {
+                ui.horizontal_wrapped(|ui| {
+                    form.at("attribute", |form| {
+                        form.name_in(ui, 116.0, NameKind::Attribute, &mut cost.attribute)
+                    });
+                    let payers = [(Payer::Owner, "of owner"), (Payer::Item, "of item")];
+                    form.at("of", |form| form.choice(ui, "Payer", &mut cost.of, &payers, 0.0));
+                    form.inline(ui, ("Cost", "amount"), "amount", |form, ui| {
+                        form.magnitude(ui, &mut cost.amount)
+                    });
+                });
+            });
+            if let Some(attribute) = form.pick_to_add(ui, NameKind::Attribute, "Cost") {
+                let cost = ability.cost.push_mut(Cost::default());
+                (cost.attribute, cost.amount) = (attribute, 10.0.into());
+            }
+        });
+        form.row(ui, (ABILITY, "cost_effect"), "Cost effect", |form, ui| {
+            form.optional_name(ui, NameKind::Effect, &mut ability.cost_effect, "None")
+        });
+    });
+}
+
+fn cooldown(form: &mut Form<'_>, ui: &mut Ui, cooldown: &mut Option<Cooldown>) {
+    const TOPIC: &str = "Cooldown";
+    form.section(ui, TOPIC, &["cooldown"], cooldown.as_ref().map(ability_summary::cooldown), |form, ui| {
+        form.at("cooldown", |form| {
+            Form::helped(
+                form.switch(ui, "Wait between uses", cooldown, Cooldown::default),
+                ABILITY,
+                "cooldown",
+            );
+            let Some(cooldown) = cooldown else { return };
+            form.row(ui, (TOPIC, "seconds"), "Seconds", |form, ui| form.magnitude(ui, &mut cooldown.seconds));
+            form.within(Scope::new(Place::Charges), |form| {
+                form.row(ui, (TOPIC, "charges"), "Charges", |form, ui| {
+                    form.magnitude(ui, &mut cooldown.charges)
+                })
+            });
+            form.row(ui, (TOPIC, "tags"), "Shared by tag", |form, ui| {
+                form.names_list(ui, NameKind::Tag, &mut cooldown.tags)
+            });
+            form.row(ui, (TOPIC, "effect"), "Cooldown effect", |form, ui| {
+                form.optional_name(ui, NameKind::Effect, &mut cooldown.effect, "None")
+            });
+        });
+    });
+}
+
+fn tags(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
+    let lists = [
+        ("tags", "Is", &mut ability.tags),
+        ("grants", "Grants", &mut ability.grants),
+        ("blocks", "Blocks", &mut ability.blocks),
+        ("cancels", "Cancels", &mut ability.cancels),
+    ];
+    let used: Vec<&str> = lists.iter().flat_map(|(.., tags)| tags.iter().map(String::as_str)).collect();
+    let used = (!used.is_empty()).then(|| used.join(", "));
+    form.section(ui, "Tags", &["tags", "grants", "blocks", "cancels"], used, |form, ui| {
+        for (field, label, tags) in lists {
+            form.row(ui, (ABILITY, field), label, |form, ui| form.names_list(ui, NameKind::Tag, tags));
+        }
+    });
+}
+
+fn triggers(form: &mut Form<'_>, ui: &mut Ui, triggers: &mut Vec<Trigger>) {
+    form.section(ui, "Triggers", &["triggers"], ability_summary::triggers(triggers), |form, ui| {
+        form.at("triggers", |form| {
+            let kinds: Vec<(Trigger, &str)> =
+                Trigger::blanks().into_iter().map(|blank| (blank.clone(), blank.keyword())).collect();
+            form.list(ui, triggers, |form, ui, trigger| {
+                ui.horizontal_wrapped(|ui| {
+                    form.choice(ui, "Trigger", trigger, &kinds, 0.0);
+                    if let Trigger::Event(tag) | Trigger::TagAdded(tag) | Trigger::TagPresent(tag) = trigger {
+                        form.at(0, |form| form.name(ui, NameKind::Tag, tag));
+                    }
+                });
+            });
+            let blanks = || kinds.into_iter().map(|(blank, keyword)| (keyword, blank)).collect();
+            triggers.extend(form.add_one_of(ui, "Trigger", "Trigger", blanks));
+        });
+    });
+}
+
+fn conditions(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
+    let queries = [
+        ("requires", "Owner needs", &mut ability.requires),
+        ("source_requires", "Source needs", &mut ability.source_requires),
+        ("target_requires", "Target needs", &mut ability.target_requires),
+    ];
+    let used = gist(queries.each_ref().map(|(_, label, test)| (*label, !test.is_empty())));
+    form.section(ui, "Conditions", &["requires", "source_requires", "target_requires"], used, |form, ui| {
+        for (field, label, test) in queries {
+            form.block(ui, (ABILITY, field), label, |form, ui| query::show(form, ui, test));
+        }
+    });
+}
+
+fn policies(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
+    let used = gist([
+        ("instancing", ability.instancing != Instancing::default()),
+        ("retrigger", ability.retrigger),
+        ("network", ability.net != NetPolicy::default()),
+    ]);
+    form.section(ui, "Policies", &["instancing", "retrigger", "net"], used, |form, ui| {
+        form.row(ui, (ABILITY, "instancing"), "Instancing", |form, ui| {
+            let options = [
+                (Instancing::PerActor, "One at a time"),
+                (Instancing::PerExecution, "Many at once"),
+                (Instancing::NonInstanced, "Finishes at once"),
+            ];
+            form.choice(ui, "Instancing", &mut ability.instancing, &options, 0.0);
+        });
+        if ability.instancing == Instancing::PerActor || ability.retrigger {
+            form.check_box(ui, (ABILITY, "retrigger"), "A new use restarts it", &mut ability.retrigger);
+        }
+        form.row(ui, (ABILITY, "net"), "Network", |form, ui| {
+            let options = [
+                (NetPolicy::LocalOnly, "Local only"),
+                (NetPolicy::LocalPredicted, "Local, predicted"),
+                (NetPolicy::ServerOnly, "Server only"),
+                (NetPolicy::ServerInitiated, "Server initiated"),
+            ];
+            form.choice(ui, "NetPolicy", &mut ability.net, &options, 0.0);
+        });
+    });
+}
