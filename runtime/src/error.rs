@@ -1,4 +1,4 @@
-use crate::{Diagnostic, Refusal};
+use crate::{Denial, Diagnostic, Refusal};
 
 /// Why a call did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -28,6 +28,21 @@ pub enum Error {
     /// The effect's own rules refused the application.
     #[error("refused: {0}")]
     Refused(Refusal),
+    /// The ability's own rules did not let it start.
+    #[error("denied: {0}")]
+    Denied(Denial),
+    /// The grant has been taken away.
+    #[error("this grant is gone")]
+    NoSuchGrant,
+    /// The actor has 4,096 grants already.
+    #[error("this actor has too many grants")]
+    TooManyGrants,
+    /// The task has ended, or is not waiting for this.
+    #[error("no task is waiting for this")]
+    NoSuchTask,
+    /// The projectile has ended.
+    #[error("this projectile is no longer in flight")]
+    NoSuchProjectile,
     /// A batch cannot move time, and a replay can touch only its own actor; neither can swap the library.
     #[error("this call is not allowed inside a batch or a replay")]
     NotNow,

@@ -91,6 +91,9 @@ pub struct ActorId {
 }
 
 impl ActorId {
+    /// The target of an activation that has none. Serials start at 1, so it names no actor.
+    pub(crate) const NOBODY: Self = Self { serial: 0, slot: 0 };
+
     /// The id as a number, for a game to keep in its own saves.
     pub fn to_bits(self) -> u64 {
         u64::from(self.serial) << 32 | u64::from(self.slot)
@@ -102,26 +105,58 @@ impl ActorId {
     }
 }
 
-/// One active effect on one actor. Handles are never reused, and survive a save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct EffectHandle {
-    pub(crate) actor: ActorId,
-    pub(crate) serial: u64,
+macro_rules! handles {
+    ($($(#[$doc:meta])* $handle:ident,)*) => {$(
+        $(#[$doc])*
+        /// Handles are never reused, and survive a save.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub struct $handle {
+            pub(crate) actor: ActorId,
+            pub(crate) serial: u64,
+        }
+
+        impl $handle {
+            /// The actor that it belongs to.
+            pub fn actor(self) -> ActorId {
+                self.actor
+            }
+
+            /// The handle as numbers, for a game to keep in its own saves.
+            pub fn to_bits(self) -> [u64; 2] {
+                [self.actor.to_bits(), self.serial]
+            }
+
+            /// The reverse of [`to_bits`](Self::to_bits). Any numbers are safe: wrong ones name nothing.
+            pub fn from_bits([actor, serial]: [u64; 2]) -> Self {
+                Self { actor: ActorId::from_bits(actor), serial }
+            }
+        }
+    )*};
 }
 
-impl EffectHandle {
-    /// The actor that has the effect.
-    pub fn actor(self) -> ActorId {
-        self.actor
-    }
+handles! {
+    /// One active effect on one actor.
+    EffectHandle,
+    /// One ability that one actor has been given.
+    GrantHandle,
+    /// One activation of an ability.
+    AbilityHandle,
+    /// One wait of a running ability.
+    TaskHandle,
+    /// One projectile, which belongs to the actor that launched it.
+    ProjectileHandle,
+}
 
-    /// The handle as numbers, for a game to keep in its own saves.
-    pub fn to_bits(self) -> [u64; 2] {
-        [self.actor.to_bits(), self.serial]
-    }
+/// A node of an ability's graph, or of a sub-graph that it calls. [`Library::node`] says which.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct NodeId {
+    pub(crate) ability: AbilityId,
+    pub(crate) index: u32,
+}
 
-    /// The reverse of [`to_bits`](Self::to_bits). Any numbers are safe: wrong ones name no effect.
-    pub fn from_bits([actor, serial]: [u64; 2]) -> Self {
-        Self { actor: ActorId::from_bits(actor), serial }
+impl NodeId {
+    /// The ability that runs it.
+    pub fn ability(self) -> AbilityId {
+        self.ability
     }
 }

@@ -1,4 +1,4 @@
-//! Plays what the Gasworks editor exports: tags, attributes and effects, with no engine, clock or thread.
+//! Plays what the Gasworks editor exports: tags, attributes, effects and abilities, with no engine, clock or thread.
 //!
 //! A [`Library`] holds the compiled content and a [`World`] the actors. A [`Driver`] makes the calls that change a
 //! world, with the game's own code passed in as a [`Host`].
@@ -19,7 +19,9 @@
 //! # }
 //! ```
 
+mod abilities;
 mod attributes;
+mod cues;
 mod effects;
 mod envelope;
 mod error;
@@ -32,14 +34,20 @@ mod tags;
 mod time;
 mod world;
 
+pub use abilities::{
+    AbilityFilter, AbilityInfo, Denial, Grant, GrantInfo, HostTaskCall, MontageEnd, MontageInfo, NetRole,
+    NodeInfo, Payload, PinValue, ProjectileInfo, TargetQuery, Targets, TaskInfo, Unmet, Waiting,
+};
+pub use cues::{CueInfo, CueParameters};
 pub use effects::{Context, EffectFilter, EffectInfo, Hit, Refusal, Spec};
 pub use error::{CompileError, DecodeError, Error};
 #[cfg(feature = "store")]
 pub use gasworks_schemas::LoadError;
+pub use gasworks_schemas::assets::{CooldownChange, Look, Shape};
 pub use gasworks_schemas::{Diagnostic, Project, Severity};
 pub use ids::{
-    AbilityId, ActorId, AttributeId, ContextFieldId, CueId, CurveId, EffectHandle, EffectId, Id, Key,
-    MontageId, SetId, TagId, TemplateId,
+    AbilityHandle, AbilityId, ActorId, AttributeId, ContextFieldId, CueId, CurveId, EffectHandle, EffectId,
+    GrantHandle, Id, Key, MontageId, NodeId, ProjectileHandle, SetId, TagId, TaskHandle, TemplateId,
 };
 pub use library::{FormulaOrigin, Library};
 pub use time::Micros;

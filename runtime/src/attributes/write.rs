@@ -4,6 +4,7 @@ use gasworks_schemas::assets::Op;
 
 use super::slots::Slot;
 use super::{Value, aggregate};
+use crate::abilities::Notice;
 use crate::formula::{Evaluator, Frame};
 use crate::library::Signal;
 use crate::world::{Engine, Nesting};
@@ -147,6 +148,7 @@ impl Engine<'_> {
             self.host.before_change(self.view, &change, &mut self.work.commands);
             self.slot_mut(actor, attribute).into_iter().for_each(|slot| slot.value.current = new.current);
             self.host.after_change(self.view, &change, &mut self.work.commands);
+            self.notify(actor, &Notice::Attribute { attribute, old: old.current, new: new.current }, cause);
         }
         if old.current != new.current || old.base != new.base {
             self.emit_change(actor, attribute, (old, new), cause);
@@ -231,12 +233,13 @@ impl Engine<'_> {
                 amount,
                 context: spec.context.clone(),
             }));
+            engine.work.tally.extend(frame.is_tallied.then_some((actor, attribute, wanted - old_base)));
             engine.write_base(actor, attribute, base, cause);
             engine.settle(cause);
             engine.run_steps(
                 &definition.on_execute,
                 spec,
-                &Frame { cause, other: None, ..*frame },
+                &Frame { cause, other: None, is_tallied: false, ..*frame },
                 &[amount],
             );
             if definition.meta {

@@ -5,6 +5,7 @@ use gasworks_schemas::assets::{OverflowThen, StackDuration, StackPeriod, StackSp
 use super::admit::Terms;
 use super::removal::Selection;
 use super::{ActiveEffect, Refusal, Rhythm, Samples, Spec, Timer};
+use crate::abilities::Notice;
 use crate::formula::{Evaluator, Frame};
 use crate::library::{EffectDef, LifetimeDef, StackingDef};
 use crate::world::{Deferred, Engine, Nesting};
@@ -66,6 +67,7 @@ impl Engine<'_> {
             // A first tick may have set a field, which `on_applied` sees as it would after an instant effect.
             spec.context.clone_from(&active.spec.context);
         }
+        self.reach_abilities(definition, spec, &frame);
         if !definition.removes.is_empty() {
             let selection =
                 Selection { tags: &definition.removes, except: frame.handle, ..Selection::default() };
@@ -73,6 +75,19 @@ impl Engine<'_> {
         }
         self.run_steps(&definition.on_applied, spec, &frame, &[]);
         Ok(frame.handle)
+    }
+
+    /// Cancels what the effect cancels, unless it is inhibited, and tells the tasks that wait for it.
+    fn reach_abilities(&mut self, definition: &EffectDef, spec: &Spec, frame: &Frame) {
+        let is_inhibited = |active: &ActiveEffect| !active.is_on;
+        if !definition.cancels.is_empty()
+            && !frame.handle.and_then(|handle| self.active(handle)).is_some_and(is_inhibited)
+        {
+            self.cancel_tagged(frame.target, &definition.cancels, None, frame.cause);
+        }
+        if self.notify(frame.target, &Notice::Applied(spec, frame.handle), frame.cause) {
+            self.settle(frame.cause);
+        }
     }
 
     /// The event becomes the cause of all that follows.
@@ -125,6 +140,7 @@ impl Engine<'_> {
         (frame.handle, frame.spec_is_kept) = (Some(handle), true);
         self.announce_application(spec, frame, false);
         self.index_effect(handle);
+        self.note_stacks(handle, (0, terms.stacks), false, frame.cause);
         self.sample(handle, frame.cause);
         self.work.agenda.note_switched(handle);
         if !definition.has_conditions() {
@@ -166,6 +182,7 @@ impl Engine<'_> {
         let stamp = state.effects.next_number();
         let Some(active) = state.effects.get_mut(handle.serial) else { return };
         let before = (active.timer.next_end(), active.rhythm.map(|rhythm| rhythm.next_tick()));
+        let old_stacks = active.stacks;
         frame.stacks = if terms.overflows { active.stacks } else { terms.stacks };
         (active.stacks, active.stamp, active.joined_at) = (frame.stacks, stamp, now);
         active.timer.join(now, terms.duration, stacking.duration, spec.stacks, frame.stacks);
@@ -184,6 +201,7 @@ impl Engine<'_> {
             self.replace_spec(handle, spec, frame.cause);
         }
         self.reschedule(handle, before);
+        self.note_stacks(handle, (old_stacks, frame.stacks), false, frame.cause);
         self.sample(handle, frame.cause);
         self.finish_arrival(definition, handle, restarts, frame.cause);
     }

@@ -7,7 +7,7 @@ use super::removal::Ending;
 use crate::formula::Scope;
 use crate::tags::Tested;
 use crate::world::{Deferred, Engine, Phase};
-use crate::{CuePhase, EffectHandle, EventId, EventKind, Interest, Warning};
+use crate::{EffectHandle, EventId, EventKind, Interest, Warning};
 
 /// An effect that is switched this often in one settling stays inhibited.
 const MOST_FLIPS: u8 = 32;
@@ -65,27 +65,24 @@ impl Engine<'_> {
         let Some(active) = self.active_mut(handle) else { return };
         active.flips = 0;
         let (effect, age, is_on) = (active.spec.effect, active.age(handle.actor), active.is_on);
-        let starting = [CuePhase::OnActive, CuePhase::WhileActive];
         match (active.announced_on.replace(is_on), is_on) {
-            (None, true) => self.send_lasting_cues(handle, &starting, cause),
+            (None, true) => self.show_cues(handle, true, cause),
             (Some(false), true) => {
                 let cause =
                     Some(self.emit(Interest::EFFECTS, handle.actor, cause, || EventKind::Resumed {
                         effect,
                         handle,
                     }));
-                self.send_lasting_cues(handle, &starting, cause);
+                self.show_cues(handle, true, cause);
                 self.work.agenda.defer(Deferred::Resume { age, cause });
             }
             (was_on @ (None | Some(true)), false) => {
                 let cause = Some(self.emit(Interest::EFFECTS, handle.actor, cause, || {
                     EventKind::Inhibited { effect, handle }
                 }));
-                self.send_lasting_cues(
-                    handle,
-                    if was_on.is_some() { &[CuePhase::Removed] } else { &[] },
-                    cause,
-                );
+                if was_on.is_some() {
+                    self.show_cues(handle, false, cause);
+                }
             }
             _ => {}
         }
@@ -93,6 +90,16 @@ impl Engine<'_> {
 
     pub(crate) fn resume(&mut self, handle: EffectHandle, cause: Option<EventId>) {
         let (library, now) = (self.library, self.view.now());
+        let definition = self
+            .active(handle)
+            .filter(|active| active.is_on)
+            .and_then(|active| library.effect(active.spec.effect));
+        self.cancel_tagged(
+            handle.actor,
+            definition.map_or(&[], |definition| &definition.cancels),
+            None,
+            cause,
+        );
         let Some(active) = self.active_mut(handle).filter(|active| active.is_on) else { return };
         let period = library.effect(active.spec.effect).and_then(|definition| definition.period.as_ref());
         let Some((policy, rhythm)) = period.map(|period| period.on_resume).zip(active.rhythm) else { return };

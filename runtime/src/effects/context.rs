@@ -1,6 +1,6 @@
 use smallvec::SmallVec;
 
-use crate::{ActorId, ContextFieldId};
+use crate::{AbilityId, ActorId, ContextFieldId, Error, Key, Library};
 
 /// Where something struck.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,6 +29,7 @@ enum Detail {
     Actor(ActorId),
     Hit(Hit),
     Origin([f64; 3]),
+    Ability(AbilityId),
 }
 
 impl Detail {
@@ -40,6 +41,7 @@ impl Detail {
             Self::Actor(_) => 3,
             Self::Hit(_) => 4,
             Self::Origin(_) => 5,
+            Self::Ability(_) => 6,
         }
     }
 }
@@ -88,6 +90,7 @@ impl Context {
         "the game's own id for the thing that it came from": SourceObject(u64), source_object, with_source_object;
         "where it struck": Hit(Hit), hit, with_hit;
         "where it came from": Origin([f64; 3]), origin, with_origin;
+        "the ability that it came from": Ability(AbilityId), ability, with_ability;
     }
 
     /// Other actors that are involved.
@@ -127,9 +130,18 @@ impl Context {
         self.fields.truncate(self.fields.iter().rposition(|value| *value != 0.0).map_or(0, |last| last + 1));
     }
 
-    pub(crate) fn is_finite(&self) -> bool {
+    /// Refuses what a game could have put in that the world must not store.
+    pub(crate) fn validate(&self, library: &Library) -> Result<(), Error> {
+        self.ability().map(|ability| ability.resolve(library)).transpose()?;
+        if self.fields.len() > library.count(gasworks_schemas::assets::NameKind::Context) as usize {
+            return Err(Error::OtherLibrary);
+        }
         let vectors = self.hit().into_iter().flat_map(|hit| [hit.point, hit.normal]).chain(self.origin());
-        vectors.flatten().chain(self.fields.iter().copied()).all(f64::is_finite)
+        if vectors.flatten().chain(self.fields.iter().copied()).all(f64::is_finite) {
+            Ok(())
+        } else {
+            Err(Error::InvalidNumber)
+        }
     }
 
     pub(crate) fn fields(&self) -> &[f64] {

@@ -1,6 +1,7 @@
 //! Executions: an instant effect, or one tick.
 
 use super::Spec;
+use crate::cues::CueCall;
 use crate::formula::{Frame, Scope};
 use crate::library::EffectDef;
 use crate::world::{Engine, Phase};
@@ -8,6 +9,8 @@ use crate::{CuePhase, EffectHandle, EventId, EventKind, Interest};
 
 impl Engine<'_> {
     pub(super) fn execute(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
+        let (tally, frame) =
+            (self.work.tally.len(), &Frame { is_tallied: !definition.cues.is_empty(), ..*frame });
         for modifier in &definition.executed {
             let magnitude = self.evaluate(frame.source, frame.cause, |evaluator| {
                 evaluator.magnitude(definition, modifier, &Scope::new(spec, frame))
@@ -18,8 +21,12 @@ impl Engine<'_> {
         }
         self.run_steps(&definition.execution, spec, frame, &[]);
         for cue in &definition.cues {
-            self.send_cue(*cue, CuePhase::Executed, spec, frame);
+            self.send_cue(
+                &CueCall { tally: Some(tally), ..CueCall::new(*cue, spec, frame) },
+                CuePhase::Executed,
+            );
         }
+        self.work.tally.truncate(tally);
     }
 
     /// A tick that the schedule found due. An inhibited effect loses it, but keeps its rhythm.

@@ -1,11 +1,13 @@
 //! Keeps tags, attributes and the world's indexes in step with an active effect.
 
 use super::{ActiveEffect, Spec};
+use crate::abilities::{Notice, Stir};
+use crate::cues::{CueCall, Holder};
 use crate::formula::{Frame, Scope};
 use crate::library::Signal;
 use crate::tags::TagCounts;
 use crate::world::{Engine, Phase};
-use crate::{CuePhase, EffectHandle, EventId, EventKind, Interest, Micros, TagId};
+use crate::{EffectHandle, EventId, EventKind, Interest, Micros};
 
 /// An effect's next expiry and next tick.
 pub(crate) type Dates = (Option<Micros>, Option<Micros>);
@@ -53,13 +55,12 @@ impl Engine<'_> {
     /// Schedules those of an effect's dates that differ from `before`. The schedule drops outdated ones itself.
     pub(crate) fn reschedule(&mut self, handle: EffectHandle, before: Dates) {
         let Some(active) = self.active(handle) else { return };
-        let age = active.age(handle.actor);
         for (phase, old, new) in [
             (Phase::Expiry, before.0, Phase::Expiry.date(active)),
             (Phase::Tick, before.1, Phase::Tick.date(active)),
         ] {
-            if let Some(at) = new.filter(|_| new != old) {
-                self.schedule.add(at, phase, age, &self.view.actors);
+            if new != old {
+                self.schedule.enter(phase, handle.actor, handle.serial, &self.view.actors);
             }
         }
     }
@@ -98,8 +99,32 @@ impl Engine<'_> {
         active.is_on = on;
         let Some((spec, _)) = self.detach(handle) else { return };
         self.change_grants(handle, &spec, on, cause);
+        self.queue_ability_grants(handle, cause);
         self.work.spares.recycle(spec);
         self.mark_modifiers(handle);
+    }
+
+    fn queue_ability_grants(&mut self, handle: EffectHandle, cause: Option<EventId>) {
+        let definition = self.active(handle).and_then(|active| self.library.effect(active.spec.effect));
+        if definition.is_some_and(|definition| !definition.abilities.is_empty()) {
+            self.stir(handle.actor, Stir::EffectGrants(handle.serial), cause);
+        }
+    }
+
+    /// Tells the tasks that listen to the holder. The caller settles.
+    pub(super) fn note_stacks(
+        &mut self,
+        handle: EffectHandle,
+        (old, new): (u32, u32),
+        expired: bool,
+        cause: Option<EventId>,
+    ) {
+        if !self.watchers.listeners(handle.actor).is_empty()
+            && let Some((spec, _)) = self.detach(handle)
+        {
+            self.notify(handle.actor, &Notice::Stacks { spec: &spec, handle, old, new, expired }, cause);
+            self.work.spares.recycle(spec);
+        }
     }
 
     fn change_grants(&mut self, handle: EffectHandle, spec: &Spec, on: bool, cause: Option<EventId>) {
@@ -120,6 +145,7 @@ impl Engine<'_> {
         let Some(effect) = self.active(handle).map(|active| active.spec.effect) else { return };
         self.mark_modifiers(handle);
         self.queue_conditions(handle);
+        self.queue_ability_grants(handle, self.active(handle).map(|active| active.cause));
         self.signal(handle.actor, Signal::Stacks(effect));
     }
 
@@ -148,6 +174,7 @@ impl Engine<'_> {
     ) {
         let Some(active) = self.active_mut(handle) else { return };
         let before = (Phase::Expiry.date(active), Phase::Tick.date(active));
+        let old_stacks = active.stacks;
         change(active);
         let (effect, level, stacks, ends) =
             (active.spec.effect, active.spec.level, active.stacks, active.timer.last_end());
@@ -160,35 +187,23 @@ impl Engine<'_> {
         }));
         self.reschedule(handle, before);
         self.note_altered(handle);
+        self.note_stacks(handle, (old_stacks, stacks), false, cause);
         self.settle(cause);
     }
 
-    pub(crate) fn send_lasting_cues(
-        &mut self,
-        handle: EffectHandle,
-        phases: &[CuePhase],
-        cause: Option<EventId>,
-    ) {
+    /// Switches a lasting effect's cues on or off.
+    pub(crate) fn show_cues(&mut self, handle: EffectHandle, on: bool, cause: Option<EventId>) {
         let definition = self.active(handle).and_then(|active| self.library.effect(active.spec.effect));
         let Some(definition) = definition.filter(|definition| !definition.cues.is_empty()) else { return };
         let Some((spec, frame)) = self.detach(handle) else { return };
-        for (cue, phase) in
-            definition.cues.iter().flat_map(|cue| phases.iter().map(move |phase| (*cue, *phase)))
-        {
-            self.send_cue(cue, phase, &spec, &Frame { cause, ..frame });
+        for cue in &definition.cues {
+            let call = CueCall::new(*cue, &spec, &Frame { cause, ..frame });
+            if on {
+                self.add_cue(&call, Holder::Effect(handle.serial));
+            } else {
+                self.remove_effect_cue(&call, handle.serial);
+            }
         }
         self.work.spares.recycle(spec);
-    }
-
-    pub(super) fn send_cue(&mut self, tag: TagId, phase: CuePhase, spec: &Spec, frame: &Frame) {
-        let (source, level, stacks) = (frame.source, spec.level, frame.stacks);
-        self.emit(Interest::CUES, frame.target, frame.cause, || EventKind::Cue {
-            tag,
-            phase,
-            source,
-            level,
-            stacks,
-            context: spec.context.clone(),
-        });
     }
 }

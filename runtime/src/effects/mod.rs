@@ -19,6 +19,7 @@ pub(crate) use active::{ActiveEffect, ActiveEffects, Samples};
 pub use admit::Refusal;
 pub use context::{Context, Hit};
 pub use removal::EffectFilter;
+pub(crate) use removal::Selection;
 pub(crate) use rhythm::Rhythm;
 pub(crate) use spares::Spares;
 pub use spec::Spec;

@@ -6,9 +6,7 @@ use super::{ActiveEffect, Spec};
 use crate::formula::Frame;
 use crate::library::Signal;
 use crate::world::{Deferred, Engine};
-use crate::{
-    ActorId, CuePhase, EffectHandle, EffectId, Error, EventId, EventKind, Interest, Key, Library, TagId,
-};
+use crate::{ActorId, EffectHandle, EffectId, Error, EventId, EventKind, Interest, Key, Library, TagId};
 
 /// Which of an actor's active effects to remove. Each condition that is added must hold; with none, all match.
 #[derive(Clone, Debug, Default)]
@@ -198,7 +196,10 @@ impl Engine<'_> {
             stacks,
             expired,
         }));
-        self.send_lasting_cues(handle, if was_shown { &[CuePhase::Removed] } else { &[] }, cause);
+        if was_shown {
+            self.show_cues(handle, false, cause);
+        }
+        self.note_stacks(handle, (stacks, 0), expired, cause);
         self.switch(handle, false, cause);
         self.watch(handle, false);
         let active = self.actor_mut(handle.actor)?.effects.remove(handle.serial)?;

@@ -197,12 +197,10 @@ impl Spec {
         let fits = library
             .effect(self.effect.resolve(library)?)
             .is_none_or(|definition| definition.signature == self.signature);
-        if !fits
-            || self.context.fields().len()
-                > library.count(gasworks_schemas::assets::NameKind::Context) as usize
-        {
+        if !fits {
             return Err(Error::OtherLibrary);
         }
+        self.context.validate(library)?;
         for tag in self.callers.iter().map(|(tag, _)| tag).chain(&self.extra_tags).chain(&self.extra_grants) {
             tag.resolve(library)?;
         }
@@ -212,11 +210,7 @@ impl Spec {
             .chain(&self.duration)
             .chain(&self.period)
             .all(|number| number.is_finite());
-        if is_finite && self.context.is_finite() && self.stacks > 0 {
-            Ok(())
-        } else {
-            Err(Error::InvalidNumber)
-        }
+        if is_finite && self.stacks > 0 { Ok(()) } else { Err(Error::InvalidNumber) }
     }
 
     pub(crate) fn own_tags<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = TagId> {

@@ -6,10 +6,11 @@ use gasworks_schemas::assets::Party;
 
 use super::Spec;
 use super::removal::Selection;
+use crate::cues::CueCall;
 use crate::formula::{Frame, Program, Scope};
 use crate::library::{Instruction, Steps};
 use crate::world::Engine;
-use crate::{ContextFieldId, CuePhase, CustomCall, EventKind, Interest, TagId};
+use crate::{ContextFieldId, CuePhase, CustomCall, EventKind, Interest, Payload, TagId};
 
 impl Engine<'_> {
     /// `given` are the values of the names that exist before the first `Let`.
@@ -106,15 +107,16 @@ impl Engine<'_> {
             Instruction::Send { event, on, from, magnitude } => {
                 let (magnitude, Frame { source, target, .. }) =
                     (self.number(magnitude, spec, frame)?, self.between(frame, *from, *on)?);
-                self.emit(Interest::GAMEPLAY, target, frame.cause, || EventKind::Sent {
-                    tag: *event,
-                    source,
-                    magnitude,
-                    context: spec.context.clone(),
-                });
+                let payload = Payload::at(frame.target).with_instigator(source).with_magnitude(magnitude);
+                self.send_event(target, *event, payload.with_context(spec.context.clone()), frame.cause);
             }
-            Instruction::Cue { cue, on } => {
-                self.send_cue(*cue, CuePhase::Executed, spec, &self.between(frame, Party::Source, *on)?)
+            Instruction::Cue { cue, on, magnitude } => {
+                let (magnitude, frame) =
+                    (self.number(magnitude, spec, frame)?, self.between(frame, Party::Source, *on)?);
+                self.send_cue(
+                    &CueCall::new(*cue, spec, &frame).with_magnitude(magnitude),
+                    CuePhase::Executed,
+                );
             }
             Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
             Instruction::Jump { .. } | Instruction::JumpUnless { .. } => {}

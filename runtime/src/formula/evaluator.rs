@@ -5,7 +5,9 @@ use gasworks_schemas::formula::{Read, Variable, Who};
 
 use super::{Code, Dice, Program, Scope, arithmetic};
 use crate::attributes::{Changes, Resolving};
-use crate::{ActorId, AttributeId, ContextFieldId, CustomCall, EffectId, Host, TagId, View, Warning};
+use crate::{
+    AbilityId, ActorId, AttributeId, ContextFieldId, CustomCall, EffectId, Host, TagId, View, Warning,
+};
 
 /// Room for evaluation, kept between calls so that a warm world does not allocate.
 #[derive(Default)]
@@ -18,6 +20,8 @@ pub(crate) struct Memory {
     pub warnings: Vec<(ActorId, Warning)>,
     /// Grows with the work done, so that a scenario can be stopped before it freezes an editor.
     pub effort: u64,
+    /// How many numbers of charges are being worked out, one inside the other.
+    pub counting_charges: u32,
 }
 
 /// Works formulas out against a world that it cannot change.
@@ -38,7 +42,7 @@ impl<'a> Evaluator<'a> {
     pub fn finite(&mut self, program: &Program, scope: &Scope<'_>) -> Option<f64> {
         let value = self.value(program, scope);
         if !value.is_finite() {
-            self.not_finite(program, scope.frame.target);
+            self.not_finite(program, scope.frame.concerned());
         }
         value.is_finite().then_some(value)
     }
@@ -47,7 +51,7 @@ impl<'a> Evaluator<'a> {
     pub fn truth(&mut self, program: &Program, scope: &Scope<'_>) -> bool {
         let value = self.value(program, scope);
         if value.is_nan() {
-            self.not_finite(program, scope.frame.target);
+            self.not_finite(program, scope.frame.concerned());
         }
         value != 0.0
     }
@@ -174,7 +178,12 @@ impl<'a> Evaluator<'a> {
                     copies.filter(|copy| from.is_none_or(|from| scope.actor(from) == Some(copy.spec.source)));
                 counted.map(|copy| u64::from(copy.stacks)).sum::<u64>() as f64
             }
-            Read::Active(_) | Read::Cooldown(_) | Read::Charges(_) => 0.0,
+            Read::Active(ability) => {
+                actor.abilities.instances.iter().filter(|running| running.slot.ability.0 == ability).count()
+                    as f64
+            }
+            Read::Cooldown(ability) => self.cooldown(id, AbilityId(ability)),
+            Read::Charges(ability) => self.charges(id, AbilityId(ability)),
             Read::Remaining(effect) => {
                 let left = actor
                     .effects

@@ -14,6 +14,8 @@ pub(crate) struct Frame {
     pub handle: Option<EffectHandle>,
     /// Whether that effect keeps this spec. One that overflows, or that joins without replacing, is not kept.
     pub spec_is_kept: bool,
+    /// Whether its changes count towards the magnitude of an execution's cues.
+    pub is_tallied: bool,
     pub stacks: u32,
     pub duration: f64,
     pub elapsed: f64,
@@ -30,6 +32,7 @@ impl Frame {
             other: None,
             handle: None,
             spec_is_kept: false,
+            is_tallied: false,
             stacks: 1,
             duration: 0.0,
             elapsed: 0.0,
@@ -48,6 +51,16 @@ impl Frame {
             cause: Some(effect.cause),
             ..Self::new(effect.spec.source, holder)
         }
+    }
+
+    /// In an ability's formulas the source is `self`, and the other party is `item`.
+    pub fn of_ability(owner: ActorId, target: Option<ActorId>, item: Option<ActorId>) -> Self {
+        Self { other: item, ..Self::new(owner, target.unwrap_or(ActorId::NOBODY)) }
+    }
+
+    /// The actor that a warning goes to.
+    pub fn concerned(&self) -> ActorId {
+        if self.target == ActorId::NOBODY { self.source } else { self.target }
     }
 
     pub fn party(&self, party: Party) -> Option<ActorId> {

@@ -1,9 +1,10 @@
 //! Assets to definitions.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use gasworks_schemas::assets::{
-    Asset, Effect, Lifetime, MaxChange, Modifier, NameKind, Response, Stacking, StartingEffect, Step,
+    Asset, Effect, Lifetime, MaxChange, Modifier, NameKind, Response, Stacking, StartingAbility,
+    StartingEffect, Step,
 };
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Place, Scope, Who};
@@ -11,38 +12,43 @@ use gasworks_schemas::names::{Names, fold};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, SETTINGS_FILE};
 
-use super::Compiled;
+use super::abilities::ability;
+use super::cues::cue;
 use super::curve::CurveDef;
 use super::definitions::*;
 use super::lower::{Lowering, find};
-use crate::{AttributeId, Id};
+use super::montage::montage;
+use super::{Assets, Compiled};
+use crate::{AbilityId, AttributeId, Grant, Id, TemplateId};
 
 pub(super) fn all(checked: Checked) -> Compiled {
     let shared = Arc::new(shared(&checked));
     let indices = |kind: NameKind| 0..shared.counts[kind as usize];
-    Compiled {
+    let assets = Assets {
         effects: indices(NameKind::Effect).map(|index| effect(&checked, shared.layout, index)).collect(),
         curves: indices(NameKind::Curve).map(|index| curve(&checked, index)).collect(),
         templates: indices(NameKind::Actor).map(|index| template(&checked, index)).collect(),
-        fingerprint: OnceLock::new(),
-        shared,
-        checked,
-    }
+        abilities: indices(NameKind::Ability).map(|index| ability(&checked, index)).collect(),
+        montages: indices(NameKind::Montage).map(|index| montage(&checked, index)).collect(),
+        cues: indices(NameKind::Cue).map(|index| cue(&checked, index)).collect(),
+    };
+    Compiled::new(checked, shared, assets)
 }
 
 /// `checked` has the same names as `old`, and differs only in `files`.
 pub(super) fn only(old: &Compiled, checked: Checked, files: &[Arc<AssetFile>]) -> Compiled {
-    let (mut effects, mut curves, mut templates) =
-        (old.effects.clone(), old.curves.clone(), old.templates.clone());
-    let mut unchanged = Arc::clone(&old.shared);
+    let (mut assets, mut unchanged) = (old.assets.clone(), Arc::clone(&old.shared));
     for file in files {
         let kind = NameKind::of_asset(file.kind());
         match kind.and_then(|kind| Some((kind, checked.names().find_declared(kind, file.name())?))) {
             Some((NameKind::Effect, index)) => {
-                effects[index as usize] = effect(&checked, old.shared.layout, index)
+                assets.effects[index as usize] = effect(&checked, old.shared.layout, index)
             }
-            Some((NameKind::Curve, index)) => curves[index as usize] = curve(&checked, index),
-            Some((NameKind::Actor, index)) => templates[index as usize] = template(&checked, index),
+            Some((NameKind::Curve, index)) => assets.curves[index as usize] = curve(&checked, index),
+            Some((NameKind::Actor, index)) => assets.templates[index as usize] = template(&checked, index),
+            Some((NameKind::Ability, index)) => assets.abilities[index as usize] = ability(&checked, index),
+            Some((NameKind::Montage, index)) => assets.montages[index as usize] = montage(&checked, index),
+            Some((NameKind::Cue, index)) => assets.cues[index as usize] = cue(&checked, index),
             // An edit to an effect can mend or break a tag response.
             None if checked.in_file(SETTINGS_FILE) != old.checked.in_file(SETTINGS_FILE) => {
                 unchanged = Arc::new(shared(&checked))
@@ -50,7 +56,7 @@ pub(super) fn only(old: &Compiled, checked: Checked, files: &[Arc<AssetFile>]) -
             _ => {}
         }
     }
-    Compiled { checked, shared: unchanged, effects, curves, templates, fingerprint: OnceLock::new() }
+    Compiled::new(checked, unchanged, assets)
 }
 
 fn is_sound(checked: &Checked, file: &str, field: &FieldPath) -> bool {
@@ -63,7 +69,7 @@ fn shared(checked: &Checked) -> Shared {
     let mut layout = crc32fast::Hasher::new();
     for kind in NameKind::ALL {
         counts[*kind as usize] = names.declared(*kind).len() as u32;
-        if matches!(kind, NameKind::Tag | NameKind::Context) {
+        if matches!(kind, NameKind::Tag | NameKind::Context | NameKind::Ability) {
             names
                 .declared(*kind)
                 .iter()
@@ -82,7 +88,20 @@ fn shared(checked: &Checked) -> Shared {
         }
     }
     let (stand_ins, responses) = (stand_ins(checked), responses(checked));
-    Shared { counts, layout: layout.finalize(), attributes, other_readers, stand_ins, responses }
+    let (ignores_costs, ignores_cooldowns) = checked
+        .project()
+        .settings()
+        .map_or((false, false), |settings| (settings.ignore_costs, settings.ignore_cooldowns));
+    Shared {
+        counts,
+        layout: layout.finalize(),
+        attributes,
+        other_readers,
+        stand_ins,
+        responses,
+        ignores_costs,
+        ignores_cooldowns,
+    }
 }
 
 fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, AttributeId)>) -> AttributeDef {
@@ -149,15 +168,29 @@ fn curve(checked: &Checked, index: u32) -> Option<Arc<CurveDef>> {
 }
 
 fn template(checked: &Checked, index: u32) -> Arc<Loadout> {
-    let mut loadout = Loadout::default();
+    let mut loadout = Loadout { template: Some(TemplateId(index)), ..Loadout::default() };
     if let Some(Asset::Actor(actor)) = checked.names().asset(checked.project(), NameKind::Actor, index) {
         extend_loadout(
             &mut loadout,
             checked.names(),
             (&actor.sets, &actor.values, &actor.tags, &actor.effects),
         );
+        let grant =
+            |own: &StartingAbility| terms(checked.names(), &own.ability, own.level, own.input.as_ref());
+        [loadout.abilities, loadout.lends] =
+            [&actor.abilities, &actor.lends].map(|list| list.iter().filter_map(grant).collect());
     }
     Arc::new(loadout)
+}
+
+pub(crate) fn terms(
+    names: &Names,
+    ability: &str,
+    level: f64,
+    input: Option<&String>,
+) -> Option<(AbilityId, Grant)> {
+    let terms = Grant { level, input: input.and_then(|input| find(names, input)), item: None };
+    Some((find(names, ability)?, terms)).filter(|_| level.is_finite())
 }
 
 /// Sets, values, tags and effects, as templates and a scenario's actors both write them.
@@ -232,6 +265,9 @@ impl EffectCompiler<'_> {
             grants: if effect.is_instant() { Vec::new() } else { lowering.tags(&effect.grants) },
             removes: lowering.tags(&effect.removes),
             cues: lowering.tags(&effect.cues),
+            blocks: lowering.tags(&effect.blocks),
+            cancels: lowering.tags(&effect.cancels),
+            abilities: granted_abilities(lowering, effect),
             lifetime: match &effect.duration {
                 Some(Lifetime::Seconds(seconds)) => {
                     LifetimeDef::Seconds(lowering.program(&field("duration"), seconds))
@@ -350,6 +386,21 @@ fn immunities(lowering: &mut Lowering<'_>, effect: &Effect) -> Vec<ImmunityDef> 
                     Who::Other,
                 ),
             }
+        })
+        .collect()
+}
+
+fn granted_abilities(lowering: &mut Lowering<'_>, effect: &Effect) -> Vec<GrantedAbilityDef> {
+    let written = effect.abilities.iter().flatten().enumerate();
+    written
+        .filter_map(|(index, granted)| {
+            Some(GrantedAbilityDef {
+                ability: lowering.id(&granted.ability)?,
+                level: lowering
+                    .optional(&FieldPath::of("abilities").join(index).join("level"), granted.level.as_ref()),
+                input: granted.input.as_ref().and_then(|input| lowering.id(input)),
+                on_end: granted.on_end,
+            })
         })
         .collect()
 }

@@ -1,14 +1,15 @@
 //! The compiled forms of assets.
 
 use gasworks_schemas::assets::{
-    Keep, NameKind, Op, OverflowThen, Resume, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec,
+    Keep, NameKind, Op, OverflowThen, Resume, Revocation, StackBy, StackDuration, StackExpiry, StackPeriod,
+    StackSpec,
 };
 use gasworks_schemas::formula::{Read, Who};
 
 use super::Steps;
 use crate::formula::Program;
 use crate::tags::QueryDef;
-use crate::{AbilityId, AttributeId, EffectId, SetId, TagId};
+use crate::{AbilityId, AttributeId, EffectId, Grant, SetId, TagId, TemplateId};
 
 /// What comes from the settings, the tag lists and the attribute sets. Every other asset depends on it.
 pub(crate) struct Shared {
@@ -20,6 +21,8 @@ pub(crate) struct Shared {
     pub other_readers: Vec<(Signal, AttributeId)>,
     pub stand_ins: Vec<Program>,
     pub responses: Vec<[Option<ResponseSide>; 2]>,
+    pub ignores_costs: bool,
+    pub ignores_cooldowns: bool,
 }
 
 /// Something on an actor that a formula can follow.
@@ -66,6 +69,9 @@ pub(crate) struct Loadout {
     pub tags: Vec<TagId>,
     /// Each with its level.
     pub effects: Vec<(EffectId, f64)>,
+    pub abilities: Vec<(AbilityId, Grant)>,
+    pub lends: Vec<(AbilityId, Grant)>,
+    pub template: Option<TemplateId>,
 }
 
 pub(crate) enum LifetimeDef {
@@ -105,6 +111,13 @@ pub(crate) struct ImmunityDef {
     pub source_tags: Option<QueryDef>,
 }
 
+pub(crate) struct GrantedAbilityDef {
+    pub ability: AbilityId,
+    pub level: Option<Program>,
+    pub input: Option<TagId>,
+    pub on_end: Revocation,
+}
+
 /// One value that `snapshot(…)` freezes.
 pub(crate) struct Capture {
     pub program: Program,
@@ -128,6 +141,9 @@ pub(crate) struct EffectDef {
     pub grants: Vec<TagId>,
     pub removes: Vec<TagId>,
     pub cues: Vec<TagId>,
+    pub blocks: Vec<TagId>,
+    pub cancels: Vec<TagId>,
+    pub abilities: Vec<GrantedAbilityDef>,
     pub lifetime: LifetimeDef,
     pub period: Option<PeriodDef>,
     pub executed: Vec<ModifierDef>,

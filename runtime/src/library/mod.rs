@@ -1,10 +1,15 @@
 //! A project, compiled: names become dense ids and formulas become flat code.
 
+mod abilities;
 mod bundle;
 mod compile;
+mod cues;
 mod curve;
 mod definitions;
+mod graph;
 mod lower;
+mod montage;
+mod overview;
 mod steps;
 
 use std::fmt;
@@ -15,15 +20,22 @@ use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::Names;
 
+pub(crate) use abilities::{AbilityDef, TriggerDef};
 #[cfg(feature = "scenario")]
-pub(crate) use compile::extend_loadout;
+pub(crate) use compile::{extend_loadout, terms};
+pub(crate) use cues::CueDef;
 pub(crate) use definitions::*;
-#[cfg(feature = "scenario")]
+pub(crate) use graph::{ACTIVATED, ENDED, Feed, Input, Link, NodeDef};
 pub(crate) use lower::Lowering;
+pub(crate) use montage::{Mark, MontageDef, SectionDef, WindowDef};
 pub(crate) use steps::{Instruction, Steps};
 
-use crate::{AttributeId, CompileError, CurveId, DecodeError, EffectId, Error, Id, Key, TagId};
+use crate::{
+    AbilityId, AttributeId, CompileError, CueId, CurveId, DecodeError, EffectId, Error, Id, Key, MontageId,
+    TagId,
+};
 use curve::CurveDef;
+use overview::Overview;
 
 /// Compiled content. It never changes, and a clone shares it, so any number of worlds and threads can use one.
 #[derive(Clone)]
@@ -32,11 +44,27 @@ pub struct Library(Arc<Compiled>);
 struct Compiled {
     checked: Checked,
     shared: Arc<Shared>,
-    /// `None` is an asset that has errors.
+    assets: Assets,
+    overview: Overview,
+    fingerprint: OnceLock<u32>,
+}
+
+/// By id. `None` is an asset that has errors.
+#[derive(Clone)]
+struct Assets {
     effects: Vec<Option<Arc<EffectDef>>>,
     curves: Vec<Option<Arc<CurveDef>>>,
     templates: Vec<Arc<Loadout>>,
-    fingerprint: OnceLock<u32>,
+    abilities: Vec<Option<Arc<AbilityDef>>>,
+    montages: Vec<Option<Arc<MontageDef>>>,
+    cues: Vec<Option<Arc<CueDef>>>,
+}
+
+impl Compiled {
+    fn new(checked: Checked, shared: Arc<Shared>, assets: Assets) -> Self {
+        let overview = Overview::new(&assets.effects, &assets.abilities, &assets.cues);
+        Self { checked, shared, assets, overview, fingerprint: OnceLock::new() }
+    }
 }
 
 /// Where a formula is written.
@@ -84,7 +112,16 @@ impl Library {
 
     /// An id's name. An attribute's includes its set only if two sets share the name.
     pub fn name<I: Id>(&self, id: I) -> &str {
-        self.names().written_name(I::KIND, id.number())
+        match self.ability_of(EffectId(id.number())).filter(|_| I::KIND == NameKind::Effect) {
+            Some(ability) => self.name(ability),
+            None => self.names().written_name(I::KIND, id.number()),
+        }
+    }
+
+    /// An ability pays its costs under an effect id of its own, which has its name and cannot be applied. This gives
+    /// the ability that such an id stands for.
+    pub fn ability_of(&self, effect: EffectId) -> Option<AbilityId> {
+        AbilityId(effect.0.checked_sub(self.count(NameKind::Effect))?).resolve(self).ok()
     }
 
     /// Every id of one kind.
@@ -158,16 +195,41 @@ impl Library {
     }
 
     pub(crate) fn effect(&self, effect: EffectId) -> Option<&EffectDef> {
-        self.0.effects.get(effect.0 as usize)?.as_deref()
+        self.0.assets.effects.get(effect.0 as usize)?.as_deref()
+    }
+
+    pub(crate) fn effect_for(&self, ability: AbilityId) -> EffectId {
+        EffectId(self.count(NameKind::Effect) + ability.0)
+    }
+
+    pub(crate) fn ability(&self, ability: AbilityId) -> Option<&AbilityDef> {
+        self.0.assets.abilities.get(ability.0 as usize)?.as_deref()
+    }
+
+    pub(crate) fn montage(&self, montage: MontageId) -> Option<&MontageDef> {
+        self.0.assets.montages.get(montage.0 as usize)?.as_deref()
+    }
+
+    pub(crate) fn cue_def(&self, cue: CueId) -> Option<&CueDef> {
+        self.0.assets.cues.get(cue.0 as usize)?.as_deref()
+    }
+
+    pub(crate) fn overview(&self) -> &Overview {
+        &self.0.overview
+    }
+
+    /// Whether one of `tags` is one of `outer`, or below it.
+    pub(crate) fn any_tag_matches(&self, tags: &[TagId], outer: &[TagId]) -> bool {
+        outer.iter().any(|outer| tags.iter().any(|tag| self.tag_matches(*tag, *outer)))
     }
 
     pub(crate) fn template(&self, template: crate::TemplateId) -> &Loadout {
-        &self.0.templates[template.0 as usize]
+        &self.0.assets.templates[template.0 as usize]
     }
 
     /// NaN for a curve that has errors, so that whatever uses it is skipped with a warning.
     pub(crate) fn curve_value(&self, curve: u32, x: f64) -> f64 {
-        self.0.curves[curve as usize].as_ref().map_or(f64::NAN, |curve| curve.at(x))
+        self.0.assets.curves[curve as usize].as_ref().map_or(f64::NAN, |curve| curve.at(x))
     }
 
     /// Equal for libraries with the same content.
@@ -183,6 +245,6 @@ impl Library {
 
 impl fmt::Debug for Library {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Library").field("effects", &self.0.effects.len()).finish_non_exhaustive()
+        f.debug_struct("Library").field("effects", &self.0.assets.effects.len()).finish_non_exhaustive()
     }
 }

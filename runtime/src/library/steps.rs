@@ -68,6 +68,7 @@ pub(crate) enum Instruction {
     Cue {
         cue: TagId,
         on: Party,
+        magnitude: Program,
     },
     Custom {
         name: Arc<str>,
@@ -144,7 +145,11 @@ impl Lowering<'_> {
                 let magnitude = self.program(&field.join("magnitude"), magnitude);
                 Instruction::Send { event: self.id(event)?, on: *on, from: *from, magnitude }
             }
-            Step::Cue { cue, on, .. } => Instruction::Cue { cue: self.id(cue)?, on: *on },
+            Step::Cue { cue, on, magnitude, .. } => Instruction::Cue {
+                cue: self.id(cue)?,
+                on: *on,
+                magnitude: self.program(&field.join("magnitude"), magnitude),
+            },
             Step::Custom { name, arguments, .. } => {
                 let field = field.join("arguments");
                 let arguments = arguments

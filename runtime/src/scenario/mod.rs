@@ -1,8 +1,10 @@
 //! Plays a project's scenarios, as the editor's preview and `gasworks test` do. A game can run them in its own
 //! tests, with its own [`Host`].
 
+mod ability_deeds;
 mod probe;
 mod script;
+mod stage;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -14,6 +16,8 @@ use gasworks_schemas::assets::NameKind;
 use crate::formula::{Dice, Evaluator, Memory, Program, Scope};
 use crate::{ActorId, EffectFilter, Error, Event, Host, Interest, Library, Micros, World};
 use script::{Deed, Script};
+use stage::Staged;
+pub use stage::{Area, Flight, Point, Stage};
 
 /// How to play a scenario.
 #[derive(Clone, Copy, Debug)]
@@ -111,6 +115,9 @@ pub struct Playback {
     options: Options,
     world: World,
     actors: Vec<ActorId>,
+    stage: Stage,
+    /// How much of the script's outfit has been handed out.
+    outfitted: usize,
     /// Each step's next run: its time, its place in the list, and how often it has run.
     queue: BinaryHeap<Reverse<(Micros, usize, u64)>>,
     /// For the scenario's own formulas, so that checking a value never moves an actor's dice.
@@ -149,6 +156,8 @@ impl Playback {
             options,
             world,
             actors: Vec::new(),
+            stage: Stage::default(),
+            outfitted: 0,
             queue,
             dice: Dice::new(seed, 0),
             own_work: 0,
@@ -164,6 +173,11 @@ impl Playback {
     /// The world as far as it has been played.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// Where the actors stand, and what flies between them.
+    pub fn stage(&self) -> &Stage {
+        &self.stage
     }
 
     /// The scenario's actors by name, once play has begun.
@@ -191,7 +205,18 @@ impl Playback {
         let (until, script) = (until.min(self.duration()), Arc::clone(&self.script));
         for (_, loadout) in &script.actors[self.actors.len()..] {
             self.advance_to(Micros::ZERO, host)?;
-            self.actors.extend(self.world.engine(host).call(|engine| engine.spawn(loadout)));
+            let position = script.positions[self.actors.len()];
+            // A passive may look for targets as its owner spawns.
+            position.into_iter().for_each(|point| self.stage.place(self.world.actors.next_id(), point));
+            let mut host = Staged { stage: &mut self.stage, host };
+            self.actors.extend(self.world.engine(&mut host).call(|engine| engine.spawn(loadout)));
+        }
+        for (actor, deed) in &script.outfit[self.outfitted..] {
+            self.advance_to(Micros::ZERO, host)?;
+            self.outfitted += 1;
+            let mut host = Staged { stage: &mut self.stage, host };
+            let _only_a_despawned_actor_fails =
+                deed.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, 0.0);
         }
         while let Some(Reverse((at, index, run))) =
             self.queue.peek().copied().filter(|next| next.0.0 <= until)
@@ -213,22 +238,43 @@ impl Playback {
             let now = self.world.now().get();
             let frame_end =
                 self.options.frame.map_or(until, |frame| Micros::new(now - now % frame.get()) + frame);
-            let limit = self.options.most_work.checked_sub(self.own_work);
-            if !limit.is_some_and(|limit| self.world.engine(host).advance_to(frame_end.min(until), limit)) {
+            self.own_work += self.stage.tidy(&self.world);
+            let contact = self.stage.next_contact(&self.world);
+            if let Some((_, flight, actor)) = contact
+                .filter(|(at, ..)| at.get() == now && self.world.next_due().is_none_or(|due| due > *at))
+            {
+                self.own_work += 1;
+                let (projectile, hit) = self.stage.touch(flight, actor, self.world.now());
+                let mut host = Staged { stage: &mut self.stage, host };
+                let _its_actor_is_alive =
+                    self.world.drive(&mut host).projectile_hit(projectile, actor, Some(hit));
+            } else if now >= until.get() && self.world.next_due().is_none_or(|due| due > until) {
+                return if self.has_work_left() { Ok(()) } else { Err(TooLong { at: self.world.now() }) };
+            } else {
+                // Anything that is due may launch a projectile, so the stage looks again after each instant.
+                let stops = [Some(frame_end), self.world.next_due(), contact.map(|(at, ..)| at)];
+                let stop = stops.into_iter().flatten().fold(until, Micros::min);
+                self.own_work += u64::from(stop == frame_end && stop < until);
+                let (limit, mut host) = (
+                    self.options.most_work.saturating_sub(self.own_work),
+                    Staged { stage: &mut self.stage, host },
+                );
+                self.world.engine(&mut host).advance_to(stop, limit);
+            }
+            if !self.has_work_left() {
                 return Err(TooLong { at: self.world.now() });
             }
-            if frame_end >= until {
-                return Ok(());
-            }
-            self.own_work += 1;
         }
     }
 
+    fn has_work_left(&self) -> bool {
+        self.own_work.saturating_add(self.world.effort()) <= self.options.most_work
+    }
+
     fn number(&mut self, program: &Program, host: &mut dyn Host) -> f64 {
-        let nobody = ActorId::from_bits(0);
         let scope = Scope {
             participants: &self.actors,
-            ..Scope::of_actor(self.actors.first().copied().unwrap_or(nobody))
+            ..Scope::of_actor(self.actors.first().copied().unwrap_or(ActorId::NOBODY))
         };
         let mut memory = Memory::default();
         let mut evaluator = Evaluator::new(&self.world, &mut memory, Some(host));
@@ -247,25 +293,47 @@ impl Playback {
                 context
                     .iter()
                     .for_each(|(field, value)| spec.context.set_field(*field, self.number(value, host)));
-                match self.world.drive(host).apply(&spec, self.actors[*target]) {
+                match self
+                    .world
+                    .drive(&mut Staged { stage: &mut self.stage, host })
+                    .apply(&spec, self.actors[*target])
+                {
                     Ok(_) | Err(Error::Refused(_)) => {}
                     Err(error) => return Err(error),
                 }
             }
             Deed::Remove { effect, target, stacks } => {
                 let stacks = stacks.as_ref().map_or(u32::MAX, |stacks| self.number(stacks, host) as u32);
-                self.world.drive(host).remove_matching(
+                self.world.drive(&mut Staged { stage: &mut self.stage, host }).remove_matching(
                     self.actors[*target],
                     &EffectFilter::default().effect(*effect).stacks(stacks),
                 )?;
             }
-            Deed::AddTag { actor, tag } => self.world.drive(host).add_tag(self.actors[*actor], *tag)?,
-            Deed::RemoveTag { actor, tag } => self.world.drive(host).remove_tag(self.actors[*actor], *tag)?,
+            Deed::AddTag { actor, tag } => self
+                .world
+                .drive(&mut Staged { stage: &mut self.stage, host })
+                .add_tag(self.actors[*actor], *tag)?,
+            Deed::RemoveTag { actor, tag } => self
+                .world
+                .drive(&mut Staged { stage: &mut self.stage, host })
+                .remove_tag(self.actors[*actor], *tag)?,
             Deed::SetBase { actor, attribute, value } => {
                 let value = self.number(value, host);
-                self.world.drive(host).set_base(self.actors[*actor], *attribute, value)?;
+                self.world.drive(&mut Staged { stage: &mut self.stage, host }).set_base(
+                    self.actors[*actor],
+                    *attribute,
+                    value,
+                )?;
             }
-            Deed::Despawn { actor } => self.world.drive(host).despawn(self.actors[*actor])?,
+            Deed::Despawn { actor } => {
+                self.world.drive(&mut Staged { stage: &mut self.stage, host }).despawn(self.actors[*actor])?
+            }
+            Deed::Move { actor, to } => self.stage.place(self.actors[*actor], *to),
+            Deed::Ability(actor, deed) => {
+                let magnitude = deed.magnitude().map_or(0.0, |magnitude| self.number(magnitude, host));
+                let mut host = Staged { stage: &mut self.stage, host };
+                deed.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, magnitude)?;
+            }
             Deed::Expect { value, is, within } => {
                 let (actual, expected) = (self.number(value, host), self.number(is, host));
                 return Ok(Verdict::Checked {

@@ -1,13 +1,15 @@
 //! A scenario, compiled.
 
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Action, Asset, Participant, ScenarioStep};
+use gasworks_schemas::assets::{Action, Asset, Participant, Scenario, ScenarioStep};
 use gasworks_schemas::check::{LONGEST_SCENARIO, check_file};
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::path::{FieldPath, Segment};
 
+use super::ability_deeds::AbilityDeed;
+use super::stage::{Point, Stage};
 use crate::formula::Program;
-use crate::library::{Loadout, Lowering, extend_loadout};
+use crate::library::{Loadout, Lowering, extend_loadout, terms};
 use crate::{AttributeId, ContextFieldId, EffectId, Library, Micros, TagId};
 
 #[derive(Default)]
@@ -16,6 +18,10 @@ pub(super) struct Script {
     pub seed: u64,
     pub actors: Vec<(String, Loadout)>,
     pub steps: Vec<TimedDeed>,
+    /// Where each actor starts; `None` for an item.
+    pub positions: Vec<Option<Point>>,
+    /// The actors' own abilities and items, which they get once all have spawned.
+    pub outfit: Vec<(usize, AbilityDeed)>,
 }
 
 pub(super) struct TimedDeed {
@@ -66,6 +72,11 @@ pub(super) enum Deed {
     Despawn {
         actor: usize,
     },
+    Move {
+        actor: usize,
+        to: Point,
+    },
+    Ability(usize, AbilityDeed),
     Expect {
         value: Program,
         is: Program,
@@ -88,6 +99,9 @@ impl Script {
             .collect();
         let mut lowering = Lowering::new(library.names(), file.name(), Scope::of_scenario(scenario));
         let sound = scenario.steps.iter().enumerate().filter(|(position, _)| !faulty.contains(position));
+        let steps: Vec<TimedDeed> =
+            sound.filter_map(|(position, step)| timed(&mut lowering, position, step)).collect();
+        let outfit = outfit(&lowering, scenario);
         Self {
             duration: Micros::from_seconds(scenario.duration.min(LONGEST_SCENARIO)),
             seed: scenario.seed,
@@ -96,9 +110,41 @@ impl Script {
                 .iter()
                 .map(|(name, actor)| (name.clone(), loadout(library, actor)))
                 .collect(),
-            steps: sound.filter_map(|(position, step)| timed(&mut lowering, position, step)).collect(),
+            positions: positions(scenario, &outfit, &steps),
+            outfit,
+            steps,
         }
     }
+}
+
+fn outfit(lowering: &Lowering<'_>, scenario: &Scenario) -> Vec<(usize, AbilityDeed)> {
+    let (mut outfit, who) = (Vec::new(), |name: &String| lowering.scope.participant(name));
+    for (index, (_, actor)) in scenario.actors.iter().enumerate() {
+        outfit.extend(actor.abilities.iter().filter_map(|held| {
+            let (ability, terms) = terms(lowering.names, &held.ability, held.level, held.input.as_ref())?;
+            Some((index, AbilityDeed::Grant { ability, terms, item: held.item.as_ref().and_then(who) }))
+        }));
+        outfit.extend(actor.items.iter().filter_map(|item| Some((index, AbilityDeed::Equip(who(item)?)))));
+    }
+    outfit
+}
+
+fn positions(
+    scenario: &Scenario,
+    outfit: &[(usize, AbilityDeed)],
+    steps: &[TimedDeed],
+) -> Vec<Option<Point>> {
+    let in_steps = steps
+        .iter()
+        .filter_map(|step| if let Deed::Ability(_, deed) = &step.deed { deed.item() } else { None });
+    let items: std::collections::BTreeSet<usize> =
+        outfit.iter().filter_map(|(_, deed)| deed.item()).chain(in_steps).collect();
+    let mut defaults = (0..).map(Stage::default_position);
+    let position = |(index, (_, actor)): (usize, &(String, Participant))| {
+        let default = if items.contains(&index) { None } else { defaults.next() };
+        actor.position.filter(|(x, y)| x.is_finite() && y.is_finite()).or(default)
+    };
+    scenario.actors.iter().enumerate().map(position).collect()
 }
 
 fn loadout(library: &Library, actor: &Participant) -> Loadout {
@@ -147,6 +193,7 @@ fn deed(lowering: &mut Lowering<'_>, field: &FieldPath, action: &Action) -> Opti
             is: lowering.program(&field.join("is"), is),
             within: *within,
         },
-        _ => return None,
+        Action::Move { actor, to, .. } => Deed::Move { actor: lowering.scope.participant(actor)?, to: *to },
+        _ => AbilityDeed::new(lowering, field, action).map(|(actor, deed)| Deed::Ability(actor, deed))?,
     })
 }

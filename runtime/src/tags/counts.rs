@@ -51,7 +51,11 @@ impl TagCounts {
     }
 
     pub fn remove_loose(&mut self, tag: TagId) {
-        self.change(tag, |held| held.loose = held.loose.saturating_sub(1));
+        self.remove_loose_times(tag, 1);
+    }
+
+    pub fn remove_loose_times(&mut self, tag: TagId, times: u32) {
+        self.change(tag, |held| held.loose = held.loose.saturating_sub(times));
     }
 
     pub fn grant(&mut self, tag: TagId) {

@@ -7,11 +7,10 @@ mod responses;
 pub(crate) use counts::TagCounts;
 pub(crate) use query::{QueryDef, Tested};
 
+use crate::abilities::Notice;
 use crate::library::Signal;
 use crate::world::Engine;
 use crate::{ActorId, EventId, EventKind, Interest, TagId};
-
-type CountChange = fn(&mut TagCounts, TagId);
 
 impl Engine<'_> {
     /// Changes one tag's count, tells whatever follows it, and gives the event. The caller settles.
@@ -20,7 +19,7 @@ impl Engine<'_> {
         actor: ActorId,
         tag: TagId,
         cause: Option<EventId>,
-        change: CountChange,
+        change: impl FnOnce(&mut TagCounts, TagId),
     ) -> Option<EventId> {
         let tags = &mut self.actor_mut(actor)?.tags;
         let before = tags.exactly(tag);
@@ -29,6 +28,7 @@ impl Engine<'_> {
         let event = self.emit(Interest::TAGS, actor, cause, || EventKind::TagChanged { tag, count });
         self.signal(actor, Signal::Tag(tag));
         self.queue_responses(actor, Some(tag));
+        self.notify(actor, &Notice::Tag(tag), Some(event));
         Some(event)
     }
 
@@ -37,7 +37,7 @@ impl Engine<'_> {
         actor: ActorId,
         tag: TagId,
         cause: Option<EventId>,
-        change: CountChange,
+        change: impl FnOnce(&mut TagCounts, TagId),
     ) {
         let event = self.change_tag(actor, tag, cause, change);
         self.settle(event);

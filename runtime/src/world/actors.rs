@@ -2,11 +2,13 @@
 
 use std::collections::VecDeque;
 
+use crate::abilities::state::Abilities;
 use crate::attributes::Attributes;
+use crate::cues::Cues;
 use crate::effects::ActiveEffects;
 use crate::formula::Dice;
 use crate::tags::TagCounts;
-use crate::{ActorId, Micros, SetId};
+use crate::{ActorId, Micros, SetId, TemplateId};
 
 /// How long a despawned actor's last values are kept for specs that the game may still hold, such as an arrow in
 /// flight. They stay longer while an active effect has it as its source.
@@ -20,6 +22,10 @@ pub(crate) struct Actor {
     pub tags: TagCounts,
     pub effects: ActiveEffects,
     pub dice: Dice,
+    pub abilities: Abilities,
+    pub cues: Cues,
+    /// What it was spawned from, which says what it lends as an item.
+    pub template: Option<TemplateId>,
 }
 
 #[derive(Clone, Debug)]
@@ -66,6 +72,12 @@ impl Actors {
     pub fn living(&self) -> impl Iterator<Item = ActorId> {
         let places = (0..).zip(&self.places).filter(|(_, place)| place.despawned_at.is_none());
         places.map(|(slot, place)| ActorId { serial: place.serial, slot })
+    }
+
+    /// The id of the next to spawn, as long as no place is free for reuse.
+    #[cfg(feature = "scenario")]
+    pub fn next_id(&self) -> ActorId {
+        ActorId { serial: self.spawned.saturating_add(1), slot: self.places.len() as u32 }
     }
 
     /// `None` when the serials have run out.

@@ -5,6 +5,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use std::ops::Range;
 
 use super::Age;
+use crate::abilities::Stir;
 use crate::formula::Frame;
 use crate::{ActorId, EffectHandle, EventId, Spec};
 
@@ -15,16 +16,19 @@ pub(crate) enum Deferred {
     Resume { age: Age, cause: Option<EventId> },
     Respond { actor: ActorId, response: usize },
     FirstTick { handle: EffectHandle },
+    Stir { actor: ActorId, stir: Stir, cause: Option<EventId> },
 }
 
 impl Deferred {
     /// What the settling itself set off comes first; then what was waiting for it to end.
     fn turn(&self) -> (u8, Option<Age>) {
         match self {
-            Self::FollowUp { by_condition: true, .. } => (0, None),
+            Self::Stir { stir: Stir::EffectGrants(_) | Stir::Recount(_), .. }
+            | Self::FollowUp { by_condition: true, .. } => (0, None),
             Self::Resume { age, .. } => (1, Some(*age)),
             Self::Respond { .. } => (2, None),
             Self::FollowUp { .. } | Self::FirstTick { .. } => (3, None),
+            Self::Stir { .. } => (4, None),
         }
     }
 }

@@ -4,20 +4,24 @@ use super::Engine;
 use crate::formula::Frame;
 use crate::{EffectId, Warning};
 
-/// Applications, executed changes and steps, for one host call or scheduled item.
+/// Applications, executed changes, steps and nodes, for one host call or scheduled item.
 const MOST_WORK: u32 = 10_000;
 const DEEPEST_CHAIN: u32 = 32;
 /// Of all kinds together, which bounds the stack.
 const DEEPEST_NESTING: u32 = 192;
+const DEEPEST_READING: u32 = 65;
 
 /// Something that can happen inside another of its kind. Each has a depth of its own.
 #[derive(Clone, Copy)]
 pub(crate) enum Nesting {
+    /// Of an effect, or the activation of an ability.
     Application,
     /// Counted from the latest application, so that the last effect of a chain still gets its damage spent.
     Write,
-    /// Follow-ups, resumes and tag responses.
+    /// Follow-ups, resumes, tag responses and the flows of graphs.
     Deferred,
+    /// Of a node that is worked out when it is read.
+    Reading,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -26,17 +30,22 @@ struct Depths {
     writes: u32,
     deferred: u32,
     total: u32,
+    readings: u32,
 }
 
 impl Depths {
     /// `None` if that is too deep.
     fn inside(mut self, nesting: Nesting) -> Option<Self> {
-        self.total += 1;
         match nesting {
+            Nesting::Reading => {
+                return (self.readings < DEEPEST_READING)
+                    .then_some(Self { readings: self.readings + 1, ..self });
+            }
             Nesting::Application => (self.applications, self.writes) = (self.applications + 1, 0),
             Nesting::Write => self.writes += 1,
             Nesting::Deferred => self.deferred += 1,
         }
+        self.total += 1;
         // Each link of a chain may defer work twice: as it lands, and for what that sets off.
         let deepest_kind = self.applications.max(self.writes).max(self.deferred.div_ceil(2));
         (deepest_kind <= DEEPEST_CHAIN && self.total <= DEEPEST_NESTING).then_some(self)

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use super::Engine;
 use crate::formula::Frame;
 use crate::tags::TagCounts;
-use crate::{ActorId, AttributeId, EffectHandle, EventId, Key, Spec, TagId};
+use crate::{AbilityId, ActorId, AttributeId, EffectHandle, EventId, Key, Payload, Spec, TagId};
 
 #[derive(Debug)]
 enum Command {
@@ -14,6 +14,8 @@ enum Command {
     AddTag(TagId),
     RemoveTag(TagId),
     SetBase(AttributeId, f64),
+    Activate(AbilityId, Payload),
+    SendEvent(TagId, Payload),
     Despawn,
 }
 
@@ -49,6 +51,16 @@ impl Commands {
         self.queue.push_back((actor, Command::SetBase(attribute, value)));
     }
 
+    /// Queues [`Driver::activate`](crate::Driver::activate).
+    pub fn activate(&mut self, actor: ActorId, ability: AbilityId, payload: Payload) {
+        self.queue.push_back((actor, Command::Activate(ability, payload)));
+    }
+
+    /// Queues [`Driver::send_event`](crate::Driver::send_event).
+    pub fn send_event(&mut self, actor: ActorId, event: TagId, payload: Payload) {
+        self.queue.push_back((actor, Command::SendEvent(event, payload)));
+    }
+
     /// Queues [`Driver::despawn`](crate::Driver::despawn).
     pub fn despawn(&mut self, actor: ActorId) {
         self.queue.push_back((actor, Command::Despawn));
@@ -78,6 +90,16 @@ impl Engine<'_> {
             Command::RemoveTag(tag) => self.change_loose_tag(actor, tag, cause, TagCounts::remove_loose),
             Command::SetBase(attribute, value) if attribute.resolve(library).is_ok() && value.is_finite() => {
                 self.set_base(actor, attribute, value, cause);
+            }
+            Command::Activate(ability, payload)
+                if ability.resolve(library).and(payload.validate(self.view)).is_ok() =>
+            {
+                self.activate_by_id(actor, ability, &payload, cause)
+            }
+            Command::SendEvent(tag, payload)
+                if tag.resolve(library).and(payload.validate(self.view)).is_ok() =>
+            {
+                self.send_event(actor, tag, payload, cause)
             }
             Command::Despawn => self.despawn(actor, cause),
             _ => {}

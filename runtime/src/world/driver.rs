@@ -28,11 +28,15 @@ impl<'a> Driver<'a> {
         Self { world, host }
     }
 
-    pub(super) fn engine(&mut self) -> Engine<'_> {
+    pub(crate) fn engine(&mut self) -> Engine<'_> {
         self.world.engine(self.host)
     }
 
-    fn call_on<T>(&mut self, actor: ActorId, call: impl FnOnce(&mut Engine<'_>) -> T) -> Result<T, Error> {
+    pub(crate) fn call_on<T>(
+        &mut self,
+        actor: ActorId,
+        call: impl FnOnce(&mut Engine<'_>) -> T,
+    ) -> Result<T, Error> {
         self.actor(actor)?;
         if self.world.work.may_change(actor) { Ok(self.engine().call(call)) } else { Err(Error::NotNow) }
     }
@@ -55,7 +59,7 @@ impl<'a> Driver<'a> {
         Ok(())
     }
 
-    /// Adds an actor with a template's sets, values, tags and effects.
+    /// Adds an actor with a template's sets, values, tags, effects and abilities.
     pub fn spawn(&mut self, template: impl Key<TemplateId>) -> Result<ActorId, Error> {
         self.spawn_with(template, &[])
     }
@@ -83,7 +87,8 @@ impl<'a> Driver<'a> {
         self.engine().call(|engine| engine.spawn(&crate::library::Loadout::default()))
     }
 
-    /// Takes an actor out. Its effects go without follow-ups, and its last values stand for effects that it applied.
+    /// Takes an actor out. Its effects go without follow-ups, and its abilities without their `ended` wires. Its last
+    /// values stand for effects that it applied.
     pub fn despawn(&mut self, actor: ActorId) -> Result<(), Error> {
         if self.world.work.replay.is_some() {
             return Err(Error::NotNow);

@@ -1,5 +1,7 @@
 //! A world and its host, borrowed for one call. The rules are written against this.
 
+use std::collections::VecDeque;
+
 use super::actors::Actor;
 use super::agenda::Agenda;
 use super::budget::Budget;
@@ -7,11 +9,15 @@ use super::events::Stream;
 use super::schedule::Schedule;
 use super::watchers::Watchers;
 use super::{Deferred, Nesting, Phase};
+use crate::abilities::{Pending, Stir};
 use crate::attributes::Value;
 use crate::effects::Spares;
 use crate::formula::{Evaluator, Frame, Memory};
 use crate::library::{Follower, Signal};
-use crate::{ActorId, Commands, EventId, EventKind, Host, Interest, Library, Micros, View, Warning};
+use crate::{
+    ActorId, AttributeId, Commands, EffectHandle, EventId, EventKind, Host, Interest, Library, Micros,
+    ProjectileHandle, View, Warning,
+};
 
 /// Bounds can move base, which can move conditions, which can move bounds. Honest content stops after a round or two.
 const MOST_ROUNDS: u32 = 64;
@@ -25,6 +31,11 @@ pub(crate) struct Work {
     pub spares: Spares,
     pub commands: Commands,
     pub values: Vec<Value>,
+    /// The own changes of the executions under way, for their cues.
+    pub tally: Vec<(ActorId, AttributeId, f64)>,
+    pub flow: Vec<Pending>,
+    /// What came too deep in a chain, and cannot be left undone.
+    pub postponed: VecDeque<(ActorId, Stir, Option<EventId>)>,
     /// How many batches are open.
     pub batches: u32,
     /// The actor being replayed, and the present that the replay runs up to.
@@ -117,6 +128,12 @@ impl Engine<'_> {
             let readers = library.shared().other_readers.iter().filter(|(followed, _)| hears(*followed));
             readers.for_each(|(_, reader)| self.mark_stale(actor, *reader));
         }
+        for (_, ability) in library.overview().charge_readers.iter().filter(|(followed, _)| hears(*followed))
+        {
+            if self.view.actors.get(actor).is_some_and(|state| !state.abilities.grants.is_empty()) {
+                self.stir(actor, Stir::Recount(*ability), None);
+            }
+        }
         self.wake_watchers(actor, hears);
     }
 
@@ -186,6 +203,7 @@ impl Engine<'_> {
                 });
             }
             Deferred::Respond { .. } => {}
+            Deferred::Stir { actor, stir, cause: own } => self.run_stir(actor, stir, own.or(cause)),
             Deferred::FirstTick { handle } => {
                 self.nested(Nesting::Deferred, None, &on(handle.actor), |engine| engine.tick(handle, None));
             }
@@ -197,6 +215,10 @@ impl Engine<'_> {
         self.work.budget.renew();
         let result = inner(self);
         self.run_commands(None);
+        while let Some((actor, stir, cause)) = self.work.postponed.pop_front() {
+            self.run_stir(actor, stir, cause);
+            self.run_commands(None);
+        }
         result
     }
 
@@ -210,9 +232,14 @@ impl Engine<'_> {
             };
             self.view.now = self.view.now.max(due.at);
             self.work.memory.effort += 1;
+            let (actor, serial) = (due.actor, due.serial);
             self.call(|engine| match due.phase {
-                Phase::Tick => engine.beat(due.age.handle),
-                Phase::Expiry => engine.expire(due.age.handle),
+                Phase::Tick => engine.beat(EffectHandle { actor, serial }),
+                Phase::Expiry => engine.expire(EffectHandle { actor, serial }),
+                Phase::Cooldown => engine.regain_charge(actor, serial),
+                Phase::Task => engine.run_due_task(actor, serial),
+                Phase::Projectile => engine.end_projectile(ProjectileHandle { actor, serial }, None),
+                Phase::Cue => drop(engine.destroy_loop(actor, serial, None)),
             });
         }
         false

@@ -3,7 +3,11 @@
 use std::ops::BitOr;
 use std::sync::Arc;
 
-use crate::{ActorId, AttributeId, Context, EffectHandle, EffectId, FormulaOrigin, Micros, Refusal, TagId};
+use crate::{
+    AbilityHandle, AbilityId, ActorId, AttributeId, Context, CueId, CueParameters, Denial, EffectHandle,
+    EffectId, FormulaOrigin, GrantHandle, Micros, MontageEnd, MontageId, NodeId, PinValue, ProjectileHandle,
+    Refusal, TagId, Targets, TaskHandle,
+};
 
 /// An event's number. Every event gets one, listened to or not, so the numbers never depend on listening.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -23,7 +27,7 @@ pub struct Interest(u32);
 impl Interest {
     /// No events.
     pub const NONE: Self = Self(0);
-    /// `Spawned`, `Despawned` and `RolledBack`.
+    /// `Spawned`, `Despawned`, `AvatarSwapped` and `RolledBack`.
     pub const ACTORS: Self = Self(1);
     /// `AttributeChanged`.
     pub const ATTRIBUTES: Self = Self(1 << 1);
@@ -33,12 +37,16 @@ impl Interest {
     pub const TAGS: Self = Self(1 << 3);
     /// From `Applied` to `Removed`.
     pub const EFFECTS: Self = Self(1 << 4);
-    /// `Cue`.
+    /// `Cue`, `CuePlayed` and `CueDestroyed`.
     pub const CUES: Self = Self(1 << 5);
     /// `Sent` and `Custom`.
     pub const GAMEPLAY: Self = Self(1 << 6);
     /// `Warning`.
     pub const WARNINGS: Self = Self(1 << 7);
+    /// From `Granted` to `ProjectileEnded`.
+    pub const ABILITIES: Self = Self(1 << 8);
+    /// `NodeRan`, `PinSet`, `TaskStarted` and `TaskEnded`, for a debugger.
+    pub const GRAPHS: Self = Self(1 << 9);
     /// Every event, including kinds that later versions add.
     pub const ALL: Self = Self(u32::MAX);
 }
@@ -81,7 +89,8 @@ pub enum EventKind {
     /// Base, current or both changed. An attribute that comes or goes with a set counts as 0 while it is missing.
     #[non_exhaustive]
     AttributeChanged { attribute: AttributeId, old_base: f64, base: f64, old_current: f64, current: f64 },
-    /// A modifier or a step is changing base. `amount` is the change after bounds.
+    /// A modifier or a step is changing base. `amount` is the change after bounds. For an ability's cost,
+    /// `effect` [stands for the ability](crate::Library::ability_of).
     #[non_exhaustive]
     Executed {
         attribute: AttributeId,
@@ -126,15 +135,92 @@ pub enum EventKind {
     /// An effect is gone, having had `stacks`: it `expired`, or ended early.
     #[non_exhaustive]
     Removed { effect: EffectId, handle: EffectHandle, stacks: u32, expired: bool },
-    /// The game should show or play something.
+    /// A cue tag was sent. `CuePlayed` follows for each cue asset that handles it.
     #[non_exhaustive]
-    Cue { tag: TagId, phase: CuePhase, source: ActorId, level: f64, stacks: u32, context: Context },
-    /// A `Send` step sent a gameplay event.
+    Cue {
+        tag: TagId,
+        phase: CuePhase,
+        source: ActorId,
+        level: f64,
+        stacks: u32,
+        magnitude: f64,
+        context: Context,
+    },
+    /// The actor got a gameplay event.
     #[non_exhaustive]
     Sent { tag: TagId, source: ActorId, magnitude: f64, context: Context },
     /// A `Custom` step is calling the host.
     #[non_exhaustive]
     Custom { name: Arc<str> },
+    /// The game should show or play this cue asset.
+    #[non_exhaustive]
+    CuePlayed { cue: CueId, phase: CuePhase, parameters: Box<CueParameters> },
+    /// The instance of a looping cue is done, having lingered.
+    #[non_exhaustive]
+    CueDestroyed { cue: CueId },
+    /// The actor has a new body.
+    #[non_exhaustive]
+    AvatarSwapped { avatar: u64 },
+    /// The actor was given an ability.
+    #[non_exhaustive]
+    Granted { ability: AbilityId, grant: GrantHandle, item: Option<ActorId>, level: f64 },
+    /// A grant is gone.
+    #[non_exhaustive]
+    Revoked { ability: AbilityId, grant: GrantHandle },
+    /// An ability has started.
+    #[non_exhaustive]
+    Activated {
+        ability: AbilityId,
+        handle: AbilityHandle,
+        item: Option<ActorId>,
+        level: f64,
+        targets: Targets,
+    },
+    /// An ability did not start, or `at_commit` could not pay. [`Denial::describe`] says why in words.
+    #[non_exhaustive]
+    Denied { ability: AbilityId, item: Option<ActorId>, reason: Denial, at_commit: bool },
+    /// An ability is paying its `cost`, its `cooldown` or both.
+    #[non_exhaustive]
+    Committed { ability: AbilityId, handle: AbilityHandle, cost: bool, cooldown: bool },
+    /// An ability has ended. There is exactly one for each `Activated`.
+    #[non_exhaustive]
+    Ended { ability: AbilityId, handle: AbilityHandle, cancelled: bool },
+    /// An ability has `charges` left, and the `next` comes back then; `None` if all are back.
+    #[non_exhaustive]
+    CooldownChanged { ability: AbilityId, item: Option<ActorId>, charges: u32, next: Option<Micros> },
+    /// The game should start the real animation. `MontageSection` follows, to say where.
+    #[non_exhaustive]
+    MontageStarted { montage: MontageId, rate: f64 },
+    /// A montage is at the `start` of a section, in its own seconds.
+    #[non_exhaustive]
+    MontageSection { montage: MontageId, section: Arc<str>, start: f64 },
+    /// A montage is about to end.
+    #[non_exhaustive]
+    MontageBlendingOut { montage: MontageId },
+    /// A montage has stopped.
+    #[non_exhaustive]
+    MontageEnded { montage: MontageId, end: MontageEnd },
+    /// The game should fly a projectile.
+    #[non_exhaustive]
+    Launched { projectile: ProjectileHandle, ability: AbilityId },
+    /// One of the actor's projectiles has hit.
+    #[non_exhaustive]
+    Struck { projectile: ProjectileHandle, target: ActorId },
+    /// One of the actor's projectiles is gone.
+    #[non_exhaustive]
+    ProjectileEnded { projectile: ProjectileHandle },
+    /// Flow has reached a node, by the `wire` at this place in its graph's list.
+    #[non_exhaustive]
+    NodeRan { handle: AbilityHandle, node: NodeId, wire: u32 },
+    /// A node has read an input, or set an output.
+    #[non_exhaustive]
+    PinSet { handle: AbilityHandle, node: NodeId, pin: Arc<str>, is_output: bool, value: PinValue },
+    /// A node has started to wait.
+    #[non_exhaustive]
+    TaskStarted { handle: AbilityHandle, task: TaskHandle, node: NodeId },
+    /// A node waits no more.
+    #[non_exhaustive]
+    TaskEnded { task: TaskHandle },
     /// Content did something that it surely did not mean to.
     Warning(Warning),
 }
@@ -173,7 +259,11 @@ pub enum Warning {
     /// An effect kept switching itself off and on, so it stays inhibited.
     #[non_exhaustive]
     Unstable { effect: EffectId },
-    /// These effects, outermost first, went `too_deep` or used up the call's work.
+    /// An ability was cancelled at this node: the call's work had run out, as in a loop with no wait, or its chain was
+    /// too deep, or its actor had 4,096 tasks.
+    #[non_exhaustive]
+    GraphStopped { node: NodeId },
+    /// These effects and [abilities](crate::Library::ability_of), outermost first, went `too_deep` or used up the call's work.
     #[non_exhaustive]
     ChainStopped { chain: Vec<EffectId>, too_deep: bool },
 }
@@ -186,7 +276,7 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
-    pub(super) fn emit(
+    pub(crate) fn emit(
         &mut self,
         topic: Interest,
         at: Micros,

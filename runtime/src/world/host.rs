@@ -1,5 +1,8 @@
 use crate::formula::Frame;
-use crate::{ActorId, AttributeId, Commands, Spec, View};
+use crate::{
+    ActorId, AttributeId, Commands, HostTaskCall, ProjectileInfo, Spec, TargetQuery, Targets, TaskHandle,
+    View,
+};
 
 /// The game's own code. Every method has a default, so implement only what is needed.
 ///
@@ -47,6 +50,23 @@ pub trait Host {
 
     /// Runs a `Custom` step.
     fn custom_step(&mut self, world: &View, call: &CustomCall<'_>, commands: &mut Commands) {}
+
+    /// Gives the actors in a shape, before the ability's filter. With `None`, whatever is aimed at is found.
+    fn find_targets(&mut self, world: &View, query: &TargetQuery<'_>) -> Option<Targets> {
+        None
+    }
+
+    /// A projectile has set off. Fly it, and call [`Driver::projectile_hit`](crate::Driver::projectile_hit).
+    fn launch(&mut self, world: &View, projectile: &ProjectileInfo<'_>) {}
+
+    /// Says whether the game takes a host task on, to [finish](crate::Driver::finish_task) it later. If not, the
+    /// project's stand-in runs.
+    fn start_task(&mut self, world: &View, call: &HostTaskCall<'_>, commands: &mut Commands) -> bool {
+        false
+    }
+
+    /// A host task that the game took on is no longer wanted.
+    fn stop_task(&mut self, world: &View, task: TaskHandle) {}
 }
 
 /// The host of a game that needs no hooks.

@@ -89,6 +89,17 @@ impl World {
         save::decode(library, bytes, host)
     }
 
+    /// Nothing is due before this.
+    #[cfg(feature = "scenario")]
+    pub(crate) fn next_due(&self) -> Option<crate::Micros> {
+        self.schedule.earliest()
+    }
+
+    #[cfg(feature = "scenario")]
+    pub(crate) fn effort(&self) -> u64 {
+        self.work.memory.effort
+    }
+
     pub(crate) fn engine<'a>(&'a mut self, host: &'a mut dyn Host) -> Engine<'a> {
         let Self { library, view, schedule, watchers, events, work } = self;
         Engine { library, view, schedule, watchers, events, work, host }

@@ -1,9 +1,10 @@
 //! Actors arriving and leaving.
 
 use super::Engine;
+use crate::abilities::Notice;
 use crate::library::Loadout;
 use crate::tags::TagCounts;
-use crate::{ActorId, CuePhase, EffectHandle, Error, EventId, EventKind, Interest};
+use crate::{ActorId, EffectHandle, Error, EventId, EventKind, Interest};
 
 impl Engine<'_> {
     pub fn spawn(&mut self, loadout: &Loadout) -> Result<ActorId, Error> {
@@ -16,6 +17,7 @@ impl Engine<'_> {
             .spawn(self.view.seed, self.view.now, |slot| self.watchers.is_source(slot))
             .ok_or(Error::OutOfIds)?;
         let cause = Some(self.emit(Interest::ACTORS, actor, None, || EventKind::Spawned));
+        self.actor_mut(actor).into_iter().for_each(|state| state.template = loadout.template);
         self.add_sets(actor, &loadout.sets, &loadout.values, cause);
         for tag in &loadout.tags {
             self.change_tag(actor, *tag, cause, TagCounts::add_loose);
@@ -27,6 +29,9 @@ impl Engine<'_> {
                 let _refusal_is_an_event = self.apply(spec, actor, cause);
             }
         }
+        if !loadout.abilities.is_empty() {
+            self.grant_all(actor, loadout.abilities.iter().copied(), cause);
+        }
         Ok(actor)
     }
 
@@ -36,13 +41,21 @@ impl Engine<'_> {
             return;
         }
         let cause = Some(self.emit(Interest::ACTORS, actor, cause, || EventKind::Despawned));
+        // Nothing reacts until the actor is gone.
+        self.work.batches += 1;
+        self.release_abilities(actor, cause);
+        self.notify(actor, &Notice::Despawned, cause);
+        self.settle(cause);
         for handle in self.handles_on(actor) {
             if self.active(handle).is_some_and(|active| active.announced_on == Some(true)) {
-                self.send_lasting_cues(handle, &[CuePhase::Removed], cause);
+                self.show_cues(handle, false, cause);
             }
             self.watch(handle, false);
         }
+        self.clear_cues(actor, cause);
         self.view.actors.despawn(actor, self.view.now);
+        self.work.batches -= 1;
+        self.settle(cause);
     }
 
     pub(super) fn handles_on(&self, actor: ActorId) -> Vec<EffectHandle> {
@@ -56,5 +69,6 @@ impl Engine<'_> {
         }
         self.handles_on(actor).into_iter().for_each(|handle| self.queue_conditions(handle));
         self.wake_watchers(actor, |_| true);
+        self.stir_everything(actor);
     }
 }

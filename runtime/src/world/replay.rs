@@ -62,9 +62,11 @@ impl Driver<'_> {
     fn roll_back(&mut self, checkpoint: &Checkpoint, present: Micros) {
         let (mut engine, actor) = (self.engine(), checkpoint.actor);
         engine.handles_on(actor).into_iter().for_each(|handle| engine.watch(handle, false));
+        engine.index_listeners(actor, false);
         engine.actor_mut(actor).into_iter().for_each(|state| state.clone_from(&checkpoint.state));
         (engine.view.now, engine.work.replay) = (checkpoint.at, Some((actor, present)));
         engine.handles_on(actor).into_iter().for_each(|handle| engine.index_effect(handle));
+        engine.index_abilities(actor);
         engine.emit(Interest::ACTORS, actor, None, || EventKind::RolledBack);
     }
 
@@ -72,6 +74,7 @@ impl Driver<'_> {
         (self.world.schedule, self.world.work.replay) = (others_schedule, None);
         self.engine().call(|engine| {
             engine.handles_on(actor).into_iter().for_each(|handle| engine.reschedule(handle, (None, None)));
+            engine.index_abilities(actor);
             engine.mark_everything(actor);
             engine.settle(None);
         });

@@ -1,11 +1,11 @@
-//! What is due when. It is only an index: the dates themselves belong to the active effects.
+//! What is due when. It is only an index: the dates themselves belong to the actors.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::actors::Actors;
 use crate::effects::ActiveEffect;
-use crate::{EffectHandle, Micros};
+use crate::{ActorId, EffectHandle, Micros};
 
 /// Outdated items are cleared out when the schedule has doubled, but not while it is smaller than this.
 const SMALLEST_CLEARING: usize = 1024;
@@ -22,6 +22,12 @@ pub(crate) struct Age {
 pub(crate) enum Phase {
     Tick,
     Expiry,
+    Cooldown,
+    /// A montage counts as the task that plays it.
+    Task,
+    Projectile,
+    /// The end of a looping cue that lingers.
+    Cue,
 }
 
 impl Phase {
@@ -29,25 +35,43 @@ impl Phase {
         match self {
             Self::Tick => effect.rhythm.map(|rhythm| rhythm.next_tick()),
             Self::Expiry => effect.timer.next_end(),
+            _ => None,
         }
     }
 }
 
+/// Items sort by time, phase, when they began, actor in spawn order, and their order on that actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Due {
     pub at: Micros,
     pub phase: Phase,
-    pub age: Age,
+    since: Micros,
+    pub actor: ActorId,
+    pub serial: u64,
 }
 
 impl Due {
-    /// An item is not taken out when its date moves or its effect goes; it is just no longer current.
+    /// As the actor has it now. `None` if it is gone, or has no date.
+    fn of(phase: Phase, actor: ActorId, serial: u64, actors: &Actors) -> Option<Self> {
+        let (since, at) = match phase {
+            Phase::Tick | Phase::Expiry => {
+                let effect = actors.get(actor)?.effects.get(serial)?;
+                (effect.landed_at, phase.date(effect)?)
+            }
+            Phase::Cue => {
+                let looping =
+                    actors.get(actor)?.cues.loops.iter().find(|looping| looping.serial == serial)?;
+                (looping.since, looping.ends?)
+            }
+            Phase::Projectile => actors.remains(actor)?.abilities.dates(phase, serial)?,
+            Phase::Cooldown | Phase::Task => actors.get(actor)?.abilities.dates(phase, serial)?,
+        };
+        Some(Self { at, phase, since, actor, serial })
+    }
+
+    /// An item is not taken out when its date moves or its owner goes; it is just no longer current.
     fn is_current(&self, actors: &Actors) -> bool {
-        let effect =
-            actors.get(self.age.handle.actor).and_then(|actor| actor.effects.get(self.age.handle.serial));
-        effect.is_some_and(|effect| {
-            effect.landed_at == self.age.since && self.phase.date(effect) == Some(self.at)
-        })
+        Self::of(self.phase, self.actor, self.serial, actors) == Some(*self)
     }
 }
 
@@ -58,7 +82,9 @@ pub(crate) struct Schedule {
 }
 
 impl Schedule {
-    pub fn add(&mut self, at: Micros, phase: Phase, age: Age, actors: &Actors) {
+    /// Enters the date that something on an actor has in this phase, if it has one.
+    pub fn enter(&mut self, phase: Phase, actor: ActorId, serial: u64, actors: &Actors) {
+        let Some(due) = Due::of(phase, actor, serial, actors) else { return };
         if self.heap.len() >= SMALLEST_CLEARING.max(2 * self.size_after_clearing) {
             let mut items = std::mem::take(&mut self.heap).into_vec();
             items.retain(|due| due.0.is_current(actors));
@@ -67,7 +93,13 @@ impl Schedule {
             self.size_after_clearing = items.len();
             self.heap = items.into();
         }
-        self.heap.push(Reverse(Due { at, phase, age }));
+        self.heap.push(Reverse(due));
+    }
+
+    /// Nothing is due before this.
+    #[cfg(feature = "scenario")]
+    pub fn earliest(&self) -> Option<Micros> {
+        self.heap.peek().map(|due| due.0.at)
     }
 
     pub(super) fn pop_due(&mut self, until: Micros, actors: &Actors) -> Option<Due> {

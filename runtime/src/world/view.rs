@@ -49,7 +49,7 @@ impl View {
     }
 
     /// Whether a spec from the game can be applied in this world.
-    pub(super) fn accepts(&self, spec: &Spec) -> Result<(), Error> {
+    pub(crate) fn accepts(&self, spec: &Spec) -> Result<(), Error> {
         spec.validate(&self.library)?;
         self.actors.remains(spec.source).map(drop).ok_or(Error::NoSuchActor)
     }

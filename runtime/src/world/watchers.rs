@@ -1,9 +1,9 @@
-//! Which active effects read which actor. It is only an index, and can be rebuilt from the effects.
+//! Which active effects and tasks follow which actor. It is only an index, and can be rebuilt from the actors.
 
 use gasworks_schemas::formula::Who;
 
 use crate::library::{Follower, Signal};
-use crate::{ActorId, EffectHandle};
+use crate::{ActorId, EffectHandle, TaskHandle};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Watch {
@@ -18,6 +18,8 @@ struct Watched {
     watches: Vec<Watch>,
     /// How many active effects have this actor as their source.
     sourced: u32,
+    /// Sorted, for the same reason.
+    listeners: Vec<TaskHandle>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -36,6 +38,19 @@ impl Watchers {
 
     pub(super) fn of(&self, actor: ActorId) -> &[Watch] {
         self.by_slot.get(actor.slot as usize).map_or(&[], |watched| &watched.watches)
+    }
+
+    pub fn listeners(&self, actor: ActorId) -> &[TaskHandle] {
+        self.by_slot.get(actor.slot as usize).map_or(&[], |watched| &watched.listeners)
+    }
+
+    pub fn listen(&mut self, actor: ActorId, task: TaskHandle, is_listening: bool) {
+        let listeners = &mut self.of_mut(actor).listeners;
+        match listeners.binary_search(&task) {
+            Err(place) if is_listening => listeners.insert(place, task),
+            Ok(place) if !is_listening => drop(listeners.remove(place)),
+            _ => {}
+        }
     }
 
     pub(super) fn is_source(&self, slot: u32) -> bool {

@@ -1,0 +1,213 @@
+//! The nodes that act at once.
+
+use gasworks_schemas::assets::Node;
+
+use super::filter::Choice;
+use super::flow::At;
+use super::state::Loan;
+use crate::cues::{CueCall, Holder};
+use crate::effects::Selection;
+use crate::formula::Frame;
+use crate::tags::TagCounts;
+use crate::world::Engine;
+use crate::{ActorId, CuePhase, EffectHandle, EffectId, Payload, PinValue, Spec};
+
+impl Engine<'_> {
+    /// Gives the pin to leave by. With `None`, the node was skipped, for a formula that failed or a missing value.
+    pub(super) fn act(&mut self, at: At<'_>, written: &Node) -> Option<&'static str> {
+        let paid = |is_paid: bool| if is_paid { "committed" } else { "failed" };
+        match written {
+            Node::Commit { .. } => return self.commit(at, true, true).map(paid),
+            Node::CommitCost { .. } => return self.commit(at, true, false).map(paid),
+            Node::CommitCooldown { .. } => return self.commit(at, false, true).map(paid),
+            Node::ActivateAbility { .. } => {
+                let (payload, item) =
+                    (Payload::at(self.actors_in(at, "targets")), self.instance(at.handle)?.slot.item);
+                let started = self.activate_chosen(
+                    at.handle.actor,
+                    (&Choice::of_node(at.node), item),
+                    &payload,
+                    at.cause,
+                );
+                return Some(if started.is_ok() { "activated" } else { "failed" });
+            }
+            Node::MakeSpec { .. } => {
+                let spec = self.spec_of_node(at, at.node.effect?, None);
+                self.put(at, "spec", || PinValue::Spec(spec.clone().map(Box::new)));
+                spec.into_iter().for_each(|spec| self.work.spares.recycle(spec));
+            }
+            Node::SetCaller { .. } => {
+                let mut spec = self.spec_in(at);
+                if let (Some(spec), Some(tag), Some(value)) =
+                    (&mut spec, self.tag_in(at, "tag"), self.number_in(at, "value"))
+                {
+                    spec.set_caller(tag, value);
+                }
+                self.put(at, "spec", || PinValue::Spec(spec));
+            }
+            Node::ApplyEffect { until_ended, .. } | Node::ApplySpec { until_ended, .. } => {
+                let (wired, mut handles) = (self.spec_in(at), Vec::new());
+                self.for_targets(at, |engine, target| {
+                    let spec = match &wired {
+                        Some(spec) => engine.work.spares.copy_of(spec),
+                        None => engine.spec_of_node(at, at.node.effect?, Some(target))?,
+                    };
+                    handles.push(engine.apply_from_node(at, spec, target, *until_ended)?);
+                    Some(())
+                });
+                self.put(at, "handle", || PinValue::Handle(handles));
+            }
+            Node::RemoveEffect { own, .. } => self.remove_from_node(at, *own)?,
+            Node::FilterTargets { .. } => {
+                let (candidates, most) =
+                    (self.actors_in(at, "targets"), self.optional_in(at, "most", None).flatten());
+                let kept = self.sift(at, candidates, most.map(|most| most as u32));
+                self.put(at, "count", || PinValue::Number(kept.actors.len() as f64));
+                self.put(at, "targets", || PinValue::Actors(kept));
+            }
+            Node::JumpToSection { section, queued, .. } => {
+                self.jump(at.handle.actor, at.node.montage?, section, *queued)?
+            }
+            Node::LaunchProjectile { .. } => self.launch(at)?,
+            _ => self.for_targets(at, |engine, target| engine.act_on(at, written, target)),
+        }
+        Some("then")
+    }
+
+    /// Each counts as work. It stops if the instance ends on the way.
+    fn for_targets(&mut self, at: At<'_>, mut each: impl FnMut(&mut Self, ActorId) -> Option<()>) {
+        for target in self.actors_in(at, "targets").actors {
+            let frame = Frame { cause: at.cause, ..Frame::new(at.handle.actor, target) };
+            if self.may_change(target) && self.instance(at.handle).is_some() && self.spend(&frame) {
+                each(self, target);
+            }
+        }
+    }
+
+    fn act_on(&mut self, at: At<'_>, written: &Node, target: ActorId) -> Option<()> {
+        let (handle, cause, library) = (at.handle, at.cause, self.library);
+        match written {
+            Node::AddTag { until_ended, .. } => {
+                let tag = self.tag_in(at, "tag")?;
+                if *until_ended {
+                    self.lend(handle, Loan::Tag(target, tag), 1, cause);
+                }
+                self.change_loose_tag(target, tag, cause, TagCounts::add_loose);
+            }
+            Node::RemoveTag { .. } => {
+                let tag = self.tag_in(at, "tag")?;
+                self.forgive(handle, Loan::Tag(target, tag), 1);
+                self.change_loose_tag(target, tag, cause, TagCounts::remove_loose);
+            }
+            Node::SendEvent { .. } => {
+                let (tag, magnitude) =
+                    (self.tag_in(at, "event")?, self.number_for(at, "magnitude", Some(target))?);
+                let payload = Payload::at(self.actors_in(at, "about"))
+                    .with_instigator(handle.actor)
+                    .with_magnitude(magnitude);
+                let context = self.instance(handle)?.spec.context.clone();
+                self.send_event(target, tag, payload.with_context(context), cause);
+            }
+            Node::PlayCue { .. } | Node::AddCue { .. } => {
+                let (tag, magnitude) =
+                    (self.tag_in(at, "cue")?, self.number_for(at, "magnitude", Some(target))?);
+                let spec = self.instance(handle)?.spec.clone();
+                let call = CueCall::new(tag, &spec, &Frame { cause, ..Frame::new(handle.actor, target) })
+                    .with_magnitude(magnitude);
+                if matches!(written, Node::PlayCue { .. }) {
+                    self.send_cue(&call, CuePhase::Executed);
+                } else {
+                    // An instance holds a cue once, however often it adds it.
+                    if self.forgive(handle, Loan::Cue(target, tag), 1) == 0 {
+                        self.add_cue(&call, Holder::Ability(handle));
+                    }
+                    self.lend(handle, Loan::Cue(target, tag), 1, cause);
+                }
+            }
+            Node::RemoveCue { .. } => {
+                let loan = Loan::Cue(target, self.tag_in(at, "cue")?);
+                if self.forgive(handle, loan, 1) > 0 {
+                    self.take_back(handle, loan, 1, cause);
+                }
+            }
+            Node::CancelAbility { .. } => {
+                let choice = Choice::of_node(at.node);
+                self.cancel_where(target, cause, |other| {
+                    (target, other.serial) != (handle.actor, handle.serial)
+                        && choice.matches(other.slot, library)
+                });
+            }
+            Node::ChangeCooldown { change, .. } => {
+                let (mut choice, slot) = (Choice::of_node(at.node), self.instance(handle)?.slot);
+                if choice.ability.is_none() && choice.any.is_empty() {
+                    (choice.ability, choice.item) = (Some(slot.ability), slot.item);
+                }
+                let amount = self.number_for(at, "amount", Some(target))?;
+                self.change_cooldowns(target, &choice, (*change, amount), cause);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// A spec from the pool, with whichever of `level`, `stacks` and `duration` the node has.
+    pub(super) fn spec_of_node(
+        &mut self,
+        at: At<'_>,
+        effect: EffectId,
+        target: Option<ActorId>,
+    ) -> Option<Spec> {
+        let level = self.optional_in(at, "level", target)?;
+        let stacks = Some(self.optional_in(at, "stacks", target)?.unwrap_or(1.0) as u32)
+            .filter(|stacks| *stacks > 0)?;
+        let duration = self.optional_in(at, "duration", target)?;
+        let own = self
+            .work
+            .spares
+            .copy_of(&self.view.actors.get(at.handle.actor)?.abilities.instances.get(at.handle.serial)?.spec);
+        let mut spec = self.spec_from(&own, effect);
+        (spec.level, spec.stacks, spec.duration) = (level.unwrap_or(own.level), stacks, duration);
+        self.work.spares.recycle(own);
+        Some(spec)
+    }
+
+    fn apply_from_node(
+        &mut self,
+        at: At<'_>,
+        spec: Spec,
+        target: ActorId,
+        until_ended: bool,
+    ) -> Option<EffectHandle> {
+        if !until_ended {
+            return self.apply(spec, target, at.cause).ok()?;
+        }
+        let (copies, asked) = (self.view.actors.get(target)?.effects.copies_of(spec.effect), spec.stacks);
+        let before: Vec<(u64, u32)> = copies.map(|copy| (copy.serial, copy.stacks)).collect();
+        self.work.memory.effort += before.len() as u64 / 4;
+        let handle = self.apply(spec, target, at.cause).ok()??;
+        let held =
+            before.iter().find(|(serial, _)| *serial == handle.serial).map_or(0, |(_, stacks)| *stacks);
+        let added = self.active(handle).map_or(0, |active| active.stacks.saturating_sub(held).min(asked));
+        self.lend(at.handle, Loan::Stacks(handle), added, at.cause);
+        Some(handle)
+    }
+
+    fn remove_from_node(&mut self, at: At<'_>, own: bool) -> Option<()> {
+        let (owner, stacks) =
+            (at.handle.actor, self.optional_in(at, "stacks", None)?.map(|stacks| stacks as u32));
+        if let Some(handles) = self.handles_in(at) {
+            for handle in handles {
+                self.forgive(at.handle, Loan::Stacks(handle), stacks.unwrap_or(u32::MAX));
+                self.remove(handle, stacks, Some(owner), at.cause);
+            }
+            return Some(());
+        }
+        let (effect, source) = (at.node.effect, own.then_some(owner));
+        let selection = Selection { effect, source, tags: &at.node.tags, stacks, ..Selection::default() };
+        self.for_targets(at, |engine, target| {
+            engine.remove_selected(target, &selection, Some(owner), at.cause);
+            Some(())
+        });
+        Some(())
+    }
+}

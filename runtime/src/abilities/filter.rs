@@ -1,0 +1,79 @@
+use super::state::Slot;
+use crate::library::NodeDef;
+use crate::{AbilityId, ActorId, Error, Key, Library, TagId};
+
+/// Which of an actor's abilities a call means. Each condition that is added must hold; with none, all match.
+#[derive(Clone, Debug, Default)]
+pub struct AbilityFilter {
+    ability: Option<AbilityId>,
+    item: Option<ActorId>,
+    any: Vec<TagId>,
+    all: Vec<TagId>,
+    none: Vec<TagId>,
+}
+
+impl AbilityFilter {
+    /// Only this ability.
+    #[must_use]
+    pub fn ability(self, ability: AbilityId) -> Self {
+        Self { ability: Some(ability), ..self }
+    }
+
+    /// Only abilities that were granted with this item.
+    #[must_use]
+    pub fn item(self, item: ActorId) -> Self {
+        Self { item: Some(item), ..self }
+    }
+
+    /// Only abilities with at least one of these tags.
+    #[must_use]
+    pub fn any_tag(self, tags: &[TagId]) -> Self {
+        Self { any: tags.to_vec(), ..self }
+    }
+
+    /// Only abilities with every one of these tags.
+    #[must_use]
+    pub fn all_tags(self, tags: &[TagId]) -> Self {
+        Self { all: tags.to_vec(), ..self }
+    }
+
+    /// Only abilities with none of these tags.
+    #[must_use]
+    pub fn no_tag(self, tags: &[TagId]) -> Self {
+        Self { none: tags.to_vec(), ..self }
+    }
+
+    pub(super) fn choice(&self, library: &Library) -> Result<Choice<'_>, Error> {
+        let Self { ability, item, any, all, none } = self;
+        ability.map(|ability| ability.resolve(library)).transpose()?;
+        any.iter().chain(all).chain(none).try_for_each(|tag| tag.resolve(library).map(drop))?;
+        Ok(Choice { ability: *ability, item: *item, any, all, none, except: None })
+    }
+}
+
+/// An [`AbilityFilter`] that borrows its tags.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Choice<'a> {
+    pub ability: Option<AbilityId>,
+    pub item: Option<ActorId>,
+    pub any: &'a [TagId],
+    pub all: &'a [TagId],
+    pub none: &'a [TagId],
+    pub except: Option<AbilityId>,
+}
+
+impl<'a> Choice<'a> {
+    pub fn of_node(node: &'a NodeDef) -> Self {
+        Self { ability: node.ability, any: &node.tags, ..Self::default() }
+    }
+
+    pub fn matches(&self, slot: Slot, library: &Library) -> bool {
+        let own = library.ability(slot.ability).map_or(&[][..], |definition| &definition.tags);
+        self.ability.is_none_or(|ability| ability == slot.ability)
+            && self.except != Some(slot.ability)
+            && self.item.is_none_or(|item| Some(item) == slot.item)
+            && (self.any.is_empty() || library.any_tag_matches(own, self.any))
+            && self.all.iter().all(|tag| library.any_tag_matches(own, &[*tag]))
+            && !library.any_tag_matches(own, self.none)
+    }
+}

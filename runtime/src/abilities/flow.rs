@@ -1,0 +1,246 @@
+//! Follows flow wires, depth first. What is still to do is on a list, so a long graph or loop costs no stack.
+
+use gasworks_schemas::assets::Node;
+use gasworks_schemas::graph::PinKind;
+
+use super::state::Stage;
+use crate::formula::Frame;
+use crate::library::{ACTIVATED, AbilityDef, Link, NodeDef};
+use crate::world::{Engine, Nesting};
+use crate::{AbilityHandle, AbilityId, EventId, EventKind, Interest, NodeId, PinValue, Targets, Warning};
+
+/// A node of a running instance.
+#[derive(Clone, Copy)]
+pub(super) struct At<'a> {
+    pub handle: AbilityHandle,
+    pub ability: &'a AbilityDef,
+    pub id: NodeId,
+    pub node: &'a NodeDef,
+    pub cause: Option<EventId>,
+}
+
+impl<'a> At<'a> {
+    pub fn new(
+        handle: AbilityHandle,
+        id: AbilityId,
+        ability: &'a AbilityDef,
+        index: u32,
+        cause: Option<EventId>,
+    ) -> Self {
+        Self {
+            handle,
+            ability,
+            id: NodeId { ability: id, index },
+            node: &ability.graph.nodes[index as usize],
+            cause,
+        }
+    }
+
+    /// Another node of the same instance.
+    pub fn moved(self, index: u32) -> Self {
+        Self::new(self.handle, self.id.ability, self.ability, index, self.cause)
+    }
+
+    /// Where the ability's own formulas are worked out, even from inside a sub-graph.
+    pub fn root(self) -> Self {
+        self.moved(ACTIVATED)
+    }
+}
+
+pub(crate) enum Pending {
+    Follow(Link),
+    /// The next round of a `Repeat`, or with `actors`, of a `ForEach`.
+    Round {
+        node: u32,
+        index: u32,
+        times: u32,
+        actors: Targets,
+    },
+}
+
+impl<'a> Engine<'a> {
+    pub(super) fn at(&self, handle: AbilityHandle, node: u32, cause: Option<EventId>) -> Option<At<'a>> {
+        let ability = self.instance(handle)?.slot.ability;
+        let definition =
+            self.library.ability(ability).filter(|ability| (node as usize) < ability.graph.nodes.len())?;
+        Some(At::new(handle, ability, definition, node, cause))
+    }
+
+    /// Runs what `start` sets off from a node, for as long as the instance stays in `stage`.
+    pub(super) fn run_flow(
+        &mut self,
+        handle: AbilityHandle,
+        node: u32,
+        stage: Stage,
+        cause: Option<EventId>,
+        start: impl FnOnce(&mut Self, At<'a>),
+    ) -> Option<()> {
+        let (at, owner) = (self.at(handle, node, cause)?, handle.actor);
+        self.instance_mut(handle).filter(|instance| instance.stage == stage)?.flows += 1;
+        let (base, frame) = (self.work.flow.len(), Frame { cause, ..Frame::new(owner, owner) });
+        let mut stopped_at = Some(node);
+        self.nested(Nesting::Deferred, self.library.effect_for(at.id.ability), &frame, |engine| {
+            start(engine, at);
+            stopped_at = engine.drain_flow(at, stage, base, &frame).err();
+            engine.work.flow.truncate(base);
+            engine.run_new_marks(owner);
+        });
+        let instance = self.instance_mut(handle)?;
+        instance.flows -= 1;
+        if let Some(node) = stopped_at {
+            self.give_up(at.moved(node));
+        }
+        self.end_if_idle(handle, cause);
+        Some(())
+    }
+
+    /// The error is the node at which the work ran out.
+    fn drain_flow(&mut self, at: At<'a>, stage: Stage, base: usize, frame: &Frame) -> Result<(), u32> {
+        while self.work.flow.len() > base
+            && self.instance(at.handle).is_some_and(|instance| instance.stage == stage)
+        {
+            match self.work.flow.pop() {
+                Some(Pending::Follow(Link { node, .. }) | Pending::Round { node, .. })
+                    if !self.spend(frame) =>
+                {
+                    return Err(node);
+                }
+                Some(Pending::Follow(link)) => self.follow(at.moved(link.node), link),
+                Some(Pending::Round { node, index, times, actors }) => {
+                    self.round(at.moved(node), index, times, actors)
+                }
+                None => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// Cancels an instance that has gone past a limit.
+    pub(super) fn give_up(&mut self, at: At<'_>) {
+        self.warn(at.handle.actor, at.cause, Warning::GraphStopped { node: at.id });
+        self.end(at.handle, true, at.cause);
+    }
+
+    pub(super) fn end_if_idle(&mut self, handle: AbilityHandle, cause: Option<EventId>) {
+        let is_running = self
+            .instance(handle)
+            .is_some_and(|instance| instance.stage == Stage::Running && instance.flows == 0);
+        let mut tasks = self.abilities(handle.actor).into_iter().flat_map(|abilities| abilities.tasks.iter());
+        if is_running && !tasks.any(|task| task.instance == handle.serial) {
+            self.end(handle, false, cause);
+        }
+    }
+
+    pub(super) fn leave(&mut self, at: At<'_>, exit: &str) {
+        at.node.output(exit).into_iter().for_each(|pin| self.leave_by(at, pin));
+    }
+
+    pub(super) fn leave_by(&mut self, at: At<'_>, pin: usize) {
+        let links = &at.node.outputs[pin].links;
+        self.work.memory.effort += links.len() as u64 / 4;
+        self.work.flow.extend(links.iter().rev().copied().map(Pending::Follow));
+    }
+
+    fn follow(&mut self, mut at: At<'a>, Link { stops, wire, .. }: Link) {
+        let (handle, node) = (at.handle, at.id);
+        at.cause = Some(self.emit(Interest::GRAPHS, handle.actor, at.cause, || EventKind::NodeRan {
+            handle,
+            node,
+            wire,
+        }));
+        match &at.node.written {
+            _ if stops => self.stop_tasks_of(at),
+            Some(written) => drop(self.run_node(at, written)),
+            None => {}
+        }
+    }
+
+    /// `None` if the instance is gone.
+    fn run_node(&mut self, at: At<'a>, written: &Node) -> Option<()> {
+        match written {
+            Node::Branch { .. } => {
+                let holds =
+                    self.input(at, "condition", None).is_some_and(|condition| condition.number() != 0.0);
+                self.leave(at, if holds { "true" } else { "false" });
+            }
+            Node::Sequence { .. } => (0..at.node.outputs.len()).rev().for_each(|pin| self.leave_by(at, pin)),
+            Node::Repeat { .. } => {
+                let times = self.number_in(at, "times").unwrap_or(0.0) as u32;
+                self.round(at, 0, times, Targets::default());
+            }
+            Node::ForEach { .. } => {
+                let actors = self.actors_in(at, "targets");
+                self.round(at, 0, actors.actors.len() as u32, actors);
+            }
+            Node::RandomBranch { .. } => self.branch_at_random(at),
+            Node::SwitchOnTag { .. } => {
+                let tag = if at.node.input("tag").is_some() {
+                    self.tag_in(at, "tag")
+                } else {
+                    self.instance(at.handle)?.tag
+                };
+                let case = at
+                    .node
+                    .tags
+                    .iter()
+                    .position(|case| tag.is_some_and(|tag| self.library.tag_matches(tag, *case)));
+                self.leave_by(at, case.unwrap_or(at.node.outputs.len() - 1));
+            }
+            Node::SetVariable { .. } => {
+                if let Some((value, slot)) = self.input(at, "value", None).zip(at.node.variable) {
+                    self.instance_mut(at.handle)?.values[slot] = value;
+                }
+                self.leave(at, "then");
+            }
+            Node::Call { .. } | Node::Return { .. } => self.cross_to_partner(at)?,
+            Node::End { .. } => self.end(at.handle, false, at.cause),
+            Node::Cancel { .. } => self.end(at.handle, true, at.cause),
+            _ if at.node.is_task => self.start_task(at, written)?,
+            _ => {
+                let exit = self.act(at, written).unwrap_or("then");
+                self.leave(at, exit);
+            }
+        }
+        Some(())
+    }
+
+    fn round(&mut self, at: At<'_>, index: u32, times: u32, actors: Targets) {
+        if index >= times {
+            return self.leave(at, "done");
+        }
+        self.put(at, "index", || PinValue::Number(index.into()));
+        self.put(at, "target", || {
+            PinValue::Actors(actors.actors.get(index as usize).copied().into_iter().collect())
+        });
+        self.work.flow.push(Pending::Round { node: at.id.index, index: index + 1, times, actors });
+        self.leave(at, "each");
+    }
+
+    /// With no weight above 0, it goes no way.
+    fn branch_at_random(&mut self, at: At<'_>) {
+        let weights: smallvec::SmallVec<[f64; 8]> =
+            self.all_inputs(at).iter().map(|weight| weight.number().max(0.0)).collect();
+        let (owner, total) = (at.handle.actor, weights.iter().sum::<f64>());
+        let mut left = total * self.evaluate(owner, at.cause, |evaluator| evaluator.roll(owner));
+        let chosen = weights.iter().position(|weight| {
+            left -= weight;
+            left < 0.0
+        });
+        let pin = chosen.or_else(|| weights.iter().rposition(|weight| *weight > 0.0));
+        pin.into_iter().for_each(|pin| self.leave_by(at, pin));
+    }
+
+    /// From a `Call` into its sub-graph, or from a `Return` back to the `Call`, with the values that go along.
+    fn cross_to_partner(&mut self, at: At<'_>) -> Option<()> {
+        let (partner, values) = (at.moved(at.node.partner?), self.all_inputs(at));
+        if partner.node.written.is_none() {
+            let locals = partner.node.locals.clone();
+            self.instance_mut(at.handle)?.values[locals.clone()]
+                .clone_from_slice(&at.ability.graph.slots[locals]);
+        }
+        let pins = partner.node.outputs.iter().enumerate().filter(|(_, output)| output.kind != PinKind::Flow);
+        pins.zip(values).for_each(|((pin, _), value)| self.put_by(partner, pin, || value));
+        self.leave_by(partner, 0);
+        Some(())
+    }
+}

@@ -1,0 +1,165 @@
+//! Values on data pins. A node that has flow pins keeps its outputs from when it last ran; the others are worked out
+//! each time that they are read.
+
+use std::sync::Arc;
+
+use gasworks_schemas::assets::{Node, Whom};
+use gasworks_schemas::graph::PinKind;
+
+use super::flow::At;
+use crate::formula::{Evaluator, Frame, Scope};
+use crate::library::{Feed, Input};
+use crate::world::{Engine, Nesting};
+use crate::{ActorId, EffectHandle, EventKind, Interest, PinValue, Spec, TagId, Targets};
+
+impl Engine<'_> {
+    /// Works formulas of a node out. `target` replaces the activation's, and `extra` are further locals.
+    pub(super) fn in_scope_of<T>(
+        &mut self,
+        at: At<'_>,
+        target: Option<ActorId>,
+        extra: &[PinValue],
+        formulas: impl FnOnce(&mut Evaluator<'_>, &Scope<'_>) -> T,
+    ) -> Option<T> {
+        let owner = at.handle.actor;
+        self.evaluate(owner, at.cause, |evaluator| {
+            let instance = evaluator.view.actors.get(owner)?.abilities.instances.get(at.handle.serial)?;
+            let mut frame = Frame::of_ability(owner, target.or(instance.targets.first()), instance.slot.item);
+            frame.elapsed = (evaluator.view.now() - instance.since).seconds();
+            let locals = (instance.magnitude, instance.values.get(at.node.locals.clone())?);
+            evaluator.memory.effort += locals.1.len() as u64 / 16;
+            Some(evaluator.with_locals(locals, &instance.spec, frame, |evaluator, scope| {
+                evaluator.memory.locals.extend(extra.iter().map(PinValue::number));
+                formulas(evaluator, scope)
+            }))
+        })
+    }
+
+    /// Sets an output. `value` is called only if something wants it.
+    pub(super) fn put(&mut self, at: At<'_>, pin: &str, value: impl FnOnce() -> PinValue) {
+        if let Some(pin) = at.node.output(pin) {
+            self.put_by(at, pin, value);
+        }
+    }
+
+    pub(super) fn put_by(&mut self, at: At<'_>, pin: usize, value: impl FnOnce() -> PinValue) {
+        let output = &at.node.outputs[pin];
+        let PinKind::Data(kind) = output.kind else { return };
+        let Some(slot) = output.slot else {
+            return self.show(at, &output.name, true, || value().into_kind(kind));
+        };
+        let value = value().into_kind(kind);
+        self.show(at, &output.name, true, || value.clone());
+        self.instance_mut(at.handle)
+            .into_iter()
+            .zip([value])
+            .for_each(|(instance, value)| instance.values[slot] = value);
+    }
+
+    fn show(&mut self, at: At<'_>, pin: &Arc<str>, is_output: bool, value: impl FnOnce() -> PinValue) {
+        let (handle, node) = (at.handle, at.id);
+        self.emit(Interest::GRAPHS, handle.actor, at.cause, || EventKind::PinSet {
+            handle,
+            node,
+            pin: Arc::clone(pin),
+            is_output,
+            value: value(),
+        });
+    }
+
+    /// `None` if it has neither a wire nor a field, or its formula is not finite.
+    pub(super) fn input(&mut self, at: At<'_>, pin: &str, target: Option<ActorId>) -> Option<PinValue> {
+        self.read_input(at, at.node.input(pin)?, target)
+    }
+
+    /// In order, with an empty value for one that gives none.
+    pub(super) fn all_inputs(&mut self, at: At<'_>) -> Vec<PinValue> {
+        let inputs = at.node.inputs.iter();
+        inputs.map(|input| self.read_input(at, input, None).unwrap_or(PinValue::blank(input.kind))).collect()
+    }
+
+    fn read_input(&mut self, at: At<'_>, input: &Input, target: Option<ActorId>) -> Option<PinValue> {
+        let instance = self.instance(at.handle)?;
+        let value = match &input.feed {
+            Feed::Nothing => return None,
+            Feed::Tag(tag) => PinValue::Tag(Some(*tag)),
+            Feed::Slot(slot) => instance.values[*slot].clone(),
+            Feed::Whom(Whom::Owner) => PinValue::Actors(at.handle.actor.into()),
+            Feed::Whom(Whom::Item) => PinValue::Actors(instance.slot.item.into_iter().collect()),
+            Feed::Whom(Whom::Instigator) => PinValue::Actors(instance.instigator.into()),
+            Feed::Whom(_) => PinValue::Actors(instance.targets.clone()),
+            Feed::Formula(program) => {
+                PinValue::Number(match program.constant().filter(|number| number.is_finite()) {
+                    Some(constant) => constant,
+                    None => self.in_scope_of(at, target, &[], |evaluator, scope| {
+                        evaluator.finite(program, scope)
+                    })??,
+                })
+            }
+            Feed::Computed { node, pin } => {
+                let frame = Frame { cause: at.cause, ..Frame::new(at.handle.actor, at.handle.actor) };
+                self.nested(Nesting::Reading, None, &frame, |engine| engine.compute(at.moved(*node), *pin))??
+            }
+        };
+        let value = value.into_kind(input.kind);
+        self.show(at, &input.name, false, || value.clone());
+        Some(value)
+    }
+
+    fn compute(&mut self, at: At<'_>, pin: usize) -> Option<PinValue> {
+        let value = match at.node.written.as_ref()? {
+            Node::GetVariable { .. } => self.instance(at.handle)?.values[at.node.variable?].clone(),
+            Node::Formula { .. } => {
+                let (mut inputs, formula) = (self.all_inputs(at), at.node.expression.as_ref()?);
+                let Some(PinValue::Actors(targets)) = inputs.pop() else { return None };
+                let target = Some(targets.first().unwrap_or(ActorId::NOBODY));
+                PinValue::Number(self.in_scope_of(at, target, &inputs, |evaluator, scope| {
+                    evaluator.finite(formula, scope)
+                })??)
+            }
+            _ => PinValue::Actors(self.actors_in(at, "targets")),
+        };
+        self.put_by(at, pin, || value.clone());
+        Some(value)
+    }
+
+    pub(super) fn number_in(&mut self, at: At<'_>, pin: &str) -> Option<f64> {
+        self.number_for(at, pin, None)
+    }
+
+    pub(super) fn number_for(&mut self, at: At<'_>, pin: &str, target: Option<ActorId>) -> Option<f64> {
+        self.input(at, pin, target).as_ref().map(PinValue::number)
+    }
+
+    /// The outer `None` is a formula that failed; the inner one, a number that was left out.
+    pub(super) fn optional_in(
+        &mut self,
+        at: At<'_>,
+        pin: &str,
+        target: Option<ActorId>,
+    ) -> Option<Option<f64>> {
+        at.node.input(pin).map_or(Some(None), |_| self.number_for(at, pin, target).map(Some))
+    }
+
+    pub(super) fn actors_in(&mut self, at: At<'_>, pin: &str) -> Targets {
+        if let Some(PinValue::Actors(targets)) = self.input(at, pin, None) {
+            targets
+        } else {
+            Targets::default()
+        }
+    }
+
+    pub(super) fn tag_in(&mut self, at: At<'_>, pin: &str) -> Option<TagId> {
+        if let PinValue::Tag(tag) = self.input(at, pin, None)? { tag } else { None }
+    }
+
+    pub(super) fn spec_in(&mut self, at: At<'_>) -> Option<Box<Spec>> {
+        let PinValue::Spec(spec) = self.input(at, "spec", None)? else { return None };
+        spec.filter(|spec| self.view.actors.remains(spec.source).is_some())
+    }
+
+    /// `None` if the pin has no wire.
+    pub(super) fn handles_in(&mut self, at: At<'_>) -> Option<Vec<EffectHandle>> {
+        if let PinValue::Handle(handles) = self.input(at, "handle", None)? { Some(handles) } else { None }
+    }
+}

@@ -1,0 +1,170 @@
+//! A scenario's steps that use abilities, compiled and done.
+
+use gasworks_schemas::assets::Action;
+use gasworks_schemas::path::FieldPath;
+
+use super::stage::Point;
+use crate::formula::Program;
+use crate::library::{Lowering, terms};
+use crate::{AbilityFilter, AbilityId, ActorId, Driver, Error, Grant, Payload, TagId, Targets, Waiting};
+
+/// Actors are places in the scenario's list.
+pub(super) enum AbilityDeed {
+    Activate(Button, Aim),
+    Cancel(AbilityId),
+    Press(Button, Aim),
+    Release(Button),
+    Confirm(Aim),
+    Decline,
+    Supply(Aim),
+    Send { event: TagId, source: Option<usize>, aim: Aim, magnitude: Program },
+    Grant { ability: AbilityId, terms: Grant, item: Option<usize> },
+    Revoke(AbilityId),
+    Equip(usize),
+    Unequip(usize),
+    HandOver { item: usize, to: usize },
+    SwapAvatar,
+}
+
+pub(super) struct Aim {
+    target: Option<usize>,
+    point: Option<Point>,
+}
+
+pub(super) struct Button {
+    input: Option<TagId>,
+    ability: Option<AbilityId>,
+    item: Option<usize>,
+}
+
+impl AbilityDeed {
+    /// With the actor that does it.
+    pub fn new(lowering: &mut Lowering<'_>, field: &FieldPath, action: &Action) -> Option<(usize, Self)> {
+        let scope = lowering.scope.clone();
+        let who = |name: &Option<String>| scope.participant(name.as_ref()?);
+        let aim = |target: &Option<String>, point: &Option<Point>| Aim { target: who(target), point: *point };
+        let button = |input: &Option<String>, ability: Option<&String>, item: &Option<String>| Button {
+            input: input.as_ref().and_then(|input| lowering.id(input)),
+            ability: ability.and_then(|ability| lowering.id(ability)),
+            item: who(item),
+        };
+        let (actor, deed) = match action {
+            Action::Activate { actor, ability, target, point, item, .. } => {
+                (actor, Self::Activate(button(&None, Some(ability), item), aim(target, point)))
+            }
+            Action::Cancel { actor, ability, .. } => (actor, Self::Cancel(lowering.id(ability)?)),
+            Action::Press { actor, input, ability, item, target, point, .. } => {
+                (actor, Self::Press(button(input, ability.as_ref(), item), aim(target, point)))
+            }
+            Action::Release { actor, input, ability, item, .. } => {
+                (actor, Self::Release(button(input, ability.as_ref(), item)))
+            }
+            Action::Confirm { actor, target, point, .. } => (actor, Self::Confirm(aim(target, point))),
+            Action::Decline { actor, .. } => (actor, Self::Decline),
+            Action::Supply { actor, target, point, .. } => (actor, Self::Supply(aim(target, point))),
+            Action::Send { actor, event, source, target, magnitude, .. } => {
+                let magnitude = lowering.program(&field.join("magnitude"), magnitude);
+                (
+                    actor,
+                    Self::Send {
+                        event: lowering.id(event)?,
+                        source: who(source),
+                        aim: aim(target, &None),
+                        magnitude,
+                    },
+                )
+            }
+            Action::Grant { actor, ability, level, input, item, .. } => {
+                let (ability, terms) = terms(lowering.names, ability, *level, input.as_ref())?;
+                (actor, Self::Grant { ability, terms, item: who(item) })
+            }
+            Action::Revoke { actor, ability, .. } => (actor, Self::Revoke(lowering.id(ability)?)),
+            Action::Equip { actor, item, .. } => (actor, Self::Equip(scope.participant(item)?)),
+            Action::Unequip { actor, item, .. } => (actor, Self::Unequip(scope.participant(item)?)),
+            Action::HandOver { actor, item, to, .. } => {
+                (actor, Self::HandOver { item: scope.participant(item)?, to: scope.participant(to)? })
+            }
+            Action::SwapAvatar { actor, .. } => (actor, Self::SwapAvatar),
+            _ => return None,
+        };
+        Some((scope.participant(actor)?, deed))
+    }
+
+    /// The actor that it uses as an item.
+    pub fn item(&self) -> Option<usize> {
+        match self {
+            Self::Grant { item, .. } => *item,
+            Self::Equip(item) | Self::HandOver { item, .. } => Some(*item),
+            _ => None,
+        }
+    }
+
+    pub fn magnitude(&self) -> Option<&Program> {
+        if let Self::Send { magnitude, .. } = self { Some(magnitude) } else { None }
+    }
+
+    /// A denial is no error, since it is the ability's own rule.
+    pub fn act(
+        &self,
+        game: &mut Driver<'_>,
+        actor: ActorId,
+        actors: &[ActorId],
+        magnitude: f64,
+    ) -> Result<(), Error> {
+        let targets = |aim: &Aim| Targets {
+            actors: aim.target.map(|target| actors[target]).into_iter().collect(),
+            point: aim.point.map(|(x, y)| [x, y, 0.0]),
+        };
+        let of = |ability: &AbilityId| AbilityFilter::default().ability(*ability);
+        let filter = |button: &Button| {
+            let filter = button.ability.as_ref().map(of).unwrap_or_default();
+            button.item.map(|item| actors[item]).into_iter().fold(filter, AbilityFilter::item)
+        };
+        match self {
+            Self::Activate(button, aim) => {
+                match game.activate_matching(actor, &filter(button), &Payload::at(targets(aim))) {
+                    Ok(_) | Err(Error::Denied(_)) => Ok(()),
+                    Err(error) => Err(error),
+                }
+            }
+            Self::Cancel(ability) => game.cancel_matching(actor, &of(ability)).map(drop),
+            Self::Press(Button { input: Some(input), .. }, aim) => {
+                game.press(actor, *input, &Payload::at(targets(aim))).map(drop)
+            }
+            Self::Press(button, aim) => {
+                game.press_matching(actor, &filter(button), &Payload::at(targets(aim))).map(drop)
+            }
+            Self::Release(Button { input: Some(input), .. }) => game.release(actor, *input),
+            Self::Release(button) => game.release_matching(actor, &filter(button)),
+            Self::Confirm(aim) => game.confirm(actor, &targets(aim)).map(drop),
+            Self::Decline => game.decline(actor).map(drop),
+            Self::Supply(aim) => {
+                let tasks = game.abilities(actor)?.flat_map(|running| running.tasks());
+                for task in tasks
+                    .filter(|task| task.waiting() == Waiting::Aim)
+                    .map(|task| task.handle())
+                    .collect::<Vec<_>>()
+                {
+                    let _an_earlier_one_may_have_ended_it = game.supply_aim(task, &targets(aim));
+                }
+                Ok(())
+            }
+            Self::Send { event, source, aim, .. } => {
+                let source = source.map_or(actor, |source| actors[source]);
+                game.send_event(
+                    actor,
+                    *event,
+                    &Payload::at(targets(aim)).with_instigator(source).with_magnitude(magnitude),
+                )
+            }
+            Self::Grant { ability, terms, item } => {
+                game.grant(actor, *ability, Grant { item: item.map(|item| actors[item]), ..*terms }).map(drop)
+            }
+            Self::Revoke(ability) => game.revoke_matching(actor, &of(ability)).map(drop),
+            Self::Equip(item) => game.equip(actor, actors[*item]),
+            Self::Unequip(item) => game.unequip(actor, actors[*item]).map(drop),
+            Self::HandOver { item, to } => game.hand_over(actors[*item], actor, actors[*to]).map(drop),
+            Self::SwapAvatar => game.swap_avatar(actor, game.avatar(actor)? + 1),
+        }
+    }
+}
