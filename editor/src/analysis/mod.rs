@@ -3,6 +3,7 @@
 pub mod ability_summary;
 pub mod completion;
 pub mod csv;
+pub mod interplay;
 pub mod json;
 pub mod log;
 pub mod magnitude;

@@ -2,11 +2,11 @@ use std::sync::Arc;
 
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::names::{name_problem, same_name};
-use gasworks_schemas::rename::{rename, rename_channel};
+use gasworks_schemas::rename::{PinList, rename, rename_channel, rename_pin, rename_section};
 use gasworks_schemas::store::is_skipped_folder;
 use gasworks_schemas::{AssetFile, Project};
 
-use super::declare;
+use super::{Template, declare};
 
 /// A change to a project.
 #[derive(Clone, Debug)]
@@ -28,6 +28,12 @@ pub enum Edit {
         folder: String,
         name: String,
         asset: Box<Asset>,
+    },
+    /// With whatever else its template needs.
+    CreateAbility {
+        folder: String,
+        name: String,
+        template: Template,
     },
     Duplicate {
         path: String,
@@ -54,6 +60,19 @@ pub enum Edit {
     },
     RenameChannel {
         attribute: String,
+        old: String,
+        new: String,
+    },
+    /// A pin or an exit of a sub-graph or a host task.
+    RenamePin {
+        kind: NameKind,
+        owner: String,
+        list: PinList,
+        old: String,
+        new: String,
+    },
+    RenameSection {
+        montage: String,
         old: String,
         new: String,
     },
@@ -90,12 +109,17 @@ impl Edit {
         match self {
             Self::Change { path, .. } | Self::Retype { path, .. } => format!("Edit {}", name(path)),
             Self::Format { path } => format!("Format {}", name(path)),
-            Self::Create { name, .. } | Self::Declare { name, .. } => format!("Create {name}"),
+            Self::Create { name, .. } | Self::CreateAbility { name, .. } | Self::Declare { name, .. } => {
+                format!("Create {name}")
+            }
             Self::Duplicate { path, .. } => format!("Duplicate {}", name(path)),
             Self::Move { path, .. } => format!("Move {}", name(path)),
             Self::Delete { path } => format!("Delete {}", name(path)),
             Self::RenameFile { path, .. } => format!("Rename {}", name(path)),
-            Self::Rename { old, .. } | Self::RenameChannel { old, .. } => format!("Rename {old}"),
+            Self::Rename { old, .. }
+            | Self::RenamePin { old, .. }
+            | Self::RenameSection { old, .. }
+            | Self::RenameChannel { old, .. } => format!("Rename {old}"),
             Self::DescribeTag { tag, .. } => format!("Describe {tag}"),
             Self::DeleteTag { tag } => format!("Delete {tag}"),
             Self::Group { label, .. } => label.clone(),
@@ -113,6 +137,7 @@ impl Edit {
                 project.insert(file(project, &path)?.formatted().ok_or_else(|| unreadable(&path))?)
             }
             Self::Create { folder, name, asset } => create(project, &folder, &name, *asset)?,
+            Self::CreateAbility { folder, name, template } => template.create(project, &folder, &name)?,
             Self::Duplicate { path, name } => {
                 let original = movable(project, &path, false)?;
                 project.insert(original.moved(&free_path(
@@ -142,6 +167,13 @@ impl Edit {
             }
             Self::RenameChannel { attribute, old, new } => {
                 *project = rename_channel(project, &attribute, &old, &new).map_err(|why| why.to_string())?
+            }
+            Self::RenamePin { kind, owner, list, old, new } => {
+                *project =
+                    rename_pin(project, kind, &owner, list, &old, &new).map_err(|why| why.to_string())?
+            }
+            Self::RenameSection { montage, old, new } => {
+                *project = rename_section(project, &montage, &old, &new).map_err(|why| why.to_string())?
             }
             Self::Declare { kind, name, home } => declare::declare(project, kind, &name, &home)?,
             Self::DescribeTag { tag, description } => declare::describe_tag(project, &tag, &description)?,

@@ -3,6 +3,7 @@
 mod declare;
 mod edit;
 mod history;
+mod template;
 mod watch;
 
 use std::collections::BTreeSet;
@@ -16,6 +17,7 @@ use gasworks_schemas::{AssetFile, Project};
 
 pub use edit::Edit;
 pub use history::Gesture;
+pub use template::{Template, free_tag};
 pub use watch::Watcher;
 
 use crate::analysis::words::counted;

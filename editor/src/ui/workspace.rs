@@ -2,8 +2,9 @@
 
 use gasworks_schemas::Project;
 use gasworks_schemas::assets::AssetKind;
+use gasworks_schemas::store::kind_of;
 
-use super::panels::{Browser, Tabs, TagTree};
+use super::panels::{Browser, Matrix, Tabs, TagTree};
 use super::preview::Preview;
 use crate::document::{Document, Edit, Gesture, Watcher};
 
@@ -13,6 +14,7 @@ pub struct Workspace {
     pub tabs: Tabs,
     pub browser: Browser,
     pub tag_tree: TagTree,
+    pub matrix: Matrix,
     pub preview: Preview,
 }
 
@@ -26,6 +28,7 @@ impl Workspace {
             tabs: Tabs::default(),
             browser: Browser::default(),
             tag_tree: TagTree::default(),
+            matrix: Matrix::default(),
         };
         let first = workspace.document.project().files().find(|file| file.kind() == AssetKind::Effect);
         if let Some(first) = first.map(|file| file.path().to_owned()) {
@@ -48,8 +51,11 @@ impl Workspace {
     /// Makes an edit, and opens the asset if it creates one.
     pub fn edit(&mut self, edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
         let creates = matches!(edit, Edit::Create { .. } | Edit::Duplicate { .. });
+        let is_ability = matches!(edit, Edit::CreateAbility { .. });
         let (result, added) = self.changing(|document| document.edit(edit, gesture));
-        if let Some(path) = added.first().filter(|_| creates) {
+        // An ability's template brings other files along.
+        let is_it = |path: &&String| creates || (is_ability && kind_of(path) == Some(AssetKind::Ability));
+        if let Some(path) = added.iter().find(is_it) {
             self.show(path);
         }
         result

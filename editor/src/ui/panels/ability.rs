@@ -8,6 +8,8 @@ use gasworks_schemas::graph::Setting;
 use super::effect::gist;
 use super::query;
 use crate::analysis::ability_summary;
+use crate::ui::Command;
+use crate::ui::shell::Pane;
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Form, banner};
 
@@ -93,6 +95,9 @@ fn tags(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
     form.section(ui, "Tags", &["tags", "grants", "blocks", "cancels"], used, |form, ui| {
         for (field, label, tags) in lists {
             form.row(ui, (ABILITY, field), label, |form, ui| form.names_list(ui, NameKind::Tag, tags));
+        }
+        if ui.link("See what blocks and cancels what").clicked() {
+            form.commands.push(Command::Reveal(Pane::Matrix));
         }
     });
 }

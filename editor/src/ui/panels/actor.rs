@@ -1,7 +1,7 @@
 //! An actor template, and the same fields of a scenario's actor.
 
 use egui::Ui;
-use gasworks_schemas::assets::{ActorTemplate, NameKind, Pairs, StartingEffect};
+use gasworks_schemas::assets::{ActorTemplate, NameKind, Pairs, StartingAbility, StartingEffect};
 
 use crate::ui::widgets::Form;
 
@@ -13,6 +13,33 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) 
         "ActorTemplate",
         (&mut actor.sets, &mut actor.values, &mut actor.tags, &mut actor.effects),
     );
+    for (field, label, list) in
+        [("abilities", "Abilities", &mut actor.abilities), ("lends", "As an item, lends", &mut actor.lends)]
+    {
+        form.block(ui, ("ActorTemplate", field), label, |form, ui| {
+            form.list(ui, list, |form, ui, start| {
+                ui.horizontal_wrapped(|ui| {
+                    form.at("ability", |form| form.name(ui, NameKind::Ability, &mut start.ability));
+                    level_and_input(form, ui, "StartingAbility", &mut start.level, &mut start.input);
+                });
+            });
+            list.extend(form.pick_to_add(ui, NameKind::Ability, "Ability").map(StartingAbility::new));
+        });
+    }
+}
+
+/// What every way of granting an ability says about it.
+pub(super) fn level_and_input(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    topic: &str,
+    level: &mut f64,
+    input: &mut Option<String>,
+) {
+    form.inline(ui, (topic, "level"), "at level", |form, ui| form.number(ui, level));
+    form.inline(ui, (topic, "input"), "on", |form, ui| {
+        form.optional_name(ui, NameKind::Tag, input, "No input")
+    });
 }
 
 /// Sets, values, tags and effects.

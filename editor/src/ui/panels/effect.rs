@@ -1,7 +1,9 @@
 //! The effect panel.
 
 use egui::Ui;
-use gasworks_schemas::assets::{Effect, Immunity, Lifetime, NameKind, Period, Query, Resume, Step};
+use gasworks_schemas::assets::{
+    Effect, GrantedAbility, Immunity, Lifetime, NameKind, Period, Query, Resume, Revocation, Step,
+};
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::replaced_fields;
 
@@ -50,6 +52,9 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     }
     stacking::section(form, ui, &mut effect);
     tags(form, ui, own, &parent, effect.is_instant());
+    if !effect.is_instant() {
+        abilities(form, ui, &mut effect.abilities);
+    }
     conditions(form, ui, &mut effect);
     follow_ups(form, ui, &mut effect);
     macro_rules! keep_changes {
@@ -139,17 +144,19 @@ fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect, parent: &Effect, is_
         ("grants", "Grants", &mut own.grants, &parent.grants, &mut own.without.grants),
         ("removes", "Removes", &mut own.removes, &parent.removes, &mut own.without.removes),
         ("cues", "Cues", &mut own.cues, &parent.cues, &mut own.without.cues),
+        ("blocks", "Blocks abilities", &mut own.blocks, &parent.blocks, &mut own.without.blocks),
+        ("cancels", "Cancels abilities", &mut own.cancels, &parent.cancels, &mut own.without.cancels),
     ];
     let used: Vec<String> =
         lists.iter().flat_map(|(_, _, own, inherited, _)| own.iter().chain(*inherited)).cloned().collect();
     form.section(
         ui,
         "Tags",
-        &["tags", "grants", "removes", "cues", "without"],
+        &["tags", "grants", "removes", "cues", "blocks", "cancels", "without"],
         (!used.is_empty()).then(|| used.join(", ")),
         |form, ui| {
             for (field, label, own, inherited, without) in
-                lists.into_iter().filter(|(field, ..)| !(is_instant && *field == "grants"))
+                lists.into_iter().filter(|(field, ..)| !(is_instant && matches!(*field, "grants" | "blocks")))
             {
                 form.row(ui, (EFFECT, field), label, |form, ui| {
                     for tag in inherited.iter().filter(|tag| !without.contains(tag)).collect::<Vec<_>>() {
@@ -174,6 +181,41 @@ fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect, parent: &Effect, is_
             }
         },
     );
+}
+
+fn abilities(form: &mut Form<'_>, ui: &mut Ui, abilities: &mut Option<Vec<GrantedAbility>>) {
+    const TOPIC: &str = "GrantedAbility";
+    let granted: Vec<&str> = abilities.iter().flatten().map(|grant| grant.ability.as_str()).collect();
+    let granted = (!granted.is_empty()).then(|| granted.join(", "));
+    let grant = |form: &mut Form<'_>, ui: &mut Ui, grant: &mut GrantedAbility| {
+        ui.horizontal_wrapped(|ui| {
+            form.at("ability", |form| form.name(ui, NameKind::Ability, &mut grant.ability));
+            form.inline(ui, (TOPIC, "input"), "on", |form, ui| {
+                form.optional_name(ui, NameKind::Tag, &mut grant.input, "No input")
+            });
+            form.inline(ui, (TOPIC, "level"), "at level", |form, ui| {
+                form.optional_formula(ui, &mut grant.level, "the effect's", Some(96.0))
+            });
+            let endings = [
+                (Revocation::Cancel, "cancel it"),
+                (Revocation::Finish, "let it finish"),
+                (Revocation::Keep, "keep it"),
+            ];
+            form.inline(ui, (TOPIC, "on_end"), "afterwards", |form, ui| {
+                form.choice(ui, "Revocation", &mut grant.on_end, &endings, 0.0)
+            });
+        });
+    };
+    form.section(ui, "Granted abilities", &["abilities"], granted, |form, ui| {
+        written(abilities, |list| {
+            form.at("abilities", |form| {
+                form.list(ui, list, grant);
+                if let Some(ability) = form.pick_to_add(ui, NameKind::Ability, "Ability") {
+                    list.push_mut(GrantedAbility::default()).ability = ability;
+                }
+            })
+        });
+    });
 }
 
 fn conditions(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
@@ -278,11 +320,14 @@ fn leftovers(ui: &mut Ui, own: &mut Effect) {
     let mut bare = own.clone();
     (bare.period, bare.ongoing, bare.immunities, bare.on_expired, bare.on_removed, bare.grants) =
         Default::default();
+    (bare.abilities, bare.blocks) = Default::default();
     bare.stacking = own.stacking().filter(|stacking| !stacking.scale).map(|_| Some(stacking::unscaled()));
     let parts = [
         ("period", own.period.clone().flatten().is_some()),
         ("stacking", own.stacking() != bare.stacking()),
         ("granted tags", !own.grants.is_empty()),
+        ("granted abilities", !is_empty(&own.abilities)),
+        ("blocked abilities", !own.blocks.is_empty()),
         ("conditions", own.ongoing.is_some() || own.immunities.is_some()),
         ("follow-ups", !is_empty(&own.on_expired) || !is_empty(&own.on_removed)),
     ];

@@ -1,11 +1,14 @@
 //! The panes that list a project, and one panel for each kind of asset.
 
 pub(super) mod ability;
+mod action;
 mod actor;
 mod attributes;
 mod browser;
 mod curve;
 mod effect;
+mod host_task;
+mod matrix;
 mod modifiers;
 mod problems;
 mod query;
@@ -18,6 +21,7 @@ mod tabs;
 mod tag_tree;
 
 pub use browser::Browser;
+pub use matrix::Matrix;
 pub use problems::problems;
 pub use tabs::Tabs;
 pub use tag_tree::TagTree;

@@ -2,16 +2,17 @@
 
 use egui::Ui;
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{Action, NameKind, Participant, Scenario, ScenarioStep};
+use gasworks_schemas::assets::{Action, HeldAbility, NameKind, Participant, Scenario, ScenarioStep};
 use gasworks_schemas::formula::{Scope, word};
 use gasworks_schemas::path::{FieldPath, Segment};
 
-use super::actor::loadout;
+use super::action;
+use super::actor::{level_and_input, loadout};
 use super::attributes::free_name;
 use super::modifiers::likely_attribute;
 use crate::analysis::words::counted;
 use crate::ui::theme::{bold, palette};
-use crate::ui::widgets::Form;
+use crate::ui::widgets::{Form, Named};
 
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
     form.scope = Scope::of_scenario(scenario);
@@ -56,8 +57,16 @@ fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participan
     let taken = form.scope.participants.clone();
     form.list(ui, actors, |form, ui, (name, actor)| {
         let line = ui.horizontal_wrapped(|ui| {
-            let has_more = !(actor.values.is_empty() && actor.tags.is_empty() && actor.effects.is_empty());
-            let shows_more = form.disclosure(ui, &["sets", "values", "tags", "effects"], has_more);
+            let has_more = !(actor.values.is_empty()
+                && actor.tags.is_empty()
+                && actor.effects.is_empty()
+                && actor.abilities.is_empty()
+                && actor.items.is_empty());
+            let shows_more = form.disclosure(
+                ui,
+                &["sets", "values", "tags", "effects", "abilities", "items", "position"],
+                has_more,
+            );
             form.at(Segment::Field("name"), |form| form.local_name(ui, name, &FieldPath::default(), &taken));
             form.inline(ui, ("Participant", "template"), "template", |form, ui| {
                 form.optional_name(ui, NameKind::Actor, &mut actor.template, "None")
@@ -71,6 +80,7 @@ fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participan
                 "Participant",
                 (&mut actor.sets, &mut actor.values, &mut actor.tags, &mut actor.effects),
             );
+            equipment(form, ui, actor);
         }
     });
     if form.add(ui, "Actor").clicked() {
@@ -85,17 +95,49 @@ fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participan
     }
 }
 
+/// What a scenario's actor has beyond a template's fields.
+fn equipment(form: &mut Form<'_>, ui: &mut Ui, actor: &mut Participant) {
+    const TOPIC: &str = "Participant";
+    form.block(ui, (TOPIC, "abilities"), "Abilities", |form, ui| {
+        form.list(ui, &mut actor.abilities, |form, ui, held| {
+            ui.horizontal_wrapped(|ui| {
+                form.at("ability", |form| form.name(ui, NameKind::Ability, &mut held.ability));
+                level_and_input(form, ui, "HeldAbility", &mut held.level, &mut held.input);
+                action::anyone(form, ui, ("HeldAbility", "item"), "with the item", &mut held.item);
+            });
+        });
+        actor.abilities.extend(form.pick_to_add(ui, NameKind::Ability, "Ability").map(HeldAbility::new));
+    });
+    form.block(ui, (TOPIC, "items"), "Items", |form, ui| {
+        let actors = form.scope.participants.clone();
+        form.list(ui, &mut actor.items, |form, ui, item| form.one_of(ui, item, &actors));
+        egui::Popup::menu(&form.add(ui, "Item")).show(|ui| {
+            let mut offered = actors.iter().filter(|name| !actor.items.contains(name));
+            let chosen = offered.find(|name| ui.button(*name).named(format!("Choose {name}")).clicked());
+            actor.items.extend(chosen.cloned());
+        });
+    });
+    form.row(ui, (TOPIC, "position"), "Position", |form, ui| {
+        form.switch(ui, "", &mut actor.position, || (0.0, 0.0));
+        actor.position.iter_mut().for_each(|position| form.two_numbers(ui, position));
+    });
+}
+
 fn step(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
     let topic = &format!("Action.{}", step.action.keyword());
     let line = ui.horizontal_wrapped(|ui| {
-        let shows_more = form.disclosure(ui, &["every", "times", "do"], step.every.is_some());
+        let shows_more = form.disclosure(
+            ui,
+            &["every", "times", "do"],
+            step.every.is_some() || action::has_more(&step.action),
+        );
         form.inline(ui, ("ScenarioStep", "at"), "at", |form, ui| form.number(ui, &mut step.at));
         Form::helped(
             ui.label(bold(step.action.keyword()).color(palette(ui).accent)),
             "Action",
             step.action.keyword(),
         );
-        form.at("do", |form| action(form, ui, topic, &mut step.action));
+        form.at("do", |form| action::show(form, ui, topic, &mut step.action));
         shows_more
     });
     if !line.inner {
@@ -117,63 +159,5 @@ fn step(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
             });
         }
     });
-    form.at("do", |form| rarer_fields(form, ui, topic, &mut step.action));
-}
-
-fn action(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
-    let actors = form.scope.participants.clone();
-    let who = |form: &mut Form<'_>, ui: &mut Ui, field: &'static str, word: &str, name: &mut String| {
-        form.inline(ui, (topic, field), word, |form, ui| form.one_of(ui, name, &actors))
-    };
-    match action {
-        Action::Apply { effect, source, target, .. } => {
-            form.at("effect", |form| form.name_in(ui, 140.0, NameKind::Effect, effect));
-            who(form, ui, "target", "to", target);
-            form.inline(ui, (topic, "source"), "from", |form, ui| {
-                form.optional_one_of(ui, source, "itself", &actors)
-            });
-        }
-        Action::Remove { effect, target, .. } => {
-            form.at("effect", |form| form.name_in(ui, 140.0, NameKind::Effect, effect));
-            who(form, ui, "target", "from", target);
-        }
-        Action::AddTag { actor, tag, .. } | Action::RemoveTag { actor, tag, .. } => {
-            form.at("tag", |form| form.name(ui, NameKind::Tag, tag));
-            who(form, ui, "actor", "on", actor);
-        }
-        Action::SetBase { actor, attribute, value, .. } => {
-            form.at("attribute", |form| form.name_in(ui, 130.0, NameKind::Attribute, attribute));
-            who(form, ui, "actor", "of", actor);
-            form.inline(ui, (topic, "value"), "to", |form, ui| form.magnitude(ui, value));
-        }
-        Action::Despawn { actor, .. } => who(form, ui, "actor", "", actor),
-        Action::Expect { value, is, .. } => {
-            let (mut formula, width) =
-                (Some(value.clone()), (ui.available_size_before_wrap().x - 135.0).max(120.0));
-            form.at("value", |form| form.optional_formula(ui, &mut formula, "dummy.Health", Some(width)));
-            *value = formula.unwrap_or_else(|| Formula::new(""));
-            form.inline(ui, (topic, "is"), "is", |form, ui| form.magnitude(ui, is));
-        }
-        _ => {}
-    }
-}
-
-fn rarer_fields(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
-    match action {
-        Action::Apply { level, stacks, caller, context, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                form.inline(ui, (topic, "level"), "level", |form, ui| form.magnitude(ui, level));
-                form.inline(ui, (topic, "stacks"), "stacks", |form, ui| form.magnitude(ui, stacks));
-            });
-            form.at("caller", |form| form.formulas_by(ui, NameKind::Tag, caller, "Caller value"));
-            form.at("context", |form| form.formulas_by(ui, NameKind::Context, context, "Context field"));
-        }
-        Action::Remove { stacks, .. } => form.row(ui, (topic, "stacks"), "Stacks", |form, ui| {
-            form.optional_formula(ui, stacks, "all", Some(96.0))
-        }),
-        Action::Expect { within, .. } => {
-            form.row(ui, (topic, "within"), "Give or take", |form, ui| form.number(ui, within))
-        }
-        _ => {}
-    }
+    form.at("do", |form| action::rarer_fields(form, ui, topic, &mut step.action));
 }

@@ -1,7 +1,9 @@
 //! The project's settings.
 
 use egui::Ui;
-use gasworks_schemas::assets::{CustomFunction, NameKind, Redirect, Response, Settings, TagResponse};
+use gasworks_schemas::assets::{
+    CustomFunction, HostTask, NameKind, Redirect, Response, Settings, TagResponse,
+};
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
 
@@ -14,6 +16,15 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
     form.description(ui, &mut settings.description);
     form.row(ui, ("Settings", "name"), "Name", |form, ui| {
         form.text(ui, &mut settings.name, "The project's name", 260.0)
+    });
+    ui.horizontal_wrapped(|ui| {
+        form.check_box(ui, ("Settings", "ignore_costs"), "Ignore costs", &mut settings.ignore_costs);
+        form.check_box(
+            ui,
+            ("Settings", "ignore_cooldowns"),
+            "Ignore cooldowns",
+            &mut settings.ignore_cooldowns,
+        );
     });
     part(
         form,
@@ -38,6 +49,12 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
         new_function,
         function,
     );
+    let new_task = |form: &Form<'_>| {
+        let mut task = HostTask::default();
+        task.name = unused(form, NameKind::Task, "Task");
+        task
+    };
+    part(form, ui, ("tasks", "Host tasks", "task"), &mut settings.tasks, new_task, super::host_task::show);
     part(
         form,
         ui,
@@ -99,19 +116,8 @@ fn unused(form: &Form<'_>, kind: NameKind, stem: &str) -> String {
     free_name(stem, |name| form.names().find_declared(kind, name).is_some())
 }
 
-fn renamed(form: &mut Form<'_>, ui: &mut Ui, kind: NameKind, name: &mut String) {
-    let has_problem = form
-        .document
-        .checked()
-        .in_file(form.file.path())
-        .iter()
-        .any(|problem| problem.field() == form.path());
-    match form.declared_name(ui, name, 180.0) {
-        // A name that repeats another has no uses of its own.
-        Some(new) if has_problem => *name = new,
-        Some(new) => form.edits.push(Edit::Rename { kind, old: name.clone(), new, redirect: false }),
-        None => {}
-    }
+pub(super) fn renamed(form: &mut Form<'_>, ui: &mut Ui, kind: NameKind, name: &mut String) {
+    form.used_name(ui, name, |old, new| Edit::Rename { kind, old, new, redirect: false });
 }
 
 fn function(form: &mut Form<'_>, ui: &mut Ui, function: &mut CustomFunction) {

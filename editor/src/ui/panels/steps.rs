@@ -111,9 +111,10 @@ fn first_line(form: &mut Form<'_>, ui: &mut Ui, topic: &str, run: &FieldPath, st
             form.at("event", |form| form.name(ui, NameKind::Tag, event));
             form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
         }
-        Step::Cue { cue, on, .. } => {
+        Step::Cue { cue, on, magnitude, .. } => {
             form.at("cue", |form| form.name(ui, NameKind::Tag, cue));
             party(form, ui, (topic, "on"), on);
+            form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
         }
         Step::Custom { name, .. } => {
             form.at("name", |form| form.text(ui, name, "the game's name for it", 180.0))

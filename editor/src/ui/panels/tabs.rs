@@ -69,9 +69,12 @@ impl Tabs {
         let Some(file) = self.active().and_then(|path| document.project().file(path)) else {
             empty_state(ui, icons::LIGHTNING, "Nothing is open", "Choose an asset on the left, or make one:");
             ui.add_space(GAP);
-            ui.horizontal_wrapped(|ui| {
-                ui.add_space((ui.available_width() / 2.0 - 310.0).max(GAP));
-                new_asset_items(ui, "", commands);
+            ui.horizontal(|ui| {
+                let width = (ui.available_width() - 2.0 * GAP).min(540.0);
+                ui.add_space((ui.available_width() - width) / 2.0);
+                crate::ui::widgets::column(ui, width, |ui| {
+                    ui.horizontal_wrapped(|ui| new_asset_items(ui, "", commands))
+                });
             });
             return;
         };

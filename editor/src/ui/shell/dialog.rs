@@ -4,16 +4,16 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align, Context, Key, Layout, Modal, Ui};
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::names::is_within;
 use gasworks_schemas::references::usages;
 
 use super::Purpose;
 use crate::analysis::words::{capitalised, counted};
-use crate::document::{Document, Edit};
+use crate::document::{Document, Edit, Template};
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{GAP, palette};
-use crate::ui::widgets::{Named, primary_button, select_all, text_box};
+use crate::ui::widgets::{Named, column, primary_button, select_all, text_box};
 
 enum Question {
     Create(Box<Asset>),
@@ -36,6 +36,7 @@ pub struct Dialog {
     text: String,
     folder: String,
     redirect: bool,
+    template: Template,
     refusal: Option<String>,
     wants_focus: bool,
 }
@@ -55,6 +56,7 @@ impl Dialog {
             text: text.to_owned(),
             folder: String::new(),
             redirect: false,
+            template: Template::Instant,
             refusal: None,
             wants_focus: true,
         }
@@ -170,13 +172,17 @@ impl Dialog {
 
     fn body(&mut self, ui: &mut Ui, document: Option<&Document>) -> Option<Answer> {
         match &self.question {
-            Question::Create(_) => {
+            Question::Create(asset) => {
+                let is_ability = asset.kind() == AssetKind::Ability;
                 self.main_field(ui, "Name");
                 ui.weak("Folder");
                 ui.add(
                     text_box(&mut self.folder).hint_text("the project's top").desired_width(f32::INFINITY),
                 )
                 .named("Folder");
+                if is_ability {
+                    templates(ui, &mut self.template);
+                }
             }
             Question::Duplicate(_) => self.main_field(ui, "Name"),
             Question::RenameFile(_) | Question::RenameTag(_) => {
@@ -212,6 +218,10 @@ impl Dialog {
         let (name, redirect) = (self.text.trim().to_owned(), self.redirect);
         let edit = |edit: Edit| Answer::Run(Command::Edit(edit));
         let (word, answer) = match &self.question {
+            Question::Create(asset) if asset.kind() == AssetKind::Ability => (
+                "Create",
+                edit(Edit::CreateAbility { folder: self.folder.clone(), name, template: self.template }),
+            ),
             Question::Create(asset) => {
                 ("Create", edit(Edit::Create { folder: self.folder.clone(), name, asset: asset.clone() }))
             }
@@ -241,6 +251,16 @@ impl Dialog {
         // Breaking other files takes a click.
         let takes_enter = is_ready && !matches!(self.question, Question::Delete(..));
         (confirmed || (takes_enter && ui.input(|input| input.key_pressed(Key::Enter)))).then_some(answer)
+    }
+}
+
+fn templates(ui: &mut Ui, chosen: &mut Template) {
+    ui.weak("Start from");
+    for template in Template::ALL {
+        ui.horizontal(|ui| {
+            column(ui, 90.0, |ui| ui.radio_value(chosen, template, format!("{template:?}")));
+            ui.weak(template.description());
+        });
     }
 }
 

@@ -17,11 +17,20 @@ pub enum Pane {
     Timeline,
     Log,
     Problems,
+    Matrix,
 }
 
 impl Pane {
-    pub const ALL: [Self; 7] =
-        [Self::Project, Self::Tags, Self::Editor, Self::Stage, Self::Timeline, Self::Log, Self::Problems];
+    pub const ALL: [Self; 8] = [
+        Self::Project,
+        Self::Tags,
+        Self::Editor,
+        Self::Stage,
+        Self::Timeline,
+        Self::Log,
+        Self::Problems,
+        Self::Matrix,
+    ];
 }
 
 pub fn default_layout() -> DockState<Pane> {
@@ -29,13 +38,17 @@ pub fn default_layout() -> DockState<Pane> {
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_left(NodeIndex::root(), 0.175, vec![Pane::Project, Pane::Tags]);
     let [middle, _] = tree.split_right(rest, 0.775, vec![Pane::Stage]);
-    tree.split_below(middle, 0.58, vec![Pane::Timeline, Pane::Log, Pane::Problems]);
+    tree.split_below(middle, 0.58, vec![Pane::Timeline, Pane::Log, Pane::Problems, Pane::Matrix]);
     layout
 }
 
 pub fn reveal(layout: &mut DockState<Pane>, pane: Pane) {
     // A layout remembered by an older version may lack the pane.
     if layout.find_tab(&pane).is_none_or(|tab| layout.set_active_tab(tab).is_err()) {
+        // It joins the other wide panes, rather than hiding the asset that is being edited.
+        if let Some(tab) = layout.find_tab(&Pane::Problems) {
+            layout.set_focused_node_and_surface(tab.node_path());
+        }
         layout.push_to_focused_leaf(pane);
     }
 }
@@ -117,7 +130,7 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, pane: &mut Pane) {
-        let (Workspace { document, tabs, browser, tag_tree, preview, .. }, commands) =
+        let (Workspace { document, tabs, browser, tag_tree, matrix, preview, .. }, commands) =
             (&mut *self.workspace, &mut *self.commands);
         match pane {
             Pane::Project => browser.show(ui, document, tabs, commands),
@@ -126,6 +139,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Stage => preview::stage(ui, preview, document, commands),
             Pane::Timeline => preview::timeline(ui, preview, document, commands),
             Pane::Log => preview::log(ui, preview, document, commands),
+            Pane::Matrix => matrix.show(ui, document, commands),
             Pane::Problems => panels::problems(ui, document, commands),
         }
     }

@@ -8,6 +8,7 @@ use gasworks_schemas::assets::{NameKind, Pairs};
 use gasworks_schemas::path::{FieldPath, Segment};
 
 use super::{Form, Named, dropdown, icon_button, number_box, text_box};
+use crate::document::Edit;
 use crate::ui::theme::{ROW, icons};
 
 pub(super) const NUMBER_WIDTH: f32 = 60.0;
@@ -21,6 +22,12 @@ impl Form<'_> {
     pub fn number(&mut self, ui: &mut Ui, value: &mut f64) {
         let response = ui.add_sized([NUMBER_WIDTH, ROW], number_box(value));
         self.mark(ui, response);
+    }
+
+    /// A point, or the ends of a range.
+    pub fn two_numbers(&mut self, ui: &mut Ui, (first, second): &mut (f64, f64)) {
+        self.at(0, |form| form.number(ui, first));
+        self.at(1, |form| form.number(ui, second));
     }
 
     pub fn whole_number<N: egui::emath::Numeric>(&mut self, ui: &mut Ui, value: &mut N, least: N) {
@@ -163,6 +170,26 @@ impl Form<'_> {
         ui.data_mut(|data| data.remove::<(String, u64)>(id));
         kept.map(|_| typed.trim().to_owned())
             .filter(|typed| typed != name && !ui.input(|input| input.key_pressed(Key::Escape)))
+    }
+
+    /// A name that other files use, which `rename` changes from old to new in all of them.
+    pub fn used_name(&mut self, ui: &mut Ui, name: &mut String, rename: impl FnOnce(String, String) -> Edit) {
+        // A map's key has its problems at the entry.
+        let is_here = |field: &FieldPath| {
+            field == self.path()
+                || matches!(
+                    (field.segments().split_last(), self.path().segments()),
+                    (Some((Segment::Key(key), map)), [list @ .., Segment::Index(index), _]) if key == index && map == list
+                )
+        };
+        let has_problem =
+            self.document.checked().in_file(self.file.path()).iter().any(|problem| is_here(problem.field()));
+        match self.declared_name(ui, name, 180.0) {
+            // A name that repeats another has no uses of its own.
+            Some(new) if has_problem => *name = new,
+            Some(new) => self.edits.push(rename(name.clone(), new)),
+            None => {}
+        }
     }
 
     /// A name that lasts for the part of this asset below `within`. One that is `taken` is not merged with it.

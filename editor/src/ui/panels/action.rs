@@ -1,0 +1,183 @@
+//! What a scenario's step does.
+
+use egui::Ui;
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::{Action, NameKind};
+
+use crate::ui::widgets::Form;
+
+pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
+    let actors = form.scope.participants.clone();
+    let who = |form: &mut Form<'_>, ui: &mut Ui, field: &'static str, word: &str, name: &mut String| {
+        form.inline(ui, (topic, field), word, |form, ui| form.one_of(ui, name, &actors))
+    };
+    match action {
+        Action::Apply { effect, source, target, .. } => {
+            form.at("effect", |form| form.name_in(ui, 140.0, NameKind::Effect, effect));
+            who(form, ui, "target", "to", target);
+            form.inline(ui, (topic, "source"), "from", |form, ui| {
+                form.optional_one_of(ui, source, "itself", &actors)
+            });
+        }
+        Action::Remove { effect, target, .. } => {
+            form.at("effect", |form| form.name_in(ui, 140.0, NameKind::Effect, effect));
+            who(form, ui, "target", "from", target);
+        }
+        Action::AddTag { actor, tag, .. } | Action::RemoveTag { actor, tag, .. } => {
+            form.at("tag", |form| form.name(ui, NameKind::Tag, tag));
+            who(form, ui, "actor", "on", actor);
+        }
+        Action::SetBase { actor, attribute, value, .. } => {
+            form.at("attribute", |form| form.name_in(ui, 130.0, NameKind::Attribute, attribute));
+            who(form, ui, "actor", "of", actor);
+            form.inline(ui, (topic, "value"), "to", |form, ui| form.magnitude(ui, value));
+        }
+        Action::Despawn { actor, .. } | Action::Decline { actor, .. } | Action::SwapAvatar { actor, .. } => {
+            who(form, ui, "actor", "", actor)
+        }
+        Action::Activate { actor, ability, target, .. } => {
+            form.at("ability", |form| form.name_in(ui, 140.0, NameKind::Ability, ability));
+            who(form, ui, "actor", "by", actor);
+            anyone(form, ui, (topic, "target"), "at", target);
+        }
+        Action::Cancel { actor, ability, .. }
+        | Action::Revoke { actor, ability, .. }
+        | Action::Grant { actor, ability, .. } => {
+            form.at("ability", |form| form.name_in(ui, 140.0, NameKind::Ability, ability));
+            who(form, ui, "actor", "for", actor);
+        }
+        Action::Press { actor, input, ability, target, .. } => {
+            button(form, ui, topic, input, ability);
+            who(form, ui, "actor", "by", actor);
+            anyone(form, ui, (topic, "target"), "at", target);
+        }
+        Action::Release { actor, input, ability, .. } => {
+            button(form, ui, topic, input, ability);
+            who(form, ui, "actor", "by", actor);
+        }
+        Action::Confirm { actor, target, .. } | Action::Supply { actor, target, .. } => {
+            who(form, ui, "actor", "for", actor);
+            anyone(form, ui, (topic, "target"), "at", target);
+        }
+        Action::Send { actor, event, .. } => {
+            form.at("event", |form| form.name(ui, NameKind::Tag, event));
+            who(form, ui, "actor", "to", actor);
+        }
+        Action::Equip { actor, item, .. } | Action::Unequip { actor, item, .. } => {
+            who(form, ui, "item", "item", item);
+            who(form, ui, "actor", "for", actor);
+        }
+        Action::HandOver { actor, item, to, .. } => {
+            who(form, ui, "item", "item", item);
+            who(form, ui, "actor", "from", actor);
+            who(form, ui, "to", "to", to);
+        }
+        Action::Move { actor, to, .. } => {
+            who(form, ui, "actor", "", actor);
+            form.inline(ui, (topic, "to"), "to", |form, ui| form.two_numbers(ui, to));
+        }
+        Action::Expect { value, is, .. } => {
+            let (mut formula, width) =
+                (Some(value.clone()), (ui.available_size_before_wrap().x - 135.0).max(120.0));
+            form.at("value", |form| form.optional_formula(ui, &mut formula, "dummy.Health", Some(width)));
+            *value = formula.unwrap_or_else(|| Formula::new(""));
+            form.inline(ui, (topic, "is"), "is", |form, ui| form.magnitude(ui, is));
+        }
+        _ => {}
+    }
+}
+
+pub(super) fn rarer_fields(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
+    match action {
+        Action::Apply { level, stacks, caller, context, .. } => {
+            ui.horizontal_wrapped(|ui| {
+                form.inline(ui, (topic, "level"), "level", |form, ui| form.magnitude(ui, level));
+                form.inline(ui, (topic, "stacks"), "stacks", |form, ui| form.magnitude(ui, stacks));
+            });
+            form.at("caller", |form| form.formulas_by(ui, NameKind::Tag, caller, "Caller value"));
+            form.at("context", |form| form.formulas_by(ui, NameKind::Context, context, "Context field"));
+        }
+        Action::Remove { stacks, .. } => form.row(ui, (topic, "stacks"), "Stacks", |form, ui| {
+            form.optional_formula(ui, stacks, "all", Some(96.0))
+        }),
+        Action::Activate { point, item, .. } | Action::Press { point, item, .. } => {
+            ui.horizontal_wrapped(|ui| {
+                aim(form, ui, topic, point);
+                anyone(form, ui, (topic, "item"), "with the item", item);
+            });
+        }
+        Action::Release { item, .. } => {
+            ui.horizontal_wrapped(|ui| anyone(form, ui, (topic, "item"), "with the item", item));
+        }
+        Action::Confirm { point, .. } | Action::Supply { point, .. } => {
+            ui.horizontal_wrapped(|ui| aim(form, ui, topic, point));
+        }
+        Action::Send { source, target, magnitude, .. } => {
+            ui.horizontal_wrapped(|ui| {
+                anyone(form, ui, (topic, "source"), "from", source);
+                anyone(form, ui, (topic, "target"), "about", target);
+                form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
+            });
+        }
+        Action::Grant { level, input, item, .. } => {
+            ui.horizontal_wrapped(|ui| {
+                super::actor::level_and_input(form, ui, topic, level, input);
+                anyone(form, ui, (topic, "item"), "with the item", item);
+            });
+        }
+        Action::Expect { within, .. } => {
+            form.row(ui, (topic, "within"), "Give or take", |form, ui| form.number(ui, within))
+        }
+        _ => {}
+    }
+}
+
+/// Whether a step sets something that only [`rarer_fields`] shows, and that changes what it aims at or with.
+pub(super) fn has_more(action: &Action) -> bool {
+    match action {
+        Action::Activate { point, item, .. } | Action::Press { point, item, .. } => {
+            point.is_some() || item.is_some()
+        }
+        Action::Confirm { point, .. } | Action::Supply { point, .. } => point.is_some(),
+        Action::Release { item, .. } | Action::Grant { item, .. } => item.is_some(),
+        _ => false,
+    }
+}
+
+/// One of the scenario's actors, or none.
+pub(super) fn anyone(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    field: (&str, &'static str),
+    word: &str,
+    name: &mut Option<String>,
+) {
+    let actors = form.scope.participants.clone();
+    form.inline(ui, field, word, |form, ui| form.optional_one_of(ui, name, "(none)", &actors));
+}
+
+fn aim(form: &mut Form<'_>, ui: &mut Ui, topic: &str, point: &mut Option<(f64, f64)>) {
+    form.at("point", |form| {
+        Form::helped(form.switch(ui, "at a point", point, || (0.0, 0.0)), topic, "point");
+        point.iter_mut().for_each(|point| form.two_numbers(ui, point));
+    });
+}
+
+/// A button is named by its ability or by its input, so choosing one hides the other.
+fn button(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    topic: &str,
+    input: &mut Option<String>,
+    ability: &mut Option<String>,
+) {
+    if ability.is_some() || input.is_none() {
+        form.at("ability", |form| form.optional_name(ui, NameKind::Ability, ability, "An ability"));
+    }
+    if input.is_some() || ability.is_none() {
+        let word = if input.is_some() { "input" } else { "or" };
+        form.inline(ui, (topic, "input"), word, |form, ui| {
+            form.optional_name(ui, NameKind::Tag, input, "An input")
+        });
+    }
+}
