@@ -162,6 +162,8 @@ fn fields(form: &mut Form<'_>, ui: &mut Ui, asset: &mut Asset) {
         Asset::Effect(asset) => effect::show(form, ui, asset),
         Asset::Actor(asset) => actor::show(form, ui, asset),
         Asset::Scenario(asset) => scenario::show(form, ui, asset),
+        Asset::Montage(asset) => super::montage::show(form, ui, asset),
+        Asset::Cue(asset) => super::cue::show(form, ui, asset),
         Asset::Ability(asset) => super::ability::details(form, ui, asset),
         _ => {}
     }

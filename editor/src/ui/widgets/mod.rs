@@ -1,6 +1,7 @@
 //! The editor's own widgets. Panels are put together from these.
 
 mod controls;
+mod cue_look;
 mod fields;
 mod form;
 mod formula;
@@ -13,6 +14,7 @@ mod search;
 mod tree_row;
 
 pub use controls::{Named, add_button, dropdown, icon_button, primary_button, select_all, text_box};
+pub use cue_look::CueLook;
 pub use form::{Form, Jump};
 pub use layout::{banner, card, chip, column, empty_state, padded, painted_line};
 pub use number::number_box;

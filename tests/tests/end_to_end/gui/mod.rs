@@ -1,15 +1,20 @@
 //! The editor's window, worked by clicks and keys alone, with no display.
 
+mod ability_details;
 mod assets;
+mod cues;
 mod driver;
 mod effects;
 mod files;
 mod formulas;
 mod looking;
+mod matrix;
+mod montages;
 mod preview;
 mod projects;
 mod scenarios;
 mod settings;
 mod spine;
 mod tags;
+mod templates;
 mod undo;

@@ -1,0 +1,155 @@
+//! A montage: its tracks, and the fields of the part that is selected on them.
+
+use egui::Ui;
+use gasworks_schemas::assets::{AfterSection, Montage, NameKind, Notify, Section, Window};
+use gasworks_schemas::names::same_name;
+use gasworks_schemas::path::Segment;
+
+use super::attributes::free_name;
+use super::montage_tracks::{self, Selection, Track};
+use crate::analysis::ability_summary;
+use crate::analysis::words::capitalised;
+use crate::document::Edit;
+use crate::ui::theme::{bold, icons, palette};
+use crate::ui::widgets::{Form, banner, card, icon_button};
+
+const MONTAGE: &str = "Montage";
+
+pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage) {
+    form.description(ui, &mut montage.description);
+    banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &ability_summary::montage(montage), None);
+    ui.horizontal_wrapped(|ui| {
+        form.inline(ui, (MONTAGE, "length"), "Length", |form, ui| form.number(ui, &mut montage.length));
+        form.inline(ui, (MONTAGE, "blend_out"), "Blend out", |form, ui| {
+            form.number(ui, &mut montage.blend_out)
+        });
+        form.inline(ui, (MONTAGE, "slot"), "Slot", |form, ui| {
+            form.text(ui, &mut montage.slot, "The whole body", 140.0)
+        });
+    });
+    let id = form.id().with("selected");
+    let before: Option<Selection> = jumped_to(form).or_else(|| ui.data(|data| data.get_temp(id)).flatten());
+    let mut selected = before;
+    if let Some((track, time)) = montage_tracks::show(form, ui, montage, &mut selected) {
+        selected = Some((track, add(montage, track, time)));
+    }
+    // The old selection is drawn once more, so that its fields hand in what was typed.
+    match before.filter(|(track, index)| *index < track.count(montage)) {
+        Some(part) => selected = selected.filter(|_| fields(form, ui, montage, part)),
+        None => drop(
+            ui.weak("Double-click a track to add to it. Drag a part to move it, and click it to edit it."),
+        ),
+    }
+    if selected != before {
+        ui.ctx().request_repaint();
+    }
+    ui.data_mut(|data| data.insert_temp(id, selected));
+}
+
+/// The part that a problem or a search leads to.
+fn jumped_to(form: &Form<'_>) -> Option<Selection> {
+    let [Segment::Field(field), Segment::Index(index), ..] = form.jump.as_ref()?.field.segments() else {
+        return None;
+    };
+    Some((Track::ALL.into_iter().find(|track| track.field() == *field)?, *index))
+}
+
+/// Adds a part at `time`, or else where there is room. Gives its place in its list.
+fn add(montage: &mut Montage, track: Track, time: Option<f64>) -> usize {
+    let length = montage.length;
+    let half_way = |from: f64| ((from + length) * 500.0).round() / 1000.0;
+    match track {
+        Track::Sections => {
+            let last = montage.sections.iter().map(|section| section.start).reduce(f64::max);
+            let name = free_name("Section", |name| {
+                montage.sections.iter().any(|other| same_name(&other.name, name))
+            });
+            let section = montage.sections.push_mut(Section::default());
+            (section.name, section.start) = (name, time.unwrap_or(last.map_or(0.0, half_way)));
+        }
+        Track::Notifies => {
+            let last = montage.notifies.iter().map(|notify| notify.at).fold(0.0, f64::max);
+            montage.notifies.push_mut(Notify::default()).at = time.unwrap_or(half_way(last));
+        }
+        Track::Windows => {
+            let window = montage.windows.push_mut(Window::default());
+            window.start = time.unwrap_or(length / 4.0);
+            window.end = (((window.start + length / 4.0) * 1000.0).round() / 1000.0).min(length);
+        }
+    }
+    track.count(montage) - 1
+}
+
+/// Gives whether the part is still there.
+fn fields(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage, (track, index): Selection) -> bool {
+    let mut is_removed = false;
+    let mut inside = |form: &mut Form<'_>, ui: &mut Ui| {
+        ui.set_width(ui.available_width());
+        ui.horizontal(|ui| {
+            ui.label(bold(capitalised(track.noun())).color(track.colour(ui)));
+            is_removed = icon_button(ui, icons::TRASH, &format!("Remove {}", form.spoken())).clicked();
+        });
+        match track {
+            Track::Sections => section(form, ui, &mut montage.sections, index),
+            Track::Notifies => notify(form, ui, &mut montage.notifies[index]),
+            Track::Windows => window(form, ui, &mut montage.windows[index]),
+        }
+        form.tell_problems(ui);
+    };
+    ui.push_id((track.field(), index), |ui| {
+        card(ui).show(ui, |ui| form.at(track.field(), |form| form.at(index, |form| inside(form, ui))))
+    });
+    if is_removed {
+        match track {
+            Track::Sections => drop(montage.sections.remove(index)),
+            Track::Notifies => drop(montage.notifies.remove(index)),
+            Track::Windows => drop(montage.windows.remove(index)),
+        }
+    }
+    !is_removed
+}
+
+fn section(form: &mut Form<'_>, ui: &mut Ui, sections: &mut [Section], index: usize) {
+    let names: Vec<String> = sections.iter().map(|section| section.name.clone()).collect();
+    let (section, montage) = (&mut sections[index], form.file.name().to_owned());
+    form.row(ui, ("Section", "name"), "Name", |form, ui| {
+        form.used_name(ui, &mut section.name, |old, new| Edit::RenameSection { montage, old, new })
+    });
+    form.row(ui, ("Section", "start"), "Starts at", |form, ui| form.number(ui, &mut section.start));
+    form.row(ui, ("Section", "then"), "Then", |form, ui| {
+        let options = [
+            (AfterSection::Continue, "Continue"),
+            (AfterSection::Stop, "Stop"),
+            (AfterSection::Go(section.name.clone()), "Go to"),
+        ];
+        form.choice(ui, "AfterSection", &mut section.then, &options, 104.0);
+        if let AfterSection::Go(next) = &mut section.then {
+            form.at(0, |form| form.one_of(ui, next, &names));
+        }
+    });
+}
+
+fn notify(form: &mut Form<'_>, ui: &mut Ui, notify: &mut Notify) {
+    form.row(ui, ("Notify", "event"), "Sends", |form, ui| {
+        form.name_in(ui, 220.0, NameKind::Tag, &mut notify.event)
+    });
+    form.row(ui, ("Notify", "at"), "At", |form, ui| form.number(ui, &mut notify.at));
+    form.row(ui, ("Notify", "magnitude"), "Magnitude", |form, ui| form.number(ui, &mut notify.magnitude));
+}
+
+fn window(form: &mut Form<'_>, ui: &mut Ui, window: &mut Window) {
+    const TOPIC: &str = "Window";
+    form.row(ui, (TOPIC, "start"), "Starts at", |form, ui| form.number(ui, &mut window.start));
+    form.row(ui, (TOPIC, "end"), "Ends at", |form, ui| form.number(ui, &mut window.end));
+    form.row(ui, (TOPIC, "grants"), "Grants", |form, ui| {
+        form.names_list(ui, NameKind::Tag, &mut window.grants)
+    });
+    for (field, label, event) in [
+        ("on_begin", "Sends at its start", &mut window.on_begin),
+        ("on_end", "Sends at its end", &mut window.on_end),
+    ] {
+        form.row(ui, (TOPIC, field), label, |form, ui| {
+            form.optional_name(ui, NameKind::Tag, event, "Nothing")
+        });
+    }
+}

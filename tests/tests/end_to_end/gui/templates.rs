@@ -1,0 +1,49 @@
+//! A new ability starts from a template.
+
+use gasworks::document::{Edit, Template};
+
+use super::driver::Editor;
+use crate::sandbox::Sandbox;
+
+#[test]
+fn every_template_checks_clean_in_an_empty_project_and_in_the_sample_and_is_one_undo_step() {
+    for project in [Sandbox::empty().with("gasworks.ron", "(format: 1)"), Sandbox::copy_of("sample-project")]
+    {
+        let mut document = project.open();
+        for template in Template::ALL {
+            let edit = Edit::CreateAbility { folder: "new".to_owned(), name: "Zap".to_owned(), template };
+            document.edit(edit, None).unwrap();
+            let problems: Vec<_> = document.checked().diagnostics().collect();
+            assert!(problems.is_empty(), "{template:?}: {problems:?}");
+            assert!(document.project().asset("new/Zap.ability.ron").is_some());
+            document.undo();
+            assert_eq!(document.unsaved().count(), 0, "{template:?}");
+        }
+    }
+}
+
+#[test]
+fn templates_keep_clear_of_names_that_are_taken() {
+    let project = Sandbox::poisoning().with("ZapDamage.effect.ron", "()");
+    let mut document = project.open();
+    for name in ["Zap", "Z ap", "火球"] {
+        let edit =
+            Edit::CreateAbility { folder: String::new(), name: name.to_owned(), template: Template::Cast };
+        document.edit(edit, None).unwrap();
+    }
+    assert_eq!(document.checked().diagnostics().count(), 0);
+    let text = |path: &str| document.project().file(path).unwrap().text();
+    assert!(text("Zap.ability.ron").contains("ZapDamage2"));
+    assert!(text("Z ap.ability.ron").contains("Ability.Zap2"));
+    assert_eq!(text("ZapDamage.effect.ron"), "()");
+}
+
+#[test]
+fn the_new_dialog_offers_the_templates_and_opens_the_ability() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.click("New asset").click("New ability").shows("Plays a montage").type_text("Bolt");
+    editor.click("Cast").click("Create").shows("Close Bolt").shows("Bolt.montage.ron");
+    editor.shows("3 s cooldown. Plays Bolt, then applies BoltDamage to the target.");
+    editor.wrote("venom/BoltDamage.effect.ron", r#"attribute: "Health""#).undo().is_untouched();
+}
