@@ -85,15 +85,15 @@ fn fields(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage, (track, index
     let mut is_removed = false;
     let mut inside = |form: &mut Form<'_>, ui: &mut Ui| {
         ui.set_width(ui.available_width());
-        ui.horizontal(|ui| {
-            ui.label(bold(capitalised(track.noun())).color(track.colour(ui)));
+        ui.horizontal_wrapped(|ui| {
             is_removed = icon_button(ui, icons::TRASH, &format!("Remove {}", form.spoken())).clicked();
+            ui.label(bold(capitalised(track.noun())).color(track.colour(ui)));
+            match track {
+                Track::Sections => section(form, ui, &mut montage.sections, index),
+                Track::Notifies => notify(form, ui, &mut montage.notifies[index]),
+                Track::Windows => window(form, ui, &mut montage.windows[index]),
+            }
         });
-        match track {
-            Track::Sections => section(form, ui, &mut montage.sections, index),
-            Track::Notifies => notify(form, ui, &mut montage.notifies[index]),
-            Track::Windows => window(form, ui, &mut montage.windows[index]),
-        }
         form.tell_problems(ui);
     };
     ui.push_id((track.field(), index), |ui| {
@@ -112,11 +112,11 @@ fn fields(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage, (track, index
 fn section(form: &mut Form<'_>, ui: &mut Ui, sections: &mut [Section], index: usize) {
     let names: Vec<String> = sections.iter().map(|section| section.name.clone()).collect();
     let (section, montage) = (&mut sections[index], form.file.name().to_owned());
-    form.row(ui, ("Section", "name"), "Name", |form, ui| {
+    form.inline(ui, ("Section", "name"), "named", |form, ui| {
         form.used_name(ui, &mut section.name, |old, new| Edit::RenameSection { montage, old, new })
     });
-    form.row(ui, ("Section", "start"), "Starts at", |form, ui| form.number(ui, &mut section.start));
-    form.row(ui, ("Section", "then"), "Then", |form, ui| {
+    form.inline(ui, ("Section", "start"), "from", |form, ui| form.number(ui, &mut section.start));
+    form.inline(ui, ("Section", "then"), "then", |form, ui| {
         let options = [
             (AfterSection::Continue, "Continue"),
             (AfterSection::Stop, "Stop"),
@@ -130,25 +130,26 @@ fn section(form: &mut Form<'_>, ui: &mut Ui, sections: &mut [Section], index: us
 }
 
 fn notify(form: &mut Form<'_>, ui: &mut Ui, notify: &mut Notify) {
-    form.row(ui, ("Notify", "event"), "Sends", |form, ui| {
+    form.inline(ui, ("Notify", "event"), "sends", |form, ui| {
         form.name_in(ui, 220.0, NameKind::Tag, &mut notify.event)
     });
-    form.row(ui, ("Notify", "at"), "At", |form, ui| form.number(ui, &mut notify.at));
-    form.row(ui, ("Notify", "magnitude"), "Magnitude", |form, ui| form.number(ui, &mut notify.magnitude));
+    form.inline(ui, ("Notify", "at"), "at", |form, ui| form.number(ui, &mut notify.at));
+    form.inline(ui, ("Notify", "magnitude"), "with", |form, ui| form.number(ui, &mut notify.magnitude));
 }
 
 fn window(form: &mut Form<'_>, ui: &mut Ui, window: &mut Window) {
     const TOPIC: &str = "Window";
-    form.row(ui, (TOPIC, "start"), "Starts at", |form, ui| form.number(ui, &mut window.start));
-    form.row(ui, (TOPIC, "end"), "Ends at", |form, ui| form.number(ui, &mut window.end));
-    form.row(ui, (TOPIC, "grants"), "Grants", |form, ui| {
+    form.inline(ui, (TOPIC, "start"), "from", |form, ui| form.number(ui, &mut window.start));
+    form.inline(ui, (TOPIC, "end"), "to", |form, ui| form.number(ui, &mut window.end));
+    form.inline(ui, (TOPIC, "grants"), "grants", |form, ui| {
         form.names_list(ui, NameKind::Tag, &mut window.grants)
     });
+    ui.end_row();
     for (field, label, event) in [
-        ("on_begin", "Sends at its start", &mut window.on_begin),
-        ("on_end", "Sends at its end", &mut window.on_end),
+        ("on_begin", "at its start sends", &mut window.on_begin),
+        ("on_end", "at its end", &mut window.on_end),
     ] {
-        form.row(ui, (TOPIC, field), label, |form, ui| {
+        form.inline(ui, (TOPIC, field), label, |form, ui| {
             form.optional_name(ui, NameKind::Tag, event, "Nothing")
         });
     }

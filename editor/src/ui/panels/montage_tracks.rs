@@ -128,9 +128,9 @@ pub(super) fn show(
             added = Some((track, None));
         }
         let area = Rect::from_x_y_ranges(axis.across, top..=top + height);
-        let lane = ui
-            .interact(area, form.id().with(track.field()), Sense::CLICK)
-            .named(format!("Track of {}", track.field()));
+        let lane = ui.interact(area, form.id().with(track.field()), Sense::CLICK);
+        let name = format!("Track of {}", track.field());
+        lane.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, &name));
         added = pointed_time(&lane, axis).map(|time| (track, Some(time))).or(added);
         tops[track as usize] = top + 2.0;
         top += height;

@@ -13,7 +13,7 @@ use crate::analysis::words::{capitalised, counted};
 use crate::document::{Document, Edit, Template};
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{GAP, palette};
-use crate::ui::widgets::{Named, column, primary_button, select_all, text_box};
+use crate::ui::widgets::{Named, primary_button, select_all, text_box};
 
 enum Question {
     Create(Box<Asset>),
@@ -256,12 +256,13 @@ impl Dialog {
 
 fn templates(ui: &mut Ui, chosen: &mut Template) {
     ui.weak("Start from");
-    for template in Template::ALL {
-        ui.horizontal(|ui| {
-            column(ui, 90.0, |ui| ui.radio_value(chosen, template, format!("{template:?}")));
+    egui::Grid::new("templates").show(ui, |ui| {
+        for template in Template::ALL {
+            ui.radio_value(chosen, template, format!("{template:?}"));
             ui.weak(template.description());
-        });
-    }
+            ui.end_row();
+        }
+    });
 }
 
 /// With `~` for the home folder, as a shell would read it.

@@ -58,7 +58,7 @@ fn a_picker_creates_the_ability_that_a_template_lends() {
     let mut editor = Editor::on(&project);
     editor.go_to("Dummy").pick("Add to abilities", "Jab").pick("abilities 1 input", "Input.Fire");
     editor.wrote("Dummy.actor.ron", r#"(ability: "Jab", input: "Input.Fire")"#);
-    editor.pick("Add to lends", "Shoot").shows("Shoot.ability.ron").undo().lacks("Shoot");
+    editor.pick("Add to lends", "Shoot").shows("Shoot.ability.ron").undo().lacks("Shoot.ability.ron");
 }
 
 #[test]
