@@ -71,7 +71,7 @@ fn node_of(end: &str) -> &str {
 
 /// Follows the wires from `activated`, depth first as they run, and leaves out what happens when things go wrong.
 fn flow(graph: &Graph) -> String {
-    const MISHAPS: [&str; 5] = ["failed", "interrupted", "cancelled", "declined", "missed"];
+    const MISHAPS: [&str; 3] = ["failed", "interrupted", "cancelled"];
     let (mut ahead, mut seen, mut clauses) = (vec![ACTIVATED], HashSet::new(), Vec::new());
     while let Some(name) = ahead.pop().filter(|_| clauses.len() <= MOST_CLAUSES) {
         if !seen.insert(name) {
@@ -82,9 +82,9 @@ fn flow(graph: &Graph) -> String {
         let leaves = |(from, to): &&(String, String)| {
             let is_mishap = from.split_once('.').is_some_and(|(_, pin)| MISHAPS.contains(&pin));
             // Flow goes into a node's first pin, which a wire need not name.
-            node_of(from) == name && !is_mishap && !to.contains('.')
+            node_of(from) == name && !is_mishap && to.split_once('.').is_none_or(|(_, pin)| pin == "in")
         };
-        ahead.extend(graph.wires.iter().filter(leaves).rev().map(|(_, to)| to.as_str()));
+        ahead.extend(graph.wires.iter().filter(leaves).rev().map(|(_, to)| node_of(to)));
     }
     if let Some(last) = clauses.get_mut(MOST_CLAUSES) {
         "does more".clone_into(last);

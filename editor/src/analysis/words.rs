@@ -64,3 +64,10 @@ pub fn round_marks(from: f64, to: f64, most: f64) -> impl Iterator<Item = f64> {
         .map(move |index| (first + f64::from(index)) * step)
         .take_while(move |mark| *mark <= to + step * 1e-6)
 }
+
+/// The first of `stem`, `stem2`, `stem3`… that is free.
+pub fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
+    let candidates =
+        std::iter::once(stem.to_owned()).chain((2..).map(|number: u32| format!("{stem}{number}")));
+    candidates.into_iter().find(|name| !is_taken(name)).unwrap_or_default()
+}

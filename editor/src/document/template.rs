@@ -6,6 +6,7 @@ use gasworks_schemas::{AssetFile, Project};
 
 use super::declare::declare;
 use super::edit::create;
+use crate::analysis::words::free_name;
 
 /// What the templates that have a cost pay.
 const MANA_COST: f64 = 10.0;
@@ -121,8 +122,9 @@ impl Template {
             return create(project, folder, name, Asset::blank(AssetKind::Ability));
         };
         let (health, cost) = vitals(project, folder)?;
-        let effect = free_name(project, AssetKind::Effect, &format!("{name}{}", texts.effect.0));
-        let [cue, montage] = [AssetKind::Cue, AssetKind::Montage].map(|kind| free_name(project, kind, name));
+        let effect = free_file_name(project, AssetKind::Effect, &format!("{name}{}", texts.effect.0));
+        let cue = free_file_name(project, AssetKind::Cue, &format!("{name}Cue"));
+        let montage = free_file_name(project, AssetKind::Montage, &format!("{name}Cast"));
         let names = Names::new(project);
         let [is, state, cue_tag] = ["Ability", "State", "Cue"].map(|family| free_tag(&names, family, name));
         let chosen = [
@@ -195,7 +197,7 @@ fn vitals(project: &mut Project, folder: &str) -> Result<(String, String), Strin
         let has_mana = !Names::new(project).attributes_called("Mana").is_empty();
         let mana = if has_mana { "" } else { r#"(name: "Mana", base: 100, min: 0)"# };
         let text = format!(r#"(attributes: [(name: "Health", base: 100, min: 0), {mana}])"#);
-        let name = free_name(project, AssetKind::Attributes, "Vitals");
+        let name = free_file_name(project, AssetKind::Attributes, "Vitals");
         create_from(project, folder, &name, AssetKind::Attributes, &text)?;
     }
     let names = Names::new(project);
@@ -210,21 +212,15 @@ fn vitals(project: &mut Project, folder: &str) -> Result<(String, String), Strin
     Ok((written(health).to_owned(), cost.unwrap_or_default()))
 }
 
-fn first_free(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let mut candidates =
-        std::iter::once(stem.to_owned()).chain((2..).map(|number: u32| format!("{stem}{number}")));
-    candidates.find(|name| !is_taken(name)).unwrap_or_default()
-}
-
-fn free_name(project: &Project, kind: AssetKind, stem: &str) -> String {
-    first_free(stem, |name| project.files().any(|file| file.kind() == kind && same_name(file.name(), name)))
+fn free_file_name(project: &Project, kind: AssetKind, stem: &str) -> String {
+    free_name(stem, |name| project.files().any(|file| file.kind() == kind && same_name(file.name(), name)))
 }
 
 /// A new tag in `family` that is named after an asset, whose name may hold what a tag's cannot.
 pub fn free_tag(names: &Names, family: &str, asset: &str) -> String {
     let word: String = asset.chars().filter(|c| c.is_alphanumeric() || *c == '_').collect();
     let tag = Some(format!("{family}.{word}")).filter(|tag| name_problem(Some(NameKind::Tag), tag).is_none());
-    first_free(&tag.unwrap_or_else(|| format!("{family}.Unnamed")), |tag| {
+    free_name(&tag.unwrap_or_else(|| format!("{family}.Unnamed")), |tag| {
         names.find(NameKind::Tag, tag).is_ok()
     })
 }

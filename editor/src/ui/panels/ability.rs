@@ -67,11 +67,15 @@ fn cooldown(form: &mut Form<'_>, ui: &mut Ui, cooldown: &mut Option<Cooldown>) {
                 "cooldown",
             );
             let Some(cooldown) = cooldown else { return };
-            form.row(ui, (TOPIC, "seconds"), "Seconds", |form, ui| form.magnitude(ui, &mut cooldown.seconds));
-            form.within(Scope::new(Place::Charges), |form| {
-                form.row(ui, (TOPIC, "charges"), "Charges", |form, ui| {
-                    form.magnitude(ui, &mut cooldown.charges)
-                })
+            ui.horizontal_wrapped(|ui| {
+                form.inline(ui, (TOPIC, "seconds"), "Seconds", |form, ui| {
+                    form.magnitude(ui, &mut cooldown.seconds)
+                });
+                form.within(Scope::new(Place::Charges), |form| {
+                    form.inline(ui, (TOPIC, "charges"), "Charges", |form, ui| {
+                        form.magnitude(ui, &mut cooldown.charges)
+                    })
+                });
             });
             form.row(ui, (TOPIC, "tags"), "Shared by tag", |form, ui| {
                 form.names_list(ui, NameKind::Tag, &mut cooldown.tags)

@@ -8,6 +8,7 @@ use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::names::same_name;
 
 use super::steps;
+use crate::analysis::words::free_name;
 use crate::document::Edit;
 use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets::{Form, column};
@@ -20,13 +21,6 @@ enum Kind {
     Plain,
     Derived,
     Meta,
-}
-
-/// The first of `stem`, `stem2`, `stem3`… that is free.
-pub(super) fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
-    let candidates =
-        std::iter::once(stem.to_owned()).chain((2..).map(|number: u32| format!("{stem}{number}")));
-    candidates.into_iter().find(|name| !is_taken(name)).unwrap_or_default()
 }
 
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, set: &mut AttributeSet) {

@@ -7,8 +7,8 @@ use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::Segment;
 use gasworks_schemas::rename::PinList;
 
-use super::attributes::free_name;
 use super::settings::renamed;
+use crate::analysis::words::free_name;
 use crate::document::Edit;
 use crate::ui::widgets::Form;
 

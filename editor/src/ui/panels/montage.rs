@@ -5,12 +5,11 @@ use gasworks_schemas::assets::{AfterSection, Montage, NameKind, Notify, Section,
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::Segment;
 
-use super::attributes::free_name;
 use super::montage_tracks::{self, Selection, Track};
 use crate::analysis::ability_summary;
-use crate::analysis::words::capitalised;
+use crate::analysis::words::{capitalised, free_name};
 use crate::document::Edit;
-use crate::ui::theme::{bold, icons, palette};
+use crate::ui::theme::{ROW, bold, icons, palette};
 use crate::ui::widgets::{Form, banner, card, icon_button};
 
 const MONTAGE: &str = "Montage";
@@ -145,6 +144,7 @@ fn window(form: &mut Form<'_>, ui: &mut Ui, window: &mut Window) {
         form.names_list(ui, NameKind::Tag, &mut window.grants)
     });
     ui.end_row();
+    ui.set_row_height(ROW);
     for (field, label, event) in [
         ("on_begin", "at its start sends", &mut window.on_begin),
         ("on_end", "at its end", &mut window.on_end),

@@ -8,9 +8,8 @@ use gasworks_schemas::path::{FieldPath, Segment};
 
 use super::action;
 use super::actor::{level_and_input, loadout};
-use super::attributes::free_name;
 use super::modifiers::likely_attribute;
-use crate::analysis::words::counted;
+use crate::analysis::words::{counted, free_name};
 use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::{Form, Named};
 

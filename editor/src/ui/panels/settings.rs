@@ -7,8 +7,7 @@ use gasworks_schemas::assets::{
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
 
-use super::attributes::free_name;
-use crate::analysis::words::counted;
+use crate::analysis::words::{counted, free_name};
 use crate::document::Edit;
 use crate::ui::widgets::Form;
 

@@ -185,6 +185,7 @@ impl<'a> Form<'a> {
         // The word should not be left alone at the end of a line.
         if ui.layout().main_wrap && ui.available_size_before_wrap().x < 100.0 + 7.0 * word.len() as f32 {
             ui.end_row();
+            ui.set_row_height(ROW);
         }
         Self::helped(ui.add(Label::new(RichText::new(word).weak()).extend()), topic, field);
         self.at(field, |form| controls(form, ui));

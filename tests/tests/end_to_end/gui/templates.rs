@@ -43,7 +43,38 @@ fn the_new_dialog_offers_the_templates_and_opens_the_ability() {
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
     editor.click("New asset").click("New ability").shows("Plays a montage").type_text("Bolt");
-    editor.click("Cast").click("Create").shows("Close Bolt").shows("Bolt.montage.ron");
-    editor.shows("3 s cooldown. Plays Bolt, then applies BoltDamage to the target.");
+    editor.click("Cast").click("Create").shows("Close Bolt").shows("BoltCast.montage.ron");
+    editor.shows("3 s cooldown. Plays BoltCast, then applies BoltDamage to the target.");
     editor.wrote("venom/BoltDamage.effect.ron", r#"attribute: "Health""#).undo().is_untouched();
+}
+
+#[test]
+fn every_template_changes_someones_health_when_its_button_is_pressed() {
+    // The button is pressed at 0 s, and again at 2.5 s only for the toggle. Health starts at 100.
+    let cases = [
+        (Template::Instant, "dummy", 100.0 - 20.0),
+        (Template::Cast, "dummy", 100.0 - 20.0),
+        (Template::Channel, "dummy", 100.0 - 6.0 * 5.0),
+        (Template::Toggle, "hero", 100.0 - 3.0 * 2.0),
+        (Template::Passive, "hero", 100.0 + 4.0 * 2.0),
+    ];
+    for (template, actor, health) in cases {
+        let project = Sandbox::empty().with("gasworks.ron", "(format: 1)");
+        let mut document = project.open();
+        document
+            .edit(Edit::CreateAbility { folder: String::new(), name: "Zap".to_owned(), template }, None)
+            .unwrap();
+        document.save().unwrap();
+        let press = r#"Press(actor: "hero", ability: "Zap", target: "dummy")"#;
+        let again =
+            if template == Template::Toggle { format!("(at: 2.5, do: {press}),") } else { String::new() };
+        let scenario = format!(
+            r#"(duration: 4.5, actors: {{"hero": (sets: ["Vitals"], abilities: [(ability: "Zap")]), "dummy": (sets: ["Vitals"])}},
+            steps: [(at: 0, do: {press}), (at: 0.1, do: Release(actor: "hero", ability: "Zap")), {again}])"#
+        );
+        let project = project.with("Try.scenario.ron", scenario);
+        let mut editor = Editor::on(&project);
+        let lane = editor.go_to("Try").timeline().attribute(actor, "Health").expect("no lane for Health");
+        assert_eq!(lane.points.last().unwrap().current, health, "{template:?}");
+    }
 }
