@@ -126,7 +126,7 @@ impl Engine<'_> {
         forgiven
     }
 
-    pub(super) fn take_back(
+    pub(crate) fn take_back(
         &mut self,
         handle: AbilityHandle,
         loan: Loan,

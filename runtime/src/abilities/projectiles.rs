@@ -75,7 +75,7 @@ impl Engine<'_> {
             .first()
             .map(|oldest| oldest.serial)
             .filter(|_| abilities.projectiles.len() >= MOST_PROJECTILES);
-        let (serial, node) = (abilities.next_serial(), Some((at.id.index, locals)));
+        let (serial, node) = (abilities.next_serial(), (at.id.index, locals));
         oldest
             .into_iter()
             .for_each(|serial| self.end_projectile(ProjectileHandle { actor: owner, serial }, at.cause));
@@ -136,7 +136,7 @@ impl Engine<'_> {
     }
 
     fn passes_filter(&mut self, owner: ActorId, flying: &Projectile, target: ActorId) -> bool {
-        let Some((node, locals)) = &flying.node else { return true };
+        let (node, locals) = &flying.node;
         let nodes = self.library.ability(flying.slot.ability).map(|ability| &ability.graph.nodes);
         let filter = nodes.and_then(|nodes| nodes.get(*node as usize)?.filter.as_ref());
         self.evaluate(owner, Some(flying.cause), |evaluator| {

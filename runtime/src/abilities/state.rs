@@ -159,7 +159,7 @@ pub(crate) struct Projectile {
     pub serial: u64,
     pub slot: Slot,
     /// The node whose filter it uses, with that node's locals at the launch.
-    pub node: Option<(u32, Vec<f64>)>,
+    pub node: (u32, Vec<f64>),
     pub since: Micros,
     pub ends: Micros,
     pub cause: EventId,

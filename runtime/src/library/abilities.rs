@@ -41,6 +41,13 @@ pub(crate) enum TriggerDef {
     AvatarSwapped,
 }
 
+impl TriggerDef {
+    /// The tag that the owner gains or holds.
+    pub fn held_tag(&self) -> Option<TagId> {
+        if let Self::TagAdded(tag) | Self::TagPresent(tag) = self { Some(*tag) } else { None }
+    }
+}
+
 pub(crate) struct CostDef {
     pub attribute: AttributeId,
     pub amount: Program,

@@ -25,7 +25,7 @@ fn resealed(mut bytes: Vec<u8>) -> Vec<u8> {
 }
 
 /// Copies with one byte of the body changed, and a checksum that fits. Most letters only spell field names.
-fn tampered(bytes: &[u8], changes: &[fn(u8) -> u8]) -> impl Iterator<Item = Vec<u8>> {
+pub fn tampered(bytes: &[u8], changes: &[fn(u8) -> u8]) -> impl Iterator<Item = Vec<u8>> {
     let places = (BODY..bytes.len()).filter(|place| !bytes[*place].is_ascii_lowercase() || place % 5 == 0);
     places.flat_map(move |place| {
         changes.iter().map(move |change| {

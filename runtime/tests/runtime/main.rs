@@ -14,12 +14,15 @@ mod errors;
 mod events;
 mod formulas;
 mod generated;
+mod generated_graphs;
+mod graph_properties;
 mod hooks;
 mod non_finite;
 mod patching;
 mod properties;
 mod reads;
 mod replay;
+mod saved_abilities;
 #[cfg(feature = "scenario")]
 mod scenarios;
 mod settling;

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedWorld};
+use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
 use crate::effects::ActiveEffect;
 use crate::world::actors::Place;
-use crate::{ActorId, Context, ContextFieldId, Id, Library, Micros, World};
+use crate::{ActorId, Context, ContextFieldId, Id, Library, Micros, Spec, World};
 
 pub(super) fn capture(world: &World) -> SavedWorld {
     let mut writer = Writer { library: &world.library, names: Vec::new(), known: BTreeMap::new() };
@@ -22,21 +22,21 @@ pub(super) fn capture(world: &World) -> SavedWorld {
     }
 }
 
-struct Writer<'a> {
-    library: &'a Library,
+pub(super) struct Writer<'a> {
+    pub library: &'a Library,
     names: Vec<String>,
     known: BTreeMap<&'a str, Name>,
 }
 
 impl<'a> Writer<'a> {
-    fn text(&mut self, text: &'a str) -> Name {
+    pub fn text(&mut self, text: &'a str) -> Name {
         *self.known.entry(text).or_insert_with(|| {
             self.names.push(text.to_owned());
             self.names.len() as Name - 1
         })
     }
 
-    fn name<I: Id>(&mut self, id: I) -> Name {
+    pub fn name<I: Id>(&mut self, id: I) -> Name {
         self.text(self.library.names().name(I::KIND, id.number()))
     }
 
@@ -54,12 +54,16 @@ impl<'a> Writer<'a> {
             sets: actor.sets.iter().map(|set| self.name(*set)).collect(),
             loose_tags: actor.tags.loose().map(|(tag, count)| (self.name(tag), count)).collect(),
             effects: actor.effects.iter().map(|effect| self.effect(effect)).collect(),
+            abilities: self.abilities(actor),
+            template: actor
+                .template
+                .filter(|own| !self.library.template(*own).lends.is_empty())
+                .map(|own| self.name(own)),
         }
     }
 
     fn effect(&mut self, active: &ActiveEffect) -> SavedEffect {
         let (spec, definition) = (&active.spec, self.library.effect(active.spec.effect));
-        let captures = definition.into_iter().flat_map(|definition| &definition.captures);
         let samples = definition.into_iter().flat_map(|definition| &definition.samples);
         SavedEffect {
             effect: self.name(spec.effect),
@@ -77,6 +81,14 @@ impl<'a> Writer<'a> {
                 .zip(&active.samples)
                 .map(|(sample, value)| (self.text(sample.origin.text()), storable(*value)))
                 .collect(),
+            spec: self.spec(spec),
+        }
+    }
+
+    pub fn spec(&mut self, spec: &Spec) -> SavedSpec {
+        let captures =
+            self.library.effect(spec.effect).into_iter().flat_map(|definition| &definition.captures);
+        SavedSpec {
             source: spec.source.to_bits(),
             level: spec.level,
             asked: (spec.stacks, spec.duration, spec.period),
@@ -92,7 +104,7 @@ impl<'a> Writer<'a> {
         }
     }
 
-    fn context(&mut self, context: &Context) -> SavedContext {
+    pub fn context(&mut self, context: &Context) -> SavedContext {
         SavedContext {
             fields: (0..)
                 .zip(context.fields())
@@ -104,6 +116,7 @@ impl<'a> Writer<'a> {
             actors: context.actors().map(ActorId::to_bits).collect(),
             hit: context.hit().map(|hit| (hit.point, hit.normal, hit.part)),
             origin: context.origin(),
+            ability: context.ability().map(|ability| self.name(ability)),
         }
     }
 }

@@ -5,6 +5,7 @@
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use serde::{Deserialize, Serialize};
 
+use super::ability_format::SavedAbilities;
 use crate::effects::Rhythm;
 use crate::{ActorId, Micros};
 
@@ -34,6 +35,11 @@ pub(super) struct SavedActor {
     pub attributes: Vec<(Name, [f64; 5])>,
     pub loose_tags: Vec<(Name, u32)>,
     pub effects: Vec<SavedEffect>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub abilities: Option<SavedAbilities>,
+    /// Only of an item, whose template lends abilities.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub template: Option<Name>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -52,6 +58,12 @@ pub(super) struct SavedEffect {
     pub rhythm: Option<(u64, f64, u64)>,
     /// Each by the text of the formula that it is a part of.
     pub samples: Vec<(Name, f64)>,
+    #[serde(flatten)]
+    pub spec: SavedSpec,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedSpec {
     pub source: u64,
     pub level: f64,
     /// The spec's own stacks, and its overrides of duration and period in seconds.
@@ -65,7 +77,7 @@ pub(super) struct SavedEffect {
     pub context: Option<SavedContext>,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct SavedContext {
     pub fields: Vec<(Name, f64)>,
     pub instigator: Option<u64>,
@@ -74,12 +86,14 @@ pub(super) struct SavedContext {
     pub actors: Vec<u64>,
     pub hit: Option<([f64; 3], [f64; 3], u32)>,
     pub origin: Option<[f64; 3]>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ability: Option<Name>,
 }
 
 /// Counters stay far below this in play, so that going on counting cannot overflow.
-const HIGHEST_COUNT: u64 = 1 << 62;
+pub(super) const HIGHEST_COUNT: u64 = 1 << 62;
 
-fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
+pub(super) fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(fault) }
 }
 
@@ -114,11 +128,12 @@ impl SavedWorld {
             require(actor.effects.is_sorted_by(|a, b| a.serial < b.serial), "effects are out of order")?;
             let is_known = |source: u64| ActorId::from_bits(source).serial <= self.spawned;
             require(
-                actor.effects.iter().all(|effect| is_known(effect.source)),
+                actor.effects.iter().all(|effect| is_known(effect.spec.source)),
                 "an effect's source is impossible",
             )?;
             let earliest = if actor.despawned_at.is_some() { 0 } else { self.now };
             actor.effects.iter().try_for_each(|effect| effect.validate(actor.counter, earliest))?;
+            actor.abilities.iter().try_for_each(|abilities| abilities.validate(self.now))?;
         }
         Ok(())
     }
@@ -130,22 +145,26 @@ impl SavedEffect {
     }
 
     fn validate(&self, counter: u64, earliest: u64) -> Result<(), &'static str> {
-        let (asked_stacks, duration, period) = self.asked;
-        require(
-            self.serial <= counter && self.stacks > 0 && asked_stacks > 0,
-            "an effect's number is impossible",
-        )?;
-        let fields = self.context.iter().flat_map(|context| &context.fields);
-        let numbers = self.callers.iter().chain(fields).map(|(_, value)| *value);
-        require(
-            numbers.chain([self.level]).chain(duration).chain(period).all(f64::is_finite),
-            "a number is not finite",
-        )?;
+        require(self.serial <= counter && self.stacks > 0, "an effect's number is impossible")?;
+        self.spec.validate()?;
         let is_sound = |rhythm: Rhythm| {
             rhythm.period >= SHORTEST_PERIOD
                 && rhythm.tick < HIGHEST_COUNT
                 && rhythm.next_tick().get() >= earliest
         };
         require(self.rhythm().is_none_or(is_sound), "an effect's rhythm is impossible")
+    }
+}
+
+impl SavedSpec {
+    pub fn validate(&self) -> Result<(), &'static str> {
+        let (stacks, duration, period) = self.asked;
+        require(stacks > 0, "an effect's number is impossible")?;
+        let fields = self.context.iter().flat_map(|context| &context.fields);
+        let numbers = self.callers.iter().chain(fields).map(|(_, value)| *value);
+        require(
+            numbers.chain([self.level]).chain(duration).chain(period).all(f64::is_finite),
+            "a number is not finite",
+        )
     }
 }

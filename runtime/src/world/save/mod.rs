@@ -1,8 +1,11 @@
 //! Saved worlds. Swapping a library goes the same way, without the bytes.
 
+mod ability_format;
 mod capture;
+mod capture_abilities;
 mod format;
 mod rebuild;
+mod rebuild_abilities;
 
 use crate::envelope::Envelope;
 use crate::{DecodeError, Host, Library, World};

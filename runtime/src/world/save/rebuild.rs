@@ -6,15 +6,17 @@ use gasworks_schemas::check::SHORTEST_PERIOD;
 use gasworks_schemas::formula::{Place, Scope as NameScope, Term, bind};
 
 use super::CarryOver;
-use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedWorld};
+use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
+use super::rebuild_abilities::{Repair, repair};
 use crate::attributes::{Limits, Value};
 use crate::effects::{ActiveEffect, Rhythm, Timer};
 use crate::formula::{Dice, Scope};
-use crate::library::{Capture, EffectDef, LifetimeDef};
+use crate::library::{Capture, LifetimeDef};
 use crate::world::Engine;
 use crate::world::actors::{self, Actor};
 use crate::{
-    ActorId, AttributeId, Context, EffectHandle, EventId, Hit, Host, Id, Library, Micros, Spec, World,
+    ActorId, AttributeId, Context, EffectHandle, EffectId, EventId, Hit, Host, Id, Library, Micros, Spec,
+    World,
 };
 
 /// `world` is new and empty.
@@ -24,6 +26,7 @@ pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host
         names: &saved.names,
         report: CarryOver::default(),
         gaps: Vec::new(),
+        repairs: Vec::new(),
     };
     let places = (0..).zip(&saved.actors).map(|(slot, actor)| actors::Place {
         serial: actor.serial,
@@ -31,7 +34,7 @@ pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host
         actor: reader.actor(ActorId { serial: actor.serial, slot }, actor),
     });
     world.view.actors.places = places.collect();
-    let Reader { report, gaps, .. } = reader;
+    let Reader { report, gaps, repairs, .. } = reader;
     (world.view.actors.free, world.view.actors.spawned) =
         (saved.free.iter().copied().collect(), saved.spawned);
     (world.view.now, world.events.count) = (Micros::new(saved.now), saved.events);
@@ -41,17 +44,26 @@ pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host
     for actor in &living {
         engine.handles_on(*actor).into_iter().for_each(|handle| engine.index_effect(handle));
     }
+    for (slot, actor) in (0..).zip(&saved.actors) {
+        engine.index_abilities(ActorId { serial: actor.serial, slot });
+    }
     // With the same content, the saved values already are the settled ones.
-    if engine.library.fingerprint() != saved.library {
-        settle_patched(engine, &living, &gaps);
+    if engine.library.fingerprint() != saved.library || !repairs.is_empty() {
+        settle_patched(engine, &living, &gaps, &repairs);
     }
     report
 }
 
-fn settle_patched(engine: &mut Engine<'_>, living: &[ActorId], gaps: &[(EffectHandle, Gap)]) {
+fn settle_patched(
+    engine: &mut Engine<'_>,
+    living: &[ActorId],
+    gaps: &[(EffectHandle, Gap)],
+    repairs: &[Repair],
+) {
     engine.call(|engine| {
         gaps.iter().for_each(|(handle, gap)| fill(engine, *handle, *gap));
         living.iter().for_each(|actor| engine.mark_everything(*actor));
+        repair(engine, living, repairs);
         engine.settle(None);
     });
     // A call for each, since one call's work would not reach every actor of a large world.
@@ -103,23 +115,24 @@ fn fill(engine: &mut Engine<'_>, handle: EffectHandle, gap: Gap) {
     }
 }
 
-struct Reader<'a> {
-    library: &'a Library,
+pub(super) struct Reader<'a> {
+    pub library: &'a Library,
     names: &'a [String],
     report: CarryOver,
     gaps: Vec<(EffectHandle, Gap)>,
+    pub repairs: Vec<Repair>,
 }
 
 impl<'a> Reader<'a> {
-    fn text(&self, name: Name) -> &'a str {
+    pub fn text(&self, name: Name) -> &'a str {
         self.names.get(name as usize).map_or("", String::as_str)
     }
 
-    fn lose(&mut self, what: String) {
+    pub fn lose(&mut self, what: String) {
         self.report.lost.insert(what);
     }
 
-    fn id<I: Id>(&mut self, name: Name) -> Option<I> {
+    pub fn id<I: Id>(&mut self, name: Name) -> Option<I> {
         let (names, text) = (self.library.names(), self.text(name));
         // An attribute that has moved to another set is still the same attribute.
         let moved =
@@ -131,7 +144,7 @@ impl<'a> Reader<'a> {
         found.map(I::at)
     }
 
-    fn ids<I: Id, C: FromIterator<I>>(&mut self, names: &[Name]) -> C {
+    pub fn ids<I: Id, C: FromIterator<I>>(&mut self, names: &[Name]) -> C {
         names.iter().filter_map(|name| self.id(*name)).collect()
     }
 
@@ -163,6 +176,8 @@ impl<'a> Reader<'a> {
             active.spec.grants(library).filter(|_| active.is_on).for_each(|tag| actor.tags.grant(tag));
             actor.effects.push(active);
         }
+        actor.template = saved.template.and_then(|template| self.id(template));
+        saved.abilities.iter().for_each(|abilities| self.abilities(id, abilities, &mut actor));
         for slot in actor.attributes.slots_mut() {
             slot.modified = actor.effects.modify(slot.id, library);
         }
@@ -185,8 +200,8 @@ impl<'a> Reader<'a> {
             self.lose(format!("the effect `{}` can no longer stay active", self.text(saved.effect)));
             return None;
         };
-        let spec =
-            self.spec(Spec::blank(effect, ActorId::from_bits(saved.source)), definition, handle, saved);
+        let (spec, missing) = self.spec(effect, &saved.spec);
+        self.gaps.extend(missing.into_iter().map(|index| (handle, Gap::Snapshot(index))));
         let has_same_samples = definition
             .samples
             .iter()
@@ -217,26 +232,25 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn spec(
-        &mut self,
-        mut spec: Spec,
-        definition: &EffectDef,
-        handle: EffectHandle,
-        saved: &SavedEffect,
-    ) -> Spec {
-        (spec.signature, spec.level, spec.is_response) = (definition.signature, saved.level, saved.response);
+    /// With the places of the snapshots that the save does not have.
+    pub fn spec(&mut self, effect: EffectId, saved: &SavedSpec) -> (Spec, Vec<usize>) {
+        let (definition, mut missing) = (self.library.effect(effect), Vec::new());
+        let mut spec = Spec::blank(effect, ActorId::from_bits(saved.source));
+        (spec.signature, spec.level, spec.is_response) =
+            (definition.map_or(0, |definition| definition.signature), saved.level, saved.response);
         (spec.stacks, spec.duration, spec.period) = saved.asked;
         spec.callers =
             saved.callers.iter().filter_map(|(name, value)| Some((self.id(*name)?, *value))).collect();
         spec.extra_tags = self.ids(&saved.tags);
         spec = self.ids::<_, Vec<_>>(&saved.grants).into_iter().fold(spec, Spec::with_grant);
         spec.context = saved.context.as_ref().map(|context| self.context(context)).unwrap_or_default();
-        for (index, capture) in definition.captures.iter().enumerate() {
+        for (index, capture) in definition.into_iter().flat_map(|definition| &definition.captures).enumerate()
+        {
             let value = self.snapshot(capture, &saved.snapshots);
-            self.gaps.extend(value.is_none().then_some((handle, Gap::Snapshot(index))));
+            missing.extend(value.is_none().then_some(index));
             spec.captured.push(value.unwrap_or(0.0));
         }
-        spec
+        (spec, missing)
     }
 
     fn snapshot(&self, capture: &Capture, saved: &[(Name, f64)]) -> Option<f64> {
@@ -250,7 +264,7 @@ impl<'a> Reader<'a> {
         same_text.or_else(|| saved.iter().find(|(name, _)| reads_the_same(*name))).map(|(_, value)| *value)
     }
 
-    fn context(&mut self, saved: &SavedContext) -> Context {
+    pub fn context(&mut self, saved: &SavedContext) -> Context {
         let mut context = Context::default();
         for (name, value) in &saved.fields {
             self.id(*name).into_iter().for_each(|field| context.set_field(field, *value));
@@ -265,6 +279,11 @@ impl<'a> Reader<'a> {
             .map(|(point, normal, part)| Hit::new(point, normal, part))
             .into_iter()
             .fold(context, Context::with_hit);
+        context = saved
+            .ability
+            .and_then(|ability| self.id(ability))
+            .into_iter()
+            .fold(context, Context::with_ability);
         saved.origin.into_iter().fold(context, Context::with_origin)
     }
 }
