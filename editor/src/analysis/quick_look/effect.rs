@@ -1,56 +1,20 @@
-//! A scenario made to suit an asset, so that a designer sees it work with no set-up.
-//!
-//! Where the right set-up depends on a rule, such as how long an effect lasts, a trial run on the runtime finds out.
+//! An effect's quick look: applied until it stacks no more, interrupted if it can be, and left to run out.
 
-use gasworks_runtime::scenario::{Options, Playback};
-use gasworks_runtime::{Event, EventKind, Interest, Library, NoHost};
+use gasworks_runtime::{EventKind, Library, NoHost};
+use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Action, Asset, Effect, NameKind, Participant, Query, Scenario, ScenarioStep, StackDuration, StackPeriod,
+    Action, Asset, Effect, NameKind, Query, Scenario, ScenarioStep, StackDuration, StackPeriod,
 };
-use gasworks_schemas::names::Names;
 use gasworks_schemas::references::usages_in;
-use gasworks_schemas::{AssetFile, Formula};
 
-use super::words::round_step;
+use super::parts::{Parts, asset};
+use super::{
+    CALLER_VALUE, ENDLESS_STAY, SOURCE, TARGET, a_little_after, make_room_to_heal, of_nothing, trial,
+    trial_until,
+};
+use crate::analysis::words::round_step;
 
-pub const SOURCE: &str = "hero";
-pub const TARGET: &str = "dummy";
-pub const FILE: &str = "Quick look.scenario.ron";
-
-/// What a caller value that nobody sets is taken to be.
-pub const CALLER_VALUE: f64 = 10.0;
-const TRIAL_WORK: u64 = 20_000;
 const MOST_APPLICATIONS: u32 = 21;
-/// How long an effect that never ends by itself is shown, in seconds.
-const ENDLESS_STAY: f64 = 6.0;
-
-/// Just the two actors, with nothing happening.
-pub fn of_nothing(library: &Library) -> Scenario {
-    let names = library.checked().names();
-    let mut scenario = Scenario::default();
-    scenario.actors = [(SOURCE, "Hero"), (TARGET, "Dummy")]
-        .into_iter()
-        .map(|(name, template)| (name.to_owned(), cast(names, template)))
-        .collect();
-    scenario
-}
-
-pub fn of_template(library: &Library, template: &str) -> Scenario {
-    let mut scenario = of_nothing(library);
-    scenario.actors[1].1 = cast(library.checked().names(), template);
-    scenario
-}
-
-/// The template of that name, or else the dummy, or else an actor with every set.
-fn cast(names: &Names, template: &str) -> Participant {
-    let mut actor = Participant::default();
-    let found = [template, "Dummy"].into_iter().find_map(|name| names.find(NameKind::Actor, name).ok());
-    actor.template = found.map(|index| names.name(NameKind::Actor, index).to_owned());
-    if actor.template.is_none() {
-        actor.sets = names.written_names(NameKind::Set).map(str::to_owned).collect();
-    }
-    actor
-}
 
 pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
     let (checked, mut scenario) = (library.checked(), of_nothing(library));
@@ -79,29 +43,20 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
     let period = effect.active_period().and_then(|period| period.every.as_number()).unwrap_or(0.0);
     let stay = lasts.map_or(ENDLESS_STAY.max(3.0 * period), |ends| ends.seconds()).min(1e6);
     interrupt(&mut scenario, &effect, stay);
+    use_granted_abilities(&mut scenario, library, &effect, stay);
     fit_duration(&mut scenario, library, name, last_application, stay);
-    make_room_to_heal(&mut scenario, library);
+    make_room_to_heal(&mut scenario, library, &[TARGET]);
     scenario
-}
-
-fn trial(library: &Library, scenario: &Scenario) -> (Playback, Vec<Event>) {
-    let file = AssetFile::bare(FILE, Asset::Scenario(scenario.clone()));
-    let mut playback =
-        Playback::of_file(library, &file, Options::default().listen(Interest::ALL).most_work(TRIAL_WORK));
-    let _a_part_will_do = playback.play(&mut NoHost);
-    let events = playback.drain_events().collect();
-    (playback, events)
 }
 
 /// Gives both actors the sets that the effect names, and the tags that it asks of each.
 fn equip(scenario: &mut Scenario, library: &Library, effect: &Effect) {
     let names = library.checked().names();
-    let (playback, _) = trial(library, &{
-        let mut at_once = scenario.clone();
-        at_once.duration = 0.0;
-        at_once
-    });
-    let used = usages_in("", &Asset::Effect(effect.clone()));
+    let (playback, _) = trial_until(library, scenario, 0.0);
+    let mut used = usages_in("", &Asset::Effect(effect.clone()));
+    for granted in effect.abilities.iter().flatten() {
+        used.extend(Parts::of(library, NameKind::Ability, &granted.ability).usages);
+    }
     let modifiers = || effect.modifiers.iter().flatten();
     let asked: [Vec<&Query>; 2] = [
         effect.source_requires.iter().chain(modifiers().map(|modifier| &modifier.source_requires)).collect(),
@@ -132,9 +87,7 @@ fn equip(scenario: &mut Scenario, library: &Library, effect: &Effect) {
 
 /// Sets the caller values that a trial finds missing, and says whether there were any.
 fn set_caller_values(scenario: &mut Scenario, library: &Library) -> bool {
-    let mut longer = scenario.clone();
-    longer.duration = ENDLESS_STAY;
-    let (_, events) = trial(library, &longer);
+    let (_, events) = trial_until(library, scenario, ENDLESS_STAY);
     let Action::Apply { caller, .. } = &mut scenario.steps[0].action else { return false };
     for event in &events {
         if let EventKind::Warning(gasworks_runtime::Warning::MissingCaller { tag, .. }) = event.kind
@@ -185,6 +138,18 @@ fn interrupt(scenario: &mut Scenario, effect: &Effect, stay: f64) {
     );
 }
 
+/// Has the dummy try each ability that it is granted and that does not start by itself, spread over the stay.
+fn use_granted_abilities(scenario: &mut Scenario, library: &Library, effect: &Effect, stay: f64) {
+    let is_used_by_hand = |name: &&String| matches!(asset(library, NameKind::Ability, name), Some(Asset::Ability(ability)) if ability.triggers.is_empty());
+    let granted = effect.abilities.iter().flatten().map(|granted| &granted.ability);
+    let by_hand: Vec<_> = granted.filter(is_used_by_hand).collect();
+    for (index, ability) in by_hand.iter().enumerate() {
+        let at = stay * (index as f64 + 0.2) / by_hand.len() as f64;
+        let action = Action::activate(TARGET, ability, Some(SOURCE));
+        scenario.steps.push(ScenarioStep::new((at * 100.0).round() / 100.0, action));
+    }
+}
+
 /// Leaves the effect to run out, or removes one that never would, and ends a little later.
 fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_application: f64, stay: f64) {
     scenario.duration = last_application + stay * f64::from(MOST_APPLICATIONS + 1);
@@ -209,30 +174,5 @@ fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_app
         }
     }
     let end = scenario.steps.iter().map(|step| step.at).fold(end, f64::max);
-    let unit = round_step(end.max(1.0) / 12.0);
-    scenario.duration = (((end / unit).floor() + 1.0) * unit * 1e6).round() / 1e6;
-    scenario.duration = if end == 0.0 { 2.0 } else { scenario.duration };
-}
-
-/// A heal shows nothing on a full bar, so the dummy starts lower where the effect only ever raised a full value.
-fn make_room_to_heal(scenario: &mut Scenario, library: &Library) {
-    let (playback, events) = trial(library, scenario);
-    let Some((_, target)) = playback.actors().last() else { return };
-    let world = playback.world();
-    for attribute in world.attributes(target).into_iter().flatten() {
-        let first = events.iter().find_map(|event| match event.kind {
-            EventKind::Executed { attribute: changed, magnitude, amount, .. }
-                if changed == attribute && event.actor == target =>
-            {
-                Some((magnitude, amount))
-            }
-            _ => None,
-        });
-        if let (Some((magnitude, 0.0)), Ok((min, Some(max)))) = (first, world.bounds(target, attribute))
-            && magnitude > 0.0
-        {
-            let min = min.unwrap_or(0.0);
-            scenario.actors[1].1.values.push((library.name(attribute).to_owned(), min + (max - min) / 4.0));
-        }
-    }
+    scenario.duration = a_little_after(end);
 }

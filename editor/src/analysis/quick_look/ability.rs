@@ -1,0 +1,125 @@
+//! An ability's quick look: a caster who can use it, a player who does, and dummies within its reach.
+
+use gasworks_runtime::scenario::{Area, Point};
+use gasworks_runtime::{AbilityId, EventKind, Library, Shape};
+use gasworks_schemas::assets::{Ability, Asset, NameKind, Node, Scenario};
+
+use super::parts::Parts;
+use super::{
+    ENDLESS_STAY, ITEM, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing, outfit,
+    participant, player, trial_until,
+};
+
+/// How far the dummy stands from the caster, unless the ability reaches less far.
+const DISTANCE: f64 = 5.0;
+/// How long after the last step a trial looks for the end of what the ability set off, in seconds.
+const HORIZON: f64 = 300.0;
+
+/// The ability that is looked at.
+pub struct Subject<'a> {
+    pub library: &'a Library,
+    pub id: AbilityId,
+    pub name: &'a str,
+    pub ability: &'a Ability,
+    pub parts: Parts<'a>,
+}
+
+pub fn of_ability(library: &Library, name: &str, level: f64) -> Scenario {
+    let (mut scenario, parts) = (of_nothing(library), Parts::of(library, NameKind::Ability, name));
+    let (Ok(id), Some(Asset::Ability(ability))) = (library.id(name), parts.assets.first().copied()) else {
+        return scenario;
+    };
+    let subject = Subject { library, id, name, ability, parts };
+    outfit::prepare(&mut scenario, &subject, level);
+    let set_up = scenario.steps.clone();
+    player::play(&mut scenario, &subject);
+    if place_dummies(&mut scenario, &subject) {
+        scenario.steps = set_up;
+        player::play(&mut scenario, &subject);
+    }
+    fit_duration(&mut scenario, &subject);
+    make_room_to_heal(&mut scenario, library, &[SOURCE, TARGET, ITEM]);
+    scenario
+}
+
+fn last_step(scenario: &Scenario) -> f64 {
+    scenario.steps.iter().map(|step| step.at).fold(0.0, f64::max)
+}
+
+/// Brings the dummy within reach, and adds two more for an area. Says whether anything changed.
+fn place_dummies(scenario: &mut Scenario, subject: &Subject<'_>) -> bool {
+    let targets = subject.parts.nodes().any(|node| matches!(node, Node::WaitTargetData { .. }));
+    let area = targets.then(|| trial_until(subject.library, scenario, last_step(scenario) + ENDLESS_STAY).0);
+    let area = area.and_then(|playback| playback.stage().latest_area());
+    let flights = subject.parts.nodes().filter_map(|node| match node {
+        Node::LaunchProjectile { speed, lifetime, .. } => Some(speed.as_number()? * lifetime.as_number()?),
+        _ => None,
+    });
+    let farthest = flights.filter(|reach| *reach > 0.0).map(|reach| reach * 0.8).fold(DISTANCE, f64::min);
+    let places = area.map_or(vec![(farthest, 0.0)], |(_, area)| places_in(&area, farthest));
+    let Some(dummy) = participant(scenario, TARGET).filter(|_| places != [(DISTANCE, 0.0)]) else {
+        return false;
+    };
+    let round = |value: f64| (value * 100.0).round() / 100.0;
+    let mut places = places.into_iter().map(|(x, y)| Some((round(x), round(y))));
+    dummy.position = places.next().flatten();
+    let dummy = dummy.clone();
+    for (number, place) in (2..).zip(places) {
+        let mut other = dummy.clone();
+        other.position = place;
+        scenario.actors.push((format!("{TARGET}{number}"), other));
+    }
+    true
+}
+
+/// Places inside an area, with the one to aim at first.
+fn places_in(area: &Area, farthest: f64) -> Vec<Point> {
+    let within = |reach: f64, share: f64| if reach > 0.0 { farthest.min(reach * share) } else { farthest };
+    let fan = |distance: f64, degrees: f64| {
+        let (sin, cos) = degrees.to_radians().sin_cos();
+        vec![(distance, 0.0), (distance * cos, distance * sin), (distance * cos, -distance * sin)]
+    };
+    match area.shape {
+        Shape::Radius => fan(within(area.radius, 0.75), 60.0),
+        Shape::Cone => fan(within(area.range, 0.85), (area.angle * 0.4).clamp(0.0, 60.0)),
+        Shape::Line => [1.0, 1.5, 2.0].map(|factor| (within(area.range, 0.45) * factor, 0.0)).into(),
+        Shape::Point => {
+            let (distance, aside) = (within(area.range, 0.8), (area.radius * 0.7).clamp(0.0, 2.0));
+            vec![(distance, 0.0), (distance, aside), (distance, -aside)]
+        }
+        _ => vec![(within(area.range, 0.8), 0.0)],
+    }
+}
+
+/// Ends a little after the ability and its effects do. A long cooldown is cut off, so as not to squeeze the rest.
+fn fit_duration(scenario: &mut Scenario, subject: &Subject<'_>) {
+    let (library, last) = (subject.library, last_step(scenario));
+    let (playback, events) = trial_until(library, scenario, last + HORIZON);
+    let (mut end, mut recharged) = (last, 0.0);
+    for event in &events {
+        let at = event.at.seconds();
+        match event.kind {
+            EventKind::Ended { ability, .. } if ability == subject.id => end = end.max(at),
+            EventKind::CooldownChanged { ability, .. } if ability == subject.id => recharged = at,
+            EventKind::Removed { effect, .. }
+                if subject.parts.uses(NameKind::Effect, library.name(effect)) =>
+            {
+                end = end.max(at);
+            }
+            EventKind::MontageEnded { montage, .. }
+                if subject.parts.uses(NameKind::Montage, library.name(montage)) =>
+            {
+                end = end.max(at);
+            }
+            EventKind::ProjectileEnded { .. } => end = end.max(at),
+            _ => {}
+        }
+    }
+    let world = playback.world();
+    let goes_on =
+        actor_id(&playback, SOURCE).is_some_and(|caster| world.is_active(caster, subject.id) == Ok(true));
+    if goes_on || playback.world().now() < playback.duration() && end > last + HORIZON / 10.0 {
+        end = last + ENDLESS_STAY;
+    }
+    scenario.duration = a_little_after(end.max(recharged.min((2.0 * end).max(10.0))));
+}
