@@ -330,13 +330,17 @@ impl<'a> Engine<'a> {
             .map(Stir::EffectGrants))
         .chain(abilities.grants.iter().map(|grant| Stir::TagTriggers(grant.serial)));
         stirs.for_each(|stir| self.work.agenda.defer(Deferred::Stir { actor, stir, cause: None }));
-        for task in self.watchers.listeners(actor).to_vec() {
-            if self
-                .task(task)
-                .is_some_and(|task| matches!(task.wait, Wait::Tag { .. } | Wait::Threshold { .. }))
-            {
-                self.stir(task.actor, Stir::Recheck(task.serial), None);
-            }
+        let on_others = abilities.tasks.iter().filter(|task| task.on.is_some_and(|on| on != actor));
+        let mut tasks = self.watchers.listeners(actor).to_vec();
+        tasks.extend(on_others.map(|task| TaskHandle { actor, serial: task.serial }));
+        for handle in tasks {
+            let Some(task) = self.task(handle) else { continue };
+            let stir = match task.wait {
+                _ if task.on.is_some_and(|on| !self.view.contains(on)) => Stir::Abandon(task.serial),
+                Wait::Tag { .. } | Wait::Threshold { .. } => Stir::Recheck(task.serial),
+                _ => continue,
+            };
+            self.stir(handle.actor, stir, None);
         }
         Some(())
     }

@@ -3,7 +3,7 @@
 
 use std::sync::Arc;
 
-use gasworks_schemas::assets::{Node, Whom};
+use gasworks_schemas::assets::{Node, ValueKind, Whom};
 use gasworks_schemas::graph::PinKind;
 
 use super::flow::At;
@@ -88,6 +88,9 @@ impl Engine<'_> {
             Feed::Whom(Whom::Item) => PinValue::Actors(instance.slot.item.into_iter().collect()),
             Feed::Whom(Whom::Instigator) => PinValue::Actors(instance.instigator.into()),
             Feed::Whom(_) => PinValue::Actors(instance.targets.clone()),
+            Feed::Formula(program) if input.kind == ValueKind::Condition => PinValue::Condition(
+                self.in_scope_of(at, target, &[], |evaluator, scope| evaluator.truth(program, scope))?,
+            ),
             Feed::Formula(program) => {
                 PinValue::Number(match program.constant().filter(|number| number.is_finite()) {
                     Some(constant) => constant,
@@ -119,6 +122,8 @@ impl Engine<'_> {
             }
             _ => PinValue::Actors(self.actors_in(at, "targets")),
         };
+        let PinKind::Data(kind) = at.node.outputs[pin].kind else { return None };
+        let value = value.into_kind(kind);
         self.put_by(at, pin, || value.clone());
         Some(value)
     }
@@ -127,7 +132,11 @@ impl Engine<'_> {
         self.number_for(at, pin, None)
     }
 
+    /// `target` is the actor that the node is acting on. The owner and the item have names of their own, so a node
+    /// that is set to one of those can still read the activation's target.
     pub(super) fn number_for(&mut self, at: At<'_>, pin: &str, target: Option<ActorId>) -> Option<f64> {
+        let is_named = |whom: &Input| matches!(whom.feed, Feed::Whom(Whom::Owner | Whom::Item));
+        let target = target.filter(|_| !at.node.input("targets").is_some_and(is_named));
         self.input(at, pin, target).as_ref().map(PinValue::number)
     }
 

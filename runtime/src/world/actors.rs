@@ -93,8 +93,9 @@ impl Actors {
         let has_rested = |slot: &mut u32| {
             self.places[*slot as usize].despawned_at.is_some_and(|at| at + REMAINS_KEPT_FOR <= now)
         };
+        let has_projectiles = |slot: u32| !self.places[slot as usize].actor.abilities.projectiles.is_empty();
         let slot = match self.free.pop_front_if(has_rested) {
-            Some(slot) if !is_source(slot) => {
+            Some(slot) if !is_source(slot) && !has_projectiles(slot) => {
                 self.places[slot as usize] = place;
                 slot
             }

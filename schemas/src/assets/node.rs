@@ -195,7 +195,8 @@ nodes! {
             #[serde(default, skip_serializing_if = "is_default")]
             value: Formula => Number,
         },
-        /// Applies an effect from the owner. In its formulas, `target` is each actor in turn.
+        /// Applies an effect from the owner. In its formulas, `target` is each actor in turn, unless `to` is `Owner`
+        /// or `Item`.
         ///
         /// Unreal: ApplyGameplayEffectToTarget and ApplyGameplayEffectToOwner.
         ApplyEffect {
