@@ -1,5 +1,6 @@
 //! The runtime's rules, through its public API. Every expected number is worked out from the rule.
 
+mod abilities;
 mod allocation;
 mod arena;
 mod attributes;
