@@ -7,6 +7,7 @@ pub mod interplay;
 pub mod json;
 pub mod log;
 pub mod magnitude;
+pub mod nodes;
 pub mod quick_look;
 pub mod sketch;
 pub mod summary;

@@ -2,6 +2,7 @@
 
 mod declare;
 mod edit;
+pub mod graph;
 mod history;
 mod template;
 mod watch;

@@ -203,6 +203,10 @@ impl App {
     }
 
     fn run(&mut self, ctx: &Context, command: Command) -> Result<(), String> {
+        if let (Command::Reveal(_) | Command::ResetLayout, Some(workspace)) = (&command, &mut self.workspace)
+        {
+            workspace.tabs.is_maximised = false;
+        }
         match command {
             Command::Ask(dialog) => self.dialog = Some(dialog),
             Command::Reveal(pane) => shell::reveal(&mut self.preferences.layout, pane),

@@ -3,6 +3,7 @@
 mod app;
 mod command;
 mod fonts;
+mod graph;
 mod panels;
 mod preferences;
 mod preview;

@@ -15,7 +15,7 @@ const PARTS: [(&str, &str); 6] = [
     ("any_of", "passes any of these"),
 ];
 
-pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, query: &mut Query) {
+pub(in crate::ui) fn show(form: &mut Form<'_>, ui: &mut Ui, query: &mut Query) {
     // A part that was just asked for is still empty, so the file cannot remember it.
     let id = form.id().with("asked for");
     let mut shown: [bool; 4] = ui.data(|data| data.get_temp(id)).unwrap_or_default();

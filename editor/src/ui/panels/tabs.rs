@@ -9,6 +9,7 @@ use gasworks_schemas::rename::rename_local;
 use super::{TagTree, actor, attributes, curve, effect, scenario, settings, source};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
+use crate::ui::graph::{Graphs, Highlights};
 use crate::ui::preview::Preview;
 use crate::ui::shell::new_asset_items;
 use crate::ui::theme::{GAP, RADIUS, ROW, icon, icons, palette};
@@ -28,6 +29,9 @@ pub struct Tabs {
     jump: Option<FieldPath>,
     shows_source: bool,
     tag_tree: TagTree,
+    pub graphs: Graphs,
+    /// Whether the editor hides the other panes.
+    pub is_maximised: bool,
 }
 
 impl Tabs {
@@ -51,6 +55,7 @@ impl Tabs {
 
     /// Moves a tab along with its file, or closes it.
     pub fn follow(&mut self, path: &str, successor: Option<&str>) {
+        successor.into_iter().for_each(|successor| self.graphs.follow(path, successor));
         let Some(place) = self.open.iter().position(|open| open == path) else { return };
         match successor {
             Some(successor) => successor.clone_into(&mut self.open[place]),
@@ -99,6 +104,12 @@ impl Tabs {
                     (icons::CODE, "Show the file's text")
                 };
                 self.shows_source ^= icon_button(ui, glyph, name).clicked();
+                let (glyph, name) = if self.is_maximised {
+                    (icons::ARROWS_IN_SIMPLE, "Show the other panes")
+                } else {
+                    (icons::ARROWS_OUT_SIMPLE, "Fill the window")
+                };
+                self.is_maximised ^= icon_button(ui, glyph, name).clicked();
                 let area = ScrollArea::horizontal()
                     .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -128,6 +139,8 @@ impl Tabs {
             form.description(ui, &mut list.description);
             form.tell_problems(ui);
             self.tag_tree.show(ui, form.document, Some(form.file.path()), &mut form.commands);
+        } else if matches!(draft, Asset::Ability(_) | Asset::Graph(_)) {
+            self.graphs.show(ui, &mut form, &mut draft, &Highlights::default());
         } else {
             ScrollArea::vertical().id_salt(form.file.path()).auto_shrink(false).show(ui, |ui| {
                 ui.set_max_width((ui.available_width() - GAP).min(WIDEST_FORM));
@@ -164,13 +177,12 @@ fn fields(form: &mut Form<'_>, ui: &mut Ui, asset: &mut Asset) {
         Asset::Scenario(asset) => scenario::show(form, ui, asset),
         Asset::Montage(asset) => super::montage::show(form, ui, asset),
         Asset::Cue(asset) => super::cue::show(form, ui, asset),
-        Asset::Ability(asset) => super::ability::details(form, ui, asset),
         _ => {}
     }
 }
 
 /// Scrolls to the field that a jump found, focuses it, and rings it until the next click or key.
-fn land(ui: &Ui, jump: Option<Jump>) {
+pub(in crate::ui) fn land(ui: &Ui, jump: Option<Jump>) {
     let (id, origin) = (ui.id().with("ring"), ui.min_rect().min.to_vec2());
     if let Some((_, rect, widget)) = jump.and_then(|jump| jump.nearest) {
         ui.scroll_to_rect(rect, Some(Align::Center));

@@ -59,6 +59,13 @@ pub fn panes(
     workspace: &mut Workspace,
     commands: &mut Vec<Command>,
 ) {
+    let Workspace { document, tabs, preview, .. } = workspace;
+    tabs.is_maximised &= tabs.active().is_some();
+    if tabs.is_maximised {
+        let frame = egui::Frame::NONE.fill(palette(ui).pane);
+        egui::CentralPanel::no_frame().frame(frame).show(ui, |ui| tabs.show(ui, document, preview, commands));
+        return;
+    }
     let style = style(ui);
     egui::CentralPanel::no_frame().frame(egui::Frame::NONE.fill(palette(ui).frame)).show(ui, |ui| {
         let area = DockArea::new(layout).style(style).show_close_buttons(false).tab_context_menus(false);

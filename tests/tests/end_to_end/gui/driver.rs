@@ -77,6 +77,14 @@ impl Editor {
         self.frames(3)
     }
 
+    /// What the last frame put on the clipboard.
+    pub(super) fn copied(&self) -> Option<String> {
+        self.0.output().platform_output.commands.iter().find_map(|command| match command {
+            egui::OutputCommand::CopyText(text) => Some(text.clone()),
+            _ => None,
+        })
+    }
+
     pub fn wants_repaint(&self) -> bool {
         self.0.output().viewport_output[&ViewportId::ROOT].repaint_delay != std::time::Duration::MAX
     }
@@ -158,7 +166,7 @@ impl Editor {
     }
 
     /// One frame with these events.
-    fn send(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
+    pub(super) fn send(&mut self, events: impl IntoIterator<Item = Event>) -> &mut Self {
         self.0.input_mut().events.extend(events);
         self.frames(1)
     }

@@ -7,6 +7,8 @@ mod driver;
 mod effects;
 mod files;
 mod formulas;
+mod graph;
+mod graph_driver;
 mod looking;
 mod matrix;
 mod montages;

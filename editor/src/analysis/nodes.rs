@@ -1,0 +1,58 @@
+//! A graph's nodes in words.
+
+use gasworks_schemas::assets::{Node, Query, Whom};
+use gasworks_schemas::graph::Field;
+
+use super::words::capitalised;
+
+/// A keyword or a field's name as a heading: `WaitDelay` is "Wait delay", and `sort_by` is "Sort by".
+pub fn title(keyword: &str) -> String {
+    let mut words = String::new();
+    for letter in keyword.replace('_', " ").chars() {
+        if letter.is_uppercase() && !words.is_empty() {
+            words.push(' ');
+        }
+        words.extend(letter.to_lowercase());
+    }
+    capitalised(&words)
+}
+
+/// The fields that tell a node from others of its kind, such as "Burn → Target". It leaves out numbers, which
+/// show beside their pins, and any field whose pin `is_wired`.
+pub fn gist(node: &Node, is_wired: impl Fn(&str) -> bool) -> String {
+    let choice = |choice: &dyn std::fmt::Debug| title(&format!("{choice:?}")).to_lowercase();
+    let (mut parts, mut notes, mut whom) = (Vec::new(), Vec::new(), None);
+    let is_switch = matches!(node, Node::SwitchOnTag { .. });
+    for (name, field) in node.clone().fields().into_iter().filter(|(name, _)| !is_wired(name)) {
+        match field {
+            Field::Name(_, text) | Field::OptionalName(_, Some(text)) | Field::Variable(text) => {
+                parts.push(if text.is_empty() { format!("no {name}") } else { text.clone() });
+            }
+            Field::Section(text) if !text.is_empty() => parts.push(text.clone()),
+            Field::Tags(tags) if !is_switch => parts.extend(tags.iter().cloned()),
+            Field::Expression(formula) => parts.push(formula.text().to_owned()),
+            Field::Shape(shape) => parts.push(format!("{shape:?}")),
+            Field::Confirmation(when) if *when != Default::default() => {
+                notes.push(format!("{} confirms", choice(when)));
+            }
+            Field::Comparison(comparison) => parts.push(choice(comparison)),
+            Field::CooldownChange(change) => parts.push(choice(change)),
+            Field::Query(query) if *query != Query::default() => notes.push("filtered".to_owned()),
+            Field::Flag(true) if matches!(name, "repeat" | "until_ended" | "at_once" | "queued") => {
+                notes.push(name.replace('_', " "));
+            }
+            Field::Whom(who) => whom = Some((name, *who)),
+            _ => {}
+        }
+    }
+    let what = parts.join(", ");
+    let main = match whom {
+        None | Some(("on", Whom::Owner)) => what,
+        Some(("of", Whom::Target)) if matches!(node, Node::Formula { .. }) => what,
+        Some(("to" | "at", who)) => format!("{what} → {who:?}"),
+        Some(("of", who)) if what.is_empty() => format!("{who:?}"),
+        Some((word, who)) => format!("{what} {word} {who:?}"),
+    };
+    let main = Some(main.trim().to_owned()).filter(|main| !main.is_empty());
+    main.into_iter().chain(notes).collect::<Vec<_>>().join(", ")
+}

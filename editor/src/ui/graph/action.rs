@@ -1,0 +1,312 @@
+//! What the user can ask of a graph, by pointer, menu or key, and how each is carried out.
+
+use std::collections::BTreeSet;
+
+use egui::{Button, Event, Key, Modifiers, Pos2, Rect, Ui, Vec2, vec2};
+use gasworks_schemas::assets::{NameKind, Node};
+use gasworks_schemas::graph::{End, Pins, Wiring, fits};
+
+use super::View;
+use super::add_menu::AddMenu;
+use super::picture::{FRAME_TITLE, HEADER, Picture, Port, clear_of, to_point};
+use crate::document::Edit;
+use crate::document::graph::{Draft, Selection, set_stand_in};
+use crate::ui::Command;
+use crate::ui::widgets::{Form, Named};
+
+/// Room for a node whose size is not known yet.
+const USUAL_NODE: Vec2 = vec2(150.0, 80.0);
+
+pub enum Action {
+    /// For a wire dropped from this pin, if there is one.
+    OpenAddMenu(Option<Port>),
+    Add(Box<Node>, Pos2, Option<Port>),
+    Connect(End, End),
+    Disconnect(BTreeSet<usize>),
+    SetNumber(Port, f64),
+    /// Writes down where the picture has everything.
+    KeepPlaces(&'static str),
+    Delete,
+    Copy,
+    Cut,
+    Paste(String),
+    Duplicate,
+    AddFrame,
+    Arrange,
+    Fit,
+    SelectAll,
+    Deselect,
+    /// Opens what the card refers to, or else its fields.
+    Open(usize),
+    ToggleFold(String),
+    ToggleBreakpoints(Vec<String>),
+}
+
+pub fn keys(ui: &Ui, selection: &Selection) -> Vec<Action> {
+    let shortcuts = [
+        (Modifiers::COMMAND, Key::A, Action::SelectAll),
+        (Modifiers::COMMAND, Key::D, Action::Duplicate),
+        (Modifiers::NONE, Key::A, Action::OpenAddMenu(None)),
+        (Modifiers::NONE, Key::C, Action::AddFrame),
+        (Modifiers::NONE, Key::L, Action::Arrange),
+        (Modifiers::NONE, Key::F, Action::Fit),
+        (Modifiers::NONE, Key::Home, Action::Fit),
+        (Modifiers::NONE, Key::Delete, Action::Delete),
+        (Modifiers::NONE, Key::Backspace, Action::Delete),
+        (Modifiers::NONE, Key::Escape, Action::Deselect),
+        (Modifiers::NONE, Key::F9, Action::ToggleBreakpoints(selection.nodes.iter().cloned().collect())),
+    ];
+    ui.input_mut(|input| {
+        let clipboard = input.events.iter().filter_map(|event| match event {
+            Event::Copy => Some(Action::Copy),
+            Event::Cut => Some(Action::Cut),
+            Event::Paste(text) => Some(Action::Paste(text.clone())),
+            _ => None,
+        });
+        let mut actions: Vec<Action> = clipboard.collect();
+        let pressed = shortcuts.into_iter().filter(|(modifiers, key, _)| input.consume_key(*modifiers, *key));
+        actions.extend(pressed.map(|(.., action)| action));
+        actions
+    })
+}
+
+pub fn node_menu(ui: &mut Ui, picture: &Picture, place: usize, selection: &Selection) -> Option<Action> {
+    let is_selected = |end: End| selection.nodes.contains(&picture.cards[end.node].name);
+    let wires = picture.wires.iter().filter(|wire| is_selected(wire.from) || is_selected(wire.to));
+    let wires: BTreeSet<usize> = wires.map(|wire| wire.index).collect();
+    let node = picture.cards[place].node.as_ref();
+    let is_call = matches!(node, Some(Node::Call { .. }));
+    let items = [
+        (is_call, "Open the sub-graph", "", Action::Open(place)),
+        (node.is_some(), "Cut", "Ctrl+X", Action::Cut),
+        (node.is_some(), "Copy", "Ctrl+C", Action::Copy),
+        (node.is_some(), "Duplicate", "Ctrl+D", Action::Duplicate),
+        (node.is_some(), "Delete", "Del", Action::Delete),
+        (!wires.is_empty(), "Disconnect", "", Action::Disconnect(wires)),
+        (true, "Put in a frame", "C", Action::AddFrame),
+        (
+            true,
+            "Toggle breakpoint",
+            "F9",
+            Action::ToggleBreakpoints(selection.nodes.iter().cloned().collect()),
+        ),
+    ];
+    ui.set_min_width(190.0);
+    items.into_iter().filter(|(applies, ..)| *applies).fold(None, |chosen, (_, label, key, action)| {
+        ui.add(Button::new(label).shortcut_text(key)).named(label).clicked().then_some(action).or(chosen)
+    })
+}
+
+/// The pins of a node that would take a wire from `port`, which carries `kind`.
+pub fn partners(pins: &Pins, port: Port, kind: gasworks_schemas::graph::PinKind) -> Vec<usize> {
+    match port {
+        Port::Output(_) => (0..pins.inputs.len()).filter(|pin| fits(kind, pins.inputs[*pin].kind)).collect(),
+        Port::Input(_) => (0..pins.outputs.len()).filter(|pin| fits(pins.outputs[*pin].kind, kind)).collect(),
+    }
+}
+
+impl View {
+    pub(super) fn obey(&mut self, ui: &Ui, form: &mut Form<'_>, draft: &mut Draft<'_>, action: Action) {
+        match self.carry_out(ui, form, draft, action) {
+            // An empty group gives the step its name, and keeps it apart from the steps around it.
+            Ok(label) => form.edits.extend(label.map(|label| Edit::Group { label, edits: Vec::new() })),
+            Err(why) => self.refusal = Some(why),
+        }
+        ui.ctx().request_repaint();
+    }
+
+    /// Gives the name of the undo step, if the action is one.
+    fn carry_out(
+        &mut self,
+        ui: &Ui,
+        form: &mut Form<'_>,
+        draft: &mut Draft<'_>,
+        action: Action,
+    ) -> Result<Option<String>, String> {
+        let label = match action {
+            Action::Add(node, at, port) => return Ok(Some(self.add(draft, *node, at, port))),
+            Action::Connect(from, to) => draft.connect(from, to).map(|()| "Connect pins")?,
+            Action::Disconnect(wires) => {
+                draft.disconnect(&wires);
+                "Disconnect pins"
+            }
+            Action::KeepPlaces(label) => {
+                self.keep_places(draft);
+                label
+            }
+            Action::Cut => {
+                self.look(ui, form, draft, Action::Copy);
+                draft.remove(&std::mem::take(&mut self.selection));
+                "Cut nodes"
+            }
+            Action::Delete => {
+                draft.remove(&std::mem::take(&mut self.selection));
+                "Delete nodes"
+            }
+            Action::Paste(text) => {
+                let at = self.pointer_in_graph(ui).unwrap_or_else(|| self.free_spot(USUAL_NODE));
+                self.paste(draft, &text, at).map(|()| "Paste nodes")?
+            }
+            Action::Duplicate => {
+                let Some(text) = self.copy(draft) else { return Ok(None) };
+                let at = clear_of(self.picture.bounds(&self.selection), &self.card_rects()).min;
+                self.paste(draft, &text, at).map(|()| "Duplicate nodes")?
+            }
+            Action::AddFrame => {
+                self.add_frame(ui, draft);
+                "Add a frame"
+            }
+            Action::Arrange => {
+                self.arrange(draft);
+                "Lay out the graph"
+            }
+            other => {
+                self.look(ui, form, draft, other);
+                return Ok(None);
+            }
+        };
+        Ok(Some(label.to_owned()))
+    }
+
+    /// The actions that are no undo step of their own.
+    fn look(&mut self, ui: &Ui, form: &mut Form<'_>, draft: &mut Draft<'_>, action: Action) {
+        match action {
+            Action::OpenAddMenu(port) => self.open_add_menu(ui, draft, port),
+            Action::SetNumber(port, number) => {
+                let index = port.end().node.checked_sub(draft.setting().entries().len());
+                let node = index.and_then(|index| draft.graph().nodes.get_mut(index));
+                if let Some(((_, node), socket)) = node.zip(self.picture.socket(port)) {
+                    set_stand_in(node, &socket.pin, number.into());
+                }
+            }
+            Action::Copy => self.copy(draft).into_iter().for_each(|text| ui.ctx().copy_text(text)),
+            Action::Fit => self.must_fit = true,
+            Action::SelectAll => self.selection = self.picture.everything(),
+            Action::Deselect => self.selection = Selection::default(),
+            Action::Open(place) => match &self.picture.cards[place].node {
+                Some(Node::Call { graph, .. })
+                    if let Ok(index) = form.names().find(NameKind::Graph, graph) =>
+                {
+                    form.commands
+                        .push(Command::show(&form.names().declared(NameKind::Graph)[index as usize].file));
+                }
+                _ => self.hides_side = false,
+            },
+            Action::ToggleFold(name) => {
+                toggle(&mut self.unfolded, &[name]);
+                self.pictured = None;
+            }
+            Action::ToggleBreakpoints(names) => toggle(&mut self.breakpoints, &names),
+            _ => {}
+        }
+    }
+
+    fn card_rects(&self) -> Vec<Rect> {
+        self.picture.cards.iter().map(|card| card.rect).collect()
+    }
+
+    /// Near the middle of the view, and over no node.
+    fn free_spot(&self, size: Vec2) -> Pos2 {
+        let middle = self.camera.to_screen(self.canvas).inverse() * self.canvas.center();
+        clear_of(Rect::from_center_size(middle, size), &self.card_rects()).min
+    }
+
+    fn open_add_menu(&mut self, ui: &Ui, draft: &Draft<'_>, port: Option<Port>) {
+        let pointer = self.pointer_in_graph(ui);
+        let wire = port.and_then(|port| Some((port, self.picture.socket(port)?.pin.kind)));
+        let at = pointer.unwrap_or_else(|| self.free_spot(USUAL_NODE));
+        let corner = self.canvas.clamp(self.camera.to_screen(self.canvas) * at);
+        self.menu = Some(AddMenu::new(&draft.setting(), corner, at, wire));
+    }
+
+    fn add(&mut self, draft: &mut Draft<'_>, node: Node, at: Pos2, port: Option<Port>) -> String {
+        let (label, pins) = (crate::analysis::nodes::title(node.keyword()), draft.setting().pins(&node));
+        self.keep_places(draft);
+        let corner = match port {
+            Some(Port::Output(_)) => at - vec2(0.0, HEADER + 12.0),
+            Some(Port::Input(_)) => at - vec2(USUAL_NODE.x, HEADER + 12.0),
+            None => at,
+        };
+        let name = draft.add(node, to_point(corner));
+        if let Some((port, socket)) = port.and_then(|port| Some((port, self.picture.socket(port)?)))
+            && let Some(&pin) = partners(&pins, port, socket.pin.kind).first()
+        {
+            let (from, to) = port.towards(End { node: draft.node_names().len() - 1, pin });
+            self.refusal = draft.connect(from, to).err();
+        }
+        (self.selection, self.must_reveal) = (Selection::of_node(&name), true);
+        format!("Add {label}")
+    }
+
+    fn copy(&self, draft: &Draft<'_>) -> Option<String> {
+        let at = |name: &str| self.picture.place(name).map(|place| self.picture.cards[place].rect.min);
+        draft.copy(&self.selection, |name| to_point(at(name).unwrap_or_default()))
+    }
+
+    fn paste(&mut self, draft: &mut Draft<'_>, text: &str, at: Pos2) -> Result<(), String> {
+        (self.selection, self.must_reveal) = (draft.paste(text, to_point(at))?, true);
+        self.keep_places(draft);
+        Ok(())
+    }
+
+    /// Once one node is placed by hand, the others must stay where they were seen.
+    fn keep_places(&self, draft: &mut Draft<'_>) {
+        let written = draft.graph().layout.clone();
+        for card in &self.picture.cards {
+            let is_there =
+                |(name, at): &(String, _)| *name == card.name && super::picture::to_pos(*at) == card.rect.min;
+            if !written.iter().any(is_there) {
+                draft.place(&card.name, to_point(card.rect.min));
+            }
+        }
+        for (frame, (_, rect)) in draft.graph().frames.iter_mut().zip(&self.picture.frames) {
+            if super::picture::frame_rect(frame) != *rect {
+                (frame.at, frame.size) = (to_point(rect.min), to_point(rect.size().to_pos2()));
+            }
+        }
+    }
+
+    fn add_frame(&mut self, ui: &Ui, draft: &mut Draft<'_>) {
+        let rect = Some(self.picture.bounds(&self.selection)).filter(Rect::is_finite).map_or_else(
+            || {
+                let size = vec2(320.0, 180.0);
+                Rect::from_min_size(self.pointer_in_graph(ui).unwrap_or_else(|| self.free_spot(size)), size)
+            },
+            frame_around,
+        );
+        self.keep_places(draft);
+        let index = draft.add_frame(to_point(rect.min), to_point(rect.size().to_pos2()));
+        self.edit_frame(index);
+    }
+
+    /// Each frame is drawn again round the nodes that it held.
+    fn arrange(&mut self, draft: &mut Draft<'_>) {
+        let (picture, wiring) = (&mut self.picture, Wiring::new(&draft.setting()));
+        if wiring.nodes.len() != picture.cards.len() {
+            return;
+        }
+        let held = |(_, frame): &(String, Rect)| picture.select(|rect| frame.contains_rect(rect), |_| false);
+        let held: Vec<Selection> = picture.frames.iter().map(held).collect();
+        for (at, card) in picture.arranged(&wiring).into_iter().zip(&mut picture.cards) {
+            card.rect = Rect::from_min_size(at, card.rect.size());
+        }
+        for (index, nodes) in held.iter().enumerate().filter(|(_, nodes)| nodes.count() > 0) {
+            picture.frames[index].1 = frame_around(picture.bounds(nodes));
+        }
+        self.keep_places(draft);
+        (self.must_fit, self.pictured) = (true, None);
+    }
+}
+
+fn frame_around(nodes: Rect) -> Rect {
+    nodes.expand(18.0).with_min_y(nodes.top() - 12.0 - FRAME_TITLE)
+}
+
+/// Removes the names if all are there, and else adds them.
+pub fn toggle<T: Ord + Clone>(set: &mut BTreeSet<T>, items: &[T]) {
+    if items.iter().all(|item| set.contains(item)) {
+        set.retain(|item| !items.contains(item));
+    } else {
+        set.extend(items.iter().cloned());
+    }
+}
