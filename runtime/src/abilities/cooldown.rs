@@ -7,7 +7,7 @@ use super::state::{Recharge, Slot};
 use crate::library::Signal;
 use crate::tags::TagCounts;
 use crate::world::{Engine, Phase};
-use crate::{AbilityId, ActorId, EventId, EventKind, Interest, Micros};
+use crate::{AbilityId, ActorId, EffectHandle, EventId, EventKind, Interest, Micros};
 
 impl Recharge {
     fn at_speed(&self, time: Micros, old_speed: f64) -> Micros {
@@ -96,8 +96,53 @@ impl Engine<'_> {
                 _ => recharge.spent = 0,
             });
         }
+        let effects = self.cooldown_effects(owner, choice);
+        effects.iter().for_each(|effect| self.change_cooldown_effect(*effect, (change, amount), cause));
         self.settle(cause);
-        serials.len()
+        serials.len() + effects.len()
+    }
+
+    /// The owner's active effects that its matching abilities name as their cooldown.
+    fn cooldown_effects(&mut self, owner: ActorId, choice: &Choice<'_>) -> Vec<EffectHandle> {
+        let (library, Some(state)) = (self.library, self.view.actors.get(owner)) else { return Vec::new() };
+        let slots = state
+            .abilities
+            .grants
+            .iter()
+            .map(|grant| grant.slot)
+            .filter(|slot| choice.matches(*slot, library));
+        let mut named: Vec<_> =
+            slots.filter_map(|slot| library.ability(slot.ability)?.cooldown.as_ref()?.effect).collect();
+        named.sort_unstable();
+        named.dedup();
+        self.work.memory.effort +=
+            (state.abilities.grants.len() + named.len() * state.effects.iter().count()) as u64 / 16;
+        let copies = named.into_iter().flat_map(|effect| state.effects.copies_of(effect));
+        copies.map(|active| EffectHandle { actor: owner, serial: active.serial }).collect()
+    }
+
+    /// An effect has no speed, so `SpeedUp` divides the time that it has left.
+    fn change_cooldown_effect(
+        &mut self,
+        effect: EffectHandle,
+        (change, amount): (CooldownChange, f64),
+        cause: Option<EventId>,
+    ) {
+        let now = self.view.now();
+        let left = match (change, self.active(effect).and_then(|active| active.timer.remaining(now))) {
+            (CooldownChange::Reset, _) => Micros::ZERO,
+            (CooldownChange::Shorten, Some(left)) => Micros::from_seconds(left.seconds() - amount),
+            (CooldownChange::Lengthen, Some(left)) => Micros::from_seconds(left.seconds() + amount),
+            (CooldownChange::SpeedUp, Some(left)) if amount > 0.0 => {
+                Micros::from_seconds(left.seconds() / amount)
+            }
+            _ => return,
+        };
+        if left == Micros::ZERO {
+            self.remove(effect, None, None, cause);
+        } else {
+            self.alter(effect, cause, |active| active.timer.set_remaining(now, left, None));
+        }
     }
 
     /// Follows a change in how many charges an ability has. The caller settles.

@@ -194,3 +194,36 @@ fn a_node_changes_its_own_cooldown_or_those_that_it_names() {
     arena.cast("A");
     assert_eq!(arena.heard(), [3.0, 10.0, 3.0]);
 }
+
+#[test]
+fn a_cooldown_that_is_an_effect_can_be_changed_too() {
+    use CooldownChange::*;
+    let mut spent = caster(&[
+        ("A.ability", &asset(r#"cooldown: (effect: "Rest")"#, PAY)),
+        ("Rest", r#"(duration: Seconds(3), grants: ["Wait"])"#),
+    ]);
+    spent.cast("A");
+    for (change, amount, left) in [
+        (Shorten, 1.0, 2.0),
+        (Shorten, 5.0, 0.0),
+        (Lengthen, 1.0, 4.0),
+        (SpeedUp, 2.0, 1.5),
+        (Reset, 0.0, 0.0),
+    ] {
+        let (mut arena, filter) = (spent.clone(), spent.only("A"));
+        assert_eq!(arena.call(|game, hero, _| game.change_cooldowns(hero, &filter, change, amount)), 1);
+        assert_eq!(arena.first_grant().cooldown(), left, "{change:?}");
+        arena.until(left);
+        assert_eq!(arena.holds("Wait"), 0);
+    }
+}
+
+#[test]
+fn a_cost_or_a_cooldown_that_is_not_finite_counts_as_zero_with_a_warning() {
+    let fields =
+        r#"cost: [(attribute: "Mana", amount: "1 / self.Tally")], cooldown: (seconds: "1 / self.Tally")"#;
+    let mut arena = solo(fields, PAY);
+    arena.cast("A");
+    assert_eq!((arena.own("Mana"), charges(&arena)), (100.0, 1));
+    assert!(matches!(arena.warnings()[..], [Warning::NotFinite { .. }, ..]));
+}
