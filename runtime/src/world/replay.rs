@@ -2,6 +2,7 @@
 
 use super::actors::Actor;
 use super::schedule::Schedule;
+use crate::abilities::OutsideLoans;
 use crate::{ActorId, Driver, Error, EventKind, Interest, Library, Micros, World};
 
 /// A copy of one actor at one moment.
@@ -36,7 +37,8 @@ impl Driver<'_> {
     /// Puts an actor and the clock back to a checkpoint, makes `calls`, and plays on to the present.
     ///
     /// Meanwhile other actors are read as they are now and never changed, so the cost does not depend on them.
-    /// Afterwards, their lasting modifiers follow the actor's new values as usual.
+    /// Afterwards, their lasting modifiers follow the actor's new values as usual, and they lose what was lent to
+    /// them until the end of an ability that is no longer running.
     pub fn replay<T>(
         &mut self,
         checkpoint: &Checkpoint,
@@ -52,10 +54,11 @@ impl Driver<'_> {
             return Err(Error::NotNow);
         }
         let others_schedule = std::mem::take(&mut self.world.schedule);
+        let loans = self.engine().outside_loans(actor);
         self.roll_back(checkpoint, present);
         let result = calls(self);
         self.engine().advance_to(present, u64::MAX);
-        self.rejoin(actor, others_schedule);
+        self.rejoin(actor, others_schedule, loans);
         Ok(result)
     }
 
@@ -70,12 +73,15 @@ impl Driver<'_> {
         engine.emit(Interest::ACTORS, actor, None, || EventKind::RolledBack);
     }
 
-    fn rejoin(&mut self, actor: ActorId, others_schedule: Schedule) {
+    fn rejoin(&mut self, actor: ActorId, others_schedule: Schedule, loans: OutsideLoans) {
         (self.world.schedule, self.world.work.replay) = (others_schedule, None);
         self.engine().call(|engine| {
             engine.handles_on(actor).into_iter().for_each(|handle| engine.reschedule(handle, (None, None)));
             engine.index_abilities(actor);
             engine.mark_everything(actor);
+            engine.work.batches += 1;
+            engine.restore_loans(actor, loans);
+            engine.work.batches -= 1;
             engine.settle(None);
         });
     }

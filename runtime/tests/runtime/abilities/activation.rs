@@ -300,3 +300,23 @@ fn tasks_due_together_go_by_start_then_by_actor_then_by_order() {
     arena.until(2.0);
     assert_eq!(arena.heard(), [1.0, 11.0, 12.0, 13.0]);
 }
+
+#[test]
+fn a_trigger_that_is_denied_does_not_try_again() {
+    let mut arena = solo(r#"triggers: [TagPresent("Blue")], requires: (none: ["Red"])"#, HOLD);
+    arena.gain("Red");
+    arena.gain("Blue");
+    arena.lose("Red");
+    assert!(arena.is_idle());
+}
+
+#[test]
+fn triggers_hear_an_event_before_tasks_do() {
+    let mut arena = caster(&[
+        ("A.ability", &asset("", r#"wait = WaitEvent(event: "Event.Go"); activated -> wait -> $2"#)),
+        ("B.ability", &asset(r#"triggers: [Event("Event.Go")]"#, "activated -> $1")),
+    ]);
+    arena.cast("A");
+    arena.send("Event.Go", 0.0);
+    assert_eq!(arena.heard(), [1.0, 2.0]);
+}

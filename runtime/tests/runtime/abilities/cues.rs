@@ -176,3 +176,14 @@ fn a_node_plays_a_cue_with_its_number_and_the_abilitys_context() {
         (true, Look::Number, [255, 128, 0], "fx/spark")
     );
 }
+
+#[test]
+fn translations_that_form_a_ring_stop_after_eight_swaps() {
+    let mut arena = novice(&[
+        ("Clang", r#"(cues: ["Cue.Hit.Metal"])"#),
+        ("Metal.cue", r#"(tag: "Cue.Hit.Metal", translations: [(to: "Cue.Hit.Wood")])"#),
+        ("Wood.cue", r#"(tag: "Cue.Hit.Wood", translations: [(to: "Cue.Hit.Metal")])"#),
+    ]);
+    arena.apply("Clang");
+    assert_eq!(played(&mut arena), ["Metal Executed"]);
+}

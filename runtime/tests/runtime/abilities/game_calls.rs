@@ -222,3 +222,46 @@ fn after_a_replay_waits_on_other_actors_see_how_those_are_now() {
         assert_eq!((&arena.heard()[..], arena.is_idle()), (expected, true));
     }
 }
+
+#[test]
+fn what_was_lent_to_others_stays_after_a_replay_only_if_the_ability_still_runs() {
+    for casts_again in [false, true] {
+        let mut arena = busy();
+        let (hero, aim, checkpoint) =
+            (arena.hero, Payload::at(arena.dummy), arena.world.checkpoint(arena.hero).unwrap());
+        arena.cast("A");
+        arena.until(0.5);
+        arena
+            .drive()
+            .replay(&checkpoint, |game| casts_again.then(|| game.activate(hero, "A", &aim).unwrap()))
+            .unwrap();
+        let lent =
+            |arena: &Arena| [arena.effects().len(), arena.world.looping_cues(arena.dummy).unwrap().count()];
+        assert_eq!(lent(&arena), [usize::from(casts_again); 2]);
+        arena.until(9.0);
+        assert_eq!(lent(&arena), [0; 2]);
+    }
+}
+
+#[test]
+fn a_replay_never_takes_a_loan_back_twice() {
+    let mut arena = casting(&format!(
+        r#"lend = AddTag(tag: "Red", to: Target, until_ended: true); activated -> lend; {HOLD}"#
+    ));
+    arena.tag("Red");
+    let checkpoint = arena.world.checkpoint(arena.hero).unwrap();
+    arena.confirm();
+    arena.drive().replay(&checkpoint, |_| {}).unwrap();
+    arena.confirm();
+    assert_eq!(arena.count("Red"), 1);
+}
+
+#[test]
+fn a_replay_does_not_bring_back_the_cue_of_anothers_ability_that_has_ended() {
+    let mut arena = busy();
+    arena.cast("A");
+    let checkpoint = arena.world.checkpoint(arena.dummy).unwrap();
+    arena.cancel("A");
+    arena.drive().replay(&checkpoint, |_| {}).unwrap();
+    assert_eq!(arena.world.looping_cues(arena.dummy).unwrap().count(), 0);
+}

@@ -191,3 +191,10 @@ fn the_game_is_told_enough_to_mirror_a_montage() {
         ["at rate 2", "0 s: One from 0", "0.5 s: Two from 1", "0.875 s: blend", "1 s: Completed"]
     );
 }
+
+#[test]
+fn a_section_lasts_at_least_a_millisecond_however_fast_it_plays() {
+    let mut arena = playing(r#"montage: "Combo", section: "Spin", rate: 1e12"#, "");
+    arena.until(0.0095);
+    assert_eq!(arena.heard(), [3.0; 10]);
+}
