@@ -1,31 +1,75 @@
 //! The parts of the manual that follow from the code.
 
 use std::fs;
+use std::iter::once;
 
+use gasworks_schemas::Project;
+use gasworks_schemas::assets::{Node, SubGraph};
 use gasworks_schemas::formula::FUNCTIONS;
-use gasworks_schemas::help::{Help, Topic, topics};
+use gasworks_schemas::graph::{Group, Pin, PinKind, Pins, Setting};
+use gasworks_schemas::help::{Entry, Help, Topic, help, topics};
+use gasworks_schemas::names::Names;
 
 use crate::sandbox::{files_in, repository};
 
 const INTRODUCTION: &str = "# Reference
 
 Every formula function and every field, in the words of the editor's tooltips. [format.md](format.md) shows whole files.
-A field in bold must be written. A `Formula` is a number, or a formula in quotes.
+Nodes have [a page of their own](nodes.md). A field in bold must be written. A `Formula` is a number, or a formula in quotes.
 
 This page is generated from the asset types: `UPDATE_MANUAL=1 cargo test --workspace manual`.
 ";
 
-fn holds(words: &str) -> String {
+const NODES_INTRODUCTION: &str = "# Nodes
+
+Every node of an ability's graph, in the words of the editor's tooltips. [Your first ability](first-ability.md) builds a
+graph, [format.md](format.md#graphs-and-wires) shows how one is written, and [rules.md](rules.md) says how it runs.
+
+A field in bold must be written. An input pin that stands for a field uses that field while it has no wire. `Sequence`,
+`RandomBranch` and `SwitchOnTag` have a numbered pin for each way. `Call`, `Return` and `HostTask` also have the pins that
+their sub-graph or task declares, and `Formula` one for each of its `inputs`. A variable's pin is of the variable's kind.
+
+This page is generated from the node types: `UPDATE_MANUAL=1 cargo test --workspace manual`.
+";
+
+const GROUPS: [(Group, &str, &str); 4] = [
+    (Group::Flow, "Flow", "These choose what runs next."),
+    (Group::Value, "Values", "These have no flow pins, and are worked out whenever they are read."),
+    (Group::Action, "Actions", "These do something, and go on at once."),
+    (Group::Task, "Tasks", "These wait, and the ability lasts while any of them does."),
+];
+
+fn topic(name: &str) -> Option<&'static Topic> {
+    topics().iter().find(|topic| topic.name == name)
+}
+
+fn is_about_nodes(topic: &Topic) -> bool {
+    topic.name.split('.').next() == Some("Node")
+}
+
+/// Links a type to its section, which is on `page`.
+fn holds(words: &str, page: &str) -> String {
     let (container, name) = words
         .rsplit_once(' ')
         .map_or((String::new(), words), |(container, name)| (format!("{container} "), name));
-    let is_topic = topics().iter().any(|topic| topic.name == name);
-    if is_topic { format!("{container}[{name}](#{})", name.to_lowercase()) } else { words.to_owned() }
+    match topic(name) {
+        Some(topic) if is_about_nodes(topic) => format!("{container}[{name}](nodes.md)"),
+        Some(_) => format!("{container}[{name}]({page}#{})", name.to_lowercase()),
+        None => words.to_owned(),
+    }
+}
+
+fn paragraph(help: &Help) -> String {
+    let known_as = help.unreal.as_ref().map(|name| format!(" In Unreal: {name}.")).unwrap_or_default();
+    format!("{}{known_as}", help.text)
+}
+
+fn entry_name(entry: &Entry) -> String {
+    if entry.required { format!("**`{}`**", entry.name) } else { format!("`{}`", entry.name) }
 }
 
 fn section(topic: &Topic) -> String {
     let unreal = |help: &Help| help.unreal.clone().unwrap_or_default();
-    let known_as = topic.help.unreal.as_ref().map(|name| format!(" In Unreal: {name}.")).unwrap_or_default();
     let is_choice = topic.entries.iter().all(|entry| entry.holds.is_empty());
     let header = if is_choice {
         "| choice | meaning |\n|---|---|"
@@ -33,15 +77,65 @@ fn section(topic: &Topic) -> String {
         "| field | holds | meaning | in Unreal |\n|---|---|---|---|"
     };
     let rows = topic.entries.iter().map(|entry| {
-        let name = if entry.required { format!("**`{}`**", entry.name) } else { format!("`{}`", entry.name) };
         let rest = if is_choice {
             entry.help.text.clone()
         } else {
-            format!("{} | {} | {}", holds(&entry.holds), entry.help.text, unreal(&entry.help))
+            format!("{} | {} | {}", holds(&entry.holds, ""), entry.help.text, unreal(&entry.help))
         };
-        format!("| {name} | {rest} |\n")
+        format!("| {} | {rest} |\n", entry_name(entry))
     });
-    format!("\n## {}\n\n{}{known_as}\n\n{header}\n{}", topic.name, topic.help.text, rows.collect::<String>())
+    format!("\n## {}\n\n{}\n\n{header}\n{}", topic.name, paragraph(&topic.help), rows.collect::<String>())
+}
+
+/// Nothing, if it has no rows.
+fn table(columns: &[&str], rows: impl Iterator<Item = String>) -> String {
+    let rows: String = rows.map(|row| format!("| {row} |\n")).collect();
+    if rows.is_empty() {
+        return rows;
+    }
+    format!("\n| {} |\n|{}\n{rows}", columns.join(" | "), "---|".repeat(columns.len()))
+}
+
+fn pin_table(pins: &Pins) -> String {
+    let row = |side: &str, pin: &Pin| {
+        let kind = match pin.kind {
+            PinKind::Flow => "Flow".to_owned(),
+            PinKind::Data(kind) => format!("{kind:?}"),
+        };
+        let meaning = match pin.field {
+            Some(field) if pin.help.is_empty() => format!("Stands for `{field}`."),
+            _ => pin.help.to_owned(),
+        };
+        format!("`{}` | {side} | {kind} | {meaning}", pin.name)
+    };
+    let rows = pins.inputs.iter().map(|pin| row("input", pin));
+    table(&["pin", "side", "kind", "meaning"], rows.chain(pins.outputs.iter().map(|pin| row("output", pin))))
+}
+
+fn node_section(setting: &Setting<'_>, node: &Node) -> String {
+    let word = node.keyword();
+    let fields = topic(&format!("Node.{word}")).into_iter().flat_map(|topic| &topic.entries).map(|entry| {
+        format!(
+            "{} | {} | {}",
+            entry_name(entry),
+            holds(&entry.holds, "reference.md"),
+            paragraph(&entry.help)
+        )
+    });
+    let (about, fields) =
+        (paragraph(help("Node", word).unwrap()), table(&["field", "holds", "meaning"], fields));
+    format!("\n### {word}\n\n{about}\n{fields}{}", pin_table(&setting.pins(node)))
+}
+
+fn assert_page_is(name: &str, page: &str) {
+    let path = repository(name);
+    if std::env::var_os("UPDATE_MANUAL").is_some() {
+        fs::write(&path, page).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap() == page,
+        "{name} is outdated; its introduction says how to update it"
+    );
 }
 
 #[test]
@@ -50,17 +144,46 @@ fn the_reference_says_what_the_editor_says() {
         .iter()
         .map(|function| format!("| `{}` | {} |\n", function.signature, function.help))
         .collect();
-    let sections: String = topics().iter().map(section).collect();
+    let sections: String = topics().iter().filter(|topic| !is_about_nodes(topic)).map(section).collect();
     let page =
         format!("{INTRODUCTION}\n## Functions\n\n| function | gives |\n|---|---|\n{functions}{sections}");
-    let path = repository("docs/reference.md");
-    if std::env::var_os("UPDATE_MANUAL").is_some() {
-        fs::write(&path, &page).unwrap();
+    assert_page_is("docs/reference.md", &page);
+}
+
+#[test]
+fn the_node_reference_says_what_the_editor_says() {
+    let (project, sub_graph, nodes) = (Project::default(), SubGraph::default(), Node::blanks());
+    let names = Names::new(&project);
+    let ability = Setting { project: &project, names: &names, graph: &sub_graph.graph, sub_graph: None };
+    let of_group = |group: Group| nodes.iter().filter(move |node| node.group() == group);
+    let mut page = NODES_INTRODUCTION.to_owned();
+
+    let link = |node: &Node| format!("[{}](#{})", node.keyword(), node.keyword().to_lowercase());
+    let contents = GROUPS.iter().map(|(group, title, _)| {
+        format!("{title} | {}", of_group(*group).map(link).collect::<Vec<_>>().join(", "))
+    });
+    page += &table(&["group", "nodes"], contents);
+
+    let kinds = topic("ValueKind").unwrap().entries.iter();
+    let kinds = kinds.map(|kind| format!("{} | {}", kind.name, paragraph(&kind.help)));
+    page += "\n## Kinds of pin\n\nA wire joins an output to an input of the same kind.\n";
+    page += &table(&["kind", "carries"], once("Flow | The turn to run.".to_owned()).chain(kinds));
+
+    page += "\n## Entries\n\nEvery graph has its entries, which are not listed among its nodes.\n";
+    for (setting, whose) in
+        [(ability, "an ability"), (Setting { sub_graph: Some(&sub_graph), ..ability }, "a sub-graph")]
+    {
+        for entry in setting.entries() {
+            page += &format!("\n### {entry}\n\nIn {whose}.\n{}", pin_table(&setting.entry_pins(entry)));
+        }
     }
-    assert!(
-        fs::read_to_string(path).unwrap() == page,
-        "docs/reference.md is outdated; its introduction says how to update it"
-    );
+
+    for (group, title, about) in GROUPS {
+        page += &format!("\n## {title}\n\n{about}\n");
+        page.extend(of_group(group).map(|node| node_section(&ability, node)));
+    }
+    assert_eq!(nodes.iter().find(|node| !page.contains(&format!("### {}\n", node.keyword()))), None);
+    assert_page_is("docs/nodes.md", &page);
 }
 
 #[test]
