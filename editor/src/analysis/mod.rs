@@ -1,8 +1,10 @@
 //! What the runtime's events mean to a designer. Nothing here knows a rule: it all reads what the runtime did.
 
 pub mod ability_summary;
+pub mod amendment;
 pub mod completion;
 pub mod csv;
+pub mod debugger;
 pub mod interplay;
 pub mod json;
 pub mod log;

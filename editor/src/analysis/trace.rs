@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use gasworks_runtime::scenario::{Options, Outcome, Playback, TooLong};
+use gasworks_runtime::scenario::{Options, Outcome, Playback, Stage, TooLong};
 use gasworks_runtime::{ActorId, Event, EventId, Interest, Library, Micros, NoHost};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, ScenarioStep};
@@ -63,6 +63,21 @@ impl Trace {
         let mut playback = self.keyframes[later.saturating_sub(1)].clone();
         let _known_from_the_recording = playback.play_until(at.min(self.end()), &mut NoHost);
         playback
+    }
+
+    /// Where the actors stand at time 0.
+    pub fn starting_stage(&self) -> &Stage {
+        self.keyframes[0].stage()
+    }
+
+    /// The events up to a time, and at it.
+    pub fn until(&self, at: Micros) -> &[Event] {
+        &self.events[..self.events.partition_point(|event| event.at <= at)]
+    }
+
+    /// The events of the last `seconds` up to a time, latest first.
+    pub fn recent(&self, at: Micros, seconds: f64) -> impl Iterator<Item = &Event> {
+        self.until(at).iter().rev().take_while(move |event| (at - event.at).seconds() <= seconds)
     }
 
     pub fn actor_name(&self, actor: ActorId) -> &str {

@@ -157,14 +157,19 @@ impl App {
             }
         }
         let mut title = "Gasworks".to_owned();
-        if let Some(Workspace { document, preview, .. }) = &mut self.workspace {
-            if preview.catch_up(ctx, document, self.gesture.0.map(|_| self.gesture.1)) {
+        if let Some(Workspace { document, preview, tabs, .. }) = &mut self.workspace {
+            if preview.catch_up(ctx, document, self.gesture.0.map(|_| self.gesture.1), &Default::default()) {
                 let project = document.project();
                 for file in project.differences(&self.covered).filter_map(|path| project.file(path)) {
                     [file.path(), file.text()].into_iter().for_each(|text| self.fonts.cover(ctx, text));
                 }
                 self.fonts.cover(ctx, &document.folder().to_string_lossy());
                 self.covered = project.clone();
+            }
+            if let Some(path) = preview.take_graph_to_open() {
+                tabs.open(&path);
+                shell::reveal(&mut self.preferences.layout, Pane::Editor);
+                ctx.request_repaint();
             }
             title = format!(
                 "{}{} - {title}",

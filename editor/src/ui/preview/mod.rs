@@ -1,17 +1,25 @@
 //! The preview: what is being played, and where the playhead is. Its panes only read this.
 
+mod bar;
+mod camera;
+mod cards;
+mod floor;
+mod hand;
 mod lanes;
 mod log;
+mod pause;
+mod scenery;
 mod stage;
 mod tag_label;
 mod timeline;
 mod transport;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gasworks_runtime::scenario::{Options, Playback};
-use gasworks_runtime::{EventKind, Micros};
-use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Scenario, ScenarioStep};
+use gasworks_runtime::{ActorId, EventKind, Micros};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Scenario};
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::references::{Usage, usages_in};
@@ -21,6 +29,10 @@ pub use log::log;
 pub use stage::stage;
 pub use timeline::timeline;
 
+use self::hand::Hand;
+use self::pause::Pause;
+use crate::analysis::amendment::{Amendment, Button, take_over};
+use crate::analysis::debugger::{self, Highlights};
 use crate::analysis::log::{Line, describe, lines};
 use crate::analysis::quick_look;
 use crate::analysis::timeline::Timeline;
@@ -39,8 +51,16 @@ pub enum PreviewCommand {
     StepOn,
     Speed(f64),
     Level(f64),
-    /// Adds a step to the quick look.
-    Try(Box<ScenarioStep>),
+    /// Goes on to the next node that any graph runs, and pauses there.
+    NextNode,
+    Caster(String),
+    Target(String),
+    /// These of the bar's buttons are now down.
+    Hold(Vec<Button>),
+    /// Runs the clock from the playhead, as something was played by hand.
+    PlayOn,
+    /// Changes the quick look.
+    Try(Box<Amendment>),
     UndoTry,
     ForgetTries,
 }
@@ -107,8 +127,10 @@ pub struct Preview {
     /// The path of what is played.
     subject: Option<String>,
     level: f64,
-    /// Steps added to the quick look, each with the document's revision at the time.
-    tries: Vec<(Option<u64>, ScenarioStep)>,
+    /// Changes to the quick look, each with the document's revision at the time.
+    tries: Vec<(Option<u64>, Amendment)>,
+    hand: Hand,
+    pause: Pause,
     run: Run,
     /// The last sound timeline from before the present edit.
     ghost: Option<Timeline>,
@@ -133,6 +155,8 @@ impl Preview {
             subject: None,
             level: 1.0,
             tries: Vec::new(),
+            hand: Hand::default(),
+            pause: Pause::default(),
             run,
             ghost: None,
             played: None,
@@ -152,6 +176,34 @@ impl Preview {
     /// To the millisecond, as a new step is written.
     pub fn playhead(&self) -> f64 {
         ((self.playhead * 1000.0).round() / 1000.0).min(self.run.timeline.duration)
+    }
+
+    /// Whose abilities the bar shows and the graphs follow: the first actor, unless another was chosen.
+    fn caster(&self) -> Option<(&str, ActorId)> {
+        let chosen = self.at_playhead.actors().find(|(name, _)| self.hand.caster.as_deref() == Some(name));
+        chosen.or_else(|| self.standing().next()).or_else(|| self.at_playhead.actors().next())
+    }
+
+    /// Whom the caster aims at: the first other actor that is there, unless one was chosen.
+    fn target(&self) -> Option<(&str, ActorId)> {
+        let chosen = self.standing().find(|(name, _)| self.hand.target.as_deref() == Some(name));
+        chosen.or_else(|| self.standing().find(|actor| Some(*actor) != self.caster()))
+    }
+
+    /// The actors that have a place on the stage, which items do not.
+    fn standing(&self) -> impl Iterator<Item = (&str, ActorId)> {
+        self.at_playhead.actors().filter(|(_, actor)| self.at_playhead.stage().position(*actor).is_some())
+    }
+
+    /// What the graph in a file shows at the playhead.
+    pub fn highlights(&self, path: &str) -> Highlights {
+        let (now, caster) = (self.at_playhead.world().now(), self.caster().map(|(_, actor)| actor));
+        debugger::highlights(&self.run.trace, path, now, self.pause.place(), caster)
+    }
+
+    /// The file of the node that playback has just paused at, once.
+    pub fn take_graph_to_open(&mut self) -> Option<String> {
+        self.pause.take_news(&self.run.trace)
     }
 
     fn subject<'a>(&self, document: &'a Document) -> Option<&'a Arc<AssetFile>> {
@@ -211,12 +263,11 @@ impl Preview {
             PreviewCommand::Play(_) => {}
             PreviewCommand::Seek(time) => self.seek(time),
             PreviewCommand::PlayOrPause => {
-                self.is_playing = !self.is_playing;
-                self.playhead = if self.is_playing && self.playhead >= self.run.timeline.duration {
-                    0.0
-                } else {
-                    self.playhead
-                };
+                let plays = !self.is_playing;
+                if !self.pause.resume() && plays && self.playhead >= self.run.timeline.duration {
+                    self.seek(0.0);
+                }
+                self.is_playing = plays;
             }
             PreviewCommand::StepBack => {
                 self.seek(moments().rfind(|at| *at < now).unwrap_or_default().seconds())
@@ -226,29 +277,53 @@ impl Preview {
             }
             PreviewCommand::Speed(speed) => self.speed = speed,
             PreviewCommand::Level(level) => (self.level, self.is_outdated) = (level, true),
-            PreviewCommand::Try(step) => {
-                self.is_outdated = true;
-                self.playhead = step.at;
-                self.tries.push((self.played, *step));
+            PreviewCommand::NextNode => {
+                match self.pause.run_to(&self.run.trace, now, self.run.trace.end(), |_, _| true) {
+                    Some(at) => (self.playhead, self.is_playing) = (at.seconds(), false),
+                    None => self.seek(self.run.timeline.duration),
+                }
             }
-            PreviewCommand::UndoTry => self.is_outdated = self.tries.pop().is_some(),
+            PreviewCommand::Caster(name) => (self.hand.caster, self.hand.target) = (Some(name), None),
+            PreviewCommand::Target(name) => self.hand.target = Some(name),
+            PreviewCommand::Hold(buttons) => self.hand.held = buttons,
+            PreviewCommand::PlayOn => {
+                self.pause.resume();
+                (self.is_playing, self.hand.is_playing) = (true, true);
+            }
+            PreviewCommand::Try(amendment) => {
+                self.is_outdated = true;
+                self.tries.push((self.played, *amendment));
+            }
+            PreviewCommand::UndoTry => {
+                // A release goes with its press.
+                self.tries.pop_if(|(_, last)| last.is_release());
+                self.tries.pop();
+                self.is_outdated = true;
+            }
             PreviewCommand::ForgetTries => (self.tries, self.is_outdated) = (Vec::new(), true),
         }
     }
 
     fn seek(&mut self, time: f64) {
         (self.playhead, self.is_playing) = (time.clamp(0.0, self.run.timeline.duration), false);
+        (self.pause, self.hand.is_playing) = (Pause::default(), false);
     }
 
     /// Replays if anything has changed, and moves the playhead. Says whether it replayed.
-    pub fn catch_up(&mut self, ctx: &egui::Context, document: &Document, gesture: Option<Gesture>) -> bool {
+    pub fn catch_up(
+        &mut self,
+        ctx: &egui::Context,
+        document: &Document,
+        gesture: Option<Gesture>,
+        breakpoints: &BTreeSet<(String, String)>,
+    ) -> bool {
+        self.is_outdated |= self.is_playing && self.hand.asks_for_time(&self.at_playhead);
         let replays = std::mem::take(&mut self.is_outdated) || self.played != Some(document.revision());
         if replays {
             self.replay(document, gesture);
         }
         if self.is_playing {
-            self.playhead += f64::from(ctx.input(|input| input.stable_dt).min(0.25)) * self.speed;
-            self.is_playing = self.playhead < self.run.timeline.duration;
+            self.play_for(f64::from(ctx.input(|input| input.stable_dt).min(0.25)) * self.speed, breakpoints);
         }
         self.playhead = self.playhead.min(self.run.timeline.duration);
         let now = Micros::from_seconds(self.playhead).min(self.run.trace.end());
@@ -259,12 +334,25 @@ impl Preview {
         replays
     }
 
+    fn play_for(&mut self, seconds: f64, breakpoints: &BTreeSet<(String, String)>) {
+        let [from, to] = [self.playhead, self.playhead + seconds].map(Micros::from_seconds);
+        let stops = |path: &str, node: &str| breakpoints.iter().any(|set| set.0 == path && set.1 == node);
+        let stop = self.pause.run_to(&self.run.trace, from, to, stops);
+        self.playhead = stop.map_or(self.playhead + seconds, Micros::seconds);
+        self.is_playing = stop.is_none() && self.playhead < self.run.timeline.duration;
+    }
+
     fn replay(&mut self, document: &Document, gesture: Option<Gesture>) {
         let is_new_subject = self.played.replace(document.revision()).is_none();
         if is_new_subject {
             self.tries.clear();
+            self.hand = Hand::default();
         }
-        let run = Run::new(document, self.scenario(document, is_new_subject));
+        let run = Run::new(
+            document,
+            self.hand.lengthened(self.scenario(document, is_new_subject), self.is_playing),
+        );
+        self.pause.carry_over(&self.run.trace, &run.trace);
         let old = std::mem::replace(&mut self.run, run);
         let continues_gesture = std::mem::replace(&mut self.gesture, gesture) == gesture && gesture.is_some();
         if is_new_subject {
@@ -291,9 +379,15 @@ impl Preview {
             Some((file, _)) => quick_look::of_template(library, file.name()),
             None => quick_look::of_nothing(library),
         };
-        scenario.steps.extend(self.tries.iter().map(|(_, step)| step.clone()));
-        scenario.duration =
-            self.tries.iter().map(|(_, step)| (step.at + 1.0).ceil()).fold(scenario.duration, f64::max);
+        if let Some(first) = self.tries.iter().find_map(|(_, amendment)| amendment.as_played()) {
+            take_over(&mut scenario, first);
+        }
+        for (_, amendment) in &self.tries {
+            amendment.apply(&mut scenario);
+            if let Amendment::Step(step) = amendment {
+                scenario.duration = scenario.duration.max((step.at + 1.0).ceil());
+            }
+        }
         AssetFile::bare(quick_look::FILE, Asset::Scenario(scenario)).into()
     }
 

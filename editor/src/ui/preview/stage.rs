@@ -1,257 +1,177 @@
-//! The actors as they are at the playhead, and buttons that act on them there.
+//! The stage pane: the floor from above, the ability bar and the actors' cards, all as they are at the playhead.
 
-use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
-use gasworks_runtime::{ActorId, AttributeId, EffectInfo, World};
-use gasworks_schemas::assets::{Action, Asset, AssetKind, NameKind, ScenarioStep};
+use egui::{Align, Button, Layout, Popup, Rect, Ui, UiBuilder};
+use gasworks_runtime::scenario::Point;
+use gasworks_runtime::{ActorId, TaskInfo, Waiting};
+use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
+use gasworks_schemas::names::same_name;
 
-use super::{Preview, PreviewCommand};
-use crate::analysis::timeline::ActorLanes;
-use crate::analysis::words::{counted, number};
+use super::camera::Camera;
+use super::{Preview, PreviewCommand, bar, cards, floor};
+use crate::analysis::amendment::{self, Aim, Amendment};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
-use crate::ui::theme::{ROW, body_font, bold, icon, icons, palette};
-use crate::ui::widgets::{
-    Named, card, chip, dropdown, empty_state, number_box, padded, painted_line, pick_name,
-};
+use crate::ui::theme::{GAP, ROW, icons, palette};
+use crate::ui::widgets::{Named, dropdown, empty_state, icon_button, padded};
+
+/// The width of the cards, where the pane is wide enough to have them beside the floor.
+const CARDS: f32 = 250.0;
+
+/// What the parts of the pane read, and what they ask for in one frame.
+pub(super) struct Scene<'a> {
+    pub preview: &'a Preview,
+    pub document: &'a Document,
+    pub caster: (&'a str, ActorId),
+    pub target: Option<(&'a str, ActorId)>,
+    /// Whether keys are for the stage, and not for a text field, a menu or a dialog.
+    pub has_keys: bool,
+    pub commands: &'a mut Vec<Command>,
+    pub amendments: Vec<Amendment>,
+}
+
+impl<'a> Scene<'a> {
+    pub fn position(&self, actor: ActorId) -> Option<Point> {
+        self.preview.at_playhead.stage().position(actor)
+    }
+
+    pub fn scenario(&self) -> Option<&'a Scenario> {
+        match self.preview.run.trace.file.asset()? {
+            Asset::Scenario(scenario) => Some(scenario),
+            _ => None,
+        }
+    }
+
+    /// When a step made by hand happens. It is rounded up, so that it comes after all that is on show.
+    pub fn time(&self) -> f64 {
+        (self.preview.playhead * 100.0 - 1e-6).ceil().max(0.0) / 100.0 + 0.0
+    }
+
+    pub fn at_target(&self) -> Aim {
+        Aim { target: self.target.map(|(name, _)| name.to_owned()), point: None }
+    }
+
+    /// The caster's nodes that wait for a confirmation or an aim.
+    pub fn questions(&self) -> impl Iterator<Item = TaskInfo<'a>> + use<'a> {
+        let running = self.preview.at_playhead.world().abilities(self.caster.1).into_iter().flatten();
+        let tasks = running.flat_map(|running| running.tasks());
+        tasks.filter(|task| matches!(task.waiting(), Waiting::Confirmation | Waiting::Aim))
+    }
+
+    /// Records a step of the caster's, and runs the clock.
+    pub fn play(&mut self, keyword: &str, button: Option<&amendment::Button>, aim: &Aim) {
+        self.amendments.extend(Amendment::played(self.time(), keyword, self.caster.0, button, aim));
+        self.ask(PreviewCommand::PlayOn);
+    }
+
+    pub fn ask(&mut self, command: PreviewCommand) {
+        self.commands.push(Command::Preview(command));
+    }
+
+    /// A quick look keeps the amendments until another asset is chosen. A scenario gets them as one edit.
+    fn record(self) {
+        let file = self.preview.subject(self.document).filter(|file| file.kind() == AssetKind::Scenario);
+        match file.map(|file| (file.path(), file.asset())) {
+            Some((path, Some(Asset::Scenario(scenario)))) if !self.amendments.is_empty() => {
+                let mut scenario = scenario.clone();
+                self.amendments.iter().for_each(|amendment| amendment.apply(&mut scenario));
+                self.commands.push(Command::Edit(Edit::change(path, Asset::Scenario(scenario))));
+            }
+            Some(_) => {}
+            None => self.commands.extend(
+                self.amendments
+                    .into_iter()
+                    .map(|change| Command::Preview(PreviewCommand::Try(change.into()))),
+            ),
+        }
+    }
+}
 
 pub fn stage(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
-    // The last actor is the one that things usually happen to.
-    let actors: Vec<((&str, ActorId), &ActorLanes)> =
-        preview.at_playhead.actors().zip(&preview.run().timeline.actors).collect();
-    if actors.is_empty() {
+    let Some(caster) = preview.caster() else {
         return empty_state(ui, icons::USER, "Nobody is here", "Add an actor to the scenario.");
-    }
-    padded(ui, |ui| {
-        let source = actors[0].0.0;
-        let effect = effect_and_level(ui, preview, document, commands);
-        ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-            for ((name, actor), lanes) in actors.iter().rev().copied() {
-                let action = ui.push_id(name, |ui| {
-                    card(ui)
-                        .inner_margin(8)
-                        .show(ui, |ui| {
-                            actor_card(
-                                ui,
-                                preview.at_playhead.world(),
-                                (name, actor),
-                                lanes,
-                                effect.is_some(),
-                            )
-                        })
-                        .inner
-                });
-                if let Some((applies, effect)) = action.inner.zip(effect.as_deref()) {
-                    let action = if applies {
-                        Action::apply(effect, Some(source), name, preview.level)
-                    } else {
-                        Action::remove(effect, name)
-                    };
-                    commands.push(add_step(preview, document, ScenarioStep::new(preview.playhead(), action)));
-                }
-            }
-        });
-    });
-}
-
-/// A quick look keeps the step until another asset is chosen. A scenario gets it as an edit.
-fn add_step(preview: &Preview, document: &Document, step: ScenarioStep) -> Command {
-    match preview.subject(document).and_then(|file| Some((file.path(), file.asset()?))) {
-        Some((path, Asset::Scenario(scenario))) => {
-            let mut scenario = scenario.clone();
-            scenario.steps.insert(
-                scenario.steps.iter().rposition(|other| other.at <= step.at).map_or(0, |last| last + 1),
-                step,
-            );
-            Command::Edit(Edit::change(path, Asset::Scenario(scenario)))
-        }
-        _ => Command::Preview(PreviewCommand::Try(step.into())),
-    }
-}
-
-/// Gives the effect that the buttons apply: the one that is playing, unless another was picked.
-fn effect_and_level(
-    ui: &mut Ui,
-    preview: &Preview,
-    document: &Document,
-    commands: &mut Vec<Command>,
-) -> Option<String> {
-    let id = ui.id().with(&preview.subject);
-    let picked = ui
-        .data(|data| data.get_temp::<String>(id))
-        .filter(|name| document.names().find(NameKind::Effect, name).is_ok());
-    let playing =
-        preview.subject(document).filter(|file| file.kind() == AssetKind::Effect).map(|file| file.name());
-    let in_scenario = || {
-        preview
-            .run()
-            .timeline
-            .actors
-            .iter()
-            .flat_map(|actor| actor.effects.values())
-            .map(|lane| lane.name.as_str())
-            .next()
     };
-    let effect = picked.or_else(|| playing.or_else(in_scenario).map(str::to_owned));
-    ui.horizontal(|ui| {
-        let icon = Some(palette(ui).of_name(NameKind::Effect));
-        let button = dropdown(
-            ui,
-            icon,
-            effect.as_deref().unwrap_or("Choose…"),
-            (ui.available_width() - 86.0).max(60.0),
-        )
-        .named("Effect to apply");
-        pick_name(&button, document.names(), NameKind::Effect, false).into_iter().for_each(|(name, _)| {
-            ui.data_mut(|data| {
-                data.insert_temp(id, name);
-            })
-        });
-        ui.weak("level");
-        let mut level = preview.level;
-        if ui.add_sized([44.0, ROW], number_box(&mut level).dragging(0.05, 0)).named("Level").changed() {
-            commands.push(Command::Preview(PreviewCommand::Level(level)));
+    let (target, has_keys) = (preview.target(), has_keys(ui));
+    let mut scene = Scene { preview, document, caster, target, has_keys, commands, amendments: Vec::new() };
+    padded(ui, |ui| {
+        let all = ui.available_rect_before_wrap();
+        if all.width() > (2.2 * CARDS).max(all.height()) {
+            let (left, right) = all.split_left_right_at_x(all.right() - CARDS);
+            let mut part =
+                |name: &str, rect: Rect| ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect));
+            play_area(&mut part("floor", left.with_max_x(left.right() - GAP)), &mut scene, f32::INFINITY);
+            cards::show(&mut part("cards", right), &mut scene);
+        } else {
+            play_area(ui, &mut scene, (all.height() * 0.36).min(all.width()));
+            ui.add_space(2.0);
+            cards::show(ui, &mut scene);
         }
     });
-    if !preview.tries.is_empty()
-        && ui.link(format!("Forget {}", counted(preview.tries.len(), "added step"))).clicked()
-    {
-        commands.push(Command::Preview(PreviewCommand::ForgetTries));
-    }
-    effect
+    scene.record();
 }
 
-/// Gives `true` if Apply was clicked, and `false` if Remove was.
-fn actor_card(
-    ui: &mut Ui,
-    world: &World,
-    (name, actor): (&str, ActorId),
-    lanes: &ActorLanes,
-    has_effect: bool,
-) -> Option<bool> {
-    let (palette, library) = (palette(ui), world.library());
-    ui.set_width(ui.available_width());
-    let header = ui.horizontal(|ui| {
-        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let clicked = [("Remove", "from", false), ("Apply", "to", true)].into_iter().fold(
-                None,
-                |clicked, (verb, word, applies)| {
-                    let button = ui
-                        .add_enabled(has_effect && world.contains(actor), egui::Button::new(verb))
-                        .named(format!("{verb} {word} {name}"));
-                    button
-                        .on_hover_text(format!("{verb} the effect above, at the playhead"))
-                        .clicked()
-                        .then_some(applies)
-                        .or(clicked)
-                },
-            );
-            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
-                (
-                    ui.label(icon(icons::USER).color(palette.actor)),
-                    ui.add(egui::Label::new(bold(name)).truncate()),
-                )
-            });
-            clicked
-        })
-        .inner
-    });
-    if !world.contains(actor) {
-        ui.weak("Despawned");
-    }
-    // Pools, and whatever this run changes, come first; the rest waits behind a link.
-    let is_pool = |attribute: AttributeId| matches!(world.bounds(actor, attribute), Ok((Some(0.0), Some(max))) if max > 1.0);
-    let attributes = world.attributes(actor).into_iter().flatten().filter_map(|attribute| {
-        Some((attribute, lanes.attributes.get(&attribute).filter(|lane| !lane.is_meta)?))
-    });
-    let (first, rest): (Vec<_>, Vec<_>) =
-        attributes.partition(|(attribute, lane)| lane.has_changed() || is_pool(*attribute));
-    let shows_all = ui.data(|data| data.get_temp(ui.id())).unwrap_or(false);
-    let is_short = first.len() + rest.len() <= 4;
-    for (attribute, lane) in first.iter().chain(rest.iter().filter(|_| shows_all || is_short)) {
-        let (current, max) = (
-            world.current(actor, *attribute).unwrap_or(0.0),
-            world.bounds(actor, *attribute).ok().and_then(|(_, max)| max),
-        );
-        let value = max
-            .filter(|_| is_pool(*attribute))
-            .map_or_else(|| number(current), |max| format!("{} / {}", number(current), number(max)));
-        let share = max
-            .filter(|_| is_pool(*attribute))
-            .or(lane.has_changed().then(|| lane.range().1))
-            .map_or(0.0, |full| current / full);
-        gauge(ui, name, (&lane.name, &value), share, palette.attribute);
-    }
-    if !rest.is_empty()
-        && !is_short
-        && ui
-            .link(if shows_all {
-                "Fewer attributes".to_owned()
-            } else {
-                counted(rest.len(), "more attribute")
-            })
-            .clicked()
-    {
-        ui.data_mut(|data| data.insert_temp(ui.id(), !shows_all));
-    }
-    let effects: Vec<EffectInfo<'_>> = world.effects(actor).into_iter().flatten().collect();
-    effects
-        .iter()
-        .take(MOST_EFFECTS)
-        .for_each(|effect| effect_gauge(ui, name, library.name(effect.spec().effect()), effect));
-    if effects.len() > MOST_EFFECTS {
-        ui.weak(format!("and {} more", effects.len() - MOST_EFFECTS));
-    }
-    let mut tags = world.tags(actor).into_iter().flatten().peekable();
-    if tags.peek().is_some() {
-        let text = |(tag, count): (_, u32)| {
-            if count > 1 { format!("{} ×{count}", library.name(tag)) } else { library.name(tag).to_owned() }
-        };
-        let width = ui.available_width() - 2.0 * ui.spacing().button_padding.x;
-        ui.horizontal_wrapped(|ui| {
-            for tag in tags.map(text) {
-                let shown = super::tag_label::fitted(ui.painter(), &tag, &body_font(), width);
-                chip(ui, &shown, palette.tag, false).named(format!("{name} holds {tag}")).on_hover_text(tag);
+/// Enter and Esc take the focus from a field before the stage is drawn, so the frame before counts too.
+fn has_keys(ui: &Ui) -> bool {
+    let is_taken = ui.ctx().text_edit_focused()
+        || Popup::is_any_open(ui.ctx())
+        || ui.memory(|memory| memory.top_modal_layer().is_some());
+    let id = ui.id().with("keys are taken");
+    let was_taken = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), is_taken));
+    !is_taken && !was_taken
+}
+
+fn play_area(ui: &mut Ui, scene: &mut Scene<'_>, most_height: f32) {
+    let camera = ui.id().with(("camera", &scene.preview.subject));
+    ui.horizontal(|ui| {
+        choose_caster(ui, scene);
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            if icon_button(ui, icons::CORNERS_OUT, "Fit the stage to its actors").clicked() {
+                Camera::forget(ui, camera);
+            }
+            let removable = scene.target.filter(|target| *target != scene.caster);
+            let remove = |ui: &mut Ui| icon_button(ui, icons::USER_MINUS, "Remove the target");
+            if ui.add_enabled_ui(removable.is_some(), remove).inner.clicked() {
+                scene.amendments.extend(removable.map(|(name, _)| Amendment::RemoveActor(name.to_owned())));
+            }
+            if icon_button(ui, icons::USER_PLUS, "Add a dummy").clicked() {
+                scene.amendments.extend(another_dummy(scene));
+                Camera::forget(ui, camera);
             }
         });
-    }
-    header.inner
-}
-
-const MOST_EFFECTS: usize = 12;
-
-fn effect_gauge(ui: &mut Ui, actor: &str, name: &str, effect: &EffectInfo<'_>) {
-    let stacks = if effect.stacks() > 1 { format!(" ×{}", effect.stacks()) } else { String::new() };
-    let time = effect.remaining().map_or_else(|| "∞".to_owned(), |left| format!("{:.1} s", left.seconds()));
-    let share = effect
-        .remaining()
-        .zip(effect.duration())
-        .map_or(1.0, |(left, whole)| left.seconds() / whole.seconds());
-    let (state, colour) =
-        if effect.is_inhibited() { ("inhibited, ", palette(ui).weak) } else { ("", palette(ui).effect) };
-    gauge(ui, actor, (&format!("{name}{stacks}"), &format!("{state}{time}")), share, colour);
-}
-
-/// A bar with its name and value written on it.
-fn gauge(ui: &mut Ui, actor: &str, (name, value): (&str, &str), share: f64, colour: Color32) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::WidgetType::ProgressIndicator,
-            true,
-            format!("{actor} has {name}: {value}"),
-        )
     });
-    let (painter, palette) = (ui.painter(), palette(ui));
-    painter.rect_filled(rect, 4, palette.field);
-    if share > 0.0 {
-        painter.rect_filled(
-            Rect::from_min_size(rect.min, vec2(rect.width() * share.min(1.0) as f32, ROW)),
-            4,
-            palette.field.lerp_to_gamma(colour, 0.38),
-        );
-    }
-    let right = painter
-        .text(rect.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER, value, body_font(), palette.text)
-        .left();
-    painted_line(painter, rect.left_center() + vec2(8.0, 0.0), right - 6.0, name, body_font(), palette.text);
+    let height = (ui.available_height() - bar::height(ui, scene) - GAP).min(most_height);
+    floor::show(ui, scene, camera, height.max(3.0 * ROW));
+    bar::show(ui, scene);
+}
+
+fn choose_caster(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let (glyph, width) =
+        ((icons::GAME_CONTROLLER, palette(ui).accent), ui.available_width() - 3.0 * ROW - GAP);
+    let button = dropdown(ui, Some(glyph), scene.caster.0, width.clamp(40.0, 180.0)).named("Caster");
+    Popup::menu(&button.on_hover_text("Whose abilities the bar plays and the graphs follow")).show(|ui| {
+        for (name, actor) in scene.preview.standing() {
+            if ui
+                .add(Button::selectable(actor == scene.caster.1, name))
+                .named(format!("Play as {name}"))
+                .clicked()
+            {
+                scene.ask(PreviewCommand::Caster(name.to_owned()));
+            }
+        }
+    });
+}
+
+/// One like the target, in a free place.
+fn another_dummy(scene: &Scene<'_>) -> Option<Amendment> {
+    let (actors, (model, _)) = (&scene.scenario()?.actors, scene.target.unwrap_or(scene.caster));
+    let mut dummy = actors.iter().find(|(name, _)| name == model)?.1.clone();
+    dummy.items.clear();
+    dummy.abilities.retain(|held| held.item.is_none());
+    let taken: Vec<Point> = scene.preview.standing().filter_map(|(_, actor)| scene.position(actor)).collect();
+    let mut places =
+        (0..).map(|index| (5.0 + 3.0 * f64::from(index / 3), [0.0, -2.5, 2.5][index as usize % 3]));
+    dummy.position = places.find(|(x, y)| taken.iter().all(|other| (other.0 - x).hypot(other.1 - y) >= 1.5));
+    let mut names = std::iter::once("dummy".to_owned()).chain((2..).map(|number| format!("dummy{number}")));
+    let name = names.find(|name| !actors.iter().any(|(other, _)| same_name(other, name)))?;
+    Some(Amendment::AddActor(name, dummy))
 }

@@ -1,6 +1,7 @@
 //! The bar above the timeline and the log: what plays, and the controls that move the playhead.
 
 use egui::{Align, Button, Layout, Popup, RichText, Ui};
+use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Verdict;
 use gasworks_schemas::assets::AssetKind;
 
@@ -49,6 +50,11 @@ fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
             (icons::CARET_RIGHT, "Next event", PreviewCommand::StepOn),
         ] {
             commands.extend(icon_button(ui, glyph, name).clicked().then_some(Command::Preview(command)));
+        }
+        let runs_graphs =
+            || preview.run().trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. }));
+        if runs_graphs() && icon_button(ui, icons::ARROW_BEND_DOWN_RIGHT, "Next node").clicked() {
+            commands.push(Command::Preview(PreviewCommand::NextNode));
         }
     });
     let mut time = preview.playhead();

@@ -37,7 +37,7 @@ pub fn default_layout() -> DockState<Pane> {
     let mut layout = DockState::new(vec![Pane::Editor]);
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_left(NodeIndex::root(), 0.175, vec![Pane::Project, Pane::Tags]);
-    let [middle, _] = tree.split_right(rest, 0.775, vec![Pane::Stage]);
+    let [middle, _] = tree.split_right(rest, 0.74, vec![Pane::Stage]);
     tree.split_below(middle, 0.58, vec![Pane::Timeline, Pane::Log, Pane::Problems, Pane::Matrix]);
     layout
 }

@@ -17,8 +17,11 @@ const BASICS: [(&str, &str); 5] = [
     ("== != < <= > >= and or not", "Conditions. True is 1 and false is 0."),
 ];
 
-const KEYS: [(&str, &str); 4] = [
+const KEYS: [(&str, &str); 7] = [
     ("Space", "Play or pause."),
+    ("1 to 9, and 0", "Press, hold and release the caster's abilities."),
+    ("Enter and Esc", "Confirm or decline what an ability is waiting for."),
+    ("F10", "Go on to the next node that a graph runs, and pause there."),
     (", and .", "Step to the previous or next event."),
     ("Ctrl + wheel", "Zoom the timeline. Shift + wheel pans it."),
     ("Tab", "Accept a suggestion in a formula."),

@@ -95,6 +95,7 @@ pub fn shortcuts(ctx: &Context, workspace: Option<&Workspace>) -> Vec<Command> {
             (Key::Space, PreviewCommand::PlayOrPause),
             (Key::Comma, PreviewCommand::StepBack),
             (Key::Period, PreviewCommand::StepOn),
+            (Key::F10, PreviewCommand::NextNode),
         ];
         let pressed = keys
             .into_iter()

@@ -1,0 +1,153 @@
+//! What a designer does on the stage, as changes to a scenario.
+
+use gasworks_runtime::scenario::Point;
+use gasworks_schemas::assets::{Action, Participant, Scenario, ScenarioStep};
+use gasworks_schemas::names::same_name;
+
+/// How long a scenario goes on after something played by hand, so that its outcome is seen.
+const AFTERMATH: f64 = 3.0;
+
+#[derive(Clone, Debug)]
+pub enum Amendment {
+    Step(ScenarioStep),
+    /// At time 0 it sets where the actor starts. Later it is a `Move`.
+    Place {
+        actor: String,
+        at: f64,
+        to: Point,
+    },
+    AddActor(String, Participant),
+    /// With the steps that it takes part in.
+    RemoveActor(String),
+}
+
+/// One of an actor's grants, as steps name it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Button {
+    pub actor: String,
+    pub ability: String,
+    pub item: Option<String>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Aim {
+    pub target: Option<String>,
+    pub point: Option<Point>,
+}
+
+impl Amendment {
+    /// A player's step: `keyword` is `Press`, `Release`, `Confirm`, `Decline` or `Supply`.
+    pub fn played(at: f64, keyword: &str, actor: &str, button: Option<&Button>, aim: &Aim) -> Option<Self> {
+        let mut action = Action::blank(keyword, actor)?;
+        if let (Action::Press { ability, item, .. } | Action::Release { ability, item, .. }, Some(button)) =
+            (&mut action, button)
+        {
+            (*ability, *item) = (Some(button.ability.clone()), button.item.clone());
+        }
+        if let Action::Press { target, point, .. }
+        | Action::Confirm { target, point, .. }
+        | Action::Supply { target, point, .. } = &mut action
+        {
+            (*target, *point) = (aim.target.clone(), aim.point);
+        }
+        Some(Self::Step(ScenarioStep::new(at, action)))
+    }
+
+    /// Its step, if that is something that a player does.
+    pub fn as_played(&self) -> Option<&ScenarioStep> {
+        match self {
+            Self::Step(step) if is_a_players(&step.action) => Some(step),
+            _ => None,
+        }
+    }
+
+    pub fn is_release(&self) -> bool {
+        self.as_played().is_some_and(|step| matches!(step.action, Action::Release { .. }))
+    }
+
+    pub fn apply(&self, scenario: &mut Scenario) {
+        match self {
+            Self::Step(step) => {
+                insert(scenario, step.clone());
+                if is_a_players(&step.action) {
+                    scenario.duration = scenario.duration.max((step.at + AFTERMATH).ceil());
+                }
+            }
+            Self::Place { actor, at, to } => place(scenario, actor, *at, *to),
+            Self::AddActor(name, actor) => scenario.actors.push((name.clone(), actor.clone())),
+            Self::RemoveActor(name) => {
+                scenario.actors.retain(|(other, _)| other != name);
+                for (_, holder) in scenario.actors.iter_mut() {
+                    holder.items.retain(|item| !same_name(item, name));
+                    holder.abilities.retain(|held| held.item.as_ref().is_none_or(|it| !same_name(it, name)));
+                }
+                scenario.steps.retain(|step| !cast_of(&step.action).any(|other| same_name(other, name)));
+            }
+        }
+    }
+}
+
+/// Drops what a quick look would play by itself from the designer's `first` step on.
+pub fn take_over(scenario: &mut Scenario, first: &ScenarioStep) {
+    let is_press = matches!(first.action, Action::Press { .. });
+    scenario
+        .steps
+        .retain(|own| !is_a_players(&own.action) || own.at < first.at || (own.at == first.at && !is_press));
+}
+
+fn is_a_players(action: &Action) -> bool {
+    ["Activate", "Press", "Release", "Confirm", "Decline", "Supply"].contains(&action.keyword())
+}
+
+fn insert(scenario: &mut Scenario, step: ScenarioStep) {
+    let place = scenario.steps.iter().rposition(|other| other.at <= step.at).map_or(0, |last| last + 1);
+    scenario.duration = scenario.duration.max(step.at);
+    scenario.steps.insert(place, step);
+}
+
+fn place(scenario: &mut Scenario, name: &str, at: f64, point: Point) {
+    scenario.steps.retain(|step| {
+        let moves_it = matches!(&step.action, Action::Move { actor, .. } if same_name(actor, name));
+        !(moves_it && step.at == at && step.every.is_none())
+    });
+    if at == 0.0 {
+        let named = scenario.actors.iter_mut().filter(|(other, _)| other == name);
+        named.for_each(|(_, actor)| actor.position = Some(point));
+    } else if let Some(mut action) = Action::blank("Move", name) {
+        if let Action::Move { to, .. } = &mut action {
+            *to = point;
+        }
+        insert(scenario, ScenarioStep::new(at, action));
+    }
+}
+
+/// The actors that an action names, outside its formulas.
+fn cast_of(action: &Action) -> impl Iterator<Item = &String> {
+    let names = match action {
+        Action::Apply { source, target, .. } => [Some(target), source.as_ref(), None],
+        Action::Remove { target, .. } => [Some(target), None, None],
+        Action::Activate { actor, target, item, .. } | Action::Press { actor, target, item, .. } => {
+            [Some(actor), target.as_ref(), item.as_ref()]
+        }
+        Action::Send { actor, source, target, .. } => [Some(actor), source.as_ref(), target.as_ref()],
+        Action::Release { actor, item: other, .. }
+        | Action::Grant { actor, item: other, .. }
+        | Action::Confirm { actor, target: other, .. }
+        | Action::Supply { actor, target: other, .. } => [Some(actor), other.as_ref(), None],
+        Action::Equip { actor, item, .. } | Action::Unequip { actor, item, .. } => {
+            [Some(actor), Some(item), None]
+        }
+        Action::HandOver { actor, item, to, .. } => [Some(actor), Some(item), Some(to)],
+        Action::AddTag { actor, .. }
+        | Action::RemoveTag { actor, .. }
+        | Action::SetBase { actor, .. }
+        | Action::Despawn { actor, .. }
+        | Action::Cancel { actor, .. }
+        | Action::Decline { actor, .. }
+        | Action::Revoke { actor, .. }
+        | Action::SwapAvatar { actor, .. }
+        | Action::Move { actor, .. } => [Some(actor), None, None],
+        _ => [None; 3],
+    };
+    names.into_iter().flatten()
+}

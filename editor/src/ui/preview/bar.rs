@@ -1,0 +1,188 @@
+//! The caster's abilities as buttons. Key or pointer down is a press, and up is a release.
+
+use egui::{
+    Align2, Color32, Event, Key, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
+    WidgetType, vec2,
+};
+use gasworks_runtime::{GrantInfo, Payload, Targets};
+use gasworks_schemas::assets::{Asset, AssetKind, Node};
+
+use super::PreviewCommand;
+use super::stage::Scene;
+use crate::analysis::amendment::{Aim, Amendment, Button};
+use crate::document::Document;
+use crate::ui::theme::{RADIUS, TIGHT, body_font, bold_font, palette, small_font};
+use crate::ui::widgets::painted_line;
+
+const KEYS: [Key; 10] = [
+    Key::Num1,
+    Key::Num2,
+    Key::Num3,
+    Key::Num4,
+    Key::Num5,
+    Key::Num6,
+    Key::Num7,
+    Key::Num8,
+    Key::Num9,
+    Key::Num0,
+];
+const SLOT: Vec2 = vec2(116.0, 36.0);
+/// The half row shows that there is more.
+const MOST_ROWS: f32 = 3.5;
+
+fn grants<'a>(scene: &Scene<'a>) -> Vec<GrantInfo<'a>> {
+    scene.preview.at_playhead.world().grants(scene.caster.1).into_iter().flatten().collect()
+}
+
+fn columns(ui: &Ui) -> usize {
+    (((ui.available_width() + TIGHT) / (SLOT.x + TIGHT)) as usize).max(1)
+}
+
+pub(super) fn height(ui: &Ui, scene: &Scene<'_>) -> f32 {
+    (grants(scene).len().div_ceil(columns(ui)) as f32).min(MOST_ROWS) * (SLOT.y + TIGHT)
+}
+
+pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let (grants, was_held) = (grants(scene), &scene.preview.hand.held);
+    let (mut pressed, mut held) = (Vec::new(), Vec::new());
+    let mut slot = |ui: &mut Ui, index: usize, size: Vec2| {
+        let (button, key) = (button_of(scene, &grants[index]), KEYS.get(index).copied());
+        let response = ui.allocate_response(size, Sense::click_and_drag());
+        let is_pointed =
+            response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
+        let is_struck = scene.has_keys && key.is_some_and(|key| is_struck(ui, key));
+        let was_down = was_held.contains(&button);
+        let starts =
+            !was_down && !pressed.contains(&button) && (is_struck || is_pointed || response.clicked());
+        let is_down = (starts || was_down)
+            && (is_pointed || key.is_some_and(|key| ui.input(|input| input.key_down(key))));
+        paint(ui, scene, (&grants[index], &button), key, is_down, response);
+        pressed.extend(starts.then(|| button.clone()));
+        held.extend(is_down.then_some(button));
+    };
+    if !grants.is_empty() {
+        let (columns, height) = (columns(ui), height(ui, scene));
+        ScrollArea::vertical().id_salt("bar").max_height(height).min_scrolled_height(height).show(ui, |ui| {
+            ui.spacing_mut().item_spacing = Vec2::splat(TIGHT);
+            let size =
+                vec2(((ui.available_width() + TIGHT) / columns as f32 - TIGHT).floor().max(0.0), SLOT.y);
+            for first in (0..grants.len()).step_by(columns) {
+                ui.horizontal(|ui| {
+                    (first..grants.len().min(first + columns)).for_each(|index| slot(ui, index, size))
+                });
+            }
+        });
+    }
+    pressed.iter().for_each(|button| scene.play("Press", Some(button), &scene.at_target()));
+    for button in was_held.iter().chain(&pressed).filter(|button| !held.contains(button)) {
+        if heeds_release(scene.document, &button.ability) {
+            let release =
+                Amendment::played(scene.time(), "Release", &button.actor, Some(button), &Aim::default());
+            scene.amendments.extend(release);
+        }
+    }
+    if held != *was_held {
+        scene.ask(PreviewCommand::Hold(held));
+    }
+}
+
+fn is_struck(ui: &Ui, wanted: Key) -> bool {
+    ui.input(|input| {
+        input.events.iter().any(|event| {
+            matches!(event, Event::Key { key, pressed: true, repeat: false, modifiers, .. }
+                if *key == wanted && !modifiers.command && !modifiers.alt)
+        })
+    })
+}
+
+fn button_of(scene: &Scene<'_>, grant: &GrantInfo<'_>) -> Button {
+    let trace = &scene.preview.run.trace;
+    Button {
+        actor: scene.caster.0.to_owned(),
+        ability: trace.library.name(grant.ability()).to_owned(),
+        item: grant.item().map(|item| trace.actor_name(item).to_owned()),
+    }
+}
+
+/// Whether a release could matter to an ability. Those that cannot would only clutter the scenario.
+fn heeds_release(document: &Document, name: &str) -> bool {
+    let file =
+        document.project().files().find(|file| file.kind() == AssetKind::Ability && file.name() == name);
+    let Some(Asset::Ability(ability)) = file.and_then(|file| file.asset()) else { return true };
+    ability
+        .graph
+        .nodes
+        .iter()
+        .any(|(_, node)| matches!(node, Node::WaitInputRelease { .. } | Node::Call { .. }))
+}
+
+fn paint(
+    ui: &Ui,
+    scene: &Scene<'_>,
+    (grant, button): (&GrantInfo<'_>, &Button),
+    key: Option<Key>,
+    is_down: bool,
+    response: Response,
+) {
+    let (world, palette, painter, rect) =
+        (scene.preview.at_playhead.world(), palette(ui), ui.painter(), response.rect);
+    let aim: Targets = scene.target.map(|(_, actor)| actor).into_iter().collect();
+    let denial = grant.check(&Payload::at(aim)).err().map(|denial| denial.describe(world.library()));
+    let mut running = world.abilities(scene.caster.1).into_iter().flatten();
+    let is_running =
+        running.any(|running| (running.ability(), running.item()) == (grant.ability(), grant.item()));
+    let ((charges, most), cooldown) = (grant.charges(), grant.cooldown());
+    let wait = if cooldown > 0.0 { Some(cooldown) } else { grant.recharge().map(|(left, _)| left.seconds()) };
+    let state = [
+        (most > 1).then(|| format!("{charges}/{most}")),
+        is_running.then(|| "running".to_owned()),
+        wait.filter(|wait| wait.is_finite()).map(|wait| format!("{wait:.1} s")),
+    ];
+    let state: Vec<String> = state.into_iter().flatten().collect();
+    let idle = if denial.is_some() { "not now" } else { "ready" };
+    let state = if state.is_empty() { idle.to_owned() } else { state.join(" · ") };
+
+    let is_dim = denial.is_some() && !is_running;
+    let fill = match (is_down, response.hovered(), is_dim) {
+        (true, ..) => palette.tint(palette.ability),
+        (_, true, _) => palette.hover,
+        (.., true) => palette.card,
+        _ => palette.control,
+    };
+    let outline =
+        if is_running || response.has_focus() { Stroke::new(1.5, palette.ability) } else { Stroke::NONE };
+    painter.rect(rect, RADIUS, fill, outline, StrokeKind::Inside);
+    let face = Rect::from_min_size(rect.min + Vec2::splat(TIGHT), Vec2::splat(SLOT.y - 2.0 * TIGHT));
+    let recharging = grant.recharge().map(|(left, whole)| (left.seconds() / whole.seconds()) as f32);
+    let share = recharging.unwrap_or(if denial.is_some() && !is_running { 1.0 } else { 0.0 });
+    painter.rect_filled(face, 3, palette.field.lerp_to_gamma(palette.ability, 0.45));
+    sweep(ui, face, share, palette.field.gamma_multiply(0.85));
+    let ink = if is_dim { palette.weak } else { palette.text };
+    painter.text(face.center(), Align2::CENTER_CENTER, key.map_or("", Key::name), bold_font(14.0), ink);
+    let (left, right) = (face.right_center() + vec2(6.0, 0.0), rect.right() - TIGHT);
+    painted_line(painter, left - vec2(0.0, 7.0), right, &button.ability, body_font(), ink);
+    let detail = button.item.as_ref().map_or_else(|| state.clone(), |item| format!("{item} · {state}"));
+    painted_line(painter, left + vec2(0.0, 8.0), right, &detail, small_font(), palette.weak);
+
+    let name = button
+        .item
+        .as_ref()
+        .map_or_else(|| button.ability.clone(), |item| format!("{} ({item})", button.ability));
+    let words = denial.map_or_else(|| state.clone(), |why| format!("{state}; {why}"));
+    response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Use {name}: {words}")));
+    response.on_hover_text(format!("{name}: {words}"));
+}
+
+/// Shades the share of a square that a clock's hand has still to pass.
+fn sweep(ui: &Ui, square: Rect, share: f32, shade: Color32) {
+    if share > 0.0 {
+        let mut fan = egui::Mesh::default();
+        fan.colored_vertex(square.center(), shade);
+        for step in 0..=16u8 {
+            let angle = -std::f32::consts::TAU * (0.25 + share.min(1.0) * f32::from(step) / 16.0);
+            fan.colored_vertex(square.center() + Vec2::angled(angle) * square.width(), shade);
+        }
+        (1..=16).for_each(|corner| fan.add_triangle(0, corner, corner + 1));
+        ui.painter_at(square).add(fan);
+    }
+}

@@ -1,0 +1,78 @@
+//! Which part of the stage's floor is in view.
+
+use egui::{Id, Pos2, Rect, Response, Ui, Vec2, vec2};
+use gasworks_runtime::scenario::Point;
+
+/// Pixels to a unit of the stage.
+const SCALES: egui::Rangef = egui::Rangef { min: 0.01, max: 160.0 };
+/// Keeps shapes with no limit, and actors that are absurdly far off, to sizes that can be drawn.
+const FARTHEST: f64 = 1e5;
+
+#[derive(Clone, Copy)]
+pub(super) struct Camera {
+    pub rect: Rect,
+    middle: Point,
+    pub scale: f32,
+}
+
+impl Camera {
+    /// As the designer left it, or else fitted to these points.
+    pub fn load(ui: &Ui, id: Id, rect: Rect, points: impl Iterator<Item = Point>) -> Self {
+        if let Some(kept) = ui.data(|data| data.get_temp::<Self>(id)) {
+            return Self { rect, ..kept };
+        }
+        let points: Vec<Pos2> =
+            points.map(|(x, y)| Pos2::new(x as f32, y as f32)).filter(|point| point.is_finite()).collect();
+        let bounds = if points.is_empty() { Rect::ZERO } else { Rect::from_points(&points) };
+        // Room for names below, and for bars and numbers above.
+        let scale = ((rect.size() - vec2(56.0, 84.0)) / (bounds.size() + vec2(2.5, 1.0))).min_elem();
+        let middle = (bounds.center().x.into(), bounds.center().y.into());
+        Self { rect, middle, scale: SCALES.clamp(scale.clamp(0.0, 48.0)) }
+    }
+
+    pub fn keep(self, ui: &Ui, id: Id) {
+        ui.data_mut(|data| data.insert_temp(id, self));
+    }
+
+    pub fn forget(ui: &Ui, id: Id) {
+        ui.data_mut(|data| data.remove::<Self>(id));
+    }
+
+    /// A drag pans, and the wheel zooms about the pointer. Says whether it moved.
+    pub fn steer(&mut self, ui: &Ui, floor: &Response) -> bool {
+        let pointer = ui.ctx().pointer_hover_pos().filter(|_| floor.contains_pointer());
+        let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
+        let zooms_at = pointer.filter(|_| zoom != 1.0);
+        if let Some(pointer) = zooms_at {
+            let held = self.point(pointer);
+            self.scale = SCALES.clamp(self.scale * zoom);
+            self.pan(pointer - self.pos(held));
+        }
+        self.pan(floor.drag_delta());
+        zooms_at.is_some() || floor.dragged()
+    }
+
+    fn pan(&mut self, by: Vec2) {
+        self.middle = self.point(self.rect.center() - by);
+    }
+
+    pub fn length(&self, units: f64) -> f32 {
+        (units * f64::from(self.scale)).clamp(-FARTHEST, FARTHEST) as f32
+    }
+
+    /// On the stage, y goes up.
+    pub fn pos(&self, (x, y): Point) -> Pos2 {
+        self.rect.center() + vec2(self.length(x - self.middle.0), self.length(self.middle.1 - y))
+    }
+
+    pub fn point(&self, pos: Pos2) -> Point {
+        let offset = (pos - self.rect.center()) / self.scale;
+        (self.middle.0 + f64::from(offset.x), self.middle.1 - f64::from(offset.y))
+    }
+
+    /// To a tenth, as it is written in a scenario.
+    pub fn round_point(&self, pos: Pos2) -> Point {
+        let ((x, y), round) = (self.point(pos), |value: f64| (value * 10.0).round() / 10.0 + 0.0);
+        (round(x), round(y))
+    }
+}

@@ -1,0 +1,246 @@
+//! Each actor's values, effects and tags at the playhead, and buttons that apply and remove an effect there.
+
+use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
+use gasworks_runtime::{ActorId, AttributeId, EffectInfo, World};
+use gasworks_schemas::assets::{Action, AssetKind, NameKind, ScenarioStep};
+
+use super::stage::Scene;
+use super::{Preview, PreviewCommand};
+use crate::analysis::amendment::Amendment;
+use crate::analysis::timeline::ActorLanes;
+use crate::analysis::words::{counted, number};
+use crate::document::Document;
+use crate::ui::Command;
+use crate::ui::theme::{ROW, body_font, bold, icon, icons, palette};
+use crate::ui::widgets::{Named, card, chip, dropdown, number_box, painted_line, pick_name};
+
+const GAUGE: f32 = 20.0;
+
+pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
+    let (preview, world) = (scene.preview, scene.preview.at_playhead.world());
+    let effect = effect_and_level(ui, preview, scene.document, scene.commands);
+    let mut actors: Vec<((&str, ActorId), &ActorLanes)> =
+        preview.at_playhead.actors().zip(&preview.run().timeline.actors).collect();
+    actors.sort_by_key(|(actor, _)| (Some(*actor) != scene.target, *actor != scene.caster));
+    let holder = |item: ActorId| {
+        let holds = |actor: &ActorId| {
+            *actor != item
+                && scene.position(*actor).is_some()
+                && world.grants(*actor).into_iter().flatten().any(|grant| grant.item() == Some(item))
+        };
+        scene.position(item).is_none().then(|| actors.iter().map(|((_, id), _)| *id).find(holds))?
+    };
+    let holders: Vec<Option<ActorId>> = actors.iter().map(|((_, actor), _)| holder(*actor)).collect();
+    let held_by = |holder: Option<ActorId>| {
+        actors.iter().zip(&holders).filter(move |(_, its)| **its == holder).map(|(actor, _)| *actor)
+    };
+    let mut part = |ui: &mut Ui, (actor, lanes): ((&str, ActorId), &ActorLanes)| {
+        let glyph = if scene.position(actor.1).is_some() { icons::USER } else { icons::SWORD };
+        let clicked =
+            ui.push_id(actor.0, |ui| actor_card(ui, world, actor, lanes, (effect.is_some(), glyph)));
+        if let Some((applies, effect)) = clicked.inner.zip(effect.as_deref()) {
+            let action = if applies {
+                Action::apply(effect, Some(scene.caster.0), actor.0, preview.level)
+            } else {
+                Action::remove(effect, actor.0)
+            };
+            scene.amendments.push(Amendment::Step(ScenarioStep::new(preview.playhead(), action)));
+        }
+    };
+    ScrollArea::vertical().id_salt("cards").auto_shrink(false).show(ui, |ui| {
+        for actor in held_by(None) {
+            card(ui).inner_margin(6).show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 3.0;
+                part(ui, actor);
+                for item in held_by(Some(actor.0.1)) {
+                    ui.indent(item.0.0, |ui| part(ui, item));
+                }
+            });
+        }
+    });
+}
+
+/// Gives the effect that the buttons apply: the one that is playing, unless another was picked.
+fn effect_and_level(
+    ui: &mut Ui,
+    preview: &Preview,
+    document: &Document,
+    commands: &mut Vec<Command>,
+) -> Option<String> {
+    let id = ui.id().with(&preview.subject);
+    let picked = ui
+        .data(|data| data.get_temp::<String>(id))
+        .filter(|name| document.names().find(NameKind::Effect, name).is_ok());
+    let playing =
+        preview.subject(document).filter(|file| file.kind() == AssetKind::Effect).map(|file| file.name());
+    let in_scenario = || {
+        preview
+            .run()
+            .timeline
+            .actors
+            .iter()
+            .flat_map(|actor| actor.effects.values())
+            .map(|lane| lane.name.as_str())
+            .next()
+    };
+    let effect = picked.or_else(|| playing.or_else(in_scenario).map(str::to_owned));
+    ui.horizontal(|ui| {
+        let icon = Some(palette(ui).of_name(NameKind::Effect));
+        let button = dropdown(
+            ui,
+            icon,
+            effect.as_deref().unwrap_or("Choose…"),
+            (ui.available_width() - 86.0).max(60.0),
+        )
+        .named("Effect to apply");
+        pick_name(&button, document.names(), NameKind::Effect, false).into_iter().for_each(|(name, _)| {
+            ui.data_mut(|data| {
+                data.insert_temp(id, name);
+            })
+        });
+        ui.weak("level");
+        let mut level = preview.level;
+        if ui.add_sized([44.0, ROW], number_box(&mut level).dragging(0.05, 0)).named("Level").changed() {
+            commands.push(Command::Preview(PreviewCommand::Level(level)));
+        }
+    });
+    if !preview.tries.is_empty()
+        && ui.link(format!("Forget {}", counted(preview.tries.len(), "added step"))).clicked()
+    {
+        commands.push(Command::Preview(PreviewCommand::ForgetTries));
+    }
+    effect
+}
+
+/// Gives `true` if Apply was clicked, and `false` if Remove was.
+fn actor_card(
+    ui: &mut Ui,
+    world: &World,
+    (name, actor): (&str, ActorId),
+    lanes: &ActorLanes,
+    (has_effect, glyph): (bool, &str),
+) -> Option<bool> {
+    let (palette, library) = (palette(ui), world.library());
+    ui.set_width(ui.available_width());
+    let header = ui.horizontal(|ui| {
+        ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+            let clicked = [("Remove", "from", false), ("Apply", "to", true)].into_iter().fold(
+                None,
+                |clicked, (verb, word, applies)| {
+                    let button = ui
+                        .add_enabled(has_effect && world.contains(actor), egui::Button::new(verb))
+                        .named(format!("{verb} {word} {name}"));
+                    button
+                        .on_hover_text(format!("{verb} the effect above, at the playhead"))
+                        .clicked()
+                        .then_some(applies)
+                        .or(clicked)
+                },
+            );
+            ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
+                (ui.label(icon(glyph).color(palette.actor)), ui.add(egui::Label::new(bold(name)).truncate()))
+            });
+            clicked
+        })
+        .inner
+    });
+    if !world.contains(actor) {
+        ui.weak("Despawned");
+    }
+    // Pools, and whatever this run changes, come first; the rest waits behind a link.
+    let is_pool = |attribute: AttributeId| matches!(world.bounds(actor, attribute), Ok((Some(0.0), Some(max))) if max > 1.0);
+    let attributes = world.attributes(actor).into_iter().flatten().filter_map(|attribute| {
+        Some((attribute, lanes.attributes.get(&attribute).filter(|lane| !lane.is_meta)?))
+    });
+    let (first, rest): (Vec<_>, Vec<_>) =
+        attributes.partition(|(attribute, lane)| lane.has_changed() || is_pool(*attribute));
+    let shows_all = ui.data(|data| data.get_temp(ui.id())).unwrap_or(false);
+    let is_short = first.len() + rest.len() <= 4;
+    for (attribute, lane) in first.iter().chain(rest.iter().filter(|_| shows_all || is_short)) {
+        let (current, max) = (
+            world.current(actor, *attribute).unwrap_or(0.0),
+            world.bounds(actor, *attribute).ok().and_then(|(_, max)| max),
+        );
+        let value = max
+            .filter(|_| is_pool(*attribute))
+            .map_or_else(|| number(current), |max| format!("{} / {}", number(current), number(max)));
+        let share = max
+            .filter(|_| is_pool(*attribute))
+            .or(lane.has_changed().then(|| lane.range().1))
+            .map_or(0.0, |full| current / full);
+        gauge(ui, name, (&lane.name, &value), share, palette.attribute);
+    }
+    if !rest.is_empty()
+        && !is_short
+        && ui
+            .link(if shows_all {
+                "Fewer attributes".to_owned()
+            } else {
+                counted(rest.len(), "more attribute")
+            })
+            .clicked()
+    {
+        ui.data_mut(|data| data.insert_temp(ui.id(), !shows_all));
+    }
+    let effects: Vec<EffectInfo<'_>> = world.effects(actor).into_iter().flatten().collect();
+    effects
+        .iter()
+        .take(MOST_EFFECTS)
+        .for_each(|effect| effect_gauge(ui, name, library.name(effect.spec().effect()), effect));
+    if effects.len() > MOST_EFFECTS {
+        ui.weak(format!("and {} more", effects.len() - MOST_EFFECTS));
+    }
+    let mut tags = world.tags(actor).into_iter().flatten().peekable();
+    if tags.peek().is_some() {
+        let text = |(tag, count): (_, u32)| {
+            if count > 1 { format!("{} ×{count}", library.name(tag)) } else { library.name(tag).to_owned() }
+        };
+        let width = ui.available_width() - 2.0 * ui.spacing().button_padding.x;
+        ui.horizontal_wrapped(|ui| {
+            for tag in tags.map(text) {
+                let shown = super::tag_label::fitted(ui.painter(), &tag, &body_font(), width);
+                chip(ui, &shown, palette.tag, false).named(format!("{name} holds {tag}")).on_hover_text(tag);
+            }
+        });
+    }
+    header.inner
+}
+
+const MOST_EFFECTS: usize = 12;
+
+fn effect_gauge(ui: &mut Ui, actor: &str, name: &str, effect: &EffectInfo<'_>) {
+    let stacks = if effect.stacks() > 1 { format!(" ×{}", effect.stacks()) } else { String::new() };
+    let time = effect.remaining().map_or_else(|| "∞".to_owned(), |left| format!("{:.1} s", left.seconds()));
+    let share = effect
+        .remaining()
+        .zip(effect.duration())
+        .map_or(1.0, |(left, whole)| left.seconds() / whole.seconds());
+    let (state, colour) =
+        if effect.is_inhibited() { ("inhibited, ", palette(ui).weak) } else { ("", palette(ui).effect) };
+    gauge(ui, actor, (&format!("{name}{stacks}"), &format!("{state}{time}")), share, colour);
+}
+
+/// A bar with its name and value written on it.
+fn gauge(ui: &mut Ui, actor: &str, (name, value): (&str, &str), share: f64, colour: Color32) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), GAUGE), Sense::hover());
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(
+            egui::WidgetType::ProgressIndicator,
+            true,
+            format!("{actor} has {name}: {value}"),
+        )
+    });
+    let (painter, palette) = (ui.painter(), palette(ui));
+    painter.rect_filled(rect, 4, palette.field);
+    if share > 0.0 {
+        painter.rect_filled(
+            Rect::from_min_size(rect.min, vec2(rect.width() * share.min(1.0) as f32, GAUGE)),
+            4,
+            palette.field.lerp_to_gamma(colour, 0.38),
+        );
+    }
+    let right = painter
+        .text(rect.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER, value, body_font(), palette.text)
+        .left();
+    painted_line(painter, rect.left_center() + vec2(8.0, 0.0), right - 6.0, name, body_font(), palette.text);
+}
