@@ -43,7 +43,7 @@ impl Workspace {
             self.browser.reveal(file.folder());
             match file.kind() {
                 AssetKind::Curve => self.preview.select_curve(&self.document, file),
-                _ => self.preview.select(file),
+                _ => self.preview.select(&self.document, file),
             }
         }
     }

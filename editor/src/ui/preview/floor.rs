@@ -4,7 +4,7 @@ use egui::{
     Align2, Color32, CursorIcon, Id, Key, Pos2, Rect, Response, Sense, Ui, Vec2, WidgetInfo, WidgetType, vec2,
 };
 use gasworks_runtime::{ActorId, EventKind, Targets, Waiting};
-use gasworks_schemas::assets::Action;
+use gasworks_schemas::assets::{Action, AssetKind};
 
 use super::camera::Camera;
 use super::stage::Scene;
@@ -147,11 +147,15 @@ fn notes(ui: &Ui, scene: &Scene<'_>, floor: Rect) {
         Waiting::Aim => "Click or Enter gives the aim.".to_owned(),
         _ => "Click or Enter confirms. Esc declines.".to_owned(),
     });
+    let subject = scene.preview.subject(scene.document).map(|file| file.kind());
+    let is_a_part = matches!(subject, Some(AssetKind::Graph | AssetKind::Montage | AssetKind::Cue));
+    let user = scene.scenario().filter(|_| is_a_part).map(|scenario| scenario.description.clone());
     let mut bottom = floor.bottom() - TIGHT;
     for (text, glyph, colour, font) in [
         (denial(scene), icons::PROHIBIT, palette.error, body_font()),
         (question, icons::CROSSHAIR, palette.accent, small_font()),
         (paused, icons::PAUSE, palette.warning, small_font()),
+        (user, icons::INFO, palette.weak, small_font()),
     ] {
         let Some(text) = text else { continue };
         let galley = ui.painter().layout(text.clone(), font, Color32::PLACEHOLDER, floor.width() - 38.0);

@@ -43,7 +43,7 @@ use crate::document::{Document, Gesture};
 const MOST_WORK: u64 = 300_000;
 
 pub enum PreviewCommand {
-    /// Plays an effect's or a template's quick look, or a scenario.
+    /// Plays an asset's quick look, or a scenario.
     Play(String),
     Seek(f64),
     PlayOrPause,
@@ -230,19 +230,31 @@ impl Preview {
         uses.find(reads_it).into_iter().for_each(|usage| self.obey(PreviewCommand::Play(usage.file)));
     }
 
-    /// Plays an asset that was just opened, unless it is a part of the scenario that is already playing.
-    pub fn select(&mut self, file: &AssetFile) {
-        let is_in_scenario = self.subject.as_deref() == Some(self.run.trace.file.path())
-            && self
-                .run
-                .timeline
-                .actors
-                .iter()
-                .flat_map(|actor| actor.effects.values())
-                .any(|lane| lane.name == file.name());
-        if matches!(file.kind(), AssetKind::Scenario | AssetKind::Actor)
-            || (file.kind() == AssetKind::Effect && !is_in_scenario)
-        {
+    /// Plays an asset that was just opened, unless it is a part of what is already playing.
+    pub fn select(&mut self, document: &Document, file: &AssetFile) {
+        let (trace, is_scenario) = (&self.run.trace, !self.is_quick_look(document));
+        let is_reached = || self.played.is_some() && reached(document, &trace.file).contains(&file.path());
+        let stays = match file.kind() {
+            AssetKind::Scenario | AssetKind::Actor => false,
+            AssetKind::Effect => {
+                let mut lanes = self.run.timeline.actors.iter().flat_map(|actor| actor.effects.values());
+                is_scenario && lanes.any(|lane| lane.name == file.name())
+            }
+            AssetKind::Ability => {
+                let is_tried = trace.events.iter().any(|event| {
+                    matches!(event.kind, EventKind::Activated { ability, .. } | EventKind::Denied { ability, .. }
+                        if trace.library.name(ability) == file.name())
+                });
+                // A scenario with no steps is there to be played by hand.
+                is_scenario && (is_tried || (trace.step(0).is_none() && is_reached()))
+            }
+            AssetKind::Graph | AssetKind::Montage | AssetKind::Cue => {
+                let user = quick_look::user_of(document.library(), file).map(AssetFile::path);
+                user == self.subject.as_deref() || (is_scenario && is_reached())
+            }
+            _ => true,
+        };
+        if !stays {
             self.obey(PreviewCommand::Play(file.path().to_owned()));
         }
     }
@@ -343,15 +355,15 @@ impl Preview {
     }
 
     fn replay(&mut self, document: &Document, gesture: Option<Gesture>) {
-        let is_new_subject = self.played.replace(document.revision()).is_none();
+        let played = self.played.replace(document.revision());
+        let (is_new_subject, is_after_edit) =
+            (played.is_none(), played.is_some_and(|old| old != document.revision()));
         if is_new_subject {
             self.tries.clear();
             self.hand = Hand::default();
         }
-        let run = Run::new(
-            document,
-            self.hand.lengthened(self.scenario(document, is_new_subject), self.is_playing),
-        );
+        let run =
+            Run::new(document, self.hand.lengthened(self.scenario(document, is_after_edit), self.is_playing));
         self.pause.carry_over(&self.run.trace, &run.trace);
         let old = std::mem::replace(&mut self.run, run);
         let continues_gesture = std::mem::replace(&mut self.gesture, gesture) == gesture && gesture.is_some();
@@ -359,6 +371,8 @@ impl Preview {
             // Where most is to be seen: at the last step but one, before an overflow or a removal undoes the rest.
             let mut steps: Vec<Micros> = self.run.trace.outcomes.iter().map(|outcome| outcome.at).collect();
             steps.dedup();
+            // An ability is shown from its start, where the designer's own key can take over.
+            steps.retain(|_| self.subject(document).is_none_or(|file| file.kind() != AssetKind::Ability));
             self.ghost = None;
             self.seek(steps.get(steps.len().saturating_sub(2)).map_or(0.0, |at| at.seconds()));
         } else if !continues_gesture && old.left_out.is_empty() {
@@ -366,17 +380,16 @@ impl Preview {
         }
     }
 
-    fn scenario(&self, document: &Document, is_new_subject: bool) -> Arc<AssetFile> {
+    fn scenario(&self, document: &Document, is_after_edit: bool) -> Arc<AssetFile> {
         let (library, subject) = (document.library(), self.subject(document));
         let has_errors = subject.is_some_and(|file| document.checked().has_errors_in(file.path()));
         let mut scenario = match subject.map(|file| (file, file.kind())) {
             Some((file, AssetKind::Scenario)) => return Arc::clone(file),
             // While a formula is half typed, the time axis stays as it was.
-            Some((_, AssetKind::Effect)) if has_errors && !is_new_subject => {
+            Some((_, AssetKind::Effect | AssetKind::Ability)) if has_errors && is_after_edit => {
                 return Arc::clone(&self.run.trace.file);
             }
-            Some((file, AssetKind::Effect)) => quick_look::of_effect(library, file.name(), self.level),
-            Some((file, _)) => quick_look::of_template(library, file.name()),
+            Some((file, _)) => quick_look::of_asset(library, file, self.level),
             None => quick_look::of_nothing(library),
         };
         if let Some(first) = self.tries.iter().find_map(|(_, amendment)| amendment.as_played()) {

@@ -98,11 +98,11 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
         .show(|ui| {
             ui.set_width(320.0);
-            let files: Vec<_> = [AssetKind::Scenario, AssetKind::Effect]
+            let files: Vec<_> = [AssetKind::Scenario, AssetKind::Ability, AssetKind::Effect]
                 .iter()
                 .flat_map(|kind| document.project().files().filter(|file| file.kind() == *kind))
                 .collect();
-            let note = |kind: AssetKind| if kind == AssetKind::Effect { "quick look" } else { "scenario" };
+            let note = |kind: AssetKind| if kind == AssetKind::Scenario { "scenario" } else { "quick look" };
             let candidates: Vec<Candidate<'_>> = files
                 .iter()
                 .map(|file| Candidate {

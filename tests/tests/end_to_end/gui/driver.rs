@@ -244,6 +244,17 @@ impl Editor {
         self.keys(Modifiers::NONE, key)
     }
 
+    /// Keeps a key down for so many frames.
+    pub fn hold(&mut self, key: Key, frames: usize) -> &mut Self {
+        let modifiers = Modifiers::NONE;
+        let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+        self.send([event(true)]).frames(frames - 1).send([event(false)]).frames(1)
+    }
+
+    pub fn point_at(&mut self, pos: Pos2) -> &mut Self {
+        self.send([Event::PointerMoved(pos)]).frames(1)
+    }
+
     pub fn ctrl(&mut self, key: Key) -> &mut Self {
         self.keys(Modifiers::COMMAND, key)
     }

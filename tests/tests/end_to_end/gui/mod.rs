@@ -17,6 +17,7 @@ mod projects;
 mod scenarios;
 mod settings;
 mod spine;
+mod stage;
 mod tags;
 mod templates;
 mod undo;
