@@ -347,10 +347,11 @@ impl Preview {
     }
 
     fn play_for(&mut self, seconds: f64, breakpoints: &BTreeSet<(String, String)>) {
-        let [from, to] = [self.playhead, self.playhead + seconds].map(Micros::from_seconds);
+        let from = Micros::from_seconds(self.playhead);
+        let to = from + Micros::from_seconds(seconds);
         let stops = |path: &str, node: &str| breakpoints.iter().any(|set| set.0 == path && set.1 == node);
         let stop = self.pause.run_to(&self.run.trace, from, to, stops);
-        self.playhead = stop.map_or(self.playhead + seconds, Micros::seconds);
+        self.playhead = stop.unwrap_or(to).seconds();
         self.is_playing = stop.is_none() && self.playhead < self.run.timeline.duration;
     }
 
