@@ -83,7 +83,7 @@ impl<'a> Engine<'a> {
             start(engine, at);
             stopped_at = engine.drain_flow(at, stage, base, &frame).err();
             engine.work.flow.truncate(base);
-            engine.run_new_marks(owner);
+            engine.run_new_marks(handle);
         });
         let instance = self.instance_mut(handle)?;
         instance.flows -= 1;

@@ -123,13 +123,21 @@ impl<'a> Engine<'a> {
         Some(())
     }
 
-    /// For montages that have just started or jumped.
-    pub(super) fn run_new_marks(&mut self, actor: ActorId) {
-        let is_new = |playing: &Playing| playing.due.is_none() && !playing.is_running_marks;
-        for serial in
-            self.abilities(actor).map(|abilities| abilities.montages.serials(is_new)).unwrap_or_default()
-        {
-            self.run_marks(actor, serial);
+    /// For montages that have just started or jumped, at the end of one of `handle`'s flows. One whose ability is in
+    /// the middle of another flow is left for the end of that.
+    pub(super) fn run_new_marks(&mut self, handle: AbilityHandle) -> Option<()> {
+        loop {
+            let abilities = self.abilities(handle.actor)?;
+            let is_in_mid_flow = |playing: &Playing| {
+                let task = abilities.tasks.get(playing.task);
+                let instance = task.and_then(|task| abilities.instances.get(task.instance));
+                instance.is_some_and(|instance| instance.flows > u32::from(instance.serial == handle.serial))
+            };
+            let is_new = |playing: &&Playing| playing.due.is_none() && !playing.is_running_marks;
+            let serial =
+                abilities.montages.iter().filter(is_new).find(|playing| !is_in_mid_flow(playing))?.serial;
+            self.playing_mut(handle.actor, serial)?.is_running_marks = true;
+            self.run_marks(handle.actor, serial);
         }
     }
 

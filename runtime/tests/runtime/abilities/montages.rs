@@ -59,6 +59,20 @@ fn notifies_at_the_very_start_and_end_are_heard() {
 }
 
 #[test]
+fn a_notify_at_the_start_waits_for_the_whole_flow_whatever_that_sets_off() {
+    let more = r#"red = WaitTagAdded(tag: "Red"); add = AddTag(tag: "Red"); other = ActivateAbility(ability: "B");
+        go = WaitEvent(event: "Event.Go"); activated -> red; activated -> add -> other -> go -> $1"#;
+    assert_eq!(playing(r#"montage: "Wave""#, more).heard(), [1.0]);
+}
+
+#[test]
+fn a_montage_that_a_notify_at_the_start_plays_gets_going() {
+    let more =
+        r#"next = PlayMontage(montage: "Combo"); go = WaitEvent(event: "Event.Go"); activated -> go -> next"#;
+    assert_eq!(played_out(playing(r#"montage: "Wave""#, more))[0], (0.5, 1.0));
+}
+
+#[test]
 fn a_montage_that_cannot_start_leaves_by_cancelled_and_interrupts_nothing() {
     let mut arena = playing(r#"montage: "Swing", rate: "self.Tally""#, "");
     arena.cast("B");
