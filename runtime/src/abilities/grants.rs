@@ -2,8 +2,8 @@
 
 use gasworks_schemas::assets::Revocation;
 
+use super::Stir;
 use super::state::{Granted, Recharge, Slot};
-use super::{Payload, Stir};
 use crate::formula::Scope;
 use crate::library::{Signal, TriggerDef};
 use crate::world::Engine;
@@ -89,7 +89,7 @@ impl Engine<'_> {
         }));
         self.signal(actor, Signal::Ability(ability));
         if is_first && triggers.contains(&TriggerDef::Granted) {
-            self.stir(actor, Stir::Start(slot, Box::new(Payload::default())), cause);
+            self.stir(actor, Stir::Start(slot, Box::default()), cause);
         }
         if triggers.iter().any(|trigger| matches!(trigger, TriggerDef::TagPresent(_))) {
             self.stir(actor, Stir::TagTriggers(serial), cause);

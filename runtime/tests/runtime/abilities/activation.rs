@@ -26,7 +26,8 @@ fn the_checks_run_in_order_and_each_says_why_in_words() {
     arena.call(|game, hero, _| game.set_role(hero, NetRole::Client));
     arena.events();
 
-    let cures: [(&str, &dyn Fn(&mut Arena)); 10] = [
+    type Cure<'a> = &'a dyn Fn(&mut Arena);
+    let cures: [(&str, Cure<'_>); 10] = [
         ("it may not start on this machine", &|arena| {
             arena.call(|game, hero, _| game.set_role(hero, NetRole::Server))
         }),

@@ -211,7 +211,8 @@ fn a_replay_without_the_activation_takes_its_cost_cooldown_and_tasks_back() {
 
 #[test]
 fn after_a_replay_waits_on_other_actors_see_how_those_are_now() {
-    let changes: [(fn(&mut Arena), &[f64]); 2] =
+    type Deed = fn(&mut Arena);
+    let changes: [(Deed, &[f64]); 2] =
         [(|arena| arena.tag("Red"), &[1.0]), (|arena| arena.call(|game, _, dummy| game.despawn(dummy)), &[])];
     for (change, expected) in changes {
         let mut arena = casting(r#"wait = WaitTagAdded(tag: "Red", on: Target); activated -> wait -> $1"#);
