@@ -270,7 +270,7 @@ pub struct GrantedAbility {
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum Revocation {
-    /// The grant goes, and every running instance is cancelled.
+    /// The grant goes, and every running instance is cancelled, unless the actor has the ability by another grant.
     #[default]
     Cancel,
     /// It cannot start again, and the grant goes when the running instances have ended.

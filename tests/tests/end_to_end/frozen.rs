@@ -1,6 +1,6 @@
 //! Files from released formats still open. A failure here is never mended by changing a fixture.
 
-use gasworks_runtime::{ActorId, Library, Micros, NoHost, Project, World};
+use gasworks_runtime::{ActorId, Library, Micros, NoHost, Payload, Project, World};
 use gasworks_schemas::assets::AssetKind;
 
 use crate::sandbox::{Sandbox, repository};
@@ -113,4 +113,31 @@ fn the_saved_world_rolls_on_from_where_its_dice_were() {
         world.current(hero, "Luck").unwrap()
     };
     assert_eq!(next_roll(restored(&bundled())), next_roll(opening(&bundled()).unwrap()));
+}
+
+/// At 0 s a mage cast Fireball at a dummy, at 0.5 s began to sprint, and at 0.6 s `mid-cast.world` was saved.
+#[test]
+fn the_world_saved_in_mid_cast_goes_on_by_the_rules() {
+    let (library, mut host) = (Library::from_bundle(&fixture("abilities.bundle")).unwrap(), NoHost);
+    let (mut world, carried) = World::restore(&library, &fixture("mid-cast.world"), &mut host).unwrap();
+    assert_eq!(carried.lost().next(), None);
+    let [mage, dummy] = hero_and_dummy(&world);
+    let mut game = world.drive(&mut host);
+    assert_eq!(game.montages(mage).unwrap().next().unwrap().section(), "FollowThrough");
+    assert_eq!(game.looping_cues(mage).unwrap().count(), 2);
+
+    let ball = game.projectiles(mage).next().unwrap().handle();
+    assert_eq!(game.projectile_hit(ball, dummy, None), Ok(true));
+    assert_eq!(game.current(dummy, "Health"), Ok(1000.0 - 6.0 * 10.0));
+    // The throw ends at 0.8 s, and the sprint pays at 0.5, 0.75 and 1 s.
+    game.advance(Micros::from_seconds(0.4)).unwrap();
+    assert_eq!([game.is_active(mage, "Fireball"), game.is_active(mage, "Sprint")], [Ok(false), Ok(true)]);
+    assert_eq!(game.current(mage, "Stamina"), Ok(100.0 - 3.0 * 5.0));
+    game.release(mage, "Input.Sprint").unwrap();
+    assert_eq!(game.effects(mage).unwrap().count(), 0);
+    let fireball = game.grants(mage).unwrap().next().unwrap();
+    assert_eq!(
+        fireball.check(&Payload::at(dummy)).unwrap_err().describe(&library),
+        "on cooldown for another 2 s"
+    );
 }
