@@ -1,6 +1,6 @@
 //! A timeline as a table: one row for each value that a lane takes.
 
-use super::timeline::{BarLane, Timeline};
+use super::timeline::Timeline;
 
 /// Time, actor, kind, name, value and base.
 type Row = (f64, String, &'static str, String, f64, Option<f64>);
@@ -14,9 +14,8 @@ fn as_text(name: &str) -> String {
     }
 }
 
-/// The lane's total count at each time that it changes.
-fn totals(lane: &BarLane) -> Vec<(f64, f64)> {
-    let stretches = lane.bars.iter().flat_map(|bar| bar.stretches(f64::INFINITY));
+/// The total count at each time that a stretch begins or ends.
+fn totals(stretches: impl Iterator<Item = (f64, f64, u32)>) -> Vec<(f64, f64)> {
     let mut changes: Vec<(f64, f64)> =
         stretches.flat_map(|(from, to, count)| [(from, f64::from(count)), (to, -f64::from(count))]).collect();
     changes.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -48,7 +47,14 @@ pub fn table(timeline: &Timeline) -> Result<Vec<u8>, csv::Error> {
             .map(|lane| ("effect", lane))
             .chain(actor.tags.values().map(|lane| ("tag", lane)))
         {
-            totals(lane).into_iter().for_each(|(at, total)| add(at, kind, &lane.name, total, None));
+            let stretches = lane.bars.iter().flat_map(|bar| bar.stretches(f64::INFINITY));
+            totals(stretches).into_iter().for_each(|(at, total)| add(at, kind, &lane.name, total, None));
+        }
+        for ability in actor.tracks.abilities.values() {
+            let (name, spans) = (&ability.activations.name, ability.activations.spans.iter());
+            let running = totals(spans.map(|span| (span.start, span.end.unwrap_or(f64::INFINITY), 1)));
+            running.into_iter().for_each(|(at, total)| add(at, "ability", name, total, None));
+            ability.charges.iter().for_each(|(at, left)| add(*at, "charges", name, f64::from(*left), None));
         }
     }
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -1,7 +1,7 @@
 //! What `--json` prints. Scripts depend on these keys, so keys may be added but never changed.
 
 use gasworks_runtime::scenario::{Outcome, Verdict};
-use gasworks_runtime::{ActorId, Event, EventKind, Micros};
+use gasworks_runtime::{ActorId, Denial, Event, EventKind, Micros, NodeId, PinValue, Targets};
 use gasworks_schemas::check::Checked;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -92,7 +92,7 @@ fn event(trace: &Trace, event: &Event) -> Value {
         ),
         EventKind::Executed { attribute, effect, source, amount, .. } => (
             "executed",
-            json!({"attribute": library.name(*attribute), "effect": library.name(*effect), "source": who(source), "amount": amount}),
+            json!({"attribute": library.name(*attribute), "effect": library.name(*effect), "source": who(source), "amount": amount, "is_cost": library.ability_of(*effect).is_some()}),
         ),
         EventKind::TagChanged { tag, count, .. } => {
             ("tag_changed", json!({"tag": library.name(*tag), "count": count}))
@@ -124,7 +124,7 @@ fn event(trace: &Trace, event: &Event) -> Value {
         }
         EventKind::Custom { name, .. } => ("custom", json!({"name": &**name})),
         EventKind::Warning(_) => ("warning", json!({})),
-        _ => ("other", json!({})),
+        other => of_abilities(trace, other),
     };
     let mut object = json!({
         "id": event.id.get(),
@@ -138,4 +138,114 @@ fn event(trace: &Trace, event: &Event) -> Value {
         object.extend(details);
     }
     object
+}
+
+/// An activation, a task and a projectile each have a number, which is unique on their actor.
+fn of_abilities(trace: &Trace, kind: &EventKind) -> (&'static str, Value) {
+    let library = &trace.library;
+    let who = |actor: &Option<ActorId>| actor.map(|actor| trace.actor_name(actor));
+    let of_node = |node: &NodeId, [_, activation]: [u64; 2], mut details: Value| {
+        let written = library.node(*node);
+        details["ability"] = library.name(node.ability()).into();
+        details["activation"] = activation.into();
+        details["node"] = written.map(|node| node.name()).into();
+        details["graph"] = written.and_then(|node| node.sub_graph()).into();
+        details
+    };
+    match kind {
+        EventKind::AvatarSwapped { avatar, .. } => ("avatar_swapped", json!({"avatar": avatar})),
+        EventKind::Granted { ability, item, level, .. } => {
+            ("granted", json!({"ability": library.name(*ability), "item": who(item), "level": level}))
+        }
+        EventKind::Revoked { ability, .. } => ("revoked", json!({"ability": library.name(*ability)})),
+        EventKind::Activated { ability, handle, item, level, targets, .. } => (
+            "activated",
+            json!({"ability": library.name(*ability), "activation": handle.to_bits()[1], "item": who(item), "level": level, "targets": aim(trace, targets)}),
+        ),
+        EventKind::Denied { ability, item, reason, at_commit, .. } => (
+            "denied",
+            json!({"ability": library.name(*ability), "item": who(item), "reason": denial(reason), "at_commit": at_commit}),
+        ),
+        EventKind::Committed { ability, handle, cost, cooldown, .. } => (
+            "committed",
+            json!({"ability": library.name(*ability), "activation": handle.to_bits()[1], "cost": cost, "cooldown": cooldown}),
+        ),
+        EventKind::Ended { ability, handle, cancelled, .. } => (
+            "ended",
+            json!({"ability": library.name(*ability), "activation": handle.to_bits()[1], "cancelled": cancelled}),
+        ),
+        EventKind::CooldownChanged { ability, item, charges, next, .. } => (
+            "cooldown_changed",
+            json!({"ability": library.name(*ability), "item": who(item), "charges": charges, "next": next.map(Micros::seconds)}),
+        ),
+        EventKind::MontageStarted { montage, rate, .. } => {
+            ("montage_started", json!({"montage": library.name(*montage), "rate": rate}))
+        }
+        EventKind::MontageSection { montage, section, .. } => {
+            ("montage_section", json!({"montage": library.name(*montage), "section": &**section}))
+        }
+        EventKind::MontageBlendingOut { montage, .. } => {
+            ("montage_blending_out", json!({"montage": library.name(*montage)}))
+        }
+        EventKind::MontageEnded { montage, end, .. } => {
+            ("montage_ended", json!({"montage": library.name(*montage), "end": format!("{end:?}")}))
+        }
+        EventKind::Launched { projectile, ability, .. } => {
+            ("launched", json!({"ability": library.name(*ability), "projectile": projectile.to_bits()[1]}))
+        }
+        EventKind::Struck { projectile, target, .. } => {
+            ("struck", json!({"projectile": projectile.to_bits()[1], "target": trace.actor_name(*target)}))
+        }
+        EventKind::ProjectileEnded { projectile, .. } => {
+            ("projectile_ended", json!({"projectile": projectile.to_bits()[1]}))
+        }
+        EventKind::CuePlayed { cue, phase, parameters, .. } => (
+            "cue_played",
+            json!({"cue": library.name(*cue), "tag": library.name(parameters.sent), "phase": format!("{phase:?}"), "magnitude": parameters.magnitude}),
+        ),
+        EventKind::CueDestroyed { cue, .. } => ("cue_destroyed", json!({"cue": library.name(*cue)})),
+        EventKind::NodeRan { handle, node, .. } => ("node_ran", of_node(node, handle.to_bits(), json!({}))),
+        EventKind::PinSet { handle, node, pin, is_output, value, .. } => {
+            let details = json!({"pin": &**pin, "is_output": is_output, "value": pin_value(trace, value)});
+            ("pin_set", of_node(node, handle.to_bits(), details))
+        }
+        EventKind::TaskStarted { handle, task, node, .. } => {
+            ("task_started", of_node(node, handle.to_bits(), json!({"task": task.to_bits()[1]})))
+        }
+        EventKind::TaskEnded { task, .. } => ("task_ended", json!({"task": task.to_bits()[1]})),
+        _ => ("other", json!({})),
+    }
+}
+
+fn denial(reason: &Denial) -> &'static str {
+    match reason {
+        Denial::NotGranted => "not_granted",
+        Denial::Role => "role",
+        Denial::AlreadyActive => "already_active",
+        Denial::Cooldown { .. } => "cooldown",
+        Denial::Cost { .. } => "cost",
+        Denial::BlockedByAbility(_) | Denial::BlockedByEffect(_) => "blocked",
+        Denial::Requires(_) => "requires",
+        Denial::SourceRequires(_) => "source_requires",
+        Denial::TargetRequires(_) => "target_requires",
+        _ => "other",
+    }
+}
+
+fn aim(trace: &Trace, targets: &Targets) -> Value {
+    let actors: Vec<&str> = targets.actors().iter().map(|actor| trace.actor_name(*actor)).collect();
+    json!({"actors": actors, "point": targets.point().map(|[x, y, _]| [x, y])})
+}
+
+/// A spec is its effect's name, and a handle the number of its effects.
+fn pin_value(trace: &Trace, value: &PinValue) -> Value {
+    match value {
+        PinValue::Number(number) => json!(number),
+        PinValue::Condition(holds) => json!(holds),
+        PinValue::Actors(targets) => aim(trace, targets),
+        PinValue::Tag(Some(tag)) => json!(trace.library.name(*tag)),
+        PinValue::Spec(Some(spec)) => json!(trace.library.name(spec.effect())),
+        PinValue::Handle(handles) => json!(handles.len()),
+        _ => Value::Null,
+    }
 }

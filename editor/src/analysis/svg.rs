@@ -1,6 +1,8 @@
 //! A timeline as a picture.
 
-use super::timeline::{ActorLanes, AttributeLane, BarLane, Point, Timeline};
+use super::timeline::{
+    ActorLanes, AttributeLane, BarLane, Mark, MarkKind, Point, Span, Timeline, Track, TrackKind,
+};
 use super::words::{number, round_marks};
 
 const WIDTH: f64 = 1000.0;
@@ -10,10 +12,14 @@ const TOP: f64 = 52.0;
 const PLOT_HEIGHT: f64 = 72.0;
 const ROW_HEIGHT: f64 = 22.0;
 
-const STYLE: &str = "text{font:12px sans-serif;fill:#22262e}.weak{fill:#667085;font-size:11px}.end{text-anchor:end}\
+const STYLE: &str = "text{font:12px sans-serif;fill:#22262e}.weak{fill:#667085;font-size:11px}.small{font-size:11px}.end{text-anchor:end}\
     .mid{text-anchor:middle}.title{font-weight:bold}.grid{stroke:#e4e7ec}.current{stroke:#1570cd;stroke-width:2;fill:none}\
     .base{stroke:#667085;stroke-dasharray:4 3;fill:none}.effect{fill:#fbdcc0;stroke:#c2600a}.tag{fill:#d3efdc;stroke:#1d8348}\
-    .mark{fill:#c2600a}.inhibited{fill:url(#hatch)}";
+    .mark{fill:#c2600a}.inhibited{fill:url(#hatch)}\
+    .ability{fill:#f8ecb8;stroke:#856a00}.task{fill:#dfe2fb;stroke:#4450c8}.cooldown{fill:#eceef2;stroke:#667085}\
+    .montage{fill:#e2efc6;stroke:#547508}.cue{fill:#f6dcf6;stroke:#a62ba6}.sign{fill:#22262e}.denial{fill:#c42b2b}";
+/// About as wide as a letter of the small text gets.
+const LETTER: f64 = 6.0;
 
 /// XML cannot hold control characters at all, even escaped.
 fn escaped(text: &str) -> String {
@@ -36,13 +42,16 @@ pub fn picture(title: &str, timeline: &Timeline) -> String {
         actor.attributes.values().any(AttributeLane::has_changed)
             || !actor.effects.is_empty()
             || !actor.tags.is_empty()
+            || actor.tracks.of_abilities().chain(&actor.tracks.cues).next().is_some()
     };
     for actor in timeline.actors.iter().filter(is_busy) {
         canvas.text(12.0, canvas.y + 15.0, "title", &actor.name);
         canvas.y += ROW_HEIGHT;
+        actor.tracks.of_abilities().for_each(|track| canvas.track(track));
         actor.attributes.values().filter(|lane| lane.has_changed()).for_each(|lane| canvas.attribute(lane));
         actor.effects.values().for_each(|lane| canvas.bars(lane, "effect"));
         actor.tags.values().for_each(|lane| canvas.bars(lane, "tag"));
+        actor.tracks.cues.iter().for_each(|track| canvas.track(track));
     }
     let (lanes, height) = (std::mem::take(&mut canvas.shapes), canvas.y + 12.0);
     for mark in round_marks(0.0, canvas.duration, 12.0) {
@@ -131,5 +140,82 @@ impl Canvas {
         lane.instants.iter().for_each(|at| self.dot(*at, self.y + 11.0, 4.0));
         lane.refusals.iter().for_each(|at| self.text(self.x(*at), self.y + 15.0, "mid title", "×"));
         self.y += ROW_HEIGHT * lane.rows() as f64;
+    }
+
+    /// As much of a text as fits before `right`.
+    fn label(&mut self, x: f64, right: f64, y: f64, class: &str, text: &str) {
+        let room = ((right - x) / LETTER) as usize;
+        if text.chars().count() > room && room > 3 {
+            self.text(x, y, class, &text.chars().take(room - 1).chain(['…']).collect::<String>());
+        } else if (1..=room).contains(&text.chars().count()) {
+            self.text(x, y, class, text);
+        }
+    }
+
+    /// What is drawn inside shows these words on hover.
+    fn titled(&mut self, words: &str, draw: impl FnOnce(&mut Self)) {
+        self.shapes.push(format!("<g><title>{}</title>", escaped(words)));
+        draw(self);
+        self.shapes.push("</g>".to_owned());
+    }
+
+    fn track(&mut self, track: &Track) {
+        match track.kind.part_name() {
+            Some(part) => self.text(38.0, self.y + 15.0, "weak", part),
+            None => self.text(24.0, self.y + 15.0, "", &track.name),
+        }
+        let class = match track.kind {
+            TrackKind::Ability | TrackKind::Denials | TrackKind::Projectiles => "ability",
+            TrackKind::Tasks => "task",
+            TrackKind::Cooldown => "cooldown",
+            TrackKind::Montage => "montage",
+            TrackKind::Cues => "cue",
+        };
+        let starts = track.starts(usize::MAX);
+        let next =
+            |row: usize, after: f64| starts[row].get(starts[row].partition_point(|at| *at <= after)).copied();
+        track.spans.iter().for_each(|span| self.span(span, class, next(span.row, span.start)));
+        track.marks.iter().for_each(|mark| self.mark(mark, next(mark.row, mark.at)));
+        self.y += ROW_HEIGHT * track.rows() as f64;
+    }
+
+    fn span(&mut self, span: &Span, class: &str, next: Option<f64>) {
+        let (top, end) = (self.y + 2.0 + ROW_HEIGHT * span.row as f64, span.end.unwrap_or(self.duration));
+        for (from, to, label) in span.stretches(self.duration) {
+            self.titled(&span.words(from, ""), |canvas| {
+                canvas.block(class, from, to, top);
+                canvas.label(canvas.x(from) + 5.0, canvas.x(to), top + 13.0, "small", label);
+            });
+        }
+        span.fades.into_iter().for_each(|fades| self.block("inhibited", fades, end, top));
+        if let Some(cut) = span.cut {
+            self.text(self.x(end), top + 13.0, "mid title", "×");
+            self.label(self.x(end) + 7.0, next.map_or(WIDTH, |next| self.x(next)), top + 13.0, "weak", cut);
+        }
+    }
+
+    fn mark(&mut self, mark: &Mark, next: Option<f64>) {
+        let (x, top) = (self.x(mark.at), self.y + ROW_HEIGHT * mark.row as f64);
+        let shape = match mark.kind {
+            MarkKind::Commit => "m0 6l5 5l-5 5l-5 -5z",
+            MarkKind::Notify => "m0 14l4 7h-8z",
+            MarkKind::Denial => "m-5 7l1 -1l4 4l4 -4l1 1l-4 4l4 4l-1 1l-4 -4l-4 4l-1 -1l4 -4z",
+            MarkKind::Hit | MarkKind::Burst => {
+                "m0 5l1.5 4.5l4.5 1.5l-4.5 1.5l-1.5 4.5l-1.5 -4.5l-4.5 -1.5l4.5 -1.5z"
+            }
+        };
+        let class = if mark.kind == MarkKind::Denial { "denial" } else { "sign" };
+        self.titled(&mark.label, |canvas| {
+            canvas.shapes.push(format!(r#"<path class="{class}" d="M{x:.1} {top:.1}{shape}"/>"#));
+        });
+        if mark.is_labelled() {
+            self.label(
+                x + 9.0,
+                next.map_or(WIDTH, |next| self.x(next) - 6.0),
+                top + 15.0,
+                "small",
+                &mark.label,
+            );
+        }
     }
 }

@@ -3,18 +3,20 @@
 use std::collections::HashSet;
 
 use gasworks_runtime::scenario::{Options, Outcome, Playback, TooLong};
-use gasworks_runtime::{EventKind, Library, Micros, NoHost};
+use gasworks_runtime::{EventKind, Interest, Library, Micros, NoHost};
 use gasworks_schemas::assets::Asset;
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, Diagnostic, Severity};
 
 use super::{Failure, output};
-use crate::analysis::log::{describe, describe_outcome};
+use crate::analysis::log::{denial_words, describe, describe_outcome};
 use crate::analysis::trace::Trace;
 use crate::document::Document;
 
 /// A repeated step can go wrong thousands of times.
 pub const MOST_SHOWN: usize = 20;
+
+const SLICES: u64 = 256;
 
 const MOST_FRAMES: u64 = 50_000_000;
 
@@ -61,6 +63,40 @@ pub fn failure_words(file: &AssetFile, failure: &Outcome) -> String {
         _ => None,
     };
     format!("at {}: {}", failure.at, describe_outcome(failure, step))
+}
+
+/// For each failure, in order of time, the latest activation that was denied up to then, in words.
+pub fn denials_before(
+    library: &Library,
+    file: &AssetFile,
+    options: Options,
+    failures: &[Outcome],
+) -> Vec<Option<String>> {
+    let mut playback = Playback::of_file(library, file, options.listen(Interest::ABILITIES));
+    let mut latest = None;
+    let before = |failure: &Outcome| {
+        let (from, length) = (playback.world().now(), (failure.at - playback.world().now()).get());
+        // In slices, so that a long run's events are never all kept at once.
+        for until in (1..SLICES).map(|slice| from + Micros::new(length / SLICES * slice)).chain([failure.at])
+        {
+            let _it_got_this_far_before = playback.play_until(until, &mut NoHost);
+            let denials = playback.drain_events().filter_map(|event| match event.kind {
+                EventKind::Denied { ability, reason, at_commit, .. } => {
+                    Some((event.at, event.actor, ability, reason, at_commit))
+                }
+                _ => None,
+            });
+            latest = denials.last().or(latest);
+        }
+        let (at, actor, ability, reason, at_commit) = latest?;
+        let (actor, _) = playback.actors().find(|(_, id)| *id == actor)?;
+        Some(format!(
+            "at {at}, {actor}: {} {}",
+            library.name(ability),
+            denial_words(library, reason, at_commit)
+        ))
+    };
+    failures.iter().map(before).collect()
 }
 
 /// As an error at the step that failed.

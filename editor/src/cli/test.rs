@@ -75,7 +75,10 @@ fn passes(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> 
     }
     output::say(format_args!("FAIL  {}", file.name()));
     let hint = format!("`gasworks run {} {}` shows what happened", document.folder().display(), file.name());
-    for failure in failures.iter().take(MOST_SHOWN) {
+    let shown = &failures[..failures.len().min(MOST_SHOWN)];
+    let denials = play::denials_before(library, file, options.most_work(MOST_WORK), shown);
+    for (failure, denial) in shown.iter().zip(denials) {
+        let hint = denial.map_or_else(|| hint.clone(), |denial| format!("{denial}; {hint}"));
         output::say(format_args!("      {}", play::failure_words(file, failure)));
         play::report_failure(document, file, failure, &hint);
     }

@@ -1,8 +1,8 @@
 use egui::{Align2, ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_runtime::Micros;
 
-use super::{Preview, PreviewCommand, transport};
-use crate::analysis::log::Topic;
+use super::{Preview, PreviewCommand, Run, transport};
+use crate::analysis::log::{Topic, lines_with_nodes};
 use crate::document::Document;
 use crate::ui::Command;
 use crate::ui::theme::{RADIUS, body_font, icon_font, icons, palette};
@@ -18,16 +18,18 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         if run.log.is_empty() {
             return empty_state(ui, icons::LIST_DASHES, "Nothing happens", "Choose an effect or a scenario.");
         }
+        let with_nodes = shows_nodes(ui, run).then(|| lines_with_nodes(&run.trace));
+        let lines = with_nodes.as_ref().unwrap_or(&run.log);
         let mut area = ScrollArea::vertical().auto_shrink(false);
         // The list follows the playhead when something else moves it.
         let id = ui.id().with("followed");
         if ui.data_mut(|data| data.get_temp_mut_or_default::<Option<Micros>>(id).replace(now)) != Some(now) {
-            let passed = run.log.partition_point(|line| line.at <= now) as f32;
+            let passed = lines.partition_point(|line| line.at <= now) as f32;
             area = area.vertical_scroll_offset((passed * LINE - ui.available_height() * 0.7).max(0.0));
         }
         ui.spacing_mut().item_spacing.y = 0.0;
-        area.show_rows(ui, LINE, run.log.len(), |ui, range| {
-            for line in &run.log[range] {
+        area.show_rows(ui, LINE, lines.len(), |ui, range| {
+            for line in &lines[range] {
                 let (rect, response) =
                     ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
                 let (time, actor, text) =
@@ -50,7 +52,11 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                     Topic::Attribute => (icons::SLIDERS_HORIZONTAL, palette.attribute),
                     Topic::Effect => (icons::LIGHTNING, palette.effect),
                     Topic::Tag => (icons::TAG, palette.tag),
-                    Topic::Signal => (icons::SPARKLE, palette.curve),
+                    Topic::Ability => (icons::MAGIC_WAND, palette.ability),
+                    Topic::Denial => (icons::PROHIBIT, palette.error),
+                    Topic::Montage => (icons::PERSON_SIMPLE_RUN, palette.montage),
+                    Topic::Node => (icons::FLOW_ARROW, palette.graph),
+                    Topic::Signal => (icons::SPARKLE, palette.cue),
                     Topic::Passed => (icons::CHECK_CIRCLE, palette.good),
                     Topic::Trouble => palette.of_problem(true),
                 };
@@ -73,4 +79,17 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
             }
         });
     });
+}
+
+/// The filter is offered only where an ability runs.
+fn shows_nodes(ui: &mut Ui, run: &Run) -> bool {
+    if run.timeline.actors.iter().all(|actor| actor.tracks.abilities.is_empty()) {
+        return false;
+    }
+    let id = ui.id().with("nodes");
+    let mut is_on = ui.data(|data| data.get_temp(id)).unwrap_or(false);
+    ui.checkbox(&mut is_on, "Show nodes")
+        .on_hover_text("Also lists each node that runs, and its pins' values");
+    ui.data_mut(|data| data.insert_temp(id, is_on));
+    is_on
 }

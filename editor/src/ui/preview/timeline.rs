@@ -20,13 +20,13 @@ const LEAD_IN: f32 = 14.0;
 pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
     padded(ui, |ui| {
         transport::show(ui, preview, document, commands);
-        let lanes = Lane::all(&preview.run().timeline, preview.ghost.as_ref());
+        let lanes = Lane::all(ui, &preview.run().timeline, preview.ghost.as_ref());
         if lanes.is_empty() {
             return empty_state(
                 ui,
                 icons::CHART_LINE,
                 "Nothing happens yet",
-                "Choose an effect, and it plays here at once.",
+                "Choose an effect or an ability, and it plays here at once.",
             );
         }
         let whole = ui.available_rect_before_wrap();
@@ -48,7 +48,8 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
             drag: egui::scroll_area::DragScroll::Never,
             ..Default::default()
         });
-        area.show(ui, |ui| lanes.iter().for_each(|lane| drawing.show(ui, lane)));
+        let rects: Vec<Rect> =
+            area.show(ui, |ui| lanes.iter().map(|lane| drawing.show(ui, lane)).collect()).inner;
 
         let scrub = ui.interact(plot, ui.id().with("scrub"), Sense::click_and_drag());
         scrub.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Other, true, "Time axis"));
@@ -56,7 +57,9 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
             commands.push(Command::Preview(PreviewCommand::Seek(snapped(preview, axis, pointer.x))));
         }
         draw_playhead(ui, preview, plot, axis);
-        explain(scrub, preview, &lanes, axis);
+        let pointer = scrub.hover_pos().filter(|pointer| pointer.y > ruler.bottom());
+        let hovered = pointer.and_then(|pointer| rects.iter().position(|rect| rect.contains(pointer)));
+        explain(scrub, preview, &lanes, hovered.map(|place| &lanes[place]), axis);
     });
 }
 
@@ -154,7 +157,7 @@ fn draw_playhead(ui: &Ui, preview: &Preview, plot: Rect, axis: Axis) {
 }
 
 /// A tooltip with the steps and values at the pointer.
-fn explain(scrub: Response, preview: &Preview, lanes: &[Lane<'_>], axis: Axis) {
+fn explain(scrub: Response, preview: &Preview, lanes: &[Lane<'_>], hovered: Option<&Lane<'_>>, axis: Axis) {
     let Some(time) =
         scrub.hover_pos().filter(|_| !scrub.dragged()).map(|pointer| snapped(preview, axis, pointer.x))
     else {
@@ -170,8 +173,12 @@ fn explain(scrub: Response, preview: &Preview, lanes: &[Lane<'_>], axis: Axis) {
                 describe_outcome(outcome, trace.step(outcome.step)),
             );
         }
+        if let Some(reading) = hovered.filter(|lane| lane.is_track()).and_then(|lane| lane.reading(time)) {
+            return reading.split("; ").for_each(|part| drop(ui.label(part)));
+        }
         lanes
             .iter()
+            .filter(|lane| !lane.is_track())
             .filter_map(|lane| lane.reading(time))
             .take(12)
             .for_each(|reading| drop(ui.label(reading)));

@@ -1,8 +1,10 @@
 //! Draws the timeline's lanes. Values step and never slope, and no meaning rests on colour alone.
 
+mod tracks;
+
 use egui::{Align2, Color32, Painter, Pos2, Rangef, Rect, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-use crate::analysis::timeline::{AttributeLane, Bar, BarLane, Point, Timeline};
+use crate::analysis::timeline::{AttributeLane, Bar, BarLane, Point, Timeline, Track};
 use crate::analysis::words::number;
 use crate::ui::theme::{Palette, body_font, bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::painted_line;
@@ -33,6 +35,7 @@ pub(super) struct Lane<'a> {
     actor: &'a str,
     /// Whether to say whose it is.
     is_one_of_several: bool,
+    is_folded: bool,
     duration: f64,
     /// How long the run before the edit was.
     ghost_duration: f64,
@@ -45,12 +48,17 @@ enum Kind<'a> {
     Effect(&'a BarLane),
     Tag(&'a BarLane),
     Writes(&'a AttributeLane),
+    Track(&'a Track),
 }
 
 impl<'a> Lane<'a> {
-    /// The lanes in which something happens, or did before the edit. The last actor, usually the target, comes first.
-    pub fn all(timeline: &'a Timeline, ghost: Option<&'a Timeline>) -> Vec<Self> {
-        let mut lanes = Vec::new();
+    /// The lanes in which something happens, or did before the edit. Abilities come first, since they cause the
+    /// rest, and then the last actor, which is usually the target.
+    pub fn all(ui: &Ui, timeline: &'a Timeline, ghost: Option<&'a Timeline>) -> Vec<Self> {
+        let of_abilities = timeline.actors.iter().flat_map(|actor| {
+            actor.tracks.of_abilities().map(|track| (actor.name.as_str(), Kind::Track(track)))
+        });
+        let mut lanes: Vec<_> = of_abilities.collect();
         for actor in timeline.actors.iter().rev() {
             let attributes = actor.attributes.values().filter(|lane| !lane.is_meta).filter_map(|lane| {
                 let before = ghost
@@ -62,17 +70,20 @@ impl<'a> Lane<'a> {
             let kinds = attributes
                 .chain(actor.effects.values().map(Kind::Effect))
                 .chain(actor.tags.values().map(Kind::Tag))
-                .chain(writes);
-            lanes.extend(kinds.map(|kind| Self {
-                actor: &actor.name,
-                is_one_of_several: false,
-                duration: timeline.duration,
-                ghost_duration: ghost.map_or(0.0, |ghost| ghost.duration),
-                kind,
-            }));
+                .chain(writes)
+                .chain(actor.tracks.cues.iter().map(Kind::Track));
+            lanes.extend(kinds.map(|kind| (actor.name.as_str(), kind)));
         }
-        let is_one_of_several = lanes.iter().any(|lane| lane.actor != lanes[0].actor);
-        lanes.into_iter().map(|lane| Self { is_one_of_several, ..lane }).collect()
+        let is_one_of_several = lanes.iter().any(|(actor, _)| *actor != lanes[0].0);
+        let lane = |(actor, kind)| Self {
+            actor,
+            is_one_of_several,
+            is_folded: matches!(kind, Kind::Track(track) if tracks::is_folded(ui, actor, track)),
+            duration: timeline.duration,
+            ghost_duration: ghost.map_or(0.0, |ghost| ghost.duration),
+            kind,
+        };
+        lanes.into_iter().map(lane).collect()
     }
 
     /// How many bar rows high it is; `None` for a plot.
@@ -80,15 +91,22 @@ impl<'a> Lane<'a> {
         match self.kind {
             Kind::Attribute(..) => None,
             Kind::Effect(lane) => Some(lane.rows().min(MOST_ROWS)),
-            Kind::Tag(_) | Kind::Writes(_) => Some(1),
+            Kind::Track(track) if !self.is_folded => Some(track.rows().min(MOST_ROWS)),
+            Kind::Tag(_) | Kind::Writes(_) | Kind::Track(_) => Some(1),
         }
     }
 
-    fn name(&self) -> &str {
+    fn name(&self) -> String {
         match self.kind {
-            Kind::Attribute(lane, _) | Kind::Writes(lane) => &lane.name,
-            Kind::Effect(lane) | Kind::Tag(lane) => &lane.name,
+            Kind::Attribute(lane, _) | Kind::Writes(lane) => lane.name.clone(),
+            Kind::Effect(lane) | Kind::Tag(lane) => lane.name.clone(),
+            Kind::Track(track) => track.title(),
         }
+    }
+
+    /// Its readings are long, so they are told only while the pointer is on it.
+    pub fn is_track(&self) -> bool {
+        matches!(self.kind, Kind::Track(_))
     }
 
     /// Its value at a time, in words.
@@ -107,6 +125,8 @@ impl<'a> Lane<'a> {
                     was.unwrap_or_default()
                 )
             }
+            Kind::Track(track) => Some(track.at(time).take(MOST_ROWS).collect::<Vec<_>>().join("; "))
+                .filter(|all| !all.is_empty())?,
             Kind::Writes(lane) => number(lane.writes.iter().find(|(at, _)| *at == time)?.1),
             Kind::Effect(lane) | Kind::Tag(lane) => {
                 format!("×{}", Some(lane.count_at(time)).filter(|count| *count > 0)?)
@@ -124,7 +144,8 @@ pub(super) struct Lanes {
 }
 
 impl Lanes {
-    pub fn show(&self, ui: &mut Ui, lane: &Lane<'_>) {
+    /// Gives the room that it took.
+    pub fn show(&self, ui: &mut Ui, lane: &Lane<'_>) -> Rect {
         let height = lane.rows().map_or(self.plot_height, |rows| rows as f32 * BAR_ROW);
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let spoken =
@@ -132,30 +153,45 @@ impl Lanes {
         response.widget_info(|| {
             egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Lane {}", spoken()))
         });
-        if !ui.is_rect_visible(rect) {
-            return;
+        if ui.is_rect_visible(rect) {
+            self.draw(ui, lane, rect);
         }
+        rect
+    }
+
+    fn draw(&self, ui: &Ui, lane: &Lane<'_>, rect: Rect) {
         let (palette, area) = (palette(ui), Rect::from_x_y_ranges(self.plot, rect.y_range()));
         let (painter, inside) = (ui.painter(), ui.painter_at(area.with_max_x(area.right() + 6.0)));
-        painter.hline(rect.x_range(), rect.top(), (1.0, palette.card));
+        let part = if let Kind::Track(track) = lane.kind { track.kind.part_name() } else { None };
+        if part.is_none() {
+            painter.hline(rect.x_range(), rect.top(), (1.0, palette.card));
+        }
         let (glyph, colour) = match lane.kind {
             Kind::Attribute(..) | Kind::Writes(_) => (icons::SLIDERS_HORIZONTAL, palette.attribute),
             Kind::Effect(_) => (icons::LIGHTNING, palette.effect),
             Kind::Tag(_) => (icons::TAG, palette.tag),
+            Kind::Track(track) => tracks::look(palette, track.kind),
         };
-        let mut at = rect.left_top() + vec2(4.0, BAR_ROW / 2.0);
+        let mut at = rect.left_top() + vec2(if part.is_some() { 22.0 } else { 4.0 }, BAR_ROW / 2.0);
         at.x = painter.text(at, Align2::LEFT_CENTER, glyph, icon_font(13.0), colour).right() + 6.0;
         let right = area.left() - if lane.rows().is_none() { 44.0 } else { 4.0 };
         let name = match lane.kind {
             Kind::Tag(tag) => super::tag_label::fitted(painter, &tag.name, &body_font(), right - at.x - 1.0),
-            _ => lane.name().to_owned(),
+            _ => part.map_or_else(|| lane.name(), str::to_owned),
         };
-        let end = painted_line(painter, at, right, &name, body_font(), palette.text);
+        let end = painted_line(
+            painter,
+            at,
+            right,
+            &name,
+            body_font(),
+            if part.is_some() { palette.weak } else { palette.text },
+        );
         painted_line(
             painter,
             pos2(end + 6.0, at.y),
             right,
-            if lane.is_one_of_several { lane.actor } else { "" },
+            if lane.is_one_of_several && part.is_none() { lane.actor } else { "" },
             small_font(),
             palette.weak,
         );
@@ -175,6 +211,10 @@ impl Lanes {
                 self.bars(&inside, palette, area, colour, lane.duration, bars)
             }
             Kind::Writes(lane) => self.writes(&inside, palette, area, lane),
+            Kind::Track(track) => {
+                tracks::fold_button(ui, lane, track, rect.with_max_x(area.left()));
+                self.track(&inside, palette, area, lane, track);
+            }
         }
     }
 

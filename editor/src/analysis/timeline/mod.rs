@@ -1,8 +1,14 @@
 //! A trace, arranged as lanes over time. Times are in seconds.
 
+mod track_builder;
+mod tracks;
+
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use gasworks_runtime::{ActorId, AttributeId, EffectHandle, EffectId, Event, EventKind, Refusal, TagId};
+
+use track_builder::TrackBuilder;
+pub use tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
 
 use super::trace::Trace;
 
@@ -131,6 +137,7 @@ pub struct ActorLanes {
     pub attributes: BTreeMap<AttributeId, AttributeLane>,
     pub effects: BTreeMap<EffectId, BarLane>,
     pub tags: BTreeMap<TagId, BarLane>,
+    pub tracks: Tracks,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -146,11 +153,17 @@ impl Timeline {
         for event in &trace.events {
             actors
                 .entry(event.actor)
-                .or_insert_with(|| Builder { trace, lanes: ActorLanes::default(), bars: HashMap::new() })
+                .or_insert_with(|| Builder {
+                    trace,
+                    lanes: ActorLanes::default(),
+                    bars: HashMap::new(),
+                    tracks: TrackBuilder::new(trace),
+                })
                 .take(event);
         }
         let named = |(name, actor): &(String, ActorId)| {
-            Some(ActorLanes { name: name.clone(), ..actors.remove(actor)?.lanes })
+            let built = actors.remove(actor)?;
+            Some(ActorLanes { name: name.clone(), tracks: built.tracks.tracks, ..built.lanes })
         };
         Self { duration: trace.end().seconds(), actors: trace.actors.iter().filter_map(named).collect() }
     }
@@ -169,6 +182,7 @@ struct Builder<'a> {
     trace: &'a Trace,
     lanes: ActorLanes,
     bars: HashMap<EffectHandle, usize>,
+    tracks: TrackBuilder<'a>,
 }
 
 impl Builder<'_> {
@@ -196,6 +210,7 @@ impl Builder<'_> {
 
     fn take(&mut self, event: &Event) {
         let at = event.at.seconds();
+        self.tracks.take(event);
         match event.kind {
             EventKind::AttributeChanged { attribute, base, current, .. } => {
                 let is_starting_value = self.trace.is_starting_value(event);

@@ -1,8 +1,13 @@
 //! A trace in words.
 
-use gasworks_runtime::scenario::{Outcome, Verdict};
+mod abilities;
+mod steps;
+
+use gasworks_runtime::scenario::Verdict;
 use gasworks_runtime::{Context, ContextFieldId, CuePhase, Event, EventKind, Micros, Refusal, Warning};
-use gasworks_schemas::assets::{Action, ScenarioStep};
+
+pub use abilities::{aim_words, commit_words, denial_words, node_name};
+pub use steps::{describe_action, describe_outcome};
 
 use super::trace::Trace;
 use super::words::{number, signed};
@@ -12,6 +17,12 @@ pub enum Topic {
     Attribute,
     Effect,
     Tag,
+    Ability,
+    /// An ability that did not start, or could not commit.
+    Denial,
+    Montage,
+    /// What a graph's nodes and pins do, which only [`lines_with_nodes`] tells.
+    Node,
     /// Cues, gameplay events and custom steps: what only the game acts on.
     Signal,
     Passed,
@@ -52,6 +63,12 @@ impl Line {
 
 /// In order of time; at one instant, expectations come after the events.
 pub fn lines(trace: &Trace) -> Vec<Line> {
+    let mut lines = lines_with_nodes(trace);
+    lines.retain(|line| line.topic != Topic::Node);
+    lines
+}
+
+pub fn lines_with_nodes(trace: &Trace) -> Vec<Line> {
     let events = trace.events.iter().enumerate();
     let events = events.filter_map(|(index, event)| {
         Some(Line { at: event.at, topic: topic(trace, event)?, source: Source::Event(index) })
@@ -83,6 +100,33 @@ fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
         }
         EventKind::TagChanged { .. } => Some(Topic::Tag),
         EventKind::Cue { .. } | EventKind::Sent { .. } | EventKind::Custom { .. } => Some(Topic::Signal),
+        // Only a cue that stands in for another tag says more than the tag's own line.
+        EventKind::CuePlayed { phase, parameters, .. } => (*phase != CuePhase::WhileActive
+            && parameters.sent != parameters.matched)
+            .then_some(Topic::Signal),
+        EventKind::CueDestroyed { .. } => Some(Topic::Signal),
+        EventKind::Granted { .. } => {
+            let cause = event.cause.and_then(|cause| trace.event(cause));
+            cause.is_none_or(|cause| cause.kind != EventKind::Spawned).then_some(Topic::Ability)
+        }
+        EventKind::Revoked { .. }
+        | EventKind::AvatarSwapped { .. }
+        | EventKind::Activated { .. }
+        | EventKind::Committed { .. }
+        | EventKind::Ended { .. }
+        | EventKind::CooldownChanged { .. }
+        | EventKind::Launched { .. }
+        | EventKind::Struck { .. }
+        | EventKind::ProjectileEnded { .. } => Some(Topic::Ability),
+        EventKind::Denied { .. } => Some(Topic::Denial),
+        EventKind::MontageSection { section, .. } => (!section.is_empty()).then_some(Topic::Montage),
+        EventKind::MontageStarted { .. }
+        | EventKind::MontageBlendingOut { .. }
+        | EventKind::MontageEnded { .. } => Some(Topic::Montage),
+        EventKind::NodeRan { .. }
+        | EventKind::PinSet { .. }
+        | EventKind::TaskStarted { .. }
+        | EventKind::TaskEnded { .. } => Some(Topic::Node),
         EventKind::Warning(_) => Some(Topic::Trouble),
         _ => Some(Topic::Effect),
     }
@@ -166,7 +210,7 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
         }
         EventKind::Custom { name, .. } => format!("the game would run its step {name}"),
         EventKind::Warning(warning) => describe_warning(trace, warning),
-        other => format!("{other:?}"),
+        other => abilities::describe(trace, event).unwrap_or_else(|| format!("{other:?}")),
     }
 }
 
@@ -198,6 +242,11 @@ fn describe_warning(trace: &Trace, warning: &Warning) -> String {
         Warning::Unstable { effect, .. } => {
             format!("{} keeps switching itself off, so it stays inhibited", library.name(*effect))
         }
+        Warning::GraphStopped { node, .. } => format!(
+            "{} was cancelled at its node {}, as it did too much at once; look for a loop with no wait in it",
+            library.name(node.ability()),
+            node_name(library, *node)
+        ),
         Warning::ChainStopped { chain, too_deep, .. } => {
             let names: Vec<&str> = chain
                 .iter()
@@ -212,33 +261,5 @@ fn describe_warning(trace: &Trace, warning: &Warning) -> String {
             )
         }
         other => format!("{other:?}"),
-    }
-}
-
-pub fn describe_outcome(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
-    let action = step.map(|step| describe_action(&step.action)).unwrap_or_default();
-    match (&outcome.verdict, step.map(|step| &step.action)) {
-        (Verdict::Checked { actual, passed: true, .. }, Some(Action::Expect { value, .. })) => {
-            format!("{value} is {}, as expected", number(*actual))
-        }
-        // In full, since the two may differ only far behind the point.
-        (Verdict::Checked { expected, actual, .. }, Some(Action::Expect { value, .. })) => {
-            format!("expected {value} to be {expected}, but it is {actual}")
-        }
-        (Verdict::Failed(error), _) => format!("could not {action}: {error}"),
-        _ => action,
-    }
-}
-
-pub fn describe_action(action: &Action) -> String {
-    match action {
-        Action::Apply { effect, target, .. } => format!("apply {effect} to {target}"),
-        Action::Remove { effect, target, .. } => format!("remove {effect} from {target}"),
-        Action::AddTag { actor, tag, .. } => format!("add {tag} to {actor}"),
-        Action::RemoveTag { actor, tag, .. } => format!("remove {tag} from {actor}"),
-        Action::SetBase { actor, attribute, value, .. } => format!("set {actor}.{attribute} to {value}"),
-        Action::Despawn { actor, .. } => format!("despawn {actor}"),
-        Action::Expect { value, is, .. } => format!("expect {value} to be {is}"),
-        other => other.keyword().to_owned(),
     }
 }

@@ -1,0 +1,234 @@
+//! Lays one actor's events out on its tracks.
+
+use std::collections::HashMap;
+
+use gasworks_runtime::{
+    AbilityHandle, AbilityId, ActorId, CueId, CuePhase, Event, EventKind, MontageEnd, MontageId,
+    ProjectileHandle, TagId, TaskHandle,
+};
+
+use super::tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
+use crate::analysis::log::{aim_words, commit_words, node_name};
+use crate::analysis::trace::Trace;
+use crate::analysis::words::{counted, number};
+
+type Slot = (AbilityId, Option<ActorId>);
+
+/// A cue tag's row, and while it is on, its span and how many hold it.
+#[derive(Clone, Copy)]
+struct CueRow {
+    row: usize,
+    span: Option<usize>,
+    holders: u32,
+}
+
+pub(super) struct TrackBuilder<'a> {
+    trace: &'a Trace,
+    pub tracks: Tracks,
+    activations: HashMap<AbilityHandle, (Slot, usize)>,
+    tasks: HashMap<TaskHandle, (Slot, usize)>,
+    projectiles: HashMap<ProjectileHandle, (Slot, usize)>,
+    /// The item of each ability's activation that ran a node last, since a launch names no activation.
+    items: HashMap<AbilityId, Option<ActorId>>,
+    cues: HashMap<TagId, CueRow>,
+    /// The tag that each cue asset last played for.
+    played: HashMap<CueId, TagId>,
+}
+
+impl<'a> TrackBuilder<'a> {
+    pub fn new(trace: &'a Trace) -> Self {
+        let (tracks, activations, tasks, projectiles, items, cues, played) = Default::default();
+        Self { trace, tracks, activations, tasks, projectiles, items, cues, played }
+    }
+
+    pub fn take(&mut self, event: &Event) {
+        self.take_ability(event);
+        self.take_projectile(event);
+        self.take_montage(event);
+        self.take_cue(event);
+    }
+
+    fn ability(&mut self, slot @ (ability, item): Slot) -> &mut AbilityTracks {
+        self.tracks.abilities.entry(slot).or_insert_with(|| {
+            let item = item.map(|item| format!(" ({})", self.trace.actor_name(item))).unwrap_or_default();
+            AbilityTracks::new(&format!("{}{item}", self.trace.library.name(ability)))
+        })
+    }
+
+    fn take_ability(&mut self, event: &Event) -> Option<()> {
+        let (trace, at) = (self.trace, event.at.seconds());
+        match &event.kind {
+            EventKind::Activated { ability, handle, item, level, targets, .. } => {
+                let detail = format!("level {}{}", number(*level), aim_words(trace, targets));
+                let place = self.ability((*ability, *item)).activations.open(at, String::new(), detail);
+                self.activations.insert(*handle, ((*ability, *item), place));
+            }
+            EventKind::Committed { handle, cost, cooldown, .. } => {
+                let (slot, place) = *self.activations.get(handle)?;
+                let track = &mut self.ability(slot).activations;
+                let (label, row) = (commit_words(*cost, *cooldown).to_owned(), track.spans[place].row);
+                track.marks.push(Mark { at, kind: MarkKind::Commit, label, row });
+            }
+            EventKind::Ended { handle, cancelled, .. } => {
+                let (slot, place) = self.activations.remove(handle)?;
+                self.ability(slot).activations.close(place, at, cancelled.then_some("cancelled"));
+            }
+            EventKind::Denied { ability, item, reason, at_commit, .. } => {
+                let when = if *at_commit { "at commit: " } else { "" };
+                let label = format!("{when}{}", reason.describe(&trace.library));
+                self.ability((*ability, *item)).denials.marks.push(Mark {
+                    at,
+                    kind: MarkKind::Denial,
+                    label,
+                    row: 0,
+                });
+            }
+            EventKind::NodeRan { handle, .. } => {
+                let ((ability, item), _) = *self.activations.get(handle)?;
+                self.items.insert(ability, item);
+            }
+            EventKind::TaskStarted { handle, task, node, .. } => {
+                let (slot, _) = *self.activations.get(handle)?;
+                let kind = trace.library.node(*node)?.kind().to_owned();
+                let place = self.ability(slot).tasks.open(at, node_name(&trace.library, *node), kind);
+                self.tasks.insert(*task, (slot, place));
+            }
+            EventKind::TaskEnded { task, .. } => {
+                let (slot, place) = self.tasks.remove(task)?;
+                self.ability(slot).tasks.close(place, at, None);
+            }
+            EventKind::CooldownChanged { ability, item, charges, next, .. } => {
+                recharge(self.ability((*ability, *item)), at, *charges, next.map(|next| next.seconds()));
+            }
+            EventKind::Despawned => {
+                for track in self.tracks.abilities.values_mut().map(|ability| &mut ability.cooldown) {
+                    track.running().into_iter().for_each(|place| track.close(place, at, None));
+                }
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn take_projectile(&mut self, event: &Event) -> Option<()> {
+        let at = event.at.seconds();
+        match &event.kind {
+            EventKind::Launched { projectile, ability, .. } => {
+                let slot = (*ability, self.items.get(ability).copied().flatten());
+                let place = self.ability(slot).projectiles.open(at, String::new(), "in flight".to_owned());
+                self.projectiles.insert(*projectile, (slot, place));
+            }
+            EventKind::Struck { projectile, target, .. } => {
+                let (slot, place) = *self.projectiles.get(projectile)?;
+                let label = format!("hits {}", self.trace.actor_name(*target));
+                let track = &mut self.ability(slot).projectiles;
+                track.marks.push(Mark { at, kind: MarkKind::Hit, label, row: track.spans[place].row });
+            }
+            EventKind::ProjectileEnded { projectile, .. } => {
+                let (slot, place) = self.projectiles.remove(projectile)?;
+                self.ability(slot).projectiles.close(place, at, None);
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn playing(&mut self, montage: MontageId) -> Option<&mut Span> {
+        self.tracks.montages.get_mut(&montage)?.spans.last_mut()
+    }
+
+    fn take_montage(&mut self, event: &Event) -> Option<()> {
+        let (library, at) = (&self.trace.library, event.at.seconds());
+        match &event.kind {
+            EventKind::MontageStarted { montage, rate, .. } => {
+                let new = || Track::new(TrackKind::Montage, library.name(*montage));
+                let detail = format!("rate {}", number(*rate));
+                self.tracks.montages.entry(*montage).or_insert_with(new).open(at, String::new(), detail);
+            }
+            EventKind::MontageSection { montage, section, .. } => {
+                let span = self.playing(*montage)?;
+                span.label(at, section.to_string());
+                span.fades = None;
+            }
+            EventKind::MontageBlendingOut { montage, .. } => self.playing(*montage)?.fades = Some(at),
+            EventKind::MontageEnded { montage, end, .. } => {
+                let cut = match end {
+                    MontageEnd::Completed => None,
+                    MontageEnd::Interrupted => Some("interrupted"),
+                    _ => Some("cancelled"),
+                };
+                let track = self.tracks.montages.get_mut(montage)?;
+                track.close(track.running()?, at, cut);
+            }
+            EventKind::Sent { tag, .. } => {
+                let EventKind::MontageStarted { montage, .. } = self.trace.event(event.cause?)?.kind else {
+                    return None;
+                };
+                let label = format!("notify {}", library.name(*tag));
+                self.tracks.montages.get_mut(&montage)?.marks.push(Mark {
+                    at,
+                    kind: MarkKind::Notify,
+                    label,
+                    row: 0,
+                });
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn take_cue(&mut self, event: &Event) -> Option<()> {
+        let at = event.at.seconds();
+        match &event.kind {
+            EventKind::Cue { tag, phase, .. } => {
+                let track = self.tracks.cues.get_or_insert_with(|| Track::new(TrackKind::Cues, "Cues"));
+                let cue = self.cues.entry(*tag).or_insert_with(|| CueRow {
+                    row: track.take_row(),
+                    span: None,
+                    holders: 0,
+                });
+                let (label, row) = (self.trace.library.name(*tag).to_owned(), cue.row);
+                match phase {
+                    CuePhase::Executed => track.marks.push(Mark { at, kind: MarkKind::Burst, label, row }),
+                    CuePhase::OnActive if cue.holders > 0 => cue.holders += 1,
+                    CuePhase::OnActive => {
+                        (cue.span, cue.holders) = (Some(track.spans.len()), 1);
+                        track.spans.push(Span {
+                            start: at,
+                            labels: vec![(at, label)],
+                            row,
+                            ..Span::default()
+                        });
+                    }
+                    CuePhase::Removed => {
+                        cue.holders = cue.holders.checked_sub(1)?;
+                        track.spans[cue.span?].end = (cue.holders == 0).then_some(at);
+                    }
+                    _ => {}
+                }
+            }
+            EventKind::CuePlayed { cue, parameters, .. } => drop(self.played.insert(*cue, parameters.sent)),
+            EventKind::CueDestroyed { cue, .. } => {
+                let place = self.cues.get(self.played.get(cue)?)?.span?;
+                let span = &mut self.tracks.cues.as_mut()?.spans[place];
+                let removed = span.end.filter(|end| *end < at)?;
+                (span.fades, span.end) = (span.fades.or(Some(removed)), Some(at));
+            }
+            _ => {}
+        }
+        Some(())
+    }
+}
+
+/// One span lasts until every charge is back, and has a part for each change.
+fn recharge(ability: &mut AbilityTracks, at: f64, charges: u32, next: Option<f64>) {
+    ability.charges.pop_if(|(last, _)| *last == at);
+    ability.charges.push((at, charges));
+    let track = &mut ability.cooldown;
+    let Some(next) = next else {
+        return track.running().into_iter().for_each(|place| track.close(place, at, None));
+    };
+    let place = track.running().unwrap_or_else(|| track.open(at, String::new(), String::new()));
+    track.spans[place]
+        .label(at, format!("{} left, next at {} s", counted(charges as usize, "charge"), number(next)));
+}
