@@ -90,10 +90,13 @@ fn event(trace: &Trace, event: &Event) -> Value {
             "attribute_changed",
             json!({"attribute": library.name(*attribute), "base": base, "current": current}),
         ),
-        EventKind::Executed { attribute, effect, source, amount, .. } => (
-            "executed",
-            json!({"attribute": library.name(*attribute), "effect": library.name(*effect), "source": who(source), "amount": amount, "is_cost": library.ability_of(*effect).is_some()}),
-        ),
+        EventKind::Executed { attribute, effect, source, amount, .. } => {
+            let mut details = json!({"attribute": library.name(*attribute), "effect": library.name(*effect), "source": who(source), "amount": amount});
+            if let Some(ability) = library.ability_of(*effect) {
+                details["cost_of"] = library.name(ability).into();
+            }
+            ("executed", details)
+        }
         EventKind::TagChanged { tag, count, .. } => {
             ("tag_changed", json!({"tag": library.name(*tag), "count": count}))
         }

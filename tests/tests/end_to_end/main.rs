@@ -1,5 +1,7 @@
 //! Gasworks as its users meet it: the real binary, real folders and the runtime that a game links.
 
+mod ability_looks;
+mod ability_outputs;
 mod bundle;
 mod check;
 mod conformance;

@@ -9,6 +9,7 @@ mod files;
 mod formulas;
 mod graph;
 mod graph_driver;
+mod lanes;
 mod looking;
 mod matrix;
 mod montages;

@@ -1,0 +1,28 @@
+//! Abilities on the timeline and in the log.
+
+use super::driver::Editor;
+use crate::ability_outputs::swinging;
+
+#[test]
+fn a_lane_says_why_an_ability_did_not_start_and_tasks_fold_into_one_row() {
+    let project = swinging();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Duel").fill("Playhead", "0.75").shows("Lane hero Swing denied: it is already active");
+    let tasks = "Lane hero Swing tasks: slash, PlayMontage, 0 to 1 s";
+    let two_rows = editor.rect(tasks).height();
+    assert_eq!(editor.click("Fold hero Swing tasks").rect(tasks).height(), two_rows / 2.0);
+    assert_eq!(editor.click("Unfold hero Swing tasks").rect(tasks).height(), two_rows);
+}
+
+#[test]
+fn the_log_lists_nodes_only_when_asked() {
+    let project = swinging();
+    let mut editor = Editor::on(&project);
+    editor
+        .go_to("Duel")
+        .click("Log")
+        .click("Go to the start")
+        .shows("hero Swing starts")
+        .lacks("Swing: glow runs");
+    editor.click("Show nodes").click("Next event").click("Go to the start").shows("Swing: glow runs");
+}
