@@ -21,9 +21,9 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         let with_nodes = shows_nodes(ui, run).then(|| lines_with_nodes(&run.trace));
         let lines = with_nodes.as_ref().unwrap_or(&run.log);
         let mut area = ScrollArea::vertical().auto_shrink(false);
-        // The list follows the playhead when something else moves it.
-        let id = ui.id().with("followed");
-        if ui.data_mut(|data| data.get_temp_mut_or_default::<Option<Micros>>(id).replace(now)) != Some(now) {
+        // The list follows the playhead when something else moves it, or the filter changes.
+        let (id, place) = (ui.id().with("followed"), Some((now, with_nodes.is_some())));
+        if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), place)) != place {
             let passed = lines.partition_point(|line| line.at <= now) as f32;
             area = area.vertical_scroll_offset((passed * LINE - ui.available_height() * 0.7).max(0.0));
         }
@@ -73,7 +73,7 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                     if line.at <= now { palette.text } else { palette.weak },
                 );
                 if response.on_hover_text(text).clicked() {
-                    ui.data_mut(|data| data.insert_temp(id, Some(line.at)));
+                    ui.data_mut(|data| data.insert_temp(id, Some((line.at, with_nodes.is_some()))));
                     commands.push(Command::Preview(PreviewCommand::Seek(line.at.seconds())));
                 }
             }

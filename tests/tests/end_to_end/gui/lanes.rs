@@ -18,11 +18,6 @@ fn a_lane_says_why_an_ability_did_not_start_and_tasks_fold_into_one_row() {
 fn the_log_lists_nodes_only_when_asked() {
     let project = swinging();
     let mut editor = Editor::on(&project);
-    editor
-        .go_to("Duel")
-        .click("Log")
-        .click("Go to the start")
-        .shows("hero Swing starts")
-        .lacks("Swing: glow runs");
-    editor.click("Show nodes").click("Next event").click("Go to the start").shows("Swing: glow runs");
+    editor.go_to("Duel").click("Log tab").click("Go to the start").shows("hero montage Slash enters Raise");
+    editor.lacks("Swing: pause waits").click("Show nodes").shows("Swing: pause waits");
 }
