@@ -62,8 +62,7 @@ impl Engine<'_> {
                 let (candidates, most) =
                     (self.actors_in(at, "targets"), self.optional_in(at, "most", None).flatten());
                 let kept = self.sift(at, candidates, most.map(|most| most as u32));
-                self.put(at, "count", || PinValue::Number(kept.actors.len() as f64));
-                self.put(at, "targets", || PinValue::Actors(kept));
+                self.put_found(at, kept);
             }
             Node::JumpToSection { section, queued, .. } => {
                 self.jump(at.handle.actor, at.node.montage?, section, *queued)?

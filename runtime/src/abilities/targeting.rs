@@ -70,10 +70,15 @@ impl Engine<'_> {
                 .unwrap_or_else(|| query.aim.clone()),
         };
         let found = self.sift(at, candidates, *most);
-        self.put(at, "count", || PinValue::Number(found.actors.len() as f64));
-        self.put(at, "targets", || PinValue::Actors(found));
+        self.put_found(at, found);
         self.leave(at, "found");
         Some(())
+    }
+
+    pub(super) fn put_found(&mut self, at: At<'_>, found: Targets) {
+        self.put(at, "count", || PinValue::Number(found.actors.len() as f64));
+        self.put(at, "any", || PinValue::Condition(!found.actors.is_empty()));
+        self.put(at, "targets", || PinValue::Actors(found));
     }
 
     /// Gives an aim to targeting that is waiting for one.

@@ -1,16 +1,20 @@
 use super::Report;
-use crate::assets::{Asset, Cue};
+use crate::assets::{Asset, Cue, CueMoment};
 use crate::names::same_name;
 use crate::path::FieldPath;
 
 impl Report<'_> {
     pub(super) fn cue(&mut self, cue: &Cue) {
         let mut earlier = self.project.files().take_while(|file| file.path() < self.file.path());
-        let rival = earlier
-            .find(|file| matches!(file.asset(), Some(Asset::Cue(other)) if same_name(&other.tag, &cue.tag)));
+        let moments = [CueMoment::Executed, CueMoment::OnActive, CueMoment::WhileActive, CueMoment::Removed];
+        let clashes = |other: &Cue| {
+            same_name(&other.tag, &cue.tag)
+                && moments.iter().any(|moment| cue.plays_at(*moment) && other.plays_at(*moment))
+        };
+        let rival = earlier.find(|file| matches!(file.asset(), Some(Asset::Cue(other)) if clashes(other)));
         if let Some(rival) = rival.filter(|_| !cue.tag.is_empty()) {
             let message = format!("{} also answers `{}`", rival.path(), cue.tag);
-            self.warning(&FieldPath::of("tag"), message, "give each cue a tag of its own");
+            self.warning(&FieldPath::of("tag"), message, "give each cue a tag, or moments, of its own");
         }
         self.not_negative(&FieldPath::of("linger"), "`linger`", cue.linger);
         if let Some((low, high)) = cue.range.filter(|(low, high)| low >= high) {

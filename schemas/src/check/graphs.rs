@@ -7,7 +7,7 @@ use super::calls::{Calls, Endless, Summary};
 use super::flow::Flow;
 use super::reach::Arrows;
 use crate::assets::{NameKind, Node};
-use crate::graph::{DEEPEST_CALL, Group, MOST_NODES, Setting};
+use crate::graph::{DEEPEST_CALL, Group, MOST_NODES, PinKind, Setting};
 use crate::names::{fold, name_problem, same_name};
 use crate::path::{FieldPath, Segment};
 
@@ -38,6 +38,7 @@ impl<'a> Report<'a> {
         }
         self.value_chains(setting, &flow);
         self.loops(setting, &flow);
+        self.unused_finds(setting, &flow);
         for (place, fault) in endless {
             self.endless_call(&node_field(setting, place).join("graph"), &fault);
         }
@@ -112,6 +113,25 @@ impl<'a> Report<'a> {
             let (from, to) = &setting.graph.wires[fault.index];
             if !is_unknown(from) && !is_unknown(to) {
                 self.lack(&in_graph("wires").join(fault.index).join(fault.side), &fault.message, &fault.hint);
+            }
+        }
+    }
+
+    /// Without a wire, the next node would quietly take the activation's targets instead.
+    fn unused_finds(&mut self, setting: &Setting<'_>, flow: &Flow<'_>) {
+        let wiring = &flow.wiring;
+        let wired = |is_flow: bool| -> HashSet<usize> {
+            let ends = wiring.wires.iter().map(|wire| wire.from);
+            ends.filter(|end| (wiring.output(*end).kind == PinKind::Flow) == is_flow)
+                .map(|end| end.node)
+                .collect()
+        };
+        let (goes_on, is_read) = (wired(true), wired(false));
+        for (place, (_, node, _)) in wiring.nodes.iter().enumerate() {
+            let finds = matches!(node, Some(Node::WaitTargetData { .. } | Node::FilterTargets { .. }));
+            if finds && goes_on.contains(&place) && !is_read.contains(&place) {
+                let hint = "wire its `targets` to the nodes that should act on them";
+                self.warning(&node_field(setting, place), "nothing uses the actors that this finds", hint);
             }
         }
     }

@@ -142,11 +142,17 @@ impl Setting<'_> {
         let then = || flow("then", "Next.");
         let done = |help: &'static str| flow("done", help);
         let index = || data("index", Number, "Which time this is, counted from 0.");
-        let found = || [data("targets", Actors, "The actors."), data("count", Number, "How many they are.")];
-        let change = || [data("old", Number, "Before."), data("new", Number, "After.")];
+        let found = || {
+            vec![
+                data("targets", Actors, "The actors."),
+                data("count", Number, "How many they are."),
+                data("any", Condition, "Whether there is at least one."),
+            ]
+        };
+        let change = || vec![data("old", Number, "Before."), data("new", Number, "After.")];
         let event =
-            || [data("tag", Tag, "The event's tag."), data("magnitude", Number, "The event's number.")];
-        let with = |first: Vec<Pin>, rest: [Pin; 2]| first.into_iter().chain(rest).collect();
+            || vec![data("tag", Tag, "The event's tag."), data("magnitude", Number, "The event's number.")];
+        let with = |first: Vec<Pin>, rest: Vec<Pin>| first.into_iter().chain(rest).collect();
         match node {
             Node::Branch { .. } => vec![flow("true", "It holds."), flow("false", "It does not.")],
             Node::Sequence { count } => {
@@ -172,7 +178,7 @@ impl Setting<'_> {
             Node::Formula { .. } => {
                 vec![data("value", Number, "Its result."), data("holds", Condition, "Whether that is not 0.")]
             }
-            Node::GetActors { .. } => found().into(),
+            Node::GetActors { .. } => found(),
             Node::Commit | Node::CommitCost | Node::CommitCooldown => {
                 vec![flow("committed", "It is paid."), flow("failed", "Nothing was paid.")]
             }

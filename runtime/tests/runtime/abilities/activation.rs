@@ -141,7 +141,7 @@ fn tag_added_starts_only_as_the_count_leaves_zero() {
     arena.gain("State.Debuff");
     arena.lose("State.Wet");
     arena.lose("State.Debuff");
-    assert_eq!(arena.heard(), []);
+    assert!(arena.heard().is_empty());
     arena.gain("State.Wet");
     arena.gain("State.Wet");
     assert_eq!(arena.heard(), [1.0]);
