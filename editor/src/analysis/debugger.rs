@@ -11,6 +11,12 @@ use super::words::{counted, number};
 /// How long a wire that was taken stays lit.
 const AFTERGLOW: Micros = Micros::new(500_000);
 
+/// The node at which an ability starts.
+pub const ENTRY: &str = "activated";
+
+/// Where the preview should pause: a file's path and a node's name. They are no part of the project.
+pub type Breakpoints = BTreeSet<(String, String)>;
+
 /// The state of one graph. Nodes and pins go by their names as the graph declares them.
 #[derive(Clone, Debug, Default)]
 pub struct Highlights {
@@ -23,23 +29,34 @@ pub struct Highlights {
     pub paused_at: Option<String>,
 }
 
-/// The path of the file that a node is written in, and its name there.
-pub fn place_of(trace: &Trace, node: NodeId) -> Option<(&str, &str)> {
-    let (names, info) = (trace.library.checked().names(), trace.library.node(node)?);
-    let (kind, name) = match info.sub_graph() {
-        Some(graph) => (NameKind::Graph, graph),
-        None => (NameKind::Ability, trace.library.name(node.ability())),
-    };
-    Some((&names.declared(kind)[names.find(kind, name).ok()? as usize].file, info.name()))
+fn file_of<'a>(trace: &'a Trace, kind: NameKind, name: &str) -> Option<&'a str> {
+    let names = trace.library.checked().names();
+    Some(&names.declared(kind)[names.find(kind, name).ok()? as usize].file)
 }
 
-/// As [`place_of`], for the node that an event says flow has reached.
+/// The path of the file that a node is written in, and its name there.
+fn place_of(trace: &Trace, node: NodeId) -> Option<(&str, &str)> {
+    let info = trace.library.node(node)?;
+    let file = match info.sub_graph() {
+        Some(graph) => file_of(trace, NameKind::Graph, graph),
+        None => file_of(trace, NameKind::Ability, trace.library.name(node.ability())),
+    };
+    Some((file?, info.name()))
+}
+
+/// The file and the name of the node that an event says flow has reached.
 pub fn reached<'a>(trace: &'a Trace, event: &Event) -> Option<(&'a str, &'a str)> {
-    if let EventKind::NodeRan { node, .. } = event.kind { place_of(trace, node) } else { None }
+    match event.kind {
+        EventKind::NodeRan { node, .. } => place_of(trace, node),
+        EventKind::Activated { ability, .. } => {
+            Some((file_of(trace, NameKind::Ability, trace.library.name(ability))?, ENTRY))
+        }
+        _ => None,
+    }
 }
 
 /// The graph in the file at `path`, as the `caster`'s latest instance left it, or else anyone's.
-/// `pause` is the place of a `NodeRan` among the events: nothing after it has happened yet.
+/// `pause` is the place of an event that [`reached`] a node: nothing after it has happened yet.
 pub fn highlights(
     trace: &Trace,
     path: &str,
@@ -59,6 +76,9 @@ pub fn highlights(
     };
     let visits = events.iter().filter_map(|event| match event.kind {
         EventKind::NodeRan { handle, node, .. } => name_of(node).map(|_| (event.actor, handle)),
+        EventKind::Activated { handle, .. } => {
+            reached(trace, event).filter(|(file, _)| *file == path).map(|_| (event.actor, handle))
+        }
         _ => None,
     });
     let Some(instance) = followed(visits, paused_at.is_some(), caster) else { return lights };

@@ -158,7 +158,12 @@ impl App {
         }
         let mut title = "Gasworks".to_owned();
         if let Some(Workspace { document, preview, tabs, .. }) = &mut self.workspace {
-            if preview.catch_up(ctx, document, self.gesture.0.map(|_| self.gesture.1), &Default::default()) {
+            if preview.catch_up(
+                ctx,
+                document,
+                self.gesture.0.map(|_| self.gesture.1),
+                &tabs.graphs.breakpoints,
+            ) {
                 let project = document.project();
                 for file in project.differences(&self.covered).filter_map(|path| project.file(path)) {
                     [file.path(), file.text()].into_iter().for_each(|text| self.fonts.cover(ctx, text));

@@ -64,7 +64,10 @@ pub fn keys(ui: &Ui, selection: &Selection) -> Vec<Action> {
             _ => None,
         });
         let mut actions: Vec<Action> = clipboard.collect();
-        let pressed = shortcuts.into_iter().filter(|(modifiers, key, _)| input.consume_key(*modifiers, *key));
+        // Esc is left for the stage too, where it declines an aim.
+        let pressed = shortcuts.into_iter().filter(|(modifiers, key, _)| {
+            if *key == Key::Escape { input.key_pressed(*key) } else { input.consume_key(*modifiers, *key) }
+        });
         actions.extend(pressed.map(|(.., action)| action));
         actions
     })

@@ -15,11 +15,11 @@ use egui_snarl::ui::{
 use egui_snarl::{InPin, InPinId, NodeId, OutPin, OutPinId, Snarl};
 use gasworks_schemas::graph::{End, PinKind, Wire};
 
-use super::Highlights;
 use super::action::{Action, node_menu};
 use super::camera::{FARTHEST, NEAREST};
 use super::look::pin_colour;
 use super::picture::{FRAME_TITLE, PIN_ROW, Picture, Port};
+use crate::analysis::debugger::Highlights;
 use crate::document::graph::Selection;
 use crate::ui::theme::{Palette, bold_font, icon_font, icons};
 use crate::ui::widgets::painted_line;

@@ -13,6 +13,7 @@ use super::look::{of_group, paint_pin, pin_colour};
 use super::picture::{
     Card, FOLD_HEIGHT, HEADER, INSET, LINE, NUMBER_WIDTH, PIN_ROW, Port, Socket, label_font,
 };
+use crate::analysis::debugger::ENTRY;
 use crate::analysis::words::capitalised;
 use crate::ui::theme::{bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{Named, number_box, painted_line};
@@ -36,7 +37,10 @@ impl Scene<'_> {
                 help.unreal.iter().for_each(|name| drop(ui.weak(format!("In Unreal: {name}"))));
             });
         });
-        self.breakpoint(ui, id, card, header);
+        // The preview can pause only where flow arrives, or where an ability starts.
+        if card.name == ENTRY || card.inputs.iter().any(|input| input.pin.kind == PinKind::Flow) {
+            self.breakpoint(ui, id, card, header);
+        }
         card.shown().for_each(|(socket, at)| self.pin(ui, id, card, socket, at));
         let bottom = card.rect.bottom() - if card.problems.is_empty() { 0.0 } else { 2.0 * LINE };
         self.fold(ui, id, card, bottom);
@@ -49,6 +53,13 @@ impl Scene<'_> {
         let bounds = egui::accesskit::Rect::new(min.x.into(), min.y.into(), max.x.into(), max.y.into());
         response.ctx.accesskit_node_builder(response.id, |node| node.set_bounds(bounds));
         response.named(name)
+    }
+
+    /// Names something that is only painted.
+    fn tell(&self, ui: &Ui, rect: Rect, id: Id, words: String) {
+        let response = ui.interact(rect, id, Sense::hover());
+        response.widget_info(|| egui::WidgetInfo::new(egui::WidgetType::Image));
+        self.announce(response, words);
     }
 
     /// A shadow, and what the debugger says of the node: a glow and a word.
@@ -73,7 +84,8 @@ impl Scene<'_> {
         painter.rect_stroke(card.rect, ROUNDING, (2.5, colour), StrokeKind::Outside);
         let at = card.rect.left_top() + vec2(4.0, -16.0);
         let after = painter.text(at, Align2::LEFT_CENTER, glyph, icon_font(13.0), colour).right_center();
-        painter.text(after + vec2(4.0, 0.0), Align2::LEFT_CENTER, word, bold_font(12.0), colour);
+        let rect = painter.text(after + vec2(4.0, 0.0), Align2::LEFT_CENTER, word, bold_font(12.0), colour);
+        self.tell(ui, rect, self.id.with((&card.name, "state")), format!("{}: {word}", card.name));
     }
 
     fn body(&self, ui: &Ui, card: &Card) {
@@ -167,6 +179,7 @@ impl Scene<'_> {
             let text = painter.layout_no_wrap(value.clone(), bold_font(11.0), palette.pane);
             let outward = if is_input { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
             let rect = outward.anchor_size(at - vec2(14.0 * inward, 0.0), text.size());
+            self.tell(ui, rect, id.with("shown"), format!("{}.{} is {value}", card.name, socket.pin.name));
             self.badges.push(egui::Shape::rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, colour));
             self.badges.push(egui::Shape::galley(rect.min, text, palette.pane));
         }

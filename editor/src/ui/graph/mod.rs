@@ -10,7 +10,6 @@ mod canvas;
 mod card;
 mod declarations;
 mod fields;
-mod highlights;
 mod look;
 mod picture;
 mod pointer;
@@ -23,6 +22,7 @@ use egui::{Frame, Id, Margin, Panel, Pos2, Rect, Ui};
 use gasworks_schemas::assets::Asset;
 use gasworks_schemas::graph::Setting;
 
+use crate::analysis::debugger::{Breakpoints, Highlights};
 use crate::document::graph::{Draft, Selection};
 use crate::ui::theme::{GAP, palette};
 use crate::ui::widgets::Form;
@@ -30,7 +30,6 @@ use action::Action;
 use add_menu::{AddMenu, Outcome};
 use camera::Camera;
 use canvas::Scene;
-pub use highlights::{Breakpoints, Highlights};
 use picture::{Picture, Port};
 
 /// What the editor remembers of each graph that has been open.
@@ -81,6 +80,8 @@ struct View {
     must_fit: bool,
     /// Whether the selection has yet to be brought into view.
     must_reveal: bool,
+    /// The node that the preview was paused at in the last frame.
+    paused_at: Option<String>,
     must_focus_comment: bool,
     hides_side: bool,
     /// Whether the last press was on the canvas, so that keys are meant for it.
@@ -106,6 +107,7 @@ impl View {
             last_pass: 0,
             must_fit: true,
             must_reveal: false,
+            paused_at: None,
             must_focus_comment: false,
             hides_side: false,
             is_active: true,
@@ -201,6 +203,11 @@ impl View {
         }
         if std::mem::take(&mut self.must_reveal) {
             self.camera.reveal(self.canvas, self.picture.bounds(&self.selection));
+        }
+        if self.paused_at != highlights.paused_at {
+            self.paused_at.clone_from(&highlights.paused_at);
+            let node = self.paused_at.as_deref().map(Selection::of_node).unwrap_or_default();
+            self.camera.reveal(self.canvas, self.picture.bounds(&node));
         }
         let mut scene = Scene {
             id: id.with(("snarl", self.epoch)),

@@ -9,7 +9,7 @@ use gasworks_schemas::rename::rename_local;
 use super::{TagTree, actor, attributes, curve, effect, scenario, settings, source};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
-use crate::ui::graph::{Graphs, Highlights};
+use crate::ui::graph::Graphs;
 use crate::ui::preview::Preview;
 use crate::ui::shell::new_asset_items;
 use crate::ui::theme::{GAP, RADIUS, ROW, icon, icons, palette};
@@ -140,7 +140,8 @@ impl Tabs {
             form.tell_problems(ui);
             self.tag_tree.show(ui, form.document, Some(form.file.path()), &mut form.commands);
         } else if matches!(draft, Asset::Ability(_) | Asset::Graph(_)) {
-            self.graphs.show(ui, &mut form, &mut draft, &Highlights::default());
+            let highlights = form.preview.highlights(form.file.path());
+            self.graphs.show(ui, &mut form, &mut draft, &highlights);
         } else {
             ScrollArea::vertical().id_salt(form.file.path()).auto_shrink(false).show(ui, |ui| {
                 ui.set_max_width((ui.available_width() - GAP).min(WIDEST_FORM));

@@ -1,7 +1,7 @@
 //! The caster's abilities as buttons. Key or pointer down is a press, and up is a release.
 
 use egui::{
-    Align2, Color32, Event, Key, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
+    Align2, Color32, Key, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
     WidgetType, vec2,
 };
 use gasworks_runtime::{GrantInfo, Payload, Targets};
@@ -50,7 +50,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         let response = ui.allocate_response(size, Sense::click_and_drag());
         let is_pointed =
             response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-        let is_struck = scene.has_keys && key.is_some_and(|key| is_struck(ui, key));
+        let is_struck = key.is_some_and(|key| scene.is_struck(ui, key));
         let was_down = was_held.contains(&button);
         let starts =
             !was_down && !pressed.contains(&button) && (is_struck || is_pointed || response.clicked());
@@ -84,15 +84,6 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     if held != *was_held {
         scene.ask(PreviewCommand::Hold(held));
     }
-}
-
-fn is_struck(ui: &Ui, wanted: Key) -> bool {
-    ui.input(|input| {
-        input.events.iter().any(|event| {
-            matches!(event, Event::Key { key, pressed: true, repeat: false, modifiers, .. }
-                if *key == wanted && !modifiers.command && !modifiers.alt)
-        })
-    })
 }
 
 fn button_of(scene: &Scene<'_>, grant: &GrantInfo<'_>) -> Button {

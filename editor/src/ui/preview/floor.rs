@@ -120,7 +120,7 @@ fn aim(ui: &Ui, scene: &mut Scene<'_>, camera: Camera, floor: &Response, tokens:
         ui.ctx().set_cursor_icon(CursorIcon::Crosshair);
     }
     let responses = || tokens.iter().map(|token| &token.response).chain([floor]);
-    let pressed = |key| scene.has_keys && ui.input(|input| input.key_pressed(key));
+    let pressed = |key| scene.is_struck(ui, key);
     let confirms = responses().any(Response::clicked) || pressed(Key::Enter);
     let declines = responses().any(Response::secondary_clicked) || pressed(Key::Escape);
     let aim = Aim { target: actor.map(|(name, _)| name.to_owned()), point };

@@ -14,7 +14,6 @@ mod tag_label;
 mod timeline;
 mod transport;
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use gasworks_runtime::scenario::{Options, Playback};
@@ -32,7 +31,7 @@ pub use timeline::timeline;
 use self::hand::Hand;
 use self::pause::Pause;
 use crate::analysis::amendment::{Amendment, Button, take_over};
-use crate::analysis::debugger::{self, Highlights};
+use crate::analysis::debugger::{self, Breakpoints, Highlights};
 use crate::analysis::log::{Line, describe, lines};
 use crate::analysis::quick_look;
 use crate::analysis::timeline::Timeline;
@@ -327,7 +326,7 @@ impl Preview {
         ctx: &egui::Context,
         document: &Document,
         gesture: Option<Gesture>,
-        breakpoints: &BTreeSet<(String, String)>,
+        breakpoints: &Breakpoints,
     ) -> bool {
         self.is_outdated |= self.is_playing && self.hand.asks_for_time(&self.at_playhead);
         let replays = std::mem::take(&mut self.is_outdated) || self.played != Some(document.revision());
@@ -346,7 +345,7 @@ impl Preview {
         replays
     }
 
-    fn play_for(&mut self, seconds: f64, breakpoints: &BTreeSet<(String, String)>) {
+    fn play_for(&mut self, seconds: f64, breakpoints: &Breakpoints) {
         let from = Micros::from_seconds(self.playhead);
         let to = from + Micros::from_seconds(seconds);
         let stops = |path: &str, node: &str| breakpoints.iter().any(|set| set.0 == path && set.1 == node);

@@ -1,6 +1,6 @@
 //! The stage pane: the floor from above, the ability bar and the actors' cards, all as they are at the playhead.
 
-use egui::{Align, Button, Layout, Popup, Rect, Ui, UiBuilder};
+use egui::{Align, Button, Event, Key, Layout, Popup, Rect, Ui, UiBuilder};
 use gasworks_runtime::scenario::Point;
 use gasworks_runtime::{ActorId, TaskInfo, Waiting};
 use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
@@ -24,7 +24,7 @@ pub(super) struct Scene<'a> {
     pub caster: (&'a str, ActorId),
     pub target: Option<(&'a str, ActorId)>,
     /// Whether keys are for the stage, and not for a text field, a menu or a dialog.
-    pub has_keys: bool,
+    has_keys: bool,
     pub commands: &'a mut Vec<Command>,
     pub amendments: Vec<Amendment>,
 }
@@ -44,6 +44,15 @@ impl<'a> Scene<'a> {
     /// When a step made by hand happens. It is rounded up, so that it comes after all that is on show.
     pub fn time(&self) -> f64 {
         (self.preview.playhead * 100.0 - 1e-6).ceil().max(0.0) / 100.0 + 0.0
+    }
+
+    /// Whether a key has just gone down.
+    pub fn is_struck(&self, ui: &Ui, wanted: Key) -> bool {
+        let is_it = |event: &Event| {
+            matches!(event, Event::Key { key, pressed: true, repeat: false, modifiers, .. }
+                if *key == wanted && !modifiers.command && !modifiers.alt)
+        };
+        self.has_keys && ui.input(|input| input.events.iter().any(is_it))
     }
 
     pub fn at_target(&self) -> Aim {

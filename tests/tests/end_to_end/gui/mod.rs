@@ -3,9 +3,11 @@
 mod ability_details;
 mod assets;
 mod cues;
+mod debugger;
 mod driver;
 mod effects;
 mod files;
+mod fireball;
 mod formulas;
 mod graph;
 mod graph_driver;
