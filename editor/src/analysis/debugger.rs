@@ -4,15 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_runtime::{AbilityHandle, ActorId, Event, EventKind, Micros, NodeId, PinValue};
 use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::graph::ACTIVATED;
 
 use super::trace::Trace;
 use super::words::{counted, number};
 
 /// How long a wire that was taken stays lit.
 const AFTERGLOW: Micros = Micros::new(500_000);
-
-/// The node at which an ability starts.
-pub const ENTRY: &str = "activated";
 
 /// Where the preview should pause: a file's path and a node's name. They are no part of the project.
 pub type Breakpoints = BTreeSet<(String, String)>;
@@ -49,7 +47,7 @@ pub fn reached<'a>(trace: &'a Trace, event: &Event) -> Option<(&'a str, &'a str)
     match event.kind {
         EventKind::NodeRan { node, .. } => place_of(trace, node),
         EventKind::Activated { ability, .. } => {
-            Some((file_of(trace, NameKind::Ability, trace.library.name(ability))?, ENTRY))
+            Some((file_of(trace, NameKind::Ability, trace.library.name(ability))?, ACTIVATED))
         }
         _ => None,
     }

@@ -13,7 +13,7 @@ use super::look::{of_group, paint_pin, pin_colour};
 use super::picture::{
     Card, FOLD_HEIGHT, HEADER, INSET, LINE, NUMBER_WIDTH, PIN_ROW, Port, Socket, label_font,
 };
-use crate::analysis::debugger::ENTRY;
+
 use crate::analysis::words::capitalised;
 use crate::ui::theme::{bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{Named, number_box, painted_line};
@@ -38,7 +38,9 @@ impl Scene<'_> {
             });
         });
         // The preview can pause only where flow arrives, or where an ability starts.
-        if card.name == ENTRY || card.inputs.iter().any(|input| input.pin.kind == PinKind::Flow) {
+        if card.name == gasworks_schemas::graph::ACTIVATED
+            || card.inputs.iter().any(|input| input.pin.kind == PinKind::Flow)
+        {
             self.breakpoint(ui, id, card, header);
         }
         card.shown().for_each(|(socket, at)| self.pin(ui, id, card, socket, at));

@@ -13,7 +13,7 @@ fn fireball_is_built_from_an_empty_graph_and_played_by_its_key() {
     let project = Sandbox::empty().with("gasworks.ron", "(format: 1)").with("Vitals.attributes.ron", vitals);
     let mut editor = Editor::on(&project);
 
-    editor.ctrl(Key::N).enter("Scorch").pick("Add to modifiers", "Health");
+    editor.ctrl(Key::N).enter("Scorch").click("Add to modifiers");
     editor.fill("modifiers 1 magnitude", "-30").health_ends_at(70.0);
 
     editor.click("New asset").click("New ability").type_text("Fireball").click("Empty").click("Create");
