@@ -17,6 +17,7 @@ use gasworks_schemas::graph::{End, PinKind, Wire};
 
 use super::action::{Action, node_menu};
 use super::camera::{FARTHEST, NEAREST};
+use super::detour::Detour;
 use super::look::pin_colour;
 use super::picture::{FRAME_TITLE, PIN_ROW, Picture, Port};
 use crate::analysis::debugger::Highlights;
@@ -25,13 +26,15 @@ use crate::ui::theme::{Palette, bold_font, icon_font, icons};
 use crate::ui::widgets::painted_line;
 
 /// How far a wire runs level before it bends.
-const WIRE_REACH: f32 = 44.0;
+const WIRE_REACH: f32 = 32.0;
 const GRID: f32 = 32.0;
 
 /// What one frame draws, and what the user did to it.
 pub struct Scene<'a> {
     pub id: Id,
     pub picture: &'a Picture,
+    /// The snarl is not told of these wires.
+    pub detours: &'a [Detour],
     pub selection: &'a Selection,
     pub highlights: &'a Highlights,
     pub breakpoints: &'a BTreeSet<String>,
@@ -103,7 +106,8 @@ impl Scene<'_> {
             .iter()
             .enumerate()
             .for_each(|(place, card)| _ = snarl.insert_node(card.rect.min, place));
-        picture.wires.iter().map(ids).for_each(|(from, to)| _ = snarl.connect(from, to));
+        let curved: Vec<&Wire> = picture.wires.iter().filter(|wire| self.detour(wire).is_none()).collect();
+        curved.iter().map(|wire| ids(wire)).for_each(|(from, to)| _ = snarl.connect(from, to));
         let mut inside = ui.new_child(egui::UiBuilder::new().id_salt("canvas").max_rect(canvas));
         inside.spacing_mut().item_spacing = Vec2::ZERO;
         inside.shrink_clip_rect(canvas);
@@ -111,7 +115,7 @@ impl Scene<'_> {
         let background = widget.show(&mut snarl, &mut self, &mut inside);
 
         let left: std::collections::HashSet<_> = snarl.wires().collect();
-        let cut = picture.wires.iter().filter(|wire| !left.contains(&ids(wire))).map(|wire| wire.index);
+        let cut = curved.iter().filter(|wire| !left.contains(&ids(wire))).map(|wire| wire.index);
         self.actions
             .extend(Some(cut.collect::<BTreeSet<_>>()).filter(|cut| !cut.is_empty()).map(Action::Disconnect));
         let over = Painter::new(ui.ctx().clone(), background.layer_id, self.to_screen.inverse() * canvas);
@@ -120,6 +124,22 @@ impl Scene<'_> {
         self.announce_all(&inside);
         let is_dragging_a_node = snarl.nodes_pos().any(|(at, place)| at != picture.cards[*place].rect.min);
         Drawn { background, stacking: self.stacking, is_dragging_a_node }
+    }
+
+    fn detour(&self, wire: &Wire) -> Option<&Detour> {
+        self.detours.iter().find(|detour| detour.wire.index == wire.index)
+    }
+
+    fn line(&self, wire: &Wire, stroke: (f32, Color32)) -> Option<Shape> {
+        match self.detour(wire) {
+            Some(detour) => Some(Shape::line(detour.points.clone(), stroke)),
+            None => self.ends(wire).map(|(from, to)| curve(from, to, stroke).into()),
+        }
+    }
+
+    fn middle(&self, wire: &Wire) -> Option<Pos2> {
+        let of_curve = || self.ends(wire).map(|(from, to)| curve(from, to, Stroke::NONE).sample(0.5));
+        self.detour(wire).map(Detour::middle).or_else(of_curve)
     }
 
     fn ends(&self, wire: &Wire) -> Option<(Pos2, Pos2)> {
@@ -139,8 +159,7 @@ impl Scene<'_> {
             }
         }
         for wires in by_pin.values().filter(|wires| wires.len() > 1) {
-            for (number, (from, to)) in (1..).zip(wires.iter().filter_map(|wire| self.ends(wire))) {
-                let at = curve(from, to, Stroke::NONE).sample(0.5);
+            for (number, at) in (1..).zip(wires.iter().filter_map(|wire| self.middle(wire))) {
                 painter.circle(at, 8.0, self.palette.control, (1.0, self.palette.text));
                 painter.text(
                     at,
@@ -169,6 +188,13 @@ impl Scene<'_> {
                 &|| format!("Frame {text}"),
                 self.selection.frames.contains(&index),
             );
+        }
+        for wire in &self.picture.wires {
+            let [from, to] = [wire.from, wire.to].map(|end| &self.picture.cards[end.node].name);
+            if let Some(at) = self.middle(wire) {
+                let rect = self.to_screen * Rect::from_center_size(at, Vec2::splat(4.0));
+                announce(rect, &|| format!("Wire from {from} to {to}"), false);
+            }
         }
         for card in &self.picture.cards {
             let (rect, name) = (self.to_screen * card.rect, &card.name);
@@ -326,9 +352,12 @@ impl SnarlViewer<usize> for Scene<'_> {
         self.frames(painter);
         self.broken_wires(painter);
         let lit = self.picture.wires.iter().filter(|wire| self.highlights.wires.contains(&wire.index));
-        for (from, to) in lit.filter_map(|wire| self.ends(wire)) {
-            painter.add(curve(from, to, (14.0, self.palette.effect.gamma_multiply(0.25))));
-            painter.add(curve(from, to, (7.0, self.palette.effect)));
+        for wire in lit {
+            painter.extend(self.line(wire, (14.0, self.palette.effect.gamma_multiply(0.25))));
+            painter.extend(self.line(wire, (7.0, self.palette.effect)));
+        }
+        for Detour { wire, .. } in self.detours {
+            painter.extend(self.line(wire, (2.0, self.plug(Port::Output(wire.from)).colour)));
         }
     }
 }

@@ -9,6 +9,7 @@ mod camera;
 mod canvas;
 mod card;
 mod declarations;
+mod detour;
 mod fields;
 mod look;
 mod picture;
@@ -66,6 +67,8 @@ struct View {
     pictured: Option<u64>,
     suggested_places: HashMap<String, Pos2>,
     unfolded: BTreeSet<String>,
+    /// The pins that the debugger has values for, by node and pin.
+    watched: BTreeSet<(String, String)>,
     breakpoints: BTreeSet<String>,
     selection: Selection,
     camera: Camera,
@@ -96,6 +99,7 @@ impl View {
             pictured: None,
             suggested_places: HashMap::new(),
             unfolded: BTreeSet::new(),
+            watched: BTreeSet::new(),
             breakpoints: BTreeSet::new(),
             selection: Selection::default(),
             camera: Camera::default(),
@@ -116,6 +120,9 @@ impl View {
     }
 
     fn show(&mut self, ui: &mut Ui, form: &mut Form<'_>, draft: &mut Draft<'_>, highlights: &Highlights) {
+        if !self.watched.iter().eq(highlights.values.keys()) {
+            (self.watched, self.pictured) = (highlights.values.keys().cloned().collect(), None);
+        }
         self.catch_up(ui, form, &draft.setting());
         self.follow_jump(form);
         self.end_typing_on_press(ui);
@@ -156,7 +163,8 @@ impl View {
             return;
         }
         let problems = form.document.checked().in_file(form.file.path());
-        let picture = Picture::new(ui, setting, problems, &self.unfolded, &mut self.suggested_places);
+        let picture =
+            Picture::new(ui, setting, problems, &self.unfolded, &self.watched, &mut self.suggested_places);
         let pins = |picture: &Picture| -> Vec<_> {
             picture.cards.iter().map(|card| (card.inputs.len(), card.outputs.len())).collect()
         };
@@ -209,7 +217,9 @@ impl View {
             let node = self.paused_at.as_deref().map(Selection::of_node).unwrap_or_default();
             self.camera.reveal(self.canvas, self.picture.bounds(&node));
         }
+        let detours = detour::Detour::all(&self.picture);
         let mut scene = Scene {
+            detours: &detours,
             id: id.with(("snarl", self.epoch)),
             picture: &self.picture,
             selection: &self.selection,
@@ -230,7 +240,7 @@ impl View {
             scene.badges.push(canvas::curve(from, to, (2.0, look::pin_colour(scene.palette, kind))).into());
         }
         let drawn = scene.show(ui, self.canvas);
-        self.follow_pointer(ui, &drawn, actions);
+        self.follow_pointer(ui, &drawn, &detours, actions);
     }
 
     fn edit_frame(&mut self, index: usize) {

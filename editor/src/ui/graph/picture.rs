@@ -138,6 +138,7 @@ impl Picture {
         setting: &Setting<'_>,
         problems: &[Diagnostic],
         unfolded: &BTreeSet<String>,
+        watched: &BTreeSet<(String, String)>,
         suggested: &mut HashMap<String, Pos2>,
     ) -> Self {
         let (wiring, graph, blanks) = (Wiring::new(setting), setting.graph, Node::blanks());
@@ -171,7 +172,7 @@ impl Picture {
         }
         for card in &mut picture.cards {
             card.problems.sort_by_key(|(is_error, _)| !is_error);
-            measure(ui, card, &blanks, unfolded.contains(&card.name));
+            measure(ui, card, &blanks, unfolded.contains(&card.name), watched);
         }
         picture.frames = graph.frames.iter().map(|frame| (frame.text.clone(), frame_rect(frame))).collect();
         picture.position(setting, &wiring, suggested);
@@ -208,7 +209,9 @@ impl Picture {
     /// Where automatic layout would put each card.
     pub fn arranged(&self, wiring: &Wiring<'_>) -> Vec<Pos2> {
         let sizes: Vec<Point> = self.cards.iter().map(|card| to_point(card.rect.size().to_pos2())).collect();
-        arrange(wiring, &sizes).into_iter().map(to_pos).collect()
+        let height = |port| self.socket(port).and_then(|socket| socket.offset).map_or(0.0, |offset| offset.y);
+        let step = |wire: &Wire| f64::from(height(Port::Output(wire.from)) - height(Port::Input(wire.to)));
+        arrange(wiring, &sizes, step).into_iter().map(to_pos).collect()
     }
 
     pub fn place(&self, name: &str) -> Option<usize> {
@@ -339,15 +342,26 @@ fn is_rare(socket: &Socket, node: Option<&Node>, blanks: &[Node]) -> bool {
 }
 
 /// Gives a card its size, and its pins their places.
-fn measure(ui: &Ui, card: &mut Card, blanks: &[Node], is_unfolded: bool) {
+fn measure(
+    ui: &Ui,
+    card: &mut Card,
+    blanks: &[Node],
+    is_unfolded: bool,
+    watched: &BTreeSet<(String, String)>,
+) {
     let width =
         |text: &str, font| ui.painter().layout_no_wrap(text.to_owned(), font, egui::Color32::WHITE).size().x;
     let node = card.node.as_ref();
-    let can_fold = card.sockets().any(|socket| is_rare(socket, node, blanks));
+    let outputs: Vec<String> = card.outputs.iter().map(|socket| socket.pin.name.clone()).collect();
+    let is_blank = |Socket { port, pin, .. }: &Socket| {
+        let is_shadowed = matches!(port, Port::Input(_)) && outputs.contains(&pin.name);
+        is_shadowed || !watched.contains(&(card.name.clone(), pin.name.clone()))
+    };
+    let folds = |socket: &Socket| is_rare(socket, node, blanks) && is_blank(socket);
+    let can_fold = card.sockets().any(folds);
     card.is_unfolded = can_fold.then_some(is_unfolded);
-    let [inputs, outputs] = [&mut card.inputs, &mut card.outputs].map(|sockets| {
-        sockets.iter_mut().filter(|socket| is_unfolded || !is_rare(socket, node, blanks)).collect::<Vec<_>>()
-    });
+    let [inputs, outputs] = [&mut card.inputs, &mut card.outputs]
+        .map(|sockets| sockets.iter_mut().filter(|socket| is_unfolded || !folds(socket)).collect::<Vec<_>>());
     let room = |socket: &&mut Socket| {
         let value = socket.value.as_ref().map_or(0.0, |value| {
             6.0 + value

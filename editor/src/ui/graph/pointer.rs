@@ -6,6 +6,7 @@ use gasworks_schemas::graph::{PinKind, Pins};
 use super::View;
 use super::action::{Action, partners, toggle};
 use super::canvas::Drawn;
+use super::detour::Detour;
 use super::picture::{FRAME_TITLE, PIN_ROW, Port};
 use crate::document::graph::Selection;
 use crate::ui::theme::palette;
@@ -72,7 +73,13 @@ impl View {
         on_card.or_else(on_frame).unwrap_or(Spot::Nothing)
     }
 
-    pub(super) fn follow_pointer(&mut self, ui: &Ui, drawn: &Drawn, actions: &mut Vec<Action>) {
+    pub(super) fn follow_pointer(
+        &mut self,
+        ui: &Ui,
+        drawn: &Drawn,
+        detours: &[Detour],
+        actions: &mut Vec<Action>,
+    ) {
         let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
         let (to_graph, background) = (self.camera.to_screen(self.canvas).inverse(), &drawn.background);
         let Some(on_screen) = pointer.latest_pos() else { return };
@@ -94,7 +101,12 @@ impl View {
             self.press(spot, from, pointer.primary_pressed(), modifiers.shift || modifiers.command);
         }
         if background.secondary_clicked() {
-            actions.push(Action::OpenAddMenu(None));
+            let detour = detours.iter().find(|detour| detour.is_near(at, 3.0 * to_graph.scaling));
+            actions.push(
+                detour.map_or(Action::OpenAddMenu(None), |detour| {
+                    Action::Disconnect([detour.wire.index].into())
+                }),
+            );
         }
         match spot {
             Spot::Card(place) if pointer.button_double_clicked(PointerButton::Primary) => {
@@ -103,7 +115,12 @@ impl View {
             Spot::FrameTitle(index) if pointer.button_double_clicked(PointerButton::Primary) => {
                 self.edit_frame(index)
             }
-            Spot::Pin(port) if modifiers.alt && pointer.primary_clicked() => {
+            Spot::Pin(port)
+                if (modifiers.alt && pointer.primary_clicked())
+                    || (pointer.secondary_clicked() && self.hold.is_none()) =>
+            {
+                // The snarl would cut only the wires that it draws.
+                actions.retain(|action| !matches!(action, Action::Disconnect(_)));
                 let wires = self.picture.wires.iter();
                 let wires =
                     wires.filter(|wire| [Port::Output(wire.from), Port::Input(wire.to)].contains(&port));

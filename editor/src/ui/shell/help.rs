@@ -27,6 +27,21 @@ const KEYS: [(&str, &str); 7] = [
     ("Tab", "Accept a suggestion in a formula."),
 ];
 
+const GRAPH_KEYS: [(&str, &str); 12] = [
+    ("A, or right-click", "Add a node. Dropping a wire on empty space does so too."),
+    ("Right-drag, or Alt + drag", "Pan. The wheel zooms."),
+    ("F or Home", "Zoom to fit."),
+    ("L", "Lay out the graph."),
+    ("C", "Put the selection in a comment frame."),
+    ("Drag, Shift + click, Ctrl + A", "Select with a box, one more, or everything. Esc selects nothing."),
+    ("Ctrl + X, C and V", "Cut, copy and paste nodes, also between graphs."),
+    ("Ctrl + D", "Duplicate the selection."),
+    ("Delete", "Delete the selection."),
+    ("Right-click a wire or a pin", "Remove the wire, or all of the pin's."),
+    ("Double-click a Call", "Open its sub-graph."),
+    ("F9", "Set or clear a breakpoint on the selected nodes."),
+];
+
 pub(super) fn show(ui: &mut Ui) {
     let formulas: Vec<(&str, &str)> = BASICS
         .into_iter()
@@ -34,7 +49,7 @@ pub(super) fn show(ui: &mut Ui) {
         .collect();
     let height = ui.ctx().content_rect().height() - 260.0;
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        for (title, rows) in [("Keys", &KEYS[..]), ("Formulas", &formulas)] {
+        for (title, rows) in [("Keys", &KEYS[..]), ("Graphs", &GRAPH_KEYS), ("Formulas", &formulas)] {
             ui.label(bold(title));
             for (what, meaning) in rows {
                 ui.horizontal_top(|ui| {

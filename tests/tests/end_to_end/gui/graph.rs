@@ -5,15 +5,15 @@ use egui::{Key, PointerButton, vec2};
 use super::driver::Editor;
 use crate::sandbox::Sandbox;
 
-const BITE: &str = "Chomp.ability.ron";
-const OTHER: &str = "Shared.graph.ron";
-const CHAIN: &str = r#"(graph: (
+pub const BITE: &str = "Chomp.ability.ron";
+pub const OTHER: &str = "Shared.graph.ron";
+pub const CHAIN: &str = r#"(graph: (
     variables: [(name: "pause", value: 2), (name: "unused")],
     nodes: {"wait": WaitDelay(seconds: "pause"), "hit": ApplyEffect(effect: "Poison")},
     wires: [("activated", "wait"), ("wait", "hit")],
 ))"#;
 
-fn open(ability: &str) -> (Sandbox, Editor) {
+pub fn open(ability: &str) -> (Sandbox, Editor) {
     let project = Sandbox::poisoning().with(BITE, ability).with(OTHER, "()");
     let mut editor = Editor::on(&project);
     editor.go_to("Chomp").frames(2);

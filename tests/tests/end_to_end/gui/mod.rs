@@ -11,6 +11,7 @@ mod fireball;
 mod formulas;
 mod graph;
 mod graph_driver;
+mod graph_editing;
 mod lanes;
 mod looking;
 mod matrix;
