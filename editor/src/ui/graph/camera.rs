@@ -5,7 +5,7 @@ use egui::{Pos2, Rect, Vec2};
 
 pub const FARTHEST: f32 = 0.1;
 pub const NEAREST: f32 = 1.6;
-const MARGIN: f32 = 20.0;
+const MARGIN: f32 = 16.0;
 
 /// It goes by the canvas's corner, so that nothing jumps when a pane is resized.
 #[derive(Clone, Copy, Default)]

@@ -22,12 +22,13 @@ fn gist(names: &[String]) -> Option<String> {
 pub fn variables(form: &mut Form<'_>, ui: &mut Ui, draft: &mut Draft<'_>) {
     let taken: Vec<String> = draft.setting().variables().map(|(name, _)| name.to_owned()).collect();
     let mut fresh = Variable::default();
-    fresh.name = free_name("variable", &taken);
+    fresh.name = free_name("new_variable", &taken);
     let line = |form: &mut Form<'_>, ui: &mut Ui, variable: &mut Variable| {
         form.at("name", |form| rename_local(form, ui, &variable.name, &FieldPath::default(), &taken));
         form.at("holds", |form| kind(form, ui, &mut variable.holds));
         if matches!(variable.holds, ValueKind::Number | ValueKind::Condition) {
             form.inline(ui, ("Variable", "value"), "starts as", |form, ui| {
+                ui.add_space(4.0);
                 form.number(ui, &mut variable.value)
             });
         }

@@ -11,7 +11,7 @@ const CLEARANCE: f32 = 12.0;
 /// Leaves room above a node for the debugger's word.
 const HEADROOM: f32 = 26.0;
 /// Between wires that share a gap.
-const SPACING: f32 = 6.0;
+const SPACING: f32 = 5.0;
 const ROUNDING: f32 = 10.0;
 
 pub struct Detour {
@@ -23,7 +23,7 @@ impl Detour {
     pub fn all(picture: &Picture) -> Vec<Self> {
         let mut detours = Vec::new();
         for wire in &picture.wires {
-            let corners = corners(picture, wire, SPACING * (detours.len() % 3) as f32);
+            let corners = corners(picture, wire, SPACING * (detours.len() % 4) as f32);
             detours.extend(corners.map(|corners| Self { wire: *wire, points: rounded(corners) }));
         }
         detours

@@ -204,10 +204,13 @@ impl View {
 
     fn canvas(&mut self, ui: &mut Ui, id: Id, highlights: &Highlights, actions: &mut Vec<Action>) {
         let before = std::mem::replace(&mut self.canvas, ui.available_rect_before_wrap());
+        let detours = detour::Detour::all(&self.picture);
         // A canvas that doubles or halves at a stroke has been maximised or restored.
         let growth = self.canvas.area() / before.area();
         if std::mem::take(&mut self.must_fit) || !(0.5..=2.0).contains(&growth) {
-            self.camera.fit(self.canvas, self.picture.bounds(&self.picture.everything()));
+            let wires = detours.iter().map(|detour| Rect::from_points(&detour.points));
+            self.camera
+                .fit(self.canvas, wires.fold(self.picture.bounds(&self.picture.everything()), Rect::union));
         }
         if std::mem::take(&mut self.must_reveal) {
             self.camera.reveal(self.canvas, self.picture.bounds(&self.selection));
@@ -217,7 +220,6 @@ impl View {
             let node = self.paused_at.as_deref().map(Selection::of_node).unwrap_or_default();
             self.camera.reveal(self.canvas, self.picture.bounds(&node));
         }
-        let detours = detour::Detour::all(&self.picture);
         let mut scene = Scene {
             detours: &detours,
             id: id.with(("snarl", self.epoch)),

@@ -373,7 +373,7 @@ fn measure(
     let rows = inputs.len().max(outputs.len());
     let widths =
         (0..rows).map(|row| inputs.get(row).map_or(0.0, room) + outputs.get(row).map_or(0.0, room) + 12.0);
-    let least = if card.problems.is_empty() { 64.0 } else { 140.0 };
+    let least = if card.problems.is_empty() { 64.0 } else { 96.0 };
     let texts = [width(&card.title, bold_font(13.0)) + 28.0, width(&card.gist, label_font()), least];
     let wide = (widths.chain(texts).fold(0.0, f32::max) + 2.0 * INSET).min(WIDEST).ceil();
     let gist = if card.gist.is_empty() { 0.0 } else { LINE };

@@ -89,7 +89,7 @@ impl View {
                 reordering = order.map(|order| Reordering { node: index, order });
                 ui.separator();
                 ui.horizontal(|ui| {
-                    ui.weak("Name").on_hover_text("What the file's wires and the log call it");
+                    ui.weak("Node name").on_hover_text("What the file's wires and the log call it");
                     let width = ui.available_width();
                     new_name = form.at(Segment::Key(index), |form| form.declared_name(ui, &card.name, width));
                 });

@@ -48,7 +48,7 @@ fn a_cut_node_leaves_the_graph_and_can_be_pasted_back() {
     let (_project, mut editor) = open(CHAIN);
     let before = editor.graph(BITE).nodes;
     let text = editor.select_node("hit").send([Event::Cut]).copied().unwrap();
-    assert_eq!(editor.frames(2).graph(BITE).nodes, before[..1]);
+    assert_eq!(editor.frames(2).graph(BITE).nodes[..], before[..1]);
     assert_eq!(editor.paste(&text).graph(BITE).nodes, before);
 }
 
