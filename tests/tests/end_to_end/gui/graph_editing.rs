@@ -85,15 +85,13 @@ fn the_wires_of_one_pin_are_reordered_and_removed() {
 }
 
 #[test]
-fn a_rare_pin_shows_while_it_is_unfolded_or_wired() {
+fn a_rare_pin_shows_while_it_is_unfolded_or_wired_or_has_a_value() {
     let (_project, mut editor) = open(CHAIN);
     editor.lacks("Input wait.stop").click("More pins of wait").is_untouched();
     editor.shows("Input wait.stop").click("Fewer pins of wait").lacks("Input wait.stop");
-    editor.click("More pins of activated").wire("activated.magnitude", "wait.seconds");
-    editor
-        .click("Fewer pins of activated")
-        .shows("Output activated.magnitude")
-        .lacks("Output activated.instigator");
+    editor.shows("activated.magnitude is 0").shows("Output activated.magnitude");
+    editor.lacks("Input hit.level").click("More pins of hit").wire("activated.magnitude", "hit.level");
+    editor.click("Fewer pins of hit").shows("Input hit.level");
 }
 
 #[test]
