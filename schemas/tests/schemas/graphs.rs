@@ -278,6 +278,10 @@ fn an_edit_affects_just_the_graphs_and_cues_that_depend_on_it() {
 #[test]
 fn targets_that_are_found_and_never_used_get_a_warning() {
     let nodes = r#""find": §FilterTargets(), "test": Branch()"#;
-    assert_graph(nodes, r#"("find", "test")"#, &["nothing uses the actors that this finds"]);
+    assert_graph(
+        nodes,
+        r#"("find", "test")"#,
+        &["nothing uses the actors that this finds; wire its `targets` to the nodes that should act on them"],
+    );
     assert_graph(&nodes.replace('§', ""), r#"("find", "test"), ("find.any", "test.condition")"#, &[]);
 }
