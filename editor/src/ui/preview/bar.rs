@@ -5,7 +5,7 @@ use egui::{
     WidgetType, vec2,
 };
 use gasworks_runtime::{GrantInfo, Payload, Targets};
-use gasworks_schemas::assets::{Asset, AssetKind, Node};
+use gasworks_schemas::assets::{Ability, Asset, NameKind, Node};
 
 use super::PreviewCommand;
 use super::stage::Scene;
@@ -30,8 +30,23 @@ const SLOT: Vec2 = vec2(116.0, 36.0);
 /// The half row shows that there is more.
 const MOST_ROWS: f32 = 3.5;
 
+/// Abilities that start by themselves come last, so that the keys go to those that a player uses.
 fn grants<'a>(scene: &Scene<'a>) -> Vec<GrantInfo<'a>> {
-    scene.preview.at_playhead.world().grants(scene.caster.1).into_iter().flatten().collect()
+    let world = scene.preview.at_playhead.world();
+    let mut grants: Vec<_> = world.grants(scene.caster.1).into_iter().flatten().collect();
+    grants.sort_by_cached_key(|grant| {
+        let ability = written(scene.document, world.library().name(grant.ability()));
+        grant.input().is_none() && ability.is_some_and(|ability| !ability.triggers.is_empty())
+    });
+    grants
+}
+
+fn written<'a>(document: &'a Document, ability: &str) -> Option<&'a Ability> {
+    let index = document.names().find(NameKind::Ability, ability).ok()?;
+    match document.names().asset(document.project(), NameKind::Ability, index)? {
+        Asset::Ability(ability) => Some(ability),
+        _ => None,
+    }
 }
 
 fn columns(ui: &Ui) -> usize {
@@ -96,15 +111,9 @@ fn button_of(scene: &Scene<'_>, grant: &GrantInfo<'_>) -> Button {
 }
 
 /// Whether a release could matter to an ability. Those that cannot would only clutter the scenario.
-fn heeds_release(document: &Document, name: &str) -> bool {
-    let file =
-        document.project().files().find(|file| file.kind() == AssetKind::Ability && file.name() == name);
-    let Some(Asset::Ability(ability)) = file.and_then(|file| file.asset()) else { return true };
-    ability
-        .graph
-        .nodes
-        .iter()
-        .any(|(_, node)| matches!(node, Node::WaitInputRelease { .. } | Node::Call { .. }))
+fn heeds_release(document: &Document, ability: &str) -> bool {
+    let heeds = |node: &Node| matches!(node, Node::WaitInputRelease { .. } | Node::Call { .. });
+    written(document, ability).is_none_or(|ability| ability.graph.nodes.iter().any(|(_, node)| heeds(node)))
 }
 
 fn paint(

@@ -43,6 +43,8 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: Id, height: f32) {
     } else {
         tokens.iter().for_each(|token| choose(scene, token));
     }
+    // Before the actors, so that an aura hides no name or bar.
+    tokens.iter().for_each(|token| scenery::cues(ui, scene, camera, (token.name, token.actor), token.centre));
     for token in &tokens {
         scenery::actor(ui, scene, camera, (token.name, token.actor), token.centre, token.response.hovered());
         if token.response.drag_stopped() {
@@ -55,7 +57,6 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>, id: Id, height: f32) {
         }
     }
     scenery::projectiles(ui, scene, camera);
-    tokens.iter().for_each(|token| scenery::cues(ui, scene, camera, (token.name, token.actor), token.centre));
     notes(ui, scene, rect);
 }
 

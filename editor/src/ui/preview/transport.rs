@@ -13,11 +13,20 @@ use crate::ui::shell::{Dialog, Pane};
 use crate::ui::theme::{icon, icons, palette};
 use crate::ui::widgets::{Candidate, Named, Search, banner, dropdown, icon_button, number_box};
 
+/// The width that the controls and the subject need side by side.
+const ONE_ROW: f32 = 620.0;
+
 pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+    let (has_room, from_the_right) = (ui.available_width() >= ONE_ROW, Layout::right_to_left(Align::Center));
     ui.horizontal(|ui| {
         controls(ui, preview, commands);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| subject(ui, preview, document, commands));
+        if has_room {
+            ui.with_layout(from_the_right, |ui| subject(ui, preview, document, commands));
+        }
     });
+    if !has_room {
+        ui.horizontal(|ui| ui.with_layout(from_the_right, |ui| subject(ui, preview, document, commands)));
+    }
     let run = preview.run();
     if !run.left_out.is_empty() {
         let names: Vec<String> = run
