@@ -97,10 +97,15 @@ impl App {
             &mut self.notice,
             &mut from_menus,
         );
+        // Letters meant for a dialog that is not yet drawn must not reach a pane as its shortcuts.
+        let is_asking = self.dialog.is_some()
+            || from_menus.iter().chain(&last).any(|command| matches!(command, Command::Ask(_)));
+        let withheld = is_asking.then(|| ctx.input_mut(|input| std::mem::take(&mut input.events)));
         match &mut self.workspace {
             Some(workspace) => shell::panes(ui, &mut self.preferences.layout, workspace, &mut commands),
             None => shell::welcome(ui, &self.preferences.recent, &mut commands),
         }
+        withheld.into_iter().for_each(|events| ctx.input_mut(|input| input.events = events));
         // The panes come first, so that Save includes a name that was still being typed.
         commands.extend(from_menus.into_iter().chain(last));
         self.note_gesture(&ctx);

@@ -67,8 +67,6 @@ struct View {
     pictured: Option<u64>,
     suggested_places: HashMap<String, Pos2>,
     unfolded: BTreeSet<String>,
-    /// The pins that the debugger has values for, by node and pin.
-    watched: BTreeSet<(String, String)>,
     breakpoints: BTreeSet<String>,
     selection: Selection,
     camera: Camera,
@@ -99,7 +97,6 @@ impl View {
             pictured: None,
             suggested_places: HashMap::new(),
             unfolded: BTreeSet::new(),
-            watched: BTreeSet::new(),
             breakpoints: BTreeSet::new(),
             selection: Selection::default(),
             camera: Camera::default(),
@@ -120,9 +117,6 @@ impl View {
     }
 
     fn show(&mut self, ui: &mut Ui, form: &mut Form<'_>, draft: &mut Draft<'_>, highlights: &Highlights) {
-        if !self.watched.iter().eq(highlights.values.keys()) {
-            (self.watched, self.pictured) = (highlights.values.keys().cloned().collect(), None);
-        }
         self.catch_up(ui, form, &draft.setting());
         self.follow_jump(form);
         self.end_typing_on_press(ui);
@@ -163,8 +157,7 @@ impl View {
             return;
         }
         let problems = form.document.checked().in_file(form.file.path());
-        let picture =
-            Picture::new(ui, setting, problems, &self.unfolded, &self.watched, &mut self.suggested_places);
+        let picture = Picture::new(ui, setting, problems, &self.unfolded, &mut self.suggested_places);
         let pins = |picture: &Picture| -> Vec<_> {
             picture.cards.iter().map(|card| (card.inputs.len(), card.outputs.len())).collect()
         };

@@ -138,7 +138,6 @@ impl Picture {
         setting: &Setting<'_>,
         problems: &[Diagnostic],
         unfolded: &BTreeSet<String>,
-        watched: &BTreeSet<(String, String)>,
         suggested: &mut HashMap<String, Pos2>,
     ) -> Self {
         let (wiring, graph, blanks) = (Wiring::new(setting), setting.graph, Node::blanks());
@@ -172,7 +171,7 @@ impl Picture {
         }
         for card in &mut picture.cards {
             card.problems.sort_by_key(|(is_error, _)| !is_error);
-            measure(ui, card, &blanks, unfolded.contains(&card.name), watched);
+            measure(ui, card, &blanks, unfolded.contains(&card.name));
         }
         picture.frames = graph.frames.iter().map(|frame| (frame.text.clone(), frame_rect(frame))).collect();
         picture.position(setting, &wiring, suggested);
@@ -342,22 +341,11 @@ fn is_rare(socket: &Socket, node: Option<&Node>, blanks: &[Node]) -> bool {
 }
 
 /// Gives a card its size, and its pins their places.
-fn measure(
-    ui: &Ui,
-    card: &mut Card,
-    blanks: &[Node],
-    is_unfolded: bool,
-    watched: &BTreeSet<(String, String)>,
-) {
+fn measure(ui: &Ui, card: &mut Card, blanks: &[Node], is_unfolded: bool) {
     let width =
         |text: &str, font| ui.painter().layout_no_wrap(text.to_owned(), font, egui::Color32::WHITE).size().x;
     let node = card.node.as_ref();
-    let outputs: Vec<String> = card.outputs.iter().map(|socket| socket.pin.name.clone()).collect();
-    let is_blank = |Socket { port, pin, .. }: &Socket| {
-        let is_shadowed = matches!(port, Port::Input(_)) && outputs.contains(&pin.name);
-        is_shadowed || !watched.contains(&(card.name.clone(), pin.name.clone()))
-    };
-    let folds = |socket: &Socket| is_rare(socket, node, blanks) && is_blank(socket);
+    let folds = |socket: &Socket| is_rare(socket, node, blanks);
     let can_fold = card.sockets().any(folds);
     card.is_unfolded = can_fold.then_some(is_unfolded);
     let [inputs, outputs] = [&mut card.inputs, &mut card.outputs]

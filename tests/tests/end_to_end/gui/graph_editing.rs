@@ -85,13 +85,16 @@ fn the_wires_of_one_pin_are_reordered_and_removed() {
 }
 
 #[test]
-fn a_rare_pin_shows_while_it_is_unfolded_or_wired_or_has_a_value() {
+fn a_rare_pin_shows_while_it_is_unfolded_or_wired() {
     let (_project, mut editor) = open(CHAIN);
     editor.lacks("Input wait.stop").click("More pins of wait").is_untouched();
     editor.shows("Input wait.stop").click("Fewer pins of wait").lacks("Input wait.stop");
-    editor.shows("activated.magnitude is 0").shows("Output activated.magnitude");
-    editor.lacks("Input hit.level").click("More pins of hit").wire("activated.magnitude", "hit.level");
-    editor.click("Fewer pins of hit").shows("Input hit.level");
+    editor.click("More pins of activated").lacks("Input hit.level").click("More pins of hit");
+    editor
+        .wire("activated.magnitude", "hit.level")
+        .click("Fewer pins of hit")
+        .shows("Input hit.level")
+        .lacks("Input hit.stacks");
 }
 
 #[test]
@@ -120,4 +123,18 @@ fn flow_pins_in_a_row_are_level() {
         let (from, to) = (editor.rect(&format!("Output {from}")), editor.rect(&format!("Input {to}")));
         assert!((from.center().y - to.center().y).abs() < 0.5);
     }
+}
+
+#[test]
+fn letters_typed_in_the_same_frame_as_go_to_are_no_shortcuts() {
+    let (_project, mut editor) = open(CHAIN);
+    let key = |key, modifiers| egui::Event::Key {
+        key,
+        physical_key: None,
+        pressed: true,
+        repeat: false,
+        modifiers,
+    };
+    let keys = [key(egui::Key::P, egui::Modifiers::COMMAND), key(egui::Key::C, egui::Modifiers::NONE)];
+    editor.select_node("wait").send(keys).frames(2).is_untouched();
 }
