@@ -48,6 +48,7 @@ pub fn gist(node: &Node, is_wired: impl Fn(&str) -> bool) -> String {
     let what = parts.join(", ");
     let main = match whom {
         None | Some(("on", Whom::Owner)) => what,
+        Some((field, _)) if matches!(node, Node::WaitTargetData { shape, .. } if !shape.uses(field)) => what,
         Some(("of", Whom::Target)) if matches!(node, Node::Formula { .. }) => what,
         Some(("to" | "at", who)) => format!("{what} → {who:?}"),
         Some(("of", who)) if what.is_empty() => format!("{who:?}"),

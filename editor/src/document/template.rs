@@ -32,7 +32,7 @@ struct Texts {
 
 const DAMAGE: (&str, &str) =
     ("Damage", "(modifiers: [(attribute: $health, op: Add, magnitude: -20)], cues: [$cue])");
-const RED_NUMBER: &str = r##"(tag: $cue, look: Number, colour: "#ff7b5c")"##;
+const RED_NUMBER: &str = r##"(tag: $cue, overrides: true, look: Number, colour: "#ff7b5c")"##;
 
 const INSTANT: Texts = Texts {
     ability: r#"(tags: [$is], cost: [$cost], cooldown: (seconds: 2), graph: (
@@ -85,7 +85,7 @@ const PASSIVE: Texts = Texts {
         nodes: {"pulse": RepeatEvery(seconds: 1), "heal": ApplyEffect(effect: $effect, to: Owner)},
         wires: [("activated", "pulse"), ("pulse.each", "heal")]))"#,
     effect: ("Heal", "(modifiers: [(attribute: $health, op: Add, magnitude: 2)], cues: [$cue])"),
-    cue: r##"(tag: $cue, look: Number, colour: "#62d394")"##,
+    cue: r##"(tag: $cue, overrides: true, look: Number, colour: "#62d394")"##,
     montage: None,
 };
 

@@ -445,7 +445,8 @@ nodes! {
             #[serde(default, skip_serializing_if = "is_default")]
             interrupt_after_blend_out: bool => Flag,
         },
-        /// Finds the actors in a shape, keeps those that pass a query, sorts them, and keeps the first few.
+        /// Finds the actors in an area (AoE), such as a radius, circle, cone or line. Then it keeps those that pass a
+        /// query, sorts them, and keeps the first few.
         ///
         /// Unreal: WaitTargetData.
         WaitTargetData {

@@ -38,6 +38,19 @@ pub enum Shape {
     Point,
 }
 
+impl Shape {
+    /// Whether a field of `WaitTargetData` makes a difference with this shape.
+    #[doc(hidden)]
+    pub fn uses(self, field: &str) -> bool {
+        match field {
+            "at" | "range" => !matches!(self, Self::Owner | Self::Radius),
+            "radius" => matches!(self, Self::Radius | Self::Line | Self::Point),
+            "angle" => self == Self::Cone,
+            _ => true,
+        }
+    }
+}
+
 /// When targeting takes its aim.
 ///
 /// Unreal: EGameplayTargetingConfirmation.

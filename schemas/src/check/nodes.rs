@@ -4,7 +4,7 @@ use super::flow::Flow;
 use super::graphs::node_field;
 use super::{Report, SHORTEST_PERIOD};
 use crate::Formula;
-use crate::assets::{Asset, CooldownChange, NameKind, Node, Pairs, ValueKind};
+use crate::assets::{Asset, CooldownChange, NameKind, Node, Pairs, Shape, ValueKind};
 use crate::graph::{Field, LONGEST_SEQUENCE, PinKind, Setting};
 use crate::names::{did_you_mean, same_name};
 use crate::path::{FieldPath, Segment};
@@ -20,6 +20,16 @@ impl Report<'_> {
                 Field::Number(formula) | Field::OptionalNumber(Some(formula)) => {
                     if let Some(number) = formula.as_number().filter(|_| !is_wired(name)) {
                         self.literal(&field, node, name, number);
+                        let is_size = |shape: &Shape| shape.uses(name) && matches!(name, "radius" | "angle");
+                        if number == 0.0
+                            && matches!(node, Node::WaitTargetData { shape, .. } if is_size(shape))
+                        {
+                            self.warning(
+                                &field,
+                                format!("with a `{name}` of 0, this area has no size"),
+                                "write a larger one",
+                            );
+                        }
                     }
                 }
                 Field::Weights(weights) => self.weights(&field, weights, is_wired),

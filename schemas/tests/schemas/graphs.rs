@@ -285,3 +285,10 @@ fn targets_that_are_found_and_never_used_get_a_warning() {
     );
     assert_graph(&nodes.replace('§', ""), r#"("find", "test"), ("find.any", "test.condition")"#, &[]);
 }
+
+#[test]
+fn an_area_with_no_size_gets_a_warning() {
+    let said = "with a `radius` of 0, this area has no size; write a larger one";
+    assert_graph(r#""find": WaitTargetData(shape: Radius, radius: §0)"#, "", &[said]);
+    assert_graph(r#""find": WaitTargetData(shape: Cone, radius: 0, angle: 90)"#, "", &[]);
+}

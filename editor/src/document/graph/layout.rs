@@ -5,7 +5,7 @@ use gasworks_schemas::graph::{Group, Wire, Wiring};
 
 use super::Point;
 
-const COLUMN_GAP: f64 = 36.0;
+const COLUMN_GAP: f64 = 56.0;
 const STACK_GAP: f64 = 24.0;
 /// Room for the wires that run back to the start of the next row.
 const ROW_GAP: f64 = 52.0;

@@ -37,6 +37,9 @@ pub fn show(
             let pins = || card.inputs.iter().filter(|socket| socket.pin.field == Some(name));
             let is_list = matches!(field, Field::Weights(_) | Field::Arguments(_));
             let by_wire = !is_list && pins().any(|socket| socket.is_wired);
+            if !by_wire && matches!(&original, Node::WaitTargetData { shape, .. } if !shape.uses(name)) {
+                continue;
+            }
             // A variable that holds no number has no formula.
             if matches!(field, Field::Number(_)) && pins().next().is_none() {
                 continue;

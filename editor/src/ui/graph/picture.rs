@@ -325,6 +325,9 @@ fn is_rare(socket: &Socket, node: Option<&Node>, blanks: &[Node]) -> bool {
         let is_input = matches!(socket.port, Port::Input(_));
         return !socket.is_wired && is_built_in(if is_input { &RARE_INPUTS } else { &RARE_OUTPUTS });
     };
+    if let (Node::WaitTargetData { shape, .. }, "range" | "radius" | "angle") = (node, field) {
+        return !shape.uses(field) && !socket.is_wired;
+    }
     let mut copy = node.clone();
     let mut fields = copy.fields().into_iter().enumerate();
     let is_usual = match fields.find(|(_, (name, _))| *name == field) {

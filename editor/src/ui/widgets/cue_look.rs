@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Pos2, vec2};
 use gasworks_schemas::assets::{Cue, Look};
 
-use crate::analysis::words::{number, signed};
+use crate::analysis::words::number;
 use crate::ui::theme::bold_font;
 
 /// A cue that is playing.
@@ -43,7 +43,8 @@ impl CueLook {
         let faded = |share: f32| self.colour.gamma_multiply(strength * share);
         match self.look {
             Look::Number => {
-                let text = if self.magnitude == 0.0 { number(0.0) } else { signed(self.magnitude) };
+                // With a plus sign, what is added to Damage would read as healing.
+                let text = number(self.magnitude);
                 let rise = if self.is_looping { 0.0 } else { 22.0 * phase };
                 let at = centre - vec2(0.0, radius + 2.0 + rise);
                 // The shadow keeps a pale number readable on a pale stage.

@@ -91,7 +91,10 @@ fn a_rare_pin_shows_while_it_is_unfolded_or_wired() {
     editor.shows("Input wait.stop").click("Fewer pins of wait").lacks("Input wait.stop");
     editor.click("More pins of activated").lacks("Input hit.level").click("More pins of hit");
     editor
+        .click("Lay out the graph (L)")
+        .frames(2)
         .wire("activated.magnitude", "hit.level")
+        .select_node("hit")
         .click("Fewer pins of hit")
         .shows("Input hit.level")
         .lacks("Input hit.stacks");
