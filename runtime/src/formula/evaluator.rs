@@ -99,6 +99,7 @@ impl<'a> Evaluator<'a> {
         match code {
             Code::Number(number) => number,
             Code::Local(index) => slot(&self.memory.locals, frame.locals + index as usize),
+            Code::Var(_) | Code::Variable(Variable::Share) => 0.0,
             Code::Variable(Variable::Level) => scope.spec.map_or(1.0, |spec| spec.level),
             Code::Variable(Variable::Stacks) => f64::from(frame.stacks),
             Code::Variable(Variable::Duration) => frame.duration,

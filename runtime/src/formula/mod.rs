@@ -20,6 +20,7 @@ use crate::{FormulaOrigin, TagId};
 pub(crate) enum Code {
     Number(f64),
     Local(u32),
+    Var(u32),
     Variable(Variable),
     Context(u32),
     Read(Who, Read),

@@ -157,6 +157,7 @@ impl Emitter<'_, '_> {
         let (operands, code): (&[Term], Code) = match term {
             Term::Number(number) => (&[], Code::Number(*number)),
             Term::Local(slot) => (&[], Code::Local(*slot as u32)),
+            Term::Var(slot) => (&[], Code::Var(*slot as u32)),
             Term::Variable(variable) => (&[], Code::Variable(*variable)),
             Term::Context(field) => (&[], Code::Context(*field)),
             Term::Read(who, read) => {
@@ -229,7 +230,10 @@ fn can_be_captured(term: &Term) -> bool {
     let mut comes_later = |term: &Term| {
         matches!(
             term,
-            Term::Local(_) | Term::Read(Who::Other, _) | Term::Read(_, Read::Stacks(_, Some(Who::Other)))
+            Term::Local(_)
+                | Term::Var(_)
+                | Term::Read(Who::Other, _)
+                | Term::Read(_, Read::Stacks(_, Some(Who::Other)))
         )
     };
     matches!(term, Term::Read(..) | Term::Random | Term::Custom(..)) && !term.any(&mut comes_later)

@@ -55,6 +55,12 @@ pub struct Ability {
     /// Unreal: Cooldown Gameplay Effect Class.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cooldown: Option<Cooldown>,
+    /// A second, short wait that a commit starts, shared with every ability that names the same tag.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub global_cooldown: Option<GlobalCooldown>,
+    /// Seconds for which a press, or a call, that comes too early is kept. The ability then starts as soon as it may.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub buffer: f64,
     /// What the owner must hold for it to start.
     ///
     /// Unreal: Activation Required Tags and Activation Blocked Tags.
@@ -172,6 +178,9 @@ pub struct Cost {
     /// Whose attribute.
     #[serde(default, skip_serializing_if = "is_default")]
     pub of: Payer,
+    /// Whether it can be paid as long as the attribute is above 0, even if that is not enough.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub overdraft: bool,
 }
 
 /// Who pays a cost.
@@ -213,6 +222,19 @@ impl Default for Cooldown {
     fn default() -> Self {
         Self { seconds: one(), charges: one(), tags: Vec::new(), effect: None }
     }
+}
+
+/// A wait that abilities share. It has no charges, and cooldown changes leave it alone.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct GlobalCooldown {
+    /// The owner holds it meanwhile, and the ability waits while the owner holds it.
+    pub tag: String,
+    /// How long. With 0, the ability waits for the others but starts no wait itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub seconds: Formula,
 }
 
 /// An ability that an actor is given.

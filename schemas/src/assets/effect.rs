@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{inside, is_default, is_yes, one, written, yes};
-use super::{GrantedAbility, Query, Stacking, Step};
+use super::{Exclusive, GrantedAbility, Pairs, Query, Reaction, Stacking, Step};
 use crate::Formula;
 use crate::names::same_name;
 
@@ -38,6 +38,18 @@ pub struct Effect {
     /// Unreal: Duration Policy and Duration Magnitude.
     #[serde(default, skip_serializing_if = "is_default")]
     pub duration: Option<Lifetime>,
+    /// Puts it in a group, of which only the strongest works at a time.
+    #[serde(
+        default,
+        deserialize_with = "written",
+        serialize_with = "inside",
+        skip_serializing_if = "is_default"
+    )]
+    pub exclusive: Option<Option<Exclusive>>,
+    /// Numbers that it keeps. Each application works them out in this order, and a joining one can read the old
+    /// values. Its formulas read them by name, and `Set` changes them. A child adds to its parent's, or replaces one.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub vars: Pairs<Formula>,
     /// Makes the modifiers and steps execute again and again, changing base each time.
     ///
     /// Unreal: Period.
@@ -107,6 +119,9 @@ pub struct Effect {
     /// Unreal: Immunity component.
     #[serde(default, skip_serializing_if = "is_default")]
     pub immunities: Option<Vec<Immunity>>,
+    /// Steps that run when something happens to its holder.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub reactions: Option<Vec<Reaction>>,
     /// Steps that run after it lands or joins a stack.
     ///
     /// Unreal: On Application Gameplay Effects.
@@ -140,7 +155,10 @@ pub struct Effect {
 macro_rules! replaced_fields {
     ($each:ident) => {
         $each!(duration, period, modifiers, stacking, requires, source_requires, ongoing, removed_when);
-        $each!(chance, abilities, immunities, on_applied, on_expired, on_removed, execution);
+        $each!(
+            chance, exclusive, reactions, abilities, immunities, on_applied, on_expired, on_removed,
+            execution
+        );
     };
 }
 
@@ -159,6 +177,13 @@ impl Effect {
             )*};
         }
         add_and_remove!(tags, grants, removes, cues, blocks, cancels);
+        merged.vars = parent.vars.clone();
+        for (name, value) in self.vars.iter().cloned() {
+            match merged.vars.iter_mut().find(|(other, _)| same_name(other, &name)) {
+                Some((_, inherited)) => *inherited = value,
+                None => merged.vars.push((name, value)),
+            }
+        }
         merged
     }
 
@@ -191,7 +216,12 @@ impl Effect {
         self.stacking.as_ref()?.as_ref()
     }
 
-    /// Whether its modifiers change base, as those of an instant or periodic effect do.
+    /// Whether one of its modifiers changes current, and not base.
+    pub fn is_lasting(&self, modifier: &Modifier) -> bool {
+        !self.is_instant() && (modifier.lasting || !self.executes())
+    }
+
+    /// Whether it changes base, as an instant or periodic effect does.
     pub fn executes(&self) -> bool {
         self.is_instant() || self.active_period().is_some()
     }
@@ -258,11 +288,18 @@ pub struct Period {
     /// Unreal: Periodic Inhibition Policy.
     #[serde(default, skip_serializing_if = "is_default")]
     pub on_resume: Resume,
+    /// Whether `every` is worked out again just before each tick, so that haste speeds up a running effect.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub live: bool,
+    /// Whether it ends with a last tick as its time runs out, with `Add` modifiers scaled by the share of a period
+    /// that has passed. Steps can read that as `share`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub partial: bool,
 }
 
 impl Default for Period {
     fn default() -> Self {
-        Self { every: one(), on_application: true, on_resume: Resume::Keep }
+        Self { every: one(), on_application: true, on_resume: Resume::Keep, live: false, partial: false }
     }
 }
 
@@ -298,6 +335,9 @@ pub struct Modifier {
     ///
     /// Unreal: Modifier Magnitude.
     pub magnitude: Formula,
+    /// On a periodic effect: it changes current while the effect lasts, and not base at each tick.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub lasting: bool,
     /// The attribute's channel that a lasting modifier goes into. `Default`, if left out.
     ///
     /// Unreal: Evaluation Channel.

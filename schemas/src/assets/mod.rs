@@ -16,6 +16,7 @@ mod node;
 mod node_choices;
 mod pairs;
 mod query;
+mod reaction;
 mod scenario;
 mod settings;
 mod stacking;
@@ -25,8 +26,8 @@ mod tags;
 use serde::{Deserialize, Serialize};
 
 pub use ability::{
-    Ability, Cooldown, Cost, GrantedAbility, Instancing, NetPolicy, Payer, Revocation, StartingAbility,
-    Trigger,
+    Ability, Cooldown, Cost, GlobalCooldown, GrantedAbility, Instancing, NetPolicy, Payer, Revocation,
+    StartingAbility, Trigger,
 };
 pub use action::Action;
 pub use actor::{ActorTemplate, StartingEffect};
@@ -40,6 +41,7 @@ pub use node::Node;
 pub use node_choices::{Comparison, Confirmation, CooldownChange, Shape, Whom};
 pub use pairs::Pairs;
 pub use query::Query;
+pub use reaction::{Exclusive, Occasion, Reaction};
 pub use scenario::{HeldAbility, Participant, Scenario, ScenarioStep};
 pub use settings::{CustomFunction, Redirect, Response, Settings, TagResponse};
 pub use stacking::{

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{is_default, is_one, one};
-use super::{Op, Pairs};
+use super::{CooldownChange, Op, Pairs, Query};
 use crate::Formula;
 
 /// Whom a step acts on, or comes from.
@@ -14,7 +14,7 @@ pub enum Party {
     Target,
     /// The actor that the effect or the change came from.
     Source,
-    /// In `on_removed`, whoever removed the effect.
+    /// In a reaction, the other party; in `Nearby`, the actor that was found; in `on_removed`, whoever removed it.
     Other,
 }
 
@@ -45,7 +45,7 @@ pub enum Step {
     /// Changes a number that already has a name.
     #[non_exhaustive]
     Set {
-        /// A name from an earlier `Let`.
+        /// One of the effect's `vars`, a name from an earlier `Let`, or in a reaction `amount`.
         name: String,
         /// The new number.
         value: Formula,
@@ -136,6 +136,65 @@ pub enum Step {
         #[serde(default, skip_serializing_if = "is_default")]
         stacks: Option<Formula>,
     },
+    /// Adds to the remaining time of active effects, or takes from it. One that has no end is left alone.
+    #[non_exhaustive]
+    Extend {
+        /// Only copies of this effect. With no effect and no tags, the effect whose steps these are.
+        #[serde(default, skip_serializing_if = "is_default")]
+        effect: Option<String>,
+        /// Only effects that have or grant one of these tags.
+        #[serde(default, skip_serializing_if = "is_default")]
+        tags: Vec<String>,
+        /// Whose effects.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Party,
+        /// Only effects from this source. Left out, every source's.
+        #[serde(default, skip_serializing_if = "is_default")]
+        from: Option<Party>,
+        /// How much. If no time is left, the effect's time runs out.
+        seconds: Formula,
+    },
+    /// Changes running cooldowns. With no ability and no tags, all of them.
+    #[non_exhaustive]
+    ChangeCooldown {
+        /// Only this ability's.
+        #[serde(default, skip_serializing_if = "is_default")]
+        ability: Option<String>,
+        /// Only those of abilities with one of these tags.
+        #[serde(default, skip_serializing_if = "is_default")]
+        tags: Vec<String>,
+        /// Whose cooldowns.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Party,
+        /// What happens to them.
+        #[serde(default)]
+        change: CooldownChange,
+        /// Seconds, or for `SpeedUp` a factor.
+        #[serde(default = "one", skip_serializing_if = "is_one")]
+        amount: Formula,
+    },
+    /// Runs steps for each actor near another, that one included. In them, and in `filter` and `sort_by`, the actor
+    /// is `other`. The game says who is near, and in the preview the stage does.
+    #[non_exhaustive]
+    Nearby {
+        /// Who stands in the middle.
+        #[serde(default, skip_serializing_if = "is_default")]
+        around: Party,
+        /// How far it reaches.
+        radius: Formula,
+        /// What each must hold.
+        #[serde(default, skip_serializing_if = "is_default")]
+        filter: Query,
+        /// The lowest comes first. Left out, the game's order: on the stage, the nearest.
+        #[serde(default, skip_serializing_if = "is_default")]
+        sort_by: Option<Formula>,
+        /// How many to keep. Left out, all.
+        #[serde(default, skip_serializing_if = "is_default")]
+        most: Option<Formula>,
+        /// The steps to run for each.
+        #[serde(default, skip_serializing_if = "is_default")]
+        steps: Vec<Step>,
+    },
     /// Sends a gameplay event, which can start abilities and end their waits. The game sees it too.
     #[non_exhaustive]
     Send {
@@ -187,6 +246,22 @@ impl Step {
             Self::Let { name: "value".to_owned(), value: zero() },
             Self::Set { name: "value".to_owned(), value: zero() },
             Self::SetContext { field: text(), value: one() },
+            Self::Nearby {
+                around: on,
+                radius: 5.0.into(),
+                filter: Query::default(),
+                sort_by: None,
+                most: None,
+                steps: Vec::new(),
+            },
+            Self::Extend { effect: None, tags: Vec::new(), on, from: None, seconds: one() },
+            Self::ChangeCooldown {
+                ability: None,
+                tags: Vec::new(),
+                on,
+                change: CooldownChange::Shorten,
+                amount: one(),
+            },
             Self::Send { event: text(), on, from, magnitude: zero() },
             Self::Cue { cue: text(), on, magnitude: zero() },
             Self::Custom { name: text(), arguments: Vec::new() },
@@ -204,6 +279,9 @@ impl Step {
             Self::Apply { .. } => "Apply",
             Self::Remove { .. } => "Remove",
             Self::RemoveSelf { .. } => "RemoveSelf",
+            Self::Extend { .. } => "Extend",
+            Self::ChangeCooldown { .. } => "ChangeCooldown",
+            Self::Nearby { .. } => "Nearby",
             Self::Send { .. } => "Send",
             Self::Cue { .. } => "Cue",
             Self::Custom { .. } => "Custom",

@@ -31,6 +31,9 @@ impl Report<'_> {
         if let Some(cooldown) = &ability.cooldown {
             self.cooldown(cooldown);
         }
+        self.not_negative(&FieldPath::of("buffer"), "a buffer", ability.buffer);
+        let global = ability.global_cooldown.as_ref().and_then(|global| global.seconds.as_number());
+        self.not_negative(&FieldPath::of("global_cooldown").join("seconds"), "a cooldown", global);
         self.unpaid(ability, Summary::of_all(&flow.summaries));
     }
 
@@ -49,7 +52,10 @@ impl Report<'_> {
     }
 
     fn unpaid(&mut self, ability: &Ability, graph: Summary) {
+        let pauses =
+            ability.global_cooldown.as_ref().is_some_and(|global| global.seconds.as_number() != Some(0.0));
         let unpaid = [
+            ("global_cooldown", pauses && !graph.starts_cooldown, "no node starts this cooldown"),
             ("cost", !ability.cost.is_empty() && !graph.pays_cost, "no node pays this cost"),
             ("cost_effect", ability.cost_effect.is_some() && !graph.pays_cost, "no node pays this cost"),
             (

@@ -10,6 +10,7 @@ impl Report<'_> {
     pub(super) fn effect(&mut self, written: &Effect) {
         self.lineage(NameKind::Effect, "parent");
         self.effect_numbers(written);
+        self.unique_keys(&FieldPath::of("vars"), "var", &written.vars);
         let effect = match written.parent {
             Some(_) => self.own_index().and_then(|index| self.known_effect(index)),
             None => Some(written.clone()).filter(|_| !self.file.is_broken()),
@@ -17,6 +18,7 @@ impl Report<'_> {
         if let Some(effect) = effect {
             self.modifiers(written, &effect);
             self.idle_fields(written, &effect);
+            self.reactions(written, &effect);
         }
     }
 
@@ -40,12 +42,20 @@ impl Report<'_> {
                 (None, Some(field)) => FieldPath::of(field),
                 (None, None) => return,
             };
-            if effect.executes() {
+            if !effect.is_lasting(modifier) {
                 self.writable(&field, &modifier.attribute);
             } else if self.definition(&modifier.attribute).is_some_and(|attribute| attribute.meta) {
                 let message =
                     format!("`{}` is a meta attribute, which takes no lasting modifiers", modifier.attribute);
-                self.error(&field, message, "make the effect instant, or give it a period");
+                self.error(
+                    &field,
+                    message,
+                    if modifier.lasting {
+                        "remove `lasting`"
+                    } else {
+                        "make the effect instant, or give it a period"
+                    },
+                );
             }
         }
     }
@@ -116,6 +126,8 @@ impl Report<'_> {
             ("blocks", !written.blocks.is_empty()),
             ("ongoing", written.ongoing.as_ref().is_some_and(|query| !query.is_empty())),
             ("immunities", written.immunities.as_ref().is_some_and(|list| !list.is_empty())),
+            ("exclusive", matches!(written.exclusive, Some(Some(_)))),
+            ("reactions", written.reactions.as_ref().is_some_and(|list| !list.is_empty())),
             ("on_expired", has_steps(&written.on_expired)),
             ("on_removed", has_steps(&written.on_removed)),
         ];

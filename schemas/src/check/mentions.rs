@@ -3,7 +3,7 @@
 use super::{Report, Severity};
 use crate::Formula;
 use crate::assets::{NameKind, Party, Step};
-use crate::formula::{EVENT_MAGNITUDE, Mentioned, Place, bind, is_identifier};
+use crate::formula::{EVENT_MAGNITUDE, Mentioned, Place, Scope, bind, is_identifier};
 use crate::names::{did_you_mean, name_problem, same_name};
 use crate::path::FieldPath;
 use crate::references::{Role, Site, Visitor};
@@ -56,10 +56,16 @@ impl Visitor for Report<'_> {
             (Mentioned::Local, _) => {
                 let scope = &site.scope;
                 let (noun, known, advice) = match scope.place {
-                    Place::Scenario => ("actor", &scope.participants, "add it to the scenario's actors"),
-                    _ => ("value", &scope.locals, "name it with a `Let` step first"),
+                    Place::Scenario => {
+                        ("actor", scope.participants.clone(), "add it to the scenario's actors")
+                    }
+                    _ => (
+                        "value",
+                        [&scope.locals[..], &scope.vars].concat(),
+                        "name it with a `Let` step first",
+                    ),
                 };
-                if scope.local(name).or(scope.participant(name)).is_none() {
+                if scope.local(name).or(scope.var(name)).or(scope.participant(name)).is_none() {
                     let hint = did_you_mean(name, known.iter().map(String::as_str), advice);
                     self.error(field, format!("no {noun} `{name}` here"), hint);
                 }
@@ -78,6 +84,11 @@ impl Visitor for Report<'_> {
         }
     }
 
+    fn inherited_vars(&self) -> Vec<String> {
+        let effect = self.own_index().and_then(|index| self.names.resolved_effect(self.project, index));
+        effect.map(|effect| Scope::of_effect(&effect).vars).unwrap_or_default()
+    }
+
     fn number(&mut self, site: &Site, number: f64) {
         if !number.is_finite() {
             self.error(&site.path, format!("`{number}` is not a usable number"), "write a finite number");
@@ -90,16 +101,19 @@ impl Visitor for Report<'_> {
             Step::Modify { on, from, .. } | Step::Apply { on, from, .. } | Step::Send { on, from, .. } => {
                 [*on, *from]
             }
-            Step::Remove { on, from, .. } => [*on, from.unwrap_or_default()],
-            Step::Cue { on, .. } => [*on, Party::Source],
+            Step::Remove { on, from, .. } | Step::Extend { on, from, .. } => [*on, from.unwrap_or_default()],
+            Step::Cue { on, .. } | Step::ChangeCooldown { on, .. } | Step::Nearby { around: on, .. } => {
+                [*on, Party::Source]
+            }
             _ => [Party::Target; 2],
         };
-        for (field, party) in ["on", "from"].into_iter().zip(parties) {
-            if party == Party::Other && scope.place != Place::Encounter {
+        let on = if matches!(step, Step::Nearby { .. }) { "around" } else { "on" };
+        for (field, party) in [on, "from"].into_iter().zip(parties) {
+            if party == Party::Other && !scope.has_other {
                 self.error(
                     &path.join(field),
                     "there is no `Other` party here",
-                    "only `on_removed` has one; use Source or Target",
+                    "only reactions, `Nearby` and `on_removed` have one; use Source or Target",
                 );
             }
         }
@@ -126,6 +140,17 @@ impl Visitor for Report<'_> {
                     "an attribute's steps have no effect of their own to remove",
                     "use a `Remove` step",
                 );
+            }
+            Step::Extend { effect: None, tags, .. } if tags.is_empty() && scope.place == Place::OnExecute => {
+                self.lack(
+                    path,
+                    "an attribute's steps have no effect of their own to extend",
+                    "give it an effect or tags",
+                );
+            }
+            Step::Nearby { radius, most, .. } => {
+                self.not_negative(&path.join("radius"), "a radius", radius.as_number());
+                self.at_least_one(&path.join("most"), most.as_ref());
             }
             Step::RemoveSelf { stacks } => self.at_least_one(&path.join("stacks"), stacks.as_ref()),
             Step::Custom { name, .. } if name.trim().is_empty() => {

@@ -14,6 +14,7 @@ mod mentions;
 mod montages;
 mod nodes;
 mod reach;
+mod reactions;
 mod scenarios;
 mod settings;
 

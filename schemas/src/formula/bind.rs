@@ -64,7 +64,12 @@ impl Binder<'_> {
     }
 
     fn as_actor(&self, expr: &Expr) -> Option<Who> {
-        self.scope.actor(&expr.as_word().filter(|word| self.scope.local(&word.text).is_none())?.text)
+        self.scope.actor(
+            &expr
+                .as_word()
+                .filter(|word| self.scope.local(&word.text).or(self.scope.var(&word.text)).is_none())?
+                .text,
+        )
     }
 
     fn path(&self, expr: &Expr, words: &[Word]) -> Bound<Term> {
@@ -82,6 +87,9 @@ impl Binder<'_> {
     fn single_word(&self, Word { text, span, .. }: &Word) -> Bound<Term> {
         if let Some(slot) = self.scope.local(text) {
             return Ok(Term::Local(slot));
+        }
+        if let Some(slot) = self.scope.var(text) {
+            return Ok(Term::Var(slot));
         }
         if let Some((_, variable)) = self.scope.variables().iter().find(|(name, _)| same_name(name, text)) {
             if *variable == Variable::Elapsed && self.scope.place.is_followed() {

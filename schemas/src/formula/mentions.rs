@@ -69,7 +69,9 @@ fn collect(expr: &Expr, scope: &Scope, found: &mut Vec<Mention>) {
         ExprKind::Path(words) => {
             let Some((head, rest)) = words.split_first() else { return };
             let is_participant = scope.participant(&head.text).is_some();
-            if is_participant || (rest.is_empty() && scope.local(&head.text).is_some()) {
+            if is_participant
+                || (rest.is_empty() && scope.local(&head.text).or(scope.var(&head.text)).is_some())
+            {
                 found.push(mention(Mentioned::Local, head));
             }
             if !rest.is_empty() && scope.local(&joined(words).text).is_none() {

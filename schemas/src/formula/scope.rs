@@ -12,6 +12,7 @@ pub enum Place {
     Condition,
     /// `on_removed` and immunities, which involve a third party.
     Encounter,
+    Reaction,
     StandIn,
     Scenario,
     /// An ability's checks and graph, a sub-graph, and a host task's stand-in.
@@ -33,7 +34,7 @@ impl Place {
 
     /// Whether the formula belongs to an effect, which can keep snapshots for it.
     pub fn is_in_effect(self) -> bool {
-        matches!(self, Self::Effect | Self::Condition | Self::Encounter)
+        matches!(self, Self::Effect | Self::Condition | Self::Encounter | Self::Reaction)
     }
 
     /// Whether an effect is at hand, with its level, caller values and context.
@@ -45,10 +46,9 @@ impl Place {
         match self {
             Self::Attribute => &[("self", Who::Target)],
             Self::OnExecute => &[("target", Who::Target), ("source", Who::Source), ("self", Who::Target)],
-            Self::Effect | Self::Condition | Self::StandIn | Self::Cue => {
+            Self::Effect | Self::Encounter | Self::Reaction | Self::Condition | Self::StandIn | Self::Cue => {
                 &[("target", Who::Target), ("source", Who::Source)]
             }
-            Self::Encounter => &[("target", Who::Target), ("source", Who::Source), ("other", Who::Other)],
             Self::Scenario => &[],
             Self::Ability => &[("self", Who::Source), ("target", Who::Target), ("item", Who::Other)],
             Self::Charges => &[("self", Who::Source)],
@@ -64,16 +64,40 @@ pub struct Scope {
     pub locals: Vec<String>,
     /// A scenario's actors.
     pub participants: Vec<String>,
+    /// An effect's `vars`.
+    pub vars: Vec<String>,
+    /// Whether there is an `other` party.
+    pub has_other: bool,
 }
 
 impl Scope {
     pub fn new(place: Place) -> Self {
         let locals = match place {
-            Place::OnExecute => vec!["amount".to_owned()],
+            Place::OnExecute | Place::Reaction => vec!["amount".to_owned()],
             Place::Ability => vec![EVENT_MAGNITUDE.to_owned()],
             _ => Vec::new(),
         };
-        Self { place, locals, participants: Vec::new() }
+        let has_other = matches!(place, Place::Encounter | Place::Reaction);
+        Self { place, locals, participants: Vec::new(), vars: Vec::new(), has_other }
+    }
+
+    /// `effect` has what it inherits filled in.
+    pub fn of_effect(effect: &crate::assets::Effect) -> Self {
+        Self { vars: effect.vars.iter().map(|(name, _)| name.clone()).collect(), ..Self::new(Place::Effect) }
+    }
+
+    /// Another place in the same asset.
+    #[must_use]
+    pub fn moved_to(&self, place: Place) -> Self {
+        Self { vars: self.vars.clone(), ..Self::new(place) }
+    }
+
+    pub fn var(&self, name: &str) -> Option<usize> {
+        self.vars.iter().position(|var| same_name(var, name))
+    }
+
+    fn built_in_actors(&self) -> impl Iterator<Item = (&'static str, Who)> {
+        self.place.actors().iter().copied().chain(self.has_other.then_some(("other", Who::Other)))
     }
 
     pub fn of_scenario(scenario: &crate::assets::Scenario) -> Self {
@@ -117,13 +141,12 @@ impl Scope {
     }
 
     pub fn actor(&self, name: &str) -> Option<Who> {
-        let built_in =
-            || self.place.actors().iter().find(|(word, _)| same_name(word, name)).map(|(_, who)| *who);
+        let built_in = || self.built_in_actors().find(|(word, _)| same_name(word, name)).map(|(_, who)| who);
         self.participant(name).map(|index| Who::Participant(index as u32)).or_else(built_in)
     }
 
     pub fn actor_names(&self) -> Vec<&str> {
-        let built_in = self.place.actors().iter().map(|(word, _)| *word);
+        let built_in = self.built_in_actors().map(|(word, _)| word);
         self.participants.iter().map(String::as_str).chain(built_in).collect()
     }
 
@@ -133,6 +156,7 @@ impl Scope {
             ("stacks", Variable::Stacks),
             ("duration", Variable::Duration),
             ("elapsed", Variable::Elapsed),
+            ("share", Variable::Share),
         ];
         match self.place {
             Place::Ability => &[("level", Variable::Level), ("elapsed", Variable::Elapsed)],
@@ -144,6 +168,11 @@ impl Scope {
 
     /// Every name that stands for a number on its own.
     pub fn number_names(&self) -> Vec<&str> {
-        self.locals.iter().map(String::as_str).chain(self.variables().iter().map(|(word, _)| *word)).collect()
+        self.locals
+            .iter()
+            .chain(&self.vars)
+            .map(String::as_str)
+            .chain(self.variables().iter().map(|(word, _)| *word))
+            .collect()
     }
 }

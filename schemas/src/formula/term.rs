@@ -4,6 +4,8 @@ pub enum Term {
     Number(f64),
     /// An index into the scope's `locals`.
     Local(usize),
+    /// An index into the scope's `vars`.
+    Var(usize),
     Variable(Variable),
     Context(u32),
     Read(Who, Read),
@@ -46,6 +48,8 @@ pub enum Variable {
     Stacks,
     Duration,
     Elapsed,
+    /// Of a period: 1, except in a partial tick.
+    Share,
 }
 
 /// An actor in a formula. `self` is the target, but in an ability the source; `item` is the other.

@@ -6,8 +6,8 @@ use std::collections::HashSet;
 
 use super::Walk;
 use crate::assets::{
-    Ability, CommentFrame, Cooldown, Cost, Cue, Graph, HostTask, Montage, NameKind, Node, Notify, Pairs,
-    Section, StandIn, SubGraph, Translation, Trigger, Variable, Window,
+    Ability, CommentFrame, Cooldown, Cost, Cue, GlobalCooldown, Graph, HostTask, Montage, NameKind, Node,
+    Notify, Pairs, Section, StandIn, SubGraph, Translation, Trigger, Variable, Window,
 };
 use crate::formula::{Mentioned, Place, Scope};
 use crate::graph::Field;
@@ -33,6 +33,8 @@ impl Walk<'_> {
             blocks,
             cancels,
             graph,
+            global_cooldown,
+            buffer,
         } = ability;
         self.site.scope = Scope::of_graph(&[], graph);
         for (field, tags) in [("tags", tags), ("grants", grants), ("blocks", blocks), ("cancels", cancels)] {
@@ -44,11 +46,18 @@ impl Walk<'_> {
             }
             Trigger::Granted | Trigger::AvatarSwapped => {}
         });
-        self.each("cost", cost, |walk, Cost { attribute, amount, of: _ }| {
+        self.each("cost", cost, |walk, Cost { attribute, amount, of: _, overdraft: _ }| {
             walk.name("attribute", NameKind::Attribute, attribute);
             walk.formula("amount", amount);
         });
         self.name("cost_effect", NameKind::Effect, cost_effect.as_mut());
+        self.number("buffer", *buffer);
+        if let Some(GlobalCooldown { tag, seconds }) = global_cooldown {
+            self.at("global_cooldown", |walk| {
+                walk.name("tag", NameKind::Tag, tag);
+                walk.formula("seconds", seconds);
+            });
+        }
         self.query("requires", Some(requires));
         self.query("source_requires", Some(source_requires));
         self.query("target_requires", Some(target_requires));

@@ -1,7 +1,7 @@
 use super::Walk;
 use crate::assets::{
-    Effect, GrantedAbility, Immunity, Lifetime, Modifier, NameKind, Overflow, Period, StackDuration,
-    Stacking, Step, Without,
+    Effect, Exclusive, GrantedAbility, Immunity, Lifetime, Modifier, NameKind, Overflow, Period, Reaction,
+    StackDuration, Stacking, Step, Without,
 };
 use crate::formula::{Mentioned, Place};
 use crate::references::Role;
@@ -33,7 +33,19 @@ impl Walk<'_> {
             abilities,
             blocks,
             cancels,
+            exclusive,
+            vars,
+            reactions,
         } = effect;
+        self.site.scope.vars =
+            vars.iter().map(|(name, _)| name.clone()).chain(self.visitor.inherited_vars()).collect();
+        self.pairs("vars", vars, &Mentioned::Local, Role::Declaration, Self::formula_here);
+        if let Some(Some(Exclusive { group, rank })) = exclusive {
+            self.at("exclusive", |walk| {
+                walk.name("group", NameKind::Tag, group);
+                walk.formula("rank", rank);
+            });
+        }
         self.name("parent", NameKind::Effect, parent.as_mut());
         self.tag_lists([tags, grants, removes, cues, blocks, cancels]);
         let Without { tags, grants, removes, cues, blocks, cancels } = without;
@@ -41,7 +53,7 @@ impl Walk<'_> {
         if let Some(Lifetime::Seconds(seconds)) = duration {
             self.at("duration", |walk| walk.at(0, |walk| walk.formula_here(seconds)));
         }
-        if let Some(Some(Period { every, on_application: _, on_resume: _ })) = period {
+        if let Some(Some(Period { every, on_application: _, on_resume: _, live: _, partial: _ })) = period {
             self.at("period", |walk| walk.formula("every", every));
         }
         self.each("modifiers", modifiers.iter_mut().flatten(), Self::modifier);
@@ -73,6 +85,19 @@ impl Walk<'_> {
         self.run("on_expired", Place::Effect, on_expired.as_mut());
         self.run("on_removed", Place::Encounter, on_removed.as_mut());
         self.run("execution", Place::Effect, execution.as_mut());
+        self.each(
+            "reactions",
+            reactions.iter_mut().flatten(),
+            |walk, Reaction { on, order, when, steps }| {
+                walk.enter(Place::Reaction);
+                if let Some((kind, name)) = on.subject() {
+                    walk.at("on", |walk| walk.mention(0, &Mentioned::Project(kind), Role::Use, name));
+                }
+                walk.number("order", *order);
+                walk.formula("when", when.as_mut());
+                walk.each("steps", steps, Self::step);
+            },
+        );
     }
 
     fn tag_lists(&mut self, lists: [&mut Vec<String>; 6]) {
@@ -83,7 +108,8 @@ impl Walk<'_> {
     }
 
     fn modifier(&mut self, modifier: &mut Modifier) {
-        let Modifier { attribute, op: _, magnitude, channel, source_requires, target_requires } = modifier;
+        let Modifier { attribute, op: _, magnitude, lasting: _, channel, source_requires, target_requires } =
+            modifier;
         if let Some(channel) = channel {
             self.mention("channel", &Mentioned::Channel(attribute.clone()), Role::Use, channel);
         }
@@ -145,6 +171,25 @@ impl Walk<'_> {
                 self.tags("tags", tags);
                 self.formula("most", most.as_mut());
                 self.formula("stacks", stacks.as_mut());
+            }
+            Step::Extend { effect, tags, on: _, from: _, seconds } => {
+                self.name("effect", NameKind::Effect, effect.as_mut());
+                self.tags("tags", tags);
+                self.formula("seconds", seconds);
+            }
+            Step::ChangeCooldown { ability, tags, on: _, change: _, amount } => {
+                self.name("ability", NameKind::Ability, ability.as_mut());
+                self.tags("tags", tags);
+                self.formula("amount", amount);
+            }
+            Step::Nearby { around: _, radius, filter, sort_by, most, steps } => {
+                self.formula("radius", radius);
+                self.formula("most", most.as_mut());
+                let had_other = std::mem::replace(&mut self.site.scope.has_other, true);
+                self.query("filter", Some(filter));
+                self.formula("sort_by", sort_by.as_mut());
+                self.each("steps", steps, Self::step);
+                self.site.scope.has_other = had_other;
             }
             Step::RemoveSelf { stacks } => self.formula("stacks", stacks.as_mut()),
             Step::Send { event, on: _, from: _, magnitude } => {

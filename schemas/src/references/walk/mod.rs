@@ -84,7 +84,7 @@ impl Walk<'_> {
     }
 
     fn enter(&mut self, place: Place) {
-        self.site.scope = Scope::new(place);
+        self.site.scope = self.site.scope.moved_to(place);
     }
 
     fn mention(&mut self, segment: impl Into<Segment>, what: &Mentioned, role: Role, name: &mut String) {
