@@ -83,6 +83,11 @@ ids! {
     CueId: Cue,
 }
 
+impl EffectId {
+    /// For a spec that only carries a level, a context or tags.
+    pub(crate) const NONE: Self = Self(u32::MAX);
+}
+
 /// An actor. Ids sort in spawn order, are never reused, and survive a save.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ActorId {

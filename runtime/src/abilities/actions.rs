@@ -23,9 +23,9 @@ impl Engine<'_> {
             Node::ActivateAbility { .. } => {
                 let (payload, item) =
                     (Payload::at(self.actors_in(at, "targets")), self.instance(at.handle)?.slot.item);
-                let started = self.activate_chosen(
+                let started = self.activate_any(
                     at.handle.actor,
-                    (&Choice::of_node(at.node), item),
+                    &self.chosen_slots(at.handle.actor, &Choice::of_node(at.node), item),
                     &payload,
                     at.cause,
                 );

@@ -5,8 +5,9 @@ use gasworks_schemas::assets::Instancing;
 use super::filter::Choice;
 use super::state::{Instance, Slot, Stage};
 use super::{Notice, Payload};
+use crate::effects::Happening;
 use crate::formula::{Evaluator, Frame};
-use crate::library::{ACTIVATED, AbilityDef, Signal};
+use crate::library::{ACTIVATED, AbilityDef, OccasionDef, Signal};
 use crate::tags::TagCounts;
 use crate::world::{Engine, Nesting};
 use crate::{AbilityHandle, ActorId, Denial, EventId, EventKind, Interest, PinValue, Spec};
@@ -76,21 +77,36 @@ impl Engine<'_> {
     }
 
     /// Those with `preferred` as their item come first.
-    pub(super) fn activate_chosen(
-        &mut self,
+    pub(super) fn chosen_slots(
+        &self,
         owner: ActorId,
-        (choice, preferred): (&Choice<'_>, Option<ActorId>),
-        payload: &Payload,
-        cause: Option<EventId>,
-    ) -> Started {
-        let abilities = self.abilities(owner).ok_or(Denial::NotGranted)?;
-        let mut slots = abilities.slots(|grant| choice.matches(grant.slot, self.library));
+        choice: &Choice<'_>,
+        preferred: Option<ActorId>,
+    ) -> smallvec::SmallVec<[Slot; 4]> {
+        let matching = |abilities: &super::state::Abilities| {
+            abilities.slots(|grant| choice.matches(grant.slot, self.library))
+        };
+        let mut slots = self.abilities(owner).map(matching).unwrap_or_default();
         slots.sort_by_key(|slot| preferred.is_some() && slot.item != preferred);
         if slots.is_empty() {
             // So that there is an event to say that it is not granted.
             slots.extend(choice.ability.map(|ability| Slot { ability, item: choice.item }));
         }
-        self.activate_any(owner, &slots, payload, cause)
+        slots
+    }
+
+    /// The owner's `Activated` reactions.
+    fn react_to_activation(&mut self, handle: AbilityHandle, payload: &Payload, cause: Option<EventId>) {
+        let Some(instance) = self.instance(handle).filter(|_| self.has_reactions(handle.actor)) else {
+            return;
+        };
+        let (mut spec, library) = (instance.spec.clone(), self.library);
+        let mut happening = Happening::new(&mut spec, payload.magnitude, cause);
+        self.react(
+            (handle.actor, payload.targets.first()),
+            &mut happening,
+            |on, _, spec| matches!(on, OccasionDef::Activated(tag) if spec.matches(library, tag)),
+        );
     }
 
     fn activate_within_limits(
@@ -126,6 +142,7 @@ impl Engine<'_> {
         self.notify(owner, &Notice::Activated(handle, slot), cause);
         self.settle(cause);
         self.cancel_tagged(owner, &definition.cancels, Some(ability), cause);
+        self.react_to_activation(handle, payload, cause);
         self.run_flow(handle, ACTIVATED, Stage::Running, cause, |engine, at| {
             engine.put(at, "targets", || PinValue::Actors(payload.targets.clone()));
             engine.put(at, "instigator", || PinValue::Actors(payload.instigator.unwrap_or(owner).into()));

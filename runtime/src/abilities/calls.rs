@@ -69,7 +69,8 @@ impl Driver<'_> {
         self.call_on(from, |engine| if from == to { 0 } else { engine.hand_over(item, from, to) })
     }
 
-    /// Starts an ability. The instance may have ended by the time that this returns.
+    /// Starts an ability. The instance may have ended by the time that this returns. One that has a `buffer` may start
+    /// later, though this call is denied.
     pub fn activate(
         &mut self,
         actor: ActorId,
@@ -89,8 +90,10 @@ impl Driver<'_> {
     ) -> Result<AbilityHandle, Error> {
         let choice = filter.choice(self.library())?;
         payload.validate(self)?;
-        self.call_on(actor, |engine| engine.activate_chosen(actor, (&choice, None), payload, None))?
-            .map_err(Error::Denied)
+        self.call_on(actor, |engine| {
+            engine.request(actor, &engine.chosen_slots(actor, &choice, None), payload)
+        })?
+        .map_err(Error::Denied)
     }
 
     /// Cancels a running ability, and says whether it was still running.
@@ -275,7 +278,8 @@ impl<'a> Engine<'a> {
         cause: Option<EventId>,
     ) {
         let choice = Choice { ability: Some(ability), ..Choice::default() };
-        let _denial_is_an_event = self.activate_chosen(actor, (&choice, None), payload, cause);
+        let _denial_is_an_event =
+            self.activate_any(actor, &self.chosen_slots(actor, &choice, None), payload, cause);
     }
 
     fn swap_avatar(&mut self, actor: ActorId, avatar: u64) -> Option<()> {

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::state::Slot;
 use crate::formula::{Evaluator, Frame, Scope};
-use crate::library::AbilityDef;
+use crate::library::{AbilityDef, CostDef};
 use crate::tags::{QueryDef, Tested};
 use crate::{ActorId, AttributeId, Denial, Micros, PinValue, Spec, TagId, Unmet};
 
@@ -134,8 +134,10 @@ impl Evaluator<'_> {
         if self.view.library().shared().ignores_costs {
             return Ok(prices);
         }
+        let payer_of =
+            |cost: &CostDef| if cost.payer == Payer::Item { scope.frame.other } else { Some(owner) };
         for cost in &definition.costs {
-            let payer = if cost.payer == Payer::Item { scope.frame.other } else { Some(owner) };
+            let payer = payer_of(cost);
             let amount = self.finite(&cost.amount, scope);
             prices.extend(amount.map(|amount| Price { payer, attribute: cost.attribute, amount }));
         }
@@ -146,7 +148,9 @@ impl Evaluator<'_> {
             let needs: f64 = same.map(|price| price.amount).sum();
             let living = payer.filter(|payer| self.view.contains(*payer));
             let has = living.map_or(0.0, |payer| self.attribute(payer, attribute).current);
-            if has < needs {
+            let mut costs =
+                definition.costs.iter().filter(|cost| (cost.attribute, payer_of(cost)) == (attribute, payer));
+            if has < needs && !(has > 0.0 && costs.any(|cost| cost.allows_overdraft)) {
                 return Err(Denial::Cost { attribute, needs, has, of_item: payer != Some(owner) });
             }
         }
@@ -181,17 +185,22 @@ impl Evaluator<'_> {
         slot: Slot,
     ) -> Result<(), Denial> {
         let library = self.view.library();
-        let cooldown = definition.cooldown.as_ref().filter(|_| !library.shared().ignores_cooldowns);
-        let Some((cooldown, state)) = cooldown.zip(self.view.actors.remains(owner)) else { return Ok(()) };
+        let (cooldown, global) = (definition.cooldown.as_ref(), definition.global_cooldown.as_ref());
+        let state = self.view.actors.remains(owner).filter(|_| !library.shared().ignores_cooldowns);
+        let Some(state) = state else { return Ok(()) };
         let recharge = state.abilities.recharge(slot);
         let own =
             recharge.filter(|recharge| recharge.spent >= self.most_charges(owner, slot, recharge.level));
         let mut longest = own.map(|recharge| (Some(recharge.ends - self.view.now()), None));
         let of_effect = cooldown
-            .effect
-            .and_then(|effect| library.effect(effect))
+            .and_then(|cooldown| library.effect(cooldown.effect?))
             .map_or(&[][..], |effect| &effect.grants);
-        for tag in cooldown.tags.iter().chain(of_effect).filter(|tag| state.tags.within(**tag, library) > 0) {
+        let shared = cooldown
+            .into_iter()
+            .flat_map(|cooldown| &cooldown.tags)
+            .chain(of_effect)
+            .chain(global.map(|(tag, _)| tag));
+        for tag in shared.filter(|tag| state.tags.within(**tag, library) > 0) {
             let remaining = self.time_holding(owner, *tag);
             let is_longer =
                 |known: Option<Micros>| known.is_some_and(|known| remaining.is_none_or(|new| new > known));
@@ -212,7 +221,11 @@ impl Evaluator<'_> {
         let of_effects = state.effects.iter().filter(|active| active.is_on).flat_map(|active| {
             active.spec.grants(library).map(move |held| (held, active.timer.remaining(now)))
         });
-        let mut holders = of_cooldowns.chain(of_effects).filter(|(held, _)| library.tag_matches(*held, tag));
+        let of_pauses = state.abilities.pauses.iter().map(|pause| (pause.tag, Some(pause.ends - now)));
+        let mut holders = of_cooldowns
+            .chain(of_pauses)
+            .chain(of_effects)
+            .filter(|(held, _)| library.tag_matches(*held, tag));
         let (count, longest) = holders.try_fold((0, Micros::ZERO), |(count, longest), (_, left)| {
             Some((count + 1, longest.max(left?)))
         })?;

@@ -16,15 +16,22 @@ impl Engine<'_> {
         let (owner, handle, library) = (at.handle.actor, at.handle, self.library);
         let instance = self.instance(handle)?;
         let (slot @ Slot { ability, item }, mut spec) = (instance.slot, instance.spec.clone());
-        let waits = at.ability.cooldown.as_ref().filter(|_| cooldown && !library.shared().ignores_cooldowns);
+        let is_timed = cooldown && !library.shared().ignores_cooldowns;
+        let waits = at.ability.cooldown.as_ref().filter(|_| is_timed);
+        let pauses = at.ability.global_cooldown.as_ref().filter(|_| is_timed);
         let terms = self.in_scope_of(at.root(), None, &[], |evaluator, scope| {
             if cooldown {
                 evaluator.off_cooldown(at.ability, owner, slot)?;
             }
             let prices = if cost { evaluator.prices(at.ability, scope)? } else { Prices::new() };
-            Ok::<_, Denial>((prices, waits.and_then(|waits| evaluator.finite(&waits.seconds, scope))))
+            let mut time = |seconds| Micros::from_seconds(evaluator.finite(seconds, scope).unwrap_or(0.0));
+            Ok::<_, Denial>((
+                prices,
+                waits.map(|waits| time(&waits.seconds)),
+                pauses.map(|(tag, seconds)| (*tag, time(seconds))),
+            ))
         })?;
-        let (prices, seconds) = match terms {
+        let (prices, recharge, pause) = match terms {
             Ok(terms) => terms,
             Err(reason) => {
                 self.emit(Interest::ABILITIES, owner, at.cause, || EventKind::Denied {
@@ -44,7 +51,8 @@ impl Engine<'_> {
         }));
         // Nothing may react between the parts, or it could spend what is owed.
         self.work.batches += 1;
-        self.spend_charge(owner, slot, spec.level, Micros::from_seconds(seconds.unwrap_or(0.0)), cause);
+        self.spend_charge(owner, slot, spec.level, recharge.unwrap_or_default(), cause);
+        pause.into_iter().for_each(|(tag, length)| self.pause(owner, tag, length, cause));
         for price in prices {
             let frame = price.payer.map(|payer| Frame { cause, ..Frame::new(owner, payer) });
             frame.into_iter().for_each(|frame| {

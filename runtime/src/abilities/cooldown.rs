@@ -3,11 +3,11 @@
 use gasworks_schemas::assets::CooldownChange;
 
 use super::filter::Choice;
-use super::state::{Recharge, Slot};
+use super::state::{Pause, Recharge, Slot};
 use crate::library::Signal;
 use crate::tags::TagCounts;
 use crate::world::{Engine, Phase};
-use crate::{AbilityId, ActorId, EffectHandle, EventId, EventKind, Interest, Micros};
+use crate::{AbilityId, ActorId, EffectHandle, EventId, EventKind, Interest, Micros, TagId};
 
 impl Recharge {
     fn at_speed(&self, time: Micros, old_speed: f64) -> Micros {
@@ -61,15 +61,29 @@ impl Engine<'_> {
         });
     }
 
-    /// A charge that the schedule found due.
+    /// Starts a global cooldown. The caller settles.
+    pub(super) fn pause(&mut self, owner: ActorId, tag: TagId, length: Micros, cause: Option<EventId>) {
+        let since = self.view.now();
+        let Some(abilities) = self.abilities_mut(owner).filter(|_| length > Micros::ZERO) else { return };
+        let serial = abilities.next_serial();
+        abilities.pauses.push(Pause { serial, tag, since, ends: since + length });
+        self.schedule.enter(Phase::Cooldown, owner, serial, &self.view.actors);
+        self.change_tag(owner, tag, cause, TagCounts::grant);
+    }
+
+    /// A charge, or the end of a global cooldown, that the schedule found due.
     pub(crate) fn regain_charge(&mut self, owner: ActorId, serial: u64) {
+        if let Some(pause) = self.abilities_mut(owner).and_then(|abilities| abilities.pauses.remove(serial)) {
+            let cause = self.change_tag(owner, pause.tag, None, TagCounts::revoke);
+            return self.settle(cause);
+        }
         let now = self.view.now();
         let cause = self.change_recharge(owner, serial, None, |recharge| recharge.shorten(now, Micros::ZERO));
         self.settle(cause);
     }
 
     /// Gives how many were running.
-    pub(super) fn change_cooldowns(
+    pub(crate) fn change_cooldowns(
         &mut self,
         owner: ActorId,
         choice: &Choice<'_>,

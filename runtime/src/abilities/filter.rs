@@ -53,7 +53,7 @@ impl AbilityFilter {
 
 /// An [`AbilityFilter`] that borrows its tags.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Choice<'a> {
+pub(crate) struct Choice<'a> {
     pub ability: Option<AbilityId>,
     pub item: Option<ActorId>,
     pub any: &'a [TagId],

@@ -5,6 +5,7 @@
 
 mod actions;
 mod activate;
+mod buffer;
 mod buttons;
 mod calls;
 mod checks;
@@ -30,6 +31,7 @@ mod values;
 pub use checks::NetRole;
 pub use denial::{Denial, Unmet};
 pub use filter::AbilityFilter;
+pub(crate) use filter::Choice;
 pub(crate) use flow::Pending;
 pub use grants::Grant;
 pub use info::{AbilityInfo, GrantInfo, MontageInfo, NodeInfo, TaskInfo, Waiting};
@@ -67,6 +69,7 @@ impl Engine<'_> {
         let Some(state) = self.view.actors.remains(actor) else { return };
         let (abilities, all) = (&state.abilities, &self.view.actors);
         let due = (abilities.recharges.iter().map(|recharge| (Phase::Cooldown, recharge.serial)))
+            .chain(abilities.pauses.iter().map(|pause| (Phase::Cooldown, pause.serial)))
             .chain(abilities.tasks.iter().map(|task| (Phase::Task, task.serial)))
             .chain(abilities.montages.iter().map(|playing| (Phase::Task, playing.serial)))
             .chain(abilities.projectiles.iter().map(|flying| (Phase::Projectile, flying.serial)))

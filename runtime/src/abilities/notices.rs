@@ -7,12 +7,13 @@ use gasworks_schemas::assets::{Comparison, Node};
 use super::filter::Choice;
 use super::flow::At;
 use super::state::{Slot, Wait};
+use crate::effects::Happening;
 use crate::formula::Frame;
-use crate::library::TriggerDef;
+use crate::library::{OccasionDef, TriggerDef};
 use crate::world::{Deferred, Engine, Nesting};
 use crate::{
-    AbilityHandle, AbilityId, ActorId, AttributeId, EffectHandle, EventId, EventKind, Interest, Payload,
-    PinValue, Spec, TagId, TaskHandle,
+    AbilityHandle, AbilityId, ActorId, AttributeId, EffectHandle, EffectId, EventId, EventKind, Interest,
+    Payload, PinValue, Spec, TagId, TaskHandle,
 };
 
 #[derive(Clone, Copy)]
@@ -54,6 +55,7 @@ pub(crate) enum Stir {
     TagTriggers(u64),
     EffectGrants(u64),
     Recount(AbilityId),
+    Buffered,
 }
 
 impl<'a> Engine<'a> {
@@ -63,6 +65,18 @@ impl<'a> Engine<'a> {
 
     pub(crate) fn send_event(
         &mut self,
+        actor: ActorId,
+        tag: TagId,
+        payload: Payload,
+        cause: Option<EventId>,
+    ) {
+        self.send_event_from(None, actor, tag, payload, cause);
+    }
+
+    /// To reactions, `effect` has the event's tag, and those of the effect that sent it.
+    pub(crate) fn send_event_from(
+        &mut self,
+        sender: Option<&Spec>,
         actor: ActorId,
         tag: TagId,
         mut payload: Payload,
@@ -75,6 +89,19 @@ impl<'a> Engine<'a> {
             magnitude: payload.magnitude,
             context: payload.context.clone(),
         }));
+        if self.has_reactions(actor) {
+            let (library, other) = (self.library, payload.instigator.unwrap_or(actor));
+            let mut spec = sender
+                .cloned()
+                .unwrap_or_else(|| Spec::blank(EffectId::NONE, other))
+                .with_tag(tag)
+                .with_context(payload.context.clone());
+            self.react(
+                (actor, Some(other)),
+                &mut Happening::new(&mut spec, payload.magnitude, cause),
+                |on, _, _| matches!(on, OccasionDef::Event(wanted) if library.tag_matches(tag, wanted)),
+            );
+        }
         if self.notify(actor, &Notice::Event(tag, &payload), cause) {
             self.settle(cause);
         }
@@ -289,6 +316,7 @@ impl<'a> Engine<'a> {
                 self.settle(cause);
             }
             Stir::Recount(_) => {}
+            Stir::Buffered => self.try_buffered(actor)?,
         }
         Some(())
     }
@@ -319,9 +347,8 @@ impl<'a> Engine<'a> {
     /// Has all that an actor's abilities follow looked at again, after its state was replaced. The caller settles.
     pub(crate) fn stir_everything(&mut self, actor: ActorId) -> Option<()> {
         let (state, library) = (self.view.actors.get(actor)?, self.library);
-        let grants_some = |effect: crate::EffectId| {
-            library.effect(effect).is_some_and(|effect| !effect.abilities.is_empty())
-        };
+        let grants_some =
+            |effect: EffectId| library.effect(effect).is_some_and(|effect| !effect.abilities.is_empty());
         let effects =
             state.effects.iter().filter(|active| grants_some(active.spec.effect)).map(|active| active.serial);
         let abilities = &state.abilities;

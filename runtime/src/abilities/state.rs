@@ -5,7 +5,8 @@ use smallvec::SmallVec;
 
 use crate::world::Phase;
 use crate::{
-    AbilityId, ActorId, EffectHandle, EventId, Micros, MontageId, NetRole, PinValue, Spec, TagId, Targets,
+    AbilityId, ActorId, EffectHandle, EventId, Micros, MontageId, NetRole, Payload, PinValue, Spec, TagId,
+    Targets,
 };
 
 /// An ability with its item. Grants that agree in both share their cooldown, their variables and their one instance.
@@ -132,6 +133,26 @@ pub(crate) struct Recharge {
     pub grants: SmallVec<[TagId; 2]>,
 }
 
+/// A global cooldown that is running.
+#[derive(Clone, Debug)]
+pub(crate) struct Pause {
+    pub serial: u64,
+    pub tag: TagId,
+    pub since: Micros,
+    pub ends: Micros,
+}
+
+/// A press that came too early.
+#[derive(Clone, Debug)]
+pub(crate) struct Buffered {
+    pub slot: Slot,
+    pub payload: Payload,
+    pub until: Micros,
+    pub cause: EventId,
+    /// Only during a call: whether it is about to be tried again.
+    pub is_queued: bool,
+}
+
 /// A montage that is playing.
 #[derive(Clone, Debug)]
 pub(crate) struct Playing {
@@ -189,7 +210,7 @@ macro_rules! numbered {
     )*};
 }
 
-numbered!(Granted, Instance, Task, Recharge, Playing, Projectile);
+numbered!(Granted, Instance, Task, Recharge, Pause, Playing, Projectile);
 
 impl<T> Default for BySerial<T> {
     fn default() -> Self {
@@ -239,6 +260,8 @@ pub(crate) struct Abilities {
     pub instances: BySerial<Instance>,
     pub tasks: BySerial<Task>,
     pub recharges: BySerial<Recharge>,
+    pub pauses: BySerial<Pause>,
+    pub buffered: Option<Box<Buffered>>,
     pub montages: BySerial<Playing>,
     pub projectiles: BySerial<Projectile>,
     /// The variables of `PerActor` abilities, between activations.
@@ -283,7 +306,8 @@ impl Abilities {
     /// When the thing with this serial began, and when it is due in this phase.
     pub fn dates(&self, phase: Phase, serial: u64) -> Option<(Micros, Micros)> {
         match phase {
-            Phase::Cooldown => self.recharges.get(serial).map(|recharge| (recharge.since, recharge.ends)),
+            Phase::Cooldown => (self.recharges.get(serial).map(|recharge| (recharge.since, recharge.ends)))
+                .or(self.pauses.get(serial).map(|pause| (pause.since, pause.ends))),
             Phase::Task => match self.tasks.get(serial) {
                 Some(task) => Some((task.since, task.due?)),
                 None => self.montages.get(serial).and_then(|playing| Some((playing.since, playing.due?))),

@@ -4,8 +4,7 @@ use gasworks_schemas::assets::{Confirmation, Node, Shape};
 
 use super::flow::At;
 use super::state::Wait;
-use crate::formula::Frame;
-use crate::tags::Tested;
+use crate::formula::{Frame, Scope};
 use crate::world::Engine;
 use crate::{AbilityId, ActorId, PinValue, Targets, TaskHandle};
 
@@ -15,8 +14,8 @@ use crate::{AbilityId, ActorId, PinValue, Targets, TaskHandle};
 pub struct TargetQuery<'a> {
     /// Who is looking.
     pub owner: ActorId,
-    /// For which ability.
-    pub ability: AbilityId,
+    /// For which ability; `None` for an effect's `Nearby` step.
+    pub ability: Option<AbilityId>,
     /// Where to look.
     pub shape: Shape,
     /// The actors or the point that are aimed at.
@@ -41,7 +40,15 @@ impl Wait {
             return None;
         };
         let range = if *range > 0.0 { *range } else { f64::INFINITY };
-        Some(TargetQuery { owner, ability, shape: *shape, aim: at, range, radius: *radius, angle: *angle })
+        Some(TargetQuery {
+            owner,
+            ability: Some(ability),
+            shape: *shape,
+            aim: at,
+            range,
+            radius: *radius,
+            angle: *angle,
+        })
     }
 }
 
@@ -92,20 +99,13 @@ impl Engine<'_> {
 
     /// The living actors that pass the node's filter, in the order of its sort key. Equals keep their order.
     pub(super) fn sift(&mut self, at: At<'_>, candidates: Targets, most: Option<u32>) -> Targets {
-        let mut kept: smallvec::SmallVec<[(f64, ActorId); 8]> = smallvec::SmallVec::new();
-        self.in_scope_of(at, None, &[], |evaluator, scope| {
-            evaluator.memory.effort += candidates.actors.len() as u64;
-            for target in candidates.actors.iter().copied().filter(|actor| evaluator.view.contains(*actor)) {
-                let scope = crate::formula::Scope { frame: Frame { target, ..scope.frame }, ..*scope };
-                if evaluator.passes(at.node.filter.as_ref(), Tested::Actor(target), &scope) {
-                    let key =
-                        at.node.expression.as_ref().map_or(Some(0.0), |key| evaluator.finite(key, &scope));
-                    kept.push((key.unwrap_or(f64::INFINITY) + 0.0, target));
-                }
-            }
+        let sieve = (at.node.filter.as_ref(), at.node.expression.as_ref());
+        let kept = self.in_scope_of(at, None, &[], |evaluator, scope| {
+            evaluator.sift(&candidates, most, sieve, |target| Scope {
+                frame: Frame { target, ..scope.frame },
+                ..*scope
+            })
         });
-        kept.sort_by(|a, b| a.0.total_cmp(&b.0));
-        kept.truncate(most.map_or(usize::MAX, |most| most as usize));
-        Targets { actors: kept.into_iter().map(|(_, actor)| actor).collect(), ..candidates }
+        Targets { actors: kept.unwrap_or_default(), ..candidates }
     }
 }

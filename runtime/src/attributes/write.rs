@@ -5,8 +5,9 @@ use gasworks_schemas::assets::Op;
 use super::slots::Slot;
 use super::{Value, aggregate};
 use crate::abilities::Notice;
+use crate::effects::Happening;
 use crate::formula::{Evaluator, Frame};
-use crate::library::Signal;
+use crate::library::{OccasionDef, Signal};
 use crate::world::{Engine, Nesting};
 use crate::{ActorId, AttributeId, Change, EventId, EventKind, Execution, Interest, Spec, Warning};
 
@@ -211,13 +212,27 @@ impl Engine<'_> {
         magnitude: f64,
     ) {
         let (actor, source, definition) = (frame.target, frame.source, self.library.attribute(attribute));
-        let Some(value) = self.before_write(actor, attribute, frame.cause) else { return };
+        let Some(mut value) = self.before_write(actor, attribute, frame.cause) else { return };
         self.nested(Nesting::Write, spec.effect, frame, |engine| {
             let asked = Execution { actor, attribute, source, spec, magnitude };
             let Some(magnitude) = engine.host.before_execute(engine.view, &asked, &mut engine.work.commands)
             else {
                 return;
             };
+            let reacts = matches!(op, Op::Add | Op::AddFinal)
+                && (engine.has_reactions(actor) || engine.has_reactions(source));
+            let (asked, mut happening) = (magnitude, Happening::new(spec, magnitude, frame.cause));
+            if reacts {
+                engine.react_to_change(
+                    frame,
+                    attribute,
+                    [OccasionDef::Outgoing, OccasionDef::Incoming],
+                    &mut happening,
+                );
+                let Some(now) = engine.before_write(actor, attribute, frame.cause) else { return };
+                value = now;
+            }
+            let Happening { amount: magnitude, trail, .. } = happening;
             let old_base = if definition.meta { 0.0 } else { value.base };
             let wanted = aggregate::executed(op, old_base, magnitude);
             if !wanted.is_finite() {
@@ -229,6 +244,8 @@ impl Engine<'_> {
                 attribute,
                 effect: spec.effect,
                 source,
+                asked,
+                reactions: trail.into_vec(),
                 magnitude,
                 amount,
                 context: spec.context.clone(),
@@ -239,11 +256,19 @@ impl Engine<'_> {
             engine.run_steps(
                 &definition.on_execute,
                 spec,
-                &Frame { cause, other: None, is_tallied: false, ..*frame },
+                &Frame { cause, other: None, happened: None, is_tallied: false, ..*frame },
                 &[amount],
             );
             if definition.meta {
                 engine.empty_mailbox(actor, attribute, cause);
+            }
+            if reacts {
+                engine.react_to_change(
+                    frame,
+                    attribute,
+                    [OccasionDef::Dealt, OccasionDef::Taken],
+                    &mut Happening::new(spec, amount, cause),
+                );
             }
             let done = Execution { actor, attribute, source, spec, magnitude };
             engine.host.after_execute(engine.view, &done, &mut engine.work.commands);

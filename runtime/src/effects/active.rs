@@ -29,6 +29,12 @@ pub(crate) struct ActiveEffect {
     pub awaits_conditions: bool,
     /// Whether it has immunities.
     pub is_guard: bool,
+    /// Whether it has reactions.
+    pub is_reactor: bool,
+    /// In its exclusive group.
+    pub rank: f64,
+    /// Whether only a rival in that group inhibits it.
+    pub is_outranked: bool,
     pub timer: Timer,
     pub rhythm: Option<Rhythm>,
     pub samples: Samples,
@@ -47,6 +53,7 @@ pub(crate) struct ActiveEffects {
     /// The oldest are the likeliest to go, and taking them from the front moves nothing.
     list: VecDeque<ActiveEffect>,
     guards: usize,
+    reactors: usize,
     /// Gives serials and stamps.
     pub counter: u64,
 }
@@ -72,12 +79,14 @@ impl ActiveEffects {
     /// Its serial is higher than any here.
     pub fn push(&mut self, effect: ActiveEffect) {
         self.guards += usize::from(effect.is_guard);
+        self.reactors += usize::from(effect.is_reactor);
         self.list.push_back(effect);
     }
 
     pub fn remove(&mut self, serial: u64) -> Option<ActiveEffect> {
         let effect = self.list.remove(self.position(serial)?)?;
         self.guards -= usize::from(effect.is_guard);
+        self.reactors -= usize::from(effect.is_reactor);
         Some(effect)
     }
 
@@ -92,6 +101,14 @@ impl ActiveEffects {
     /// Those with immunities. Most actors have none, and then an application looks at no other effect.
     pub fn guards(&self) -> impl Iterator<Item = &ActiveEffect> {
         self.iter().filter(|active| active.is_guard).take(self.guards)
+    }
+
+    pub fn has_reactors(&self) -> bool {
+        self.reactors > 0
+    }
+
+    pub fn reactors(&self) -> impl Iterator<Item = &ActiveEffect> {
+        self.iter().filter(|active| active.is_reactor).take(self.reactors)
     }
 
     /// Whether one that is not inhibited has a lasting modifier for the attribute.
@@ -115,6 +132,7 @@ impl ActiveEffects {
 #[derive(Clone, Copy, Debug)]
 pub struct EffectInfo<'a> {
     pub(crate) holder: ActorId,
+    pub(crate) library: &'a Library,
     pub(crate) now: Micros,
     pub(crate) active: &'a ActiveEffect,
 }
@@ -130,12 +148,19 @@ impl<'a> EffectInfo<'a> {
         &self.active.spec
     }
 
+    /// Its `vars`, each with its name.
+    pub fn vars(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
+        let declared =
+            self.library.effect(self.active.spec.effect).into_iter().flat_map(|effect| &effect.vars);
+        declared.map(|(name, _)| &**name).zip(self.active.spec.vars.iter().copied())
+    }
+
     /// How many stacks it has.
     pub fn stacks(&self) -> u32 {
         self.active.stacks
     }
 
-    /// Whether its `ongoing` query is failing.
+    /// Whether its `ongoing` query is failing, or another in its exclusive group outranks it.
     pub fn is_inhibited(&self) -> bool {
         !self.active.is_on
     }

@@ -42,6 +42,9 @@ pub enum Refusal {
     /// The period is under 1 ms, NaN or infinite.
     #[error("its period is under 1 ms, or not a finite number")]
     BadPeriod,
+    /// A reaction of this active effect left it no time.
+    #[error("a reaction left it no time")]
+    Resisted(EffectId),
     /// The stack was at its limit, and its overflow denies or clears.
     #[error("the stack overflowed")]
     Overflow,
@@ -59,6 +62,8 @@ pub enum Refusal {
 /// What an admitted application is going to do.
 pub(super) struct Terms {
     pub stack: Option<EffectHandle>,
+    /// Before.
+    held: u32,
     pub overflows: bool,
     /// After landing or joining.
     pub stacks: u32,
@@ -67,7 +72,8 @@ pub(super) struct Terms {
 }
 
 impl Engine<'_> {
-    /// Takes the target's snapshots, and leaves the application's duration in `frame`.
+    /// Takes the target's snapshots and works the vars out. It leaves the application's duration in `frame`, or as its
+    /// handle the effect that made the target immune.
     pub(super) fn admit(
         &mut self,
         definition: &EffectDef,
@@ -78,14 +84,21 @@ impl Engine<'_> {
         let mut terms = self.evaluate(source, cause, |evaluator| {
             spec.capture_target(evaluator, frame);
             let stack = stack_to_join(evaluator, definition, spec, frame);
+            spec.inherit_vars(definition, stack);
             let mut terms = count_stacks(evaluator, definition, &Scope::new(spec, frame), stack);
             let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
             let duration = duration(evaluator, definition, spec, &joined);
             frame.duration = duration.unwrap_or(0.0);
+            spec.work_out_vars(evaluator, definition, &Frame { stacks: terms.stacks, ..*frame });
             let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
             terms.period = definition.period.as_ref().map(|period| {
                 spec.period.or_else(|| evaluator.finite(&period.every, &joined)).unwrap_or(0.0)
             });
+            if let Some(guard) = immunity(evaluator, spec, frame) {
+                // For the guard's `Blocked` reactions.
+                frame.handle = Some(guard.age(frame.target).handle);
+                return Err(Refusal::Immune(guard.spec.effect));
+            }
             check(evaluator, definition, spec, &Scope::new(spec, frame), stack)?;
             duration.ok_or(Refusal::BadDuration)?;
             if terms.period.is_some_and(|period| period < SHORTEST_PERIOD) {
@@ -102,6 +115,19 @@ impl Engine<'_> {
             }
         }
         Ok(terms)
+    }
+
+    /// Looks again at the stack to join, which reactions may have changed.
+    pub(super) fn restack(&mut self, definition: &EffectDef, spec: &Spec, frame: &Frame, terms: &mut Terms) {
+        let counted = self.evaluate(frame.source, frame.cause, |evaluator| {
+            let stack = stack_to_join(evaluator, definition, spec, frame);
+            let held = stack.map(|stack| (stack.age(frame.target).handle, stack.stacks));
+            (held != terms.stack.zip(Some(terms.held)))
+                .then(|| count_stacks(evaluator, definition, &Scope::new(spec, frame), stack))
+        });
+        if let Some(counted) = counted {
+            *terms = Terms { duration: terms.duration, period: terms.period, ..counted };
+        }
     }
 
     fn final_duration(
@@ -156,6 +182,7 @@ fn count_stacks(
         (limit.map_or(u32::MAX, |limit| (limit as u32).max(1)), stack.map_or(0, |stack| stack.stacks));
     Terms {
         stack: stack.map(|stack| stack.age(scope.frame.target).handle),
+        held,
         overflows: held >= limit,
         stacks: held.saturating_add(scope.frame.stacks).min(limit).max(held),
         duration: None,
@@ -187,7 +214,6 @@ fn check(
 ) -> Result<(), Refusal> {
     let (target, source) = (Tested::Actor(scope.frame.target), Tested::Actor(spec.source));
     let require = |holds: bool, refusal: Refusal| if holds { Ok(()) } else { Err(refusal) };
-    immunity(evaluator, spec, &scope.frame).map_or(Ok(()), |guard| Err(Refusal::Immune(guard)))?;
     require(evaluator.passes(definition.requires.as_ref(), target, scope), Refusal::Requires)?;
     require(evaluator.passes(definition.source_requires.as_ref(), source, scope), Refusal::SourceRequires)?;
     if let Some(chance) = &definition.chance {
@@ -204,10 +230,10 @@ fn check(
 }
 
 /// The oldest of the target's effects that refuses `incoming`.
-fn immunity(evaluator: &mut Evaluator<'_>, incoming: &Spec, frame: &Frame) -> Option<EffectId> {
+fn immunity<'a>(evaluator: &mut Evaluator<'a>, incoming: &Spec, frame: &Frame) -> Option<&'a ActiveEffect> {
     let view = evaluator.view;
     let effects = &view.actors.get(frame.target)?.effects;
-    let guard = effects.guards().filter(|guard| guard.is_on).find(|guard| {
+    effects.guards().filter(|guard| guard.is_on).find(|guard| {
         evaluator.memory.effort += 1;
         view.library()
             .effect(guard.spec.effect)
@@ -220,6 +246,5 @@ fn immunity(evaluator: &mut Evaluator<'_>, incoming: &Spec, frame: &Frame) -> Op
                 evaluator.passes(immunity.effect_tags.as_ref(), Tested::Effect(incoming), &scope)
                     && evaluator.passes(immunity.source_tags.as_ref(), Tested::Actor(incoming.source), &scope)
             })
-    });
-    guard.map(|guard| guard.spec.effect)
+    })
 }

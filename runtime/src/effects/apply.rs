@@ -31,33 +31,42 @@ impl Engine<'_> {
     /// `spec` is this application's own copy, and `target` is an actor that may change.
     pub(crate) fn apply(&mut self, mut spec: Spec, target: ActorId, cause: Option<EventId>) -> Applied {
         let (effect, source) = (spec.effect, spec.source);
-        let frame = Frame { stacks: spec.stacks, cause, ..Frame::new(source, target) };
-        let applied = self.nested(Nesting::Application, effect, &frame, |engine| {
-            engine.apply_within_limits(&mut spec, frame)
+        let mut frame = Frame { stacks: spec.stacks, cause, ..Frame::new(source, target) };
+        let applied = self.nested(Nesting::Application, effect, &frame.clone(), |engine| {
+            let applied = engine.apply_within_limits(&mut spec, &mut frame);
+            if let Err(reason) = applied {
+                let cause = Some(engine.emit(Interest::EFFECTS, target, cause, || EventKind::Refused {
+                    effect,
+                    source,
+                    reason,
+                }));
+                if let (Refusal::Immune(_), Some(guard)) = (reason, frame.handle) {
+                    engine.react_to_block(guard, &mut spec, cause);
+                }
+            }
+            applied
         });
         self.work.spares.recycle(spec);
-        if let Some(Err(reason)) = applied {
-            self.emit(Interest::EFFECTS, target, cause, || EventKind::Refused { effect, source, reason });
-        }
         applied.unwrap_or(Err(Refusal::ChainStopped))
     }
 
-    fn apply_within_limits(&mut self, spec: &mut Spec, mut frame: Frame) -> Applied {
+    fn apply_within_limits(&mut self, spec: &mut Spec, frame: &mut Frame) -> Applied {
         let definition = self.library.effect(spec.effect).ok_or(Refusal::Broken)?;
-        let terms = self.admit(definition, spec, &mut frame)?;
+        let mut terms = self.admit(definition, spec, frame)?;
+        self.before_arrival(definition, spec, frame, &mut terms)?;
         frame.stacks = terms.stacks;
         match (&definition.lifetime, terms.stack.zip(definition.stacking.as_ref())) {
             (LifetimeDef::Instant, _) => {
-                self.announce_application(spec, &mut frame, false);
-                self.execute(definition, spec, &frame);
+                self.announce_application(spec, frame, false);
+                self.execute(definition, spec, frame);
             }
-            (_, None) => self.land(definition, spec, &mut frame, &terms),
+            (_, None) => self.land(definition, spec, frame, &terms),
             (_, Some((stack, stacking))) => {
                 frame.handle = Some(stack);
                 if terms.overflows {
-                    self.overflow(stacking, spec, &frame, stack)?;
+                    self.overflow(stacking, spec, frame, stack)?;
                 }
-                self.join(definition, stacking, spec, &mut frame, &terms);
+                self.join(definition, stacking, spec, frame, &terms);
             }
         }
         if let Some(active) = frame.handle.and_then(|handle| self.active(handle))
@@ -67,13 +76,14 @@ impl Engine<'_> {
             // A first tick may have set a field, which `on_applied` sees as it would after an instant effect.
             spec.context.clone_from(&active.spec.context);
         }
-        self.reach_abilities(definition, spec, &frame);
+        self.reach_abilities(definition, spec, frame);
         if !definition.removes.is_empty() {
             let selection =
                 Selection { tags: &definition.removes, except: frame.handle, ..Selection::default() };
             self.remove_selected(frame.target, &selection, Some(frame.source), frame.cause);
         }
-        self.run_steps(&definition.on_applied, spec, &frame, &[]);
+        self.run_steps(&definition.on_applied, spec, frame, &[]);
+        self.after_arrival(spec, frame);
         Ok(frame.handle)
     }
 
@@ -131,6 +141,9 @@ impl Engine<'_> {
             flips: 0,
             awaits_conditions: false,
             is_guard: !definition.immunities.is_empty(),
+            is_reactor: !definition.reactions.is_empty(),
+            rank: 0.0,
+            is_outranked: false,
             timer,
             rhythm: terms.period.map(|period| Rhythm::new(now, period)),
             samples,
@@ -139,6 +152,8 @@ impl Engine<'_> {
         let handle = EffectHandle { actor: frame.target, serial };
         (frame.handle, frame.spec_is_kept) = (Some(handle), true);
         self.announce_application(spec, frame, false);
+        self.keep_vars(handle, spec, frame.cause);
+        self.rank(definition, handle, spec, frame);
         self.index_effect(handle);
         self.note_stacks(handle, (0, terms.stacks), false, frame.cause);
         self.sample(handle, frame.cause);
@@ -161,7 +176,7 @@ impl Engine<'_> {
             effect,
             handle: stack,
         }));
-        self.run_steps(&stacking.overflow_steps, spec, &Frame { cause, ..*frame }, &[]);
+        self.run_steps(&stacking.overflow_steps, spec, &Frame { cause, has_own_vars: true, ..*frame }, &[]);
         if stacking.overflow_then == OverflowThen::Clear {
             self.remove(stack, None, Some(frame.source), cause);
         }
@@ -199,7 +214,9 @@ impl Engine<'_> {
         self.announce_application(spec, frame, true);
         if frame.spec_is_kept {
             self.replace_spec(handle, spec, frame.cause);
+            self.rank(definition, handle, spec, frame);
         }
+        self.keep_vars(handle, spec, frame.cause);
         self.reschedule(handle, before);
         self.note_stacks(handle, (old_stacks, frame.stacks), false, frame.cause);
         self.sample(handle, frame.cause);

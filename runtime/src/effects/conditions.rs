@@ -42,6 +42,14 @@ impl Engine<'_> {
                 && evaluator.passes(definition.removed_when.as_ref(), holder, &scope);
             Some((goes, !goes && evaluator.passes(definition.ongoing.as_ref(), holder, &scope)))
         });
+        let is_exclusive = library.effect(effect).is_some_and(|definition| definition.exclusive.is_some());
+        // One that is about to be given up on displaces nobody.
+        let contends = is_exclusive && (is_on || flips < MOST_FLIPS);
+        let verdict = verdict
+            .map(|(goes, on)| (goes, if contends && !goes { self.contend(handle, on, cause) } else { on }));
+        if is_exclusive && !contends {
+            self.contend(handle, false, cause);
+        }
         match verdict {
             Some((true, _)) => drop(self.lift(handle, Ending::ByCondition, None, cause)),
             Some((_, on)) if on != is_on && flips != GIVEN_UP => {

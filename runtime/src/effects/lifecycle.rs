@@ -102,6 +102,7 @@ impl Engine<'_> {
         self.queue_ability_grants(handle, cause);
         self.work.spares.recycle(spec);
         self.mark_modifiers(handle);
+        self.queue_buffered(handle.actor);
     }
 
     fn queue_ability_grants(&mut self, handle: EffectHandle, cause: Option<EventId>) {

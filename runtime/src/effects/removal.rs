@@ -86,7 +86,7 @@ pub(crate) struct Selection<'a> {
 }
 
 impl Selection<'_> {
-    fn matches(&self, active: &ActiveEffect, library: &Library) -> bool {
+    pub(super) fn matches(&self, active: &ActiveEffect, library: &Library) -> bool {
         let has = |tag: &TagId| active.spec.matches(library, *tag);
         self.effect.is_none_or(|effect| effect == active.spec.effect)
             && self.source.is_none_or(|source| source == active.spec.source)
@@ -164,7 +164,13 @@ impl Engine<'_> {
 
     pub(crate) fn expire(&mut self, handle: EffectHandle) {
         let now = self.view.now();
-        let Some(active) = self.active(handle) else { return };
+        self.tick_partly(handle);
+        // That tick may have given it more time, or removed it.
+        let Some(active) =
+            self.active(handle).filter(|active| active.timer.next_end().is_some_and(|end| end <= now))
+        else {
+            return;
+        };
         let stacking =
             self.library.effect(active.spec.effect).and_then(|definition| definition.stacking.as_ref());
         let cause = Some(active.cause);
@@ -200,6 +206,7 @@ impl Engine<'_> {
             self.show_cues(handle, false, cause);
         }
         self.note_stacks(handle, (stacks, 0), expired, cause);
+        self.queue_best_rival(handle);
         self.switch(handle, false, cause);
         self.watch(handle, false);
         let active = self.actor_mut(handle.actor)?.effects.remove(handle.serial)?;

@@ -18,6 +18,15 @@ impl Rhythm {
         self.start + Micros::from_seconds(self.tick as f64 * self.period)
     }
 
+    /// How much of the present period has passed.
+    pub fn share(&self, now: Micros) -> f64 {
+        let previous = match self.tick.checked_sub(1) {
+            Some(tick) => Self { tick, ..*self }.next_tick(),
+            None => self.start - Micros::from_seconds(self.period),
+        };
+        ((now - previous).seconds() / self.period).min(1.0)
+    }
+
     /// Leaves the next tick alone. A changed period starts a new rhythm there.
     pub fn continued_with(self, period: f64) -> Self {
         if period == self.period { self } else { Self { start: self.next_tick(), period, tick: 0 } }

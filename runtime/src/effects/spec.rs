@@ -19,6 +19,7 @@ pub struct Spec {
     pub(crate) context: Context,
     pub(crate) callers: SmallVec<[(TagId, f64); 1]>,
     pub(crate) captured: SmallVec<[f64; 2]>,
+    pub(crate) vars: SmallVec<[f64; 2]>,
     pub(crate) duration: Option<f64>,
     pub(crate) period: Option<f64>,
     pub(crate) extra_tags: SmallVec<[TagId; 4]>,
@@ -44,6 +45,7 @@ impl Clone for Spec {
             context,
             callers,
             captured,
+            vars,
             duration,
             period,
             extra_tags,
@@ -55,6 +57,7 @@ impl Clone for Spec {
         self.context.clone_from(context);
         self.callers.clone_from(callers);
         self.captured.clone_from(captured);
+        self.vars.clone_from(vars);
         self.extra_tags.clone_from(extra_tags);
         self.extra_grants.clone_from(extra_grants);
     }
@@ -155,6 +158,7 @@ impl Spec {
             context: Context::default(),
             callers: SmallVec::new(),
             captured: SmallVec::new(),
+            vars: SmallVec::new(),
             duration: None,
             period: None,
             extra_tags: SmallVec::new(),
@@ -213,13 +217,11 @@ impl Spec {
         if is_finite && self.stacks > 0 { Ok(()) } else { Err(Error::InvalidNumber) }
     }
 
+    /// For an ability's cost, those of the ability.
     pub(crate) fn own_tags<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = TagId> {
-        library
-            .effect(self.effect)
-            .into_iter()
-            .flat_map(|definition| &definition.tags)
-            .chain(&self.extra_tags)
-            .copied()
+        let of_ability = || Some(&library.ability(library.ability_of(self.effect)?)?.tags);
+        let declared = library.effect(self.effect).map(|definition| &definition.tags).or_else(of_ability);
+        declared.into_iter().flatten().chain(&self.extra_tags).copied()
     }
 
     /// Each tag once.

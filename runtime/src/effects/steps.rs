@@ -6,6 +6,7 @@ use gasworks_schemas::assets::Party;
 
 use super::Spec;
 use super::removal::Selection;
+use crate::abilities::Choice;
 use crate::cues::CueCall;
 use crate::formula::{Frame, Program, Scope};
 use crate::library::{Instruction, Steps};
@@ -13,17 +14,29 @@ use crate::world::Engine;
 use crate::{ContextFieldId, CuePhase, CustomCall, EventKind, Interest, Payload, TagId};
 
 impl Engine<'_> {
-    /// `given` are the values of the names that exist before the first `Let`.
-    pub(crate) fn run_steps(&mut self, steps: &Steps, spec: &mut Spec, frame: &Frame, given: &[f64]) {
+    /// `given` are the values of the names that exist before the first `Let`. Gives what became of the first name.
+    pub(crate) fn run_steps(
+        &mut self,
+        steps: &Steps,
+        spec: &mut Spec,
+        frame: &Frame,
+        given: &[f64],
+    ) -> Option<f64> {
         if steps.instructions.is_empty() {
-            return;
+            return None;
         }
         let frame = &Frame { locals: self.work.memory.locals.len(), ..*frame };
         self.work.memory.locals.extend_from_slice(given);
         self.work.memory.locals.resize(frame.locals + steps.locals, 0.0);
+        self.run_instructions(&steps.instructions, spec, frame);
+        self.work.memory.locals.drain(frame.locals..).next()
+    }
+
+    pub(super) fn run_instructions(&mut self, instructions: &[Instruction], spec: &mut Spec, frame: &Frame) {
         let mut next = 0;
-        while let Some(instruction) = steps.instructions.get(next).filter(|_| self.spend(frame)) {
+        while let Some(instruction) = instructions.get(next).filter(|_| self.spend(frame)) {
             next += 1;
+            self.read_vars(spec, frame);
             match instruction {
                 Instruction::Jump { to } => next = *to,
                 Instruction::JumpUnless { condition, to } => {
@@ -36,17 +49,21 @@ impl Engine<'_> {
                 _ => drop(self.step(instruction, spec, frame)),
             }
         }
-        self.work.memory.locals.truncate(frame.locals);
     }
 
-    fn number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
+    pub(super) fn number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
         self.evaluate(frame.source, frame.cause, |evaluator| {
             evaluator.finite(program, &Scope::new(spec, frame))
         })
     }
 
     /// The outer `None` is a formula that failed; the inner one, a count that was left out.
-    fn count(&mut self, program: Option<&Program>, spec: &Spec, frame: &Frame) -> Option<Option<u32>> {
+    pub(super) fn count(
+        &mut self,
+        program: Option<&Program>,
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<Option<u32>> {
         program
             .map_or(Some(None), |program| self.number(program, spec, frame).map(|count| Some(count as u32)))
     }
@@ -67,6 +84,36 @@ impl Engine<'_> {
                 });
                 self.work.memory.locals[frame.locals + slot] = value;
             }
+            Instruction::SetVar { place, value } => {
+                let value = self.number(value, spec, frame)?;
+                self.set_var(spec, frame, *place, value);
+            }
+            Instruction::Extend { effect, tags, on, from, seconds } => {
+                let (seconds, parties) = (
+                    self.number(seconds, spec, frame)?,
+                    self.between(frame, from.unwrap_or(Party::Source), *on)?,
+                );
+                let selection = Selection {
+                    effect: *effect,
+                    source: from.map(|_| parties.source),
+                    tags,
+                    ..Selection::default()
+                };
+                let is_own = effect.is_none() && tags.is_empty();
+                let handles = if is_own {
+                    frame.handle.into_iter().collect()
+                } else {
+                    self.selected(parties.target, &selection)
+                };
+                handles.into_iter().for_each(|handle| _ = self.extend(handle, seconds, frame));
+            }
+            Instruction::ChangeCooldown { ability, tags, on, change, amount } => {
+                let (amount, owner) =
+                    (self.number(amount, spec, frame)?, self.between(frame, Party::Source, *on)?.target);
+                let choice = Choice { ability: *ability, any: tags, ..Choice::default() };
+                self.change_cooldowns(owner, &choice, (*change, amount), frame.cause);
+            }
+            Instruction::Nearby(nearby) => self.for_nearby(nearby, spec, frame)?,
             Instruction::Modify { on, from, attribute, op, magnitude } => {
                 let (magnitude, frame) =
                     (self.number(magnitude, spec, frame)?, self.between(frame, *from, *on)?);
@@ -108,7 +155,13 @@ impl Engine<'_> {
                 let (magnitude, Frame { source, target, .. }) =
                     (self.number(magnitude, spec, frame)?, self.between(frame, *from, *on)?);
                 let payload = Payload::at(frame.target).with_instigator(source).with_magnitude(magnitude);
-                self.send_event(target, *event, payload.with_context(spec.context.clone()), frame.cause);
+                self.send_event_from(
+                    Some(spec),
+                    target,
+                    *event,
+                    payload.with_context(spec.context.clone()),
+                    frame.cause,
+                );
             }
             Instruction::Cue { cue, on, magnitude } => {
                 let (magnitude, frame) =

@@ -14,6 +14,8 @@ use crate::{
 pub(crate) struct Memory {
     stack: Vec<f64>,
     pub locals: Vec<f64>,
+    /// The own tags of what the running reactions answer.
+    pub happened_tags: Vec<TagId>,
     pub changes: Changes,
     pub resolving: Resolving,
     /// Warnings that wait to become events.
@@ -99,7 +101,8 @@ impl<'a> Evaluator<'a> {
         match code {
             Code::Number(number) => number,
             Code::Local(index) => slot(&self.memory.locals, frame.locals + index as usize),
-            Code::Var(_) | Code::Variable(Variable::Share) => 0.0,
+            Code::Var(index) => scope.spec.map_or(0.0, |spec| slot(&spec.vars, index as usize)),
+            Code::Variable(Variable::Share) => frame.share,
             Code::Variable(Variable::Level) => scope.spec.map_or(1.0, |spec| spec.level),
             Code::Variable(Variable::Stacks) => f64::from(frame.stacks),
             Code::Variable(Variable::Duration) => frame.duration,
@@ -108,6 +111,9 @@ impl<'a> Evaluator<'a> {
                 scope.subject.map_or(0.0, |spec| spec.context.field(ContextFieldId(field)))
             }
             Code::Read(who, read) => self.read(who, read, scope),
+            Code::EffectHas(tag) if let Some((start, end)) = frame.happened => f64::from(
+                library.any_tag_matches(&self.memory.happened_tags[start as usize..end as usize], &[tag]),
+            ),
             Code::EffectHas(tag) => f64::from(
                 scope
                     .subject

@@ -16,6 +16,12 @@ pub(crate) struct Frame {
     pub spec_is_kept: bool,
     /// Whether its changes count towards the magnitude of an execution's cues.
     pub is_tallied: bool,
+    /// Whether the spec's vars are its own, as while an application overflows, and not yet the active effect's.
+    pub has_own_vars: bool,
+    /// In a reaction, where the tags of what happened are in the evaluator's memory.
+    pub happened: Option<(u32, u32)>,
+    /// Of a period; less than 1 in a partial tick.
+    pub share: f64,
     pub stacks: u32,
     pub duration: f64,
     pub elapsed: f64,
@@ -33,6 +39,9 @@ impl Frame {
             handle: None,
             spec_is_kept: false,
             is_tallied: false,
+            has_own_vars: false,
+            happened: None,
+            share: 1.0,
             stacks: 1,
             duration: 0.0,
             elapsed: 0.0,
@@ -56,6 +65,16 @@ impl Frame {
     /// In an ability's formulas the source is `self`, and the other party is `item`.
     pub fn of_ability(owner: ActorId, target: Option<ActorId>, item: Option<ActorId>) -> Self {
         Self { other: item, ..Self::new(owner, target.unwrap_or(ActorId::NOBODY)) }
+    }
+
+    /// The active effect that keeps the vars.
+    pub fn keeper(&self) -> Option<EffectHandle> {
+        self.handle.filter(|_| !self.has_own_vars)
+    }
+
+    /// The source and then the target, each with the other.
+    pub fn both_ways(&self) -> [(ActorId, Option<ActorId>); 2] {
+        [(self.source, Some(self.target)), (self.target, Some(self.source))]
     }
 
     /// The actor that a warning goes to.

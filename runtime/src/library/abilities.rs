@@ -12,7 +12,7 @@ use super::graph::GraphDef;
 use super::{Lowering, Signal};
 use crate::formula::Program;
 use crate::tags::QueryDef;
-use crate::{AttributeId, EffectId, TagId};
+use crate::{AttributeId, EffectId, Micros, TagId};
 
 pub(crate) struct AbilityDef {
     pub tags: Vec<TagId>,
@@ -23,6 +23,9 @@ pub(crate) struct AbilityDef {
     pub costs: Vec<CostDef>,
     pub cost_effect: Option<EffectId>,
     pub cooldown: Option<CooldownDef>,
+    /// Its tag, and its seconds.
+    pub global_cooldown: Option<(TagId, Program)>,
+    pub buffer: Micros,
     pub requires: Option<QueryDef>,
     pub source_requires: Option<QueryDef>,
     pub target_requires: Option<QueryDef>,
@@ -52,6 +55,7 @@ pub(crate) struct CostDef {
     pub attribute: AttributeId,
     pub amount: Program,
     pub payer: Payer,
+    pub allows_overdraft: bool,
 }
 
 pub(crate) struct CooldownDef {
@@ -73,7 +77,12 @@ pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> 
     let mut lowering = Lowering::new(names, name, setting.scope());
     let costs = written.cost.iter().enumerate().map(|(index, cost)| {
         let amount = lowering.program(&field("cost").join(index).join("amount"), &cost.amount);
-        Some(CostDef { attribute: lowering.id(&cost.attribute)?, amount, payer: cost.of })
+        Some(CostDef {
+            attribute: lowering.id(&cost.attribute)?,
+            amount,
+            payer: cost.of,
+            allows_overdraft: cost.overdraft,
+        })
     });
     Some(Arc::new(AbilityDef {
         costs: costs.collect::<Option<_>>()?,
@@ -97,6 +106,13 @@ pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> 
         grants: lowering.tags(&written.grants),
         blocks: lowering.tags(&written.blocks),
         cancels: lowering.tags(&written.cancels),
+        global_cooldown: written.global_cooldown.as_ref().and_then(|global| {
+            Some((
+                lowering.id(&global.tag)?,
+                lowering.program(&field("global_cooldown").join("seconds"), &global.seconds),
+            ))
+        }),
+        buffer: Micros::from_seconds(written.buffer),
         cooldown: written.cooldown.as_ref().map(|written| cooldown(lowering, written)),
         graph: GraphDef::new(checked, name, &setting)?,
     }))

@@ -217,7 +217,7 @@ fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<EffectDef>> 
         .filter(|_| checked.is_sound(NameKind::Effect, index))?;
     let name = names.name(NameKind::Effect, index);
     let mut compiler = EffectCompiler {
-        lowering: Lowering::new(names, name, Scope::new(Place::Effect)),
+        lowering: Lowering::new(names, name, Scope::of_effect(&written)),
         follows: Vec::new(),
     };
     compiler.lowering.captures = Some(Vec::new());
@@ -235,12 +235,15 @@ struct EffectCompiler<'a> {
 impl EffectCompiler<'_> {
     fn effect(mut self, effect: &Effect) -> EffectDef {
         let field = FieldPath::of;
-        let modifiers = effect.modifiers.iter().flatten().enumerate();
-        let modifiers = modifiers
-            .filter_map(|(index, modifier)| self.modifier(index, modifier, !effect.executes()))
-            .collect();
-        let (executed, lasting) =
-            if effect.executes() { (modifiers, Vec::new()) } else { (Vec::new(), modifiers) };
+        let [executed, lasting] = [false, true].map(|lasts| {
+            let modifiers = effect
+                .modifiers
+                .iter()
+                .flatten()
+                .enumerate()
+                .filter(|(_, modifier)| effect.is_lasting(modifier) == lasts);
+            modifiers.filter_map(|(index, modifier)| self.modifier(index, modifier, lasts)).collect()
+        });
         let [ongoing, removed_when] = [("ongoing", &effect.ongoing), ("removed_when", &effect.removed_when)]
             .map(|(name, query)| {
                 self.following(Follower::Conditions, |lowering| {
@@ -279,6 +282,8 @@ impl EffectCompiler<'_> {
                 every: lowering.program(&field("period").join("every"), &period.every),
                 on_application: period.on_application,
                 on_resume: period.on_resume,
+                is_live: period.live,
+                is_partial: period.partial,
             }),
             executed,
             lasting,
@@ -293,7 +298,23 @@ impl EffectCompiler<'_> {
             ongoing,
             removed_when,
             chance: lowering.optional(&field("chance"), effect.chance.as_ref()),
+            vars: (effect.vars.iter().enumerate())
+                .map(|(index, (name, value))| {
+                    (name.as_str().into(), lowering.program(&field("vars").join(index), value))
+                })
+                .collect(),
+            exclusive: effect.exclusive.iter().flatten().filter(|_| !effect.is_instant()).find_map(
+                |exclusive| {
+                    Some((
+                        lowering.id(&exclusive.group)?,
+                        lowering.program(&field("exclusive").join("rank"), &exclusive.rank),
+                    ))
+                },
+            ),
             immunities: immunities(lowering, effect),
+            reactions: (effect.reactions.iter().flatten().enumerate())
+                .filter_map(|(index, reaction)| lowering.reaction(&field("reactions").join(index), reaction))
+                .collect(),
             execution,
             on_applied,
             on_expired,
@@ -369,7 +390,7 @@ impl EffectCompiler<'_> {
 }
 
 fn immunities(lowering: &mut Lowering<'_>, effect: &Effect) -> Vec<ImmunityDef> {
-    lowering.scope = Scope::new(Place::Encounter);
+    lowering.scope = lowering.scope.moved_to(Place::Encounter);
     let written = effect.immunities.iter().flatten().enumerate();
     written
         .map(|(index, immunity)| {

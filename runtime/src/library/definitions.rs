@@ -1,12 +1,14 @@
 //! The compiled forms of assets.
 
+use std::sync::Arc;
+
 use gasworks_schemas::assets::{
     Keep, NameKind, Op, OverflowThen, Resume, Revocation, StackBy, StackDuration, StackExpiry, StackPeriod,
     StackSpec,
 };
 use gasworks_schemas::formula::{Read, Who};
 
-use super::Steps;
+use super::{ReactionDef, Steps};
 use crate::formula::Program;
 use crate::tags::QueryDef;
 use crate::{AbilityId, AttributeId, EffectId, Grant, SetId, TagId, TemplateId};
@@ -84,6 +86,8 @@ pub(crate) struct PeriodDef {
     pub every: Program,
     pub on_application: bool,
     pub on_resume: Resume,
+    pub is_live: bool,
+    pub is_partial: bool,
 }
 
 pub(crate) struct ModifierDef {
@@ -156,6 +160,10 @@ pub(crate) struct EffectDef {
     pub removed_when: Option<QueryDef>,
     pub chance: Option<Program>,
     pub immunities: Vec<ImmunityDef>,
+    pub vars: Vec<(Arc<str>, Program)>,
+    pub reactions: Vec<ReactionDef>,
+    /// Its group, and its rank.
+    pub exclusive: Option<(TagId, Program)>,
     pub execution: Steps,
     pub on_applied: Steps,
     pub on_expired: Steps,
@@ -168,6 +176,10 @@ pub(crate) struct EffectDef {
 
 impl EffectDef {
     pub fn has_conditions(&self) -> bool {
-        self.ongoing.is_some() || self.removed_when.is_some()
+        self.ongoing.is_some() || self.removed_when.is_some() || self.exclusive.is_some()
+    }
+
+    pub fn is_instant(&self) -> bool {
+        matches!(self.lifetime, LifetimeDef::Instant)
     }
 }

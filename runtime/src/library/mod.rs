@@ -10,6 +10,7 @@ mod graph;
 mod lower;
 mod montage;
 mod overview;
+mod reactions;
 mod steps;
 
 use std::fmt;
@@ -20,7 +21,7 @@ use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::Names;
 
-pub(crate) use abilities::{AbilityDef, TriggerDef};
+pub(crate) use abilities::{AbilityDef, CostDef, TriggerDef};
 #[cfg(feature = "scenario")]
 pub(crate) use compile::{extend_loadout, terms};
 pub(crate) use cues::CueDef;
@@ -28,7 +29,8 @@ pub(crate) use definitions::*;
 pub(crate) use graph::{ACTIVATED, ENDED, Feed, Input, Link, NodeDef};
 pub(crate) use lower::Lowering;
 pub(crate) use montage::{Mark, MontageDef, SectionDef, WindowDef};
-pub(crate) use steps::{Instruction, Steps};
+pub(crate) use reactions::{OccasionDef, ReactionDef};
+pub(crate) use steps::{Instruction, NearbyDef, Steps};
 
 use crate::{
     AbilityId, AttributeId, CompileError, CueId, CurveId, DecodeError, EffectId, Error, Id, Key, MontageId,

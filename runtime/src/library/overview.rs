@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::sync::Arc;
 
 use super::{AbilityDef, CueDef, EffectDef, Signal};
-use crate::{AbilityId, CueId, TagId};
+use crate::{AbilityId, CueId, Micros, TagId};
 
 pub(crate) struct Overview {
     /// Abilities whose number of charges reads something of the owner.
@@ -12,6 +12,7 @@ pub(crate) struct Overview {
     /// From the last tag to the first, which puts a tag before those above it.
     pub cues_by_tag: Vec<(TagId, CueId)>,
     pub has_blocking_effects: bool,
+    pub has_buffers: bool,
 }
 
 impl Overview {
@@ -32,6 +33,7 @@ impl Overview {
                 })
                 .collect(),
             cues_by_tag,
+            has_buffers: abilities.iter().flatten().any(|ability| ability.buffer > Micros::ZERO),
             has_blocking_effects: effects.iter().flatten().any(|effect| !effect.blocks.is_empty()),
         }
     }

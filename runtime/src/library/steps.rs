@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use gasworks_schemas::assets::{Op, Party, Step};
-use gasworks_schemas::formula::{Place, Scope};
+use gasworks_schemas::assets::{CooldownChange, Op, Party, Step};
+use gasworks_schemas::formula::{Place, Who};
 use gasworks_schemas::path::FieldPath;
 
 use super::lower::Lowering;
 use crate::formula::Program;
-use crate::{AttributeId, ContextFieldId, EffectId, TagId};
+use crate::tags::QueryDef;
+use crate::{AbilityId, AttributeId, ContextFieldId, EffectId, TagId};
 
 #[derive(Default)]
 pub(crate) struct Steps {
@@ -17,7 +18,36 @@ pub(crate) struct Steps {
     pub locals: usize,
 }
 
+pub(crate) struct NearbyDef {
+    pub around: Party,
+    pub radius: Program,
+    pub most: Option<Program>,
+    pub filter: Option<QueryDef>,
+    pub sort_by: Option<Program>,
+    /// They share the `Let` names of the run that they are in.
+    pub steps: Vec<Instruction>,
+}
+
 pub(crate) enum Instruction {
+    SetVar {
+        place: usize,
+        value: Program,
+    },
+    Extend {
+        effect: Option<EffectId>,
+        tags: Vec<TagId>,
+        on: Party,
+        from: Option<Party>,
+        seconds: Program,
+    },
+    ChangeCooldown {
+        ability: Option<AbilityId>,
+        tags: Vec<TagId>,
+        on: Party,
+        change: CooldownChange,
+        amount: Program,
+    },
+    Nearby(Box<NearbyDef>),
     Store {
         slot: usize,
         value: Program,
@@ -78,7 +108,8 @@ pub(crate) enum Instruction {
 
 impl Lowering<'_> {
     pub(super) fn steps(&mut self, field: &FieldPath, place: Place, steps: &[Step]) -> Steps {
-        let outer = std::mem::replace(&mut self.scope, Scope::new(place));
+        let inner = self.scope.moved_to(place);
+        let outer = std::mem::replace(&mut self.scope, inner);
         let mut instructions = Vec::new();
         self.append(field, steps, &mut instructions);
         Steps { instructions, locals: std::mem::replace(&mut self.scope, outer).locals.len() }
@@ -104,6 +135,39 @@ impl Lowering<'_> {
 
     fn instruction(&mut self, field: &FieldPath, step: &Step) -> Option<Instruction> {
         Some(match step {
+            Step::Set { name, value, .. }
+                if let (None, Some(place)) = (self.scope.local(name), self.scope.var(name)) =>
+            {
+                Instruction::SetVar { place, value: self.program(&field.join("value"), value) }
+            }
+            Step::Extend { effect, tags, on, from, seconds, .. } => Instruction::Extend {
+                effect: effect.as_ref().and_then(|effect| self.id(effect)),
+                tags: self.tags(tags),
+                on: *on,
+                from: *from,
+                seconds: self.program(&field.join("seconds"), seconds),
+            },
+            Step::ChangeCooldown { ability, tags, on, change, amount, .. } => Instruction::ChangeCooldown {
+                ability: ability.as_ref().and_then(|ability| self.id(ability)),
+                tags: self.tags(tags),
+                on: *on,
+                change: *change,
+                amount: self.program(&field.join("amount"), amount),
+            },
+            Step::Nearby { around, radius, filter, sort_by, most, steps, .. } => {
+                let (radius, most) = (
+                    self.program(&field.join("radius"), radius),
+                    self.optional(&field.join("most"), most.as_ref()),
+                );
+                let had_other = std::mem::replace(&mut self.scope.has_other, true);
+                let filter = self.query(&field.join("filter"), Some(filter), Who::Other);
+                let sort_by = self.optional(&field.join("sort_by"), sort_by.as_ref());
+                let mut nearby =
+                    NearbyDef { around: *around, radius, most, filter, sort_by, steps: Vec::new() };
+                self.append(&field.join("steps"), steps, &mut nearby.steps);
+                self.scope.has_other = had_other;
+                Instruction::Nearby(Box::new(nearby))
+            }
             Step::Let { name, value, .. } | Step::Set { name, value, .. } => {
                 let value = self.program(&field.join("value"), value);
                 Instruction::Store { slot: self.scope.declare(name), value }

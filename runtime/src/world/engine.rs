@@ -34,6 +34,8 @@ pub(crate) struct Work {
     /// The own changes of the executions under way, for their cues.
     pub tally: Vec<(ActorId, AttributeId, f64)>,
     pub flow: Vec<Pending>,
+    /// The reactions that are running, each by its effect and its place there.
+    pub reacting: Vec<(EffectHandle, usize)>,
     /// What came too deep in a chain, and cannot be left undone.
     pub postponed: VecDeque<(ActorId, Stir, Option<EventId>)>,
     /// How many batches are open.
@@ -134,6 +136,7 @@ impl Engine<'_> {
                 self.stir(actor, Stir::Recount(*ability), None);
             }
         }
+        self.queue_buffered(actor);
         self.wake_watchers(actor, hears);
     }
 

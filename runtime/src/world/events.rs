@@ -89,13 +89,16 @@ pub enum EventKind {
     /// Base, current or both changed. An attribute that comes or goes with a set counts as 0 while it is missing.
     #[non_exhaustive]
     AttributeChanged { attribute: AttributeId, old_base: f64, base: f64, old_current: f64, current: f64 },
-    /// A modifier or a step is changing base. `amount` is the change after bounds. For an ability's cost,
+    /// A modifier or a step is changing base. `amount` is the change after bounds. What was `asked` became
+    /// `magnitude` through the `reactions` that changed it, each given with what it left. For an ability's cost,
     /// `effect` [stands for the ability](crate::Library::ability_of).
     #[non_exhaustive]
     Executed {
         attribute: AttributeId,
         effect: EffectId,
         source: ActorId,
+        asked: f64,
+        reactions: Vec<(EffectId, f64)>,
         magnitude: f64,
         amount: f64,
         context: Context,
@@ -126,10 +129,16 @@ pub enum EventKind {
     /// An effect lost stacks or restarted its timer, or the game changed it.
     #[non_exhaustive]
     Altered { effect: EffectId, handle: EffectHandle, level: f64, stacks: u32, ends: Option<Micros> },
-    /// An effect's `ongoing` query fails.
+    /// One of an effect's `vars` has a new value, or its first.
+    #[non_exhaustive]
+    VarSet { effect: EffectId, handle: EffectHandle, name: Arc<str>, value: f64 },
+    /// One of an effect's reactions is running, with `amount` as it finds it.
+    #[non_exhaustive]
+    Reacted { effect: EffectId, handle: EffectHandle, other: Option<ActorId>, amount: f64 },
+    /// An effect's `ongoing` query fails, or another in its exclusive group outranks it.
     #[non_exhaustive]
     Inhibited { effect: EffectId, handle: EffectHandle },
-    /// An effect's `ongoing` query holds again.
+    /// An effect is no longer inhibited.
     #[non_exhaustive]
     Resumed { effect: EffectId, handle: EffectHandle },
     /// An effect is gone, having had `stacks`: it `expired`, or ended early.
@@ -179,6 +188,9 @@ pub enum EventKind {
     /// An ability did not start, or `at_commit` could not pay. [`Denial::describe`] says why in words.
     #[non_exhaustive]
     Denied { ability: AbilityId, item: Option<ActorId>, reason: Denial, at_commit: bool },
+    /// A press that was just denied is kept `until` then, and starts its ability as soon as that may.
+    #[non_exhaustive]
+    Buffered { ability: AbilityId, item: Option<ActorId>, until: Micros },
     /// An ability is paying its `cost`, its `cooldown` or both.
     #[non_exhaustive]
     Committed { ability: AbilityId, handle: AbilityHandle, cost: bool, cooldown: bool },
@@ -256,6 +268,9 @@ pub enum Warning {
     /// A duration of 0 or less became 0.1 s.
     #[non_exhaustive]
     ShortDuration { effect: EffectId, formula: Option<Arc<FormulaOrigin>> },
+    /// A reaction set `amount` to NaN or infinity, so it was left as it was.
+    #[non_exhaustive]
+    BadAmount { effect: EffectId },
     /// An effect kept switching itself off and on, so it stays inhibited.
     #[non_exhaustive]
     Unstable { effect: EffectId },

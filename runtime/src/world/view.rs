@@ -98,6 +98,7 @@ impl View {
     pub fn effects(&self, actor: ActorId) -> Result<impl Iterator<Item = EffectInfo<'_>>, Error> {
         Ok(self.actor(actor)?.effects.iter().map(move |active| EffectInfo {
             holder: actor,
+            library: &self.library,
             now: self.now,
             active,
         }))
@@ -106,7 +107,7 @@ impl View {
     /// One active effect.
     pub fn effect(&self, handle: EffectHandle) -> Result<EffectInfo<'_>, Error> {
         let active = self.actor(handle.actor)?.effects.get(handle.serial).ok_or(Error::NoSuchEffect)?;
-        Ok(EffectInfo { holder: handle.actor, now: self.now, active })
+        Ok(EffectInfo { holder: handle.actor, library: &self.library, now: self.now, active })
     }
 
     /// The stacks of all copies of an effect on an actor.

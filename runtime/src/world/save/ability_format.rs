@@ -23,6 +23,9 @@ pub(super) struct SavedAbilities {
     pub instances: Vec<SavedInstance>,
     pub tasks: Vec<SavedTask>,
     pub recharges: Vec<SavedRecharge>,
+    /// Global cooldowns: serial, tag, start and end.
+    pub pauses: Vec<(u64, Name, u64, u64)>,
+    pub buffered: Option<SavedPress>,
     pub montages: Vec<SavedMontage>,
     pub projectiles: Vec<SavedProjectile>,
     /// Variables by name.
@@ -121,6 +124,17 @@ pub(super) struct SavedRecharge {
 }
 
 #[derive(Serialize, Deserialize)]
+pub(super) struct SavedPress {
+    pub slot: SavedSlot,
+    pub until: u64,
+    pub cause: u64,
+    pub instigator: Option<u64>,
+    pub targets: SavedTargets,
+    pub magnitude: f64,
+    pub context: SavedContext,
+}
+
+#[derive(Serialize, Deserialize)]
 pub(super) struct SavedMontage {
     pub serial: u64,
     pub montage: Name,
@@ -192,11 +206,13 @@ impl SavedAbilities {
         require(
             self.counter < HIGHEST_COUNT
                 && in_order!(grants, instances, tasks, recharges, montages, projectiles)
+                && in_order(self.pauses.iter().map(|(serial, ..)| *serial).collect())
                 && in_order(self.loops.iter().map(|(serial, ..)| *serial).collect()),
             "an ability's number is impossible",
         )?;
         let levels = (self.grants.iter().map(|grant| grant.level))
             .chain(self.instances.iter().flat_map(|instance| [instance.level, instance.magnitude]))
+            .chain(self.buffered.iter().map(|press| press.magnitude))
             .chain(self.recharges.iter().map(|recharge| recharge.level));
         require(levels.into_iter().all(f64::is_finite), "a number is not finite")?;
         let rates = self.recharges.iter().map(|recharge| recharge.speed);

@@ -81,6 +81,9 @@ impl<'a> Writer<'a> {
                 .zip(&active.samples)
                 .map(|(sample, value)| (self.text(sample.origin.text()), storable(*value)))
                 .collect(),
+            rank: definition
+                .and_then(|definition| definition.exclusive.as_ref())
+                .map(|_| (active.rank, active.is_outranked)),
             spec: self.spec(spec),
         }
     }
@@ -88,7 +91,9 @@ impl<'a> Writer<'a> {
     pub fn spec(&mut self, spec: &Spec) -> SavedSpec {
         let captures =
             self.library.effect(spec.effect).into_iter().flat_map(|definition| &definition.captures);
+        let vars = self.library.effect(spec.effect).into_iter().flat_map(|definition| &definition.vars);
         SavedSpec {
+            vars: vars.zip(&spec.vars).map(|((name, _), value)| (self.text(name), *value)).collect(),
             source: spec.source.to_bits(),
             level: spec.level,
             asked: (spec.stacks, spec.duration, spec.period),

@@ -35,6 +35,18 @@ impl Writer<'_> {
             instances: abilities.instances.iter().map(|instance| self.instance(instance)).collect(),
             tasks: abilities.tasks.iter().map(|task| self.task(task)).collect(),
             recharges: abilities.recharges.iter().map(|recharge| self.recharge(recharge)).collect(),
+            pauses: (abilities.pauses.iter())
+                .map(|pause| (pause.serial, self.name(pause.tag), pause.since.get(), pause.ends.get()))
+                .collect(),
+            buffered: abilities.buffered.as_ref().map(|press| SavedPress {
+                slot: self.slot(press.slot),
+                until: press.until.get(),
+                cause: press.cause.0,
+                instigator: press.payload.instigator.map(ActorId::to_bits),
+                targets: targets(&press.payload.targets),
+                magnitude: press.payload.magnitude,
+                context: self.context(&press.payload.context),
+            }),
             montages: abilities.montages.iter().map(|playing| self.montage(playing)).collect(),
             projectiles: abilities.projectiles.iter().map(|flying| self.projectile(flying)).collect(),
             cues: cues.holds.iter().map(|hold| self.hold(hold)).collect(),

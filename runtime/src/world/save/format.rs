@@ -58,6 +58,9 @@ pub(super) struct SavedEffect {
     pub rhythm: Option<(u64, f64, u64)>,
     /// Each by the text of the formula that it is a part of.
     pub samples: Vec<(Name, f64)>,
+    /// In its exclusive group, with whether only that inhibits it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rank: Option<(f64, bool)>,
     #[serde(flatten)]
     pub spec: SavedSpec,
 }
@@ -75,6 +78,8 @@ pub(super) struct SavedSpec {
     pub tags: Vec<Name>,
     pub grants: Vec<Name>,
     pub context: Option<SavedContext>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub vars: Vec<(Name, f64)>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -147,6 +152,7 @@ impl SavedEffect {
     fn validate(&self, counter: u64, earliest: u64) -> Result<(), &'static str> {
         require(self.serial <= counter && self.stacks > 0, "an effect's number is impossible")?;
         self.spec.validate()?;
+        require(self.rank.is_none_or(|(rank, _)| rank.is_finite()), "a number is not finite")?;
         let is_sound = |rhythm: Rhythm| {
             rhythm.period >= SHORTEST_PERIOD
                 && rhythm.tick < HIGHEST_COUNT
@@ -161,7 +167,7 @@ impl SavedSpec {
         let (stacks, duration, period) = self.asked;
         require(stacks > 0, "an effect's number is impossible")?;
         let fields = self.context.iter().flat_map(|context| &context.fields);
-        let numbers = self.callers.iter().chain(fields).map(|(_, value)| *value);
+        let numbers = self.callers.iter().chain(&self.vars).chain(fields).map(|(_, value)| *value);
         require(
             numbers.chain([self.level]).chain(duration).chain(period).all(f64::is_finite),
             "a number is not finite",

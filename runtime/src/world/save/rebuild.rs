@@ -4,13 +4,14 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, StackDuration};
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use gasworks_schemas::formula::{Place, Scope as NameScope, Term, bind};
+use gasworks_schemas::names::same_name;
 
 use super::CarryOver;
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
 use super::rebuild_abilities::{Repair, repair};
 use crate::attributes::{Limits, Value};
 use crate::effects::{ActiveEffect, Rhythm, Timer};
-use crate::formula::{Dice, Scope};
+use crate::formula::{Dice, Frame, Scope};
 use crate::library::{Capture, LifetimeDef};
 use crate::world::Engine;
 use crate::world::actors::{self, Actor};
@@ -80,6 +81,8 @@ fn settle_patched(
 enum Gap {
     Snapshot(usize),
     Samples,
+    Var(usize),
+    Rank,
     Rhythm,
     /// It was inhibited by a query that it no longer has.
     NoConditions,
@@ -106,6 +109,16 @@ fn fill(engine: &mut Engine<'_>, handle: EffectHandle, gap: Gap) {
                 .map(|period| Rhythm::new(now, period));
             engine.active_mut(handle).into_iter().for_each(|active| active.rhythm = rhythm);
             engine.reschedule(handle, (active.timer.next_end(), None));
+        }
+        Gap::Var(place) => {
+            let value = Some(work_out(&definition.vars[place].1)).filter(|value| value.is_finite());
+            engine
+                .active_mut(handle)
+                .into_iter()
+                .for_each(|active| active.spec.vars[place] = value.unwrap_or(0.0));
+        }
+        Gap::Rank => {
+            engine.rank(definition, handle, &active.spec, &Frame::of_active(handle.actor, &active, now))
         }
         Gap::Samples => engine.sample(handle, None),
         Gap::NoConditions => {
@@ -200,14 +213,21 @@ impl<'a> Reader<'a> {
             self.lose(format!("the effect `{}` can no longer stay active", self.text(saved.effect)));
             return None;
         };
-        let (spec, missing) = self.spec(effect, &saved.spec);
+        let (mut spec, missing) = self.spec(effect, &saved.spec);
         self.gaps.extend(missing.into_iter().map(|index| (handle, Gap::Snapshot(index))));
+        for (place, (name, _)) in definition.vars.iter().enumerate() {
+            let value = saved.spec.vars.iter().find(|(other, _)| same_name(self.text(*other), name));
+            self.gaps.extend(value.is_none().then_some((handle, Gap::Var(place))));
+            spec.vars.push(value.map_or(0.0, |(_, value)| *value));
+        }
+        let rank = saved.rank.filter(|_| definition.exclusive.is_some());
         let has_same_samples = definition
             .samples
             .iter()
             .map(|sample| sample.origin.text())
             .eq(saved.samples.iter().map(|(name, _)| self.text(*name)));
         let gaps = [
+            (Gap::Rank, definition.exclusive.is_some() && rank.is_none()),
             (Gap::Samples, !has_same_samples),
             (Gap::Rhythm, definition.period.is_some() && saved.rhythm.is_none()),
             (Gap::NoConditions, !saved.on && !definition.has_conditions()),
@@ -225,6 +245,9 @@ impl<'a> Reader<'a> {
             flips: 0,
             awaits_conditions: false,
             is_guard: !definition.immunities.is_empty(),
+            is_reactor: !definition.reactions.is_empty(),
+            rank: rank.map_or(0.0, |(rank, _)| rank),
+            is_outranked: rank.is_some_and(|(_, is_outranked)| is_outranked),
             timer,
             rhythm: saved.rhythm().filter(|_| definition.period.is_some()),
             samples: saved.samples.iter().map(|(_, value)| *value).collect(),

@@ -8,7 +8,8 @@ use super::capture_abilities::ROLES;
 use super::format::{Name, SavedSpec};
 use super::rebuild::Reader;
 use crate::abilities::state::{
-    Abilities, Granted, Instance, Loan, Playing, Projectile, Recharge, Slot, Stage, Task, Wait,
+    Abilities, Buffered, Granted, Instance, Loan, Pause, Playing, Projectile, Recharge, Slot, Stage, Task,
+    Wait,
 };
 use crate::cues::{Hold, Holder, Loop};
 use crate::library::{ACTIVATED, AbilityDef};
@@ -105,6 +106,12 @@ impl<'a> Reader<'a> {
                 ),
             }
         }
+        for (serial, tag, since, ends) in saved.pauses.iter().copied() {
+            let Some(tag) = self.id(tag) else { continue };
+            own.pauses.push(Pause { serial, tag, since: Micros::new(since), ends: Micros::new(ends) });
+            actor.tags.grant(tag);
+        }
+        own.buffered = saved.buffered.as_ref().and_then(|press| self.press(press)).map(Box::new);
         own.kept = saved.kept.iter().filter_map(|(slot, variables)| self.kept(slot, variables)).collect();
         let held = own.instances.iter().flat_map(|instance| &instance.grants);
         held.chain(own.recharges.iter().flat_map(|recharge| &recharge.grants))
@@ -190,6 +197,23 @@ impl<'a> Reader<'a> {
             is_leaving: saved.leaving,
             pressed_at: saved.pressed_at.map(Micros::new),
             tripped: tripped.map(|(place, _)| place).collect(),
+        })
+    }
+
+    fn press(&mut self, saved: &SavedPress) -> Option<Buffered> {
+        let payload = crate::Payload {
+            tag: None,
+            instigator: saved.instigator.map(ActorId::from_bits),
+            targets: targets(&saved.targets),
+            magnitude: saved.magnitude,
+            context: self.context(&saved.context),
+        };
+        Some(Buffered {
+            slot: self.slot(&saved.slot)?,
+            payload,
+            until: Micros::new(saved.until),
+            cause: EventId(saved.cause),
+            is_queued: false,
         })
     }
 
@@ -385,7 +409,7 @@ impl<'a> Reader<'a> {
             SavedHolder::Ability { handle, level, context } => {
                 let handle = AbilityHandle::from_bits(*handle);
                 // A cue reads only the level and the context.
-                let spec = Spec::blank(EffectId(u32::MAX), handle.actor).with_level(*level);
+                let spec = Spec::blank(EffectId::NONE, handle.actor).with_level(*level);
                 (Holder::Ability(handle), Some(Box::new(spec.with_context(self.context(context)))))
             }
         };
