@@ -36,6 +36,7 @@ fn magnitude() -> impl Strategy<Value = &'static str> {
         "1 + elapsed / 3 + min(remaining(source, 'E0'), 2)",
         "1 + context.critical + caller('Data', 0)",
         "1 / has(target, 'Blue')",
+        "pool / 4 + share",
     ])
 }
 
@@ -46,6 +47,7 @@ fn query() -> impl Strategy<Value = &'static str> {
         r#"(any: ["State", "Red"])"#,
         r#"(when: "target.Health < 990")"#,
         r#"(when: "source.Stat > 100")"#,
+        r#"(when: "pool < 5")"#,
         r#"(when: "stacks > 2 or stacks(source, 'E2')")"#,
     ])
 }
@@ -53,22 +55,54 @@ fn query() -> impl Strategy<Value = &'static str> {
 pub fn modifier(attributes: &'static [&'static str]) -> impl Strategy<Value = String> {
     let op = one_of(&["Add", "Add", "Add", "Multiply", "Divide", "Compound", "AddFinal", "Override"]);
     let requires = maybe(0.2, query().prop_map(|query| format!("source_requires: {query}")));
-    (one_of(attributes), op, magnitude(), requires).prop_map(|(attribute, op, magnitude, requires)| {
-        format!(r#"(attribute: "{attribute}", op: {op}, magnitude: "{magnitude}", {requires})"#)
+    (one_of(attributes), op, magnitude(), requires, proptest::bool::weighted(0.25)).prop_map(|(attribute, op, magnitude, requires, lasting)| {
+        format!(r#"(attribute: "{attribute}", op: {op}, magnitude: "{magnitude}", lasting: {lasting}, {requires})"#)
     })
 }
 
 /// It applies only the effects from `first` on, so that they cannot breed.
 fn step(first: usize) -> impl Strategy<Value = String> {
     let on = one_of(&["Target", "Source"]);
-    (0..7, on, magnitude(), first..=EFFECTS.len()).prop_map(|(kind, on, magnitude, effect)| {
+    (0..11, on, magnitude(), first..=EFFECTS.len()).prop_map(|(kind, on, magnitude, effect)| {
         match (kind, EFFECTS.get(effect)) {
             (0..=2, Some(effect)) => format!(r#"Apply(effect: "{effect}", on: {on})"#),
             (3, _) => format!(r#"Remove(tags: ["Red", "Blue"], on: {on}, most: 1, stacks: 1)"#),
             (4, _) => r#"If(condition: "random() < 0.3", then: [RemoveSelf(stacks: 1)])"#.to_owned(),
+(7, _) => format!(r#"Set(name: "pool", value: "{magnitude}")"#),
+(8, _) => format!(r#"Extend(tags: ["Red", "Blue"], on: {on}, seconds: "({magnitude}) - 1.25")"#),
+(9, _) => format!(r#"Send(event: "Note", on: {on}, magnitude: "{magnitude}")"#),
+(10, _) => format!(r#"Nearby(around: {on}, radius: 3, steps: [Modify(on: Other, attribute: "Mana", op: Add, magnitude: -1)])"#),
             (5, _) => format!(r#"SetContext(field: "critical", value: "{magnitude}")"#),
             _ => format!(r#"Modify(on: {on}, attribute: "Damage", op: Add, magnitude: "{magnitude}")"#),
         }
+    })
+}
+
+fn reaction(index: usize) -> impl Strategy<Value = String> {
+    let occasion = one_of(&[
+        r#"Outgoing("Damage")"#,
+        r#"Incoming("Damage")"#,
+        r#"Incoming("Health")"#,
+        r#"Dealt("Damage")"#,
+        r#"Taken("Damage")"#,
+        r#"Taken("Mana")"#,
+        r#"Applying("Red")"#,
+        r#"Receiving("Blue")"#,
+        r#"Applied("Blue")"#,
+        r#"Received("Red")"#,
+        r#"Event("Note")"#,
+        "Blocked",
+    ]);
+    let own_step = one_of(&[
+        r#"Set(name: "amount", value: "amount - min(pool, amount)")"#,
+        r#"Set(name: "amount", value: "amount * 1.5")"#,
+        r#"Set(name: "pool", value: "pool + amount / 8")"#,
+        r#"Modify(on: Other, from: Target, attribute: "Damage", op: Add, magnitude: "amount / 2")"#,
+        r#"If(condition: "other == source", then: [RemoveSelf(stacks: 1)])"#,
+    ]);
+    let when = one_of(&["1", "1", "random() < 0.5", "amount > 1"]);
+    (occasion, -1..2, when, own_step, maybe(0.5, step(index + 1))).prop_map(|(on, order, when, own, more)| {
+        format!(r#"(on: {on}, order: {order}, when: "{when}", steps: [{own}, {more}])"#)
     })
 }
 
@@ -100,12 +134,13 @@ fn effect(index: usize) -> impl Strategy<Value = String> {
         r#"Seconds("1 + 2 * random()")"#,
     ]);
     let period = (
-        one_of(&["1", "1 / 1.5", "0.5 * level"]),
+        one_of(&["1", "1 / 1.5", "0.5 * level", "0.25 + abs(source.Strength) / 20"]),
         any::<bool>(),
         one_of(&["Keep", "Reset", "ExecuteAndReset"]),
+        one_of(&["", "live: true", "partial: true", "live: true, partial: true"]),
     );
-    let period = period.prop_map(|(every, first, resume)| {
-        format!(r#"period: (every: "{every}", on_application: {first}, on_resume: {resume}),"#)
+    let period = period.prop_map(|(every, first, resume, more)| {
+        format!(r#"period: (every: "{every}", on_application: {first}, on_resume: {resume}, {more}),"#)
     });
     let steps = |field: &'static str, first| {
         maybe(0.4, step(first).prop_map(move |step| format!("{field}: [{step}],")))
@@ -116,6 +151,14 @@ fn effect(index: usize) -> impl Strategy<Value = String> {
         duration.prop_map(|duration| format!(r#"duration: {duration}, cues: ["Cue.Glow"],"#)).boxed(),
         vec(modifier(&WRITABLE), 0..3).prop_map(|all| format!("modifiers: [{}],", all.join(", "))).boxed(),
         maybe(0.5, period).boxed(),
+        magnitude().prop_map(|value| format!(r#"vars: {{"pool": "{value}"}},"#)).boxed(),
+        vec(reaction(index), 0..3).prop_map(|all| format!("reactions: [{}],", all.join(", "))).boxed(),
+        maybe(
+            0.3,
+            one_of(&["level", "pool"])
+                .prop_map(|rank| format!(r#"exclusive: (group: "Buff", rank: "{rank}"),"#)),
+        )
+        .boxed(),
         maybe(0.7, stacking(index)).boxed(),
         maybe(0.5, one_of(&TAGS).prop_map(|tag| format!(r#"grants: ["{tag}"],"#))).boxed(),
         maybe(0.2, Just("chance: 0.7,".to_owned())).boxed(),

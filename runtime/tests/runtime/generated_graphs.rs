@@ -40,7 +40,12 @@ const CONTENT: &[File<'_>] = &[
         r#"(modifiers: [(attribute: "Damage", op: Add, magnitude: "snapshot(source.Strength) + caller('Note', 1)")],
             cues: ["Cue.Glow"], execution: [Send(event: "Data", on: Source, magnitude: 2)])"#,
     ),
-    ("Mark", r#"(duration: Seconds(2), stacking: (limit: 3), grants: ["Red"], cues: ["Cue.Glow"])"#),
+    (
+        "Mark",
+        r#"(duration: Seconds(2), stacking: (limit: 3), grants: ["Red"], cues: ["Cue.Glow"],
+            reactions: [(on: Activated("State"), steps: [ChangeCooldown(change: Shorten, amount: 0.5)]),
+                (on: Event("Note"), steps: [RemoveSelf(stacks: 1)])])"#,
+    ),
     (
         "Form",
         r#"(duration: Seconds(1.5), ongoing: (none: ["State.Wet"]), abilities: [(ability: "A3", input: "Green")])"#,
@@ -65,7 +70,8 @@ const CONTENT: &[File<'_>] = &[
     ),
 ];
 
-const DETAILS: [&[&str]; 7] = [
+const DETAILS: [&[&str]; 8] = [
+    &["", "buffer: 0.6,", r#"buffer: 1, global_cooldown: (tag: "Blue", seconds: 0.5),"#],
     &["", "", "instancing: PerExecution,", "retrigger: true,"],
     &[r#"tags: ["State.Debuff.Stun"],"#, r#"tags: ["State.Debuff.Slow"],"#],
     &[

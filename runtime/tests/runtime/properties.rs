@@ -122,7 +122,7 @@ proptest! {
         base in -1e6..1e6,
         stacks in 1..9u32,
     ) {
-        let [kept, passing] = [kept, passing].map(|all| format!("(duration: Infinite, modifiers: [{}])", all.join(", ")));
+        let [kept, passing] = [kept, passing].map(|all| format!(r#"(duration: Infinite, vars: {{"pool": 2}}, modifiers: [{}])"#, all.join(", ")));
         let mut arena = Arena::new(&[("E0", &kept), ("E1", "()"), ("E2", "()"), ("Passing", &passing)]);
         arena.set("Stat", base);
         arena.apply("E0");
@@ -132,4 +132,24 @@ proptest! {
         arena.remove("Passing");
         prop_assert_eq!([arena.base("Stat"), arena.get("Stat")].map(f64::to_bits), [base, before].map(f64::to_bits));
     }
+}
+
+#[test]
+fn the_random_effects_do_react() {
+    use proptest::strategy::ValueTree;
+    let (mut runner, mut seen) = (proptest::test_runner::TestRunner::deterministic(), [0; 4]);
+    for _ in 0..24 {
+        let story = story().new_tree(&mut runner).unwrap().current();
+        for event in record(story.world(), &story.calls, plainly).0.into_iter().flat_map(|(_, events)| events)
+        {
+            match event.kind {
+                EventKind::Reacted { .. } => seen[0] += 1,
+                EventKind::Executed { reactions, .. } if !reactions.is_empty() => seen[1] += 1,
+                EventKind::VarSet { .. } => seen[2] += 1,
+                EventKind::Inhibited { .. } => seen[3] += 1,
+                _ => {}
+            }
+        }
+    }
+    assert!(seen.iter().all(|count| *count >= 10), "{seen:?}");
 }

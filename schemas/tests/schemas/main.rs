@@ -15,6 +15,7 @@ mod graphs;
 #[cfg(feature = "help")]
 mod help;
 mod printing;
+mod reactions;
 mod reading;
 mod renaming;
 #[cfg(feature = "help")]
