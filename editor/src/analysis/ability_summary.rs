@@ -3,7 +3,8 @@
 use std::collections::HashSet;
 
 use gasworks_schemas::assets::{
-    Ability, AfterSection, Cooldown, Cue, CueKind, Graph, Look, Montage, Node, Payer, Trigger, Whom,
+    Ability, AfterSection, Cooldown, Cue, CueKind, GlobalCooldown, Graph, Look, Montage, Node, Payer,
+    Trigger, Whom,
 };
 use gasworks_schemas::graph::{ACTIVATED, Setting};
 
@@ -23,6 +24,12 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
         clause("starts ", triggers(&ability.triggers).unwrap_or_default()),
         clause("costs ", cost(ability).unwrap_or_default()),
         ability.cooldown.as_ref().map(cooldown).unwrap_or_default(),
+        ability.global_cooldown.as_ref().map(global_cooldown).unwrap_or_default(),
+        if ability.buffer > 0.0 {
+            format!("an early press is kept for {} s", number(ability.buffer))
+        } else {
+            String::new()
+        },
         clause("only if the owner ", query(&ability.requires)),
         clause("only if the source ", query(&ability.source_requires)),
         clause("only if the target ", query(&ability.target_requires)),
@@ -36,7 +43,8 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
 pub fn cost(ability: &Ability) -> Option<String> {
     let costs = ability.cost.iter().map(|cost| {
         let whose = if cost.of == Payer::Item { " of its item" } else { "" };
-        format!("{} {}{whose}", value(&cost.amount), cost.attribute)
+        let overdraft = if cost.overdraft { " (any above 0 will do)" } else { "" };
+        format!("{} {}{whose}{overdraft}", value(&cost.amount), cost.attribute)
     });
     let costs: Vec<String> = costs.chain(ability.cost_effect.clone()).collect();
     (!costs.is_empty()).then(|| listed(&costs, "and"))
@@ -51,6 +59,14 @@ pub fn cooldown(cooldown: &Cooldown) -> String {
         words += &format!(", with {} charges", value(&cooldown.charges));
     }
     words + &clause(", shared by ", listed(&cooldown.tags, "and"))
+}
+
+fn global_cooldown(shared: &GlobalCooldown) -> String {
+    let tag = clause(" ", shared.tag.clone());
+    match shared.seconds.as_number() {
+        Some(0.0) => format!("waits for the global cooldown{tag}"),
+        _ => format!("starts the global cooldown{tag}, of {} s", value(&shared.seconds)),
+    }
 }
 
 /// Goes on from "starts …".

@@ -1,5 +1,7 @@
 //! The names that could go on from what a designer has typed in a formula.
 
+use std::collections::HashSet;
+
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::{FUNCTIONS, Function, Scope, word};
 use gasworks_schemas::names::{Names, fold};
@@ -50,7 +52,14 @@ pub fn suggestions(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion>
 }
 
 fn bare_names(scope: &Scope) -> Vec<(String, String)> {
-    let numbers = scope.number_names().into_iter().map(|name| (name.to_owned(), "number".to_owned()));
+    let mut seen = HashSet::new();
+    let is_usable = |name: &&str| *name != "elapsed" || !scope.place.is_followed();
+    let numbers =
+        scope.number_names().into_iter().filter(is_usable).filter(|name| seen.insert(fold(name).to_string()));
+    let numbers = numbers.map(|name| {
+        let is_var = scope.local(name).is_none() && scope.var(name).is_some();
+        (name.to_owned(), if is_var { "var" } else { "number" }.to_owned())
+    });
     let actors = scope.actor_names().into_iter().map(|name| (format!("{}.", word(name)), "actor".to_owned()));
     let context = scope.place.has_spec().then(|| ("context.".to_owned(), "context fields".to_owned()));
     let functions =

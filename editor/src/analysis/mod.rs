@@ -12,6 +12,7 @@ pub mod magnitude;
 pub mod nodes;
 pub mod quick_look;
 pub mod sketch;
+mod step_summary;
 pub mod summary;
 pub mod svg;
 pub mod timeline;

@@ -2,10 +2,10 @@
 
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Effect, Lifetime, Modifier, Op, OverflowThen, Party, Query, StackBy, StackDuration, StackExpiry,
-    Stacking, Step,
+    Effect, Lifetime, Modifier, Op, OverflowThen, Query, StackBy, StackDuration, StackExpiry, Stacking, Step,
 };
 
+use super::step_summary::Telling;
 use super::words::{listed, number, signed};
 
 /// Gives a formula's present value, where it has one.
@@ -18,10 +18,13 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
         sentences.extend((!rest.is_empty()).then(|| format!("{opening}{rest}")))
     };
     let query = |query: &Option<Query>| query.as_ref().map(self::query).unwrap_or_default();
-    let steps = |list: &Option<Vec<Step>>| self::steps(list.as_deref().unwrap_or_default());
+    let telling = Telling::of(effect);
+    let steps = |list: &Option<Vec<Step>>| telling.steps(list.as_deref().unwrap_or_default());
     let chance = effect.chance.as_ref().map(|chance| {
         chance.as_number().map_or_else(|| value(chance), |chance| format!("{}%", number(chance * 100.0)))
     });
+    let vars = effect.vars.iter().map(|(name, start)| format!("{name} = {start}"));
+    add("keeps ", listed(&vars.collect::<Vec<_>>(), "and"));
     add("chance to apply: ", chance.unwrap_or_default());
     add("applies only if the target ", query(&effect.requires));
     add("applies only if the source ", query(&effect.source_requires));
@@ -29,7 +32,15 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
     add("cancels abilities tagged ", listed(&effect.cancels, "or"));
     add("on landing it ", steps(&effect.on_applied));
     if !effect.is_instant() {
-        add("", effect.stacking().map(stacking).unwrap_or_default());
+        effect.reactions.iter().flatten().for_each(|reaction| add("", telling.reaction(reaction)));
+        add("", effect.stacking().map(|each| stacking(each, telling)).unwrap_or_default());
+        for exclusive in effect.exclusive.iter().flatten() {
+            let rank = value(&exclusive.rank);
+            add(
+                "only the strongest works in the group ",
+                format!("{}; its rank is {rank}", or_unknown(&exclusive.group)),
+            );
+        }
         add("grants ", listed(&effect.grants, "and"));
         let abilities: Vec<String> =
             effect.abilities.iter().flatten().map(|grant| grant.ability.clone()).collect();
@@ -47,13 +58,20 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
         });
         add("blocks ", listed(&immunities.collect::<Vec<_>>(), "and"));
         add("when time runs out it ", steps(&effect.on_expired));
-        add("if removed early it ", steps(&effect.on_removed));
+        add(
+            "if removed early it ",
+            telling.with_other("the remover").steps(effect.on_removed.as_deref().unwrap_or_default()),
+        );
     }
     super::words::sentences(sentences)
 }
 
 pub(super) fn value(formula: &Formula) -> String {
     formula.as_number().map_or_else(|| format!("({formula})"), number)
+}
+
+pub(super) fn or_unknown(name: &str) -> &str {
+    if name.is_empty() { "?" } else { name }
 }
 
 fn core(effect: &Effect, probe: Probe<'_>) -> String {
@@ -64,34 +82,43 @@ fn core(effect: &Effect, probe: Probe<'_>) -> String {
     };
     let period = effect.active_period().map(|period| {
         format!(
-            ", {}every {} s",
+            ", {}every {} s{}{}",
             if period.on_application { "on landing and " } else { "" },
-            value(&period.every)
+            value(&period.every),
+            if period.live { ", worked out at each tick" } else { "" },
+            if period.partial { ", with a partial last tick" } else { "" },
         )
     });
-    let mut changes: Vec<String> =
-        effect.modifiers.iter().flatten().map(|each| modifier(each, probe)).collect();
+    let (lasting, ticking): (Vec<&Modifier>, Vec<&Modifier>) =
+        effect.modifiers.iter().flatten().partition(|each| effect.executes() && effect.is_lasting(each));
+    let [mut lasting, mut changes]: [Vec<String>; 2] =
+        [lasting, ticking].map(|list| list.into_iter().map(|each| modifier(each, probe)).collect());
     if effect.stacking().is_some_and(|stacking| {
         stacking.scale && stacking.limit.as_ref().and_then(Formula::as_number) != Some(1.0)
     }) && !effect.is_instant()
     {
-        changes.last_mut().into_iter().for_each(|last| *last += " per stack");
+        changes.last_mut().into_iter().chain(lasting.last_mut()).for_each(|last| *last += " per stack");
     }
     changes.extend(
         effect
             .execution
             .as_deref()
             .filter(|_| effect.executes())
-            .map(steps)
+            .map(|steps| Telling::of(effect).steps(steps))
             .filter(|words| !words.is_empty()),
     );
     let changes =
         if changes.is_empty() { "changes no attribute".to_owned() } else { listed(&changes, "and") };
-    format!("{lifetime}{}: {changes}", period.unwrap_or_default())
+    let lasting = if lasting.is_empty() {
+        String::new()
+    } else {
+        format!(". While it lasts: {}", listed(&lasting, "and"))
+    };
+    format!("{lifetime}{}: {changes}{lasting}", period.unwrap_or_default())
 }
 
-fn change(attribute: &str, op: Op, magnitude: &Formula) -> String {
-    let attribute = if attribute.is_empty() { "?" } else { attribute };
+pub(super) fn change(attribute: &str, op: Op, magnitude: &Formula) -> String {
+    let attribute = or_unknown(attribute);
     match (op, magnitude.as_number()) {
         (Op::Add | Op::AddFinal, Some(amount)) => format!("{} {attribute}", signed(amount)),
         (Op::Add | Op::AddFinal, None) => format!("{attribute} + {}", value(magnitude)),
@@ -132,7 +159,7 @@ pub fn query(query: &Query) -> String {
     listed(&parts, "and")
 }
 
-fn stacking(stacking: &Stacking) -> String {
+fn stacking(stacking: &Stacking, telling: Telling<'_>) -> String {
     let limit = stacking
         .limit
         .as_ref()
@@ -159,7 +186,7 @@ fn stacking(stacking: &Stacking) -> String {
         OverflowThen::Clear => "clears the stack",
         _ => "",
     };
-    let overflow: Vec<String> = [steps(&stacking.overflow.steps), then.to_owned()]
+    let overflow: Vec<String> = [telling.steps(&stacking.overflow.steps), then.to_owned()]
         .into_iter()
         .filter(|part| !part.is_empty() && stacking.limit.is_some())
         .collect();
@@ -169,42 +196,4 @@ fn stacking(stacking: &Stacking) -> String {
         format!(". One more at the limit {}", listed(&overflow, "and"))
     };
     format!("stacks {limit} {place}; {time}{expiry}{overflow}")
-}
-
-/// Goes on from "it …". Names and arithmetic are left out.
-fn steps(steps: &[Step]) -> String {
-    let to = |party: &Party| match party {
-        Party::Source => " the source",
-        Party::Target => "",
-        _ => " the remover",
-    };
-    let on = |party: &Party, word: &str| {
-        if *party == Party::Target { String::new() } else { format!(" {word}{}", to(party)) }
-    };
-    let words = steps.iter().filter_map(|step| match step {
-        Step::Modify { on: party, attribute, op, magnitude, .. } => {
-            Some(format!("gives{} {}", to(party), change(attribute, *op, magnitude)))
-        }
-        Step::Apply { effect, on: party, .. } => Some(format!("applies {effect}{}", on(party, "to"))),
-        Step::Remove { effect: Some(effect), on: party, .. } => {
-            Some(format!("removes {effect}{}", on(party, "from")))
-        }
-        Step::Remove { tags, on: party, .. } if !tags.is_empty() => {
-            Some(format!("removes effects tagged {}{}", listed(tags, "or"), on(party, "from")))
-        }
-        Step::Remove { on: party, .. } => Some(format!("removes effects{}", on(party, "from"))),
-        Step::RemoveSelf { stacks: None, .. } => Some("ends".to_owned()),
-        Step::RemoveSelf { .. } => Some("loses stacks".to_owned()),
-        Step::Send { event, .. } => Some(format!("sends {event}")),
-        Step::Custom { name, .. } => Some(format!("runs the game's {name}")),
-        Step::If { condition, then, otherwise, .. } => match (self::steps(then), self::steps(otherwise)) {
-            (then, otherwise) if otherwise.is_empty() => {
-                (!then.is_empty()).then(|| format!("{then} if {}", value(condition)))
-            }
-            (then, otherwise) if then.is_empty() => Some(format!("{otherwise} unless {}", value(condition))),
-            (then, otherwise) => Some(format!("{then} if {}, or else {otherwise}", value(condition))),
-        },
-        _ => None,
-    });
-    listed(&words.collect::<Vec<_>>(), "and")
 }

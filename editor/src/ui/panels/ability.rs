@@ -1,7 +1,9 @@
 //! An ability's details: everything but its graph.
 
 use egui::Ui;
-use gasworks_schemas::assets::{Ability, Cooldown, Cost, Instancing, NameKind, NetPolicy, Payer, Trigger};
+use gasworks_schemas::assets::{
+    Ability, Cooldown, Cost, GlobalCooldown, Instancing, NameKind, NetPolicy, Payer, Trigger,
+};
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::graph::Setting;
 
@@ -24,6 +26,7 @@ pub(in crate::ui) fn details(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Abi
     form.within(scope, |form| {
         cost(form, ui, ability);
         cooldown(form, ui, &mut ability.cooldown);
+        pacing(form, ui, ability);
         tags(form, ui, ability);
         triggers(form, ui, &mut ability.triggers);
         conditions(form, ui, ability);
@@ -44,6 +47,7 @@ fn cost(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
                     form.inline(ui, ("Cost", "amount"), "amount", |form, ui| {
                         form.magnitude(ui, &mut cost.amount)
                     });
+                    form.check_box(ui, ("Cost", "overdraft"), "overdraft", &mut cost.overdraft);
                 });
             });
             if let Some(attribute) = form.pick_to_add(ui, NameKind::Attribute, "Cost") {
@@ -83,6 +87,25 @@ fn cooldown(form: &mut Form<'_>, ui: &mut Ui, cooldown: &mut Option<Cooldown>) {
             form.row(ui, (TOPIC, "effect"), "Cooldown effect", |form, ui| {
                 form.optional_name(ui, NameKind::Effect, &mut cooldown.effect, "None")
             });
+        });
+    });
+}
+
+fn pacing(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
+    const TOPIC: &str = "GlobalCooldown";
+    let used =
+        gist([("global cooldown", ability.global_cooldown.is_some()), ("buffer", ability.buffer != 0.0)]);
+    form.section(ui, "Global cooldown and buffer", &["global_cooldown", "buffer"], used, |form, ui| {
+        form.at("global_cooldown", |form| {
+            let (shared, label) = (&mut ability.global_cooldown, "Share a short wait with others");
+            Form::helped(form.switch(ui, label, shared, GlobalCooldown::default), ABILITY, "global_cooldown");
+            let Some(GlobalCooldown { tag, seconds, .. }) = shared else { return };
+            form.row(ui, (TOPIC, "tag"), "Shared by tag", |form, ui| form.name(ui, NameKind::Tag, tag));
+            form.row(ui, (TOPIC, "seconds"), "Seconds", |form, ui| form.magnitude(ui, seconds));
+        });
+        form.row(ui, (ABILITY, "buffer"), "Keep an early press", |form, ui| {
+            form.number(ui, &mut ability.buffer);
+            ui.weak("seconds");
         });
     });
 }

@@ -7,7 +7,7 @@ use gasworks_schemas::assets::{
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::replaced_fields;
 
-use super::{modifiers, query, stacking, steps};
+use super::{modifiers, query, reactions, stacking, steps, vars};
 use crate::analysis::summary;
 use crate::analysis::words::{counted, listed};
 use crate::ui::theme::{icons, palette};
@@ -25,16 +25,17 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     let parent = parent.unwrap_or_default();
     let before = own.inheriting(&parent);
     let mut effect = before.clone();
+    form.scope = Scope::of_effect(&effect);
 
     form.description(ui, &mut own.description);
     let words = summary::effect(&effect, &|formula| form.preview.probe(formula, &form.scope, form.file));
     banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &words, None);
     timing(form, ui, &mut effect);
     let count = effect.modifiers.as_ref().map_or(0, Vec::len);
-    let is_lasting = !effect.executes();
+    let (is_instant, executes) = (effect.is_instant(), effect.executes());
     form.section(ui, "Modifiers", &["modifiers"], Some(counted(count, "modifier")), |form, ui| {
         written(&mut effect.modifiers, |list| {
-            form.at("modifiers", |form| modifiers::show(form, ui, list, is_lasting))
+            form.at("modifiers", |form| modifiers::show(form, ui, list, is_instant, executes))
         });
     });
     if effect.executes() || !is_empty(&effect.execution) {
@@ -50,7 +51,14 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
             },
         );
     }
+    vars::section(form, ui, own, &parent);
+    if !is_instant {
+        reactions::section(form, ui, &mut effect.reactions);
+    }
     stacking::section(form, ui, &mut effect);
+    if !is_instant {
+        stacking::exclusive(form, ui, &mut effect.exclusive);
+    }
     tags(form, ui, own, &parent, effect.is_instant());
     if !effect.is_instant() {
         abilities(form, ui, &mut effect.abilities);
@@ -63,7 +71,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     if effect != before {
         replaced_fields!(keep_changes);
     }
-    inheritance(form, ui, own);
+    inheritance(form, ui, own, &parent);
     if before.is_instant() {
         leftovers(ui, own);
     }
@@ -105,7 +113,9 @@ fn timing(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
     if effect.is_instant() {
         return;
     }
-    let can_be_inhibited = effect.ongoing.as_ref().is_some_and(|query| !query.is_empty());
+    let can_be_inhibited = effect.ongoing.as_ref().is_some_and(|query| !query.is_empty())
+        || matches!(effect.exclusive, Some(Some(_)));
+    let runs_out = matches!(effect.duration, Some(Lifetime::Seconds(_)));
     form.row(ui, (EFFECT, "period"), "Period", |form, ui| {
         written(&mut effect.period, |period| {
             ui.allocate_ui_with_layout(
@@ -124,6 +134,12 @@ fn timing(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
             let Some(period) = period else { return };
             form.at("every", |form| form.magnitude(ui, &mut period.every));
             form.check_box(ui, ("Period", "on_application"), "and on landing", &mut period.on_application);
+            if runs_out || period.partial {
+                form.check_box(ui, ("Period", "partial"), "partial last tick", &mut period.partial);
+            }
+            if period.every.as_number().is_none() || period.live {
+                form.check_box(ui, ("Period", "live"), "worked out at each tick", &mut period.live);
+            }
             if can_be_inhibited || period.on_resume != Resume::Keep {
                 let options = [
                     (Resume::Keep, "keep the rhythm"),
@@ -245,7 +261,7 @@ fn conditions(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
             for (field, label, place, test) in
                 queries.into_iter().filter(|(field, ..)| !(is_instant && *field == "ongoing"))
             {
-                form.within(Scope::new(place), |form| {
+                form.within(form.scope.moved_to(place), |form| {
                     form.block(ui, (EFFECT, field), label, |form, ui| {
                         written(test, |test| query::show(form, ui, test))
                     })
@@ -267,7 +283,7 @@ fn conditions(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
 }
 
 fn immunities(form: &mut Form<'_>, ui: &mut Ui, list: &mut Vec<Immunity>) {
-    form.within(Scope::new(Place::Encounter), |form| {
+    form.within(form.scope.moved_to(Place::Encounter), |form| {
         form.list(ui, list, |form, ui, immunity| {
             form.block(ui, ("Immunity", "effect_tags"), "The effect", |form, ui| {
                 query::show(form, ui, &mut immunity.effect_tags)
@@ -297,7 +313,7 @@ fn follow_ups(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
     });
 }
 
-fn inheritance(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
+fn inheritance(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect, parent: &Effect) {
     form.section(ui, "Parent", &["parent"], own.parent.clone(), |form, ui| {
         form.row(ui, (EFFECT, "parent"), "Starts from", |form, ui| form.optional_name(ui, NameKind::Effect, &mut own.parent, "Nothing"));
         if own.parent.is_none() {
@@ -311,6 +327,13 @@ fn inheritance(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
                 });)* }};
             }
             replaced_fields!(offer_to_revert);
+            let inherited = Scope::of_effect(parent);
+            own.vars.retain(|(name, _)| {
+                inherited.var(name).is_none() || {
+                    let response = chip(ui, name, palette(ui).effect, true).named(format!("Inherit var {name}"));
+                    !response.on_hover_text("Click to take the parent's again.").clicked()
+                }
+            });
         });
     });
 }
@@ -320,11 +343,13 @@ fn leftovers(ui: &mut Ui, own: &mut Effect) {
     let mut bare = own.clone();
     (bare.period, bare.ongoing, bare.immunities, bare.on_expired, bare.on_removed, bare.grants) =
         Default::default();
-    (bare.abilities, bare.blocks) = Default::default();
+    (bare.abilities, bare.blocks, bare.reactions, bare.exclusive) = Default::default();
     bare.stacking = own.stacking().filter(|stacking| !stacking.scale).map(|_| Some(stacking::unscaled()));
     let parts = [
         ("period", own.period.clone().flatten().is_some()),
         ("stacking", own.stacking() != bare.stacking()),
+        ("reactions", !is_empty(&own.reactions)),
+        ("exclusive group", matches!(own.exclusive, Some(Some(_)))),
         ("granted tags", !own.grants.is_empty()),
         ("granted abilities", !is_empty(&own.abilities)),
         ("blocked abilities", !own.blocks.is_empty()),

@@ -15,13 +15,17 @@ mod montage;
 mod montage_tracks;
 mod problems;
 pub(super) mod query;
+mod reactions;
 mod scenario;
 mod settings;
 mod source;
 mod stacking;
+mod step_fields;
+mod step_moves;
 mod steps;
 mod tabs;
 mod tag_tree;
+mod vars;
 
 pub use browser::Browser;
 pub use matrix::Matrix;

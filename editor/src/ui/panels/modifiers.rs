@@ -24,14 +24,21 @@ pub(super) fn likely_attribute(names: &Names) -> String {
         .to_owned()
 }
 
-pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, modifiers: &mut Vec<Modifier>, is_lasting: bool) {
+pub(super) fn show(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    modifiers: &mut Vec<Modifier>,
+    is_instant: bool,
+    executes: bool,
+) {
     form.list(ui, modifiers, |form, ui, modifier| {
-        let has_more = modifier.channel.is_some()
+        let has_more = modifier.lasting
+            || modifier.channel.is_some()
             || !modifier.source_requires.is_empty()
             || !modifier.target_requires.is_empty();
         let line = ui.horizontal_wrapped(|ui| {
             let shows_more =
-                form.disclosure(ui, &["channel", "source_requires", "target_requires"], has_more);
+                form.disclosure(ui, &["lasting", "channel", "source_requires", "target_requires"], has_more);
             form.at("attribute", |form| {
                 form.name_in(ui, 140.0, NameKind::Attribute, &mut modifier.attribute)
             });
@@ -42,7 +49,11 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, modifiers: &mut Vec<Modifie
         if !line.inner {
             return;
         }
-        if is_lasting || modifier.channel.is_some() {
+        if (executes && !is_instant) || modifier.lasting {
+            let label = "Lasts as long as the effect, and does not tick";
+            form.check_box(ui, ("Modifier", "lasting"), label, &mut modifier.lasting);
+        }
+        if !executes || (modifier.lasting && !is_instant) || modifier.channel.is_some() {
             let attribute = form
                 .names()
                 .find(NameKind::Attribute, &modifier.attribute)

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use egui::{Align2, Rect, Sense, Ui, pos2, vec2};
 use gasworks_schemas::assets::{
-    Effect, OverflowThen, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec, Stacking,
+    Effect, Exclusive, NameKind, OverflowThen, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec,
+    Stacking,
 };
 use gasworks_schemas::formula::Place;
 
@@ -58,6 +59,22 @@ pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
                     "stacking",
                 );
                 stacking.iter_mut().for_each(|stacking| body(form, ui, stacking, on_application));
+            });
+        });
+    });
+}
+
+pub(super) fn exclusive(form: &mut Form<'_>, ui: &mut Ui, exclusive: &mut Option<Option<Exclusive>>) {
+    const TOPIC: &str = "Exclusive";
+    let gist = exclusive.iter().flatten().next().map(|exclusive| exclusive.group.clone());
+    form.section(ui, "Exclusive group", &["exclusive"], gist, |form, ui| {
+        written(exclusive, |exclusive| {
+            form.at("exclusive", |form| {
+                let label = "Only the strongest of a group works";
+                Form::helped(form.switch(ui, label, exclusive, Exclusive::default), "Effect", "exclusive");
+                let Some(Exclusive { group, rank, .. }) = exclusive else { return };
+                form.row(ui, (TOPIC, "group"), "Group", |form, ui| form.name(ui, NameKind::Tag, group));
+                form.row(ui, (TOPIC, "rank"), "Rank", |form, ui| form.magnitude(ui, rank));
             });
         });
     });

@@ -1,171 +1,223 @@
-//! A list of steps.
+//! A tree of steps, which can be dragged within and between its lists.
 
-use egui::Ui;
-use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{NameKind, Party, Step};
-use gasworks_schemas::formula::{Place, Scope};
+use egui::{Button, Id, Popup, Response, Sense, Ui};
+use gasworks_schemas::assets::{Reaction, Step};
+use gasworks_schemas::formula::Place;
 use gasworks_schemas::path::FieldPath;
 
-use super::modifiers::{OPS, likely_attribute};
-use crate::ui::theme::{bold, palette};
-use crate::ui::widgets::Form;
+use super::modifiers::likely_attribute;
+use super::step_fields::{first_line, further_lines, rarer};
+use super::step_moves::{Address, Change, branches, can_move, shifted};
+use crate::analysis::words::free_name;
+use crate::ui::theme::{ROW, bold, icons, palette};
+use crate::ui::widgets::{Form, TreeRow, column, icon_button};
 
-const PARTIES: [(Party, &str); 3] =
-    [(Party::Target, "target"), (Party::Source, "source"), (Party::Other, "remover")];
+const INDENT: f32 = 20.0;
 
 /// One run of steps, whose `Let` names last to its end.
+struct Run {
+    id: Id,
+    path: FieldPath,
+    /// How many of the first locals can only be read.
+    fixed_locals: usize,
+    change: Option<Change>,
+}
+
+struct Dragged {
+    run: Id,
+    from: Address,
+}
+
 pub(super) fn run(form: &mut Form<'_>, ui: &mut Ui, place: Place, steps: &mut Vec<Step>) {
-    let run = form.path().clone();
-    form.within(Scope::new(place), |form| list(form, ui, &run, steps));
+    Run::show(form, ui, place, 0, steps);
 }
 
-fn list(form: &mut Form<'_>, ui: &mut Ui, run: &FieldPath, steps: &mut Vec<Step>) {
-    form.list(ui, steps, |form, ui, step| show(form, ui, run, step));
-    let applies =
-        |step: &Step| !(matches!(step, Step::RemoveSelf { .. }) && form.scope.place == Place::OnExecute);
-    let blanks = || Step::blanks().into_iter().filter(applies).map(|step| (step.keyword(), step)).collect();
-    let Some(mut step) = form.add_one_of(ui, "Step", "Step", blanks) else { return };
-    match &mut step {
-        Step::Modify { attribute, .. } => *attribute = likely_attribute(form.names()),
-        Step::Set { name, .. } => name.clone_from(form.scope.locals.last().unwrap_or(&String::new())),
-        Step::Let { name, .. } if form.scope.local(name).is_some() => {
-            *name += &(form.scope.locals.len() + 1).to_string()
-        }
-        _ => {}
+pub(super) fn of_reaction(form: &mut Form<'_>, ui: &mut Ui, reaction: &mut Reaction) {
+    // After the deed, it is too late to change `amount`.
+    let fixed_locals = usize::from(!reaction.on.can_alter());
+    form.at("steps", |form| Run::show(form, ui, Place::Reaction, fixed_locals, &mut reaction.steps));
+}
+
+impl Run {
+    fn show(form: &mut Form<'_>, ui: &mut Ui, place: Place, fixed_locals: usize, steps: &mut Vec<Step>) {
+        let mut run = Self { id: form.id(), path: form.path().clone(), fixed_locals, change: None };
+        form.within(form.scope.moved_to(place), |form| run.list(form, ui, &[], steps));
+        run.change.and_then(|change| change.apply(steps));
     }
-    steps.push(step);
-}
 
-fn party(form: &mut Form<'_>, ui: &mut Ui, field: (&str, &'static str), party: &mut Party) {
-    let options = &PARTIES[..if form.scope.place == Place::Encounter { 3 } else { 2 }];
-    form.inline(ui, field, field.1, |form, ui| form.choice(ui, "Party", party, options, 0.0));
-}
-
-fn optional(
-    form: &mut Form<'_>,
-    ui: &mut Ui,
-    field: (&str, &'static str),
-    word: &str,
-    unset: &'static str,
-    value: &mut Option<Formula>,
-) {
-    form.inline(ui, field, word, |form, ui| form.optional_formula(ui, value, unset, Some(96.0)));
-}
-
-fn show(form: &mut Form<'_>, ui: &mut Ui, run: &FieldPath, step: &mut Step) {
-    let topic = &format!("Step.{}", step.keyword());
-    let line = ui.horizontal_wrapped(|ui| {
-        let (rarer, is_in_use): (&[&'static str], bool) = match step {
-            Step::Modify { on, from, .. } | Step::Send { on, from, .. } => {
-                (&["on", "from"], (*on, *from) != (Party::Target, Party::Source))
-            }
-            Step::Apply { on, from, level, stacks, caller, .. } => {
-                let is_plain = (*on, *from) == (Party::Target, Party::Source)
-                    && level.is_none()
-                    && stacks.as_number() == Some(1.0)
-                    && caller.is_empty();
-                (&["on", "from", "level", "stacks", "caller"], !is_plain)
-            }
-            _ => (&[], true),
-        };
-        let shows_more = rarer.is_empty() || form.disclosure(ui, rarer, is_in_use);
-        ui.add_space(if rarer.is_empty() { 4.0 } else { 0.0 });
-        Form::helped(ui.label(bold(step.keyword()).color(palette(ui).accent)), "Step", step.keyword());
-        first_line(form, ui, topic, run, step);
-        shows_more
-    });
-    if line.inner {
-        further_lines(form, ui, topic, run, step);
+    /// What a `Set` can change where the form now is.
+    fn settable(&self, form: &Form<'_>) -> Vec<String> {
+        let vars = form.scope.vars.iter().filter(|var| form.scope.local(var).is_none());
+        vars.chain(form.scope.locals.iter().skip(self.fixed_locals)).cloned().collect()
     }
-}
 
-fn first_line(form: &mut Form<'_>, ui: &mut Ui, topic: &str, run: &FieldPath, step: &mut Step) {
-    let locals = form.scope.locals.clone();
-    match step {
-        Step::Let { name, value, .. } => {
-            form.at("name", |form| form.local_name(ui, name, run, &locals));
-            form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
-            form.scope.declare(name);
-        }
-        Step::Set { name, value, .. } => {
-            form.at("name", |form| form.one_of(ui, name, &locals));
-            form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
-        }
-        Step::If { condition, .. } => form.at("condition", |form| form.formula(ui, condition)),
-        Step::Modify { attribute, op, magnitude, .. } => {
-            form.at("attribute", |form| form.name_in(ui, 130.0, NameKind::Attribute, attribute));
-            form.at("op", |form| form.choice(ui, "Op", op, &OPS, 0.0));
-            form.at("magnitude", |form| form.magnitude(ui, magnitude));
-        }
-        Step::SetContext { field, value, .. } => {
-            form.at("field", |form| form.name_in(ui, 130.0, NameKind::Context, field));
-            form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
-        }
-        Step::Apply { effect, .. } => form.at("effect", |form| form.name(ui, NameKind::Effect, effect)),
-        Step::Remove { effect, tags, .. } => {
-            form.at("effect", |form| form.optional_name(ui, NameKind::Effect, effect, "any effect"));
-            form.inline(ui, (topic, "tags"), "tagged", |form, ui| form.names_list(ui, NameKind::Tag, tags));
-        }
-        Step::RemoveSelf { stacks, .. } => optional(form, ui, (topic, "stacks"), "stacks", "all", stacks),
-        Step::Send { event, magnitude, .. } => {
-            form.at("event", |form| form.name(ui, NameKind::Tag, event));
-            form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
-        }
-        Step::Cue { cue, on, magnitude, .. } => {
-            form.at("cue", |form| form.name(ui, NameKind::Tag, cue));
-            party(form, ui, (topic, "on"), on);
-            form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
-        }
-        Step::Custom { name, .. } => {
-            form.at("name", |form| form.text(ui, name, "the game's name for it", 180.0))
-        }
-        _ => {}
-    }
-}
-
-fn further_lines(form: &mut Form<'_>, ui: &mut Ui, topic: &str, run: &FieldPath, step: &mut Step) {
-    match step {
-        Step::If { then, otherwise, .. } => {
-            for (field, steps) in [("then", then), ("otherwise", otherwise)] {
-                ui.indent(field, |ui| {
-                    form.inline(ui, (topic, field), field, |form, ui| list(form, ui, run, steps))
+    fn list(&mut self, form: &mut Form<'_>, ui: &mut Ui, list: &[usize], steps: &mut Vec<Step>) {
+        for index in 0..steps.len() {
+            let at = [list, &[index]].concat();
+            form.at(index, |form| {
+                let shown = ui.push_id(index, |ui| {
+                    self.head(form, ui, &at, steps, index);
+                    self.inner_lists(form, ui, &at, &mut steps[index]);
+                    form.tell_problems(ui);
                 });
+                form.offer_for_jump(shown.response.rect, None);
+            });
+        }
+        let end = [list, &[steps.len()]].concat();
+        let line = ui.horizontal(|ui| {
+            steps.extend(self.new_step(form, ui));
+            ui.allocate_space([ui.available_width(), 0.0].into());
+        });
+        self.take_drop(ui, &line.response, |_| (end.clone(), line.response.rect.top()));
+    }
+
+    fn new_step(&self, form: &Form<'_>, ui: &mut Ui) -> Option<Step> {
+        let applies =
+            |step: &Step| !(matches!(step, Step::RemoveSelf { .. }) && form.scope.place == Place::OnExecute);
+        let blanks =
+            || Step::blanks().into_iter().filter(applies).map(|step| (step.keyword(), step)).collect();
+        let mut step = form.add_one_of(ui, "Step", "Step", blanks)?;
+        match &mut step {
+            Step::Modify { attribute, .. } => *attribute = likely_attribute(form.names()),
+            Step::Set { name, .. } => *name = self.settable(form).pop().unwrap_or_default(),
+            Step::Let { name, .. } => {
+                *name = free_name(name, |name| form.scope.local(name).or(form.scope.var(name)).is_some())
+            }
+            _ => {}
+        }
+        Some(step)
+    }
+
+    /// A step's own fields, between its handle and its buttons.
+    fn head(&mut self, form: &mut Form<'_>, ui: &mut Ui, at: &[usize], steps: &mut [Step], index: usize) {
+        let head = ui.horizontal_top(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
+            self.handle(form, ui, at, steps, index);
+            let step = &mut steps[index];
+            let (topic, (rarer, is_in_use)) = (&format!("Step.{}", step.keyword()), rarer(step));
+            column(ui, ui.available_width() - ROW, |ui| {
+                ui.spacing_mut().item_spacing.x = 6.0;
+                let line = ui.horizontal_wrapped(|ui| {
+                    Form::helped(
+                        ui.label(bold(step.keyword()).color(palette(ui).accent)),
+                        "Step",
+                        step.keyword(),
+                    );
+                    let shows_more = rarer.is_empty() || form.disclosure(ui, rarer, is_in_use);
+                    first_line(form, ui, topic, &self.path, &self.settable(form), step);
+                    shows_more
+                });
+                if line.inner {
+                    further_lines(form, ui, topic, step);
+                }
+            });
+            if icon_button(ui, icons::TRASH, &format!("Remove {}", form.spoken())).clicked() {
+                self.change = Some(Change::Remove(at.to_vec()));
+            }
+        });
+        // A step takes the place of the one that it is dropped on, so on its way down a list it lands after it.
+        let (rect, has_lists) = (head.response.rect, !branches(&mut steps[index]).is_empty());
+        self.take_drop(ui, &head.response, |from| {
+            let is_going_down = from.len() == at.len() && from.starts_with(&at[..at.len() - 1]) && from < at;
+            match (is_going_down, has_lists) {
+                (true, true) => ([at, &[0, 0]].concat(), rect.bottom()),
+                (true, false) => (shifted(at, 1), rect.bottom()),
+                (false, _) => (at.to_vec(), rect.top()),
+            }
+        });
+    }
+
+    fn inner_lists(&mut self, form: &mut Form<'_>, ui: &mut Ui, at: &[usize], step: &mut Step) {
+        let (topic, had_other) = (&format!("Step.{}", step.keyword()), form.scope.has_other);
+        form.scope.has_other |= matches!(step, Step::Nearby { .. });
+        for (branch, (field, steps)) in branches(step).into_iter().enumerate() {
+            let (list, is_empty) = ([at, &[branch]].concat(), steps.is_empty());
+            let mut contents = |ui: &mut Ui| form.at(field, |form| self.list(form, ui, &list, steps));
+            ui.push_id(field, |ui| {
+                if branch > 0 {
+                    ui.horizontal(|ui| {
+                        ui.add_space(ROW);
+                        Form::helped(ui.weak(field), topic, field);
+                        is_empty.then(|| contents(ui));
+                    });
+                }
+                if branch == 0 || !is_empty {
+                    indented(ui, contents);
+                }
+            });
+        }
+        form.scope.has_other = had_other;
+    }
+
+    fn handle(&mut self, form: &Form<'_>, ui: &mut Ui, at: &[usize], steps: &mut [Step], index: usize) {
+        let name = format!("Move or duplicate {}", form.spoken());
+        let handle = icon_button(ui, icons::DOTS_SIX_VERTICAL, &name).interact(Sense::drag());
+        TreeRow { text: steps[index].keyword(), ..TreeRow::default() }
+            .offer_drag(&handle, || Dragged { run: self.id, from: at.to_vec() });
+        Popup::menu(&handle).show(|ui| {
+            for (label, change) in choices(at, steps, index) {
+                if ui.add_enabled(change.is_some(), Button::new(label)).clicked() {
+                    self.change = change;
+                }
+            }
+        });
+    }
+
+    /// `gap` gives where a step from an address would land, and the height of the line that shows it.
+    fn take_drop(&mut self, ui: &Ui, target: &Response, gap: impl FnOnce(&[usize]) -> (Address, f32)) {
+        let Some(dragged) = target.dnd_hover_payload::<Dragged>().filter(|dragged| dragged.run == self.id)
+        else {
+            return;
+        };
+        let (to, y) = gap(&dragged.from);
+        if can_move(&dragged.from, &to) {
+            ui.painter().hline(target.rect.x_range(), y, (2.0, palette(ui).accent));
+            if target.dnd_release_payload::<Dragged>().is_some() {
+                self.change = Some(Change::Move { from: dragged.from.clone(), to });
             }
         }
-        Step::Modify { on, from, .. } | Step::Send { on, from, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                [("on", on), ("from", from)].map(|(field, value)| party(form, ui, (topic, field), value))
-            });
-        }
-        Step::Apply { on, from, level, stacks, caller, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                [("on", on), ("from", from)]
-                    .into_iter()
-                    .for_each(|(field, value)| party(form, ui, (topic, field), value));
-                optional(form, ui, (topic, "level"), "level", "the same", level);
-                form.inline(ui, (topic, "stacks"), "stacks", |form, ui| form.magnitude(ui, stacks));
-            });
-            form.at("caller", |form| form.formulas_by(ui, NameKind::Tag, caller, "Caller value"));
-        }
-        Step::Remove { on, from, most, stacks, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                party(form, ui, (topic, "on"), on);
-                Form::helped(
-                    form.at("from", |form| form.switch(ui, "only one source's", from, || Party::Source)),
-                    topic,
-                    "from",
-                );
-                from.iter_mut().for_each(|from| party(form, ui, (topic, "from"), from));
-                optional(form, ui, (topic, "most"), "at most", "all", most);
-                optional(form, ui, (topic, "stacks"), "stacks of each", "all", stacks);
-            });
-        }
-        Step::Custom { arguments, .. } => form.at("arguments", |form| {
-            form.list(ui, arguments, |form, ui, argument| {
-                drop(ui.horizontal_wrapped(|ui| form.magnitude(ui, argument)))
-            });
-            arguments.extend(form.add(ui, "Argument").clicked().then(Formula::default));
-        }),
-        _ => {}
     }
+}
+
+/// What a step's menu offers. An entry with no change is greyed out.
+fn choices(at: &[usize], steps: &mut [Step], index: usize) -> Vec<(String, Option<Change>)> {
+    let to = |to: Address| Change::Move { from: at.to_vec(), to };
+    let mut choices = vec![
+        ("Move up".to_owned(), (index > 0).then(|| to(shifted(at, -1)))),
+        ("Move down".to_owned(), (index + 1 < steps.len()).then(|| to(shifted(at, 2)))),
+    ];
+    for (by, side) in [(-1, "above"), (1, "below")] {
+        let Some(neighbour) = index.checked_add_signed(by).and_then(|index| steps.get_mut(index)) else {
+            continue;
+        };
+        let keyword = neighbour.keyword();
+        for (branch, (field, list)) in branches(neighbour).into_iter().enumerate() {
+            let gap = [shifted(at, by), vec![branch, if by < 0 { list.len() } else { 0 }]].concat();
+            let part = if branch == 0 { keyword } else { field };
+            choices.push((format!("Move into the {part} {side}"), Some(to(gap))));
+        }
+    }
+    if let [outer @ .., _, _] = at {
+        choices.push(("Move out".to_owned(), Some(to(shifted(outer, 1)))));
+    }
+    choices.push(("Duplicate".to_owned(), Some(Change::Duplicate(at.to_vec()))));
+    choices.push(("Wrap in an If".to_owned(), Some(Change::Wrap(at.to_vec()))));
+    if branches(&mut steps[index]).iter().any(|(_, list)| !list.is_empty()) {
+        choices.push(("Replace with its steps".to_owned(), Some(Change::Unwrap(at.to_vec()))));
+    }
+    choices
+}
+
+/// Sets a list in, with a line down from the handle of the step that holds it.
+fn indented(ui: &mut Ui, contents: impl FnOnce(&mut Ui)) {
+    let shown = ui.horizontal_top(|ui| {
+        ui.add_space(INDENT);
+        column(ui, ui.available_width(), contents);
+    });
+    let rect = shown.response.rect;
+    ui.painter().vline(
+        rect.left() + ROW / 2.0,
+        rect.y_range(),
+        (1.5, palette(ui).accent.gamma_multiply(0.4)),
+    );
 }

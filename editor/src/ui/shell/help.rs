@@ -6,12 +6,18 @@ use gasworks_schemas::formula::FUNCTIONS;
 use crate::ui::theme::{GAP, bold, palette};
 use crate::ui::widgets::column;
 
-const BASICS: [(&str, &str); 5] = [
+const BASICS: [(&str, &str); 8] = [
     (
         "target.Health, source.Power",
         "An actor's attribute. Attribute sets say self, and scenarios use their actors' names.",
     ),
-    ("level, stacks, duration, elapsed", "What an effect knows about itself."),
+    (
+        "level, stacks, duration, elapsed",
+        "What an effect knows about itself. Its vars go by their own names.",
+    ),
+    ("share", "In a partial last tick, how much of a period has passed. Otherwise 1."),
+    ("amount", "In a reaction, how much is dealt or taken. Before the deed, Set can change it."),
+    ("other.Health", "The other party in a reaction, or the actor that Nearby found."),
     ("context.critical", "One of the project's context fields."),
     ("+ - * / % ^", "Arithmetic."),
     ("== != < <= > >= and or not", "Conditions. True is 1 and false is 0."),
@@ -25,6 +31,11 @@ const KEYS: [(&str, &str); 7] = [
     (", and .", "Step to the previous or next event."),
     ("Ctrl + wheel", "Zoom the timeline. Shift + wheel pans it."),
     ("Tab", "Accept a suggestion in a formula."),
+];
+
+const STEP_KEYS: [(&str, &str); 2] = [
+    ("Drag a step's handle", "Move it. Drop it on a list's “+ Step” to put it last there."),
+    ("Click a step's handle", "Move it in or out, duplicate it, or wrap it in an If."),
 ];
 
 const GRAPH_KEYS: [(&str, &str); 12] = [
@@ -49,7 +60,9 @@ pub(super) fn show(ui: &mut Ui) {
         .collect();
     let height = ui.ctx().content_rect().height() - 260.0;
     egui::ScrollArea::vertical().max_height(height).min_scrolled_height(height).show(ui, |ui| {
-        for (title, rows) in [("Keys", &KEYS[..]), ("Graphs", &GRAPH_KEYS), ("Formulas", &formulas)] {
+        for (title, rows) in
+            [("Keys", &KEYS[..]), ("Steps", &STEP_KEYS), ("Graphs", &GRAPH_KEYS), ("Formulas", &formulas)]
+        {
             ui.label(bold(title));
             for (what, meaning) in rows {
                 ui.horizontal_top(|ui| {

@@ -112,7 +112,7 @@ impl<'a> Form<'a> {
             .is_some_and(|jump| fields.iter().any(|field| jump.field.starts_with(&self.path.join(*field))))
     }
 
-    pub(super) fn offer_for_jump(&mut self, rect: Rect, id: Option<Id>) {
+    pub fn offer_for_jump(&mut self, rect: Rect, id: Option<Id>) {
         let depth = self.path.segments().len();
         if let Some(jump) = self.jump.as_mut().filter(|jump| {
             jump.field.starts_with(&self.path) && jump.nearest.is_none_or(|(best, ..)| depth > best)

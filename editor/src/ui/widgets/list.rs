@@ -18,7 +18,18 @@ impl Form<'_> {
         &mut self,
         ui: &mut Ui,
         items: &mut Vec<T>,
+        item: impl FnMut(&mut Self, &mut Ui, &mut T),
+    ) {
+        self.list_with_bodies(ui, items, item, |_, _, _| {});
+    }
+
+    /// Each item on a card, with a `body` that has the card's whole width.
+    pub fn list_with_bodies<T: Clone>(
+        &mut self,
+        ui: &mut Ui,
+        items: &mut Vec<T>,
         mut item: impl FnMut(&mut Self, &mut Ui, &mut T),
+        mut body: impl FnMut(&mut Self, &mut Ui, &mut T),
     ) {
         let (list, count) = (self.id(), items.len());
         let mut change = None;
@@ -34,6 +45,7 @@ impl Form<'_> {
                             });
                             change = form.item_buttons(ui, list, index, count).or(change);
                         });
+                        body(form, ui, value);
                         form.tell_problems(ui);
                     })
                 });
