@@ -33,7 +33,7 @@ pub fn suggestions(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion>
                 of_kind(NameKind::Attribute, &|name| name.split('.').map(word).collect::<Vec<_>>().join(".")),
             ),
             None if path.starts_with(|c: char| !c.is_ascii_digit()) => {
-                (typed.len() - path.len(), bare_names(scope))
+                (typed.len() - path.len(), bare_names(scope, enclosing_function(typed)))
             }
             _ => return Vec::new(),
         }
@@ -51,7 +51,7 @@ pub fn suggestions(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion>
     found.into_iter().map(|(_, suggestion)| suggestion).take(MOST_SUGGESTIONS).collect()
 }
 
-fn bare_names(scope: &Scope) -> Vec<(String, String)> {
+fn bare_names(scope: &Scope, inside: Option<&Function>) -> Vec<(String, String)> {
     let mut seen = HashSet::new();
     let is_usable = |name: &&str| *name != "elapsed" || !scope.place.is_followed();
     let numbers =
@@ -62,9 +62,12 @@ fn bare_names(scope: &Scope) -> Vec<(String, String)> {
     });
     let actors = scope.actor_names().into_iter().map(|name| (format!("{}.", word(name)), "actor".to_owned()));
     let context = scope.place.has_spec().then(|| ("context.".to_owned(), "context fields".to_owned()));
+    let asks_for_tags = inside.is_some_and(|function| function.name == "has");
+    let effect =
+        (asks_for_tags && scope.place.has_spec()).then(|| ("effect".to_owned(), "its tags".to_owned()));
     let functions =
         FUNCTIONS.iter().map(|function| (format!("{}(", function.name), function.signature.to_owned()));
-    numbers.chain(actors).chain(context).chain(functions).collect()
+    numbers.chain(actors).chain(effect).chain(context).chain(functions).collect()
 }
 
 /// The words and dots that the text ends with.

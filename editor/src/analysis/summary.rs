@@ -107,6 +107,10 @@ fn core(effect: &Effect, probe: Probe<'_>) -> String {
             .map(|steps| Telling::of(effect).steps(steps))
             .filter(|words| !words.is_empty()),
     );
+    let reacts = effect.reactions.as_ref().is_some_and(|list| !list.is_empty()) && !effect.is_instant();
+    if reacts && changes.is_empty() && period.is_none() {
+        return format!("lasts {lifetime}");
+    }
     let changes =
         if changes.is_empty() { "changes no attribute".to_owned() } else { listed(&changes, "and") };
     let lasting = if lasting.is_empty() {

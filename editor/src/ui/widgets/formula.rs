@@ -147,11 +147,10 @@ impl Form<'_> {
     }
 
     pub(super) fn present_value(&self, ui: &mut Ui, formula: &Formula) {
-        if let Some(value) = formula
-            .as_number()
-            .is_none()
-            .then(|| self.preview.probe(formula, &self.scope, self.file))
-            .flatten()
+        // Nobody is `other` at the playhead, so a formula that reads it has no value to show.
+        let scope = Scope { has_other: false, ..self.scope.clone() };
+        if let Some(value) =
+            formula.as_number().is_none().then(|| self.preview.probe(formula, &scope, self.file)).flatten()
         {
             let label = Label::new(RichText::new(format!("= {}", number(value))).color(palette(ui).scenario))
                 .extend();
