@@ -97,16 +97,18 @@ impl Engine<'_> {
 
     /// The owner's `Activated` reactions.
     fn react_to_activation(&mut self, handle: AbilityHandle, payload: &Payload, cause: Option<EventId>) {
-        let Some(instance) = self.instance(handle).filter(|_| self.has_reactions(handle.actor)) else {
+        let state = self.view.actors.get(handle.actor).filter(|state| state.effects.has_reactors());
+        let Some(instance) = state.and_then(|state| state.abilities.instances.get(handle.serial)) else {
             return;
         };
-        let (mut spec, library) = (instance.spec.clone(), self.library);
+        let (mut spec, library) = (self.work.spares.copy_of(&instance.spec), self.library);
         let mut happening = Happening::new(&mut spec, payload.magnitude, cause);
         self.react(
             (handle.actor, payload.targets.first()),
             &mut happening,
             |on, _, spec| matches!(on, OccasionDef::Activated(tag) if spec.matches(library, tag)),
         );
+        self.work.spares.recycle(spec);
     }
 
     fn activate_within_limits(

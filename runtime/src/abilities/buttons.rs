@@ -65,7 +65,7 @@ impl Engine<'_> {
             let waiting =
                 self.tasks_where(actor, Some(*slot), |node| matches!(node, Node::WaitInputPress { .. }));
             if waiting.is_empty() {
-                let _denial_is_an_event = self.request(actor, &[*slot], payload);
+                let _denial_is_an_event = self.request(actor, &[*slot], payload, None);
             }
             for task in waiting {
                 let Some((since, at)) = self.task(task).map(|task| task.since).zip(self.at_task(task, None))

@@ -91,7 +91,7 @@ impl Driver<'_> {
         let choice = filter.choice(self.library())?;
         payload.validate(self)?;
         self.call_on(actor, |engine| {
-            engine.request(actor, &engine.chosen_slots(actor, &choice, None), payload)
+            engine.request(actor, &engine.chosen_slots(actor, &choice, None), payload, None)
         })?
         .map_err(Error::Denied)
     }
@@ -279,7 +279,7 @@ impl<'a> Engine<'a> {
     ) {
         let choice = Choice { ability: Some(ability), ..Choice::default() };
         let _denial_is_an_event =
-            self.activate_any(actor, &self.chosen_slots(actor, &choice, None), payload, cause);
+            self.request(actor, &self.chosen_slots(actor, &choice, None), payload, cause);
     }
 
     fn swap_avatar(&mut self, actor: ActorId, avatar: u64) -> Option<()> {

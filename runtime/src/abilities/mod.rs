@@ -76,6 +76,7 @@ impl Engine<'_> {
             .chain(state.cues.loops.iter().map(|looping| (Phase::Cue, looping.serial)));
         due.for_each(|(phase, serial)| self.schedule.enter(phase, actor, serial, all));
         self.index_listeners(actor, true);
+        self.index_press(actor);
     }
 
     pub(crate) fn index_listeners(&mut self, actor: ActorId, listening: bool) {

@@ -91,16 +91,15 @@ impl<'a> Engine<'a> {
         }));
         if self.has_reactions(actor) {
             let (library, other) = (self.library, payload.instigator.unwrap_or(actor));
-            let mut spec = sender
-                .cloned()
-                .unwrap_or_else(|| Spec::blank(EffectId::NONE, other))
-                .with_tag(tag)
-                .with_context(payload.context.clone());
+            let blank = Spec::blank(EffectId::NONE, other);
+            let mut spec = self.work.spares.copy_of(sender.unwrap_or(&blank)).with_tag(tag);
+            spec.context.clone_from(&payload.context);
             self.react(
                 (actor, Some(other)),
                 &mut Happening::new(&mut spec, payload.magnitude, cause),
                 |on, _, _| matches!(on, OccasionDef::Event(wanted) if library.tag_matches(tag, wanted)),
             );
+            self.work.spares.recycle(spec);
         }
         if self.notify(actor, &Notice::Event(tag, &payload), cause) {
             self.settle(cause);
@@ -369,6 +368,7 @@ impl<'a> Engine<'a> {
             };
             self.stir(handle.actor, stir, None);
         }
+        self.queue_buffered(actor);
         Some(())
     }
 }

@@ -219,10 +219,12 @@ impl Engine<'_> {
             else {
                 return;
             };
-            let reacts = matches!(op, Op::Add | Op::AddFinal)
-                && (engine.has_reactions(actor) || engine.has_reactions(source));
+            let reacts = |engine: &Self| {
+                matches!(op, Op::Add | Op::AddFinal)
+                    && (engine.has_reactions(actor) || engine.has_reactions(source))
+            };
             let (asked, mut happening) = (magnitude, Happening::new(spec, magnitude, frame.cause));
-            if reacts {
+            if reacts(engine) {
                 engine.react_to_change(
                     frame,
                     attribute,
@@ -262,7 +264,7 @@ impl Engine<'_> {
             if definition.meta {
                 engine.empty_mailbox(actor, attribute, cause);
             }
-            if reacts {
+            if reacts(engine) {
                 engine.react_to_change(
                     frame,
                     attribute,

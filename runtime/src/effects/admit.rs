@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use gasworks_schemas::assets::StackBy;
 use gasworks_schemas::check::SHORTEST_PERIOD;
+use smallvec::SmallVec;
 
 use super::{ActiveEffect, Spec};
 use crate::formula::{Evaluator, Frame, Scope};
@@ -62,8 +63,6 @@ pub enum Refusal {
 /// What an admitted application is going to do.
 pub(super) struct Terms {
     pub stack: Option<EffectHandle>,
-    /// Before.
-    held: u32,
     pub overflows: bool,
     /// After landing or joining.
     pub stacks: u32,
@@ -117,17 +116,33 @@ impl Engine<'_> {
         Ok(terms)
     }
 
-    /// Looks again at the stack to join, which reactions may have changed.
-    pub(super) fn restack(&mut self, definition: &EffectDef, spec: &Spec, frame: &Frame, terms: &mut Terms) {
-        let counted = self.evaluate(frame.source, frame.cause, |evaluator| {
+    /// What an application takes from the stack that it would join: its serial, its count and its vars.
+    pub(super) fn stack_state(
+        &mut self,
+        definition: &EffectDef,
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<(u64, u32, SmallVec<[f64; 8]>)> {
+        let mut evaluator = Evaluator::new(self.view, &mut self.work.memory, None);
+        let stack = stack_to_join(&mut evaluator, definition, spec, frame)?;
+        Some((stack.serial, stack.stacks, SmallVec::from_slice(&stack.spec.vars)))
+    }
+
+    /// Counts the stacks and works the vars out again, after reactions have changed the stack to join.
+    pub(super) fn restack(
+        &mut self,
+        definition: &EffectDef,
+        spec: &mut Spec,
+        frame: &Frame,
+        terms: &mut Terms,
+    ) {
+        self.evaluate(frame.source, frame.cause, |evaluator| {
             let stack = stack_to_join(evaluator, definition, spec, frame);
-            let held = stack.map(|stack| (stack.age(frame.target).handle, stack.stacks));
-            (held != terms.stack.zip(Some(terms.held)))
-                .then(|| count_stacks(evaluator, definition, &Scope::new(spec, frame), stack))
-        });
-        if let Some(counted) = counted {
+            spec.inherit_vars(definition, stack);
+            let counted = count_stacks(evaluator, definition, &Scope::new(spec, frame), stack);
             *terms = Terms { duration: terms.duration, period: terms.period, ..counted };
-        }
+            spec.work_out_vars(evaluator, definition, &Frame { stacks: terms.stacks, ..*frame });
+        });
     }
 
     fn final_duration(
@@ -182,7 +197,6 @@ fn count_stacks(
         (limit.map_or(u32::MAX, |limit| (limit as u32).max(1)), stack.map_or(0, |stack| stack.stacks));
     Terms {
         stack: stack.map(|stack| stack.age(scope.frame.target).handle),
-        held,
         overflows: held >= limit,
         stacks: held.saturating_add(scope.frame.stacks).min(limit).max(held),
         duration: None,

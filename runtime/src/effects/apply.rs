@@ -153,7 +153,7 @@ impl Engine<'_> {
         (frame.handle, frame.spec_is_kept) = (Some(handle), true);
         self.announce_application(spec, frame, false);
         self.keep_vars(handle, spec, frame.cause);
-        self.rank(definition, handle, spec, frame);
+        self.rank(definition, handle);
         self.index_effect(handle);
         self.note_stacks(handle, (0, terms.stacks), false, frame.cause);
         self.sample(handle, frame.cause);
@@ -214,9 +214,9 @@ impl Engine<'_> {
         self.announce_application(spec, frame, true);
         if frame.spec_is_kept {
             self.replace_spec(handle, spec, frame.cause);
-            self.rank(definition, handle, spec, frame);
         }
         self.keep_vars(handle, spec, frame.cause);
+        self.rank(definition, handle);
         self.reschedule(handle, before);
         self.note_stacks(handle, (old_stacks, frame.stacks), false, frame.cause);
         self.sample(handle, frame.cause);

@@ -1,7 +1,7 @@
 //! Groups of effects of which only the highest rank works.
 
-use super::{ActiveEffect, Spec};
-use crate::formula::{Frame, Scope};
+use super::ActiveEffect;
+use crate::formula::Scope;
 use crate::library::EffectDef;
 use crate::world::Engine;
 use crate::{EffectHandle, EventId};
@@ -18,13 +18,15 @@ impl ActiveEffect {
 }
 
 impl Engine<'_> {
-    /// A rank whose formula fails is 0.
-    pub(crate) fn rank(&mut self, definition: &EffectDef, handle: EffectHandle, spec: &Spec, frame: &Frame) {
-        let Some((_, rank)) = &definition.exclusive else { return };
-        let rank = self.evaluate(frame.source, frame.cause, |evaluator| {
-            evaluator.finite(rank, &Scope::new(spec, frame))
+    /// From the spec that the effect has kept, with its present stacks and vars. A rank whose formula fails is 0.
+    pub(crate) fn rank(&mut self, definition: &EffectDef, handle: EffectHandle) -> Option<()> {
+        let ((_, rank), active) = (definition.exclusive.as_ref()?, self.active(handle)?);
+        let rank = self.evaluate(active.spec.source, Some(active.cause), |evaluator| {
+            let active = evaluator.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
+            evaluator.finite(rank, &Scope::of_active(handle.actor, active, evaluator.view.now()))
         });
-        self.active_mut(handle).into_iter().for_each(|active| active.rank = rank.unwrap_or(0.0));
+        self.active_mut(handle)?.rank = rank.unwrap_or(0.0);
+        Some(())
     }
 
     /// The other contenders in an effect's group.
@@ -38,12 +40,13 @@ impl Engine<'_> {
         })
     }
 
-    /// Has the best of the others look again, for when this one gives way.
+    /// Has the best of the others look again, for when this one gives way. It looks before any other effect does, so
+    /// that no query sees the group empty in between.
     pub(super) fn queue_best_rival(&mut self, handle: EffectHandle) {
         let best = self.rivals(handle).reduce(|best, next| if next.beats(best) { next } else { best });
-        best.map(|best| best.serial)
-            .into_iter()
-            .for_each(|serial| self.queue_conditions(EffectHandle { serial, ..handle }));
+        if let Some(serial) = best.filter(|best| !best.is_on).map(|best| best.serial) {
+            self.work.agenda.queue_heir(EffectHandle { serial, ..handle });
+        }
     }
 
     /// Whether an effect in a group is to be on, given whether its `ongoing` holds. The one that it displaces goes

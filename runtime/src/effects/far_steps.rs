@@ -26,13 +26,16 @@ impl Engine<'_> {
         let now = self.view.now();
         let left = self.active_mut(handle)?.timer.remaining(now)?;
         let left = left + Micros::from_seconds(seconds) - Micros::from_seconds(-seconds);
-        self.spend(frame)
-            .then(|| self.alter(handle, frame.cause, |active| active.timer.set_remaining(now, left, None)))?;
-        // Within this call's budget, so that effects which cut each other short come to an end.
-        if seconds < 0.0 && self.active(handle)?.timer.next_end() <= Some(now) {
-            self.nested(Nesting::Deferred, None, frame, |engine| engine.expire(handle));
-        }
-        Some(())
+        self.spend(frame).then_some(())?;
+        // Both or neither, and within this call's budget: an end that was left to the schedule would get a new budget,
+        // and effects which cut each other short would never stop.
+        self.nested(Nesting::Deferred, None, frame, |engine| {
+            engine.alter(handle, frame.cause, |active| active.timer.set_remaining(now, left, None));
+            if seconds < 0.0 && engine.active(handle)?.timer.next_end() <= Some(now) {
+                engine.expire(handle);
+            }
+            Some(())
+        })?
     }
 
     pub(super) fn for_nearby(&mut self, nearby: &NearbyDef, spec: &mut Spec, frame: &Frame) -> Option<()> {

@@ -22,7 +22,7 @@ pub use active::EffectInfo;
 pub(crate) use active::{ActiveEffect, ActiveEffects, Samples};
 pub use admit::Refusal;
 pub use context::{Context, Hit};
-pub(crate) use reactions::Happening;
+pub(crate) use reactions::{Happening, Heard};
 pub use removal::EffectFilter;
 pub(crate) use removal::Selection;
 pub(crate) use rhythm::Rhythm;

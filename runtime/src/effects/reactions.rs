@@ -17,13 +17,28 @@ pub(crate) struct Happening<'a> {
     pub spec: &'a mut Spec,
     pub amount: f64,
     pub cause: Option<EventId>,
-    /// The reactions that changed the amount, each with what it left.
+    /// The reactions that changed the amount, each with what it left. Only the last, unless an event will tell of them.
     pub trail: SmallVec<[(EffectId, f64); 4]>,
+    /// Whether the amount is a duration, so that leaving none refuses the application.
+    is_timed: bool,
+}
+
+/// A reaction that is waiting for its turn.
+#[derive(Clone, Copy)]
+pub(crate) struct Heard {
+    order: f64,
+    ends: Option<Micros>,
+    serial: u64,
+    place: usize,
 }
 
 impl<'a> Happening<'a> {
     pub fn new(spec: &'a mut Spec, amount: f64, cause: Option<EventId>) -> Self {
-        Self { spec, amount, cause, trail: SmallVec::new() }
+        Self { spec, amount, cause, trail: SmallVec::new(), is_timed: false }
+    }
+
+    fn is_refused(&self) -> bool {
+        self.is_timed && Micros::from_seconds(self.amount) == Micros::ZERO
     }
 }
 
@@ -43,32 +58,36 @@ impl Engine<'_> {
         let Some(state) = self.view.actors.get(holder).filter(|_| self.work.may_change(holder)) else {
             return;
         };
-        let mut chosen: SmallVec<[(&ReactionDef, Option<Micros>, u64, usize); 8]> = SmallVec::new();
+        let (library, start) = (self.library, self.work.heard.len());
+        let reactions_of =
+            |effect: EffectId| library.effect(effect).map_or(&[][..], |effect| &effect.reactions);
         for active in state.effects.reactors().filter(|active| active.is_on) {
             self.work.memory.effort += 1;
-            let reactions =
-                self.library.effect(active.spec.effect).into_iter().flat_map(|effect| &effect.reactions);
-            let heard = reactions
-                .enumerate()
-                .filter(|(_, reaction)| hears(reaction.on, active.serial, happening.spec));
-            chosen.extend(
-                heard.map(|(place, reaction)| (reaction, active.timer.last_end(), active.serial, place)),
-            );
+            let (serial, ends) = (active.serial, active.timer.last_end());
+            for (place, reaction) in reactions_of(active.spec.effect).iter().enumerate() {
+                if hears(reaction.on, serial, happening.spec) {
+                    self.work.heard.push(Heard { order: reaction.order, ends, serial, place });
+                }
+            }
         }
-        // Stable, so that equals stay oldest first. One that never ends comes last.
-        chosen.sort_by(|a, b| {
-            a.0.order.total_cmp(&b.0.order).then((a.1.is_none(), a.1).cmp(&(b.1.is_none(), b.1)))
-        });
-        for (reaction, _, serial, place) in chosen {
+        // One that never ends comes last.
+        let tie_break = |heard: &Heard| (heard.ends.is_none(), heard.ends, heard.serial, heard.place);
+        self.work.heard[start..]
+            .sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(tie_break(a).cmp(&tie_break(b))));
+        for turn in start..self.work.heard.len() {
+            let Heard { serial, place, .. } = self.work.heard[turn];
             let handle = EffectHandle { actor: holder, serial };
-            if self.active(handle).is_some_and(|active| active.is_on)
+            if let Some(active) = self.active(handle).filter(|active| active.is_on)
+                && !happening.is_refused()
                 && !self.work.reacting.contains(&(handle, place))
             {
+                let reaction = &reactions_of(active.spec.effect)[place];
                 self.work.reacting.push((handle, place));
                 self.run_reaction(handle, reaction, other, happening);
                 self.work.reacting.pop();
             }
         }
+        self.work.heard.truncate(start);
     }
 
     fn run_reaction(
@@ -99,6 +118,9 @@ impl Engine<'_> {
             happening.spec.context.clone_from(&spec.context);
             if left != amount && left.is_finite() {
                 happening.amount = left;
+                if happening.is_timed || !self.events.keeps(Interest::EXECUTIONS) {
+                    happening.trail.clear();
+                }
                 happening.trail.push((effect, left));
             } else if left != amount {
                 self.warn(handle.actor, frame.cause, Warning::BadAmount { effect });
@@ -132,7 +154,7 @@ impl Engine<'_> {
         }
     }
 
-    /// The same for an application. An effect does not answer its own arrival.
+    /// The same for an application. An effect does not answer the one that has just landed or joined it.
     fn react_to_effect(&mut self, frame: &Frame, is_done: bool, happening: &mut Happening<'_>) {
         let library = self.library;
         for (is_source, parties) in [true, false].into_iter().zip(frame.both_ways()) {
@@ -160,17 +182,23 @@ impl Engine<'_> {
         if !self.has_reactions(frame.source) && !self.has_reactions(frame.target) {
             return Ok(());
         }
-        let mut happening = Happening::new(spec, frame.duration, frame.cause);
+        let held = self.stack_state(definition, spec, frame);
+        // An instant effect has no time to change.
+        let is_timed = !definition.is_instant();
+        let mut happening = Happening { is_timed, ..Happening::new(spec, frame.duration, frame.cause) };
         self.react_to_effect(frame, false, &mut happening);
-        if let Some((by, seconds)) = happening.trail.into_iter().next_back() {
-            let duration = Some(Micros::from_seconds(seconds)).filter(|duration| *duration > Micros::ZERO);
-            // An instant effect has no time to change.
-            if !definition.is_instant() {
-                terms.duration = Some(duration.ok_or(Refusal::Resisted(by))?);
-                frame.duration = terms.duration.map_or(0.0, Micros::seconds);
-            }
+        let is_refused = happening.is_refused();
+        let last_change = happening.trail.into_iter().next_back().filter(|_| is_timed);
+        if let Some((by, _)) = last_change.filter(|_| is_refused) {
+            return Err(Refusal::Resisted(by));
         }
-        self.restack(definition, spec, frame, terms);
+        if self.stack_state(definition, spec, frame) != held {
+            self.restack(definition, spec, frame, terms);
+        }
+        if let Some((_, seconds)) = last_change {
+            let duration = Micros::from_seconds(seconds);
+            (terms.duration, frame.duration) = (Some(duration), duration.seconds());
+        }
         Ok(())
     }
 

@@ -36,6 +36,8 @@ impl Deferred {
 #[derive(Default)]
 pub(crate) struct Agenda {
     conditions: BinaryHeap<Reverse<Age>>,
+    /// Those that take over an exclusive group, which go before the rest.
+    heirs: VecDeque<EffectHandle>,
     switched: VecDeque<EffectHandle>,
     /// Each with its place in the order of arrival.
     deferred: Vec<(usize, Option<Deferred>)>,
@@ -48,8 +50,12 @@ impl Agenda {
         self.conditions.push(Reverse(age));
     }
 
-    pub(super) fn oldest_conditions(&mut self) -> Option<EffectHandle> {
-        self.conditions.pop().map(|Reverse(age)| age.handle)
+    pub fn queue_heir(&mut self, handle: EffectHandle) {
+        self.heirs.push_back(handle);
+    }
+
+    pub(super) fn next_conditions(&mut self) -> Option<EffectHandle> {
+        self.heirs.pop_front().or_else(|| self.conditions.pop().map(|Reverse(age)| age.handle))
     }
 
     pub fn note_switched(&mut self, handle: EffectHandle) {

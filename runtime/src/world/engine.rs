@@ -11,7 +11,7 @@ use super::watchers::Watchers;
 use super::{Deferred, Nesting, Phase};
 use crate::abilities::{Pending, Stir};
 use crate::attributes::Value;
-use crate::effects::Spares;
+use crate::effects::{Heard, Spares};
 use crate::formula::{Evaluator, Frame, Memory};
 use crate::library::{Follower, Signal};
 use crate::{
@@ -34,6 +34,8 @@ pub(crate) struct Work {
     /// The own changes of the executions under way, for their cues.
     pub tally: Vec<(ActorId, AttributeId, f64)>,
     pub flow: Vec<Pending>,
+    /// The reactions to what is happening, the innermost last.
+    pub heard: Vec<Heard>,
     /// The reactions that are running, each by its effect and its place there.
     pub reacting: Vec<(EffectHandle, usize)>,
     /// What came too deep in a chain, and cannot be left undone.
@@ -160,7 +162,7 @@ impl Engine<'_> {
             return self.send_warnings(cause);
         }
         for round in 1.. {
-            while let Some(handle) = self.work.agenda.oldest_conditions() {
+            while let Some(handle) = self.work.agenda.next_conditions() {
                 self.test_conditions(handle, cause);
                 self.refresh();
             }

@@ -291,6 +291,10 @@ pub(crate) struct Stream {
 }
 
 impl Stream {
+    pub(crate) fn keeps(&self, topic: Interest) -> bool {
+        self.interest.0 & topic.0 != 0
+    }
+
     pub(crate) fn emit(
         &mut self,
         topic: Interest,
@@ -301,7 +305,7 @@ impl Stream {
     ) -> EventId {
         self.count += 1;
         let id = EventId(self.count);
-        if self.interest.0 & topic.0 != 0 {
+        if self.keeps(topic) {
             self.kept.push(Event { id, cause, at, actor, kind: kind() });
         }
         id

@@ -20,6 +20,8 @@ struct Watched {
     sourced: u32,
     /// Sorted, for the same reason.
     listeners: Vec<TaskHandle>,
+    /// Sorted too: the others whose buffered press involves this actor, or once did.
+    pressers: Vec<ActorId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -51,6 +53,21 @@ impl Watchers {
             Ok(place) if !is_listening => drop(listeners.remove(place)),
             _ => {}
         }
+    }
+
+    pub fn pressers(&self, actor: ActorId) -> &[ActorId] {
+        self.by_slot.get(actor.slot as usize).map_or(&[], |watched| &watched.pressers)
+    }
+
+    pub fn add_presser(&mut self, actor: ActorId, presser: ActorId) {
+        let pressers = &mut self.of_mut(actor).pressers;
+        if let Err(place) = pressers.binary_search(&presser) {
+            pressers.insert(place, presser);
+        }
+    }
+
+    pub fn retain_pressers(&mut self, actor: ActorId, is_waiting: impl FnMut(&ActorId) -> bool) {
+        self.of_mut(actor).pressers.retain(is_waiting);
     }
 
     pub(super) fn is_source(&self, slot: u32) -> bool {

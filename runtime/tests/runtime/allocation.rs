@@ -116,3 +116,26 @@ fn commands_leave_nothing_behind() {
     play(&mut arena, 60);
     assert_eq!(allocations_of(|| assert_eq!(play(&mut arena, 600), 0)), 0);
 }
+
+#[test]
+fn warm_reactions_vars_and_groups_allocate_nothing() {
+    let ward = r#"(duration: Seconds(1), vars: {"a": 1, "b": 2, "hits": 0}, reactions: [
+        (on: Incoming("Damage"), when: "amount > 0", steps: [Set(name: "amount", value: "amount / 2")]),
+        (on: Taken("Damage"), steps: [Set(name: "hits", value: "hits + 1"), Send(event: "Note")]),
+        (on: Event("Note"), order: -1), (on: Received("Red"), steps: [Extend(seconds: 0.001)]),
+        (on: Receiving("Red"), steps: [Set(name: "amount", value: "amount * 0.99")]),
+    ], on_expired: [Apply(effect: "Ward")])"#;
+    let burn = r#"(duration: Seconds(1), tags: ["Red"], exclusive: (group: "Red", rank: "random()"),
+        period: (every: 0.3, live: true, partial: true), modifiers: [(attribute: "Damage", op: Add, magnitude: 1)],
+        on_expired: [Apply(effect: "Burn")])"#;
+    let mut arena = Arena::new(&[("Ward", ward), ("Burn", burn)]);
+    // An `Executed` event owns the list of the reactions that changed its amount.
+    arena.world.listen(Interest::EFFECTS | Interest::ATTRIBUTES | Interest::GAMEPLAY);
+    arena.apply_all(&["Ward"; 10]);
+    arena.apply_all(&["Burn"; 3]);
+    play(&mut arena, 3000);
+    let mut expiries = 0;
+    assert_eq!(allocations_of(|| expiries = play(&mut arena, 600)), 0);
+    // Each of the 13 effects lasts about a second.
+    assert!(expiries >= 13 * 9);
+}

@@ -21,6 +21,7 @@ mod hooks;
 mod non_finite;
 mod patching;
 mod properties;
+mod reactions;
 mod reads;
 mod replay;
 mod saved_abilities;

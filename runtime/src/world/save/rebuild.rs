@@ -11,7 +11,7 @@ use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, Save
 use super::rebuild_abilities::{Repair, repair};
 use crate::attributes::{Limits, Value};
 use crate::effects::{ActiveEffect, Rhythm, Timer};
-use crate::formula::{Dice, Frame, Scope};
+use crate::formula::{Dice, Scope};
 use crate::library::{Capture, LifetimeDef};
 use crate::world::Engine;
 use crate::world::actors::{self, Actor};
@@ -117,9 +117,7 @@ fn fill(engine: &mut Engine<'_>, handle: EffectHandle, gap: Gap) {
                 .into_iter()
                 .for_each(|active| active.spec.vars[place] = value.unwrap_or(0.0));
         }
-        Gap::Rank => {
-            engine.rank(definition, handle, &active.spec, &Frame::of_active(handle.actor, &active, now))
-        }
+        Gap::Rank => drop(engine.rank(definition, handle)),
         Gap::Samples => engine.sample(handle, None),
         Gap::NoConditions => {
             engine.switch(handle, true, None);

@@ -2,7 +2,7 @@
 
 mod actions;
 mod activation;
-mod caster;
+pub mod caster;
 mod costs;
 mod cues;
 mod ending;
