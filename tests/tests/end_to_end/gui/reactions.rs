@@ -62,6 +62,8 @@ fn an_expiring_shield_is_built_by_hand() {
          and ends if (shield <= 0).",
     );
     editor.go_to("Volley").health_ends_at(100.0 - (3.0 * 30.0 - 50.0));
+    let bars = editor.timeline().actors[1].effects.values().flat_map(|lane| &lane.bars);
+    assert_eq!(bars.map(|bar| bar.end).collect::<Vec<_>>(), [Some(2.0)], "the second hit breaks it");
     // A larger shield stops two whole hits, and has run out by the third.
     editor.go_to("Shield").fill("vars 1", "500").go_to("Volley").health_ends_at(100.0 - 30.0);
 }
