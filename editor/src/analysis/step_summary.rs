@@ -154,6 +154,8 @@ fn occasion(occasion: &Occasion) -> String {
         Occasion::Applied(tag) => ("the target has applied an effect tagged ", tag, ""),
         Occasion::Event(tag) => ("the event ", tag, " arrives"),
         Occasion::Activated(tag) => ("the target starts an ability tagged ", tag, ""),
+        Occasion::Committed(tag) => ("the target has paid for an ability tagged ", tag, ""),
+        Occasion::Ended(tag) => ("the target has ended an ability tagged ", tag, ""),
         _ => return "it blocks an effect".to_owned(),
     };
     format!("{before}{}{after}", or_unknown(name))

@@ -5,7 +5,6 @@ use gasworks_schemas::assets::Instancing;
 use super::filter::Choice;
 use super::state::{Instance, Slot, Stage};
 use super::{Notice, Payload};
-use crate::effects::Happening;
 use crate::formula::{Evaluator, Frame};
 use crate::library::{ACTIVATED, AbilityDef, OccasionDef, Signal};
 use crate::tags::TagCounts;
@@ -95,22 +94,6 @@ impl Engine<'_> {
         slots
     }
 
-    /// The owner's `Activated` reactions.
-    fn react_to_activation(&mut self, handle: AbilityHandle, payload: &Payload, cause: Option<EventId>) {
-        let state = self.view.actors.get(handle.actor).filter(|state| state.effects.has_reactors());
-        let Some(instance) = state.and_then(|state| state.abilities.instances.get(handle.serial)) else {
-            return;
-        };
-        let (mut spec, library) = (self.work.spares.copy_of(&instance.spec), self.library);
-        let mut happening = Happening::new(&mut spec, payload.magnitude, cause);
-        self.react(
-            (handle.actor, payload.targets.first()),
-            &mut happening,
-            |on, _, spec| matches!(on, OccasionDef::Activated(tag) if spec.matches(library, tag)),
-        );
-        self.work.spares.recycle(spec);
-    }
-
     fn activate_within_limits(
         &mut self,
         owner: ActorId,
@@ -144,7 +127,8 @@ impl Engine<'_> {
         self.notify(owner, &Notice::Activated(handle, slot), cause);
         self.settle(cause);
         self.cancel_tagged(owner, &definition.cancels, Some(ability), cause);
-        self.react_to_activation(handle, payload, cause);
+        let subject = self.subject_of(handle);
+        self.react_to_ability(subject, OccasionDef::Activated, payload.magnitude, cause);
         self.run_flow(handle, ACTIVATED, Stage::Running, cause, |engine, at| {
             engine.put(at, "targets", || PinValue::Actors(payload.targets.clone()));
             engine.put(at, "instigator", || PinValue::Actors(payload.instigator.unwrap_or(owner).into()));

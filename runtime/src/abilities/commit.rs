@@ -7,6 +7,7 @@ use super::checks::Prices;
 use super::flow::At;
 use super::state::Slot;
 use crate::formula::Frame;
+use crate::library::OccasionDef;
 use crate::world::Engine;
 use crate::{Denial, EffectId, EventKind, Interest, Micros, Spec};
 
@@ -51,6 +52,7 @@ impl Engine<'_> {
         }));
         // Nothing may react between the parts, or it could spend what is owed.
         self.work.batches += 1;
+        let subject = self.subject_of(handle);
         self.spend_charge(owner, slot, spec.level, recharge.unwrap_or_default(), cause);
         pause.into_iter().for_each(|(tag, length)| self.pause(owner, tag, length, cause));
         for price in prices {
@@ -67,6 +69,7 @@ impl Engine<'_> {
         self.work.batches -= 1;
         self.notify(owner, &Notice::Committed(handle, slot), cause);
         self.settle(cause);
+        self.react_to_ability(subject, OccasionDef::Committed, 0.0, cause);
         Some(true)
     }
 

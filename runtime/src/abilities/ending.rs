@@ -5,7 +5,7 @@ use gasworks_schemas::assets::Instancing;
 use super::filter::Choice;
 use super::state::{Instance, Loan, Stage};
 use crate::cues::Holder;
-use crate::library::{ENDED, Signal};
+use crate::library::{ENDED, OccasionDef, Signal};
 use crate::tags::TagCounts;
 use crate::world::Engine;
 use crate::{
@@ -51,11 +51,13 @@ impl Engine<'_> {
                 engine.put(at, "cancelled", || PinValue::Condition(cancelled));
                 engine.leave(at, "then");
             });
+            let subject = self.subject_of(handle);
             // Nothing reacts until all of it is gone, so the ability can start again from what its end sets off.
             self.work.batches += 1;
             let cause = self.release(handle, cancelled, cause);
             self.work.batches -= 1;
             self.settle(cause);
+            self.react_to_ability(subject, OccasionDef::Ended, f64::from(cancelled), cause);
         }
     }
 

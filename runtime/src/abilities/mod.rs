@@ -20,6 +20,7 @@ mod info;
 mod loans;
 mod montage;
 mod notices;
+mod occasions;
 mod pins;
 mod projectiles;
 mod readings;

@@ -219,16 +219,13 @@ impl Engine<'_> {
             else {
                 return;
             };
-            let reacts = |engine: &Self| {
-                matches!(op, Op::Add | Op::AddFinal)
-                    && (engine.has_reactions(actor) || engine.has_reactions(source))
-            };
+            let witnesses = matches!(op, Op::Add | Op::AddFinal).then(|| engine.witnesses(frame)).flatten();
             let (asked, mut happening) = (magnitude, Happening::new(spec, magnitude, frame.cause));
-            if reacts(engine) {
+            if let Some(witnesses) = witnesses {
                 engine.react_to_change(
                     frame,
-                    attribute,
-                    [OccasionDef::Outgoing, OccasionDef::Incoming],
+                    witnesses,
+                    [OccasionDef::Outgoing(attribute), OccasionDef::Incoming(attribute)],
                     &mut happening,
                 );
                 let Some(now) = engine.before_write(actor, attribute, frame.cause) else { return };
@@ -258,17 +255,24 @@ impl Engine<'_> {
             engine.run_steps(
                 &definition.on_execute,
                 spec,
-                &Frame { cause, other: None, happened: None, is_tallied: false, ..*frame },
+                &Frame {
+                    cause,
+                    other: None,
+                    happened: None,
+                    is_passed_on: false,
+                    is_tallied: false,
+                    ..*frame
+                },
                 &[amount],
             );
             if definition.meta {
                 engine.empty_mailbox(actor, attribute, cause);
             }
-            if reacts(engine) {
+            if let Some(witnesses) = witnesses {
                 engine.react_to_change(
                     frame,
-                    attribute,
-                    [OccasionDef::Dealt, OccasionDef::Taken],
+                    witnesses,
+                    [OccasionDef::Dealt(attribute), OccasionDef::Taken(attribute)],
                     &mut Happening::new(spec, amount, cause),
                 );
             }

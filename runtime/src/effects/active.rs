@@ -31,6 +31,8 @@ pub(crate) struct ActiveEffect {
     pub is_guard: bool,
     /// Whether it has reactions.
     pub is_reactor: bool,
+    /// Reactions with a cooldown, by their places, and when each may run again.
+    pub resting: Vec<(u32, Micros)>,
     /// In its exclusive group.
     pub rank: f64,
     /// Whether only a rival in that group inhibits it.

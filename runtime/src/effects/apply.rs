@@ -53,7 +53,10 @@ impl Engine<'_> {
     fn apply_within_limits(&mut self, spec: &mut Spec, frame: &mut Frame) -> Applied {
         let definition = self.library.effect(spec.effect).ok_or(Refusal::Broken)?;
         let mut terms = self.admit(definition, spec, frame)?;
-        self.before_arrival(definition, spec, frame, &mut terms)?;
+        let witnesses = self.witnesses(frame);
+        if let Some(witnesses) = witnesses {
+            self.before_arrival(definition, spec, frame, &mut terms, witnesses)?;
+        }
         frame.stacks = terms.stacks;
         match (&definition.lifetime, terms.stack.zip(definition.stacking.as_ref())) {
             (LifetimeDef::Instant, _) => {
@@ -83,7 +86,7 @@ impl Engine<'_> {
             self.remove_selected(frame.target, &selection, Some(frame.source), frame.cause);
         }
         self.run_steps(&definition.on_applied, spec, frame, &[]);
-        self.after_arrival(spec, frame);
+        witnesses.into_iter().for_each(|witnesses| self.after_arrival(spec, frame, witnesses));
         Ok(frame.handle)
     }
 
@@ -142,6 +145,7 @@ impl Engine<'_> {
             awaits_conditions: false,
             is_guard: !definition.immunities.is_empty(),
             is_reactor: !definition.reactions.is_empty(),
+            resting: Vec::new(),
             rank: 0.0,
             is_outranked: false,
             timer,

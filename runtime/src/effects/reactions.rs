@@ -7,9 +7,10 @@ use super::{Refusal, Spec};
 use crate::formula::{Frame, Scope};
 use crate::library::{EffectDef, OccasionDef, ReactionDef};
 use crate::world::{Engine, Nesting};
-use crate::{
-    ActorId, AttributeId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, TagId, Warning,
-};
+use crate::{ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, TagId, Warning};
+
+/// For the source and the target, the highest serial of an effect that may react.
+pub(crate) type Witnesses = [u64; 2];
 
 /// Something that reactions can answer.
 pub(crate) struct Happening<'a> {
@@ -43,6 +44,14 @@ impl<'a> Happening<'a> {
 }
 
 impl Engine<'_> {
+    /// The latest effects of a deed's source and target as it begins, if either has reactions. One that comes later
+    /// does not answer the deed, so a sleep that a hit applies is not broken by that hit.
+    pub(crate) fn witnesses(&self, frame: &Frame) -> Option<Witnesses> {
+        let latest = |actor: ActorId| self.view.actors.get(actor).map_or(0, |state| state.effects.counter);
+        (self.has_reactions(frame.source) || self.has_reactions(frame.target))
+            .then(|| [frame.source, frame.target].map(latest))
+    }
+
     /// This is all that reactions cost on an actor that has none.
     pub(crate) fn has_reactions(&self, actor: ActorId) -> bool {
         self.view.actors.get(actor).is_some_and(|state| state.effects.has_reactors())
@@ -79,11 +88,15 @@ impl Engine<'_> {
             let handle = EffectHandle { actor: holder, serial };
             if let Some(active) = self.active(handle).filter(|active| active.is_on)
                 && !happening.is_refused()
+                && !active
+                    .resting
+                    .iter()
+                    .any(|(resting, until)| *resting as usize == place && self.view.now() < *until)
                 && !self.work.reacting.contains(&(handle, place))
             {
                 let reaction = &reactions_of(active.spec.effect)[place];
                 self.work.reacting.push((handle, place));
-                self.run_reaction(handle, reaction, other, happening);
+                self.run_reaction(handle, (place, reaction), other, happening);
                 self.work.reacting.pop();
             }
         }
@@ -93,7 +106,7 @@ impl Engine<'_> {
     fn run_reaction(
         &mut self,
         handle: EffectHandle,
-        reaction: &ReactionDef,
+        (place, reaction): (usize, &ReactionDef),
         other: Option<ActorId>,
         happening: &mut Happening<'_>,
     ) {
@@ -106,7 +119,12 @@ impl Engine<'_> {
         let frame = Frame { other, happened, spec_is_kept: false, cause: happening.cause, ..frame };
         let (effect, amount) = (spec.effect, happening.amount);
         let left = self.nested(Nesting::Deferred, effect, &frame, |engine| {
-            engine.passes_when(reaction, &spec, &frame, amount).then(|| {
+            engine.readiness(reaction, &spec, &frame, amount).map(|rest| {
+                let until = engine.view.now() + rest;
+                if let Some(active) = engine.active_mut(handle).filter(|_| rest > Micros::ZERO) {
+                    active.resting.retain(|(resting, _)| *resting as usize != place);
+                    active.resting.push((place as u32, until));
+                }
                 let event = || EventKind::Reacted { effect, handle, other, amount };
                 let cause = Some(engine.emit(Interest::EFFECTS, handle.actor, frame.cause, event));
                 engine
@@ -130,14 +148,26 @@ impl Engine<'_> {
         self.work.spares.recycle(spec);
     }
 
-    fn passes_when(&mut self, reaction: &ReactionDef, spec: &Spec, frame: &Frame, amount: f64) -> bool {
-        let Some(when) = &reaction.when else { return true };
+    /// How long it rests if it runs now; `None` if its `when` does not hold.
+    fn readiness(
+        &mut self,
+        reaction: &ReactionDef,
+        spec: &Spec,
+        frame: &Frame,
+        amount: f64,
+    ) -> Option<Micros> {
         self.evaluate(frame.source, frame.cause, |evaluator| {
             let locals = evaluator.memory.locals.len();
             evaluator.memory.locals.push(amount);
-            let holds = evaluator.truth(when, &Scope::new(spec, &Frame { locals, ..*frame }));
+            let scope = Scope::new(spec, &Frame { locals, ..*frame });
+            let holds = reaction.when.as_ref().is_none_or(|when| evaluator.truth(when, &scope));
+            let rest = reaction
+                .cooldown
+                .as_ref()
+                .filter(|_| holds)
+                .and_then(|seconds| evaluator.finite(seconds, &scope));
             evaluator.memory.locals.truncate(locals);
-            holds
+            holds.then(|| Micros::from_seconds(rest.unwrap_or(0.0)))
         })
     }
 
@@ -145,19 +175,28 @@ impl Engine<'_> {
     pub(crate) fn react_to_change(
         &mut self,
         frame: &Frame,
-        attribute: AttributeId,
-        kinds: [fn(AttributeId) -> OccasionDef; 2],
+        witnesses: Witnesses,
+        kinds: [OccasionDef; 2],
         happening: &mut Happening<'_>,
     ) {
-        for (kind, parties) in kinds.into_iter().zip(frame.both_ways()) {
-            self.react(parties, happening, |on, _, _| on == kind(attribute));
+        for ((kind, parties), latest) in kinds.into_iter().zip(frame.both_ways()).zip(witnesses) {
+            if !(frame.is_passed_on && matches!(kind, OccasionDef::Outgoing(_))) {
+                self.react(parties, happening, |on, serial, _| on == kind && serial <= latest);
+            }
         }
     }
 
     /// The same for an application. An effect does not answer the one that has just landed or joined it.
-    fn react_to_effect(&mut self, frame: &Frame, is_done: bool, happening: &mut Happening<'_>) {
+    fn react_to_effect(
+        &mut self,
+        frame: &Frame,
+        witnesses: Witnesses,
+        is_done: bool,
+        happening: &mut Happening<'_>,
+    ) {
         let library = self.library;
-        for (is_source, parties) in [true, false].into_iter().zip(frame.both_ways()) {
+        for ((is_source, parties), latest) in [true, false].into_iter().zip(frame.both_ways()).zip(witnesses)
+        {
             self.react(parties, happening, |on, serial, spec| {
                 let tag: TagId = match (on, is_done, is_source) {
                     (OccasionDef::Applying(tag), false, true)
@@ -166,7 +205,9 @@ impl Engine<'_> {
                     | (OccasionDef::Received(tag), true, false) => tag,
                     _ => return false,
                 };
-                frame.handle != Some(EffectHandle { actor: parties.0, serial }) && spec.matches(library, tag)
+                serial <= latest
+                    && frame.handle != Some(EffectHandle { actor: parties.0, serial })
+                    && spec.matches(library, tag)
             });
         }
     }
@@ -178,15 +219,13 @@ impl Engine<'_> {
         spec: &mut Spec,
         frame: &mut Frame,
         terms: &mut Terms,
+        witnesses: Witnesses,
     ) -> Result<(), Refusal> {
-        if !self.has_reactions(frame.source) && !self.has_reactions(frame.target) {
-            return Ok(());
-        }
         let held = self.stack_state(definition, spec, frame);
         // An instant effect has no time to change.
         let is_timed = !definition.is_instant();
         let mut happening = Happening { is_timed, ..Happening::new(spec, frame.duration, frame.cause) };
-        self.react_to_effect(frame, false, &mut happening);
+        self.react_to_effect(frame, witnesses, false, &mut happening);
         let is_refused = happening.is_refused();
         let last_change = happening.trail.into_iter().next_back().filter(|_| is_timed);
         if let Some((by, _)) = last_change.filter(|_| is_refused) {
@@ -202,11 +241,9 @@ impl Engine<'_> {
         Ok(())
     }
 
-    pub(super) fn after_arrival(&mut self, spec: &mut Spec, frame: &Frame) {
-        if self.has_reactions(frame.source) || self.has_reactions(frame.target) {
-            let stacks = f64::from(spec.stacks);
-            self.react_to_effect(frame, true, &mut Happening::new(spec, stacks, frame.cause));
-        }
+    pub(super) fn after_arrival(&mut self, spec: &mut Spec, frame: &Frame, witnesses: Witnesses) {
+        let stacks = f64::from(spec.stacks);
+        self.react_to_effect(frame, witnesses, true, &mut Happening::new(spec, stacks, frame.cause));
     }
 
     /// `guard` is the active effect whose immunity refused `spec`.

@@ -114,10 +114,22 @@ impl Engine<'_> {
                 self.change_cooldowns(owner, &choice, (*change, amount), frame.cause);
             }
             Instruction::Nearby(nearby) => self.for_nearby(nearby, spec, frame)?,
-            Instruction::Modify { on, from, attribute, op, magnitude } => {
+            Instruction::Modify { on, from, attribute, op, magnitude, is_passed_on } => {
                 let (magnitude, frame) =
                     (self.number(magnitude, spec, frame)?, self.between(frame, *from, *on)?);
-                self.execute_change(spec, &frame, *attribute, *op, magnitude);
+                let own_tags = spec.extra_tags.len();
+                if let Some((start, end)) = frame.happened.filter(|_| *is_passed_on) {
+                    spec.extra_tags
+                        .extend_from_slice(&self.work.memory.happened_tags[start as usize..end as usize]);
+                }
+                self.execute_change(
+                    spec,
+                    &Frame { is_passed_on: *is_passed_on, ..frame },
+                    *attribute,
+                    *op,
+                    magnitude,
+                );
+                spec.extra_tags.truncate(own_tags);
             }
             Instruction::SetContext { field, value } => {
                 let value = self.number(value, spec, frame)?;

@@ -20,6 +20,8 @@ pub(crate) struct Frame {
     pub has_own_vars: bool,
     /// In a reaction, where the tags of what happened are in the evaluator's memory.
     pub happened: Option<(u32, u32)>,
+    /// Whether its change has had the source's `Outgoing` reactions already.
+    pub is_passed_on: bool,
     /// Of a period; less than 1 in a partial tick.
     pub share: f64,
     pub stacks: u32,
@@ -41,6 +43,7 @@ impl Frame {
             is_tallied: false,
             has_own_vars: false,
             happened: None,
+            is_passed_on: false,
             share: 1.0,
             stacks: 1,
             duration: 0.0,

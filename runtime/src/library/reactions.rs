@@ -20,6 +20,8 @@ pub(crate) enum OccasionDef {
     Received(TagId),
     Event(TagId),
     Activated(TagId),
+    Committed(TagId),
+    Ended(TagId),
     Blocked,
 }
 
@@ -28,6 +30,7 @@ pub(crate) struct ReactionDef {
     pub can_alter: bool,
     pub order: f64,
     pub when: Option<Program>,
+    pub cooldown: Option<Program>,
     pub steps: Steps,
 }
 
@@ -46,12 +49,15 @@ impl Lowering<'_> {
                 Occasion::Received(name) => OccasionDef::Received(self.id(name)?),
                 Occasion::Event(name) => OccasionDef::Event(self.id(name)?),
                 Occasion::Activated(name) => OccasionDef::Activated(self.id(name)?),
+                Occasion::Committed(name) => OccasionDef::Committed(self.id(name)?),
+                Occasion::Ended(name) => OccasionDef::Ended(self.id(name)?),
                 Occasion::Blocked => OccasionDef::Blocked,
                 _ => return None,
             },
             can_alter: reaction.on.can_alter(),
             order: reaction.order + 0.0,
             when: self.optional(&field.join("when"), reaction.when.as_ref()),
+            cooldown: self.optional(&field.join("cooldown"), reaction.cooldown.as_ref()),
             steps: self.steps(&field.join("steps"), Place::Reaction, &reaction.steps),
         })
     }

@@ -65,6 +65,7 @@ pub(crate) enum Instruction {
         attribute: AttributeId,
         op: Op,
         magnitude: Program,
+        is_passed_on: bool,
     },
     SetContext {
         field: ContextFieldId,
@@ -172,13 +173,14 @@ impl Lowering<'_> {
                 let value = self.program(&field.join("value"), value);
                 Instruction::Store { slot: self.scope.declare(name), value }
             }
-            Step::Modify { on, from, attribute, op, magnitude, .. } => {
+            Step::Modify { on, from, attribute, op, magnitude, passed_on, .. } => {
                 let magnitude = self.program(&field.join("magnitude"), magnitude);
                 Instruction::Modify {
                     on: *on,
                     from: *from,
                     attribute: self.id(attribute)?,
                     op: *op,
+                    is_passed_on: *passed_on,
                     magnitude,
                 }
             }

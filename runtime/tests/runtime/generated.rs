@@ -97,13 +97,15 @@ fn reaction(index: usize) -> impl Strategy<Value = String> {
         r#"Set(name: "amount", value: "amount - min(pool, amount)")"#,
         r#"Set(name: "amount", value: "amount * 1.5")"#,
         r#"Set(name: "pool", value: "pool + amount / 8")"#,
-        r#"Modify(on: Other, from: Target, attribute: "Damage", op: Add, magnitude: "amount / 2")"#,
+        r#"Modify(on: Other, from: Target, attribute: "Damage", op: Add, magnitude: "amount / 2", passed_on: true)"#,
         r#"If(condition: "other == source", then: [RemoveSelf(stacks: 1)])"#,
     ]);
     let when = one_of(&["1", "1", "random() < 0.5", "amount > 1"]);
-    (occasion, -1..2, when, own_step, maybe(0.5, step(index + 1))).prop_map(|(on, order, when, own, more)| {
-        format!(r#"(on: {on}, order: {order}, when: "{when}", steps: [{own}, {more}])"#)
-    })
+    (occasion, -1..2, when, one_of(&["0", "0", "0.75"]), own_step, maybe(0.5, step(index + 1))).prop_map(
+        |(on, order, when, rest, own, more)| {
+            format!(r#"(on: {on}, order: {order}, when: "{when}", cooldown: {rest}, steps: [{own}, {more}])"#)
+        },
+    )
 }
 
 fn stacking(index: usize) -> impl Strategy<Value = String> {
@@ -191,7 +193,14 @@ pub enum Call {
 fn call() -> impl Strategy<Value = Call> {
     let (place, time) =
         (|| 0..3usize, || prop_oneof![(0..4u64).prop_map(|halves| halves * 500_000), 0..1_500_000u64]);
-    let apply = (one_of(&EFFECTS), place(), place(), 1..4u32, 1..3u32, any::<bool>());
+    let apply = (
+        one_of(&["E0", "E1", "E2", "E3", "E4", "Hit", "Hit", "Hit"]),
+        place(),
+        place(),
+        1..4u32,
+        1..3u32,
+        any::<bool>(),
+    );
     let single = prop_oneof![
         8 => apply.prop_map(|(effect, source, target, level, stacks, decorated)| {
             Call::Apply { effect, source, target, level, stacks, decorated }
@@ -272,9 +281,12 @@ pub fn story() -> impl Strategy<Value = Story> {
 
 impl Story {
     pub fn library(&self, more: &[File<'_>]) -> Library {
+        let hit = instant("Damage", "Add", "10 * level");
         let soaked = lasting("Stat", "Add", "level");
         let effects = EFFECTS.into_iter().zip(self.effects.iter().map(String::as_str));
-        let files = effects.chain([("gasworks", SETTINGS), ("Soaked", &soaked)]).chain(more.iter().copied());
+        let files = effects
+            .chain([("gasworks", SETTINGS), ("Soaked", &soaked), ("Hit", &hit)])
+            .chain(more.iter().copied());
         library(&files.collect::<Vec<_>>())
     }
 

@@ -44,6 +44,7 @@ const CONTENT: &[File<'_>] = &[
         "Mark",
         r#"(duration: Seconds(2), stacking: (limit: 3), grants: ["Red"], cues: ["Cue.Glow"],
             reactions: [(on: Activated("State"), steps: [ChangeCooldown(change: Shorten, amount: 0.5)]),
+                (on: Ended("State"), steps: [Send(event: "Data")]), (on: Committed("State"), steps: [Apply(effect: "Hit")]),
                 (on: Event("Note"), steps: [RemoveSelf(stacks: 1)])])"#,
     ),
     (

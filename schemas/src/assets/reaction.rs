@@ -22,6 +22,9 @@ pub struct Reaction {
     /// A formula that must be true for the steps to run, such as `has(effect, 'Damage.Fire')`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub when: Option<Formula>,
+    /// Seconds for which it rests after its steps have run: an internal cooldown.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cooldown: Option<Formula>,
     /// What it does.
     #[serde(default, skip_serializing_if = "is_default")]
     pub steps: Vec<Step>,
@@ -30,7 +33,7 @@ pub struct Reaction {
 impl Reaction {
     /// A reaction with no steps.
     pub fn new(on: Occasion) -> Self {
-        Self { on, order: 0.0, when: None, steps: Vec::new() }
+        Self { on, order: 0.0, when: None, cooldown: None, steps: Vec::new() }
     }
 }
 
@@ -62,6 +65,10 @@ pub enum Occasion {
     Event(String),
     /// The holder has started an ability with this tag, aimed at `other`. `effect` has the ability's tags.
     Activated(String),
+    /// One of the holder's abilities with this tag has paid its cost, its cooldown or both.
+    Committed(String),
+    /// One of the holder's abilities with this tag has ended. `amount` is 1 if it was cancelled.
+    Ended(String),
     /// This effect's immunity has refused something from `other`.
     Blocked,
 }
@@ -80,6 +87,8 @@ impl Occasion {
             Self::Applied,
             Self::Event,
             Self::Activated,
+            Self::Committed,
+            Self::Ended,
         ];
         named.into_iter().map(|occasion| occasion(String::new())).chain([Self::Blocked]).collect()
     }
@@ -97,6 +106,8 @@ impl Occasion {
             Self::Received(_) => "Received",
             Self::Event(_) => "Event",
             Self::Activated(_) => "Activated",
+            Self::Committed(_) => "Committed",
+            Self::Ended(_) => "Ended",
             Self::Blocked => "Blocked",
         }
     }
@@ -113,7 +124,9 @@ impl Occasion {
             | Self::Applied(name)
             | Self::Received(name)
             | Self::Event(name)
-            | Self::Activated(name) => Some((NameKind::Tag, name)),
+            | Self::Activated(name)
+            | Self::Committed(name)
+            | Self::Ended(name) => Some((NameKind::Tag, name)),
             Self::Blocked => None,
         }
     }

@@ -77,6 +77,10 @@ pub enum Step {
         op: Op,
         /// By how much.
         magnitude: Formula,
+        /// For an amount that has had its source's bonuses already, such as damage that is redirected or stored. It skips
+        /// `Outgoing` reactions, and in a reaction it keeps the tags of what happened.
+        #[serde(default, skip_serializing_if = "is_default")]
+        passed_on: bool,
     },
     /// Sets one of the project's context fields, for later steps, events and cues.
     #[non_exhaustive]
@@ -238,7 +242,7 @@ impl Step {
     pub fn blanks() -> Vec<Self> {
         let (on, from, zero, text) = (Party::Target, Party::Source, Formula::default, String::new);
         vec![
-            Self::Modify { on, from, attribute: text(), op: Op::Add, magnitude: zero() },
+            Self::Modify { on, from, attribute: text(), op: Op::Add, magnitude: zero(), passed_on: false },
             Self::Apply { effect: text(), on, from, level: None, stacks: one(), caller: Pairs::default() },
             Self::Remove { effect: None, tags: Vec::new(), on, from: None, most: None, stacks: None },
             Self::RemoveSelf { stacks: None },

@@ -25,6 +25,11 @@ impl Report<'_> {
     pub(super) fn reactions(&mut self, written: &Effect, effect: &Effect) {
         for (index, reaction) in written.reactions.iter().flatten().enumerate() {
             let field = FieldPath::of("reactions").join(index);
+            self.not_negative(
+                &field.join("cooldown"),
+                "a cooldown",
+                reaction.cooldown.as_ref().and_then(crate::Formula::as_number),
+            );
             if reaction.on == Occasion::Blocked && effect.immunities.as_ref().is_none_or(Vec::is_empty) {
                 self.warning(
                     &field.join("on"),

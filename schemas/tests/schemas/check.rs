@@ -58,7 +58,7 @@ fn a_let_name_lasts_for_its_own_list_of_steps() {
     assert_reports(
         EFFECT,
         r#"(on_applied: [Let(name: "bonus_damage", value: 1)], execution: [Let(name: "b", value: "§bonus_damage")])"#,
-        &["no value `bonus_damage` here; choose from `level`, `stacks`, `duration`, `elapsed`"],
+        &["no value `bonus_damage` here; choose from `level`, `stacks`, `duration`, `elapsed`, `share`"],
     );
 }
 
@@ -120,7 +120,7 @@ fn an_impossible_value_says_what_is_possible() {
         (
             EFFECT,
             r#"(execution: [Cue(cue: "State", on: §Other)])"#,
-            "there is no `Other` party here; only `on_removed` has one; use Source or Target",
+            "there is no `Other` party here; only reactions, `Nearby` and `on_removed` have one; use Source or Target",
         ),
         (
             EFFECT,

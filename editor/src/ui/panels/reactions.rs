@@ -25,6 +25,8 @@ fn words(occasion: &Occasion) -> &'static str {
         Occasion::Applied(_) => "has applied an effect",
         Occasion::Event(_) => "gets the event",
         Occasion::Activated(_) => "starts an ability",
+        Occasion::Committed(_) => "has paid for an ability",
+        Occasion::Ended(_) => "has ended an ability",
         _ => "is spared by this effect's immunity",
     }
 }
@@ -53,7 +55,8 @@ pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, reactions: &mut Option<V
 
 fn sentence(form: &mut Form<'_>, ui: &mut Ui, reaction: &mut Reaction) {
     let line = ui.horizontal_wrapped(|ui| {
-        let shows_more = form.disclosure(ui, &["order"], reaction.order != 0.0);
+        let shows_more =
+            form.disclosure(ui, &["order", "cooldown"], reaction.order != 0.0 || reaction.cooldown.is_some());
         form.inline(ui, (TOPIC, "on"), "When the target", |form, ui| occasion(form, ui, &mut reaction.on));
         // A condition needs room, and takes its word along to the next line.
         if ui.available_size_before_wrap().x < 200.0 {
@@ -65,7 +68,10 @@ fn sentence(form: &mut Form<'_>, ui: &mut Ui, reaction: &mut Reaction) {
         shows_more
     });
     if line.inner {
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
+            form.inline(ui, (TOPIC, "cooldown"), "Then rests for", |form, ui| {
+                form.optional_formula(ui, &mut reaction.cooldown, "no time", None)
+            });
             form.inline(ui, (TOPIC, "order"), "Order among reactions", |form, ui| {
                 form.number(ui, &mut reaction.order)
             })

@@ -44,9 +44,10 @@ fn optional(
 /// The fields that fold away, and whether any of them is in use.
 pub(super) fn rarer(step: &Step) -> (&'static [&'static str], bool) {
     match step {
-        Step::Modify { on, from, .. } | Step::Send { on, from, .. } => {
-            (&["on", "from"], (*on, *from) != (Party::Target, Party::Source))
+        Step::Modify { on, from, passed_on, .. } => {
+            (&["on", "from", "passed_on"], (*on, *from, *passed_on) != (Party::Target, Party::Source, false))
         }
+        Step::Send { on, from, .. } => (&["on", "from"], (*on, *from) != (Party::Target, Party::Source)),
         Step::Apply { on, from, level, stacks, caller, .. } => {
             let is_plain = (*on, *from) == (Party::Target, Party::Source)
                 && level.is_none()
@@ -171,7 +172,15 @@ pub(super) fn further_lines(form: &mut Form<'_>, ui: &mut Ui, topic: &str, step:
                 party(form, ui, (topic, "on"), on);
             });
         }
-        Step::Modify { on, from, .. } | Step::Send { on, from, .. } => {
+        Step::Modify { on, from, passed_on, .. } => {
+            ui.horizontal_wrapped(|ui| {
+                [("on", on), ("from", from)]
+                    .into_iter()
+                    .for_each(|(field, value)| party(form, ui, (topic, field), value));
+                form.check_box(ui, (topic, "passed_on"), "passed on", passed_on);
+            });
+        }
+        Step::Send { on, from, .. } => {
             ui.horizontal_wrapped(|ui| {
                 [("on", on), ("from", from)].map(|(field, value)| party(form, ui, (topic, field), value))
             });

@@ -84,6 +84,7 @@ impl<'a> Writer<'a> {
             rank: definition
                 .and_then(|definition| definition.exclusive.as_ref())
                 .map(|_| (active.rank, active.is_outranked)),
+            resting: active.resting.iter().map(|(place, until)| (*place, until.get())).collect(),
             spec: self.spec(spec),
         }
     }

@@ -61,6 +61,9 @@ pub(super) struct SavedEffect {
     /// In its exclusive group, with whether only that inhibits it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rank: Option<(f64, bool)>,
+    /// Reactions by their places, and when each may run again.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub resting: Vec<(u32, u64)>,
     #[serde(flatten)]
     pub spec: SavedSpec,
 }

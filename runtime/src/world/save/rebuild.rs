@@ -243,6 +243,7 @@ impl<'a> Reader<'a> {
             flips: 0,
             awaits_conditions: false,
             is_guard: !definition.immunities.is_empty(),
+            resting: saved.resting.iter().map(|(place, until)| (*place, Micros::new(*until))).collect(),
             is_reactor: !definition.reactions.is_empty(),
             rank: rank.map_or(0.0, |(rank, _)| rank),
             is_outranked: rank.is_some_and(|(_, is_outranked)| is_outranked),

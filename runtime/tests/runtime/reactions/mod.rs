@@ -6,6 +6,7 @@ mod changes;
 mod exclusive;
 mod far_steps;
 mod limits;
+mod passing_on;
 mod periods;
 mod presses;
 mod shorthand;

@@ -88,13 +88,14 @@ impl Walk<'_> {
         self.each(
             "reactions",
             reactions.iter_mut().flatten(),
-            |walk, Reaction { on, order, when, steps }| {
+            |walk, Reaction { on, order, when, cooldown, steps }| {
                 walk.enter(Place::Reaction);
                 if let Some((kind, name)) = on.subject() {
                     walk.at("on", |walk| walk.mention(0, &Mentioned::Project(kind), Role::Use, name));
                 }
                 walk.number("order", *order);
                 walk.formula("when", when.as_mut());
+                walk.formula("cooldown", cooldown.as_mut());
                 walk.each("steps", steps, Self::step);
             },
         );
@@ -152,7 +153,7 @@ impl Walk<'_> {
                 self.each("then", then, Self::step);
                 self.each("otherwise", otherwise, Self::step);
             }
-            Step::Modify { on: _, from: _, attribute, op: _, magnitude } => {
+            Step::Modify { on: _, from: _, attribute, op: _, magnitude, passed_on: _ } => {
                 self.name("attribute", NameKind::Attribute, attribute);
                 self.formula("magnitude", magnitude);
             }
