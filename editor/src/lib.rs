@@ -9,6 +9,8 @@ mod cli;
 #[doc(hidden)]
 pub mod document;
 mod import;
+#[doc(hidden)]
+pub mod recipes;
 mod starter;
 #[doc(hidden)]
 pub mod ui;

@@ -25,21 +25,25 @@ impl Starter {
     }
 
     fn project(self, folder: &Path) -> Result<Project, String> {
-        let mut project = Project::default();
         if self == Self::Sample {
-            let files = SAMPLE
-                .iter()
-                .filter_map(|(path, text)| Some(AssetFile::parse(path, kind_of(path)?, (*text).to_owned())));
-            files.for_each(|file| project.insert(file));
-        } else {
-            let mut settings = Settings::default();
-            let absolute = std::path::absolute(folder).unwrap_or_default();
-            settings.name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
-            project.insert(
-                AssetFile::new(SETTINGS_FILE, Asset::Settings(settings))
-                    .map_err(|error| error.to_string())?,
-            );
+            return Ok(sample());
         }
+        let (mut project, mut settings) = (Project::default(), Settings::default());
+        let absolute = std::path::absolute(folder).unwrap_or_default();
+        settings.name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        project.insert(
+            AssetFile::new(SETTINGS_FILE, Asset::Settings(settings)).map_err(|error| error.to_string())?,
+        );
         Ok(project)
     }
+}
+
+/// The sample that is built into the binary.
+pub fn sample() -> Project {
+    let mut project = Project::default();
+    let files = SAMPLE
+        .iter()
+        .filter_map(|(path, text)| Some(AssetFile::parse(path, kind_of(path)?, (*text).to_owned())));
+    files.for_each(|file| project.insert(file));
+    project
 }

@@ -7,6 +7,7 @@ use gasworks_schemas::store::is_skipped_folder;
 use gasworks_schemas::{AssetFile, Project};
 
 use super::{Template, declare};
+use crate::recipes::{Mapping, Recipe};
 
 /// A change to a project.
 #[derive(Clone, Debug)]
@@ -34,6 +35,11 @@ pub enum Edit {
         folder: String,
         name: String,
         template: Template,
+    },
+    /// With its scenario, and whatever the project lacks.
+    AddRecipe {
+        recipe: &'static Recipe,
+        mapping: Mapping,
     },
     Duplicate {
         path: String,
@@ -112,6 +118,7 @@ impl Edit {
             Self::Create { name, .. } | Self::CreateAbility { name, .. } | Self::Declare { name, .. } => {
                 format!("Create {name}")
             }
+            Self::AddRecipe { recipe, .. } => format!("Add {}", recipe.title),
             Self::Duplicate { path, .. } => format!("Duplicate {}", name(path)),
             Self::Move { path, .. } => format!("Move {}", name(path)),
             Self::Delete { path } => format!("Delete {}", name(path)),
@@ -138,6 +145,7 @@ impl Edit {
             }
             Self::Create { folder, name, asset } => create(project, &folder, &name, *asset)?,
             Self::CreateAbility { folder, name, template } => template.create(project, &folder, &name)?,
+            Self::AddRecipe { recipe, mapping } => *project = recipe.copy_into(project, &mapping)?.project,
             Self::Duplicate { path, name } => {
                 let original = movable(project, &path, false)?;
                 project.insert(original.moved(&free_path(

@@ -5,7 +5,7 @@ use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::store::kind_of;
 
 use super::panels::{Browser, Matrix, Tabs, TagTree};
-use super::preview::Preview;
+use super::preview::{Preview, PreviewCommand};
 use crate::document::{Document, Edit, Gesture, Watcher};
 
 pub struct Workspace {
@@ -52,11 +52,22 @@ impl Workspace {
     pub fn edit(&mut self, edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
         let creates = matches!(edit, Edit::Create { .. } | Edit::Duplicate { .. });
         let is_ability = matches!(edit, Edit::CreateAbility { .. });
+        let copied = match &edit {
+            Edit::AddRecipe { recipe, mapping } => Some(recipe.copy_into(self.document.project(), mapping)?),
+            _ => None,
+        };
         let (result, added) = self.changing(|document| document.edit(edit, gesture));
         // An ability's template brings other files along.
         let is_it = |path: &&String| creates || (is_ability && kind_of(path) == Some(AssetKind::Ability));
         if let Some(path) = added.iter().find(is_it) {
             self.show(path);
+        }
+        let copied = copied.filter(|_| result.is_ok());
+        if let Some((main, scenario)) =
+            copied.as_ref().and_then(|copied| copied.main().zip(copied.scenario()))
+        {
+            self.show(main.path());
+            self.preview.obey(PreviewCommand::Play(scenario.path().to_owned()));
         }
         result
     }

@@ -36,6 +36,14 @@ pub fn rename_local(asset: &mut Asset, within: &FieldPath, old: &str, new: &str)
     respell_in(asset, &respell);
 }
 
+/// Renames any of a project's names in one asset, all at once, so that two can even swap.
+pub fn rename_each(asset: &mut Asset, new_name: impl Fn(NameKind, &str) -> Option<String>) {
+    respell_in(asset, &|_, what, _, name| match what {
+        Mentioned::Project(kind) => new_name(*kind, name),
+        _ => None,
+    });
+}
+
 /// The project with one of an attribute's channels renamed.
 pub fn rename_channel(project: &Project, attribute: &str, old: &str, new: &str) -> Result<Project, Refused> {
     let names = &names_of(project)?;

@@ -3,8 +3,9 @@
 use std::fs;
 use std::iter::once;
 
+use gasworks::recipes::{self, Recipe};
 use gasworks_schemas::Project;
-use gasworks_schemas::assets::{Node, SubGraph};
+use gasworks_schemas::assets::{AssetKind, Node, SubGraph};
 use gasworks_schemas::formula::FUNCTIONS;
 use gasworks_schemas::graph::{Group, Pin, PinKind, Pins, Setting};
 use gasworks_schemas::help::{Entry, Help, Topic, help, topics};
@@ -30,6 +31,24 @@ A field in bold must be written. An input pin that stands for a field uses that 
 their sub-graph or task declares, and `Formula` one for each of its `inputs`. A variable's pin is of the variable's kind.
 
 This page is generated from the node types: `UPDATE_MANUAL=1 cargo test --workspace manual`.
+";
+
+const COOKBOOK_INTRODUCTION: &str = "# Cookbook
+
+Mechanics from shipped games, made of assets alone. Each recipe is a folder of the sample, with a scenario that proves its
+numbers. [rules.md](rules.md) says how their parts behave, and [reference.md](reference.md) lists every field.
+
+To use one, choose **New asset ▸ From recipe** in the editor, or press Ctrl+R. Type to search, move with the arrow keys, and
+press Enter or **Add to project**. The recipe and its scenario go into a folder of their own under `recipes/`, as one undo step.
+
+- **Attributes** go to yours of the same name, or of an equivalent one such as `HP`. You can pick any other, or have one created.
+  Those that recipes share, such as `Damage`, are created in the set `Basics`: give it to your own actors too.
+- **Tags** are kept if you have them, and otherwise declared. If you pick one of yours instead, the tags below it follow.
+- **Nothing is overwritten.** An asset whose name is taken gets a free one, unless yours is the very same, which is then used.
+- **The scenario sets its own starting values**, so it passes where your numbers differ. Where your rules differ, as with a fixed
+  cap on health, the gallery says what fails before you add it.
+
+This page is generated from the recipes: `UPDATE_MANUAL=1 cargo test --workspace manual`.
 ";
 
 const GROUPS: [(Group, &str, &str); 4] = [
@@ -184,6 +203,34 @@ fn the_node_reference_says_what_the_editor_says() {
     }
     assert_eq!(nodes.iter().find(|node| !page.contains(&format!("### {}\n", node.keyword()))), None);
     assert_page_is("docs/nodes.md", &page);
+}
+
+fn recipe_section(recipe: &Recipe) -> String {
+    let link = |file: &gasworks_schemas::AssetFile| {
+        format!("[{}](../sample-project/{})", file.file_name(), file.path())
+    };
+    let (shown, others): (Vec<_>, Vec<_>) =
+        recipe.own_files().partition(|file| !matches!(file.kind(), AssetKind::Scenario | AssetKind::Tags));
+    let listings: String =
+        shown.iter().map(|file| format!("\n```ron\n// {}\n{}```\n", file.file_name(), file.text())).collect();
+    let others: Vec<_> = others.into_iter().map(link).collect();
+    format!("\n### {}\n\n{}\n{listings}\nWith {}.\n", recipe.title, recipe.text, others.join(" and "))
+}
+
+#[test]
+fn the_cookbook_shows_every_recipe_as_the_sample_has_it() {
+    let of_group = |group: &'static str| recipes::all().iter().filter(move |recipe| recipe.group == group);
+    let link =
+        |recipe: &Recipe| format!("[{}](#{})", recipe.title, recipe.title.to_lowercase().replace(' ', "-"));
+    let contents = recipes::GROUPS
+        .iter()
+        .map(|(_, group)| format!("{group} | {}", of_group(group).map(link).collect::<Vec<_>>().join(", ")));
+    let mut page = COOKBOOK_INTRODUCTION.to_owned() + &table(&["group", "recipes"], contents);
+    for (_, group) in recipes::GROUPS {
+        page += &format!("\n## {group}\n");
+        page.extend(of_group(group).map(recipe_section));
+    }
+    assert_page_is("docs/cookbook.md", &page);
 }
 
 #[test]

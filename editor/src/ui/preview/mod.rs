@@ -10,6 +10,7 @@ mod log;
 mod pause;
 mod scenery;
 mod stage;
+mod still;
 mod tag_label;
 mod timeline;
 mod transport;
@@ -26,6 +27,7 @@ use gasworks_schemas::{AssetFile, Formula};
 
 pub use log::log;
 pub use stage::stage;
+pub use still::{still_timeline, thumbnail};
 pub use timeline::timeline;
 
 use self::hand::Hand;

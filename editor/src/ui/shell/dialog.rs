@@ -9,6 +9,7 @@ use gasworks_schemas::names::is_within;
 use gasworks_schemas::references::usages;
 
 use super::Purpose;
+use super::gallery::Gallery;
 use crate::analysis::words::{capitalised, counted};
 use crate::document::{Document, Edit, Template};
 use crate::ui::command::{Command, Leaving};
@@ -25,6 +26,7 @@ enum Question {
     Delete(Edit, Vec<String>),
     Path(Purpose),
     Unsaved(Leaving),
+    Recipe(Box<Gallery>),
     GoTo,
     Help,
 }
@@ -126,6 +128,10 @@ impl Dialog {
         Self::new(Question::Unsaved(leaving), "Save your edits?".to_owned(), "")
     }
 
+    pub fn recipes() -> Self {
+        Self::new(Question::Recipe(Box::default()), String::new(), "")
+    }
+
     pub fn go_to() -> Self {
         Self::new(Question::GoTo, "Go to".to_owned(), "")
     }
@@ -139,6 +145,9 @@ impl Dialog {
     }
 
     pub fn show(&mut self, ctx: &Context, document: Option<&Document>) -> Option<Answer> {
+        if let Question::Recipe(gallery) = &mut self.question {
+            return gallery.show(ctx, document?, self.refusal.as_deref());
+        }
         let id = egui::Id::new(("dialog", &self.title));
         let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 96.0]);
         let modal =
@@ -210,6 +219,7 @@ impl Dialog {
             }
             Question::GoTo => return super::go_to::show(ui, document?).map(Answer::Run),
             Question::Help => super::help::show(ui),
+            Question::Recipe(_) => {}
         }
         None
     }
@@ -236,7 +246,9 @@ impl Dialog {
             Question::Delete(deletion, _) => ("Delete anyway", edit(deletion.clone())),
             Question::Path(purpose) => (purpose.words()[2], Answer::Path(*purpose, typed_path(&name))),
             Question::Unsaved(leaving) => ("Save", Answer::Leave { leaving: leaving.clone(), save: true }),
-            Question::GoTo | Question::Help => return ui.button("Close").clicked().then_some(Answer::Cancel),
+            Question::GoTo | Question::Help | Question::Recipe(_) => {
+                return ui.button("Close").clicked().then_some(Answer::Cancel);
+            }
         };
         let is_ready = !(matches!(self.question, Question::Path(_)) && self.text.trim().is_empty());
         let confirmed = ui.add_enabled_ui(is_ready, |ui| primary_button(ui, word)).inner.clicked();

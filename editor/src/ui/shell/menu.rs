@@ -10,7 +10,7 @@ use super::{Dialog, Pane, Purpose};
 use crate::analysis::words::capitalised;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::preview::PreviewCommand;
-use crate::ui::theme::{icon, palette};
+use crate::ui::theme::{icon, icons, palette};
 use crate::ui::widgets::Named;
 use crate::ui::workspace::Workspace;
 
@@ -25,16 +25,18 @@ enum Item {
     Undo,
     GoTo,
     NewEffect,
+    FromRecipe,
     CloseTab,
 }
 
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// A shortcut with Shift comes before its twin without, which would otherwise take the key.
-const SHORTCUTS: [(Item, Modifiers, Key); 11] = [
+const SHORTCUTS: [(Item, Modifiers, Key); 12] = [
     (Item::NewProject, SHIFTED, Key::N),
     (Item::Redo, SHIFTED, Key::Z),
     (Item::NewEffect, Modifiers::COMMAND, Key::N),
+    (Item::FromRecipe, Modifiers::COMMAND, Key::R),
     (Item::Open, Modifiers::COMMAND, Key::O),
     (Item::Save, Modifiers::COMMAND, Key::S),
     (Item::Export, Modifiers::COMMAND, Key::E),
@@ -60,6 +62,7 @@ impl Item {
             Self::Undo => workspace?.document.undo_label().map(|_| Command::Undo)?,
             Self::Redo => workspace?.document.redo_label().map(|_| Command::Redo)?,
             Self::GoTo => workspace.map(|_| Command::Ask(Dialog::go_to()))?,
+            Self::FromRecipe => workspace.map(|_| Command::Ask(Dialog::recipes()))?,
             Self::NewEffect => {
                 Command::Ask(Dialog::create(Asset::blank(AssetKind::Effect), workspace?.tabs.folder(), ""))
             }
@@ -158,6 +161,7 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
     });
     plain(ui, "Open the sample", || Command::Leave(Leaving::Sample), commands);
     ui.separator();
+    Item::FromRecipe.show(ui, "New from a recipe…", workspace, commands);
     Item::Save.show(ui, "Save", workspace, commands);
     Item::Export.show(ui, "Export for a game…", workspace, commands);
     ui.add_enabled_ui(workspace.is_some(), |ui| {
@@ -219,8 +223,12 @@ fn view_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
     egui::gui_zoom::zoom_menu_buttons(ui);
 }
 
-/// One menu item for each kind of asset.
+/// One menu item for the recipes, and one for each kind of asset.
 pub fn new_asset_items(ui: &mut Ui, folder: &str, commands: &mut Vec<Command>) {
+    let from_recipe = (icon(icons::BOOK_OPEN).color(palette(ui).accent), "From recipe…");
+    if ui.button(from_recipe).named("From recipe").clicked() {
+        commands.push(Command::Ask(Dialog::recipes()));
+    }
     for kind in AssetKind::NAMED {
         let ((glyph, colour), label) = (palette(ui).of_asset(*kind), capitalised(kind.noun()));
         if ui.button((icon(glyph).color(colour), label)).named(format!("New {}", kind.noun())).clicked() {

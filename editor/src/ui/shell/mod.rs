@@ -4,6 +4,7 @@ mod conflict;
 mod dialog;
 mod dock;
 mod file_dialogs;
+mod gallery;
 mod go_to;
 mod help;
 mod menu;

@@ -19,6 +19,7 @@ mod montages;
 mod preview;
 mod projects;
 mod reactions;
+mod recipes;
 mod scenarios;
 mod settings;
 mod spine;

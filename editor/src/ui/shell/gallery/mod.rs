@@ -1,0 +1,167 @@
+//! The gallery of recipes: find one, see it play, fit it to the project and add it.
+
+mod cards;
+mod fitting;
+
+use egui::{
+    Align, Context, Key, Label, Layout, Modal, Modifiers, Popup, Rect, RichText, Ui, UiBuilder, vec2,
+};
+
+use super::Answer;
+use crate::document::{Document, Edit};
+use crate::recipes::{self, Mapping, Recipe, Trial};
+use crate::ui::command::Command;
+use crate::ui::preview::still_timeline;
+use crate::ui::theme::{GAP, RADIUS, ROW, WIDE, icon, icons, palette};
+use crate::ui::widgets::{empty_state, filter_box, primary_button};
+use cards::Cards;
+
+const LARGEST: egui::Vec2 = vec2(1400.0, 900.0);
+
+#[derive(Default)]
+pub struct Gallery {
+    query: String,
+    /// A place among the recipes that match.
+    selected: usize,
+    /// Choices hold from one recipe to the next.
+    mapping: Mapping,
+    cards: Cards,
+    tried: Option<Tried>,
+}
+
+/// A trial, with all that it depends on.
+struct Tried {
+    of: (&'static str, Mapping, u64),
+    trial: Result<Trial, String>,
+}
+
+impl Gallery {
+    pub fn show(&mut self, ctx: &Context, document: &Document, refusal: Option<&str>) -> Option<Answer> {
+        let size = (ctx.content_rect().size() - vec2(64.0, 64.0)).min(LARGEST).max(vec2(560.0, 360.0));
+        let modal =
+            Modal::new("gallery".into()).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
+                let (whole, _) = ui.allocate_exact_size(size, egui::Sense::hover());
+                let (left, right) = whole.split_left_right_at_x(whole.left() + (size.x * 0.32).min(400.0));
+                let (recipe, is_entered) = self.list(&mut part(ui, "list", left));
+                let (page, footer) =
+                    right.with_min_x(right.left() + WIDE).split_top_bottom_at_y(right.bottom() - ROW - GAP);
+                match recipe {
+                    Some(recipe) => self.page(&mut part(ui, "page", page), recipe, document),
+                    None => empty_state(
+                        &mut part(ui, "page", page),
+                        icons::MAGNIFYING_GLASS,
+                        "No recipe matches",
+                        "Try fewer words.",
+                    ),
+                }
+                self.footer(
+                    &mut part(ui, "footer", footer.with_min_y(footer.top() + GAP)),
+                    recipe,
+                    is_entered,
+                    refusal,
+                )
+            });
+        if modal.should_close() { Some(Answer::Cancel) } else { modal.inner }
+    }
+
+    /// Gives the selected recipe, and whether Enter was pressed on it.
+    fn list(&mut self, ui: &mut Ui) -> (Option<&'static Recipe>, bool) {
+        ui.heading("New from a recipe");
+        ui.add_space(GAP / 2.0);
+        let is_picking = Popup::is_any_open(ui.ctx());
+        let [up, down] = [Key::ArrowUp, Key::ArrowDown]
+            .map(|key| !is_picking && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let field = filter_box(ui, &mut self.query, "Search recipes", ui.available_width());
+        let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
+        if up || down {
+            // The arrows move the selection, and leave the focus in the search.
+            ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
+        }
+        let is_tabbing = ui.input(|input| input.key_pressed(Key::Tab));
+        if !is_picking && !is_tabbing && ui.memory(|memory| memory.focused().is_none()) {
+            field.request_focus();
+        }
+        let found: Vec<&Recipe> =
+            recipes::all().iter().filter(|recipe| recipe.matches(&self.query)).collect();
+        if field.changed() {
+            let query = self.query.trim().to_lowercase();
+            let by_title = found.iter().position(|recipe| recipe.title.to_lowercase().contains(&query));
+            self.selected = by_title.unwrap_or(0);
+        }
+        self.selected = (self.selected + usize::from(down))
+            .saturating_sub(usize::from(up))
+            .min(found.len().saturating_sub(1));
+        self.cards.show(ui, &found, &mut self.selected, up || down || field.changed());
+        (found.get(self.selected).copied(), is_entered)
+    }
+
+    fn page(&mut self, ui: &mut Ui, recipe: &'static Recipe, document: &Document) {
+        let of = (recipe.folder.as_str(), self.mapping.clone(), document.revision());
+        self.tried.take_if(|tried| tried.of != of);
+        let tried = self.tried.get_or_insert_with(|| Tried {
+            of,
+            trial: Trial::new(recipe, document.project(), &self.mapping),
+        });
+        ui.heading(&recipe.title);
+        ui.add(Label::new(&recipe.text).wrap());
+        ui.add_space(GAP / 2.0);
+        let Ok(trial) = &tried.trial else { return };
+        let rest = ui.available_rect_before_wrap();
+        let (top, bottom) = rest.split_top_bottom_at_y(rest.bottom() - (rest.height() * 0.36).min(240.0));
+        ui.painter().rect(top, RADIUS, palette(ui).pane, (1.0, palette(ui).line), egui::StrokeKind::Inside);
+        still_timeline(&mut part(ui, &recipe.folder, top.shrink(GAP)), &trial.timeline);
+        let (links, files) = bottom.with_min_y(bottom.top() + GAP).split_left_right_at_fraction(0.55);
+        fitting::links(&mut part(ui, "links", links), &trial.copied, document.names(), &mut self.mapping);
+        fitting::files(&mut part(ui, "files", files.with_min_x(files.left() + WIDE)), &trial.copied);
+    }
+
+    fn footer(
+        &self,
+        ui: &mut Ui,
+        recipe: Option<&'static Recipe>,
+        is_entered: bool,
+        refusal: Option<&str>,
+    ) -> Option<Answer> {
+        let (palette, trial) = (palette(ui), recipe.and(self.tried.as_ref()).map(|tried| &tried.trial));
+        let is_there = matches!(trial, Some(Ok(trial)) if !trial.copied.changes_anything());
+        let verdict = match (refusal, trial) {
+            (Some(why), _) => Some((palette.of_problem(true), why.to_owned())),
+            (_, Some(Err(why))) => Some((palette.of_problem(true), format!("It cannot be added: {why}"))),
+            (_, Some(Ok(Trial { problem: Some(problem), .. }))) => {
+                Some((palette.of_problem(false), format!("Its scenario fails with this mapping: {problem}")))
+            }
+            (_, Some(_)) if is_there => {
+                Some(((icons::CHECK, palette.good), "The project has this recipe already.".to_owned()))
+            }
+            (_, Some(_)) => {
+                Some(((icons::CHECK, palette.good), "Its scenario passes in this project.".to_owned()))
+            }
+            (_, None) => None,
+        };
+        let buttons = |ui: &mut Ui| {
+            let (is_ready, word) =
+                (matches!(trial, Some(Ok(_))), if is_there { "Open" } else { "Add to project" });
+            let is_clicked = ui.add_enabled_ui(is_ready, |ui| primary_button(ui, word)).inner.clicked();
+            if ui.button("Cancel").clicked() {
+                return Some(Answer::Cancel);
+            }
+            if let Some(((glyph, colour), words)) = verdict {
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    ui.label(icon(glyph).color(colour));
+                    ui.add(Label::new(RichText::new(words)).truncate());
+                });
+            }
+            let recipe = recipe.filter(|_| is_ready && (is_clicked || is_entered))?;
+            Some(Answer::Run(Command::Edit(Edit::AddRecipe { recipe, mapping: self.mapping.clone() })))
+        };
+        ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
+    }
+}
+
+/// A part of the gallery that keeps to its rectangle, whatever is in it.
+fn part(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
+    let mut part =
+        ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(Layout::top_down(Align::Min)));
+    part.shrink_clip_rect(rect.expand(2.0));
+    part
+}

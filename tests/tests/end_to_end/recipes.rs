@@ -1,0 +1,188 @@
+//! Copying the cookbook's recipes into projects.
+
+use gasworks::analysis::trace::Trace;
+use gasworks::document::{Document, Edit};
+use gasworks::recipes::{self, Choice, Fate, Mapping, Recipe, Trial};
+use gasworks_runtime::EventKind;
+use gasworks_runtime::scenario::Options;
+use gasworks_schemas::assets::{AssetKind, NameKind};
+
+use crate::sandbox::{Sandbox, files_in, repository};
+
+const STATS: &str = r#"(attributes: [
+    (name: "Vigour", base: 100), (name: "HP", base: 100, min: 0, max: "self.Vigour"),
+    (name: "Damage", description: "A weapon's strength.", base: 7),
+    (name: "MoveSpeed", base: 4, min: 150, max: 1000), (name: "Faction", base: 3),
+    (name: "Max_MP", base: 20), (name: "MP", base: 20, min: 0, max: "self.Max_MP"),
+])"#;
+
+fn empty() -> Sandbox {
+    Sandbox::empty().with("gasworks.ron", "(format: 1)")
+}
+
+/// Its names and numbers are not the sample's.
+pub fn foreign() -> Sandbox {
+    empty()
+        .with("Stats.attributes.ron", STATS)
+        .with("Game.tags.ron", r#"(tags: {"Status.Bad": ""})"#)
+        .with("Hurt.effect.ron", "(duration: Seconds(1))")
+}
+
+fn recipe(title: &str) -> &'static Recipe {
+    recipes::all().iter().find(|recipe| recipe.title == title).unwrap()
+}
+
+fn add(document: &mut Document, recipe: &'static Recipe, mapping: &Mapping) {
+    document.edit(Edit::AddRecipe { recipe, mapping: mapping.clone() }, None).unwrap();
+}
+
+fn text<'a>(document: &'a Document, path: &str) -> &'a str {
+    document.project().file(path).unwrap_or_else(|| panic!("no {path}")).text()
+}
+
+/// There is no error or warning, and so many scenarios were copied, all of which pass.
+#[track_caller]
+fn assert_sound(document: &Document, scenarios: usize) {
+    let problems: Vec<_> = document.checked().diagnostics().map(ToString::to_string).collect();
+    assert!(problems.is_empty(), "{problems:#?}");
+    let copied = document.project().files().filter(|file| file.path().starts_with("recipes/"));
+    let copied: Vec<_> = copied.filter(|file| file.kind() == AssetKind::Scenario).collect();
+    assert_eq!(copied.len(), scenarios);
+    for file in copied {
+        let trace = Trace::record(document.library(), file.clone(), Options::default());
+        let failure = trace.outcomes.iter().find(|outcome| outcome.is_failure());
+        assert!(trace.passed(), "{}: {failure:?}\n{}", file.path(), file.text());
+        let warning = trace.events.iter().find(|event| matches!(event.kind, EventKind::Warning(_)));
+        assert!(warning.is_none(), "{}: {warning:?}", file.path());
+    }
+}
+
+#[test]
+fn every_folder_of_the_cookbook_is_one_recipe_with_a_text() {
+    let files = files_in(&repository("sample-project/cookbook"));
+    let mut folders: Vec<_> =
+        files.keys().map(|path| format!("cookbook/{}", path.rsplit_once('/').unwrap().0)).collect();
+    folders.retain(|folder| folder != "cookbook/basics");
+    folders.dedup();
+    let mut found: Vec<_> = recipes::all().iter().map(|recipe| recipe.folder.clone()).collect();
+    found.sort();
+    folders.sort();
+    assert_eq!(found, folders);
+    assert!(recipes::all().iter().all(|recipe| !recipe.text.is_empty()));
+}
+
+#[test]
+fn each_recipe_passes_alone_in_an_empty_or_a_foreign_project_and_is_one_undo_step() {
+    for project in [empty(), foreign()] {
+        let mut document = project.open();
+        let before = document.project().clone();
+        for recipe in recipes::all() {
+            add(&mut document, recipe, &Mapping::default());
+            assert_sound(&document, 1);
+            assert!(before.files().all(|file| document.project().file(file.path()) == Some(file)));
+            document.undo();
+            assert_eq!(*document.project(), before, "{}", recipe.title);
+        }
+    }
+}
+
+#[test]
+fn all_recipes_pass_together_and_a_second_copy_brings_nothing() {
+    for (project, hurts) in [(empty(), 1), (foreign(), 2)] {
+        let mut document = project.open();
+        recipes::all().iter().for_each(|recipe| add(&mut document, recipe, &Mapping::default()));
+        assert_sound(&document, recipes::all().len());
+        let effects = document.names().written_names(NameKind::Effect);
+        assert_eq!(effects.filter(|name| name.starts_with("Hurt")).count(), hurts);
+        for recipe in recipes::all() {
+            let again = recipe.copy_into(document.project(), &Mapping::default()).unwrap();
+            assert!(!again.changes_anything(), "{:?}", again.files);
+        }
+        document.save().unwrap();
+        project.gasworks("test .").exits(0);
+    }
+}
+
+#[test]
+fn the_sample_has_every_recipe_already() {
+    let document = Sandbox::copy_of("sample-project").open();
+    for recipe in recipes::all() {
+        let copied = recipe.copy_into(document.project(), &Mapping::default()).unwrap();
+        assert!(copied.files.iter().all(|brought| brought.fate == Fate::Reused), "{:?}", copied.files);
+        assert_eq!(copied.project, *document.project());
+    }
+}
+
+#[test]
+fn a_copy_beside_an_edited_one_takes_free_names_and_a_folder_of_its_own() {
+    let (project, thorns) = (empty(), recipe("Thorns"));
+    let mut document = project.open();
+    add(&mut document, thorns, &Mapping::default());
+    let path = "recipes/thorns/Thorns.effect.ron";
+    let edited = text(&document, path).replacen("description: \"", "description: \"Mine. ", 1);
+    document.edit(Edit::Retype { path: path.to_owned(), text: edited.clone() }, None).unwrap();
+    add(&mut document, thorns, &Mapping::default());
+    assert_sound(&document, 2);
+    assert_eq!(text(&document, path), edited);
+    assert!(!text(&document, "recipes/thorns2/Thorns2.effect.ron").contains("Mine."));
+    assert!(text(&document, "recipes/thorns2/ThornsReflectDamage2.scenario.ron").contains("\"Thorns2\""));
+}
+
+#[test]
+fn attributes_go_to_their_equivalents_and_a_created_one_reads_those() {
+    let mut document = foreign().open();
+    add(&mut document, recipe("Thorns"), &Mapping::default());
+    // The project's Damage is no mailbox, so another is made.
+    let created = text(&document, "recipes/basics/Basics.attributes.ron");
+    assert!(created.contains("\"Damage2\"") && created.contains("attribute: \"HP\""), "{created}");
+    assert!(!created.contains("Health"), "{created}");
+    let scenario = text(&document, "recipes/thorns/ThornsReflectDamage.scenario.ron");
+    for words in ["\"Stats\"", "\"Basics\"", "\"HP\": 1000", "\"Vigour\": 1000", "\"Hurt2\""] {
+        assert!(scenario.contains(words), "{words} in {scenario}");
+    }
+}
+
+#[test]
+fn a_choice_wins_over_the_default_and_a_tag_takes_those_below_it_along() {
+    let mut mapping = Mapping::default();
+    mapping.choose(NameKind::Attribute, "Health", Choice::Create);
+    mapping.choose(NameKind::Tag, "Effect.Debuff", Choice::Use("Status.Bad".to_owned()));
+    let mut document = foreign().open();
+    recipes::all().iter().for_each(|recipe| add(&mut document, recipe, &mapping));
+    assert_sound(&document, recipes::all().len());
+    assert!(document.names().find(NameKind::Tag, "Effect.Debuff").is_err());
+    assert!(document.names().find(NameKind::Tag, "Status.Bad.Slow").is_ok());
+    assert!(text(&document, "recipes/basics/Mend.effect.ron").contains("\"Health\""));
+}
+
+#[test]
+fn a_choice_of_something_that_is_not_there_changes_nothing() {
+    let (mut document, mut mapping) = (foreign().open(), Mapping::default());
+    mapping.choose(NameKind::Attribute, "Health", Choice::Use("Vigor".to_owned()));
+    let why = document.edit(Edit::AddRecipe { recipe: recipe("Thorns"), mapping }, None).unwrap_err();
+    assert!(why.contains("did you mean `Vigour`?"), "{why}");
+    assert_eq!(document.unsaved().count(), 0);
+}
+
+#[test]
+fn comments_survive_the_copy() {
+    let comments = |text: &str| text.lines().filter(|line| line.contains("// ")).count();
+    let (document, mut seen) = (foreign().open(), 0);
+    for recipe in recipes::all() {
+        let copied = recipe.copy_into(document.project(), &Mapping::default()).unwrap();
+        for file in recipe.own_files() {
+            let copy = copied.assets().find(|copy| copy.file_name() == file.file_name()).unwrap();
+            assert_eq!(comments(copy.text()), comments(file.text()), "{}", file.path());
+            seen += comments(file.text());
+        }
+    }
+    assert!(seen > 0);
+}
+
+#[test]
+fn a_trial_tells_when_the_projects_rules_break_the_scenario() {
+    let capped = empty().with("Stats.attributes.ron", r#"(attributes: [(name: "Life", max: 100)])"#).open();
+    let trial = Trial::new(recipe("Thorns"), capped.project(), &Mapping::default()).unwrap();
+    assert!(trial.problem.is_some_and(|problem| problem.contains("Life")));
+    assert_eq!(Trial::alone(recipe("Thorns")).unwrap().problem, None);
+}
