@@ -99,7 +99,7 @@ fn all_recipes_pass_together_and_a_second_copy_brings_nothing() {
             assert!(!again.changes_anything(), "{:?}", again.files);
         }
         document.save().unwrap();
-        project.gasworks("test .").exits(0);
+        assert_sound(&project.open(), recipes::all().len());
     }
 }
 
@@ -145,9 +145,12 @@ fn attributes_go_to_their_equivalents_and_a_created_one_reads_those() {
 #[test]
 fn a_choice_wins_over_the_default_and_a_tag_takes_those_below_it_along() {
     let mut mapping = Mapping::default();
-    mapping.choose(NameKind::Attribute, "Health", Choice::Create);
     mapping.choose(NameKind::Tag, "Effect.Debuff", Choice::Use("Status.Bad".to_owned()));
     let mut document = foreign().open();
+    let mut first = mapping.clone();
+    first.choose(NameKind::Attribute, "Health", Choice::Create);
+    add(&mut document, recipe("Thorns"), &first);
+    // From then on, Health goes to its namesake before it goes to HP.
     recipes::all().iter().for_each(|recipe| add(&mut document, recipe, &mapping));
     assert_sound(&document, recipes::all().len());
     assert!(document.names().find(NameKind::Tag, "Effect.Debuff").is_err());
