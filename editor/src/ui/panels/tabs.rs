@@ -75,7 +75,7 @@ impl Tabs {
             empty_state(ui, icons::LIGHTNING, "Nothing is open", "Choose an asset on the left, or make one:");
             ui.add_space(GAP);
             ui.horizontal(|ui| {
-                let width = (ui.available_width() - 2.0 * GAP).min(540.0);
+                let width = (ui.available_width() - 2.0 * GAP).min(620.0);
                 ui.add_space((ui.available_width() - width) / 2.0);
                 crate::ui::widgets::column(ui, width, |ui| {
                     ui.horizontal_wrapped(|ui| new_asset_items(ui, "", commands))

@@ -14,7 +14,7 @@ pub(super) fn links(ui: &mut Ui, copied: &Copied, names: &Names, mapping: &mut M
         ui.spacing_mut().item_spacing.y = 2.0;
         let width = (ui.available_width() - 5.0 * GAP) / 2.0;
         for link in &copied.links {
-            ui.horizontal(|ui| {
+            ui.horizontal_top(|ui| {
                 let (glyph, colour) = palette(ui).of_name(link.kind);
                 column(ui, width - ROW, |ui| {
                     ui.horizontal(|ui| {
@@ -22,7 +22,7 @@ pub(super) fn links(ui: &mut Ui, copied: &Copied, names: &Names, mapping: &mut M
                         ui.add(Label::new(&link.from).truncate());
                     })
                 });
-                ui.label(icon(icons::ARROW_RIGHT).weak());
+                ui.add_sized([ROW - GAP, ROW], Label::new(icon(icons::ARROW_RIGHT).weak()));
                 let (leading, text) = match link.existing {
                     Some(_) => ((glyph, colour), link.to.clone()),
                     None => ((icons::PLUS, palette(ui).accent), format!("Create {}", link.to)),
