@@ -39,4 +39,6 @@ fn the_gallery_works_by_keyboard_alone() {
     let second = &gasworks::recipes::all()[1];
     assert_eq!(editor.document().undo_label(), Some(format!("Add {}", second.title).as_str()));
     editor.ctrl(Key::R).press(Key::ArrowDown).shows("The project has this recipe already");
+    editor.press(Key::Tab).press(Key::Enter).enter("create");
+    assert_eq!(editor.value("Map Damage"), "Create Damage2");
 }

@@ -8,7 +8,13 @@ use crate::recipes::{Choice, Copied, Fate, Link, Mapping};
 use crate::ui::theme::{GAP, ROW, bold, icon, icons, palette};
 use crate::ui::widgets::{Candidate, Named, Search, column, dropdown};
 
-pub(super) fn links(ui: &mut Ui, copied: &Copied, names: &Names, mapping: &mut Mapping) {
+pub(super) fn links(
+    ui: &mut Ui,
+    copied: &Copied,
+    names: &Names,
+    mapping: &mut Mapping,
+    mut takes_focus: bool,
+) {
     ui.label(bold("Its attributes and tags, in this project"));
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 2.0;
@@ -29,6 +35,12 @@ pub(super) fn links(ui: &mut Ui, copied: &Copied, names: &Names, mapping: &mut M
                 };
                 let button =
                     dropdown(ui, Some(leading), text, width + ROW).named(format!("Map {}", link.from));
+                if std::mem::take(&mut takes_focus) {
+                    button.request_focus();
+                }
+                if button.gained_focus() {
+                    button.scroll_to_me(None);
+                }
                 if let Some(choice) = pick(&button, link, names) {
                     mapping.choose(link.kind, &link.from, choice);
                     ui.ctx().request_repaint();

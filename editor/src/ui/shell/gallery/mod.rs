@@ -27,6 +27,8 @@ pub struct Gallery {
     mapping: Mapping,
     cards: Cards,
     tried: Option<Tried>,
+    /// Tab has just left the search, and goes straight to the mapping.
+    tabs_on: bool,
 }
 
 /// A trial, with all that it depends on.
@@ -78,6 +80,7 @@ impl Gallery {
             ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
         let is_tabbing = ui.input(|input| input.key_pressed(Key::Tab));
+        self.tabs_on = is_tabbing && field.lost_focus() && !ui.input(|input| input.modifiers.shift);
         if !is_picking && !is_tabbing && ui.memory(|memory| memory.focused().is_none()) {
             field.request_focus();
         }
@@ -111,7 +114,13 @@ impl Gallery {
         ui.painter().rect(top, RADIUS, palette(ui).pane, (1.0, palette(ui).line), egui::StrokeKind::Inside);
         still_timeline(&mut part(ui, &recipe.folder, top.shrink(GAP)), &trial.timeline);
         let (links, files) = bottom.with_min_y(bottom.top() + GAP).split_left_right_at_fraction(0.55);
-        fitting::links(&mut part(ui, "links", links), &trial.copied, document.names(), &mut self.mapping);
+        fitting::links(
+            &mut part(ui, "links", links),
+            &trial.copied,
+            document.names(),
+            &mut self.mapping,
+            self.tabs_on,
+        );
         fitting::files(&mut part(ui, "files", files.with_min_x(files.left() + WIDE)), &trial.copied);
     }
 
