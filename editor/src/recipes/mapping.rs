@@ -1,7 +1,7 @@
 //! Which of a project's attributes and tags stand for a recipe's.
 
 use gasworks_schemas::assets::{Attribute, NameKind};
-use gasworks_schemas::names::{Names, fold, is_within, same_name};
+use gasworks_schemas::names::{Names, fold, same_name};
 
 use super::{Ingredient, Recipe};
 use crate::analysis::words::free_name;
@@ -87,14 +87,17 @@ impl Mapping {
         let mut links: Vec<Link> = Vec::new();
         for (from, _) in &recipe.tags {
             // A tag goes where its parent went, so that a query for the parent still matches it.
-            let parent = links.iter().rfind(|parent| is_within(from, &parent.from));
-            let natural = parent.map_or_else(
-                || from.clone(),
-                |parent| {
-                    let below = from.split('.').skip(parent.from.split('.').count());
-                    [parent.to.as_str()].into_iter().chain(below).collect::<Vec<_>>().join(".")
-                },
-            );
+            let below_moved = from.rmatch_indices('.').find_map(|(dot, _)| {
+                let (parent, below) = from.split_at(dot);
+                let linked = links.iter().find(|link| same_name(&link.from, parent));
+                match (linked, self.choice(KIND, parent)) {
+                    (Some(Link { to, .. }), _) | (None, Some(Choice::Use(to))) => {
+                        Some(format!("{to}{below}"))
+                    }
+                    _ => None,
+                }
+            });
+            let natural = below_moved.unwrap_or_else(|| from.clone());
             let existing = match self.choice(KIND, from) {
                 Some(Choice::Use(name)) => Some(find(names, KIND, name)?),
                 Some(Choice::Create) => None,

@@ -11,11 +11,11 @@ fn every_template_checks_clean_in_an_empty_project_and_in_the_sample_and_is_one_
     {
         let mut document = project.open();
         for template in Template::ALL {
-            let edit = Edit::CreateAbility { folder: "new".to_owned(), name: "Zap".to_owned(), template };
+            let edit = Edit::CreateAbility { folder: "new".to_owned(), name: "Tryout".to_owned(), template };
             document.edit(edit, None).unwrap();
             let problems: Vec<_> = document.checked().diagnostics().collect();
             assert!(problems.is_empty(), "{template:?}: {problems:?}");
-            assert!(document.project().asset("new/Zap.ability.ron").is_some());
+            assert!(document.project().asset("new/Tryout.ability.ron").is_some());
             document.undo();
             assert_eq!(document.unsaved().count(), 0, "{template:?}");
         }

@@ -51,6 +51,10 @@ pub(super) fn links(
 }
 
 fn pick(button: &Response, link: &Link, names: &Names) -> Option<Choice> {
+    if button.clicked() {
+        // The Enter that opens the list must not also choose from it.
+        button.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+    }
     let popup = Popup::from_toggle_button_response(button)
         .gap(2.0)
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
