@@ -86,7 +86,11 @@ impl Visitor for Report<'_> {
 
     fn inherited_vars(&self) -> Vec<String> {
         let effect = self.own_index().and_then(|index| self.names.resolved_effect(self.project, index));
-        effect.map(|effect| Scope::of_effect(&effect).vars).unwrap_or_default()
+        let mut vars = effect.map(|effect| Scope::of_effect(&effect).vars).unwrap_or_default();
+        if let Some(crate::assets::Asset::Effect(written)) = self.file.asset() {
+            vars.retain(|var| !written.vars.iter().any(|(own, _)| same_name(own, var)));
+        }
+        vars
     }
 
     fn number(&mut self, site: &Site, number: f64) {

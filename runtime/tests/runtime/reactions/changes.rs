@@ -119,11 +119,11 @@ fn an_effect_that_is_inhibited_removed_or_new_when_its_turn_comes_does_not_react
 }
 
 #[test]
-fn an_effect_that_on_execute_applies_hears_that_the_change_was_taken() {
+fn an_effect_that_on_execute_applies_hears_only_the_next_change() {
     let vitals = VITALS.replace("on_execute: [", r#"on_execute: [Apply(effect: "Ear"), "#);
     let mut arena =
         novice(&[("Vitals.attributes", &vitals), ("Ear", &upon("Taken Damage", &note("amount")))]);
-    arena.apply("Hit");
+    arena.apply_all(&["Hit", "Hit"]);
     assert_eq!(arena.heard(), [10.0]);
 }
 
