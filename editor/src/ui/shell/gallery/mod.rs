@@ -71,11 +71,16 @@ impl Gallery {
         ui.heading("New from a recipe");
         ui.add_space(GAP / 2.0);
         let is_picking = Popup::is_any_open(ui.ctx());
-        let [up, down] = [Key::ArrowUp, Key::ArrowDown]
-            .map(|key| !is_picking && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let [up, down] = [Key::ArrowUp, Key::ArrowDown].map(|key| {
+            if is_picking {
+                0
+            } else {
+                ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key))
+            }
+        });
         let field = filter_box(ui, &mut self.query, "Search recipes", ui.available_width());
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if up || down {
+        if up + down > 0 {
             // The arrows move the selection, and leave the focus in the search.
             ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
@@ -91,10 +96,8 @@ impl Gallery {
             let by_title = found.iter().position(|recipe| recipe.title.to_lowercase().contains(&query));
             self.selected = by_title.unwrap_or(0);
         }
-        self.selected = (self.selected + usize::from(down))
-            .saturating_sub(usize::from(up))
-            .min(found.len().saturating_sub(1));
-        self.cards.show(ui, &found, &mut self.selected, up || down || field.changed());
+        self.selected = (self.selected + down).saturating_sub(up).min(found.len().saturating_sub(1));
+        self.cards.show(ui, &found, &mut self.selected, up + down > 0 || field.changed());
         (found.get(self.selected).copied(), is_entered)
     }
 
