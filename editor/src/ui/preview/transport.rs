@@ -1,6 +1,6 @@
 //! The bar above the timeline and the log: what plays, and the controls that move the playhead.
 
-use egui::{Align, Button, Layout, Popup, RichText, Ui};
+use egui::{Align, Button, Layout, RichText, Ui};
 use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Verdict;
 use gasworks_schemas::assets::AssetKind;
@@ -103,30 +103,26 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
     );
     let button =
         dropdown(ui, subject.map(|file| palette.of_asset(file.kind())), label, 200.0).named("What plays");
-    Popup::from_toggle_button_response(&button)
-        .close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside)
-        .show(|ui| {
-            ui.set_width(320.0);
-            let files: Vec<_> = [AssetKind::Scenario, AssetKind::Ability, AssetKind::Effect]
-                .iter()
-                .flat_map(|kind| document.project().files().filter(|file| file.kind() == *kind))
-                .collect();
-            let note = |kind: AssetKind| if kind == AssetKind::Scenario { "scenario" } else { "quick look" };
-            let candidates: Vec<Candidate<'_>> = files
-                .iter()
-                .map(|file| Candidate {
-                    text: file.name(),
-                    note: note(file.kind()),
-                    icon: palette.of_asset(file.kind()),
-                })
-                .collect();
-            if let Some(index) =
-                Search::new(button.id, &candidates).show(ui).and_then(|found| found.existing())
-            {
-                commands.push(Command::Preview(PreviewCommand::Play(files[index].path().to_owned())));
-                ui.close();
-            }
-        });
+    crate::ui::widgets::list_popup(&button).show(|ui| {
+        ui.set_width(320.0);
+        let files: Vec<_> = [AssetKind::Scenario, AssetKind::Ability, AssetKind::Effect]
+            .iter()
+            .flat_map(|kind| document.project().files().filter(|file| file.kind() == *kind))
+            .collect();
+        let note = |kind: AssetKind| if kind == AssetKind::Scenario { "scenario" } else { "quick look" };
+        let candidates: Vec<Candidate<'_>> = files
+            .iter()
+            .map(|file| Candidate {
+                text: file.name(),
+                note: note(file.kind()),
+                icon: palette.of_asset(file.kind()),
+            })
+            .collect();
+        if let Some(index) = Search::new(button.id, &candidates).show(ui).and_then(|found| found.existing()) {
+            commands.push(Command::Preview(PreviewCommand::Play(files[index].path().to_owned())));
+            ui.close();
+        }
+    });
     let checks = preview.run().trace.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Done);
     let (failed, all) = (checks.clone().filter(|outcome| outcome.is_failure()).count(), checks.count());
     if all > 0 {

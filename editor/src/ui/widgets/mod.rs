@@ -18,6 +18,6 @@ pub use cue_look::CueLook;
 pub use form::{Form, Jump};
 pub use layout::{banner, card, chip, column, empty_state, padded, painted_line};
 pub use number::number_box;
-pub use picker::pick_name;
+pub use picker::{list_popup, pick_name};
 pub use search::{Candidate, Search, filter_box};
 pub use tree_row::TreeRow;

@@ -11,6 +11,17 @@ use crate::ui::theme::{icons, palette};
 
 const PICKER_WIDTH: f32 = 170.0;
 
+/// The popup of a button that opens a list to search.
+pub fn list_popup(button: &Response) -> Popup<'_> {
+    if button.clicked() {
+        // The Enter that opens the list must not also choose from it.
+        button.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
+    }
+    Popup::from_toggle_button_response(button)
+        .gap(2.0)
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+}
+
 /// Opens from `button`. Gives the name, and whether it has yet to be created.
 pub fn pick_name(
     button: &Response,
@@ -18,10 +29,7 @@ pub fn pick_name(
     kind: NameKind,
     may_create: bool,
 ) -> Option<(String, bool)> {
-    let popup = Popup::from_toggle_button_response(button)
-        .gap(2.0)
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    let shown = popup.show(|ui| {
+    let shown = list_popup(button).show(|ui| {
         ui.set_width(380.0);
         let note = |index: u32| match kind {
             NameKind::Tag => names.tag_nodes()[index as usize].description.as_str(),

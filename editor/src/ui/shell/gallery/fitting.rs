@@ -1,6 +1,6 @@
 //! How a recipe would go into the project: what its names become, and the files that it brings.
 
-use egui::{Label, Popup, PopupCloseBehavior, Response, ScrollArea, Ui};
+use egui::{Label, Response, ScrollArea, Ui};
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::names::Names;
 
@@ -51,14 +51,7 @@ pub(super) fn links(
 }
 
 fn pick(button: &Response, link: &Link, names: &Names) -> Option<Choice> {
-    if button.clicked() {
-        // The Enter that opens the list must not also choose from it.
-        button.ctx.input_mut(|input| input.consume_key(egui::Modifiers::NONE, egui::Key::Enter));
-    }
-    let popup = Popup::from_toggle_button_response(button)
-        .gap(2.0)
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside);
-    let shown = popup.show(|ui| {
+    let shown = crate::ui::widgets::list_popup(button).show(|ui| {
         ui.set_width(340.0);
         let (create, icon) = (format!("Create a new {}", link.kind.noun()), palette(ui).of_name(link.kind));
         let note = |index: u32| match link.kind {
