@@ -74,15 +74,17 @@ fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
     {
         commands.push(Command::Preview(PreviewCommand::Seek(time)));
     }
-    Popup::menu(&dropdown(ui, None, format!("{}×", number(preview.speed)), 0.0).named("Speed")).show(|ui| {
-        for speed in [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0] {
-            commands.extend(
-                ui.add(Button::selectable(speed == preview.speed, format!("{speed}×")))
-                    .clicked()
-                    .then_some(Command::Preview(PreviewCommand::Speed(speed))),
-            );
-        }
-    });
+    egui::Popup::menu(&dropdown(ui, None, format!("{}×", number(preview.speed)), 0.0).named("Speed")).show(
+        |ui| {
+            for speed in [0.1, 0.25, 0.5, 1.0, 2.0, 4.0, 10.0] {
+                commands.extend(
+                    ui.add(Button::selectable(speed == preview.speed, format!("{speed}×")))
+                        .clicked()
+                        .then_some(Command::Preview(PreviewCommand::Speed(speed))),
+                );
+            }
+        },
+    );
 }
 
 fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
