@@ -50,11 +50,22 @@ pub fn table(timeline: &Timeline) -> Result<Vec<u8>, csv::Error> {
             let stretches = lane.bars.iter().flat_map(|bar| bar.stretches(f64::INFINITY));
             totals(stretches).into_iter().for_each(|(at, total)| add(at, kind, &lane.name, total, None));
         }
+        for lane in actor.effects.values() {
+            for var in &lane.vars {
+                for line in &var.lines {
+                    let name = format!("{}.{}#{}", lane.name, var.name, line.bar + 1);
+                    line.points.iter().for_each(|(at, value)| add(*at, "var", &name, *value, None));
+                }
+            }
+            let reactions = lane.bars.iter().flat_map(|bar| &bar.reactions);
+            reactions.for_each(|(at, amount)| add(*at, "reaction", &lane.name, *amount, None));
+        }
         for ability in actor.tracks.abilities.values() {
             let (name, spans) = (&ability.activations.name, ability.activations.spans.iter());
             let running = totals(spans.map(|span| (span.start, span.end.unwrap_or(f64::INFINITY), 1)));
             running.into_iter().for_each(|(at, total)| add(at, "ability", name, total, None));
             ability.charges.iter().for_each(|(at, left)| add(*at, "charges", name, f64::from(*left), None));
+            ability.buffered.iter().for_each(|(at, until)| add(*at, "buffered", name, *until, None));
         }
     }
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));

@@ -1,7 +1,7 @@
 //! What `--json` prints. Scripts depend on these keys, so keys may be added but never changed.
 
 use gasworks_runtime::scenario::{Outcome, Verdict};
-use gasworks_runtime::{ActorId, Denial, Event, EventKind, Micros, NodeId, PinValue, Targets};
+use gasworks_runtime::{ActorId, Denial, Event, EventKind, Micros, NodeId, PinValue, Refusal, Targets};
 use gasworks_schemas::check::Checked;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -90,8 +90,12 @@ fn event(trace: &Trace, event: &Event) -> Value {
             "attribute_changed",
             json!({"attribute": library.name(*attribute), "base": base, "current": current}),
         ),
-        EventKind::Executed { attribute, effect, source, amount, .. } => {
-            let mut details = json!({"attribute": library.name(*attribute), "effect": library.name(*effect), "source": who(source), "amount": amount});
+        EventKind::Executed { attribute, effect, source, amount, asked, reactions, magnitude, .. } => {
+            let reactions: Vec<Value> = reactions
+                .iter()
+                .map(|(by, left)| json!({"effect": library.name(*by), "amount": left}))
+                .collect();
+            let mut details = json!({"attribute": library.name(*attribute), "effect": library.name(*effect), "source": who(source), "amount": amount, "asked": asked, "reactions": reactions, "magnitude": magnitude});
             if let Some(ability) = library.ability_of(*effect) {
                 details["cost_of"] = library.name(ability).into();
             }
@@ -104,9 +108,21 @@ fn event(trace: &Trace, event: &Event) -> Value {
             "applied",
             json!({"effect": library.name(*effect), "source": who(source), "level": level, "stacks": stacks, "ends": ends.map(Micros::seconds)}),
         ),
-        EventKind::Refused { effect, source, .. } => {
-            ("refused", json!({"effect": library.name(*effect), "source": who(source)}))
+        EventKind::Refused { effect, source, reason, .. } => {
+            let by = match reason {
+                Refusal::Immune(by) | Refusal::Resisted(by) => Some(library.name(*by)),
+                _ => None,
+            };
+            ("refused", json!({"effect": library.name(*effect), "source": who(source), "by": by}))
         }
+        EventKind::VarSet { effect, handle, name, value, .. } => (
+            "var_set",
+            json!({"effect": library.name(*effect), "copy": handle.to_bits()[1], "name": &**name, "value": value}),
+        ),
+        EventKind::Reacted { effect, handle, other, amount, .. } => (
+            "reacted",
+            json!({"effect": library.name(*effect), "copy": handle.to_bits()[1], "other": other.as_ref().map(who), "amount": amount}),
+        ),
         EventKind::Overflowed { effect, .. } => ("overflowed", json!({"effect": library.name(*effect)})),
         EventKind::Ticked { effect, stacks, .. } => {
             ("ticked", json!({"effect": library.name(*effect), "stacks": stacks}))
@@ -168,6 +184,10 @@ fn of_abilities(trace: &Trace, kind: &EventKind) -> (&'static str, Value) {
         EventKind::Denied { ability, item, reason, at_commit, .. } => (
             "denied",
             json!({"ability": library.name(*ability), "item": who(item), "reason": denial(reason), "at_commit": at_commit}),
+        ),
+        EventKind::Buffered { ability, item, until, .. } => (
+            "buffered",
+            json!({"ability": library.name(*ability), "item": who(item), "until": until.seconds()}),
         ),
         EventKind::Committed { ability, handle, cost, cooldown, .. } => (
             "committed",

@@ -1,7 +1,8 @@
 //! A timeline as a picture.
 
 use super::timeline::{
-    ActorLanes, AttributeLane, BarLane, Mark, MarkKind, Point, Span, Timeline, Track, TrackKind,
+    ActorLanes, AttributeLane, BarLane, Mark, MarkKind, Point, Span, Timeline, Track, TrackKind, VarLane,
+    depth,
 };
 use super::words::{number, round_marks};
 
@@ -10,12 +11,13 @@ const LEFT: f64 = 230.0;
 const RIGHT: f64 = WIDTH - 24.0;
 const TOP: f64 = 52.0;
 const PLOT_HEIGHT: f64 = 72.0;
+const VAR_HEIGHT: f64 = 52.0;
 const ROW_HEIGHT: f64 = 22.0;
 
 const STYLE: &str = "text{font:12px sans-serif;fill:#22262e}.weak{fill:#667085;font-size:11px}.small{font-size:11px}.end{text-anchor:end}\
     .mid{text-anchor:middle}.title{font-weight:bold}.grid{stroke:#e4e7ec}.current{stroke:#1570cd;stroke-width:2;fill:none}\
     .base{stroke:#667085;stroke-dasharray:4 3;fill:none}.effect{fill:#fbdcc0;stroke:#c2600a}.tag{fill:#d3efdc;stroke:#1d8348}\
-    .mark{fill:#c2600a}.inhibited{fill:url(#hatch)}\
+    .mark{fill:#c2600a}.var{stroke:#c2600a;stroke-width:2;fill:none}.second{stroke-dasharray:5 3}.inhibited{fill:url(#hatch)}\
     .ability{fill:#f8ecb8;stroke:#856a00}.task{fill:#dfe2fb;stroke:#4450c8}.cooldown{fill:#eceef2;stroke:#667085}\
     .montage{fill:#e2efc6;stroke:#547508}.cue{fill:#f6dcf6;stroke:#a62ba6}.sign{fill:#22262e}.denial{fill:#c42b2b}";
 /// About as wide as a letter of the small text gets.
@@ -95,10 +97,7 @@ impl Canvas {
 
     fn attribute(&mut self, lane: &AttributeLane) {
         let ((low, high), top) = (lane.range(), self.y + 8.0);
-        let y = |value: f64| {
-            top + (PLOT_HEIGHT - 16.0)
-                * if high > low { (high / 2.0 - value / 2.0) / (high / 2.0 - low / 2.0) } else { 0.5 }
-        };
+        let y = |value: f64| top + (PLOT_HEIGHT - 16.0) * depth(value, low, high);
         self.text(24.0, self.y + PLOT_HEIGHT / 2.0 + 4.0, "", &lane.name);
         [low, high]
             .into_iter()
@@ -136,10 +135,40 @@ impl Canvas {
                 .iter()
                 .for_each(|(from, to)| self.block("inhibited", *from, to.unwrap_or(end), top));
             bar.ticks.iter().for_each(|tick| self.dot(*tick, top + ROW_HEIGHT - 4.0, 2.0));
+            for (at, amount) in &bar.reactions {
+                let wedge = format!(r#"<path class="sign" d="M{:.1} {top:.1}h4l-4 7l-4 -7z"/>"#, self.x(*at));
+                self.titled(&format!("reacts (amount {})", number(*amount)), |canvas| {
+                    canvas.shapes.push(wedge)
+                });
+            }
         }
         lane.instants.iter().for_each(|at| self.dot(*at, self.y + 11.0, 4.0));
         lane.refusals.iter().for_each(|at| self.text(self.x(*at), self.y + 15.0, "mid title", "×"));
         self.y += ROW_HEIGHT * lane.rows() as f64;
+        lane.vars.iter().for_each(|var| self.var(lane, var));
+    }
+
+    fn var(&mut self, effect: &BarLane, var: &VarLane) {
+        let ((low, high), top) = (var.range(), self.y + 8.0);
+        let y = |value: f64| top + (VAR_HEIGHT - 16.0) * depth(value, low, high);
+        self.text(38.0, self.y + VAR_HEIGHT / 2.0 + 4.0, "weak", &var.name);
+        for value in [low, high] {
+            self.text(LEFT - 8.0, y(value) + 4.0, "weak end", &number(value));
+        }
+        for line in &var.lines {
+            let (bar, first) = (&effect.bars[line.bar], line.points[0]);
+            let moves = line.points.iter().map(|(at, value)| format!("H{:.1}V{:.1}", self.x(*at), y(*value)));
+            self.shapes.push(format!(
+                r#"<path class="{}" d="M{:.1} {:.1}{}H{:.1}"/>"#,
+                if bar.row % 2 == 0 { "var" } else { "var second" },
+                self.x(first.0),
+                y(first.1),
+                moves.skip(1).collect::<String>(),
+                self.x(bar.end.unwrap_or(self.duration))
+            ));
+            self.dot(first.0, y(first.1), 3.0);
+        }
+        self.y += VAR_HEIGHT;
     }
 
     /// As much of a text as fits before `right`.
@@ -198,6 +227,7 @@ impl Canvas {
         let (x, top) = (self.x(mark.at), self.y + ROW_HEIGHT * mark.row as f64);
         let shape = match mark.kind {
             MarkKind::Commit => "m0 6l5 5l-5 5l-5 -5z",
+            MarkKind::Buffered => "m-4 5h8l-8 12h8z",
             MarkKind::Notify => "m0 14l4 7h-8z",
             MarkKind::Denial => "m-5 7l1 -1l4 4l4 -4l1 1l-4 4l4 4l-1 1l-4 -4l-4 4l-1 -1l4 -4z",
             MarkKind::Hit | MarkKind::Burst => {

@@ -69,6 +69,16 @@ impl GrantInfo<'_> {
         ))
     }
 
+    /// While its global cooldown runs: the time that is left of it, and its whole time.
+    pub fn global_cooldown(&self) -> Option<(Micros, Micros)> {
+        let (tag, _) = self.view.library().ability(self.grant.slot.ability)?.global_cooldown.as_ref()?;
+        let pauses = self.view.actors.get(self.actor)?.abilities.pauses.iter();
+        let last = pauses
+            .filter(|pause| self.view.library().tag_matches(pause.tag, *tag))
+            .max_by_key(|pause| pause.ends)?;
+        Some((last.ends - self.view.now(), last.ends - last.since))
+    }
+
     /// Seconds until its cooldown lets it start, shared tags included. Infinite if no timer will take such a tag away.
     pub fn cooldown(&self) -> f64 {
         self.evaluate(|evaluator| evaluator.cooldown_of(self.actor, self.grant.slot))

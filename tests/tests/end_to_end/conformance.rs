@@ -22,6 +22,11 @@ fn the_ability_cases_pass_at_any_frame_length() {
 }
 
 #[test]
+fn the_reaction_cases_pass_at_any_frame_length() {
+    passes_at_any_frame_length("tests/conformance/reactions");
+}
+
+#[test]
 fn the_sample_passes_at_any_frame_length() {
     passes_at_any_frame_length("sample-project");
 }

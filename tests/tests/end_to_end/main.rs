@@ -15,6 +15,7 @@ mod import;
 mod manual;
 mod new;
 mod quick_look;
+mod reaction_outputs;
 mod recipes;
 mod rename;
 mod run;

@@ -9,6 +9,7 @@ use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, NameKind};
 use gasworks_schemas::check::check_file;
 
+use crate::reaction_outputs::reacting;
 use crate::sandbox::Sandbox;
 
 fn project(effect: &str) -> Document {
@@ -118,4 +119,50 @@ fn a_run_that_is_stopped_is_plotted_only_as_far_as_it_got() {
     let timeline = look("(duration: Seconds(1000), period: (every: 0.001))");
     assert!(timeline.duration < 1000.0);
     assert_eq!(lane(&timeline).bars[0].ticks.last(), Some(&timeline.duration));
+}
+
+fn lane_of<'a>(timeline: &'a Timeline, effect: &str) -> &'a BarLane {
+    timeline.actors[1].effects.values().find(|lane| lane.name == effect).unwrap()
+}
+
+#[test]
+fn a_shield_takes_hits_of_two_fifths_until_it_is_empty() {
+    let timeline = look_at(&reacting().open(), "Barrier");
+    let points = &lane_of(&timeline, "Barrier").vars[0].lines[0].points;
+    assert_eq!(points.iter().map(|(_, left)| *left).collect::<Vec<_>>(), [10.0, 6.0, 2.0, 0.0]);
+}
+
+#[test]
+fn each_kind_of_occasion_happens_three_times() {
+    for occasion in [
+        r#"Outgoing("Damage"), when: "has(effect, 'Damage.Fire')""#,
+        r#"Taken("Health"), when: "amount < -100""#,
+        r#"Applying("Effect.Debuff")"#,
+        r#"Received("Effect")"#,
+        r#"Event("Data.Shield")"#,
+        r#"Activated("Damage")"#,
+        "Blocked",
+    ] {
+        let immunity = if occasion == "Blocked" { r#"(effect_tags: (any: ["Effect.Debuff"]))"# } else { "" };
+        let effect = format!("(duration: Infinite, immunities: [{immunity}], reactions: [(on: {occasion})])");
+        let project =
+            reacting().with("It.effect.ron", effect).with("Burn.ability.ron", r#"(tags: ["Damage.Fire"])"#);
+        assert_eq!(lane_of(&look_at(&project.open(), "It"), "It").bars[0].reactions.len(), 3, "{occasion}");
+    }
+}
+
+#[test]
+fn an_exclusive_effect_is_outranked_while_a_stronger_copy_lasts() {
+    let timeline = look(r#"(duration: Seconds(5), exclusive: (group: "Burning", rank: "level"))"#);
+    let [weak, strong] = &lane(&timeline).bars[..] else { panic!("there should be two copies") };
+    assert_eq!((weak.inhibited[0].0, strong.inhibited.len()), (strong.start, 0));
+}
+
+#[test]
+fn a_nearby_step_reaches_three_of_four_dummies() {
+    let timeline = look(
+        r#"(execution: [Nearby(radius: 3, steps: [Modify(on: Other, attribute: "Health", op: Add, magnitude: -1)])])"#,
+    );
+    let is_hit = |name| timeline.attribute(name, "Health").unwrap().has_changed();
+    assert_eq!(["dummy", "dummy2", "dummy3", "dummy4"].map(is_hit), [true, true, true, false]);
 }

@@ -27,7 +27,7 @@ fn json_keeps_its_keys() {
     for (kind, details) in [
         ("attribute_changed", "attribute base current"),
         ("applied", "effect source level stacks ends"),
-        ("executed", "attribute effect source amount"),
+        ("executed", "attribute effect source amount asked reactions magnitude"),
         ("tag_changed", "tag count"),
         ("ticked", "effect stacks"),
         ("removed", "effect expired"),

@@ -27,7 +27,13 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
         }
         EventKind::Revoked { ability, .. } => format!("{} is revoked", library.name(*ability)),
         EventKind::Activated { ability, item, level, targets, .. } => {
-            format!("{} starts{}{}", with(ability, item), at_level(level), aim_words(trace, targets))
+            let cause = event.cause.and_then(|cause| trace.event(cause));
+            let was_kept = cause.is_some_and(|cause| matches!(cause.kind, EventKind::Buffered { .. }));
+            let kept = if was_kept { " from the buffered press" } else { "" };
+            format!("{} starts{kept}{}{}", with(ability, item), at_level(level), aim_words(trace, targets))
+        }
+        EventKind::Buffered { ability, item, until, .. } => {
+            format!("{} is buffered until {} s", with(ability, item), number(until.seconds()))
         }
         EventKind::Denied { ability, item, reason, at_commit, .. } => {
             format!("{} {}", with(ability, item), denial_words(library, *reason, *at_commit))

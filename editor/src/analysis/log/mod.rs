@@ -1,6 +1,7 @@
 //! A trace in words.
 
 mod abilities;
+mod reactions;
 mod steps;
 
 use gasworks_runtime::scenario::Verdict;
@@ -69,7 +70,9 @@ pub fn lines(trace: &Trace) -> Vec<Line> {
 }
 
 pub fn lines_with_nodes(trace: &Trace) -> Vec<Line> {
-    let events = trace.events.iter().enumerate();
+    let told = reactions::worth_a_line(trace);
+    let events = (trace.events.iter().enumerate())
+        .filter(|(_, event)| !matches!(event.kind, EventKind::Reacted { .. }) || told.contains(&event.id));
     let events = events.filter_map(|(index, event)| {
         Some(Line { at: event.at, topic: topic(trace, event)?, source: Source::Event(index) })
     });
@@ -95,8 +98,12 @@ fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
         EventKind::AttributeChanged { attribute, .. } => {
             (!trace.is_starting_value(event) && !trace.is_meta(*attribute)).then_some(Topic::Attribute)
         }
-        EventKind::Executed { attribute, amount, magnitude, .. } => {
-            (trace.is_meta(*attribute) || (*amount == 0.0 && *magnitude != 0.0)).then_some(Topic::Attribute)
+        EventKind::Executed { attribute, amount, magnitude, reactions, .. } => {
+            let came_to_nothing = *amount == 0.0 && (*magnitude != 0.0 || !reactions.is_empty());
+            (trace.is_meta(*attribute) || came_to_nothing).then_some(Topic::Attribute)
+        }
+        EventKind::VarSet { .. } => {
+            (!reactions::is_told_with_application(trace, event)).then_some(Topic::Effect)
         }
         EventKind::TagChanged { .. } => Some(Topic::Tag),
         EventKind::Cue { .. } | EventKind::Sent { .. } | EventKind::Custom { .. } => Some(Topic::Signal),
@@ -112,6 +119,7 @@ fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
         EventKind::Revoked { .. }
         | EventKind::AvatarSwapped { .. }
         | EventKind::Activated { .. }
+        | EventKind::Buffered { .. }
         | EventKind::Committed { .. }
         | EventKind::Ended { .. }
         | EventKind::CooldownChanged { .. }
@@ -152,20 +160,23 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
                 number(*current),
                 signed(current - old_current)
             );
+            let behind = reactions::behind_change(trace, event).unwrap_or_default();
             if base == current || base == old_base {
-                change
+                change + &behind
             } else {
-                format!("{change}, base {} → {}", number(*old_base), number(*base))
+                format!("{change}, base {} → {}{behind}", number(*old_base), number(*base))
             }
         }
-        EventKind::Executed { attribute, effect, amount, context, .. } => {
-            let change = if *amount == 0.0 && !trace.is_meta(*attribute) {
-                "is unchanged".to_owned()
-            } else {
-                number(*amount)
+        EventKind::Executed { attribute, effect, amount, magnitude, context, .. } => {
+            let (trail, is_meta) = (reactions::trail(library, event), trace.is_meta(*attribute));
+            let (change, behind) = match trail {
+                _ if *amount == 0.0 && !is_meta => ("is unchanged".to_owned(), trail),
+                Some(trail) if amount == magnitude => (trail, None),
+                _ => (number(*amount), trail),
             };
+            let behind = behind.map(|trail| format!(": {trail}")).unwrap_or_default();
             format!(
-                "{} {change} by {}{}",
+                "{} {change} by {}{behind}{}",
                 library.name(*attribute),
                 library.name(*effect),
                 context_words(trace, context)
@@ -177,15 +188,19 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
             let level = if *level == 1.0 { String::new() } else { format!(" at level {}", number(*level)) };
             let verb = if *joined { "stacks" } else { "lands" };
             format!(
-                "{} {verb}{}{}{level}{}",
+                "{} {verb}{}{}{level}{}{}",
                 library.name(*effect),
                 times(*stacks),
                 from(*source),
-                until(*ends)
+                until(*ends),
+                reactions::first_vars(trace, event)
             )
         }
         EventKind::Refused { effect, reason: Refusal::Immune(guard), .. } => {
             format!("{} is refused: {} gives immunity", library.name(*effect), library.name(*guard))
+        }
+        EventKind::Refused { effect, reason: Refusal::Resisted(by), .. } => {
+            format!("{} is refused: {} leaves it no time", library.name(*effect), library.name(*by))
         }
         EventKind::Refused { effect, reason, .. } => {
             format!("{} is refused: {reason}", library.name(*effect))
@@ -197,7 +212,19 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
         EventKind::Altered { effect, stacks, ends, .. } => {
             format!("{} is now ×{stacks}{}", library.name(*effect), until(*ends))
         }
-        EventKind::Inhibited { effect, .. } => format!("{} is inhibited", library.name(*effect)),
+        EventKind::VarSet { effect, name, value, .. } => {
+            format!("{} now has {name} = {}", library.name(*effect), number(*value))
+        }
+        EventKind::Reacted { effect, other, amount, .. } => {
+            let other = other.filter(|other| *other != event.actor);
+            let to = other.map(|other| format!(" to {}", trace.actor_name(other))).unwrap_or_default();
+            format!("{} reacts{to} (amount {})", library.name(*effect), number(*amount))
+        }
+        EventKind::Inhibited { effect, .. } => {
+            let why =
+                reactions::outranking_group(library, *effect).map(|group| format!(": outranked in {group}"));
+            format!("{} is inhibited{}", library.name(*effect), why.unwrap_or_default())
+        }
         EventKind::Resumed { effect, .. } => format!("{} resumes", library.name(*effect)),
         EventKind::Removed { effect, expired, .. } => {
             format!("{} {}", library.name(*effect), if *expired { "expires" } else { "is removed" })
@@ -238,6 +265,12 @@ fn describe_warning(trace: &Trace, warning: &Warning) -> String {
         }
         Warning::ShortDuration { effect, .. } => {
             format!("{} has a duration of 0 or less, which becomes 0.1 s", library.name(*effect))
+        }
+        Warning::BadAmount { effect, .. } => {
+            format!(
+                "a reaction of {} set amount to no finite number, so it stays as it was",
+                library.name(*effect)
+            )
         }
         Warning::Unstable { effect, .. } => {
             format!("{} keeps switching itself off, so it stays inhibited", library.name(*effect))

@@ -3,18 +3,24 @@
 use gasworks_runtime::{EventKind, Library, NoHost};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Action, Asset, Effect, NameKind, Query, Scenario, ScenarioStep, StackDuration, StackPeriod,
+    Action, Asset, Effect, NameKind, Party, Query, Scenario, ScenarioStep, StackDuration, StackPeriod, Step,
 };
 use gasworks_schemas::references::usages_in;
 
-use super::parts::{Parts, asset};
+use super::occasions::Holder;
+use super::parts::{Parts, asset, nested};
 use super::{
-    CALLER_VALUE, ENDLESS_STAY, SOURCE, TARGET, a_little_after, make_room_to_heal, of_nothing, trial,
-    trial_until,
+    CALLER_VALUE, ENDLESS_STAY, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing,
+    participant, trial, trial_until,
 };
 use crate::analysis::words::round_step;
 
 const MOST_APPLICATIONS: u32 = 21;
+/// How far the dummy stands from the hero.
+const APART: f64 = 5.0;
+/// Each with its place, in radii from the middle.
+const BYSTANDERS: [(&str, (f64, f64)); 3] =
+    [("dummy2", (0.3, 0.4)), ("dummy3", (0.5, -0.5)), ("dummy4", (1.3, 0.0))];
 
 pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
     let (checked, mut scenario) = (library.checked(), of_nothing(library));
@@ -44,13 +50,61 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
     let stay = lasts.map_or(ENDLESS_STAY.max(3.0 * period), |ends| ends.seconds()).min(1e6);
     interrupt(&mut scenario, &effect, stay);
     use_granted_abilities(&mut scenario, library, &effect, stay);
+    let last_application = last_application.max(add_stronger_rival(&mut scenario, &effect, level, stay));
+    let holder = Holder { library, name, effect: &effect, stay };
+    holder.provoke(&mut scenario);
+    let dummies = add_bystanders(&mut scenario, &effect);
     fit_duration(&mut scenario, library, name, last_application, stay);
-    make_room_to_heal(&mut scenario, library, &[TARGET]);
-    scenario
+    let mut wounded = scenario.clone();
+    make_room_to_heal(&mut wounded, library, &dummies);
+    // A reaction to overhealing needs the full bar.
+    let spoils = effect.reactions.is_some() && !holder.reacts_in(&wounded) && holder.reacts_in(&scenario);
+    if spoils { scenario } else { wounded }
+}
+
+/// Has a copy of a higher level overlap the first, if the effect is exclusive. Gives the time of that, or 0.
+fn add_stronger_rival(scenario: &mut Scenario, effect: &Effect, first_level: f64, stay: f64) -> f64 {
+    if effect.is_instant() || effect.exclusive.iter().flatten().next().is_none() {
+        return 0.0;
+    }
+    let (at, mut rival) = ((stay * 0.4 * 1e6).round() / 1e6, scenario.steps[0].action.clone());
+    if let Action::Apply { level, source, .. } = &mut rival {
+        *level = (first_level * 2.0).max(first_level + 1.0).min(f64::MAX).into();
+        // From the same source, it would only join the stack.
+        if effect.stacking().is_some() {
+            *source = Some(TARGET.to_owned());
+        }
+    }
+    scenario.steps.push(ScenarioStep::new(at, rival));
+    at
+}
+
+/// For a `Nearby` step, two more dummies within its reach and one beyond. Gives the names of all the dummies.
+fn add_bystanders(scenario: &mut Scenario, effect: &Effect) -> Vec<&'static str> {
+    let own = [&effect.execution, &effect.on_applied, &effect.on_expired, &effect.on_removed];
+    let lists =
+        own.into_iter().flatten().chain(effect.reactions.iter().flatten().map(|reaction| &reaction.steps));
+    let reach = lists.flat_map(|steps| nested(steps)).find_map(|step| match step {
+        Step::Nearby { around, radius, .. } => Some((*around, radius.as_number().unwrap_or(APART))),
+        _ => None,
+    });
+    let (Some((around, radius)), Some(dummy)) = (reach, participant(scenario, TARGET)) else {
+        return vec![TARGET];
+    };
+    dummy.position = Some((APART, 0.0));
+    let (dummy, middle) = (dummy.clone(), if around == Party::Target { APART } else { 0.0 });
+    let radius = radius.clamp(0.0, 1e6);
+    for (name, (x, y)) in BYSTANDERS {
+        let mut other = dummy.clone();
+        other.position =
+            Some((((middle + x * radius) * 100.0).round() / 100.0, (y * radius * 100.0).round() / 100.0));
+        scenario.actors.push((name.to_owned(), other));
+    }
+    std::iter::once(TARGET).chain(BYSTANDERS.map(|(name, _)| name)).collect()
 }
 
 /// Gives both actors the sets that the effect names, and the tags that it asks of each.
-fn equip(scenario: &mut Scenario, library: &Library, effect: &Effect) {
+pub(super) fn equip(scenario: &mut Scenario, library: &Library, effect: &Effect) {
     let names = library.checked().names();
     let (playback, _) = trial_until(library, scenario, 0.0);
     let mut used = usages_in("", &Asset::Effect(effect.clone()));
@@ -154,7 +208,7 @@ fn use_granted_abilities(scenario: &mut Scenario, library: &Library, effect: &Ef
 fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_application: f64, stay: f64) {
     scenario.duration = last_application + stay * f64::from(MOST_APPLICATIONS + 1);
     let (playback, events) = trial(library, scenario);
-    let target = playback.actors().last().map(|(_, actor)| actor);
+    let target = actor_id(&playback, TARGET);
     let is_left =
         target.is_some_and(|target| playback.world().stacks(target, name).is_ok_and(|stacks| stacks > 0));
     let removals = events
@@ -173,6 +227,9 @@ fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_app
             scenario.steps.push(ScenarioStep::new(end, Action::remove(name, TARGET)));
         }
     }
-    let end = scenario.steps.iter().map(|step| step.at).fold(end, f64::max);
+    let last_time = |step: &ScenarioStep| {
+        step.at + step.every.unwrap_or(0.0) * f64::from(step.times.unwrap_or(1).saturating_sub(1))
+    };
+    let end = scenario.steps.iter().map(last_time).fold(end, f64::max);
     scenario.duration = a_little_after(end);
 }

@@ -4,9 +4,11 @@
 
 mod ability;
 mod effect;
+mod occasions;
 mod outfit;
 mod parts;
 mod player;
+mod provokers;
 
 use gasworks_runtime::scenario::{Options, Playback};
 use gasworks_runtime::{ActorId, Event, EventKind, Interest, Library, NoHost};

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use gasworks_runtime::Library;
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Asset, AssetKind, Graph, NameKind, Node};
+use gasworks_schemas::assets::{Asset, AssetKind, Graph, NameKind, Node, Step};
 use gasworks_schemas::names::{is_within, same_name};
 use gasworks_schemas::references::{Usage, usages_in};
 
@@ -19,6 +19,20 @@ pub fn graph_of(asset: &Asset) -> Option<&Graph> {
         Asset::Graph(sub_graph) => Some(&sub_graph.graph),
         _ => None,
     }
+}
+
+/// These steps, and all that are inside them.
+pub fn nested(steps: &[Step]) -> Vec<&Step> {
+    let (mut all, mut next): (Vec<&Step>, _) = (steps.iter().collect(), 0);
+    while let Some(step) = all.get(next).copied() {
+        match step {
+            Step::If { then, otherwise, .. } => all.extend(then.iter().chain(otherwise)),
+            Step::Nearby { steps, .. } => all.extend(steps),
+            _ => {}
+        }
+        next += 1;
+    }
+    all
 }
 
 /// An asset, with the sub-graphs, montages and effects that it leads to.

@@ -2,6 +2,7 @@
 
 mod track_builder;
 mod tracks;
+mod vars;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -9,8 +10,14 @@ use gasworks_runtime::{ActorId, AttributeId, EffectHandle, EffectId, Event, Even
 
 use track_builder::TrackBuilder;
 pub use tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
+pub use vars::{VarLane, VarLine};
 
 use super::trace::Trace;
+
+/// How far down a plot a value lies, from 0 to 1. Halving keeps the widest range finite.
+pub fn depth(value: f64, low: f64, high: f64) -> f64 {
+    if high > low { (high / 2.0 - value / 2.0) / (high / 2.0 - low / 2.0) } else { 0.5 }
+}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Point {
@@ -73,6 +80,8 @@ pub struct Bar {
     pub counts: Vec<(f64, u32)>,
     pub ticks: Vec<f64>,
     pub joins: Vec<f64>,
+    /// When a reaction ran, and the amount that it found.
+    pub reactions: Vec<(f64, f64)>,
     pub inhibited: Vec<(f64, Option<f64>)>,
     /// Bars that overlap are in different rows.
     pub row: usize,
@@ -110,6 +119,7 @@ pub struct BarLane {
     /// When an instant effect executed.
     pub instants: Vec<f64>,
     pub refusals: Vec<f64>,
+    pub vars: Vec<VarLane>,
     rows: usize,
     free_rows: BTreeSet<usize>,
 }
@@ -244,6 +254,14 @@ impl Builder<'_> {
                 self.on_bar(effect, handle, |bar| bar.set_count(at, stacks))
             }
             EventKind::Ticked { effect, handle, .. } => self.on_bar(effect, handle, |bar| bar.ticks.push(at)),
+            EventKind::Reacted { effect, handle, amount, .. } => {
+                self.on_bar(effect, handle, |bar| bar.reactions.push((at, amount)))
+            }
+            EventKind::VarSet { effect, handle, ref name, value, .. } => {
+                if let Some(place) = self.bars.get(&handle).copied() {
+                    self.effect(effect).set_var(place, name, at, value);
+                }
+            }
             EventKind::Inhibited { effect, handle, .. } => {
                 self.on_bar(effect, handle, |bar| bar.inhibited.push((at, None)))
             }

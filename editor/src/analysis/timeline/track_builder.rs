@@ -83,6 +83,16 @@ impl<'a> TrackBuilder<'a> {
                     row: 0,
                 });
             }
+            EventKind::Buffered { ability, item, until, .. } => {
+                let tracks = self.ability((*ability, *item));
+                tracks.buffered.push((at, until.seconds()));
+                // It takes the place of the denial that it follows.
+                let marks = &mut tracks.denials.marks;
+                let denial = marks.pop_if(|last| last.at == at && last.kind == MarkKind::Denial);
+                let why = denial.map(|denial| format!(": {}", denial.label)).unwrap_or_default();
+                let label = format!("buffered until {} s{why}", number(until.seconds()));
+                marks.push(Mark { at, kind: MarkKind::Buffered, label, row: 0 });
+            }
             EventKind::NodeRan { handle, .. } => {
                 let ((ability, item), _) = *self.activations.get(handle)?;
                 self.items.insert(ability, item);

@@ -77,6 +77,8 @@ impl Span {
 pub enum MarkKind {
     Commit,
     Denial,
+    /// A press that was denied, but is kept.
+    Buffered,
     Notify,
     Hit,
     Burst,
@@ -93,7 +95,7 @@ pub struct Mark {
 impl Mark {
     /// The others lie on a span, whose own label needs the room.
     pub fn is_labelled(&self) -> bool {
-        matches!(self.kind, MarkKind::Denial | MarkKind::Burst)
+        matches!(self.kind, MarkKind::Denial | MarkKind::Buffered | MarkKind::Burst)
     }
 }
 
@@ -184,6 +186,8 @@ pub struct AbilityTracks {
     pub cooldown: Track,
     /// How many are left from each time on.
     pub charges: Vec<(f64, u32)>,
+    /// When a press was kept, and until when.
+    pub buffered: Vec<(f64, f64)>,
 }
 
 impl AbilityTracks {
@@ -195,6 +199,7 @@ impl AbilityTracks {
             projectiles: Track::new(TrackKind::Projectiles, name),
             cooldown: Track::new(TrackKind::Cooldown, name),
             charges: Vec::new(),
+            buffered: Vec::new(),
         }
     }
 }

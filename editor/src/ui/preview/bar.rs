@@ -153,7 +153,10 @@ fn paint(
         if is_running || response.has_focus() { Stroke::new(1.5, palette.ability) } else { Stroke::NONE };
     painter.rect(rect, RADIUS, fill, outline, StrokeKind::Inside);
     let face = Rect::from_min_size(rect.min + Vec2::splat(TIGHT), Vec2::splat(SLOT.y - 2.0 * TIGHT));
-    let recharging = grant.recharge().map(|(left, whole)| (left.seconds() / whole.seconds()) as f32);
+    // The sweep is for whatever keeps it waiting longest, or else for a spare charge.
+    let waits = grant.recharge().filter(|_| charges == 0).into_iter().chain(grant.global_cooldown());
+    let timer = waits.max_by_key(|(left, _)| *left).or(grant.recharge());
+    let recharging = timer.map(|(left, whole)| (left.seconds() / whole.seconds()) as f32);
     let share = recharging.unwrap_or(if denial.is_some() && !is_running { 1.0 } else { 0.0 });
     painter.rect_filled(face, 3, palette.field.lerp_to_gamma(palette.ability, 0.45));
     sweep(ui, face, share, palette.field.gamma_multiply(0.85));

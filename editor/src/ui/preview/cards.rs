@@ -15,6 +15,7 @@ use crate::ui::theme::{ROW, body_font, bold, icon, icons, palette};
 use crate::ui::widgets::{Named, card, chip, dropdown, number_box, painted_line, pick_name};
 
 const GAUGE: f32 = 20.0;
+const VAR_LINE: f32 = 15.0;
 
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (preview, world) = (scene.preview, scene.preview.at_playhead.world());
@@ -218,6 +219,20 @@ fn effect_gauge(ui: &mut Ui, actor: &str, name: &str, effect: &EffectInfo<'_>) {
     let (state, colour) =
         if effect.is_inhibited() { ("inhibited, ", palette(ui).weak) } else { ("", palette(ui).effect) };
     gauge(ui, actor, (&format!("{name}{stacks}"), &format!("{state}{time}")), share, colour);
+    for (var, value) in effect.vars() {
+        var_line(ui, &format!("{actor} has {name}"), var, &number(value));
+    }
+}
+
+/// A small line under its effect's gauge.
+fn var_line(ui: &mut Ui, owner: &str, name: &str, value: &str) {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), VAR_LINE), Sense::hover());
+    response.widget_info(|| {
+        egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{owner} with {name} = {value}"))
+    });
+    let (painter, palette, at) = (ui.painter(), palette(ui), rect.right_center() - vec2(8.0, 0.0));
+    let right = painter.text(at, Align2::RIGHT_CENTER, value, body_font(), palette.effect).left();
+    painted_line(painter, rect.left_center() + vec2(20.0, 0.0), right - 6.0, name, body_font(), palette.weak);
 }
 
 /// A bar with its name and value written on it.

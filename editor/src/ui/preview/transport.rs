@@ -3,7 +3,7 @@
 use egui::{Align, Button, Layout, RichText, Ui};
 use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Verdict;
-use gasworks_schemas::assets::AssetKind;
+use gasworks_schemas::assets::{Asset, AssetKind};
 
 use super::{Preview, PreviewCommand};
 use crate::analysis::words::{counted, listed, number};
@@ -42,6 +42,13 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
     }
     if let Some(warning) = run.warning.as_ref().filter(|_| run.left_out.is_empty()) {
         banner(ui, palette(ui).of_problem(false), warning, None);
+    }
+    // An effect's quick look describes only what it could not show.
+    if preview.subject(document).is_some_and(|file| file.kind() == AssetKind::Effect)
+        && let Some(Asset::Scenario(scenario)) = run.trace.file.asset()
+        && !scenario.description.is_empty()
+    {
+        banner(ui, (icons::INFO, palette(ui).weak), &scenario.description, None);
     }
     if let Some(stopped) = run.trace.stopped {
         banner(ui, palette(ui).of_problem(false), &format!("The preview {stopped}."), None);

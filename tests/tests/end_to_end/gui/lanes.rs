@@ -21,3 +21,18 @@ fn the_log_lists_nodes_only_when_asked() {
     editor.go_to("Duel").click("Log tab").click("Go to the start").shows("hero montage Slash enters Raise");
     editor.lacks("Swing: pause waits").click("Show nodes").shows("Swing: pause waits");
 }
+
+#[test]
+fn two_shields_show_what_each_has_left_in_the_lane_and_on_the_card() {
+    let project = crate::reaction_outputs::reacting();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Shields").fill("Playhead", "3").shows("Lane dummy Barrier left: 20, 70");
+    editor.shows("dummy has Barrier with left = 70").shows("reacts (amount 30)");
+}
+
+#[test]
+fn the_preview_says_when_the_project_has_nothing_to_set_a_reaction_off() {
+    let wary = r#"(duration: Infinite, reactions: [(on: Incoming("Speed"))])"#;
+    let project = crate::reaction_outputs::reacting().with("Wary.effect.ron", wary);
+    Editor::on(&project).go_to("Wary").shows("The project has no other effect that adds to Speed");
+}

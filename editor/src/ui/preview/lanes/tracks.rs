@@ -176,6 +176,7 @@ impl Lanes {
                 MarkKind::Commit => polygon(&[(0.0, -5.5), (5.5, 0.0), (0.0, 5.5), (-5.5, 0.0)]),
                 MarkKind::Notify => polygon(&[(0.0, 3.0), (4.5, 10.0), (-4.5, 10.0)]),
                 MarkKind::Denial => icon(icons::PROHIBIT, palette.error),
+                MarkKind::Buffered => icon(icons::HOURGLASS_MEDIUM, palette.ability),
                 MarkKind::Hit => icon(icons::CROSSHAIR_SIMPLE, palette.text),
                 MarkKind::Burst => icon(icons::SPARKLE, row.colour),
             }
