@@ -104,7 +104,7 @@ fn json_has_the_details_of_ability_events() {
         ("denied", "ability item reason at_commit"),
         ("activated", "ability activation item level targets"),
         ("committed", "ability activation cost cooldown"),
-        ("executed", "attribute effect source amount cost_of"),
+        ("executed", "attribute effect source amount asked reactions magnitude cost_of"),
         ("cooldown_changed", "ability item charges next"),
         ("task_started", "task ability activation node graph"),
         ("ended", "ability activation cancelled"),

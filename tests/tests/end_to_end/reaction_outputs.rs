@@ -18,7 +18,8 @@ fn scaling(occasion: &str, order: u32, factor: &str) -> String {
 fn guarded(occasion: &str, factors: [&str; 2], effect: &str) -> Sandbox {
     let steps = ["Vow", "Guardian", effect]
         .map(|effect| format!(r#"(at: 0, do: Apply(effect: "{effect}", target: "dummy", level: 120))"#));
-    let scenario = format!(r#"(actors: {{"dummy": (template: "Dummy")}}, steps: [{}])"#, steps.join(", "));
+    let scenario =
+        format!(r#"(duration: 3, actors: {{"dummy": (template: "Dummy")}}, steps: [{}])"#, steps.join(", "));
     reacting()
         .with("Vow.effect.ron", scaling(occasion, 1, factors[0]))
         .with("Guardian.effect.ron", scaling(occasion, 2, factors[1]))
@@ -78,7 +79,7 @@ fn each_shield_has_its_own_rows_and_its_own_line() {
 
 #[test]
 fn a_buffered_press_is_logged_and_marked() {
-    let early = r#"(actors: {"hero": (abilities: [(ability: "Jab")])},
+    let early = r#"(duration: 3, actors: {"hero": (abilities: [(ability: "Jab")])},
         steps: [(at: 0, do: Activate(actor: "hero", ability: "Jab"), every: 0.75, times: 2)])"#;
     let jab = r#"(buffer: 0.5, graph: (nodes: {"recover": WaitDelay()}, wires: [("activated", "recover")]))"#;
     let project = reacting().with("Jab.ability.ron", jab).with("Early.scenario.ron", early);
