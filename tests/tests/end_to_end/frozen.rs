@@ -141,3 +141,26 @@ fn the_world_saved_in_mid_cast_goes_on_by_the_rules() {
         "on cooldown for another 2 s"
     );
 }
+
+/// At 0 s a dummy with a shield of 100 took two weapon hits of 20, and one spark of 40. The hero
+/// cast Zap and Jab, for 50 each, at itself. At 0.8 s it asked for Jab again, and `mid-reaction.world` was saved.
+#[test]
+fn the_world_saved_in_mid_reaction_goes_on_by_the_rules() {
+    let (library, mut host) = (Library::from_bundle(&fixture("reactions.bundle")).unwrap(), NoHost);
+    let (mut world, carried) = World::restore(&library, &fixture("mid-reaction.world"), &mut host).unwrap();
+    assert_eq!(carried.lost().next(), None);
+    let [hero, dummy] = hero_and_dummy(&world);
+    let mut game = world.drive(&mut host);
+    assert_eq!(
+        game.effects(dummy).unwrap().next().unwrap().vars().collect::<Vec<_>>(),
+        [("left", 100.0 - 80.0)]
+    );
+    let zap = game.grants(hero).unwrap().next().unwrap();
+    assert_eq!(zap.global_cooldown().map(|(left, _)| left), Some(Micros::from_seconds(1.5 - 0.8)));
+
+    // The spark still rests, and the buffered jab starts as the first one ends, at 1 s.
+    game.apply(&game.spec("WeaponDamage", hero).unwrap().with_level(30.0), dummy).unwrap();
+    game.advance(Micros::from_seconds(0.2)).unwrap();
+    assert_eq!(game.current(dummy, "Health"), Ok(1000.0 - (30.0 - 20.0)));
+    assert_eq!(game.current(hero, "Health"), Ok(1000.0 - 3.0 * 50.0));
+}

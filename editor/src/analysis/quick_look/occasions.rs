@@ -113,7 +113,7 @@ impl Holder<'_> {
                 }
                 Box::new(send.map(|send| (scenario.clone(), send)).into_iter())
             }
-            Occasion::Activated(tag) => {
+            Occasion::Activated(tag) | Occasion::Committed(tag) | Occasion::Ended(tag) => {
                 Box::new(abilities_with(self.library, tag).take(MOST_TRIED).map(|name| {
                     let mut scenario = scenario.clone();
                     let holder = participant(&mut scenario, TARGET);
@@ -191,7 +191,7 @@ fn shortfall(on: &Occasion, was_tried: bool) -> String {
         }
         Applying(tag) | Receiving(tag) => format!("other lasting effect with the tag {tag}"),
         Applied(tag) | Received(tag) => format!("other effect with the tag {tag}"),
-        Activated(tag) => format!("ability with the tag {tag}"),
+        Activated(tag) | Committed(tag) | Ended(tag) => format!("ability with the tag {tag}"),
         _ => "effect for the immunity to block".to_owned(),
     };
     format!("the project has no {lacking}, so nothing here sets off the {keyword} reaction")
