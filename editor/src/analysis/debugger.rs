@@ -22,8 +22,8 @@ pub struct Highlights {
     pub just_run: BTreeSet<String>,
     /// The wires just taken, by their places in the file.
     pub wires: BTreeSet<usize>,
-    /// By node and pin. Where an input and an output share a name, it is the output's.
-    pub values: BTreeMap<(String, String), String>,
+    /// By node, pin, and whether that is an output, since an input may have the same name.
+    pub values: BTreeMap<(String, String, bool), String>,
     pub paused_at: Option<String>,
 }
 
@@ -106,8 +106,8 @@ pub fn highlights(
     let callers = |node| std::iter::successors(Some(node), |own| trace.library.node(*own)?.caller(*own));
     let waiting = tasks.into_iter().flat_map(|(_, node)| callers(node));
     lights.waiting = waiting.filter_map(name_of).map(str::to_owned).collect();
-    for ((_, node, pin), value) in values {
-        lights.values.insert((node.to_owned(), pin.to_string()), in_words(trace, value));
+    for ((is_output, node, pin), value) in values {
+        lights.values.insert((node.to_owned(), pin.to_string(), is_output), in_words(trace, value));
     }
     lights
 }
