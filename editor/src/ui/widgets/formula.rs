@@ -43,6 +43,10 @@ impl Typing {
 
     /// Takes the keys that belong to the list of offers, before the text field sees them.
     fn steer(&mut self, ui: &mut Ui, id: Id) {
+        // Text typed in this frame has not reached the field yet, so the offers are for an older word.
+        if ui.input(|input| input.events.iter().any(edits_text)) {
+            self.offers.clear();
+        }
         if self.offers.is_empty() {
             return;
         }
@@ -83,6 +87,17 @@ impl Typing {
             field.request_focus();
         }
     }
+}
+
+fn edits_text(event: &egui::Event) -> bool {
+    use egui::Event;
+    matches!(
+        event,
+        Event::Text(_)
+            | Event::Paste(_)
+            | Event::Cut
+            | Event::Key { key: Key::Backspace | Key::Delete, pressed: true, .. }
+    )
 }
 
 fn highlighted(ui: &Ui, text: &str, scope: &Scope, names: &Names) -> LayoutJob {

@@ -1,6 +1,6 @@
 //! Magnitudes and the formula field.
 
-use egui::Key;
+use egui::{Event, Key};
 
 use super::driver::{Editor, POISON};
 use crate::sandbox::Sandbox;
@@ -33,6 +33,17 @@ fn a_formula_typed_over_a_number_replaces_it() {
     editor.fill("duration 1", "=source.Power + level").wrote(POISON, r#"Seconds("source.Power + level")"#);
     editor.health_ends_at(100.0 - 5.0 * 4.0).shows("= 5");
     editor.click("period every").type_slowly("level * 2").click("description").wrote(POISON, "level * 2");
+}
+
+#[test]
+fn enter_in_the_same_frame_as_typing_takes_no_offer_for_the_older_word() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.click(KIND).click("Formula").click(MAGNITUDE).ctrl(Key::A).type_slowly("-2 * le");
+    let (key, modifiers) = (Key::Enter, Default::default());
+    let enter = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
+    editor.shows("Complete level").send([Event::Text("vel".into()), enter(true)]).send([enter(false)]);
+    editor.wrote(POISON, r#""-2 * level""#);
 }
 
 #[test]
