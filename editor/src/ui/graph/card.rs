@@ -177,13 +177,13 @@ impl Scene<'_> {
         }
         let value = self.highlights.values.get(&(card.name.clone(), socket.pin.name.clone(), !is_input));
         let is_repeat = is_input
-            && (socket.is_wired || socket.value.as_ref().is_some_and(|own| own.as_number().is_some()));
+            && (socket.is_wired || socket.value.as_ref().is_none_or(|own| own.as_number().is_some()));
         if let Some(value) = value {
             let text = painter.layout_no_wrap(value.clone(), bold_font(11.0), palette.pane);
             let outward = if is_input { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
             let rect = outward.anchor_size(at - vec2(14.0 * inward, 0.0), text.size());
             self.tell(ui, rect, id.with("shown"), format!("{}.{} is {value}", card.name, socket.pin.name));
-            // A number that is written on the node, or shown at its wire's other end, needs no badge.
+            // Of the inputs, only a formula needs a badge: a wire's value shows at its other end.
             if !is_repeat {
                 self.badges.push(egui::Shape::rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, colour));
                 self.badges.push(egui::Shape::galley(rect.min, text, palette.pane));
