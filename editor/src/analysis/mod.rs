@@ -6,6 +6,7 @@ pub mod completion;
 pub mod csv;
 pub mod debugger;
 pub mod interplay;
+pub mod job;
 pub mod json;
 pub mod log;
 pub mod magnitude;

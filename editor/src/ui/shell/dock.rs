@@ -18,27 +18,43 @@ pub enum Pane {
     Log,
     Problems,
     Matrix,
+    Why,
+    Usages,
+    Tests,
+    Meters,
+    Compare,
+    Table,
+    Sweep,
 }
 
 impl Pane {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 15] = [
         Self::Project,
         Self::Tags,
         Self::Editor,
+        Self::Table,
+        Self::Sweep,
         Self::Stage,
+        Self::Why,
+        Self::Usages,
         Self::Timeline,
         Self::Log,
         Self::Problems,
+        Self::Tests,
+        Self::Meters,
+        Self::Compare,
         Self::Matrix,
     ];
 }
 
 pub fn default_layout() -> DockState<Pane> {
-    let mut layout = DockState::new(vec![Pane::Editor]);
+    let mut layout = DockState::new(vec![Pane::Editor, Pane::Table, Pane::Sweep]);
     let tree = layout.main_surface_mut();
     let [rest, _] = tree.split_left(NodeIndex::root(), 0.175, vec![Pane::Project, Pane::Tags]);
-    let [middle, _] = tree.split_right(rest, 0.74, vec![Pane::Stage]);
-    tree.split_below(middle, 0.58, vec![Pane::Timeline, Pane::Log, Pane::Problems, Pane::Matrix]);
+    let [middle, _] = tree.split_right(rest, 0.74, vec![Pane::Stage, Pane::Why, Pane::Usages]);
+    let results =
+        [Pane::Timeline, Pane::Log, Pane::Problems, Pane::Tests, Pane::Meters, Pane::Compare, Pane::Matrix];
+    tree.split_below(middle, 0.58, results.into());
     layout
 }
 
@@ -137,17 +153,24 @@ impl TabViewer for Viewer<'_> {
     }
 
     fn ui(&mut self, ui: &mut Ui, pane: &mut Pane) {
-        let (Workspace { document, tabs, browser, tag_tree, matrix, preview, .. }, commands) =
-            (&mut *self.workspace, &mut *self.commands);
+        let (workspace, commands) = (&mut *self.workspace, &mut *self.commands);
+        let Workspace { document, tabs, browser, tag_tree, matrix, preview, .. } = workspace;
         match pane {
+            Pane::Table => {}
             Pane::Project => browser.show(ui, document, tabs, commands),
             Pane::Tags => crate::ui::widgets::padded(ui, |ui| tag_tree.show(ui, document, None, commands)),
+            Pane::Sweep => {}
             Pane::Editor => tabs.show(ui, document, preview, commands),
             Pane::Stage => preview::stage(ui, preview, document, commands),
+            Pane::Why => {}
             Pane::Timeline => preview::timeline(ui, preview, document, commands),
+            Pane::Meters => {}
             Pane::Log => preview::log(ui, preview, document, commands),
+            Pane::Compare => {}
+            Pane::Tests => {}
             Pane::Matrix => matrix.show(ui, document, commands),
             Pane::Problems => panels::problems(ui, document, commands),
+            Pane::Usages => {}
         }
     }
 
