@@ -14,6 +14,7 @@ pub mod nodes;
 pub mod quick_look;
 pub mod sketch;
 mod step_summary;
+pub mod suite;
 pub mod summary;
 pub mod svg;
 pub mod timeline;

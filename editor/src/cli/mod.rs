@@ -4,6 +4,7 @@ mod check;
 mod export;
 mod fmt;
 mod import;
+mod junit;
 mod new;
 mod output;
 mod play;

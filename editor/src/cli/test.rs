@@ -1,20 +1,20 @@
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
-use gasworks_runtime::scenario::{Options, Playback, Verdict};
-use gasworks_runtime::{Micros, NoHost};
+use gasworks_runtime::Micros;
+use gasworks_runtime::scenario::Options;
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::names::fold;
 
+use super::junit::{self, Case};
 use super::play::{self, MOST_SHOWN, frame_length};
 use super::{Failure, Outcome, open, output};
+use crate::analysis::job::Progress;
+use crate::analysis::suite::{self, MOST_WORK, Report};
 use crate::analysis::trace::Trace;
 use crate::analysis::words::counted;
-use crate::document::Document;
-
-/// A few seconds' worth, which is millions of ticks.
-const MOST_WORK: u64 = 20_000_000;
+use crate::document::{Document, write_output};
 
 /// Warnings are events, which take memory, so they are looked for in a scenario's opening only.
 const WORK_WATCHED: u64 = 100_000;
@@ -28,26 +28,29 @@ pub struct Arguments {
     /// Advances in frames of this length, as a game would
     #[arg(long, value_name = "SECONDS", value_parser = frame_length)]
     step: Option<Micros>,
+    /// Also writes the results as JUnit XML, whether they pass or fail
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let document = open(&arguments.project)?;
     let filter = fold(arguments.filter.as_deref().unwrap_or_default());
-    let chosen = document
-        .project()
-        .files()
-        .filter(|file| file.kind() == AssetKind::Scenario && fold(file.name()).contains(&filter));
-    let mut scenarios: Vec<&Arc<AssetFile>> = chosen.collect();
-    scenarios.sort_by_key(|file| fold(file.name()));
+    let mut scenarios = suite::scenarios(document.project());
+    scenarios.retain(|file| fold(file.name()).contains(&filter));
     if let Some(filter) = arguments.filter.as_ref().filter(|_| scenarios.is_empty()) {
         return Err(Failure::Usage(format!("no scenario's name contains `{filter}`")));
     }
     let soundness = output::errors(&document);
-    let mut failed = 0;
-    for file in &scenarios {
-        failed += usize::from(!passes(&document, file, arguments.step)?);
+    let mut cases: Vec<Case> =
+        scenarios.iter().map(|file| test(&document, file, arguments.step)).collect::<Result<_, _>>()?;
+    let failed = cases.iter().filter(|case| !case.troubles.is_empty()).count();
+    output::say(format_args!("{} passed, {failed} failed", cases.len() - failed));
+    if let Some(path) = &arguments.junit {
+        cases.extend(other_errors(&document, &scenarios));
+        let xml = junit::xml(document.name(), &cases).map_err(|error| error.to_string());
+        xml.and_then(|xml| write_output(path, &xml)).map_err(Failure::Usage)?;
     }
-    output::say(format_args!("{} passed, {failed} failed", scenarios.len() - failed));
     if failed > 0 {
         Err(Failure::Content(format!("{} failed", counted(failed, "scenario"))))
     } else {
@@ -55,39 +58,68 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
 }
 
-fn passes(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> Result<bool, Failure> {
-    if play::has_errors(document, file) {
-        output::say(format_args!("FAIL  {}: it has errors", file.name()));
-        return Ok(false);
+/// Errors outside the tested scenarios fail the command, so its report must not be all green.
+fn other_errors(document: &Document, tested: &[&Arc<AssetFile>]) -> Option<Case> {
+    let errors = document.checked().errors();
+    let others: Vec<_> =
+        errors.filter(|error| tested.iter().all(|file| file.path() != error.file())).collect();
+    Some(Case {
+        name: "The project has no errors".to_owned(),
+        file: others.first()?.file().to_owned(),
+        time: Duration::ZERO,
+        is_error: true,
+        troubles: others.iter().map(ToString::to_string).collect(),
+    })
+}
+
+fn test(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> Result<Case, Failure> {
+    let (library, mut options, start) = (document.library(), Options::default(), Instant::now());
+    if !play::has_errors(document, file) {
+        play::report_warnings(&Trace::record(library, Arc::clone(file), options.most_work(WORK_WATCHED)));
+        options = play::bounded(library, file, options, MOST_WORK, frame)?;
     }
-    let (library, options) = (document.library(), Options::default());
-    play::report_warnings(&Trace::record(library, Arc::clone(file), options.most_work(WORK_WATCHED)));
-    let mut playback =
-        Playback::of_file(library, file, play::bounded(library, file, options, MOST_WORK, frame)?);
-    let stopped = playback.play(&mut NoHost).err();
-    let (failures, rest): (Vec<_>, Vec<_>) = playback
-        .drain_outcomes()
-        .filter(|outcome| outcome.verdict != Verdict::Done)
-        .partition(|outcome| outcome.is_failure());
-    if failures.is_empty() && stopped.is_none() {
-        output::say(format_args!("ok    {} ({})", file.name(), counted(rest.len(), "expectation")));
-        return Ok(true);
+    let report = Report::new(library, file, options, &Progress::default());
+    Ok(Case {
+        name: file.name().to_owned(),
+        file: file.path().to_owned(),
+        time: start.elapsed(),
+        is_error: report.error.is_some() || report.stopped.is_some(),
+        troubles: tell(document, &report),
+    })
+}
+
+/// Prints a report, and gives the lines that say what went wrong.
+fn tell(document: &Document, report: &Report) -> Vec<String> {
+    let file = &report.file;
+    if let Some(error) = &report.error {
+        output::say(format_args!("FAIL  {}: it has errors", file.name()));
+        return vec![error.to_string()];
+    }
+    if report.passed() {
+        output::say(format_args!("ok    {} ({})", file.name(), counted(report.checks.len(), "expectation")));
+        return Vec::new();
     }
     output::say(format_args!("FAIL  {}", file.name()));
+    let mut troubles = Vec::new();
+    let mut say = |trouble: String| {
+        output::say(format_args!("      {trouble}"));
+        troubles.push(trouble);
+    };
     let hint = format!("`gasworks run {} {}` shows what happened", document.folder().display(), file.name());
-    let shown = &failures[..failures.len().min(MOST_SHOWN)];
-    let denials = play::denials_before(library, file, options.most_work(MOST_WORK), shown);
-    for (failure, denial) in shown.iter().zip(denials) {
+    let shown: Vec<_> = report.failures().take(MOST_SHOWN).cloned().collect();
+    let options = Options::default().most_work(MOST_WORK);
+    for (failure, denial) in shown.iter().zip(play::denials_before(document.library(), file, options, &shown))
+    {
         let hint = denial.map_or_else(|| hint.clone(), |denial| format!("{denial}; {hint}"));
-        output::say(format_args!("      {}", play::failure_words(file, failure)));
+        say(play::failure_words(file, failure));
         play::report_failure(document, file, failure, &hint);
     }
-    if failures.len() > MOST_SHOWN {
-        output::say(format_args!("      and {} more", failures.len() - MOST_SHOWN));
+    if let more @ 1.. = report.failures().count() - shown.len() {
+        say(format!("and {more} more"));
     }
-    if let Some(stopped) = stopped {
-        output::say(format_args!("      {stopped}"));
+    if let Some(stopped) = report.stopped {
+        say(stopped.to_string());
         play::report_stop(document, file, stopped);
     }
-    Ok(false)
+    troubles
 }
