@@ -2,6 +2,7 @@
 //! tests, with its own [`Host`].
 
 mod ability_deeds;
+mod measure;
 mod probe;
 mod script;
 mod stage;
@@ -15,6 +16,7 @@ use gasworks_schemas::assets::NameKind;
 
 use crate::formula::{Dice, Evaluator, Memory, Program, Scope};
 use crate::{ActorId, EffectFilter, Error, Event, Host, Interest, Library, Micros, World};
+pub use measure::{BadMeasure, Measure};
 use script::{Deed, Script};
 use stage::Staged;
 pub use stage::{Area, Flight, Point, Stage};
@@ -132,16 +134,17 @@ impl Playback {
         let (names, project) = (library.names(), library.checked().project());
         let index = library.find(NameKind::Scenario, scenario)?;
         let file = project.file(&names.declared(NameKind::Scenario)[index as usize].file);
-        Ok(Self::of_script(library, file.map(|file| Script::new(library, file)).unwrap_or_default(), options))
+        let script = file.map(|file| Script::new(library, file)).unwrap_or_default();
+        Ok(Self::of_script(library, Arc::new(script), options))
     }
 
     /// For a file that need not be part of the project. Steps with errors are left out.
     #[doc(hidden)]
     pub fn of_file(library: &Library, file: &AssetFile, options: Options) -> Self {
-        Self::of_script(library, Script::new(library, file), options)
+        Self::of_script(library, Arc::new(Script::new(library, file)), options)
     }
 
-    fn of_script(library: &Library, script: Script, options: Options) -> Self {
+    fn of_script(library: &Library, script: Arc<Script>, options: Options) -> Self {
         let seed = options.seed.unwrap_or(script.seed);
         let mut world = World::new(library, seed);
         world.listen(options.interest);
@@ -152,7 +155,7 @@ impl Playback {
             .filter_map(|(index, step)| Some(Reverse((step.time(0)?, index, 0))))
             .collect();
         Self {
-            script: Arc::new(script),
+            script,
             options,
             world,
             actors: Vec::new(),

@@ -1,0 +1,61 @@
+//! Formulas that a caller asks of a scenario, besides the scenario's own.
+
+use std::sync::Arc;
+
+use gasworks_schemas::Formula;
+use gasworks_schemas::formula::{Place, Scope, bind};
+use gasworks_schemas::path::FieldPath;
+
+use super::Playback;
+use crate::NoHost;
+use crate::formula::Program;
+use crate::library::Lowering;
+
+/// A compiled formula, for the playback that [watches](Playback::watch) it and for copies made of that afterwards.
+#[derive(Clone)]
+pub struct Measure(Arc<Program>);
+
+impl std::fmt::Debug for Measure {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Measure").field(&self.0.origin.text).finish()
+    }
+}
+
+/// A formula that cannot be measured. The text says what is wrong in it, and what to do.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{0}")]
+pub struct BadMeasure(String);
+
+impl Playback {
+    /// Compiles a formula with the scenario's actor names. Call it before play, so that its meters see the whole run.
+    pub fn watch(&mut self, formula: &str) -> Result<Measure, BadMeasure> {
+        let participants = self.script.actors.iter().map(|(name, _)| name.clone()).collect();
+        let scope = Scope { participants, ..Scope::new(Place::Scenario) };
+        let (names, formula) = (self.world.library().names(), Formula::new(formula));
+        bind(&formula, &scope, names).map_err(|errors| {
+            let errors = errors.iter().map(|error| format!("{}; {}", error.message, error.hint));
+            BadMeasure(errors.collect::<Vec<_>>().join("\n"))
+        })?;
+        Ok(Measure(Arc::new(Lowering::new(names, "", scope).program(&FieldPath::default(), &formula))))
+    }
+
+    /// A measure's present value. Reading never changes the run. A `first(…)` that has not held yet is infinite.
+    pub fn read(&mut self, measure: &Measure) -> f64 {
+        let dice = self.dice;
+        let value = self.number(&measure.0, &mut NoHost);
+        self.dice = dice;
+        value
+    }
+
+    /// [`watch`](Self::watch) and [`read`](Self::read) in one. Meters that nothing watched from the start are an error.
+    pub fn measure(&mut self, formula: &str) -> Result<f64, BadMeasure> {
+        let measure = self.watch(formula)?;
+        Ok(self.read(&measure))
+    }
+
+    /// The same scenario and measures from the start, with other dice. Nothing is compiled again.
+    #[must_use]
+    pub fn reseeded(&self, seed: u64) -> Self {
+        Self::of_script(self.world.library(), Arc::clone(&self.script), self.options.seed(seed))
+    }
+}
