@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use gasworks_schemas::assets::NameKind;
-use gasworks_schemas::formula::{FUNCTIONS, Function, Scope, word};
+use gasworks_schemas::formula::{FUNCTIONS, Function, Place, Scope, word};
 use gasworks_schemas::names::{Names, fold};
 
 const MOST_SUGGESTIONS: usize = 8;
@@ -65,8 +65,10 @@ fn bare_names(scope: &Scope, inside: Option<&Function>) -> Vec<(String, String)>
     let asks_for_tags = inside.is_some_and(|function| function.name == "has");
     let effect =
         (asks_for_tags && scope.place.has_spec()).then(|| ("effect".to_owned(), "its tags".to_owned()));
-    let functions =
-        FUNCTIONS.iter().map(|function| (format!("{}(", function.name), function.signature.to_owned()));
+    let functions = FUNCTIONS
+        .iter()
+        .filter(|function| !function.is_meter || scope.place == Place::Scenario)
+        .map(|function| (format!("{}(", function.name), function.signature.to_owned()));
     numbers.chain(actors).chain(effect).chain(context).chain(functions).collect()
 }
 

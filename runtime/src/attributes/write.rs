@@ -247,6 +247,7 @@ impl Engine<'_> {
                 reactions: trail.into_vec(),
                 magnitude,
                 amount,
+                excess: wanted - base,
                 context: spec.context.clone(),
             }));
             engine.work.tally.extend(frame.is_tallied.then_some((actor, attribute, wanted - old_base)));

@@ -53,6 +53,11 @@ impl Program {
         Self { code: code.into(), origin }
     }
 
+    #[cfg(feature = "scenario")]
+    pub fn is_sampled(&self) -> bool {
+        self.code.iter().any(|code| matches!(code, Code::Sampled(_)))
+    }
+
     pub fn constant(&self) -> Option<f64> {
         if let [Code::Number(number)] = *self.code { Some(number) } else { None }
     }

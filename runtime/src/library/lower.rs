@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, Query};
-use gasworks_schemas::formula::{BinaryOp, Read, Scope, Term, Variable, Who, bind, quote, word};
+use gasworks_schemas::formula::{BinaryOp, Meter, Read, Scope, Term, Variable, Who, bind, quote, word};
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::FieldPath;
 
@@ -15,6 +15,15 @@ use crate::{AbilityId, AttributeId, EffectId, Id, TagId};
 
 pub(super) fn find<I: Id>(names: &Names, name: &str) -> Option<I> {
     names.find(I::KIND, name).ok().map(I::at)
+}
+
+/// A meter that a scenario's formulas read, as the sample with its place in the list.
+#[derive(Clone)]
+pub(crate) struct Gauge {
+    pub meter: Meter,
+    /// That of a `first`. It reads only earlier gauges.
+    #[cfg_attr(not(feature = "scenario"), expect(dead_code, reason = "only scenarios have meters"))]
+    pub condition: Option<Arc<Program>>,
 }
 
 /// Compiles the formulas of one asset, and collects what they need kept for them.
@@ -29,11 +38,21 @@ pub(crate) struct Lowering<'a> {
     pub(super) sampling: bool,
     /// What has been read live since this was last emptied.
     pub(super) reads: Vec<(Who, Signal)>,
+    pub gauges: Vec<Gauge>,
 }
 
 impl<'a> Lowering<'a> {
     pub fn new(names: &'a Names, asset: &'a str, scope: Scope) -> Self {
-        Self { names, scope, asset, captures: None, samples: Vec::new(), sampling: false, reads: Vec::new() }
+        Self {
+            names,
+            scope,
+            asset,
+            captures: None,
+            samples: Vec::new(),
+            sampling: false,
+            reads: Vec::new(),
+            gauges: Vec::new(),
+        }
     }
 
     pub fn id<I: Id>(&self, name: &str) -> Option<I> {
@@ -140,6 +159,16 @@ impl Emitter<'_, '_> {
         Program::new(std::mem::replace(&mut self.code, outer_code), Arc::clone(&self.origin))
     }
 
+    fn gauge(&mut self, meter: &Meter) -> u32 {
+        let known = self.lowering.gauges.iter().position(|gauge| gauge.meter == *meter);
+        known.unwrap_or_else(|| {
+            let condition =
+                if let Meter::First(term) = meter { Some(Arc::new(self.apart(term))) } else { None };
+            self.lowering.gauges.push(Gauge { meter: meter.clone(), condition });
+            self.lowering.gauges.len() - 1
+        }) as u32
+    }
+
     fn capture(&mut self, term: &Term) -> u32 {
         let program = self.apart(term);
         let read = if let Term::Read(who, read) = term { Some((*who, *read)) } else { None };
@@ -166,6 +195,7 @@ impl Emitter<'_, '_> {
             }
             Term::EffectHas(tag) => (&[], Code::EffectHas(TagId(*tag))),
             Term::SameActor(left, right) => (&[], Code::SameActor(*left, *right)),
+            Term::Meter(meter) => (&[], Code::Sampled(self.gauge(meter))),
             Term::Random => (&[], Code::Random),
             Term::Negate(inner) => (std::slice::from_ref(inner), Code::Negate),
             Term::Not(inner) => (std::slice::from_ref(inner), Code::Not),

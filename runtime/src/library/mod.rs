@@ -27,6 +27,8 @@ pub(crate) use compile::{extend_loadout, terms};
 pub(crate) use cues::CueDef;
 pub(crate) use definitions::*;
 pub(crate) use graph::{ACTIVATED, ENDED, Feed, Input, Link, NodeDef};
+#[cfg(feature = "scenario")]
+pub(crate) use lower::Gauge;
 pub(crate) use lower::Lowering;
 pub(crate) use montage::{Mark, MontageDef, SectionDef, WindowDef};
 pub(crate) use reactions::{OccasionDef, ReactionDef};

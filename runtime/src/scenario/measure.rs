@@ -6,10 +6,10 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::formula::{Place, Scope, bind};
 use gasworks_schemas::path::FieldPath;
 
-use super::Playback;
-use crate::NoHost;
+use super::{Options, Playback};
 use crate::formula::Program;
 use crate::library::Lowering;
+use crate::{Interest, NoHost};
 
 /// A compiled formula, for the playback that [watches](Playback::watch) it and for copies made of that afterwards.
 #[derive(Clone)]
@@ -17,7 +17,7 @@ pub struct Measure(Arc<Program>);
 
 impl std::fmt::Debug for Measure {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_tuple("Measure").field(&self.0.origin.text).finish()
+        f.debug_tuple("Measure").field(&self.0.origin.text()).finish()
     }
 }
 
@@ -36,7 +36,16 @@ impl Playback {
             let errors = errors.iter().map(|error| format!("{}; {}", error.message, error.hint));
             BadMeasure(errors.collect::<Vec<_>>().join("\n"))
         })?;
-        Ok(Measure(Arc::new(Lowering::new(names, "", scope).program(&FieldPath::default(), &formula))))
+        let mut lowering = Lowering::new(names, "", scope);
+        lowering.gauges = self.observer.gauges.to_vec();
+        let (program, gauges) = (lowering.program(&FieldPath::default(), &formula), lowering.gauges);
+        if !self.can_follow(&gauges) {
+            return Err(BadMeasure(
+                "its meters have missed the start of the run; watch it before play".to_owned(),
+            ));
+        }
+        self.follow(gauges.into());
+        Ok(Measure(Arc::new(program)))
     }
 
     /// A measure's present value. Reading never changes the run. A `first(…)` that has not held yet is infinite.
@@ -56,6 +65,18 @@ impl Playback {
     /// The same scenario and measures from the start, with other dice. Nothing is compiled again.
     #[must_use]
     pub fn reseeded(&self, seed: u64) -> Self {
-        Self::of_script(self.world.library(), Arc::clone(&self.script), self.options.seed(seed))
+        self.restarted_with(self.options.seed(seed))
+    }
+
+    /// The same scenario, measures and dice from the start, keeping no events.
+    #[must_use]
+    pub fn restarted(&self) -> Self {
+        self.restarted_with(self.options.listen(Interest::NONE))
+    }
+
+    fn restarted_with(&self, options: Options) -> Self {
+        let mut playback = Self::of_script(self.world.library(), Arc::clone(&self.script), options);
+        playback.follow(Arc::clone(&self.observer.gauges));
+        playback
     }
 }

@@ -3,8 +3,12 @@
 
 mod ability_deeds;
 mod measure;
+mod meters;
+mod observer;
+mod priorities;
 mod probe;
 mod script;
+mod sightings;
 mod stage;
 
 use std::cmp::Reverse;
@@ -17,6 +21,9 @@ use gasworks_schemas::assets::NameKind;
 use crate::formula::{Dice, Evaluator, Memory, Program, Scope};
 use crate::{ActorId, EffectFilter, Error, Event, Host, Interest, Library, Micros, World};
 pub use measure::{BadMeasure, Measure};
+pub use meters::{Meters, Origin, Tally};
+use observer::Observer;
+use priorities::Chooser;
 use script::{Deed, Script};
 use stage::Staged;
 pub use stage::{Area, Flight, Point, Stage};
@@ -89,7 +96,7 @@ pub struct Outcome {
 pub enum Verdict {
     /// It was done. A refusal counts, since it is the effect's own rule.
     Done,
-    /// It was an `Expect`.
+    /// It was an `Expect`, or an `ExpectEvent`, whose numbers are counts.
     #[non_exhaustive]
     Checked {
         /// What the value should be.
@@ -126,6 +133,8 @@ pub struct Playback {
     dice: Dice,
     own_work: u64,
     outcomes: Vec<Outcome>,
+    observer: Observer,
+    chooser: Chooser,
 }
 
 impl Playback {
@@ -154,7 +163,10 @@ impl Playback {
             .enumerate()
             .filter_map(|(index, step)| Some(Reverse((step.time(0)?, index, 0))))
             .collect();
-        Self {
+        let gauges = Arc::clone(&script.gauges);
+        let mut playback = Self {
+            observer: Observer::new(&script),
+            chooser: Chooser::new(&script.priorities),
             script,
             options,
             world,
@@ -165,7 +177,9 @@ impl Playback {
             dice: Dice::new(seed, 0),
             own_work: 0,
             outcomes: Vec::new(),
-        }
+        };
+        playback.follow(gauges);
+        playback
     }
 
     /// How long the scenario runs.
@@ -243,19 +257,27 @@ impl Playback {
                 self.options.frame.map_or(until, |frame| Micros::new(now - now % frame.get()) + frame);
             self.own_work += self.stage.tidy(&self.world);
             let contact = self.stage.next_contact(&self.world);
-            if let Some((_, flight, actor)) = contact
-                .filter(|(at, ..)| at.get() == now && self.world.next_due().is_none_or(|due| due > *at))
-            {
+            let is_settled = self.world.next_due().is_none_or(|due| due.get() > now);
+            // Until all have spawned and been equipped, a formula would read actors that are not there.
+            let is_set =
+                (self.actors.len(), self.outfitted) == (self.script.actors.len(), self.script.outfit.len());
+            if is_set {
+                self.observe(host);
+            }
+            if let Some((_, flight, actor)) = contact.filter(|(at, ..)| at.get() == now && is_settled) {
                 self.own_work += 1;
                 let (projectile, hit) = self.stage.touch(flight, actor, self.world.now());
                 let mut host = Staged { stage: &mut self.stage, host };
                 let _its_actor_is_alive =
                     self.world.drive(&mut host).projectile_hit(projectile, actor, Some(hit));
+            } else if is_set && is_settled && self.use_a_priority(host) {
+                // What it started may have made something else due, or ready.
             } else if now >= until.get() && self.world.next_due().is_none_or(|due| due > until) {
                 return if self.has_work_left() { Ok(()) } else { Err(TooLong { at: self.world.now() }) };
             } else {
                 // Anything that is due may launch a projectile, so the stage looks again after each instant.
-                let stops = [Some(frame_end), self.world.next_due(), contact.map(|(at, ..)| at)];
+                let stops =
+                    [Some(frame_end), self.world.next_due(), contact.map(|(at, ..)| at), self.chooser.wake];
                 let stop = stops.into_iter().flatten().fold(until, Micros::min);
                 self.own_work += u64::from(stop == frame_end && stop < until);
                 let (limit, mut host) = (
@@ -275,7 +297,9 @@ impl Playback {
     }
 
     fn number(&mut self, program: &Program, host: &mut dyn Host) -> f64 {
+        let readings = if program.is_sampled() { self.readings(&self.observer.gauges) } else { Vec::new() };
         let scope = Scope {
+            samples: &readings,
             participants: &self.actors,
             ..Scope::of_actor(self.actors.first().copied().unwrap_or(ActorId::NOBODY))
         };
@@ -285,6 +309,11 @@ impl Playback {
         let value = evaluator.value(program, &scope);
         self.dice = evaluator.dice.unwrap_or(self.dice);
         value
+    }
+
+    /// A formula with mistakes gives NaN, which does not hold.
+    fn holds(&mut self, condition: &Program, host: &mut dyn Host) -> bool {
+        self.number(condition, host).abs() > 0.0
     }
 
     fn act(&mut self, deed: &Deed, host: &mut dyn Host) -> Result<Verdict, Error> {
@@ -336,6 +365,15 @@ impl Playback {
                 let magnitude = deed.magnitude().map_or(0.0, |magnitude| self.number(magnitude, host));
                 let mut host = Staged { stage: &mut self.stage, host };
                 deed.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, magnitude)?;
+            }
+            Deed::ExpectEvent { pattern, count } => {
+                let seen = self.observer.sightings[*pattern];
+                let passed = count.map_or(seen > 0, |count| seen == u64::from(count));
+                return Ok(Verdict::Checked {
+                    expected: count.unwrap_or(1).into(),
+                    actual: seen as f64,
+                    passed,
+                });
             }
             Deed::Expect { value, is, within } => {
                 let (actual, expected) = (self.number(value, host), self.number(is, host));

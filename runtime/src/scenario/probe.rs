@@ -33,8 +33,10 @@ impl Playback {
         {
             return None;
         }
-        let program =
-            Lowering::new(library.names(), "", names.clone()).program(&FieldPath::default(), formula);
+        let mut lowering = Lowering::new(library.names(), "", names.clone());
+        lowering.gauges = self.observer.gauges.to_vec();
+        let program = lowering.program(&FieldPath::default(), formula);
+        let readings = self.can_follow(&lowering.gauges).then(|| self.readings(&lowering.gauges))?;
         let active =
             spec.and_then(|spec| self.world.actors.get(target)?.effects.copies_of(spec.effect).last());
         let scope = match (active, spec) {
@@ -44,7 +46,7 @@ impl Playback {
         };
         Some(
             Evaluator::new(&self.world, &mut Memory::default(), None)
-                .value(&program, &Scope { participants: &self.actors, ..scope }),
+                .value(&program, &Scope { participants: &self.actors, samples: &readings, ..scope }),
         )
     }
 }

@@ -7,9 +7,11 @@ use gasworks_schemas::formula::Scope;
 use gasworks_schemas::path::{FieldPath, Segment};
 
 use super::ability_deeds::AbilityDeed;
+use super::priorities::{self, Entry};
+use super::sightings::Pattern;
 use super::stage::{Point, Stage};
 use crate::formula::Program;
-use crate::library::{Loadout, Lowering, extend_loadout, terms};
+use crate::library::{Gauge, Loadout, Lowering, extend_loadout, terms};
 use crate::{AttributeId, ContextFieldId, EffectId, Library, Micros, TagId};
 
 #[derive(Default)]
@@ -22,6 +24,11 @@ pub(super) struct Script {
     pub positions: Vec<Option<Point>>,
     /// The actors' own abilities and items, which they get once all have spawned.
     pub outfit: Vec<(usize, AbilityDeed)>,
+    pub priorities: Vec<Entry>,
+    /// The meters that its formulas read.
+    pub gauges: std::sync::Arc<[Gauge]>,
+    /// The events that its steps expect.
+    pub patterns: Vec<Pattern>,
 }
 
 pub(super) struct TimedDeed {
@@ -82,6 +89,10 @@ pub(super) enum Deed {
         is: Program,
         within: f64,
     },
+    ExpectEvent {
+        pattern: usize,
+        count: Option<u32>,
+    },
 }
 
 impl Script {
@@ -99,8 +110,10 @@ impl Script {
             .collect();
         let mut lowering = Lowering::new(library.names(), file.name(), Scope::of_scenario(scenario));
         let sound = scenario.steps.iter().enumerate().filter(|(position, _)| !faulty.contains(position));
-        let steps: Vec<TimedDeed> =
-            sound.filter_map(|(position, step)| timed(&mut lowering, position, step)).collect();
+        let mut patterns = Vec::new();
+        let steps: Vec<TimedDeed> = sound
+            .filter_map(|(position, step)| timed(&mut lowering, &mut patterns, position, step))
+            .collect();
         let outfit = outfit(&lowering, scenario);
         Self {
             duration: Micros::from_seconds(scenario.duration.min(LONGEST_SCENARIO)),
@@ -111,6 +124,9 @@ impl Script {
                 .map(|(name, actor)| (name.clone(), loadout(library, actor)))
                 .collect(),
             positions: positions(scenario, &outfit, &steps),
+            priorities: priorities::entries(&mut lowering, scenario),
+            gauges: lowering.gauges.into(),
+            patterns,
             outfit,
             steps,
         }
@@ -154,13 +170,23 @@ fn loadout(library: &Library, actor: &Participant) -> Loadout {
     loadout
 }
 
-fn timed(lowering: &mut Lowering<'_>, position: usize, step: &ScenarioStep) -> Option<TimedDeed> {
+fn timed(
+    lowering: &mut Lowering<'_>,
+    patterns: &mut Vec<Pattern>,
+    position: usize,
+    step: &ScenarioStep,
+) -> Option<TimedDeed> {
     let times = if step.every.is_some() { step.times.map_or(u64::MAX, u64::from) } else { 1 };
-    let deed = deed(lowering, &FieldPath::of("steps").join(position).join("do"), &step.action)?;
+    let deed = deed(lowering, patterns, &FieldPath::of("steps").join(position).join("do"), &step.action)?;
     Some(TimedDeed { position, at: step.at, every: step.every.unwrap_or(0.0), times, deed })
 }
 
-fn deed(lowering: &mut Lowering<'_>, field: &FieldPath, action: &Action) -> Option<Deed> {
+fn deed(
+    lowering: &mut Lowering<'_>,
+    patterns: &mut Vec<Pattern>,
+    field: &FieldPath,
+    action: &Action,
+) -> Option<Deed> {
     Some(match action {
         Action::Apply { effect, source, target, level, stacks, caller, context, .. } => Deed::Apply {
             effect: lowering.id(effect)?,
@@ -193,6 +219,16 @@ fn deed(lowering: &mut Lowering<'_>, field: &FieldPath, action: &Action) -> Opti
             is: lowering.program(&field.join("is"), is),
             within: *within,
         },
+        Action::ExpectEvent { event, of, reason, actor, count, since, .. } => {
+            patterns.push(Pattern {
+                kind: *event,
+                subject: lowering.names.find(event.subject(), of).ok()?,
+                reason: *reason,
+                actor: actor.as_ref().and_then(|actor| lowering.scope.participant(actor)),
+                since: Micros::from_seconds(*since),
+            });
+            Deed::ExpectEvent { pattern: patterns.len() - 1, count: *count }
+        }
         Action::Move { actor, to, .. } => Deed::Move { actor: lowering.scope.participant(actor)?, to: *to },
         _ => AbilityDeed::new(lowering, field, action).map(|(actor, deed)| Deed::Ability(actor, deed))?,
     })

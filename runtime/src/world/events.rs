@@ -89,7 +89,8 @@ pub enum EventKind {
     /// Base, current or both changed. An attribute that comes or goes with a set counts as 0 while it is missing.
     #[non_exhaustive]
     AttributeChanged { attribute: AttributeId, old_base: f64, base: f64, old_current: f64, current: f64 },
-    /// A modifier or a step is changing base. `amount` is the change after bounds. What was `asked` became
+    /// A modifier or a step is changing base. `amount` is the change after bounds, which cut off `excess`.
+    /// What was `asked` became
     /// `magnitude` through the `reactions` that changed it, each given with what it left. For an ability's cost,
     /// `effect` [stands for the ability](crate::Library::ability_of).
     #[non_exhaustive]
@@ -101,6 +102,7 @@ pub enum EventKind {
         reactions: Vec<(EffectId, f64)>,
         magnitude: f64,
         amount: f64,
+        excess: f64,
         context: Context,
     },
     /// The count of exactly this tag changed. [`Library::tag_matches`](crate::Library::tag_matches) tests its parents.
@@ -288,6 +290,9 @@ pub(crate) struct Stream {
     pub(super) interest: Interest,
     pub(super) count: u64,
     kept: Vec<Event>,
+    /// A second listener, for a scenario's meters, which the game's choice does not touch.
+    pub(super) tap: Interest,
+    pub(super) tapped: Vec<Event>,
 }
 
 impl Stream {
@@ -305,7 +310,11 @@ impl Stream {
     ) -> EventId {
         self.count += 1;
         let id = EventId(self.count);
-        if self.keeps(topic) {
+        if self.tap.0 & topic.0 != 0 {
+            let event = Event { id, cause, at, actor, kind: kind() };
+            self.kept.extend(self.keeps(topic).then(|| event.clone()));
+            self.tapped.push(event);
+        } else if self.keeps(topic) {
             self.kept.push(Event { id, cause, at, actor, kind: kind() });
         }
         id

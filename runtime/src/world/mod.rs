@@ -100,6 +100,21 @@ impl World {
         self.work.memory.effort
     }
 
+    #[cfg(feature = "scenario")]
+    pub(crate) fn event_count(&self) -> u64 {
+        self.events.count
+    }
+
+    #[cfg(feature = "scenario")]
+    pub(crate) fn tap(&mut self, interest: Interest) {
+        self.events.tap = interest;
+    }
+
+    #[cfg(feature = "scenario")]
+    pub(crate) fn drain_tapped(&mut self) -> (impl Iterator<Item = Event>, &Library) {
+        (self.events.tapped.drain(..), &self.library)
+    }
+
     pub(crate) fn engine<'a>(&'a mut self, host: &'a mut dyn Host) -> Engine<'a> {
         let Self { library, view, schedule, watchers, events, work } = self;
         Engine { library, view, schedule, watchers, events, work, host }

@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
-use super::Pairs;
-use super::encoding::{is_default, is_one, is_unit, one, unit};
+use super::encoding::{is_default, is_one, is_unit, one, optional_whole, unit};
+use super::{Pairs, Reason, Sighting};
 use crate::Formula;
 
 fn tolerance() -> f64 {
@@ -268,6 +268,26 @@ pub enum Action {
         #[serde(default = "tolerance", skip_serializing_if = "is_tolerance")]
         within: f64,
     },
+    /// Checks that an event has happened by now, or how often. The scenario fails if that is wrong.
+    #[non_exhaustive]
+    ExpectEvent {
+        /// What happened.
+        event: Sighting,
+        /// The effect, the ability or the tag that it is about.
+        of: String,
+        /// Only a refusal or a denial for this reason.
+        #[serde(default, skip_serializing_if = "is_default")]
+        reason: Option<Reason>,
+        /// Only on this actor: the target of an effect, a cue or an event, or the owner of an ability.
+        #[serde(default, skip_serializing_if = "is_default")]
+        actor: Option<String>,
+        /// Exactly how often; 0 is never. Left out, at least once.
+        #[serde(default, deserialize_with = "optional_whole", skip_serializing_if = "is_default")]
+        count: Option<u32>,
+        /// Only from this time on, in seconds.
+        #[serde(default, skip_serializing_if = "is_default")]
+        since: f64,
+    },
 }
 
 impl Action {
@@ -342,6 +362,14 @@ impl Action {
             Self::SwapAvatar { actor: who() },
             Self::Move { actor: who(), to: (0.0, 0.0) },
             Self::Expect { value: Formula::default(), is: Formula::default(), within: tolerance() },
+            Self::ExpectEvent {
+                event: Sighting::Applied,
+                of: text(),
+                reason: None,
+                actor: None,
+                count: None,
+                since: 0.0,
+            },
         ]
     }
 
@@ -370,6 +398,7 @@ impl Action {
             Self::SwapAvatar { .. } => "SwapAvatar",
             Self::Move { .. } => "Move",
             Self::Expect { .. } => "Expect",
+            Self::ExpectEvent { .. } => "ExpectEvent",
         }
     }
 }

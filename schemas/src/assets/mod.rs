@@ -19,6 +19,7 @@ mod query;
 mod reaction;
 mod scenario;
 mod settings;
+mod sighting;
 mod stacking;
 mod steps;
 mod tags;
@@ -42,8 +43,9 @@ pub use node_choices::{Comparison, Confirmation, CooldownChange, Shape, Whom};
 pub use pairs::Pairs;
 pub use query::Query;
 pub use reaction::{Exclusive, Occasion, Reaction};
-pub use scenario::{HeldAbility, Participant, Scenario, ScenarioStep};
+pub use scenario::{HeldAbility, Participant, Priority, Scenario, ScenarioStep};
 pub use settings::{CustomFunction, Redirect, Response, Settings, TagResponse};
+pub use sighting::{Reason, Sighting};
 pub use stacking::{
     Overflow, OverflowThen, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec, Stacking,
 };

@@ -2,6 +2,7 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::{is_default, is_unit, optional_whole, unit, whole};
 use super::{Action, Pairs, StartingEffect};
+use crate::Formula;
 
 /// A short story that the preview plays and `gasworks test` checks.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -64,9 +65,35 @@ pub struct Participant {
     /// Other actors of the scenario that it equips, once all have spawned. An item does not stand on the stage.
     #[serde(default, skip_serializing_if = "is_default")]
     pub items: Vec<String>,
+    /// Abilities that it uses by itself: whenever any of these is ready, the first that is.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub priorities: Vec<Priority>,
     /// Where it stands on the stage. Left out, the first actor is at (0, 0), and the others in a row 5 to its right.
     #[serde(default, skip_serializing_if = "is_default")]
     pub position: Option<(f64, f64)>,
+}
+
+/// One line of a priority list.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Priority {
+    /// The ability. It is passed over while the actor does not have it.
+    pub ability: String,
+    /// Who is aimed at.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub target: Option<String>,
+    /// A condition that must hold too, such as `dummy.Health > 0`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub when: Option<Formula>,
+}
+
+impl Priority {
+    /// The ability, with no target and no condition.
+    pub fn new(ability: impl Into<String>) -> Self {
+        Self { ability: ability.into(), target: None, when: None }
+    }
 }
 
 /// An ability that a scenario's actor is given.

@@ -27,6 +27,7 @@ impl<'a> Report<'a> {
             let field = FieldPath::of("steps").join(index);
             self.timing(&field, step, scenario.duration);
             self.action(&field.join("do"), &step.action, scenario);
+            self.expected_event(&field.join("do"), step);
         }
     }
 
@@ -70,6 +71,21 @@ impl<'a> Report<'a> {
                 self.lack(&field.join("times"), "a repeat needs an interval", "add `every`, in seconds")
             }
             _ => {}
+        }
+    }
+
+    fn expected_event(&mut self, field: &FieldPath, step: &ScenarioStep) {
+        let Action::ExpectEvent { event, reason, since, .. } = &step.action else { return };
+        if let Some(reason) = reason.filter(|reason| !event.reasons().contains(reason)) {
+            let hint = match event.reasons() {
+                [] => "only `Refused` and `Denied` have a reason".to_owned(),
+                reasons => format!("write one of {reasons:?}"),
+            };
+            self.error(&field.join("reason"), format!("`{event:?}` never has the reason `{reason:?}`"), hint);
+        }
+        if *since < 0.0 || *since > step.at.max(0.0) {
+            let message = format!("a step at {} s cannot count events since {since} s", step.at);
+            self.error(&field.join("since"), message, "write a time between 0 and the step's own");
         }
     }
 

@@ -19,10 +19,10 @@ pub fn bind(formula: &Formula, scope: &Scope, names: &Names) -> Result<Term, Vec
     if binder.errors.is_empty() { Ok(term) } else { Err(binder.errors) }
 }
 
-type Bound<T> = Result<T, FormulaError>;
+pub(super) type Bound<T> = Result<T, FormulaError>;
 
-struct Binder<'a> {
-    scope: &'a Scope,
+pub(super) struct Binder<'a> {
+    pub scope: &'a Scope,
     names: &'a Names,
     /// Inside `snapshot(…)`.
     frozen: bool,
@@ -38,7 +38,7 @@ impl Binder<'_> {
         })
     }
 
-    fn boxed(&mut self, expr: &Expr) -> Box<Term> {
+    pub(super) fn boxed(&mut self, expr: &Expr) -> Box<Term> {
         Box::new(self.number(expr))
     }
 
@@ -126,12 +126,12 @@ impl Binder<'_> {
         })
     }
 
-    fn actor_argument(&self, expr: &Expr) -> Bound<Who> {
+    pub(super) fn actor_argument(&self, expr: &Expr) -> Bound<Who> {
         let not_a_word = || FormulaError::new(&expr.span, "an actor goes here", "name one, such as `target`");
         self.actor(expr.as_word().ok_or_else(not_a_word)?)
     }
 
-    fn attribute(&self, expr: &Expr) -> Bound<(Who, u32)> {
+    pub(super) fn attribute(&self, expr: &Expr) -> Bound<(Who, u32)> {
         match &expr.kind {
             ExprKind::Path(words) if words.len() > 1 => {
                 let name = joined(&words[1..]);
@@ -143,7 +143,7 @@ impl Binder<'_> {
         }
     }
 
-    fn find(&self, kind: NameKind, name: &str, span: &Range<usize>) -> Bound<u32> {
+    pub(super) fn find(&self, kind: NameKind, name: &str, span: &Range<usize>) -> Bound<u32> {
         self.names
             .find(kind, name)
             .map_err(|unknown| FormulaError::new(span, unknown.message(), unknown.hint(self.names)))
@@ -187,6 +187,9 @@ impl Binder<'_> {
             }
             None => 0,
         };
+        if function.is_meter {
+            return self.meter(function.name, named, arguments, span);
+        }
         self.known_call(function.name, named, arguments, span)
     }
 
@@ -288,11 +291,11 @@ fn math(function: &str) -> Option<Math> {
     })
 }
 
-fn require(holds: bool, error: impl FnOnce() -> FormulaError) -> Bound<()> {
+pub(super) fn require(holds: bool, error: impl FnOnce() -> FormulaError) -> Bound<()> {
     if holds { Ok(()) } else { Err(error()) }
 }
 
-fn quoted(expr: &Expr) -> Bound<&Word> {
+pub(super) fn quoted(expr: &Expr) -> Bound<&Word> {
     expr.as_word().filter(|word| word.quoted).ok_or_else(|| {
         let hint = match &expr.kind {
             ExprKind::Path(words) => format!("write {}", quote(&joined(words).text)),

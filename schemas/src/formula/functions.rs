@@ -11,6 +11,8 @@ pub struct Function {
     pub arity: RangeInclusive<usize>,
     /// The argument that is a name in quotes, and what it names.
     pub names: Option<(usize, NameKind)>,
+    /// Whether it measures a run, and so belongs only in a scenario.
+    pub is_meter: bool,
 }
 
 impl Function {
@@ -24,7 +26,12 @@ impl Function {
         signature: &'static str,
         help: &'static str,
     ) -> Self {
-        Self { name, signature, help, arity, names: None }
+        Self { name, signature, help, arity, names: None, is_meter: false }
+    }
+
+    const fn meter(mut self) -> Self {
+        self.is_meter = true;
+        self
     }
 
     const fn naming(mut self, argument: usize, kind: NameKind) -> Self {
@@ -68,4 +75,28 @@ pub static FUNCTIONS: &[Function] = &[
         .naming(1, NameKind::Ability),
     Function::new("charges", 2..=2, "charges(actor, 'Ability')", "How many charges the ability has left: 0 if it is not granted.")
         .naming(1, NameKind::Ability),
+    Function::new("loss", 1..=4, "loss(actor.Attribute, …)", "In a scenario: what executed changes have taken from the attribute, after bounds. A source actor, `by_ability` and `by_effect` may follow, to narrow it.")
+        .meter(),
+    Function::new("gain", 1..=4, "gain(actor.Attribute, …)", "In a scenario: what executed changes have added, after bounds. It is narrowed like `loss`.")
+        .meter(),
+    Function::new("hits", 1..=4, "hits(actor.Attribute, …)", "In a scenario: how many executed changes there have been, up or down. It is narrowed like `loss`.")
+        .meter(),
+    Function::new("overkill", 1..=4, "overkill(actor.Attribute, …)", "In a scenario: what the minimum has kept changes from taking. It is narrowed like `loss`.")
+        .meter(),
+    Function::new("overheal", 1..=4, "overheal(actor.Attribute, …)", "In a scenario: what the maximum has kept changes from adding. It is narrowed like `loss`.")
+        .meter(),
+    Function::new("by_ability", 1..=1, "by_ability('Ability')", "In a scenario: narrows a meter to the ability's costs and the effects that it applied, with their ticks.")
+        .naming(0, NameKind::Ability).meter(),
+    Function::new("by_effect", 1..=1, "by_effect('Effect')", "In a scenario: narrows a meter to one effect.")
+        .naming(0, NameKind::Effect).meter(),
+    Function::new("uptime", 2..=2, "uptime(actor, 'Effect')", "In a scenario: the share of the time so far, from 0 to 1, in which the actor had the effect and it was not inhibited.")
+        .naming(1, NameKind::Effect).meter(),
+    Function::new("tag_uptime", 2..=2, "tag_uptime(actor, 'Tag')", "In a scenario: the share of the time so far in which the actor held the tag or one below it.")
+        .naming(1, NameKind::Tag).meter(),
+    Function::new("time", 0..=0, "time()", "In a scenario: seconds since the start.")
+        .meter(),
+    Function::new("per_second", 1..=1, "per_second(x)", "In a scenario: `x` divided by `time()`, and 0 at the start.")
+        .meter(),
+    Function::new("first", 1..=1, "first(condition)", "In a scenario: the time at which the condition first held, or infinity if it has not yet.")
+        .meter(),
 ];

@@ -1,6 +1,7 @@
 //! Formulas: text, to a tree with spans, to terms whose names are resolved.
 
 mod bind;
+mod bind_meters;
 mod functions;
 mod lex;
 mod mentions;
@@ -19,7 +20,7 @@ pub use lex::{is_identifier, quote, word};
 pub use mentions::{Mention, Mentioned};
 pub use parse::{Expr, ExprKind, Word, parse};
 pub use scope::{EVENT_MAGNITUDE, Place, Scope};
-pub use term::{BinaryOp, Math, Read, Term, Variable, Who};
+pub use term::{BinaryOp, Changes, Math, Meter, Read, Sum, Term, Variable, Who};
 
 /// A number, or text that works one out, such as `10 * curve('Fire', level)`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -22,9 +22,54 @@ pub enum Term {
     Caller(u32, Option<Box<Term>>),
     Custom(u32, Vec<Term>),
     Snapshot(Box<Term>),
+    Meter(Meter),
+}
+
+/// A number about a scenario's run so far.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Meter {
+    Time,
+    Changes(Sum, Changes),
+    /// Of an effect.
+    Uptime(Who, u32),
+    TagUptime(Who, u32),
+    First(Box<Term>),
+}
+
+/// Which executed changes a meter counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Changes {
+    pub target: Who,
+    pub attribute: u32,
+    pub source: Option<Who>,
+    pub ability: Option<u32>,
+    pub effect: Option<u32>,
+}
+
+/// What a meter adds up of each change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Sum {
+    Loss,
+    Gain,
+    Overkill,
+    Overheal,
+    Hits,
 }
 
 impl Term {
+    /// Whether its value in a scenario can change while no event happens.
+    pub fn drifts(&self) -> bool {
+        self.any(&mut |term| {
+            matches!(
+                term,
+                Self::Random
+                    | Self::Custom(..)
+                    | Self::Read(_, Read::Remaining(_) | Read::Cooldown(_))
+                    | Self::Meter(Meter::Time | Meter::Uptime(..) | Meter::TagUptime(..))
+            )
+        })
+    }
+
     /// Whether `test` holds for this term or any inside it.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self)
@@ -32,6 +77,7 @@ impl Term {
                 Self::Negate(inner) | Self::Not(inner) | Self::Curve(_, inner) | Self::Snapshot(inner) => {
                     inner.any(test)
                 }
+                Self::Meter(Meter::First(condition)) => condition.any(test),
                 Self::Caller(_, fallback) => fallback.as_ref().is_some_and(|term| term.any(test)),
                 Self::Binary(_, left, right) => left.any(test) || right.any(test),
                 Self::If(terms) => terms.iter().any(|term| term.any(test)),

@@ -1,7 +1,7 @@
 //! Words for a scenario's steps, and for what they came to.
 
 use gasworks_runtime::scenario::{Outcome, Verdict};
-use gasworks_schemas::assets::{Action, ScenarioStep};
+use gasworks_schemas::assets::{Action, ScenarioStep, Sighting};
 
 use crate::analysis::words::number;
 
@@ -14,6 +14,15 @@ pub fn describe_outcome(outcome: &Outcome, step: Option<&ScenarioStep>) -> Strin
         // In full, since the two may differ only far behind the point.
         (Verdict::Checked { expected, actual, .. }, Some(Action::Expect { value, .. })) => {
             format!("expected {value} to be {expected}, but it is {actual}")
+        }
+        (Verdict::Checked { actual, passed, .. }, Some(expectation @ Action::ExpectEvent { .. })) => {
+            let joint = if *passed { "and" } else { "but" };
+            let happened = if *actual == 0.0 {
+                "never happened".to_owned()
+            } else {
+                format!("happened {}", times(*actual as u64))
+            };
+            format!("expected {}, {joint} it {happened}", expected_event(expectation).unwrap_or_default())
         }
         (Verdict::Failed(error), _) => format!("could not {action}: {error}"),
         _ => action,
@@ -40,6 +49,7 @@ pub fn describe_action(action: &Action) -> String {
         Action::SetBase { actor, attribute, value, .. } => format!("set {actor}.{attribute} to {value}"),
         Action::Despawn { actor, .. } => format!("despawn {actor}"),
         Action::Expect { value, is, .. } => format!("expect {value} to be {is}"),
+        Action::ExpectEvent { .. } => format!("expect {}", expected_event(action).unwrap_or_default()),
         Action::Activate { actor, ability, target, point, item, .. } => {
             format!("have {actor} use {ability}{}{}", after("with", item), aim(target, point))
         }
@@ -74,4 +84,28 @@ pub fn describe_action(action: &Action) -> String {
         Action::Move { actor, to, .. } => format!("move {actor} to {}", place(*to)),
         other => other.keyword().to_owned(),
     }
+}
+
+/// Such as "Fireball to be denied for Cost on mage once since 4 s".
+fn expected_event(action: &Action) -> Option<String> {
+    let Action::ExpectEvent { event, of, reason, actor, count, since, .. } = action else { return None };
+    let verb = match event {
+        Sighting::Ticked => "tick".to_owned(),
+        Sighting::Expired => "expire".to_owned(),
+        Sighting::Ended => "end".to_owned(),
+        Sighting::Cue => "be cued".to_owned(),
+        other => format!("be {other:?}").to_lowercase(),
+    };
+    let parts = [
+        Some(format!("{of} {}to {verb}", if *count == Some(0) { "not " } else { "" })),
+        reason.map(|reason| format!("for {reason:?}")),
+        actor.as_ref().map(|actor| format!("on {actor}")),
+        count.filter(|count| *count > 0).map(|count| times(count.into())),
+        (*since > 0.0).then(|| format!("since {} s", number(*since))),
+    ];
+    Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+}
+
+fn times(count: u64) -> String {
+    if count == 1 { "once".to_owned() } else { format!("{count} times") }
 }

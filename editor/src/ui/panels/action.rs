@@ -76,6 +76,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             who(form, ui, "actor", "", actor);
             form.inline(ui, (topic, "to"), "to", |form, ui| form.two_numbers(ui, to));
         }
+        Action::ExpectEvent { .. } => super::expect_event::show(form, ui, topic, action),
         Action::Expect { value, is, .. } => {
             let (mut formula, width) =
                 (Some(value.clone()), (ui.available_size_before_wrap().x - 135.0).max(120.0));
@@ -125,6 +126,9 @@ pub(super) fn rarer_fields(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action
                 anyone(form, ui, (topic, "item"), "with the item", item);
             });
         }
+        Action::ExpectEvent { since, .. } => {
+            form.row(ui, (topic, "since"), "Since", |form, ui| form.number(ui, since))
+        }
         Action::Expect { within, .. } => {
             form.row(ui, (topic, "within"), "Give or take", |form, ui| form.number(ui, within))
         }
@@ -140,6 +144,7 @@ pub(super) fn has_more(action: &Action) -> bool {
         }
         Action::Confirm { point, .. } | Action::Supply { point, .. } => point.is_some(),
         Action::Release { item, .. } | Action::Grant { item, .. } => item.is_some(),
+        Action::ExpectEvent { since, .. } => *since != 0.0,
         _ => false,
     }
 }

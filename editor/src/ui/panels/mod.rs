@@ -8,6 +8,7 @@ mod browser;
 mod cue;
 mod curve;
 mod effect;
+mod expect_event;
 mod host_task;
 mod matrix;
 mod modifiers;

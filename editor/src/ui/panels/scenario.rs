@@ -2,7 +2,9 @@
 
 use egui::Ui;
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{Action, HeldAbility, NameKind, Participant, Scenario, ScenarioStep};
+use gasworks_schemas::assets::{
+    Action, HeldAbility, NameKind, Participant, Priority, Scenario, ScenarioStep,
+};
 use gasworks_schemas::formula::{Scope, word};
 use gasworks_schemas::path::{FieldPath, Segment};
 
@@ -60,10 +62,11 @@ fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participan
                 && actor.tags.is_empty()
                 && actor.effects.is_empty()
                 && actor.abilities.is_empty()
-                && actor.items.is_empty());
+                && actor.items.is_empty()
+                && actor.priorities.is_empty());
             let shows_more = form.disclosure(
                 ui,
-                &["sets", "values", "tags", "effects", "abilities", "items", "position"],
+                &["sets", "values", "tags", "effects", "abilities", "items", "priorities", "position"],
                 has_more,
             );
             form.at(Segment::Field("name"), |form| form.local_name(ui, name, &FieldPath::default(), &taken));
@@ -115,6 +118,20 @@ fn equipment(form: &mut Form<'_>, ui: &mut Ui, actor: &mut Participant) {
             let chosen = offered.find(|name| ui.button(*name).named(format!("Choose {name}")).clicked());
             actor.items.extend(chosen.cloned());
         });
+    });
+    form.block(ui, (TOPIC, "priorities"), "Priorities", |form, ui| {
+        form.list(ui, &mut actor.priorities, |form, ui, priority| {
+            ui.horizontal_wrapped(|ui| {
+                form.at("ability", |form| form.name_in(ui, 120.0, NameKind::Ability, &mut priority.ability));
+                action::anyone(form, ui, ("Priority", "target"), "at", &mut priority.target);
+            });
+            ui.horizontal(|ui| {
+                form.inline(ui, ("Priority", "when"), "when", |form, ui| {
+                    form.optional_formula(ui, &mut priority.when, "it is ready", None)
+                });
+            });
+        });
+        actor.priorities.extend(form.pick_to_add(ui, NameKind::Ability, "Priority").map(Priority::new));
     });
     form.row(ui, (TOPIC, "position"), "Position", |form, ui| {
         form.switch(ui, "", &mut actor.position, || (0.0, 0.0));

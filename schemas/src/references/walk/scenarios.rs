@@ -1,6 +1,6 @@
 use super::Walk;
 use crate::assets::{
-    Action, ActorTemplate, HeldAbility, NameKind, Pairs, Participant, Scenario, ScenarioStep,
+    Action, ActorTemplate, HeldAbility, NameKind, Pairs, Participant, Priority, Scenario, ScenarioStep,
     StartingAbility, StartingEffect,
 };
 use crate::formula::{Mentioned, Scope};
@@ -46,7 +46,7 @@ impl Walk<'_> {
         let Scenario { description: _, duration, seed: _, actors, steps } = scenario;
         self.number("duration", *duration);
         self.pairs("actors", actors, &Mentioned::Local, Role::Declaration, |walk, participant| {
-            let Participant { template, sets, values, tags, effects, abilities, items, position } =
+            let Participant { template, sets, values, tags, effects, abilities, items, priorities, position } =
                 participant;
             walk.name("template", NameKind::Actor, template.as_mut());
             walk.loadout(sets, values, tags, effects);
@@ -55,6 +55,11 @@ impl Walk<'_> {
                 walk.participant("item", item.as_mut());
             });
             walk.list("items", &Mentioned::Local, Role::Use, items);
+            walk.each("priorities", priorities, |walk, Priority { ability, target, when }| {
+                walk.name("ability", NameKind::Ability, ability);
+                walk.participant("target", target.as_mut());
+                walk.formula("when", when.as_mut());
+            });
             walk.point("position", *position);
         });
         self.each("steps", steps, |walk, ScenarioStep { at, action, every, times: _ }| {
@@ -120,6 +125,11 @@ impl Walk<'_> {
                 self.formula("value", value);
                 self.formula("is", is);
                 self.number("within", *within);
+            }
+            Action::ExpectEvent { event, of, reason: _, actor, count: _, since } => {
+                self.name("of", event.subject(), of);
+                self.participant("actor", actor.as_mut());
+                self.number("since", *since);
             }
             Action::Activate { actor, ability, target, point, item } => {
                 self.participant("actor", actor);

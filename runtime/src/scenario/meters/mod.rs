@@ -1,0 +1,169 @@
+//! Totals and uptimes, as a fold over events.
+
+mod stopwatch;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use crate::{
+    AbilityId, ActorId, AttributeId, EffectHandle, EffectId, Event, EventKind, Interest, Library, Micros,
+    TagId,
+};
+use stopwatch::Stopwatch;
+
+/// Whose attribute was changed, and by what.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub struct Origin {
+    /// Who was changed.
+    pub target: ActorId,
+    /// In what.
+    pub attribute: AttributeId,
+    /// By whom.
+    pub source: ActorId,
+    /// The ability that applied the effect, however long ago, or whose cost this was.
+    pub ability: Option<AbilityId>,
+    /// `None` for an ability's own cost.
+    pub effect: Option<EffectId>,
+}
+
+/// Executed changes, added up. No amount is negative.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Tally {
+    /// What they took away, after bounds.
+    pub loss: f64,
+    /// What they added, after bounds.
+    pub gain: f64,
+    /// What the minimum kept them from taking.
+    pub overkill: f64,
+    /// What the maximum kept them from adding.
+    pub overheal: f64,
+    /// How many asked for a change, even if a bound then took all of it.
+    pub hits: u64,
+}
+
+impl std::ops::AddAssign for Tally {
+    fn add_assign(&mut self, other: Self) {
+        self.loss += other.loss;
+        self.gain += other.gain;
+        self.overkill += other.overkill;
+        self.overheal += other.overheal;
+        self.hits += other.hits;
+    }
+}
+
+/// What a run's events add up to. It needs no scenario, so it serves a game or a recording too.
+#[derive(Clone, Debug)]
+pub struct Meters {
+    library: Library,
+    tallies: BTreeMap<Origin, Tally>,
+    effects: BTreeMap<(ActorId, EffectId), Stopwatch>,
+    /// A tag's watch also runs while a tag below it is held.
+    tags: BTreeMap<(ActorId, TagId), Stopwatch>,
+    working: BTreeSet<EffectHandle>,
+    held: BTreeSet<(ActorId, TagId)>,
+}
+
+impl Meters {
+    /// For events that use this library's ids.
+    pub fn new(library: &Library) -> Self {
+        Self {
+            library: library.clone(),
+            tallies: BTreeMap::new(),
+            effects: BTreeMap::new(),
+            tags: BTreeMap::new(),
+            working: BTreeSet::new(),
+            held: BTreeSet::new(),
+        }
+    }
+
+    /// The events that it must be shown.
+    pub fn interest() -> Interest {
+        Interest::EXECUTIONS | Interest::EFFECTS | Interest::TAGS | Interest::ACTORS
+    }
+
+    /// Counts the next event.
+    pub fn observe(&mut self, event: &Event) {
+        let (actor, at) = (event.actor, event.at);
+        match event.kind {
+            EventKind::Executed { attribute, effect, source, amount, excess, ref context, .. }
+                if amount != 0.0 || excess != 0.0 =>
+            {
+                let payer = self.library.ability_of(effect);
+                let (ability, effect) = (payer.or(context.ability()), payer.is_none().then_some(effect));
+                let above_zero = |number: f64| if number > 0.0 { number } else { 0.0 };
+                *self
+                    .tallies
+                    .entry(Origin { target: actor, attribute, source, ability, effect })
+                    .or_default() += Tally {
+                    loss: above_zero(-amount),
+                    gain: above_zero(amount),
+                    overkill: above_zero(-excess),
+                    overheal: above_zero(excess),
+                    hits: 1,
+                };
+            }
+            EventKind::Applied { effect, handle: Some(handle), joined: false, .. }
+            | EventKind::Resumed { effect, handle }
+                if self.working.insert(handle) =>
+            {
+                self.effects.entry((actor, effect)).or_default().hold(true, at);
+            }
+            EventKind::Inhibited { effect, handle } | EventKind::Removed { effect, handle, .. }
+                if self.working.remove(&handle) =>
+            {
+                self.effects.entry((actor, effect)).or_default().hold(false, at);
+            }
+            EventKind::TagChanged { tag, count } => {
+                let key = (actor, tag);
+                if if count > 0 { self.held.insert(key) } else { self.held.remove(&key) } {
+                    for outer in (0..=tag.0).map(TagId).filter(|outer| self.library.tag_matches(tag, *outer))
+                    {
+                        self.tags.entry((actor, outer)).or_default().hold(count > 0, at);
+                    }
+                }
+            }
+            EventKind::Despawned => {
+                let effects = self.effects.iter_mut().map(|((holder, _), watch)| (holder, watch));
+                let tags = self.tags.iter_mut().map(|((holder, _), watch)| (holder, watch));
+                effects
+                    .chain(tags)
+                    .filter(|(holder, _)| **holder == actor)
+                    .for_each(|(_, watch)| watch.stop(at));
+            }
+            _ => {}
+        }
+    }
+
+    /// The changes so far, apart by where they came from.
+    pub fn tallies(&self) -> impl Iterator<Item = (Origin, Tally)> {
+        self.tallies.iter().map(|(origin, tally)| (*origin, *tally))
+    }
+
+    /// The sum of the changes that `counts` picks.
+    pub fn total(&self, counts: impl Fn(&Origin) -> bool) -> Tally {
+        let mut total = Tally::default();
+        self.tallies().filter(|(origin, _)| counts(origin)).for_each(|(_, tally)| total += tally);
+        total
+    }
+
+    /// The share of the time up to `now` in which the actor had a copy of the effect that was not inhibited.
+    pub fn uptime(&self, actor: ActorId, effect: EffectId, now: Micros) -> f64 {
+        self.effects.get(&(actor, effect)).map_or(0.0, |watch| watch.share(now))
+    }
+
+    /// The share of the time up to `now` in which the actor held the tag or one below it.
+    pub fn tag_uptime(&self, actor: ActorId, tag: TagId, now: Micros) -> f64 {
+        self.tags.get(&(actor, tag)).map_or(0.0, |watch| watch.share(now))
+    }
+
+    /// Each lasting effect that an actor has had.
+    pub fn effects(&self) -> impl Iterator<Item = (ActorId, EffectId)> {
+        self.effects.keys().copied()
+    }
+
+    /// Each tag that an actor has held, and those above it.
+    pub fn tags(&self) -> impl Iterator<Item = (ActorId, TagId)> {
+        self.tags.keys().copied()
+    }
+}

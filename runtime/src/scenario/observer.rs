@@ -1,0 +1,121 @@
+//! Follows a run for the meters in its formulas and for the events that it expects.
+
+use std::sync::Arc;
+
+use gasworks_schemas::formula::{Meter, Sum, Who};
+
+use super::script::Script;
+use super::sightings::Pattern;
+use super::{Meters, Origin, Playback};
+use crate::library::Gauge;
+use crate::{EffectId, Host, Interest, Micros, TagId};
+
+#[derive(Clone, Default)]
+pub(super) struct Observer {
+    /// The script's, and then those that a caller watches.
+    pub gauges: Arc<[Gauge]>,
+    /// Only if a gauge needs them.
+    meters: Option<Box<Meters>>,
+    /// By gauge: when its condition first held.
+    firsts: Vec<Option<Micros>>,
+    /// By the script's pattern.
+    pub sightings: Vec<u64>,
+    /// How many events there had been when the conditions were last tested.
+    tested_after: Option<u64>,
+}
+
+impl Observer {
+    pub fn new(script: &Script) -> Self {
+        Self { sightings: vec![0; script.patterns.len()], ..Self::default() }
+    }
+}
+
+fn needs_events(gauge: &Gauge) -> bool {
+    !matches!(gauge.meter, Meter::Time | Meter::First(_))
+}
+
+impl Playback {
+    /// Whether `gauges`, which start with those that are followed, can all be read without having missed anything.
+    pub(super) fn can_follow(&self, gauges: &[Gauge]) -> bool {
+        let is_known = |gauge: &Gauge| {
+            gauge.condition.is_none() && (!needs_events(gauge) || self.observer.meters.is_some())
+        };
+        self.world.event_count() == 0 || gauges[self.observer.gauges.len()..].iter().all(is_known)
+    }
+
+    pub(super) fn follow(&mut self, gauges: Arc<[Gauge]>) {
+        let (observer, mut interest) = (&mut self.observer, Interest::NONE);
+        if gauges.iter().any(needs_events) {
+            observer.meters.get_or_insert_with(|| Meters::new(self.world.library()).into());
+            interest = Meters::interest();
+        }
+        observer.firsts.resize(gauges.len(), None);
+        observer.gauges = gauges;
+        self.world.tap(if self.script.patterns.is_empty() {
+            interest
+        } else {
+            interest | Pattern::interest()
+        });
+    }
+
+    /// Catches up with what has happened. Only events can change a condition, so frames never show in the result.
+    pub(super) fn observe(&mut self, host: &mut dyn Host) {
+        let (observer, count) = (&mut self.observer, self.world.event_count());
+        if (observer.gauges.is_empty() && observer.sightings.is_empty())
+            || observer.tested_after.replace(count) == Some(count)
+        {
+            return;
+        }
+        let (events, library) = self.world.drain_tapped();
+        for event in events {
+            observer.meters.iter_mut().for_each(|meters| meters.observe(&event));
+            for (pattern, seen) in self.script.patterns.iter().zip(&mut observer.sightings) {
+                *seen += u64::from(pattern.matches(&event, &self.actors, library));
+            }
+        }
+        for (index, gauge) in Arc::clone(&observer.gauges).iter().enumerate() {
+            if let (Some(condition), None) = (&gauge.condition, self.observer.firsts[index]) {
+                self.own_work += 1;
+                self.observer.firsts[index] = self.holds(condition, host).then_some(self.world.now());
+            }
+        }
+    }
+
+    /// The present value of each gauge, as a formula's samples.
+    pub(super) fn readings(&self, gauges: &[Gauge]) -> Vec<f64> {
+        gauges
+            .iter()
+            .enumerate()
+            .map(|(index, gauge)| self.reading(index, &gauge.meter).unwrap_or(0.0))
+            .collect()
+    }
+
+    fn reading(&self, index: usize, meter: &Meter) -> Option<f64> {
+        let (now, meters) = (self.world.now(), self.observer.meters.as_ref());
+        let actor = |who: Who| match who {
+            Who::Participant(place) => self.actors.get(place as usize).copied(),
+            _ => None,
+        };
+        Some(match *meter {
+            Meter::Time => now.seconds(),
+            Meter::First(_) => self.observer.firsts.get(index)?.map_or(f64::INFINITY, Micros::seconds),
+            Meter::Uptime(who, effect) => meters?.uptime(actor(who)?, EffectId(effect), now),
+            Meter::TagUptime(who, tag) => meters?.tag_uptime(actor(who)?, TagId(tag), now),
+            Meter::Changes(sum, changes) => {
+                let total = meters?.total(|origin: &Origin| {
+                    (Some(origin.target), origin.attribute.0) == (actor(changes.target), changes.attribute)
+                        && changes.source.is_none_or(|source| actor(source) == Some(origin.source))
+                        && (changes.ability.is_none() || changes.ability == origin.ability.map(|id| id.0))
+                        && (changes.effect.is_none() || changes.effect == origin.effect.map(|id| id.0))
+                });
+                match sum {
+                    Sum::Loss => total.loss,
+                    Sum::Gain => total.gain,
+                    Sum::Overkill => total.overkill,
+                    Sum::Overheal => total.overheal,
+                    Sum::Hits => total.hits as f64,
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,78 @@
+//! The events that an `ExpectEvent` step counts.
+
+use gasworks_schemas::assets::{Reason, Sighting};
+
+use crate::ActorId;
+use crate::{CuePhase, Denial, Event, EventKind, Interest, Library, Micros, Refusal, TagId};
+
+pub(super) struct Pattern {
+    pub kind: Sighting,
+    /// The index of an effect, an ability or a tag, as `kind` says.
+    pub subject: u32,
+    pub reason: Option<Reason>,
+    /// A place in the scenario's list.
+    pub actor: Option<usize>,
+    pub since: Micros,
+}
+
+impl Pattern {
+    pub fn interest() -> Interest {
+        Interest::EFFECTS | Interest::ABILITIES | Interest::CUES | Interest::GAMEPLAY
+    }
+
+    pub fn matches(&self, event: &Event, actors: &[ActorId], library: &Library) -> bool {
+        let Some((kind, subject, reason)) = sighted(&event.kind) else { return false };
+        let is_tag = matches!(kind, Sighting::Cue | Sighting::Sent);
+        kind == self.kind
+            && (subject == self.subject || is_tag && library.tag_matches(TagId(subject), TagId(self.subject)))
+            && (self.reason.is_none() || self.reason == reason)
+            && self.actor.is_none_or(|actor| actors.get(actor) == Some(&event.actor))
+            && event.at >= self.since
+    }
+}
+
+fn sighted(event: &EventKind) -> Option<(Sighting, u32, Option<Reason>)> {
+    Some(match *event {
+        EventKind::Applied { effect, .. } => (Sighting::Applied, effect.0, None),
+        EventKind::Refused { effect, reason, .. } => (Sighting::Refused, effect.0, of_refusal(reason)),
+        EventKind::Ticked { effect, .. } => (Sighting::Ticked, effect.0, None),
+        EventKind::Removed { effect, expired: true, .. } => (Sighting::Expired, effect.0, None),
+        EventKind::Removed { effect, .. } => (Sighting::Removed, effect.0, None),
+        EventKind::Activated { ability, .. } => (Sighting::Activated, ability.0, None),
+        EventKind::Denied { ability, reason, .. } => (Sighting::Denied, ability.0, of_denial(reason)),
+        EventKind::Ended { ability, cancelled: true, .. } => (Sighting::Cancelled, ability.0, None),
+        EventKind::Ended { ability, .. } => (Sighting::Ended, ability.0, None),
+        EventKind::Cue { tag, phase: CuePhase::Executed | CuePhase::OnActive, .. } => {
+            (Sighting::Cue, tag.0, None)
+        }
+        EventKind::Sent { tag, .. } => (Sighting::Sent, tag.0, None),
+        _ => return None,
+    })
+}
+
+fn of_refusal(refusal: Refusal) -> Option<Reason> {
+    Some(match refusal {
+        Refusal::Immune(_) => Reason::Immune,
+        Refusal::Requires => Reason::Requires,
+        Refusal::SourceRequires => Reason::SourceRequires,
+        Refusal::Chance => Reason::Chance,
+        Refusal::RemovedWhen => Reason::RemovedWhen,
+        Refusal::Resisted(_) => Reason::Resisted,
+        Refusal::Overflow => Reason::Overflow,
+        _ => return None,
+    })
+}
+
+fn of_denial(denial: Denial) -> Option<Reason> {
+    Some(match denial {
+        Denial::NotGranted => Reason::NotGranted,
+        Denial::AlreadyActive => Reason::AlreadyActive,
+        Denial::Cooldown { .. } => Reason::Cooldown,
+        Denial::Cost { .. } => Reason::Cost,
+        Denial::BlockedByAbility(_) | Denial::BlockedByEffect(_) => Reason::Blocked,
+        Denial::Requires(_) => Reason::Requires,
+        Denial::SourceRequires(_) => Reason::SourceRequires,
+        Denial::TargetRequires(_) => Reason::TargetRequires,
+        _ => return None,
+    })
+}
