@@ -18,6 +18,8 @@ mod generated;
 mod generated_graphs;
 mod graph_properties;
 mod hooks;
+#[cfg(feature = "scenario")]
+mod meters;
 mod non_finite;
 mod patching;
 mod properties;
