@@ -110,6 +110,13 @@ impl ActorId {
     }
 }
 
+/// `actor 3` for the third to spawn.
+impl std::fmt::Display for ActorId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "actor {}", self.serial)
+    }
+}
+
 macro_rules! handles {
     ($($(#[$doc:meta])* $handle:ident,)*) => {$(
         $(#[$doc])*

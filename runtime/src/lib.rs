@@ -25,6 +25,7 @@ mod cues;
 mod effects;
 mod envelope;
 mod error;
+mod explain;
 mod formula;
 mod ids;
 mod library;
@@ -41,9 +42,10 @@ pub use abilities::{
 pub use cues::{CueInfo, CueParameters};
 pub use effects::{Context, EffectFilter, EffectInfo, Hit, Refusal, Spec};
 pub use error::{CompileError, DecodeError, Error};
+pub use explain::{Account, ChannelAccount, Explanation, Ignored, ModifierAccount, Working};
 #[cfg(feature = "store")]
 pub use gasworks_schemas::LoadError;
-pub use gasworks_schemas::assets::{CooldownChange, Look, Shape};
+pub use gasworks_schemas::assets::{CooldownChange, Keep, Look, Op, Shape};
 pub use gasworks_schemas::{Diagnostic, Project, Severity};
 pub use ids::{
     AbilityHandle, AbilityId, ActorId, AttributeId, ContextFieldId, CueId, CurveId, EffectHandle, EffectId,
@@ -55,3 +57,5 @@ pub use world::{
     CarryOver, Change, Checkpoint, Commands, CuePhase, CustomCall, Driver, Event, EventId, EventKind,
     Execution, Host, Interest, NoHost, View, Warning, World,
 };
+#[cfg(feature = "scenario")]
+pub use world::{Part, Recording};

@@ -5,7 +5,6 @@ mod edit;
 pub mod graph;
 mod history;
 mod template;
-mod watch;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -17,9 +16,9 @@ use gasworks_schemas::store::{kind_of, save_changes, write_atomically};
 use gasworks_schemas::{AssetFile, Project};
 
 pub use edit::Edit;
+pub use gasworks_watch::FolderWatcher as Watcher;
 pub use history::Gesture;
 pub use template::{Template, free_tag};
-pub use watch::Watcher;
 
 use crate::analysis::words::counted;
 use history::History;

@@ -93,7 +93,7 @@ impl Engine<'_> {
         // Looking leaves the dice alone, and sends no warning twice.
         let memory = &mut self.work.memory;
         let warnings = memory.warnings.len();
-        let verdict = Evaluator::new(self.view, memory, Some(&mut *self.host)).check_activation(
+        let verdict = Evaluator::new(self.view, memory, Some(&mut self.host)).check_activation(
             owner,
             buffered.slot,
             &buffered.payload,

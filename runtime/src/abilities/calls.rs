@@ -7,7 +7,7 @@ use gasworks_schemas::names::{did_you_mean, same_name};
 use super::Notice;
 use super::filter::Choice;
 use super::state::{Granted, Wait};
-use crate::world::Engine;
+use crate::world::{Call, Deed, Engine, role_number, saved_targets};
 use crate::{
     AbilityFilter, AbilityHandle, AbilityId, ActorId, Driver, Error, EventId, EventKind, Grant, GrantHandle,
     Hit, Interest, Key, MontageEnd, NetRole, Payload, PinValue, ProjectileHandle, TagId, Targets, TaskHandle,
@@ -26,36 +26,59 @@ impl Driver<'_> {
         PinValue::Number(terms.level).validate(self)?;
         PinValue::Tag(terms.input).validate(self)?;
         terms.item.map(|item| self.actor(item)).transpose()?;
-        self.call_on(actor, |engine| engine.grant_all(actor, [(ability, terms)], None))?
-            .ok_or(Error::TooManyGrants)
+        self.call_on(
+            actor,
+            |writer| {
+                Deed::Grant(
+                    writer.name(ability),
+                    terms.level,
+                    terms.input.map(|input| writer.name(input)),
+                    terms.item.map(ActorId::to_bits),
+                )
+            },
+            |engine| engine.grant_all(actor, [(ability, terms)], None),
+        )?
+        .ok_or(Error::TooManyGrants)
     }
 
     /// Takes a grant away. Its running instances are cancelled, unless the actor has another grant like it.
     pub fn revoke(&mut self, grant: GrantHandle) -> Result<(), Error> {
-        self.call_on(grant.actor, |engine| engine.revoke(grant, Revocation::Cancel, None))?
-            .ok_or(Error::NoSuchGrant)
+        self.call_on(
+            grant.actor,
+            |_| Deed::Revoke(grant.serial),
+            |engine| engine.revoke(grant, Revocation::Cancel, None),
+        )?
+        .ok_or(Error::NoSuchGrant)
     }
 
     /// Takes away every grant that matches, and says how many did.
     pub fn revoke_matching(&mut self, actor: ActorId, filter: &AbilityFilter) -> Result<usize, Error> {
         let choice = filter.choice(self.library())?;
-        self.call_on(actor, |engine| {
-            let library = engine.library;
-            engine.revoke_where(actor, None, |grant| choice.matches(grant.slot, library))
-        })
+        self.call_on(
+            actor,
+            |writer| Deed::RevokeMatching(writer.choice(&choice)),
+            |engine| {
+                let library = engine.library;
+                engine.revoke_where(actor, None, |grant| choice.matches(grant.slot, library))
+            },
+        )
     }
 
     /// Grants the abilities that an item's template `lends`, unless the actor has grants with that item already.
     pub fn equip(&mut self, actor: ActorId, item: ActorId) -> Result<(), Error> {
         let template = self.actor(item)?.template;
         let is_equipped = self.grants(actor)?.any(|grant| grant.item() == Some(item));
-        self.call_on(actor, |engine| {
-            let lent = template
-                .filter(|_| !is_equipped)
-                .into_iter()
-                .flat_map(|own| &engine.library.template(own).lends);
-            engine.grant_all(actor, lent.map(|(ability, terms)| (*ability, terms.with_item(item))), None);
-        })
+        self.call_on(
+            actor,
+            |_| Deed::Equip(item.to_bits()),
+            |engine| {
+                let lent = template
+                    .filter(|_| !is_equipped)
+                    .into_iter()
+                    .flat_map(|own| &engine.library.template(own).lends);
+                engine.grant_all(actor, lent.map(|(ability, terms)| (*ability, terms.with_item(item))), None);
+            },
+        )
     }
 
     /// Takes away the grants that have an item, and says how many there were.
@@ -65,8 +88,12 @@ impl Driver<'_> {
 
     /// Moves the grants that have an item to another actor, with their cooldowns, and says how many there were.
     pub fn hand_over(&mut self, item: ActorId, from: ActorId, to: ActorId) -> Result<usize, Error> {
-        self.call_on(to, |_| {})?;
-        self.call_on(from, |engine| if from == to { 0 } else { engine.hand_over(item, from, to) })
+        self.may_change(to)?;
+        self.call_on(
+            from,
+            |_| Deed::HandOver(item.to_bits(), to.to_bits()),
+            |engine| if from == to { 0 } else { engine.hand_over(item, from, to) },
+        )
     }
 
     /// Starts an ability. The instance may have ended by the time that this returns. One that has a `buffer` may start
@@ -90,26 +117,34 @@ impl Driver<'_> {
     ) -> Result<AbilityHandle, Error> {
         let choice = filter.choice(self.library())?;
         payload.validate(self)?;
-        self.call_on(actor, |engine| {
-            engine.request(actor, &engine.chosen_slots(actor, &choice, None), payload, None)
-        })?
+        self.call_on(
+            actor,
+            |writer| Deed::ActivateMatching(writer.choice(&choice), writer.payload(payload)),
+            |engine| engine.request(actor, &engine.chosen_slots(actor, &choice, None), payload, None),
+        )?
         .map_err(Error::Denied)
     }
 
     /// Cancels a running ability, and says whether it was still running.
     pub fn cancel(&mut self, ability: AbilityHandle) -> Result<bool, Error> {
-        self.call_on(ability.actor, |engine| {
-            engine.cancel_where(ability.actor, None, |running| running.serial == ability.serial) > 0
-        })
+        self.call_on(
+            ability.actor,
+            |_| Deed::Cancel(ability.serial),
+            |engine| engine.cancel_where(ability.actor, None, |running| running.serial == ability.serial) > 0,
+        )
     }
 
     /// Cancels the running abilities that match, and says how many did.
     pub fn cancel_matching(&mut self, actor: ActorId, filter: &AbilityFilter) -> Result<usize, Error> {
         let choice = filter.choice(self.library())?;
-        self.call_on(actor, |engine| {
-            let library = engine.library;
-            engine.cancel_where(actor, None, |running| choice.matches(running.slot, library))
-        })
+        self.call_on(
+            actor,
+            |writer| Deed::CancelMatching(writer.choice(&choice)),
+            |engine| {
+                let library = engine.library;
+                engine.cancel_where(actor, None, |running| choice.matches(running.slot, library))
+            },
+        )
     }
 
     /// Presses a button, and says how many abilities have it. Each that is waiting for the press gets it, and each
@@ -120,15 +155,23 @@ impl Driver<'_> {
         input: impl Key<TagId>,
         payload: &Payload,
     ) -> Result<usize, Error> {
-        let input = Some(input.resolve(self.library())?);
+        let input = input.resolve(self.library())?;
         payload.validate(self)?;
-        self.call_on(actor, |engine| engine.press(actor, payload, |grant| grant.input == input))
+        self.call_on(
+            actor,
+            |writer| Deed::Press(writer.name(input), writer.payload(payload)),
+            |engine| engine.press(actor, payload, |grant| grant.input == Some(input)),
+        )
     }
 
     /// Lets go of a button.
     pub fn release(&mut self, actor: ActorId, input: impl Key<TagId>) -> Result<(), Error> {
-        let input = Some(input.resolve(self.library())?);
-        self.call_on(actor, |engine| engine.let_go(actor, |grant| grant.input == input))
+        let input = input.resolve(self.library())?;
+        self.call_on(
+            actor,
+            |writer| Deed::Release(writer.name(input)),
+            |engine| engine.let_go(actor, |grant| grant.input == Some(input)),
+        )
     }
 
     /// Like [`press`](Self::press), for the abilities that match, whatever their input.
@@ -140,31 +183,43 @@ impl Driver<'_> {
     ) -> Result<usize, Error> {
         let choice = filter.choice(self.library())?;
         payload.validate(self)?;
-        self.call_on(actor, |engine| engine.press(actor, payload, engine.chosen(choice)))
+        self.call_on(
+            actor,
+            |writer| Deed::PressMatching(writer.choice(&choice), writer.payload(payload)),
+            |engine| engine.press(actor, payload, engine.chosen(choice)),
+        )
     }
 
     /// Like [`release`](Self::release), for the abilities that match.
     pub fn release_matching(&mut self, actor: ActorId, filter: &AbilityFilter) -> Result<(), Error> {
         let choice = filter.choice(self.library())?;
-        self.call_on(actor, |engine| engine.let_go(actor, engine.chosen(choice)))
+        self.call_on(
+            actor,
+            |writer| Deed::ReleaseMatching(writer.choice(&choice)),
+            |engine| engine.let_go(actor, engine.chosen(choice)),
+        )
     }
 
     /// Confirms all that waits for the actor's player, and says how many tasks did. An empty aim leaves each its own.
     pub fn confirm(&mut self, actor: ActorId, aim: &Targets) -> Result<usize, Error> {
         aim.validate()?;
-        self.call_on(actor, |engine| engine.answer(actor, Some(aim)))
+        self.call_on(actor, |_| Deed::Confirm(saved_targets(aim)), |engine| engine.answer(actor, Some(aim)))
     }
 
     /// Declines all that waits for the actor's player, and says how many tasks did.
     pub fn decline(&mut self, actor: ActorId) -> Result<usize, Error> {
-        self.call_on(actor, |engine| engine.answer(actor, None))
+        self.call_on(actor, |_| Deed::Decline, |engine| engine.answer(actor, None))
     }
 
     /// Gives an aim to targeting that waits for the host. [`Host::find_targets`](crate::Host::find_targets) follows.
     pub fn supply_aim(&mut self, task: TaskHandle, aim: &Targets) -> Result<(), Error> {
         aim.validate()?;
         self.task(task).ok().filter(|task| task.waiting() == Waiting::Aim).ok_or(Error::NoSuchTask)?;
-        self.call_on(task.actor, |engine| _ = engine.take_aim(task, aim))
+        self.call_on(
+            task.actor,
+            |_| Deed::SupplyAim(task.serial, saved_targets(aim)),
+            |engine| _ = engine.take_aim(task, aim),
+        )
     }
 
     /// Finishes a host task by one of its exits. An output that is left out is empty.
@@ -191,18 +246,28 @@ impl Driver<'_> {
                 Error::UnknownName(format!("this task has no {noun} `{name}`; {hint}"))
             })
         };
-        let exit = find(exit, "exit", true)?;
+        let way_out = find(exit, "exit", true)?;
         let mut values: Vec<(usize, PinValue)> =
             (0..pins.len()).map(|pin| (pin, PinValue::Number(0.0))).collect();
         for (name, value) in outputs {
             value.validate(self)?;
             values[find(name, "output", false)?].1 = value.clone();
         }
-        self.call_on(task.actor, |engine| {
-            // The game has finished it, and needs no word that it stopped.
-            engine.task_mut(task).into_iter().for_each(|task| task.wait = Wait::Plain);
-            engine.wake(task, true, None, |engine, at| engine.leave_with(at, exit, values));
-        })
+        self.call_on(
+            task.actor,
+            |writer| {
+                Deed::FinishTask(
+                    task.serial,
+                    exit.to_owned(),
+                    outputs.iter().map(|(name, value)| ((*name).to_owned(), writer.value(value))).collect(),
+                )
+            },
+            |engine| {
+                // The game has finished it, and needs no word that it stopped.
+                engine.task_mut(task).into_iter().for_each(|task| task.wait = Wait::Plain);
+                engine.wake(task, true, None, |engine, at| engine.leave_with(at, way_out, values));
+            },
+        )
     }
 
     /// Sends a gameplay event, which starts the abilities that it triggers and ends the waits for it.
@@ -214,7 +279,11 @@ impl Driver<'_> {
     ) -> Result<(), Error> {
         let tag = event.resolve(self.library())?;
         payload.validate(self)?;
-        self.call_on(actor, |engine| engine.send_event(actor, tag, payload.clone(), None))
+        self.call_on(
+            actor,
+            |writer| Deed::SendEvent(writer.name(tag), writer.payload(payload)),
+            |engine| engine.send_event(actor, tag, payload.clone(), None),
+        )
     }
 
     /// Changes the running cooldowns that match, and says how many did. `amount` is seconds, or a factor.
@@ -227,7 +296,11 @@ impl Driver<'_> {
     ) -> Result<usize, Error> {
         let choice = filter.choice(self.library())?;
         PinValue::Number(amount).validate(self)?;
-        self.call_on(actor, |engine| engine.change_cooldowns(actor, &choice, (change, amount), None))
+        self.call_on(
+            actor,
+            |writer| Deed::ChangeCooldowns(writer.choice(&choice), change, amount),
+            |engine| engine.change_cooldowns(actor, &choice, (change, amount), None),
+        )
     }
 
     /// Reports that a projectile has reached an actor, and says whether that is a hit, which applies its spec.
@@ -239,12 +312,17 @@ impl Driver<'_> {
         hit: Option<Hit>,
     ) -> Result<bool, Error> {
         hit.into_iter().fold(crate::Context::default(), crate::Context::with_hit).validate(self.library())?;
-        self.call_on(target, |engine| engine.strike(projectile, target, hit))?
+        self.call_on(
+            target,
+            |_| Deed::ProjectileHit(projectile.to_bits(), hit.map(|hit| (hit.point, hit.normal, hit.part))),
+            |engine| engine.strike(projectile, target, hit),
+        )?
     }
 
     /// Ends a projectile early, as when it meets a wall.
     pub fn end_projectile(&mut self, projectile: ProjectileHandle) -> Result<(), Error> {
         self.projectile(projectile)?;
+        self.record(|_| Call::On(projectile.actor.to_bits(), Deed::EndProjectile(projectile.serial)));
         self.engine().call(|engine| engine.end_projectile(projectile, None));
         Ok(())
     }
@@ -252,14 +330,16 @@ impl Driver<'_> {
     /// Gives an actor a new body, by the game's own id. Attributes, effects, cooldowns and running abilities stay.
     /// Its montages are cancelled, and its looping cues play `WhileActive` again.
     pub fn swap_avatar(&mut self, actor: ActorId, avatar: u64) -> Result<(), Error> {
-        self.call_on(actor, |engine| _ = engine.swap_avatar(actor, avatar))
+        self.call_on(actor, |_| Deed::SwapAvatar(avatar), |engine| _ = engine.swap_avatar(actor, avatar))
     }
 
     /// Says what this machine is for an actor.
     pub fn set_role(&mut self, actor: ActorId, role: NetRole) -> Result<(), Error> {
-        self.call_on(actor, |engine| {
-            engine.abilities_mut(actor).into_iter().for_each(|abilities| abilities.role = role)
-        })
+        self.call_on(
+            actor,
+            |_| Deed::SetRole(role_number(role)),
+            |engine| engine.abilities_mut(actor).into_iter().for_each(|abilities| abilities.role = role),
+        )
     }
 }
 

@@ -6,8 +6,7 @@ use smallvec::SmallVec;
 use super::state::Slot;
 use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::{AbilityDef, CostDef};
-use crate::tags::{QueryDef, Tested};
-use crate::{ActorId, AttributeId, Denial, Micros, PinValue, Spec, TagId, Unmet};
+use crate::{ActorId, AttributeId, Denial, Micros, PinValue, Spec, TagId};
 
 /// On one actor. Abilities that breed would otherwise fill the memory.
 const MOST_INSTANCES: usize = 1024;
@@ -93,16 +92,6 @@ impl Evaluator<'_> {
         self.meets(definition.target_requires.as_ref(), scope.frame.target, scope)
             .map_err(Denial::TargetRequires)?;
         if abilities.instances.len() < MOST_INSTANCES { Ok(()) } else { Err(Denial::TooManyInstances) }
-    }
-
-    fn meets(&mut self, query: Option<&QueryDef>, actor: ActorId, scope: &Scope<'_>) -> Result<(), Unmet> {
-        let Some(query) = query.filter(|query| !self.passes(Some(query), Tested::Actor(actor), scope)) else {
-            return Ok(());
-        };
-        let holds = |tag: &&TagId| self.tag_count(actor, **tag, query.exact, scope) > 0;
-        let none_of_any = query.any.first().filter(|_| !query.any.iter().any(|tag| holds(&tag)));
-        let lacks = query.all.iter().find(|tag| !holds(tag)).or(none_of_any).copied().map(Unmet::Lacks);
-        Err(lacks.or(query.none.iter().find(holds).copied().map(Unmet::Holds)).unwrap_or(Unmet::Condition))
     }
 
     fn unblocked(&self, definition: &AbilityDef, owner: ActorId, slot: Slot) -> Result<(), Denial> {

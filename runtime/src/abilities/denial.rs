@@ -62,6 +62,16 @@ pub enum Unmet {
     Condition,
 }
 
+impl Unmet {
+    pub(crate) fn describe(self, who: &str, field: &str, library: &Library) -> String {
+        match self {
+            Self::Lacks(tag) => format!("{who} lacks {}", library.name(tag)),
+            Self::Holds(tag) => format!("{who} has {}", library.name(tag)),
+            Self::Condition => format!("the condition in `{field}` does not hold"),
+        }
+    }
+}
+
 impl Denial {
     /// The reason in words, with names and numbers: "needs 20 Mana, has 12".
     pub fn describe(&self, library: &Library) -> String {
@@ -69,11 +79,6 @@ impl Denial {
         let number = |value: f64, round: fn(f64) -> f64| {
             let hundredths = (value * 1e8).round() / 1e6;
             number_text(if hundredths.is_finite() { round(hundredths) / 100.0 } else { value })
-        };
-        let unmet = |who: &str, field: &str, unmet: Unmet| match unmet {
-            Unmet::Lacks(tag) => format!("{who} lacks {}", library.name(tag)),
-            Unmet::Holds(tag) => format!("{who} has {}", library.name(tag)),
-            Unmet::Condition => format!("the condition in `{field}` does not hold"),
         };
         match *self {
             Self::Cooldown { remaining, tag } => {
@@ -89,9 +94,9 @@ impl Denial {
             }
             Self::BlockedByAbility(ability) => format!("blocked by {}", library.name(ability)),
             Self::BlockedByEffect(effect) => format!("blocked by {}", library.name(effect)),
-            Self::Requires(part) => unmet("the owner", "requires", part),
-            Self::SourceRequires(part) => unmet("the source", "source_requires", part),
-            Self::TargetRequires(part) => unmet("the target", "target_requires", part),
+            Self::Requires(part) => part.describe("the owner", "requires", library),
+            Self::SourceRequires(part) => part.describe("the source", "source_requires", library),
+            Self::TargetRequires(part) => part.describe("the target", "target_requires", library),
             _ => self.to_string(),
         }
     }

@@ -6,7 +6,8 @@ use crate::formula::{Frame, Scope};
 use crate::tags::Tested;
 use crate::world::{Engine, Phase};
 use crate::{
-    AbilityId, ActorId, Error, EventId, EventKind, Hit, Interest, Micros, ProjectileHandle, Spec, Targets,
+    AbilityId, ActorId, Error, EventId, EventKind, Hit, Host, Interest, Micros, ProjectileHandle, Spec,
+    Targets,
 };
 
 /// For one actor. Past this, the oldest goes.

@@ -6,7 +6,7 @@ use super::flow::At;
 use super::state::Wait;
 use crate::formula::{Frame, Scope};
 use crate::world::Engine;
-use crate::{AbilityId, ActorId, PinValue, Targets, TaskHandle};
+use crate::{AbilityId, ActorId, Host, PinValue, Targets, TaskHandle};
 
 /// What an ability asks the game to look for. [`Shape`] says how each number is meant.
 #[derive(Clone, Copy, Debug)]

@@ -8,7 +8,9 @@ use super::flow::At;
 use super::state::{Stage, Task, Wait};
 use crate::library::NodeDef;
 use crate::world::{Engine, Phase};
-use crate::{AbilityHandle, ActorId, EventId, EventKind, Interest, Micros, MontageEnd, PinValue, TaskHandle};
+use crate::{
+    AbilityHandle, ActorId, EventId, EventKind, Host, Interest, Micros, MontageEnd, PinValue, TaskHandle,
+};
 
 /// On one actor. Waits that breed would otherwise fill the memory.
 const MOST_TASKS: usize = 4096;

@@ -38,7 +38,7 @@ pub(super) fn executed(op: Op, base: f64, magnitude: f64) -> f64 {
 }
 
 /// The modifiers of one channel and op that `keep` lets through, where the channel's input is `input`.
-fn kept(
+pub(super) fn kept(
     all: &[Contribution],
     channel: u32,
     keep: Keep,

@@ -5,6 +5,7 @@
 
 mod aggregate;
 mod changes;
+mod explain;
 mod resolve;
 mod sets;
 mod slots;

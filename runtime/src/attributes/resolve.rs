@@ -16,7 +16,7 @@ const LONGEST_CHAIN: usize = 48;
 const MOST_READS: u32 = 4096;
 
 /// Bounds come after every channel.
-const BOUNDS: u32 = u32::MAX;
+pub(super) const BOUNDS: u32 = u32::MAX;
 
 struct Link {
     actor: ActorId,
@@ -37,9 +37,16 @@ pub(crate) struct Resolving {
     finished: usize,
     depth: usize,
     reads: u32,
+    /// For an explanation: every living actor's attribute counts as stale, and nothing is kept.
+    pub(super) is_afresh: bool,
 }
 
 impl Resolving {
+    /// Says which channel of the innermost attribute is being worked out.
+    pub(super) fn enter_channel(&mut self, channel: u32) {
+        self.chain.last_mut().into_iter().for_each(|link| link.channel = channel);
+    }
+
     fn note_cycle(&mut self, start: Option<usize>) {
         self.cycle_start = self.cycle_start.into_iter().chain(start).min();
     }
@@ -87,14 +94,15 @@ impl<'a> Evaluator<'a> {
     /// All zeros if the actor lacks it.
     pub fn attribute(&mut self, actor: ActorId, attribute: AttributeId) -> Value {
         let Some(slot) = self.slot(actor, attribute) else { return Value::unmodified(0.0) };
-        let Some(change) = self.memory.changes.of(slot).filter(|change| change.is_stale) else {
-            return slot.value;
-        };
-        if let Some(value) = change.worked_out {
-            return value;
+        match self.memory.changes.of(slot).filter(|change| change.is_stale) {
+            _ if self.memory.resolving.is_afresh && self.view.contains(actor) => {}
+            Some(change) if let Some(value) = change.worked_out => return value,
+            Some(_) => {}
+            None => return slot.value,
         }
         self.deeper(slot.value, |evaluator| match evaluator.closes_cycle(actor, attribute, BOUNDS) {
             true => Value::unmodified(evaluator.own_base(actor, slot)),
+            false if evaluator.memory.resolving.is_afresh => evaluator.work_out(actor, slot),
             false => evaluator.work_out_and_keep(actor, slot),
         })
     }
@@ -161,7 +169,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Base is as it will be once bounds are enforced, so that conditions never see a half-way state.
-    fn work_out(&mut self, actor: ActorId, slot: &Slot) -> Value {
+    pub(super) fn work_out(&mut self, actor: ActorId, slot: &Slot) -> Value {
         let definition = self.view.library().attribute(slot.id);
         let start = self.gather(actor, slot, BOUNDS);
         let own_base = self.own_base(actor, slot);
@@ -182,9 +190,8 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Joins the chain, and works out the modifiers up to a channel. Gives where they start; `fold` ends both.
-    fn gather(&mut self, actor: ActorId, slot: &Slot, through: u32) -> usize {
-        let (view, start, link) =
-            (self.view, self.memory.resolving.contributions.len(), self.memory.resolving.chain.len());
+    pub(super) fn gather(&mut self, actor: ActorId, slot: &Slot, through: u32) -> usize {
+        let (view, start) = (self.view, self.memory.resolving.contributions.len());
         self.memory.resolving.chain.push(Link { actor, attribute: slot.id, channel: 0 });
         let effects = view
             .actors
@@ -200,7 +207,7 @@ impl<'a> Evaluator<'a> {
                 .iter()
                 .filter(|modifier| modifier.attribute == slot.id && modifier.channel <= through)
             {
-                self.memory.resolving.chain[link].channel = modifier.channel;
+                self.memory.resolving.enter_channel(modifier.channel);
                 let scope = Scope::of_active(actor, effect, view.now());
                 if let Some(magnitude) = self.magnitude(definition, modifier, &scope) {
                     let (channel, op, stamp) = (modifier.channel, modifier.op, effect.stamp);
@@ -209,7 +216,7 @@ impl<'a> Evaluator<'a> {
             }
         }
         // Base and bounds feed the first channel, so from here any read of this attribute is a cycle.
-        self.memory.resolving.chain[link].channel = 0;
+        self.memory.resolving.enter_channel(0);
         start
     }
 

@@ -9,7 +9,7 @@ use crate::effects::Happening;
 use crate::formula::{Evaluator, Frame};
 use crate::library::{OccasionDef, Signal};
 use crate::world::{Engine, Nesting};
-use crate::{ActorId, AttributeId, Change, EventId, EventKind, Execution, Interest, Spec, Warning};
+use crate::{ActorId, AttributeId, Change, EventId, EventKind, Execution, Host, Interest, Spec, Warning};
 
 impl Engine<'_> {
     fn slot_mut(&mut self, actor: ActorId, attribute: AttributeId) -> Option<&mut Slot> {
@@ -153,6 +153,7 @@ impl Engine<'_> {
         }
         if old.current != new.current || old.base != new.base {
             self.emit_change(actor, attribute, (old, new), cause);
+            self.explain_latest(actor, attribute, None);
         }
     }
 
@@ -250,6 +251,7 @@ impl Engine<'_> {
                 excess: wanted - base,
                 context: spec.context.clone(),
             }));
+            engine.explain_latest(actor, attribute, Some(wanted));
             engine.work.tally.extend(frame.is_tallied.then_some((actor, attribute, wanted - old_base)));
             engine.write_base(actor, attribute, base, cause);
             engine.settle(cause);

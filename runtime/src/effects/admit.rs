@@ -11,7 +11,7 @@ use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::{EffectDef, LifetimeDef};
 use crate::tags::Tested;
 use crate::world::Engine;
-use crate::{EffectHandle, EffectId, Micros, Warning};
+use crate::{EffectHandle, EffectId, Host, Micros, Warning};
 
 /// On one actor. Effects that breed would otherwise fill the memory.
 const MOST_EFFECTS: usize = 16_384;

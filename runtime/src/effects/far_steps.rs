@@ -8,7 +8,7 @@ use crate::formula::{Frame, Scope};
 use crate::library::NearbyDef;
 use crate::tags::Tested;
 use crate::world::{Engine, Nesting};
-use crate::{ActorId, EffectHandle, Micros, TargetQuery, Targets};
+use crate::{ActorId, EffectHandle, Host, Micros, TargetQuery, Targets};
 
 impl Engine<'_> {
     pub(super) fn selected(

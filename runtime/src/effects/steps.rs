@@ -11,7 +11,7 @@ use crate::cues::CueCall;
 use crate::formula::{Frame, Program, Scope};
 use crate::library::{Instruction, Steps};
 use crate::world::Engine;
-use crate::{ContextFieldId, CuePhase, CustomCall, EventKind, Interest, Payload, TagId};
+use crate::{ContextFieldId, CuePhase, CustomCall, EventKind, Host, Interest, Payload, TagId};
 
 impl Engine<'_> {
     /// `given` are the values of the names that exist before the first `Let`. Gives what became of the first name.

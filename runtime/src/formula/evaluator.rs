@@ -7,6 +7,7 @@ use super::{Code, Dice, Program, Scope, arithmetic};
 use crate::attributes::{Changes, Resolving};
 use crate::{
     AbilityId, ActorId, AttributeId, ContextFieldId, CustomCall, EffectId, Host, TagId, View, Warning,
+    Working,
 };
 
 /// Room for evaluation, kept between calls so that a warm world does not allocate.
@@ -24,6 +25,8 @@ pub(crate) struct Memory {
     pub effort: u64,
     /// How many numbers of charges are being worked out, one inside the other.
     pub counting_charges: u32,
+    /// The formulas worked out so far, while accounts are kept.
+    pub noted: Option<Vec<Working>>,
 }
 
 /// Works formulas out against a world that it cannot change.
@@ -68,16 +71,39 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn value(&mut self, program: &Program, scope: &Scope<'_>) -> f64 {
+        if self.memory.noted.is_some() {
+            return self.noted_value(program, scope);
+        }
+        self.run(program, scope, |_, _| {})
+    }
+
+    #[cold]
+    fn noted_value(&mut self, program: &Program, scope: &Scope<'_>) -> f64 {
+        // What this formula sets off, such as a stand-in, is no formula of the caller's.
+        let mut noted = self.memory.noted.take().unwrap_or_default();
+        let working = self.working(program, scope);
+        let value = working.value;
+        noted.push(working);
+        self.memory.noted = Some(noted);
+        value
+    }
+
+    /// `watch` sees the place in the code and the stack before each operation, and at the end.
+    pub fn run(&mut self, program: &Program, scope: &Scope<'_>, mut watch: impl FnMut(usize, &[f64])) -> f64 {
         if let Some(constant) = program.constant() {
             return constant;
         }
         // A snapshot is one read, so making a spec needs no stack.
         if let [Code::Read(who, read)] = *program.code {
-            return self.read(who, read, scope);
+            let value = self.read(who, read, scope);
+            watch(0, &[]);
+            watch(1, &[value]);
+            return value;
         }
         self.memory.effort += 1 + program.code.len() as u64 / 16;
         let mut next = 0;
         while let Some(code) = program.code.get(next) {
+            watch(next, &self.memory.stack);
             next += 1;
             match *code {
                 Code::Jump(to) => next = to as usize,
@@ -88,6 +114,7 @@ impl<'a> Evaluator<'a> {
                 }
             }
         }
+        watch(next, &self.memory.stack);
         self.pop()
     }
 

@@ -5,6 +5,7 @@ mod dice;
 mod evaluator;
 mod scope;
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use gasworks_schemas::formula::{BinaryOp, Math, Read, Variable, Who};
@@ -43,14 +44,21 @@ pub(crate) enum Code {
     JumpUnless(u32),
 }
 
+/// A name or a call that reads the world: where it is in a formula's text, and the code that gives its value.
+pub(crate) struct Reading {
+    pub span: Range<usize>,
+    pub code: Range<usize>,
+}
+
 pub(crate) struct Program {
     code: Box<[Code]>,
+    pub readings: Box<[Reading]>,
     pub origin: Arc<FormulaOrigin>,
 }
 
 impl Program {
-    pub fn new(code: Vec<Code>, origin: Arc<FormulaOrigin>) -> Self {
-        Self { code: code.into(), origin }
+    pub fn new(code: Vec<Code>, readings: Vec<Reading>, origin: Arc<FormulaOrigin>) -> Self {
+        Self { code: code.into(), readings: readings.into(), origin }
     }
 
     #[cfg(feature = "scenario")]

@@ -300,7 +300,7 @@ impl EffectCompiler<'_> {
             chance: lowering.optional(&field("chance"), effect.chance.as_ref()),
             vars: (effect.vars.iter().enumerate())
                 .map(|(index, (name, value))| {
-                    (name.as_str().into(), lowering.program(&field("vars").join(index), value))
+                    (name.as_str().into(), lowering.value_of(name, &field("vars").join(index), value))
                 })
                 .collect(),
             exclusive: effect.exclusive.iter().flatten().filter(|_| !effect.is_instant()).find_map(

@@ -1,15 +1,18 @@
 //! Formulas and queries to flat code.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, Query};
-use gasworks_schemas::formula::{BinaryOp, Meter, Read, Scope, Term, Variable, Who, bind, quote, word};
+use gasworks_schemas::formula::{
+    BinaryOp, Meter, Read, Scope, Term, Variable, Who, bind_with_spans, quote, word,
+};
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::FieldPath;
 
 use super::{Capture, FormulaOrigin, Signal};
-use crate::formula::{Code, Program};
+use crate::formula::{Code, Program, Reading};
 use crate::tags::QueryDef;
 use crate::{AbilityId, AttributeId, EffectId, Id, TagId};
 
@@ -69,16 +72,20 @@ impl<'a> Lowering<'a> {
 
     /// A formula with mistakes gives NaN, so whatever uses it is skipped with a warning.
     pub fn program(&mut self, field: &FieldPath, formula: &Formula) -> Program {
-        let origin = FormulaOrigin {
-            asset: self.asset.to_owned(),
-            field: field.to_string(),
-            text: formula.to_string(),
-        };
-        let term = bind(formula, &self.scope, self.names).unwrap_or(Term::Number(f64::NAN));
-        let mut emitter =
-            Emitter { lowering: self, origin: Arc::new(origin), code: Vec::new(), frozen: false };
+        let origin = Arc::new(FormulaOrigin::new(self.asset, self.scope.place, field, formula));
+        let (term, spans) =
+            bind_with_spans(formula, &self.scope, self.names).unwrap_or((Term::Number(f64::NAN), Vec::new()));
+        let (code, readings, spans) = (Vec::new(), Vec::new(), spans.into_iter());
+        let mut emitter = Emitter { lowering: self, origin, code, readings, spans, frozen: false };
         emitter.term(&term);
-        Program::new(emitter.code, emitter.origin)
+        Program::new(emitter.code, emitter.readings, emitter.origin)
+    }
+
+    /// For a formula that gives a value to a name.
+    pub(super) fn value_of(&mut self, name: &str, field: &FieldPath, formula: &Formula) -> Program {
+        let mut program = self.program(field, formula);
+        program.origin = Arc::new(Arc::unwrap_or_clone(program.origin).setting(name));
+        program
     }
 
     pub fn optional(&mut self, field: &FieldPath, formula: Option<&Formula>) -> Option<Program> {
@@ -124,12 +131,16 @@ struct Emitter<'l, 'a> {
     lowering: &'l mut Lowering<'a>,
     origin: Arc<FormulaOrigin>,
     code: Vec<Code>,
+    readings: Vec<Reading>,
+    /// Of the readings that are yet to be finished.
+    spans: std::vec::IntoIter<Range<usize>>,
     /// Inside `snapshot(…)`.
     frozen: bool,
 }
 
 impl Emitter<'_, '_> {
     fn term(&mut self, term: &Term) {
+        let start = self.code.len();
         let unfollowable = matches!(
             term,
             Term::Random
@@ -147,16 +158,20 @@ impl Emitter<'_, '_> {
         } else {
             self.in_place(term);
         }
+        if let Some(span) = term.is_reading().then(|| self.spans.next()).flatten() {
+            self.readings.push(Reading { span, code: start..self.code.len() });
+        }
     }
 
     /// A program of its own for a part that is worked out at another time, and so is not followed.
     fn apart(&mut self, term: &Term) -> Program {
         let (outer_code, reads) = (std::mem::take(&mut self.code), self.lowering.reads.len());
-        let sampling = std::mem::take(&mut self.lowering.sampling);
+        let (sampling, readings) = (std::mem::take(&mut self.lowering.sampling), self.readings.len());
         self.in_place(term);
         self.lowering.sampling = sampling;
         self.lowering.reads.truncate(reads);
-        Program::new(std::mem::replace(&mut self.code, outer_code), Arc::clone(&self.origin))
+        let readings = self.readings.split_off(readings);
+        Program::new(std::mem::replace(&mut self.code, outer_code), readings, Arc::clone(&self.origin))
     }
 
     fn gauge(&mut self, meter: &Meter) -> u32 {

@@ -9,6 +9,7 @@ mod definitions;
 mod graph;
 mod lower;
 mod montage;
+mod origin;
 mod overview;
 mod reactions;
 mod steps;
@@ -31,6 +32,7 @@ pub(crate) use graph::{ACTIVATED, ENDED, Feed, Input, Link, NodeDef};
 pub(crate) use lower::Gauge;
 pub(crate) use lower::Lowering;
 pub(crate) use montage::{Mark, MontageDef, SectionDef, WindowDef};
+pub use origin::FormulaOrigin;
 pub(crate) use reactions::{OccasionDef, ReactionDef};
 pub(crate) use steps::{Instruction, NearbyDef, Steps};
 
@@ -68,26 +70,6 @@ impl Compiled {
     fn new(checked: Checked, shared: Arc<Shared>, assets: Assets) -> Self {
         let overview = Overview::new(&assets.effects, &assets.abilities, &assets.cues);
         Self { checked, shared, assets, overview, fingerprint: OnceLock::new() }
-    }
-}
-
-/// Where a formula is written.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FormulaOrigin {
-    asset: String,
-    field: String,
-    text: String,
-}
-
-impl FormulaOrigin {
-    pub(crate) fn text(&self) -> &str {
-        &self.text
-    }
-}
-
-impl fmt::Display for FormulaOrigin {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "`{}` ({}, {})", self.text, self.asset, self.field)
     }
 }
 
@@ -240,6 +222,18 @@ impl Library {
     pub(crate) fn fingerprint(&self) -> u32 {
         // The bundle holds its own CRC, and a CRC over that would cancel out.
         *self.0.fingerprint.get_or_init(|| crc32fast::hash(&self.to_bundle()[16..]))
+    }
+
+    /// Whether every id, a node's too, names the same in both.
+    pub(crate) fn has_same_names(&self, other: &Self) -> bool {
+        fn all(library: &Library) -> impl Iterator<Item = (NameKind, &str)> {
+            let kinds = NameKind::ALL.iter().filter(|kind| **kind != NameKind::Scenario);
+            let declared =
+                kinds.flat_map(|kind| library.names().declared(*kind).iter().map(|own| (*kind, &*own.name)));
+            let graphs = library.0.assets.abilities.iter().flatten().map(|ability| &ability.graph);
+            declared.chain(graphs.flat_map(|graph| &graph.nodes).map(|node| (NameKind::Graph, &*node.name)))
+        }
+        Arc::ptr_eq(&self.0, &other.0) || all(self).eq(all(other))
     }
 
     pub(crate) fn has_same_content(&self, other: &Self) -> bool {

@@ -139,7 +139,7 @@ impl Lowering<'_> {
             Step::Set { name, value, .. }
                 if let (None, Some(place)) = (self.scope.local(name), self.scope.var(name)) =>
             {
-                Instruction::SetVar { place, value: self.program(&field.join("value"), value) }
+                Instruction::SetVar { place, value: self.value_of(name, &field.join("value"), value) }
             }
             Step::Extend { effect, tags, on, from, seconds, .. } => Instruction::Extend {
                 effect: effect.as_ref().and_then(|effect| self.id(effect)),
@@ -170,7 +170,7 @@ impl Lowering<'_> {
                 Instruction::Nearby(Box::new(nearby))
             }
             Step::Let { name, value, .. } | Step::Set { name, value, .. } => {
-                let value = self.program(&field.join("value"), value);
+                let value = self.value_of(name, &field.join("value"), value);
                 Instruction::Store { slot: self.scope.declare(name), value }
             }
             Step::Modify { on, from, attribute, op, magnitude, passed_on, .. } => {
@@ -186,7 +186,7 @@ impl Lowering<'_> {
             }
             Step::SetContext { field: name, value, .. } => Instruction::SetContext {
                 field: self.id(name)?,
-                value: self.program(&field.join("value"), value),
+                value: self.value_of(name, &field.join("value"), value),
             },
             Step::Apply { effect, on, from, level, stacks, caller, .. } => Instruction::Apply {
                 effect: self.id(effect)?,

@@ -7,19 +7,22 @@ mod meters;
 mod observer;
 mod priorities;
 mod probe;
+mod recorded;
 mod script;
 mod sightings;
 mod stage;
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::NameKind;
 
 use crate::formula::{Dice, Evaluator, Memory, Program, Scope};
-use crate::{ActorId, EffectFilter, Error, Event, Host, Interest, Library, Micros, World};
+use crate::world::Cursor;
+use crate::{ActorId, EffectFilter, Error, Event, EventId, Host, Interest, Library, Micros, World};
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
 use observer::Observer;
@@ -88,6 +91,8 @@ pub struct Outcome {
     pub step: usize,
     /// What.
     pub verdict: Verdict,
+    /// The events that it sent.
+    pub events: Range<EventId>,
 }
 
 /// What a step came to.
@@ -135,6 +140,8 @@ pub struct Playback {
     outcomes: Vec<Outcome>,
     observer: Observer,
     chooser: Chooser,
+    /// Takes the script's place when a game's recording is played.
+    recorded: Option<Cursor>,
 }
 
 impl Playback {
@@ -177,6 +184,7 @@ impl Playback {
             dice: Dice::new(seed, 0),
             own_work: 0,
             outcomes: Vec::new(),
+            recorded: None,
         };
         playback.follow(gauges);
         playback
@@ -184,12 +192,17 @@ impl Playback {
 
     /// How long the scenario runs.
     pub fn duration(&self) -> Micros {
-        self.script.duration
+        self.recorded.as_ref().map_or(self.script.duration, |cursor| cursor.part.end())
     }
 
     /// The world as far as it has been played.
     pub fn world(&self) -> &World {
         &self.world
+    }
+
+    /// The same as [`World::keep_accounts`].
+    pub fn keep_accounts(&mut self, is_on: bool) {
+        self.world.keep_accounts(is_on);
     }
 
     /// Where the actors stand, and what flies between them.
@@ -199,7 +212,14 @@ impl Playback {
 
     /// The scenario's actors by name, once play has begun.
     pub fn actors(&self) -> impl Iterator<Item = (&str, ActorId)> {
-        self.script.actors.iter().map(|(name, _)| name.as_str()).zip(self.actors.iter().copied())
+        let recorded =
+            self.recorded.iter().flat_map(|cursor| cursor.cast.iter().map(|(name, _)| name.as_str()));
+        self.script
+            .actors
+            .iter()
+            .map(|(name, _)| name.as_str())
+            .chain(recorded)
+            .zip(self.actors.iter().copied())
     }
 
     /// Takes the events so far.
@@ -219,6 +239,9 @@ impl Playback {
 
     /// Plays up to a time, including the steps due at it.
     pub fn play_until(&mut self, until: Micros, host: &mut dyn Host) -> Result<(), TooLong> {
+        if let Some(outcome) = self.play_recording(until) {
+            return outcome;
+        }
         let (until, script) = (until.min(self.duration()), Arc::clone(&self.script));
         for (_, loadout) in &script.actors[self.actors.len()..] {
             self.advance_to(Micros::ZERO, host)?;
@@ -244,8 +267,14 @@ impl Playback {
             self.queue.extend(step.time(run + 1).map(|next| Reverse((next, index, run + 1))));
             // An outcome is kept, so it weighs more than a tick does.
             self.own_work += 32;
+            let first = self.world.next_event();
             let verdict = self.act(&step.deed, host).unwrap_or_else(Verdict::Failed);
-            self.outcomes.push(Outcome { at, step: step.position, verdict });
+            self.outcomes.push(Outcome {
+                at,
+                step: step.position,
+                verdict,
+                events: first..self.world.next_event(),
+            });
         }
         self.advance_to(until, host)
     }

@@ -1,5 +1,5 @@
 use crate::formula::{Evaluator, Program, Scope};
-use crate::{ActorId, Spec, TagId};
+use crate::{ActorId, Spec, TagId, Unmet};
 
 pub(crate) struct QueryDef {
     pub all: Vec<TagId>,
@@ -36,6 +36,22 @@ impl Evaluator<'_> {
             && query.all_of.iter().all(|inner| self.passes(Some(inner), tested, scope))
             && (query.any_of.is_empty()
                 || query.any_of.iter().any(|inner| self.passes(Some(inner), tested, scope)))
+    }
+
+    /// Like `passes`, and says which part failed.
+    pub fn meets(
+        &mut self,
+        query: Option<&QueryDef>,
+        actor: ActorId,
+        scope: &Scope<'_>,
+    ) -> Result<(), Unmet> {
+        let Some(query) = query.filter(|query| !self.passes(Some(query), Tested::Actor(actor), scope)) else {
+            return Ok(());
+        };
+        let holds = |tag: &&TagId| self.tag_count(actor, **tag, query.exact, scope) > 0;
+        let none_of_any = query.any.first().filter(|_| !query.any.iter().any(|tag| holds(&tag)));
+        let lacks = query.all.iter().find(|tag| !holds(tag)).or(none_of_any).copied().map(Unmet::Lacks);
+        Err(lacks.or(query.none.iter().find(holds).copied().map(Unmet::Holds)).unwrap_or(Unmet::Condition))
     }
 
     pub fn tag_count(&self, actor: ActorId, tag: TagId, exact: bool, scope: &Scope<'_>) -> u32 {

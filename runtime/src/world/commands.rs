@@ -8,7 +8,7 @@ use crate::tags::TagCounts;
 use crate::{AbilityId, ActorId, AttributeId, EffectHandle, EventId, Key, Payload, Spec, TagId};
 
 #[derive(Debug)]
-enum Command {
+pub(super) enum Command {
     Apply(Spec),
     Remove(EffectHandle),
     AddTag(TagId),
@@ -22,7 +22,7 @@ enum Command {
 /// Calls for the world to make, in order, once it is safe. One that would be an error is dropped.
 #[derive(Debug, Default)]
 pub struct Commands {
-    queue: VecDeque<(ActorId, Command)>,
+    pub(super) queue: VecDeque<(ActorId, Command)>,
 }
 
 impl Commands {

@@ -1,6 +1,6 @@
 use gasworks_schemas::assets::StackDuration;
 
-use super::{Engine, World, save};
+use super::{Call, Deed, Engine, World, Writer, save};
 use crate::tags::TagCounts;
 use crate::{
     ActorId, AttributeId, CarryOver, EffectFilter, EffectHandle, Error, Event, Host, Key, Library, Micros,
@@ -32,13 +32,37 @@ impl<'a> Driver<'a> {
         self.world.engine(self.host)
     }
 
+    pub(crate) fn record(&mut self, call: impl FnOnce(&mut Writer<'_>) -> Call) {
+        self.world.recorder.note(&self.world.library, call);
+    }
+
+    /// Makes `calls`, which a recording keeps inside one `whole`.
+    pub(super) fn enclose<T>(
+        &mut self,
+        calls: impl FnOnce(&mut Self) -> T,
+        whole: impl FnOnce(&mut Writer<'_>, Vec<Call>) -> Call,
+    ) -> T {
+        let outer = self.world.recorder.open();
+        let result = calls(self);
+        self.world.recorder.close(outer, &self.world.library, whole);
+        result
+    }
+
+    pub(crate) fn may_change(&self, actor: ActorId) -> Result<(), Error> {
+        self.actor(actor)?;
+        if self.world.work.may_change(actor) { Ok(()) } else { Err(Error::NotNow) }
+    }
+
+    /// `deed` is the call as a recording keeps it.
     pub(crate) fn call_on<T>(
         &mut self,
         actor: ActorId,
+        deed: impl FnOnce(&mut Writer<'_>) -> Deed,
         call: impl FnOnce(&mut Engine<'_>) -> T,
     ) -> Result<T, Error> {
-        self.actor(actor)?;
-        if self.world.work.may_change(actor) { Ok(self.engine().call(call)) } else { Err(Error::NotNow) }
+        self.may_change(actor)?;
+        self.record(|writer| Call::On(actor.to_bits(), deed(writer)));
+        Ok(self.engine().call(call))
     }
 
     pub(super) fn outside_batch_and_replay(&self) -> Result<(), Error> {
@@ -55,6 +79,7 @@ impl<'a> Driver<'a> {
             return Err(Error::NotNow);
         }
         let until = self.now() + time;
+        self.record(|_| Call::Advance(until.get()));
         self.engine().advance_to(until, u64::MAX);
         Ok(())
     }
@@ -71,7 +96,8 @@ impl<'a> Driver<'a> {
         values: &[(AttributeId, f64)],
     ) -> Result<ActorId, Error> {
         let library = self.library();
-        let mut loadout = library.template(template.resolve(library)?).clone();
+        let template = template.resolve(library)?;
+        let mut loadout = library.template(template).clone();
         for (attribute, value) in values {
             let attribute = writable(attribute.resolve(library)?, library)?;
             if !loadout.sets.iter().any(|set| library.names().members(set.0).contains(&attribute.0)) {
@@ -79,11 +105,16 @@ impl<'a> Driver<'a> {
             }
             loadout.values.push((attribute, finite(*value)?));
         }
+        self.record(|writer| {
+            let values = values.iter().map(|(attribute, value)| (writer.name(*attribute), *value)).collect();
+            Call::Spawn(Some(writer.name(template)), values)
+        });
         self.engine().call(|engine| engine.spawn(&loadout))
     }
 
     /// Adds an actor that has nothing yet.
     pub fn spawn_empty(&mut self) -> Result<ActorId, Error> {
+        self.record(|_| Call::Spawn(None, Vec::new()));
         self.engine().call(|engine| engine.spawn(&crate::library::Loadout::default()))
     }
 
@@ -93,25 +124,33 @@ impl<'a> Driver<'a> {
         if self.world.work.replay.is_some() {
             return Err(Error::NotNow);
         }
-        self.call_on(actor, |engine| engine.despawn(actor, None))
+        self.call_on(actor, |_| Deed::Despawn, |engine| engine.despawn(actor, None))
     }
 
     /// Gives an actor a set's attributes. Those that it has already keep their values.
     pub fn add_set(&mut self, actor: ActorId, set: impl Key<SetId>) -> Result<(), Error> {
         let set = set.resolve(self.library())?;
-        self.call_on(actor, |engine| {
-            engine.add_sets(actor, &[set], &[], None);
-            engine.settle(None);
-        })
+        self.call_on(
+            actor,
+            |writer| Deed::AddSet(writer.name(set)),
+            |engine| {
+                engine.add_sets(actor, &[set], &[], None);
+                engine.settle(None);
+            },
+        )
     }
 
     /// Takes a set's attributes from an actor, except those that another of its sets brings too.
     pub fn remove_set(&mut self, actor: ActorId, set: impl Key<SetId>) -> Result<(), Error> {
         let set = set.resolve(self.library())?;
-        self.call_on(actor, |engine| {
-            engine.remove_set(actor, set);
-            engine.settle(None);
-        })
+        self.call_on(
+            actor,
+            |writer| Deed::RemoveSet(writer.name(set)),
+            |engine| {
+                engine.remove_set(actor, set);
+                engine.settle(None);
+            },
+        )
     }
 
     /// Sets an attribute's base. It obeys bounds, but is no execution.
@@ -124,19 +163,31 @@ impl<'a> Driver<'a> {
         let (attribute, value) = (attribute.resolve(self.library())?, finite(value)?);
         self.value(actor, attribute)?;
         writable(attribute, self.library())?;
-        self.call_on(actor, |engine| engine.set_base(actor, attribute, value, None))
+        self.call_on(
+            actor,
+            |writer| Deed::SetBase(writer.name(attribute), value),
+            |engine| engine.set_base(actor, attribute, value, None),
+        )
     }
 
     /// Adds one to a loose tag's count.
     pub fn add_tag(&mut self, actor: ActorId, tag: impl Key<TagId>) -> Result<(), Error> {
         let tag = tag.resolve(self.library())?;
-        self.call_on(actor, |engine| engine.change_loose_tag(actor, tag, None, TagCounts::add_loose))
+        self.call_on(
+            actor,
+            |writer| Deed::AddTag(writer.name(tag)),
+            |engine| engine.change_loose_tag(actor, tag, None, TagCounts::add_loose),
+        )
     }
 
     /// Takes one from a loose tag's count, if it is above 0. What effects grant is not touched.
     pub fn remove_tag(&mut self, actor: ActorId, tag: impl Key<TagId>) -> Result<(), Error> {
         let tag = tag.resolve(self.library())?;
-        self.call_on(actor, |engine| engine.change_loose_tag(actor, tag, None, TagCounts::remove_loose))
+        self.call_on(
+            actor,
+            |writer| Deed::RemoveTag(writer.name(tag)),
+            |engine| engine.change_loose_tag(actor, tag, None, TagCounts::remove_loose),
+        )
     }
 
     /// Applies a copy of a spec. Gives the effect that it started or joined, or `None` for an instant one.
@@ -144,16 +195,22 @@ impl<'a> Driver<'a> {
     /// A spec stays good for at least a minute of the world's time after its source is despawned.
     pub fn apply(&mut self, spec: &Spec, target: ActorId) -> Result<Option<EffectHandle>, Error> {
         self.accepts(spec)?;
-        self.call_on(target, |engine| engine.apply_copy(spec, target, None))?.map_err(Error::Refused)
+        self.call_on(
+            target,
+            |writer| Deed::Apply(writer.named_spec(spec).into()),
+            |engine| engine.apply_copy(spec, target, None),
+        )?
+        .map_err(Error::Refused)
     }
 
     fn call_on_effect(
         &mut self,
         effect: EffectHandle,
+        deed: impl FnOnce(&mut Writer<'_>) -> Deed,
         call: impl FnOnce(&mut Engine<'_>),
     ) -> Result<(), Error> {
         self.effect(effect)?;
-        self.call_on(effect.actor, call)
+        self.call_on(effect.actor, deed, call)
     }
 
     /// Ends an effect early, with all its stacks.
@@ -163,19 +220,31 @@ impl<'a> Driver<'a> {
 
     /// Takes some of an effect's stacks and leaves its timer alone. With the last stack, it ends early.
     pub fn remove_stacks(&mut self, effect: EffectHandle, stacks: u32) -> Result<(), Error> {
-        self.call_on_effect(effect, |engine| engine.remove(effect, Some(stacks), None, None))
+        self.call_on_effect(
+            effect,
+            |_| Deed::RemoveStacks(effect.serial, stacks),
+            |engine| engine.remove(effect, Some(stacks), None, None),
+        )
     }
 
     /// Removes the actor's effects that match, the newest first, and says how many did.
     pub fn remove_matching(&mut self, actor: ActorId, filter: &EffectFilter) -> Result<usize, Error> {
         let selection = filter.selection(self.library())?;
-        self.call_on(actor, |engine| engine.remove_selected(actor, &selection, None, None))
+        self.call_on(
+            actor,
+            |writer| Deed::RemoveMatching(writer.selection(&selection)),
+            |engine| engine.remove_selected(actor, &selection, None, None),
+        )
     }
 
     /// Changes an active effect's level. Its modifiers follow; its duration and period stay.
     pub fn set_level(&mut self, effect: EffectHandle, level: f64) -> Result<(), Error> {
         let level = finite(level)?;
-        self.call_on_effect(effect, |engine| engine.alter(effect, None, |active| active.spec.level = level))
+        self.call_on_effect(
+            effect,
+            |_| Deed::SetLevel(effect.serial, level),
+            |engine| engine.alter(effect, None, |active| active.spec.level = level),
+        )
     }
 
     /// Changes one of an active effect's caller values.
@@ -186,9 +255,11 @@ impl<'a> Driver<'a> {
         value: f64,
     ) -> Result<(), Error> {
         let (tag, value) = (tag.resolve(self.library())?, finite(value)?);
-        self.call_on_effect(effect, |engine| {
-            engine.alter(effect, None, |active| active.spec.set_caller(tag, value))
-        })
+        self.call_on_effect(
+            effect,
+            |writer| Deed::SetCaller(effect.serial, writer.name(tag), value),
+            |engine| engine.alter(effect, None, |active| active.spec.set_caller(tag, value)),
+        )
     }
 
     /// Changes how long an active effect has left. With zero, its time runs out at once.
@@ -198,9 +269,13 @@ impl<'a> Driver<'a> {
             self.library().effect(info.spec().effect).and_then(|definition| definition.stacking.as_ref());
         let per_stack =
             stacking.filter(|stacking| stacking.duration == StackDuration::PerStack).map(|_| info.stacks());
-        self.call_on_effect(effect, |engine| {
-            engine.alter(effect, None, |active| active.timer.set_remaining(now, remaining, per_stack))
-        })?;
+        self.call_on_effect(
+            effect,
+            |_| Deed::SetRemaining(effect.serial, remaining.get()),
+            |engine| {
+                engine.alter(effect, None, |active| active.timer.set_remaining(now, remaining, per_stack))
+            },
+        )?;
         if self.world.work.batches == 0 { self.advance(Micros::ZERO) } else { Ok(()) }
     }
 
@@ -209,7 +284,7 @@ impl<'a> Driver<'a> {
     /// Conditions, bounds on base, follow-ups and first ticks wait for the end of the batch.
     pub fn batch<T>(&mut self, calls: impl FnOnce(&mut Self) -> T) -> T {
         self.world.work.batches += 1;
-        let result = calls(self);
+        let result = self.enclose(calls, |_, calls| Call::Batch(calls));
         self.world.work.batches -= 1;
         self.engine().call(|engine| engine.settle(None));
         // Inside an outer batch this is refused, and that batch's end runs what is due.
@@ -222,7 +297,7 @@ impl<'a> Driver<'a> {
     /// Ids and specs from the old library do not carry over, nor do the ids in events that were not yet taken.
     pub fn swap_library(&mut self, library: &Library) -> Result<CarryOver, Error> {
         self.outside_batch_and_replay()?;
-        Ok(save::swap_library(self.world, library, self.host))
+        Ok(self.world.record_swap(library, |world| save::swap_library(world, library, self.host)))
     }
 
     /// The same as [`World::drain_events`].

@@ -6,6 +6,7 @@ use super::actors::Actor;
 use super::agenda::Agenda;
 use super::budget::Budget;
 use super::events::Stream;
+use super::recording::Hooks;
 use super::schedule::Schedule;
 use super::watchers::Watchers;
 use super::{Deferred, Nesting, Phase};
@@ -15,8 +16,8 @@ use crate::effects::{Heard, Spares};
 use crate::formula::{Evaluator, Frame, Memory};
 use crate::library::{Follower, Signal};
 use crate::{
-    ActorId, AttributeId, Commands, EffectHandle, EventId, EventKind, Host, Interest, Library, Micros,
-    ProjectileHandle, View, Warning,
+    ActorId, AttributeId, Commands, EffectHandle, EventId, EventKind, Interest, Library, Micros,
+    ProjectileHandle, View, Warning, Working,
 };
 
 /// Bounds can move base, which can move conditions, which can move bounds. Honest content stops after a round or two.
@@ -40,6 +41,10 @@ pub(crate) struct Work {
     pub reacting: Vec<(EffectHandle, usize)>,
     /// What came too deep in a chain, and cannot be left undone.
     pub postponed: VecDeque<(ActorId, Stir, Option<EventId>)>,
+    /// Formulas that wait for the event which they decide, each with its cause.
+    pub workings: Vec<(Option<EventId>, Working)>,
+    /// No advance goes on past this effort, so that no recording can hang whoever plays it.
+    pub ceiling: Option<u64>,
     /// How many batches are open.
     pub batches: u32,
     /// The actor being replayed, and the present that the replay runs up to.
@@ -54,7 +59,7 @@ impl Work {
 
 impl Clone for Work {
     fn clone(&self) -> Self {
-        let mut work = Self::default();
+        let mut work = Self { ceiling: self.ceiling, ..Self::default() };
         work.memory.effort = self.memory.effort;
         work
     }
@@ -67,7 +72,7 @@ pub(crate) struct Engine<'a> {
     pub watchers: &'a mut Watchers,
     pub events: &'a mut Stream,
     pub work: &'a mut Work,
-    pub host: &'a mut dyn Host,
+    pub host: Hooks<'a>,
 }
 
 impl Engine<'_> {
@@ -89,7 +94,11 @@ impl Engine<'_> {
         kind: impl FnOnce() -> EventKind,
     ) -> EventId {
         self.work.memory.effort += 1;
-        self.events.emit(topic, self.view.now(), actor, cause, kind)
+        let id = self.events.emit(topic, self.view.now(), actor, cause, kind);
+        if self.events.keeps_accounts {
+            self.account_for_latest();
+        }
+        id
     }
 
     pub fn warn(&mut self, actor: ActorId, cause: Option<EventId>, warning: Warning) {
@@ -103,10 +112,16 @@ impl Engine<'_> {
         cause: Option<EventId>,
         formulas: impl FnOnce(&mut Evaluator<'_>) -> T,
     ) -> T {
-        let mut evaluator = Evaluator::new(self.view, &mut self.work.memory, Some(&mut *self.host));
+        if self.events.keeps_accounts {
+            self.work.memory.noted = Some(Vec::new());
+        }
+        let mut evaluator = Evaluator::new(self.view, &mut self.work.memory, Some(&mut self.host));
         let result = formulas(&mut evaluator);
         if let Some(dice) = evaluator.dice.filter(|_| self.work.may_change(source)) {
             self.view.actors.remains_mut(source).into_iter().for_each(|actor| actor.dice = dice);
+        }
+        if self.events.keeps_accounts {
+            self.file_workings(cause);
         }
         self.send_warnings(cause);
         result
@@ -218,6 +233,7 @@ impl Engine<'_> {
     /// One host call or scheduled item, with a budget of its own, followed by what the hooks asked for.
     pub fn call<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
         self.work.budget.renew();
+        self.work.workings.clear();
         let result = inner(self);
         self.run_commands(None);
         while let Some((actor, stir, cause)) = self.work.postponed.pop_front() {
@@ -230,6 +246,7 @@ impl Engine<'_> {
     /// Runs what is due up to and including `until`. Stops early, and says so, once the effort passes `limit`.
     pub fn advance_to(&mut self, until: Micros, limit: u64) -> bool {
         let until = until.min(self.work.replay.map_or(Micros::END_OF_TIME, |(_, present)| present));
+        let limit = self.work.ceiling.map_or(limit, |ceiling| ceiling.min(limit));
         while self.work.memory.effort <= limit {
             let Some(due) = self.schedule.pop_due(until, &self.view.actors) else {
                 self.view.now = self.view.now.max(until);

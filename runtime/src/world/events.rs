@@ -4,9 +4,9 @@ use std::ops::BitOr;
 use std::sync::Arc;
 
 use crate::{
-    AbilityHandle, AbilityId, ActorId, AttributeId, Context, CueId, CueParameters, Denial, EffectHandle,
-    EffectId, FormulaOrigin, GrantHandle, Micros, MontageEnd, MontageId, NodeId, PinValue, ProjectileHandle,
-    Refusal, TagId, Targets, TaskHandle,
+    AbilityHandle, AbilityId, Account, ActorId, AttributeId, Context, CueId, CueParameters, Denial,
+    EffectHandle, EffectId, FormulaOrigin, GrantHandle, Micros, MontageEnd, MontageId, NodeId, PinValue,
+    ProjectileHandle, Refusal, TagId, Targets, TaskHandle,
 };
 
 /// An event's number. Every event gets one, listened to or not, so the numbers never depend on listening.
@@ -73,6 +73,8 @@ pub struct Event {
     pub actor: ActorId,
     /// What.
     pub kind: EventKind,
+    /// How it came about, while [`World::keep_accounts`](crate::World::keep_accounts) is on.
+    pub account: Option<Box<Account>>,
 }
 
 /// What happened.
@@ -288,6 +290,7 @@ pub enum Warning {
 #[derive(Clone, Default)]
 pub(crate) struct Stream {
     pub(super) interest: Interest,
+    pub(super) keeps_accounts: bool,
     pub(super) count: u64,
     kept: Vec<Event>,
     /// A second listener, for a scenario's meters, which the game's choice does not touch.
@@ -311,13 +314,18 @@ impl Stream {
         self.count += 1;
         let id = EventId(self.count);
         if self.tap.0 & topic.0 != 0 {
-            let event = Event { id, cause, at, actor, kind: kind() };
+            let event = Event { id, cause, at, actor, kind: kind(), account: None };
             self.kept.extend(self.keeps(topic).then(|| event.clone()));
             self.tapped.push(event);
         } else if self.keeps(topic) {
-            self.kept.push(Event { id, cause, at, actor, kind: kind() });
+            self.kept.push(Event { id, cause, at, actor, kind: kind(), account: None });
         }
         id
+    }
+
+    /// The event that was just sent, if it is kept and is to have an account.
+    pub(crate) fn latest_to_explain(&mut self) -> Option<&mut Event> {
+        self.keeps_accounts.then(|| self.kept.last_mut().filter(|event| event.id.0 == self.count))?
     }
 
     pub(super) fn drain(&mut self) -> impl Iterator<Item = Event> {

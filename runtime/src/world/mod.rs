@@ -9,6 +9,7 @@ mod engine;
 mod events;
 mod host;
 mod population;
+mod recording;
 mod replay;
 mod save;
 mod schedule;
@@ -22,14 +23,21 @@ pub use driver::Driver;
 pub(crate) use engine::Engine;
 pub use events::{CuePhase, Event, EventId, EventKind, Interest, Warning};
 pub use host::{Change, CustomCall, Execution, Host, NoHost};
+#[cfg(feature = "scenario")]
+pub(crate) use recording::Cursor;
+pub(crate) use recording::{Call, Deed};
+#[cfg(feature = "scenario")]
+pub use recording::{Part, Recording};
 pub use replay::Checkpoint;
 pub use save::CarryOver;
+pub(crate) use save::{Writer, role_number, saved_targets};
 pub(crate) use schedule::{Age, Phase};
 pub use view::View;
 
 use crate::{DecodeError, Library};
 use engine::Work;
 use events::Stream;
+use recording::{Hooks, Recorder};
 use schedule::Schedule;
 use watchers::Watchers;
 
@@ -45,6 +53,7 @@ pub struct World {
     watchers: Watchers,
     events: Stream,
     work: Work,
+    recorder: Recorder,
 }
 
 impl World {
@@ -57,6 +66,7 @@ impl World {
             watchers: Watchers::default(),
             events: Stream::default(),
             work: Work::default(),
+            recorder: Recorder::default(),
         }
     }
 
@@ -68,6 +78,12 @@ impl World {
     /// Chooses which events are kept from now on; to start with, none are. It never changes a result.
     pub fn listen(&mut self, interest: Interest) {
         self.events.interest = interest;
+    }
+
+    /// Gives the events from now on an [`Account`](crate::Account) of the formulas and modifiers behind them. It never
+    /// changes a result, but is many times slower, so it is for a debug view.
+    pub fn keep_accounts(&mut self, is_on: bool) {
+        self.events.keeps_accounts = is_on;
     }
 
     /// Takes the events so far, oldest first. They pile up until they are taken.
@@ -96,6 +112,11 @@ impl World {
     }
 
     #[cfg(feature = "scenario")]
+    pub(crate) fn next_event(&self) -> EventId {
+        EventId(self.events.count + 1)
+    }
+
+    #[cfg(feature = "scenario")]
     pub(crate) fn effort(&self) -> u64 {
         self.work.memory.effort
     }
@@ -116,8 +137,8 @@ impl World {
     }
 
     pub(crate) fn engine<'a>(&'a mut self, host: &'a mut dyn Host) -> Engine<'a> {
-        let Self { library, view, schedule, watchers, events, work } = self;
-        Engine { library, view, schedule, watchers, events, work, host }
+        let Self { library, view, schedule, watchers, events, work, recorder } = self;
+        Engine { library, view, schedule, watchers, events, work, host: Hooks::new(host, recorder) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Rolling one actor back, and replaying it while the others stand still.
 
-use super::actors::Actor;
+use super::Call;
+use super::actors::{Actor, Place};
 use super::schedule::Schedule;
 use crate::abilities::OutsideLoans;
 use crate::{ActorId, Driver, Error, EventKind, Interest, Library, Micros, World};
@@ -8,10 +9,10 @@ use crate::{ActorId, Driver, Error, EventKind, Interest, Library, Micros, World}
 /// A copy of one actor at one moment.
 #[derive(Clone, Debug)]
 pub struct Checkpoint {
-    library: Library,
-    actor: ActorId,
-    at: Micros,
-    state: Actor,
+    pub(super) library: Library,
+    pub(super) actor: ActorId,
+    pub(super) at: Micros,
+    pub(super) state: Actor,
 }
 
 impl Checkpoint {
@@ -56,7 +57,10 @@ impl Driver<'_> {
         let others_schedule = std::mem::take(&mut self.world.schedule);
         let loans = self.engine().outside_loans(actor);
         self.roll_back(checkpoint, present);
-        let result = calls(self);
+        let result = self.enclose(calls, |writer, calls| {
+            let place = Place { serial: actor.serial, despawned_at: None, actor: checkpoint.state.clone() };
+            Call::Replay(actor.to_bits(), checkpoint.at.get(), Box::new(writer.actor(&place)), calls)
+        });
         self.engine().advance_to(present, u64::MAX);
         self.rejoin(actor, others_schedule, loans);
         Ok(result)

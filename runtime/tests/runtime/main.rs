@@ -13,6 +13,7 @@ mod editing;
 mod effects;
 mod errors;
 mod events;
+mod explaining;
 mod formulas;
 mod generated;
 mod generated_graphs;
@@ -25,6 +26,8 @@ mod patching;
 mod properties;
 mod reactions;
 mod reads;
+#[cfg(feature = "scenario")]
+mod recording;
 mod replay;
 mod saved_abilities;
 #[cfg(feature = "scenario")]

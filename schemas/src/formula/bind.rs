@@ -10,13 +10,22 @@ use crate::names::{Names, did_you_mean, same_name};
 
 /// Resolves every name in a formula, or gives all of its mistakes.
 pub fn bind(formula: &Formula, scope: &Scope, names: &Names) -> Result<Term, Vec<FormulaError>> {
+    bind_with_spans(formula, scope, names).map(|(term, _)| term)
+}
+
+/// Also gives where in the text each [reading](Term::is_reading) is, from left to right and each after those inside it.
+pub fn bind_with_spans(
+    formula: &Formula,
+    scope: &Scope,
+    names: &Names,
+) -> Result<(Term, Vec<Range<usize>>), Vec<FormulaError>> {
     if let Some(number) = formula.as_number() {
-        return Ok(Term::Number(number));
+        return Ok((Term::Number(number), Vec::new()));
     }
     let expr = parse(formula.text()).map_err(|error| vec![error])?;
-    let mut binder = Binder { scope, names, frozen: false, errors: Vec::new() };
+    let mut binder = Binder { scope, names, frozen: false, errors: Vec::new(), spans: Vec::new() };
     let term = binder.number(&expr);
-    if binder.errors.is_empty() { Ok(term) } else { Err(binder.errors) }
+    if binder.errors.is_empty() { Ok((term, binder.spans)) } else { Err(binder.errors) }
 }
 
 pub(super) type Bound<T> = Result<T, FormulaError>;
@@ -27,15 +36,18 @@ pub(super) struct Binder<'a> {
     /// Inside `snapshot(…)`.
     frozen: bool,
     errors: Vec<FormulaError>,
+    spans: Vec<Range<usize>>,
 }
 
 impl Binder<'_> {
     /// Notes a mistake and goes on, so that one formula can report several.
     fn number(&mut self, expr: &Expr) -> Term {
-        self.term(expr).unwrap_or_else(|error| {
+        let term = self.term(expr).unwrap_or_else(|error| {
             self.errors.push(error);
             Term::Number(0.0)
-        })
+        });
+        self.spans.extend(term.is_reading().then(|| expr.span.clone()));
+        term
     }
 
     pub(super) fn boxed(&mut self, expr: &Expr) -> Box<Term> {

@@ -14,7 +14,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
-pub use bind::bind;
+pub use bind::{bind, bind_with_spans};
 pub use functions::{FUNCTIONS, Function};
 pub use lex::{is_identifier, quote, word};
 pub use mentions::{Mention, Mentioned};

@@ -70,6 +70,15 @@ impl Term {
         })
     }
 
+    /// Whether its value comes from outside the formula, so that an explanation fills it in.
+    pub fn is_reading(&self) -> bool {
+        use Term::*;
+        !matches!(
+            self,
+            Number(_) | Negate(_) | Not(_) | Binary(..) | If(_) | Math(..) | Snapshot(_) | SameActor(..)
+        )
+    }
+
     /// Whether `test` holds for this term or any inside it.
     pub fn any(&self, test: &mut impl FnMut(&Self) -> bool) -> bool {
         test(self)

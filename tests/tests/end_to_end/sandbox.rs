@@ -40,10 +40,13 @@ pub const MISSPELT: &str = r#"(modifiers: [(attribute: "Helth", op: Add, magnitu
 
 /// The real binary. Cargo gives a test only its own package's, and a second binary in the workspace would make
 /// `cargo install --git` ask which one is meant.
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+static BINARY: LazyLock<PathBuf> = LazyLock::new(|| built("--bin", "gasworks"));
+
+/// Builds a `--bin` or an `--example`, and gives its path.
+pub fn built(kind: &str, name: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     // With this test among the targets, the dependencies have the features that they were just built with.
-    cargo.args(["build", "--workspace", "--bins", "--test", "end_to_end", "--message-format", "json"]);
+    cargo.args(["build", "--workspace", kind, name, "--test", "end_to_end", "--message-format", "json"]);
     let built = cargo
         .args((!cfg!(debug_assertions)).then_some("--release"))
         .current_dir(repository(""))
@@ -51,9 +54,9 @@ static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
         .unwrap();
     assert!(built.status.success(), "{}", String::from_utf8_lossy(&built.stderr));
     let messages = serde_json::Deserializer::from_slice(&built.stdout).into_iter::<Value>();
-    let binary = messages.map(Result::unwrap).find(|message| message["target"]["kind"][0] == "bin");
-    binary.unwrap()["executable"].as_str().unwrap().into()
-});
+    let mut targets = messages.map(Result::unwrap).filter(|message| message["target"]["name"] == name);
+    targets.find_map(|message| Some(message["executable"].as_str()?.into())).unwrap()
+}
 
 pub type Files = BTreeMap<String, Vec<u8>>;
 

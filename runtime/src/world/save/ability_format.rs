@@ -8,13 +8,13 @@ use super::format::{HIGHEST_COUNT, Name, SavedContext, SavedSpec, require};
 use crate::Micros;
 
 /// An ability, and its item.
-pub(super) type SavedSlot = (Name, Option<u64>);
+pub(crate) type SavedSlot = (Name, Option<u64>);
 /// Actors, and a point.
-pub(super) type SavedTargets = (Vec<u64>, Option<[f64; 3]>);
+pub(crate) type SavedTargets = (Vec<u64>, Option<[f64; 3]>);
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default)]
-pub(super) struct SavedAbilities {
+pub(crate) struct SavedAbilities {
     pub counter: u64,
     /// Standalone, server, client or mirror, from 0.
     pub role: u8,
@@ -36,7 +36,7 @@ pub(super) struct SavedAbilities {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedGrant {
+pub(crate) struct SavedGrant {
     pub serial: u64,
     pub slot: SavedSlot,
     pub level: f64,
@@ -49,7 +49,7 @@ pub(super) struct SavedGrant {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedInstance {
+pub(crate) struct SavedInstance {
     pub serial: u64,
     pub slot: SavedSlot,
     /// The signature of its graph.
@@ -69,14 +69,14 @@ pub(super) struct SavedInstance {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum SavedLoan {
+pub(crate) enum SavedLoan {
     Stacks([u64; 2]),
     Tag(u64, Name),
     Cue(u64, Name),
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum SavedValue {
+pub(crate) enum SavedValue {
     Number(f64),
     Condition(bool),
     Actors(SavedTargets),
@@ -86,7 +86,7 @@ pub(super) enum SavedValue {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedTask {
+pub(crate) struct SavedTask {
     pub serial: u64,
     pub instance: u64,
     pub node: u32,
@@ -98,7 +98,7 @@ pub(super) struct SavedTask {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum SavedWait {
+pub(crate) enum SavedWait {
     Plain,
     Beat { period: f64, done: u64, times: Option<u32> },
     Aim { at: SavedTargets, range: f64, radius: f64, angle: f64, most: Option<u32> },
@@ -111,7 +111,7 @@ pub(super) enum SavedWait {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedRecharge {
+pub(crate) struct SavedRecharge {
     pub serial: u64,
     pub slot: SavedSlot,
     pub level: f64,
@@ -124,7 +124,7 @@ pub(super) struct SavedRecharge {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedPress {
+pub(crate) struct SavedPress {
     pub slot: SavedSlot,
     pub until: u64,
     pub cause: u64,
@@ -135,7 +135,7 @@ pub(super) struct SavedPress {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedMontage {
+pub(crate) struct SavedMontage {
     pub serial: u64,
     pub montage: Name,
     /// The signature of its sections and marks.
@@ -154,7 +154,7 @@ pub(super) struct SavedMontage {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedProjectile {
+pub(crate) struct SavedProjectile {
     pub serial: u64,
     pub slot: SavedSlot,
     /// The signature of the graph, the node whose filter it uses, and that node's locals.
@@ -171,7 +171,7 @@ pub(super) struct SavedProjectile {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedHold {
+pub(crate) struct SavedHold {
     pub holder: SavedHolder,
     pub sent: Name,
     pub played: Name,
@@ -179,7 +179,7 @@ pub(super) struct SavedHold {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum SavedHolder {
+pub(crate) enum SavedHolder {
     Effect(u64),
     Ability { handle: [u64; 2], level: f64, context: Box<SavedContext> },
 }

@@ -7,12 +7,12 @@ use crate::effects::ActiveEffect;
 use crate::world::actors::Place;
 use crate::{ActorId, Context, ContextFieldId, Id, Library, Micros, Spec, World};
 
-pub(super) fn capture(world: &World) -> SavedWorld {
-    let mut writer = Writer { library: &world.library, names: Vec::new(), known: BTreeMap::new() };
-    let actors = &world.view.actors;
+pub(crate) fn capture(world: &World) -> SavedWorld {
+    let (mut names, actors) = (NameTable::default(), &world.view.actors);
+    let mut writer = Writer::new(&world.library, &mut names);
     SavedWorld {
         actors: actors.places.iter().map(|place| writer.actor(place)).collect(),
-        names: writer.names,
+        names: names.into_list(),
         library: world.library.fingerprint(),
         seed: world.view.seed,
         now: world.now().get(),
@@ -22,25 +22,38 @@ pub(super) fn capture(world: &World) -> SavedWorld {
     }
 }
 
-pub(super) struct Writer<'a> {
+/// Each text once, numbered in the order of first use.
+#[derive(Default)]
+pub(crate) struct NameTable(BTreeMap<String, Name>);
+
+impl NameTable {
+    pub fn into_list(self) -> Vec<String> {
+        let mut entries: Vec<(String, Name)> = self.0.into_iter().collect();
+        entries.sort_unstable_by_key(|(_, name)| *name);
+        entries.into_iter().map(|(text, _)| text).collect()
+    }
+}
+
+pub(crate) struct Writer<'a> {
     pub library: &'a Library,
-    names: Vec<String>,
-    known: BTreeMap<&'a str, Name>,
+    names: &'a mut NameTable,
 }
 
 impl<'a> Writer<'a> {
-    pub fn text(&mut self, text: &'a str) -> Name {
-        *self.known.entry(text).or_insert_with(|| {
-            self.names.push(text.to_owned());
-            self.names.len() as Name - 1
-        })
+    pub fn new(library: &'a Library, names: &'a mut NameTable) -> Self {
+        Self { library, names }
+    }
+
+    pub fn text(&mut self, text: &str) -> Name {
+        let (known, next) = (self.names.0.get(text).copied(), self.names.0.len() as Name);
+        known.unwrap_or_else(|| *self.names.0.entry(text.to_owned()).or_insert(next))
     }
 
     pub fn name<I: Id>(&mut self, id: I) -> Name {
         self.text(self.library.names().name(I::KIND, id.number()))
     }
 
-    fn actor(&mut self, Place { serial, despawned_at, actor }: &Place) -> SavedActor {
+    pub(in crate::world) fn actor(&mut self, Place { serial, despawned_at, actor }: &Place) -> SavedActor {
         let attributes = actor.attributes.slots().iter().map(|slot| {
             let (value, limits) = (slot.value, slot.value.limits);
             (self.name(slot.id), [value.base, value.current, limits.min, limits.max, limits.floor])

@@ -8,17 +8,21 @@ use crate::cues::{Hold, Holder};
 use crate::world::actors::Actor;
 use crate::{ActorId, Micros, NetRole, PinValue, Spec, TagId, Targets};
 
-pub(super) const ROLES: [NetRole; 4] =
+pub(crate) const ROLES: [NetRole; 4] =
     [NetRole::Standalone, NetRole::Server, NetRole::Client, NetRole::Mirror];
 
-fn targets(targets: &Targets) -> SavedTargets {
+pub(crate) fn role_number(role: NetRole) -> u8 {
+    ROLES.iter().position(|other| *other == role).unwrap_or(0) as u8
+}
+
+pub(crate) fn saved_targets(targets: &Targets) -> SavedTargets {
     (targets.actors.iter().copied().map(ActorId::to_bits).collect(), targets.point)
 }
 
 impl Writer<'_> {
     /// `None` for an actor that has never had any.
     pub fn abilities(&mut self, Actor { abilities, cues, .. }: &Actor) -> Option<SavedAbilities> {
-        let role = ROLES.iter().position(|role| *role == abilities.role).unwrap_or(0) as u8;
+        let role = role_number(abilities.role);
         if (abilities.counter, role, abilities.avatar) == (0, 0, 0) && cues.holds.is_empty() {
             return None;
         }
@@ -43,7 +47,7 @@ impl Writer<'_> {
                 until: press.until.get(),
                 cause: press.cause.0,
                 instigator: press.payload.instigator.map(ActorId::to_bits),
-                targets: targets(&press.payload.targets),
+                targets: saved_targets(&press.payload.targets),
                 magnitude: press.payload.magnitude,
                 context: self.context(&press.payload.context),
             }),
@@ -67,7 +71,7 @@ impl Writer<'_> {
         (self.name(slot.ability), slot.item.map(ActorId::to_bits))
     }
 
-    fn tags(&mut self, tags: &[TagId]) -> Vec<Name> {
+    pub fn tags(&mut self, tags: &[TagId]) -> Vec<Name> {
         tags.iter().map(|tag| self.name(*tag)).collect()
     }
 
@@ -81,15 +85,15 @@ impl Writer<'_> {
         self.library.ability(slot.ability).map_or(0, |ability| ability.graph.signature)
     }
 
-    fn named_spec(&mut self, spec: &Spec) -> (Name, SavedSpec) {
+    pub fn named_spec(&mut self, spec: &Spec) -> (Name, SavedSpec) {
         (self.name(spec.effect), self.spec(spec))
     }
 
-    fn value(&mut self, value: &PinValue) -> SavedValue {
+    pub fn value(&mut self, value: &PinValue) -> SavedValue {
         match value {
             PinValue::Number(number) => SavedValue::Number(*number),
             PinValue::Condition(holds) => SavedValue::Condition(*holds),
-            PinValue::Actors(actors) => SavedValue::Actors(targets(actors)),
+            PinValue::Actors(actors) => SavedValue::Actors(saved_targets(actors)),
             PinValue::Tag(tag) => SavedValue::Tag(tag.map(|tag| self.name(tag))),
             PinValue::Spec(spec) => {
                 SavedValue::Spec(spec.as_ref().map(|spec| Box::new(self.named_spec(spec))))
@@ -137,7 +141,7 @@ impl Writer<'_> {
             context: self.context(&instance.spec.context),
             tag: instance.tag.map(|tag| self.name(tag)),
             instigator: instance.instigator.to_bits(),
-            targets: targets(&instance.targets),
+            targets: saved_targets(&instance.targets),
             magnitude: instance.magnitude,
             grants: self.tags(&instance.grants),
             variables: self.variables(instance.slot),
@@ -150,7 +154,7 @@ impl Writer<'_> {
             Wait::Plain => SavedWait::Plain,
             Wait::Beat { period, done, times } => SavedWait::Beat { period, done, times },
             Wait::Aim { ref at, range, radius, angle, most } => {
-                SavedWait::Aim { at: targets(at), range, radius, angle, most }
+                SavedWait::Aim { at: saved_targets(at), range, radius, angle, most }
             }
             Wait::Event(tag) => SavedWait::Event(self.name(tag)),
             Wait::Tag { tag, is_met } => SavedWait::Tag { tag: self.name(tag), met: is_met },
@@ -215,7 +219,7 @@ impl Writer<'_> {
             ends: flying.ends.get(),
             cause: flying.cause.0,
             spec: self.named_spec(&flying.spec),
-            aim: targets(&flying.aim),
+            aim: saved_targets(&flying.aim),
             speed: flying.speed,
             radius: flying.radius,
             most_hits: flying.most_hits,

@@ -9,10 +9,10 @@ use super::ability_format::SavedAbilities;
 use crate::effects::Rhythm;
 use crate::{ActorId, Micros};
 
-pub(super) type Name = u32;
+pub(crate) type Name = u32;
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedWorld {
+pub(crate) struct SavedWorld {
     /// The fingerprint of the library that it was played with.
     pub library: u32,
     pub names: Vec<String>,
@@ -25,7 +25,7 @@ pub(super) struct SavedWorld {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedActor {
+pub(crate) struct SavedActor {
     pub serial: u32,
     pub despawned_at: Option<u64>,
     pub dice: u64,
@@ -43,7 +43,7 @@ pub(super) struct SavedActor {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedEffect {
+pub(crate) struct SavedEffect {
     pub effect: Name,
     pub serial: u64,
     pub stamp: u64,
@@ -69,7 +69,7 @@ pub(super) struct SavedEffect {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct SavedSpec {
+pub(crate) struct SavedSpec {
     pub source: u64,
     pub level: f64,
     /// The spec's own stacks, and its overrides of duration and period in seconds.
@@ -86,7 +86,7 @@ pub(super) struct SavedSpec {
 }
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct SavedContext {
+pub(crate) struct SavedContext {
     pub fields: Vec<(Name, f64)>,
     pub instigator: Option<u64>,
     pub causer: Option<u64>,
@@ -117,33 +117,33 @@ impl SavedWorld {
         let despawned =
             (0..).zip(&self.actors).filter(|(_, actor)| actor.despawned_at.is_some()).map(|(slot, _)| slot);
         require(despawned.eq(free), "its list of free places is wrong")?;
-        for actor in &self.actors {
-            require(
-                actor.serial <= self.spawned && actor.counter < HIGHEST_COUNT,
-                "an actor's number is impossible",
-            )?;
-            let is_sound = |&[base, current, min, max, floor]: &[f64; 5]| {
-                base.is_finite()
-                    && current.is_finite()
-                    && floor <= min
-                    && min < f64::INFINITY
-                    && max > f64::NEG_INFINITY
-            };
-            require(
-                actor.attributes.iter().all(|(_, values)| is_sound(values)),
-                "an attribute is not a finite number",
-            )?;
-            require(actor.effects.is_sorted_by(|a, b| a.serial < b.serial), "effects are out of order")?;
-            let is_known = |source: u64| ActorId::from_bits(source).serial <= self.spawned;
-            require(
-                actor.effects.iter().all(|effect| is_known(effect.spec.source)),
-                "an effect's source is impossible",
-            )?;
-            let earliest = if actor.despawned_at.is_some() { 0 } else { self.now };
-            actor.effects.iter().try_for_each(|effect| effect.validate(actor.counter, earliest))?;
-            actor.abilities.iter().try_for_each(|abilities| abilities.validate(self.now))?;
-        }
-        Ok(())
+        self.actors.iter().try_for_each(|actor| actor.validate(self.spawned, self.now))
+    }
+}
+
+impl SavedActor {
+    pub fn validate(&self, spawned: u32, now: u64) -> Result<(), &'static str> {
+        require(self.serial <= spawned && self.counter < HIGHEST_COUNT, "an actor's number is impossible")?;
+        let is_sound = |&[base, current, min, max, floor]: &[f64; 5]| {
+            base.is_finite()
+                && current.is_finite()
+                && floor <= min
+                && min < f64::INFINITY
+                && max > f64::NEG_INFINITY
+        };
+        require(
+            self.attributes.iter().all(|(_, values)| is_sound(values)),
+            "an attribute is not a finite number",
+        )?;
+        require(self.effects.is_sorted_by(|a, b| a.serial < b.serial), "effects are out of order")?;
+        let is_known = |source: u64| ActorId::from_bits(source).serial <= spawned;
+        require(
+            self.effects.iter().all(|effect| is_known(effect.spec.source)),
+            "an effect's source is impossible",
+        )?;
+        let earliest = if self.despawned_at.is_some() { 0 } else { now };
+        self.effects.iter().try_for_each(|effect| effect.validate(self.counter, earliest))?;
+        self.abilities.iter().try_for_each(|abilities| abilities.validate(now))
     }
 }
 

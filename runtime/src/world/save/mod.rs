@@ -7,6 +7,13 @@ mod format;
 mod rebuild;
 mod rebuild_abilities;
 
+pub(crate) use ability_format::{SavedTargets, SavedValue};
+pub(crate) use capture::{NameTable, Writer, capture};
+pub(crate) use capture_abilities::{ROLES, role_number, saved_targets};
+pub(crate) use format::{Name, SavedActor, SavedContext, SavedSpec, SavedWorld};
+#[cfg(feature = "scenario")]
+pub(crate) use {rebuild::Reader, rebuild_abilities::read_targets};
+
 use crate::envelope::Envelope;
 use crate::{DecodeError, Host, Library, World};
 
@@ -26,7 +33,7 @@ impl CarryOver {
 }
 
 pub(super) fn encode(world: &World) -> Vec<u8> {
-    SAVED_WORLD.seal(&capture::capture(world))
+    SAVED_WORLD.seal(&capture(world))
 }
 
 pub(super) fn decode(
@@ -36,14 +43,25 @@ pub(super) fn decode(
 ) -> Result<(World, CarryOver), DecodeError> {
     let saved: format::SavedWorld = SAVED_WORLD.open(bytes)?;
     saved.validate().map_err(|fault| DecodeError::Damaged(fault.to_owned()))?;
+    Ok(restore(library, &saved, host))
+}
+
+/// `saved` is valid.
+pub(super) fn restore(library: &Library, saved: &SavedWorld, host: &mut dyn Host) -> (World, CarryOver) {
     let mut world = World::new(library, saved.seed);
-    let report = rebuild::rebuild(&mut world, &saved, host);
-    Ok((world, report))
+    let report = rebuild::rebuild(&mut world, saved, host);
+    (world, report)
 }
 
 pub(super) fn swap_library(world: &mut World, library: &Library, host: &mut dyn Host) -> CarryOver {
-    let saved = capture::capture(world);
-    let events = std::mem::take(&mut world.events);
-    *world = World { events, ..World::new(library, saved.seed) };
-    rebuild::rebuild(world, &saved, host)
+    let (saved, old_library) = (capture(world), world.library.clone());
+    let (events, recorder) = (std::mem::take(&mut world.events), std::mem::take(&mut world.recorder));
+    let (work, fresh) = (world.work.clone(), World::new(library, saved.seed));
+    let old = std::mem::replace(world, World { events, recorder, work, ..fresh });
+    let report = rebuild::rebuild(world, &saved, host);
+    // A save holds the templates of items alone.
+    for (place, old) in world.view.actors.places.iter_mut().zip(&old.view.actors.places) {
+        place.actor.template = old.actor.template.and_then(|own| library.id(old_library.name(own)).ok());
+    }
+    report
 }

@@ -22,13 +22,7 @@ use crate::{
 
 /// `world` is new and empty.
 pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host) -> CarryOver {
-    let mut reader = Reader {
-        library: &world.library,
-        names: &saved.names,
-        report: CarryOver::default(),
-        gaps: Vec::new(),
-        repairs: Vec::new(),
-    };
+    let mut reader = Reader::new(&world.library, &saved.names);
     let places = (0..).zip(&saved.actors).map(|(slot, actor)| actors::Place {
         serial: actor.serial,
         despawned_at: actor.despawned_at.map(Micros::new),
@@ -126,15 +120,25 @@ fn fill(engine: &mut Engine<'_>, handle: EffectHandle, gap: Gap) {
     }
 }
 
-pub(super) struct Reader<'a> {
+pub(crate) struct Reader<'a> {
     pub library: &'a Library,
     names: &'a [String],
     report: CarryOver,
     gaps: Vec<(EffectHandle, Gap)>,
-    pub repairs: Vec<Repair>,
+    pub(super) repairs: Vec<Repair>,
 }
 
 impl<'a> Reader<'a> {
+    pub fn new(library: &'a Library, names: &'a [String]) -> Self {
+        Self { library, names, report: CarryOver::default(), gaps: Vec::new(), repairs: Vec::new() }
+    }
+
+    /// Whether all that it has read fits the library as it stands.
+    #[cfg(feature = "scenario")]
+    pub fn is_flawless(&self) -> bool {
+        self.report.lost.is_empty() && self.gaps.is_empty() && self.repairs.is_empty()
+    }
+
     pub fn text(&self, name: Name) -> &'a str {
         self.names.get(name as usize).map_or("", String::as_str)
     }
@@ -159,7 +163,7 @@ impl<'a> Reader<'a> {
         names.iter().filter_map(|name| self.id(*name)).collect()
     }
 
-    fn actor(&mut self, id: ActorId, saved: &SavedActor) -> Actor {
+    pub fn actor(&mut self, id: ActorId, saved: &SavedActor) -> Actor {
         let library = self.library;
         let mut actor = Actor { sets: self.ids(&saved.sets), dice: Dice(saved.dice), ..Actor::default() };
         for attribute in

@@ -52,7 +52,7 @@ pub(super) fn repair(engine: &mut Engine<'_>, living: &[ActorId], repairs: &[Rep
     engine.work.batches -= 1;
 }
 
-fn targets((actors, point): &SavedTargets) -> Targets {
+pub(crate) fn read_targets((actors, point): &SavedTargets) -> Targets {
     let point = point.filter(|point| point.iter().all(|part| part.is_finite()));
     Targets { actors: actors.iter().copied().map(ActorId::from_bits).collect(), point }
 }
@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` if its effect is gone, or now needs a snapshot of the source that it does not have.
-    fn loose_spec(&mut self, (effect, saved): &(Name, SavedSpec)) -> Option<Spec> {
+    pub fn loose_spec(&mut self, (effect, saved): &(Name, SavedSpec)) -> Option<Spec> {
         let effect = self.id(*effect)?;
         let (spec, missing) = self.spec(effect, saved);
         let captures = self.library.effect(effect).map_or(&[][..], |definition| &definition.captures);
@@ -137,11 +137,11 @@ impl<'a> Reader<'a> {
     }
 
     /// `None` if something that it names is gone.
-    fn value(&mut self, saved: &SavedValue) -> Option<PinValue> {
+    pub fn value(&mut self, saved: &SavedValue) -> Option<PinValue> {
         Some(match saved {
             SavedValue::Number(number) => PinValue::Number(*number),
             SavedValue::Condition(holds) => PinValue::Condition(*holds),
-            SavedValue::Actors(actors) => PinValue::Actors(targets(actors)),
+            SavedValue::Actors(actors) => PinValue::Actors(read_targets(actors)),
             SavedValue::Tag(None) => PinValue::Tag(None),
             SavedValue::Tag(Some(tag)) => PinValue::Tag(Some(self.id(*tag)?)),
             SavedValue::Spec(None) => PinValue::Spec(None),
@@ -204,7 +204,7 @@ impl<'a> Reader<'a> {
         let payload = crate::Payload {
             tag: None,
             instigator: saved.instigator.map(ActorId::from_bits),
-            targets: targets(&saved.targets),
+            targets: read_targets(&saved.targets),
             magnitude: saved.magnitude,
             context: self.context(&saved.context),
         };
@@ -265,7 +265,7 @@ impl<'a> Reader<'a> {
             spec: spec.with_context(self.context(&saved.context)),
             tag: saved.tag.and_then(|tag| self.id(tag)),
             instigator: ActorId::from_bits(saved.instigator),
-            targets: targets(&saved.targets),
+            targets: read_targets(&saved.targets),
             magnitude: saved.magnitude,
             grants: self.ids(&saved.grants),
             values,
@@ -280,7 +280,7 @@ impl<'a> Reader<'a> {
             SavedWait::Plain => Wait::Plain,
             SavedWait::Beat { period, done, times } => Wait::Beat { period, done, times },
             SavedWait::Aim { ref at, range, radius, angle, most } => {
-                Wait::Aim { at: targets(at), range, radius, angle, most }
+                Wait::Aim { at: read_targets(at), range, radius, angle, most }
             }
             SavedWait::Event(tag) => Wait::Event(self.id(tag)?),
             SavedWait::Tag { tag, met } => Wait::Tag { tag: self.id(tag)?, is_met: met },
@@ -389,7 +389,7 @@ impl<'a> Reader<'a> {
             ends: Micros::new(saved.ends),
             cause: EventId(saved.cause),
             spec,
-            aim: targets(&saved.aim),
+            aim: read_targets(&saved.aim),
             speed: saved.speed,
             radius: saved.radius,
             most_hits: saved.most_hits,

@@ -1,3 +1,4 @@
+use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
@@ -9,19 +10,32 @@ use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 const QUIET: Duration = Duration::from_millis(150);
 
 /// Notices changes to a project's folder.
-pub struct Watcher {
+pub struct FolderWatcher {
     _source: RecommendedWatcher,
     last_change: Arc<Mutex<Option<Instant>>>,
 }
 
-impl Watcher {
+impl FolderWatcher {
     /// `wake` is called from another thread, with how long to wait before asking [`Self::has_news`].
     pub fn new(folder: &Path, wake: impl Fn(Duration) + Send + 'static) -> notify::Result<Self> {
+        Self::of(folder, None, wake)
+    }
+
+    /// With a `file`, only that one in the folder matters. It may be replaced, as a safe save does.
+    pub(crate) fn of(
+        folder: &Path,
+        file: Option<OsString>,
+        wake: impl Fn(Duration) + Send + 'static,
+    ) -> notify::Result<Self> {
+        let depth = if file.is_some() { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
         let last_change = Arc::new(Mutex::new(None));
         let (shared, root) = (Arc::clone(&last_change), folder.canonicalize()?);
         let watched = root.clone();
         let mut source = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
             let is_read = |path: &Path| {
+                if let Some(file) = &file {
+                    return path.file_name() == Some(file);
+                }
                 !path
                     .strip_prefix(&root)
                     .unwrap_or(path)
@@ -40,7 +54,7 @@ impl Watcher {
                 wake(QUIET);
             }
         })?;
-        source.watch(&watched, RecursiveMode::Recursive)?;
+        source.watch(&watched, depth)?;
         Ok(Self { _source: source, last_change })
     }
 
