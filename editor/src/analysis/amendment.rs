@@ -99,10 +99,12 @@ fn is_a_players(action: &Action) -> bool {
     ["Activate", "Press", "Release", "Confirm", "Decline", "Supply"].contains(&action.keyword())
 }
 
-fn insert(scenario: &mut Scenario, step: ScenarioStep) {
+/// Puts a step after all that are due by its time, and gives its place.
+pub fn insert(scenario: &mut Scenario, step: ScenarioStep) -> usize {
     let place = scenario.steps.iter().rposition(|other| other.at <= step.at).map_or(0, |last| last + 1);
     scenario.duration = scenario.duration.max(step.at);
     scenario.steps.insert(place, step);
+    place
 }
 
 fn place(scenario: &mut Scenario, name: &str, at: f64, point: Point) {

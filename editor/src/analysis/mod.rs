@@ -5,6 +5,8 @@ pub mod amendment;
 pub mod completion;
 pub mod csv;
 pub mod debugger;
+pub mod expectation;
+pub mod findings;
 pub mod interplay;
 pub mod job;
 pub mod json;

@@ -83,6 +83,11 @@ impl App {
         Some(&self.workspace.as_ref()?.preview.run().timeline)
     }
 
+    /// Whether the Tests pane has yet to catch up with the document.
+    pub fn is_testing(&self) -> bool {
+        self.workspace.as_ref().is_some_and(|workspace| workspace.tests.is_running())
+    }
+
     pub fn show(&mut self, ui: &mut Ui) {
         let (ctx, mut commands) = (ui.ctx().clone(), Vec::new());
         let mut last = self.listen(&ctx);
@@ -160,6 +165,9 @@ impl App {
             {
                 self.fonts.cover(ctx, &text);
             }
+        }
+        if let Some(Workspace { document, tests, .. }) = &mut self.workspace {
+            tests.catch_up(ctx, document, self.gesture.0.map(|_| self.gesture.1));
         }
         let mut title = "Gasworks".to_owned();
         if let Some(Workspace { document, preview, tabs, .. }) = &mut self.workspace {

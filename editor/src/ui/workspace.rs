@@ -4,7 +4,7 @@ use gasworks_schemas::Project;
 use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::store::kind_of;
 
-use super::panels::{Browser, Matrix, Tabs, TagTree};
+use super::panels::{Browser, Matrix, Tabs, TagTree, Tests};
 use super::preview::{Preview, PreviewCommand};
 use crate::document::{Document, Edit, Gesture, Watcher};
 
@@ -13,6 +13,7 @@ pub struct Workspace {
     pub watcher: Option<Watcher>,
     pub tabs: Tabs,
     pub browser: Browser,
+    pub tests: Tests,
     pub tag_tree: TagTree,
     pub matrix: Matrix,
     pub preview: Preview,
@@ -27,6 +28,7 @@ impl Workspace {
             preview,
             tabs: Tabs::default(),
             browser: Browser::default(),
+            tests: Tests::default(),
             tag_tree: TagTree::default(),
             matrix: Matrix::default(),
         };

@@ -67,3 +67,25 @@ fn a_year_in_frames_is_refused_and_a_year_without_them_is_not() {
     project.gasworks("test .").exits(0);
     project.gasworks("test . --step 0.016667").exits(2).complains("choose a longer --step");
 }
+
+#[test]
+fn junit_has_a_case_for_each_scenario_and_keeps_any_text_as_text() {
+    let project = one_wrong().with("Broken.effect.ron", MISSPELT);
+    project.replace("gasworks.ron", "Poisoning", r#"<a> & \"b\" \u{1}"#);
+    project.gasworks("test . --junit results.xml").exits(1);
+    let text = project.read("results.xml");
+    let xml = roxmltree::Document::parse(&text).unwrap();
+    let named = |tag: &'static str| xml.descendants().filter(move |node| node.has_tag_name(tag));
+    let suite = named("testsuite").next().unwrap();
+    assert_eq!(suite.attribute("name"), Some("<a> & \"b\" \u{fffd}"));
+    assert_eq!(["tests", "failures", "errors"].map(|key| suite.attribute(key).unwrap()), ["3", "1", "1"]);
+    let failure = named("failure").next().unwrap();
+    assert_eq!(failure.parent().unwrap().attribute("name"), Some("Wrong"));
+    assert!(failure.text().unwrap().contains("to be 92, but it is 88"), "{text}");
+    assert!(named("error").next().unwrap().text().unwrap().contains("Helth"), "{text}");
+}
+
+#[test]
+fn junit_is_never_written_over_an_asset() {
+    Sandbox::poisoning().gasworks_changing_nothing("test . --junit Dummy.actor.ron").exits(2);
+}

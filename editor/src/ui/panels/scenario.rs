@@ -5,12 +5,13 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
     Action, HeldAbility, NameKind, Participant, Priority, Scenario, ScenarioStep,
 };
-use gasworks_schemas::formula::{Scope, word};
+use gasworks_schemas::formula::Scope;
 use gasworks_schemas::path::{FieldPath, Segment};
 
 use super::action;
 use super::actor::{level_and_input, loadout};
 use super::modifiers::likely_attribute;
+use crate::analysis::expectation::attribute_of;
 use crate::analysis::words::{counted, free_name};
 use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::{Form, Named};
@@ -33,11 +34,10 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
 }
 
 /// An action of each kind on the last actor. An expectation starts by pinning a value as it is now.
-fn blanks(form: &Form<'_>) -> Vec<(&'static str, Action)> {
+pub(super) fn blanks(form: &Form<'_>) -> Vec<(&'static str, Action)> {
     let actor = form.scope.participants.last().map_or("", String::as_str);
     let attribute = likely_attribute(form.names());
-    let path: Vec<String> = [actor].into_iter().chain(attribute.split('.')).map(word).collect();
-    let read = Formula::new(path.join("."));
+    let read = Formula::new(attribute_of(actor, &attribute));
     let present = form.preview.probe(&read, &form.scope, form.file);
     let mut actions = Action::blanks(actor);
     for action in &mut actions {
@@ -139,7 +139,7 @@ fn equipment(form: &mut Form<'_>, ui: &mut Ui, actor: &mut Participant) {
     });
 }
 
-fn step(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
+pub(super) fn step(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
     let topic = &format!("Action.{}", step.action.keyword());
     let line = ui.horizontal_wrapped(|ui| {
         let shows_more = form.disclosure(

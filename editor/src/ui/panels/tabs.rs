@@ -150,22 +150,25 @@ impl Tabs {
                 land(ui, form.jump.take());
             });
         }
-        if let Some((within, old, new)) = &form.renamed_local {
-            rename_local(&mut draft, within, old, new);
-        }
-        // The asset's own change comes first: it was made from the project as it stood before the others.
-        // NaN differs from itself, so a file that holds one is compared as text.
-        let has_changed = draft != *asset && format!("{draft:?}") != format!("{asset:?}");
-        let own = has_changed.then(|| Edit::change(form.file.path(), draft));
-        match (own, form.edits.first().map(Edit::label)) {
-            (own, Some(label)) => commands.push(Command::Edit(Edit::Group {
-                label,
-                edits: own.into_iter().chain(form.edits).collect(),
-            })),
-            (own, None) => commands.extend(own.map(Command::Edit)),
-        }
-        commands.append(&mut form.commands);
+        hand_in(form, asset, draft, commands);
     }
+}
+
+/// Sends what a form changed in its `draft` of an asset, and all else that it asked for.
+pub(super) fn hand_in(mut form: Form<'_>, asset: &Asset, mut draft: Asset, commands: &mut Vec<Command>) {
+    if let Some((within, old, new)) = &form.renamed_local {
+        rename_local(&mut draft, within, old, new);
+    }
+    // The asset's own change comes first: it was made from the project as it stood before the others.
+    // NaN differs from itself, so a file that holds one is compared as text.
+    let has_changed = draft != *asset && format!("{draft:?}") != format!("{asset:?}");
+    let own = has_changed.then(|| Edit::change(form.file.path(), draft));
+    match (own, form.edits.first().map(Edit::label)) {
+        (own, Some(label)) => commands
+            .push(Command::Edit(Edit::Group { label, edits: own.into_iter().chain(form.edits).collect() })),
+        (own, None) => commands.extend(own.map(Command::Edit)),
+    }
+    commands.append(&mut form.commands);
 }
 
 fn fields(form: &mut Form<'_>, ui: &mut Ui, asset: &mut Asset) {

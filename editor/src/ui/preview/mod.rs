@@ -8,8 +8,11 @@ mod hand;
 mod lanes;
 mod log;
 mod pause;
+mod pin;
 mod scenery;
 mod stage;
+mod step_marks;
+mod step_row;
 mod still;
 mod tag_label;
 mod timeline;
@@ -46,6 +49,8 @@ const MOST_WORK: u64 = 300_000;
 pub enum PreviewCommand {
     /// Plays an asset's quick look, or a scenario.
     Play(String),
+    /// Plays a scenario, with the playhead at a time.
+    PlayAt(String, f64),
     Seek(f64),
     PlayOrPause,
     StepBack,
@@ -140,6 +145,8 @@ pub struct Preview {
     is_outdated: bool,
     gesture: Option<Gesture>,
     playhead: f64,
+    /// Where the playhead goes once the next run is there.
+    arrival: Option<f64>,
     is_playing: bool,
     speed: f64,
     at_playhead: Playback,
@@ -164,6 +171,7 @@ impl Preview {
             is_outdated: false,
             gesture: None,
             playhead: 0.0,
+            arrival: None,
             is_playing: false,
             speed: 1.0,
             at_playhead,
@@ -212,7 +220,11 @@ impl Preview {
     }
 
     fn is_quick_look(&self, document: &Document) -> bool {
-        self.subject(document).is_none_or(|file| file.kind() != AssetKind::Scenario)
+        self.scenario_file(document).is_none()
+    }
+
+    fn scenario_file<'a>(&self, document: &'a Document) -> Option<&'a AssetFile> {
+        self.subject(document).map(Arc::as_ref).filter(|file| file.kind() == AssetKind::Scenario)
     }
 
     /// Whether a step added to the quick look is the latest thing done, and so the one to undo.
@@ -274,6 +286,10 @@ impl Preview {
                 (self.subject, self.played) = (Some(path), None)
             }
             PreviewCommand::Play(_) => {}
+            PreviewCommand::PlayAt(path, time) => {
+                self.obey(PreviewCommand::Play(path));
+                self.arrival = Some(time);
+            }
             PreviewCommand::Seek(time) => self.seek(time),
             PreviewCommand::PlayOrPause => {
                 let plays = !self.is_playing;
@@ -335,6 +351,7 @@ impl Preview {
         if replays {
             self.replay(document, gesture);
         }
+        self.arrival.take().into_iter().for_each(|time| self.seek(time));
         if self.is_playing {
             self.play_for(f64::from(ctx.input(|input| input.stable_dt).min(0.25)) * self.speed, breakpoints);
         }

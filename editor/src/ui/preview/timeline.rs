@@ -1,19 +1,21 @@
 //! The timeline pane: a ruler with the scenario's steps, then each actor's lanes, on one axis of time.
 
-use egui::{Align2, Rect, Response, ScrollArea, Sense, Shape, Ui, pos2, vec2};
-use gasworks_runtime::scenario::Verdict;
+use egui::{Align2, Popup, Rect, Response, ScrollArea, Sense, Shape, Ui, pos2, vec2};
 
 use super::lanes::{Axis, BAR_ROW, Lane, Lanes};
-use super::{Preview, PreviewCommand, transport};
+use super::step_row::StepRow;
+use super::{Preview, PreviewCommand, pin, transport};
 use crate::analysis::log::describe_outcome;
 use crate::analysis::words::{number, round_marks};
 use crate::document::Document;
 use crate::ui::Command;
-use crate::ui::theme::{icon_font, icons, palette, small_font};
+use crate::ui::theme::{icons, palette, small_font};
 use crate::ui::widgets::{empty_state, padded};
 
 const GUTTER: f32 = 200.0;
-const RULER: f32 = 30.0;
+const RULER: f32 = 32.0;
+/// The lower part of the ruler.
+const STEP_ROW: f32 = 17.0;
 /// Room before time zero, where each attribute shows its starting value.
 const LEAD_IN: f32 = 14.0;
 
@@ -21,7 +23,7 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
     padded(ui, |ui| {
         transport::show(ui, preview, document, commands);
         let lanes = Lane::all(ui, &preview.run().timeline, preview.ghost.as_ref());
-        if lanes.is_empty() {
+        if lanes.is_empty() && preview.is_quick_look(document) {
             return empty_state(
                 ui,
                 icons::CHART_LINE,
@@ -34,7 +36,7 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
             whole.with_min_x(whole.left() + GUTTER.min(whole.width() / 3.0)).with_max_x(whole.right() - 12.0);
         let axis = zoomed(ui, preview, plot);
         let (ruler, _) = ui.allocate_exact_size(vec2(whole.width(), RULER), Sense::hover());
-        draw_ruler(ui, preview, ruler, plot, axis);
+        draw_ruler(ui, ruler, plot, axis);
 
         let (plots, rest): (Vec<&Lane<'_>>, Vec<&Lane<'_>>) =
             lanes.iter().partition(|lane| lane.rows().is_none());
@@ -56,10 +58,39 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
         if let Some(pointer) = scrub.interact_pointer_pos() {
             commands.push(Command::Preview(PreviewCommand::Seek(snapped(preview, axis, pointer.x))));
         }
+        let row = Rect::from_x_y_ranges(plot.x_range(), ruler.bottom() - STEP_ROW..=ruler.bottom());
+        if let Some(steps) = StepRow::new(ui, preview, document, commands) {
+            steps.show(ui, row, axis, &scrub);
+        }
+        if lanes.is_empty() {
+            let advice = "Right-click the steps row to add a step.";
+            ui.painter().text(plot.center(), Align2::CENTER_CENTER, advice, small_font(), palette(ui).weak);
+        }
         draw_playhead(ui, preview, plot, axis);
         let pointer = scrub.hover_pos().filter(|pointer| pointer.y > ruler.bottom());
         let hovered = pointer.and_then(|pointer| rects.iter().position(|rect| rect.contains(pointer)));
+        lane_menu(&scrub, preview, document, &lanes, hovered, commands);
         explain(scrub, preview, &lanes, hovered.map(|place| &lanes[place]), axis);
+    });
+}
+
+/// What can be done with the lane that was right-clicked. That click has also moved the playhead.
+fn lane_menu(
+    scrub: &Response,
+    preview: &Preview,
+    document: &Document,
+    lanes: &[Lane<'_>],
+    hovered: Option<usize>,
+    commands: &mut Vec<Command>,
+) {
+    let clicked = hovered.filter(|_| scrub.secondary_clicked());
+    clicked.into_iter().for_each(|place| _ = scrub.ctx.data_mut(|data| data.insert_temp(scrub.id, place)));
+    Popup::context_menu(scrub).open_memory(clicked.map(|_| true.into())).show(|ui| {
+        let Some(lane) = ui.data(|data| data.get_temp::<usize>(scrub.id)).and_then(|place| lanes.get(place))
+        else {
+            return ui.close();
+        };
+        commands.extend(pin::menu(ui, preview, document, preview.playhead, pin::of_lane(preview, lane)));
     });
 }
 
@@ -93,7 +124,7 @@ fn snapped(preview: &Preview, axis: Axis, x: f32) -> f64 {
     near.unwrap_or(((time / step).round() * step * 1e6).round() / 1e6).max(0.0)
 }
 
-fn draw_ruler(ui: &Ui, preview: &Preview, ruler: Rect, plot: Rect, axis: Axis) {
+fn draw_ruler(ui: &Ui, ruler: Rect, plot: Rect, axis: Axis) {
     let (palette, painter) = (palette(ui), ui.painter_at(plot.expand2(vec2(12.0, 0.0))));
     ui.painter().text(
         ruler.left_bottom() + vec2(4.0, -7.0),
@@ -113,35 +144,6 @@ fn draw_ruler(ui: &Ui, preview: &Preview, ruler: Rect, plot: Rect, axis: Axis) {
         );
         painter.vline(axis.x(mark), ruler.bottom()..=plot.bottom(), (1.0, palette.card));
     }
-    let (outcomes, y) = (&preview.run().trace.outcomes, ruler.bottom() - 7.0);
-    for together in outcomes
-        .chunk_by(|a, b| (axis.x(a.at.seconds()) / 3.0).round() == (axis.x(b.at.seconds()) / 3.0).round())
-    {
-        let (centre, acts) = (
-            pos2(axis.x(together[0].at.seconds()), y),
-            together.iter().any(|outcome| outcome.verdict == Verdict::Done),
-        );
-        if acts {
-            let corners = [vec2(0.0, -5.0), vec2(5.0, 0.0), vec2(0.0, 5.0), vec2(-5.0, 0.0)]
-                .map(|corner| centre + corner);
-            painter.add(Shape::convex_polygon(corners.into(), palette.scenario, egui::Stroke::NONE));
-        }
-        if let Some(fails) = together
-            .iter()
-            .filter(|outcome| outcome.verdict != Verdict::Done)
-            .map(|outcome| outcome.is_failure())
-            .max()
-        {
-            let (glyph, colour) = if fails { palette.of_problem(true) } else { (icons::CHECK, palette.good) };
-            painter.text(
-                centre + vec2(if acts { 12.0 } else { 0.0 }, 0.0),
-                Align2::CENTER_CENTER,
-                glyph,
-                icon_font(13.0),
-                colour,
-            );
-        }
-    }
 }
 
 fn draw_playhead(ui: &Ui, preview: &Preview, plot: Rect, axis: Axis) {
@@ -158,8 +160,10 @@ fn draw_playhead(ui: &Ui, preview: &Preview, plot: Rect, axis: Axis) {
 
 /// A tooltip with the steps and values at the pointer.
 fn explain(scrub: Response, preview: &Preview, lanes: &[Lane<'_>], hovered: Option<&Lane<'_>>, axis: Axis) {
-    let Some(time) =
-        scrub.hover_pos().filter(|_| !scrub.dragged()).map(|pointer| snapped(preview, axis, pointer.x))
+    let Some(time) = scrub
+        .hover_pos()
+        .filter(|_| !scrub.dragged() && !Popup::is_any_open(&scrub.ctx))
+        .map(|pointer| snapped(preview, axis, pointer.x))
     else {
         return;
     };

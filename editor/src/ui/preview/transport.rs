@@ -3,7 +3,7 @@
 use egui::{Align, Button, Layout, RichText, Ui};
 use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Verdict;
-use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
 
 use super::{Preview, PreviewCommand};
 use crate::analysis::words::{counted, listed, number};
@@ -97,14 +97,11 @@ fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
 fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
     let (palette, subject, is_quick_look) =
         (palette(ui), preview.subject(document), preview.is_quick_look(document));
-    if let Some((file, scenario)) = subject.zip(preview.run().trace.file.asset()).filter(|_| is_quick_look)
+    if let Some(Asset::Scenario(scenario)) = subject.and(preview.run().trace.file.asset())
+        && is_quick_look
         && icon_button(ui, icons::FLOPPY_DISK, "Save as a scenario").clicked()
     {
-        commands.push(Command::Ask(Dialog::create(
-            scenario.clone(),
-            file.folder(),
-            &format!("{}Test", file.name()),
-        )));
+        commands.extend(save_as(preview, document, scenario.clone()));
     }
     let label = subject.map_or_else(
         || "Nothing to play".to_owned(),
@@ -147,4 +144,14 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         );
         ui.label(icon(glyph).color(colour));
     }
+}
+
+/// Asks for the name under which to keep a quick look.
+pub(super) fn save_as(preview: &Preview, document: &Document, scenario: Scenario) -> Option<Command> {
+    let file = preview.subject(document)?;
+    Some(Command::Ask(Dialog::create(
+        Asset::Scenario(scenario),
+        file.folder(),
+        &format!("{}Test", file.name()),
+    )))
 }

@@ -82,12 +82,12 @@ pub fn panes(
         egui::CentralPanel::no_frame().frame(frame).show(ui, |ui| tabs.show(ui, document, preview, commands));
         return;
     }
-    let style = style(ui);
+    let (style, alarm) = (style(ui), palette(ui).error);
     egui::CentralPanel::no_frame().frame(egui::Frame::NONE.fill(palette(ui).frame)).show(ui, |ui| {
         let area = DockArea::new(layout).style(style).show_close_buttons(false).tab_context_menus(false);
         area.show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
-            .show_inside(ui, &mut Viewer { workspace, commands });
+            .show_inside(ui, &mut Viewer { workspace, commands, alarm });
     });
 }
 
@@ -128,6 +128,7 @@ fn style(ui: &Ui) -> egui_dock::Style {
 struct Viewer<'a> {
     workspace: &'a mut Workspace,
     commands: &'a mut Vec<Command>,
+    alarm: egui::Color32,
 }
 
 impl TabViewer for Viewer<'_> {
@@ -142,6 +143,10 @@ impl TabViewer for Viewer<'_> {
             Pane::Problems => {
                 format!("Problems ({})", self.workspace.document.checked().diagnostics().count()).into()
             }
+            Pane::Tests if self.workspace.tests.has_failures() => {
+                WidgetText::from(self.workspace.tests.title()).color(self.alarm)
+            }
+            Pane::Tests => self.workspace.tests.title().into(),
             _ => format!("{pane:?}").into(),
         }
     }
@@ -167,7 +172,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Meters => {}
             Pane::Log => preview::log(ui, preview, document, commands),
             Pane::Compare => {}
-            Pane::Tests => {}
+            Pane::Tests => workspace.tests.show(ui, document, commands),
             Pane::Matrix => matrix.show(ui, document, commands),
             Pane::Problems => panels::problems(ui, document, commands),
             Pane::Usages => {}

@@ -38,6 +38,8 @@ pub struct Form<'a> {
     /// A `Let`, a parameter or a scenario's actor that was renamed: in which part, from what, to what.
     pub renamed_local: Option<(FieldPath, String, String)>,
     pub jump: Option<Jump>,
+    /// Keeps its widgets apart from those of another form that shows the same fields.
+    pub salt: &'static str,
     path: FieldPath,
     /// Problems that a field has already spelt out.
     told: HashSet<usize>,
@@ -58,6 +60,7 @@ impl<'a> Form<'a> {
             scope,
             path,
             jump,
+            salt: "",
             commands: Vec::new(),
             edits: Vec::new(),
             renamed_local: None,
@@ -74,7 +77,7 @@ impl<'a> Form<'a> {
     }
 
     pub fn id(&self) -> Id {
-        Id::new((self.document.folder(), self.file.path(), &self.path))
+        Id::new((self.document.folder(), self.file.path(), self.salt, &self.path))
     }
 
     /// The path as a screen reader says it: "modifiers 1 magnitude".

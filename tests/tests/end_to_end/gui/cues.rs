@@ -18,7 +18,7 @@ fn a_cue_lists_the_tags_that_have_no_nearer_cue_and_links_to_the_one_above() {
     let mut editor = Editor::on(&project);
     editor.go_to("Clang").shows("Also answers Cue.Hit.Metal.Gold").click("Hit (Cue.Hit)").shows("Close Hit");
     editor.shows("Also answers Cue.Hit.Wood").lacks("Also answers Cue.Hit.Metal").is_untouched();
-    assert!(!editor.frames(10).wants_repaint(), "the swatch rests until it is pointed at");
+    assert!(!editor.tested().frames(10).wants_repaint(), "the swatch rests until it is pointed at");
 }
 
 #[test]

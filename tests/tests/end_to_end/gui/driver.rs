@@ -66,6 +66,12 @@ impl Editor {
         panic!("it never happened; the window has {:?}", self.words());
     }
 
+    /// Waits for the Tests pane's run, whose end wakes the window.
+    #[track_caller]
+    pub fn tested(&mut self) -> &mut Self {
+        self.until(|editor| !editor.app().is_testing())
+    }
+
     pub fn close_the_window(&mut self) -> &mut Self {
         self.0
             .input_mut()

@@ -35,9 +35,9 @@ fn an_idle_editor_asks_for_no_repaint() {
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
     for name in ["Bite", "Vitals", "Core", "Dummy", "Poison"] {
-        assert!(!editor.go_to(name).frames(8).wants_repaint(), "{name}");
+        assert!(!editor.go_to(name).tested().frames(8).wants_repaint(), "{name}");
     }
-    assert!(!editor.fill("duration 1", "1").frames(15).wants_repaint());
+    assert!(!editor.fill("duration 1", "1").tested().frames(15).wants_repaint());
     assert!(editor.click("Play").wants_repaint());
     assert!(!editor.frames(30).wants_repaint(), "playing stops at the end");
 }

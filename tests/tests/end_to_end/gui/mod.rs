@@ -27,4 +27,6 @@ mod stage;
 mod steps;
 mod tags;
 mod templates;
+mod tests_pane;
+mod timeline_steps;
 mod undo;

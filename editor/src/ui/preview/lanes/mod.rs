@@ -5,7 +5,10 @@ mod plots;
 mod tracks;
 
 use egui::{Align2, Rangef, Rect, Sense, Ui, pos2, vec2};
+use gasworks_schemas::Formula;
+use gasworks_schemas::formula::{quote, word};
 
+use crate::analysis::expectation::attribute_of;
 use crate::analysis::timeline::{AttributeLane, BarLane, Point, Timeline, Track, VarLane};
 use crate::analysis::words::number;
 use crate::ui::theme::{body_font, bold_font, icon_font, icons, palette, small_font};
@@ -117,6 +120,22 @@ impl<'a> Lane<'a> {
     /// Its readings are long, so they are told only while the pointer is on it.
     pub fn is_track(&self) -> bool {
         matches!(self.kind, Kind::Track(_))
+    }
+
+    /// The formulas that read what it plots.
+    pub fn formulas(&self) -> Vec<Formula> {
+        let counted =
+            |function: &str, name: &str| vec![format!("{function}({}, {})", word(self.actor), quote(name))];
+        let texts = match self.kind {
+            Kind::Attribute(lane, _) => {
+                let current = attribute_of(self.actor, &lane.name);
+                vec![current.clone(), format!("base({current})")]
+            }
+            Kind::Effect(lane) | Kind::Var(lane, _) => counted("stacks", &lane.name),
+            Kind::Tag(lane) => counted("count", &lane.name),
+            Kind::Writes(_) | Kind::Track(_) => Vec::new(),
+        };
+        texts.into_iter().map(Formula::new).collect()
     }
 
     /// Its value at a time, in words.

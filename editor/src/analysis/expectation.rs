@@ -1,0 +1,56 @@
+//! Writes what a run gave as what a scenario expects.
+
+use gasworks_runtime::scenario::{Outcome, Verdict};
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::{Action, ScenarioStep};
+use gasworks_schemas::formula::word;
+
+/// A written number is at least this close to the real one, however tolerant its expectation is.
+const FINEST: f64 = 0.000_001;
+
+/// The formula for an actor's attribute.
+pub fn attribute_of(actor: &str, attribute: &str) -> String {
+    [actor].into_iter().chain(attribute.split('.')).map(word).collect::<Vec<_>>().join(".")
+}
+
+/// The number with the fewest decimals that passes for `value`, so that 0.1 + 0.2 is written as 0.3.
+fn tidy(value: f64, within: f64) -> f64 {
+    let mut rounded = (0..=17).filter_map(|decimals| format!("{value:.decimals$}").parse::<f64>().ok());
+    rounded.find(|rounded| (rounded - value).abs() <= within.min(FINEST) / 2.0).unwrap_or(value) + 0.0
+}
+
+/// An expectation that a formula has the value that it has now. A file cannot hold one that is not finite.
+pub fn of_value(formula: &Formula, present: f64) -> Option<Action> {
+    let mut action = Action::blank("Expect", "").filter(|_| present.is_finite())?;
+    if let Action::Expect { value, is, within, .. } = &mut action {
+        (*value, *is) = (formula.clone(), tidy(present, *within).into());
+    }
+    Some(action)
+}
+
+/// A step, changed to expect what happened.
+#[derive(Clone, Debug)]
+pub struct Acceptance {
+    pub step: ScenarioStep,
+    /// Whether a number takes the place of a formula, which may say why the old value was right.
+    pub drops_formula: bool,
+}
+
+/// The change that makes all of a step's `runs` pass, or why there is none.
+pub fn accept(step: &ScenarioStep, runs: &[&Outcome]) -> Result<Acceptance, &'static str> {
+    let mut step = step.clone();
+    let Action::Expect { is, within, .. } = &mut step.action else {
+        return Err("Only a value can be accepted. Edit the step, or delete it.");
+    };
+    let actual =
+        |run: &&Outcome| if let Verdict::Checked { actual, .. } = run.verdict { actual } else { f64::NAN };
+    let Some(first) = runs.first().map(actual).filter(|first| first.is_finite()) else {
+        return Err("The value is not a finite number, so it cannot be written as one.");
+    };
+    let written = tidy(first, *within);
+    if !runs.iter().map(actual).all(|actual| (actual - written).abs() <= *within) {
+        return Err("It repeats, and the value differs between repeats, so no one number would pass.");
+    }
+    let drops_formula = std::mem::replace(is, written.into()).as_number().is_none();
+    Ok(Acceptance { step, drops_formula })
+}

@@ -1,0 +1,60 @@
+//! Menu items that pin what a run gave as an expectation.
+
+use egui::{Button, Ui};
+use gasworks_schemas::assets::{Action, Asset, ScenarioStep};
+use gasworks_schemas::formula::Scope;
+
+use super::lanes::Lane;
+use super::{Preview, transport};
+use crate::analysis::amendment::insert;
+use crate::analysis::expectation;
+use crate::analysis::log::describe_action;
+use crate::analysis::words::number;
+use crate::document::{Document, Edit};
+use crate::ui::Command;
+use crate::ui::theme::{icon, icons};
+use crate::ui::widgets::Named;
+
+/// A lane's values at the playhead, read as the expectation will read them.
+pub(super) fn of_lane(preview: &Preview, lane: &Lane<'_>) -> Vec<Action> {
+    let file = &preview.run().trace.file;
+    let Some(Asset::Scenario(scenario)) = file.asset() else { return Vec::new() };
+    let scope = Scope::of_scenario(scenario);
+    let pin = |formula| expectation::of_value(&formula, preview.probe(&formula, &scope, file)?);
+    lane.formulas().into_iter().filter_map(pin).collect()
+}
+
+/// On a quick look, a pin goes into a new scenario, since an expectation is of use only if it is kept.
+pub(super) fn menu(
+    ui: &mut Ui,
+    preview: &Preview,
+    document: &Document,
+    at: f64,
+    pins: Vec<Action>,
+) -> Option<Command> {
+    let file = preview.scenario_file(document);
+    let Asset::Scenario(scenario) = file.unwrap_or(&preview.run().trace.file).asset()? else { return None };
+    let place = if file.is_some() { "" } else { ", in a new scenario" };
+    ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+    ui.weak(if pins.is_empty() {
+        "Nothing to pin here".to_owned()
+    } else {
+        format!("Pin at {} s{place}", number(at))
+    });
+    let mut chosen = None;
+    for action in pins {
+        let (words, step) =
+            (crate::analysis::words::capitalised(&describe_action(&action)), ScenarioStep::new(at, action));
+        let button =
+            ui.add_enabled(!scenario.steps.contains(&step), Button::new((icon(icons::PUSH_PIN), &words)));
+        if button.named(&words).on_disabled_hover_text("This is pinned already").clicked() {
+            chosen = Some(step);
+        }
+    }
+    let (step, mut scenario) = (chosen?, scenario.clone());
+    insert(&mut scenario, step);
+    match file {
+        Some(file) => Some(Command::Edit(Edit::change(file.path(), Asset::Scenario(scenario)))),
+        None => transport::save_as(preview, document, scenario),
+    }
+}
