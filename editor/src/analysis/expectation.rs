@@ -1,9 +1,12 @@
 //! Writes what a run gave as what a scenario expects.
 
-use gasworks_runtime::scenario::{Outcome, Verdict};
+use gasworks_runtime::Event;
+use gasworks_runtime::scenario::{Outcome, Verdict, sighting_of};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{Action, ScenarioStep};
 use gasworks_schemas::formula::word;
+
+use super::trace::Trace;
 
 /// A written number is at least this close to the real one, however tolerant its expectation is.
 const FINEST: f64 = 0.000_001;
@@ -28,6 +31,17 @@ pub fn of_value(formula: &Formula, present: f64) -> Option<Action> {
     Some(action)
 }
 
+/// An expectation that an event happens, no sooner than `from`. Not every kind of event can be expected.
+pub fn of_event(trace: &Trace, happened: &Event, from: f64) -> Option<Action> {
+    let (kind, name, why) = sighting_of(&happened.kind, &trace.library)?;
+    let who = trace.actors.iter().find(|(_, actor)| *actor == happened.actor).map(|(name, _)| name.clone());
+    let mut action = Action::blank("ExpectEvent", "")?;
+    if let Action::ExpectEvent { event, of, reason, actor, since, .. } = &mut action {
+        (*event, *of, *reason, *actor, *since) = (kind, name.to_owned(), why, who, from);
+    }
+    Some(action)
+}
+
 /// A step, changed to expect what happened.
 #[derive(Clone, Debug)]
 pub struct Acceptance {
@@ -38,19 +52,23 @@ pub struct Acceptance {
 
 /// The change that makes all of a step's `runs` pass, or why there is none.
 pub fn accept(step: &ScenarioStep, runs: &[&Outcome]) -> Result<Acceptance, &'static str> {
-    let mut step = step.clone();
-    let Action::Expect { is, within, .. } = &mut step.action else {
-        return Err("Only a value can be accepted. Edit the step, or delete it.");
-    };
     let actual =
         |run: &&Outcome| if let Verdict::Checked { actual, .. } = run.verdict { actual } else { f64::NAN };
-    let Some(first) = runs.first().map(actual).filter(|first| first.is_finite()) else {
-        return Err("The value is not a finite number, so it cannot be written as one.");
+    let (mut step, first) = (step.clone(), runs.first().map_or(f64::NAN, actual));
+    let (written, within, drops_formula) = match &mut step.action {
+        Action::Expect { .. } if !first.is_finite() => {
+            return Err("The value is not a finite number, so it cannot be written as one.");
+        }
+        Action::Expect { is, within, .. } => {
+            let written = tidy(first, *within);
+            (written, *within, std::mem::replace(is, written.into()).as_number().is_none())
+        }
+        Action::ExpectEvent { count, .. } => (f64::from(*count.insert(first as u32)), 0.0, false),
+        _ => return Err("This step could not be done. Edit it, or delete it."),
     };
-    let written = tidy(first, *within);
-    if !runs.iter().map(actual).all(|actual| (actual - written).abs() <= *within) {
-        return Err("It repeats, and the value differs between repeats, so no one number would pass.");
+    if runs.iter().map(actual).all(|actual| (actual - written).abs() <= within) {
+        Ok(Acceptance { step, drops_formula })
+    } else {
+        Err("It repeats, and the value differs between repeats, so no one number would pass.")
     }
-    let drops_formula = std::mem::replace(is, written.into()).as_number().is_none();
-    Ok(Acceptance { step, drops_formula })
 }

@@ -28,6 +28,7 @@ pub use meters::{Meters, Origin, Tally};
 use observer::Observer;
 use priorities::Chooser;
 use script::{Deed, Script};
+pub use sightings::sighting_of;
 use stage::Staged;
 pub use stage::{Area, Flight, Point, Stage};
 

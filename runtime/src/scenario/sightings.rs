@@ -1,6 +1,6 @@
 //! The events that an `ExpectEvent` step counts.
 
-use gasworks_schemas::assets::{Reason, Sighting};
+use gasworks_schemas::assets::{NameKind, Reason, Sighting};
 
 use crate::ActorId;
 use crate::{CuePhase, Denial, Event, EventKind, Interest, Library, Micros, Refusal, TagId};
@@ -29,6 +29,21 @@ impl Pattern {
             && self.actor.is_none_or(|actor| actors.get(actor) == Some(&event.actor))
             && event.at >= self.since
     }
+}
+
+/// How an `ExpectEvent` names an event: its kind, what it is about, and its reason.
+#[doc(hidden)]
+pub fn sighting_of<'a>(
+    event: &EventKind,
+    library: &'a Library,
+) -> Option<(Sighting, &'a str, Option<Reason>)> {
+    let (kind, subject, reason) = sighted(event)?;
+    let name = match kind.subject() {
+        NameKind::Effect => library.name(crate::EffectId(subject)),
+        NameKind::Ability => library.name(crate::AbilityId(subject)),
+        _ => library.name(TagId(subject)),
+    };
+    Some((kind, name, reason))
 }
 
 fn sighted(event: &EventKind) -> Option<(Sighting, u32, Option<Reason>)> {

@@ -52,6 +52,13 @@ impl Line {
         }
     }
 
+    pub fn event<'a>(&self, trace: &'a Trace) -> Option<&'a Event> {
+        match self.source {
+            Source::Event(index) => trace.events.get(index),
+            Source::Outcome(_) => None,
+        }
+    }
+
     pub fn text(&self, trace: &Trace) -> String {
         match self.source {
             Source::Event(index) => describe(trace, &trace.events[index]),

@@ -169,7 +169,7 @@ fn failure(ui: &mut Ui, finding: &Finding, is_new: bool, commands: &mut Vec<Comm
         badge: is_new.then_some(("new", palette(ui).error)),
         ..TreeRow::default()
     };
-    let line = ui.horizontal(|ui| {
+    let line = ui.horizontal_top(|ui| {
         ui.spacing_mut().item_spacing.x = 2.0;
         let width = ui.available_width() - ACCEPT_WIDTH - ROW - 4.0;
         let is_clicked = column(ui, width, |ui| row.show(ui)).on_hover_text(&name).clicked();

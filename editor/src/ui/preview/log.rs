@@ -1,7 +1,7 @@
 use egui::{Align2, ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_runtime::Micros;
 
-use super::{Preview, PreviewCommand, Run, transport};
+use super::{Preview, PreviewCommand, Run, pin, transport};
 use crate::analysis::log::{Topic, lines_with_nodes};
 use crate::document::Document;
 use crate::ui::Command;
@@ -72,6 +72,16 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                     body_font(),
                     if line.at <= now { palette.text } else { palette.weak },
                 );
+                response.context_menu(|ui| {
+                    let pins = line.event(&run.trace).map(|event| pin::of_event(preview, event));
+                    commands.extend(pin::menu(
+                        ui,
+                        preview,
+                        document,
+                        line.at.seconds(),
+                        pins.unwrap_or_default(),
+                    ));
+                });
                 if response.on_hover_text(text).clicked() {
                     ui.data_mut(|data| data.insert_temp(id, Some((line.at, with_nodes.is_some()))));
                     commands.push(Command::Preview(PreviewCommand::Seek(line.at.seconds())));

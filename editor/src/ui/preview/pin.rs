@@ -1,6 +1,7 @@
 //! Menu items that pin what a run gave as an expectation.
 
 use egui::{Button, Ui};
+use gasworks_runtime::Event;
 use gasworks_schemas::assets::{Action, Asset, ScenarioStep};
 use gasworks_schemas::formula::Scope;
 
@@ -9,7 +10,7 @@ use super::{Preview, transport};
 use crate::analysis::amendment::insert;
 use crate::analysis::expectation;
 use crate::analysis::log::describe_action;
-use crate::analysis::words::number;
+use crate::analysis::words::{capitalised, number};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::theme::{icon, icons};
@@ -22,6 +23,14 @@ pub(super) fn of_lane(preview: &Preview, lane: &Lane<'_>) -> Vec<Action> {
     let scope = Scope::of_scenario(scenario);
     let pin = |formula| expectation::of_value(&formula, preview.probe(&formula, &scope, file)?);
     lane.formulas().into_iter().filter_map(pin).collect()
+}
+
+/// That an event happens at its very time, and that it has happened by then.
+pub(super) fn of_event(preview: &Preview, event: &Event) -> Vec<Action> {
+    let pin = |since| expectation::of_event(&preview.run().trace, event, since);
+    let mut pins: Vec<Action> = [event.at.seconds(), 0.0].into_iter().filter_map(pin).collect();
+    pins.dedup();
+    pins
 }
 
 /// On a quick look, a pin goes into a new scenario, since an expectation is of use only if it is kept.
@@ -43,8 +52,7 @@ pub(super) fn menu(
     });
     let mut chosen = None;
     for action in pins {
-        let (words, step) =
-            (crate::analysis::words::capitalised(&describe_action(&action)), ScenarioStep::new(at, action));
+        let (words, step) = (capitalised(&describe_action(&action)), ScenarioStep::new(at, action));
         let button =
             ui.add_enabled(!scenario.steps.contains(&step), Button::new((icon(icons::PUSH_PIN), &words)));
         if button.named(&words).on_disabled_hover_text("This is pinned already").clicked() {

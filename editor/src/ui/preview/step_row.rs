@@ -17,9 +17,9 @@ use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::panels::lone_step;
 use crate::ui::theme::{bold, icons};
-use crate::ui::widgets::{Form, Named, icon_button};
+use crate::ui::widgets::{Form, Named, TreeRow, icon_button};
 
-const CARD_WIDTH: f32 = 520.0;
+const CARD_WIDTH: f32 = 560.0;
 /// In points: how near a dragged step has to be to jump to another's time, and the finest grid between them.
 const SNAP: f32 = 5.0;
 
@@ -27,6 +27,8 @@ const SNAP: f32 = 5.0;
 struct State {
     /// The step whose card is open, and how many steps there were, since an undo may shift them.
     chosen: Option<(usize, usize)>,
+    /// Where the card hangs. It stays there while its own fields change the step's time.
+    anchor: Option<Rect>,
     /// Each dragged step with the time that it had, and where the pointer took hold.
     drag: Option<(Vec<(usize, f64)>, f32)>,
 }
@@ -62,9 +64,14 @@ impl<'a> StepRow<'a> {
     /// `behind` is the time axis, which has the clicks that miss every mark.
     pub fn show(mut self, ui: &Ui, row: Rect, axis: Axis, behind: &Response) {
         let (marks, was_chosen) = (step_marks::marks(self.scenario, row, axis), self.chosen());
-        if let Some(mark) = marks.iter().find(|mark| was_chosen.is_some_and(|it| mark.steps.contains(&it))) {
-            self.card(ui, mark);
+        if let Some(place) = was_chosen {
+            let mark = marks.iter().find(|mark| mark.steps.contains(&place));
+            let anchor = self.state.anchor.filter(|_| self.state.drag.is_none());
+            let rect = anchor.or(mark.map(|mark| mark.rect)).unwrap_or(row);
+            self.state.anchor = Some(rect);
+            self.card(ui, &Mark { rect, steps: mark.map_or_else(|| vec![place], |mark| mark.steps.clone()) });
         }
+        self.state.anchor = self.state.anchor.filter(|_| self.chosen().is_some());
         let mut lit = Vec::new();
         for mark in &marks {
             lit.extend(self.mark(ui, mark, was_chosen).then_some(&mark.steps).into_iter().flatten());
@@ -257,7 +264,7 @@ impl<'a> StepRow<'a> {
                 for other in &mark.steps {
                     let (words, time) =
                         (self.words(*other), format!("{} s", number(self.scenario.steps[*other].at)));
-                    let row = crate::ui::widgets::TreeRow {
+                    let row = TreeRow {
                         text: &words,
                         note: &time,
                         selected: *other == place,

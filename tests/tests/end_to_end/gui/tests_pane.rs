@@ -61,3 +61,10 @@ fn a_scenario_with_an_error_is_listed_with_the_reason() {
     editor.click("Tests tab").tested().shows("1 of 2 scenarios failed").shows("Helth");
     editor.click("Another: not played*").shows("Another tab");
 }
+
+#[test]
+fn accepting_an_expected_event_writes_how_often_it_happened() {
+    let project = with_steps(r#"(at: 2, do: ExpectEvent(event: Ticked, of: "Poison", count: 5))"#);
+    let mut editor = Editor::on(&project);
+    editor.click("Tests tab").tested().click("Accept Another at 2 s").wrote(OTHER, "count: 2");
+}

@@ -94,3 +94,12 @@ fn a_pin_on_a_quick_look_goes_into_a_new_scenario() {
         .wrote("venom/PoisonTest.scenario.ron", r#"Expect(value: "dummy.Health""#)
         .shows("1 expectation met");
 }
+
+#[test]
+fn a_right_click_on_a_line_of_the_log_pins_that_it_happened() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Bite").click("Log tab").right_click("3.000 s dummy Poison expires");
+    editor.click("Expect Poison to expire on dummy since 3 s").shows("2 expectations met");
+    editor.wrote(BITE, r#"(at: 3, do: ExpectEvent(event: Expired, of: "Poison", actor: "dummy", since: 3))"#);
+}
