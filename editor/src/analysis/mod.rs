@@ -21,4 +21,5 @@ pub mod summary;
 pub mod svg;
 pub mod timeline;
 pub mod trace;
+pub mod usages;
 pub mod words;

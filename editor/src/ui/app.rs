@@ -284,6 +284,14 @@ impl App {
                 workspace.tabs.jump_to(field);
                 shell::reveal(&mut self.preferences.layout, Pane::Editor);
             }
+            Command::FindUsages(subject) => {
+                workspace.usages.ask(subject);
+                self.run(ctx, Command::Reveal(Pane::Usages))?;
+            }
+            Command::FollowUsage(path, field) => {
+                workspace.usages.hold();
+                self.run(ctx, Command::Show(path, Some(field)))?;
+            }
             Command::CloseTab(path) => {
                 workspace.tabs.follow(&path, None);
                 workspace.tabs.active().map(str::to_owned).into_iter().for_each(|next| workspace.show(&next));

@@ -4,6 +4,7 @@ use gasworks_schemas::path::FieldPath;
 
 use super::preview::PreviewCommand;
 use super::shell::{Dialog, Pane, Purpose};
+use crate::analysis::usages::Subject;
 use crate::document::Edit;
 
 /// Something that a panel asks for. Commands run after the frame is drawn, in order.
@@ -14,6 +15,10 @@ pub enum Command {
     Save,
     /// Opens a file in the editor, and brings a field into view.
     Show(String, Option<FieldPath>),
+    /// Shows the Usages pane, for this or else for the open asset.
+    FindUsages(Option<Subject>),
+    /// As `Show`, while the Usages pane keeps its list.
+    FollowUsage(String, FieldPath),
     CloseTab(String),
     Reveal(Pane),
     ResetLayout,

@@ -4,7 +4,7 @@ use gasworks_schemas::Project;
 use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::store::kind_of;
 
-use super::panels::{Browser, Matrix, Tabs, TagTree, Tests};
+use super::panels::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
 use super::preview::{Preview, PreviewCommand};
 use crate::document::{Document, Edit, Gesture, Watcher};
 
@@ -15,6 +15,7 @@ pub struct Workspace {
     pub browser: Browser,
     pub tests: Tests,
     pub tag_tree: TagTree,
+    pub usages: Usages,
     pub matrix: Matrix,
     pub preview: Preview,
 }
@@ -30,6 +31,7 @@ impl Workspace {
             browser: Browser::default(),
             tests: Tests::default(),
             tag_tree: TagTree::default(),
+            usages: Usages::default(),
             matrix: Matrix::default(),
         };
         let first = workspace.document.project().files().find(|file| file.kind() == AssetKind::Effect);

@@ -32,6 +32,10 @@ pub struct Settings {
     /// Work that the game does while an ability waits, for `HostTask` nodes.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tasks: Vec<HostTask>,
+    /// Tags that the game's code adds as loose tags or sets as caller values, each with those below it. The check then
+    /// does not warn that nothing gives them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub from_game: Vec<String>,
     /// Makes every ability free, for trying things out.
     ///
     /// Unreal: AbilitySystem.IgnoreCosts.
@@ -63,6 +67,7 @@ impl Default for Settings {
             context: Vec::new(),
             functions: Vec::new(),
             tasks: Vec::new(),
+            from_game: Vec::new(),
             ignore_costs: false,
             ignore_cooldowns: false,
             tag_responses: Vec::new(),

@@ -17,6 +17,8 @@ impl Report<'_> {
         };
         if let Some(effect) = effect {
             self.modifiers(written, &effect);
+            self.multipliers(written, &effect);
+            self.impossible_ongoing(written);
             self.idle_fields(written, &effect);
             self.reactions(written, &effect);
         }

@@ -47,6 +47,7 @@ impl<'a> Report<'a> {
                 format!("this graph has more than {MOST_NODES} nodes, counting a sub-graph's for each call");
             self.error(&in_graph("nodes"), message, "make fewer calls, or split it into several abilities");
         }
+        self.unreachable_nodes(setting, &flow);
         flow
     }
 

@@ -17,6 +17,8 @@ mod reach;
 mod reactions;
 mod scenarios;
 mod settings;
+mod slips;
+mod supply;
 
 use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
@@ -30,6 +32,7 @@ use crate::assets::{Asset, AssetKind, Curve, NameKind, TagList};
 use crate::names::{LONGEST_LINEAGE, Names, fold, name_problem};
 use crate::path::{FieldPath, Segment};
 use crate::{AssetFile, Project, SETTINGS_FILE};
+use supply::{Ledger, Supply};
 
 /// A project with its names and its problems.
 #[derive(Clone, Debug)]
@@ -37,14 +40,20 @@ pub struct Checked {
     project: Project,
     names: Arc<Names>,
     by_file: BTreeMap<String, Vec<Diagnostic>>,
+    ledgers: BTreeMap<String, Arc<Ledger>>,
+    supply: Supply,
 }
 
 impl Checked {
     pub fn new(project: Project) -> Self {
-        let mut checked = Self { names: Arc::new(Names::new(&project)), project, by_file: BTreeMap::new() };
-        for file in checked.project.clone().files() {
-            checked.check(file);
-        }
+        let mut checked = Self {
+            names: Arc::new(Names::new(&project)),
+            project,
+            by_file: BTreeMap::new(),
+            ledgers: BTreeMap::new(),
+            supply: Supply::default(),
+        };
+        checked.check_again(checked.project.files().cloned().collect());
         if checked.project.file(SETTINGS_FILE).is_none() {
             let missing = Diagnostic::new(
                 Severity::Error,
@@ -61,11 +70,31 @@ impl Checked {
     #[must_use]
     pub fn after_edit(&self, project: Project) -> Self {
         let Some(affected) = self.affected_by(&project) else { return Self::new(project) };
-        let mut checked = Self { project, names: Arc::clone(&self.names), by_file: self.by_file.clone() };
-        for file in affected {
-            checked.check(&file);
-        }
+        let mut checked = Self {
+            project,
+            names: Arc::clone(&self.names),
+            by_file: self.by_file.clone(),
+            ledgers: self.ledgers.clone(),
+            supply: self.supply.clone(),
+        };
+        checked.check_again(affected);
         checked
+    }
+
+    /// Checks `files`, and those that ask for something which `files` have begun or ceased to give.
+    fn check_again(&mut self, mut files: Vec<Arc<AssetFile>>) {
+        for file in &files {
+            match Ledger::of(file, &self.names) {
+                ledger if ledger.is_empty() => self.ledgers.remove(file.path()),
+                ledger => self.ledgers.insert(file.path().to_owned(), Arc::new(ledger)),
+            };
+        }
+        let before = std::mem::replace(&mut self.supply, Supply::of(self.ledgers.values().map(Arc::as_ref)));
+        let moved = self.ledgers.iter().filter(|(_, ledger)| ledger.is_moved(&before, &self.supply));
+        files.extend(moved.filter_map(|(path, _)| self.project.file(path).cloned()));
+        files.sort_by(|one, other| one.path().cmp(other.path()));
+        files.dedup_by(|one, other| Arc::ptr_eq(one, other));
+        files.iter().for_each(|file| self.check(file));
     }
 
     /// The files of `edited` whose meaning differs from this project's, or `None` if any name may have changed.
@@ -110,7 +139,11 @@ impl Checked {
     }
 
     fn check(&mut self, file: &AssetFile) {
-        let found = check_file(&self.project, &self.names, file);
+        let unmet = self
+            .ledgers
+            .get(file.path())
+            .map(|ledger| ledger.warnings(file.path(), &self.names, &self.supply));
+        let found = check_with(&self.project, &self.names, file, unmet.unwrap_or_default());
         if found.is_empty() {
             self.by_file.remove(file.path());
         } else {
@@ -158,6 +191,11 @@ impl Checked {
 
 /// The problems of one file, which need not be part of the project.
 pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
+    check_with(project, names, file, Vec::new())
+}
+
+/// With the warnings that come from the project as a whole, which wait until the file has no errors.
+fn check_with(project: &Project, names: &Names, file: &AssetFile, unmet: Vec<Diagnostic>) -> Vec<Diagnostic> {
     let mut report = Report { project, names, file, found: Vec::new(), unusable: HashSet::new() };
     report.file_name();
     if let Some(asset) = file.asset() {
@@ -177,6 +215,9 @@ pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Dia
         }
     }
     let mut found = report.found;
+    if !found.iter().any(Diagnostic::is_error) {
+        found.extend(unmet);
+    }
     #[cfg(feature = "store")]
     {
         file.locate(&mut found);

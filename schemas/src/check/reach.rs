@@ -52,6 +52,16 @@ impl Arrows {
         groups.filter(|group| !group.is_empty()).collect()
     }
 
+    /// The lowest point of each group that no other group leads to, in order of number.
+    pub fn heads(&self) -> Vec<usize> {
+        let mut seen = vec![false; self.onward.len()];
+        let lowest = self.groups().into_iter().filter_map(|group| group.into_iter().min());
+        let mut heads: Vec<usize> =
+            lowest.filter(|point| !spread(&self.onward, [*point], &mut seen).is_empty()).collect();
+        heads.sort_unstable();
+        heads
+    }
+
     /// Each group of points that lead back to themselves, in order of number.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
         let mut cycles = self.groups();

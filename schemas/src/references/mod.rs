@@ -2,16 +2,27 @@
 //!
 //! The check, use counts and renaming are each a [`Visitor`] of it.
 
+mod bearing;
 mod usages;
 mod walk;
 
+pub use bearing::Bearing;
 pub use usages::{Usage, usages, usages_in};
 pub use walk::walk;
 
 use crate::Formula;
-use crate::assets::Step;
+use crate::assets::{Asset, Graph, Step};
 use crate::formula::{Mentioned, Scope};
 use crate::path::FieldPath;
+
+/// The graph of an ability or a sub-graph.
+pub fn graph_of(asset: &Asset) -> Option<&Graph> {
+    match asset {
+        Asset::Ability(ability) => Some(&ability.graph),
+        Asset::Graph(sub_graph) => Some(&sub_graph.graph),
+        _ => None,
+    }
+}
 
 /// What a name does where it stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

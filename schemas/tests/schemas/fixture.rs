@@ -2,7 +2,7 @@
 
 use gasworks_schemas::assets::{Asset, Effect};
 use gasworks_schemas::store::kind_of;
-use gasworks_schemas::{AssetFile, Project};
+use gasworks_schemas::{AssetFile, Diagnostic, Project};
 use proptest::test_runner::{Config, RngSeed};
 
 pub const EFFECT: &str = "X.effect.ron";
@@ -72,6 +72,11 @@ pub fn problems(project: &Project) -> Vec<String> {
     project.check().iter().map(ToString::to_string).collect()
 }
 
+/// The check of a project whose graphs are fragments, with nodes that are not wired to an entry.
+pub fn check_fragments(project: &Project) -> Vec<Diagnostic> {
+    project.check().into_iter().filter(|found| !found.message().starts_with("nothing leads to")).collect()
+}
+
 /// The asset of a text that must be understood whole.
 #[track_caller]
 pub fn asset(path: &str, text: &str) -> Asset {
@@ -109,7 +114,8 @@ pub fn assert_reports_beside(others: &[(&str, &str)], path: &str, marked: &str, 
         .zip(expected)
         .map(|((line, column), said)| format!("{path}:{line}:{column}: {said}"))
         .collect();
-    let mut found = problems(&project(&[others, &[(path, &marked.replace('§', ""))]].concat()));
+    let found = check_fragments(&project(&[others, &[(path, &marked.replace('§', ""))]].concat()));
+    let mut found: Vec<String> = found.iter().map(ToString::to_string).collect();
     found.retain(|problem| problem.starts_with(path));
     assert_eq!(found, expected);
 }

@@ -5,7 +5,7 @@ use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::rename::{PinList, rename, rename_local, rename_pin, rename_section};
 
-use crate::fixture::{ABILITY, PARTS, asset, file, project};
+use crate::fixture::{ABILITY, PARTS, asset, check_fragments, file, project};
 
 const USER: &str = r#"(graph: (
     nodes: {
@@ -34,7 +34,7 @@ fn assert_replaced(renamed: &Project, old: &str) {
         let (path, text) = (path.replace(old, "Fresh"), text.replace(old, "Fresh"));
         assert_eq!(renamed.asset(&path), Some(&asset(&path, &text)), "{old}");
     }
-    assert_eq!(renamed.check(), []);
+    assert_eq!(check_fragments(&renamed), []);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use gasworks_schemas::check::Checked;
 use gasworks_schemas::graph::{DEEPEST_CALL, MOST_NODES};
 use gasworks_schemas::{Project, Severity};
 
-use crate::fixture::{ABILITY, PARTS, assert_reports_beside, file, problems, project};
+use crate::fixture::{ABILITY, PARTS, assert_reports_beside, check_fragments, file, problems, project};
 
 fn graph(nodes: &str, wires: &str) -> String {
     format!("(graph: (nodes: {{{nodes}}}, wires: [{wires}]))")
@@ -97,7 +97,7 @@ fn a_node_with_a_mistake_gets_one_message_on_that_node() {
     ] {
         let nodes = format!(r#""first": End, "second": {node}"#);
         assert_graph(&nodes, "", &[said]);
-        let found = with_ability(&graph(&nodes.replace('§', ""), "")).check();
+        let found = check_fragments(&with_ability(&graph(&nodes.replace('§', ""), "")));
         assert!(found[0].field().to_string().starts_with("graph.nodes[1]"), "{node}");
     }
 }
@@ -136,7 +136,10 @@ fn a_loop_without_a_wait_is_an_error_unless_something_in_it_can_end_it() {
         (r#"Call(graph: "Pause")"#, "returned", None),
     ] {
         let wires = format!(r#"("activated", "a"), ("a", "b"), ("b.{exit}", "a")"#);
-        let found = with_ability(&graph(&format!(r#""a": Sequence(count: 1), "b": {node}"#), &wires)).check();
+        let found = check_fragments(&with_ability(&graph(
+            &format!(r#""a": Sequence(count: 1), "b": {node}"#),
+            &wires,
+        )));
         assert_eq!(
             found.iter().map(|found| found.severity()).collect::<Vec<_>>(),
             Vec::from_iter(expected),
@@ -176,14 +179,14 @@ fn a_value_cannot_depend_on_itself_or_come_through_more_than_64_nodes() {
         r#"("a.value", "b.x"), ("b.value", "a.x")"#,
         &[said],
     );
-    assert_eq!(with_ability(&chain(formula, 64, "value", "x")).check(), []);
-    let found = with_ability(&chain(formula, 70, "value", "x")).check();
+    assert_eq!(check_fragments(&with_ability(&chain(formula, 64, "value", "x"))), []);
+    let found = check_fragments(&with_ability(&chain(formula, 70, "value", "x")));
     assert_eq!(found.iter().map(|found| found.field().to_string()).collect::<Vec<_>>(), ["graph.nodes[64]"]);
 }
 
 #[test]
 fn the_longest_possible_chain_of_nodes_is_sound() {
-    assert_eq!(with_ability(&chain("Sequence(count: 1)", MOST_NODES, "1", "in")).check(), []);
+    assert_eq!(check_fragments(&with_ability(&chain("Sequence(count: 1)", MOST_NODES, "1", "in"))), []);
 }
 
 /// An ability above `depth` sub-graphs, each of which calls the next `width` times.
@@ -204,10 +207,10 @@ fn calls_are_limited_in_depth_and_in_the_nodes_that_they_amount_to() {
         let checked = Checked::new(project);
         checked.in_file(ABILITY).iter().map(|found| found.message().to_owned()).collect::<Vec<_>>()
     };
-    assert_eq!(tower(DEEPEST_CALL, 1).check(), []);
+    assert_eq!(check_fragments(&tower(DEEPEST_CALL, 1)), []);
     assert_eq!(said(tower(DEEPEST_CALL + 1, 1)), ["calls to sub-graphs go more than 16 deep from here"]);
     // 99 + 99² is 9,900, and 100 + 100² is 10,100. The last is more than 64 bits can count.
-    assert_eq!(tower(2, 99).check(), []);
+    assert_eq!(check_fragments(&tower(2, 99)), []);
     for project in [tower(2, 100), tower(DEEPEST_CALL, 20)] {
         assert_eq!(
             said(project),

@@ -24,3 +24,4 @@ mod sample;
 mod syntax;
 #[cfg(feature = "help")]
 mod walk;
+mod warnings;

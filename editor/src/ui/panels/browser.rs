@@ -7,7 +7,8 @@ use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::names::fold;
 use gasworks_schemas::{AssetFile, Diagnostic};
 
-use super::Tabs;
+use super::{Tabs, find_usages_item};
+use crate::analysis::usages::Subject;
 use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::shell::{Dialog, new_asset_items};
@@ -155,6 +156,7 @@ fn file_row(ui: &mut Ui, document: &Document, file: &AssetFile, selected: bool, 
     }
     row.offer_drag(&response, || Dragged(file.path().to_owned()));
     response.context_menu(|ui| {
+        find_usages_item(ui, || Subject::File(file.path().to_owned()), commands);
         for (label, dialog) in [
             ("Rename…", Dialog::rename_file as fn(&AssetFile) -> Dialog),
             ("Duplicate…", Dialog::duplicate),
@@ -165,7 +167,7 @@ fn file_row(ui: &mut Ui, document: &Document, file: &AssetFile, selected: bool, 
             }
         }
         if ui.button("Delete").clicked() {
-            commands.push(Dialog::delete_file(document, file));
+            commands.push(Dialog::delete(document, Edit::Delete { path: file.path().to_owned() }));
         }
     });
 }

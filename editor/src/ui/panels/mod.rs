@@ -28,12 +28,14 @@ mod steps;
 mod tabs;
 mod tag_tree;
 mod tests;
+mod usages;
 mod vars;
 
 pub use browser::Browser;
 pub use matrix::Matrix;
-pub use problems::problems;
+pub use problems::{problem_rows, problems};
 pub use tabs::Tabs;
 pub(super) use tabs::land;
 pub use tag_tree::TagTree;
 pub use tests::Tests;
+pub use usages::{Usages, find_usages_item};

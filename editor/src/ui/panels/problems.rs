@@ -14,33 +14,33 @@ pub fn problems(ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
     if problems.is_empty() {
         return empty_state(ui, icons::CHECK_CIRCLE, "No problems", "The project is ready to export.");
     }
-    padded(ui, |ui| {
-        ui.spacing_mut().item_spacing.y = 0.0;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, problems.len(), |ui, range| {
-            for problem in &problems[range] {
-                let (text, name) = (capitalised(problem.message()), problem.to_string());
-                let place = format!(
-                    "{}:{}:{}",
-                    problem.file().rsplit('/').next().unwrap_or_default(),
-                    problem.line(),
-                    problem.column()
-                );
-                let (icon, badge) = (
-                    Some(palette(ui).of_problem(problem.is_error())),
-                    Some((place.as_str(), palette(ui).weak)),
-                );
-                let row = TreeRow {
-                    text: &text,
-                    name: Some(&name),
-                    note: problem.hint(),
-                    icon,
-                    badge,
-                    ..TreeRow::default()
-                };
-                if row.show(ui).on_hover_text(&name).clicked() {
-                    commands.push(Command::Show(problem.file().to_owned(), Some(problem.field().clone())));
-                }
+    padded(ui, |ui| problem_rows(ui, &problems, true, commands));
+}
+
+pub fn problem_rows(ui: &mut Ui, problems: &[&Diagnostic], with_hints: bool, commands: &mut Vec<Command>) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, problems.len(), |ui, range| {
+        for problem in &problems[range] {
+            let (text, name) = (capitalised(problem.message()), problem.to_string());
+            let place = format!(
+                "{}:{}:{}",
+                problem.file().rsplit('/').next().unwrap_or_default(),
+                problem.line(),
+                problem.column()
+            );
+            let (icon, badge) =
+                (Some(palette(ui).of_problem(problem.is_error())), Some((place.as_str(), palette(ui).weak)));
+            let row = TreeRow {
+                text: &text,
+                name: Some(&name),
+                note: if with_hints { problem.hint() } else { "" },
+                icon,
+                badge,
+                ..TreeRow::default()
+            };
+            if row.show(ui).on_hover_text(&name).clicked() {
+                commands.push(Command::Show(problem.file().to_owned(), Some(problem.field().clone())));
             }
-        });
+        }
     });
 }

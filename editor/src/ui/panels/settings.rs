@@ -25,6 +25,9 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
             &mut settings.ignore_cooldowns,
         );
     });
+    form.row(ui, ("Settings", "from_game"), "From the game", |form, ui| {
+        form.names_list(ui, NameKind::Tag, &mut settings.from_game)
+    });
     part(
         form,
         ui,

@@ -11,6 +11,7 @@ use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::graph::Graphs;
 use crate::ui::preview::Preview;
+use crate::ui::shell::Dialog;
 use crate::ui::shell::new_asset_items;
 use crate::ui::theme::{GAP, RADIUS, ROW, icon, icons, palette};
 use crate::ui::widgets::{Form, Jump, Named, empty_state, icon_button, padded};
@@ -166,6 +167,16 @@ pub(super) fn hand_in(mut form: Form<'_>, asset: &Asset, mut draft: Asset, comma
     match (own, form.edits.first().map(Edit::label)) {
         (own, Some(label)) => commands
             .push(Command::Edit(Edit::Group { label, edits: own.into_iter().chain(form.edits).collect() })),
+        // These hold names that other files use.
+        (Some(own), None)
+            if form.has_removed
+                && matches!(
+                    asset,
+                    Asset::Attributes(_) | Asset::Settings(_) | Asset::Montage(_) | Asset::Graph(_)
+                ) =>
+        {
+            commands.push(Dialog::delete(form.document, own))
+        }
         (own, None) => commands.extend(own.map(Command::Edit)),
     }
     commands.append(&mut form.commands);

@@ -7,6 +7,8 @@ use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::names::{Names, fold, is_within};
 use gasworks_schemas::references::{Usage, usages};
 
+use super::find_usages_item;
+use crate::analysis::usages::Subject;
 use crate::analysis::words::counted;
 use crate::document::{Document, Edit};
 use crate::ui::Command;
@@ -183,11 +185,16 @@ impl TagTree {
         row.offer_drag(&response, || Dragged(tag.to_owned()));
         accept_drop(ui, &response, Some(tag), commands);
         response.context_menu(|ui| {
+            find_usages_item(ui, || Subject::Name(TAG, tag.to_owned()), commands);
             if ui.button("Add a tag below").clicked() {
                 (self.new_tag, self.wants_new_tag) = (format!("{tag}."), true);
             }
             commands.extend(ui.button("Rename…").clicked().then(|| Command::Ask(Dialog::rename_tag(tag))));
-            commands.extend(ui.button("Delete").clicked().then(|| Dialog::delete_tag(document, tag)));
+            commands.extend(
+                ui.button("Delete")
+                    .clicked()
+                    .then(|| Dialog::delete(document, Edit::DeleteTag { tag: tag.to_owned() })),
+            );
         });
     }
 

@@ -5,12 +5,11 @@ use std::path::{Path, PathBuf};
 use egui::{Align, Context, Key, Layout, Modal, Ui};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
-use gasworks_schemas::names::is_within;
-use gasworks_schemas::references::usages;
 
 use super::Purpose;
+use super::deletion::Deletion;
 use super::gallery::Gallery;
-use crate::analysis::words::{capitalised, counted};
+use crate::analysis::words::capitalised;
 use crate::document::{Document, Edit, Template};
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{GAP, palette};
@@ -22,12 +21,12 @@ enum Question {
     RenameFile(String),
     RenameTag(String),
     Move(String),
-    /// With the files that use what is to be deleted.
-    Delete(Edit, Vec<String>),
+    Delete(Deletion),
     Path(Purpose),
     Unsaved(Leaving),
     Recipe(Box<Gallery>),
-    GoTo,
+    /// With the commands that it offers, by name.
+    GoTo(Vec<(String, Command)>),
     Help,
 }
 
@@ -93,31 +92,11 @@ impl Dialog {
         Self::new(Question::Move(file.path().to_owned()), format!("Move {}", file.name()), file.folder())
     }
 
-    /// Deletes at once if nothing uses the file, since undo brings it back; otherwise asks.
-    pub fn delete_file(document: &Document, file: &AssetFile) -> Command {
-        let names = document.names();
-        let is_from_it = |kind: NameKind, name: &str| {
-            names.find(kind, name).is_ok_and(|index| names.declared(kind)[index as usize].file == file.path())
-        };
-        let users = usages(document.project())
-            .filter(|usage| usage.file != file.path() && is_from_it(usage.kind, &usage.name));
-        Self::delete(Edit::Delete { path: file.path().to_owned() }, users.map(|usage| usage.file).collect())
-    }
-
-    pub fn delete_tag(document: &Document, tag: &str) -> Command {
-        let users = usages(document.project())
-            .filter(|usage| usage.kind == NameKind::Tag && is_within(&usage.name, tag));
-        Self::delete(Edit::DeleteTag { tag: tag.to_owned() }, users.map(|usage| usage.file).collect())
-    }
-
-    fn delete(edit: Edit, mut users: Vec<String>) -> Command {
-        users.dedup();
-        let title = format!("{}?", edit.label());
-        if users.is_empty() {
-            Command::Edit(edit)
-        } else {
-            Command::Ask(Self::new(Question::Delete(edit, users), title, ""))
-        }
+    /// Deletes at once if that breaks nothing, since undo brings it back; otherwise asks.
+    pub fn delete(document: &Document, edit: Edit) -> Command {
+        let Some(deletion) = Deletion::harmful(document, &edit) else { return Command::Edit(edit) };
+        let title = deletion.title.clone();
+        Command::Ask(Self::new(Question::Delete(deletion), title, ""))
     }
 
     pub fn path(purpose: Purpose, suggestion: &Path) -> Self {
@@ -132,8 +111,8 @@ impl Dialog {
         Self::new(Question::Recipe(Box::default()), String::new(), "")
     }
 
-    pub fn go_to() -> Self {
-        Self::new(Question::GoTo, "Go to".to_owned(), "")
+    pub fn go_to(commands: Vec<(String, Command)>) -> Self {
+        Self::new(Question::GoTo(commands), "Go to".to_owned(), "")
     }
 
     pub fn help() -> Self {
@@ -180,7 +159,7 @@ impl Dialog {
     }
 
     fn body(&mut self, ui: &mut Ui, document: Option<&Document>) -> Option<Answer> {
-        match &self.question {
+        match &mut self.question {
             Question::Create(asset) => {
                 let is_ability = asset.kind() == AssetKind::Ability;
                 self.main_field(ui, "Name");
@@ -200,12 +179,8 @@ impl Dialog {
                 ui.checkbox(&mut self.redirect, "Keep the old name working, for game code and saved games");
             }
             Question::Move(_) => self.main_field(ui, "Folder"),
-            Question::Path(purpose) => self.main_field(ui, purpose.words()[1]),
-            Question::Delete(_, users) => files(
-                ui,
-                &format!("This would break {}:", counted(users.len(), "file")),
-                users.iter().cloned(),
-            ),
+            &mut Question::Path(purpose) => self.main_field(ui, purpose.words()[1]),
+            Question::Delete(deletion) => return deletion.show(ui).map(Answer::Run),
             Question::Unsaved(_) => {
                 let document = document?;
                 let fate = |path: &str| {
@@ -217,7 +192,7 @@ impl Dialog {
                 };
                 files(ui, "These changes are not on disk yet:", document.unsaved().map(fate));
             }
-            Question::GoTo => return super::go_to::show(ui, document?).map(Answer::Run),
+            Question::GoTo(commands) => return super::go_to::show(ui, document?, commands).map(Answer::Run),
             Question::Help => super::help::show(ui),
             Question::Recipe(_) => {}
         }
@@ -243,10 +218,10 @@ impl Dialog {
                 ("Rename", edit(Edit::Rename { kind: NameKind::Tag, old: old.clone(), new: name, redirect }))
             }
             Question::Move(path) => ("Move", edit(Edit::Move { path: path.clone(), folder: name })),
-            Question::Delete(deletion, _) => ("Delete anyway", edit(deletion.clone())),
+            Question::Delete(deletion) => ("Delete anyway", edit(deletion.edit.clone())),
             Question::Path(purpose) => (purpose.words()[2], Answer::Path(*purpose, typed_path(&name))),
             Question::Unsaved(leaving) => ("Save", Answer::Leave { leaving: leaving.clone(), save: true }),
-            Question::GoTo | Question::Help | Question::Recipe(_) => {
+            Question::GoTo(_) | Question::Help | Question::Recipe(_) => {
                 return ui.button("Close").clicked().then_some(Answer::Cancel);
             }
         };

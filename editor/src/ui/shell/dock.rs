@@ -175,7 +175,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Tests => workspace.tests.show(ui, document, commands),
             Pane::Matrix => matrix.show(ui, document, commands),
             Pane::Problems => panels::problems(ui, document, commands),
-            Pane::Usages => {}
+            Pane::Usages => workspace.usages.show(ui, document, tabs.active(), commands),
         }
     }
 

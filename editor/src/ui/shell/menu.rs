@@ -24,6 +24,7 @@ enum Item {
     Redo,
     Undo,
     GoTo,
+    FindUsages,
     NewEffect,
     FromRecipe,
     CloseTab,
@@ -32,7 +33,7 @@ enum Item {
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
 
 /// A shortcut with Shift comes before its twin without, which would otherwise take the key.
-const SHORTCUTS: [(Item, Modifiers, Key); 12] = [
+const SHORTCUTS: [(Item, Modifiers, Key); 13] = [
     (Item::NewProject, SHIFTED, Key::N),
     (Item::Redo, SHIFTED, Key::Z),
     (Item::NewEffect, Modifiers::COMMAND, Key::N),
@@ -44,6 +45,7 @@ const SHORTCUTS: [(Item, Modifiers, Key); 12] = [
     (Item::Undo, Modifiers::COMMAND, Key::Z),
     (Item::Redo, Modifiers::COMMAND, Key::Y),
     (Item::GoTo, Modifiers::COMMAND, Key::P),
+    (Item::FindUsages, Modifiers::SHIFT, Key::F12),
     (Item::CloseTab, Modifiers::COMMAND, Key::W),
 ];
 
@@ -61,7 +63,8 @@ impl Item {
             }
             Self::Undo => workspace?.document.undo_label().map(|_| Command::Undo)?,
             Self::Redo => workspace?.document.redo_label().map(|_| Command::Redo)?,
-            Self::GoTo => workspace.map(|_| Command::Ask(Dialog::go_to()))?,
+            Self::GoTo => Command::Ask(Dialog::go_to(named_commands(workspace?))),
+            Self::FindUsages => workspace.map(|_| Command::FindUsages(None))?,
             Self::FromRecipe => workspace.map(|_| Command::Ask(Dialog::recipes()))?,
             Self::NewEffect => {
                 Command::Ask(Dialog::create(Asset::blank(AssetKind::Effect), workspace?.tabs.folder(), ""))
@@ -83,6 +86,37 @@ impl Item {
             commands.extend(command);
         }
     }
+}
+
+/// What the menus can do just now, for "Go to anything".
+fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
+    let items = [
+        ("New project", Item::NewProject),
+        ("Open project", Item::Open),
+        ("New from a recipe", Item::FromRecipe),
+        ("Save", Item::Save),
+        ("Export for a game", Item::Export),
+        ("Undo", Item::Undo),
+        ("Redo", Item::Redo),
+        ("Find usages of the open asset", Item::FindUsages),
+        ("Close tab", Item::CloseTab),
+        ("Quit", Item::Quit),
+    ];
+    let items = items.into_iter().filter_map(|(label, item)| Some((label, item.command(Some(workspace))?)));
+    let others = [
+        ("Open the sample", Command::Leave(Leaving::Sample)),
+        ("Import tags from Unreal", Command::Choose(Purpose::ImportTags)),
+        ("Close project", Command::Leave(Leaving::Close)),
+        ("Reset the layout", Command::ResetLayout),
+        ("Help: formulas and keys", Command::Ask(Dialog::help())),
+    ];
+    let panes = Pane::ALL.map(|pane| (format!("{pane:?} pane"), Command::Reveal(pane)));
+    let new_assets = AssetKind::NAMED.iter().map(|kind| {
+        let dialog = Dialog::create(Asset::blank(*kind), workspace.tabs.folder(), "");
+        (format!("New {}", kind.noun()), Command::Ask(dialog))
+    });
+    let labelled = items.chain(others).map(|(label, command)| (label.to_owned(), command));
+    panes.into_iter().chain(new_assets).chain(labelled).collect()
 }
 
 pub fn shortcuts(ctx: &Context, workspace: Option<&Workspace>) -> Vec<Command> {
@@ -196,6 +230,7 @@ fn edit_menu(ui: &mut Ui, workspace: Option<&Workspace>, commands: &mut Vec<Comm
     ui.separator();
     Item::NewEffect.show(ui, "New effect…", workspace, commands);
     Item::GoTo.show(ui, "Go to anything…", workspace, commands);
+    Item::FindUsages.show(ui, "Find usages of the open asset", workspace, commands);
     Item::CloseTab.show(ui, "Close tab", workspace, commands);
     ui.add_enabled_ui(workspace.is_some(), |ui| {
         plain(ui, "Project settings", || Command::show(SETTINGS_FILE), commands)

@@ -8,7 +8,9 @@ use gasworks_schemas::assets::{NameKind, Pairs};
 use gasworks_schemas::path::{FieldPath, Segment};
 
 use super::{Form, Named, dropdown, icon_button, number_box, text_box};
+use crate::analysis::usages::Subject;
 use crate::document::Edit;
+use crate::ui::panels::find_usages_item;
 use crate::ui::theme::{ROW, icons};
 
 pub(super) const NUMBER_WIDTH: f32 = 60.0;
@@ -159,6 +161,11 @@ impl Form<'_> {
         let kept = kept.filter(|(_, typed_in)| typed_in + 1 >= pass).map(|(typed, _)| typed);
         let mut typed = kept.clone().unwrap_or_else(|| name.to_owned());
         let response = ui.add_sized([width, ROW], text_box(&mut typed).id(id));
+        if let subject @ Subject::Name(..) = Subject::holding(self.file, self.path())
+            && self.path().segments().len() <= 3
+        {
+            response.context_menu(|ui| find_usages_item(ui, || subject, &mut self.commands));
+        }
         self.mark(ui, response);
         if ui.memory(|memory| memory.has_focus(id)) {
             if kept.is_none() {

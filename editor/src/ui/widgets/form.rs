@@ -37,6 +37,8 @@ pub struct Form<'a> {
     pub edits: Vec<Edit>,
     /// A `Let`, a parameter or a scenario's actor that was renamed: in which part, from what, to what.
     pub renamed_local: Option<(FieldPath, String, String)>,
+    /// Whether an item was taken out of a list.
+    pub has_removed: bool,
     pub jump: Option<Jump>,
     /// Keeps its widgets apart from those of another form that shows the same fields.
     pub salt: &'static str,
@@ -64,6 +66,7 @@ impl<'a> Form<'a> {
             commands: Vec::new(),
             edits: Vec::new(),
             renamed_local: None,
+            has_removed: false,
             told: HashSet::new(),
         }
     }

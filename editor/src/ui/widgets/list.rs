@@ -62,7 +62,10 @@ impl Form<'_> {
                 items.insert(to, moved);
             }
             Some(Change::Duplicate(index)) => items.insert(index, items[index].clone()),
-            Some(Change::Remove(index)) => drop(items.remove(index)),
+            Some(Change::Remove(index)) => {
+                items.remove(index);
+                self.has_removed = true;
+            }
             None => {}
         }
     }

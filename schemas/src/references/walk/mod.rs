@@ -129,6 +129,7 @@ impl Walk<'_> {
             tag_responses,
             redirects,
             tasks,
+            from_game,
             ignore_costs: _,
             ignore_cooldowns: _,
         } = settings;
@@ -140,6 +141,7 @@ impl Walk<'_> {
             walk.list("parameters", &Mentioned::Local, Role::Declaration, parameters);
             walk.formula("stand_in", stand_in);
         });
+        self.tags("from_game", from_game);
         self.each("tasks", tasks, Self::host_task);
         self.each("tag_responses", tag_responses, |walk, TagResponse { positive, negative }| {
             for (field, side) in [("positive", positive), ("negative", negative)] {

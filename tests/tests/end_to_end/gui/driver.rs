@@ -240,7 +240,7 @@ impl Editor {
         self.drag(from, to)
     }
 
-    fn keys(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
+    pub fn keys(&mut self, modifiers: Modifiers, key: Key) -> &mut Self {
         let event = |pressed| Event::Key { key, physical_key: None, pressed, repeat: false, modifiers };
         self.send([Event::ModifiersChanged(modifiers), event(true)]);
         self.send([event(false), Event::ModifiersChanged(Modifiers::NONE)]).frames(1)

@@ -7,6 +7,7 @@ mod debugger;
 mod driver;
 mod effects;
 mod files;
+mod finding;
 mod fireball;
 mod formulas;
 mod graph;

@@ -1,0 +1,209 @@
+//! What uses what, and what a deletion would break.
+
+use std::collections::{HashMap, HashSet};
+
+use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::check::Checked;
+use gasworks_schemas::names::{is_within, same_name};
+use gasworks_schemas::path::{FieldPath, Segment};
+use gasworks_schemas::references::{Bearing, Usage, graph_of, usages};
+use gasworks_schemas::{AssetFile, Diagnostic};
+
+/// Something that can use or be used.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Subject {
+    File(String),
+    /// A name that shares its file with others, such as a tag or an attribute, as it is declared.
+    Name(NameKind, String),
+}
+
+impl Subject {
+    /// The kinds of name that are not a file's.
+    pub const KINDS: [NameKind; 5] =
+        [NameKind::Attribute, NameKind::Tag, NameKind::Context, NameKind::Function, NameKind::Task];
+
+    /// The smallest named thing that holds a field.
+    pub fn holding(file: &AssetFile, field: &FieldPath) -> Self {
+        let named = match (file.asset(), field.segments()) {
+            (Some(Asset::Attributes(set)), [_, Segment::Index(at), ..]) => set
+                .attributes
+                .get(*at)
+                .map(|found| (NameKind::Attribute, format!("{}.{}", file.name(), found.name))),
+            (Some(Asset::Settings(settings)), [Segment::Field(list), Segment::Index(at), ..]) => {
+                match *list {
+                    "context" => settings.context.get(*at).map(|name| (NameKind::Context, name.clone())),
+                    "functions" => {
+                        settings.functions.get(*at).map(|found| (NameKind::Function, found.name.clone()))
+                    }
+                    "tasks" => settings.tasks.get(*at).map(|found| (NameKind::Task, found.name.clone())),
+                    _ => None,
+                }
+            }
+            _ => None,
+        };
+        named.map_or_else(|| Self::File(file.path().to_owned()), |(kind, name)| Self::Name(kind, name))
+    }
+
+    /// Its file and its field there, unless it is gone.
+    pub fn home(&self, checked: &Checked) -> Option<(String, Option<FieldPath>)> {
+        let (kind, name) = match self {
+            Self::File(path) => return checked.project().file(path).map(|_| (path.clone(), None)),
+            Self::Name(kind, name) => (*kind, name),
+        };
+        let (names, settings) = (checked.names(), checked.project().settings());
+        let index = names.find_declared(kind, name)?;
+        let named = |list: &'static str, at: usize| FieldPath::of(list).join(at).join("name");
+        let field = match kind {
+            NameKind::Attribute => Some(named("attributes", names.attribute(index).position)),
+            NameKind::Context => settings?
+                .context
+                .iter()
+                .position(|it| same_name(it, name))
+                .map(|at| FieldPath::of("context").join(at)),
+            NameKind::Function => settings?
+                .functions
+                .iter()
+                .position(|it| same_name(&it.name, name))
+                .map(|at| named("functions", at)),
+            NameKind::Task => {
+                settings?.tasks.iter().position(|it| same_name(&it.name, name)).map(|at| named("tasks", at))
+            }
+            _ => None,
+        };
+        Some((names.declared(kind)[index as usize].file.clone(), field))
+    }
+}
+
+/// One use, with what stands at each end of it.
+pub struct Link {
+    pub user: Subject,
+    pub used: Subject,
+    pub usage: Usage,
+    /// The field, in words.
+    pub place: String,
+    /// The file that declares what is used.
+    declared_in: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Direction {
+    Users,
+    Used,
+}
+
+impl Link {
+    pub fn far_end(&self, direction: Direction) -> &Subject {
+        if direction == Direction::Users { &self.user } else { &self.used }
+    }
+
+    pub fn heading(&self, direction: Direction, subject: &Subject) -> &'static str {
+        match (direction, subject, self.usage.bearing) {
+            (Direction::Used, ..) => "Uses",
+            (_, Subject::Name(NameKind::Tag, _), bearing) => match bearing {
+                Bearing::Grants => "Granted by",
+                Bearing::FromGame => "Given by the game",
+                Bearing::SetsValue => "Set by",
+                Bearing::Requires => "Required by",
+                Bearing::Forbids => "Forbidden by",
+                Bearing::Tests => "Tested by",
+                Bearing::NeedsValue | Bearing::ReadsValue => "Read by",
+                Bearing::Names => "Named by",
+            },
+            _ => "Used by",
+        }
+    }
+}
+
+/// Every use in a project of a name that is declared.
+#[derive(Default)]
+pub struct Links {
+    all: Vec<Link>,
+    /// What has a link in each direction.
+    ends: HashSet<(Subject, Direction)>,
+}
+
+impl Links {
+    pub fn new(checked: &Checked) -> Self {
+        let link = |usage: Usage| {
+            let index = checked.names().find(usage.kind, &usage.name).ok()?;
+            let declared = &checked.names().declared(usage.kind)[index as usize];
+            let file = checked.project().file(&usage.file)?;
+            Some(Link {
+                user: Subject::holding(file, &usage.field),
+                used: if Subject::KINDS.contains(&usage.kind) {
+                    Subject::Name(usage.kind, declared.name.clone())
+                } else {
+                    Subject::File(declared.file.clone())
+                },
+                place: place_in_words(file, &usage.field),
+                declared_in: declared.file.clone(),
+                usage,
+            })
+        };
+        let mut links: Vec<Link> = usages(checked.project()).filter_map(link).collect();
+        links.dedup_by(|one, other| one.used == other.used && one.usage == other.usage);
+        let ends = links
+            .iter()
+            .flat_map(|link| [(link.user.clone(), Direction::Used), (link.used.clone(), Direction::Users)]);
+        Self { ends: ends.collect(), all: links }
+    }
+
+    /// Whether a link's far end has links of its own.
+    pub fn leads_on(&self, end: &Subject, direction: Direction) -> bool {
+        self.ends.contains(&(end.clone(), direction))
+    }
+
+    /// A file's users include those of the names that it declares, and a tag's those of the tags below it.
+    pub fn of(&self, subject: &Subject, direction: Direction) -> Vec<&Link> {
+        let is_its = |link: &&Link| match (direction, subject, &link.used) {
+            (Direction::Used, Subject::File(path), _) => link.usage.file == *path,
+            (Direction::Used, ..) => link.user == *subject,
+            (_, Subject::File(path), _) => link.declared_in == *path && link.usage.file != *path,
+            (_, Subject::Name(NameKind::Tag, outer), Subject::Name(NameKind::Tag, tag)) => {
+                is_within(tag, outer)
+            }
+            _ => link.used == *subject,
+        };
+        let mut links: Vec<&Link> = self.all.iter().filter(is_its).collect();
+        if matches!(subject, Subject::Name(NameKind::Tag, _)) {
+            links.sort_by_key(|link| link.usage.bearing);
+        }
+        links
+    }
+}
+
+/// Such as `modifier 2, magnitude` or `node hit, effect`.
+fn place_in_words(file: &AssetFile, field: &FieldPath) -> String {
+    let (mut words, mut rest) = (Vec::<String>::new(), field.segments());
+    if let [Segment::Field("graph"), Segment::Field("nodes"), Segment::Index(at), inside @ ..] = rest
+        && let Some((name, _)) = file.asset().and_then(graph_of).and_then(|graph| graph.nodes.iter().nth(*at))
+    {
+        words.push(format!("node {name}"));
+        rest = inside;
+    }
+    for (position, segment) in rest.iter().enumerate() {
+        match (segment, words.last_mut()) {
+            (Segment::Field("do"), _) => {}
+            (Segment::Field(name), _) => words.push(name.replace('_', " ")),
+            (Segment::Index(at), Some(list)) if position + 1 < rest.len() => {
+                let one = list.strip_suffix("ies").map(|stem| format!("{stem}y"));
+                *list = format!("{} {}", one.as_deref().unwrap_or(list.trim_end_matches('s')), at + 1);
+            }
+            _ => {}
+        }
+    }
+    words.join(", ")
+}
+
+/// The errors of `after` that `before` lacks. Lines and list positions shift, so they do not count.
+pub fn new_errors(before: &Checked, after: &Checked) -> Vec<Diagnostic> {
+    let mut known: HashMap<(&str, &str), isize> = HashMap::new();
+    before.errors().for_each(|error| *known.entry((error.file(), error.message())).or_default() += 1);
+    let mut new = Vec::new();
+    for error in after.errors() {
+        let left = known.entry((error.file(), error.message())).or_default();
+        *left -= 1;
+        new.extend((*left < 0).then(|| error.clone()));
+    }
+    new
+}
