@@ -12,6 +12,7 @@ pub mod job;
 pub mod json;
 pub mod log;
 pub mod magnitude;
+pub mod meters;
 pub mod nodes;
 pub mod quick_look;
 pub mod sketch;

@@ -5,7 +5,7 @@ use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::store::kind_of;
 
 use super::panels::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
-use super::preview::{Preview, PreviewCommand};
+use super::preview::{MetersPane, Preview, PreviewCommand};
 use crate::document::{Document, Edit, Gesture, Watcher};
 
 pub struct Workspace {
@@ -14,6 +14,7 @@ pub struct Workspace {
     pub tabs: Tabs,
     pub browser: Browser,
     pub tests: Tests,
+    pub meters: MetersPane,
     pub tag_tree: TagTree,
     pub usages: Usages,
     pub matrix: Matrix,
@@ -30,6 +31,7 @@ impl Workspace {
             tabs: Tabs::default(),
             browser: Browser::default(),
             tests: Tests::default(),
+            meters: MetersPane::default(),
             tag_tree: TagTree::default(),
             usages: Usages::default(),
             matrix: Matrix::default(),

@@ -33,7 +33,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
     let actors = form.scope.participants.clone();
     form.inline(ui, (topic, "actor"), "on", |form, ui| form.optional_one_of(ui, actor, "anyone", &actors));
     form.at("count", |form| {
-        Form::helped(form.switch(ui, "exact count", count, || 0), topic, "count");
+        Form::helped(form.switch(ui, "count", count, || 0), topic, "count");
         count.iter_mut().for_each(|count| form.whole_number(ui, count, 0));
     });
 }

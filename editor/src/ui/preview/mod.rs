@@ -7,6 +7,7 @@ mod floor;
 mod hand;
 mod lanes;
 mod log;
+mod meters;
 mod pause;
 mod pin;
 mod scenery;
@@ -29,6 +30,7 @@ use gasworks_schemas::references::{Usage, usages_in};
 use gasworks_schemas::{AssetFile, Formula};
 
 pub use log::log;
+pub use meters::MetersPane;
 pub use stage::stage;
 pub use still::{still_timeline, thumbnail};
 pub use timeline::timeline;

@@ -169,7 +169,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Stage => preview::stage(ui, preview, document, commands),
             Pane::Why => {}
             Pane::Timeline => preview::timeline(ui, preview, document, commands),
-            Pane::Meters => {}
+            Pane::Meters => workspace.meters.show(ui, preview, document, commands),
             Pane::Log => preview::log(ui, preview, document, commands),
             Pane::Compare => {}
             Pane::Tests => workspace.tests.show(ui, document, commands),

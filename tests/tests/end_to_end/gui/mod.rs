@@ -16,6 +16,7 @@ mod graph_editing;
 mod lanes;
 mod looking;
 mod matrix;
+mod meters;
 mod montages;
 mod preview;
 mod projects;

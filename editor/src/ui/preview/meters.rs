@@ -1,0 +1,228 @@
+//! The Meters pane: who did how much, what was up how long, and when a condition first held.
+
+use std::sync::Arc;
+
+use egui::{Align2, Button, Popup, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
+use gasworks_runtime::{AttributeId, Micros};
+use gasworks_schemas::{AssetFile, Formula};
+
+use super::{Preview, pin, transport};
+use crate::analysis::expectation;
+use crate::analysis::meters::{Grouping, Measured, Metered, Reading, Row, replayed};
+use crate::analysis::trace::Trace;
+use crate::analysis::words::number;
+use crate::document::Document;
+use crate::ui::Command;
+use crate::ui::theme::{RADIUS, body_font, icon, icons, palette};
+use crate::ui::widgets::{Named, dropdown, empty_state, icon_button, padded, painted_line, text_box};
+
+const LINE: f32 = 20.0;
+const COLUMN: f32 = 76.0;
+
+#[derive(Default)]
+pub struct MetersPane {
+    measured: Measured,
+    grouping: Grouping,
+    /// By name, which outlives a library.
+    attribute: Option<String>,
+    follows_playhead: bool,
+    /// Empty for the time to kill.
+    condition: String,
+    /// The run that the two below are of: its scenario, the document's revision, and its number of events.
+    run: Option<(Arc<AssetFile>, Option<u64>, usize)>,
+    metered: Option<Metered>,
+    first: Option<(String, Result<f64, String>)>,
+}
+
+/// What a menu of formulas needs.
+struct Offers<'a> {
+    preview: &'a Preview,
+    document: &'a Document,
+    at: Micros,
+    commands: &'a mut Vec<Command>,
+}
+
+impl MetersPane {
+    pub fn show(&mut self, ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+        let trace = &preview.run().trace;
+        let run = (Arc::clone(&trace.file), preview.played, trace.events.len());
+        if !self
+            .run
+            .as_ref()
+            .is_some_and(|old| Arc::ptr_eq(&old.0, &run.0) && (old.1, old.2) == (run.1, run.2))
+        {
+            (self.run, self.metered, self.first) = (Some(run), None, None);
+        }
+        let playhead = Micros::from_seconds(preview.playhead).min(trace.end());
+        let at = if self.follows_playhead { playhead } else { trace.end() };
+        let metered =
+            self.metered.take().filter(|old| old.until == at).unwrap_or_else(|| Metered::new(trace, at));
+        let attributes = metered.attributes();
+        let named = |name: &str| attributes.iter().copied().find(|id| trace.library.name(*id) == name);
+        let attribute =
+            self.attribute.as_deref().and_then(named).or(named("Health")).or(attributes.first().copied());
+        padded(ui, |ui| {
+            transport::show(ui, preview, document, commands);
+            let mut offers = Offers { preview, document, at, commands };
+            ui.horizontal_wrapped(|ui| {
+                self.choices(ui, trace, attribute, &attributes);
+                ui.separator();
+                self.first(
+                    ui,
+                    attribute.and_then(|attribute| metered.likely_kill(trace, attribute)),
+                    &mut offers,
+                );
+            });
+            let rows = match (self.measured, attribute) {
+                (Measured::Uptime, _) => metered.uptimes(trace),
+                (measured, Some(attribute)) => metered.changes(trace, attribute, measured, self.grouping),
+                _ => Vec::new(),
+            };
+            if rows.is_empty() {
+                empty_state(
+                    ui,
+                    icons::GAUGE,
+                    "Nothing to measure",
+                    "Choose another meter, or another scenario.",
+                );
+            } else {
+                table(ui, self.measured, &rows, &mut offers);
+            }
+        });
+        self.metered = Some(metered);
+    }
+
+    fn choices(
+        &mut self,
+        ui: &mut Ui,
+        trace: &Trace,
+        attribute: Option<AttributeId>,
+        attributes: &std::collections::BTreeSet<AttributeId>,
+    ) {
+        for measured in [Measured::Loss, Measured::Gain, Measured::Uptime] {
+            ui.selectable_value(&mut self.measured, measured, format!("{measured:?}"));
+        }
+        if let Some(attribute) = attribute.filter(|_| self.measured != Measured::Uptime) {
+            let button = dropdown(ui, None, trace.library.name(attribute), 0.0).named("Metered attribute");
+            Popup::menu(&button).show(|ui| {
+                for name in attributes.iter().map(|id| trace.library.name(*id)) {
+                    if ui.button(name).named(format!("Choose {name}")).clicked() {
+                        self.attribute = Some(name.to_owned());
+                    }
+                }
+            });
+            let words = |grouping: Grouping| format!("by {grouping:?}").to_lowercase();
+            Popup::menu(&dropdown(ui, None, words(self.grouping), 0.0).named("Grouping")).show(|ui| {
+                for grouping in [Grouping::Source, Grouping::Ability, Grouping::Effect] {
+                    ui.selectable_value(&mut self.grouping, grouping, words(grouping));
+                }
+            });
+        }
+        ui.checkbox(&mut self.follows_playhead, "To the playhead");
+    }
+
+    fn first(&mut self, ui: &mut Ui, kill: Option<String>, offers: &mut Offers<'_>) {
+        ui.weak("Time until");
+        let hint = kill.as_deref().unwrap_or("a condition");
+        ui.add(text_box(&mut self.condition).hint_text(hint).desired_width(140.0)).named("Time until");
+        let typed = Some(self.condition.trim().to_owned()).filter(|typed| !typed.is_empty());
+        let Some(formula) = typed.or(kill).map(|condition| format!("first({condition})")) else { return };
+        self.first.take_if(|(old, _)| *old != formula);
+        let trace = &offers.preview.run().trace;
+        match self.first.get_or_insert_with(|| (formula.clone(), replayed(trace, &formula))).1.clone() {
+            Ok(time) => {
+                let value = if time <= offers.at.seconds() { time } else { f64::INFINITY };
+                ui.strong(match (value.is_finite(), time.is_finite()) {
+                    (true, _) => format!("{} s", number(time)),
+                    (_, true) => "not yet".to_owned(),
+                    _ => "never".to_owned(),
+                });
+                let button = icon_button(ui, icons::PUSH_PIN, "Copy or pin this time");
+                offers.menus(&button, &[Reading { value, formula: Some(formula) }]);
+            }
+            Err(problem) => {
+                drop(ui.colored_label(palette(ui).error, problem.lines().next().unwrap_or_default()))
+            }
+        }
+    }
+}
+
+fn table(ui: &mut Ui, measured: Measured, rows: &[Row], offers: &mut Offers<'_>) {
+    let (palette, columns) = (palette(ui), measured.columns());
+    let has_share = measured != Measured::Uptime;
+    let width = (ui.available_width() - 12.0).min(900.0);
+    let cells = |ui: &Ui, rect: Rect, texts: &[String], colour| {
+        let left = rect.right() - COLUMN * (columns.len() + usize::from(has_share)) as f32;
+        for (index, text) in texts.iter().enumerate() {
+            let at = pos2(left + COLUMN * (index + 1) as f32 - 6.0, rect.center().y);
+            ui.painter().text(at, Align2::RIGHT_CENTER, text, body_font(), colour);
+        }
+        rect.with_max_x(left.max(rect.left()))
+    };
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let titles: Vec<String> =
+        columns.iter().copied().chain(has_share.then_some("Share")).map(String::from).collect();
+    let (rect, _) = ui.allocate_exact_size(vec2(width, LINE), Sense::hover());
+    cells(ui, rect, &titles, palette.weak);
+    let bar = match measured {
+        Measured::Loss => palette.error,
+        Measured::Gain => palette.good,
+        Measured::Uptime => palette.effect,
+    };
+    ScrollArea::vertical().auto_shrink(false).show_rows(ui, LINE, rows.len(), |ui, range| {
+        for row in &rows[range] {
+            let (rect, response) = ui.allocate_exact_size(vec2(width, LINE), Sense::click());
+            let mut texts: Vec<String> = row.readings.iter().map(|reading| number(reading.value)).collect();
+            if let Some(share) = row.share {
+                texts.truncate(columns.len() - usize::from(!has_share));
+                texts.push(format!("{:.1}%", share * 100.0));
+            }
+            let spoken = format!("{}: {}", row.name, texts.join(", "));
+            response.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, &spoken));
+            if response.hovered() || row.is_heading {
+                let fill = if response.hovered() { palette.control } else { palette.card };
+                ui.painter().rect_filled(rect, RADIUS, fill);
+            }
+            let mut label = cells(ui, rect, &texts, palette.text);
+            label.min.x += if row.is_heading { 0.0 } else { 12.0 };
+            if let Some(share) = row.share.filter(|_| label.is_positive()) {
+                let filled = label.with_max_x(label.left() + label.width() * share as f32);
+                ui.painter().rect_filled(filled.shrink2(vec2(0.0, 2.0)), 3, bar.gamma_multiply(0.35));
+            }
+            let at = label.left_center() + vec2(6.0, 0.0);
+            painted_line(ui.painter(), at, label.right(), &row.name, body_font(), palette.text);
+            if row.readings.iter().any(|reading| reading.formula.is_some()) {
+                offers.menus(&response.on_hover_text("Click to copy or pin a formula"), &row.readings);
+            }
+        }
+    });
+}
+
+impl Offers<'_> {
+    /// Either button opens it.
+    fn menus(&mut self, response: &Response, readings: &[Reading]) {
+        let is_asked = response.clicked() || response.secondary_clicked();
+        let popup =
+            Popup::context_menu(response).open_memory(is_asked.then_some(egui::SetOpenCommand::Bool(true)));
+        popup.show(|ui| {
+            let formulas =
+                readings.iter().filter_map(|reading| Some((reading.formula.as_ref()?, reading.value)));
+            let pins = formulas
+                .clone()
+                .filter_map(|(text, value)| expectation::of_value(&Formula::new(text), value));
+            self.commands.extend(pin::menu(
+                ui,
+                self.preview,
+                self.document,
+                self.at.seconds(),
+                pins.collect(),
+            ));
+            ui.separator();
+            for (text, _) in formulas {
+                if ui.add(Button::new((icon(icons::COPY), text))).named(format!("Copy {text}")).clicked() {
+                    ui.ctx().copy_text(text.clone());
+                }
+            }
+        });
+    }
+}
