@@ -6,7 +6,7 @@ use super::timeline::Timeline;
 type Row = (f64, String, &'static str, String, f64, Option<f64>);
 
 /// Keeps a spreadsheet from running a name as a formula.
-fn as_text(name: &str) -> String {
+pub fn as_text(name: &str) -> String {
     if name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']) {
         format!("'{name}")
     } else {

@@ -10,6 +10,7 @@ mod output;
 mod play;
 mod rename;
 mod run;
+mod sweep;
 mod test;
 
 use std::path::{Path, PathBuf};
@@ -43,6 +44,8 @@ enum Command {
     Test(test::Arguments),
     /// Plays one scenario and prints its log, or writes its timeline
     Run(run::Arguments),
+    /// Measures a scenario over a range of numbers, or over many seeds
+    Sweep(sweep::Arguments),
     /// Checks, then writes one bundle for a game to load
     Export(export::Arguments),
     /// Rewrites files in canonical form, keeping their comments
@@ -76,6 +79,7 @@ pub fn main() -> ExitCode {
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Run(arguments)) => run::run(&arguments),
+        Some(Command::Sweep(arguments)) => sweep::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Fmt(arguments)) => fmt::run(&arguments),
         Some(Command::Rename(arguments)) => rename::run(&arguments),

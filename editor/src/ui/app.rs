@@ -292,6 +292,10 @@ impl App {
                 workspace.usages.hold();
                 self.run(ctx, Command::Show(path, Some(field)))?;
             }
+            Command::Sweep(path, field, value) => {
+                workspace.sweeper.vary(&workspace.document, &workspace.preview, &path, &field, value)?;
+                self.run(ctx, Command::Reveal(Pane::Sweep))?;
+            }
             Command::CloseTab(path) => {
                 workspace.tabs.follow(&path, None);
                 workspace.tabs.active().map(str::to_owned).into_iter().for_each(|next| workspace.show(&next));
@@ -335,6 +339,10 @@ impl App {
             (Purpose::Export, Some(workspace)) => {
                 let size = workspace.document.export(&path)?;
                 self.notice = Notice::info(format!("Exported {size} bytes to {}", path.display()));
+            }
+            (Purpose::ExportSweep, Some(workspace)) => {
+                workspace.sweeper.export(&path)?;
+                self.notice = Notice::info(format!("Exported the sweep to {}", path.display()));
             }
             (Purpose::ImportTags, Some(workspace)) => {
                 let import = TagImport::read(&path)?;

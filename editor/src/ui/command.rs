@@ -19,6 +19,8 @@ pub enum Command {
     FindUsages(Option<Subject>),
     /// As `Show`, while the Usages pane keeps its list.
     FollowUsage(String, FieldPath),
+    /// Opens the Sweep pane on a number in a file. Its value tells it from others in the same formula.
+    Sweep(String, FieldPath, Option<f64>),
     CloseTab(String),
     Reveal(Pane),
     ResetLayout,

@@ -8,6 +8,7 @@ mod panels;
 mod preferences;
 mod preview;
 mod shell;
+mod sweep;
 mod theme;
 mod widgets;
 mod workspace;

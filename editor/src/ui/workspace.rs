@@ -6,11 +6,13 @@ use gasworks_schemas::store::kind_of;
 
 use super::panels::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
 use super::preview::{MetersPane, Preview, PreviewCommand};
+use super::sweep::Sweeper;
 use crate::document::{Document, Edit, Gesture, Watcher};
 
 pub struct Workspace {
     pub document: Document,
     pub watcher: Option<Watcher>,
+    pub sweeper: Sweeper,
     pub tabs: Tabs,
     pub browser: Browser,
     pub tests: Tests,
@@ -27,6 +29,7 @@ impl Workspace {
         let mut workspace = Self {
             document,
             watcher: None,
+            sweeper: Sweeper::default(),
             preview,
             tabs: Tabs::default(),
             browser: Browser::default(),

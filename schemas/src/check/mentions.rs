@@ -93,7 +93,7 @@ impl Visitor for Report<'_> {
         vars
     }
 
-    fn number(&mut self, site: &Site, number: f64) {
+    fn number(&mut self, site: &Site, number: &mut f64) {
         if !number.is_finite() {
             self.error(&site.path, format!("`{number}` is not a usable number"), "write a finite number");
             self.unusable.insert(site.path.clone());

@@ -44,7 +44,7 @@ pub struct Site {
 pub trait Visitor {
     fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String);
     fn formula(&mut self, site: &Site, formula: &mut Formula);
-    fn number(&mut self, _site: &Site, _number: f64) {}
+    fn number(&mut self, _site: &Site, _number: &mut f64) {}
     /// The `vars` that the effect being walked has from its parents.
     fn inherited_vars(&self) -> Vec<String> {
         Vec::new()

@@ -20,6 +20,7 @@ mod recipes;
 mod rename;
 mod run;
 mod sandbox;
+mod sweep;
 mod test;
 mod timelines;
 mod undo;

@@ -41,6 +41,7 @@ use crate::analysis::amendment::{Amendment, Button, take_over};
 use crate::analysis::debugger::{self, Breakpoints, Highlights};
 use crate::analysis::log::{Line, describe, lines};
 use crate::analysis::quick_look;
+use crate::analysis::reach::reached;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
 use crate::document::{Document, Gesture};
@@ -103,32 +104,11 @@ fn left_out(document: &Document, scenario: &AssetFile) -> Vec<String> {
     if checked.errors().next().is_none() {
         return Vec::new();
     }
-    reached(document, scenario)
+    reached(document.checked(), scenario)
         .into_iter()
         .filter(|path| checked.has_errors_in(path))
         .map(str::to_owned)
         .collect()
-}
-
-/// The files that a scenario's names lead to, however indirectly.
-fn reached<'a>(document: &'a Document, scenario: &'a AssetFile) -> Vec<&'a str> {
-    let names = document.names();
-    let (mut reached, mut next) = (vec![scenario.path()], 0);
-    while let Some(path) = reached.get(next).copied() {
-        let asset = if next == 0 { scenario.asset() } else { document.project().asset(path) };
-        for usage in asset
-            .into_iter()
-            .flat_map(|asset| usages_in(path, asset))
-            .filter(|usage| usage.kind != NameKind::Tag)
-        {
-            let file = names
-                .find(usage.kind, &usage.name)
-                .map(|index| names.declared(usage.kind)[index as usize].file.as_str());
-            reached.extend(file.ok().filter(|file| !reached.contains(file)));
-        }
-        next += 1;
-    }
-    reached
 }
 
 pub struct Preview {
@@ -236,7 +216,7 @@ impl Preview {
 
     /// Plays an effect that reads a curve which was just opened, unless what is playing reads it already.
     pub fn select_curve(&mut self, document: &Document, curve: &AssetFile) {
-        if reached(document, &self.run.trace.file).contains(&curve.path()) {
+        if reached(document.checked(), &self.run.trace.file).contains(&curve.path()) {
             return;
         }
         let reads_it = |usage: &Usage| usage.kind == NameKind::Curve && same_name(&usage.name, curve.name());
@@ -248,7 +228,8 @@ impl Preview {
     /// Plays an asset that was just opened, unless it is a part of what is already playing.
     pub fn select(&mut self, document: &Document, file: &AssetFile) {
         let (trace, is_scenario) = (&self.run.trace, !self.is_quick_look(document));
-        let is_reached = || self.played.is_some() && reached(document, &trace.file).contains(&file.path());
+        let is_reached =
+            || self.played.is_some() && reached(document.checked(), &trace.file).contains(&file.path());
         let stays = match file.kind() {
             AssetKind::Scenario | AssetKind::Actor => false,
             AssetKind::Effect => {

@@ -164,7 +164,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Table => {}
             Pane::Project => browser.show(ui, document, tabs, commands),
             Pane::Tags => crate::ui::widgets::padded(ui, |ui| tag_tree.show(ui, document, None, commands)),
-            Pane::Sweep => {}
+            Pane::Sweep => workspace.sweeper.show(ui, document, preview, commands),
             Pane::Editor => tabs.show(ui, document, preview, commands),
             Pane::Stage => preview::stage(ui, preview, document, commands),
             Pane::Why => {}

@@ -13,6 +13,7 @@ pub enum Purpose {
     OpenProject,
     ImportTags,
     Export,
+    ExportSweep,
 }
 
 impl Purpose {
@@ -23,6 +24,7 @@ impl Purpose {
             Self::OpenProject => ["Open project", "Folder that holds gasworks.ron", "Open"],
             Self::ImportTags => ["Import tags from Unreal", "Tag ini file", "Import"],
             Self::Export => ["Export for a game", "Bundle file", "Export"],
+            Self::ExportSweep => ["Export the sweep", "CSV file", "Export"],
         }
     }
 
@@ -34,6 +36,7 @@ impl Purpose {
             (Self::Export, Some(folder)) => {
                 folder.join(format!("{}.bundle", folder.file_name().unwrap_or_default().display()))
             }
+            (Self::ExportSweep, _) => home.join("sweep.csv"),
             (Self::NewProject, _) => home.join("My game"),
             _ => home,
         }
@@ -68,7 +71,7 @@ impl FileDialogs {
                 dialog.set_can_create_directories(true).pick_folder()
             }
             Purpose::ImportTags => dialog.add_filter("Unreal tag files", &["ini", "INI"]).pick_file(),
-            Purpose::Export => {
+            Purpose::Export | Purpose::ExportSweep => {
                 dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file()
             }
         };

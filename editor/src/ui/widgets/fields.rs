@@ -23,7 +23,20 @@ fn keyword(value: &impl Debug) -> String {
 impl Form<'_> {
     pub fn number(&mut self, ui: &mut Ui, value: &mut f64) {
         let response = ui.add_sized([NUMBER_WIDTH, ROW], number_box(value));
+        self.offer_sweep(&response, None);
         self.mark(ui, response);
+    }
+
+    pub(super) fn offer_sweep(&mut self, field: &egui::Response, value: Option<f64>) {
+        field.context_menu(|ui| {
+            if ui.button("Sweep this").clicked() {
+                self.commands.push(crate::ui::Command::Sweep(
+                    self.file.path().to_owned(),
+                    self.path().clone(),
+                    value,
+                ));
+            }
+        });
     }
 
     /// A point, or the ends of a range.

@@ -3,7 +3,7 @@
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextFormat};
 use egui::{Id, Key, Label, Modifiers, Popup, Response, RichText, TextEdit, TextStyle, Ui};
 use gasworks_schemas::Formula;
-use gasworks_schemas::formula::{Mentioned, Scope, bind};
+use gasworks_schemas::formula::{Mentioned, Place, Scope, bind};
 use gasworks_schemas::names::Names;
 
 use super::{Form, TreeRow, text_box};
@@ -190,6 +190,9 @@ impl Form<'_> {
             field.lock_focus(!typing.offers.is_empty()).layouter(&mut layouter),
         );
         let field = self.mark(ui, field);
+        if self.scope.place != Place::Scenario || text.parse::<f64>().is_ok() {
+            self.offer_sweep(&field, None);
+        }
         if typing.text != before {
             let cursor = TextEdit::load_state(ui.ctx(), id)
                 .and_then(|state| state.cursor.char_range())

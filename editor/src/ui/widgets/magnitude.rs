@@ -131,6 +131,7 @@ impl Form<'_> {
     fn constant(&mut self, ui: &mut Ui, mut constant: f64, formula: &mut Formula) {
         let (before, mut typed) = (constant, None);
         let response = ui.add_sized([NUMBER_WIDTH, ROW], number_box(&mut constant).or_text(&mut typed));
+        self.offer_sweep(&response, None);
         self.mark(ui, response);
         match typed {
             Some(text) => *formula = Formula::new(text.trim_start_matches('=')),
@@ -140,9 +141,9 @@ impl Form<'_> {
     }
 
     fn part(&mut self, ui: &mut Ui, name: &'static str, help: &str, value: &mut f64) {
-        ui.add_sized([44.0, ROW], number_box(value))
-            .named(format!("{} {name}", self.spoken()))
-            .on_hover_text(help);
+        let response = ui.add_sized([44.0, ROW], number_box(value));
+        self.offer_sweep(&response, Some(*value));
+        response.named(format!("{} {name}", self.spoken())).on_hover_text(help);
     }
 
     fn form_fields(&mut self, ui: &mut Ui, form: &mut Magnitude) {

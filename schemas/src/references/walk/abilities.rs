@@ -51,7 +51,7 @@ impl Walk<'_> {
             walk.formula("amount", amount);
         });
         self.name("cost_effect", NameKind::Effect, cost_effect.as_mut());
-        self.number("buffer", *buffer);
+        self.number("buffer", buffer);
         if let Some(GlobalCooldown { tag, seconds }) = global_cooldown {
             self.at("global_cooldown", |walk| {
                 walk.name("tag", NameKind::Tag, tag);
@@ -106,19 +106,19 @@ impl Walk<'_> {
     fn graph(&mut self, Graph { variables, nodes, wires, layout, frames }: &mut Graph) {
         self.each("variables", variables, |walk, Variable { name, holds: _, value }| {
             walk.mention("name", &Mentioned::Local, Role::Declaration, name);
-            walk.number("value", *value);
+            walk.number("value", value);
         });
         let wired: HashSet<String> = wires.iter().map(|(_, to)| fold(to)).collect();
         self.each("nodes", nodes.iter_mut(), |walk, (name, node)| {
             walk.node(node, |pin| wired.contains(&fold(&format!("{name}.{pin}"))));
         });
         self.values("layout", layout, |walk, (x, y)| {
-            walk.number(0, *x);
-            walk.number(1, *y);
+            walk.number(0, x);
+            walk.number(1, y);
         });
         self.each("frames", frames, |walk, CommentFrame { text: _, at, size }| {
-            walk.point("at", *at);
-            walk.point("size", *size);
+            walk.point("at", at);
+            walk.point("size", size);
         });
     }
 
@@ -162,19 +162,19 @@ impl Walk<'_> {
 
     pub(super) fn montage(&mut self, montage: &mut Montage) {
         let Montage { description: _, length, slot: _, blend_out, sections, notifies, windows } = montage;
-        self.number("length", *length);
-        self.number("blend_out", *blend_out);
+        self.number("length", length);
+        self.number("blend_out", blend_out);
         self.each("sections", sections, |walk, Section { name: _, start, then: _ }| {
-            walk.number("start", *start)
+            walk.number("start", start)
         });
         self.each("notifies", notifies, |walk, Notify { at, event, magnitude }| {
-            walk.number("at", *at);
+            walk.number("at", at);
             walk.name("event", NameKind::Tag, event);
-            walk.number("magnitude", *magnitude);
+            walk.number("magnitude", magnitude);
         });
         self.each("windows", windows, |walk, Window { start, end, on_begin, on_end, grants }| {
-            walk.number("start", *start);
-            walk.number("end", *end);
+            walk.number("start", start);
+            walk.number("end", end);
             walk.name("on_begin", NameKind::Tag, on_begin.as_mut());
             walk.name("on_end", NameKind::Tag, on_end.as_mut());
             walk.tags("grants", grants);
@@ -199,9 +199,9 @@ impl Walk<'_> {
         } = cue;
         self.enter(Place::Cue);
         self.name("tag", NameKind::Tag, tag);
-        self.number("linger", *linger);
+        self.number("linger", linger);
         self.name("attribute", NameKind::Attribute, attribute.as_mut());
-        self.point("range", *range);
+        self.point("range", range);
         self.each(
             "translations",
             translations,

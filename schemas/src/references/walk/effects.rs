@@ -93,7 +93,7 @@ impl Walk<'_> {
                 if let Some((kind, name)) = on.subject() {
                     walk.at("on", |walk| walk.mention(0, &Mentioned::Project(kind), Role::Use, name));
                 }
-                walk.number("order", *order);
+                walk.number("order", order);
                 walk.formula("when", when.as_mut());
                 walk.formula("cooldown", cooldown.as_mut());
                 walk.each("steps", steps, Self::step);
@@ -125,7 +125,7 @@ impl Walk<'_> {
         let Overflow { steps, then: _ } = overflow;
         self.formula("limit", limit.as_mut());
         if let StackDuration::Pandemic(share) = duration {
-            self.at("duration", |walk| walk.number(0, *share));
+            self.at("duration", |walk| walk.number(0, share));
         }
         self.at("overflow", |walk| walk.run("steps", Place::Effect, Some(steps)));
     }

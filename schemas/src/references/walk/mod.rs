@@ -24,8 +24,8 @@ pub fn walk(asset: &mut Asset, visitor: &mut dyn Visitor) {
         Asset::Attributes(set) => walk.attribute_set(set),
         Asset::Curve(Curve { description: _, keys, interpolation: _ }) => {
             walk.each("keys", keys, |walk, (x, value)| {
-                walk.number(0, *x);
-                walk.number(1, *value);
+                walk.number(0, x);
+                walk.number(1, value);
             })
         }
         Asset::Effect(effect) => walk.effect(effect),
@@ -115,8 +115,16 @@ impl Walk<'_> {
         }
     }
 
-    fn number(&mut self, segment: impl Into<Segment>, number: f64) {
+    fn number(&mut self, segment: impl Into<Segment>, number: &mut f64) {
         self.at(segment, |walk| walk.visitor.number(&walk.site, number));
+    }
+
+    fn count(&mut self, field: &'static str, count: &mut Option<u32>) {
+        if let Some(count) = count {
+            let mut number = f64::from(*count);
+            self.number(field, &mut number);
+            *count = number as u32;
+        }
     }
 
     fn settings(&mut self, settings: &mut Settings) {
@@ -145,10 +153,11 @@ impl Walk<'_> {
         self.each("tasks", tasks, Self::host_task);
         self.each("tag_responses", tag_responses, |walk, TagResponse { positive, negative }| {
             for (field, side) in [("positive", positive), ("negative", negative)] {
-                let Some(Response { tag, effect, cap: _ }) = side else { continue };
+                let Some(Response { tag, effect, cap }) = side else { continue };
                 walk.at(field, |walk| {
                     walk.name("tag", NameKind::Tag, tag);
                     walk.name("effect", NameKind::Effect, effect.as_mut());
+                    walk.count("cap", cap);
                 });
             }
         });
@@ -175,7 +184,7 @@ impl Walk<'_> {
             let own_channel = Mentioned::Channel(name.clone());
             walk.enter(Place::Attribute);
             walk.mention("name", &Mentioned::Project(NameKind::Attribute), Role::Declaration, name);
-            walk.number("base", *base);
+            walk.number("base", base);
             walk.formula("min", min.as_mut());
             walk.formula("max", max.as_mut());
             walk.formula("derived", derived.as_mut());
@@ -186,7 +195,7 @@ impl Walk<'_> {
         });
     }
 
-    fn point(&mut self, segment: impl Into<Segment>, point: impl Into<Option<(f64, f64)>>) {
+    fn point<'p>(&mut self, segment: impl Into<Segment>, point: impl Into<Option<&'p mut (f64, f64)>>) {
         if let Some((x, y)) = point.into() {
             self.at(segment, |walk| {
                 walk.number(0, x);

@@ -12,12 +12,12 @@ impl Walk<'_> {
         self.loadout(sets, values, tags, effects);
         for (field, grants) in [("abilities", abilities), ("lends", lends)] {
             self.each(field, grants, |walk, StartingAbility { ability, level, input }| {
-                walk.grant(ability, *level, input);
+                walk.grant(ability, level, input);
             });
         }
     }
 
-    fn grant(&mut self, ability: &mut String, level: f64, input: &mut Option<String>) {
+    fn grant(&mut self, ability: &mut String, level: &mut f64, input: &mut Option<String>) {
         self.name("ability", NameKind::Ability, ability);
         self.number("level", level);
         self.name("input", NameKind::Tag, input.as_mut());
@@ -32,26 +32,26 @@ impl Walk<'_> {
     ) {
         self.list("sets", &Mentioned::Project(NameKind::Set), Role::Use, sets);
         self.pairs("values", values, &Mentioned::Project(NameKind::Attribute), Role::Use, |walk, value| {
-            walk.visitor.number(&walk.site, *value);
+            walk.visitor.number(&walk.site, value);
         });
         self.tags("tags", tags);
         self.each("effects", effects, |walk, StartingEffect { effect, level }| {
             walk.name("effect", NameKind::Effect, effect);
-            walk.number("level", *level);
+            walk.number("level", level);
         });
     }
 
     pub(super) fn scenario(&mut self, scenario: &mut Scenario) {
         self.site.scope = Scope::of_scenario(scenario);
         let Scenario { description: _, duration, seed: _, actors, steps } = scenario;
-        self.number("duration", *duration);
+        self.number("duration", duration);
         self.pairs("actors", actors, &Mentioned::Local, Role::Declaration, |walk, participant| {
             let Participant { template, sets, values, tags, effects, abilities, items, priorities, position } =
                 participant;
             walk.name("template", NameKind::Actor, template.as_mut());
             walk.loadout(sets, values, tags, effects);
             walk.each("abilities", abilities, |walk, HeldAbility { ability, level, input, item }| {
-                walk.grant(ability, *level, input);
+                walk.grant(ability, level, input);
                 walk.participant("item", item.as_mut());
             });
             walk.list("items", &Mentioned::Local, Role::Use, items);
@@ -60,13 +60,14 @@ impl Walk<'_> {
                 walk.participant("target", target.as_mut());
                 walk.formula("when", when.as_mut());
             });
-            walk.point("position", *position);
+            walk.point("position", position);
         });
-        self.each("steps", steps, |walk, ScenarioStep { at, action, every, times: _ }| {
-            walk.number("at", *at);
+        self.each("steps", steps, |walk, ScenarioStep { at, action, every, times }| {
+            walk.count("times", times);
+            walk.number("at", at);
             walk.at("do", |walk| walk.action(action));
             if let Some(every) = every {
-                walk.number("every", *every);
+                walk.number("every", every);
             }
         });
     }
@@ -77,7 +78,7 @@ impl Walk<'_> {
         }
     }
 
-    fn aim(&mut self, target: &mut Option<String>, point: Option<(f64, f64)>) {
+    fn aim(&mut self, target: &mut Option<String>, point: &mut Option<(f64, f64)>) {
         self.participant("target", target.as_mut());
         self.point("point", point);
     }
@@ -124,17 +125,17 @@ impl Walk<'_> {
             Action::Expect { value, is, within } => {
                 self.formula("value", value);
                 self.formula("is", is);
-                self.number("within", *within);
+                self.number("within", within);
             }
             Action::ExpectEvent { event, of, reason: _, actor, count: _, since } => {
                 self.name("of", event.subject(), of);
                 self.participant("actor", actor.as_mut());
-                self.number("since", *since);
+                self.number("since", since);
             }
             Action::Activate { actor, ability, target, point, item } => {
                 self.participant("actor", actor);
                 self.name("ability", NameKind::Ability, ability);
-                self.aim(target, *point);
+                self.aim(target, point);
                 self.participant("item", item.as_mut());
             }
             Action::Cancel { actor, ability } | Action::Revoke { actor, ability } => {
@@ -144,7 +145,7 @@ impl Walk<'_> {
             Action::Press { actor, input, ability, item, target, point } => {
                 self.participant("actor", actor);
                 self.button(input, ability, item);
-                self.aim(target, *point);
+                self.aim(target, point);
             }
             Action::Release { actor, input, ability, item } => {
                 self.participant("actor", actor);
@@ -152,7 +153,7 @@ impl Walk<'_> {
             }
             Action::Confirm { actor, target, point } | Action::Supply { actor, target, point } => {
                 self.participant("actor", actor);
-                self.aim(target, *point);
+                self.aim(target, point);
             }
             Action::Send { actor, event, source, target, magnitude } => {
                 self.participant("actor", actor);
@@ -163,7 +164,7 @@ impl Walk<'_> {
             }
             Action::Grant { actor, ability, level, input, item } => {
                 self.participant("actor", actor);
-                self.grant(ability, *level, input);
+                self.grant(ability, level, input);
                 self.participant("item", item.as_mut());
             }
             Action::Equip { actor, item } | Action::Unequip { actor, item } => {
@@ -177,7 +178,7 @@ impl Walk<'_> {
             }
             Action::Move { actor, to } => {
                 self.participant("actor", actor);
-                self.point("to", *to);
+                self.point("to", to);
             }
         }
     }

@@ -27,6 +27,7 @@ mod settings;
 mod spine;
 mod stage;
 mod steps;
+mod sweep;
 mod tags;
 mod templates;
 mod tests_pane;

@@ -1,0 +1,103 @@
+//! Shares runs out among threads. A run depends only on its point and seed, and results are put back in order.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use gasworks_runtime::scenario::{Measure, Options, Playback};
+use gasworks_runtime::{Library, NoHost};
+use gasworks_schemas::AssetFile;
+
+use super::{Plan, first_error, scenario_in};
+use crate::analysis::job::Progress;
+
+/// For one run. It also bounds how long a cancel takes.
+const MOST_WORK: u64 = 5_000_000;
+
+/// The runs that a thread takes at a time.
+const BATCH: usize = 64;
+
+/// What the runs at one point came to.
+#[derive(Default)]
+pub struct Samples {
+    /// Of the runs that reached the end, in order of seed.
+    pub values: Vec<f64>,
+    pub too_long: usize,
+    /// What is wrong with the content at this point. Nothing was run then.
+    pub error: Option<String>,
+}
+
+type Ready = Result<(Playback, Measure), String>;
+
+pub fn ready(plan: &Plan, library: &Library) -> Ready {
+    let file = library.checked().project().file(&plan.scenario).ok_or("the scenario is gone")?;
+    let mut playback = Playback::of_file(library, file, Options::default().most_work(MOST_WORK));
+    let measure = playback.watch(&plan.measure).map_err(|error| error.to_string())?;
+    Ok((playback, measure))
+}
+
+fn ready_at(plan: &Plan, files_used: &[String], values: &[f64]) -> Ready {
+    let mut project = plan.library.checked().project().clone();
+    for (path, asset) in plan.assets_at(&project, values)? {
+        project.insert(AssetFile::bare(&path, asset));
+    }
+    let library = plan.library.after_edit(project);
+    first_error(&library, files_used).map_or_else(|| ready(plan, &library), Err)
+}
+
+fn play(ready: &Ready, seeds: impl Iterator<Item = u64>, progress: &Progress) -> Samples {
+    let mut samples = Samples { error: ready.as_ref().err().cloned(), ..Samples::default() };
+    for seed in seeds.take_while(|_| !progress.is_cancelled()) {
+        if let Ok((playback, measure)) = ready {
+            let mut run = playback.reseeded(seed);
+            match run.play(&mut NoHost) {
+                Ok(()) => samples.values.push(run.read(measure)),
+                Err(_) => samples.too_long += 1,
+            }
+        }
+        progress.finish_piece();
+    }
+    samples
+}
+
+/// The samples at each of `points`, or `None` once cancelled.
+pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<Vec<Samples>> {
+    let own_seed = scenario_in(plan.library.checked().project(), &plan.scenario).map(|own| own.seed);
+    let (first_seed, files_used) = (plan.seed.or(own_seed).unwrap_or(0), plan.files_used());
+    let (per_point, next) = (plan.runs.div_ceil(BATCH), AtomicUsize::new(0));
+    let batches = points.len() * per_point;
+    progress.expect((points.len() * plan.runs) as u64);
+    let work = || {
+        let (mut done, mut compiled) = (Vec::new(), None::<(usize, Ready)>);
+        loop {
+            let batch = next.fetch_add(1, Ordering::Relaxed);
+            if batch >= batches || progress.is_cancelled() {
+                return done;
+            }
+            let (point, first) = (batch / per_point, batch % per_point * BATCH);
+            compiled.take_if(|(earlier, _)| *earlier != point);
+            let (_, ready) =
+                compiled.get_or_insert_with(|| (point, ready_at(plan, &files_used, &points[point])));
+            let seeds = (first..plan.runs.min(first + BATCH)).map(|run| first_seed.wrapping_add(run as u64));
+            done.push((batch, play(ready, seeds, progress)));
+        }
+    };
+    let threads = plan.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
+    let mut done = std::thread::scope(|scope| {
+        // A thread that the system refuses only leaves more for the others.
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
+        let others: Vec<_> = (1..threads.min(batches)).map_while(spawn).collect();
+        let mut done = work();
+        for other in others {
+            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
+        }
+        done
+    });
+    done.sort_unstable_by_key(|(batch, _)| *batch);
+    let mut all: Vec<Samples> = points.iter().map(|_| Samples::default()).collect();
+    for (batch, Samples { values, too_long, error }) in done {
+        let samples = &mut all[batch / per_point];
+        samples.values.extend(values);
+        (samples.too_long, samples.error) = (samples.too_long + too_long, error);
+    }
+    (!progress.is_cancelled()).then_some(all)
+}
