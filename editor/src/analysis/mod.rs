@@ -2,6 +2,7 @@
 
 pub mod ability_summary;
 pub mod amendment;
+pub mod compare;
 pub mod completion;
 pub mod csv;
 pub mod debugger;

@@ -1,6 +1,7 @@
 //! The command line, one file per command.
 
 mod check;
+mod diff;
 mod export;
 mod fmt;
 mod import;
@@ -46,6 +47,8 @@ enum Command {
     Run(run::Arguments),
     /// Measures a scenario over a range of numbers, or over many seeds
     Sweep(sweep::Arguments),
+    /// Tells what changed between two copies of a project, and which results moved
+    Diff(diff::Arguments),
     /// Checks, then writes one bundle for a game to load
     Export(export::Arguments),
     /// Rewrites files in canonical form, keeping their comments
@@ -80,6 +83,7 @@ pub fn main() -> ExitCode {
         Some(Command::Test(arguments)) => test::run(&arguments),
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Sweep(arguments)) => sweep::run(&arguments),
+        Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Fmt(arguments)) => fmt::run(&arguments),
         Some(Command::Rename(arguments)) => rename::run(&arguments),

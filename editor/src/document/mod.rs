@@ -4,6 +4,7 @@ mod declare;
 mod edit;
 pub mod graph;
 mod history;
+pub mod table;
 mod template;
 
 use std::collections::BTreeSet;

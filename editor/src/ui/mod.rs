@@ -9,6 +9,7 @@ mod preferences;
 mod preview;
 mod shell;
 mod sweep;
+mod table;
 mod theme;
 mod widgets;
 mod workspace;

@@ -7,6 +7,7 @@ use gasworks_schemas::store::kind_of;
 use super::panels::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
 use super::preview::{MetersPane, Preview, PreviewCommand};
 use super::sweep::Sweeper;
+use super::table::Table;
 use crate::document::{Document, Edit, Gesture, Watcher};
 
 pub struct Workspace {
@@ -14,6 +15,7 @@ pub struct Workspace {
     pub watcher: Option<Watcher>,
     pub sweeper: Sweeper,
     pub tabs: Tabs,
+    pub table: Table,
     pub browser: Browser,
     pub tests: Tests,
     pub meters: MetersPane,
@@ -32,6 +34,7 @@ impl Workspace {
             sweeper: Sweeper::default(),
             preview,
             tabs: Tabs::default(),
+            table: Table::default(),
             browser: Browser::default(),
             tests: Tests::default(),
             meters: MetersPane::default(),

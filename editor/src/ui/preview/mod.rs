@@ -3,6 +3,7 @@
 mod bar;
 mod camera;
 mod cards;
+mod compare;
 mod floor;
 mod hand;
 mod lanes;
@@ -29,12 +30,14 @@ use gasworks_schemas::names::same_name;
 use gasworks_schemas::references::{Usage, usages_in};
 use gasworks_schemas::{AssetFile, Formula};
 
+pub use compare::compare;
 pub use log::log;
 pub use meters::MetersPane;
 pub use stage::stage;
 pub use still::{still_timeline, thumbnail};
 pub use timeline::timeline;
 
+use self::compare::Pin;
 use self::hand::Hand;
 use self::pause::Pause;
 use crate::analysis::amendment::{Amendment, Button, take_over};
@@ -72,6 +75,9 @@ pub enum PreviewCommand {
     Try(Box<Amendment>),
     UndoTry,
     ForgetTries,
+    /// Keeps the present run, to compare later ones with.
+    Pin,
+    Unpin,
 }
 
 /// One run, ready to draw.
@@ -122,6 +128,7 @@ pub struct Preview {
     run: Run,
     /// The last sound timeline from before the present edit.
     ghost: Option<Timeline>,
+    pin: Option<Pin>,
     /// The document's revision that the run is of; `None` when the subject has changed.
     played: Option<u64>,
     is_outdated: bool,
@@ -149,6 +156,7 @@ impl Preview {
             pause: Pause::default(),
             run,
             ghost: None,
+            pin: None,
             played: None,
             is_outdated: false,
             gesture: None,
@@ -162,6 +170,11 @@ impl Preview {
 
     pub fn run(&self) -> &Run {
         &self.run
+    }
+
+    /// What is drawn faintly behind the run.
+    fn overlay(&self) -> Option<&Timeline> {
+        self.pin.as_ref().map(|pin| &pin.timeline).or(self.ghost.as_ref())
     }
 
     /// To the millisecond, as a new step is written.
@@ -256,6 +269,9 @@ impl Preview {
     }
 
     pub fn follow(&mut self, path: &str, successor: Option<&str>) {
+        if let Some(pin) = self.pin.as_mut().filter(|pin| pin.subject.as_deref() == Some(path)) {
+            pin.subject = Some(successor.unwrap_or(path).to_owned());
+        }
         if self.subject.as_deref() == Some(path) {
             (self.subject, self.played) = (successor.map(str::to_owned), None);
         }
@@ -312,6 +328,8 @@ impl Preview {
                 self.tries.pop();
                 self.is_outdated = true;
             }
+            PreviewCommand::Pin => self.pin = Some(Pin::new(&self.run, self.subject.clone())),
+            PreviewCommand::Unpin => self.pin = None,
             PreviewCommand::ForgetTries => (self.tries, self.is_outdated) = (Vec::new(), true),
         }
     }
@@ -368,6 +386,7 @@ impl Preview {
             Run::new(document, self.hand.lengthened(self.scenario(document, is_after_edit), self.is_playing));
         self.pause.carry_over(&self.run.trace, &run.trace);
         let old = std::mem::replace(&mut self.run, run);
+        self.pin.iter_mut().for_each(|pin| drop(pin.differences.take()));
         let continues_gesture = std::mem::replace(&mut self.gesture, gesture) == gesture && gesture.is_some();
         if is_new_subject {
             // Where most is to be seen: at the last step but one, before an overflow or a removal undoes the rest.

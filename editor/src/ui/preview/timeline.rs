@@ -22,7 +22,8 @@ const LEAD_IN: f32 = 14.0;
 pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
     padded(ui, |ui| {
         transport::show(ui, preview, document, commands);
-        let lanes = Lane::all(ui, &preview.run().timeline, preview.ghost.as_ref());
+        super::compare::legend(ui, preview, document, commands);
+        let lanes = Lane::all(ui, &preview.run().timeline, preview.overlay());
         if lanes.is_empty() && preview.is_quick_look(document) {
             return empty_state(
                 ui,

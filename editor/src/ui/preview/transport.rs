@@ -14,7 +14,7 @@ use crate::ui::theme::{icon, icons, palette};
 use crate::ui::widgets::{Candidate, Named, Search, banner, dropdown, icon_button, number_box};
 
 /// The width that the controls and the subject need side by side.
-const ONE_ROW: f32 = 620.0;
+const ONE_ROW: f32 = 644.0;
 
 pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
     let (has_room, from_the_right) = (ui.available_width() >= ONE_ROW, Layout::right_to_left(Align::Center));
@@ -67,6 +67,7 @@ fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
         ] {
             commands.extend(icon_button(ui, glyph, name).clicked().then_some(Command::Preview(command)));
         }
+        super::compare::pin_button(ui, preview, commands);
         let runs_graphs =
             || preview.run().trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. }));
         if runs_graphs() && icon_button(ui, icons::ARROW_BEND_DOWN_RIGHT, "Next node").clicked() {

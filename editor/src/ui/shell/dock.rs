@@ -161,7 +161,7 @@ impl TabViewer for Viewer<'_> {
         let (workspace, commands) = (&mut *self.workspace, &mut *self.commands);
         let Workspace { document, tabs, browser, tag_tree, matrix, preview, .. } = workspace;
         match pane {
-            Pane::Table => {}
+            Pane::Table => workspace.table.show(ui, document, commands),
             Pane::Project => browser.show(ui, document, tabs, commands),
             Pane::Tags => crate::ui::widgets::padded(ui, |ui| tag_tree.show(ui, document, None, commands)),
             Pane::Sweep => workspace.sweeper.show(ui, document, preview, commands),
@@ -171,7 +171,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Timeline => preview::timeline(ui, preview, document, commands),
             Pane::Meters => workspace.meters.show(ui, preview, document, commands),
             Pane::Log => preview::log(ui, preview, document, commands),
-            Pane::Compare => {}
+            Pane::Compare => preview::compare(ui, preview, document, commands),
             Pane::Tests => workspace.tests.show(ui, document, commands),
             Pane::Matrix => matrix.show(ui, document, commands),
             Pane::Problems => panels::problems(ui, document, commands),

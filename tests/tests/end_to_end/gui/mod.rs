@@ -2,6 +2,7 @@
 
 mod ability_details;
 mod assets;
+mod compare;
 mod cues;
 mod debugger;
 mod driver;
@@ -28,6 +29,7 @@ mod spine;
 mod stage;
 mod steps;
 mod sweep;
+mod table;
 mod tags;
 mod templates;
 mod tests_pane;

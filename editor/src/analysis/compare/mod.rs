@@ -1,0 +1,115 @@
+//! What differs between two versions of a project, and between their runs.
+
+mod fields;
+mod figures;
+mod tree;
+
+use std::collections::BTreeMap;
+
+use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::names::fold;
+use gasworks_schemas::path::FieldPath;
+use gasworks_schemas::{AssetFile, Project};
+
+pub use figures::{Figure, Figures, Shift, Statistic};
+use tree::Tree;
+
+use crate::document::Edit;
+
+pub struct Change {
+    /// Such as `Bleed: duration 5 s → 6 s`.
+    pub words: String,
+    /// The file and the field in the newer project, unless the asset has gone.
+    pub place: Option<(String, FieldPath)>,
+}
+
+pub struct Changes {
+    pub list: Vec<Change>,
+    /// The older project, with the names that its assets have in the newer.
+    pub renamed: Project,
+}
+
+/// By name, so that a move to another folder is no change. A name that is declared twice is numbered.
+fn by_name(project: &Project) -> BTreeMap<(String, AssetKind, usize), &AssetFile> {
+    let mut files = BTreeMap::new();
+    for file in project.files() {
+        let mut key = (fold(file.name()), file.kind(), 0);
+        while files.contains_key(&key) {
+            key.2 += 1;
+        }
+        files.insert(key, &**file);
+    }
+    files
+}
+
+fn tree(file: &AssetFile) -> Option<Tree> {
+    let mut asset = file.asset()?.clone();
+    match &mut asset {
+        Asset::Tags(list) => list.tags.iter_mut().for_each(|(_, meaning)| meaning.clear()),
+        Asset::Effect(effect) => effect.drop_defaults(),
+        _ => {}
+    }
+    Some(Tree::of(&asset))
+}
+
+fn only_in<'a>(project: &'a Project, other: &Project) -> Vec<(&'a AssetFile, Option<Tree>)> {
+    let others = by_name(other);
+    let files = by_name(project).into_iter().filter(|(key, _)| !others.contains_key(key));
+    files.map(|(_, file)| (file, tree(file))).collect()
+}
+
+impl Changes {
+    pub fn between(old: &Project, new: &Project) -> Self {
+        let mut changes = Self { list: Vec::new(), renamed: old.clone() };
+        // One rename can reveal another, in an asset that uses the first.
+        while changes.follow_renames(new) {}
+        let Self { list, renamed } = &mut changes;
+        let (before, now) = (by_name(renamed), by_name(new));
+        for (key, file) in &now {
+            let name = if file.kind() == AssetKind::Settings { "Settings" } else { file.name() };
+            let found = match before.get(key).map(|old| (old.text() == file.text(), *old)) {
+                Some((true, _)) => Vec::new(),
+                Some((_, old)) => match (tree(old), tree(file)) {
+                    (Some(a), Some(b)) if !old.is_broken() && !file.is_broken() => {
+                        fields::differences(&a, &b)
+                    }
+                    _ => {
+                        vec![(FieldPath::default(), "changed, and a version cannot be read whole".to_owned())]
+                    }
+                },
+                None => vec![(FieldPath::default(), format!("{} added", file.kind().noun()))],
+            };
+            list.extend(found.into_iter().map(|(field, words)| Change {
+                words: format!("{name}: {words}"),
+                place: Some((file.path().to_owned(), field)),
+            }));
+        }
+        for (_, file) in before.iter().filter(|(key, _)| !now.contains_key(key)) {
+            list.push(Change {
+                words: format!("{}: {} removed", file.name(), file.kind().noun()),
+                place: None,
+            });
+        }
+        changes
+    }
+
+    /// An asset that went and one that came with the same contents are one, renamed. Says whether it found any.
+    fn follow_renames(&mut self, new: &Project) -> bool {
+        let (old, found) = (self.renamed.clone(), self.list.len());
+        let mut come = only_in(new, &old);
+        for (file, contents) in only_in(&old, new) {
+            let twin = come.iter().position(|(_, other)| contents.is_some() && *other == contents);
+            let Some((twin, _)) = twin.map(|at| come.remove(at)) else { continue };
+            let (path, name) = (file.path().to_owned(), twin.name().to_owned());
+            let mut project = self.renamed.clone();
+            if (Edit::RenameFile { path, name, redirect: false }).apply(&mut project).is_ok() {
+                self.renamed = project;
+                self.list.push(Change {
+                    words: format!("{}: {} renamed from {}", twin.name(), twin.kind().noun(), file.name()),
+                    place: Some((twin.path().to_owned(), FieldPath::default())),
+                });
+            }
+        }
+        self.list.len() > found
+    }
+}

@@ -1,0 +1,83 @@
+//! The columns, and what a cell holds.
+
+use gasworks_schemas::Formula;
+use gasworks_schemas::path::FieldPath;
+
+/// An index counts an asset's modifiers, costs, or numbers in nodes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Column {
+    Name,
+    Duration,
+    Period,
+    Chance,
+    StackLimit,
+    Attribute(usize),
+    Op(usize),
+    Magnitude(usize),
+    Cooldown,
+    Charges,
+    GlobalCooldown,
+    Resource(usize),
+    Cost(usize),
+    /// Which field the `Value` beside it is.
+    Node(usize),
+    Value(usize),
+    Tags,
+    Grants,
+    Parent,
+}
+
+impl Column {
+    pub fn title(self) -> String {
+        let numbered = |word: &str, index: usize| format!("{word} {}", index + 1);
+        match self {
+            Self::StackLimit => "Stack limit".to_owned(),
+            Self::GlobalCooldown => "Global cooldown".to_owned(),
+            Self::Attribute(index) => numbered("Attribute", index),
+            Self::Op(index) => numbered("Op", index),
+            Self::Magnitude(index) => numbered("Magnitude", index),
+            Self::Resource(index) => numbered("Resource", index),
+            Self::Cost(index) => numbered("Cost", index),
+            Self::Node(index) => numbered("Node", index),
+            Self::Value(index) => numbered("Value", index),
+            _ => format!("{self:?}"),
+        }
+    }
+
+    /// Whether it holds numbers or formulas, which can be scaled.
+    pub fn is_numeric(self) -> bool {
+        use Column::{Attribute, Grants, Op, Resource, Tags};
+        !self.is_label() && !matches!(self, Attribute(_) | Op(_) | Resource(_) | Tags | Grants)
+    }
+
+    /// Whether it only says what a row or a cell is.
+    pub fn is_label(self) -> bool {
+        matches!(self, Self::Name | Self::Node(_) | Self::Parent)
+    }
+}
+
+/// A field that an asset has, or could have.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    pub text: String,
+    pub field: FieldPath,
+    pub is_inherited: bool,
+}
+
+impl Cell {
+    pub(super) fn new(text: impl ToString, field: FieldPath) -> Self {
+        Self { text: text.to_string(), field, is_inherited: false }
+    }
+}
+
+pub(super) fn optional(text: &str) -> Option<Formula> {
+    (!text.is_empty()).then(|| Formula::new(text))
+}
+
+pub(super) fn required(text: &str) -> Result<Formula, String> {
+    optional(text).ok_or_else(|| "it cannot be empty; type a number or a formula".to_owned())
+}
+
+pub(super) fn tag_list(text: &str) -> Vec<String> {
+    text.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned).collect()
+}

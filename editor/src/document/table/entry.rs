@@ -1,0 +1,186 @@
+//! Typing and pasting. Either every cell is good and they make one edit, or nothing changes.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+
+use gasworks_schemas::Formula;
+use gasworks_schemas::check::Checked;
+use gasworks_schemas::formula::number_text;
+use gasworks_schemas::names::{fold, same_name};
+
+use super::{Block, Column, Record, Sheet, tsv};
+use crate::analysis::words::{counted, listed};
+use crate::document::Edit;
+
+/// What typing or pasting came to.
+pub struct Entry {
+    /// `None` if every cell held its text already.
+    pub edit: Option<Edit>,
+    /// What was passed over, in words.
+    pub note: Option<String>,
+}
+
+/// The new text of each row and column.
+type Texts = BTreeMap<(usize, usize), String>;
+
+/// Such as `*1.1`, `/2`, `+=5` or `-=5`. A bare `-5` is a value.
+fn arithmetic(text: &str) -> Option<(char, &str)> {
+    let signs = ["*=", "/=", "+=", "-=", "*", "/"];
+    signs.into_iter().find_map(|sign| Some((sign.chars().next()?, text.strip_prefix(sign)?.trim())))
+}
+
+fn worked_out(old: &str, sign: char, operand: f64) -> String {
+    let Some(old) = Formula::new(old).as_number() else {
+        return format!("({old}) {sign} {}", number_text(operand));
+    };
+    let new = match sign {
+        '*' => old * operand,
+        '/' => old / operand,
+        '+' => old + operand,
+        _ => old - operand,
+    };
+    // To 12 digits, so that 3 * 1.1 is 3.3.
+    number_text(format!("{new:.11e}").parse().unwrap_or(new))
+}
+
+impl Sheet {
+    /// Puts a text in every cell of the block that can take one, or does its arithmetic on each.
+    pub fn fill(&self, checked: &Checked, block: &Block, text: &str) -> Result<Entry, Vec<String>> {
+        let cells = block.rows.iter().flat_map(|row| block.columns.clone().map(|column| (*row, column)));
+        let cells = cells.filter(|(row, column)| {
+            self.rows[*row].cells[*column].is_some() && !self.columns[*column].is_label()
+        });
+        let texts: Texts = match arithmetic(text.trim()) {
+            None => cells.map(|cell| (cell, text.to_owned())).collect(),
+            Some((sign, operand)) => {
+                let operand = Formula::new(operand).as_number().filter(|by| sign != '/' || *by != 0.0);
+                let operand = operand.ok_or_else(|| {
+                    vec![format!("`{text}` cannot be worked out; write such as *1.1, /2, +=5 or -=5")]
+                })?;
+                let chosen: HashSet<String> =
+                    block.rows.iter().map(|row| fold(self.rows[*row].file.name())).collect();
+                let parents = self.columns.iter().position(|column| *column == Column::Parent);
+                let scaled = |(row, column): (usize, usize)| {
+                    let cell = self.rows[row].cells[column].as_ref()?;
+                    let is_number = self.columns[column].is_numeric()
+                        && !["", "Instant", "Infinite"].contains(&cell.text.as_str());
+                    // It goes on inheriting from a parent that is scaled with it.
+                    let follows = cell.is_inherited && chosen.contains(&fold(self.rows[row].text(parents?)));
+                    (is_number && !follows).then(|| ((row, column), worked_out(&cell.text, sign, operand)))
+                };
+                cells.filter_map(scaled).collect()
+            }
+        };
+        if texts.is_empty() && !text.is_empty() {
+            return Err(vec![format!("none of the selected cells can take `{text}`")]);
+        }
+        self.enter(checked, texts, Vec::new())
+    }
+
+    /// Pastes from the block's first cell on, down the `shown` rows. A header row chooses the columns, and a column
+    /// of names the rows.
+    pub fn paste(
+        &self,
+        checked: &Checked,
+        shown: &[usize],
+        block: &Block,
+        text: &str,
+    ) -> Result<Entry, Vec<String>> {
+        let lines = tsv::read(text);
+        let Some(first) = lines.first() else { return Ok(Entry { edit: None, note: None }) };
+        if let ([cell], 1) = (&first[..], lines.len()) {
+            return self.fill(checked, block, cell);
+        }
+        let titled = |title: &String| self.columns.iter().position(|it| same_name(&it.title(), title.trim()));
+        let titles: Vec<Option<usize>> = first.iter().map(titled).collect();
+        let has_header = titles.contains(&Some(0)) || titles.iter().all(Option::is_some);
+        let columns = if has_header {
+            titles
+        } else {
+            (*block.columns.start()..self.columns.len()).map(Some).collect()
+        };
+        let names_at = columns.iter().position(|column| *column == Some(0));
+        let by_name: HashMap<String, usize> =
+            self.rows.iter().enumerate().map(|(index, row)| (fold(row.file.name()), index)).collect();
+        let body = &lines[usize::from(has_header)..];
+        // What was copied from scattered rows fits back into as many.
+        let top = shown.iter().position(|row| Some(row) == block.rows.first()).unwrap_or_default();
+        let below = if block.rows.len() == body.len() { &block.rows } else { &shown[top..] };
+
+        let (mut texts, mut faults, mut seen) = (Texts::new(), Vec::new(), HashSet::new());
+        for (index, line) in body.iter().enumerate() {
+            let is_blank = |cells: &[String]| cells.iter().all(|cell| cell.trim().is_empty());
+            let row = match names_at.map(|at| line.get(at).map_or("", |name| name.trim())) {
+                Some(_) if is_blank(line) => continue,
+                Some(name) => by_name.get(&fold(name)).ok_or_else(|| format!("no row is named `{name}`")),
+                None => below.get(index).ok_or_else(|| "it falls below the last row".to_owned()),
+            };
+            let row = row.and_then(|row| match line.get(columns.len()..) {
+                Some(beyond) if !is_blank(beyond) => Err("it reaches beyond the last column".to_owned()),
+                _ if !seen.insert(*row) => Err(format!("{} comes twice", self.rows[*row].file.name())),
+                _ => Ok(*row),
+            });
+            match row {
+                Ok(row) => texts.extend(columns.iter().zip(line).filter_map(|(column, text)| {
+                    Some(((row, column.filter(|column| *column > 0)?), text.clone()))
+                })),
+                Err(why) => faults.push(format!("Line {}: {why}", index + 1 + usize::from(has_header))),
+            }
+        }
+        let unknown = first.iter().zip(&columns).filter(|(title, at)| at.is_none() && !title.is_empty());
+        let unknown: Vec<String> = unknown.map(|(title, _)| format!("`{title}`")).collect();
+        let note = (!unknown.is_empty())
+            .then(|| format!("Left out {}: the table has no such column.", listed(&unknown, "and")));
+        Ok(Entry { note, ..self.enter(checked, texts, faults)? })
+    }
+
+    fn enter(&self, checked: &Checked, texts: Texts, mut faults: Vec<String>) -> Result<Entry, Vec<String>> {
+        let fault = |row: usize, column: usize, why: &str| {
+            format!("{}, {}: {why}", self.rows[row].file.name(), self.columns[column].title())
+        };
+        let (mut records, mut written) = (BTreeMap::new(), Vec::new());
+        for ((row, column), text) in texts {
+            // A value that comes back as it left stays inherited, and its file stays as it is.
+            let (text, file) = (text.trim(), &self.rows[row].file);
+            if text == self.rows[row].text(column).trim() {
+                continue;
+            }
+            let outcome = match records.entry(row).or_insert_with(|| Record::of(checked, file)) {
+                _ if self.columns[column].is_label() => Err(format!(
+                    "it is `{}` here, and the table cannot change that",
+                    self.rows[row].text(column)
+                )),
+                Some(record) if !file.is_broken() => record.write(self.columns[column], text),
+                _ => Err("its file cannot be read whole; fix that first".to_owned()),
+            };
+            match outcome {
+                Ok(field) => written.push((row, column, field)),
+                Err(why) => faults.push(fault(row, column, &why)),
+            }
+        }
+        let changes = records.into_iter().filter(|(row, _)| !self.rows[*row].file.is_broken());
+        let edits = changes.filter_map(|(row, it)| Some(Edit::change(self.rows[row].file.path(), it?.asset)));
+        let edit =
+            Edit::Group { label: format!("Edit {}", counted(written.len(), "cell")), edits: edits.collect() };
+
+        // The project's own check says what a cell may hold.
+        let mut project = checked.project().clone();
+        edit.clone().apply(&mut project).map_err(|why| vec![why])?;
+        let after = checked.after_edit(project);
+        for (row, column, field) in &written {
+            let path = self.rows[*row].file.path();
+            let mut errors =
+                after.in_file(path).iter().filter(|it| it.is_error() && it.field().starts_with(field));
+            let error = errors.find(|new| {
+                !checked
+                    .in_file(path)
+                    .iter()
+                    .any(|old| (old.field(), old.message()) == (new.field(), new.message()))
+            });
+            faults.extend(error.map(|it| fault(*row, *column, &format!("{}; {}", it.message(), it.hint()))));
+        }
+        if !faults.is_empty() {
+            return Err(faults);
+        }
+        Ok(Entry { edit: (!written.is_empty()).then_some(edit), note: None })
+    }
+}

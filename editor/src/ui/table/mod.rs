@@ -1,0 +1,159 @@
+//! The Table pane: all effects or all abilities, as a spreadsheet.
+
+mod grid;
+mod keys;
+mod selection;
+
+use egui::{Align, Button, Event, Id, Layout, Ui};
+use gasworks_schemas::assets::AssetKind;
+
+use self::selection::Selection;
+use super::Command;
+use super::theme::{icons, palette};
+use super::widgets::{Named, banner, empty_state, filter_box, icon_button, padded};
+use crate::document::Document;
+use crate::document::table::{Block, Entry, Sheet};
+
+const MOST_FAULTS: usize = 4;
+
+#[derive(Default)]
+pub struct Table {
+    shows_abilities: bool,
+    sheet: Sheet,
+    /// The document's revision that the sheet is of.
+    revision: Option<u64>,
+    filter: String,
+    sorted_by: usize,
+    is_descending: bool,
+    /// The rows that are shown. An edit leaves it alone, so that no row jumps away from under the cursor.
+    order: Vec<usize>,
+    selection: Selection,
+    /// The text of the cell that is being edited.
+    typing: Option<String>,
+    /// Keys that came in the same frame as an edit, and wait for it to be made.
+    waiting: Vec<Event>,
+    has_keys: bool,
+    scrolls_to_cursor: bool,
+    /// Whether it is a refusal, and its words.
+    message: Option<(bool, String)>,
+}
+
+/// The grid and the box in its cell share this, so that the keys never go astray between the two.
+fn focus_id() -> Id {
+    Id::new("table cursor")
+}
+
+impl Table {
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
+        padded(ui, |ui| {
+            self.catch_up(document);
+            self.toolbar(ui, document);
+            if self.order.is_empty() {
+                let advice = "Create an asset in the Project pane, or clear the filter.";
+                return empty_state(ui, icons::TABLE, "No rows", advice);
+            }
+            self.take_keys(ui, document, commands);
+            if let Some((is_refusal, words)) = &self.message
+                && banner(ui, palette(ui).of_problem(*is_refusal), words, Some("Dismiss"))
+            {
+                self.message = None;
+            }
+            self.grid(ui, document, commands);
+        });
+    }
+
+    fn catch_up(&mut self, document: &Document) {
+        if self.revision.replace(document.revision()) == Some(document.revision()) {
+            return;
+        }
+        let kind = if self.shows_abilities { AssetKind::Ability } else { AssetKind::Effect };
+        let old = std::mem::replace(&mut self.sheet, Sheet::new(document.checked(), kind));
+        if old.columns != self.sheet.columns {
+            let sorted_by = old.columns.get(self.sorted_by);
+            self.sorted_by = self.sheet.columns.iter().position(|it| Some(it) == sorted_by).unwrap_or(0);
+        }
+        let [before, now] = [&old, &self.sheet].map(|sheet| sheet.rows.iter().map(|row| row.file.path()));
+        if !before.eq(now) || old.columns != self.sheet.columns {
+            self.arrange();
+        }
+    }
+
+    fn arrange(&mut self) {
+        self.order = self.sheet.order(&self.filter, self.sorted_by, self.is_descending);
+        (self.selection, self.typing, self.message) = Default::default();
+    }
+
+    fn toolbar(&mut self, ui: &mut Ui, document: &Document) {
+        ui.horizontal(|ui| {
+            for (shows_abilities, title) in [(false, "Effects"), (true, "Abilities")] {
+                let button = Button::selectable(self.shows_abilities == shows_abilities, title);
+                if ui.add(button).named(format!("Table of {}", title.to_lowercase())).clicked() {
+                    (self.shows_abilities, self.revision) = (shows_abilities, None);
+                    self.catch_up(document);
+                }
+            }
+            if filter_box(ui, &mut self.filter, "Filter the table", 180.0).changed() {
+                self.arrange();
+            }
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                if icon_button(ui, icons::COPY, "Copy the table").clicked() {
+                    let all = Block { rows: self.order.clone(), columns: 0..=self.sheet.columns.len() - 1 };
+                    ui.ctx().copy_text(self.sheet.copy(&all));
+                }
+                let words = match self.selection.rows.len() {
+                    ..=1 => format!("{} of {} rows", self.order.len(), self.sheet.rows.len()),
+                    rows => format!("{rows} rows: type a value, or *1.1"),
+                };
+                ui.add(egui::Label::new(egui::RichText::new(words).weak()).truncate());
+            });
+        });
+    }
+
+    fn block(&self) -> Block {
+        let rows = self.selection.rows.iter().map(|place| self.order[*place]).collect();
+        Block { rows, columns: self.selection.columns() }
+    }
+
+    /// Sends the edit, or shows why there is none. Says whether it was taken.
+    fn send(&mut self, entry: Result<Entry, Vec<String>>, commands: &mut Vec<Command>) -> bool {
+        let is_taken = entry.is_ok();
+        self.message = match entry {
+            Ok(Entry { edit, note }) => {
+                commands.extend(edit.map(Command::Edit));
+                note.map(|note| (false, note))
+            }
+            Err(mut faults) => {
+                if faults.len() > MOST_FAULTS {
+                    let more = faults.split_off(MOST_FAULTS).len();
+                    faults.push(format!("and {more} more"));
+                }
+                Some((true, format!("Nothing was changed. {}", faults.join("\n"))))
+            }
+        };
+        is_taken
+    }
+
+    /// Puts what was typed in the selected cells. If it is refused, it stays to be corrected.
+    fn finish_typing(&mut self, document: &Document, commands: &mut Vec<Command>) -> bool {
+        let Some(text) = &self.typing else { return true };
+        let is_taken = self.send(self.sheet.fill(document.checked(), &self.block(), text), commands);
+        self.typing.take_if(|_| is_taken);
+        is_taken
+    }
+
+    /// Edits the cursor's cell, starting from its own text unless there is another. A label opens its asset.
+    fn start_typing(&mut self, ui: &Ui, text: Option<&str>, commands: &mut Vec<Command>) {
+        let (place, column) = self.selection.cursor;
+        let row = &self.sheet.rows[self.order[place]];
+        let is_label = self.sheet.columns[column].is_label();
+        if text.is_none() && (is_label || row.cells[column].is_none()) {
+            let field = row.cells[column].as_ref().filter(|_| column > 0).map(|cell| cell.field.clone());
+            commands.push(Command::Show(row.file.path().to_owned(), field));
+        } else if !is_label {
+            // A box with no past has its cursor at the end, and nothing of another cell to undo.
+            egui::TextEdit::store_state(ui.ctx(), focus_id(), Default::default());
+            self.typing = Some(text.unwrap_or(row.text(column)).to_owned());
+            self.scrolls_to_cursor = true;
+        }
+    }
+}
