@@ -1,55 +1,118 @@
 use std::sync::Arc;
 
 use gasworks_runtime::scenario::{Options, Outcome, Playback, Stage, TooLong};
-use gasworks_runtime::{ActorId, Event, EventId, Interest, Library, Micros, NoHost};
+use gasworks_runtime::{ActorId, Event, EventId, Interest, Library, Micros, NoHost, Part};
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Asset, ScenarioStep};
+use gasworks_schemas::assets::{Asset, Scenario, ScenarioStep};
 
 /// Scrubbing replays from the nearest of so many clones.
 const KEYFRAMES: u64 = 16;
 
-/// One run of a scenario on the shipped runtime, with everything that happened.
+/// Every event of a recording is kept, so this bounds the memory.
+const MOST_RECORDED_WORK: u64 = 2_000_000;
+
+/// One run of a scenario or of a game's recording on the shipped runtime, with everything that happened.
+#[derive(Clone)]
 pub struct Trace {
     pub library: Library,
+    /// For a recording, a scenario with nothing in it.
     pub file: Arc<AssetFile>,
+    /// Zero, but for a recording that began later.
+    pub start: Micros,
     pub duration: Micros,
     pub actors: Vec<(String, ActorId)>,
     pub events: Vec<Event>,
     pub outcomes: Vec<Outcome>,
     pub stopped: Option<TooLong>,
+    pub recorded: Option<Recorded>,
+    unplayed: Playback,
     keyframes: Vec<Playback>,
+}
+
+/// What only a recording has.
+#[derive(Clone)]
+pub struct Recorded {
+    pub reloads: Vec<Micros>,
+    pub is_out_of_step: bool,
 }
 
 impl Trace {
     pub fn record(library: &Library, file: Arc<AssetFile>, options: Options) -> Self {
-        let mut playback = Playback::of_file(library, &file, options.listen(Interest::ALL));
-        let duration = playback.duration();
-        let mut trace = Self {
-            library: library.clone(),
+        let mut trace = Self::before(Playback::of_file(library, &file, options.listen(Interest::ALL)), file);
+        trace.play_on();
+        trace
+    }
+
+    /// Nothing is played until it [follows](Self::follow) the part.
+    pub fn of_recording(part: &Part) -> Self {
+        let options = Options::default().listen(Interest::ALL).most_work(MOST_RECORDED_WORK);
+        let file = AssetFile::bare("Recording.scenario.ron", Asset::Scenario(Scenario::default()));
+        Self::before(Playback::of_recording(part, options), file.into())
+    }
+
+    /// Plays what has been added to a recording.
+    pub fn follow(&mut self, part: &Part) {
+        self.keyframes
+            .iter_mut()
+            .chain([&mut self.unplayed])
+            .for_each(|playback| playback.extend_recording(part));
+        self.library = part.library().clone();
+        if self.stopped.is_none() {
+            self.play_on();
+        }
+        // A rollback tells of earlier times, and is shown when it happened.
+        self.events.iter_mut().fold(self.start, |latest, event| {
+            event.at = event.at.max(latest);
+            event.at
+        });
+        let is_out_of_step = self.keyframes.last().is_some_and(Playback::is_out_of_step);
+        self.recorded = Some(Recorded { reloads: part.reloads().collect(), is_out_of_step });
+    }
+
+    fn before(playback: Playback, file: Arc<AssetFile>) -> Self {
+        Self {
+            library: playback.world().library().clone(),
             file,
-            duration,
+            start: playback.world().now(),
+            duration: playback.duration(),
             actors: Vec::new(),
             events: Vec::new(),
             outcomes: Vec::new(),
             stopped: None,
+            recorded: None,
+            unplayed: playback,
             keyframes: Vec::new(),
-        };
-        for keyframe in 0..=KEYFRAMES {
-            let until = if keyframe == KEYFRAMES {
-                duration
-            } else {
-                Micros::new(duration.get() / KEYFRAMES * keyframe)
-            };
-            trace.stopped = playback.play_until(until, &mut NoHost).err();
-            trace.events.extend(playback.drain_events());
-            trace.outcomes.extend(playback.drain_outcomes());
-            trace.keyframes.push(playback.clone());
-            if trace.stopped.is_some() {
+        }
+    }
+
+    fn play_on(&mut self) {
+        let mut playback = self.keyframes.last().unwrap_or(&self.unplayed).clone();
+        self.duration = playback.duration();
+        let gap = Micros::new((self.duration - self.start).get().div_ceil(KEYFRAMES));
+        // A recording that grows needs its earlier keyframes ever less densely.
+        self.keyframes.dedup_by(|next, kept| (next.world().now() - kept.world().now()).get() < gap.get() / 2);
+        let mut until = playback.world().now();
+        loop {
+            self.stopped = playback.play_until(until, &mut NoHost).err();
+            self.events.extend(playback.drain_events());
+            self.outcomes.extend(playback.drain_outcomes());
+            self.keyframes.push(playback.clone());
+            if self.stopped.is_some() || until >= self.duration {
                 break;
             }
+            until = (until + gap).min(self.duration);
         }
-        trace.actors = playback.actors().map(|(name, actor)| (name.to_owned(), actor)).collect();
-        trace
+        self.actors = playback.actors().map(|(name, actor)| (name.to_owned(), actor)).collect();
+    }
+
+    /// The events of one instant again, each with its account.
+    pub fn accounted(&self, at: Micros) -> Vec<Event> {
+        let mut playback =
+            if at > self.start { self.playback_at(at - Micros::new(1)) } else { self.unplayed.clone() };
+        playback.drain_events().for_each(drop);
+        playback.keep_accounts(true);
+        let _known_from_the_first_run = playback.play_until(at, &mut NoHost);
+        playback.drain_events().collect()
     }
 
     /// How far it got.

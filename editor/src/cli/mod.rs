@@ -30,6 +30,9 @@ use crate::document::Document;
 struct Arguments {
     /// Opens this project in the editor [default: the last one, or the sample]
     project: Option<PathBuf>,
+    /// Also opens what a game has recorded, and follows it as it grows
+    #[arg(long, value_name = "FILE")]
+    recording: Option<PathBuf>,
     #[command(subcommand)]
     command: Option<Command>,
 }
@@ -72,12 +75,12 @@ pub fn main() -> ExitCode {
     // A first word with more after it was meant as a command, so a slip in it should be told as one.
     let arguments = Arguments::try_parse().unwrap_or_else(|error| match error.kind() {
         ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument => {
-            Arguments { project: None, command: Some(Command::parse()) }
+            Arguments { project: None, recording: None, command: Some(Command::parse()) }
         }
         _ => error.exit(),
     });
     let outcome = match arguments.command {
-        None => crate::ui::launch(arguments.project).map_err(Failure::Usage),
+        None => crate::ui::launch(arguments.project, arguments.recording).map_err(Failure::Usage),
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),

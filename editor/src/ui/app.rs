@@ -74,6 +74,11 @@ impl App {
         }
     }
 
+    pub(super) fn open_recording(&mut self, path: &Path) -> Result<(), String> {
+        shell::reveal(&mut self.preferences.layout, Pane::Timeline);
+        self.workspace.as_mut().map_or(Ok(()), |workspace| workspace.preview.open_recording(path))
+    }
+
     pub fn document(&self) -> Option<&Document> {
         Some(&self.workspace.as_ref()?.document)
     }
@@ -336,6 +341,7 @@ impl App {
         match (purpose, &mut self.workspace) {
             (Purpose::NewProject, _) => self.run(ctx, Command::Leave(Leaving::New(path)))?,
             (Purpose::OpenProject, _) => self.run(ctx, Command::Leave(Leaving::Open(path)))?,
+            (Purpose::OpenRecording, _) => self.open_recording(&path)?,
             (Purpose::Export, Some(workspace)) => {
                 let size = workspace.document.export(&path)?;
                 self.notice = Notice::info(format!("Exported {size} bytes to {}", path.display()));

@@ -23,8 +23,9 @@ pub use shell::FileDialogs;
 
 use crate::document::Document;
 
-pub(crate) fn launch(project: Option<PathBuf>) -> Result<(), String> {
+pub(crate) fn launch(project: Option<PathBuf>, recording: Option<PathBuf>) -> Result<(), String> {
     let document = project.as_deref().map(Document::open).transpose()?;
+    recording.as_deref().map(crate::analysis::tail::Tail::open).transpose()?;
     let viewport = egui::ViewportBuilder::default()
         .with_app_id("gasworks")
         .with_title("Gasworks")
@@ -40,6 +41,7 @@ pub(crate) fn launch(project: Option<PathBuf>) -> Result<(), String> {
             Some(document) => app.adopt(&context.egui_ctx, document),
             None => app.open_last_or_sample(&context.egui_ctx),
         }
+        recording.as_deref().map(|path| app.open_recording(path)).transpose()?;
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     let options = eframe::NativeOptions { viewport, ..Default::default() };

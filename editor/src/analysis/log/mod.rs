@@ -97,7 +97,7 @@ pub fn lines_with_nodes(trace: &Trace) -> Vec<Line> {
 }
 
 /// `None` for an event that another line already tells of.
-fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
+pub fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
     match &event.kind {
         EventKind::Spawned
         | EventKind::Cue { phase: CuePhase::WhileActive, .. }

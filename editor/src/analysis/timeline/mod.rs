@@ -152,6 +152,8 @@ pub struct ActorLanes {
 
 #[derive(Clone, Debug, Default)]
 pub struct Timeline {
+    /// Zero, but for a recording that began later.
+    pub start: f64,
     /// As far as the run got, so that nothing is drawn that was not played.
     pub duration: f64,
     pub actors: Vec<ActorLanes>,
@@ -175,7 +177,11 @@ impl Timeline {
             let built = actors.remove(actor)?;
             Some(ActorLanes { name: name.clone(), tracks: built.tracks.tracks, ..built.lanes })
         };
-        Self { duration: trace.end().seconds(), actors: trace.actors.iter().filter_map(named).collect() }
+        Self {
+            start: trace.start.seconds(),
+            duration: trace.end().seconds(),
+            actors: trace.actors.iter().filter_map(named).collect(),
+        }
     }
 
     pub fn attribute(&self, actor: &str, attribute: &str) -> Option<&AttributeLane> {

@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let mut part = |ui: &mut Ui, (actor, lanes): ((&str, ActorId), &ActorLanes)| {
         let glyph = if scene.position(actor.1).is_some() { icons::USER } else { icons::SWORD };
         let clicked =
-            ui.push_id(actor.0, |ui| actor_card(ui, world, actor, lanes, (effect.is_some(), glyph)));
+            ui.push_id(actor.0, |ui| actor_card(ui, world, actor, lanes, (Some(effect.is_some()), glyph)));
         if let Some((applies, effect)) = clicked.inner.zip(effect.as_deref()) {
             let action = if applies {
                 Action::apply(effect, Some(scene.caster.0), actor.0, preview.level)
@@ -56,6 +56,20 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
                 for item in held_by(Some(actor.0.1)) {
                     ui.indent(item.0.0, |ui| part(ui, item));
                 }
+            });
+        }
+    });
+}
+
+/// A recording knows no positions and cannot be changed, so there are only the cards.
+pub(super) fn of_recording(ui: &mut Ui, preview: &Preview) {
+    let playback = &preview.at_playhead;
+    ScrollArea::vertical().id_salt("cards").auto_shrink(false).show(ui, |ui| {
+        for lanes in &preview.run().timeline.actors {
+            let Some(actor) = playback.actors().find(|(name, _)| *name == lanes.name) else { continue };
+            card(ui).inner_margin(6).show(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 3.0;
+                ui.push_id(actor.0, |ui| actor_card(ui, playback.world(), actor, lanes, (None, icons::USER)));
             });
         }
     });
@@ -113,31 +127,34 @@ fn effect_and_level(
     effect
 }
 
-/// Gives `true` if Apply was clicked, and `false` if Remove was.
+/// Gives `true` if Apply was clicked, and `false` if Remove was. With no `has_effect`, there are no buttons.
 fn actor_card(
     ui: &mut Ui,
     world: &World,
     (name, actor): (&str, ActorId),
     lanes: &ActorLanes,
-    (has_effect, glyph): (bool, &str),
+    (has_effect, glyph): (Option<bool>, &str),
 ) -> Option<bool> {
     let (palette, library) = (palette(ui), world.library());
     ui.set_width(ui.available_width());
     let header = ui.horizontal(|ui| {
         ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-            let clicked = [("Remove", "from", false), ("Apply", "to", true)].into_iter().fold(
-                None,
-                |clicked, (verb, word, applies)| {
+            let clicked = [("Remove", "from", false), ("Apply", "to", true)]
+                .into_iter()
+                .filter(|_| has_effect.is_some())
+                .fold(None, |clicked, (verb, word, applies)| {
                     let button = ui
-                        .add_enabled(has_effect && world.contains(actor), egui::Button::new(verb))
+                        .add_enabled(
+                            has_effect == Some(true) && world.contains(actor),
+                            egui::Button::new(verb),
+                        )
                         .named(format!("{verb} {word} {name}"));
                     button
                         .on_hover_text(format!("{verb} the effect above, at the playhead"))
                         .clicked()
                         .then_some(applies)
                         .or(clicked)
-                },
-            );
+                });
             ui.with_layout(egui::Layout::left_to_right(egui::Align::Center), |ui| {
                 (ui.label(icon(glyph).color(palette.actor)), ui.add(egui::Label::new(bold(name)).truncate()))
             });

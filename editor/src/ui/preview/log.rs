@@ -1,11 +1,12 @@
-use egui::{Align2, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::{Align2, Color32, ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_runtime::Micros;
 
 use super::{Preview, PreviewCommand, Run, pin, transport};
 use crate::analysis::log::{Topic, lines_with_nodes};
+use crate::analysis::why::Question;
 use crate::document::Document;
 use crate::ui::Command;
-use crate::ui::theme::{RADIUS, body_font, icon_font, icons, palette};
+use crate::ui::theme::{Palette, RADIUS, body_font, icon_font, icons, palette};
 use crate::ui::widgets::{empty_state, padded, painted_line};
 
 const LINE: f32 = 20.0;
@@ -48,18 +49,7 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                         if response.hovered() { palette.control } else { palette.card },
                     );
                 }
-                let (glyph, colour) = match line.topic {
-                    Topic::Attribute => (icons::SLIDERS_HORIZONTAL, palette.attribute),
-                    Topic::Effect => (icons::LIGHTNING, palette.effect),
-                    Topic::Tag => (icons::TAG, palette.tag),
-                    Topic::Ability => (icons::MAGIC_WAND, palette.ability),
-                    Topic::Denial => (icons::PROHIBIT, palette.error),
-                    Topic::Montage => (icons::PERSON_SIMPLE_RUN, palette.montage),
-                    Topic::Node => (icons::FLOW_ARROW, palette.graph),
-                    Topic::Signal => (icons::SPARKLE, palette.cue),
-                    Topic::Passed => (icons::CHECK_CIRCLE, palette.good),
-                    Topic::Trouble => palette.of_problem(true),
-                };
+                let (glyph, colour) = look(palette, line.topic);
                 let (painter, at) = (ui.painter(), |x: f32| pos2(rect.left() + x, rect.center().y));
                 painter.text(at(62.0), Align2::RIGHT_CENTER, time, body_font(), palette.weak);
                 painted_line(painter, at(76.0), at(156.0).x, actor, body_font(), palette.weak);
@@ -85,10 +75,28 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                 if response.on_hover_text(text).clicked() {
                     ui.data_mut(|data| data.insert_temp(id, Some((line.at, with_nodes.is_some()))));
                     commands.push(Command::Preview(PreviewCommand::Seek(line.at.seconds())));
+                    let question =
+                        line.event(&run.trace).and_then(|event| Question::about(&run.trace, event));
+                    commands.extend(question.into_iter().flat_map(super::why::ask));
                 }
             }
         });
     });
+}
+
+pub(super) fn look(palette: &Palette, topic: Topic) -> (&'static str, Color32) {
+    match topic {
+        Topic::Attribute => (icons::SLIDERS_HORIZONTAL, palette.attribute),
+        Topic::Effect => (icons::LIGHTNING, palette.effect),
+        Topic::Tag => (icons::TAG, palette.tag),
+        Topic::Ability => (icons::MAGIC_WAND, palette.ability),
+        Topic::Denial => (icons::PROHIBIT, palette.error),
+        Topic::Montage => (icons::PERSON_SIMPLE_RUN, palette.montage),
+        Topic::Node => (icons::FLOW_ARROW, palette.graph),
+        Topic::Signal => (icons::SPARKLE, palette.cue),
+        Topic::Passed => (icons::CHECK_CIRCLE, palette.good),
+        Topic::Trouble => palette.of_problem(true),
+    }
 }
 
 /// The filter is offered only where an ability runs.

@@ -6,6 +6,7 @@ mod cards;
 mod compare;
 mod floor;
 mod hand;
+mod inspector;
 mod lanes;
 mod log;
 mod meters;
@@ -19,6 +20,7 @@ mod still;
 mod tag_label;
 mod timeline;
 mod transport;
+mod why;
 
 use std::sync::Arc;
 
@@ -36,10 +38,13 @@ pub use meters::MetersPane;
 pub use stage::stage;
 pub use still::{still_timeline, thumbnail};
 pub use timeline::timeline;
+pub use why::why;
 
 use self::compare::Pin;
 use self::hand::Hand;
+use self::inspector::Inspector;
 use self::pause::Pause;
+use self::why::Answer;
 use crate::analysis::amendment::{Amendment, Button, take_over};
 use crate::analysis::debugger::{self, Breakpoints, Highlights};
 use crate::analysis::log::{Line, describe, lines};
@@ -47,6 +52,7 @@ use crate::analysis::quick_look;
 use crate::analysis::reach::reached;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
+use crate::analysis::why::Question;
 use crate::document::{Document, Gesture};
 
 /// Every edit replays the scenario on the window's thread, so a run has to stay a small part of a second.
@@ -78,6 +84,10 @@ pub enum PreviewCommand {
     /// Keeps the present run, to compare later ones with.
     Pin,
     Unpin,
+    /// Shows this in the Why pane, from now on.
+    Explain(Question),
+    Inspect(inspector::Choice),
+    CloseRecording,
 }
 
 /// One run, ready to draw.
@@ -94,12 +104,17 @@ pub struct Run {
 impl Run {
     fn new(document: &Document, file: Arc<AssetFile>) -> Self {
         let trace = Trace::record(document.library(), file, Options::default().most_work(MOST_WORK));
+        let left_out = left_out(document, &trace.file);
+        Self::of(trace, left_out)
+    }
+
+    fn of(trace: Trace, left_out: Vec<String>) -> Self {
         let warning = trace.events.iter().find(|event| matches!(event.kind, EventKind::Warning(_)));
         Self {
             warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
             timeline: Timeline::new(&trace),
             log: lines(&trace),
-            left_out: left_out(document, &trace.file),
+            left_out,
             trace,
         }
     }
@@ -139,6 +154,9 @@ pub struct Preview {
     is_playing: bool,
     speed: f64,
     at_playhead: Playback,
+    answer: Option<Answer>,
+    /// While there is one, it is what plays, whatever is opened or edited.
+    inspector: Option<Inspector>,
 }
 
 impl Preview {
@@ -165,7 +183,19 @@ impl Preview {
             is_playing: false,
             speed: 1.0,
             at_playhead,
+            answer: None,
+            inspector: None,
         }
+    }
+
+    pub fn open_recording(&mut self, path: &std::path::Path) -> Result<(), String> {
+        (self.inspector, self.ghost) = (Some(Inspector::open(path)?), None);
+        self.seek(f64::MAX);
+        Ok(())
+    }
+
+    fn is_at_end(&self) -> bool {
+        self.playhead >= self.run.timeline.duration
     }
 
     pub fn run(&self) -> &Run {
@@ -211,7 +241,7 @@ impl Preview {
     }
 
     fn subject<'a>(&self, document: &'a Document) -> Option<&'a Arc<AssetFile>> {
-        document.project().file(self.subject.as_ref()?)
+        document.project().file(self.subject.as_ref().filter(|_| self.inspector.is_none())?)
     }
 
     fn is_quick_look(&self, document: &Document) -> bool {
@@ -229,7 +259,7 @@ impl Preview {
 
     /// Plays an effect that reads a curve which was just opened, unless what is playing reads it already.
     pub fn select_curve(&mut self, document: &Document, curve: &AssetFile) {
-        if reached(document.checked(), &self.run.trace.file).contains(&curve.path()) {
+        if self.inspector.is_some() || reached(document.checked(), &self.run.trace.file).contains(&curve.path()) {
             return;
         }
         let reads_it = |usage: &Usage| usage.kind == NameKind::Curve && same_name(&usage.name, curve.name());
@@ -263,7 +293,7 @@ impl Preview {
             }
             _ => true,
         };
-        if !stays {
+        if !stays && self.inspector.is_none() {
             self.obey(PreviewCommand::Play(file.path().to_owned()));
         }
     }
@@ -281,9 +311,16 @@ impl Preview {
         let now = Micros::from_seconds(self.playhead);
         let moments = || self.run.log.iter().map(|line| line.at);
         match command {
-            PreviewCommand::Play(path) if self.subject.as_ref() != Some(&path) => {
-                (self.subject, self.played) = (Some(path), None)
+            PreviewCommand::Play(path)
+                if self.subject.as_ref() != Some(&path) || self.inspector.is_some() =>
+            {
+                (self.subject, self.played, self.inspector) = (Some(path), None, None)
             }
+            PreviewCommand::Explain(question) => self.answer = Some(Answer::new(question)),
+            PreviewCommand::Inspect(choice) => {
+                self.inspector.as_mut().into_iter().for_each(|own| own.choose(choice.clone()))
+            }
+            PreviewCommand::CloseRecording => (self.inspector, self.played) = (None, None),
             PreviewCommand::Play(_) => {}
             PreviewCommand::PlayAt(path, time) => {
                 self.obey(PreviewCommand::Play(path));
@@ -335,7 +372,8 @@ impl Preview {
     }
 
     fn seek(&mut self, time: f64) {
-        (self.playhead, self.is_playing) = (time.clamp(0.0, self.run.timeline.duration), false);
+        (self.playhead, self.is_playing) =
+            (time.max(self.run.timeline.start).min(self.run.timeline.duration), false);
         (self.pause, self.hand.is_playing) = (Pause::default(), false);
     }
 
@@ -349,20 +387,38 @@ impl Preview {
     ) -> bool {
         self.is_outdated |= self.is_playing && self.hand.asks_for_time(&self.at_playhead);
         let replays = std::mem::take(&mut self.is_outdated) || self.played != Some(document.revision());
-        if replays {
-            self.replay(document, gesture);
-        }
+        let is_new_run = match &mut self.inspector {
+            Some(inspector) => {
+                let run = inspector.poll(ctx);
+                self.played = Some(document.revision());
+                run.map(|run| self.take_recorded(run)).is_some()
+            }
+            None => replays.then(|| self.replay(document, gesture)).is_some(),
+        };
         self.arrival.take().into_iter().for_each(|time| self.seek(time));
         if self.is_playing {
             self.play_for(f64::from(ctx.input(|input| input.stable_dt).min(0.25)) * self.speed, breakpoints);
         }
         self.playhead = self.playhead.min(self.run.timeline.duration);
         let now = Micros::from_seconds(self.playhead).min(self.run.trace.end());
-        if replays || self.is_playing || self.at_playhead.world().now() != now {
+        let has_moved = is_new_run || self.is_playing || self.at_playhead.world().now() != now;
+        if has_moved {
             self.at_playhead = self.run.trace.playback_at(now);
             ctx.request_repaint();
         }
+        if let Some(mut answer) = self.answer.take_if(|answer| has_moved || replays || answer.is_new) {
+            answer.catch_up(self, document, is_new_run || replays);
+            self.answer = Some(answer).filter(|answer| answer.question.actor(&self.run.trace).is_some());
+            ctx.request_repaint();
+        }
         replays
+    }
+
+    /// A playhead at the end stays at the end, which is how a running game is followed.
+    fn take_recorded(&mut self, run: Run) {
+        let follows = self.is_at_end();
+        let time = if follows { run.timeline.duration } else { self.playhead.max(run.timeline.start) };
+        (self.playhead, self.pause, self.run) = (time, Pause::default(), run);
     }
 
     fn play_for(&mut self, seconds: f64, breakpoints: &Breakpoints) {

@@ -5,7 +5,7 @@ use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Verdict;
 use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
 
-use super::{Preview, PreviewCommand};
+use super::{Preview, PreviewCommand, inspector};
 use crate::analysis::words::{counted, listed, number};
 use crate::document::Document;
 use crate::ui::Command;
@@ -28,6 +28,9 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
         ui.horizontal(|ui| ui.with_layout(from_the_right, |ui| subject(ui, preview, document, commands)));
     }
     let run = preview.run();
+    if let Some(inspector) = &preview.inspector {
+        return inspector::banners(ui, run, inspector);
+    }
     if !run.left_out.is_empty() {
         let names: Vec<String> = run
             .left_out
@@ -96,6 +99,9 @@ fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
 }
 
 fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+    if let Some(inspector) = &preview.inspector {
+        return inspector::controls(ui, preview, inspector, commands);
+    }
     let (palette, subject, is_quick_look) =
         (palette(ui), preview.subject(document), preview.is_quick_look(document));
     if let Some(Asset::Scenario(scenario)) = subject.and(preview.run().trace.file.asset())

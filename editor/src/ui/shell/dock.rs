@@ -167,7 +167,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Sweep => workspace.sweeper.show(ui, document, preview, commands),
             Pane::Editor => tabs.show(ui, document, preview, commands),
             Pane::Stage => preview::stage(ui, preview, document, commands),
-            Pane::Why => {}
+            Pane::Why => preview::why(ui, preview, document, commands),
             Pane::Timeline => preview::timeline(ui, preview, document, commands),
             Pane::Meters => workspace.meters.show(ui, preview, document, commands),
             Pane::Log => preview::log(ui, preview, document, commands),

@@ -14,6 +14,7 @@ pub enum Purpose {
     ImportTags,
     Export,
     ExportSweep,
+    OpenRecording,
 }
 
 impl Purpose {
@@ -23,6 +24,7 @@ impl Purpose {
             Self::NewProject => ["New project", "Folder for the new project", "Create"],
             Self::OpenProject => ["Open project", "Folder that holds gasworks.ron", "Open"],
             Self::ImportTags => ["Import tags from Unreal", "Tag ini file", "Import"],
+            Self::OpenRecording => ["Open a game's recording", "Recording file", "Open"],
             Self::Export => ["Export for a game", "Bundle file", "Export"],
             Self::ExportSweep => ["Export the sweep", "CSV file", "Export"],
         }
@@ -71,6 +73,7 @@ impl FileDialogs {
                 dialog.set_can_create_directories(true).pick_folder()
             }
             Purpose::ImportTags => dialog.add_filter("Unreal tag files", &["ini", "INI"]).pick_file(),
+            Purpose::OpenRecording => dialog.pick_file(),
             Purpose::Export | Purpose::ExportSweep => {
                 dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file()
             }

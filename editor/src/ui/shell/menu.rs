@@ -199,6 +199,7 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
     Item::Save.show(ui, "Save", workspace, commands);
     Item::Export.show(ui, "Export for a game…", workspace, commands);
     ui.add_enabled_ui(workspace.is_some(), |ui| {
+        plain(ui, "Open a game's recording…", || Command::Choose(Purpose::OpenRecording), commands);
         plain(ui, "Import tags from Unreal…", || Command::Choose(Purpose::ImportTags), commands);
         ui.separator();
         plain(ui, "Close project", || Command::Leave(Leaving::Close), commands);

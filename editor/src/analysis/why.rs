@@ -1,0 +1,302 @@
+//! Why something is as it is: its latest changes, each with the chain of causes back to the step that began it.
+
+use gasworks_runtime::{
+    AbilityId, ActorId, EffectId, Event, EventKind, Library, Micros, NodeId, Op, Working,
+};
+use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::check::Checked;
+use gasworks_schemas::path::FieldPath;
+
+use super::log::{Topic, describe, describe_action, node_name, topic};
+use super::trace::Trace;
+use super::words::{capitalised, number};
+
+/// One instant can hold thousands of changes, and a loop's chain thousands of nodes.
+const MOST_CHANGES: usize = 12;
+const MOST_LINKS: usize = 24;
+
+/// A file, and perhaps a field in it.
+pub type Place = (String, Option<FieldPath>);
+
+/// What is asked about. It goes by names, so that the question outlasts an edit.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Question {
+    pub actor: String,
+    /// An attribute, an effect, a tag (also a cue's or an event's), an ability or a montage.
+    pub kind: NameKind,
+    pub name: String,
+}
+
+impl Question {
+    pub fn about(trace: &Trace, event: &Event) -> Option<Self> {
+        let (kind, name) = subject(&trace.library, event)?;
+        Some(Self { actor: trace.actor_name(event.actor).to_owned(), kind, name: name.to_owned() })
+    }
+
+    pub fn actor(&self, trace: &Trace) -> Option<ActorId> {
+        trace.actors.iter().find(|(name, _)| *name == self.actor).map(|(_, actor)| *actor)
+    }
+
+    fn concerns(&self, trace: &Trace, actor: ActorId, event: &Event) -> bool {
+        event.actor == actor && subject(&trace.library, event) == Some((self.kind, &self.name))
+    }
+
+    /// When something last happened to it, up to a time.
+    pub fn latest(&self, trace: &Trace, until: Micros) -> Option<Micros> {
+        let actor = self.actor(trace)?;
+        trace.until(until).iter().rfind(|event| self.concerns(trace, actor, event)).map(|event| event.at)
+    }
+}
+
+fn subject<'a>(library: &'a Library, event: &Event) -> Option<(NameKind, &'a str)> {
+    use EventKind::*;
+    Some(match event.kind {
+        AttributeChanged { attribute, .. } | Executed { attribute, .. } => {
+            (NameKind::Attribute, library.name(attribute))
+        }
+        TagChanged { tag, .. } | Cue { tag, .. } | Sent { tag, .. } => (NameKind::Tag, library.name(tag)),
+        MontageStarted { montage, .. } | MontageEnded { montage, .. } => {
+            (NameKind::Montage, library.name(montage))
+        }
+        _ => match effect_of(event) {
+            Some((effect, _)) => (NameKind::Effect, library.name(effect)),
+            None => (NameKind::Ability, library.name(ability_of(event)?.0)),
+        },
+    })
+}
+
+/// With the field that most has to do with the event.
+fn effect_of(event: &Event) -> Option<(EffectId, Option<&'static str>)> {
+    use EventKind::*;
+    Some(match event.kind {
+        Ticked { effect, .. } => (effect, Some("period")),
+        Removed { effect, expired, .. } => (effect, expired.then_some("duration")),
+        Overflowed { effect, .. } => (effect, Some("stacking")),
+        Reacted { effect, .. } => (effect, Some("reactions")),
+        VarSet { effect, .. } => (effect, Some("vars")),
+        Inhibited { effect, .. } | Resumed { effect, .. } => (effect, Some("ongoing")),
+        Applied { effect, .. } | Refused { effect, .. } | Altered { effect, .. } => (effect, None),
+        _ => return None,
+    })
+}
+
+fn ability_of(event: &Event) -> Option<(AbilityId, Option<&'static str>)> {
+    use EventKind::*;
+    Some(match event.kind {
+        Committed { ability, .. } => (ability, Some("cost")),
+        CooldownChanged { ability, .. } => (ability, Some("cooldown")),
+        Buffered { ability, .. } => (ability, Some("buffer")),
+        Activated { ability, .. }
+        | Denied { ability, .. }
+        | Ended { ability, .. }
+        | Launched { ability, .. }
+        | Granted { ability, .. }
+        | Revoked { ability, .. } => (ability, None),
+        _ => return None,
+    })
+}
+
+/// One event of a chain, or the step at its end.
+pub struct Link {
+    pub at: Micros,
+    /// `None` for the step.
+    pub topic: Option<Topic>,
+    pub text: String,
+    pub place: Option<Place>,
+    /// The formulas that decided it, and last the bound that cut it, each with what it is called.
+    pub workings: Vec<(String, Working)>,
+    /// How many links were left out before this one.
+    pub skipped: usize,
+}
+
+/// What happened to the subject at one instant, the latest first. Each chain starts with the change itself.
+pub struct Changes {
+    pub at: Micros,
+    pub chains: Vec<Vec<Link>>,
+    pub left_out: usize,
+}
+
+impl Changes {
+    /// Places are in `project`, which for a recording need not be the content that was played.
+    pub fn new(trace: &Trace, project: &Checked, question: &Question, at: Micros) -> Self {
+        let mut teller = Teller { trace, project, replayed: Vec::new() };
+        let (actor, instant) =
+            (question.actor(trace), trace.until(at).iter().rev().take_while(|event| event.at == at));
+        let own: Vec<&Event> = instant
+            .filter(|event| actor.is_some_and(|actor| question.concerns(trace, actor, event)))
+            .collect();
+        // A write is told in the chain of the change that it made, and a mailbox's emptying is no change.
+        let is_mailbox = |event: &Event| matches!(event.kind, EventKind::AttributeChanged { attribute, .. } if trace.is_meta(attribute));
+        let causes: std::collections::BTreeSet<_> =
+            own.iter().filter(|event| !is_mailbox(event)).filter_map(|event| event.cause).collect();
+        let last: Vec<_> =
+            own.iter().filter(|event| !is_mailbox(event) && !causes.contains(&event.id)).collect();
+        let chains = last.iter().take(MOST_CHANGES).map(|event| teller.chain(event)).collect();
+        Self { at, chains, left_out: last.len().saturating_sub(MOST_CHANGES) }
+    }
+}
+
+struct Teller<'a> {
+    trace: &'a Trace,
+    project: &'a Checked,
+    /// The instants that were played again with accounts.
+    replayed: Vec<(Micros, Vec<Event>)>,
+}
+
+impl Teller<'_> {
+    fn chain(&mut self, last: &Event) -> Vec<Link> {
+        let trace = self.trace;
+        let causes =
+            last.causes(&trace.events).filter(|event| !matches!(event.kind, EventKind::TaskStarted { .. }));
+        let events: Vec<&Event> = std::iter::once(last).chain(causes).collect();
+        let skipped = events.len().saturating_sub(MOST_LINKS);
+        let (near, far) = events.split_at(events.len().min(MOST_LINKS * 3 / 4));
+        let mut links: Vec<Link> = near.iter().chain(&far[skipped..]).map(|event| self.link(event)).collect();
+        links.get_mut(near.len()).into_iter().for_each(|link| link.skipped = skipped);
+        links.extend(events.last().and_then(|first| self.origin(first)));
+        links
+    }
+
+    fn link(&mut self, event: &Event) -> Link {
+        let account = self.accounted(event).and_then(|event| event.account.clone()).unwrap_or_default();
+        let (library, magnitude) = (&self.trace.library, account.workings.last());
+        let place = match event.kind {
+            EventKind::Executed { effect, .. } => match library.ability_of(effect) {
+                Some(ability) => self.place(NameKind::Ability, library.name(ability), Some("cost")),
+                None => magnitude.and_then(|magnitude| locate(self.project, magnitude)),
+            },
+            EventKind::NodeRan { node, .. } => self.node(node),
+            _ => {
+                let field =
+                    effect_of(event).and_then(|own| own.1).or(ability_of(event).and_then(|own| own.1));
+                subject(library, event).and_then(|(kind, name)| self.place(kind, name, field))
+            }
+        };
+        let worked = account.workings.iter().filter(|working| working.formula.text().parse::<f64>().is_err());
+        let mut workings: Vec<_> = worked.map(|working| (label(working), working.clone())).collect();
+        if let (Some(before), Some(wanted), EventKind::Executed { amount, .. }) =
+            (&account.explanation, account.wanted, &event.kind)
+            && (wanted - before.base - amount).abs() > 1e-9 * wanted.abs().max(1.0)
+            && let Some((name, bound)) = before.bound_between(wanted, before.base + amount)
+        {
+            workings.push((format!("would be {}, but {name} cut it", number(wanted)), bound.clone()));
+        }
+        let words = match event.kind {
+            EventKind::NodeRan { node, .. } => {
+                format!("{} runs its node {}", library.name(node.ability()), node_name(library, node))
+            }
+            _ => describe(self.trace, event),
+        };
+        let text = format!("{}: {words}", self.trace.actor_name(event.actor));
+        let unlogged = if subject(library, event).is_some_and(|own| own.0 == NameKind::Attribute) {
+            Topic::Attribute
+        } else {
+            Topic::Effect
+        };
+        let topic = Some(topic(self.trace, event).unwrap_or(unlogged));
+        Link { at: event.at, topic, text, place, workings, skipped: 0 }
+    }
+
+    fn accounted(&mut self, event: &Event) -> Option<&Event> {
+        if self.replayed.iter().all(|(at, _)| *at != event.at) {
+            self.replayed.push((event.at, self.trace.accounted(event.at)));
+        }
+        let (_, events) = self.replayed.iter().find(|(at, _)| *at == event.at)?;
+        events.iter().find(|other| other.id == event.id)
+    }
+
+    /// What began a chain, if its first event does not say so itself.
+    fn origin(&self, first: &Event) -> Option<Link> {
+        let trace = self.trace;
+        let step = trace.outcomes.iter().find(|outcome| outcome.events.contains(&first.id));
+        let (text, field) = match step.and_then(|outcome| Some((outcome.step, trace.step(outcome.step)?))) {
+            Some((index, step)) => (
+                format!("Step {}: {}", index + 1, describe_action(&step.action)),
+                FieldPath::of("steps").join(index),
+            ),
+            None if first.cause.is_some() => return None,
+            None if trace.recorded.is_some() && first.kind != EventKind::Spawned => {
+                ("A call of the game's".to_owned(), FieldPath::default())
+            }
+            None => {
+                let index = trace.actors.iter().position(|(_, actor)| *actor == first.actor)?;
+                let (actor, field) =
+                    (capitalised(trace.actor_name(first.actor)), FieldPath::of("actors").join(index));
+                match first.kind {
+                    EventKind::Spawned | EventKind::Granted { .. } => (format!("{actor} starts so"), field),
+                    EventKind::Activated { .. } => {
+                        (format!("{actor}'s priority list chose it"), field.join("priorities"))
+                    }
+                    _ => return None,
+                }
+            }
+        };
+        let place =
+            self.project.project().file(trace.file.path()).map(|file| (file.path().to_owned(), Some(field)));
+        Some(Link { at: first.at, topic: None, text, place, workings: Vec::new(), skipped: 0 })
+    }
+
+    fn place(&self, kind: NameKind, name: &str, field: Option<&'static str>) -> Option<Place> {
+        let (file, own) = declaration(self.project, kind, name)?;
+        Some((file, own.or(field.map(FieldPath::of))))
+    }
+
+    fn node(&self, node: NodeId) -> Option<Place> {
+        let (library, info) = (&self.trace.library, self.trace.library.node(node)?);
+        let (file, _) = match info.sub_graph() {
+            Some(graph) => declaration(self.project, NameKind::Graph, graph),
+            None => declaration(self.project, NameKind::Ability, library.name(node.ability())),
+        }?;
+        let nodes = match self.project.project().asset(&file)? {
+            Asset::Ability(ability) => &ability.graph.nodes,
+            Asset::Graph(own) => &own.graph.nodes,
+            _ => return None,
+        };
+        let index = nodes.iter().position(|(name, _)| name == info.name());
+        Some((file, index.map(|index| FieldPath::of("graph").join("nodes").join(index))))
+    }
+}
+
+/// Where a name is declared.
+pub fn declaration(project: &Checked, kind: NameKind, name: &str) -> Option<Place> {
+    let (names, index) = (project.names(), project.names().find(kind, name).ok()?);
+    let field = (kind == NameKind::Attribute)
+        .then(|| FieldPath::of("attributes").join(names.attribute(index).position));
+    Some((names.declared(kind)[index as usize].file.clone(), field))
+}
+
+pub fn locate(project: &Checked, working: &Working) -> Option<Place> {
+    working.formula.locate(project.names()).map(|(file, field)| (file.to_owned(), Some(field)))
+}
+
+/// A channel's arithmetic with its numbers, such as `(100 + 20) × (1 + 0.5 − 0.2)`.
+pub fn arithmetic(channel: &gasworks_runtime::ChannelAccount) -> String {
+    let of = |op: Op| {
+        let counting = channel.modifiers.iter().filter(move |own| own.op == op && own.ignored.is_none());
+        counting.map(|modifier| modifier.magnitude).collect::<Vec<f64>>()
+    };
+    let plus = |value: f64| format!(" {} {}", if value < 0.0 { "−" } else { "+" }, number(value.abs()));
+    let sum = |op: Op| of(op).into_iter().map(plus).collect::<String>();
+    let shares = |op: Op, sign: &str| match of(op)[..] {
+        [] => String::new(),
+        [only] => format!(" {sign} {}", number(only)),
+        ref all => format!(" {sign} (1{})", all.iter().map(|factor| plus(factor - 1.0)).collect::<String>()),
+    };
+    let compounds: String = of(Op::Compound).iter().map(|factor| format!(" × {}", number(*factor))).collect();
+    let (start, factors) = (
+        number(channel.input) + &sum(Op::Add),
+        shares(Op::Multiply, "×") + &shares(Op::Divide, "÷") + &compounds,
+    );
+    let start = if factors.is_empty() || of(Op::Add).is_empty() { start } else { format!("({start})") };
+    match start + &factors + &sum(Op::AddFinal) {
+        all if all == number(channel.input) => number(channel.output),
+        all => format!("{all} = {}", number(channel.output)),
+    }
+}
+
+/// The name of the `Let` or var that it gives a value to, or else of its field.
+fn label(working: &Working) -> String {
+    let field = working.formula.field();
+    let last = field.rsplit('.').next().and_then(|last| last.split('[').next());
+    working.formula.sets().or(last).unwrap_or_default().to_owned()
+}
