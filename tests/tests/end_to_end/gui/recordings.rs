@@ -1,0 +1,54 @@
+//! A game's recording on the timeline.
+
+use super::driver::Editor;
+use crate::live_game::{BLEED, FULL_HEALTH, Game, bleeding};
+use crate::sandbox::Sandbox;
+
+fn health(editor: &Editor) -> Option<f64> {
+    Some(editor.timeline().attribute("Dummy2", "Health")?.points.last()?.current)
+}
+
+fn open(editor: &mut Editor, recording: &std::path::Path) {
+    editor.click("File").click("Open a game's recording…").ctrl(egui::Key::A).enter_path(recording);
+}
+
+#[test]
+fn a_running_game_is_followed_with_its_reload_and_ends_on_the_same_value() {
+    let (project, elsewhere) = (bleeding(), Sandbox::empty());
+    let (recording, mut editor) = (elsewhere.path("fight.recording"), Editor::on(&project));
+    let mut game = Game::start(&project, &recording);
+    game.says("by Bleed");
+    open(&mut editor, &recording);
+    editor.until(|editor| health(editor).is_some_and(|health| health < FULL_HEALTH));
+
+    project.replace(BLEED, "-5 *", "-7 *");
+    game.says("Reloaded");
+    game.says("Health -21");
+    game.end();
+    editor.until(|editor| health(editor) == Some(FULL_HEALTH - game.bled));
+    editor.shows("Reloaded at").lacks("differs from what the game did");
+
+    // Each tick is explained by the content that it was played with.
+    editor.click_lane("Lane Dummy2 Health*", 0.999).shows("magnitude: -7 * level").shows("A call of the game's");
+    editor.fill("Playhead", "0.1").shows("Health is 999985").shows("magnitude: -5 * level");
+    editor.click("magnitude: -5 * level").shows("fight.recording").is_untouched();
+
+    editor.fill("Actors to show", "hero").until(|editor| health(editor).is_none());
+    editor.click("Close the recording").shows("Quick look");
+}
+
+#[test]
+fn a_file_that_is_no_recording_is_refused_and_a_damaged_one_is_shown_up_to_the_damage() {
+    let (project, elsewhere) = (bleeding(), Sandbox::empty());
+    let mut editor = Editor::on(&project);
+    open(&mut editor, &project.path(BLEED));
+    editor.shows("this is not a Gasworks recording").press(egui::Key::Escape);
+
+    let library = project.open().library().clone();
+    let (mut world, mut host) = (gasworks_runtime::World::new(&library, 0), gasworks_runtime::NoHost);
+    world.start_recording();
+    world.drive(&mut host).spawn("Hero").and(world.drive(&mut host).spawn("Dummy")).unwrap();
+    elsewhere.write("fight.recording", [world.stop_recording(), b"a stray line of some log".to_vec()].concat());
+    open(&mut editor, &elsewhere.path("fight.recording"));
+    editor.until(|editor| health(editor) == Some(FULL_HEALTH)).shows("The rest of the recording cannot be read");
+}
