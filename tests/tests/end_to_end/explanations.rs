@@ -40,7 +40,8 @@ impl Calculator {
     fn current(&mut self, explanation: &Explanation) -> f64 {
         let min = explanation.min.as_ref().map_or(f64::NEG_INFINITY, |bound| self.value(bound));
         let max = explanation.max.as_ref().map_or(f64::INFINITY, |bound| self.value(bound));
-        let mut value = explanation.derived.as_ref().map_or(explanation.base, |own| self.value(own).min(max).max(min));
+        let mut value =
+            explanation.derived.as_ref().map_or(explanation.base, |own| self.value(own).min(max).max(min));
         for channel in &explanation.channels {
             let mut of = |op: Op| -> Vec<f64> {
                 let counting = channel.modifiers.iter().filter(|own| own.op == op && own.ignored.is_none());
@@ -75,7 +76,8 @@ fn every_attribute_at_every_event_of_the_sample_follows_from_its_explanation() {
     let mut calculator = Calculator { empty, known: BTreeMap::new() };
     let (mut changes, mut modifiers, mut ignored) = (0, 0, 0);
     for scenario in scenarios {
-        let mut playback = Playback::new(&library, scenario, Options::default().listen(Interest::ALL)).unwrap();
+        let mut playback =
+            Playback::new(&library, scenario, Options::default().listen(Interest::ALL)).unwrap();
         let mut rehearsal = playback.clone();
         rehearsal.play(&mut NoHost).unwrap();
         let mut instants: Vec<Micros> = rehearsal.drain_events().map(|event| event.at).collect();
@@ -88,7 +90,9 @@ fn every_attribute_at_every_event_of_the_sample_follows_from_its_explanation() {
                 let EventKind::AttributeChanged { current, old_current, .. } = event.kind else { continue };
                 match event.account.and_then(|account| account.explanation) {
                     Some(explanation) => calculator.assert_gives(&explanation, current, &library, scenario),
-                    None => assert!(old_current == 0.0 || current == 0.0, "only a start or an emptied mailbox"),
+                    None => {
+                        assert!(old_current == 0.0 || current == 0.0, "only a start or an emptied mailbox")
+                    }
                 }
                 changes += 1;
             }
@@ -96,7 +100,12 @@ fn every_attribute_at_every_event_of_the_sample_follows_from_its_explanation() {
             for actor in world.actors() {
                 for attribute in world.attributes(actor).unwrap() {
                     let explanation = world.explain(actor, attribute).unwrap();
-                    calculator.assert_gives(&explanation, world.current(actor, attribute).unwrap(), &library, scenario);
+                    calculator.assert_gives(
+                        &explanation,
+                        world.current(actor, attribute).unwrap(),
+                        &library,
+                        scenario,
+                    );
                     let all = explanation.channels.iter().flat_map(|channel| &channel.modifiers);
                     modifiers += all.clone().count();
                     ignored += all.filter(|modifier| modifier.ignored.is_some()).count();

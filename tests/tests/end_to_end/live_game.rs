@@ -17,7 +17,10 @@ pub fn bleeding() -> Sandbox {
     let bleed = r#"(duration: Seconds(9000), period: (every: 0.1, on_application: false), stacking: (by: Target),
         modifiers: [(attribute: "Health", op: Add, magnitude: "-5 * level")])"#;
     Sandbox::poisoning()
-        .with("Vitals.attributes.ron", r#"(attributes: [(name: "Health", base: 1000000), (name: "Power", base: 4)])"#)
+        .with(
+            "Vitals.attributes.ron",
+            r#"(attributes: [(name: "Health", base: 1000000), (name: "Power", base: 4)])"#,
+        )
         .with("Hero.actor.ron", r#"(sets: ["Vitals"])"#)
         .with(BLEED, bleed)
 }
@@ -40,7 +43,8 @@ impl Game {
 
     fn line(&mut self) -> Option<String> {
         let line = self.lines.next()?.unwrap();
-        let amount = line.split_once(" s  Health ").and_then(|(_, rest)| rest.split(' ').next()?.parse::<f64>().ok());
+        let amount =
+            line.split_once(" s  Health ").and_then(|(_, rest)| rest.split(' ').next()?.parse::<f64>().ok());
         self.bled -= amount.unwrap_or(0.0);
         Some(line)
     }

@@ -41,6 +41,8 @@ pub(super) fn menu(
     at: f64,
     pins: Vec<Action>,
 ) -> Option<Command> {
+    // A recording has no steps to pin among.
+    preview.inspector.is_none().then_some(())?;
     let file = preview.scenario_file(document);
     let Asset::Scenario(scenario) = file.unwrap_or(&preview.run().trace.file).asset()? else { return None };
     let place = if file.is_some() { "" } else { ", in a new scenario" };

@@ -51,6 +51,7 @@ impl<'a> StepRow<'a> {
         document: &'a Document,
         commands: &'a mut Vec<Command>,
     ) -> Option<Self> {
+        preview.inspector.is_none().then_some(())?;
         let file = preview.scenario_file(document);
         let Asset::Scenario(scenario) = file.unwrap_or(&preview.run().trace.file).asset()? else {
             return None;

@@ -4,13 +4,13 @@ use egui::{Align2, Popup, Rect, Response, ScrollArea, Sense, Shape, Ui, pos2, ve
 
 use super::lanes::{Axis, BAR_ROW, Lane, Lanes};
 use super::step_row::StepRow;
-use super::{Preview, PreviewCommand, pin, transport};
+use super::{Preview, PreviewCommand, pin, transport, why};
 use crate::analysis::log::describe_outcome;
 use crate::analysis::words::{number, round_marks};
 use crate::document::Document;
 use crate::ui::Command;
-use crate::ui::theme::{icons, palette, small_font};
-use crate::ui::widgets::{empty_state, padded};
+use crate::ui::theme::{icon, icon_font, icons, palette, small_font};
+use crate::ui::widgets::{Named, empty_state, padded};
 
 const GUTTER: f32 = 200.0;
 const RULER: f32 = 32.0;
@@ -37,7 +37,7 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
             whole.with_min_x(whole.left() + GUTTER.min(whole.width() / 3.0)).with_max_x(whole.right() - 12.0);
         let axis = zoomed(ui, preview, plot);
         let (ruler, _) = ui.allocate_exact_size(vec2(whole.width(), RULER), Sense::hover());
-        draw_ruler(ui, ruler, plot, axis);
+        draw_ruler(ui, if preview.inspector.is_some() { "reloads" } else { "steps" }, ruler, plot, axis);
 
         let (plots, rest): (Vec<&Lane<'_>>, Vec<&Lane<'_>>) =
             lanes.iter().partition(|lane| lane.rows().is_none());
@@ -67,9 +67,14 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
             let advice = "Right-click the steps row to add a step.";
             ui.painter().text(plot.center(), Align2::CENTER_CENTER, advice, small_font(), palette(ui).weak);
         }
+        draw_reloads(ui, preview, row, plot, axis);
         draw_playhead(ui, preview, plot, axis);
         let pointer = scrub.hover_pos().filter(|pointer| pointer.y > ruler.bottom());
         let hovered = pointer.and_then(|pointer| rects.iter().position(|rect| rect.contains(pointer)));
+        if let Some(lane) = hovered.filter(|_| scrub.clicked()).map(|place| &lanes[place]) {
+            let time = pointer.map_or(preview.playhead, |pointer| snapped(preview, axis, pointer.x));
+            commands.extend(lane.question(&preview.run().trace, time).into_iter().flat_map(why::ask));
+        }
         lane_menu(&scrub, preview, document, &lanes, hovered, commands);
         explain(scrub, preview, &lanes, hovered.map(|place| &lanes[place]), axis);
     });
@@ -91,14 +96,19 @@ fn lane_menu(
         else {
             return ui.close();
         };
+        if let Some(question) = lane.question(&preview.run().trace, preview.playhead)
+            && ui.button((icon(icons::QUESTION), "Why is it so?")).named("Why is it so?").clicked()
+        {
+            commands.extend(why::ask(question));
+        }
         commands.extend(pin::menu(ui, preview, document, preview.playhead, pin::of_lane(preview, lane)));
     });
 }
 
 /// Ctrl and the wheel zoom about the pointer; a sideways scroll pans.
 fn zoomed(ui: &Ui, preview: &Preview, plot: Rect) -> Axis {
-    let (id, duration) =
-        (ui.id().with(("zoom", &preview.subject)), preview.run().timeline.duration.max(0.001));
+    let (id, start) = (ui.id().with(("zoom", &preview.subject)), preview.run().timeline.start);
+    let duration = (preview.run().timeline.duration - start).max(0.001);
     let (mut from, mut share): (f64, f64) = ui.data(|data| data.get_temp(id)).unwrap_or((0.0, 1.0));
     let (left, width) = (plot.left() + LEAD_IN, (plot.width() - LEAD_IN).max(1.0));
     if let Some(pointer) = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(plot)) {
@@ -110,7 +120,7 @@ fn zoomed(ui: &Ui, preview: &Preview, plot: Rect) -> Axis {
         share = narrower;
         ui.data_mut(|data| data.insert_temp(id, (from, share)));
     }
-    Axis { left, width, from: from * duration, span: share * duration }
+    Axis { left, width, from: start + from * duration, span: share * duration }
 }
 
 /// The time at `x`: an event's if one is near, and otherwise a round one.
@@ -125,12 +135,12 @@ fn snapped(preview: &Preview, axis: Axis, x: f32) -> f64 {
     near.unwrap_or(((time / step).round() * step * 1e6).round() / 1e6).max(0.0)
 }
 
-fn draw_ruler(ui: &Ui, ruler: Rect, plot: Rect, axis: Axis) {
+fn draw_ruler(ui: &Ui, row_name: &str, ruler: Rect, plot: Rect, axis: Axis) {
     let (palette, painter) = (palette(ui), ui.painter_at(plot.expand2(vec2(12.0, 0.0))));
     ui.painter().text(
         ruler.left_bottom() + vec2(4.0, -7.0),
         Align2::LEFT_CENTER,
-        "steps",
+        row_name,
         small_font(),
         palette.weak,
     );
@@ -144,6 +154,26 @@ fn draw_ruler(ui: &Ui, ruler: Rect, plot: Rect, axis: Axis) {
             palette.weak,
         );
         painter.vline(axis.x(mark), ruler.bottom()..=plot.bottom(), (1.0, palette.card));
+    }
+}
+
+/// Where a recorded game took in new content.
+fn draw_reloads(ui: &Ui, preview: &Preview, row: Rect, plot: Rect, axis: Axis) {
+    let (painter, colour) = (ui.painter_at(plot), palette(ui).warning);
+    for at in preview.run().trace.recorded.iter().flat_map(|recorded| &recorded.reloads) {
+        let (centre, words) =
+            (pos2(axis.x(at.seconds()), row.center().y), format!("Reloaded at {} s", number(at.seconds())));
+        painter.extend(Shape::dashed_line(
+            &[pos2(centre.x, row.bottom()), pos2(centre.x, plot.bottom())],
+            (1.0, colour),
+            3.0,
+            3.0,
+        ));
+        painter.text(centre, Align2::CENTER_CENTER, icons::ARROWS_CLOCKWISE, icon_font(13.0), colour);
+        let mark =
+            ui.interact(Rect::from_center_size(centre, vec2(14.0, 14.0)), ui.id().with(at), Sense::hover());
+        mark.widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Image, true, &words));
+        mark.on_hover_text(words);
     }
 }
 

@@ -29,7 +29,10 @@ fn a_running_game_is_followed_with_its_reload_and_ends_on_the_same_value() {
     editor.shows("Reloaded at").lacks("differs from what the game did");
 
     // Each tick is explained by the content that it was played with.
-    editor.click_lane("Lane Dummy2 Health*", 0.999).shows("magnitude: -7 * level").shows("A call of the game's");
+    editor
+        .click_lane("Lane Dummy2 Health*", 0.999)
+        .shows("magnitude: -7 * level")
+        .shows("A call of the game's");
     editor.fill("Playhead", "0.1").shows("Health is 999985").shows("magnitude: -5 * level");
     editor.click("magnitude: -5 * level").shows("fight.recording").is_untouched();
 
@@ -48,7 +51,10 @@ fn a_file_that_is_no_recording_is_refused_and_a_damaged_one_is_shown_up_to_the_d
     let (mut world, mut host) = (gasworks_runtime::World::new(&library, 0), gasworks_runtime::NoHost);
     world.start_recording();
     world.drive(&mut host).spawn("Hero").and(world.drive(&mut host).spawn("Dummy")).unwrap();
-    elsewhere.write("fight.recording", [world.stop_recording(), b"a stray line of some log".to_vec()].concat());
+    elsewhere
+        .write("fight.recording", [world.stop_recording(), b"a stray line of some log".to_vec()].concat());
     open(&mut editor, &elsewhere.path("fight.recording"));
-    editor.until(|editor| health(editor) == Some(FULL_HEALTH)).shows("The rest of the recording cannot be read");
+    editor
+        .until(|editor| health(editor) == Some(FULL_HEALTH))
+        .shows("The rest of the recording cannot be read");
 }

@@ -19,7 +19,11 @@ fn a_click_on_a_lane_traces_the_change_back_to_its_step_and_each_cause_leads_to_
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
     editor.go_to("Bite").click_lane("Lane dummy Health*", 0.5);
-    editor.shows("Health is 92").shows("dummy: Health 96 → 92").shows("magnitude: -source.Power").shows("= -4");
+    editor
+        .shows("Health is 92")
+        .shows("dummy: Health 96 → 92")
+        .shows("magnitude: -source.Power")
+        .shows("= -4");
     editor.shows("dummy: Poison ticks").shows("earlier, at 0 s").shows("Step 1: apply Poison to dummy");
 
     editor.click("magnitude: -source.Power").shows("Period");
@@ -39,7 +43,8 @@ fn a_value_shows_each_channel_what_did_not_count_and_the_bound_that_cut_it() {
         (attribute: "Power", op: Add, magnitude: 15, channel: "Gear"),
         (attribute: "Power", op: Add, magnitude: 3, channel: "Gear"),
     ])"#;
-    let project = Sandbox::poisoning().with("Vitals.attributes.ron", attributes).with("Might.effect.ron", might);
+    let project =
+        Sandbox::poisoning().with("Vitals.attributes.ron", attributes).with("Might.effect.ron", might);
     let mut editor = Editor::on(&project);
     editor.go_to("Might").click_lane("Lane dummy Power*", 0.2);
     editor.shows("Power is 30").shows("Base 4").shows("= 0.06 * 100 = 6").shows("(4 + 6) × 2 = 20");
@@ -54,5 +59,5 @@ fn a_line_of_the_log_is_traced_through_an_abilitys_nodes() {
     let mut editor = Editor::on(&project);
     editor.go_to("Duel").click("Log tab").click("Go to the start").click("0.500 s hero cue Cue.Spark*");
     editor.shows("hero: Swing runs its node spark").shows("hero: Swing runs its node slash");
-    editor.shows("Step 1: have hero use Swing").click("hero: Swing runs its node spark").shows("Fit the graph");
+    editor.shows("Step 1: have hero use Swing").click("hero: Swing runs its node spark").shows("Node spark");
 }

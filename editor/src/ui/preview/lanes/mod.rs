@@ -5,11 +5,15 @@ mod plots;
 mod tracks;
 
 use egui::{Align2, Rangef, Rect, Sense, Ui, pos2, vec2};
+use gasworks_runtime::{Event, EventKind, Micros};
 use gasworks_schemas::Formula;
+use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::{quote, word};
 
 use crate::analysis::expectation::attribute_of;
-use crate::analysis::timeline::{AttributeLane, BarLane, Point, Timeline, Track, VarLane};
+use crate::analysis::timeline::{AttributeLane, BarLane, Point, Timeline, Track, TrackKind, VarLane};
+use crate::analysis::trace::Trace;
+use crate::analysis::why::Question;
 use crate::analysis::words::number;
 use crate::ui::theme::{body_font, bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::painted_line;
@@ -136,6 +140,28 @@ impl<'a> Lane<'a> {
             Kind::Writes(_) | Kind::Track(_) => Vec::new(),
         };
         texts.into_iter().map(Formula::new).collect()
+    }
+
+    /// What a click on it at a time asks.
+    pub fn question(&self, trace: &Trace, time: f64) -> Option<Question> {
+        let (kind, name) = match self.kind {
+            Kind::Attribute(lane, _) | Kind::Writes(lane) => (NameKind::Attribute, lane.name.as_str()),
+            Kind::Effect(lane) | Kind::Var(lane, _) => (NameKind::Effect, lane.name.as_str()),
+            Kind::Tag(lane) => (NameKind::Tag, lane.name.as_str()),
+            Kind::Track(track) if track.kind == TrackKind::Montage => {
+                (NameKind::Montage, track.name.as_str())
+            }
+            Kind::Track(track) if track.kind == TrackKind::Cues => {
+                let mut earlier = trace.until(Micros::from_seconds(time)).iter().rev();
+                let is_own_cue = |event: &&Event| {
+                    matches!(event.kind, EventKind::Cue { .. }) && trace.actor_name(event.actor) == self.actor
+                };
+                return Question::about(trace, earlier.find(is_own_cue)?);
+            }
+            // An item's name follows in brackets.
+            Kind::Track(track) => (NameKind::Ability, track.name.split(" (").next()?),
+        };
+        Some(Question { actor: self.actor.to_owned(), kind, name: name.to_owned() })
     }
 
     /// Its value at a time, in words.
