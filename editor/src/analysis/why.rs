@@ -185,6 +185,9 @@ impl Teller<'_> {
             EventKind::NodeRan { node, .. } => {
                 format!("{} runs its node {}", library.name(node.ability()), node_name(library, node))
             }
+            EventKind::AttributeChanged { attribute, current, .. } if self.trace.is_starting_value(event) => {
+                format!("{} starts at {}", library.name(attribute), number(current))
+            }
             _ => describe(self.trace, event),
         };
         let text = format!("{}: {words}", self.trace.actor_name(event.actor));

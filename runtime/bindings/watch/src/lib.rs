@@ -55,7 +55,7 @@ pub struct LiveLibrary {
     library: Library,
     /// To tell a save that changed nothing for the game. `None` after an error, so that the mending is reported.
     bundle: Option<Vec<u8>>,
-    loading: Option<JoinHandle<Result<(Library, Vec<u8>), Error>>>,
+    loading: Option<JoinHandle<Loaded>>,
 }
 
 impl LiveLibrary {
@@ -109,7 +109,10 @@ impl std::fmt::Debug for LiveLibrary {
     }
 }
 
-fn load(path: &Path) -> Result<(Library, Vec<u8>), Error> {
+/// With its bundle.
+type Loaded = Result<(Library, Vec<u8>), Error>;
+
+fn load(path: &Path) -> Loaded {
     let library = if path.is_dir() {
         Library::compile(&Project::load(path)?)?
     } else {

@@ -34,7 +34,7 @@ fn a_running_game_is_followed_with_its_reload_and_ends_on_the_same_value() {
         .shows("magnitude: -7 * level")
         .shows("A call of the game's");
     editor.fill("Playhead", "0.1").shows("Health is 999985").shows("magnitude: -5 * level");
-    editor.click("magnitude: -5 * level").shows("fight.recording").is_untouched();
+    editor.click("magnitude: -5 * level").shows("Close the recording").is_untouched();
 
     editor.fill("Actors to show", "hero").until(|editor| health(editor).is_none());
     editor.click("Close the recording").shows("Quick look");

@@ -39,7 +39,7 @@ fn a_value_shows_each_channel_what_did_not_count_and_the_bound_that_cut_it() {
     let might = r#"(duration: Infinite, modifiers: [
         (attribute: "Power", op: Add, magnitude: "0.06 * source.Health"),
         (attribute: "Power", op: Multiply, magnitude: 2),
-        (attribute: "Power", op: Add, magnitude: 50, target_requires: (all: ["State.Poisoned"])),
+        (attribute: "Power", op: Add, magnitude: 50, source_requires: (when: "source.Health < 0")),
         (attribute: "Power", op: Add, magnitude: 15, channel: "Gear"),
         (attribute: "Power", op: Add, magnitude: 3, channel: "Gear"),
     ])"#;
@@ -48,7 +48,7 @@ fn a_value_shows_each_channel_what_did_not_count_and_the_bound_that_cut_it() {
     let mut editor = Editor::on(&project);
     editor.go_to("Might").click_lane("Lane dummy Power*", 0.2);
     editor.shows("Power is 30").shows("Base 4").shows("= 0.06 * 100 = 6").shows("(4 + 6) × 2 = 20");
-    editor.shows("Does not count: the target lacks State.Poisoned");
+    editor.shows("Does not count: the condition in `source_requires` does not hold");
     editor.shows("Does not count: the channel keeps only the highest").shows("20 + 15 = 35");
     editor.shows("Cut from 35 by max").shows("max: self.Cap");
 }
