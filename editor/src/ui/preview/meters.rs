@@ -122,6 +122,10 @@ impl MetersPane {
     }
 
     fn first(&mut self, ui: &mut Ui, kill: Option<String>, offers: &mut Offers<'_>) {
+        // It is found by playing a scenario again with the condition watched.
+        if offers.preview.inspector.is_some() {
+            return;
+        }
         ui.weak("Time until");
         let hint = kill.as_deref().unwrap_or("a condition");
         ui.add(text_box(&mut self.condition).hint_text(hint).desired_width(140.0)).named("Time until");
