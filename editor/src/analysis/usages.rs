@@ -176,7 +176,7 @@ impl Links {
 fn place_in_words(file: &AssetFile, field: &FieldPath) -> String {
     let (mut words, mut rest) = (Vec::<String>::new(), field.segments());
     if let [Segment::Field("graph"), Segment::Field("nodes"), Segment::Index(at), inside @ ..] = rest
-        && let Some((name, _)) = file.asset().and_then(graph_of).and_then(|graph| graph.nodes.iter().nth(*at))
+        && let Some((name, _)) = file.asset().and_then(graph_of).and_then(|graph| graph.nodes.get(*at))
     {
         words.push(format!("node {name}"));
         rest = inside;

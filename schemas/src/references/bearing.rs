@@ -51,7 +51,7 @@ impl Bearing {
                 Self::Grants
             }
             (_, [Field("graph"), Field("nodes"), Index(index), Field("tag")]) => {
-                match super::graph_of(asset).and_then(|graph| graph.nodes.iter().nth(*index)) {
+                match super::graph_of(asset).and_then(|graph| graph.nodes.get(*index)) {
                     Some((_, Node::AddTag { .. })) => Self::Grants,
                     Some((_, Node::SetCaller { .. })) => Self::SetsValue,
                     Some((_, Node::RemoveTag { .. } | Node::SwitchOnTag { .. })) => Self::Names,

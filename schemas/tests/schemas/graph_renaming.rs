@@ -34,7 +34,7 @@ fn assert_replaced(renamed: &Project, old: &str) {
         let (path, text) = (path.replace(old, "Fresh"), text.replace(old, "Fresh"));
         assert_eq!(renamed.asset(&path), Some(&asset(&path, &text)), "{old}");
     }
-    assert_eq!(check_fragments(&renamed), []);
+    assert_eq!(check_fragments(renamed), []);
 }
 
 #[test]

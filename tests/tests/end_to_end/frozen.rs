@@ -1,6 +1,7 @@
 //! Files from released formats still open. A failure here is never mended by changing a fixture.
 
-use gasworks_runtime::{ActorId, Library, Micros, NoHost, Payload, Project, World};
+use gasworks_runtime::scenario::{Options, Playback};
+use gasworks_runtime::{ActorId, Library, Micros, NoHost, Payload, Project, Recording, World};
 use gasworks_schemas::assets::AssetKind;
 
 use crate::sandbox::{Sandbox, repository};
@@ -19,7 +20,7 @@ fn compiled() -> Library {
     Library::compile(&Project::load(repository(PROJECT)).unwrap()).unwrap()
 }
 
-/// What had happened when `mid-fight.world` was saved, at 2.5 s.
+/// What had happened when `mid-fight.world` was saved, at 2.5 s, and what `opening.recording` holds.
 fn opening(library: &Library) -> Result<World, gasworks_runtime::Error> {
     let (mut world, mut host) = (World::new(library, 7), NoHost);
     let mut game = world.drive(&mut host);
@@ -163,4 +164,13 @@ fn the_world_saved_in_mid_reaction_goes_on_by_the_rules() {
     game.advance(Micros::from_seconds(0.2)).unwrap();
     assert_eq!(game.current(dummy, "Health"), Ok(1000.0 - (30.0 - 20.0)));
     assert_eq!(game.current(hero, "Health"), Ok(1000.0 - 3.0 * 50.0));
+}
+
+#[test]
+fn a_recording_replays_in_step_to_a_world_that_goes_on_by_the_rules() {
+    let recording = Recording::read(&fixture("opening.recording")).unwrap();
+    let mut playback = Playback::of_recording(&recording.parts()[0], Options::default());
+    playback.play(&mut NoHost).unwrap();
+    assert!(!playback.is_out_of_step());
+    goes_on_by_the_rules(playback.world().clone());
 }

@@ -259,7 +259,9 @@ impl Preview {
 
     /// Plays an effect that reads a curve which was just opened, unless what is playing reads it already.
     pub fn select_curve(&mut self, document: &Document, curve: &AssetFile) {
-        if self.inspector.is_some() || reached(document.checked(), &self.run.trace.file).contains(&curve.path()) {
+        if self.inspector.is_some()
+            || reached(document.checked(), &self.run.trace.file).contains(&curve.path())
+        {
             return;
         }
         let reads_it = |usage: &Usage| usage.kind == NameKind::Curve && same_name(&usage.name, curve.name());

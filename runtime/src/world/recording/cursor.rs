@@ -57,6 +57,12 @@ impl Cursor {
     /// Makes the calls up to a time and at it, for as long as the world's effort is within `limit`. Says whether it was.
     pub fn play_until(&mut self, world: &mut World, until: Micros, limit: u64) -> bool {
         world.work.ceiling = Some(limit);
+        let is_done = self.play_within(world, until, limit);
+        world.work.ceiling = None;
+        is_done
+    }
+
+    fn play_within(&mut self, world: &mut World, until: Micros, limit: u64) -> bool {
         let chunks = Arc::clone(&self.part.chunks);
         while let Some((library, chunk)) = chunks.get(self.chunk).map(|entry| &**entry) {
             while let Some(call) = chunk.calls.get(self.call) {
