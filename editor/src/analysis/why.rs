@@ -226,7 +226,7 @@ impl Teller<'_> {
                 let (actor, field) =
                     (capitalised(trace.actor_name(first.actor)), FieldPath::of("actors").join(index));
                 match first.kind {
-                    EventKind::Spawned | EventKind::Granted { .. } => (format!("{actor} starts so"), field),
+                    EventKind::Spawned | EventKind::Granted { .. } => (format!("{actor} is set up in the scenario"), field),
                     EventKind::Activated { .. } => {
                         (format!("{actor}'s priority list chose it"), field.join("priorities"))
                     }

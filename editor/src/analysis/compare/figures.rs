@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::fmt;
 
-use gasworks_runtime::scenario::Meters;
+use gasworks_runtime::scenario::{Meters, Verdict};
+use gasworks_schemas::assets::Action;
 
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
@@ -11,6 +12,8 @@ use crate::analysis::words::{number, signed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Statistic {
+    /// What an `Expect` read.
+    Checked,
     Final,
     Lowest,
     Highest,
@@ -31,6 +34,7 @@ pub struct Figure {
 impl fmt::Display for Figure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let words = match self.statistic {
+            Statistic::Checked => return f.write_str(&self.subject),
             Statistic::Final => "final",
             Statistic::Lowest => "lowest",
             Statistic::Highest => "highest",
@@ -42,7 +46,7 @@ impl fmt::Display for Figure {
     }
 }
 
-/// A figure that differs. `None` is an attribute that one run does not have.
+/// A figure that differs. `None` is an attribute or an expectation that one run does not have.
 pub struct Shift {
     pub figure: Figure,
     pub old: Option<f64>,
@@ -99,6 +103,14 @@ impl Figures {
             let lanes = timeline.actors.iter().filter(|lanes| lanes.name == *name);
             for (tag, lane) in lanes.flat_map(|lanes| &lanes.tags) {
                 add(name, &lane.name, Statistic::TagUptime, 100.0 * meters.tag_uptime(*actor, *tag, end));
+            }
+        }
+        for outcome in &trace.outcomes {
+            if let (Verdict::Checked { actual, .. }, Some(Action::Expect { value, .. })) =
+                (&outcome.verdict, trace.step(outcome.step).map(|step| &step.action))
+            {
+                let (actor, subject) = (String::new(), format!("{value}, at {}", outcome.at));
+                figures.insert(Figure { is_uptime: false, actor, subject, statistic: Statistic::Checked }, *actual);
             }
         }
         Self(figures)

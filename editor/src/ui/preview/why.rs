@@ -109,7 +109,8 @@ impl Pane<'_> {
         let text = RichText::new(format!("{start}{written}")).size(12.0).color(palette.accent);
         self.link(ui, text, locate(self.document.checked(), working));
         if stages.len() > 1 {
-            let filled = ui.label(RichText::new(format!("= {}", stages[1..].join(" = "))).size(12.0).weak());
+            let joint = if stages[1].contains(['<', '>', '=']) { " → " } else { " = " };
+            let filled = ui.label(RichText::new(format!("= {}", stages[1..].join(joint))).size(12.0).weak());
             filled.on_hover_ui(|ui| {
                 working
                     .readings()

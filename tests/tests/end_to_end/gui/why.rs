@@ -29,7 +29,7 @@ fn a_click_on_a_lane_traces_the_change_back_to_its_step_and_each_cause_leads_to_
     editor.click("magnitude: -source.Power").shows("Period");
     assert_eq!(editor.document().project().file(POISON).unwrap().name(), "Poison");
     editor.fill("Playhead", "3").shows("Health is 88");
-    editor.fill("Playhead", "0.5").shows("Health is 100").shows("Dummy starts so");
+    editor.fill("Playhead", "0.5").shows("Health is 100").shows("Dummy is set up in the scenario");
 }
 
 #[test]
