@@ -174,6 +174,13 @@ impl Teller<'_> {
         };
         let worked = account.workings.iter().filter(|working| working.formula.text().parse::<f64>().is_err());
         let mut workings: Vec<_> = worked.map(|working| (label(working), working.clone())).collect();
+        // Stacks, a partial tick or the game's hook stand between a formula and what it asks for.
+        if let (Some(magnitude), EventKind::Executed { asked, .. }) = (magnitude, &event.kind)
+            && magnitude.value != *asked
+        {
+            workings.pop_if(|(_, last)| last == magnitude);
+            workings.push((format!("magnitude, scaled to {}", number(*asked)), magnitude.clone()));
+        }
         if let (Some(before), Some(wanted), EventKind::Executed { amount, .. }) =
             (&account.explanation, account.wanted, &event.kind)
             && (wanted - before.base - amount).abs() > 1e-9 * wanted.abs().max(1.0)
@@ -219,14 +226,16 @@ impl Teller<'_> {
             ),
             None if first.cause.is_some() => return None,
             None if trace.recorded.is_some() && first.kind != EventKind::Spawned => {
-                ("A call of the game's".to_owned(), FieldPath::default())
+                ("The game called for it".to_owned(), FieldPath::default())
             }
             None => {
                 let index = trace.actors.iter().position(|(_, actor)| *actor == first.actor)?;
                 let (actor, field) =
                     (capitalised(trace.actor_name(first.actor)), FieldPath::of("actors").join(index));
                 match first.kind {
-                    EventKind::Spawned | EventKind::Granted { .. } => (format!("{actor} is set up in the scenario"), field),
+                    EventKind::Spawned | EventKind::Granted { .. } => {
+                        (format!("{actor} is set up in the scenario"), field)
+                    }
                     EventKind::Activated { .. } => {
                         (format!("{actor}'s priority list chose it"), field.join("priorities"))
                     }

@@ -110,7 +110,10 @@ impl Figures {
                 (&outcome.verdict, trace.step(outcome.step).map(|step| &step.action))
             {
                 let (actor, subject) = (String::new(), format!("{value}, at {}", outcome.at));
-                figures.insert(Figure { is_uptime: false, actor, subject, statistic: Statistic::Checked }, *actual);
+                figures.insert(
+                    Figure { is_uptime: false, actor, subject, statistic: Statistic::Checked },
+                    *actual,
+                );
             }
         }
         Self(figures)

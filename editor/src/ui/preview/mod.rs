@@ -209,7 +209,8 @@ impl Preview {
 
     /// To the millisecond, as a new step is written.
     pub fn playhead(&self) -> f64 {
-        ((self.playhead * 1000.0).round() / 1000.0).min(self.run.timeline.duration)
+        let rounded = (self.playhead * 1000.0).round() / 1000.0;
+        if self.inspector.is_some() { rounded } else { rounded.min(self.run.timeline.duration) }
     }
 
     /// Whose abilities the bar shows and the graphs follow: the first actor, unless another was chosen.

@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
-use gasworks_runtime::{ActorId, Driver, EventKind, Interest, Micros, NoHost, World};
+use gasworks_runtime::{ActorId, Driver, EffectFilter, EventKind, Interest, Micros, NoHost, World};
 use gasworks_watch::LiveLibrary;
 
 type Outcome = Result<(), Box<dyn Error>>;
@@ -78,6 +78,9 @@ fn keep_bleeding(game: &mut Driver<'_>, hero: ActorId, dummy: ActorId) -> Outcom
             (game.current(dummy, "Health")? <= 0.0, game.bounds(dummy, "Health")?)
         {
             game.set_base(dummy, "Health", full)?;
+            if let Ok(dead) = game.library().id("Dead") {
+                game.remove_matching(dummy, &EffectFilter::default().effect(dead))?;
+            }
         }
         match game.apply(&game.spec("Bleed", hero)?.with_stacks(3), dummy) {
             Ok(_) | Err(gasworks_runtime::Error::Refused(_)) => {}

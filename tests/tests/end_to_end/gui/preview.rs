@@ -51,7 +51,7 @@ fn a_line_of_the_log_moves_the_playhead() {
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
     editor.click("Log tab").shows("3.000 s dummy Poison expires");
-    editor.click("2.000 s dummy Poison ticks").shows("dummy has Health: 92");
+    editor.click("2.000 s dummy Poison ticks").click("Stage tab").shows("dummy has Health: 92");
 }
 
 #[test]

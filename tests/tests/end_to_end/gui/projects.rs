@@ -50,6 +50,6 @@ fn go_to_finds_assets_attributes_and_tags() {
     let mut editor = Editor::on(&project);
     editor.go_to("bit").shows("Close Bite").go_to("power").shows("Close Vitals");
     assert!(editor.is_focused("attributes 2 name"));
-    editor.go_to("State.Poisoned").shows("Close Core");
+    editor.go_to("State.Poisoned").shows("Granted by");
     editor.go_to("zzz").shows("Nothing matches").press(Key::Escape).lacks("Nothing matches").is_untouched();
 }
