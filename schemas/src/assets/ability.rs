@@ -35,6 +35,11 @@ pub struct Ability {
     /// Unreal: Net Execution Policy.
     #[serde(default, skip_serializing_if = "is_default")]
     pub net: NetPolicy,
+    /// What the server lets the actor's player ask for.
+    ///
+    /// Unreal: Net Security Policy.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub client_may: ClientMay,
     /// What starts it, besides a call or an input.
     ///
     /// Unreal: Ability Triggers.
@@ -110,6 +115,22 @@ pub enum Instancing {
     PerExecution,
     /// It finishes at once, so it can have no variables and no tasks.
     NonInstanced,
+}
+
+/// What a player's machine may ask of an ability. The server and the ability's own triggers may always do both.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum ClientMay {
+    /// Start it, and cancel it.
+    #[default]
+    StartAndEnd,
+    /// Start it, but not cancel it.
+    Start,
+    /// Cancel it, but not start it.
+    End,
+    /// Neither start nor cancel it.
+    Neither,
 }
 
 /// Where an ability may start in a networked game. A game on one machine runs all four alike.

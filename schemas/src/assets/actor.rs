@@ -34,6 +34,30 @@ pub struct ActorTemplate {
     /// For an item, such as a gun: abilities that whoever equips it is granted, with this actor as their `item`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lends: Vec<StartingAbility>,
+    /// In a networked game, who is sent its active effects. Everyone is sent its attributes, tags and cues.
+    ///
+    /// Unreal: Replication Mode.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub replication: Replication,
+    /// How often in a second, at most, other players are sent its changes. Left out, with every update.
+    ///
+    /// Unreal: NetUpdateFrequency.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub update_rate: Option<f64>,
+}
+
+/// Who is sent an actor's active effects.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[non_exhaustive]
+pub enum Replication {
+    /// Everyone.
+    Full,
+    /// Its own player.
+    #[default]
+    Mixed,
+    /// Nobody. Its own player then predicts nothing, and waits for the server.
+    Minimal,
 }
 
 /// An effect that an actor starts with. At level 1 it is written as just its name.

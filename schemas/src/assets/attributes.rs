@@ -67,6 +67,16 @@ pub struct Attribute {
     /// Unreal: a meta attribute.
     #[serde(default, skip_serializing_if = "is_default")]
     pub meta: bool,
+    /// In a networked game, only the actor's own player is sent it.
+    ///
+    /// Unreal: COND_OwnerOnly.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub owner_only: bool,
+    /// In a networked game, a client gets a change event with each new value from the server, even one that it predicted.
+    ///
+    /// Unreal: REPNOTIFY_Always.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub always_notify: bool,
     /// The stages that lasting modifiers pass through after `Default`, in order. List `Default` to set its `keep`.
     ///
     /// Unreal: modifier evaluation channels.

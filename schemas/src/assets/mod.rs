@@ -27,11 +27,11 @@ mod tags;
 use serde::{Deserialize, Serialize};
 
 pub use ability::{
-    Ability, Cooldown, Cost, GlobalCooldown, GrantedAbility, Instancing, NetPolicy, Payer, Revocation,
-    StartingAbility, Trigger,
+    Ability, ClientMay, Cooldown, Cost, GlobalCooldown, GrantedAbility, Instancing, NetPolicy, Payer,
+    Revocation, StartingAbility, Trigger,
 };
 pub use action::Action;
-pub use actor::{ActorTemplate, StartingEffect};
+pub use actor::{ActorTemplate, Replication, StartingEffect};
 pub use attributes::{Attribute, AttributeSet, Channel, DEFAULT_CHANNEL, Keep, MaxChange};
 pub use cue::{Cue, CueKind, CueMoment, Look, Translation};
 pub use curve::{Curve, Interpolation};

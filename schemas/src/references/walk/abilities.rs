@@ -22,6 +22,7 @@ impl Walk<'_> {
             instancing: _,
             retrigger: _,
             net: _,
+            client_may: _,
             triggers,
             cost,
             cost_effect,

@@ -176,6 +176,8 @@ impl Walk<'_> {
                 min,
                 max,
                 on_max_change: _,
+                owner_only: _,
+                always_notify: _,
                 derived,
                 meta: _,
                 channels,

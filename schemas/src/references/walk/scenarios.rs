@@ -8,7 +8,17 @@ use crate::references::Role;
 
 impl Walk<'_> {
     pub(super) fn template(&mut self, template: &mut ActorTemplate) {
-        let ActorTemplate { description: _, sets, values, tags, effects, abilities, lends } = template;
+        let ActorTemplate {
+            description: _,
+            sets,
+            values,
+            tags,
+            effects,
+            abilities,
+            lends,
+            replication: _,
+            update_rate: _,
+        } = template;
         self.loadout(sets, values, tags, effects);
         for (field, grants) in [("abilities", abilities), ("lends", lends)] {
             self.each(field, grants, |walk, StartingAbility { ability, level, input }| {

@@ -37,7 +37,7 @@ fn a_running_game_is_followed_with_its_reload_and_ends_on_the_same_value() {
     editor.click("magnitude, scaled to -15: -5 * level").shows("Close the recording");
 
     editor.fill("Actors to show", "hero").until(|editor| health(editor).is_none());
-    editor.click("Close the recording").shows("Quick look");
+    editor.click("Close the recording").shows("What plays");
 }
 
 #[test]
