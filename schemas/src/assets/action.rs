@@ -273,7 +273,7 @@ pub enum Action {
     ExpectEvent {
         /// What happened.
         event: Sighting,
-        /// The effect, the ability or the tag that it is about.
+        /// The effect, the ability, the attribute or the tag that it is about.
         of: String,
         /// Only a refusal or a denial for this reason.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -371,6 +371,25 @@ impl Action {
                 since: 0.0,
             },
         ]
+    }
+
+    /// Whose input it is, if it is one that a player gives.
+    pub fn player(&self) -> Option<&str> {
+        match self {
+            Self::Activate { actor, .. }
+            | Self::Cancel { actor, .. }
+            | Self::Press { actor, .. }
+            | Self::Release { actor, .. }
+            | Self::Confirm { actor, .. }
+            | Self::Decline { actor }
+            | Self::Supply { actor, .. } => Some(actor),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a player's input or an expectation. The rest is for the server alone.
+    pub fn may_run_on_a_client(&self) -> bool {
+        self.player().is_some() || matches!(self, Self::Expect { .. } | Self::ExpectEvent { .. })
     }
 
     /// The word that it starts with in a file.

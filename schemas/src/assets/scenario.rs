@@ -1,7 +1,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{is_default, is_unit, optional_whole, unit, whole};
-use super::{Action, Pairs, StartingEffect};
+use super::{Action, Network, Pairs, StartingEffect};
 use crate::Formula;
 
 /// A short story that the preview plays and `gasworks test` checks.
@@ -18,6 +18,9 @@ pub struct Scenario {
     /// Chooses the dice. The same seed always gives the same run.
     #[serde(default, deserialize_with = "whole", skip_serializing_if = "is_default")]
     pub seed: u64,
+    /// Plays it on a server and clients, over a link like this. Left out, it plays on one machine.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub network: Option<Network>,
     /// Who takes part, by the names that steps and formulas use. They spawn in this order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub actors: Pairs<Participant>,
@@ -32,6 +35,7 @@ impl Default for Scenario {
             description: String::new(),
             duration: 10.0,
             seed: 0,
+            network: None,
             actors: Pairs::default(),
             steps: Vec::new(),
         }
@@ -47,6 +51,9 @@ pub struct Participant {
     /// The actor template that it starts from.
     #[serde(default, skip_serializing_if = "is_default")]
     pub template: Option<String>,
+    /// The client that owns it, by a name of your choice. It counts only if the scenario has a `network`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub client: Option<String>,
     /// Attribute sets besides the template's.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sets: Vec<String>,
@@ -130,6 +137,9 @@ impl HeldAbility {
 pub struct ScenarioStep {
     /// When it first happens, in seconds.
     pub at: f64,
+    /// The client that gives this input, or whose view is checked. Left out, or with no `network`, it is the server.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on: Option<String>,
     /// What happens.
     #[serde(rename = "do")]
     pub action: Action,
@@ -144,6 +154,6 @@ pub struct ScenarioStep {
 impl ScenarioStep {
     /// A step that happens once.
     pub fn new(at: f64, action: Action) -> Self {
-        Self { at, action, every: None, times: None }
+        Self { at, on: None, action, every: None, times: None }
     }
 }

@@ -29,11 +29,27 @@ pub enum Sighting {
     Cue,
     /// A gameplay event with this tag, or one below it, was sent.
     Sent,
+    /// A client started an ability ahead of the server.
+    Predicted,
+    /// A client heard that the server took its input for an ability.
+    Confirmed,
+    /// A client heard that the server turned its input for an ability down.
+    Rejected,
+    /// A client had predicted an attribute wrongly.
+    Corrected,
+    /// A client had predicted this tag, or one below it, wrongly.
+    TagCorrected,
+    /// A client had predicted an effect wrongly.
+    EffectCorrected,
+    /// A client had predicted an ability, or its cooldown, wrongly.
+    AbilityCorrected,
+    /// A client took back a predicted cue with this tag, or one below it.
+    CueTakenBack,
 }
 
 impl Sighting {
     /// Every kind.
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 19] = [
         Self::Applied,
         Self::Refused,
         Self::Ticked,
@@ -45,14 +61,50 @@ impl Sighting {
         Self::Ended,
         Self::Cue,
         Self::Sent,
+        Self::Predicted,
+        Self::Confirmed,
+        Self::Rejected,
+        Self::Corrected,
+        Self::TagCorrected,
+        Self::EffectCorrected,
+        Self::AbilityCorrected,
+        Self::CueTakenBack,
     ];
+
+    /// Whether only a client has such events.
+    pub fn is_a_clients(self) -> bool {
+        matches!(
+            self,
+            Self::Predicted
+                | Self::Confirmed
+                | Self::Rejected
+                | Self::Corrected
+                | Self::TagCorrected
+                | Self::EffectCorrected
+                | Self::AbilityCorrected
+                | Self::CueTakenBack
+        )
+    }
 
     /// What such an event is about.
     pub fn subject(self) -> NameKind {
         match self {
-            Self::Applied | Self::Refused | Self::Ticked | Self::Expired | Self::Removed => NameKind::Effect,
-            Self::Activated | Self::Denied | Self::Cancelled | Self::Ended => NameKind::Ability,
-            Self::Cue | Self::Sent => NameKind::Tag,
+            Self::Applied
+            | Self::Refused
+            | Self::Ticked
+            | Self::Expired
+            | Self::Removed
+            | Self::EffectCorrected => NameKind::Effect,
+            Self::Activated
+            | Self::Denied
+            | Self::Cancelled
+            | Self::Ended
+            | Self::Predicted
+            | Self::Confirmed
+            | Self::Rejected
+            | Self::AbilityCorrected => NameKind::Ability,
+            Self::Cue | Self::Sent | Self::TagCorrected | Self::CueTakenBack => NameKind::Tag,
+            Self::Corrected => NameKind::Attribute,
         }
     }
 
@@ -61,7 +113,7 @@ impl Sighting {
         use Reason::*;
         match self {
             Self::Refused => &[Immune, Requires, SourceRequires, Chance, RemovedWhen, Resisted, Overflow],
-            Self::Denied => &[
+            Self::Denied | Self::Rejected => &[
                 Cooldown,
                 Cost,
                 Blocked,

@@ -4,6 +4,7 @@ mod abilities;
 mod actors;
 mod attributes;
 mod calls;
+mod clients;
 mod cues;
 mod dependents;
 mod diagnostic;

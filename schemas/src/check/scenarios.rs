@@ -29,6 +29,7 @@ impl<'a> Report<'a> {
             self.action(&field.join("do"), &step.action, scenario);
             self.expected_event(&field.join("do"), step);
         }
+        self.clients(scenario);
     }
 
     /// `None` if its template is unknown or unreadable, which is reported elsewhere.
@@ -78,7 +79,7 @@ impl<'a> Report<'a> {
         let Action::ExpectEvent { event, reason, since, .. } = &step.action else { return };
         if let Some(reason) = reason.filter(|reason| !event.reasons().contains(reason)) {
             let hint = match event.reasons() {
-                [] => "only `Refused` and `Denied` have a reason".to_owned(),
+                [] => "only `Refused`, `Denied` and `Rejected` have a reason".to_owned(),
                 reasons => format!("write one of {reasons:?}"),
             };
             self.error(&field.join("reason"), format!("`{event:?}` never has the reason `{reason:?}`"), hint);

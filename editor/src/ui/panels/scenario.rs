@@ -3,7 +3,7 @@
 use egui::Ui;
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Action, HeldAbility, NameKind, Participant, Priority, Scenario, ScenarioStep,
+    Action, Asset, HeldAbility, NameKind, Network, Participant, Priority, Scenario, ScenarioStep,
 };
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::path::{FieldPath, Segment};
@@ -21,6 +21,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
     form.description(ui, &mut scenario.description);
     form.row(ui, ("Scenario", "duration"), "Duration", |form, ui| form.number(ui, &mut scenario.duration));
     form.row(ui, ("Scenario", "seed"), "Seed", |form, ui| form.whole_number(ui, &mut scenario.seed, 0));
+    form.row(ui, ("Scenario", "network"), "Network", |form, ui| network(form, ui, &mut scenario.network));
     form.section(ui, "Actors", &["actors"], Some(form.scope.participants.join(", ")), |form, ui| {
         form.at("actors", |form| actors(form, ui, &mut scenario.actors))
     });
@@ -31,6 +32,42 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
             scenario.steps.extend(action.map(|action| ScenarioStep::new(form.preview.playhead(), action)));
         });
     });
+}
+
+fn network(form: &mut Form<'_>, ui: &mut Ui, network: &mut Option<Network>) {
+    form.switch(ui, "", network, || Network::steady(0.15));
+    let Some(Network { latency, jitter, loss, .. }) = network else { return };
+    for (field, value) in [("latency", latency), ("jitter", jitter), ("loss", loss)] {
+        form.inline(ui, ("Network", field), field, |form, ui| form.number(ui, value));
+    }
+}
+
+/// The scenario that the form shows, if it has a network. Clients are only offered then.
+fn networked<'a>(form: &Form<'a>) -> Option<&'a Scenario> {
+    match form.file.asset() {
+        Some(Asset::Scenario(scenario)) if scenario.network.is_some() => Some(scenario),
+        _ => None,
+    }
+}
+
+fn client(form: &mut Form<'_>, ui: &mut Ui, client: &mut Option<String>) {
+    if networked(form).is_some() || client.is_some() {
+        let mut name = client.clone().unwrap_or_default();
+        form.inline(ui, ("Participant", "client"), "client", |form, ui| {
+            form.text(ui, &mut name, "none", 70.0)
+        });
+        *client = Some(name).filter(|name| !name.is_empty());
+    }
+}
+
+fn machine(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
+    let clients = networked(form).filter(|_| step.action.may_run_on_a_client()).map(Scenario::clients);
+    if clients.is_some() || step.on.is_some() {
+        let clients: Vec<String> = clients.into_iter().flatten().map(str::to_owned).collect();
+        form.inline(ui, ("ScenarioStep", "on"), "on", |form, ui| {
+            form.optional_one_of(ui, &mut step.on, "server", &clients)
+        });
+    }
 }
 
 /// An action of each kind on the last actor. An expectation starts by pinning a value as it is now.
@@ -73,6 +110,7 @@ fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participan
             form.inline(ui, ("Participant", "template"), "template", |form, ui| {
                 form.optional_name(ui, NameKind::Actor, &mut actor.template, "None")
             });
+            client(form, ui, &mut actor.client);
             shows_more
         });
         if line.inner {
@@ -148,6 +186,7 @@ pub(super) fn step(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
             step.every.is_some() || action::has_more(&step.action),
         );
         form.inline(ui, ("ScenarioStep", "at"), "at", |form, ui| form.number(ui, &mut step.at));
+        machine(form, ui, step);
         Form::helped(
             ui.label(bold(step.action.keyword()).color(palette(ui).accent)),
             "Action",

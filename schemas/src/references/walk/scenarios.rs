@@ -1,7 +1,7 @@
 use super::Walk;
 use crate::assets::{
-    Action, ActorTemplate, HeldAbility, NameKind, Pairs, Participant, Priority, Scenario, ScenarioStep,
-    StartingAbility, StartingEffect,
+    Action, ActorTemplate, HeldAbility, NameKind, Network, Pairs, Participant, Priority, Scenario,
+    ScenarioStep, StartingAbility, StartingEffect,
 };
 use crate::formula::{Mentioned, Scope};
 use crate::references::Role;
@@ -53,11 +53,28 @@ impl Walk<'_> {
 
     pub(super) fn scenario(&mut self, scenario: &mut Scenario) {
         self.site.scope = Scope::of_scenario(scenario);
-        let Scenario { description: _, duration, seed: _, actors, steps } = scenario;
+        let Scenario { description: _, duration, seed: _, network, actors, steps } = scenario;
         self.number("duration", duration);
+        if let Some(Network { latency, jitter, loss }) = network {
+            self.at("network", |walk| {
+                walk.number("latency", latency);
+                walk.number("jitter", jitter);
+                walk.number("loss", loss);
+            });
+        }
         self.pairs("actors", actors, &Mentioned::Local, Role::Declaration, |walk, participant| {
-            let Participant { template, sets, values, tags, effects, abilities, items, priorities, position } =
-                participant;
+            let Participant {
+                template,
+                client: _,
+                sets,
+                values,
+                tags,
+                effects,
+                abilities,
+                items,
+                priorities,
+                position,
+            } = participant;
             walk.name("template", NameKind::Actor, template.as_mut());
             walk.loadout(sets, values, tags, effects);
             walk.each("abilities", abilities, |walk, HeldAbility { ability, level, input, item }| {
@@ -72,7 +89,7 @@ impl Walk<'_> {
             });
             walk.point("position", position);
         });
-        self.each("steps", steps, |walk, ScenarioStep { at, action, every, times }| {
+        self.each("steps", steps, |walk, ScenarioStep { at, on: _, action, every, times }| {
             walk.count("times", times);
             walk.number("at", at);
             walk.at("do", |walk| walk.action(action));
