@@ -1,10 +1,10 @@
-//! Abilities, montages and cues in plain words.
+//! Abilities, montages, cues and their networking in plain words.
 
 use std::collections::HashSet;
 
 use gasworks_schemas::assets::{
-    Ability, AfterSection, Cooldown, Cue, CueKind, GlobalCooldown, Graph, Look, Montage, Node, Payer,
-    Trigger, Whom,
+    Ability, ActorTemplate, AfterSection, ClientMay, Cooldown, Cue, CueKind, GlobalCooldown, Graph, Look,
+    Montage, NetPolicy, Node, Payer, Replication, Trigger, Whom,
 };
 use gasworks_schemas::graph::{ACTIVATED, Setting};
 
@@ -37,7 +37,35 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
         clause("grants ", listed(&ability.grants, "and")),
         clause("blocks abilities tagged ", listed(&ability.blocks, "or")),
         clause("cancels abilities tagged ", listed(&ability.cancels, "or")),
+        network(ability),
     ])
+}
+
+fn network(ability: &Ability) -> String {
+    let place = match ability.net {
+        NetPolicy::LocalOnly => return "runs on its player's machine alone".to_owned(),
+        NetPolicy::ServerOnly => Some("runs on the server alone"),
+        NetPolicy::ServerInitiated => Some("the server starts it"),
+        _ => None,
+    };
+    let limit = match ability.client_may {
+        ClientMay::Start => Some("its player cannot cancel it"),
+        ClientMay::End => Some("its player cannot start it"),
+        ClientMay::Neither => Some("its player can neither start nor cancel it"),
+        _ => None,
+    };
+    Vec::from_iter(place.into_iter().chain(limit)).join(", and ")
+}
+
+/// What differs from the defaults.
+pub fn replication(actor: &ActorTemplate) -> Option<String> {
+    let effects = match actor.replication {
+        Replication::Full => Some("everyone is sent its effects".to_owned()),
+        Replication::Minimal => Some("nobody is sent its effects".to_owned()),
+        _ => None,
+    };
+    let rate = actor.update_rate.map(|rate| format!("at most {} updates a second", number(rate)));
+    Some(Vec::from_iter(effects.into_iter().chain(rate)).join(", ")).filter(|words| !words.is_empty())
 }
 
 pub fn cost(ability: &Ability) -> Option<String> {

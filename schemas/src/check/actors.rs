@@ -5,6 +5,13 @@ use crate::path::{FieldPath, Segment};
 impl Report<'_> {
     pub(super) fn template(&mut self, template: &ActorTemplate) {
         self.starting_values(&FieldPath::of("values"), &template.values, template.sets.iter());
+        if template.update_rate.is_some_and(|rate| rate <= 0.0) {
+            self.error(
+                &FieldPath::of("update_rate"),
+                "an update rate must be above 0",
+                "give the updates in a second, or leave it out to send every update",
+            );
+        }
     }
 
     /// The attributes of these sets, or `None` if one of them is unknown, which is reported where it is named.

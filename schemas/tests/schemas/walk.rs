@@ -22,6 +22,8 @@ const NOT_NAMES: &[&str] = &[
     "/Tags/tags/value",
     // An old name, which a later rename must leave as it is.
     "/redirects/from",
+    // A label that actors with one player share.
+    "/actors/value/client",
     // The game's own code knows this one.
     "/Custom/name",
     "/Cue/resource",

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use gasworks_schemas::assets::{
-    Ability, Cooldown, Cost, GlobalCooldown, Instancing, NameKind, NetPolicy, Payer, Trigger,
+    Ability, ClientMay, Cooldown, Cost, GlobalCooldown, Instancing, NameKind, NetPolicy, Payer, Trigger,
 };
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::graph::Setting;
@@ -166,9 +166,9 @@ fn policies(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
     let used = gist([
         ("instancing", ability.instancing != Instancing::default()),
         ("retrigger", ability.retrigger),
-        ("network", ability.net != NetPolicy::default()),
+        ("network", ability.net != NetPolicy::default() || ability.client_may != ClientMay::default()),
     ]);
-    form.section(ui, "Policies", &["instancing", "retrigger", "net"], used, |form, ui| {
+    form.section(ui, "Policies", &["instancing", "retrigger", "net", "client_may"], used, |form, ui| {
         form.row(ui, (ABILITY, "instancing"), "Instancing", |form, ui| {
             let options = [
                 (Instancing::PerActor, "One at a time"),
@@ -189,5 +189,16 @@ fn policies(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
             ];
             form.choice(ui, "NetPolicy", &mut ability.net, &options, 0.0);
         });
+        if ability.net != NetPolicy::LocalOnly {
+            form.row(ui, (ABILITY, "client_may"), "Its player may", |form, ui| {
+                let options = [
+                    (ClientMay::StartAndEnd, "Start and cancel it"),
+                    (ClientMay::Start, "Only start it"),
+                    (ClientMay::End, "Only cancel it"),
+                    (ClientMay::Neither, "Do neither"),
+                ];
+                form.choice(ui, "ClientMay", &mut ability.client_may, &options, 0.0);
+            });
+        }
     });
 }

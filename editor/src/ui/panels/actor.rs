@@ -1,8 +1,11 @@
 //! An actor template, and the same fields of a scenario's actor.
 
 use egui::Ui;
-use gasworks_schemas::assets::{ActorTemplate, NameKind, Pairs, StartingAbility, StartingEffect};
+use gasworks_schemas::assets::{
+    ActorTemplate, NameKind, Pairs, Replication, StartingAbility, StartingEffect,
+};
 
+use crate::analysis::ability_summary;
 use crate::ui::widgets::Form;
 
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) {
@@ -26,6 +29,30 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) 
             list.extend(form.pick_to_add(ui, NameKind::Ability, "Ability").map(StartingAbility::new));
         });
     }
+    network(form, ui, actor);
+}
+
+fn network(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) {
+    const TOPIC: &str = "ActorTemplate";
+    let fields = ["replication", "update_rate"];
+    form.section(ui, "Network", &fields, ability_summary::replication(actor), |form, ui| {
+        form.row(ui, (TOPIC, "replication"), "Effects go to", |form, ui| {
+            let options = [
+                (Replication::Full, "Everyone (Full)"),
+                (Replication::Mixed, "Its own player (Mixed)"),
+                (Replication::Minimal, "Nobody (Minimal)"),
+            ];
+            form.choice(ui, "Replication", &mut actor.replication, &options, 0.0);
+        });
+        form.row(ui, (TOPIC, "update_rate"), "Update rate", |form, ui| {
+            let label = if actor.update_rate.is_some() { "At most" } else { "Limit it" };
+            form.switch(ui, label, &mut actor.update_rate, || 10.0);
+            if let Some(rate) = &mut actor.update_rate {
+                form.number(ui, rate);
+                ui.weak("a second");
+            }
+        });
+    });
 }
 
 /// What every way of granting an ability says about it.

@@ -14,7 +14,8 @@ use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets::{Form, column};
 
 const ATTRIBUTE: &str = "Attribute";
-const RARER: [&str; 5] = ["description", "on_max_change", "meta", "channels", "on_execute"];
+const RARER: [&str; 7] =
+    ["description", "on_max_change", "meta", "owner_only", "always_notify", "channels", "on_execute"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -133,6 +134,22 @@ fn details(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute) {
         let options = [(MaxChange::Clamp, "only clamp"), (MaxChange::KeepRatio, "keep the ratio")];
         form.row(ui, (ATTRIBUTE, "on_max_change"), "If max moves", |form, ui| {
             form.choice(ui, "MaxChange", &mut attribute.on_max_change, &options, 0.0)
+        });
+    }
+    if !attribute.meta {
+        form.group(ui, "Network", |form, ui| {
+            form.check_box(
+                ui,
+                (ATTRIBUTE, "owner_only"),
+                "Hidden from other players",
+                &mut attribute.owner_only,
+            );
+            form.check_box(
+                ui,
+                (ATTRIBUTE, "always_notify"),
+                "Report every update",
+                &mut attribute.always_notify,
+            );
         });
     }
     if !attribute.meta || !attribute.channels.is_empty() {

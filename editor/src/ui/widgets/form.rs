@@ -217,27 +217,24 @@ impl<'a> Form<'a> {
         rows: impl FnOnce(&mut Self, &mut Ui),
     ) {
         self.at(field, |form| {
-            let title = |ui: &mut Ui| {
-                drop(ui.horizontal(|ui| {
-                    Self::helped(ui.add(Label::new(RichText::new(label).weak()).truncate()), topic, field)
-                }))
-            };
-            let rows = |ui: &mut Ui| {
+            let helped = |title| Self::helped(title, topic, field);
+            let whole = beside_label(ui, field, label, helped, |ui| {
                 rows(form, ui);
                 form.tell_problems(ui);
-            };
-            let whole = ui.push_id(field, |ui| {
-                if ui.available_width() < 3.5 * LABEL_WIDTH {
-                    title(ui);
-                    return rows(ui);
-                }
-                ui.horizontal_top(|ui| {
-                    column(ui, LABEL_WIDTH, title);
-                    column(ui, ui.available_width(), rows);
-                });
             });
-            form.offer_for_jump(whole.response.rect, None);
+            form.offer_for_jump(whole, None);
         });
+    }
+
+    /// One label for the controls of several fields.
+    pub fn group(&mut self, ui: &mut Ui, label: &str, controls: impl FnOnce(&mut Self, &mut Ui)) {
+        beside_label(
+            ui,
+            label,
+            label,
+            |title| title,
+            |ui| drop(ui.horizontal_wrapped(|ui| controls(self, ui))),
+        );
     }
 
     /// A part of a panel that folds away, over these `fields`. It opens once it has a `gist` to show.
@@ -308,6 +305,29 @@ impl<'a> Form<'a> {
         remember_fold(&arrow, id, open);
         open
     }
+}
+
+fn beside_label(
+    ui: &mut Ui,
+    salt: &str,
+    label: &str,
+    helped: impl FnOnce(Response) -> Response,
+    rows: impl FnOnce(&mut Ui),
+) -> Rect {
+    let title = |ui: &mut Ui| {
+        drop(ui.horizontal(|ui| helped(ui.add(Label::new(RichText::new(label).weak()).truncate()))))
+    };
+    let whole = ui.push_id(salt, |ui| {
+        if ui.available_width() < 3.5 * LABEL_WIDTH {
+            title(ui);
+            return rows(ui);
+        }
+        ui.horizontal_top(|ui| {
+            column(ui, LABEL_WIDTH, title);
+            column(ui, ui.available_width(), rows);
+        });
+    });
+    whole.response.rect
 }
 
 /// A click counts from the next frame, so that a field inside is drawn once more and hands in what was typed.

@@ -17,8 +17,11 @@ impl Walk<'_> {
             abilities,
             lends,
             replication: _,
-            update_rate: _,
+            update_rate,
         } = template;
+        if let Some(rate) = update_rate {
+            self.number("update_rate", rate);
+        }
         self.loadout(sets, values, tags, effects);
         for (field, grants) in [("abilities", abilities), ("lends", lends)] {
             self.each(field, grants, |walk, StartingAbility { ability, level, input }| {
