@@ -14,6 +14,7 @@ mod graphs;
 mod mentions;
 mod montages;
 mod nodes;
+mod prediction;
 mod reach;
 mod reactions;
 mod scenarios;
@@ -33,6 +34,7 @@ use crate::assets::{Asset, AssetKind, Curve, NameKind, TagList};
 use crate::names::{LONGEST_LINEAGE, Names, fold, name_problem};
 use crate::path::{FieldPath, Segment};
 use crate::{AssetFile, Project, SETTINGS_FILE};
+use prediction::Prediction;
 use supply::{Ledger, Supply};
 
 /// A project with its names and its problems.
@@ -43,6 +45,7 @@ pub struct Checked {
     by_file: BTreeMap<String, Vec<Diagnostic>>,
     ledgers: BTreeMap<String, Arc<Ledger>>,
     supply: Supply,
+    prediction: Prediction,
 }
 
 impl Checked {
@@ -53,6 +56,7 @@ impl Checked {
             by_file: BTreeMap::new(),
             ledgers: BTreeMap::new(),
             supply: Supply::default(),
+            prediction: Prediction::default(),
         };
         checked.check_again(checked.project.files().cloned().collect());
         if checked.project.file(SETTINGS_FILE).is_none() {
@@ -77,12 +81,13 @@ impl Checked {
             by_file: self.by_file.clone(),
             ledgers: self.ledgers.clone(),
             supply: self.supply.clone(),
+            prediction: self.prediction.clone(),
         };
         checked.check_again(affected);
         checked
     }
 
-    /// Checks `files`, and those that ask for something which `files` have begun or ceased to give.
+    /// Checks `files`, and those whose warnings from the project as a whole have changed with them.
     fn check_again(&mut self, mut files: Vec<Arc<AssetFile>>) {
         for file in &files {
             match Ledger::of(file, &self.names) {
@@ -90,9 +95,11 @@ impl Checked {
                 ledger => self.ledgers.insert(file.path().to_owned(), Arc::new(ledger)),
             };
         }
+        let repredicted = self.prediction.update(&self.project, &self.names, &files);
         let before = std::mem::replace(&mut self.supply, Supply::of(self.ledgers.values().map(Arc::as_ref)));
         let moved = self.ledgers.iter().filter(|(_, ledger)| ledger.is_moved(&before, &self.supply));
-        files.extend(moved.filter_map(|(path, _)| self.project.file(path).cloned()));
+        let moved = moved.map(|(path, _)| path).chain(&repredicted);
+        files.extend(moved.filter_map(|path| self.project.file(path).cloned()));
         files.sort_by(|one, other| one.path().cmp(other.path()));
         files.dedup_by(|one, other| Arc::ptr_eq(one, other));
         files.iter().for_each(|file| self.check(file));
@@ -144,7 +151,8 @@ impl Checked {
             .ledgers
             .get(file.path())
             .map(|ledger| ledger.warnings(file.path(), &self.names, &self.supply));
-        let found = check_with(&self.project, &self.names, file, unmet.unwrap_or_default());
+        let wider = [&unmet.unwrap_or_default(), self.prediction.warnings(file.path())].concat();
+        let found = check_with(&self.project, &self.names, file, wider);
         if found.is_empty() {
             self.by_file.remove(file.path());
         } else {

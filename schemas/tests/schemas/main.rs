@@ -14,6 +14,7 @@ mod graph_renaming;
 mod graphs;
 #[cfg(feature = "help")]
 mod help;
+mod prediction;
 mod printing;
 mod reactions;
 mod reading;

@@ -22,8 +22,9 @@ const NOT_NAMES: &[&str] = &[
     "/Tags/tags/value",
     // An old name, which a later rename must leave as it is.
     "/redirects/from",
-    // A label that actors with one player share.
+    // Clients, which only their own scenario names.
     "/actors/value/client",
+    "/steps/on",
     // The game's own code knows this one.
     "/Custom/name",
     "/Cue/resource",

@@ -1,0 +1,187 @@
+//! What one ability, sub-graph or effect relies on when it runs on its owner's client.
+
+use super::nodes::ClientGraph;
+use crate::assets::{Asset, Effect, NameKind, Occasion, Party, Step};
+use crate::formula::{Mentioned, Read, Term, Who, bind};
+use crate::graph::Setting;
+use crate::names::Names;
+use crate::path::{FieldPath, Segment};
+use crate::references::{Role, Site, Visitor, walk};
+use crate::{AssetFile, Formula, Project};
+
+#[derive(Debug)]
+pub(super) struct Reliance {
+    pub field: FieldPath,
+    pub on: On,
+    /// What is held up if the client cannot go on, as "the effect waits".
+    pub waits: &'static str,
+}
+
+#[derive(Debug)]
+pub(super) enum On {
+    Hidden(Hidden),
+    /// A sub-graph that it calls, or an effect that it applies to the owner or the item.
+    File(String),
+    Cost,
+    /// Of an effect, to anyone.
+    Application,
+}
+
+/// What only the server knows.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Hidden {
+    Dice,
+    /// Another actor's owner-only attribute.
+    Attribute(u32),
+    /// A function whose answer about another actor is never sent.
+    Private(&'static str),
+    /// A function whose answer about another actor is sent only if that one is `Full`.
+    Effects(&'static str),
+}
+
+impl Hidden {
+    pub fn of_another(read: Read, names: &Names) -> Option<Self> {
+        match read {
+            Read::Current(index) | Read::Base(index) | Read::Bonus(index) => {
+                let definition = &names.attribute(index).definition;
+                (definition.owner_only && !definition.meta).then_some(Self::Attribute(index))
+            }
+            Read::UpTo(..) => Some(Self::Private("up_to")),
+            Read::Active(_) => Some(Self::Private("active")),
+            Read::Cooldown(_) => Some(Self::Private("cooldown")),
+            Read::Charges(_) => Some(Self::Private("charges")),
+            Read::Stacks(..) => Some(Self::Effects("stacks")),
+            Read::Remaining(_) => Some(Self::Effects("remaining")),
+            Read::Has(_) | Read::Count(_) => None,
+        }
+    }
+}
+
+impl Reliance {
+    pub fn all_of(project: &Project, names: &Names, file: &AssetFile) -> Vec<Self> {
+        let mut reader = Reader { names, graph: None, skipped: Vec::new(), found: Vec::new() };
+        let Some(asset) = file.asset() else { return Vec::new() };
+        if let Some(setting) = Setting::of(project, names, asset) {
+            reader.graph(&setting, asset);
+        } else if let Asset::Effect(_) = asset
+            && let Some(index) = names.find_declared(NameKind::Effect, file.name())
+            && names.declared(NameKind::Effect)[index as usize].file == file.path()
+            && let Some(effect) = names.resolved_effect(project, index)
+        {
+            reader.effect(effect);
+        }
+        reader.found
+    }
+}
+
+struct Reader<'a> {
+    names: &'a Names,
+    /// `None` in an effect.
+    graph: Option<ClientGraph<'a>>,
+    /// The parts of an effect that only the server runs.
+    skipped: Vec<FieldPath>,
+    found: Vec<Reliance>,
+}
+
+impl<'a> Reader<'a> {
+    fn add(&mut self, field: FieldPath, on: On) {
+        let waits = match (&self.graph, field.segments().first()) {
+            (None, _) => "the effect waits",
+            (_, Some(Segment::Field("graph" | "cooldown" | "global_cooldown"))) => "the graph waits there",
+            _ => "each activation waits",
+        };
+        self.found.push(Reliance { field, on, waits });
+    }
+
+    fn runs(&mut self, field: FieldPath, kind: NameKind, name: &str) {
+        if let Ok(index) = self.names.find(kind, name) {
+            self.add(field, On::File(self.names.declared(kind)[index as usize].file.clone()));
+        }
+    }
+
+    fn graph(&mut self, setting: &Setting<'a>, asset: &Asset) {
+        let graph = ClientGraph::new(setting);
+        let (direct, run) = graph.reliances(self.names);
+        self.graph = Some(graph);
+        if let Asset::Ability(ability) = asset {
+            if !ability.cost.is_empty() {
+                self.add(FieldPath::of("cost"), On::Cost);
+            }
+            let cooldown = ability.cooldown.as_ref().and_then(|cooldown| cooldown.effect.as_ref());
+            for (field, on, effect) in [
+                (FieldPath::of("cost_effect"), On::Cost, ability.cost_effect.as_ref()),
+                (FieldPath::of("cooldown").join("effect"), On::Application, cooldown),
+            ] {
+                let Some(effect) = effect else { continue };
+                self.add(field.clone(), on);
+                self.runs(field, NameKind::Effect, effect);
+            }
+        }
+        direct.into_iter().for_each(|(field, on)| self.add(field, on));
+        run.into_iter().for_each(|(field, kind, name)| self.runs(field, kind, name));
+        walk(&mut asset.clone(), self);
+    }
+
+    fn effect(&mut self, effect: Effect) {
+        let is_certain = |chance: f64| chance <= 0.0 || chance >= 1.0;
+        if effect.chance.as_ref().is_some_and(|chance| !chance.as_number().is_some_and(is_certain)) {
+            self.add(FieldPath::of("chance"), On::Hidden(Hidden::Dice));
+        }
+        // The others answer what one actor does to another, which is the server's anyway.
+        for (index, reaction) in effect.reactions.iter().flatten().enumerate() {
+            use Occasion::{Activated, Committed, Ended, Event};
+            if !matches!(reaction.on, Activated(_) | Committed(_) | Ended(_) | Event(_)) {
+                self.skipped.push(FieldPath::of("reactions").join(index));
+            }
+        }
+        self.skipped.push(FieldPath::of("immunities"));
+        walk(&mut Asset::Effect(effect), self);
+    }
+
+    fn is_skipped(&self, field: &FieldPath) -> bool {
+        self.skipped.iter().any(|part| field.starts_with(part))
+    }
+}
+
+impl Visitor for Reader<'_> {
+    fn name(&mut self, _: &Site, _: &Mentioned, _: Role, _: &mut String) {}
+
+    fn formula(&mut self, site: &Site, formula: &mut Formula) {
+        let stranger = match &self.graph {
+            _ if formula.as_number().is_some() || self.is_skipped(&site.path) => return,
+            Some(graph) if !graph.works_out(&site.path) => return,
+            Some(graph) => Some(Who::Target).filter(|_| !graph.is_target_own(&site.path)),
+            // The effect is on the owner or its item, and came from the owner.
+            None => Some(Who::Other),
+        };
+        let Ok(term) = bind(formula, &site.scope, self.names) else { return };
+        let mut read = Vec::new();
+        term.any(&mut |term| {
+            read.extend(match term {
+                Term::Random => Some(Hidden::Dice),
+                Term::Read(who, read) if Some(*who) == stranger => Hidden::of_another(*read, self.names),
+                _ => None,
+            });
+            false
+        });
+        // Another's effects may turn out to be known, so anything else is told first.
+        if let Some(hidden) = read.into_iter().min_by_key(|hidden| matches!(hidden, Hidden::Effects(_))) {
+            self.add(site.path.clone(), On::Hidden(hidden));
+        }
+    }
+
+    fn step(&mut self, site: &Site, step: &Step) {
+        match step {
+            _ if self.is_skipped(&site.path) => {}
+            Step::Modify { on: Party::Other, .. }
+            | Step::Apply { on: Party::Other, .. }
+            | Step::Remove { on: Party::Other, .. }
+            | Step::Extend { on: Party::Other, .. }
+            | Step::ChangeCooldown { on: Party::Other, .. }
+            | Step::Send { on: Party::Other, .. }
+            | Step::Cue { on: Party::Other, .. } => self.skipped.push(site.path.clone()),
+            Step::Apply { effect, .. } => self.runs(site.path.join("effect"), NameKind::Effect, effect),
+            _ => {}
+        }
+    }
+}
