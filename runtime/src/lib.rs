@@ -29,6 +29,9 @@ mod explain;
 mod formula;
 mod ids;
 mod library;
+#[cfg(feature = "net")]
+pub mod net;
+mod prediction;
 #[cfg(feature = "scenario")]
 pub mod scenario;
 mod tags;
@@ -45,7 +48,7 @@ pub use error::{CompileError, DecodeError, Error};
 pub use explain::{Account, ChannelAccount, Explanation, Ignored, ModifierAccount, Working};
 #[cfg(feature = "store")]
 pub use gasworks_schemas::LoadError;
-pub use gasworks_schemas::assets::{CooldownChange, Keep, Look, Op, Shape};
+pub use gasworks_schemas::assets::{CooldownChange, Keep, Look, Op, Replication, Shape};
 pub use gasworks_schemas::{Diagnostic, Project, Severity};
 pub use ids::{
     AbilityHandle, AbilityId, ActorId, AttributeId, ContextFieldId, CueId, CurveId, EffectHandle, EffectId,

@@ -29,6 +29,7 @@ impl Engine<'_> {
                     &payload,
                     at.cause,
                 );
+                self.work.node_waits |= self.view.is_client && started == Err(crate::Denial::Role);
                 return Some(if started.is_ok() { "activated" } else { "failed" });
             }
             Node::MakeSpec { .. } => {

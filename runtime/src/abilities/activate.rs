@@ -36,9 +36,12 @@ impl Evaluator<'_> {
             .unwrap_or(&definition.graph.slots);
         let locals = (payload.magnitude, &variables[..definition.graph.variables.len()]);
         let frame = Frame::of_ability(owner, payload.targets.first(), slot.item);
-        self.with_locals(locals, &spec, frame, |evaluator, scope| {
-            evaluator.may_start(definition, slot, payload.instigator.unwrap_or(owner), scope)
-        })?;
+        let verdict = self.with_locals(locals, &spec, frame, |evaluator, scope| {
+            evaluator.known(|evaluator| {
+                evaluator.may_start(definition, slot, payload.instigator.unwrap_or(owner), scope)
+            })
+        });
+        verdict.unwrap_or(Err(Denial::Role))?;
         Ok(level)
     }
 }
@@ -64,7 +67,11 @@ impl Engine<'_> {
                 Err(reason) => denials.push((*slot, reason)),
             }
         }
-        for (Slot { ability, item }, reason) in denials.iter().copied() {
+        // On a client, it is not denied but left to the server.
+        let is_client = self.view.is_client;
+        for (Slot { ability, item }, reason) in
+            denials.iter().copied().filter(|own| !is_client || own.1 != Denial::Role)
+        {
             self.emit(Interest::ABILITIES, owner, cause, || EventKind::Denied {
                 ability,
                 item,
@@ -152,13 +159,13 @@ impl Engine<'_> {
             .item
             .into_iter()
             .fold(payload.context.clone().with_ability(slot.ability), crate::Context::with_causer);
-        let since = self.view.now();
+        let (since, is_local) = (self.view.now(), self.is_local(slot.ability));
         let abilities = self.abilities_mut(owner).filter(|abilities| abilities.best_grant(slot).is_some())?;
         let mut values = definition.graph.slots.clone();
         if let Some(place) = abilities.kept.iter().position(|(other, _)| *other == slot) {
             values.iter_mut().zip(abilities.kept.remove(place).1).for_each(|(value, kept)| *value = kept);
         }
-        let serial = abilities.next_serial();
+        let serial = abilities.serial(is_local);
         abilities.instances.push(Instance {
             serial,
             slot,

@@ -75,7 +75,9 @@ impl Evaluator<'_> {
         let owner = scope.frame.source;
         let abilities = &self.view.actors.get(owner).ok_or(Denial::NotGranted)?.abilities;
         self.memory.effort += abilities.instances.len() as u64 / 16;
-        if !abilities.role.allows(definition.net) {
+        if !abilities.role.allows(definition.net)
+            || (self.view.is_replaying && definition.net == NetPolicy::LocalOnly)
+        {
             return Err(Denial::Role);
         }
         if definition.instancing == Instancing::PerActor

@@ -37,10 +37,10 @@ impl Engine<'_> {
         length: Micros,
         cause: Option<EventId>,
     ) {
-        let now = self.view.now();
+        let (now, is_local) = (self.view.now(), self.is_local(slot.ability));
         let Some(abilities) = self.abilities_mut(owner).filter(|_| length > Micros::ZERO) else { return };
         let serial = abilities.recharge(slot).map(|recharge| recharge.serial).unwrap_or_else(|| {
-            let (serial, grants) = (abilities.next_serial(), Default::default());
+            let (serial, grants) = (abilities.serial(is_local), Default::default());
             let ends = now + length;
             abilities.recharges.push(Recharge {
                 serial,

@@ -10,7 +10,8 @@ pub enum Denial {
     /// The actor has no grant that matches.
     #[error("it is not granted")]
     NotGranted,
-    /// The ability's `net` policy does not let it start in the actor's [role](crate::NetRole).
+    /// The ability's `net` policy does not let it start in the actor's [role](crate::NetRole), or only the server can
+    /// tell whether it may.
     #[error("it may not start on this machine")]
     Role,
     /// It is `PerActor` without `retrigger`, and is running.

@@ -3,7 +3,7 @@
 use gasworks_schemas::assets::Node;
 use gasworks_schemas::graph::PinKind;
 
-use super::state::Stage;
+use super::state::{Stage, Wait};
 use crate::formula::Frame;
 use crate::library::{ACTIVATED, AbilityDef, Link, NodeDef};
 use crate::world::{Engine, Nesting};
@@ -148,11 +148,19 @@ impl<'a> Engine<'a> {
             node,
             wire,
         }));
+        let (pending, outer) = (self.work.flow.len(), std::mem::take(&mut self.work.node_waits));
         match &at.node.written {
             _ if stops => self.stop_tasks_of(at),
             Some(written) => drop(self.run_node(at, written)),
             None => {}
         }
+        // On a client, flow stops at a node that needs the server. A task that nothing wakes keeps the ability running
+        // until the server's state takes its place.
+        if self.work.node_waits {
+            self.work.flow.truncate(pending);
+            self.instance(at.handle).is_some().then(|| self.add_task(at, None, None, Wait::Plain));
+        }
+        self.work.node_waits = outer;
     }
 
     /// `None` if the instance is gone.
@@ -221,6 +229,7 @@ impl<'a> Engine<'a> {
         let weights: smallvec::SmallVec<[f64; 8]> =
             self.all_inputs(at).iter().map(|weight| weight.number().max(0.0)).collect();
         let (owner, total) = (at.handle.actor, weights.iter().sum::<f64>());
+        self.work.node_waits |= self.view.is_client;
         let mut left = total * self.evaluate(owner, at.cause, |evaluator| evaluator.roll(owner));
         let chosen = weights.iter().position(|weight| {
             left -= weight;

@@ -57,6 +57,11 @@ impl Engine<'_> {
         self.actor_mut(actor).map(|state| &mut state.abilities)
     }
 
+    /// Whether it runs on a client, unknown to the server.
+    pub(crate) fn is_local(&self, ability: crate::AbilityId) -> bool {
+        self.view.is_client && self.library.is_local_only(ability)
+    }
+
     fn instance(&self, handle: AbilityHandle) -> Option<&Instance> {
         self.abilities(handle.actor)?.instances.get(handle.serial)
     }

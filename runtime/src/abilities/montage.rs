@@ -83,8 +83,9 @@ impl<'a> Engine<'a> {
         let task = self.add_task(at, None, None, Wait::Plain)?.serial;
         let cause =
             self.emit(Interest::ABILITIES, actor, at.cause, || EventKind::MontageStarted { montage, rate });
+        let is_local = self.is_local(at.id.ability);
         let abilities = self.abilities_mut(actor)?;
-        let serial = abilities.next_serial();
+        let serial = abilities.serial(is_local);
         abilities.montages.push(Playing {
             serial,
             montage,

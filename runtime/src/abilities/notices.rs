@@ -224,6 +224,8 @@ impl<'a> Engine<'a> {
         if let Some(handles) = self.handles_in(at) {
             match handles.first().filter(|effect| self.active(**effect).is_some()) {
                 Some(effect) => drop(self.add_task(at, Some(effect.actor), None, Wait::Effect(*effect))),
+                // It may have landed on an actor that is not the client's.
+                None if self.view.is_client => self.work.node_waits = true,
                 None => {
                     self.put(at, "expired", || PinValue::Condition(false));
                     self.leave(at, "removed");

@@ -22,7 +22,7 @@ impl Engine<'_> {
         formulas: impl FnOnce(&mut Evaluator<'_>, &Scope<'_>) -> T,
     ) -> Option<T> {
         let owner = at.handle.actor;
-        self.evaluate(owner, at.cause, |evaluator| {
+        let known = self.evaluate_known(owner, at.cause, |evaluator| {
             let instance = evaluator.view.actors.get(owner)?.abilities.instances.get(at.handle.serial)?;
             let mut frame = Frame::of_ability(owner, target.or(instance.targets.first()), instance.slot.item);
             frame.elapsed = (evaluator.view.now() - instance.since).seconds();
@@ -32,7 +32,9 @@ impl Engine<'_> {
                 evaluator.memory.locals.extend(extra.iter().map(PinValue::number));
                 formulas(evaluator, scope)
             }))
-        })
+        });
+        self.work.node_waits |= known.is_none();
+        known?
     }
 
     /// Sets an output. `value` is called only if something wants it.

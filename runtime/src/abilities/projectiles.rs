@@ -99,7 +99,7 @@ impl Engine<'_> {
         };
         self.abilities_mut(owner)?.projectiles.push(flying);
         self.schedule.enter(Phase::Projectile, owner, serial, &self.view.actors);
-        let info = self.view.projectile(projectile).ok()?;
+        let info = self.view.projectile(projectile).ok().filter(|_| !self.view.is_replaying)?;
         self.host.launch(self.view, &info);
         Some(())
     }

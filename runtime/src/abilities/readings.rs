@@ -23,7 +23,7 @@ impl Evaluator<'_> {
     }
 
     /// Those left, and the most.
-    pub(super) fn charges_of(&mut self, owner: ActorId, slot: Slot) -> (u32, u32) {
+    pub(crate) fn charges_of(&mut self, owner: ActorId, slot: Slot) -> (u32, u32) {
         let Some(state) = self.view.actors.remains(owner) else { return (0, 0) };
         let recharge = state.abilities.recharge(slot);
         let level = recharge

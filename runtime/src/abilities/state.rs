@@ -239,9 +239,12 @@ impl<T: Numbered> BySerial<T> {
         self.position(serial).map(|place| &mut self.0[place])
     }
 
-    /// Its serial is higher than any here.
+    /// It goes last, but for those with local serials.
     pub fn push(&mut self, item: T) {
-        self.0.push(item);
+        self.0.insert(
+            self.0.iter().rposition(|other| other.serial() < item.serial()).map_or(0, |last| last + 1),
+            item,
+        );
     }
 
     pub fn remove(&mut self, serial: u64) -> Option<T> {
@@ -270,12 +273,26 @@ pub(crate) struct Abilities {
     pub avatar: u64,
     /// Gives the serials of all of these, and of looping cues.
     pub counter: u64,
+    /// Gives those of what a client has and its server does not, so that the two hand out the same for all else.
+    pub local_counter: u64,
+}
+
+const FIRST_LOCAL_SERIAL: u64 = 1 << 63;
+
+#[cfg(feature = "net")]
+pub(crate) fn is_local_serial(serial: u64) -> bool {
+    serial >= FIRST_LOCAL_SERIAL
 }
 
 impl Abilities {
     pub fn next_serial(&mut self) -> u64 {
         self.counter += 1;
         self.counter
+    }
+
+    pub fn serial(&mut self, is_local: bool) -> u64 {
+        self.local_counter += u64::from(is_local);
+        if is_local { FIRST_LOCAL_SERIAL + self.local_counter } else { self.next_serial() }
     }
 
     pub fn recharge(&self, slot: Slot) -> Option<&Recharge> {

@@ -101,12 +101,13 @@ impl<'a> Engine<'a> {
         wait: Wait,
     ) -> Option<TaskHandle> {
         let (actor, since, handle, node) = (at.handle.actor, self.view.now(), at.handle, at.id);
+        let is_local = self.is_local(node.ability) || self.work.node_waits;
         let abilities = self.abilities_mut(actor)?;
         if abilities.tasks.len() >= MOST_TASKS {
             self.give_up(at);
             return None;
         }
-        let task = TaskHandle { actor, serial: abilities.next_serial() };
+        let task = TaskHandle { actor, serial: abilities.serial(is_local) };
         self.work.memory.effort += self.abilities(actor)?.tasks.len() as u64 / 16;
         let cause =
             self.emit(Interest::GRAPHS, actor, at.cause, || EventKind::TaskStarted { handle, task, node });
@@ -140,7 +141,7 @@ impl<'a> Engine<'a> {
             .into_iter()
             .for_each(|on| self.watchers.listen(on, handle, false));
         self.emit(Interest::GRAPHS, actor, cause, || EventKind::TaskEnded { task: handle });
-        if matches!(task.wait, Wait::Host) {
+        if matches!(task.wait, Wait::Host) && !self.view.is_replaying {
             self.host.stop_task(self.view, handle);
         }
         let lets_it_play = matches!(
@@ -240,7 +241,13 @@ impl<'a> Engine<'a> {
         let (stand_in, inputs) = (at.node.host_task.as_ref()?, self.all_inputs(at));
         let task = self.add_task(at, None, None, Wait::Plain)?;
         let call = HostTaskCall { task, node: at.node, inputs: &inputs };
-        if self.host.start_task(self.view, &call, &mut self.work.commands) {
+        let was_taken = self.work.taken_tasks.contains(&at.id);
+        if if self.view.is_replaying {
+            was_taken
+        } else {
+            self.host.start_task(self.view, &call, &mut self.work.commands)
+        } {
+            self.work.taken_tasks.extend((self.view.is_client && !was_taken).then_some(at.id));
             self.task_mut(task)?.wait = Wait::Host;
             return Some(());
         }

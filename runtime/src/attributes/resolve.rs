@@ -170,6 +170,15 @@ impl<'a> Evaluator<'a> {
 
     /// Base is as it will be once bounds are enforced, so that conditions never see a half-way state.
     pub(super) fn work_out(&mut self, actor: ActorId, slot: &Slot) -> Value {
+        let known = self.known(|evaluator| evaluator.work_out_fully(actor, slot));
+        // A client keeps what the server last said, and moves only what no modifier stands between.
+        known.unwrap_or_else(|| match slot.value {
+            value if slot.modified => value,
+            value => Value { current: value.limits.clamp_current(value.base), ..value },
+        })
+    }
+
+    fn work_out_fully(&mut self, actor: ActorId, slot: &Slot) -> Value {
         let definition = self.view.library().attribute(slot.id);
         let start = self.gather(actor, slot, BOUNDS);
         let own_base = self.own_base(actor, slot);

@@ -77,6 +77,7 @@ impl Engine<'_> {
                 }
             }
         }
+        let is_local = call.spec.context.ability().is_some_and(|ability| self.is_local(ability));
         let (state, is_ability) = (self.actor_mut(actor)?, matches!(holder, Holder::Ability(_)));
         if is_ability || !library.overview().cues_by_tag.is_empty() {
             let spec = is_ability.then(|| Box::new(call.spec.clone()));
@@ -86,7 +87,7 @@ impl Engine<'_> {
             match state.cues.loops.iter_mut().find(|looping| looping.cue == cue) {
                 Some(looping) => looping.ends = None,
                 None => state.cues.loops.push(Loop {
-                    serial: state.abilities.next_serial(),
+                    serial: state.abilities.serial(is_local),
                     cue,
                     since: now,
                     ends: None,

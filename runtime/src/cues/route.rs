@@ -65,7 +65,7 @@ impl Engine<'_> {
         }
     }
 
-    pub(super) fn announce_cue(&mut self, call: &CueCall<'_>, phase: CuePhase) -> Option<EventId> {
+    pub(crate) fn announce_cue(&mut self, call: &CueCall<'_>, phase: CuePhase) -> Option<EventId> {
         let (CueCall { tag, spec, frame, .. }, magnitude) = (*call, self.magnitude_of(call, None));
         Some(self.emit(Interest::CUES, frame.target, frame.cause, || EventKind::Cue {
             tag,
@@ -116,7 +116,7 @@ impl Engine<'_> {
         tag
     }
 
-    pub(super) fn play_cue(
+    pub(crate) fn play_cue(
         &mut self,
         cue: CueId,
         definition: &CueDef,

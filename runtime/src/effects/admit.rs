@@ -55,6 +55,9 @@ pub enum Refusal {
     /// The target has 16,384 active effects already.
     #[error("the target has too many active effects")]
     TooManyEffects,
+    /// On a client, it depends on dice or on something hidden, and so waits for the server. There is no event for this.
+    #[error("only the server can tell")]
+    Unknown,
     /// The effect has errors. Only the editor's preview plays such a library.
     #[error("it has errors")]
     Broken,
@@ -80,32 +83,34 @@ impl Engine<'_> {
         frame: &mut Frame,
     ) -> Result<Terms, Refusal> {
         let (source, cause) = (frame.source, frame.cause);
-        let mut terms = self.evaluate(source, cause, |evaluator| {
-            spec.capture_target(evaluator, frame);
-            let stack = stack_to_join(evaluator, definition, spec, frame);
-            spec.inherit_vars(definition, stack);
-            let mut terms = count_stacks(evaluator, definition, &Scope::new(spec, frame), stack);
-            let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
-            let duration = duration(evaluator, definition, spec, &joined);
-            frame.duration = duration.unwrap_or(0.0);
-            spec.work_out_vars(evaluator, definition, &Frame { stacks: terms.stacks, ..*frame });
-            let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
-            terms.period = definition.period.as_ref().map(|period| {
-                spec.period.or_else(|| evaluator.finite(&period.every, &joined)).unwrap_or(0.0)
-            });
-            if let Some(guard) = immunity(evaluator, spec, frame) {
-                // For the guard's `Blocked` reactions.
-                frame.handle = Some(guard.age(frame.target).handle);
-                return Err(Refusal::Immune(guard.spec.effect));
-            }
-            check(evaluator, definition, spec, &Scope::new(spec, frame), stack)?;
-            duration.ok_or(Refusal::BadDuration)?;
-            if terms.period.is_some_and(|period| period < SHORTEST_PERIOD) {
-                Err(Refusal::BadPeriod)
-            } else {
-                Ok(terms)
-            }
-        })?;
+        let mut terms = self
+            .evaluate_known(source, cause, |evaluator| {
+                spec.capture_target(evaluator, frame);
+                let stack = stack_to_join(evaluator, definition, spec, frame);
+                spec.inherit_vars(definition, stack);
+                let mut terms = count_stacks(evaluator, definition, &Scope::new(spec, frame), stack);
+                let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
+                let duration = duration(evaluator, definition, spec, &joined);
+                frame.duration = duration.unwrap_or(0.0);
+                spec.work_out_vars(evaluator, definition, &Frame { stacks: terms.stacks, ..*frame });
+                let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
+                terms.period = definition.period.as_ref().map(|period| {
+                    spec.period.or_else(|| evaluator.finite(&period.every, &joined)).unwrap_or(0.0)
+                });
+                if let Some(guard) = immunity(evaluator, spec, frame) {
+                    // For the guard's `Blocked` reactions.
+                    frame.handle = Some(guard.age(frame.target).handle);
+                    return Err(Refusal::Immune(guard.spec.effect));
+                }
+                check(evaluator, definition, spec, &Scope::new(spec, frame), stack)?;
+                duration.ok_or(Refusal::BadDuration)?;
+                if terms.period.is_some_and(|period| period < SHORTEST_PERIOD) {
+                    Err(Refusal::BadPeriod)
+                } else {
+                    Ok(terms)
+                }
+            })
+            .unwrap_or(Err(Refusal::Unknown))?;
         if !matches!(definition.lifetime, LifetimeDef::Instant) {
             terms.duration = self.final_duration(definition, spec, frame)?;
             let held = self.view.actors.get(frame.target).map_or(0, |state| state.effects.len());

@@ -34,7 +34,7 @@ impl Engine<'_> {
         let mut frame = Frame { stacks: spec.stacks, cause, ..Frame::new(source, target) };
         let applied = self.nested(Nesting::Application, effect, &frame.clone(), |engine| {
             let applied = engine.apply_within_limits(&mut spec, &mut frame);
-            if let Err(reason) = applied {
+            if let Some(reason) = applied.err().filter(|reason| *reason != Refusal::Unknown) {
                 let cause = Some(engine.emit(Interest::EFFECTS, target, cause, || EventKind::Refused {
                     effect,
                     source,

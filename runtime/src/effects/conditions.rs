@@ -30,18 +30,20 @@ impl Engine<'_> {
         active.awaits_conditions = false;
         let (effect, source, is_on, flips) =
             (active.spec.effect, active.spec.source, active.is_on, active.flips);
-        let verdict = self.evaluate(source, cause, |evaluator| {
-            let (definition, holder) = (library.effect(effect)?, Tested::Actor(handle.actor));
-            let active = evaluator.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
-            let scope = Scope {
-                ignores_own_grants: is_on,
-                ..Scope::of_active(handle.actor, active, evaluator.view.now())
-            };
-            evaluator.memory.effort += 1;
-            let goes = definition.removed_when.is_some()
-                && evaluator.passes(definition.removed_when.as_ref(), holder, &scope);
-            Some((goes, !goes && evaluator.passes(definition.ongoing.as_ref(), holder, &scope)))
-        });
+        let verdict = self
+            .evaluate_known(source, cause, |evaluator| {
+                let (definition, holder) = (library.effect(effect)?, Tested::Actor(handle.actor));
+                let active = evaluator.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
+                let scope = Scope {
+                    ignores_own_grants: is_on,
+                    ..Scope::of_active(handle.actor, active, evaluator.view.now())
+                };
+                evaluator.memory.effort += 1;
+                let goes = definition.removed_when.is_some()
+                    && evaluator.passes(definition.removed_when.as_ref(), holder, &scope);
+                Some((goes, !goes && evaluator.passes(definition.ongoing.as_ref(), holder, &scope)))
+            })
+            .flatten();
         let is_exclusive = library.effect(effect).is_some_and(|definition| definition.exclusive.is_some());
         // One that is about to be given up on displaces nobody.
         let contends = is_exclusive && (is_on || flips < MOST_FLIPS);

@@ -33,8 +33,11 @@ impl Engine<'_> {
     }
 
     pub(super) fn run_instructions(&mut self, instructions: &[Instruction], spec: &mut Spec, frame: &Frame) {
-        let mut next = 0;
-        while let Some(instruction) = instructions.get(next).filter(|_| self.spend(frame)) {
+        let (mut next, unknowns) = (0, self.work.memory.unknowns);
+        // On a client, the rest waits for the server once a step has read what only that knows.
+        while let Some(instruction) =
+            instructions.get(next).filter(|_| self.work.memory.unknowns == unknowns && self.spend(frame))
+        {
             next += 1;
             self.read_vars(spec, frame);
             match instruction {
@@ -79,10 +82,12 @@ impl Engine<'_> {
         match instruction {
             Instruction::Store { slot, value } => {
                 // A `Let` may hold anything: the step that would store it in the world is the one to be skipped.
+                let unknowns = self.work.memory.unknowns;
                 let value = self.evaluate(frame.source, frame.cause, |evaluator| {
                     evaluator.value(value, &Scope::new(spec, frame))
                 });
-                self.work.memory.locals[frame.locals + slot] = value;
+                (self.work.memory.unknowns == unknowns)
+                    .then(|| self.work.memory.locals[frame.locals + slot] = value);
             }
             Instruction::SetVar { place, value } => {
                 let value = self.number(value, spec, frame)?;

@@ -6,8 +6,8 @@ use gasworks_schemas::formula::{Read, Variable, Who};
 use super::{Code, Dice, Program, Scope, arithmetic};
 use crate::attributes::{Changes, Resolving};
 use crate::{
-    AbilityId, ActorId, AttributeId, ContextFieldId, CustomCall, EffectId, Host, TagId, View, Warning,
-    Working,
+    AbilityId, ActorId, AttributeId, ContextFieldId, CustomCall, EffectId, Host, NetRole, TagId, View,
+    Warning, Working,
 };
 
 /// Room for evaluation, kept between calls so that a warm world does not allocate.
@@ -25,6 +25,8 @@ pub(crate) struct Memory {
     pub effort: u64,
     /// How many numbers of charges are being worked out, one inside the other.
     pub counting_charges: u32,
+    /// On a client, counts the reads of what only the server knows.
+    pub unknowns: u64,
     /// The formulas worked out so far, while accounts are kept.
     pub noted: Option<Vec<Working>>,
 }
@@ -61,11 +63,30 @@ impl<'a> Evaluator<'a> {
         value != 0.0
     }
 
+    /// `None` if `inner` reads what only the server knows. Whoever asks this deals with that, so it counts no further.
+    pub fn known<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        let before = self.memory.unknowns;
+        let result = inner(self);
+        (std::mem::replace(&mut self.memory.unknowns, before) == before).then_some(result)
+    }
+
+    fn unknown(&mut self) -> f64 {
+        self.memory.unknowns += 1;
+        f64::NAN
+    }
+
     pub fn not_finite(&mut self, program: &Program, actor: ActorId) {
+        // On a client it may be no fault, and the server reports those that are.
+        if self.view.is_client {
+            return;
+        }
         self.memory.warnings.push((actor, Warning::NotFinite { formula: Arc::clone(&program.origin) }));
     }
 
     pub fn roll(&mut self, source: ActorId) -> f64 {
+        if self.view.is_client {
+            return self.unknown();
+        }
         let stream = || self.view.actors.remains(source).map(|actor| actor.dice).unwrap_or_default();
         self.dice.get_or_insert_with(stream).roll()
     }
@@ -101,7 +122,7 @@ impl<'a> Evaluator<'a> {
             return value;
         }
         self.memory.effort += 1 + program.code.len() as u64 / 16;
-        let mut next = 0;
+        let (mut next, unknowns) = (0, self.memory.unknowns);
         while let Some(code) = program.code.get(next) {
             watch(next, &self.memory.stack);
             next += 1;
@@ -115,7 +136,9 @@ impl<'a> Evaluator<'a> {
             }
         }
         watch(next, &self.memory.stack);
-        self.pop()
+        let value = self.pop();
+        // A comparison would hide the NaN.
+        if self.memory.unknowns == unknowns { value } else { f64::NAN }
     }
 
     fn pop(&mut self) -> f64 {
@@ -147,7 +170,12 @@ impl<'a> Evaluator<'a> {
                     .is_some_and(|spec| spec.own_tags(library).any(|own| library.tag_matches(own, tag))),
             ),
             Code::SameActor(a, b) => f64::from(scope.actor(a).is_some() && scope.actor(a) == scope.actor(b)),
-            Code::Captured(index) => scope.spec.map_or(0.0, |spec| slot(&spec.captured, index as usize)),
+            Code::Captured(index) => {
+                match scope.spec.map_or(0.0, |spec| slot(&spec.captured, index as usize)) {
+                    hidden if hidden.is_nan() && self.view.is_client => self.unknown(),
+                    value => value,
+                }
+            }
             Code::Sampled(index) => slot(scope.samples, index as usize),
             Code::HasCaller(tag) => f64::from(scope.spec.and_then(|spec| spec.caller(tag)).is_some()),
             Code::Caller(tag) => scope.spec.and_then(|spec| spec.caller(tag)).unwrap_or_else(|| {
@@ -192,8 +220,26 @@ impl<'a> Evaluator<'a> {
         value
     }
 
+    /// Whether a client was not sent this.
+    fn is_hidden(&self, id: ActorId, read: Read) -> bool {
+        let Some(actor) = self.view.actors.remains(id) else { return id != ActorId::NOBODY };
+        actor.abilities.role == NetRole::Mirror
+            && match read {
+                Read::Current(id) | Read::Base(id) | Read::Bonus(id) => {
+                    let id = AttributeId(id);
+                    self.view.library().attribute(id).is_owner_only && actor.attributes.get(id).is_none()
+                }
+                Read::Has(_) | Read::Count(_) => false,
+                Read::Stacks(..) | Read::Remaining(_) => actor.hides_effects,
+                Read::UpTo(..) | Read::Active(_) | Read::Cooldown(_) | Read::Charges(_) => true,
+            }
+    }
+
     fn read(&mut self, who: Who, read: Read, scope: &Scope<'_>) -> f64 {
         let Some(id) = scope.actor(who) else { return 0.0 };
+        if self.view.is_client && self.is_hidden(id, read) {
+            return self.unknown();
+        }
         let Some(actor) = self.view.actors.remains(id) else { return 0.0 };
         match read {
             Read::Current(attribute) => self.attribute(id, AttributeId(attribute)).current,

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gasworks_schemas::assets::{Asset, Cooldown, Instancing, NameKind, NetPolicy, Payer, Trigger};
+use gasworks_schemas::assets::{Asset, ClientMay, Cooldown, Instancing, NameKind, NetPolicy, Payer, Trigger};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Place, Scope, Who};
 use gasworks_schemas::graph::Setting;
@@ -19,6 +19,8 @@ pub(crate) struct AbilityDef {
     pub instancing: Instancing,
     pub retrigger: bool,
     pub net: NetPolicy,
+    #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a server and a client read it"))]
+    pub client_may: ClientMay,
     pub triggers: Vec<TriggerDef>,
     pub costs: Vec<CostDef>,
     pub cost_effect: Option<EffectId>,
@@ -90,6 +92,7 @@ pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> 
         instancing: written.instancing,
         retrigger: written.retrigger,
         net: written.net,
+        client_may: written.client_may,
         triggers: written.triggers.iter().filter_map(|written| trigger(&lowering, written)).collect(),
         cost_effect: written.cost_effect.as_ref().and_then(|effect| lowering.id(effect)),
         requires: lowering.query(&field("requires"), Some(&written.requires), Who::Source),

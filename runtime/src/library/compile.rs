@@ -125,6 +125,8 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         max,
         derived,
         meta: written.meta,
+        is_owner_only: written.owner_only,
+        always_notifies: written.always_notify,
         channels: written.channel_order().iter().map(|channel| channel.keep).collect(),
         on_execute: lowering.steps(&FieldPath::of("on_execute"), Place::OnExecute, on_execute),
         readers: Vec::new(),
@@ -175,6 +177,7 @@ fn template(checked: &Checked, index: u32) -> Arc<Loadout> {
             checked.names(),
             (&actor.sets, &actor.values, &actor.tags, &actor.effects),
         );
+        (loadout.replication, loadout.update_rate) = (actor.replication, actor.update_rate);
         let grant =
             |own: &StartingAbility| terms(checked.names(), &own.ability, own.level, own.input.as_ref());
         [loadout.abilities, loadout.lends] =

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
-    Keep, NameKind, Op, OverflowThen, Resume, Revocation, StackBy, StackDuration, StackExpiry, StackPeriod,
-    StackSpec,
+    Keep, NameKind, Op, OverflowThen, Replication, Resume, Revocation, StackBy, StackDuration, StackExpiry,
+    StackPeriod, StackSpec,
 };
 use gasworks_schemas::formula::{Read, Who};
 
@@ -52,6 +52,9 @@ pub(crate) struct AttributeDef {
     pub derived: Option<Program>,
     pub keeps_ratio: bool,
     pub meta: bool,
+    pub is_owner_only: bool,
+    #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a client reads it"))]
+    pub always_notifies: bool,
     pub channels: Vec<Keep>,
     pub on_execute: Steps,
     /// The same actor's attributes whose bounds or derived value read this one.
@@ -74,6 +77,14 @@ pub(crate) struct Loadout {
     pub abilities: Vec<(AbilityId, Grant)>,
     pub lends: Vec<(AbilityId, Grant)>,
     pub template: Option<TemplateId>,
+    pub replication: Replication,
+    pub update_rate: Option<f64>,
+}
+
+impl Loadout {
+    pub fn matters_after_spawning(&self) -> bool {
+        !self.lends.is_empty() || self.replication != Replication::default() || self.update_rate.is_some()
+    }
 }
 
 pub(crate) enum LifetimeDef {

@@ -53,6 +53,7 @@ struct Compiled {
     assets: Assets,
     overview: Overview,
     fingerprint: OnceLock<u32>,
+    dictionary: OnceLock<Vec<String>>,
 }
 
 /// By id. `None` is an asset that has errors.
@@ -69,7 +70,7 @@ struct Assets {
 impl Compiled {
     fn new(checked: Checked, shared: Arc<Shared>, assets: Assets) -> Self {
         let overview = Overview::new(&assets.effects, &assets.abilities, &assets.cues);
-        Self { checked, shared, assets, overview, fingerprint: OnceLock::new() }
+        Self { checked, shared, assets, overview, fingerprint: OnceLock::new(), dictionary: OnceLock::new() }
     }
 }
 
@@ -222,6 +223,27 @@ impl Library {
     pub(crate) fn fingerprint(&self) -> u32 {
         // The bundle holds its own CRC, and a CRC over that would cancel out.
         *self.0.fingerprint.get_or_init(|| crc32fast::hash(&self.to_bundle()[16..]))
+    }
+
+    /// Every text that a saved actor can hold, sorted, so that a packet can give a place for a name.
+    pub(crate) fn dictionary(&self) -> &[String] {
+        self.0.dictionary.get_or_init(|| {
+            let kinds = NameKind::ALL.iter().filter(|kind| **kind != NameKind::Scenario);
+            let declared = kinds.flat_map(|kind| self.names().declared(*kind)).map(|own| own.name.as_str());
+            let mut texts: std::collections::BTreeSet<&str> = declared.chain([""]).collect();
+            for effect in self.0.assets.effects.iter().flatten() {
+                texts.extend(effect.vars.iter().map(|(name, _)| &**name));
+                texts.extend(effect.captures.iter().map(|capture| capture.key.as_str()));
+                texts.extend(effect.samples.iter().map(|sample| sample.origin.text()));
+            }
+            let graphs = self.0.assets.abilities.iter().flatten().map(|ability| &ability.graph);
+            texts.extend(graphs.flat_map(|graph| &graph.variables).map(|name| &**name));
+            texts.into_iter().map(str::to_owned).collect()
+        })
+    }
+
+    pub(crate) fn is_local_only(&self, ability: AbilityId) -> bool {
+        self.ability(ability).is_some_and(|own| own.net == gasworks_schemas::assets::NetPolicy::LocalOnly)
     }
 
     /// Whether every id, a node's too, names the same in both.

@@ -249,6 +249,7 @@ impl Host for Staged<'_> {
         custom_step(call: &CustomCall<'_>, commands: &mut Commands);
         start_task(call: &HostTaskCall<'_>, commands: &mut Commands) -> bool;
         stop_task(task: TaskHandle);
+        allows_aim(actor: ActorId, ability: Option<crate::AbilityId>, aim: &Targets) -> bool;
     }
 
     fn find_targets(&mut self, world: &View, query: &TargetQuery<'_>) -> Option<Targets> {

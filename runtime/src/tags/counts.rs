@@ -42,6 +42,17 @@ impl TagCounts {
         self.held.iter().filter(|held| held.loose > 0).map(|held| (held.tag, held.loose))
     }
 
+    /// Each tag's loose and granted counts.
+    #[cfg(feature = "net")]
+    pub fn parts(&self) -> impl Iterator<Item = (TagId, (u32, u32))> {
+        self.held.iter().map(|held| (held.tag, (held.loose, held.granted)))
+    }
+
+    #[cfg(feature = "net")]
+    pub fn set_parts(&mut self, tag: TagId, loose: u32, granted: u32) {
+        self.change(tag, |held| (held.loose, held.granted) = (loose, granted));
+    }
+
     pub fn add_loose(&mut self, tag: TagId) {
         self.add_loose_times(tag, 1);
     }

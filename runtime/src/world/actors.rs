@@ -26,6 +26,8 @@ pub(crate) struct Actor {
     pub cues: Cues,
     /// What it was spawned from, which says what it lends as an item.
     pub template: Option<TemplateId>,
+    /// On a client, whether it has effects that are not sent.
+    pub hides_effects: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -41,15 +43,44 @@ pub(crate) struct Actors {
     /// The places of despawned actors, in the order in which they are offered for reuse.
     pub(super) free: VecDeque<u32>,
     pub(super) spawned: u32,
+    /// For a server.
+    pub(super) touched: Option<Touched>,
+}
+
+/// The actors that have been lent out to be changed, each once.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Touched {
+    actors: Vec<ActorId>,
+    /// By slot, the serial of the one that is among them.
+    serials: Vec<u32>,
+}
+
+impl Touched {
+    fn note(&mut self, id: ActorId) {
+        let slot = id.slot as usize;
+        self.serials.resize(self.serials.len().max(slot + 1), 0);
+        if std::mem::replace(&mut self.serials[slot], id.serial) != id.serial {
+            self.actors.push(id);
+        }
+    }
+
+    #[cfg(feature = "net")]
+    pub fn take(&mut self) -> Vec<ActorId> {
+        self.actors.iter().for_each(|id| self.serials[id.slot as usize] = 0);
+        std::mem::take(&mut self.actors)
+    }
 }
 
 impl Actors {
     fn place(&self, id: ActorId) -> Option<&Place> {
-        self.places.get(id.slot as usize).filter(|place| place.serial == id.serial)
+        // A client's empty places have the serial of nobody.
+        self.places.get(id.slot as usize).filter(|place| place.serial == id.serial && id.serial > 0)
     }
 
     fn place_mut(&mut self, id: ActorId) -> Option<&mut Place> {
-        self.places.get_mut(id.slot as usize).filter(|place| place.serial == id.serial)
+        let place = self.places.get_mut(id.slot as usize).filter(|place| place.serial == id.serial)?;
+        self.touched.iter_mut().for_each(|touched| touched.note(id));
+        Some(place)
     }
 
     pub fn get(&self, id: ActorId) -> Option<&Actor> {
@@ -106,6 +137,22 @@ impl Actors {
             }
         };
         Some(ActorId { serial: self.spawned, slot })
+    }
+
+    /// On a client, where the server says which place an actor has. Gives the living actor that had it.
+    #[cfg(feature = "net")]
+    pub(super) fn install(&mut self, id: ActorId, actor: Actor) -> Option<(ActorId, Actor)> {
+        let empty = || Place { serial: 0, despawned_at: Some(Micros::ZERO), actor: Actor::default() };
+        self.places.resize_with(self.places.len().max(id.slot as usize + 1), empty);
+        let place = Place { serial: id.serial, despawned_at: None, actor };
+        let old = std::mem::replace(&mut self.places[id.slot as usize], place);
+        old.despawned_at.is_none().then_some((ActorId { serial: old.serial, ..id }, old.actor))
+    }
+
+    /// A client spawns nothing, so the place is not offered again.
+    #[cfg(feature = "net")]
+    pub(super) fn retire(&mut self, id: ActorId, now: Micros) {
+        self.place_mut(id).into_iter().for_each(|place| place.despawned_at = Some(now));
     }
 
     pub(super) fn despawn(&mut self, id: ActorId, now: Micros) {

@@ -49,17 +49,25 @@ pub(crate) struct Work {
     pub batches: u32,
     /// The actor being replayed, and the present that the replay runs up to.
     pub replay: Option<(ActorId, Micros)>,
+    /// On a client, the only actors that may change, sorted.
+    pub simulated: Option<Vec<ActorId>>,
+    /// On a client, the host tasks that the game takes on. A replay does not ask again.
+    pub taken_tasks: Vec<crate::NodeId>,
+    /// Whether the node that is running has asked for something that only the server knows.
+    pub node_waits: bool,
 }
 
 impl Work {
     pub fn may_change(&self, actor: ActorId) -> bool {
         self.replay.is_none_or(|(replayed, _)| replayed == actor)
+            && self.simulated.as_ref().is_none_or(|simulated| simulated.binary_search(&actor).is_ok())
     }
 }
 
 impl Clone for Work {
     fn clone(&self) -> Self {
-        let mut work = Self { ceiling: self.ceiling, ..Self::default() };
+        let (simulated, taken_tasks) = (self.simulated.clone(), self.taken_tasks.clone());
+        let mut work = Self { ceiling: self.ceiling, simulated, taken_tasks, ..Self::default() };
         work.memory.effort = self.memory.effort;
         work
     }
@@ -125,6 +133,16 @@ impl Engine<'_> {
         }
         self.send_warnings(cause);
         result
+    }
+
+    /// Like [`Self::evaluate`], but `None` on a client if they read what only the server knows.
+    pub fn evaluate_known<T>(
+        &mut self,
+        source: ActorId,
+        cause: Option<EventId>,
+        formulas: impl FnOnce(&mut Evaluator<'_>) -> T,
+    ) -> Option<T> {
+        self.evaluate(source, cause, |evaluator| evaluator.known(formulas))
     }
 
     fn send_warnings(&mut self, cause: Option<EventId>) {

@@ -3,6 +3,7 @@
 use std::ops::BitOr;
 use std::sync::Arc;
 
+use crate::prediction::{Correction, PredictionKey, Rejection};
 use crate::{
     AbilityHandle, AbilityId, Account, ActorId, AttributeId, Context, CueId, CueParameters, Denial,
     EffectHandle, EffectId, FormulaOrigin, GrantHandle, Micros, MontageEnd, MontageId, NodeId, PinValue,
@@ -37,7 +38,7 @@ impl Interest {
     pub const TAGS: Self = Self(1 << 3);
     /// From `Applied` to `Removed`.
     pub const EFFECTS: Self = Self(1 << 4);
-    /// `Cue`, `CuePlayed` and `CueDestroyed`.
+    /// `Cue`, `CuePlayed`, `CueDestroyed` and `CueTakenBack`.
     pub const CUES: Self = Self(1 << 5);
     /// `Sent` and `Custom`.
     pub const GAMEPLAY: Self = Self(1 << 6);
@@ -47,6 +48,8 @@ impl Interest {
     pub const ABILITIES: Self = Self(1 << 8);
     /// `NodeRan`, `PinSet`, `TaskStarted` and `TaskEnded`, for a debugger.
     pub const GRAPHS: Self = Self(1 << 9);
+    /// On a client: `Predicted`, `Confirmed`, `Rejected` and `Corrected`.
+    pub const NETWORK: Self = Self(1 << 10);
     /// Every event, including kinds that later versions add.
     pub const ALL: Self = Self(u32::MAX);
 }
@@ -237,6 +240,21 @@ pub enum EventKind {
     /// A node waits no more.
     #[non_exhaustive]
     TaskEnded { task: TaskHandle },
+    /// On a client: an input has taken effect on its `ability`, ahead of the server.
+    #[non_exhaustive]
+    Predicted { key: PredictionKey, ability: Option<AbilityId> },
+    /// On a client: the server has done what an input asked for.
+    #[non_exhaustive]
+    Confirmed { key: PredictionKey, ability: Option<AbilityId> },
+    /// On a client: the server has not. Events follow that undo whatever was predicted.
+    #[non_exhaustive]
+    Rejected { key: PredictionKey, ability: Option<AbilityId>, reason: Rejection },
+    /// On a client: something that it had predicted has turned out otherwise. The event of that change follows.
+    #[non_exhaustive]
+    Corrected { what: Correction },
+    /// On a client: a cue that it had predicted did not happen, so the game should cut it short.
+    #[non_exhaustive]
+    CueTakenBack { tag: TagId, phase: CuePhase },
     /// Content did something that it surely did not mean to.
     Warning(Warning),
 }
@@ -294,8 +312,15 @@ pub(crate) struct Stream {
     pub(super) count: u64,
     kept: Vec<Event>,
     /// A second listener, for a scenario's meters, which the game's choice does not touch.
-    pub(super) tap: Interest,
-    pub(super) tapped: Vec<Event>,
+    pub(super) tap: Listener,
+    /// And a third, for a server or a client.
+    pub(super) net: Listener,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Listener {
+    pub interest: Interest,
+    pub events: Vec<Event>,
 }
 
 impl Stream {
@@ -313,10 +338,12 @@ impl Stream {
     ) -> EventId {
         self.count += 1;
         let id = EventId(self.count);
-        if self.tap.0 & topic.0 != 0 {
+        if (self.tap.interest | self.net.interest).0 & topic.0 != 0 {
             let event = Event { id, cause, at, actor, kind: kind(), account: None };
-            self.kept.extend(self.keeps(topic).then(|| event.clone()));
-            self.tapped.push(event);
+            let listeners =
+                [&mut self.tap, &mut self.net].into_iter().filter(|own| own.interest.0 & topic.0 != 0);
+            listeners.for_each(|listener| listener.events.push(event.clone()));
+            self.kept.extend(self.keeps(topic).then_some(event));
         } else if self.keeps(topic) {
             self.kept.push(Event { id, cause, at, actor, kind: kind(), account: None });
         }

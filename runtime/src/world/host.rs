@@ -1,7 +1,7 @@
 use crate::formula::Frame;
 use crate::{
-    ActorId, AttributeId, Commands, HostTaskCall, ProjectileInfo, Spec, TargetQuery, Targets, TaskHandle,
-    View,
+    AbilityId, ActorId, AttributeId, Commands, HostTaskCall, ProjectileInfo, Spec, TargetQuery, Targets,
+    TaskHandle, View,
 };
 
 /// The game's own code. Every method has a default, so implement only what is needed.
@@ -54,6 +54,18 @@ pub trait Host {
     /// Gives the actors in a shape, before the ability's filter. With `None`, whatever is aimed at is found.
     fn find_targets(&mut self, world: &View, query: &TargetQuery<'_>) -> Option<Targets> {
         None
+    }
+
+    /// On a server, says whether a client may aim its actor so, as by range or line of sight. `ability` is the one
+    /// that the input would start or reach.
+    fn allows_aim(
+        &mut self,
+        world: &View,
+        actor: ActorId,
+        ability: Option<AbilityId>,
+        aim: &Targets,
+    ) -> bool {
+        true
     }
 
     /// A projectile has set off. Fly it, and call [`Driver::projectile_hit`](crate::Driver::projectile_hit).

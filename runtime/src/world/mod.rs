@@ -4,10 +4,14 @@ mod actors;
 mod agenda;
 mod budget;
 mod commands;
+#[cfg(feature = "net")]
+mod difference;
 mod driver;
 mod engine;
 mod events;
 mod host;
+#[cfg(feature = "net")]
+mod networked;
 mod population;
 mod recording;
 mod replay;
@@ -16,6 +20,8 @@ mod schedule;
 mod view;
 mod watchers;
 
+#[cfg(feature = "net")]
+pub(crate) use actors::Actor;
 pub(crate) use agenda::Deferred;
 pub(crate) use budget::Nesting;
 pub use commands::Commands;
@@ -30,12 +36,16 @@ pub(crate) use recording::{Call, Deed};
 pub use recording::{Part, Recording};
 pub use replay::Checkpoint;
 pub use save::CarryOver;
+#[cfg(feature = "net")]
+pub(crate) use save::{Reader, SavedContext, saved};
 pub(crate) use save::{Writer, role_number, saved_targets};
 pub(crate) use schedule::{Age, Phase};
 pub use view::View;
 
 use crate::{DecodeError, Library};
 use engine::Work;
+#[cfg(feature = "net")]
+use events::Listener;
 use events::Stream;
 use recording::{Hooks, Recorder};
 use schedule::Schedule;
@@ -116,7 +126,7 @@ impl World {
         EventId(self.events.count + 1)
     }
 
-    #[cfg(feature = "scenario")]
+    #[cfg(feature = "net")]
     pub(crate) fn effort(&self) -> u64 {
         self.work.memory.effort
     }
@@ -128,12 +138,12 @@ impl World {
 
     #[cfg(feature = "scenario")]
     pub(crate) fn tap(&mut self, interest: Interest) {
-        self.events.tap = interest;
+        self.events.tap.interest = interest;
     }
 
     #[cfg(feature = "scenario")]
     pub(crate) fn drain_tapped(&mut self) -> (impl Iterator<Item = Event>, &Library) {
-        (self.events.tapped.drain(..), &self.library)
+        (self.events.tap.events.drain(..), &self.library)
     }
 
     pub(crate) fn engine<'a>(&'a mut self, host: &'a mut dyn Host) -> Engine<'a> {

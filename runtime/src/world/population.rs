@@ -37,7 +37,7 @@ impl Engine<'_> {
 
     /// The actor freezes as it is, so that effects from it can go on reading its last values.
     pub fn despawn(&mut self, actor: ActorId, cause: Option<EventId>) {
-        if !self.may_change(actor) || self.work.replay.is_some() {
+        if !self.may_change(actor) || self.work.replay.is_some() || self.view.is_client {
             return;
         }
         let cause = Some(self.emit(Interest::ACTORS, actor, cause, || EventKind::Despawned));
@@ -56,6 +56,18 @@ impl Engine<'_> {
         self.view.actors.despawn(actor, self.view.now);
         self.work.batches -= 1;
         self.settle(cause);
+    }
+
+    /// Enters all that an actor waits for and follows in the indexes.
+    pub(super) fn index(&mut self, actor: ActorId) {
+        self.handles_on(actor).into_iter().for_each(|handle| self.index_effect(handle));
+        self.index_abilities(actor);
+    }
+
+    /// Before its state is replaced. The schedule drops what is outdated by itself.
+    pub(super) fn unindex(&mut self, actor: ActorId) {
+        self.handles_on(actor).into_iter().for_each(|handle| self.watch(handle, false));
+        self.index_listeners(actor, false);
     }
 
     pub(super) fn handles_on(&self, actor: ActorId) -> Vec<EffectHandle> {

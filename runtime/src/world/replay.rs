@@ -68,12 +68,10 @@ impl Driver<'_> {
 
     fn roll_back(&mut self, checkpoint: &Checkpoint, present: Micros) {
         let (mut engine, actor) = (self.engine(), checkpoint.actor);
-        engine.handles_on(actor).into_iter().for_each(|handle| engine.watch(handle, false));
-        engine.index_listeners(actor, false);
+        engine.unindex(actor);
         engine.actor_mut(actor).into_iter().for_each(|state| state.clone_from(&checkpoint.state));
         (engine.view.now, engine.work.replay) = (checkpoint.at, Some((actor, present)));
-        engine.handles_on(actor).into_iter().for_each(|handle| engine.index_effect(handle));
-        engine.index_abilities(actor);
+        engine.index(actor);
         engine.emit(Interest::ACTORS, actor, None, || EventKind::RolledBack);
     }
 

@@ -102,6 +102,11 @@ impl Schedule {
         self.heap.peek().map(|due| due.0.at)
     }
 
+    #[cfg(feature = "net")]
+    pub(super) fn clear(&mut self) {
+        self.heap.clear();
+    }
+
     pub(super) fn pop_due(&mut self, until: Micros, actors: &Actors) -> Option<Due> {
         while self.heap.peek()?.0.at <= until {
             if let Some(Reverse(due)) = self.heap.pop().filter(|due| due.0.is_current(actors)) {

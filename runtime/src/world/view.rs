@@ -12,11 +12,21 @@ pub struct View {
     pub(crate) seed: u64,
     pub(crate) now: Micros,
     pub(crate) actors: Actors,
+    /// Whether it lacks what only the server knows.
+    pub(crate) is_client: bool,
+    pub(crate) is_replaying: bool,
 }
 
 impl View {
     pub(super) fn new(library: &Library, seed: u64) -> Self {
-        Self { library: library.clone(), seed, now: Micros::ZERO, actors: Actors::default() }
+        Self {
+            library: library.clone(),
+            seed,
+            now: Micros::ZERO,
+            actors: Actors::default(),
+            is_client: false,
+            is_replaying: false,
+        }
     }
 
     /// The content that the world plays.
@@ -27,6 +37,12 @@ impl View {
     /// The world's clock.
     pub fn now(&self) -> Micros {
         self.now
+    }
+
+    /// Whether a client is playing again what it has predicted before. A hook that shows or counts something should
+    /// then leave it be.
+    pub fn is_replaying(&self) -> bool {
+        self.is_replaying
     }
 
     /// Every living actor.

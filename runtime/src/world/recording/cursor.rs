@@ -36,7 +36,9 @@ impl Cursor {
         }
         world.listen(interest);
         let before = world.events.count;
-        world.engine(&mut NoHost).announce_everything();
+        for actor in world.actors().collect::<Vec<_>>() {
+            world.engine(&mut NoHost).announce_difference(actor, None, |_| false);
+        }
         let announced = world.events.count - before;
         let mut cast: Vec<_> = world.actors().map(|actor| named(&world, actor)).collect();
         cast.sort_by_key(|(_, actor)| *actor);

@@ -6,8 +6,8 @@ use crate::abilities::Choice;
 use crate::world::commands::Command;
 use crate::world::save::{Writer, saved_targets};
 use crate::{
-    ActorId, Change, Commands, CustomCall, Execution, Host, HostTaskCall, ProjectileInfo, Spec, TargetQuery,
-    Targets, TaskHandle, View,
+    AbilityId, ActorId, Change, Commands, CustomCall, Execution, Host, HostTaskCall, ProjectileInfo, Spec,
+    TargetQuery, Targets, TaskHandle, View,
 };
 
 pub(crate) struct Hooks<'a> {
@@ -120,6 +120,16 @@ impl Host for Hooks<'_> {
     fn start_task(&mut self, world: &View, call: &HostTaskCall<'_>, commands: &mut Commands) -> bool {
         let answer = |takes_it: &bool| takes_it.then_some(Answer::TakesTask);
         self.tell((world, commands), |host, commands| host.start_task(world, call, commands), answer)
+    }
+
+    fn allows_aim(
+        &mut self,
+        world: &View,
+        actor: ActorId,
+        ability: Option<AbilityId>,
+        aim: &Targets,
+    ) -> bool {
+        self.host.allows_aim(world, actor, ability, aim)
     }
 
     fn launch(&mut self, world: &View, projectile: &ProjectileInfo<'_>) {

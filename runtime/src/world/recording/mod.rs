@@ -5,8 +5,6 @@
 //! bundle between chunks. One that changes names begins a new part, so that within a part an id has one meaning.
 
 #[cfg(feature = "scenario")]
-mod announce;
-#[cfg(feature = "scenario")]
 mod cursor;
 mod format;
 mod hooks;

@@ -36,17 +36,28 @@ impl NameTable {
 
 pub(crate) struct Writer<'a> {
     pub library: &'a Library,
-    names: &'a mut NameTable,
+    /// With none, a name is a place in the library's dictionary.
+    names: Option<&'a mut NameTable>,
 }
 
 impl<'a> Writer<'a> {
     pub fn new(library: &'a Library, names: &'a mut NameTable) -> Self {
-        Self { library, names }
+        Self { library, names: Some(names) }
+    }
+
+    /// For a reader that has the very same library.
+    #[cfg(feature = "net")]
+    pub fn for_wire(library: &'a Library) -> Self {
+        Self { library, names: None }
     }
 
     pub fn text(&mut self, text: &str) -> Name {
-        let (known, next) = (self.names.0.get(text).copied(), self.names.0.len() as Name);
-        known.unwrap_or_else(|| *self.names.0.entry(text.to_owned()).or_insert(next))
+        let Some(NameTable(names)) = &mut self.names else {
+            return self.library.dictionary().binary_search_by(|own| own.as_str().cmp(text)).unwrap_or(0)
+                as Name;
+        };
+        let (known, next) = (names.get(text).copied(), names.len() as Name);
+        known.unwrap_or_else(|| *names.entry(text.to_owned()).or_insert(next))
     }
 
     pub fn name<I: Id>(&mut self, id: I) -> Name {
@@ -70,12 +81,12 @@ impl<'a> Writer<'a> {
             abilities: self.abilities(actor),
             template: actor
                 .template
-                .filter(|own| !self.library.template(*own).lends.is_empty())
+                .filter(|own| self.library.template(*own).matters_after_spawning())
                 .map(|own| self.name(own)),
         }
     }
 
-    fn effect(&mut self, active: &ActiveEffect) -> SavedEffect {
+    pub fn effect(&mut self, active: &ActiveEffect) -> SavedEffect {
         let (spec, definition) = (&active.spec, self.library.effect(active.spec.effect));
         let samples = definition.into_iter().flat_map(|definition| &definition.samples);
         SavedEffect {

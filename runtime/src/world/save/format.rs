@@ -37,7 +37,7 @@ pub(crate) struct SavedActor {
     pub effects: Vec<SavedEffect>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub abilities: Option<SavedAbilities>,
-    /// Only of an item, whose template lends abilities.
+    /// Only if it lends abilities, or says how the actor is replicated.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub template: Option<Name>,
 }
@@ -85,7 +85,7 @@ pub(crate) struct SavedSpec {
     pub vars: Vec<(Name, f64)>,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct SavedContext {
     pub fields: Vec<(Name, f64)>,
     pub instigator: Option<u64>,

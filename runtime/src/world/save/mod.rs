@@ -11,8 +11,17 @@ pub(crate) use ability_format::{SavedTargets, SavedValue};
 pub(crate) use capture::{NameTable, Writer, capture};
 pub(crate) use capture_abilities::{ROLES, role_number, saved_targets};
 pub(crate) use format::{Name, SavedActor, SavedContext, SavedSpec, SavedWorld};
+#[cfg(feature = "net")]
+pub(crate) use rebuild::Reader;
 #[cfg(feature = "scenario")]
-pub(crate) use {rebuild::Reader, rebuild_abilities::read_targets};
+pub(crate) use rebuild_abilities::read_targets;
+
+/// The saved types, which packets carry too.
+#[cfg(feature = "net")]
+pub(crate) mod saved {
+    pub(crate) use super::ability_format::*;
+    pub(crate) use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec};
+}
 
 use crate::envelope::Envelope;
 use crate::{DecodeError, Host, Library, World};

@@ -134,7 +134,7 @@ impl<'a> Reader<'a> {
     }
 
     /// Whether all that it has read fits the library as it stands.
-    #[cfg(feature = "scenario")]
+    #[cfg(feature = "net")]
     pub fn is_flawless(&self) -> bool {
         self.report.lost.is_empty() && self.gaps.is_empty() && self.repairs.is_empty()
     }

@@ -1,0 +1,98 @@
+//! `LocalOnly` abilities, which the server never hears of. They sit a replay out, and go on where they were.
+
+use crate::abilities::state::{Loan, is_local_serial};
+use crate::abilities::{Notice, Stir};
+use crate::cues::Holder;
+use crate::library::TriggerDef;
+use crate::world::{Actor, Engine};
+use crate::{AbilityHandle, ActorId};
+
+/// Puts those of `old` into the actor as it now is, with their cooldowns, tags and cues.
+pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
+    let library = engine.library;
+    let is_local = |ability| library.is_local_only(ability);
+    let Some(new) =
+        engine.actor_mut(id).filter(|_| old.abilities.grants.iter().any(|own| is_local(own.slot.ability)))
+    else {
+        return;
+    };
+    let mut granted = Vec::new();
+    for serial in new.abilities.grants.serials(|grant| is_local(grant.slot.ability)) {
+        let Some((grant, was)) = new.abilities.grants.get_mut(serial).zip(old.abilities.grants.get(serial))
+        else {
+            continue;
+        };
+        (grant.pressed_at, grant.tripped) = (was.pressed_at, was.tripped.clone());
+    }
+    for instance in old.abilities.instances.iter().filter(|instance| is_local(instance.slot.ability)) {
+        let mut instance = instance.clone();
+        instance.loans.retain(|(loan, _)| !matches!(loan, Loan::Stacks(_)));
+        for (loan, count) in &instance.loans {
+            if let Loan::Tag(_, tag) = *loan {
+                new.tags.add_loose_times(tag, *count);
+            }
+        }
+        granted.extend_from_slice(&instance.grants);
+        old.abilities
+            .tasks
+            .iter()
+            .filter(|task| task.instance == instance.serial)
+            .for_each(|task| new.abilities.tasks.push(task.clone()));
+        let holder = Holder::Ability(AbilityHandle { actor: id, serial: instance.serial });
+        new.cues.holds.extend(old.cues.holds.iter().filter(|hold| hold.holder == holder).cloned());
+        new.abilities.instances.push(instance);
+    }
+    for playing in old.abilities.montages.iter().filter(|playing| is_local_serial(playing.serial)) {
+        let windows = library.montage(playing.montage).map_or(&[][..], |montage| &montage.windows);
+        granted.extend(playing.open_windows.iter().flat_map(|window| &windows[*window].grants));
+        new.abilities.montages.push(playing.clone());
+    }
+    for recharge in old.abilities.recharges.iter().filter(|recharge| is_local(recharge.slot.ability)) {
+        granted.extend_from_slice(&recharge.grants);
+        new.abilities.recharges.push(recharge.clone());
+    }
+    let own_loops = old.cues.loops.iter().filter(|looping| is_local_serial(looping.serial));
+    let missing: Vec<_> =
+        own_loops.filter(|own| new.cues.loops.iter().all(|other| other.cue != own.cue)).cloned().collect();
+    new.cues.loops.extend(missing);
+    new.abilities.kept.extend(old.abilities.kept.iter().filter(|(slot, _)| is_local(slot.ability)).cloned());
+    granted.into_iter().for_each(|tag| new.tags.grant(tag));
+    engine.index_abilities(id);
+}
+
+/// Lets them hear of the grants and tags that have come from the server, and ends those whose grant has gone.
+pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, old: Option<&Actor>) {
+    let library = engine.library;
+    let Some(new) = engine.actor_mut(id) else { return };
+    let mut stirs = Vec::new();
+    for serial in new.abilities.grants.serials(|grant| library.is_local_only(grant.slot.ability)) {
+        let Some(grant) = new.abilities.grants.get_mut(serial) else { continue };
+        if old.is_none_or(|old| old.abilities.grants.get(serial).is_none()) {
+            // The server has seen these triggers go off, but could not start it.
+            let triggers = library.ability(grant.slot.ability).map_or(&[][..], |own| &own.triggers);
+            grant
+                .tripped
+                .retain(|place| !matches!(triggers.get(*place as usize), Some(TriggerDef::TagPresent(_))));
+            stirs.extend(
+                triggers.contains(&TriggerDef::Granted).then(|| Stir::Start(grant.slot, Box::default())),
+            );
+        }
+        stirs.push(Stir::TagTriggers(serial));
+    }
+    let own = &new.abilities;
+    let orphans = own.instances.serials(|running| {
+        library.is_local_only(running.slot.ability) && own.best_grant(running.slot).is_none()
+    });
+    if stirs.is_empty() && orphans.is_empty() {
+        return;
+    }
+    let held = new.tags.iter().chain(old.into_iter().flat_map(|old| old.tags.iter())).map(|(tag, _)| tag);
+    let changed: Vec<_> =
+        held.filter(|tag| old.is_some_and(|old| old.tags.exactly(*tag) != new.tags.exactly(*tag))).collect();
+    engine.call(|engine| {
+        orphans.into_iter().for_each(|serial| engine.end(AbilityHandle { actor: id, serial }, true, None));
+        stirs.into_iter().for_each(|stir| engine.stir(id, stir, None));
+        changed.into_iter().for_each(|tag| _ = engine.notify(id, &Notice::Tag(tag), None));
+        engine.settle(None);
+    });
+}

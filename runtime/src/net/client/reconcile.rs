@@ -1,0 +1,173 @@
+//! Taking an update in: back to the confirmed state, the unanswered inputs again, and then telling the game only what
+//! is different. The work depends on the client's own actors and on what the update holds, never on the size of the world.
+
+use std::collections::BTreeMap;
+
+use super::store::News;
+use super::{Client, Link, corrections, local};
+use crate::net::queue::{Guess, Queue};
+use crate::net::update::{Delta, Record, Update};
+use crate::net::{PredictionKey, Rejection};
+use crate::world::Actor;
+use crate::{AbilityHandle, ActorId, Event, EventKind, Host, Interest, Micros};
+
+/// Each actor that may have changed, as the game last saw it.
+type Before = BTreeMap<ActorId, Option<Actor>>;
+
+impl Client {
+    /// `None` if the update makes no sense, in which case the world is as it was.
+    pub(super) fn reconcile(&mut self, update: Update, host: &mut dyn Host) -> Option<()> {
+        let Update { now, clock_gap, keys: (arrived, waiting), lateness, earlier_records, records, actors } =
+            update;
+        let used = usize::try_from(self.link.records.checked_sub(earlier_records)?).ok()?;
+        let answered = arrived.checked_sub(waiting).filter(|_| arrived <= self.queue.last_key())?;
+        let library = self.world.library().clone();
+        let news = actors.into_iter().map(|(id, delta)| self.store.apply(id, delta, &library, now));
+        let (news, records) = (news.collect::<Option<Vec<_>>>()?, records.get(used..)?);
+        (self.link.arrived, self.link.records) = (arrived, self.link.records + records.len() as u64);
+
+        let rejections = records.iter().filter_map(|record| match record {
+            Record::Rejected(key, reason) => Some((*key, *reason)),
+            _ => None,
+        });
+        let rejections: BTreeMap<u64, Rejection> = rejections.collect();
+        self.answer(answered, |key| rejections.get(&key).copied());
+        let jumps = self.clock.correct(clock_gap, now);
+        let present = if jumps {
+            self.clock.world_time()
+        } else {
+            self.world.now().clamp(now, now + crate::net::MOST_LEAD)
+        };
+        self.queue.rewind(lateness);
+        self.take_in(news, records, (now, present), host);
+        Some(())
+    }
+
+    /// Gives the server up. All that it had sent goes, and comes afresh with the next session.
+    pub(super) fn start_again(&mut self, host: &mut dyn Host) {
+        self.answer(self.queue.last_key(), |_| Some(Rejection::Disconnected));
+        let (library, now) = (self.world.library().clone(), self.world.now());
+        let all: std::collections::BTreeSet<ActorId> =
+            self.store.actors().chain(self.world.actors()).collect();
+        let news =
+            all.into_iter().filter_map(|id| self.store.apply(id, Delta::Gone, &library, now)).collect();
+        self.take_in(news, &[], (now, now), host);
+        (self.link, self.queue) =
+            (Link::new(self.link.session.wrapping_add(1), self.clock.local), Queue::default());
+        self.clock.forget();
+    }
+
+    fn answer(&mut self, last: u64, rejection: impl Fn(u64) -> Option<Rejection>) {
+        while let Some(stamped) = (self.queue.answered < last).then(|| self.queue.answer()).flatten() {
+            let key = PredictionKey(self.queue.answered);
+            let ability = match stamped.guess {
+                Guess::Predicted(ability) | Guess::Open(ability) => Some(ability),
+                Guess::Nothing => None,
+            };
+            match rejection(key.0) {
+                Some(reason) => self.tell(stamped.actor, EventKind::Rejected { key, ability, reason }),
+                None if ability.is_some() => self.tell(stamped.actor, EventKind::Confirmed { key, ability }),
+                None => {}
+            }
+        }
+    }
+
+    fn take_in(
+        &mut self,
+        news: Vec<News>,
+        records: &[Record],
+        (now, present): (Micros, Micros),
+        host: &mut dyn Host,
+    ) {
+        let was_confirmed = self.store.confirmed.clone();
+        self.world.stop_simulating();
+        let mut before = Before::new();
+        let mut renewed = Vec::new();
+        for News { id, state, attributes } in news {
+            renewed.extend(attributes.into_iter().map(|attribute| (id, attribute)));
+            self.store.confirmed.remove(&id);
+            match state {
+                Some((state, access)) if access.simulates() => _ = self.store.confirmed.insert(id, state),
+                Some((state, _)) => self.install(id, state, &mut before),
+                None => _ = before.entry(id).or_insert_with(|| self.world.actors.get(id).cloned()),
+            }
+        }
+        for (id, mut state) in self.store.confirmed.clone() {
+            state.abilities.local_counter =
+                self.world.actors.get(id).map_or(0, |old| old.abilities.local_counter);
+            self.install(id, state, &mut before);
+        }
+        let replayed = self.replay((now, present), host);
+
+        let is_cancelled = |handle: AbilityHandle| {
+            let was_real = was_confirmed
+                .get(&handle.actor)
+                .is_none_or(|own| own.abilities.instances.get(handle.serial).is_some());
+            let is_told = |record: &Record| matches!(*record, Record::Cancelled(actor, serial) if (actor, serial) == (handle.actor, handle.serial));
+            !was_real || records.iter().any(is_told)
+        };
+        for (id, old) in before.iter().filter(|(id, _)| self.store.access(**id).is_some()) {
+            let mut engine = self.world.engine(host);
+            old.iter().for_each(|old| local::carry_over(&mut engine, *id, old));
+            if let Some((old, confirmed)) = old.as_ref().zip(was_confirmed.get(id)) {
+                corrections::announce(&mut engine, *id, confirmed, old);
+            }
+            engine.announce_difference(*id, old.as_ref(), is_cancelled);
+        }
+        for (id, attribute) in renewed {
+            let value = |actor: &Actor| actor.attributes.get(attribute).map(|slot| slot.value);
+            let (old, new) = (
+                before.get(&id).and_then(Option::as_ref).and_then(value),
+                self.world.actors.get(id).and_then(value),
+            );
+            if let Some((old, new)) =
+                old.zip(new).filter(|(old, new)| (old.base, old.current) == (new.base, new.current))
+                && self.world.library().attribute(attribute).always_notifies
+            {
+                self.world.engine(host).emit_change(id, attribute, (old, new), None);
+            }
+        }
+        self.ledger.settle(&mut self.world, records, &replayed);
+        for (id, old) in &before {
+            if self.store.access(*id).is_none() {
+                self.ledger.show_loops(&mut self.world, *id, None);
+                self.world.engine(host).retire(*id, old.as_ref());
+                continue;
+            }
+            let state = self
+                .world
+                .actors
+                .get(*id)
+                .map(|new| old.as_ref().is_some_and(|old| old.abilities.avatar != new.abilities.avatar));
+            self.ledger.show_loops(&mut self.world, *id, state);
+        }
+        self.world.take_net_events();
+        for (id, old) in &before {
+            local::follow_news(&mut self.world.engine(host), *id, old.as_ref());
+        }
+        self.ledger.note_played(&mut self.world);
+    }
+
+    fn install(&mut self, id: ActorId, state: Actor, before: &mut Before) {
+        let Some((old_id, old)) = self.world.install(id, state) else {
+            before.entry(id).or_insert(None);
+            return;
+        };
+        before.entry(old_id).or_insert(Some(old));
+        if old_id != id {
+            // Its place has been used again before word came that it is gone.
+            let (library, now) = (self.world.library().clone(), self.world.now());
+            self.store.apply(old_id, Delta::Gone, &library, now);
+            self.store.confirmed.remove(&old_id);
+            before.entry(id).or_insert(None);
+        }
+    }
+
+    /// Gives the events, which the game is not sent.
+    fn replay(&mut self, (now, present): (Micros, Micros), host: &mut dyn Host) -> Vec<Event> {
+        let interest: Interest = self.world.start_replay(self.store.confirmed.keys().copied().collect(), now);
+        self.simulate(present, host);
+        self.world.end_replay(interest);
+        self.world.take_net_events()
+    }
+}

@@ -1,0 +1,78 @@
+//! Checking and running what clients ask for.
+
+use super::session::Session;
+use super::{ClientId, Notice, Server};
+use crate::net::queue::{Guess, MOST_WAITING, Stamped};
+use crate::net::update::Record;
+use crate::net::{MOST_LEAD, Rejection};
+use crate::{Denial, EventKind, Host, Micros, World};
+
+/// Takes each key once, and in order. Whatever times a client writes, its inputs never run in the past.
+pub(super) fn accept(session: &mut Session, first_key: u64, inputs: Vec<Stamped>, now: Micros) {
+    let Some(known) = (session.queue.last_key() + 1).checked_sub(first_key) else { return };
+    let room = MOST_WAITING - session.queue.inputs.len();
+    for mut input in inputs.into_iter().skip(known.try_into().unwrap_or(usize::MAX)).take(room) {
+        (input.at, input.is_too_fast) = (input.at.min(now + MOST_LEAD), session.allowance < 1.0);
+        session.allowance -= f64::from(!input.is_too_fast);
+        session.queue.inputs.push_back(input);
+    }
+}
+
+impl Server {
+    pub(super) fn run_inputs(&mut self, world: &mut World, host: &mut dyn Host) {
+        let is_due = |session: &Session| session.queue.next_due().is_some_and(|due| due <= world.now());
+        let due: Vec<ClientId> =
+            self.sessions.iter().filter(|(_, own)| is_due(own)).map(|(client, _)| *client).collect();
+        for client in due {
+            while let Some(stamped) =
+                self.sessions.get_mut(&client).and_then(|session| session.queue.take_due(world))
+            {
+                let rejection = self.run(world, host, client, &stamped).err();
+                let Some(session) = self.sessions.get_mut(&client) else { break };
+                session.queue.answer();
+                if let Some(reason) = rejection {
+                    session.record(Record::Rejected(session.queue.answered, reason));
+                    self.notice(Notice::Rejected { client, actor: stamped.actor, reason });
+                }
+            }
+        }
+    }
+
+    fn run(
+        &self,
+        world: &mut World,
+        host: &mut dyn Host,
+        client: ClientId,
+        stamped: &Stamped,
+    ) -> Result<(), Rejection> {
+        let Stamped { actor, ref input, guess, is_too_fast, .. } = *stamped;
+        let require = |holds: bool, rejection: Rejection| if holds { Ok(()) } else { Err(rejection) };
+        require(!is_too_fast, Rejection::TooFast)?;
+        require(self.sharing.owner(actor) == Some(client) && world.contains(actor), Rejection::NotOwner)?;
+        input.check(world, actor)?;
+        let (aim, ability) = (input.aim(), input.effect(world, actor));
+        let is_seen = aim.actors().iter().all(|target| self.sharing.is_relevant(client, *target));
+        require(
+            is_seen && (aim.is_empty() || host.allows_aim(world, actor, ability, aim)),
+            Rejection::BadAim,
+        )?;
+
+        let earlier = world.net_events().len();
+        input.perform(&mut world.drive(host), actor);
+        if guess == Guess::Nothing {
+            return Ok(());
+        }
+        let own = world.net_events()[earlier..].iter().filter(|event| event.actor == actor);
+        let mut denials = own.filter_map(|event| match event.kind {
+            EventKind::Denied { ability: denied, reason, at_commit: true, .. } if Some(denied) == ability => {
+                Some(reason)
+            }
+            EventKind::Denied { reason, .. } if ability.is_none() && reason != Denial::Role => Some(reason),
+            _ => None,
+        });
+        match denials.next() {
+            Some(reason) => Err(Rejection::Denied(reason)),
+            None => require(ability.is_some(), Rejection::NothingWaits),
+        }
+    }
+}

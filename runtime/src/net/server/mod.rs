@@ -1,0 +1,253 @@
+//! The authority: it runs its clients' inputs, and tells each what has changed.
+
+mod inputs;
+mod publish;
+mod replica;
+mod session;
+mod sharing;
+
+use std::collections::{BTreeMap, VecDeque};
+
+use gasworks_schemas::assets::Replication;
+
+use super::packet::{PROTOCOL, Packet};
+use super::{Mismatch, Rejection};
+use crate::{ActorId, Error, Host, Micros, NetRole, View, World};
+use replica::Replica;
+use session::Session;
+use sharing::Sharing;
+
+/// Past these, the oldest that the game has not taken are dropped.
+const MOST_PACKETS: usize = 65_536;
+const MOST_NOTICES: usize = 1024;
+
+/// The game's own number for a player. What a client owns goes by it, so keep it the same across a reconnect.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClientId(u64);
+
+impl ClientId {
+    /// From any number.
+    pub const fn new(number: u64) -> Self {
+        Self(number)
+    }
+
+    /// The number.
+    pub const fn get(self) -> u64 {
+        self.0
+    }
+}
+
+/// Something about a client that the game may want to know.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+#[expect(missing_docs, reason = "each variant's own comment covers its fields")]
+pub enum Notice {
+    /// It has connected, for the first time or again.
+    Joined(ClientId),
+    /// It was silent for too long, fell too far behind or was disconnected. It keeps its actors.
+    Left(ClientId),
+    /// It cannot play with this server.
+    Refused(ClientId, Mismatch),
+    /// One of its inputs for an `actor` did nothing.
+    #[non_exhaustive]
+    Rejected { client: ClientId, actor: ActorId, reason: Rejection },
+}
+
+/// Replicates a [`World`], which stays the game's own to drive. Its clock is the world's.
+#[derive(Clone)]
+pub struct Server {
+    period: Micros,
+    input_limit: f64,
+    /// Counts the updates.
+    version: u64,
+    next_update: Micros,
+    replicas: BTreeMap<ActorId, Replica>,
+    sharing: Sharing,
+    sessions: BTreeMap<ClientId, Session>,
+    outbox: VecDeque<(ClientId, Vec<u8>)>,
+    notices: VecDeque<Notice>,
+}
+
+impl Default for Server {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Server {
+    /// With no clients, sending up to 30 updates a second.
+    pub fn new() -> Self {
+        Self {
+            period: Micros::new(33_333),
+            input_limit: 120.0,
+            version: 0,
+            next_update: Micros::ZERO,
+            replicas: BTreeMap::new(),
+            sharing: Sharing::default(),
+            sessions: BTreeMap::new(),
+            outbox: VecDeque::new(),
+            notices: VecDeque::new(),
+        }
+    }
+
+    /// Sends up to so many updates a second, from 1 to 1,000.
+    #[must_use]
+    pub fn with_rate(self, per_second: f64) -> Self {
+        let period = Micros::from_seconds(1.0 / per_second).clamp(Micros::new(1000), Micros::new(1_000_000));
+        Self { period, ..self }
+    }
+
+    /// Rejects a client's inputs beyond so many in a second; 120 to start with.
+    #[must_use]
+    pub fn with_input_limit(self, per_second: f64) -> Self {
+        Self { input_limit: per_second.max(1.0), ..self }
+    }
+
+    /// Gives an actor to a client, connected or not, or takes it back. The items of its grants go with it.
+    pub fn set_owner(
+        &mut self,
+        world: &mut World,
+        host: &mut dyn Host,
+        actor: ActorId,
+        owner: Option<ClientId>,
+    ) -> Result<(), Error> {
+        let mut game = world.drive(host);
+        game.set_role(actor, if owner.is_some() { NetRole::Server } else { NetRole::Standalone })?;
+        // A passive that is its player's to run has started here, as the actor spawned.
+        let is_local = |ability| game.library().is_local_only(ability);
+        let local = game.abilities(actor)?.filter(|running| owner.is_some() && is_local(running.ability()));
+        for running in local.map(|running| running.handle()).collect::<Vec<_>>() {
+            game.cancel(running)?;
+        }
+        self.sharing.give(actor, owner, world);
+        Ok(())
+    }
+
+    /// Says who is sent an actor's active effects, in place of its template.
+    pub fn set_replication(&mut self, actor: ActorId, replication: Replication) {
+        self.sharing.rule(actor).replication = Some(replication);
+    }
+
+    /// Says how often in a second, at most, others are sent an actor's changes, in place of its template.
+    pub fn set_update_rate(&mut self, actor: ActorId, per_second: Option<f64>) {
+        self.sharing.rule(actor).update_rate = Some(per_second);
+    }
+
+    /// Says whether an actor is relevant to the clients for which [`set_relevant`](Self::set_relevant) has not said
+    /// otherwise. To start with it is. Its owner always has it.
+    pub fn set_visible(&mut self, actor: ActorId, is_visible: bool) {
+        self.sharing.rule(actor).is_hidden = !is_visible;
+    }
+
+    /// Says whether one client has an actor at all. To that client, it despawns and spawns again.
+    pub fn set_relevant(&mut self, client: ClientId, actor: ActorId, is_relevant: bool) {
+        self.sharing.rule(actor).relevance.insert(client, is_relevant);
+    }
+
+    /// Takes in a packet. The transport vouches for who sent it; anything else in it is checked.
+    pub fn receive(&mut self, world: &View, client: ClientId, packet: &[u8]) {
+        let (now, current) = (world.now(), self.sessions.get(&client).map(|session| session.number));
+        match Packet::open(packet, current) {
+            // One of an earlier session may still turn up.
+            Some(Packet::Hello { session, protocol, library, clock })
+                if current.is_none_or(|own| session >= own) =>
+            {
+                let mismatch = match world.library().fingerprint() {
+                    _ if protocol != PROTOCOL => {
+                        Some(Mismatch::Protocol { server: PROTOCOL, client: protocol })
+                    }
+                    server if server != library => Some(Mismatch::Library { server, client: library }),
+                    _ => None,
+                };
+                if let Some(mismatch) = mismatch {
+                    self.send(client, Packet::Refusal(mismatch).sealed(session));
+                    return self.notice(Notice::Refused(client, mismatch));
+                }
+                if current != Some(session) {
+                    self.sessions.insert(client, Session::new(session, self.input_limit, now));
+                    self.notice(Notice::Joined(client));
+                }
+                self.hear(client, now, clock);
+            }
+            Some(Packet::Inputs { clock, ack, earlier, first_key, inputs }) => {
+                if let Some(session) = self.hear(client, now, clock) {
+                    session.acknowledge(ack, earlier);
+                    inputs::accept(session, first_key, inputs, now);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn hear(&mut self, client: ClientId, now: Micros, clock: u64) -> Option<&mut Session> {
+        let session = self.sessions.get_mut(&client)?;
+        let earned = (now - std::mem::replace(&mut session.heard_at, now)).seconds() * self.input_limit;
+        session.allowance = (session.allowance + earned).min(self.input_limit);
+        session.read_clock(clock, now);
+        Some(session)
+    }
+
+    /// Takes the place of [`Driver::advance`](crate::Driver::advance). It runs each input at its time on the way, and
+    /// then writes the updates if they are due.
+    pub fn advance(&mut self, world: &mut World, host: &mut dyn Host, time: Micros) {
+        self.attach(world);
+        let until = world.now() + time;
+        loop {
+            let stop = self.next_input().map_or(until, |due| due.min(until));
+            let step = stop - world.now();
+            let _never_in_a_batch = world.drive(host).advance(step);
+            self.run_inputs(world, host);
+            if world.now() >= until && self.next_input().is_none_or(|due| due > until) {
+                break;
+            }
+        }
+        if until >= self.next_update {
+            self.publish(world);
+            let behind = (until - self.next_update).get() % self.period.get();
+            self.next_update = until + self.period - Micros::new(behind);
+        }
+    }
+
+    fn next_input(&self) -> Option<Micros> {
+        self.sessions.values().filter_map(|session| session.queue.next_due()).min()
+    }
+
+    /// The world time at which it next has something to do. It may have passed.
+    pub fn next_due(&self) -> Micros {
+        self.next_input().map_or(self.next_update, |due| due.min(self.next_update))
+    }
+
+    /// The next packet to send, and to whom. Send it unreliably.
+    pub fn poll_transmit(&mut self) -> Option<(ClientId, Vec<u8>)> {
+        self.outbox.pop_front()
+    }
+
+    /// The next thing that has happened to a client.
+    pub fn poll_notice(&mut self) -> Option<Notice> {
+        self.notices.pop_front()
+    }
+
+    /// Ends a client's session. It will connect again, unless the game also closes its transport.
+    pub fn disconnect(&mut self, client: ClientId) {
+        if let Some(session) = self.sessions.remove(&client) {
+            self.send(client, Packet::Goodbye.sealed(session.number));
+            self.notice(Notice::Left(client));
+        }
+    }
+
+    fn send(&mut self, client: ClientId, packet: Vec<u8>) {
+        self.outbox.push_back((client, packet));
+        self.outbox.drain(..self.outbox.len().saturating_sub(MOST_PACKETS));
+    }
+
+    fn notice(&mut self, notice: Notice) {
+        self.notices.push_back(notice);
+        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
+    }
+}
+
+impl std::fmt::Debug for Server {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Server").field("clients", &self.sessions.keys()).finish_non_exhaustive()
+    }
+}

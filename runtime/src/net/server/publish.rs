@@ -1,0 +1,122 @@
+//! From what has happened in the world to each client's update.
+
+use std::collections::BTreeSet;
+
+use gasworks_schemas::assets::Replication;
+
+use super::replica::Replica;
+use super::session::Source;
+use super::sharing::sees_effects;
+use super::{ClientId, Server};
+use crate::net::TIMEOUT;
+use crate::net::state::{Access, dissect};
+use crate::net::update::{Record, SentCue};
+use crate::net::wire::Wire;
+use crate::{ActorId, Event, EventKind, Library, View, World};
+
+impl Server {
+    /// Has the world note what changes in it. One that does not is new, restored or has had its library swapped, so
+    /// nothing that clients have of it holds.
+    pub(super) fn attach(&mut self, world: &mut World) {
+        if !world.start_journal() {
+            return;
+        }
+        if self.version > 0 {
+            self.sessions
+                .keys()
+                .copied()
+                .collect::<Vec<_>>()
+                .into_iter()
+                .for_each(|client| self.disconnect(client));
+        }
+        self.sharing.changed.extend(std::mem::take(&mut self.replicas).into_keys().chain(world.actors()));
+        self.next_update = world.now();
+    }
+
+    pub(super) fn publish(&mut self, world: &mut World) {
+        self.version += 1;
+        let (mut touched, events): (BTreeSet<ActorId>, _) =
+            (world.take_touched().collect(), world.take_net_events());
+        self.sharing.follow_items(world);
+        self.distribute(&events, world.library());
+        let mut changed = std::mem::take(&mut self.sharing.changed);
+        touched.extend(&changed);
+        changed.extend(touched.into_iter().filter(|actor| self.refresh(*actor, world)));
+
+        let source =
+            Source { world, sharing: &self.sharing, replicas: &self.replicas, version: self.version };
+        let mut outcomes = Vec::new();
+        for (client, session) in &mut self.sessions {
+            session.pending.extend(&changed);
+            if session.is_new() {
+                session.pending.extend(self.replicas.keys());
+            }
+            let is_heard = world.now() < session.heard_at + TIMEOUT;
+            outcomes.push((*client, is_heard.then(|| session.update(*client, &source).ok()).flatten()));
+        }
+        for (client, packets) in outcomes {
+            match packets {
+                Some(packets) => packets.into_iter().for_each(|packet| self.send(client, packet)),
+                None => self.disconnect(client),
+            }
+        }
+    }
+
+    /// Says whether anything of it has changed.
+    fn refresh(&mut self, id: ActorId, world: &View) -> bool {
+        let Some(actor) = world.actors.get(id) else {
+            self.sharing.forget(id);
+            return self.replicas.remove(&id).is_some();
+        };
+        let owner = self.sharing.owner(id);
+        let extent = (owner.is_some(), sees_effects(self.sharing.replication(id, world), owner.is_some()));
+        let fields = dissect(actor, world.library(), extent, |other| self.sharing.owner(other) == owner);
+        self.replicas.entry(id).or_default().refresh(fields, self.version)
+    }
+
+    /// Gives each client that was there for them the records of what it may see.
+    fn distribute(&mut self, events: &[Event], library: &Library) {
+        let is_local = |cue| library.cue(cue).is_ok_and(|cue| cue.is_local());
+        let mut cues = SentCue::among(events, library).peekable();
+        for (index, event) in events.iter().enumerate() {
+            let (record, is_for_owner) = match event.kind {
+                _ if let Some((_, mut cue)) = cues.next_if(|(own, _)| *own == index) => {
+                    let had_cues = !cue.played.is_empty();
+                    cue.played.retain(|(played, _)| !is_local(*played));
+                    cue.is_local = had_cues && cue.played.is_empty();
+                    let is_for_owner = cue.is_local;
+                    (Record::Cue(Box::new(cue)), is_for_owner)
+                }
+                EventKind::CueDestroyed { cue } if !is_local(cue) => {
+                    (Record::CueDestroyed(event.actor, cue), false)
+                }
+                EventKind::Ended { handle, cancelled: true, .. } => {
+                    (Record::Cancelled(event.actor, handle.serial), true)
+                }
+                _ => continue,
+            };
+            let hears = |client: ClientId| match is_for_owner {
+                true => self.sharing.owner(event.actor) == Some(client),
+                false => self.sharing.is_relevant(client, event.actor),
+            };
+            let hearers =
+                self.sessions.iter_mut().filter(|(client, session)| !session.is_new() && hears(**client));
+            hearers.for_each(|(_, session)| session.record(record.clone()));
+        }
+    }
+
+    /// The bytes that it would take to send an observer every actor whole, for a benchmark to compare with.
+    #[doc(hidden)]
+    pub fn full_state_size(world: &World, replication: Replication) -> usize {
+        let access = Access { is_owner: false, sees_effects: sees_effects(replication, false) };
+        let size = |id: ActorId| {
+            let mut replica = Replica::default();
+            replica.refresh(
+                dissect(world.actors.get(id)?, world.library(), (false, access.sees_effects), |_| false),
+                1,
+            );
+            Some((id, replica.delta(access, None, world.library())).encoded().len())
+        };
+        world.actors().filter_map(size).sum()
+    }
+}

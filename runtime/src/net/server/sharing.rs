@@ -1,0 +1,98 @@
+//! Who owns each actor, and who may see what of it.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gasworks_schemas::assets::Replication;
+
+use super::ClientId;
+use crate::net::state::Access;
+use crate::{ActorId, Micros, View};
+
+/// What the game has said of one actor. The rest comes from its template.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Rule {
+    pub replication: Option<Replication>,
+    pub update_rate: Option<Option<f64>>,
+    pub is_hidden: bool,
+    pub relevance: BTreeMap<ClientId, bool>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Sharing {
+    rules: BTreeMap<ActorId, Rule>,
+    given: BTreeMap<ActorId, ClientId>,
+    /// Those that were given, and their items.
+    owners: BTreeMap<ActorId, ClientId>,
+    /// The actors of which something here has changed since the last update.
+    pub changed: BTreeSet<ActorId>,
+}
+
+impl Sharing {
+    pub fn rule(&mut self, actor: ActorId) -> &mut Rule {
+        self.changed.insert(actor);
+        self.rules.entry(actor).or_default()
+    }
+
+    pub fn give(&mut self, actor: ActorId, owner: Option<ClientId>, world: &View) {
+        match owner {
+            Some(owner) => self.given.insert(actor, owner),
+            None => self.given.remove(&actor),
+        };
+        self.follow_items(world);
+    }
+
+    /// An item belongs to whoever owns its holder, so that its ammo is predicted too.
+    pub fn follow_items(&mut self, world: &View) {
+        let items = self.given.iter().flat_map(|(holder, owner)| {
+            world.grants(*holder).into_iter().flatten().filter_map(|grant| Some((grant.item()?, *owner)))
+        });
+        let owners: BTreeMap<_, _> =
+            items.chain(self.given.iter().map(|(actor, owner)| (*actor, *owner))).collect();
+        let all = owners.keys().chain(self.owners.keys());
+        self.changed.extend(all.filter(|actor| owners.get(actor) != self.owners.get(actor)));
+        self.owners = owners;
+    }
+
+    pub fn forget(&mut self, actor: ActorId) {
+        self.rules.remove(&actor);
+        self.given.remove(&actor);
+        self.owners.remove(&actor);
+    }
+
+    pub fn owner(&self, actor: ActorId) -> Option<ClientId> {
+        self.owners.get(&actor).copied()
+    }
+
+    pub fn is_relevant(&self, client: ClientId, actor: ActorId) -> bool {
+        let is_seen = |rule: &Rule| rule.relevance.get(&client).copied().unwrap_or(!rule.is_hidden);
+        self.owner(actor) == Some(client) || self.rules.get(&actor).is_none_or(is_seen)
+    }
+
+    pub fn replication(&self, actor: ActorId, world: &View) -> Replication {
+        let own = self.rules.get(&actor).and_then(|rule| rule.replication);
+        own.or_else(|| Some(template(actor, world)?.replication)).unwrap_or_default()
+    }
+
+    /// The least time between two updates of it, for those who do not simulate it.
+    pub fn interval(&self, actor: ActorId, world: &View) -> Micros {
+        let own = self.rules.get(&actor).and_then(|rule| rule.update_rate);
+        let rate = own.unwrap_or_else(|| template(actor, world)?.update_rate);
+        rate.filter(|rate| *rate > 0.0).map_or(Micros::ZERO, |rate| Micros::from_seconds(1.0 / rate))
+    }
+
+    /// `None` for an actor that the client is not to have.
+    pub fn access(&self, client: ClientId, actor: ActorId, world: &View) -> Option<Access> {
+        let is_owner = self.owner(actor) == Some(client);
+        let sees_effects = sees_effects(self.replication(actor, world), is_owner);
+        (world.contains(actor) && self.is_relevant(client, actor))
+            .then_some(Access { is_owner, sees_effects })
+    }
+}
+
+pub(super) fn sees_effects(replication: Replication, is_owner: bool) -> bool {
+    replication == Replication::Full || (is_owner && replication == Replication::Mixed)
+}
+
+fn template(actor: ActorId, world: &View) -> Option<&crate::library::Loadout> {
+    Some(world.library().template(world.actors.get(actor)?.template?))
+}

@@ -1,0 +1,144 @@
+//! Fields to an actor. Nothing in them is trusted.
+
+use gasworks_schemas::assets::NameKind;
+
+use super::{Access, Fields, Key, Section};
+use crate::attributes::{Limits, Value};
+use crate::net::wire::Wire;
+use crate::tags::TagCounts;
+use crate::world::saved::{SavedAbilities, SavedActor, SavedEffect, SavedSpec};
+use crate::world::{Actor, Reader};
+use crate::{ActorId, AttributeId, Library, Micros, NetRole, TagId, TemplateId};
+
+/// Far above any honest count of a tag, and far enough below the largest number for counting on.
+const MOST_GRANTED: u32 = 1 << 30;
+
+struct Parts<'a>(&'a Fields);
+
+impl Parts<'_> {
+    /// With their ids.
+    fn all<T: Wire>(&self, section: Section) -> Option<Vec<(u64, T)>> {
+        let fields = self.0.range(Key(section, 0)..=Key(section, u64::MAX));
+        fields.map(|(key, bytes)| Some((key.1, T::decoded(bytes)?))).collect()
+    }
+
+    fn list<T: Wire>(&self, section: Section) -> Option<Vec<T>> {
+        Some(self.all(section)?.into_iter().map(|(_, item)| item).collect())
+    }
+
+    /// The outer `None` is a fault, and the inner one a field that was not sent.
+    fn optional<T: Wire>(&self, section: Section, id: u64) -> Option<Option<T>> {
+        self.0.get(&Key(section, id)).map_or(Some(None), |bytes| T::decoded(bytes).map(Some))
+    }
+
+    fn one<T: Wire + Default>(&self, section: Section, id: u64) -> Option<T> {
+        self.optional(section, id).map(Option::unwrap_or_default)
+    }
+
+    fn effect(&self, serial: u64, effect: u32, mut spec: SavedSpec) -> Option<SavedEffect> {
+        let ((stacks, on), (duration, ends), vars, rank) = self.optional(Section::EffectState, serial)??;
+        let ((stamp, landed_at, joined_at), snapshots, samples, resting) =
+            self.one(Section::EffectInside, serial)?;
+        let rhythm = self.optional(Section::Rhythm, serial)?;
+        (spec.vars, spec.snapshots) = (vars, snapshots);
+        Some(SavedEffect {
+            effect,
+            serial,
+            stamp,
+            landed_at,
+            joined_at,
+            cause: 0,
+            stacks,
+            on,
+            duration,
+            ends,
+            rhythm,
+            samples,
+            rank,
+            resting,
+            spec,
+        })
+    }
+
+    /// All but its attributes and tags.
+    fn saved(&self, id: ActorId, avatar: u64) -> Option<SavedActor> {
+        // A mirror hands out no serials, so any that it has are in order.
+        let (counter, serials) = self.optional(Section::Counters, 0)?.unwrap_or((1 << 60, 1 << 60));
+        let mut loops = [self.list(Section::Loop)?, self.list(Section::LocalLoop)?].concat();
+        loops.sort_unstable();
+        let effects = self
+            .all(Section::Effect)?
+            .into_iter()
+            .map(|(serial, (effect, spec))| self.effect(serial, effect, spec));
+        let abilities = SavedAbilities {
+            counter: serials,
+            role: 0,
+            avatar,
+            grants: self.list(Section::Grant)?,
+            instances: self.list(Section::Instance)?,
+            tasks: self.list(Section::Task)?,
+            recharges: self.list(Section::Recharge)?,
+            pauses: self.list(Section::Pause)?,
+            buffered: self.one(Section::Buffered, 0)?,
+            montages: self.list(Section::Montage)?,
+            projectiles: self.list(Section::Projectile)?,
+            kept: self.one(Section::Kept, 0)?,
+            cues: self.one(Section::Holds, 0)?,
+            loops,
+        };
+        Some(SavedActor {
+            serial: id.serial,
+            despawned_at: None,
+            dice: 0,
+            counter,
+            sets: self.one(Section::Sets, 0)?,
+            attributes: Vec::new(),
+            loose_tags: Vec::new(),
+            effects: effects.collect::<Option<_>>()?,
+            abilities: Some(abilities),
+            template: None,
+        })
+    }
+}
+
+/// As it was at `now`. `None` if the fields make no sense.
+pub(in crate::net) fn assemble(
+    id: ActorId,
+    fields: &Fields,
+    access: Access,
+    library: &Library,
+    now: Micros,
+) -> Option<Actor> {
+    let parts = Parts(fields);
+    let index = |kind: NameKind, id: u64| u32::try_from(id).ok().filter(|id| *id < library.count(kind));
+    let (template, avatar): (Option<u32>, u64) = parts.one(Section::Head, 0)?;
+    let saved = parts.saved(id, avatar)?;
+    saved.validate(u32::MAX, if access.simulates() { now.get() } else { 0 }).ok()?;
+    let mut reader = Reader::new(library, library.dictionary());
+    let mut actor = reader.actor(id, &saved);
+    if access.simulates() && !reader.is_flawless() {
+        return None;
+    }
+    actor.template = template.and_then(|template| index(NameKind::Actor, template.into())).map(TemplateId);
+    actor.abilities.role = if access.simulates() { NetRole::Client } else { NetRole::Mirror };
+    actor.hides_effects = !access.sees_effects;
+
+    for (id, (current, base)) in parts.all::<(f64, Option<f64>)>(Section::Attribute)? {
+        let (attribute, base) = (AttributeId(index(NameKind::Attribute, id)?), base.unwrap_or(current));
+        (base.is_finite() && current.is_finite()).then(|| actor.attributes.insert(attribute, base))?;
+        let modified = actor.effects.modify(attribute, library);
+        let slot = actor.attributes.get_mut(attribute)?;
+        (slot.value, slot.modified) = (Value { base, current, limits: Limits::NONE }, modified);
+    }
+    for (id, [min, max, floor]) in parts.all::<[f64; 3]>(Section::Bounds)? {
+        let is_sound = floor <= min && min < f64::INFINITY && max > f64::NEG_INFINITY;
+        let slot =
+            actor.attributes.get_mut(AttributeId(index(NameKind::Attribute, id).filter(|_| is_sound)?));
+        slot.into_iter().for_each(|slot| slot.value.limits = Limits { min, max, floor });
+    }
+    actor.tags = TagCounts::default();
+    for (id, (loose, granted)) in parts.all::<(u32, u32)>(Section::Tag)? {
+        actor.tags.set_parts(TagId(index(NameKind::Tag, id)?), loose, granted.min(MOST_GRANTED));
+    }
+    Some(actor)
+}

@@ -1,0 +1,92 @@
+//! An actor as small fields, each of which is sent when it changes, and only to those who may see it.
+
+mod assemble;
+mod dissect;
+mod saved;
+
+use std::collections::BTreeMap;
+
+pub(super) use assemble::assemble;
+pub(super) use dissect::dissect;
+
+use super::wire::{Wire, wire_enum, wire_struct};
+use crate::{AttributeId, Library};
+
+pub(super) type Fields = BTreeMap<Key, Vec<u8>>;
+
+/// What a field holds, and the id or serial of that.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Key(pub Section, pub u64);
+
+/// What changes often is apart from what does not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Section {
+    /// Its template and avatar.
+    Head,
+    Attribute,
+    Bounds,
+    Tag,
+    Effect,
+    EffectState,
+    /// What only a simulation needs of an effect.
+    EffectInside,
+    Rhythm,
+    Montage,
+    Loop,
+    LocalLoop,
+    Grant,
+    Instance,
+    Task,
+    Recharge,
+    Pause,
+    Projectile,
+    Sets,
+    Counters,
+    Buffered,
+    Kept,
+    Holds,
+}
+
+/// What one client may see of one actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Access {
+    pub is_owner: bool,
+    pub sees_effects: bool,
+}
+
+impl Access {
+    /// Without its effects, an owner cannot work out what becomes of its actor.
+    pub fn simulates(self) -> bool {
+        self.is_owner && self.sees_effects
+    }
+
+    pub fn sees(self, Key(section, id): Key, library: &Library) -> bool {
+        use Section::*;
+        match section {
+            Attribute => self.is_owner || !library.attribute(AttributeId(id as u32)).is_owner_only,
+            Head | Tag | Montage | Loop => true,
+            Effect | EffectState => self.sees_effects,
+            // A bound may be the value of an attribute that is owner-only.
+            Bounds | Grant | Instance | Recharge | Pause => self.is_owner,
+            EffectInside | Rhythm | LocalLoop | Task | Projectile | Sets | Counters | Buffered | Kept
+            | Holds => self.simulates(),
+        }
+    }
+}
+
+impl Wire for Key {
+    fn put(&self, out: &mut Vec<u8>) {
+        (self.0, self.1).put(out);
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        Some(Self(Wire::take(bytes)?, Wire::take(bytes)?))
+    }
+}
+
+wire_struct! { Access { is_owner, sees_effects } }
+wire_enum! { Section:
+    0 Head, 1 Attribute, 2 Bounds, 3 Tag, 4 Effect, 5 EffectState, 6 EffectInside, 7 Rhythm, 8 Montage, 9 Loop,
+    10 LocalLoop, 11 Grant, 12 Instance, 13 Task, 14 Recharge, 15 Pause, 16 Projectile, 17 Sets, 18 Counters,
+    19 Buffered, 20 Kept, 21 Holds,
+}

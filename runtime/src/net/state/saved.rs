@@ -1,0 +1,64 @@
+//! The types of a saved world on the wire, so that what a client is sent meets the same checks as a save. A cause is
+//! the number of one of the server's events, which means nothing elsewhere.
+
+use gasworks_schemas::assets::Revocation;
+
+use crate::net::wire::{Wire, wire_enum, wire_struct};
+use crate::world::saved::*;
+
+wire_struct! {
+    SavedSpec { source, level, asked, response, callers, snapshots, tags, grants, context, vars }
+    SavedGrant { serial, slot, level, input, by_effect, leaving, pressed_at, tripped }
+    SavedInstance { serial, slot, graph, since, level, context, tag, instigator, targets, magnitude, grants, values, loans; variables }
+    SavedTask { serial, instance, node, since, due, on, wait; cause }
+    SavedRecharge { serial, slot, level, spent, since, ends, length, speed, grants }
+    SavedPress { slot, until, instigator, targets, magnitude, context; cause }
+    SavedMontage { serial, montage, timing, since, rate, section, section_began, mark, queued, blending_out, open_windows, task, due; cause }
+    SavedProjectile { serial, slot, node, since, ends, spec, aim, speed, radius, most_hits, struck; cause }
+    SavedHold { holder, sent, played, magnitude }
+}
+wire_enum! { Revocation: 0 Cancel, 1 Finish, 2 Keep, else Revocation::Cancel }
+wire_enum! { SavedLoan: 0 Stacks(effect), 1 Tag(actor, tag), 2 Cue(actor, tag), }
+wire_enum! { SavedValue: 0 Number(number), 1 Condition(holds), 2 Actors(actors), 3 Tag(tag), 4 Spec(spec), 5 Handle(handles), }
+wire_enum! { SavedHolder: 0 Effect(serial), 1 Ability { handle, level, context }, }
+wire_enum! { SavedWait:
+    0 Plain, 1 Beat { period, done, times }, 2 Aim { at, range, radius, angle, most }, 3 Event(tag), 4 Tag { tag, met },
+    5 Threshold { threshold, met }, 6 Effect(effect), 7 StandIn(values), 8 Host,
+}
+
+/// A byte with a bit for each part that it has, and then those parts alone.
+impl Wire for SavedContext {
+    fn put(&self, out: &mut Vec<u8>) {
+        let Self { fields, instigator, causer, source_object, actors, hit, origin, ability } = self;
+        let fields: Vec<(Name, f64)> = fields.iter().copied().filter(|(_, value)| *value != 0.0).collect();
+        let parts = [
+            (!fields.is_empty()).then(|| fields.encoded()),
+            instigator.map(|part| part.encoded()),
+            causer.map(|part| part.encoded()),
+            source_object.map(|part| part.encoded()),
+            (!actors.is_empty()).then(|| actors.encoded()),
+            hit.map(|part| part.encoded()),
+            origin.map(|part| part.encoded()),
+            ability.map(|part| part.encoded()),
+        ];
+        out.push(parts.iter().rev().fold(0, |bits, part| bits << 1 | u8::from(part.is_some())));
+        parts.into_iter().flatten().for_each(|part| out.extend(part));
+    }
+
+    fn take(bytes: &mut &[u8]) -> Option<Self> {
+        fn part<T: Wire>(bits: u8, place: u8, bytes: &mut &[u8]) -> Option<Option<T>> {
+            if bits >> place & 1 == 1 { T::take(bytes).map(Some) } else { Some(None) }
+        }
+        let bits = u8::take(bytes)?;
+        Some(Self {
+            fields: part(bits, 0, bytes)?.unwrap_or_default(),
+            instigator: part(bits, 1, bytes)?,
+            causer: part(bits, 2, bytes)?,
+            source_object: part(bits, 3, bytes)?,
+            actors: part(bits, 4, bytes)?.unwrap_or_default(),
+            hit: part(bits, 5, bytes)?,
+            origin: part(bits, 6, bytes)?,
+            ability: part(bits, 7, bytes)?,
+        })
+    }
+}
