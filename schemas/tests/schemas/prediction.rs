@@ -47,6 +47,9 @@ fn an_update_rate_must_be_above_zero() {
 #[test]
 fn only_a_networked_project_is_warned() {
     assert_eq!(said(&[GAMBLE, GAMBLES]), [""; 0]);
+    let never_sent =
+        ("Purse.attributes.ron", r#"(attributes: [(name: "Gold", meta: true, owner_only: true)])"#);
+    assert_eq!(said(&[GAMBLE, GAMBLES, never_sent]), [""; 0]);
     for sign in [
         PURSE,
         FULL,
@@ -56,7 +59,7 @@ fn only_a_networked_project_is_warned() {
         ("Y.ability.ron", "(client_may: Start)"),
         ("Y.scenario.ron", "(duration: 1, network: ())"),
     ] {
-        assert_eq!(said(&[GAMBLE, GAMBLES, sign]), ["graph.nodes[0].effect: `X`, at chance, rolls dice"]);
+        assert_eq!(said(&[GAMBLE, GAMBLES, sign]), ["graph.nodes[0].effect: `X` rolls dice in chance"]);
     }
 }
 
@@ -119,8 +122,8 @@ fn costs_and_cooldowns_count_with_their_effects() {
     for (fields, said) in [
         (r#"cost: [(attribute: "Health", amount: "random()")]"#, "cost[0].amount: this rolls dice"),
         (r#"cooldown: (seconds: "random()")"#, "cooldown.seconds: this rolls dice"),
-        (r#"cost_effect: "X""#, "cost_effect: `X`, at duration[0], rolls dice"),
-        (r#"cooldown: (effect: "X")"#, "cooldown.effect: `X`, at duration[0], rolls dice"),
+        (r#"cost_effect: "X""#, "cost_effect: `X` rolls dice in duration[0]"),
+        (r#"cooldown: (effect: "X")"#, "cooldown.effect: `X` rolls dice in duration[0]"),
     ] {
         assert_says(&[lasting, (ABILITY, &with(fields))], &[said]);
     }
@@ -140,11 +143,7 @@ fn a_wire_decides_whom_a_node_acts_on() {
         format!(r#""a": ApplyEffect(effect: "X", to: {to}), "each": ForEach(), "who": GetActors(of: {of})"#)
     };
     let wires = r#"("who.targets", "each.targets"), ("each.target", "a.targets")"#;
-    assert_graph_says(
-        &with("Owner", "Target"),
-        wires,
-        &["graph.nodes[0].effect: `X`, at chance, rolls dice"],
-    );
+    assert_graph_says(&with("Owner", "Target"), wires, &["graph.nodes[0].effect: `X` rolls dice in chance"]);
     assert_graph_says(&with("Target", "Owner"), wires, &[]);
 }
 
@@ -171,7 +170,7 @@ fn a_spec_counts_if_it_ends_up_on_the_owner() {
         format!(r#""make": MakeSpec(effect: "X"), "set": SetCaller(tag: "Data"), "a": ApplySpec(to: {to})"#)
     };
     let wires = r#"("make.spec", "set.spec"), ("set.spec", "a.spec")"#;
-    assert_graph_says(&with("Owner"), wires, &["graph.nodes[0].effect: `X`, at chance, rolls dice"]);
+    assert_graph_says(&with("Owner"), wires, &["graph.nodes[0].effect: `X` rolls dice in chance"]);
     assert_graph_says(&with("Target"), wires, &[]);
 }
 
@@ -192,7 +191,7 @@ fn a_dependence_is_followed_through_sub_graphs_parents_and_effects_that_apply_ea
         ("Child.effect.ron", r#"(parent: "X")"#),
         GAMBLE,
     ];
-    assert_says(&files, &["graph.nodes[0].graph: `Child`, at chance, rolls dice"]);
+    assert_says(&files, &["graph.nodes[0].graph: `Child` rolls dice in chance"]);
     assert_says(&[&files[..], &[("Child.effect.ron", r#"(parent: "X", chance: 1)"#)]].concat(), &[]);
 }
 
@@ -204,7 +203,7 @@ fn an_effect_on_the_owner_knows_its_source_and_target_and_not_those_nearby() {
         Modify(attribute: "Health", op: Add, magnitude: "source.Gold + target.Gold")]"#,
     );
     assert_says(&[GAMBLES, (EFFECT, &quiet)], &[]);
-    let said = "graph.nodes[0].effect: `X`, at execution[0].sort_by, reads another actor's owner-only `Gold`";
+    let said = "graph.nodes[0].effect: `X` reads another actor's owner-only `Gold` in execution[0].sort_by";
     assert_says(&[GAMBLES, (EFFECT, &with(r#"sort_by: "other.Gold", steps: [Cue(cue: "Data")]"#))], &[said]);
 }
 
@@ -215,7 +214,7 @@ fn a_reaction_counts_unless_it_answers_a_hit() {
             r#"(duration: Infinite, reactions: [(on: {on}, when: "random() < 0.2", steps: [RemoveSelf()])])"#
         )
     };
-    let said = "graph.nodes[0].effect: `X`, at reactions[0].when, rolls dice";
+    let said = "graph.nodes[0].effect: `X` rolls dice in reactions[0].when";
     assert_says(&[GAMBLES, (EFFECT, &with(r#"Committed("State")"#))], &[said]);
     assert_says(&[GAMBLES, (EFFECT, &with(r#"Dealt("Damage")"#))], &[]);
 }
@@ -235,7 +234,7 @@ fn a_local_ability_should_neither_cost_nor_apply_anything() {
     };
     with(
         r#"ApplyEffect(effect: "Burn")"#,
-        &["graph.nodes[0].graph: `Sub`, at graph.nodes[0], applies an effect"],
+        &["graph.nodes[0].graph: `Sub` applies an effect in graph.nodes[0]"],
     );
     with(r#"PlayCue(cue: "Data")"#, &[]);
 }

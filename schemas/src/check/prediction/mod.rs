@@ -63,7 +63,9 @@ fn is_networked(asset: &Asset) -> bool {
             ability.net != NetPolicy::default() || ability.client_may != ClientMay::default()
         }
         Asset::Actor(actor) => actor.replication != Replication::default() || actor.update_rate.is_some(),
-        Asset::Attributes(set) => set.attributes.iter().any(|one| one.owner_only || one.always_notify),
+        Asset::Attributes(set) => {
+            set.attributes.iter().any(|one| !one.meta && (one.owner_only || one.always_notify))
+        }
         _ => false,
     }
 }
@@ -138,23 +140,25 @@ impl<'a> Survey<'a> {
         origins: &HashMap<&str, Origin<'_>>,
     ) -> Vec<Diagnostic> {
         let warning = |reliance: &Reliance| {
-            let (subject, trouble) = match &reliance.on {
+            let (subject, place, trouble) = match &reliance.on {
                 On::File(used) => {
                     let (file, trouble) = origins.get(used.as_str())?;
-                    (format!("`{}`, at {},", self.project.file(file)?.name(), trouble.field), *trouble)
+                    let name = self.project.file(file)?.name();
+                    (format!("`{name}`"), format!(" in {}", trouble.field), *trouble)
                 }
-                on if is_trouble(on) => ("this".to_owned(), reliance),
+                on if is_trouble(on) => ("this".to_owned(), String::new(), reliance),
                 _ => return None,
             };
-            let (message, hint) = self.words(&subject, trouble)?;
+            let (message, hint) = self.words(&subject, &place, trouble)?;
             Some(Diagnostic::new(Severity::Warning, path, message, hint).in_field(reliance.field.clone()))
         };
         self.reliances.get(path).into_iter().flat_map(|all| all.iter()).filter_map(warning).collect()
     }
 
-    fn words(&self, subject: &str, trouble: &Reliance) -> Option<(String, String)> {
+    fn words(&self, subject: &str, place: &str, trouble: &Reliance) -> Option<(String, String)> {
         let undone = |deed: &str| {
-            let message = format!("{subject} {deed}, which the server never sees in a LocalOnly ability");
+            let message =
+                format!("{subject} {deed}{place}, which the server never sees in a LocalOnly ability");
             (
                 message,
                 "the next update undoes it, so make the ability LocalPredicted, or remove this".to_owned(),
@@ -177,7 +181,7 @@ impl<'a> Survey<'a> {
                 "test a tag instead, make every template Full",
             ),
         };
-        let message = format!("{subject} {deed}, which the client of a predicted ability cannot do");
+        let message = format!("{subject} {deed}{place}, which the client of a predicted ability cannot do");
         Some((
             message,
             format!("{} for the server, so {remedy}, or make the ability ServerInitiated", trouble.waits),
