@@ -14,7 +14,7 @@ pub const ABILITIES: [&str; 4] = ["A0", "A1", "A2", "A3"];
 /// Only things that end may hold these: running abilities, cooldowns, effects and windows.
 pub const OWNED_TAGS: [&str; 3] = ["Red", "Blue", "Buff.Haste"];
 const EVENTS: [&str; 2] = ["Note", "Data"];
-const INPUTS: [&str; 2] = ["Bonus", "Green"];
+pub const INPUTS: [&str; 2] = ["Bonus", "Green"];
 const EFFECTS: [&str; 6] = ["Hit", "Mark", "Form", "Lesson", "Daze", "Daze"];
 const NUMBERS: [&str; 10] = [
     "0",
@@ -229,13 +229,21 @@ fn graph_of(asset: &mut Asset) -> &mut gasworks_schemas::assets::Graph {
 }
 
 pub fn random_library(seed: u64) -> Library {
+    random_library_with(seed, &[], [""; 4])
+}
+
+/// `files` are added to the common ones or replace them, and each ability gets one of `fields`.
+pub fn random_library_with(seed: u64, files: &[File<'_>], fields: [&str; 4]) -> Library {
     let mut dice = Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)));
-    let mut project = project(CONTENT);
+    let mut project = project(&[CONTENT, files].concat());
     let shared = format!(r#"(inputs: {{"far": Number}}, outputs: {{"far": Number}}, graph: ({VARIABLES}))"#);
     insert(&mut project, ("Shared.graph", &shared));
-    for name in ABILITIES {
+    for (name, fields) in ABILITIES.into_iter().zip(fields) {
         let details: String = DETAILS.iter().map(|choices| dice.pick(choices)).collect();
-        insert(&mut project, (&format!("{name}.ability"), &format!("({details} graph: ({VARIABLES}))")));
+        insert(
+            &mut project,
+            (&format!("{name}.ability"), &format!("({fields} {details} graph: ({VARIABLES}))")),
+        );
     }
     let paths = ["Shared.graph.ron".to_owned()]
         .into_iter()
@@ -281,6 +289,12 @@ pub fn moves() -> impl Strategy<Value = Vec<Move>> {
 }
 
 impl Move {
+    /// `below` gives a random number under the one that it is given.
+    pub fn at_random(mut below: impl FnMut(u64) -> u64) -> Self {
+        let [actor, other, which] = [3, 3, 12].map(|count| below(count) as usize);
+        Self { kind: below(24) as u32, actor, other, which, micros: None }
+    }
+
     /// Gives the call's result as text.
     pub fn make(&self, game: &mut Driver<'_>) -> String {
         if let Some(micros) = self.micros {

@@ -21,6 +21,8 @@ mod graph_properties;
 mod hooks;
 #[cfg(feature = "scenario")]
 mod meters;
+#[cfg(feature = "net")]
+mod net;
 mod non_finite;
 mod patching;
 mod properties;
