@@ -68,7 +68,9 @@ impl Amendment {
     pub fn apply(&self, scenario: &mut Scenario) {
         match self {
             Self::Step(step) => {
-                insert(scenario, step.clone());
+                let mut routed = step.clone();
+                super::network::route(scenario, &mut routed);
+                insert(scenario, routed);
                 if is_a_players(&step.action) {
                     scenario.duration = scenario.duration.max((step.at + AFTERMATH).ceil());
                 }

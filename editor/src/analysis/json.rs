@@ -1,7 +1,10 @@
 //! What `--json` prints. Scripts depend on these keys, so keys may be added but never changed.
 
+use gasworks_runtime::net::PredictionKey;
 use gasworks_runtime::scenario::{Outcome, Verdict};
-use gasworks_runtime::{ActorId, Denial, Event, EventKind, Micros, NodeId, PinValue, Refusal, Targets};
+use gasworks_runtime::{
+    AbilityId, ActorId, Denial, Event, EventKind, Micros, NodeId, PinValue, Refusal, Targets,
+};
 use gasworks_schemas::check::Checked;
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
@@ -35,6 +38,25 @@ pub struct Run<'a> {
     expectations: Vec<Value>,
     #[serde(serialize_with = "events")]
     events: &'a Trace,
+    /// Only for a scenario with a network.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    clients: Vec<Client<'a>>,
+}
+
+#[derive(Serialize)]
+struct Client<'a> {
+    name: Option<&'a str>,
+    bytes_down: usize,
+    bytes_up: usize,
+    #[serde(serialize_with = "events")]
+    events: &'a Trace,
+}
+
+fn client(trace: &Trace) -> Client<'_> {
+    let bytes = |is_upward| {
+        trace.traffic.iter().filter(|sent| sent.is_upward == is_upward).map(|sent| sent.bytes).sum()
+    };
+    Client { name: trace.client.as_deref(), bytes_down: bytes(false), bytes_up: bytes(true), events: trace }
 }
 
 /// One at a time: a million of them as values would take gigabytes.
@@ -62,6 +84,7 @@ pub fn run(trace: &Trace) -> Run<'_> {
         r#final: trace.actors.iter().map(|(name, actor)| (name.clone(), values(*actor).into())).collect(),
         expectations: checks.map(|outcome| expectation(trace, outcome)).collect(),
         events: trace,
+        clients: trace.clients.iter().map(client).collect(),
     }
 }
 
@@ -236,6 +259,19 @@ fn of_abilities(trace: &Trace, kind: &EventKind) -> (&'static str, Value) {
             ("task_started", of_node(node, handle.to_bits(), json!({"task": task.to_bits()[1]})))
         }
         EventKind::TaskEnded { task, .. } => ("task_ended", json!({"task": task.to_bits()[1]})),
+        other => of_predictions(trace, other),
+    }
+}
+
+fn of_predictions(trace: &Trace, kind: &EventKind) -> (&'static str, Value) {
+    let library = &trace.library;
+    let input = |key: &PredictionKey, ability: &Option<AbilityId>| json!({"key": key.get(), "ability": ability.map(|ability| library.name(ability))});
+    match kind {
+        EventKind::Predicted { key, ability, .. } => ("predicted", input(key, ability)),
+        EventKind::Confirmed { key, ability, .. } => ("confirmed", input(key, ability)),
+        EventKind::Rejected { key, ability, .. } => ("rejected", input(key, ability)),
+        EventKind::Corrected { .. } => ("corrected", json!({})),
+        EventKind::CueTakenBack { tag, .. } => ("cue_taken_back", json!({"tag": library.name(*tag)})),
         _ => ("other", json!({})),
     }
 }

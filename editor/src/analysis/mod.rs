@@ -14,6 +14,7 @@ pub mod json;
 pub mod log;
 pub mod magnitude;
 pub mod meters;
+pub mod network;
 pub mod nodes;
 pub mod quick_look;
 pub mod reach;

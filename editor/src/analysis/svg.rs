@@ -194,7 +194,9 @@ impl Canvas {
             None => self.text(24.0, self.y + 15.0, "", &track.name),
         }
         let class = match track.kind {
-            TrackKind::Ability | TrackKind::Denials | TrackKind::Projectiles => "ability",
+            TrackKind::Ability | TrackKind::Denials | TrackKind::Projectiles | TrackKind::Predictions => {
+                "ability"
+            }
             TrackKind::Tasks => "task",
             TrackKind::Cooldown => "cooldown",
             TrackKind::Montage => "montage",
@@ -226,10 +228,12 @@ impl Canvas {
     fn mark(&mut self, mark: &Mark, next: Option<f64>) {
         let (x, top) = (self.x(mark.at), self.y + ROW_HEIGHT * mark.row as f64);
         let shape = match mark.kind {
-            MarkKind::Commit => "m0 6l5 5l-5 5l-5 -5z",
+            MarkKind::Commit | MarkKind::Predicted | MarkKind::Confirmed => "m0 6l5 5l-5 5l-5 -5z",
             MarkKind::Buffered => "m-4 5h8l-8 12h8z",
             MarkKind::Notify => "m0 14l4 7h-8z",
-            MarkKind::Denial => "m-5 7l1 -1l4 4l4 -4l1 1l-4 4l4 4l-1 1l-4 -4l-4 4l-1 -1l4 -4z",
+            MarkKind::Denial | MarkKind::Rejected | MarkKind::Corrected => {
+                "m-5 7l1 -1l4 4l4 -4l1 1l-4 4l4 4l-1 1l-4 -4l-4 4l-1 -1l4 -4z"
+            }
             MarkKind::Hit | MarkKind::Burst => {
                 "m0 5l1.5 4.5l4.5 1.5l-4.5 1.5l-1.5 4.5l-1.5 -4.5l-4.5 -1.5l4.5 -1.5z"
             }

@@ -1,6 +1,6 @@
 use std::sync::Arc;
 
-use gasworks_runtime::scenario::{Options, Outcome, Playback, Stage, TooLong};
+use gasworks_runtime::scenario::{Options, Outcome, Playback, Stage, TooLong, Transmission};
 use gasworks_runtime::{ActorId, Event, EventId, Interest, Library, Micros, NoHost, Part};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, Scenario, ScenarioStep};
@@ -25,6 +25,12 @@ pub struct Trace {
     pub outcomes: Vec<Outcome>,
     pub stopped: Option<TooLong>,
     pub recorded: Option<Recorded>,
+    /// The same run as each client of a networked scenario saw it. Only the server's trace can be played again.
+    pub clients: Vec<Trace>,
+    /// Whose view it is, if not the server's.
+    pub client: Option<String>,
+    /// That client's packets.
+    pub traffic: Vec<Transmission>,
     unplayed: Playback,
     keyframes: Vec<Playback>,
 }
@@ -38,8 +44,16 @@ pub struct Recorded {
 
 impl Trace {
     pub fn record(library: &Library, file: Arc<AssetFile>, options: Options) -> Self {
-        let mut trace = Self::before(Playback::of_file(library, &file, options.listen(Interest::ALL)), file);
+        let playback = Playback::of_file(library, &file, options.listen(Interest::ALL).watch_clients());
+        let mut trace = Self::before(playback, file);
+        let seen_by = |client: &str| Self { client: Some(client.to_owned()), ..trace.clone() };
+        trace.clients = trace.unplayed.clients().map(seen_by).collect();
         trace.play_on();
+        for (client, seen) in trace.clients.iter_mut().enumerate() {
+            seen.outcomes =
+                trace.outcomes.iter().filter(|outcome| outcome.client == Some(client)).cloned().collect();
+            (seen.actors, seen.stopped) = (trace.actors.clone(), trace.stopped);
+        }
         trace
     }
 
@@ -80,6 +94,9 @@ impl Trace {
             outcomes: Vec::new(),
             stopped: None,
             recorded: None,
+            clients: Vec::new(),
+            client: None,
+            traffic: Vec::new(),
             unplayed: playback,
             keyframes: Vec::new(),
         }
@@ -96,6 +113,10 @@ impl Trace {
             self.stopped = playback.play_until(until, &mut NoHost).err();
             self.events.extend(playback.drain_events());
             self.outcomes.extend(playback.drain_outcomes());
+            for (client, seen) in self.clients.iter_mut().enumerate() {
+                seen.events.extend(playback.drain_client_events(client));
+                seen.traffic.extend(playback.drain_traffic(client));
+            }
             self.keyframes.push(playback.clone());
             if self.stopped.is_some() || until >= self.duration {
                 break;
@@ -151,11 +172,15 @@ impl Trace {
         self.events.get(self.events.binary_search_by_key(&id, |event| event.id).ok()?)
     }
 
-    pub fn step(&self, position: usize) -> Option<&ScenarioStep> {
+    pub fn scenario(&self) -> Option<&Scenario> {
         match self.file.asset()? {
-            Asset::Scenario(scenario) => scenario.steps.get(position),
+            Asset::Scenario(scenario) => Some(scenario),
             _ => None,
         }
+    }
+
+    pub fn step(&self, position: usize) -> Option<&ScenarioStep> {
+        self.scenario()?.steps.get(position)
     }
 
     /// Whether the event only gives an actor its starting values.

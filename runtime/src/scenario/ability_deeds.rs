@@ -6,6 +6,7 @@ use gasworks_schemas::path::FieldPath;
 use super::stage::Point;
 use crate::formula::Program;
 use crate::library::{Lowering, terms};
+use crate::net::Input;
 use crate::{AbilityFilter, AbilityId, ActorId, Driver, Error, Grant, Payload, TagId, Targets, Waiting};
 
 /// Actors are places in the scenario's list.
@@ -29,6 +30,15 @@ pub(super) enum AbilityDeed {
 pub(super) struct Aim {
     target: Option<usize>,
     point: Option<Point>,
+}
+
+impl Aim {
+    fn targets(&self, actors: &[ActorId]) -> Targets {
+        Targets {
+            actors: self.target.map(|target| actors[target]).into_iter().collect(),
+            point: self.point.map(|(x, y)| [x, y, 0.0]),
+        }
+    }
 }
 
 pub(super) struct Button {
@@ -103,6 +113,24 @@ impl AbilityDeed {
         if let Self::Send { magnitude, .. } = self { Some(magnitude) } else { None }
     }
 
+    /// As a player gives it to a client; `None` for what only the server does.
+    pub fn input(&self, actors: &[ActorId]) -> Option<Input> {
+        let (input, item, aim) = match self {
+            Self::Activate(button, aim) => (Input::activate(button.ability?), button.item, Some(aim)),
+            Self::Cancel(ability) => (Input::cancel(*ability), None, None),
+            Self::Press(Button { input: Some(input), .. }, aim) => (Input::press(*input), None, Some(aim)),
+            Self::Press(button, aim) => (Input::press_ability(button.ability?), button.item, Some(aim)),
+            Self::Release(Button { input: Some(input), .. }) => (Input::release(*input), None, None),
+            Self::Release(button) => (Input::release_ability(button.ability?), button.item, None),
+            Self::Confirm(aim) => (Input::confirm(), None, Some(aim)),
+            Self::Decline => (Input::decline(), None, None),
+            Self::Supply(aim) => (Input::supply_aim(), None, Some(aim)),
+            _ => return None,
+        };
+        let input = item.map(|item| actors[item]).into_iter().fold(input, Input::with_item);
+        Some(aim.map(|aim| aim.targets(actors)).into_iter().fold(input, Input::at))
+    }
+
     /// A denial is no error, since it is the ability's own rule.
     pub fn act(
         &self,
@@ -111,10 +139,7 @@ impl AbilityDeed {
         actors: &[ActorId],
         magnitude: f64,
     ) -> Result<(), Error> {
-        let targets = |aim: &Aim| Targets {
-            actors: aim.target.map(|target| actors[target]).into_iter().collect(),
-            point: aim.point.map(|(x, y)| [x, y, 0.0]),
-        };
+        let targets = |aim: &Aim| aim.targets(actors);
         let of = |ability: &AbilityId| AbilityFilter::default().ability(*ability);
         let filter = |button: &Button| {
             let filter = button.ability.as_ref().map(of).unwrap_or_default();

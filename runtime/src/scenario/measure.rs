@@ -71,7 +71,7 @@ impl Playback {
     /// The same scenario, measures and dice from the start, keeping no events.
     #[must_use]
     pub fn restarted(&self) -> Self {
-        self.restarted_with(self.options.listen(Interest::NONE))
+        self.restarted_with(Options { watches_clients: false, ..self.options.listen(Interest::NONE) })
     }
 
     fn restarted_with(&self, options: Options) -> Self {

@@ -4,6 +4,7 @@
 mod ability_deeds;
 mod measure;
 mod meters;
+mod network;
 mod observer;
 mod priorities;
 mod probe;
@@ -25,6 +26,8 @@ use crate::world::Cursor;
 use crate::{ActorId, EffectFilter, Error, Event, EventId, Host, Interest, Library, Micros, World};
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
+pub use network::Transmission;
+use network::{On, Session};
 use observer::Observer;
 use priorities::Chooser;
 use script::{Deed, Script};
@@ -38,12 +41,19 @@ pub struct Options {
     seed: Option<u64>,
     frame: Option<Micros>,
     interest: Interest,
+    watches_clients: bool,
     most_work: u64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { seed: None, frame: None, interest: Interest::NONE, most_work: 200_000_000 }
+        Self {
+            seed: None,
+            frame: None,
+            interest: Interest::NONE,
+            watches_clients: false,
+            most_work: 200_000_000,
+        }
     }
 }
 
@@ -64,6 +74,13 @@ impl Options {
     #[must_use]
     pub fn listen(self, interest: Interest) -> Self {
         Self { interest, ..self }
+    }
+
+    /// Keeps every event and packet of a networked scenario's clients, for [`Playback::drain_client_events`] and
+    /// [`Playback::drain_traffic`].
+    #[must_use]
+    pub fn watch_clients(self) -> Self {
+        Self { watches_clients: true, ..self }
     }
 
     /// Stops after about so many steps, formulas and events; 200 million to start with.
@@ -90,6 +107,8 @@ pub struct Outcome {
     pub at: Micros,
     /// The step's place in the scenario's list.
     pub step: usize,
+    /// The place among the [`Playback::clients`] of the one that it ran on; `None` for the server.
+    pub client: Option<usize>,
     /// What.
     pub verdict: Verdict,
     /// The events that it sent.
@@ -141,6 +160,8 @@ pub struct Playback {
     outcomes: Vec<Outcome>,
     observer: Observer,
     chooser: Chooser,
+    /// Only if the scenario has a network. `world` is then the server's.
+    session: Option<Box<Session>>,
     /// Takes the script's place when a game's recording is played.
     recorded: Option<Cursor>,
 }
@@ -185,9 +206,11 @@ impl Playback {
             dice: Dice::new(seed, 0),
             own_work: 0,
             outcomes: Vec::new(),
+            session: None,
             recorded: None,
         };
         playback.follow(gauges);
+        playback.session = playback.new_session(seed);
         playback
     }
 
@@ -196,7 +219,7 @@ impl Playback {
         self.recorded.as_ref().map_or(self.script.duration, |cursor| cursor.part.end())
     }
 
-    /// The world as far as it has been played.
+    /// The world as far as it has been played. With a network, it is the server's.
     pub fn world(&self) -> &World {
         &self.world
     }
@@ -269,10 +292,14 @@ impl Playback {
             // An outcome is kept, so it weighs more than a tick does.
             self.own_work += 32;
             let first = self.world.next_event();
-            let verdict = self.act(&step.deed, host).unwrap_or_else(Verdict::Failed);
+            let verdict = match step.on {
+                Some(client) => self.act_on_client(client, &step.deed, host),
+                None => self.act(&step.deed, host).unwrap_or_else(Verdict::Failed),
+            };
             self.outcomes.push(Outcome {
                 at,
                 step: step.position,
+                client: step.on,
                 verdict,
                 events: first..self.world.next_event(),
             });
@@ -300,14 +327,19 @@ impl Playback {
                 let mut host = Staged { stage: &mut self.stage, host };
                 let _its_actor_is_alive =
                     self.world.drive(&mut host).projectile_hit(projectile, actor, Some(hit));
-            } else if is_set && is_settled && self.use_a_priority(host) {
+            } else if is_set && is_settled && (self.use_a_priority(None, host) || self.serve(host)) {
                 // What it started may have made something else due, or ready.
             } else if now >= until.get() && self.world.next_due().is_none_or(|due| due > until) {
                 return if self.has_work_left() { Ok(()) } else { Err(TooLong { at: self.world.now() }) };
             } else {
                 // Anything that is due may launch a projectile, so the stage looks again after each instant.
-                let stops =
-                    [Some(frame_end), self.world.next_due(), contact.map(|(at, ..)| at), self.chooser.wake];
+                let stops = [
+                    Some(frame_end),
+                    self.world.next_due(),
+                    contact.map(|(at, ..)| at),
+                    self.chooser.wake,
+                    self.network_due(),
+                ];
                 let stop = stops.into_iter().flatten().fold(until, Micros::min);
                 self.own_work += u64::from(stop == frame_end && stop < until);
                 let (limit, mut host) = (
@@ -327,14 +359,19 @@ impl Playback {
     }
 
     fn number(&mut self, program: &Program, host: &mut dyn Host) -> f64 {
-        let readings = if program.is_sampled() { self.readings(&self.observer.gauges) } else { Vec::new() };
+        self.number_on(None, program, host)
+    }
+
+    fn number_on(&mut self, on: On, program: &Program, host: &mut dyn Host) -> f64 {
+        let readings =
+            if program.is_sampled() { self.readings(on, &self.observer_on(on).gauges) } else { Vec::new() };
         let scope = Scope {
             samples: &readings,
             participants: &self.actors,
             ..Scope::of_actor(self.actors.first().copied().unwrap_or(ActorId::NOBODY))
         };
         let mut memory = Memory::default();
-        let mut evaluator = Evaluator::new(&self.world, &mut memory, Some(host));
+        let mut evaluator = Evaluator::new(self.world_on(on), &mut memory, Some(host));
         evaluator.dice = Some(self.dice);
         let value = evaluator.value(program, &scope);
         self.dice = evaluator.dice.unwrap_or(self.dice);
@@ -342,8 +379,35 @@ impl Playback {
     }
 
     /// A formula with mistakes gives NaN, which does not hold.
-    fn holds(&mut self, condition: &Program, host: &mut dyn Host) -> bool {
-        self.number(condition, host).abs() > 0.0
+    fn holds(&mut self, on: On, condition: &Program, host: &mut dyn Host) -> bool {
+        self.number_on(on, condition, host).abs() > 0.0
+    }
+
+    fn act_on_client(&mut self, client: usize, deed: &Deed, host: &mut dyn Host) -> Verdict {
+        if let Deed::Ability(actor, deed) = deed
+            && let Some(input) = deed.input(&self.actors)
+        {
+            self.give_input(client, self.actors[*actor], input, host);
+            return Verdict::Done;
+        }
+        self.catch_up(client, host);
+        self.check(Some(client), deed, host)
+    }
+
+    fn check(&mut self, on: On, deed: &Deed, host: &mut dyn Host) -> Verdict {
+        match deed {
+            Deed::ExpectEvent { pattern, count } => {
+                let seen = self.observer_on(on).sightings[*pattern];
+                let passed = count.map_or(seen > 0, |count| seen == u64::from(count));
+                Verdict::Checked { expected: count.unwrap_or(1).into(), actual: seen as f64, passed }
+            }
+            Deed::Expect { value, is, within } => {
+                let (actual, expected) = (self.number_on(on, value, host), self.number_on(on, is, host));
+                let passed = actual == expected || (actual - expected).abs() <= *within;
+                Verdict::Checked { expected, actual, passed }
+            }
+            _ => Verdict::Done,
+        }
     }
 
     fn act(&mut self, deed: &Deed, host: &mut dyn Host) -> Result<Verdict, Error> {
@@ -396,23 +460,7 @@ impl Playback {
                 let mut host = Staged { stage: &mut self.stage, host };
                 deed.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, magnitude)?;
             }
-            Deed::ExpectEvent { pattern, count } => {
-                let seen = self.observer.sightings[*pattern];
-                let passed = count.map_or(seen > 0, |count| seen == u64::from(count));
-                return Ok(Verdict::Checked {
-                    expected: count.unwrap_or(1).into(),
-                    actual: seen as f64,
-                    passed,
-                });
-            }
-            Deed::Expect { value, is, within } => {
-                let (actual, expected) = (self.number(value, host), self.number(is, host));
-                return Ok(Verdict::Checked {
-                    expected,
-                    actual,
-                    passed: actual == expected || (actual - expected).abs() <= *within,
-                });
-            }
+            Deed::Expect { .. } | Deed::ExpectEvent { .. } => return Ok(self.check(None, deed, host)),
         }
         Ok(Verdict::Done)
     }

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use gasworks_schemas::formula::{Meter, Sum, Who};
 
+use super::network::On;
 use super::script::Script;
 use super::sightings::Pattern;
 use super::{Meters, Origin, Playback};
 use crate::library::Gauge;
-use crate::{EffectId, Host, Interest, Micros, TagId};
+use crate::{ActorId, EffectId, Event, Host, Interest, Library, Micros, TagId};
 
 #[derive(Clone, Default)]
 pub(super) struct Observer {
@@ -27,6 +28,13 @@ pub(super) struct Observer {
 impl Observer {
     pub fn new(script: &Script) -> Self {
         Self { sightings: vec![0; script.patterns.len()], ..Self::default() }
+    }
+
+    pub fn take(&mut self, event: &Event, script: &Script, actors: &[ActorId], library: &Library) {
+        self.meters.iter_mut().for_each(|meters| meters.observe(event));
+        for (pattern, seen) in script.patterns.iter().zip(&mut self.sightings) {
+            *seen += u64::from(pattern.matches(event, actors, library));
+        }
     }
 }
 
@@ -67,38 +75,46 @@ impl Playback {
             return;
         }
         let (events, library) = self.world.drain_tapped();
-        for event in events {
-            observer.meters.iter_mut().for_each(|meters| meters.observe(&event));
-            for (pattern, seen) in self.script.patterns.iter().zip(&mut observer.sightings) {
-                *seen += u64::from(pattern.matches(&event, &self.actors, library));
-            }
-        }
-        for (index, gauge) in Arc::clone(&observer.gauges).iter().enumerate() {
-            if let (Some(condition), None) = (&gauge.condition, self.observer.firsts[index]) {
+        events.for_each(|event| observer.take(&event, &self.script, &self.actors, library));
+        self.test_conditions(None, host);
+    }
+
+    pub(super) fn observer_on(&self, on: On) -> &Observer {
+        self.seat(on).map_or(&self.observer, |seat| &seat.observer)
+    }
+
+    /// Notes each `first(…)` that has come to hold.
+    pub(super) fn test_conditions(&mut self, on: On, host: &mut dyn Host) {
+        for (index, gauge) in Arc::clone(&self.observer_on(on).gauges).iter().enumerate() {
+            if let (Some(condition), None) = (&gauge.condition, self.observer_on(on).firsts[index]) {
                 self.own_work += 1;
-                self.observer.firsts[index] = self.holds(condition, host).then_some(self.world.now());
+                let first = self.holds(on, condition, host).then_some(self.world.now());
+                match self.seat_mut(on) {
+                    Some(seat) => seat.observer.firsts[index] = first,
+                    None => self.observer.firsts[index] = first,
+                }
             }
         }
     }
 
     /// The present value of each gauge, as a formula's samples.
-    pub(super) fn readings(&self, gauges: &[Gauge]) -> Vec<f64> {
+    pub(super) fn readings(&self, on: On, gauges: &[Gauge]) -> Vec<f64> {
         gauges
             .iter()
             .enumerate()
-            .map(|(index, gauge)| self.reading(index, &gauge.meter).unwrap_or(0.0))
+            .map(|(index, gauge)| self.reading(self.observer_on(on), index, &gauge.meter).unwrap_or(0.0))
             .collect()
     }
 
-    fn reading(&self, index: usize, meter: &Meter) -> Option<f64> {
-        let (now, meters) = (self.world.now(), self.observer.meters.as_ref());
+    fn reading(&self, observer: &Observer, index: usize, meter: &Meter) -> Option<f64> {
+        let (now, meters) = (self.world.now(), observer.meters.as_ref());
         let actor = |who: Who| match who {
             Who::Participant(place) => self.actors.get(place as usize).copied(),
             _ => None,
         };
         Some(match *meter {
             Meter::Time => now.seconds(),
-            Meter::First(_) => self.observer.firsts.get(index)?.map_or(f64::INFINITY, Micros::seconds),
+            Meter::First(_) => observer.firsts.get(index)?.map_or(f64::INFINITY, Micros::seconds),
             Meter::Uptime(who, effect) => meters?.uptime(actor(who)?, EffectId(effect), now),
             Meter::TagUptime(who, tag) => meters?.tag_uptime(actor(who)?, TagId(tag), now),
             Meter::Changes(sum, changes) => {

@@ -7,9 +7,11 @@ use gasworks_schemas::formula::bind;
 use gasworks_schemas::path::FieldPath;
 
 use super::Playback;
+use super::network::On;
 use super::stage::Staged;
 use crate::formula::Program;
 use crate::library::Lowering;
+use crate::net::Input;
 use crate::{AbilityFilter, AbilityId, Denial, Host, Micros, Payload, Targets};
 
 /// How long an entry rests if it is ready again in the instant of its use, as a free instant ability always is.
@@ -19,7 +21,7 @@ const GLANCE: u64 = 10_000;
 
 /// One line of a list. Actors are places in the scenario's list.
 pub(super) struct Entry {
-    actor: usize,
+    pub actor: usize,
     ability: AbilityId,
     target: Option<usize>,
     when: Option<Program>,
@@ -64,68 +66,103 @@ impl Chooser {
         Self { uses: vec![(None, Micros::ZERO); entries.len()], ..Self::default() }
     }
 
+    /// Has it look again, though no event says that anything has changed.
+    pub fn rouse(&mut self) {
+        self.idle_after = None;
+    }
+
+    pub fn is_due(&self, now: Micros) -> bool {
+        self.wake.is_some_and(|wake| wake <= now)
+    }
+
     fn wake_by(&mut self, at: Micros) {
         self.wake = Some(self.wake.map_or(at, |wake| wake.min(at)));
     }
 }
 
 impl Playback {
-    /// Uses the first entry that is ready, and says whether there was one.
+    /// Uses the first entry that is ready, among those of the actors that are played there. Says whether there was one.
     ///
     /// It looks only after an event or at a time that it chose itself, so frames never show in the result.
-    pub(super) fn use_a_priority(&mut self, host: &mut dyn Host) -> bool {
-        let (now, count) = (self.world.now(), self.world.event_count());
-        let is_idle =
-            self.chooser.idle_after == Some(count) && self.chooser.wake.is_none_or(|wake| wake > now);
-        if is_idle || self.script.priorities.is_empty() {
+    pub(super) fn use_a_priority(&mut self, on: On, host: &mut dyn Host) -> bool {
+        if self.script.priorities.is_empty() {
             return false;
         }
-        (self.chooser.idle_after, self.chooser.wake) = (None, None);
-        for (index, entry) in Arc::clone(&self.script).priorities.iter().enumerate() {
-            self.own_work += 4;
-            let (used, rests_until) = self.chooser.uses[index];
+        let (now, count) = (self.world.now(), self.world_on(on).event_count());
+        let chooser = self.chooser_on(on);
+        if chooser.idle_after == Some(count) && !chooser.is_due(now) {
+            return false;
+        }
+        (chooser.idle_after, chooser.wake) = (None, None);
+        let script = Arc::clone(&self.script);
+        for (index, entry) in
+            script.priorities.iter().enumerate().filter(|(_, entry)| script.owners[entry.actor] == on)
+        {
+            // A client looks in every frame, and mostly finds nothing to do.
+            self.own_work += if on.is_some() { 1 } else { 4 };
+            let (used, rests_until) = self.chooser_on(on).uses[index];
             if rests_until > now {
-                self.chooser.wake_by(rests_until);
+                self.chooser_on(on).wake_by(rests_until);
                 continue;
             }
-            let Some(payload) = self.ready(entry, host) else { continue };
+            let Some(targets) = self.ready(on, entry, host) else { continue };
+            let chooser = self.chooser_on(on);
             if used == Some(now) {
-                self.chooser.uses[index].1 = now + REST;
-                self.chooser.wake_by(now + REST);
+                chooser.uses[index].1 = now + REST;
+                chooser.wake_by(now + REST);
                 continue;
             }
-            self.chooser.uses[index].0 = Some(now);
+            chooser.uses[index].0 = Some(now);
             self.own_work += 32;
-            let filter = AbilityFilter::default().ability(entry.ability);
-            let _a_denial_is_an_event = self
-                .world
-                .drive(&mut Staged { stage: &mut self.stage, host })
-                .activate_matching(self.actors[entry.actor], &filter, &payload);
+            let actor = self.actors[entry.actor];
+            if let Some(client) = on {
+                self.give_input(client, actor, Input::activate(entry.ability).at(targets), host);
+            } else {
+                let filter = AbilityFilter::default().ability(entry.ability);
+                let _a_denial_is_an_event = self
+                    .world
+                    .drive(&mut Staged { stage: &mut self.stage, host })
+                    .activate_matching(actor, &filter, &Payload::at(targets));
+            }
             return true;
         }
-        self.chooser.idle_after = Some(count);
+        self.chooser_on(on).idle_after = Some(count);
         false
     }
 
-    /// What to start it with, if it would start.
-    fn ready(&mut self, entry: &Entry, host: &mut dyn Host) -> Option<Payload> {
-        let (now, target) = (self.world.now(), entry.target.map(|target| self.actors[target]));
-        if target.is_some_and(|target| !self.world.contains(target)) {
+    fn chooser_on(&mut self, on: On) -> &mut Chooser {
+        match self.session.as_mut().zip(on) {
+            Some((session, client)) => &mut session.seats[client].chooser,
+            None => &mut self.chooser,
+        }
+    }
+
+    /// What to aim it at, if it would start.
+    fn ready(&mut self, on: On, entry: &Entry, host: &mut dyn Host) -> Option<Targets> {
+        let (now, world) = (self.world.now(), self.world_on(on));
+        let target = entry.target.map(|target| self.actors[target]);
+        if target.is_some_and(|target| !world.contains(target)) {
             return None;
         }
-        let (payload, mut may_start) = (Payload::at(target.into_iter().collect::<Targets>()), false);
+        let targets: Targets = target.into_iter().collect();
+        let (payload, mut may_start, mut wake) = (Payload::at(targets.clone()), false, None::<Micros>);
         for grant in
-            self.world.grants(self.actors[entry.actor]).ok()?.filter(|grant| grant.ability() == entry.ability)
+            world.grants(self.actors[entry.actor]).ok()?.filter(|grant| grant.ability() == entry.ability)
         {
             match grant.check(&payload) {
                 Ok(()) => may_start = true,
-                Err(Denial::Cooldown { remaining: Some(left), .. }) => self.chooser.wake_by(now + left),
+                // A client may ask for what only the server runs.
+                Err(Denial::Role) if on.is_some() => may_start = true,
+                Err(Denial::Cooldown { remaining: Some(left), .. }) => {
+                    wake = wake.into_iter().chain([now + left]).min();
+                }
                 Err(_) => {}
             }
         }
-        if may_start && entry.drifts {
-            self.chooser.wake_by(Micros::new(now.get() - now.get() % GLANCE) + Micros::new(GLANCE));
+        let glance = Micros::new(now.get() - now.get() % GLANCE) + Micros::new(GLANCE);
+        for at in wake.into_iter().chain((may_start && entry.drifts).then_some(glance)) {
+            self.chooser_on(on).wake_by(at);
         }
-        (may_start && entry.when.as_ref().is_none_or(|when| self.holds(when, host))).then_some(payload)
+        (may_start && entry.when.as_ref().is_none_or(|when| self.holds(on, when, host))).then_some(targets)
     }
 }

@@ -36,7 +36,7 @@ impl Playback {
         let mut lowering = Lowering::new(library.names(), "", names.clone());
         lowering.gauges = self.observer.gauges.to_vec();
         let program = lowering.program(&FieldPath::default(), formula);
-        let readings = self.can_follow(&lowering.gauges).then(|| self.readings(&lowering.gauges))?;
+        let readings = self.can_follow(&lowering.gauges).then(|| self.readings(None, &lowering.gauges))?;
         let active =
             spec.and_then(|spec| self.world.actors.get(target)?.effects.copies_of(spec.effect).last());
         let scope = match (active, spec) {

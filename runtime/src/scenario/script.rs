@@ -1,12 +1,14 @@
 //! A scenario, compiled.
 
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Action, Asset, Participant, Scenario, ScenarioStep};
+use gasworks_schemas::assets::{Action, Asset, Network, Participant, Scenario, ScenarioStep};
 use gasworks_schemas::check::{LONGEST_SCENARIO, check_file};
 use gasworks_schemas::formula::Scope;
+use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::{FieldPath, Segment};
 
 use super::ability_deeds::AbilityDeed;
+use super::network::On;
 use super::priorities::{self, Entry};
 use super::sightings::Pattern;
 use super::stage::{Point, Stage};
@@ -18,6 +20,11 @@ use crate::{AttributeId, ContextFieldId, EffectId, Library, Micros, TagId};
 pub(super) struct Script {
     pub duration: Micros,
     pub seed: u64,
+    pub network: Option<Network>,
+    /// None without a network.
+    pub clients: Vec<String>,
+    /// By actor.
+    pub owners: Vec<On>,
     pub actors: Vec<(String, Loadout)>,
     pub steps: Vec<TimedDeed>,
     /// Where each actor starts; `None` for an item.
@@ -34,6 +41,7 @@ pub(super) struct Script {
 pub(super) struct TimedDeed {
     /// In the scenario's list, which may also hold steps that were left out.
     pub position: usize,
+    pub on: On,
     at: f64,
     every: f64,
     times: u64,
@@ -110,14 +118,23 @@ impl Script {
             .collect();
         let mut lowering = Lowering::new(library.names(), file.name(), Scope::of_scenario(scenario));
         let sound = scenario.steps.iter().enumerate().filter(|(position, _)| !faulty.contains(position));
+        let clients = if scenario.network.is_some() { scenario.clients() } else { Vec::new() };
+        let client = |name: &Option<String>| {
+            clients.iter().position(|client| name.as_ref().is_some_and(|name| same_name(client, name)))
+        };
         let mut patterns = Vec::new();
         let steps: Vec<TimedDeed> = sound
-            .filter_map(|(position, step)| timed(&mut lowering, &mut patterns, position, step))
+            .filter_map(|(position, step)| {
+                timed(&mut lowering, &mut patterns, position, step, client(&step.on))
+            })
             .collect();
         let outfit = outfit(&lowering, scenario);
         Self {
             duration: Micros::from_seconds(scenario.duration.min(LONGEST_SCENARIO)),
             seed: scenario.seed,
+            network: scenario.network,
+            owners: scenario.actors.iter().map(|(_, actor)| client(&actor.client)).collect(),
+            clients: clients.into_iter().map(str::to_owned).collect(),
             actors: scenario
                 .actors
                 .iter()
@@ -175,10 +192,15 @@ fn timed(
     patterns: &mut Vec<Pattern>,
     position: usize,
     step: &ScenarioStep,
+    on: On,
 ) -> Option<TimedDeed> {
+    // On one machine nothing is predicted, so there is nothing to expect of that.
+    if on.is_none() && matches!(step.action, Action::ExpectEvent { event, .. } if event.is_a_clients()) {
+        return None;
+    }
     let times = if step.every.is_some() { step.times.map_or(u64::MAX, u64::from) } else { 1 };
     let deed = deed(lowering, patterns, &FieldPath::of("steps").join(position).join("do"), &step.action)?;
-    Some(TimedDeed { position, at: step.at, every: step.every.unwrap_or(0.0), times, deed })
+    Some(TimedDeed { position, on, at: step.at, every: step.every.unwrap_or(0.0), times, deed })
 }
 
 fn deed(

@@ -3,11 +3,12 @@
 use gasworks_schemas::assets::{NameKind, Reason, Sighting};
 
 use crate::ActorId;
+use crate::net::{Correction, Rejection};
 use crate::{CuePhase, Denial, Event, EventKind, Interest, Library, Micros, Refusal, TagId};
 
 pub(super) struct Pattern {
     pub kind: Sighting,
-    /// The index of an effect, an ability or a tag, as `kind` says.
+    /// The index of an effect, an ability, an attribute or a tag, as `kind` says.
     pub subject: u32,
     pub reason: Option<Reason>,
     /// A place in the scenario's list.
@@ -17,12 +18,12 @@ pub(super) struct Pattern {
 
 impl Pattern {
     pub fn interest() -> Interest {
-        Interest::EFFECTS | Interest::ABILITIES | Interest::CUES | Interest::GAMEPLAY
+        Interest::EFFECTS | Interest::ABILITIES | Interest::CUES | Interest::GAMEPLAY | Interest::NETWORK
     }
 
     pub fn matches(&self, event: &Event, actors: &[ActorId], library: &Library) -> bool {
         let Some((kind, subject, reason)) = sighted(&event.kind) else { return false };
-        let is_tag = matches!(kind, Sighting::Cue | Sighting::Sent);
+        let is_tag = kind.subject() == NameKind::Tag;
         kind == self.kind
             && (subject == self.subject || is_tag && library.tag_matches(TagId(subject), TagId(self.subject)))
             && (self.reason.is_none() || self.reason == reason)
@@ -41,6 +42,7 @@ pub fn sighting_of<'a>(
     let name = match kind.subject() {
         NameKind::Effect => library.name(crate::EffectId(subject)),
         NameKind::Ability => library.name(crate::AbilityId(subject)),
+        NameKind::Attribute => library.name(crate::AttributeId(subject)),
         _ => library.name(TagId(subject)),
     };
     Some((kind, name, reason))
@@ -61,6 +63,23 @@ fn sighted(event: &EventKind) -> Option<(Sighting, u32, Option<Reason>)> {
             (Sighting::Cue, tag.0, None)
         }
         EventKind::Sent { tag, .. } => (Sighting::Sent, tag.0, None),
+        EventKind::Predicted { ability, .. } => (Sighting::Predicted, ability?.0, None),
+        EventKind::Confirmed { ability, .. } => (Sighting::Confirmed, ability?.0, None),
+        EventKind::Rejected { ability, reason: Rejection::Denied(denial), .. } => {
+            (Sighting::Rejected, ability?.0, of_denial(denial))
+        }
+        EventKind::Rejected { ability, .. } => (Sighting::Rejected, ability?.0, None),
+        EventKind::Corrected { what, .. } => match what {
+            Correction::Attribute { attribute, .. } => (Sighting::Corrected, attribute.0, None),
+            Correction::Tag(tag) => (Sighting::TagCorrected, tag.0, None),
+            Correction::Effect(effect) => (Sighting::EffectCorrected, effect.0, None),
+            Correction::Ability(ability) | Correction::Cooldown(ability) => {
+                (Sighting::AbilityCorrected, ability.0, None)
+            }
+        },
+        EventKind::CueTakenBack { tag, phase: CuePhase::Executed | CuePhase::OnActive, .. } => {
+            (Sighting::CueTakenBack, tag.0, None)
+        }
         _ => return None,
     })
 }

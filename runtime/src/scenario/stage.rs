@@ -175,9 +175,8 @@ impl Stage {
     }
 
     /// Nearest first.
-    fn find(&mut self, query: &TargetQuery<'_>, now: Micros) -> Targets {
+    fn find(&self, query: &TargetQuery<'_>) -> Targets {
         let area = self.area(query);
-        self.latest_area = Some((now, area));
         let may_count = |actor: ActorId| match query.shape {
             Shape::Actor => query.aim.actors().contains(&actor),
             Shape::Cone | Shape::Line => actor != query.owner,
@@ -235,25 +234,34 @@ macro_rules! pass_on {
     )*};
 }
 
+macro_rules! pass_on_all_but_the_stages {
+    () => {
+        pass_on! {
+            before_execute(execution: &Execution<'_>, commands: &mut Commands) -> Option<f64>;
+            before_base_change(change: &Change, commands: &mut Commands);
+            before_change(change: &Change, commands: &mut Commands);
+            after_change(change: &Change, commands: &mut Commands);
+            after_base_change(change: &Change, commands: &mut Commands);
+            after_execute(execution: &Execution<'_>, commands: &mut Commands);
+            adjust_duration(spec: &Spec, target: ActorId, seconds: f64) -> f64;
+            custom_function(call: &CustomCall<'_>) -> Option<f64>;
+            custom_step(call: &CustomCall<'_>, commands: &mut Commands);
+            start_task(call: &HostTaskCall<'_>, commands: &mut Commands) -> bool;
+            stop_task(task: TaskHandle);
+            allows_aim(actor: ActorId, ability: Option<crate::AbilityId>, aim: &Targets) -> bool;
+        }
+    };
+}
+
 #[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
 impl Host for Staged<'_> {
-    pass_on! {
-        before_execute(execution: &Execution<'_>, commands: &mut Commands) -> Option<f64>;
-        before_base_change(change: &Change, commands: &mut Commands);
-        before_change(change: &Change, commands: &mut Commands);
-        after_change(change: &Change, commands: &mut Commands);
-        after_base_change(change: &Change, commands: &mut Commands);
-        after_execute(execution: &Execution<'_>, commands: &mut Commands);
-        adjust_duration(spec: &Spec, target: ActorId, seconds: f64) -> f64;
-        custom_function(call: &CustomCall<'_>) -> Option<f64>;
-        custom_step(call: &CustomCall<'_>, commands: &mut Commands);
-        start_task(call: &HostTaskCall<'_>, commands: &mut Commands) -> bool;
-        stop_task(task: TaskHandle);
-        allows_aim(actor: ActorId, ability: Option<crate::AbilityId>, aim: &Targets) -> bool;
-    }
+    pass_on_all_but_the_stages!();
 
     fn find_targets(&mut self, world: &View, query: &TargetQuery<'_>) -> Option<Targets> {
-        self.host.find_targets(world, query).or_else(|| Some(self.stage.find(query, world.now())))
+        self.host.find_targets(world, query).or_else(|| {
+            self.stage.latest_area = Some((world.now(), self.stage.area(query)));
+            Some(self.stage.find(query))
+        })
     }
 
     fn launch(&mut self, world: &View, projectile: &ProjectileInfo<'_>) {
@@ -270,4 +278,21 @@ impl Host for Staged<'_> {
         });
         self.host.launch(world, projectile);
     }
+}
+
+/// A client's host. The stage answers its targeting, but only the server's projectiles fly.
+pub(super) struct Grounded<'a> {
+    pub stage: &'a Stage,
+    pub host: &'a mut dyn Host,
+}
+
+#[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
+impl Host for Grounded<'_> {
+    pass_on_all_but_the_stages!();
+
+    fn find_targets(&mut self, world: &View, query: &TargetQuery<'_>) -> Option<Targets> {
+        self.host.find_targets(world, query).or_else(|| Some(self.stage.find(query)))
+    }
+
+    fn launch(&mut self, _: &View, _: &ProjectileInfo<'_>) {}
 }

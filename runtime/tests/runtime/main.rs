@@ -23,6 +23,8 @@ mod hooks;
 mod meters;
 #[cfg(feature = "net")]
 mod net;
+#[cfg(feature = "scenario")]
+mod networked_scenarios;
 mod non_finite;
 mod patching;
 mod properties;

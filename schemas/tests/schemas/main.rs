@@ -3,6 +3,7 @@
 
 mod abilities;
 mod check;
+mod clients;
 mod comments;
 mod fixture;
 mod folder;

@@ -27,6 +27,11 @@ fn the_reaction_cases_pass_at_any_frame_length() {
 }
 
 #[test]
+fn the_network_cases_pass_at_any_frame_length() {
+    passes_at_any_frame_length("tests/conformance/network");
+}
+
+#[test]
 fn the_sample_passes_at_any_frame_length() {
     passes_at_any_frame_length("sample-project");
 }

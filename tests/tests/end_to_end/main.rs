@@ -14,6 +14,7 @@ mod formula_fields;
 mod frozen;
 mod gui;
 mod import;
+mod lag;
 mod live_game;
 mod manual;
 mod new;

@@ -1,6 +1,7 @@
 //! A trace in words.
 
 mod abilities;
+mod network;
 mod reactions;
 mod steps;
 
@@ -8,6 +9,7 @@ use gasworks_runtime::scenario::Verdict;
 use gasworks_runtime::{Context, ContextFieldId, CuePhase, Event, EventKind, Micros, Refusal, Warning};
 
 pub use abilities::{aim_words, commit_words, denial_words, node_name};
+pub use network::input_name;
 pub use steps::{describe_action, describe_outcome};
 
 use super::trace::Trace;
@@ -26,6 +28,10 @@ pub enum Topic {
     Node,
     /// Cues, gameplay events and custom steps: what only the game acts on.
     Signal,
+    /// A client's prediction, and its confirmation.
+    Network,
+    /// A rejection or a correction.
+    Misprediction,
     Passed,
     Trouble,
 }
@@ -41,6 +47,8 @@ pub struct Line {
 #[derive(Clone, Copy, Debug)]
 enum Source {
     Event(usize),
+    /// A client, and one of its events.
+    Client(usize, usize),
     Outcome(usize),
 }
 
@@ -48,6 +56,7 @@ impl Line {
     pub fn actor<'a>(&self, trace: &'a Trace) -> &'a str {
         match self.source {
             Source::Event(index) => trace.actor_name(trace.events[index].actor),
+            Source::Client(client, index) => trace.actor_name(trace.clients[client].events[index].actor),
             Source::Outcome(_) => "",
         }
     }
@@ -55,13 +64,21 @@ impl Line {
     pub fn event<'a>(&self, trace: &'a Trace) -> Option<&'a Event> {
         match self.source {
             Source::Event(index) => trace.events.get(index),
-            Source::Outcome(_) => None,
+            Source::Client(..) | Source::Outcome(_) => None,
         }
     }
 
     pub fn text(&self, trace: &Trace) -> String {
         match self.source {
             Source::Event(index) => describe(trace, &trace.events[index]),
+            Source::Client(client, index) => {
+                let seen = &trace.clients[client];
+                format!(
+                    "on {}: {}",
+                    seen.client.as_deref().unwrap_or_default(),
+                    describe(seen, &seen.events[index])
+                )
+            }
             Source::Outcome(index) => {
                 describe_outcome(&trace.outcomes[index], trace.step(trace.outcomes[index].step))
             }
@@ -91,7 +108,12 @@ pub fn lines_with_nodes(trace: &Trace) -> Vec<Line> {
                 source: Source::Outcome(index),
             },
         );
-    let mut lines: Vec<Line> = events.chain(checks).collect();
+    let predictions = trace.clients.iter().enumerate().flat_map(|(client, seen)| {
+        seen.events.iter().enumerate().filter_map(move |(index, event)| {
+            Some(Line { at: event.at, topic: network::topic(event)?, source: Source::Client(client, index) })
+        })
+    });
+    let mut lines: Vec<Line> = events.chain(predictions).chain(checks).collect();
     lines.sort_by_key(|line| line.at);
     lines
 }
@@ -101,6 +123,7 @@ pub fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
     match &event.kind {
         EventKind::Spawned
         | EventKind::Cue { phase: CuePhase::WhileActive, .. }
+        | EventKind::CueTakenBack { phase: CuePhase::WhileActive, .. }
         | EventKind::Refused { reason: Refusal::Overflow, .. } => None,
         EventKind::AttributeChanged { attribute, .. } => {
             (!trace.is_starting_value(event) && !trace.is_meta(*attribute)).then_some(Topic::Attribute)
@@ -143,7 +166,7 @@ pub fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
         | EventKind::TaskStarted { .. }
         | EventKind::TaskEnded { .. } => Some(Topic::Node),
         EventKind::Warning(_) => Some(Topic::Trouble),
-        _ => Some(Topic::Effect),
+        _ => network::topic(event).or(Some(Topic::Effect)),
     }
 }
 
@@ -244,7 +267,9 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
         }
         EventKind::Custom { name, .. } => format!("the game would run its step {name}"),
         EventKind::Warning(warning) => describe_warning(trace, warning),
-        other => abilities::describe(trace, event).unwrap_or_else(|| format!("{other:?}")),
+        other => abilities::describe(trace, event)
+            .or_else(|| network::describe(library, event))
+            .unwrap_or_else(|| format!("{other:?}")),
     }
 }
 

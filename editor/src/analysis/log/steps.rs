@@ -6,6 +6,13 @@ use gasworks_schemas::assets::{Action, ScenarioStep, Sighting};
 use crate::analysis::words::number;
 
 pub fn describe_outcome(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
+    match step.and_then(|step| step.on.as_ref()).filter(|_| outcome.client.is_some()) {
+        Some(client) => format!("on {client}: {}", verdict_words(outcome, step)),
+        None => verdict_words(outcome, step),
+    }
+}
+
+fn verdict_words(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
     let action = step.map(|step| describe_action(&step.action)).unwrap_or_default();
     match (&outcome.verdict, step.map(|step| &step.action)) {
         (Verdict::Checked { actual, passed: true, .. }, Some(Action::Expect { value, .. })) => {
@@ -94,6 +101,10 @@ fn expected_event(action: &Action) -> Option<String> {
         Sighting::Expired => "expire".to_owned(),
         Sighting::Ended => "end".to_owned(),
         Sighting::Cue => "be cued".to_owned(),
+        Sighting::TagCorrected | Sighting::EffectCorrected | Sighting::AbilityCorrected => {
+            "be corrected".to_owned()
+        }
+        Sighting::CueTakenBack => "be taken back".to_owned(),
         other => format!("be {other:?}").to_lowercase(),
     };
     let parts = [

@@ -1,5 +1,6 @@
 //! A trace, arranged as lanes over time. Times are in seconds.
 
+mod clients;
 mod track_builder;
 mod tracks;
 mod vars;
@@ -8,6 +9,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use gasworks_runtime::{ActorId, AttributeId, EffectHandle, EffectId, Event, EventKind, Refusal, TagId};
 
+pub use clients::ClientLanes;
 use track_builder::TrackBuilder;
 pub use tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
 pub use vars::{VarLane, VarLine};
@@ -157,6 +159,8 @@ pub struct Timeline {
     /// As far as the run got, so that nothing is drawn that was not played.
     pub duration: f64,
     pub actors: Vec<ActorLanes>,
+    /// With a network, `actors` is the server's view, and these are the others.
+    pub clients: Vec<ClientLanes>,
 }
 
 impl Timeline {
@@ -181,6 +185,7 @@ impl Timeline {
             start: trace.start.seconds(),
             duration: trace.end().seconds(),
             actors: trace.actors.iter().filter_map(named).collect(),
+            clients: trace.clients.iter().map(ClientLanes::new).collect(),
         }
     }
 

@@ -217,6 +217,11 @@ impl<'a> TrackBuilder<'a> {
                     _ => {}
                 }
             }
+            EventKind::CueTakenBack { tag, phase: CuePhase::OnActive, .. } => {
+                let cue = self.cues.get_mut(tag)?;
+                cue.holders = cue.holders.checked_sub(1)?;
+                self.tracks.cues.as_mut()?.spans[cue.span?].end = (cue.holders == 0).then_some(at);
+            }
             EventKind::CuePlayed { cue, parameters, .. } => drop(self.played.insert(*cue, parameters.sent)),
             EventKind::CueDestroyed { cue, .. } => {
                 let place = self.cues.get(self.played.get(cue)?)?.span?;

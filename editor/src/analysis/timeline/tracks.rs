@@ -16,6 +16,8 @@ pub enum TrackKind {
     Projectiles,
     Montage,
     Cues,
+    /// A client's.
+    Predictions,
 }
 
 impl TrackKind {
@@ -26,7 +28,7 @@ impl TrackKind {
             Self::Tasks => Some("tasks"),
             Self::Cooldown => Some("cooldown"),
             Self::Projectiles => Some("projectiles"),
-            Self::Ability | Self::Montage | Self::Cues => None,
+            Self::Ability | Self::Montage | Self::Cues | Self::Predictions => None,
         }
     }
 }
@@ -82,6 +84,10 @@ pub enum MarkKind {
     Notify,
     Hit,
     Burst,
+    Predicted,
+    Confirmed,
+    Rejected,
+    Corrected,
 }
 
 #[derive(Clone, Debug)]
@@ -95,7 +101,14 @@ pub struct Mark {
 impl Mark {
     /// The others lie on a span, whose own label needs the room.
     pub fn is_labelled(&self) -> bool {
-        matches!(self.kind, MarkKind::Denial | MarkKind::Buffered | MarkKind::Burst)
+        matches!(
+            self.kind,
+            MarkKind::Denial
+                | MarkKind::Buffered
+                | MarkKind::Burst
+                | MarkKind::Rejected
+                | MarkKind::Corrected
+        )
     }
 }
 
@@ -148,7 +161,7 @@ impl Track {
         rows
     }
 
-    fn is_empty(&self) -> bool {
+    pub fn is_empty(&self) -> bool {
         self.spans.is_empty() && self.marks.is_empty()
     }
 

@@ -32,7 +32,7 @@ const MOST_ROWS: f32 = 3.5;
 
 /// Abilities that start by themselves come last, so that the keys go to those that a player uses.
 fn grants<'a>(scene: &Scene<'a>) -> Vec<GrantInfo<'a>> {
-    let world = scene.preview.at_playhead.world();
+    let world = scene.preview.casters_world();
     let mut grants: Vec<_> = world.grants(scene.caster.1).into_iter().flatten().collect();
     grants.sort_by_cached_key(|grant| {
         let ability = written(scene.document, world.library().name(grant.ability()));
@@ -125,7 +125,7 @@ fn paint(
     response: Response,
 ) {
     let (world, palette, painter, rect) =
-        (scene.preview.at_playhead.world(), palette(ui), ui.painter(), response.rect);
+        (scene.preview.casters_world(), palette(ui), ui.painter(), response.rect);
     let aim: Targets = scene.target.map(|(_, actor)| actor).into_iter().collect();
     let denial = grant.check(&Payload::at(aim)).err().map(|denial| denial.describe(world.library()));
     let mut running = world.abilities(scene.caster.1).into_iter().flatten();

@@ -18,7 +18,7 @@ const GAUGE: f32 = 20.0;
 const VAR_LINE: f32 = 15.0;
 
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
-    let (preview, world) = (scene.preview, scene.preview.at_playhead.world());
+    let (preview, world) = (scene.preview, scene.preview.seen_world());
     let effect = effect_and_level(ui, preview, scene.document, scene.commands);
     let mut actors: Vec<((&str, ActorId), &ActorLanes)> =
         preview.at_playhead.actors().zip(&preview.run().timeline.actors).collect();

@@ -178,10 +178,14 @@ fn notes(ui: &Ui, scene: &Scene<'_>, floor: Rect) {
 
 /// The latest failure to start or to commit, unless that ability has started since.
 fn denial(scene: &Scene<'_>) -> Option<String> {
-    let (trace, mut started) = (&scene.preview.run.trace, Vec::new());
+    let (trace, mut started) = (scene.preview.seen_trace(), Vec::new());
     for event in trace.recent(scene.preview.at_playhead.world().now(), DENIAL_SECONDS) {
         match event.kind {
             EventKind::Activated { ability, .. } => started.push((event.actor, ability)),
+            EventKind::Rejected { ability: Some(ability), reason, .. } => {
+                let (name, why) = (trace.library.name(ability), reason.describe(&trace.library));
+                return Some(format!("The server rejected {name}: {why}"));
+            }
             EventKind::Denied { ability, reason, .. } if !started.contains(&(event.actor, ability)) => {
                 let whose =
                     (event.actor != scene.caster.1).then(|| format!("{}'s ", trace.actor_name(event.actor)));

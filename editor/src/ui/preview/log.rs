@@ -16,11 +16,12 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
     padded(ui, |ui| {
         transport::show(ui, preview, document, commands);
         let (run, palette, now) = (preview.run(), palette(ui), Micros::from_seconds(preview.playhead));
-        if run.log.is_empty() {
+        let (trace, log) = (preview.seen_trace(), preview.seen_log());
+        if log.is_empty() {
             return empty_state(ui, icons::LIST_DASHES, "Nothing happens", "Choose an effect or a scenario.");
         }
-        let with_nodes = shows_nodes(ui, run).then(|| lines_with_nodes(&run.trace));
-        let lines = with_nodes.as_ref().unwrap_or(&run.log);
+        let with_nodes = shows_nodes(ui, run).then(|| lines_with_nodes(trace));
+        let lines = with_nodes.as_deref().unwrap_or(log);
         let mut area = ScrollArea::vertical().auto_shrink(false);
         // The list follows the playhead when something else moves it, or the filter changes.
         let (id, place) = (ui.id().with("followed"), Some((now, with_nodes.is_some())));
@@ -34,7 +35,7 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                 let (rect, response) =
                     ui.allocate_exact_size(vec2(ui.available_width(), LINE), Sense::click());
                 let (time, actor, text) =
-                    (format!("{:.3} s", line.at.seconds()), line.actor(&run.trace), line.text(&run.trace));
+                    (format!("{:.3} s", line.at.seconds()), line.actor(trace), line.text(trace));
                 response.widget_info(|| {
                     egui::WidgetInfo::labeled(
                         egui::WidgetType::Button,
@@ -63,20 +64,19 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                     if line.at <= now { palette.text } else { palette.weak },
                 );
                 response.context_menu(|ui| {
-                    let pins = line.event(&run.trace).map(|event| pin::of_event(preview, event));
+                    let pins = line.event(trace).map(|event| pin::of_event(preview, event));
                     commands.extend(pin::menu(
                         ui,
                         preview,
                         document,
-                        line.at.seconds(),
+                        (line.at.seconds(), trace.client.as_ref()),
                         pins.unwrap_or_default(),
                     ));
                 });
                 if response.on_hover_text(text).clicked() {
                     ui.data_mut(|data| data.insert_temp(id, Some((line.at, with_nodes.is_some()))));
                     commands.push(Command::Preview(PreviewCommand::Seek(line.at.seconds())));
-                    let question =
-                        line.event(&run.trace).and_then(|event| Question::about(&run.trace, event));
+                    let question = line.event(trace).and_then(|event| Question::about(trace, event));
                     commands.extend(question.into_iter().flat_map(super::why::ask));
                 }
             }
@@ -94,6 +94,8 @@ pub(super) fn look(palette: &Palette, topic: Topic) -> (&'static str, Color32) {
         Topic::Montage => (icons::PERSON_SIMPLE_RUN, palette.montage),
         Topic::Node => (icons::FLOW_ARROW, palette.graph),
         Topic::Signal => (icons::SPARKLE, palette.cue),
+        Topic::Network => (icons::WIFI_HIGH, palette.actor),
+        Topic::Misprediction => (icons::ARROW_U_UP_LEFT, palette.warning),
         Topic::Passed => (icons::CHECK_CIRCLE, palette.good),
         Topic::Trouble => palette.of_problem(true),
     }

@@ -218,7 +218,7 @@ impl Offers<'_> {
                 ui,
                 self.preview,
                 self.document,
-                self.at.seconds(),
+                (self.at.seconds(), None),
                 pins.collect(),
             ));
             ui.separator();

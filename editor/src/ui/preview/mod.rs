@@ -10,6 +10,7 @@ mod inspector;
 mod lanes;
 mod log;
 mod meters;
+mod network;
 mod pause;
 mod pin;
 mod scenery;
@@ -20,13 +21,14 @@ mod still;
 mod tag_label;
 mod timeline;
 mod transport;
+mod view;
 mod why;
 
 use std::sync::Arc;
 
 use gasworks_runtime::scenario::{Options, Playback};
 use gasworks_runtime::{ActorId, EventKind, Micros};
-use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Scenario};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Network, Scenario};
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::references::{Usage, usages_in};
@@ -48,6 +50,7 @@ use self::why::Answer;
 use crate::analysis::amendment::{Amendment, Button, take_over};
 use crate::analysis::debugger::{self, Breakpoints, Highlights};
 use crate::analysis::log::{Line, describe, lines};
+use crate::analysis::network::connect_look;
 use crate::analysis::quick_look;
 use crate::analysis::reach::reached;
 use crate::analysis::timeline::Timeline;
@@ -69,6 +72,10 @@ pub enum PreviewCommand {
     StepOn,
     Speed(f64),
     Level(f64),
+    /// Plays quick looks over this link, or on one machine.
+    Network(Option<Network>),
+    /// Shows this client's view on the Stage and in the Log, or else the server's.
+    View(Option<String>),
     /// Goes on to the next node that any graph runs, and pauses there.
     NextNode,
     Caster(String),
@@ -95,6 +102,8 @@ pub struct Run {
     pub trace: Trace,
     pub timeline: Timeline,
     pub log: Vec<Line>,
+    /// By the trace's client.
+    client_logs: Vec<Vec<Line>>,
     /// The files with errors that the run would have used.
     pub left_out: Vec<String>,
     /// The first thing that the runtime warned of, in words.
@@ -114,6 +123,7 @@ impl Run {
             warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
             timeline: Timeline::new(&trace),
             log: lines(&trace),
+            client_logs: trace.clients.iter().map(lines).collect(),
             left_out,
             trace,
         }
@@ -136,6 +146,10 @@ pub struct Preview {
     /// The path of what is played.
     subject: Option<String>,
     level: f64,
+    /// For quick looks. A scenario has its own.
+    network: Option<Network>,
+    /// The client whose view is shown, if the run has it.
+    view: Option<String>,
     /// Changes to the quick look, each with the document's revision at the time.
     tries: Vec<(Option<u64>, Amendment)>,
     hand: Hand,
@@ -169,6 +183,8 @@ impl Preview {
         Self {
             subject: None,
             level: 1.0,
+            network: None,
+            view: None,
             tries: Vec::new(),
             hand: Hand::default(),
             pause: Pause::default(),
@@ -312,7 +328,7 @@ impl Preview {
 
     pub fn obey(&mut self, command: PreviewCommand) {
         let now = Micros::from_seconds(self.playhead);
-        let moments = || self.run.log.iter().map(|line| line.at);
+        let moments = || self.seen_log().iter().map(|line| line.at);
         match command {
             PreviewCommand::Play(path)
                 if self.subject.as_ref() != Some(&path) || self.inspector.is_some() =>
@@ -345,13 +361,19 @@ impl Preview {
             }
             PreviewCommand::Speed(speed) => self.speed = speed,
             PreviewCommand::Level(level) => (self.level, self.is_outdated) = (level, true),
+            PreviewCommand::Network(network) => (self.network, self.is_outdated) = (network, true),
+            PreviewCommand::View(client) => self.view = client,
             PreviewCommand::NextNode => {
                 match self.pause.run_to(&self.run.trace, now, self.run.trace.end(), |_, _| true) {
                     Some(at) => (self.playhead, self.is_playing) = (at.seconds(), false),
                     None => self.seek(self.run.timeline.duration),
                 }
             }
-            PreviewCommand::Caster(name) => (self.hand.caster, self.hand.target) = (Some(name), None),
+            PreviewCommand::Caster(name) => {
+                (self.hand.caster, self.hand.target) = (Some(name), None);
+                // In a quick look the player goes with the caster.
+                self.is_outdated |= self.network.is_some();
+            }
             PreviewCommand::Target(name) => self.hand.target = Some(name),
             PreviewCommand::Hold(buttons) => self.hand.held = buttons,
             PreviewCommand::PlayOn => {
@@ -480,6 +502,9 @@ impl Preview {
             if let Amendment::Step(step) = amendment {
                 scenario.duration = scenario.duration.max((step.at + 1.0).ceil());
             }
+        }
+        if let Some(network) = self.network {
+            connect_look(&mut scenario, network, self.hand.caster.as_deref().unwrap_or(quick_look::SOURCE));
         }
         AssetFile::bare(quick_look::FILE, Asset::Scenario(scenario)).into()
     }

@@ -38,7 +38,7 @@ pub(super) fn menu(
     ui: &mut Ui,
     preview: &Preview,
     document: &Document,
-    at: f64,
+    (at, on): (f64, Option<&String>),
     pins: Vec<Action>,
 ) -> Option<Command> {
     // A recording has no steps to pin among.
@@ -54,7 +54,8 @@ pub(super) fn menu(
     });
     let mut chosen = None;
     for action in pins {
-        let (words, step) = (capitalised(&describe_action(&action)), ScenarioStep::new(at, action));
+        let (words, mut step) = (capitalised(&describe_action(&action)), ScenarioStep::new(at, action));
+        step.on = on.cloned();
         let button =
             ui.add_enabled(!scenario.steps.contains(&step), Button::new((icon(icons::PUSH_PIN), &words)));
         if button.named(&words).on_disabled_hover_text("This is pinned already").clicked() {

@@ -57,7 +57,7 @@ pub(super) fn actor(
     is_lit: bool,
 ) {
     let (painter, palette, radius) = (ui.painter(), palette(ui), body(camera));
-    let (glyph, colour) = match scene.preview.at_playhead.world().contains(who.1) {
+    let (glyph, colour) = match scene.preview.seen_world().contains(who.1) {
         false => (icons::X, palette.weak),
         true if who == scene.caster => (icons::GAME_CONTROLLER, palette.accent),
         true => (icons::USER, palette.actor),
@@ -85,7 +85,7 @@ pub(super) fn actor(
 
 /// How full the actor's health is: the attribute of that name, or else its first that runs from 0 to a limit.
 fn health(scene: &Scene<'_>, actor: ActorId) -> Option<f32> {
-    let (world, run) = (scene.preview.at_playhead.world(), &scene.preview.run);
+    let (world, run) = (scene.preview.seen_world(), &scene.preview.run);
     let lanes = run.trace.actors.iter().zip(&run.timeline.actors).find(|((_, id), _)| *id == actor)?.1;
     let limit = |attribute| world.bounds(actor, attribute).ok().and_then(|(_, max)| max);
     let named = lanes.attributes.iter().find(|(_, lane)| lane.name.rsplit('.').next() == Some("Health"));
@@ -164,18 +164,18 @@ pub(super) fn projectiles(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
 }
 
 pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, (name, actor): (&str, ActorId), centre: Pos2) {
-    let (world, trace) = (scene.preview.at_playhead.world(), &scene.preview.run.trace);
+    let (world, trace) = (scene.preview.seen_world(), scene.preview.seen_trace());
+    let now = scene.preview.at_playhead.world().now();
     let is_burst = |cue: CueId| trace.library.cue(cue).is_ok_and(|cue| !cue.is_looping());
-    let recent =
-        trace.recent(world.now(), CueLook::BURST_SECONDS.into()).filter(|event| event.actor == actor);
+    let recent = trace.recent(now, CueLook::BURST_SECONDS.into()).filter(|event| event.actor == actor);
     let bursts =
         recent.filter_map(|event| match &event.kind {
             EventKind::CuePlayed {
                 cue, phase: CuePhase::Executed | CuePhase::OnActive, parameters, ..
-            } if is_burst(*cue) => Some((*cue, parameters.magnitude, world.now() - event.at)),
+            } if is_burst(*cue) => Some((*cue, parameters.magnitude, now - event.at)),
             _ => None,
         });
-    let loops = world.looping_cues(actor).into_iter().flatten().map(|cue| (cue, 0.0, world.now()));
+    let loops = world.looping_cues(actor).into_iter().flatten().map(|cue| (cue, 0.0, now));
     let (mut auras, mut numbers) = (0.0, Vec::new());
     for (index, (id, magnitude, age)) in loops.chain(bursts).take(MOST_CUES).enumerate() {
         let Ok(cue) = trace.library.cue(id) else { continue };

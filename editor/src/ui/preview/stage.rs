@@ -35,10 +35,7 @@ impl<'a> Scene<'a> {
     }
 
     pub fn scenario(&self) -> Option<&'a Scenario> {
-        match self.preview.run.trace.file.asset()? {
-            Asset::Scenario(scenario) => Some(scenario),
-            _ => None,
-        }
+        self.preview.run.trace.scenario()
     }
 
     /// When a step made by hand happens. It is rounded up, so that it comes after all that is on show.
@@ -61,7 +58,7 @@ impl<'a> Scene<'a> {
 
     /// The caster's nodes that wait for a confirmation or an aim.
     pub fn questions(&self) -> impl Iterator<Item = TaskInfo<'a>> + use<'a> {
-        let running = self.preview.at_playhead.world().abilities(self.caster.1).into_iter().flatten();
+        let running = self.preview.casters_world().abilities(self.caster.1).into_iter().flatten();
         let tasks = running.flat_map(|running| running.tasks());
         tasks.filter(|task| matches!(task.waiting(), Waiting::Confirmation | Waiting::Aim))
     }
@@ -151,6 +148,12 @@ fn play_area(ui: &mut Ui, scene: &mut Scene<'_>, most_height: f32) {
             }
         });
     });
+    if !scene.preview.run.trace.clients.is_empty() {
+        ui.horizontal(|ui| {
+            ui.weak("As seen by");
+            super::network::view_picker(ui, scene.preview, "Stage view", scene.commands);
+        });
+    }
     let height = (ui.available_height() - bar::height(ui, scene) - GAP).min(most_height);
     floor::show(ui, scene, camera, height.max(3.0 * ROW));
     bar::show(ui, scene);

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Rect, ScrollArea, Sense, Shape, Ui, pos2, vec2};
 
-use super::lanes::{Axis, BAR_ROW, Lane, Lanes};
+use super::lanes::{Axis, Lane, Lanes};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::words::{number, round_marks};
 use crate::ui::theme::{palette, small_font};
@@ -30,8 +30,8 @@ pub fn still_timeline(ui: &mut Ui, timeline: &Timeline) {
     }
     let pointer = ui.ctx().pointer_hover_pos().filter(|_| ui.rect_contains_pointer(plot));
     let playhead = pointer.map_or(span, |pointer| axis.time(pointer.x).clamp(0.0, span));
-    let plots = lanes.iter().filter(|lane| lane.rows().is_none()).count();
-    let spare = ui.available_height() - lanes.iter().filter_map(Lane::rows).sum::<usize>() as f32 * BAR_ROW;
+    let plots = lanes.iter().filter(|lane| lane.height().is_none()).count();
+    let spare = ui.available_height() - lanes.iter().filter_map(Lane::height).sum::<f32>();
     let plot_height = ((spare - 2.0) / plots.max(1) as f32).clamp(48.0, 200.0).floor();
     let drawing = Lanes { axis, plot: plot.x_range(), playhead, plot_height };
     ScrollArea::vertical().id_salt("lanes").auto_shrink(false).show(ui, |ui| {

@@ -2,7 +2,7 @@
 
 use egui::{Align2, Popup, Rect, Response, ScrollArea, Sense, Shape, Ui, pos2, vec2};
 
-use super::lanes::{Axis, BAR_ROW, Lane, Lanes};
+use super::lanes::{Axis, Lane, Lanes};
 use super::step_row::StepRow;
 use super::{Preview, PreviewCommand, pin, transport, why};
 use crate::analysis::log::describe_outcome;
@@ -32,6 +32,7 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
                 "Choose an effect or an ability, and it plays here at once.",
             );
         }
+        super::lanes::legend(ui, &preview.run().timeline);
         let whole = ui.available_rect_before_wrap();
         let plot =
             whole.with_min_x(whole.left() + GUTTER.min(whole.width() / 3.0)).with_max_x(whole.right() - 12.0);
@@ -40,10 +41,8 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
         draw_ruler(ui, if preview.inspector.is_some() { "reloads" } else { "steps" }, ruler, plot, axis);
 
         let (plots, rest): (Vec<&Lane<'_>>, Vec<&Lane<'_>>) =
-            lanes.iter().partition(|lane| lane.rows().is_none());
-        let spare = ui.available_height()
-            - 2.0
-            - rest.iter().filter_map(|lane| lane.rows()).sum::<usize>() as f32 * BAR_ROW;
+            lanes.iter().partition(|lane| lane.height().is_none());
+        let spare = ui.available_height() - 2.0 - rest.iter().filter_map(|lane| lane.height()).sum::<f32>();
         let plot_height = (spare / plots.len().max(1) as f32).clamp(48.0, 340.0).floor();
         ui.spacing_mut().item_spacing.y = 0.0;
         let drawing = Lanes { axis, plot: plot.x_range(), playhead: preview.playhead, plot_height };
@@ -101,7 +100,13 @@ fn lane_menu(
         {
             commands.extend(why::ask(question));
         }
-        commands.extend(pin::menu(ui, preview, document, preview.playhead, pin::of_lane(preview, lane)));
+        commands.extend(pin::menu(
+            ui,
+            preview,
+            document,
+            (preview.playhead, None),
+            pin::of_lane(preview, lane),
+        ));
     });
 }
 

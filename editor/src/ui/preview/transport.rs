@@ -5,7 +5,7 @@ use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Verdict;
 use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
 
-use super::{Preview, PreviewCommand, inspector};
+use super::{Preview, PreviewCommand, inspector, network};
 use crate::analysis::words::{counted, listed, number};
 use crate::document::Document;
 use crate::ui::Command;
@@ -14,12 +14,15 @@ use crate::ui::theme::{icon, icons, palette};
 use crate::ui::widgets::{Candidate, Named, Search, banner, dropdown, icon_button, number_box};
 
 /// The width that the controls and the subject need side by side.
-const ONE_ROW: f32 = 644.0;
+const ONE_ROW: f32 = 734.0;
 
 pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
     let (has_room, from_the_right) = (ui.available_width() >= ONE_ROW, Layout::right_to_left(Align::Center));
     ui.horizontal(|ui| {
         controls(ui, preview, commands);
+        if preview.inspector.is_none() {
+            network::switch(ui, preview, document, commands);
+        }
         if has_room {
             ui.with_layout(from_the_right, |ui| subject(ui, preview, document, commands));
         }
@@ -31,6 +34,7 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
     if let Some(inspector) = &preview.inspector {
         return inspector::banners(ui, run, inspector);
     }
+    network::settings(ui, preview, document, commands);
     if !run.left_out.is_empty() {
         let names: Vec<String> = run
             .left_out

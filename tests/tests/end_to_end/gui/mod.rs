@@ -19,6 +19,7 @@ mod looking;
 mod matrix;
 mod meters;
 mod montages;
+mod network;
 mod network_fields;
 mod preview;
 mod projects;

@@ -8,7 +8,11 @@ use crate::ui::theme::{Palette, icon_font, icons, small_font};
 
 impl Lanes {
     /// The places of some times, leaving out those that are off screen or would crowd the one before.
-    fn marks<'a>(&self, times: impl IntoIterator<Item = &'a f64>, apart: f32) -> impl Iterator<Item = f32> {
+    pub(super) fn marks<'a>(
+        &self,
+        times: impl IntoIterator<Item = &'a f64>,
+        apart: f32,
+    ) -> impl Iterator<Item = f32> {
         let mut last = f32::MIN;
         let places =
             times.into_iter().map(|at| self.axis.x(*at)).filter(|x| self.plot.expand(6.0).contains(*x));

@@ -3,6 +3,7 @@
 mod bars;
 mod plots;
 mod tracks;
+mod views;
 
 use egui::{Align2, Rangef, Rect, Sense, Ui, pos2, vec2};
 use gasworks_runtime::{Event, EventKind, Micros};
@@ -10,6 +11,8 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::{quote, word};
 
+use self::views::View;
+pub(super) use self::views::legend;
 use crate::analysis::expectation::attribute_of;
 use crate::analysis::timeline::{AttributeLane, BarLane, Point, Timeline, Track, TrackKind, VarLane};
 use crate::analysis::trace::Trace;
@@ -49,8 +52,13 @@ pub(super) struct Lane<'a> {
     /// How long the run before the edit was.
     ghost_duration: f64,
     kind: Kind<'a>,
+    /// If not, `kind` is a client's and only names the lane, as for a cast that was rejected.
+    is_on_the_server: bool,
+    /// The same lane as clients saw it.
+    seen: Vec<(View<'a>, Kind<'a>)>,
 }
 
+#[derive(Clone, Copy)]
 enum Kind<'a> {
     /// With the same attribute from before the edit.
     Attribute(&'a AttributeLane, Option<&'a AttributeLane>),
@@ -60,12 +68,41 @@ enum Kind<'a> {
     Tag(&'a BarLane),
     Writes(&'a AttributeLane),
     Track(&'a Track),
+    /// Of all its clients.
+    Traffic(&'a Timeline),
 }
 
 impl<'a> Lane<'a> {
+    /// With a network, the predictions come first and the traffic last.
+    pub fn all(ui: &Ui, timeline: &'a Timeline, ghost: Option<&'a Timeline>) -> Vec<Self> {
+        let mut lanes = Self::of_view(ui, timeline, ghost);
+        views::merge(&mut lanes, timeline, |seen| Self::of_view(ui, seen, None));
+        let is_one_of_several = lanes.iter().any(|lane| lane.actor != lanes[0].actor);
+        lanes.iter_mut().for_each(|lane| lane.is_one_of_several = is_one_of_several);
+        let predicting = timeline.clients.iter().filter(|client| !client.predictions.is_empty());
+        let first = predicting
+            .map(|client| Self::new(ui, &client.name, Kind::Track(&client.predictions), timeline, None));
+        let has_traffic = !timeline.clients.is_empty() && !lanes.is_empty();
+        let last = has_traffic.then(|| Self::new(ui, "", Kind::Traffic(timeline), timeline, None));
+        first.chain(lanes).chain(last).collect()
+    }
+
+    fn new(ui: &Ui, actor: &'a str, kind: Kind<'a>, timeline: &Timeline, ghost: Option<&Timeline>) -> Self {
+        Self {
+            actor,
+            is_one_of_several: true,
+            is_folded: matches!(kind, Kind::Track(track) if tracks::is_folded(ui, actor, track)),
+            duration: timeline.duration,
+            ghost_duration: ghost.map_or(0.0, |ghost| ghost.duration),
+            kind,
+            is_on_the_server: true,
+            seen: Vec::new(),
+        }
+    }
+
     /// The lanes in which something happens, or did before the edit. Abilities come first, since they cause the
     /// rest, and then the last actor, which is usually the target.
-    pub fn all(ui: &Ui, timeline: &'a Timeline, ghost: Option<&'a Timeline>) -> Vec<Self> {
+    fn of_view(ui: &Ui, timeline: &'a Timeline, ghost: Option<&'a Timeline>) -> Vec<Self> {
         let of_abilities = timeline.actors.iter().flat_map(|actor| {
             actor.tracks.of_abilities().map(|track| (actor.name.as_str(), Kind::Track(track)))
         });
@@ -89,24 +126,30 @@ impl<'a> Lane<'a> {
                 .chain(actor.tracks.cues.iter().map(Kind::Track));
             lanes.extend(kinds.map(|kind| (actor.name.as_str(), kind)));
         }
-        let is_one_of_several = lanes.iter().any(|(actor, _)| *actor != lanes[0].0);
-        let lane = |(actor, kind)| Self {
-            actor,
-            is_one_of_several,
-            is_folded: matches!(kind, Kind::Track(track) if tracks::is_folded(ui, actor, track)),
-            duration: timeline.duration,
-            ghost_duration: ghost.map_or(0.0, |ghost| ghost.duration),
-            kind,
-        };
-        lanes.into_iter().map(lane).collect()
+        lanes.into_iter().map(|(actor, kind)| Self::new(ui, actor, kind, timeline, ghost)).collect()
+    }
+
+    /// `None` for a plot, which shares the room that is left.
+    pub fn height(&self) -> Option<f32> {
+        let (bars, strips) = (self.rows()? as f32 * BAR_ROW, self.seen.len() as f32 * views::STRIP);
+        Some(if self.is_on_the_server { bars + strips } else { strips.max(BAR_ROW) })
+    }
+
+    /// What it is called, if it lies under another lane as a part of that.
+    fn part(&self) -> Option<&'a str> {
+        match self.kind {
+            Kind::Track(track) => track.kind.part_name(),
+            Kind::Var(_, var) => Some(var.name.as_str()),
+            _ => None,
+        }
     }
 
     /// How many bar rows high it is; `None` for a plot.
-    pub fn rows(&self) -> Option<usize> {
+    fn rows(&self) -> Option<usize> {
         match self.kind {
             Kind::Attribute(..) => None,
             Kind::Effect(lane) => Some(lane.rows().min(MOST_ROWS)),
-            Kind::Var(..) => Some(2),
+            Kind::Var(..) | Kind::Traffic(_) => Some(2),
             Kind::Track(track) if !self.is_folded => Some(track.rows().min(MOST_ROWS)),
             Kind::Tag(_) | Kind::Writes(_) | Kind::Track(_) => Some(1),
         }
@@ -118,12 +161,13 @@ impl<'a> Lane<'a> {
             Kind::Effect(lane) | Kind::Tag(lane) => lane.name.clone(),
             Kind::Var(lane, var) => format!("{} {}", lane.name, var.name),
             Kind::Track(track) => track.title(),
+            Kind::Traffic(_) => "Bytes a second".to_owned(),
         }
     }
 
     /// Its readings are long, so they are told only while the pointer is on it.
     pub fn is_track(&self) -> bool {
-        matches!(self.kind, Kind::Track(_))
+        matches!(self.kind, Kind::Track(_) | Kind::Traffic(_))
     }
 
     /// The formulas that read what it plots.
@@ -137,7 +181,7 @@ impl<'a> Lane<'a> {
             }
             Kind::Effect(lane) | Kind::Var(lane, _) => counted("stacks", &lane.name),
             Kind::Tag(lane) => counted("count", &lane.name),
-            Kind::Writes(_) | Kind::Track(_) => Vec::new(),
+            Kind::Writes(_) | Kind::Track(_) | Kind::Traffic(_) => Vec::new(),
         };
         texts.into_iter().map(Formula::new).collect()
     }
@@ -148,6 +192,7 @@ impl<'a> Lane<'a> {
             Kind::Attribute(lane, _) | Kind::Writes(lane) => (NameKind::Attribute, lane.name.as_str()),
             Kind::Effect(lane) | Kind::Var(lane, _) => (NameKind::Effect, lane.name.as_str()),
             Kind::Tag(lane) => (NameKind::Tag, lane.name.as_str()),
+            Kind::Traffic(_) | Kind::Track(Track { kind: TrackKind::Predictions, .. }) => return None,
             Kind::Track(track) if track.kind == TrackKind::Montage => {
                 (NameKind::Montage, track.name.as_str())
             }
@@ -166,7 +211,24 @@ impl<'a> Lane<'a> {
 
     /// Its value at a time, in words.
     pub fn reading(&self, time: f64) -> Option<String> {
-        let value = match self.kind {
+        let own = self.value(self.kind, time).filter(|_| self.is_on_the_server);
+        let seen = self.seen.iter().map(|(view, kind)| (view, self.value(*kind, time)));
+        if own.is_none() && seen.clone().all(|(_, value)| value.is_none()) {
+            return None;
+        }
+        let or_none = |value: Option<String>| value.unwrap_or_else(|| "none".to_owned());
+        let seen: String =
+            seen.map(|(view, value)| format!("; on {}: {}", view.client.name, or_none(value))).collect();
+        Some(format!("{} {}: {}{seen}", self.actor, self.name(), or_none(own)).trim_start().to_owned())
+    }
+
+    fn value(&self, kind: Kind<'_>, time: f64) -> Option<String> {
+        Some(match kind {
+            Kind::Traffic(timeline) => {
+                let words =
+                    |view: View<'_>| format!("{} {}", view.client.name, view.client.traffic.at(time).words());
+                View::all(timeline).map(words).collect::<Vec<_>>().join("; ")
+            }
             Kind::Attribute(lane, before) => {
                 let Point { base, current, .. } = lane.at(time)?;
                 let was = before
@@ -191,8 +253,7 @@ impl<'a> Lane<'a> {
                 let reactions = reactions.map(|(_, amount)| format!("reacts (amount {})", number(*amount)));
                 some_of(count.into_iter().chain(reactions))?
             }
-        };
-        Some(format!("{} {}: {value}", self.actor, self.name()))
+        })
     }
 }
 
@@ -215,7 +276,7 @@ pub(super) struct Lanes {
 impl Lanes {
     /// Gives the room that it took.
     pub fn show(&self, ui: &mut Ui, lane: &Lane<'_>) -> Rect {
-        let height = lane.rows().map_or(self.plot_height, |rows| rows as f32 * BAR_ROW);
+        let height = lane.height().unwrap_or(self.plot_height);
         let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
         let spoken =
             || lane.reading(self.playhead).unwrap_or_else(|| format!("{} {}: none", lane.actor, lane.name()));
@@ -231,11 +292,7 @@ impl Lanes {
     fn draw(&self, ui: &Ui, lane: &Lane<'_>, rect: Rect) {
         let (palette, area) = (palette(ui), Rect::from_x_y_ranges(self.plot, rect.y_range()));
         let (painter, inside) = (ui.painter(), ui.painter_at(area.with_max_x(area.right() + 6.0)));
-        let part = match lane.kind {
-            Kind::Track(track) => track.kind.part_name(),
-            Kind::Var(_, var) => Some(var.name.as_str()),
-            _ => None,
-        };
+        let part = lane.part();
         if part.is_none() {
             painter.hline(rect.x_range(), rect.top(), (1.0, palette.card));
         }
@@ -245,11 +302,16 @@ impl Lanes {
             Kind::Var(..) => (icons::CHART_LINE, palette.effect),
             Kind::Tag(_) => (icons::TAG, palette.tag),
             Kind::Track(track) => tracks::look(palette, track.kind),
+            Kind::Traffic(_) => (icons::ARROWS_DOWN_UP, palette.weak),
         };
         let mut at = rect.left_top() + vec2(if part.is_some() { 22.0 } else { 4.0 }, BAR_ROW / 2.0);
         at.x = painter.text(at, Align2::LEFT_CENTER, glyph, icon_font(13.0), colour).right() + 6.0;
-        let right =
-            area.left() - if matches!(lane.kind, Kind::Attribute(..) | Kind::Var(..)) { 44.0 } else { 4.0 };
+        let right = area.left()
+            - if matches!(lane.kind, Kind::Attribute(..) | Kind::Var(..) | Kind::Traffic(_)) {
+                44.0
+            } else {
+                4.0
+            };
         let name = match lane.kind {
             Kind::Tag(tag) => super::tag_label::fitted(painter, &tag.name, &body_font(), right - at.x - 1.0),
             _ => part.map_or_else(|| lane.name(), str::to_owned),
@@ -270,17 +332,13 @@ impl Lanes {
             small_font(),
             palette.weak,
         );
+        self.strips(&inside, palette, area, lane);
         match lane.kind {
+            _ if !lane.is_on_the_server => {}
+            Kind::Traffic(timeline) => self.traffic([painter, &inside], palette, area, timeline),
             Kind::Attribute(now, before) => {
                 self.readout(painter, palette, at + vec2(0.0, 20.0), right, now);
-                self.attribute(
-                    [painter, &inside],
-                    palette,
-                    area,
-                    [lane.duration, lane.ghost_duration],
-                    now,
-                    before,
-                );
+                self.attribute([painter, &inside], palette, area, lane, now, before);
             }
             Kind::Effect(bars) | Kind::Tag(bars) => {
                 self.bars(&inside, palette, area, colour, lane.duration, bars)

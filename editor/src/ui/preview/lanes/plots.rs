@@ -2,14 +2,14 @@
 
 use egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, pos2};
 
-use super::{Lanes, MOST_ROWS};
+use super::{Kind, Lane, Lanes, MOST_ROWS};
 use crate::analysis::timeline::{AttributeLane, BarLane, Point, VarLane, depth};
 use crate::analysis::words::number;
 use crate::ui::theme::{Palette, bold_font, small_font};
 use crate::ui::widgets::painted_line;
 
 /// Writes the lowest and highest value beside a plot, and gives the height of any value.
-fn scale(
+pub(super) fn scale(
     painter: &Painter,
     palette: &Palette,
     area: Rect,
@@ -53,13 +53,20 @@ impl Lanes {
         [outside, painter]: [&Painter; 2],
         palette: &Palette,
         area: Rect,
-        [duration, ghost_duration]: [f64; 2],
+        whole: &Lane<'_>,
         lane: &AttributeLane,
         before: Option<&AttributeLane>,
     ) {
-        let (low, high) = before
+        let (duration, ghost_duration) = (whole.duration, whole.ghost_duration);
+        let seen = whole.seen.iter().filter_map(|(view, kind)| match kind {
+            Kind::Attribute(own, _) => Some((view, *own)),
+            _ => None,
+        });
+        let (low, high) = seen
+            .clone()
+            .map(|(_, own)| own)
+            .chain(before)
             .map(AttributeLane::range)
-            .into_iter()
             .fold(lane.range(), |(low, high), (other_low, other_high)| {
                 (low.min(other_low), high.max(other_high))
             });
@@ -99,6 +106,9 @@ impl Lanes {
             );
         }
         draw(current, Stroke::new(2.0, palette.attribute));
+        for (view, own) in seen {
+            view.line(painter, palette, &steps(own, duration, |point| point.current));
+        }
     }
 
     /// A line for each copy, from a dot at its start. Those in every other row of bars are dashed.
@@ -138,7 +148,7 @@ impl Lanes {
     }
 
     /// The corners of a stepped line, from a place to a time. Changes within one pixel become one upright stroke.
-    fn staircase(
+    pub(super) fn staircase(
         &self,
         area: Rect,
         (left, until): (f32, f64),

@@ -19,6 +19,7 @@ pub(super) fn look(palette: &Palette, kind: TrackKind) -> (&'static str, Color32
         TrackKind::Projectiles => (icons::ARROW_RIGHT, palette.ability),
         TrackKind::Montage => (icons::PERSON_SIMPLE_RUN, palette.montage),
         TrackKind::Cues => (icons::SPARKLE, palette.cue),
+        TrackKind::Predictions => (icons::WIFI_HIGH, palette.actor),
     }
 }
 
@@ -116,14 +117,16 @@ impl Lanes {
         });
         let mut rows: Vec<_> = rows.collect();
         for span in &track.spans {
-            self.span(&mut rows[span.row.min(count - 1)], span, lane.duration);
+            // A prediction starts with a mark, which its name has to clear.
+            let indent = if track.kind == TrackKind::Predictions { 9.0 } else { 5.0 };
+            self.span(&mut rows[span.row.min(count - 1)], span, lane.duration, indent);
         }
         for mark in &track.marks {
             self.mark(&mut rows[mark.row.min(count - 1)], mark);
         }
     }
 
-    fn span(&self, row: &mut Row<'_>, span: &Span, duration: f64) {
+    fn span(&self, row: &mut Row<'_>, span: &Span, duration: f64, indent: f32) {
         let (painter, palette, left) = (row.painter, row.palette, self.axis.x(span.start));
         let right = self.axis.x(span.end.unwrap_or(duration)).max(left + 3.0);
         let rect = Rect::from_x_y_ranges(left..=right, row.y);
@@ -147,7 +150,7 @@ impl Lanes {
                 painter.vline(from, row.y, (1.0, row.colour));
                 divided_to = from;
             }
-            row.write(from.max(covered).max(self.plot.min) + 5.0, to - 2.0, label, palette.text);
+            row.write(from.max(covered).max(self.plot.min) + indent, to - 2.0, label, palette.text);
         }
         if let Some(cut) = span.cut {
             let at = pos2(right + 2.0, row.y.center());
@@ -179,6 +182,10 @@ impl Lanes {
                 MarkKind::Buffered => icon(icons::HOURGLASS_MEDIUM, palette.ability),
                 MarkKind::Hit => icon(icons::CROSSHAIR_SIMPLE, palette.text),
                 MarkKind::Burst => icon(icons::SPARKLE, row.colour),
+                MarkKind::Predicted => icon(icons::CARET_DOUBLE_RIGHT, row.colour),
+                MarkKind::Confirmed => icon(icons::CHECK_CIRCLE, palette.good),
+                MarkKind::Rejected => icon(icons::X_CIRCLE, palette.error),
+                MarkKind::Corrected => icon(icons::ARROW_U_UP_LEFT, palette.warning),
             }
         }
         if mark.is_labelled() {

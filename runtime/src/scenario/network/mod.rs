@@ -1,0 +1,229 @@
+//! Plays a scenario on a server and its clients.
+//!
+//! The server's clock is the real one. A client runs only at each frame of a fixed grid, at a packet and at a step, so
+//! that neither the caller's frames nor its slices of time show in the result.
+
+mod link;
+mod seat;
+
+use std::sync::Arc;
+
+use super::stage::{Grounded, Staged};
+use super::{Meters, Playback, sightings::Pattern};
+use crate::net::{ClientId, Input, Server, Status};
+use crate::{ActorId, Event, Host, Interest, Micros, World};
+use link::Link;
+pub use link::Transmission;
+use seat::Seat;
+
+const FRAMES_A_SECOND: u64 = 60;
+/// Far more exchanges than a handshake and a first update take.
+const MOST_GREETINGS: usize = 16;
+/// The work of a packet, besides one for each 32 bytes.
+const PACKET_WORK: u64 = 2;
+
+/// Where something is done or read: on the client at this place in the script's list, or else on the server.
+pub(super) type On = Option<usize>;
+
+#[derive(Clone)]
+pub(super) struct Session {
+    server: Server,
+    link: Link,
+    pub seats: Vec<Seat>,
+    /// The number of the clients' next frame; `None` until they have connected.
+    frame: Option<u64>,
+}
+
+fn id(client: usize) -> ClientId {
+    ClientId::new(client as u64)
+}
+
+impl Session {
+    fn next_frame(&self) -> Option<Micros> {
+        self.frame.map(|frame| Micros::new((frame * 1_000_000).div_ceil(FRAMES_A_SECOND)))
+    }
+
+    pub fn next_due(&self) -> Option<Micros> {
+        let soonest = self.next_frame()?.min(self.server.next_due());
+        Some(self.link.next_arrival().map_or(soonest, |arrival| arrival.min(soonest)))
+    }
+}
+
+impl Playback {
+    /// The names of the scenario's clients. There are none unless it has a `network`.
+    pub fn clients(&self) -> impl Iterator<Item = &str> {
+        self.script.clients.iter().map(String::as_str)
+    }
+
+    /// The world as the client at this place among the [`clients`](Self::clients) saw it in its latest frame. Its
+    /// clock is ahead of the server's.
+    pub fn client_world(&self, client: usize) -> Option<&World> {
+        Some(self.seat(Some(client))?.client.world())
+    }
+
+    /// Takes a client's events so far, if [`Options::watch_clients`](super::Options::watch_clients) keeps them. Their
+    /// times are the server's at the moment when the player saw them.
+    pub fn drain_client_events(&mut self, client: usize) -> impl Iterator<Item = Event> {
+        self.seat_mut(Some(client)).into_iter().flat_map(|seat| seat.events.drain(..))
+    }
+
+    /// Takes the packets that were sent to and by a client so far, which are kept with its events.
+    pub fn drain_traffic(&mut self, client: usize) -> impl Iterator<Item = Transmission> {
+        self.seat_mut(Some(client)).into_iter().flat_map(|seat| seat.traffic.drain(..))
+    }
+
+    pub(super) fn seat(&self, on: On) -> Option<&Seat> {
+        self.session.as_ref()?.seats.get(on?)
+    }
+
+    pub(super) fn seat_mut(&mut self, on: On) -> Option<&mut Seat> {
+        self.session.as_mut()?.seats.get_mut(on?)
+    }
+
+    pub(super) fn world_on(&self, on: On) -> &World {
+        self.seat(on).map_or(&self.world, |seat| seat.client.world())
+    }
+
+    pub(super) fn new_session(&self, seed: u64) -> Option<Box<Session>> {
+        let (clients, library) = (self.script.clients.len(), self.world.library());
+        let link = Link::new(self.script.network?, clients, seed);
+        let interest = if self.options.watches_clients {
+            Interest::ALL
+        } else {
+            Pattern::interest() | Meters::interest()
+        };
+        let seat = Seat::new(library, interest, self.observer.clone(), self.chooser.clone());
+        Some(Box::new(Session { server: Server::new(), link, seats: vec![seat; clients], frame: None }))
+    }
+
+    /// Does what is due on the network now, and says whether anything was.
+    pub(super) fn serve(&mut self, host: &mut dyn Host) -> bool {
+        let (now, Some(session)) = (self.world.now(), &mut self.session) else { return false };
+        if session.frame.is_none() {
+            // The server's first steps set the scene that the clients join.
+            let is_setting_up =
+                |(at, index, _): (Micros, usize, u64)| at == now && self.script.steps[index].on.is_none();
+            let connects = !self.queue.peek().is_some_and(|next| is_setting_up(next.0));
+            return connects.then(|| self.connect(host)).is_some();
+        }
+        if let Some(packet) = session.link.take_arrived(now) {
+            if packet.is_upward {
+                session.server.receive(&self.world, id(packet.client), &packet.bytes);
+                self.run_server(host);
+            } else {
+                self.on_client(packet.client, host, |client, host| client.receive(&packet.bytes, host));
+                self.follow_priorities(packet.client, host);
+            }
+        } else if session.next_frame().is_some_and(|frame| frame <= now) {
+            session.frame = session.frame.map(|frame| frame + 1);
+            for client in 0..session.seats.len() {
+                self.catch_up(client, host);
+                self.follow_priorities(client, host);
+            }
+        } else if session.server.next_due() <= now {
+            self.run_server(host);
+        } else if let Some(client) = session.seats.iter().position(|seat| seat.chooser.is_due(now)) {
+            self.catch_up(client, host);
+            self.follow_priorities(client, host);
+        } else {
+            return false;
+        }
+        true
+    }
+
+    /// When the network next needs the clock to stop.
+    pub(super) fn network_due(&self) -> Option<Micros> {
+        let session = self.session.as_ref()?;
+        session.seats.iter().filter_map(|seat| seat.chooser.wake).chain(session.next_due()).min()
+    }
+
+    /// The handshake takes no time, so that a client's step at 0 s works.
+    fn connect(&mut self, host: &mut dyn Host) {
+        let Some(Session { server, link, seats, frame }) = self.session.as_deref_mut() else { return };
+        *frame = Some(0);
+        for (actor, owner) in self.actors.iter().zip(&self.script.owners).filter(|(_, owner)| owner.is_some())
+        {
+            let mut host = Staged { stage: &mut self.stage, host };
+            let _only_a_despawned_actor_fails =
+                server.set_owner(&mut self.world, &mut host, *actor, owner.map(id));
+        }
+        for _ in 0..MOST_GREETINGS {
+            for (client, seat) in seats.iter_mut().enumerate() {
+                seat.client.advance(Micros::ZERO, &mut Grounded { stage: &self.stage, host });
+                while let Some(bytes) = seat.client.poll_transmit() {
+                    server.receive(&self.world, id(client), &bytes);
+                }
+            }
+            server.advance(&mut self.world, &mut Staged { stage: &mut self.stage, host }, Micros::ZERO);
+            let mut is_quiet = true;
+            while let Some((client, bytes)) = server.poll_transmit() {
+                is_quiet = false;
+                seats[client.get() as usize]
+                    .client
+                    .receive(&bytes, &mut Grounded { stage: &self.stage, host });
+            }
+            if is_quiet && seats.iter().all(|seat| seat.client.status() == Status::Connected) {
+                break;
+            }
+        }
+        seats.iter_mut().for_each(|seat| seat.client.assume_latency(link.longest_delay()));
+    }
+
+    fn run_server(&mut self, host: &mut dyn Host) {
+        let Some(Session { server, link, seats, .. }) = self.session.as_deref_mut() else { return };
+        server.advance(&mut self.world, &mut Staged { stage: &mut self.stage, host }, Micros::ZERO);
+        self.own_work += 1;
+        while let Some((client, bytes)) = server.poll_transmit() {
+            self.own_work += PACKET_WORK + bytes.len() as u64 / 32;
+            let sent = link.send(self.world.now(), client.get() as usize, false, bytes);
+            seats[client.get() as usize].traffic.extend(self.options.watches_clients.then_some(sent));
+        }
+        while server.poll_notice().is_some() {}
+    }
+
+    pub(super) fn catch_up(&mut self, client: usize, host: &mut dyn Host) {
+        self.on_client(client, host, |_, _| {});
+    }
+
+    /// A refusal is no failure: the client's events tell of a denial, and an input for another's actor does nothing.
+    pub(super) fn give_input(&mut self, client: usize, actor: ActorId, input: Input, host: &mut dyn Host) {
+        self.on_client(client, host, |client, host| _ = client.input(actor, input, host));
+    }
+
+    fn follow_priorities(&mut self, client: usize, host: &mut dyn Host) {
+        if self.script.priorities.iter().any(|entry| self.script.owners[entry.actor] == Some(client)) {
+            // A replay may have changed anything, with or without an event.
+            self.seat_mut(Some(client)).into_iter().for_each(|seat| seat.chooser.rouse());
+            while self.use_a_priority(Some(client), host) {}
+        }
+    }
+
+    /// Brings a client up to the present, does something there, and passes on what it then has to say.
+    fn on_client(
+        &mut self,
+        client: usize,
+        host: &mut dyn Host,
+        deed: impl FnOnce(&mut crate::net::Client, &mut dyn Host),
+    ) {
+        let Some(Session { link, seats, .. }) = self.session.as_deref_mut() else { return };
+        let (seat, now, is_kept) = (&mut seats[client], self.world.now(), self.options.watches_clients);
+        let mut grounded = Grounded { stage: &self.stage, host };
+        let mut events = seat.advance_to(now, &mut grounded);
+        deed(&mut seat.client, &mut grounded);
+        events.extend(seat.news_since(now));
+        self.own_work += 1 + seat.take_effort();
+        while let Some(bytes) = seat.client.poll_transmit() {
+            self.own_work += PACKET_WORK + bytes.len() as u64 / 32;
+            let sent = link.send(now, client, true, bytes);
+            seat.traffic.extend(is_kept.then_some(sent));
+        }
+        if !events.is_empty() {
+            let script = Arc::clone(&self.script);
+            events
+                .iter()
+                .for_each(|event| seat.observer.take(event, &script, &self.actors, self.world.library()));
+            seat.events.extend(events.into_iter().filter(|_| is_kept));
+            self.test_conditions(Some(client), host);
+        }
+    }
+}
