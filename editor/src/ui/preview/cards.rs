@@ -37,8 +37,15 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     };
     let mut part = |ui: &mut Ui, (actor, lanes): ((&str, ActorId), &ActorLanes)| {
         let glyph = if scene.position(actor.1).is_some() { icons::USER } else { icons::SWORD };
-        let clicked =
-            ui.push_id(actor.0, |ui| actor_card(ui, world, actor, lanes, (Some(effect.is_some()), glyph)));
+        let clicked = ui.push_id(actor.0, |ui| {
+            actor_card(
+                ui,
+                [world, preview.at_playhead.world()],
+                actor,
+                lanes,
+                (Some(effect.is_some()), glyph),
+            )
+        });
         if let Some((applies, effect)) = clicked.inner.zip(effect.as_deref()) {
             let action = if applies {
                 Action::apply(effect, Some(scene.caster.0), actor.0, preview.level)
@@ -69,7 +76,9 @@ pub(super) fn of_recording(ui: &mut Ui, preview: &Preview) {
             let Some(actor) = playback.actors().find(|(name, _)| *name == lanes.name) else { continue };
             card(ui).inner_margin(6).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
-                ui.push_id(actor.0, |ui| actor_card(ui, playback.world(), actor, lanes, (None, icons::USER)));
+                ui.push_id(actor.0, |ui| {
+                    actor_card(ui, [playback.world(); 2], actor, lanes, (None, icons::USER))
+                });
             });
         }
     });
@@ -130,7 +139,7 @@ fn effect_and_level(
 /// Gives `true` if Apply was clicked, and `false` if Remove was. With no `has_effect`, there are no buttons.
 fn actor_card(
     ui: &mut Ui,
-    world: &World,
+    [world, server]: [&World; 2],
     (name, actor): (&str, ActorId),
     lanes: &ActorLanes,
     (has_effect, glyph): (Option<bool>, &str),
@@ -165,8 +174,13 @@ fn actor_card(
     if !world.contains(actor) {
         ui.weak("Despawned");
     }
+    // A client is not sent the bounds of others' actors, and a gauge needs a scale all the same.
+    let bounds = |attribute: AttributeId| {
+        let own = world.bounds(actor, attribute).ok().filter(|own| *own != (None, None));
+        own.or_else(|| server.bounds(actor, attribute).ok()).unwrap_or_default()
+    };
     // Pools, and whatever this run changes, come first; the rest waits behind a link.
-    let is_pool = |attribute: AttributeId| matches!(world.bounds(actor, attribute), Ok((Some(0.0), Some(max))) if max > 1.0);
+    let is_pool = |attribute: AttributeId| matches!(bounds(attribute), (Some(0.0), Some(max)) if max > 1.0);
     let attributes = world.attributes(actor).into_iter().flatten().filter_map(|attribute| {
         Some((attribute, lanes.attributes.get(&attribute).filter(|lane| !lane.is_meta)?))
     });
@@ -175,10 +189,7 @@ fn actor_card(
     let shows_all = ui.data(|data| data.get_temp(ui.id())).unwrap_or(false);
     let is_short = first.len() + rest.len() <= 4;
     for (attribute, lane) in first.iter().chain(rest.iter().filter(|_| shows_all || is_short)) {
-        let (current, max) = (
-            world.current(actor, *attribute).unwrap_or(0.0),
-            world.bounds(actor, *attribute).ok().and_then(|(_, max)| max),
-        );
+        let (current, max) = (world.current(actor, *attribute).unwrap_or(0.0), bounds(*attribute).1);
         let value = max
             .filter(|_| is_pool(*attribute))
             .map_or_else(|| number(current), |max| format!("{} / {}", number(current), number(max)));

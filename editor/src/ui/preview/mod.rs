@@ -27,7 +27,7 @@ mod why;
 use std::sync::Arc;
 
 use gasworks_runtime::scenario::{Options, Playback};
-use gasworks_runtime::{ActorId, EventKind, Micros};
+use gasworks_runtime::{ActorId, EventKind, Micros, NoHost};
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Network, Scenario};
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
@@ -428,7 +428,12 @@ impl Preview {
         let now = Micros::from_seconds(self.playhead).min(self.run.trace.end());
         let has_moved = is_new_run || self.is_playing || self.at_playhead.world().now() != now;
         if has_moved {
-            self.at_playhead = self.run.trace.playback_at(now);
+            // Playing on is less work than playing again from a keyframe, much less so with a network.
+            if self.is_playing && !is_new_run && self.at_playhead.world().now() <= now {
+                let _known_from_the_run = self.at_playhead.play_until(now, &mut NoHost);
+            } else {
+                self.at_playhead = self.run.trace.playback_at(now);
+            }
             ctx.request_repaint();
         }
         if let Some(mut answer) = self.answer.take_if(|answer| has_moved || replays || answer.is_new) {

@@ -85,7 +85,7 @@ pub(super) fn actor(
 
 /// How full the actor's health is: the attribute of that name, or else its first that runs from 0 to a limit.
 fn health(scene: &Scene<'_>, actor: ActorId) -> Option<f32> {
-    let (world, run) = (scene.preview.seen_world(), &scene.preview.run);
+    let (world, run) = (scene.preview.at_playhead.world(), &scene.preview.run);
     let lanes = run.trace.actors.iter().zip(&run.timeline.actors).find(|((_, id), _)| *id == actor)?.1;
     let limit = |attribute| world.bounds(actor, attribute).ok().and_then(|(_, max)| max);
     let named = lanes.attributes.iter().find(|(_, lane)| lane.name.rsplit('.').next() == Some("Health"));
@@ -93,7 +93,8 @@ fn health(scene: &Scene<'_>, actor: ActorId) -> Option<f32> {
         |attribute| matches!(world.bounds(actor, attribute), Ok((Some(0.0), Some(max))) if max > 1.0);
     let (attribute, lane) =
         named.or_else(|| lanes.attributes.iter().find(|(attribute, _)| is_pool(**attribute)))?;
-    let share = world.current(actor, *attribute).ok()? / limit(*attribute).unwrap_or_else(|| lane.range().1);
+    let share = scene.preview.seen_world().current(actor, *attribute).ok()?
+        / limit(*attribute).unwrap_or_else(|| lane.range().1);
     Some(if share > 0.0 { share.min(1.0) as f32 } else { 0.0 })
 }
 

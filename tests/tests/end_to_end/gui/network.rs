@@ -56,13 +56,13 @@ fn a_rejected_cast_has_lanes_though_the_server_never_ran_it() {
         editor.words().iter().any(|lane| lane.starts_with("Lane mage Cues") && !lane.contains("Cue.Cast"))
     );
     editor.click("Stage view").click("See as p1").shows("The server rejected Fireball");
+    editor.shows("dummy has Health: 1000 / 1000");
+    editor.click("Log tab").fill("Playhead", "0.49").shows("0.500 s mage predicts Fireball").lacks("0.480 s");
     editor
-        .click("Log tab")
-        .shows("mage Mana 100 → 80")
         .click("View")
         .click("See as server")
-        .lacks("Mana 100 → 80");
-    editor.shows("on p1: Mana is corrected from 80 to 100");
+        .shows("0.480 s mage Stun lands")
+        .shows("on p1: predicts Fireball");
 }
 
 #[test]
