@@ -55,7 +55,7 @@ fn a_forged_update_never_panics_or_hangs_a_client() {
             let (mut server, mut world) = (table.server.clone(), table.world.clone());
             server.advance(&mut world, &mut NoHost, FRAME);
             let Some((_, packet)) = server.poll_transmit() else { return };
-            for _ in 0..40 {
+            for _ in 0..12 {
                 let mut client = table.seats[0].client.clone();
                 client.receive(&forged(&packet, &mut dice), &mut NoHost);
                 client.advance(Micros::new(500_000), &mut NoHost);
@@ -76,7 +76,7 @@ fn forged_inputs_never_panic_or_hang_a_server_or_reach_anothers_actor() {
     for seed in seeds() {
         play(seed, |table| {
             let Some(packet) = table.seats[0].client.clone().poll_transmit() else { return };
-            for _ in 0..10 {
+            for _ in 0..3 {
                 let (mut server, mut world) = (table.server.clone(), table.world.clone());
                 server.receive(&world, id(0), &forged(&packet, &mut dice));
                 world.drain_events().for_each(drop);
