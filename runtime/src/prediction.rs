@@ -7,7 +7,7 @@ use crate::{AbilityId, AttributeId, Denial, EffectId, Library, TagId};
 pub struct PredictionKey(pub(crate) u64);
 
 impl PredictionKey {
-    /// The number, counted from 1.
+    /// The number, counted from 1 in each session. It is 0 for an input that is only for `LocalOnly` abilities.
     pub fn get(self) -> u64 {
         self.0
     }

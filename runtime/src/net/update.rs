@@ -10,6 +10,8 @@ use crate::{ActorId, CueId, CuePhase, Denial, Event, EventKind, Library, Micros,
 /// agree with `now`. Any later update makes it needless.
 pub(super) struct Update {
     pub now: Micros,
+    /// Whether the client has acknowledged nothing yet, so that this builds on nothing.
+    pub is_first: bool,
     /// The world's time less the client's clock, as its latest packets arrived.
     pub clock_gap: i64,
     /// The last key that has arrived, and how many up to that are yet to be run.
@@ -92,7 +94,7 @@ impl SentCue {
 }
 
 wire_struct! {
-    Update { now, clock_gap, keys, lateness, earlier_records, records, actors }
+    Update { now, is_first, clock_gap, keys, lateness, earlier_records, records, actors }
     SentCue { actor, tag, phase, source, level, stacks, magnitude, context, played, is_local }
 }
 wire_enum! { Delta: 0 Gone, 1 Whole(access, fields), 2 Changes(fields), }

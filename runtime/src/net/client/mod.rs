@@ -93,8 +93,10 @@ impl Client {
             Some(Packet::Goodbye) => self.start_again(host),
             Some(Packet::Fragment { sequence, index, count, piece }) => {
                 self.link.heard_at = self.clock.local;
+                let was_answered = self.link.is_answered();
                 let Some(update) = self.link.take(sequence, (index, count), piece) else { return };
-                if self.reconcile(update, host).is_none() {
+                // The server may take it for an earlier client that had the same session number.
+                if !(was_answered || update.is_first) || self.reconcile(update, host).is_none() {
                     self.start_again(host);
                 }
             }

@@ -17,8 +17,16 @@ type Before = BTreeMap<ActorId, Option<Actor>>;
 impl Client {
     /// `None` if the update makes no sense, in which case the world is as it was.
     pub(super) fn reconcile(&mut self, update: Update, host: &mut dyn Host) -> Option<()> {
-        let Update { now, clock_gap, keys: (arrived, waiting), lateness, earlier_records, records, actors } =
-            update;
+        let Update {
+            now,
+            is_first: _,
+            clock_gap,
+            keys: (arrived, waiting),
+            lateness,
+            earlier_records,
+            records,
+            actors,
+        } = update;
         let used = usize::try_from(self.link.records.checked_sub(earlier_records)?).ok()?;
         let answered = arrived.checked_sub(waiting).filter(|_| arrived <= self.queue.last_key())?;
         let library = self.world.library().clone();

@@ -64,6 +64,7 @@ pub(super) struct Session {
     pub pending: BTreeSet<ActorId>,
     known: BTreeMap<ActorId, Known>,
     records: VecDeque<Record>,
+    has_acked: bool,
     acked_records: u64,
     acked_keys: (u64, u64),
     in_flight: VecDeque<InFlight>,
@@ -122,6 +123,7 @@ impl Session {
             }
         }
         if has_arrived {
+            self.has_acked = true;
             self.records.drain(..(update.records - self.acked_records) as usize);
             (self.acked_records, self.acked_keys) = (update.records, update.keys);
         }
@@ -161,9 +163,17 @@ impl Session {
         self.clock.2 = true;
         let (lateness, earlier_records, records) =
             (self.queue.lateness, self.acked_records, self.records.iter().cloned().collect());
-        let update =
-            Update { now, clock_gap: self.clock.1, keys, lateness, earlier_records, records, actors }
-                .encoded();
+        let update = Update {
+            now,
+            is_first: !self.has_acked,
+            clock_gap: self.clock.1,
+            keys,
+            lateness,
+            earlier_records,
+            records,
+            actors,
+        }
+        .encoded();
         let packets: Vec<_> =
             Packet::fragments(self.sequence, &update).map(|packet| packet.sealed(self.number)).collect();
         match packets.len() {

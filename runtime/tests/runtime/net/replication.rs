@@ -149,3 +149,13 @@ fn a_servers_recording_replays_its_clients_inputs() {
     playback.play(&mut NoHost).unwrap();
     assert_eq!((playback.world().current(hero, "Ammo"), playback.is_out_of_step()), (Ok(4.0), false));
 }
+
+#[test]
+fn a_game_that_is_started_again_gets_everything_whatever_its_session_number() {
+    let (mut table, ..) = Table::duel(&[]);
+    // The same number is noticed, a higher one takes over, and a lower one waits for the old session to time out.
+    for (session, wait) in [(1, 1.0), (9, 1.0), (3, 7.0)] {
+        table.seats[0].client = Client::new(table.world.library(), session);
+        assert_eq!(table.play(wait).view(0).actors().count(), 2, "{session}");
+    }
+}
