@@ -47,7 +47,7 @@ impl Ledger {
     }
 
     fn note_loop(&mut self, world: &World, actor: ActorId, cue: CueId, phase: CuePhase) {
-        let starts = matches!(phase, CuePhase::OnActive | CuePhase::WhileActive) && world.contains(actor);
+        let starts = matches!(phase, CuePhase::OnActive | CuePhase::WhileActive);
         if starts && world.library().cue(cue).is_ok_and(|cue| cue.is_looping()) {
             self.looping.insert((actor, cue));
         }
@@ -93,7 +93,10 @@ impl Ledger {
         let call =
             CueCall::new(sent.tag.resolve(&library).ok()?, &spec, &frame).with_magnitude(sent.magnitude);
         let cause = is_sent.then(|| world.engine(&mut NoHost).announce_cue(&call, sent.phase)).flatten();
-        for (cue, magnitude) in sent.played.iter().copied() {
+        // A loop needs its actor, and is shown when that comes.
+        let is_there = world.contains(sent.actor);
+        let can_play = |cue: CueId| is_there || library.cue(cue).is_ok_and(|cue| !cue.is_looping());
+        for (cue, magnitude) in sent.played.iter().copied().filter(|(cue, _)| can_play(*cue)) {
             let call = call.with_magnitude(magnitude.unwrap_or(sent.magnitude));
             world.engine(&mut NoHost).play_cue(cue, library.cue_def(cue)?, &call, sent.phase, cause);
             self.note_loop(world, sent.actor, cue, sent.phase);

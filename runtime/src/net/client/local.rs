@@ -52,8 +52,10 @@ pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
         new.abilities.recharges.push(recharge.clone());
     }
     let own_loops = old.cues.loops.iter().filter(|looping| is_local_serial(looping.serial));
+    // One that an effect held has been undone with that effect.
+    let goes_on = own_loops.filter(|own| own.ends.is_some() || new.cues.is_held(own.cue, library));
     let missing: Vec<_> =
-        own_loops.filter(|own| new.cues.loops.iter().all(|other| other.cue != own.cue)).cloned().collect();
+        goes_on.filter(|own| new.cues.loops.iter().all(|other| other.cue != own.cue)).cloned().collect();
     new.cues.loops.extend(missing);
     new.abilities.kept.extend(old.abilities.kept.iter().filter(|(slot, _)| is_local(slot.ability)).cloned());
     granted.into_iter().for_each(|tag| new.tags.grant(tag));
@@ -61,21 +63,32 @@ pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
 }
 
 /// Lets them hear of the grants and tags that have come from the server, and ends those whose grant has gone.
-pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, old: Option<&Actor>) {
+///
+/// A tag that is as it `was_confirmed` is no news, but only the undoing of what one of them did. Were that to set it
+/// off again, it would do so with every update.
+pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, [old, was_confirmed]: [Option<&Actor>; 2]) {
     let library = engine.library;
     let Some(new) = engine.actor_mut(id) else { return };
     let mut stirs = Vec::new();
     for serial in new.abilities.grants.serials(|grant| library.is_local_only(grant.slot.ability)) {
         let Some(grant) = new.abilities.grants.get_mut(serial) else { continue };
+        let triggers = library.ability(grant.slot.ability).map_or(&[][..], |own| &own.triggers);
         if old.is_none_or(|old| old.abilities.grants.get(serial).is_none()) {
             // The server has seen these triggers go off, but could not start it.
-            let triggers = library.ability(grant.slot.ability).map_or(&[][..], |own| &own.triggers);
             grant
                 .tripped
                 .retain(|place| !matches!(triggers.get(*place as usize), Some(TriggerDef::TagPresent(_))));
             stirs.extend(
                 triggers.contains(&TriggerDef::Granted).then(|| Stir::Start(grant.slot, Box::default())),
             );
+        } else {
+            let was_held = |tag| was_confirmed.is_some_and(|state| state.tags.within(tag, library) > 0);
+            for (place, _) in
+                (0..).zip(triggers).filter(|(_, trigger)| trigger.held_tag().is_some_and(was_held))
+            {
+                grant.tripped.retain(|other| *other != place);
+                grant.tripped.push(place);
+            }
         }
         stirs.push(Stir::TagTriggers(serial));
     }
@@ -87,8 +100,9 @@ pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, old: Option<&Act
         return;
     }
     let held = new.tags.iter().chain(old.into_iter().flat_map(|old| old.tags.iter())).map(|(tag, _)| tag);
-    let changed: Vec<_> =
-        held.filter(|tag| old.is_some_and(|old| old.tags.exactly(*tag) != new.tags.exactly(*tag))).collect();
+    let differs =
+        |state: Option<&Actor>, tag| state.is_some_and(|own| own.tags.exactly(tag) != new.tags.exactly(tag));
+    let changed: Vec<_> = held.filter(|tag| differs(old, *tag) && differs(was_confirmed, *tag)).collect();
     engine.call(|engine| {
         orphans.into_iter().for_each(|serial| engine.end(AbilityHandle { actor: id, serial }, true, None));
         stirs.into_iter().for_each(|stir| engine.stir(id, stir, None));

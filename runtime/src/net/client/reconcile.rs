@@ -9,7 +9,7 @@ use crate::net::queue::{Guess, Queue};
 use crate::net::update::{Delta, Record, Update};
 use crate::net::{PredictionKey, Rejection};
 use crate::world::Actor;
-use crate::{AbilityHandle, ActorId, Event, EventKind, Host, Interest, Micros};
+use crate::{AbilityHandle, ActorId, AttributeId, Event, EventKind, Host, Interest, Micros, NoHost};
 
 /// Each actor that may have changed, as the game last saw it.
 type Before = BTreeMap<ActorId, Option<Actor>>;
@@ -107,34 +107,8 @@ impl Client {
         }
         let replayed = self.replay((now, present), host);
 
-        let is_cancelled = |handle: AbilityHandle| {
-            let was_real = was_confirmed
-                .get(&handle.actor)
-                .is_none_or(|own| own.abilities.instances.get(handle.serial).is_some());
-            let is_told = |record: &Record| matches!(*record, Record::Cancelled(actor, serial) if (actor, serial) == (handle.actor, handle.serial));
-            !was_real || records.iter().any(is_told)
-        };
-        for (id, old) in before.iter().filter(|(id, _)| self.store.access(**id).is_some()) {
-            let mut engine = self.world.engine(host);
-            old.iter().for_each(|old| local::carry_over(&mut engine, *id, old));
-            if let Some((old, confirmed)) = old.as_ref().zip(was_confirmed.get(id)) {
-                corrections::announce(&mut engine, *id, confirmed, old);
-            }
-            engine.announce_difference(*id, old.as_ref(), is_cancelled);
-        }
-        for (id, attribute) in renewed {
-            let value = |actor: &Actor| actor.attributes.get(attribute).map(|slot| slot.value);
-            let (old, new) = (
-                before.get(&id).and_then(Option::as_ref).and_then(value),
-                self.world.actors.get(id).and_then(value),
-            );
-            if let Some((old, new)) =
-                old.zip(new).filter(|(old, new)| (old.base, old.current) == (new.base, new.current))
-                && self.world.library().attribute(attribute).always_notifies
-            {
-                self.world.engine(host).emit_change(id, attribute, (old, new), None);
-            }
-        }
+        self.announce(&before, &was_confirmed, records, host);
+        self.notify_anyway(&before, renewed);
         self.ledger.settle(&mut self.world, records, &replayed);
         for (id, old) in &before {
             if self.store.access(*id).is_none() {
@@ -151,9 +125,51 @@ impl Client {
         }
         self.world.take_net_events();
         for (id, old) in &before {
-            local::follow_news(&mut self.world.engine(host), *id, old.as_ref());
+            local::follow_news(&mut self.world.engine(host), *id, [old.as_ref(), was_confirmed.get(id)]);
         }
         self.ledger.note_played(&mut self.world);
+    }
+
+    fn announce(
+        &mut self,
+        before: &Before,
+        was_confirmed: &BTreeMap<ActorId, Actor>,
+        records: &[Record],
+        host: &mut dyn Host,
+    ) {
+        let is_cancelled = |handle: AbilityHandle| {
+            let was_real = was_confirmed
+                .get(&handle.actor)
+                .is_none_or(|own| own.abilities.instances.get(handle.serial).is_some());
+            let own = (handle.actor, handle.serial);
+            !was_real
+                || records.iter().any(|record| matches!(*record, Record::Cancelled(a, b) if (a, b) == own))
+        };
+        for (id, old) in before.iter().filter(|(id, _)| self.store.access(**id).is_some()) {
+            let mut engine = self.world.engine(host);
+            old.iter().for_each(|old| local::carry_over(&mut engine, *id, old));
+            if let Some((old, confirmed)) = old.as_ref().zip(was_confirmed.get(id)) {
+                corrections::announce(&mut engine, *id, confirmed, old);
+            }
+            engine.announce_difference(*id, old.as_ref(), is_cancelled);
+        }
+    }
+
+    /// For those of the attributes with a new value that always notify, and have had no event as it was predicted.
+    fn notify_anyway(&mut self, before: &Before, renewed: Vec<(ActorId, AttributeId)>) {
+        for (id, attribute) in renewed {
+            let value = |actor: &Actor| actor.attributes.get(attribute).map(|slot| slot.value);
+            let (old, new) = (
+                before.get(&id).and_then(Option::as_ref).and_then(value),
+                self.world.actors.get(id).and_then(value),
+            );
+            if let Some((old, new)) =
+                old.zip(new).filter(|(old, new)| (old.base, old.current) == (new.base, new.current))
+                && self.world.library().attribute(attribute).always_notifies
+            {
+                self.world.engine(&mut NoHost).emit_change(id, attribute, (old, new), None);
+            }
+        }
     }
 
     fn install(&mut self, id: ActorId, state: Actor, before: &mut Before) {

@@ -45,3 +45,17 @@ fn a_local_cue_plays_where_it_is_predicted_and_nowhere_else() {
     assert_eq!(table.play(1.0).story(0), ["predicted", "Executed", "confirmed"]);
     assert!(table.seats[1].events.is_empty());
 }
+
+#[test]
+fn undoing_what_a_local_ability_did_does_not_set_it_off_again() {
+    let shared = chain(r#"net: ServerOnly, tags: ["Buff"], grants: ["Red"],"#, &["WaitDelay(seconds: 100)"]);
+    let meddle = chain(
+        r#"net: LocalOnly, triggers: [TagAdded("Red")], cancels: ["Buff"],"#,
+        &[r#"PlayCue(cue: "Note")"#],
+    );
+    let files = [("Shared.ability", &*shared), ("Meddle.ability", &meddle), ("Note.cue", r#"(tag: "Note")"#)];
+    let (mut table, hero, _) = Table::duel(&files);
+    table.cast(0, hero, "Shared");
+    assert_eq!(table.play(2.0).story(0).iter().filter(|told| *told == "Executed").count(), 1);
+    assert_eq!(table.view(0).is_active(hero, "Shared"), Ok(true));
+}

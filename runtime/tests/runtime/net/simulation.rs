@@ -110,14 +110,16 @@ impl Game {
     /// A random graph may well run for ever, so whatever does is stopped.
     fn come_to_rest(&mut self) {
         let table = &mut self.table;
+        // A `LocalOnly` ability runs on a client alone.
+        let count =
+            |table: &Table| table.seats.iter().fold(table.events.len(), |sum, seat| sum + seat.events.len());
         for _ in 0..20 {
-            let before = table.events.len();
-            if table.play(2.5).events.len() == before {
+            let (before, later) = (count(table), count(table.play(1.5)));
+            let is_busy = count(table.play(1.0)) > later;
+            if count(table) == before {
                 table.play(1.5);
                 return;
             }
-            let is_busy =
-                table.events.last().is_some_and(|last| last.at + Micros::new(1_000_000) > table.world.now());
             for actor in table.world.actors().filter(|_| is_busy).collect::<Vec<_>>() {
                 table.drive().revoke_matching(actor, &AbilityFilter::default()).unwrap();
                 table.drive().swap_avatar(actor, 0).unwrap();
