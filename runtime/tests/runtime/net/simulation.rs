@@ -117,7 +117,6 @@ impl Game {
             let (before, later) = (count(table), count(table.play(1.5)));
             let is_busy = count(table.play(1.0)) > later;
             if count(table) == before {
-                table.play(1.5);
                 return;
             }
             for actor in table.world.actors().filter(|_| is_busy).collect::<Vec<_>>() {
@@ -316,12 +315,13 @@ fn play(library: &Library, seed: u64) -> [usize; 3] {
         game.table.frame();
     }
     game.come_to_rest();
+    // A goodbye that was lost takes a timeout to be noticed.
+    if game.is_steady.contains(&false) {
+        game.table.play(6.0);
+        game.come_to_rest();
+    }
     let mut counts = [0; 3];
     for (seat, since) in since.into_iter().enumerate() {
-        // A goodbye that was lost takes a timeout to be noticed.
-        if !game.is_steady[seat] {
-            game.table.play(8.0);
-        }
         game.assert_agreement(seat);
         game.assert_no_leak(seat);
         game.assert_events_tell_all(seat);
