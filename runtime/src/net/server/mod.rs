@@ -64,6 +64,8 @@ pub struct Server {
     replicas: BTreeMap<ActorId, Replica>,
     sharing: Sharing,
     sessions: BTreeMap<ClientId, Session>,
+    /// The latest sessions to end. A `Hello` that turns up late must not begin one of them afresh.
+    ended: VecDeque<(ClientId, u64)>,
     outbox: VecDeque<(ClientId, Vec<u8>)>,
     notices: VecDeque<Notice>,
 }
@@ -85,6 +87,7 @@ impl Server {
             replicas: BTreeMap::new(),
             sharing: Sharing::default(),
             sessions: BTreeMap::new(),
+            ended: VecDeque::new(),
             outbox: VecDeque::new(),
             notices: VecDeque::new(),
         }
@@ -148,6 +151,9 @@ impl Server {
     pub fn receive(&mut self, world: &View, client: ClientId, packet: &[u8]) {
         let (now, current) = (world.now(), self.sessions.get(&client).map(|session| session.number));
         match Packet::open(packet, current) {
+            Some(Packet::Hello { session, .. }) if self.ended.contains(&(client, session)) => {
+                self.send(client, Packet::Goodbye.sealed(session))
+            }
             // One of an earlier session may still turn up.
             Some(Packet::Hello { session, protocol, library, clock })
                 if current.is_none_or(|own| session >= own) =>
@@ -232,18 +238,22 @@ impl Server {
         if let Some(session) = self.sessions.remove(&client) {
             self.send(client, Packet::Goodbye.sealed(session.number));
             self.notice(Notice::Left(client));
+            push_bounded(&mut self.ended, (client, session.number), MOST_NOTICES);
         }
     }
 
     fn send(&mut self, client: ClientId, packet: Vec<u8>) {
-        self.outbox.push_back((client, packet));
-        self.outbox.drain(..self.outbox.len().saturating_sub(MOST_PACKETS));
+        push_bounded(&mut self.outbox, (client, packet), MOST_PACKETS);
     }
 
     fn notice(&mut self, notice: Notice) {
-        self.notices.push_back(notice);
-        self.notices.drain(..self.notices.len().saturating_sub(MOST_NOTICES));
+        push_bounded(&mut self.notices, notice, MOST_NOTICES);
     }
+}
+
+fn push_bounded<T>(queue: &mut VecDeque<T>, item: T, most: usize) {
+    queue.push_back(item);
+    queue.drain(..queue.len().saturating_sub(most));
 }
 
 impl std::fmt::Debug for Server {

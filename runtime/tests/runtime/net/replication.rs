@@ -159,3 +159,14 @@ fn a_game_that_is_started_again_gets_everything_whatever_its_session_number() {
         assert_eq!(table.play(wait).view(0).actors().count(), 2, "{session}");
     }
 }
+
+#[test]
+fn a_hello_that_comes_after_its_session_has_ended_does_not_leave_the_client_stale() {
+    let (mut table, hero, _) = Table::duel(&[]);
+    let hello = Client::new(table.world.library(), 1).poll_transmit().unwrap();
+    table.server.disconnect(id(1));
+    let _lost_goodbye = table.server.poll_transmit();
+    table.drive().set_base(hero, "Tally", 3.0).unwrap();
+    table.server.receive(&table.world, id(1), &hello);
+    assert_eq!(table.play(1.0).view(1).current(hero, "Tally"), Ok(3.0));
+}
