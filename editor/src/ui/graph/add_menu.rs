@@ -1,6 +1,6 @@
 //! The searchable menu of nodes to add.
 
-use egui::{Area, Frame, Id, Key, Label, Modifiers, Order, Pos2, RichText, ScrollArea, Ui};
+use egui::{Area, Frame, Id, Key, Label, Order, Pos2, RichText, ScrollArea, Ui};
 use gasworks_schemas::assets::{NameKind, Node};
 use gasworks_schemas::graph::{Field, Group, PinKind, Setting};
 use gasworks_schemas::help::help;
@@ -11,7 +11,7 @@ use super::look::of_group;
 use super::picture::Port;
 use crate::analysis::nodes::title;
 use crate::ui::theme::{ROW, palette};
-use crate::ui::widgets::{TreeRow, filter_box};
+use crate::ui::widgets::{ListKeys, TreeRow, filter_box};
 
 const WIDTH: f32 = 300.0;
 const VISIBLE_ROWS: f32 = 9.0;
@@ -145,8 +145,7 @@ impl AddMenu {
             Some((Port::Input(_), kind)) => format!("Nodes that give {}", kind.noun()),
             None => "Add a node".to_owned(),
         });
-        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let keys = ListKeys::take(ui);
         let field = filter_box(ui, &mut self.query, "Search nodes", WIDTH);
         if !field.has_focus() {
             field.request_focus();
@@ -159,18 +158,13 @@ impl AddMenu {
             .filter_map(|(index, offer)| Some((offer.rank(&query)?, index)))
             .collect();
         matches.sort_unstable();
-        let row = if field.changed() {
-            0
-        } else {
-            (self.highlighted + usize::from(down)).saturating_sub(up.into())
-        };
-        self.highlighted = row.min(matches.len().saturating_sub(1));
+        self.highlighted = if field.changed() { 0 } else { keys.moved(self.highlighted, matches.len()) };
 
-        let (mut chosen, mut described) = (enter.then_some(self.highlighted), self.highlighted);
+        let (mut chosen, mut described) = (keys.enter.then_some(self.highlighted), self.highlighted);
         let height = ROW * VISIBLE_ROWS;
         let mut area =
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
-        if up || down || field.changed() || std::mem::take(&mut self.is_new) {
+        if keys.has_arrow() || field.changed() || std::mem::take(&mut self.is_new) {
             area = area.vertical_scroll_offset((self.highlighted as f32 - VISIBLE_ROWS / 2.0).max(0.0) * ROW);
         }
         ui.spacing_mut().item_spacing.y = 0.0;

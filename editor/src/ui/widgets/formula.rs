@@ -6,7 +6,7 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::formula::{Mentioned, Place, Scope, bind};
 use gasworks_schemas::names::Names;
 
-use super::{Form, TreeRow, text_box};
+use super::{Form, ListKeys, TreeRow, text_box};
 use crate::analysis::completion::{Suggestion, suggestions};
 use crate::analysis::words::number;
 use crate::ui::theme::{ROW, palette};
@@ -50,11 +50,9 @@ impl Typing {
         if self.offers.is_empty() {
             return;
         }
-        let [up, down, tab, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Tab, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
-        self.highlighted =
-            (self.highlighted + usize::from(down)).saturating_sub(usize::from(up)).min(self.offers.len() - 1);
-        if tab || enter {
+        let keys = ListKeys::take(ui);
+        self.highlighted = keys.moved(self.highlighted, self.offers.len());
+        if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab)) || keys.enter {
             self.accept(ui.ctx(), id, self.highlighted);
         }
     }

@@ -7,6 +7,7 @@ mod form;
 mod formula;
 mod layout;
 mod list;
+mod list_keys;
 mod magnitude;
 mod number;
 mod picker;
@@ -17,6 +18,7 @@ pub use controls::{Named, add_button, dropdown, icon_button, primary_button, sel
 pub use cue_look::CueLook;
 pub use form::{Form, Jump};
 pub use layout::{banner, card, chip, column, empty_state, padded, painted_line};
+pub use list_keys::ListKeys;
 pub use number::number_box;
 pub use picker::{list_popup, pick_name};
 pub use search::{Candidate, Search, filter_box};

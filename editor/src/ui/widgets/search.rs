@@ -1,9 +1,9 @@
 //! A list that is narrowed by typing.
 
-use egui::{Color32, Id, Key, Modifiers, Response, ScrollArea, Ui};
+use egui::{Color32, Id, Response, ScrollArea, Ui};
 use gasworks_schemas::names::fold;
 
-use super::{Named, TreeRow, text_box};
+use super::{ListKeys, Named, TreeRow, text_box};
 use crate::ui::theme::{ROW, icon, icons, palette};
 
 const VISIBLE_ROWS: f32 = 9.0;
@@ -77,8 +77,7 @@ impl<'a> Search<'a> {
             .data(|data| data.get_temp::<State>(self.id))
             .filter(|state| state.last_pass + 2 >= pass)
             .unwrap_or_default();
-        let [up, down, enter] = [Key::ArrowUp, Key::ArrowDown, Key::Enter]
-            .map(|key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key)));
+        let keys = ListKeys::take(ui);
         // A text field asks to be scrolled to as it is typed in. This takes the request, or the panel below would.
         let field = ScrollArea::neither()
             .id_salt("query")
@@ -92,19 +91,13 @@ impl<'a> Search<'a> {
         let is_new = !query.is_empty() && matches.first().is_none_or(|(rank, _)| *rank > 0);
         let create = self.creates.filter(|_| is_new).map(|noun| format!("Create the {noun} “{query}”"));
         let rows = matches.len() + usize::from(create.is_some());
-        let highlighted = if field.changed() {
-            0
-        } else {
-            (state.highlighted + usize::from(down))
-                .saturating_sub(usize::from(up))
-                .min(rows.saturating_sub(1))
-        };
+        let highlighted = if field.changed() { 0 } else { keys.moved(state.highlighted, rows) };
 
-        let mut chosen = (enter && rows > 0).then_some(highlighted);
+        let mut chosen = (keys.enter && rows > 0).then_some(highlighted);
         let height = ROW * (rows as f32).min(VISIBLE_ROWS);
         let mut area =
             ScrollArea::vertical().max_height(height).min_scrolled_height(height).auto_shrink(false);
-        if up || down || field.changed() {
+        if keys.has_arrow() || field.changed() {
             area = area.vertical_scroll_offset((highlighted as f32 - VISIBLE_ROWS / 2.0).max(0.0) * ROW);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
