@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use gasworks_runtime::scenario::{Options, Outcome, Playback, TooLong};
 use gasworks_runtime::{EventKind, Interest, Library, Micros, NoHost};
-use gasworks_schemas::assets::Asset;
+use gasworks_schemas::assets::{Asset, NameKind};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, Diagnostic, Severity};
 
@@ -17,6 +17,15 @@ use crate::document::Document;
 pub const MOST_SHOWN: usize = 20;
 
 const SLICES: u64 = 256;
+
+/// The path of the scenario that the command line names.
+pub fn find_scenario<'a>(document: &'a Document, name: &str) -> Result<&'a str, Failure> {
+    let names = document.names();
+    match names.find(NameKind::Scenario, name) {
+        Ok(index) => Ok(&names.declared(NameKind::Scenario)[index as usize].file),
+        Err(unknown) => Err(Failure::Usage(format!("{}; {}", unknown.message(), unknown.hint(names)))),
+    }
+}
 
 const MOST_FRAMES: u64 = 50_000_000;
 

@@ -3,7 +3,6 @@ use std::path::PathBuf;
 
 use gasworks_runtime::Micros;
 use gasworks_runtime::scenario::Options;
-use gasworks_schemas::assets::NameKind;
 
 use super::play::{self, MOST_SHOWN, frame_length};
 use super::{Failure, Outcome, open, output};
@@ -44,12 +43,8 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let document = open(&arguments.project)?;
-    let names = document.names();
-    let index = names.find(NameKind::Scenario, &arguments.scenario);
-    let index =
-        index.map_err(|unknown| Failure::Usage(format!("{}; {}", unknown.message(), unknown.hint(names))))?;
+    let file = document.project().file(play::find_scenario(&document, &arguments.scenario)?);
     let soundness = output::errors(&document);
-    let file = document.project().file(&names.declared(NameKind::Scenario)[index as usize].file);
     // With its faulty steps left out it would be another scenario, whose numbers would mislead.
     let Some(file) = file.filter(|file| !play::has_errors(&document, file)) else { return soundness };
 

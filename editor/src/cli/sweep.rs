@@ -4,12 +4,10 @@ use std::path::PathBuf;
 use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::Duration;
 
-use gasworks_schemas::assets::NameKind;
-
-use super::{Failure, Outcome, open, output};
+use super::{Failure, Outcome, open, output, play};
 use crate::analysis::job::Progress;
 use crate::analysis::sweep::{
-    Axis, Histogram, Plan, Range, Refusal, Solution, Sweep, find_knob, report, solve,
+    Axis, Histogram, Plan, Range, Refusal, Solution, Sweep, find_knob, read_goal, report, solve,
 };
 use crate::analysis::words::{counted, number};
 use crate::document::write_output;
@@ -32,7 +30,7 @@ pub struct Arguments {
     #[arg(long, value_name = "N", default_value_t = 1)]
     runs: usize,
     /// Finds the values of the one varied number at which the measure is this
-    #[arg(long, value_name = "GOAL", allow_negative_numbers = true)]
+    #[arg(long, value_name = "GOAL", allow_negative_numbers = true, value_parser = read_goal)]
     solve: Option<f64>,
     /// Starts from this seed, and not the scenario's own
     #[arg(long, value_name = "N")]
@@ -53,14 +51,10 @@ fn variation(text: &str) -> Result<(String, Range), &'static str> {
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let document = open(&arguments.project)?;
-    let names = document.names();
-    let index = names.find(NameKind::Scenario, &arguments.scenario);
-    let index =
-        index.map_err(|unknown| Failure::Usage(format!("{}; {}", unknown.message(), unknown.hint(names))))?;
-    let scenario = names.declared(NameKind::Scenario)[index as usize].file.clone();
+    let scenario = play::find_scenario(&document, &arguments.scenario)?.to_owned();
     let soundness = output::errors(&document);
-    if arguments.solve.is_some_and(|goal| !goal.is_finite() || arguments.vary.len() != 1) {
-        return Err(Failure::Usage("--solve needs a finite goal, and exactly one --vary".to_owned()));
+    if arguments.solve.is_some() && arguments.vary.len() != 1 {
+        return Err(Failure::Usage("--solve needs exactly one --vary".to_owned()));
     }
     let axis =
         |(path, range): &(String, Range)| Axis::new(find_knob(document.checked(), &scenario, path)?, *range);

@@ -131,7 +131,7 @@ fn solving_gives_the_range_that_meets_a_goal_or_says_why_none_does() {
     let solve =
         |goal: &str| project.gasworks(&format!("{TIME_TO_KILL} --vary hero.Power=1..41:10 --solve {goal}"));
     // Eight ticks kill from 100 / 8, and seven from 100 / 7 = 14.286.
-    solve("8").exits(0).says("The goal of 8 is met from 12.5 to 14.28");
+    solve("8s").exits(0).says("The goal of 8 is met from 12.5 to 14.28");
     solve("7.4").exits(1).says("jumps from 8 at 14.28").says("The nearest is 7 at");
     solve("1").exits(1).says("out of this range. The nearest is 3 at 41");
     let smooth = "sweep . Bite --measure dummy.Health --vary hero.Power=0..4:1 --solve 53";

@@ -18,7 +18,7 @@ use gasworks_schemas::{Project, SETTINGS_FILE};
 
 pub use axis::{Axis, Range};
 pub use knob::{Knob, find_knob, knobs};
-pub use solve::{Solution, solve};
+pub use solve::{Solution, read_goal, solve};
 pub use statistics::{Histogram, PERCENTILES, Point, Statistics};
 
 use super::job::Progress;

@@ -145,3 +145,11 @@ pub fn solve(sweep: &Sweep, goal: f64, progress: &Progress) -> Option<Solution> 
         _ => Solution::OutOfRange { nearest },
     })
 }
+
+/// A number, which may be followed by the unit that times are shown with.
+pub fn read_goal(text: &str) -> Result<f64, &'static str> {
+    let text = text.trim().replace('−', "-");
+    let bare = ["seconds", "second", "sec", "s"].into_iter().find_map(|unit| text.strip_suffix(unit));
+    let number = bare.unwrap_or(&text).trim().parse().ok().filter(|number: &f64| number.is_finite());
+    number.ok_or("the goal must be a finite number, such as `8` or `8 s`")
+}

@@ -95,11 +95,14 @@ impl Sweeper {
             self.job.take_if(|_| is_cancelled);
             return;
         }
-        if primary_button(ui, "Run sweep").clicked() {
+        let is_clicked = primary_button(ui, "Run sweep").clicked();
+        if self.setup.options(ui) || is_clicked {
             self.refusal = self.start(ui.ctx().clone(), document).err();
             ui.ctx().request_repaint();
+        } else if self.refusal.is_some() {
+            // It goes as soon as its cause is mended.
+            self.refusal = self.setup.plan(document).err();
         }
-        self.setup.options(ui);
         if self.finished.is_some() && ui.button("Export CSV…").clicked() {
             commands.push(Command::Choose(Purpose::ExportSweep));
         }

@@ -7,7 +7,7 @@ use gasworks_schemas::formula::{Scope, number_text};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::store::kind_of;
 
-use crate::analysis::sweep::{Axis, Knob, MOST_RUNS, Plan, Range, Refusal, files_reached, knobs};
+use crate::analysis::sweep::{Axis, Knob, MOST_RUNS, Plan, Range, Refusal, files_reached, knobs, read_goal};
 use crate::document::Document;
 use crate::ui::preview::Preview;
 use crate::ui::theme::{ROW, icons, palette};
@@ -118,9 +118,7 @@ impl Setup {
         };
         plan.check().map_err(|(Refusal::Plan(why) | Refusal::Content(why))| why)?;
         let goal = Some(&self.goal).filter(|goal| plan.axes.len() == 1 && !goal.trim().is_empty());
-        let goal =
-            goal.map(|goal| Formula::new(goal).as_number().ok_or("the goal must be a number, or empty"));
-        Ok((plan, goal.transpose()?))
+        Ok((plan, goal.map(|goal| read_goal(goal)).transpose()?))
     }
 
     pub fn show(&mut self, ui: &mut Ui, document: &Document, preview: &Preview) {
@@ -173,8 +171,8 @@ impl Setup {
         removed.into_iter().for_each(|index| drop(self.varied.remove(index)));
     }
 
-    /// The controls that share a line with the button that runs the sweep.
-    pub fn options(&mut self, ui: &mut Ui) {
+    /// The controls that share a line with the button that runs the sweep. Gives whether a goal was entered.
+    pub fn options(&mut self, ui: &mut Ui) -> bool {
         if self.varied.len() < 2 {
             let picked = pick_knob(&add_button(ui, "Vary a number"), &self.offered);
             self.varied.extend(picked.map(|knob| (knob.clone(), Range::around(knob.value))));
@@ -182,10 +180,13 @@ impl Setup {
         ui.weak("Runs").on_hover_text("At each point, each with the next seed");
         let runs = DragValue::new(&mut self.runs).range(1..=MOST_RUNS);
         ui.add_sized([NUMBER_WIDTH, ROW], runs).named("Runs at each point");
-        if self.varied.len() == 1 {
-            ui.weak("Solve for").on_hover_text("Finds the values at which the measure is this");
-            ui.add_sized([NUMBER_WIDTH, ROW], text_box(&mut self.goal).hint_text("goal")).named("Goal");
+        if self.varied.len() != 1 {
+            return false;
         }
+        ui.weak("Solve for").on_hover_text("Finds the values at which the measure is this");
+        let goal =
+            ui.add_sized([NUMBER_WIDTH, ROW], text_box(&mut self.goal).hint_text("goal")).named("Goal");
+        goal.lost_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The Sweep pane.
 
-use egui::{PointerButton, vec2};
+use egui::{Key, PointerButton, vec2};
 
 use super::driver::Editor;
 use crate::sandbox::Sandbox;
@@ -23,7 +23,7 @@ fn a_solved_value_is_written_as_one_undo_step_and_only_other_edits_outdate_the_p
         .pick("Vary a number", "hero's power");
     editor.fill("Varied 1 from", "5").fill("Varied 1 to", "25").fill("Varied 1 step", "4").fill("Goal", "8");
     // Eight ticks take 100 health from 12.5 a tick, and 13 is the sweep's point in that range.
-    run(&mut editor).shows("The goal of 8 is met from 12.5 to 14.28").click("Use 13");
+    editor.until(|editor| editor.has("The goal of 8 is met from 12.5 to 14.28")).click("Use 13");
     editor.wrote(BITE, r#""Power": 13"#).lacks(OUTDATED).undo().is_untouched().lacks(OUTDATED);
     editor.click("Editor tab").fill("period every", "2").click("Sweep tab").shows(OUTDATED).lacks("Use 13");
 }
@@ -58,4 +58,18 @@ fn many_runs_give_a_histogram_and_a_long_sweep_can_be_cancelled() {
         .shows("Nothing swept yet")
         .fill("Runs at each point", "200");
     run(&mut editor).shows("over 200 runs, 95% confidence interval").shows("Least: 40").shows("most: 80");
+}
+
+#[test]
+fn a_goal_may_have_its_unit_and_a_refusal_goes_once_it_is_mended() {
+    let project = slow_death();
+    let mut editor = Editor::on(&project);
+    editor
+        .click("Sweep tab")
+        .fill("measure", "first(dummy.Health <= 0)")
+        .pick("Vary a number", "hero's power");
+    editor.fill("Varied 1 from", "5").fill("Varied 1 to", "25").fill("Varied 1 step", "4");
+    editor.fill("Goal", "soon").shows("The goal must be");
+    editor.click("Goal").ctrl(Key::A).type_text("8 s").frames(2).lacks("The goal must be");
+    editor.press(Key::Enter).until(|editor| editor.has("The goal of 8 is met"));
 }
