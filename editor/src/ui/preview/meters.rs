@@ -6,7 +6,7 @@ use egui::{Align2, Button, Popup, Rect, Response, ScrollArea, Sense, Ui, pos2, v
 use gasworks_runtime::{AttributeId, Micros};
 use gasworks_schemas::{AssetFile, Formula};
 
-use super::{Preview, pin, transport};
+use super::{Preview, PreviewCommand, pin, transport};
 use crate::analysis::expectation;
 use crate::analysis::meters::{Grouping, Measured, Metered, Reading, Row, replayed};
 use crate::analysis::trace::Trace;
@@ -64,15 +64,16 @@ impl MetersPane {
         padded(ui, |ui| {
             transport::show(ui, preview, document, commands);
             let mut offers = Offers { preview, document, at, commands };
-            ui.horizontal_wrapped(|ui| {
+            let found = ui.horizontal_wrapped(|ui| {
                 self.choices(ui, trace, attribute, &attributes);
                 ui.separator();
                 self.first(
                     ui,
                     attribute.and_then(|attribute| metered.likely_kill(trace, attribute)),
                     &mut offers,
-                );
+                )
             });
+            ui.horizontal_wrapped(|ui| self.span(ui, found.inner, &mut offers));
             let rows = match (self.measured, attribute) {
                 (Measured::Uptime, _) => metered.uptimes(trace),
                 (measured, Some(attribute)) => metered.changes(trace, attribute, measured, self.grouping),
@@ -121,16 +122,35 @@ impl MetersPane {
         ui.checkbox(&mut self.follows_playhead, "To the playhead");
     }
 
-    fn first(&mut self, ui: &mut Ui, kill: Option<String>, offers: &mut Offers<'_>) {
+    /// Says what time the rates are over, and offers to end that at the time that was `found`.
+    fn span(&mut self, ui: &mut Ui, found: Option<f64>, offers: &mut Offers<'_>) {
+        let rate =
+            if self.measured == Measured::Uptime { "Uptime is a share of" } else { "Per second divides by" };
+        let seconds = number(offers.at.seconds());
+        ui.weak(if self.follows_playhead {
+            format!("{rate} the first {seconds} s, up to the playhead.")
+        } else {
+            format!("{rate} all {seconds} s of the run. “To the playhead” narrows it.")
+        });
+        if let Some(time) = found.filter(|time| *time > 0.0 && Micros::from_seconds(*time) != offers.at)
+            && ui.link(format!("Measure until {} s", number(time))).clicked()
+        {
+            self.follows_playhead = true;
+            offers.commands.push(Command::Preview(PreviewCommand::Seek(time)));
+        }
+    }
+
+    /// Gives the time at which the condition first holds, if it ever does.
+    fn first(&mut self, ui: &mut Ui, kill: Option<String>, offers: &mut Offers<'_>) -> Option<f64> {
         // It is found by playing a scenario again with the condition watched.
         if offers.preview.inspector.is_some() {
-            return;
+            return None;
         }
         ui.weak("Time until");
         let hint = kill.as_deref().unwrap_or("a condition");
         ui.add(text_box(&mut self.condition).hint_text(hint).desired_width(140.0)).named("Time until");
         let typed = Some(self.condition.trim().to_owned()).filter(|typed| !typed.is_empty());
-        let Some(formula) = typed.or(kill).map(|condition| format!("first({condition})")) else { return };
+        let formula = format!("first({})", typed.or(kill)?);
         self.first.take_if(|(old, _)| *old != formula);
         let trace = &offers.preview.run().trace;
         match self.first.get_or_insert_with(|| (formula.clone(), replayed(trace, &formula))).1.clone() {
@@ -143,9 +163,11 @@ impl MetersPane {
                 });
                 let button = icon_button(ui, icons::PUSH_PIN, "Copy or pin this time");
                 offers.menus(&button, &[Reading { value, formula: Some(formula) }]);
+                time.is_finite().then_some(time)
             }
             Err(problem) => {
-                drop(ui.colored_label(palette(ui).error, problem.lines().next().unwrap_or_default()))
+                ui.colored_label(palette(ui).error, problem.lines().next().unwrap_or_default());
+                None
             }
         }
     }

@@ -47,3 +47,13 @@ fn an_actor_is_given_a_priority_list() {
     // Two ticks of its poison fit after 2.5 s.
     editor.fill("actors 1 priorities 1 when", "time() >= 2.5").health_ends_at(100.0 - (3.0 + 2.0) * 4.0);
 }
+
+#[test]
+fn a_rate_says_what_it_divides_by_and_can_end_at_the_time_found() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Bite").click("Meters tab").shows("Per second divides by all 5 s");
+    // Two ticks of 4 in 2 s.
+    editor.fill("Time until", "dummy.Health < 95").click("Measure until 2 s");
+    editor.shows("Per second divides by the first 2 s").shows("Poison: 8, 4, 2, 0").lacks("Measure until");
+}
