@@ -91,6 +91,15 @@ impl Editor {
         })
     }
 
+    /// Where the last frame painted words and icons.
+    pub(super) fn painted_text(&self) -> Vec<Rect> {
+        let shapes = self.0.output().shapes.iter().map(|clipped| &clipped.shape);
+        shapes
+            .filter(|shape| matches!(shape, egui::Shape::Text(_)))
+            .map(|it| it.visual_bounding_rect())
+            .collect()
+    }
+
     pub fn wants_repaint(&self) -> bool {
         self.0.output().viewport_output[&ViewportId::ROOT].repaint_delay != std::time::Duration::MAX
     }

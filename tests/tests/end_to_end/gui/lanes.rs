@@ -36,3 +36,18 @@ fn the_preview_says_when_the_project_has_nothing_to_set_a_reaction_off() {
     let project = crate::reaction_outputs::reacting().with("Wary.effect.ron", wary);
     Editor::on(&project).go_to("Wary").shows("The project has no other effect that adds to Speed");
 }
+
+#[test]
+fn crowded_cues_are_not_drawn_over_words_or_each_other() {
+    let project = crate::sandbox::Sandbox::poisoning().with("Cues.tags.ron", r#"(tags: {"Cue.Poison": ""})"#);
+    project.replace(super::driver::POISON, "(every: 1,", "(every: 0.04,");
+    project.replace(super::driver::POISON, "(grants:", r#"(cues: ["Cue.Poison"], grants:"#);
+    let mut editor = Editor::on(&project);
+    let lane = editor.go_to("Bite").rect("Lane dummy Cues*");
+    let mut painted = editor.painted_text();
+    painted.retain(|text| lane.contains(text.center()));
+    assert!(!painted.is_empty());
+    for (index, text) in painted.iter().enumerate() {
+        assert!(!painted[..index].iter().any(|other| other.intersects(*text)), "{text} in {painted:?}");
+    }
+}

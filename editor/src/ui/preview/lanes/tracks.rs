@@ -9,6 +9,7 @@ use crate::ui::widgets::painted_line;
 
 /// With less room than this, a label would be little more than its ellipsis.
 const LEAST_ROOM: f32 = 22.0;
+const ICON: f32 = 14.0;
 
 pub(super) fn look(palette: &Palette, kind: TrackKind) -> (&'static str, Color32) {
     match kind {
@@ -169,12 +170,20 @@ impl Lanes {
             let corners = corners.iter().map(|(x, y)| centre + vec2(*x, *y)).collect();
             painter.add(Shape::convex_polygon(corners, palette.text, (1.0, palette.pane)));
         };
+        // An icon would hide words or its neighbours, so a dot at the foot of the row stands for it.
+        let is_crowded = || {
+            (x - row.marks_to).min(row.next_start(x) + 6.0 - x) < ICON
+                || row.words.iter().any(|words| words.expand(5.5).contains(x))
+        };
         let icon = |glyph, colour| {
-            painter.circle_filled(centre, 6.0, palette.pane);
-            painter.text(centre, Align2::CENTER_CENTER, glyph, icon_font(14.0), colour);
+            if is_crowded() {
+                painter.circle(pos2(x, row.y.max - 1.0), 2.5, colour, (1.0, palette.pane));
+            } else {
+                painter.circle_filled(centre, 6.0, palette.pane);
+                painter.text(centre, Align2::CENTER_CENTER, glyph, icon_font(ICON), colour);
+            }
         };
         if x - row.marks_to >= 5.0 {
-            row.marks_to = x;
             match mark.kind {
                 MarkKind::Commit => polygon(&[(0.0, -5.5), (5.5, 0.0), (0.0, 5.5), (-5.5, 0.0)]),
                 MarkKind::Notify => polygon(&[(0.0, 3.0), (4.5, 10.0), (-4.5, 10.0)]),
@@ -187,6 +196,7 @@ impl Lanes {
                 MarkKind::Rejected => icon(icons::X_CIRCLE, palette.error),
                 MarkKind::Corrected => icon(icons::ARROW_U_UP_LEFT, palette.warning),
             }
+            row.marks_to = x;
         }
         if mark.is_labelled() {
             row.write(x + 10.0, row.next_start(x), &mark.label, palette.text);
