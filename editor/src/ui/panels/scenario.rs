@@ -7,11 +7,13 @@ use gasworks_schemas::assets::{
 };
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::path::{FieldPath, Segment};
+use gasworks_schemas::references::usages_in;
 
 use super::action;
 use super::actor::{level_and_input, loadout};
 use super::modifiers::likely_attribute;
 use crate::analysis::expectation::attribute_of;
+use crate::analysis::reach::reached;
 use crate::analysis::words::{counted, free_name};
 use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::{Form, Named};
@@ -70,20 +72,58 @@ fn machine(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
     }
 }
 
-/// An action of each kind on the last actor. An expectation starts by pinning a value as it is now.
+/// The first name of a kind that the scenario leads to, or else the project's first.
+fn likely_name(form: &Form<'_>, kind: NameKind) -> String {
+    let (names, project) = (form.names(), form.document.project());
+    let files = reached(form.document.checked(), form.file).into_iter();
+    let used = files.filter_map(|path| Some(usages_in(path, project.asset(path)?))).flatten();
+    let mut known = used.filter(|usage| usage.kind == kind && names.find(kind, &usage.name).is_ok());
+    let first = || names.written_names(kind).next().unwrap_or_default().to_owned();
+    known.next().map_or_else(first, |usage| usage.name)
+}
+
+/// An action of each kind on the last actor, with its names filled in, so that adding one causes no error.
+/// An expectation starts by pinning a value as it is now.
 pub(super) fn blanks(form: &Form<'_>) -> Vec<(&'static str, Action)> {
     let actor = form.scope.participants.last().map_or("", String::as_str);
     let attribute = likely_attribute(form.names());
     let read = Formula::new(attribute_of(actor, &attribute));
     let present = form.preview.probe(&read, &form.scope, form.file);
+    let [an_effect, an_ability, a_tag] =
+        [NameKind::Effect, NameKind::Ability, NameKind::Tag].map(|kind| likely_name(form, kind));
+    let other = form.scope.participants.iter().rev().nth(1).cloned().unwrap_or_default();
     let mut actions = Action::blanks(actor);
     for action in &mut actions {
         match (action, present) {
             (Action::Expect { value, is, .. }, Some(present)) => {
                 (*value, *is) = (read.clone(), present.into())
             }
-            (Action::SetBase { attribute: name, value, .. }, Some(present)) => {
-                (*name, *value) = (attribute.clone(), present.into())
+            (Action::SetBase { attribute: name, value, .. }, _) => {
+                (*name, *value) = (attribute.clone(), present.unwrap_or_default().into())
+            }
+            (
+                Action::Apply { effect, .. }
+                | Action::Remove { effect, .. }
+                | Action::ExpectEvent { of: effect, .. },
+                _,
+            ) => effect.clone_from(&an_effect),
+            (
+                Action::AddTag { tag, .. } | Action::RemoveTag { tag, .. } | Action::Send { event: tag, .. },
+                _,
+            ) => tag.clone_from(&a_tag),
+            (
+                Action::Activate { ability, .. }
+                | Action::Cancel { ability, .. }
+                | Action::Grant { ability, .. }
+                | Action::Revoke { ability, .. },
+                _,
+            ) => ability.clone_from(&an_ability),
+            (Action::Press { ability, .. } | Action::Release { ability, .. }, _) => {
+                *ability = Some(an_ability.clone()).filter(|name| !name.is_empty())
+            }
+            (Action::Equip { item, .. } | Action::Unequip { item, .. }, _) => item.clone_from(&other),
+            (Action::HandOver { item, to, .. }, _) => {
+                (*item, *to) = (other.clone(), form.scope.participants.first().cloned().unwrap_or_default())
             }
             _ => {}
         }

@@ -103,3 +103,16 @@ fn a_right_click_on_a_line_of_the_log_pins_that_it_happened() {
     editor.click("Expect Poison to expire on dummy since 3 s").shows("2 expectations met");
     editor.wrote(BITE, r#"(at: 3, do: ExpectEvent(event: Expired, of: "Poison", actor: "dummy", since: 3))"#);
 }
+
+#[test]
+fn a_new_step_of_any_kind_starts_without_an_error() {
+    let project = Sandbox::poisoning().with("Acid.effect.ron", "()").with("Jab.ability.ron", "()");
+    let mut editor = Editor::on(&project);
+    right_click(editor.go_to("Bite"), 2.0, "Steps at 0 s").click("New Apply");
+    editor.wrote(BITE, r#"(at: 2, do: Apply(effect: "Poison""#).click("Close the step").undo();
+    for action in gasworks_schemas::assets::Action::blanks("") {
+        right_click(&mut editor, 2.0, "Steps at 0 s").click(&format!("New {}", action.keyword()));
+        assert_eq!(editor.document().checked().errors().next(), None, "{}", action.keyword());
+        editor.click("Close the step").undo().is_untouched();
+    }
+}
