@@ -3,7 +3,7 @@
 use gasworks_schemas::Formula;
 use gasworks_schemas::path::FieldPath;
 
-/// An index counts an asset's modifiers, costs, or numbers in nodes.
+/// An index counts an asset's modifiers or costs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
     Name,
@@ -19,9 +19,10 @@ pub enum Column {
     GlobalCooldown,
     Resource(usize),
     Cost(usize),
-    /// Which field the `Value` beside it is.
-    Node(usize),
-    Value(usize),
+    /// A number in a node.
+    Value,
+    /// The kind of that node.
+    Node,
     Tags,
     Grants,
     Parent,
@@ -38,8 +39,6 @@ impl Column {
             Self::Magnitude(index) => numbered("Magnitude", index),
             Self::Resource(index) => numbered("Resource", index),
             Self::Cost(index) => numbered("Cost", index),
-            Self::Node(index) => numbered("Node", index),
-            Self::Value(index) => numbered("Value", index),
             _ => format!("{self:?}"),
         }
     }
@@ -52,7 +51,7 @@ impl Column {
 
     /// Whether it only says what a row or a cell is.
     pub fn is_label(self) -> bool {
-        matches!(self, Self::Name | Self::Node(_) | Self::Parent)
+        matches!(self, Self::Name | Self::Node | Self::Parent)
     }
 }
 

@@ -100,7 +100,7 @@ impl Sheet {
         };
         let names_at = columns.iter().position(|column| *column == Some(0));
         let by_name: HashMap<String, usize> =
-            self.rows.iter().enumerate().map(|(index, row)| (fold(row.file.name()), index)).collect();
+            self.rows.iter().enumerate().map(|(index, row)| (fold(row.name()), index)).collect();
         let body = &lines[usize::from(has_header)..];
         // What was copied from scattered rows fits back into as many.
         let top = shown.iter().position(|row| Some(row) == block.rows.first()).unwrap_or_default();
@@ -116,7 +116,7 @@ impl Sheet {
             };
             let row = row.and_then(|row| match line.get(columns.len()..) {
                 Some(beyond) if !is_blank(beyond) => Err("it reaches beyond the last column".to_owned()),
-                _ if !seen.insert(*row) => Err(format!("{} comes twice", self.rows[*row].file.name())),
+                _ if !seen.insert(*row) => Err(format!("{} comes twice", self.rows[*row].name())),
                 _ => Ok(*row),
             });
             match row {
@@ -135,7 +135,7 @@ impl Sheet {
 
     fn enter(&self, checked: &Checked, texts: Texts, mut faults: Vec<String>) -> Result<Entry, Vec<String>> {
         let fault = |row: usize, column: usize, why: &str| {
-            format!("{}, {}: {why}", self.rows[row].file.name(), self.columns[column].title())
+            format!("{}, {}: {why}", self.rows[row].name(), self.columns[column].title())
         };
         let (mut records, mut written) = (BTreeMap::new(), Vec::new());
         for ((row, column), text) in texts {
@@ -144,12 +144,18 @@ impl Sheet {
             if text == self.rows[row].text(column).trim() {
                 continue;
             }
-            let outcome = match records.entry(row).or_insert_with(|| Record::of(checked, file)) {
+            let outcome = match &mut records
+                .entry(file.path())
+                .or_insert_with(|| (file, Record::of(checked, file)))
+                .1
+            {
                 _ if self.columns[column].is_label() => Err(format!(
                     "it is `{}` here, and the table cannot change that",
                     self.rows[row].text(column)
                 )),
-                Some(record) if !file.is_broken() => record.write(self.columns[column], text),
+                Some(record) if !file.is_broken() => {
+                    record.write(self.columns[column], self.rows[row].cells[column].as_ref(), text)
+                }
                 _ => Err("its file cannot be read whole; fix that first".to_owned()),
             };
             match outcome {
@@ -157,8 +163,8 @@ impl Sheet {
                 Err(why) => faults.push(fault(row, column, &why)),
             }
         }
-        let changes = records.into_iter().filter(|(row, _)| !self.rows[*row].file.is_broken());
-        let edits = changes.filter_map(|(row, it)| Some(Edit::change(self.rows[row].file.path(), it?.asset)));
+        let changes = records.into_values().filter(|(file, _)| !file.is_broken());
+        let edits = changes.filter_map(|(file, it)| Some(Edit::change(file.path(), it?.asset)));
         let edit =
             Edit::Group { label: format!("Edit {}", counted(written.len(), "cell")), edits: edits.collect() };
 

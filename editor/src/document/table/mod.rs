@@ -1,9 +1,10 @@
-//! All effects, or all abilities, as rows of text cells; and the edits that typing or pasting in them makes.
+//! Effects, abilities or the numbers in nodes, as rows of text cells; and the edits that typing or pasting makes.
 
 mod abilities;
 mod column;
 mod effects;
 mod entry;
+mod nodes;
 pub mod tsv;
 
 use std::cmp::Ordering;
@@ -18,18 +19,34 @@ use gasworks_schemas::{AssetFile, Diagnostic, Formula};
 pub use column::{Cell, Column};
 pub use entry::Entry;
 
+/// What a sheet has a row for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Listing {
+    #[default]
+    Effects,
+    Abilities,
+    /// Each number in an ability's nodes.
+    Nodes,
+}
+
 pub struct Row {
     pub file: Arc<AssetFile>,
     /// One for each column; `None` where it does not apply.
     pub cells: Vec<Option<Cell>>,
+    /// Whether it is a node's number that nobody has set.
+    pub is_default: bool,
 }
 
 impl Row {
+    pub fn name(&self) -> &str {
+        self.text(0)
+    }
+
     pub fn text(&self, column: usize) -> &str {
         self.cells[column].as_ref().map_or("", |cell| &cell.text)
     }
 
-    /// The first error in a cell's field. The name's cell stands for the whole file.
+    /// The first error in a cell's field. The name's cell stands for the whole row.
     pub fn error<'a>(&self, checked: &'a Checked, column: usize) -> Option<&'a Diagnostic> {
         let field = &self.cells[column].as_ref()?.field;
         let mut problems = checked.in_file(self.file.path()).iter();
@@ -68,8 +85,8 @@ impl Record {
         Some(Self { asset, parent: parent.unwrap_or_default() })
     }
 
-    fn read(&mut self, columns: &[Column]) -> Vec<Option<Cell>> {
-        match &mut self.asset {
+    fn read(&self, columns: &[Column]) -> Vec<Option<Cell>> {
+        match &self.asset {
             Asset::Effect(own) => {
                 let whole = own.inheriting(&self.parent);
                 columns.iter().map(|column| effects::read(own, &whole, *column)).collect()
@@ -79,8 +96,14 @@ impl Record {
         }
     }
 
-    /// Gives the field that it wrote.
-    fn write(&mut self, column: Column, text: &str) -> Result<FieldPath, String> {
+    /// Gives the field that it wrote. `shown` is the cell as the sheet has it.
+    fn write(&mut self, column: Column, shown: Option<&Cell>, text: &str) -> Result<FieldPath, String> {
+        if let (Column::Value, Some(cell), Asset::Ability(own)) = (column, shown, &mut self.asset)
+            && let Some(number) = nodes::numbers(&mut own.graph).into_iter().find(|it| it.field == cell.field)
+        {
+            *number.value = column::required(text)?;
+            return Ok(number.field);
+        }
         let cell = self.read(&[column]).pop().flatten();
         let cell = cell.ok_or("this asset has no such field; add it in the asset's editor first")?;
         match &mut self.asset {
@@ -93,31 +116,31 @@ impl Record {
 }
 
 impl Sheet {
-    /// `kind` is `Effect` or `Ability`.
-    pub fn new(checked: &Checked, kind: AssetKind) -> Self {
+    pub fn new(checked: &Checked, listing: Listing) -> Self {
+        let kind = if listing == Listing::Effects { AssetKind::Effect } else { AssetKind::Ability };
         let mut files: Vec<_> = checked.project().files().filter(|file| file.kind() == kind).collect();
         files.sort_by_cached_key(|file| fold(file.name()));
-        let (mut items, mut numbers) = (0, 0);
-        for asset in files.iter().filter_map(|file| file.asset()) {
-            match asset {
-                Asset::Effect(effect) => items = items.max(effect.modifiers.as_ref().map_or(0, Vec::len)),
-                Asset::Ability(ability) => {
-                    items = items.max(ability.cost.len());
-                    numbers = numbers.max(abilities::numbers(&mut ability.graph.clone()).len());
-                }
-                _ => {}
+        let items = files.iter().map(|file| match file.asset() {
+            Some(Asset::Effect(effect)) => effect.modifiers.as_ref().map_or(0, Vec::len),
+            Some(Asset::Ability(ability)) => ability.cost.len(),
+            _ => 0,
+        });
+        let items = items.max().unwrap_or(0);
+        let columns = match listing {
+            Listing::Effects => effects::columns(items),
+            Listing::Abilities => abilities::columns(items),
+            Listing::Nodes => {
+                return Self {
+                    columns: nodes::COLUMNS.into(),
+                    rows: files.into_iter().flat_map(nodes::rows).collect(),
+                };
             }
-        }
-        let columns = if kind == AssetKind::Effect {
-            effects::columns(items)
-        } else {
-            abilities::columns(items, numbers)
         };
         let row = |file: &Arc<AssetFile>| {
             let record = Record::of(checked, file);
-            let mut cells = record.map_or_else(|| vec![None; columns.len()], |mut it| it.read(&columns));
+            let mut cells = record.map_or_else(|| vec![None; columns.len()], |it| it.read(&columns));
             cells[0] = Some(Cell::new(file.name(), FieldPath::default()));
-            Row { file: Arc::clone(file), cells }
+            Row { file: Arc::clone(file), cells, is_default: false }
         };
         Self { rows: files.into_iter().map(row).collect(), columns }
     }

@@ -6,20 +6,21 @@ use egui::{
 };
 
 use super::selection::Place;
-use super::{Selection, Table, focus_id};
+use super::{Selection, Table, focus_id, open};
 use crate::document::Document;
-use crate::document::table::Column;
+use crate::document::table::{Column, Listing};
 use crate::ui::Command;
 use crate::ui::theme::{ROW, body_font, bold_font, icon_font, icons, palette};
 use crate::ui::widgets::{Named, painted_line, text_box};
 
 const INSET: f32 = 6.0;
 
-fn width(column: Column) -> f32 {
+fn width(listing: Listing, column: Column) -> f32 {
     match column {
-        Column::Name | Column::Magnitude(_) | Column::Node(_) => 156.0,
-        Column::Tags | Column::Grants => 200.0,
-        Column::Attribute(_) | Column::Resource(_) | Column::Parent | Column::Value(_) => 104.0,
+        Column::Name if listing == Listing::Nodes => 280.0,
+        Column::Name | Column::Magnitude(_) => 156.0,
+        Column::Tags | Column::Grants | Column::Value | Column::Node => 200.0,
+        Column::Attribute(_) | Column::Resource(_) | Column::Parent => 104.0,
         Column::GlobalCooldown => 124.0,
         Column::StackLimit | Column::Cooldown => 90.0,
         _ => 78.0,
@@ -52,12 +53,15 @@ impl Geometry {
 impl Table {
     pub(super) fn grid(&mut self, ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
         let mut edges = vec![0.0];
-        self.sheet.columns.iter().for_each(|column| edges.push(edges[edges.len() - 1] + width(*column)));
+        self.sheet
+            .columns
+            .iter()
+            .for_each(|column| edges.push(edges[edges.len() - 1] + width(self.listing, *column)));
         let size = vec2(edges[edges.len() - 1], ROW * (self.order.len() + 1) as f32);
         if ui.input(|input| input.pointer.any_pressed()) {
             self.has_keys = ui.rect_contains_pointer(ui.available_rect_before_wrap());
         }
-        let area = ScrollArea::both().id_salt(("cells", self.shows_abilities)).auto_shrink(false);
+        let area = ScrollArea::both().id_salt(("cells", self.listing)).auto_shrink(false);
         area.animated(false).show_viewport(ui, |ui, viewport| {
             let origin = ui.max_rect().min;
             // The spare row keeps the last one clear of the scroll bar.
@@ -135,13 +139,14 @@ impl Table {
             start.x = painter.text(start, Align2::LEFT_CENTER, glyph, icon_font(12.0), colour).right() + 3.0;
         }
         let right = rect.right() - if place.1 == 0 { ROW } else { 3.0 };
-        let colour = mark.map_or(palette.text, |(_, colour)| colour);
+        let colour =
+            mark.map_or(if row.is_default { palette.weak } else { palette.text }, |(_, colour)| colour);
         let end = painted_line(&painter, start, right, text, body_font(), colour);
 
         let mut response = ui.interact(seen, focus_id().with(place), Sense::CLICK | Sense::DRAG);
         response.widget_info(|| WidgetInfo {
             current_text_value: Some(format!("{text}{}", if is_inherited { " (inherited)" } else { "" })),
-            ..WidgetInfo::labeled(WidgetType::Other, true, format!("{}: {}", row.file.name(), column.title()))
+            ..WidgetInfo::labeled(WidgetType::Other, true, format!("{}: {}", row.name(), column.title()))
         });
         if let Some(error) = error {
             response = response.on_hover_text(format!("{}; {}", error.message(), error.hint()));
@@ -156,7 +161,7 @@ impl Table {
             let colour = if link.hovered() { palette.accent } else { palette.weak };
             let middle = rect.with_min_x(right).center();
             painter.text(middle, Align2::CENTER_CENTER, icons::ARROW_SQUARE_OUT, icon_font(13.0), colour);
-            commands.extend(link.clicked().then(|| Command::show(row.file.path())));
+            commands.extend(link.clicked().then(|| open(row, 0)));
         }
         response
     }

@@ -1,24 +1,24 @@
-//! The Table pane: all effects or all abilities, as a spreadsheet.
+//! The Table pane: all effects, abilities or numbers in nodes, as a spreadsheet.
 
 mod grid;
 mod keys;
 mod selection;
 
 use egui::{Align, Button, Event, Id, Layout, Ui};
-use gasworks_schemas::assets::AssetKind;
 
 use self::selection::Selection;
 use super::Command;
 use super::theme::{icons, palette};
 use super::widgets::{Named, banner, empty_state, filter_box, icon_button, padded};
 use crate::document::Document;
-use crate::document::table::{Block, Entry, Sheet};
+use crate::document::table::{Block, Entry, Listing, Row, Sheet};
 
 const MOST_FAULTS: usize = 4;
 
 #[derive(Default)]
 pub struct Table {
-    shows_abilities: bool,
+    listing: Listing,
+    shows_defaults: bool,
     sheet: Sheet,
     /// The document's revision that the sheet is of.
     revision: Option<u64>,
@@ -34,6 +34,8 @@ pub struct Table {
     waiting: Vec<Event>,
     has_keys: bool,
     scrolls_to_cursor: bool,
+    /// The height that the cells had in the last frame.
+    height: f32,
     /// Whether it is a refusal, and its words.
     message: Option<(bool, String)>,
 }
@@ -41,6 +43,12 @@ pub struct Table {
 /// The grid and the box in its cell share this, so that the keys never go astray between the two.
 fn focus_id() -> Id {
     Id::new("table cursor")
+}
+
+/// Opens a row's asset, at the cell's field if it has one.
+fn open(row: &Row, column: usize) -> Command {
+    let field = row.cells[column].as_ref().map(|cell| cell.field.clone());
+    Command::Show(row.file.path().to_owned(), field.filter(|field| !field.segments().is_empty()))
 }
 
 impl Table {
@@ -58,6 +66,10 @@ impl Table {
             {
                 self.message = None;
             }
+            // A message takes its room from the cells, and must not hide the one that it is about.
+            let height = ui.available_height();
+            self.scrolls_to_cursor |=
+                std::mem::replace(&mut self.height, height) > height && self.message.is_some();
             self.grid(ui, document, commands);
         });
     }
@@ -66,13 +78,13 @@ impl Table {
         if self.revision.replace(document.revision()) == Some(document.revision()) {
             return;
         }
-        let kind = if self.shows_abilities { AssetKind::Ability } else { AssetKind::Effect };
-        let old = std::mem::replace(&mut self.sheet, Sheet::new(document.checked(), kind));
+        let old = std::mem::replace(&mut self.sheet, Sheet::new(document.checked(), self.listing));
         if old.columns != self.sheet.columns {
             let sorted_by = old.columns.get(self.sorted_by);
             self.sorted_by = self.sheet.columns.iter().position(|it| Some(it) == sorted_by).unwrap_or(0);
         }
-        let [before, now] = [&old, &self.sheet].map(|sheet| sheet.rows.iter().map(|row| row.file.path()));
+        let [before, now] =
+            [&old, &self.sheet].map(|sheet| sheet.rows.iter().map(|row| (row.file.path(), row.name())));
         if !before.eq(now) || old.columns != self.sheet.columns {
             self.arrange();
         }
@@ -80,20 +92,28 @@ impl Table {
 
     fn arrange(&mut self) {
         self.order = self.sheet.order(&self.filter, self.sorted_by, self.is_descending);
+        self.order.retain(|row| self.shows_defaults || !self.sheet.rows[*row].is_default);
         (self.selection, self.typing, self.message) = Default::default();
     }
 
     fn toolbar(&mut self, ui: &mut Ui, document: &Document) {
         ui.horizontal(|ui| {
-            for (shows_abilities, title) in [(false, "Effects"), (true, "Abilities")] {
-                let button = Button::selectable(self.shows_abilities == shows_abilities, title);
+            for listing in [Listing::Effects, Listing::Abilities, Listing::Nodes] {
+                let title = format!("{listing:?}");
+                let button = Button::selectable(self.listing == listing, &title);
                 if ui.add(button).named(format!("Table of {}", title.to_lowercase())).clicked() {
-                    (self.shows_abilities, self.revision) = (shows_abilities, None);
+                    (self.listing, self.revision) = (listing, None);
                     self.catch_up(document);
                 }
             }
             if filter_box(ui, &mut self.filter, "Filter the table", 180.0).changed() {
                 self.arrange();
+            }
+            if self.listing == Listing::Nodes {
+                let switch = ui.checkbox(&mut self.shows_defaults, "Defaults");
+                if switch.on_hover_text("Also lists the numbers that are at their default").changed() {
+                    self.arrange();
+                }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 if icon_button(ui, icons::COPY, "Copy the table").clicked() {
@@ -147,8 +167,7 @@ impl Table {
         let row = &self.sheet.rows[self.order[place]];
         let is_label = self.sheet.columns[column].is_label();
         if text.is_none() && (is_label || row.cells[column].is_none()) {
-            let field = row.cells[column].as_ref().filter(|_| column > 0).map(|cell| cell.field.clone());
-            commands.push(Command::Show(row.file.path().to_owned(), field));
+            commands.push(open(row, column));
         } else if !is_label {
             // A box with no past has its cursor at the end, and nothing of another cell to undo.
             egui::TextEdit::store_state(ui.ctx(), focus_id(), Default::default());

@@ -93,3 +93,23 @@ fn only_rows_in_view_are_drawn_and_a_name_opens_its_asset() {
     editor.click("Open Z199").lacks("Sort by Name");
     assert_eq!(editor.value("What plays"), "Quick look: Z199");
 }
+
+#[test]
+fn a_nodes_number_has_a_row_unless_it_is_a_default() {
+    let wait = r#"(graph: (nodes: {"long": WaitDelay(seconds: 4), "plain": WaitDelay()},
+        wires: [("activated", "long"), ("long", "plain")]))"#;
+    let project = Sandbox::poisoning().with("Wait.ability.ron", wait);
+    let mut editor = table(&project);
+    editor.click("Table of nodes").lacks("Wait.plain.seconds").click("Wait.long.seconds: Value");
+    // Its row stays, though it now holds the default.
+    editor.enter("1").enter("2").wrote("Wait.ability.ron", r#""long": WaitDelay(seconds: 2)"#);
+    assert_eq!(editor.click("Defaults").value("Wait.plain.seconds: Value"), "1");
+}
+
+#[test]
+fn a_refusal_leaves_its_cell_in_view() {
+    let project = (0..60).fold(three_effects(), |all, n| all.with(&format!("z/Z{n:02}.effect.ron"), "()"));
+    let mut editor = table(&project);
+    editor.click("Acid: Duration").ctrl(Key::ArrowDown).frames(2).enter("2 *").frames(2);
+    editor.shows("Nothing was changed").shows("Z59: Duration");
+}
