@@ -106,3 +106,34 @@ pub fn accept<'a>(project: &Project, findings: impl IntoIterator<Item = &'a Find
     let edits = changed.into_iter().map(|(path, scenario)| Edit::change(path, Asset::Scenario(scenario)));
     Edit::Group { label: "Accept new values".to_owned(), edits: edits.collect() }
 }
+
+/// A comment beside a step whose new value was accepted, which may still tell of the old one.
+pub struct Remark {
+    pub path: String,
+    /// Such as `Duel, step 2`.
+    pub place: String,
+    pub text: String,
+    accepted: ScenarioStep,
+}
+
+impl Remark {
+    pub fn on(project: &Project, finding: &Finding) -> Option<Self> {
+        let (step, accepted) = (finding.step.as_ref()?.0, finding.acceptance.as_ref().ok()?.step.clone());
+        let comments = project.file(&finding.path)?.comments_on(&FieldPath::of("steps").join(step));
+        let place = format!("{}, step {}", finding.scenario, step + 1);
+        (!comments.is_empty()).then(|| Self {
+            path: finding.path.clone(),
+            place,
+            text: comments.join(" "),
+            accepted,
+        })
+    }
+
+    /// Until the comment is changed, or the value is again.
+    pub fn stands(&self, project: &Project) -> bool {
+        let Some(file) = project.file(&self.path) else { return false };
+        let Some(Asset::Scenario(scenario)) = file.asset() else { return true };
+        let mut places = scenario.steps.iter().enumerate().filter(|(_, step)| **step == self.accepted);
+        places.any(|(place, _)| file.comments_on(&FieldPath::of("steps").join(place)).join(" ") == self.text)
+    }
+}

@@ -289,6 +289,11 @@ impl App {
                 workspace.tabs.jump_to(field);
                 shell::reveal(&mut self.preferences.layout, Pane::Editor);
             }
+            Command::ShowText(path) => {
+                workspace.show(&path);
+                workspace.tabs.shows_source = true;
+                shell::reveal(&mut self.preferences.layout, Pane::Editor);
+            }
             Command::FindUsages(subject) => {
                 workspace.usages.ask(subject);
                 self.run(ctx, Command::Reveal(Pane::Usages))?;

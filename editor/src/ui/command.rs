@@ -15,6 +15,8 @@ pub enum Command {
     Save,
     /// Opens a file in the editor, and brings a field into view.
     Show(String, Option<FieldPath>),
+    /// Opens a file as text, where its comments are.
+    ShowText(String),
     /// Shows the Usages pane, for this or else for the open asset.
     FindUsages(Option<Subject>),
     /// As `Show`, while the Usages pane keeps its list.

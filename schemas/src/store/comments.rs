@@ -47,7 +47,7 @@ fn has_comments(node: &Node) -> bool {
             .any(|entry| entry.above.len() + entry.after.len() > 0 || has_comments(&entry.value))
 }
 
-fn all_comments(mut entry: Entry, into: &mut Vec<String>) {
+pub(super) fn all_comments(mut entry: Entry, into: &mut Vec<String>) {
     into.append(&mut entry.above);
     if let Some(mut group) = entry.value.group {
         group.entries.into_iter().for_each(|entry| all_comments(entry, into));

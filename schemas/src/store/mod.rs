@@ -18,6 +18,7 @@ pub use save::{SaveError, save_changes, write_atomically};
 use std::ops::Range;
 
 use crate::assets::{Asset, AssetKind};
+use crate::path::FieldPath;
 use crate::{AssetFile, Diagnostic, SETTINGS_FILE, Severity};
 use outline::Outline;
 
@@ -117,6 +118,20 @@ impl AssetFile {
         }
         // Reading it back guarantees that what is in memory is exactly what the file will give.
         Some(Self::parse(path, asset.kind(), text)).filter(|file| !file.is_broken()).ok_or_else(too_deep)
+    }
+
+    /// The comments above, inside and after the value of a field.
+    #[doc(hidden)]
+    pub fn comments_on(&self, field: &FieldPath) -> Vec<String> {
+        let mut found = Vec::new();
+        if let Some(outline) = Outline::of(&self.text)
+            && let Some(entry) =
+                outline.entries_at(outline.span_of(field, None).start).get(field.segments().len())
+        {
+            comments::all_comments((*entry).clone(), &mut found);
+        }
+        found.retain(|comment| !comment.trim().is_empty());
+        found
     }
 
     /// Gives each diagnostic the line and column of its field.

@@ -28,7 +28,7 @@ pub struct Tabs {
     /// Whether the active tab has yet to be scrolled into view.
     has_switched: bool,
     jump: Option<FieldPath>,
-    shows_source: bool,
+    pub shows_source: bool,
     tag_tree: TagTree,
     pub graphs: Graphs,
     /// Whether the editor hides the other panes.

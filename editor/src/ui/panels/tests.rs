@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use egui::{Align, Button, Context, Layout, RichText, ScrollArea, Ui, vec2};
 
-use crate::analysis::findings::{self, Finding, Identity};
+use crate::analysis::findings::{self, Finding, Identity, Remark};
 use crate::analysis::job::Job;
 use crate::analysis::suite;
 use crate::analysis::words::{counted, number};
@@ -13,7 +13,7 @@ use crate::ui::Command;
 use crate::ui::preview::PreviewCommand;
 use crate::ui::shell::Pane;
 use crate::ui::theme::{ROW, bold, icon, icons, palette};
-use crate::ui::widgets::{Named, TreeRow, column, empty_state, icon_button, padded};
+use crate::ui::widgets::{Named, TreeRow, banner, column, empty_state, icon_button, padded};
 
 const ACCEPT_WIDTH: f32 = 116.0;
 
@@ -47,6 +47,7 @@ pub struct Tests {
     known: Option<HashSet<Identity>>,
     /// Accepting one value must not make the others that the same edit broke look old.
     is_accepting: bool,
+    remarks: Vec<Remark>,
 }
 
 impl Tests {
@@ -61,6 +62,7 @@ impl Tests {
         if self.revision.replace(document.revision()) == Some(document.revision()) {
             return;
         }
+        self.remarks.retain(|remark| remark.stands(document.project()));
         let continues_gesture = std::mem::replace(&mut self.gesture, gesture) == gesture && gesture.is_some();
         if !continues_gesture && !is_accepting {
             self.known = self.results.as_ref().map(|results| findings::identities(&results.findings));
@@ -101,13 +103,21 @@ impl Tests {
                 "Right-click a value on the timeline to pin it. It is then checked after every edit.";
             return empty_state(ui, icons::PUSH_PIN, "No scenarios yet", advice);
         }
-        let mut accepted = Vec::new();
+        let (mut accepted, mut is_dismissed) = (Vec::new(), false);
         padded(ui, |ui| {
             ui.horizontal(|ui| self.heading(ui, results, &mut accepted));
+            if !self.remarks.is_empty() {
+                let words = "These comments stand beside accepted values, and may no longer be true. Click one to edit it.";
+                is_dismissed = banner(ui, palette(ui).of_problem(false), words, Some("Dismiss"));
+            }
             ui.spacing_mut().item_spacing.y = 2.0;
-            let rows = results.findings.len() + results.passed.len();
+            let rows = self.remarks.len() + results.findings.len() + results.passed.len();
             ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows, |ui, range| {
                 for row in range {
+                    let Some(row) = row.checked_sub(self.remarks.len()) else {
+                        remark(ui, &self.remarks[row], commands);
+                        continue;
+                    };
                     match results.findings.get(row) {
                         Some(finding) if failure(ui, finding, self.is_new(finding), commands) => {
                             accepted.push(finding)
@@ -118,7 +128,12 @@ impl Tests {
                 }
             });
         });
+        if is_dismissed {
+            self.remarks.clear();
+        }
         if !accepted.is_empty() {
+            self.remarks
+                .extend(accepted.iter().filter_map(|finding| Remark::on(document.project(), finding)));
             commands.push(Command::Edit(findings::accept(document.project(), accepted)));
             self.is_accepting = true;
         }
@@ -193,6 +208,14 @@ fn failure(ui: &mut Ui, finding: &Finding, is_new: bool, commands: &mut Vec<Comm
         button.on_hover_text(help).on_disabled_hover_text(help).clicked()
     });
     line.inner
+}
+
+fn remark(ui: &mut Ui, Remark { path, place, text, .. }: &Remark, commands: &mut Vec<Command>) {
+    let (icon, badge) =
+        (Some((icons::CHAT_TEXT, palette(ui).warning)), Some((place.as_str(), palette(ui).weak)));
+    let name = format!("{place}: {text}");
+    let row = TreeRow { text, name: Some(&name), icon, badge, ..TreeRow::default() };
+    commands.extend(row.show(ui).on_hover_text(text).clicked().then(|| Command::ShowText(path.clone())));
 }
 
 fn success(ui: &mut Ui, (name, path, checks): &(String, String, usize), commands: &mut Vec<Command>) {

@@ -68,3 +68,19 @@ fn accepting_an_expected_event_writes_how_often_it_happened() {
     let mut editor = Editor::on(&project);
     editor.click("Tests tab").tested().click("Accept Another at 2 s").wrote(OTHER, "count: 2");
 }
+
+#[test]
+fn a_comment_beside_an_accepted_value_is_kept_and_pointed_out_until_it_changes() {
+    let project = with_steps(
+        r#"(at: 1, do: Expect(value: "dummy.Health", is: 95)), // 100 - 5
+        // Still true.
+        (at: 2, do: Expect(value: "dummy.Health", is: 92))"#,
+    );
+    let mut editor = Editor::on(&project);
+    editor.click("Tests tab").tested().click("Accept all").wrote(OTHER, "is: 96)), // 100 - 5");
+    editor.shows("may no longer be true").lacks("Still true").undo().lacks("may no longer be true");
+    editor.tested().click("Accept all").click("Another, step 2: // 100 - 5");
+    let mended = editor.value("File text").replace("100 - 5", "100 - 4");
+    editor.click("File text").ctrl(egui::Key::A).send([egui::Event::Paste(mended)]).frames(2);
+    editor.wrote(OTHER, "// 100 - 4").lacks("may no longer be true");
+}
