@@ -27,6 +27,11 @@ pub fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// What one item of a list is called: `priorities` gives `priority`.
+pub fn singular(list: &str) -> String {
+    list.strip_suffix("ies").map_or_else(|| list.trim_end_matches('s').to_owned(), |stem| format!("{stem}y"))
+}
+
 /// `a, b and c`, with another word for `and` if need be.
 pub fn listed(items: &[String], last_joint: &str) -> String {
     match items.split_last() {

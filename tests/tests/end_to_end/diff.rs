@@ -50,7 +50,9 @@ fn a_rename_is_one_change_however_many_uses_it_has() {
 fn an_item_put_into_a_list_leaves_the_others_unchanged() {
     let (old, new) = (Sandbox::poisoning(), Sandbox::poisoning());
     new.replace("venom/Bite.scenario.ron", "steps: [", r#"steps: [(at: 0, do: Expect(value: 1, is: 1)),"#);
-    diff(&old, &new, "").says("Bite: steps gained (at: 0").says("1 change, 0 scenarios moved");
+    diff(&old, &new, "")
+        .says("Bite: step 1 added (at 0 s, expect 1 to be 1)")
+        .says("1 change, 0 scenarios moved");
 }
 
 #[test]
@@ -58,4 +60,23 @@ fn errors_exit_with_1_and_a_missing_project_with_2() {
     let (old, new) = (Sandbox::poisoning(), Sandbox::poisoning().with("Bad.effect.ron", MISSPELT));
     diff(&old, &new, "").exits(1).says("Bad: effect added").complains("Helth");
     new.gasworks("diff nowhere .").exits(2).complains("nowhere");
+}
+
+#[test]
+fn edited_steps_are_told_in_words_after_the_content_though_another_is_put_before_them() {
+    let with = |steps: &str| {
+        let actors = r#"{"dummy": (template: "Dummy")}"#;
+        Sandbox::poisoning()
+            .with("A.scenario.ron", format!("(duration: 1, actors: {actors}, steps: [{steps}])"))
+    };
+    let expect = |name: &str, is: u32| format!(r#"(at: 1, do: Expect(value: "dummy.{name}", is: {is})),"#);
+    let old = with(&(expect("Health", 6) + &expect("Power", 7)));
+    let new = with(&(expect("Health * 2", 6) + &expect("Health", 100) + &expect("Power", 4)));
+    new.replace(POISON, "3.0", "4");
+    diff(&old, &new, "").says(
+        "Poison: duration 3 s → 4 s\n\
+         A: step 1 added (at 1 s, expect dummy.Health * 2 to be 6)\n\
+         A: step 2 (at 1 s, expect dummy.Health to be 100): expected value 6 → 100\n\
+         A: step 3 (at 1 s, expect dummy.Power to be 4): expected value 7 → 4\n",
+    );
 }

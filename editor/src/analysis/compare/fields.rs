@@ -4,10 +4,12 @@ use std::collections::HashMap;
 
 use gasworks_schemas::path::FieldPath;
 
+use super::pairing::{forerunners, identity, unmatched};
 use super::tree::Tree;
+use crate::analysis::words::singular;
 
 /// The fields whose plain numbers are seconds.
-const SECONDS: [&str; 5] = ["duration", "every", "seconds", "at", "buffer"];
+const SECONDS: [&str; 5] = ["duration", "every", "seconds", "time", "buffer"];
 
 /// A place in the newer asset, and what a designer calls it.
 #[derive(Clone, Default)]
@@ -19,6 +21,11 @@ struct Place {
 impl Place {
     fn within(&self, field: FieldPath, name: &str) -> Self {
         Self { field, name: format!("{} {name}", self.name).trim().to_owned() }
+    }
+
+    /// One of the list that is here.
+    fn item(&self, index: usize, name: &str) -> Self {
+        Self { field: self.field.join(index), name: format!("{} {name}", singular(&self.name)) }
     }
 
     fn said(&self, words: &str) -> (FieldPath, String) {
@@ -41,7 +48,7 @@ pub(super) fn differences(old: &Tree, new: &Tree) -> Found {
 }
 
 fn compare(place: &Place, old: Option<&Tree>, new: Option<&Tree>, found: &mut Found) {
-    use Tree::{Fields, List, Map, Variant};
+    use Tree::{Fields, List, Map, Told, Variant};
     match (old, new) {
         _ if old == new => {}
         // An empty list or map is left out of a file, and so is a graph with nothing in it.
@@ -52,6 +59,12 @@ fn compare(place: &Place, old: Option<&Tree>, new: Option<&Tree>, found: &mut Fo
         (None, Some(Fields(it))) | (Some(Fields(it)), None) if it.is_empty() && place.name == "graph" => {}
         (Some(List(old)), Some(List(new))) => items(place, old, new, found),
         (Some(Map(old)), Some(Map(new))) => entries(place, old, new, found),
+        (Some(Told(_, old)), Some(Told(sentence, new))) => compare(
+            &place.within(place.field.clone(), &format!("({sentence}):")),
+            Some(old),
+            Some(new),
+            found,
+        ),
         (Some(Variant(a, old)), Some(Variant(b, new))) if a == b && matches!(**new, Fields(_)) => {
             compare(place, Some(old), Some(new), found)
         }
@@ -59,7 +72,13 @@ fn compare(place: &Place, old: Option<&Tree>, new: Option<&Tree>, found: &mut Fo
             let gone = old.iter().filter(|(key, _)| new.iter().all(|(other, _)| other != key));
             for (key, _) in new.iter().chain(gone) {
                 let [old, new] = [old, new].map(|all| all.iter().find(|it| it.0 == *key).map(|it| &it.1));
-                compare(&place.within(place.field.join(*key), &key.replace('_', " ")), old, new, found);
+                let name = match *key {
+                    "do" => String::new(),
+                    "is" => "expected value".to_owned(),
+                    "at" => "time".to_owned(),
+                    key => key.replace('_', " "),
+                };
+                compare(&place.within(place.field.join(*key), &name), old, new, found);
             }
         }
         _ => found.push(place.said(&format!("{} → {}", place.value(old), place.value(new)))),
@@ -81,43 +100,36 @@ fn entries(place: &Place, old: &[(String, Tree)], new: &[(String, Tree)], found:
     found.extend(gone.map(|(key, tree)| place.said(&format!("lost {}", entry(key, tree)))));
 }
 
-/// The items that have no equal in the other list, with their places.
-fn unmatched<'a>(these: &'a [Tree], those: &[Tree]) -> Vec<(usize, &'a Tree)> {
-    let mut spare: HashMap<&Tree, usize> = HashMap::new();
-    those.iter().for_each(|item| *spare.entry(item).or_default() += 1);
-    let mut is_matched =
-        |item: &Tree| spare.get_mut(item).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-    these.iter().enumerate().filter(|(_, item)| !is_matched(item)).collect()
-}
-
-/// What tells an item from its neighbours: its name, or the attribute that it is about.
-fn identity(item: &Tree) -> Option<String> {
-    let Tree::Fields(fields) = item else { return None };
-    fields.iter().find(|(key, _)| ["name", "attribute", "ability"].contains(key)).map(|(_, it)| it.words())
-}
-
 /// An item that is put in or taken out does not make all those after it look changed.
 fn items(place: &Place, old: &[Tree], new: &[Tree], found: &mut Found) {
-    let (mut gone, come) = (unmatched(old, new), unmatched(new, old));
+    let (gone, come) = (unmatched(old, new), unmatched(new, old));
     if gone.is_empty() && come.is_empty() {
         return found.push(place.said("are in another order"));
     }
-    let is_one_for_one = gone.len() == come.len();
-    for (index, item) in come {
-        let (name, field) = (identity(item), place.field.join(index));
-        let is_forerunner = |(at, old): &(usize, &Tree)| {
-            matches!(old, Tree::Fields(_) | Tree::Variant(..))
-                && ((name.is_some() && identity(old) == name)
-                    || (is_one_for_one && (*at == index || name.is_none())))
-        };
-        match gone.iter().position(is_forerunner).map(|at| gone.remove(at).1) {
-            Some(old) => {
-                let name = name.filter(|name| identity(old).as_ref() == Some(name));
-                let name = name.unwrap_or_else(|| format!("#{}", index + 1));
-                compare(&place.within(field, &name), Some(old), Some(item), found)
+    let told = |index: usize, item: &Tree, verbs: [&str; 2]| {
+        let words = item.words();
+        match item {
+            Tree::Leaf(_) | Tree::List(_) => {
+                place.within(place.field.join(index), "").said(&format!("{} {words}", verbs[0]))
             }
-            None => found.push(place.within(field, "").said(&format!("gained {}", item.words()))),
+            Tree::Fields(_) => {
+                place.item(index, &(index + 1).to_string()).said(&format!("{} {words}", verbs[1]))
+            }
+            _ => place.item(index, &(index + 1).to_string()).said(&format!("{} ({words})", verbs[1])),
+        }
+    };
+    let forerunners = forerunners(&gone, &come);
+    let mut gone: Vec<_> = gone.into_iter().map(Some).collect();
+    for ((index, item), forerunner) in come.into_iter().zip(forerunners) {
+        match forerunner.and_then(|at| gone[at].take()) {
+            Some((_, old)) => {
+                let name = identity(item).filter(|name| identity(old).as_ref() == Some(name));
+                let name = name.unwrap_or_else(|| (index + 1).to_string());
+                compare(&place.item(index, &name), Some(old), Some(item), found)
+            }
+            None => found.push(told(index, item, ["gained", "added"])),
         }
     }
-    found.extend(gone.into_iter().map(|(_, item)| place.said(&format!("lost {}", item.words()))));
+    let lost = gone.into_iter().flatten().map(|(index, item)| told(index, item, ["lost", "removed"]).1);
+    found.extend(lost.map(|words| (place.field.clone(), words)));
 }

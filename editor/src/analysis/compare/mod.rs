@@ -2,18 +2,21 @@
 
 mod fields;
 mod figures;
+mod pairing;
 mod tree;
 
 use std::collections::BTreeMap;
 
-use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::assets::{Asset, AssetKind, ScenarioStep};
 use gasworks_schemas::names::fold;
-use gasworks_schemas::path::FieldPath;
+use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{AssetFile, Project};
 
 pub use figures::{Figure, Figures, Shift, Statistic};
 use tree::Tree;
 
+use super::log::describe_action;
+use super::words::number;
 use crate::document::Edit;
 
 pub struct Change {
@@ -21,9 +24,11 @@ pub struct Change {
     pub words: String,
     /// The file and the field in the newer project, unless the asset has gone.
     pub place: Option<(String, FieldPath)>,
+    kind: AssetKind,
 }
 
 pub struct Changes {
+    /// Those of scenarios come last, since they mostly follow from the others.
     pub list: Vec<Change>,
     /// The older project, with the names that its assets have in the newer.
     pub renamed: Project,
@@ -49,7 +54,41 @@ fn tree(file: &AssetFile) -> Option<Tree> {
         Asset::Effect(effect) => effect.drop_defaults(),
         _ => {}
     }
-    Some(Tree::of(&asset))
+    let mut tree = Tree::of(&asset);
+    if let (Asset::Scenario(scenario), Tree::Variant(_, inside)) = (&asset, &mut tree)
+        && let Tree::Fields(fields) = &mut **inside
+        && let Some((_, steps)) = fields.iter_mut().find(|(key, _)| *key == "steps")
+    {
+        *steps = Tree::List(scenario.steps.iter().map(told_step).collect());
+    }
+    Some(tree)
+}
+
+fn told_step(step: &ScenarioStep) -> Tree {
+    let repeats = step.every.map(|every| format!(" and every {} s", number(every))).unwrap_or_default();
+    let sentence = format!("at {} s{repeats}, {}", number(step.at), describe_action(&step.action));
+    Tree::Told(sentence, Tree::of(step).into())
+}
+
+/// Where a field of `new` was in `old`, from which something has been taken out of a list.
+pub fn field_before(old: &Asset, new: &Asset, field: &FieldPath) -> FieldPath {
+    let (old, new, mut before) = (Tree::of(old), Tree::of(new), FieldPath::default());
+    let mut both = Some((&old, &new));
+    for mut segment in field.segments().iter().copied() {
+        both = both.and_then(|(old, new)| match &mut segment {
+            Segment::Field(name) => old.field(name).zip(new.field(name)),
+            Segment::Index(at) | Segment::Key(at) => {
+                let (old, new) = (old.members(), new.members());
+                let item = new.get(*at)?.1;
+                if *at >= old.iter().zip(&new).take_while(|(old, new)| old == new).count() {
+                    *at += old.len().saturating_sub(new.len());
+                }
+                Some((old.get(*at)?.1, item))
+            }
+        });
+        before.push(segment);
+    }
+    before
 }
 
 fn only_in<'a>(project: &'a Project, other: &Project) -> Vec<(&'a AssetFile, Option<Tree>)> {
@@ -82,14 +121,17 @@ impl Changes {
             list.extend(found.into_iter().map(|(field, words)| Change {
                 words: format!("{name}: {words}"),
                 place: Some((file.path().to_owned(), field)),
+                kind: file.kind(),
             }));
         }
         for (_, file) in before.iter().filter(|(key, _)| !now.contains_key(key)) {
             list.push(Change {
                 words: format!("{}: {} removed", file.name(), file.kind().noun()),
                 place: None,
+                kind: file.kind(),
             });
         }
+        list.sort_by_key(|change| change.kind == AssetKind::Scenario);
         changes
     }
 
@@ -107,6 +149,7 @@ impl Changes {
                 self.list.push(Change {
                     words: format!("{}: {} renamed from {}", twin.name(), twin.kind().noun(), file.name()),
                     place: Some((twin.path().to_owned(), FieldPath::default())),
+                    kind: twin.kind(),
                 });
             }
         }

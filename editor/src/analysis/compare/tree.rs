@@ -14,6 +14,8 @@ pub(super) enum Tree {
     Fields(Vec<(&'static str, Tree)>),
     List(Vec<Tree>),
     Map(Vec<(String, Tree)>),
+    /// Something that has a sentence of its own.
+    Told(String, Box<Tree>),
 }
 
 /// Notes and drawing, which change nothing in play.
@@ -24,10 +26,32 @@ impl Tree {
         value.serialize(Grower).unwrap_or(Self::Leaf(String::new()))
     }
 
+    /// What is inside any sentence and any variant's name.
+    pub fn bare(&self) -> &Self {
+        match self {
+            Self::Told(_, inside) | Self::Variant(_, inside) => inside.bare(),
+            _ => self,
+        }
+    }
+
+    pub fn field(&self, name: &str) -> Option<&Self> {
+        let Self::Fields(fields) = self.bare() else { return None };
+        fields.iter().find(|(key, _)| *key == name).map(|(_, it)| it)
+    }
+
+    /// A list's items, or a map's values, each with its key.
+    pub fn members(&self) -> Vec<(&str, &Self)> {
+        match self.bare() {
+            Self::List(items) => items.iter().map(|item| ("", item)).collect(),
+            Self::Map(entries) => entries.iter().map(|(key, it)| (key.as_str(), it)).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     pub fn words(&self) -> String {
         let joined = |parts: Vec<String>| parts.join(", ");
         match self {
-            Self::Leaf(text) => text.clone(),
+            Self::Leaf(text) | Self::Told(text, _) => text.clone(),
             Self::Variant("Seconds", seconds) => format!("{} s", seconds.words()),
             Self::Variant(name, inside) if matches!(**inside, Self::Fields(_)) => {
                 format!("{name}{}", inside.words())
