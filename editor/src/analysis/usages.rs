@@ -2,12 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::{is_within, same_name};
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::references::{Bearing, Usage, graph_of, usages};
+use gasworks_schemas::store::kind_of;
 use gasworks_schemas::{AssetFile, Diagnostic};
+
+use super::words::singular;
 
 /// Something that can use or be used.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -83,6 +86,19 @@ pub struct Link {
     pub place: String,
     /// The file that declares what is used.
     declared_in: String,
+    /// The ranks of the user's file and of that one.
+    ranks: [u8; 2],
+}
+
+/// What makes the rules is listed before what only sets them going.
+fn rank(kind: AssetKind) -> u8 {
+    match kind {
+        AssetKind::Effect => 0,
+        AssetKind::Ability | AssetKind::Graph => 1,
+        AssetKind::Actor => 3,
+        AssetKind::Scenario => 4,
+        _ => 2,
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -137,11 +153,11 @@ impl Links {
                 },
                 place: place_in_words(file, &usage.field),
                 declared_in: declared.file.clone(),
+                ranks: [file.kind(), kind_of(&declared.file).unwrap_or(AssetKind::Settings)].map(rank),
                 usage,
             })
         };
-        let mut links: Vec<Link> = usages(checked.project()).filter_map(link).collect();
-        links.dedup_by(|one, other| one.used == other.used && one.usage == other.usage);
+        let links: Vec<Link> = usages(checked.project()).filter_map(link).collect();
         let ends = links
             .iter()
             .flat_map(|link| [(link.user.clone(), Direction::Used), (link.used.clone(), Direction::Users)]);
@@ -154,9 +170,12 @@ impl Links {
     }
 
     /// A file's users include those of the names that it declares, and a tag's those of the tags below it.
+    /// Links that would read alike are given once.
     pub fn of(&self, subject: &Subject, direction: Direction) -> Vec<&Link> {
         let is_its = |link: &&Link| match (direction, subject, &link.used) {
-            (Direction::Used, Subject::File(path), _) => link.usage.file == *path,
+            (Direction::Used, Subject::File(path), _) => {
+                link.usage.file == *path && link.declared_in != *path
+            }
             (Direction::Used, ..) => link.user == *subject,
             (_, Subject::File(path), _) => link.declared_in == *path && link.usage.file != *path,
             (_, Subject::Name(NameKind::Tag, outer), Subject::Name(NameKind::Tag, tag)) => {
@@ -164,16 +183,35 @@ impl Links {
             }
             _ => link.used == *subject,
         };
+        let is_by_bearing = matches!(subject, Subject::Name(NameKind::Tag, _));
+        let bearing = |link: &Link| is_by_bearing.then_some(link.usage.bearing);
         let mut links: Vec<&Link> = self.all.iter().filter(is_its).collect();
-        if matches!(subject, Subject::Name(NameKind::Tag, _)) {
-            links.sort_by_key(|link| link.usage.bearing);
-        }
+        links.sort_by_key(|link| (bearing(link), link.ranks[usize::from(direction == Direction::Used)]));
+        let mut seen = HashSet::new();
+        links.retain(|link| {
+            seen.insert((link.heading(direction, subject), link.far_end(direction), &link.place))
+        });
         links
+    }
+
+    /// The other files that use any of these, however indirectly. A tag works whatever becomes of its file.
+    pub fn dependents<'a>(&'a self, files: &[&'a str]) -> Vec<&'a str> {
+        let mut users: HashMap<&str, Vec<&str>> = HashMap::new();
+        for link in self.all.iter().filter(|link| link.usage.kind != NameKind::Tag) {
+            users.entry(&link.declared_in).or_default().push(&link.usage.file);
+        }
+        let (mut found, mut next) = (files.to_vec(), 0);
+        let mut seen: HashSet<&str> = files.iter().copied().collect();
+        while let Some(path) = found.get(next).copied() {
+            found.extend(users.remove(path).into_iter().flatten().filter(|user| seen.insert(user)));
+            next += 1;
+        }
+        found.split_off(files.len())
     }
 }
 
 /// Such as `modifier 2, magnitude` or `node hit, effect`.
-fn place_in_words(file: &AssetFile, field: &FieldPath) -> String {
+pub fn place_in_words(file: &AssetFile, field: &FieldPath) -> String {
     let (mut words, mut rest) = (Vec::<String>::new(), field.segments());
     if let [Segment::Field("graph"), Segment::Field("nodes"), Segment::Index(at), inside @ ..] = rest
         && let Some((name, _)) = file.asset().and_then(graph_of).and_then(|graph| graph.nodes.get(*at))
@@ -186,8 +224,7 @@ fn place_in_words(file: &AssetFile, field: &FieldPath) -> String {
             (Segment::Field("do"), _) => {}
             (Segment::Field(name), _) => words.push(name.replace('_', " ")),
             (Segment::Index(at), Some(list)) if position + 1 < rest.len() => {
-                let one = list.strip_suffix("ies").map(|stem| format!("{stem}y"));
-                *list = format!("{} {}", one.as_deref().unwrap_or(list.trim_end_matches('s')), at + 1);
+                *list = format!("{} {}", singular(list), at + 1);
             }
             _ => {}
         }

@@ -33,9 +33,9 @@ mod vars;
 
 pub use browser::Browser;
 pub use matrix::Matrix;
-pub use problems::{problem_rows, problems};
+pub use problems::problems;
 pub use tabs::Tabs;
 pub(super) use tabs::land;
 pub use tag_tree::TagTree;
 pub use tests::Tests;
-pub use usages::{Usages, find_usages_item};
+pub use usages::{Usages, find_usages_item, look as subject_look};

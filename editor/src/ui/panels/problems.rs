@@ -14,10 +14,10 @@ pub fn problems(ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
     if problems.is_empty() {
         return empty_state(ui, icons::CHECK_CIRCLE, "No problems", "The project is ready to export.");
     }
-    padded(ui, |ui| problem_rows(ui, &problems, true, commands));
+    padded(ui, |ui| problem_rows(ui, &problems, commands));
 }
 
-pub fn problem_rows(ui: &mut Ui, problems: &[&Diagnostic], with_hints: bool, commands: &mut Vec<Command>) {
+fn problem_rows(ui: &mut Ui, problems: &[&Diagnostic], commands: &mut Vec<Command>) {
     ui.spacing_mut().item_spacing.y = 0.0;
     ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, problems.len(), |ui, range| {
         for problem in &problems[range] {
@@ -33,7 +33,7 @@ pub fn problem_rows(ui: &mut Ui, problems: &[&Diagnostic], with_hints: bool, com
             let row = TreeRow {
                 text: &text,
                 name: Some(&name),
-                note: if with_hints { problem.hint() } else { "" },
+                note: problem.hint(),
                 icon,
                 badge,
                 ..TreeRow::default()

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 
-use egui::{Button, Color32, Rect, RichText, ScrollArea, Ui, pos2, vec2};
+use egui::{Button, Color32, Rect, Response, RichText, ScrollArea, Ui, pos2, vec2};
 use gasworks_schemas::assets::AssetKind;
 
 use crate::analysis::usages::{Direction, Link, Links, Subject};
 use crate::document::Document;
 use crate::ui::Command;
 use crate::ui::theme::{ROW, TIGHT, icons, palette};
-use crate::ui::widgets::{Named, TreeRow, empty_state, padded};
+use crate::ui::widgets::{Candidate, Named, Search, TreeRow, empty_state, list_popup, padded};
 
 /// How many neighbours fit side by side in the picture.
 const ABREAST: usize = 3;
@@ -33,7 +33,7 @@ enum Row<'a> {
 }
 
 /// A subject's name and icon.
-fn look<'a>(ui: &Ui, document: &'a Document, subject: &'a Subject) -> (&'a str, (&'static str, Color32)) {
+pub fn look<'a>(ui: &Ui, document: &'a Document, subject: &'a Subject) -> (&'a str, (&'static str, Color32)) {
     match subject {
         Subject::Name(kind, name) => {
             let index = document.names().find_declared(*kind, name);
@@ -149,7 +149,7 @@ impl Usages {
             ui.put(rect, button.fill(palette(ui).tint(colour)).truncate())
         };
         for (direction, side) in [(Direction::Users, -1.0), (Direction::Used, 1.0)] {
-            let mut seen = HashSet::new();
+            let mut seen = HashSet::from([subject]);
             let ends = self.links.1.of(subject, direction).into_iter().map(|link| link.far_end(direction));
             let ends: Vec<&Subject> = ends.filter(|end| seen.insert(*end)).collect();
             let width = area.width() / ends.len().clamp(1, ABREAST) as f32;
@@ -168,10 +168,9 @@ impl Usages {
                 ui.painter().arrow(to - tip, tip, (1.0, palette(ui).weak));
                 let (name, (_, colour)) = look(ui, document, end);
                 if place + 1 == ABREAST && ends.len() > ABREAST {
-                    ui.put(
-                        rect,
-                        egui::Label::new(RichText::new(format!("{} more", ends.len() - place)).weak()),
-                    );
+                    let rest = &ends[place..];
+                    let button = pill(ui, rect, &format!("{} more", rest.len()), palette(ui).weak);
+                    commands.extend(pick(&button, document, rest).map(|end| Command::FindUsages(Some(end))));
                 } else if pill(ui, rect, name, colour)
                     .named(format!("Turn to {name}"))
                     .on_hover_text(name)
@@ -184,6 +183,19 @@ impl Usages {
         let (name, (_, colour)) = look(ui, document, subject);
         pill(ui, middle, name, colour).named(format!("Usages of {name}")).on_hover_text("Open it").clicked()
     }
+}
+
+/// A list under a button, of the neighbours that the picture has no room for.
+fn pick(button: &Response, document: &Document, ends: &[&Subject]) -> Option<Subject> {
+    let shown = list_popup(button).show(|ui| {
+        let looks = ends.iter().map(|end| look(ui, document, end));
+        let candidates: Vec<_> = looks.map(|(text, icon)| Candidate { text, note: "", icon }).collect();
+        ui.set_width(260.0);
+        let index = Search::new(button.id, &candidates).show(ui)?.existing()?;
+        ui.close();
+        Some(ends[index].clone())
+    });
+    shown?.inner
 }
 
 impl Row<'_> {

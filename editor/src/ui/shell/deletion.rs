@@ -1,17 +1,33 @@
 //! What a deletion would break, found by checking the project as it would be.
 
-use egui::Ui;
-use gasworks_schemas::Diagnostic;
+use egui::{ScrollArea, Ui, vec2};
+use gasworks_schemas::assets::AssetKind;
+use gasworks_schemas::path::FieldPath;
+use gasworks_schemas::store::kind_of;
 
-use crate::analysis::usages::{Subject, new_errors};
-use crate::analysis::words::counted;
+use crate::analysis::compare::field_before;
+use crate::analysis::usages::{Links, Subject, new_errors, place_in_words};
+use crate::analysis::words::{capitalised, counted};
 use crate::document::{Document, Edit};
+use crate::ui::theme::{ROW, palette};
+use crate::ui::widgets::TreeRow;
 use crate::ui::{Command, panels};
+
+const VISIBLE_ROWS: usize = 12;
 
 pub(super) struct Deletion {
     pub edit: Edit,
     pub title: String,
-    errors: Vec<Diagnostic>,
+    summary: String,
+    rows: Vec<Row>,
+    /// What depends on the files that break, in words.
+    knock_on: Option<String>,
+}
+
+enum Row {
+    Error(String),
+    /// A file and its field that would have the error above, as they are before the deletion.
+    Place(String, FieldPath),
 }
 
 impl Deletion {
@@ -31,26 +47,83 @@ impl Deletion {
             });
             label = format!("Delete {}", gone.unwrap_or("this"));
             // The places in the shortened list are not those of the list that is on show.
+            let (old, new) = (document.project().asset(path)?, after.project().asset(path)?);
             for error in errors.iter_mut().filter(|error| error.file() == path) {
-                *error = error.clone().in_field(Default::default());
+                *error = error.clone().in_field(field_before(old, new, error.field()));
             }
         }
-        (!errors.is_empty()).then(|| Self { edit: edit.clone(), title: format!("{label}?"), errors })
+        let mut files: Vec<&str> = errors.iter().map(|error| error.file()).collect();
+        files.dedup();
+        if files.is_empty() {
+            return None;
+        }
+        let summary = format!(
+            "This would break {}, with {}:",
+            counted(files.len(), "file"),
+            counted(errors.len(), "new error")
+        );
+        let knock_on = knock_on(&Links::new(&after).dependents(&files));
+        errors.sort_by(|one, other| one.message().cmp(other.message()));
+        errors.dedup_by(|a, b| (a.message(), a.file(), a.field()) == (b.message(), b.file(), b.field()));
+        let mut rows = Vec::new();
+        for alike in errors.chunk_by(|one, other| one.message() == other.message()) {
+            rows.push(Row::Error(capitalised(alike[0].message())));
+            rows.extend(alike.iter().map(|error| Row::Place(error.file().to_owned(), error.field().clone())));
+        }
+        Some(Self { edit: edit.clone(), title: format!("{label}?"), summary, rows, knock_on })
     }
 
-    /// A click on an error leaves the deletion undone, and goes there.
-    pub fn show(&self, ui: &mut Ui) -> Option<Command> {
-        let files = self.errors.chunk_by(|one, other| one.file() == other.file()).count();
-        ui.label(format!(
-            "This would break {}, with {}:",
-            counted(files, "file"),
-            counted(self.errors.len(), "new error")
-        ));
-        let (errors, mut commands) = (Vec::from_iter(&self.errors), Vec::new());
-        let height = crate::ui::theme::ROW * errors.len().min(10) as f32;
-        ui.allocate_ui(egui::vec2(ui.available_width(), height), |ui| {
-            panels::problem_rows(ui, &errors, false, &mut commands)
+    /// A click on a place leaves the deletion undone, and goes there.
+    pub fn show(&self, ui: &mut Ui, document: &Document) -> Option<Command> {
+        ui.label(&self.summary);
+        let mut chosen = None;
+        ui.allocate_ui(vec2(ui.available_width(), ROW * self.rows.len().min(VISIBLE_ROWS) as f32), |ui| {
+            ui.spacing_mut().item_spacing.y = 0.0;
+            ScrollArea::vertical().auto_shrink(false).min_scrolled_height(ROW).show_rows(
+                ui,
+                ROW,
+                self.rows.len(),
+                |ui, range| {
+                    chosen = self.rows[range].iter().filter_map(|row| row.show(ui, document)).last();
+                },
+            );
         });
-        commands.pop()
+        self.knock_on.iter().for_each(|words| drop(ui.colored_label(palette(ui).warning, words)));
+        chosen
+    }
+}
+
+fn knock_on(dependents: &[&str]) -> Option<String> {
+    let scenarios = dependents.iter().filter(|path| kind_of(path) == Some(AssetKind::Scenario)).count();
+    let counts = [(dependents.len() - scenarios, "more asset"), (scenarios, "scenario")];
+    let parts: Vec<String> =
+        counts.into_iter().filter(|it| it.0 > 0).map(|(count, noun)| counted(count, noun)).collect();
+    (!parts.is_empty())
+        .then(|| format!("What depends on them may stop working too: {}.", parts.join(" and ")))
+}
+
+impl Row {
+    fn show(&self, ui: &mut Ui, document: &Document) -> Option<Command> {
+        let (path, field) = match self {
+            Self::Place(path, field) => (path, field),
+            Self::Error(text) => {
+                let row = TreeRow { text, icon: Some(palette(ui).of_problem(true)), ..TreeRow::default() };
+                row.show(ui).on_hover_text(text);
+                return None;
+            }
+        };
+        let file = document.project().file(path)?;
+        let (subject, place) = (Subject::holding(file, field), place_in_words(file, field));
+        let (text, icon) = panels::subject_look(ui, document, &subject);
+        let name = format!("{text}: {place}");
+        let row = TreeRow {
+            text,
+            name: Some(&name),
+            note: &place,
+            icon: Some(icon),
+            depth: 1,
+            ..TreeRow::default()
+        };
+        row.show(ui).on_hover_text(path).clicked().then(|| Command::Show(path.clone(), Some(field.clone())))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align, Context, Key, Layout, Modal, Ui};
+use egui::{Align, Context, Key, Layout, Modal, RichText, Ui};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 
@@ -21,7 +21,7 @@ enum Question {
     RenameFile(String),
     RenameTag(String),
     Move(String),
-    Delete(Deletion),
+    Delete(Box<Deletion>),
     Path(Purpose),
     Unsaved(Leaving),
     Recipe(Box<Gallery>),
@@ -96,7 +96,7 @@ impl Dialog {
     pub fn delete(document: &Document, edit: Edit) -> Command {
         let Some(deletion) = Deletion::harmful(document, &edit) else { return Command::Edit(edit) };
         let title = deletion.title.clone();
-        Command::Ask(Self::new(Question::Delete(deletion), title, ""))
+        Command::Ask(Self::new(Question::Delete(deletion.into()), title, ""))
     }
 
     pub fn path(purpose: Purpose, suggestion: &Path) -> Self {
@@ -180,7 +180,7 @@ impl Dialog {
             }
             Question::Move(_) => self.main_field(ui, "Folder"),
             &mut Question::Path(purpose) => self.main_field(ui, purpose.words()[1]),
-            Question::Delete(deletion) => return deletion.show(ui).map(Answer::Run),
+            Question::Delete(deletion) => return deletion.show(ui, document?).map(Answer::Run),
             Question::Unsaved(_) => {
                 let document = document?;
                 let fate = |path: &str| {
@@ -218,7 +218,14 @@ impl Dialog {
                 ("Rename", edit(Edit::Rename { kind: NameKind::Tag, old: old.clone(), new: name, redirect }))
             }
             Question::Move(path) => ("Move", edit(Edit::Move { path: path.clone(), folder: name })),
-            Question::Delete(deletion) => ("Delete anyway", edit(deletion.edit.clone())),
+            Question::Delete(deletion) => {
+                // Breaking other files is never the obvious choice, and takes a click.
+                let is_cancelled = primary_button(ui, "Cancel").clicked();
+                if ui.button(RichText::new("Delete anyway").color(palette(ui).error)).clicked() {
+                    return Some(edit(deletion.edit.clone()));
+                }
+                return is_cancelled.then_some(Answer::Cancel);
+            }
             Question::Path(purpose) => (purpose.words()[2], Answer::Path(*purpose, typed_path(&name))),
             Question::Unsaved(leaving) => ("Save", Answer::Leave { leaving: leaving.clone(), save: true }),
             Question::GoTo(_) | Question::Help | Question::Recipe(_) => {
@@ -235,9 +242,7 @@ impl Dialog {
         {
             return Some(Answer::Leave { leaving: leaving.clone(), save: false });
         }
-        // Breaking other files takes a click.
-        let takes_enter = is_ready && !matches!(self.question, Question::Delete(..));
-        (confirmed || (takes_enter && ui.input(|input| input.key_pressed(Key::Enter)))).then_some(answer)
+        (confirmed || (is_ready && ui.input(|input| input.key_pressed(Key::Enter)))).then_some(answer)
     }
 }
 

@@ -50,7 +50,7 @@ fn removing_a_used_attribute_first_shows_the_errors_that_it_would_cause() {
         .shows("Steel uses Grit in chance");
     editor.click("Remove attributes 2").lacks("This would break").undo();
     editor.click("Remove attributes 1").shows("Delete Grit?").shows("1 file, with 1 new error");
-    editor.click("Steel.effect.ron:1*").shows("Close Steel").is_untouched();
+    editor.click("Steel: chance").shows("Close Steel").is_untouched();
     editor.go_to("Body").click("Remove attributes 1").click("Delete anyway");
     assert_eq!(editor.document().checked().errors().count(), 1);
     editor.undo().is_untouched();
@@ -75,4 +75,39 @@ fn a_tag_that_the_game_adds_is_listed_in_the_settings_to_end_its_warning() {
     let mut editor = Editor::on(&project);
     editor.click("Problems tab").shows("nothing grants `Wet`");
     editor.go_to("Settings").pick("Add to from*", "Wet").shows("No problems");
+}
+
+#[test]
+fn a_deletion_leads_to_fields_of_its_own_file_and_counts_what_depends_on_it() {
+    let project = Sandbox::poisoning()
+        .with(
+            "Body.attributes.ron",
+            r#"(attributes: [(name: "Grit"), (name: "Spare"), (name: "Nerve", max: "self.Grit")])"#,
+        )
+        .with("Troll.actor.ron", r#"(sets: ["Body"])"#)
+        .with("Cave.scenario.ron", r#"(duration: 1, actors: {"troll": (template: "Troll")})"#);
+    let mut editor = Editor::on(&project);
+    editor.go_to("Body").click("Remove attributes 1").shows("1 more asset and 1 scenario");
+    editor.press(Key::Enter).click("Nerve: attribute 3, max").frames(3).is_untouched();
+    assert!(editor.is_focused("attributes 3 max"));
+}
+
+#[test]
+fn users_come_once_each_with_effects_first_and_the_picture_offers_the_rest() {
+    let project = Sandbox::poisoning()
+        .with("Brute.actor.ron", r#"(sets: ["Vitals"], values: {"Health": 5, "Power": 5})"#);
+    let mut editor = Editor::on(&project);
+    editor.right_click("Vitals.attributes.ron").click("Find usages");
+    let rows =
+        ["Poison uses Health in modifier*", "Brute uses Health in values", "Bite uses Health in step*"];
+    assert!(rows.map(|row| editor.rect(row).top()).is_sorted());
+    editor.lacks("Brute uses Power").click("2 more").click("Choose Bite").shows("Usages of Bite");
+}
+
+#[test]
+fn nothing_is_its_own_neighbour_in_the_picture() {
+    let again = r#"(duration: Seconds(1), on_expired: [Apply(effect: "Echo")])"#;
+    let project = Sandbox::poisoning().with("Echo.effect.ron", again);
+    let mut editor = Editor::on(&project);
+    editor.right_click("Echo.effect.ron").click("Find usages").shows("Usages of Echo").lacks("Turn to Echo");
 }
