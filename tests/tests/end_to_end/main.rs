@@ -17,6 +17,7 @@ mod import;
 mod lag;
 mod live_game;
 mod manual;
+mod multiplayer;
 mod new;
 mod quick_look;
 mod reaction_outputs;
