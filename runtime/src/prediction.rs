@@ -51,7 +51,7 @@ impl Rejection {
 /// Something that a client had predicted, and that the server's state has changed.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's own comment covers its fields")]
+#[cfg_attr(feature = "net", expect(missing_docs, reason = "each variant's own comment covers its fields"))]
 pub enum Correction {
     /// Current was `predicted`, and is now `actual`.
     #[non_exhaustive]

@@ -118,7 +118,7 @@ impl Client {
 
     /// Does something as the player, at once if it can be predicted, and sends it. The key comes back in the events
     /// `Predicted`, `Confirmed` and `Rejected`. What the ability's own rules deny is an event, and is sent all the same,
-    /// since the server may know better.
+    /// since the server may know better. If the server denies it too, its key may never come back.
     pub fn input(
         &mut self,
         actor: ActorId,

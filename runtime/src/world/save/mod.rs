@@ -9,7 +9,9 @@ mod rebuild_abilities;
 
 pub(crate) use ability_format::{SavedTargets, SavedValue};
 pub(crate) use capture::{NameTable, Writer, capture};
-pub(crate) use capture_abilities::{ROLES, role_number, saved_targets};
+#[cfg(feature = "scenario")]
+pub(crate) use capture_abilities::ROLES;
+pub(crate) use capture_abilities::{role_number, saved_targets};
 pub(crate) use format::{Name, SavedActor, SavedContext, SavedSpec, SavedWorld};
 #[cfg(feature = "net")]
 pub(crate) use rebuild::Reader;
