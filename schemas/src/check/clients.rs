@@ -29,13 +29,12 @@ impl Report<'_> {
                 self.error(&field, problem, "call it `p1`, say");
             }
         }
-        let owners = scenario.owners();
         for (index, step) in scenario.steps.iter().enumerate() {
-            self.step_on(&FieldPath::of("steps").join(index), step, &owners);
+            self.step_on(&FieldPath::of("steps").join(index), step, scenario);
         }
     }
 
-    fn step_on(&mut self, field: &FieldPath, step: &ScenarioStep, owners: &[&str]) {
+    fn step_on(&mut self, field: &FieldPath, step: &ScenarioStep, scenario: &Scenario) {
         let Some(client) = &step.on else {
             if let Action::ExpectEvent { event, .. } = &step.action
                 && event.is_a_clients()
@@ -45,6 +44,7 @@ impl Report<'_> {
             }
             return;
         };
+        let owners = scenario.owners();
         let (field, owners) = (field.join("on"), owners.iter().copied());
         let is_known = owners.clone().chain([Network::OBSERVER]).any(|known| same_name(known, client));
         if same_name(client, "server") {
@@ -55,7 +55,17 @@ impl Report<'_> {
         } else if !is_known && step.action.player().is_some() {
             let hint = did_you_mean(client, owners, "name it as an actor's `client`");
             self.error(&field, format!("no actor has the client `{client}`"), hint);
-        } else if !is_known && let Some(owner) = nearest(client, owners) {
+        } else if let Some(actor) = step.action.player()
+            && !scenario.client_of(actor).is_some_and(|owner| same_name(owner, client))
+        {
+            let hint = match scenario.client_of(actor) {
+                Some(owner) => format!("write `{owner}`, which does"),
+                None => "take `on` out, or give the actor a `client`".to_owned(),
+            };
+            self.warning(&field, format!("`{client}` does not own `{actor}`, so this does nothing"), hint);
+        } else if !is_known
+            && let Some(owner) = scenario.client_of(client).or_else(|| nearest(client, owners))
+        {
             let hint = format!("did you mean `{owner}`? If not, call it `{}`", Network::OBSERVER);
             self.warning(&field, format!("`{client}` owns no actor, so it only watches"), hint);
         }

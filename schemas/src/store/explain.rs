@@ -153,7 +153,7 @@ impl<'a> Misreading<'a> {
                 format!("write fields in round brackets, like ({field}: …)")
             }
             [.., Some(Error::ExpectedDifferentLength { .. })] => "write two numbers, like (1, 10)".to_owned(),
-            _ => "write a plain number, or put it in double quotes".to_owned(),
+            _ => "write a plain number with no unit, or put text and formulas in double quotes".to_owned(),
         }
     }
 }

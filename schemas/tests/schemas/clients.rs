@@ -50,6 +50,23 @@ fn a_client_that_owns_nothing_may_watch_unless_it_looks_like_a_slip() {
 }
 
 #[test]
+fn an_actors_name_is_not_its_clients() {
+    assert_reports(
+        STORY,
+        &story(LINK, &format!(r#"(at: 0, on: §"hero", {LOOK})"#)),
+        &["`hero` owns no actor, so it only watches; did you mean `p1`? If not, call it `observer`"],
+    );
+}
+
+#[test]
+fn an_input_needs_the_actors_owner() {
+    let input = r#"(at: 0, on: §"observer", do: Decline(actor: "hero"))"#;
+    let warning = "`observer` does not own `hero`, so this does nothing; write `p1`, which does";
+    assert_reports(STORY, &story(LINK, input), &[warning]);
+    assert_reports(STORY, &story(LINK, &input.replace("§\"observer", "\"p1")), &[]);
+}
+
+#[test]
 fn the_server_never_sees_a_correction() {
     let found = crate::fixture::project(&[(
         STORY,

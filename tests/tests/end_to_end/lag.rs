@@ -65,3 +65,14 @@ fn run_tells_what_each_client_predicted_and_what_came_of_it() {
     assert_eq!(answers(0), ["predicted", "confirmed"]);
     assert_eq!((&json["clients"][1]["name"], answers(1).len()), (&"observer".into(), 0));
 }
+
+#[test]
+fn an_expectation_says_when_its_client_is_not_sent_the_value() {
+    let sample = Sandbox::copy_of("sample-project");
+    sample.replace(
+        "multiplayer/FireballUnderLag.scenario.ron",
+        r#"(at: 1, on: "observer", do: Expect(value: "mage.Mana""#,
+        r#"(at: 1, on: "observer", do: Expect(value: "cooldown(mage, 'Fireball')""#,
+    );
+    sample.gasworks("test .").exits(1).says("to be 80, but this client has no value for it");
+}

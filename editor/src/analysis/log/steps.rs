@@ -18,6 +18,11 @@ fn verdict_words(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
         (Verdict::Checked { actual, passed: true, .. }, Some(Action::Expect { value, .. })) => {
             format!("{value} is {}, as expected", number(*actual))
         }
+        (Verdict::Checked { expected, actual, .. }, Some(Action::Expect { value, .. }))
+            if actual.is_nan() && outcome.client.is_some() =>
+        {
+            format!("expected {value} to be {expected}, but this client has no value for it")
+        }
         // In full, since the two may differ only far behind the point.
         (Verdict::Checked { expected, actual, .. }, Some(Action::Expect { value, .. })) => {
             format!("expected {value} to be {expected}, but it is {actual}")

@@ -39,8 +39,12 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
 fn network(form: &mut Form<'_>, ui: &mut Ui, network: &mut Option<Network>) {
     form.switch(ui, "", network, || Network::steady(0.15));
     let Some(Network { latency, jitter, loss, .. }) = network else { return };
-    for (field, value) in [("latency", latency), ("jitter", jitter), ("loss", loss)] {
-        form.inline(ui, ("Network", field), field, |form, ui| form.number(ui, value));
+    for (field, word, value) in [
+        ("latency", "latency (s)", latency),
+        ("jitter", "jitter (s)", jitter),
+        ("loss", "loss (0 to 1)", loss),
+    ] {
+        form.inline(ui, ("Network", field), word, |form, ui| form.number(ui, value));
     }
 }
 

@@ -37,7 +37,12 @@ pub(super) fn switch(ui: &mut Ui, preview: &Preview, document: &Document, comman
     let (network, id) = (present(preview, document), Id::new("the last network"));
     let button = Button::selectable(network.is_some(), (icon(icons::WIFI_HIGH), "Network"));
     let button = ui.add(button).named("Network switch");
-    if button.on_hover_text("Plays this on a server, with a player and an observer who have lag").clicked() {
+    let mut help = "Plays this on a server, with a player and an observer who have lag.".to_owned();
+    if preview.scenario_file(document).is_some() {
+        help += " On a scenario this is an edit, which Undo takes back. Inputs then reach the server later, so \
+            expectations that were timed without lag can fail.";
+    }
+    if button.on_hover_text(help).clicked() {
         let kept = ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), network));
         let switched = network.is_none().then(|| kept.unwrap_or(Network::steady(LATENCY)));
         commands.extend(change(preview, document, switched));

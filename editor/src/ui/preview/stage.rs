@@ -153,6 +153,9 @@ fn play_area(ui: &mut Ui, scene: &mut Scene<'_>, most_height: f32) {
             ui.weak("As seen by");
             super::network::view_picker(ui, scene.preview, "Stage view", scene.commands);
         });
+        if scene.preview.seen_trace().client.is_some() {
+            ui.weak("Projectiles fly as on the server.");
+        }
     }
     let height = (ui.available_height() - bar::height(ui, scene) - GAP).min(most_height);
     floor::show(ui, scene, camera, height.max(3.0 * ROW));

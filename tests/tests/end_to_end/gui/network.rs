@@ -56,6 +56,7 @@ fn a_rejected_cast_has_lanes_though_the_server_never_ran_it() {
         editor.words().iter().any(|lane| lane.starts_with("Lane mage Cues") && !lane.contains("Cue.Cast"))
     );
     editor.click("Stage view").click("See as p1").shows("The server rejected Fireball");
+    editor.shows("Projectiles fly as on the server.");
     editor.shows("dummy has Health: 1000 / 1000");
     editor.click("Log tab").fill("Playhead", "0.49").shows("0.500 s mage predicts Fireball").lacks("0.480 s");
     editor
