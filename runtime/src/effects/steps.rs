@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gasworks_schemas::assets::Party;
+use gasworks_schemas::assets::{Op, Party};
 
 use super::Spec;
 use super::removal::Selection;
@@ -11,7 +11,9 @@ use crate::cues::CueCall;
 use crate::formula::{Frame, Program, Scope};
 use crate::library::{Instruction, Steps};
 use crate::world::Engine;
-use crate::{ContextFieldId, CuePhase, CustomCall, EventKind, Host, Interest, Payload, TagId};
+use crate::{
+    AttributeId, ContextFieldId, CuePhase, CustomCall, EffectId, EventKind, Host, Interest, Payload, TagId,
+};
 
 impl Engine<'_> {
     /// `given` are the values of the names that exist before the first `Let`. Gives what became of the first name.
@@ -77,7 +79,8 @@ impl Engine<'_> {
         Some(Frame { source: frame.party(from)?, target, ..*frame })
     }
 
-    /// `None` if the step was skipped, for a formula that failed or a party that is not there.
+    /// `None` if the step was skipped, for a formula that failed or a party that is not there. Steps nest deeply, and
+    /// a debug build keeps the locals of every arm on the stack, so the large arms are functions of their own.
     fn step(&mut self, instruction: &Instruction, spec: &mut Spec, frame: &Frame) -> Option<()> {
         match instruction {
             Instruction::Store { slot, value } => {
@@ -94,23 +97,7 @@ impl Engine<'_> {
                 self.set_var(spec, frame, *place, value);
             }
             Instruction::Extend { effect, tags, on, from, seconds } => {
-                let (seconds, parties) = (
-                    self.number(seconds, spec, frame)?,
-                    self.between(frame, from.unwrap_or(Party::Source), *on)?,
-                );
-                let selection = Selection {
-                    effect: *effect,
-                    source: from.map(|_| parties.source),
-                    tags,
-                    ..Selection::default()
-                };
-                let is_own = effect.is_none() && tags.is_empty();
-                let handles = if is_own {
-                    frame.handle.into_iter().collect()
-                } else {
-                    self.selected(parties.target, &selection)
-                };
-                handles.into_iter().for_each(|handle| _ = self.extend(handle, seconds, frame));
+                self.extend_step((*effect, tags), (*from, *on), seconds, spec, frame)?
             }
             Instruction::ChangeCooldown { ability, tags, on, change, amount } => {
                 let (amount, owner) =
@@ -120,77 +107,148 @@ impl Engine<'_> {
             }
             Instruction::Nearby(nearby) => self.for_nearby(nearby, spec, frame)?,
             Instruction::Modify { on, from, attribute, op, magnitude, is_passed_on } => {
-                let (magnitude, frame) =
-                    (self.number(magnitude, spec, frame)?, self.between(frame, *from, *on)?);
-                let own_tags = spec.extra_tags.len();
-                if let Some((start, end)) = frame.happened.filter(|_| *is_passed_on) {
-                    spec.extra_tags
-                        .extend_from_slice(&self.work.memory.happened_tags[start as usize..end as usize]);
-                }
-                self.execute_change(
-                    spec,
-                    &Frame { is_passed_on: *is_passed_on, ..frame },
-                    *attribute,
-                    *op,
-                    magnitude,
-                );
-                spec.extra_tags.truncate(own_tags);
+                self.modify_step((*attribute, *op, magnitude), (*from, *on), *is_passed_on, spec, frame)?
             }
             Instruction::SetContext { field, value } => {
                 let value = self.number(value, spec, frame)?;
                 self.set_context(spec, frame, *field, value);
             }
             Instruction::Apply { effect, on, from, level, stacks, caller } => {
-                let parties = self.between(frame, *from, *on)?;
-                let level =
-                    level.as_ref().map_or(Some(spec.level), |level| self.number(level, spec, frame))?;
-                let stacks = self.count(Some(stacks), spec, frame)?.filter(|stacks| *stacks > 0)?;
-                let mut child = self.make_spec(*effect, parties.source);
-                (child.level, child.stacks) = (level, stacks);
-                self.pass_on(&mut child, caller, spec, frame);
-                self.apply(child, parties.target, frame.cause).ok()?;
+                self.apply_step((*effect, caller), (*from, *on), (level.as_ref(), stacks), spec, frame)?
             }
-            Instruction::Remove { effect, tags, on, from, most, stacks } => {
-                let parties = self.between(frame, from.unwrap_or(Party::Source), *on)?;
-                let (most, stacks) =
-                    (self.count(most.as_ref(), spec, frame)?, self.count(stacks.as_ref(), spec, frame)?);
-                let selection = Selection {
-                    effect: *effect,
-                    source: from.map(|_| parties.source),
-                    tags,
-                    most,
-                    stacks,
-                    ..Selection::default()
-                };
-                self.remove_selected(parties.target, &selection, Some(frame.source), frame.cause);
-            }
+            Instruction::Remove { effect, tags, on, from, most, stacks } => self.remove_step(
+                (*effect, tags),
+                (*from, *on),
+                (most.as_ref(), stacks.as_ref()),
+                spec,
+                frame,
+            )?,
             Instruction::RemoveSelf { stacks } => {
                 let stacks = self.count(stacks.as_ref(), spec, frame)?;
                 self.remove(frame.handle?, stacks, Some(frame.source), frame.cause);
             }
             Instruction::Send { event, on, from, magnitude } => {
-                let (magnitude, Frame { source, target, .. }) =
-                    (self.number(magnitude, spec, frame)?, self.between(frame, *from, *on)?);
-                let payload = Payload::at(frame.target).with_instigator(source).with_magnitude(magnitude);
-                self.send_event_from(
-                    Some(spec),
-                    target,
-                    *event,
-                    payload.with_context(spec.context.clone()),
-                    frame.cause,
-                );
+                self.send_step(*event, (*from, *on), magnitude, spec, frame)?
             }
-            Instruction::Cue { cue, on, magnitude } => {
-                let (magnitude, frame) =
-                    (self.number(magnitude, spec, frame)?, self.between(frame, Party::Source, *on)?);
-                self.send_cue(
-                    &CueCall::new(*cue, spec, &frame).with_magnitude(magnitude),
-                    CuePhase::Executed,
-                );
-            }
+            Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame)?,
             Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
             Instruction::Jump { .. } | Instruction::JumpUnless { .. } => {}
         }
+        Some(())
+    }
+
+    fn extend_step(
+        &mut self,
+        (effect, tags): (Option<EffectId>, &[TagId]),
+        (from, on): (Option<Party>, Party),
+        seconds: &Program,
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<()> {
+        let (seconds, parties) =
+            (self.number(seconds, spec, frame)?, self.between(frame, from.unwrap_or(Party::Source), on)?);
+        let selection =
+            Selection { effect, source: from.map(|_| parties.source), tags, ..Selection::default() };
+        let is_own = effect.is_none() && tags.is_empty();
+        let handles = if is_own {
+            frame.handle.into_iter().collect()
+        } else {
+            self.selected(parties.target, &selection)
+        };
+        handles.into_iter().for_each(|handle| _ = self.extend(handle, seconds, frame));
+        Some(())
+    }
+
+    fn modify_step(
+        &mut self,
+        (attribute, op, magnitude): (AttributeId, Op, &Program),
+        (from, on): (Party, Party),
+        is_passed_on: bool,
+        spec: &mut Spec,
+        frame: &Frame,
+    ) -> Option<()> {
+        let (magnitude, frame) = (self.number(magnitude, spec, frame)?, self.between(frame, from, on)?);
+        let own_tags = spec.extra_tags.len();
+        if let Some((start, end)) = frame.happened.filter(|_| is_passed_on) {
+            spec.extra_tags.extend_from_slice(&self.work.memory.happened_tags[start as usize..end as usize]);
+        }
+        self.execute_change(spec, &Frame { is_passed_on, ..frame }, attribute, op, magnitude);
+        spec.extra_tags.truncate(own_tags);
+        Some(())
+    }
+
+    fn apply_step(
+        &mut self,
+        (effect, caller): (EffectId, &[(TagId, Program)]),
+        (from, on): (Party, Party),
+        (level, stacks): (Option<&Program>, &Program),
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<()> {
+        let parties = self.between(frame, from, on)?;
+        let level = level.map_or(Some(spec.level), |level| self.number(level, spec, frame))?;
+        let stacks = self.count(Some(stacks), spec, frame)?.filter(|stacks| *stacks > 0)?;
+        let mut child = self.make_spec(effect, parties.source);
+        (child.level, child.stacks) = (level, stacks);
+        self.pass_on(&mut child, caller, spec, frame);
+        self.apply(child, parties.target, frame.cause).ok()?;
+        Some(())
+    }
+
+    fn remove_step(
+        &mut self,
+        (effect, tags): (Option<EffectId>, &[TagId]),
+        (from, on): (Option<Party>, Party),
+        (most, stacks): (Option<&Program>, Option<&Program>),
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<()> {
+        let parties = self.between(frame, from.unwrap_or(Party::Source), on)?;
+        let (most, stacks) = (self.count(most, spec, frame)?, self.count(stacks, spec, frame)?);
+        let selection = Selection {
+            effect,
+            source: from.map(|_| parties.source),
+            tags,
+            most,
+            stacks,
+            ..Selection::default()
+        };
+        self.remove_selected(parties.target, &selection, Some(frame.source), frame.cause);
+        Some(())
+    }
+
+    fn send_step(
+        &mut self,
+        event: TagId,
+        (from, on): (Party, Party),
+        magnitude: &Program,
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<()> {
+        let (magnitude, Frame { source, target, .. }) =
+            (self.number(magnitude, spec, frame)?, self.between(frame, from, on)?);
+        let payload = Payload::at(frame.target).with_instigator(source).with_magnitude(magnitude);
+        self.send_event_from(
+            Some(spec),
+            target,
+            event,
+            payload.with_context(spec.context.clone()),
+            frame.cause,
+        );
+        Some(())
+    }
+
+    fn cue_step(
+        &mut self,
+        cue: TagId,
+        on: Party,
+        magnitude: &Program,
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<()> {
+        let (magnitude, frame) =
+            (self.number(magnitude, spec, frame)?, self.between(frame, Party::Source, on)?);
+        self.send_cue(&CueCall::new(cue, spec, &frame).with_magnitude(magnitude), CuePhase::Executed);
         Some(())
     }
 
