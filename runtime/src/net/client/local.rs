@@ -25,6 +25,10 @@ pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
         (grant.pressed_at, grant.tripped) = (was.pressed_at, was.tripped.clone());
     }
     for instance in old.abilities.instances.iter().filter(|instance| is_local(instance.slot.ability)) {
+        // One that the server runs comes with its state. A second copy would double its tasks with every update.
+        if !is_local_serial(instance.serial) || new.abilities.instances.get(instance.serial).is_some() {
+            continue;
+        }
         let mut instance = instance.clone();
         instance.loans.retain(|(loan, _)| !matches!(loan, Loan::Stacks(_)));
         for (loan, count) in &instance.loans {
@@ -48,8 +52,10 @@ pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
         new.abilities.montages.push(playing.clone());
     }
     for recharge in old.abilities.recharges.iter().filter(|recharge| is_local(recharge.slot.ability)) {
-        granted.extend_from_slice(&recharge.grants);
-        new.abilities.recharges.push(recharge.clone());
+        if is_local_serial(recharge.serial) && new.abilities.recharge(recharge.slot).is_none() {
+            granted.extend_from_slice(&recharge.grants);
+            new.abilities.recharges.push(recharge.clone());
+        }
     }
     let own_loops = old.cues.loops.iter().filter(|looping| is_local_serial(looping.serial));
     // One that an effect held has been undone with that effect.
@@ -57,6 +63,7 @@ pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
     let missing: Vec<_> =
         goes_on.filter(|own| new.cues.loops.iter().all(|other| other.cue != own.cue)).cloned().collect();
     new.cues.loops.extend(missing);
+    new.abilities.kept.retain(|(slot, _)| !is_local(slot.ability));
     new.abilities.kept.extend(old.abilities.kept.iter().filter(|(slot, _)| is_local(slot.ability)).cloned());
     granted.into_iter().for_each(|tag| new.tags.grant(tag));
     engine.index_abilities(id);

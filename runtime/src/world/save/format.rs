@@ -123,7 +123,9 @@ impl SavedWorld {
 
 impl SavedActor {
     pub fn validate(&self, spawned: u32, now: u64) -> Result<(), &'static str> {
-        require(self.serial <= spawned && self.counter < HIGHEST_COUNT, "an actor's number is impossible")?;
+        // Serial 0 is nobody's, and marks a client's empty places.
+        let is_numbered = self.serial <= spawned && (self.serial > 0 || self.despawned_at.is_some());
+        require(is_numbered && self.counter < HIGHEST_COUNT, "an actor's number is impossible")?;
         let is_sound = |&[base, current, min, max, floor]: &[f64; 5]| {
             base.is_finite()
                 && current.is_finite()

@@ -37,6 +37,21 @@ fn a_local_passive_starts_on_its_players_machine_and_a_local_trigger_hears_the_s
 }
 
 #[test]
+fn a_local_ability_that_the_server_runs_all_the_same_is_not_copied_with_each_update() {
+    let zoom =
+        chain(r#"net: LocalOnly, grants: ["Red"], cooldown: (seconds: 3),"#, &["WaitDelay(seconds: 1)"]);
+    let (mut table, hero, _) = Table::duel(&[("Zoom.ability", &zoom)]);
+    table.drive().set_role(hero, gasworks_runtime::NetRole::Standalone).unwrap();
+    table.drive().activate(hero, "Zoom", &gasworks_runtime::Payload::at(hero)).unwrap();
+    for _ in 0..6 {
+        table.drive().add_tag(hero, "Blue").unwrap();
+        table.play(0.05);
+    }
+    assert_eq!(table.view(0).abilities(hero).unwrap().count(), 1);
+    assert_eq!(table.play(1.5).view(0).has_tag(hero, "Red"), Ok(false));
+}
+
+#[test]
 fn a_local_cue_plays_where_it_is_predicted_and_nowhere_else() {
     let flash = chain("", &[r#"PlayCue(cue: "Note")"#]);
     let (mut table, hero, _) =
