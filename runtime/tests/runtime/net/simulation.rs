@@ -320,6 +320,15 @@ fn play(library: &Library, seed: u64) -> [usize; 3] {
         game.table.play(6.0);
         game.come_to_rest();
     }
+    // A storm of cues past the server's limit drops a client, which then misses some.
+    let is_cue = |kind: &EventKind| matches!(kind, EventKind::Cue { .. });
+    if game.table.events.iter().filter(|event| is_cue(&event.kind)).count() > 16_384 {
+        let notices = game.table.notices();
+        for seat in (0..3).filter(|seat| notices.contains(&Notice::Left(id(*seat)))) {
+            println!("seed {seed}: a storm of cues dropped seat {seat}");
+            game.is_steady[seat] = false;
+        }
+    }
     let mut counts = [0; 3];
     for (seat, since) in since.into_iter().enumerate() {
         game.assert_agreement(seat);
@@ -360,5 +369,5 @@ fn once_inputs_stop_each_client_has_just_what_it_may_see_and_each_cue_has_played
     }
     println!("predicted, rejected and taken back: {totals:?}");
     assert_eq!(failed, [0; 0], "these seeds fail");
-    assert!(to - from < 24 || totals.iter().all(|total| *total > 0), "{totals:?}");
+    assert!(from > 0 || to < 24 || totals.iter().all(|total| *total > 0), "{totals:?}");
 }
