@@ -31,6 +31,35 @@ impl<I: Id> Key<I> for &str {
     }
 }
 
+/// A name that knows its kind, as the constants of `gasworks export --rust` are. It holds for any library that has it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct NameOf<I>(&'static str, std::marker::PhantomData<I>);
+
+impl<I: Id> NameOf<I> {
+    /// Nothing is checked until it is used.
+    pub const fn new(name: &'static str) -> Self {
+        Self(name, std::marker::PhantomData)
+    }
+
+    /// The name itself.
+    pub const fn as_str(self) -> &'static str {
+        self.0
+    }
+
+    /// The same as [`Library::id`].
+    pub fn id(self, library: &Library) -> Result<I, Error> {
+        library.id(self.0)
+    }
+}
+
+impl<I: Id> sealed::Sealed<I> for NameOf<I> {}
+
+impl<I: Id> Key<I> for NameOf<I> {
+    fn resolve(self, library: &Library) -> Result<I, Error> {
+        self.id(library)
+    }
+}
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $id:ident: $kind:ident,)*) => {$(
         $(#[$doc])*

@@ -52,7 +52,7 @@ pub use gasworks_schemas::assets::{CooldownChange, Keep, Look, Op, Replication, 
 pub use gasworks_schemas::{Diagnostic, Project, Severity};
 pub use ids::{
     AbilityHandle, AbilityId, ActorId, AttributeId, ContextFieldId, CueId, CurveId, EffectHandle, EffectId,
-    GrantHandle, Id, Key, MontageId, NodeId, ProjectileHandle, SetId, TagId, TaskHandle, TemplateId,
+    GrantHandle, Id, Key, MontageId, NameOf, NodeId, ProjectileHandle, SetId, TagId, TaskHandle, TemplateId,
 };
 pub use library::{FormulaOrigin, Library};
 pub use time::Micros;

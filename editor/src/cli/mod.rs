@@ -52,7 +52,7 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Tells what changed between two copies of a project, and which results moved
     Diff(diff::Arguments),
-    /// Checks, then writes one bundle for a game to load
+    /// Checks, then writes a bundle for a game to load, or constants for its code
     Export(export::Arguments),
     /// Rewrites files in canonical form, keeping their comments
     Fmt(fmt::Arguments),

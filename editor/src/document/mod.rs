@@ -10,6 +10,7 @@ mod template;
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use gasworks_build::{Output, Written, refuse_asset_name};
 use gasworks_runtime::Library;
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::Names;
@@ -248,24 +249,20 @@ impl Document {
         self.record("Take the version on disk".to_owned(), project, None);
     }
 
-    /// Writes the bundle of the project as it is in the editor, and gives its size.
-    pub fn export(&self, to: &Path) -> Result<usize, String> {
+    /// Writes the bundle or the constants of the project as it is in the editor.
+    pub fn export(&self, what: Output, to: &Path) -> Result<Written, String> {
         match self.checked().errors().count() {
             0 => {}
             errors => {
                 return Err(format!("the project has {}, so it was not exported", counted(errors, "error")));
             }
         }
-        let bundle = self.library.to_bundle();
-        write_output(to, &bundle)?;
-        Ok(bundle.len())
+        what.write(&self.library, to)
     }
 }
 
-/// Writes a bundle, a table or a picture, but never over an asset.
+/// Writes a table or a picture, but never over an asset.
 pub fn write_output(to: &Path, bytes: &[u8]) -> Result<(), String> {
-    if kind_of(&to.file_name().unwrap_or_default().to_string_lossy()).is_some() {
-        return Err(format!("{} is the name of an asset; choose another file", to.display()));
-    }
+    refuse_asset_name(to)?;
     write_atomically(to, bytes).map_err(|error| error.to_string())
 }

@@ -326,7 +326,7 @@ impl App {
 
     fn choose(&mut self, ctx: &Context, purpose: Purpose) -> Result<(), String> {
         let errors = self.document().map_or(0, |document| document.checked().errors().count());
-        if purpose == Purpose::Export && errors > 0 {
+        if matches!(purpose, Purpose::Export(_)) && errors > 0 {
             shell::reveal(&mut self.preferences.layout, Pane::Problems);
             return Err(format!(
                 "the project has {}; fix what Problems lists, then export",
@@ -347,9 +347,11 @@ impl App {
             (Purpose::NewProject, _) => self.run(ctx, Command::Leave(Leaving::New(path)))?,
             (Purpose::OpenProject, _) => self.run(ctx, Command::Leave(Leaving::Open(path)))?,
             (Purpose::OpenRecording, _) => self.open_recording(&path)?,
-            (Purpose::Export, Some(workspace)) => {
-                let size = workspace.document.export(&path)?;
-                self.notice = Notice::info(format!("Exported {size} bytes to {}", path.display()));
+            (Purpose::Export(what), Some(workspace)) => {
+                self.notice = Notice::info(match workspace.document.export(what, &path)? {
+                    file if file.is_changed => format!("Exported {} bytes to {}", file.size, path.display()),
+                    _ => format!("{} is up to date", path.display()),
+                });
             }
             (Purpose::ExportSweep, Some(workspace)) => {
                 workspace.sweeper.export(&path)?;

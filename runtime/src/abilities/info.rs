@@ -244,6 +244,11 @@ impl<'a> NodeInfo<'a> {
         &self.node.name
     }
 
+    /// Its name, after that of its sub-graph if it is in one: `Cleave/hit`.
+    pub fn path(&self) -> String {
+        self.sub_graph().map_or_else(|| self.name().to_owned(), |graph| format!("{graph}/{}", self.name()))
+    }
+
     /// Its kind, such as `WaitDelay`; empty for an entry.
     pub fn kind(&self) -> &'static str {
         self.node.written.as_ref().map_or("", Node::keyword)

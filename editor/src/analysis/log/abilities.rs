@@ -111,11 +111,7 @@ fn node_of(trace: &Trace, ended: &Event, handle: TaskHandle) -> Option<NodeId> {
 
 /// With its sub-graph, if it is in one.
 pub fn node_name(library: &Library, node: NodeId) -> String {
-    let named = library.node(node).map(|node| match node.sub_graph() {
-        Some(graph) => format!("{graph}/{}", node.name()),
-        None => node.name().to_owned(),
-    });
-    named.unwrap_or_default()
+    library.node(node).map(|node| node.path()).unwrap_or_default()
 }
 
 pub fn denial_words(library: &Library, reason: Denial, at_commit: bool) -> String {

@@ -6,7 +6,7 @@ mod reactions;
 mod steps;
 
 use gasworks_runtime::scenario::Verdict;
-use gasworks_runtime::{Context, ContextFieldId, CuePhase, Event, EventKind, Micros, Refusal, Warning};
+use gasworks_runtime::{Context, ContextFieldId, CuePhase, Event, EventKind, Micros, Refusal};
 
 pub use abilities::{aim_words, commit_words, denial_words, node_name};
 pub use network::input_name;
@@ -266,7 +266,7 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
             format!("event {} ({}){}", library.name(*tag), number(*magnitude), from(*source))
         }
         EventKind::Custom { name, .. } => format!("the game would run its step {name}"),
-        EventKind::Warning(warning) => describe_warning(trace, warning),
+        EventKind::Warning(warning) => warning.describe(library),
         other => abilities::describe(trace, event)
             .or_else(|| network::describe(library, event))
             .unwrap_or_else(|| format!("{other:?}")),
@@ -283,48 +283,4 @@ fn context_words(trace: &Trace, context: &Context) -> String {
         },
     )
     .collect()
-}
-
-fn describe_warning(trace: &Trace, warning: &Warning) -> String {
-    let library = &trace.library;
-    match warning {
-        Warning::NotFinite { formula, .. } => format!("{formula} gave no finite number, and was skipped"),
-        Warning::Overflow { attribute, .. } => {
-            format!("a change to {} came to no finite number, and was skipped", library.name(*attribute))
-        }
-        Warning::MissingCaller { tag, formula, .. } => {
-            format!("nobody set the caller value {}, so {formula} read 0", library.name(*tag))
-        }
-        Warning::ShortDuration { effect, .. } => {
-            format!("{} has a duration of 0 or less, which becomes 0.1 s", library.name(*effect))
-        }
-        Warning::BadAmount { effect, .. } => {
-            format!(
-                "a reaction of {} set amount to no finite number, so it stays as it was",
-                library.name(*effect)
-            )
-        }
-        Warning::Unstable { effect, .. } => {
-            format!("{} keeps switching itself off, so it stays inhibited", library.name(*effect))
-        }
-        Warning::GraphStopped { node, .. } => format!(
-            "{} was cancelled at its node {}, as it did too much at once; look for a loop with no wait in it",
-            library.name(node.ability()),
-            node_name(library, *node)
-        ),
-        Warning::ChainStopped { chain, too_deep, .. } => {
-            let names: Vec<&str> = chain
-                .iter()
-                .take(6)
-                .map(|effect| library.name(*effect))
-                .chain((chain.len() > 6).then_some("…"))
-                .collect();
-            format!(
-                "a chain was stopped for being too {}: {}",
-                if *too_deep { "deep" } else { "much work" },
-                names.join(" → ")
-            )
-        }
-        other => format!("{other:?}"),
-    }
 }

@@ -1,6 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use gasworks_build::Output;
+
 use crate::document::Document;
 
 /// With no desktop portal, rfd answers at once just as if it had been cancelled. Nobody cancels this fast.
@@ -12,7 +14,7 @@ pub enum Purpose {
     NewProject,
     OpenProject,
     ImportTags,
-    Export,
+    Export(Output),
     ExportSweep,
     OpenRecording,
 }
@@ -25,7 +27,13 @@ impl Purpose {
             Self::OpenProject => ["Open project", "Folder that holds gasworks.ron", "Open"],
             Self::ImportTags => ["Import tags from Unreal", "Tag ini file", "Import"],
             Self::OpenRecording => ["Open a game's recording", "Recording file", "Open"],
-            Self::Export => ["Export for a game", "Bundle file", "Export"],
+            Self::Export(Output::Bundle) => ["Export for a game", "Bundle file", "Export"],
+            Self::Export(Output::Rust) => {
+                ["Export names for Rust", "Rust file, with a constant for every name", "Export"]
+            }
+            Self::Export(Output::C) => {
+                ["Export names for C", "C header, with a constant for every name", "Export"]
+            }
             Self::ExportSweep => ["Export the sweep", "CSV file", "Export"],
         }
     }
@@ -35,9 +43,11 @@ impl Purpose {
             directories::UserDirs::new().map(|folders| folders.home_dir().to_owned()).unwrap_or_default();
         let folder = document.and_then(|document| std::path::absolute(document.folder()).ok());
         match (self, folder) {
-            (Self::Export, Some(folder)) => {
+            (Self::Export(Output::Bundle), Some(folder)) => {
                 folder.join(format!("{}.bundle", folder.file_name().unwrap_or_default().display()))
             }
+            (Self::Export(Output::Rust), Some(folder)) => folder.join("names.rs"),
+            (Self::Export(Output::C), Some(folder)) => folder.join("names.h"),
             (Self::ExportSweep, _) => home.join("sweep.csv"),
             (Self::NewProject, _) => home.join("My game"),
             _ => home,
@@ -74,7 +84,7 @@ impl FileDialogs {
             }
             Purpose::ImportTags => dialog.add_filter("Unreal tag files", &["ini", "INI"]).pick_file(),
             Purpose::OpenRecording => dialog.pick_file(),
-            Purpose::Export | Purpose::ExportSweep => {
+            Purpose::Export(_) | Purpose::ExportSweep => {
                 dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file()
             }
         };

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
+use gasworks_build::Output;
 use gasworks_schemas::SETTINGS_FILE;
 use gasworks_schemas::assets::{Asset, AssetKind};
 
@@ -19,7 +20,7 @@ enum Item {
     NewProject,
     Open,
     Save,
-    Export,
+    Export(Output),
     Quit,
     Redo,
     Undo,
@@ -40,7 +41,7 @@ const SHORTCUTS: [(Item, Modifiers, Key); 13] = [
     (Item::FromRecipe, Modifiers::COMMAND, Key::R),
     (Item::Open, Modifiers::COMMAND, Key::O),
     (Item::Save, Modifiers::COMMAND, Key::S),
-    (Item::Export, Modifiers::COMMAND, Key::E),
+    (Item::Export(Output::Bundle), Modifiers::COMMAND, Key::E),
     (Item::Quit, Modifiers::COMMAND, Key::Q),
     (Item::Undo, Modifiers::COMMAND, Key::Z),
     (Item::Redo, Modifiers::COMMAND, Key::Y),
@@ -57,7 +58,7 @@ impl Item {
             Self::Open => Command::Choose(Purpose::OpenProject),
             Self::Quit => Command::Leave(Leaving::Quit),
             Self::Save => workspace.map(|_| Command::Save)?,
-            Self::Export => workspace.map(|_| Command::Choose(Purpose::Export))?,
+            Self::Export(what) => workspace.map(|_| Command::Choose(Purpose::Export(what)))?,
             Self::Undo if workspace?.preview.was_just_tried(&workspace?.document) => {
                 Command::Preview(PreviewCommand::UndoTry)
             }
@@ -95,7 +96,9 @@ fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
         ("Open project", Item::Open),
         ("New from a recipe", Item::FromRecipe),
         ("Save", Item::Save),
-        ("Export for a game", Item::Export),
+        ("Export for a game", Item::Export(Output::Bundle)),
+        ("Export names for Rust", Item::Export(Output::Rust)),
+        ("Export names for C", Item::Export(Output::C)),
         ("Undo", Item::Undo),
         ("Redo", Item::Redo),
         ("Find usages of the open asset", Item::FindUsages),
@@ -197,7 +200,9 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
     ui.separator();
     Item::FromRecipe.show(ui, "New from a recipe…", workspace, commands);
     Item::Save.show(ui, "Save", workspace, commands);
-    Item::Export.show(ui, "Export for a game…", workspace, commands);
+    Item::Export(Output::Bundle).show(ui, "Export for a game…", workspace, commands);
+    Item::Export(Output::Rust).show(ui, "Export names for Rust…", workspace, commands);
+    Item::Export(Output::C).show(ui, "Export names for C…", workspace, commands);
     ui.add_enabled_ui(workspace.is_some(), |ui| {
         plain(ui, "Open a game's recording…", || Command::Choose(Purpose::OpenRecording), commands);
         plain(ui, "Import tags from Unreal…", || Command::Choose(Purpose::ImportTags), commands);

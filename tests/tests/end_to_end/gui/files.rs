@@ -26,6 +26,16 @@ fn export_refuses_while_there_are_errors() {
 }
 
 #[test]
+fn the_editor_exports_the_constants_that_the_command_does() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.click("File").click("Export names for Rust…").press(Key::Enter).shows("Exported");
+    editor.go_to("Export names for C").press(Key::Enter).shows("names.h");
+    let ran = project.gasworks_changing_nothing("export . --rust names.rs --c names.h");
+    ran.says("names.rs is up to date").says("names.h is up to date");
+}
+
+#[test]
 fn a_broken_file_stops_nothing_and_is_untouched_until_it_is_repaired() {
     const BROKEN: &str = "venom/Torn.effect.ron";
     let project = Sandbox::poisoning().with(BROKEN, "(duration: Infinite");

@@ -1,0 +1,131 @@
+//! Starting and stopping abilities, and a player's input.
+
+use gasworks_runtime::{AbilityId, TagId};
+
+use crate::context::{self, ability_filter, gw_filter, gw_payload, gw_targets, targets};
+use crate::handles::{self, Held, gw_actor, gw_handle};
+use crate::memory::{gw_bool, put, put_if_wanted};
+use crate::names::gw_id;
+use crate::session::{change, read};
+use crate::status::{Failure, GW_ERROR_GONE, gw_status};
+use crate::world::gw_world;
+
+/// Starts an ability, or gives `GW_DENIED`. It may have ended by the time that this returns. `activation` may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_activate(
+    world: gw_world,
+    actor: gw_actor,
+    ability: gw_id,
+    payload: *const gw_payload,
+    activation: *mut gw_handle,
+) -> gw_status {
+    change(world, |game, content| {
+        let (payload, activation) =
+            unsafe { (context::payload(content, payload)?, put_if_wanted(activation, "activation")?) };
+        let started = game.activate(handles::actor(actor), content.own::<AbilityId>(ability)?, &payload);
+        activation.set(started.map_err(|error| content.explain(error))?.to_c());
+        Ok(())
+    })
+}
+
+/// The same for the first of an actor's abilities that matches and may start.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_activate_matching(
+    world: gw_world,
+    actor: gw_actor,
+    filter: *const gw_filter,
+    payload: *const gw_payload,
+    activation: *mut gw_handle,
+) -> gw_status {
+    change(world, |game, content| unsafe {
+        let (filter, payload) = (ability_filter(content, filter)?, context::payload(content, payload)?);
+        let activation = put_if_wanted(activation, "activation")?;
+        let started = game.activate_matching(handles::actor(actor), &filter, &payload);
+        activation.set(started.map_err(|error| content.explain(error))?.to_c());
+        Ok(())
+    })
+}
+
+/// Cancels a running ability.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_cancel(world: gw_world, activation: gw_handle) -> gw_status {
+    change(world, |game, _| match game.cancel(Held::from_c(activation)?)? {
+        true => Ok(()),
+        false => Err(Failure::new(GW_ERROR_GONE, "this ability is no longer running")),
+    })
+}
+
+/// Cancels the running abilities that match.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_cancel_matching(
+    world: gw_world,
+    actor: gw_actor,
+    filter: *const gw_filter,
+) -> gw_status {
+    change(world, |game, content| {
+        Ok(game
+            .cancel_matching(handles::actor(actor), &unsafe { ability_filter(content, filter)? })
+            .map(drop)?)
+    })
+}
+
+/// Whether an ability is running on an actor.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_is_active(
+    world: gw_world,
+    actor: gw_actor,
+    ability: gw_id,
+    is_active: *mut gw_bool,
+) -> gw_status {
+    read(world, |view, content| {
+        let holds = view.is_active(handles::actor(actor), content.own::<AbilityId>(ability)?)?;
+        unsafe { put(is_active, "is_active") }.map(|is_active| is_active.set(holds.into()))
+    })
+}
+
+/// Presses a button. An ability that waits for it gets it, and any other that has it tries to start. If that fails, the
+/// reason is in a `GW_EVENT_DENIED`.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_press(
+    world: gw_world,
+    actor: gw_actor,
+    input: gw_id,
+    payload: *const gw_payload,
+) -> gw_status {
+    change(world, |game, content| {
+        let payload = unsafe { context::payload(content, payload)? };
+        Ok(game.press(handles::actor(actor), content.own::<TagId>(input)?, &payload).map(drop)?)
+    })
+}
+
+/// Lets go of a button.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_release(world: gw_world, actor: gw_actor, input: gw_id) -> gw_status {
+    change(world, |game, content| Ok(game.release(handles::actor(actor), content.own::<TagId>(input)?)?))
+}
+
+/// Confirms all that waits for the actor's player. A null aim leaves each its own.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_confirm(world: gw_world, actor: gw_actor, aim: *const gw_targets) -> gw_status {
+    change(world, |game, _| Ok(game.confirm(handles::actor(actor), &unsafe { targets(aim)? }).map(drop)?))
+}
+
+/// Declines all that waits for the actor's player.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_decline(world: gw_world, actor: gw_actor) -> gw_status {
+    change(world, |game, _| Ok(game.decline(handles::actor(actor)).map(drop)?))
+}
+
+/// Sends a gameplay event, which starts the abilities that it triggers and ends the waits for it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_send_event(
+    world: gw_world,
+    actor: gw_actor,
+    tag: gw_id,
+    payload: *const gw_payload,
+) -> gw_status {
+    change(world, |game, content| {
+        let payload = unsafe { context::payload(content, payload)? };
+        Ok(game.send_event(handles::actor(actor), content.own::<TagId>(tag)?, &payload)?)
+    })
+}

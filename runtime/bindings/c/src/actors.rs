@@ -1,0 +1,212 @@
+//! Actors, with their attributes and tags.
+
+use std::ffi::c_char;
+
+use gasworks_runtime::{ActorId, AttributeId, SetId, TagId, TemplateId};
+
+use crate::context::{gw_value, values};
+use crate::handles::{self, gw_actor};
+use crate::memory::{fill, fill_text, put, put_if_wanted};
+use crate::names::gw_id;
+use crate::session::{change, read};
+use crate::status::{Failure, gw_status};
+use crate::world::gw_world;
+
+/// Adds an actor from a template, or one that has nothing if that is 0. `starting` replaces attributes' starting values.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_spawn(
+    world: gw_world,
+    actor_template: gw_id,
+    starting: *const gw_value,
+    starting_count: usize,
+    actor: *mut gw_actor,
+) -> gw_status {
+    change(world, |game, content| {
+        let (starting, actor) =
+            unsafe { (values(content, starting, starting_count, "starting")?, put(actor, "actor")?) };
+        let spawned = match content.own_or_none::<TemplateId>(actor_template)? {
+            Some(template) => game.spawn_with(template, &starting)?,
+            None if starting.is_empty() => game.spawn_empty()?,
+            None => return Err(Failure::argument("an actor with no template has no attributes to start")),
+        };
+        actor.set(spawned.to_bits());
+        Ok(())
+    })
+}
+
+/// Takes an actor out. Its effects go without follow-ups.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_despawn(world: gw_world, actor: gw_actor) -> gw_status {
+    change(world, |game, _| Ok(game.despawn(handles::actor(actor))?))
+}
+
+/// Lists every living actor.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_actors(
+    world: gw_world,
+    buffer: *mut gw_actor,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    read(world, |view, _| {
+        let actors: Vec<_> = view.actors().map(ActorId::to_bits).collect();
+        unsafe { fill(buffer, capacity, count, &actors) }
+    })
+}
+
+/// Gives an actor a new body, by the game's own id. Its montages are cancelled, and its looping cues play again.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_swap_avatar(world: gw_world, actor: gw_actor, avatar: u64) -> gw_status {
+    change(world, |game, _| Ok(game.swap_avatar(handles::actor(actor), avatar)?))
+}
+
+/// The game's own id for an actor's body; 0 until it is swapped.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_avatar(world: gw_world, actor: gw_actor, avatar: *mut u64) -> gw_status {
+    read(world, |view, _| {
+        unsafe { put(avatar, "avatar")? }.set(view.avatar(handles::actor(actor))?);
+        Ok(())
+    })
+}
+
+/// Gives an actor a set's attributes. Those that it has already keep their values.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_add_set(world: gw_world, actor: gw_actor, set: gw_id) -> gw_status {
+    change(world, |game, content| Ok(game.add_set(handles::actor(actor), content.own::<SetId>(set)?)?))
+}
+
+/// Takes a set's attributes from an actor, except those that another of its sets brings too.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_remove_set(world: gw_world, actor: gw_actor, set: gw_id) -> gw_status {
+    change(world, |game, content| Ok(game.remove_set(handles::actor(actor), content.own::<SetId>(set)?)?))
+}
+
+/// Sets an attribute's base. It obeys bounds, but is no execution.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_set_base(world: gw_world, actor: gw_actor, attribute: gw_id, value: f64) -> gw_status {
+    change(world, |game, content| {
+        Ok(game.set_base(handles::actor(actor), content.own::<AttributeId>(attribute)?, value)?)
+    })
+}
+
+/// An attribute's value with its lasting modifiers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_current(
+    world: gw_world,
+    actor: gw_actor,
+    attribute: gw_id,
+    value: *mut f64,
+) -> gw_status {
+    read(world, |view, content| {
+        unsafe { put(value, "value")? }
+            .set(view.current(handles::actor(actor), content.own::<AttributeId>(attribute)?)?);
+        Ok(())
+    })
+}
+
+/// An attribute's value without them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_base(
+    world: gw_world,
+    actor: gw_actor,
+    attribute: gw_id,
+    value: *mut f64,
+) -> gw_status {
+    read(world, |view, content| {
+        unsafe { put(value, "value")? }
+            .set(view.base(handles::actor(actor), content.own::<AttributeId>(attribute)?)?);
+        Ok(())
+    })
+}
+
+/// An attribute's present bounds, which are infinite where it has none. Either output may be null.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_bounds(
+    world: gw_world,
+    actor: gw_actor,
+    attribute: gw_id,
+    lowest: *mut f64,
+    highest: *mut f64,
+) -> gw_status {
+    read(world, |view, content| {
+        let (lowest, highest) =
+            unsafe { (put_if_wanted(lowest, "lowest")?, put_if_wanted(highest, "highest")?) };
+        let (min, max) = view.bounds(handles::actor(actor), content.own::<AttributeId>(attribute)?)?;
+        lowest.set(min.unwrap_or(f64::NEG_INFINITY));
+        highest.set(max.unwrap_or(f64::INFINITY));
+        Ok(())
+    })
+}
+
+/// Lists an actor's attributes, each with its current value.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_attributes(
+    world: gw_world,
+    actor: gw_actor,
+    buffer: *mut gw_value,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    read(world, |view, content| {
+        let actor = handles::actor(actor);
+        let value = |own| view.current(actor, own).map(|value| gw_value { id: content.id(own), value });
+        let all = view.attributes(actor)?.map(value).collect::<Result<Vec<_>, _>>()?;
+        unsafe { fill(buffer, capacity, count, &all) }
+    })
+}
+
+/// Adds one to a loose tag's count.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_add_tag(world: gw_world, actor: gw_actor, tag: gw_id) -> gw_status {
+    change(world, |game, content| Ok(game.add_tag(handles::actor(actor), content.own::<TagId>(tag)?)?))
+}
+
+/// Takes one from a loose tag's count, if it is above 0. What effects grant is not touched.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_remove_tag(world: gw_world, actor: gw_actor, tag: gw_id) -> gw_status {
+    change(world, |game, content| Ok(game.remove_tag(handles::actor(actor), content.own::<TagId>(tag)?)?))
+}
+
+/// How many times an actor holds a tag and those below it. It has the tag if that is above 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_tag_count(
+    world: gw_world,
+    actor: gw_actor,
+    tag: gw_id,
+    count: *mut u32,
+) -> gw_status {
+    read(world, |view, content| {
+        unsafe { put(count, "count")? }
+            .set(view.tag_count(handles::actor(actor), content.own::<TagId>(tag)?)?);
+        Ok(())
+    })
+}
+
+/// Lists the tags that an actor holds, each with its own count. Their parents are not listed.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_tags(
+    world: gw_world,
+    actor: gw_actor,
+    buffer: *mut gw_value,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    read(world, |view, content| {
+        let tags = view.tags(handles::actor(actor))?;
+        let tags: Vec<_> =
+            tags.map(|(tag, count)| gw_value { id: content.id(tag), value: count.into() }).collect();
+        unsafe { fill(buffer, capacity, count, &tags) }
+    })
+}
+
+/// All about an actor as lines of text, for a debug overlay. Its wording may change.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_dump(
+    world: gw_world,
+    actor: gw_actor,
+    buffer: *mut c_char,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    read(world, |view, _| unsafe { fill_text(buffer, capacity, count, &view.dump(handles::actor(actor))?) })
+}

@@ -1,0 +1,98 @@
+//! What the game shows: cue assets, and the cues and montages that are playing already.
+
+use std::ffi::c_char;
+
+use gasworks_runtime::CueId;
+
+use crate::context::gw_value;
+use crate::handles::{self, gw_actor};
+use crate::library::{LIBRARIES, gw_library};
+use crate::memory::{Growing, fill, fill_text, gw_bool, put_sized};
+use crate::names::gw_id;
+use crate::session::read;
+use crate::status::{guard, gw_status};
+use crate::world::gw_world;
+
+/// What a cue asset says about playing it.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gw_cue_info {
+    pub size: usize,
+    /// Whether it stays on its actor until a `GW_EVENT_CUE_DESTROYED`.
+    pub is_looping: gw_bool,
+    /// Whether it should be kept from other players.
+    pub is_local: gw_bool,
+    /// 0xRRGGBB.
+    pub colour: u64,
+}
+
+unsafe impl Growing for gw_cue_info {}
+
+/// Reads a cue asset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_library_cue(
+    library: gw_library,
+    cue: gw_id,
+    info: *mut gw_cue_info,
+) -> gw_status {
+    guard(|| {
+        let content = LIBRARIES.get(library)?;
+        let own = content.library.cue(content.own::<CueId>(cue)?)?;
+        unsafe { put_sized(info, "info")? }.set(gw_cue_info {
+            size: 0,
+            is_looping: own.is_looping().into(),
+            is_local: own.is_local().into(),
+            colour: own.colour().into_iter().fold(0, |colour, part| colour << 8 | u64::from(part)),
+        });
+        Ok(())
+    })
+}
+
+/// The game's own name for the particles or sound of a cue asset.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_library_cue_resource(
+    library: gw_library,
+    cue: gw_id,
+    buffer: *mut c_char,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    guard(|| {
+        let content = LIBRARIES.get(library)?;
+        unsafe {
+            fill_text(buffer, capacity, count, content.library.cue(content.own::<CueId>(cue)?)?.resource())
+        }
+    })
+}
+
+/// Lists the looping cues on an actor, for one that comes into view or was restored.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_looping_cues(
+    world: gw_world,
+    actor: gw_actor,
+    buffer: *mut gw_id,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    read(world, |view, content| {
+        let all: Vec<_> = view.looping_cues(handles::actor(actor))?.map(|cue| content.id(cue)).collect();
+        unsafe { fill(buffer, capacity, count, &all) }
+    })
+}
+
+/// Lists the montages that an actor is playing, each with where it is, in its own seconds.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_montages(
+    world: gw_world,
+    actor: gw_actor,
+    buffer: *mut gw_value,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    read(world, |view, content| {
+        let all = view.montages(handles::actor(actor))?;
+        let all: Vec<_> =
+            all.map(|own| gw_value { id: content.id(own.montage()), value: own.position() }).collect();
+        unsafe { fill(buffer, capacity, count, &all) }
+    })
+}

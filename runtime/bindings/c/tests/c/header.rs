@@ -1,0 +1,81 @@
+//! `gasworks.h`, and the header of constants that goes with it.
+
+use std::fs;
+
+use gasworks_build::Output;
+
+use crate::workshop::{Linking, Workshop, in_crate, library_of, sample};
+
+fn generated() -> String {
+    let (config, mut text) = (cbindgen::Config::from_file(in_crate("cbindgen.toml")).unwrap(), Vec::new());
+    cbindgen::Builder::new()
+        .with_config(config)
+        .with_src(in_crate("src/lib.rs"))
+        .generate()
+        .unwrap()
+        .write(&mut text);
+    String::from_utf8(text).unwrap()
+}
+
+#[test]
+fn the_header_says_what_the_code_says() {
+    let (path, header) = (in_crate("include/gasworks.h"), generated());
+    if std::env::var_os("UPDATE_MANUAL").is_some() {
+        fs::write(&path, &header).unwrap();
+    }
+    assert!(
+        fs::read_to_string(path).unwrap() == header,
+        "gasworks.h is outdated; its first lines say how to update it"
+    );
+}
+
+/// `abi-1.txt` has the declarations of version 1, and is never updated.
+#[test]
+fn every_released_declaration_stands_and_a_struct_only_grows_at_its_end() {
+    let today = generated();
+    let words =
+        today.lines().filter(|line| !line.trim_start().starts_with("//")).flat_map(str::split_whitespace);
+    let flat = words.collect::<Vec<_>>().join(" ");
+    for line in fs::read_to_string(in_crate("tests/c/abi-1.txt")).unwrap().lines() {
+        let may_grow = line.contains("{ size_t size;");
+        let start = if may_grow { line.rsplit_once('}').unwrap().0 } else { line };
+        assert!(flat.contains(&format!("{} ", start.trim_end())), "this has changed: {line}");
+    }
+}
+
+/// A field that a later version put into padding would be read from whatever an older game left there.
+#[test]
+fn the_headers_are_c99_and_cpp_and_no_struct_has_padding() {
+    let workshop = Workshop::for_game(&sample());
+    workshop.write("both.c", "#include \"names.h\"\ngw_id bleed(void) { return GWN_EFFECT_BLEED; }\n");
+    for (compiler, language) in [("cc", ["-xc", "-std=c99"]), ("c++", ["-xc++", "-std=c++11"])] {
+        workshop.compile(compiler, &[language[0], language[1], "-Wpadded", "-c", "both.c"]).unwrap();
+        let symbols = workshop.run("nm", &["-u", "both.o"]).unwrap();
+        assert!(symbols.lines().any(|symbol| symbol.ends_with("gw_name")), "mangled: {symbols}");
+    }
+}
+
+#[test]
+fn any_name_reaches_the_library_and_a_rename_breaks_the_build() {
+    let library = library_of(&in_crate("../build/tests/build/odd-names"));
+    let workshop = Workshop::for_game(&library);
+    let header = workshop.run("cat", &["names.h"]).unwrap();
+    let tags = header.lines().filter_map(|line| line.strip_prefix("#define GWN_TAG_")?.split(' ').next());
+    let prints: String = tags.map(|tag| format!("puts(gw_name_text(GWN_TAG_{tag}));\n")).collect();
+    let source = format!(
+        "#include <stdio.h>\n#include \"names.h\"\nint main(void) {{\n{prints}return !GWN_EFFECT_2_HANDED;\n}}\n"
+    );
+    let printed = workshop.play(&workshop.build(&workshop.write("odd.c", &source), Linking::Shared), &[]);
+
+    let mut tags: Vec<&str> = library.ids::<gasworks_runtime::TagId>().map(|tag| library.name(tag)).collect();
+    tags.sort();
+    assert_eq!(printed.lines().collect::<Vec<_>>(), tags);
+    workshop.compile("c++", &["-xc++", "-std=c++11", "-fsyntax-only", "odd.c"]).unwrap();
+
+    let mut project = library.checked().project().clone();
+    let moved = project.file("2Handed.effect.ron").unwrap().moved("TwoHanded.effect.ron");
+    project.remove("2Handed.effect.ron");
+    project.insert(moved);
+    workshop.export(&gasworks_runtime::Library::compile(&project).unwrap(), Output::C, "names.h");
+    assert!(workshop.compile("cc", &["-fsyntax-only", "odd.c"]).unwrap_err().contains("GWN_EFFECT_2_HANDED"));
+}

@@ -1,0 +1,7 @@
+//! The library as a C programmer meets it: its header, and programs built with `cc`.
+
+#![cfg(unix)]
+
+mod header;
+mod programs;
+mod workshop;

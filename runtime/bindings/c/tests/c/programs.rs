@@ -1,0 +1,103 @@
+//! C programs, against both libraries.
+
+use std::fs;
+
+use gasworks_build::Output;
+use gasworks_runtime::scenario::{Options, Playback};
+use gasworks_runtime::{ContextFieldId, EventKind, Interest, Library, NoHost};
+
+use crate::workshop::{Linking, Workshop, in_crate, library_of, sample};
+
+const SCENARIOS: [&str; 6] =
+    ["BleedBursts", "BlockArmorAndCrit", "FireballBurns", "MeteorSparesAllies", "TwoDashes", "HoldToCharge"];
+
+/// What the preview's player gives, in the words of `arena.c`.
+fn preview(library: &Library, scenario: &str) -> Vec<String> {
+    let mut playback =
+        Playback::new(library, scenario, Options::default().seed(7).listen(Interest::ALL)).unwrap();
+    playback.play(&mut NoHost).unwrap();
+    assert!(playback.drain_outcomes().all(|outcome| !outcome.is_failure()));
+    let events: Vec<_> = playback.drain_events().collect();
+    let name = |actor| playback.actors().find(|(_, own)| *own == actor).unwrap().0;
+    let note = |holds: bool, words| if holds { words } else { "" };
+    let lines = events.into_iter().filter_map(|event| {
+        let words = match event.kind {
+            EventKind::AttributeChanged { attribute, old_current, current, .. } => {
+                format!("{} {old_current:.9} -> {current:.9}", library.name(attribute))
+            }
+            EventKind::Executed { amount, source, context, .. } => {
+                let fields = library.ids::<ContextFieldId>().filter(|field| context.field(*field) != 0.0);
+                format!("takes {amount:.9} from {}, with {} fields", name(source), fields.count())
+            }
+            EventKind::TagChanged { tag, count, .. } => format!("holds {} x{count}", library.name(tag)),
+            EventKind::Applied { effect, stacks, .. } => format!("gets {} x{stacks}", library.name(effect)),
+            EventKind::Removed { effect, expired, .. } => {
+                format!("loses {}{}", library.name(effect), note(expired, ", expired"))
+            }
+            EventKind::CuePlayed { cue, parameters, .. } => {
+                format!("shows {} {:.9}", library.name(cue), parameters.magnitude)
+            }
+            EventKind::MontageStarted { montage, .. } => format!("plays {}", library.name(montage)),
+            EventKind::Activated { ability, .. } => format!("starts {}", library.name(ability)),
+            EventKind::Denied { ability, reason, .. } => {
+                format!("cannot {}: {}", library.name(ability), reason.describe(library))
+            }
+            EventKind::CooldownChanged { ability, charges, .. } => {
+                format!("has {charges} of {}", library.name(ability))
+            }
+            EventKind::Ended { ability, cancelled, .. } => {
+                format!("ends {}{}", library.name(ability), note(cancelled, ", cancelled"))
+            }
+            _ => return None,
+        };
+        Some(format!("{:.6} {} {words}", event.at.seconds(), name(event.actor)))
+    });
+    std::iter::once(format!("# {scenario}")).chain(lines).collect()
+}
+
+#[test]
+fn a_c_game_gets_the_previews_numbers_even_through_saves_and_swaps() {
+    let library = sample();
+    let expected: Vec<String> = SCENARIOS.iter().flat_map(|scenario| preview(&library, scenario)).collect();
+    let workshop = Workshop::for_game(&library);
+    for linking in [Linking::Static, Linking::Shared] {
+        let program = workshop.build(&in_crate("examples/arena.c"), linking);
+        for arguments in [&["game.bundle"][..], &["game.bundle", "--reload"]] {
+            let printed = workshop.play(&program, arguments);
+            for (place, (printed, expected)) in printed.lines().zip(&expected).enumerate() {
+                assert_eq!(printed, expected, "line {place}, {linking:?}, {arguments:?}");
+            }
+            assert_eq!(printed.lines().count(), expected.len());
+        }
+    }
+}
+
+#[test]
+fn each_call_does_its_work_and_each_mistake_gets_a_code() {
+    let workshop = Workshop::for_game(&library_of(&in_crate("tests/c/project")));
+    // A patch that moves every effect's dense id, renames one and drops another.
+    let patch = tempfile::tempdir().unwrap();
+    for file in fs::read_dir(in_crate("tests/c/project")).unwrap().map(Result::unwrap) {
+        let (name, text) =
+            (file.file_name().into_string().unwrap(), fs::read_to_string(file.path()).unwrap());
+        let text =
+            text.replace("format: 1,", r#"format: 1, redirects: [(kind: Effect, from: "Hit", to: "Blow")],"#);
+        fs::write(patch.path().join(name.replace("Hit", "Blow").replace("Might", "Another")), text).unwrap();
+    }
+    workshop.export(&library_of(patch.path()), Output::Bundle, "patch.bundle");
+    for linking in [Linking::Static, Linking::Shared] {
+        assert_eq!(workshop.play(&workshop.build(&in_crate("tests/c/calls.c"), linking), &[]), "done\n");
+    }
+}
+
+#[test]
+fn the_manuals_program_prints_what_the_manual_says() {
+    let page = fs::read_to_string(in_crate("../../../docs/c.md")).unwrap();
+    let block =
+        |language: &str| page.split(&format!("```{language}\n")).nth(1).unwrap().split("```").next().unwrap();
+    let workshop = Workshop::for_game(&sample());
+    assert_eq!(
+        workshop.play(&workshop.build(&workshop.write("game.c", block("c")), Linking::Shared), &[]),
+        block("text")
+    );
+}
