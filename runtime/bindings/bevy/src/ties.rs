@@ -1,8 +1,9 @@
 //! Which entity has which actor.
 
+use std::collections::HashMap;
+
 use bevy_ecs::entity::{Entity, EntityHashMap};
 use gasworks_runtime::{ActorId, View};
-use std::collections::HashMap;
 
 use crate::{Actor, Error};
 

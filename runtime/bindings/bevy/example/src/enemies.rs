@@ -8,7 +8,8 @@ use crate::fighters::{self, DEAD, Fighter, fighter};
 use crate::hero::Hero;
 
 const SIGHT: f32 = 7.0 * METER;
-const REACH: f32 = 2.0 * METER;
+const REACH: f32 = 2.4 * METER;
+const ELBOW_ROOM: f32 = 2.4 * METER;
 /// The share of its `Speed` that an enemy walks at.
 const PACE: f32 = 0.3;
 
@@ -55,6 +56,17 @@ pub fn hunt(
         {
             warn!("{error}");
         }
+    }
+}
+
+/// Keeps enemies apart, so that their bars and captions can be read.
+pub fn spread(mut enemies: Query<&mut Transform, With<Enemy>>) {
+    let mut pairs = enemies.iter_combinations_mut();
+    while let Some([mut one, mut other]) = pairs.fetch_next() {
+        let gap = (one.translation - other.translation).xy();
+        let push = gap.normalize_or(Vec2::X) * (ELBOW_ROOM - gap.length()).max(0.0) / 2.0;
+        field::step(&mut one, push);
+        field::step(&mut other, -push);
     }
 }
 

@@ -2,6 +2,7 @@
 
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
+use bevy::text::TextBounds;
 use gasworks_bevy::runtime::GrantInfo;
 use gasworks_bevy::{ActorWorld, GasworksView};
 
@@ -18,7 +19,7 @@ pub enum Label {
     /// By its place in [`KEYS`].
     Slot(usize),
     Energy,
-    Help,
+    Problem,
 }
 
 #[derive(Component)]
@@ -36,7 +37,14 @@ pub fn spawn(mut commands: Commands) {
         commands.spawn((Label::Slot(slot), text("", 15.0, middle.extend(12.0)), centered));
     }
     commands.spawn((Label::Energy, text("", 16.0, Vec3::new(0.0, -261.0, 12.0))));
-    commands.spawn((Label::Help, text("", 15.0, Vec3::new(-616.0, 344.0, 12.0)), Anchor::TOP_LEFT));
+    commands.spawn((text(HELP, 15.0, Vec3::new(-616.0, 344.0, 12.0)), Anchor::TOP_LEFT));
+    commands.spawn((
+        Label::Problem,
+        text("", 16.0, Vec3::new(-604.0, 300.0, 30.0)),
+        TextColor(Color::srgb_u8(255, 157, 138)),
+        TextBounds::new_horizontal(1208.0),
+        Anchor::TOP_LEFT,
+    ));
 }
 
 fn grant_in(actors: &ActorWorld, hero: Entity, slot: usize) -> Option<GrantInfo<'_>> {
@@ -67,9 +75,9 @@ pub fn show(
             Label::Energy => ["Mana", "Stamina"]
                 .map(|name| format!("{name} {:3.0}", gasworks.current(*hero, name).unwrap_or(0.0)))
                 .join("     "),
-            Label::Help => match &exporter.problem {
+            Label::Problem => match &exporter.problem {
                 Some(problem) => format!("The old content stays, since {problem}"),
-                None => HELP.to_owned(),
+                None => String::new(),
             },
         });
     }

@@ -32,7 +32,15 @@ fn main() -> AppExit {
         .set(AssetPlugin { file_path: ASSETS.to_owned(), ..default() })
         .set(WindowPlugin { primary_window: Some(window), ..default() });
 
-    let act = (field::note_places, hero::cast, hero::walk, enemies::hunt, field::lunge, field::fly);
+    let act = (
+        field::note_places,
+        hero::cast,
+        hero::walk,
+        enemies::hunt,
+        enemies::spread,
+        field::lunge,
+        field::fly,
+    );
     let show = (fighters::respawn, fighters::show, field::land, popups::spawn, hero::show_reticle, hud::show);
     App::new()
         .add_plugins(bevy)

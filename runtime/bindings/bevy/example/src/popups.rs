@@ -10,6 +10,8 @@ use crate::text;
 const SECONDS: f32 = 1.4;
 /// In pixels a second.
 const RISE: f32 = 45.0;
+const HURT: Color = Color::srgb_u8(255, 214, 140);
+const HEALED: Color = Color::srgb_u8(95, 220, 124);
 
 #[derive(Component, Default)]
 pub struct Popup {
@@ -20,6 +22,7 @@ pub fn spawn(
     mut messages: MessageReader<ActorMessage>,
     mut loads: MessageReader<LibraryLoaded>,
     bodies: Query<&Transform>,
+    mut is_left: Local<bool>,
     mut commands: Commands,
 ) {
     let mut pop = |words: String, size, colour, at: Vec2| {
@@ -32,10 +35,10 @@ pub fn spawn(
             EventKind::Executed { attribute, amount, .. }
                 if HEALTH.is(*attribute, library) && amount.abs() >= 0.5 =>
             {
-                let (colour, side) = match *amount < 0.0 {
-                    true => (Color::srgb_u8(255, 214, 140), -18.0),
-                    false => (Color::srgb_u8(95, 220, 124), 26.0),
-                };
+                let colour = if *amount < 0.0 { HURT } else { HEALED };
+                // Left and right in turn, so that two hits at once can both be read.
+                *is_left = !*is_left;
+                let side = if *is_left { -28.0 } else { 28.0 };
                 pop(format!("{amount:+.0}"), 22.0, colour, above + Vec2::X * side);
             }
             EventKind::Denied { reason, .. } => {
