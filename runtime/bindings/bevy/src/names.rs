@@ -2,7 +2,7 @@
 
 use std::sync::{PoisonError, RwLock};
 
-use gasworks_runtime::{Id, Library};
+use gasworks_runtime::{Id, Library, NameOf};
 
 use crate::Error;
 
@@ -23,6 +23,11 @@ impl<I: Id + PartialEq> Named<I> {
     /// Nothing is looked up yet.
     pub const fn new(name: &'static str) -> Self {
         Self { name, remembered: RwLock::new(None) }
+    }
+
+    /// For a constant of `gasworks export --rust`.
+    pub const fn of(name: NameOf<I>) -> Self {
+        Self::new(name.as_str())
     }
 
     /// Its id in this library. While the id stays the same, that costs one comparison of names, and no allocation.
@@ -50,14 +55,15 @@ impl<I: Id + PartialEq> Named<I> {
     }
 }
 
-/// A `&str` or a `&`[`Named`]. A bare id is not taken, since it may name something else after a reload.
+/// A `&str`, a [`NameOf`] or a `&`[`Named`]. A bare id is not taken, since it may name something else after a reload.
 pub trait Lookup<I>: sealed::Sealed<I> {}
 
 impl<I: Id> Lookup<I> for &str {}
+impl<I: Id> Lookup<I> for NameOf<I> {}
 impl<I: Id + PartialEq> Lookup<I> for &Named<I> {}
 
 mod sealed {
-    use super::{Error, Id, Library, Named};
+    use super::{Error, Id, Library, NameOf, Named};
 
     pub trait Sealed<I> {
         fn look_up(self, library: &Library) -> Result<I, Error>;
@@ -66,6 +72,12 @@ mod sealed {
     impl<I: Id> Sealed<I> for &str {
         fn look_up(self, library: &Library) -> Result<I, Error> {
             Ok(library.id(self)?)
+        }
+    }
+
+    impl<I: Id> Sealed<I> for NameOf<I> {
+        fn look_up(self, library: &Library) -> Result<I, Error> {
+            Ok(self.id(library)?)
         }
     }
 

@@ -1,6 +1,6 @@
 use bevy_ecs::prelude::*;
-use gasworks_bevy::runtime::Payload;
-use gasworks_bevy::{Actor, Error, GasworksPlugin};
+use gasworks_bevy::runtime::{AttributeId, NameOf, Payload};
+use gasworks_bevy::{Actor, Error, GasworksPlugin, Named};
 
 use crate::game::{Game, SAMPLE};
 
@@ -114,4 +114,15 @@ fn a_restored_actor_goes_on_in_the_one_entity_that_claims_it() {
     game.wait(1.0);
     assert_eq!(game.health(dummy), 1000.0 - 3.0 * 10.0);
     assert!(!game.world().entity(hero).contains::<Actor>());
+}
+
+#[test]
+fn an_exported_constant_names_what_its_text_does() {
+    const STRENGTH: NameOf<AttributeId> = NameOf::new("Strength");
+    static REMEMBERED: Named<AttributeId> = Named::of(STRENGTH);
+    let mut game = Game::new();
+    let troll = game.spawn("Troll");
+    let read =
+        game.call(|gasworks| [gasworks.current(troll, STRENGTH), gasworks.current(troll, &REMEMBERED)]);
+    assert_eq!(read, [Ok(40.0), Ok(40.0)]);
 }
