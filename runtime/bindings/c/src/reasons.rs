@@ -44,7 +44,7 @@ pub const GW_WHY_BLOCKED_BY_EFFECT: gw_why = 14;
 
 /// Why an effect was refused or an ability denied. Each `GW_WHY` says which fields it sets.
 #[repr(C)]
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct gw_reason {
     pub size: usize,
     pub why: gw_why,

@@ -149,7 +149,7 @@ pub(crate) fn read(world: gw_world, call: impl FnOnce(&View, &Arc<Content>) -> O
             None => inspect(world, |session| call(&session.world, &session.content)),
             Some(Frame { content, inside: Inside::Hook(hook), .. }) => call(hook.view, content),
             Some(Frame { content, inside: Inside::Batch(driver), .. }) => {
-                call(&*driver.try_lock().map_err(locked)?, content)
+                call(*driver.try_lock().map_err(locked)?, content)
             }
         })
     })
@@ -175,7 +175,7 @@ fn drive(world: gw_world, call: Change<'_>) -> Outcome {
             call(&mut own.drive(&mut Bridge { world, content, host }), content)
         }),
         Some(Frame { content, inside: Inside::Batch(driver), .. }) => {
-            call(&mut *driver.try_lock().map_err(locked)?, content)
+            call(*driver.try_lock().map_err(locked)?, content)
         }
         Some(frame) => Err(not_now(&frame.inside)),
     })

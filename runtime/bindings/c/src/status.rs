@@ -45,6 +45,7 @@ pub const GW_ERROR_LIMIT: gw_status = -11;
 /// A fault in Gasworks. A world that was being changed can now only be freed.
 pub const GW_ERROR_INTERNAL: gw_status = -12;
 
+#[derive(Debug)]
 pub(crate) struct Failure {
     status: gw_status,
     message: String,

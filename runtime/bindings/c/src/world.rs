@@ -179,7 +179,7 @@ mod tests {
 
     #[test]
     fn a_panic_becomes_a_code_and_its_world_can_only_be_freed() {
-        let library = Library::compile(&Project::default()).unwrap();
+        let library = Library::compile(&Project::load("tests/c/project").unwrap()).unwrap();
         let (library, mut worlds) = (LIBRARIES.add(Content::new(library)).unwrap(), [0; 2]);
         assert_eq!(worlds.each_mut().map(|world| unsafe { gw_world_new(library, 0, world) }), [GW_OK; 2]);
 

@@ -175,6 +175,101 @@ static void an_ability_waits_for_its_task_and_says_why_it_is_denied(void) {
     CHECK(sent.actor == dummy && sent.other == hero && sent.tag == GWN_TAG_EVENT_ROAR && sent.magnitude == 7);
 }
 
+static void an_item_lends_an_ability_that_waits_for_an_aim(void) {
+    gw_actor wand;
+    gw_handle listed;
+    gw_task_info waiting = {.size = sizeof waiting};
+    gw_value montage;
+    gw_bool is_active;
+    size_t count;
+    begin(NULL);
+    OK(gw_spawn(world, GWN_TEMPLATE_WAND, NULL, 0, &wand));
+    OK(gw_equip(world, dummy, wand));
+    OK(gw_hand_over(world, wand, dummy, hero));
+    CHECK(gw_activate_matching(world, dummy, NULL, NULL, NULL) == GW_DENIED);
+    OK(gw_activate_matching(world, hero, SIZED(gw_filter, .origin = wand), NULL, NULL));
+    OK(gw_tasks(world, hero, &listed, 1, &count));
+    OK(gw_task_read(world, listed, &waiting));
+    CHECK(waiting.waiting == GW_WAITING_AIM && waiting.shape == GW_SHAPE_POINT && waiting.radius == 3);
+    OK(gw_supply_aim(world, listed, &(gw_targets){&dummy, 1, NULL}));
+    OK(gw_advance(world, SECOND / 2));
+    OK(gw_montages(world, hero, &montage, 1, &count));
+    CHECK(count == 1 && montage.id == GWN_MONTAGE_WAVE && montage.value == 0.5);
+
+    OK(gw_projectiles(world, hero, &listed, 1, &count));
+    OK(gw_end_projectile(world, listed));
+    CHECK(gw_projectile_hit(world, listed, dummy, NULL, NULL) == GW_ERROR_GONE);
+    CHECK(gw_is_active(world, hero, GWN_ABILITY_BOLT, &is_active) == GW_OK && is_active);
+    OK(gw_cancel_matching(world, hero, SIZED(gw_filter, .only = GWN_ABILITY_BOLT)));
+    CHECK(gw_is_active(world, hero, GWN_ABILITY_BOLT, &is_active) == GW_OK && !is_active);
+    CHECK(gw_grants(world, hero, NULL, 0, &count) == GW_OK && count == 1);
+    OK(gw_unequip(world, hero, wand));
+    CHECK(gw_grants(world, hero, NULL, 0, &count) == GW_OK && count == 0);
+}
+
+static void an_actor_and_a_library_can_be_looked_into(void) {
+    gw_actor blank;
+    gw_handle ward;
+    gw_value attributes[2];
+    gw_id curve;
+    gw_bool matches;
+    uint64_t avatar;
+    uint32_t stacks;
+    double value;
+    char text[4096];
+    size_t count;
+    begin(NULL);
+    OK(gw_spawn(world, 0, NULL, 0, &blank));
+    OK(gw_add_set(world, blank, GWN_SET_FORTUNE));
+    OK(gw_attributes(world, blank, attributes, 2, &count));
+    CHECK(count == 1 && attributes[0].id == GWN_ATTRIBUTE_LUCK && attributes[0].value == 7);
+    CHECK(gw_dump(world, blank, text, sizeof text, &count) == GW_OK && strstr(text, "Luck") && count == strlen(text) + 1);
+    OK(gw_remove_set(world, blank, GWN_SET_FORTUNE));
+    CHECK(gw_base(world, blank, GWN_ATTRIBUTE_LUCK, &value) == GW_ERROR_ATTRIBUTE);
+    CHECK(gw_swap_avatar(world, blank, 42) == GW_OK && gw_avatar(world, blank, &avatar) == GW_OK && avatar == 42);
+    OK(gw_add_tag(world, blank, GWN_TAG_STATE_MARKED));
+    CHECK(gw_remove_tag(world, blank, GWN_TAG_STATE_MARKED) == GW_OK && !holds(blank, GWN_TAG_STATE));
+
+    OK(apply(GWN_EFFECT_WARD, &ward));
+    OK(gw_set_caller(world, ward, GWN_TAG_DATA_DAMAGE, 5));
+    CHECK(current(dummy, GWN_ATTRIBUTE_POWER) == 4 + 5 && gw_base(world, dummy, GWN_ATTRIBUTE_POWER, &value) == GW_OK && value == 4);
+    CHECK(gw_effect_var(world, ward, "left", &value) == GW_OK && value == 12);
+    CHECK(gw_stacks(world, dummy, GWN_EFFECT_WARD, &stacks) == GW_OK && stacks == 1);
+    OK(gw_set_remaining(world, ward, 0));
+    CHECK(gw_stacks(world, dummy, GWN_EFFECT_WARD, &stacks) == GW_OK && stacks == 0);
+
+    CHECK(gw_library_names(library, GW_KIND_CURVE, &curve, 1, &count) == GW_OK && curve == GWN_CURVE_RAMP);
+    CHECK(gw_library_curve(library, curve, 3, &value) == GW_OK && value == (10 + 30) / 2);
+    CHECK(gw_library_tag_matches(library, GWN_TAG_STATE_MARKED, GWN_TAG_STATE, &matches) == GW_OK && matches);
+}
+
+static void queue_all(void *user, gw_world own, const gw_custom_call *call) {
+    gw_handle might;
+    size_t count;
+    OK(gw_effects(own, call->target, &might, 1, &count));
+    OK(gw_queue_remove(own, might));
+    OK(gw_queue_remove_tag(own, call->target, GWN_TAG_STATE_MARKED));
+    OK(gw_queue_add_tag(own, call->source, GWN_TAG_STATE_MARKED));
+    OK(gw_queue_apply_spec(own, call->target, *(gw_spec *)user));
+    OK(gw_queue_activate(own, call->source, GWN_ABILITY_SMITE, NULL));
+    OK(gw_queue_send_event(own, call->source, GWN_TAG_EVENT_ROAR, NULL));
+    CHECK(holds(call->target, GWN_TAG_STATE) == 2);
+}
+
+static void what_a_hook_queues_is_done_after_it(void) {
+    gw_spec hit;
+    begin(SIZED(gw_host, .user = &hit, .custom_step = queue_all));
+    OK(gw_spec_new(world, SIZED(gw_application, .effect = GWN_EFFECT_HIT, .source = hero), &hit));
+    OK(gw_listen(world, GW_TOPIC_GAMEPLAY | GW_TOPIC_ABILITIES));
+    OK(gw_add_tag(world, dummy, GWN_TAG_STATE_MARKED));
+    OK(apply(GWN_EFFECT_MIGHT, NULL));
+    OK(apply(GWN_EFFECT_BELL, NULL));
+    CHECK(!holds(dummy, GWN_TAG_STATE) && holds(hero, GWN_TAG_STATE) && current(dummy, GWN_ATTRIBUTE_HEALTH) == 100 - (1 + 4));
+    CHECK(strcmp(next(GW_EVENT_CUSTOM).text, "Ring") == 0 && next(GW_EVENT_DENIED).reason->why == GW_WHY_NOT_GRANTED);
+    CHECK(next(GW_EVENT_SENT).actor == hero);
+    OK(gw_spec_free(hit));
+}
+
 static gw_bool triple(void *user, gw_world own, const gw_custom_call *call, double *answer) {
     (void)user;
     CHECK(strcmp(call->name, GWN_FUNCTION_FALLOFF) == 0 && call->spec->effect == GWN_EFFECT_HIT);
@@ -333,6 +428,9 @@ int main(void) {
     an_application_carries_its_level_callers_and_context();
     an_active_effect_can_be_read_changed_and_removed();
     an_ability_waits_for_its_task_and_says_why_it_is_denied();
+    an_item_lends_an_ability_that_waits_for_an_aim();
+    an_actor_and_a_library_can_be_looked_into();
+    what_a_hook_queues_is_done_after_it();
     hooks_answer_read_and_queue_but_cannot_change_their_world();
     a_batch_settles_once();
     constants_and_waiting_events_outlast_a_swap_and_specs_do_not();
