@@ -40,12 +40,19 @@ pub fn run(name: &str, entries: Vec<(&Contender, Workload)>) -> Result<Vec<Optio
             let (seconds, checksum) = seconds_of(play);
             *allocations = heap::allocations() - before;
             times.extend((round >= WARM_ROUNDS).then_some(seconds * 1e9 / workload.operations().0 as f64));
-            if let Some((other, _, sum)) = checksums.iter().find(|own| own.1 == *workload && own.2 != checksum) {
-                return Err(format!("{name}, round {round}: {other} gave {sum}, {} {checksum}", contender.name));
+            if let Some((other, _, sum)) =
+                checksums.iter().find(|own| own.1 == *workload && own.2 != checksum)
+            {
+                return Err(format!(
+                    "{name}, round {round}: {other} gave {sum}, {} {checksum}",
+                    contender.name
+                ));
             }
             checksums.push((contender.name, *workload, checksum));
         }
     }
-    let laps = runners.into_iter().map(|(play, times, allocations)| play.map(|_| Lap { nanos: median(times), allocations }));
+    let laps = runners
+        .into_iter()
+        .map(|(play, times, allocations)| play.map(|_| Lap { nanos: median(times), allocations }));
     Ok(laps.collect())
 }

@@ -21,6 +21,10 @@ pub fn print() {
     println!("\n| For each actor | |\n|---|--:|");
     println!("| Memory | {} bytes |", bytes / ACTORS);
     println!("| Cloning the world | {:.2} µs |", micros_for_each_actor(|| world.clone()));
-    println!("| Saving it | {:.1} µs, {} bytes |", micros_for_each_actor(|| world.save()), saved.len() / ACTORS);
+    println!(
+        "| Saving it | {:.1} µs, {} bytes |",
+        micros_for_each_actor(|| world.save()),
+        saved.len() / ACTORS
+    );
     println!("| Restoring it | {:.1} µs |", micros_for_each_actor(restore));
 }

@@ -27,14 +27,30 @@ pub type Round = Box<dyn FnMut() -> f64>;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Workload {
     /// Each actor has `copies` of each of three buffs and two periodic effects.
-    Steady { actors: usize, copies: usize },
+    Steady {
+        actors: usize,
+        copies: usize,
+    },
     /// Buffs go to actors at random, and to the same ones in each round.
-    Churn { actors: usize, per_frame: usize },
+    Churn {
+        actors: usize,
+        per_frame: usize,
+    },
     /// The actors take turns to hit another at random. Each has `buffs` on its speed.
-    Instant { actors: usize, hits: usize, buffs: usize },
-    Derived { actors: usize },
-    Idle { actors: usize },
-    Abilities { actors: usize },
+    Instant {
+        actors: usize,
+        hits: usize,
+        buffs: usize,
+    },
+    Derived {
+        actors: usize,
+    },
+    Idle {
+        actors: usize,
+    },
+    Abilities {
+        actors: usize,
+    },
 }
 
 impl Workload {

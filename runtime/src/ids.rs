@@ -82,6 +82,7 @@ macro_rules! ids {
         impl sealed::Sealed<$id> for $id {}
 
         impl Key<$id> for $id {
+            #[inline]
             fn resolve(self, library: &Library) -> Result<Self, Error> {
                 if self.0 < library.count(NameKind::$kind) { Ok(self) } else { Err(Error::OtherLibrary) }
             }

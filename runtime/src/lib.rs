@@ -31,6 +31,7 @@ mod ids;
 mod library;
 #[cfg(feature = "net")]
 pub mod net;
+mod pooled;
 mod prediction;
 #[cfg(feature = "scenario")]
 pub mod scenario;
@@ -39,8 +40,8 @@ mod time;
 mod world;
 
 pub use abilities::{
-    AbilityFilter, AbilityInfo, Denial, Grant, GrantInfo, HostTaskCall, MontageEnd, MontageInfo, NetRole,
-    NodeInfo, Payload, PinValue, ProjectileInfo, TargetQuery, Targets, TaskInfo, Unmet, Waiting,
+    AbilityFilter, AbilityInfo, Denial, Grant, GrantInfo, Handles, HostTaskCall, MontageEnd, MontageInfo,
+    NetRole, NodeInfo, Payload, PinValue, ProjectileInfo, TargetQuery, Targets, TaskInfo, Unmet, Waiting,
 };
 pub use cues::{CueInfo, CueParameters};
 pub use effects::{Context, EffectFilter, EffectInfo, Hit, Refusal, Spec};

@@ -17,8 +17,15 @@ impl Micros {
     }
 
     /// Rounds to the nearest microsecond. A negative number or NaN gives zero.
+    #[inline]
     pub fn from_seconds(seconds: f64) -> Self {
-        Self((seconds * 1e6).round() as u64)
+        let micros = seconds * 1e6;
+        if !(0.0..Self::END_OF_TIME.0 as f64).contains(&micros) {
+            return Self(micros as u64);
+        }
+        // The same as `round`, which is a call on processors of the baseline x86-64.
+        let whole = micros as i64;
+        Self(whole as u64 + u64::from(micros - whole as f64 >= 0.5))
     }
 
     /// In microseconds.
@@ -27,6 +34,7 @@ impl Micros {
     }
 
     /// In seconds.
+    #[inline]
     pub fn seconds(self) -> f64 {
         self.0 as f64 / 1e6
     }
@@ -41,6 +49,7 @@ impl From<std::time::Duration> for Micros {
 impl Add for Micros {
     type Output = Self;
 
+    #[inline]
     fn add(self, other: Self) -> Self {
         Self(self.0.saturating_add(other.0))
     }
@@ -49,6 +58,7 @@ impl Add for Micros {
 impl Sub for Micros {
     type Output = Self;
 
+    #[inline]
     fn sub(self, other: Self) -> Self {
         Self(self.0.saturating_sub(other.0))
     }

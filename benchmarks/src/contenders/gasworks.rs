@@ -15,7 +15,8 @@ pub struct Crowd {
 
 impl Crowd {
     pub fn library() -> Library {
-        let project = Project::load(concat!(env!("CARGO_MANIFEST_DIR"), "/content")).expect("the content loads");
+        let project =
+            Project::load(concat!(env!("CARGO_MANIFEST_DIR"), "/content")).expect("the content loads");
         Library::compile(&project).unwrap_or_else(|errors| panic!("{errors}"))
     }
 

@@ -37,10 +37,13 @@ impl Crowd {
         for (index, actor) in actors.iter().copied().enumerate() {
             let (attack, armor) = attack_and_armor(index);
             let names = ["MaxHealth", "Health", "Damage", "Attack", "Armor", "Speed", "Strength"];
-            for (name, value) in names.into_iter().zip([MAX_HEALTH, HEALTH, 0.0, attack, armor, SPEED, 10.0]) {
+            for (name, value) in names.into_iter().zip([MAX_HEALTH, HEALTH, 0.0, attack, armor, SPEED, 10.0])
+            {
                 writer.flat_attribute(actor, name, value as f32);
             }
-            for (name, formula) in [("Power", "2 * Strength"), ("Might", "Power + 5"), ("Threat", "Might * 1.5")] {
+            for (name, formula) in
+                [("Power", "2 * Strength"), ("Might", "Power + 5"), ("Threat", "Might * 1.5")]
+            {
                 writer.add_expr_modifier(actor, name, formula).unwrap();
             }
         }

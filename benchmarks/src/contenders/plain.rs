@@ -18,7 +18,8 @@ pub fn set_up(workload: Workload) -> Option<Round> {
 
 fn steady(actors: usize, copies: usize) -> Round {
     let (periodics, mut health) = (periodics(actors, copies), vec![HEALTH; actors]);
-    let buffed = |(attack, armor): (f64, f64)| attack + armor + SPEED + copies as f64 * BUFFS.iter().sum::<f64>();
+    let buffed =
+        |(attack, armor): (f64, f64)| attack + armor + SPEED + copies as f64 * BUFFS.iter().sum::<f64>();
     let stats: Vec<f64> = (0..actors).map(attack_and_armor).map(buffed).collect();
     // They all have one period, so they come due in the same order for ever.
     let (mut next, mut period_began, mut now) = (0, 0, 0);

@@ -10,7 +10,7 @@ use crate::effects::Selection;
 use crate::formula::Frame;
 use crate::tags::TagCounts;
 use crate::world::Engine;
-use crate::{ActorId, CuePhase, EffectHandle, EffectId, Payload, PinValue, Spec};
+use crate::{ActorId, CuePhase, EffectHandle, EffectId, Handles, Payload, PinValue, Spec};
 
 impl Engine<'_> {
     /// Gives the pin to leave by. With `None`, the node was skipped, for a formula that failed or a missing value.
@@ -34,8 +34,7 @@ impl Engine<'_> {
             }
             Node::MakeSpec { .. } => {
                 let spec = self.spec_of_node(at, at.node.effect?, None);
-                self.put(at, "spec", || PinValue::Spec(spec.clone().map(Box::new)));
-                spec.into_iter().for_each(|spec| self.work.spares.recycle(spec));
+                self.put(at, "spec", || PinValue::Spec(spec));
             }
             Node::SetCaller { .. } => {
                 let mut spec = self.spec_in(at);
@@ -47,13 +46,13 @@ impl Engine<'_> {
                 self.put(at, "spec", || PinValue::Spec(spec));
             }
             Node::ApplyEffect { until_ended, .. } | Node::ApplySpec { until_ended, .. } => {
-                let (wired, mut handles) = (self.spec_in(at), Vec::new());
+                let (wired, mut handles) = (self.spec_in(at), Handles::default());
                 self.for_targets(at, |engine, target| {
                     let spec = match &wired {
-                        Some(spec) => engine.work.spares.copy_of(spec),
+                        Some(spec) => spec.clone(),
                         None => engine.spec_of_node(at, at.node.effect?, Some(target))?,
                     };
-                    handles.push(engine.apply_from_node(at, spec, target, *until_ended)?);
+                    handles.0.push(engine.apply_from_node(at, spec, target, *until_ended)?);
                     Some(())
                 });
                 self.put(at, "handle", || PinValue::Handle(handles));
@@ -105,7 +104,7 @@ impl Engine<'_> {
                 let payload = Payload::at(self.actors_in(at, "about"))
                     .with_instigator(handle.actor)
                     .with_magnitude(magnitude);
-                let context = self.instance(handle)?.spec.context.clone();
+                let context = self.instance(handle)?.spec.extras.context.clone();
                 self.send_event(target, tag, payload.with_context(context), cause);
             }
             Node::PlayCue { .. } | Node::AddCue { .. } => {
@@ -150,7 +149,7 @@ impl Engine<'_> {
         Some(())
     }
 
-    /// A spec from the pool, with whichever of `level`, `stacks` and `duration` the node has.
+    /// A spec with whichever of `level`, `stacks` and `duration` the node has.
     pub(super) fn spec_of_node(
         &mut self,
         at: At<'_>,
@@ -161,13 +160,10 @@ impl Engine<'_> {
         let stacks = Some(self.optional_in(at, "stacks", target)?.unwrap_or(1.0) as u32)
             .filter(|stacks| *stacks > 0)?;
         let duration = self.optional_in(at, "duration", target)?;
-        let own = self
-            .work
-            .spares
-            .copy_of(&self.view.actors.get(at.handle.actor)?.abilities.instances.get(at.handle.serial)?.spec);
+        let own = self.instance(at.handle)?.spec.clone();
         let mut spec = self.spec_from(&own, effect);
-        (spec.level, spec.stacks, spec.duration) = (level.unwrap_or(own.level), stacks, duration);
-        self.work.spares.recycle(own);
+        (spec.level, spec.extras.stacks, spec.extras.duration) =
+            (level.unwrap_or(own.level), stacks, duration);
         Some(spec)
     }
 
@@ -181,8 +177,10 @@ impl Engine<'_> {
         if !until_ended {
             return self.apply(spec, target, at.cause).ok()?;
         }
-        let (copies, asked) = (self.view.actors.get(target)?.effects.copies_of(spec.effect), spec.stacks);
-        let before: Vec<(u64, u32)> = copies.map(|copy| (copy.serial, copy.stacks)).collect();
+        let (copies, asked) =
+            (self.view.actors.get(target)?.effects.copies_of(spec.effect), spec.extras.stacks);
+        let before: smallvec::SmallVec<[(u64, u32); 4]> =
+            copies.map(|copy| (copy.serial, copy.stacks)).collect();
         self.work.memory.effort += before.len() as u64 / 4;
         let handle = self.apply(spec, target, at.cause).ok()??;
         let held =
@@ -196,7 +194,7 @@ impl Engine<'_> {
         let (owner, stacks) =
             (at.handle.actor, self.optional_in(at, "stacks", None)?.map(|stacks| stacks as u32));
         if let Some(handles) = self.handles_in(at) {
-            for handle in handles {
+            for handle in handles.0 {
                 self.forgive(at.handle, Loan::Stacks(handle), stacks.unwrap_or(u32::MAX));
                 self.remove(handle, stacks, Some(owner), at.cause);
             }

@@ -7,6 +7,7 @@ use super::state::{Instance, Slot, Stage};
 use super::{Notice, Payload};
 use crate::formula::{Evaluator, Frame};
 use crate::library::{ACTIVATED, AbilityDef, OccasionDef, Signal};
+use crate::pooled::Pooled;
 use crate::tags::TagCounts;
 use crate::world::{Engine, Nesting};
 use crate::{AbilityHandle, ActorId, Denial, EventId, EventKind, Interest, PinValue, Spec};
@@ -31,7 +32,7 @@ impl Evaluator<'_> {
         let running =
             abilities.and_then(|abilities| abilities.instances.iter().find(|other| other.slot == slot));
         let kept = abilities.and_then(|abilities| abilities.kept.iter().find(|(other, _)| *other == slot));
-        let variables = (running.map(|instance| &instance.values).or(kept.map(|(_, values)| values)))
+        let variables = (running.map(|instance| &*instance.values).or(kept.map(|(_, values)| &**values)))
             .filter(|_| definition.instancing == Instancing::PerActor)
             .unwrap_or(&definition.graph.slots);
         let locals = (payload.magnitude, &variables[..definition.graph.variables.len()]);
@@ -155,15 +156,16 @@ impl Engine<'_> {
         payload: &Payload,
     ) -> Option<AbilityHandle> {
         let mut spec = Spec::blank(self.library.effect_for(slot.ability), owner).with_level(level);
-        spec.context = slot
+        spec.extras.context = slot
             .item
             .into_iter()
             .fold(payload.context.clone().with_ability(slot.ability), crate::Context::with_causer);
         let (since, is_local) = (self.view.now(), self.is_local(slot.ability));
         let abilities = self.abilities_mut(owner).filter(|abilities| abilities.best_grant(slot).is_some())?;
-        let mut values = definition.graph.slots.clone();
+        let mut values = Pooled::copy_of(&definition.graph.slots);
         if let Some(place) = abilities.kept.iter().position(|(other, _)| *other == slot) {
-            values.iter_mut().zip(abilities.kept.remove(place).1).for_each(|(value, kept)| *value = kept);
+            let (_, mut kept) = abilities.kept.remove(place);
+            values.iter_mut().zip(kept.drain(..)).for_each(|(value, kept)| *value = kept);
         }
         let serial = abilities.serial(is_local);
         abilities.instances.push(Instance {
@@ -177,7 +179,7 @@ impl Engine<'_> {
             magnitude: payload.magnitude,
             grants: definition.grants.as_slice().into(),
             values,
-            loans: Vec::new(),
+            loans: smallvec::SmallVec::new(),
             stage: Stage::Running,
             flows: 0,
         });

@@ -36,7 +36,7 @@ impl Engine<'_> {
                     item,
                     until,
                 });
-                Some(Box::new(Buffered { slot, payload: payload.clone(), until, cause, is_queued: false }))
+                Some(Buffered { slot, payload: payload.clone(), until, cause, is_queued: false })
             }
             // A press that does nothing leaves the earlier one alone.
             None => earlier.filter(|_| started.is_err()),
@@ -49,7 +49,7 @@ impl Engine<'_> {
     }
 
     pub(super) fn index_press(&mut self, owner: ActorId) {
-        let press = self.view.actors.get(owner).and_then(|state| state.abilities.buffered.as_deref());
+        let press = self.view.actors.get(owner).and_then(|state| state.abilities.buffered.as_ref());
         for other in press.into_iter().flat_map(Buffered::others) {
             if other != owner && self.view.contains(other) {
                 self.watchers.add_presser(other, owner);
@@ -67,7 +67,7 @@ impl Engine<'_> {
         if !self.watchers.pressers(actor).is_empty() {
             let view = &*self.view;
             self.watchers.retain_pressers(actor, |owner| {
-                let press = view.actors.get(*owner).and_then(|state| state.abilities.buffered.as_deref());
+                let press = view.actors.get(*owner).and_then(|state| state.abilities.buffered.as_ref());
                 press.is_some_and(|press| {
                     view.now() <= press.until && press.others().any(|other| other == actor)
                 })
@@ -79,7 +79,7 @@ impl Engine<'_> {
     }
 
     fn queue_press(&mut self, owner: ActorId) {
-        let press = self.abilities_mut(owner).and_then(|abilities| abilities.buffered.as_mut());
+        let press = self.actor_mut(owner).and_then(|state| state.abilities.written_mut()?.buffered.as_mut());
         if let Some(press) = press.filter(|press| !press.is_queued) {
             press.is_queued = true;
             self.stir(owner, Stir::Buffered, None);

@@ -156,7 +156,7 @@ impl Evaluator<'_> {
         };
         let frame = Frame::new(owner, owner);
         let mut spec = Spec::blank(id, owner).with_level(scope.spec.map_or(1.0, Spec::level));
-        spec.capture_source(self);
+        spec.capture_source(effect, self);
         spec.capture_target(self, &frame);
         let modifiers = effect.executed.iter().chain(&effect.lasting);
         for modifier in modifiers.filter(|modifier| matches!(modifier.op, Op::Add | Op::AddFinal)) {

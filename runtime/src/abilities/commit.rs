@@ -73,10 +73,10 @@ impl Engine<'_> {
         Some(true)
     }
 
-    /// A spec from the pool, with the source, level and context of an instance's `own`.
+    /// A spec with the source, level and context of an instance's `own`.
     pub(super) fn spec_from(&mut self, own: &Spec, effect: EffectId) -> Spec {
         let mut spec = self.make_spec(effect, own.source).with_level(own.level);
-        spec.context.clone_from(&own.context);
+        spec.set_context(own.context());
         spec
     }
 }

@@ -88,8 +88,9 @@ impl Engine<'_> {
         let slot = instance.slot;
         let definition =
             self.library.ability(slot.ability).filter(|ability| ability.instancing == Instancing::PerActor);
-        instance.values.truncate(definition.map_or(0, |definition| definition.graph.variables.len()));
-        if !instance.values.is_empty() {
+        let variables = definition.map_or(0, |definition| definition.graph.variables.len());
+        if variables > 0 {
+            instance.values.truncate(variables);
             self.abilities_mut(actor)?.kept.push((slot, instance.values));
         }
         self.signal(actor, Signal::Ability(slot.ability));

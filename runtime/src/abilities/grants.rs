@@ -89,7 +89,7 @@ impl Engine<'_> {
         }));
         self.signal(actor, Signal::Ability(ability));
         if is_first && triggers.contains(&TriggerDef::Granted) {
-            self.stir(actor, Stir::Start(slot, Box::default()), cause);
+            self.stir(actor, Stir::Start(slot, crate::Payload::default()), cause);
         }
         if triggers.iter().any(|trigger| matches!(trigger, TriggerDef::TagPresent(_))) {
             self.stir(actor, Stir::TagTriggers(serial), cause);

@@ -42,19 +42,21 @@ pub(crate) use notices::{Notice, Stir};
 pub use projectiles::ProjectileInfo;
 pub use targeting::TargetQuery;
 pub use tasks::HostTaskCall;
-pub use values::{Payload, PinValue, Targets};
+pub use values::{Handles, Payload, PinValue, Targets};
 
 use crate::world::{Engine, Phase};
 use crate::{AbilityHandle, ActorId};
 use state::{Abilities, Instance};
 
 impl Engine<'_> {
+    #[inline]
     fn abilities(&self, actor: ActorId) -> Option<&Abilities> {
-        self.view.actors.get(actor).map(|state| &state.abilities)
+        self.view.actors.get(actor).map(|state| &*state.abilities)
     }
 
+    #[inline]
     fn abilities_mut(&mut self, actor: ActorId) -> Option<&mut Abilities> {
-        self.actor_mut(actor).map(|state| &mut state.abilities)
+        self.actor_mut(actor).map(|state| &mut *state.abilities)
     }
 
     /// Whether it runs on a client, unknown to the server.
@@ -62,10 +64,12 @@ impl Engine<'_> {
         self.view.is_client && self.library.is_local_only(ability)
     }
 
+    #[inline]
     fn instance(&self, handle: AbilityHandle) -> Option<&Instance> {
         self.abilities(handle.actor)?.instances.get(handle.serial)
     }
 
+    #[inline]
     fn instance_mut(&mut self, handle: AbilityHandle) -> Option<&mut Instance> {
         self.abilities_mut(handle.actor)?.instances.get_mut(handle.serial)
     }

@@ -42,7 +42,7 @@ pub(crate) enum Notice<'a> {
 
 /// Something for one actor's abilities to do once the world has settled. The numbers are serials.
 pub(crate) enum Stir {
-    Start(Slot, Box<Payload>),
+    Start(Slot, Payload),
     Wake {
         task: u64,
         exit: &'static str,
@@ -92,14 +92,13 @@ impl<'a> Engine<'a> {
         if self.has_reactions(actor) {
             let (library, other) = (self.library, payload.instigator.unwrap_or(actor));
             let blank = Spec::blank(EffectId::NONE, other);
-            let mut spec = self.work.spares.copy_of(sender.unwrap_or(&blank)).with_tag(tag);
-            spec.context.clone_from(&payload.context);
+            let mut spec = sender.cloned().unwrap_or(blank).with_tag(tag);
+            spec.set_context(&payload.context);
             self.react(
                 (actor, Some(other)),
                 &mut Happening::new(&mut spec, payload.magnitude, cause),
                 |on, _, _| matches!(on, OccasionDef::Event(wanted) if library.tag_matches(tag, wanted)),
             );
-            self.work.spares.recycle(spec);
         }
         if self.notify(actor, &Notice::Event(tag, &payload), cause) {
             self.settle(cause);
@@ -142,8 +141,8 @@ impl<'a> Engine<'a> {
                 _ if abilities.best_grant(grant.slot).is_none_or(|best| best.serial != grant.serial) => {
                     continue;
                 }
-                Notice::Event(_, payload) => Stir::Start(grant.slot, Box::new((*payload).clone())),
-                _ => Stir::Start(grant.slot, Box::default()),
+                Notice::Event(_, payload) => Stir::Start(grant.slot, (*payload).clone()),
+                _ => Stir::Start(grant.slot, Payload::default()),
             };
             self.work.agenda.defer(Deferred::Stir { actor, stir, cause });
             is_tripped = true;

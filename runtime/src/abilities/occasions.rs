@@ -5,7 +5,7 @@ use crate::library::OccasionDef;
 use crate::world::Engine;
 use crate::{AbilityHandle, ActorId, EventId, Spec, TagId};
 
-/// An instance's spec, from the pool, and its first target.
+/// An instance's spec, and its first target.
 pub(super) type Subject = (Spec, Option<ActorId>);
 
 impl Engine<'_> {
@@ -13,7 +13,7 @@ impl Engine<'_> {
     pub(super) fn subject_of(&mut self, handle: AbilityHandle) -> Option<Subject> {
         let state = self.view.actors.get(handle.actor).filter(|state| state.effects.has_reactors())?;
         let instance = state.abilities.instances.get(handle.serial)?;
-        Some((self.work.spares.copy_of(&instance.spec), instance.targets.first()))
+        Some((instance.spec.clone(), instance.targets.first()))
     }
 
     pub(super) fn react_to_ability(
@@ -31,6 +31,5 @@ impl Engine<'_> {
             };
             on == kind(tag) && spec.matches(library, tag)
         });
-        self.work.spares.recycle(spec);
     }
 }

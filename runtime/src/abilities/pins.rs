@@ -10,7 +10,7 @@ use super::flow::At;
 use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::{Feed, Input};
 use crate::world::{Engine, Nesting};
-use crate::{ActorId, EffectHandle, EventKind, Interest, PinValue, Spec, TagId, Targets};
+use crate::{ActorId, EventKind, Handles, Interest, PinValue, Spec, TagId, Targets};
 
 impl Engine<'_> {
     /// Works formulas of a node out. `target` replaces the activation's, and `extra` are further locals.
@@ -164,13 +164,13 @@ impl Engine<'_> {
         if let PinValue::Tag(tag) = self.input(at, pin, None)? { tag } else { None }
     }
 
-    pub(super) fn spec_in(&mut self, at: At<'_>) -> Option<Box<Spec>> {
+    pub(super) fn spec_in(&mut self, at: At<'_>) -> Option<Spec> {
         let PinValue::Spec(spec) = self.input(at, "spec", None)? else { return None };
         spec.filter(|spec| self.view.actors.remains(spec.source).is_some())
     }
 
     /// `None` if the pin has no wire.
-    pub(super) fn handles_in(&mut self, at: At<'_>) -> Option<Vec<EffectHandle>> {
+    pub(super) fn handles_in(&mut self, at: At<'_>) -> Option<Handles> {
         if let PinValue::Handle(handles) = self.input(at, "handle", None)? { Some(handles) } else { None }
     }
 }

@@ -64,11 +64,11 @@ impl Engine<'_> {
         let ends = since + Micros::from_seconds(self.number_in(at, "lifetime")?).max(Micros::new(1));
         let (most_hits, aim) = ((self.number_in(at, "hits")? as u32).max(1), self.actors_in(at, "targets"));
         let spec = match self.spec_in(at) {
-            Some(spec) => *spec,
+            Some(spec) => spec,
             None => self.spec_of_node(at, at.node.effect?, None)?,
         };
         let locals = self.in_scope_of(at, None, &[], |evaluator, scope| {
-            evaluator.memory.locals[scope.frame.locals..].to_vec()
+            evaluator.memory.locals[scope.frame.locals..].into()
         })?;
         let (slot, abilities) = (self.instance(at.handle)?.slot, self.abilities_mut(owner)?);
         let oldest = abilities
@@ -95,7 +95,7 @@ impl Engine<'_> {
             speed,
             radius,
             most_hits,
-            struck: Vec::new(),
+            struck: smallvec::SmallVec::new(),
         };
         self.abilities_mut(owner)?.projectiles.push(flying);
         self.schedule.enter(Phase::Projectile, owner, serial, &self.view.actors);
@@ -129,7 +129,8 @@ impl Engine<'_> {
             self.end_projectile(projectile, cause);
         }
         let mut spec = flying.spec;
-        spec.context = hit.into_iter().fold(std::mem::take(&mut spec.context), crate::Context::with_hit);
+        spec.extras.context =
+            hit.into_iter().fold(std::mem::take(&mut spec.extras.context), crate::Context::with_hit);
         if self.view.actors.remains(spec.source).is_some() {
             let _refusal_is_an_event = self.apply_copy(&spec, target, cause);
         }

@@ -3,6 +3,7 @@
 use gasworks_schemas::assets::Revocation;
 use smallvec::SmallVec;
 
+use crate::pooled::{Pooled, Reusable, stock};
 use crate::world::Phase;
 use crate::{
     AbilityId, ActorId, EffectHandle, EventId, Micros, MontageId, NetRole, Payload, PinValue, Spec, TagId,
@@ -61,12 +62,24 @@ pub(crate) struct Instance {
     pub magnitude: f64,
     /// The tags that it granted as it started.
     pub grants: SmallVec<[TagId; 2]>,
-    pub values: Vec<PinValue>,
+    pub values: Pooled<Vec<PinValue>>,
     /// Each with how many.
-    pub loans: Vec<(Loan, u32)>,
+    pub loans: SmallVec<[(Loan, u32); 1]>,
     /// Between calls it is `Running`, with no flows.
     pub stage: Stage,
     pub flows: u32,
+}
+
+stock!(Vec<PinValue>, Vec::new());
+
+impl Reusable for Vec<PinValue> {
+    fn copy_from(&mut self, other: &Self) {
+        self.clone_from(other);
+    }
+
+    fn is_blank(&self) -> bool {
+        self.is_empty()
+    }
 }
 
 /// A node that is waiting.
@@ -180,7 +193,7 @@ pub(crate) struct Projectile {
     pub serial: u64,
     pub slot: Slot,
     /// The node whose filter it uses, with that node's locals at the launch.
-    pub node: (u32, Vec<f64>),
+    pub node: (u32, SmallVec<[f64; 2]>),
     pub since: Micros,
     pub ends: Micros,
     pub cause: EventId,
@@ -189,7 +202,7 @@ pub(crate) struct Projectile {
     pub speed: f64,
     pub radius: f64,
     pub most_hits: u32,
-    pub struck: Vec<ActorId>,
+    pub struck: SmallVec<[ActorId; 2]>,
 }
 
 /// A list in order of serial, which is oldest first.
@@ -211,6 +224,10 @@ macro_rules! numbered {
 }
 
 numbered!(Granted, Instance, Task, Recharge, Pause, Playing, Projectile);
+
+impl<T> BySerial<T> {
+    const EMPTY: Self = Self(Vec::new());
+}
 
 impl<T> Default for BySerial<T> {
     fn default() -> Self {
@@ -241,6 +258,8 @@ impl<T: Numbered> BySerial<T> {
 
     /// It goes last, but for those with local serials.
     pub fn push(&mut self, item: T) {
+        // Most lists never hold more than one.
+        self.0.reserve_exact(usize::from(self.0.capacity() == 0));
         self.0.insert(
             self.0.iter().rposition(|other| other.serial() < item.serial()).map_or(0, |last| last + 1),
             item,
@@ -264,17 +283,42 @@ pub(crate) struct Abilities {
     pub tasks: BySerial<Task>,
     pub recharges: BySerial<Recharge>,
     pub pauses: BySerial<Pause>,
-    pub buffered: Option<Box<Buffered>>,
+    pub buffered: Option<Buffered>,
     pub montages: BySerial<Playing>,
     pub projectiles: BySerial<Projectile>,
     /// The variables of `PerActor` abilities, between activations.
-    pub kept: Vec<(Slot, Vec<PinValue>)>,
+    pub kept: Vec<(Slot, Pooled<Vec<PinValue>>)>,
     pub role: NetRole,
     pub avatar: u64,
     /// Gives the serials of all of these, and of looping cues.
     pub counter: u64,
     /// Gives those of what a client has and its server does not, so that the two hand out the same for all else.
     pub local_counter: u64,
+}
+
+stock!(
+    Abilities,
+    Abilities {
+        grants: BySerial::EMPTY,
+        instances: BySerial::EMPTY,
+        tasks: BySerial::EMPTY,
+        recharges: BySerial::EMPTY,
+        pauses: BySerial::EMPTY,
+        buffered: None,
+        montages: BySerial::EMPTY,
+        projectiles: BySerial::EMPTY,
+        kept: Vec::new(),
+        role: NetRole::Standalone,
+        avatar: 0,
+        counter: 0,
+        local_counter: 0,
+    }
+);
+
+impl Reusable for Abilities {
+    fn copy_from(&mut self, other: &Self) {
+        self.clone_from(other);
+    }
 }
 
 const FIRST_LOCAL_SERIAL: u64 = 1 << 63;

@@ -55,6 +55,24 @@ impl FromIterator<ActorId> for Targets {
     }
 }
 
+/// Any number of active effects. It reads as a slice.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Handles(pub(crate) SmallVec<[EffectHandle; 2]>);
+
+impl std::ops::Deref for Handles {
+    type Target = [EffectHandle];
+
+    fn deref(&self) -> &[EffectHandle] {
+        &self.0
+    }
+}
+
+impl FromIterator<EffectHandle> for Handles {
+    fn from_iter<I: IntoIterator<Item = EffectHandle>>(handles: I) -> Self {
+        Self(handles.into_iter().collect())
+    }
+}
+
 /// The value on a data pin, or in a variable.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -68,9 +86,9 @@ pub enum PinValue {
     /// A tag, once one is set.
     Tag(Option<TagId>),
     /// A spec, once one is set.
-    Spec(Option<Box<Spec>>),
+    Spec(Option<Spec>),
     /// The active effects that an application started or joined.
-    Handle(Vec<EffectHandle>),
+    Handle(Handles),
 }
 
 impl PinValue {
@@ -88,7 +106,7 @@ impl PinValue {
             (ValueKind::Actors, _) => Self::Actors(Targets::default()),
             (ValueKind::Tag, _) => Self::Tag(None),
             (ValueKind::Spec, _) => Self::Spec(None),
-            (ValueKind::Handle, _) => Self::Handle(Vec::new()),
+            (ValueKind::Handle, _) => Self::Handle(Handles::default()),
             (ValueKind::Condition, value) => Self::Condition(value.number() != 0.0),
             (_, value) => Self::Number(value.number()),
         }

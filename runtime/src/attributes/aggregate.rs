@@ -2,6 +2,8 @@
 
 use gasworks_schemas::assets::{Keep, Op};
 
+use super::Limits;
+
 /// A lasting modifier that counts, with its magnitude worked out.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Contribution {
@@ -13,7 +15,8 @@ pub(crate) struct Contribution {
 }
 
 /// A magnitude at several stacks.
-pub(super) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
+#[inline]
+pub(crate) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
     match op {
         _ if stacks == 1 => magnitude,
         Op::Add | Op::AddFinal => magnitude * f64::from(stacks),
@@ -28,6 +31,7 @@ fn divisor(number: f64) -> f64 {
 }
 
 /// Base after an instant effect's or a tick's modifier.
+#[inline]
 pub(super) fn executed(op: Op, base: f64, magnitude: f64) -> f64 {
     match op {
         Op::Add | Op::AddFinal => base + magnitude,
@@ -73,21 +77,69 @@ pub(super) fn through(channels: &[Keep], all: &[Contribution], base: f64) -> f64
         return base;
     }
     (0..).zip(channels).fold(base, |input, (channel, keep)| {
+        if *keep == Keep::All {
+            return through_all(all, channel, input);
+        }
         if let Some(last) =
             kept(all, channel, *keep, Op::Override, input).max_by_key(|modifier| modifier.stamp)
         {
             return last.magnitude;
         }
         let magnitudes = |op: Op| kept(all, channel, *keep, op, input).map(|modifier| modifier.magnitude);
-        let share = |op: Op| magnitudes(op).map(|magnitude| magnitude - 1.0).sum::<f64>() + 1.0;
-        (input + magnitudes(Op::Add).sum::<f64>()) * share(Op::Multiply) / divisor(share(Op::Divide))
-            * magnitudes(Op::Compound).product::<f64>()
-            + magnitudes(Op::AddFinal).sum::<f64>()
+        let share = |op: Op| magnitudes(op).map(|magnitude| magnitude - 1.0).sum::<f64>();
+        let totals = Totals {
+            added: magnitudes(Op::Add).sum(),
+            multiplied: share(Op::Multiply),
+            divided: share(Op::Divide),
+            compounded: magnitudes(Op::Compound).product(),
+            added_last: magnitudes(Op::AddFinal).sum(),
+        };
+        totals.applied_to(input)
     })
 }
 
+/// One channel's modifiers, by op.
+struct Totals {
+    added: f64,
+    multiplied: f64,
+    divided: f64,
+    compounded: f64,
+    added_last: f64,
+}
+
+impl Totals {
+    fn applied_to(&self, input: f64) -> f64 {
+        (input + self.added) * (self.multiplied + 1.0) / divisor(self.divided + 1.0) * self.compounded
+            + self.added_last
+    }
+}
+
+/// A channel that keeps every modifier needs only one pass.
+fn through_all(all: &[Contribution], channel: u32, input: f64) -> f64 {
+    // A sum of nothing is -0.
+    let mut totals =
+        Totals { added: -0.0, multiplied: -0.0, divided: -0.0, compounded: 1.0, added_last: -0.0 };
+    let mut last: Option<&Contribution> = None;
+    for modifier in all.iter().filter(|modifier| modifier.channel == channel) {
+        match modifier.op {
+            Op::Add => totals.added += modifier.magnitude,
+            Op::Multiply => totals.multiplied += modifier.magnitude - 1.0,
+            Op::Divide => totals.divided += modifier.magnitude - 1.0,
+            Op::Compound => totals.compounded *= modifier.magnitude,
+            Op::AddFinal => totals.added_last += modifier.magnitude,
+            _ if last.is_none_or(|last| last.stamp <= modifier.stamp) => last = Some(modifier),
+            _ => {}
+        }
+    }
+    last.map_or_else(|| totals.applied_to(input), |last| last.magnitude)
+}
+
+pub(super) fn limits((min, max): (f64, f64), channels: &[Keep], all: &[Contribution]) -> Limits {
+    Limits { min, max, floor: if min.is_finite() { min - spendable_bonus(channels, all) } else { min } }
+}
+
 /// How far base may sink below `min`.
-pub(super) fn spendable_bonus(channels: &[Keep], all: &[Contribution]) -> f64 {
+fn spendable_bonus(channels: &[Keep], all: &[Contribution]) -> f64 {
     let added = |(channel, keep): (u32, &Keep)| {
         [Op::Add, Op::AddFinal]
             .map(|op| kept(all, channel, *keep, op, 0.0).map(|modifier| modifier.magnitude).sum::<f64>())

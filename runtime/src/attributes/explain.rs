@@ -13,7 +13,7 @@ impl Evaluator<'_> {
     /// `None` if the actor lacks the attribute.
     pub(crate) fn explain(&mut self, actor: ActorId, attribute: AttributeId) -> Option<Explanation> {
         let (library, state) = (self.view.library(), self.view.actors.get(actor)?);
-        let (definition, slot) = (library.attribute(attribute), state.attributes.get(attribute)?);
+        let (definition, slot) = (library.attribute(attribute), &state.attributes.get(attribute)?);
         self.memory.resolving.is_afresh = true;
         let value = self.work_out(actor, slot);
         // From here on it is in the chain of reads, so that a formula which comes back to it gets base.
@@ -28,7 +28,7 @@ impl Evaluator<'_> {
             for modifier in lasting.filter(|modifier| modifier.attribute == attribute) {
                 let account = self.account(actor, active, modifier);
                 let (channel, op, magnitude) = (modifier.channel, modifier.op, account.magnitude);
-                modifiers.push((Contribution { channel, op, magnitude, stamp: active.stamp }, account));
+                modifiers.push((Contribution { channel, op, magnitude, stamp: active.stamp() }, account));
             }
         }
         let names = library.names().attribute(attribute.0).definition.channel_order();
@@ -59,7 +59,7 @@ impl Evaluator<'_> {
         let working = self.working(&modifier.magnitude, &scope);
         let scales = self.view.library().effect(effect).is_some_and(|definition| definition.scales);
         let magnitude = scaled(modifier.op, working.value, if scales { active.stacks } else { 1 });
-        let off = if active.is_outranked { Ignored::Outranked } else { Ignored::Inhibited };
+        let off = if active.upkeep.is_outranked { Ignored::Outranked } else { Ignored::Inhibited };
         let ignored = (!active.is_on)
             .then_some(off)
             .or_else(|| {

@@ -4,7 +4,7 @@
 //! attribute already in the chain closes a cycle, and gives base.
 
 use super::aggregate::{self, Contribution, scaled};
-use super::slots::Slot;
+use super::slots::{Load, Slot};
 use super::{Limits, Value};
 use crate::formula::{Evaluator, Scope};
 use crate::library::{AttributeDef, EffectDef, ModifierDef};
@@ -52,7 +52,7 @@ impl Resolving {
     }
 }
 
-impl<'a> Evaluator<'a> {
+impl Evaluator<'_> {
     /// The value of each stale attribute, in order.
     pub(super) fn stale_values(&mut self, values: &mut Vec<Value>) {
         // A chain that is too long for one pass gets shorter in each, as its far end becomes known.
@@ -87,14 +87,14 @@ impl<'a> Evaluator<'a> {
         magnitude.is_finite().then_some(magnitude)
     }
 
-    fn slot(&self, actor: ActorId, attribute: AttributeId) -> Option<&'a Slot> {
+    fn slot(&self, actor: ActorId, attribute: AttributeId) -> Option<Slot> {
         self.view.actors.remains(actor)?.attributes.get(attribute)
     }
 
     /// All zeros if the actor lacks it.
     pub fn attribute(&mut self, actor: ActorId, attribute: AttributeId) -> Value {
-        let Some(slot) = self.slot(actor, attribute) else { return Value::unmodified(0.0) };
-        match self.memory.changes.of(slot).filter(|change| change.is_stale) {
+        let Some(slot) = &self.slot(actor, attribute) else { return Value::unmodified(0.0) };
+        match self.memory.changes.of(actor, attribute).filter(|change| change.is_stale) {
             _ if self.memory.resolving.is_afresh && self.view.contains(actor) => {}
             Some(change) if let Some(value) = change.worked_out => return value,
             Some(_) => {}
@@ -112,8 +112,10 @@ impl<'a> Evaluator<'a> {
             (self.memory.resolving.chain.len(), self.memory.resolving.cycle_start.take());
         let value = self.work_out(actor, slot);
         let resolving = &mut self.memory.resolving;
-        if let Some(place) = slot.change.filter(|_| resolving.cycle_start.is_none_or(|start| start > link)) {
-            self.memory.changes.unsettled[place as usize].worked_out = Some(value);
+        if resolving.cycle_start.is_none_or(|start| start > link)
+            && let Some(change) = self.memory.changes.of_mut(actor, slot.id)
+        {
+            change.worked_out = Some(value);
             resolving.finished += 1;
         }
         resolving.note_cycle(outer_cycle);
@@ -121,7 +123,7 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn up_to(&mut self, actor: ActorId, attribute: AttributeId, channel: u32) -> f64 {
-        let Some(slot) = self.slot(actor, attribute) else { return 0.0 };
+        let Some(slot) = &self.slot(actor, attribute) else { return 0.0 };
         self.deeper(slot.value.base, |evaluator| {
             if evaluator.closes_cycle(actor, attribute, channel) {
                 return evaluator.own_base(actor, slot);
@@ -173,7 +175,15 @@ impl<'a> Evaluator<'a> {
         let known = self.known(|evaluator| evaluator.work_out_fully(actor, slot));
         // A client keeps what the server last said, and moves only what no modifier stands between.
         known.unwrap_or_else(|| match slot.value {
-            value if slot.modified => value,
+            value
+                if self
+                    .view
+                    .actors
+                    .remains(actor)
+                    .is_some_and(|state| state.effects.modify(slot.id, self.view.library())) =>
+            {
+                value
+            }
             value => Value { current: value.limits.clamp_current(value.base), ..value },
         })
     }
@@ -183,12 +193,8 @@ impl<'a> Evaluator<'a> {
         let start = self.gather(actor, slot, BOUNDS);
         let own_base = self.own_base(actor, slot);
         let limits = self.limits(actor, definition, start);
-        let old_max = self
-            .memory
-            .changes
-            .of(slot)
-            .filter(|_| definition.keeps_ratio)
-            .map(|change| change.announced.limits.max);
+        let old_max = definition.keeps_ratio.then(|| self.memory.changes.of(actor, slot.id)).flatten();
+        let old_max = old_max.map(|change| change.announced.limits.max);
         let base = if definition.meta { own_base } else { limits.enforce(own_base, old_max) };
         let mut current = self.fold(definition, start, base);
         if !current.is_finite() {
@@ -205,7 +211,7 @@ impl<'a> Evaluator<'a> {
         let effects = view
             .actors
             .remains(actor)
-            .filter(|_| slot.modified)
+            .filter(|_| slot.load != Load::Bare)
             .into_iter()
             .flat_map(|state| state.effects.iter());
         for effect in effects.filter(|effect| effect.is_on) {
@@ -219,7 +225,7 @@ impl<'a> Evaluator<'a> {
                 self.memory.resolving.enter_channel(modifier.channel);
                 let scope = Scope::of_active(actor, effect, view.now());
                 if let Some(magnitude) = self.magnitude(definition, modifier, &scope) {
-                    let (channel, op, stamp) = (modifier.channel, modifier.op, effect.stamp);
+                    let (channel, op, stamp) = (modifier.channel, modifier.op, effect.stamp());
                     self.memory.resolving.contributions.push(Contribution { channel, op, magnitude, stamp });
                 }
             }
@@ -232,10 +238,8 @@ impl<'a> Evaluator<'a> {
     fn limits(&mut self, actor: ActorId, definition: &AttributeDef, start: usize) -> Limits {
         let [min, max] = [&definition.min, &definition.max]
             .map(|bound| self.finite(bound.as_ref()?, &Scope::of_actor(actor)));
-        let bonus =
-            aggregate::spendable_bonus(&definition.channels, &self.memory.resolving.contributions[start..]);
-        let min = min.unwrap_or(Limits::NONE.min);
-        Limits { min, max: max.unwrap_or(Limits::NONE.max), floor: min - bonus }
+        let bounds = (min.unwrap_or(Limits::NONE.min), max.unwrap_or(Limits::NONE.max));
+        aggregate::limits(bounds, &definition.channels, &self.memory.resolving.contributions[start..])
     }
 
     fn fold(&mut self, definition: &AttributeDef, start: usize, base: f64) -> f64 {

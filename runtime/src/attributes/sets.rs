@@ -16,15 +16,19 @@ impl Engine<'_> {
     ) {
         let library = self.library;
         for set in sets {
-            let Some(state) = self.actor_mut(actor).filter(|state| !state.sets.contains(set)) else {
+            let Some(state) = self.actor_mut(actor).filter(|state| !state.attributes.sets().contains(set))
+            else {
                 continue;
             };
-            state.sets.push(*set);
+            state.attributes.sets_mut().push(*set);
             for attribute in library.names().members(set.0).iter().map(|index| AttributeId(*index)) {
                 let definition = library.attribute(attribute);
                 let given = values.iter().rfind(|(id, _)| *id == attribute && !definition.meta);
                 let base = given.map_or(definition.base, |(_, value)| *value);
-                if self.actor_mut(actor).is_some_and(|state| state.attributes.insert(attribute, base)) {
+                if self
+                    .actor_mut(actor)
+                    .is_some_and(|state| state.attributes.insert(attribute, base, library))
+                {
                     self.emit_change(
                         actor,
                         attribute,
@@ -35,20 +39,25 @@ impl Engine<'_> {
                 }
             }
         }
+        self.view.actors.share_layout(actor);
     }
 
     /// An attribute stays if another of the actor's sets also brings it. The caller settles.
     pub(crate) fn remove_set(&mut self, actor: ActorId, set: SetId) {
         let names = self.library.names();
-        self.actor_mut(actor).into_iter().for_each(|state| state.sets.retain(|held| *held != set));
+        self.actor_mut(actor)
+            .into_iter()
+            .for_each(|state| state.attributes.sets_mut().retain(|held| *held != set));
         for index in names.members(set.0) {
             let Some(state) = self.actor_mut(actor) else { return };
-            if !state.sets.iter().any(|held| names.members(held.0).contains(index))
+            if !state.attributes.sets().iter().any(|held| names.members(held.0).contains(index))
                 && let Some(slot) = state.attributes.remove(AttributeId(*index))
             {
+                self.work.memory.changes.void(actor, slot.id);
                 self.emit_change(actor, slot.id, (slot.value, Value::unmodified(0.0)), None);
                 self.signal(actor, Signal::Attribute(slot.id));
             }
         }
+        self.view.actors.share_layout(actor);
     }
 }

@@ -1,41 +1,41 @@
 //! Changes to attributes, with the host's hooks in their order.
 
-use gasworks_schemas::assets::Op;
-
-use super::slots::Slot;
-use super::{Value, aggregate};
+use super::Value;
 use crate::abilities::Notice;
-use crate::effects::Happening;
-use crate::formula::{Evaluator, Frame};
-use crate::library::{OccasionDef, Signal};
-use crate::world::{Engine, Nesting};
-use crate::{ActorId, AttributeId, Change, EventId, EventKind, Execution, Host, Interest, Spec, Warning};
+use crate::formula::Evaluator;
+use crate::library::Signal;
+use crate::world::Engine;
+use crate::{ActorId, AttributeId, Change, EventId, EventKind, Host, Interest};
 
 impl Engine<'_> {
-    fn slot_mut(&mut self, actor: ActorId, attribute: AttributeId) -> Option<&mut Slot> {
-        self.actor_mut(actor)?.attributes.get_mut(attribute)
+    /// `None` if the actor lacks it, or may not change.
+    #[inline]
+    fn changeable(&self, actor: ActorId, attribute: AttributeId) -> Option<Value> {
+        let attributes = &self.view.actors.get(actor).filter(|_| self.work.may_change(actor))?.attributes;
+        attributes.cell(attribute).map(|cell| attributes.read(cell))
     }
 
     pub(crate) fn mark_stale(&mut self, actor: ActorId, attribute: AttributeId) {
-        let state = self.view.actors.get_mut(actor).filter(|_| self.work.may_change(actor));
-        if let Some(slot) = state.and_then(|state| state.attributes.get_mut(attribute)) {
-            self.work.memory.changes.mark_stale(actor, slot);
+        let state = self.view.actors.get(actor).filter(|_| self.work.may_change(actor));
+        if let Some(slot) = state.and_then(|state| state.attributes.get(attribute)) {
+            self.work.memory.changes.mark_stale(actor, &slot);
         }
     }
 
     /// For a lasting modifier that has come, gone or changed.
     pub(crate) fn mark_modified(&mut self, actor: ActorId, attribute: AttributeId) {
         let library = self.library;
-        if let Some(state) = self.actor_mut(actor)
-            && let Some(slot) = state.attributes.get_mut(attribute)
-        {
-            slot.modified = state.effects.modify(attribute, library);
+        if let Some(state) = self.actor_mut(actor) {
+            state.attributes.set_modified(attribute, state.effects.modify(attribute, library));
         }
         self.mark_stale(actor, attribute);
     }
 
     /// Brings every stale attribute, and all that depends on it, up to date. Nothing is announced yet.
     pub(crate) fn refresh(&mut self) {
+        if self.work.memory.changes.is_fresh() {
+            return;
+        }
         while let Some(place) = self.work.memory.changes.stale.get(self.work.memory.changes.spread) {
             let change = self.work.memory.changes.unsettled[*place as usize];
             self.work.memory.changes.spread += 1;
@@ -48,15 +48,12 @@ impl Engine<'_> {
         for (place, value) in changes.stale.drain(..).zip(values.drain(..)) {
             let change = &mut changes.unsettled[place as usize];
             (change.is_stale, change.worked_out) = (false, None);
-            if let Some(slot) = self
-                .view
-                .actors
-                .get_mut(change.actor)
-                .and_then(|state| state.attributes.get_mut(change.attribute))
-            {
+            if let Some(state) = self.view.actors.get_mut(change.actor) {
                 // Bounds reach a written base only when the world settles, so a dip in between costs nothing.
                 let is_derived = self.library.attribute(change.attribute).derived.is_some();
-                slot.value = Value { base: if is_derived { value.base } else { slot.value.base }, ..value };
+                state.attributes.change(change.attribute, |own| {
+                    *own = Value { base: if is_derived { value.base } else { own.base }, ..value };
+                });
             }
         }
         self.work.values = values;
@@ -81,26 +78,12 @@ impl Engine<'_> {
         }
     }
 
-    /// Ends the tracking of changed attributes, once all are announced.
-    pub(crate) fn forget_changes(&mut self) {
-        for change in self.work.memory.changes.unsettled.drain(..) {
-            if let Some(slot) = self
-                .view
-                .actors
-                .remains_mut(change.actor)
-                .and_then(|state| state.attributes.get_mut(change.attribute))
-            {
-                slot.change = None;
-            }
-        }
-    }
-
     fn enforce(&mut self, actor: ActorId, attribute: AttributeId, cause: Option<EventId>) -> bool {
         let definition = self.library.attribute(attribute);
         let Some(slot) = self.view.actors.get(actor).and_then(|state| state.attributes.get(attribute)) else {
             return false;
         };
-        let Some(change) = self.work.memory.changes.of(slot) else { return false };
+        let Some(change) = self.work.memory.changes.of(actor, attribute) else { return false };
         let old_max = Some(change.announced.limits.max).filter(|_| definition.keeps_ratio);
         let base = if definition.meta {
             slot.value.base
@@ -118,43 +101,97 @@ impl Engine<'_> {
 
     /// `base` is already within bounds.
     fn write_base(&mut self, actor: ActorId, attribute: AttributeId, base: f64, cause: Option<EventId>) {
-        let Some(old) = self.slot_mut(actor, attribute).map(|slot| slot.value.base) else { return };
-        let change = Change { actor, attribute, old, new: base };
+        let Some(old) = self.changeable(actor, attribute) else { return };
+        let change = Change { actor, attribute, old: old.base, new: base };
         self.host.before_base_change(self.view, &change, &mut self.work.commands);
+        self.write_and_refresh(&change, cause);
+    }
+
+    fn write_and_refresh(&mut self, change: &Change, cause: Option<EventId>) {
+        let Change { actor, attribute, new: base, .. } = *change;
         self.mark_stale(actor, attribute);
-        if let Some(slot) =
-            self.view.actors.get_mut(actor).and_then(|state| state.attributes.get_mut(attribute))
-        {
-            slot.value.base = base;
-            if let Some(place) = slot.change {
-                // The new base belongs to today's maximum, and must not be scaled to it again.
-                self.work.memory.changes.unsettled[place as usize].announced.limits = slot.value.limits;
-            }
+        if let Some(state) = self.view.actors.get_mut(actor) {
+            state.attributes.change(attribute, |value| {
+                value.base = base;
+                if let Some(change) = self.work.memory.changes.of_mut(actor, attribute) {
+                    // The new base belongs to today's maximum, and must not be scaled to it again.
+                    change.announced.limits = value.limits;
+                }
+            });
         }
         self.refresh();
         self.announce(actor, attribute, cause);
-        self.host.after_base_change(self.view, &change, &mut self.work.commands);
+        self.host.after_base_change(self.view, change, &mut self.work.commands);
+    }
+
+    /// Writes a base that is within the bounds of `old`, and settles.
+    #[inline]
+    pub(super) fn commit_base(
+        &mut self,
+        actor: ActorId,
+        attribute: AttributeId,
+        old: &Value,
+        base: f64,
+        cause: Option<EventId>,
+    ) {
+        let change = Change { actor, attribute, old: old.base, new: base };
+        self.host.before_base_change(self.view, &change, &mut self.work.commands);
+        match self.rebase_directly(actor, attribute, old, base) {
+            Some(current) => {
+                self.tell_change(actor, attribute, (old.base, old.current), (base, current), cause);
+                self.host.after_base_change(self.view, &change, &mut self.work.commands);
+                self.tell_moves(actor, cause);
+            }
+            None => self.write_and_refresh(&change, cause),
+        }
+        self.settle(cause);
     }
 
     fn announce(&mut self, actor: ActorId, attribute: AttributeId, cause: Option<EventId>) {
-        let Some((Some(place), new)) = self.slot_mut(actor, attribute).map(|slot| (slot.change, slot.value))
-        else {
-            return;
+        if let Some(new) = self.changeable(actor, attribute)
+            && let Some(change) = self.work.memory.changes.of_mut(actor, attribute)
+        {
+            let old = std::mem::replace(&mut change.announced, new);
+            self.tell_change(actor, attribute, (old.base, old.current), (new.base, new.current), cause);
+        }
+    }
+
+    /// Tells the host, the tasks and the game, if base or current differ. The new ones are stored already.
+    #[inline]
+    pub(super) fn tell_change(
+        &mut self,
+        actor: ActorId,
+        attribute: AttributeId,
+        old: (f64, f64),
+        new: (f64, f64),
+        cause: Option<EventId>,
+    ) {
+        if old.1 != new.1 {
+            if self.host.has_change_hooks() {
+                self.call_change_hooks(&Change { actor, attribute, old: old.1, new: new.1 }, new.0);
+            }
+            if !self.watchers.listeners(actor).is_empty() {
+                self.notify(actor, &Notice::Attribute { attribute, old: old.1, new: new.1 }, cause);
+            }
+        }
+        if old != new {
+            self.emit_pair(actor, attribute, old, new, cause);
+            if self.events.keeps_accounts {
+                self.explain_latest(actor, attribute, None);
+            }
+        }
+    }
+
+    fn call_change_hooks(&mut self, change: &Change, base: f64) {
+        let show = |engine: &mut Self, current: f64| {
+            let attributes = &mut engine.actor_mut(change.actor)?.attributes;
+            attributes.cell(change.attribute).map(|cell| attributes.write_pair(cell, base, current))
         };
-        let old = std::mem::replace(&mut self.work.memory.changes.unsettled[place as usize].announced, new);
-        if old.current != new.current {
-            let change = Change { actor, attribute, old: old.current, new: new.current };
-            // The first hook sees the world as it was.
-            self.slot_mut(actor, attribute).into_iter().for_each(|slot| slot.value.current = old.current);
-            self.host.before_change(self.view, &change, &mut self.work.commands);
-            self.slot_mut(actor, attribute).into_iter().for_each(|slot| slot.value.current = new.current);
-            self.host.after_change(self.view, &change, &mut self.work.commands);
-            self.notify(actor, &Notice::Attribute { attribute, old: old.current, new: new.current }, cause);
-        }
-        if old.current != new.current || old.base != new.base {
-            self.emit_change(actor, attribute, (old, new), cause);
-            self.explain_latest(actor, attribute, None);
-        }
+        // The first hook sees the world as it was.
+        show(self, change.old);
+        self.host.before_change(self.view, change, &mut self.work.commands);
+        show(self, change.new);
+        self.host.after_change(self.view, change, &mut self.work.commands);
     }
 
     pub(crate) fn emit_change(
@@ -164,25 +201,35 @@ impl Engine<'_> {
         (old, new): (Value, Value),
         cause: Option<EventId>,
     ) {
-        self.emit(Interest::ATTRIBUTES, actor, cause, || EventKind::AttributeChanged {
-            attribute,
-            old_base: old.base,
-            base: new.base,
-            old_current: old.current,
-            current: new.current,
-        });
+        self.emit_pair(actor, attribute, (old.base, old.current), (new.base, new.current), cause);
+    }
+
+    #[inline]
+    pub(super) fn emit_pair(
+        &mut self,
+        actor: ActorId,
+        attribute: AttributeId,
+        (old_base, old_current): (f64, f64),
+        (base, current): (f64, f64),
+        cause: Option<EventId>,
+    ) {
+        let event = move || EventKind::AttributeChanged { attribute, old_base, base, old_current, current };
+        self.emit(Interest::ATTRIBUTES, actor, cause, event);
     }
 
     /// The value to write over, with any bounds that moved earlier in a batch enforced first.
-    fn before_write(
+    #[inline]
+    pub(super) fn before_write(
         &mut self,
         actor: ActorId,
         attribute: AttributeId,
         cause: Option<EventId>,
     ) -> Option<Value> {
-        self.slot_mut(actor, attribute)?;
-        self.enforce(actor, attribute, cause);
-        Some(self.slot_mut(actor, attribute)?.value)
+        if !self.work.memory.changes.is_empty() {
+            self.changeable(actor, attribute)?;
+            self.enforce(actor, attribute, cause);
+        }
+        self.changeable(actor, attribute)
     }
 
     /// No execution, so a meta attribute stays at 0.
@@ -198,105 +245,7 @@ impl Engine<'_> {
             .before_write(actor, attribute, cause)
             .filter(|_| !definition.meta && definition.derived.is_none())
         {
-            self.write_base(actor, attribute, value.limits.clamp_base(wanted), cause);
-            self.settle(cause);
+            self.commit_base(actor, attribute, &value, value.limits.clamp_base(wanted), cause);
         }
-    }
-
-    /// One executed change to `frame.target`, from `frame.source`.
-    pub(crate) fn execute_change(
-        &mut self,
-        spec: &mut Spec,
-        frame: &Frame,
-        attribute: AttributeId,
-        op: Op,
-        magnitude: f64,
-    ) {
-        let (actor, source, definition) = (frame.target, frame.source, self.library.attribute(attribute));
-        let Some(mut value) = self.before_write(actor, attribute, frame.cause) else { return };
-        self.nested(Nesting::Write, spec.effect, frame, |engine| {
-            let asked = Execution { actor, attribute, source, spec, magnitude };
-            let Some(magnitude) = engine.host.before_execute(engine.view, &asked, &mut engine.work.commands)
-            else {
-                return;
-            };
-            let witnesses = matches!(op, Op::Add | Op::AddFinal).then(|| engine.witnesses(frame)).flatten();
-            let (asked, mut happening) = (magnitude, Happening::new(spec, magnitude, frame.cause));
-            if let Some(witnesses) = witnesses {
-                engine.react_to_change(
-                    frame,
-                    witnesses,
-                    [OccasionDef::Outgoing(attribute), OccasionDef::Incoming(attribute)],
-                    &mut happening,
-                );
-                let Some(now) = engine.before_write(actor, attribute, frame.cause) else { return };
-                value = now;
-            }
-            let Happening { amount: magnitude, trail, .. } = happening;
-            let old_base = if definition.meta { 0.0 } else { value.base };
-            let wanted = aggregate::executed(op, old_base, magnitude);
-            if !wanted.is_finite() {
-                return engine.warn(actor, frame.cause, Warning::Overflow { attribute });
-            }
-            let base = value.limits.clamp_base(wanted);
-            let amount = base - old_base;
-            let cause = Some(engine.emit(Interest::EXECUTIONS, actor, frame.cause, || EventKind::Executed {
-                attribute,
-                effect: spec.effect,
-                source,
-                asked,
-                reactions: trail.into_vec(),
-                magnitude,
-                amount,
-                excess: wanted - base,
-                context: spec.context.clone(),
-            }));
-            engine.explain_latest(actor, attribute, Some(wanted));
-            engine.work.tally.extend(frame.is_tallied.then_some((actor, attribute, wanted - old_base)));
-            engine.write_base(actor, attribute, base, cause);
-            engine.settle(cause);
-            engine.run_steps(
-                &definition.on_execute,
-                spec,
-                &Frame {
-                    cause,
-                    other: None,
-                    happened: None,
-                    is_passed_on: false,
-                    is_tallied: false,
-                    ..*frame
-                },
-                &[amount],
-            );
-            if definition.meta {
-                engine.empty_mailbox(actor, attribute, cause);
-            }
-            if let Some(witnesses) = witnesses {
-                engine.react_to_change(
-                    frame,
-                    witnesses,
-                    [OccasionDef::Dealt(attribute), OccasionDef::Taken(attribute)],
-                    &mut Happening::new(spec, amount, cause),
-                );
-            }
-            let done = Execution { actor, attribute, source, spec, magnitude };
-            engine.host.after_execute(engine.view, &done, &mut engine.work.commands);
-        });
-    }
-
-    /// Returns a meta attribute to 0. That is bookkeeping, so it calls no hook.
-    fn empty_mailbox(&mut self, actor: ActorId, attribute: AttributeId, cause: Option<EventId>) {
-        let Some(slot) = self.slot_mut(actor, attribute).filter(|slot| slot.value.base != 0.0) else {
-            return;
-        };
-        let (old, place) = (slot.value, slot.change);
-        let empty = Value { base: 0.0, current: 0.0, ..old };
-        slot.value = empty;
-        place
-            .into_iter()
-            .for_each(|place| self.work.memory.changes.unsettled[place as usize].announced = empty);
-        self.emit_change(actor, attribute, (old, empty), cause);
-        self.signal(actor, Signal::Attribute(attribute));
-        self.settle(cause);
     }
 }

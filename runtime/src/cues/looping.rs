@@ -5,6 +5,7 @@ use gasworks_schemas::assets::CueKind;
 use super::CueCall;
 use crate::formula::Frame;
 use crate::library::CueDef;
+use crate::pooled::{Reusable, stock};
 use crate::world::{Engine, Phase};
 use crate::{
     AbilityHandle, ActorId, CueId, CuePhase, EventId, EventKind, Interest, Library, Micros, Spec, TagId,
@@ -28,7 +29,7 @@ pub(crate) struct Hold {
     pub played: TagId,
     pub magnitude: f64,
     /// An ability's level and context. An effect has its own.
-    pub spec: Option<Box<Spec>>,
+    pub spec: Option<Spec>,
 }
 
 #[derive(Clone, Debug)]
@@ -44,6 +45,14 @@ pub(crate) struct Loop {
 pub(crate) struct Cues {
     pub holds: Vec<Hold>,
     pub loops: Vec<Loop>,
+}
+
+stock!(Cues, Cues { holds: Vec::new(), loops: Vec::new() });
+
+impl Reusable for Cues {
+    fn copy_from(&mut self, other: &Self) {
+        self.clone_from(other);
+    }
 }
 
 impl Library {
@@ -77,10 +86,10 @@ impl Engine<'_> {
                 }
             }
         }
-        let is_local = call.spec.context.ability().is_some_and(|ability| self.is_local(ability));
+        let is_local = call.spec.extras.context.ability().is_some_and(|ability| self.is_local(ability));
         let (state, is_ability) = (self.actor_mut(actor)?, matches!(holder, Holder::Ability(_)));
         if is_ability || !library.overview().cues_by_tag.is_empty() {
-            let spec = is_ability.then(|| Box::new(call.spec.clone()));
+            let spec = is_ability.then(|| call.spec.clone());
             state.cues.holds.push(Hold { holder, sent: call.tag, played, magnitude: call.magnitude, spec });
         }
         for cue in library.loops_for(played) {
@@ -172,7 +181,7 @@ impl Engine<'_> {
                     let Some(active) = self.active(crate::EffectHandle { actor, serial }) else { continue };
                     (active.spec.clone(), active.stacks)
                 }
-                (_, spec) => (*spec?, 1),
+                (_, spec) => (spec?, 1),
             };
             let frame = Frame { stacks, ..Frame::new(spec.source, actor) };
             let call = CueCall::new(hold.sent, &spec, &frame).with_magnitude(hold.magnitude);

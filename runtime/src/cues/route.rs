@@ -74,7 +74,7 @@ impl Engine<'_> {
             level: spec.level,
             stacks: frame.stacks,
             magnitude,
-            context: spec.context.clone(),
+            context: spec.extras.context.clone(),
         }))
     }
 
@@ -148,7 +148,7 @@ impl Engine<'_> {
                 level: call.spec.level,
                 stacks: frame.stacks,
                 source: frame.source,
-                context: call.spec.context.clone(),
+                context: call.spec.extras.context.clone(),
                 source_tags: tags(frame.source),
                 target_tags: tags(frame.target),
             }),

@@ -3,20 +3,19 @@ use std::collections::VecDeque;
 use smallvec::SmallVec;
 
 use super::{Rhythm, Spec, Timer};
+use crate::library::EffectDef;
+use crate::pooled::{Pooled, Reusable, Stocked, stock};
 use crate::world::Age;
 use crate::{ActorId, AttributeId, EffectHandle, EffectId, EventId, Library, Micros};
 
-/// The parts of an effect's lasting modifiers that cannot be followed, as last worked out.
-pub(crate) type Samples = SmallVec<[f64; 2]>;
+/// An actor's list grows one effect at a time up to this, so that the usual actor has no room to spare.
+const SNUG: usize = 8;
 
 /// An effect that has landed and not yet gone.
 #[derive(Clone, Debug)]
 pub(crate) struct ActiveEffect {
     pub serial: u64,
-    /// Orders the holder's effects by when each was last applied or joined.
-    pub stamp: u64,
     pub landed_at: Micros,
-    pub joined_at: Micros,
     /// Its latest application, which causes its ticks and its expiry.
     pub cause: EventId,
     pub stacks: u32,
@@ -27,6 +26,17 @@ pub(crate) struct ActiveEffect {
     /// How often it has been switched in this settling.
     pub flips: u8,
     pub awaits_conditions: bool,
+    pub timer: Timer,
+    pub rhythm: Option<Rhythm>,
+    pub spec: Spec,
+    pub upkeep: Pooled<Upkeep>,
+}
+
+/// What many active effects do without.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Upkeep {
+    /// The stamp and the time of the latest application that joined it.
+    pub joined: Option<(u64, Micros)>,
     /// Whether it has immunities.
     pub is_guard: bool,
     /// Whether it has reactions.
@@ -37,15 +47,76 @@ pub(crate) struct ActiveEffect {
     pub rank: f64,
     /// Whether only a rival in that group inhibits it.
     pub is_outranked: bool,
-    pub timer: Timer,
-    pub rhythm: Option<Rhythm>,
-    pub samples: Samples,
-    pub spec: Spec,
+    /// The parts of its lasting modifiers that cannot be followed, as last worked out.
+    pub samples: SmallVec<[f64; 2]>,
+}
+
+stock!(
+    Upkeep,
+    Upkeep {
+        joined: None,
+        is_guard: false,
+        is_reactor: false,
+        resting: Vec::new(),
+        rank: 0.0,
+        is_outranked: false,
+        samples: SmallVec::new_const(),
+    }
+);
+
+impl Reusable for Upkeep {
+    fn copy_from(&mut self, other: &Self) {
+        let Self { joined, is_guard, is_reactor, resting, rank, is_outranked, samples } = other;
+        (self.joined, self.is_guard, self.is_reactor) = (*joined, *is_guard, *is_reactor);
+        (self.rank, self.is_outranked) = (*rank, *is_outranked);
+        self.resting.clone_from(resting);
+        self.samples.clone_from(samples);
+    }
+
+    fn is_blank(&self) -> bool {
+        self == Self::blank()
+    }
 }
 
 impl ActiveEffect {
+    /// It is not yet on, and does not tick.
+    #[inline]
+    pub fn new(definition: &EffectDef, spec: Spec, (serial, landed_at): (u64, Micros), timer: Timer) -> Self {
+        let mut upkeep = Pooled::<Upkeep>::BLANK;
+        if !definition.immunities.is_empty() || !definition.reactions.is_empty() {
+            upkeep.is_guard = !definition.immunities.is_empty();
+            upkeep.is_reactor = !definition.reactions.is_empty();
+        }
+        Self {
+            serial,
+            landed_at,
+            cause: EventId::default(),
+            stacks: 1,
+            is_on: false,
+            announced_on: None,
+            flips: 0,
+            awaits_conditions: false,
+            timer,
+            rhythm: None,
+            spec,
+            upkeep,
+        }
+    }
+
+    #[inline]
     pub fn age(&self, holder: ActorId) -> Age {
         Age { since: self.landed_at, handle: EffectHandle { actor: holder, serial: self.serial } }
+    }
+
+    /// Orders the holder's effects by when each was last applied or joined.
+    #[inline]
+    pub fn stamp(&self) -> u64 {
+        self.upkeep.joined.map_or(self.serial, |(stamp, _)| stamp)
+    }
+
+    #[inline]
+    pub fn joined_at(&self) -> Micros {
+        self.upkeep.joined.map_or(self.landed_at, |(_, at)| at)
     }
 }
 
@@ -54,63 +125,106 @@ impl ActiveEffect {
 pub(crate) struct ActiveEffects {
     /// The oldest are the likeliest to go, and taking them from the front moves nothing.
     list: VecDeque<ActiveEffect>,
-    guards: usize,
-    reactors: usize,
+    guards: u32,
+    reactors: u32,
     /// Gives serials and stamps.
     pub counter: u64,
 }
 
 impl ActiveEffects {
+    #[inline]
     pub fn next_number(&mut self) -> u64 {
         self.counter += 1;
         self.counter
     }
 
+    #[inline]
     fn position(&self, serial: u64) -> Option<usize> {
+        let guess = self.guess(serial);
+        match self.list.get(guess) {
+            Some(effect) if effect.serial == serial => Some(guess),
+            _ => self.search(serial),
+        }
+    }
+
+    /// Reads from where the effect most likely is.
+    #[inline]
+    pub fn fetch(&self, serial: u64) -> u64 {
+        let read = |effect: &ActiveEffect| {
+            effect.serial ^ effect.spec.level.to_bits() ^ effect.rhythm.map_or(0, |own| own.tick)
+        };
+        self.list.get(self.guess(serial)).map_or(0, read)
+    }
+
+    /// Where nothing newer has gone or been joined, the counter tells an effect's place.
+    #[inline]
+    fn guess(&self, serial: u64) -> usize {
+        self.list.len().wrapping_sub(self.counter.wrapping_sub(serial) as usize).wrapping_sub(1)
+    }
+
+    fn search(&self, serial: u64) -> Option<usize> {
         self.list.binary_search_by_key(&serial, |effect| effect.serial).ok()
     }
 
+    #[inline]
     pub fn get(&self, serial: u64) -> Option<&ActiveEffect> {
         self.list.get(self.position(serial)?)
     }
 
+    #[inline]
     pub fn get_mut(&mut self, serial: u64) -> Option<&mut ActiveEffect> {
         self.position(serial).map(|index| &mut self.list[index])
     }
 
     /// Its serial is higher than any here.
+    #[inline]
     pub fn push(&mut self, effect: ActiveEffect) {
-        self.guards += usize::from(effect.is_guard);
-        self.reactors += usize::from(effect.is_reactor);
+        self.guards += u32::from(effect.upkeep.is_guard);
+        self.reactors += u32::from(effect.upkeep.is_reactor);
+        if self.list.len() == self.list.capacity() && self.list.len() < SNUG {
+            self.list.reserve_exact(1);
+        }
         self.list.push_back(effect);
     }
 
+    #[inline]
     pub fn remove(&mut self, serial: u64) -> Option<ActiveEffect> {
-        let effect = self.list.remove(self.position(serial)?)?;
-        self.guards -= usize::from(effect.is_guard);
-        self.reactors -= usize::from(effect.is_reactor);
+        let effect = match self.position(serial)? {
+            0 => self.list.pop_front()?,
+            place => self.list.remove(place)?,
+        };
+        self.guards -= u32::from(effect.upkeep.is_guard);
+        self.reactors -= u32::from(effect.upkeep.is_reactor);
         Some(effect)
     }
 
+    #[inline]
     pub fn len(&self) -> usize {
         self.list.len()
     }
 
+    #[inline]
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &ActiveEffect> {
         self.list.iter()
     }
 
     /// Those with immunities. Most actors have none, and then an application looks at no other effect.
     pub fn guards(&self) -> impl Iterator<Item = &ActiveEffect> {
-        self.iter().filter(|active| active.is_guard).take(self.guards)
+        self.iter().filter(|active| active.upkeep.is_guard).take(self.guards as usize)
     }
 
+    #[inline]
+    pub fn has_guards(&self) -> bool {
+        self.guards > 0
+    }
+
+    #[inline]
     pub fn has_reactors(&self) -> bool {
         self.reactors > 0
     }
 
     pub fn reactors(&self) -> impl Iterator<Item = &ActiveEffect> {
-        self.iter().filter(|active| active.is_reactor).take(self.reactors)
+        self.iter().filter(|active| active.upkeep.is_reactor).take(self.reactors as usize)
     }
 
     /// Whether one that is not inhibited has a lasting modifier for the attribute.
@@ -154,7 +268,7 @@ impl<'a> EffectInfo<'a> {
     pub fn vars(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
         let declared =
             self.library.effect(self.active.spec.effect).into_iter().flat_map(|effect| &effect.vars);
-        declared.map(|(name, _)| &**name).zip(self.active.spec.vars.iter().copied())
+        declared.map(|(name, _)| &**name).zip(self.active.spec.extras.vars.iter().copied())
     }
 
     /// How many stacks it has.

@@ -76,42 +76,18 @@ pub(super) struct Terms {
 impl Engine<'_> {
     /// Takes the target's snapshots and works the vars out. It leaves the application's duration in `frame`, or as its
     /// handle the effect that made the target immune.
+    #[inline]
     pub(super) fn admit(
         &mut self,
         definition: &EffectDef,
         spec: &mut Spec,
         frame: &mut Frame,
     ) -> Result<Terms, Refusal> {
-        let (source, cause) = (frame.source, frame.cause);
-        let mut terms = self
-            .evaluate_known(source, cause, |evaluator| {
-                spec.capture_target(evaluator, frame);
-                let stack = stack_to_join(evaluator, definition, spec, frame);
-                spec.inherit_vars(definition, stack);
-                let mut terms = count_stacks(evaluator, definition, &Scope::new(spec, frame), stack);
-                let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
-                let duration = duration(evaluator, definition, spec, &joined);
-                frame.duration = duration.unwrap_or(0.0);
-                spec.work_out_vars(evaluator, definition, &Frame { stacks: terms.stacks, ..*frame });
-                let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
-                terms.period = definition.period.as_ref().map(|period| {
-                    spec.period.or_else(|| evaluator.finite(&period.every, &joined)).unwrap_or(0.0)
-                });
-                if let Some(guard) = immunity(evaluator, spec, frame) {
-                    // For the guard's `Blocked` reactions.
-                    frame.handle = Some(guard.age(frame.target).handle);
-                    return Err(Refusal::Immune(guard.spec.effect));
-                }
-                check(evaluator, definition, spec, &Scope::new(spec, frame), stack)?;
-                duration.ok_or(Refusal::BadDuration)?;
-                if terms.period.is_some_and(|period| period < SHORTEST_PERIOD) {
-                    Err(Refusal::BadPeriod)
-                } else {
-                    Ok(terms)
-                }
-            })
-            .unwrap_or(Err(Refusal::Unknown))?;
-        if !matches!(definition.lifetime, LifetimeDef::Instant) {
+        let mut terms = match self.obvious_terms(definition, spec, frame) {
+            Some(terms) => terms,
+            None => self.check_terms(definition, spec, frame)?,
+        };
+        if !definition.is_instant() {
             terms.duration = self.final_duration(definition, spec, frame)?;
             let held = self.view.actors.get(frame.target).map_or(0, |state| state.effects.len());
             if terms.stack.is_none() && held >= MOST_EFFECTS {
@@ -119,6 +95,73 @@ impl Engine<'_> {
             }
         }
         Ok(terms)
+    }
+
+    /// For an application that nothing could refuse, and whose times need no evaluator.
+    #[inline]
+    fn obvious_terms(&mut self, definition: &EffectDef, spec: &Spec, frame: &mut Frame) -> Option<Terms> {
+        let is_guarded = self.view.actors.get(frame.target)?.effects.has_guards();
+        if !definition.is_unconditional
+            || is_guarded
+            || self.work.takes_long_way
+            || !self.work.memory.warnings.is_empty()
+        {
+            return None;
+        }
+        let duration = match (&definition.lifetime, spec.extras.duration) {
+            (LifetimeDef::Instant, _) => 0.0,
+            (_, Some(seconds)) => seconds,
+            (LifetimeDef::Seconds(seconds), None) => self.glance(seconds, spec, frame)?,
+            (LifetimeDef::Infinite, None) => f64::INFINITY,
+        };
+        let period = match &definition.period {
+            Some(period) => Some(
+                spec.extras
+                    .period
+                    .or_else(|| self.glance(&period.every, spec, frame))
+                    .filter(|period| *period >= SHORTEST_PERIOD)?,
+            ),
+            None => None,
+        };
+        frame.duration = duration;
+        Some(Terms { stack: None, overflows: false, stacks: frame.stacks, duration: None, period })
+    }
+
+    #[inline(never)]
+    fn check_terms(
+        &mut self,
+        definition: &EffectDef,
+        spec: &mut Spec,
+        frame: &mut Frame,
+    ) -> Result<Terms, Refusal> {
+        let (source, cause) = (frame.source, frame.cause);
+        self.evaluate_known(source, cause, |evaluator| {
+            spec.capture_target(evaluator, frame);
+            let stack = stack_to_join(evaluator, definition, spec, frame);
+            spec.inherit_vars(definition, stack);
+            let mut terms = count_stacks(evaluator, definition, &Scope::new(spec, frame), stack);
+            let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
+            let duration = duration(evaluator, definition, spec, &joined);
+            frame.duration = duration.unwrap_or(0.0);
+            spec.work_out_vars(evaluator, definition, &Frame { stacks: terms.stacks, ..*frame });
+            let joined = Scope::new(spec, &Frame { stacks: terms.stacks, ..*frame });
+            terms.period = definition.period.as_ref().map(|period| {
+                spec.extras.period.or_else(|| evaluator.finite(&period.every, &joined)).unwrap_or(0.0)
+            });
+            if let Some(guard) = immunity(evaluator, spec, frame) {
+                // For the guard's `Blocked` reactions.
+                frame.handle = Some(guard.age(frame.target).handle);
+                return Err(Refusal::Immune(guard.spec.effect));
+            }
+            check(evaluator, definition, spec, &Scope::new(spec, frame), stack)?;
+            duration.ok_or(Refusal::BadDuration)?;
+            if terms.period.is_some_and(|period| period < SHORTEST_PERIOD) {
+                Err(Refusal::BadPeriod)
+            } else {
+                Ok(terms)
+            }
+        })
+        .unwrap_or(Err(Refusal::Unknown))
     }
 
     /// What an application takes from the stack that it would join: its serial, its count and its vars.
@@ -130,7 +173,7 @@ impl Engine<'_> {
     ) -> Option<(u64, u32, SmallVec<[f64; 8]>)> {
         let mut evaluator = Evaluator::new(self.view, &mut self.work.memory, None);
         let stack = stack_to_join(&mut evaluator, definition, spec, frame)?;
-        Some((stack.serial, stack.stacks, SmallVec::from_slice(&stack.spec.vars)))
+        Some((stack.serial, stack.stacks, SmallVec::from_slice(&stack.spec.extras.vars)))
     }
 
     /// Counts the stacks and works the vars out again, after reactions have changed the stack to join.
@@ -216,7 +259,7 @@ fn duration(
     spec: &Spec,
     scope: &Scope<'_>,
 ) -> Option<f64> {
-    match (&definition.lifetime, spec.duration) {
+    match (&definition.lifetime, spec.extras.duration) {
         (LifetimeDef::Instant, _) => Some(0.0),
         (_, Some(seconds)) => Some(seconds),
         (LifetimeDef::Seconds(seconds), None) => evaluator.finite(seconds, scope),

@@ -4,35 +4,35 @@ use gasworks_schemas::assets::{OverflowThen, StackDuration, StackPeriod, StackSp
 
 use super::admit::Terms;
 use super::removal::Selection;
-use super::{ActiveEffect, Refusal, Rhythm, Samples, Spec, Timer};
+use super::{ActiveEffect, Refusal, Rhythm, Spec, Timer};
 use crate::abilities::Notice;
-use crate::formula::{Evaluator, Frame};
+use crate::formula::Frame;
 use crate::library::{EffectDef, LifetimeDef, StackingDef};
-use crate::world::{Deferred, Engine, Nesting};
-use crate::{ActorId, EffectHandle, EffectId, EventId, EventKind, Interest};
+use crate::world::{Deferred, Due, Engine, Nesting, Phase};
+use crate::{ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros};
 
 /// The active effect that an application started or joined; `None` for an instant one.
 pub(crate) type Applied = Result<Option<EffectHandle>, Refusal>;
 
 impl Engine<'_> {
     pub(crate) fn make_spec(&mut self, effect: EffectId, source: ActorId) -> Spec {
-        let mut spec = self.work.spares.copy_of(&Spec::blank(effect, source));
-        spec.capture_source(&mut Evaluator::new(self.view, &mut self.work.memory, None));
-        spec
+        self.view.blank_spec(effect, source, Some(&mut self.work.memory))
     }
 
     /// For a spec that the game made, or took from an active effect.
+    #[inline]
     pub(crate) fn apply_copy(&mut self, spec: &Spec, target: ActorId, cause: Option<EventId>) -> Applied {
-        let mut copy = self.work.spares.copy_of(spec);
-        copy.is_response = false;
+        let mut copy = spec.clone();
+        copy.extras.written_mut().into_iter().for_each(|extras| extras.is_response = false);
         self.apply(copy, target, cause)
     }
 
     /// `spec` is this application's own copy, and `target` is an actor that may change.
     pub(crate) fn apply(&mut self, mut spec: Spec, target: ActorId, cause: Option<EventId>) -> Applied {
-        let (effect, source) = (spec.effect, spec.source);
-        let mut frame = Frame { stacks: spec.stacks, cause, ..Frame::new(source, target) };
-        let applied = self.nested(Nesting::Application, effect, &frame.clone(), |engine| {
+        let (effect, source, stacks) = (spec.effect, spec.source, spec.extras.stacks);
+        let start = || Frame { stacks, cause, ..Frame::new(source, target) };
+        let applied = self.nested(Nesting::Application, effect, &start(), |engine| {
+            let mut frame = start();
             let applied = engine.apply_within_limits(&mut spec, &mut frame);
             if let Some(reason) = applied.err().filter(|reason| *reason != Refusal::Unknown) {
                 let cause = Some(engine.emit(Interest::EFFECTS, target, cause, || EventKind::Refused {
@@ -46,7 +46,6 @@ impl Engine<'_> {
             }
             applied
         });
-        self.work.spares.recycle(spec);
         applied.unwrap_or(Err(Refusal::ChainStopped))
     }
 
@@ -60,10 +59,10 @@ impl Engine<'_> {
         frame.stacks = terms.stacks;
         match (&definition.lifetime, terms.stack.zip(definition.stacking.as_ref())) {
             (LifetimeDef::Instant, _) => {
-                self.announce_application(spec, frame, false);
+                self.announce_application(spec, frame, None, false);
                 self.execute(definition, spec, frame);
             }
-            (_, None) => self.land(definition, spec, frame, &terms),
+            (_, None) => drop(self.land(definition, spec, frame, &terms)),
             (_, Some((stack, stacking))) => {
                 frame.handle = Some(stack);
                 if terms.overflows {
@@ -77,7 +76,7 @@ impl Engine<'_> {
             && frame.cause == Some(active.cause)
         {
             // A first tick may have set a field, which `on_applied` sees as it would after an instant effect.
-            spec.context.clone_from(&active.spec.context);
+            spec.set_context(&active.spec.extras.context);
         }
         self.reach_abilities(definition, spec, frame);
         if !definition.removes.is_empty() {
@@ -91,6 +90,7 @@ impl Engine<'_> {
     }
 
     /// Cancels what the effect cancels, unless it is inhibited, and tells the tasks that wait for it.
+    #[inline]
     fn reach_abilities(&mut self, definition: &EffectDef, spec: &Spec, frame: &Frame) {
         let is_inhibited = |active: &ActiveEffect| !active.is_on;
         if !definition.cancels.is_empty()
@@ -98,76 +98,88 @@ impl Engine<'_> {
         {
             self.cancel_tagged(frame.target, &definition.cancels, None, frame.cause);
         }
-        if self.notify(frame.target, &Notice::Applied(spec, frame.handle), frame.cause) {
+        if !self.watchers.listeners(frame.target).is_empty()
+            && self.notify(frame.target, &Notice::Applied(spec, frame.handle), frame.cause)
+        {
             self.settle(frame.cause);
         }
     }
 
     /// The event becomes the cause of all that follows.
-    fn announce_application(&mut self, spec: &Spec, frame: &mut Frame, joined: bool) {
+    #[inline]
+    fn announce_application(
+        &mut self,
+        spec: &Spec,
+        frame: &mut Frame,
+        ends: Option<Micros>,
+        joined: bool,
+    ) -> EventId {
         let (handle, stacks) = (frame.handle, frame.stacks);
-        let ends = handle.and_then(|handle| self.active(handle)?.timer.last_end());
-        let (effect, source, level) = (spec.effect, spec.source, spec.level);
-        let event = self.emit(Interest::EFFECTS, frame.target, frame.cause, || EventKind::Applied {
-            effect,
-            source,
-            level,
+        let event = self.emit(Interest::EFFECTS, frame.target, frame.cause, move || EventKind::Applied {
+            effect: spec.effect,
+            source: spec.source,
+            level: spec.level,
             stacks,
             handle,
             joined,
             ends,
         });
         frame.cause = Some(event);
-        if let Some(active) = handle.and_then(|handle| self.active_mut(handle)) {
-            active.cause = event;
-        }
+        event
     }
 
-    fn land(&mut self, definition: &EffectDef, spec: &Spec, frame: &mut Frame, terms: &Terms) {
-        let (now, copy) = (self.view.now(), self.work.spares.copy_of(spec));
+    #[inline(never)]
+    fn land(&mut self, definition: &EffectDef, spec: &Spec, frame: &mut Frame, terms: &Terms) -> Option<()> {
+        let (now, holder, event) = (self.view.now(), frame.target, self.events.next_id());
         let per_stack =
             definition.stacking.as_ref().is_some_and(|stacking| stacking.duration == StackDuration::PerStack);
-        let mut timer = if per_stack { self.work.spares.timer() } else { Timer::default() };
-        timer.start(now, terms.duration, per_stack.then_some(terms.stacks));
-        let samples = if definition.samples.is_empty() { Samples::new() } else { self.work.spares.samples() };
-        let Some(state) = self.actor_mut(frame.target) else { return };
-        let serial = state.effects.next_number();
-        state.effects.push(ActiveEffect {
-            serial,
-            stamp: serial,
-            landed_at: now,
-            joined_at: now,
-            cause: EventId::default(),
-            stacks: terms.stacks,
-            is_on: false,
-            announced_on: None,
-            flips: 0,
-            awaits_conditions: false,
-            is_guard: !definition.immunities.is_empty(),
-            is_reactor: !definition.reactions.is_empty(),
-            resting: Vec::new(),
-            rank: 0.0,
-            is_outranked: false,
-            timer,
-            rhythm: terms.period.map(|period| Rhythm::new(now, period)),
-            samples,
-            spec: copy,
-        });
-        let handle = EffectHandle { actor: frame.target, serial };
+        let timer = Timer::new(now, terms.duration, per_stack.then_some(terms.stacks));
+        let effects = &mut self.actor_mut(holder)?.effects;
+        let (handle, ends) =
+            (EffectHandle { actor: holder, serial: effects.next_number() }, timer.last_end());
+        let mut active = ActiveEffect::new(definition, spec.clone(), (handle.serial, now), timer);
+        (active.cause, active.stacks, active.rhythm) =
+            (event, terms.stacks, terms.period.map(|period| Rhythm::new(now, period)));
+        // Nothing can come between its landing and its working, so it need not wait to be switched on.
+        let starts_on =
+            !definition.has_conditions() && definition.samples.is_empty() && definition.abilities.is_empty();
+        let is_announced = starts_on && definition.cues.is_empty();
+        (active.is_on, active.announced_on) = (starts_on, is_announced.then_some(true));
+        let dates = [Phase::Expiry, Phase::Tick].map(|phase| Due::of_effect(phase, holder, &active));
+        effects.push(active);
         (frame.handle, frame.spec_is_kept) = (Some(handle), true);
-        self.announce_application(spec, frame, false);
-        self.keep_vars(handle, spec, frame.cause);
+        let cause = Some(self.announce_application(spec, frame, ends, false));
+        self.keep_vars(handle, spec, cause);
         self.rank(definition, handle);
-        self.index_effect(handle);
-        self.note_stacks(handle, (0, terms.stacks), false, frame.cause);
-        self.sample(handle, frame.cause);
-        self.work.agenda.note_switched(handle);
-        if !definition.has_conditions() {
-            self.switch(handle, true, frame.cause);
+        self.watchers.add(
+            handle,
+            self.view.actors.remains(spec.source).map(|_| spec.source),
+            &definition.follows,
+        );
+        dates.into_iter().for_each(|due| self.schedule.enter_due(due, &self.view.actors));
+        self.note_stacks(handle, (0, terms.stacks), false, cause);
+        let mut is_worked_out = false;
+        if starts_on {
+            self.change_grants(handle, spec, true, cause);
+            is_worked_out =
+                self.modify_directly(holder, (definition, spec, terms.stacks), false, cause).is_some();
+        } else {
+            self.sample(handle, cause);
+            if !definition.has_conditions() {
+                self.switch(handle, true, cause);
+            }
         }
-        self.finish_arrival(definition, handle, true, frame.cause);
+        if !is_announced {
+            self.work.agenda.note_switched(handle);
+        }
+        if !is_worked_out {
+            self.note_altered(handle);
+        }
+        self.finish_arrival(definition, handle, true, cause);
+        Some(())
     }
 
+    #[inline(never)]
     fn overflow(
         &mut self,
         stacking: &StackingDef,
@@ -187,6 +199,7 @@ impl Engine<'_> {
         if stacking.overflow_then == OverflowThen::Refresh { Ok(()) } else { Err(Refusal::Overflow) }
     }
 
+    #[inline(never)]
     fn join(
         &mut self,
         definition: &EffectDef,
@@ -203,8 +216,8 @@ impl Engine<'_> {
         let before = (active.timer.next_end(), active.rhythm.map(|rhythm| rhythm.next_tick()));
         let old_stacks = active.stacks;
         frame.stacks = if terms.overflows { active.stacks } else { terms.stacks };
-        (active.stacks, active.stamp, active.joined_at) = (frame.stacks, stamp, now);
-        active.timer.join(now, terms.duration, stacking.duration, spec.stacks, frame.stacks);
+        (active.stacks, active.upkeep.joined) = (frame.stacks, Some((stamp, now)));
+        active.timer.join(now, terms.duration, stacking.duration, spec.extras.stacks, frame.stacks);
         let restarts = stacking.period == StackPeriod::Reset;
         active.rhythm = terms.period.map(|period| match active.rhythm {
             Some(rhythm) if !restarts => rhythm.continued_with(period),
@@ -215,7 +228,9 @@ impl Engine<'_> {
             StackSpec::HighestLevel => spec.level >= active.spec.level,
             _ => true,
         };
-        self.announce_application(spec, frame, true);
+        let ends = active.timer.last_end();
+        let event = self.announce_application(spec, frame, ends, true);
+        self.active_mut(handle).into_iter().for_each(|active| active.cause = event);
         if frame.spec_is_kept {
             self.replace_spec(handle, spec, frame.cause);
         }
@@ -224,9 +239,11 @@ impl Engine<'_> {
         self.reschedule(handle, before);
         self.note_stacks(handle, (old_stacks, frame.stacks), false, frame.cause);
         self.sample(handle, frame.cause);
+        self.note_altered(handle);
         self.finish_arrival(definition, handle, restarts, frame.cause);
     }
 
+    #[inline]
     fn finish_arrival(
         &mut self,
         definition: &EffectDef,
@@ -234,7 +251,6 @@ impl Engine<'_> {
         new_rhythm: bool,
         cause: Option<EventId>,
     ) {
-        self.note_altered(handle);
         if new_rhythm && definition.period.as_ref().is_some_and(|period| period.on_application) {
             // Only settling can tell whether it is inhibited, and a batch puts that off.
             self.work.agenda.defer(Deferred::FirstTick { handle });

@@ -115,7 +115,7 @@ impl Engine<'_> {
         let Some((policy, rhythm)) = period.map(|period| period.on_resume).zip(active.rhythm) else { return };
         if policy != Resume::Keep {
             let before = (Phase::Expiry.date(active), Phase::Tick.date(active));
-            active.rhythm = Some(Rhythm::new(now, rhythm.period));
+            active.rhythm = Some(Rhythm::new(now, rhythm.period()));
             self.reschedule(handle, before);
         }
         if policy == Resume::ExecuteAndReset {

@@ -1,5 +1,6 @@
 use smallvec::SmallVec;
 
+use crate::pooled::{Pooled, Reusable, stock};
 use crate::{AbilityId, ActorId, ContextFieldId, Error, Key, Library};
 
 /// Where something struck.
@@ -29,7 +30,6 @@ enum Detail {
     Actor(ActorId),
     Hit(Hit),
     Origin([f64; 3]),
-    Ability(AbilityId),
 }
 
 impl Detail {
@@ -41,29 +41,35 @@ impl Detail {
             Self::Actor(_) => 3,
             Self::Hit(_) => 4,
             Self::Origin(_) => 5,
-            Self::Ability(_) => 6,
         }
     }
 }
 
 /// The circumstances of an application. Each application gets a copy, which reaches its steps, events and cues.
 // There is one way to store each content, so that a context equals itself after a save.
-#[derive(Debug, Default, PartialEq)]
-pub struct Context {
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Context(Pooled<Contents>);
+
+#[derive(Debug, PartialEq)]
+struct Contents {
     /// By field id, up to the last that is not 0.
     fields: SmallVec<[f64; 2]>,
+    ability: Option<AbilityId>,
     /// Only what was given, since most contexts have none of it. By rank, and only actors repeat.
     details: Vec<Detail>,
 }
 
-impl Clone for Context {
-    fn clone(&self) -> Self {
-        Self { fields: self.fields.clone(), details: self.details.clone() }
+stock!(Contents, Contents { fields: SmallVec::new_const(), ability: None, details: Vec::new() });
+
+impl Reusable for Contents {
+    fn copy_from(&mut self, Self { fields, ability, details }: &Self) {
+        self.fields.clone_from(fields);
+        self.ability = *ability;
+        self.details.clone_from(details);
     }
 
-    fn clone_from(&mut self, other: &Self) {
-        self.fields.clone_from(&other.fields);
-        self.details.clone_from(&other.details);
+    fn is_blank(&self) -> bool {
+        self.fields.is_empty() && self.ability.is_none() && self.details.is_empty()
     }
 }
 
@@ -71,13 +77,13 @@ macro_rules! details {
     ($($what:literal: $variant:ident($type:ty), $get:ident, $with:ident;)*) => {$(
         #[doc = concat!("Gives ", $what, ".")]
         pub fn $get(&self) -> Option<$type> {
-            self.details.iter().find_map(|detail| if let Detail::$variant(value) = detail { Some(*value) } else { None })
+            self.0.details.iter().find_map(|detail| if let Detail::$variant(value) = detail { Some(*value) } else { None })
         }
 
         #[doc = concat!("Sets ", $what, ".")]
         #[must_use]
         pub fn $with(mut self, value: $type) -> Self {
-            self.details.retain(|detail| !matches!(detail, Detail::$variant(_)));
+            self.0.details.retain(|detail| !matches!(detail, Detail::$variant(_)));
             self.with_detail(Detail::$variant(value))
         }
     )*};
@@ -90,12 +96,31 @@ impl Context {
         "the game's own id for the thing that it came from": SourceObject(u64), source_object, with_source_object;
         "where it struck": Hit(Hit), hit, with_hit;
         "where it came from": Origin([f64; 3]), origin, with_origin;
-        "the ability that it came from": Ability(AbilityId), ability, with_ability;
+    }
+
+    pub(crate) const BLANK: Self = Self(Pooled::BLANK);
+
+    /// Gives the ability that it came from.
+    pub fn ability(&self) -> Option<AbilityId> {
+        self.0.ability
+    }
+
+    /// Sets the ability that it came from.
+    #[must_use]
+    pub fn with_ability(mut self, ability: AbilityId) -> Self {
+        self.0.ability = Some(ability);
+        self
+    }
+
+    #[inline]
+    pub(crate) fn is_blank(&self) -> bool {
+        self.0.written().is_none_or(Contents::is_blank)
     }
 
     /// Other actors that are involved.
     pub fn actors(&self) -> impl Iterator<Item = ActorId> {
-        self.details
+        self.0
+            .details
             .iter()
             .filter_map(|detail| if let Detail::Actor(actor) = detail { Some(*actor) } else { None })
     }
@@ -107,13 +132,14 @@ impl Context {
     }
 
     fn with_detail(mut self, detail: Detail) -> Self {
-        self.details.insert(self.details.partition_point(|other| other.rank() <= detail.rank()), detail);
+        let place = self.0.details.partition_point(|other| other.rank() <= detail.rank());
+        self.0.details.insert(place, detail);
         self
     }
 
     /// One of the project's own fields; 0 unless it was set.
     pub fn field(&self, field: ContextFieldId) -> f64 {
-        self.fields.get(field.0 as usize).copied().unwrap_or(0.0)
+        self.0.fields.get(field.0 as usize).copied().unwrap_or(0.0)
     }
 
     /// Sets one of the project's own fields.
@@ -124,20 +150,23 @@ impl Context {
     }
 
     pub(crate) fn set_field(&mut self, field: ContextFieldId, value: f64) {
-        let index = field.0 as usize;
-        self.fields.resize(self.fields.len().max(index + 1), 0.0);
-        self.fields[index] = value;
-        self.fields.truncate(self.fields.iter().rposition(|value| *value != 0.0).map_or(0, |last| last + 1));
+        let (index, fields) = (field.0 as usize, &mut self.0.fields);
+        fields.resize(fields.len().max(index + 1), 0.0);
+        fields[index] = value;
+        fields.truncate(fields.iter().rposition(|value| *value != 0.0).map_or(0, |last| last + 1));
     }
 
     /// Refuses what a game could have put in that the world must not store.
     pub(crate) fn validate(&self, library: &Library) -> Result<(), Error> {
+        if self.is_blank() {
+            return Ok(());
+        }
         self.ability().map(|ability| ability.resolve(library)).transpose()?;
-        if self.fields.len() > library.count(gasworks_schemas::assets::NameKind::Context) as usize {
+        if self.0.fields.len() > library.count(gasworks_schemas::assets::NameKind::Context) as usize {
             return Err(Error::OtherLibrary);
         }
         let vectors = self.hit().into_iter().flat_map(|hit| [hit.point, hit.normal]).chain(self.origin());
-        if vectors.flatten().chain(self.fields.iter().copied()).all(f64::is_finite) {
+        if vectors.flatten().chain(self.0.fields.iter().copied()).all(f64::is_finite) {
             Ok(())
         } else {
             Err(Error::InvalidNumber)
@@ -145,6 +174,6 @@ impl Context {
     }
 
     pub(crate) fn fields(&self) -> &[f64] {
-        &self.fields
+        &self.0.fields
     }
 }

@@ -9,23 +9,25 @@ use crate::{EffectHandle, EventId};
 impl ActiveEffect {
     /// Whether only its group could inhibit it.
     fn is_contender(&self) -> bool {
-        self.is_on || self.is_outranked
+        self.is_on || self.upkeep.is_outranked
     }
 
     fn beats(&self, other: &Self) -> bool {
-        self.rank > other.rank || (self.rank == other.rank && self.serial < other.serial)
+        self.upkeep.rank > other.upkeep.rank
+            || (self.upkeep.rank == other.upkeep.rank && self.serial < other.serial)
     }
 }
 
 impl Engine<'_> {
     /// From the spec that the effect has kept, with its present stacks and vars. A rank whose formula fails is 0.
+    #[inline]
     pub(crate) fn rank(&mut self, definition: &EffectDef, handle: EffectHandle) -> Option<()> {
         let ((_, rank), active) = (definition.exclusive.as_ref()?, self.active(handle)?);
         let rank = self.evaluate(active.spec.source, Some(active.cause), |evaluator| {
             let active = evaluator.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
             evaluator.finite(rank, &Scope::of_active(handle.actor, active, evaluator.view.now()))
         });
-        self.active_mut(handle)?.rank = rank.unwrap_or(0.0);
+        self.active_mut(handle)?.upkeep.rank = rank.unwrap_or(0.0);
         Some(())
     }
 
@@ -61,7 +63,9 @@ impl Engine<'_> {
             self.view.actors.get(handle.actor).map_or(0, |state| state.effects.len() as u64 / 8);
         let is_beaten =
             self.active(handle).is_some_and(|own| self.rivals(handle).any(|rival| rival.beats(own)));
-        self.active_mut(handle).into_iter().for_each(|own| own.is_outranked = is_eligible && is_beaten);
+        self.active_mut(handle)
+            .into_iter()
+            .for_each(|own| own.upkeep.is_outranked = is_eligible && is_beaten);
         if !is_eligible || is_beaten {
             self.queue_best_rival(handle);
             return false;
@@ -70,7 +74,7 @@ impl Engine<'_> {
             self.rivals(handle).filter(|rival| rival.is_on).map(|rival| rival.serial).collect();
         for rival in displaced.into_iter().map(|serial| EffectHandle { serial, ..handle }) {
             self.switch(rival, false, cause);
-            self.active_mut(rival).into_iter().for_each(|rival| rival.is_outranked = true);
+            self.active_mut(rival).into_iter().for_each(|rival| rival.upkeep.is_outranked = true);
             self.work.agenda.note_switched(rival);
         }
         true

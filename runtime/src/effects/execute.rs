@@ -4,27 +4,21 @@ use gasworks_schemas::assets::{Op, StackExpiry};
 use gasworks_schemas::check::SHORTEST_PERIOD;
 
 use super::{Rhythm, Spec};
+use crate::attributes::scaled;
 use crate::cues::CueCall;
 use crate::formula::{Frame, Scope};
-use crate::library::EffectDef;
-use crate::world::{Engine, Phase};
+use crate::library::{EffectDef, ModifierDef};
+use crate::world::{Due, Engine, Phase};
 use crate::{CuePhase, EffectHandle, EventId, EventKind, Interest};
 
 impl Engine<'_> {
+    #[inline]
     pub(super) fn execute(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
-        let (tally, frame) =
-            (self.work.tally.len(), &Frame { is_tallied: !definition.cues.is_empty(), ..*frame });
-        for modifier in &definition.executed {
-            self.read_vars(spec, frame);
-            let magnitude = self.evaluate(frame.source, frame.cause, |evaluator| {
-                evaluator.magnitude(definition, modifier, &Scope::new(spec, frame))
-            });
-            if let Some(magnitude) = magnitude {
-                let share = if matches!(modifier.op, Op::Add | Op::AddFinal) { frame.share } else { 1.0 };
-                self.execute_change(spec, frame, modifier.attribute, modifier.op, magnitude * share);
-            }
+        if definition.cues.is_empty() {
+            return self.execute_changes(definition, spec, frame);
         }
-        self.run_steps(&definition.execution, spec, frame, &[]);
+        let (tally, frame) = (self.work.tally.len(), &Frame { is_tallied: true, ..*frame });
+        self.execute_changes(definition, spec, frame);
         for cue in &definition.cues {
             self.send_cue(
                 &CueCall { tally: Some(tally), ..CueCall::new(*cue, spec, frame) },
@@ -34,22 +28,56 @@ impl Engine<'_> {
         self.work.tally.truncate(tally);
     }
 
+    fn execute_changes(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
+        for modifier in &definition.executed {
+            self.read_vars(spec, frame);
+            let always_counts = modifier.source_requires.is_none() && modifier.target_requires.is_none();
+            let stacks = if definition.scales { frame.stacks } else { 1 };
+            let single = if always_counts { self.glance(&modifier.magnitude, spec, frame) } else { None };
+            let magnitude =
+                single.map(|single| scaled(modifier.op, single, stacks)).filter(|own| own.is_finite());
+            if let Some(magnitude) = magnitude.or_else(|| self.magnitude(definition, modifier, spec, frame)) {
+                let share = if matches!(modifier.op, Op::Add | Op::AddFinal) { frame.share } else { 1.0 };
+                self.execute_change(spec, frame, modifier.attribute, modifier.op, magnitude * share);
+            }
+        }
+        self.run_steps(&definition.execution, spec, frame, &[]);
+    }
+
+    #[inline(never)]
+    fn magnitude(
+        &mut self,
+        definition: &EffectDef,
+        modifier: &ModifierDef,
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<f64> {
+        self.evaluate(frame.source, frame.cause, |evaluator| {
+            evaluator.magnitude(definition, modifier, &Scope::new(spec, frame))
+        })
+    }
+
     /// A tick that the schedule found due. An inhibited effect loses it, but keeps its rhythm.
-    pub(crate) fn beat(&mut self, handle: EffectHandle) {
-        let (period, now) = (self.live_period(handle), self.view.now());
-        let Some(active) = self.active_mut(handle) else { return };
-        let before = (Phase::Expiry.date(active), None);
-        active.rhythm = active.rhythm.map(|rhythm| match period.filter(|period| *period != rhythm.period) {
-            Some(period) => Rhythm::new(now, period),
-            None => Rhythm { tick: rhythm.tick + 1, ..rhythm },
-        });
-        self.reschedule(handle, before);
-        self.tick(handle, None);
+    pub(crate) fn beat(&mut self, handle: EffectHandle) -> Option<()> {
+        let (library, now) = (self.library, self.view.now());
+        let mut active = self.active_mut(handle)?;
+        let (definition, rhythm) = (library.effect(active.spec.effect)?, active.rhythm?);
+        let mut next = rhythm.at_tick(rhythm.tick + 1);
+        if definition.period.as_ref().is_some_and(|period| period.is_live) {
+            let period = self.live_period(handle).filter(|period| *period != rhythm.period());
+            (next, active) =
+                (period.map_or(next, |period| Rhythm::new(now, period)), self.active_mut(handle)?);
+        }
+        active.rhythm = Some(next);
+        let (due, is_on) = (Due::of_effect(Phase::Tick, handle.actor, active), active.is_on);
+        let (mut spec, mut frame) = (active.spec.clone(), Frame::of_active(handle.actor, active, now));
+        self.schedule.enter_due(due, &self.view.actors);
+        is_on.then(|| self.run_tick(handle, definition, &mut spec, &mut frame))
     }
 
     /// `None` leaves the period as it is. A live one is never under 1 ms.
     fn live_period(&mut self, handle: EffectHandle) -> Option<f64> {
-        let active = self.active(handle).filter(|active| active.spec.period.is_none())?;
+        let active = self.active(handle).filter(|active| active.spec.extras.period.is_none())?;
         let period =
             self.library.effect(active.spec.effect)?.period.as_ref().filter(|period| period.is_live)?;
         self.evaluate(active.spec.source, Some(active.cause), |evaluator| {
@@ -76,7 +104,7 @@ impl Engine<'_> {
         let (rhythm, before) = (active.rhythm.filter(|_| !goes_on)?, (Phase::Expiry.date(active), None));
         let share = Some(rhythm.share(now)).filter(|share| *share > 0.0)?;
         // That much of the period is paid for, even if the tick gives the effect more time.
-        self.active_mut(handle)?.rhythm = Some(Rhythm::new(now, rhythm.period));
+        self.active_mut(handle)?.rhythm = Some(Rhythm::new(now, rhythm.period()));
         self.reschedule(handle, before);
         self.tick_by(handle, share, None);
         Some(())
@@ -87,23 +115,29 @@ impl Engine<'_> {
         self.tick_by(handle, 1.0, cause);
     }
 
-    fn tick_by(&mut self, handle: EffectHandle, share: f64, cause: Option<EventId>) {
-        let definition = self
-            .active(handle)
-            .filter(|active| active.is_on)
-            .and_then(|active| self.library.effect(active.spec.effect));
-        let Some(definition) = definition else { return };
-        let Some((mut spec, mut frame)) = self.detach(handle) else { return };
+    fn tick_by(&mut self, handle: EffectHandle, share: f64, cause: Option<EventId>) -> Option<()> {
+        let definition =
+            self.library.effect(self.active(handle).filter(|active| active.is_on)?.spec.effect)?;
+        let (mut spec, frame) = self.detach(handle)?;
+        self.run_tick(
+            handle,
+            definition,
+            &mut spec,
+            &mut Frame { share, cause: cause.or(frame.cause), ..frame },
+        );
+        Some(())
+    }
+
+    #[inline]
+    fn run_tick(&mut self, handle: EffectHandle, definition: &EffectDef, spec: &mut Spec, frame: &mut Frame) {
         let (effect, stacks) = (spec.effect, frame.stacks);
-        frame.cause = Some(self.emit(Interest::EFFECTS, handle.actor, cause.or(frame.cause), || {
-            EventKind::Ticked { effect, handle, stacks }
-        }));
+        let event = move || EventKind::Ticked { effect, handle, stacks };
+        frame.cause = Some(self.emit(Interest::EFFECTS, handle.actor, frame.cause, event));
         if !definition.samples.is_empty() {
             self.sample(handle, frame.cause);
             self.note_altered(handle);
             self.settle(frame.cause);
         }
-        self.execute(definition, &mut spec, &Frame { share, ..frame });
-        self.work.spares.recycle(spec);
+        self.execute(definition, spec, frame);
     }
 }

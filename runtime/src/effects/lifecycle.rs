@@ -13,21 +13,21 @@ use crate::{EffectHandle, EventId, EventKind, Interest, Micros};
 pub(crate) type Dates = (Option<Micros>, Option<Micros>);
 
 impl Engine<'_> {
+    #[inline]
     pub(crate) fn active(&self, handle: EffectHandle) -> Option<&ActiveEffect> {
         self.view.actors.get(handle.actor)?.effects.get(handle.serial)
     }
 
+    #[inline]
     pub(crate) fn active_mut(&mut self, handle: EffectHandle) -> Option<&mut ActiveEffect> {
         self.actor_mut(handle.actor)?.effects.get_mut(handle.serial)
     }
 
     /// A copy of the effect's spec and its circumstances, which steps can use whatever becomes of the effect.
+    #[inline]
     pub(super) fn detach(&mut self, handle: EffectHandle) -> Option<(Spec, Frame)> {
         let active = self.view.actors.get(handle.actor)?.effects.get(handle.serial)?;
-        Some((
-            self.work.spares.copy_of(&active.spec),
-            Frame::of_active(handle.actor, active, self.view.now()),
-        ))
+        Some((active.spec.clone(), Frame::of_active(handle.actor, active, self.view.now())))
     }
 
     /// Enters an effect in the schedule and among the followers of what it reads.
@@ -88,8 +88,8 @@ impl Engine<'_> {
         if let Some(active) =
             self.view.actors.get_mut(handle.actor).and_then(|state| state.effects.get_mut(handle.serial))
         {
-            active.samples.clear();
-            active.samples.extend(samples);
+            active.upkeep.samples.clear();
+            active.upkeep.samples.extend(samples);
         }
     }
 
@@ -100,7 +100,6 @@ impl Engine<'_> {
         let Some((spec, _)) = self.detach(handle) else { return };
         self.change_grants(handle, &spec, on, cause);
         self.queue_ability_grants(handle, cause);
-        self.work.spares.recycle(spec);
         self.mark_modifiers(handle);
         self.queue_buffered(handle.actor);
     }
@@ -113,6 +112,7 @@ impl Engine<'_> {
     }
 
     /// Tells the tasks that listen to the holder. The caller settles.
+    #[inline]
     pub(super) fn note_stacks(
         &mut self,
         handle: EffectHandle,
@@ -124,11 +124,17 @@ impl Engine<'_> {
             && let Some((spec, _)) = self.detach(handle)
         {
             self.notify(handle.actor, &Notice::Stacks { spec: &spec, handle, old, new, expired }, cause);
-            self.work.spares.recycle(spec);
         }
     }
 
-    fn change_grants(&mut self, handle: EffectHandle, spec: &Spec, on: bool, cause: Option<EventId>) {
+    #[inline]
+    pub(super) fn change_grants(
+        &mut self,
+        handle: EffectHandle,
+        spec: &Spec,
+        on: bool,
+        cause: Option<EventId>,
+    ) {
         for tag in spec.grants(self.library) {
             self.change_tag(handle.actor, tag, cause, if on { TagCounts::grant } else { TagCounts::revoke });
         }
@@ -155,15 +161,16 @@ impl Engine<'_> {
         self.watch(handle, false);
         let is_on = self.active_mut(handle).is_some_and(|active| {
             active.spec.clone_from(new);
-            active.spec.is_response |= old.is_response;
+            if old.extras.is_response {
+                active.spec.extras.is_response = true;
+            }
             active.is_on
         });
         self.watch(handle, true);
-        if is_on && old.extra_grants != new.extra_grants {
+        if is_on && old.extras.grants != new.extras.grants {
             self.change_grants(handle, new, true, cause);
             self.change_grants(handle, &old, false, cause);
         }
-        self.work.spares.recycle(old);
     }
 
     /// Changes an effect's stacks, level, caller values or timer, then announces it and settles.
@@ -205,6 +212,5 @@ impl Engine<'_> {
                 self.remove_effect_cue(&call, handle.serial);
             }
         }
-        self.work.spares.recycle(spec);
     }
 }

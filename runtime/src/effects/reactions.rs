@@ -12,6 +12,8 @@ use crate::{ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micro
 /// For the source and the target, the highest serial of an effect that may react.
 pub(crate) type Witnesses = [u64; 2];
 
+pub(crate) type Trail = SmallVec<[(EffectId, f64); 4]>;
+
 /// Something that reactions can answer.
 pub(crate) struct Happening<'a> {
     /// Gives `effect` and `context`. A reaction that comes before the deed can change the context.
@@ -19,7 +21,7 @@ pub(crate) struct Happening<'a> {
     pub amount: f64,
     pub cause: Option<EventId>,
     /// The reactions that changed the amount, each with what it left. Only the last, unless an event will tell of them.
-    pub trail: SmallVec<[(EffectId, f64); 4]>,
+    pub trail: Trail,
     /// Whether the amount is a duration, so that leaving none refuses the application.
     is_timed: bool,
 }
@@ -46,6 +48,7 @@ impl<'a> Happening<'a> {
 impl Engine<'_> {
     /// The latest effects of a deed's source and target as it begins, if either has reactions. One that comes later
     /// does not answer the deed, so a sleep that a hit applies is not broken by that hit.
+    #[inline]
     pub(crate) fn witnesses(&self, frame: &Frame) -> Option<Witnesses> {
         let latest = |actor: ActorId| self.view.actors.get(actor).map_or(0, |state| state.effects.counter);
         (self.has_reactions(frame.source) || self.has_reactions(frame.target))
@@ -53,6 +56,7 @@ impl Engine<'_> {
     }
 
     /// This is all that reactions cost on an actor that has none.
+    #[inline]
     pub(crate) fn has_reactions(&self, actor: ActorId) -> bool {
         self.view.actors.get(actor).is_some_and(|state| state.effects.has_reactors())
     }
@@ -89,6 +93,7 @@ impl Engine<'_> {
             if let Some(active) = self.active(handle).filter(|active| active.is_on)
                 && !happening.is_refused()
                 && !active
+                    .upkeep
                     .resting
                     .iter()
                     .any(|(resting, until)| *resting as usize == place && self.view.now() < *until)
@@ -111,7 +116,7 @@ impl Engine<'_> {
         happening: &mut Happening<'_>,
     ) {
         let Some((mut spec, frame)) = self.detach(handle) else { return };
-        spec.context.clone_from(&happening.spec.context);
+        spec.set_context(&happening.spec.extras.context);
         let tags = &mut self.work.memory.happened_tags;
         let start = tags.len();
         tags.extend(happening.spec.own_tags(self.library));
@@ -122,8 +127,8 @@ impl Engine<'_> {
             engine.readiness(reaction, &spec, &frame, amount).map(|rest| {
                 let until = engine.view.now() + rest;
                 if let Some(active) = engine.active_mut(handle).filter(|_| rest > Micros::ZERO) {
-                    active.resting.retain(|(resting, _)| *resting as usize != place);
-                    active.resting.push((place as u32, until));
+                    active.upkeep.resting.retain(|(resting, _)| *resting as usize != place);
+                    active.upkeep.resting.push((place as u32, until));
                 }
                 let event = || EventKind::Reacted { effect, handle, other, amount };
                 let cause = Some(engine.emit(Interest::EFFECTS, handle.actor, frame.cause, event));
@@ -133,7 +138,7 @@ impl Engine<'_> {
             })
         });
         if let Some(left) = left.flatten().filter(|_| reaction.can_alter) {
-            happening.spec.context.clone_from(&spec.context);
+            happening.spec.set_context(&spec.extras.context);
             if left != amount && left.is_finite() {
                 happening.amount = left;
                 if happening.is_timed || !self.events.keeps(Interest::EXECUTIONS) {
@@ -145,7 +150,6 @@ impl Engine<'_> {
             }
         }
         self.work.memory.happened_tags.truncate(start);
-        self.work.spares.recycle(spec);
     }
 
     /// How long it rests if it runs now; `None` if its `when` does not hold.
@@ -242,13 +246,13 @@ impl Engine<'_> {
     }
 
     pub(super) fn after_arrival(&mut self, spec: &mut Spec, frame: &Frame, witnesses: Witnesses) {
-        let stacks = f64::from(spec.stacks);
+        let stacks = f64::from(spec.extras.stacks);
         self.react_to_effect(frame, witnesses, true, &mut Happening::new(spec, stacks, frame.cause));
     }
 
     /// `guard` is the active effect whose immunity refused `spec`.
     pub(super) fn react_to_block(&mut self, guard: EffectHandle, spec: &mut Spec, cause: Option<EventId>) {
-        let (parties, stacks) = ((guard.actor, Some(spec.source)), f64::from(spec.stacks));
+        let (parties, stacks) = ((guard.actor, Some(spec.source)), f64::from(spec.extras.stacks));
         self.react(parties, &mut Happening::new(spec, stacks, cause), |on, serial, _| {
             (on, serial) == (OccasionDef::Blocked, guard.serial)
         });

@@ -3,6 +3,7 @@
 use gasworks_schemas::assets::StackExpiry;
 
 use super::{ActiveEffect, Spec};
+use crate::abilities::Stir;
 use crate::formula::Frame;
 use crate::library::Signal;
 use crate::world::{Deferred, Engine};
@@ -193,32 +194,50 @@ impl Engine<'_> {
         by: Option<ActorId>,
         cause: Option<EventId>,
     ) -> Option<EventId> {
-        let active = self.active_mut(handle)?;
+        let (library, holder, active) = (self.library, handle.actor, self.active_mut(handle)?);
         let (effect, stacks, was_shown, expired) =
             (active.spec.effect, active.stacks, active.announced_on == Some(true), ending == Ending::Expired);
-        let cause = Some(self.emit(Interest::EFFECTS, handle.actor, cause, || EventKind::Removed {
+        let definition = library.effect(effect)?;
+        let cause = Some(self.emit(Interest::EFFECTS, holder, cause, move || EventKind::Removed {
             effect,
             handle,
             stacks,
             expired,
         }));
-        if was_shown {
+        if was_shown && !definition.cues.is_empty() {
             self.show_cues(handle, false, cause);
         }
         self.note_stacks(handle, (stacks, 0), expired, cause);
-        self.queue_best_rival(handle);
-        self.switch(handle, false, cause);
-        self.watch(handle, false);
-        let active = self.actor_mut(handle.actor)?.effects.remove(handle.serial)?;
-        self.signal(handle.actor, Signal::Stacks(effect));
-        let frame = Frame { other: by, cause, ..Frame::of_active(handle.actor, &active, self.view.now()) };
-        self.work.spares.recycle_parts(active.timer, active.samples);
-        self.work.agenda.defer(Deferred::FollowUp {
-            spec: active.spec,
-            frame,
-            expired,
-            by_condition: ending == Ending::ByCondition,
-        });
+        if definition.exclusive.is_some() {
+            self.queue_best_rival(handle);
+        }
+        let active = self.actor_mut(holder)?.effects.remove(handle.serial)?;
+        let spec = &active.spec;
+        if active.is_on {
+            self.change_grants(handle, spec, false, cause);
+            if !definition.abilities.is_empty() {
+                self.stir(holder, Stir::EffectGrants(handle.serial), cause);
+            }
+        }
+        self.watchers.remove(
+            handle,
+            self.view.actors.remains(spec.source).map(|_| spec.source),
+            &definition.follows,
+        );
+        // Within a settling, values are announced when its conditions are stable.
+        let may_announce = active.is_on && ending != Ending::ByCondition;
+        if !may_announce || self.modify_directly(holder, (definition, spec, stacks), true, cause).is_none() {
+            for modifier in definition.lasting.iter().filter(|_| active.is_on) {
+                self.mark_modified(holder, modifier.attribute);
+            }
+            self.signal(holder, Signal::Stacks(effect));
+        }
+        let steps = if expired { &definition.on_expired } else { &definition.on_removed };
+        if !steps.instructions.is_empty() {
+            let frame = Frame { other: by, cause, ..Frame::of_active(holder, &active, self.view.now()) };
+            let by_condition = ending == Ending::ByCondition;
+            self.work.agenda.defer(Deferred::FollowUp { spec: active.spec, frame, expired, by_condition });
+        }
         cause
     }
 

@@ -17,6 +17,7 @@ use crate::{
 
 impl Engine<'_> {
     /// `given` are the values of the names that exist before the first `Let`. Gives what became of the first name.
+    #[inline]
     pub(crate) fn run_steps(
         &mut self,
         steps: &Steps,
@@ -27,11 +28,24 @@ impl Engine<'_> {
         if steps.instructions.is_empty() {
             return None;
         }
-        let frame = &Frame { locals: self.work.memory.locals.len(), ..*frame };
-        self.work.memory.locals.extend_from_slice(given);
-        self.work.memory.locals.resize(frame.locals + steps.locals, 0.0);
-        self.run_instructions(&steps.instructions, spec, frame);
-        self.work.memory.locals.drain(frame.locals..).next()
+        self.run_steps_in(steps, spec, *frame, given)
+    }
+
+    #[inline]
+    pub(crate) fn run_steps_in(
+        &mut self,
+        steps: &Steps,
+        spec: &mut Spec,
+        mut frame: Frame,
+        given: &[f64],
+    ) -> Option<f64> {
+        let locals = &mut self.work.memory.locals;
+        frame.locals = locals.len();
+        (0..steps.locals).for_each(|place| locals.push(given.get(place).copied().unwrap_or(0.0)));
+        self.run_instructions(&steps.instructions, spec, &frame);
+        let first = self.work.memory.locals.get(frame.locals).copied();
+        self.work.memory.locals.truncate(frame.locals);
+        first
     }
 
     pub(super) fn run_instructions(&mut self, instructions: &[Instruction], spec: &mut Spec, frame: &Frame) {
@@ -45,18 +59,33 @@ impl Engine<'_> {
             match instruction {
                 Instruction::Jump { to } => next = *to,
                 Instruction::JumpUnless { condition, to } => {
-                    if !self.evaluate(frame.source, frame.cause, |evaluator| {
-                        evaluator.truth(condition, &Scope::new(spec, frame))
-                    }) {
+                    let glanced = self.glance(condition, spec, frame).map(|value| value != 0.0);
+                    if !glanced.unwrap_or_else(|| self.truth(condition, spec, frame)) {
                         next = *to;
                     }
+                }
+                Instruction::Modify { on, from, attribute, op, magnitude, is_passed_on } => {
+                    self.modify_step((*attribute, *op, magnitude), (*from, *on), *is_passed_on, spec, frame);
                 }
                 _ => drop(self.step(instruction, spec, frame)),
             }
         }
     }
 
+    #[inline(never)]
+    fn truth(&mut self, condition: &Program, spec: &Spec, frame: &Frame) -> bool {
+        self.evaluate(frame.source, frame.cause, |evaluator| {
+            evaluator.truth(condition, &Scope::new(spec, frame))
+        })
+    }
+
+    #[inline]
     pub(super) fn number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
+        self.glance(program, spec, frame).or_else(|| self.evaluate_number(program, spec, frame))
+    }
+
+    #[inline(never)]
+    fn evaluate_number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
         self.evaluate(frame.source, frame.cause, |evaluator| {
             evaluator.finite(program, &Scope::new(spec, frame))
         })
@@ -74,6 +103,7 @@ impl Engine<'_> {
     }
 
     /// `frame` turned towards a step's parties.
+    #[inline]
     fn between(&self, frame: &Frame, from: Party, on: Party) -> Option<Frame> {
         let target = frame.party(on).filter(|actor| self.may_change(*actor))?;
         Some(Frame { source: frame.party(from)?, target, ..*frame })
@@ -81,13 +111,16 @@ impl Engine<'_> {
 
     /// `None` if the step was skipped, for a formula that failed or a party that is not there. Steps nest deeply, and
     /// a debug build keeps the locals of every arm on the stack, so the large arms are functions of their own.
+    #[inline(never)]
     fn step(&mut self, instruction: &Instruction, spec: &mut Spec, frame: &Frame) -> Option<()> {
         match instruction {
             Instruction::Store { slot, value } => {
                 // A `Let` may hold anything: the step that would store it in the world is the one to be skipped.
                 let unknowns = self.work.memory.unknowns;
-                let value = self.evaluate(frame.source, frame.cause, |evaluator| {
-                    evaluator.value(value, &Scope::new(spec, frame))
+                let value = self.glance(value, spec, frame).unwrap_or_else(|| {
+                    self.evaluate(frame.source, frame.cause, |evaluator| {
+                        evaluator.value(value, &Scope::new(spec, frame))
+                    })
                 });
                 (self.work.memory.unknowns == unknowns)
                     .then(|| self.work.memory.locals[frame.locals + slot] = value);
@@ -106,9 +139,6 @@ impl Engine<'_> {
                 self.change_cooldowns(owner, &choice, (*change, amount), frame.cause);
             }
             Instruction::Nearby(nearby) => self.for_nearby(nearby, spec, frame)?,
-            Instruction::Modify { on, from, attribute, op, magnitude, is_passed_on } => {
-                self.modify_step((*attribute, *op, magnitude), (*from, *on), *is_passed_on, spec, frame)?
-            }
             Instruction::SetContext { field, value } => {
                 let value = self.number(value, spec, frame)?;
                 self.set_context(spec, frame, *field, value);
@@ -132,7 +162,7 @@ impl Engine<'_> {
             }
             Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame)?,
             Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
-            Instruction::Jump { .. } | Instruction::JumpUnless { .. } => {}
+            Instruction::Jump { .. } | Instruction::JumpUnless { .. } | Instruction::Modify { .. } => {}
         }
         Some(())
     }
@@ -159,6 +189,7 @@ impl Engine<'_> {
         Some(())
     }
 
+    #[inline]
     fn modify_step(
         &mut self,
         (attribute, op, magnitude): (AttributeId, Op, &Program),
@@ -168,12 +199,15 @@ impl Engine<'_> {
         frame: &Frame,
     ) -> Option<()> {
         let (magnitude, frame) = (self.number(magnitude, spec, frame)?, self.between(frame, from, on)?);
-        let own_tags = spec.extra_tags.len();
-        if let Some((start, end)) = frame.happened.filter(|_| is_passed_on) {
-            spec.extra_tags.extend_from_slice(&self.work.memory.happened_tags[start as usize..end as usize]);
-        }
-        self.execute_change(spec, &Frame { is_passed_on, ..frame }, attribute, op, magnitude);
-        spec.extra_tags.truncate(own_tags);
+        let frame = Frame { is_passed_on, ..frame };
+        let Some((start, end)) = frame.happened.filter(|_| is_passed_on) else {
+            self.execute_change(spec, &frame, attribute, op, magnitude);
+            return Some(());
+        };
+        let own_tags = spec.extras.tags.len();
+        spec.extras.tags.extend_from_slice(&self.work.memory.happened_tags[start as usize..end as usize]);
+        self.execute_change(spec, &frame, attribute, op, magnitude);
+        spec.extras.tags.truncate(own_tags);
         Some(())
     }
 
@@ -189,7 +223,7 @@ impl Engine<'_> {
         let level = level.map_or(Some(spec.level), |level| self.number(level, spec, frame))?;
         let stacks = self.count(Some(stacks), spec, frame)?.filter(|stacks| *stacks > 0)?;
         let mut child = self.make_spec(effect, parties.source);
-        (child.level, child.stacks) = (level, stacks);
+        child = child.with_level(level).with_stacks(stacks);
         self.pass_on(&mut child, caller, spec, frame);
         self.apply(child, parties.target, frame.cause).ok()?;
         Some(())
@@ -232,7 +266,7 @@ impl Engine<'_> {
             Some(spec),
             target,
             event,
-            payload.with_context(spec.context.clone()),
+            payload.with_context(spec.extras.context.clone()),
             frame.cause,
         );
         Some(())
@@ -253,25 +287,25 @@ impl Engine<'_> {
     }
 
     fn set_context(&mut self, spec: &mut Spec, frame: &Frame, field: ContextFieldId, value: f64) {
-        spec.context.set_field(field, value);
+        spec.extras.context.set_field(field, value);
         // The context belongs to the application, so its later ticks and follow-ups see the change too.
         let Some(handle) = frame.handle.filter(|_| frame.spec_is_kept) else { return };
         if let Some(active) =
-            self.active_mut(handle).filter(|active| active.spec.context.field(field) != value)
+            self.active_mut(handle).filter(|active| active.spec.extras.context.field(field) != value)
         {
-            active.spec.context.set_field(field, value);
+            active.spec.extras.context.set_field(field, value);
             self.note_altered(handle);
             self.settle(frame.cause);
         }
     }
 
     fn pass_on(&mut self, child: &mut Spec, own_callers: &[(TagId, Program)], spec: &Spec, frame: &Frame) {
-        child.context.clone_from(&spec.context);
-        child.callers.clone_from(&spec.callers);
+        child.set_context(&spec.extras.context);
+        spec.extras.callers.iter().for_each(|(tag, value)| child.set_caller(*tag, *value));
         for (tag, value) in own_callers {
             match self.number(value, spec, frame) {
                 Some(value) => child.set_caller(*tag, value),
-                None => child.callers.retain(|(key, _)| key != tag),
+                None => child.extras.callers.retain(|(key, _)| key != tag),
             }
         }
     }

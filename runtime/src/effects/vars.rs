@@ -13,9 +13,12 @@ use crate::{EffectHandle, EventId, EventKind, Interest};
 impl Spec {
     /// An application starts from the values of the stack that it would join.
     pub(super) fn inherit_vars(&mut self, definition: &EffectDef, stack: Option<&ActiveEffect>) {
-        self.vars.clear();
-        self.vars.extend(stack.into_iter().flat_map(|stack| &stack.spec.vars).copied());
-        self.vars.resize(definition.vars.len(), 0.0);
+        if definition.vars.is_empty() && self.extras.vars.is_empty() {
+            return;
+        }
+        self.extras.vars.clear();
+        self.extras.vars.extend(stack.into_iter().flat_map(|stack| &stack.spec.extras.vars).copied());
+        self.extras.vars.resize(definition.vars.len(), 0.0);
     }
 
     /// In order, each seeing those before it. One whose formula fails keeps its value.
@@ -27,25 +30,26 @@ impl Spec {
     ) {
         for (place, (_, formula)) in definition.vars.iter().enumerate() {
             if let Some(value) = evaluator.finite(formula, &Scope::new(self, frame)) {
-                self.vars[place] = value;
+                self.extras.vars[place] = value;
             }
         }
     }
 }
 
 impl Engine<'_> {
+    #[inline]
     pub(super) fn read_vars(&self, spec: &mut Spec, frame: &Frame) {
-        if !spec.vars.is_empty()
+        if !spec.extras.vars.is_empty()
             && let Some(active) = frame.keeper().and_then(|handle| self.active(handle))
         {
-            spec.vars.clone_from(&active.spec.vars);
+            spec.extras.vars.clone_from(&active.spec.extras.vars);
         }
     }
 
     pub(super) fn set_var(&mut self, spec: &mut Spec, frame: &Frame, place: usize, value: f64) -> Option<()> {
-        *spec.vars.get_mut(place)? = value;
+        *spec.extras.vars.get_mut(place)? = value;
         let handle = frame.keeper()?;
-        let kept = self.active_mut(handle)?.spec.vars.get_mut(place).filter(|kept| **kept != value)?;
+        let kept = self.active_mut(handle)?.spec.extras.vars.get_mut(place).filter(|kept| **kept != value)?;
         *kept = value;
         let cause = self.announce_var(handle, place, frame.cause);
         self.note_altered(handle);
@@ -54,10 +58,13 @@ impl Engine<'_> {
     }
 
     /// Gives an effect the vars of an application that has landed or joined.
+    #[inline]
     pub(super) fn keep_vars(&mut self, handle: EffectHandle, spec: &Spec, cause: Option<EventId>) {
-        if let Some(active) = self.active_mut(handle).filter(|_| !spec.vars.is_empty()) {
-            active.spec.vars.clone_from(&spec.vars);
-            (0..spec.vars.len()).for_each(|place| _ = self.announce_var(handle, place, cause));
+        if !spec.extras.vars.is_empty()
+            && let Some(active) = self.active_mut(handle)
+        {
+            active.spec.extras.vars.clone_from(&spec.extras.vars);
+            (0..spec.extras.vars.len()).for_each(|place| _ = self.announce_var(handle, place, cause));
         }
     }
 
@@ -68,7 +75,7 @@ impl Engine<'_> {
         cause: Option<EventId>,
     ) -> Option<EventId> {
         let spec = &self.active(handle)?.spec;
-        let (effect, value) = (spec.effect, *spec.vars.get(place)?);
+        let (effect, value) = (spec.effect, *spec.extras.vars.get(place)?);
         let (name, _) = self.library.effect(effect)?.vars.get(place)?;
         let event = || EventKind::VarSet { effect, handle, name: Arc::clone(name), value };
         Some(self.emit(Interest::EFFECTS, handle.actor, cause, event))

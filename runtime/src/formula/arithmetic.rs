@@ -22,11 +22,13 @@ pub(super) fn binary(op: BinaryOp, a: f64, b: f64) -> f64 {
 }
 
 // `f64::min` would hide a NaN, and may pick either of 0 and -0.
-fn smaller(a: f64, b: f64) -> f64 {
+#[inline]
+pub(super) fn smaller(a: f64, b: f64) -> f64 {
     if b < a || b.is_nan() { b } else { a }
 }
 
-fn larger(a: f64, b: f64) -> f64 {
+#[inline]
+pub(super) fn larger(a: f64, b: f64) -> f64 {
     if b > a || b.is_nan() { b } else { a }
 }
 

@@ -121,7 +121,7 @@ impl<'a> Evaluator<'a> {
             watch(1, &[value]);
             return value;
         }
-        self.memory.effort += 1 + program.code.len() as u64 / 16;
+        self.memory.effort += program.effort();
         let (mut next, unknowns) = (0, self.memory.unknowns);
         while let Some(code) = program.code.get(next) {
             watch(next, &self.memory.stack);
@@ -151,14 +151,14 @@ impl<'a> Evaluator<'a> {
         match code {
             Code::Number(number) => number,
             Code::Local(index) => slot(&self.memory.locals, frame.locals + index as usize),
-            Code::Var(index) => scope.spec.map_or(0.0, |spec| slot(&spec.vars, index as usize)),
+            Code::Var(index) => scope.spec.map_or(0.0, |spec| slot(&spec.extras.vars, index as usize)),
             Code::Variable(Variable::Share) => frame.share,
             Code::Variable(Variable::Level) => scope.spec.map_or(1.0, |spec| spec.level),
             Code::Variable(Variable::Stacks) => f64::from(frame.stacks),
             Code::Variable(Variable::Duration) => frame.duration,
             Code::Variable(Variable::Elapsed) => frame.elapsed,
             Code::Context(field) => {
-                scope.subject.map_or(0.0, |spec| spec.context.field(ContextFieldId(field)))
+                scope.subject.map_or(0.0, |spec| spec.extras.context.field(ContextFieldId(field)))
             }
             Code::Read(who, read) => self.read(who, read, scope),
             Code::EffectHas(tag) if let Some((start, end)) = frame.happened => f64::from(
@@ -171,7 +171,7 @@ impl<'a> Evaluator<'a> {
             ),
             Code::SameActor(a, b) => f64::from(scope.actor(a).is_some() && scope.actor(a) == scope.actor(b)),
             Code::Captured(index) => {
-                match scope.spec.map_or(0.0, |spec| slot(&spec.captured, index as usize)) {
+                match scope.spec.map_or(0.0, |spec| slot(&spec.extras.captured, index as usize)) {
                     hidden if hidden.is_nan() && self.view.is_client => self.unknown(),
                     value => value,
                 }

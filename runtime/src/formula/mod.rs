@@ -3,6 +3,7 @@
 mod arithmetic;
 mod dice;
 mod evaluator;
+mod quick;
 mod scope;
 
 use std::ops::Range;
@@ -12,6 +13,7 @@ use gasworks_schemas::formula::{BinaryOp, Math, Read, Variable, Who};
 
 pub(crate) use dice::Dice;
 pub(crate) use evaluator::{Evaluator, Memory};
+pub(crate) use quick::{Operands, Quick};
 pub(crate) use scope::{Frame, Scope};
 
 use crate::{FormulaOrigin, TagId};
@@ -52,13 +54,16 @@ pub(crate) struct Reading {
 
 pub(crate) struct Program {
     code: Box<[Code]>,
+    constant: Option<f64>,
+    quick: Option<Quick>,
     pub readings: Box<[Reading]>,
     pub origin: Arc<FormulaOrigin>,
 }
 
 impl Program {
     pub fn new(code: Vec<Code>, readings: Vec<Reading>, origin: Arc<FormulaOrigin>) -> Self {
-        Self { code: code.into(), readings: readings.into(), origin }
+        let constant = if let [Code::Number(number)] = *code { Some(number) } else { None };
+        Self { constant, quick: Quick::of(&code), code: code.into(), readings: readings.into(), origin }
     }
 
     #[cfg(feature = "scenario")]
@@ -66,7 +71,18 @@ impl Program {
         self.code.iter().any(|code| matches!(code, Code::Sampled(_)))
     }
 
+    #[inline]
     pub fn constant(&self) -> Option<f64> {
-        if let [Code::Number(number)] = *self.code { Some(number) } else { None }
+        self.constant
+    }
+
+    #[inline]
+    pub fn effort(&self) -> u64 {
+        1 + self.code.len() as u64 / 16
+    }
+
+    #[inline]
+    pub fn quick(&self) -> Option<&Quick> {
+        self.quick.as_ref()
     }
 }

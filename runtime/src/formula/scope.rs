@@ -33,6 +33,7 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    #[inline]
     pub fn new(source: ActorId, target: ActorId) -> Self {
         Self {
             target,
@@ -53,13 +54,14 @@ impl Frame {
         }
     }
 
+    #[inline]
     pub fn of_active(holder: ActorId, effect: &ActiveEffect, now: Micros) -> Self {
         Self {
             handle: Some(EffectHandle { actor: holder, serial: effect.serial }),
             spec_is_kept: true,
             stacks: effect.stacks,
             duration: effect.timer.duration_seconds(),
-            elapsed: (now - effect.joined_at).seconds(),
+            elapsed: (now - effect.joined_at()).seconds(),
             cause: Some(effect.cause),
             ..Self::new(effect.spec.source, holder)
         }
@@ -85,6 +87,7 @@ impl Frame {
         if self.target == ActorId::NOBODY { self.source } else { self.target }
     }
 
+    #[inline]
     pub fn party(&self, party: Party) -> Option<ActorId> {
         match party {
             Party::Target => Some(self.target),
@@ -110,17 +113,23 @@ pub(crate) struct Scope<'a> {
 
 impl<'a> Scope<'a> {
     /// For a bound or a derived value.
+    #[inline]
     pub fn of_actor(actor: ActorId) -> Self {
         let frame = Frame::new(actor, actor);
         Self { frame, spec: None, subject: None, samples: &[], participants: &[], ignores_own_grants: false }
     }
 
+    #[inline]
     pub fn new(spec: &'a Spec, frame: &Frame) -> Self {
         Self { frame: *frame, spec: Some(spec), subject: Some(spec), ..Self::of_actor(frame.target) }
     }
 
+    #[inline]
     pub fn of_active(holder: ActorId, effect: &'a ActiveEffect, now: Micros) -> Self {
-        Self { samples: &effect.samples, ..Self::new(&effect.spec, &Frame::of_active(holder, effect, now)) }
+        Self {
+            samples: &effect.upkeep.samples,
+            ..Self::new(&effect.spec, &Frame::of_active(holder, effect, now))
+        }
     }
 
     pub fn actor(&self, who: Who) -> Option<ActorId> {

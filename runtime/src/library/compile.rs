@@ -87,6 +87,10 @@ fn shared(checked: &Checked) -> Shared {
             _ => other_readers.push((signal, reader)),
         }
     }
+    super::shortcuts::plan_cascades(&mut attributes);
+    let counted = |(signal, _): &(Signal, AttributeId)| {
+        if let Signal::Stacks(effect) = signal { Some(*effect) } else { None }
+    };
     let (stand_ins, responses) = (stand_ins(checked), responses(checked));
     let (ignores_costs, ignores_cooldowns) = checked
         .project()
@@ -96,6 +100,7 @@ fn shared(checked: &Checked) -> Shared {
         counts,
         layout: layout.finalize(),
         attributes,
+        counted_effects: other_readers.iter().filter_map(counted).collect(),
         other_readers,
         stand_ins,
         responses,
@@ -130,6 +135,8 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         channels: written.channel_order().iter().map(|channel| channel.keep).collect(),
         on_execute: lowering.steps(&FieldPath::of("on_execute"), Place::OnExecute, on_execute),
         readers: Vec::new(),
+        cascade: None,
+        only_sums: matches!(&written.channel_order()[..], [only] if only.keep == gasworks_schemas::assets::Keep::All),
     }
 }
 
@@ -225,6 +232,7 @@ fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<EffectDef>> 
     };
     compiler.lowering.captures = Some(Vec::new());
     let mut definition = compiler.effect(&written);
+    definition.find_shortcuts();
     let keys: String = definition.captures.iter().map(|capture| capture.key.as_str()).collect();
     definition.signature = crc32fast::hash(format!("{layout} {name} {keys}").as_bytes());
     Some(Arc::new(definition))
@@ -290,6 +298,8 @@ impl EffectCompiler<'_> {
             }),
             executed,
             lasting,
+            has_distinct_modifiers: false,
+            is_unconditional: false,
             stacking,
             scales: effect.stacking().is_none_or(|stacking| stacking.scale),
             requires: lowering.query(&field("requires"), effect.requires.as_ref(), Who::Target),
@@ -352,6 +362,7 @@ impl EffectCompiler<'_> {
                 op: modifier.op,
                 magnitude: lowering.program(&field.join("magnitude"), &modifier.magnitude),
                 channel: channel.unwrap_or(0),
+                is_fixed: false,
                 source_requires: lowering.query(
                     &field.join("source_requires"),
                     Some(&modifier.source_requires),

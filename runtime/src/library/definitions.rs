@@ -21,6 +21,8 @@ pub(crate) struct Shared {
     pub attributes: Vec<AttributeDef>,
     /// Bounds and derived values that read tags or stacks.
     pub other_readers: Vec<(Signal, AttributeId)>,
+    /// The effects whose stacks those read.
+    pub counted_effects: Vec<EffectId>,
     pub stand_ins: Vec<Program>,
     pub responses: Vec<[Option<ResponseSide>; 2]>,
     pub ignores_costs: bool,
@@ -59,6 +61,10 @@ pub(crate) struct AttributeDef {
     pub on_execute: Steps,
     /// The same actor's attributes whose bounds or derived value read this one.
     pub readers: Vec<AttributeId>,
+    /// Those and their readers in turn, each after all that it reads. `None` if a change needs the long way.
+    pub cascade: Option<Vec<AttributeId>>,
+    /// Whether it has one channel, which keeps every modifier.
+    pub only_sums: bool,
 }
 
 pub(crate) struct ResponseSide {
@@ -106,6 +112,8 @@ pub(crate) struct ModifierDef {
     pub op: Op,
     pub magnitude: Program,
     pub channel: u32,
+    /// Whether it always counts, and reads nothing but its own effect.
+    pub is_fixed: bool,
     pub source_requires: Option<QueryDef>,
     pub target_requires: Option<QueryDef>,
 }
@@ -163,6 +171,10 @@ pub(crate) struct EffectDef {
     pub period: Option<PeriodDef>,
     pub executed: Vec<ModifierDef>,
     pub lasting: Vec<ModifierDef>,
+    /// Whether no two of those are on one attribute.
+    pub has_distinct_modifiers: bool,
+    /// Whether only the target's immunities could refuse it, or make it join a stack, and it keeps nothing of the target.
+    pub is_unconditional: bool,
     pub stacking: Option<StackingDef>,
     pub scales: bool,
     pub requires: Option<QueryDef>,
@@ -186,10 +198,12 @@ pub(crate) struct EffectDef {
 }
 
 impl EffectDef {
+    #[inline]
     pub fn has_conditions(&self) -> bool {
         self.ongoing.is_some() || self.removed_when.is_some() || self.exclusive.is_some()
     }
 
+    #[inline]
     pub fn is_instant(&self) -> bool {
         matches!(self.lifetime, LifetimeDef::Instant)
     }

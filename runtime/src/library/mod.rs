@@ -12,6 +12,7 @@ mod montage;
 mod origin;
 mod overview;
 mod reactions;
+mod shortcuts;
 mod steps;
 
 use std::fmt;
@@ -169,18 +170,22 @@ impl Library {
             .map_err(|unknown| Error::UnknownName(format!("{}; {}", unknown.message(), unknown.hint(names))))
     }
 
+    #[inline]
     pub(crate) fn count(&self, kind: NameKind) -> u32 {
         self.0.shared.counts[kind as usize]
     }
 
+    #[inline]
     pub(crate) fn shared(&self) -> &Shared {
         &self.0.shared
     }
 
+    #[inline]
     pub(crate) fn attribute(&self, attribute: AttributeId) -> &AttributeDef {
         &self.0.shared.attributes[attribute.0 as usize]
     }
 
+    #[inline]
     pub(crate) fn effect(&self, effect: EffectId) -> Option<&EffectDef> {
         self.0.assets.effects.get(effect.0 as usize)?.as_deref()
     }
@@ -189,6 +194,7 @@ impl Library {
         EffectId(self.count(NameKind::Effect) + ability.0)
     }
 
+    #[inline]
     pub(crate) fn ability(&self, ability: AbilityId) -> Option<&AbilityDef> {
         self.0.assets.abilities.get(ability.0 as usize)?.as_deref()
     }
@@ -201,6 +207,7 @@ impl Library {
         self.0.assets.cues.get(cue.0 as usize)?.as_deref()
     }
 
+    #[inline]
     pub(crate) fn overview(&self) -> &Overview {
         &self.0.overview
     }

@@ -414,11 +414,12 @@ impl Playback {
         match deed {
             Deed::Apply { effect, source, target, level, stacks, caller, context } => {
                 let mut spec = self.world.spec(*effect, self.actors[*source])?;
-                (spec.level, spec.stacks) = (self.number(level, host), self.number(stacks, host) as u32);
+                (spec.level, spec.extras.stacks) =
+                    (self.number(level, host), self.number(stacks, host) as u32);
                 caller.iter().for_each(|(tag, value)| spec.set_caller(*tag, self.number(value, host)));
-                context
-                    .iter()
-                    .for_each(|(field, value)| spec.context.set_field(*field, self.number(value, host)));
+                context.iter().for_each(|(field, value)| {
+                    spec.extras.context.set_field(*field, self.number(value, host))
+                });
                 match self
                     .world
                     .drive(&mut Staged { stage: &mut self.stage, host })

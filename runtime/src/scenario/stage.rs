@@ -236,6 +236,10 @@ macro_rules! pass_on {
 
 macro_rules! pass_on_all_but_the_stages {
     () => {
+        fn has_change_hooks(&self) -> bool {
+            self.host.has_change_hooks()
+        }
+
         pass_on! {
             before_execute(execution: &Execution<'_>, commands: &mut Commands) -> Option<f64>;
             before_base_change(change: &Change, commands: &mut Commands);

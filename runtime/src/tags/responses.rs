@@ -41,7 +41,7 @@ impl Engine<'_> {
 
     fn keep_response(&mut self, actor: ActorId, effect: EffectId, level: u32, cause: Option<EventId>) {
         let Some(state) = self.view.actors.get(actor) else { return };
-        let active = state.effects.copies_of(effect).find(|copy| copy.spec.is_response);
+        let active = state.effects.copies_of(effect).find(|copy| copy.spec.extras.is_response);
         match (
             active.map(|copy| (EffectHandle { actor, serial: copy.serial }, copy.spec.level)),
             f64::from(level),
@@ -52,7 +52,7 @@ impl Engine<'_> {
             (Some((handle, _)), level) => self.alter(handle, cause, |active| active.spec.level = level),
             (None, level) => {
                 let mut spec = self.make_spec(effect, actor);
-                (spec.level, spec.is_response) = (level, true);
+                (spec.level, spec.extras.is_response) = (level, true);
                 let _refusal_is_an_event = self.apply(spec, actor, cause);
             }
         }

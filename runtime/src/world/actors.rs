@@ -3,12 +3,13 @@
 use std::collections::VecDeque;
 
 use crate::abilities::state::Abilities;
-use crate::attributes::Attributes;
+use crate::attributes::{Attributes, Layouts};
 use crate::cues::Cues;
 use crate::effects::ActiveEffects;
 use crate::formula::Dice;
+use crate::pooled::Pooled;
 use crate::tags::TagCounts;
-use crate::{ActorId, Micros, SetId, TemplateId};
+use crate::{ActorId, Micros, TemplateId};
 
 /// How long a despawned actor's last values are kept for specs that the game may still hold, such as an arrow in
 /// flight. They stay longer while an active effect has it as its source.
@@ -17,13 +18,12 @@ const REMAINS_KEPT_FOR: Micros = Micros::new(60_000_000);
 /// All that one actor owns. Nothing in it points into another actor, so it can be copied or rolled back alone.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Actor {
-    pub sets: Vec<SetId>,
     pub attributes: Attributes,
     pub tags: TagCounts,
     pub effects: ActiveEffects,
     pub dice: Dice,
-    pub abilities: Abilities,
-    pub cues: Cues,
+    pub abilities: Pooled<Abilities>,
+    pub cues: Pooled<Cues>,
     /// What it was spawned from, which says what it lends as an item.
     pub template: Option<TemplateId>,
     /// On a client, whether it has effects that are not sent.
@@ -43,6 +43,7 @@ pub(crate) struct Actors {
     /// The places of despawned actors, in the order in which they are offered for reuse.
     pub(super) free: VecDeque<u32>,
     pub(super) spawned: u32,
+    layouts: Layouts,
     /// For a server.
     pub(super) touched: Option<Touched>,
 }
@@ -56,6 +57,7 @@ pub(super) struct Touched {
 }
 
 impl Touched {
+    #[inline(never)]
     fn note(&mut self, id: ActorId) {
         let slot = id.slot as usize;
         self.serials.resize(self.serials.len().max(slot + 1), 0);
@@ -72,28 +74,42 @@ impl Touched {
 }
 
 impl Actors {
+    #[inline]
     fn place(&self, id: ActorId) -> Option<&Place> {
-        // A client's empty places have the serial of nobody.
-        self.places.get(id.slot as usize).filter(|place| place.serial == id.serial && id.serial > 0)
+        self.places.get(id.slot as usize).filter(|place| place.serial == id.serial)
     }
 
+    #[inline]
     fn place_mut(&mut self, id: ActorId) -> Option<&mut Place> {
         let place = self.places.get_mut(id.slot as usize).filter(|place| place.serial == id.serial)?;
-        self.touched.iter_mut().for_each(|touched| touched.note(id));
+        if let Some(touched) = &mut self.touched {
+            touched.note(id);
+        }
         Some(place)
     }
 
+    #[inline]
     pub fn get(&self, id: ActorId) -> Option<&Actor> {
         self.place(id).filter(|place| place.despawned_at.is_none()).map(|place| &place.actor)
     }
 
+    #[inline]
     pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
         self.place_mut(id).filter(|place| place.despawned_at.is_none()).map(|place| &mut place.actor)
     }
 
+    /// For an actor whose sets have changed, or that was read from a save.
+    pub fn share_layout(&mut self, id: ActorId) {
+        if let Some(place) = self.places.get_mut(id.slot as usize) {
+            place.actor.attributes.share_layout(&mut self.layouts);
+        }
+    }
+
     /// A living actor, or a despawned one as it last was.
+    #[inline]
     pub fn remains(&self, id: ActorId) -> Option<&Actor> {
-        self.place(id).map(|place| &place.actor)
+        // A client's empty places have the serial of nobody.
+        self.place(id).filter(|_| id.serial > 0).map(|place| &place.actor)
     }
 
     pub fn remains_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
@@ -132,6 +148,10 @@ impl Actors {
             }
             still_needed => {
                 self.free.extend(still_needed);
+                if self.places.len() == self.places.capacity() {
+                    // Doubling would leave up to half of the largest array unused.
+                    self.places.reserve_exact(self.places.len() / 8 + 1);
+                }
                 self.places.push(place);
                 self.places.len() as u32 - 1
             }

@@ -10,7 +10,6 @@ use crate::formula::Frame;
 use crate::{ActorId, EffectHandle, EventId, Spec};
 
 /// Work that waits until conditions and bounds are stable.
-#[expect(clippy::large_enum_variant, reason = "boxing the spec would allocate on every expiry")]
 pub(crate) enum Deferred {
     FollowUp { spec: Spec, frame: Frame, expired: bool, by_condition: bool },
     Resume { age: Age, cause: Option<EventId> },
@@ -46,6 +45,13 @@ pub(crate) struct Agenda {
 }
 
 impl Agenda {
+    /// Whether a settling would find nothing here.
+    #[inline]
+    pub(super) fn is_idle(&self) -> bool {
+        self.conditions.len() | self.heirs.len() | self.switched.len() | (self.deferred.len() - self.claimed)
+            == 0
+    }
+
     pub fn queue_conditions(&mut self, age: Age) {
         self.conditions.push(Reverse(age));
     }

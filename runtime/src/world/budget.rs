@@ -35,6 +35,7 @@ struct Depths {
 
 impl Depths {
     /// `None` if that is too deep.
+    #[inline]
     fn inside(mut self, nesting: Nesting) -> Option<Self> {
         match nesting {
             Nesting::Reading => {
@@ -61,6 +62,7 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    #[inline]
     pub(super) fn renew(&mut self) {
         (self.spent, self.has_warned) = (0, false);
     }
@@ -68,6 +70,7 @@ impl Budget {
 
 impl Engine<'_> {
     /// Pays for one unit of work, or says that there is none left.
+    #[inline]
     pub(crate) fn spend(&mut self, frame: &Frame) -> bool {
         self.work.memory.effort += 1;
         let is_left = self.work.budget.spent < MOST_WORK;
@@ -80,6 +83,7 @@ impl Engine<'_> {
     }
 
     /// Runs `inner` one level deeper, unless that is too deep or the work has run out.
+    #[inline]
     pub(crate) fn nested<T>(
         &mut self,
         nesting: Nesting,
@@ -90,7 +94,9 @@ impl Engine<'_> {
         let (links, effect) = (self.work.budget.chain.len(), effect.into());
         let is_new_link =
             matches!(nesting, Nesting::Application) || self.work.budget.chain.last() != effect.as_ref();
-        self.work.budget.chain.extend(effect.filter(|_| is_new_link));
+        if let Some(effect) = effect.filter(|_| is_new_link) {
+            self.work.budget.chain.push(effect);
+        }
         let (outside, mut result) = (self.work.budget.depths, None);
         match outside.inside(nesting) {
             None => self.stop_chain(frame, true),
@@ -105,6 +111,7 @@ impl Engine<'_> {
         result
     }
 
+    #[cold]
     fn stop_chain(&mut self, frame: &Frame, too_deep: bool) {
         if !std::mem::replace(&mut self.work.budget.has_warned, true) {
             let chain = &self.work.budget.chain;

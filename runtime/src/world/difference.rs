@@ -53,8 +53,8 @@ impl Engine<'_> {
     }
 
     fn announce_values(&mut self, pair @ Pair { actor, old, new, cause }: Pair<'_>) {
-        let gone = old.attributes.slots().iter().filter(|slot| new.attributes.get(slot.id).is_none());
-        for id in new.attributes.slots().iter().chain(gone).map(|slot| slot.id) {
+        let gone = old.attributes.slots().filter(|slot| new.attributes.get(slot.id).is_none());
+        for id in new.attributes.slots().chain(gone).map(|slot| slot.id) {
             let [was, is] = [old, new].map(|state| state.attributes.get(id).map(|slot| slot.value));
             if was.map(|was| (was.base, was.current)) != is.map(|is| (is.base, is.current)) {
                 self.emit_change(
@@ -106,8 +106,9 @@ impl Engine<'_> {
             };
             self.active_mut(handle).into_iter().for_each(|active| active.cause = cause);
             let names = self.library.effect(effect).into_iter().flat_map(|definition| &definition.vars);
-            for (place, ((name, _), value)) in names.zip(active.spec.vars.iter().copied()).enumerate() {
-                if was.and_then(|was| was.spec.vars.get(place)) != Some(&value) {
+            for (place, ((name, _), value)) in names.zip(active.spec.extras.vars.iter().copied()).enumerate()
+            {
+                if was.and_then(|was| was.spec.extras.vars.get(place)) != Some(&value) {
                     self.say(
                         Interest::EFFECTS,
                         pair,

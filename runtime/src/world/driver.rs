@@ -18,20 +18,24 @@ pub struct Driver<'a> {
 impl std::ops::Deref for Driver<'_> {
     type Target = View;
 
+    #[inline]
     fn deref(&self) -> &View {
         &self.world.view
     }
 }
 
 impl<'a> Driver<'a> {
+    #[inline]
     pub(super) fn new(world: &'a mut World, host: &'a mut dyn Host) -> Self {
         Self { world, host }
     }
 
+    #[inline]
     pub(crate) fn engine(&mut self) -> Engine<'_> {
         self.world.engine(self.host)
     }
 
+    #[inline]
     pub(crate) fn record(&mut self, call: impl FnOnce(&mut Writer<'_>) -> Call) {
         self.world.recorder.note(&self.world.library, call);
     }
@@ -48,12 +52,14 @@ impl<'a> Driver<'a> {
         result
     }
 
+    #[inline]
     pub(crate) fn may_change(&self, actor: ActorId) -> Result<(), Error> {
         self.actor(actor)?;
         if self.world.work.may_change(actor) { Ok(()) } else { Err(Error::NotNow) }
     }
 
     /// `deed` is the call as a recording keeps it.
+    #[inline]
     pub(crate) fn call_on<T>(
         &mut self,
         actor: ActorId,
@@ -161,7 +167,7 @@ impl<'a> Driver<'a> {
         value: f64,
     ) -> Result<(), Error> {
         let (attribute, value) = (attribute.resolve(self.library())?, finite(value)?);
-        self.value(actor, attribute)?;
+        self.base(actor, attribute)?;
         writable(attribute, self.library())?;
         self.call_on(
             actor,
@@ -306,10 +312,12 @@ impl<'a> Driver<'a> {
     }
 }
 
+#[inline]
 fn writable(attribute: AttributeId, library: &Library) -> Result<AttributeId, Error> {
     if library.attribute(attribute).derived.is_none() { Ok(attribute) } else { Err(Error::DerivedAttribute) }
 }
 
+#[inline]
 fn finite(number: f64) -> Result<f64, Error> {
     if number.is_finite() { Ok(number) } else { Err(Error::InvalidNumber) }
 }

@@ -11,13 +11,13 @@ use super::schedule::Schedule;
 use super::watchers::Watchers;
 use super::{Deferred, Nesting, Phase};
 use crate::abilities::{Pending, Stir};
-use crate::attributes::Value;
-use crate::effects::{Heard, Spares};
-use crate::formula::{Evaluator, Frame, Memory};
+use crate::attributes::{Scratch, Value};
+use crate::effects::Heard;
+use crate::formula::{Evaluator, Frame, Memory, Operands, Program};
 use crate::library::{Follower, Signal};
 use crate::{
     ActorId, AttributeId, Commands, EffectHandle, EventId, EventKind, Interest, Library, Micros,
-    ProjectileHandle, View, Warning, Working,
+    ProjectileHandle, Spec, View, Warning, Working,
 };
 
 /// Bounds can move base, which can move conditions, which can move bounds. Honest content stops after a round or two.
@@ -29,9 +29,11 @@ pub(crate) struct Work {
     pub memory: Memory,
     pub agenda: Agenda,
     pub budget: Budget,
-    pub spares: Spares,
     pub commands: Commands,
     pub values: Vec<Value>,
+    pub direct: Scratch,
+    /// On a client, whose values are not all its own work, and in the tests that compare the two ways.
+    pub takes_long_way: bool,
     /// The own changes of the executions under way, for their cues.
     pub tally: Vec<(ActorId, AttributeId, f64)>,
     pub flow: Vec<Pending>,
@@ -58,7 +60,13 @@ pub(crate) struct Work {
 }
 
 impl Work {
+    #[inline]
     pub fn may_change(&self, actor: ActorId) -> bool {
+        (self.replay.is_none() && self.simulated.is_none()) || self.is_chosen(actor)
+    }
+
+    #[inline(never)]
+    fn is_chosen(&self, actor: ActorId) -> bool {
         self.replay.is_none_or(|(replayed, _)| replayed == actor)
             && self.simulated.as_ref().is_none_or(|simulated| simulated.binary_search(&actor).is_ok())
     }
@@ -67,7 +75,13 @@ impl Work {
 impl Clone for Work {
     fn clone(&self) -> Self {
         let (simulated, taken_tasks) = (self.simulated.clone(), self.taken_tasks.clone());
-        let mut work = Self { ceiling: self.ceiling, simulated, taken_tasks, ..Self::default() };
+        let mut work = Self {
+            ceiling: self.ceiling,
+            takes_long_way: self.takes_long_way,
+            simulated,
+            taken_tasks,
+            ..Self::default()
+        };
         work.memory.effort = self.memory.effort;
         work
     }
@@ -85,15 +99,18 @@ pub(crate) struct Engine<'a> {
 
 impl Engine<'_> {
     /// Whether the actor is alive, and not off limits to a replay.
+    #[inline]
     pub fn may_change(&self, actor: ActorId) -> bool {
         self.work.may_change(actor) && self.view.contains(actor)
     }
 
+    #[inline]
     pub fn actor_mut(&mut self, actor: ActorId) -> Option<&mut Actor> {
         self.view.actors.get_mut(actor).filter(|_| self.work.may_change(actor))
     }
 
     /// `kind` is called only if the game listens to `topic`.
+    #[inline]
     pub fn emit(
         &mut self,
         topic: Interest,
@@ -135,6 +152,30 @@ impl Engine<'_> {
         result
     }
 
+    /// A formula's value, if it is finite and needs no evaluator.
+    #[inline]
+    pub fn glance(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
+        if self.events.keeps_accounts || self.work.takes_long_way || !self.work.memory.warnings.is_empty() {
+            return None;
+        }
+        program.constant().or_else(|| self.run_quick(program, spec, frame)).filter(|value| value.is_finite())
+    }
+
+    fn run_quick(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
+        let (quick, memory) =
+            (program.quick().filter(|_| self.work.memory.changes.is_fresh())?, &mut self.work.memory);
+        memory.effort += program.effort();
+        quick.value(&Operands {
+            library: self.library,
+            source: self.view.actors.remains(frame.source)?,
+            target: self.view.actors.remains(frame.target)?,
+            spec: Some(spec),
+            locals: memory.locals.get(frame.locals..)?,
+            stacks: frame.stacks,
+            share: frame.share,
+        })
+    }
+
     /// Like [`Self::evaluate`], but `None` on a client if they read what only the server knows.
     pub fn evaluate_known<T>(
         &mut self,
@@ -145,11 +186,40 @@ impl Engine<'_> {
         self.evaluate(source, cause, |evaluator| evaluator.known(formulas))
     }
 
+    #[inline]
     fn send_warnings(&mut self, cause: Option<EventId>) {
+        if !self.work.memory.warnings.is_empty() {
+            self.send_each_warning(cause);
+        }
+    }
+
+    #[cold]
+    fn send_each_warning(&mut self, cause: Option<EventId>) {
         for (actor, warning) in self.work.memory.warnings.drain(..) {
             self.events
                 .emit(Interest::WARNINGS, self.view.now(), actor, cause, || EventKind::Warning(warning));
         }
+    }
+
+    /// Whether nothing waits for a settling, so that a change can be worked out and announced by itself.
+    #[inline]
+    pub fn may_cut_short(&self) -> bool {
+        let work = &*self.work;
+        !work.takes_long_way && work.batches == 0 && work.memory.changes.is_empty() && work.agenda.is_idle()
+    }
+
+    /// Whether [`Self::signal`] may find more than the actor's own attributes to mark, for a signal that `hears` picks.
+    #[inline]
+    pub fn is_followed(&self, actor: ActorId, hears: impl Fn(Signal) -> bool) -> bool {
+        let overview = self.library.overview();
+        let of_abilities = |state: &Actor| {
+            state.abilities.written().is_some_and(|own| {
+                own.buffered.is_some() || overview.charge_readers.iter().any(|(signal, _)| hears(*signal))
+            })
+        };
+        self.watchers.has_followers(actor, &hears)
+            || ((overview.has_buffers || !overview.charge_readers.is_empty())
+                && self.view.actors.get(actor).is_some_and(of_abilities))
     }
 
     /// Marks whatever follows this thing on this actor.
@@ -189,7 +259,15 @@ impl Engine<'_> {
 
     /// Conditions until they are stable, then bounds, then follow-ups, then resumes. In a batch, it only keeps
     /// values readable.
+    #[inline]
     pub fn settle(&mut self, cause: Option<EventId>) {
+        let Work { memory, agenda, .. } = &*self.work;
+        if !(memory.changes.is_empty() && memory.warnings.is_empty() && agenda.is_idle()) {
+            self.settle_all(cause);
+        }
+    }
+
+    fn settle_all(&mut self, cause: Option<EventId>) {
         self.refresh();
         if self.work.batches > 0 {
             return self.send_warnings(cause);
@@ -207,7 +285,7 @@ impl Engine<'_> {
                 break;
             }
         }
-        self.forget_changes();
+        self.work.memory.changes.clear();
         self.send_warnings(cause);
         while let Some(handle) = self.work.agenda.next_switched() {
             self.announce_switch(handle, cause);
@@ -228,7 +306,6 @@ impl Engine<'_> {
                 self.nested(Nesting::Deferred, spec.effect, &frame, |engine| {
                     engine.follow_up(&mut spec, &frame, expired)
                 });
-                self.work.spares.recycle(spec);
             }
             Deferred::Resume { age, cause } => {
                 self.nested(Nesting::Deferred, None, &on(age.handle.actor), |engine| {
@@ -249,16 +326,25 @@ impl Engine<'_> {
     }
 
     /// One host call or scheduled item, with a budget of its own, followed by what the hooks asked for.
+    #[inline]
     pub fn call<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
         self.work.budget.renew();
-        self.work.workings.clear();
+        if self.events.keeps_accounts {
+            self.work.workings.clear();
+        }
         let result = inner(self);
+        if !self.work.commands.queue.is_empty() || !self.work.postponed.is_empty() {
+            self.finish_call();
+        }
+        result
+    }
+
+    fn finish_call(&mut self) {
         self.run_commands(None);
         while let Some((actor, stir, cause)) = self.work.postponed.pop_front() {
             self.run_stir(actor, stir, cause);
             self.run_commands(None);
         }
-        result
     }
 
     /// Runs what is due up to and including `until`. Stops early, and says so, once the effort passes `limit`.
@@ -270,11 +356,11 @@ impl Engine<'_> {
                 self.view.now = self.view.now.max(until);
                 return true;
             };
-            self.view.now = self.view.now.max(due.at);
+            self.view.now = self.view.now.max(due.at());
             self.work.memory.effort += 1;
             let (actor, serial) = (due.actor, due.serial);
-            self.call(|engine| match due.phase {
-                Phase::Tick => engine.beat(EffectHandle { actor, serial }),
+            self.call(|engine| match due.phase() {
+                Phase::Tick => drop(engine.beat(EffectHandle { actor, serial })),
                 Phase::Expiry => engine.expire(EffectHandle { actor, serial }),
                 Phase::Cooldown => engine.regain_charge(actor, serial),
                 Phase::Task => engine.run_due_task(actor, serial),

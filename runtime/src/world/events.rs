@@ -57,6 +57,7 @@ impl Interest {
 impl BitOr for Interest {
     type Output = Self;
 
+    #[inline]
     fn bitor(self, other: Self) -> Self {
         Self(self.0 | other.0)
     }
@@ -308,7 +309,7 @@ pub enum Warning {
 #[derive(Clone, Default)]
 pub(crate) struct Stream {
     pub(super) interest: Interest,
-    pub(super) keeps_accounts: bool,
+    pub(crate) keeps_accounts: bool,
     pub(super) count: u64,
     kept: Vec<Event>,
     /// A second listener, for a scenario's meters, which the game's choice does not touch.
@@ -324,10 +325,12 @@ pub(super) struct Listener {
 }
 
 impl Stream {
+    #[inline]
     pub(crate) fn keeps(&self, topic: Interest) -> bool {
         self.interest.0 & topic.0 != 0
     }
 
+    #[inline]
     pub(crate) fn emit(
         &mut self,
         topic: Interest,
@@ -338,16 +341,25 @@ impl Stream {
     ) -> EventId {
         self.count += 1;
         let id = EventId(self.count);
-        if (self.tap.interest | self.net.interest).0 & topic.0 != 0 {
-            let event = Event { id, cause, at, actor, kind: kind(), account: None };
-            let listeners =
-                [&mut self.tap, &mut self.net].into_iter().filter(|own| own.interest.0 & topic.0 != 0);
-            listeners.for_each(|listener| listener.events.push(event.clone()));
-            self.kept.extend(self.keeps(topic).then_some(event));
-        } else if self.keeps(topic) {
-            self.kept.push(Event { id, cause, at, actor, kind: kind(), account: None });
+        if (self.interest | self.tap.interest | self.net.interest).0 & topic.0 != 0 {
+            self.keep(topic, Event { id, cause, at, actor, kind: kind(), account: None });
         }
         id
+    }
+
+    #[inline(never)]
+    fn keep(&mut self, topic: Interest, event: Event) {
+        let listeners =
+            [&mut self.tap, &mut self.net].into_iter().filter(|own| own.interest.0 & topic.0 != 0);
+        listeners.for_each(|listener| listener.events.push(event.clone()));
+        if self.keeps(topic) {
+            self.kept.push(event);
+        }
+    }
+
+    #[inline]
+    pub(crate) fn next_id(&self) -> EventId {
+        EventId(self.count + 1)
     }
 
     /// The event that was just sent, if it is kept and is to have an account.

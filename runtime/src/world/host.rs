@@ -13,6 +13,12 @@ use crate::{
 /// `after_base_change`, the attribute's `on_execute` steps, and `after_execute`.
 #[expect(unused_variables, reason = "the defaults ignore their arguments, whose names are documentation")]
 pub trait Host {
+    /// Whether it has any of the six hooks of a change, from `before_execute` to `after_execute`. With `false` they
+    /// are not called, which makes each change quicker.
+    fn has_change_hooks(&self) -> bool {
+        true
+    }
+
     /// Gives the magnitude to use, or `None` to veto the change.
     fn before_execute(
         &mut self,
@@ -85,7 +91,11 @@ pub trait Host {
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NoHost;
 
-impl Host for NoHost {}
+impl Host for NoHost {
+    fn has_change_hooks(&self) -> bool {
+        false
+    }
+}
 
 /// A modifier or a step that changes base.
 #[derive(Clone, Copy, Debug)]

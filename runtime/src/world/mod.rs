@@ -19,8 +19,8 @@ mod save;
 mod schedule;
 mod view;
 mod watchers;
+mod wheel;
 
-#[cfg(feature = "net")]
 pub(crate) use actors::Actor;
 pub(crate) use agenda::Deferred;
 pub(crate) use budget::Nesting;
@@ -39,7 +39,7 @@ pub use save::CarryOver;
 #[cfg(feature = "net")]
 pub(crate) use save::{Reader, SavedContext, saved};
 pub(crate) use save::{Writer, role_number, saved_targets};
-pub(crate) use schedule::{Age, Phase};
+pub(crate) use schedule::{Age, Due, Phase};
 pub use view::View;
 
 use crate::{DecodeError, Library};
@@ -81,6 +81,7 @@ impl World {
     }
 
     /// Starts making calls, with `host` answering the hooks. It costs nothing, so do it each frame.
+    #[inline]
     pub fn drive<'a>(&'a mut self, host: &'a mut dyn Host) -> Driver<'a> {
         Driver::new(self, host)
     }
@@ -94,6 +95,12 @@ impl World {
     /// changes a result, but is many times slower, so it is for a debug view.
     pub fn keep_accounts(&mut self, is_on: bool) {
         self.events.keeps_accounts = is_on;
+    }
+
+    /// Turns every shortcut off, for tests that compare the results.
+    #[doc(hidden)]
+    pub fn take_long_way(&mut self) {
+        self.work.takes_long_way = true;
     }
 
     /// Takes the events so far, oldest first. They pile up until they are taken.
@@ -123,7 +130,7 @@ impl World {
 
     #[cfg(feature = "scenario")]
     pub(crate) fn next_event(&self) -> EventId {
-        EventId(self.events.count + 1)
+        self.events.next_id()
     }
 
     #[cfg(feature = "net")]
@@ -146,6 +153,7 @@ impl World {
         (self.events.tap.events.drain(..), &self.library)
     }
 
+    #[inline]
     pub(crate) fn engine<'a>(&'a mut self, host: &'a mut dyn Host) -> Engine<'a> {
         let Self { library, view, schedule, watchers, events, work, recorder } = self;
         Engine { library, view, schedule, watchers, events, work, host: Hooks::new(host, recorder) }
@@ -155,6 +163,7 @@ impl World {
 impl std::ops::Deref for World {
     type Target = View;
 
+    #[inline]
     fn deref(&self) -> &View {
         &self.view
     }

@@ -33,6 +33,7 @@ impl World {
         let mut world = Self::new(library, 0);
         (world.view.is_client, world.work.simulated) = (true, Some(Vec::new()));
         world.events.net.interest = Interest::CUES;
+        world.work.takes_long_way = true;
         world
     }
 

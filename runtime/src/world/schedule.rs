@@ -1,14 +1,15 @@
 //! What is due when. It is only an index: the dates themselves belong to the actors.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::actors::Actors;
+use super::wheel::Wheel;
 use crate::effects::ActiveEffect;
 use crate::{ActorId, EffectHandle, Micros};
 
 /// Outdated items are cleared out when the schedule has doubled, but not while it is smaller than this.
 const SMALLEST_CLEARING: usize = 1024;
+
+/// How many items ahead the actors are fetched into the cache.
+const LOOKAHEAD: usize = 16;
 
 /// Orders effects by when they landed, then by actor in spawn order, then by their order on that actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +32,10 @@ pub(crate) enum Phase {
 }
 
 impl Phase {
+    const ALL: [Self; 6] =
+        [Self::Tick, Self::Expiry, Self::Cooldown, Self::Task, Self::Projectile, Self::Cue];
+
+    #[inline]
     pub fn date(self, effect: &ActiveEffect) -> Option<Micros> {
         match self {
             Self::Tick => effect.rhythm.map(|rhythm| rhythm.next_tick()),
@@ -42,21 +47,45 @@ impl Phase {
 
 /// Items sort by time, phase, when they began, actor in spawn order, and their order on that actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Due {
-    pub at: Micros,
-    pub phase: Phase,
+pub(crate) struct Due {
+    /// The time, and in the lowest three bits the phase.
+    when: u64,
     since: Micros,
     pub actor: ActorId,
     pub serial: u64,
 }
 
 impl Due {
+    pub(super) const NOTHING: Self = Self { when: 0, since: Micros::ZERO, actor: ActorId::NOBODY, serial: 0 };
+
+    #[inline]
+    fn new(phase: Phase, (since, at): (Micros, Micros), actor: ActorId, serial: u64) -> Self {
+        // What lies past the end of time never comes due, however far past.
+        Self { when: at.get().min(u64::MAX >> 3) << 3 | phase as u64, since, actor, serial }
+    }
+
+    /// `None` if the effect has no date in this phase.
+    #[inline]
+    pub fn of_effect(phase: Phase, holder: ActorId, effect: &ActiveEffect) -> Option<Self> {
+        Some(Self::new(phase, (effect.landed_at, phase.date(effect)?), holder, effect.serial))
+    }
+
+    #[inline]
+    pub fn at(&self) -> Micros {
+        Micros::new(self.when >> 3)
+    }
+
+    #[inline]
+    pub fn phase(&self) -> Phase {
+        Phase::ALL[(self.when as usize & 7).min(Phase::ALL.len() - 1)]
+    }
+
     /// As the actor has it now. `None` if it is gone, or has no date.
+    #[inline]
     fn of(phase: Phase, actor: ActorId, serial: u64, actors: &Actors) -> Option<Self> {
-        let (since, at) = match phase {
+        let dates = match phase {
             Phase::Tick | Phase::Expiry => {
-                let effect = actors.get(actor)?.effects.get(serial)?;
-                (effect.landed_at, phase.date(effect)?)
+                return Self::of_effect(phase, actor, actors.get(actor)?.effects.get(serial)?);
             }
             Phase::Cue => {
                 let looping =
@@ -66,53 +95,69 @@ impl Due {
             Phase::Projectile => actors.remains(actor)?.abilities.dates(phase, serial)?,
             Phase::Cooldown | Phase::Task => actors.get(actor)?.abilities.dates(phase, serial)?,
         };
-        Some(Self { at, phase, since, actor, serial })
+        Some(Self::new(phase, dates, actor, serial))
     }
 
     /// An item is not taken out when its date moves or its owner goes; it is just no longer current.
+    #[inline]
     fn is_current(&self, actors: &Actors) -> bool {
-        Self::of(self.phase, self.actor, self.serial, actors) == Some(*self)
+        Self::of(self.phase(), self.actor, self.serial, actors) == Some(*self)
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Schedule {
-    heap: BinaryHeap<Reverse<Due>>,
+    wheel: Wheel,
     size_after_clearing: usize,
 }
 
 impl Schedule {
     /// Enters the date that something on an actor has in this phase, if it has one.
     pub fn enter(&mut self, phase: Phase, actor: ActorId, serial: u64, actors: &Actors) {
-        let Some(due) = Due::of(phase, actor, serial, actors) else { return };
-        if self.heap.len() >= SMALLEST_CLEARING.max(2 * self.size_after_clearing) {
-            let mut items = std::mem::take(&mut self.heap).into_vec();
-            items.retain(|due| due.0.is_current(actors));
-            items.sort_unstable();
-            items.dedup();
-            self.size_after_clearing = items.len();
-            self.heap = items.into();
+        self.enter_due(Due::of(phase, actor, serial, actors), actors);
+    }
+
+    #[inline]
+    pub fn enter_due(&mut self, due: Option<Due>, actors: &Actors) {
+        let Some(due) = due else { return };
+        if self.wheel.len() >= SMALLEST_CLEARING.max(2 * self.size_after_clearing) {
+            self.wheel.weed(|due| due.is_current(actors));
+            self.size_after_clearing = self.wheel.len();
         }
-        self.heap.push(Reverse(due));
+        self.wheel.push(due);
     }
 
     /// Nothing is due before this.
     #[cfg(feature = "scenario")]
     pub fn earliest(&self) -> Option<Micros> {
-        self.heap.peek().map(|due| due.0.at)
+        self.wheel.earliest()
     }
 
     #[cfg(feature = "net")]
     pub(super) fn clear(&mut self) {
-        self.heap.clear();
+        self.wheel.clear();
     }
 
+    #[inline]
     pub(super) fn pop_due(&mut self, until: Micros, actors: &Actors) -> Option<Due> {
-        while self.heap.peek()?.0.at <= until {
-            if let Some(Reverse(due)) = self.heap.pop().filter(|due| due.0.is_current(actors)) {
+        loop {
+            if let Some(coming) = self.wheel.look_ahead(until, LOOKAHEAD) {
+                fetch(coming, actors);
+            }
+            let due = self.wheel.pop(until)?;
+            if due.is_current(actors) {
                 return Some(due);
             }
         }
-        None
     }
+}
+
+/// With many actors, an item's cost is its cache misses. Reading what the next ones will need, in loops that do nothing
+/// else, lets the processor wait for all of them at once.
+fn fetch(coming: &[Due], actors: &Actors) {
+    let holders = || coming.iter().filter_map(|due| Some((due, actors.get(due.actor)?)));
+    let heads = holders().fold(0, |all, (_, holder)| all ^ holder.effects.counter ^ holder.dice.0);
+    let rest = holders()
+        .fold(0, |all, (due, holder)| all ^ holder.attributes.fetch() ^ holder.effects.fetch(due.serial));
+    std::hint::black_box(heads ^ rest);
 }

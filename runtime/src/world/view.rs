@@ -1,6 +1,7 @@
 use super::actors::{Actor, Actors};
 use crate::attributes::Value;
 use crate::formula::{Evaluator, Memory};
+use crate::library::EffectDef;
 use crate::{
     ActorId, AttributeId, EffectHandle, EffectId, EffectInfo, Error, Key, Library, Micros, Spec, TagId,
 };
@@ -30,11 +31,13 @@ impl View {
     }
 
     /// The content that the world plays.
+    #[inline]
     pub fn library(&self) -> &Library {
         &self.library
     }
 
     /// The world's clock.
+    #[inline]
     pub fn now(&self) -> Micros {
         self.now
     }
@@ -51,10 +54,12 @@ impl View {
     }
 
     /// Whether the actor is alive in this world.
+    #[inline]
     pub fn contains(&self, actor: ActorId) -> bool {
         self.actors.get(actor).is_some()
     }
 
+    #[inline]
     pub(crate) fn actor(&self, actor: ActorId) -> Result<&Actor, Error> {
         self.actors.get(actor).ok_or(Error::NoSuchActor)
     }
@@ -65,6 +70,7 @@ impl View {
     }
 
     /// Whether a spec from the game can be applied in this world.
+    #[inline]
     pub(crate) fn accepts(&self, spec: &Spec) -> Result<(), Error> {
         spec.validate(&self.library)?;
         self.actors.remains(spec.source).map(drop).ok_or(Error::NoSuchActor)
@@ -72,17 +78,22 @@ impl View {
 
     /// The attributes that an actor has.
     pub fn attributes(&self, actor: ActorId) -> Result<impl Iterator<Item = AttributeId>, Error> {
-        Ok(self.actor(actor)?.attributes.slots().iter().map(|slot| slot.id))
+        Ok(self.actor(actor)?.attributes.ids().iter().copied())
     }
 
     /// An attribute's value with its lasting modifiers.
+    #[inline]
     pub fn current(&self, actor: ActorId, attribute: impl Key<AttributeId>) -> Result<f64, Error> {
-        self.value(actor, attribute).map(|value| value.current)
+        self.actor(actor)?
+            .attributes
+            .current(attribute.resolve(&self.library)?)
+            .ok_or(Error::MissingAttribute)
     }
 
     /// An attribute's value without its lasting modifiers.
+    #[inline]
     pub fn base(&self, actor: ActorId, attribute: impl Key<AttributeId>) -> Result<f64, Error> {
-        self.value(actor, attribute).map(|value| value.base)
+        self.actor(actor)?.attributes.base(attribute.resolve(&self.library)?).ok_or(Error::MissingAttribute)
     }
 
     /// An attribute's present `min` and `max`, where it has them.
@@ -133,10 +144,29 @@ impl View {
     }
 
     /// Makes a spec at level 1, taking its snapshots of the source now.
+    #[inline]
     pub fn spec(&self, effect: impl Key<EffectId>, source: ActorId) -> Result<Spec, Error> {
         self.actor(source)?;
-        let mut spec = Spec::blank(effect.resolve(&self.library)?, source);
-        spec.capture_source(&mut Evaluator::new(self, &mut Memory::default(), None));
-        Ok(spec)
+        Ok(self.blank_spec(effect.resolve(&self.library)?, source, None))
+    }
+
+    /// With its snapshots of the source. A world that is in the middle of a change gives its `memory`.
+    #[inline]
+    pub(crate) fn blank_spec(&self, effect: EffectId, source: ActorId, memory: Option<&mut Memory>) -> Spec {
+        let mut spec = Spec::blank(effect, source);
+        if let Some(definition) = self.library.effect(effect) {
+            spec.signature = definition.signature;
+            if !definition.captures.is_empty() {
+                self.take_snapshots(&mut spec, definition, memory);
+            }
+        }
+        spec
+    }
+
+    #[inline(never)]
+    fn take_snapshots(&self, spec: &mut Spec, definition: &EffectDef, memory: Option<&mut Memory>) {
+        let mut own = None;
+        let memory = memory.unwrap_or_else(|| own.insert(Memory::default()));
+        spec.capture_source(definition, &mut Evaluator::new(self, memory, None));
     }
 }

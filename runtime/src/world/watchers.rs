@@ -5,6 +5,9 @@ use gasworks_schemas::formula::Who;
 use crate::library::{Follower, Signal};
 use crate::{ActorId, EffectHandle, TaskHandle};
 
+/// A look through more watches than these has to count as effort.
+const MOST_GLANCED_AT: usize = 64;
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Watch {
     pub signal: Signal,
@@ -16,8 +19,6 @@ pub(super) struct Watch {
 struct Watched {
     /// Sorted by effect, so that the order of updates never depends on how the index was built.
     watches: Vec<Watch>,
-    /// How many active effects have this actor as their source.
-    sourced: u32,
     /// Sorted, for the same reason.
     listeners: Vec<TaskHandle>,
     /// Sorted too: the others whose buffered press involves this actor, or once did.
@@ -26,24 +27,44 @@ struct Watched {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watchers {
-    by_slot: Vec<Watched>,
+    /// Only as far as the last actor that has been followed.
+    by_slot: Vec<Option<Box<Watched>>>,
+    /// By slot, how many active effects have that actor as their source.
+    sourced: Vec<u32>,
 }
 
 impl Watchers {
     fn of_mut(&mut self, actor: ActorId) -> &mut Watched {
         let slot = actor.slot as usize;
         if slot >= self.by_slot.len() {
-            self.by_slot.resize_with(slot + 1, Watched::default);
+            self.by_slot.resize(slot + 1, None);
         }
-        &mut self.by_slot[slot]
+        self.by_slot[slot].get_or_insert_default()
     }
 
+    #[inline]
+    fn get(&self, actor: ActorId) -> Option<&Watched> {
+        self.by_slot.get(actor.slot as usize)?.as_deref()
+    }
+
+    /// Whether an effect follows a signal that `hears` picks, or a press may be waiting for the actor.
+    #[inline]
+    pub(super) fn has_followers(&self, actor: ActorId, hears: impl Fn(Signal) -> bool) -> bool {
+        self.get(actor).is_some_and(|watched| {
+            !watched.pressers.is_empty()
+                || watched.watches.len() > MOST_GLANCED_AT
+                || watched.watches.iter().any(|watch| hears(watch.signal))
+        })
+    }
+
+    #[inline]
     pub(super) fn of(&self, actor: ActorId) -> &[Watch] {
-        self.by_slot.get(actor.slot as usize).map_or(&[], |watched| &watched.watches)
+        self.get(actor).map_or(&[], |watched| &watched.watches)
     }
 
+    #[inline]
     pub fn listeners(&self, actor: ActorId) -> &[TaskHandle] {
-        self.by_slot.get(actor.slot as usize).map_or(&[], |watched| &watched.listeners)
+        self.get(actor).map_or(&[], |watched| &watched.listeners)
     }
 
     pub fn listen(&mut self, actor: ActorId, task: TaskHandle, is_listening: bool) {
@@ -55,8 +76,9 @@ impl Watchers {
         }
     }
 
+    #[inline]
     pub fn pressers(&self, actor: ActorId) -> &[ActorId] {
-        self.by_slot.get(actor.slot as usize).map_or(&[], |watched| &watched.pressers)
+        self.get(actor).map_or(&[], |watched| &watched.pressers)
     }
 
     pub fn add_presser(&mut self, actor: ActorId, presser: ActorId) {
@@ -71,17 +93,23 @@ impl Watchers {
     }
 
     pub(super) fn is_source(&self, slot: u32) -> bool {
-        self.by_slot.get(slot as usize).is_some_and(|watched| watched.sourced > 0)
+        self.sourced.get(slot as usize).is_some_and(|count| *count > 0)
     }
 
     /// `source` is `None` once nothing is left of it.
+    #[inline]
     pub fn add(
         &mut self,
         effect: EffectHandle,
         source: Option<ActorId>,
         follows: &[(Who, Signal, Follower)],
     ) {
-        source.into_iter().for_each(|source| self.of_mut(source).sourced += 1);
+        if let Some(slot) = source.map(|source| source.slot as usize) {
+            if slot >= self.sourced.len() {
+                self.sourced.resize(slot + 1, 0);
+            }
+            self.sourced[slot] += 1;
+        }
         for (who, signal, follower) in follows {
             let Some(actor) = (if *who == Who::Source { source } else { Some(effect.actor) }) else {
                 continue;
@@ -92,17 +120,21 @@ impl Watchers {
         }
     }
 
+    #[inline]
     pub fn remove(
         &mut self,
         effect: EffectHandle,
         source: Option<ActorId>,
         follows: &[(Who, Signal, Follower)],
     ) {
-        if let Some(watched) = source.map(|source| self.of_mut(source)) {
+        if let Some(count) = source.and_then(|source| self.sourced.get_mut(source.slot as usize)) {
             // A checkpoint from another world can name a source that has spawned only since.
-            watched.sourced = watched.sourced.saturating_sub(1);
+            *count = count.saturating_sub(1);
         }
-        for actor in source.into_iter().chain([effect.actor]).filter(|_| !follows.is_empty()) {
+        if follows.is_empty() {
+            return;
+        }
+        for actor in source.into_iter().chain([effect.actor]) {
             let watches = &mut self.of_mut(actor).watches;
             let own = watches.partition_point(|watch| watch.effect < effect)
                 ..watches.partition_point(|watch| watch.effect <= effect);

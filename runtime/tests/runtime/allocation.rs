@@ -1,4 +1,4 @@
-//! A warm frame allocates nothing.
+//! A warm frame allocates nothing, and an actor is small.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -10,6 +10,7 @@ use crate::arena::*;
 thread_local! {
     /// For each thread, because the other tests run meanwhile.
     static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
+    static BYTES: Cell<isize> = const { Cell::new(0) };
 }
 
 struct Counting;
@@ -20,10 +21,12 @@ struct Counting;
 unsafe impl GlobalAlloc for Counting {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         ALLOCATIONS.set(ALLOCATIONS.get() + 1);
+        BYTES.set(BYTES.get() + layout.size() as isize);
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
+        BYTES.set(BYTES.get() - layout.size() as isize);
         unsafe { System.dealloc(pointer, layout) }
     }
 }
@@ -138,4 +141,55 @@ fn warm_reactions_vars_and_groups_allocate_nothing() {
     assert_eq!(allocations_of(|| expiries = play(&mut arena, 600)), 0);
     // Each of the 13 effects lasts about a second.
     assert!(expiries >= 13 * 9);
+}
+
+#[test]
+fn a_games_own_specs_and_activations_allocate_nothing_once_warm() {
+    let smite = r#"(cost: [(attribute: "Tally", amount: -1)], cooldown: (seconds: 0.5), grants: ["Blue"], graph: (
+        nodes: {"pay": Commit, "wait": WaitDelay(seconds: 0.25), "buff": ApplyEffect(effect: "Burn", until_ended: true),
+            "note": SendEvent(event: "Note"), "hear": WaitEvent(event: "Note"), "lift": RemoveEffect()},
+        wires: [("activated", "pay"), ("pay.committed", "buff"), ("buff", "wait"), ("buff", "hear"), ("wait.done", "note"),
+            ("hear.received", "lift"), ("buff.handle", "lift.handle")]))"#;
+    let burn = r#"(duration: Seconds(1), period: (every: 0.1), cues: ["Cue.Glow"],
+        modifiers: [(attribute: "Tally", op: Add, magnitude: "snapshot(source.Power) + caller('Data', 0)")])"#;
+    let fighter = r#"(sets: ["Vitals"], abilities: [(ability: "Smite")])"#;
+    let mut arena = Arena::new(&[("Smite.ability", smite), ("Burn", burn), ("Fighter.actor", fighter)]);
+    let (hero, dummy, library) = (arena.hero, arena.dummy, arena.world.library().clone());
+    let (ability, effect, data): (AbilityId, EffectId, TagId) =
+        (library.id("Smite").unwrap(), library.id("Burn").unwrap(), library.id("Data").unwrap());
+    let mut second = || {
+        let mut game = arena.drive();
+        let context = Context::default().with_instigator(dummy);
+        let spec = game.spec(effect, hero).unwrap().with_caller(data, 2.0).with_context(context);
+        game.apply(&spec, dummy).unwrap();
+        game.activate(hero, ability, &Payload::at(hero)).unwrap();
+        play(&mut arena, 60);
+    };
+    (0..100).for_each(|_| second());
+    assert_eq!(allocations_of(|| (0..20).for_each(|_| second())), 0);
+}
+
+#[test]
+fn an_actor_with_ten_attributes_and_five_effects_takes_under_a_kibibyte() {
+    let attributes: String = (0..9).map(|index| format!(r#"(name: "A{index}", base: 100),"#)).collect();
+    let tick = r#"(duration: Infinite, period: (every: 1), modifiers: [(attribute: "Health", op: Add, magnitude: -1)])"#;
+    let library = library(&[
+        (
+            "Vitals.attributes",
+            &format!(r#"(attributes: [{attributes} (name: "Health", base: 100, min: 0, max: "self.A0")])"#),
+        ),
+        ("Buff", &lasting("A1", "Multiply", "1.1")),
+        ("Tick", tick),
+    ]);
+    let (before, mut world, mut host) = (BYTES.get(), World::new(&library, 0), NoHost);
+    let mut game = world.drive(&mut host);
+    for _ in 0..5000 {
+        let actor = game.spawn("Fighter").unwrap();
+        for effect in ["Buff", "Buff", "Buff", "Tick", "Tick"] {
+            game.apply(&game.spec(effect, actor).unwrap(), actor).unwrap();
+        }
+        game.advance(Micros::new(200)).unwrap();
+    }
+    let each = (BYTES.get() - before) / 5000;
+    assert!((500..1024).contains(&each), "{each} bytes");
 }

@@ -211,7 +211,7 @@ fn call() -> impl Strategy<Value = Call> {
         1 => (place(), place(), time()).prop_map(|(actor, effect, left)| Call::SetRemaining(actor, effect, left)),
         2 => (place(), one_of(&TAGS)).prop_map(|(actor, tag)| Call::AddTag(actor, tag)),
         2 => (place(), one_of(&TAGS)).prop_map(|(actor, tag)| Call::RemoveTag(actor, tag)),
-        2 => (place(), one_of(&WRITABLE), 0.0..1200.0).prop_map(|(actor, name, to)| Call::SetBase(actor, name, to)),
+        2 => (place(), one_of(&WRITABLE), 0.0..1200.0f64).prop_map(|(actor, name, to)| Call::SetBase(actor, name, if actor == 0 { to } else { to.round() })),
         1 => place().prop_map(Call::Replace),
     ]
     .boxed();
@@ -273,6 +273,54 @@ pub struct Story {
 pub fn story() -> impl Strategy<Value = Story> {
     let effects: Vec<_> = (0..EFFECTS.len()).map(effect).collect();
     (effects, any::<u64>(), vec(call(), 20..50)).prop_map(|(effects, seed, calls)| Story {
+        effects,
+        seed,
+        calls,
+    })
+}
+
+/// Effects with few features, so that most of what they do can take a short way.
+pub fn plain_story() -> impl Strategy<Value = Story> {
+    let magnitude = one_of(&[
+        "5",
+        "-12",
+        "0.25",
+        "300",
+        "0",
+        "1.1",
+        "-7.3",
+        "2 * level",
+        "snapshot(source.Stat) / 4",
+        "caller('Data')",
+        "source.Power / 8",
+    ]);
+    let attribute =
+        one_of(&["Health", "MaxHealth", "Mana", "MaxMana", "Strength", "Power", "Stat", "Tally", "Tally"]);
+    let op = one_of(&["Add", "Add", "Add", "Add", "Add", "Multiply", "AddFinal", "Override"]);
+    let modifier = (attribute, op, magnitude).prop_map(|(attribute, op, magnitude)| {
+        format!(
+            r#"(attribute: "{attribute}", op: {op}, magnitude: "{magnitude}", lasting: {})"#,
+            attribute == "Power"
+        )
+    });
+    let duration = one_of(&["Infinite", "Seconds(2)", "Seconds(1)", r#"Seconds("1.5 * level")"#]);
+    let more = one_of(&[
+        "",
+        "",
+        "",
+        "",
+        "period: (every: 0.5)",
+        r#"grants: ["Red"]"#,
+        r#"grants: ["State.Wet"]"#,
+        r#"cues: ["Cue.Glow"]"#,
+        "stacking: (limit: 3)",
+        r#"on_expired: [Apply(effect: "Hit")]"#,
+        r#"ongoing: (when: "target.Tally < 100")"#,
+    ]);
+    let effect = (duration, vec(modifier, 1..3), more).prop_map(|(duration, modifiers, more)| {
+        format!("(duration: {duration}, modifiers: [{}], {more})", modifiers.join(", "))
+    });
+    (vec(effect, EFFECTS.len()), any::<u64>(), vec(call(), 40..80)).prop_map(|(effects, seed, calls)| Story {
         effects,
         seed,
         calls,

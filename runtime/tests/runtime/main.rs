@@ -36,7 +36,9 @@ mod replay;
 mod saved_abilities;
 #[cfg(feature = "scenario")]
 mod scenarios;
+mod schedule;
 mod settling;
+mod shortcuts;
 mod stacking;
 mod steps;
 mod tags;

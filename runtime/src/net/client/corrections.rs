@@ -15,7 +15,7 @@ pub(super) fn announce(engine: &mut Engine<'_>, id: ActorId, confirmed: &Actor, 
     let mut all = Vec::new();
 
     let currents =
-        |actor: &Actor| actor.attributes.slots().iter().map(|slot| (slot.id, slot.value.current)).collect();
+        |actor: &Actor| actor.attributes.slots().map(|slot| (slot.id, slot.value.current)).collect();
     all.extend(wrong(states, currents).map(|(attribute, predicted, actual)| Correction::Attribute {
         attribute,
         predicted,

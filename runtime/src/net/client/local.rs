@@ -86,7 +86,9 @@ pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, [old, was_confir
                 .tripped
                 .retain(|place| !matches!(triggers.get(*place as usize), Some(TriggerDef::TagPresent(_))));
             stirs.extend(
-                triggers.contains(&TriggerDef::Granted).then(|| Stir::Start(grant.slot, Box::default())),
+                triggers
+                    .contains(&TriggerDef::Granted)
+                    .then(|| Stir::Start(grant.slot, crate::Payload::default())),
             );
         } else {
             let was_held = |tag| was_confirmed.is_some_and(|state| state.tags.within(tag, library) > 0);

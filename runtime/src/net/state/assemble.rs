@@ -125,16 +125,15 @@ pub(in crate::net) fn assemble(
 
     for (id, (current, base)) in parts.all::<(f64, Option<f64>)>(Section::Attribute)? {
         let (attribute, base) = (AttributeId(index(NameKind::Attribute, id)?), base.unwrap_or(current));
-        (base.is_finite() && current.is_finite()).then(|| actor.attributes.insert(attribute, base))?;
-        let modified = actor.effects.modify(attribute, library);
-        let slot = actor.attributes.get_mut(attribute)?;
-        (slot.value, slot.modified) = (Value { base, current, limits: Limits::NONE }, modified);
+        (base.is_finite() && current.is_finite())
+            .then(|| actor.attributes.insert(attribute, base, library))?;
+        actor.attributes.change(attribute, |value| *value = Value { base, current, limits: Limits::NONE });
+        actor.attributes.set_modified(attribute, actor.effects.modify(attribute, library));
     }
     for (id, [min, max, floor]) in parts.all::<[f64; 3]>(Section::Bounds)? {
         let is_sound = floor <= min && min < f64::INFINITY && max > f64::NEG_INFINITY;
-        let slot =
-            actor.attributes.get_mut(AttributeId(index(NameKind::Attribute, id).filter(|_| is_sound)?));
-        slot.into_iter().for_each(|slot| slot.value.limits = Limits { min, max, floor });
+        let attribute = AttributeId(index(NameKind::Attribute, id).filter(|_| is_sound)?);
+        actor.attributes.change(attribute, |value| value.limits = Limits { min, max, floor });
     }
     actor.tags = TagCounts::default();
     for (id, (loose, granted)) in parts.all::<(u32, u32)>(Section::Tag)? {

@@ -74,7 +74,7 @@ pub(in crate::net) fn dissect(
         }
     }
     let shared = Actor {
-        abilities: shared(&actor.abilities, library, has_owner),
+        abilities: shared(&actor.abilities, library, has_owner).into(),
         cues: actor.cues.clone(),
         ..Actor::default()
     };
@@ -91,7 +91,11 @@ pub(in crate::net) fn dissect(
     by_serial!(Montage: montages, Grant: grants, Instance: instances, Task: tasks, Recharge: recharges, Projectile: projectiles);
     saved.pauses.iter().for_each(|pause| put(Section::Pause, pause.0, pause.encoded()));
     if has_owner {
-        put(Section::Sets, 0, actor.sets.iter().map(|set| writer.name(*set)).collect::<Vec<_>>().encoded());
+        put(
+            Section::Sets,
+            0,
+            actor.attributes.sets().iter().map(|set| writer.name(*set)).collect::<Vec<_>>().encoded(),
+        );
         put(Section::Counters, 0, (actor.effects.counter, actor.abilities.counter).encoded());
         put(Section::Buffered, 0, saved.buffered.encoded());
         put(Section::Kept, 0, saved.kept.encoded());
@@ -126,7 +130,7 @@ fn shared(abilities: &Abilities, library: &Library, has_owner: bool) -> Abilitie
             .instances
             .get_mut(instance.serial)
             .into_iter()
-            .for_each(|own| own.values.clone_from(&ability.graph.slots));
+            .for_each(|own| (*own.values).clone_from(&ability.graph.slots));
         for task in abilities.tasks.serials(|task| task.instance == instance.serial) {
             shared.tasks.remove(task);
         }

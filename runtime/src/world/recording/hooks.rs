@@ -13,11 +13,22 @@ use crate::{
 pub(crate) struct Hooks<'a> {
     host: &'a mut dyn Host,
     tape: Option<&'a mut Tape>,
+    has_change_hooks: bool,
 }
 
 impl<'a> Hooks<'a> {
+    #[inline]
     pub fn new(host: &'a mut dyn Host, recorder: &'a mut Recorder) -> Self {
-        Self { host, tape: recorder.0.as_deref_mut() }
+        Self { has_change_hooks: host.has_change_hooks(), host, tape: recorder.0.as_deref_mut() }
+    }
+
+    /// Whether to call a hook of a change. A recording counts it either way, since what plays that has them all.
+    #[inline]
+    fn is_heard(&mut self) -> bool {
+        if let Some(tape) = self.tape.as_mut().filter(|_| !self.has_change_hooks) {
+            tape.hooks += 1;
+        }
+        self.has_change_hooks
     }
 
     /// `answer` gives `None` where the host answered as the default would.
@@ -35,6 +46,7 @@ impl<'a> Hooks<'a> {
     }
 
     /// For a hook that may queue commands.
+    #[inline(never)]
     fn tell<T>(
         &mut self,
         (world, commands): (&View, &mut Commands),
@@ -71,8 +83,11 @@ fn deed(writer: &mut Writer<'_>, command: &Command) -> Deed {
 
 macro_rules! only_queue {
     ($($hook:ident($type:ty);)*) => {$(
+        #[inline]
         fn $hook(&mut self, world: &View, about: $type, commands: &mut Commands) {
-            self.tell((world, commands), |host, commands| host.$hook(world, about, commands), |()| None);
+            if self.is_heard() {
+                self.tell((world, commands), |host, commands| host.$hook(world, about, commands), |()| None);
+            }
         }
     )*};
 }
@@ -85,15 +100,28 @@ impl Host for Hooks<'_> {
         after_change(&Change);
         after_base_change(&Change);
         after_execute(&Execution<'_>);
-        custom_step(&CustomCall<'_>);
     }
 
+    /// Whether any call of those hooks does something.
+    #[inline]
+    fn has_change_hooks(&self) -> bool {
+        self.has_change_hooks || self.tape.is_some()
+    }
+
+    fn custom_step(&mut self, world: &View, call: &CustomCall<'_>, commands: &mut Commands) {
+        self.tell((world, commands), |host, commands| host.custom_step(world, call, commands), |()| None);
+    }
+
+    #[inline]
     fn before_execute(
         &mut self,
         world: &View,
         execution: &Execution<'_>,
         commands: &mut Commands,
     ) -> Option<f64> {
+        if !self.is_heard() {
+            return Some(execution.magnitude);
+        }
         let answer = |magnitude: &Option<f64>| match *magnitude {
             Some(magnitude) => (magnitude != execution.magnitude).then_some(Answer::Number(magnitude)),
             None => Some(Answer::Veto),

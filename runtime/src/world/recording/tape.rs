@@ -30,6 +30,16 @@ pub(super) struct Tape {
 }
 
 impl Tape {
+    #[cold]
+    fn note(&mut self, library: &Library, call: impl FnOnce(&mut Writer<'_>) -> Call) {
+        let call = call(&mut Writer::new(library, &mut self.names));
+        // How time is cut into frames never matters.
+        if matches!((&call, &self.calls[self.floor..]), (Call::Advance(_), [.., Call::Advance(_)])) {
+            self.calls.pop();
+        }
+        self.calls.push(call);
+    }
+
     fn frame(&mut self, envelope: &[u8]) {
         self.frames.extend([MARKER, &(envelope.len() as u32).to_le_bytes()[..], envelope].concat());
     }
@@ -37,14 +47,11 @@ impl Tape {
 
 impl Recorder {
     /// `call` is worked out only while recording.
+    #[inline]
     pub fn note(&mut self, library: &Library, call: impl FnOnce(&mut Writer<'_>) -> Call) {
-        let Some(tape) = &mut self.0 else { return };
-        let call = call(&mut Writer::new(library, &mut tape.names));
-        // How time is cut into frames never matters.
-        if matches!((&call, &tape.calls[tape.floor..]), (Call::Advance(_), [.., Call::Advance(_)])) {
-            tape.calls.pop();
+        if let Some(tape) = &mut self.0 {
+            tape.note(library, call);
         }
-        tape.calls.push(call);
     }
 
     /// Begins calls that are inside another. What it gives is for [`Self::close`].

@@ -65,7 +65,7 @@ impl<'a> Writer<'a> {
     }
 
     pub(in crate::world) fn actor(&mut self, Place { serial, despawned_at, actor }: &Place) -> SavedActor {
-        let attributes = actor.attributes.slots().iter().map(|slot| {
+        let attributes = actor.attributes.slots().map(|slot| {
             let (value, limits) = (slot.value, slot.value.limits);
             (self.name(slot.id), [value.base, value.current, limits.min, limits.max, limits.floor])
         });
@@ -75,7 +75,7 @@ impl<'a> Writer<'a> {
             despawned_at: despawned_at.map(Micros::get),
             dice: actor.dice.0,
             counter: actor.effects.counter,
-            sets: actor.sets.iter().map(|set| self.name(*set)).collect(),
+            sets: actor.attributes.sets().iter().map(|set| self.name(*set)).collect(),
             loose_tags: actor.tags.loose().map(|(tag, count)| (self.name(tag), count)).collect(),
             effects: actor.effects.iter().map(|effect| self.effect(effect)).collect(),
             abilities: self.abilities(actor),
@@ -92,23 +92,23 @@ impl<'a> Writer<'a> {
         SavedEffect {
             effect: self.name(spec.effect),
             serial: active.serial,
-            stamp: active.stamp,
+            stamp: active.stamp(),
             landed_at: active.landed_at.get(),
-            joined_at: active.joined_at.get(),
+            joined_at: active.joined_at().get(),
             cause: active.cause.0,
             stacks: active.stacks,
             on: active.is_on,
             duration: active.timer.duration().map(Micros::get),
-            ends: active.timer.ends().iter().map(|(end, count)| (end.get(), *count)).collect(),
-            rhythm: active.rhythm.map(|rhythm| (rhythm.start.get(), rhythm.period, rhythm.tick)),
+            ends: active.timer.ends().map(|(end, count)| (end.get(), count)).collect(),
+            rhythm: active.rhythm.map(|rhythm| (rhythm.start.get(), rhythm.period(), rhythm.tick)),
             samples: samples
-                .zip(&active.samples)
+                .zip(&active.upkeep.samples)
                 .map(|(sample, value)| (self.text(sample.origin.text()), storable(*value)))
                 .collect(),
             rank: definition
                 .and_then(|definition| definition.exclusive.as_ref())
-                .map(|_| (active.rank, active.is_outranked)),
-            resting: active.resting.iter().map(|(place, until)| (*place, until.get())).collect(),
+                .map(|_| (active.upkeep.rank, active.upkeep.is_outranked)),
+            resting: active.upkeep.resting.iter().map(|(place, until)| (*place, until.get())).collect(),
             spec: self.spec(spec),
         }
     }
@@ -118,19 +118,19 @@ impl<'a> Writer<'a> {
             self.library.effect(spec.effect).into_iter().flat_map(|definition| &definition.captures);
         let vars = self.library.effect(spec.effect).into_iter().flat_map(|definition| &definition.vars);
         SavedSpec {
-            vars: vars.zip(&spec.vars).map(|((name, _), value)| (self.text(name), *value)).collect(),
+            vars: vars.zip(&spec.extras.vars).map(|((name, _), value)| (self.text(name), *value)).collect(),
             source: spec.source.to_bits(),
             level: spec.level,
-            asked: (spec.stacks, spec.duration, spec.period),
-            response: spec.is_response,
-            callers: spec.callers.iter().map(|(tag, value)| (self.name(*tag), *value)).collect(),
+            asked: (spec.extras.stacks, spec.extras.duration, spec.extras.period),
+            response: spec.extras.is_response,
+            callers: spec.extras.callers.iter().map(|(tag, value)| (self.name(*tag), *value)).collect(),
             snapshots: captures
-                .zip(&spec.captured)
+                .zip(&spec.extras.captured)
                 .map(|(capture, value)| (self.text(&capture.key), storable(*value)))
                 .collect(),
-            tags: spec.extra_tags.iter().map(|tag| self.name(*tag)).collect(),
-            grants: spec.extra_grants.iter().map(|tag| self.name(*tag)).collect(),
-            context: (spec.context != Context::default()).then(|| self.context(&spec.context)),
+            tags: spec.extras.tags.iter().map(|tag| self.name(*tag)).collect(),
+            grants: spec.extras.grants.iter().map(|tag| self.name(*tag)).collect(),
+            context: (spec.extras.context != Context::default()).then(|| self.context(&spec.extras.context)),
         }
     }
 

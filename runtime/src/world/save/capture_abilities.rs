@@ -27,7 +27,7 @@ impl Writer<'_> {
             return None;
         }
         let kept = abilities.kept.iter().map(|(slot, values)| {
-            let variables = self.variables(*slot).into_iter().zip(values);
+            let variables = self.variables(*slot).into_iter().zip(values.iter());
             (self.slot(*slot), variables.map(|(name, value)| (name, self.value(value))).collect())
         });
         Some(SavedAbilities {
@@ -138,7 +138,7 @@ impl Writer<'_> {
             graph: self.signature(instance.slot),
             since: instance.since.get(),
             level: instance.spec.level,
-            context: self.context(&instance.spec.context),
+            context: self.context(&instance.spec.extras.context),
             tag: instance.tag.map(|tag| self.name(tag)),
             instigator: instance.instigator.to_bits(),
             targets: saved_targets(&instance.targets),
@@ -214,7 +214,7 @@ impl Writer<'_> {
         SavedProjectile {
             serial: flying.serial,
             slot: self.slot(flying.slot),
-            node: (self.signature(flying.slot), flying.node.0, flying.node.1.clone()),
+            node: (self.signature(flying.slot), flying.node.0, flying.node.1.to_vec()),
             since: flying.since.get(),
             ends: flying.ends.get(),
             cause: flying.cause.0,
@@ -234,7 +234,7 @@ impl Writer<'_> {
                 handle: handle.to_bits(),
                 level: hold.spec.as_ref().map_or(1.0, |spec| spec.level),
                 context: Box::new(
-                    hold.spec.as_ref().map(|spec| self.context(&spec.context)).unwrap_or_default(),
+                    hold.spec.as_ref().map(|spec| self.context(&spec.extras.context)).unwrap_or_default(),
                 ),
             },
         };

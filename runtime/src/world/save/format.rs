@@ -151,7 +151,7 @@ impl SavedActor {
 
 impl SavedEffect {
     pub fn rhythm(&self) -> Option<Rhythm> {
-        self.rhythm.map(|(start, period, tick)| Rhythm { start: Micros::new(start), period, tick })
+        self.rhythm.map(|(start, period, tick)| Rhythm::new(Micros::new(start), period).at_tick(tick))
     }
 
     fn validate(&self, counter: u64, earliest: u64) -> Result<(), &'static str> {
@@ -159,7 +159,7 @@ impl SavedEffect {
         self.spec.validate()?;
         require(self.rank.is_none_or(|(rank, _)| rank.is_finite()), "a number is not finite")?;
         let is_sound = |rhythm: Rhythm| {
-            rhythm.period >= SHORTEST_PERIOD
+            rhythm.period() >= SHORTEST_PERIOD
                 && rhythm.tick < HIGHEST_COUNT
                 && rhythm.next_tick().get() >= earliest
         };

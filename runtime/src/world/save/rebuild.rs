@@ -16,8 +16,8 @@ use crate::library::{Capture, LifetimeDef};
 use crate::world::Engine;
 use crate::world::actors::{self, Actor};
 use crate::{
-    ActorId, AttributeId, Context, EffectHandle, EffectId, EventId, Hit, Host, Id, Library, Micros, Spec,
-    World,
+    ActorId, AttributeId, Context, EffectHandle, EffectId, EventId, Hit, Host, Id, Library, Micros, SetId,
+    Spec, World,
 };
 
 /// `world` is new and empty.
@@ -40,7 +40,9 @@ pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host
         engine.handles_on(*actor).into_iter().for_each(|handle| engine.index_effect(handle));
     }
     for (slot, actor) in (0..).zip(&saved.actors) {
-        engine.index_abilities(ActorId { serial: actor.serial, slot });
+        let id = ActorId { serial: actor.serial, slot };
+        engine.view.actors.share_layout(id);
+        engine.index_abilities(id);
     }
     // With the same content, the saved values already are the settled ones.
     if engine.library.fingerprint() != saved.library || !repairs.is_empty() {
@@ -94,7 +96,10 @@ fn fill(engine: &mut Engine<'_>, handle: EffectHandle, gap: Gap) {
     match gap {
         Gap::Snapshot(index) => {
             let value = work_out(&definition.captures[index].program);
-            engine.active_mut(handle).into_iter().for_each(|active| active.spec.captured[index] = value);
+            engine
+                .active_mut(handle)
+                .into_iter()
+                .for_each(|active| active.spec.extras.captured[index] = value);
         }
         Gap::Rhythm => {
             let period = definition.period.as_ref().map(|period| work_out(&period.every));
@@ -109,7 +114,7 @@ fn fill(engine: &mut Engine<'_>, handle: EffectHandle, gap: Gap) {
             engine
                 .active_mut(handle)
                 .into_iter()
-                .for_each(|active| active.spec.vars[place] = value.unwrap_or(0.0));
+                .for_each(|active| active.spec.extras.vars[place] = value.unwrap_or(0.0));
         }
         Gap::Rank => drop(engine.rank(definition, handle)),
         Gap::Samples => engine.sample(handle, None),
@@ -165,22 +170,22 @@ impl<'a> Reader<'a> {
 
     pub fn actor(&mut self, id: ActorId, saved: &SavedActor) -> Actor {
         let library = self.library;
-        let mut actor = Actor { sets: self.ids(&saved.sets), dice: Dice(saved.dice), ..Actor::default() };
+        let (mut actor, sets): (_, Vec<SetId>) =
+            (Actor { dice: Dice(saved.dice), ..Actor::default() }, self.ids(&saved.sets));
         for attribute in
-            actor.sets.iter().flat_map(|set| library.names().members(set.0)).map(|index| AttributeId(*index))
+            sets.iter().flat_map(|set| library.names().members(set.0)).map(|index| AttributeId(*index))
         {
-            actor.attributes.insert(attribute, library.attribute(attribute).base);
+            actor.attributes.insert(attribute, library.attribute(attribute).base, library);
         }
+        *actor.attributes.sets_mut() = sets;
         for (name, [base, current, min, max, floor]) in saved.attributes.iter().copied() {
-            match self.id(name).map(|attribute| actor.attributes.get_mut(attribute)) {
-                Some(Some(slot)) if library.attribute(slot.id).meta => {
-                    slot.value.limits = Limits { min, max, floor }
-                }
-                Some(Some(slot)) => slot.value = Value { base, current, limits: Limits { min, max, floor } },
-                Some(None) => {
-                    self.lose(format!("the attribute `{}` is no longer in an actor's sets", self.text(name)))
-                }
-                None => {}
+            let (Some(attribute), limits) = (self.id(name), Limits { min, max, floor }) else { continue };
+            let is_meta = library.attribute(attribute).meta;
+            let restore = |own: &mut Value| {
+                *own = if is_meta { Value { limits, ..*own } } else { Value { base, current, limits } }
+            };
+            if !actor.attributes.change(attribute, restore) {
+                self.lose(format!("the attribute `{}` is no longer in an actor's sets", self.text(name)));
             }
         }
         for (name, count) in &saved.loose_tags {
@@ -193,9 +198,14 @@ impl<'a> Reader<'a> {
         }
         actor.template = saved.template.and_then(|template| self.id(template));
         saved.abilities.iter().for_each(|abilities| self.abilities(id, abilities, &mut actor));
-        for slot in actor.attributes.slots_mut() {
-            slot.modified = actor.effects.modify(slot.id, library);
-        }
+        let lasting = actor
+            .effects
+            .iter()
+            .filter(|active| active.is_on)
+            .filter_map(|active| library.effect(active.spec.effect));
+        lasting
+            .flat_map(|effect| &effect.lasting)
+            .for_each(|own| actor.attributes.set_modified(own.attribute, true));
         actor
     }
 
@@ -220,7 +230,7 @@ impl<'a> Reader<'a> {
         for (place, (name, _)) in definition.vars.iter().enumerate() {
             let value = saved.spec.vars.iter().find(|(other, _)| same_name(self.text(*other), name));
             self.gaps.extend(value.is_none().then_some((handle, Gap::Var(place))));
-            spec.vars.push(value.map_or(0.0, |(_, value)| *value));
+            spec.extras.vars.push(value.map_or(0.0, |(_, value)| *value));
         }
         let rank = saved.rank.filter(|_| definition.exclusive.is_some());
         let has_same_samples = definition
@@ -235,46 +245,41 @@ impl<'a> Reader<'a> {
             (Gap::NoConditions, !saved.on && !definition.has_conditions()),
         ];
         self.gaps.extend(gaps.into_iter().filter(|(_, is_open)| *is_open).map(|(gap, _)| (handle, gap)));
-        Some(ActiveEffect {
-            serial: saved.serial,
-            stamp: saved.stamp,
-            landed_at: Micros::new(saved.landed_at),
-            joined_at: Micros::new(saved.joined_at),
+        let (landed_at, joined) = (Micros::new(saved.landed_at), (saved.stamp, Micros::new(saved.joined_at)));
+        let mut active = ActiveEffect {
             cause: EventId(saved.cause),
             stacks: saved.stacks,
             is_on: saved.on,
             announced_on: Some(saved.on),
-            flips: 0,
-            awaits_conditions: false,
-            is_guard: !definition.immunities.is_empty(),
-            resting: saved.resting.iter().map(|(place, until)| (*place, Micros::new(*until))).collect(),
-            is_reactor: !definition.reactions.is_empty(),
-            rank: rank.map_or(0.0, |(rank, _)| rank),
-            is_outranked: rank.is_some_and(|(_, is_outranked)| is_outranked),
-            timer,
             rhythm: saved.rhythm().filter(|_| definition.period.is_some()),
-            samples: saved.samples.iter().map(|(_, value)| *value).collect(),
-            spec,
-        })
+            ..ActiveEffect::new(definition, spec, (saved.serial, landed_at), timer)
+        };
+        let upkeep = &mut *active.upkeep;
+        upkeep.joined = Some(joined).filter(|joined| *joined != (saved.serial, landed_at));
+        upkeep.resting.extend(saved.resting.iter().map(|(place, until)| (*place, Micros::new(*until))));
+        (upkeep.rank, upkeep.is_outranked) = rank.unwrap_or_default();
+        upkeep.samples.extend(saved.samples.iter().map(|(_, value)| *value));
+        // A copy leaves out the parts that have stayed blank.
+        Some(active.clone())
     }
 
     /// With the places of the snapshots that the save does not have.
     pub fn spec(&mut self, effect: EffectId, saved: &SavedSpec) -> (Spec, Vec<usize>) {
         let (definition, mut missing) = (self.library.effect(effect), Vec::new());
         let mut spec = Spec::blank(effect, ActorId::from_bits(saved.source));
-        (spec.signature, spec.level, spec.is_response) =
+        (spec.signature, spec.level, spec.extras.is_response) =
             (definition.map_or(0, |definition| definition.signature), saved.level, saved.response);
-        (spec.stacks, spec.duration, spec.period) = saved.asked;
-        spec.callers =
+        (spec.extras.stacks, spec.extras.duration, spec.extras.period) = saved.asked;
+        spec.extras.callers =
             saved.callers.iter().filter_map(|(name, value)| Some((self.id(*name)?, *value))).collect();
-        spec.extra_tags = self.ids(&saved.tags);
+        spec.extras.tags = self.ids(&saved.tags);
         spec = self.ids::<_, Vec<_>>(&saved.grants).into_iter().fold(spec, Spec::with_grant);
-        spec.context = saved.context.as_ref().map(|context| self.context(context)).unwrap_or_default();
+        spec.extras.context = saved.context.as_ref().map(|context| self.context(context)).unwrap_or_default();
         for (index, capture) in definition.into_iter().flat_map(|definition| &definition.captures).enumerate()
         {
             let value = self.snapshot(capture, &saved.snapshots);
             missing.extend(value.is_none().then_some(index));
-            spec.captured.push(value.unwrap_or(0.0));
+            spec.extras.captured.push(value.unwrap_or(0.0));
         }
         (spec, missing)
     }

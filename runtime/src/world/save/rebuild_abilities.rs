@@ -13,6 +13,7 @@ use crate::abilities::state::{
 };
 use crate::cues::{Hold, Holder, Loop};
 use crate::library::{ACTIVATED, AbilityDef};
+use crate::pooled::Pooled;
 use crate::world::Engine;
 use crate::world::actors::Actor;
 use crate::{
@@ -111,12 +112,12 @@ impl<'a> Reader<'a> {
             own.pauses.push(Pause { serial, tag, since: Micros::new(since), ends: Micros::new(ends) });
             actor.tags.grant(tag);
         }
-        own.buffered = saved.buffered.as_ref().and_then(|press| self.press(press)).map(Box::new);
+        own.buffered = saved.buffered.as_ref().and_then(|press| self.press(press));
         own.kept = saved.kept.iter().filter_map(|(slot, variables)| self.kept(slot, variables)).collect();
         let held = own.instances.iter().flat_map(|instance| &instance.grants);
         held.chain(own.recharges.iter().flat_map(|recharge| &recharge.grants))
             .for_each(|tag| actor.tags.grant(*tag));
-        actor.abilities = own;
+        actor.abilities = own.into();
         actor.cues.holds = saved.cues.iter().filter_map(|hold| self.hold(hold, actor)).collect();
         for (serial, cue, since, ends) in saved.loops.iter().copied() {
             let (since, ends) = (Micros::new(since), ends.map(Micros::new));
@@ -145,7 +146,7 @@ impl<'a> Reader<'a> {
             SavedValue::Tag(None) => PinValue::Tag(None),
             SavedValue::Tag(Some(tag)) => PinValue::Tag(Some(self.id(*tag)?)),
             SavedValue::Spec(None) => PinValue::Spec(None),
-            SavedValue::Spec(Some(spec)) => PinValue::Spec(Some(Box::new(self.loose_spec(spec)?))),
+            SavedValue::Spec(Some(spec)) => PinValue::Spec(Some(self.loose_spec(spec)?)),
             SavedValue::Handle(handles) => {
                 PinValue::Handle(handles.iter().copied().map(EffectHandle::from_bits).collect())
             }
@@ -171,7 +172,11 @@ impl<'a> Reader<'a> {
         values
     }
 
-    fn kept(&mut self, slot: &SavedSlot, variables: &[(Name, SavedValue)]) -> Option<(Slot, Vec<PinValue>)> {
+    fn kept(
+        &mut self,
+        slot: &SavedSlot,
+        variables: &[(Name, SavedValue)],
+    ) -> Option<(Slot, Pooled<Vec<PinValue>>)> {
         let slot = self.slot(slot)?;
         let definition = self
             .library
@@ -179,7 +184,7 @@ impl<'a> Reader<'a> {
             .filter(|ability| ability.instancing == Instancing::PerActor)?;
         let mut values = self.by_name(definition, variables.iter().map(|(name, value)| (name, value)));
         values.truncate(definition.graph.variables.len());
-        Some((slot, values))
+        Some((slot, values.into()))
     }
 
     fn grant(&mut self, saved: &SavedGrant) -> Option<Granted> {
@@ -268,8 +273,8 @@ impl<'a> Reader<'a> {
             targets: read_targets(&saved.targets),
             magnitude: saved.magnitude,
             grants: self.ids(&saved.grants),
-            values,
-            loans,
+            values: values.into(),
+            loans: loans.into(),
             stage: Stage::Running,
             flows: 0,
         })
@@ -384,7 +389,7 @@ impl<'a> Reader<'a> {
         Some(Projectile {
             serial: saved.serial,
             slot,
-            node: (node, locals),
+            node: (node, locals.into()),
             since: Micros::new(saved.since),
             ends: Micros::new(saved.ends),
             cause: EventId(saved.cause),
@@ -410,7 +415,7 @@ impl<'a> Reader<'a> {
                 let handle = AbilityHandle::from_bits(*handle);
                 // A cue reads only the level and the context.
                 let spec = Spec::blank(EffectId::NONE, handle.actor).with_level(*level);
-                (Holder::Ability(handle), Some(Box::new(spec.with_context(self.context(context)))))
+                (Holder::Ability(handle), Some(spec.with_context(self.context(context))))
             }
         };
         Some(Hold { holder, sent, played, magnitude: saved.magnitude, spec })

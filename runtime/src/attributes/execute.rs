@@ -1,0 +1,144 @@
+//! An executed change: a modifier or a step that changes base, with the reactions and the steps around it.
+
+use gasworks_schemas::assets::Op;
+
+use super::{Value, aggregate};
+use crate::effects::{Happening, Trail};
+use crate::formula::Frame;
+use crate::library::{OccasionDef, Signal};
+use crate::world::{Engine, Nesting};
+use crate::{ActorId, AttributeId, EventId, EventKind, Execution, Host, Interest, Spec, Warning};
+
+/// A change that the host and the reactions have let through.
+struct Agreed {
+    attribute: AttributeId,
+    op: Op,
+    asked: f64,
+    magnitude: f64,
+    /// What it is written over.
+    value: Value,
+}
+
+impl Engine<'_> {
+    /// One executed change to `frame.target`, from `frame.source`.
+    pub(crate) fn execute_change(
+        &mut self,
+        spec: &mut Spec,
+        frame: &Frame,
+        attribute: AttributeId,
+        op: Op,
+        magnitude: f64,
+    ) {
+        let (actor, source) = (frame.target, frame.source);
+        let Some(value) = self.before_write(actor, attribute, frame.cause) else { return };
+        self.nested(Nesting::Write, spec.effect, frame, |engine| {
+            let wish = Execution { actor, attribute, source, spec, magnitude };
+            let asked = engine.host.before_execute(engine.view, &wish, &mut engine.work.commands)?;
+            let change = Agreed { attribute, op, asked, magnitude: asked, value };
+            let magnitude =
+                match matches!(op, Op::Add | Op::AddFinal).then(|| engine.witnesses(frame)).flatten() {
+                    Some(witnesses) => engine.write_before_witnesses(spec, frame, change, witnesses)?,
+                    None => engine.write_agreed(spec, frame, &change, &[]).map(|_| asked)?,
+                };
+            let done = Execution { actor, attribute, source, spec, magnitude };
+            engine.host.after_execute(engine.view, &done, &mut engine.work.commands);
+            Some(())
+        });
+    }
+
+    /// Gives the magnitude that the reactions left.
+    #[inline(never)]
+    fn write_before_witnesses(
+        &mut self,
+        spec: &mut Spec,
+        frame: &Frame,
+        change: Agreed,
+        witnesses: [u64; 2],
+    ) -> Option<f64> {
+        let (attribute, mut happening) = (change.attribute, Happening::new(spec, change.asked, frame.cause));
+        let before = [OccasionDef::Outgoing(attribute), OccasionDef::Incoming(attribute)];
+        self.react_to_change(frame, witnesses, before, &mut happening);
+        let (magnitude, trail): (f64, Trail) = (happening.amount, happening.trail);
+        let value = self.before_write(frame.target, attribute, frame.cause)?;
+        let (amount, cause) =
+            self.write_agreed(spec, frame, &Agreed { magnitude, value, ..change }, &trail)?;
+        let after = [OccasionDef::Dealt(attribute), OccasionDef::Taken(attribute)];
+        self.react_to_change(frame, witnesses, after, &mut Happening::new(spec, amount, cause));
+        Some(magnitude)
+    }
+
+    /// Gives how far base moved, and the event.
+    #[inline]
+    fn write_agreed(
+        &mut self,
+        spec: &mut Spec,
+        frame: &Frame,
+        &Agreed { attribute, op, asked, magnitude, ref value }: &Agreed,
+        trail: &[(crate::EffectId, f64)],
+    ) -> Option<(f64, Option<EventId>)> {
+        let (actor, definition) = (frame.target, self.library.attribute(attribute));
+        let old_base = if definition.meta { 0.0 } else { value.base };
+        let wanted = aggregate::executed(op, old_base, magnitude);
+        if !wanted.is_finite() {
+            self.warn(actor, frame.cause, Warning::Overflow { attribute });
+            return None;
+        }
+        let base = value.limits.clamp_base(wanted);
+        let (amount, by) = (base - old_base, &*spec);
+        let cause = Some(self.emit(Interest::EXECUTIONS, actor, frame.cause, move || EventKind::Executed {
+            attribute,
+            effect: by.effect,
+            source: frame.source,
+            asked,
+            reactions: trail.to_vec(),
+            magnitude,
+            amount,
+            excess: wanted - base,
+            context: by.context().clone(),
+        }));
+        if self.events.keeps_accounts {
+            self.explain_latest(actor, attribute, Some(wanted));
+        }
+        if frame.is_tallied {
+            self.work.tally.push((actor, attribute, wanted - old_base));
+        }
+        self.commit_base(actor, attribute, value, base, cause);
+        if !definition.on_execute.instructions.is_empty() {
+            let own = Frame {
+                cause,
+                other: None,
+                happened: None,
+                is_passed_on: false,
+                is_tallied: false,
+                ..*frame
+            };
+            self.run_steps_in(&definition.on_execute, spec, own, &[amount]);
+        }
+        if definition.meta {
+            self.empty_mailbox(actor, attribute, cause);
+        }
+        Some((amount, cause))
+    }
+
+    /// Returns a meta attribute to 0. That is bookkeeping, so it calls no hook.
+    fn empty_mailbox(
+        &mut self,
+        actor: ActorId,
+        attribute: AttributeId,
+        cause: Option<EventId>,
+    ) -> Option<()> {
+        let attributes = &mut self.actor_mut(actor)?.attributes;
+        let cell = attributes.cell(attribute)?;
+        let old = Some(attributes.read(cell)).filter(|old| old.base != 0.0)?;
+        attributes.write_pair(cell, 0.0, 0.0);
+        if let Some(change) = self.work.memory.changes.of_mut(actor, attribute) {
+            change.announced = Value { base: 0.0, current: 0.0, ..old };
+        }
+        self.emit_pair(actor, attribute, (old.base, old.current), (0.0, 0.0), cause);
+        if !self.library.attribute(attribute).readers.is_empty() || self.is_followed(actor, |_| true) {
+            self.signal(actor, Signal::Attribute(attribute));
+        }
+        self.settle(cause);
+        Some(())
+    }
+}

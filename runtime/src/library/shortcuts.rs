@@ -1,0 +1,52 @@
+//! What can be known ahead about where play may take a short way.
+
+use super::{AttributeDef, EffectDef};
+use crate::AttributeId;
+
+/// A change that reaches more attributes than this takes the long way.
+const LONGEST_CASCADE: usize = 32;
+
+pub(super) fn plan_cascades(attributes: &mut [AttributeDef]) {
+    for index in 0..attributes.len() {
+        attributes[index].cascade = cascade(attributes, AttributeId(index as u32));
+    }
+}
+
+/// Breadth first, which is the order in which the long way announces them.
+fn cascade(attributes: &[AttributeDef], changed: AttributeId) -> Option<Vec<AttributeId>> {
+    let (mut order, mut next) = (vec![changed], 0);
+    while let Some(attribute) = order.get(next).map(|id| &attributes[id.0 as usize]) {
+        let mut formulas = [&attribute.min, &attribute.max, &attribute.derived].into_iter().flatten();
+        formulas.all(|formula| formula.quick().is_some()).then_some(())?;
+        for reader in &attribute.readers {
+            match order.iter().position(|id| id == reader) {
+                // It would be worked out before something that it reads.
+                Some(place) if place <= next => return None,
+                Some(_) => {}
+                None if order.len() > LONGEST_CASCADE => return None,
+                None => order.push(*reader),
+            }
+        }
+        next += 1;
+    }
+    Some(order.split_off(1))
+}
+
+impl EffectDef {
+    pub(super) fn find_shortcuts(&mut self) {
+        for modifier in &mut self.lasting {
+            modifier.is_fixed = modifier.source_requires.is_none()
+                && modifier.target_requires.is_none()
+                && modifier.magnitude.quick().is_some_and(|quick| !quick.reads_actors());
+        }
+        let mut modified: Vec<AttributeId> = self.lasting.iter().map(|modifier| modifier.attribute).collect();
+        modified.sort_unstable();
+        self.has_distinct_modifiers = modified.windows(2).all(|pair| pair[0] != pair[1]);
+        self.is_unconditional =
+            [&self.requires, &self.source_requires, &self.removed_when].iter().all(|query| query.is_none())
+                && self.chance.is_none()
+                && self.stacking.is_none()
+                && self.vars.is_empty()
+                && self.captures.iter().all(|capture| capture.is_of_source());
+    }
+}

@@ -1,0 +1,171 @@
+//! The short ways give the same bits, events and hooks as the long ones.
+
+use gasworks_runtime::*;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::arena::*;
+use crate::generated::{plain_story, story};
+use crate::generated_graphs::tale;
+
+/// Notes each hook with all that it can see of the actor.
+#[derive(Default)]
+struct Witness(Vec<String>);
+
+impl Witness {
+    fn note(&mut self, hook: &str, world: &View, change: &Change) {
+        let values = world.attributes(change.actor).unwrap();
+        let values: Vec<_> =
+            values.map(|id| (world.base(change.actor, id), world.current(change.actor, id))).collect();
+        self.0.push(format!("{hook} {change:?} {values:?}"));
+    }
+}
+
+impl Host for Witness {
+    fn before_base_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
+        self.note("before base", world, change);
+    }
+
+    fn before_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
+        self.note("before", world, change);
+    }
+
+    fn after_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
+        self.note("after", world, change);
+    }
+
+    fn after_base_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
+        self.note("after base", world, change);
+    }
+}
+
+fn compare<C: std::fmt::Debug>(
+    mut short: World,
+    calls: &[C],
+    make: impl Fn(&C, &mut Driver<'_>) -> String,
+) -> Result<(), TestCaseError> {
+    let (mut long, mut unhooked) = (short.clone(), short.clone());
+    long.take_long_way();
+    for call in calls {
+        let [short, long] = [&mut short, &mut long].map(|world| {
+            let mut witness = Witness::default();
+            let result = make(call, &mut world.drive(&mut witness));
+            (result, witness.0, world.drain_events().collect::<Vec<_>>(), world.save())
+        });
+        prop_assert_eq!((&short.0, &short.1, &short.2), (&long.0, &long.1, &long.2), "in {:?}", call);
+        make(call, &mut unhooked.drive(&mut NoHost));
+        prop_assert!(short.3 == long.3 && short.3 == unhooked.save(), "the saves differ after {call:?}");
+    }
+    Ok(())
+}
+
+fn formula() -> impl Strategy<Value = String> {
+    let leaves = [
+        "0",
+        "2",
+        "0.1",
+        "level",
+        "stacks",
+        "source.Strength",
+        "target.Health",
+        "base(target.Stat)",
+        "has(target, 'Red')",
+        "count(source, 'Red')",
+        "context.critical",
+        "caller('Data', 7)",
+        "caller('Bonus')",
+        "snapshot(source.Power)",
+    ];
+    select(leaves.to_vec()).prop_map(str::to_owned).prop_recursive(5, 40, 3, |inner| {
+        let forms = [
+            "(A + B)",
+            "(A - B)",
+            "(A * B)",
+            "(A / B)",
+            "(A % B)",
+            "(A < B)",
+            "(A and B)",
+            "(A or B)",
+            "(not A)",
+            "(-A)",
+            "min(A, B)",
+            "max(A, B)",
+            "max(A, B, C)",
+            "clamp(A, B, C)",
+            "lerp(A, B, C)",
+            "if(A, B, C)",
+            "floor(A)",
+        ];
+        (select(forms.to_vec()), [inner.clone(), inner.clone(), inner]).prop_map(|(form, [a, b, c])| {
+            form.replace('A', "@A").replace('B', "@B").replace('C', &c).replace("@A", &a).replace("@B", &b)
+        })
+    })
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 500,
+        cases: std::env::var("PROPTEST_CASES").map_or(48, |cases| cases.parse().unwrap()),
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn plain_effects_play_the_same_either_way(story in plain_story()) {
+        compare(story.world(), &story.calls, |call, game| call.make(game))?;
+    }
+
+    #[test]
+    fn any_effects_play_the_same_either_way(story in story()) {
+        compare(story.world(), &story.calls, |call, game| call.make(game))?;
+    }
+
+    #[test]
+    fn any_graphs_play_the_same_either_way(tale in tale()) {
+        compare(tale.world(), &tale.moves, |call, game| call.make(game))?;
+    }
+
+    #[test]
+    fn any_formula_gives_the_same_either_way(formulas in proptest::collection::vec(formula(), 8)) {
+        let formulas: Vec<&str> = formulas.iter().map(String::as_str).collect();
+        let Arena { world, hero, dummy, .. } = Arena::new(&[("Report", &reporting(&formulas))]);
+        compare(world, &[1.0, 3.0], |level, game| {
+            let spec = game.spec("Report", hero).unwrap().with_level(*level);
+            format!("{:?}", (game.apply(&spec, dummy), game.add_tag(dummy, "Red")))
+        })?;
+    }
+}
+
+#[test]
+fn a_host_that_says_it_has_no_change_hooks_is_not_called() {
+    struct Deaf;
+    impl Host for Deaf {
+        fn has_change_hooks(&self) -> bool {
+            false
+        }
+
+        fn before_execute(&mut self, _: &View, _: &Execution<'_>, _: &mut Commands) -> Option<f64> {
+            None
+        }
+    }
+    let mut arena = Arena::new(&[("Hit", &instant("Damage", "Add", "10"))]).hosted_by(Deaf);
+    arena.apply("Hit");
+    assert_eq!(arena.get("Health"), 990.0);
+}
+
+#[test]
+fn an_attribute_past_the_sixty_fourth_takes_modifiers_like_any_other() {
+    let attributes: String = (0..70).map(|index| format!(r#"(name: "A{index}", base: {index}),"#)).collect();
+    let mut arena = Arena::new(&[
+        ("Wide.attributes", &format!("(attributes: [{attributes}])")),
+        ("Fighter.actor", r#"(sets: ["Vitals", "Wide"])"#),
+        ("Boost", &lasting("A69", "Add", "10")),
+    ]);
+    arena.apply_all(&["Boost"; 2]);
+    arena.set("A69", 100.0);
+    assert_eq!([arena.get("A69"), arena.get("A68")], [120.0, 68.0]);
+    arena.remove("Boost");
+    assert_eq!(arena.get("A69"), 100.0);
+}
