@@ -1,7 +1,5 @@
 use std::collections::VecDeque;
 
-use smallvec::SmallVec;
-
 use super::{Rhythm, Spec, Timer};
 use crate::library::EffectDef;
 use crate::pooled::{Pooled, Reusable, Stocked, stock};
@@ -48,7 +46,7 @@ pub(crate) struct Upkeep {
     /// Whether only a rival in that group inhibits it.
     pub is_outranked: bool,
     /// The parts of its lasting modifiers that cannot be followed, as last worked out.
-    pub samples: SmallVec<[f64; 2]>,
+    pub samples: Vec<f64>,
 }
 
 stock!(
@@ -60,7 +58,7 @@ stock!(
         resting: Vec::new(),
         rank: 0.0,
         is_outranked: false,
-        samples: SmallVec::new_const(),
+        samples: Vec::new(),
     }
 );
 

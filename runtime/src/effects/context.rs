@@ -1,5 +1,3 @@
-use smallvec::SmallVec;
-
 use crate::pooled::{Pooled, Reusable, stock};
 use crate::{AbilityId, ActorId, ContextFieldId, Error, Key, Library};
 
@@ -53,13 +51,13 @@ pub struct Context(Pooled<Contents>);
 #[derive(Debug, PartialEq)]
 struct Contents {
     /// By field id, up to the last that is not 0.
-    fields: SmallVec<[f64; 2]>,
+    fields: Vec<f64>,
     ability: Option<AbilityId>,
     /// Only what was given, since most contexts have none of it. By rank, and only actors repeat.
     details: Vec<Detail>,
 }
 
-stock!(Contents, Contents { fields: SmallVec::new_const(), ability: None, details: Vec::new() });
+stock!(Contents, Contents { fields: Vec::new(), ability: None, details: Vec::new() });
 
 impl Reusable for Contents {
     fn copy_from(&mut self, Self { fields, ability, details }: &Self) {

@@ -1,5 +1,3 @@
-use smallvec::SmallVec;
-
 use super::Context;
 use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::EffectDef;
@@ -25,13 +23,13 @@ pub(crate) struct Extras {
     /// Whether a tag response keeps it on its actor.
     pub is_response: bool,
     pub context: Context,
-    pub callers: SmallVec<[(TagId, f64); 1]>,
-    pub captured: SmallVec<[f64; 2]>,
-    pub vars: SmallVec<[f64; 2]>,
+    pub callers: Vec<(TagId, f64)>,
+    pub captured: Vec<f64>,
+    pub vars: Vec<f64>,
     pub duration: Option<f64>,
     pub period: Option<f64>,
-    pub tags: SmallVec<[TagId; 4]>,
-    pub grants: SmallVec<[TagId; 4]>,
+    pub tags: Vec<TagId>,
+    pub grants: Vec<TagId>,
 }
 
 stock!(
@@ -40,13 +38,13 @@ stock!(
         stacks: 1,
         is_response: false,
         context: Context::BLANK,
-        callers: SmallVec::new_const(),
-        captured: SmallVec::new_const(),
-        vars: SmallVec::new_const(),
+        callers: Vec::new(),
+        captured: Vec::new(),
+        vars: Vec::new(),
         duration: None,
         period: None,
-        tags: SmallVec::new_const(),
-        grants: SmallVec::new_const(),
+        tags: Vec::new(),
+        grants: Vec::new(),
     }
 );
 
@@ -74,10 +72,13 @@ impl Reusable for Extras {
     }
 }
 
+/// Most are empty, and a copy of nothing would still be a call.
 #[inline]
-fn copy_list<A: smallvec::Array<Item: Copy>>(list: &mut SmallVec<A>, other: &[A::Item]) {
+fn copy_list<T: Copy>(list: &mut Vec<T>, other: &[T]) {
     list.clear();
-    other.iter().for_each(|item| list.push(*item));
+    if !other.is_empty() {
+        list.extend_from_slice(other);
+    }
 }
 
 impl Spec {

@@ -7,7 +7,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::arena::*;
 use crate::generated::{plain_story, story};
-use crate::generated_graphs::tale;
+use crate::generated_graphs::{cast, moves, random_library};
 
 /// Notes each hook with all that it can see of the actor.
 #[derive(Default)]
@@ -123,8 +123,8 @@ proptest! {
     }
 
     #[test]
-    fn any_graphs_play_the_same_either_way(tale in tale()) {
-        compare(tale.world(), &tale.moves, |call, game| call.make(game))?;
+    fn any_graphs_play_the_same_either_way(seed: u64, moves in moves()) {
+        compare(cast(&random_library(seed), seed), &moves, |call, game| call.make(game))?;
     }
 
     #[test]
