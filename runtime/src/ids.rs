@@ -130,6 +130,7 @@ impl ActorId {
     pub(crate) const NOBODY: Self = Self { serial: 0, slot: 0 };
 
     /// The id as a number, for a game to keep in its own saves.
+    #[inline]
     pub fn to_bits(self) -> u64 {
         u64::from(self.serial) << 32 | u64::from(self.slot)
     }
@@ -164,6 +165,7 @@ macro_rules! handles {
             }
 
             /// The handle as numbers, for a game to keep in its own saves.
+            #[inline]
             pub fn to_bits(self) -> [u64; 2] {
                 [self.actor.to_bits(), self.serial]
             }

@@ -160,10 +160,11 @@ impl Engine<'_> {
         let stacks = Some(self.optional_in(at, "stacks", target)?.unwrap_or(1.0) as u32)
             .filter(|stacks| *stacks > 0)?;
         let duration = self.optional_in(at, "duration", target)?;
-        let own = self.instance(at.handle)?.spec.clone();
-        let mut spec = self.spec_from(&own, effect);
+        let mut spec = self.make_spec(effect, at.handle.actor);
+        let own = &self.instance(at.handle)?.spec;
         (spec.level, spec.extras.stacks, spec.extras.duration) =
             (level.unwrap_or(own.level), stacks, duration);
+        spec.set_context(own.context());
         Some(spec)
     }
 

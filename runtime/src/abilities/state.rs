@@ -290,6 +290,8 @@ pub(crate) struct Abilities {
     pub kept: Vec<(Slot, Pooled<Vec<PinValue>>)>,
     pub role: NetRole,
     pub avatar: u64,
+    /// On a client, whether the actor has effects that are not sent.
+    pub hides_effects: bool,
     /// Gives the serials of all of these, and of looping cues.
     pub counter: u64,
     /// Gives those of what a client has and its server does not, so that the two hand out the same for all else.
@@ -310,6 +312,7 @@ stock!(
         kept: Vec::new(),
         role: NetRole::Standalone,
         avatar: 0,
+        hides_effects: false,
         counter: 0,
         local_counter: 0,
     }

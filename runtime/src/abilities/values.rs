@@ -6,10 +6,17 @@ use smallvec::SmallVec;
 use crate::{ActorId, Context, EffectHandle, Error, Key, Spec, TagId, View};
 
 /// Any number of actors, and perhaps a point: an aim, or what targeting found.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Debug, Default, PartialEq)]
 pub struct Targets {
     pub(crate) actors: SmallVec<[ActorId; 2]>,
     pub(crate) point: Option<[f64; 3]>,
+}
+
+impl Clone for Targets {
+    // A derived clone would copy the actors one by one.
+    fn clone(&self) -> Self {
+        Self { actors: SmallVec::from_slice(&self.actors), point: self.point }
+    }
 }
 
 impl Targets {

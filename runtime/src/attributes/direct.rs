@@ -46,7 +46,10 @@ fn is_exact(number: f64) -> bool {
 
 /// `None` if a bound's formula has failed, which the long way warns of each time.
 #[inline]
-fn stored_bounds(definition: &AttributeDef, Limits { min, max, .. }: Limits) -> Option<(f64, f64)> {
+pub(super) fn stored_bounds(
+    definition: &AttributeDef,
+    Limits { min, max, .. }: Limits,
+) -> Option<(f64, f64)> {
     ((definition.min.is_none() || min > Limits::NONE.min)
         && (definition.max.is_none() || max < Limits::NONE.max))
         .then_some((min, max))
@@ -64,10 +67,9 @@ impl Pass<'_> {
     /// Scaled by stacks, for a modifier that reads nothing but its own effect.
     #[inline]
     fn magnitude(&self, effect: &EffectDef, modifier: &ModifierDef, spec: &Spec, stacks: u32) -> Option<f64> {
-        let operands =
-            || Operands { spec: Some(spec), stacks, ..Operands::of_actor(self.library, self.state) };
+        let operands = Operands { spec: Some(spec), stacks, ..Operands::of_actor(self.library, self.state) };
         let formula = Some(&modifier.magnitude).filter(|_| modifier.is_fixed)?;
-        let single = formula.constant().or_else(|| formula.quick()?.value(&operands()))?;
+        let single = formula.quick()?.value(&operands)?;
         let magnitude = scaled(modifier.op, single, if effect.scales { stacks } else { 1 });
         (single.is_finite() && magnitude.is_finite()).then_some(magnitude)
     }
@@ -278,6 +280,12 @@ impl Engine<'_> {
         {
             return None;
         }
+        if let [only] = &effect.lasting[..]
+            && let Some((old, new)) = self.shift(holder, only, if effect.scales { stacks } else { 1 }, gone)
+        {
+            self.tell_change(holder, only.attribute, old, new, cause);
+            return Some(());
+        }
         self.in_one_pass(holder, |pass| {
             for modifier in &effect.lasting {
                 let magnitude = pass.magnitude(effect, modifier, spec, stacks)?;
@@ -292,6 +300,36 @@ impl Engine<'_> {
         })?;
         self.tell_moves(holder, cause);
         Some(())
+    }
+
+    /// The commonest case by itself: a constant added to an attribute that has no bounds, and only such bonuses. Gives
+    /// base and current, before and after.
+    #[inline]
+    fn shift(
+        &mut self,
+        holder: ActorId,
+        modifier: &ModifierDef,
+        stacks: u32,
+        gone: bool,
+    ) -> Option<((f64, f64), (f64, f64))> {
+        let definition = self.library.attribute(modifier.attribute);
+        let is_simple = modifier.is_fixed
+            && modifier.op == Op::Add
+            && definition.stands_alone
+            && definition.only_sums
+            && !definition.meta;
+        let added = modifier.magnitude.constant().filter(|_| is_simple)? * f64::from(stacks);
+        let attributes = &mut self.view.actors.get_mut(holder)?.attributes;
+        let cell = attributes.cell(modifier.attribute).filter(|cell| !cell.is_bounded)?;
+        let old = attributes.read(cell);
+        let current = if gone { old.current - added } else { old.current + added };
+        (attributes.load(cell) != Load::Unknown
+            && is_exact(added)
+            && is_exact(old.base)
+            && is_exact(current))
+        .then_some(())?;
+        attributes.write(cell, Value { current, ..old }, Load::Flat);
+        Some(((old.base, old.current), (old.base, current)))
     }
 
     #[inline]

@@ -31,7 +31,7 @@ pub(crate) struct Slot {
 pub(super) struct Cell {
     /// Of base and current, which `min`, `max` and `floor` follow if it has bounds.
     start: u32,
-    is_bounded: bool,
+    pub is_bounded: bool,
     /// Its bit among the loads. Past the 64th attribute it is 0, and the load is never known.
     bit: u64,
 }

@@ -25,7 +25,9 @@ pub(crate) struct ActiveEffect {
     pub flips: u8,
     pub awaits_conditions: bool,
     pub timer: Timer,
-    pub rhythm: Option<Rhythm>,
+    /// Of its [`Rhythm`]. The period is 0 if it has none.
+    period: f64,
+    tick: u64,
     pub spec: Spec,
     pub upkeep: Pooled<Upkeep>,
 }
@@ -35,6 +37,8 @@ pub(crate) struct ActiveEffect {
 pub(crate) struct Upkeep {
     /// The stamp and the time of the latest application that joined it.
     pub joined: Option<(u64, Micros)>,
+    /// When its rhythm began, if not as it landed.
+    rhythm_start: Option<Micros>,
     /// Whether it has immunities.
     pub is_guard: bool,
     /// Whether it has reactions.
@@ -53,6 +57,7 @@ stock!(
     Upkeep,
     Upkeep {
         joined: None,
+        rhythm_start: None,
         is_guard: false,
         is_reactor: false,
         resting: Vec::new(),
@@ -64,9 +69,9 @@ stock!(
 
 impl Reusable for Upkeep {
     fn copy_from(&mut self, other: &Self) {
-        let Self { joined, is_guard, is_reactor, resting, rank, is_outranked, samples } = other;
+        let Self { joined, rhythm_start, is_guard, is_reactor, resting, rank, is_outranked, samples } = other;
         (self.joined, self.is_guard, self.is_reactor) = (*joined, *is_guard, *is_reactor);
-        (self.rank, self.is_outranked) = (*rank, *is_outranked);
+        (self.rhythm_start, self.rank, self.is_outranked) = (*rhythm_start, *rank, *is_outranked);
         self.resting.clone_from(resting);
         self.samples.clone_from(samples);
     }
@@ -95,7 +100,8 @@ impl ActiveEffect {
             flips: 0,
             awaits_conditions: false,
             timer,
-            rhythm: None,
+            period: 0.0,
+            tick: 0,
             spec,
             upkeep,
         }
@@ -104,6 +110,21 @@ impl ActiveEffect {
     #[inline]
     pub fn age(&self, holder: ActorId) -> Age {
         Age { since: self.landed_at, handle: EffectHandle { actor: holder, serial: self.serial } }
+    }
+
+    #[inline]
+    pub fn rhythm(&self) -> Option<Rhythm> {
+        let start = self.upkeep.written().and_then(|upkeep| upkeep.rhythm_start).unwrap_or(self.landed_at);
+        (self.period > 0.0).then_some(Rhythm { start, period: self.period, tick: self.tick })
+    }
+
+    #[inline]
+    pub fn set_rhythm(&mut self, rhythm: Option<Rhythm>) {
+        let Rhythm { start, period, tick } = rhythm.unwrap_or(Rhythm::new(self.landed_at, 0.0));
+        (self.period, self.tick) = (period, tick);
+        if start != self.landed_at || self.upkeep.written().is_some() {
+            self.upkeep.rhythm_start = Some(start).filter(|start| *start != self.landed_at);
+        }
     }
 
     /// Orders the holder's effects by when each was last applied or joined.
@@ -148,9 +169,7 @@ impl ActiveEffects {
     /// Reads from where the effect most likely is.
     #[inline]
     pub fn fetch(&self, serial: u64) -> u64 {
-        let read = |effect: &ActiveEffect| {
-            effect.serial ^ effect.spec.level.to_bits() ^ effect.rhythm.map_or(0, |own| own.tick)
-        };
+        let read = |effect: &ActiveEffect| effect.serial ^ effect.spec.level.to_bits() ^ effect.tick;
         self.list.get(self.guess(serial)).map_or(0, read)
     }
 

@@ -6,6 +6,7 @@ use super::admit::Terms;
 use super::removal::Selection;
 use super::{ActiveEffect, Refusal, Rhythm, Spec, Timer};
 use crate::abilities::Notice;
+use crate::attributes::Occasion;
 use crate::formula::Frame;
 use crate::library::{EffectDef, LifetimeDef, StackingDef};
 use crate::world::{Deferred, Due, Engine, Nesting, Phase};
@@ -22,13 +23,31 @@ impl Engine<'_> {
     /// For a spec that the game made, or took from an active effect.
     #[inline]
     pub(crate) fn apply_copy(&mut self, spec: &Spec, target: ActorId, cause: Option<EventId>) -> Applied {
+        if self.apply_plainly(spec, target, cause).is_some() {
+            return Ok(None);
+        }
         let mut copy = spec.clone();
         copy.extras.written_mut().into_iter().for_each(|extras| extras.is_response = false);
-        self.apply(copy, target, cause)
+        self.apply_fully(copy, target, cause)
+    }
+
+    #[inline]
+    fn apply_plainly(&mut self, spec: &Spec, target: ActorId, cause: Option<EventId>) -> Option<()> {
+        let definition = self.library.effect(spec.effect).filter(|definition| definition.only_executes)?;
+        let (source, stacks) = (spec.source, spec.extras.stacks);
+        let occasion =
+            Occasion { source, target, stacks, share: 1.0, is_tallied: false, is_application: true, cause };
+        self.execute_plainly(definition, spec, &occasion)
     }
 
     /// `spec` is this application's own copy, and `target` is an actor that may change.
-    pub(crate) fn apply(&mut self, mut spec: Spec, target: ActorId, cause: Option<EventId>) -> Applied {
+    pub(crate) fn apply(&mut self, spec: Spec, target: ActorId, cause: Option<EventId>) -> Applied {
+        self.apply_plainly(&spec, target, cause)
+            .map_or_else(|| self.apply_fully(spec, target, cause), |()| Ok(None))
+    }
+
+    #[inline(never)]
+    fn apply_fully(&mut self, mut spec: Spec, target: ActorId, cause: Option<EventId>) -> Applied {
         let (effect, source, stacks) = (spec.effect, spec.source, spec.extras.stacks);
         let start = || Frame { stacks, cause, ..Frame::new(source, target) };
         let applied = self.nested(Nesting::Application, effect, &start(), |engine| {
@@ -138,8 +157,8 @@ impl Engine<'_> {
         let (handle, ends) =
             (EffectHandle { actor: holder, serial: effects.next_number() }, timer.last_end());
         let mut active = ActiveEffect::new(definition, spec.clone(), (handle.serial, now), timer);
-        (active.cause, active.stacks, active.rhythm) =
-            (event, terms.stacks, terms.period.map(|period| Rhythm::new(now, period)));
+        (active.cause, active.stacks) = (event, terms.stacks);
+        active.set_rhythm(terms.period.map(|period| Rhythm::new(now, period)));
         // Nothing can come between its landing and its working, so it need not wait to be switched on.
         let starts_on =
             !definition.has_conditions() && definition.samples.is_empty() && definition.abilities.is_empty();
@@ -213,16 +232,16 @@ impl Engine<'_> {
         let Some((handle, state)) = frame.handle.zip(self.actor_mut(frame.target)) else { return };
         let stamp = state.effects.next_number();
         let Some(active) = state.effects.get_mut(handle.serial) else { return };
-        let before = (active.timer.next_end(), active.rhythm.map(|rhythm| rhythm.next_tick()));
+        let before = (active.timer.next_end(), active.rhythm().map(|rhythm| rhythm.next_tick()));
         let old_stacks = active.stacks;
         frame.stacks = if terms.overflows { active.stacks } else { terms.stacks };
         (active.stacks, active.upkeep.joined) = (frame.stacks, Some((stamp, now)));
         active.timer.join(now, terms.duration, stacking.duration, spec.extras.stacks, frame.stacks);
         let restarts = stacking.period == StackPeriod::Reset;
-        active.rhythm = terms.period.map(|period| match active.rhythm {
+        active.set_rhythm(terms.period.map(|period| match active.rhythm() {
             Some(rhythm) if !restarts => rhythm.continued_with(period),
             _ => Rhythm::new(now, period),
-        });
+        }));
         frame.spec_is_kept = match stacking.spec {
             StackSpec::First => false,
             StackSpec::HighestLevel => spec.level >= active.spec.level,

@@ -112,10 +112,12 @@ impl Engine<'_> {
         );
         let Some(active) = self.active_mut(handle).filter(|active| active.is_on) else { return };
         let period = library.effect(active.spec.effect).and_then(|definition| definition.period.as_ref());
-        let Some((policy, rhythm)) = period.map(|period| period.on_resume).zip(active.rhythm) else { return };
+        let Some((policy, rhythm)) = period.map(|period| period.on_resume).zip(active.rhythm()) else {
+            return;
+        };
         if policy != Resume::Keep {
             let before = (Phase::Expiry.date(active), Phase::Tick.date(active));
-            active.rhythm = Some(Rhythm::new(now, rhythm.period()));
+            active.set_rhythm(Some(Rhythm::new(now, rhythm.period)));
             self.reschedule(handle, before);
         }
         if policy == Resume::ExecuteAndReset {

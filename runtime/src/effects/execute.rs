@@ -4,7 +4,7 @@ use gasworks_schemas::assets::{Op, StackExpiry};
 use gasworks_schemas::check::SHORTEST_PERIOD;
 
 use super::{Rhythm, Spec};
-use crate::attributes::scaled;
+use crate::attributes::{Occasion, scaled};
 use crate::cues::CueCall;
 use crate::formula::{Frame, Scope};
 use crate::library::{EffectDef, ModifierDef};
@@ -28,7 +28,18 @@ impl Engine<'_> {
         self.work.tally.truncate(tally);
     }
 
+    #[inline]
     fn execute_changes(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
+        self.read_vars(spec, frame);
+        let Frame { source, target, stacks, share, is_tallied, cause, .. } = *frame;
+        let occasion = Occasion { source, target, stacks, share, is_tallied, is_application: false, cause };
+        if self.execute_plainly(definition, spec, &occasion).is_none() {
+            self.execute_fully(definition, spec, frame);
+        }
+    }
+
+    #[inline(never)]
+    fn execute_fully(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
         for modifier in &definition.executed {
             self.read_vars(spec, frame);
             let always_counts = modifier.source_requires.is_none() && modifier.target_requires.is_none();
@@ -61,14 +72,14 @@ impl Engine<'_> {
     pub(crate) fn beat(&mut self, handle: EffectHandle) -> Option<()> {
         let (library, now) = (self.library, self.view.now());
         let mut active = self.active_mut(handle)?;
-        let (definition, rhythm) = (library.effect(active.spec.effect)?, active.rhythm?);
+        let (definition, rhythm) = (library.effect(active.spec.effect)?, active.rhythm()?);
         let mut next = rhythm.at_tick(rhythm.tick + 1);
         if definition.period.as_ref().is_some_and(|period| period.is_live) {
-            let period = self.live_period(handle).filter(|period| *period != rhythm.period());
+            let period = self.live_period(handle).filter(|period| *period != rhythm.period);
             (next, active) =
                 (period.map_or(next, |period| Rhythm::new(now, period)), self.active_mut(handle)?);
         }
-        active.rhythm = Some(next);
+        active.set_rhythm(Some(next));
         let (due, is_on) = (Due::of_effect(Phase::Tick, handle.actor, active), active.is_on);
         let (mut spec, mut frame) = (active.spec.clone(), Frame::of_active(handle.actor, active, now));
         self.schedule.enter_due(due, &self.view.actors);
@@ -101,10 +112,10 @@ impl Engine<'_> {
             (_, Some(StackExpiry::RemoveOne)) => active.stacks > 1,
             (_, expiry) => expiry == Some(StackExpiry::Refresh),
         };
-        let (rhythm, before) = (active.rhythm.filter(|_| !goes_on)?, (Phase::Expiry.date(active), None));
+        let (rhythm, before) = (active.rhythm().filter(|_| !goes_on)?, (Phase::Expiry.date(active), None));
         let share = Some(rhythm.share(now)).filter(|share| *share > 0.0)?;
         // That much of the period is paid for, even if the tick gives the effect more time.
-        self.active_mut(handle)?.rhythm = Some(Rhythm::new(now, rhythm.period()));
+        self.active_mut(handle)?.set_rhythm(Some(Rhythm::new(now, rhythm.period)));
         self.reschedule(handle, before);
         self.tick_by(handle, share, None);
         Some(())

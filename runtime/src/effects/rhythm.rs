@@ -1,25 +1,17 @@
-use std::num::NonZeroU64;
-
 use crate::Micros;
 
 /// When a periodic effect ticks. Each time is rounded on its own, so rounding never adds up.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Rhythm {
     pub start: Micros,
-    /// The bits of its seconds, which are never 0. That leaves an `Option` no larger.
-    period: NonZeroU64,
+    pub period: f64,
     /// The number of the next tick.
     pub tick: u64,
 }
 
 impl Rhythm {
     pub fn new(start: Micros, period: f64) -> Self {
-        Self { start, period: NonZeroU64::new(period.to_bits()).unwrap_or(NonZeroU64::MIN), tick: 1 }
-    }
-
-    #[inline]
-    pub fn period(&self) -> f64 {
-        f64::from_bits(self.period.get())
+        Self { start, period, tick: 1 }
     }
 
     #[inline]
@@ -29,20 +21,20 @@ impl Rhythm {
 
     #[inline]
     pub fn next_tick(&self) -> Micros {
-        self.start + Micros::from_seconds(self.tick as f64 * self.period())
+        self.start + Micros::from_seconds(self.tick as f64 * self.period)
     }
 
     /// How much of the present period has passed.
     pub fn share(&self, now: Micros) -> f64 {
         let previous = match self.tick.checked_sub(1) {
             Some(tick) => Self { tick, ..*self }.next_tick(),
-            None => self.start - Micros::from_seconds(self.period()),
+            None => self.start - Micros::from_seconds(self.period),
         };
-        ((now - previous).seconds() / self.period()).min(1.0)
+        ((now - previous).seconds() / self.period).min(1.0)
     }
 
     /// Leaves the next tick alone. A changed period starts a new rhythm there.
     pub fn continued_with(self, period: f64) -> Self {
-        if period == self.period() { self } else { Self::new(self.next_tick(), period).at_tick(0) }
+        if period == self.period { self } else { Self::new(self.next_tick(), period).at_tick(0) }
     }
 }

@@ -230,7 +230,7 @@ impl<'a> Evaluator<'a> {
                     self.view.library().attribute(id).is_owner_only && actor.attributes.get(id).is_none()
                 }
                 Read::Has(_) | Read::Count(_) => false,
-                Read::Stacks(..) | Read::Remaining(_) => actor.hides_effects,
+                Read::Stacks(..) | Read::Remaining(_) => actor.abilities.hides_effects,
                 Read::UpTo(..) | Read::Active(_) | Read::Cooldown(_) | Read::Charges(_) => true,
             }
     }

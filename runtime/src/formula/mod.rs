@@ -76,6 +76,10 @@ impl Program {
         self.constant
     }
 
+    pub fn reads_actors(&self) -> bool {
+        self.code.iter().any(|code| matches!(code, Code::Read(..)))
+    }
+
     #[inline]
     pub fn effort(&self) -> u64 {
         1 + self.code.len() as u64 / 16

@@ -1,6 +1,6 @@
 //! A second form of the formulas that read only stored numbers, which needs no [`Evaluator`](super::Evaluator).
 //!
-//! The latest value stays in a register, and an operation takes its other operand straight from where that is kept.
+//! It is a tree of closures, so a node costs one call, and a constant operand none.
 
 use gasworks_schemas::formula::{BinaryOp, Math, Read, Variable, Who};
 
@@ -8,38 +8,8 @@ use super::{Code, arithmetic};
 use crate::world::Actor;
 use crate::{AttributeId, ContextFieldId, Library, Spec, TagId};
 
-const DEEPEST_STACK: usize = 8;
-
-#[derive(Clone, Copy)]
-enum Operand {
-    Number(f64),
-    OfSource(AttributeId),
-    OfTarget(AttributeId),
-    Local(u32),
-    /// Any other that [`Operands::rare`] reads, by its place among [`Quick::rare`].
-    Rare(u32),
-    /// The latest value, in whose place the one before it is the left operand.
-    Latest,
-}
-
-#[derive(Clone, Copy)]
-enum Action {
-    Push,
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Min,
-    Max,
-    Negate,
-    /// Any other operation, by its place among [`Quick::rare`].
-    Rare(u32),
-}
-
-pub(crate) struct Quick {
-    steps: Box<[(Action, Operand)]>,
-    rare: Box<[Code]>,
-}
+/// Longer code is left to the evaluator, which needs no stack for it.
+const LONGEST: usize = 96;
 
 /// What a quick formula can read.
 pub(crate) struct Operands<'a> {
@@ -59,171 +29,132 @@ impl<'a> Operands<'a> {
         Self { library, source: actor, target: actor, spec: None, locals: &[], stacks: 1, share: 1.0 }
     }
 
-    #[inline(never)]
-    fn rare(&self, code: Code) -> Option<f64> {
-        Some(match code {
-            Code::Variable(Variable::Stacks) => f64::from(self.stacks),
-            Code::Variable(Variable::Share) => self.share,
-            Code::Variable(Variable::Level) => self.spec?.level,
-            Code::Var(index) => *self.spec?.extras.vars.get(index as usize)?,
-            Code::Captured(index) => *self.spec?.extras.captured.get(index as usize)?,
-            Code::Context(field) => self.spec?.context().field(ContextFieldId(field)),
-            Code::Caller(tag) => self.spec?.caller(tag)?,
-            Code::HasCaller(tag) => f64::from(self.spec?.caller(tag).is_some()),
-            Code::Read(who, read) => {
-                let actor = if who == Who::Source { self.source } else { self.target };
-                match read {
-                    Read::Base(attribute) => actor.attributes.base(AttributeId(attribute)).unwrap_or(0.0),
-                    Read::Has(tag) => f64::from(actor.tags.within(TagId(tag), self.library) > 0),
-                    Read::Count(tag) => f64::from(actor.tags.within(TagId(tag), self.library)),
-                    _ => return None,
-                }
-            }
-            _ => return None,
-        })
+    fn actor(&self, who: Who) -> &'a Actor {
+        if who == Who::Source { self.source } else { self.target }
     }
 }
 
-/// The stack below the latest value, and where the code goes on.
-struct Machine {
-    stack: [f64; DEEPEST_STACK],
-    depth: usize,
-    next: usize,
+type Closure = Box<dyn Fn(&Operands<'_>) -> Option<f64> + Send + Sync>;
+
+pub(crate) enum Quick {
+    Constant(f64),
+    Varying(Closure),
 }
 
-impl Machine {
-    #[inline]
-    fn push(&mut self, value: f64) {
-        self.stack[self.depth % DEEPEST_STACK] = value;
-        self.depth += 1;
-    }
-
-    #[inline]
-    fn pop(&mut self) -> f64 {
-        self.depth -= 1;
-        self.stack[self.depth % DEEPEST_STACK]
-    }
-
-    #[inline]
-    fn rare(&mut self, code: Code, left: f64, right: f64, library: &Library) -> f64 {
-        match code {
-            Code::Binary(op) => arithmetic::binary(op, left, right),
-            Code::Math(function, 3) => arithmetic::math(function, &[self.pop(), left, right]),
-            Code::Math(function, _) => arithmetic::math(function, &[left]),
-            Code::Curve(curve) => library.curve_value(curve, left),
-            Code::Not => f64::from(left == 0.0),
-            Code::Jump(to) => {
-                self.next = to as usize;
-                left
-            }
-            Code::JumpUnless(to) => {
-                self.next = if left == 0.0 { to as usize } else { self.next };
-                self.pop()
-            }
-            _ => f64::NAN,
-        }
-    }
+fn varying(value: impl Fn(&Operands<'_>) -> Option<f64> + Send + Sync + 'static) -> Quick {
+    Quick::Varying(Box::new(value))
 }
 
 impl Quick {
-    /// `None` for code that rolls dice, calls the host, reads anything else, or nests too deeply.
+    /// `None` for code that rolls dice, calls the host, or reads anything else.
     pub(super) fn of(code: &[Code]) -> Option<Self> {
-        let (mut steps, mut rare, mut depth) = (Vec::<(Action, Operand)>::new(), Vec::new(), 0);
-        let jumps = code.iter().filter_map(|own| {
-            if let Code::Jump(to) | Code::JumpUnless(to) = own { Some(*to as usize) } else { None }
-        });
-        let (landings, mut places): (std::collections::BTreeSet<usize>, Vec<u32>) =
-            (jumps.collect(), Vec::new());
-        for (index, own) in code.iter().copied().enumerate() {
-            places.push(steps.len() as u32);
-            let mut rarely = || {
-                rare.push(own);
-                rare.len() as u32 - 1
-            };
-            // With how many values it takes, and how many it leaves. A jump's value is the other branch's too.
-            let (action, takes, leaves) = match own {
-                Code::Binary(BinaryOp::Add) => (Action::Add, 2, 1),
-                Code::Binary(BinaryOp::Subtract) => (Action::Subtract, 2, 1),
-                Code::Binary(BinaryOp::Multiply) => (Action::Multiply, 2, 1),
-                Code::Binary(BinaryOp::Divide) => (Action::Divide, 2, 1),
-                Code::Math(Math::Min, 2) => (Action::Min, 2, 1),
-                Code::Math(Math::Max, 2) => (Action::Max, 2, 1),
-                Code::Negate => (Action::Negate, 1, 1),
-                Code::Binary(_) => (Action::Rare(rarely()), 2, 1),
-                Code::Math(_, count @ (1 | 3)) => (Action::Rare(rarely()), count as usize, 1),
-                Code::Not | Code::Curve(_) => (Action::Rare(rarely()), 1, 1),
-                Code::Jump(_) | Code::JumpUnless(_) => (Action::Rare(rarely()), 1, 0),
-                _ => (Action::Push, 0, 1),
-            };
-            depth = Some(depth + leaves - takes).filter(|depth| *depth <= DEEPEST_STACK)?;
-            match (takes, steps.last_mut()) {
-                (0, _) => steps.push((action, operand(own, rarely)?)),
-                (1, _) => steps.push((action, Operand::Number(0.0))),
-                (_, Some((pushes @ Action::Push, _))) if !landings.contains(&index) => *pushes = action,
-                _ => steps.push((action, Operand::Latest)),
-            }
-        }
-        places.push(steps.len() as u32);
-        for own in &mut rare {
-            if let Code::Jump(to) | Code::JumpUnless(to) = own {
-                *to = places[*to as usize];
-            }
-        }
-        Some(Self { steps: steps.into(), rare: rare.into() })
-    }
-
-    pub fn reads_actors(&self) -> bool {
-        self.steps.iter().any(|(_, operand)| matches!(operand, Operand::OfSource(_) | Operand::OfTarget(_)))
-            || self.rare.iter().any(|code| matches!(code, Code::Read(..)))
+        (code.len() <= LONGEST).then(|| Self::of_part(code, 0, code.len()))?
     }
 
     /// `None` if something is missing that the evaluator would warn of.
+    #[inline]
     pub fn value(&self, operands: &Operands<'_>) -> Option<f64> {
-        let (mut machine, mut latest) = (Machine { stack: [0.0; DEEPEST_STACK], depth: 0, next: 0 }, 0.0);
-        while let Some(&(action, operand)) = self.steps.get(machine.next) {
-            machine.next += 1;
-            let right = match operand {
-                Operand::Number(number) => number,
-                Operand::OfSource(attribute) => operands.source.attributes.current(attribute).unwrap_or(0.0),
-                Operand::OfTarget(attribute) => operands.target.attributes.current(attribute).unwrap_or(0.0),
-                Operand::Local(index) => *operands.locals.get(index as usize)?,
-                Operand::Rare(place) => operands.rare(self.rare[place as usize])?,
-                Operand::Latest => std::mem::replace(&mut latest, machine.pop()),
-            };
-            latest = match action {
-                Action::Push => {
-                    machine.push(latest);
-                    right
-                }
-                Action::Add => latest + right,
-                Action::Subtract => latest - right,
-                Action::Multiply => latest * right,
-                Action::Divide => latest / right,
-                Action::Min => arithmetic::smaller(latest, right),
-                Action::Max => arithmetic::larger(latest, right),
-                Action::Negate => -latest,
-                Action::Rare(place) => {
-                    machine.rare(self.rare[place as usize], latest, right, operands.library)
-                }
-            };
+        match self {
+            Self::Constant(number) => Some(*number),
+            Self::Varying(closure) => closure(operands),
         }
-        Some(latest)
     }
-}
 
-fn operand(code: Code, rarely: impl FnOnce() -> u32) -> Option<Operand> {
-    Some(match code {
-        Code::Number(number) => Operand::Number(number),
-        Code::Local(index) => Operand::Local(index),
-        Code::Read(Who::Source, Read::Current(attribute)) => Operand::OfSource(AttributeId(attribute)),
-        Code::Read(Who::Target, Read::Current(attribute)) => Operand::OfTarget(AttributeId(attribute)),
-        Code::Read(Who::Source | Who::Target, Read::Base(_) | Read::Has(_) | Read::Count(_))
-        | Code::Variable(Variable::Level | Variable::Stacks | Variable::Share)
-        | Code::Var(_)
-        | Code::Captured(_)
-        | Code::Context(_)
-        | Code::Caller(_)
-        | Code::HasCaller(_) => Operand::Rare(rarely()),
-        _ => return None,
-    })
+    fn of_part(code: &[Code], mut next: usize, end: usize) -> Option<Self> {
+        let mut stack: Vec<Self> = Vec::new();
+        while next < end {
+            let own = code[next];
+            next += 1;
+            let node =
+                match own {
+                    Code::JumpUnless(otherwise) => {
+                        let (condition, otherwise) = (stack.pop()?, otherwise as usize);
+                        let Code::Jump(exit) = code[otherwise - 1] else { return None };
+                        let then = Self::of_part(code, next, otherwise - 1)?;
+                        next = exit as usize;
+                        let otherwise = Self::of_part(code, otherwise, next)?;
+                        varying(move |all| {
+                            if condition.value(all)? == 0.0 { otherwise.value(all) } else { then.value(all) }
+                        })
+                    }
+                    Code::Negate => stack.pop()?.map(|x| -x),
+                    Code::Not => stack.pop()?.map(|x| f64::from(x == 0.0)),
+                    Code::Curve(curve) => {
+                        let x = stack.pop()?;
+                        varying(move |all| Some(all.library.curve_value(curve, x.value(all)?)))
+                    }
+                    Code::Math(function, 1) => stack.pop()?.map(move |x| arithmetic::math(function, &[x])),
+                    Code::Math(function, 3) => {
+                        let (c, b, a) = (stack.pop()?, stack.pop()?, stack.pop()?);
+                        varying(move |all| {
+                            Some(arithmetic::math(function, &[a.value(all)?, b.value(all)?, c.value(all)?]))
+                        })
+                    }
+                    Code::Binary(_) | Code::Math(_, 2) => {
+                        let (right, left) = (stack.pop()?, stack.pop()?);
+                        match own {
+                            Code::Binary(BinaryOp::Add) => left.with(right, |a, b| a + b),
+                            Code::Binary(BinaryOp::Subtract) => left.with(right, |a, b| a - b),
+                            Code::Binary(BinaryOp::Multiply) => left.with(right, |a, b| a * b),
+                            Code::Binary(BinaryOp::Divide) => left.with(right, |a, b| a / b),
+                            Code::Binary(op) => left.with(right, move |a, b| arithmetic::binary(op, a, b)),
+                            Code::Math(Math::Min, _) => left.with(right, arithmetic::smaller),
+                            Code::Math(Math::Max, _) => left.with(right, arithmetic::larger),
+                            _ => return None,
+                        }
+                    }
+                    _ => Self::leaf(own)?,
+                };
+            stack.push(node);
+        }
+        stack.pop()
+    }
+
+    fn map(self, operation: impl Fn(f64) -> f64 + Send + Sync + 'static) -> Self {
+        match self {
+            Self::Constant(x) => Self::Constant(operation(x)),
+            Self::Varying(x) => varying(move |all| x(all).map(&operation)),
+        }
+    }
+
+    fn with(self, right: Self, operation: impl Fn(f64, f64) -> f64 + Send + Sync + 'static) -> Self {
+        match (self, right) {
+            (Self::Constant(a), b) => b.map(move |b| operation(a, b)),
+            (a, Self::Constant(b)) => a.map(move |a| operation(a, b)),
+            (Self::Varying(a), Self::Varying(b)) => varying(move |all| Some(operation(a(all)?, b(all)?))),
+        }
+    }
+
+    fn leaf(code: Code) -> Option<Self> {
+        let current = |actor: &Actor, id: u32| Some(actor.attributes.current(AttributeId(id)).unwrap_or(0.0));
+        let count =
+            |all: &Operands<'_>, who: Who, tag: u32| all.actor(who).tags.within(TagId(tag), all.library);
+        Some(match code {
+            Code::Number(number) => Self::Constant(number),
+            Code::Local(index) => varying(move |all| all.locals.get(index as usize).copied()),
+            Code::Variable(Variable::Level) => varying(|all| Some(all.spec?.level)),
+            Code::Variable(Variable::Stacks) => varying(|all| Some(f64::from(all.stacks))),
+            Code::Variable(Variable::Share) => varying(|all| Some(all.share)),
+            Code::Var(index) => varying(move |all| all.spec?.extras.vars.get(index as usize).copied()),
+            Code::Captured(index) => {
+                varying(move |all| all.spec?.extras.captured.get(index as usize).copied())
+            }
+            Code::Context(field) => {
+                varying(move |all| Some(all.spec?.context().field(ContextFieldId(field))))
+            }
+            Code::Caller(tag) => varying(move |all| all.spec?.caller(tag)),
+            Code::HasCaller(tag) => varying(move |all| Some(f64::from(all.spec?.caller(tag).is_some()))),
+            Code::Read(Who::Source, Read::Current(id)) => varying(move |all| current(all.source, id)),
+            Code::Read(Who::Target, Read::Current(id)) => varying(move |all| current(all.target, id)),
+            Code::Read(who @ (Who::Source | Who::Target), read) => match read {
+                Read::Base(id) => {
+                    varying(move |all| Some(all.actor(who).attributes.base(AttributeId(id)).unwrap_or(0.0)))
+                }
+                Read::Has(tag) => varying(move |all| Some(f64::from(count(all, who, tag) > 0))),
+                Read::Count(tag) => varying(move |all| Some(f64::from(count(all, who, tag)))),
+                _ => return None,
+            },
+            _ => return None,
+        })
+    }
 }

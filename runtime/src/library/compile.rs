@@ -136,6 +136,7 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         on_execute: lowering.steps(&FieldPath::of("on_execute"), Place::OnExecute, on_execute),
         readers: Vec::new(),
         cascade: None,
+        stands_alone: false,
         only_sums: matches!(&written.channel_order()[..], [only] if only.keep == gasworks_schemas::assets::Keep::All),
     }
 }
@@ -300,6 +301,7 @@ impl EffectCompiler<'_> {
             lasting,
             has_distinct_modifiers: false,
             is_unconditional: false,
+            only_executes: false,
             stacking,
             scales: effect.stacking().is_none_or(|stacking| stacking.scale),
             requires: lowering.query(&field("requires"), effect.requires.as_ref(), Who::Target),

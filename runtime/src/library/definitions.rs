@@ -63,6 +63,8 @@ pub(crate) struct AttributeDef {
     pub readers: Vec<AttributeId>,
     /// Those and their readers in turn, each after all that it reads. `None` if a change needs the long way.
     pub cascade: Option<Vec<AttributeId>>,
+    /// Whether it is not derived, its bounds are quick formulas, and no other attribute reads it.
+    pub stands_alone: bool,
     /// Whether it has one channel, which keeps every modifier.
     pub only_sums: bool,
 }
@@ -175,6 +177,8 @@ pub(crate) struct EffectDef {
     pub has_distinct_modifiers: bool,
     /// Whether only the target's immunities could refuse it, or make it join a stack, and it keeps nothing of the target.
     pub is_unconditional: bool,
+    /// Whether, besides, it is instant and does nothing but execute.
+    pub only_executes: bool,
     pub stacking: Option<StackingDef>,
     pub scales: bool,
     pub requires: Option<QueryDef>,

@@ -8,7 +8,9 @@ const LONGEST_CASCADE: usize = 32;
 
 pub(super) fn plan_cascades(attributes: &mut [AttributeDef]) {
     for index in 0..attributes.len() {
-        attributes[index].cascade = cascade(attributes, AttributeId(index as u32));
+        let (cascade, own) = (cascade(attributes, AttributeId(index as u32)), &mut attributes[index]);
+        own.stands_alone = own.derived.is_none() && cascade.as_ref().is_some_and(Vec::is_empty);
+        own.cascade = cascade;
     }
 }
 
@@ -37,7 +39,8 @@ impl EffectDef {
         for modifier in &mut self.lasting {
             modifier.is_fixed = modifier.source_requires.is_none()
                 && modifier.target_requires.is_none()
-                && modifier.magnitude.quick().is_some_and(|quick| !quick.reads_actors());
+                && modifier.magnitude.quick().is_some()
+                && !modifier.magnitude.reads_actors();
         }
         let mut modified: Vec<AttributeId> = self.lasting.iter().map(|modifier| modifier.attribute).collect();
         modified.sort_unstable();
@@ -48,5 +51,10 @@ impl EffectDef {
                 && self.stacking.is_none()
                 && self.vars.is_empty()
                 && self.captures.iter().all(|capture| capture.is_of_source());
+        self.only_executes = self.is_unconditional
+            && self.is_instant()
+            && self.period.is_none()
+            && [&self.cues, &self.cancels, &self.removes].iter().all(|tags| tags.is_empty())
+            && self.on_applied.instructions.is_empty();
     }
 }

@@ -26,8 +26,6 @@ pub(crate) struct Actor {
     pub cues: Pooled<Cues>,
     /// What it was spawned from, which says what it lends as an item.
     pub template: Option<TemplateId>,
-    /// On a client, whether it has effects that are not sent.
-    pub hides_effects: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +94,20 @@ impl Actors {
     #[inline]
     pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
         self.place_mut(id).filter(|place| place.despawned_at.is_none()).map(|place| &mut place.actor)
+    }
+
+    /// A living actor to change, with another to read unless that is the same one.
+    #[inline]
+    pub fn pair_mut(&mut self, id: ActorId, other: ActorId) -> Option<(&mut Actor, Option<&Actor>)> {
+        if id == other {
+            return Some((self.get_mut(id)?, None));
+        }
+        let [own, others] = self.places.get_disjoint_mut([id.slot as usize, other.slot as usize]).ok()?;
+        if own.serial != id.serial || own.despawned_at.is_some() || others.serial != other.serial {
+            return None;
+        }
+        self.touched.iter_mut().for_each(|touched| touched.note(id));
+        Some((&mut own.actor, Some(&others.actor)))
     }
 
     /// For an actor whose sets have changed, or that was read from a save.

@@ -62,6 +62,19 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
+    /// Whether a few more levels could not be too deep.
+    #[inline]
+    pub(crate) fn is_shallow(&self) -> bool {
+        self.depths.total < DEEPEST_CHAIN / 2
+    }
+
+    /// Pays for all of it, or none.
+    #[inline]
+    pub(crate) fn try_to_spend(&mut self, work: u32) -> Option<()> {
+        self.spent = Some(self.spent + work).filter(|spent| *spent <= MOST_WORK)?;
+        Some(())
+    }
+
     #[inline]
     pub(super) fn renew(&mut self) {
         (self.spent, self.has_warned) = (0, false);

@@ -11,7 +11,7 @@ use super::schedule::Schedule;
 use super::watchers::Watchers;
 use super::{Deferred, Nesting, Phase};
 use crate::abilities::{Pending, Stir};
-use crate::attributes::{Scratch, Value};
+use crate::attributes::{Overwritten, Scratch, Value};
 use crate::effects::Heard;
 use crate::formula::{Evaluator, Frame, Memory, Operands, Program};
 use crate::library::{Follower, Signal};
@@ -32,6 +32,7 @@ pub(crate) struct Work {
     pub commands: Commands,
     pub values: Vec<Value>,
     pub direct: Scratch,
+    pub overwritten: Vec<Overwritten>,
     /// On a client, whose values are not all its own work, and in the tests that compare the two ways.
     pub takes_long_way: bool,
     /// The own changes of the executions under way, for their cues.

@@ -341,10 +341,21 @@ impl Stream {
     ) -> EventId {
         self.count += 1;
         let id = EventId(self.count);
-        if (self.interest | self.tap.interest | self.net.interest).0 & topic.0 != 0 {
+        if self.is_heard(topic) {
             self.keep(topic, Event { id, cause, at, actor, kind: kind(), account: None });
         }
         id
+    }
+
+    #[inline]
+    pub(crate) fn is_heard(&self, topic: Interest) -> bool {
+        (self.interest | self.tap.interest | self.net.interest).0 & topic.0 != 0
+    }
+
+    /// Counts an event that nobody hears.
+    #[inline]
+    pub(crate) fn skip(&mut self) {
+        self.count += 1;
     }
 
     #[inline(never)]
@@ -360,6 +371,15 @@ impl Stream {
     #[inline]
     pub(crate) fn next_id(&self) -> EventId {
         EventId(self.count + 1)
+    }
+
+    /// Takes back the events from this one on.
+    #[cold]
+    pub(crate) fn rewind(&mut self, first: EventId) {
+        self.count = first.0 - 1;
+        for events in [&mut self.kept, &mut self.tap.events, &mut self.net.events] {
+            while events.pop_if(|event| event.id >= first).is_some() {}
+        }
     }
 
     /// The event that was just sent, if it is kept and is to have an account.

@@ -46,7 +46,7 @@ use crate::{DecodeError, Library};
 use engine::Work;
 #[cfg(feature = "net")]
 use events::Listener;
-use events::Stream;
+pub(crate) use events::Stream;
 use recording::{Hooks, Recorder};
 use schedule::Schedule;
 use watchers::Watchers;

@@ -38,7 +38,7 @@ impl Phase {
     #[inline]
     pub fn date(self, effect: &ActiveEffect) -> Option<Micros> {
         match self {
-            Self::Tick => effect.rhythm.map(|rhythm| rhythm.next_tick()),
+            Self::Tick => effect.rhythm().map(|rhythm| rhythm.next_tick()),
             Self::Expiry => effect.timer.next_end(),
             _ => None,
         }
@@ -46,7 +46,7 @@ impl Phase {
 }
 
 /// Items sort by time, phase, when they began, actor in spawn order, and their order on that actor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Due {
     /// The time, and in the lowest three bits the phase.
     when: u64,
@@ -55,7 +55,32 @@ pub(crate) struct Due {
     pub serial: u64,
 }
 
+impl Ord for Due {
+    fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+        self.key().cmp(&other.key())
+    }
+}
+
+impl PartialOrd for Due {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(self.cmp(other))
+    }
+
+    /// With no branch, since sorting a bucket could predict none.
+    #[inline]
+    fn lt(&self, other: &Self) -> bool {
+        let (own, other) = (self.key(), other.key());
+        (own.0 < other.0) | ((own.0 == other.0) & (own.1 < other.1))
+    }
+}
+
 impl Due {
+    #[inline]
+    fn key(&self) -> (u128, u128) {
+        let join = |high: u64, low: u64| u128::from(high) << 64 | u128::from(low);
+        (join(self.when, self.since.get()), join(self.actor.to_bits(), self.serial))
+    }
+
     pub(super) const NOTHING: Self = Self { when: 0, since: Micros::ZERO, actor: ActorId::NOBODY, serial: 0 };
 
     #[inline]

@@ -117,7 +117,7 @@ impl Wheel {
                 self.turn += 1;
             }
         }
-        self.open.sort_unstable_by(|a, b| b.cmp(a));
+        self.open.sort_unstable_by_key(|due| Reverse(*due));
         self.unseen = self.open.len();
     }
 

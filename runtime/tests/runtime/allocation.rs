@@ -145,7 +145,7 @@ fn warm_reactions_vars_and_groups_allocate_nothing() {
 
 #[test]
 fn a_games_own_specs_and_activations_allocate_nothing_once_warm() {
-    let smite = r#"(cost: [(attribute: "Tally", amount: -1)], cooldown: (seconds: 0.5), grants: ["Blue"], graph: (
+    let smite = r#"(cost: [(attribute: "Mana", amount: 0.25)], cooldown: (seconds: 0.5), grants: ["Blue"], graph: (
         nodes: {"pay": Commit, "wait": WaitDelay(seconds: 0.25), "buff": ApplyEffect(effect: "Burn", until_ended: true),
             "note": SendEvent(event: "Note"), "hear": WaitEvent(event: "Note"), "lift": RemoveEffect()},
         wires: [("activated", "pay"), ("pay.committed", "buff"), ("buff", "wait"), ("buff", "hear"), ("wait.done", "note"),

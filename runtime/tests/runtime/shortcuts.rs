@@ -54,7 +54,13 @@ fn compare<C: std::fmt::Debug>(
             (result, witness.0, world.drain_events().collect::<Vec<_>>(), world.save())
         });
         prop_assert_eq!((&short.0, &short.1, &short.2), (&long.0, &long.1, &long.2), "in {:?}", call);
-        make(call, &mut unhooked.drive(&mut NoHost));
+        let result = make(call, &mut unhooked.drive(&mut NoHost));
+        prop_assert_eq!(
+            (&result, &unhooked.drain_events().collect::<Vec<_>>()),
+            (&long.0, &long.2),
+            "in {:?}",
+            call
+        );
         prop_assert!(short.3 == long.3 && short.3 == unhooked.save(), "the saves differ after {call:?}");
     }
     Ok(())
@@ -125,6 +131,29 @@ proptest! {
     #[test]
     fn any_graphs_play_the_same_either_way(seed: u64, moves in moves()) {
         compare(cast(&random_library(seed), seed), &moves, |call, game| call.make(game))?;
+    }
+
+    #[test]
+    fn steps_that_only_move_numbers_play_the_same_either_way(
+        [hit, kept, condition] in [formula(), formula(), formula()],
+        last in select(vec!["", r#"Send(event: "Note")"#, r#"Modify(attribute: "Strength", op: Add, magnitude: 1)"#,
+            r#"Modify(attribute: "Damage", op: Add, magnitude: "amount / 2")"#]),
+        more in select(vec!["", r#"cues: ["Cue.Glow"]"#, "duration: Seconds(2), period: (every: 0.75, partial: true)"]),
+    ) {
+        let steps = format!(
+            r#"Let(name: "kept", value: "{kept}"), Modify(attribute: "Health", op: Add, magnitude: "kept - amount"),
+            If(condition: "{condition}", then: [Modify(attribute: "Mana", op: Multiply, magnitude: 0.5)], otherwise: [{last}])"#
+        );
+        let vitals = VITALS.replace(r#"Modify(attribute: "Health", op: Add, magnitude: "-amount")"#, &steps.replace("snapshot", ""));
+        let hit = format!(
+            r#"(modifiers: [(attribute: "Damage", op: Add, magnitude: "{hit}")],
+                execution: [Modify(attribute: "Tally", op: Add, magnitude: "target.Health")], {more})"#
+        );
+        let Arena { world, hero, dummy, .. } = Arena::new(&[("Vitals.attributes", &vitals), ("Hit", &hit)]);
+        compare(world, &[(dummy, 1), (hero, 2), (dummy, 3)], |(target, stacks), game| {
+            let spec = game.spec("Hit", hero).unwrap().with_stacks(*stacks);
+            format!("{:?}", (game.apply(&spec, *target), game.advance(seconds(1.0)), game.add_tag(dummy, "Red")))
+        })?;
     }
 
     #[test]

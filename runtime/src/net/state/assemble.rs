@@ -121,7 +121,7 @@ pub(in crate::net) fn assemble(
     }
     actor.template = template.and_then(|template| index(NameKind::Actor, template.into())).map(TemplateId);
     actor.abilities.role = if access.simulates() { NetRole::Client } else { NetRole::Mirror };
-    actor.hides_effects = !access.sees_effects;
+    actor.abilities.hides_effects = !access.sees_effects;
 
     for (id, (current, base)) in parts.all::<(f64, Option<f64>)>(Section::Attribute)? {
         let (attribute, base) = (AttributeId(index(NameKind::Attribute, id)?), base.unwrap_or(current));

@@ -100,7 +100,7 @@ impl<'a> Writer<'a> {
             on: active.is_on,
             duration: active.timer.duration().map(Micros::get),
             ends: active.timer.ends().map(|(end, count)| (end.get(), count)).collect(),
-            rhythm: active.rhythm.map(|rhythm| (rhythm.start.get(), rhythm.period(), rhythm.tick)),
+            rhythm: active.rhythm().map(|rhythm| (rhythm.start.get(), rhythm.period, rhythm.tick)),
             samples: samples
                 .zip(&active.upkeep.samples)
                 .map(|(sample, value)| (self.text(sample.origin.text()), storable(*value)))

@@ -159,7 +159,7 @@ impl SavedEffect {
         self.spec.validate()?;
         require(self.rank.is_none_or(|(rank, _)| rank.is_finite()), "a number is not finite")?;
         let is_sound = |rhythm: Rhythm| {
-            rhythm.period() >= SHORTEST_PERIOD
+            rhythm.period >= SHORTEST_PERIOD
                 && rhythm.tick < HIGHEST_COUNT
                 && rhythm.next_tick().get() >= earliest
         };

@@ -106,7 +106,7 @@ fn fill(engine: &mut Engine<'_>, handle: EffectHandle, gap: Gap) {
             let rhythm = period
                 .filter(|period| period.is_finite() && *period >= SHORTEST_PERIOD)
                 .map(|period| Rhythm::new(now, period));
-            engine.active_mut(handle).into_iter().for_each(|active| active.rhythm = rhythm);
+            engine.active_mut(handle).into_iter().for_each(|active| active.set_rhythm(rhythm));
             engine.reschedule(handle, (active.timer.next_end(), None));
         }
         Gap::Var(place) => {
@@ -246,14 +246,10 @@ impl<'a> Reader<'a> {
         ];
         self.gaps.extend(gaps.into_iter().filter(|(_, is_open)| *is_open).map(|(gap, _)| (handle, gap)));
         let (landed_at, joined) = (Micros::new(saved.landed_at), (saved.stamp, Micros::new(saved.joined_at)));
-        let mut active = ActiveEffect {
-            cause: EventId(saved.cause),
-            stacks: saved.stacks,
-            is_on: saved.on,
-            announced_on: Some(saved.on),
-            rhythm: saved.rhythm().filter(|_| definition.period.is_some()),
-            ..ActiveEffect::new(definition, spec, (saved.serial, landed_at), timer)
-        };
+        let mut active = ActiveEffect::new(definition, spec, (saved.serial, landed_at), timer);
+        (active.cause, active.stacks) = (EventId(saved.cause), saved.stacks);
+        (active.is_on, active.announced_on) = (saved.on, Some(saved.on));
+        active.set_rhythm(saved.rhythm().filter(|_| definition.period.is_some()));
         let upkeep = &mut *active.upkeep;
         upkeep.joined = Some(joined).filter(|joined| *joined != (saved.serial, landed_at));
         upkeep.resting.extend(saved.resting.iter().map(|(place, until)| (*place, Micros::new(*until))));
