@@ -14,24 +14,26 @@ use workload::Workload::{self, *};
 
 const ROWS: &[(&str, Workload)] = &[
     ("steady", Steady { actors: 10_000, copies: 1 }),
-    ("churn", Churn { actors: 10_000, per_frame: 1_000 }),
+    ("churn", Churn { actors: 10_000, per_frame: 1_000, multiplies: false }),
     ("instant", Instant { actors: 10_000, hits: 1_000_000, buffs: 0 }),
     ("derived", Derived { actors: 10_000 }),
     ("idle, 100 actors", Idle { actors: 100 }),
     ("idle, 100,000 actors", Idle { actors: 100_000 }),
     ("abilities", Abilities { actors: 10_000 }),
+    ("churn, multiplying", Churn { actors: 10_000, per_frame: 1_000, multiplies: true }),
 ];
 
 /// Each with the place in [`ROWS`] of the row that it is compared with.
 const LARGER: &[(&str, Workload, usize)] = &[
     ("10× steady", Steady { actors: 100_000, copies: 1 }, 0),
-    ("10× churn", Churn { actors: 100_000, per_frame: 10_000 }, 1),
+    ("10× churn", Churn { actors: 100_000, per_frame: 10_000, multiplies: false }, 1),
     ("10× instant", Instant { actors: 100_000, hits: 10_000_000, buffs: 0 }, 2),
     ("10× derived", Derived { actors: 100_000 }, 3),
     ("10× idle", Idle { actors: 1_000_000 }, 5),
     ("10× abilities", Abilities { actors: 100_000 }, 6),
     ("one actor with 1,000 effects: steady", Steady { actors: 1, copies: 200 }, 0),
-    ("one actor with 1,000 effects: churn", Churn { actors: 1, per_frame: 17 }, 1),
+    ("one actor with 1,000 effects: churn", Churn { actors: 1, per_frame: 17, multiplies: false }, 1),
+    ("one actor with 1,000 effects: churn, multiplying", Churn { actors: 1, per_frame: 17, multiplies: true }, 7),
     ("one actor with 1,000 effects: instant", Instant { actors: 1, hits: 1_000_000, buffs: 1_000 }, 2),
 ];
 

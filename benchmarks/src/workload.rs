@@ -31,10 +31,11 @@ pub enum Workload {
         actors: usize,
         copies: usize,
     },
-    /// Buffs go to actors at random, and to the same ones in each round.
+    /// Buffs go to actors at random, and to the same ones in each round. Gasworks can get the same speeds by a buff
+    /// that `multiplies`; the others always add.
     Churn {
         actors: usize,
-        per_frame: usize,
+        per_frame: usize, multiplies: bool,
     },
     /// The actors take turns to hit another at random. Each has `buffs` on its speed.
     Instant {

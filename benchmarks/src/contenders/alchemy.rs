@@ -94,7 +94,7 @@ impl Crowd {
 pub fn set_up(workload: Workload) -> Option<Round> {
     match workload {
         Workload::Steady { actors, copies } => Some(steady(actors, copies)),
-        Workload::Churn { actors, per_frame } => Some(churn(actors, per_frame)),
+        Workload::Churn { actors, per_frame, .. } => Some(churn(actors, per_frame)),
         Workload::Idle { actors } => Some(idle(actors)),
         _ => None,
     }

@@ -70,7 +70,7 @@ pub fn set_up(workload: Workload) -> Option<Round> {
     let fighters = |actors: usize| Crowd::new(library, "Fighter", actors);
     Some(match workload {
         Workload::Steady { actors, copies } => steady(Crowd::steady(library, actors, copies)),
-        Workload::Churn { actors, per_frame } => churn(fighters(actors), per_frame),
+        Workload::Churn { actors, per_frame, multiplies } => churn(fighters(actors), per_frame, if multiplies { "Gust" } else { "Sprint" }),
         Workload::Instant { actors, hits, buffs } => instant(fighters(actors), hits, buffs),
         Workload::Derived { actors } => derived(fighters(actors)),
         Workload::Idle { actors } => idle(fighters(actors)),
@@ -86,8 +86,8 @@ fn steady(mut crowd: Crowd) -> Round {
     })
 }
 
-fn churn(mut crowd: Crowd, per_frame: usize) -> Round {
-    let (sprint, speed): (EffectId, AttributeId) = (crowd.id("Sprint"), crowd.id("Speed"));
+fn churn(mut crowd: Crowd, per_frame: usize, buff: &str) -> Round {
+    let (sprint, speed): (EffectId, AttributeId) = (crowd.id(buff), crowd.id("Speed"));
     let mut targets = Vec::new();
     Box::new(move || {
         let mut picks = Picks::default();

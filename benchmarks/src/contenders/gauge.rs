@@ -14,7 +14,7 @@ type Writer<'a> = AttributesMut<'a, 'a>;
 
 pub fn set_up(workload: Workload) -> Option<Round> {
     match workload {
-        Workload::Churn { actors, per_frame } => Some(churn(actors, per_frame)),
+        Workload::Churn { actors, per_frame, .. } => Some(churn(actors, per_frame)),
         Workload::Instant { actors, hits, buffs: 0 } => Some(instant(actors, hits)),
         Workload::Derived { actors } => Some(derived(actors)),
         _ => None,

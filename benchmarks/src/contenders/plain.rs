@@ -8,7 +8,7 @@ use crate::workload::*;
 pub fn set_up(workload: Workload) -> Option<Round> {
     Some(match workload {
         Workload::Steady { actors, copies } => steady(actors, copies),
-        Workload::Churn { actors, per_frame } => churn(actors, per_frame),
+        Workload::Churn { actors, per_frame, .. } => churn(actors, per_frame),
         Workload::Instant { actors, hits, .. } => instant(actors, hits),
         Workload::Derived { actors } => derived(actors),
         Workload::Idle { .. } => Box::new(|| (0..IDLE_FRAMES).map(|_| black_box(SPEED + BUFFS[2])).sum()),

@@ -261,6 +261,29 @@ impl Engine<'_> {
         gone: bool,
         cause: Option<EventId>,
     ) -> Option<()> {
+        if !self.may_cut_short() || self.library.shared().counted_effects.contains(&spec.effect) {
+            return None;
+        }
+        if let [only] = &effect.lasting[..]
+            && !self.is_followed(holder, |signal| {
+                signal == Signal::Attribute(only.attribute) || signal == Signal::Stacks(spec.effect)
+            })
+            && let Some((old, new)) = self.shift(holder, only, if effect.scales { stacks } else { 1 }, gone)
+        {
+            self.tell_change(holder, only.attribute, old, new, cause);
+            return Some(());
+        }
+        self.modify_and_spread(holder, (effect, spec, stacks), gone, cause)
+    }
+
+    #[inline(never)]
+    fn modify_and_spread(
+        &mut self,
+        holder: ActorId,
+        (effect, spec, stacks): (&EffectDef, &Spec, u32),
+        gone: bool,
+        cause: Option<EventId>,
+    ) -> Option<()> {
         let library = self.library;
         let cascade_of = |modifier: &ModifierDef| library.attribute(modifier.attribute).cascade.as_deref();
         let cascade = match &effect.lasting[..] {
@@ -274,17 +297,8 @@ impl Engine<'_> {
             }
             _ => signal == Signal::Stacks(spec.effect),
         };
-        if !self.may_cut_short()
-            || library.shared().counted_effects.contains(&spec.effect)
-            || self.is_followed(holder, is_moved)
-        {
+        if self.is_followed(holder, is_moved) {
             return None;
-        }
-        if let [only] = &effect.lasting[..]
-            && let Some((old, new)) = self.shift(holder, only, if effect.scales { stacks } else { 1 }, gone)
-        {
-            self.tell_change(holder, only.attribute, old, new, cause);
-            return Some(());
         }
         self.in_one_pass(holder, |pass| {
             for modifier in &effect.lasting {

@@ -142,6 +142,9 @@ impl Run<'_> {
 
     #[inline]
     fn number(&self, program: &Program, locals: &[f64]) -> Option<f64> {
+        if let Some(constant) = program.constant() {
+            return constant.is_finite().then_some(constant);
+        }
         let (target, Occasion { stacks, share, .. }) = (&*self.target, *self.occasion);
         let (library, source, spec) = (self.library, self.source.unwrap_or(target), Some(self.spec));
         let value =
@@ -214,7 +217,7 @@ impl Run<'_> {
         });
     }
 
-    #[inline]
+    #[inline(always)]
     fn tell(&mut self, attribute: AttributeId, old: f64, new: f64, cause: EventId) {
         if old != new {
             let event = move || EventKind::AttributeChanged {

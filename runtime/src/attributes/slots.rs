@@ -63,7 +63,7 @@ impl Attributes {
         *self.layout.by_id.get(id.0 as usize)?
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn read(&self, cell: Cell) -> Value {
         match self.numbers[cell.start as usize..] {
             [base, current, min, max, floor, ..] if cell.is_bounded => {
@@ -75,12 +75,12 @@ impl Attributes {
     }
 
     /// Leaves the bounds and the load as they are.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write_pair(&mut self, cell: Cell, base: f64, current: f64) {
         self.numbers[cell.start as usize..][..2].copy_from_slice(&[base, current]);
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(&mut self, cell: Cell, value: Value, load: Load) {
         self.write_pair(cell, value.base, value.current);
         if cell.is_bounded {

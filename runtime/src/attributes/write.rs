@@ -157,7 +157,7 @@ impl Engine<'_> {
     }
 
     /// Tells the host, the tasks and the game, if base or current differ. The new ones are stored already.
-    #[inline]
+    #[inline(always)]
     pub(super) fn tell_change(
         &mut self,
         actor: ActorId,

@@ -83,7 +83,7 @@ impl Reusable for Upkeep {
 
 impl ActiveEffect {
     /// It is not yet on, and does not tick.
-    #[inline]
+    #[inline(always)]
     pub fn new(definition: &EffectDef, spec: Spec, (serial, landed_at): (u64, Micros), timer: Timer) -> Self {
         let mut upkeep = Pooled::<Upkeep>::BLANK;
         if !definition.immunities.is_empty() || !definition.reactions.is_empty() {
@@ -112,13 +112,13 @@ impl ActiveEffect {
         Age { since: self.landed_at, handle: EffectHandle { actor: holder, serial: self.serial } }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn rhythm(&self) -> Option<Rhythm> {
         let start = self.upkeep.written().and_then(|upkeep| upkeep.rhythm_start).unwrap_or(self.landed_at);
         (self.period > 0.0).then_some(Rhythm { start, period: self.period, tick: self.tick })
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_rhythm(&mut self, rhythm: Option<Rhythm>) {
         let Rhythm { start, period, tick } = rhythm.unwrap_or(Rhythm::new(self.landed_at, 0.0));
         (self.period, self.tick) = (period, tick);
@@ -157,7 +157,7 @@ impl ActiveEffects {
         self.counter
     }
 
-    #[inline]
+    #[inline(always)]
     fn position(&self, serial: u64) -> Option<usize> {
         let guess = self.guess(serial);
         match self.list.get(guess) {
@@ -183,18 +183,18 @@ impl ActiveEffects {
         self.list.binary_search_by_key(&serial, |effect| effect.serial).ok()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, serial: u64) -> Option<&ActiveEffect> {
         self.list.get(self.position(serial)?)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, serial: u64) -> Option<&mut ActiveEffect> {
         self.position(serial).map(|index| &mut self.list[index])
     }
 
     /// Its serial is higher than any here.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, effect: ActiveEffect) {
         self.guards += u32::from(effect.upkeep.is_guard);
         self.reactors += u32::from(effect.upkeep.is_reactor);

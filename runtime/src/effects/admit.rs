@@ -193,6 +193,7 @@ impl Engine<'_> {
         });
     }
 
+    #[inline]
     fn final_duration(
         &mut self,
         definition: &EffectDef,

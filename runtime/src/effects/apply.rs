@@ -70,6 +70,12 @@ impl Engine<'_> {
 
     fn apply_within_limits(&mut self, spec: &mut Spec, frame: &mut Frame) -> Applied {
         let definition = self.library.effect(spec.effect).ok_or(Refusal::Broken)?;
+        if !definition.is_instant()
+            && let Some(holder) = self.view.actors.get(frame.target)
+        {
+            // So that the cache misses ahead are waited for together.
+            std::hint::black_box(holder.attributes.fetch() ^ holder.effects.fetch(holder.effects.counter));
+        }
         let mut terms = self.admit(definition, spec, frame)?;
         let witnesses = self.witnesses(frame);
         if let Some(witnesses) = witnesses {
@@ -90,7 +96,8 @@ impl Engine<'_> {
                 self.join(definition, stacking, spec, frame, &terms);
             }
         }
-        if let Some(active) = frame.handle.and_then(|handle| self.active(handle))
+        if definition.period.is_some()
+            && let Some(active) = frame.handle.and_then(|handle| self.active(handle))
             && frame.spec_is_kept
             && frame.cause == Some(active.cause)
         {
@@ -164,7 +171,8 @@ impl Engine<'_> {
             !definition.has_conditions() && definition.samples.is_empty() && definition.abilities.is_empty();
         let is_announced = starts_on && definition.cues.is_empty();
         (active.is_on, active.announced_on) = (starts_on, is_announced.then_some(true));
-        let dates = [Phase::Expiry, Phase::Tick].map(|phase| Due::of_effect(phase, holder, &active));
+        let (expiry, tick) =
+            (Due::of_effect(Phase::Expiry, holder, &active), Due::of_effect(Phase::Tick, holder, &active));
         effects.push(active);
         (frame.handle, frame.spec_is_kept) = (Some(handle), true);
         let cause = Some(self.announce_application(spec, frame, ends, false));
@@ -175,7 +183,8 @@ impl Engine<'_> {
             self.view.actors.remains(spec.source).map(|_| spec.source),
             &definition.follows,
         );
-        dates.into_iter().for_each(|due| self.schedule.enter_due(due, &self.view.actors));
+        self.schedule.enter_due(expiry, &self.view.actors);
+        self.schedule.enter_due(tick, &self.view.actors);
         self.note_stacks(handle, (0, terms.stacks), false, cause);
         let mut is_worked_out = false;
         if starts_on {

@@ -3,13 +3,13 @@
 use gasworks_schemas::assets::{Op, StackExpiry};
 use gasworks_schemas::check::SHORTEST_PERIOD;
 
-use super::{Rhythm, Spec};
+use super::{ActiveEffect, Rhythm, Spec};
 use crate::attributes::{Occasion, scaled};
 use crate::cues::CueCall;
 use crate::formula::{Frame, Scope};
 use crate::library::{EffectDef, ModifierDef};
 use crate::world::{Due, Engine, Phase};
-use crate::{CuePhase, EffectHandle, EventId, EventKind, Interest};
+use crate::{CuePhase, EffectHandle, EffectId, EventId, EventKind, Interest};
 
 impl Engine<'_> {
     #[inline]
@@ -69,9 +69,13 @@ impl Engine<'_> {
     }
 
     /// A tick that the schedule found due. An inhibited effect loses it, but keeps its rhythm.
-    pub(crate) fn beat(&mut self, handle: EffectHandle) -> Option<()> {
-        let (library, now) = (self.library, self.view.now());
-        let mut active = self.active_mut(handle)?;
+    #[inline]
+    pub(crate) fn beat(&mut self, due: &Due) -> Option<()> {
+        let (library, now, handle) =
+            (self.library, self.view.now(), EffectHandle { actor: due.actor, serial: due.serial });
+        let is_current =
+            |active: &&mut ActiveEffect| Due::of_effect(Phase::Tick, handle.actor, active) == Some(*due);
+        let mut active = self.active_mut(handle).filter(is_current)?;
         let (definition, rhythm) = (library.effect(active.spec.effect)?, active.rhythm()?);
         let mut next = rhythm.at_tick(rhythm.tick + 1);
         if definition.period.as_ref().is_some_and(|period| period.is_live) {
@@ -80,13 +84,25 @@ impl Engine<'_> {
                 (period.map_or(next, |period| Rhythm::new(now, period)), self.active_mut(handle)?);
         }
         active.set_rhythm(Some(next));
-        let (due, is_on) = (Due::of_effect(Phase::Tick, handle.actor, active), active.is_on);
-        let (mut spec, mut frame) = (active.spec.clone(), Frame::of_active(handle.actor, active, now));
+        let (due, mut spec) = (Due::of_effect(Phase::Tick, handle.actor, active), active.spec.clone());
+        let ActiveEffect { stacks, is_on, cause, .. } = *active;
         self.schedule.enter_due(due, &self.view.actors);
-        is_on.then(|| self.run_tick(handle, definition, &mut spec, &mut frame))
+        if !is_on || !definition.samples.is_empty() || !definition.cues.is_empty() {
+            return self.tick_by(handle, 1.0, None);
+        }
+        let cause = self.announce_tick(handle, spec.effect, stacks, Some(cause));
+        let (source, target) = (spec.source, handle.actor);
+        let occasion =
+            Occasion { source, target, stacks, share: 1.0, is_tallied: false, is_application: false, cause };
+        if self.execute_plainly(definition, &spec, &occasion).is_none() {
+            let frame = Frame { cause, ..Frame::of_active(target, self.active(handle)?, now) };
+            self.execute_fully(definition, &mut spec, &frame);
+        }
+        Some(())
     }
 
     /// `None` leaves the period as it is. A live one is never under 1 ms.
+    #[inline(never)]
     fn live_period(&mut self, handle: EffectHandle) -> Option<f64> {
         let active = self.active(handle).filter(|active| active.spec.extras.period.is_none())?;
         let period =
@@ -126,29 +142,33 @@ impl Engine<'_> {
         self.tick_by(handle, 1.0, cause);
     }
 
+    #[inline(never)]
     fn tick_by(&mut self, handle: EffectHandle, share: f64, cause: Option<EventId>) -> Option<()> {
         let definition =
             self.library.effect(self.active(handle).filter(|active| active.is_on)?.spec.effect)?;
         let (mut spec, frame) = self.detach(handle)?;
-        self.run_tick(
-            handle,
-            definition,
-            &mut spec,
-            &mut Frame { share, cause: cause.or(frame.cause), ..frame },
-        );
+        let cause = self.announce_tick(handle, spec.effect, frame.stacks, cause.or(frame.cause));
+        if !definition.samples.is_empty() {
+            self.sample(handle, cause);
+            self.note_altered(handle);
+            self.settle(cause);
+        }
+        self.execute(definition, &mut spec, &Frame { share, cause, ..frame });
         Some(())
     }
 
     #[inline]
-    fn run_tick(&mut self, handle: EffectHandle, definition: &EffectDef, spec: &mut Spec, frame: &mut Frame) {
-        let (effect, stacks) = (spec.effect, frame.stacks);
-        let event = move || EventKind::Ticked { effect, handle, stacks };
-        frame.cause = Some(self.emit(Interest::EFFECTS, handle.actor, frame.cause, event));
-        if !definition.samples.is_empty() {
-            self.sample(handle, frame.cause);
-            self.note_altered(handle);
-            self.settle(frame.cause);
-        }
-        self.execute(definition, spec, frame);
+    fn announce_tick(
+        &mut self,
+        handle: EffectHandle,
+        effect: EffectId,
+        stacks: u32,
+        cause: Option<EventId>,
+    ) -> Option<EventId> {
+        Some(self.emit(Interest::EFFECTS, handle.actor, cause, move || EventKind::Ticked {
+            effect,
+            handle,
+            stacks,
+        }))
     }
 }

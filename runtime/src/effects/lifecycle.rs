@@ -4,7 +4,7 @@ use super::{ActiveEffect, Spec};
 use crate::abilities::{Notice, Stir};
 use crate::cues::{CueCall, Holder};
 use crate::formula::{Frame, Scope};
-use crate::library::Signal;
+use crate::library::{EffectDef, Signal};
 use crate::tags::TagCounts;
 use crate::world::{Engine, Phase};
 use crate::{EffectHandle, EventId, EventKind, Interest, Micros};
@@ -13,12 +13,12 @@ use crate::{EffectHandle, EventId, EventKind, Interest, Micros};
 pub(crate) type Dates = (Option<Micros>, Option<Micros>);
 
 impl Engine<'_> {
-    #[inline]
+    #[inline(always)]
     pub(crate) fn active(&self, handle: EffectHandle) -> Option<&ActiveEffect> {
         self.view.actors.get(handle.actor)?.effects.get(handle.serial)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn active_mut(&mut self, handle: EffectHandle) -> Option<&mut ActiveEffect> {
         self.actor_mut(handle.actor)?.effects.get_mut(handle.serial)
     }
@@ -135,6 +135,15 @@ impl Engine<'_> {
         on: bool,
         cause: Option<EventId>,
     ) {
+        let has_grants =
+            |definition: &EffectDef| !definition.grants.is_empty() || !spec.extras.grants.is_empty();
+        if self.library.effect(spec.effect).is_none_or(has_grants) {
+            self.change_each_grant(handle, spec, on, cause);
+        }
+    }
+
+    #[inline(never)]
+    fn change_each_grant(&mut self, handle: EffectHandle, spec: &Spec, on: bool, cause: Option<EventId>) {
         for tag in spec.grants(self.library) {
             self.change_tag(handle.actor, tag, cause, if on { TagCounts::grant } else { TagCounts::revoke });
         }

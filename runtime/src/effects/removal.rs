@@ -5,7 +5,7 @@ use gasworks_schemas::assets::StackExpiry;
 use super::{ActiveEffect, Spec};
 use crate::abilities::Stir;
 use crate::formula::Frame;
-use crate::library::Signal;
+use crate::library::{EffectDef, Signal};
 use crate::world::{Deferred, Engine};
 use crate::{ActorId, EffectHandle, EffectId, Error, EventId, EventKind, Interest, Key, Library, TagId};
 
@@ -163,7 +163,21 @@ impl Engine<'_> {
         }
     }
 
+    #[inline]
     pub(crate) fn expire(&mut self, handle: EffectHandle) {
+        let Some(active) = self.active(handle) else { return };
+        let ends_whole = |own: &EffectDef| {
+            own.stacking.is_none() && !own.period.as_ref().is_some_and(|period| period.is_partial)
+        };
+        if self.library.effect(active.spec.effect).is_some_and(ends_whole) {
+            let cause = self.lift(handle, Ending::Expired, None, Some(active.cause));
+            return self.settle(cause);
+        }
+        self.expire_in_parts(handle);
+    }
+
+    #[inline(never)]
+    fn expire_in_parts(&mut self, handle: EffectHandle) {
         let now = self.view.now();
         self.tick_partly(handle);
         // That tick may have given it more time, or removed it.

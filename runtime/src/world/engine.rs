@@ -105,13 +105,13 @@ impl Engine<'_> {
         self.work.may_change(actor) && self.view.contains(actor)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn actor_mut(&mut self, actor: ActorId) -> Option<&mut Actor> {
         self.view.actors.get_mut(actor).filter(|_| self.work.may_change(actor))
     }
 
     /// `kind` is called only if the game listens to `topic`.
-    #[inline]
+    #[inline(always)]
     pub fn emit(
         &mut self,
         topic: Interest,
@@ -154,7 +154,7 @@ impl Engine<'_> {
     }
 
     /// A formula's value, if it is finite and needs no evaluator.
-    #[inline]
+    #[inline(always)]
     pub fn glance(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
         if self.events.keeps_accounts || self.work.takes_long_way || !self.work.memory.warnings.is_empty() {
             return None;
@@ -203,14 +203,14 @@ impl Engine<'_> {
     }
 
     /// Whether nothing waits for a settling, so that a change can be worked out and announced by itself.
-    #[inline]
+    #[inline(always)]
     pub fn may_cut_short(&self) -> bool {
         let work = &*self.work;
         !work.takes_long_way && work.batches == 0 && work.memory.changes.is_empty() && work.agenda.is_idle()
     }
 
     /// Whether [`Self::signal`] may find more than the actor's own attributes to mark, for a signal that `hears` picks.
-    #[inline]
+    #[inline(always)]
     pub fn is_followed(&self, actor: ActorId, hears: impl Fn(Signal) -> bool) -> bool {
         let overview = self.library.overview();
         let of_abilities = |state: &Actor| {
@@ -361,7 +361,7 @@ impl Engine<'_> {
             self.work.memory.effort += 1;
             let (actor, serial) = (due.actor, due.serial);
             self.call(|engine| match due.phase() {
-                Phase::Tick => drop(engine.beat(EffectHandle { actor, serial })),
+                Phase::Tick => drop(engine.beat(&due)),
                 Phase::Expiry => engine.expire(EffectHandle { actor, serial }),
                 Phase::Cooldown => engine.regain_charge(actor, serial),
                 Phase::Task => engine.run_due_task(actor, serial),

@@ -330,7 +330,7 @@ impl Stream {
         self.interest.0 & topic.0 != 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn emit(
         &mut self,
         topic: Interest,
@@ -342,7 +342,7 @@ impl Stream {
         self.count += 1;
         let id = EventId(self.count);
         if self.is_heard(topic) {
-            self.keep(topic, Event { id, cause, at, actor, kind: kind(), account: None });
+            self.build(topic, (at, actor, cause), kind);
         }
         id
     }
@@ -356,6 +356,16 @@ impl Stream {
     #[inline]
     pub(crate) fn skip(&mut self) {
         self.count += 1;
+    }
+
+    #[inline(never)]
+    fn build(
+        &mut self,
+        topic: Interest,
+        (at, actor, cause): (Micros, ActorId, Option<EventId>),
+        kind: impl FnOnce() -> EventKind,
+    ) {
+        self.keep(topic, Event { id: EventId(self.count), cause, at, actor, kind: kind(), account: None });
     }
 
     #[inline(never)]

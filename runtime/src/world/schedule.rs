@@ -9,7 +9,7 @@ use crate::{ActorId, EffectHandle, Micros};
 const SMALLEST_CLEARING: usize = 1024;
 
 /// How many items ahead the actors are fetched into the cache.
-const LOOKAHEAD: usize = 16;
+const LOOKAHEAD: usize = 32;
 
 /// Orders effects by when they landed, then by actor in spawn order, then by their order on that actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -35,7 +35,7 @@ impl Phase {
     const ALL: [Self; 6] =
         [Self::Tick, Self::Expiry, Self::Cooldown, Self::Task, Self::Projectile, Self::Cue];
 
-    #[inline]
+    #[inline(always)]
     pub fn date(self, effect: &ActiveEffect) -> Option<Micros> {
         match self {
             Self::Tick => effect.rhythm().map(|rhythm| rhythm.next_tick()),
@@ -90,7 +90,7 @@ impl Due {
     }
 
     /// `None` if the effect has no date in this phase.
-    #[inline]
+    #[inline(always)]
     pub fn of_effect(phase: Phase, holder: ActorId, effect: &ActiveEffect) -> Option<Self> {
         Some(Self::new(phase, (effect.landed_at, phase.date(effect)?), holder, effect.serial))
     }
@@ -142,14 +142,19 @@ impl Schedule {
         self.enter_due(Due::of(phase, actor, serial, actors), actors);
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn enter_due(&mut self, due: Option<Due>, actors: &Actors) {
         let Some(due) = due else { return };
         if self.wheel.len() >= SMALLEST_CLEARING.max(2 * self.size_after_clearing) {
-            self.wheel.weed(|due| due.is_current(actors));
-            self.size_after_clearing = self.wheel.len();
+            self.clear_outdated(actors);
         }
         self.wheel.push(due);
+    }
+
+    #[cold]
+    fn clear_outdated(&mut self, actors: &Actors) {
+        self.wheel.weed(|due| due.is_current(actors));
+        self.size_after_clearing = self.wheel.len();
     }
 
     /// Nothing is due before this.
@@ -163,14 +168,15 @@ impl Schedule {
         self.wheel.clear();
     }
 
-    #[inline]
+    /// A tick may be outdated: [`Engine::beat`](super::Engine::beat) has the effect at hand, and checks that itself.
+    #[inline(always)]
     pub(super) fn pop_due(&mut self, until: Micros, actors: &Actors) -> Option<Due> {
         loop {
             if let Some(coming) = self.wheel.look_ahead(until, LOOKAHEAD) {
                 fetch(coming, actors);
             }
             let due = self.wheel.pop(until)?;
-            if due.is_current(actors) {
+            if due.phase() == Phase::Tick || due.is_current(actors) {
                 return Some(due);
             }
         }

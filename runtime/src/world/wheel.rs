@@ -59,7 +59,7 @@ impl Wheel {
         self.heap.len() + self.open.len() + self.in_buckets
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, due: Due) {
         let bucket = bucket_of(due.at());
         if bucket.wrapping_sub(self.turn) >= BUCKETS || self.heads.is_empty() {
@@ -76,6 +76,7 @@ impl Wheel {
         self.in_buckets += 1;
     }
 
+    #[inline(never)]
     fn push_on_heap(&mut self, due: Due) {
         self.heap.push(Reverse(due));
         if self.heads.is_empty() && self.heap.len() >= FEWEST_FOR_BUCKETS {
@@ -83,6 +84,7 @@ impl Wheel {
         }
     }
 
+    #[inline(never)]
     fn add_chunk(&mut self, head: usize, first: Due) {
         if self.free == NO_CHUNK {
             self.free = self.chunks.len() as u32;
