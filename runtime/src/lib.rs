@@ -29,6 +29,7 @@ mod explain;
 mod formula;
 mod ids;
 mod library;
+mod lists;
 #[cfg(feature = "net")]
 pub mod net;
 mod pooled;
@@ -40,8 +41,8 @@ mod time;
 mod world;
 
 pub use abilities::{
-    AbilityFilter, AbilityInfo, Denial, Grant, GrantInfo, Handles, HostTaskCall, MontageEnd, MontageInfo,
-    NetRole, NodeInfo, Payload, PinValue, ProjectileInfo, TargetQuery, Targets, TaskInfo, Unmet, Waiting,
+    AbilityFilter, AbilityInfo, Denial, Grant, GrantInfo, HostTaskCall, MontageEnd, MontageInfo, NetRole,
+    NodeInfo, Payload, PinValue, ProjectileInfo, TargetQuery, Targets, TaskInfo, Unmet, Waiting,
 };
 pub use cues::{CueInfo, CueParameters};
 pub use effects::{Context, EffectFilter, EffectInfo, Hit, Refusal, Spec};
@@ -56,6 +57,7 @@ pub use ids::{
     GrantHandle, Id, Key, MontageId, NameOf, NodeId, ProjectileHandle, SetId, TagId, TaskHandle, TemplateId,
 };
 pub use library::{FormulaOrigin, Library};
+pub use lists::{Handles, Reactions, Tags};
 pub use time::Micros;
 pub use world::{
     CarryOver, Change, Checkpoint, Commands, CuePhase, CustomCall, Driver, Event, EventId, EventKind,

@@ -47,6 +47,24 @@ macro_rules! stock {
 }
 pub(crate) use stock;
 
+/// Lets a `Vec` of this type be pooled.
+macro_rules! stock_list {
+    ($item:ty) => {
+        $crate::pooled::stock!(Vec<$item>, Vec::new());
+
+        impl $crate::pooled::Reusable for Vec<$item> {
+            fn copy_from(&mut self, other: &Self) {
+                self.clone_from(other);
+            }
+
+            fn is_blank(&self) -> bool {
+                self.is_empty()
+            }
+        }
+    };
+}
+pub(crate) use stock_list;
+
 /// Reads as a blank `T`, and takes one word, until it is first written to. The box that it then takes is a spare
 /// if the thread has one, so a warm game allocates none, not even for the specs that it makes itself.
 pub(crate) struct Pooled<T: Reusable>(Option<Box<T>>);
@@ -100,6 +118,17 @@ impl<T: Reusable> Default for Pooled<T> {
 impl<T: Reusable> From<T> for Pooled<T> {
     fn from(part: T) -> Self {
         Self(Some(Box::new(part)))
+    }
+}
+
+impl<T> FromIterator<T> for Pooled<Vec<T>>
+where
+    Vec<T>: Reusable,
+{
+    fn from_iter<I: IntoIterator<Item = T>>(items: I) -> Self {
+        let mut list = Self::BLANK;
+        items.into_iter().for_each(|item| list.push(item));
+        list
     }
 }
 

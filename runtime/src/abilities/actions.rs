@@ -195,7 +195,7 @@ impl Engine<'_> {
         let (owner, stacks) =
             (at.handle.actor, self.optional_in(at, "stacks", None)?.map(|stacks| stacks as u32));
         if let Some(handles) = self.handles_in(at) {
-            for handle in handles.0 {
+            for handle in handles.iter().copied() {
                 self.forgive(at.handle, Loan::Stacks(handle), stacks.unwrap_or(u32::MAX));
                 self.remove(handle, stacks, Some(owner), at.cause);
             }

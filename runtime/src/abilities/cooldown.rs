@@ -1,6 +1,7 @@
 //! Charges being spent and coming back.
 
 use gasworks_schemas::assets::CooldownChange;
+use smallvec::SmallVec;
 
 use super::filter::Choice;
 use super::state::{Pause, Recharge, Slot};
@@ -117,15 +118,17 @@ impl Engine<'_> {
     }
 
     /// The owner's active effects that its matching abilities name as their cooldown.
-    fn cooldown_effects(&mut self, owner: ActorId, choice: &Choice<'_>) -> Vec<EffectHandle> {
-        let (library, Some(state)) = (self.library, self.view.actors.get(owner)) else { return Vec::new() };
+    fn cooldown_effects(&mut self, owner: ActorId, choice: &Choice<'_>) -> SmallVec<[EffectHandle; 2]> {
+        let (library, Some(state)) = (self.library, self.view.actors.get(owner)) else {
+            return SmallVec::new();
+        };
         let slots = state
             .abilities
             .grants
             .iter()
             .map(|grant| grant.slot)
             .filter(|slot| choice.matches(*slot, library));
-        let mut named: Vec<_> =
+        let mut named: SmallVec<[_; 4]> =
             slots.filter_map(|slot| library.ability(slot.ability)?.cooldown.as_ref()?.effect).collect();
         named.sort_unstable();
         named.dedup();

@@ -241,14 +241,14 @@ impl<'a> Engine<'a> {
 
     /// From a `Call` into its sub-graph, or from a `Return` back to the `Call`, with the values that go along.
     fn cross_to_partner(&mut self, at: At<'_>) -> Option<()> {
-        let (partner, values) = (at.moved(at.node.partner?), self.all_inputs(at));
+        let (partner, mut values) = (at.moved(at.node.partner?), self.all_inputs(at));
         if partner.node.written.is_none() {
             let locals = partner.node.locals.clone();
             self.instance_mut(at.handle)?.values[locals.clone()]
                 .clone_from_slice(&at.ability.graph.slots[locals]);
         }
         let pins = partner.node.outputs.iter().enumerate().filter(|(_, output)| output.kind != PinKind::Flow);
-        pins.zip(values).for_each(|((pin, _), value)| self.put_by(partner, pin, || value));
+        pins.zip(values.drain(..)).for_each(|((pin, _), value)| self.put_by(partner, pin, || value));
         self.leave_by(partner, 0);
         Some(())
     }

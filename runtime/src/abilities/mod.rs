@@ -42,7 +42,7 @@ pub(crate) use notices::{Notice, Stir};
 pub use projectiles::ProjectileInfo;
 pub use targeting::TargetQuery;
 pub use tasks::HostTaskCall;
-pub use values::{Handles, Payload, PinValue, Targets};
+pub use values::{Payload, PinValue, Targets};
 
 use crate::world::{Engine, Phase};
 use crate::{AbilityHandle, ActorId};

@@ -97,7 +97,7 @@ impl<'a> Engine<'a> {
             mark: 0,
             queued: None,
             is_blending_out: false,
-            open_windows: Vec::new(),
+            open_windows: SmallVec::new(),
             task,
             due: None,
             is_running_marks: false,

@@ -10,6 +10,7 @@ use super::state::{Slot, Wait};
 use crate::effects::Happening;
 use crate::formula::Frame;
 use crate::library::{OccasionDef, TriggerDef};
+use crate::pooled::{Pooled, stock_list};
 use crate::world::{Deferred, Engine, Nesting};
 use crate::{
     AbilityHandle, AbilityId, ActorId, AttributeId, EffectHandle, EffectId, EventId, EventKind, Interest,
@@ -40,13 +41,15 @@ pub(crate) enum Notice<'a> {
     Despawned,
 }
 
+stock_list!((&'static str, PinValue));
+
 /// Something for one actor's abilities to do once the world has settled. The numbers are serials.
 pub(crate) enum Stir {
     Start(Slot, Payload),
     Wake {
         task: u64,
         exit: &'static str,
-        values: Vec<(&'static str, PinValue)>,
+        values: Pooled<Vec<(&'static str, PinValue)>>,
     },
     /// Looks at a task's tag or threshold again.
     Recheck(u64),
@@ -154,9 +157,11 @@ impl<'a> Engine<'a> {
         let (task, at) =
             (self.task(handle).filter(|task| task.on == Some(actor))?, self.at_task(handle, None)?);
         let (library, node) = (self.library, at.node);
-        let wake = |exit: &'static str, values: Vec<_>| Some(Stir::Wake { task: task.serial, exit, values });
+        let wake = |exit: &'static str, values: &[(&'static str, PinValue)]| {
+            Some(Stir::Wake { task: task.serial, exit, values: values.iter().cloned().collect() })
+        };
         let change = |old: f64, new: f64| {
-            wake("changed", vec![("old", PinValue::Number(old)), ("new", PinValue::Number(new))])
+            wake("changed", &[("old", PinValue::Number(old)), ("new", PinValue::Number(new))])
         };
         let is_effect = |spec: &Spec, handle: Option<EffectHandle>| match task.wait {
             Wait::Effect(wanted) => handle == Some(wanted),
@@ -173,7 +178,7 @@ impl<'a> Engine<'a> {
             (Notice::Event(tag, payload), Node::WaitEvent { exact, .. }, Wait::Event(wanted))
                 if tag == *wanted || !exact && library.tag_matches(tag, *wanted) =>
             {
-                let values = vec![
+                let values = &[
                     ("tag", PinValue::Tag(Some(tag))),
                     ("magnitude", PinValue::Number(payload.magnitude)),
                     ("instigator", PinValue::Actors(payload.instigator.unwrap_or(actor).into())),
@@ -192,14 +197,14 @@ impl<'a> Engine<'a> {
             }
             (Notice::Applied(spec, effect), Node::WaitEffectApplied { .. }, _) if is_effect(spec, effect) => {
                 let handle = PinValue::Handle(effect.into_iter().collect());
-                wake("applied", vec![("handle", handle), ("source", PinValue::Actors(spec.source.into()))])
+                wake("applied", &[("handle", handle), ("source", PinValue::Actors(spec.source.into()))])
             }
             (Notice::Stacks { spec, handle, old, new, expired }, written, _)
                 if is_effect(spec, Some(handle)) =>
             {
                 match written {
                     Node::WaitEffectRemoved { .. } if new == 0 => {
-                        wake("removed", vec![("expired", PinValue::Condition(expired))])
+                        wake("removed", &[("expired", PinValue::Condition(expired))])
                     }
                     Node::WaitStackChange { .. } if old != new => change(old.into(), new.into()),
                     _ => None,
@@ -208,12 +213,12 @@ impl<'a> Engine<'a> {
             (Notice::Activated(other, slot), Node::WaitAbilityActivated { .. }, _)
                 if is_ability(other, slot) =>
             {
-                wake("activated", Vec::new())
+                wake("activated", &[])
             }
             (Notice::Committed(other, slot), Node::WaitAbilityCommitted { .. }, _)
                 if is_ability(other, slot) =>
             {
-                wake("committed", Vec::new())
+                wake("committed", &[])
             }
             _ => None,
         }
@@ -297,11 +302,11 @@ impl<'a> Engine<'a> {
                 self.abilities(actor)?.best_grant(slot)?;
                 self.activate_any(actor, &[slot], &payload, cause).ok()?;
             }
-            Stir::Wake { task: serial, exit, values } => {
+            Stir::Wake { task: serial, exit, mut values } => {
                 let is_gone = matches!(self.task(task(serial))?.wait, Wait::Effect(effect) if self.active(effect).is_none());
                 let is_last = is_gone || !self.at_task(task(serial), cause)?.node.repeats;
                 self.wake(task(serial), is_last, cause, |engine, at| {
-                    values.into_iter().for_each(|(pin, value)| engine.put(at, pin, || value));
+                    values.drain(..).for_each(|(pin, value)| engine.put(at, pin, || value));
                     engine.leave(at, exit);
                 });
             }

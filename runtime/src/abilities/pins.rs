@@ -9,6 +9,7 @@ use gasworks_schemas::graph::PinKind;
 use super::flow::At;
 use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::{Feed, Input};
+use crate::pooled::Pooled;
 use crate::world::{Engine, Nesting};
 use crate::{ActorId, EventKind, Handles, Interest, PinValue, Spec, TagId, Targets};
 
@@ -75,7 +76,7 @@ impl Engine<'_> {
     }
 
     /// In order, with an empty value for one that gives none.
-    pub(super) fn all_inputs(&mut self, at: At<'_>) -> Vec<PinValue> {
+    pub(super) fn all_inputs(&mut self, at: At<'_>) -> Pooled<Vec<PinValue>> {
         let inputs = at.node.inputs.iter();
         inputs.map(|input| self.read_input(at, input, None).unwrap_or(PinValue::blank(input.kind))).collect()
     }

@@ -3,7 +3,7 @@
 use gasworks_schemas::assets::Revocation;
 use smallvec::SmallVec;
 
-use crate::pooled::{Pooled, Reusable, stock};
+use crate::pooled::{Pooled, Reusable, stock, stock_list};
 use crate::world::Phase;
 use crate::{
     AbilityId, ActorId, EffectHandle, EventId, Micros, MontageId, NetRole, Payload, PinValue, Spec, TagId,
@@ -70,17 +70,7 @@ pub(crate) struct Instance {
     pub flows: u32,
 }
 
-stock!(Vec<PinValue>, Vec::new());
-
-impl Reusable for Vec<PinValue> {
-    fn copy_from(&mut self, other: &Self) {
-        self.clone_from(other);
-    }
-
-    fn is_blank(&self) -> bool {
-        self.is_empty()
-    }
-}
+stock_list!(PinValue);
 
 /// A node that is waiting.
 #[derive(Clone, Debug)]
@@ -180,7 +170,7 @@ pub(crate) struct Playing {
     pub mark: usize,
     pub queued: Option<usize>,
     pub is_blending_out: bool,
-    pub open_windows: Vec<usize>,
+    pub open_windows: SmallVec<[usize; 2]>,
     /// The task that waits for it, which may have gone.
     pub task: u64,
     /// `None` only during a call, until its marks have been run.

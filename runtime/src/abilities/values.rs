@@ -3,7 +3,7 @@
 use gasworks_schemas::assets::ValueKind;
 use smallvec::SmallVec;
 
-use crate::{ActorId, Context, EffectHandle, Error, Key, Spec, TagId, View};
+use crate::{ActorId, Context, Error, Handles, Key, Spec, TagId, View};
 
 /// Any number of actors, and perhaps a point: an aim, or what targeting found.
 #[derive(Debug, Default, PartialEq)]
@@ -59,24 +59,6 @@ impl From<ActorId> for Targets {
 impl FromIterator<ActorId> for Targets {
     fn from_iter<I: IntoIterator<Item = ActorId>>(actors: I) -> Self {
         Self { actors: actors.into_iter().collect(), point: None }
-    }
-}
-
-/// Any number of active effects. It reads as a slice.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Handles(pub(crate) SmallVec<[EffectHandle; 2]>);
-
-impl std::ops::Deref for Handles {
-    type Target = [EffectHandle];
-
-    fn deref(&self) -> &[EffectHandle] {
-        &self.0
-    }
-}
-
-impl FromIterator<EffectHandle> for Handles {
-    fn from_iter<I: IntoIterator<Item = EffectHandle>>(handles: I) -> Self {
-        Self(handles.into_iter().collect())
     }
 }
 

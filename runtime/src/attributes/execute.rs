@@ -3,7 +3,7 @@
 use gasworks_schemas::assets::Op;
 
 use super::{Value, aggregate};
-use crate::effects::{Happening, Trail};
+use crate::effects::Happening;
 use crate::formula::Frame;
 use crate::library::{OccasionDef, Signal};
 use crate::world::{Engine, Nesting};
@@ -58,7 +58,7 @@ impl Engine<'_> {
         let (attribute, mut happening) = (change.attribute, Happening::new(spec, change.asked, frame.cause));
         let before = [OccasionDef::Outgoing(attribute), OccasionDef::Incoming(attribute)];
         self.react_to_change(frame, witnesses, before, &mut happening);
-        let (magnitude, trail): (f64, Trail) = (happening.amount, happening.trail);
+        let Happening { amount: magnitude, trail, .. } = happening;
         let value = self.before_write(frame.target, attribute, frame.cause)?;
         let (amount, cause) =
             self.write_agreed(spec, frame, &Agreed { magnitude, value, ..change }, &trail)?;
@@ -90,7 +90,7 @@ impl Engine<'_> {
             effect: by.effect,
             source: frame.source,
             asked,
-            reactions: trail.to_vec(),
+            reactions: trail.iter().copied().collect(),
             magnitude,
             amount,
             excess: wanted - base,

@@ -12,7 +12,7 @@ use super::slots::{Cell, Load};
 use crate::formula::{Operands, Program};
 use crate::library::{EffectDef, Instruction, Signal, Steps};
 use crate::world::{Actor, Engine, Stream};
-use crate::{ActorId, AttributeId, EventId, EventKind, Host, Interest, Library, Micros, Spec};
+use crate::{ActorId, AttributeId, EventId, EventKind, Host, Interest, Library, Micros, Reactions, Spec};
 
 const MOST_LOCALS: usize = 12;
 const MOST_WORK: u32 = 256;
@@ -208,7 +208,7 @@ impl Run<'_> {
                 effect: self.spec.effect,
                 source: self.occasion.source,
                 asked: magnitude,
-                reactions: Vec::new(),
+                reactions: Reactions::default(),
                 magnitude,
                 amount,
                 excess,

@@ -1,6 +1,6 @@
 use gasworks_schemas::assets::{Cue, CueKind, Look};
 
-use crate::{ActorId, Context, CueId, Error, Key, Library, TagId, View};
+use crate::{ActorId, Context, CueId, Error, Key, Library, TagId, Tags, View};
 
 /// All that a cue asset gets to know when it plays.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,9 +23,9 @@ pub struct CueParameters {
     /// The application's context.
     pub context: Context,
     /// The tags that the source holds.
-    pub source_tags: Vec<TagId>,
+    pub source_tags: Tags,
     /// The tags that the actor on which it plays holds.
-    pub target_tags: Vec<TagId>,
+    pub target_tags: Tags,
 }
 
 /// What a cue asset tells the game about playing it.

@@ -140,7 +140,7 @@ impl Engine<'_> {
         self.events.emit(Interest::CUES, self.view.now(), frame.target, cause, || EventKind::CuePlayed {
             cue,
             phase,
-            parameters: Box::new(CueParameters {
+            parameters: CueParameters {
                 sent: call.tag,
                 matched: definition.tag,
                 magnitude,
@@ -151,7 +151,7 @@ impl Engine<'_> {
                 context: call.spec.extras.context.clone(),
                 source_tags: tags(frame.source),
                 target_tags: tags(frame.target),
-            }),
+            },
         });
     }
 }

@@ -21,7 +21,7 @@ pub use active::EffectInfo;
 pub(crate) use active::{ActiveEffect, ActiveEffects};
 pub use admit::Refusal;
 pub use context::{Context, Hit};
-pub(crate) use reactions::{Happening, Heard, Trail};
+pub(crate) use reactions::{Happening, Heard};
 pub use removal::EffectFilter;
 pub(crate) use removal::Selection;
 pub(crate) use rhythm::Rhythm;

@@ -1,18 +1,16 @@
 //! Active effects answering what happens to their holder.
 
-use smallvec::SmallVec;
-
 use super::admit::Terms;
 use super::{Refusal, Spec};
 use crate::formula::{Frame, Scope};
 use crate::library::{EffectDef, OccasionDef, ReactionDef};
 use crate::world::{Engine, Nesting};
-use crate::{ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, TagId, Warning};
+use crate::{
+    ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, Reactions, TagId, Warning,
+};
 
 /// For the source and the target, the highest serial of an effect that may react.
 pub(crate) type Witnesses = [u64; 2];
-
-pub(crate) type Trail = SmallVec<[(EffectId, f64); 4]>;
 
 /// Something that reactions can answer.
 pub(crate) struct Happening<'a> {
@@ -21,7 +19,7 @@ pub(crate) struct Happening<'a> {
     pub amount: f64,
     pub cause: Option<EventId>,
     /// The reactions that changed the amount, each with what it left. Only the last, unless an event will tell of them.
-    pub trail: Trail,
+    pub trail: Reactions,
     /// Whether the amount is a duration, so that leaving none refuses the application.
     is_timed: bool,
 }
@@ -37,7 +35,7 @@ pub(crate) struct Heard {
 
 impl<'a> Happening<'a> {
     pub fn new(spec: &'a mut Spec, amount: f64, cause: Option<EventId>) -> Self {
-        Self { spec, amount, cause, trail: SmallVec::new(), is_timed: false }
+        Self { spec, amount, cause, trail: Reactions::default(), is_timed: false }
     }
 
     fn is_refused(&self) -> bool {
@@ -142,9 +140,9 @@ impl Engine<'_> {
             if left != amount && left.is_finite() {
                 happening.amount = left;
                 if happening.is_timed || !self.events.keeps(Interest::EXECUTIONS) {
-                    happening.trail.clear();
+                    happening.trail.0.clear();
                 }
-                happening.trail.push((effect, left));
+                happening.trail.0.push((effect, left));
             } else if left != amount {
                 self.warn(handle.actor, frame.cause, Warning::BadAmount { effect });
             }
@@ -231,7 +229,7 @@ impl Engine<'_> {
         let mut happening = Happening { is_timed, ..Happening::new(spec, frame.duration, frame.cause) };
         self.react_to_effect(frame, witnesses, false, &mut happening);
         let is_refused = happening.is_refused();
-        let last_change = happening.trail.into_iter().next_back().filter(|_| is_timed);
+        let last_change = happening.trail.last().copied().filter(|_| is_timed);
         if let Some((by, _)) = last_change.filter(|_| is_refused) {
             return Err(Refusal::Resisted(by));
         }

@@ -7,7 +7,7 @@ use crate::prediction::{Correction, PredictionKey, Rejection};
 use crate::{
     AbilityHandle, AbilityId, Account, ActorId, AttributeId, Context, CueId, CueParameters, Denial,
     EffectHandle, EffectId, FormulaOrigin, GrantHandle, Micros, MontageEnd, MontageId, NodeId, PinValue,
-    ProjectileHandle, Refusal, TagId, Targets, TaskHandle,
+    ProjectileHandle, Reactions, Refusal, TagId, Targets, TaskHandle,
 };
 
 /// An event's number. Every event gets one, listened to or not, so the numbers never depend on listening.
@@ -105,7 +105,7 @@ pub enum EventKind {
         effect: EffectId,
         source: ActorId,
         asked: f64,
-        reactions: Vec<(EffectId, f64)>,
+        reactions: Reactions,
         magnitude: f64,
         amount: f64,
         excess: f64,
@@ -171,7 +171,7 @@ pub enum EventKind {
     Custom { name: Arc<str> },
     /// The game should show or play this cue asset.
     #[non_exhaustive]
-    CuePlayed { cue: CueId, phase: CuePhase, parameters: Box<CueParameters> },
+    CuePlayed { cue: CueId, phase: CuePhase, parameters: CueParameters },
     /// The instance of a looping cue is done, having lingered.
     #[non_exhaustive]
     CueDestroyed { cue: CueId },

@@ -132,8 +132,6 @@ fn warm_reactions_vars_and_groups_allocate_nothing() {
         period: (every: 0.3, live: true, partial: true), modifiers: [(attribute: "Damage", op: Add, magnitude: 1)],
         on_expired: [Apply(effect: "Burn")])"#;
     let mut arena = Arena::new(&[("Ward", ward), ("Burn", burn)]);
-    // An `Executed` event owns the list of the reactions that changed its amount.
-    arena.world.listen(Interest::EFFECTS | Interest::ATTRIBUTES | Interest::GAMEPLAY);
     arena.apply_all(&["Ward"; 10]);
     arena.apply_all(&["Burn"; 3]);
     play(&mut arena, 3000);
@@ -192,4 +190,32 @@ fn an_actor_with_ten_attributes_and_five_effects_takes_under_a_kibibyte() {
     }
     let each = (BYTES.get() - before) / 5000;
     assert!((500..1024).contains(&each), "{each} bytes");
+}
+
+#[test]
+fn the_samples_abilities_allocate_nothing_once_warm_even_with_every_event_kept() {
+    let project = Project::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../sample-project")).unwrap();
+    let (library, mut host) = (Library::compile(&project).unwrap(), NoHost);
+    let (health, mana): (AttributeId, AttributeId) =
+        (library.id("Health").unwrap(), library.id("Mana").unwrap());
+    let names = ["Fireball", "Combo", "Slash", "Meteor", "Cleave"];
+    for ability in names.map(|name| library.id::<AbilityId>(name).unwrap()) {
+        let mut world = World::new(&library, 0);
+        world.listen(Interest::ALL);
+        let mut game = world.drive(&mut host);
+        let [hero, dummy] = ["Hero", "Dummy"].map(|template| game.spawn(template).unwrap());
+        game.grant(hero, ability, Grant::default()).unwrap();
+        let mut cast = || {
+            game.set_base(dummy, health, 1000.0).and(game.set_base(hero, mana, 100.0)).unwrap();
+            game.activate(hero, ability, &Payload::at(dummy)).unwrap();
+            game.advance(seconds(1.0)).unwrap();
+            let flying = game.projectiles(hero).next().map(|own| own.handle());
+            flying.into_iter().for_each(|own| _ = game.projectile_hit(own, dummy, None).unwrap());
+            game.cancel_matching(hero, &AbilityFilter::default()).unwrap();
+            game.advance(seconds(60.0)).unwrap();
+            game.drain_events().for_each(drop);
+        };
+        (0..200).for_each(|_| cast());
+        assert_eq!(allocations_of(|| (0..20).for_each(|_| cast())), 0, "{}", library.name(ability));
+    }
 }

@@ -246,6 +246,12 @@ macro_rules! change_hooks {
 impl Host for Bridge<'_> {
     change_hooks!(before_base_change before_change after_change after_base_change);
 
+    fn has_change_hooks(&self) -> bool {
+        let own = &self.host;
+        let of_values = [own.before_base_change, own.before_change, own.after_change, own.after_base_change];
+        own.before_execute.is_some() || own.after_execute.is_some() || of_values.iter().any(Option::is_some)
+    }
+
     fn before_execute(&mut self, view: &View, own: &Execution<'_>, commands: &mut Commands) -> Option<f64> {
         let Some(function) = self.host.before_execute else { return Some(own.magnitude) };
         let hook = Hook::new(view, Some(own.spec), Some(commands));

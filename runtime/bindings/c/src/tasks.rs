@@ -104,7 +104,7 @@ impl Loans {
         match value {
             PinValue::Actors(targets) => pin.targets = self.targets(targets),
             PinValue::Tag(tag) => pin.tag = content.id_or_none(*tag),
-            PinValue::Spec(Some(spec)) => pin.spec = SPECS.add(((**spec).clone(), Arc::clone(content)))?,
+            PinValue::Spec(Some(spec)) => pin.spec = SPECS.add((spec.clone(), Arc::clone(content)))?,
             PinValue::Handle(effects) => {
                 (pin.effects, pin.effect_count) = self.list(effects.iter().map(|own| own.to_c()))
             }
@@ -124,7 +124,7 @@ unsafe fn output<'a>(content: &Arc<Content>, pin: *const gw_pin) -> Outcome<(&'a
     } else if pin.tag != 0 {
         PinValue::Tag(Some(content.own(pin.tag)?))
     } else if pin.spec != 0 {
-        PinValue::Spec(Some(Box::new(kept_spec(content, pin.spec)?.0.clone())))
+        PinValue::Spec(Some(kept_spec(content, pin.spec)?.0.clone()))
     } else if !effects.is_empty() {
         PinValue::Handle(effects.iter().map(|effect| Held::from_c(*effect)).collect::<Outcome<_>>()?)
     } else {

@@ -221,3 +221,17 @@ fn a_replay_launches_and_starts_nothing_again() {
     assert_eq!((table.play(1.0).host.launches, table.host.tasks), (2, 2));
     assert_eq!(table.view(0).is_active(hero, "Throw"), Ok(true));
 }
+
+#[test]
+fn the_steps_after_a_let_that_reads_dice_wait_for_the_server() {
+    let lucky = r#"(execution: [
+        Modify(attribute: "Tally", op: Add, magnitude: 1),
+        Let(name: "roll", value: "random()"),
+        Modify(attribute: "Tally", op: Add, magnitude: "10 + floor(roll)"),
+    ])"#;
+    let gamble = chain("", &[r#"ApplyEffect(effect: "Lucky", to: Owner)"#]);
+    let (mut table, hero, _) = Table::duel(&[("Lucky", lucky), ("Gamble.ability", &gamble)]);
+    table.cast(0, hero, "Gamble");
+    assert_eq!(table.view(0).current(hero, "Tally"), Ok(1.0));
+    assert_eq!(table.play(1.0).view(0).current(hero, "Tally"), Ok(11.0));
+}
