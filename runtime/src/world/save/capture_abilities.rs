@@ -204,7 +204,7 @@ impl Writer<'_> {
             mark: playing.mark,
             queued: playing.queued,
             blending_out: playing.is_blending_out,
-            open_windows: playing.open_windows.clone(),
+            open_windows: playing.open_windows.to_vec(),
             task: playing.task,
             due: playing.due.map(Micros::get),
         }

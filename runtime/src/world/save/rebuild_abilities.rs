@@ -371,7 +371,7 @@ impl<'a> Reader<'a> {
             mark: saved.mark,
             queued: saved.queued,
             is_blending_out: saved.blending_out,
-            open_windows: saved.open_windows.clone(),
+            open_windows: saved.open_windows.as_slice().into(),
             task: saved.task,
             due: saved.due.map(Micros::new),
             is_running_marks: false,

@@ -12,7 +12,7 @@ fn played(arena: &mut Arena) -> Vec<String> {
 
 fn parameters(arena: &mut Arena) -> Vec<CueParameters> {
     arena.picked(|event, _| match &event.kind {
-        EventKind::CuePlayed { parameters, .. } => Some((**parameters).clone()),
+        EventKind::CuePlayed { parameters, .. } => Some(parameters.clone()),
         _ => None,
     })
 }
@@ -159,7 +159,10 @@ fn a_cue_gets_its_executions_own_change_before_bounds_and_both_actors_tags() {
         [20.0, 0.25, -160.0, 1.0]
     );
     assert_eq!((first.level, first.stacks, first.source), (2.0, 2, arena.hero));
-    assert_eq!((&first.source_tags, &first.target_tags), (&vec![arena.id("Red")], &vec![arena.id("Green")]));
+    assert_eq!(
+        (&*first.source_tags, &*first.target_tags),
+        (&[arena.id("Red")][..], &[arena.id("Green")][..])
+    );
 }
 
 #[test]
