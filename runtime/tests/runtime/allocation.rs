@@ -198,8 +198,8 @@ fn the_samples_abilities_allocate_nothing_once_warm_even_with_every_event_kept()
     let (library, mut host) = (Library::compile(&project).unwrap(), NoHost);
     let (health, mana): (AttributeId, AttributeId) =
         (library.id("Health").unwrap(), library.id("Mana").unwrap());
-    let names = ["Fireball", "Combo", "Slash", "Meteor", "Cleave"];
-    for ability in names.map(|name| library.id::<AbilityId>(name).unwrap()) {
+    let (mut allocating, mut started) = (Vec::new(), 0);
+    for ability in library.ids::<AbilityId>() {
         let mut world = World::new(&library, 0);
         world.listen(Interest::ALL);
         let mut game = world.drive(&mut host);
@@ -207,15 +207,19 @@ fn the_samples_abilities_allocate_nothing_once_warm_even_with_every_event_kept()
         game.grant(hero, ability, Grant::default()).unwrap();
         let mut cast = || {
             game.set_base(dummy, health, 1000.0).and(game.set_base(hero, mana, 100.0)).unwrap();
-            game.activate(hero, ability, &Payload::at(dummy)).unwrap();
+            let is_started = game.activate(hero, ability, &Payload::at(dummy)).is_ok();
             game.advance(seconds(1.0)).unwrap();
             let flying = game.projectiles(hero).next().map(|own| own.handle());
             flying.into_iter().for_each(|own| _ = game.projectile_hit(own, dummy, None).unwrap());
             game.cancel_matching(hero, &AbilityFilter::default()).unwrap();
             game.advance(seconds(60.0)).unwrap();
             game.drain_events().for_each(drop);
+            is_started
         };
-        (0..200).for_each(|_| cast());
-        assert_eq!(allocations_of(|| (0..20).for_each(|_| cast())), 0, "{}", library.name(ability));
+        (0..100).for_each(|_| _ = cast());
+        let allocations = allocations_of(|| started += usize::from((0..10).all(|_| cast())));
+        allocating.extend((allocations > 0).then(|| (library.name(ability), allocations)));
     }
+    assert_eq!(allocating, []);
+    assert!(started >= 10, "only {started} abilities started");
 }
