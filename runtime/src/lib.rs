@@ -34,6 +34,7 @@ mod lists;
 pub mod net;
 mod pooled;
 mod prediction;
+mod prefetch;
 #[cfg(feature = "scenario")]
 pub mod scenario;
 mod tags;

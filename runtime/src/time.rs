@@ -20,12 +20,14 @@ impl Micros {
     #[inline]
     pub fn from_seconds(seconds: f64) -> Self {
         let micros = seconds * 1e6;
-        if !(0.0..Self::END_OF_TIME.0 as f64).contains(&micros) {
+        // Added to this, a smaller number keeps only its nearest whole one, in its lowest bits.
+        const ROUNDER: f64 = (1u64 << 52) as f64;
+        if !(0.0..ROUNDER).contains(&micros) {
             return Self(micros as u64);
         }
-        // The same as `round`, which is a call on processors of the baseline x86-64.
-        let whole = micros as i64;
-        Self(whole as u64 + u64::from(micros - whole as f64 >= 0.5))
+        // `round` is a call on the baseline x86-64. Unlike it, adding takes a half to the even side.
+        let shifted = micros + ROUNDER;
+        Self(shifted.to_bits() - ROUNDER.to_bits() + u64::from(micros - (shifted - ROUNDER) == 0.5))
     }
 
     /// In microseconds.

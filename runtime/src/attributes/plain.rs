@@ -52,7 +52,7 @@ struct Run<'a> {
 
 impl Engine<'_> {
     /// With `None`, nothing was done.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn execute_plainly(
         &mut self,
         definition: &EffectDef,
@@ -68,7 +68,9 @@ impl Engine<'_> {
             && work.budget.is_shallow()
             && self.watchers.listeners(holder).is_empty()
             && !self.is_followed(holder, |signal| matches!(signal, Signal::Attribute(_)));
-        let (target, source) = is_alone.then(|| self.view.actors.pair_mut(holder, occasion.source))??;
+        let (target, source) =
+            is_alone.then_some(&mut self.view.actors)?.pair_mut(holder, occasion.source)?;
+        target.attributes.prefetch();
         if target.effects.has_reactors()
             || source.is_some_and(|source| source.effects.has_reactors())
             || (occasion.is_application && target.effects.has_guards())
@@ -102,7 +104,7 @@ impl Engine<'_> {
 }
 
 impl Run<'_> {
-    #[inline]
+    #[inline(always)]
     fn execution(&mut self, definition: &EffectDef) -> Option<()> {
         let &Occasion { source, target, stacks, share, is_application, mut cause, .. } = self.occasion;
         if is_application {
@@ -129,9 +131,8 @@ impl Run<'_> {
                 if definition.scales { stacks } else { 1 },
             );
             let share = if matches!(modifier.op, Op::Add | Op::AddFinal) { share } else { 1.0 };
-            magnitude
-                .is_finite()
-                .then(|| self.change(modifier.attribute, modifier.op, magnitude * share, &cause))??;
+            magnitude.is_finite().then_some(())?;
+            self.change(modifier.attribute, modifier.op, magnitude * share, &cause)?;
         }
         if definition.execution.instructions.is_empty() {
             Some(())
@@ -140,7 +141,7 @@ impl Run<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn number(&self, program: &Program, locals: &[f64]) -> Option<f64> {
         if let Some(constant) = program.constant() {
             return constant.is_finite().then_some(constant);
@@ -152,6 +153,7 @@ impl Run<'_> {
         value.is_finite().then_some(value)
     }
 
+    #[inline(always)]
     fn change(
         &mut self,
         attribute: AttributeId,
@@ -232,6 +234,7 @@ impl Run<'_> {
     }
 
     /// `first` is the value of `amount`, where there is one.
+    #[inline(never)]
     fn steps(&mut self, steps: &Steps, first: f64, cause: &Option<EventId>) -> Option<()> {
         let (mut room, mut next) = ([0.0; MOST_LOCALS], 0);
         room[0] = first;

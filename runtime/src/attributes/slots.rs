@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use super::{Limits, Value};
+use crate::prefetch::prefetch;
 use crate::{AttributeId, Library, SetId};
 
 /// Beyond these, an actor keeps a layout of its own.
@@ -189,12 +190,9 @@ impl Attributes {
         }
     }
 
-    /// Reads from the first cache lines of the numbers.
-    #[inline]
-    pub fn fetch(&self) -> u64 {
-        [0, 8, 16]
-            .into_iter()
-            .filter_map(|place| self.numbers.get(place))
-            .fold(0, |all, own| all ^ own.to_bits())
+    /// Those of the first dozen attributes or so.
+    #[inline(always)]
+    pub fn prefetch(&self) {
+        prefetch(self.numbers.as_ptr().cast::<[f64; 24]>());
     }
 }

@@ -3,6 +3,7 @@ use std::collections::VecDeque;
 use super::{Rhythm, Spec, Timer};
 use crate::library::EffectDef;
 use crate::pooled::{Pooled, Reusable, Stocked, stock};
+use crate::prefetch::prefetch;
 use crate::world::Age;
 use crate::{ActorId, AttributeId, EffectHandle, EffectId, EventId, Library, Micros};
 
@@ -166,11 +167,16 @@ impl ActiveEffects {
         }
     }
 
-    /// Reads from where the effect most likely is.
-    #[inline]
-    pub fn fetch(&self, serial: u64) -> u64 {
-        let read = |effect: &ActiveEffect| effect.serial ^ effect.spec.level.to_bits() ^ effect.tick;
-        self.list.get(self.guess(serial)).map_or(0, read)
+    /// Where the effect most likely is.
+    #[inline(always)]
+    pub fn prefetch(&self, serial: u64) {
+        self.list.get(self.guess(serial)).into_iter().for_each(|effect| prefetch(effect));
+    }
+
+    /// Where the next effect most likely goes.
+    #[inline(always)]
+    pub fn prefetch_end(&self) {
+        self.list.back().into_iter().for_each(|last| prefetch(std::ptr::from_ref(last).wrapping_add(1)));
     }
 
     /// Where nothing newer has gone or been joined, the counter tells an effect's place.

@@ -34,6 +34,17 @@ impl Engine<'_> {
     #[inline]
     fn apply_plainly(&mut self, spec: &Spec, target: ActorId, cause: Option<EventId>) -> Option<()> {
         let definition = self.library.effect(spec.effect).filter(|definition| definition.only_executes)?;
+        self.apply_instant_plainly(definition, spec, target, cause)
+    }
+
+    #[inline(never)]
+    fn apply_instant_plainly(
+        &mut self,
+        definition: &EffectDef,
+        spec: &Spec,
+        target: ActorId,
+        cause: Option<EventId>,
+    ) -> Option<()> {
         let (source, stacks) = (spec.source, spec.extras.stacks);
         let occasion =
             Occasion { source, target, stacks, share: 1.0, is_tallied: false, is_application: true, cause };
@@ -48,6 +59,10 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn apply_fully(&mut self, mut spec: Spec, target: ActorId, cause: Option<EventId>) -> Applied {
+        if let Some(holder) = self.view.actors.get(target) {
+            holder.attributes.prefetch();
+            holder.effects.prefetch_end();
+        }
         let (effect, source, stacks) = (spec.effect, spec.source, spec.extras.stacks);
         let start = || Frame { stacks, cause, ..Frame::new(source, target) };
         let applied = self.nested(Nesting::Application, effect, &start(), |engine| {
@@ -70,12 +85,6 @@ impl Engine<'_> {
 
     fn apply_within_limits(&mut self, spec: &mut Spec, frame: &mut Frame) -> Applied {
         let definition = self.library.effect(spec.effect).ok_or(Refusal::Broken)?;
-        if !definition.is_instant()
-            && let Some(holder) = self.view.actors.get(frame.target)
-        {
-            // So that the cache misses ahead are waited for together.
-            std::hint::black_box(holder.attributes.fetch() ^ holder.effects.fetch(holder.effects.counter));
-        }
         let mut terms = self.admit(definition, spec, frame)?;
         let witnesses = self.witnesses(frame);
         if let Some(witnesses) = witnesses {

@@ -28,7 +28,7 @@ impl Engine<'_> {
         self.work.tally.truncate(tally);
     }
 
-    #[inline]
+    #[inline(never)]
     fn execute_changes(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
         self.read_vars(spec, frame);
         let Frame { source, target, stacks, share, is_tallied, cause, .. } = *frame;
@@ -69,7 +69,7 @@ impl Engine<'_> {
     }
 
     /// A tick that the schedule found due. An inhibited effect loses it, but keeps its rhythm.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn beat(&mut self, due: &Due) -> Option<()> {
         let (library, now, handle) =
             (self.library, self.view.now(), EffectHandle { actor: due.actor, serial: due.serial });
@@ -157,7 +157,7 @@ impl Engine<'_> {
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn announce_tick(
         &mut self,
         handle: EffectHandle,

@@ -8,6 +8,7 @@ use crate::cues::Cues;
 use crate::effects::ActiveEffects;
 use crate::formula::Dice;
 use crate::pooled::Pooled;
+use crate::prefetch::prefetch;
 use crate::tags::TagCounts;
 use crate::{ActorId, Micros, TemplateId};
 
@@ -108,6 +109,11 @@ impl Actors {
         }
         self.touched.iter_mut().for_each(|touched| touched.note(id));
         Some((&mut own.actor, Some(&others.actor)))
+    }
+
+    #[inline(always)]
+    pub fn prefetch(&self, id: ActorId) {
+        prefetch(self.places.as_ptr().wrapping_add(id.slot as usize));
     }
 
     /// For an actor whose sets have changed, or that was read from a save.

@@ -200,6 +200,7 @@ impl<'a> Driver<'a> {
     ///
     /// A spec stays good for at least a minute of the world's time after its source is despawned.
     pub fn apply(&mut self, spec: &Spec, target: ActorId) -> Result<Option<EffectHandle>, Error> {
+        self.actors.prefetch(target);
         self.accepts(spec)?;
         self.call_on(
             target,

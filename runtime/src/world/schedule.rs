@@ -8,8 +8,8 @@ use crate::{ActorId, EffectHandle, Micros};
 /// Outdated items are cleared out when the schedule has doubled, but not while it is smaller than this.
 const SMALLEST_CLEARING: usize = 1024;
 
-/// How many items ahead the actors are fetched into the cache.
-const LOOKAHEAD: usize = 32;
+/// How many items ahead an actor is fetched into the cache. What it points to follows at half of that.
+const LOOKAHEAD: usize = 12;
 
 /// Orders effects by when they landed, then by actor in spawn order, then by their order on that actor.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -172,8 +172,12 @@ impl Schedule {
     #[inline(always)]
     pub(super) fn pop_due(&mut self, until: Micros, actors: &Actors) -> Option<Due> {
         loop {
-            if let Some(coming) = self.wheel.look_ahead(until, LOOKAHEAD) {
-                fetch(coming, actors);
+            self.wheel.coming(LOOKAHEAD).into_iter().for_each(|due| actors.prefetch(due.actor));
+            if let Some(due) = self.wheel.coming(LOOKAHEAD / 2)
+                && let Some(holder) = actors.get(due.actor)
+            {
+                holder.attributes.prefetch();
+                holder.effects.prefetch(due.serial);
             }
             let due = self.wheel.pop(until)?;
             if due.phase() == Phase::Tick || due.is_current(actors) {
@@ -181,14 +185,4 @@ impl Schedule {
             }
         }
     }
-}
-
-/// With many actors, an item's cost is its cache misses. Reading what the next ones will need, in loops that do nothing
-/// else, lets the processor wait for all of them at once.
-fn fetch(coming: &[Due], actors: &Actors) {
-    let holders = || coming.iter().filter_map(|due| Some((due, actors.get(due.actor)?)));
-    let heads = holders().fold(0, |all, (_, holder)| all ^ holder.effects.counter ^ holder.dice.0);
-    let rest = holders()
-        .fold(0, |all, (due, holder)| all ^ holder.attributes.fetch() ^ holder.effects.fetch(due.serial));
-    std::hint::black_box(heads ^ rest);
 }

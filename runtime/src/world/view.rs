@@ -146,7 +146,8 @@ impl View {
     /// Makes a spec at level 1, taking its snapshots of the source now.
     #[inline]
     pub fn spec(&self, effect: impl Key<EffectId>, source: ActorId) -> Result<Spec, Error> {
-        self.actor(source)?;
+        self.actors.prefetch(source);
+        self.actor(source)?.attributes.prefetch();
         Ok(self.blank_spec(effect.resolve(&self.library)?, source, None))
     }
 

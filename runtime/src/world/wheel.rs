@@ -14,6 +14,8 @@ const BUCKET_BITS: u32 = 10;
 const BUCKETS: u64 = 1 << 14;
 /// With fewer items than this, a world does without buckets, which keeps it cheap to clone.
 const FEWEST_FOR_BUCKETS: usize = 64;
+/// Buckets that are due are opened together up to about this, so that there are items to fetch memory ahead for.
+const ENOUGH_OPEN: usize = 512;
 const CHUNK: usize = 7;
 const NO_CHUNK: u32 = u32::MAX;
 
@@ -28,10 +30,8 @@ struct Chunk {
 #[derive(Clone, Debug)]
 pub(super) struct Wheel {
     heap: BinaryHeap<Reverse<Due>>,
-    /// What is left of the open bucket, the soonest last.
+    /// What is left of the open buckets, the soonest last.
     open: Vec<Due>,
-    /// How many of those [`Self::look_ahead`] has yet to give.
-    unseen: usize,
     /// The number of the first bucket that has not been opened, counted from time zero.
     turn: u64,
     /// Each bucket's newest chunk.
@@ -44,7 +44,7 @@ pub(super) struct Wheel {
 impl Default for Wheel {
     fn default() -> Self {
         let (heap, open, heads, chunks) = Default::default();
-        Self { heap, open, unseen: 0, turn: 0, heads, chunks, free: NO_CHUNK, in_buckets: 0 }
+        Self { heap, open, turn: 0, heads, chunks, free: NO_CHUNK, in_buckets: 0 }
     }
 }
 
@@ -98,42 +98,37 @@ impl Wheel {
         (chunk.items[0], chunk.len) = (first, 1);
     }
 
-    /// Moves a bucket's items to the end of `open`.
+    /// Moves a bucket's items to the end of `open`, in the order in which they came. That is often their order in time.
     fn empty_bucket(&mut self, head: usize) {
-        let mut next = std::mem::replace(&mut self.heads[head], NO_CHUNK);
+        let (start, mut next) = (self.open.len(), std::mem::replace(&mut self.heads[head], NO_CHUNK));
         while let Some(chunk) = self.chunks.get_mut(next as usize) {
             self.open.extend(chunk.items[..chunk.len as usize].iter().rev());
             self.in_buckets -= chunk.len as usize;
             next = std::mem::replace(&mut chunk.next, std::mem::replace(&mut self.free, next));
         }
+        self.open[start..].reverse();
     }
 
-    /// Opens the next bucket that has items, unless the heap's first or `until` comes before it.
+    /// Opens the next buckets, but none that the heap's first or `until` comes before.
+    #[inline(never)]
     fn open_next(&mut self, until: Micros) {
         let last = bucket_of(self.heap.peek().map_or(until, |first| first.0.at().min(until)));
-        while self.turn <= last && self.open.is_empty() {
-            if self.in_buckets == 0 {
-                self.turn = last + 1;
-            } else {
-                self.empty_bucket((self.turn % BUCKETS) as usize);
-                self.turn += 1;
-            }
+        while self.turn <= last && self.open.len() < ENOUGH_OPEN && self.in_buckets > 0 {
+            let start = self.open.len();
+            self.empty_bucket((self.turn % BUCKETS) as usize);
+            self.open[start..].sort_unstable();
+            self.turn += 1;
         }
-        self.open.sort_unstable_by_key(|due| Reverse(*due));
-        self.unseen = self.open.len();
+        if self.len() == self.heap.len() {
+            self.turn = self.turn.max(last + 1);
+        }
+        self.open.reverse();
     }
 
-    /// Up to `most` of the items that are coming, once those that it gave before have gone.
+    /// The item that is most likely to come after so many others.
     #[inline]
-    pub fn look_ahead(&mut self, until: Micros, most: usize) -> Option<&[Due]> {
-        if self.open.is_empty() {
-            self.open_next(until);
-        }
-        if self.open.len() > self.unseen || self.unseen < 2 {
-            return None;
-        }
-        self.unseen = self.open.len().saturating_sub(most);
-        Some(&self.open[self.unseen..])
+    pub fn coming(&self, after: usize) -> Option<&Due> {
+        self.open.get(self.open.len().wrapping_sub(after + 1))
     }
 
     /// The first item, if it is due by `until`.
@@ -164,11 +159,11 @@ impl Wheel {
         weed(&mut items, 0);
         self.heap = items.into_iter().map(Reverse).collect();
         weed(&mut self.open, 0);
-        self.unseen = self.open.len();
+        let open = self.open.len();
         for head in 0..self.heads.len() {
             self.empty_bucket(head);
-            weed(&mut self.open, self.unseen);
-            while self.open.len() > self.unseen {
+            weed(&mut self.open, open);
+            while self.open.len() > open {
                 self.open.pop().into_iter().for_each(|due| self.push(due));
             }
         }
