@@ -33,7 +33,11 @@ const LARGER: &[(&str, Workload, usize)] = &[
     ("10× abilities", Abilities { actors: 100_000 }, 6),
     ("one actor with 1,000 effects: steady", Steady { actors: 1, copies: 200 }, 0),
     ("one actor with 1,000 effects: churn", Churn { actors: 1, per_frame: 17, multiplies: false }, 1),
-    ("one actor with 1,000 effects: churn, multiplying", Churn { actors: 1, per_frame: 17, multiplies: true }, 7),
+    (
+        "one actor with 1,000 effects: churn, multiplying",
+        Churn { actors: 1, per_frame: 17, multiplies: true },
+        7,
+    ),
     ("one actor with 1,000 effects: instant", Instant { actors: 1, hits: 1_000_000, buffs: 1_000 }, 2),
 ];
 

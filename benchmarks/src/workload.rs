@@ -35,7 +35,8 @@ pub enum Workload {
     /// that `multiplies`; the others always add.
     Churn {
         actors: usize,
-        per_frame: usize, multiplies: bool,
+        per_frame: usize,
+        multiplies: bool,
     },
     /// The actors take turns to hit another at random. Each has `buffs` on its speed.
     Instant {

@@ -70,7 +70,9 @@ pub fn set_up(workload: Workload) -> Option<Round> {
     let fighters = |actors: usize| Crowd::new(library, "Fighter", actors);
     Some(match workload {
         Workload::Steady { actors, copies } => steady(Crowd::steady(library, actors, copies)),
-        Workload::Churn { actors, per_frame, multiplies } => churn(fighters(actors), per_frame, if multiplies { "Gust" } else { "Sprint" }),
+        Workload::Churn { actors, per_frame, multiplies } => {
+            churn(fighters(actors), per_frame, if multiplies { "Gust" } else { "Sprint" })
+        }
         Workload::Instant { actors, hits, buffs } => instant(fighters(actors), hits, buffs),
         Workload::Derived { actors } => derived(fighters(actors)),
         Workload::Idle { actors } => idle(fighters(actors)),

@@ -1,4 +1,4 @@
-//! The game that is measured: two teams of the sample's heroes. docs/benchmarks.md describes it.
+//! The game that is measured: two teams of the sample's heroes. docs/benchmarks/network.md describes it.
 
 use gasworks_runtime::{
     AbilityId, ActorId, Error, EventKind, Grant, Interest, Library, NoHost, Payload, TagId, World,

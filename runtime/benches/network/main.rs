@@ -1,4 +1,4 @@
-//! What replication costs in bytes, and a rollback in time. docs/benchmarks.md has the method and the figures.
+//! What replication costs in bytes, and a rollback in time. docs/benchmarks/network.md has the method and the figures.
 //!
 //! ```text
 //! cargo bench -p gasworks-runtime --bench network
