@@ -1,15 +1,16 @@
-use std::collections::BTreeMap;
+use std::cmp::Ordering;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use crate::Diagnostic;
 use crate::assets::{Asset, AssetKind, Settings};
+use crate::references::{Usage, usages_in};
 
 /// The file that makes a folder a project.
 pub const SETTINGS_FILE: &str = "gasworks.ron";
 
 /// One file of a project: its text, and the asset that the text holds.
-#[derive(Debug, PartialEq)]
+#[derive(Debug)]
 pub struct AssetFile {
     pub(crate) path: String,
     pub(crate) kind: AssetKind,
@@ -18,6 +19,15 @@ pub struct AssetFile {
     pub(crate) unreadable: Vec<Diagnostic>,
     /// The parts of the text that the asset leaves out, since they were not understood.
     pub(crate) unread: Vec<Range<usize>>,
+    pub(crate) usages: OnceLock<Box<[Usage]>>,
+}
+
+impl PartialEq for AssetFile {
+    fn eq(&self, other: &Self) -> bool {
+        let Self { path, kind, text, asset, unreadable, unread, usages: _ } = self;
+        (path, kind, text, asset) == (&other.path, &other.kind, &other.text, &other.asset)
+            && (unreadable, unread) == (&other.unreadable, &other.unread)
+    }
 }
 
 #[doc(hidden)]
@@ -29,8 +39,8 @@ impl AssetFile {
     }
 
     pub(crate) fn without_text(path: &str, kind: AssetKind) -> Self {
-        let (unreadable, unread) = (Vec::new(), Vec::new());
-        Self { path: path.to_owned(), kind, text: String::new(), asset: None, unreadable, unread }
+        let (unreadable, unread, usages) = (Vec::new(), Vec::new(), OnceLock::new());
+        Self { path: path.to_owned(), kind, text: String::new(), asset: None, unreadable, unread, usages }
     }
 
     /// The path of the asset `name` in `folder`, which is empty for the project's top.
@@ -53,7 +63,11 @@ impl AssetFile {
     }
 
     pub fn name(&self) -> &str {
-        self.file_name().rsplitn(3, '.').last().unwrap_or_default()
+        // Sorting thousands of files by name calls this often.
+        let file_name =
+            &self.path[self.path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..];
+        let dots = file_name.bytes().enumerate().rev().filter(|(_, byte)| *byte == b'.');
+        &file_name[..dots.take(2).last().map_or(file_name.len(), |(dot, _)| dot)]
     }
 
     pub fn kind(&self) -> AssetKind {
@@ -69,6 +83,12 @@ impl AssetFile {
         self.asset.as_ref()
     }
 
+    /// Every use of a project's name in its asset. They are found once.
+    pub fn usages(&self) -> &[Usage] {
+        self.usages
+            .get_or_init(|| self.asset().map(|asset| usages_in(&self.path, asset)).unwrap_or_default().into())
+    }
+
     /// Whether some of the text was not understood. Writing such a file would lose that text.
     pub fn is_broken(&self) -> bool {
         !self.unreadable.is_empty()
@@ -78,7 +98,8 @@ impl AssetFile {
 /// Everything that a designer has written, by name. A clone shares the files, so it is cheap.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
-    files: BTreeMap<Arc<str>, Arc<AssetFile>>,
+    /// In order of path.
+    files: Arc<Vec<Arc<AssetFile>>>,
     /// Files in the folder that look like assets but were not read.
     pub(crate) skipped: Vec<Diagnostic>,
 }
@@ -93,12 +114,28 @@ impl Project {
 #[doc(hidden)]
 impl Project {
     /// In order of path.
-    pub fn files(&self) -> impl Iterator<Item = &Arc<AssetFile>> {
-        self.files.values()
+    pub fn files(&self) -> std::slice::Iter<'_, Arc<AssetFile>> {
+        self.files.iter()
+    }
+
+    #[cfg(feature = "store")]
+    pub(crate) fn of(mut files: Vec<Arc<AssetFile>>, skipped: Vec<Diagnostic>) -> Self {
+        files.sort_by(|one, other| one.path().cmp(other.path()));
+        files.dedup_by(|one, other| one.path() == other.path());
+        Self { files: Arc::new(files), skipped }
     }
 
     pub fn file(&self, path: &str) -> Option<&Arc<AssetFile>> {
-        self.files.get(path)
+        Some(self.file_at(self.place(path).ok()?))
+    }
+
+    /// A file's place in order of path, or else the place that it would take.
+    pub(crate) fn place(&self, path: &str) -> Result<usize, usize> {
+        self.files.binary_search_by(|file| file.path().cmp(path))
+    }
+
+    pub(crate) fn file_at(&self, place: usize) -> &Arc<AssetFile> {
+        &self.files[place]
     }
 
     pub fn asset(&self, path: &str) -> Option<&Asset> {
@@ -114,18 +151,40 @@ impl Project {
 
     pub fn insert(&mut self, file: impl Into<Arc<AssetFile>>) {
         let file = file.into();
-        self.files.insert(file.path().into(), file);
+        match (self.place(file.path()), Arc::make_mut(&mut self.files)) {
+            (Ok(place), files) => files[place] = file,
+            (Err(place), files) => files.insert(place, file),
+        }
     }
 
     pub fn remove(&mut self, path: &str) {
-        self.files.remove(path);
+        if let Ok(place) = self.place(path) {
+            Arc::make_mut(&mut self.files).remove(place);
+        }
     }
 
-    /// The paths at which the two projects hold different files, or only one holds a file.
+    /// The paths at which the two projects hold different files, and then those at which only `other` holds one.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
-        let changed =
-            self.files().filter(|file| other.file(file.path()).is_none_or(|twin| !Arc::ptr_eq(file, twin)));
-        let missing = other.files().filter(|file| self.file(file.path()).is_none());
-        changed.chain(missing).map(|file| file.path())
+        let changed = self.changes_from(other).filter_map(|[_, new]| new);
+        let missing = self.changes_from(other).filter_map(|[old, new]| old.filter(|_| new.is_none()));
+        changed.chain(missing).map(AssetFile::path)
+    }
+
+    /// The old and the new version of each file that differs, in order of path.
+    pub fn changes_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = [Option<&'a AssetFile>; 2]> {
+        let (mut own, mut others) = (&self.files[..], &other.files[..]);
+        std::iter::from_fn(move || {
+            // A file that both share is passed without a look inside it.
+            let shared = own.iter().zip(others).take_while(|(one, twin)| Arc::ptr_eq(one, twin)).count();
+            (own, others) = (&own[shared..], &others[shared..]);
+            let order = match (own.first(), others.first()) {
+                (Some(one), Some(twin)) => one.path().cmp(twin.path()),
+                (Some(_), None) => Ordering::Less,
+                (None, _) => Ordering::Greater,
+            };
+            let one = order.is_le().then(|| own.split_off_first()).flatten();
+            let twin = order.is_ge().then(|| others.split_off_first()).flatten();
+            one.or(twin).map(|_| [twin, one].map(|file| file.map(Arc::as_ref)))
+        })
     }
 }

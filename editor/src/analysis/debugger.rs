@@ -72,14 +72,14 @@ pub fn highlights(
         let own = || place_of(trace, node).filter(|(file, _)| *file == path).map(|(_, name)| name);
         *known.entry(node).or_insert_with(own)
     };
-    let visits = events.iter().filter_map(|event| match event.kind {
-        EventKind::NodeRan { handle, node, .. } => name_of(node).map(|_| (event.actor, handle)),
-        EventKind::Activated { handle, .. } => {
-            reached(trace, event).filter(|(file, _)| *file == path).map(|_| (event.actor, handle))
-        }
-        _ => None,
-    });
-    let Some(instance) = followed(visits, paused_at.is_some(), caster) else { return lights };
+    let visits = |event: &Event| match event.kind {
+        EventKind::NodeRan { node, .. } => name_of(node).is_some(),
+        _ => reached(trace, event).is_some_and(|(file, _)| file == path),
+    };
+    let Some(instance) = followed(events, visits, caster.filter(|_| paused_at.is_none())) else {
+        return lights;
+    };
+    let events = &events[events.iter().rposition(|event| starts(event, instance)).unwrap_or(0)..];
     let (mut tasks, mut values) = (Vec::new(), BTreeMap::new());
     let glow = if pause.is_some() { Micros::ZERO } else { AFTERGLOW };
     for event in events {
@@ -112,19 +112,33 @@ pub fn highlights(
     lights
 }
 
-/// Among the instances whose flow has visited a graph, in the order of their visits.
+fn starts(event: &Event, instance: AbilityHandle) -> bool {
+    matches!(event.kind, EventKind::Activated { handle, .. } if handle == instance)
+}
+
+/// The caster's latest instance whose flow `visits` a graph, or else the last to visit it. A long run is read from its
+/// end, and no further than that instance's start.
 fn followed(
-    visits: impl Iterator<Item = (ActorId, AbilityHandle)>,
-    is_paused: bool,
+    events: &[Event],
+    mut visits: impl FnMut(&Event) -> bool,
     caster: Option<ActorId>,
 ) -> Option<AbilityHandle> {
     let (mut last, mut casters) = (None, None);
-    for (actor, handle) in visits {
-        last = Some(handle);
-        // Handles are given out in order, and an older instance may well be the last to run a node.
-        casters = casters.max(last.filter(|_| Some(actor) == caster));
+    for event in events.iter().rev() {
+        let (EventKind::NodeRan { handle, .. } | EventKind::Activated { handle, .. }) = event.kind else {
+            continue;
+        };
+        let is_casters = Some(event.actor) == caster;
+        if (last.is_none() || is_casters) && visits(event) {
+            last = last.or(Some(handle));
+            // Handles are given out in order, and an older instance may well be the last to run a node.
+            casters = casters.max(is_casters.then_some(handle));
+        }
+        if casters.is_some_and(|latest| starts(event, latest)) || (caster.is_none() && last.is_some()) {
+            break;
+        }
     }
-    casters.filter(|_| !is_paused).or(last)
+    casters.or(last)
 }
 
 fn in_words(trace: &Trace, value: &PinValue) -> String {

@@ -59,6 +59,13 @@ impl<T: Send + 'static> Job<T> {
         Self { progress, result }
     }
 
+    /// For work that has been done on this thread.
+    pub fn finished(value: T) -> Self {
+        let (sender, result) = channel();
+        let _the_receiver_is_here = sender.send(value);
+        Self { progress: Arc::default(), result }
+    }
+
     pub fn progress(&self) -> &Progress {
         &self.progress
     }

@@ -1,12 +1,19 @@
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use gasworks_runtime::scenario::{Options, Outcome, Playback, Stage, TooLong, Transmission};
 use gasworks_runtime::{ActorId, Event, EventId, Interest, Library, Micros, NoHost, Part};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, Scenario, ScenarioStep};
 
-/// Scrubbing replays from the nearest of so many clones.
+use super::job::Progress;
+
+/// Scrubbing replays from the nearest of at least so many clones.
 const KEYFRAMES: u64 = 16;
+/// Between two of those, a run has so many chances to be cancelled, or to keep another.
+const SLICES: u64 = 16;
+/// Where playing has taken this long since the last clone, another is kept. No result depends on where they are.
+const LONGEST_REPLAY: Duration = Duration::from_millis(2);
 
 /// Every event of a recording is kept, so this bounds the memory.
 const MOST_RECORDED_WORK: u64 = 2_000_000;
@@ -44,11 +51,21 @@ pub struct Recorded {
 
 impl Trace {
     pub fn record(library: &Library, file: Arc<AssetFile>, options: Options) -> Self {
+        Self::record_with(library, file, options, &Progress::default())
+    }
+
+    /// If it is cancelled, the trace is not to be used.
+    pub fn record_with(
+        library: &Library,
+        file: Arc<AssetFile>,
+        options: Options,
+        progress: &Progress,
+    ) -> Self {
         let playback = Playback::of_file(library, &file, options.listen(Interest::ALL).watch_clients());
         let mut trace = Self::before(playback, file);
         let seen_by = |client: &str| Self { client: Some(client.to_owned()), ..trace.clone() };
         trace.clients = trace.unplayed.clients().map(seen_by).collect();
-        trace.play_on();
+        trace.play_on(progress);
         for (client, seen) in trace.clients.iter_mut().enumerate() {
             seen.outcomes =
                 trace.outcomes.iter().filter(|outcome| outcome.client == Some(client)).cloned().collect();
@@ -72,7 +89,7 @@ impl Trace {
             .for_each(|playback| playback.extend_recording(part));
         self.library = part.library().clone();
         if self.stopped.is_none() {
-            self.play_on();
+            self.play_on(&Progress::default());
         }
         // A rollback tells of earlier times, and is shown when it happened.
         self.events.iter_mut().fold(self.start, |latest, event| {
@@ -102,14 +119,15 @@ impl Trace {
         }
     }
 
-    fn play_on(&mut self) {
+    fn play_on(&mut self, progress: &Progress) {
         let mut playback = self.keyframes.last().unwrap_or(&self.unplayed).clone();
         self.duration = playback.duration();
         let gap = Micros::new((self.duration - self.start).get().div_ceil(KEYFRAMES));
         // A recording that grows needs its earlier keyframes ever less densely.
         self.keyframes.dedup_by(|next, kept| (next.world().now() - kept.world().now()).get() < gap.get() / 2);
-        let mut until = playback.world().now();
-        loop {
+        let (mut until, mut kept) = (playback.world().now(), Instant::now());
+        progress.expect(KEYFRAMES * SLICES + 1);
+        for slice in 0.. {
             self.stopped = playback.play_until(until, &mut NoHost).err();
             self.events.extend(playback.drain_events());
             self.outcomes.extend(playback.drain_outcomes());
@@ -117,11 +135,16 @@ impl Trace {
                 seen.events.extend(playback.drain_client_events(client));
                 seen.traffic.extend(playback.drain_traffic(client));
             }
-            self.keyframes.push(playback.clone());
-            if self.stopped.is_some() || until >= self.duration {
+            progress.finish_piece();
+            let is_last = self.stopped.is_some() || until >= self.duration || progress.is_cancelled();
+            if is_last || slice % SLICES == 0 || kept.elapsed() > LONGEST_REPLAY {
+                self.keyframes.push(playback.clone());
+                kept = Instant::now();
+            }
+            if is_last {
                 break;
             }
-            until = (until + gap).min(self.duration);
+            until = (until + Micros::new(gap.get().div_ceil(SLICES))).min(self.duration);
         }
         self.actors = playback.actors().map(|(name, actor)| (name.to_owned(), actor)).collect();
     }

@@ -1,6 +1,7 @@
 //! What uses what, and what a deletion would break.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::check::Checked;
@@ -133,14 +134,14 @@ impl Link {
 /// Every use in a project of a name that is declared.
 #[derive(Default)]
 pub struct Links {
-    all: Vec<Link>,
+    all: Vec<Arc<Link>>,
     /// What has a link in each direction.
     ends: HashSet<(Subject, Direction)>,
 }
 
 impl Links {
     pub fn new(checked: &Checked) -> Self {
-        let link = |usage: Usage| {
+        let link = |usage: &Usage| {
             let index = checked.names().find(usage.kind, &usage.name).ok()?;
             let declared = &checked.names().declared(usage.kind)[index as usize];
             let file = checked.project().file(&usage.file)?;
@@ -154,10 +155,10 @@ impl Links {
                 place: place_in_words(file, &usage.field),
                 declared_in: declared.file.clone(),
                 ranks: [file.kind(), kind_of(&declared.file).unwrap_or(AssetKind::Settings)].map(rank),
-                usage,
+                usage: usage.clone(),
             })
         };
-        let links: Vec<Link> = usages(checked.project()).filter_map(link).collect();
+        let links: Vec<Arc<Link>> = usages(checked.project()).filter_map(link).map(Arc::new).collect();
         let ends = links
             .iter()
             .flat_map(|link| [(link.user.clone(), Direction::Used), (link.used.clone(), Direction::Users)]);
@@ -171,8 +172,8 @@ impl Links {
 
     /// A file's users include those of the names that it declares, and a tag's those of the tags below it.
     /// Links that would read alike are given once.
-    pub fn of(&self, subject: &Subject, direction: Direction) -> Vec<&Link> {
-        let is_its = |link: &&Link| match (direction, subject, &link.used) {
+    pub fn of(&self, subject: &Subject, direction: Direction) -> Vec<&Arc<Link>> {
+        let is_its = |link: &&Arc<Link>| match (direction, subject, &link.used) {
             (Direction::Used, Subject::File(path), _) => {
                 link.usage.file == *path && link.declared_in != *path
             }
@@ -185,7 +186,7 @@ impl Links {
         };
         let is_by_bearing = matches!(subject, Subject::Name(NameKind::Tag, _));
         let bearing = |link: &Link| is_by_bearing.then_some(link.usage.bearing);
-        let mut links: Vec<&Link> = self.all.iter().filter(is_its).collect();
+        let mut links: Vec<&Arc<Link>> = self.all.iter().filter(is_its).collect();
         links.sort_by_key(|link| (bearing(link), link.ranks[usize::from(direction == Direction::Used)]));
         let mut seen = HashSet::new();
         links.retain(|link| {

@@ -35,8 +35,14 @@ fn family_list<'a>(names: &'a Names, tag: &str) -> Option<&'a str> {
     Some(&names.declared(NameKind::Tag)[ancestor as usize].file)
 }
 
-pub(super) fn declare(project: &mut Project, kind: NameKind, name: &str, home: &str) -> Result<(), String> {
-    let names = Names::new(project);
+pub(super) fn declare(
+    known: &Names,
+    project: &mut Project,
+    kind: NameKind,
+    name: &str,
+    home: &str,
+) -> Result<(), String> {
+    let names = known.after_edit(project);
     name_problem(Some(kind), name).map_or(Ok(()), Err)?;
     if names.find_declared(kind, name).is_some() {
         return Err(format!("there is a {} `{name}` already", kind.noun()));
@@ -59,7 +65,7 @@ pub(super) fn declare(project: &mut Project, kind: NameKind, name: &str, home: &
     amend(project, &path, |asset| match asset {
         Asset::Tags(list) => {
             // A list that is in order stays in order, which also keeps merges apart.
-            let place = if list.tags.is_sorted_by_key(|(tag, _)| tag.clone()) {
+            let place = if list.tags.is_sorted_by_key(|(tag, _)| tag) {
                 list.tags.partition_point(|(tag, _)| tag.as_str() < name)
             } else {
                 list.tags.len()
@@ -78,8 +84,13 @@ pub(super) fn declare(project: &mut Project, kind: NameKind, name: &str, home: &
     })
 }
 
-pub(super) fn describe_tag(project: &mut Project, tag: &str, description: &str) -> Result<(), String> {
-    let names = Names::new(project);
+pub(super) fn describe_tag(
+    known: &Names,
+    project: &mut Project,
+    tag: &str,
+    description: &str,
+) -> Result<(), String> {
+    let names = known.after_edit(project);
     let index = names.find(NameKind::Tag, tag).map_err(|unknown| unknown.message())?;
     amend(project, &names.declared(NameKind::Tag)[index as usize].file, |asset| {
         let Asset::Tags(list) = asset else { return };
@@ -95,8 +106,8 @@ pub(super) fn describe_tag(project: &mut Project, tag: &str, description: &str) 
     })
 }
 
-pub(super) fn delete_tag(project: &mut Project, tag: &str) -> Result<(), String> {
-    let names = Names::new(project);
+pub(super) fn delete_tag(known: &Names, project: &mut Project, tag: &str) -> Result<(), String> {
+    let names = known.after_edit(project);
     let index = names.find(NameKind::Tag, tag).map_err(|unknown| unknown.message())?;
     let declares_it = |file: &AssetFile| matches!(file.asset(), Some(Asset::Tags(list)) if list.tags.iter().any(|(name, _)| is_within(name, tag)));
     for file in project.clone().files().filter(|file| declares_it(file)) {
@@ -109,11 +120,15 @@ pub(super) fn delete_tag(project: &mut Project, tag: &str) -> Result<(), String>
     // Deleting a tag must not take its parent along, as it would if that was only implied.
     match tag
         .rsplit_once('.')
-        .filter(|(parent, _)| Names::new(project).find_declared(NameKind::Tag, parent).is_none())
+        .filter(|(parent, _)| known.after_edit(project).find_declared(NameKind::Tag, parent).is_none())
     {
-        Some((parent, _)) => {
-            declare(project, NameKind::Tag, parent, &names.declared(NameKind::Tag)[index as usize].file)
-        }
+        Some((parent, _)) => declare(
+            known,
+            project,
+            NameKind::Tag,
+            parent,
+            &names.declared(NameKind::Tag)[index as usize].file,
+        ),
         None => Ok(()),
     }
 }

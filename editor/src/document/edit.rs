@@ -1,7 +1,7 @@
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
-use gasworks_schemas::names::{name_problem, same_name};
+use gasworks_schemas::names::{Names, name_problem, same_name};
 use gasworks_schemas::rename::{PinList, rename, rename_channel, rename_pin, rename_section};
 use gasworks_schemas::store::is_skipped_folder;
 use gasworks_schemas::{AssetFile, Project};
@@ -135,6 +135,11 @@ impl Edit {
 
     /// On an error, `project` may be half changed, so work on a clone.
     pub fn apply(self, project: &mut Project) -> Result<(), String> {
+        self.apply_knowing(&Names::default(), project)
+    }
+
+    /// `known` are the names of any version of the project. The nearer it is, the less has to be worked out.
+    pub(super) fn apply_knowing(self, known: &Names, project: &mut Project) -> Result<(), String> {
         match self {
             Self::Change { path, asset } => change(project, &path, *asset)?,
             Self::Retype { path, text } => {
@@ -183,10 +188,14 @@ impl Edit {
             Self::RenameSection { montage, old, new } => {
                 *project = rename_section(project, &montage, &old, &new).map_err(|why| why.to_string())?
             }
-            Self::Declare { kind, name, home } => declare::declare(project, kind, &name, &home)?,
-            Self::DescribeTag { tag, description } => declare::describe_tag(project, &tag, &description)?,
-            Self::DeleteTag { tag } => declare::delete_tag(project, &tag)?,
-            Self::Group { edits, .. } => edits.into_iter().try_for_each(|edit| edit.apply(project))?,
+            Self::Declare { kind, name, home } => declare::declare(known, project, kind, &name, &home)?,
+            Self::DescribeTag { tag, description } => {
+                declare::describe_tag(known, project, &tag, &description)?
+            }
+            Self::DeleteTag { tag } => declare::delete_tag(known, project, &tag)?,
+            Self::Group { edits, .. } => {
+                edits.into_iter().try_for_each(|edit| edit.apply_knowing(known, project))?
+            }
         }
         Ok(())
     }

@@ -31,10 +31,18 @@ pub struct Document {
     on_disk: Project,
     /// Holds the edited project, checked and compiled.
     library: Library,
+    /// The last check that was finished, while the library's own is not.
+    earlier_check: Option<Checked>,
     history: History,
     /// Files that changed both here and on disk. Nothing is saved until the user has chosen.
     conflicts: BTreeSet<String>,
     revision: u64,
+}
+
+/// What was found on disk.
+pub struct Reading {
+    known: Project,
+    fresh: Result<Project, String>,
 }
 
 fn text_in<'a>(project: &'a Project, path: &str) -> Option<&'a str> {
@@ -58,11 +66,12 @@ impl Document {
         };
         let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path }.to_owned();
         let on_disk = Project::load(&folder).map_err(|error| error.to_string())?;
-        let library = Library::compile_sound_parts(Checked::new(on_disk.clone()));
+        let library = Library::compile_sound_parts(Checked::begin(on_disk.clone()));
         Ok(Self {
             folder,
             on_disk,
             library,
+            earlier_check: None,
             history: History::default(),
             conflicts: BTreeSet::new(),
             revision: 0,
@@ -79,6 +88,17 @@ impl Document {
 
     pub fn checked(&self) -> &Checked {
         self.library.checked()
+    }
+
+    /// The latest check of the whole project. In a large one, this is of an earlier revision, or missing, until
+    /// someone [finishes](Checked::finish) the present one.
+    pub fn finished_check(&self) -> Option<&Checked> {
+        Some(self.checked()).filter(|checked| checked.is_finished()).or(self.earlier_check.as_ref())
+    }
+
+    /// Gives up the earlier check once the present one is finished, so that another thread can free it.
+    pub fn take_spent_check(&mut self) -> Option<Checked> {
+        self.earlier_check.take_if(|_| self.library.checked().is_finished())
     }
 
     pub fn project(&self) -> &Project {
@@ -103,7 +123,9 @@ impl Document {
     }
 
     fn replace(&mut self, project: Project) {
-        self.library = self.library.after_edit(project);
+        let library = self.library.after_edit(project);
+        self.earlier_check = self.finished_check().filter(|_| !library.checked().is_finished()).cloned();
+        self.library = library;
         self.revision += 1;
     }
 
@@ -117,7 +139,7 @@ impl Document {
     pub fn edit(&mut self, edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
         self.writable()?;
         let (label, mut project) = (edit.label(), self.project().clone());
-        edit.apply(&mut project)?;
+        edit.apply_knowing(self.names(), &mut project)?;
         self.record(label, project, gesture);
         Ok(())
     }
@@ -197,7 +219,22 @@ impl Document {
 
     /// Takes in what changed on disk, as an undo step, and says whether anything had.
     pub fn reload(&mut self) -> Result<bool, String> {
-        let fresh = self.on_disk.reload(&self.folder).map_err(|error| error.to_string())?;
+        self.take_in(self.reader()())
+    }
+
+    /// The slow part of a reload, which any thread can run.
+    pub fn reader(&self) -> impl FnOnce() -> Reading + Send + use<> {
+        let (known, folder) = (self.on_disk.clone(), self.folder.clone());
+        move || Reading { fresh: known.reload(&folder).map_err(|error| error.to_string()), known }
+    }
+
+    /// The rest of a [reload](Self::reload).
+    pub fn take_in(&mut self, reading: Reading) -> Result<bool, String> {
+        // A save has overtaken it.
+        if reading.known.differences(&self.on_disk).next().is_some() {
+            return self.reload();
+        }
+        let fresh = reading.fresh?;
         let changed: BTreeSet<&str> = fresh
             .differences(&self.on_disk)
             .filter(|path| fresh.file(path) != self.on_disk.file(path))

@@ -154,7 +154,7 @@ impl Template {
         for tag in [&is, &state, &cue_tag, "State.Casting", "State.Channelling", "Event.Release"] {
             if written.contains(&format!("{tag:?}")) && Names::new(project).find(NameKind::Tag, tag).is_err()
             {
-                declare(project, NameKind::Tag, tag, "")?;
+                declare(&Names::default(), project, NameKind::Tag, tag, "")?;
             }
         }
         Ok(())

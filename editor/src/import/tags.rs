@@ -100,7 +100,7 @@ impl TagImport {
                 .map(|index| index as usize)
                 .filter(|index| names.tag_nodes()[*index].listed);
             if known
-                .is_some_and(|index| comment.is_empty() || names.tag_nodes()[index].description == comment)
+                .is_some_and(|index| comment.is_empty() || *names.tag_nodes()[index].description == *comment)
             {
                 continue;
             }

@@ -113,7 +113,7 @@ impl Recipe {
                 .map(|(index, declared)| (index as usize, declared.name.clone()))
                 .collect::<Vec<_>>()
         };
-        let meaning = |(index, tag): (usize, String)| (tag, names.tag_nodes()[index].description.clone());
+        let meaning = |(index, tag): (usize, String)| (tag, names.tag_nodes()[index].description.to_string());
         Some(Self {
             group,
             folder: folder.to_owned(),

@@ -11,7 +11,7 @@ use crate::analysis::log::describe_outcome;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
 
-/// A project's own attributes take part in a trial, which runs on the window's thread.
+/// A project's own attributes take part in a trial, which in a small project runs on the window's thread.
 const MOST_WORK: u64 = 300_000;
 
 pub struct Trial {
@@ -24,11 +24,11 @@ pub struct Trial {
 impl Trial {
     pub fn new(recipe: &Recipe, project: &Project, mapping: &Mapping) -> Result<Self, String> {
         let copied = recipe.copy_into(project, mapping)?;
-        let library = Library::compile_sound_parts(Checked::new(copied.project.clone()));
+        let library = Library::compile_sound_parts(Checked::begin(copied.project.clone()));
         let scenario = copied.scenario().ok_or("this recipe has no scenario")?.clone();
         let trace = Trace::record(&library, scenario, Options::default().most_work(MOST_WORK));
-        let is_ours = |path: &str| copied.files.iter().any(|brought| brought.path == path);
-        let error = library.checked().errors().find(|error| is_ours(error.file()));
+        let problems = copied.files.iter().flat_map(|brought| library.checked().in_file(&brought.path));
+        let error = problems.filter(|problem| problem.is_error()).min_by_key(|error| error.file());
         let failure = trace.outcomes.iter().find(|outcome| outcome.is_failure());
         let problem = error
             .map(|error| format!("{}: {}", error.file(), error.message()))

@@ -9,7 +9,8 @@ use super::command::{Command, Leaving};
 use super::fonts::{self, SystemFonts};
 use super::shell::{self, Answer, Dialog, FileDialogs, Notice, Pane, Purpose};
 use super::workspace::Workspace;
-use super::{Preferences, theme};
+use super::{Preferences, jobs, theme};
+use crate::analysis::job::Job;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::words::counted;
 use crate::document::{Document, Edit, Gesture, Watcher};
@@ -20,6 +21,8 @@ pub struct App {
     preferences: Preferences,
     file_dialogs: FileDialogs,
     workspace: Option<Workspace>,
+    /// The project that is being read, while there is no workspace.
+    opening: Option<(PathBuf, Job<Result<Document, String>>)>,
     dialog: Option<Dialog>,
     notice: Notice,
     /// The widget being dragged or typed in, and the number of that stretch of work.
@@ -39,6 +42,7 @@ impl App {
             preferences,
             file_dialogs,
             workspace: None,
+            opening: None,
             dialog: None,
             notice: Notice::default(),
             gesture: (None, 0),
@@ -52,9 +56,25 @@ impl App {
     pub fn adopt(&mut self, ctx: &Context, document: Document) {
         self.preferences.note_opened(document.folder());
         self.notice = Notice::default();
-        self.workspace = Some(Workspace::new(document));
+        (self.workspace, self.opening) = (Some(Workspace::new(document)), None);
         self.watch(ctx);
         self.catch_up(ctx);
+    }
+
+    /// Reads a project in a job. What is no project at all is refused at once, and leaves the open one as it is.
+    pub fn open(&mut self, ctx: &Context, folder: PathBuf) -> Result<(), String> {
+        if !folder.join(SETTINGS_FILE).is_file() {
+            return Document::open(&folder).map(|document| self.adopt(ctx, document));
+        }
+        self.workspace = None;
+        self.opening = Some((folder.clone(), jobs::start(ctx, move |_| Document::open(&folder))));
+        self.take_opened(ctx)
+    }
+
+    fn take_opened(&mut self, ctx: &Context) -> Result<(), String> {
+        let Some(opened) = self.opening.as_ref().and_then(|(_, job)| job.take()) else { return Ok(()) };
+        self.opening = None;
+        opened.map(|document| self.adopt(ctx, document))
     }
 
     fn watch(&mut self, ctx: &Context) {
@@ -74,8 +94,12 @@ impl App {
         }
     }
 
-    pub(super) fn open_recording(&mut self, path: &Path) -> Result<(), String> {
+    pub(super) fn open_recording(&mut self, ctx: &Context, path: &Path) -> Result<(), String> {
         shell::reveal(&mut self.preferences.layout, Pane::Timeline);
+        // It plays in a workspace, so it cannot wait for one.
+        if let Some((folder, _)) = self.opening.take() {
+            self.adopt(ctx, Document::open(&folder)?);
+        }
         self.workspace.as_mut().map_or(Ok(()), |workspace| workspace.preview.open_recording(path))
     }
 
@@ -91,6 +115,28 @@ impl App {
     /// Whether the Tests pane has yet to catch up with the document.
     pub fn is_testing(&self) -> bool {
         self.workspace.as_ref().is_some_and(|workspace| workspace.tests.is_running())
+    }
+
+    /// Whether a job other than the tests has yet to bring the window up to date.
+    pub fn is_working(&self) -> bool {
+        self.opening.is_some() || self.workspace.as_ref().is_some_and(Workspace::is_working)
+    }
+
+    /// Whether the timeline on show is about to be replaced.
+    pub fn is_playing_again(&self) -> bool {
+        self.workspace.as_ref().is_some_and(|workspace| workspace.preview.is_working())
+    }
+
+    /// The number of events in the preview's run.
+    pub fn events_played(&self) -> usize {
+        self.workspace.as_ref().map_or(0, |workspace| workspace.preview.run().trace.events.len())
+    }
+
+    /// Does what the end of a frame does when a panel has sent this edit.
+    pub fn edit(&mut self, ctx: &Context, edit: Edit) -> Result<(), String> {
+        self.run(ctx, Command::Edit(edit))?;
+        self.catch_up(ctx);
+        Ok(())
     }
 
     pub fn show(&mut self, ui: &mut Ui) {
@@ -111,9 +157,10 @@ impl App {
         let is_asking = self.dialog.is_some()
             || from_menus.iter().chain(&last).any(|command| matches!(command, Command::Ask(_)));
         let withheld = is_asking.then(|| ctx.input_mut(|input| std::mem::take(&mut input.events)));
-        match &mut self.workspace {
-            Some(workspace) => shell::panes(ui, &mut self.preferences.layout, workspace, &mut commands),
-            None => shell::welcome(ui, &self.preferences.recent, &mut commands),
+        match (&mut self.workspace, &self.opening) {
+            (Some(workspace), _) => shell::panes(ui, &mut self.preferences.layout, workspace, &mut commands),
+            (None, Some((folder, _))) => shell::opening(ui, folder),
+            (None, None) => shell::welcome(ui, &self.preferences.recent, &mut commands),
         }
         withheld.into_iter().for_each(|events| ctx.input_mut(|input| input.events = events));
         // The panes come first, so that Save includes a name that was still being typed.
@@ -131,16 +178,11 @@ impl App {
 
     /// Takes in what comes from outside the panes: the disk, and the window's close button.
     fn listen(&mut self, ctx: &Context) -> Vec<Command> {
-        if let Some(workspace) = &mut self.workspace {
-            match workspace.watcher.as_ref().map(Watcher::has_news) {
-                Some(Ok(true)) => match workspace.changing(Document::reload).0 {
-                    Ok(true) => self.notice = Notice::info("Reloaded what changed on disk"),
-                    Ok(false) => {}
-                    Err(why) => self.notice = Notice::error(why),
-                },
-                Some(Err(wait)) => ctx.request_repaint_after(wait),
-                _ => {}
-            }
+        let reloaded = self.workspace.as_mut().map_or(Ok(false), |workspace| workspace.reload(ctx));
+        match self.take_opened(ctx).and(reloaded) {
+            Ok(true) => self.notice = Notice::info("Reloaded what changed on disk"),
+            Ok(false) => {}
+            Err(why) => self.notice = Notice::error(why),
         }
         if self.may_close || !ctx.input(|input| input.viewport().close_requested()) {
             return Vec::new();
@@ -171,24 +213,16 @@ impl App {
                 self.fonts.cover(ctx, &text);
             }
         }
-        if let Some(Workspace { document, tests, .. }) = &mut self.workspace {
-            tests.catch_up(ctx, document, self.gesture.0.map(|_| self.gesture.1));
-        }
         let mut title = "Gasworks".to_owned();
-        if let Some(Workspace { document, preview, tabs, .. }) = &mut self.workspace {
-            if preview.catch_up(
-                ctx,
-                document,
-                self.gesture.0.map(|_| self.gesture.1),
-                &tabs.graphs.breakpoints,
-            ) {
-                let project = document.project();
-                for file in project.differences(&self.covered).filter_map(|path| project.file(path)) {
-                    [file.path(), file.text()].into_iter().for_each(|text| self.fonts.cover(ctx, text));
-                }
-                self.fonts.cover(ctx, &document.folder().to_string_lossy());
-                self.covered = project.clone();
+        if let Some(workspace) = &mut self.workspace {
+            workspace.catch_up(ctx, self.gesture.0.map(|_| self.gesture.1));
+            let Workspace { document, preview, tabs, .. } = workspace;
+            let project = document.project();
+            for file in project.differences(&self.covered).filter_map(|path| project.file(path)) {
+                [file.path(), file.text()].into_iter().for_each(|text| self.fonts.cover(ctx, text));
             }
+            self.fonts.cover(ctx, &document.folder().to_string_lossy());
+            self.covered = project.clone();
             if let Some(path) = preview.take_graph_to_open() {
                 tabs.open(&path);
                 shell::reveal(&mut self.preferences.layout, Pane::Editor);
@@ -325,8 +359,11 @@ impl App {
     }
 
     fn choose(&mut self, ctx: &Context, purpose: Purpose) -> Result<(), String> {
-        let errors = self.document().map_or(0, |document| document.checked().errors().count());
-        if matches!(purpose, Purpose::Export(_)) && errors > 0 {
+        let errors = self
+            .document()
+            .filter(|_| matches!(purpose, Purpose::Export(_)))
+            .map_or(0, |document| document.checked().errors().count());
+        if errors > 0 {
             shell::reveal(&mut self.preferences.layout, Pane::Problems);
             return Err(format!(
                 "the project has {}; fix what Problems lists, then export",
@@ -346,7 +383,7 @@ impl App {
         match (purpose, &mut self.workspace) {
             (Purpose::NewProject, _) => self.run(ctx, Command::Leave(Leaving::New(path)))?,
             (Purpose::OpenProject, _) => self.run(ctx, Command::Leave(Leaving::Open(path)))?,
-            (Purpose::OpenRecording, _) => self.open_recording(&path)?,
+            (Purpose::OpenRecording, _) => self.open_recording(ctx, &path)?,
             (Purpose::Export(what), Some(workspace)) => {
                 self.notice = Notice::info(match workspace.document.export(what, &path)? {
                     file if file.is_changed => format!("Exported {} bytes to {}", file.size, path.display()),
@@ -380,13 +417,13 @@ impl App {
 
     fn leave(&mut self, ctx: &Context, leaving: Leaving) -> Result<(), String> {
         match leaving {
-            Leaving::Open(folder) => self.adopt(ctx, Document::open(&folder)?),
+            Leaving::Open(folder) => self.open(ctx, folder)?,
             Leaving::New(folder) => {
                 Starter::Empty.create(&folder)?;
                 self.adopt(ctx, Document::open(&folder)?);
             }
             Leaving::Sample => self.adopt(ctx, Document::open(&sample_copy()?)?),
-            Leaving::Close => self.workspace = None,
+            Leaving::Close => (self.workspace, self.opening) = (None, None),
             Leaving::Quit => {
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);

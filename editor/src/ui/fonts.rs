@@ -49,6 +49,9 @@ fn has_glyph(font: &[u8], index: u32, c: char) -> bool {
 
 impl SystemFonts {
     pub fn cover(&mut self, ctx: &egui::Context, text: &str) {
+        if text.is_ascii() {
+            return;
+        }
         let mut searches = 0;
         for c in text.chars().filter(|c| {
             !c.is_ascii() && self.seen.insert(*c) && !has_glyph(damascene_fonts_inter::INTER_VARIABLE, 0, *c)

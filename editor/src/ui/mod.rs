@@ -4,6 +4,7 @@ mod app;
 mod command;
 mod fonts;
 mod graph;
+mod jobs;
 mod panels;
 mod preferences;
 mod preview;
@@ -18,6 +19,7 @@ use std::path::PathBuf;
 
 pub use app::App;
 use command::Command;
+pub use jobs::wait_for_jobs;
 pub use preferences::Preferences;
 pub use shell::FileDialogs;
 
@@ -41,7 +43,7 @@ pub(crate) fn launch(project: Option<PathBuf>, recording: Option<PathBuf>) -> Re
             Some(document) => app.adopt(&context.egui_ctx, document),
             None => app.open_last_or_sample(&context.egui_ctx),
         }
-        recording.as_deref().map(|path| app.open_recording(path)).transpose()?;
+        recording.as_deref().map(|path| app.open_recording(&context.egui_ctx, path)).transpose()?;
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
     let options = eframe::NativeOptions { viewport, ..Default::default() };

@@ -1,14 +1,17 @@
 //! One open project, with all that the panes remember about it.
 
+use egui::Context;
 use gasworks_schemas::Project;
 use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::store::kind_of;
 
+use super::jobs;
 use super::panels::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
 use super::preview::{MetersPane, Preview, PreviewCommand};
 use super::sweep::Sweeper;
 use super::table::Table;
-use crate::document::{Document, Edit, Gesture, Watcher};
+use crate::analysis::job::Job;
+use crate::document::{Document, Edit, Gesture, Reading, Watcher};
 
 pub struct Workspace {
     pub document: Document,
@@ -23,6 +26,9 @@ pub struct Workspace {
     pub usages: Usages,
     pub matrix: Matrix,
     pub preview: Preview,
+    /// Finishes the check of a revision.
+    checking: Option<(u64, Job<()>)>,
+    reading: Option<Job<Reading>>,
 }
 
 impl Workspace {
@@ -41,12 +47,53 @@ impl Workspace {
             tag_tree: TagTree::default(),
             usages: Usages::default(),
             matrix: Matrix::default(),
+            checking: None,
+            reading: None,
         };
         let first = workspace.document.project().files().find(|file| file.kind() == AssetKind::Effect);
         if let Some(first) = first.map(|file| file.path().to_owned()) {
             workspace.show(&first);
         }
         workspace
+    }
+
+    pub fn is_working(&self) -> bool {
+        let panes = [self.tag_tree.is_working(), self.usages.is_working(), self.preview.is_working()];
+        panes.contains(&true) || self.checking.is_some() || self.reading.is_some()
+    }
+
+    /// Sets going what follows from an edit. The preview comes first, so that it has the processor to itself.
+    pub fn catch_up(&mut self, ctx: &Context, gesture: Option<Gesture>) {
+        let Self { document, preview, tabs, tests, checking, .. } = self;
+        checking.take_if(|(revision, _)| *revision != document.revision());
+        preview.catch_up(ctx, document, gesture, &tabs.graphs.breakpoints);
+        tests.catch_up(ctx, document, gesture);
+        if document.checked().is_finished() {
+            document.take_spent_check().into_iter().for_each(jobs::discard);
+            // The panes may have been drawn just before it finished.
+            checking.take().into_iter().for_each(|_| ctx.request_repaint());
+        } else if checking.is_none() {
+            let checked = document.checked().clone();
+            let job = jobs::start(ctx, move |progress| checked.finish(&|| progress.is_cancelled()));
+            *checking = Some((document.revision(), job));
+        }
+    }
+
+    /// Takes in what has changed on disk, and says whether anything had.
+    pub fn reload(&mut self, ctx: &Context) -> Result<bool, String> {
+        match self.watcher.as_ref().filter(|_| self.reading.is_none()).map(Watcher::has_news) {
+            Some(Ok(true)) => {
+                let read = self.document.reader();
+                self.reading = Some(jobs::start(ctx, |_| read()));
+            }
+            Some(Err(wait)) => ctx.request_repaint_after(wait),
+            _ => {}
+        }
+        let Some(reading) = self.reading.as_ref().and_then(Job::take) else { return Ok(false) };
+        self.reading = None;
+        // More may have changed meanwhile.
+        ctx.request_repaint();
+        self.changing(|document| document.take_in(reading)).0
     }
 
     pub fn show(&mut self, path: &str) {

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
-    Asset, Effect, Lifetime, MaxChange, Modifier, NameKind, Response, Stacking, StartingAbility,
+    Asset, AssetKind, Effect, Lifetime, MaxChange, Modifier, NameKind, Response, Stacking, StartingAbility,
     StartingEffect, Step,
 };
 use gasworks_schemas::check::Checked;
@@ -12,70 +12,77 @@ use gasworks_schemas::names::{Names, fold};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, SETTINGS_FILE};
 
-use super::abilities::ability;
-use super::cues::cue;
 use super::curve::CurveDef;
 use super::definitions::*;
 use super::lower::{Lowering, find};
-use super::montage::montage;
-use super::{Assets, Compiled};
+use super::overview::Overview;
+use super::{Assets, Compiled, Slot};
 use crate::{AbilityId, AttributeId, Grant, Id, TemplateId};
 
 pub(super) fn all(checked: Checked) -> Compiled {
-    let shared = Arc::new(shared(&checked));
-    let indices = |kind: NameKind| 0..shared.counts[kind as usize];
+    fn slots<T>(checked: &Checked, kind: NameKind) -> Vec<Slot<T>> {
+        checked.names().declared(kind).iter().map(|_| Slot::new()).collect()
+    }
+    let shared = Arc::new(shared(&checked, layout(checked.names())));
     let assets = Assets {
-        effects: indices(NameKind::Effect).map(|index| effect(&checked, shared.layout, index)).collect(),
-        curves: indices(NameKind::Curve).map(|index| curve(&checked, index)).collect(),
-        templates: indices(NameKind::Actor).map(|index| template(&checked, index)).collect(),
-        abilities: indices(NameKind::Ability).map(|index| ability(&checked, index)).collect(),
-        montages: indices(NameKind::Montage).map(|index| montage(&checked, index)).collect(),
-        cues: indices(NameKind::Cue).map(|index| cue(&checked, index)).collect(),
+        effects: slots(&checked, NameKind::Effect),
+        curves: slots(&checked, NameKind::Curve),
+        templates: (0..shared.counts[NameKind::Actor as usize])
+            .map(|index| template(&checked, index))
+            .collect(),
+        abilities: slots(&checked, NameKind::Ability),
+        montages: slots(&checked, NameKind::Montage),
+        cues: slots(&checked, NameKind::Cue),
     };
-    Compiled::new(checked, shared, assets)
+    Compiled::new(checked, shared, assets, None)
 }
 
-/// `checked` has the same names as `old`, and differs only in `files`.
+/// `checked` has the same ids as `old`, and differs only in `files`.
 pub(super) fn only(old: &Compiled, checked: Checked, files: &[Arc<AssetFile>]) -> Compiled {
-    let (mut assets, mut unchanged) = (old.assets.clone(), Arc::clone(&old.shared));
+    let mut assets = old.assets.clone();
     for file in files {
         let kind = NameKind::of_asset(file.kind());
-        match kind.and_then(|kind| Some((kind, checked.names().find_declared(kind, file.name())?))) {
-            Some((NameKind::Effect, index)) => {
-                assets.effects[index as usize] = effect(&checked, old.shared.layout, index)
-            }
-            Some((NameKind::Curve, index)) => assets.curves[index as usize] = curve(&checked, index),
-            Some((NameKind::Actor, index)) => assets.templates[index as usize] = template(&checked, index),
-            Some((NameKind::Ability, index)) => assets.abilities[index as usize] = ability(&checked, index),
-            Some((NameKind::Montage, index)) => assets.montages[index as usize] = montage(&checked, index),
-            Some((NameKind::Cue, index)) => assets.cues[index as usize] = cue(&checked, index),
-            // An edit to an effect can mend or break a tag response.
-            None if checked.in_file(SETTINGS_FILE) != old.checked.in_file(SETTINGS_FILE) => {
-                unchanged = Arc::new(shared(&checked))
-            }
+        match kind.and_then(|kind| Some((kind, checked.names().find_declared(kind, file.name())? as usize))) {
+            Some((NameKind::Effect, index)) => assets.effects[index] = Slot::new(),
+            Some((NameKind::Curve, index)) => assets.curves[index] = Slot::new(),
+            Some((NameKind::Actor, index)) => assets.templates[index] = template(&checked, index as u32),
+            Some((NameKind::Ability, index)) => assets.abilities[index] = Slot::new(),
+            Some((NameKind::Montage, index)) => assets.montages[index] = Slot::new(),
+            Some((NameKind::Cue, index)) => assets.cues[index] = Slot::new(),
             _ => {}
         }
     }
-    Compiled::new(checked, unchanged, assets)
+    // An edit to an effect can mend or break a tag response, and the settings are then among the files.
+    let shared =
+        if files.iter().any(|file| matches!(file.kind(), AssetKind::Settings | AssetKind::Attributes)) {
+            Arc::new(shared(&checked, old.shared.layout))
+        } else {
+            Arc::clone(&old.shared)
+        };
+    let mut both_versions =
+        files.iter().chain(files.iter().filter_map(|file| old.checked.project().file(file.path())));
+    let overview = (!both_versions.any(|file| Overview::reads(file))).then(|| old.overview.clone());
+    Compiled::new(checked, shared, assets, overview)
 }
 
 fn is_sound(checked: &Checked, file: &str, field: &FieldPath) -> bool {
     !checked.in_file(file).iter().any(|problem| problem.is_error() && problem.field().starts_with(field))
 }
 
-fn shared(checked: &Checked) -> Shared {
-    let names = checked.names();
+fn layout(names: &Names) -> u32 {
+    let kinds = NameKind::ALL
+        .iter()
+        .filter(|kind| matches!(kind, NameKind::Tag | NameKind::Context | NameKind::Ability));
+    let lines: String =
+        kinds.flat_map(|kind| names.declared(*kind)).flat_map(|declared| [&declared.name, "\n"]).collect();
+    crc32fast::hash(fold(&lines).as_bytes())
+}
+
+fn shared(checked: &Checked, layout: u32) -> Shared {
     let mut counts = [0; NameKind::ALL.len()];
-    let mut layout = crc32fast::Hasher::new();
-    for kind in NameKind::ALL {
-        counts[*kind as usize] = names.declared(*kind).len() as u32;
-        if matches!(kind, NameKind::Tag | NameKind::Context | NameKind::Ability) {
-            names
-                .declared(*kind)
-                .iter()
-                .for_each(|declared| layout.update(format!("{}\n", fold(&declared.name)).as_bytes()));
-        }
-    }
+    NameKind::ALL
+        .iter()
+        .for_each(|kind| counts[*kind as usize] = checked.names().declared(*kind).len() as u32);
     let mut reads = Vec::new();
     let mut attributes: Vec<AttributeDef> = (0..counts[NameKind::Attribute as usize])
         .map(|index| attribute(checked, AttributeId(index), &mut reads))
@@ -98,7 +105,7 @@ fn shared(checked: &Checked) -> Shared {
         .map_or((false, false), |settings| (settings.ignore_costs, settings.ignore_cooldowns));
     Shared {
         counts,
-        layout: layout.finalize(),
+        layout,
         attributes,
         counted_effects: other_readers.iter().filter_map(counted).collect(),
         other_readers,
@@ -168,7 +175,7 @@ fn responses(checked: &Checked) -> Vec<[Option<ResponseSide>; 2]> {
     sound.map(|(_, response)| [side(&response.positive), side(&response.negative)]).collect()
 }
 
-fn curve(checked: &Checked, index: u32) -> Option<Arc<CurveDef>> {
+pub(super) fn curve(checked: &Checked, index: u32) -> Option<Arc<CurveDef>> {
     match checked.names().asset(checked.project(), NameKind::Curve, index)? {
         Asset::Curve(curve) if checked.is_sound(NameKind::Curve, index) => {
             Some(Arc::new(CurveDef::new(curve)))
@@ -221,7 +228,7 @@ pub(crate) fn extend_loadout(
     loadout.effects.extend(effects.iter().filter_map(|start| with_number(names, &start.effect, start.level)));
 }
 
-fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<EffectDef>> {
+pub(super) fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<EffectDef>> {
     let names = checked.names();
     let written = names
         .resolved_effect(checked.project(), index)

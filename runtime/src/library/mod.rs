@@ -57,20 +57,28 @@ struct Compiled {
     dictionary: OnceLock<Vec<String>>,
 }
 
-/// By id. `None` is an asset that has errors.
+/// An asset is compiled when it is first needed, which for a game is at load. `None` is an asset that has errors.
+type Slot<T> = OnceLock<Option<Arc<T>>>;
+
+/// By id.
 #[derive(Clone)]
 struct Assets {
-    effects: Vec<Option<Arc<EffectDef>>>,
-    curves: Vec<Option<Arc<CurveDef>>>,
+    effects: Vec<Slot<EffectDef>>,
+    curves: Vec<Slot<CurveDef>>,
     templates: Vec<Arc<Loadout>>,
-    abilities: Vec<Option<Arc<AbilityDef>>>,
-    montages: Vec<Option<Arc<MontageDef>>>,
-    cues: Vec<Option<Arc<CueDef>>>,
+    abilities: Vec<Slot<AbilityDef>>,
+    montages: Vec<Slot<MontageDef>>,
+    cues: Vec<Slot<CueDef>>,
+}
+
+#[inline]
+fn filled<T>(slots: &[Slot<T>], index: u32, compile: impl FnOnce() -> Option<Arc<T>>) -> Option<&T> {
+    slots.get(index as usize)?.get_or_init(compile).as_deref()
 }
 
 impl Compiled {
-    fn new(checked: Checked, shared: Arc<Shared>, assets: Assets) -> Self {
-        let overview = Overview::new(&assets.effects, &assets.abilities, &assets.cues);
+    fn new(checked: Checked, shared: Arc<Shared>, assets: Assets, overview: Option<Overview>) -> Self {
+        let overview = overview.unwrap_or_else(|| Overview::new(&checked, &assets));
         Self { checked, shared, assets, overview, fingerprint: OnceLock::new(), dictionary: OnceLock::new() }
     }
 }
@@ -80,7 +88,16 @@ impl Library {
     pub fn compile(project: &Project) -> Result<Self, CompileError> {
         let checked = Checked::new(project.clone());
         let errors: Vec<_> = checked.errors().cloned().collect();
-        if errors.is_empty() { Ok(Self::compile_sound_parts(checked)) } else { Err(CompileError { errors }) }
+        if !errors.is_empty() {
+            return Err(CompileError { errors });
+        }
+        let library = Self::compile_sound_parts(checked);
+        library.effects().for_each(drop);
+        library.abilities().for_each(drop);
+        library.ids().for_each(|curve: CurveId| _ = library.curve_value(curve.0, 0.0));
+        library.ids().for_each(|montage| _ = library.montage(montage));
+        library.ids().for_each(|cue| _ = library.cue_def(cue));
+        Ok(library)
     }
 
     /// Loads what `gasworks export` wrote.
@@ -130,7 +147,8 @@ impl Library {
         Ok(self.curve_value(curve.resolve(self)?.0, x))
     }
 
-    /// For the editor's preview: an effect with errors refuses to apply, and other faulty parts are left out.
+    /// For the editor's preview: an effect with errors refuses to apply, and other faulty parts are left out. Each
+    /// asset is compiled when play first reaches it.
     #[doc(hidden)]
     pub fn compile_sound_parts(checked: Checked) -> Self {
         Self(Arc::new(compile::all(checked)))
@@ -187,7 +205,17 @@ impl Library {
 
     #[inline]
     pub(crate) fn effect(&self, effect: EffectId) -> Option<&EffectDef> {
-        self.0.assets.effects.get(effect.0 as usize)?.as_deref()
+        filled(&self.0.assets.effects, effect.0, || {
+            compile::effect(self.checked(), self.shared().layout, effect.0)
+        })
+    }
+
+    fn effects(&self) -> impl Iterator<Item = &EffectDef> {
+        self.ids().filter_map(|effect| self.effect(effect))
+    }
+
+    fn abilities(&self) -> impl Iterator<Item = &AbilityDef> {
+        self.ids().filter_map(|ability| self.ability(ability))
     }
 
     pub(crate) fn effect_for(&self, ability: AbilityId) -> EffectId {
@@ -196,15 +224,15 @@ impl Library {
 
     #[inline]
     pub(crate) fn ability(&self, ability: AbilityId) -> Option<&AbilityDef> {
-        self.0.assets.abilities.get(ability.0 as usize)?.as_deref()
+        filled(&self.0.assets.abilities, ability.0, || abilities::ability(self.checked(), ability.0))
     }
 
     pub(crate) fn montage(&self, montage: MontageId) -> Option<&MontageDef> {
-        self.0.assets.montages.get(montage.0 as usize)?.as_deref()
+        filled(&self.0.assets.montages, montage.0, || montage::montage(self.checked(), montage.0))
     }
 
     pub(crate) fn cue_def(&self, cue: CueId) -> Option<&CueDef> {
-        self.0.assets.cues.get(cue.0 as usize)?.as_deref()
+        filled(&self.0.assets.cues, cue.0, || cues::cue(self.checked(), cue.0))
     }
 
     #[inline]
@@ -223,7 +251,8 @@ impl Library {
 
     /// NaN for a curve that has errors, so that whatever uses it is skipped with a warning.
     pub(crate) fn curve_value(&self, curve: u32, x: f64) -> f64 {
-        self.0.assets.curves[curve as usize].as_ref().map_or(f64::NAN, |curve| curve.at(x))
+        filled(&self.0.assets.curves, curve, || compile::curve(self.checked(), curve))
+            .map_or(f64::NAN, |curve| curve.at(x))
     }
 
     /// Equal for libraries with the same content.
@@ -238,12 +267,12 @@ impl Library {
             let kinds = NameKind::ALL.iter().filter(|kind| **kind != NameKind::Scenario);
             let declared = kinds.flat_map(|kind| self.names().declared(*kind)).map(|own| own.name.as_str());
             let mut texts: std::collections::BTreeSet<&str> = declared.chain([""]).collect();
-            for effect in self.0.assets.effects.iter().flatten() {
+            for effect in self.effects() {
                 texts.extend(effect.vars.iter().map(|(name, _)| &**name));
                 texts.extend(effect.captures.iter().map(|capture| capture.key.as_str()));
                 texts.extend(effect.samples.iter().map(|sample| sample.origin.text()));
             }
-            let graphs = self.0.assets.abilities.iter().flatten().map(|ability| &ability.graph);
+            let graphs = self.abilities().map(|ability| &ability.graph);
             texts.extend(graphs.flat_map(|graph| &graph.variables).map(|name| &**name));
             texts.into_iter().map(str::to_owned).collect()
         })
@@ -259,7 +288,7 @@ impl Library {
             let kinds = NameKind::ALL.iter().filter(|kind| **kind != NameKind::Scenario);
             let declared =
                 kinds.flat_map(|kind| library.names().declared(*kind).iter().map(|own| (*kind, &*own.name)));
-            let graphs = library.0.assets.abilities.iter().flatten().map(|ability| &ability.graph);
+            let graphs = library.abilities().map(|ability| &ability.graph);
             declared.chain(graphs.flat_map(|graph| &graph.nodes).map(|node| (NameKind::Graph, &*node.name)))
         }
         Arc::ptr_eq(&self.0, &other.0) || all(self).eq(all(other))

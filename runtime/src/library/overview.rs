@@ -1,11 +1,15 @@
 //! What the rules need to know about all of a library's abilities and cues at once.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
-use super::{AbilityDef, CueDef, EffectDef, Signal};
-use crate::{AbilityId, CueId, Micros, TagId};
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::{Ability, Asset, NameKind};
+use gasworks_schemas::check::Checked;
 
+use super::{Assets, Signal, abilities, cues, filled};
+use crate::{AbilityId, CueId, TagId};
+
+#[derive(Clone, Default)]
 pub(crate) struct Overview {
     /// Abilities whose number of charges reads something of the owner.
     pub charge_readers: Vec<(Signal, AbilityId)>,
@@ -16,25 +20,44 @@ pub(crate) struct Overview {
 }
 
 impl Overview {
-    pub(super) fn new(
-        effects: &[Option<Arc<EffectDef>>],
-        abilities: &[Option<Arc<AbilityDef>>],
-        cues: &[Option<Arc<CueDef>>],
-    ) -> Self {
-        let cooldowns =
-            (0..).zip(abilities).filter_map(|(id, ability)| Some((id, ability.as_ref()?.cooldown.as_ref()?)));
-        let mut cues_by_tag: Vec<(TagId, CueId)> =
-            (0..).zip(cues).filter_map(|(id, cue)| Some((cue.as_ref()?.tag, CueId(id)))).collect();
-        cues_by_tag.sort_by_key(|(tag, _)| Reverse(*tag));
-        Self {
-            charge_readers: cooldowns
-                .flat_map(|(id, cooldown)| {
-                    cooldown.follows.iter().map(move |signal| (*signal, AbilityId(id)))
-                })
-                .collect(),
-            cues_by_tag,
-            has_buffers: abilities.iter().flatten().any(|ability| ability.buffer > Micros::ZERO),
-            has_blocking_effects: effects.iter().flatten().any(|effect| !effect.blocks.is_empty()),
+    /// Whether a file adds anything. Only those are compiled for it.
+    pub(super) fn reads(file: &AssetFile) -> bool {
+        match file.asset() {
+            Some(Asset::Effect(effect)) => !effect.blocks.is_empty(),
+            Some(Asset::Ability(ability)) => ability.buffer > 0.0 || has_varying_charges(ability),
+            asset => matches!(asset, Some(Asset::Cue(_))),
         }
     }
+
+    pub(super) fn new(checked: &Checked, assets: &Assets) -> Self {
+        let mut overview = Self::default();
+        for file in checked.project().files().filter(|file| Self::reads(file)) {
+            let index = |kind: NameKind| checked.names().find_declared(kind, file.name());
+            match file.asset() {
+                Some(Asset::Ability(ability)) => {
+                    overview.has_buffers |= ability.buffer > 0.0;
+                    let id = index(NameKind::Ability).filter(|_| has_varying_charges(ability));
+                    let compiled =
+                        id.and_then(|id| filled(&assets.abilities, id, || abilities::ability(checked, id)));
+                    let follows = compiled.iter().flat_map(|own| &own.cooldown).flat_map(|own| &own.follows);
+                    overview
+                        .charge_readers
+                        .extend(follows.filter_map(|signal| Some((*signal, AbilityId(id?)))));
+                }
+                Some(Asset::Cue(_)) => overview.cues_by_tag.extend(index(NameKind::Cue).and_then(|id| {
+                    Some((filled(&assets.cues, id, || cues::cue(checked, id))?.tag, CueId(id)))
+                })),
+                _ => overview.has_blocking_effects = true,
+            }
+        }
+        // The order must not depend on folders.
+        overview.charge_readers.sort_by_key(|(_, ability)| *ability);
+        overview.cues_by_tag.sort_by_key(|(tag, cue)| (Reverse(*tag), *cue));
+        overview.cues_by_tag.dedup();
+        overview
+    }
+}
+
+fn has_varying_charges(ability: &Ability) -> bool {
+    ability.cooldown.as_ref().is_some_and(|cooldown| cooldown.charges.as_number().is_none())
 }

@@ -4,8 +4,9 @@ use crate::names::same_name;
 use crate::path::FieldPath;
 
 impl Report<'_> {
-    pub(super) fn cue(&mut self, cue: &Cue) {
-        let mut earlier = self.project.files().take_while(|file| file.path() < self.file.path());
+    pub(super) fn rival_cue(&mut self, cue: &Cue) {
+        let (Ok(place) | Err(place)) = self.project.place(self.file.path());
+        let mut earlier = self.project.files().take(place);
         let moments = [CueMoment::Executed, CueMoment::OnActive, CueMoment::WhileActive, CueMoment::Removed];
         let clashes = |other: &Cue| {
             same_name(&other.tag, &cue.tag)
@@ -16,6 +17,9 @@ impl Report<'_> {
             let message = format!("{} also answers `{}`", rival.path(), cue.tag);
             self.warning(&FieldPath::of("tag"), message, "give each cue a tag, or moments, of its own");
         }
+    }
+
+    pub(super) fn cue(&mut self, cue: &Cue) {
         self.not_negative(&FieldPath::of("linger"), "`linger`", cue.linger);
         if let Some((low, high)) = cue.range.filter(|(low, high)| low >= high) {
             let message = format!("a range cannot run from {low} to {high}");

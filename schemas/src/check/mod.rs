@@ -4,11 +4,13 @@ mod abilities;
 mod actors;
 mod attributes;
 mod calls;
+mod checked;
 mod clients;
 mod cues;
 mod dependents;
 mod diagnostic;
 mod effects;
+mod findings;
 mod flow;
 mod graphs;
 mod mentions;
@@ -22,189 +24,31 @@ mod settings;
 mod slips;
 mod supply;
 
-use std::collections::{BTreeMap, HashSet};
-use std::sync::Arc;
+use std::collections::HashSet;
 
+pub use checked::{Checked, FEW_FILES};
 pub use diagnostic::{Diagnostic, Severity};
 pub use effects::SHORTEST_PERIOD;
 pub use montages::LONGEST_MONTAGE;
 pub use scenarios::LONGEST_SCENARIO;
 
-use crate::assets::{Asset, AssetKind, Curve, NameKind, TagList};
+use crate::assets::{Asset, Curve, NameKind, TagList};
 use crate::names::{LONGEST_LINEAGE, Names, fold, name_problem};
 use crate::path::{FieldPath, Segment};
-use crate::{AssetFile, Project, SETTINGS_FILE};
-use prediction::Prediction;
-use supply::{Ledger, Supply};
+use crate::{AssetFile, Project};
 
-/// A project with its names and its problems.
-#[derive(Clone, Debug)]
-pub struct Checked {
-    project: Project,
-    names: Arc<Names>,
-    by_file: BTreeMap<String, Vec<Diagnostic>>,
-    ledgers: BTreeMap<String, Arc<Ledger>>,
-    supply: Supply,
-    prediction: Prediction,
-}
-
-impl Checked {
-    pub fn new(project: Project) -> Self {
-        let mut checked = Self {
-            names: Arc::new(Names::new(&project)),
-            project,
-            by_file: BTreeMap::new(),
-            ledgers: BTreeMap::new(),
-            supply: Supply::default(),
-            prediction: Prediction::default(),
-        };
-        checked.check_again(checked.project.files().cloned().collect());
-        if checked.project.file(SETTINGS_FILE).is_none() {
-            let missing = Diagnostic::new(
-                Severity::Error,
-                SETTINGS_FILE,
-                "the project has no settings",
-                "restore this file",
-            );
-            checked.by_file.insert(SETTINGS_FILE.to_owned(), vec![missing]);
-        }
-        checked
-    }
-
-    /// Checks an edited version of the same project, redoing only what the edit can have changed.
-    #[must_use]
-    pub fn after_edit(&self, project: Project) -> Self {
-        let Some(affected) = self.affected_by(&project) else { return Self::new(project) };
-        let mut checked = Self {
-            project,
-            names: Arc::clone(&self.names),
-            by_file: self.by_file.clone(),
-            ledgers: self.ledgers.clone(),
-            supply: self.supply.clone(),
-            prediction: self.prediction.clone(),
-        };
-        checked.check_again(affected);
-        checked
-    }
-
-    /// Checks `files`, and those whose warnings from the project as a whole have changed with them.
-    fn check_again(&mut self, mut files: Vec<Arc<AssetFile>>) {
-        for file in &files {
-            match Ledger::of(file, &self.names) {
-                ledger if ledger.is_empty() => self.ledgers.remove(file.path()),
-                ledger => self.ledgers.insert(file.path().to_owned(), Arc::new(ledger)),
-            };
-        }
-        let repredicted = self.prediction.update(&self.project, &self.names, &files);
-        let before = std::mem::replace(&mut self.supply, Supply::of(self.ledgers.values().map(Arc::as_ref)));
-        let moved = self.ledgers.iter().filter(|(_, ledger)| ledger.is_moved(&before, &self.supply));
-        let moved = moved.map(|(path, _)| path).chain(&repredicted);
-        files.extend(moved.filter_map(|path| self.project.file(path).cloned()));
-        files.sort_by(|one, other| one.path().cmp(other.path()));
-        files.dedup_by(|one, other| Arc::ptr_eq(one, other));
-        files.iter().for_each(|file| self.check(file));
-    }
-
-    /// The files of `edited` whose meaning differs from this project's, or `None` if any name may have changed.
-    pub fn affected_by(&self, edited: &Project) -> Option<Vec<Arc<AssetFile>>> {
-        let mut changed: HashSet<&str> = HashSet::new();
-        for path in edited.differences(&self.project) {
-            let file = self.project.file(path).and(edited.file(path))?;
-            if matches!(file.kind(), AssetKind::Settings | AssetKind::Tags | AssetKind::Attributes) {
-                return None;
-            }
-            changed.insert(file.path());
-        }
-        let has_changed = |kind: NameKind, index: u32| {
-            changed.contains(self.names.declared(kind)[index as usize].file.as_str())
-        };
-        let graphs = dependents::graphs_that_depend_on(edited, &self.names, &changed);
-        let has_cue_changed =
-            changed.iter().any(|path| edited.file(path).is_some_and(|file| file.kind() == AssetKind::Cue));
-        let depends_on_change = |file: &AssetFile| match file.asset() {
-            Some(Asset::Effect(effect)) if effect.parent.is_some() => {
-                let index = self.names.find_declared(NameKind::Effect, file.name());
-                let lineage = index.map(|index| self.names.lineage(edited, NameKind::Effect, index).0);
-                lineage.into_iter().flatten().any(|index| has_changed(NameKind::Effect, index))
-            }
-            Some(Asset::Scenario(scenario)) => {
-                let templates = scenario.actors.iter().filter_map(|(_, actor)| actor.template.as_ref());
-                let mut found = templates.filter_map(|name| self.names.find(NameKind::Actor, name).ok());
-                found.any(|index| has_changed(NameKind::Actor, index))
-            }
-            Some(Asset::Settings(settings)) => !settings.tag_responses.is_empty(),
-            Some(Asset::Ability(_) | Asset::Graph(_)) => graphs.contains(file.path()),
-            Some(Asset::Cue(_)) => has_cue_changed,
-            _ => false,
-        };
-        Some(
-            edited
-                .files()
-                .filter(|file| changed.contains(file.path()) || depends_on_change(file))
-                .cloned()
-                .collect(),
-        )
-    }
-
-    fn check(&mut self, file: &AssetFile) {
-        let unmet = self
-            .ledgers
-            .get(file.path())
-            .map(|ledger| ledger.warnings(file.path(), &self.names, &self.supply));
-        let wider = [&unmet.unwrap_or_default(), self.prediction.warnings(file.path())].concat();
-        let found = check_with(&self.project, &self.names, file, wider);
-        if found.is_empty() {
-            self.by_file.remove(file.path());
-        } else {
-            self.by_file.insert(file.path().to_owned(), found);
-        }
-    }
-
-    pub fn project(&self) -> &Project {
-        &self.project
-    }
-
-    pub fn names(&self) -> &Arc<Names> {
-        &self.names
-    }
-
-    pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        // Whatever else seems wrong with a newer project may be right in its own format.
-        #[cfg(feature = "store")]
-        let is_newer = self.project.is_newer();
-        #[cfg(not(feature = "store"))]
-        let is_newer = false;
-        let all = self.by_file.values().flatten().chain(&self.project.skipped);
-        all.filter(move |diagnostic| !is_newer || diagnostic.file() == SETTINGS_FILE)
-    }
-
-    pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
-        self.diagnostics().filter(|diagnostic| diagnostic.is_error())
-    }
-
-    pub fn in_file(&self, path: &str) -> &[Diagnostic] {
-        self.by_file.get(path).map_or(&[], Vec::as_slice)
-    }
-
-    pub fn has_errors_in(&self, path: &str) -> bool {
-        self.in_file(path).iter().any(Diagnostic::is_error)
-    }
-
-    /// Whether an asset, every parent of it, and every sub-graph and host task that it runs, is free of errors.
-    pub fn is_sound(&self, kind: NameKind, index: u32) -> bool {
-        let (lineage, ends) = self.names.lineage(&self.project, kind, index);
-        let mut files = lineage.iter().map(|index| &self.names.declared(kind)[*index as usize].file);
-        ends && !files.any(|file| self.has_errors_in(file)) && self.runs_only_sound_parts(kind, index)
-    }
-}
-
-/// The problems of one file, which need not be part of the project.
+/// The problems of one file, which need not be part of the project, without the warnings that take all files to see.
 pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
-    check_with(project, names, file, Vec::new())
+    check_with(project, names, file, None)
 }
 
 /// With the warnings that come from the project as a whole, which wait until the file has no errors.
-fn check_with(project: &Project, names: &Names, file: &AssetFile, unmet: Vec<Diagnostic>) -> Vec<Diagnostic> {
+fn check_with(
+    project: &Project,
+    names: &Names,
+    file: &AssetFile,
+    unmet: Option<Vec<Diagnostic>>,
+) -> Vec<Diagnostic> {
     let mut report = Report { project, names, file, found: Vec::new(), unusable: HashSet::new() };
     report.file_name();
     if let Some(asset) = file.asset() {
@@ -220,12 +64,15 @@ fn check_with(project: &Project, names: &Names, file: &AssetFile, unmet: Vec<Dia
             Asset::Ability(ability) => report.ability(ability),
             Asset::Graph(sub_graph) => report.sub_graph(sub_graph),
             Asset::Montage(montage) => report.montage(montage),
-            Asset::Cue(cue) => report.cue(cue),
+            Asset::Cue(cue) => {
+                unmet.iter().for_each(|_| report.rival_cue(cue));
+                report.cue(cue);
+            }
         }
     }
     let mut found = report.found;
     if !found.iter().any(Diagnostic::is_error) {
-        found.extend(unmet);
+        found.extend(unmet.into_iter().flatten());
     }
     #[cfg(feature = "store")]
     {

@@ -3,13 +3,14 @@
 //! Each file has a small [`Ledger`], so an edit walks only the files that it touched.
 
 use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
 
 use super::{Diagnostic, Severity};
 use crate::AssetFile;
 use crate::assets::{NameKind, Node};
 use crate::names::{Names, same_name};
 use crate::path::{FieldPath, Segment};
-use crate::references::{Bearing, graph_of, usages_in};
+use crate::references::{Bearing, graph_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Good {
@@ -21,14 +22,14 @@ enum Good {
 }
 
 /// Met by any one of its `goods`.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 struct Want {
     field: FieldPath,
     goods: Vec<Good>,
 }
 
 /// What one file gives, and what it cannot work without.
-#[derive(Debug, Default)]
+#[derive(Debug, Default, PartialEq)]
 pub(super) struct Ledger {
     gives: HashSet<Good>,
     wants: Vec<Want>,
@@ -44,6 +45,15 @@ impl Supply {
         ledgers.flat_map(|ledger| &ledger.gives).for_each(|good| *counts.entry(*good).or_default() += 1);
         Self(counts)
     }
+
+    /// Takes in a file's new ledger.
+    pub fn update(supply: &mut Arc<Self>, old: &Ledger, new: &Ledger) {
+        if old.gives != new.gives {
+            let Self(counts) = Arc::make_mut(supply);
+            new.gives.iter().for_each(|good| *counts.entry(*good).or_default() += 1);
+            old.gives.iter().for_each(|good| *counts.entry(*good).or_default() -= 1);
+        }
+    }
 }
 
 impl Ledger {
@@ -53,7 +63,7 @@ impl Ledger {
             ledger.gives.extend([Good::AnyTag, Good::AnyValue]);
             return ledger;
         };
-        for usage in usages_in(file.path(), asset).into_iter().filter(|usage| usage.kind == NameKind::Tag) {
+        for usage in file.usages().iter().filter(|usage| usage.kind == NameKind::Tag) {
             let Ok(tag) = names.find(NameKind::Tag, &usage.name) else { continue };
             match usage.bearing {
                 Bearing::Grants => ledger.grant(names, tag),
@@ -63,9 +73,9 @@ impl Ledger {
                     let below = tag..names.tag_nodes()[tag as usize].end;
                     ledger.gives.extend(below.flat_map(|tag| [Good::Tag(tag), Good::Value(tag)]));
                 }
-                Bearing::Requires => ledger.require(usage.field, tag),
+                Bearing::Requires => ledger.require(usage.field.clone(), tag),
                 Bearing::NeedsValue => {
-                    ledger.wants.push(Want { field: usage.field, goods: vec![Good::Value(tag)] })
+                    ledger.wants.push(Want { field: usage.field.clone(), goods: vec![Good::Value(tag)] })
                 }
                 _ => {}
             }
@@ -105,17 +115,13 @@ impl Ledger {
         }
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.gives.is_empty() && self.wants.is_empty()
-    }
-
     /// Whether the two supplies leave different wants of this file unmet.
     pub fn is_moved(&self, before: &Supply, after: &Supply) -> bool {
         self.wants.iter().any(|want| self.is_met(want, before) != self.is_met(want, after))
     }
 
     fn is_met(&self, want: &Want, supply: &Supply) -> bool {
-        let ignores_own = want.field.starts_with(&FieldPath::of("ongoing"));
+        let ignores_own = want.field.segments().first() == Some(&Segment::Field("ongoing"));
         let is_given = |good: &Good| {
             supply
                 .0

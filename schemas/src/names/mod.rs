@@ -1,12 +1,16 @@
 //! Every name that a project declares, with the dense index that it compiles to.
 
+mod edits;
 mod lineage;
 mod spelling;
 mod tag_tree;
 mod unknown;
 
+use std::borrow::Cow;
 use std::collections::HashMap;
+use std::sync::Arc;
 
+pub(crate) use edits::holds_names;
 pub use lineage::LONGEST_LINEAGE;
 pub use spelling::{did_you_mean, fold, name_problem, nearest, same_name};
 pub use tag_tree::{TagNode, is_within};
@@ -14,6 +18,7 @@ pub use unknown::Unknown;
 
 use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind};
 use crate::{Project, SETTINGS_FILE};
+use tag_tree::TagTree;
 
 /// A name, and the file that declares it.
 #[derive(Clone, Debug, PartialEq)]
@@ -29,6 +34,10 @@ struct Table {
 }
 
 impl Table {
+    fn with_capacity(names: usize) -> Self {
+        Self { entries: Vec::with_capacity(names), by_name: HashMap::with_capacity(names) }
+    }
+
     /// The first declaration of a name stands; the check reports the others.
     fn declare(&mut self, name: &str, file: &str) -> bool {
         let next = self.entries.len() as u32;
@@ -56,9 +65,11 @@ pub struct AttributeEntry {
 /// The symbol table of a project. Indices depend on names alone, never on folders.
 #[derive(Clone, Debug, Default)]
 pub struct Names {
-    /// Attributes are listed as `Set.Name`.
-    tables: HashMap<NameKind, Table>,
-    tag_nodes: Vec<TagNode>,
+    /// What they are the names of.
+    project: Project,
+    /// By kind. Attributes are listed as `Set.Name`.
+    tables: [Arc<Table>; NameKind::ALL.len()],
+    tags: TagTree,
     attributes: Vec<AttributeEntry>,
     attributes_by_short_name: HashMap<String, Vec<u32>>,
     /// For each set, its attributes and those of the sets that it extends.
@@ -71,28 +82,11 @@ pub struct Names {
 
 impl Names {
     pub fn new(project: &Project) -> Self {
-        let mut names = Self::default();
-        let mut files: Vec<_> = project.files().collect();
-        files.sort_by_cached_key(|file| fold(file.name()));
-        for file in &files {
-            if let Some(kind) = NameKind::of_asset(file.kind()) {
-                names.table(kind).declare(file.name(), file.path());
-            }
-            if file.is_broken() {
-                names.unreadable.push((file.kind(), file.path().to_owned()));
-            }
-        }
-        for (declared, node) in tag_tree::build(files.iter().map(|file| &***file)) {
-            names.table(NameKind::Tag).declare(&declared.name, &declared.file);
-            names.tag_nodes.push(node);
-        }
-        names.declare_settings(project);
-        names.declare_attributes(project);
-        names
+        Self::default().after_edit(project)
     }
 
     fn table(&mut self, kind: NameKind) -> &mut Table {
-        self.tables.entry(kind).or_default()
+        Arc::make_mut(&mut self.tables[kind as usize])
     }
 
     fn declare_settings(&mut self, project: &Project) {
@@ -140,7 +134,7 @@ impl Names {
 
     /// In order of index.
     pub fn declared(&self, kind: NameKind) -> &[Declared] {
-        self.tables.get(&kind).map_or(&[], |table| &table.entries)
+        &self.tables[kind as usize].entries
     }
 
     /// An attribute's name here is the full one, `Set.Name`.
@@ -167,7 +161,7 @@ impl Names {
 
     /// Looks a name up ignoring case, following redirects.
     pub fn find(&self, kind: NameKind, name: &str) -> Result<u32, Unknown> {
-        let mut current = name.to_owned();
+        let mut current = Cow::Borrowed(name);
         // Redirects can form a ring; no honest chain is longer than this.
         for _ in 0..=LONGEST_LINEAGE {
             if let Some(index) = self.find_declared(kind, &current) {
@@ -175,7 +169,7 @@ impl Names {
             }
             let candidates = if kind == NameKind::Attribute { self.attributes_called(&current) } else { &[] };
             match self.redirected(kind, &current).filter(|_| candidates.is_empty()) {
-                Some(next) => current = next,
+                Some(next) => current = next.into(),
                 None => return Err(Unknown { kind, name: name.to_owned(), candidates: candidates.to_vec() }),
             }
         }
@@ -185,7 +179,7 @@ impl Names {
     /// Looks a name up without following redirects.
     pub fn find_declared(&self, kind: NameKind, name: &str) -> Option<u32> {
         if kind != NameKind::Attribute {
-            return self.tables.get(&kind)?.get(name);
+            return self.tables[kind as usize].get(name);
         }
         match (name.rsplit_once('.'), self.attributes_called(name)) {
             (None, [only]) => Some(*only),
@@ -242,7 +236,7 @@ impl Names {
 
     /// In order of index, which puts each tag right before those below it.
     pub fn tag_nodes(&self) -> &[TagNode] {
-        &self.tag_nodes
+        &self.tags.nodes
     }
 
     pub fn asset<'a>(&self, project: &'a Project, kind: NameKind, index: u32) -> Option<&'a Asset> {

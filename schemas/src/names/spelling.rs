@@ -4,6 +4,9 @@ use crate::assets::NameKind;
 
 /// The form in which names are compared.
 pub fn fold(name: &str) -> String {
+    if name.is_ascii() {
+        return name.to_ascii_lowercase();
+    }
     // Letter by letter: `str::to_lowercase` treats a Greek sigma by its place in the word.
     folded(name).collect()
 }
@@ -13,7 +16,7 @@ fn folded(name: &str) -> impl Iterator<Item = char> {
 }
 
 pub fn same_name(a: &str, b: &str) -> bool {
-    folded(a).eq(folded(b))
+    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { folded(a).eq(folded(b)) }
 }
 
 /// The candidate that `name` is most likely a slip for.
@@ -53,6 +56,12 @@ const DEEPEST_TAG: usize = 32;
 
 /// Why `name` cannot be the name of such a thing, if it cannot. `None` as the kind is any file's name.
 pub fn name_problem(kind: Option<NameKind>, name: &str) -> Option<String> {
+    // Nearly every name is a short run of plain words, and a project can have many thousands.
+    let is_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphanumeric);
+    let is_separator = |byte: &u8| *byte == b'.' && kind == Some(NameKind::Tag);
+    if name.len() <= 2 * DEEPEST_TAG && name.as_bytes().split(is_separator).all(is_word) {
+        return None;
+    }
     let is_file = kind.is_none_or(|kind| kind.asset_kind().is_some());
     let forbidden = match kind {
         _ if is_file => "\"/\\<>:|?*",

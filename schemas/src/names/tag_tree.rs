@@ -1,8 +1,8 @@
 //! All tag lists, merged into one tree.
 
-use std::collections::BTreeMap;
+use std::sync::Arc;
 
-use super::{Declared, fold, name_problem, same_name};
+use super::{Table, fold, name_problem, same_name};
 use crate::AssetFile;
 use crate::assets::{Asset, NameKind};
 
@@ -13,7 +13,7 @@ pub struct TagNode {
     pub end: u32,
     /// 0 for a tag with no parent.
     pub depth: usize,
-    pub description: String,
+    pub description: Arc<str>,
     /// Whether a list names it, and not just a tag below it.
     pub listed: bool,
 }
@@ -24,36 +24,107 @@ pub fn is_within(tag: &str, outer: &str) -> bool {
     outer.split('.').all(|outer| parts.next().is_some_and(|part| same_name(part, outer)))
 }
 
-/// Each tag comes right before those below it.
-pub(super) fn build<'a>(files: impl Iterator<Item = &'a AssetFile>) -> Vec<(Declared, TagNode)> {
-    let mut tree: BTreeMap<Vec<String>, (Declared, TagNode)> = BTreeMap::new();
-    for file in files {
-        let Some(Asset::Tags(list)) = file.asset() else { continue };
-        let declared = |name: &str| Declared { name: name.to_owned(), file: file.path().to_owned() };
-        let key = |name: &str| name.split('.').map(fold).collect::<Vec<String>>();
-        for (tag, description) in
-            list.tags.iter().filter(|(tag, _)| name_problem(Some(NameKind::Tag), tag).is_none())
-        {
-            for (dot, _) in tag.match_indices('.') {
-                tree.entry(key(&tag[..dot])).or_insert_with(|| (declared(&tag[..dot]), TagNode::default()));
-            }
-            let entry = tree.entry(key(tag)).or_insert_with(|| (declared(tag), TagNode::default()));
-            if !entry.1.listed || (entry.1.description.is_empty() && !description.is_empty()) {
-                *entry = (
-                    declared(tag),
-                    TagNode { description: description.clone(), listed: true, ..TagNode::default() },
-                );
+#[derive(Clone, Debug, Default)]
+pub(super) struct TagTree {
+    /// Each tag comes right before those below it.
+    pub table: Arc<Table>,
+    pub nodes: Arc<[TagNode]>,
+    has_repeats: bool,
+}
+
+/// One entry of a list.
+struct Listing<'a> {
+    /// Folded, with a NUL for each dot, so that it sorts part by part.
+    key: Vec<u8>,
+    /// Among all lists' entries.
+    turn: usize,
+    tag: &'a str,
+    description: &'a str,
+    file: &'a str,
+}
+
+/// A tag, and the listing whose spelling and file it takes.
+struct Branch<'a> {
+    listing: &'a Listing<'a>,
+    depth: usize,
+    end: u32,
+    listed: bool,
+}
+
+fn entries(file: &AssetFile) -> &[(String, String)] {
+    if let Some(Asset::Tags(list)) = file.asset() { &list.tags } else { &[] }
+}
+
+impl TagTree {
+    pub fn new(lists: &[&AssetFile]) -> Self {
+        let all = lists.iter().flat_map(|file| entries(file).iter().map(|entry| (file.path(), entry)));
+        let sound = all.filter(|(_, (tag, _))| name_problem(Some(NameKind::Tag), tag).is_none());
+        let mut listings: Vec<Listing<'_>> = (sound.enumerate())
+            .map(|(turn, (file, (tag, description)))| {
+                let mut key = fold(tag).into_bytes();
+                key.iter_mut().filter(|byte| **byte == b'.').for_each(|dot| *dot = 0);
+                Listing { key, turn, tag, description, file }
+            })
+            .collect();
+        listings.sort_by(|one, other| one.key.cmp(&other.key));
+        let branches = branches(&listings);
+        let mut table = Table::with_capacity(branches.len());
+        for Branch { listing: Listing { tag, file, .. }, depth, listed, .. } in &branches {
+            let end = if *listed { None } else { tag.match_indices('.').nth(*depth) };
+            table.declare(&tag[..end.map_or(tag.len(), |(dot, _)| dot)], file);
+        }
+        let node = |&Branch { listing, depth, end, listed }: &Branch<'_>| {
+            let description = if listed { listing.description.into() } else { Arc::default() };
+            TagNode { end, depth, description, listed }
+        };
+        Self {
+            table: Arc::new(table),
+            nodes: branches.iter().map(node).collect(),
+            has_repeats: listings.windows(2).any(|pair| pair[0].key == pair[1].key),
+        }
+    }
+
+    /// Whether two versions of a list give the same tree, but for descriptions.
+    pub fn is_kept_by(&self, old: &AssetFile, new: &AssetFile) -> bool {
+        let [old, new] = [old, new].map(|file| entries(file).iter().map(|(tag, _)| tag));
+        // Of a tag that is listed twice, the descriptions decide which listing stands.
+        !self.has_repeats && old.eq(new)
+    }
+
+    /// Takes the descriptions from a new version of a list, by which the tree [is kept](Self::is_kept_by).
+    pub fn describe(&mut self, old: &AssetFile, new: &AssetFile) {
+        for (_, (tag, description)) in entries(old).iter().zip(entries(new)).filter(|(old, new)| old != new) {
+            if let Some(index) = self.table.get(tag) {
+                Arc::make_mut(&mut self.nodes)[index as usize].description = description.as_str().into();
             }
         }
     }
-    let mut tags: Vec<(Declared, TagNode)> = Vec::with_capacity(tree.len());
-    let mut open: Vec<usize> = Vec::new();
-    for (parts, (declared, node)) in tree {
-        open.truncate(parts.len() - 1);
-        open.push(tags.len());
-        tags.push((declared, TagNode { depth: parts.len() - 1, ..node }));
-        let end = tags.len() as u32;
-        open.iter().for_each(|ancestor| tags[*ancestor].1.end = end);
+}
+
+/// `listings` are in order of key, and then of turn.
+fn branches<'a>(listings: &'a [Listing<'a>]) -> Vec<Branch<'a>> {
+    let (mut branches, mut open, mut previous) = (Vec::<Branch<'a>>::new(), Vec::<usize>::new(), &[][..]);
+    for same in listings.chunk_by(|one, other| one.key == other.key) {
+        let (first, parts) = (&same[0], |key: &'a [u8]| key.split(|byte| *byte == 0));
+        open.truncate(parts(previous).zip(parts(&first.key)).take_while(|(one, other)| one == other).count());
+        previous = &first.key;
+        for depth in open.len()..parts(&first.key).count() {
+            open.push(branches.len());
+            branches.push(Branch { listing: first, depth, end: 0, listed: false });
+        }
+        let end = branches.len() as u32;
+        if let Some(own) = branches.last_mut() {
+            own.listed = true;
+            own.listing = same.iter().find(|listing| !listing.description.is_empty()).unwrap_or(first);
+        }
+        for place in &open {
+            let branch = &mut branches[*place];
+            branch.end = end;
+            // A parent that is only implied belongs to the first list that implies it.
+            if !branch.listed && first.turn < branch.listing.turn {
+                branch.listing = first;
+            }
+        }
     }
-    tags
+    branches
 }

@@ -51,6 +51,6 @@ pub fn usages_in(file: &str, asset: &Asset) -> Vec<Usage> {
     collector.1
 }
 
-pub fn usages(project: &Project) -> impl Iterator<Item = Usage> {
-    project.files().filter_map(|file| Some(usages_in(file.path(), file.asset()?))).flatten()
+pub fn usages(project: &Project) -> impl Iterator<Item = &Usage> {
+    project.files().flat_map(|file| file.usages())
 }

@@ -183,7 +183,7 @@ fn rename_tag(project: &Project, names: &Names, index: u32, new: &str) -> Result
         (lost.max_by_key(|usage| usage.name.len()), renamed.asset(home))
     {
         let mut list = list.clone();
-        list.tags.push((parent.name, String::new()));
+        list.tags.push((parent.name.clone(), String::new()));
         replace(&mut renamed, home, Asset::Tags(list))?;
     }
     Ok(renamed)

@@ -54,22 +54,26 @@ impl Project {
         if !folder.join(SETTINGS_FILE).is_file() {
             return Err(LoadError::NotAProject { folder: folder.to_owned() });
         }
-        let mut project = Self::default();
+        let (mut files, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
         let relative = |path: &Path| {
             let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
             parts.collect::<Vec<_>>().join("/")
         };
-        let entries = WalkDir::new(folder).follow_links(true).min_depth(1).sort_by_file_name().into_iter();
+        let entries = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();
         for entry in entries.filter_entry(|entry| !is_skipped_folder(&entry.file_name().to_string_lossy())) {
             match entry {
                 Ok(entry) if entry.file_type().is_file() => {
-                    project.take_in(&relative(entry.path()), entry.path(), self)
+                    let path = relative(entry.path());
+                    match kind_of(&path) {
+                        Some(kind) => files.push(self.read(&path, kind, entry.path(), &mut bytes)),
+                        None => skipped.extend(misnamed(&path)),
+                    }
                 }
                 Ok(_) => {}
                 Err(error) => {
                     let (path, message) =
                         (relative(error.path().unwrap_or(folder)), format!("this was skipped: {error}"));
-                    project.skipped.push(Diagnostic::new(
+                    skipped.push(Diagnostic::new(
                         Severity::Warning,
                         &path,
                         message,
@@ -78,24 +82,21 @@ impl Project {
                 }
             }
         }
-        Ok(project)
+        skipped.sort_by(|one, other| one.file().cmp(other.file()));
+        Ok(Self::of(files, skipped))
     }
 
-    fn take_in(&mut self, path: &str, on_disk: &Path, known: &Self) {
-        let Some(kind) = kind_of(path) else {
-            return self.skipped.extend(misnamed(path));
-        };
-        let file = match read_text(path, on_disk) {
-            Ok(text) => match known.file(path).filter(|file| file.text() == text && !text.is_empty()) {
+    fn read(&self, path: &str, kind: AssetKind, on_disk: &Path, bytes: &mut Vec<u8>) -> Arc<AssetFile> {
+        match read_text(path, on_disk, bytes) {
+            Ok(text) => match self.file(path).filter(|file| file.text() == text && !text.is_empty()) {
                 Some(unchanged) => Arc::clone(unchanged),
-                None => AssetFile::parse(path, kind, text).into(),
+                None => AssetFile::parse(path, kind, text.to_owned()).into(),
             },
             Err(problem) => {
                 let unreadable = vec![*problem];
                 AssetFile { unreadable, ..AssetFile::without_text(path, kind) }.into()
             }
-        };
-        self.insert(file);
+        }
     }
 
     /// Whether a newer Gasworks wrote it, in which case nothing in it may be rewritten.
@@ -106,20 +107,22 @@ impl Project {
     }
 }
 
-fn read_text(path: &str, on_disk: &Path) -> Result<String, Box<Diagnostic>> {
+/// `bytes` is kept from file to file, since one that has room is filled by a single call to the system.
+fn read_text<'a>(path: &str, on_disk: &Path, bytes: &'a mut Vec<u8>) -> Result<&'a str, Box<Diagnostic>> {
     let problem =
         |message: String, hint: &str| Box::new(Diagnostic::new(Severity::Error, path, message, hint));
-    let mut bytes = Vec::new();
+    bytes.clear();
     fs::File::open(on_disk)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(bytes))
         .map_err(|error| problem(format!("this file cannot be read: {error}"), "check its permissions"))?;
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(problem(format!("this file is larger than {} MiB", LARGEST_FILE >> 20), "split it up"));
     }
-    let valid = bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid());
+    let valid = str::from_utf8(bytes)
+        .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
     let readable = valid.split('\0').next().unwrap_or_default();
     if readable.len() == bytes.len() {
-        return Ok(readable.to_owned());
+        return Ok(readable);
     }
     let line = 1 + readable.matches('\n').count();
     let mut problem = problem(format!("line {line} is not UTF-8 text"), "save the file again as UTF-8");

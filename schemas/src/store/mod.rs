@@ -73,7 +73,7 @@ impl AssetFile {
         for Fault { span, message, hint } in faults {
             unreadable.push_mut(Diagnostic::new(Severity::Error, path, message, hint)).place(&text, span);
         }
-        Self { path: path.to_owned(), kind, text, asset, unreadable, unread }
+        Self { text, asset, unreadable, unread, ..Self::without_text(path, kind) }
     }
 
     /// Whether not even its text could be read, so that it can never be written back. An empty file has no text

@@ -59,7 +59,7 @@ pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
 /// The text with these parts blanked, which keeps every other byte in its place.
 pub(super) fn without(text: &str, parts: &[Range<usize>]) -> String {
     // `ron` rejects a byte order mark, and a last comment with no end of line.
-    let mut readable = format!("{text}\n");
+    let mut readable = [text, "\n"].concat();
     let mark = text.starts_with('\u{feff}').then_some(0..3);
     for part in parts.iter().cloned().chain(mark) {
         readable.replace_range(part.clone(), &" ".repeat(part.len()));

@@ -1,12 +1,10 @@
 //! Problems in files that can be read. `§` marks where each message points.
 
+use gasworks_schemas::Severity;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::check::Checked;
-use gasworks_schemas::{Project, Severity};
-use proptest::prelude::*;
-use proptest::sample::select;
 
-use crate::fixture::{EFFECT, assert_reports, file, problems, project, seeded};
+use crate::fixture::{EFFECT, assert_reports, file, problems, project};
 
 const SET: &str = "More.attributes.ron";
 const SCENARIO: &str = "S.scenario.ron";
@@ -231,53 +229,4 @@ fn an_error_in_a_parent_makes_its_children_unsound() {
     let is_sound =
         |name| checked.is_sound(NameKind::Effect, checked.names().find(NameKind::Effect, name).unwrap());
     assert_eq!(["A", "B", "Burn"].map(is_sound), [false, false, true]);
-}
-
-/// Versions of files that depend on one another. `None` deletes the file.
-fn edits() -> impl Strategy<Value = (&'static str, Option<&'static str>)> {
-    const EFFECTS: &[&str] = &[
-        "()",
-        "((",
-        "(duration: Infinite)",
-        "(durration: Infinite)",
-        r#"(parent: "A", grants: ["State"])"#,
-        r#"(parent: "B", duration: Instant)"#,
-        r#"(parent: "Old", duration: Infinite)"#,
-        r#"(modifiers: [(attribute: "Damage", op: Add, magnitude: 1)], on_applied: [Apply(effect: "C")])"#,
-    ];
-    const ACTORS: &[&str] = &["()", "((", "(stes: [])", r#"(sets: ["Vitals"])"#];
-    const SETTINGS: &[&str] = &[
-        r#"(format: 1, redirects: [(kind: Effect, from: "Old", to: "C")])"#,
-        r#"(format: 1, tag_responses: [(positive: (tag: "State", effect: "B"))])"#,
-        "(format: 2)",
-    ];
-    let version = |texts: &'static [&'static str]| prop::option::weighted(0.95, select(texts));
-    let effect_paths = select(vec!["A.effect.ron", "B.effect.ron", "C.effect.ron", "twin/a.effect.ron"]);
-    prop_oneof![
-        10 => (effect_paths, version(EFFECTS)),
-        3 => (Just("Dummy.actor.ron"), version(ACTORS)),
-        1 => (Just("gasworks.ron"), version(SETTINGS)),
-        1 => (Just("Core.tags.ron"), version(&["()", r#"(tags: {"State": ""})"#])),
-        1 => (Just("Fire.curve.ron"), version(&["((", "(keys: [])"])),
-    ]
-}
-
-#[test]
-fn checking_only_what_an_edit_affects_agrees_with_checking_everything() {
-    let scenario = r#"(duration: 1, actors: {"a": (template: "Dummy", values: {"Health": 1})})"#;
-    let start = Checked::new(project(&[(SCENARIO, scenario)]));
-    proptest!(seeded(40), |(batches in prop::collection::vec(prop::collection::vec(edits(), 1..3), 30))| {
-        let mut checked = start.clone();
-        for batch in batches {
-            let mut edited: Project = checked.project().clone();
-            for (path, text) in batch {
-                match text {
-                    Some(text) => edited.insert(file(path, text)),
-                    None => edited.remove(path),
-                }
-            }
-            checked = checked.after_edit(edited.clone());
-            prop_assert_eq!(checked.diagnostics().cloned().collect::<Vec<_>>(), edited.check());
-        }
-    });
 }

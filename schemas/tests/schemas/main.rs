@@ -5,6 +5,7 @@ mod abilities;
 mod check;
 mod clients;
 mod comments;
+mod editing;
 mod fixture;
 mod folder;
 mod formulas;

@@ -12,9 +12,12 @@ mod export;
 mod fmt;
 mod formula_fields;
 mod frozen;
+#[path = "../../../editor/benches/editor/generated.rs"]
+mod generated;
 mod gui;
 mod import;
 mod lag;
+mod large;
 mod live_game;
 mod manual;
 mod multiplayer;

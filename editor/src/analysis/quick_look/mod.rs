@@ -54,6 +54,17 @@ pub fn of_asset(library: &Library, file: &AssetFile, level: f64) -> Scenario {
     }
 }
 
+/// Whether making its look goes through every effect or ability of the project.
+pub fn searches_the_project(library: &Library, file: &AssetFile) -> bool {
+    let (names, project) = (library.checked().names(), library.checked().project());
+    match file.kind() {
+        AssetKind::Effect => (names.find(NameKind::Effect, file.name()).ok())
+            .and_then(|index| names.resolved_effect(project, index)?.reactions)
+            .is_some_and(|reactions| !reactions.is_empty()),
+        kind => matches!(kind, AssetKind::Graph | AssetKind::Montage | AssetKind::Cue),
+    }
+}
+
 /// Just the two actors, with nothing happening.
 pub fn of_nothing(library: &Library) -> Scenario {
     let names = library.checked().names();

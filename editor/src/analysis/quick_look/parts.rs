@@ -73,9 +73,9 @@ impl<'a> Parts<'a> {
 pub fn user_of<'a>(library: &'a Library, file: &AssetFile) -> Option<&'a AssetFile> {
     let checked = library.checked();
     let kinds = [AssetKind::Ability, AssetKind::Effect, AssetKind::Graph];
-    let candidates: Vec<(&AssetFile, Vec<Usage>)> = (checked.project().files())
+    let candidates: Vec<(&AssetFile, &[Usage])> = (checked.project().files())
         .filter(|file| kinds.contains(&file.kind()))
-        .filter_map(|file| Some((&**file, usages_in("", file.asset()?))))
+        .map(|file| (&**file, file.usages()))
         .collect();
     let (mut queue, mut seen, mut users) = (VecDeque::from([file]), vec![file.path()], Vec::new());
     while let Some(part) = queue.pop_front() {

@@ -147,7 +147,7 @@ pub fn files_reached<'a>(checked: &'a Checked, scenario: &str) -> Vec<&'a str> {
 
 /// With its faulty parts left out the scenario would still play, but its numbers would mislead.
 fn first_error(library: &Library, files: &[String]) -> Option<String> {
-    let mut errors = library.checked().errors();
-    let error = errors.find(|error| files.iter().any(|file| file == error.file()))?;
+    let errors = files.iter().flat_map(|file| library.checked().in_file(file)).filter(|it| it.is_error());
+    let error = errors.min_by_key(|error| error.file())?;
     Some(format!("{}: {}", error.file(), error.message()))
 }

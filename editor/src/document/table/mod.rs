@@ -29,6 +29,35 @@ pub enum Listing {
     Nodes,
 }
 
+impl Listing {
+    fn kind(self) -> AssetKind {
+        if self == Self::Effects { AssetKind::Effect } else { AssetKind::Ability }
+    }
+
+    fn columns<'a>(self, files: impl Iterator<Item = &'a Arc<AssetFile>>) -> Vec<Column> {
+        let items = files.map(|file| match file.asset() {
+            Some(Asset::Effect(effect)) => effect.modifiers.as_ref().map_or(0, Vec::len),
+            Some(Asset::Ability(ability)) => ability.cost.len(),
+            _ => 0,
+        });
+        match self {
+            Self::Effects => effects::columns(items.max().unwrap_or(0)),
+            Self::Abilities => abilities::columns(items.max().unwrap_or(0)),
+            Self::Nodes => nodes::COLUMNS.into(),
+        }
+    }
+
+    fn rows(self, checked: &Checked, file: &Arc<AssetFile>, columns: &[Column]) -> Vec<Row> {
+        if self == Self::Nodes {
+            return Vec::from_iter(nodes::rows(file));
+        }
+        let mut cells =
+            Record::of(checked, file).map_or_else(|| vec![None; columns.len()], |it| it.read(columns));
+        cells[0] = Some(Cell::new(file.name(), FieldPath::default()));
+        vec![Row { file: Arc::clone(file), cells, is_default: false }]
+    }
+}
+
 pub struct Row {
     pub file: Arc<AssetFile>,
     /// One for each column; `None` where it does not apply.
@@ -59,6 +88,8 @@ impl Row {
 pub struct Sheet {
     pub columns: Vec<Column>,
     pub rows: Vec<Row>,
+    /// What it was made from.
+    source: Option<(Checked, Listing)>,
 }
 
 /// Some rows, in the order in which they are shown, and some neighbouring columns.
@@ -117,40 +148,43 @@ impl Record {
 
 impl Sheet {
     pub fn new(checked: &Checked, listing: Listing) -> Self {
-        let kind = if listing == Listing::Effects { AssetKind::Effect } else { AssetKind::Ability };
-        let mut files: Vec<_> = checked.project().files().filter(|file| file.kind() == kind).collect();
+        let mut files: Vec<_> =
+            checked.project().files().filter(|file| file.kind() == listing.kind()).collect();
         files.sort_by_cached_key(|file| fold(file.name()));
-        let items = files.iter().map(|file| match file.asset() {
-            Some(Asset::Effect(effect)) => effect.modifiers.as_ref().map_or(0, Vec::len),
-            Some(Asset::Ability(ability)) => ability.cost.len(),
-            _ => 0,
-        });
-        let items = items.max().unwrap_or(0);
-        let columns = match listing {
-            Listing::Effects => effects::columns(items),
-            Listing::Abilities => abilities::columns(items),
-            Listing::Nodes => {
-                return Self {
-                    columns: nodes::COLUMNS.into(),
-                    rows: files.into_iter().flat_map(nodes::rows).collect(),
-                };
+        let columns = listing.columns(files.iter().copied());
+        let rows = files.into_iter().flat_map(|file| listing.rows(checked, file, &columns)).collect();
+        Self { columns, rows, source: Some((checked.clone(), listing)) }
+    }
+
+    /// Reads again only the rows that an edit reaches. Says whether that was enough, and left every row in its place.
+    pub fn follow(&mut self, checked: &Checked, listing: Listing) -> bool {
+        let source = self.source.replace((checked.clone(), listing)).filter(|(_, old)| *old == listing);
+        let Some(affected) = source.and_then(|(before, _)| before.affected_by(checked.project())) else {
+            return false;
+        };
+        for file in affected.iter().filter(|file| file.kind() == listing.kind()) {
+            let name = fold(file.name());
+            let first = self.rows.partition_point(|row| fold(row.file.name()) < name);
+            let namesakes = self.rows[first..].iter_mut().take_while(|row| fold(row.file.name()) == name);
+            let old: Vec<&mut Row> = namesakes.filter(|row| row.file.path() == file.path()).collect();
+            let new = listing.rows(checked, file, &self.columns);
+            if !old.iter().map(|row| row.name()).eq(new.iter().map(Row::name)) {
+                return false;
             }
-        };
-        let row = |file: &Arc<AssetFile>| {
-            let record = Record::of(checked, file);
-            let mut cells = record.map_or_else(|| vec![None; columns.len()], |it| it.read(&columns));
-            cells[0] = Some(Cell::new(file.name(), FieldPath::default()));
-            Row { file: Arc::clone(file), cells, is_default: false }
-        };
-        Self { rows: files.into_iter().map(row).collect(), columns }
+            old.into_iter().zip(new).for_each(|(old, new)| *old = new);
+        }
+        listing.columns(self.rows.iter().map(|row| &row.file)) == self.columns
     }
 
     /// The rows that hold every word of the filter. Numbers sort by value, before text; blanks always come last.
     pub fn order(&self, filter: &str, column: usize, is_descending: bool) -> Vec<usize> {
         let filter = fold(filter);
         let passes = |row: &Row| {
-            let holds = |word| row.cells.iter().flatten().any(|cell| fold(&cell.text).contains(word));
-            filter.split_whitespace().all(|word| holds(word) || fold(row.file.folder()).contains(word))
+            let texts = row.cells.iter().flatten().map(|cell| cell.text.as_str()).chain([row.file.folder()]);
+            filter.is_empty() || {
+                let whole = fold(&texts.collect::<Vec<_>>().join("\n"));
+                filter.split_whitespace().all(|word| whole.contains(word))
+            }
         };
         let key = |(index, row): (usize, &Row)| {
             let text = row.text(column);

@@ -63,8 +63,8 @@ impl Graphs {
 
 struct View {
     picture: Picture,
-    /// The revision of the document that the picture shows.
-    pictured: Option<u64>,
+    /// The revision of the document that the picture shows, and whether its check was finished.
+    pictured: Option<(u64, bool)>,
     suggested_places: HashMap<String, Pos2>,
     unfolded: BTreeSet<String>,
     breakpoints: BTreeSet<String>,
@@ -151,7 +151,8 @@ impl View {
 
     /// Draws the picture afresh if the document has changed, and ends what was under way on the old one.
     fn catch_up(&mut self, ui: &Ui, form: &Form<'_>, setting: &Setting<'_>) {
-        let (revision, pass) = (form.document.revision(), ui.ctx().cumulative_pass_nr());
+        let revision = (form.document.revision(), form.document.checked().is_finished());
+        let pass = ui.ctx().cumulative_pass_nr();
         let was_hidden = std::mem::replace(&mut self.last_pass, pass) + 1 < pass;
         if self.pictured == Some(revision) && !was_hidden {
             return;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use egui::{Popup, Response, ScrollArea, Sense, Ui};
 use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::names::fold;
-use gasworks_schemas::{AssetFile, Diagnostic};
+use gasworks_schemas::{AssetFile, Diagnostic, Project};
 
 use super::{Tabs, find_usages_item};
 use crate::analysis::usages::Subject;
@@ -18,15 +18,22 @@ use crate::ui::widgets::{TreeRow, filter_box, icon_button, padded};
 /// The path of a file that is being dragged.
 struct Dragged(String);
 
-enum Row<'a> {
-    Folder(&'a str),
-    File(&'a AssetFile),
+enum Row {
+    Folder(String),
+    /// Its path.
+    File(String),
 }
 
 #[derive(Default)]
 pub struct Browser {
     filter: String,
     open: HashSet<String>,
+    /// The project that `paths` are of.
+    listed: Project,
+    /// Each also folded. Folders come first at each level, and a file's kind before its name.
+    paths: Vec<(String, String)>,
+    /// `None` when the paths, the filter or the open folders have changed.
+    rows: Option<Vec<Row>>,
 }
 
 /// `a`, then `a/b`, for `a/b`.
@@ -37,30 +44,47 @@ fn lineage(folder: &str) -> impl Iterator<Item = &str> {
 impl Browser {
     pub fn reveal(&mut self, folder: &str) {
         self.open.extend(lineage(folder).map(str::to_owned));
+        self.rows = None;
     }
 
     fn is_open(&self, folder: &str) -> bool {
         !self.filter.trim().is_empty() || self.open.contains(folder)
     }
 
-    /// Folders first at each level, and a file's kind before its name.
-    fn rows<'a>(&self, document: &'a Document) -> Vec<Row<'a>> {
-        let filter = fold(&self.filter);
-        let mut files: Vec<&AssetFile> = document.project().files().map(|file| &**file).collect();
-        files.retain(|file| filter.split_whitespace().all(|word| fold(file.path()).contains(word)));
+    /// Sorts the files again if any has come or gone.
+    fn catch_up(&mut self, project: &Project) {
+        let before = std::mem::replace(&mut self.listed, project.clone());
+        if project.changes_from(&before).all(|[old, new]| old.and(new).is_some()) {
+            return;
+        }
+        let mut files: Vec<&AssetFile> = project.files().map(|file| &**file).collect();
+        // Each folder's part of the key ends in a NUL, and starts with a mark that sorts before any kind's.
         files.sort_by_cached_key(|file| {
-            let folders =
-                file.folder().split('/').filter(|part| !part.is_empty()).map(|part| (None, fold(part), part));
-            let kind = AssetKind::NAMED.iter().position(|kind| *kind == file.kind()).unwrap_or(usize::MAX);
-            folders.chain([(Some(kind), fold(file.name()), "")]).collect::<Vec<_>>()
+            let mut key = String::with_capacity(2 * file.path().len());
+            for part in file.folder().split('/').filter(|part| !part.is_empty()) {
+                key.extend(["\0", &fold(part), "\0", part, "\0"]);
+            }
+            let kind = AssetKind::NAMED
+                .iter()
+                .position(|kind| *kind == file.kind())
+                .unwrap_or(AssetKind::NAMED.len());
+            key.push(char::from(1 + kind as u8));
+            key + &fold(file.name())
         });
-        let (mut rows, mut seen) = (Vec::new(), HashSet::new());
-        for file in files {
-            let is_shown = lineage(file.folder()).all(|folder| {
-                rows.extend(seen.insert(folder).then_some(Row::Folder(folder)));
+        self.paths = files.into_iter().map(|file| (file.path().to_owned(), fold(file.path()))).collect();
+        self.rows = None;
+    }
+
+    fn rows(&self) -> Vec<Row> {
+        let (filter, mut rows, mut seen) = (fold(&self.filter), Vec::new(), HashSet::new());
+        let matches =
+            |(_, folded): &&(String, String)| filter.split_whitespace().all(|word| folded.contains(word));
+        for (path, _) in self.paths.iter().filter(matches) {
+            let is_shown = lineage(path.rsplit_once('/').map_or("", |(folder, _)| folder)).all(|folder| {
+                rows.extend(seen.insert(folder).then(|| Row::Folder(folder.to_owned())));
                 self.is_open(folder)
             });
-            rows.extend(is_shown.then_some(Row::File(file)));
+            rows.extend(is_shown.then(|| Row::File(path.clone())));
         }
         rows
     }
@@ -68,11 +92,13 @@ impl Browser {
     pub fn show(&mut self, ui: &mut Ui, document: &Document, tabs: &Tabs, commands: &mut Vec<Command>) {
         padded(ui, |ui| {
             ui.horizontal(|ui| {
-                filter_box(ui, &mut self.filter, "Filter", ui.available_width() - ROW - 6.0);
+                let field = filter_box(ui, &mut self.filter, "Filter", ui.available_width() - ROW - 6.0);
+                self.rows.take_if(|_| field.changed());
                 Popup::menu(&icon_button(ui, icons::PLUS, "New asset"))
                     .show(|ui| new_asset_items(ui, tabs.folder(), commands));
             });
-            let rows = self.rows(document);
+            self.catch_up(document.project());
+            let (rows, open) = (self.rows.take().unwrap_or_else(|| self.rows()), self.open.len());
             if rows.is_empty() {
                 ui.weak("Nothing matches");
             }
@@ -85,14 +111,20 @@ impl Browser {
                 |ui, range| {
                     for row in &rows[range] {
                         match row {
-                            Row::Folder(folder) => ui.push_id(folder, |ui| self.folder(ui, folder, commands)),
-                            Row::File(file) => ui.push_id(file.path(), |ui| {
-                                file_row(ui, document, file, tabs.active() == Some(file.path()), commands)
-                            }),
-                        };
+                            Row::Folder(folder) => {
+                                _ = ui.push_id(folder, |ui| self.folder(ui, folder, commands))
+                            }
+                            Row::File(path) => {
+                                let Some(file) = document.project().file(path) else { continue };
+                                ui.push_id(path, |ui| {
+                                    file_row(ui, document, file, tabs.active() == Some(path), commands)
+                                });
+                            }
+                        }
                     }
                 },
             );
+            self.rows = Some(rows).filter(|_| self.open.len() == open);
             if !ui.rect_contains_pointer(list.inner_rect) {
                 accept_drop(ui, &top, "", commands);
             }
@@ -129,7 +161,8 @@ fn accept_drop(ui: &Ui, response: &Response, folder: &str, commands: &mut Vec<Co
 
 fn file_row(ui: &mut Ui, document: &Document, file: &AssetFile, selected: bool, commands: &mut Vec<Command>) {
     let (palette, is_settings) = (palette(ui), file.kind() == AssetKind::Settings);
-    let worst = document.checked().in_file(file.path()).iter().map(Diagnostic::is_error).max();
+    let problems = document.finished_check().map_or(&[][..], |checked| checked.in_file(file.path()));
+    let worst = problems.iter().map(Diagnostic::is_error).max();
     let badge = match worst {
         Some(is_error) => Some((if is_error { "error" } else { "warning" }, palette.of_problem(is_error).1)),
         None => document.is_unsaved(file.path()).then_some(("●", palette.weak)),

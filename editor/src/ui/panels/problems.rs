@@ -9,8 +9,12 @@ use crate::ui::widgets::{TreeRow, empty_state, padded};
 
 /// Errors first. A click goes to the field.
 pub fn problems(ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
-    let mut problems: Vec<&Diagnostic> = document.checked().diagnostics().collect();
-    problems.sort_by_key(|problem| !problem.is_error());
+    let known = document.finished_check().into_iter().flat_map(|checked| checked.diagnostics());
+    let (mut problems, warnings): (Vec<&Diagnostic>, Vec<_>) = known.partition(|problem| problem.is_error());
+    problems.extend(warnings);
+    if problems.is_empty() && !document.checked().is_finished() {
+        return empty_state(ui, icons::HOURGLASS_MEDIUM, "Checking the project", "");
+    }
     if problems.is_empty() {
         return empty_state(ui, icons::CHECK_CIRCLE, "No problems", "The project is ready to export.");
     }

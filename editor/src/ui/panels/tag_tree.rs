@@ -1,9 +1,10 @@
 //! Every tag of the project, or of one list, as a tree.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use egui::{Key, Response, ScrollArea, Ui};
 use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::{Names, fold, is_within};
 use gasworks_schemas::references::{Usage, usages};
 
@@ -12,6 +13,7 @@ use crate::analysis::usages::Subject;
 use crate::analysis::words::counted;
 use crate::document::{Document, Edit};
 use crate::ui::Command;
+use crate::ui::jobs::Latest;
 use crate::ui::shell::Dialog;
 use crate::ui::theme::{ROW, bold, icons, palette};
 use crate::ui::widgets::{Named, TreeRow, filter_box, icon_button, text_box};
@@ -29,22 +31,27 @@ pub struct TagTree {
     wants_new_tag: bool,
     closed: HashSet<String>,
     selected: Option<String>,
-    /// Each tag's uses, and the document's revision that they are from.
-    uses: (Option<u64>, Vec<Vec<Usage>>),
+    /// By the tag's name, as of a revision of the document.
+    uses: Latest<u64, HashMap<String, Vec<Usage>>>,
+}
+
+fn uses_by_tag(checked: &Checked) -> HashMap<String, Vec<Usage>> {
+    let (names, mut uses) = (checked.names(), HashMap::<_, Vec<_>>::new());
+    for usage in usages(checked.project()).filter(|usage| usage.kind == TAG) {
+        if let Ok(index) = names.find(TAG, &usage.name) {
+            uses.entry(names.name(TAG, index).to_owned()).or_default().push(usage.clone());
+        }
+    }
+    uses
 }
 
 impl TagTree {
-    fn count_uses(&mut self, document: &Document) {
-        if self.uses.0.replace(document.revision()) != Some(document.revision()) {
-            self.uses.1 = vec![Vec::new(); document.names().tag_nodes().len()];
-            for usage in usages(document.project()).filter(|usage| usage.kind == TAG) {
-                document
-                    .names()
-                    .find(TAG, &usage.name)
-                    .into_iter()
-                    .for_each(|index| self.uses.1[index as usize].push(usage.clone()));
-            }
-        }
+    pub fn is_working(&self) -> bool {
+        self.uses.is_working()
+    }
+
+    fn uses_of(&self, tag: &str) -> &[Usage] {
+        self.uses.get().and_then(|uses| uses.get(tag)).map_or(&[], Vec::as_slice)
     }
 
     /// A tag shows if it, or one below it, is in the list and matches the search.
@@ -81,7 +88,8 @@ impl TagTree {
         list: Option<&str>,
         commands: &mut Vec<Command>,
     ) {
-        self.count_uses(document);
+        let checked = document.checked().clone();
+        self.uses.catch_up(ui.ctx(), document, document.revision(), move || uses_by_tag(&checked));
         let names = document.names();
         filter_box(ui, &mut self.search, "Search tags", ui.available_width());
         // A child of its own, so that swapping the two does not change the ids of the rows, one of which is being dragged.
@@ -159,7 +167,7 @@ impl TagTree {
         commands: &mut Vec<Command>,
     ) {
         let (node, tag) = (&document.names().tag_nodes()[index], document.names().name(TAG, index as u32));
-        let (palette, uses) = (palette(ui), self.uses.1[index].len());
+        let (palette, uses) = (palette(ui), self.uses_of(tag).len());
         let (count, name) = (uses.to_string(), format!("Tag {tag}, {}", counted(uses, "use")));
         let row = TreeRow {
             text: tag.rsplit('.').next().unwrap_or(tag),
@@ -201,7 +209,7 @@ impl TagTree {
     fn details(&self, ui: &mut Ui, document: &Document, index: usize, commands: &mut Vec<Command>) {
         let (tag, mut description) = (
             document.names().name(TAG, index as u32),
-            document.names().tag_nodes()[index].description.clone(),
+            document.names().tag_nodes()[index].description.to_string(),
         );
         ui.separator();
         ui.add(egui::Label::new(bold(tag)).truncate());
@@ -215,9 +223,9 @@ impl TagTree {
         {
             commands.push(Command::Edit(Edit::DescribeTag { tag: tag.to_owned(), description }));
         }
-        let uses = &self.uses.1[index];
+        let uses = self.uses_of(tag);
         if uses.is_empty() {
-            ui.weak("Nothing uses it yet");
+            ui.weak(if self.is_working() { "Finding its uses…" } else { "Nothing uses it yet" });
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         ScrollArea::vertical().id_salt("uses").auto_shrink(false).min_scrolled_height(ROW).show_rows(

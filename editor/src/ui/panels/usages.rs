@@ -1,6 +1,7 @@
 //! What uses an asset or a name, and what it uses.
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
 use egui::{Button, Color32, Rect, Response, RichText, ScrollArea, Ui, pos2, vec2};
 use gasworks_schemas::assets::AssetKind;
@@ -8,6 +9,7 @@ use gasworks_schemas::assets::AssetKind;
 use crate::analysis::usages::{Direction, Link, Links, Subject};
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::jobs::Latest;
 use crate::ui::theme::{ROW, TIGHT, icons, palette};
 use crate::ui::widgets::{Candidate, Named, Search, TreeRow, empty_state, list_popup, padded};
 
@@ -23,13 +25,23 @@ pub struct Usages {
     asked: Option<Subject>,
     shown: Option<Subject>,
     unfolded: HashSet<Trail>,
-    /// With the document's revision that they are from.
-    links: (Option<u64>, Links),
+    /// As of a revision of the document.
+    links: Latest<u64, Links>,
+    /// `None` when the subject or what is unfolded has changed.
+    listing: Option<Listing>,
 }
 
-enum Row<'a> {
+/// What is shown of the links of one revision.
+struct Listing {
+    revision: u64,
+    rows: Vec<Row>,
+    /// The users, and what is used.
+    neighbours: [Vec<Subject>; 2],
+}
+
+enum Row {
     Heading(&'static str),
-    Link { link: &'a Link, trail: Trail, open: Option<bool>, is_cycle: bool },
+    Link { link: Arc<Link>, trail: Trail, open: Option<bool>, is_cycle: bool },
 }
 
 /// A subject's name and icon.
@@ -56,6 +68,14 @@ impl Usages {
         self.asked = subject;
     }
 
+    pub fn is_working(&self) -> bool {
+        self.links.is_working()
+    }
+
+    fn links_of(&self, subject: &Subject, direction: Direction) -> Vec<&Arc<Link>> {
+        self.links.get().map(|links| links.of(subject, direction)).unwrap_or_default()
+    }
+
     /// Stays on what it shows, though another asset opens.
     pub fn hold(&mut self) {
         self.asked.clone_from(&self.shown);
@@ -75,33 +95,38 @@ impl Usages {
             let advice = "Open an asset, or right-click a tag or an attribute.";
             return empty_state(ui, icons::GRAPH, "Nothing is open", advice);
         };
-        if self.links.0.replace(document.revision()) != Some(document.revision()) {
-            self.links.1 = Links::new(document.checked());
-        }
+        let checked = document.checked().clone();
+        self.links.catch_up(ui.ctx(), document, document.revision(), move || Links::new(&checked));
+        let Some(revision) = self.links.key().copied() else {
+            return empty_state(ui, icons::HOURGLASS_MEDIUM, "Finding the usages", "");
+        };
         if self.shown.replace(subject.clone()).as_ref() != Some(&subject) {
-            self.unfolded.clear();
+            (self.unfolded, self.listing) = (HashSet::new(), None);
         }
+        let kept = self.listing.take().filter(|listing| listing.revision == revision);
+        let listing = kept.unwrap_or_else(|| self.list(&subject, revision));
         padded(ui, |ui| {
             if self.asked.as_ref() == Some(&subject) && ui.link("Follow the open asset").clicked() {
                 commands.push(Command::FindUsages(None));
             }
-            if self.picture(ui, document, &subject, commands) {
+            if listing.picture(ui, document, &subject, commands) {
                 commands.push(Command::Show(path, field));
             }
-            let (rows, mut toggled) = (self.rows(&subject), None);
+            let (rows, mut toggled) = (&listing.rows, None);
             ui.spacing_mut().item_spacing.y = 0.0;
             ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, range| {
                 for row in &rows[range] {
                     toggled = row.show(ui, document, commands).or(toggled.take());
                 }
             });
+            self.listing = toggled.is_none().then_some(listing);
             if let Some(trail) = toggled.filter(|trail| !self.unfolded.remove(trail)) {
                 self.unfolded.insert(trail);
             }
         });
     }
 
-    fn rows<'a>(&'a self, subject: &'a Subject) -> Vec<Row<'a>> {
+    fn list(&self, subject: &Subject, revision: u64) -> Listing {
         let mut rows = Vec::new();
         for direction in [Direction::Users, Direction::Used] {
             self.unfold(&mut vec![subject], &(direction, Vec::new()), &mut rows);
@@ -109,13 +134,23 @@ impl Usages {
                 rows.push(Row::Heading("Nothing uses it"));
             }
         }
-        rows
+        let neighbours = [Direction::Users, Direction::Used].map(|direction| {
+            let ends = rows.iter().filter_map(|row| match row {
+                Row::Link { link, trail, .. } if trail.0 == direction && trail.1.len() == 1 => {
+                    Some(link.far_end(direction))
+                }
+                _ => None,
+            });
+            let mut seen = HashSet::from([subject]);
+            ends.filter(|end| seen.insert(*end)).cloned().collect()
+        });
+        Listing { revision, rows, neighbours }
     }
 
     /// Adds the rows under the last of `above`. Something that is already above a row does not unfold again.
-    fn unfold<'a>(&'a self, above: &mut Vec<&'a Subject>, (direction, way): &Trail, rows: &mut Vec<Row<'a>>) {
+    fn unfold<'a>(&'a self, above: &mut Vec<&'a Subject>, (direction, way): &Trail, rows: &mut Vec<Row>) {
         let (subject, mut heading) = (above[above.len() - 1], "");
-        for (place, link) in self.links.1.of(subject, *direction).into_iter().enumerate() {
+        for (place, link) in self.links_of(subject, *direction).into_iter().enumerate() {
             if way.is_empty() && heading != link.heading(*direction, subject) {
                 heading = link.heading(*direction, subject);
                 rows.push(Row::Heading(heading));
@@ -123,8 +158,9 @@ impl Usages {
             let (next, trail) = (link.far_end(*direction), (*direction, [way, &[place][..]].concat()));
             let is_cycle = above.contains(&next);
             let open = (!is_cycle).then(|| self.unfolded.contains(&trail));
-            let open = open.filter(|_| self.links.1.leads_on(next, *direction));
-            rows.push(Row::Link { link, trail: trail.clone(), open, is_cycle });
+            let open =
+                open.filter(|_| self.links.get().is_some_and(|links| links.leads_on(next, *direction)));
+            rows.push(Row::Link { link: Arc::clone(link), trail: trail.clone(), open, is_cycle });
             if open == Some(true) {
                 above.push(next);
                 self.unfold(above, &trail, rows);
@@ -132,7 +168,9 @@ impl Usages {
             }
         }
     }
+}
 
+impl Listing {
     /// The users above, and what is used below. Gives whether the subject itself was clicked.
     fn picture(
         &self,
@@ -148,10 +186,8 @@ impl Usages {
             let button = Button::new(RichText::new(text).color(colour).size(12.0));
             ui.put(rect, button.fill(palette(ui).tint(colour)).truncate())
         };
-        for (direction, side) in [(Direction::Users, -1.0), (Direction::Used, 1.0)] {
-            let mut seen = HashSet::from([subject]);
-            let ends = self.links.1.of(subject, direction).into_iter().map(|link| link.far_end(direction));
-            let ends: Vec<&Subject> = ends.filter(|end| seen.insert(*end)).collect();
+        let sides = [(Direction::Users, -1.0), (Direction::Used, 1.0)];
+        for ((direction, side), ends) in sides.into_iter().zip(&self.neighbours) {
             let width = area.width() / ends.len().clamp(1, ABREAST) as f32;
             for (place, end) in ends.iter().take(ABREAST).enumerate() {
                 let centre =
@@ -176,7 +212,7 @@ impl Usages {
                     .on_hover_text(name)
                     .clicked()
                 {
-                    commands.push(Command::FindUsages(Some((*end).clone())));
+                    commands.push(Command::FindUsages(Some(end.clone())));
                 }
             }
         }
@@ -186,7 +222,7 @@ impl Usages {
 }
 
 /// A list under a button, of the neighbours that the picture has no room for.
-fn pick(button: &Response, document: &Document, ends: &[&Subject]) -> Option<Subject> {
+fn pick(button: &Response, document: &Document, ends: &[Subject]) -> Option<Subject> {
     let shown = list_popup(button).show(|ui| {
         let looks = ends.iter().map(|end| look(ui, document, end));
         let candidates: Vec<_> = looks.map(|(text, icon)| Candidate { text, note: "", icon }).collect();
@@ -198,7 +234,7 @@ fn pick(button: &Response, document: &Document, ends: &[&Subject]) -> Option<Sub
     shown?.inner
 }
 
-impl Row<'_> {
+impl Row {
     /// Gives its trail if its arrow was clicked.
     fn show(&self, ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) -> Option<Trail> {
         let (link, trail, open, is_cycle) = match self {

@@ -21,6 +21,11 @@ pub(super) struct Hand {
     pub held: Vec<Button>,
     /// Whether something was played by hand since the playhead was last moved.
     pub is_playing: bool,
+    pub overtime: Overtime,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Overtime {
     /// The time that the run goes on to if the scenario ends sooner. Only a recorded step lengthens the scenario.
     until: f64,
     /// How long the scenario itself is.
@@ -39,14 +44,16 @@ impl Hand {
         };
         let asks = self.is_playing
             && world.now().seconds() + MARGIN > end
-            && end < self.written + MOST_OVERTIME
+            && end < self.overtime.written + MOST_OVERTIME
             && (!self.held.is_empty() || is_asked());
         if asks {
-            self.until = end + 5.0;
+            self.overtime.until = end + 5.0;
         }
         asks
     }
+}
 
+impl Overtime {
     pub fn lengthened(&mut self, file: Arc<AssetFile>, is_running: bool) -> Arc<AssetFile> {
         let Some(Asset::Scenario(scenario)) = file.asset() else { return file };
         // Once a step has lengthened the scenario, or the clock has stopped, the extra time has done its job.

@@ -2,7 +2,7 @@ use egui::{Align2, Color32, ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_runtime::Micros;
 
 use super::{Preview, PreviewCommand, Run, pin, transport};
-use crate::analysis::log::{Topic, lines_with_nodes};
+use crate::analysis::log::Topic;
 use crate::analysis::why::Question;
 use crate::document::Document;
 use crate::ui::Command;
@@ -16,15 +16,18 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
     padded(ui, |ui| {
         transport::show(ui, preview, document, commands);
         let (run, palette, now) = (preview.run(), palette(ui), Micros::from_seconds(preview.playhead));
-        let (trace, log) = (preview.seen_trace(), preview.seen_log());
-        if log.is_empty() {
+        let trace = preview.seen_trace();
+        if transport::awaits_first_run(ui, preview) {
+            return;
+        }
+        if preview.seen_log(false).is_empty() {
             return empty_state(ui, icons::LIST_DASHES, "Nothing happens", "Choose an effect or a scenario.");
         }
-        let with_nodes = shows_nodes(ui, run).then(|| lines_with_nodes(trace));
-        let lines = with_nodes.as_deref().unwrap_or(log);
+        let with_nodes = shows_nodes(ui, run);
+        let lines = preview.seen_log(with_nodes);
         let mut area = ScrollArea::vertical().auto_shrink(false);
         // The list follows the playhead when something else moves it, or the filter changes.
-        let (id, place) = (ui.id().with("followed"), Some((now, with_nodes.is_some())));
+        let (id, place) = (ui.id().with("followed"), Some((now, with_nodes)));
         if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), place)) != place {
             let passed = lines.partition_point(|line| line.at <= now) as f32;
             area = area.vertical_scroll_offset((passed * LINE - ui.available_height() * 0.7).max(0.0));
@@ -74,7 +77,7 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                     ));
                 });
                 if response.on_hover_text(text).clicked() {
-                    ui.data_mut(|data| data.insert_temp(id, Some((line.at, with_nodes.is_some()))));
+                    ui.data_mut(|data| data.insert_temp(id, Some((line.at, with_nodes))));
                     commands.push(Command::Preview(PreviewCommand::Seek(line.at.seconds())));
                     let question = line.event(trace).and_then(|event| Question::about(trace, event));
                     commands.extend(question.into_iter().flat_map(super::why::ask));

@@ -1,10 +1,8 @@
 //! The Meters pane: who did how much, what was up how long, and when a condition first held.
 
-use std::sync::Arc;
-
 use egui::{Align2, Button, Popup, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_runtime::{AttributeId, Micros};
-use gasworks_schemas::{AssetFile, Formula};
+use gasworks_schemas::Formula;
 
 use super::{Preview, PreviewCommand, pin, transport};
 use crate::analysis::expectation;
@@ -28,8 +26,8 @@ pub struct MetersPane {
     follows_playhead: bool,
     /// Empty for the time to kill.
     condition: String,
-    /// The run that the two below are of: its scenario, the document's revision, and its number of events.
-    run: Option<(Arc<AssetFile>, Option<u64>, usize)>,
+    /// The serial of the run that the two below are of.
+    run: Option<u64>,
     metered: Option<Metered>,
     first: Option<(String, Result<f64, String>)>,
 }
@@ -45,13 +43,8 @@ struct Offers<'a> {
 impl MetersPane {
     pub fn show(&mut self, ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
         let trace = &preview.run().trace;
-        let run = (Arc::clone(&trace.file), preview.played, trace.events.len());
-        if !self
-            .run
-            .as_ref()
-            .is_some_and(|old| Arc::ptr_eq(&old.0, &run.0) && (old.1, old.2) == (run.1, run.2))
-        {
-            (self.run, self.metered, self.first) = (Some(run), None, None);
+        if self.run.replace(preview.serial) != Some(preview.serial) {
+            (self.metered, self.first) = (None, None);
         }
         let playhead = Micros::from_seconds(preview.playhead).min(trace.end());
         let at = if self.follows_playhead { playhead } else { trace.end() };

@@ -13,6 +13,7 @@ mod meters;
 mod network;
 mod pause;
 mod pin;
+mod run;
 mod scenery;
 mod stage;
 mod step_marks;
@@ -25,18 +26,20 @@ mod view;
 mod why;
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use gasworks_runtime::scenario::{Options, Playback};
+use gasworks_runtime::scenario::Playback;
 use gasworks_runtime::{ActorId, EventKind, Micros, NoHost};
-use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Network, Scenario};
+use gasworks_schemas::assets::{AssetKind, NameKind, Network};
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
-use gasworks_schemas::references::{Usage, usages_in};
+use gasworks_schemas::references::Usage;
 use gasworks_schemas::{AssetFile, Formula};
 
 pub use compare::compare;
 pub use log::log;
 pub use meters::MetersPane;
+pub use run::Run;
 pub use stage::stage;
 pub use still::{still_timeline, thumbnail};
 pub use timeline::timeline;
@@ -46,20 +49,16 @@ use self::compare::Pin;
 use self::hand::Hand;
 use self::inspector::Inspector;
 use self::pause::Pause;
+use self::run::{Order, Played, Playing};
 use self::why::Answer;
-use crate::analysis::amendment::{Amendment, Button, take_over};
+use crate::analysis::amendment::{Amendment, Button};
 use crate::analysis::debugger::{self, Breakpoints, Highlights};
-use crate::analysis::log::{Line, describe, lines};
-use crate::analysis::network::connect_look;
 use crate::analysis::quick_look;
 use crate::analysis::reach::reached;
 use crate::analysis::timeline::Timeline;
-use crate::analysis::trace::Trace;
 use crate::analysis::why::Question;
 use crate::document::{Document, Gesture};
-
-/// Every edit replays the scenario on the window's thread, so a run has to stay a small part of a second.
-const MOST_WORK: u64 = 300_000;
+use crate::ui::jobs;
 
 pub enum PreviewCommand {
     /// Plays an asset's quick look, or a scenario.
@@ -97,51 +96,6 @@ pub enum PreviewCommand {
     CloseRecording,
 }
 
-/// One run, ready to draw.
-pub struct Run {
-    pub trace: Trace,
-    pub timeline: Timeline,
-    pub log: Vec<Line>,
-    /// By the trace's client.
-    client_logs: Vec<Vec<Line>>,
-    /// The files with errors that the run would have used.
-    pub left_out: Vec<String>,
-    /// The first thing that the runtime warned of, in words.
-    pub warning: Option<String>,
-}
-
-impl Run {
-    fn new(document: &Document, file: Arc<AssetFile>) -> Self {
-        let trace = Trace::record(document.library(), file, Options::default().most_work(MOST_WORK));
-        let left_out = left_out(document, &trace.file);
-        Self::of(trace, left_out)
-    }
-
-    fn of(trace: Trace, left_out: Vec<String>) -> Self {
-        let warning = trace.events.iter().find(|event| matches!(event.kind, EventKind::Warning(_)));
-        Self {
-            warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
-            timeline: Timeline::new(&trace),
-            log: lines(&trace),
-            client_logs: trace.clients.iter().map(lines).collect(),
-            left_out,
-            trace,
-        }
-    }
-}
-
-fn left_out(document: &Document, scenario: &AssetFile) -> Vec<String> {
-    let checked = document.checked();
-    if checked.errors().next().is_none() {
-        return Vec::new();
-    }
-    reached(document.checked(), scenario)
-        .into_iter()
-        .filter(|path| checked.has_errors_in(path))
-        .map(str::to_owned)
-        .collect()
-}
-
 pub struct Preview {
     /// The path of what is played.
     subject: Option<String>,
@@ -155,10 +109,16 @@ pub struct Preview {
     hand: Hand,
     pause: Pause,
     run: Run,
+    /// Counts the runs that have been shown.
+    serial: u64,
+    /// How long the subject's last run took to make. `None` until it has had one.
+    took: Option<Duration>,
+    /// The run that will replace this one, and the gesture that it is a part of.
+    next: Option<(Playing, Option<Gesture>)>,
     /// The last sound timeline from before the present edit.
     ghost: Option<Timeline>,
     pin: Option<Pin>,
-    /// The document's revision that the run is of; `None` when the subject has changed.
+    /// The document's revision that the latest run was ordered for; `None` when the subject has changed.
     played: Option<u64>,
     is_outdated: bool,
     gesture: Option<Gesture>,
@@ -175,10 +135,7 @@ pub struct Preview {
 
 impl Preview {
     pub fn new(document: &Document) -> Self {
-        let run = Run::new(
-            document,
-            AssetFile::bare(quick_look::FILE, Asset::Scenario(Scenario::default())).into(),
-        );
+        let run = Run::of_nothing(document.library());
         let at_playhead = run.trace.playback_at(Micros::ZERO);
         Self {
             subject: None,
@@ -189,6 +146,9 @@ impl Preview {
             hand: Hand::default(),
             pause: Pause::default(),
             run,
+            serial: 0,
+            took: None,
+            next: None,
             ghost: None,
             pin: None,
             played: None,
@@ -205,7 +165,7 @@ impl Preview {
     }
 
     pub fn open_recording(&mut self, path: &std::path::Path) -> Result<(), String> {
-        (self.inspector, self.ghost) = (Some(Inspector::open(path)?), None);
+        (self.inspector, self.ghost, self.next) = (Some(Inspector::open(path)?), None, None);
         self.seek(f64::MAX);
         Ok(())
     }
@@ -216,6 +176,16 @@ impl Preview {
 
     pub fn run(&self) -> &Run {
         &self.run
+    }
+
+    /// Whether the run on show is about to be replaced.
+    pub fn is_working(&self) -> bool {
+        self.next.is_some()
+    }
+
+    /// How much of a long run has been played, while the one on show is out of date.
+    fn progress(&self, ctx: &egui::Context) -> Option<f32> {
+        self.next.as_ref()?.0.share(ctx)
     }
 
     /// What is drawn faintly behind the run.
@@ -281,10 +251,10 @@ impl Preview {
         {
             return;
         }
-        let reads_it = |usage: &Usage| usage.kind == NameKind::Curve && same_name(&usage.name, curve.name());
+        let reads_it = |usage: &&Usage| usage.kind == NameKind::Curve && same_name(&usage.name, curve.name());
         let effects = document.project().files().filter(|file| file.kind() == AssetKind::Effect);
-        let mut uses = effects.filter_map(|file| Some(usages_in(file.path(), file.asset()?))).flatten();
-        uses.find(reads_it).into_iter().for_each(|usage| self.obey(PreviewCommand::Play(usage.file)));
+        let first = effects.flat_map(|file| file.usages()).find(reads_it);
+        first.into_iter().for_each(|usage| self.obey(PreviewCommand::Play(usage.file.clone())));
     }
 
     /// Plays an asset that was just opened, unless it is a part of what is already playing.
@@ -328,7 +298,7 @@ impl Preview {
 
     pub fn obey(&mut self, command: PreviewCommand) {
         let now = Micros::from_seconds(self.playhead);
-        let moments = || self.seen_log().iter().map(|line| line.at);
+        let moments = || self.seen_log(false).iter().map(|line| line.at);
         match command {
             PreviewCommand::Play(path)
                 if self.subject.as_ref() != Some(&path) || self.inspector.is_some() =>
@@ -402,25 +372,31 @@ impl Preview {
         (self.pause, self.hand.is_playing) = (Pause::default(), false);
     }
 
-    /// Replays if anything has changed, and moves the playhead. Says whether it replayed.
+    /// Replays if anything has changed, takes in a run that is ready, and moves the playhead.
     pub fn catch_up(
         &mut self,
         ctx: &egui::Context,
         document: &Document,
         gesture: Option<Gesture>,
         breakpoints: &Breakpoints,
-    ) -> bool {
-        self.is_outdated |= self.is_playing && self.hand.asks_for_time(&self.at_playhead);
-        let replays = std::mem::take(&mut self.is_outdated) || self.played != Some(document.revision());
-        let is_new_run = match &mut self.inspector {
-            Some(inspector) => {
-                let run = inspector.poll(ctx);
-                self.played = Some(document.revision());
-                run.map(|run| self.take_recorded(run)).is_some()
+    ) {
+        self.is_outdated |=
+            self.is_playing && !self.is_working() && self.hand.asks_for_time(&self.at_playhead);
+        let (serial, is_edited) = (self.serial, self.played != Some(document.revision()));
+        if let Some(inspector) = &mut self.inspector {
+            (self.played, self.is_outdated) = (Some(document.revision()), false);
+            inspector.poll(ctx).into_iter().for_each(|run| self.take_recorded(run));
+        } else {
+            self.next.take_if(|_| self.played.is_none());
+            self.take_next(document);
+            let waits = self.next.as_ref().is_some_and(|(playing, _)| playing.is_nearly_done());
+            if (self.is_outdated || is_edited) && !waits {
+                self.replay(ctx, document, gesture);
             }
-            None => replays.then(|| self.replay(document, gesture)).is_some(),
-        };
-        self.arrival.take().into_iter().for_each(|time| self.seek(time));
+        }
+        let is_new_run = self.serial != serial;
+        let is_there = self.took.is_some() || self.inspector.is_some();
+        self.arrival.take_if(|_| is_there).into_iter().for_each(|time| self.seek(time));
         if self.is_playing {
             self.play_for(f64::from(ctx.input(|input| input.stable_dt).min(0.25)) * self.speed, breakpoints);
         }
@@ -436,12 +412,11 @@ impl Preview {
             }
             ctx.request_repaint();
         }
-        if let Some(mut answer) = self.answer.take_if(|answer| has_moved || replays || answer.is_new) {
-            answer.catch_up(self, document, is_new_run || replays);
+        if let Some(mut answer) = self.answer.take_if(|answer| has_moved || is_edited || answer.is_new) {
+            answer.catch_up(self, document, is_new_run || is_edited);
             self.answer = Some(answer).filter(|answer| answer.question.actor(&self.run.trace).is_some());
             ctx.request_repaint();
         }
-        replays
     }
 
     /// A playhead at the end stays at the end, which is how a running game is followed.
@@ -449,6 +424,7 @@ impl Preview {
         let follows = self.is_at_end();
         let time = if follows { run.timeline.duration } else { self.playhead.max(run.timeline.start) };
         (self.playhead, self.pause, self.run) = (time, Pause::default(), run);
+        self.serial += 1;
     }
 
     fn play_for(&mut self, seconds: f64, breakpoints: &Breakpoints) {
@@ -460,21 +436,52 @@ impl Preview {
         self.is_playing = stop.is_none() && self.playhead < self.run.timeline.duration;
     }
 
-    fn replay(&mut self, document: &Document, gesture: Option<Gesture>) {
+    fn replay(&mut self, ctx: &egui::Context, document: &Document, gesture: Option<Gesture>) {
         let played = self.played.replace(document.revision());
-        let (is_new_subject, is_after_edit) =
-            (played.is_none(), played.is_some_and(|old| old != document.revision()));
-        if is_new_subject {
-            self.tries.clear();
-            self.hand = Hand::default();
+        if played.is_none() {
+            (self.tries, self.hand, self.took) = (Vec::new(), Hand::default(), None);
         }
-        let run =
-            Run::new(document, self.hand.lengthened(self.scenario(document, is_after_edit), self.is_playing));
+        // While a formula is half typed, the time axis stays as it was.
+        let is_half_typed = |file: &AssetFile| {
+            played.is_some_and(|old| old != document.revision())
+                && self.took.is_some()
+                && matches!(file.kind(), AssetKind::Effect | AssetKind::Ability)
+                && document.checked().has_errors_in(file.path())
+        };
+        let subject =
+            self.subject(document).map(|file| if is_half_typed(file) { &self.run.trace.file } else { file });
+        let player = || self.hand.caster.as_deref().unwrap_or(quick_look::SOURCE).to_owned();
+        let order = Order {
+            library: document.library().clone(),
+            subject: subject.cloned(),
+            level: self.level,
+            tries: self.tries.iter().map(|(_, amendment)| amendment.clone()).collect(),
+            network: self.network.map(|network| (network, player())),
+            overtime: self.hand.overtime,
+            is_running: self.is_playing,
+        };
+        let playing = order.start(ctx, jobs::is_large(document), self.took.unwrap_or_default());
+        let is_ready = playing.is_ready;
+        (self.next, self.is_outdated) = (Some((playing, gesture)), false);
+        if is_ready {
+            self.take_next(document);
+        } else if played.is_none() {
+            // Another subject's run must not pass for this one's.
+            (self.run, self.ghost) = (Run::of_nothing(document.library()), None);
+            self.serial += 1;
+            self.seek(0.0);
+        }
+    }
+
+    fn take_next(&mut self, document: &Document) {
+        let ready = self.next.as_ref().and_then(|(playing, gesture)| Some((playing.take()?, *gesture)));
+        let Some((Played { run, overtime, took }, gesture)) = ready else { return };
+        (self.next, self.hand.overtime, self.serial) = (None, overtime, self.serial + 1);
         self.pause.carry_over(&self.run.trace, &run.trace);
         let old = std::mem::replace(&mut self.run, run);
         self.pin.iter_mut().for_each(|pin| drop(pin.differences.take()));
         let continues_gesture = std::mem::replace(&mut self.gesture, gesture) == gesture && gesture.is_some();
-        if is_new_subject {
+        if self.took.replace(took).is_none() {
             // Where most is to be seen: at the last step but one, before an overflow or a removal undoes the rest.
             let mut steps: Vec<Micros> = self.run.trace.outcomes.iter().map(|outcome| outcome.at).collect();
             steps.dedup();
@@ -485,33 +492,6 @@ impl Preview {
         } else if !continues_gesture && old.left_out.is_empty() {
             self.ghost = Some(old.timeline);
         }
-    }
-
-    fn scenario(&self, document: &Document, is_after_edit: bool) -> Arc<AssetFile> {
-        let (library, subject) = (document.library(), self.subject(document));
-        let has_errors = subject.is_some_and(|file| document.checked().has_errors_in(file.path()));
-        let mut scenario = match subject.map(|file| (file, file.kind())) {
-            Some((file, AssetKind::Scenario)) => return Arc::clone(file),
-            // While a formula is half typed, the time axis stays as it was.
-            Some((_, AssetKind::Effect | AssetKind::Ability)) if has_errors && is_after_edit => {
-                return Arc::clone(&self.run.trace.file);
-            }
-            Some((file, _)) => quick_look::of_asset(library, file, self.level),
-            None => quick_look::of_nothing(library),
-        };
-        if let Some(first) = self.tries.iter().find_map(|(_, amendment)| amendment.as_played()) {
-            take_over(&mut scenario, first);
-        }
-        for (_, amendment) in &self.tries {
-            amendment.apply(&mut scenario);
-            if let Amendment::Step(step) = amendment {
-                scenario.duration = scenario.duration.max((step.at + 1.0).ceil());
-            }
-        }
-        if let Some(network) = self.network {
-            connect_look(&mut scenario, network, self.hand.caster.as_deref().unwrap_or(quick_look::SOURCE));
-        }
-        AssetFile::bare(quick_look::FILE, Asset::Scenario(scenario)).into()
     }
 
     /// A formula's value at the playhead, with the first actor as the source and the last as the target.

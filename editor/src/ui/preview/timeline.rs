@@ -22,6 +22,9 @@ const LEAD_IN: f32 = 14.0;
 pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
     padded(ui, |ui| {
         transport::show(ui, preview, document, commands);
+        if transport::awaits_first_run(ui, preview) {
+            return;
+        }
         super::compare::legend(ui, preview, document, commands);
         let lanes = Lane::all(ui, &preview.run().timeline, preview.overlay());
         if lanes.is_empty() && preview.is_quick_look(document) {
@@ -67,6 +70,13 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
             ui.painter().text(plot.center(), Align2::CENTER_CENTER, advice, small_font(), palette(ui).weak);
         }
         draw_reloads(ui, preview, row, plot, axis);
+        if preview.progress(ui.ctx()).is_some() {
+            ui.painter().rect_filled(
+                whole.with_min_y(ruler.bottom()),
+                0,
+                palette(ui).pane.gamma_multiply(0.5),
+            );
+        }
         draw_playhead(ui, preview, plot, axis);
         let pointer = scrub.hover_pos().filter(|pointer| pointer.y > ruler.bottom());
         let hovered = pointer.and_then(|pointer| rects.iter().position(|rect| rect.contains(pointer)));
@@ -130,7 +140,7 @@ fn zoomed(ui: &Ui, preview: &Preview, plot: Rect) -> Axis {
 
 /// The time at `x`: an event's if one is near, and otherwise a round one.
 fn snapped(preview: &Preview, axis: Axis, x: f32) -> f64 {
-    let (time, log) = (axis.time(x), &preview.run().log);
+    let (time, log) = (axis.time(x), preview.run().log(None, false));
     let next = log.partition_point(|line| line.at.seconds() < time);
     let near = log[next.saturating_sub(1)..log.len().min(next + 1)]
         .iter()

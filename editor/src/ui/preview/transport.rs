@@ -1,7 +1,6 @@
 //! The bar above the timeline and the log: what plays, and the controls that move the playhead.
 
 use egui::{Align, Button, Layout, RichText, Ui};
-use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Verdict;
 use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
 
@@ -11,7 +10,7 @@ use crate::document::Document;
 use crate::ui::Command;
 use crate::ui::shell::{Dialog, Pane};
 use crate::ui::theme::{icon, icons, palette};
-use crate::ui::widgets::{Candidate, Named, Search, banner, dropdown, icon_button, number_box};
+use crate::ui::widgets::{Candidate, Named, Search, banner, dropdown, empty_state, icon_button, number_box};
 
 /// The width that the controls and the subject need side by side.
 const ONE_ROW: f32 = 734.0;
@@ -60,6 +59,34 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
     if let Some(stopped) = run.trace.stopped {
         banner(ui, palette(ui).of_problem(false), &format!("The preview {stopped}."), None);
     }
+    preview.took.and(preview.progress(ui.ctx())).into_iter().for_each(|share| out_of_date(ui, share));
+}
+
+/// Says so, if there is nothing to show yet.
+pub(super) fn awaits_first_run(ui: &mut Ui, preview: &Preview) -> bool {
+    let awaits = preview.is_working() && preview.took.is_none();
+    if let Some(share) = preview.progress(ui.ctx()).filter(|_| awaits) {
+        empty_state(ui, icons::HOURGLASS_MEDIUM, "Playing…", &format!("{:.0}% done", share * 100.0));
+    }
+    awaits
+}
+
+/// Floats over the top of what follows, so that nothing moves under the pointer when it comes and goes.
+fn out_of_date(ui: &mut Ui, share: f32) {
+    let rest = ui.available_rect_before_wrap();
+    let area = egui::Area::new(ui.id().with("out of date")).interactable(false).fade_in(false);
+    area.pivot(egui::Align2::CENTER_TOP).fixed_pos(rest.center_top() + egui::vec2(0.0, 40.0)).show(
+        ui.ctx(),
+        |ui| {
+            egui::Frame::popup(ui.style()).show(ui, |ui| {
+                let words = format!("Out of date. Playing again… {:.0}%", share * 100.0);
+                ui.horizontal(|ui| {
+                    ui.label(icon(icons::HOURGLASS_MEDIUM).color(palette(ui).accent));
+                    ui.add(egui::Label::new(words).extend());
+                });
+            });
+        },
+    );
 }
 
 fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
@@ -75,9 +102,7 @@ fn controls(ui: &mut Ui, preview: &Preview, commands: &mut Vec<Command>) {
             commands.extend(icon_button(ui, glyph, name).clicked().then_some(Command::Preview(command)));
         }
         super::compare::pin_button(ui, preview, commands);
-        let runs_graphs =
-            || preview.run().trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. }));
-        if runs_graphs() && icon_button(ui, icons::ARROW_BEND_DOWN_RIGHT, "Next node").clicked() {
+        if preview.run().runs_graphs && icon_button(ui, icons::ARROW_BEND_DOWN_RIGHT, "Next node").clicked() {
             commands.push(Command::Preview(PreviewCommand::NextNode));
         }
     });
@@ -110,6 +135,7 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         (palette(ui), preview.subject(document), preview.is_quick_look(document));
     if let Some(Asset::Scenario(scenario)) = subject.and(preview.run().trace.file.asset())
         && is_quick_look
+        && preview.took.is_some()
         && icon_button(ui, icons::FLOPPY_DISK, "Save as a scenario").clicked()
     {
         commands.extend(save_as(preview, document, scenario.clone()));

@@ -28,8 +28,8 @@ impl Preview {
         self.seen_by().and_then(|client| self.run.trace.clients.get(client)).unwrap_or(&self.run.trace)
     }
 
-    pub(super) fn seen_log(&self) -> &[Line] {
-        self.seen_by().and_then(|client| self.run.client_logs.get(client)).unwrap_or(&self.run.log)
+    pub(super) fn seen_log(&self, with_nodes: bool) -> &[Line] {
+        self.run.log(self.seen_by(), with_nodes)
     }
 
     /// Where the caster's keys are pressed, whichever view is shown: on its owner's client, if it has one.

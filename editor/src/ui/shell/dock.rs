@@ -140,9 +140,10 @@ impl TabViewer for Viewer<'_> {
 
     fn title(&mut self, pane: &mut Pane) -> WidgetText {
         match pane {
-            Pane::Problems => {
-                format!("Problems ({})", self.workspace.document.checked().diagnostics().count()).into()
-            }
+            Pane::Problems => match self.workspace.document.finished_check() {
+                Some(checked) => format!("Problems ({})", checked.diagnostics().count()).into(),
+                None => "Problems".into(),
+            },
             Pane::Tests if self.workspace.tests.has_failures() => {
                 WidgetText::from(self.workspace.tests.title()).color(self.alarm)
             }

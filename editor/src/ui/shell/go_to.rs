@@ -32,9 +32,10 @@ pub(super) fn show(
             icon: palette.of_asset(file.kind()),
         });
         places.push(Place::File(file.path()));
+        let name = file.name();
         let own =
             file.asset().and_then(graph_of).into_iter().flat_map(|graph| graph.nodes.iter().enumerate());
-        nodes.extend(own.map(|(at, (node, _))| (format!("{}: {node}", file.name()), file, at)));
+        nodes.extend(own.map(|(at, (node, _))| ([name, ": ", node].concat(), file, at)));
     }
     for kind in Subject::KINDS {
         for (text, declared) in names.written_names(kind).zip(names.declared(kind)) {

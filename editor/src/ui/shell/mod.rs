@@ -18,4 +18,4 @@ pub use dock::{Pane, default_layout, panes, reveal};
 pub use file_dialogs::{FileDialogs, NoFileDialog, Purpose};
 pub use menu::{menu_bar, new_asset_items, shortcuts};
 pub use status::{Notice, status_bar};
-pub use welcome::welcome;
+pub use welcome::{opening, welcome};

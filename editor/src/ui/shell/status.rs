@@ -1,4 +1,5 @@
 use egui::{Align, Align2, Button, Label, Layout, RichText, Ui};
+use gasworks_schemas::check::Checked;
 
 use super::Pane;
 use crate::analysis::words::{capitalised, counted};
@@ -48,8 +49,8 @@ pub fn status_bar(
             {
                 commands.push(Command::Save);
             }
-            let (errors, all) =
-                (document.checked().errors().count(), document.checked().diagnostics().count());
+            let problems = || document.finished_check().into_iter().flat_map(Checked::diagnostics);
+            let (errors, all) = (problems().filter(|problem| problem.is_error()).count(), problems().count());
             for (count, noun) in
                 [(all - errors, "warning"), (errors, "error")].into_iter().filter(|(count, _)| *count > 0)
             {
@@ -58,6 +59,9 @@ pub fn status_bar(
                 if ui.add(Button::new(words).frame(false)).clicked() {
                     commands.push(Command::Reveal(Pane::Problems));
                 }
+            }
+            if !document.checked().is_finished() {
+                ui.label(RichText::new("Checking…").small().weak());
             }
             let text = if notice.is_error || notice.text.is_empty() {
                 RichText::new(document.name()).weak()

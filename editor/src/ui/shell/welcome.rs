@@ -1,11 +1,17 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use egui::{Button, RichText, Ui};
 
 use super::Purpose;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{WIDE, bold_font, icon, icons, palette};
-use crate::ui::widgets::Named;
+use crate::ui::widgets::{Named, empty_state};
+
+/// What shows while a project is read.
+pub fn opening(ui: &mut Ui, folder: &Path) {
+    let place = folder.display().to_string();
+    egui::CentralPanel::default().show(ui, |ui| empty_state(ui, icons::HOURGLASS_MEDIUM, "Opening…", &place));
+}
 
 /// What shows while no project is open.
 pub fn welcome(ui: &mut Ui, recent: &[PathBuf], commands: &mut Vec<Command>) {

@@ -75,7 +75,9 @@ impl Table {
     }
 
     fn catch_up(&mut self, document: &Document) {
-        if self.revision.replace(document.revision()) == Some(document.revision()) {
+        if self.revision.replace(document.revision()) == Some(document.revision())
+            || self.sheet.follow(document.checked(), self.listing)
+        {
             return;
         }
         let old = std::mem::replace(&mut self.sheet, Sheet::new(document.checked(), self.listing));

@@ -32,7 +32,7 @@ pub fn pick_name(
     let shown = list_popup(button).show(|ui| {
         ui.set_width(380.0);
         let note = |index: u32| match kind {
-            NameKind::Tag => names.tag_nodes()[index as usize].description.as_str(),
+            NameKind::Tag => &*names.tag_nodes()[index as usize].description,
             NameKind::Attribute => names.attribute(index).definition.description.as_str(),
             _ => "",
         };

@@ -57,8 +57,9 @@ impl<'a> Search<'a> {
     /// Places of the candidates that hold every word of the query: equal ones first, then those that start with it.
     fn matches(&self, query: &str) -> Vec<(u8, usize)> {
         let query = fold(query);
+        let words: Vec<&str> = query.split_whitespace().collect();
         let rank = |text: String| {
-            let holds_all = query.split_whitespace().all(|word| text.contains(word));
+            let holds_all = words.iter().all(|word| text.contains(word));
             holds_all.then(|| u8::from(text != query) + u8::from(!text.starts_with(&query)))
         };
         let mut matches: Vec<(u8, usize)> = self

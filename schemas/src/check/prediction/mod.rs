@@ -1,7 +1,7 @@
 //! Warnings about what a client cannot predict, in a project that is networked.
 //!
 //! Each file has a short list of [`Reliance`]s, so an edit walks only the files that it affects. Following the lists from
-//! file to file takes linear time, and is done afresh after each edit.
+//! file to file takes linear time, and is done afresh after each edit that changes a list.
 
 mod nodes;
 mod reliance;
@@ -19,29 +19,53 @@ use reliance::{Hidden, On, Reliance};
 #[derive(Clone, Debug, Default)]
 pub(super) struct Prediction {
     /// By file. `None` while the project is not networked, which then pays nothing for this.
-    reliances: Option<BTreeMap<String, Arc<[Reliance]>>>,
-    warnings: BTreeMap<String, Vec<Diagnostic>>,
+    reliances: Option<Arc<Reliances>>,
+    warnings: Arc<BTreeMap<String, Vec<Diagnostic>>>,
 }
 
+type Reliances = BTreeMap<Arc<str>, Arc<[Reliance]>>;
+
 impl Prediction {
-    /// Takes in the `affected` files, and gives the paths of those whose warnings have changed.
-    pub fn update(&mut self, project: &Project, names: &Names, affected: &[Arc<AssetFile>]) -> Vec<String> {
-        let before = std::mem::take(self);
-        if assets(project).any(|(_, asset)| is_networked(asset)) {
-            let stale = match before.reliances {
-                Some(_) => affected.iter().collect(),
-                None => Vec::from_iter(project.files()),
-            };
-            let mut reliances = before.reliances.unwrap_or_default();
-            for file in stale {
-                match Reliance::all_of(project, names, file) {
-                    found if found.is_empty() => reliances.remove(file.path()),
-                    found => reliances.insert(file.path().to_owned(), found.into()),
-                };
-            }
-            self.warnings = Survey { project, names, reliances: &reliances }.warnings();
-            self.reliances = Some(reliances);
+    pub fn new<'a>(
+        project: &Project,
+        names: &Names,
+        files: impl Iterator<Item = &'a Arc<AssetFile>>,
+    ) -> Self {
+        if !assets(project).any(|(_, asset)| is_networked(asset)) {
+            return Self::default();
         }
+        let all = files.map(|file| (file.path(), Reliance::all_of(project, names, file)));
+        let reliances =
+            all.filter(|(_, found)| !found.is_empty()).map(|(path, found)| (path.into(), found.into()));
+        Self::of(project, names, Arc::new(reliances.collect()))
+    }
+
+    fn of(project: &Project, names: &Names, reliances: Arc<Reliances>) -> Self {
+        let warnings = Arc::new(Survey { project, names, reliances: &reliances }.warnings());
+        Self { reliances: Some(reliances), warnings }
+    }
+
+    /// Takes in the old and new versions of the `affected` files, and gives the paths of those whose warnings have changed.
+    pub fn update(&mut self, project: &Project, names: &Names, affected: &[[&AssetFile; 2]]) -> Vec<String> {
+        let is_turned = affected.iter().any(|[old, new]| stance(old) != stance(new));
+        let after = match &self.reliances {
+            None if !is_turned => return Vec::new(),
+            Some(known) if !is_turned || assets(project).any(|(_, asset)| is_networked(asset)) => {
+                let mut reliances = Arc::clone(known);
+                for [_, file] in affected {
+                    match Reliance::all_of(project, names, file) {
+                        found if *found == *known.get(file.path()).map_or(&[][..], |known| known) => {}
+                        found => drop(Arc::make_mut(&mut reliances).insert(file.path().into(), found.into())),
+                    }
+                }
+                if !is_turned && Arc::ptr_eq(known, &reliances) {
+                    return Vec::new();
+                }
+                Self::of(project, names, reliances)
+            }
+            _ => Self::new(project, names, project.files()),
+        };
+        let before = std::mem::replace(self, after);
         let paths = before.warnings.keys().chain(self.warnings.keys());
         paths.filter(|path| before.warnings.get(*path) != self.warnings.get(*path)).cloned().collect()
     }
@@ -70,13 +94,23 @@ fn is_networked(asset: &Asset) -> bool {
     }
 }
 
+/// All that the survey reads of a file besides its reliances.
+fn stance(file: &AssetFile) -> (bool, Option<NetPolicy>, Option<&ActorTemplate>) {
+    let is_networked = file.asset().is_some_and(is_networked);
+    match file.asset() {
+        Some(Asset::Ability(ability)) => (is_networked, Some(ability.net), None),
+        Some(Asset::Actor(template)) => (is_networked, None, Some(template)),
+        _ => (is_networked, None, None),
+    }
+}
+
 /// Where a file's trouble starts: in that file itself, or in one that it runs.
 type Origin<'a> = (&'a str, &'a Reliance);
 
 struct Survey<'a> {
     project: &'a Project,
     names: &'a Names,
-    reliances: &'a BTreeMap<String, Arc<[Reliance]>>,
+    reliances: &'a Reliances,
 }
 
 impl<'a> Survey<'a> {
@@ -120,7 +154,7 @@ impl<'a> Survey<'a> {
             for reliance in reliances.iter() {
                 match &reliance.on {
                     On::File(used) => users.entry(used).or_default().push(path),
-                    on if is_trouble(on) => waiting.push_back((path.as_str(), (path.as_str(), reliance))),
+                    on if is_trouble(on) => waiting.push_back((&**path, (&**path, reliance))),
                     _ => {}
                 }
             }

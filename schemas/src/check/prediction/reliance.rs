@@ -9,7 +9,7 @@ use crate::path::{FieldPath, Segment};
 use crate::references::{Role, Site, Visitor, walk};
 use crate::{AssetFile, Formula, Project};
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) struct Reliance {
     pub field: FieldPath,
     pub on: On,
@@ -17,7 +17,7 @@ pub(super) struct Reliance {
     pub waits: &'static str,
 }
 
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(super) enum On {
     Hidden(Hidden),
     /// A sub-graph that it calls, or an effect that it applies to the owner or the item.
@@ -28,7 +28,7 @@ pub(super) enum On {
 }
 
 /// What only the server knows.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Hidden {
     Dice,
     /// Another actor's owner-only attribute.

@@ -7,8 +7,8 @@ use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect, ViewportId};
 use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, Node};
 use gasworks::analysis::timeline::Timeline;
-use gasworks::document::Document;
-use gasworks::ui::{App, FileDialogs, Preferences};
+use gasworks::document::{Document, Edit};
+use gasworks::ui::{App, FileDialogs, Preferences, wait_for_jobs};
 
 use crate::sandbox::Sandbox;
 
@@ -26,6 +26,7 @@ impl Editor {
             Some(app) => app.show(ui),
             None => {
                 *app = Some(App::new(ui.ctx(), Preferences::default(), FileDialogs::Typed));
+                wait_for_jobs(ui.ctx(), true);
                 ui.ctx().all_styles_mut(|style| {
                     style.scroll_animation = egui::style::ScrollAnimation::none();
                     // Nobody sees the glyphs, and hinting them takes seconds in a debug build.
@@ -70,6 +71,29 @@ impl Editor {
     #[track_caller]
     pub fn tested(&mut self) -> &mut Self {
         self.until(|editor| !editor.app().is_testing())
+    }
+
+    /// From now on a frame goes on without the jobs that it starts, as the real window does.
+    pub fn leave_jobs_running(&mut self) -> &mut Self {
+        wait_for_jobs(&self.0.ctx, false);
+        self
+    }
+
+    #[track_caller]
+    pub fn caught_up(&mut self) -> &mut Self {
+        self.until(|editor| !editor.app().is_working())
+    }
+
+    /// Edits a file's text, and draws no frame.
+    pub fn edit_text(&mut self, path: &str, old: &str, new: &str) -> &mut Self {
+        let (ctx, text) = (self.0.ctx.clone(), self.text(path).replace(old, new));
+        self.0
+            .state_mut()
+            .as_mut()
+            .unwrap()
+            .edit(&ctx, Edit::Retype { path: path.to_owned(), text })
+            .unwrap();
+        self
     }
 
     pub fn close_the_window(&mut self) -> &mut Self {

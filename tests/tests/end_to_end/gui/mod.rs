@@ -15,6 +15,7 @@ mod graph;
 mod graph_driver;
 mod graph_editing;
 mod lanes;
+mod large;
 mod looking;
 mod matrix;
 mod meters;

@@ -55,7 +55,7 @@ fn pick(button: &Response, link: &Link, names: &Names) -> Option<Choice> {
         ui.set_width(340.0);
         let (create, icon) = (format!("Create a new {}", link.kind.noun()), palette(ui).of_name(link.kind));
         let note = |index: u32| match link.kind {
-            NameKind::Tag => names.tag_nodes()[index as usize].description.as_str(),
+            NameKind::Tag => &*names.tag_nodes()[index as usize].description,
             _ => names.attribute(index).definition.description.as_str(),
         };
         let mut candidates =

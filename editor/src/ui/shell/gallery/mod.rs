@@ -11,6 +11,7 @@ use super::Answer;
 use crate::document::{Document, Edit};
 use crate::recipes::{self, Mapping, Recipe, Trial};
 use crate::ui::command::Command;
+use crate::ui::jobs::Latest;
 use crate::ui::preview::still_timeline;
 use crate::ui::theme::{GAP, RADIUS, ROW, WIDE, icon, icons, palette};
 use crate::ui::widgets::{empty_state, filter_box, primary_button};
@@ -26,16 +27,15 @@ pub struct Gallery {
     /// Choices hold from one recipe to the next.
     mapping: Mapping,
     cards: Cards,
-    tried: Option<Tried>,
+    tried: Latest<Attempt, Result<Trial, String>>,
+    /// What the page shows.
+    attempt: Attempt,
     /// Tab has just left the search, and goes straight to the mapping.
     tabs_on: bool,
 }
 
-/// A trial, with all that it depends on.
-struct Tried {
-    of: (&'static str, Mapping, u64),
-    trial: Result<Trial, String>,
-}
+/// All that a trial depends on: the recipe's folder, the mapping and the document's revision.
+type Attempt = (&'static str, Mapping, u64);
 
 impl Gallery {
     pub fn show(&mut self, ctx: &Context, document: &Document, refusal: Option<&str>) -> Option<Answer> {
@@ -102,16 +102,18 @@ impl Gallery {
     }
 
     fn page(&mut self, ui: &mut Ui, recipe: &'static Recipe, document: &Document) {
-        let of = (recipe.folder.as_str(), self.mapping.clone(), document.revision());
-        self.tried.take_if(|tried| tried.of != of);
-        let tried = self.tried.get_or_insert_with(|| Tried {
-            of,
-            trial: Trial::new(recipe, document.project(), &self.mapping),
+        self.attempt = (recipe.folder.as_str(), self.mapping.clone(), document.revision());
+        let (project, mapping) = (document.project().clone(), self.mapping.clone());
+        self.tried.catch_up(ui.ctx(), document, self.attempt.clone(), move || {
+            Trial::new(recipe, &project, &mapping)
         });
         ui.heading(&recipe.title);
         ui.add(Label::new(&recipe.text).wrap());
         ui.add_space(GAP / 2.0);
-        let Ok(trial) = &tried.trial else { return };
+        let Some(tried) = self.tried.for_key(&self.attempt) else {
+            return empty_state(ui, icons::HOURGLASS_MEDIUM, "Trying it in this project", "");
+        };
+        let Ok(trial) = tried else { return };
         let rest = ui.available_rect_before_wrap();
         let (top, bottom) = rest.split_top_bottom_at_y(rest.bottom() - (rest.height() * 0.36).min(240.0));
         ui.painter().rect(top, RADIUS, palette(ui).pane, (1.0, palette(ui).line), egui::StrokeKind::Inside);
@@ -134,7 +136,7 @@ impl Gallery {
         is_entered: bool,
         refusal: Option<&str>,
     ) -> Option<Answer> {
-        let (palette, trial) = (palette(ui), recipe.and(self.tried.as_ref()).map(|tried| &tried.trial));
+        let (palette, trial) = (palette(ui), recipe.and(self.tried.for_key(&self.attempt)));
         let is_there = matches!(trial, Some(Ok(trial)) if !trial.copied.changes_anything());
         let verdict = match (refusal, trial) {
             (Some(why), _) => Some((palette.of_problem(true), why.to_owned())),

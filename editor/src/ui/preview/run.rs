@@ -1,0 +1,174 @@
+//! Makes the preview's runs: a short one at once, and a long one in a job.
+
+use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
+
+use gasworks_runtime::scenario::Options;
+use gasworks_runtime::{EventKind, Library};
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::{Asset, AssetKind, Network, Scenario};
+
+use super::hand::Overtime;
+use crate::analysis::amendment::{Amendment, take_over};
+use crate::analysis::job::{Job, Progress};
+use crate::analysis::log::{Line, describe, lines, lines_with_nodes};
+use crate::analysis::network::connect_look;
+use crate::analysis::quick_look;
+use crate::analysis::reach::reached;
+use crate::analysis::timeline::Timeline;
+use crate::analysis::trace::Trace;
+use crate::ui::jobs;
+
+/// Every event of a run is kept, so this bounds the memory.
+const MOST_WORK: u64 = 2_000_000;
+/// A few milliseconds' worth, which the window's own thread can spare.
+const SHORT_WORK: u64 = 20_000;
+/// What is expected to take less than this is tried on the window's thread.
+const SHORT: Duration = Duration::from_millis(12);
+/// What is expected to take less than this is not cancelled by a newer edit, so that a drag shows a stream of runs.
+const BRIEF: Duration = Duration::from_millis(100);
+
+/// One run, ready to draw.
+pub struct Run {
+    pub trace: Trace,
+    pub timeline: Timeline,
+    /// The server's, and then each client's. Each is also given with its nodes, once that is asked for.
+    logs: Vec<(Vec<Line>, OnceLock<Vec<Line>>)>,
+    /// The files with errors that the run would have used.
+    pub left_out: Vec<String>,
+    /// The first thing that the runtime warned of, in words.
+    pub warning: Option<String>,
+    pub runs_graphs: bool,
+}
+
+impl Run {
+    pub(super) fn of(trace: Trace, left_out: Vec<String>) -> Self {
+        let warning = trace.events.iter().find(|event| matches!(event.kind, EventKind::Warning(_)));
+        Self {
+            warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
+            runs_graphs: trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. })),
+            timeline: Timeline::new(&trace),
+            logs: [&trace]
+                .into_iter()
+                .chain(&trace.clients)
+                .map(|seen| (lines(seen), OnceLock::new()))
+                .collect(),
+            left_out,
+            trace,
+        }
+    }
+
+    pub(super) fn of_nothing(library: &Library) -> Self {
+        let file = AssetFile::bare(quick_look::FILE, Asset::Scenario(Scenario::default()));
+        Self::of(Trace::record(library, file.into(), Options::default()), Vec::new())
+    }
+
+    /// As a client saw it, or else the server.
+    pub(super) fn log(&self, client: Option<usize>, with_nodes: bool) -> &[Line] {
+        let seen = client.and_then(|client| self.trace.clients.get(client).zip(self.logs.get(client + 1)));
+        let (trace, (plain, full)) = seen.unwrap_or((&self.trace, &self.logs[0]));
+        if with_nodes { full.get_or_init(|| lines_with_nodes(trace)) } else { plain }
+    }
+}
+
+/// All that a run depends on.
+pub(super) struct Order {
+    pub library: Library,
+    /// A scenario, or the asset to take a quick look at.
+    pub subject: Option<Arc<AssetFile>>,
+    pub level: f64,
+    pub tries: Vec<Amendment>,
+    /// For a quick look, with the actor that the player controls.
+    pub network: Option<(Network, String)>,
+    pub overtime: Overtime,
+    pub is_running: bool,
+}
+
+/// What an order came to.
+pub(super) struct Played {
+    pub run: Run,
+    pub overtime: Overtime,
+    pub took: Duration,
+}
+
+/// An order that is being played.
+pub(super) struct Playing {
+    job: Job<Option<Played>>,
+    /// Whether it was played on this thread.
+    pub is_ready: bool,
+    began: Instant,
+    expected: Duration,
+}
+
+impl Playing {
+    pub fn take(&self) -> Option<Played> {
+        self.job.take()?
+    }
+
+    /// Whether a newer order had better wait for it.
+    pub fn is_nearly_done(&self) -> bool {
+        self.expected.max(self.began.elapsed()) < BRIEF
+    }
+
+    /// The share that is done. A run that ends before anyone could read this has none, so that nothing flickers.
+    pub fn share(&self, ctx: &egui::Context) -> Option<f32> {
+        ctx.request_repaint_after(BRIEF);
+        let (done, total) = self.job.progress().counts();
+        (!self.is_nearly_done()).then(|| done as f32 / total.max(1) as f32)
+    }
+}
+
+impl Order {
+    /// `expected` is how long the subject's last run took.
+    pub fn start(self, ctx: &egui::Context, is_large: bool, expected: Duration) -> Playing {
+        let began = Instant::now();
+        let is_long = self.subject.as_ref().is_some_and(|file| match file.asset() {
+            // A network's own work is not counted.
+            Some(Asset::Scenario(scenario)) => scenario.network.is_some(),
+            _ => {
+                self.network.is_some() || (is_large && quick_look::searches_the_project(&self.library, file))
+            }
+        });
+        let short = (!is_long && expected < SHORT).then(|| self.play(SHORT_WORK, &Progress::default()));
+        let is_ready = matches!(short, Some(Some(_))) || jobs::are_waited_for(ctx);
+        let job = match short.flatten() {
+            Some(played) => Job::finished(Some(played)),
+            None => jobs::start(ctx, move |progress| self.play(MOST_WORK, progress)),
+        };
+        Playing { job, is_ready, began, expected }
+    }
+
+    fn play(&self, most_work: u64, progress: &Progress) -> Option<Played> {
+        let (began, checked, mut overtime) = (Instant::now(), self.library.checked(), self.overtime);
+        let file = overtime.lengthened(self.scenario(), self.is_running);
+        let trace =
+            Trace::record_with(&self.library, file, Options::default().most_work(most_work), progress);
+        if progress.is_cancelled() || (trace.stopped.is_some() && most_work < MOST_WORK) {
+            return None;
+        }
+        let left_out = reached(checked, &trace.file).into_iter().filter(|path| checked.has_errors_in(path));
+        let left_out = left_out.map(str::to_owned).collect();
+        Some(Played { run: Run::of(trace, left_out), overtime, took: began.elapsed() })
+    }
+
+    fn scenario(&self) -> Arc<AssetFile> {
+        let mut scenario = match &self.subject {
+            Some(file) if file.kind() == AssetKind::Scenario => return Arc::clone(file),
+            Some(file) => quick_look::of_asset(&self.library, file, self.level),
+            None => quick_look::of_nothing(&self.library),
+        };
+        if let Some(first) = self.tries.iter().find_map(Amendment::as_played) {
+            take_over(&mut scenario, first);
+        }
+        for amendment in &self.tries {
+            amendment.apply(&mut scenario);
+            if let Amendment::Step(step) = amendment {
+                scenario.duration = scenario.duration.max((step.at + 1.0).ceil());
+            }
+        }
+        if let Some((network, player)) = &self.network {
+            connect_look(&mut scenario, *network, player);
+        }
+        AssetFile::bare(quick_look::FILE, Asset::Scenario(scenario)).into()
+    }
+}

@@ -1,0 +1,94 @@
+//! What an edit does to a project's names.
+
+use std::sync::Arc;
+
+use super::{Names, Table, TagTree, fold};
+use crate::assets::{Asset, AssetKind, AttributeSet, NameKind, Settings};
+use crate::{AssetFile, Formula, Project};
+
+/// In order of name.
+fn files_of(project: &Project, is_wanted: impl Fn(&AssetFile) -> bool) -> Vec<&AssetFile> {
+    let mut files: Vec<&AssetFile> =
+        project.files().map(Arc::as_ref).filter(|file| is_wanted(file)).collect();
+    files.sort_by_cached_key(|file| fold(file.name()));
+    files
+}
+
+impl Names {
+    /// The names of another version of the project. The large tables are shared unless the edit changed them.
+    #[must_use]
+    pub fn after_edit(&self, project: &Project) -> Self {
+        let mut names = Self { project: project.clone(), tags: self.tags.clone(), ..Self::default() };
+        let mut stale = Vec::new();
+        let mut has_broken = !self.unreadable.is_empty();
+        for [old, new] in project.changes_from(&self.project) {
+            has_broken |= new.is_some_and(AssetFile::is_broken);
+            match (old, new) {
+                (Some(_), Some(new)) if new.kind() != AssetKind::Tags => {}
+                (Some(old), Some(new)) if self.tags.is_kept_by(old, new) => names.tags.describe(old, new),
+                (old, new) => {
+                    stale.extend(old.or(new).map(|file| file.kind()).filter(|it| !stale.contains(it)))
+                }
+            }
+        }
+        for (kind, of_file) in NameKind::ALL.iter().filter_map(|kind| Some((*kind, kind.asset_kind()?))) {
+            names.tables[kind as usize] = if stale.contains(&of_file) {
+                let files = files_of(project, |file| file.kind() == of_file);
+                let mut table = Table::with_capacity(files.len());
+                files.iter().for_each(|file| _ = table.declare(file.name(), file.path()));
+                Arc::new(table)
+            } else {
+                Arc::clone(&self.tables[kind as usize])
+            };
+        }
+        if stale.contains(&AssetKind::Tags) {
+            names.tags = TagTree::new(&files_of(project, |file| file.kind() == AssetKind::Tags));
+        }
+        names.tables[NameKind::Tag as usize] = Arc::clone(&names.tags.table);
+        if has_broken {
+            let broken = files_of(project, AssetFile::is_broken).into_iter();
+            names.unreadable = broken.map(|file| (file.kind(), file.path().to_owned())).collect();
+        }
+        names.declare_settings(project);
+        names.declare_attributes(project);
+        names
+    }
+
+    /// Whether a file's new version leaves every index as it is, and all that other kinds of file read from here.
+    pub(crate) fn are_kept_by(&self, old: &AssetFile, new: &AssetFile) -> bool {
+        match (old.asset(), new.asset()) {
+            _ if !holds_names(new.kind()) => true,
+            _ if old.is_broken() || new.is_broken() => false,
+            (Some(Asset::Tags(_)), _) => self.tags.is_kept_by(old, new),
+            (Some(Asset::Attributes(old)), Some(Asset::Attributes(new))) => outward(old) == outward(new),
+            (Some(Asset::Settings(old)), Some(Asset::Settings(new))) => {
+                let unnamed = |settings: &Settings| Settings {
+                    name: String::new(),
+                    description: String::new(),
+                    ..settings.clone()
+                };
+                unnamed(old) == unnamed(new)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Whether such a file declares names inside it.
+pub(crate) fn holds_names(kind: AssetKind) -> bool {
+    matches!(kind, AssetKind::Settings | AssetKind::Tags | AssetKind::Attributes)
+}
+
+/// A set without what only its own check, other sets' checks and its compiled form read.
+fn outward(set: &AttributeSet) -> AttributeSet {
+    let mut set = AttributeSet { description: String::new(), ..set.clone() };
+    for attribute in &mut set.attributes {
+        (attribute.description, attribute.base, attribute.min) = (String::new(), 0.0, None);
+        attribute.on_execute.clear();
+        attribute.derived = attribute.derived.as_ref().map(|_| Formula::default());
+        // A max that is no plain number makes it a pool.
+        attribute.max =
+            attribute.max.as_ref().filter(|max| max.as_number().is_none()).map(|_| Formula::default());
+    }
+    set
+}
