@@ -18,7 +18,6 @@ const ROWS: &[(&str, Workload)] = &[
     ("instant", Instant { actors: 10_000, hits: 1_000_000, buffs: 0 }),
     ("derived", Derived { actors: 10_000 }),
     ("idle, 100 actors", Idle { actors: 100 }),
-    ("idle, 100,000 actors", Idle { actors: 100_000 }),
     ("abilities", Abilities { actors: 10_000 }),
     ("churn, multiplying", Churn { actors: 10_000, per_frame: 1_000, multiplies: true }),
 ];
@@ -29,14 +28,15 @@ const LARGER: &[(&str, Workload, usize)] = &[
     ("10× churn", Churn { actors: 100_000, per_frame: 10_000, multiplies: false }, 1),
     ("10× instant", Instant { actors: 100_000, hits: 10_000_000, buffs: 0 }, 2),
     ("10× derived", Derived { actors: 100_000 }, 3),
-    ("10× idle", Idle { actors: 1_000_000 }, 5),
-    ("10× abilities", Abilities { actors: 100_000 }, 6),
+    ("1,000× idle", Idle { actors: 100_000 }, 4),
+    ("10,000× idle", Idle { actors: 1_000_000 }, 4),
+    ("10× abilities", Abilities { actors: 100_000 }, 5),
     ("one actor with 1,000 effects: steady", Steady { actors: 1, copies: 200 }, 0),
     ("one actor with 1,000 effects: churn", Churn { actors: 1, per_frame: 17, multiplies: false }, 1),
     (
         "one actor with 1,000 effects: churn, multiplying",
         Churn { actors: 1, per_frame: 17, multiplies: true },
-        7,
+        6,
     ),
     ("one actor with 1,000 effects: instant", Instant { actors: 1, hits: 1_000_000, buffs: 1_000 }, 2),
 ];

@@ -131,6 +131,7 @@ impl Pass<'_> {
     ) -> Option<(Value, Load)> {
         let definition = self.library.attribute(attribute);
         self.scratch.contributions.clear();
+        self.state.effects.prefetch_oldest();
         for active in self.state.effects.iter().take_while(|_| is_modified).filter(|active| active.is_on) {
             let effect = self.library.effect(active.spec.effect)?;
             *self.effort += 1;

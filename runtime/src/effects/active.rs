@@ -173,6 +173,11 @@ impl ActiveEffects {
         self.list.get(self.guess(serial)).into_iter().for_each(|effect| prefetch(effect));
     }
 
+    #[inline]
+    pub fn prefetch_oldest(&self) {
+        self.list.iter().take(2 * SNUG).for_each(|effect| prefetch(effect));
+    }
+
     /// Where the next effect most likely goes.
     #[inline(always)]
     pub fn prefetch_end(&self) {

@@ -14,6 +14,17 @@ const WRITABLE: [&str; 6] = ["Health", "MaxHealth", "Mana", "MaxMana", "Strength
 const SETTINGS: &str = r#"(format: 1, context: ["critical"],
     tag_responses: [(positive: (tag: "State", effect: "Soaked"), negative: (tag: "Blue"))])"#;
 
+/// `PROPTEST_CASES` asks for a longer run.
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 500,
+        cases: std::env::var("PROPTEST_CASES").map_or(cases, |cases| cases.parse().unwrap()),
+        ..ProptestConfig::default()
+    }
+}
+
 fn one_of(texts: &'static [&'static str]) -> impl Strategy<Value = &'static str> {
     select(texts)
 }

@@ -5,10 +5,9 @@ use std::collections::BTreeMap;
 use gasworks_runtime::*;
 use proptest::collection::vec;
 use proptest::prelude::*;
-use proptest::test_runner::RngSeed;
 
 use crate::arena::*;
-use crate::generated::{Call, modifier, story};
+use crate::generated::{Call, modifier, seeded, story};
 
 /// Each call's result and events, then the saved world.
 type Record = (Vec<(String, Vec<Event>)>, Vec<u8>);
@@ -30,13 +29,7 @@ fn values(world: &World) -> BTreeMap<(ActorId, AttributeId), (f64, f64)> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 500,
-        cases: std::env::var("PROPTEST_CASES").map_or(48, |cases| cases.parse().unwrap()),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn frame_size_never_changes_state_or_events(story in story(), frame in 5_000..700_000u64) {

@@ -3,10 +3,9 @@
 use gasworks_runtime::*;
 use proptest::prelude::*;
 use proptest::sample::select;
-use proptest::test_runner::RngSeed;
 
 use crate::arena::*;
-use crate::generated::{plain_story, story};
+use crate::generated::{plain_story, seeded, story};
 use crate::generated_graphs::{cast, moves, random_library};
 
 /// Notes each hook with all that it can see of the actor.
@@ -110,13 +109,7 @@ fn formula() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig {
-        rng_seed: RngSeed::Fixed(1),
-        failure_persistence: None,
-        max_shrink_iters: 500,
-        cases: std::env::var("PROPTEST_CASES").map_or(48, |cases| cases.parse().unwrap()),
-        ..ProptestConfig::default()
-    })]
+    #![proptest_config(seeded(48))]
 
     #[test]
     fn plain_effects_play_the_same_either_way(story in plain_story()) {
