@@ -11,7 +11,7 @@ use crate::library::Content;
 use crate::memory::{Growing, fill, gw_bool, put, put_if_wanted, put_sized, sized, text};
 use crate::names::gw_id;
 use crate::session::{change, read};
-use crate::status::{Failure, GW_ERROR_NAME, Outcome, guard, gw_status};
+use crate::status::{Failure, GW_ERROR_GONE, GW_ERROR_NAME, Outcome, guard, gw_status};
 use crate::world::{gw_micros, gw_world, length, or_forever};
 
 /// An effect that is ready to apply, with snapshots of its source. It can be kept, and applied to many.
@@ -75,7 +75,14 @@ pub(crate) unsafe fn make_spec(
     given: *const gw_application,
 ) -> Outcome<Spec> {
     let given = unsafe { sized(given, "application")? };
-    let mut spec = view.spec(content.own::<EffectId>(given.effect)?, handles::actor(given.source))?;
+    let (effect, source) = (content.own::<EffectId>(given.effect)?, handles::actor(given.source));
+    if !view.contains(source) {
+        return Err(Failure::new(
+            GW_ERROR_GONE,
+            "the application's `source` is not set, or not in the world",
+        ));
+    }
+    let mut spec = view.spec(effect, source)?;
     spec = spec.with_stacks(given.stacks.max(1)).with_context(unsafe { context(content, given.context)? });
     spec = with(spec, level(given.level, given.allows_level_zero), Spec::with_level);
     spec = with(spec, Some(given.duration_seconds).filter(|seconds| *seconds != 0.0), Spec::with_duration);

@@ -120,6 +120,7 @@ static void an_active_effect_can_be_read_changed_and_removed(void) {
     OK(gw_remove_matching(world, dummy, SIZED(gw_filter, .any_tags = (gw_id[]){GWN_TAG_STATE}, .any_count = 1), 0, &count));
     CHECK(count == 1 && current(dummy, GWN_ATTRIBUTE_POWER) == 4);
     CHECK(gw_remove(world, might, 0) == GW_ERROR_GONE);
+    GIVES(gw_apply(world, dummy, SIZED(gw_application, .effect = GWN_EFFECT_MIGHT), NULL), GW_ERROR_GONE, "`source`");
 }
 
 static gw_bool take_task(void *user, gw_world own, const gw_task_call *call) {
