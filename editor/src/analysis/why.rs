@@ -179,7 +179,7 @@ impl Teller<'_> {
             && magnitude.value != *asked
         {
             workings.pop_if(|(_, last)| last == magnitude);
-            workings.push((format!("magnitude, scaled to {}", number(*asked)), magnitude.clone()));
+            workings.push((format!("magnitude (scaled to {})", number(*asked)), magnitude.clone()));
         }
         if let (Some(before), Some(wanted), EventKind::Executed { amount, .. }) =
             (&account.explanation, account.wanted, &event.kind)

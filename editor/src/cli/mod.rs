@@ -22,7 +22,7 @@ use clap::error::ErrorKind;
 
 use crate::document::Document;
 
-/// Author gameplay tags, attributes and effects, and watch them on a timeline.
+/// Author gameplay tags, attributes, effects and abilities, and watch them on a timeline.
 ///
 /// Exit 0: fine. 1: the content has errors, or an expectation failed. 2: bad usage, or a path that cannot be used.
 #[derive(Parser)]

@@ -121,9 +121,7 @@ fn the_picture_and_the_table_show_charges_and_denials() {
     let project = cases();
     project.gasworks("run . Charges --svg dash.svg --csv dash.csv").exits(0);
     let picture = project.read("dash.svg");
-    for words in
-        [">Dash<", ">on cooldown for another 3 s<", ">0 charges left, next at 5 s<", "<title>commits<"]
-    {
+    for words in [">Dash<", ">on cooldown for another 3 s<", ">ready at 5 s<", "<title>commits<"] {
         assert!(picture.contains(words), "no {words} in {picture}");
     }
     let table = project.read("dash.csv");

@@ -244,6 +244,9 @@ fn recharge(ability: &mut AbilityTracks, at: f64, charges: u32, next: Option<f64
         return track.running().into_iter().for_each(|place| track.close(place, at, None));
     };
     let place = track.running().unwrap_or_else(|| track.open(at, String::new(), String::new()));
-    track.spans[place]
-        .label(at, format!("{} left, next at {} s", counted(charges as usize, "charge"), number(next)));
+    let words = match charges {
+        0 => format!("ready at {} s", number(next)),
+        _ => format!("{} left, next at {} s", counted(charges as usize, "charge"), number(next)),
+    };
+    track.spans[place].label(at, words);
 }

@@ -250,7 +250,7 @@ pub(super) fn step(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
         if step.every.is_some() || step.times.is_some() {
             form.at("times", |form| {
                 Form::helped(
-                    form.switch(ui, "so many times", &mut step.times, || 3),
+                    form.switch(ui, "number of times", &mut step.times, || 3),
                     "ScenarioStep",
                     "times",
                 );

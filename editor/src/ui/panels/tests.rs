@@ -100,8 +100,8 @@ impl Tests {
         };
         if results.failed + results.passed.len() == 0 {
             let advice =
-                "Right-click a value on the timeline to pin it. It is then checked after every edit.";
-            return empty_state(ui, icons::PUSH_PIN, "No scenarios yet", advice);
+                "Right-click a value on the timeline to expect it. It is then tested after every edit.";
+            return empty_state(ui, icons::CHECK_CIRCLE, "No scenarios yet", advice);
         }
         let (mut accepted, mut is_dismissed) = (Vec::new(), false);
         padded(ui, |ui| {
@@ -149,7 +149,9 @@ impl Tests {
         ui.label(bold(words));
         let new = results.findings.iter().filter(|finding| self.is_new(finding)).count();
         if new > 0 {
-            ui.label(RichText::new(format!("The last edit broke {}", counted(new, "check"))).color(colour));
+            ui.label(
+                RichText::new(format!("The last edit caused {}", counted(new, "failure"))).color(colour),
+            );
         }
         if self.is_running() {
             ui.weak("Running again…");

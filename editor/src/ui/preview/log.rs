@@ -1,7 +1,7 @@
 use egui::{Align2, Color32, ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_runtime::Micros;
 
-use super::{Preview, PreviewCommand, Run, pin, transport};
+use super::{Preview, PreviewCommand, Run, expect, transport};
 use crate::analysis::log::Topic;
 use crate::analysis::why::Question;
 use crate::document::Document;
@@ -67,13 +67,13 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
                     if line.at <= now { palette.text } else { palette.weak },
                 );
                 response.context_menu(|ui| {
-                    let pins = line.event(trace).map(|event| pin::of_event(preview, event));
-                    commands.extend(pin::menu(
+                    let offered = line.event(trace).map(|event| expect::of_event(preview, event));
+                    commands.extend(expect::menu(
                         ui,
                         preview,
                         document,
                         (line.at.seconds(), trace.client.as_ref()),
-                        pins.unwrap_or_default(),
+                        offered.unwrap_or_default(),
                     ));
                 });
                 if response.on_hover_text(text).clicked() {

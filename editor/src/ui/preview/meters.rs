@@ -4,7 +4,7 @@ use egui::{Align2, Button, Popup, Rect, Response, ScrollArea, Sense, Ui, pos2, v
 use gasworks_runtime::{AttributeId, Micros};
 use gasworks_schemas::Formula;
 
-use super::{Preview, PreviewCommand, pin, transport};
+use super::{Preview, PreviewCommand, expect, transport};
 use crate::analysis::expectation;
 use crate::analysis::meters::{Grouping, Measured, Metered, Reading, Row, replayed};
 use crate::analysis::trace::Trace;
@@ -15,7 +15,7 @@ use crate::ui::theme::{RADIUS, body_font, icon, icons, palette};
 use crate::ui::widgets::{Named, dropdown, empty_state, icon_button, padded, painted_line, text_box};
 
 const LINE: f32 = 20.0;
-const COLUMN: f32 = 76.0;
+const COLUMN: f32 = 88.0;
 
 #[derive(Default)]
 pub struct MetersPane {
@@ -154,7 +154,7 @@ impl MetersPane {
                     (_, true) => "not yet".to_owned(),
                     _ => "never".to_owned(),
                 });
-                let button = icon_button(ui, icons::PUSH_PIN, "Copy or pin this time");
+                let button = icon_button(ui, icons::CHECK_CIRCLE, "Copy or expect this time");
                 offers.menus(&button, &[Reading { value, formula: Some(formula) }]);
                 time.is_finite().then_some(time)
             }
@@ -211,7 +211,10 @@ fn table(ui: &mut Ui, measured: Measured, rows: &[Row], offers: &mut Offers<'_>)
             let at = label.left_center() + vec2(6.0, 0.0);
             painted_line(ui.painter(), at, label.right(), &row.name, body_font(), palette.text);
             if row.readings.iter().any(|reading| reading.formula.is_some()) {
-                offers.menus(&response.on_hover_text("Click to copy or pin a formula"), &row.readings);
+                offers.menus(
+                    &response.on_hover_text("Click to copy a formula, or to expect its value"),
+                    &row.readings,
+                );
             }
         }
     });
@@ -226,15 +229,15 @@ impl Offers<'_> {
         popup.show(|ui| {
             let formulas =
                 readings.iter().filter_map(|reading| Some((reading.formula.as_ref()?, reading.value)));
-            let pins = formulas
+            let offered = formulas
                 .clone()
                 .filter_map(|(text, value)| expectation::of_value(&Formula::new(text), value));
-            self.commands.extend(pin::menu(
+            self.commands.extend(expect::menu(
                 ui,
                 self.preview,
                 self.document,
                 (self.at.seconds(), None),
-                pins.collect(),
+                offered.collect(),
             ));
             ui.separator();
             for (text, _) in formulas {

@@ -44,7 +44,7 @@ pub(super) fn grid(ui: &Ui, camera: Camera) {
     };
     marks(low.0, high.0).for_each(|x| _ = painter.vline(camera.pos((x, 0.0)).x, rect.y_range(), stroke));
     marks(low.1, high.1).for_each(|y| _ = painter.hline(rect.x_range(), camera.pos((0.0, y)).y, stroke));
-    let legend = format!("grid {}", number(step));
+    let legend = format!("1 square = {}", number(step)) + if step == 1.0 { " unit" } else { " units" };
     painter.text(rect.right_top() + vec2(-6.0, 4.0), Align2::RIGHT_TOP, legend, small_font(), palette.weak);
 }
 

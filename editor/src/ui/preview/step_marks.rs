@@ -74,15 +74,21 @@ pub(super) fn draw(ui: &Ui, trace: &Trace, marks: &[Mark], lit: &[usize], row: R
         // A step that never ran has an error, or comes after the run was stopped.
         let look = mark.steps.iter().map(|step| looks.get(step).copied().unwrap_or(Look::Failed)).max();
         symbol(&painter, palette, mark.rect.center(), look.unwrap_or(Look::Done), 1.0);
-        let has_room = marks.get(place + 1).is_none_or(|next| next.rect.left() > mark.rect.right() + 7.0);
-        if mark.steps.len() > 1 && has_room {
-            painter.text(
-                mark.rect.right_center(),
-                Align2::LEFT_CENTER,
-                mark.steps.len(),
-                small_font(),
-                palette.weak,
-            );
+        if mark.steps.len() > 1 {
+            let count = painter.layout_no_wrap(mark.steps.len().to_string(), small_font(), palette.weak);
+            let beside = Align2::LEFT_CENTER.anchor_size(mark.rect.right_center(), count.size());
+            // At the end of the row it goes before the mark.
+            let (rect, neighbour) = if beside.right() <= painter.clip_rect().right() {
+                (beside, marks.get(place + 1))
+            } else {
+                (
+                    Align2::RIGHT_CENTER.anchor_size(mark.rect.left_center(), count.size()),
+                    marks[..place].last(),
+                )
+            };
+            if neighbour.is_none_or(|neighbour| !neighbour.rect.intersects(rect)) {
+                painter.galley(rect.min, count, palette.weak);
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use egui::{Align2, Popup, Rect, Response, ScrollArea, Sense, Shape, Ui, pos2, ve
 
 use super::lanes::{Axis, Lane, Lanes};
 use super::step_row::StepRow;
-use super::{Preview, PreviewCommand, pin, transport, why};
+use super::{Preview, PreviewCommand, expect, transport, why};
 use crate::analysis::log::describe_outcome;
 use crate::analysis::words::{number, round_marks};
 use crate::document::Document;
@@ -110,12 +110,12 @@ fn lane_menu(
         {
             commands.extend(why::ask(question));
         }
-        commands.extend(pin::menu(
+        commands.extend(expect::menu(
             ui,
             preview,
             document,
             (preview.playhead, None),
-            pin::of_lane(preview, lane),
+            expect::of_lane(preview, lane),
         ));
     });
 }

@@ -144,8 +144,10 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         || "Nothing to play".to_owned(),
         |file| format!("{}{}", if is_quick_look { "Quick look: " } else { "" }, file.name()),
     );
+    // A quick look has the longer label, and no count of expectations beside it.
+    let width = if is_quick_look { ui.available_width().clamp(200.0, 260.0) } else { 200.0 };
     let button =
-        dropdown(ui, subject.map(|file| palette.of_asset(file.kind())), label, 200.0).named("What plays");
+        dropdown(ui, subject.map(|file| palette.of_asset(file.kind())), label, width).named("What plays");
     crate::ui::widgets::list_popup(&button).show(|ui| {
         ui.set_width(320.0);
         let files: Vec<_> = [AssetKind::Scenario, AssetKind::Ability, AssetKind::Effect]

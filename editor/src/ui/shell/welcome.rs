@@ -19,7 +19,7 @@ pub fn welcome(ui: &mut Ui, recent: &[PathBuf], commands: &mut Vec<Command>) {
         ui.vertical_centered(|ui| {
             ui.add_space(ui.available_height() * 0.2);
             ui.label(RichText::new("Gasworks").font(bold_font(30.0)));
-            ui.weak("Author an effect, watch it on a dummy, ship it in a game.");
+            ui.weak("Build effects and abilities, watch them on a dummy, ship them in a game.");
             ui.add_space(WIDE);
             for (glyph, label, command) in [
                 (icons::PLUS, "New project", Command::Choose(Purpose::NewProject)),

@@ -51,3 +51,13 @@ fn crowded_cues_are_not_drawn_over_words_or_each_other() {
         assert!(!painted[..index].iter().any(|other| other.intersects(*text)), "{text} in {painted:?}");
     }
 }
+
+#[test]
+fn a_cue_that_plays_at_each_tick_is_named_once_on_its_bar() {
+    let project = crate::sandbox::Sandbox::poisoning().with("Cues.tags.ron", r#"(tags: {"Cue.Poison": ""})"#);
+    project.replace(super::driver::POISON, "(grants:", r#"(cues: ["Cue.Poison"], grants:"#);
+    let mut editor = Editor::on(&project);
+    let lane = editor.go_to("Bite").rect("Lane dummy Cues*");
+    let plot = lane.with_min_x(editor.rect("Time axis").left());
+    assert_eq!(editor.painted_text().iter().filter(|text| plot.contains(text.center())).count(), 1);
+}

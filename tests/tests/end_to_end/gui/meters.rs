@@ -14,7 +14,10 @@ fn a_meter_is_read_by_group_and_time_and_pinned_as_an_expectation() {
     editor.click("Grouping").click("by source").click("hero: 12, 2.4, 3, 0, 100.0%");
     editor.click("Expect per_second(loss(dummy.Health, hero)) to be 2.4");
     editor.wrote(BITE, r#"(at: 5, do: Expect(value: "per_second(loss(dummy.Health, hero))", is: 2.4))"#);
-    editor.shows("2 expectations met").fill("Time until", "dummy.Health < 95").click("Copy or pin this time");
+    editor
+        .shows("2 expectations met")
+        .fill("Time until", "dummy.Health < 95")
+        .click("Copy or expect this time");
     editor.click("Expect first(dummy.Health < 95) to be 2").shows("3 expectations met");
     editor.click("Uptime").shows("State.Poisoned: 3, 60.0%");
     editor.click("To the playhead").fill("Playhead", "1").shows("Poison: 1, 100.0%").shows("not yet");

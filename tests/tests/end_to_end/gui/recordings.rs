@@ -31,10 +31,10 @@ fn a_running_game_is_followed_with_its_reload_and_ends_on_the_same_value() {
     // Each tick is explained by the content that it was played with.
     editor
         .click_lane("Lane Dummy2 Health*", 0.999)
-        .shows("magnitude, scaled to -21: -7 * level")
+        .shows("magnitude (scaled to -21): -7 * level")
         .shows("The game called for it");
-    editor.fill("Playhead", "0.1").shows("Health is 999985").shows("magnitude, scaled to -15: -5 * level");
-    editor.click("magnitude, scaled to -15: -5 * level").shows("Close the recording");
+    editor.fill("Playhead", "0.1").shows("Health is 999985").shows("magnitude (scaled to -15): -5 * level");
+    editor.click("magnitude (scaled to -15): -5 * level").shows("Close the recording");
 
     editor.fill("Actors to show", "hero").until(|editor| health(editor).is_none());
     editor.click("Close the recording").shows("What plays");

@@ -19,7 +19,7 @@ fn what_an_edit_broke_comes_first_and_a_click_plays_it() {
     let project = with_steps(r#"(at: 1, do: Expect(value: "dummy.Health", is: 0))"#);
     let mut editor = Editor::on(&project);
     editor.click("Tests tab").tested().shows("1 of 2 scenarios failed").lacks("New: ");
-    editor.fill("duration 1", "2").tested().shows("The last edit broke 1 check");
+    editor.fill("duration 1", "2").tested().shows("The last edit caused 1 failure");
     let new = "New: Bite at 5 s: dummy.Health is 92, expected 88";
     assert!(editor.rect(new).top() < editor.rect("Another at 1 s: dummy.Health is 96, expected 0").top());
     editor.undo().tested().shows("Bite passed").lacks("New: ");

@@ -75,6 +75,7 @@ struct Row<'a> {
     spans_to: f32,
     marks_to: f32,
     words: Vec<Rangef>,
+    bars: Vec<Rangef>,
 }
 
 impl Row<'_> {
@@ -114,6 +115,7 @@ impl Lanes {
                 spans_to: f32::MIN,
                 marks_to: f32::MIN,
                 words: Vec::new(),
+                bars: Vec::new(),
             }
         });
         let mut rows: Vec<_> = rows.collect();
@@ -136,6 +138,7 @@ impl Lanes {
         }
         // In a shared row, what lies over an earlier span leaves that one's words to be read.
         let covered = std::mem::replace(&mut row.spans_to, right.round());
+        row.bars.push(rect.x_range());
         painter.rect_filled(rect.with_min_x(left.max(covered)), 3, palette.tint(row.colour));
         if let Some(fades) = span.fades {
             let from = self.axis.x(fades);
@@ -170,9 +173,13 @@ impl Lanes {
             let corners = corners.iter().map(|(x, y)| centre + vec2(*x, *y)).collect();
             painter.add(Shape::convex_polygon(corners, palette.text, (1.0, palette.pane)));
         };
+        // A periodic effect plays its cue at each tick, and the cue's bar has named it already.
+        let is_on_bar =
+            mark.kind == MarkKind::Burst && row.bars.iter().any(|bar| bar.expand(1.0).contains(x));
         // An icon would hide words or its neighbours, so a dot at the foot of the row stands for it.
         let is_crowded = || {
-            (x - row.marks_to).min(row.next_start(x) + 6.0 - x) < ICON
+            is_on_bar
+                || (x - row.marks_to).min(row.next_start(x) + 6.0 - x) < ICON
                 || row.words.iter().any(|words| words.expand(5.5).contains(x))
         };
         let icon = |glyph, colour| {
@@ -198,7 +205,7 @@ impl Lanes {
             }
             row.marks_to = x;
         }
-        if mark.is_labelled() {
+        if mark.is_labelled() && !is_on_bar {
             row.write(x + 10.0, row.next_start(x), &mark.label, palette.text);
         }
     }

@@ -1,4 +1,4 @@
-//! Menu items that pin what a run gave as an expectation.
+//! Menu items that keep what a run gave as an expectation.
 
 use egui::{Button, Ui};
 use gasworks_runtime::Event;
@@ -21,44 +21,44 @@ pub(super) fn of_lane(preview: &Preview, lane: &Lane<'_>) -> Vec<Action> {
     let file = &preview.run().trace.file;
     let Some(Asset::Scenario(scenario)) = file.asset() else { return Vec::new() };
     let scope = Scope::of_scenario(scenario);
-    let pin = |formula| expectation::of_value(&formula, preview.probe(&formula, &scope, file)?);
-    lane.formulas().into_iter().filter_map(pin).collect()
+    let expect = |formula| expectation::of_value(&formula, preview.probe(&formula, &scope, file)?);
+    lane.formulas().into_iter().filter_map(expect).collect()
 }
 
 /// That an event happens at its very time, and that it has happened by then.
 pub(super) fn of_event(preview: &Preview, event: &Event) -> Vec<Action> {
-    let pin = |since| expectation::of_event(&preview.run().trace, event, since);
-    let mut pins: Vec<Action> = [event.at.seconds(), 0.0].into_iter().filter_map(pin).collect();
-    pins.dedup();
-    pins
+    let expect = |since| expectation::of_event(&preview.run().trace, event, since);
+    let mut offered: Vec<Action> = [event.at.seconds(), 0.0].into_iter().filter_map(expect).collect();
+    offered.dedup();
+    offered
 }
 
-/// On a quick look, a pin goes into a new scenario, since an expectation is of use only if it is kept.
+/// On a quick look, an expectation goes into a new scenario, since it is of use only if it is kept.
 pub(super) fn menu(
     ui: &mut Ui,
     preview: &Preview,
     document: &Document,
     (at, on): (f64, Option<&String>),
-    pins: Vec<Action>,
+    offered: Vec<Action>,
 ) -> Option<Command> {
-    // A recording has no steps to pin among.
+    // A recording has no steps to add to.
     preview.inspector.is_none().then_some(())?;
     let file = preview.scenario_file(document);
     let Asset::Scenario(scenario) = file.unwrap_or(&preview.run().trace.file).asset()? else { return None };
     let place = if file.is_some() { "" } else { ", in a new scenario" };
     ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
-    ui.weak(if pins.is_empty() {
-        "Nothing to pin here".to_owned()
+    ui.weak(if offered.is_empty() {
+        "Nothing to expect here".to_owned()
     } else {
-        format!("Pin at {} s{place}", number(at))
+        format!("Add a step at {} s{place}", number(at))
     });
     let mut chosen = None;
-    for action in pins {
+    for action in offered {
         let (words, mut step) = (capitalised(&describe_action(&action)), ScenarioStep::new(at, action));
         step.on = on.cloned();
         let button =
-            ui.add_enabled(!scenario.steps.contains(&step), Button::new((icon(icons::PUSH_PIN), &words)));
-        if button.named(&words).on_disabled_hover_text("This is pinned already").clicked() {
+            ui.add_enabled(!scenario.steps.contains(&step), Button::new((icon(icons::CHECK_CIRCLE), &words)));
+        if button.named(&words).on_disabled_hover_text("This is expected already").clicked() {
             chosen = Some(step);
         }
     }
