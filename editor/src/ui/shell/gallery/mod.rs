@@ -3,9 +3,7 @@
 mod cards;
 mod fitting;
 
-use egui::{
-    Align, Context, Key, Label, Layout, Modal, Modifiers, Popup, Rect, RichText, Ui, UiBuilder, vec2,
-};
+use egui::{Align, Context, Key, Label, Layout, Modal, Popup, Rect, RichText, Ui, UiBuilder, vec2};
 
 use super::Answer;
 use crate::document::{Document, Edit};
@@ -14,7 +12,7 @@ use crate::ui::command::Command;
 use crate::ui::jobs::Latest;
 use crate::ui::preview::still_timeline;
 use crate::ui::theme::{GAP, RADIUS, ROW, WIDE, icon, icons, palette};
-use crate::ui::widgets::{empty_state, filter_box, primary_button};
+use crate::ui::widgets::{ListKeys, empty_state, filter_box, primary_button};
 use cards::Cards;
 
 const LARGEST: egui::Vec2 = vec2(1400.0, 900.0);
@@ -71,16 +69,10 @@ impl Gallery {
         ui.heading("New from a recipe");
         ui.add_space(GAP / 2.0);
         let is_picking = Popup::is_any_open(ui.ctx());
-        let [up, down] = [Key::ArrowUp, Key::ArrowDown].map(|key| {
-            if is_picking {
-                0
-            } else {
-                ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key))
-            }
-        });
+        let keys = if is_picking { ListKeys::default() } else { ListKeys::take_arrows(ui) };
         let field = filter_box(ui, &mut self.query, "Search recipes", ui.available_width());
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        if up + down > 0 {
+        if keys.has_arrow() {
             // The arrows move the selection, and leave the focus in the search.
             ui.memory_mut(|memory| memory.move_focus(egui::FocusDirection::None));
         }
@@ -96,8 +88,8 @@ impl Gallery {
             let by_title = found.iter().position(|recipe| recipe.title.to_lowercase().contains(&query));
             self.selected = by_title.unwrap_or(0);
         }
-        self.selected = (self.selected + down).saturating_sub(up).min(found.len().saturating_sub(1));
-        self.cards.show(ui, &found, &mut self.selected, up + down > 0 || field.changed());
+        self.selected = keys.moved(self.selected, found.len());
+        self.cards.show(ui, &found, &mut self.selected, keys.has_arrow() || field.changed());
         (found.get(self.selected).copied(), is_entered)
     }
 
