@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::iter::once;
+use std::path::PathBuf;
 
 use gasworks::recipes::{self, Recipe};
 use gasworks_schemas::Project;
@@ -11,7 +12,7 @@ use gasworks_schemas::graph::{Group, Pin, PinKind, Pins, Setting};
 use gasworks_schemas::help::{Entry, Help, Topic, help, topics};
 use gasworks_schemas::names::Names;
 
-use crate::sandbox::{files_in, repository};
+use crate::sandbox::{Sandbox, files_in, repository};
 
 const INTRODUCTION: &str = "# Reference
 
@@ -38,7 +39,7 @@ const COOKBOOK_INTRODUCTION: &str = "# Cookbook
 Mechanics from shipped games, made of assets alone. Each recipe is a folder of the sample, with a scenario that proves its
 numbers. [rules.md](rules.md) says how their parts behave, and [reference.md](reference.md) lists every field.
 
-To use one, choose **New asset ▸ From recipe** in the editor, or press Ctrl+R. Type to search, move with the arrow keys, and
+To use one, choose **File ▸ New from a recipe…** in the editor, or press Ctrl+R. Type to search, move with the arrow keys, and
 press Enter or **Add to project**. The recipe and its scenario go into a folder of their own under `recipes/`, as one undo step.
 
 - **Attributes** go to yours of the same name, or of an equivalent one such as `HP`. You can pick any other, or have one created.
@@ -234,16 +235,46 @@ fn the_cookbook_shows_every_recipe_as_the_sample_has_it() {
 }
 
 #[test]
-fn every_link_to_a_file_leads_somewhere() {
-    let pages = files_in(&repository("docs"))
-        .into_keys()
-        .filter(|name| name.ends_with(".md"))
-        .map(|name| format!("docs/{name}"));
-    for page in pages.chain(["README.md".to_owned()]).map(|page| repository(&page)) {
+fn the_examples_of_the_format_make_a_project_that_is_sound_and_canonical() {
+    let (page, project) = (fs::read_to_string(repository("docs/format.md")).unwrap(), Sandbox::empty());
+    for listing in page.split("```ron\n// ").skip(1) {
+        let (name, text) = listing.split("```").next().unwrap().split_once('\n').unwrap();
+        project.write(name, text);
+    }
+    let problems = project.gasworks("check . --json").exits(0).json();
+    assert_eq!(problems["problems"], serde_json::json!([]));
+    project.gasworks("test .").exits(0).says("BurnStacks");
+    project.gasworks("fmt . --check").exits(0);
+}
+
+/// The README, and every page below `docs/`.
+pub fn pages() -> impl Iterator<Item = PathBuf> {
+    let names = files_in(&repository("docs")).into_keys().filter(|name| name.ends_with(".md"));
+    names.map(|name| repository("docs").join(name)).chain([repository("README.md")])
+}
+
+/// What a link puts after `#` to reach each heading of a page.
+fn anchors(page: &str) -> impl Iterator<Item = String> {
+    page.lines().filter(|line| line.starts_with('#')).map(|heading| {
+        let words = heading.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && !"-_".contains(c), "")
+    })
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_to_its_heading() {
+    let mut broken = Vec::new();
+    for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        let targets = text.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
-        for target in targets.filter(|target| !target.is_empty() && !target.contains("://")) {
-            assert!(page.with_file_name(target).exists(), "{} links to {target}", page.display());
+        let links = text.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.contains("://")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let file = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || anchors(&fs::read_to_string(&file).unwrap()).any(|it| it == anchor);
+            if !file.exists() || !(anchor.is_empty() || has_heading()) {
+                broken.push(format!("{} links to {link}", page.display()));
+            }
         }
     }
+    assert_eq!(broken, [""; 0]);
 }

@@ -49,6 +49,10 @@ impl Editor {
         editor
     }
 
+    pub(super) fn harness(&mut self) -> &mut Harness<'static, Option<App>> {
+        &mut self.0
+    }
+
     pub fn frames(&mut self, count: usize) -> &mut Self {
         self.0.run_steps(count);
         self

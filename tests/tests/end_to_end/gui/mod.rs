@@ -22,6 +22,7 @@ mod meters;
 mod montages;
 mod network;
 mod network_fields;
+mod pictures;
 mod preview;
 mod projects;
 mod reactions;
