@@ -164,25 +164,30 @@ pub fn query(query: &Query) -> String {
 }
 
 fn stacking(stacking: &Stacking, telling: Telling<'_>) -> String {
-    let limit = stacking
-        .limit
-        .as_ref()
-        .map_or_else(|| "without limit".to_owned(), |limit| format!("to {}", value(limit)));
+    let limit = stacking.limit.as_ref().map(value);
+    // With a limit of 1, the word "stack" would only mislead.
+    let is_single = limit.as_deref() == Some("1");
+    let (count, another) = match limit {
+        _ if is_single => ("at most one".to_owned(), "applying it again"),
+        Some(limit) => (format!("stacks to {limit}"), "a new stack"),
+        None => ("stacks without limit".to_owned(), "a new stack"),
+    };
     let place = if stacking.by == StackBy::Source { "for each source" } else { "on the target" };
     let time = match stacking.duration {
-        StackDuration::Keep => "a new stack leaves the time alone".to_owned(),
+        StackDuration::Keep => format!("{another} leaves the time alone"),
         StackDuration::Longest => "the longer time stands".to_owned(),
-        StackDuration::Extend => "a new stack adds its time".to_owned(),
+        StackDuration::Extend => format!("{another} adds its time"),
         StackDuration::Pandemic(share) => {
             format!("a refresh carries over up to {}% of the time", number(share * 100.0))
         }
         StackDuration::PerStack => "each stack has its own timer".to_owned(),
-        _ => "a new stack refreshes the time".to_owned(),
+        _ => format!("{another} refreshes the time"),
     };
     let expiry = match stacking.expiry {
         _ if stacking.duration == StackDuration::PerStack => "",
-        StackExpiry::RemoveOne => ", and they fall off one by one",
         StackExpiry::Refresh => ", and it never runs out",
+        _ if is_single => "",
+        StackExpiry::RemoveOne => ", and they fall off one by one",
         _ => ", and all end together",
     };
     let then = match stacking.overflow.then {
@@ -199,5 +204,5 @@ fn stacking(stacking: &Stacking, telling: Telling<'_>) -> String {
     } else {
         format!(". One more at the limit {}", listed(&overflow, "and"))
     };
-    format!("stacks {limit} {place}; {time}{expiry}{overflow}")
+    format!("{count} {place}; {time}{expiry}{overflow}")
 }

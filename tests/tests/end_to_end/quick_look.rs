@@ -115,6 +115,13 @@ fn the_summary_covers_time_changes_stacking_and_conditions() {
 }
 
 #[test]
+fn the_summary_speaks_of_no_stacks_where_there_is_only_ever_one() {
+    let document = project("(duration: Seconds(5), stacking: (by: Target, limit: 1))");
+    let words = summary::effect(&document.names().resolved_effect(document.project(), 0).unwrap(), &|_| None);
+    assert!(words.ends_with("At most one on the target; applying it again refreshes the time."), "{words}");
+}
+
+#[test]
 fn a_run_that_is_stopped_is_plotted_only_as_far_as_it_got() {
     let timeline = look("(duration: Seconds(1000), period: (every: 0.001))");
     assert!(timeline.duration < 1000.0);

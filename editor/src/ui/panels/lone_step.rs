@@ -28,12 +28,15 @@ pub fn choose_action(ui: &mut Ui, mut form: Form<'_>, scenario: &Scenario) -> Op
     form.scope = Scope::of_scenario(scenario);
     let mut chosen = None;
     Grid::new("actions").min_col_width(92.0).spacing([2.0, 0.0]).show(ui, |ui| {
-        for (place, (keyword, blank)) in scenario::blanks(&form).into_iter().enumerate() {
+        let (expectations, deeds): (Vec<_>, Vec<_>) = (scenario::blanks(&form).into_iter())
+            .partition(|(_, action)| matches!(action, Action::Expect { .. } | Action::ExpectEvent { .. }));
+        // Two to a row puts most actions beside their opposites.
+        for (place, (keyword, blank)) in expectations.into_iter().chain(deeds).enumerate() {
             let button = ui.button(keyword).named(format!("New {keyword}"));
             if Form::helped(button, "Action", keyword).clicked() {
                 chosen = Some(blank);
             }
-            if place % 3 == 2 {
+            if place % 2 == 1 {
                 ui.end_row();
             }
         }
