@@ -1,0 +1,6 @@
+//! What the fuzz targets share.
+
+pub mod content;
+pub mod envelope;
+pub mod play;
+pub mod reshape;
