@@ -6,8 +6,11 @@ pub(crate) mod sealed {
     use super::NameKind;
 
     pub trait Indexed: Copy {
+        #[doc(hidden)]
         const KIND: NameKind;
+        #[doc(hidden)]
         fn at(index: u32) -> Self;
+        #[doc(hidden)]
         fn number(self) -> u32;
     }
 

@@ -1,8 +1,9 @@
 //! What a designer can say in Gasworks: the asset types, their formulas, the check and the project folder.
 //!
-//! [`Project`], [`Diagnostic`], [`Formula`] and [`assets`] are stable. Hidden items serve the runtime and the
-//! editor of the same version, and may change with them.
+//! A game needs none of this but what `gasworks-runtime` exports again, and only that is stable. The rest serves the
+//! runtime and the editor of the same version, so that a field can be added to an asset without breaking a program.
 
+#[doc(hidden)]
 pub mod assets;
 #[doc(hidden)]
 pub mod check;
@@ -28,6 +29,7 @@ pub mod rename;
 pub mod store;
 
 pub use check::{Diagnostic, Severity};
+#[doc(hidden)]
 pub use formula::Formula;
 pub use project::Project;
 #[doc(hidden)]
@@ -36,4 +38,5 @@ pub use project::{AssetFile, SETTINGS_FILE};
 pub use store::LoadError;
 
 /// The version of the project format that this crate reads and writes.
+#[doc(hidden)]
 pub const FORMAT_VERSION: u32 = 1;

@@ -267,7 +267,7 @@ fn of_predictions(trace: &Trace, kind: &EventKind) -> (&'static str, Value) {
     let library = &trace.library;
     let input = |key: &PredictionKey, ability: &Option<AbilityId>| json!({"key": key.get(), "ability": ability.map(|ability| library.name(ability))});
     match kind {
-        EventKind::Predicted { key, ability, .. } => ("predicted", input(key, ability)),
+        EventKind::Predicted { key, ability, .. } => ("predicted", input(key, &Some(*ability))),
         EventKind::Confirmed { key, ability, .. } => ("confirmed", input(key, ability)),
         EventKind::Rejected { key, ability, .. } => ("rejected", input(key, ability)),
         EventKind::Corrected { .. } => ("corrected", json!({})),

@@ -9,6 +9,7 @@ use crate::cues::{CueCall, Holder};
 use crate::effects::Selection;
 use crate::formula::Frame;
 use crate::tags::TagCounts;
+use crate::tags::TagFilter;
 use crate::world::Engine;
 use crate::{ActorId, CuePhase, EffectHandle, EffectId, Handles, Payload, PinValue, Spec};
 
@@ -138,7 +139,7 @@ impl Engine<'_> {
             }
             Node::ChangeCooldown { change, .. } => {
                 let (mut choice, slot) = (Choice::of_node(at.node), self.instance(handle)?.slot);
-                if choice.ability.is_none() && choice.any.is_empty() {
+                if choice.ability.is_none() && choice.tags.any.is_empty() {
                     (choice.ability, choice.item) = (Some(slot.ability), slot.item);
                 }
                 let amount = self.number_for(at, "amount", Some(target))?;
@@ -202,7 +203,13 @@ impl Engine<'_> {
             return Some(());
         }
         let (effect, source) = (at.node.effect, own.then_some(owner));
-        let selection = Selection { effect, source, tags: &at.node.tags, stacks, ..Selection::default() };
+        let selection = Selection {
+            effect,
+            source,
+            tags: TagFilter::any_of(&at.node.tags),
+            stacks,
+            ..Selection::default()
+        };
         self.for_targets(at, |engine, target| {
             engine.remove_selected(target, &selection, Some(owner), at.cause);
             Some(())

@@ -7,6 +7,7 @@ use super::state::{Instance, Loan, Stage};
 use crate::cues::Holder;
 use crate::library::{ENDED, OccasionDef, Signal};
 use crate::tags::TagCounts;
+use crate::tags::TagFilter;
 use crate::world::Engine;
 use crate::{
     AbilityHandle, AbilityId, ActorId, EventId, EventKind, Interest, MontageEnd, PinValue, TagId, TaskHandle,
@@ -33,7 +34,8 @@ impl Engine<'_> {
         except: Option<AbilityId>,
         cause: Option<EventId>,
     ) {
-        let (choice, library) = (Choice { any: tags, except, ..Choice::default() }, self.library);
+        let (choice, library) =
+            (Choice { tags: TagFilter::any_of(tags), except, ..Choice::default() }, self.library);
         if !tags.is_empty() {
             self.cancel_where(actor, cause, |instance| choice.matches(instance.slot, library));
         }

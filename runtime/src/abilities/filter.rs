@@ -1,5 +1,6 @@
 use super::state::Slot;
 use crate::library::NodeDef;
+use crate::tags::TagFilter;
 use crate::{AbilityId, ActorId, Error, Key, Library, TagId};
 
 /// Which of an actor's abilities a call means. Each condition that is added must hold; with none, all match.
@@ -7,9 +8,7 @@ use crate::{AbilityId, ActorId, Error, Key, Library, TagId};
 pub struct AbilityFilter {
     ability: Option<AbilityId>,
     item: Option<ActorId>,
-    any: Vec<TagId>,
-    all: Vec<TagId>,
-    none: Vec<TagId>,
+    tags: TagFilter<Vec<TagId>>,
 }
 
 impl AbilityFilter {
@@ -28,26 +27,25 @@ impl AbilityFilter {
     /// Only abilities with at least one of these tags.
     #[must_use]
     pub fn any_tag(self, tags: &[TagId]) -> Self {
-        Self { any: tags.to_vec(), ..self }
+        Self { tags: TagFilter { any: tags.to_vec(), ..self.tags }, ..self }
     }
 
     /// Only abilities with every one of these tags.
     #[must_use]
     pub fn all_tags(self, tags: &[TagId]) -> Self {
-        Self { all: tags.to_vec(), ..self }
+        Self { tags: TagFilter { all: tags.to_vec(), ..self.tags }, ..self }
     }
 
     /// Only abilities with none of these tags.
     #[must_use]
     pub fn no_tag(self, tags: &[TagId]) -> Self {
-        Self { none: tags.to_vec(), ..self }
+        Self { tags: TagFilter { none: tags.to_vec(), ..self.tags }, ..self }
     }
 
     pub(super) fn choice(&self, library: &Library) -> Result<Choice<'_>, Error> {
-        let Self { ability, item, any, all, none } = self;
+        let Self { ability, item, tags } = self;
         ability.map(|ability| ability.resolve(library)).transpose()?;
-        any.iter().chain(all).chain(none).try_for_each(|tag| tag.resolve(library).map(drop))?;
-        Ok(Choice { ability: *ability, item: *item, any, all, none, except: None })
+        Ok(Choice { ability: *ability, item: *item, tags: tags.checked(library)?, except: None })
     }
 }
 
@@ -56,15 +54,13 @@ impl AbilityFilter {
 pub(crate) struct Choice<'a> {
     pub ability: Option<AbilityId>,
     pub item: Option<ActorId>,
-    pub any: &'a [TagId],
-    pub all: &'a [TagId],
-    pub none: &'a [TagId],
+    pub tags: TagFilter<&'a [TagId]>,
     pub except: Option<AbilityId>,
 }
 
 impl<'a> Choice<'a> {
     pub fn of_node(node: &'a NodeDef) -> Self {
-        Self { ability: node.ability, any: &node.tags, ..Self::default() }
+        Self { ability: node.ability, tags: TagFilter::any_of(&node.tags), ..Self::default() }
     }
 
     pub fn matches(&self, slot: Slot, library: &Library) -> bool {
@@ -72,8 +68,6 @@ impl<'a> Choice<'a> {
         self.ability.is_none_or(|ability| ability == slot.ability)
             && self.except != Some(slot.ability)
             && self.item.is_none_or(|item| Some(item) == slot.item)
-            && (self.any.is_empty() || library.any_tag_matches(own, self.any))
-            && self.all.iter().all(|tag| library.any_tag_matches(own, &[*tag]))
-            && !library.any_tag_matches(own, self.none)
+            && self.tags.passes(|tag| library.any_tag_matches(own, &[*tag]))
     }
 }

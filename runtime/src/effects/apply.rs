@@ -9,6 +9,7 @@ use crate::abilities::Notice;
 use crate::attributes::Occasion;
 use crate::formula::Frame;
 use crate::library::{EffectDef, LifetimeDef, StackingDef};
+use crate::tags::TagFilter;
 use crate::world::{Deferred, Due, Engine, Nesting, Phase};
 use crate::{ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros};
 
@@ -115,8 +116,11 @@ impl Engine<'_> {
         }
         self.reach_abilities(definition, spec, frame);
         if !definition.removes.is_empty() {
-            let selection =
-                Selection { tags: &definition.removes, except: frame.handle, ..Selection::default() };
+            let selection = Selection {
+                tags: TagFilter::any_of(&definition.removes),
+                except: frame.handle,
+                ..Selection::default()
+            };
             self.remove_selected(frame.target, &selection, Some(frame.source), frame.cause);
         }
         self.run_steps(&definition.on_applied, spec, frame, &[]);

@@ -6,6 +6,7 @@ use super::{ActiveEffect, Spec};
 use crate::abilities::Stir;
 use crate::formula::Frame;
 use crate::library::{EffectDef, Signal};
+use crate::tags::TagFilter;
 use crate::world::{Deferred, Engine};
 use crate::{ActorId, EffectHandle, EffectId, Error, EventId, EventKind, Interest, Key, Library, TagId};
 
@@ -14,9 +15,7 @@ use crate::{ActorId, EffectHandle, EffectId, Error, EventId, EventKind, Interest
 pub struct EffectFilter {
     effect: Option<EffectId>,
     source: Option<ActorId>,
-    any: Vec<TagId>,
-    all: Vec<TagId>,
-    none: Vec<TagId>,
+    tags: TagFilter<Vec<TagId>>,
     stacks: Option<u32>,
 }
 
@@ -36,19 +35,19 @@ impl EffectFilter {
     /// Only effects that have or grant at least one of these tags.
     #[must_use]
     pub fn any_tag(self, tags: &[TagId]) -> Self {
-        Self { any: tags.to_vec(), ..self }
+        Self { tags: TagFilter { any: tags.to_vec(), ..self.tags }, ..self }
     }
 
     /// Only effects that have or grant every one of these tags.
     #[must_use]
     pub fn all_tags(self, tags: &[TagId]) -> Self {
-        Self { all: tags.to_vec(), ..self }
+        Self { tags: TagFilter { all: tags.to_vec(), ..self.tags }, ..self }
     }
 
     /// Only effects that have and grant none of these tags.
     #[must_use]
     pub fn no_tag(self, tags: &[TagId]) -> Self {
-        Self { none: tags.to_vec(), ..self }
+        Self { tags: TagFilter { none: tags.to_vec(), ..self.tags }, ..self }
     }
 
     /// Takes so many stacks from each, and not the whole effect.
@@ -58,15 +57,12 @@ impl EffectFilter {
     }
 
     pub(crate) fn selection(&self, library: &Library) -> Result<Selection<'_>, Error> {
-        let Self { effect, source, any, all, none, stacks } = self;
+        let Self { effect, source, tags, stacks } = self;
         effect.map(|effect| effect.resolve(library)).transpose()?;
-        any.iter().chain(all).chain(none).try_for_each(|tag| tag.resolve(library).map(drop))?;
         Ok(Selection {
             effect: *effect,
             source: *source,
-            tags: any,
-            all_tags: all,
-            no_tags: none,
+            tags: tags.checked(library)?,
             stacks: *stacks,
             ..Selection::default()
         })
@@ -78,9 +74,7 @@ impl EffectFilter {
 pub(crate) struct Selection<'a> {
     pub effect: Option<EffectId>,
     pub source: Option<ActorId>,
-    pub tags: &'a [TagId],
-    pub all_tags: &'a [TagId],
-    pub no_tags: &'a [TagId],
+    pub tags: TagFilter<&'a [TagId]>,
     pub except: Option<EffectHandle>,
     pub most: Option<u32>,
     pub stacks: Option<u32>,
@@ -88,13 +82,10 @@ pub(crate) struct Selection<'a> {
 
 impl Selection<'_> {
     pub(super) fn matches(&self, active: &ActiveEffect, library: &Library) -> bool {
-        let has = |tag: &TagId| active.spec.matches(library, *tag);
         self.effect.is_none_or(|effect| effect == active.spec.effect)
             && self.source.is_none_or(|source| source == active.spec.source)
             && self.except.is_none_or(|except| except.serial != active.serial)
-            && (self.tags.is_empty() || self.tags.iter().any(has))
-            && self.all_tags.iter().all(has)
-            && !self.no_tags.iter().any(has)
+            && self.tags.passes(|tag| active.spec.matches(library, *tag))
     }
 }
 

@@ -10,6 +10,7 @@ use crate::abilities::Choice;
 use crate::cues::CueCall;
 use crate::formula::{Frame, Program, Scope};
 use crate::library::{Instruction, Steps};
+use crate::tags::TagFilter;
 use crate::world::Engine;
 use crate::{
     AttributeId, ContextFieldId, CuePhase, CustomCall, EffectId, EventKind, Host, Interest, Payload, TagId,
@@ -135,7 +136,7 @@ impl Engine<'_> {
             Instruction::ChangeCooldown { ability, tags, on, change, amount } => {
                 let (amount, owner) =
                     (self.number(amount, spec, frame)?, self.between(frame, Party::Source, *on)?.target);
-                let choice = Choice { ability: *ability, any: tags, ..Choice::default() };
+                let choice = Choice { ability: *ability, tags: TagFilter::any_of(tags), ..Choice::default() };
                 self.change_cooldowns(owner, &choice, (*change, amount), frame.cause);
             }
             Instruction::Nearby(nearby) => self.for_nearby(nearby, spec, frame)?,
@@ -177,8 +178,12 @@ impl Engine<'_> {
     ) -> Option<()> {
         let (seconds, parties) =
             (self.number(seconds, spec, frame)?, self.between(frame, from.unwrap_or(Party::Source), on)?);
-        let selection =
-            Selection { effect, source: from.map(|_| parties.source), tags, ..Selection::default() };
+        let selection = Selection {
+            effect,
+            source: from.map(|_| parties.source),
+            tags: TagFilter::any_of(tags),
+            ..Selection::default()
+        };
         let is_own = effect.is_none() && tags.is_empty();
         let handles = if is_own {
             frame.handle.into_iter().collect()
@@ -242,7 +247,7 @@ impl Engine<'_> {
         let selection = Selection {
             effect,
             source: from.map(|_| parties.source),
-            tags,
+            tags: TagFilter::any_of(tags),
             most,
             stacks,
             ..Selection::default()

@@ -26,6 +26,7 @@ impl FormulaOrigin {
     }
 
     /// The name that it gives a value to, if it is that of a `Let`, a `Set` or a var.
+    #[doc(hidden)]
     pub fn sets(&self) -> Option<&str> {
         self.sets.as_deref()
     }

@@ -70,6 +70,7 @@ impl Playback {
 
     /// The same scenario, measures and dice from the start, keeping no events.
     #[must_use]
+    #[doc(hidden)]
     pub fn restarted(&self) -> Self {
         self.restarted_with(Options { watches_clients: false, ..self.options.listen(Interest::NONE) })
     }

@@ -26,13 +26,16 @@ use crate::world::Cursor;
 use crate::{ActorId, EffectFilter, Error, Event, EventId, Host, Interest, Library, Micros, World};
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
+#[doc(hidden)]
 pub use network::Transmission;
 use network::{On, Session};
 use observer::Observer;
 use priorities::Chooser;
 use script::{Deed, Script};
+#[doc(hidden)]
 pub use sightings::sighting_of;
 use stage::Staged;
+#[doc(hidden)]
 pub use stage::{Area, Flight, Point, Stage};
 
 /// How to play a scenario.
@@ -79,6 +82,7 @@ impl Options {
     /// Keeps every event and packet of a networked scenario's clients, for [`Playback::drain_client_events`] and
     /// [`Playback::drain_traffic`].
     #[must_use]
+    #[doc(hidden)]
     pub fn watch_clients(self) -> Self {
         Self { watches_clients: true, ..self }
     }
@@ -225,11 +229,13 @@ impl Playback {
     }
 
     /// The same as [`World::keep_accounts`].
+    #[doc(hidden)]
     pub fn keep_accounts(&mut self, is_on: bool) {
         self.world.keep_accounts(is_on);
     }
 
     /// Where the actors stand, and what flies between them.
+    #[doc(hidden)]
     pub fn stage(&self) -> &Stage {
         &self.stage
     }

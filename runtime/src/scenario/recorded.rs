@@ -16,6 +16,7 @@ impl Playback {
     }
 
     /// Lets the playback of a recording go on into what has been added to the same part since.
+    #[doc(hidden)]
     pub fn extend_recording(&mut self, grown: &Part) {
         self.recorded.iter_mut().for_each(|cursor| cursor.part = grown.clone());
     }

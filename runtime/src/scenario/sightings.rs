@@ -63,7 +63,7 @@ fn sighted(event: &EventKind) -> Option<(Sighting, u32, Option<Reason>)> {
             (Sighting::Cue, tag.0, None)
         }
         EventKind::Sent { tag, .. } => (Sighting::Sent, tag.0, None),
-        EventKind::Predicted { ability, .. } => (Sighting::Predicted, ability?.0, None),
+        EventKind::Predicted { ability, .. } => (Sighting::Predicted, ability.0, None),
         EventKind::Confirmed { ability, .. } => (Sighting::Confirmed, ability?.0, None),
         EventKind::Rejected { ability, reason: Rejection::Denied(denial), .. } => {
             (Sighting::Rejected, ability?.0, of_denial(denial))

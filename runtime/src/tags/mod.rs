@@ -1,10 +1,12 @@
 //! Tag counts, queries and tag responses.
 
 mod counts;
+mod filter;
 mod query;
 mod responses;
 
 pub(crate) use counts::TagCounts;
+pub(crate) use filter::TagFilter;
 pub(crate) use query::{QueryDef, Tested};
 
 use crate::abilities::Notice;

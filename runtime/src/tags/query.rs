@@ -1,3 +1,4 @@
+use super::TagFilter;
 use crate::formula::{Evaluator, Program, Scope};
 use crate::{ActorId, Spec, TagId, Unmet};
 
@@ -29,9 +30,7 @@ impl Evaluator<'_> {
             Tested::Effect(spec) if query.exact => spec.all_tags(library).any(|own| own == *tag),
             Tested::Effect(spec) => spec.matches(library, *tag),
         };
-        query.all.iter().all(holds)
-            && (query.any.is_empty() || query.any.iter().any(holds))
-            && !query.none.iter().any(holds)
+        TagFilter::<&[TagId]> { any: &query.any, all: &query.all, none: &query.none }.passes(holds)
             && query.when.as_ref().is_none_or(|when| self.truth(when, scope))
             && query.all_of.iter().all(|inner| self.passes(Some(inner), tested, scope))
             && (query.any_of.is_empty()

@@ -243,7 +243,7 @@ pub enum EventKind {
     TaskEnded { task: TaskHandle },
     /// On a client: an input has taken effect on its `ability`, ahead of the server.
     #[non_exhaustive]
-    Predicted { key: PredictionKey, ability: Option<AbilityId> },
+    Predicted { key: PredictionKey, ability: AbilityId },
     /// On a client: the server has done what an input asked for.
     #[non_exhaustive]
     Confirmed { key: PredictionKey, ability: Option<AbilityId> },

@@ -9,7 +9,6 @@ use gasworks_runtime::scenario::Verdict;
 use gasworks_runtime::{Context, ContextFieldId, CuePhase, Event, EventKind, Micros, Refusal};
 
 pub use abilities::{aim_words, commit_words, denial_words, node_name};
-pub use network::input_name;
 pub use steps::{describe_action, describe_outcome};
 
 use super::trace::Trace;

@@ -18,13 +18,13 @@ pub(super) fn topic(event: &Event) -> Option<Topic> {
     }
 }
 
-pub fn input_name(library: &Library, ability: Option<AbilityId>) -> &str {
+fn input_name(library: &Library, ability: Option<AbilityId>) -> &str {
     ability.map_or("an input", |ability| library.name(ability))
 }
 
 pub(super) fn describe(library: &Library, event: &Event) -> Option<String> {
     Some(match &event.kind {
-        EventKind::Predicted { ability, .. } => format!("predicts {}", input_name(library, *ability)),
+        EventKind::Predicted { ability, .. } => format!("predicts {}", library.name(*ability)),
         EventKind::Confirmed { ability, .. } => format!("{} is confirmed", input_name(library, *ability)),
         EventKind::Rejected { ability, reason, .. } => {
             format!("{} is rejected: {}", input_name(library, *ability), reason.describe(library))

@@ -6,7 +6,7 @@ use gasworks_runtime::scenario::Transmission;
 use gasworks_runtime::{CuePhase, EventKind};
 
 use super::{Mark, MarkKind, Timeline, Track, TrackKind};
-use crate::analysis::log::{describe, input_name};
+use crate::analysis::log::describe;
 use crate::analysis::trace::Trace;
 
 #[derive(Clone, Debug)]
@@ -38,7 +38,7 @@ fn predictions(trace: &Trace) -> Track {
         let at = event.at.seconds();
         let (kind, span) = match &event.kind {
             EventKind::Predicted { key, ability, .. } => {
-                let name = input_name(&trace.library, *ability).to_owned();
+                let name = trace.library.name(*ability).to_owned();
                 let span =
                     waiting.entry(*key).or_insert_with(|| track.open(at, name, "unconfirmed".to_owned()));
                 (MarkKind::Predicted, Some(*span))

@@ -154,7 +154,7 @@ impl Client {
         self.link.is_eager = true;
         let key = PredictionKey(self.queue.last_key());
         if let Guess::Predicted(ability) = guess {
-            self.tell(actor, EventKind::Predicted { key, ability: Some(ability) });
+            self.tell(actor, EventKind::Predicted { key, ability });
         }
         self.advance(Micros::ZERO, host);
         Ok(key)

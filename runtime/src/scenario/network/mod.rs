@@ -63,11 +63,13 @@ impl Playback {
 
     /// Takes a client's events so far, if [`Options::watch_clients`](super::Options::watch_clients) keeps them. Their
     /// times are the server's at the moment when the player saw them.
+    #[doc(hidden)]
     pub fn drain_client_events(&mut self, client: usize) -> impl Iterator<Item = Event> {
         self.seat_mut(Some(client)).into_iter().flat_map(|seat| seat.events.drain(..))
     }
 
     /// Takes the packets that were sent to and by a client so far, which are kept with its events.
+    #[doc(hidden)]
     pub fn drain_traffic(&mut self, client: usize) -> impl Iterator<Item = Transmission> {
         self.seat_mut(Some(client)).into_iter().flat_map(|seat| seat.traffic.drain(..))
     }

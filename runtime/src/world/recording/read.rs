@@ -37,6 +37,7 @@ impl Recording {
     }
 
     /// Reads the next bytes of a file, cut anywhere. After an error, what came before it stays.
+    #[doc(hidden)]
     pub fn extend(&mut self, bytes: &[u8]) -> Result<(), DecodeError> {
         let mut waiting = std::mem::take(&mut self.rest);
         waiting.extend_from_slice(bytes);
@@ -108,6 +109,7 @@ impl Part {
     }
 
     /// When the game swapped its library.
+    #[doc(hidden)]
     pub fn reloads(&self) -> impl Iterator<Item = Micros> {
         let starts =
             std::iter::once(self.start()).chain(self.chunks.iter().map(|chunk| Micros::new(chunk.1.end.0)));

@@ -144,7 +144,7 @@ impl Writer<'_> {
         Filter {
             what: choice.ability.map(|ability| self.name(ability)),
             actor: choice.item.map(ActorId::to_bits),
-            tags: [choice.any, choice.all, choice.none].map(|tags| self.tags(tags)),
+            tags: choice.tags.lists().map(|tags| self.tags(tags)),
             stacks: None,
         }
     }
@@ -153,7 +153,7 @@ impl Writer<'_> {
         Filter {
             what: selection.effect.map(|effect| self.name(effect)),
             actor: selection.source.map(ActorId::to_bits),
-            tags: [selection.tags, selection.all_tags, selection.no_tags].map(|tags| self.tags(tags)),
+            tags: selection.tags.lists().map(|tags| self.tags(tags)),
             stacks: selection.stacks,
         }
     }
