@@ -2,6 +2,8 @@ use std::cmp::Ordering;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use serde::{Deserialize, Serialize};
+
 use crate::Diagnostic;
 use crate::assets::{Asset, AssetKind, Settings};
 use crate::references::{Usage, usages_in};
@@ -9,12 +11,21 @@ use crate::references::{Usage, usages_in};
 /// The file that makes a folder a project.
 pub const SETTINGS_FILE: &str = "gasworks.ron";
 
+/// How a file's text is stored as bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Encoding {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
+}
+
 /// One file of a project: its text, and the asset that the text holds.
 #[derive(Debug)]
 pub struct AssetFile {
     pub(crate) path: String,
     pub(crate) kind: AssetKind,
     pub(crate) text: String,
+    pub(crate) encoding: Encoding,
     pub(crate) asset: Option<Asset>,
     pub(crate) unreadable: Vec<Diagnostic>,
     /// The parts of the text that the asset leaves out, since they were not understood.
@@ -24,9 +35,9 @@ pub struct AssetFile {
 
 impl PartialEq for AssetFile {
     fn eq(&self, other: &Self) -> bool {
-        let Self { path, kind, text, asset, unreadable, unread, usages: _ } = self;
+        let Self { path, kind, text, encoding, asset, unreadable, unread, usages: _ } = self;
         (path, kind, text, asset) == (&other.path, &other.kind, &other.text, &other.asset)
-            && (unreadable, unread) == (&other.unreadable, &other.unread)
+            && (encoding, unreadable, unread) == (&other.encoding, &other.unreadable, &other.unread)
     }
 }
 
@@ -40,7 +51,8 @@ impl AssetFile {
 
     pub(crate) fn without_text(path: &str, kind: AssetKind) -> Self {
         let (unreadable, unread, usages) = (Vec::new(), Vec::new(), OnceLock::new());
-        Self { path: path.to_owned(), kind, text: String::new(), asset: None, unreadable, unread, usages }
+        let (text, encoding) = (String::new(), Encoding::Utf8);
+        Self { path: path.to_owned(), kind, text, encoding, asset: None, unreadable, unread, usages }
     }
 
     /// The path of the asset `name` in `folder`, which is empty for the project's top.
@@ -161,6 +173,11 @@ impl Project {
         if let Ok(place) = self.place(path) {
             Arc::make_mut(&mut self.files).remove(place);
         }
+    }
+
+    /// A quick look that never mistakes two projects for one, though it may take equal ones for two.
+    pub fn is_clone_of(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.files, &other.files)
     }
 
     /// The paths at which the two projects hold different files, and then those at which only `other` holds one.

@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::assets::{Action, Network, Scenario, ScenarioStep};
-use crate::names::{did_you_mean, name_problem, nearest, same_name};
+use crate::names::{did_you_mean, nearest, same_name, spelling_problem};
 use crate::path::FieldPath;
 
 impl Report<'_> {
@@ -25,7 +25,7 @@ impl Report<'_> {
             let field = FieldPath::of("actors").join(index).join("client");
             if same_name(client, Network::OBSERVER) || same_name(client, "server") {
                 self.error(&field, format!("an owner cannot be called `{client}`"), "call it `p1`, say");
-            } else if let Some(problem) = name_problem(None, client) {
+            } else if let Some(problem) = spelling_problem(None, client) {
                 self.error(&field, problem, "call it `p1`, say");
             }
         }

@@ -12,6 +12,7 @@ use std::sync::Arc;
 
 pub(crate) use edits::holds_names;
 pub use lineage::LONGEST_LINEAGE;
+pub(crate) use spelling::spelling_problem;
 pub use spelling::{did_you_mean, fold, name_problem, nearest, same_name};
 pub use tag_tree::{TagNode, is_within};
 pub use unknown::Unknown;

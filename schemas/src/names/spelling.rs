@@ -56,6 +56,41 @@ const DEEPEST_TAG: usize = 32;
 
 /// Why `name` cannot be the name of such a thing, if it cannot. `None` as the kind is any file's name.
 pub fn name_problem(kind: Option<NameKind>, name: &str) -> Option<String> {
+    if !kind.is_none_or(|kind| kind.asset_kind().is_some()) {
+        return spelling_problem(kind, name);
+    }
+    spelling_problem(kind, name).map(|problem| problem + file_reason(name)).or_else(|| {
+        Some(format!(
+            "Windows keeps the name `{}` for a device, and cannot store such a file",
+            device_in(name)?
+        ))
+    })
+}
+
+/// What to add to a problem with a file's name.
+fn file_reason(name: &str) -> &'static str {
+    if name.contains(['/', '\\']) {
+        ", since that would put the file in another folder"
+    } else if name.contains(['"', '<', '>', ':', '|', '?', '*']) || name.ends_with(['.', ' ']) {
+        ", since Windows could not store it"
+    } else {
+        ""
+    }
+}
+
+/// Windows goes by what is before the first dot.
+fn device_in(name: &str) -> Option<&str> {
+    let stem = name.split('.').next()?.trim_end();
+    let (start, rest) = stem.split_at_checked(3)?;
+    let is_one_of = |text: &str, words: &[&str]| words.iter().any(|word| text.eq_ignore_ascii_case(word));
+    let is_digit = matches!(rest.as_bytes(), [b'0'..=b'9']) || matches!(rest, "¹" | "²" | "³");
+    let is_device = is_one_of(stem, &["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"])
+        || is_digit && is_one_of(start, &["COM", "LPT"]);
+    is_device.then_some(stem)
+}
+
+/// As [`name_problem`], without what only a file system minds.
+pub(crate) fn spelling_problem(kind: Option<NameKind>, name: &str) -> Option<String> {
     // Nearly every name is a short run of plain words, and a project can have many thousands.
     let is_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphanumeric);
     let is_separator = |byte: &u8| *byte == b'.' && kind == Some(NameKind::Tag);

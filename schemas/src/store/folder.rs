@@ -1,15 +1,21 @@
 //! Reads a project's folder.
 
+use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use walkdir::WalkDir;
-
+use super::changes::Unusable;
+use super::journal::{self, Interrupted, Journal};
 use super::kind_of;
+use super::lock::Lock;
+use super::text::{NotText, decode};
+use super::walk::{Found, walk};
 use crate::assets::AssetKind;
 use crate::names::did_you_mean;
+use crate::project::Encoding;
 use crate::{AssetFile, Diagnostic, Project, SETTINGS_FILE, Severity};
 
 /// In bytes.
@@ -37,12 +43,10 @@ pub enum LoadError {
     },
 }
 
-pub fn is_skipped_folder(name: &str) -> bool {
-    name.starts_with('.') || name == "target"
-}
-
 impl Project {
     /// Reads every asset in and below a folder. A broken file does not stop it; [`Project::check`] reports it.
+    ///
+    /// It writes nothing, and never gives half of a save: not of one that is under way, nor of one that was cut short.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self, LoadError> {
         Self::default().reload(folder.as_ref())
     }
@@ -51,47 +55,76 @@ impl Project {
     #[doc(hidden)]
     pub fn reload(&self, folder: &Path) -> Result<Self, LoadError> {
         fs::read_dir(folder).map_err(|source| LoadError::Unreadable { folder: folder.to_owned(), source })?;
-        if !folder.join(SETTINGS_FILE).is_file() {
+        let _lock = Lock::for_loading(folder);
+        let (mut files, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
+        let interrupted = Journal::of(folder).interrupted().unwrap_or_else(|why| {
+            // Its files may be half of a change.
+            let severity = if why == Unusable::Newer { Severity::Error } else { Severity::Warning };
+            let message = format!("the journal of an unfinished save is not used, since {why}");
+            let hint = "open the project with the Gasworks that was saving it, or remove this folder";
+            skipped.push(Diagnostic::new(severity, journal::FOLDER, message, hint));
+            None
+        });
+        let unwritten = || interrupted.iter().flat_map(Interrupted::rest).map(|(_, change)| change);
+        if !folder.join(SETTINGS_FILE).is_file() && !unwritten().any(|change| change.path() == SETTINGS_FILE)
+        {
             return Err(LoadError::NotAProject { folder: folder.to_owned() });
         }
-        let (mut files, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
         let relative = |path: &Path| {
             let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
             parts.collect::<Vec<_>>().join("/")
         };
-        let entries = WalkDir::new(folder).follow_links(true).min_depth(1).into_iter();
-        for entry in entries.filter_entry(|entry| !is_skipped_folder(&entry.file_name().to_string_lossy())) {
-            match entry {
-                Ok(entry) if entry.file_type().is_file() => {
-                    let path = relative(entry.path());
+        walk(folder, |found| {
+            match found {
+                Found::File(on_disk) => {
+                    let path = relative(on_disk);
                     match kind_of(&path) {
-                        Some(kind) => files.push(self.read(&path, kind, entry.path(), &mut bytes)),
+                        Some(kind) => files.push(self.read(&path, kind, on_disk, &mut bytes)),
                         None => skipped.extend(misnamed(&path)),
                     }
                 }
-                Ok(_) => {}
-                Err(error) => {
-                    let (path, message) =
-                        (relative(error.path().unwrap_or(folder)), format!("this was skipped: {error}"));
-                    skipped.push(Diagnostic::new(
-                        Severity::Warning,
-                        &path,
-                        message,
-                        "check its link and permissions",
-                    ));
+                Found::Skipped(path, why) => {
+                    let (message, hint) =
+                        (format!("this was skipped: {why}"), "check its link and permissions");
+                    skipped.push(Diagnostic::new(Severity::Warning, &relative(path), message, hint));
                 }
             }
+            ControlFlow::Continue(())
+        });
+        let mut project = Self::of(files, skipped);
+        for change in unwritten() {
+            match change.after() {
+                Some(file) => project.insert(file),
+                None => project.remove(change.path()),
+            }
         }
-        skipped.sort_by(|one, other| one.file().cmp(other.file()));
-        Ok(Self::of(files, skipped))
+        project.skipped.extend(project.unportable_paths());
+        project.skipped.sort_by(|one, other| one.file().cmp(other.file()));
+        Ok(project)
+    }
+
+    /// Reads one file again, if it is there.
+    #[doc(hidden)]
+    pub fn reload_file(&self, folder: &Path, path: &str) -> Option<Arc<AssetFile>> {
+        let on_disk = Some(folder.join(path)).filter(|on_disk| on_disk.is_file())?;
+        Some(self.read(path, kind_of(path)?, &on_disk, &mut Vec::new()))
+    }
+
+    /// What a load found wrong with the folder, apart from its files' texts.
+    #[doc(hidden)]
+    pub fn folder_problems(&self) -> &[Diagnostic] {
+        &self.skipped
     }
 
     fn read(&self, path: &str, kind: AssetKind, on_disk: &Path, bytes: &mut Vec<u8>) -> Arc<AssetFile> {
         match read_text(path, on_disk, bytes) {
-            Ok(text) => match self.file(path).filter(|file| file.text() == text && !text.is_empty()) {
-                Some(unchanged) => Arc::clone(unchanged),
-                None => AssetFile::parse(path, kind, text.to_owned()).into(),
-            },
+            Ok((text, encoding)) => {
+                let is_same = |file: &AssetFile| file.text == text && file.encoding == encoding;
+                match self.file(path).filter(|file| is_same(file) && !text.is_empty()) {
+                    Some(unchanged) => Arc::clone(unchanged),
+                    None => AssetFile::decoded(path, kind, text.into_owned(), encoding).into(),
+                }
+            }
             Err(problem) => {
                 let unreadable = vec![*problem];
                 AssetFile { unreadable, ..AssetFile::without_text(path, kind) }.into()
@@ -107,27 +140,30 @@ impl Project {
     }
 }
 
-/// `bytes` is kept from file to file, since one that has room is filled by a single call to the system.
-fn read_text<'a>(path: &str, on_disk: &Path, bytes: &'a mut Vec<u8>) -> Result<&'a str, Box<Diagnostic>> {
+/// Stops just past the largest size. `bytes` is kept from file to file, since one that has room is filled by a single
+/// call to the system.
+pub(super) fn read_bytes(on_disk: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {
+    bytes.clear();
+    fs::File::open(on_disk)?.take(LARGEST_FILE + 1).read_to_end(bytes).map(drop)
+}
+
+fn read_text<'a>(
+    path: &str,
+    on_disk: &Path,
+    bytes: &'a mut Vec<u8>,
+) -> Result<(Cow<'a, str>, Encoding), Box<Diagnostic>> {
     let problem =
         |message: String, hint: &str| Box::new(Diagnostic::new(Severity::Error, path, message, hint));
-    bytes.clear();
-    fs::File::open(on_disk)
-        .and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(bytes))
+    read_bytes(on_disk, bytes)
         .map_err(|error| problem(format!("this file cannot be read: {error}"), "check its permissions"))?;
     if bytes.len() as u64 > LARGEST_FILE {
         return Err(problem(format!("this file is larger than {} MiB", LARGEST_FILE >> 20), "split it up"));
     }
-    let valid = str::from_utf8(bytes)
-        .unwrap_or_else(|_| bytes.utf8_chunks().next().map_or("", |chunk| chunk.valid()));
-    let readable = valid.split('\0').next().unwrap_or_default();
-    if readable.len() == bytes.len() {
-        return Ok(readable);
-    }
-    let line = 1 + readable.matches('\n').count();
-    let mut problem = problem(format!("line {line} is not UTF-8 text"), "save the file again as UTF-8");
-    problem.place(readable, readable.len()..readable.len());
-    Err(problem)
+    decode(bytes).map_err(|NotText { readable, message, hint }| {
+        let mut problem = problem(message, hint);
+        problem.place(&readable, readable.len()..readable.len());
+        problem
+    })
 }
 
 /// A warning for a RON file that is not read, which is most likely a slip in its name.

@@ -3,22 +3,32 @@
 //! `ron` decides what a text means. An [outline](outline) of the same text says where each value and comment
 //! is, which gives errors their place and lets comments survive a save.
 
+mod changes;
 mod comments;
 mod explain;
 mod folder;
+mod journal;
+mod lock;
 mod outline;
+mod portable;
 mod print;
 mod read;
 mod save;
 mod scan;
+mod text;
+mod walk;
 
-pub use folder::{LoadError, is_skipped_folder};
-pub use save::{SaveError, save_changes, write_atomically};
+pub use changes::{Change, Changes, Unusable};
+pub use folder::LoadError;
+pub use portable::{folder_problem, path_problem};
+pub use save::{SaveError, finish_interrupted_save, save_changes, write_atomically};
+pub use walk::{is_skipped_folder, linked_folders};
 
 use std::ops::Range;
 
 use crate::assets::{Asset, AssetKind};
 use crate::path::FieldPath;
+use crate::project::Encoding;
 use crate::{AssetFile, Diagnostic, SETTINGS_FILE, Severity};
 use outline::Outline;
 
@@ -76,10 +86,14 @@ impl AssetFile {
         Self { text, asset, unreadable, unread, ..Self::without_text(path, kind) }
     }
 
+    fn decoded(path: &str, kind: AssetKind, text: String, encoding: Encoding) -> Self {
+        Self { encoding, ..Self::parse(path, kind, text) }
+    }
+
     /// Whether not even its text could be read, so that it can never be written back. An empty file has no text
     /// either, but it is all there.
     pub fn is_opaque(&self) -> bool {
-        self.text.is_empty() && self.is_broken() && *self != Self::parse(&self.path, self.kind, String::new())
+        self.text.is_empty() && self.is_broken() && *self != self.retyped(String::new())
     }
 
     /// A new file in canonical form.
@@ -87,15 +101,15 @@ impl AssetFile {
         Self::rewritten(path, asset, "")
     }
 
-    /// This file holding another asset, in canonical form, with its comments and line endings.
+    /// This file holding another asset, in canonical form, with its comments, encoding and line endings.
     pub fn edited(&self, asset: Asset) -> Result<Self, TooDeep> {
-        Self::rewritten(&self.path, asset, &self.text)
+        Ok(Self { encoding: self.encoding, ..Self::rewritten(&self.path, asset, &self.text)? })
     }
 
     /// The same text at another path.
     #[must_use]
     pub fn moved(&self, path: &str) -> Self {
-        Self::parse(path, self.kind, self.text.clone())
+        Self::decoded(path, self.kind, self.text.clone(), self.encoding)
     }
 
     /// This file in canonical form, or `None` if it is broken.
@@ -112,10 +126,7 @@ impl AssetFile {
         if let Some(old) = Outline::of(old_text) {
             comments::carry_over(old, &mut outline);
         }
-        let mut text = print::print(&outline);
-        if old_text.contains("\r\n") {
-            text = text.replace('\n', "\r\n");
-        }
+        let text = text::in_style_of(old_text, print::print(&outline));
         // Reading it back guarantees that what is in memory is exactly what the file will give.
         Some(Self::parse(path, asset.kind(), text)).filter(|file| !file.is_broken()).ok_or_else(too_deep)
     }
@@ -128,7 +139,7 @@ impl AssetFile {
             && let Some(entry) =
                 outline.entries_at(outline.span_of(field, None).start).get(field.segments().len())
         {
-            comments::all_comments((*entry).clone(), &mut found);
+            comments::take_comments(&mut (*entry).clone(), &mut found);
         }
         found.retain(|comment| !comment.trim().is_empty());
         found

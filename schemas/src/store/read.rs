@@ -36,7 +36,11 @@ pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
     for _ in 0..MOST_ATTEMPTS {
         let readable = without(text, &reading.unread);
         let error = match deserialize(kind, &readable) {
-            Ok(asset) => return Reading { asset: Some(asset), ..reading },
+            Ok(asset) => {
+                // Inside a comment or a string, the markers are sound RON.
+                reading.faults.extend(merge_conflict(text).filter(|_| has_whole_conflict(text)));
+                return Reading { asset: Some(asset), ..reading };
+            }
             Err(error) => error,
         };
         let outline = match scan(&readable) {
@@ -91,9 +95,21 @@ pub(super) fn newer_format(text: &str) -> Option<(Range<usize>, f64)> {
     (version.is_finite() && version > f64::from(FORMAT_VERSION)).then_some((span, version))
 }
 
+/// What opens and closes a conflict in git, and in Perforce.
+const MARKERS: [[&str; 2]; 2] = [["<<<<<<<", ">>>>>>>"], [">>>> ORIGINAL", "<<<<"]];
+
+fn line_starting(text: &str, marker: &str) -> Option<usize> {
+    // Every file is searched, and `contains` is much the faster.
+    let mut places = text.contains(marker).then(|| text.match_indices(marker))?.map(|(at, _)| at);
+    places.find(|at| matches!(&text[..*at], "" | "\u{feff}") || text[..*at].ends_with('\n'))
+}
+
+fn has_whole_conflict(text: &str) -> bool {
+    MARKERS.iter().any(|pair| pair.iter().all(|marker| line_starting(text, marker).is_some()))
+}
+
 fn merge_conflict(text: &str) -> Option<Fault> {
-    const MARKER: &str = "<<<<<<<";
-    let (at, _) = text.match_indices(MARKER).find(|(at, _)| *at == 0 || text[..*at].ends_with('\n'))?;
-    let hint = "resolve the conflict in a text editor";
-    Some(Fault::new(at..at + MARKER.len(), "this file has merge conflict markers", hint))
+    let span =
+        MARKERS.iter().find_map(|[marker, _]| line_starting(text, marker).map(|at| at..at + marker.len()))?;
+    Some(Fault::new(span, "this file has merge conflict markers", "resolve the conflict in a text editor"))
 }

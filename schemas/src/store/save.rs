@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::changes::Change;
+use super::journal::Journal;
+use super::lock::Lock;
 use crate::names::same_name;
 use crate::{AssetFile, Project};
 
@@ -16,37 +19,20 @@ pub struct SaveError {
     source: io::Error,
 }
 
+impl SaveError {
+    pub(super) fn new(path: &Path, source: io::Error) -> Self {
+        let source = match source.kind() {
+            io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded => {
+                io::Error::new(source.kind(), "the disk is full; make room, then try again")
+            }
+            _ => source,
+        };
+        Self { path: path.to_owned(), source }
+    }
+}
+
 /// Writes beside the file and renames, so that a crash leaves the old contents or the new, never a part.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), SaveError> {
-    stage(path, bytes)?.commit()
-}
-
-struct Staged {
-    temporary: tempfile::NamedTempFile,
-    path: PathBuf,
-}
-
-impl Staged {
-    fn commit(self) -> Result<(), SaveError> {
-        self.temporary
-            .persist(&self.path)
-            .map(drop)
-            .map_err(|error| SaveError { path: self.path, source: error.error })
-    }
-}
-
-/// The permissions of the file at this path, if there is one; or why it must be left alone.
-fn replaceable(path: &Path) -> io::Result<Option<fs::Permissions>> {
-    match fs::metadata(path) {
-        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a plain file")),
-        Ok(metadata) if metadata.permissions().readonly() => {
-            Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only; check it out first"))
-        }
-        other => Ok(other.ok().map(|metadata| metadata.permissions())),
-    }
-}
-
-fn stage(path: &Path, bytes: &[u8]) -> Result<Staged, SaveError> {
     let attempt = || {
         // Through a link, the file that it points to is the one to replace.
         let path = fs::canonicalize(path).or_else(|_| std::path::absolute(path))?;
@@ -60,50 +46,107 @@ fn stage(path: &Path, bytes: &[u8]) -> Result<Staged, SaveError> {
         temporary.write_all(bytes)?;
         temporary.as_file().sync_all()?;
         permissions.map_or(Ok(()), |permissions| temporary.as_file().set_permissions(permissions))?;
-        Ok(Staged { temporary, path })
+        temporary.persist(path).map(drop).map_err(|error| error.error)
     };
-    attempt().map_err(|source| SaveError { path: path.to_owned(), source })
+    attempt().map_err(|source| SaveError::new(path, source))
+}
+
+/// The permissions of the file at this path, if there is one; or why it must be left alone.
+fn replaceable(path: &Path) -> io::Result<Option<fs::Permissions>> {
+    match fs::metadata(path) {
+        Ok(metadata) if !metadata.is_file() => Err(io::Error::other("it is not a plain file")),
+        Ok(metadata) if metadata.permissions().readonly() => {
+            Err(io::Error::new(io::ErrorKind::PermissionDenied, "it is read-only; check it out first"))
+        }
+        other => Ok(other.ok().map(|metadata| metadata.permissions())),
+    }
 }
 
 /// Turns a folder that holds `on_disk` into one that holds `wanted`, and gives the paths that changed.
 ///
-/// Every new text is written out before the first file is replaced, so a full disk or a read-only file changes nothing.
+/// It changes all of them or none, and none if one is no longer as `on_disk` has it.
 pub fn save_changes(folder: &Path, on_disk: &Project, wanted: &Project) -> Result<Vec<String>, SaveError> {
-    let text_in = |project: &'_ Project, path: &str| project.file(path).map(|file| file.text().to_owned());
-    let changed: Vec<&str> =
-        wanted.differences(on_disk).filter(|path| text_in(wanted, path) != text_in(on_disk, path)).collect();
-    let written: Vec<&Arc<AssetFile>> = changed.iter().filter_map(|path| wanted.file(path)).collect();
-    // A file that could not be read has no text, so moving it would replace its contents with nothing.
-    let writes_nothing = written.iter().any(|file| file.text().is_empty());
+    let versions = |path: &str| [on_disk, wanted].map(|project| project.file(path).map(Arc::as_ref));
+    let differs = |[old, new]: [Option<&AssetFile>; 2]| old.map(AssetFile::text) != new.map(AssetFile::text);
+    let changed: Vec<&str> = wanted.differences(on_disk).filter(|path| differs(versions(path))).collect();
+    let journal = Journal::of(folder);
+    if changed.is_empty() && !journal.has_traces() {
+        return Ok(Vec::new());
+    }
+    let _lock = fs::create_dir_all(folder)
+        .and_then(|()| Lock::for_saving(folder))
+        .map_err(|source| SaveError::new(folder, source))?;
+    journal.settle()?;
+    refuse_read_only(folder, &changed)?;
+    let mut changes = Vec::new();
     for path in &changed {
-        let is_unread = writes_nothing && on_disk.file(path).is_some_and(|file| file.text().is_empty());
-        let path = folder.join(path);
-        if is_unread && fs::metadata(&path).is_ok_and(|metadata| metadata.len() > 0) {
-            let source = io::Error::other("it could not be read, so it cannot be moved; fix it first");
-            return Err(SaveError { path, source });
+        let [before, after] = versions(path);
+        let change = changes.push_mut(Change::new(path, before, after));
+        let refusal = if !change.is_inside() {
+            Some("it is no asset inside the project".to_owned())
+        } else if before.is_some_and(AssetFile::is_opaque) {
+            Some("it could not be read, so it is left as it is; fix it or remove it first".to_owned())
+        } else {
+            namesake_of_new_folder(folder, path).map(|other| {
+                format!("the folder `{other}` differs from its own by case alone; use that spelling")
+            })
+        };
+        if let Some(why) = refusal {
+            return Err(SaveError::new(&folder.join(path), io::Error::other(why)));
         }
-        replaceable(&path).map_err(|source| SaveError { path, source })?;
     }
-    let staged = written.iter().map(|file| stage(&folder.join(file.path()), file.text().as_bytes()));
-    let staged = staged.collect::<Result<Vec<Staged>, SaveError>>()?;
-    let remove = |path: &&str| match fs::remove_file(folder.join(path)) {
-        Err(source) if source.kind() != io::ErrorKind::NotFound => {
-            Err(SaveError { path: folder.join(path), source })
-        }
-        _ => Ok(()),
-    };
-    // Where the system ignores case, a file renamed by case alone is still the old file, so that one goes first.
-    let (recased, others): (Vec<&str>, Vec<&str>) = changed
-        .iter()
-        .filter(|path| wanted.file(path).is_none())
-        .partition(|path| written.iter().any(|file| same_name(file.path(), path)));
-    recased.iter().try_for_each(remove)?;
-    for (mut staged, file) in staged.into_iter().zip(&written) {
-        if recased.iter().any(|path| same_name(file.path(), path)) {
-            staged.path = folder.join(file.path());
-        }
-        staged.commit()?;
+    if !changes.is_empty() {
+        journal.commit(changes)?;
     }
-    others.iter().try_for_each(remove)?;
     Ok(changed.into_iter().map(str::to_owned).collect())
+}
+
+/// Finishes a save that a kill cut short, and gives what the user should be told. A load shows such a project whole
+/// without this, but git and other programs do not.
+pub fn finish_interrupted_save(folder: &Path) -> Option<String> {
+    let journal = Journal::of(folder);
+    if !journal.has_traces() {
+        return None;
+    }
+    // Whoever keeps the lock is still saving.
+    let _lock = Lock::for_saving(folder).ok()?;
+    journal
+        .settle()
+        .unwrap_or_else(|error| Some(format!("a save was cut short, and is not finished: {error}")))
+}
+
+/// Names them all, so that they can be checked out in one go.
+fn refuse_read_only(folder: &Path, paths: &[&str]) -> Result<(), SaveError> {
+    let mut read_only = Vec::new();
+    for path in paths {
+        match replaceable(&folder.join(path)) {
+            Err(error) if error.kind() == io::ErrorKind::PermissionDenied => read_only.push((*path, error)),
+            other => drop(other.map_err(|source| SaveError::new(&folder.join(path), source))?),
+        }
+    }
+    let mut read_only = read_only.into_iter();
+    let Some((first, mut error)) = read_only.next() else { return Ok(()) };
+    let others: Vec<&str> = read_only.map(|(path, _)| path).collect();
+    if !others.is_empty() {
+        error = io::Error::new(error.kind(), format!("{error}, with {}", some_of(&others)));
+    }
+    Err(SaveError::new(&folder.join(first), error))
+}
+
+/// A folder on disk that Windows would take for one that this path needs. It may hold no asset.
+fn namesake_of_new_folder(project: &Path, path: &str) -> Option<String> {
+    let path = project.join(path);
+    let new = path.ancestors().skip(1).take_while(|folder| *folder != project && !folder.exists()).last()?;
+    let name = new.file_name()?.to_string_lossy();
+    let entries = fs::read_dir(new.parent()?).ok()?.flatten();
+    let mut names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+    names.find(|other| *other != name && same_name(other, &name))
+}
+
+/// As many paths as a message has room for.
+pub(super) fn some_of(paths: &[&str]) -> String {
+    match paths.split_at_checked(12) {
+        Some((shown, rest @ [_, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => paths.join(", "),
+    }
 }

@@ -1,8 +1,11 @@
 //! Comments stay beside what they describe.
 
-use gasworks_schemas::assets::Asset;
+use gasworks_schemas::Project;
+use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::names::Names;
+use gasworks_schemas::rename::rename;
 
-use crate::fixture::{EFFECT, asset, effect, file, formatted};
+use crate::fixture::{EFFECT, asset, effect, file, formatted, sample};
 
 const STEPS: &str = r#"(
     execution: [
@@ -115,4 +118,82 @@ fn slashes_in_a_string_are_no_comment() {
 fn comments_around_an_extension_are_kept() {
     let saved = formatted(EFFECT, "// a\n# ! [enable(/* b */ implicit_some)]\n()");
     assert_eq!(saved, "// a\n/* b */\n()\n");
+}
+
+#[test]
+fn a_step_takes_its_comments_into_a_branch_and_out_again() {
+    let inside =
+        r#"Let(name: "b", value: 2), If(condition: 1, then: [Let(name: "a", value: 1)]), Cue(cue: "C")"#;
+    let lines = after_edit(STEPS, inside);
+    assert_eq!(
+        lines,
+        [
+            r#"Let(name: "b", value: 2), // b"#,
+            "If(condition: 1, then: [",
+            "    // about a",
+            r#"    Let(name: "a", value: 1), // a"#,
+            "]),",
+            r#"Cue(cue: "C"), // c"#,
+        ],
+    );
+    let text = format!("(execution: [\n{}\n])", lines.join("\n"));
+    assert_eq!(
+        after_edit(&text, r#"Let(name: "a", value: 1), Let(name: "b", value: 2), Cue(cue: "C")"#),
+        after_edit(STEPS, r#"Let(name: "a", value: 1), Let(name: "b", value: 2), Cue(cue: "C")"#),
+    );
+}
+
+#[test]
+fn a_branch_keeps_its_own_comment_when_a_larger_step_moves_in() {
+    let step = r#"Modify(attribute: "Health", op: Add, magnitude: 5)"#;
+    let text = format!("(execution: [\n{step}, // heal\n// rare\nIf(condition: 1),\n])");
+    assert_eq!(
+        after_edit(&text, &format!("If(condition: 1, then: [{step}])")),
+        ["// rare", "If(condition: 1, then: [", &format!("    {step}, // heal"), "]),"],
+    );
+}
+
+#[test]
+fn equal_steps_keep_their_comments_when_their_fields_change_places() {
+    let text = "(execution: [If(condition: 1, otherwise: [\nRemoveSelf(), // no\n], then: [\nRemoveSelf(), // yes\n])])";
+    let saved = formatted(EFFECT, text);
+    assert!(saved.contains("then: [\n            RemoveSelf(), // yes"), "{saved}");
+}
+
+/// The sample, with a comment at the end of each line that holds a whole value.
+fn annotated_sample() -> Project {
+    let mut project = sample();
+    for plain in sample().files() {
+        let lines = plain.text().lines().enumerate();
+        let note = |(number, line): (usize, &str)| match line.ends_with(',') && !line.contains("//") {
+            true => format!("{line} // line {number}\n"),
+            false => format!("{line}\n"),
+        };
+        project.insert(file(plain.path(), &lines.map(note).collect::<String>()));
+    }
+    project
+}
+
+#[test]
+fn a_rename_leaves_every_comment_of_the_sample_on_its_line() {
+    let project = annotated_sample();
+    let (names, mut rewritten) = (Names::new(&project), 0);
+    let comments = |text: &str| -> Vec<Option<String>> {
+        text.lines().map(|line| Some(line.rsplit_once("// ")?.1.to_owned())).collect()
+    };
+    for kind in NameKind::ALL {
+        let count = names.written_names(*kind).count();
+        for old in names.written_names(*kind).step_by(count / 4 + 1) {
+            let renamed = rename(&project, *kind, old, "Zed", false).unwrap();
+            for versions in renamed.changes_from(&project) {
+                let [Some(before), Some(after)] = versions else { continue };
+                // A tag's list may gain a line for a parent that only this tag declared.
+                if before.text().lines().count() == after.text().lines().count() {
+                    assert_eq!(comments(after.text()), comments(before.text()), "{old} in {}", after.path());
+                    rewritten += 1;
+                }
+            }
+        }
+    }
+    assert!(rewritten > 100, "{rewritten}");
 }

@@ -11,10 +11,10 @@ use tempfile::TempDir;
 
 use crate::fixture::{file, problems};
 
-const A: &str = "A.effect.ron";
-const B: &str = "B.effect.ron";
+pub const A: &str = "A.effect.ron";
+pub const B: &str = "B.effect.ron";
 
-fn folder(files: &[(&str, &[u8])]) -> (TempDir, Project) {
+pub fn folder(files: &[(&str, &[u8])]) -> (TempDir, Project) {
     let folder = TempDir::new().unwrap();
     for (path, bytes) in [("gasworks.ron", &b"(format: 1)"[..])].iter().chain(files) {
         let path = folder.path().join(path);
@@ -26,7 +26,7 @@ fn folder(files: &[(&str, &[u8])]) -> (TempDir, Project) {
 }
 
 /// Every file and folder below this one, hidden or not.
-fn contents(folder: &TempDir) -> BTreeMap<String, Vec<u8>> {
+pub fn contents(folder: &TempDir) -> BTreeMap<String, Vec<u8>> {
     let entries = walkdir::WalkDir::new(folder).into_iter().map(Result::unwrap);
     entries
         .map(|entry| (entry.path().display().to_string(), fs::read(entry.path()).unwrap_or_default()))
@@ -39,7 +39,7 @@ fn make_read_only(path: &Path) {
     fs::set_permissions(path, permissions).unwrap();
 }
 
-fn moved(project: &Project, from: &str, to: &str) -> Project {
+pub fn moved(project: &Project, from: &str, to: &str) -> Project {
     let mut wanted = project.clone();
     wanted.remove(from);
     wanted.insert(project.file(from).unwrap().moved(to));
@@ -72,7 +72,7 @@ fn a_file_that_is_misnamed_or_not_text_is_reported() {
     assert_eq!(
         problems(&project),
         [
-            "A.effect.ron:2:1: line 2 is not UTF-8 text; save the file again as UTF-8",
+            "A.effect.ron:2:1: line 2 is not UTF-8 text; the file seems to be in a Windows code page (ANSI), so save it again as UTF-8",
             "B.efect.ron:1:1: this file is not read: `efect` is no kind of asset in this version; did you mean `effect`?",
         ],
     );
@@ -166,4 +166,45 @@ fn a_save_keeps_links_and_permissions() {
     assert!(link.is_symlink());
     assert_eq!(fs::read_to_string(&real).unwrap(), "new");
     assert_eq!(fs::metadata(&real).unwrap().permissions().mode() & 0o777, 0o660);
+}
+
+#[test]
+fn every_read_only_file_is_named_so_that_all_can_be_checked_out() {
+    let (folder, on_disk) = folder(&[(A, b"()"), (B, b"()")]);
+    let mut wanted = on_disk.clone();
+    for path in [A, B] {
+        make_read_only(&folder.path().join(path));
+        wanted.insert(file(path, "(chance: 0)"));
+    }
+    let error = save_changes(folder.path(), &on_disk, &wanted).unwrap_err().to_string();
+    assert!(
+        error.ends_with("A.effect.ron: it is read-only; check it out first, with B.effect.ron"),
+        "{error}"
+    );
+}
+
+#[test]
+fn paths_on_disk_that_windows_cannot_store_are_reported() {
+    let (folder, _) = folder(&[("Fire/A.effect.ron", b"()"), ("Core.tags.ron", b"()")]);
+    if cfg!(windows) || folder.path().join("fire").exists() {
+        return;
+    }
+    let (_folder, project) = self::folder(&[
+        ("Fire/A.effect.ron", b"()"),
+        ("fire/deep/B.effect.ron", b"()"),
+        ("Core.tags.ron", b"()"),
+        ("core.tags.ron", b"()"),
+        ("aux/C.effect.ron", b"()"),
+        ("Nul.effect.ron", b"()"),
+        ("art./notes.txt", b""),
+    ]);
+    assert_eq!(
+        problems(&project),
+        [
+            "Nul.effect.ron:1:1: Windows keeps the name `Nul` for a device, and cannot store such a file; rename the file",
+            "aux:1:1: Windows keeps the name `aux` for a device, and cannot store such a file; rename it",
+            "core.tags.ron:1:1: this differs from Core.tags.ron by case alone, so on Windows they are one; rename it",
+            "fire:1:1: this differs from Fire by case alone, so on Windows they are one; rename it",
+        ],
+    );
 }

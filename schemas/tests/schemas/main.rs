@@ -6,6 +6,7 @@ mod check;
 mod clients;
 mod comments;
 mod editing;
+mod encodings;
 mod fixture;
 mod folder;
 mod formulas;
@@ -16,6 +17,9 @@ mod graph_renaming;
 mod graphs;
 #[cfg(feature = "help")]
 mod help;
+mod journal;
+#[cfg(unix)]
+mod links;
 mod prediction;
 mod printing;
 mod reactions;

@@ -175,7 +175,12 @@ fn a_name_that_is_unknown_taken_or_impossible_is_refused() {
         (NameKind::Effect, "Brun", "A", "no effect `Brun`; did you mean `Burn`?"),
         (NameKind::Effect, "Burn", "y", "the name `y` is taken; choose another"),
         (NameKind::Effect, "Burn", "X", "`X` is an old name of `Y`; remove that redirect first"),
-        (NameKind::Effect, "Burn", "../A", "this name cannot hold `/`"),
+        (
+            NameKind::Effect,
+            "Burn",
+            "../A",
+            "this name cannot hold `/`, since that would put the file in another folder",
+        ),
         (NameKind::Effect, "Burn", "", "a name cannot be empty"),
         (NameKind::Tag, "Data.Damage", "State", "the name `State` is taken; choose another"),
         (NameKind::Tag, "Data", "A..B", "a dot needs a word on each side"),

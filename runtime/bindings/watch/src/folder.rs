@@ -3,8 +3,8 @@ use std::path::Path;
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use gasworks_schemas::store::is_skipped_folder;
-use notify::{EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
+use gasworks_schemas::store::{is_skipped_folder, linked_folders};
+use notify::{Config, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 /// A save or a checkout is many events, and a file is half written between them.
 const QUIET: Duration = Duration::from_millis(150);
@@ -30,17 +30,16 @@ impl FolderWatcher {
         let depth = if file.is_some() { RecursiveMode::NonRecursive } else { RecursiveMode::Recursive };
         let last_change = Arc::new(Mutex::new(None));
         let (shared, root) = (Arc::clone(&last_change), folder.canonicalize()?);
-        let watched = root.clone();
-        let mut source = notify::recommended_watcher(move |event: notify::Result<notify::Event>| {
+        let linked = if file.is_some() { Vec::new() } else { linked_folders(&root) };
+        let tops = [linked.as_slice(), std::slice::from_ref(&root)].concat();
+        let notice = move |event: notify::Result<notify::Event>| {
             let is_read = |path: &Path| {
                 if let Some(file) = &file {
                     return path.file_name() == Some(file);
                 }
-                !path
-                    .strip_prefix(&root)
-                    .unwrap_or(path)
-                    .iter()
-                    .any(|part| is_skipped_folder(&part.to_string_lossy()))
+                let below = tops.iter().filter_map(|top| path.strip_prefix(top).ok());
+                let below = below.min_by_key(|below| below.as_os_str().len()).unwrap_or(path);
+                !below.iter().any(|part| is_skipped_folder(&part.to_string_lossy()))
             };
             // Reading fires events too, and a reload reads.
             let matters = |event: notify::Event| {
@@ -53,8 +52,10 @@ impl FolderWatcher {
                 *last_change = Some(Instant::now());
                 wake(QUIET);
             }
-        })?;
-        source.watch(&watched, depth)?;
+        };
+        // `notify` would follow every path through the links, and a few links can make billions.
+        let mut source = RecommendedWatcher::new(notice, Config::default().with_follow_symlinks(false))?;
+        [root].iter().chain(&linked).try_for_each(|top| source.watch(top, depth))?;
         Ok(Self { _source: source, last_change })
     }
 
