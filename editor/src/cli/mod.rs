@@ -102,5 +102,7 @@ pub fn main() -> ExitCode {
 }
 
 fn open(project: &Path) -> Result<Document, Failure> {
-    Document::open(project).map_err(Failure::Usage)
+    let document = Document::open(project).map_err(Failure::Usage)?;
+    document.interrupted_save().into_iter().for_each(output::warning);
+    Ok(document)
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::names::{Names, name_problem, same_name};
 use gasworks_schemas::rename::{PinList, rename, rename_channel, rename_pin, rename_section};
-use gasworks_schemas::store::is_skipped_folder;
+use gasworks_schemas::store::folder_problem;
 use gasworks_schemas::{AssetFile, Project};
 
 use super::{Template, declare};
@@ -142,9 +142,7 @@ impl Edit {
     pub(super) fn apply_knowing(self, known: &Names, project: &mut Project) -> Result<(), String> {
         match self {
             Self::Change { path, asset } => change(project, &path, *asset)?,
-            Self::Retype { path, text } => {
-                project.insert(AssetFile::parse(&path, movable(project, &path, true)?.kind(), text))
-            }
+            Self::Retype { path, text } => project.insert(movable(project, &path, true)?.retyped(text)),
             Self::Format { path } => {
                 project.insert(file(project, &path)?.formatted().ok_or_else(|| unreadable(&path))?)
             }
@@ -246,29 +244,29 @@ fn relocate(
     name: Option<&str>,
 ) -> Result<(), String> {
     let file = movable(project, path, false)?;
+    // While the file is still there, since it may be the last in its folder.
+    let folder = usable_folder(project, folder.unwrap_or(file.folder()))?;
     project.remove(path);
-    let path = free_path(project, folder.unwrap_or(file.folder()), name.unwrap_or(file.name()), file.kind())?;
+    let path = free_path(project, &folder, name.unwrap_or(file.name()), file.kind())?;
     project.insert(file.moved(&path));
     Ok(())
 }
 
+fn usable_folder(project: &Project, typed: &str) -> Result<String, String> {
+    let folder = typed.trim().trim_end_matches('/');
+    folder_problem(folder).map_or_else(|| Ok(project.folder_as_spelled(folder)), Err)
+}
+
 /// The path for a new asset, if its name and folder are usable.
 fn free_path(project: &Project, folder: &str, name: &str, kind: AssetKind) -> Result<String, String> {
-    let folder = folder.trim().trim_matches('/');
-    for part in folder.split('/').filter(|_| !folder.is_empty()) {
-        let skipped = is_skipped_folder(part).then(|| "hidden folders and `target` are not read".to_owned());
-        if let Some(problem) = skipped.or_else(|| name_problem(None, part)) {
-            return Err(format!("`{part}` cannot be a folder: {problem}"));
-        }
-    }
-    if let Some(problem) = name_problem(None, name) {
-        return Err(problem);
-    }
-    // On some systems two folders that differ only by case are one.
-    let folder =
-        project.files().map(|file| file.folder()).find(|known| same_name(known, folder)).unwrap_or(folder);
+    let folder = usable_folder(project, folder)?;
+    name_problem(None, name).map_or(Ok(()), Err)?;
     match project.files().find(|file| file.kind() == kind && same_name(file.name(), name)) {
+        Some(taken) if taken.name() != name => Err(format!(
+            "the name `{name}` is taken by {}, since case alone does not tell names apart; choose another",
+            taken.path()
+        )),
         Some(taken) => Err(format!("the name `{name}` is taken by {}; choose another", taken.path())),
-        None => Ok(AssetFile::path_for(folder, name, kind)),
+        None => Ok(AssetFile::path_for(&folder, name, kind)),
     }
 }

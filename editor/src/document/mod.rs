@@ -1,28 +1,35 @@
 //! The open project: edits, undo, saving, and changes from outside. Nothing else changes a project.
 
 mod declare;
+mod disk;
 mod edit;
 pub mod graph;
 mod history;
+mod moves;
+mod new_files;
+mod recovery;
 pub mod table;
 mod template;
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use gasworks_build::{Output, Written, refuse_asset_name};
 use gasworks_runtime::Library;
+use gasworks_schemas::Project;
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::Names;
-use gasworks_schemas::store::{kind_of, save_changes, write_atomically};
-use gasworks_schemas::{AssetFile, Project};
+use gasworks_schemas::store::{finish_interrupted_save, write_atomically};
 
+pub use disk::Reading;
 pub use edit::Edit;
 pub use gasworks_watch::FolderWatcher as Watcher;
 pub use history::Gesture;
+pub use moves::moves;
+pub use recovery::{Abandoned, Recovery};
 pub use template::{Template, free_tag};
 
 use crate::analysis::words::counted;
+use disk::Conflicts;
 use history::History;
 
 pub struct Document {
@@ -34,26 +41,10 @@ pub struct Document {
     /// The last check that was finished, while the library's own is not.
     earlier_check: Option<Checked>,
     history: History,
-    /// Files that changed both here and on disk. Nothing is saved until the user has chosen.
-    conflicts: BTreeSet<String>,
+    /// Nothing is saved until the user has chosen.
+    conflicts: Conflicts,
+    interrupted_save: Option<String>,
     revision: u64,
-}
-
-/// What was found on disk.
-pub struct Reading {
-    known: Project,
-    fresh: Result<Project, String>,
-}
-
-fn text_in<'a>(project: &'a Project, path: &str) -> Option<&'a str> {
-    project.file(path).map(|file| file.text())
-}
-
-fn copy_file(from: &Project, to: &mut Project, path: &str) {
-    match from.file(path) {
-        Some(file) => to.insert(file.clone()),
-        None => to.remove(path),
-    }
 }
 
 impl Document {
@@ -65,6 +56,7 @@ impl Document {
             path
         };
         let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path }.to_owned();
+        let interrupted_save = finish_interrupted_save(&folder);
         let on_disk = Project::load(&folder).map_err(|error| error.to_string())?;
         let library = Library::compile_sound_parts(Checked::begin(on_disk.clone()));
         Ok(Self {
@@ -73,13 +65,19 @@ impl Document {
             library,
             earlier_check: None,
             history: History::default(),
-            conflicts: BTreeSet::new(),
+            conflicts: Conflicts::new(),
+            interrupted_save,
             revision: 0,
         })
     }
 
     pub fn folder(&self) -> &Path {
         &self.folder
+    }
+
+    /// What opening did about a save that had been cut short.
+    pub fn interrupted_save(&self) -> Option<&str> {
+        self.interrupted_save.as_deref()
     }
 
     pub fn library(&self) -> &Library {
@@ -140,6 +138,7 @@ impl Document {
         self.writable()?;
         let (label, mut project) = (edit.label(), self.project().clone());
         edit.apply_knowing(self.names(), &mut project)?;
+        new_files::admit(self.project(), &mut project)?;
         self.record(label, project, gesture);
         Ok(())
     }
@@ -170,120 +169,6 @@ impl Document {
         if let Some(project) = self.history.redo(self.library.checked().project()) {
             self.replace(project);
         }
-    }
-
-    pub fn is_unsaved(&self, path: &str) -> bool {
-        text_in(self.project(), path) != text_in(&self.on_disk, path)
-    }
-
-    /// The files that a save would write or remove.
-    pub fn unsaved(&self) -> impl Iterator<Item = &str> {
-        self.project().differences(&self.on_disk).filter(|path| self.is_unsaved(path))
-    }
-
-    /// Gives the files that it wrote or removed.
-    pub fn save(&mut self) -> Result<Vec<String>, String> {
-        if self.reload().is_err() {
-            self.take_stock();
-        }
-        self.writable()?;
-        if let Some(path) = self.conflicts.first() {
-            return Err(format!(
-                "{path} also changed on disk; choose which version to keep, then save again"
-            ));
-        }
-        let saved =
-            save_changes(&self.folder, &self.on_disk, self.project()).map_err(|error| error.to_string())?;
-        self.on_disk = self.project().clone();
-        Ok(saved)
-    }
-
-    /// For a folder that has gone, or is no longer a project. The editor's files may be all that is left, so a save
-    /// brings back each one that is missing, and still asks before it replaces one that changed.
-    fn take_stock(&mut self) {
-        let known = self.on_disk.clone();
-        let unsaved: Vec<String> = self.unsaved().map(str::to_owned).collect();
-        for file in known.files().filter(|file| !file.is_opaque()) {
-            if !self.folder.join(file.path()).exists() {
-                self.on_disk.remove(file.path());
-            }
-        }
-        for path in unsaved {
-            let Ok(text) = std::fs::read_to_string(self.folder.join(&path)) else { continue };
-            if let Some(kind) = kind_of(&path).filter(|_| !self.versions(&path).contains(&Some(&text))) {
-                self.on_disk.insert(AssetFile::parse(&path, kind, text));
-                self.conflicts.insert(path);
-            }
-        }
-    }
-
-    /// Takes in what changed on disk, as an undo step, and says whether anything had.
-    pub fn reload(&mut self) -> Result<bool, String> {
-        self.take_in(self.reader()())
-    }
-
-    /// The slow part of a reload, which any thread can run.
-    pub fn reader(&self) -> impl FnOnce() -> Reading + Send + use<> {
-        let (known, folder) = (self.on_disk.clone(), self.folder.clone());
-        move || Reading { fresh: known.reload(&folder).map_err(|error| error.to_string()), known }
-    }
-
-    /// The rest of a [reload](Self::reload).
-    pub fn take_in(&mut self, reading: Reading) -> Result<bool, String> {
-        // A save has overtaken it.
-        if reading.known.differences(&self.on_disk).next().is_some() {
-            return self.reload();
-        }
-        let fresh = reading.fresh?;
-        let changed: BTreeSet<&str> = fresh
-            .differences(&self.on_disk)
-            .filter(|path| fresh.file(path) != self.on_disk.file(path))
-            .collect();
-        if changed.is_empty() {
-            return Ok(false);
-        }
-        let mut merged = fresh.clone();
-        for path in self.unsaved().map(str::to_owned).collect::<Vec<_>>() {
-            copy_file(self.project(), &mut merged, &path);
-            if changed.contains(path.as_str()) && text_in(&fresh, &path) != text_in(self.project(), &path) {
-                self.conflicts.insert(path);
-            }
-        }
-        // Once the disk has come round to the editor's version, there is nothing left to choose.
-        self.conflicts.retain(|path| text_in(&fresh, path) != text_in(&merged, path));
-        let has_opaque = changed
-            .iter()
-            .flat_map(|path| fresh.file(path).into_iter().chain(self.on_disk.file(path)))
-            .any(|file| file.is_opaque());
-        self.history.record("Changes from disk".to_owned(), self.library.checked().project(), &merged, None);
-        if has_opaque {
-            // Undoing past this would save an empty file over one that could not be read.
-            self.history = History::default();
-        }
-        self.replace(merged);
-        self.on_disk = fresh;
-        Ok(true)
-    }
-
-    pub fn conflict(&self) -> Option<&str> {
-        self.conflicts.first().map(String::as_str)
-    }
-
-    /// A conflict's two texts: the editor's, then the disk's. `None` is a deleted file.
-    pub fn versions(&self, path: &str) -> [Option<&str>; 2] {
-        [text_in(self.project(), path), text_in(&self.on_disk, path)]
-    }
-
-    pub fn keep_mine(&mut self, path: &str) {
-        self.conflicts.remove(path);
-    }
-
-    /// Undo brings the editor's version back.
-    pub fn take_theirs(&mut self, path: &str) {
-        self.conflicts.remove(path);
-        let mut project = self.project().clone();
-        copy_file(&self.on_disk, &mut project, path);
-        self.record("Take the version on disk".to_owned(), project, None);
     }
 
     /// Writes the bundle or the constants of the project as it is in the editor.

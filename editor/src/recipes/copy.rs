@@ -202,8 +202,11 @@ impl Copier<'_> {
                 continue;
             }
             let folder = if file.folder() == self.recipe.folder { &own_folder } else { SHARED };
-            let path =
-                AssetFile::path_for(&as_spelled(self.project, folder), &self.new_names[place], file.kind());
+            let path = AssetFile::path_for(
+                &self.project.folder_as_spelled(folder),
+                &self.new_names[place],
+                file.kind(),
+            );
             copied.put(file.moved(&path).edited(asset).map_err(|error| error.to_string())?);
         }
         Ok(())
@@ -272,20 +275,6 @@ fn shared_file(project: &Project, kind: AssetKind) -> Result<AssetFile, String> 
         return Ok(file.moved(file.path()));
     }
     let name = free_name(SHARED_NAME, |name| named(project, kind, name).is_some());
-    let path = AssetFile::path_for(&as_spelled(project, SHARED), &name, kind);
+    let path = AssetFile::path_for(&project.folder_as_spelled(SHARED), &name, kind);
     AssetFile::new(&path, Asset::blank(kind)).map_err(|error| error.to_string())
-}
-
-/// On some systems two folders that differ only by case are one, so the project's spelling is kept.
-fn as_spelled(project: &Project, folder: &str) -> String {
-    let known = |folder: &str| {
-        let mut starts =
-            project.files().filter_map(|file| file.path().get(..=folder.len())?.strip_suffix('/'));
-        starts.find(|start| same_name(start, folder))
-    };
-    match (known(folder), known(TOP)) {
-        (Some(whole), _) => whole.to_owned(),
-        (None, Some(top)) => folder.replacen(TOP, top, 1),
-        (None, None) => folder.to_owned(),
-    }
 }

@@ -13,13 +13,15 @@ use super::{Preferences, jobs, theme};
 use crate::analysis::job::Job;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::words::counted;
-use crate::document::{Document, Edit, Gesture, Watcher};
+use crate::document::{Abandoned, Document, Edit, Gesture, Recovery, Watcher};
 use crate::import::TagImport;
 use crate::starter::Starter;
 
 pub struct App {
     preferences: Preferences,
     file_dialogs: FileDialogs,
+    /// Where copies of unsaved edits go. Without it, none are kept.
+    recovery_home: Option<PathBuf>,
     workspace: Option<Workspace>,
     /// The project that is being read, while there is no workspace.
     opening: Option<(PathBuf, Job<Result<Document, String>>)>,
@@ -41,6 +43,7 @@ impl App {
         Self {
             preferences,
             file_dialogs,
+            recovery_home: None,
             workspace: None,
             opening: None,
             dialog: None,
@@ -53,12 +56,27 @@ impl App {
         }
     }
 
+    /// For the projects that are opened from now on.
+    pub fn keep_recovery_copies_in(&mut self, home: PathBuf) {
+        self.recovery_home = Some(home);
+    }
+
     pub fn adopt(&mut self, ctx: &Context, document: Document) {
+        self.close_project();
         self.preferences.note_opened(document.folder());
-        self.notice = Notice::default();
-        (self.workspace, self.opening) = (Some(Workspace::new(document)), None);
+        self.notice =
+            document.interrupted_save().map(|what| Notice::error(what.to_owned())).unwrap_or_default();
+        let (workspace, waker) = (self.workspace.insert(Workspace::new(document)), ctx.clone());
+        let start = |home| Recovery::start(home, &workspace.document, move || waker.request_repaint());
+        workspace.recovery = self.recovery_home.as_deref().map(start);
         self.watch(ctx);
         self.catch_up(ctx);
+    }
+
+    /// The user has saved its edits, or given them up.
+    fn close_project(&mut self) {
+        self.workspace.take().and_then(|workspace| workspace.recovery).into_iter().for_each(Recovery::close);
+        self.opening = None;
     }
 
     /// Reads a project in a job. What is no project at all is refused at once, and leaves the open one as it is.
@@ -66,7 +84,7 @@ impl App {
         if !folder.join(SETTINGS_FILE).is_file() {
             return Document::open(&folder).map(|document| self.adopt(ctx, document));
         }
-        self.workspace = None;
+        self.close_project();
         self.opening = Some((folder.clone(), jobs::start(ctx, move |_| Document::open(&folder))));
         self.take_opened(ctx)
     }
@@ -85,6 +103,13 @@ impl App {
             self.notice = Notice::error(format!("changes on disk will be noticed only on saving: {error}"));
         }
         workspace.watcher = watcher.ok();
+    }
+
+    /// Opens the project that a crash last left with unsaved edits, if there is one. The crash may have come before
+    /// the recent projects were stored.
+    pub fn open_interrupted(&mut self, ctx: &Context) -> bool {
+        let folder = self.recovery_home.as_deref().and_then(Abandoned::latest_project);
+        folder.is_some_and(|folder| self.open(ctx, folder).is_ok())
     }
 
     pub(super) fn open_last_or_sample(&mut self, ctx: &Context) {
@@ -142,7 +167,9 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         let (ctx, mut commands) = (ui.ctx().clone(), Vec::new());
         let mut last = self.listen(&ctx);
-        if self.dialog.is_none() && self.document().is_none_or(|document| document.conflict().is_none()) {
+        let is_free =
+            |workspace: &Workspace| workspace.document.conflict().is_none() && workspace.offer().is_none();
+        if self.dialog.is_none() && self.workspace.as_ref().is_none_or(is_free) {
             last.extend(shell::shortcuts(&ctx, self.workspace.as_ref()));
         }
         let mut from_menus = Vec::new();
@@ -183,6 +210,11 @@ impl App {
             Ok(true) => self.notice = Notice::info("Reloaded what changed on disk"),
             Ok(false) => {}
             Err(why) => self.notice = Notice::error(why),
+        }
+        if let Some(why) =
+            self.workspace.as_ref().and_then(|workspace| workspace.recovery.as_ref()?.take_failure())
+        {
+            self.notice = Notice::error(why);
         }
         if self.may_close || !ctx.input(|input| input.viewport().close_requested()) {
             return Vec::new();
@@ -244,6 +276,10 @@ impl App {
         let document = self.workspace.as_ref().map(|workspace| &workspace.document);
         if let Some(document) = document.filter(|document| document.conflict().is_some()) {
             return shell::conflict(ctx, document, commands);
+        }
+        let offer = self.workspace.as_ref().and_then(Workspace::offer).filter(|_| self.dialog.is_none());
+        if let Some((document, offer)) = document.zip(offer) {
+            return shell::recovery(ctx, document, offer, commands);
         }
         let Some(answer) = self.dialog.as_mut().and_then(|dialog| dialog.show(ctx, document)) else { return };
         let mut dialog = self.dialog.take();
@@ -345,10 +381,13 @@ impl App {
                 workspace.tabs.active().map(str::to_owned).into_iter().for_each(|next| workspace.show(&next));
             }
             Command::Preview(command) => workspace.preview.obey(command),
-            Command::Resolve { path, keep_mine: true } => workspace.document.keep_mine(&path),
-            Command::Resolve { path, keep_mine: false } => {
-                drop(workspace.changing(|document| document.take_theirs(&path)))
+            Command::Resolve { paths, keep_mine: true } => {
+                paths.iter().for_each(|path| workspace.document.keep_mine(path))
             }
+            Command::Resolve { paths, keep_mine: false } => {
+                drop(workspace.changing(|document| document.take_theirs(&paths)))
+            }
+            Command::Recover(choice) => workspace.recover(choice)?,
             Command::Ask(_)
             | Command::Reveal(_)
             | Command::ResetLayout
@@ -423,8 +462,13 @@ impl App {
                 self.adopt(ctx, Document::open(&folder)?);
             }
             Leaving::Sample => self.adopt(ctx, Document::open(&sample_copy()?)?),
-            Leaving::Close => (self.workspace, self.opening) = (None, None),
+            Leaving::Close => self.close_project(),
             Leaving::Quit => {
+                self.workspace
+                    .as_mut()
+                    .and_then(|it| it.recovery.take())
+                    .into_iter()
+                    .for_each(Recovery::close);
                 self.may_close = true;
                 ctx.send_viewport_cmd(ViewportCommand::Close);
             }

@@ -32,11 +32,21 @@ pub enum Command {
     Choose(Purpose),
     /// Asks first if there are unsaved edits.
     Leave(Leaving),
-    /// Settles a conflict with the version on disk.
+    /// Settles conflicts with the versions on disk.
     Resolve {
-        path: String,
+        paths: Vec<String>,
         keep_mine: bool,
     },
+    Recover(Recover),
+}
+
+/// What to do about the edits that an earlier run did not save.
+#[derive(Clone, Copy)]
+pub enum Recover {
+    Offer,
+    Restore,
+    Postpone,
+    Discard,
 }
 
 /// A way to leave the open project.

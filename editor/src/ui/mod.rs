@@ -39,8 +39,12 @@ pub(crate) fn launch(project: Option<PathBuf>, recording: Option<PathBuf>) -> Re
             .and_then(|storage| eframe::get_value(storage, eframe::APP_KEY))
             .unwrap_or_default();
         let mut app = App::new(&context.egui_ctx, preferences, FileDialogs::Native);
+        if let Some(folders) = directories::ProjectDirs::from("", "", "gasworks") {
+            app.keep_recovery_copies_in(folders.data_local_dir().join("recovery"));
+        }
         match document {
             Some(document) => app.adopt(&context.egui_ctx, document),
+            None if app.open_interrupted(&context.egui_ctx) => {}
             None => app.open_last_or_sample(&context.egui_ctx),
         }
         recording.as_deref().map(|path| app.open_recording(&context.egui_ctx, path)).transpose()?;

@@ -5,17 +5,22 @@ use gasworks_schemas::Project;
 use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::store::kind_of;
 
+use super::command::Recover;
 use super::jobs;
 use super::panels::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
 use super::preview::{MetersPane, Preview, PreviewCommand};
 use super::sweep::Sweeper;
 use super::table::Table;
 use crate::analysis::job::Job;
-use crate::document::{Document, Edit, Gesture, Reading, Watcher};
+use crate::document::{Abandoned, Document, Edit, Gesture, Reading, Recovery, Watcher, moves};
 
 pub struct Workspace {
     pub document: Document,
     pub watcher: Option<Watcher>,
+    pub recovery: Option<Recovery>,
+    is_offer_postponed: bool,
+    /// Whether the last reload failed, as one does in the middle of a checkout.
+    is_adrift: bool,
     pub sweeper: Sweeper,
     pub tabs: Tabs,
     pub table: Table,
@@ -37,6 +42,9 @@ impl Workspace {
         let mut workspace = Self {
             document,
             watcher: None,
+            recovery: None,
+            is_offer_postponed: false,
+            is_adrift: false,
             sweeper: Sweeper::default(),
             preview,
             tabs: Tabs::default(),
@@ -64,7 +72,8 @@ impl Workspace {
 
     /// Sets going what follows from an edit. The preview comes first, so that it has the processor to itself.
     pub fn catch_up(&mut self, ctx: &Context, gesture: Option<Gesture>) {
-        let Self { document, preview, tabs, tests, checking, .. } = self;
+        let Self { document, preview, tabs, tests, checking, recovery, .. } = self;
+        recovery.iter_mut().for_each(|recovery| recovery.keep(document));
         checking.take_if(|(revision, _)| *revision != document.revision());
         preview.catch_up(ctx, document, gesture, &tabs.graphs.breakpoints);
         tests.catch_up(ctx, document, gesture);
@@ -93,7 +102,40 @@ impl Workspace {
         self.reading = None;
         // More may have changed meanwhile.
         ctx.request_repaint();
-        self.changing(|document| document.take_in(reading)).0
+        let taken = self.changing(|document| document.take_in(reading)).0;
+        let was_adrift = std::mem::replace(&mut self.is_adrift, taken.is_err());
+        taken.map(|has_changed| has_changed || was_adrift)
+    }
+
+    pub fn has_edits_to_restore(&self) -> bool {
+        self.recovery.as_ref().is_some_and(|recovery| recovery.offer().is_some())
+    }
+
+    /// The edits of an earlier run that the user is being asked about.
+    pub fn offer(&self) -> Option<&Abandoned> {
+        self.recovery.as_ref().filter(|_| !self.is_offer_postponed)?.offer()
+    }
+
+    pub fn recover(&mut self, choice: Recover) -> Result<(), String> {
+        let Some(mut recovery) = self.recovery.take() else { return Ok(()) };
+        let mut outcome = Ok(());
+        match choice {
+            Recover::Offer | Recover::Postpone => {}
+            Recover::Discard => recovery.discard_offer(),
+            Recover::Restore => {
+                let files = recovery.offer().map_or(&[][..], Abandoned::files);
+                let kept = files.iter().filter(|change| change.text_after().is_some());
+                let paths: Vec<String> = kept.map(|change| change.path().to_owned()).collect();
+                outcome = self.changing(|document| recovery.restore_offer(document)).0;
+                let open = paths.iter().find(|path| self.tabs.active() == Some(path));
+                if let Some(path) = open.or(paths.first()).filter(|_| outcome.is_ok()) {
+                    self.show(path);
+                }
+            }
+        }
+        self.is_offer_postponed = matches!(choice, Recover::Postpone) || outcome.is_err();
+        self.recovery = Some(recovery);
+        outcome
     }
 
     pub fn show(&mut self, path: &str) {
@@ -142,10 +184,11 @@ impl Workspace {
         };
         let (gone, added) = (only_in(&before, after), only_in(after, &before));
         let active = self.tabs.active().map(str::to_owned);
+        let moved = moves(&before, after);
         for (path, kind) in &gone {
             let successor = match (&gone[..], &added[..]) {
                 ([_], [(new, new_kind)]) if new_kind == kind => Some(new.as_str()),
-                _ => None,
+                _ => moved.get(path).map(String::as_str),
             };
             self.tabs.follow(path, successor);
             self.preview.follow(path, successor);

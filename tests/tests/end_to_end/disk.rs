@@ -60,7 +60,7 @@ fn taking_theirs_settles_a_conflict_and_can_be_undone() {
     let (project, mut document) = edited();
     project.write(POISON, THEIRS);
     document.reload().unwrap();
-    document.take_theirs(POISON);
+    document.take_theirs(&[POISON]);
     assert_eq!(document.save(), Ok(Vec::new()));
     document.undo();
     document.save().unwrap();
@@ -177,4 +177,127 @@ fn the_watcher_notices_a_write_but_no_read_and_no_hidden_file() {
         assert!(start.elapsed() < patience);
         std::thread::sleep(wait);
     }
+}
+
+#[test]
+fn a_conflict_ends_when_the_checkout_puts_the_file_back() {
+    let (project, mut document) = edited();
+    let original = project.read(POISON);
+    fs::remove_file(project.path(POISON)).unwrap();
+    document.reload().unwrap();
+    project.write(POISON, THEIRS);
+    document.reload().unwrap();
+    assert_eq!(document.conflict(), Some(POISON));
+    project.write(POISON, original);
+    assert_eq!(document.save().unwrap(), [POISON]);
+}
+
+#[test]
+fn an_edit_follows_its_file_and_is_a_conflict_there_if_that_changed_too() {
+    for (path, has_changed) in [("venom/Toxin.effect.ron", false), ("Poison.effect.ron", true)] {
+        let (project, mut document) = edited();
+        fs::rename(project.path(POISON), project.path(path)).unwrap();
+        if has_changed {
+            project.write(path, THEIRS);
+        }
+        document.reload().unwrap();
+        assert_eq!(document.conflict(), has_changed.then_some(path));
+        document.keep_mine(path);
+        assert_eq!(document.save().unwrap(), [path]);
+        assert!(project.read(path).contains("mine"));
+    }
+}
+
+#[test]
+fn of_two_editors_the_second_to_save_is_asked_and_other_files_merge() {
+    let (project, mut first) = edited();
+    let mut second = project.open();
+    describe(&mut second, "second", None);
+    second.edit(Edit::Format { path: "Core.tags.ron".into() }, None).unwrap();
+    first.save().unwrap();
+    assert!(second.save().unwrap_err().contains("also changed on disk"));
+    second.take_theirs(&[POISON]);
+    assert_eq!(second.save().unwrap(), ["Core.tags.ron"]);
+    assert!(project.read(POISON).contains("mine") && first.reload().unwrap());
+}
+
+#[test]
+fn a_file_with_conflict_markers_is_not_rewritten_even_where_they_parse() {
+    let git = "<<<<<<< HEAD\nweak\n=======\nstrong\n>>>>>>> other\n";
+    let perforce = ">>>> ORIGINAL //a#1\nold\n==== THEIRS //a#2\nweak\n==== YOURS //b\nstrong\n<<<<\n";
+    for markers in [git, perforce] {
+        for form in ["(\n@)", "/*\n@*/ ()", "(description: \"\n@\")"] {
+            let project = Sandbox::poisoning().with(POISON, form.replace('@', markers));
+            project
+                .gasworks("check .")
+                .exits(1)
+                .complains("merge conflict markers")
+                .complains("effect.ron:2:1");
+            let (before, mut document) = (project.read(POISON), project.open());
+            assert!(document.edit(Edit::change(POISON, Asset::blank(AssetKind::Effect)), None).is_err());
+            project.gasworks("fmt .").exits(1);
+            assert_eq!(project.read(POISON), before);
+        }
+    }
+}
+
+#[test]
+fn new_files_take_the_projects_line_endings_and_typed_text_its_files() {
+    let project = Sandbox::poisoning();
+    project.gasworks("fmt .").exits(0);
+    for path in project.files().keys().filter(|path| *path != "Dummy.actor.ron") {
+        project.write(path, format!("\u{feff}{}", project.read(path).replace('\n', "\r\n")));
+    }
+    project.gasworks("fmt . --check").exits(0);
+    let mut document = project.open();
+    for edit in [
+        Edit::Create {
+            folder: String::new(),
+            name: "New".into(),
+            asset: Asset::blank(AssetKind::Effect).into(),
+        },
+        Edit::Retype { path: POISON.into(), text: "// Typed.\n()\n".into() },
+        Edit::Move { path: "Dummy.actor.ron".into(), folder: "venom".into() },
+    ] {
+        document.edit(edit, None).unwrap();
+    }
+    document.save().unwrap();
+    assert_eq!(project.read("New.effect.ron"), "()\r\n");
+    assert_eq!(project.read(POISON), "\u{feff}// Typed.\r\n()\r\n");
+    assert!(!project.read("venom/Dummy.actor.ron").contains('\r'));
+}
+
+/// A limit on the size of files fails a write as a full disk does.
+#[cfg(unix)]
+#[test]
+fn a_write_that_runs_out_of_room_is_reported_and_changes_nothing() {
+    let project =
+        Sandbox::poisoning().with("Long.effect.ron", format!("(description: \"{}\")", "x".repeat(9000)));
+    let before = project.files();
+    let mut limited = std::process::Command::new("sh");
+    limited.args(["-c", r#"trap '' XFSZ; ulimit -f 4; exec "$0" fmt ."#]).arg(&*crate::sandbox::BINARY);
+    let output = limited.current_dir(project.folder()).output().unwrap();
+    let said = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(2) && said.contains("cannot write ./Long.effect.ron"), "{said}");
+    assert!(project.files() == before);
+}
+
+#[cfg(unix)]
+#[test]
+fn the_watcher_passes_a_lattice_of_links_and_notices_a_write_at_its_end() {
+    let (project, shared) = (Sandbox::poisoning(), Sandbox::empty());
+    shared.write("40/Far.effect.ron", "()");
+    for level in 0..40 {
+        fs::create_dir(shared.path(&level.to_string())).unwrap();
+        for link in ["a", "b"] {
+            std::os::unix::fs::symlink(format!("../{}", level + 1), shared.path(&format!("{level}/{link}")))
+                .unwrap();
+        }
+    }
+    std::os::unix::fs::symlink(shared.path("10"), project.path("shared")).unwrap();
+    let (wake, woken) = mpsc::channel();
+    let _watcher = Watcher::new(project.folder(), move |wait| _ = wake.send(wait)).unwrap();
+    while woken.recv_timeout(Duration::from_millis(300)).is_ok() {}
+    shared.write("40/Far.effect.ron", THEIRS);
+    woken.recv_timeout(Duration::from_secs(60)).unwrap();
 }

@@ -40,7 +40,7 @@ pub const MISSPELT: &str = r#"(modifiers: [(attribute: "Helth", op: Add, magnitu
 
 /// The real binary. Cargo gives a test only its own package's, and a second binary in the workspace would make
 /// `cargo install --git` ask which one is meant.
-static BINARY: LazyLock<PathBuf> = LazyLock::new(|| built("--bin", "gasworks"));
+pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| built("--bin", "gasworks"));
 
 /// Builds a `--bin` or an `--example`, and gives its path.
 pub fn built(kind: &str, name: &str) -> PathBuf {

@@ -54,13 +54,14 @@ pub(super) fn show(ui: &mut Ui, document: &Document, file: &AssetFile, commands:
         job.wrap.max_width = width;
         ui.painter().layout_job(job)
     };
-    let (id, mut text) = (egui::Id::new(("text", file.path())), file.text().to_owned());
+    let (id, shown) = (egui::Id::new(("text", file.path())), file.plain_text());
+    let mut text = shown.clone();
     ScrollArea::vertical().id_salt(id).auto_shrink(false).show(ui, |ui| {
         let field =
             TextEdit::multiline(&mut text).id(id).code_editor().margin(8).desired_width(f32::INFINITY);
         ui.add(field.layouter(&mut layouter)).named("File text");
     });
-    let is_typed = text != file.text();
+    let is_typed = text != shown;
     commands.extend(is_typed.then(|| Command::Edit(Edit::Retype { path: file.path().to_owned(), text })));
     is_typed
 }

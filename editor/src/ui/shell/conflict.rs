@@ -8,7 +8,11 @@ use crate::ui::widgets::card;
 /// Lets the user choose between the editor's and the disk's version of a file. It cannot be dismissed.
 pub fn conflict(ctx: &Context, document: &Document, commands: &mut Vec<Command>) {
     let Some(path) = document.conflict() else { return };
-    let versions = document.versions(path).map(|text| text.unwrap_or("(deleted)"));
+    let versions = document.versions(path).map(|text| match text {
+        None => "(deleted)",
+        Some("") => "(empty, or not text)",
+        Some(text) => text.trim_start_matches('\u{feff}'),
+    });
     Modal::new("conflict".into()).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
         ui.set_width(820.0_f32.min(ctx.content_rect().width() - 80.0));
         ui.heading("Changed here and on disk");
@@ -48,9 +52,25 @@ pub fn conflict(ctx: &Context, document: &Document, commands: &mut Vec<Command>)
                     );
                 });
                 if ui.button(choice).clicked() {
-                    commands.push(Command::Resolve { path: path.to_owned(), keep_mine });
+                    commands.push(Command::Resolve { paths: vec![path.to_owned()], keep_mine });
                 }
             }
         });
+        let count = document.conflicts().len();
+        if count > 1 {
+            ui.add_space(GAP);
+            ui.separator();
+            ui.horizontal(|ui| {
+                let list =
+                    |ui: &mut egui::Ui| document.conflicts().take(30).for_each(|path| drop(ui.label(path)));
+                ui.label(format!("{count} files changed in both places.")).on_hover_ui(list);
+                for (choice, keep_mine) in [("Keep all of mine", true), ("Take all from disk", false)] {
+                    if ui.button(choice).clicked() {
+                        let paths = document.conflicts().map(str::to_owned).collect();
+                        commands.push(Command::Resolve { paths, keep_mine });
+                    }
+                }
+            });
+        }
     });
 }

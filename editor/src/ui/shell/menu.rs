@@ -9,7 +9,7 @@ use gasworks_schemas::assets::{Asset, AssetKind};
 
 use super::{Dialog, Pane, Purpose};
 use crate::analysis::words::capitalised;
-use crate::ui::command::{Command, Leaving};
+use crate::ui::command::{Command, Leaving, Recover};
 use crate::ui::preview::PreviewCommand;
 use crate::ui::theme::{icon, icons, palette};
 use crate::ui::widgets::Named;
@@ -200,6 +200,9 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
     ui.separator();
     Item::FromRecipe.show(ui, "New from a recipe…", workspace, commands);
     Item::Save.show(ui, "Save", workspace, commands);
+    if workspace.is_some_and(Workspace::has_edits_to_restore) {
+        plain(ui, "Restore unsaved edits…", || Command::Recover(Recover::Offer), commands);
+    }
     Item::Export(Output::Bundle).show(ui, "Export for a game…", workspace, commands);
     Item::Export(Output::Rust).show(ui, "Export names for Rust…", workspace, commands);
     Item::Export(Output::C).show(ui, "Export names for C…", workspace, commands);

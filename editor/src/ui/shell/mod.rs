@@ -9,6 +9,7 @@ mod gallery;
 mod go_to;
 mod help;
 mod menu;
+mod recovery;
 mod status;
 mod welcome;
 
@@ -17,5 +18,6 @@ pub use dialog::{Answer, Dialog};
 pub use dock::{Pane, default_layout, panes, reveal};
 pub use file_dialogs::{FileDialogs, NoFileDialog, Purpose};
 pub use menu::{menu_bar, new_asset_items, shortcuts};
+pub use recovery::recovery;
 pub use status::{Notice, status_bar};
 pub use welcome::{opening, welcome};

@@ -53,6 +53,19 @@ impl Editor {
         &mut self.0
     }
 
+    /// As the real window starts, with its recovery copies in `data`. Dropping it is a crash: nothing asks or tidies up.
+    pub fn started(data: &Sandbox, project: Option<&Sandbox>) -> Self {
+        let mut editor = Self::welcome();
+        let (ctx, app) = (editor.0.ctx.clone(), editor.0.state_mut().as_mut().unwrap());
+        app.keep_recovery_copies_in(data.path("recovery"));
+        match project {
+            Some(project) => app.adopt(&ctx, project.open()),
+            None => assert!(app.open_interrupted(&ctx), "no project has edits to restore"),
+        }
+        editor.frames(3);
+        editor
+    }
+
     pub fn frames(&mut self, count: usize) -> &mut Self {
         self.0.run_steps(count);
         self

@@ -2,6 +2,8 @@
 
 mod ability_details;
 mod assets;
+mod checkouts;
+mod comments;
 mod compare;
 mod cues;
 mod debugger;
@@ -28,6 +30,7 @@ mod projects;
 mod reactions;
 mod recipes;
 mod recordings;
+mod recovery;
 mod scenarios;
 mod settings;
 mod spine;
