@@ -77,12 +77,16 @@ fn a_kill_at_any_moment_leaves_the_old_project_or_the_new_one() {
     while kills < wanted || !tally.contains_key(TORN) {
         assert!(kills < wanted + 300, "no kill fell between two files: {tally:?}");
         let (command, (new, spans)) = (COMMANDS[kills % 4], &outcomes[kills % 4]);
-        let (project, sign) = (project(), [0, 1, 2, 2, 2][kills % 5]);
+        let (project, aim) = (project(), kills % 5);
         let mut child = start(&project, command);
-        wait_until(&mut child, || project.path(SIGNS[sign]).exists());
-        // The last stretch is mostly the wait for the disk, after the files are replaced, so early moments count more.
-        let share = dice.random_range(0.0..1.0_f64).powi(if sign == 2 { 2 } else { 1 });
-        kill_after(child, spans[sign].mul_f64(share));
+        wait_until(&mut child, || project.path(SIGNS[aim.min(2)]).exists());
+        let delay = spans.get(aim).map_or(Duration::ZERO, |span| span.mul_f64(dice.random_range(0.0..1.0)));
+        if aim >= spans.len() {
+            // Replacing the files is too quick to hit by the clock, so this goes by a file that is used up.
+            let staged = project.path(&format!("{}/{}", SIGNS[1], dice.random_range(0..50)));
+            wait_until(&mut child, || !staged.exists());
+        }
+        kill_after(child, delay);
         kills += 1;
 
         let mut bare = project.files();
