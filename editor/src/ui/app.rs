@@ -109,7 +109,13 @@ impl App {
     /// the recent projects were stored.
     pub fn open_interrupted(&mut self, ctx: &Context) -> bool {
         let folder = self.recovery_home.as_deref().and_then(Abandoned::latest_project);
-        folder.is_some_and(|folder| self.open(ctx, folder).is_ok())
+        // As the user spelt it, so that it is not listed twice.
+        let known = self
+            .preferences
+            .recent
+            .iter()
+            .find(|known| folder.is_some() && known.canonicalize().ok() == folder);
+        known.cloned().or(folder).is_some_and(|folder| self.open(ctx, folder).is_ok())
     }
 
     pub(super) fn open_last_or_sample(&mut self, ctx: &Context) {

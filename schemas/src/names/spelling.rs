@@ -56,7 +56,7 @@ const DEEPEST_TAG: usize = 32;
 
 /// Why `name` cannot be the name of such a thing, if it cannot. `None` as the kind is any file's name.
 pub fn name_problem(kind: Option<NameKind>, name: &str) -> Option<String> {
-    if !kind.is_none_or(|kind| kind.asset_kind().is_some()) {
+    if kind.is_some_and(|kind| kind.asset_kind().is_none()) {
         return spelling_problem(kind, name);
     }
     spelling_problem(kind, name).map(|problem| problem + file_reason(name)).or_else(|| {

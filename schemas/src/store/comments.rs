@@ -105,14 +105,20 @@ fn carry_entry(old: &mut Entry, new: &mut Entry, settled: &Settled) {
     let are_fields = new_group.brackets.0 == '(';
     let partners = pair_up(&old_group.entries, &new_group.entries, are_fields, settled);
     // The comments of what is gone move to whatever came next, so that none is lost.
-    let mut orphans = Vec::new();
+    let (mut orphans, mut next) = (Vec::new(), 0);
+    let paired: HashSet<usize> = partners.iter().flatten().copied().collect();
     for (entry, partner) in old_group.entries.iter_mut().zip(partners) {
-        match partner {
-            Some(index) => {
-                new_group.entries[index].above.splice(..0, take(&mut orphans));
-                carry_entry(entry, &mut new_group.entries[index], settled);
-            }
-            None => take_comments(entry, &mut orphans),
+        if let Some(index) = partner {
+            new_group.entries[index].above.splice(..0, take(&mut orphans));
+            carry_entry(entry, &mut new_group.entries[index], settled);
+            next = index + 1;
+            continue;
+        }
+        take_comments(entry, &mut orphans);
+        // A branch that gives way to its own steps leaves its comments above them.
+        let has_moved_in = |new: &&mut Entry| settled[1].contains(&new.span.start) && !paired.contains(&next);
+        if let Some(heir) = new_group.entries.get_mut(next).filter(has_moved_in) {
+            heir.above.splice(..0, take(&mut orphans));
         }
     }
     new_group.closing.extend(orphans.into_iter().chain(take(&mut old_group.closing)));

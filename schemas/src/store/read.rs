@@ -46,7 +46,7 @@ pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
         let outline = match scan(&readable) {
             Ok(outline) => outline,
             Err(fault) => {
-                reading.faults.push(merge_conflict(text).unwrap_or(fault));
+                reading.faults.push(merge_conflict(text).or_else(|| endless_comment(text)).unwrap_or(fault));
                 break;
             }
         };
@@ -112,4 +112,11 @@ fn merge_conflict(text: &str) -> Option<Fault> {
     let span =
         MARKERS.iter().find_map(|[marker, _]| line_starting(text, marker).map(|at| at..at + marker.len()))?;
     Some(Fault::new(span, "this file has merge conflict markers", "resolve the conflict in a text editor"))
+}
+
+/// With the line endings of old Macs, a `//` comment swallows the rest of the file.
+fn endless_comment(text: &str) -> Option<Fault> {
+    let at = text.find("//").filter(|at| text[*at..].contains('\r') && !text.contains('\n'))?;
+    let message = "this comment never ends, since the file's lines end in a carriage return alone";
+    Some(Fault::new(at..at + 2, message, "save the file again with Windows or Unix line endings"))
 }

@@ -121,7 +121,8 @@ fn refuse_read_only(folder: &Path, paths: &[&str]) -> Result<(), SaveError> {
     for path in paths {
         match replaceable(&folder.join(path)) {
             Err(error) if error.kind() == io::ErrorKind::PermissionDenied => read_only.push((*path, error)),
-            other => drop(other.map_err(|source| SaveError::new(&folder.join(path), source))?),
+            Err(source) => return Err(SaveError::new(&folder.join(path), source)),
+            Ok(_) => {}
         }
     }
     let mut read_only = read_only.into_iter();

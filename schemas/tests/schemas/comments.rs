@@ -154,6 +154,15 @@ fn a_branch_keeps_its_own_comment_when_a_larger_step_moves_in() {
 }
 
 #[test]
+fn a_branch_that_is_replaced_with_its_steps_leaves_its_comment_above_them() {
+    let text = "(execution: [\n// rare\nIf(condition: 1, then: [RemoveSelf()]),\nCue(cue: \"C\"),\n])";
+    assert_eq!(
+        after_edit(text, r#"RemoveSelf(), Cue(cue: "C")"#),
+        ["// rare", "RemoveSelf(),", r#"Cue(cue: "C"),"#]
+    );
+}
+
+#[test]
 fn equal_steps_keep_their_comments_when_their_fields_change_places() {
     let text = "(execution: [If(condition: 1, otherwise: [\nRemoveSelf(), // no\n], then: [\nRemoveSelf(), // yes\n])])";
     let saved = formatted(EFFECT, text);

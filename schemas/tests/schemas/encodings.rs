@@ -58,3 +58,10 @@ fn bytes_that_are_not_text_are_reported_with_the_cause() {
         assert!(project.file(A).unwrap().is_opaque());
     }
 }
+
+#[test]
+fn old_mac_line_endings_are_named_where_they_hide_the_asset() {
+    let (_folder, project) =
+        folder(&[(A, TEXT.replace('\n', "\r").as_bytes()), (B, b"(\r    chance: 0.5,\r)\r")]);
+    assert!(matches!(&problems(&project)[..], [found] if found.contains("a carriage return alone")));
+}
