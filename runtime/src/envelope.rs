@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 use crate::DecodeError;
 
 /// Deeper than any asset that the store reads, and shallow enough for a small stack.
-const DEEPEST: usize = 128;
+pub(crate) const DEEPEST: usize = 128;
 
 pub(crate) struct Envelope {
     pub noun: &'static str,
@@ -22,6 +22,11 @@ impl Envelope {
     }
 
     pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, DecodeError> {
+        contents(self.body(bytes)?)
+    }
+
+    /// The MessagePack, once the frame is found to be whole.
+    pub fn body<'a>(&self, bytes: &'a [u8]) -> Result<&'a [u8], DecodeError> {
         let damaged = |how: &str| DecodeError::Damaged(how.to_owned());
         let rest = bytes.strip_prefix(self.magic).ok_or(DecodeError::WrongKind(self.noun))?;
         let (version, rest) = rest.split_first_chunk().ok_or_else(|| damaged("it is cut short"))?;
@@ -36,8 +41,12 @@ impl Envelope {
         if u32::from_le_bytes(*checksum) != crc32fast::hash(body) {
             return Err(damaged("its checksum is wrong"));
         }
-        let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
-        decoder.set_max_depth(DEEPEST);
-        T::deserialize(&mut decoder).map_err(|error| damaged(&error.to_string()))
+        Ok(body)
     }
+}
+
+pub(crate) fn contents<T: DeserializeOwned>(body: &[u8]) -> Result<T, DecodeError> {
+    let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
+    decoder.set_max_depth(DEEPEST);
+    T::deserialize(&mut decoder).map_err(|error| DecodeError::Damaged(error.to_string()))
 }

@@ -86,4 +86,7 @@ pub enum DecodeError {
     /// They were cut short or changed. The text says how it showed.
     #[error("this file is damaged ({0}); write it again")]
     Damaged(String),
+    /// A bundle is past one of the limits of a project. The text says which.
+    #[error("this bundle is too large: {0}")]
+    TooLarge(String),
 }

@@ -15,6 +15,8 @@ pub mod graph;
 #[doc(hidden)]
 pub mod help;
 #[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
 pub mod names;
 #[doc(hidden)]
 pub mod path;

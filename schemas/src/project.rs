@@ -30,12 +30,14 @@ pub struct AssetFile {
     pub(crate) unreadable: Vec<Diagnostic>,
     /// The parts of the text that the asset leaves out, since they were not understood.
     pub(crate) unread: Vec<Range<usize>>,
+    /// How many values and comments the text has, if it was read.
+    pub(crate) values: usize,
     pub(crate) usages: OnceLock<Box<[Usage]>>,
 }
 
 impl PartialEq for AssetFile {
     fn eq(&self, other: &Self) -> bool {
-        let Self { path, kind, text, encoding, asset, unreadable, unread, usages: _ } = self;
+        let Self { path, kind, text, encoding, asset, unreadable, unread, values: _, usages: _ } = self;
         (path, kind, text, asset) == (&other.path, &other.kind, &other.text, &other.asset)
             && (encoding, unreadable, unread) == (&other.encoding, &other.unreadable, &other.unread)
     }
@@ -52,7 +54,17 @@ impl AssetFile {
     pub(crate) fn without_text(path: &str, kind: AssetKind) -> Self {
         let (unreadable, unread, usages) = (Vec::new(), Vec::new(), OnceLock::new());
         let (text, encoding) = (String::new(), Encoding::Utf8);
-        Self { path: path.to_owned(), kind, text, encoding, asset: None, unreadable, unread, usages }
+        Self {
+            path: path.to_owned(),
+            kind,
+            text,
+            encoding,
+            asset: None,
+            unreadable,
+            unread,
+            values: 0,
+            usages,
+        }
     }
 
     /// The path of the asset `name` in `folder`, which is empty for the project's top.
@@ -130,8 +142,7 @@ impl Project {
         self.files.iter()
     }
 
-    #[cfg(feature = "store")]
-    pub(crate) fn of(mut files: Vec<Arc<AssetFile>>, skipped: Vec<Diagnostic>) -> Self {
+    pub fn of(mut files: Vec<Arc<AssetFile>>, skipped: Vec<Diagnostic>) -> Self {
         files.sort_by(|one, other| one.path().cmp(other.path()));
         files.dedup_by(|one, other| one.path() == other.path());
         Self { files: Arc::new(files), skipped }

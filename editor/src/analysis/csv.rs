@@ -1,17 +1,21 @@
 //! A timeline as a table: one row for each value that a lane takes.
 
+use std::borrow::Cow;
+
 use super::timeline::Timeline;
 
 /// Time, actor, kind, name, value and base.
-type Row = (f64, String, &'static str, String, f64, Option<f64>);
+type Row<'a> = (f64, &'a str, &'static str, Cow<'a, str>, f64, Option<f64>);
 
-/// Keeps a spreadsheet from running a name as a formula.
+/// Keeps a spreadsheet from running a name as a formula. Where the list separator is a semicolon, a spreadsheet starts
+/// a new cell after each one, even inside quotes.
 pub fn as_text(name: &str) -> String {
-    if name.trim_start().starts_with(['=', '+', '-', '@']) || name.starts_with(['\t', '\r']) {
-        format!("'{name}")
-    } else {
-        name.to_owned()
-    }
+    let guarded = |part: &str| {
+        let bare = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+        let is_live = bare.starts_with(['=', '+', '-', '@']) || part.starts_with(['\t', '\r']);
+        format!("{}{part}", if is_live { "'" } else { "" })
+    };
+    name.split_inclusive(';').map(guarded).collect()
 }
 
 /// The total count at each time that a stretch begins or ends.
@@ -29,17 +33,19 @@ fn totals(stretches: impl Iterator<Item = (f64, f64, u32)>) -> Vec<(f64, f64)> {
         .collect()
 }
 
-pub fn table(timeline: &Timeline) -> Result<Vec<u8>, csv::Error> {
-    let mut rows: Vec<Row> = Vec::new();
+pub fn table<'a>(timeline: &'a Timeline) -> Result<Vec<u8>, csv::Error> {
+    let mut rows: Vec<Row<'a>> = Vec::new();
     for actor in &timeline.actors {
-        let mut add = |at: f64, kind: &'static str, name: &str, value: f64, base: Option<f64>| {
-            rows.push((at, as_text(&actor.name), kind, as_text(name), value, base))
+        let mut add = |at: f64, kind: &'static str, name: Cow<'a, str>, value: f64, base: Option<f64>| {
+            rows.push((at, &actor.name, kind, name, value, base))
         };
         for lane in actor.attributes.values() {
-            lane.points
+            lane.points.iter().for_each(|point| {
+                add(point.at, "attribute", Cow::from(&lane.name), point.current, Some(point.base))
+            });
+            lane.writes
                 .iter()
-                .for_each(|point| add(point.at, "attribute", &lane.name, point.current, Some(point.base)));
-            lane.writes.iter().for_each(|(at, amount)| add(*at, "write", &lane.name, *amount, None));
+                .for_each(|(at, amount)| add(*at, "write", Cow::from(&lane.name), *amount, None));
         }
         for (kind, lane) in actor
             .effects
@@ -48,24 +54,34 @@ pub fn table(timeline: &Timeline) -> Result<Vec<u8>, csv::Error> {
             .chain(actor.tags.values().map(|lane| ("tag", lane)))
         {
             let stretches = lane.bars.iter().flat_map(|bar| bar.stretches(f64::INFINITY));
-            totals(stretches).into_iter().for_each(|(at, total)| add(at, kind, &lane.name, total, None));
+            totals(stretches)
+                .into_iter()
+                .for_each(|(at, total)| add(at, kind, Cow::from(&lane.name), total, None));
         }
         for lane in actor.effects.values() {
             for var in &lane.vars {
                 for line in &var.lines {
                     let name = format!("{}.{}#{}", lane.name, var.name, line.bar + 1);
-                    line.points.iter().for_each(|(at, value)| add(*at, "var", &name, *value, None));
+                    line.points
+                        .iter()
+                        .for_each(|(at, value)| add(*at, "var", name.clone().into(), *value, None));
                 }
             }
             let reactions = lane.bars.iter().flat_map(|bar| &bar.reactions);
-            reactions.for_each(|(at, amount)| add(*at, "reaction", &lane.name, *amount, None));
+            reactions.for_each(|(at, amount)| add(*at, "reaction", Cow::from(&lane.name), *amount, None));
         }
         for ability in actor.tracks.abilities.values() {
             let (name, spans) = (&ability.activations.name, ability.activations.spans.iter());
             let running = totals(spans.map(|span| (span.start, span.end.unwrap_or(f64::INFINITY), 1)));
-            running.into_iter().for_each(|(at, total)| add(at, "ability", name, total, None));
-            ability.charges.iter().for_each(|(at, left)| add(*at, "charges", name, f64::from(*left), None));
-            ability.buffered.iter().for_each(|(at, until)| add(*at, "buffered", name, *until, None));
+            running.into_iter().for_each(|(at, total)| add(at, "ability", Cow::from(name), total, None));
+            ability
+                .charges
+                .iter()
+                .for_each(|(at, left)| add(*at, "charges", Cow::from(name), f64::from(*left), None));
+            ability
+                .buffered
+                .iter()
+                .for_each(|(at, until)| add(*at, "buffered", Cow::from(name), *until, None));
         }
     }
     rows.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -74,9 +90,9 @@ pub fn table(timeline: &Timeline) -> Result<Vec<u8>, csv::Error> {
     for (at, actor, kind, name, value, base) in rows {
         writer.write_record([
             at.to_string(),
-            actor,
+            as_text(actor),
             kind.to_owned(),
-            name,
+            as_text(&name),
             value.to_string(),
             base.map(|base| base.to_string()).unwrap_or_default(),
         ])?;

@@ -12,8 +12,21 @@ use serde_json::{Map, Value, json};
 use super::log::{describe, describe_outcome};
 use super::trace::Trace;
 
-pub fn problems(checked: &Checked) -> Value {
-    let problems = checked.diagnostics().map(|problem| {
+#[derive(Serialize)]
+pub struct Problems<'a> {
+    errors: usize,
+    warnings: usize,
+    #[serde(serialize_with = "each_problem")]
+    problems: &'a Checked,
+}
+
+pub fn problems(checked: &Checked) -> Problems<'_> {
+    let (all, errors) = (checked.diagnostics().count(), checked.errors().count());
+    Problems { errors, warnings: all - errors, problems: checked }
+}
+
+fn each_problem<S: Serializer>(checked: &&Checked, to: S) -> Result<S::Ok, S::Error> {
+    to.collect_seq(checked.diagnostics().map(|problem| {
         json!({
             "severity": problem.severity().to_string(),
             "file": problem.file(),
@@ -22,9 +35,7 @@ pub fn problems(checked: &Checked) -> Value {
             "message": problem.message(),
             "hint": problem.hint(),
         })
-    });
-    let (all, errors) = (checked.diagnostics().count(), checked.errors().count());
-    json!({"errors": errors, "warnings": all - errors, "problems": problems.collect::<Vec<Value>>()})
+    }))
 }
 
 #[derive(Serialize)]
@@ -35,7 +46,8 @@ pub struct Run<'a> {
     /// The time at which too much work cut it short.
     stopped: Option<f64>,
     r#final: Map<String, Value>,
-    expectations: Vec<Value>,
+    #[serde(serialize_with = "expectations")]
+    expectations: &'a Trace,
     #[serde(serialize_with = "events")]
     events: &'a Trace,
     /// Only for a scenario with a network.
@@ -64,6 +76,11 @@ fn events<S: Serializer>(trace: &&Trace, to: S) -> Result<S::Ok, S::Error> {
     to.collect_seq(trace.events.iter().map(|each| event(trace, each)))
 }
 
+fn expectations<S: Serializer>(trace: &&Trace, to: S) -> Result<S::Ok, S::Error> {
+    let checks = trace.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Done);
+    to.collect_seq(checks.map(|outcome| expectation(trace, outcome)))
+}
+
 pub fn run(trace: &Trace) -> Run<'_> {
     let playback = trace.playback_at(trace.end());
     let world = playback.world();
@@ -75,14 +92,13 @@ pub fn run(trace: &Trace) -> Run<'_> {
             })
             .collect()
     };
-    let checks = trace.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Done);
     Run {
         scenario: trace.file.name(),
         duration: trace.duration.seconds(),
         passed: trace.passed(),
         stopped: trace.stopped.map(|stopped| stopped.at.seconds()),
         r#final: trace.actors.iter().map(|(name, actor)| (name.clone(), values(*actor).into())).collect(),
-        expectations: checks.map(|outcome| expectation(trace, outcome)).collect(),
+        expectations: trace,
         events: trace,
         clients: trace.clients.iter().map(client).collect(),
     }

@@ -1,8 +1,8 @@
 //! A run's meters as rows, each number with the scenario formula that gives it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use gasworks_runtime::scenario::{Meters, Origin};
+use gasworks_runtime::scenario::{Meters, Origin, Tally};
 use gasworks_runtime::{ActorId, AttributeId, Micros, NoHost};
 use gasworks_schemas::formula::{quote, word};
 
@@ -53,26 +53,67 @@ impl Measured {
     }
 }
 
+/// What to show of a run's meters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choice {
+    pub measured: Measured,
+    pub grouping: Grouping,
+    /// By name, which outlives a library. Left out, it is `Health` or the first.
+    pub attribute: Option<String>,
+}
+
+/// The rows for one choice, up to a time.
+pub struct Sheet {
+    pub measured: Measured,
+    /// Those that were changed, and the one of them that the rows are of.
+    pub attributes: Vec<String>,
+    pub attribute: Option<String>,
+    pub likely_kill: Option<String>,
+    pub rows: Vec<Row>,
+}
+
+impl Sheet {
+    pub fn new(trace: &Trace, until: Micros, choice: &Choice) -> Self {
+        let (metered, name) =
+            (Metered::new(trace, until), |id: AttributeId| trace.library.name(id).to_owned());
+        let attributes = metered.attributes();
+        let named = |name: &str| attributes.iter().copied().find(|id| trace.library.name(*id) == name);
+        let attribute =
+            choice.attribute.as_deref().and_then(named).or(named("Health")).or(attributes.first().copied());
+        Self {
+            measured: choice.measured,
+            attributes: attributes.iter().copied().map(name).collect(),
+            attribute: attribute.map(name),
+            likely_kill: attribute.and_then(|attribute| metered.likely_kill(trace, attribute)),
+            rows: match (choice.measured, attribute) {
+                (Measured::Uptime, _) => metered.uptimes(trace),
+                (measured, Some(attribute)) => metered.changes(trace, attribute, measured, choice.grouping),
+                _ => Vec::new(),
+            },
+        }
+    }
+}
+
 /// A run, metered up to a time.
-pub struct Metered {
+struct Metered {
     meters: Meters,
-    pub until: Micros,
+    until: Micros,
 }
 
 impl Metered {
-    pub fn new(trace: &Trace, until: Micros) -> Self {
+    fn new(trace: &Trace, until: Micros) -> Self {
         let mut meters = Meters::new(&trace.library);
         trace.until(until).iter().for_each(|event| meters.observe(event));
         Self { meters, until }
     }
 
     /// Those that were changed.
-    pub fn attributes(&self) -> BTreeSet<AttributeId> {
+    fn attributes(&self) -> BTreeSet<AttributeId> {
         self.meters.tallies().map(|(origin, _)| origin.attribute).collect()
     }
 
     /// That the actor who lost most of the attribute has none left.
-    pub fn likely_kill(&self, trace: &Trace, attribute: AttributeId) -> Option<String> {
+    fn likely_kill(&self, trace: &Trace, attribute: AttributeId) -> Option<String> {
         let loss =
             |actor| self.meters.total(|origin| (origin.target, origin.attribute) == (actor, attribute)).loss;
         let (victim, _) = trace.actors.iter().max_by(|a, b| loss(a.1).total_cmp(&loss(b.1)))?;
@@ -80,27 +121,22 @@ impl Metered {
     }
 
     /// For each actor that lost or gained any: its total, and then the groups, largest first.
-    pub fn changes(
-        &self,
-        trace: &Trace,
-        attribute: AttributeId,
-        measured: Measured,
-        by: Grouping,
-    ) -> Vec<Row> {
+    fn changes(&self, trace: &Trace, attribute: AttributeId, measured: Measured, by: Grouping) -> Vec<Row> {
         let mut rows = Vec::new();
         for (name, actor) in &trace.actors {
             let subject = attribute_of(name, trace.library.name(attribute));
+            let (mut all, mut groups) = (Tally::default(), BTreeMap::<_, Tally>::new());
             let is_its = |origin: &Origin| (origin.target, origin.attribute) == (*actor, attribute);
-            let Some(total) = self.readings(measured, Some(&subject), is_its) else { continue };
-            let origins = self.meters.tallies().map(|(origin, _)| origin).filter(is_its);
-            let groups: BTreeSet<_> = origins.map(|origin| group(trace, &origin, by)).collect();
+            for (origin, tally) in self.meters.tallies().filter(|(origin, _)| is_its(origin)) {
+                all += tally;
+                *groups.entry(group(trace, &origin, by)).or_default() += tally;
+            }
+            let Some(total) = self.readings(measured, Some(&subject), all) else { continue };
             let mut parts: Vec<Row> = groups
                 .into_iter()
-                .filter_map(|key| {
+                .filter_map(|(key, tally)| {
                     let arguments = key.1.as_ref().map(|filter| format!("{subject}, {filter}"));
-                    let readings = self.readings(measured, arguments.as_deref(), |origin| {
-                        is_its(origin) && group(trace, origin, by) == key
-                    })?;
+                    let readings = self.readings(measured, arguments.as_deref(), tally)?;
                     let share = (total[0].value > 0.0).then(|| readings[0].value / total[0].value);
                     Some(Row { name: key.0, is_heading: false, share, readings })
                 })
@@ -113,13 +149,7 @@ impl Metered {
     }
 
     /// `None` if nothing went that way.
-    fn readings(
-        &self,
-        measured: Measured,
-        arguments: Option<&str>,
-        counts: impl Fn(&Origin) -> bool,
-    ) -> Option<Vec<Reading>> {
-        let tally = self.meters.total(counts);
+    fn readings(&self, measured: Measured, arguments: Option<&str>, tally: Tally) -> Option<Vec<Reading>> {
         let ((sum, total), (bound, cut)) = match measured {
             Measured::Gain => (("gain", tally.gain), ("overheal", tally.overheal)),
             _ => (("loss", tally.loss), ("overkill", tally.overkill)),
@@ -137,7 +167,7 @@ impl Metered {
     }
 
     /// For each actor: its effects, and then its tags.
-    pub fn uptimes(&self, trace: &Trace) -> Vec<Row> {
+    fn uptimes(&self, trace: &Trace) -> Vec<Row> {
         let (library, meters, mut rows) = (&trace.library, &self.meters, Vec::new());
         for (holder, actor) in &trace.actors {
             let row = |function: &str, name: &str, share: f64| {

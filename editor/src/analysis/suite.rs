@@ -3,18 +3,13 @@
 use std::sync::Arc;
 
 use gasworks_runtime::scenario::{Options, Outcome, Playback, TooLong, Verdict};
-use gasworks_runtime::{Library, Micros, NoHost};
+use gasworks_runtime::{Library, NoHost};
 use gasworks_schemas::assets::{Asset, AssetKind, Scenario, ScenarioStep};
 use gasworks_schemas::names::fold;
 use gasworks_schemas::{AssetFile, Diagnostic, Project};
 
 use super::job::Progress;
-
-/// A few seconds' worth, which is millions of ticks.
-pub const MOST_WORK: u64 = 20_000_000;
-
-/// A run that is cancelled stops at the end of one of these.
-const SLICES: u64 = 64;
+use super::runaway::{MOST_WORK, STINT};
 
 /// What one scenario came to.
 #[derive(Clone, Debug)]
@@ -36,13 +31,13 @@ impl Report {
             return report;
         }
         let mut playback = Playback::of_file(library, file, options);
-        let end = playback.duration();
-        for until in (1..SLICES).map(|slice| Micros::new(end.get() / SLICES * slice)).chain([end]) {
-            report.stopped = playback.play_until(until, &mut NoHost).err();
+        while !progress.is_cancelled() {
+            let played = playback.play_some(playback.duration(), STINT, &mut NoHost);
             report
                 .checks
                 .extend(playback.drain_outcomes().filter(|outcome| outcome.verdict != Verdict::Done));
-            if report.stopped.is_some() || progress.is_cancelled() {
+            if played != Ok(false) {
+                report.stopped = played.err();
                 break;
             }
         }

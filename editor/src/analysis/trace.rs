@@ -1,5 +1,4 @@
 use std::sync::Arc;
-use std::time::{Duration, Instant};
 
 use gasworks_runtime::scenario::{Options, Outcome, Playback, Stage, TooLong, Transmission};
 use gasworks_runtime::{ActorId, Event, EventId, Interest, Library, Micros, NoHost, Part};
@@ -7,13 +6,15 @@ use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, Scenario, ScenarioStep};
 
 use super::job::Progress;
+use super::keyframes::Keyframes;
+use super::runaway::{MOST_EVENTS, STINT};
 
-/// Scrubbing replays from the nearest of at least so many clones.
+/// A recording that grows keeps about so many of its earlier keyframes.
 const KEYFRAMES: u64 = 16;
-/// Between two of those, a run has so many chances to be cancelled, or to keep another.
-const SLICES: u64 = 16;
-/// Where playing has taken this long since the last clone, another is kept. No result depends on where they are.
-const LONGEST_REPLAY: Duration = Duration::from_millis(2);
+/// The steps in which progress is told.
+const SLICES: u64 = 256;
+/// An instant with more events than this is not played again to explain one of them.
+const MOST_ACCOUNTED: usize = 50_000;
 
 /// Every event of a recording is kept, so this bounds the memory.
 const MOST_RECORDED_WORK: u64 = 2_000_000;
@@ -39,7 +40,7 @@ pub struct Trace {
     /// That client's packets.
     pub traffic: Vec<Transmission>,
     unplayed: Playback,
-    keyframes: Vec<Playback>,
+    keyframes: Keyframes,
 }
 
 /// What only a recording has.
@@ -47,6 +48,16 @@ pub struct Trace {
 pub struct Recorded {
     pub reloads: Vec<Micros>,
     pub is_out_of_step: bool,
+}
+
+/// Grows by an eighth, since room for twice the most events would not fit in a gibibyte.
+fn append(events: &mut Vec<Event>, more: impl Iterator<Item = Event>) {
+    for event in more {
+        if events.len() == events.capacity() {
+            events.reserve_exact(64 + events.len() / 8);
+        }
+        events.push(event);
+    }
 }
 
 impl Trace {
@@ -115,42 +126,58 @@ impl Trace {
             client: None,
             traffic: Vec::new(),
             unplayed: playback,
-            keyframes: Vec::new(),
+            keyframes: Keyframes::default(),
         }
     }
 
     fn play_on(&mut self, progress: &Progress) {
         let mut playback = self.keyframes.last().unwrap_or(&self.unplayed).clone();
         self.duration = playback.duration();
-        let gap = Micros::new((self.duration - self.start).get().div_ceil(KEYFRAMES));
-        // A recording that grows needs its earlier keyframes ever less densely.
-        self.keyframes.dedup_by(|next, kept| (next.world().now() - kept.world().now()).get() < gap.get() / 2);
-        let (mut until, mut kept) = (playback.world().now(), Instant::now());
-        progress.expect(KEYFRAMES * SLICES + 1);
-        for slice in 0.. {
-            self.stopped = playback.play_until(until, &mut NoHost).err();
-            self.events.extend(playback.drain_events());
+        let length = (self.duration - self.start).get();
+        self.keyframes.space_out(Micros::new(length.div_ceil(2 * KEYFRAMES)));
+        let mut until = playback.world().now();
+        let (mut slices, mut told) = (0, 0);
+        progress.expect(SLICES + 1);
+        loop {
+            let played = playback.play_some(until, STINT, &mut NoHost);
+            let is_there = played == Ok(true);
+            self.stopped = played.err();
+            append(&mut self.events, playback.drain_events());
             self.outcomes.extend(playback.drain_outcomes());
             for (client, seen) in self.clients.iter_mut().enumerate() {
-                seen.events.extend(playback.drain_client_events(client));
+                append(&mut seen.events, playback.drain_client_events(client));
                 seen.traffic.extend(playback.drain_traffic(client));
             }
-            progress.finish_piece();
-            let is_last = self.stopped.is_some() || until >= self.duration || progress.is_cancelled();
-            if is_last || slice % SLICES == 0 || kept.elapsed() > LONGEST_REPLAY {
-                self.keyframes.push(playback.clone());
-                kept = Instant::now();
+            let is_last =
+                self.stopped.is_some() || (is_there && until >= self.duration) || progress.is_cancelled();
+            if is_last || self.keyframes.is_due() {
+                self.keyframes.keep(&playback);
             }
             if is_last {
                 break;
+            } else if is_there {
+                slices += 1;
+                until = (until + Micros::new(length.div_ceil(SLICES))).min(self.duration);
             }
-            until = (until + Micros::new(gap.get().div_ceil(SLICES))).min(self.duration);
+            // A runaway comes to the limit long before it comes to its end.
+            while told < slices.max(playback.event_count() * SLICES / MOST_EVENTS).min(SLICES) {
+                progress.finish_piece();
+                told += 1;
+            }
         }
         self.actors = playback.actors().map(|(name, actor)| (name.to_owned(), actor)).collect();
     }
 
-    /// The events of one instant again, each with its account.
+    /// With the clients' events, the packets and the runs of steps.
+    pub fn event_count(&self) -> u64 {
+        self.keyframes.last().map_or(0, Playback::event_count)
+    }
+
+    /// The events of one instant again, each with its account. Of a runaway instant there are none.
     pub fn accounted(&self, at: Micros) -> Vec<Event> {
+        if self.recent(at, 0.0).nth(MOST_ACCOUNTED).is_some() {
+            return Vec::new();
+        }
         let mut playback =
             if at > self.start { self.playback_at(at - Micros::new(1)) } else { self.unplayed.clone() };
         playback.drain_events().for_each(drop);
@@ -166,15 +193,14 @@ impl Trace {
 
     /// The run as it stood at a time, after the steps due then.
     pub fn playback_at(&self, at: Micros) -> Playback {
-        let later = self.keyframes.partition_point(|keyframe| keyframe.world().now() <= at);
-        let mut playback = self.keyframes[later.saturating_sub(1)].clone();
+        let mut playback = self.keyframes.before(at).unwrap_or(&self.unplayed).clone();
         let _known_from_the_recording = playback.play_until(at.min(self.end()), &mut NoHost);
         playback
     }
 
     /// Where the actors stand at time 0.
     pub fn starting_stage(&self) -> &Stage {
-        self.keyframes[0].stage()
+        self.keyframes.before(self.start).unwrap_or(&self.unplayed).stage()
     }
 
     /// The events up to a time, and at it.
@@ -188,7 +214,10 @@ impl Trace {
     }
 
     pub fn actor_name(&self, actor: ActorId) -> &str {
-        self.actors.iter().find(|(_, id)| *id == actor).map_or("someone", |(name, _)| name)
+        // They are in order unless one took the place of another that was despawned.
+        let place = self.actors.binary_search_by_key(&actor, |(_, id)| *id).ok();
+        let place = place.or_else(|| self.actors.iter().position(|(_, id)| *id == actor));
+        place.map_or("someone", |place| &self.actors[place].0)
     }
 
     pub fn event(&self, id: EventId) -> Option<&Event> {

@@ -1,3 +1,4 @@
+use std::io::Write;
 use std::path::PathBuf;
 
 use super::{Outcome, open, output};
@@ -17,7 +18,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let document = open(&arguments.project)?;
     let checked = document.checked();
     if arguments.json {
-        output::say(format_args!("{:#}", json::problems(checked)));
+        output::stream(|out| {
+            serde_json::to_writer_pretty(&mut *out, &json::problems(checked))?;
+            writeln!(out)
+        })?;
     } else {
         output::problems(&document, checked.diagnostics());
         let (files, errors) = (document.project().files().count(), checked.errors().count());

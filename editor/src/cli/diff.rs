@@ -14,13 +14,11 @@ use super::{Failure, Outcome, open, output};
 use crate::analysis::compare::{Changes, Figures, Statistic};
 use crate::analysis::job::Progress;
 use crate::analysis::log::describe_action;
-use crate::analysis::suite::{MOST_WORK, Report, scenarios};
+use crate::analysis::runaway::{MOST_WORK, traced};
+use crate::analysis::suite::{Report, scenarios};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
 use crate::analysis::words::{counted, number};
-
-/// Final values come from a run's events, which take memory.
-const WORK_TRACED: u64 = 2_000_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -79,12 +77,14 @@ impl Results {
     fn of(library: &Library, file: &Arc<AssetFile>) -> Self {
         let options = Options::default();
         let report = Report::new(library, file, options.most_work(MOST_WORK), &Progress::default());
-        let trace = Trace::record(library, Arc::clone(file), options.most_work(WORK_TRACED));
-        if trace.stopped.is_some() {
+        let trace =
+            report.stopped.is_none().then(|| Trace::record(library, Arc::clone(file), traced(options)));
+        let trace = trace.filter(|trace| trace.stopped.is_none());
+        if trace.is_none() {
             output::warning(format_args!("too much happens in {} to compare its final values", file.name()));
         }
-        let is_whole = trace.stopped.is_none() && report.error.is_none();
-        Self { report, figures: is_whole.then(|| Figures::of(&trace, &Timeline::new(&trace))) }
+        let whole = trace.filter(|_| report.error.is_none());
+        Self { report, figures: whole.map(|trace| Figures::of(&trace, &Timeline::new(&trace))) }
     }
 
     fn verdict(&self) -> &'static str {

@@ -12,6 +12,7 @@ mod play;
 mod rename;
 mod run;
 mod sweep;
+mod terminal;
 mod test;
 
 use std::path::{Path, PathBuf};

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use gasworks_runtime::scenario::{Options, Outcome, Playback, TooLong};
+use gasworks_runtime::scenario::{Options, Outcome, Playback};
 use gasworks_runtime::{EventKind, Interest, Library, Micros, NoHost};
 use gasworks_schemas::assets::{Asset, NameKind};
 use gasworks_schemas::path::FieldPath;
@@ -10,13 +10,12 @@ use gasworks_schemas::{AssetFile, Diagnostic, Severity};
 
 use super::{Failure, output};
 use crate::analysis::log::{denial_words, describe, describe_outcome};
+use crate::analysis::runaway::{Runaway, STINT};
 use crate::analysis::trace::Trace;
 use crate::document::Document;
 
 /// A repeated step can go wrong thousands of times.
 pub const MOST_SHOWN: usize = 20;
-
-const SLICES: u64 = 256;
 
 /// The path of the scenario that the command line names.
 pub fn find_scenario<'a>(document: &'a Document, name: &str) -> Result<&'a str, Failure> {
@@ -37,15 +36,13 @@ pub fn frame_length(text: &str) -> Result<Micros, String> {
         .ok_or_else(|| "write a number of seconds, at least 0.000001".to_owned())
 }
 
-/// Bounds the work, so that the frame's length never decides whether or where a scenario is stopped.
-pub fn bounded(
+/// Adds frames to bounded `options`, so that their length never decides whether or where a scenario is stopped.
+pub fn in_frames(
     library: &Library,
     file: &AssetFile,
     options: Options,
-    most_work: u64,
     frame: Option<Micros>,
 ) -> Result<Options, Failure> {
-    let options = options.most_work(most_work);
     let Some(frame) = frame else { return Ok(options) };
     // Frames count as work, and a runaway would spend any allowance that was made for them.
     let mut rehearsal = Playback::of_file(library, file, options);
@@ -84,11 +81,10 @@ pub fn denials_before(
     let mut playback = Playback::of_file(library, file, options.listen(Interest::ABILITIES));
     let mut latest = None;
     let before = |failure: &Outcome| {
-        let (from, length) = (playback.world().now(), (failure.at - playback.world().now()).get());
-        // In slices, so that a long run's events are never all kept at once.
-        for until in (1..SLICES).map(|slice| from + Micros::new(length / SLICES * slice)).chain([failure.at])
-        {
-            let _it_got_this_far_before = playback.play_until(until, &mut NoHost);
+        let mut played = Ok(false);
+        // In stints, so that a long run's events are never all kept at once.
+        while played == Ok(false) {
+            played = playback.play_some(failure.at, STINT, &mut NoHost);
             let denials = playback.drain_events().filter_map(|event| match event.kind {
                 EventKind::Denied { ability, reason, at_commit, .. } => {
                     Some((event.at, event.actor, ability, reason, at_commit))
@@ -115,10 +111,8 @@ pub fn report_failure(document: &Document, file: &AssetFile, failure: &Outcome, 
 }
 
 /// As an error at the scenario's duration.
-pub fn report_stop(document: &Document, file: &AssetFile, stopped: TooLong) {
-    let words = format!("stopped at {}, as too much happens", stopped.at);
-    let hint = "shorten the scenario, lengthen its periods, or look for an effect that keeps applying itself";
-    report(document, file, FieldPath::of("duration"), words, hint);
+pub fn report_stop(document: &Document, file: &AssetFile, runaway: Runaway) {
+    report(document, file, FieldPath::of("duration"), runaway.what, &runaway.hint);
 }
 
 fn report(document: &Document, file: &AssetFile, field: FieldPath, words: String, hint: &str) {

@@ -6,14 +6,12 @@ use gasworks_runtime::scenario::Options;
 
 use super::play::{self, MOST_SHOWN, frame_length};
 use super::{Failure, Outcome, open, output};
+use crate::analysis::runaway::{Runaway, traced};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
 use crate::analysis::words::counted;
 use crate::analysis::{csv, json, log, svg};
 use crate::document::write_output;
-
-/// Every event is kept, so this bounds the memory.
-const MOST_WORK: u64 = 2_000_000;
 
 /// A runaway's log only repeats itself, and would take long to scroll by.
 const MOST_RUNAWAY_LINES: usize = 200;
@@ -49,7 +47,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let Some(file) = file.filter(|file| !play::has_errors(&document, file)) else { return soundness };
 
     let options = arguments.seed.into_iter().fold(Options::default(), Options::seed);
-    let options = play::bounded(document.library(), file, options, MOST_WORK, arguments.step)?;
+    let options = play::in_frames(document.library(), file, traced(options), arguments.step)?;
     let trace = Trace::record(document.library(), file.clone(), options);
     // Part of a timeline would pass for the whole.
     if trace.stopped.is_none() {
@@ -62,8 +60,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     for failure in failures.iter().take(MOST_SHOWN) {
         play::report_failure(&document, file, failure, "the log shows what led up to it");
     }
-    if let Some(stopped) = trace.stopped {
-        play::report_stop(&document, file, stopped);
+    if let Some(runaway) = Runaway::of(&trace) {
+        play::report_stop(&document, file, runaway);
         return Err(Failure::Content(format!("{} did not reach its end", file.name())));
     }
     match failures.len() {

@@ -1,3 +1,4 @@
+use std::collections::HashSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -11,7 +12,8 @@ use super::junit::{self, Case};
 use super::play::{self, MOST_SHOWN, frame_length};
 use super::{Failure, Outcome, open, output};
 use crate::analysis::job::Progress;
-use crate::analysis::suite::{self, MOST_WORK, Report};
+use crate::analysis::runaway::{MOST_WORK, Runaway};
+use crate::analysis::suite::{self, Report};
 use crate::analysis::trace::Trace;
 use crate::analysis::words::counted;
 use crate::document::{Document, write_output};
@@ -60,9 +62,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
 
 /// Errors outside the tested scenarios fail the command, so its report must not be all green.
 fn other_errors(document: &Document, tested: &[&Arc<AssetFile>]) -> Option<Case> {
-    let errors = document.checked().errors();
-    let others: Vec<_> =
-        errors.filter(|error| tested.iter().all(|file| file.path() != error.file())).collect();
+    let tested: HashSet<&str> = tested.iter().map(|file| file.path()).collect();
+    let others: Vec<_> = document.checked().errors().filter(|error| !tested.contains(error.file())).collect();
     Some(Case {
         name: "The project has no errors".to_owned(),
         file: others.first()?.file().to_owned(),
@@ -76,7 +77,7 @@ fn test(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> Re
     let (library, mut options, start) = (document.library(), Options::default(), Instant::now());
     if !play::has_errors(document, file) {
         play::report_warnings(&Trace::record(library, Arc::clone(file), options.most_work(WORK_WATCHED)));
-        options = play::bounded(library, file, options, MOST_WORK, frame)?;
+        options = play::in_frames(library, file, options.most_work(MOST_WORK), frame)?;
     }
     let report = Report::new(library, file, options, &Progress::default());
     Ok(Case {
@@ -119,7 +120,12 @@ fn tell(document: &Document, report: &Report) -> Vec<String> {
     }
     if let Some(stopped) = report.stopped {
         say(stopped.to_string());
-        play::report_stop(document, file, stopped);
+        let hint = format!(
+            "`gasworks run {} {}` tells what keeps it busy",
+            document.folder().display(),
+            file.name()
+        );
+        play::report_stop(document, file, Runaway::out_of_work(stopped, hint));
     }
     troubles
 }

@@ -144,7 +144,9 @@ impl Edit {
             Self::Change { path, asset } => change(project, &path, *asset)?,
             Self::Retype { path, text } => project.insert(movable(project, &path, true)?.retyped(text)),
             Self::Format { path } => {
-                project.insert(file(project, &path)?.formatted().ok_or_else(|| unreadable(&path))?)
+                let own = file(project, &path)?;
+                let asset = own.asset().filter(|_| !own.is_broken()).ok_or_else(|| unreadable(&path))?;
+                project.insert(own.edited(asset.clone()).map_err(|refusal| refusal.to_string())?)
             }
             Self::Create { folder, name, asset } => create(project, &folder, &name, *asset)?,
             Self::CreateAbility { folder, name, template } => template.create(project, &folder, &name)?,

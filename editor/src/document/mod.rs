@@ -139,6 +139,9 @@ impl Document {
         let (label, mut project) = (edit.label(), self.project().clone());
         edit.apply_knowing(self.names(), &mut project)?;
         new_files::admit(self.project(), &mut project)?;
+        // Once saved, such a project would not open again.
+        gasworks_schemas::limits::within_limits(&project)
+            .map_err(|excess| format!("the project would have {excess}"))?;
         self.record(label, project, gesture);
         Ok(())
     }

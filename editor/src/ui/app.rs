@@ -140,7 +140,7 @@ impl App {
 
     /// What the timeline pane plots.
     pub fn timeline(&self) -> Option<&Timeline> {
-        Some(&self.workspace.as_ref()?.preview.run().timeline)
+        Some(&*self.workspace.as_ref()?.preview.run().timeline)
     }
 
     /// Whether the Tests pane has yet to catch up with the document.

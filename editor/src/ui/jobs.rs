@@ -54,11 +54,22 @@ impl<K: PartialEq, T: Send + 'static> Latest<K, T> {
         key: K,
         work: impl FnOnce() -> T + Send + 'static,
     ) {
+        self.catch_up_with(ctx, is_large(document), key, work);
+    }
+
+    /// For work whose length does not go by the project's size.
+    pub fn catch_up_with(
+        &mut self,
+        ctx: &Context,
+        is_long: bool,
+        key: K,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) {
         self.take_in();
         if self.job.is_some() || self.for_key(&key).is_some() {
             return;
         }
-        if is_large(document) {
+        if is_long {
             self.job = Some((key, start(ctx, |progress| (work(), progress.finish_piece()).0)));
             self.take_in();
         } else {

@@ -9,6 +9,9 @@ use crate::{
     ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, Reactions, TagId, Warning,
 };
 
+/// Readying a reaction takes about as long as so many steps, even if the budget then stops it.
+const REACTION_EFFORT: u64 = 8;
+
 /// For the source and the target, the highest serial of an effect that may react.
 pub(crate) type Witnesses = [u64; 2];
 
@@ -113,6 +116,7 @@ impl Engine<'_> {
         other: Option<ActorId>,
         happening: &mut Happening<'_>,
     ) {
+        self.work.memory.effort += REACTION_EFFORT;
         let Some((mut spec, frame)) = self.detach(handle) else { return };
         spec.set_context(&happening.spec.extras.context);
         let tags = &mut self.work.memory.happened_tags;

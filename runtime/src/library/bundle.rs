@@ -2,13 +2,22 @@
 //! runtime's own structs, and a bundle that was tampered with meets the same check as a project.
 
 use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::limits::{self, LARGEST_PROJECT, MOST_FILES, MOST_PROJECT_VALUES, grouped};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
+use super::bundle_size::has_more_values;
 use crate::DecodeError;
-use crate::envelope::Envelope;
+use crate::envelope::{Envelope, contents};
 
 const BUNDLE: Envelope = Envelope { noun: "bundle", magic: b"GASWBNDL", version: 1 };
+
+/// With room for the names of fields, and the defaults, that a project's files leave out.
+const LARGEST: usize = 4 * LARGEST_PROJECT;
+const MOST_VALUES: usize = MOST_PROJECT_VALUES * 3 / 2;
+/// In bytes.
+const SMALLEST_ASSET: usize = 8;
 
 #[derive(Serialize, Deserialize)]
 struct Bundle<N, A> {
@@ -25,16 +34,35 @@ pub(super) fn encode(project: &Project) -> Vec<u8> {
 }
 
 pub(super) fn decode(bytes: &[u8]) -> Result<Project, DecodeError> {
-    let bundle: Bundle<String, Asset> = BUNDLE.open(bytes)?;
-    let mut project = Project::default();
-    for (index, (name, asset)) in bundle.assets.into_iter().enumerate() {
+    let past = |limit: String| DecodeError::TooLarge(format!("it has {limit}"));
+    let body = BUNDLE.body(bytes)?;
+    if body.len() > LARGEST {
+        return Err(past(format!("more than {} MiB", LARGEST >> 20)));
+    } else if has_more_values(body, MOST_VALUES) {
+        return Err(past(format!("more than {} values", grouped(MOST_VALUES as u64))));
+    }
+    // An asset is large even when it is empty, so they are counted first.
+    if body.len() > MOST_FILES * SMALLEST_ASSET
+        && contents::<Bundle<IgnoredAny, IgnoredAny>>(body)?.assets.len() > MOST_FILES
+    {
+        return Err(past(format!("more than {} assets", grouped(MOST_FILES as u64))));
+    }
+    let bundle: Bundle<String, Asset> = contents(body)?;
+    let mut files = Vec::new();
+    // Of two assets with one name, the later stands.
+    for (index, (name, asset)) in bundle.assets.into_iter().enumerate().rev() {
         let path = match asset.kind() {
             AssetKind::Settings => SETTINGS_FILE.to_owned(),
             // Tag lists may share a name.
             AssetKind::Tags => AssetFile::path_for(&format!("{index:08}"), &name, AssetKind::Tags),
             kind => AssetFile::path_for("", &name, kind),
         };
-        project.insert(AssetFile::bare(&path, asset));
+        if let Some(excess) = limits::excess_in(&asset).or_else(|| limits::excess_in_formulas(&asset)) {
+            return Err(DecodeError::TooLarge(format!("{path}: {}", excess.message)));
+        }
+        files.push(AssetFile::bare(&path, asset).into());
     }
+    let project = Project::of(files, Vec::new());
+    limits::within_limits(&project).map_err(|excess| past(excess.to_string()))?;
     Ok(project)
 }

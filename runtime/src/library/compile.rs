@@ -66,7 +66,7 @@ pub(super) fn only(old: &Compiled, checked: Checked, files: &[Arc<AssetFile>]) -
 }
 
 fn is_sound(checked: &Checked, file: &str, field: &FieldPath) -> bool {
-    !checked.in_file(file).iter().any(|problem| problem.is_error() && problem.field().starts_with(field))
+    !checked.in_file(file).iter().any(|problem| problem.spoils(field))
 }
 
 fn layout(names: &Names) -> u32 {

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod bundle;
+mod bundle_size;
 mod compile;
 mod cues;
 mod curve;

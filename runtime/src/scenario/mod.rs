@@ -2,6 +2,7 @@
 //! tests, with its own [`Host`].
 
 mod ability_deeds;
+mod allowance;
 mod measure;
 mod meters;
 mod network;
@@ -46,6 +47,7 @@ pub struct Options {
     interest: Interest,
     watches_clients: bool,
     most_work: u64,
+    most_events: u64,
 }
 
 impl Default for Options {
@@ -56,6 +58,7 @@ impl Default for Options {
             interest: Interest::NONE,
             watches_clients: false,
             most_work: 200_000_000,
+            most_events: u64::MAX,
         }
     }
 }
@@ -91,6 +94,13 @@ impl Options {
     #[must_use]
     pub fn most_work(self, most_work: u64) -> Self {
         Self { most_work, ..self }
+    }
+
+    /// Stops after about so many [events](Playback::event_count), for a caller that keeps them all.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn most_events(self, most_events: u64) -> Self {
+        Self { most_events, ..self }
     }
 }
 
@@ -161,6 +171,7 @@ pub struct Playback {
     /// For the scenario's own formulas, so that checking a value never moves an actor's dice.
     dice: Dice,
     own_work: u64,
+    own_events: u64,
     outcomes: Vec<Outcome>,
     observer: Observer,
     chooser: Chooser,
@@ -209,6 +220,7 @@ impl Playback {
             queue,
             dice: Dice::new(seed, 0),
             own_work: 0,
+            own_events: 0,
             outcomes: Vec::new(),
             session: None,
             recorded: None,
@@ -297,6 +309,7 @@ impl Playback {
             self.queue.extend(step.time(run + 1).map(|next| Reverse((next, index, run + 1))));
             // An outcome is kept, so it weighs more than a tick does.
             self.own_work += 32;
+            self.own_events += 1;
             let first = self.world.next_event();
             let verdict = match step.on {
                 Some(client) => self.act_on_client(client, &step.deed, host),
@@ -348,20 +361,13 @@ impl Playback {
                 ];
                 let stop = stops.into_iter().flatten().fold(until, Micros::min);
                 self.own_work += u64::from(stop == frame_end && stop < until);
-                let (limit, mut host) = (
-                    self.options.most_work.saturating_sub(self.own_work),
-                    Staged { stage: &mut self.stage, host },
-                );
+                let (limit, mut host) = (self.effort_limit(), Staged { stage: &mut self.stage, host });
                 self.world.engine(&mut host).advance_to(stop, limit);
             }
             if !self.has_work_left() {
                 return Err(TooLong { at: self.world.now() });
             }
         }
-    }
-
-    fn has_work_left(&self) -> bool {
-        self.own_work.saturating_add(self.world.effort()) <= self.options.most_work
     }
 
     fn number(&mut self, program: &Program, host: &mut dyn Host) -> f64 {
@@ -371,6 +377,7 @@ impl Playback {
     fn number_on(&mut self, on: On, program: &Program, host: &mut dyn Host) -> f64 {
         let readings =
             if program.is_sampled() { self.readings(on, &self.observer_on(on).gauges) } else { Vec::new() };
+        self.own_work += readings.len() as u64 / 4 + program.effort() / 4;
         let scope = Scope {
             samples: &readings,
             participants: &self.actors,

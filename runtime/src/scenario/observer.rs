@@ -38,6 +38,13 @@ impl Observer {
     }
 }
 
+impl Script {
+    /// Each event is held against each `ExpectEvent`.
+    pub fn work_to_observe(&self, events: usize) -> u64 {
+        events as u64 * self.patterns.len() as u64 / 16
+    }
+}
+
 fn needs_events(gauge: &Gauge) -> bool {
     !matches!(gauge.meter, Meter::Time | Meter::First(_))
 }
@@ -75,7 +82,8 @@ impl Playback {
             return;
         }
         let (events, library) = self.world.drain_tapped();
-        events.for_each(|event| observer.take(&event, &self.script, &self.actors, library));
+        let taken = events.inspect(|event| observer.take(event, &self.script, &self.actors, library));
+        self.own_work += self.script.work_to_observe(taken.count());
         self.test_conditions(None, host);
     }
 

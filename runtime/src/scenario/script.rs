@@ -5,7 +5,7 @@ use gasworks_schemas::assets::{Action, Asset, Network, Participant, Scenario, Sc
 use gasworks_schemas::check::{LONGEST_SCENARIO, check_file};
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
-use gasworks_schemas::path::{FieldPath, Segment};
+use gasworks_schemas::path::FieldPath;
 
 use super::ability_deeds::AbilityDeed;
 use super::network::On;
@@ -107,17 +107,12 @@ impl Script {
     pub fn new(library: &Library, file: &AssetFile) -> Self {
         let Some(Asset::Scenario(scenario)) = file.asset() else { return Self::default() };
         let problems = check_file(library.checked().project(), library.names(), file);
-        let faulty: std::collections::BTreeSet<usize> = problems
-            .iter()
-            .filter_map(|problem| match problem.field().segments() {
-                [Segment::Field("steps"), Segment::Index(position), ..] if problem.is_error() => {
-                    Some(*position)
-                }
-                _ => None,
-            })
-            .collect();
+        let is_faulty = |position: usize| {
+            let step = FieldPath::of("steps").join(position);
+            problems.iter().any(|problem| problem.spoils(&step))
+        };
         let mut lowering = Lowering::new(library.names(), file.name(), Scope::of_scenario(scenario));
-        let sound = scenario.steps.iter().enumerate().filter(|(position, _)| !faulty.contains(position));
+        let sound = scenario.steps.iter().enumerate().filter(|(position, _)| !is_faulty(*position));
         let clients = if scenario.network.is_some() { scenario.clients() } else { Vec::new() };
         let client = |name: &Option<String>| {
             clients.iter().position(|client| name.as_ref().is_some_and(|name| same_name(client, name)))

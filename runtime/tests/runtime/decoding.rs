@@ -158,3 +158,20 @@ fn the_deepest_content_that_compiles_also_loads_from_a_bundle_and_plays() {
         }
     });
 }
+
+#[test]
+fn a_bundle_past_a_limit_is_refused_before_it_is_built() {
+    // MessagePack, in which one byte is a whole query.
+    let list =
+        |count: u32, item: &[u8]| [&[0xdd][..], &count.to_be_bytes(), &item.repeat(count as usize)].concat();
+    let refusal = |assets: Vec<u8>| {
+        let bytes = [&library(&[]).to_bundle()[..BODY], b"\x81\xa6assets", &assets].concat();
+        Library::from_bundle(&resealed(bytes)).unwrap_err().to_string()
+    };
+    let queries =
+        [&b"\x91\x92\xa1E\x81\xa6Effect\x81\xa8requires\x81\xa6all_of"[..], &list(6_000_000, b"\x80")];
+    assert_eq!(refusal(queries.concat()), "this bundle is too large: it has more than 6,000,000 values");
+    assert!(refusal(list(100_001, b"\x92\xa1E\x81\xa6Effect\x80")).ends_with("more than 100,000 assets"));
+    let tags = [&b"\x91\x92\xa1A\x81\xa5Actor\x81\xa4tags"[..], &list(10_001, b"\xa1T")];
+    assert!(refusal(tags.concat()).ends_with("the most is 10,000"));
+}

@@ -87,7 +87,7 @@ fn a_priority_list_is_followed_on_the_client_as_often_as_with_no_lag_and_a_minut
     let steps = r#"
         (at: 59.9, on: "p1", do: ExpectEvent(event: Predicted, of: "Count")),
         (at: 59.9, do: Expect(value: "hero.Tally", is: 0))"#;
-    let options = Options::default().most_work(100_000);
+    let options = Options::default().most_work(300_000);
     assert_eq!(found(playback(60, "network: (latency: 0.2),", CHOOSES, steps, options)), [60.0 / 0.5; 2]);
 }
 

@@ -105,3 +105,17 @@ fn a_scenario_that_is_too_much_work_is_stopped() {
     let stopped = playback(steps, Options::default().most_work(1000)).play(&mut NoHost).unwrap_err();
     assert!(stopped.at <= seconds(1.0));
 }
+
+#[test]
+fn a_scenario_played_in_stints_ends_the_same_and_stops_at_its_most_events() {
+    let steps = r#"(at: 2, do: Apply(effect: "Fast", target: "hero"))"#;
+    let (mut whole, mut parts) = (playback(steps, Options::default()), playback(steps, Options::default()));
+    whole.play(&mut NoHost).unwrap();
+    let stints = (0..).take_while(|_| !parts.play_some(seconds(10.0), 1000, &mut NoHost).unwrap()).count();
+    assert!(stints >= 8, "8,000 ticks in {stints} stints");
+    assert_eq!(whole.world().save(), parts.world().save());
+
+    let mut bounded = playback(steps, Options::default().most_events(500));
+    assert!(bounded.play(&mut NoHost).is_err());
+    assert_eq!(bounded.event_count(), 501);
+}

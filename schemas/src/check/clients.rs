@@ -29,12 +29,13 @@ impl Report<'_> {
                 self.error(&field, problem, "call it `p1`, say");
             }
         }
+        let owners = scenario.owners();
         for (index, step) in scenario.steps.iter().enumerate() {
-            self.step_on(&FieldPath::of("steps").join(index), step, scenario);
+            self.step_on(&FieldPath::of("steps").join(index), step, scenario, &owners);
         }
     }
 
-    fn step_on(&mut self, field: &FieldPath, step: &ScenarioStep, scenario: &Scenario) {
+    fn step_on(&mut self, field: &FieldPath, step: &ScenarioStep, scenario: &Scenario, owners: &[&str]) {
         let Some(client) = &step.on else {
             if let Action::ExpectEvent { event, .. } = &step.action
                 && event.is_a_clients()
@@ -44,7 +45,6 @@ impl Report<'_> {
             }
             return;
         };
-        let owners = scenario.owners();
         let (field, owners) = (field.join("on"), owners.iter().copied());
         let is_known = owners.clone().chain([Network::OBSERVER]).any(|known| same_name(known, client));
         if same_name(client, "server") {

@@ -1,24 +1,33 @@
-use super::Report;
+use std::collections::HashMap;
+
+use super::{Diagnostic, Report, Severity};
+use crate::Project;
 use crate::assets::{Asset, Cue, CueMoment};
-use crate::names::same_name;
+use crate::names::fold;
 use crate::path::FieldPath;
 
-impl Report<'_> {
-    pub(super) fn rival_cue(&mut self, cue: &Cue) {
-        let (Ok(place) | Err(place)) = self.project.place(self.file.path());
-        let mut earlier = self.project.files().take(place);
-        let moments = [CueMoment::Executed, CueMoment::OnActive, CueMoment::WhileActive, CueMoment::Removed];
-        let clashes = |other: &Cue| {
-            same_name(&other.tag, &cue.tag)
-                && moments.iter().any(|moment| cue.plays_at(*moment) && other.plays_at(*moment))
-        };
-        let rival = earlier.find(|file| matches!(file.asset(), Some(Asset::Cue(other)) if clashes(other)));
-        if let Some(rival) = rival.filter(|_| !cue.tag.is_empty()) {
-            let message = format!("{} also answers `{}`", rival.path(), cue.tag);
-            self.warning(&FieldPath::of("tag"), message, "give each cue a tag, or moments, of its own");
+/// By file, a warning for each cue that answers the same tag at the same moment as one in an earlier file.
+pub(super) fn rivals(project: &Project) -> HashMap<&str, Diagnostic> {
+    let moments = [CueMoment::Executed, CueMoment::OnActive, CueMoment::WhileActive, CueMoment::Removed];
+    let (mut firsts, mut warnings) = (HashMap::new(), HashMap::new());
+    for file in project.files() {
+        let Some(Asset::Cue(cue)) = file.asset() else { continue };
+        let own = moments.iter().enumerate().filter(|(_, moment)| cue.plays_at(**moment));
+        let first =
+            own.map(|(moment, _)| *firsts.entry((fold(&cue.tag), moment)).or_insert(file.path())).min();
+        if let Some(rival) = first.filter(|first| *first != file.path() && !cue.tag.is_empty()) {
+            let (message, hint) = (
+                format!("{rival} also answers `{}`", cue.tag),
+                "give each cue a tag, or moments, of its own",
+            );
+            let warning = Diagnostic::new(Severity::Warning, file.path(), message, hint);
+            warnings.insert(file.path(), warning.in_field(FieldPath::of("tag")));
         }
     }
+    warnings
+}
 
+impl Report<'_> {
     pub(super) fn cue(&mut self, cue: &Cue) {
         self.not_negative(&FieldPath::of("linger"), "`linger`", cue.linger);
         if let Some((low, high)) = cue.range.filter(|(low, high)| low >= high) {

@@ -133,7 +133,7 @@ impl Checked {
         let mut tasks = self.project().settings().into_iter().flat_map(|settings| &settings.tasks);
         tasks.position(|task| same_name(&task.name, name)).is_some_and(|place| {
             let task = FieldPath::of("tasks").join(place);
-            self.in_file(SETTINGS_FILE).iter().any(|found| found.is_error() && found.field.starts_with(&task))
+            self.in_file(SETTINGS_FILE).iter().any(|found| found.spoils(&task))
         })
     }
 }

@@ -3,6 +3,16 @@ use std::ops::Range;
 
 use crate::path::FieldPath;
 
+/// In bytes. A message may quote a name, which can be as long as its file.
+const LONGEST_MESSAGE: usize = 2_000;
+
+fn shortened(mut text: String) -> String {
+    if text.len() > LONGEST_MESSAGE {
+        text = format!("{}…", &text[..text.floor_char_boundary(LONGEST_MESSAGE)]);
+    }
+    text
+}
+
 /// How much a problem matters.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -29,6 +39,8 @@ pub struct Diagnostic {
     pub(crate) field: FieldPath,
     /// The bytes of a formula's own text that are at fault.
     pub(crate) in_formula: Option<Range<usize>>,
+    /// Whether it stands for the errors that were too many to report, which may be anywhere in the file.
+    pub(crate) is_the_rest: bool,
     span: Range<usize>,
     line: usize,
     column: usize,
@@ -41,10 +53,11 @@ impl Diagnostic {
         Self {
             severity,
             file: file.to_owned(),
-            message: message.into(),
-            hint: hint.into(),
+            message: shortened(message.into()),
+            hint: shortened(hint.into()),
             field: FieldPath::default(),
             in_formula: None,
+            is_the_rest: false,
             span: 0..0,
             line: 1,
             column: 1,
@@ -61,10 +74,22 @@ impl Diagnostic {
     /// Points at some bytes of the file's text.
     #[doc(hidden)]
     pub fn place(&mut self, text: &str, span: Range<usize>) {
+        self.place_after(text, span, (0, 1, 1));
+    }
+
+    /// Counts on from a byte, line and column that are not after the span, and gives its own.
+    pub(crate) fn place_after(
+        &mut self,
+        text: &str,
+        span: Range<usize>,
+        (from, line, column): (usize, usize, usize),
+    ) -> (usize, usize, usize) {
         self.span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
-        let before = &text[..self.span.start];
-        self.line = 1 + before.matches('\n').count();
-        self.column = 1 + before.chars().rev().take_while(|c| !matches!(c, '\n' | '\u{feff}')).count();
+        let between = &text[from..self.span.start];
+        let on_its_line = between.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+        self.line = line + between.matches('\n').count();
+        self.column = on_its_line.chars().count() + if self.line == line { column } else { 1 };
+        (self.span.start, self.line, self.column)
     }
 
     /// Whether it is an error or a warning.
@@ -105,6 +130,12 @@ impl Diagnostic {
     #[doc(hidden)]
     pub fn span(&self) -> Range<usize> {
         self.span.clone()
+    }
+
+    /// Whether it is an error that makes this part of its asset unusable.
+    #[doc(hidden)]
+    pub fn spoils(&self, part: &FieldPath) -> bool {
+        self.is_error() && (self.is_the_rest || self.field.starts_with(part))
     }
 
     #[doc(hidden)]

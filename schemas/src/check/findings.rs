@@ -1,12 +1,15 @@
 //! What a finished check knows. An edit shares each part that it leaves as it was.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
+use super::cues::rivals;
 use super::dependents::Users;
 use super::prediction::Prediction;
 use super::supply::{Ledger, Supply};
 use super::{Diagnostic, Severity, check_with};
+use crate::assets::AssetKind;
+use crate::limits::MOST_PROBLEMS;
 use crate::names::Names;
 use crate::{AssetFile, Project, SETTINGS_FILE};
 
@@ -33,7 +36,8 @@ impl Findings {
             ledgers: Arc::new(ledgers),
             prediction: Prediction::new(project, names, files()),
         };
-        files().enumerate().for_each(|(place, file)| findings.check(project, names, file, place));
+        let rivals = rivals(project);
+        files().enumerate().for_each(|(place, _)| findings.check(project, names, &rivals, place));
         if project.file(SETTINGS_FILE).is_none() {
             let missing = Diagnostic::new(
                 Severity::Error,
@@ -77,14 +81,18 @@ impl Findings {
         affected.extend(repredicted.iter().filter_map(|path| project.place(path).ok()));
         affected.sort_unstable();
         affected.dedup();
-        affected.into_iter().for_each(|place| findings.check(project, names, project.file_at(place), place));
+        let has_cues = affected.iter().any(|place| project.file_at(*place).kind() == AssetKind::Cue);
+        let rivals = if has_cues { rivals(project) } else { HashMap::new() };
+        affected.into_iter().for_each(|place| findings.check(project, names, &rivals, place));
         findings
     }
 
-    fn check(&mut self, project: &Project, names: &Names, file: &AssetFile, place: usize) {
+    fn check(&mut self, project: &Project, names: &Names, rivals: &HashMap<&str, Diagnostic>, place: usize) {
+        let file = project.file_at(place);
         let mut wider = self.ledgers[place].warnings(file.path(), names, &self.supply);
+        wider.extend(rivals.get(file.path()).cloned());
         wider.extend_from_slice(self.prediction.warnings(file.path()));
-        match (check_with(project, names, file, Some(wider)), self.by_file.get(file.path())) {
+        match (check_with(project, names, file, Some(wider), MOST_PROBLEMS), self.by_file.get(file.path())) {
             (found, known) if *found == *known.map_or(&[][..], |known| known) => {}
             (found, _) if found.is_empty() => drop(Arc::make_mut(&mut self.by_file).remove(file.path())),
             (found, _) => drop(Arc::make_mut(&mut self.by_file).insert(file.path().into(), found.into())),

@@ -12,6 +12,8 @@ impl Visitor for Report<'_> {
     fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String) {
         let field = &site.path;
         match (what, role) {
+            // A hint takes a search.
+            _ if self.found.is_full() => {}
             (Mentioned::Local, Role::Declaration) if site.scope.place != Place::Scenario => {
                 if !is_identifier(name) {
                     self.error(
@@ -55,18 +57,13 @@ impl Visitor for Report<'_> {
             }
             (Mentioned::Local, _) => {
                 let scope = &site.scope;
-                let (noun, known, advice) = match scope.place {
-                    Place::Scenario => {
-                        ("actor", scope.participants.clone(), "add it to the scenario's actors")
-                    }
-                    _ => (
-                        "value",
-                        [&scope.locals[..], &scope.vars].concat(),
-                        "name it with a `Let` step first",
-                    ),
+                let (noun, advice) = match scope.place {
+                    Place::Scenario => ("actor", "add it to the scenario's actors"),
+                    _ => ("value", "name it with a `Let` step first"),
                 };
                 if scope.local(name).or(scope.var(name)).or(scope.participant(name)).is_none() {
-                    let hint = did_you_mean(name, known.iter().map(String::as_str), advice);
+                    let known = scope.participants.iter().chain(&scope.locals).chain(&scope.vars);
+                    let hint = did_you_mean(name, known.map(String::as_str), advice);
                     self.error(field, format!("no {noun} `{name}` here"), hint);
                 }
             }
@@ -74,8 +71,13 @@ impl Visitor for Report<'_> {
     }
 
     fn formula(&mut self, site: &Site, formula: &mut Formula) {
+        if self.found.is_full() {
+            return;
+        }
         for error in bind(formula, &site.scope, self.names).err().into_iter().flatten() {
-            self.add(Severity::Error, &site.path, error.message, error.hint).in_formula = Some(error.span);
+            if let Some(added) = self.add(Severity::Error, &site.path, error.message, error.hint) {
+                added.in_formula = Some(error.span);
+            }
         }
         for mention in formula.mentions(&site.scope) {
             if let Mentioned::Project(kind) = mention.what {

@@ -17,6 +17,7 @@ mod mentions;
 mod montages;
 mod nodes;
 mod prediction;
+mod problems;
 mod reach;
 mod reactions;
 mod scenarios;
@@ -32,14 +33,21 @@ pub use effects::SHORTEST_PERIOD;
 pub use montages::LONGEST_MONTAGE;
 pub use scenarios::LONGEST_SCENARIO;
 
+use self::problems::Problems;
 use crate::assets::{Asset, Curve, NameKind, TagList};
+use crate::limits::MOST_PROBLEMS;
 use crate::names::{LONGEST_LINEAGE, Names, fold, name_problem};
 use crate::path::{FieldPath, Segment};
 use crate::{AssetFile, Project};
 
 /// The problems of one file, which need not be part of the project, without the warnings that take all files to see.
 pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
-    check_with(project, names, file, None)
+    check_with(project, names, file, None, MOST_PROBLEMS)
+}
+
+/// The same with no limit on their number, for the test that every field of every asset is checked.
+pub fn check_file_in_full(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
+    check_with(project, names, file, None, usize::MAX)
 }
 
 /// With the warnings that come from the project as a whole, which wait until the file has no errors.
@@ -48,8 +56,9 @@ fn check_with(
     names: &Names,
     file: &AssetFile,
     unmet: Option<Vec<Diagnostic>>,
+    most: usize,
 ) -> Vec<Diagnostic> {
-    let mut report = Report { project, names, file, found: Vec::new(), unusable: HashSet::new() };
+    let mut report = Report { project, names, file, found: Problems::up_to(most), unusable: HashSet::new() };
     report.file_name();
     if let Some(asset) = file.asset() {
         crate::references::walk(&mut asset.clone(), &mut report);
@@ -64,16 +73,13 @@ fn check_with(
             Asset::Ability(ability) => report.ability(ability),
             Asset::Graph(sub_graph) => report.sub_graph(sub_graph),
             Asset::Montage(montage) => report.montage(montage),
-            Asset::Cue(cue) => {
-                unmet.iter().for_each(|_| report.rival_cue(cue));
-                report.cue(cue);
-            }
+            Asset::Cue(cue) => report.cue(cue),
         }
     }
-    let mut found = report.found;
-    if !found.iter().any(Diagnostic::is_error) {
-        found.extend(unmet.into_iter().flatten());
+    if !report.found.has_errors() {
+        unmet.into_iter().flatten().for_each(|warning| _ = report.found.add(warning));
     }
+    let mut found = report.found.finish(file.path());
     #[cfg(feature = "store")]
     {
         file.locate(&mut found);
@@ -90,7 +96,7 @@ struct Report<'a> {
     project: &'a Project,
     names: &'a Names,
     file: &'a AssetFile,
-    found: Vec<Diagnostic>,
+    found: Problems,
     /// Numbers that are not finite, about which there is nothing more to say.
     unusable: HashSet<FieldPath>,
 }
@@ -102,10 +108,10 @@ impl<'a> Report<'a> {
         field: &FieldPath,
         message: String,
         hint: String,
-    ) -> &mut Diagnostic {
+    ) -> Option<&mut Diagnostic> {
         let mut diagnostic = Diagnostic::new(severity, self.file.path(), message, hint);
         diagnostic.field = field.clone();
-        self.found.push_mut(diagnostic)
+        self.found.add(diagnostic)
     }
 
     fn error(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {

@@ -1,8 +1,8 @@
 //! Warnings for one file's content that is valid, but surely not what was meant.
 
+use super::Report;
 use super::flow::Flow;
 use super::graphs::node_field;
-use super::{Diagnostic, Report};
 use crate::assets::{Effect, Op};
 use crate::graph::{PinKind, Setting};
 use crate::names::is_within;
@@ -57,7 +57,7 @@ impl Report<'_> {
     /// One warning for each stretch that is cut off, at its first node.
     pub(super) fn unreachable_nodes(&mut self, setting: &Setting<'_>, flow: &Flow<'_>) {
         // A wire that is at fault may be just the one that was to lead there.
-        if self.found.iter().any(Diagnostic::is_error) || !flow.wiring.faults.is_empty() {
+        if self.found.has_errors() || !flow.wiring.faults.is_empty() {
             return;
         }
         for place in flow.sooner_or_later().heads() {

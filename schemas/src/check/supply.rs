@@ -2,13 +2,14 @@
 //!
 //! Each file has a small [`Ledger`], so an edit walks only the files that it touched.
 
+use std::cell::LazyCell;
 use std::collections::{HashMap, HashSet};
 use std::sync::Arc;
 
 use super::{Diagnostic, Severity};
 use crate::AssetFile;
 use crate::assets::{NameKind, Node};
-use crate::names::{Names, same_name};
+use crate::names::{Names, fold};
 use crate::path::{FieldPath, Segment};
 use crate::references::{Bearing, graph_of};
 
@@ -81,6 +82,7 @@ impl Ledger {
             }
         }
         let Some(graph) = graph_of(asset) else { return ledger };
+        let fed = LazyCell::new(|| graph.wires.iter().map(|(_, to)| fold(to)).collect::<HashSet<_>>());
         for (name, node) in graph.nodes.iter() {
             let good = match node {
                 Node::AddTag { .. } => Good::AnyTag,
@@ -88,7 +90,7 @@ impl Ledger {
                 _ => continue,
             };
             let pin = format!("{name}.tag");
-            ledger.gives.extend(graph.wires.iter().any(|(_, to)| same_name(to, &pin)).then_some(good));
+            ledger.gives.extend(fed.contains(&fold(&pin)).then_some(good));
         }
         ledger
     }

@@ -126,7 +126,10 @@ impl Scope {
     /// Names a number from here on, and gives its slot.
     pub fn declare(&mut self, name: &str) -> usize {
         self.local(name).unwrap_or_else(|| {
-            self.locals.push(name.to_owned());
+            // Such an asset is refused, and the walk that finds this out must not take long.
+            if self.locals.len() <= crate::limits::MOST_LOCAL_NAMES + 1 {
+                self.locals.push(name.to_owned());
+            }
             self.locals.len() - 1
         })
     }

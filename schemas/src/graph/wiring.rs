@@ -6,6 +6,9 @@ use super::{Pin, PinKind, Pins, Setting, fits};
 use crate::assets::Node;
 use crate::names::{did_you_mean, fold, same_name};
 
+/// Only so many faults get a suggestion, since each takes a search through all the nodes.
+const MOST_SEARCHES: usize = 100;
+
 /// A pin: a place in [`Wiring::nodes`], and a place among that node's inputs or outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct End {
@@ -102,7 +105,8 @@ impl<'a> Wiring<'a> {
     fn end(&self, places: &HashMap<String, usize>, text: &str, side: usize) -> Result<End, Fault> {
         let (name, wanted) = text.split_once('.').map_or((text, None), |(node, pin)| (node, Some(pin)));
         let node = *places.get(&fold(name)).ok_or_else(|| {
-            let hint = did_you_mean(name, self.nodes.iter().map(|(name, ..)| *name), "remove this wire");
+            let searched = self.nodes.iter().take_while(|_| self.faults.len() < MOST_SEARCHES);
+            let hint = did_you_mean(name, searched.map(|(name, ..)| *name), "remove this wire");
             (side, format!("no node `{name}`"), hint)
         })?;
         let pins = &self.nodes[node].2;

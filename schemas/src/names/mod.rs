@@ -2,13 +2,14 @@
 
 mod edits;
 mod lineage;
+mod neighbours;
 mod spelling;
 mod tag_tree;
 mod unknown;
 
 use std::borrow::Cow;
 use std::collections::HashMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use edits::holds_names;
 pub use lineage::LONGEST_LINEAGE;
@@ -19,6 +20,7 @@ pub use unknown::Unknown;
 
 use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind};
 use crate::{Project, SETTINGS_FILE};
+use neighbours::Neighbours;
 use tag_tree::TagTree;
 
 /// A name, and the file that declares it.
@@ -32,11 +34,17 @@ pub struct Declared {
 struct Table {
     entries: Vec<Declared>,
     by_name: HashMap<String, u32>,
+    /// Made for the first name that is not found among many.
+    neighbours: OnceLock<Neighbours>,
 }
 
 impl Table {
     fn with_capacity(names: usize) -> Self {
-        Self { entries: Vec::with_capacity(names), by_name: HashMap::with_capacity(names) }
+        Self {
+            entries: Vec::with_capacity(names),
+            by_name: HashMap::with_capacity(names),
+            neighbours: OnceLock::new(),
+        }
     }
 
     /// The first declaration of a name stands; the check reports the others.

@@ -1,3 +1,4 @@
+use super::neighbours::{FEW_NAMES, Neighbours};
 use super::{Names, nearest};
 use crate::assets::{AssetKind, NameKind};
 
@@ -22,7 +23,8 @@ impl Unknown {
 
     pub fn hint(&self, names: &Names) -> String {
         if !self.candidates.is_empty() {
-            let full = self.candidates.iter().map(|index| format!("`{}`", names.name(self.kind, *index)));
+            let full =
+                self.candidates.iter().take(12).map(|index| format!("`{}`", names.name(self.kind, *index)));
             return format!("write {}", full.collect::<Vec<_>>().join(" or "));
         }
         if self.name.is_empty() {
@@ -39,7 +41,13 @@ impl Unknown {
         if let Some((_, file)) = names.unreadable.iter().find(|(kind, _)| Some(*kind) == home) {
             return format!("it may be declared in {file}, which cannot be read whole; fix that first");
         }
-        nearest(&self.name, names.written_names(self.kind))
-            .map_or_else(|| advice.to_owned(), |name| format!("did you mean `{name}`?"))
+        let (table, all) = (&names.tables[self.kind as usize], names.written_names(self.kind));
+        let meant = if table.entries.len() <= FEW_NAMES {
+            nearest(&self.name, all)
+        } else {
+            let near = table.neighbours.get_or_init(|| Neighbours::new(all)).of(&self.name);
+            nearest(&self.name, near.map(|index| names.written_name(self.kind, index)))
+        };
+        meant.map_or_else(|| advice.to_owned(), |name| format!("did you mean `{name}`?"))
     }
 }

@@ -18,8 +18,8 @@ use respell::{replace, respell_all, respell_in, unreadable};
 #[error("{0}")]
 pub struct Refused(String);
 
-impl From<crate::store::TooDeep> for Refused {
-    fn from(error: crate::store::TooDeep) -> Self {
+impl From<crate::store::Unwritable> for Refused {
+    fn from(error: crate::store::Unwritable) -> Self {
         Self(error.to_string())
     }
 }

@@ -1,6 +1,5 @@
 //! Reads a project's folder.
 
-use std::borrow::Cow;
 use std::fs;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
@@ -9,17 +8,15 @@ use std::sync::Arc;
 
 use super::changes::Unusable;
 use super::journal::{self, Interrupted, Journal};
-use super::kind_of;
 use super::lock::Lock;
 use super::text::{NotText, decode};
 use super::walk::{Found, walk};
+use super::{bounds, kind_of};
 use crate::assets::AssetKind;
+use crate::limits::{LARGEST_FILE, Size, TooLarge, within_limits};
 use crate::names::did_you_mean;
 use crate::project::Encoding;
 use crate::{AssetFile, Diagnostic, Project, SETTINGS_FILE, Severity};
-
-/// In bytes.
-const LARGEST_FILE: u64 = 16 << 20;
 
 /// A folder that cannot be opened as a project. Problems inside its files are [`Diagnostic`]s instead.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +38,15 @@ pub enum LoadError {
         /// The path that was asked for.
         folder: PathBuf,
     },
+    /// The project is past one of the limits of a project as a whole.
+    #[error("{} is too large to open: it has {excess}. Move some of its files out", folder.display())]
+    #[non_exhaustive]
+    TooLarge {
+        /// The path that was asked for.
+        folder: PathBuf,
+        /// Such as `more than 100,000 files`.
+        excess: String,
+    },
 }
 
 impl Project {
@@ -56,7 +62,7 @@ impl Project {
     pub fn reload(&self, folder: &Path) -> Result<Self, LoadError> {
         fs::read_dir(folder).map_err(|source| LoadError::Unreadable { folder: folder.to_owned(), source })?;
         let _lock = Lock::for_loading(folder);
-        let (mut files, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
+        let (mut texts, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
         let interrupted = Journal::of(folder).interrupted().unwrap_or_else(|why| {
             // Its files may be half of a change.
             let severity = if why == Unusable::Newer { Severity::Error } else { Severity::Warning };
@@ -74,12 +80,18 @@ impl Project {
             let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
             parts.collect::<Vec<_>>().join("/")
         };
+        let (mut size, mut fits) = (Size::default(), Ok(()));
         walk(folder, |found| {
             match found {
                 Found::File(on_disk) => {
                     let path = relative(on_disk);
                     match kind_of(&path) {
-                        Some(kind) => files.push(self.read(&path, kind, on_disk, &mut bytes)),
+                        Some(kind) => {
+                            let text = read_text(&path, on_disk, &mut bytes);
+                            let values = text.as_ref().ok().and_then(|(text, _)| bounds::values_in(text));
+                            fits = size.add_file(bytes.len(), values.unwrap_or(0));
+                            texts.push((path, kind, text));
+                        }
                         None => skipped.extend(misnamed(&path)),
                     }
                 }
@@ -89,15 +101,21 @@ impl Project {
                     skipped.push(Diagnostic::new(Severity::Warning, &relative(path), message, hint));
                 }
             }
-            ControlFlow::Continue(())
+            if fits.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
-        let mut project = Self::of(files, skipped);
+        let too_large =
+            |excess: TooLarge| LoadError::TooLarge { folder: folder.to_owned(), excess: excess.to_string() };
+        // Nothing is parsed until the whole is known to fit.
+        fits.map_err(too_large)?;
+        let files = texts.into_iter().map(|(path, kind, text)| self.read(&path, kind, text));
+        let mut project = Self::of(files.collect(), skipped);
         for change in unwritten() {
             match change.after() {
                 Some(file) => project.insert(file),
                 None => project.remove(change.path()),
             }
         }
+        within_limits(&project).map_err(too_large)?;
         project.skipped.extend(project.unportable_paths());
         project.skipped.sort_by(|one, other| one.file().cmp(other.file()));
         Ok(project)
@@ -107,7 +125,7 @@ impl Project {
     #[doc(hidden)]
     pub fn reload_file(&self, folder: &Path, path: &str) -> Option<Arc<AssetFile>> {
         let on_disk = Some(folder.join(path)).filter(|on_disk| on_disk.is_file())?;
-        Some(self.read(path, kind_of(path)?, &on_disk, &mut Vec::new()))
+        Some(self.read(path, kind_of(path)?, read_text(path, &on_disk, &mut Vec::new())))
     }
 
     /// What a load found wrong with the folder, apart from its files' texts.
@@ -116,13 +134,13 @@ impl Project {
         &self.skipped
     }
 
-    fn read(&self, path: &str, kind: AssetKind, on_disk: &Path, bytes: &mut Vec<u8>) -> Arc<AssetFile> {
-        match read_text(path, on_disk, bytes) {
+    fn read(&self, path: &str, kind: AssetKind, text: Text) -> Arc<AssetFile> {
+        match text {
             Ok((text, encoding)) => {
                 let is_same = |file: &AssetFile| file.text == text && file.encoding == encoding;
                 match self.file(path).filter(|file| is_same(file) && !text.is_empty()) {
                     Some(unchanged) => Arc::clone(unchanged),
-                    None => AssetFile::decoded(path, kind, text.into_owned(), encoding).into(),
+                    None => AssetFile::decoded(path, kind, text, encoding).into(),
                 }
             }
             Err(problem) => {
@@ -144,26 +162,27 @@ impl Project {
 /// call to the system.
 pub(super) fn read_bytes(on_disk: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {
     bytes.clear();
-    fs::File::open(on_disk)?.take(LARGEST_FILE + 1).read_to_end(bytes).map(drop)
+    fs::File::open(on_disk)?.take(LARGEST_FILE as u64 + 1).read_to_end(bytes).map(drop)
 }
 
-fn read_text<'a>(
-    path: &str,
-    on_disk: &Path,
-    bytes: &'a mut Vec<u8>,
-) -> Result<(Cow<'a, str>, Encoding), Box<Diagnostic>> {
+type Text = Result<(String, Encoding), Box<Diagnostic>>;
+
+fn read_text(path: &str, on_disk: &Path, bytes: &mut Vec<u8>) -> Text {
     let problem =
         |message: String, hint: &str| Box::new(Diagnostic::new(Severity::Error, path, message, hint));
     read_bytes(on_disk, bytes)
         .map_err(|error| problem(format!("this file cannot be read: {error}"), "check its permissions"))?;
-    if bytes.len() as u64 > LARGEST_FILE {
-        return Err(problem(format!("this file is larger than {} MiB", LARGEST_FILE >> 20), "split it up"));
+    if bytes.len() > LARGEST_FILE {
+        let fault = bounds::too_many_bytes();
+        return Err(problem(fault.message, &fault.hint));
     }
-    decode(bytes).map_err(|NotText { readable, message, hint }| {
-        let mut problem = problem(message, hint);
-        problem.place(&readable, readable.len()..readable.len());
-        problem
-    })
+    decode(bytes).map(|(text, encoding)| (text.into_owned(), encoding)).map_err(
+        |NotText { readable, message, hint }| {
+            let mut problem = problem(message, hint);
+            problem.place(&readable, readable.len()..readable.len());
+            problem
+        },
+    )
 }
 
 /// A warning for a RON file that is not read, which is most likely a slip in its name.

@@ -3,6 +3,7 @@
 //! `ron` decides what a text means. An [outline](outline) of the same text says where each value and comment
 //! is, which gives errors their place and lets comments survive a save.
 
+mod bounds;
 mod changes;
 mod comments;
 mod explain;
@@ -68,22 +69,23 @@ impl Fault {
     }
 }
 
-/// An asset that cannot be written as RON.
+/// An asset whose text would be past a limit of a file.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{path} would be nested too deeply to be read back; flatten its steps or queries")]
-pub struct TooDeep {
+#[error("{path} could not be read back after this: {why}")]
+pub struct Unwritable {
     path: String,
+    why: String,
 }
 
 impl AssetFile {
     /// Reads a file's text. What is not understood becomes the file's own errors.
     pub fn parse(path: &str, kind: AssetKind, text: String) -> Self {
-        let read::Reading { asset, faults, unread } = read::read(kind, &text);
+        let read::Reading { asset, faults, unread, values } = read::read(kind, &text);
         let mut unreadable = Vec::new();
         for Fault { span, message, hint } in faults {
             unreadable.push_mut(Diagnostic::new(Severity::Error, path, message, hint)).place(&text, span);
         }
-        Self { text, asset, unreadable, unread, ..Self::without_text(path, kind) }
+        Self { text, asset, unreadable, unread, values, ..Self::without_text(path, kind) }
     }
 
     fn decoded(path: &str, kind: AssetKind, text: String, encoding: Encoding) -> Self {
@@ -97,12 +99,12 @@ impl AssetFile {
     }
 
     /// A new file in canonical form.
-    pub fn new(path: &str, asset: Asset) -> Result<Self, TooDeep> {
+    pub fn new(path: &str, asset: Asset) -> Result<Self, Unwritable> {
         Self::rewritten(path, asset, "")
     }
 
     /// This file holding another asset, in canonical form, with its comments, encoding and line endings.
-    pub fn edited(&self, asset: Asset) -> Result<Self, TooDeep> {
+    pub fn edited(&self, asset: Asset) -> Result<Self, Unwritable> {
         Ok(Self { encoding: self.encoding, ..Self::rewritten(&self.path, asset, &self.text)? })
     }
 
@@ -117,18 +119,27 @@ impl AssetFile {
         self.edited(self.asset.clone().filter(|_| !self.is_broken())?).ok()
     }
 
-    fn rewritten(path: &str, mut asset: Asset, old_text: &str) -> Result<Self, TooDeep> {
+    fn rewritten(path: &str, mut asset: Asset, old_text: &str) -> Result<Self, Unwritable> {
         if let Asset::Effect(effect) = &mut asset {
             effect.drop_defaults();
         }
-        let too_deep = || TooDeep { path: path.to_owned() };
-        let mut outline = Outline::of(&compact_text(&asset).map_err(|_| too_deep())?).ok_or_else(too_deep)?;
+        let refusal = |message: &str, hint: &str| Unwritable {
+            path: path.to_owned(),
+            why: format!("{message}; {hint}"),
+        };
+        let outline =
+            compact_text(&asset).map_err(|_| Fault::too_deep(0..0)).and_then(|text| scan::scan(&text));
+        let mut outline = outline.map_err(|fault| refusal(&fault.message, &fault.hint))?;
         if let Some(old) = Outline::of(old_text) {
             comments::carry_over(old, &mut outline);
         }
         let text = text::in_style_of(old_text, print::print(&outline));
         // Reading it back guarantees that what is in memory is exactly what the file will give.
-        Some(Self::parse(path, asset.kind(), text)).filter(|file| !file.is_broken()).ok_or_else(too_deep)
+        let file = Self::parse(path, asset.kind(), text);
+        file.unreadable
+            .first()
+            .map(|problem| refusal(problem.message(), problem.hint()))
+            .map_or(Ok(file), Err)
     }
 
     /// The comments above, inside and after the value of a field.
@@ -149,10 +160,13 @@ impl AssetFile {
     pub fn locate(&self, diagnostics: &mut [Diagnostic]) {
         let outline = diagnostics.first().and_then(|_| Outline::of(&read::without(&self.text, &self.unread)));
         let Some(outline) = outline.filter(|_| self.asset.is_some()) else { return };
-        for diagnostic in diagnostics {
-            let span = outline.span_of(&diagnostic.field, diagnostic.in_formula.clone());
-            diagnostic.place(&self.text, span);
-        }
+        let mut spans: Vec<_> = diagnostics
+            .iter_mut()
+            .map(|own| (outline.span_of(&own.field, own.in_formula.clone()), own))
+            .collect();
+        // In order, so that the lines of a large file are counted once.
+        spans.sort_by_key(|(span, _)| span.start);
+        spans.into_iter().fold((0, 1, 1), |known, (span, own)| own.place_after(&self.text, span, known));
     }
 
     /// Whether a diagnostic is at a name that a part which was not read may well declare.

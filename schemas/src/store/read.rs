@@ -7,13 +7,16 @@ use ron::error::SpannedResult;
 use super::explain::Misreading;
 use super::outline::Outline;
 use super::scan::scan;
-use super::{Fault, ron_options};
+use super::{Fault, bounds, ron_options};
 use crate::FORMAT_VERSION;
 use crate::assets::{Asset, AssetKind};
+use crate::limits::LARGEST_FILE;
 use crate::path::FieldPath;
 
 /// Each part that is left out costs another parse.
 const MOST_ATTEMPTS: usize = 40;
+/// Over all attempts, so that a large file gets fewer.
+const MOST_BYTES_PARSED: usize = 4 << 20;
 
 #[derive(Default)]
 pub(super) struct Reading {
@@ -21,10 +24,16 @@ pub(super) struct Reading {
     pub faults: Vec<Fault>,
     /// The parts of the text that the asset leaves out.
     pub unread: Vec<Range<usize>>,
+    pub values: usize,
 }
 
 pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
-    let mut reading = Reading::default();
+    let refused = |fault| Reading { faults: vec![fault], ..Reading::default() };
+    let mut reading = match bounds::values_in(text) {
+        _ if text.len() > LARGEST_FILE => return refused(bounds::too_many_bytes()),
+        None => return refused(bounds::too_many_values()),
+        Some(values) => Reading { values, ..Reading::default() },
+    };
     if kind == AssetKind::Settings
         && let Some((span, version)) = newer_format(text)
     {
@@ -33,10 +42,13 @@ pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
         reading.faults.push(Fault::new(span, message, "open it with a newer Gasworks"));
         return reading;
     }
-    for _ in 0..MOST_ATTEMPTS {
+    for _ in 0..(MOST_BYTES_PARSED / text.len().max(1)).clamp(2, MOST_ATTEMPTS) {
         let readable = without(text, &reading.unread);
         let error = match deserialize(kind, &readable) {
             Ok(asset) => {
+                if let Some(fault) = bounds::excess(&asset, &readable, reading.values) {
+                    return Reading { values: reading.values, ..refused(fault) };
+                }
                 // Inside a comment or a string, the markers are sound RON.
                 reading.faults.extend(merge_conflict(text).filter(|_| has_whole_conflict(text)));
                 return Reading { asset: Some(asset), ..reading };

@@ -9,6 +9,9 @@ const DEEPEST: usize = 128;
 const CLOSERS: [char; 3] = [')', ']', '}'];
 
 pub(super) fn scan(text: &str) -> Result<Outline, Fault> {
+    if text.len() > crate::limits::MOST_VALUES && super::bounds::values_in(text).is_none() {
+        return Err(super::bounds::too_many_values());
+    }
     let mut scanner = Scanner { text, at: 0, comments: Vec::new() };
     scanner.skip()?;
     scanner.attributes()?;
@@ -69,8 +72,10 @@ impl<'a> Scanner<'a> {
                 _ => return Ok(()),
             };
             let starts_line = self.text[..self.at].trim_end_matches([' ', '\t']).ends_with('\n');
-            let lines: Vec<&str> = rest[..length].split('\n').map(str::trim_end).collect();
-            self.comments.push((lines.join("\n"), starts_line));
+            let mut comment: String =
+                rest[..length].split('\n').flat_map(|line| [line.trim_end(), "\n"]).collect();
+            comment.pop();
+            self.comments.push((comment, starts_line));
             self.at += length;
         }
     }
@@ -202,6 +207,8 @@ impl<'a> Scanner<'a> {
                 Some(_) => entries.push(self.entry(depth + 1)?),
             }
         }
+        // Most groups hold one or two, and an entry is large.
+        entries.shrink_to_fit();
         Ok(entries)
     }
 }
@@ -215,7 +222,7 @@ fn unclosed_quote(at: usize) -> Fault {
     Fault::new(at..at + 1, "this quote is never closed", "add the closing quote")
 }
 
-fn block_comment_length(text: &str) -> Option<usize> {
+pub(super) fn block_comment_length(text: &str) -> Option<usize> {
     let (mut at, mut depth) = (0, 0);
     loop {
         match text.as_bytes().get(at..at + 2)? {
@@ -228,7 +235,7 @@ fn block_comment_length(text: &str) -> Option<usize> {
 }
 
 /// The length of the string, number or word that `text` starts with.
-fn atom_length(text: &str) -> Option<usize> {
+pub(super) fn atom_length(text: &str) -> Option<usize> {
     if let Some(raw) = text.strip_prefix('r')
         && let Some(contents) = raw.trim_start_matches('#').strip_prefix('"')
     {

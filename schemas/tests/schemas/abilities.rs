@@ -148,9 +148,13 @@ fn a_cue_needs_a_tag_of_its_own_and_possible_values() {
     assert_reports_beside(
         &[("A.cue.ron", r#"(tag: "State")"#)],
         "B.cue.ron",
-        r#"(tag: §"state", linger: §-1, range: §(5, 5), colour: §"red")"#,
+        r#"(tag: §"state")"#,
+        &["A.cue.ron also answers `state`; give each cue a tag, or moments, of its own"],
+    );
+    assert_reports(
+        "B.cue.ron",
+        r#"(tag: "state", linger: §-1, range: §(5, 5), colour: §"red")"#,
         &[
-            "A.cue.ron also answers `state`; give each cue a tag, or moments, of its own",
             "`linger` cannot be negative; write 0 or more",
             "a range cannot run from 5 to 5; write the smaller number first, like (0, 100)",
             "`red` is not a colour; write # and six hexadecimal digits, like #ff8800",

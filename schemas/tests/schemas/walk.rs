@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_schemas::assets::{Asset, NameKind};
-use gasworks_schemas::check::check_file;
+use gasworks_schemas::check::check_file_in_full;
 use gasworks_schemas::formula::Mentioned;
 use gasworks_schemas::help::topics;
 use gasworks_schemas::names::Names;
@@ -90,7 +90,7 @@ fn strings(asset: &Asset) -> Vec<(String, String)> {
 
 fn check(file: &AssetFile) -> Vec<Diagnostic> {
     let project = project(&[]);
-    check_file(&project, &Names::new(&project), file)
+    check_file_in_full(&project, &Names::new(&project), file)
 }
 
 #[test]

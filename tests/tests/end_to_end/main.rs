@@ -19,6 +19,7 @@ mod import;
 mod kills;
 mod lag;
 mod large;
+mod limits;
 mod live_game;
 mod manual;
 mod multiplayer;

@@ -109,7 +109,8 @@ pub fn rows(sweep: &Sweep, show: fn(f64) -> String) -> Vec<Vec<String>> {
 
 pub fn csv(sweep: &Sweep) -> Result<Vec<u8>, String> {
     let mut rows = rows(sweep, number_text);
-    // Only the heading starts with a designer's text.
+    // Only the heading and the notes hold a designer's text.
+    rows[1..].iter_mut().filter_map(|row| row.last_mut()).for_each(|note| *note = as_text(note));
     rows[0].iter_mut().for_each(|cell| *cell = as_text(cell));
     let mut writer = csv::Writer::from_writer(Vec::new());
     rows.iter().try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;

@@ -13,6 +13,9 @@ use crate::analysis::job::Progress;
 /// For one run. It also bounds how long a cancel takes.
 const MOST_WORK: u64 = 5_000_000;
 
+/// Each costs the whole of that, so a sweep is given up after so many.
+const MOST_TOO_LONG: usize = 16;
+
 /// The runs that a thread takes at a time.
 const BATCH: usize = 64;
 
@@ -44,14 +47,26 @@ fn ready_at(plan: &Plan, files_used: &[String], values: &[f64]) -> Ready {
     first_error(&library, files_used).map_or_else(|| ready(plan, &library), Err)
 }
 
-fn play(ready: &Ready, seeds: impl Iterator<Item = u64>, progress: &Progress) -> Samples {
+fn is_given_up(too_long: &AtomicUsize) -> bool {
+    too_long.load(Ordering::Relaxed) > MOST_TOO_LONG
+}
+
+fn play(
+    ready: &Ready,
+    seeds: impl Iterator<Item = u64>,
+    progress: &Progress,
+    too_long: &AtomicUsize,
+) -> Samples {
     let mut samples = Samples { error: ready.as_ref().err().cloned(), ..Samples::default() };
-    for seed in seeds.take_while(|_| !progress.is_cancelled()) {
+    for seed in seeds.take_while(|_| !progress.is_cancelled() && !is_given_up(too_long)) {
         if let Ok((playback, measure)) = ready {
             let mut run = playback.reseeded(seed);
             match run.play(&mut NoHost) {
                 Ok(()) => samples.values.push(run.read(measure)),
-                Err(_) => samples.too_long += 1,
+                Err(_) => {
+                    samples.too_long += 1;
+                    too_long.fetch_add(1, Ordering::Relaxed);
+                }
             }
         }
         progress.finish_piece();
@@ -64,13 +79,14 @@ pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<V
     let own_seed = scenario_in(plan.library.checked().project(), &plan.scenario).map(|own| own.seed);
     let (first_seed, files_used) = (plan.seed.or(own_seed).unwrap_or(0), plan.files_used());
     let (per_point, next) = (plan.runs.div_ceil(BATCH), AtomicUsize::new(0));
+    let too_long = AtomicUsize::new(0);
     let batches = points.len() * per_point;
     progress.expect((points.len() * plan.runs) as u64);
     let work = || {
         let (mut done, mut compiled) = (Vec::new(), None::<(usize, Ready)>);
         loop {
             let batch = next.fetch_add(1, Ordering::Relaxed);
-            if batch >= batches || progress.is_cancelled() {
+            if batch >= batches || progress.is_cancelled() || is_given_up(&too_long) {
                 return done;
             }
             let (point, first) = (batch / per_point, batch % per_point * BATCH);
@@ -78,7 +94,7 @@ pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<V
             let (_, ready) =
                 compiled.get_or_insert_with(|| (point, ready_at(plan, &files_used, &points[point])));
             let seeds = (first..plan.runs.min(first + BATCH)).map(|run| first_seed.wrapping_add(run as u64));
-            done.push((batch, play(ready, seeds, progress)));
+            done.push((batch, play(ready, seeds, progress, &too_long)));
         }
     };
     let threads = plan.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
@@ -92,6 +108,15 @@ pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<V
         }
         done
     });
+    if is_given_up(&too_long) {
+        // Which points were reached by then depends on the threads, so none has a value.
+        let why = format!(
+            "given up, as more than {MOST_TOO_LONG} runs were too long; shorten the scenario, or narrow the range"
+        );
+        return Some(
+            points.iter().map(|_| Samples { error: Some(why.clone()), ..Samples::default() }).collect(),
+        );
+    }
     done.sort_unstable_by_key(|(batch, _)| *batch);
     let mut all: Vec<Samples> = points.iter().map(|_| Samples::default()).collect();
     for (batch, Samples { values, too_long, error }) in done {

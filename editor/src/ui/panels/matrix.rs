@@ -4,7 +4,6 @@ use std::f32::consts::FRAC_PI_4;
 
 use egui::epaint::TextShape;
 use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, pos2, vec2};
-use gasworks_schemas::Project;
 use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::names::fold;
 
@@ -12,6 +11,7 @@ use crate::analysis::interplay::{Entry, Verb, entries};
 use crate::analysis::words::listed;
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::jobs::Latest;
 use crate::ui::theme::{GAP, RADIUS, ROW, TIGHT, body_font, icon, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{empty_state, filter_box, padded, painted_line};
 
@@ -25,9 +25,8 @@ const HALF: f32 = 20.0;
 pub struct Matrix {
     row_filter: String,
     column_filter: String,
-    entries: Vec<Entry>,
-    /// The project that the entries are from.
-    source: Project,
+    /// By the document's revision.
+    entries: Latest<u64, Vec<Entry>>,
 }
 
 fn mark(ui: &Ui, verb: Verb) -> (&'static str, Color32) {
@@ -39,11 +38,13 @@ fn mark(ui: &Ui, verb: Verb) -> (&'static str, Color32) {
 
 impl Matrix {
     pub fn show(&mut self, ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
-        if document.project().differences(&self.source).next().is_some() {
-            self.source = document.project().clone();
-            self.entries = entries(document.project(), document.names());
-        }
-        if !self.entries.iter().any(|entry| entry.kind == AssetKind::Ability) {
+        let checked = document.checked().clone();
+        let work = move || entries(checked.project(), checked.names());
+        self.entries.catch_up(ui.ctx(), document, document.revision(), work);
+        let Some(all) = self.entries.get() else {
+            return empty_state(ui, icons::HOURGLASS_MEDIUM, "Reading the abilities…", "");
+        };
+        if !all.iter().any(|entry| entry.kind == AssetKind::Ability) {
             let advice = "Once there are some, this shows which of them block and cancel which.";
             return empty_state(ui, icons::GRID_FOUR, "No abilities yet", advice);
         }
@@ -62,29 +63,32 @@ impl Matrix {
                     });
                 }
             });
-            let (rows, mut columns) = (self.passing(&self.row_filter), self.passing(&self.column_filter));
+            let (rows, mut columns) = (passing(all, &self.row_filter), passing(all, &self.column_filter));
             columns.retain(|entry| entry.kind == AssetKind::Ability);
             if rows.is_empty() || columns.is_empty() {
                 ui.weak("Nothing matches");
                 return;
             }
             ScrollArea::both().auto_shrink(false).show_viewport(ui, |ui, view| {
-                if let Some((row, verb, column)) = table(ui, view, &rows, &columns, commands) {
-                    let edit = row.toggle(verb, column, &self.entries, document.project(), document.names());
+                let clicked = table(ui, view, &rows, &columns, commands);
+                // Entries that are out of date would undo the edit that they lack.
+                if let Some(((row, verb, column), all)) =
+                    clicked.zip(self.entries.for_key(&document.revision()))
+                {
+                    let edit = row.toggle(verb, column, all, document.project(), document.names());
                     commands.extend(edit.map(Command::Edit));
                 }
             });
         });
     }
+}
 
-    fn passing(&self, filter: &str) -> Vec<&Entry> {
-        let filter = fold(filter.trim());
-        let passes = |entry: &&Entry| {
-            filter.is_empty()
-                || entry.tags.iter().chain([&entry.name]).any(|text| fold(text).contains(&filter))
-        };
-        self.entries.iter().filter(passes).collect()
-    }
+fn passing<'a>(all: &'a [Entry], filter: &str) -> Vec<&'a Entry> {
+    let filter = fold(filter.trim());
+    let passes = |entry: &&Entry| {
+        filter.is_empty() || entry.tags.iter().chain([&entry.name]).any(|text| fold(text).contains(&filter))
+    };
+    all.iter().filter(passes).collect()
 }
 
 /// Draws the part in `view`, under names that stay in place. Gives the half cell that was clicked.

@@ -1,6 +1,7 @@
 //! A pinned run, and the Compare pane, which tells how the present one differs from it.
 
-use std::cell::OnceCell;
+use std::cell::RefCell;
+use std::sync::{Arc, LazyLock};
 
 use egui::{
     Align, Align2, Label, Layout, Link, RichText, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2,
@@ -12,6 +13,7 @@ use crate::analysis::compare::{Change, Changes, Figures, Shift};
 use crate::analysis::timeline::Timeline;
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::jobs::{self, Latest};
 use crate::ui::shell::Pane;
 use crate::ui::theme::{GAP, body_font, bold, bold_font, icon, icons, palette};
 use crate::ui::widgets::{Named, banner, empty_state, icon_button, padded, painted_line, primary_button};
@@ -19,24 +21,30 @@ use crate::ui::widgets::{Named, banner, empty_state, icon_button, padded, painte
 const LINE: f32 = 20.0;
 const NUMBER_WIDTH: f32 = 62.0;
 
+type Differences = (Vec<Shift>, Vec<Change>);
+
 pub(super) struct Pin {
     /// The path of what was played.
     pub subject: Option<String>,
-    pub timeline: Timeline,
+    pub timeline: Arc<Timeline>,
     project: Project,
-    figures: Figures,
-    /// Against the present run. It is worked out only when the pane is in view.
-    pub differences: OnceCell<(Vec<Shift>, Vec<Change>)>,
+    is_long: bool,
+    /// Worked out by whoever first compares, which lets go of the run's events.
+    figures: Arc<LazyLock<Figures, Box<dyn FnOnce() -> Figures + Send>>>,
+    /// Against the run with this serial. It is worked out only when the pane is in view.
+    differences: RefCell<Latest<u64, Differences>>,
 }
 
 impl Pin {
     pub fn new(run: &Run, subject: Option<String>) -> Self {
+        let (trace, timeline) = (Arc::clone(&run.trace), Arc::clone(&run.timeline));
         Self {
             subject,
-            timeline: run.timeline.clone(),
+            is_long: run.is_long,
+            timeline: Arc::clone(&run.timeline),
             project: run.trace.library.checked().project().clone(),
-            figures: Figures::of(&run.trace, &run.timeline),
-            differences: OnceCell::new(),
+            figures: Arc::new(LazyLock::new(Box::new(move || Figures::of(&trace, &timeline)))),
+            differences: RefCell::default(),
         }
     }
 
@@ -72,10 +80,15 @@ pub fn compare(ui: &mut Ui, preview: &Preview, document: &Document, commands: &m
             return commands.extend(is_clicked.then_some(Command::Preview(PreviewCommand::Pin)));
         };
         heading(ui, pin, preview, document, commands);
-        let (shifts, changes) = pin.differences.get_or_init(|| {
-            let now = Figures::of(&preview.run.trace, &preview.run.timeline);
-            (pin.figures.shifts_to(&now), Changes::between(&pin.project, document.project()).list)
+        let (run, mut differences) = (&preview.run, pin.differences.borrow_mut());
+        let (trace, timeline, pinned) =
+            (Arc::clone(&run.trace), Arc::clone(&run.timeline), Arc::clone(&pin.figures));
+        let (old, new) = (pin.project.clone(), document.project().clone());
+        let is_long = pin.is_long || run.is_long || jobs::is_large(document);
+        differences.catch_up_with(ui.ctx(), is_long, preview.serial, move || {
+            (pinned.shifts_to(&Figures::of(&trace, &timeline)), Changes::between(&old, &new).list)
         });
+        let Some((shifts, changes)) = differences.get() else { return drop(ui.weak("Comparing…")) };
         ui.spacing_mut().item_spacing.y = 0.0;
         ui.spacing_mut().interact_size.y = LINE;
         let rows = changes.len() + 1 + shifts.len().max(1);

@@ -96,9 +96,10 @@ fn read(mut reading: Reading, choice: &Choice) -> (Reading, Option<Run>) {
     let is_wanted = |name: &str| {
         wanted.is_empty() || wanted.split_whitespace().any(|part| name.to_lowercase().contains(part))
     };
-    run.timeline.actors.retain(|actor| is_wanted(&actor.name));
-    reading.hidden = run.timeline.actors.len().saturating_sub(MOST_ACTORS);
-    run.timeline.actors.truncate(MOST_ACTORS);
+    let timeline = Arc::make_mut(&mut run.timeline);
+    timeline.actors.retain(|actor| is_wanted(&actor.name));
+    reading.hidden = timeline.actors.len().saturating_sub(MOST_ACTORS);
+    timeline.actors.truncate(MOST_ACTORS);
     (reading, Some(run))
 }
 

@@ -1,16 +1,18 @@
 //! The Meters pane: who did how much, what was up how long, and when a condition first held.
 
+use std::sync::Arc;
+
 use egui::{Align2, Button, Popup, Rect, Response, ScrollArea, Sense, Ui, pos2, vec2};
-use gasworks_runtime::{AttributeId, Micros};
+use gasworks_runtime::Micros;
 use gasworks_schemas::Formula;
 
 use super::{Preview, PreviewCommand, expect, transport};
 use crate::analysis::expectation;
-use crate::analysis::meters::{Grouping, Measured, Metered, Reading, Row, replayed};
-use crate::analysis::trace::Trace;
+use crate::analysis::meters::{Choice, Grouping, Measured, Reading, Row, Sheet, replayed};
 use crate::analysis::words::number;
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::jobs::Latest;
 use crate::ui::theme::{RADIUS, body_font, icon, icons, palette};
 use crate::ui::widgets::{Named, dropdown, empty_state, icon_button, padded, painted_line, text_box};
 
@@ -19,17 +21,14 @@ const COLUMN: f32 = 88.0;
 
 #[derive(Default)]
 pub struct MetersPane {
-    measured: Measured,
-    grouping: Grouping,
-    /// By name, which outlives a library.
-    attribute: Option<String>,
+    choice: Choice,
     follows_playhead: bool,
     /// Empty for the time to kill.
     condition: String,
-    /// The serial of the run that the two below are of.
-    run: Option<u64>,
-    metered: Option<Metered>,
-    first: Option<(String, Result<f64, String>)>,
+    /// By the run's serial, and the time that it is metered up to.
+    sheet: Latest<(u64, Micros, Choice), Arc<Sheet>>,
+    /// By the run's serial, and the formula.
+    first: Latest<(u64, String), Result<f64, String>>,
 }
 
 /// What a menu of formulas needs.
@@ -42,37 +41,26 @@ struct Offers<'a> {
 
 impl MetersPane {
     pub fn show(&mut self, ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
-        let trace = &preview.run().trace;
-        if self.run.replace(preview.serial) != Some(preview.serial) {
-            (self.metered, self.first) = (None, None);
-        }
+        let (run, trace) = (preview.run(), Arc::clone(&preview.run().trace));
         let playhead = Micros::from_seconds(preview.playhead).min(trace.end());
         let at = if self.follows_playhead { playhead } else { trace.end() };
-        let metered =
-            self.metered.take().filter(|old| old.until == at).unwrap_or_else(|| Metered::new(trace, at));
-        let attributes = metered.attributes();
-        let named = |name: &str| attributes.iter().copied().find(|id| trace.library.name(*id) == name);
-        let attribute =
-            self.attribute.as_deref().and_then(named).or(named("Health")).or(attributes.first().copied());
+        let (key, choice) = ((preview.serial, at, self.choice.clone()), self.choice.clone());
+        self.sheet.catch_up_with(ui.ctx(), run.is_long, key, move || Sheet::new(&trace, at, &choice).into());
+        let sheet = self.sheet.get().cloned();
         padded(ui, |ui| {
             transport::show(ui, preview, document, commands);
-            let mut offers = Offers { preview, document, at, commands };
+            // The last sheet stands until the next is there, so what is offered must be of its own time.
+            let (Some(sheet), Some((_, at, _))) = (sheet, self.sheet.key()) else {
+                return empty_state(ui, icons::HOURGLASS_MEDIUM, "Measuring…", "");
+            };
+            let mut offers = Offers { preview, document, at: *at, commands };
             let found = ui.horizontal_wrapped(|ui| {
-                self.choices(ui, trace, attribute, &attributes);
+                self.choices(ui, &sheet);
                 ui.separator();
-                self.first(
-                    ui,
-                    attribute.and_then(|attribute| metered.likely_kill(trace, attribute)),
-                    &mut offers,
-                )
+                self.first(ui, sheet.likely_kill.clone(), &mut offers)
             });
             ui.horizontal_wrapped(|ui| self.span(ui, found.inner, &mut offers));
-            let rows = match (self.measured, attribute) {
-                (Measured::Uptime, _) => metered.uptimes(trace),
-                (measured, Some(attribute)) => metered.changes(trace, attribute, measured, self.grouping),
-                _ => Vec::new(),
-            };
-            if rows.is_empty() {
+            if sheet.rows.is_empty() {
                 empty_state(
                     ui,
                     icons::GAUGE,
@@ -80,35 +68,29 @@ impl MetersPane {
                     "Choose another meter, or another scenario.",
                 );
             } else {
-                table(ui, self.measured, &rows, &mut offers);
+                table(ui, sheet.measured, &sheet.rows, &mut offers);
             }
         });
-        self.metered = Some(metered);
     }
 
-    fn choices(
-        &mut self,
-        ui: &mut Ui,
-        trace: &Trace,
-        attribute: Option<AttributeId>,
-        attributes: &std::collections::BTreeSet<AttributeId>,
-    ) {
+    fn choices(&mut self, ui: &mut Ui, sheet: &Sheet) {
+        let choice = &mut self.choice;
         for measured in [Measured::Loss, Measured::Gain, Measured::Uptime] {
-            ui.selectable_value(&mut self.measured, measured, format!("{measured:?}"));
+            ui.selectable_value(&mut choice.measured, measured, format!("{measured:?}"));
         }
-        if let Some(attribute) = attribute.filter(|_| self.measured != Measured::Uptime) {
-            let button = dropdown(ui, None, trace.library.name(attribute), 0.0).named("Metered attribute");
+        if let Some(attribute) = sheet.attribute.as_ref().filter(|_| choice.measured != Measured::Uptime) {
+            let button = dropdown(ui, None, attribute, 0.0).named("Metered attribute");
             Popup::menu(&button).show(|ui| {
-                for name in attributes.iter().map(|id| trace.library.name(*id)) {
+                for name in &sheet.attributes {
                     if ui.button(name).named(format!("Choose {name}")).clicked() {
-                        self.attribute = Some(name.to_owned());
+                        choice.attribute = Some(name.clone());
                     }
                 }
             });
             let words = |grouping: Grouping| format!("by {grouping:?}").to_lowercase();
-            Popup::menu(&dropdown(ui, None, words(self.grouping), 0.0).named("Grouping")).show(|ui| {
+            Popup::menu(&dropdown(ui, None, words(choice.grouping), 0.0).named("Grouping")).show(|ui| {
                 for grouping in [Grouping::Source, Grouping::Ability, Grouping::Effect] {
-                    ui.selectable_value(&mut self.grouping, grouping, words(grouping));
+                    ui.selectable_value(&mut choice.grouping, grouping, words(grouping));
                 }
             });
         }
@@ -117,8 +99,11 @@ impl MetersPane {
 
     /// Says what time the rates are over, and offers to end that at the time that was `found`.
     fn span(&mut self, ui: &mut Ui, found: Option<f64>, offers: &mut Offers<'_>) {
-        let rate =
-            if self.measured == Measured::Uptime { "Uptime is a share of" } else { "Per second divides by" };
+        let rate = if self.choice.measured == Measured::Uptime {
+            "Uptime is a share of"
+        } else {
+            "Per second divides by"
+        };
         let seconds = number(offers.at.seconds());
         ui.weak(if self.follows_playhead {
             format!("{rate} the first {seconds} s, up to the playhead.")
@@ -144,9 +129,14 @@ impl MetersPane {
         ui.add(text_box(&mut self.condition).hint_text(hint).desired_width(140.0)).named("Time until");
         let typed = Some(self.condition.trim().to_owned()).filter(|typed| !typed.is_empty());
         let formula = format!("first({})", typed.or(kill)?);
-        self.first.take_if(|(old, _)| *old != formula);
-        let trace = &offers.preview.run().trace;
-        match self.first.get_or_insert_with(|| (formula.clone(), replayed(trace, &formula))).1.clone() {
+        let (run, key) = (offers.preview.run(), (offers.preview.serial, formula.clone()));
+        let (trace, asked) = (Arc::clone(&run.trace), formula.clone());
+        self.first.catch_up_with(ui.ctx(), run.is_long, key.clone(), move || replayed(&trace, &asked));
+        let Some(found) = self.first.for_key(&key) else {
+            ui.weak("playing…");
+            return None;
+        };
+        match found.clone() {
             Ok(time) => {
                 let value = if time <= offers.at.seconds() { time } else { f64::INFINITY };
                 ui.strong(match (value.is_finite(), time.is_finite()) {

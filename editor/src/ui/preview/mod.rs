@@ -116,7 +116,7 @@ pub struct Preview {
     /// The run that will replace this one, and the gesture that it is a part of.
     next: Option<(Playing, Option<Gesture>)>,
     /// The last sound timeline from before the present edit.
-    ghost: Option<Timeline>,
+    ghost: Option<Arc<Timeline>>,
     pin: Option<Pin>,
     /// The document's revision that the latest run was ordered for; `None` when the subject has changed.
     played: Option<u64>,
@@ -190,7 +190,7 @@ impl Preview {
 
     /// What is drawn faintly behind the run.
     fn overlay(&self) -> Option<&Timeline> {
-        self.pin.as_ref().map(|pin| &pin.timeline).or(self.ghost.as_ref())
+        self.pin.as_ref().map(|pin| &*pin.timeline).or(self.ghost.as_deref())
     }
 
     /// To the millisecond, as a new step is written.
@@ -467,7 +467,8 @@ impl Preview {
             self.take_next(document);
         } else if played.is_none() {
             // Another subject's run must not pass for this one's.
-            (self.run, self.ghost) = (Run::of_nothing(document.library()), None);
+            std::mem::replace(&mut self.run, Run::of_nothing(document.library())).discard();
+            self.ghost = None;
             self.serial += 1;
             self.seek(0.0);
         }
@@ -479,7 +480,6 @@ impl Preview {
         (self.next, self.hand.overtime, self.serial) = (None, overtime, self.serial + 1);
         self.pause.carry_over(&self.run.trace, &run.trace);
         let old = std::mem::replace(&mut self.run, run);
-        self.pin.iter_mut().for_each(|pin| drop(pin.differences.take()));
         let continues_gesture = std::mem::replace(&mut self.gesture, gesture) == gesture && gesture.is_some();
         if self.took.replace(took).is_none() {
             // Where most is to be seen: at the last step but one, before an overflow or a removal undoes the rest.
@@ -490,8 +490,9 @@ impl Preview {
             self.ghost = None;
             self.seek(steps.get(steps.len().saturating_sub(2)).map_or(0.0, |at| at.seconds()));
         } else if !continues_gesture && old.left_out.is_empty() {
-            self.ghost = Some(old.timeline);
+            self.ghost = Some(Arc::clone(&old.timeline));
         }
+        old.discard();
     }
 
     /// A formula's value at the playhead, with the first actor as the source and the last as the target.

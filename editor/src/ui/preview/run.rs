@@ -15,12 +15,11 @@ use crate::analysis::log::{Line, describe, lines, lines_with_nodes};
 use crate::analysis::network::connect_look;
 use crate::analysis::quick_look;
 use crate::analysis::reach::reached;
+use crate::analysis::runaway::{MOST_WORK, Runaway, traced};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
 use crate::ui::jobs;
 
-/// Every event of a run is kept, so this bounds the memory.
-const MOST_WORK: u64 = 2_000_000;
 /// A few milliseconds' worth, which the window's own thread can spare.
 const SHORT_WORK: u64 = 20_000;
 /// What is expected to take less than this is tried on the window's thread.
@@ -30,15 +29,18 @@ const BRIEF: Duration = Duration::from_millis(100);
 
 /// One run, ready to draw.
 pub struct Run {
-    pub trace: Trace,
-    pub timeline: Timeline,
+    pub trace: Arc<Trace>,
+    pub timeline: Arc<Timeline>,
     /// The server's, and then each client's. Each is also given with its nodes, once that is asked for.
     logs: Vec<(Vec<Line>, OnceLock<Vec<Line>>)>,
     /// The files with errors that the run would have used.
     pub left_out: Vec<String>,
     /// The first thing that the runtime warned of, in words.
     pub warning: Option<String>,
+    pub runaway: Option<Runaway>,
     pub runs_graphs: bool,
+    /// Whether going through it again is work for a job.
+    pub is_long: bool,
 }
 
 impl Run {
@@ -47,20 +49,28 @@ impl Run {
         Self {
             warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
             runs_graphs: trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. })),
-            timeline: Timeline::new(&trace),
+            runaway: Runaway::of(&trace).filter(|_| trace.recorded.is_none()),
+            is_long: trace.stopped.is_some() || trace.event_count() > SHORT_WORK,
+            timeline: Timeline::new(&trace).into(),
             logs: [&trace]
                 .into_iter()
                 .chain(&trace.clients)
                 .map(|seen| (lines(seen), OnceLock::new()))
                 .collect(),
             left_out,
-            trace,
+            trace: trace.into(),
         }
     }
 
     pub(super) fn of_nothing(library: &Library) -> Self {
         let file = AssetFile::bare(quick_look::FILE, Asset::Scenario(Scenario::default()));
         Self::of(Trace::record(library, file.into(), Options::default()), Vec::new())
+    }
+
+    pub(super) fn discard(self) {
+        if self.is_long {
+            jobs::discard(self);
+        }
     }
 
     /// As a client saw it, or else the server.
@@ -141,14 +151,20 @@ impl Order {
     fn play(&self, most_work: u64, progress: &Progress) -> Option<Played> {
         let (began, checked, mut overtime) = (Instant::now(), self.library.checked(), self.overtime);
         let file = overtime.lengthened(self.scenario(), self.is_running);
-        let trace =
-            Trace::record_with(&self.library, file, Options::default().most_work(most_work), progress);
+        let trace = Trace::record_with(
+            &self.library,
+            file,
+            traced(Options::default()).most_work(most_work),
+            progress,
+        );
         if progress.is_cancelled() || (trace.stopped.is_some() && most_work < MOST_WORK) {
             return None;
         }
         let left_out = reached(checked, &trace.file).into_iter().filter(|path| checked.has_errors_in(path));
         let left_out = left_out.map(str::to_owned).collect();
-        Some(Played { run: Run::of(trace, left_out), overtime, took: began.elapsed() })
+        let mut run = Run::of(trace, left_out);
+        run.is_long |= most_work > SHORT_WORK;
+        Some(Played { run, overtime, took: began.elapsed() })
     }
 
     fn scenario(&self) -> Arc<AssetFile> {

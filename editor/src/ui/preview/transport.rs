@@ -5,7 +5,7 @@ use gasworks_runtime::scenario::Verdict;
 use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
 
 use super::{Preview, PreviewCommand, inspector, network};
-use crate::analysis::words::{counted, listed, number};
+use crate::analysis::words::{capitalised, counted, listed, number};
 use crate::document::Document;
 use crate::ui::Command;
 use crate::ui::shell::{Dialog, Pane};
@@ -56,8 +56,9 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
     {
         banner(ui, (icons::INFO, palette(ui).weak), &scenario.description, None);
     }
-    if let Some(stopped) = run.trace.stopped {
-        banner(ui, palette(ui).of_problem(false), &format!("The preview {stopped}."), None);
+    if let Some(runaway) = &run.runaway {
+        let words = format!("The preview {}. {}.", runaway.what, capitalised(&runaway.hint));
+        banner(ui, palette(ui).of_problem(false), &words, None);
     }
     preview.took.and(preview.progress(ui.ctx())).into_iter().for_each(|share| out_of_date(ui, share));
 }

@@ -4,6 +4,8 @@ mod stopwatch;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use gasworks_schemas::assets::NameKind;
+
 use crate::{
     AbilityId, ActorId, AttributeId, EffectHandle, EffectId, Event, EventKind, Interest, Library, Micros,
     TagId,
@@ -117,8 +119,10 @@ impl Meters {
             EventKind::TagChanged { tag, count } => {
                 let key = (actor, tag);
                 if if count > 0 { self.held.insert(key) } else { self.held.remove(&key) } {
-                    for outer in (0..=tag.0).map(TagId).filter(|outer| self.library.tag_matches(tag, *outer))
-                    {
+                    let (names, name) = (self.library.names(), self.library.name(tag));
+                    let above = name.match_indices('.').map(|(dot, _)| &name[..dot]);
+                    let above = above.filter_map(|outer| names.find_declared(NameKind::Tag, outer));
+                    for outer in above.map(TagId).chain([tag]) {
                         self.tags.entry((actor, outer)).or_default().hold(count > 0, at);
                     }
                 }

@@ -19,6 +19,8 @@ use seat::Seat;
 const FRAMES_A_SECOND: u64 = 60;
 /// Far more exchanges than a handshake and a first update take.
 const MOST_GREETINGS: usize = 16;
+/// The work of running the server or a client once, even with nothing to do.
+const TURN_WORK: u64 = 8;
 /// The work of a packet, besides one for each 32 bytes.
 const PACKET_WORK: u64 = 2;
 
@@ -174,9 +176,10 @@ impl Playback {
     fn run_server(&mut self, host: &mut dyn Host) {
         let Some(Session { server, link, seats, .. }) = self.session.as_deref_mut() else { return };
         server.advance(&mut self.world, &mut Staged { stage: &mut self.stage, host }, Micros::ZERO);
-        self.own_work += 1;
+        self.own_work += TURN_WORK + self.actors.len() as u64;
         while let Some((client, bytes)) = server.poll_transmit() {
             self.own_work += PACKET_WORK + bytes.len() as u64 / 32;
+            self.own_events += 1;
             let sent = link.send(self.world.now(), client.get() as usize, false, bytes);
             seats[client.get() as usize].traffic.extend(self.options.watches_clients.then_some(sent));
         }
@@ -213,9 +216,11 @@ impl Playback {
         let mut events = seat.advance_to(now, &mut grounded);
         deed(&mut seat.client, &mut grounded);
         events.extend(seat.news_since(now));
-        self.own_work += 1 + seat.take_effort();
+        self.own_work += TURN_WORK + seat.take_effort() + self.script.work_to_observe(events.len());
+        self.own_events += events.len() as u64;
         while let Some(bytes) = seat.client.poll_transmit() {
             self.own_work += PACKET_WORK + bytes.len() as u64 / 32;
+            self.own_events += 1;
             let sent = link.send(now, client, true, bytes);
             seat.traffic.extend(is_kept.then_some(sent));
         }

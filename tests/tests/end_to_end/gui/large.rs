@@ -65,3 +65,13 @@ fn a_long_run_keeps_the_last_timeline_until_that_of_the_newest_edit_is_there() {
     editor.edit_text(POISON, "magnitude: -2", "magnitude: -3");
     editor.caught_up().health_ends_at(100.0 - 3.0 * 10_000.0).lacks("Out of date");
 }
+
+#[test]
+fn the_meters_and_the_comparison_of_a_long_run_come_from_jobs() {
+    let project = slow_poisoning();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Bite").click("Pin this run").leave_jobs_running().click("Meters tab");
+    editor.until(|editor| editor.has("Poison: 10000, 1000, 10000") && editor.has("Measure until 0.1 s"));
+    editor.edit_text(POISON, "magnitude: -1", "magnitude: -2").caught_up().click("Compare tab");
+    editor.until(|editor| editor.has("dummy Health, total lost: 10000 | 20000"));
+}

@@ -84,8 +84,13 @@ impl Lanes {
                 );
             }
         }
+        let mut hatched_to = f32::MIN;
         for (from, to) in &bar.inhibited {
             let part = between(*from, to.or(bar.end).unwrap_or(duration)).intersect(painter.clip_rect());
+            if part.is_negative() || part.right().round() <= hatched_to {
+                continue;
+            }
+            hatched_to = part.right().round();
             let hatch = painter.with_clip_rect(part);
             hatch.rect_filled(part, 0, palette.pane);
             for x in (0..((part.width() + BAR_ROW) / 6.0) as u32).map(|line| part.left() + 6.0 * line as f32)
