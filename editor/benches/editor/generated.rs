@@ -31,10 +31,11 @@ pub fn write(project: &Project, folder: &Path) {
     }
 }
 
-/// Up to 50, each with 100 effects, 20 abilities and 200 tags.
+/// Each has 100 effects, 20 abilities and 200 tags.
 pub fn add_schools(project: &mut Project, count: usize) {
     for index in 0..count {
-        let school = School(format!("{}{}", ELEMENTS[index % 10], ORDERS[index / 10]));
+        let age = if index < 50 { String::new() } else { format!("Age{}", index / 50) };
+        let school = School(format!("{age}{}{}", ELEMENTS[index % 10], ORDERS[index / 10 % 5]));
         let mut add = |file: String, text| add(project, &format!("schools/{}/{file}.ron", school.0), text);
         school.basics(&mut add);
         (0..100).for_each(|n| add(format!("effects/{}.effect", school.effect_name(n)), school.effect(n)));
