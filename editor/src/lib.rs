@@ -8,7 +8,6 @@ pub mod analysis;
 mod cli;
 #[doc(hidden)]
 pub mod document;
-mod import;
 #[doc(hidden)]
 pub mod recipes;
 mod starter;

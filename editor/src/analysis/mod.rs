@@ -5,6 +5,7 @@ pub mod amendment;
 pub mod compare;
 pub mod completion;
 pub mod csv;
+pub mod curve_table;
 pub mod debugger;
 pub mod expectation;
 pub mod findings;

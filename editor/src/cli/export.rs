@@ -3,6 +3,8 @@ use std::path::{Path, PathBuf};
 use gasworks_build::Output;
 
 use super::{Failure, Outcome, open, output};
+use crate::analysis::curve_table::curve_table;
+use crate::document::write_output;
 
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("files").required(true).multiple(true))]
@@ -18,10 +20,19 @@ pub struct Arguments {
     /// A C header to write, with a constant for every name
     #[arg(long, value_name = "FILE", group = "files")]
     c: Option<PathBuf>,
+    /// A CSV file to write, with every curve, as one of Unreal's curve tables
+    #[arg(long, value_name = "FILE", group = "files", conflicts_with_all = ["out", "rust", "c"])]
+    curves: Option<PathBuf>,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
     let document = open(&arguments.project)?;
+    if let Some(to) = &arguments.curves {
+        let table = curve_table(document.project()).map_err(Failure::Content)?;
+        write_output(to, &table).map_err(Failure::Usage)?;
+        output::say(format_args!("Wrote {} ({} bytes)", to.display(), table.len()));
+        return Ok(());
+    }
     output::problems(&document, document.checked().diagnostics());
     let files =
         [(Output::Bundle, &arguments.out), (Output::Rust, &arguments.rust), (Output::C, &arguments.c)];

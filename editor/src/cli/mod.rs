@@ -91,7 +91,7 @@ pub fn main() -> ExitCode {
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Fmt(arguments)) => fmt::run(&arguments),
         Some(Command::Rename(arguments)) => rename::run(&arguments),
-        Some(Command::Import(arguments)) => import::run(&arguments),
+        Some(Command::Import(arguments)) => import::run(arguments),
     };
     let (code, message) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,

@@ -41,6 +41,11 @@ pub enum Edit {
         recipe: &'static Recipe,
         mapping: Mapping,
     },
+    /// The files that importing the file of this name gives.
+    Import {
+        name: String,
+        files: Vec<Arc<AssetFile>>,
+    },
     Duplicate {
         path: String,
         name: String,
@@ -119,6 +124,7 @@ impl Edit {
                 format!("Create {name}")
             }
             Self::AddRecipe { recipe, .. } => format!("Add {}", recipe.title),
+            Self::Import { name, .. } => format!("Import {name}"),
             Self::Duplicate { path, .. } => format!("Duplicate {}", name(path)),
             Self::Move { path, .. } => format!("Move {}", name(path)),
             Self::Delete { path } => format!("Delete {}", name(path)),
@@ -151,6 +157,7 @@ impl Edit {
             Self::Create { folder, name, asset } => create(project, &folder, &name, *asset)?,
             Self::CreateAbility { folder, name, template } => template.create(project, &folder, &name)?,
             Self::AddRecipe { recipe, mapping } => *project = recipe.copy_into(project, &mapping)?.project,
+            Self::Import { files, .. } => files.into_iter().for_each(|file| project.insert(file)),
             Self::Duplicate { path, name } => {
                 let original = movable(project, &path, false)?;
                 project.insert(original.moved(&free_path(

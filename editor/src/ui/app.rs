@@ -10,11 +10,11 @@ use super::fonts::{self, SystemFonts};
 use super::shell::{self, Answer, Dialog, FileDialogs, Notice, Pane, Purpose};
 use super::workspace::Workspace;
 use super::{Preferences, jobs, theme};
+use crate::analysis::curve_table::curve_table;
 use crate::analysis::job::Job;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::words::counted;
-use crate::document::{Abandoned, Document, Edit, Gesture, Recovery, Watcher};
-use crate::import::TagImport;
+use crate::document::{Abandoned, Document, Edit, Gesture, Recovery, Watcher, write_output};
 use crate::starter::Starter;
 
 pub struct App {
@@ -222,6 +222,10 @@ impl App {
         {
             self.notice = Notice::error(why);
         }
+        let dropped = shell::dropped_file(ctx, self.workspace.is_some()).transpose();
+        if let Some(Err(why)) = dropped.map(|path| self.use_path(ctx, Purpose::Import, path?)) {
+            self.notice = Notice::error(why);
+        }
         if self.may_close || !ctx.input(|input| input.viewport().close_requested()) {
             return Vec::new();
         }
@@ -251,6 +255,7 @@ impl App {
                 self.fonts.cover(ctx, &text);
             }
         }
+        self.fonts.cover(ctx, self.dialog.as_ref().map_or("", Dialog::foreign_letters));
         let mut title = "Gasworks".to_owned();
         if let Some(workspace) = &mut self.workspace {
             workspace.catch_up(ctx, self.gesture.0.map(|_| self.gesture.1));
@@ -339,6 +344,11 @@ impl App {
                     files if files > 1 => Notice::info(format!("{label}: {files} files changed")),
                     _ => Notice::default(),
                 };
+            }
+            Command::Import { edit, summary, then } => {
+                workspace.edit(edit, None)?;
+                self.notice = Notice::info(summary);
+                self.run(ctx, *then)?;
             }
             Command::Undo | Command::Redo => {
                 let (word, label, step): (_, _, fn(&mut Document)) = match command {
@@ -439,22 +449,11 @@ impl App {
                 workspace.sweeper.export(&path)?;
                 self.notice = Notice::info(format!("Exported the sweep to {}", path.display()));
             }
-            (Purpose::ImportTags, Some(workspace)) => {
-                let import = TagImport::read(&path)?;
-                if let Some(error) = import.problems().iter().find(|problem| problem.is_error()) {
-                    return Err(format!("nothing was imported. {error}"));
-                }
-                let (edit, words) = import.edit(workspace.document.project())?;
-                workspace.edit(edit, None)?;
-                shell::reveal(&mut self.preferences.layout, Pane::Tags);
-                let skipped: String = import
-                    .problems()
-                    .iter()
-                    .map(|problem| format!("\nLine {}: {}", problem.line(), problem.message()))
-                    .collect();
-                self.notice =
-                    if skipped.is_empty() { Notice::info(words) } else { Notice::error(words + &skipped) };
+            (Purpose::ExportCurves, Some(workspace)) => {
+                write_output(&path, &curve_table(workspace.document.project())?)?;
+                self.notice = Notice::info(format!("Exported the curves to {}", path.display()));
             }
+            (Purpose::Import, Some(_)) => self.dialog = Some(Dialog::import(&path)?),
             _ => {}
         }
         Ok(())

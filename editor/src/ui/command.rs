@@ -10,6 +10,12 @@ use crate::document::Edit;
 /// Something that a panel asks for. Commands run after the frame is drawn, in order.
 pub enum Command {
     Edit(Edit),
+    /// Makes the edit, says what it did, and shows the result.
+    Import {
+        edit: Edit,
+        summary: String,
+        then: Box<Command>,
+    },
     Undo,
     Redo,
     Save,

@@ -1,128 +1,92 @@
-//! `gasworks import tags`
-
-use gasworks_schemas::assets::{Asset, NameKind};
+//! `gasworks import`, and `gasworks export --curves`. What each kind of file means is tested in `editor/import/`.
 
 use crate::sandbox::Sandbox;
 
-const IMPORT: &str = "import tags Tags.ini --into .";
+const CURVES: &str = "import curves Spells.csv --into .";
 
-const ODDITIES: &str = r#"; Exported by hand.
-[/Script/GameplayTags.GameplayTagsSettings]
-ImportTagsFromConfig=True
-InvalidTagCharacters="\"\',"
-+CommonlyReplicatedTags=Never.Declared
-+GameplayTagRedirects=(OldTagName="Move.Hop",NewTagName="Move.Jump.00")
-+GameplayTagList=(Tag="Move.Jump.00",DevComment="")
-GameplayTagList=(Tag="Item.Axe",DevComment="A \"big\" one, (two-handed); it\'s 重い")
-+GameplayTagList=(Tag="item.Bow",DevComment="")  # checked
-+GameplayTagList=(Tag="Move.Jump.00",DevComment="Said twice")
-;+GameplayTagList=(Tag="Commented.Out",DevComment="")
-  +GameplayTagList = ( DevComment = "Any order", Tag = Move.Run )
-"#;
-
-fn listed(project: &Sandbox, path: &str) -> Vec<[String; 2]> {
-    let document = project.open();
-    let Some(Asset::Tags(list)) = document.project().asset(path) else { panic!("no {path}") };
-    list.tags.iter().map(|(tag, description)| [tag.clone(), description.clone()]).collect()
-}
-
-fn importing(ini: impl AsRef<[u8]>) -> Sandbox {
-    Sandbox::poisoning().with("Tags.ini", ini)
+fn with_spells(table: impl AsRef<[u8]>) -> Sandbox {
+    Sandbox::poisoning().with("Spells.csv", table)
 }
 
 #[test]
-fn tags_come_with_their_comments_and_redirects_however_the_file_was_saved() {
-    let utf16 = format!("\u{feff}{ODDITIES}").encode_utf16().flat_map(u16::to_le_bytes).collect();
-    let windows = format!("\u{feff}{}", ODDITIES.replace('\n', "\r\n"));
-    for ini in [ODDITIES.as_bytes().to_vec(), windows.into_bytes(), utf16] {
-        let project = importing(ini);
-        let ran =
-            project.gasworks(IMPORT).exits(0).says("4 tags added, 0 descriptions updated, 1 redirect added");
-        assert_eq!(ran.stderr, "");
-        let expected = [
-            ["Move.Jump.00", "Said twice"],
-            ["Item.Axe", "A \"big\" one, (two-handed); it's 重い"],
-            ["item.Bow", ""],
-            ["Move.Run", "Any order"],
-        ];
-        assert_eq!(listed(&project, "Tags.tags.ron"), expected);
-        let document = project.open();
-        let find = |tag| document.names().find(NameKind::Tag, tag).unwrap();
-        assert_eq!(find("Move.Hop"), find("Move.Jump.00"));
+fn each_kind_is_imported_and_a_second_import_changes_nothing() {
+    for (kind, file, change, path) in [
+        ("tags", "+GameplayTagList=(Tag=Item.Axe,DevComment=Big)", "+ tag Item.Axe  “Big”", "In.tags.ron"),
+        ("curves", "---,1,2\nFire,4,8", "+ curve Fire  at 1: 4, at 2: 8", "In/Fire.curve.ron"),
+        ("attributes", "---,BaseValue\nVitals.Power,6", "Vitals.Power  base 4 → 6", "Vitals.attributes.ron"),
+        (
+            "attributes",
+            "Name,Health\nDummy,70",
+            "~ actor template Dummy  Health none → 70",
+            "Dummy.actor.ron",
+        ),
+    ] {
+        let (project, command) =
+            (Sandbox::poisoning().with("In.TXT", file), format!("import {kind} In.TXT --into ."));
+        let mut before = project.files();
+        project
+            .gasworks_changing_nothing(&format!("{command} --dry-run"))
+            .exits(0)
+            .says(change)
+            .says("dry run");
+        assert_eq!(project.gasworks(&command).exits(0).says(change).stderr, "");
+        assert_ne!(
+            before.insert(path.to_owned(), project.read(path).into()),
+            Some(project.read(path).into())
+        );
+        assert_eq!(project.files(), before);
+        project.gasworks_changing_nothing(&command).exits(0).says(" unchanged");
         project.gasworks("check .").exits(0);
     }
 }
 
 #[test]
-fn importing_twice_changes_nothing() {
-    let project = importing(ODDITIES);
-    project.gasworks(IMPORT).exits(0);
-    project
-        .gasworks_changing_nothing(IMPORT)
-        .exits(0)
-        .says("0 tags added, 0 descriptions updated, 0 redirects");
+fn one_bad_cell_imports_nothing_and_is_pointed_at() {
+    let ran = with_spells("---,1,2\nFire,4,8\nIce,4,lots").gasworks_changing_nothing(CURVES).exits(1);
+    ran.complains("`lots` is not a number").complains("Spells.csv:3, column C").complains("help:");
 }
 
 #[test]
-fn a_known_tag_stays_in_its_list_and_only_a_comment_replaces_its_description() {
-    let project = importing(r#"+GameplayTagList=(Tag="state.poisoned",DevComment="")"#);
-    project.gasworks_changing_nothing(IMPORT).exits(0);
-    project.replace("Tags.ini", r#"DevComment="""#, r#"DevComment="Green""#);
-    project.gasworks(IMPORT).exits(0).says("0 tags added, 1 description updated");
-    assert_eq!(listed(&project, "Core.tags.ron"), [["State.Poisoned", "Green"]]);
-}
-
-#[test]
-fn a_line_can_take_an_entry_out_or_empty_the_list() {
-    let lines = [
-        "+GameplayTagList=(Tag=A)",
-        "!GameplayTagList=ClearArray",
-        "+GameplayTagList=(Tag=B)",
-        "+GameplayTagList=(Tag=C)",
-        "-GameplayTagList=(Tag=B)",
-    ];
-    let project = importing(lines.join("\n"));
-    project.gasworks(IMPORT).exits(0);
-    assert_eq!(listed(&project, "Tags.tags.ron"), [["C", ""]]);
-}
-
-#[test]
-fn one_bad_line_imports_nothing_and_is_pointed_at() {
-    for value in [
-        &br#"(Tag="Open,DevComment="")"#[..],
-        br#"(Tag="A..B")"#,
-        b"(DevComment=\"\")",
-        b"(Tag=\"Caf\xe9\")",
-        "(Tag=“A”)".as_bytes(),
+fn what_is_ambiguous_names_the_flags_that_settle_it() {
+    for (table, offered, flags, written) in [
+        (
+            &b"Name;1\nFire;1,250"[..],
+            "--decimal point or --decimal comma",
+            "--decimal comma",
+            "Fire  at 1: 1.25",
+        ),
+        (
+            b"Level,1\n7,3",
+            "--levels across or --levels down",
+            "--levels down --prefix Rank",
+            "Rank1  at 7: 3",
+        ),
+        (b"Name,1\nD\xe9g\xe2ts,3", "--encoding windows-125", "--encoding cp1252", "Dégâts  at 1: 3"),
     ] {
-        let project = importing([b"+GameplayTagList=(Tag=\"Fine\")\n+GameplayTagList=", value].concat());
-        project.gasworks_changing_nothing(IMPORT).exits(1).complains("Tags.ini:2:").complains("help:");
+        let project = with_spells(table);
+        project.gasworks_changing_nothing(CURVES).exits(1).complains(offered);
+        project.gasworks(&format!("{CURVES} {flags}")).exits(0).says(written);
     }
 }
 
 #[test]
-fn tags_that_are_left_out_get_a_warning() {
-    for line in [
-        "+GameplayTagLst=(Tag=\"A\")",
-        "+GameplayTagList: (Tag=\"A\")",
-        "+GameplayTagTableList=/Game/Tags.Tags",
-    ] {
-        let project = importing(format!("+GameplayTagList=(Tag=\"Fine\")\n{line}"));
-        project.gasworks(IMPORT).exits(0).says("1 tag added").complains("warning").complains("Tags.ini:2:1");
-    }
+fn a_missing_file_or_an_unknown_encoding_is_exit_2() {
+    Sandbox::poisoning().gasworks_changing_nothing(CURVES).exits(2).complains("cannot read Spells.csv");
+    with_spells("").gasworks(&format!("{CURVES} --encoding klingon")).exits(2).complains("windows-1252");
 }
 
 #[test]
-fn a_file_without_tags_is_exit_1_and_a_missing_one_exit_2() {
-    importing("[Core.Log]\nLogNet=Verbose")
-        .gasworks_changing_nothing(IMPORT)
+fn exported_curves_come_back_the_same_and_their_names_stay_text() {
+    let project = Sandbox::poisoning()
+        .with("=1+1.curve.ron", "(keys: [(2.5, -0.125), (1, 1.234)])")
+        .with("a/Épée, big.curve.ron", "(keys: [(1, 0.1), (10, 1e21)], interpolation: Cubic)");
+    project.gasworks("export . --curves Spells.csv").exits(0);
+    let table = "\u{feff}---,1,2.5,10\n'=1+1,1.234,-0.125\n\"Épée, big\",0.1,,1e21\n";
+    assert_eq!(project.read("Spells.csv"), table);
+    project.gasworks_changing_nothing(CURVES).exits(0).says("2 curves unchanged");
+    with_spells(table).gasworks(CURVES).exits(0).says("+ curve =1+1  at 1: 1.234, at 2.5: -0.125");
+    Sandbox::poisoning()
+        .gasworks_changing_nothing("export . --curves Spells.csv")
         .exits(1)
-        .complains("GameplayTagList");
-    Sandbox::poisoning().gasworks_changing_nothing(IMPORT).exits(2).complains("cannot read Tags.ini");
-}
-
-#[test]
-fn a_broken_tag_list_is_never_overwritten() {
-    let project = importing(ODDITIES).with("Tags.tags.ron", "(tags: {");
-    project.gasworks_changing_nothing(IMPORT).exits(1).complains("Tags.tags.ron");
+        .complains("no curves");
 }

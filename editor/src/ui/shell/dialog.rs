@@ -9,6 +9,7 @@ use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use super::Purpose;
 use super::deletion::Deletion;
 use super::gallery::Gallery;
+use super::import::Importer;
 use crate::analysis::words::capitalised;
 use crate::document::{Document, Edit, Template};
 use crate::ui::command::{Command, Leaving};
@@ -25,6 +26,7 @@ enum Question {
     Path(Purpose),
     Unsaved(Leaving),
     Recipe(Box<Gallery>),
+    Import(Box<Importer>),
     /// With the commands that it offers, by name.
     GoTo(Vec<(String, Command)>),
     Help,
@@ -111,6 +113,15 @@ impl Dialog {
         Self::new(Question::Recipe(Box::default()), String::new(), "")
     }
 
+    pub fn import(path: &Path) -> Result<Self, String> {
+        Ok(Self::new(Question::Import(Importer::open(path)?.into()), String::new(), ""))
+    }
+
+    /// Those that it shows from outside the project, which the fonts may not cover yet.
+    pub fn foreign_letters(&self) -> &str {
+        if let Question::Import(importer) = &self.question { importer.letters() } else { "" }
+    }
+
     pub fn go_to(commands: Vec<(String, Command)>) -> Self {
         Self::new(Question::GoTo(commands), "Go to".to_owned(), "")
     }
@@ -126,6 +137,9 @@ impl Dialog {
     pub fn show(&mut self, ctx: &Context, document: Option<&Document>) -> Option<Answer> {
         if let Question::Recipe(gallery) = &mut self.question {
             return gallery.show(ctx, document?, self.refusal.as_deref());
+        }
+        if let Question::Import(importer) = &mut self.question {
+            return importer.show(ctx, document?, self.refusal.as_deref());
         }
         let id = egui::Id::new(("dialog", &self.title));
         let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 96.0]);
@@ -194,7 +208,7 @@ impl Dialog {
             }
             Question::GoTo(commands) => return super::go_to::show(ui, document?, commands).map(Answer::Run),
             Question::Help => super::help::show(ui),
-            Question::Recipe(_) => {}
+            Question::Recipe(_) | Question::Import(_) => {}
         }
         None
     }
@@ -228,7 +242,7 @@ impl Dialog {
             }
             Question::Path(purpose) => (purpose.words()[2], Answer::Path(*purpose, typed_path(&name))),
             Question::Unsaved(leaving) => ("Save", Answer::Leave { leaving: leaving.clone(), save: true }),
-            Question::GoTo(_) | Question::Help | Question::Recipe(_) => {
+            Question::GoTo(_) | Question::Help | Question::Recipe(_) | Question::Import(_) => {
                 return ui.button("Close").clicked().then_some(Answer::Cancel);
             }
         };

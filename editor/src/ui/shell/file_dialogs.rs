@@ -13,8 +13,9 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 pub enum Purpose {
     NewProject,
     OpenProject,
-    ImportTags,
+    Import,
     Export(Output),
+    ExportCurves,
     ExportSweep,
     OpenRecording,
 }
@@ -25,7 +26,9 @@ impl Purpose {
         match self {
             Self::NewProject => ["New project", "Folder for the new project", "Create"],
             Self::OpenProject => ["Open project", "Folder that holds gasworks.ron", "Open"],
-            Self::ImportTags => ["Import tags from Unreal", "Tag ini file", "Import"],
+            Self::Import => {
+                ["Import tags, curves or attributes", "An ini, CSV, JSON or xlsx file", "Preview"]
+            }
             Self::OpenRecording => ["Open a game's recording", "Recording file", "Open"],
             Self::Export(Output::Bundle) => ["Export for a game", "Bundle file", "Export"],
             Self::Export(Output::Rust) => {
@@ -34,6 +37,7 @@ impl Purpose {
             Self::Export(Output::C) => {
                 ["Export names for C", "C header, with a constant for every name", "Export"]
             }
+            Self::ExportCurves => ["Export curves as CSV", "CSV file", "Export"],
             Self::ExportSweep => ["Export the sweep", "CSV file", "Export"],
         }
     }
@@ -48,6 +52,7 @@ impl Purpose {
             }
             (Self::Export(Output::Rust), Some(folder)) => folder.join("names.rs"),
             (Self::Export(Output::C), Some(folder)) => folder.join("names.h"),
+            (Self::ExportCurves, _) => home.join("curves.csv"),
             (Self::ExportSweep, _) => home.join("sweep.csv"),
             (Self::NewProject, _) => home.join("My game"),
             _ => home,
@@ -82,9 +87,14 @@ impl FileDialogs {
             Purpose::NewProject | Purpose::OpenProject => {
                 dialog.set_can_create_directories(true).pick_folder()
             }
-            Purpose::ImportTags => dialog.add_filter("Unreal tag files", &["ini", "INI"]).pick_file(),
+            Purpose::Import => {
+                // Some systems match extensions by case.
+                let lower = ["ini", "csv", "tsv", "txt", "json", "xlsx", "xlsm"].map(str::to_owned);
+                let both = [lower.clone().map(|extension| extension.to_uppercase()), lower].concat();
+                dialog.add_filter("Tables and tag files", &both).pick_file()
+            }
             Purpose::OpenRecording => dialog.pick_file(),
-            Purpose::Export(_) | Purpose::ExportSweep => {
+            Purpose::Export(_) | Purpose::ExportCurves | Purpose::ExportSweep => {
                 dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file()
             }
         };

@@ -108,7 +108,8 @@ fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
     let items = items.into_iter().filter_map(|(label, item)| Some((label, item.command(Some(workspace))?)));
     let others = [
         ("Open the sample", Command::Leave(Leaving::Sample)),
-        ("Import tags from Unreal", Command::Choose(Purpose::ImportTags)),
+        ("Import tags, curves or attributes", Command::Choose(Purpose::Import)),
+        ("Export curves as CSV", Command::Choose(Purpose::ExportCurves)),
         ("Close project", Command::Leave(Leaving::Close)),
         ("Reset the layout", Command::ResetLayout),
         ("Help: formulas and keys", Command::Ask(Dialog::help())),
@@ -207,8 +208,9 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
     Item::Export(Output::Rust).show(ui, "Export names for Rust…", workspace, commands);
     Item::Export(Output::C).show(ui, "Export names for C…", workspace, commands);
     ui.add_enabled_ui(workspace.is_some(), |ui| {
+        plain(ui, "Export curves as CSV…", || Command::Choose(Purpose::ExportCurves), commands);
+        plain(ui, "Import…", || Command::Choose(Purpose::Import), commands);
         plain(ui, "Open a game's recording…", || Command::Choose(Purpose::OpenRecording), commands);
-        plain(ui, "Import tags from Unreal…", || Command::Choose(Purpose::ImportTags), commands);
         ui.separator();
         plain(ui, "Close project", || Command::Leave(Leaving::Close), commands);
     });

@@ -1,7 +1,8 @@
 //! Frames and spacing.
 
 use egui::{
-    Align, Button, Color32, FontId, Frame, Label, Layout, Margin, Painter, Pos2, Response, RichText, Ui, vec2,
+    Align, Button, Color32, FontId, Frame, Label, Layout, Margin, Painter, Pos2, Rect, Response, RichText,
+    Ui, UiBuilder, vec2,
 };
 
 use crate::ui::theme::{GAP, RADIUS, ROW, bold, icon, icon_font, icons, palette};
@@ -27,6 +28,14 @@ pub fn column<R>(ui: &mut Ui, width: f32, contents: impl FnOnce(&mut Ui) -> R) -
         contents(ui)
     };
     ui.allocate_ui_with_layout(vec2(width, 0.0), Layout::top_down(Align::Min), inside).inner
+}
+
+/// A part of a dialog that keeps to its rectangle, whatever is in it.
+pub fn part(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
+    let mut part =
+        ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(Layout::top_down(Align::Min)));
+    part.shrink_clip_rect(rect.expand(2.0));
+    part
 }
 
 /// Paints text from its left middle, cut short at `right`. Gives where it ends.

@@ -17,7 +17,7 @@ mod tree_row;
 pub use controls::{Named, add_button, dropdown, icon_button, primary_button, select_all, text_box};
 pub use cue_look::CueLook;
 pub use form::{Form, Jump};
-pub use layout::{banner, card, chip, column, empty_state, padded, painted_line};
+pub use layout::{banner, card, chip, column, empty_state, padded, painted_line, part};
 pub use list_keys::ListKeys;
 pub use number::number_box;
 pub use picker::{list_popup, pick_name};

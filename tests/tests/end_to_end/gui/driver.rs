@@ -17,6 +17,19 @@ const FRAME_SECONDS: f32 = 0.1;
 
 pub const POISON: &str = "venom/Poison.effect.ron";
 
+#[derive(Debug)]
+struct Dropped(std::path::PathBuf);
+
+impl egui::DroppedFile for Dropped {
+    fn path(&self) -> &Path {
+        &self.0
+    }
+
+    fn bytes(&self) -> Result<Vec<u8>, String> {
+        std::fs::read(&self.0).map_err(|error| error.to_string())
+    }
+}
+
 pub struct Editor(Harness<'static, Option<App>>);
 
 impl Editor {
@@ -122,6 +135,11 @@ impl Editor {
             .events
             .push(egui::ViewportEvent::Close);
         self.frames(3)
+    }
+
+    pub fn drop_file(&mut self, path: &Path) -> &mut Self {
+        self.0.input_mut().dropped_files.push(std::sync::Arc::new(Dropped(path.to_owned())));
+        self.frames(4)
     }
 
     /// What the last frame put on the clipboard.

@@ -16,6 +16,7 @@ mod formulas;
 mod graph;
 mod graph_driver;
 mod graph_editing;
+mod import;
 mod lanes;
 mod large;
 mod looking;

@@ -34,14 +34,3 @@ fn a_picker_creates_a_missing_tag_in_the_same_undo_step() {
     editor.click("Add to grants").type_text("State.Sick").click("Choose Create the tag*");
     editor.wrote("Core.tags.ron", "State.Sick").shows("Lane dummy State.Sick: ×1").undo().is_untouched();
 }
-
-#[test]
-fn unreal_tags_are_imported_as_one_undo_step() {
-    let ini =
-        "[/Script/GameplayTags.GameplayTagsSettings]\n+GameplayTagList=(Tag=\"Item.Axe\",DevComment=\"Big\")";
-    let project = Sandbox::poisoning().with("Items.ini", ini);
-    let mut editor = Editor::on(&project);
-    editor.click("File").click("Import tags from Unreal…").enter_path(&project.path("Missing.ini"));
-    editor.shows("Tag ini file").enter_path(&project.path("Items.ini"));
-    editor.shows("1 tag added").shows("Tag Item.Axe, 0 uses").undo().is_untouched();
-}

@@ -3,7 +3,7 @@
 mod cards;
 mod fitting;
 
-use egui::{Align, Context, Key, Label, Layout, Modal, Popup, Rect, RichText, Ui, UiBuilder, vec2};
+use egui::{Align, Context, Key, Label, Layout, Modal, Popup, RichText, Ui, vec2};
 
 use super::Answer;
 use crate::document::{Document, Edit};
@@ -12,7 +12,7 @@ use crate::ui::command::Command;
 use crate::ui::jobs::Latest;
 use crate::ui::preview::still_timeline;
 use crate::ui::theme::{GAP, RADIUS, ROW, WIDE, icon, icons, palette};
-use crate::ui::widgets::{ListKeys, empty_state, filter_box, primary_button};
+use crate::ui::widgets::{ListKeys, empty_state, filter_box, part, primary_button};
 use cards::Cards;
 
 const LARGEST: egui::Vec2 = vec2(1400.0, 900.0);
@@ -162,12 +162,4 @@ impl Gallery {
         };
         ui.with_layout(Layout::right_to_left(Align::Center), buttons).inner
     }
-}
-
-/// A part of the gallery that keeps to its rectangle, whatever is in it.
-fn part(ui: &mut Ui, name: &str, rect: Rect) -> Ui {
-    let mut part =
-        ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(Layout::top_down(Align::Min)));
-    part.shrink_clip_rect(rect.expand(2.0));
-    part
 }

@@ -1,0 +1,83 @@
+use crate::fixture::{imported, imported_into};
+
+const LIST: &str = "Table.tags.ron";
+
+#[test]
+fn an_ini_gives_tags_restricted_tags_and_comments() {
+    let ini = r#"; Exported by hand.
+[/Script/GameplayTags.GameplayTagsSettings]
+InvalidTagCharacters="\"\',"
++CommonlyReplicatedTags=Never.Declared
++GameplayTagList=(Tag="Move.Jump.00",DevComment="")
+GameplayTagList=(Tag="Item.Axe",DevComment="A \"big\" one, (two-handed); it\'s 重い")
++GameplayTagList=(Tag="item.Bow",DevComment="")  # checked
++GameplayTagList=(Tag="Move.Jump.00",DevComment="Said twice")
+;+GameplayTagList=(Tag="Commented.Out",DevComment="")
+  +gameplaytaglist = ( DevComment = "Any order", Tag = Move.Run )
+RestrictedGameplayTagList=(bAllowNonRestrictedChildren=False,Tag="Core",DevComment="Ours")"#;
+    let tags = r#"(tags: {"Move.Jump.00": "Said twice", "Item.Axe": "A \"big\" one, (two-handed); it's 重い",
+        "item.Bow": "", "Move.Run": "Any order", "Core": "Ours"})"#;
+    imported(ini).is_quiet().holds(LIST, tags);
+}
+
+#[test]
+fn a_line_can_take_an_entry_out_or_empty_the_list() {
+    let lines = ["+(Tag=A)", "!ClearArray", "+(Tag=B)", "+(Tag=C)", "-(Tag=B)", "-(Tag=C)", "+(Tag=C)"];
+    let ini = lines.map(|line| format!("{}GameplayTagList={}\n", &line[..1], &line[1..])).concat();
+    imported(ini).holds(LIST, r#"(tags: {"C": ""})"#);
+}
+
+#[test]
+fn a_bad_line_is_an_error_and_a_skipped_one_a_warning() {
+    let with = |line: &str| imported(format!("+GameplayTagList=(Tag=Fine)\n{line}"));
+    with(r#"+GameplayTagList=(Tag="Open,DevComment="")"#).fails(2, "cannot be read");
+    with("+GameplayTagList=(Tag=“A”)").fails(2, "cannot be read");
+    with("+GameplayTagList=(DevComment=\"\")").fails(2, "no `Tag`");
+    with("+GameplayTagList=(Tag=A..B)").fails(2, "cannot be stored");
+    with("+GameplayTagLst=(Tag=A)").warns(2, "declares no tags");
+    with("+GameplayTagList (Tag A)").warns(2, "not understood");
+    with("+GameplayTagTableList=/Game/Tags.Tags").warns(2, "are not read");
+    imported("[Core.Log]\nLogNet=Verbose").fails(0, "no `GameplayTagList=` lines");
+}
+
+#[test]
+fn redirects_may_form_chains_but_must_end_at_a_tag() {
+    let pairs =
+        [("A", "B"), ("B", "Now"), ("Ring", "Round"), ("Round", "Ring"), ("Lost", "Native"), ("A", "Now")];
+    let lines =
+        pairs.map(|(old, new)| format!("+GameplayTagRedirects=(OldTagName={old},NewTagName={new})\n"));
+    let imported = imported(lines.concat() + "+GameplayTagList=(Tag=Now)");
+    let kept =
+        r#"(format: 1, redirects: [(kind: Tag, from: "A", to: "B"), (kind: Tag, from: "B", to: "Now")])"#;
+    imported
+        .holds("gasworks.ron", kept)
+        .warns(3, "leads to no tag")
+        .warns(5, "`Native`")
+        .warns(6, "already leads");
+}
+
+#[test]
+fn in_a_table_the_tag_column_counts() {
+    let json = r#"[{"Name": "Row", "Tag": "A.B", "DevComment": "One, two"}, {"Name": "X", "Tag": "C"}]"#;
+    for table in
+        ["---,Tag,DevComment\nRow,A.B,\"One, two\"\nX,C,", ";devcomment;TAG\n1;One, two;A.B\n2;;C", json]
+    {
+        imported(table).is_quiet().holds(LIST, r#"(tags: {"A.B": "One, two", "C": ""})"#);
+    }
+}
+
+#[test]
+fn a_tag_that_is_declared_twice_keeps_its_first_spelling_and_both_comments() {
+    let imported = imported("Tag,DevComment\nAmmo,Main\nAMMO,\nAmmo,Spare\nAmmo,Main");
+    imported.holds(LIST, r#"(tags: {"Ammo": "Main; Spare"})"#).warns(3, "letter case").warns(4, "joined");
+}
+
+#[test]
+fn a_known_tag_stays_in_its_list_and_only_a_comment_replaces_its_description() {
+    let files = [("core/Core.tags.ron", r#"(tags: {"State.Sick": "Ill", "State.Well": "Fine"})"#)];
+    let imported = imported_into(&files, "Tag,DevComment\nstate.sick,Green\nState.Well,");
+    imported.holds(files[0].0, r#"(tags: {"State.Sick": "Green", "State.Well": "Fine"})"#);
+    assert_eq!(imported.import.summary(), "1 tag changed, 1 tag unchanged");
+    assert_eq!((imported.import.files.len(), &*imported.import.changes[0].detail), (1, "“Ill” → “Green”"));
+    imported_into(&[("Other.tags.ron", "(tags: {")], "Tag\nA").fails(0, "Other.tags.ron cannot be read");
+}

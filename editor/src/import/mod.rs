@@ -1,6 +1,0 @@
-//! Other tools' files to assets.
-
-mod tags;
-mod unreal_ini;
-
-pub use tags::TagImport;
