@@ -35,6 +35,7 @@ scenes! {
     panes::why => ["why"],
     panes::meters => ["meters"],
     panes::stronger_bleed => ["usages", "table", "compare", "tests"],
+    panes::import => ["import"],
     panes::network => ["network"],
     panes::recording => ["recording"],
 }

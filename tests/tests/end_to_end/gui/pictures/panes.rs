@@ -41,6 +41,14 @@ pub fn meters() -> [Picture; 1] {
     [editor.click("Meters tab").shows("SlashHit: 1600").picture(Part::Bottom(230.0))]
 }
 
+pub fn import() -> [Picture; 1] {
+    let (project, mut editor) = sample_at("FireDamage");
+    let sheet = "Spell balance\nName;1;5;10;Notes\nFireDamage;10;32,5;80;softer\nFrostDamage;8;20;45\n\
+        FrostSlow;0,2;0,3;0,5\nChainFalloff;0,5;;0,8\nMeteorDamage;150;400;900";
+    project.write("Spells.csv", sheet);
+    [editor.drop_file(&project.path("Spells.csv")).shows("at 5: 30 → 32.5").picture(Part::Window)]
+}
+
 pub fn stronger_bleed() -> [Picture; 4] {
     let (_project, mut editor) = sample_at("BleedBursts");
     editor.click("Pin this run").go_to("Bleed").click("Usages tab");
