@@ -5,7 +5,7 @@ use std::path::Path;
 
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::names::{Names, fold, name_problem, same_name};
-use gasworks_schemas::store::is_skipped_folder;
+use gasworks_schemas::store::folder_problem;
 use gasworks_schemas::{AssetFile, Diagnostic, Project};
 
 use crate::limits::NAME_BYTES;
@@ -29,16 +29,14 @@ pub struct Draft<'a> {
 impl<'a> Draft<'a> {
     pub fn new(project: &'a Project, file_name: &str) -> Self {
         let stem = Path::new(file_name).file_stem().unwrap_or_default().to_string_lossy();
-        let is_usable = name_problem(None, &stem).is_none() && !is_skipped_folder(&stem);
+        let is_usable = name_problem(None, &stem).is_none() && folder_problem(&stem).is_none();
         let stem = if is_usable { &stem } else { "Imported" };
-        // On some systems two folders that differ only by case are one.
-        let mut folders = project.files().filter_map(|file| Some(file.path().split_once('/')?.0));
         Self {
             original: project,
             project: project.clone(),
             names: Names::new(project),
             stem: stem.to_owned(),
-            folder: folders.find(|folder| same_name(folder, stem)).unwrap_or(stem).to_owned(),
+            folder: project.folder_as_spelled(stem),
             changes: Vec::new(),
             problems: Problems::default(),
         }

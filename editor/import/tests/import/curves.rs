@@ -88,6 +88,7 @@ fn names_that_cannot_be_files_or_that_collide_are_all_reported() {
         .fails(3, "cannot be stored")
         .fails(4, "repeats `Fire` of line 2, as names ignore case")
         .fails(5, "`?`");
+    crate::fixture::imported("---,1\nAux.Power,1").fails(2, "Windows");
     imported_into(&[("Fire.curve.ron", "(keys: [")], "---,1\nFire,1")
         .fails(0, "Fire.curve.ron cannot be read");
 }
