@@ -9,6 +9,8 @@ pub const FILE_BYTES: usize = 16 * MIB;
 pub const UNPACKED_BYTES: usize = 64 * MIB;
 /// Those that hold something.
 pub const CELLS: usize = 1_000_000;
+/// Empty ones too. A sheet in Excel has as many.
+pub const COLUMNS: usize = 16_384;
 /// The curves, templates or attributes of one file, and the keys of one curve.
 pub const ENTRIES: usize = 10_000;
 /// With their parents.

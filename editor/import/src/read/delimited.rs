@@ -1,6 +1,7 @@
 //! CSV, with commas, semicolons, tabs or bars.
 
 use super::{Cell, Table, is_number};
+use crate::limits::{self, COLUMNS};
 use crate::{Decimal, Place, Problem};
 
 /// Of two that fit equally well, the later one wins: a comma is the likeliest to be part of a cell.
@@ -46,6 +47,7 @@ fn declared_separator(text: &str) -> Option<char> {
 
 /// The one that most often cuts a plain name or number off the start of a row.
 fn likeliest_separator(text: &str) -> char {
+    let text = &text[..text.floor_char_boundary(1 << 18)];
     let fitting_rows = |separator: &char| {
         let is_plain = |field: &str| !field.contains(SEPARATORS) || is_number(field);
         let fits = |record: &csv::StringRecord| {
@@ -60,7 +62,13 @@ fn likeliest_separator(text: &str) -> char {
 /// The `csv` crate takes a quote after a space for text, and lets one that is left open swallow the rows below it.
 fn without_padding_before_quotes(text: &str, separator: char) -> Result<String, Problem> {
     let (mut tight, mut rest) = (String::with_capacity(text.len()), text);
+    let mut columns = 0;
     while !rest.is_empty() {
+        columns = if tight.ends_with('\n') { 1 } else { columns + 1 };
+        if columns > COLUMNS {
+            let place = Place::in_text(text.as_bytes(), text.len() - rest.len());
+            limits::at_most(COLUMNS, columns, "columns", place)?;
+        }
         let end_of = |text: &str| text.find([separator, '\n']).map_or(text.len(), |end| end + 1);
         let unpadded = rest.trim_start_matches(|c| c == ' ' || (c == '\t' && c != separator));
         let field = if unpadded.starts_with('"') {
