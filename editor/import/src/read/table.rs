@@ -22,11 +22,7 @@ pub struct Cell {
 
 impl Cell {
     pub fn new(column: u32, place: Place, text: &str) -> Self {
-        let mut text = tidied(text);
-        // Exports guard what a spreadsheet would run as a formula with an apostrophe.
-        if text.strip_prefix('\'').is_some_and(|rest| rest.starts_with(['=', '+', '-', '@'])) {
-            text.remove(0);
-        }
+        let text = tidied(text).split_inclusive(';').map(unguarded).collect();
         Self { id: 0, column, place, text, number: None, flaw: None }
     }
 
@@ -53,6 +49,11 @@ impl Cell {
             || self.text.bytes().filter(|byte| !b" _".contains(byte)).map(|byte| byte.to_ascii_lowercase());
         self.text.len() < 64 && words.iter().any(|word| letters().eq(word.bytes()))
     }
+}
+
+/// An export puts an apostrophe before what a spreadsheet would run as a formula, also after a semicolon.
+fn unguarded(part: &str) -> &str {
+    part.strip_prefix('\'').filter(|rest| rest.trim_start().starts_with(['=', '+', '-', '@'])).unwrap_or(part)
 }
 
 #[derive(Debug)]

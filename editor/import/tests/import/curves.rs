@@ -16,6 +16,11 @@ fn an_unreal_table_may_have_dotted_names_short_rows_and_any_corner() {
 }
 
 #[test]
+fn the_guards_of_an_export_are_taken_off() {
+    imported("---,1\n'=A;'+B,1\n'Tis,2").has_keys("=A;+B", "(1, 1)").has_keys("'Tis", "(1, 2)");
+}
+
+#[test]
 fn json_levels_are_keys_in_any_order() {
     let json = r#"[{"10": 3, "Name": "Fire", "1.5": "2"}, {"name": "Ice", "2": 7, "10": null}]"#;
     imported(json).is_quiet().has_keys("Fire", "(1.5, 2), (10, 3)").has_keys("Ice", "(2, 7)");

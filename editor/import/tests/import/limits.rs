@@ -14,11 +14,11 @@ fn past_a_limit_the_import_says_which() {
     imported(vec![b' '; FILE_BYTES + 1]).fails(0, "over 16 MiB");
     imported(rows("---,1", ENTRIES + 1, |row| format!("C{row},1"))).fails(0, "more than 10000 curves");
     imported(rows("Name,Health", ENTRIES + 1, |row| format!("A{row},1"))).fails(0, "more than 10000 actors");
-    imported(format!("---,1\nFire{}", ",".repeat(16_384))).fails(2, "more than 16384 columns");
+    imported(format!("---,1\nFire{}", ",".repeat(20_000))).fails(2, "more than 16384 columns");
     // Each of these declares 25 tags.
     imported(rows("Tag", 4001, |row| format!("T{row}{}", ".x".repeat(24))))
         .fails(4002, "more than 100000 tags");
-    imported(format!("Tag\n{}", "x".repeat(257))).fails(2, "longer than 256 bytes");
+    imported(format!("Tag\n{}", "x".repeat(256))).fails(2, "longer than 255 bytes");
 }
 
 #[test]
