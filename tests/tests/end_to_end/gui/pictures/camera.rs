@@ -18,6 +18,8 @@ pub enum Part {
     Window,
     /// All but the Project pane and the bars.
     Panes,
+    /// The dialog that is open, and a little of what lies behind it.
+    Dialog,
     /// The Editor and its neighbouring tabs, down to this height. Likewise the next two.
     Top(f32),
     Bottom(f32),
@@ -44,10 +46,12 @@ impl Editor {
 
     fn area(&mut self, part: Part) -> Rect {
         let window = Rect::from_min_size(pos2(MARGIN, MARGIN), WINDOW);
+        let dialog = self.harness().ctx.memory(|memory| memory.area_rect(memory.top_modal_layer()?.id));
         let mut corner = |tab| self.rect(tab).min;
         let end = window.max - vec2(GAP, STATUS_BAR);
         let (min, max, height) = match part {
             Part::Window => return window,
+            Part::Dialog => return dialog.expect("no dialog is open").expand(3.0 * MARGIN).intersect(window),
             Part::Panes => (corner("Editor tab"), end, WHOLE),
             Part::Top(height) => {
                 let max = pos2(corner("Stage tab").x - GAP, corner("Timeline tab").y - GAP);

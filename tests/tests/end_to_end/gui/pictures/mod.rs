@@ -38,6 +38,7 @@ scenes! {
     panes::import => ["import"],
     panes::network => ["network"],
     panes::recording => ["recording"],
+    panes::recovery => ["recovery"],
 }
 
 /// It shows the Bevy example, and not the editor. `docs/generated.md` says how it is taken.

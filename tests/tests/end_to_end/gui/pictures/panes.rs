@@ -97,3 +97,13 @@ pub fn recording() -> [Picture; 1] {
     editor.enter_path(&project.path("fight.recording")).until(|editor| editor.has("Reloaded at"));
     [editor.click_lane("Lane Dummy2 Health*", 0.7).picture(Part::Panes)]
 }
+
+pub fn recovery() -> [Picture; 1] {
+    let (data, project) = (Sandbox::empty(), Sandbox::copy_of("sample-project"));
+    let mut crashing = Editor::started(&data, Some(&project));
+    crashing.go_to("Bleed").fill("duration 1", "4").ctrl(Key::N).enter("Gash");
+    drop(crashing);
+    project.replace(BLEED, "limit: 5", "limit: 6");
+    let mut editor = Editor::started(&data, None).posed();
+    [editor.shows("Gash.effect.ron (new)").shows("(also changed on disk)").picture(Part::Dialog)]
+}
