@@ -125,6 +125,21 @@ fn a_save_whose_effect_comes_from_an_actor_yet_to_spawn_is_an_error() {
     assert!(matches!(restored, Err(DecodeError::Damaged(_))));
 }
 
+#[test]
+fn a_save_whose_repeating_task_is_due_after_its_next_beat_is_an_error() {
+    let pulse = r#"(graph: (nodes: {"beat": RepeatEvery(seconds: 0.5, at_once: false)}, wires: [("activated", "beat")]))"#;
+    let mut arena = Arena::new(&[("Pulse.ability", pulse)]);
+    let hero = arena.hero;
+    arena.drive().grant(hero, "Pulse", Grant::default()).unwrap();
+    arena.drive().activate(hero, "Pulse", &Payload::default()).unwrap();
+    let mut bytes = arena.world.save();
+    assert!(World::restore(arena.world.library(), &bytes, &mut NoHost).is_ok());
+    let due = find(&bytes, &500_000_u32.to_be_bytes());
+    bytes[due] = 0x7f;
+    let restored = World::restore(arena.world.library(), &resealed(bytes), &mut NoHost);
+    assert_eq!(restored.err(), Some(DecodeError::Damaged("a task's rhythm is impossible".to_owned())));
+}
+
 fn nested_ifs(depth: usize) -> String {
     format!("(execution: [{}RemoveSelf(){}])", "If(condition: 1, then: [".repeat(depth), "])".repeat(depth))
 }

@@ -228,7 +228,9 @@ impl SavedAbilities {
         self.tasks.iter().try_for_each(|task| match &task.wait {
             SavedWait::Beat { period, done, .. } => {
                 let next = || Micros::new(task.since) + Micros::from_seconds((done + 1) as f64 * period);
-                let is_sound = *period >= SHORTEST_PERIOD && *done < HIGHEST_COUNT && next().get() >= now;
+                // A beat that is late would be followed by all that it held up, in one instant.
+                let is_in_time = || task.due.is_some_and(|due| due.max(now) <= next().get());
+                let is_sound = *period >= SHORTEST_PERIOD && *done < HIGHEST_COUNT && is_in_time();
                 require(is_sound, "a task's rhythm is impossible")
             }
             SavedWait::StandIn(values) => values.iter().try_for_each(|(_, value)| value.validate()),
