@@ -1,0 +1,163 @@
+//! Carries out what a frame asked for.
+
+use std::path::PathBuf;
+
+use egui::Context;
+use gasworks_schemas::SETTINGS_FILE;
+
+use super::App;
+use crate::analysis::curve_table::curve_table;
+use crate::analysis::words::counted;
+use crate::document::{Document, Edit, write_output};
+use crate::ui::command::{Command, Leaving};
+use crate::ui::shell::{self, Dialog, Notice, Pane, Purpose};
+
+impl App {
+    pub(super) fn run(&mut self, ctx: &Context, command: Command) -> Result<(), String> {
+        if let (Command::Reveal(_) | Command::ResetLayout, Some(workspace)) = (&command, &mut self.workspace)
+        {
+            workspace.tabs.is_maximised = false;
+        }
+        match command {
+            Command::Ask(dialog) => self.dialog = Some(dialog),
+            Command::Reveal(pane) => shell::reveal(&mut self.preferences.layout, pane),
+            Command::ResetLayout => self.preferences.layout = shell::default_layout(),
+            Command::Choose(purpose) => self.choose(ctx, purpose)?,
+            Command::Leave(leaving) => match self.document().map_or(0, |document| document.unsaved().count())
+            {
+                0 => self.leave(ctx, leaving)?,
+                _ => self.dialog = Some(Dialog::unsaved(leaving)),
+            },
+            command => self.run_in_workspace(ctx, command)?,
+        }
+        Ok(())
+    }
+
+    fn run_in_workspace(&mut self, ctx: &Context, command: Command) -> Result<(), String> {
+        let Some(workspace) = &mut self.workspace else { return Ok(()) };
+        match command {
+            Command::Edit(edit) => {
+                let is_continuous =
+                    matches!(edit, Edit::Change { .. } | Edit::Retype { .. } | Edit::DescribeTag { .. });
+                let (label, before) = (edit.label(), workspace.document.project().clone());
+                workspace.edit(edit, self.gesture.0.filter(|_| is_continuous).map(|_| self.gesture.1))?;
+                // A rename reaches files that are not in view.
+                self.notice = match workspace.document.project().differences(&before).count() {
+                    files if files > 1 => Notice::info(format!("{label}: {files} files changed")),
+                    _ => Notice::default(),
+                };
+            }
+            Command::Import { edit, summary, then } => {
+                workspace.edit(edit, None)?;
+                self.notice = Notice::info(summary);
+                self.run(ctx, *then)?;
+            }
+            Command::Undo | Command::Redo => {
+                let (word, label, step): (_, _, fn(&mut Document)) = match command {
+                    Command::Undo => ("Undid", workspace.document.undo_label(), Document::undo),
+                    _ => ("Redid", workspace.document.redo_label(), Document::redo),
+                };
+                self.notice = label.map(|label| Notice::info(format!("{word}: {label}"))).unwrap_or_default();
+                workspace.changing(step);
+            }
+            Command::Save => {
+                let saved = workspace.changing(Document::save).0?;
+                self.notice = Notice::info(if saved.is_empty() {
+                    "Nothing to save".to_owned()
+                } else {
+                    format!("Saved {}", counted(saved.len(), "file"))
+                });
+                // A watch ends with the folder that it was on. Every save that brings the folder back writes this file.
+                if saved.iter().any(|path| path == SETTINGS_FILE) {
+                    self.watch(ctx);
+                }
+            }
+            Command::Show(path, field) => {
+                workspace.show(&path);
+                workspace.tabs.jump_to(field);
+                shell::reveal(&mut self.preferences.layout, Pane::Editor);
+            }
+            Command::ShowText(path) => {
+                workspace.show(&path);
+                workspace.tabs.shows_source = true;
+                shell::reveal(&mut self.preferences.layout, Pane::Editor);
+            }
+            Command::FindUsages(subject) => {
+                workspace.usages.ask(subject);
+                self.run(ctx, Command::Reveal(Pane::Usages))?;
+            }
+            Command::FollowUsage(path, field) => {
+                workspace.usages.hold();
+                self.run(ctx, Command::Show(path, Some(field)))?;
+            }
+            Command::Sweep(path, field, value) => {
+                workspace.sweeper.vary(&workspace.document, &workspace.preview, &path, &field, value)?;
+                self.run(ctx, Command::Reveal(Pane::Sweep))?;
+            }
+            Command::CloseTab(path) => {
+                workspace.tabs.follow(&path, None);
+                workspace.tabs.active().map(str::to_owned).into_iter().for_each(|next| workspace.show(&next));
+            }
+            Command::Preview(command) => workspace.preview.obey(command),
+            Command::Resolve { paths, keep_mine: true } => {
+                paths.iter().for_each(|path| workspace.document.keep_mine(path))
+            }
+            Command::Resolve { paths, keep_mine: false } => {
+                drop(workspace.changing(|document| document.take_theirs(&paths)))
+            }
+            Command::Recover(choice) => workspace.recover(choice)?,
+            Command::Ask(_)
+            | Command::Reveal(_)
+            | Command::ResetLayout
+            | Command::Choose(_)
+            | Command::Leave(_) => {}
+        }
+        Ok(())
+    }
+
+    fn choose(&mut self, ctx: &Context, purpose: Purpose) -> Result<(), String> {
+        let errors = self
+            .document()
+            .filter(|_| matches!(purpose, Purpose::Export(_)))
+            .map_or(0, |document| document.checked().errors().count());
+        if errors > 0 {
+            shell::reveal(&mut self.preferences.layout, Pane::Problems);
+            return Err(format!(
+                "the project has {}; fix what Problems lists, then export",
+                counted(errors, "error")
+            ));
+        }
+        let suggestion = purpose.suggestion(self.document());
+        match self.file_dialogs.ask(purpose, &suggestion) {
+            Ok(Some(path)) => self.use_path(ctx, purpose, path)?,
+            Ok(None) => {}
+            Err(shell::NoFileDialog) => self.dialog = Some(Dialog::path(purpose, &suggestion)),
+        }
+        Ok(())
+    }
+
+    pub(super) fn use_path(&mut self, ctx: &Context, purpose: Purpose, path: PathBuf) -> Result<(), String> {
+        match (purpose, &mut self.workspace) {
+            (Purpose::NewProject, _) => self.run(ctx, Command::Leave(Leaving::New(path)))?,
+            (Purpose::OpenProject, _) => self.run(ctx, Command::Leave(Leaving::Open(path)))?,
+            (Purpose::OpenRecording, _) => self.open_recording(ctx, &path)?,
+            (Purpose::Export(what), Some(workspace)) => {
+                self.notice = Notice::info(match workspace.document.export(what, &path)? {
+                    file if file.is_changed => format!("Exported {} bytes to {}", file.size, path.display()),
+                    _ => format!("{} is up to date", path.display()),
+                });
+            }
+            (Purpose::ExportSweep, Some(workspace)) => {
+                workspace.sweeper.export(&path)?;
+                self.notice = Notice::info(format!("Exported the sweep to {}", path.display()));
+            }
+            (Purpose::ExportCurves, Some(workspace)) => {
+                write_output(&path, &curve_table(workspace.document.project())?)?;
+                self.notice = Notice::info(format!("Exported the curves to {}", path.display()));
+            }
+            (Purpose::Import, Some(_)) => self.dialog = Some(Dialog::import(&path)?),
+            _ => {}
+        }
+        Ok(())
+    }
+}

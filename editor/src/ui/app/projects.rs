@@ -1,0 +1,131 @@
+//! Opening a project, and leaving it.
+
+use std::path::{Path, PathBuf};
+
+use egui::{Context, ViewportCommand};
+use gasworks_schemas::SETTINGS_FILE;
+
+use super::App;
+use crate::document::{Abandoned, Document, Recovery, Watcher};
+use crate::starter::Starter;
+use crate::ui::command::Leaving;
+use crate::ui::jobs;
+use crate::ui::shell::{self, Notice, Pane};
+use crate::ui::workspace::Workspace;
+
+impl App {
+    /// For the projects that are opened from now on.
+    pub fn keep_recovery_copies_in(&mut self, home: PathBuf) {
+        self.recovery_home = Some(home);
+    }
+
+    pub fn adopt(&mut self, ctx: &Context, document: Document) {
+        self.close_project();
+        self.preferences.note_opened(document.folder());
+        self.notice =
+            document.interrupted_save().map(|what| Notice::error(what.to_owned())).unwrap_or_default();
+        let (workspace, waker) = (self.workspace.insert(Workspace::new(document)), ctx.clone());
+        let start = |home| Recovery::start(home, &workspace.document, move || waker.request_repaint());
+        workspace.recovery = self.recovery_home.as_deref().map(start);
+        self.watch(ctx);
+        self.catch_up(ctx);
+    }
+
+    /// The user has saved its edits, or given them up.
+    fn close_project(&mut self) {
+        self.workspace.take().and_then(|workspace| workspace.recovery).into_iter().for_each(Recovery::close);
+        self.opening = None;
+    }
+
+    /// Reads a project in a job. What is no project at all is refused at once, and leaves the open one as it is.
+    pub fn open(&mut self, ctx: &Context, folder: PathBuf) -> Result<(), String> {
+        if !folder.join(SETTINGS_FILE).is_file() {
+            return Document::open(&folder).map(|document| self.adopt(ctx, document));
+        }
+        self.close_project();
+        self.opening = Some((folder.clone(), jobs::start(ctx, move |_| Document::open(&folder))));
+        self.take_opened(ctx)
+    }
+
+    pub(super) fn take_opened(&mut self, ctx: &Context) -> Result<(), String> {
+        let Some(opened) = self.opening.as_ref().and_then(|(_, job)| job.take()) else { return Ok(()) };
+        self.opening = None;
+        opened.map(|document| self.adopt(ctx, document))
+    }
+
+    pub(super) fn watch(&mut self, ctx: &Context) {
+        let (Some(workspace), waker) = (&mut self.workspace, ctx.clone()) else { return };
+        let watcher =
+            Watcher::new(workspace.document.folder(), move |wait| waker.request_repaint_after(wait));
+        if let Err(error) = &watcher {
+            self.notice = Notice::error(format!("changes on disk will be noticed only on saving: {error}"));
+        }
+        workspace.watcher = watcher.ok();
+    }
+
+    /// Opens the project that a crash last left with unsaved edits, if there is one. The crash may have come before
+    /// the recent projects were stored.
+    pub fn open_interrupted(&mut self, ctx: &Context) -> bool {
+        let folder = self.recovery_home.as_deref().and_then(Abandoned::latest_project);
+        // As the user spelt it, so that it is not listed twice.
+        let known = self
+            .preferences
+            .recent
+            .iter()
+            .find(|known| folder.is_some() && known.canonicalize().ok() == folder);
+        known.cloned().or(folder).is_some_and(|folder| self.open(ctx, folder).is_ok())
+    }
+
+    pub(in crate::ui) fn open_last_or_sample(&mut self, ctx: &Context) {
+        let last = self.preferences.recent.first().filter(|folder| folder.join(SETTINGS_FILE).is_file());
+        if let Err(why) = self.leave(ctx, last.cloned().map_or(Leaving::Sample, Leaving::Open)) {
+            self.notice = Notice::error(why);
+        }
+    }
+
+    pub(in crate::ui) fn open_recording(&mut self, ctx: &Context, path: &Path) -> Result<(), String> {
+        shell::reveal(&mut self.preferences.layout, Pane::Timeline);
+        // It plays in a workspace, so it cannot wait for one.
+        if let Some((folder, _)) = self.opening.take() {
+            self.adopt(ctx, Document::open(&folder)?);
+        }
+        self.workspace.as_mut().map_or(Ok(()), |workspace| workspace.preview.open_recording(path))
+    }
+
+    pub(super) fn leave(&mut self, ctx: &Context, leaving: Leaving) -> Result<(), String> {
+        match leaving {
+            Leaving::Open(folder) => self.open(ctx, folder)?,
+            Leaving::New(folder) => {
+                Starter::Empty.create(&folder)?;
+                self.adopt(ctx, Document::open(&folder)?);
+            }
+            Leaving::Sample => self.adopt(ctx, Document::open(&sample_copy()?)?),
+            Leaving::Close => self.close_project(),
+            Leaving::Quit => {
+                self.workspace
+                    .as_mut()
+                    .and_then(|it| it.recovery.take())
+                    .into_iter()
+                    .for_each(Recovery::close);
+                self.may_close = true;
+                ctx.send_viewport_cmd(ViewportCommand::Close);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The user's own copy of the sample, made on first use, so that it can be edited and saved like any project.
+fn sample_copy() -> Result<PathBuf, String> {
+    let copy_in = |home: &Path| {
+        let folder = home.join(concat!("sample-", env!("CARGO_PKG_VERSION")));
+        if folder.join(SETTINGS_FILE).is_file() {
+            Ok(folder)
+        } else {
+            Starter::Sample.create(&folder).map(|()| folder)
+        }
+    };
+    let own = directories::ProjectDirs::from("", "", "gasworks")
+        .and_then(|folders| copy_in(folders.data_dir()).ok());
+    own.map_or_else(|| copy_in(&std::env::temp_dir().join("gasworks")), Ok)
+}
