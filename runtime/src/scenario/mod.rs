@@ -3,6 +3,7 @@
 
 mod ability_deeds;
 mod allowance;
+mod deeds;
 mod measure;
 mod meters;
 mod network;
@@ -24,7 +25,7 @@ use gasworks_schemas::assets::NameKind;
 
 use crate::formula::{Dice, Evaluator, Memory, Program, Scope};
 use crate::world::Cursor;
-use crate::{ActorId, EffectFilter, Error, Event, EventId, Host, Interest, Library, Micros, World};
+use crate::{ActorId, Error, Event, EventId, Host, Interest, Library, Micros, World};
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
 #[doc(hidden)]
@@ -32,7 +33,7 @@ pub use network::Transmission;
 use network::{On, Session};
 use observer::Observer;
 use priorities::Chooser;
-use script::{Deed, Script};
+use script::Script;
 #[doc(hidden)]
 pub use sightings::sighting_of;
 use stage::Staged;
@@ -394,89 +395,6 @@ impl Playback {
     /// A formula with mistakes gives NaN, which does not hold.
     fn holds(&mut self, on: On, condition: &Program, host: &mut dyn Host) -> bool {
         self.number_on(on, condition, host).abs() > 0.0
-    }
-
-    fn act_on_client(&mut self, client: usize, deed: &Deed, host: &mut dyn Host) -> Verdict {
-        if let Deed::Ability(actor, deed) = deed
-            && let Some(input) = deed.input(&self.actors)
-        {
-            self.give_input(client, self.actors[*actor], input, host);
-            return Verdict::Done;
-        }
-        self.catch_up(client, host);
-        self.check(Some(client), deed, host)
-    }
-
-    fn check(&mut self, on: On, deed: &Deed, host: &mut dyn Host) -> Verdict {
-        match deed {
-            Deed::ExpectEvent { pattern, count } => {
-                let seen = self.observer_on(on).sightings[*pattern];
-                let passed = count.map_or(seen > 0, |count| seen == u64::from(count));
-                Verdict::Checked { expected: count.unwrap_or(1).into(), actual: seen as f64, passed }
-            }
-            Deed::Expect { value, is, within } => {
-                let (actual, expected) = (self.number_on(on, value, host), self.number_on(on, is, host));
-                let passed = actual == expected || (actual - expected).abs() <= *within;
-                Verdict::Checked { expected, actual, passed }
-            }
-            _ => Verdict::Done,
-        }
-    }
-
-    fn act(&mut self, deed: &Deed, host: &mut dyn Host) -> Result<Verdict, Error> {
-        match deed {
-            Deed::Apply { effect, source, target, level, stacks, caller, context } => {
-                let mut spec = self.world.spec(*effect, self.actors[*source])?;
-                (spec.level, spec.extras.stacks) =
-                    (self.number(level, host), self.number(stacks, host) as u32);
-                caller.iter().for_each(|(tag, value)| spec.set_caller(*tag, self.number(value, host)));
-                context.iter().for_each(|(field, value)| {
-                    spec.extras.context.set_field(*field, self.number(value, host))
-                });
-                match self
-                    .world
-                    .drive(&mut Staged { stage: &mut self.stage, host })
-                    .apply(&spec, self.actors[*target])
-                {
-                    Ok(_) | Err(Error::Refused(_)) => {}
-                    Err(error) => return Err(error),
-                }
-            }
-            Deed::Remove { effect, target, stacks } => {
-                let stacks = stacks.as_ref().map_or(u32::MAX, |stacks| self.number(stacks, host) as u32);
-                self.world.drive(&mut Staged { stage: &mut self.stage, host }).remove_matching(
-                    self.actors[*target],
-                    &EffectFilter::default().effect(*effect).stacks(stacks),
-                )?;
-            }
-            Deed::AddTag { actor, tag } => self
-                .world
-                .drive(&mut Staged { stage: &mut self.stage, host })
-                .add_tag(self.actors[*actor], *tag)?,
-            Deed::RemoveTag { actor, tag } => self
-                .world
-                .drive(&mut Staged { stage: &mut self.stage, host })
-                .remove_tag(self.actors[*actor], *tag)?,
-            Deed::SetBase { actor, attribute, value } => {
-                let value = self.number(value, host);
-                self.world.drive(&mut Staged { stage: &mut self.stage, host }).set_base(
-                    self.actors[*actor],
-                    *attribute,
-                    value,
-                )?;
-            }
-            Deed::Despawn { actor } => {
-                self.world.drive(&mut Staged { stage: &mut self.stage, host }).despawn(self.actors[*actor])?
-            }
-            Deed::Move { actor, to } => self.stage.place(self.actors[*actor], *to),
-            Deed::Ability(actor, deed) => {
-                let magnitude = deed.magnitude().map_or(0.0, |magnitude| self.number(magnitude, host));
-                let mut host = Staged { stage: &mut self.stage, host };
-                deed.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, magnitude)?;
-            }
-            Deed::Expect { .. } | Deed::ExpectEvent { .. } => return Ok(self.check(None, deed, host)),
-        }
-        Ok(Verdict::Done)
     }
 }
 
