@@ -1,13 +1,13 @@
 //! A sheet of actors by attributes, into templates.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::names::nearest;
 
 use super::Draft;
 use super::draft::Named;
-use super::sets::Sets;
+use super::sets::{Sets, unspaced};
 use super::sheet::{self, DESCRIPTION_HEADINGS, NAME_HEADINGS, Series, Sheet, is_numeric};
 use super::templates::{self, Actor};
 use crate::change::Comparison;
@@ -60,12 +60,16 @@ pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<
         .flat_map(|series| &series.values)
         .map(|(actor, text)| (actor.id(), &*text.text))
         .collect();
+    // A namesake of a column with numbers is as good as known, since it will be once that one is imported.
+    let short_name = |series: &Series<'_>| unspaced(series.name.text.rsplit('.').next().unwrap_or_default());
+    let has_numbers = |series: &&Series<'_>| series.values.iter().any(|(_, value)| is_numeric(value));
+    let numbered: HashSet<String> = by_attribute.rows.iter().filter(has_numbers).map(short_name).collect();
     by_attribute.leave_out(&mut draft.problems, |attribute| {
         match sets.is_known(&draft.names, attribute.name) {
             _ if attribute.values.is_empty() => Some("has no values"),
             false if sheet::is_total(attribute.name) => Some("looks like a total"),
             false if attribute.name.is_any(&["id", "#", "no.", "index"]) => Some("only numbers the rows"),
-            false if !attribute.values.iter().any(|(_, value)| is_numeric(value)) => Some("has no numbers"),
+            false if !numbered.contains(&short_name(attribute)) => Some("has no numbers"),
             _ => None,
         }
     });

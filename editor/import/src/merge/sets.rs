@@ -38,7 +38,7 @@ pub struct Sets<'a> {
     open: BTreeMap<String, (String, AttributeSet)>,
 }
 
-fn unspaced(name: &str) -> String {
+pub fn unspaced(name: &str) -> String {
     fold(name).replace([' ', '_'], "")
 }
 

@@ -48,6 +48,11 @@ fn a_value_that_will_not_hold_is_told() {
 }
 
 #[test]
+fn a_column_of_words_with_the_heading_of_a_column_of_numbers_is_refused_at_the_first_import() {
+    imported_into(&[VITALS], "Name,Rage,Rage\nOrc,lots,5").fails(1, "repeats `Rage`");
+}
+
+#[test]
 fn an_attribute_that_two_sets_have_is_asked_about() {
     let (files, sheet) =
         ([VITALS, ("Wall.attributes.ron", r#"(attributes: [(name: "Health")])"#)], "Name,Health\nOrc,8");
