@@ -5,6 +5,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use gasworks_import::{Choice, Decimal, Encoding, Kind, Levels, Options, Problem, Status, import, read_file};
 
 use super::{Failure, Outcome, open, output};
+use crate::analysis::words::counted;
 use crate::analysis::words::listed;
 use crate::document::Edit;
 
@@ -102,8 +103,9 @@ pub fn run(arguments: Arguments) -> Outcome {
     let import =
         import(&name, &bytes, &Options { kind: Some(kind), encoding, sheet, ..options }, document.project());
     import.problems.iter().for_each(|problem| report(problem, &file));
-    if let Some(first) = import.problems.first().filter(|_| import.has_failed()) {
-        return Err(Failure::Content(format!("nothing was imported: {}", first.message)));
+    if import.has_failed() {
+        let errors = counted(import.problems.iter().filter(|problem| problem.is_error).count(), "error");
+        return Err(Failure::Content(format!("nothing was imported: {errors}")));
     }
     if !dry_run {
         let edit = Edit::Import { name: name.into_owned(), files: import.files.clone() };

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 
 use gasworks_schemas::assets::{Asset, Curve, NameKind};
 use gasworks_schemas::formula::number_text;
+use gasworks_schemas::names::same_name;
 
 use super::Draft;
 use super::draft::Named;
@@ -13,7 +14,7 @@ use super::sheet::{self, Sheet, is_numeric};
 use crate::change::Comparison;
 use crate::limits::{self, ENTRIES};
 use crate::read::{Cell, Numbers, Row, Table};
-use crate::{Levels, Options, Place, Problem, Status};
+use crate::{Change, Levels, Options, Place, Problem, Status};
 
 pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<(), Problem> {
     let header = header(table).ok_or_else(|| {
@@ -84,7 +85,21 @@ pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<
             )?;
         }
     }
+    warn_of_another_table(draft);
     Ok(())
+}
+
+/// Unreal's tables often share their rows' names, and a second one would quietly take the first one's curves.
+fn warn_of_another_table(draft: &mut Draft<'_>) {
+    let is_taken_over = |change: &Change| {
+        let file = draft.project.file(&draft.path_of(NameKind::Curve, &change.name));
+        change.status == Status::Changed && file.is_some_and(|file| !same_name(file.folder(), &draft.stem))
+    };
+    if draft.changes.len() > 1 && draft.changes.iter().all(is_taken_over) {
+        let message =
+            format!("all {} curves replace ones that the project has elsewhere", draft.changes.len());
+        draft.problems.warn(Place::FILE, message, "to keep both, give this table's names a prefix");
+    }
 }
 
 /// What a program writes where it has no number to give.

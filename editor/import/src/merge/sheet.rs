@@ -200,5 +200,9 @@ fn second_header(row: &Row, header: &Row) -> Problem {
 }
 
 pub fn is_total(name: &Cell) -> bool {
+    // As a spreadsheet heads it, in English and in some other languages.
     name.is_any(&["total", "totals", "total:", "grandtotal", "sum", "average"])
+        || name.is_any(&[
+            "summe", "gesamt", "ergebnis", "somme", "totale", "totaal", "suma", "合计", "合計", "합계",
+        ])
 }

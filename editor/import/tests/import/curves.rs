@@ -97,3 +97,17 @@ fn names_that_cannot_be_files_or_that_collide_are_all_reported() {
     imported_into(&[("Fire.curve.ron", "(keys: [")], "---,1\nFire,1")
         .fails(0, "Fire.curve.ron cannot be read");
 }
+
+#[test]
+fn a_table_that_takes_over_all_the_curves_of_another_is_told_of() {
+    let held_in = |[fire, ice]: [&str; 2]| {
+        imported_into(&[(fire, "(keys: [(1, 1)])"), (ice, "(keys: [(1, 2)])")], "---,1\nFire,5\nIce,6")
+    };
+    held_in(["Ranger/Fire.curve.ron", "Ranger/Ice.curve.ron"]).warns(0, "all 2 curves replace");
+    held_in(["Table/Fire.curve.ron", "Table/Ice.curve.ron"]).is_quiet();
+}
+
+#[test]
+fn a_total_in_another_language_is_left_out() {
+    imported("---,1\nFire,5\nIce,6\nSumme,11").warns(4, "looks like a total");
+}
