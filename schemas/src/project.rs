@@ -191,6 +191,23 @@ impl Project {
         Arc::ptr_eq(&self.files, &other.files)
     }
 
+    /// Makes a path hold this file, or none.
+    pub fn put(&mut self, path: &str, file: Option<Arc<AssetFile>>) {
+        match file {
+            Some(file) => self.insert(file),
+            None => self.remove(path),
+        }
+    }
+
+    pub fn text(&self, path: &str) -> Option<&str> {
+        self.file(path).map(|file| file.text())
+    }
+
+    /// Those of the [differences](Self::differences) that a save would write or remove.
+    pub fn text_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        self.differences(other).filter(|path| self.text(path) != other.text(path))
+    }
+
     /// The paths at which the two projects hold different files, and then those at which only `other` holds one.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
         let changed = self.changes_from(other).filter_map(|[_, new]| new);

@@ -17,7 +17,7 @@ pub const ENTRIES: usize = 10_000;
 pub const TAGS: usize = 100_000;
 /// In a sheet of actors.
 pub const ATTRIBUTE_COLUMNS: usize = 1_000;
-pub const NAME_BYTES: usize = 255;
+pub const NAME_BYTES: usize = gasworks_schemas::limits::LONGEST_NAME;
 /// Errors and warnings each. The rest are only counted.
 pub const LISTED_PROBLEMS: usize = 1_000;
 

@@ -39,40 +39,25 @@ impl Unsaved {
             let before = self.conflicts.get(path).map_or(self.on_disk.file(path), Option::as_ref);
             Change::new(path, before.map(Arc::as_ref), self.edited.file(path).map(Arc::as_ref))
         };
-        differing(&self.edited, &self.on_disk).map(change).collect()
-    }
-}
-
-fn text_in<'a>(project: &'a Project, path: &str) -> Option<&'a str> {
-    project.file(path).map(|file| file.text())
-}
-
-fn differing<'a>(one: &'a Project, other: &'a Project) -> impl Iterator<Item = &'a str> {
-    one.differences(other).filter(|path| text_in(one, path) != text_in(other, path))
-}
-
-fn put(project: &mut Project, path: &str, file: Option<Arc<AssetFile>>) {
-    match file {
-        Some(file) => project.insert(file),
-        None => project.remove(path),
+        self.edited.text_differences(&self.on_disk).map(change).collect()
     }
 }
 
 /// Drops the conflicts in which the disk has come round to the editor's version, or gone back to where it was.
 fn drop_settled(conflicts: &mut Conflicts, on_disk: &Project, edited: &Project) {
     conflicts.retain(|path, base| {
-        ![text_in(edited, path), base.as_deref().map(AssetFile::text)].contains(&text_in(on_disk, path))
+        ![edited.text(path), base.as_deref().map(AssetFile::text)].contains(&on_disk.text(path))
     });
 }
 
 impl Document {
     pub fn is_unsaved(&self, path: &str) -> bool {
-        text_in(self.project(), path) != text_in(&self.on_disk, path)
+        self.project().text(path) != self.on_disk.text(path)
     }
 
     /// The files that a save would write or remove.
     pub fn unsaved(&self) -> impl Iterator<Item = &str> {
-        differing(self.project(), &self.on_disk)
+        self.project().text_differences(&self.on_disk)
     }
 
     /// Gives the files that it wrote or removed.
@@ -140,7 +125,7 @@ impl Document {
         let (mut merged, moved) = (fresh.clone(), moves(&self.on_disk, &fresh));
         let mut earlier = std::mem::take(&mut self.conflicts);
         let edited = self.library.checked().project();
-        for path in differing(edited, &self.on_disk) {
+        for path in edited.text_differences(&self.on_disk) {
             let base = earlier.remove(path).unwrap_or_else(|| self.on_disk.file(path).cloned());
             // An edit follows its file, unless the editor has a file of its own there.
             let (path, mine) =
@@ -148,7 +133,7 @@ impl Document {
                     Some((mine, new)) => (new.as_str(), Some(Arc::new(mine.moved(new)))),
                     None => (path, edited.file(path).cloned()),
                 };
-            put(&mut merged, path, mine);
+            merged.put(path, mine);
             self.conflicts.insert(path.to_owned(), base);
         }
         drop_settled(&mut self.conflicts, &fresh, &merged);
@@ -177,7 +162,7 @@ impl Document {
 
     /// A conflict's two texts: the editor's, then the disk's. `None` is a deleted file.
     pub fn versions(&self, path: &str) -> [Option<&str>; 2] {
-        [text_in(self.project(), path), text_in(&self.on_disk, path)]
+        [self.project().text(path), self.on_disk.text(path)]
     }
 
     pub fn keep_mine(&mut self, path: &str) {
@@ -189,7 +174,7 @@ impl Document {
         let mut project = self.project().clone();
         for path in paths.iter().map(AsRef::as_ref) {
             self.conflicts.remove(path);
-            put(&mut project, path, self.on_disk.file(path).cloned());
+            project.put(path, self.on_disk.file(path).cloned());
         }
         self.record("Take the version on disk".to_owned(), project, None);
     }
@@ -203,12 +188,12 @@ impl Document {
     }
 
     pub(super) fn has_saved(&self, change: &Change) -> bool {
-        text_in(&self.on_disk, change.path()) == change.text_after()
+        self.on_disk.text(change.path()) == change.text_after()
     }
 
     /// Whether the file on disk is neither the one that an edit began from nor its result.
     pub fn is_at_odds_with(&self, change: &Change) -> bool {
-        text_in(&self.on_disk, change.path()) != change.text_before() && !self.has_saved(change)
+        self.on_disk.text(change.path()) != change.text_before() && !self.has_saved(change)
     }
 
     /// Brings back edits as one undo step. A file that has changed on disk since is a conflict.
@@ -216,7 +201,7 @@ impl Document {
         self.writable()?;
         let mut project = self.project().clone();
         for change in changes {
-            put(&mut project, change.path(), change.after().map(Arc::new));
+            project.put(change.path(), change.after().map(Arc::new));
             if self.is_at_odds_with(change) {
                 self.conflicts.insert(change.path().to_owned(), change.before().map(Arc::new));
             }

@@ -19,10 +19,7 @@ impl Step {
     fn put(&self, version: usize, project: &Project) -> Project {
         let mut project = project.clone();
         for (path, versions) in &self.files {
-            match &versions[version] {
-                Some(file) => project.insert(Arc::clone(file)),
-                None => project.remove(path),
-            }
+            project.put(path, versions[version].clone());
         }
         project
     }

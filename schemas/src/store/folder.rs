@@ -110,10 +110,7 @@ impl Project {
         let files = texts.into_iter().map(|(path, kind, text)| self.read(&path, kind, text));
         let mut project = Self::of(files.collect(), skipped);
         for change in unwritten() {
-            match change.after() {
-                Some(file) => project.insert(file),
-                None => project.remove(change.path()),
-            }
+            project.put(change.path(), change.after().map(Arc::new));
         }
         within_limits(&project).map_err(too_large)?;
         project.skipped.extend(project.unportable_paths());

@@ -67,8 +67,7 @@ fn replaceable(path: &Path) -> io::Result<Option<fs::Permissions>> {
 /// It changes all of them or none, and none if one is no longer as `on_disk` has it.
 pub fn save_changes(folder: &Path, on_disk: &Project, wanted: &Project) -> Result<Vec<String>, SaveError> {
     let versions = |path: &str| [on_disk, wanted].map(|project| project.file(path).map(Arc::as_ref));
-    let differs = |[old, new]: [Option<&AssetFile>; 2]| old.map(AssetFile::text) != new.map(AssetFile::text);
-    let changed: Vec<&str> = wanted.differences(on_disk).filter(|path| differs(versions(path))).collect();
+    let changed: Vec<&str> = wanted.text_differences(on_disk).collect();
     let journal = Journal::of(folder);
     if changed.is_empty() && !journal.has_traces() {
         return Ok(Vec::new());
