@@ -21,6 +21,7 @@ pub type Identity = (String, String, usize);
 pub struct Finding {
     pub identity: Identity,
     pub scenario: String,
+    /// The file to mend: the scenario's, or that of an asset with errors which it uses.
     pub path: String,
     pub field: FieldPath,
     /// When it first went wrong; `None` if the scenario was not played.
@@ -43,10 +44,11 @@ pub fn of_report(report: &Report) -> Vec<Finding> {
         step: None,
         acceptance: Err("The scenario has to run to its end first."),
     };
-    let error = report
-        .error
-        .iter()
-        .map(|error| whole("error", error.field().clone(), None, format!("not played: {}", error.message())));
+    let error = report.error.iter().map(|error| {
+        let culprit = if error.file() == file.path() { String::new() } else { format!("{}: ", error.file()) };
+        let words = format!("not played: {culprit}{}", error.message());
+        Finding { path: error.file().to_owned(), ..whole("error", error.field().clone(), None, words) }
+    });
     let stop = report.stopped.iter().map(|stopped| {
         whole("stop", FieldPath::of("duration"), Some(stopped.at.seconds()), stopped.to_string())
     });

@@ -9,13 +9,14 @@ use gasworks_schemas::names::fold;
 use gasworks_schemas::{AssetFile, Diagnostic, Project};
 
 use super::job::Progress;
+use super::reach::errors_reached;
 use super::runaway::{MOST_WORK, STINT};
 
 /// What one scenario came to.
 #[derive(Clone, Debug)]
 pub struct Report {
     pub file: Arc<AssetFile>,
-    /// The first error in its file. With one, it is not played.
+    /// The first error in its file, or else in a file that it uses. With one, it is not played.
     pub error: Option<Diagnostic>,
     /// Each run of an expectation, and each step that could not be done, in order of time.
     pub checks: Vec<Outcome>,
@@ -25,7 +26,7 @@ pub struct Report {
 impl Report {
     /// If it is cancelled, the report is of only a part of the run.
     pub fn new(library: &Library, file: &Arc<AssetFile>, options: Options, progress: &Progress) -> Self {
-        let error = library.checked().in_file(file.path()).iter().find(|problem| problem.is_error()).cloned();
+        let error = errors_reached(library.checked(), file).first().copied().cloned();
         let mut report = Self { file: Arc::clone(file), error, checks: Vec::new(), stopped: None };
         if report.error.is_some() {
             return report;

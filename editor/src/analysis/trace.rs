@@ -7,6 +7,7 @@ use gasworks_schemas::assets::{Asset, Scenario, ScenarioStep};
 
 use super::job::Progress;
 use super::keyframes::Keyframes;
+use super::reach::errors_reached;
 use super::runaway::{MOST_EVENTS, STINT};
 
 /// A recording that grows keeps about so many of its earlier keyframes.
@@ -249,6 +250,8 @@ impl Trace {
     }
 
     pub fn passed(&self) -> bool {
-        self.stopped.is_none() && !self.outcomes.iter().any(Outcome::is_failure)
+        self.stopped.is_none()
+            && !self.outcomes.iter().any(Outcome::is_failure)
+            && errors_reached(self.library.checked(), &self.file).is_empty()
     }
 }

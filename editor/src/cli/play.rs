@@ -58,8 +58,13 @@ pub fn in_frames(
     }
 }
 
-pub fn has_errors(document: &Document, file: &AssetFile) -> bool {
-    document.checked().has_errors_in(file.path())
+/// Why a scenario fails before it is played, to follow its name.
+pub fn error_words(scenario: &AssetFile, error: &Diagnostic) -> String {
+    if error.file() == scenario.path() {
+        "it has errors".to_owned()
+    } else {
+        format!("it uses a file with errors: {}", error.file())
+    }
 }
 
 /// The time, the expected and the actual value.

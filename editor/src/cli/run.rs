@@ -6,6 +6,7 @@ use gasworks_runtime::scenario::Options;
 
 use super::play::{self, MOST_SHOWN, frame_length};
 use super::{Failure, Outcome, open, output};
+use crate::analysis::reach::errors_reached;
 use crate::analysis::runaway::{Runaway, traced};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
@@ -44,16 +45,20 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let file = document.project().file(play::find_scenario(&document, &arguments.scenario)?);
     let soundness = output::errors(&document);
     // With its faulty steps left out it would be another scenario, whose numbers would mislead.
-    let Some(file) = file.filter(|file| !play::has_errors(&document, file)) else { return soundness };
+    let Some(file) = file.filter(|file| !document.checked().has_errors_in(file.path())) else {
+        return soundness;
+    };
+    let errors = errors_reached(document.checked(), file);
 
     let options = arguments.seed.into_iter().fold(Options::default(), Options::seed);
     let options = play::in_frames(document.library(), file, traced(options), arguments.step)?;
     let trace = Trace::record(document.library(), file.clone(), options);
     // Part of a timeline would pass for the whole.
-    if trace.stopped.is_none() {
+    let is_whole = trace.stopped.is_none() && errors.is_empty();
+    if is_whole {
         write_timelines(arguments, &trace).map_err(Failure::Usage)?;
     }
-    output::stream(|out| print(arguments, &trace, out))?;
+    output::stream(|out| print(arguments, &trace, is_whole, out))?;
 
     play::report_warnings(&trace);
     let failures: Vec<_> = trace.outcomes.iter().filter(|outcome| outcome.is_failure()).collect();
@@ -63,6 +68,9 @@ pub fn run(arguments: &Arguments) -> Outcome {
     if let Some(runaway) = Runaway::of(&trace) {
         play::report_stop(&document, file, runaway);
         return Err(Failure::Content(format!("{} did not reach its end", file.name())));
+    }
+    if let Some(error) = errors.first() {
+        return Err(Failure::Content(format!("{} failed: {}", file.name(), play::error_words(file, error))));
     }
     match failures.len() {
         0 => soundness,
@@ -80,13 +88,13 @@ fn write_timelines(arguments: &Arguments, trace: &Trace) -> Result<(), String> {
     Ok(())
 }
 
-fn print(arguments: &Arguments, trace: &Trace, out: &mut impl Write) -> io::Result<()> {
+fn print(arguments: &Arguments, trace: &Trace, is_whole: bool, out: &mut impl Write) -> io::Result<()> {
     if arguments.json {
         serde_json::to_writer(&mut *out, &json::run(trace))?;
         return writeln!(out);
     }
     let mut written = arguments.csv.iter().chain(&arguments.svg).peekable();
-    if written.peek().is_some() && trace.stopped.is_none() {
+    if written.peek().is_some() && is_whole {
         return written.try_for_each(|path| writeln!(out, "Wrote {}", path.display()));
     }
     let width = trace.actors.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);

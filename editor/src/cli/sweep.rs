@@ -87,10 +87,10 @@ pub fn run(arguments: &Arguments) -> Outcome {
             return Err(Failure::Content("the goal was not met".to_owned()));
         }
     }
-    match sweep.points.iter().filter(|point| point.error.is_some() || point.too_long > 0).count() {
-        0 => soundness,
-        faulty => Err(Failure::Content(format!("{} had errors or ran too long", counted(faulty, "point")))),
-    }
+    let mut failed = sweep.points.iter().filter(|point| point.has_failed());
+    let Some(first) = failed.next() else { return soundness };
+    let count = counted(1 + failed.count(), "point");
+    Err(Failure::Content(format!("{count} failed; the first: {}", report::trouble(first))))
 }
 
 /// Counts the runs on a terminal, once they have taken a while.

@@ -12,6 +12,7 @@ use super::junit::{self, Case};
 use super::play::{self, MOST_SHOWN, frame_length};
 use super::{Failure, Outcome, open, output};
 use crate::analysis::job::Progress;
+use crate::analysis::reach::errors_reached;
 use crate::analysis::runaway::{MOST_WORK, Runaway};
 use crate::analysis::suite::{self, Report};
 use crate::analysis::trace::Trace;
@@ -75,7 +76,7 @@ fn other_errors(document: &Document, tested: &[&Arc<AssetFile>]) -> Option<Case>
 
 fn test(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> Result<Case, Failure> {
     let (library, mut options, start) = (document.library(), Options::default(), Instant::now());
-    if !play::has_errors(document, file) {
+    if errors_reached(document.checked(), file).is_empty() {
         play::report_warnings(&Trace::record(library, Arc::clone(file), options.most_work(WORK_WATCHED)));
         options = play::in_frames(library, file, options.most_work(MOST_WORK), frame)?;
     }
@@ -93,7 +94,7 @@ fn test(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> Re
 fn tell(document: &Document, report: &Report) -> Vec<String> {
     let file = &report.file;
     if let Some(error) = &report.error {
-        output::say(format_args!("FAIL  {}: it has errors", file.name()));
+        output::say(format_args!("FAIL  {}: {}", file.name(), play::error_words(file, error)));
         return vec![error.to_string()];
     }
     if report.passed() {

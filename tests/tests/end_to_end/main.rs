@@ -2,6 +2,7 @@
 
 mod ability_looks;
 mod ability_outputs;
+mod broken_assets;
 mod bundle;
 mod check;
 mod conformance;

@@ -11,10 +11,10 @@ mod statistics;
 use std::num::NonZeroUsize;
 
 use gasworks_runtime::Library;
+use gasworks_schemas::Project;
 use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::store::kind_of;
-use gasworks_schemas::{Project, SETTINGS_FILE};
 
 pub use axis::{Axis, Range};
 pub use knob::{Knob, find_knob, knobs};
@@ -22,7 +22,7 @@ pub use solve::{Solution, read_goal, solve};
 pub use statistics::{Histogram, PERCENTILES, Point, Statistics};
 
 use super::job::Progress;
-use super::reach::reached;
+use super::reach::{errors_reached, reached};
 
 /// Every run's value is kept until its point is summed up, so these bound the memory.
 pub const MOST_POINTS: usize = 40_401;
@@ -82,11 +82,12 @@ impl Plan {
             }
             _ if self.measure.trim().is_empty() => "write a formula to measure".to_owned(),
             _ => {
-                if let Some(error) = first_error(&self.library, &self.files_used()) {
-                    return Err(Refusal::Content(format!("the scenario uses a file with errors: {error}")));
-                }
-                let ready = runner::ready(self, &self.library);
-                return ready.map(drop).map_err(|why| Refusal::Plan(format!("cannot measure that: {why}")));
+                let Err(why) = runner::ready(self, &self.library) else { return Ok(()) };
+                // An error in the content is the likelier cause, and the one to mend first.
+                return Err(match self.first_error(&self.library) {
+                    Some(error) => Refusal::Content(error),
+                    None => Refusal::Plan(format!("cannot measure that: {why}")),
+                });
             }
         };
         Err(Refusal::Plan(why))
@@ -133,21 +134,17 @@ impl Plan {
         varied_only && changed.all(|path| is_varied(path) || edited.asset(path) == swept.asset(path))
     }
 
-    fn files_used(&self) -> Vec<String> {
-        let reached = files_reached(self.library.checked(), &self.scenario);
-        reached.into_iter().chain(self.axes.iter().map(|axis| &*axis.knob.file)).map(str::to_owned).collect()
+    /// In what the scenario uses, or in a file whose number is varied.
+    fn first_error(&self, library: &Library) -> Option<String> {
+        let checked = library.checked();
+        let used = errors_reached(checked, checked.project().file(&self.scenario)?);
+        let varied = self.axes.iter().flat_map(|axis| checked.in_file(&axis.knob.file));
+        let error = used.into_iter().chain(varied).find(|problem| problem.is_error())?;
+        Some(format!("{}: {} (the scenario uses a file with errors)", error.file(), error.message()))
     }
 }
 
-/// What a scenario uses, and what the settings bring into every scenario.
+/// What the scenario at a path uses.
 pub fn files_reached<'a>(checked: &'a Checked, scenario: &str) -> Vec<&'a str> {
-    let roots = [scenario, SETTINGS_FILE].into_iter().filter_map(|path| checked.project().file(path));
-    roots.flat_map(|file| reached(checked, file)).collect()
-}
-
-/// With its faulty parts left out the scenario would still play, but its numbers would mislead.
-fn first_error(library: &Library, files: &[String]) -> Option<String> {
-    let errors = files.iter().flat_map(|file| library.checked().in_file(file)).filter(|it| it.is_error());
-    let error = errors.min_by_key(|error| error.file())?;
-    Some(format!("{}: {}", error.file(), error.message()))
+    checked.project().file(scenario).map(|file| reached(checked, file)).unwrap_or_default()
 }

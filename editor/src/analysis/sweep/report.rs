@@ -12,11 +12,19 @@ pub fn trouble(point: &Point) -> String {
         return format!("error: {error}");
     }
     let runs = point.left_out() + point.statistics.as_ref().map_or(0, |statistics| statistics.count);
-    let kinds = [(point.never, "never"), (point.undefined, "not a number"), (point.too_long, "too long")];
+    let kinds = [
+        (point.never, "never"),
+        (point.undefined, "not a number"),
+        (point.too_long, "too long"),
+        (point.failed, "failed"),
+    ];
     let told = kinds.into_iter().filter(|(count, _)| *count > 0).map(|(count, kind)| {
         if count == runs { kind.to_owned() } else { format!("{kind} in {count} of {runs} runs") }
     });
-    let told = told.collect::<Vec<_>>().join(", ");
+    let mut told = told.collect::<Vec<_>>().join(", ");
+    if let Some(failure) = &point.failure {
+        told += &format!(" ({failure})");
+    }
     if point.statistics.is_some() && !told.is_empty() { format!("left out: {told}") } else { told }
 }
 

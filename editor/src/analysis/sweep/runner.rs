@@ -3,12 +3,13 @@
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use gasworks_runtime::scenario::{Measure, Options, Playback};
+use gasworks_runtime::scenario::{Measure, Options, Outcome, Playback, Verdict};
 use gasworks_runtime::{Library, NoHost};
 use gasworks_schemas::AssetFile;
 
-use super::{Plan, first_error, scenario_in};
+use super::{Plan, scenario_in};
 use crate::analysis::job::Progress;
+use crate::analysis::log::describe_outcome;
 
 /// For one run. It also bounds how long a cancel takes.
 const MOST_WORK: u64 = 5_000_000;
@@ -22,9 +23,12 @@ const BATCH: usize = 64;
 /// What the runs at one point came to.
 #[derive(Default)]
 pub struct Samples {
-    /// Of the runs that reached the end, in order of seed.
+    /// Of the runs that reached the end and did not fail, in order of seed.
     pub values: Vec<f64>,
     pub too_long: usize,
+    pub failed: usize,
+    /// What went wrong in the first run that failed.
+    pub failure: Option<String>,
     /// What is wrong with the content at this point. Nothing was run then.
     pub error: Option<String>,
 }
@@ -38,20 +42,31 @@ pub fn ready(plan: &Plan, library: &Library) -> Ready {
     Ok((playback, measure))
 }
 
-fn ready_at(plan: &Plan, files_used: &[String], values: &[f64]) -> Ready {
+fn ready_at(plan: &Plan, values: &[f64]) -> Ready {
     let mut project = plan.library.checked().project().clone();
     for (path, asset) in plan.assets_at(&project, values)? {
         project.insert(AssetFile::bare(&path, asset));
     }
     let library = plan.library.after_edit(project);
-    first_error(&library, files_used).map_or_else(|| ready(plan, &library), Err)
+    plan.first_error(&library).map_or_else(|| ready(plan, &library), Err)
 }
 
 fn is_given_up(too_long: &AtomicUsize) -> bool {
     too_long.load(Ordering::Relaxed) > MOST_TOO_LONG
 }
 
+/// What went wrong in a run, if anything did. A wrong expectation does not count: a sweep is there to move the numbers.
+fn failure(plan: &Plan, run: &mut Playback) -> Option<String> {
+    let counts =
+        |outcome: &Outcome| outcome.is_failure() && !matches!(outcome.verdict, Verdict::Checked { .. });
+    let outcome = run.drain_outcomes().find(counts)?;
+    let scenario = scenario_in(plan.library.checked().project(), &plan.scenario);
+    let step = scenario.and_then(|scenario| scenario.steps.get(outcome.step));
+    Some(format!("at {}: {}", outcome.at, describe_outcome(&outcome, step)))
+}
+
 fn play(
+    plan: &Plan,
     ready: &Ready,
     seeds: impl Iterator<Item = u64>,
     progress: &Progress,
@@ -61,8 +76,12 @@ fn play(
     for seed in seeds.take_while(|_| !progress.is_cancelled() && !is_given_up(too_long)) {
         if let Ok((playback, measure)) = ready {
             let mut run = playback.reseeded(seed);
-            match run.play(&mut NoHost) {
-                Ok(()) => samples.values.push(run.read(measure)),
+            match run.play(&mut NoHost).map(|()| failure(plan, &mut run)) {
+                Ok(None) => samples.values.push(run.read(measure)),
+                Ok(Some(why)) => {
+                    samples.failed += 1;
+                    samples.failure.get_or_insert(why);
+                }
                 Err(_) => {
                     samples.too_long += 1;
                     too_long.fetch_add(1, Ordering::Relaxed);
@@ -77,7 +96,7 @@ fn play(
 /// The samples at each of `points`, or `None` once cancelled.
 pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<Vec<Samples>> {
     let own_seed = scenario_in(plan.library.checked().project(), &plan.scenario).map(|own| own.seed);
-    let (first_seed, files_used) = (plan.seed.or(own_seed).unwrap_or(0), plan.files_used());
+    let first_seed = plan.seed.or(own_seed).unwrap_or(0);
     let (per_point, next) = (plan.runs.div_ceil(BATCH), AtomicUsize::new(0));
     let too_long = AtomicUsize::new(0);
     let batches = points.len() * per_point;
@@ -91,10 +110,9 @@ pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<V
             }
             let (point, first) = (batch / per_point, batch % per_point * BATCH);
             compiled.take_if(|(earlier, _)| *earlier != point);
-            let (_, ready) =
-                compiled.get_or_insert_with(|| (point, ready_at(plan, &files_used, &points[point])));
+            let (_, ready) = compiled.get_or_insert_with(|| (point, ready_at(plan, &points[point])));
             let seeds = (first..plan.runs.min(first + BATCH)).map(|run| first_seed.wrapping_add(run as u64));
-            done.push((batch, play(ready, seeds, progress, &too_long)));
+            done.push((batch, play(plan, ready, seeds, progress, &too_long)));
         }
     };
     let threads = plan.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
@@ -119,10 +137,13 @@ pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<V
     }
     done.sort_unstable_by_key(|(batch, _)| *batch);
     let mut all: Vec<Samples> = points.iter().map(|_| Samples::default()).collect();
-    for (batch, Samples { values, too_long, error }) in done {
+    for (batch, Samples { values, too_long, failed, failure, error }) in done {
         let samples = &mut all[batch / per_point];
         samples.values.extend(values);
-        (samples.too_long, samples.error) = (samples.too_long + too_long, error);
+        samples.too_long += too_long;
+        samples.failed += failed;
+        samples.failure = samples.failure.take().or(failure);
+        samples.error = error;
     }
     (!progress.is_cancelled()).then_some(all)
 }

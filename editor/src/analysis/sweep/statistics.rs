@@ -19,6 +19,10 @@ pub struct Point {
     /// Runs whose measure is no number, or infinitely negative.
     pub undefined: usize,
     pub too_long: usize,
+    /// Runs in which something went wrong, other than an expectation.
+    pub failed: usize,
+    /// What went wrong in the first of those.
+    pub failure: Option<String>,
     pub error: Option<String>,
 }
 
@@ -41,15 +45,21 @@ pub struct Histogram {
 }
 
 impl Point {
-    pub(super) fn new(at: Vec<f64>, Samples { mut values, too_long, error }: Samples) -> Self {
+    pub(super) fn new(at: Vec<f64>, samples: Samples) -> Self {
+        let Samples { mut values, too_long, failed, failure, error } = samples;
         let (all, never) = (values.len(), values.iter().filter(|value| **value == f64::INFINITY).count());
         values.retain(|value| value.is_finite());
         let undefined = all - never - values.len();
-        Self { at, statistics: Statistics::of(values), never, undefined, too_long, error }
+        Self { at, statistics: Statistics::of(values), never, undefined, too_long, failed, failure, error }
     }
 
     pub fn left_out(&self) -> usize {
-        self.never + self.undefined + self.too_long
+        self.never + self.undefined + self.too_long + self.failed
+    }
+
+    /// Whether the content is at fault, and not just the measure.
+    pub fn has_failed(&self) -> bool {
+        self.error.is_some() || self.too_long > 0 || self.failed > 0
     }
 
     pub fn mean(&self) -> Option<f64> {

@@ -14,7 +14,7 @@ use crate::analysis::job::{Job, Progress};
 use crate::analysis::log::{Line, describe, lines, lines_with_nodes};
 use crate::analysis::network::connect_look;
 use crate::analysis::quick_look;
-use crate::analysis::reach::reached;
+use crate::analysis::reach::errors_reached;
 use crate::analysis::runaway::{MOST_WORK, Runaway, traced};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
@@ -160,8 +160,8 @@ impl Order {
         if progress.is_cancelled() || (trace.stopped.is_some() && most_work < MOST_WORK) {
             return None;
         }
-        let left_out = reached(checked, &trace.file).into_iter().filter(|path| checked.has_errors_in(path));
-        let left_out = left_out.map(str::to_owned).collect();
+        let left_out =
+            errors_reached(checked, &trace.file).iter().map(|error| error.file().to_owned()).collect();
         let mut run = Run::of(trace, left_out);
         run.is_long |= most_work > SHORT_WORK;
         Some(Played { run, overtime, took: began.elapsed() })

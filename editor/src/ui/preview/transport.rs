@@ -40,9 +40,10 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
             .iter()
             .filter_map(|path| Some(document.project().file(path)?.name().to_owned()))
             .collect();
-        let words = format!("This run leaves out what has errors: see {}.", listed(&names, "and"));
+        let words =
+            format!("This run fails, as it leaves out what has errors: see {}.", listed(&names, "and"));
         commands.extend(
-            banner(ui, palette(ui).of_problem(false), &words, Some("Problems"))
+            banner(ui, palette(ui).of_problem(true), &words, Some("Problems"))
                 .then_some(Command::Reveal(Pane::Problems)),
         );
     }
@@ -171,19 +172,18 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
     });
     let checks = preview.run().trace.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Done);
     let (failed, all) = (checks.clone().filter(|outcome| outcome.is_failure()).count(), checks.count());
-    if all > 0 {
-        let (glyph, colour) =
-            if failed == 0 { (icons::CHECK_CIRCLE, palette.good) } else { palette.of_problem(true) };
-        ui.label(
-            RichText::new(if failed == 0 {
-                format!("{} met", counted(all, "expectation"))
-            } else {
-                format!("{failed} of {all} failed")
-            })
-            .color(colour),
-        );
-        ui.label(icon(glyph).color(colour));
-    }
+    let ((glyph, colour), words) = match failed {
+        _ if !is_quick_look && !preview.run().left_out.is_empty() => {
+            (palette.of_problem(true), "Fails: errors".to_owned())
+        }
+        0 if all == 0 => return,
+        // The expectations after the stop were never tested.
+        0 if preview.run().trace.stopped.is_some() => (palette.of_problem(true), "Fails: stopped".to_owned()),
+        0 => ((icons::CHECK_CIRCLE, palette.good), format!("{} met", counted(all, "expectation"))),
+        _ => (palette.of_problem(true), format!("{failed} of {all} failed")),
+    };
+    ui.label(RichText::new(words).color(colour));
+    ui.label(icon(glyph).color(colour));
 }
 
 /// Asks for the name under which to keep a quick look.

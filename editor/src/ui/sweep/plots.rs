@@ -44,7 +44,7 @@ pub fn plot<'a>(ui: &mut Ui, sweep: &'a Sweep, marks: &Marks<'_>) -> Option<&'a 
 
 /// A point that has no value, or whose value leaves runs out, is crossed in this colour.
 fn trouble_colour(palette: &Palette, point: &Point) -> Option<Color32> {
-    let is_fault = point.error.is_some() || point.too_long > 0;
+    let is_fault = point.has_failed();
     (is_fault || point.left_out() > 0).then(|| palette.of_problem(is_fault).1)
 }
 

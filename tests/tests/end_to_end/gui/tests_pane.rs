@@ -1,6 +1,6 @@
 //! The Tests pane.
 
-use super::driver::Editor;
+use super::driver::{Editor, POISON};
 use crate::sandbox::Sandbox;
 
 const BITE: &str = "venom/Bite.scenario.ron";
@@ -83,4 +83,18 @@ fn a_comment_beside_an_accepted_value_is_kept_and_pointed_out_until_it_changes()
     let mended = editor.value("File text").replace("100 - 5", "100 - 4");
     editor.click("File text").ctrl(egui::Key::A).send([egui::Event::Paste(mended)]).frames(2);
     editor.wrote(OTHER, "// 100 - 4").lacks("may no longer be true");
+}
+
+#[test]
+fn a_scenario_that_uses_an_asset_with_errors_fails_here_and_in_the_preview() {
+    let project = crate::broken_assets::expecting_nothing();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Bite").click("Tests tab").tested().shows("1 scenario passed");
+    editor
+        .edit_text(POISON, "source.Power", "source.Powr")
+        .frames(1)
+        .tested()
+        .shows("1 of 1 scenario failed");
+    editor.click("New: Bite: not played: venom/Poison.effect.ron*").shows("Powr");
+    editor.go_to("Bite").click("Timeline tab").shows("This run fails").shows("Fails: errors");
 }
