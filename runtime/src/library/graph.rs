@@ -7,7 +7,9 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{HostTask, NameKind, Node, ValueKind, Whom};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Scope, Who};
-use gasworks_schemas::graph::{DEEPEST_CALL, Field, Group, MOST_NODES, Pin, PinKind, Setting, Wire, Wiring};
+use gasworks_schemas::graph::{
+    DEEPEST_CALL, Field, Group, MOST_NODES, Pin, PinKind, Setting, Wire, Wiring, graph_signature,
+};
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::FieldPath;
 
@@ -145,11 +147,9 @@ impl Compiler<'_> {
         if depth > DEEPEST_CALL || first + wiring.nodes.len() > 2 * MOST_NODES {
             return None;
         }
-        self.signature.update(format!("{:?}{:?}", setting.graph.variables, setting.graph.wires).as_bytes());
+        self.signature.update(graph_signature(setting.graph, &wiring).as_bytes());
         let locals = self.add_variables(setting);
         for (place, (name, node, pins)) in wiring.nodes.iter().enumerate() {
-            let kinds: Vec<PinKind> = pins.inputs.iter().chain(&pins.outputs).map(|pin| pin.kind).collect();
-            self.signature.update(format!("{name}{node:?}{kinds:?}").as_bytes());
             let output = |pin: &Pin| Output {
                 name: pin.name.as_str().into(),
                 kind: pin.kind,

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gasworks_schemas::assets::{AfterSection, Asset, Montage, NameKind, Section};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Place, Scope};
+use gasworks_schemas::graph::montage_signature;
 use gasworks_schemas::names::{fold, same_name};
 
 use super::Lowering;
@@ -83,13 +84,11 @@ pub(super) fn montage(checked: &Checked, index: u32) -> Option<Arc<MontageDef>> 
         on_end: window.on_end.as_ref().and_then(|tag| names.id(tag)),
         grants: names.tags(&window.grants),
     });
-    let timing =
-        format!("{:?}", (written.length, written.blend_out, &sections, &written.notifies, &written.windows));
     Some(Arc::new(MontageDef {
         slot: fold(&written.slot),
         sections: compiled.collect(),
         windows: windows.collect(),
-        signature: crc32fast::hash(timing.as_bytes()),
+        signature: crc32fast::hash(montage_signature(written, &sections).as_bytes()),
     }))
 }
 

@@ -15,13 +15,15 @@ fn is_owner(whom: &Whom) -> bool {
     *whom == Whom::Owner
 }
 
-/// A field is `name: Type [= value in a new node] => how to treat it`.
+/// A field is `name: Type [= value in a new node] => how to treat it`. One that older saves do not know
+/// ends in `[added: its value in a file that leaves it out]`, which keeps it out of their graphs' signatures.
 macro_rules! nodes {
     (@blank) => { Default::default() };
     (@blank $blank:expr) => { $blank };
     ($($group:ident { $(
         $(#[$doc:meta])* $node:ident $({ $(
-            $(#[$meta:meta])* $field:ident: $type:ty $(= $blank:expr)? => $kind:ident $(($names:ident))?,
+            $(#[$meta:meta])* $field:ident: $type:ty $(= $blank:expr)? => $kind:ident $(($names:ident))?
+                $([added: $absent:expr])?,
         )* })?,
     )* })*) => {
         /// One box in a graph. A field that has a pin of its own name takes that pin's wire, if there is one.
@@ -56,6 +58,15 @@ macro_rules! nodes {
                         vec![$($((stringify!($field), Field::$kind($(NameKind::$names,)? $field)),)*)?]
                     }
                 )*)*}
+            }
+
+            /// The added fields that it leaves at their defaults.
+            #[allow(unused_variables)]
+            pub(crate) fn unused_additions(&self) -> Vec<&'static str> {
+                let added: Vec<(&'static str, bool)> = match self {$($(
+                    Self::$node $({ $($field,)* })? => vec![$($($((stringify!($field), *$field == $absent),)?)*)?],
+                )*)*};
+                added.into_iter().filter_map(|(name, is_unused)| is_unused.then_some(name)).collect()
             }
         }
     };

@@ -2,11 +2,13 @@
 
 mod field;
 mod pins;
+mod signature;
 mod wiring;
 
 pub use field::{Field, Group};
 pub(crate) use pins::LONGEST_SEQUENCE;
 pub use pins::{Pin, PinKind, Pins, fits};
+pub use signature::{graph_signature, montage_signature};
 pub use wiring::{End, Wire, WireFault, Wiring};
 
 use crate::Project;

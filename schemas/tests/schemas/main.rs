@@ -29,6 +29,7 @@ mod renaming;
 #[cfg(feature = "help")]
 mod round_trips;
 mod sample;
+mod signatures;
 mod syntax;
 #[cfg(feature = "help")]
 mod walk;
