@@ -1,9 +1,10 @@
 //! New projects: empty, or a copy of the sample.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use directories::UserDirs;
 use gasworks_schemas::assets::{Asset, Settings};
-use gasworks_schemas::store::{kind_of, save_changes};
+use gasworks_schemas::store::{kind_of, project_around, project_below, save_changes};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
 const SAMPLE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sample.rs"));
@@ -21,6 +22,7 @@ impl Starter {
         if let Some(taken) = project.files().map(|file| folder.join(file.path())).find(|path| path.exists()) {
             return Err(format!("{} exists already; choose another folder", taken.display()));
         }
+        refuse_shared_folder(folder)?;
         save_changes(folder, &Project::default(), &project).map(drop).map_err(|error| error.to_string())
     }
 
@@ -36,6 +38,37 @@ impl Starter {
         );
         Ok(project)
     }
+}
+
+/// A project reads and watches all that is below its folder.
+fn refuse_shared_folder(folder: &Path) -> Result<(), String> {
+    let (real, shown) = (resolved(folder), folder.display());
+    let user = UserDirs::new();
+    let users = user.iter().flat_map(|user| {
+        [Some(user.home_dir()), user.desktop_dir(), user.document_dir(), user.download_dir()]
+    });
+    if users.flatten().chain([&*std::env::temp_dir()]).any(|general| resolved(general).starts_with(&real)) {
+        return Err(format!(
+            "a project takes in everything below its folder, so it cannot go straight into {}; give it a new folder there",
+            real.display()
+        ));
+    }
+    if let Some(outer) = project_around(&real) {
+        return Err(format!(
+            "{shown} is inside the project in {}; choose a folder outside it",
+            outer.display()
+        ));
+    }
+    project_below(folder).map_or(Ok(()), |inner| {
+        Err(format!("{shown} holds the project in {}; choose a new folder", inner.display()))
+    })
+}
+
+/// Without links and `..`, as far as it exists.
+fn resolved(folder: &Path) -> PathBuf {
+    let whole = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
+    let through = |above: &Path| Some(above.canonicalize().ok()?.join(whole.strip_prefix(above).ok()?));
+    whole.ancestors().find_map(through).unwrap_or_else(|| whole.clone())
 }
 
 /// The sample that is built into the binary.

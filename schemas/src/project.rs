@@ -1,8 +1,7 @@
 use std::cmp::Ordering;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
-
-use serde::{Deserialize, Serialize};
 
 use crate::Diagnostic;
 use crate::assets::{Asset, AssetKind, Settings};
@@ -11,10 +10,12 @@ use crate::references::{Usage, usages_in};
 /// The file that makes a folder a project.
 pub const SETTINGS_FILE: &str = "gasworks.ron";
 
-/// How a file's text is stored as bytes.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+/// How a file's text is stored as bytes. All but the first start with a byte order mark, which is no part of the text.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(not(feature = "store"), expect(dead_code, reason = "only a folder has files in the others"))]
 pub(crate) enum Encoding {
     Utf8,
+    MarkedUtf8,
     Utf16Le,
     Utf16Be,
 }
@@ -23,6 +24,11 @@ pub(crate) enum Encoding {
 #[derive(Debug)]
 pub struct AssetFile {
     pub(crate) path: String,
+    /// Its name, where the file system has decomposed that in its path.
+    pub(crate) composed_name: Option<String>,
+    /// The file that holds its text, if it was read through a link.
+    #[cfg_attr(not(feature = "store"), expect(dead_code, reason = "only a folder has links"))]
+    pub(crate) link: Option<PathBuf>,
     pub(crate) kind: AssetKind,
     pub(crate) text: String,
     pub(crate) encoding: Encoding,
@@ -37,7 +43,7 @@ pub struct AssetFile {
 
 impl PartialEq for AssetFile {
     fn eq(&self, other: &Self) -> bool {
-        let Self { path, kind, text, encoding, asset, unreadable, unread, values: _, usages: _ } = self;
+        let Self { path, kind, text, encoding, asset, unreadable, unread, .. } = self;
         (path, kind, text, asset) == (&other.path, &other.kind, &other.text, &other.asset)
             && (encoding, unreadable, unread) == (&other.encoding, &other.unreadable, &other.unread)
     }
@@ -56,6 +62,8 @@ impl AssetFile {
         let (text, encoding) = (String::new(), Encoding::Utf8);
         Self {
             path: path.to_owned(),
+            composed_name: None,
+            link: None,
             kind,
             text,
             encoding,
@@ -87,6 +95,9 @@ impl AssetFile {
     }
 
     pub fn name(&self) -> &str {
+        if let Some(name) = &self.composed_name {
+            return name;
+        }
         // Sorting thousands of files by name calls this often.
         let file_name =
             &self.path[self.path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..];

@@ -20,9 +20,10 @@ use gasworks_schemas::{AssetFile, Project};
 
 pub use change::{Change, Status};
 pub use encoding_rs::Encoding;
+pub use merge::source_name;
 pub use options::{Choice, Decimal, Kind, Levels, Options};
 pub use problem::{Place, Problem};
-pub use read::{Format, read_file};
+pub use read::{ENCODINGS, Format, preview, read_file};
 
 use merge::Draft;
 use problem::Problems;
@@ -65,12 +66,16 @@ impl Import {
 
 /// Works out what a file would change in a project. It touches no disk, and any bytes are safe to give.
 ///
-/// The format is told from the bytes. `file_name` only names what is new: a tag list, a set or a folder.
+/// The format is told from the bytes. `file_name` is its [`source_name`], which tells its values from other files' and
+/// names what is new: a tag list, a set or a folder.
 pub fn import(file_name: &str, bytes: &[u8], options: &Options, project: &Project) -> Import {
     let mut import = Import { kind: options.kind, ..Import::default() };
     let mut draft = Draft::new(project, file_name);
     let merged = read::read(bytes, options, &mut import.format, &mut draft.problems).and_then(|source| {
         let kind = *import.kind.get_or_insert_with(|| merge::kind_of(&source));
+        if let Format::Workbook { sheet, .. } = &import.format {
+            draft.source.sheet.clone_from(sheet);
+        }
         merge::merge(&source, kind, options, &mut draft)
     });
     let outcome = merged.and_then(|()| draft.verify());

@@ -9,7 +9,11 @@ pub struct Options {
     pub sheet: Option<String>,
     pub decimal: Option<Decimal>,
     pub levels: Option<Levels>,
-    /// Goes before each curve's name, since two of Unreal's tables may have rows of the same name.
+    /// A row of curve values that stops short has those of the first levels.
+    pub first_levels: bool,
+    /// Values that did not come from this file may be overwritten.
+    pub replace: bool,
+    /// Goes before each curve's or actor's name, since two tables may have rows of the same name.
     pub prefix: String,
     /// The set of the attributes that name none.
     pub set: Option<String>,
@@ -46,7 +50,11 @@ pub enum Choice {
     Sheet(String),
     Decimal(Decimal),
     Levels(Levels),
+    FirstLevels,
+    Replace,
+    Prefix(String),
     Set(String),
+    Template(String),
 }
 
 impl Options {
@@ -56,7 +64,11 @@ impl Options {
             Choice::Sheet(sheet) => self.sheet = Some(sheet),
             Choice::Decimal(decimal) => self.decimal = Some(decimal),
             Choice::Levels(levels) => self.levels = Some(levels),
+            Choice::FirstLevels => self.first_levels = true,
+            Choice::Replace => self.replace = true,
+            Choice::Prefix(prefix) => self.prefix = prefix,
             Choice::Set(set) => self.set = Some(set),
+            Choice::Template(template) => self.template = Some(template),
         }
     }
 }

@@ -78,8 +78,6 @@ pub(crate) struct Problems {
     listed: Vec<Problem>,
     errors: usize,
     warnings: usize,
-    /// The warning that the code page is a guess.
-    pub guessed_encoding: Option<Problem>,
 }
 
 impl Problems {
@@ -104,19 +102,11 @@ impl Problems {
         result.map_err(|problem| self.add(problem)).ok()
     }
 
-    /// Makes a guess at the code page an error. Importing again mends a garbled description, but not a garbled name.
-    pub fn require_known_encoding(&mut self) {
-        if let Some(guess) = self.guessed_encoding.take() {
-            self.add(Problem { is_error: true, ..guess });
-        }
-    }
-
     pub fn has_errors(&self) -> bool {
         self.errors > 0
     }
 
     pub fn into_list(mut self) -> Vec<Problem> {
-        self.listed.extend(self.guessed_encoding);
         self.listed.sort_by_key(|problem| (!problem.is_error, problem.place));
         for (count, noun) in [(self.errors, "errors"), (self.warnings, "warnings")] {
             if count > LISTED_PROBLEMS {

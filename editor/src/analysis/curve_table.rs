@@ -1,19 +1,23 @@
 //! A project's curves as one of Unreal's curve tables, which the import reads back.
 
 use gasworks_import::limits::CELLS;
+use gasworks_runtime::Library;
 use gasworks_schemas::Project;
 use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::number_text;
 
 use super::csv::as_text;
 
-/// A row for each curve, and a column for each level at which any has a key.
+/// A row for each curve, and a column for each level at which any has a key. Every cell is filled, since Unreal
+/// drops a short row and reads a blank as 0.
 pub fn curve_table(project: &Project) -> Result<Vec<u8>, String> {
-    let mut curves = Vec::new();
+    let (library, mut curves) = (Library::compile_sound_parts(Checked::begin(project.clone())), Vec::new());
     for file in project.files().filter(|file| file.kind() == AssetKind::Curve) {
-        match file.asset().filter(|_| !file.is_broken()) {
+        let has_errors = library.checked().in_file(file.path()).iter().any(|problem| problem.is_error());
+        match file.asset().filter(|_| !has_errors) {
             Some(Asset::Curve(curve)) => curves.push((file.name(), &curve.keys)),
-            _ => return Err(format!("{} cannot be read whole; fix it first", file.path())),
+            _ => return Err(format!("{} has errors; fix them first", file.path())),
         }
     }
     curves.sort_by_key(|(name, _)| *name);
@@ -24,7 +28,7 @@ pub fn curve_table(project: &Project) -> Result<Vec<u8>, String> {
     levels.dedup();
     if curves.is_empty() {
         return Err("the project has no curves".to_owned());
-    } else if curves.len().saturating_mul(levels.len()) > 16 * CELLS {
+    } else if curves.len().saturating_mul(levels.len()) > CELLS {
         return Err(format!(
             "{} curves at {} different levels are too many for one table",
             curves.len(),
@@ -32,23 +36,15 @@ pub fn curve_table(project: &Project) -> Result<Vec<u8>, String> {
         ));
     }
     let header = std::iter::once("---".to_owned()).chain(levels.iter().copied().map(number_text)).collect();
-    let rows = curves.iter().map(|(name, keys)| {
-        let mut row = vec![String::new(); 1 + levels.len()];
-        row[0] = as_text(name);
-        for (x, value) in *keys {
-            row[1 + levels.partition_point(|level| level.total_cmp(&(x + 0.0)).is_lt())] =
-                number_text(*value);
-        }
-        // As in Unreal's own files, a row ends with its last key.
-        row.truncate(1 + row.iter().rposition(|cell| !cell.is_empty()).unwrap_or(0));
-        row
-    });
+    let mut rows: Vec<Vec<String>> = vec![header];
+    for (name, _) in &curves {
+        let values = levels.iter().map(|level| library.curve(*name, *level).map(number_text));
+        let row: Result<_, _> = std::iter::once(Ok(as_text(name))).chain(values).collect();
+        rows.push(row.map_err(|error| error.to_string())?);
+    }
     // Without the mark, Excel reads the names in a code page.
     let mark = if curves.iter().all(|(name, _)| name.is_ascii()) { "" } else { "\u{feff}" };
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::from(mark));
-    std::iter::once(header)
-        .chain(rows)
-        .try_for_each(|row: Vec<String>| writer.write_record(row))
-        .map_err(|error| error.to_string())?;
+    let mut writer = csv::Writer::from_writer(Vec::from(mark));
+    rows.iter().try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
     writer.into_inner().map_err(|error| error.to_string())
 }

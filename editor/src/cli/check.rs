@@ -1,7 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::{Outcome, open, output};
+use super::{Outcome, open_to_check, output};
 use crate::analysis::json;
 use crate::analysis::words::counted;
 
@@ -15,7 +15,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let document = open(&arguments.project)?;
+    let document = open_to_check(&arguments.project)?;
     let checked = document.checked();
     if arguments.json {
         output::stream(|out| {

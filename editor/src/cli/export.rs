@@ -2,7 +2,7 @@ use std::path::{Path, PathBuf};
 
 use gasworks_build::Output;
 
-use super::{Failure, Outcome, open, output};
+use super::{Failure, Outcome, open, open_to_check, output};
 use crate::analysis::curve_table::curve_table;
 use crate::document::write_output;
 
@@ -26,13 +26,13 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
-    let document = open(&arguments.project)?;
     if let Some(to) = &arguments.curves {
-        let table = curve_table(document.project()).map_err(Failure::Content)?;
+        let table = curve_table(open(&arguments.project)?.project()).map_err(Failure::Content)?;
         write_output(to, &table).map_err(Failure::Usage)?;
         output::say(format_args!("Wrote {} ({} bytes)", to.display(), table.len()));
         return Ok(());
     }
+    let document = open_to_check(&arguments.project)?;
     output::problems(&document, document.checked().diagnostics());
     let files =
         [(Output::Bundle, &arguments.out), (Output::Rust, &arguments.rust), (Output::C, &arguments.c)];

@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use super::{Failure, Outcome, open, output};
+use super::{Failure, Outcome, open, output, save};
 use crate::analysis::words::counted;
 use crate::document::Edit;
 
@@ -21,11 +21,8 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let edits = sound.iter().map(|file| Edit::Format { path: file.path().to_owned() }).collect();
     document.edit(Edit::Group { label: "Format".to_owned(), edits }, None).map_err(Failure::Content)?;
 
-    let changed = if arguments.check {
-        document.unsaved().map(str::to_owned).collect()
-    } else {
-        document.save().map_err(Failure::Usage)?
-    };
+    let changed =
+        if arguments.check { document.unsaved().map(str::to_owned).collect() } else { save(&mut document)? };
     changed.iter().for_each(|path| {
         output::say(format_args!("{} {path}", if arguments.check { "Would format" } else { "Formatted" }))
     });

@@ -2,9 +2,12 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use gasworks_import::{Choice, Decimal, Encoding, Kind, Levels, Options, Problem, Status, import, read_file};
+use gasworks_import::{
+    Choice, Decimal, Encoding, Kind, Levels, Options, Problem, Status, import, read_file, source_name,
+};
 
-use super::{Failure, Outcome, open, output};
+use super::terminal::Inert;
+use super::{Failure, Outcome, open, output, save};
 use crate::analysis::words::counted;
 use crate::analysis::words::listed;
 use crate::document::Edit;
@@ -22,9 +25,9 @@ pub enum Arguments {
         /// Which way the levels go, where the file could be read both ways
         #[arg(long, value_name = "WAY", value_parser = one_of(LEVELS))]
         levels: Option<Levels>,
-        /// Goes before each curve's name, such as `Ranger.`
-        #[arg(long, value_name = "TEXT")]
-        prefix: Option<String>,
+        /// Takes a row that stops short to have the values of the first levels
+        #[arg(long)]
+        first_levels: bool,
     },
     /// Reads one of Unreal's attribute metadata tables, or a sheet of actors by attributes
     Attributes {
@@ -51,7 +54,7 @@ pub struct Source {
     /// Tells what would change, and writes nothing
     #[arg(long)]
     dry_run: bool,
-    /// The code page of a file that is not UTF-8, such as windows-1252 or shift_jis
+    /// The encoding of a file that is not UTF-8 and has no byte order mark, such as windows-1252 or shift_jis
     #[arg(long, value_name = "NAME", value_parser = encoding)]
     encoding: Option<&'static Encoding>,
     /// The sheet to read, in a workbook that has several
@@ -64,6 +67,19 @@ pub struct Numbers {
     /// The decimal mark, where a number such as 1,234 could be read both ways
     #[arg(long, value_name = "MARK", value_parser = one_of(DECIMALS))]
     decimal: Option<Decimal>,
+    /// Goes before each curve's or actor's name, such as `Ranger.`
+    #[arg(long, value_name = "TEXT")]
+    prefix: Option<String>,
+    /// Also overwrites values that did not come from this file
+    #[arg(long)]
+    replace: bool,
+}
+
+impl Numbers {
+    fn options(&self) -> Options {
+        let prefix = self.prefix.clone().unwrap_or_default();
+        Options { decimal: self.decimal, prefix, replace: self.replace, ..Options::default() }
+    }
 }
 
 type Words<T> = [(&'static str, T); 2];
@@ -84,33 +100,34 @@ fn encoding(label: &str) -> Result<&'static Encoding, &'static str> {
         .ok_or("give a name such as windows-1252, gbk or utf-16le")
 }
 
-pub fn run(arguments: Arguments) -> Outcome {
+pub fn run(arguments: &Arguments) -> Outcome {
     let (kind, source, options) = match arguments {
         Arguments::Tags(source) => (Kind::Tags, source, Options::default()),
-        Arguments::Curves { source, numbers: Numbers { decimal }, levels, prefix } => (
+        Arguments::Curves { source, numbers, levels, first_levels } => (
             Kind::Curves,
             source,
-            Options { decimal, levels, prefix: prefix.unwrap_or_default(), ..Options::default() },
+            Options { levels: *levels, first_levels: *first_levels, ..numbers.options() },
         ),
-        Arguments::Attributes { source, numbers: Numbers { decimal }, set, template } => {
-            (Kind::Attributes, source, Options { decimal, set, template, ..Options::default() })
-        }
+        Arguments::Attributes { source, numbers, set, template } => (
+            Kind::Attributes,
+            source,
+            Options { set: set.clone(), template: template.clone(), ..numbers.options() },
+        ),
     };
-    let Source { file, into, dry_run, encoding, sheet } = source;
-    let mut document = open(&into)?;
-    let (name, bytes) =
-        (file.file_name().unwrap_or_default().to_string_lossy(), read_file(&file).map_err(Failure::Usage)?);
-    let import =
-        import(&name, &bytes, &Options { kind: Some(kind), encoding, sheet, ..options }, document.project());
-    import.problems.iter().for_each(|problem| report(problem, &file));
+    let &Source { ref file, ref into, dry_run, encoding, ref sheet } = source;
+    let options = Options { kind: Some(kind), encoding, sheet: sheet.clone(), ..options };
+    let mut document = open(into)?;
+    let (name, bytes) = (source_name(file, document.folder()), read_file(file).map_err(Failure::Usage)?);
+    let import = import(&name, &bytes, &options, document.project());
+    import.problems.iter().for_each(|problem| report(problem, file));
     if import.has_failed() {
         let errors = counted(import.problems.iter().filter(|problem| problem.is_error).count(), "error");
         return Err(Failure::Content(format!("nothing was imported: {errors}")));
     }
     if !dry_run {
-        let edit = Edit::Import { name: name.into_owned(), files: import.files.clone() };
+        let edit = Edit::Import { name, files: import.files.clone() };
         document.edit(edit, None).map_err(Failure::Content)?;
-        document.save().map_err(Failure::Usage)?;
+        save(&mut document)?;
     }
     output::stream(|out| {
         for change in import.changes.iter().filter(|change| change.status != Status::Unchanged) {
@@ -129,12 +146,13 @@ fn report(problem: &Problem, file: &Path) {
     let line = problem.place.line.map(|line| format!(":{line}")).unwrap_or_default();
     let column =
         problem.place.column_letters().map(|letters| format!(", column {letters}")).unwrap_or_default();
-    let flags: Vec<String> = problem.choices.iter().map(flag).collect();
+    let mut flags: Vec<String> = problem.choices.iter().map(flag).collect();
+    flags.dedup();
     let flags = if flags.is_empty() { String::new() } else { format!(": {}", listed(&flags, "or")) };
     let level = if problem.is_error { "error" } else { "warning" };
     let (message, hint) = (&problem.message, &problem.hint);
     let _ = writeln!(
-        std::io::stderr(),
+        Inert(std::io::stderr()),
         "{level}: {message}\n --> {}{line}{column}\n  = help: {hint}{flags}\n",
         file.display()
     );
@@ -142,10 +160,14 @@ fn report(problem: &Problem, file: &Path) {
 
 fn flag(choice: &Choice) -> String {
     match choice {
-        Choice::Encoding(encoding) => format!("--encoding {}", encoding.name()),
+        Choice::Encoding(_) => "--encoding windows-1252, gbk, shift_jis, utf-16le or another".to_owned(),
         Choice::Sheet(sheet) => format!("--sheet {sheet:?}"),
         Choice::Decimal(mark) => format!("--decimal {}", word_for(DECIMALS, mark)),
         Choice::Levels(way) => format!("--levels {}", word_for(LEVELS, way)),
+        Choice::FirstLevels => "--first-levels".to_owned(),
+        Choice::Replace => "--replace".to_owned(),
+        Choice::Prefix(prefix) => format!("--prefix {prefix:?}"),
         Choice::Set(set) => format!("--set {set:?}"),
+        Choice::Template(template) => format!("--template {template:?}"),
     }
 }

@@ -68,6 +68,8 @@ enum Command {
 enum Failure {
     Content(String),
     Usage(String),
+    /// Another program changed the project between the command's reading and its writing.
+    Overtaken(String),
 }
 
 type Outcome = Result<(), Failure>;
@@ -89,20 +91,53 @@ pub fn main() -> ExitCode {
         Some(Command::Sweep(arguments)) => sweep::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
-        Some(Command::Fmt(arguments)) => fmt::run(&arguments),
-        Some(Command::Rename(arguments)) => rename::run(&arguments),
-        Some(Command::Import(arguments)) => import::run(arguments),
+        Some(Command::Fmt(arguments)) => in_turn(|| fmt::run(&arguments)),
+        Some(Command::Rename(arguments)) => in_turn(|| rename::run(&arguments)),
+        Some(Command::Import(arguments)) => in_turn(|| import::run(&arguments)),
     };
     let (code, message) = match outcome {
         Ok(()) => return ExitCode::SUCCESS,
         Err(Failure::Content(message)) => (1, message),
-        Err(Failure::Usage(message)) => (2, message),
+        Err(Failure::Usage(message) | Failure::Overtaken(message)) => (2, message),
     };
     output::error(&message);
     ExitCode::from(code)
 }
 
+/// Starts a command again for as long as others get in first, within reason.
+fn in_turn(command: impl Fn() -> Outcome) -> Outcome {
+    const MOST_ATTEMPTS: usize = 10;
+    for _ in 1..MOST_ATTEMPTS {
+        match command() {
+            Err(Failure::Overtaken(_)) => {
+                output::warning("another program changed the project; starting again")
+            }
+            outcome => return outcome,
+        }
+    }
+    command()
+}
+
+/// Gives the files that it wrote or removed.
+fn save(document: &mut Document) -> Result<Vec<String>, Failure> {
+    document.save_unless_overtaken().map_err(|error| {
+        if error.is_overtaken() {
+            Failure::Overtaken(error.to_string())
+        } else {
+            Failure::Usage(error.to_string())
+        }
+    })
+}
+
+/// Names the files that were not read, since any result may lack them.
 fn open(project: &Path) -> Result<Document, Failure> {
+    let document = open_to_check(project)?;
+    output::problems(&document, document.project().folder_problems().iter().filter(|it| !it.is_error()));
+    Ok(document)
+}
+
+/// For a command that goes on to print every problem.
+fn open_to_check(project: &Path) -> Result<Document, Failure> {
     let document = Document::open(project).map_err(Failure::Usage)?;
     document.interrupted_save().into_iter().for_each(output::warning);
     Ok(document)

@@ -49,11 +49,10 @@ pub fn diagnostic(problem: &Diagnostic, path: &str, text: &str) {
     let line_start = if is_shown { line_start } else { start };
     let line =
         text[line_start..text.ceil_char_boundary(start + MOST_CONTEXT)].lines().next().unwrap_or_default();
-    let mark = line.len() - line.trim_start_matches('\u{feff}').len();
-    let within = |offset: usize| offset.saturating_sub(line_start).clamp(mark, line.len()) - mark;
+    let within = |offset: usize| offset.saturating_sub(line_start).min(line.len());
     let span = AnnotationKind::Primary.span(within(start)..within(problem.span().end));
     // The renderer replaces most control characters itself. What takes their place here is as long as they are.
-    let source = line[mark..].replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "¿");
+    let source = line.replace(|c| matches!(c, '\u{80}'..='\u{9f}'), "¿");
     let [path, message, hint] = [path, problem.message(), problem.hint()].map(inert);
     let snippet = Snippet::source(&*source).line_start(problem.line()).path(&*path).annotation(span);
     // A file that is not text has no line to show, and a part of a line would be given the wrong column.

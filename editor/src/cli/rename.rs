@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use gasworks_schemas::assets::{AssetKind, NameKind};
 use gasworks_schemas::names::same_name;
 
-use super::{Failure, Outcome, open, output};
+use super::{Failure, Outcome, open, output, save};
 use crate::analysis::words::counted;
 use crate::document::{Document, Edit};
 
@@ -59,12 +59,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
         output::problems(&document, broken.iter().flat_map(|file| document.checked().in_file(file.path())));
         return Err(if broken.is_empty() { Failure::Usage(why) } else { Failure::Content(why) });
     }
-    let written = document
-        .save()
-        .map_err(Failure::Usage)?
-        .iter()
-        .filter(|path| document.project().file(path).is_some())
-        .count();
+    let written = save(&mut document)?.iter().filter(|path| document.project().file(path).is_some()).count();
     output::say(format_args!(
         "Renamed {} to {} in {}",
         arguments.old,

@@ -1,7 +1,7 @@
 //! Edits that find the right file by themselves: declaring what a picker did not find, and the tag tree's.
 
 use gasworks_schemas::assets::{Asset, AssetKind, Attribute, CustomFunction, HostTask, NameKind};
-use gasworks_schemas::names::{Names, is_within, name_problem, same_name};
+use gasworks_schemas::names::{Names, fold, insert_in_order, is_within, name_problem, same_name};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
 use super::edit::{change, create};
@@ -64,21 +64,21 @@ pub(super) fn declare(
     };
     amend(project, &path, |asset| match asset {
         Asset::Tags(list) => {
-            // A list that is in order stays in order, which also keeps merges apart.
-            let place = if list.tags.is_sorted_by_key(|(tag, _)| tag) {
-                list.tags.partition_point(|(tag, _)| tag.as_str() < name)
-            } else {
-                list.tags.len()
-            };
-            list.tags.insert(place, (name.to_owned(), String::new()));
+            insert_in_order(&mut list.tags, [(name.to_owned(), String::new())], |(tag, _)| fold(tag));
         }
         Asset::Attributes(set) => name.clone_into(&mut set.attributes.push_mut(Attribute::default()).name),
-        Asset::Settings(settings) if kind == NameKind::Context => settings.context.push(name.to_owned()),
+        Asset::Settings(settings) if kind == NameKind::Context => {
+            insert_in_order(&mut settings.context, [name.to_owned()], |field| fold(field));
+        }
         Asset::Settings(settings) if kind == NameKind::Task => {
-            name.clone_into(&mut settings.tasks.push_mut(HostTask::default()).name)
+            let mut task = HostTask::default();
+            name.clone_into(&mut task.name);
+            insert_in_order(&mut settings.tasks, [task], |task| fold(&task.name));
         }
         Asset::Settings(settings) => {
-            name.clone_into(&mut settings.functions.push_mut(CustomFunction::default()).name)
+            let mut function = CustomFunction::default();
+            name.clone_into(&mut function.name);
+            insert_in_order(&mut settings.functions, [function], |function| fold(&function.name));
         }
         _ => {}
     })

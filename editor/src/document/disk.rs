@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use gasworks_schemas::store::{Change, save_changes};
+use gasworks_schemas::store::{Change, SaveError, save_changes};
 use gasworks_schemas::{AssetFile, Project};
 
 use super::history::History;
@@ -71,8 +71,12 @@ impl Document {
                 "{path} also changed on disk; choose which version to keep, then save again"
             ));
         }
-        let saved =
-            save_changes(&self.folder, &self.on_disk, self.project()).map_err(|error| error.to_string())?;
+        self.save_unless_overtaken().map_err(|error| error.to_string())
+    }
+
+    /// Takes in nothing from the disk: for edits that nobody has had the chance to look at beside others' changes.
+    pub fn save_unless_overtaken(&mut self) -> Result<Vec<String>, SaveError> {
+        let saved = save_changes(&self.folder, &self.on_disk, self.project())?;
         self.on_disk = self.project().clone();
         Ok(saved)
     }

@@ -160,7 +160,7 @@ impl Edit {
             Self::Import { files, .. } => files.into_iter().for_each(|file| project.insert(file)),
             Self::Duplicate { path, name } => {
                 let original = movable(project, &path, false)?;
-                project.insert(original.moved(&free_path(
+                project.insert(original.copied(&free_path(
                     project,
                     original.folder(),
                     &name,

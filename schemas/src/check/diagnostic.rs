@@ -86,7 +86,7 @@ impl Diagnostic {
     ) -> (usize, usize, usize) {
         self.span = text.floor_char_boundary(span.start)..text.ceil_char_boundary(span.end.max(span.start));
         let between = &text[from..self.span.start];
-        let on_its_line = between.rsplit('\n').next().unwrap_or_default().trim_start_matches('\u{feff}');
+        let on_its_line = between.rsplit('\n').next().unwrap_or_default();
         self.line = line + between.matches('\n').count();
         self.column = on_its_line.chars().count() + if self.line == line { column } else { 1 };
         (self.span.start, self.line, self.column)

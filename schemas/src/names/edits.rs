@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Names, Table, TagTree, fold};
+use super::{Names, Table, TagTree, caseless};
 use crate::assets::{Asset, AssetKind, AttributeSet, NameKind, Settings};
 use crate::{AssetFile, Formula, Project};
 
@@ -10,7 +10,7 @@ use crate::{AssetFile, Formula, Project};
 fn files_of(project: &Project, is_wanted: impl Fn(&AssetFile) -> bool) -> Vec<&AssetFile> {
     let mut files: Vec<&AssetFile> =
         project.files().map(Arc::as_ref).filter(|file| is_wanted(file)).collect();
-    files.sort_by_cached_key(|file| fold(file.name()));
+    files.sort_by_cached_key(|file| caseless(file.name()));
     files
 }
 

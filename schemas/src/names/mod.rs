@@ -3,6 +3,7 @@
 mod edits;
 mod lineage;
 mod neighbours;
+mod order;
 mod spelling;
 mod tag_tree;
 mod unknown;
@@ -13,14 +14,16 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use edits::holds_names;
 pub use lineage::LONGEST_LINEAGE;
-pub(crate) use spelling::spelling_problem;
+pub use order::{insert_in_order, insert_redirects};
 pub use spelling::{did_you_mean, fold, name_problem, nearest, same_name};
+pub(crate) use spelling::{spelling_problem, unseen_character};
 pub use tag_tree::{TagNode, is_within};
 pub use unknown::Unknown;
 
 use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind};
 use crate::{Project, SETTINGS_FILE};
 use neighbours::Neighbours;
+use spelling::caseless;
 use tag_tree::TagTree;
 
 /// A name, and the file that declares it.
@@ -33,24 +36,26 @@ pub struct Declared {
 #[derive(Clone, Debug, Default)]
 struct Table {
     entries: Vec<Declared>,
+    /// Whatever their case. A bundle may hold two names that differ only in how they are composed.
     by_name: HashMap<String, u32>,
+    /// Those that are declared in another form than the [folded](fold) one, by that.
+    decomposed: HashMap<String, u32>,
     /// Made for the first name that is not found among many.
     neighbours: OnceLock<Neighbours>,
 }
 
 impl Table {
     fn with_capacity(names: usize) -> Self {
-        Self {
-            entries: Vec::with_capacity(names),
-            by_name: HashMap::with_capacity(names),
-            neighbours: OnceLock::new(),
-        }
+        Self { entries: Vec::with_capacity(names), by_name: HashMap::with_capacity(names), ..Self::default() }
     }
 
     /// The first declaration of a name stands; the check reports the others.
     fn declare(&mut self, name: &str, file: &str) -> bool {
         let next = self.entries.len() as u32;
-        let is_new = *self.by_name.entry(fold(name)).or_insert(next) == next;
+        let is_new = *self.by_name.entry(caseless(name)).or_insert(next) == next;
+        if is_new && !name.is_ascii() && fold(name) != caseless(name) {
+            self.decomposed.entry(fold(name)).or_insert(next);
+        }
         if is_new {
             self.entries.push(Declared { name: name.to_owned(), file: file.to_owned() });
         }
@@ -58,7 +63,11 @@ impl Table {
     }
 
     fn get(&self, name: &str) -> Option<u32> {
-        self.by_name.get(&fold(name)).copied()
+        let in_another_form = || {
+            let folded = fold(name);
+            self.by_name.get(&folded).or_else(|| self.decomposed.get(&folded))
+        };
+        self.by_name.get(&caseless(name)).or_else(in_another_form).copied()
     }
 }
 

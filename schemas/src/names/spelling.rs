@@ -1,22 +1,43 @@
 //! How names are compared, suggested and judged.
 
+use unicode_normalization::UnicodeNormalization;
+
 use crate::assets::NameKind;
 
-/// The form in which names are compared.
+/// The form in which names are compared: an `é` is the same in one character as in two, which is how macOS writes it.
 pub fn fold(name: &str) -> String {
-    if name.is_ascii() {
-        return name.to_ascii_lowercase();
-    }
-    // Letter by letter: `str::to_lowercase` treats a Greek sigma by its place in the word.
-    folded(name).collect()
+    if name.is_ascii() { name.to_ascii_lowercase() } else { folded(name).collect() }
 }
 
 fn folded(name: &str) -> impl Iterator<Item = char> {
-    name.chars().flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c })
+    lowered(name.nfd()).nfc()
+}
+
+/// Letter by letter: `str::to_lowercase` treats a Greek sigma by its place in the word.
+fn lowered(letters: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
+    letters.flat_map(char::to_lowercase).map(|c| if c == 'ς' { 'σ' } else { c })
+}
+
+/// The form in which names are numbered. Recordings hold those numbers, so it never changes.
+pub(super) fn caseless(name: &str) -> String {
+    if name.is_ascii() { name.to_ascii_lowercase() } else { lowered(name.chars()).collect() }
 }
 
 pub fn same_name(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { folded(a).eq(folded(b)) }
+}
+
+/// What to call a character that passes for a plain space, or for nothing at all.
+pub(crate) fn unseen_character(c: char) -> Option<String> {
+    let noun = match c {
+        '\u{a0}' | '\u{2007}' | '\u{202f}' => "a no-break space",
+        '\u{1680}' | '\u{2000}'..='\u{200a}' | '\u{205f}' | '\u{3000}' => "a special space",
+        '\u{200b}' | '\u{2060}' => "a zero-width space",
+        '\u{ad}' => "a soft hyphen",
+        '\u{feff}' => "a stray byte order mark",
+        _ => return None,
+    };
+    Some(format!("{noun} (U+{:04X})", u32::from(c)))
 }
 
 /// The candidate that `name` is most likely a slip for.

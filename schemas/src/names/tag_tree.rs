@@ -1,8 +1,9 @@
 //! All tag lists, merged into one tree.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Table, fold, name_problem, same_name};
+use super::{Table, caseless, fold, name_problem, same_name};
 use crate::AssetFile;
 use crate::assets::{Asset, NameKind};
 
@@ -34,7 +35,7 @@ pub(super) struct TagTree {
 
 /// One entry of a list.
 struct Listing<'a> {
-    /// Folded, with a NUL for each dot, so that it sorts part by part.
+    /// Without case, and with a NUL for each dot, so that it sorts part by part.
     key: Vec<u8>,
     /// Among all lists' entries.
     turn: usize,
@@ -55,13 +56,23 @@ fn entries(file: &AssetFile) -> &[(String, String)] {
     if let Some(Asset::Tags(list)) = file.asset() { &list.tags } else { &[] }
 }
 
+/// A tag without case, each part composed as it first was, so that two forms of a part are one branch.
+fn in_first_forms(tag: &str, forms: &mut HashMap<String, String>) -> String {
+    if tag.is_ascii() {
+        return caseless(tag);
+    }
+    let first_form = |part: &str| forms.entry(fold(part)).or_insert_with(|| caseless(part)).clone();
+    tag.split('.').map(first_form).collect::<Vec<_>>().join(".")
+}
+
 impl TagTree {
     pub fn new(lists: &[&AssetFile]) -> Self {
         let all = lists.iter().flat_map(|file| entries(file).iter().map(|entry| (file.path(), entry)));
         let sound = all.filter(|(_, (tag, _))| name_problem(Some(NameKind::Tag), tag).is_none());
+        let mut first_forms = HashMap::new();
         let mut listings: Vec<Listing<'_>> = (sound.enumerate())
             .map(|(turn, (file, (tag, description)))| {
-                let mut key = fold(tag).into_bytes();
+                let mut key = in_first_forms(tag, &mut first_forms).into_bytes();
                 key.iter_mut().filter(|byte| **byte == b'.').for_each(|dot| *dot = 0);
                 Listing { key, turn, tag, description, file }
             })

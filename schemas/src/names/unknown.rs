@@ -1,5 +1,5 @@
 use super::neighbours::{FEW_NAMES, Neighbours};
-use super::{Names, nearest};
+use super::{Names, nearest, unseen_character};
 use crate::assets::{AssetKind, NameKind};
 
 /// Why a name was not found. The hint searches all names, so it is made only on request.
@@ -16,7 +16,10 @@ impl Unknown {
         let (noun, name) = (self.kind.noun(), &self.name);
         match self.candidates.len() {
             0 if name.is_empty() => format!("no {noun} is chosen"),
-            0 => format!("no {noun} `{name}`"),
+            0 => match name.chars().find_map(unseen_character) {
+                Some(unseen) => format!("no {noun} `{name}`, written with {unseen}"),
+                None => format!("no {noun} `{name}`"),
+            },
             sets => format!("{sets} sets have an attribute `{name}`"),
         }
     }

@@ -7,7 +7,7 @@ pub use graphs::{PinList, rename_pin, rename_section};
 
 use crate::assets::{Asset, NameKind, Redirect};
 use crate::formula::Mentioned;
-use crate::names::{Names, is_within, name_problem, same_name};
+use crate::names::{Names, fold, insert_in_order, insert_redirects, is_within, name_problem, same_name};
 use crate::path::FieldPath;
 use crate::references::{Role, Site, usages};
 use crate::{AssetFile, Project, SETTINGS_FILE};
@@ -95,9 +95,8 @@ pub fn rename(
                 reborn.find_declared(kind, from).is_some() && names.find_declared(kind, from).is_none()
             };
             settings.redirects.retain(|redirect| !(redirect.kind == kind && is_undone(&redirect.from)));
-            settings
-                .redirects
-                .extend((redirect && !same_name(old, &new)).then(|| Redirect::new(kind, old, &new)));
+            let left = (redirect && !same_name(old, &new)).then(|| Redirect::new(kind, old, &new));
+            insert_redirects(&mut settings.redirects, left);
             replace(&mut renamed, SETTINGS_FILE, Asset::Settings(settings))?;
         }
         None if redirect => return Err(unreadable(SETTINGS_FILE)),
@@ -183,7 +182,7 @@ fn rename_tag(project: &Project, names: &Names, index: u32, new: &str) -> Result
         (lost.max_by_key(|usage| usage.name.len()), renamed.asset(home))
     {
         let mut list = list.clone();
-        list.tags.push((parent.name.clone(), String::new()));
+        insert_in_order(&mut list.tags, [(parent.name.clone(), String::new())], |(tag, _)| fold(tag));
         replace(&mut renamed, home, Asset::Tags(list))?;
     }
     Ok(renamed)

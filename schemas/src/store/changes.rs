@@ -7,12 +7,13 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Serialize};
 
-use super::{is_skipped_folder, kind_of, ron_options, text};
+use super::{is_hidden, kind_of, ron_options};
 use crate::AssetFile;
 use crate::project::Encoding;
 
 const MAGIC: &str = "GASWEDIT ";
 const VERSION: u32 = 1;
+const MARK: &str = "\u{feff}";
 
 #[derive(Serialize, Deserialize)]
 pub struct Changes {
@@ -31,8 +32,16 @@ pub struct Change {
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Contents {
-    encoding: Encoding,
+    encoding: Units,
+    /// Every character of the file, so with its byte order mark.
     text: String,
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+enum Units {
+    Utf8,
+    Utf16Le,
+    Utf16Be,
 }
 
 /// Why stored changes cannot be used.
@@ -47,15 +56,38 @@ pub enum Unusable {
 }
 
 impl Contents {
+    pub fn of(file: &AssetFile) -> Self {
+        let (encoding, mark) = match file.encoding {
+            Encoding::Utf8 => (Units::Utf8, ""),
+            Encoding::MarkedUtf8 => (Units::Utf8, MARK),
+            Encoding::Utf16Le => (Units::Utf16Le, MARK),
+            Encoding::Utf16Be => (Units::Utf16Be, MARK),
+        };
+        Self { encoding, text: [mark, &file.text].concat() }
+    }
+
+    fn as_in_a_file(&self) -> (&str, Encoding) {
+        let unmarked = self.text.strip_prefix(MARK);
+        let encoding = match self.encoding {
+            Units::Utf8 => unmarked.map_or(Encoding::Utf8, |_| Encoding::MarkedUtf8),
+            Units::Utf16Le => Encoding::Utf16Le,
+            Units::Utf16Be => Encoding::Utf16Be,
+        };
+        (unmarked.unwrap_or(&self.text), encoding)
+    }
+
     pub fn bytes(&self) -> Cow<'_, [u8]> {
-        text::encode(&self.text, self.encoding)
+        match self.encoding {
+            Units::Utf8 => self.text.as_bytes().into(),
+            Units::Utf16Le => self.text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+            Units::Utf16Be => self.text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
+        }
     }
 }
 
 impl Change {
     pub fn new(path: &str, before: Option<&AssetFile>, after: Option<&AssetFile>) -> Self {
-        let contents = |file: &AssetFile| Contents { encoding: file.encoding, text: file.text.clone() };
-        Self { path: path.to_owned(), before: before.map(contents), after: after.map(contents) }
+        Self { path: path.to_owned(), before: before.map(Contents::of), after: after.map(Contents::of) }
     }
 
     pub fn path(&self) -> &str {
@@ -71,21 +103,21 @@ impl Change {
     }
 
     pub fn text_before(&self) -> Option<&str> {
-        Some(&self.before.as_ref()?.text)
+        Some(self.before.as_ref()?.as_in_a_file().0)
     }
 
     pub fn text_after(&self) -> Option<&str> {
-        Some(&self.after.as_ref()?.text)
+        Some(self.after.as_ref()?.as_in_a_file().0)
     }
 
     fn file(&self, contents: &Contents) -> Option<AssetFile> {
-        Some(AssetFile::decoded(&self.path, kind_of(&self.path)?, contents.text.clone(), contents.encoding))
+        let (text, encoding) = contents.as_in_a_file();
+        Some(AssetFile { encoding, ..AssetFile::parse(&self.path, kind_of(&self.path)?, text.to_owned()) })
     }
 
     /// Whether a load could have given its path.
     pub(super) fn is_inside(&self) -> bool {
-        let is_plain =
-            |part| matches!(part, Component::Normal(name) if !is_skipped_folder(&name.to_string_lossy()));
+        let is_plain = |part| matches!(part, Component::Normal(name) if !is_hidden(&name.to_string_lossy()));
         kind_of(&self.path).is_some() && Path::new(&self.path).components().all(is_plain)
     }
 }

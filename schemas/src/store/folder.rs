@@ -11,10 +11,9 @@ use super::journal::{self, Interrupted, Journal};
 use super::lock::Lock;
 use super::text::{NotText, decode};
 use super::walk::{Found, walk};
-use super::{bounds, kind_of};
+use super::{bounds, is_hidden, kind_of, unread};
 use crate::assets::AssetKind;
 use crate::limits::{LARGEST_FILE, Size, TooLarge, within_limits};
-use crate::names::did_you_mean;
 use crate::project::Encoding;
 use crate::{AssetFile, Diagnostic, Project, SETTINGS_FILE, Severity};
 
@@ -62,6 +61,10 @@ impl Project {
     pub fn reload(&self, folder: &Path) -> Result<Self, LoadError> {
         fs::read_dir(folder).map_err(|source| LoadError::Unreadable { folder: folder.to_owned(), source })?;
         let _lock = Lock::for_loading(folder);
+        self.reload_while_locked(folder)
+    }
+
+    pub(super) fn reload_while_locked(&self, folder: &Path) -> Result<Self, LoadError> {
         let (mut texts, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
         let interrupted = Journal::of(folder).interrupted().unwrap_or_else(|why| {
             // Its files may be half of a change.
@@ -82,24 +85,25 @@ impl Project {
         };
         let (mut size, mut fits) = (Size::default(), Ok(()));
         walk(folder, |found| {
-            match found {
-                Found::File(on_disk) => {
-                    let path = relative(on_disk);
-                    match kind_of(&path) {
-                        Some(kind) => {
-                            let text = read_text(&path, on_disk, &mut bytes);
-                            let values = text.as_ref().ok().and_then(|(text, _)| bounds::values_in(text));
-                            fits = size.add_file(bytes.len(), values.unwrap_or(0));
-                            texts.push((path, kind, text));
-                        }
-                        None => skipped.extend(misnamed(&path)),
-                    }
-                }
+            let (on_disk, link) = match found {
+                Found::File(on_disk) => (on_disk, None),
+                Found::Link(on_disk, real) => (on_disk, Some(real)),
                 Found::Skipped(path, why) => {
                     let (message, hint) =
                         (format!("this was skipped: {why}"), "check its link and permissions");
                     skipped.push(Diagnostic::new(Severity::Warning, &relative(path), message, hint));
+                    return ControlFlow::Continue(());
                 }
+            };
+            let path = relative(on_disk);
+            match kind_of(&path).filter(|_| !path.split('/').any(is_hidden)) {
+                Some(kind) => {
+                    let text = read_text(&path, on_disk, &mut bytes);
+                    let values = text.as_ref().ok().and_then(|(text, _)| bounds::values_in(text));
+                    fits = size.add_file(bytes.len(), values.unwrap_or(0));
+                    texts.push((path, kind, text, link));
+                }
+                None => skipped.extend(unread::warning(&path, on_disk)),
             }
             if fits.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
@@ -107,7 +111,7 @@ impl Project {
             |excess: TooLarge| LoadError::TooLarge { folder: folder.to_owned(), excess: excess.to_string() };
         // Nothing is parsed until the whole is known to fit.
         fits.map_err(too_large)?;
-        let files = texts.into_iter().map(|(path, kind, text)| self.read(&path, kind, text));
+        let files = texts.into_iter().map(|(path, kind, text, link)| self.read(&path, kind, text, link));
         let mut project = Self::of(files.collect(), skipped);
         for change in unwritten() {
             project.put(change.path(), change.after().map(Arc::new));
@@ -122,7 +126,8 @@ impl Project {
     #[doc(hidden)]
     pub fn reload_file(&self, folder: &Path, path: &str) -> Option<Arc<AssetFile>> {
         let on_disk = Some(folder.join(path)).filter(|on_disk| on_disk.is_file())?;
-        Some(self.read(path, kind_of(path)?, read_text(path, &on_disk, &mut Vec::new())))
+        let link = on_disk.canonicalize().ok().filter(|_| on_disk.is_symlink());
+        Some(self.read(path, kind_of(path)?, read_text(path, &on_disk, &mut Vec::new()), link))
     }
 
     /// What a load found wrong with the folder, apart from its files' texts.
@@ -131,18 +136,19 @@ impl Project {
         &self.skipped
     }
 
-    fn read(&self, path: &str, kind: AssetKind, text: Text) -> Arc<AssetFile> {
+    fn read(&self, path: &str, kind: AssetKind, text: Text, link: Option<PathBuf>) -> Arc<AssetFile> {
         match text {
             Ok((text, encoding)) => {
-                let is_same = |file: &AssetFile| file.text == text && file.encoding == encoding;
+                let is_same =
+                    |file: &AssetFile| file.text == text && file.encoding == encoding && file.link == link;
                 match self.file(path).filter(|file| is_same(file) && !text.is_empty()) {
                     Some(unchanged) => Arc::clone(unchanged),
-                    None => AssetFile::decoded(path, kind, text, encoding).into(),
+                    None => AssetFile { encoding, link, ..AssetFile::parse(path, kind, text) }.into(),
                 }
             }
             Err(problem) => {
                 let unreadable = vec![*problem];
-                AssetFile { unreadable, ..AssetFile::without_text(path, kind) }.into()
+                AssetFile { unreadable, ..AssetFile::in_folder(path, kind) }.into()
             }
         }
     }
@@ -180,28 +186,4 @@ fn read_text(path: &str, on_disk: &Path, bytes: &mut Vec<u8>) -> Text {
             problem
         },
     )
-}
-
-/// A warning for a RON file that is not read, which is most likely a slip in its name.
-fn misnamed(path: &str) -> Option<Diagnostic> {
-    let stem = path.rsplit('/').next()?.strip_suffix(".ron")?;
-    let (message, hint) = match stem.rsplit_once('.') {
-        Some((_, suffix)) => {
-            let kinds = AssetKind::NAMED.iter().map(|kind| kind.suffix());
-            (
-                format!("this file is not read: `{suffix}` is no kind of asset in this version"),
-                did_you_mean(suffix, kinds, ""),
-            )
-        }
-        None if stem == "gasworks" => (
-            "this is another project's settings, but the assets beside it are read as part of this one"
-                .to_owned(),
-            "move that project out of this folder".to_owned(),
-        ),
-        None => (
-            "this file is not read: its name gives no kind".to_owned(),
-            format!("name it like {stem}.effect.ron"),
-        ),
-    };
-    Some(Diagnostic::new(Severity::Warning, path, message, hint))
 }

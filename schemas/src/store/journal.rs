@@ -149,7 +149,7 @@ impl<'a> Journal<'a> {
         for (change, is_recased) in files.iter().zip(&is_recased) {
             let error = |source| SaveError::new(&self.project.join(change.path()), source);
             if !self.holds(change, &change.before, *is_recased).map_err(error)? {
-                return Err(error(io::Error::other("another program has just changed it; try again")));
+                return Err(SaveError::overtaken(&self.project.join(change.path())));
             }
         }
         // Where the system ignores case, a file renamed by case alone is still the old file, so that one goes first.

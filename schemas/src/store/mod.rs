@@ -9,6 +9,7 @@ mod comments;
 mod explain;
 mod folder;
 mod journal;
+mod links;
 mod lock;
 mod outline;
 mod portable;
@@ -16,20 +17,24 @@ mod print;
 mod read;
 mod save;
 mod scan;
+mod sources;
 mod text;
+mod unread;
 mod walk;
 
 pub use changes::{Change, Changes, Unusable};
 pub use folder::LoadError;
 pub use portable::{folder_problem, path_problem};
 pub use save::{SaveError, finish_interrupted_save, save_changes, write_atomically};
-pub use walk::{is_skipped_folder, linked_folders};
+pub use unread::looks_like_asset;
+pub use walk::{Links, is_hidden, is_skipped_folder, links, project_around, project_below};
 
 use std::ops::Range;
 
+use unicode_normalization::{UnicodeNormalization, is_nfc};
+
 use crate::assets::{Asset, AssetKind};
 use crate::path::FieldPath;
-use crate::project::Encoding;
 use crate::{AssetFile, Diagnostic, SETTINGS_FILE, Severity};
 use outline::Outline;
 
@@ -77,6 +82,12 @@ pub struct Unwritable {
     why: String,
 }
 
+impl Unwritable {
+    fn new(path: &str, message: &str, hint: &str) -> Self {
+        Self { path: path.to_owned(), why: format!("{message}; {hint}") }
+    }
+}
+
 impl AssetFile {
     /// Reads a file's text. What is not understood becomes the file's own errors.
     pub fn parse(path: &str, kind: AssetKind, text: String) -> Self {
@@ -85,11 +96,17 @@ impl AssetFile {
         for Fault { span, message, hint } in faults {
             unreadable.push_mut(Diagnostic::new(Severity::Error, path, message, hint)).place(&text, span);
         }
-        Self { text, asset, unreadable, unread, values, ..Self::without_text(path, kind) }
+        Self { text, asset, unreadable, unread, values, ..Self::in_folder(path, kind) }
     }
 
-    fn decoded(path: &str, kind: AssetKind, text: String, encoding: Encoding) -> Self {
-        Self { encoding, ..Self::parse(path, kind, text) }
+    /// With the same name on every system, so that each checkout gives the same bundle and the same constants.
+    fn in_folder(path: &str, kind: AssetKind) -> Self {
+        let file = Self::without_text(path, kind);
+        Self { composed_name: (!is_nfc(file.name())).then(|| file.name().nfc().collect()), ..file }
+    }
+
+    fn stored_like(self, other: &Self) -> Self {
+        Self { encoding: other.encoding, link: other.link.clone(), ..self }
     }
 
     /// Whether not even its text could be read, so that it can never be written back. An empty file has no text
@@ -105,13 +122,19 @@ impl AssetFile {
 
     /// This file holding another asset, in canonical form, with its comments, encoding and line endings.
     pub fn edited(&self, asset: Asset) -> Result<Self, Unwritable> {
-        Ok(Self { encoding: self.encoding, ..Self::rewritten(&self.path, asset, &self.text)? })
+        Ok(Self::rewritten(&self.path, asset, &self.text)?.stored_like(self))
     }
 
     /// The same text at another path.
     #[must_use]
     pub fn moved(&self, path: &str) -> Self {
-        Self::decoded(path, self.kind, self.text.clone(), self.encoding)
+        Self::parse(path, self.kind, self.text.clone()).stored_like(self)
+    }
+
+    /// The same text in a file of its own, even if this one is a link.
+    #[must_use]
+    pub fn copied(&self, path: &str) -> Self {
+        Self { link: None, ..self.moved(path) }
     }
 
     /// This file in canonical form, or `None` if it is broken.
@@ -123,22 +146,22 @@ impl AssetFile {
         if let Asset::Effect(effect) = &mut asset {
             effect.drop_defaults();
         }
-        let refusal = |message: &str, hint: &str| Unwritable {
-            path: path.to_owned(),
-            why: format!("{message}; {hint}"),
-        };
         let outline =
             compact_text(&asset).map_err(|_| Fault::too_deep(0..0)).and_then(|text| scan::scan(&text));
-        let mut outline = outline.map_err(|fault| refusal(&fault.message, &fault.hint))?;
+        let mut outline = outline.map_err(|fault| Unwritable::new(path, &fault.message, &fault.hint))?;
         if let Some(old) = Outline::of(old_text) {
             comments::carry_over(old, &mut outline);
         }
-        let text = text::in_style_of(old_text, print::print(&outline));
+        Self::printed(path, asset.kind(), &outline, old_text)
+    }
+
+    fn printed(path: &str, kind: AssetKind, outline: &Outline, old_text: &str) -> Result<Self, Unwritable> {
+        let text = text::in_style_of(old_text, print::print(outline));
         // Reading it back guarantees that what is in memory is exactly what the file will give.
-        let file = Self::parse(path, asset.kind(), text);
+        let file = Self::parse(path, kind, text);
         file.unreadable
             .first()
-            .map(|problem| refusal(problem.message(), problem.hint()))
+            .map(|problem| Unwritable::new(path, problem.message(), problem.hint()))
             .map_or(Ok(file), Err)
     }
 

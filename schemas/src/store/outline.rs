@@ -51,7 +51,7 @@ impl Node {
 
     /// A string's contents.
     pub fn string(&self) -> Option<String> {
-        self.text.ends_with(['"', '#']).then(|| ron::from_str(&self.text).ok())?
+        self.text.ends_with(['"', '#']).then(|| ron::from_str(&self.text.replace("\r\n", "\n")).ok())?
     }
 
     fn child(&self, segment: Segment) -> Option<&Self> {
@@ -78,7 +78,8 @@ impl Node {
                 Some((length, character.len()))
             });
             let plain = rest.chars().next().map_or(1, char::len_utf8);
-            let (in_file, in_string) = escape.unwrap_or((plain, plain));
+            let line_break = rest.starts_with("\r\n").then_some((2, 1));
+            let (in_file, in_string) = escape.or(line_break).unwrap_or((plain, plain));
             written += in_file;
             meant += in_string;
         }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::is_skipped_folder;
+use super::is_hidden;
 use crate::assets::AssetKind;
 use crate::names::{fold, name_problem, same_name};
 use crate::{Diagnostic, Project, Severity};
@@ -22,7 +22,7 @@ pub fn folder_problem(folder: &str) -> Option<String> {
         return Some(format!("`{folder}` has a backslash; put `/` between folders"));
     }
     folder.split('/').filter(|_| !folder.is_empty()).find_map(|part| {
-        let skipped = is_skipped_folder(part).then(|| "hidden folders and `target` are not read".to_owned());
+        let skipped = is_hidden(part).then(|| "hidden folders are not read".to_owned());
         Some(format!("`{part}` cannot be a folder: {}", skipped.or_else(|| name_problem(None, part))?))
     })
 }

@@ -74,17 +74,17 @@ pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
 
 /// The text with these parts blanked, which keeps every other byte in its place.
 pub(super) fn without(text: &str, parts: &[Range<usize>]) -> String {
-    // `ron` rejects a byte order mark, and a last comment with no end of line.
+    // `ron` rejects a last comment with no end of line.
     let mut readable = [text, "\n"].concat();
-    let mark = text.starts_with('\u{feff}').then_some(0..3);
-    for part in parts.iter().cloned().chain(mark) {
+    for part in parts {
         readable.replace_range(part.clone(), &" ".repeat(part.len()));
     }
     readable
 }
 
 pub(super) fn deserialize(kind: AssetKind, text: &str) -> SpannedResult<Asset> {
-    let options = ron_options();
+    // A line break in a string is the same in every checkout. Lines and columns stay as they are.
+    let (options, text) = (ron_options(), &text.replace("\r\n", "\n"));
     match kind {
         AssetKind::Settings => options.from_str(text).map(Asset::Settings),
         AssetKind::Tags => options.from_str(text).map(Asset::Tags),
@@ -113,7 +113,7 @@ const MARKERS: [[&str; 2]; 2] = [["<<<<<<<", ">>>>>>>"], [">>>> ORIGINAL", "<<<<
 fn line_starting(text: &str, marker: &str) -> Option<usize> {
     // Every file is searched, and `contains` is much the faster.
     let mut places = text.contains(marker).then(|| text.match_indices(marker))?.map(|(at, _)| at);
-    places.find(|at| matches!(&text[..*at], "" | "\u{feff}") || text[..*at].ends_with('\n'))
+    places.find(|at| *at == 0 || text[..*at].ends_with('\n'))
 }
 
 fn has_whole_conflict(text: &str) -> bool {

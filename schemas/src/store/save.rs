@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::changes::Change;
 use super::journal::Journal;
 use super::lock::Lock;
+use super::{is_skipped_folder, links};
 use crate::names::same_name;
 use crate::{AssetFile, Project};
 
@@ -19,6 +20,10 @@ pub struct SaveError {
     source: io::Error,
 }
 
+#[derive(Debug, thiserror::Error)]
+#[error("another program has just changed it; try again")]
+struct Overtaken;
+
 impl SaveError {
     pub(super) fn new(path: &Path, source: io::Error) -> Self {
         let source = match source.kind() {
@@ -28,6 +33,15 @@ impl SaveError {
             _ => source,
         };
         Self { path: path.to_owned(), source }
+    }
+
+    pub(super) fn overtaken(path: &Path) -> Self {
+        Self::new(path, io::Error::other(Overtaken))
+    }
+
+    /// Whether the project has changed since it was read, so that the same work may well succeed on a fresh reading.
+    pub fn is_overtaken(&self) -> bool {
+        self.source.get_ref().is_some_and(|cause| cause.is::<Overtaken>())
     }
 }
 
@@ -64,7 +78,8 @@ fn replaceable(path: &Path) -> io::Result<Option<fs::Permissions>> {
 
 /// Turns a folder that holds `on_disk` into one that holds `wanted`, and gives the paths that changed.
 ///
-/// It changes all of them or none, and none if one is no longer as `on_disk` has it.
+/// It changes all of them or none, and none if any file is no longer as `on_disk` has it: a rename, say, would miss the
+/// uses in a file that came meanwhile.
 pub fn save_changes(folder: &Path, on_disk: &Project, wanted: &Project) -> Result<Vec<String>, SaveError> {
     let versions = |path: &str| [on_disk, wanted].map(|project| project.file(path).map(Arc::as_ref));
     let changed: Vec<&str> = wanted.text_differences(on_disk).collect();
@@ -77,12 +92,20 @@ pub fn save_changes(folder: &Path, on_disk: &Project, wanted: &Project) -> Resul
         .map_err(|source| SaveError::new(folder, source))?;
     journal.settle()?;
     refuse_read_only(folder, &changed)?;
+    // A folder that is no project yet, or no longer, has only the changed files to compare.
+    if let Ok(fresh) = on_disk.reload_while_locked(folder)
+        && let Some(path) = fresh.text_differences(on_disk).next()
+    {
+        return Err(SaveError::overtaken(&folder.join(path)));
+    }
     let mut changes = Vec::new();
     for path in &changed {
         let [before, after] = versions(path);
         let change = changes.push_mut(Change::new(path, before, after));
         let refusal = if !change.is_inside() {
             Some("it is no asset inside the project".to_owned())
+        } else if is_in_skipped_folder(folder, path) {
+            Some("its folder is a build's, which is not read; choose another".to_owned())
         } else if before.is_some_and(AssetFile::is_opaque) {
             Some("it could not be read, so it is left as it is; fix it or remove it first".to_owned())
         } else {
@@ -95,7 +118,9 @@ pub fn save_changes(folder: &Path, on_disk: &Project, wanted: &Project) -> Resul
         }
     }
     if !changes.is_empty() {
+        let links = links::prepare(folder, on_disk, wanted)?;
         journal.commit(changes)?;
+        links.into_iter().try_for_each(links::MovedLink::finish)?;
     }
     Ok(changed.into_iter().map(str::to_owned).collect())
 }
@@ -131,6 +156,10 @@ fn refuse_read_only(folder: &Path, paths: &[&str]) -> Result<(), SaveError> {
         error = io::Error::new(error.kind(), format!("{error}, with {}", some_of(&others)));
     }
     Err(SaveError::new(&folder.join(first), error))
+}
+
+fn is_in_skipped_folder(project: &Path, path: &str) -> bool {
+    path.match_indices('/').any(|(slash, _)| is_skipped_folder(&project.join(&path[..slash])))
 }
 
 /// A folder on disk that Windows would take for one that this path needs. It may hold no asset.

@@ -2,6 +2,7 @@
 
 use super::Fault;
 use super::outline::{Entry, Group, Node, Outline};
+use crate::names::unseen_character;
 
 /// Deeper than anything that `ron` accepts here; it only bounds the stack.
 const DEEPEST: usize = 128;
@@ -62,9 +63,13 @@ impl<'a> Scanner<'a> {
     /// Passes white space and comments.
     fn skip(&mut self) -> Result<(), Fault> {
         loop {
-            let is_space = |c: char| is_space(c) || c == '\u{feff}';
             let rest = self.rest().trim_start_matches(is_space);
             self.at = self.text.len() - rest.len();
+            if let Some(unseen) = rest.chars().next().and_then(unseen_character) {
+                let hint =
+                    "replace each one with a plain space; they come along with text from web pages and chats";
+                return Err(self.fault(format!("this is {unseen}, which cannot go between values"), hint));
+            }
             let length = match rest.get(..2) {
                 Some("//") => rest.find('\n').unwrap_or(rest.len()),
                 Some("/*") => block_comment_length(rest)
@@ -213,9 +218,9 @@ impl<'a> Scanner<'a> {
     }
 }
 
-/// `ron` also takes the two marks of writing direction for space.
+/// What `ron` takes for space.
 fn is_space(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '\u{200e}' | '\u{200f}')
+    matches!(c, ' ' | '\t'..='\r' | '\u{85}' | '\u{200e}' | '\u{200f}' | '\u{2028}' | '\u{2029}')
 }
 
 fn unclosed_quote(at: usize) -> Fault {
@@ -249,5 +254,6 @@ pub(super) fn atom_length(text: &str) -> Option<usize> {
         }
         return Some(at + 1);
     }
-    Some(text.find(|c: char| is_space(c) || "()[]{}:,/\"".contains(c)).unwrap_or(text.len()))
+    let ends = |c: char| is_space(c) || "()[]{}:,/\"".contains(c) || unseen_character(c).is_some();
+    Some(text.find(ends).unwrap_or(text.len()))
 }

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
+use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
+
 use crate::project::Encoding;
 use crate::{AssetFile, Project};
-
-const MARK: char = '\u{feff}';
 
 /// Bytes that are not all text.
 pub(super) struct NotText {
@@ -15,73 +15,45 @@ pub(super) struct NotText {
     pub hint: &'static str,
 }
 
-/// The text keeps its byte order mark, so that [`encode`] gives the same bytes back.
+/// UTF-8, unless a byte order mark says otherwise.
 pub(super) fn decode(bytes: &[u8]) -> Result<(Cow<'_, str>, Encoding), NotText> {
-    let wide = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let characters = char::decode_utf16(pairs.iter().copied().map(unit));
-        let text: String = characters.map_while(Result::ok).collect();
-        (odd.is_empty() && text.encode_utf16().count() == pairs.len(), Cow::Owned(text))
-    };
-    // RON starts with an ASCII character, which in UTF-16 has a zero byte.
-    let (encoding, (is_whole, text)) = match bytes {
-        [0xff, 0xfe, ..] | [1..=0x7f, 0, ..] => (Encoding::Utf16Le, wide(u16::from_le_bytes)),
-        [0xfe, 0xff, ..] | [0, 1..=0x7f, ..] => (Encoding::Utf16Be, wide(u16::from_be_bytes)),
-        _ => match str::from_utf8(bytes) {
-            Ok(text) => (Encoding::Utf8, (true, text.into())),
-            Err(error) => (Encoding::Utf8, (false, String::from_utf8_lossy(&bytes[..error.valid_up_to()]))),
-        },
-    };
-    let end = text.find('\0');
-    if is_whole && end.is_none() {
-        return Ok((text, encoding));
+    let (text, used, is_garbled) = UTF_8.decode(bytes);
+    let fault = text.find('\0').into_iter().chain(is_garbled.then(|| text.find('\u{fffd}')).flatten()).min();
+    if let Some(end) = fault {
+        let readable = text[..end].to_owned();
+        let message = format!("line {} is not {} text", 1 + readable.matches('\n').count(), used.name());
+        return Err(NotText { readable, message, hint: "save the file again as UTF-8" });
     }
-    let readable = text[..end.unwrap_or(text.len())].to_owned();
-    let (name, hint) = match encoding {
-        Encoding::Utf8 if !bytes.contains(&0) => {
-            ("UTF-8", "the file seems to be in a Windows code page (ANSI), so save it again as UTF-8")
-        }
-        Encoding::Utf8 => ("UTF-8", "save the file again as UTF-8"),
-        Encoding::Utf16Le | Encoding::Utf16Be => ("UTF-16", "save the file again as UTF-8"),
+    let encoding = match encoding_rs::Encoding::for_bom(bytes) {
+        None => Encoding::Utf8,
+        Some(_) if used == UTF_16LE => Encoding::Utf16Le,
+        Some(_) if used == UTF_16BE => Encoding::Utf16Be,
+        Some(_) => Encoding::MarkedUtf8,
     };
-    let message = format!("line {} is not {name} text", 1 + readable.matches('\n').count());
-    Err(NotText { readable, message, hint })
-}
-
-pub(super) fn encode(text: &str, encoding: Encoding) -> Cow<'_, [u8]> {
-    match encoding {
-        Encoding::Utf8 => text.as_bytes().into(),
-        Encoding::Utf16Le => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
-        Encoding::Utf16Be => text.encode_utf16().flat_map(u16::to_be_bytes).collect(),
-    }
+    Ok((text, encoding))
 }
 
 fn with_windows_line_endings(text: &str) -> String {
     text.replace("\r\n", "\n").replace('\n', "\r\n")
 }
 
-/// `text` with the byte order mark of `model`, and with Windows line endings if most of its lines have them.
-pub(super) fn in_style_of(model: &str, mut text: String) -> String {
-    if 2 * model.matches("\r\n").count() >= model.matches('\n').count().max(1) {
-        text = with_windows_line_endings(&text);
-    }
-    if model.starts_with(MARK) && !text.starts_with(MARK) {
-        text.insert(0, MARK);
-    }
-    text
+/// `text`, with Windows line endings if most lines of `model` have them.
+pub(super) fn in_style_of(model: &str, text: String) -> String {
+    let is_windows = 2 * model.matches("\r\n").count() >= model.matches('\n').count().max(1);
+    if is_windows { with_windows_line_endings(&text) } else { text }
 }
 
 #[doc(hidden)]
 impl AssetFile {
-    /// The text as it is typed: with no byte order mark, and with plain line endings.
+    /// The text as it is typed: with plain line endings.
     pub fn plain_text(&self) -> String {
-        self.text.trim_start_matches(MARK).replace("\r\n", "\n")
+        self.text.replace("\r\n", "\n")
     }
 
     /// This file with another text, in its own encoding and line endings.
     #[must_use]
     pub fn retyped(&self, text: String) -> Self {
-        Self::decoded(&self.path, self.kind, in_style_of(&self.text, text), self.encoding)
+        Self::parse(&self.path, self.kind, in_style_of(&self.text, text)).stored_like(self)
     }
 
     #[must_use]

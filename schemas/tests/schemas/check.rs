@@ -29,9 +29,9 @@ fn an_unknown_name_suggests_the_nearest() {
 }
 
 #[test]
-fn columns_count_characters_through_marks_escapes_and_raw_strings() {
+fn columns_count_characters_through_line_breaks_escapes_and_raw_strings() {
     for marked in [
-        "\u{feff}(chance: \"target.§Helth\")",
+        "(chance: \"1 *\r\n\r\n  target.§Helth\")",
         "(\r\n\tdescription: \"火火\", chance: Some(\"target.§Helth\"),\r\n)",
         r#"(chance: "has(target, \"State\")\t*\u{20}target.§Helth")"#,
         r##"(chance: r#"has(target, "State") * target.§Helth"#)"##,

@@ -107,7 +107,7 @@ pub fn assert_reports(path: &str, marked: &str, expected: &[&str]) {
 pub fn assert_reports_beside(others: &[(&str, &str)], path: &str, marked: &str, expected: &[&str]) {
     assert_eq!(marked.matches('§').count(), expected.len(), "one mark for each problem");
     let places = marked.match_indices('§').map(|(at, _)| {
-        let before = marked[..at].replace(['§', '\u{feff}'], "");
+        let before = marked[..at].replace('§', "");
         (before.matches('\n').count() + 1, before.rsplit('\n').next().unwrap().chars().count() + 1)
     });
     let expected: Vec<String> = places

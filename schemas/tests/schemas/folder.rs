@@ -47,16 +47,51 @@ pub fn moved(project: &Project, from: &str, to: &str) -> Project {
 }
 
 #[test]
-fn assets_are_found_at_any_depth_but_not_in_hidden_folders_or_target() {
-    let (_folder, project) = folder(&[
-        ("mage/fire/A.effect.ron", b"()"),
+fn assets_are_found_at_any_depth_but_not_in_hidden_folders_or_a_builds() {
+    let (folder, project) = folder(&[
+        ("abilities/target/A.effect.ron", b"()"),
         (".git/B.effect.ron", b"()"),
+        ("Cargo.toml", b""),
         ("target/C.effect.ron", b"()"),
+        ("out/CACHEDIR.TAG", b""),
+        ("out/D.effect.ron", b"()"),
         ("notes.txt", b""),
     ]);
     let paths: Vec<&str> = project.files().map(|file| file.path()).collect();
-    assert_eq!(paths, ["gasworks.ron", "mage/fire/A.effect.ron"]);
+    assert_eq!(paths, ["abilities/target/A.effect.ron", "gasworks.ron"]);
     assert_eq!(problems(&project), [""; 0]);
+    let into = |path: &str| save_changes(folder.path(), &project, &moved(&project, paths[0], path));
+    assert!(into("target/A.effect.ron").unwrap_err().to_string().contains("a build's"));
+    into("abilities/target/B.effect.ron").unwrap();
+}
+
+#[test]
+fn whatever_looks_like_an_asset_and_is_not_read_is_named() {
+    for name in
+        ["B.effect.ron.txt", "B.effect", ".B.effect.ron", "B.effect.ron ", "B.effect (1).ron", "B.RON"]
+    {
+        let found = problems(&folder(&[(name, b"()")]).1);
+        assert!(
+            matches!(&found[..], [only] if only.starts_with(&format!("{name}:1:1: this file is not read")))
+        );
+    }
+    for name in
+        ["A.effect.ron.orig", "A.effect.ron~", "._A.effect.ron", ".A.effect.ron.swp", "effect", "a.rondo"]
+    {
+        assert_eq!(problems(&folder(&[(A, b"()"), (name, b"()")]).1), [""; 0], "{name}");
+    }
+}
+
+#[test]
+fn a_save_stops_if_any_file_has_come_or_changed_since_the_reading() {
+    for other in [B, "gasworks.ron"] {
+        let (folder, on_disk) = folder(&[(A, b"()")]);
+        fs::write(folder.path().join(other), "(description: \"Theirs\")").unwrap();
+        let before = contents(&folder);
+        let refusal = save_changes(folder.path(), &on_disk, &moved(&on_disk, A, "C.effect.ron")).unwrap_err();
+        assert!(refusal.is_overtaken() && refusal.to_string().contains(other), "{refusal}");
+        assert_eq!(contents(&folder), before);
+    }
 }
 
 #[test]
@@ -72,7 +107,7 @@ fn a_file_that_is_misnamed_or_not_text_is_reported() {
     assert_eq!(
         problems(&project),
         [
-            "A.effect.ron:2:1: line 2 is not UTF-8 text; the file seems to be in a Windows code page (ANSI), so save it again as UTF-8",
+            "A.effect.ron:2:1: line 2 is not UTF-8 text; save the file again as UTF-8",
             "B.efect.ron:1:1: this file is not read: `efect` is no kind of asset in this version; did you mean `effect`?",
         ],
     );

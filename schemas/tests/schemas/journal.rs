@@ -156,7 +156,7 @@ fn any_text_comes_back_from_stored_changes() {
     );
     let folder = TempDir::new().unwrap();
     proptest!(seeded(200), |(parts in prop::collection::vec(parts, 0..8))| {
-        let (text, path) = (parts.concat(), folder.path().join("stored"));
+        let (text, path) = (format!("({}", parts.concat()), folder.path().join("stored"));
         let changes = Changes::new(folder.path(), vec![Change::new(A, None, Some(&file(A, &text)))]);
         fs::write(&path, changes.to_text()).unwrap();
         let read = Changes::read(&path).unwrap();

@@ -5,11 +5,12 @@ use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use gasworks_schemas::Project;
+use gasworks_schemas::assets::Asset;
 use gasworks_schemas::store::save_changes;
 use tempfile::TempDir;
 
-use crate::fixture::{file, problems};
-use crate::folder::{A, B, folder};
+use crate::fixture::{effect, file, problems};
+use crate::folder::{A, B, folder, moved};
 
 fn paths(project: &Project) -> Vec<&str> {
     project.files().map(|file| file.path()).collect()
@@ -74,4 +75,44 @@ fn a_pipe_that_is_named_like_an_asset_is_neither_read_nor_replaced() {
     assert!(
         save_changes(folder.path(), &on_disk, &wanted).unwrap_err().to_string().contains("not a plain file")
     );
+}
+
+#[test]
+fn a_link_stays_one_when_it_is_renamed_moved_edited_and_put_back() {
+    let (folder, _) = folder(&[("shared/real", b"()")]);
+    symlink("shared/real", folder.path().join(A)).unwrap();
+    let (first, deep) = (Project::load(&folder).unwrap(), "fire/hot/B.effect.ron");
+    let renamed = moved(&first, A, B);
+    let mut edited = moved(&renamed, B, deep);
+    edited.insert(edited.file(deep).unwrap().edited(Asset::Effect(effect("(chance: 0.5)"))).unwrap());
+    for (from, to, link, target) in [
+        (&first, &renamed, B, "shared/real"),
+        (&renamed, &edited, deep, "../../shared/real"),
+        (&edited, &first, A, "shared/real"),
+    ] {
+        save_changes(folder.path(), from, to).unwrap();
+        assert_eq!(fs::read_link(folder.path().join(link)).unwrap().to_str(), Some(target));
+        assert_eq!(&Project::load(&folder).unwrap(), to);
+    }
+}
+
+#[test]
+fn a_copy_of_a_link_is_a_file_of_its_own() {
+    let (folder, _) = folder(&[("real", b"()")]);
+    symlink("real", folder.path().join(A)).unwrap();
+    let on_disk = Project::load(&folder).unwrap();
+    let mut wanted = on_disk.clone();
+    wanted.insert(on_disk.file(A).unwrap().copied(B).retyped("(chance: 0)".to_owned()));
+    wanted.remove(A);
+    save_changes(folder.path(), &on_disk, &wanted).unwrap();
+    assert_eq!(fs::read_to_string(folder.path().join("real")).unwrap(), "()");
+}
+
+#[test]
+fn a_file_that_another_asset_links_to_is_not_renamed_from_under_it() {
+    let (folder, _) = folder(&[(A, b"()")]);
+    symlink(A, folder.path().join(B)).unwrap();
+    let on_disk = Project::load(&folder).unwrap();
+    let refusal = save_changes(folder.path(), &on_disk, &moved(&on_disk, A, "C.effect.ron")).unwrap_err();
+    assert!(refusal.to_string().contains("B.effect.ron is a link to it"), "{refusal}");
 }

@@ -96,7 +96,6 @@ fn a_struct_may_be_named() {
 #[test]
 fn what_text_editors_and_other_tools_add_is_ignored() {
     for text in [
-        "\u{feff}(chance: 0.5)",
         "(\r\n\tchance: 0.5,\r\n)\r\n",
         "#![enable(implicit_some)]\n(chance: 0.5)",
         "(/* a /* nested */ comment */ chance: 0.5) // and no end of line",

@@ -34,6 +34,7 @@ mod run;
 mod sandbox;
 mod sweep;
 mod table;
+mod team;
 mod test;
 mod timelines;
 mod undo;

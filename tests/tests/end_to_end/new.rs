@@ -1,6 +1,8 @@
 //! `gasworks new`
 
-use crate::sandbox::{Sandbox, files_in, repository};
+use std::process::Command;
+
+use crate::sandbox::{BINARY, Sandbox, files_in, repository};
 
 #[test]
 fn an_empty_project_is_sound_and_named_after_its_folder() {
@@ -25,4 +27,24 @@ fn no_file_is_ever_replaced() {
     let sandbox = Sandbox::empty().with("bleed/Bleed.effect.ron", "mine");
     sandbox.gasworks_changing_nothing("new . --sample").exits(2).complains("Bleed.effect.ron");
     sandbox.gasworks_changing_nothing("new bleed/Bleed.effect.ron").exits(2);
+}
+
+#[test]
+fn a_project_gets_a_folder_of_its_own() {
+    let sandbox = Sandbox::empty().with("users/al/notes.txt", "");
+    let new = |folder: &str| {
+        let mut command = Command::new(&*BINARY);
+        command
+            .args(["new", folder])
+            .current_dir(sandbox.path("users/al"))
+            .env("HOME", sandbox.path("users/al"));
+        String::from_utf8(command.output().unwrap().stderr).unwrap()
+    };
+    for shared in [".", "..", "../al/"].into_iter().filter(|_| cfg!(unix)) {
+        assert!(new(shared).contains("give it a new folder"), "{shared}");
+    }
+    assert_eq!(new("games/arena"), "");
+    assert!(new("games/arena/spells").contains("is inside the project"));
+    assert!(new("games").contains("holds the project"));
+    assert_eq!(sandbox.files().len(), 2);
 }

@@ -85,7 +85,9 @@ fn any_run_of_edits_undone_gives_the_original_bytes_and_redone_the_later_ones() 
         let later = project.files();
         let held =
             document.project().files().map(|file| (file.path().to_owned(), file.text().as_bytes().to_vec()));
-        prop_assert_eq!(&later, &held.collect());
+        let unmarked = |bytes: &[u8]| bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes).to_vec();
+        let written: Vec<_> = later.iter().map(|(path, bytes)| (path.clone(), unmarked(bytes))).collect();
+        prop_assert_eq!(written, held.collect::<Vec<_>>());
 
         while document.undo_label().is_some() {
             document.undo();

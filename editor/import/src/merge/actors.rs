@@ -50,7 +50,7 @@ pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<
             "give a template only for a metadata table",
         ));
     }
-    let mut sets = Sets::new(&draft.names, options.set.as_deref());
+    let mut sets = Sets::new(draft, options.set.as_deref());
     let mut by_attribute = by_attribute(table, index, &sets, draft);
     let is_description = |series: &mut Series<'_>| series.name.is_any(DESCRIPTION_HEADINGS);
     let descriptions: Vec<Series<'_>> = by_attribute.rows.extract_if(.., is_description).collect();
@@ -75,8 +75,9 @@ pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<
     });
     limits::at_most(ATTRIBUTE_COLUMNS, by_attribute.rows.len(), "attributes", Place::FILE)?;
     let mut actors = by_attribute.turned();
+    let name_of = |cell: &Cell| format!("{}{}", options.prefix, cell.text);
     actors.leave_out(&mut draft.problems, |actor| {
-        match draft.names.find(NameKind::Actor, &actor.name.text) {
+        match draft.names.find(NameKind::Actor, &name_of(actor.name)) {
             _ if actor.values.is_empty() => Some("has no values"),
             Err(_) if sheet::is_total(actor.name) => Some("looks like a total"),
             _ => None,
@@ -103,11 +104,12 @@ pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<
         };
         let (values, description) =
             (values.iter().filter_map(read).collect(), descriptions.get(&name.id()).unwrap_or(&""));
-        if draft.accepts(NameKind::Actor, &name.text, name.place)
-            && named.is_first(&draft.path_of(NameKind::Actor, &name.text), name, &mut draft.problems)
+        let actor = draft.present_name(NameKind::Actor, &name_of(name));
+        if draft.accepts(NameKind::Actor, &actor, name.place)
+            && named.is_first(&draft.path_of(NameKind::Actor, &actor), name, &mut draft.problems)
             && !draft.problems.has_errors()
         {
-            templates::write(&Actor { name: &name.text, place: name.place, description, values }, draft)?;
+            templates::write(&Actor { name: &actor, place: name.place, description, values }, draft)?;
         }
     }
     Ok(())

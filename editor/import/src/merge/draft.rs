@@ -8,16 +8,18 @@ use gasworks_schemas::names::{Names, fold, name_problem, same_name};
 use gasworks_schemas::store::folder_problem;
 use gasworks_schemas::{AssetFile, Diagnostic, Project};
 
+use super::sources::Origin;
 use crate::limits::NAME_BYTES;
 use crate::problem::{Problems, Quoted};
 use crate::read::Cell;
 use crate::{Change, Kind, Place, Problem};
 
 pub struct Draft<'a> {
-    original: &'a Project,
+    pub original: &'a Project,
     pub project: Project,
     /// As they were when last [refreshed](Self::refresh_names).
     pub names: Names,
+    pub source: Origin,
     /// What a new tag list or set is called: the imported file's name, without its extension.
     pub stem: String,
     /// Where new curves and templates go.
@@ -35,6 +37,7 @@ impl<'a> Draft<'a> {
             original: project,
             project: project.clone(),
             names: Names::new(project),
+            source: Origin { file: file_name.to_owned(), sheet: None },
             stem: stem.to_owned(),
             folder: project.folder_as_spelled(stem),
             changes: Vec::new(),
@@ -68,14 +71,23 @@ impl<'a> Draft<'a> {
 
     /// Whether a name from the file can be stored. If not, that is reported.
     pub fn accepts(&mut self, kind: NameKind, name: &str, place: Place) -> bool {
-        if !name.is_ascii() {
-            self.problems.require_known_encoding();
-        }
-        let too_long = (name.len() > NAME_BYTES).then(|| format!("it is longer than {NAME_BYTES} bytes"));
-        let Some(problem) = too_long.or_else(|| name_problem(Some(kind), name)) else { return true };
+        let Some(problem) = storage_problem(kind, name) else { return true };
         let message = format!("the {} {} cannot be stored: {problem}", kind.noun(), Quoted(name));
         self.problems.error(place, message, "give it another name");
         false
+    }
+
+    /// What the project now calls a thing that the file may know by an old name.
+    pub fn present_name(&self, kind: NameKind, name: &str) -> String {
+        // A tag that is new goes below its renamed parent.
+        let parents = name.rmatch_indices('.').map(|(dot, _)| dot).filter(|_| kind == NameKind::Tag);
+        let mut known = [name.len()].into_iter().chain(parents);
+        match known.find_map(|end| Some((self.names.find(kind, &name[..end]).ok()?, end))) {
+            Some((index, end)) if self.names.find_declared(kind, &name[..end]).is_none() => {
+                [self.names.name(kind, index), &name[end..]].concat()
+            }
+            _ => name.to_owned(),
+        }
     }
 
     /// The path of the asset of this name, following redirects; or else that of a new one.
@@ -122,6 +134,12 @@ impl<'a> Draft<'a> {
             ))
         })
     }
+}
+
+/// Why a name cannot be stored, if it cannot.
+pub fn storage_problem(kind: NameKind, name: &str) -> Option<String> {
+    let too_long = (name.len() > NAME_BYTES).then(|| format!("it is longer than {NAME_BYTES} bytes"));
+    too_long.or_else(|| name_problem(Some(kind), name))
 }
 
 fn unreadable(file: &AssetFile) -> Problem {

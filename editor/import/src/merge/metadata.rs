@@ -32,10 +32,16 @@ struct Metadata<'a> {
     name: &'a Cell,
     base: Option<f64>,
     bounds: [Option<f64>; 2],
+    /// Whether the bounds are headed as Unreal heads them.
+    is_unreals: bool,
 }
 
 pub fn merge(table: &Table, index: usize, options: &Options, draft: &mut Draft<'_>) -> Result<(), Problem> {
     let header = &table.rows[index];
+    if !options.prefix.is_empty() {
+        let message = "a metadata table names attributes, which take no prefix";
+        return Err(Problem::error(header.place(), message, "to keep its values apart, give it a template"));
+    }
     let names = header.find(&["attribute"]).or(header.find(NAME_HEADINGS));
     let names = names.map_or_else(|| sheet::first_column(table, index), |heading| heading.column);
     let columns @ [base, min, max] = VALUE_HEADINGS.map(|words| header.find(words));
@@ -48,6 +54,7 @@ pub fn merge(table: &Table, index: usize, options: &Options, draft: &mut Draft<'
     }
     let [descriptions, info, stacks] =
         [DESCRIPTION_HEADINGS, &["derivedattributeinfo"], &["bcanstack"]].map(|words| header.find(words));
+    let is_unreals = max.is_some_and(|heading| heading.is_any(&["maxvalue"]));
     let mut sheet = Sheet::new(table, index, names, None, &mut draft.problems);
     sheet.expect_only(&[base, min, max, descriptions, info, stacks], &mut draft.problems);
     sheet.leave_out(&mut draft.problems, |row| match () {
@@ -58,7 +65,7 @@ pub fn merge(table: &Table, index: usize, options: &Options, draft: &mut Draft<'
     let cells = sheet.rows.iter().flat_map(|row| columns.map(|heading| row.under(heading))).flatten();
     let numbers = Numbers::new(table, cells, options.decimal)?;
     let (mut sets, mut named, mut imported) =
-        (Sets::new(&draft.names, options.set.as_deref()), Named::default(), Vec::new());
+        (Sets::new(draft, options.set.as_deref()), Named::default(), Vec::new());
     for row in &sheet.rows {
         let [base, min, max] = columns.map(|heading| draft.problems.take(numbers.read(row.under(heading)?)));
         for heading in [info, stacks].into_iter().flatten() {
@@ -81,7 +88,11 @@ pub fn merge(table: &Table, index: usize, options: &Options, draft: &mut Draft<'
             // The bounds in one actor's table would bind every other actor too.
             let bounds = if options.template.is_none() { [min, max] } else { [None, None] };
             let attribute = sets.open(&found, draft);
-            Metadata { name: row.name, base, bounds }.apply(attribute, &mut comparison, &mut draft.problems);
+            Metadata { name: row.name, base, bounds, is_unreals }.apply(
+                attribute,
+                &mut comparison,
+                &mut draft.problems,
+            );
             comparison
                 .describe(&mut attribute.description, row.under(descriptions).map_or("", |cell| &cell.text));
             draft.changes.push(comparison.into_change(
@@ -138,15 +149,25 @@ impl Metadata<'_> {
             }
             None => {}
         }
-        // Unreal does not enforce these, so many tables leave them at their defaults.
-        if let [Some(0.0), Some(max @ (0.0 | 1.0))] = self.bounds
-            && (max == 0.0 || !(0.0..=1.0).contains(&attribute.base))
-        {
-            let message = format!("the bounds of {name}, 0 to {max}, look unset and are left out");
-            return problems.warn(place, message, "Gasworks enforces bounds, so give the real ones or none");
+        // Unreal does not enforce these, so most tables leave them at their defaults of 0 and 1, or zero them.
+        let (unset, bounds) = match self.bounds {
+            [Some(0.0), Some(0.0)] => (Some("bounds of 0 and 0"), [None, None]),
+            [Some(0.0), Some(1.0)] if self.is_unreals => (Some("bounds of 0 and 1"), [None, None]),
+            [min, Some(1.0)] if self.is_unreals && min != Some(-1.0) => (Some("a max of 1"), [min, None]),
+            bounds => (None, bounds),
+        };
+        if let Some(unset) = unset {
+            let message = format!(
+                "{name} is imported without {unset}, which Unreal writes for bounds that were never set"
+            );
+            problems.warn(
+                place,
+                message,
+                "if they are meant, give the attribute those bounds in the project",
+            );
         }
         let sides = [("min", -1.0, &mut attribute.min), ("max", 1.0, &mut attribute.max)];
-        for ((word, sign, bound), new) in sides.into_iter().zip(self.bounds) {
+        for ((word, sign, bound), new) in sides.into_iter().zip(bounds) {
             let Some(new) = new else { continue };
             let (text, base) = (number_text(new), number_text(attribute.base));
             if let Some(formula) = bound.as_ref().filter(|bound| bound.as_number().is_none()) {
@@ -161,14 +182,6 @@ impl Metadata<'_> {
                 comparison.field(word, bound.as_ref().map(Formula::to_string), Some(text));
                 *bound = Some(new.into());
             }
-        }
-        if self.bounds == [Some(0.0), Some(1.0)] && attribute.max == Some(1.0.into()) {
-            let message = format!("{name} is kept between 0 and 1, which are also Unreal's defaults");
-            problems.warn(
-                place,
-                message,
-                "Gasworks enforces bounds, so empty these cells unless they are meant",
-            );
         }
     }
 }

@@ -9,13 +9,16 @@ mod metadata;
 mod redirects;
 mod sets;
 mod sheet;
+mod sources;
 mod tags;
 mod templates;
 
 pub(crate) use draft::Draft;
+pub use sources::source_name;
 
 use crate::read::Source;
 use crate::{Kind, Options, Place, Problem};
+use sources::Rows;
 
 pub(crate) fn kind_of(source: &Source) -> Kind {
     match source {
@@ -46,10 +49,19 @@ pub(crate) fn merge(
         (Source::Table(table), Kind::Tags) => {
             tags::merge(&tags::entries(table, &mut draft.problems)?, draft)?
         }
-        (Source::Table(table), Kind::Curves) => curves::merge(table, options, draft)?,
+        (Source::Table(table), Kind::Curves) => {
+            curves::merge(table, options, draft)?;
+            sources::claim(Rows::CurvesOrActors, options, draft)?;
+        }
         (Source::Table(table), Kind::Attributes) => match metadata::header(table) {
-            Some(header) => metadata::merge(table, header, options, draft)?,
-            None => actors::merge(table, options, draft)?,
+            Some(header) => {
+                metadata::merge(table, header, options, draft)?;
+                sources::claim(Rows::Metadata, options, draft)?;
+            }
+            None => {
+                actors::merge(table, options, draft)?;
+                sources::claim(Rows::CurvesOrActors, options, draft)?;
+            }
         },
     }
     if draft.changes.is_empty() && !draft.problems.has_errors() {

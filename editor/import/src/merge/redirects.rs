@@ -3,10 +3,11 @@
 use std::collections::HashMap;
 
 use gasworks_schemas::assets::{Asset, NameKind, Redirect, Settings};
-use gasworks_schemas::names::{fold, same_name};
+use gasworks_schemas::names::{Names, fold, insert_redirects, same_name};
 use gasworks_schemas::{AssetFile, SETTINGS_FILE};
 
 use super::Draft;
+use super::draft::storage_problem;
 use crate::change::Comparison;
 use crate::limits::{self, ENTRIES};
 use crate::problem::Quoted;
@@ -24,7 +25,7 @@ pub fn merge(entries: &[Entry], draft: &mut Draft<'_>) -> Result<(), Problem> {
         (distinct(entries, draft), draft.project.settings().cloned().unwrap_or_default());
     // A chain is only known to end at a tag once all its links are there.
     let mut trial = draft.project.clone();
-    trial.insert(AssetFile::bare(SETTINGS_FILE, Asset::Settings(with(&settings, &entries).0)));
+    trial.insert(AssetFile::bare(SETTINGS_FILE, Asset::Settings(with(&settings, &entries, &draft.names).0)));
     let names = draft.names.after_edit(&trial);
     let mut sound = Vec::new();
     for entry in entries {
@@ -44,7 +45,7 @@ pub fn merge(entries: &[Entry], draft: &mut Draft<'_>) -> Result<(), Problem> {
         }
         sound.push(entry);
     }
-    let (settings, changes) = with(&settings, &sound);
+    let (settings, changes) = with(&settings, &sound, &draft.names);
     draft.changes.extend(changes);
     draft.write(SETTINGS_FILE, Asset::Settings(settings))
 }
@@ -59,8 +60,16 @@ fn distinct<'a>(entries: &'a [Entry], draft: &mut Draft<'_>) -> Vec<&'a Entry> {
                 format!("the redirect from {old} has no `NewTagName`, and is left out"),
                 "give it one",
             );
-        } else if draft.accepts(TAG, &entry.tag, entry.place) && draft.accepts(TAG, &entry.text, entry.place)
+        } else if let Some((name, why)) =
+            [&entry.tag, &entry.text].into_iter().find_map(|name| Some((name, storage_problem(TAG, name)?)))
         {
+            let message = format!("{} cannot be a tag, so this redirect is left out: {why}", Quoted(name));
+            draft.problems.warn(
+                entry.place,
+                message,
+                "nothing in a project can use that name, so all is well",
+            );
+        } else {
             let first: &Entry = firsts.entry(fold(&entry.tag)).or_insert(entry);
             if first.place == entry.place {
                 distinct.push(entry);
@@ -74,25 +83,29 @@ fn distinct<'a>(entries: &'a [Entry], draft: &mut Draft<'_>) -> Vec<&'a Entry> {
     distinct
 }
 
-fn with(settings: &Settings, entries: &[&Entry]) -> (Settings, Vec<Change>) {
+/// `names` are the project's, whose own renames may have moved a redirect's end since it was imported.
+fn with(settings: &Settings, entries: &[&Entry], names: &Names) -> (Settings, Vec<Change>) {
     let of_tags = settings.redirects.iter().enumerate().filter(|(_, redirect)| redirect.kind == TAG);
     let places: HashMap<String, usize> =
         of_tags.map(|(place, redirect)| (fold(&redirect.from), place)).collect();
-    let (mut settings, mut changes) = (settings.clone(), Vec::new());
+    let (mut settings, mut changes, mut added) = (settings.clone(), Vec::new(), Vec::new());
     for entry in entries {
-        let old = match places.get(&fold(&entry.tag)) {
-            Some(place) => Some(std::mem::replace(&mut settings.redirects[*place].to, entry.text.clone())),
-            None => {
-                settings.redirects.push(Redirect::new(TAG, &entry.tag, &entry.text));
-                None
+        let (mut new, known) = (entry.text.clone(), places.get(&fold(&entry.tag)));
+        let old = known.map(|place| {
+            let to = &mut settings.redirects[*place].to;
+            if names.find(TAG, to).is_ok_and(|tag| names.find(TAG, &new) == Ok(tag)) {
+                new.clone_from(to);
             }
-        };
+            std::mem::replace(to, new.clone())
+        });
+        added.extend(known.is_none().then(|| Redirect::new(TAG, &entry.tag, &new)));
         let (is_new, mut comparison) = (old.is_none(), Comparison::default());
-        comparison.field("to", old, Some(entry.text.clone()));
+        comparison.field("to", old, Some(new));
         changes.push(Change {
             noun: "redirect",
             ..comparison.into_change(is_new, TAG, &entry.tag, entry.place)
         });
     }
+    insert_redirects(&mut settings.redirects, added);
     (settings, changes)
 }

@@ -42,11 +42,20 @@ pub fn unspaced(name: &str) -> String {
     fold(name).replace([' ', '_'], "")
 }
 
+/// Or was, before a rename.
+fn is_any_called(names: &Names, short_name: &str) -> bool {
+    !names.attributes_called(short_name).is_empty() || names.find(ATTRIBUTE, short_name).is_ok()
+}
+
 impl<'a> Sets<'a> {
-    pub fn new(names: &Names, chosen: Option<&'a str>) -> Self {
+    pub fn new(draft: &Draft<'_>, chosen: Option<&'a str>) -> Self {
+        let names = &draft.names;
+        let redirects = draft.project.settings().into_iter().flat_map(|settings| &settings.redirects);
+        let old_names = redirects.filter(|redirect| redirect.kind == ATTRIBUTE);
+        let old_names = old_names.filter_map(|redirect| redirect.from.rsplit('.').next());
         let short_names =
-            (0..names.declared(ATTRIBUTE).len() as u32).map(|index| &names.attribute(index).definition.name);
-        let unspaced = short_names.map(|name| (unspaced(name), name.clone())).collect();
+            (0..names.declared(ATTRIBUTE).len() as u32).map(|index| &*names.attribute(index).definition.name);
+        let unspaced = old_names.chain(short_names).map(|name| (unspaced(name), name.to_owned())).collect();
         Self { chosen, unspaced, open: BTreeMap::new() }
     }
 
@@ -55,7 +64,7 @@ impl<'a> Sets<'a> {
         let (set, name) = text.rsplit_once('.').map_or((None, text), |(set, name)| (Some(set), name));
         let is_in_reach = |name: &str| match set {
             Some(set) => names.find(ATTRIBUTE, &format!("{set}.{name}")).is_ok(),
-            None => !names.attributes_called(name).is_empty(),
+            None => is_any_called(names, name),
         };
         let respelt =
             self.unspaced.get(&unspaced(name)).filter(|respelt| !is_in_reach(name) && is_in_reach(respelt));
@@ -63,7 +72,7 @@ impl<'a> Sets<'a> {
     }
 
     pub fn is_known(&self, names: &Names, cell: &Cell) -> bool {
-        !names.attributes_called(self.parts(names, &cell.text).1).is_empty()
+        is_any_called(names, self.parts(names, &cell.text).1)
     }
 
     /// `None` once it has reported why the cell names no one attribute.

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind, TagList};
-use gasworks_schemas::names::{fold, same_name};
+use gasworks_schemas::names::{fold, insert_in_order, same_name};
 
 use super::sheet::{self, DESCRIPTION_HEADINGS, NAME_HEADINGS, Sheet};
 use super::{Draft, redirects};
@@ -59,6 +59,8 @@ pub fn entries(table: &Table, problems: &mut Problems) -> Result<TagEntries, Pro
 struct OpenList {
     list: TagList,
     places: HashMap<String, usize>,
+    /// How many tags it had. The rest are new.
+    known: usize,
 }
 
 impl OpenList {
@@ -72,7 +74,13 @@ impl OpenList {
                 *standing = place;
             }
         }
-        Self { list, places }
+        Self { known: list.tags.len(), list, places }
+    }
+
+    fn close(mut self) -> Asset {
+        let new = self.list.tags.split_off(self.known);
+        insert_in_order(&mut self.list.tags, new, |(tag, _)| fold(tag));
+        Asset::Tags(self.list)
     }
 }
 
@@ -90,7 +98,7 @@ pub fn merge(entries: &TagEntries, draft: &mut Draft<'_>) -> Result<(), Problem>
             .find_declared(NameKind::Tag, &entry.tag)
             .filter(|tag| names.tag_nodes()[*tag as usize].listed);
         let path = listed.map_or(&own, |tag| &names.declared(NameKind::Tag)[tag as usize].file);
-        let OpenList { list, places } =
+        let OpenList { list, places, .. } =
             lists.entry(path.clone()).or_insert_with(|| OpenList::new(draft.project.asset(path)));
         let place = *places.entry(fold(&entry.tag)).or_insert_with(|| {
             list.tags.push((entry.tag.clone(), String::new()));
@@ -100,7 +108,7 @@ pub fn merge(entries: &TagEntries, draft: &mut Draft<'_>) -> Result<(), Problem>
         comparison.describe(&mut list.tags[place].1, &entry.text);
         draft.changes.push(comparison.into_change(listed.is_none(), NameKind::Tag, &entry.tag, entry.place));
     }
-    lists.into_iter().try_for_each(|(path, open)| draft.write(&path, Asset::Tags(open.list)))?;
+    lists.into_iter().try_for_each(|(path, open)| draft.write(&path, open.close()))?;
     redirects::merge(&entries.redirects, draft)
 }
 
@@ -112,25 +120,26 @@ fn distinct(entries: &[Entry], draft: &mut Draft<'_>) -> Result<Vec<Entry>, Prob
         if !draft.accepts(NameKind::Tag, &entry.tag, entry.place) {
             continue;
         }
-        let folded = fold(&entry.tag);
+        let tag = draft.present_name(NameKind::Tag, &entry.tag);
+        let folded = fold(&tag);
         let parents = folded.match_indices('.').map(|(dot, _)| folded[..dot].to_owned());
         with_parents.extend(parents.chain([folded.clone()]));
         limits::at_most(TAGS, with_parents.len(), "tags, counting their parents", entry.place)?;
         let place = *places.entry(folded).or_insert(tags.len());
         let is_new_comment = !entry.text.is_empty() && comments.insert((place, &entry.text));
         let Some(first) = tags.get_mut(place) else {
-            tags.push(entry.clone());
+            tags.push(Entry { tag, ..entry.clone() });
             continue;
         };
         let mut warn = |outcome: &str| {
-            let (tag, line) = (Quoted(&entry.tag), first.place.line.unwrap_or(1));
+            let (tag, line) = (Quoted(&tag), first.place.line.unwrap_or(1));
             draft.problems.warn(
                 entry.place,
                 format!("{tag} is also on line {line}{outcome}"),
                 "remove one of them",
             );
         };
-        if first.tag != entry.tag {
+        if first.tag != tag {
             warn(" in another letter case, and that spelling stands");
         }
         if is_new_comment && !first.text.is_empty() {

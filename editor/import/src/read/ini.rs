@@ -4,16 +4,18 @@ use std::collections::HashMap;
 
 use gasworks_schemas::names::fold;
 
-use super::text::tidied;
+use super::text::{is_padding, tidied};
 use crate::limits::{self, TAGS};
 use crate::problem::{Problems, Quoted};
 use crate::{Place, Problem};
+
+const OLD_NAME: &str = "OldTagName";
 
 /// The key of each list, with the two fields of its entries.
 const LISTS: [(&str, [&str; 2]); 3] = [
     ("GameplayTagList", ["Tag", "DevComment"]),
     ("RestrictedGameplayTagList", ["Tag", "DevComment"]),
-    ("GameplayTagRedirects", ["OldTagName", "NewTagName"]),
+    ("GameplayTagRedirects", [OLD_NAME, "NewTagName"]),
 ];
 
 /// Keys that point to tags kept in other files.
@@ -75,7 +77,7 @@ pub fn read(text: &str, problems: &mut Problems) -> Result<TagEntries, Problem> 
 
 /// Trimmed, without blank lines and comments.
 fn lines(text: &str) -> impl Iterator<Item = (Place, &str)> {
-    let trimmed = text.lines().map(|line| line.trim_start_matches('\u{feff}').trim());
+    let trimmed = text.lines().map(|line| line.trim_matches(is_padding));
     (1..).map(Place::line).zip(trimmed).filter(|(_, line)| !line.is_empty() && !is_comment(line))
 }
 
@@ -134,12 +136,13 @@ fn entry(value: &str, [first, second]: [&str; 2], place: Place) -> Result<Entry,
     let hint = "write it like (Tag=\"State.Stunned\",DevComment=\"\"), with straight quotes, and every quote and bracket closed";
     let fields =
         fields(value).ok_or_else(|| Problem::error(place, "this line's value cannot be read", hint))?;
-    let field = |name: &str| {
-        fields.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| tidied(value))
-    };
+    let field =
+        |name: &str| fields.iter().find(|(key, _)| key.eq_ignore_ascii_case(name)).map(|(_, value)| value);
     let tag =
         field(first).ok_or_else(|| Problem::error(place, format!("this line has no `{first}`"), hint))?;
-    Ok(Entry { tag, text: field(second).unwrap_or_default(), place })
+    // An old name may be there for the very slip that tidying would mend.
+    let tag = if first == OLD_NAME { tag.clone() } else { tidied(tag) };
+    Ok(Entry { tag, text: field(second).map(|text| tidied(text)).unwrap_or_default(), place })
 }
 
 fn fields(value: &str) -> Option<Vec<(&str, String)>> {

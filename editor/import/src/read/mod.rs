@@ -17,6 +17,7 @@ use encoding_rs::Encoding;
 pub(crate) use ini::{Entry, TagEntries};
 pub(crate) use number::{Numbers, is_number};
 pub(crate) use table::{Cell, Row, Table};
+pub use text::{ENCODINGS, preview};
 
 use crate::limits::{self, FILE_BYTES};
 use crate::problem::Problems;
@@ -71,7 +72,7 @@ pub(crate) fn read(
         }
         _ => {}
     }
-    let text = text::decode(bytes, options.encoding, format, problems)?;
+    let text = text::decode(bytes, options.encoding, format)?;
     if text.trim().is_empty() {
         refuse("this file is empty", "export it again")
     } else if ini::is_ini(&text) {

@@ -30,6 +30,10 @@ impl Cell {
         Self { number: Some(number), ..Self::new(column, place, &number_text(number)) }
     }
 
+    pub fn copied_to(&self, line: u32, column: u32) -> Self {
+        Self { column, place: Place { line: Some(line), column: Some(column) }, ..self.clone() }
+    }
+
     pub fn flawed(self, flaw: &'static str) -> Self {
         Self { flaw: Some(flaw), ..self }
     }

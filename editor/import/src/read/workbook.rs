@@ -1,15 +1,15 @@
 //! One sheet of an xlsx workbook.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::fmt::Display;
 use std::io::{Cursor, Read};
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use calamine::{DataRef, Dimensions, Reader, SheetType, SheetVisible, Xlsx};
 use gasworks_schemas::formula::number_text;
 use gasworks_schemas::names::same_name;
 
-use super::{Cell, Format, Table};
-use crate::limits::{self, UNPACKED_BYTES};
+use super::{Cell, Format, Table, is_number};
+use crate::limits::{self, CELLS, UNPACKED_BYTES};
 use crate::problem::{Quoted, excerpt};
 use crate::{Choice, Options, Place, Problem};
 
@@ -105,6 +105,7 @@ fn is_empty(workbook: &mut Workbook<'_>, sheet: &str) -> bool {
 
 /// Cell by cell: a whole range would be as large as its farthest cell.
 fn table(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Table, Problem> {
+    let merged = workbook.merge_cells_by_sheet_name(sheet).map_err(damaged)?;
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(damaged)?;
     let (mut table, mut rows) = (Table::default(), BTreeMap::<u32, Vec<Cell>>::new());
     while let Some(found) = reader.next_cell_with_formula_metadata().map_err(damaged)? {
@@ -130,6 +131,46 @@ fn table(workbook: &mut Workbook<'_>, sheet: &str) -> Result<Table, Problem> {
         };
         table.admit(rows.entry(line).or_default(), cell)?;
     }
+    unmerge(&merged, &mut rows, &mut table)?;
     rows.into_iter().try_for_each(|(line, cells)| table.add_row(line, cells, None))?;
     Ok(table)
+}
+
+/// A merged cell is stored as its first one, and shows that value in each row and column that it covers.
+fn unmerge(
+    merged: &[Dimensions],
+    rows: &mut BTreeMap<u32, Vec<Cell>>,
+    table: &mut Table,
+) -> Result<(), Problem> {
+    // A row or a column with nothing of its own only makes a cell look larger.
+    rows.retain(|_, cells| !cells.is_empty());
+    rows.values_mut().for_each(|cells| cells.sort_by_key(|cell| cell.column));
+    let columns: BTreeSet<u32> = rows.values().flatten().map(|cell| cell.column).collect();
+    let (mut covered, mut copies, mut count) = (HashSet::new(), Vec::new(), 0);
+    for Dimensions { start, end } in merged {
+        let (top, left) = (start.0.saturating_add(1), start.1);
+        let first = rows.get(&top).and_then(|cells| {
+            cells.binary_search_by_key(&left, |cell| cell.column).ok().map(|index| &cells[index])
+        });
+        // Words that go across are a title, or head a group of columns.
+        let goes_across = first.is_some_and(|cell| cell.number.is_some() || is_number(&cell.text));
+        let lines = rows.range(top..=end.0.saturating_add(1)).map(|(line, _)| *line);
+        let across =
+            || [left].into_iter().chain(columns.range(left..=end.1).copied().filter(|at| *at != left));
+        for (line, column) in lines.flat_map(|line| across().map(move |column| (line, column))) {
+            count += 1;
+            limits::at_most(CELLS, count, "merged cells", Place::line(top))?;
+            if (line, column) != (top, left) && covered.insert((line, column)) {
+                let mut copy = Vec::new();
+                if let Some(first) = first.filter(|_| goes_across || column == left) {
+                    table.admit(&mut copy, first.copied_to(line, column))?;
+                }
+                copies.push((line, copy));
+            }
+        }
+    }
+    // LibreOffice keeps what the covered cells held, unseen.
+    rows.iter_mut().for_each(|(line, cells)| cells.retain(|cell| !covered.contains(&(*line, cell.column))));
+    copies.into_iter().for_each(|(line, copy)| rows.entry(line).or_default().extend(copy));
+    Ok(())
 }

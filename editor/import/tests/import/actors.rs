@@ -1,6 +1,6 @@
 use gasworks_import::Choice;
 
-use crate::fixture::{choosing, imported, imported_into, imported_with};
+use crate::fixture::{choosing, imported, imported_into, imported_with, replacing};
 
 const ORC: &str = "Table/Orc.actor.ron";
 const VITALS: (&str, &str) = (
@@ -33,7 +33,7 @@ fn a_column_of_numbers_that_the_project_lacks_is_declared() {
 fn a_template_keeps_what_the_sheet_does_not_give() {
     let old = r#"(sets: ["Beast"], values: {"Vitals.Health": 1, "MaxHealth": 70}, update_rate: 5)"#;
     let files = [VITALS, ("Beast.attributes.ron", r#"(extends: "Vitals")"#), ("foes/Orc.actor.ron", old)];
-    let imported = imported_into(&files, "Name,Health\nOrc,60");
+    let imported = replacing(&files, "Name,Health\nOrc,60");
     imported.is_quiet().holds("foes/Orc.actor.ron", &old.replace(": 1,", ": 60,"));
     assert_eq!(imported.import.changes[0].detail, "Health 1 → 60");
 }

@@ -1,9 +1,9 @@
 use gasworks_import::{Choice, Kind, Levels, Options, Status};
 
-use crate::fixture::{choosing, imported, imported_into, imported_with};
+use crate::fixture::{choosing, imported, imported_into, imported_with, replacing};
 
 #[test]
-fn an_unreal_table_may_have_dotted_names_short_rows_and_any_corner() {
+fn an_unreal_table_may_have_dotted_names_flat_short_rows_and_any_corner() {
     for corner in ["---", "Name", "attribute", ""] {
         let imported =
             imported(format!("{corner},0,1.000000,14.5\nHero.Max.Health,1,2,3\nShort,4\nGap,5,,6"));
@@ -69,7 +69,7 @@ fn importing_again_changes_only_the_keys_of_a_curve_wherever_it_is() {
     let files = [("spells/fire.curve.ron", old)];
     let same = imported_into(&files, "---,1,2\nFire,10,20");
     assert_eq!((same.import.files.len(), same.import.changes[0].status), (0, Status::Unchanged));
-    let changed = imported_into(&files, "---,1,3\nFire,11,30");
+    let changed = replacing(&files, "---,1,3\nFire,11,30");
     changed.holds(files[0].0, r#"(description: "Hot", keys: [(1, 11), (3, 30)], interpolation: Step)"#);
     assert!(changed.import.files[0].text().starts_with("// Tuned.\r\n"));
     assert_eq!(changed.import.changes[0].detail, "at 1: 10 → 11, at 2: 20 → none, at 3: none → 30");
@@ -79,7 +79,7 @@ fn importing_again_changes_only_the_keys_of_a_curve_wherever_it_is() {
 fn a_curve_is_found_through_a_redirect_and_kept_apart_by_a_prefix() {
     let settings = r#"(format: 1, redirects: [(kind: Curve, from: "Fire", to: "Flame")])"#;
     let files = [("gasworks.ron", settings), ("Flame.curve.ron", "(keys: [(1, 1)])")];
-    imported_into(&files, "---,1\nFire,5").holds("Flame.curve.ron", "(keys: [(1, 5)])");
+    replacing(&files, "---,1\nFire,5").holds("Flame.curve.ron", "(keys: [(1, 5)])");
     let prefixed = Options { prefix: "Mage.".to_owned(), ..Options::default() };
     imported_with(&prefixed, &files, "---,1\nFire,5")
         .has_keys("Mage.Fire", "(1, 5)")
@@ -99,12 +99,26 @@ fn names_that_cannot_be_files_or_that_collide_are_all_reported() {
 }
 
 #[test]
-fn a_table_that_takes_over_all_the_curves_of_another_is_told_of() {
-    let held_in = |[fire, ice]: [&str; 2]| {
-        imported_into(&[(fire, "(keys: [(1, 1)])"), (ice, "(keys: [(1, 2)])")], "---,1\nFire,5\nIce,6")
-    };
-    held_in(["Ranger/Fire.curve.ron", "Ranger/Ice.curve.ron"]).warns(0, "all 2 curves replace");
-    held_in(["Table/Fire.curve.ron", "Table/Ice.curve.ron"]).is_quiet();
+fn a_short_row_has_lost_its_levels_unless_the_user_knows_better() {
+    let table = "---,1.000000,2.000000,3.000000\nXp,0,100,300\nDamage,10,500";
+    for table in [table.to_owned(), format!("{table},"), table.replace("---", "Name")] {
+        imported(&table).fails(3, "`Damage` has 2 values for 3 levels").offers(&[Choice::FirstLevels]);
+        imported_with(&choosing(Choice::FirstLevels), &[], table).has_keys("Damage", "(1, 10), (2, 500)");
+    }
+    let json = r#"[{"---": "Xp", "1": 0, "2": 100, "3": 300}, {"---": "Damage", "1": 10, "2": 500}]"#;
+    for meant in
+        ["Name,1,2,3\nXp,0,100,300\nDamage,10,500,", "Name,1,2,Notes\nXp,0,1,Slow\nDamage,10,500", json]
+    {
+        imported(meant).has_keys("Damage", "(1, 10), (2, 500)");
+    }
+}
+
+#[test]
+fn keys_that_lie_on_a_curve_do_not_change_it() {
+    let files = [("Table/Fire.curve.ron", "(keys: [(1, 0), (4, 1)])")];
+    assert_eq!(imported_into(&files, "---,1,2,4,9\nFire,0,0.333333333,1,1").import.files, []);
+    imported_into(&files, "---,1,2,4\nFire,0,0.3333,1").has_keys("Fire", "(1, 0), (2, 0.3333), (4, 1)");
+    imported_into(&files, "---,1,2.5\nFire,0,0.5").has_keys("Fire", "(1, 0), (2.5, 0.5)");
 }
 
 #[test]

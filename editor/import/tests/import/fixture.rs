@@ -1,5 +1,6 @@
 use gasworks_import::{Choice, Import, Options, import};
-use gasworks_schemas::assets::Asset;
+use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::rename::rename;
 use gasworks_schemas::store::kind_of;
 use gasworks_schemas::{AssetFile, Project};
 
@@ -31,22 +32,39 @@ pub fn imported_into(files: &[(&str, &str)], bytes: impl AsRef<[u8]>) -> Importe
     imported_with(&Options::default(), files, bytes)
 }
 
-/// Also asserts what holds for every import: it adds no error, and a second one changes nothing.
 pub fn imported_with(options: &Options, files: &[(&str, &str)], bytes: impl AsRef<[u8]>) -> Imported {
-    let mut project = project(files);
-    let first = import("Table.csv", bytes.as_ref(), options, &project);
+    imported_as("Table.csv", options, project(files), bytes)
+}
+
+pub fn replacing(files: &[(&str, &str)], bytes: impl AsRef<[u8]>) -> Imported {
+    imported_with(&choosing(Choice::Replace), files, bytes)
+}
+
+/// Also asserts what holds for every import: it adds no error, and a second one changes nothing.
+pub fn imported_as(name: &str, options: &Options, mut project: Project, bytes: impl AsRef<[u8]>) -> Imported {
+    let first = import(name, bytes.as_ref(), options, &project);
     first.files.iter().for_each(|file| project.insert(file.clone()));
     if first.has_failed() {
         assert!(first.files.is_empty() && first.changes.is_empty());
     } else {
         assert_eq!(project.check().iter().find(|problem| problem.is_error()), None);
-        let again = import("Table.csv", bytes.as_ref(), options, &project);
+        let again = import(name, bytes.as_ref(), options, &project);
         assert!(!again.has_failed() && again.files.is_empty(), "{again:?}");
     }
     Imported { import: first, project }
 }
 
 impl Imported {
+    /// Imports another file into the result.
+    pub fn then(&self, name: &str, options: &Options, bytes: impl AsRef<[u8]>) -> Self {
+        imported_as(name, options, self.project.clone(), bytes)
+    }
+
+    pub fn renamed(mut self, kind: NameKind, old: &str, new: &str) -> Self {
+        self.project = rename(&self.project, kind, old, new, true).unwrap();
+        self
+    }
+
     #[track_caller]
     pub fn asset(&self, path: &str) -> &Asset {
         self.project.asset(path).unwrap_or_else(|| panic!("no {path}: {:?}", self.import))

@@ -6,5 +6,6 @@ mod fixture;
 mod limits;
 mod metadata;
 mod saved_forms;
+mod sources;
 mod tags;
 mod workbooks;

@@ -1,6 +1,6 @@
 use gasworks_import::Options;
 
-use crate::fixture::{imported, imported_into, imported_with};
+use crate::fixture::{imported, imported_into, imported_with, replacing};
 
 const HEADER: &str = "---,BaseValue,MinValue,MaxValue,DerivedAttributeInfo,bCanStack\n";
 const VITALS: &str = "Vitals.attributes.ron";
@@ -22,23 +22,29 @@ fn each_row_is_an_attribute_of_its_set() {
 
 #[test]
 fn a_bound_that_would_clamp_the_base_is_left_out() {
-    let rows = "Vitals.A,100,0,1\nVitals.B,100,0,50\nVitals.C,0,0,0\nVitals.D,-5,0,9\nVitals.E,0.5,0,1";
-    let imported = imported(format!("{HEADER}{rows}"));
-    let set = r#"(attributes: [(name: "A", base: 100), (name: "B", base: 100, min: 0), (name: "C"),
-        (name: "D", base: -5, max: 9), (name: "E", base: 0.5, min: 0, max: 1)])"#;
-    imported
-        .holds(VITALS, set)
-        .warns(2, "look unset")
-        .warns(3, "a max of 50 would clamp")
-        .warns(4, "look unset");
-    imported.warns(5, "a min of 0 would clamp").warns(6, "Unreal's defaults");
+    imported(format!("{HEADER}Vitals.A,100,0,50\nVitals.B,-5,0,9"))
+        .holds(VITALS, r#"(attributes: [(name: "A", base: 100, min: 0), (name: "B", base: -5, max: 9)])"#)
+        .warns(2, "a max of 50 would clamp")
+        .warns(3, "a min of 0 would clamp");
+}
+
+#[test]
+fn unreals_default_bounds_are_no_bounds_whatever_the_base() {
+    let rows = "Vitals.Health,100,0,1\nVitals.Shield,0,0,1\nVitals.Level,1,0,1\nVitals.Rage,0,0,0\n\
+        Vitals.Rank,1,1,1\nVitals.Lean,0,-1,1";
+    let set = r#"(attributes: [(name: "Health", base: 100), (name: "Shield"), (name: "Level", base: 1),
+        (name: "Rage"), (name: "Rank", base: 1, min: 1), (name: "Lean", min: -1, max: 1)])"#;
+    imported(format!("{HEADER}{rows}")).holds(VITALS, set).warns(3, "without bounds of 0 and 1");
+    imported("Attribute,Base,Min,Max\nVitals.Chance,0.5,0,1")
+        .is_quiet()
+        .holds(VITALS, r#"(attributes: [(name: "Chance", base: 0.5, min: 0, max: 1)])"#);
 }
 
 #[test]
 fn the_projects_formulas_stay_and_every_value_that_a_bound_moves_is_told() {
     let set = r#"(attributes: [(name: "Most", base: 50), (name: "Health", max: "self.Most", description: "Life")])"#;
     let files = [(VITALS, set), ("Boss.actor.ron", r#"(sets: ["Vitals"], values: {"Most": 900})"#)];
-    let imported = imported_into(&files, format!("{HEADER}Vitals.Health,80,,500\nVitals.Most,60,,500"));
+    let imported = replacing(&files, format!("{HEADER}Vitals.Health,80,,500\nVitals.Most,60,,500"));
     let set = r#"(attributes: [(name: "Most", base: 60, max: 500),
         (name: "Health", base: 80, max: "self.Most", description: "Life")])"#;
     imported

@@ -1,7 +1,7 @@
 //! The same table, as different programs and people save it.
 
-use encoding_rs::{SHIFT_JIS, WINDOWS_1250, WINDOWS_1252};
-use gasworks_import::{Choice, Decimal};
+use encoding_rs::{GBK, SHIFT_JIS, UTF_16LE, WINDOWS_1250, WINDOWS_1252};
+use gasworks_import::{Choice, Decimal, preview};
 
 use crate::fixture::{choosing, imported, imported_with};
 
@@ -24,8 +24,7 @@ fn every_ordinary_form_gives_the_same_curves_without_a_word() {
         "2,5;1;Name\n0,5;1\u{a0}200;Fire\n7;-3;Ice".to_owned(),
     ];
     let marked = format!("\u{feff}{CLEAN}");
-    let wide =
-        [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes), utf16(CLEAN, u16::to_le_bytes)];
+    let wide = [utf16(&marked, u16::to_le_bytes), utf16(&marked, u16::to_be_bytes)];
     for bytes in texts.map(String::into_bytes).into_iter().chain(wide) {
         imported(bytes)
             .is_quiet()
@@ -77,20 +76,28 @@ fn a_stray_separator_or_quote_never_shifts_or_swallows_cells() {
 }
 
 #[test]
-fn a_guessed_code_page_is_told_for_a_description_and_asked_for_a_name() {
-    for (encoding, words) in [(WINDOWS_1252, "Dégâts à l'épée"), (SHIFT_JIS, "ダメージを受けている")]
-    {
-        let imported = imported(encoding.encode(&format!("Tag,DevComment\nHit,{words}")).0);
-        imported
-            .warns(2, encoding.name())
+fn an_encoding_is_never_guessed() {
+    let cases = [(WINDOWS_1252, "Dégâts"), (WINDOWS_1250, "Oheň"), (SHIFT_JIS, "ダメージ"), (GBK, "眩晕")];
+    for (encoding, words) in cases {
+        let bytes = encoding.encode(&format!("Tag,DevComment\nHit,{words}")).0.into_owned();
+        let asked = imported(&bytes);
+        assert!(
+            asked.fails(2, "is not UTF-8").import.problems[0].choices.contains(&Choice::Encoding(encoding))
+        );
+        assert_eq!(preview(&bytes, encoding).as_deref(), Some(words));
+        imported_with(&choosing(Choice::Encoding(encoding)), &[], &bytes)
+            .is_quiet()
             .holds("Table.tags.ron", &format!(r#"(tags: {{"Hit": "{words}"}})"#));
     }
-    let named = WINDOWS_1250.encode("Name,1\nOheň,5").0;
-    imported(&named).fails(2, "is not UTF-8");
-    imported_with(&choosing(Choice::Encoding(WINDOWS_1250)), &[], &named)
-        .is_quiet()
-        .has_keys("Oheň", "(1, 5)");
-    imported(["Tag,DevComment\nA,épée\nB,".as_bytes(), b"\xe9p\xe9e"].concat()).fails(2, "is not UTF-8");
+    let unmarked: Vec<u8> = CLEAN.encode_utf16().flat_map(u16::to_le_bytes).collect();
+    imported(&unmarked).fails(1, "is not UTF-8");
+    imported_with(&choosing(Choice::Encoding(UTF_16LE)), &[], unmarked).has_keys("Ice", "(1, -3), (2.5, 7)");
+}
+
+#[test]
+fn a_byte_order_mark_wins_over_the_chosen_encoding() {
+    imported_with(&choosing(Choice::Encoding(GBK)), &[], "\u{feff}Name,1\nÉpée,5").has_keys("Épée", "(1, 5)");
+    imported(b"\xef\xbb\xbfName,1\n\xe9,5").fails(2, "is not UTF-8").offers(&[]);
 }
 
 #[test]
@@ -98,5 +105,5 @@ fn files_of_other_formats_are_named_for_what_they_are() {
     imported(" \n").fails(0, "empty");
     imported(b"\xd0\xcf\x11\xe0\xa1\xb1").fails(0, ".xls");
     imported(b"\xc1\x83\x2a\x9e\0\0").fails(0, ".uasset");
-    imported(b"Name,1\nFi\0re,2").fails(2, "not text");
+    imported(b"Name,1\nFi\0re,2").fails(2, "is not UTF-8 text");
 }

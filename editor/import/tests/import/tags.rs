@@ -1,3 +1,6 @@
+use gasworks_import::Options;
+use gasworks_schemas::assets::NameKind;
+
 use crate::fixture::{imported, imported_into};
 
 const LIST: &str = "Table.tags.ron";
@@ -80,4 +83,29 @@ fn a_known_tag_stays_in_its_list_and_only_a_comment_replaces_its_description() {
     assert_eq!(imported.import.summary(), "1 tag changed, 1 tag unchanged");
     assert_eq!((imported.import.files.len(), &*imported.import.changes[0].detail), (1, "“Ill” → “Green”"));
     imported_into(&[("Other.tags.ron", "(tags: {")], "Tag\nA").fails(0, "Other.tags.ron cannot be read");
+}
+
+#[test]
+fn a_redirect_with_a_name_that_cannot_be_held_is_left_out() {
+    let pairs =
+        [("Old", "A.B"), ("A.Typo ", "A.B"), ("A. B", "A.B"), ("A..B", "A.B"), ("", "A.B"), ("C", "A,B")];
+    let lines =
+        pairs.map(|(old, new)| format!("+GameplayTagRedirects=(OldTagName={old:?},NewTagName={new:?})\n"));
+    let imported = imported(lines.concat() + "+GameplayTagList=(Tag=A.B)");
+    imported.holds(LIST, r#"(tags: {"A.B": ""})"#);
+    imported.holds("gasworks.ron", r#"(format: 1, redirects: [(kind: Tag, from: "Old", to: "A.B")])"#);
+    (2..=6).for_each(|line| _ = imported.warns(line, "cannot be a tag"));
+}
+
+#[test]
+fn importing_again_follows_a_rename() {
+    let ini = "+GameplayTagList=(Tag=State.Stun.Hard)\n+GameplayTagList=(Tag=State.Wet)\n\
+        +GameplayTagRedirects=(OldTagName=Dazed,NewTagName=State.Stun.Hard)\n";
+    let renamed = imported(ini).renamed(NameKind::Tag, "State.Stun", "State.Daze");
+    assert_eq!(renamed.then("Table.csv", &Options::default(), ini).is_quiet().import.files, []);
+    let more =
+        "+GameplayTagList=(Tag=State.Stun.Hard,DevComment=Long)\n+GameplayTagList=(Tag=State.Stun.Soft)";
+    renamed
+        .then("Table.csv", &Options::default(), more)
+        .holds(LIST, r#"(tags: {"State.Daze.Hard": "Long", "State.Daze.Soft": "", "State.Wet": ""})"#);
 }

@@ -23,9 +23,10 @@ fn workbook(sheets: &[(&str, &str)], styles: &str) -> Vec<u8> {
     for (name, cells) in sheets {
         listed += &format!(r#"<sheet name="{name}" r:id="{name}"/>"#);
         links += &link(name, "worksheet", &format!("worksheets/{name}.xml"));
+        let (cells, merged) = cells.split_at(cells.find("<mergeCells>").unwrap_or(cells.len()));
         add(
             &format!("xl/worksheets/{name}.xml"),
-            &format!("<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>"),
+            &format!("<worksheet><sheetData><row>{cells}</row></sheetData>{merged}</worksheet>"),
         );
     }
     add(
@@ -83,4 +84,50 @@ fn a_small_workbook_that_would_fill_the_memory_is_refused() {
         r#"<styleSheet><fonts><font><name val="{font}"/></font></fonts><cellXfs>{styles}</cellXfs></styleSheet>"#
     );
     imported(workbook(&[("One", "")], &styles)).fails(0, "too many styles");
+}
+
+/// `cells` are like `A1=Name B1=5`, and `merged` like `A1:B1 C2:C4`.
+fn merging(cells: &str, merged: &str) -> Vec<u8> {
+    let cell = |(at, value): (&str, &str)| match value.parse::<f64>() {
+        Ok(_) => format!(r#"<c r="{at}"><v>{value}</v></c>"#),
+        Err(_) => format!(r#"<c r="{at}" t="inlineStr"><is><t>{value}</t></is></c>"#),
+    };
+    let cells: String = cells.split(' ').filter_map(|cell| cell.split_once('=')).map(cell).collect();
+    let merged: String = merged.split(' ').map(|range| format!(r#"<mergeCell ref="{range}"/>"#)).collect();
+    workbook(&[("One", &format!("{cells}<mergeCells>{merged}</mergeCells>"))], STYLES)
+}
+
+#[test]
+fn a_merged_cell_gives_its_value_to_all_that_it_covers() {
+    let cells =
+        "A1=Foes A2=Name B2=Health C2=Speed A3=Goblin B3=120 C3=5 A4=Archer B4=80 C4=99 A5=Chief B5=300";
+    let actors = imported(merging(cells, "A1:C1 C3:C1048576"));
+    for (actor, health) in [("Goblin", 120), ("Archer", 80), ("Chief", 300)] {
+        let template = format!(r#"(sets: ["Table"], values: {{"Health": {health}, "Speed": 5}})"#);
+        actors.holds(&format!("Table/{actor}.actor.ron"), &template);
+    }
+    imported(merging("A1=Name B1=1 C1=2 D1=3 A2=Fire B2=4 D2=9 A3=Ice D3=7", "B2:C3"))
+        .is_quiet()
+        .has_keys("Fire", "(1, 4), (2, 4), (3, 9)")
+        .has_keys("Ice", "(1, 4), (2, 4), (3, 7)");
+}
+
+#[test]
+fn cells_that_are_merged_for_their_looks_change_nothing() {
+    imported(merging("A1=Name B1=1 D1=2 A2=Fire B2=4 D2=9", "B1:C1 A2:A3 B2:C3 D2:D3"))
+        .is_quiet()
+        .has_keys("Fire", "(1, 4), (2, 9)");
+    imported(merging("A1=Name B1=Stats B2=Health C2=Speed A3=Orc B3=9 C3=2", "A1:A2 B1:C1"))
+        .holds("Table/Orc.actor.ron", r#"(sets: ["Table"], values: {"Health": 9, "Speed": 2})"#);
+}
+
+#[test]
+fn two_sheets_of_a_workbook_are_two_tables() {
+    let [one, two] = [1, 2].map(|value| fire(&format!(r#"<c r="C3"><v>{value}</v></c>"#)));
+    let bytes = workbook(&[("Goblin", &one), ("Troll", &two)], STYLES);
+    let [goblin, troll] = ["Goblin", "Troll"].map(|sheet| choosing(Choice::Sheet(sheet.to_owned())));
+    imported_with(&goblin, &[], &bytes)
+        .then("Table.csv", &troll, &bytes)
+        .fails(0, "sheet Goblin")
+        .offers(&[Choice::Prefix("Troll.".to_owned()), Choice::Replace]);
 }

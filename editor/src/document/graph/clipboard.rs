@@ -2,11 +2,11 @@
 
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind, Graph, SubGraph, Variable};
-use gasworks_schemas::names::same_name;
+use gasworks_schemas::names::{fold, insert_in_order, same_name};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::rename::rename_local;
 
-use super::{Draft, Point, Selection, free_name, node_of, rename_end};
+use super::{Draft, Point, Selection, free_name, insert_by_name, insert_wires, node_of, rename_end};
 
 const PATH: &str = "Clipboard.graph.ron";
 
@@ -78,9 +78,9 @@ impl Draft<'_> {
 
         let graph = self.graph();
         let frames = (graph.frames.len()..).take(part.frames.len()).collect();
-        graph.nodes.append(&mut part.nodes);
-        graph.wires.append(&mut part.wires);
-        graph.layout.append(&mut part.layout);
+        insert_by_name(&mut graph.nodes, part.nodes.drain(..));
+        insert_wires(graph, part.wires);
+        insert_by_name(&mut graph.layout, part.layout.drain(..));
         graph.frames.append(&mut part.frames);
         Ok(Selection { nodes: names.into_iter().map(|(_, new)| new).collect(), frames })
     }
@@ -100,7 +100,7 @@ impl Draft<'_> {
                 }
                 None => {}
             }
-            self.graph().variables.push(variable);
+            insert_in_order(&mut self.graph().variables, [variable], |variable| fold(&variable.name));
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 
 use gasworks_schemas::assets::{Asset, CommentFrame, Graph, Node};
 use gasworks_schemas::graph::{End, PinKind, Setting, Wiring, fits};
-use gasworks_schemas::names::{name_problem, same_name};
+use gasworks_schemas::names::{fold, insert_in_order, name_problem, same_name};
 
 use super::Document;
 use crate::analysis::nodes::title;
@@ -58,6 +58,16 @@ fn rename_end(end: &mut String, new: &str) {
     end.replace_range(..node_of(end).len(), new);
 }
 
+/// Nodes, or their places.
+fn insert_by_name<T>(list: &mut Vec<(String, T)>, new: impl IntoIterator<Item = (String, T)>) {
+    insert_in_order(list, new, |(name, _)| fold(name));
+}
+
+/// The wires from one node keep their order, in which they run, and a new one follows them.
+fn insert_wires(graph: &mut Graph, new: impl IntoIterator<Item = (String, String)>) {
+    insert_in_order(&mut graph.wires, new, |(from, _)| fold(node_of(from)));
+}
+
 /// A copy of an ability or a sub-graph, being changed.
 pub struct Draft<'a> {
     document: &'a Document,
@@ -102,7 +112,7 @@ impl<'a> Draft<'a> {
     /// Gives the new node's name.
     pub fn add(&mut self, node: Node, at: Point) -> String {
         let name = free_name(&title(node.keyword()).to_lowercase().replace(' ', "_"), &self.reserved_names());
-        self.graph().nodes.push((name.clone(), node));
+        insert_by_name(&mut self.graph().nodes, [(name.clone(), node)]);
         self.place(&name, at);
         name
     }
@@ -111,7 +121,7 @@ impl<'a> Draft<'a> {
         let layout = &mut self.graph().layout;
         match layout.iter_mut().find(|(other, _)| same_name(other, name)) {
             Some((_, at)) => *at = (x, y),
-            None => layout.push((name.to_owned(), (x, y))),
+            None => insert_by_name(layout, [(name.to_owned(), (x, y))]),
         }
     }
 
@@ -138,7 +148,7 @@ impl<'a> Draft<'a> {
         let text = wiring.text(from, to);
         match replaced {
             Some(index) => self.graph().wires[index] = text,
-            None => self.graph().wires.push(text),
+            None => insert_wires(self.graph(), [text]),
         }
         Ok(())
     }

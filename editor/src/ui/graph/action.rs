@@ -233,8 +233,15 @@ impl View {
         let name = draft.add(node, to_point(corner));
         if let Some((port, socket)) = port.and_then(|port| Some((port, self.picture.socket(port)?)))
             && let Some(&pin) = partners(&pins, port, socket.pin.kind).first()
+            && let Some(node) = draft.node_names().iter().position(|other| *other == name)
         {
-            let (from, to) = port.towards(End { node: draft.node_names().len() - 1, pin });
+            // The nodes after the new one have moved down a place.
+            let moved = |end: End| End { node: end.node + usize::from(end.node >= node), ..end };
+            let port = match port {
+                Port::Input(end) => Port::Input(moved(end)),
+                Port::Output(end) => Port::Output(moved(end)),
+            };
+            let (from, to) = port.towards(End { node, pin });
             self.refusal = draft.connect(from, to).err();
         }
         (self.selection, self.must_reveal) = (Selection::of_node(&name), true);

@@ -29,6 +29,7 @@ use std::thread::JoinHandle;
 #[doc(hidden)]
 pub use folder::FolderWatcher;
 use gasworks_runtime::{CompileError, DecodeError, Library, LoadError, Project};
+use gasworks_schemas::store::Links;
 
 /// Why content could not be loaded.
 #[derive(Debug, thiserror::Error)]
@@ -65,12 +66,13 @@ impl LiveLibrary {
         let cannot_watch =
             |why: &dyn std::fmt::Display| Error::System(format!("cannot watch {}: {why}", given.display()));
         let path = given.canonicalize().map_err(|why| cannot_watch(&why))?;
-        let (folder, file) = match path.parent() {
-            Some(folder) if path.is_file() => (folder, path.file_name().map(Into::into)),
-            _ => (&*path, None),
-        };
         // First, so that a save during the load is not missed.
-        let watcher = FolderWatcher::of(folder, file, |_| {}).map_err(|why| cannot_watch(&why))?;
+        let watcher = if path.is_file() {
+            FolderWatcher::of(Links { files: vec![path.clone()], ..Links::default() }, |_| {})
+        } else {
+            FolderWatcher::new(&path, |_| {})
+        };
+        let watcher = watcher.map_err(|why| cannot_watch(&why))?;
         let (library, bundle) = load(&path)?;
         Ok(Self { path, watcher, library, bundle: Some(bundle), loading: None })
     }

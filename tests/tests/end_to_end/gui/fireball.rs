@@ -22,7 +22,7 @@ fn fireball_is_built_from_an_empty_graph_and_played_by_its_key() {
     editor.click("Use cooldown").fill("cooldown seconds", "2");
     editor.add_node_after("activated.then", "commit").add_node_after("commit.committed", "wait delay");
     editor.fill("wait_delay.seconds value", "0.5").add_node_after("wait_delay.done", "launch projectile");
-    editor.pick("graph nodes 3 effect", "Scorch");
+    editor.pick("graph nodes 2 effect", "Scorch");
     assert_eq!(editor.document().checked().diagnostics().count(), 0);
 
     editor.press(Key::Num1).shows("hero has Mana: 32").shows("wait_delay: waiting");

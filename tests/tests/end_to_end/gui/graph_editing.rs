@@ -15,7 +15,7 @@ fn a_renamed_variable_keeps_its_nodes_and_a_new_kind_drops_wires_that_no_longer_
         .fill("graph variables 1 name", "held")
         .add_node("Get held")
         .click("Lay out the graph (L)");
-    let get = editor.graph(BITE).nodes[1].0.clone();
+    let get = editor.graph(BITE).nodes[0].0.clone();
     editor.wire(&format!("{get}.value"), "wait.seconds");
     assert_eq!(editor.wires(BITE).len(), 1);
     editor
@@ -49,7 +49,7 @@ fn a_cut_node_leaves_the_graph_and_can_be_pasted_back() {
     let before = editor.graph(BITE).nodes;
     let text = editor.select_node("hit").send([Event::Cut]).copied().unwrap();
     assert_eq!(editor.frames(2).graph(BITE).nodes[..], before[..1]);
-    assert_eq!(editor.paste(&text).graph(BITE).nodes, before);
+    assert_eq!(editor.paste(&text).graph(BITE).nodes[..], [before[1].clone(), before[0].clone()]);
 }
 
 #[test]

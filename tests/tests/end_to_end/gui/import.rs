@@ -38,6 +38,29 @@ fn a_dropped_file_asks_what_it_leaves_open() {
 }
 
 #[test]
+fn a_file_that_is_not_utf_8_is_shown_in_each_encoding() {
+    let project = Sandbox::poisoning().with("Tags.csv", b"Tag,DevComment\nStun,\xd1\xa3\xd4\xce");
+    let mut editor = Editor::on(&project);
+    editor.drop_file(&project.path("Tags.csv")).shows("is not UTF-8").shows("Cyrillic (windows-1251): СЈФО");
+    editor.click("Import").is_untouched().click("Simplified Chinese (GBK): 眩晕");
+    editor.shows("Added tag Stun  “眩晕”").click("Import").wrote("Tags.tags.ron", "眩晕");
+}
+
+#[test]
+fn a_table_asks_before_it_replaces_what_is_not_its_own() {
+    let project =
+        Sandbox::poisoning().with("Fire.curve.ron", "(keys: [(1, 4)])").with("Troll.csv", "---,1\nFire,9");
+    let mut editor = Editor::on(&project);
+    editor.drop_file(&project.path("Troll.csv")).shows("would replace `Fire`").click("Import").is_untouched();
+    editor.click("Replace").shows("Changed curve Fire  at 1: 4 → 9");
+    editor
+        .click("Replace values that did not come from this file")
+        .click("Keep both, with the prefix “Troll.”");
+    editor.click("Import").wrote("Troll/Troll.Fire.curve.ron", "(1, 9)");
+    assert_eq!(project.read("Fire.curve.ron"), "(keys: [(1, 4)])");
+}
+
+#[test]
 fn a_long_file_draws_only_the_rows_in_view_and_can_be_searched() {
     let rows: String = (0..2000).map(|row| format!("Tag{row}\n")).collect();
     let project = Sandbox::poisoning().with("Many.csv", format!("Tag\n{rows}"));

@@ -2,15 +2,16 @@
 
 mod changes;
 mod drop;
+mod encodings;
 mod options;
 mod problems;
 
 use std::collections::BTreeSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use egui::{Align, Context, Key, Label, Layout, Modal, Popup, Ui, vec2};
-use gasworks_import::{Import, Kind, Options, Status, import, read_file};
+use gasworks_import::{Import, Kind, Options, Status, import, read_file, source_name};
 
 use super::{Answer, Pane};
 use crate::analysis::words::counted;
@@ -25,6 +26,7 @@ pub use drop::dropped_file;
 const LARGEST: egui::Vec2 = vec2(1040.0, 680.0);
 
 pub struct Importer {
+    path: PathBuf,
     file_name: String,
     bytes: Arc<[u8]>,
     options: Options,
@@ -36,23 +38,27 @@ pub struct Importer {
 struct Preview {
     import: Import,
     summary: String,
+    readings: Vec<encodings::Reading>,
     /// Those of its letters that may need another font.
     letters: String,
 }
 
 impl Preview {
-    fn new(file_name: &str, import: Import) -> Self {
+    fn new(file_name: &str, bytes: &[u8], import: Import) -> Self {
+        let readings = encodings::readings(&import, bytes);
         let changes = import.changes.iter().flat_map(|change| [&*change.name, &change.detail]);
         let texts = changes.chain(import.problems.iter().map(|problem| &*problem.message));
         let texts = texts.chain(options::sheets(&import).iter().map(String::as_str)).chain([file_name]);
+        let texts = texts.chain(readings.iter().map(|reading| &*reading.text));
         let letters: BTreeSet<char> = texts.flat_map(str::chars).filter(|c| !c.is_ascii()).collect();
-        Self { summary: import.summary(), letters: letters.into_iter().collect(), import }
+        Self { summary: import.summary(), letters: letters.into_iter().collect(), readings, import }
     }
 }
 
 impl Importer {
     pub fn open(path: &Path) -> Result<Self, String> {
         Ok(Self {
+            path: path.to_owned(),
             file_name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             bytes: read_file(path)?.into(),
             options: Options::default(),
@@ -67,14 +73,12 @@ impl Importer {
 
     pub fn show(&mut self, ctx: &Context, document: &Document, refusal: Option<&str>) -> Option<Answer> {
         let key = (self.options.clone(), document.revision());
-        let (name, bytes, options, project) = (
-            self.file_name.clone(),
-            Arc::clone(&self.bytes),
-            self.options.clone(),
-            document.project().clone(),
-        );
+        let (path, folder) = (self.path.clone(), document.folder().to_owned());
+        let (bytes, options, project) =
+            (Arc::clone(&self.bytes), self.options.clone(), document.project().clone());
         self.preview.catch_up_with(ctx, true, key, move || {
-            Preview::new(&name, import(&name, &bytes, &options, &project))
+            let name = source_name(&path, &folder);
+            Preview::new(&name, &bytes, import(&name, &bytes, &options, &project))
         });
         let size = (ctx.content_rect().size() - vec2(64.0, 64.0)).min(LARGEST).max(vec2(560.0, 360.0));
         // Enter belongs to whatever has the focus, or has only just lost it.
@@ -95,16 +99,19 @@ impl Importer {
     fn page(&mut self, ui: &mut Ui) {
         ui.add(Label::new(egui::RichText::new(format!("Import {}", self.file_name)).heading()).truncate());
         ui.add_space(GAP / 2.0);
-        let Some(Preview { import, .. }) = self.preview.get() else {
+        let Some(Preview { import, readings, .. }) = self.preview.get() else {
             return empty_state(ui, icons::HOURGLASS_MEDIUM, "Reading the file", "");
         };
         options::show(ui, &mut self.options, import);
         ui.add_space(GAP);
-        if let Some(choice) = problems::questions(ui, import) {
+        let answer = problems::questions(ui, import);
+        let rest = ui.available_rect_before_wrap();
+        let listed =
+            (!readings.is_empty()).then(|| encodings::list(&mut part(ui, "encodings", rest), readings));
+        if let Some(choice) = answer.or(listed.flatten()) {
             self.options.choose(choice);
             ui.ctx().request_repaint();
         }
-        let rest = ui.available_rect_before_wrap();
         if import.has_failed() {
             return problems::list(&mut part(ui, "problems", rest), import);
         }

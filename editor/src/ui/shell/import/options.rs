@@ -1,8 +1,9 @@
 //! The command line's options, each shown only where it applies.
 
 use egui::{Button, Popup, ScrollArea, Ui};
-use gasworks_import::{Decimal, Encoding, Format, Import, Kind, Levels, Options};
+use gasworks_import::{Decimal, ENCODINGS, Format, Import, Kind, Levels, Options};
 
+use super::encodings;
 use crate::ui::theme::ROW;
 use crate::ui::widgets::{Named, column, dropdown, text_box};
 
@@ -12,26 +13,6 @@ pub const DECIMALS: [(Decimal, &str); 2] =
     [(Decimal::Point, "Point: 1,234.5"), (Decimal::Comma, "Comma: 1.234,5")];
 pub const LEVELS: [(Levels, &str); 2] =
     [(Levels::Across, "Across the header"), (Levels::Down, "Down a column")];
-
-/// The code pages of Windows, by what they are used for.
-const ENCODINGS: [(&str, &str); 16] = [
-    ("utf-8", "Unicode"),
-    ("utf-16le", "Unicode"),
-    ("windows-1252", "Western"),
-    ("windows-1250", "Central European"),
-    ("windows-1251", "Cyrillic"),
-    ("windows-1253", "Greek"),
-    ("windows-1254", "Turkish"),
-    ("windows-1255", "Hebrew"),
-    ("windows-1256", "Arabic"),
-    ("windows-1257", "Baltic"),
-    ("windows-1258", "Vietnamese"),
-    ("windows-874", "Thai"),
-    ("shift_jis", "Japanese"),
-    ("gbk", "Simplified Chinese"),
-    ("big5", "Traditional Chinese"),
-    ("euc-kr", "Korean"),
-];
 
 pub fn sheets(import: &Import) -> &[String] {
     if let Format::Workbook { sheets, .. } = &import.format { sheets } else { &[] }
@@ -49,10 +30,8 @@ pub fn show(ui: &mut Ui, options: &mut Options, import: &Import) {
                 choose(ui, "Sheet", &mut options.sheet, sheet.as_deref(), names);
             }
             Format::Text(found) => {
-                let encodings = ENCODINGS.iter().filter_map(|(label, script)| {
-                    Encoding::for_label(label.as_bytes())
-                        .map(|encoding| (encoding, format!("{script} ({})", encoding.name())))
-                });
+                let encodings =
+                    ENCODINGS.map(|(encoding, script)| (encoding, encodings::name(encoding, script)));
                 choose(ui, "Encoding", &mut options.encoding, Some(found.name()), encodings);
             }
             Format::Unknown => {}
@@ -63,13 +42,6 @@ pub fn show(ui: &mut Ui, options: &mut Options, import: &Import) {
         match import.kind {
             Some(Kind::Curves) => {
                 choose(ui, "Levels", &mut options.levels, None, LEVELS);
-                text(
-                    ui,
-                    "Name prefix",
-                    &mut options.prefix,
-                    "none",
-                    "Goes before each curve's name, such as Ranger.",
-                );
             }
             Some(Kind::Attributes) => {
                 name(ui, "Set", &mut options.set, "automatic", "The set of the attributes that name none.");
@@ -77,9 +49,25 @@ pub fn show(ui: &mut Ui, options: &mut Options, import: &Import) {
                     "Puts a metadata table's base values in this actor template, and not in their sets.";
                 name(ui, "Template", &mut options.template, "none", help);
             }
-            _ => {}
+            _ => return,
         }
+        text(
+            ui,
+            "Name prefix",
+            &mut options.prefix,
+            "none",
+            "Goes before each curve's or actor's name, such as Ranger.",
+        );
     });
+    // Answers to the import's questions stay in view, so that they can be taken back.
+    for (answer, words) in [
+        (&mut options.replace, "Replace values that did not come from this file"),
+        (&mut options.first_levels, "Short rows have the values of the first levels"),
+    ] {
+        if *answer {
+            ui.checkbox(answer, words);
+        }
+    }
     if *options != before {
         ui.ctx().request_repaint();
     }

@@ -31,16 +31,21 @@ fn place(problem: &Problem) -> String {
     }
 }
 
-fn words(choice: &Choice) -> String {
+/// `None` for an encoding, since those have a list of their own.
+fn words(choice: &Choice) -> Option<String> {
     fn find<T: PartialEq>(known: [(T, &str); 2], value: &T) -> String {
         known.iter().filter(|(known, _)| known == value).map(|(_, words)| *words).collect()
     }
-    match choice {
-        Choice::Encoding(encoding) => format!("Read it as {}", encoding.name()),
+    Some(match choice {
+        Choice::Encoding(_) => return None,
         Choice::Sheet(name) | Choice::Set(name) => name.clone(),
         Choice::Decimal(mark) => find(DECIMALS, mark),
         Choice::Levels(way) => find(LEVELS, way),
-    }
+        Choice::FirstLevels => "They are the first levels".to_owned(),
+        Choice::Replace => "Replace".to_owned(),
+        Choice::Prefix(prefix) => format!("Keep both, with the prefix “{prefix}”"),
+        Choice::Template(name) => format!("Keep both, with the template “{name}”"),
+    })
 }
 
 /// The first question, with a button for each answer.
@@ -60,8 +65,15 @@ pub fn questions(ui: &mut Ui, import: &Import) -> Option<Choice> {
                     .wrap(),
             );
         });
+        let answers: Vec<_> =
+            problem.choices.iter().filter_map(|choice| Some((choice, words(choice)?))).collect();
+        answers.first()?;
         let buttons = |ui: &mut Ui| {
-            problem.choices.iter().filter(|choice| ui.button(words(choice)).clicked()).last().cloned()
+            answers
+                .iter()
+                .filter(|(_, words)| ui.button(words).clicked())
+                .last()
+                .map(|(choice, _)| (*choice).clone())
         };
         ui.horizontal_wrapped(buttons).inner
     };

@@ -46,7 +46,8 @@ pub fn import() -> [Picture; 1] {
     let sheet = "Spell balance\nName;1;5;10;Notes\nFireDamage;10;32,5;80;softer\nFrostDamage;8;20;45\n\
         FrostSlow;0,2;0,3;0,5\nChainFalloff;0,5;;0,8\nMeteorDamage;150;400;900";
     project.write("Spells.csv", sheet);
-    [editor.drop_file(&project.path("Spells.csv")).shows("at 5: 30 → 32.5").picture(Part::Window)]
+    editor.drop_file(&project.path("Spells.csv")).click("Replace");
+    [editor.shows("at 5: 30 → 32.5").picture(Part::Window)]
 }
 
 pub fn stronger_bleed() -> [Picture; 4] {

@@ -59,7 +59,7 @@ pub fn first_ability() -> [Picture; 1] {
     editor.click("Cooldown section").click("Use cooldown").fill("cooldown seconds", "2").shows("2 warnings");
 
     editor.add_node_after("activated.then", "commit").add_node_after("commit.committed", "wait delay");
-    editor.add_node_after("wait_delay.done", "launch projectile").pick("graph nodes 3 effect", "Scorch");
+    editor.add_node_after("wait_delay.done", "launch projectile").pick("graph nodes 2 effect", "Scorch");
 
     editor.press(Key::Num1).shows("hero has Mana: 32").shows("wait_delay: waiting");
     editor.frames(10).shows("dummy has Health: 70").press(Key::Num1).shows("on cooldown");
