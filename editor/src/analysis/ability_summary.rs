@@ -1,18 +1,14 @@
 //! Abilities, montages, cues and their networking in plain words.
 
-use std::collections::HashSet;
-
 use gasworks_schemas::assets::{
-    Ability, ActorTemplate, AfterSection, ClientMay, Cooldown, Cue, CueKind, GlobalCooldown, Graph, Look,
-    Montage, NetPolicy, Node, Payer, Replication, Trigger, Whom,
+    Ability, ActorTemplate, AfterSection, ClientMay, Cooldown, Cue, CueKind, GlobalCooldown, Look, Montage,
+    NetPolicy, Payer, Replication, Trigger,
 };
-use gasworks_schemas::graph::{ACTIVATED, Setting};
+use gasworks_schemas::graph::Setting;
 
-use super::summary::{query, value};
+use super::flow_summary::flow;
+use super::summary::{query, requirements, value};
 use super::words::{listed, number, sentences};
-
-/// A summary that named every node would be no quicker to read than the graph.
-const MOST_CLAUSES: usize = 6;
 
 /// `opening` and `rest`, or nothing without a `rest`.
 fn clause(opening: &str, rest: String) -> String {
@@ -20,6 +16,7 @@ fn clause(opening: &str, rest: String) -> String {
 }
 
 pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
+    let [activated, ended] = flow(&setting);
     sentences([
         clause("starts ", triggers(&ability.triggers).unwrap_or_default()),
         clause("costs ", cost(ability).unwrap_or_default()),
@@ -33,7 +30,8 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
         clause("only if the owner ", query(&ability.requires)),
         clause("only if the source ", query(&ability.source_requires)),
         clause("only if the target ", query(&ability.target_requires)),
-        flow(setting.graph),
+        if activated.is_empty() && ended.is_empty() { "does nothing yet".to_owned() } else { activated },
+        clause("as it ends: ", ended),
         clause("grants ", listed(&ability.grants, "and")),
         clause("blocks abilities tagged ", listed(&ability.blocks, "or")),
         clause("cancels abilities tagged ", listed(&ability.cancels, "or")),
@@ -109,88 +107,6 @@ pub fn triggers(triggers: &[Trigger]) -> Option<String> {
     (!triggers.is_empty()).then(|| listed(&words.collect::<Vec<_>>(), "or"))
 }
 
-fn node_of(end: &str) -> &str {
-    end.split_once('.').map_or(end, |(node, _)| node)
-}
-
-/// Follows the wires from `activated`, depth first as they run, and leaves out what happens when things go wrong.
-fn flow(graph: &Graph) -> String {
-    const MISHAPS: [&str; 3] = ["failed", "interrupted", "cancelled"];
-    let (mut ahead, mut seen, mut clauses) = (vec![ACTIVATED], HashSet::new(), Vec::new());
-    while let Some(name) = ahead.pop().filter(|_| clauses.len() <= MOST_CLAUSES) {
-        if !seen.insert(name) {
-            continue;
-        }
-        let node = graph.nodes.iter().find(|(other, _)| other == name).map(|(_, node)| node);
-        clauses.extend(node.and_then(|node| deed(node, is_wired(graph, name, "targets"))));
-        let leaves = |(from, to): &&(String, String)| {
-            let is_mishap = from.split_once('.').is_some_and(|(_, pin)| MISHAPS.contains(&pin));
-            // Flow goes into a node's first pin, which a wire need not name.
-            node_of(from) == name && !is_mishap && to.split_once('.').is_none_or(|(_, pin)| pin == "in")
-        };
-        ahead.extend(graph.wires.iter().filter(leaves).rev().map(|(_, to)| node_of(to)));
-    }
-    if let Some(last) = clauses.get_mut(MOST_CLAUSES) {
-        "does more".clone_into(last);
-    }
-    if clauses.is_empty() { "does nothing yet".to_owned() } else { clauses.join(", then ") }
-}
-
-fn is_wired(graph: &Graph, node: &str, pin: &str) -> bool {
-    graph.wires.iter().any(|(_, to)| to.split_once('.') == Some((node, pin)))
-}
-
-/// What a player would notice of a node. Bookkeeping gives nothing.
-fn deed(node: &Node, has_wired_targets: bool) -> Option<String> {
-    let whom = |whom: &Whom| match whom {
-        _ if has_wired_targets => "those found",
-        Whom::Owner => "the owner",
-        Whom::Item => "the item",
-        Whom::Instigator => "the instigator",
-        _ => "the target",
-    };
-    let or = |name: &Option<String>, otherwise: &str| name.clone().unwrap_or_else(|| otherwise.to_owned());
-    Some(match node {
-        Node::ApplyEffect { effect, to, until_ended, .. } => {
-            format!("applies {effect} to {}{}", whom(to), if *until_ended { " while it runs" } else { "" })
-        }
-        Node::MakeSpec { effect, .. } => format!("readies {effect}"),
-        Node::ApplySpec { to, .. } => format!("applies it to {}", whom(to)),
-        Node::RemoveEffect { effect, from, .. } => {
-            format!("removes {} from {}", or(effect, "effects"), whom(from))
-        }
-        Node::AddTag { tag, to, .. } => format!("gives {} {tag}", whom(to)),
-        Node::RemoveTag { tag, from, .. } => format!("takes {tag} from {}", whom(from)),
-        Node::SendEvent { event, .. } => format!("sends {event}"),
-        Node::ActivateAbility { ability, .. } => format!("starts {}", or(ability, "another ability")),
-        Node::CancelAbility { ability, .. } => format!("cancels {}", or(ability, "other abilities")),
-        Node::ChangeCooldown { .. } => "changes a cooldown".to_owned(),
-        Node::Call { graph, .. } => format!("runs {graph}"),
-        Node::HostTask { task, .. } => format!("waits for the game's {task}"),
-        Node::PlayMontage { montage, .. } => format!("plays {montage}"),
-        Node::WaitDelay { seconds, .. } => format!("waits {} s", value(seconds)),
-        Node::WaitTargetData { .. } => "finds targets".to_owned(),
-        Node::WaitEvent { event, .. } => format!("waits for {event}"),
-        Node::WaitTagAdded { tag, .. } => format!("waits for {tag}"),
-        Node::WaitTagRemoved { tag, .. } => format!("waits for {tag} to go"),
-        Node::WaitAttributeChange { attribute, .. } | Node::WaitAttributeThreshold { attribute, .. } => {
-            format!("watches {attribute}")
-        }
-        Node::WaitEffectApplied { effect, .. }
-        | Node::WaitEffectRemoved { effect, .. }
-        | Node::WaitStackChange { effect, .. } => format!("watches {}", or(effect, "an effect")),
-        Node::WaitAbilityActivated { ability, .. } | Node::WaitAbilityCommitted { ability, .. } => {
-            format!("waits for {}", or(ability, "another ability"))
-        }
-        Node::WaitInputPress { .. } => "waits for another press".to_owned(),
-        Node::WaitInputRelease { .. } => "waits for the button's release".to_owned(),
-        Node::WaitConfirm { .. } => "waits for the player to confirm".to_owned(),
-        Node::RepeatEvery { seconds, .. } => format!("repeats every {} s", value(seconds)),
-        Node::LaunchProjectile { .. } => "launches a projectile".to_owned(),
-        _ => return None,
-    })
-}
-
 pub fn montage(montage: &Montage) -> String {
     let sections = montage.sections.iter().map(|section| match &section.then {
         AfterSection::Go(next) if *next == section.name => format!("{} (loops)", section.name),
@@ -223,11 +139,15 @@ pub fn cue(cue: &Cue) -> String {
     };
     let tag = if cue.tag.is_empty() { "no tag yet" } else { &cue.tag };
     let span = if cue.kind == CueKind::Looping { "for as long as it is on" } else { "once" };
-    let translations = cue.translations.iter().map(|translation| translation.to.clone()).collect::<Vec<_>>();
+    let translations = cue.translations.iter().map(|translation| {
+        translation.to.clone()
+            + &clause(" if ", requirements(&translation.target_requires, &translation.source_requires))
+    });
+    let translations: Vec<String> = translations.collect();
     sentences([
         format!("answers {tag} with {look}, {span}"),
         if cue.linger > 0.0 { format!("lingers for {} s", number(cue.linger)) } else { String::new() },
         if cue.overrides { "silences the cues above it" } else { "" }.to_owned(),
-        clause("may turn into ", listed(&translations, "or")),
+        clause("may turn into ", translations.join(", or else into ")),
     ])
 }

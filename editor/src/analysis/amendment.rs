@@ -1,8 +1,11 @@
 //! What a designer does on the stage, as changes to a scenario.
 
 use gasworks_runtime::scenario::Point;
-use gasworks_schemas::assets::{Action, Participant, Scenario, ScenarioStep};
+use gasworks_schemas::assets::{Action, Asset, Participant, Scenario, ScenarioStep};
 use gasworks_schemas::names::same_name;
+use gasworks_schemas::rename::rename_each;
+
+use super::renames::Renames;
 
 /// How long a scenario goes on after something played by hand, so that its outcome is seen.
 const AFTERMATH: f64 = 3.0;
@@ -63,6 +66,24 @@ impl Amendment {
 
     pub fn is_release(&self) -> bool {
         self.as_played().is_some_and(|step| matches!(step.action, Action::Release { .. }))
+    }
+
+    pub fn rename(&mut self, renames: &Renames) {
+        // The walk over names takes a whole asset.
+        let mut scenario = Scenario::default();
+        match self {
+            Self::Step(step) => scenario.steps.push(step.clone()),
+            Self::AddActor(name, actor) => scenario.actors.push((name.clone(), actor.clone())),
+            Self::Place { .. } | Self::RemoveActor(_) => return,
+        }
+        let mut asset = Asset::Scenario(scenario);
+        rename_each(&mut asset, |kind, old| renames.new_name(kind, old));
+        let Asset::Scenario(mut scenario) = asset else { return };
+        if let Some(step) = scenario.steps.pop() {
+            *self = Self::Step(step);
+        } else if let Some((name, actor)) = scenario.actors.pop() {
+            *self = Self::AddActor(name, actor);
+        }
     }
 
     pub fn apply(&self, scenario: &mut Scenario) {

@@ -13,11 +13,12 @@ use super::words::listed;
 pub(super) struct Telling<'a> {
     vars: &'a Pairs<Formula>,
     other: &'static str,
+    is_conditional: bool,
 }
 
 impl<'a> Telling<'a> {
     pub fn of(effect: &'a Effect) -> Self {
-        Self { vars: &effect.vars, other: "the other party" }
+        Self { vars: &effect.vars, other: "the other party", is_conditional: false }
     }
 
     pub fn with_other(self, other: &'static str) -> Self {
@@ -28,12 +29,33 @@ impl<'a> Telling<'a> {
         let condition = reaction.when.as_ref().map(|when| format!(", if {when}")).unwrap_or_default();
         let deeds = self.steps(&reaction.steps);
         let deeds = if deeds.is_empty() { "changes nothing" } else { &deeds };
-        format!("when {}{condition}: {deeds}", occasion(&reaction.on))
+        let cooldown = reaction.cooldown.as_ref().map(|wait| format!(", at most once in {} s", value(wait)));
+        format!("when {}{condition}{}: {deeds}", occasion(&reaction.on), cooldown.unwrap_or_default())
     }
 
-    /// Goes on from "it …". Arithmetic that leaves no trace is left out.
+    /// Goes on from "it …". Arithmetic is left out, unless it leaves a trace or depends on a condition.
     pub fn steps(self, steps: &[Step]) -> String {
-        listed(&steps.iter().filter_map(|step| self.step(step)).collect::<Vec<_>>(), "and")
+        listed(&self.each(steps), "and")
+    }
+
+    fn each(self, steps: &[Step]) -> Vec<String> {
+        steps.iter().filter_map(|step| self.step(step)).collect()
+    }
+
+    /// In brackets, where a condition after them would seem to be only the last one's.
+    fn arm(self, steps: &[Step]) -> String {
+        let words = Self { is_conditional: true, ..self }.each(steps);
+        let nests = steps.iter().any(|step| matches!(step, Step::If { .. } | Step::Nearby { .. }));
+        match words.len() {
+            0 => String::new(),
+            1 if !nests => words.concat(),
+            _ => format!("[{}]", listed(&words, "and")),
+        }
+    }
+
+    /// Which effects a step picks, if it asks who applied them.
+    fn applied_by(self, party: Option<Party>) -> String {
+        party.map(|party| format!(" applied by {}", self.party(party))).unwrap_or_default()
     }
 
     fn party(self, party: Party) -> &'static str {
@@ -52,8 +74,13 @@ impl<'a> Telling<'a> {
     fn step(self, step: &Step) -> Option<String> {
         Some(match step {
             Step::Set { name, value, .. } if same_name(name, "amount") => set("the amount", name, value),
-            Step::Set { name, value, .. } if self.vars.iter().any(|(var, _)| same_name(var, name)) => {
+            Step::Set { name, value, .. }
+                if self.is_conditional || self.vars.iter().any(|(var, _)| same_name(var, name)) =>
+            {
                 set(name, name, value)
+            }
+            Step::SetContext { field, value, .. } if self.is_conditional => {
+                set(&format!("context.{field}"), field, value)
             }
             Step::Modify { on, attribute, op, magnitude, .. } => {
                 format!("gives{} {}", self.on("", *on), change(attribute, *op, magnitude))
@@ -61,17 +88,25 @@ impl<'a> Telling<'a> {
             Step::Apply { effect, on, .. } => {
                 format!("applies {}{}", or_unknown(effect), self.on(" to", *on))
             }
-            Step::Remove { effect, tags, on, .. } => {
+            Step::Remove { effect, tags, on, from, most, stacks, .. } => {
                 format!(
-                    "removes {}{}",
+                    "removes {}{}{}{}{}",
+                    stacks
+                        .as_ref()
+                        .map(|stacks| format!("{} of the stacks of ", value(stacks)))
+                        .unwrap_or_default(),
                     chosen(effect.as_deref(), "effects", tags, "effects"),
+                    self.applied_by(*from),
+                    most.as_ref().map(|most| format!(" (at most {})", value(most))).unwrap_or_default(),
                     self.on(" from", *on)
                 )
             }
             Step::RemoveSelf { stacks: None, .. } => "ends".to_owned(),
             Step::RemoveSelf { .. } => "loses stacks".to_owned(),
-            Step::Extend { effect, tags, on, seconds, .. } => {
-                let which = chosen(effect.as_deref(), "effects", tags, "itself") + &self.on(" on", *on);
+            Step::Extend { effect, tags, on, from, seconds, .. } => {
+                let which = chosen(effect.as_deref(), "effects", tags, "itself")
+                    + &self.applied_by(*from)
+                    + &self.on(" on", *on);
                 match seconds.as_number().filter(|seconds| *seconds < 0.0) {
                     Some(seconds) => format!("shortens {which} by {} s", value(&(-seconds).into())),
                     None => format!("extends {which} by {} s", value(seconds)),
@@ -102,7 +137,7 @@ impl<'a> Telling<'a> {
             }
             Step::Send { event, .. } => format!("sends {}", or_unknown(event)),
             Step::Custom { name, .. } => format!("runs the game's {name}"),
-            Step::If { condition, then, otherwise, .. } => match (self.steps(then), self.steps(otherwise)) {
+            Step::If { condition, then, otherwise, .. } => match (self.arm(then), self.arm(otherwise)) {
                 (then, otherwise) if otherwise.is_empty() => {
                     (!then.is_empty()).then(|| format!("{then} if {}", value(condition)))?
                 }
@@ -115,9 +150,10 @@ impl<'a> Telling<'a> {
 }
 
 /// What a step picks by name or by tags, or `unset` with neither.
-fn chosen(name: Option<&str>, plural: &str, tags: &[String], unset: &str) -> String {
+pub(super) fn chosen(name: Option<&str>, plural: &str, tags: &[String], unset: &str) -> String {
     match name {
-        Some(name) => name.to_owned(),
+        Some(name) if tags.is_empty() => name.to_owned(),
+        Some(name) => format!("{name} if tagged {}", listed(tags, "or")),
         None if tags.is_empty() => unset.to_owned(),
         None => format!("{plural} tagged {}", listed(tags, "or")),
     }

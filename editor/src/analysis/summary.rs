@@ -138,16 +138,26 @@ fn modifier(modifier: &Modifier, probe: Probe<'_>) -> String {
         Some(value) => change(&modifier.attribute, modifier.op, &value.into()) + " (by formula)",
         None => change(&modifier.attribute, modifier.op, &modifier.magnitude),
     };
-    let conditions = [("target", &modifier.target_requires), ("source", &modifier.source_requires)];
-    let conditions = conditions
-        .iter()
-        .filter(|(_, query)| !query.is_empty())
-        .map(|(whose, test)| format!(" while the {whose} {}", query(test)));
-    words + &conditions.collect::<Vec<_>>().join(" and")
+    match requirements(&modifier.target_requires, &modifier.source_requires) {
+        conditions if conditions.is_empty() => words,
+        conditions => format!("{words} (only while {conditions})"),
+    }
+}
+
+/// Goes on from "if …".
+pub(super) fn requirements(target: &Query, source: &Query) -> String {
+    let parts = [("target", query(target)), ("source", query(source))];
+    let parts = parts.iter().filter(|(_, test)| !test.is_empty());
+    parts.map(|(whose, test)| format!("the {whose} {test}")).collect::<Vec<_>>().join(" and ")
 }
 
 /// Goes on from "the target …".
 pub fn query(query: &Query) -> String {
+    listed(&query_parts(query), "and")
+}
+
+/// Each must hold.
+fn query_parts(query: &Query) -> Vec<String> {
     let exactly = if query.exact { "exactly " } else { "" };
     let tags = [("has", &query.all, "and"), ("has", &query.any, "or"), ("lacks", &query.none, "and")];
     let mut parts: Vec<String> = tags
@@ -156,11 +166,18 @@ pub fn query(query: &Query) -> String {
         .map(|(verb, tags, joint)| format!("{verb} {exactly}{}", listed(tags, joint)))
         .collect();
     parts.extend(query.when.iter().map(|when| format!("meets ({when})")));
-    parts.extend(query.all_of.iter().map(self::query));
-    let choices: Vec<String> = query.any_of.iter().map(self::query).collect();
-    parts.extend((!choices.is_empty()).then(|| format!("either {}", listed(&choices, "or"))));
-    parts.retain(|part| !part.is_empty());
-    listed(&parts, "and")
+    parts.extend(query.all_of.iter().flat_map(query_parts));
+    let choices: Vec<Vec<String>> = query.any_of.iter().map(query_parts).collect();
+    // A choice that asks for nothing always holds.
+    if !choices.is_empty() && choices.iter().all(|choice| !choice.is_empty()) {
+        let choice = |parts: &Vec<String>| match &parts[..] {
+            [only] => only.clone(),
+            _ => format!("[{}]", listed(parts, "and")),
+        };
+        let either = if choices.len() > 1 { "either " } else { "" };
+        parts.push(format!("{either}{}", listed(&choices.iter().map(choice).collect::<Vec<_>>(), "or")));
+    }
+    parts
 }
 
 fn stacking(stacking: &Stacking, telling: Telling<'_>) -> String {

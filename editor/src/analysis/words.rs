@@ -48,7 +48,11 @@ pub fn capitalised(text: &str) -> String {
 /// Each part that says anything, with a capital and a full stop.
 pub fn sentences(parts: impl IntoIterator<Item = String>) -> String {
     let said = parts.into_iter().filter(|part| !part.is_empty());
-    said.map(|part| capitalised(&part) + ".").collect::<Vec<_>>().join(" ")
+    let sentence = |part: String| match part.strip_prefix('[') {
+        Some(rest) => format!("[{}.", capitalised(rest)),
+        None => capitalised(&part) + ".",
+    };
+    said.map(sentence).collect::<Vec<_>>().join(" ")
 }
 
 /// A step of 1, 2 or 5 times a power of ten, at least as large as `rough`.

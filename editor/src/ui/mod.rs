@@ -50,7 +50,15 @@ pub(crate) fn launch(project: Option<PathBuf>, recording: Option<PathBuf>) -> Re
         recording.as_deref().map(|path| app.open_recording(&context.egui_ctx, path)).transpose()?;
         Ok(Box::new(app) as Box<dyn eframe::App>)
     };
-    let options = eframe::NativeOptions { viewport, ..Default::default() };
+    let options = eframe::NativeOptions {
+        viewport,
+        // The Quit of winit's own menu takes Cmd+Q, and ends the process with no chance to ask about unsaved edits.
+        #[cfg(target_os = "macos")]
+        event_loop_builder: Some(Box::new(|builder| {
+            winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(builder, false);
+        })),
+        ..Default::default()
+    };
     eframe::run_native("gasworks", options, Box::new(start)).map_err(|error| {
         // The window system's own words come last, after the place in its source.
         let error = error.to_string();

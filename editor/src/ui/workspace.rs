@@ -175,16 +175,18 @@ impl Workspace {
 
     /// Lets the document change, then follows files that moved. Also gives the paths that are new.
     pub fn changing<T>(&mut self, change: impl FnOnce(&mut Document) -> T) -> (T, Vec<String>) {
-        let before = self.document.project().clone();
+        let checked = self.document.checked().clone();
+        let before = checked.project();
         let result = change(&mut self.document);
         let after = self.document.project();
         let only_in = |project: &Project, other: &Project| -> Vec<(String, AssetKind)> {
             let missing = project.differences(other).filter(|path| other.file(path).is_none());
             missing.filter_map(|path| Some((path.to_owned(), project.file(path)?.kind()))).collect()
         };
-        let (gone, added) = (only_in(&before, after), only_in(after, &before));
+        let (gone, added) = (only_in(before, after), only_in(after, before));
         let active = self.tabs.active().map(str::to_owned);
-        let moved = moves(&before, after);
+        let moved = moves(before, after);
+        let mut followed = Vec::new();
         for (path, kind) in &gone {
             let successor = match (&gone[..], &added[..]) {
                 ([_], [(new, new_kind)]) if new_kind == kind => Some(new.as_str()),
@@ -192,7 +194,9 @@ impl Workspace {
             };
             self.tabs.follow(path, successor);
             self.preview.follow(path, successor);
+            followed.extend(successor.map(|successor| (path.as_str(), successor)));
         }
+        self.preview.follow_renames(&checked, self.document.checked(), &followed);
         // The open file moved or went, so the browser and the preview turn to what the editor now shows.
         if let Some(next) =
             self.tabs.active().filter(|next| active.as_deref() != Some(next)).map(str::to_owned)

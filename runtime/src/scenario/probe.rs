@@ -7,10 +7,11 @@ use gasworks_schemas::path::FieldPath;
 use super::Playback;
 use crate::formula::{Evaluator, Frame, Memory, Scope};
 use crate::library::Lowering;
-use crate::{ActorId, Spec};
+use crate::{ActorId, EffectId, Spec};
 
 impl Playback {
-    /// Works a formula out as if `spec` were applied to `target` now, or with its active copy if there is one.
+    /// Works a formula out at `level`, for a source, a target and an ability's item. One of an `effect` is read as if that
+    /// were applied now, or from its active copy if there is one of that level.
     ///
     /// `None` if it has mistakes, or needs a value that exists only while steps run.
     #[doc(hidden)]
@@ -18,10 +19,14 @@ impl Playback {
         &self,
         formula: &Formula,
         names: &NameScope,
-        spec: Option<&Spec>,
-        target: ActorId,
+        effect: Option<&str>,
+        level: f64,
+        (source, target, item): (ActorId, ActorId, Option<ActorId>),
     ) -> Option<f64> {
         let library = self.world.library();
+        let spec =
+            effect.and_then(|effect| self.world.spec(effect, source).ok()).map(|spec| spec.with_level(level));
+        let spec = spec.as_ref();
         let term = bind(formula, names, library.names()).ok()?;
         let mut is_unknown = |term: &Term| match term {
             Term::Local(_) | Term::Random => true,
@@ -39,10 +44,19 @@ impl Playback {
         let readings = self.can_follow(&lowering.gauges).then(|| self.readings(None, &lowering.gauges))?;
         let active =
             spec.and_then(|spec| self.world.actors.get(target)?.effects.copies_of(spec.effect).last());
-        let scope = match (active, spec) {
+        // Outside an effect, a spec only carries the level.
+        let bare = Spec::blank(EffectId(u32::MAX), source).with_level(level);
+        let scope = match (active.filter(|active| active.spec.level == level), spec) {
             (Some(active), _) => Scope::of_active(target, active, self.world.now()),
             (None, Some(spec)) => Scope::new(spec, &Frame::new(spec.source, target)),
-            (None, None) => Scope::of_actor(target),
+            (None, None) if matches!(names.place, Place::Attribute | Place::Scenario) => {
+                Scope::of_actor(target)
+            }
+            (None, None) => Scope {
+                frame: Frame::of_ability(source, Some(target), item),
+                spec: Some(&bare),
+                ..Scope::of_actor(target)
+            },
         };
         Some(
             Evaluator::new(&self.world, &mut Memory::default(), None)

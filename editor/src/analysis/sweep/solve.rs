@@ -7,6 +7,7 @@ use std::cmp::Ordering;
 use super::axis::tidy;
 use super::{Point, Sweep, runner};
 use crate::analysis::job::Progress;
+use crate::analysis::typed;
 use crate::analysis::words::round_step;
 
 /// How near counts as meeting the goal, as a share of it, or of 1 if that is more.
@@ -147,9 +148,8 @@ pub fn solve(sweep: &Sweep, goal: f64, progress: &Progress) -> Option<Solution> 
 }
 
 /// A number, which may be followed by the unit that times are shown with.
-pub fn read_goal(text: &str) -> Result<f64, &'static str> {
-    let text = text.trim().replace('−', "-");
+pub fn read_goal(text: &str) -> Result<f64, String> {
+    let text = text.trim();
     let bare = ["seconds", "second", "sec", "s"].into_iter().find_map(|unit| text.strip_suffix(unit));
-    let number = bare.unwrap_or(&text).trim().parse().ok().filter(|number: &f64| number.is_finite());
-    number.ok_or("the goal must be a finite number, such as `8` or `8 s`")
+    typed::number(bare.unwrap_or(text)).map_err(|why| format!("the goal must be a finite number: {why}"))
 }

@@ -8,6 +8,7 @@ use gasworks_schemas::formula::number_text;
 use gasworks_schemas::names::{fold, same_name};
 
 use super::{Block, Column, Record, Sheet, tsv};
+use crate::analysis::typed;
 use crate::analysis::words::{counted, listed};
 use crate::document::Edit;
 
@@ -52,7 +53,7 @@ impl Sheet {
         let texts: Texts = match arithmetic(text.trim()) {
             None => cells.map(|cell| (cell, text.to_owned())).collect(),
             Some((sign, operand)) => {
-                let operand = Formula::new(operand).as_number().filter(|by| sign != '/' || *by != 0.0);
+                let operand = typed::number(operand).ok().filter(|by| sign != '/' || *by != 0.0);
                 let operand = operand.ok_or_else(|| {
                     vec![format!("`{text}` cannot be worked out; write such as *1.1, /2, +=5 or -=5")]
                 })?;
@@ -139,6 +140,7 @@ impl Sheet {
         };
         let (mut records, mut written) = (BTreeMap::new(), Vec::new());
         for ((row, column), text) in texts {
+            let text = if self.columns[column].is_numeric() { typed::formula(&text) } else { text };
             // A value that comes back as it left stays inherited, and its file stays as it is.
             let (text, file) = (text.trim(), &self.rows[row].file);
             if text == self.rows[row].text(column).trim() {

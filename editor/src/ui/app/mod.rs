@@ -12,7 +12,7 @@ use super::command::{Command, Leaving};
 use super::fonts::{self, SystemFonts};
 use super::shell::{self, Answer, Dialog, FileDialogs, Notice, Pane, Purpose};
 use super::workspace::Workspace;
-use super::{Preferences, theme};
+use super::{Preferences, theme, widgets};
 use crate::analysis::job::Job;
 use crate::analysis::timeline::Timeline;
 use crate::document::{Document, Edit, Gesture};
@@ -34,6 +34,8 @@ pub struct App {
     covered: Project,
     title: String,
     may_close: bool,
+    /// Whether the window was asked to close while hidden, and has yet to ask about unsaved edits.
+    is_close_pending: bool,
 }
 
 impl App {
@@ -53,6 +55,7 @@ impl App {
             covered: Project::default(),
             title: String::new(),
             may_close: false,
+            is_close_pending: false,
         }
     }
 
@@ -128,7 +131,27 @@ impl App {
             }
             ctx.request_repaint();
         }
+        if let Some(why) = widgets::take_refusal(&ctx) {
+            self.notice = Notice::error(why);
+            ctx.request_repaint();
+        }
         self.catch_up(&ctx);
+    }
+
+    /// Runs in place of [`Self::show`] while the window is minimised or covered. Closing it brings it back, to ask.
+    pub fn tick_hidden(&mut self, ctx: &Context) {
+        // A name that is being typed becomes an edit only when a frame ends the typing.
+        let has_edits = ctx.text_edit_focused()
+            || self.document().is_some_and(|document| document.unsaved().next().is_some());
+        if self.may_close || !has_edits || !ctx.input(|input| input.viewport().close_requested()) {
+            return;
+        }
+        self.is_close_pending = true;
+        for command in
+            [ViewportCommand::CancelClose, ViewportCommand::Minimized(false), ViewportCommand::Focus]
+        {
+            ctx.send_viewport_cmd(command);
+        }
     }
 
     /// Takes in what comes from outside the panes: the disk, and the window's close button.
@@ -148,7 +171,8 @@ impl App {
         if let Some(Err(why)) = dropped.map(|path| self.use_path(ctx, Purpose::Import, path?)) {
             self.notice = Notice::error(why);
         }
-        if self.may_close || !ctx.input(|input| input.viewport().close_requested()) {
+        let was_asked = std::mem::take(&mut self.is_close_pending);
+        if self.may_close || !(was_asked || ctx.input(|input| input.viewport().close_requested())) {
             return Vec::new();
         }
         ctx.send_viewport_cmd(ViewportCommand::CancelClose);
@@ -235,6 +259,12 @@ impl App {
 }
 
 impl eframe::App for App {
+    fn logic(&mut self, ctx: &Context, _: &mut eframe::Frame) {
+        if ctx.input(|input| input.viewport().visible()) == Some(false) {
+            self.tick_hidden(ctx);
+        }
+    }
+
     fn ui(&mut self, ui: &mut Ui, _: &mut eframe::Frame) {
         self.show(ui);
     }

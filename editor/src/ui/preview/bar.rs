@@ -8,36 +8,41 @@ use gasworks_runtime::{GrantInfo, Payload, Targets};
 use gasworks_schemas::assets::{Ability, Asset, NameKind, Node};
 
 use super::PreviewCommand;
+use super::digit_keys::{DIGITS, DigitKeys};
 use super::stage::Scene;
 use crate::analysis::amendment::{Aim, Amendment, Button};
 use crate::document::Document;
 use crate::ui::theme::{RADIUS, TIGHT, body_font, bold_font, palette, small_font};
 use crate::ui::widgets::painted_line;
 
-const KEYS: [Key; 10] = [
-    Key::Num1,
-    Key::Num2,
-    Key::Num3,
-    Key::Num4,
-    Key::Num5,
-    Key::Num6,
-    Key::Num7,
-    Key::Num8,
-    Key::Num9,
-    Key::Num0,
-];
 const SLOT: Vec2 = vec2(116.0, 36.0);
 /// The half row shows that there is more.
 const MOST_ROWS: f32 = 3.5;
 
-/// Abilities that start by themselves come last, so that the keys go to those that a player uses.
-fn grants<'a>(scene: &Scene<'a>) -> Vec<GrantInfo<'a>> {
-    let world = scene.preview.casters_world();
-    let mut grants: Vec<_> = world.grants(scene.caster.1).into_iter().flatten().collect();
-    grants.sort_by_cached_key(|grant| {
-        let ability = written(scene.document, world.library().name(grant.ability()));
-        grant.input().is_none() && ability.is_some_and(|ability| !ability.triggers.is_empty())
+/// The caster's grants, each with its place among the keys.
+///
+/// The places follow the order in which the whole run first grants each, so that a key keeps its ability while others come
+/// and go. Abilities that start by themselves come last, so that the keys go to those that a player uses.
+fn grants<'a>(scene: &Scene<'a>) -> Vec<(usize, GrantInfo<'a>)> {
+    let (world, caster) = (scene.preview.casters_world(), scene.caster.1);
+    let held: Vec<GrantInfo<'a>> = world.grants(caster).into_iter().flatten().collect();
+    let slot_of = |grant: &GrantInfo<'_>| (grant.ability(), grant.item());
+    let mut slots = scene.preview.run.granted.get(&caster).cloned().unwrap_or_default();
+    for slot in held.iter().map(slot_of) {
+        if !slots.contains(&slot) {
+            slots.push(slot);
+        }
+    }
+    slots.sort_by_cached_key(|slot| {
+        let ability = written(scene.document, world.library().name(slot.0));
+        let has_input = held.iter().any(|grant| slot_of(grant) == *slot && grant.input().is_some());
+        !has_input && ability.is_some_and(|ability| !ability.triggers.is_empty())
     });
+    let placed = held
+        .into_iter()
+        .filter_map(|grant| Some((slots.iter().position(|slot| *slot == slot_of(&grant))?, grant)));
+    let mut grants: Vec<_> = placed.collect();
+    grants.sort_by_key(|(place, _)| *place);
     grants
 }
 
@@ -60,18 +65,19 @@ pub(super) fn height(ui: &Ui, scene: &Scene<'_>) -> f32 {
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (grants, was_held) = (grants(scene), &scene.preview.hand.held);
     let (mut pressed, mut held) = (Vec::new(), Vec::new());
+    let keys = DigitKeys::read(ui);
     let mut slot = |ui: &mut Ui, index: usize, size: Vec2| {
-        let (button, key) = (button_of(scene, &grants[index]), KEYS.get(index).copied());
+        let (place, grant) = &grants[index];
+        let button = button_of(scene, grant);
         let response = ui.allocate_response(size, Sense::click_and_drag());
         let is_pointed =
             response.is_pointer_button_down_on() && ui.input(|input| input.pointer.primary_down());
-        let is_struck = key.is_some_and(|key| scene.is_struck(ui, key));
+        let is_struck = scene.has_keys && keys.is_struck(*place);
         let was_down = was_held.contains(&button);
         let starts =
             !was_down && !pressed.contains(&button) && (is_struck || is_pointed || response.clicked());
-        let is_down = (starts || was_down)
-            && (is_pointed || key.is_some_and(|key| ui.input(|input| input.key_down(key))));
-        paint(ui, scene, (&grants[index], &button), key, is_down, response);
+        let is_down = (starts || was_down) && (is_pointed || keys.is_down(*place));
+        paint(ui, scene, (grant, &button), DIGITS.get(*place).copied(), is_down, response);
         pressed.extend(starts.then(|| button.clone()));
         held.extend(is_down.then_some(button));
     };

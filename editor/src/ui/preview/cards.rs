@@ -128,8 +128,8 @@ fn effect_and_level(
             commands.push(Command::Preview(PreviewCommand::Level(level)));
         }
     });
-    if !preview.tries.is_empty()
-        && ui.link(format!("Forget {}", counted(preview.tries.len(), "added step"))).clicked()
+    if !preview.tries().is_empty()
+        && ui.link(format!("Forget {}", counted(preview.tries().len(), "added step"))).clicked()
     {
         commands.push(Command::Preview(PreviewCommand::ForgetTries));
     }

@@ -83,7 +83,7 @@ impl Preview {
     fn replay(&mut self, ctx: &egui::Context, document: &Document, gesture: Option<Gesture>) {
         let played = self.played.replace(document.revision());
         if played.is_none() {
-            (self.tries, self.hand, self.took) = (Vec::new(), Hand::default(), None);
+            (self.hand, self.took) = (Hand::default(), None);
         }
         // While a formula is half typed, the time axis stays as it was.
         let is_half_typed = |file: &AssetFile| {
@@ -99,7 +99,7 @@ impl Preview {
             library: document.library().clone(),
             subject: subject.cloned(),
             level: self.level,
-            tries: self.tries.iter().map(|(_, amendment)| amendment.clone()).collect(),
+            tries: self.tries().iter().map(|tried| tried.amendment.clone()).collect(),
             network: self.network.map(|network| (network, player())),
             overtime: self.hand.overtime,
             is_running: self.is_playing,

@@ -5,6 +5,7 @@ mod camera;
 mod cards;
 mod catching_up;
 mod compare;
+mod digit_keys;
 mod expect;
 mod floor;
 mod hand;
@@ -23,6 +24,7 @@ mod still;
 mod tag_label;
 mod timeline;
 mod transport;
+mod tries;
 mod view;
 mod why;
 
@@ -32,6 +34,7 @@ use std::time::Duration;
 use gasworks_runtime::scenario::Playback;
 use gasworks_runtime::{ActorId, EventKind, Micros};
 use gasworks_schemas::assets::{AssetKind, NameKind, Network};
+use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::references::Usage;
@@ -51,11 +54,13 @@ use self::hand::Hand;
 use self::inspector::Inspector;
 use self::pause::Pause;
 use self::run::Playing;
+use self::tries::{Tries, Try};
 use self::why::Answer;
 use crate::analysis::amendment::{Amendment, Button};
 use crate::analysis::debugger::{self, Highlights};
 use crate::analysis::quick_look;
 use crate::analysis::reach::reached;
+use crate::analysis::renames::Renames;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::why::Question;
 use crate::document::{Document, Gesture};
@@ -104,8 +109,7 @@ pub struct Preview {
     network: Option<Network>,
     /// The client whose view is shown, if the run has it.
     view: Option<String>,
-    /// Changes to the quick look, each with the document's revision at the time.
-    tries: Vec<(Option<u64>, Amendment)>,
+    tries: Tries,
     hand: Hand,
     pause: Pause,
     run: Run,
@@ -142,7 +146,7 @@ impl Preview {
             level: 1.0,
             network: None,
             view: None,
-            tries: Vec::new(),
+            tries: Tries::default(),
             hand: Hand::default(),
             pause: Pause::default(),
             run,
@@ -239,9 +243,14 @@ impl Preview {
         self.subject(document).map(Arc::as_ref).filter(|file| file.kind() == AssetKind::Scenario)
     }
 
+    /// What was played by hand on the subject's quick look.
+    fn tries(&self) -> &[Try] {
+        if self.inspector.is_some() { &[] } else { self.tries.of(&self.subject) }
+    }
+
     /// Whether a step added to the quick look is the latest thing done, and so the one to undo.
     pub fn was_just_tried(&self, document: &Document) -> bool {
-        self.tries.last().is_some_and(|(revision, _)| *revision == Some(document.revision()))
+        self.tries().last().is_some_and(|last| last.revision == Some(document.revision()))
     }
 
     /// Plays an effect that reads a curve which was just opened, unless what is playing reads it already.
@@ -287,7 +296,17 @@ impl Preview {
         }
     }
 
+    /// Respells the names in what was played by hand. `moved` has the old and the new path of each file that moved.
+    pub fn follow_renames(&mut self, before: &Checked, after: &Checked, moved: &[(&str, &str)]) {
+        if !self.tries.is_empty() {
+            self.tries.follow_renames(&Renames::between(before, after, moved));
+        }
+    }
+
     pub fn follow(&mut self, path: &str, successor: Option<&str>) {
+        if let Some(successor) = successor {
+            self.tries.follow_move(path, successor);
+        }
         if let Some(pin) = self.pin.as_mut().filter(|pin| pin.subject.as_deref() == Some(path)) {
             pin.subject = Some(successor.unwrap_or(path).to_owned());
         }
@@ -352,17 +371,21 @@ impl Preview {
             }
             PreviewCommand::Try(amendment) => {
                 self.is_outdated = true;
-                self.tries.push((self.played, *amendment));
+                self.tries.of_mut(&self.subject).push(Try { revision: self.played, amendment: *amendment });
             }
             PreviewCommand::UndoTry => {
+                let tries = self.tries.of_mut(&self.subject);
                 // A release goes with its press.
-                self.tries.pop_if(|(_, last)| last.is_release());
-                self.tries.pop();
+                tries.pop_if(|last| last.amendment.is_release());
+                tries.pop();
                 self.is_outdated = true;
             }
             PreviewCommand::Pin => self.pin = Some(Pin::new(&self.run, self.subject.clone())),
             PreviewCommand::Unpin => self.pin = None,
-            PreviewCommand::ForgetTries => (self.tries, self.is_outdated) = (Vec::new(), true),
+            PreviewCommand::ForgetTries => {
+                self.tries.of_mut(&self.subject).clear();
+                self.is_outdated = true;
+            }
         }
     }
 
@@ -372,12 +395,19 @@ impl Preview {
         (self.pause, self.hand.is_playing) = (Pause::default(), false);
     }
 
-    /// A formula's value at the playhead, with the first actor as the source and the last as the target.
+    /// A formula's value at the playhead and the preview's level, for the caster and its target.
     pub fn probe(&self, formula: &Formula, scope: &Scope, file: &AssetFile) -> Option<f64> {
-        let playback = &self.at_playhead;
-        let ((_, source), (_, target)) = (playback.actors().next()?, playback.actors().last()?);
-        let spec =
-            playback.world().spec(file.name(), source).ok().filter(|_| file.kind() == AssetKind::Effect);
-        playback.probe(formula, scope, spec.map(|spec| spec.with_level(self.level)).as_ref(), target)
+        let (_, source) = self.caster()?;
+        let target = self.target().map_or(source, |(_, target)| target);
+        let world = self.at_playhead.world();
+        let mut grants = world.grants(source).into_iter().flatten();
+        let item = grants.find(|grant| world.library().name(grant.ability()) == file.name());
+        let item = item.and_then(|grant| grant.item());
+        let effect = (file.kind() == AssetKind::Effect).then(|| file.name());
+        self.at_playhead.probe(formula, scope, effect, self.level, (source, target, item))
+    }
+
+    pub fn level(&self) -> f64 {
+        self.level
     }
 }

@@ -71,7 +71,8 @@ pub(super) fn settings(ui: &mut Ui, preview: &Preview, document: &Document, comm
             ui.weak(name).on_hover_text(help);
             // 0.07 × 100 is not 7.
             let mut shown = (*value * factor * 1e6).round() / 1e6;
-            let field = number_box(&mut shown).dragging(factor / 1000.0, 0).suffix(unit);
+            let field =
+                number_box(&mut shown).dragging(factor / 1000.0, 0).within(0.0, most * factor).suffix(unit);
             if ui.add_sized([62.0, ROW], field).named(format!("Network {}", name.to_lowercase())).changed() {
                 *value = (shown / factor).clamp(0.0, most);
             }

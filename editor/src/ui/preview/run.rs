@@ -1,10 +1,11 @@
 //! Makes the preview's runs: a short one at once, and a long one in a job.
 
+use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
 use gasworks_runtime::scenario::Options;
-use gasworks_runtime::{EventKind, Library};
+use gasworks_runtime::{AbilityId, ActorId, EventKind, Library};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind, Network, Scenario};
 
@@ -39,6 +40,8 @@ pub struct Run {
     pub warning: Option<String>,
     pub runaway: Option<Runaway>,
     pub runs_graphs: bool,
+    /// Each actor's abilities with their items, in the order in which they are first granted.
+    pub granted: HashMap<ActorId, Vec<(AbilityId, Option<ActorId>)>>,
     /// Whether going through it again is work for a job.
     pub is_long: bool,
 }
@@ -46,7 +49,17 @@ pub struct Run {
 impl Run {
     pub(super) fn of(trace: Trace, left_out: Vec<String>) -> Self {
         let warning = trace.events.iter().find(|event| matches!(event.kind, EventKind::Warning(_)));
+        let mut granted = HashMap::<_, Vec<_>>::new();
+        for event in &trace.events {
+            if let EventKind::Granted { ability, item, .. } = event.kind {
+                let slots = granted.entry(event.actor).or_default();
+                if !slots.contains(&(ability, item)) {
+                    slots.push((ability, item));
+                }
+            }
+        }
         Self {
+            granted,
             warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
             runs_graphs: trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. })),
             runaway: Runaway::of(&trace).filter(|_| trace.recorded.is_none()),

@@ -24,7 +24,7 @@ pub(super) struct Scene<'a> {
     pub caster: (&'a str, ActorId),
     pub target: Option<(&'a str, ActorId)>,
     /// Whether keys are for the stage, and not for a text field, a menu or a dialog.
-    has_keys: bool,
+    pub has_keys: bool,
     pub commands: &'a mut Vec<Command>,
     pub amendments: Vec<Amendment>,
 }
@@ -73,7 +73,7 @@ impl<'a> Scene<'a> {
         self.commands.push(Command::Preview(command));
     }
 
-    /// A quick look keeps the amendments until another asset is chosen. A scenario gets them as one edit.
+    /// A quick look keeps the amendments beside it. A scenario gets them as one edit.
     fn record(self) {
         let file = self.preview.subject(self.document).filter(|file| file.kind() == AssetKind::Scenario);
         match file.map(|file| (file.path(), file.asset())) {

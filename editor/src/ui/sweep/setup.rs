@@ -1,6 +1,6 @@
 //! The controls that say what to sweep.
 
-use egui::{DragValue, Ui};
+use egui::Ui;
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::formula::{Scope, number_text};
@@ -178,8 +178,10 @@ impl Setup {
             self.varied.extend(picked.map(|knob| (knob.clone(), Range::around(knob.value))));
         }
         ui.weak("Runs").on_hover_text("At each point, each with the next seed");
-        let runs = DragValue::new(&mut self.runs).range(1..=MOST_RUNS);
-        ui.add_sized([NUMBER_WIDTH, ROW], runs).named("Runs at each point");
+        let mut runs = self.runs as f64;
+        ui.add_sized([NUMBER_WIDTH, ROW], number_box(&mut runs).whole(1.0, MOST_RUNS as f64))
+            .named("Runs at each point");
+        self.runs = runs.round() as usize;
         if self.varied.len() != 1 {
             return false;
         }

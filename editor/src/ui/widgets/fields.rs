@@ -46,14 +46,13 @@ impl Form<'_> {
     }
 
     pub fn whole_number<N: egui::emath::Numeric>(&mut self, ui: &mut Ui, value: &mut N, least: N) {
-        let mut shown = *value;
-        let response = ui.add_sized(
-            [NUMBER_WIDTH, ROW],
-            egui::DragValue::new(&mut shown).speed(0.1).range(least..=N::MAX).clamp_existing_to_range(false),
-        );
+        let mut shown = value.to_f64();
+        let field = number_box(&mut shown).whole(least.to_f64(), N::MAX.to_f64());
+        let response = ui.add_sized([NUMBER_WIDTH, ROW], field);
+        self.mark(ui, response);
         // The widget works in floats, which cannot hold every seed.
-        if self.mark(ui, response).changed() {
-            *value = shown;
+        if shown != value.to_f64() {
+            *value = N::from_f64(shown.round());
         }
     }
 

@@ -8,6 +8,7 @@ use gasworks_schemas::names::Names;
 
 use super::{Form, ListKeys, TreeRow, text_box};
 use crate::analysis::completion::{Suggestion, suggestions};
+use crate::analysis::typed;
 use crate::analysis::words::number;
 use crate::ui::theme::{ROW, palette};
 
@@ -167,7 +168,10 @@ impl Form<'_> {
         {
             let label = Label::new(RichText::new(format!("= {}", number(value))).color(palette(ui).scenario))
                 .extend();
-            ui.add(label).on_hover_text("Its value at the playhead");
+            ui.add(label).on_hover_text(format!(
+                "Its value at the playhead, at level {}",
+                number(self.preview.level())
+            ));
         }
     }
 
@@ -209,7 +213,7 @@ impl Form<'_> {
         }
         typing.show_offers(&field);
         if typing.text != before {
-            text.clone_from(&typing.text);
+            *text = typed::formula(&typing.text);
         }
         let is_in_use = typing.is_pointing_at_offers || ui.memory(|memory| memory.has_focus(id));
         ui.data_mut(|data| {

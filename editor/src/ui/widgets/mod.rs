@@ -19,7 +19,7 @@ pub use cue_look::CueLook;
 pub use form::{Form, Jump};
 pub use layout::{banner, card, chip, column, empty_state, padded, painted_line, part};
 pub use list_keys::ListKeys;
-pub use number::number_box;
+pub use number::{number_box, take_refusal};
 pub use picker::{list_popup, pick_name};
 pub use search::{Candidate, Search, filter_box};
 pub use tree_row::TreeRow;

@@ -1,18 +1,32 @@
 use std::cell::RefCell;
+use std::ops::RangeInclusive;
 
-use egui::{DragValue, Key, Response, Ui, Widget};
+use egui::{Context, DragValue, Id, Key, Response, Ui, Widget};
 use gasworks_schemas::formula::number_text;
 
 use super::select_all;
+use crate::analysis::typed;
+
+/// Past this, a float cannot hold every whole number.
+const MAX_WHOLE: f64 = 9_007_199_254_740_991.0;
+const REFUSAL: &str = "refused number";
+
+/// Why what was typed into a number box in this frame was not taken.
+pub fn take_refusal(ctx: &Context) -> Option<String> {
+    ctx.data_mut(|data| data.remove_temp(Id::new(REFUSAL)))
+}
 
 /// Drag it, or click and type. It shows every digit, so that clicking through it never rounds a value.
 ///
-/// Typing takes effect at once. Escape, or text that is no number, puts back the value from before the typing.
+/// Typing takes effect at once. Escape puts back the value from before the typing. So does text that does not fit,
+/// which leaves a [reason](take_refusal).
 pub struct NumberBox<'a> {
     value: &'a mut f64,
     speed: f64,
     decimals: usize,
     suffix: &'static str,
+    range: RangeInclusive<f64>,
+    is_whole: bool,
     other_text: Option<&'a mut Option<String>>,
 }
 
@@ -22,6 +36,8 @@ pub fn number_box(value: &mut f64) -> NumberBox<'_> {
         value,
         decimals: 2,
         suffix: "",
+        range: f64::NEG_INFINITY..=f64::INFINITY,
+        is_whole: false,
         other_text: None,
     }
 }
@@ -36,6 +52,15 @@ impl<'a> NumberBox<'a> {
         Self { suffix, ..self }
     }
 
+    pub fn within(self, least: f64, most: f64) -> Self {
+        Self { range: least..=most, ..self }
+    }
+
+    /// Takes only whole numbers.
+    pub fn whole(self, least: f64, most: f64) -> Self {
+        Self { is_whole: true, ..self.dragging(0.1, 0).within(least, most.min(MAX_WHOLE)) }
+    }
+
     /// Where to leave text that is no number, once the typing ends.
     pub fn or_text(self, text: &'a mut Option<String>) -> Self {
         Self { other_text: Some(text), ..self }
@@ -47,18 +72,33 @@ impl Widget for NumberBox<'_> {
         let id = ui.next_auto_id();
         let has_focus = |ui: &Ui| ui.memory(|memory| memory.has_focus(id));
         let before_typing: Option<f64> = ui.data_mut(|data| data.remove_temp(id));
+        // The widget hands its text in a frame after it loses the focus, even to Escape.
+        let was_escaped = ui.data_mut(|data| data.remove_temp::<bool>(id)).is_some();
         let (original, unparsed) = (before_typing.unwrap_or(*self.value), RefCell::new(None));
         if before_typing.is_none() && has_focus(ui) {
             select_all(ui.ctx(), id, &number_text(original));
         }
         let parse = |text: &str| {
-            let number = text.trim().replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite());
-            unparsed.replace(number.is_none().then(|| text.trim().to_owned()));
-            Some(number.unwrap_or(original))
+            let text = text.trim();
+            let number = typed::number(text.strip_suffix(self.suffix.trim()).unwrap_or(text));
+            let number = number.and_then(|number| {
+                if self.range.contains(&number) && (!self.is_whole || number.fract() == 0.0) {
+                    return Ok(number);
+                }
+                let [least, most] = [self.range.start(), self.range.end()].map(|end| number_text(*end));
+                let kind = if self.is_whole { "whole number" } else { "number" };
+                Err(format!("`{text}` does not fit; write a {kind} from {least} to {most}"))
+            });
+            let is_untouched = text.is_empty() || text == number_text(original);
+            unparsed
+                .replace(number.clone().err().filter(|_| !is_untouched).map(|why| (text.to_owned(), why)));
+            // A value that was out of range to begin with must not be clamped by a click.
+            Some(number.unwrap_or(original)).filter(|number| self.range.contains(number))
         };
         let field = DragValue::new(&mut *self.value)
             .speed(self.speed)
             .max_decimals(self.decimals)
+            .range(self.range.clone())
             .suffix(self.suffix);
         let mut response = ui.add(
             field
@@ -71,8 +111,17 @@ impl Widget for NumberBox<'_> {
         } else if before_typing.is_some() && ui.input(|input| input.key_pressed(Key::Escape)) {
             *self.value = original;
             response.mark_changed();
-        } else if let Some(text) = self.other_text {
-            *text = unparsed.take().filter(|text| !text.is_empty());
+            ui.data_mut(|data| data.insert_temp(id, true));
+        } else if !was_escaped && let Some((text, why)) = unparsed.take() {
+            match self.other_text {
+                Some(other) => *other = Some(text),
+                None => ui.data_mut(|data| {
+                    data.insert_temp(
+                        Id::new(REFUSAL),
+                        format!("{why}. The value stays {}.", number_text(original)),
+                    );
+                }),
+            }
         }
         response
     }

@@ -1,6 +1,6 @@
 //! Problems, broken files and changes on disk.
 
-use egui::Key;
+use egui::{Key, ViewportCommand, ViewportId};
 
 use super::driver::{Editor, POISON};
 use crate::sandbox::{MISSPELT, Sandbox};
@@ -84,4 +84,44 @@ fn typing_after_a_jump_to_a_number_replaces_it() {
     editor.click("Problems tab");
     let problem = editor.words().into_iter().find(|words| words.contains("chance of 50")).unwrap();
     editor.click(&problem).enter("0.5").wrote("zap/Zap.effect.ron", "chance: 0.5,");
+}
+
+#[test]
+fn a_conflict_shows_the_number_that_differs_however_long_its_line_and_its_file() {
+    let modifiers = r#"(attribute: "Health", op: Add, magnitude: 1),"#.repeat(60);
+    let chance = format!("{}0.25", "0 * source.Power + ".repeat(20));
+    let text = format!(r#"(modifiers: [{modifiers}], chance: "{chance}")"#);
+    let project = Sandbox::poisoning().with(POISON, text);
+    let mut editor = Editor::on(&project);
+    editor.edit_text(POISON, "0.25", "0.5");
+    project.replace(POISON, "0.25", "0.75");
+    editor.until(|editor| editor.has("Keep mine"));
+    let (top, bottom) = (editor.rect("On disk"), editor.rect("Keep mine").top());
+    let lines: Vec<String> = editor.words().into_iter().filter(|words| words.starts_with("> ")).collect();
+    assert!(lines.len() == 2 && lines[0].ends_with("0.5\",") && lines[1].ends_with("0.75\","), "{lines:?}");
+    let (mine, theirs) = (editor.rect(&lines[0]), editor.rect(&lines[1]));
+    assert!(
+        mine.right() < top.left() && theirs.width() < 410.0 && theirs.bottom() < bottom,
+        "{mine} {theirs}"
+    );
+}
+
+#[test]
+fn closing_a_minimised_window_brings_it_back_to_ask() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    let close = |editor: &mut Editor| {
+        let mut input = egui::RawInput::default();
+        input.viewports.entry(ViewportId::ROOT).or_default().events.push(egui::ViewportEvent::Close);
+        let (ctx, app) = (editor.harness().ctx.clone(), editor.harness().state_mut().as_mut().unwrap());
+        let mut output = ctx.run_logic(&input, |ctx| app.tick_hidden(ctx));
+        output.viewport_commands.remove(&ViewportId::ROOT).unwrap_or_default()
+    };
+    assert_eq!(close(&mut editor), []);
+    let commands = close(editor.fill("duration 1", "4"));
+    assert!(
+        commands.contains(&ViewportCommand::CancelClose)
+            && commands.contains(&ViewportCommand::Minimized(false))
+    );
+    editor.frames(3).shows("Save your edits?");
 }

@@ -1,0 +1,80 @@
+//! Every kind of number field takes a number as it is typed, or says why not.
+
+use egui::Key;
+
+use super::driver::{Editor, POISON};
+use crate::sandbox::Sandbox;
+
+const BITE: &str = "venom/Bite.scenario.ron";
+
+#[test]
+fn a_number_is_read_however_it_is_written_unless_that_is_ambiguous() {
+    use gasworks::analysis::typed::number;
+    for (text, value) in [
+        ("2,5", 2.5),
+        (" −0,125 ", -0.125),
+        (",5", 0.5),
+        ("1234,567", 1234.567),
+        ("1\u{202f}000,125", 1000.125),
+        ("1.500", 1.5),
+        ("1e3", 1000.0),
+    ] {
+        assert_eq!(number(text), Ok(value), "{text}");
+    }
+    assert!(number("-1,500").unwrap_err().contains("write -1500 or -1.500"));
+    for text in ["", "1 2", "1,2,3", "1.000,5", "1,000.5", "inf", "NaN", "1e999", "two", "é,5"] {
+        assert!(number(text).is_err(), "{text}");
+    }
+}
+
+#[test]
+fn a_decimal_comma_works_in_a_number_a_magnitude_a_formula_and_the_table() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.click("duration 1").type_slowly("2,5").press(Key::Enter).wrote(POISON, "Seconds(2.5)");
+    editor.fill("Playhead", "1,5 s");
+    assert_eq!(editor.value("Playhead"), "1.5 s");
+    editor.go_to("Bite").fill("duration", "7,5").wrote(BITE, "duration: 7.5");
+    editor.go_to("Vitals").fill("attributes 1 max", "99,5").wrote("Vitals.attributes.ron", "max: 99.5");
+    editor.click("Table tab").click("Poison: Duration").enter("4,5").wrote(POISON, "Seconds(4.5)");
+    editor.click("Poison: Duration").enter("*0,5").wrote(POISON, "Seconds(2.25)");
+}
+
+#[test]
+fn what_does_not_fit_a_field_leaves_its_value_and_says_why() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Bite");
+    for (field, text, why) in [
+        ("duration", "1,500", "write 1500 or 1.500. The value stays 5."),
+        ("duration", "7x", "`7x` is not a number"),
+        ("seed", "2,5", "write a whole number from 0"),
+        ("seed", "-1", "write a whole number from 0"),
+        ("seed", "9007199254740993", "to 9007199254740991"),
+    ] {
+        editor.click(field).type_slowly(text).press(Key::Enter).frames(2).shows(why);
+        editor.wrote(BITE, "duration: 5").click("Dismiss").lacks(why);
+        assert!(!editor.text(BITE).contains("seed"), "{text}");
+    }
+    editor
+        .click("duration")
+        .type_slowly("8y")
+        .click("Go to the start")
+        .frames(2)
+        .shows("`8y` is not a number");
+    editor.click("Dismiss").click("duration").type_slowly("9z").press(Key::Escape).frames(2).lacks("9z");
+    editor
+        .go_to("Poison")
+        .click("duration 1")
+        .type_text("level")
+        .press(Key::Escape)
+        .frames(2)
+        .wrote(POISON, "3.0");
+}
+
+#[test]
+fn a_click_through_a_seed_that_no_float_holds_leaves_it() {
+    let project = Sandbox::poisoning();
+    project.replace(BITE, "duration: 5", "duration: 5, seed: 18446744073709551557");
+    Editor::on(&project).go_to("Bite").click("seed").press(Key::Enter).lacks("does not fit").is_untouched();
+}
