@@ -1,6 +1,6 @@
 //! The arena of actors.
 
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 
 use crate::abilities::state::Abilities;
 use crate::attributes::{Attributes, Layouts};
@@ -13,7 +13,7 @@ use crate::tags::TagCounts;
 use crate::{ActorId, Micros, TemplateId};
 
 /// How long a despawned actor's last values are kept for specs that the game may still hold, such as an arrow in
-/// flight. They stay longer while an active effect has it as its source.
+/// flight. They stay longer while something in the world can read them.
 const REMAINS_KEPT_FOR: Micros = Micros::new(60_000_000);
 
 /// All that one actor owns. Nothing in it points into another actor, so it can be copied or rolled back alone.
@@ -36,11 +36,22 @@ pub(super) struct Place {
     pub actor: Actor,
 }
 
+impl Place {
+    /// It has the serial of nobody.
+    pub fn vacant() -> Self {
+        Self { serial: 0, despawned_at: Some(Micros::ZERO), actor: Actor::default() }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Actors {
     pub(super) places: Vec<Place>,
-    /// The places of despawned actors, in the order in which they are offered for reuse.
-    pub(super) free: VecDeque<u32>,
+    /// The places of the despawned actors that are still kept, oldest first.
+    pub(super) despawned: VecDeque<u32>,
+    /// The places that hold nothing. The lowest is used first, so that the arena can shrink.
+    pub(super) vacant: BTreeSet<u32>,
+    /// For a recording whose world had no vacant places, and whose calls name the ids that followed from that.
+    pub(super) never_sweeps: bool,
     pub(super) spawned: u32,
     layouts: Layouts,
     /// For a server.
@@ -126,7 +137,7 @@ impl Actors {
     /// A living actor, or a despawned one as it last was.
     #[inline]
     pub fn remains(&self, id: ActorId) -> Option<&Actor> {
-        // A client's empty places have the serial of nobody.
+        // Vacant places have the serial of nobody.
         self.place(id).filter(|_| id.serial > 0).map(|place| &place.actor)
     }
 
@@ -155,17 +166,14 @@ impl Actors {
         self.spawned = self.spawned.checked_add(1)?;
         let actor = Actor { dice: Dice::new(seed, self.spawned.into()), ..Actor::default() };
         let place = Place { serial: self.spawned, despawned_at: None, actor };
-        let has_rested = |slot: &mut u32| {
-            self.places[*slot as usize].despawned_at.is_some_and(|at| at + REMAINS_KEPT_FOR <= now)
-        };
-        let has_projectiles = |slot: u32| !self.places[slot as usize].actor.abilities.projectiles.is_empty();
-        let slot = match self.free.pop_front_if(has_rested) {
-            Some(slot) if !is_source(slot) && !has_projectiles(slot) => {
+        let reused =
+            if self.never_sweeps { self.take_rested(now, is_source) } else { self.vacant.pop_first() };
+        let slot = match reused {
+            Some(slot) => {
                 self.places[slot as usize] = place;
                 slot
             }
-            still_needed => {
-                self.free.extend(still_needed);
+            None => {
                 if self.places.len() == self.places.capacity() {
                     // Doubling would leave up to half of the largest array unused.
                     self.places.reserve_exact(self.places.len() / 8 + 1);
@@ -177,26 +185,58 @@ impl Actors {
         Some(ActorId { serial: self.spawned, slot })
     }
 
+    /// The place of the actor that despawned first, if nothing needs it. If something does, it goes last.
+    fn take_rested(&mut self, now: Micros, is_source: impl Fn(u32) -> bool) -> Option<u32> {
+        let slot = self.rested(now).next()?;
+        self.despawned.pop_front();
+        if is_source(slot) || !self.places[slot as usize].actor.abilities.projectiles.is_empty() {
+            self.despawned.push_back(slot);
+            return None;
+        }
+        Some(slot)
+    }
+
+    /// The places at the front of the queue whose actors have been kept for long enough.
+    pub(super) fn rested(&self, now: Micros) -> impl Iterator<Item = u32> {
+        self.despawned.iter().copied().take_while(move |slot| {
+            self.places[*slot as usize].despawned_at.is_some_and(|at| at + REMAINS_KEPT_FOR <= now)
+        })
+    }
+
+    /// Frees the despawned actors in these places, and the end of the arena if it is then vacant.
+    pub(super) fn vacate(&mut self, slots: &BTreeSet<u32>) {
+        self.despawned.retain(|slot| !slots.contains(slot));
+        for slot in slots {
+            self.places[*slot as usize] = Place::vacant();
+            self.vacant.insert(*slot);
+        }
+        while self.vacant.last().is_some_and(|last| *last as usize + 1 == self.places.len()) {
+            self.vacant.pop_last();
+            self.places.pop();
+        }
+        self.places.shrink_to(self.places.len() + self.places.len() / 4);
+        self.despawned.shrink_to(2 * self.despawned.len());
+    }
+
     /// On a client, where the server says which place an actor has. Gives the living actor that had it.
     #[cfg(feature = "net")]
     pub(super) fn install(&mut self, id: ActorId, actor: Actor) -> Option<(ActorId, Actor)> {
-        let empty = || Place { serial: 0, despawned_at: Some(Micros::ZERO), actor: Actor::default() };
-        self.places.resize_with(self.places.len().max(id.slot as usize + 1), empty);
+        self.vacant.extend(self.places.len() as u32..id.slot);
+        self.places.resize_with(self.places.len().max(id.slot as usize + 1), Place::vacant);
+        self.vacant.remove(&id.slot);
+        let old = &self.places[id.slot as usize];
+        if old.serial > 0 && old.despawned_at.is_some() {
+            self.despawned.retain(|slot| *slot != id.slot);
+        }
         let place = Place { serial: id.serial, despawned_at: None, actor };
         let old = std::mem::replace(&mut self.places[id.slot as usize], place);
         old.despawned_at.is_none().then_some((ActorId { serial: old.serial, ..id }, old.actor))
     }
 
-    /// A client spawns nothing, so the place is not offered again.
-    #[cfg(feature = "net")]
-    pub(super) fn retire(&mut self, id: ActorId, now: Micros) {
-        self.place_mut(id).into_iter().for_each(|place| place.despawned_at = Some(now));
-    }
-
     pub(super) fn despawn(&mut self, id: ActorId, now: Micros) {
         if let Some(place) = self.place_mut(id).filter(|place| place.despawned_at.is_none()) {
             place.despawned_at = Some(now);
-            self.free.push_back(id.slot);
+            self.despawned.push_back(id.slot);
         }
     }
 }

@@ -45,7 +45,7 @@ impl Engine<'_> {
         let Some(old) = old else { return };
         self.announce_hosts_work(Pair { actor, old, new: &Actor::default(), cause: None });
         self.emit(Interest::ACTORS, actor, None, || EventKind::Despawned);
-        self.view.actors.retire(actor, self.view.now);
+        self.view.actors.despawn(actor, self.view.now);
     }
 
     fn say(&mut self, topic: Interest, pair: Pair<'_>, kind: EventKind) -> EventId {

@@ -354,10 +354,10 @@ impl Engine<'_> {
         let limit = self.work.ceiling.map_or(limit, |ceiling| ceiling.min(limit));
         while self.work.memory.effort <= limit {
             let Some(due) = self.schedule.pop_due(until, &self.view.actors) else {
-                self.view.now = self.view.now.max(until);
+                self.move_clock(until);
                 return true;
             };
-            self.view.now = self.view.now.max(due.at());
+            self.move_clock(due.at());
             self.work.memory.effort += 1;
             let (actor, serial) = (due.actor, due.serial);
             self.call(|engine| match due.phase() {

@@ -17,6 +17,7 @@ mod recording;
 mod replay;
 mod save;
 mod schedule;
+mod sweep;
 mod view;
 mod watchers;
 mod wheel;

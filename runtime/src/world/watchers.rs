@@ -92,6 +92,19 @@ impl Watchers {
         self.of_mut(actor).pressers.retain(is_waiting);
     }
 
+    /// For places that have become vacant, in an arena that now has so many.
+    pub(super) fn forget(&mut self, slots: impl IntoIterator<Item = u32>, places: usize) {
+        for slot in slots {
+            if let Some(watched) = self.by_slot.get_mut(slot as usize) {
+                *watched = None;
+            }
+        }
+        self.by_slot.truncate(places);
+        self.by_slot.shrink_to(2 * places);
+        self.sourced.truncate(places);
+        self.sourced.shrink_to(2 * places);
+    }
+
     pub(super) fn is_source(&self, slot: u32) -> bool {
         self.sourced.get(slot as usize).is_some_and(|count| *count > 0)
     }

@@ -223,3 +223,19 @@ fn the_samples_abilities_allocate_nothing_once_warm_even_with_every_event_kept()
     assert_eq!(allocating, []);
     assert!(started >= 10, "only {started} abilities started");
 }
+
+#[test]
+fn a_crowd_that_has_despawned_gives_its_memory_back() {
+    let mut world = World::new(&library(&[]), 0);
+    let mut host = NoHost;
+    let mut game = world.drive(&mut host);
+    game.spawn("Fighter").unwrap();
+    let before = BYTES.get();
+    for actor in (0..5000).map(|_| game.spawn("Fighter").unwrap()).collect::<Vec<_>>() {
+        game.despawn(actor).unwrap();
+    }
+    let kept = BYTES.get() - before;
+    game.advance(seconds(3600.0)).unwrap();
+    let left = BYTES.get() - before;
+    assert!(left < 5000, "{left} of {kept} bytes are left");
+}

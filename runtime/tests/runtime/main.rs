@@ -8,6 +8,7 @@ mod battle;
 mod chains;
 mod conditions;
 mod decoding;
+mod despawning;
 mod determinism;
 mod editing;
 mod effects;

@@ -29,7 +29,7 @@ pub(crate) struct Cursor {
 impl Cursor {
     /// With the world as the part begins. Its first events tell what is in it.
     pub fn new(part: &Part, interest: Interest) -> (Self, World) {
-        let mut world = save::restore(&part.library, &part.start.world, &mut NoHost).0;
+        let mut world = save::restore_recorded(&part.library, &part.start.world);
         for (actor, name) in &part.start.templates {
             let state = world.view.actors.get_mut(ActorId::from_bits(*actor));
             state.into_iter().for_each(|state| state.template = part.library.id(name).ok());

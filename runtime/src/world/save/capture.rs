@@ -10,15 +10,17 @@ use crate::{ActorId, Context, ContextFieldId, Id, Library, Micros, Spec, World};
 pub(crate) fn capture(world: &World) -> SavedWorld {
     let (mut names, actors) = (NameTable::default(), &world.view.actors);
     let mut writer = Writer::new(&world.library, &mut names);
+    let kept = (0..).zip(&actors.places).filter(|(slot, _)| !actors.vacant.contains(slot));
     SavedWorld {
-        actors: actors.places.iter().map(|place| writer.actor(place)).collect(),
+        actors: kept.map(|(_, place)| writer.actor(place)).collect(),
         names: names.into_list(),
         library: world.library.fingerprint(),
         seed: world.view.seed,
         now: world.now().get(),
         events: world.events.count,
         spawned: actors.spawned,
-        free: actors.free.iter().copied().collect(),
+        free: actors.despawned.iter().copied().collect(),
+        vacant: Some(actors.vacant.iter().copied().collect()),
     }
 }
 

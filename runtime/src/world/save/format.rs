@@ -20,8 +20,13 @@ pub(crate) struct SavedWorld {
     pub now: u64,
     pub events: u64,
     pub spawned: u32,
+    /// In the order of their places, which skip the vacant ones.
     pub actors: Vec<SavedActor>,
+    /// The places of the despawned actors.
     pub free: Vec<u32>,
+    /// The places that hold nothing, in order. `None` from a runtime that never freed an actor.
+    #[serde(default)]
+    pub vacant: Option<Vec<u32>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -106,6 +111,12 @@ pub(super) fn require(holds: bool, fault: &'static str) -> Result<(), &'static s
 }
 
 impl SavedWorld {
+    /// Each actor with its place.
+    pub fn places(&self) -> impl Iterator<Item = (u32, &SavedActor)> {
+        let vacant = self.vacant.as_deref().unwrap_or_default();
+        (0..).filter(|slot| vacant.binary_search(slot).is_err()).zip(&self.actors)
+    }
+
     /// The checksum catches accidents. This catches what would break the runtime's invariants all the same.
     pub fn validate(&self) -> Result<(), &'static str> {
         require(
@@ -114,8 +125,13 @@ impl SavedWorld {
         )?;
         let mut free = self.free.clone();
         free.sort_unstable();
-        let despawned =
-            (0..).zip(&self.actors).filter(|(_, actor)| actor.despawned_at.is_some()).map(|(slot, _)| slot);
+        let vacant = self.vacant.as_deref().unwrap_or_default();
+        let is_inside = |slot: &u32| (*slot as usize) < self.actors.len() + vacant.len();
+        require(
+            vacant.is_sorted_by(|a, b| a < b) && vacant.last().is_none_or(is_inside),
+            "its list of vacant places is wrong",
+        )?;
+        let despawned = self.places().filter(|(_, actor)| actor.despawned_at.is_some()).map(|(slot, _)| slot);
         require(despawned.eq(free), "its list of free places is wrong")?;
         self.actors.iter().try_for_each(|actor| actor.validate(self.spawned, self.now))
     }
@@ -123,7 +139,7 @@ impl SavedWorld {
 
 impl SavedActor {
     pub fn validate(&self, spawned: u32, now: u64) -> Result<(), &'static str> {
-        // Serial 0 is nobody's, and marks a client's empty places.
+        // Serial 0 is nobody's, and marks a client's empty places in a save without `vacant`.
         let is_numbered = self.serial <= spawned && (self.serial > 0 || self.despawned_at.is_some());
         require(is_numbered && self.counter < HIGHEST_COUNT, "an actor's number is impossible")?;
         let is_sound = |&[base, current, min, max, floor]: &[f64; 5]| {

@@ -54,14 +54,18 @@ pub(super) fn decode(
 ) -> Result<(World, CarryOver), DecodeError> {
     let saved: format::SavedWorld = SAVED_WORLD.open(bytes)?;
     saved.validate().map_err(|fault| DecodeError::Damaged(fault.to_owned()))?;
-    Ok(restore(library, &saved, host))
+    let mut world = World::new(library, saved.seed);
+    let report = rebuild::rebuild(&mut world, &saved, host);
+    Ok((world, report))
 }
 
-/// `saved` is valid.
-pub(super) fn restore(library: &Library, saved: &SavedWorld, host: &mut dyn Host) -> (World, CarryOver) {
+/// The world that a recording starts from. `saved` is valid.
+#[cfg(feature = "scenario")]
+pub(super) fn restore_recorded(library: &Library, saved: &SavedWorld) -> World {
     let mut world = World::new(library, saved.seed);
-    let report = rebuild::rebuild(&mut world, saved, host);
-    (world, report)
+    world.view.actors.never_sweeps = saved.vacant.is_none();
+    rebuild::rebuild(&mut world, saved, &mut crate::NoHost);
+    world
 }
 
 pub(super) fn swap_library(world: &mut World, library: &Library, host: &mut dyn Host) -> CarryOver {
@@ -69,6 +73,7 @@ pub(super) fn swap_library(world: &mut World, library: &Library, host: &mut dyn 
     let (events, recorder) = (std::mem::take(&mut world.events), std::mem::take(&mut world.recorder));
     let (work, fresh) = (world.work.clone(), World::new(library, saved.seed));
     let old = std::mem::replace(world, World { events, recorder, work, ..fresh });
+    world.view.actors.never_sweeps = old.view.actors.never_sweeps;
     let report = rebuild::rebuild(world, &saved, host);
     // A save holds the templates of items alone.
     for (place, old) in world.view.actors.places.iter_mut().zip(&old.view.actors.places) {

@@ -23,15 +23,24 @@ use crate::{
 /// `world` is new and empty.
 pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host) -> CarryOver {
     let mut reader = Reader::new(&world.library, &saved.names);
-    let places = (0..).zip(&saved.actors).map(|(slot, actor)| actors::Place {
-        serial: actor.serial,
-        despawned_at: actor.despawned_at.map(Micros::new),
-        actor: reader.actor(ActorId { serial: actor.serial, slot }, actor),
-    });
-    world.view.actors.places = places.collect();
+    let arena = &mut world.view.actors;
+    arena.vacant = saved.vacant.iter().flatten().copied().collect();
+    arena.places = vec![actors::Place::vacant(); saved.actors.len() + arena.vacant.len()];
+    for (slot, actor) in saved.places() {
+        arena.places[slot as usize] = actors::Place {
+            serial: actor.serial,
+            despawned_at: actor.despawned_at.map(Micros::new),
+            actor: reader.actor(ActorId { serial: actor.serial, slot }, actor),
+        };
+    }
     let Reader { report, gaps, repairs, .. } = reader;
-    (world.view.actors.free, world.view.actors.spawned) =
+    (world.view.actors.despawned, world.view.actors.spawned) =
         (saved.free.iter().copied().collect(), saved.spawned);
+    // A runtime that never freed an actor did not keep them in order.
+    if saved.vacant.is_none() && !world.view.actors.never_sweeps {
+        let actors::Actors { places, despawned, .. } = &mut world.view.actors;
+        despawned.make_contiguous().sort_by_key(|slot| places[*slot as usize].despawned_at);
+    }
     (world.view.now, world.events.count) = (Micros::new(saved.now), saved.events);
 
     let living: Vec<ActorId> = world.actors().collect();
@@ -39,7 +48,7 @@ pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host
     for actor in &living {
         engine.handles_on(*actor).into_iter().for_each(|handle| engine.index_effect(handle));
     }
-    for (slot, actor) in (0..).zip(&saved.actors) {
+    for (slot, actor) in saved.places() {
         let id = ActorId { serial: actor.serial, slot };
         engine.view.actors.share_layout(id);
         engine.index_abilities(id);
