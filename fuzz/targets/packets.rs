@@ -35,7 +35,8 @@ impl Game {
     fn press_something(&mut self, turn: usize) {
         let actors: Vec<ActorId> = self.client.world().actors().take(4).collect();
         for actor in &actors {
-            let grant = self.client.world().grants(*actor).ok().and_then(|mut grants| grants.nth(turn % 3));
+            let grants = self.client.world().grants(*actor).into_iter().flatten();
+            let grant = grants.filter(|grant| grant.input().is_some()).take(1 + turn % 3).last();
             if let Some(ability) = grant.map(|grant| grant.ability()) {
                 _ = self.client.input(*actor, Input::activate(ability).at(actors[0]), &mut NoHost);
             }

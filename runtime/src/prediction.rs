@@ -23,10 +23,10 @@ pub enum Rejection {
     /// The actor is not this client's.
     #[error("the actor is not this player's")]
     NotOwner,
-    /// The ability's `client_may` does not allow it.
-    #[error("a player may not ask for that")]
+    /// The ability's `client_may` does not allow it, or is left out and its grant has no input.
+    #[error("a player may not ask for that without an input on its grant, or a `client_may` that allows it")]
     Forbidden,
-    /// The aim has more than 16 actors, one that is hidden from the client or a point that is not finite, or
+    /// The aim has more than 16 actors, one that is hidden from the client or does not exist, or a point that is not finite, or
     /// [`Host::allows_aim`](crate::Host::allows_aim) said no.
     #[error("its aim is not allowed")]
     BadAim,

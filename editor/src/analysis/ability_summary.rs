@@ -47,9 +47,10 @@ fn network(ability: &Ability) -> String {
         _ => None,
     };
     let limit = match ability.client_may {
-        ClientMay::Start => Some("its player cannot cancel it"),
-        ClientMay::End => Some("its player cannot start it"),
-        ClientMay::Neither => Some("its player can neither start nor cancel it"),
+        Some(ClientMay::StartAndEnd) => Some("its player may start and cancel it even without an input"),
+        Some(ClientMay::Start) => Some("its player cannot cancel it"),
+        Some(ClientMay::End) => Some("its player cannot start it"),
+        Some(ClientMay::Neither) => Some("its player can neither start nor cancel it"),
         _ => None,
     };
     Vec::from_iter(place.into_iter().chain(limit)).join(", and ")

@@ -1,7 +1,8 @@
 //! Turns a scenario for one machine into one for a server and a player.
 
+use gasworks_runtime::{Library, TagId};
 use gasworks_schemas::assets::{Network, Scenario, ScenarioStep};
-use gasworks_schemas::names::same_name;
+use gasworks_schemas::names::{is_within, same_name};
 
 /// The client that gets the caster.
 const PLAYER: &str = "p1";
@@ -20,8 +21,15 @@ pub fn connect(scenario: &mut Scenario, network: Network, caster: &str) {
 }
 
 /// The same for a quick look, which also goes on until the last news has reached everyone.
-pub fn connect_look(scenario: &mut Scenario, network: Network, caster: &str) {
+pub fn connect_look(scenario: &mut Scenario, network: Network, caster: &str, library: &Library) {
     connect(scenario, network, caster);
+    // A player can only use what has an input. The look's steps name the ability, so any tag will do.
+    let tags = library.ids::<TagId>().map(|tag| library.name(tag));
+    let input = tags.min_by_key(|tag| !is_within(tag, "Input"));
+    let casters = scenario.actors.iter_mut().filter(|(name, _)| same_name(name, caster));
+    for held in casters.flat_map(|(_, actor)| &mut actor.abilities).filter(|held| held.input.is_none()) {
+        held.input = input.map(str::to_owned);
+    }
     // In half seconds, so that the time axis mostly stays put while the latency is dragged.
     scenario.duration += (2.0 * (2.0 * (network.latency + network.jitter) + 0.1)).ceil() / 2.0;
 }

@@ -42,7 +42,7 @@ impl Combat {
                 game.set_base(hero, attribute, value)?;
             }
             for ability in ["Fireball", "Combo", "Slash", "Fall", "Rise"] {
-                game.grant(hero, ability, Grant::default())?;
+                game.grant(hero, ability, Grant::default().with_input(game.library().id("Input.Attack")?))?;
             }
             if place < FIGHTERS {
                 game.apply(&game.spec("Recovery", hero)?, hero)?;

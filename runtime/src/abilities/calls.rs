@@ -333,13 +333,9 @@ impl Driver<'_> {
         self.call_on(actor, |_| Deed::SwapAvatar(avatar), |engine| _ = engine.swap_avatar(actor, avatar))
     }
 
-    /// Says what this machine is for an actor.
+    /// Says what this machine is for an actor and its items. `Server` cancels their `LocalOnly` abilities.
     pub fn set_role(&mut self, actor: ActorId, role: NetRole) -> Result<(), Error> {
-        self.call_on(
-            actor,
-            |_| Deed::SetRole(role_number(role)),
-            |engine| engine.abilities_mut(actor).into_iter().for_each(|abilities| abilities.role = role),
-        )
+        self.call_on(actor, |_| Deed::SetRole(role_number(role)), |engine| engine.set_role(actor, role, None))
     }
 }
 

@@ -53,6 +53,7 @@ impl AbilityFilter {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Choice<'a> {
     pub ability: Option<AbilityId>,
+    /// Nobody stands for a grant without an item.
     pub item: Option<ActorId>,
     pub tags: TagFilter<&'a [TagId]>,
     pub except: Option<AbilityId>,
@@ -67,7 +68,7 @@ impl<'a> Choice<'a> {
         let own = library.ability(slot.ability).map_or(&[][..], |definition| &definition.tags);
         self.ability.is_none_or(|ability| ability == slot.ability)
             && self.except != Some(slot.ability)
-            && self.item.is_none_or(|item| Some(item) == slot.item)
+            && self.item.is_none_or(|item| item == slot.item.unwrap_or(ActorId::NOBODY))
             && self.tags.passes(|tag| library.any_tag_matches(own, &[*tag]))
     }
 }

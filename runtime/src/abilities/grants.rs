@@ -87,6 +87,9 @@ impl Engine<'_> {
             item,
             level,
         }));
+        if let Some(item) = item {
+            self.share_role(actor, item, cause);
+        }
         self.signal(actor, Signal::Ability(ability));
         if is_first && triggers.contains(&TriggerDef::Granted) {
             self.stir(actor, Stir::Start(slot, crate::Payload::default()), cause);

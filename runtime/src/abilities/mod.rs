@@ -24,6 +24,7 @@ mod occasions;
 mod pins;
 mod projectiles;
 mod readings;
+mod roles;
 pub(crate) mod state;
 mod targeting;
 mod tasks;

@@ -8,6 +8,7 @@ use gasworks_schemas::graph::PinKind;
 
 use super::flow::At;
 use crate::formula::{Evaluator, Frame, Scope};
+use crate::library::secrets::{Site, Value, Viewer};
 use crate::library::{Feed, Input};
 use crate::pooled::Pooled;
 use crate::world::{Engine, Nesting};
@@ -82,6 +83,9 @@ impl Engine<'_> {
     }
 
     fn read_input(&mut self, at: At<'_>, input: &Input, target: Option<ActorId>) -> Option<PinValue> {
+        if self.waits_for_secret(at) {
+            return None;
+        }
         let instance = self.instance(at.handle)?;
         let value = match &input.feed {
             Feed::Nothing => return None,
@@ -112,7 +116,20 @@ impl Engine<'_> {
         Some(value)
     }
 
+    /// On a client, a node is left to the server if it reads a variable that may hold another actor's secret.
+    #[inline]
+    fn waits_for_secret(&mut self, at: At<'_>) -> bool {
+        let stored =
+            || self.library.secrets().whose(Site::Ability(at.id.ability), Value::Stored(at.id.index));
+        let waits = self.view.is_client && !Viewer::OWNER.may_see(stored());
+        self.work.node_waits |= waits;
+        waits
+    }
+
     fn compute(&mut self, at: At<'_>, pin: usize) -> Option<PinValue> {
+        if self.waits_for_secret(at) {
+            return None;
+        }
         let value = match at.node.written.as_ref()? {
             Node::GetVariable { .. } => self.instance(at.handle)?.values[at.node.variable?].clone(),
             Node::Formula { .. } => {

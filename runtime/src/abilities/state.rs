@@ -246,6 +246,11 @@ impl<T: Numbered> BySerial<T> {
         self.position(serial).map(|place| &mut self.0[place])
     }
 
+    #[cfg(feature = "net")]
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut()
+    }
+
     /// It goes last, but for those with local serials.
     pub fn push(&mut self, item: T) {
         // Most lists never hold more than one.

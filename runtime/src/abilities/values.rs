@@ -1,11 +1,13 @@
 //! What travels along a graph's wires, and into an activation.
 
+use std::collections::BTreeSet;
+
 use gasworks_schemas::assets::ValueKind;
 use smallvec::SmallVec;
 
 use crate::{ActorId, Context, Error, Handles, Key, Spec, TagId, View};
 
-/// Any number of actors, and perhaps a point: an aim, or what targeting found.
+/// Any number of actors, each once, and perhaps a point: an aim, or what targeting found.
 #[derive(Debug, Default, PartialEq)]
 pub struct Targets {
     pub(crate) actors: SmallVec<[ActorId; 2]>,
@@ -56,9 +58,21 @@ impl From<ActorId> for Targets {
     }
 }
 
+const SEARCHED_IN_PLACE: usize = 64;
+
+/// An actor that comes again is left out.
 impl FromIterator<ActorId> for Targets {
     fn from_iter<I: IntoIterator<Item = ActorId>>(actors: I) -> Self {
-        Self { actors: actors.into_iter().collect(), point: None }
+        let mut unique = SmallVec::<[ActorId; 2]>::new();
+        // The first few are searched in place, so that a usual aim needs no set.
+        let mut later = BTreeSet::new();
+        for actor in actors {
+            let is_early = unique.iter().take(SEARCHED_IN_PLACE).any(|other| *other == actor);
+            if !is_early && (unique.len() < SEARCHED_IN_PLACE || later.insert(actor)) {
+                unique.push(actor);
+            }
+        }
+        Self { actors: unique, point: None }
     }
 }
 

@@ -129,6 +129,10 @@ impl<'a> Evaluator<'a> {
             match *code {
                 Code::Jump(to) => next = to as usize,
                 Code::JumpUnless(to) => next = if self.pop() == 0.0 { to as usize } else { next },
+                code if self.view.is_client && scope.is_withheld(code, self.view) => {
+                    let value = self.unknown();
+                    self.memory.stack.push(value);
+                }
                 code => {
                     let value = self.operation(code, program, scope);
                     self.memory.stack.push(value);
@@ -227,7 +231,7 @@ impl<'a> Evaluator<'a> {
             && match read {
                 Read::Current(id) | Read::Base(id) | Read::Bonus(id) => {
                     let id = AttributeId(id);
-                    self.view.library().attribute(id).is_owner_only && actor.attributes.get(id).is_none()
+                    self.view.library().is_owner_only(id) && actor.attributes.get(id).is_none()
                 }
                 Read::Has(_) | Read::Count(_) => false,
                 Read::Stacks(..) | Read::Remaining(_) => actor.abilities.hides_effects,

@@ -76,6 +76,10 @@ impl Program {
         self.constant
     }
 
+    pub fn code(&self) -> &[Code] {
+        &self.code
+    }
+
     pub fn reads_actors(&self) -> bool {
         self.code.iter().any(|code| matches!(code, Code::Read(..)))
     }

@@ -1,8 +1,10 @@
 use gasworks_schemas::assets::Party;
 use gasworks_schemas::formula::Who;
 
+use super::Code;
 use crate::effects::ActiveEffect;
-use crate::{ActorId, EffectHandle, EventId, Micros, Spec};
+use crate::library::secrets::{Site, Value, Viewer};
+use crate::{ActorId, EffectHandle, EventId, Micros, NetRole, Spec, View};
 
 /// The circumstances of one application, tick or run of steps.
 #[derive(Clone, Copy, Debug)]
@@ -130,6 +132,15 @@ impl<'a> Scope<'a> {
             samples: &effect.upkeep.samples,
             ..Self::new(&effect.spec, &Frame::of_active(holder, effect, now))
         }
+    }
+
+    /// On a client, whether the server keeps back the part of the spec that an operation reads.
+    pub fn is_withheld(&self, code: Code, view: &View) -> bool {
+        let spec = if matches!(code, Code::Context(_)) { self.subject } else { self.spec };
+        let (Some(value), Some(spec)) = (Value::read_by(code), spec) else { return false };
+        let owns = |actor| view.role(actor) == Ok(NetRole::Client);
+        let viewer = Viewer { owns_source: owns(spec.source), owns_target: owns(self.frame.target) };
+        !viewer.may_see(view.library().secrets().whose(Site::of(spec.effect, view.library()), value))
     }
 
     pub fn actor(&self, who: Who) -> Option<ActorId> {

@@ -20,7 +20,7 @@ pub(crate) struct AbilityDef {
     pub retrigger: bool,
     pub net: NetPolicy,
     #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a server and a client read it"))]
-    pub client_may: ClientMay,
+    pub client_may: Option<ClientMay>,
     pub triggers: Vec<TriggerDef>,
     pub costs: Vec<CostDef>,
     pub cost_effect: Option<EffectId>,

@@ -24,10 +24,24 @@ struct Bundle<N, A> {
     assets: Vec<(N, A)>,
 }
 
-pub(super) fn encode(project: &Project) -> Vec<u8> {
+/// Whether `ignore_costs` and `ignore_cooldowns` go into a bundle.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Cheats {
+    Dropped,
+    /// For a recording, which has to play as its game did, and for telling libraries apart.
+    Kept,
+}
+
+pub(super) fn encode(project: &Project, cheats: Cheats) -> Vec<u8> {
     let shipped = project.files().filter(|file| file.kind() != AssetKind::Scenario);
-    let mut assets: Vec<(&str, &Asset)> =
-        shipped.filter_map(|file| Some((file.name(), file.asset()?))).collect();
+    let mut assets: Vec<(&str, Asset)> =
+        shipped.filter_map(|file| Some((file.name(), file.asset()?.without_notes()))).collect();
+    for (_, asset) in &mut assets {
+        if let (Asset::Settings(settings), Cheats::Dropped) = (asset, cheats) {
+            settings.ignore_costs = false;
+            settings.ignore_cooldowns = false;
+        }
+    }
     // Moving files between folders does not change the bundle.
     assets.sort_by_key(|(name, asset)| (asset.kind(), *name));
     BUNDLE.seal(&Bundle { assets })

@@ -137,7 +137,7 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         max,
         derived,
         meta: written.meta,
-        is_owner_only: written.owner_only,
+        owner_only: written.owner_only,
         always_notifies: written.always_notify,
         channels: written.channel_order().iter().map(|channel| channel.keep).collect(),
         on_execute: lowering.steps(&FieldPath::of("on_execute"), Place::OnExecute, on_execute),

@@ -54,7 +54,8 @@ pub(crate) struct AttributeDef {
     pub derived: Option<Program>,
     pub keeps_ratio: bool,
     pub meta: bool,
-    pub is_owner_only: bool,
+    /// As it is written. [`Library::is_owner_only`](crate::Library::is_owner_only) gives what follows.
+    pub owner_only: Option<bool>,
     #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a client reads it"))]
     pub always_notifies: bool,
     pub channels: Vec<Keep>,

@@ -13,6 +13,8 @@ mod montage;
 mod origin;
 mod overview;
 mod reactions;
+#[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a server reads all of it"))]
+pub(crate) mod secrets;
 mod shortcuts;
 mod steps;
 
@@ -29,7 +31,7 @@ pub(crate) use abilities::{AbilityDef, CostDef, TriggerDef};
 pub(crate) use compile::{extend_loadout, terms};
 pub(crate) use cues::CueDef;
 pub(crate) use definitions::*;
-pub(crate) use graph::{ACTIVATED, ENDED, Feed, Input, Link, NodeDef};
+pub(crate) use graph::{ACTIVATED, ENDED, Feed, GraphDef, Input, Link, NodeDef};
 #[cfg(feature = "scenario")]
 pub(crate) use lower::Gauge;
 pub(crate) use lower::Lowering;
@@ -42,8 +44,10 @@ use crate::{
     AbilityId, AttributeId, CompileError, CueId, CurveId, DecodeError, EffectId, Error, Id, Key, MontageId,
     TagId,
 };
+use bundle::Cheats;
 use curve::CurveDef;
 use overview::Overview;
+use secrets::Secrets;
 
 /// Compiled content. It never changes, and a clone shares it, so any number of worlds and threads can use one.
 #[derive(Clone)]
@@ -56,6 +60,7 @@ struct Compiled {
     overview: Overview,
     fingerprint: OnceLock<u32>,
     dictionary: OnceLock<Vec<String>>,
+    secrets: OnceLock<Secrets>,
 }
 
 /// An asset is compiled when it is first needed, which for a game is at load. `None` is an asset that has errors.
@@ -80,7 +85,15 @@ fn filled<T>(slots: &[Slot<T>], index: u32, compile: impl FnOnce() -> Option<Arc
 impl Compiled {
     fn new(checked: Checked, shared: Arc<Shared>, assets: Assets, overview: Option<Overview>) -> Self {
         let overview = overview.unwrap_or_else(|| Overview::new(&checked, &assets));
-        Self { checked, shared, assets, overview, fingerprint: OnceLock::new(), dictionary: OnceLock::new() }
+        Self {
+            checked,
+            shared,
+            assets,
+            overview,
+            fingerprint: OnceLock::new(),
+            dictionary: OnceLock::new(),
+            secrets: OnceLock::new(),
+        }
     }
 }
 
@@ -106,9 +119,16 @@ impl Library {
         Self::compile(&bundle::decode(bytes)?).map_err(|error| DecodeError::Damaged(error.to_string()))
     }
 
-    /// The bytes that `gasworks export` writes: every asset but the scenarios.
+    /// The bytes that `gasworks export` writes: every asset but the scenarios, without the designers' notes,
+    /// `ignore_costs` or `ignore_cooldowns`.
     pub fn to_bundle(&self) -> Vec<u8> {
-        bundle::encode(self.0.checked.project())
+        bundle::encode(self.0.checked.project(), Cheats::Dropped)
+    }
+
+    /// A bundle that plays just as this library does, even if that ignores costs or cooldowns.
+    #[doc(hidden)]
+    pub fn to_exact_bundle(&self) -> Vec<u8> {
+        bundle::encode(self.0.checked.project(), Cheats::Kept)
     }
 
     /// Looks a name up, ignoring case and following redirects.
@@ -259,7 +279,7 @@ impl Library {
     /// Equal for libraries with the same content.
     pub(crate) fn fingerprint(&self) -> u32 {
         // The bundle holds its own CRC, and a CRC over that would cancel out.
-        *self.0.fingerprint.get_or_init(|| crc32fast::hash(&self.to_bundle()[16..]))
+        *self.0.fingerprint.get_or_init(|| crc32fast::hash(&self.to_exact_bundle()[16..]))
     }
 
     /// Every text that a saved actor can hold, sorted, so that a packet can give a place for a name.
@@ -277,6 +297,16 @@ impl Library {
             texts.extend(graphs.flat_map(|graph| &graph.variables).map(|name| &**name));
             texts.into_iter().map(str::to_owned).collect()
         })
+    }
+
+    pub(crate) fn secrets(&self) -> &Secrets {
+        self.0.secrets.get_or_init(|| Secrets::new(self))
+    }
+
+    /// Whether only an actor's own player is sent this attribute, as it is `owner_only` or is computed from one that is.
+    #[doc(hidden)]
+    pub fn is_owner_only(&self, attribute: AttributeId) -> bool {
+        self.secrets().hides(attribute)
     }
 
     pub(crate) fn is_local_only(&self, ability: AbilityId) -> bool {

@@ -1,16 +1,17 @@
 //! What a player asks of an actor. The server and the client's prediction run it through the same code.
 
-use gasworks_schemas::assets::{ClientMay, NetPolicy};
+use std::collections::{BTreeMap, BTreeSet};
+
+use gasworks_schemas::assets::{ClientMay, Confirmation, NetPolicy, Node};
 
 use super::Rejection;
+use super::aim::{MAX_TARGETS, narrowed};
 use super::wire::{Wire, wire_enum, wire_struct};
 use crate::library::AbilityDef;
 use crate::{
     AbilityFilter, AbilityId, ActorId, Denial, Driver, GrantInfo, Payload, TagId, Targets, TaskInfo, View,
     Waiting,
 };
-
-const MOST_TARGETS: usize = 16;
 
 /// One thing that a player does. It carries an aim, but no numbers: those are the server's to work out.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,7 +49,7 @@ impl Wire for Targets {
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         let (actors, point): (Vec<ActorId>, _) = Wire::take(bytes)?;
-        Some(Self { actors: actors.into(), point })
+        Some(Self { point, ..actors.into_iter().collect() })
     }
 }
 
@@ -102,7 +103,7 @@ impl Input {
         Self::new(Verb::SupplyAim)
     }
 
-    /// Aims it at up to 16 actors, or at a point.
+    /// Aims it at an actor or a point. Of up to 16 actors, an ability takes the first, or as many as its targeting asks for.
     #[must_use]
     pub fn at(self, aim: impl Into<Targets>) -> Self {
         Self { aim: aim.into(), ..self }
@@ -112,6 +113,17 @@ impl Input {
     #[must_use]
     pub fn with_item(self, item: ActorId) -> Self {
         Self { item: Some(item), ..self }
+    }
+
+    /// The ability that it names, if it names one.
+    #[cfg(feature = "scenario")]
+    pub(crate) fn ability(&self) -> Option<AbilityId> {
+        match self.verb {
+            Verb::Activate(ability) | Verb::Cancel(ability) | Verb::Press(Button::Ability(ability)) => {
+                Some(ability)
+            }
+            _ => None,
+        }
     }
 
     pub(super) fn aim(&self) -> &Targets {
@@ -131,7 +143,7 @@ impl Input {
             | Verb::Release(Button::Ability(ability))
             | Verb::Activate(ability)
             | Verb::Cancel(ability) => {
-                grant.ability() == ability && item.is_none_or(|item| grant.item() == Some(item))
+                grant.ability() == ability && item.is_none_or(|item| item_of(grant) == item)
             }
             Verb::Confirm | Verb::Decline | Verb::SupplyAim => true,
         };
@@ -149,7 +161,9 @@ impl Input {
             }
             Verb::Release(_) => waits(Waiting::Release),
             Verb::Confirm | Verb::Decline => waits(Waiting::Confirmation),
-            Verb::SupplyAim => waits(Waiting::Aim),
+            Verb::SupplyAim => world.library().ability(grant.ability()).is_some_and(|ability| {
+                tasks(world, actor, grant).any(|task| takes_players_aim(&task, ability))
+            }),
             Verb::Cancel(ability) => world.is_active(actor, ability) == Ok(true),
         };
         if reaches { Ok(()) } else { Err(None) }
@@ -157,13 +171,15 @@ impl Input {
 
     /// The first ability that it would start or reach now, of those that the server knows of.
     pub(super) fn effect(&self, world: &View, actor: ActorId) -> Option<AbilityId> {
-        let mut shared = self.grants(world, actor).filter(|(_, ability)| ability.net != NetPolicy::LocalOnly);
+        let mut shared =
+            self.allowed(world, actor).filter(|(_, ability)| ability.net != NetPolicy::LocalOnly);
         shared.find(|(grant, _)| self.reaches(world, actor, grant).is_ok()).map(|(grant, _)| grant.ability())
     }
 
     /// On a client, an ability of which only the server can tell whether this starts it.
     pub(super) fn open_question(&self, world: &View, actor: ActorId) -> Option<AbilityId> {
-        let mut shared = self.grants(world, actor).filter(|(_, ability)| ability.net != NetPolicy::LocalOnly);
+        let mut shared =
+            self.allowed(world, actor).filter(|(_, ability)| ability.net != NetPolicy::LocalOnly);
         let is_open = |grant: &GrantInfo<'_>| self.reaches(world, actor, grant) == Err(Some(Denial::Role));
         shared.find(|(grant, _)| is_open(grant)).map(|(grant, _)| grant.ability())
     }
@@ -183,21 +199,35 @@ impl Input {
         actor: ActorId,
         (grant, ability): &(GrantInfo<'_>, &AbilityDef),
     ) -> bool {
-        let may =
-            if ability.net == NetPolicy::LocalOnly { ClientMay::StartAndEnd } else { ability.client_may };
+        let may = match ability.client_may {
+            _ if ability.net == NetPolicy::LocalOnly => ClientMay::StartAndEnd,
+            Some(may) => may,
+            None if grant.input().is_some() => ClientMay::StartAndEnd,
+            None => ClientMay::Neither,
+        };
+        let may_start = matches!(may, ClientMay::StartAndEnd | ClientMay::Start);
         match self.verb {
             Verb::Press(_) if tasks(world, actor, grant).any(|task| task.waiting() == Waiting::Press) => true,
-            Verb::Activate(_) | Verb::Press(_) => matches!(may, ClientMay::StartAndEnd | ClientMay::Start),
+            Verb::Activate(_) | Verb::Press(_) => may_start,
             Verb::Cancel(_) => matches!(may, ClientMay::StartAndEnd | ClientMay::End),
             // The game on the server aims what runs only there.
-            Verb::SupplyAim => ability.net != NetPolicy::ServerOnly,
+            Verb::SupplyAim => may_start && ability.net != NetPolicy::ServerOnly,
             Verb::Release(_) | Verb::Confirm | Verb::Decline => true,
         }
     }
 
+    /// The grants that it names, and that a player may ask this of.
+    fn allowed<'a>(
+        &self,
+        world: &'a View,
+        actor: ActorId,
+    ) -> impl Iterator<Item = (GrantInfo<'a>, &'a AbilityDef)> {
+        self.grants(world, actor).filter(move |named| self.is_allowed(world, actor, named))
+    }
+
     /// What both sides can refuse without asking the game.
     pub(super) fn check(&self, world: &View, actor: ActorId) -> Result<(), Rejection> {
-        if self.aim.actors.len() > MOST_TARGETS || self.aim.validate().is_err() {
+        if self.aim.actors.len() > MAX_TARGETS || self.aim.validate().is_err() {
             return Err(Rejection::BadAim);
         }
         let mut allowed =
@@ -209,45 +239,110 @@ impl Input {
         }
     }
 
-    /// Makes the calls, but only on the abilities that allow it. A denial is an event.
+    /// Makes the calls, but only on the grants that allow it. A denial is an event.
     pub(super) fn perform(&self, game: &mut Driver<'_>, actor: ActorId) {
-        let of = |ability, item: Option<ActorId>| {
-            item.into_iter().fold(AbilityFilter::default().ability(ability), AbilityFilter::item)
+        let named = |ability| {
+            let filter = AbilityFilter::default().ability(ability);
+            if let Some(item) = self.item { filter.item(item) } else { filter }
         };
-        let (allowed, forbidden): (Vec<_>, Vec<_>) =
-            self.grants(game, actor).partition(|named| self.is_allowed(game, actor, named));
-        let asking = allowed.iter().flat_map(|(grant, _)| tasks(game, actor, grant));
-        let aims: Vec<_> =
-            asking.filter(|task| task.waiting() == Waiting::Aim).map(|task| task.handle()).collect();
-        let mut slots: Vec<_> = allowed.iter().map(|(grant, _)| (grant.ability(), grant.item())).collect();
-        slots.sort_unstable();
-        slots.dedup();
-        let (is_all_allowed, payload) = (forbidden.is_empty(), Payload::at(self.aim.clone()));
         match self.verb {
-            Verb::Activate(ability) if is_all_allowed => {
-                _ = game.activate_matching(actor, &of(ability, self.item), &payload)
+            Verb::Activate(ability) => self.activate_allowed(game, actor, named(ability)),
+            Verb::Press(Button::Input(tag)) if self.is_plain(game, actor) => {
+                _ = game.press(actor, tag, &Payload::at(self.aim.clone()))
             }
-            // An ability may run on after its grant has gone.
-            Verb::Cancel(ability) if !slots.is_empty() => {
-                _ = game.cancel_matching(actor, &of(ability, self.item))
+            Verb::Press(_) => {
+                for slot in self.allowed_slots(game, actor) {
+                    // An earlier press may have ended the wait that allowed this one.
+                    let found = self.allowed(game, actor).find(|(grant, _)| slot_of(grant) == slot);
+                    if let Some(aim) = found.map(|(_, ability)| narrowed(&self.aim, ability)) {
+                        _ = game.press_matching(actor, &only(slot), &Payload::at(aim));
+                    }
+                }
             }
-            Verb::Activate(_) | Verb::Cancel(_) => {}
-            Verb::Press(Button::Input(tag)) if is_all_allowed => _ = game.press(actor, tag, &payload),
-            Verb::Press(Button::Ability(ability)) if is_all_allowed => {
-                _ = game.press_matching(actor, &of(ability, self.item), &payload)
+            Verb::Cancel(_) => {
+                for slot in self.allowed_slots(game, actor) {
+                    _ = game.cancel_matching(actor, &only(slot));
+                }
             }
-            Verb::Press(_) => slots
-                .into_iter()
-                .for_each(|(ability, item)| _ = game.press_matching(actor, &of(ability, item), &payload)),
             Verb::Release(Button::Input(tag)) => _ = game.release(actor, tag),
-            Verb::Release(Button::Ability(ability)) => {
-                _ = game.release_matching(actor, &of(ability, self.item))
+            Verb::Release(Button::Ability(ability)) => _ = game.release_matching(actor, &named(ability)),
+            Verb::Confirm => {
+                let aim = self.confirmed_aim(game, actor);
+                _ = game.confirm(actor, &aim);
             }
-            Verb::Confirm => _ = game.confirm(actor, &self.aim),
             Verb::Decline => _ = game.decline(actor),
-            Verb::SupplyAim => aims.into_iter().for_each(|task| _ = game.supply_aim(task, &self.aim)),
+            Verb::SupplyAim => self.supply_allowed(game, actor),
         }
     }
+
+    /// Whether every grant that it names can take it as it stands.
+    fn is_plain(&self, world: &View, actor: ActorId) -> bool {
+        self.aim.actors.len() <= 1
+            && self.grants(world, actor).all(|named| self.is_allowed(world, actor, &named))
+    }
+
+    /// Each once, oldest first.
+    fn allowed_slots(&self, world: &View, actor: ActorId) -> Vec<Slot> {
+        let mut seen = BTreeSet::new();
+        self.allowed(world, actor)
+            .map(|(grant, _)| slot_of(&grant))
+            .filter(|slot| seen.insert(*slot))
+            .collect()
+    }
+
+    fn activate_allowed(&self, game: &mut Driver<'_>, actor: ActorId, named: AbilityFilter) {
+        let (filter, aim) = if self.is_plain(game, actor) {
+            (named, self.aim.clone())
+        } else {
+            let ready_first = |(grant, _): &(GrantInfo<'_>, _)| self.reaches(game, actor, grant).is_err();
+            let Some((grant, ability)) = self.allowed(game, actor).min_by_key(ready_first) else { return };
+            (only(slot_of(&grant)), narrowed(&self.aim, ability))
+        };
+        _ = game.activate_matching(actor, &filter, &Payload::at(aim));
+    }
+
+    /// One confirmation answers every ability that waits, so it holds no more than each of them takes.
+    fn confirmed_aim(&self, world: &View, actor: ActorId) -> Targets {
+        let running = world.abilities(actor).into_iter().flatten();
+        let waiting = running.filter(|own| own.tasks().any(|task| task.waiting() == Waiting::Confirmation));
+        let abilities = waiting.filter_map(|own| world.library().ability(own.ability()));
+        abilities.fold(self.aim.clone(), |aim, ability| narrowed(&aim, ability))
+    }
+
+    fn supply_allowed(&self, game: &mut Driver<'_>, actor: ActorId) {
+        let mut aims = BTreeMap::new();
+        for (grant, ability) in self.allowed(game, actor) {
+            for task in tasks(game, actor, &grant).filter(|task| takes_players_aim(task, ability)) {
+                aims.insert(task.handle(), narrowed(&self.aim, ability));
+            }
+        }
+        for (task, aim) in aims {
+            _ = game.supply_aim(task, &aim);
+        }
+    }
+}
+
+/// An ability, and its item or nobody.
+type Slot = (AbilityId, ActorId);
+
+fn item_of(grant: &GrantInfo<'_>) -> ActorId {
+    grant.item().unwrap_or(ActorId::NOBODY)
+}
+
+fn slot_of(grant: &GrantInfo<'_>) -> Slot {
+    (grant.ability(), item_of(grant))
+}
+
+fn only((ability, item): Slot) -> AbilityFilter {
+    AbilityFilter::default().ability(ability).item(item)
+}
+
+/// `HostMany` fires for each aim, so a player could set its rate. That takes a `client_may` that is written.
+fn takes_players_aim(task: &TaskInfo<'_>, ability: &AbilityDef) -> bool {
+    let node = &ability.graph.nodes[task.node().index as usize];
+    let repeats = matches!(node.written, Some(Node::WaitTargetData { confirm: Confirmation::HostMany, .. }));
+    task.waiting() == Waiting::Aim
+        && (!repeats || ability.client_may.is_some() || ability.net == NetPolicy::LocalOnly)
 }
 
 fn tasks<'a>(

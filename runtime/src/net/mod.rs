@@ -22,10 +22,12 @@
 //! A client's clock runs ahead of the server's by the time that a packet takes, so that an input arrives just before
 //! the world time that it carries. Both then run it at the same time on the same state, and come to the same result.
 
+mod aim;
 mod client;
 mod input;
 mod packet;
 mod queue;
+mod redact;
 mod server;
 mod state;
 mod update;

@@ -12,7 +12,7 @@ const CHOOSES: &str = r#"priorities: [(ability: "Count")]"#;
 fn playback(duration: u32, network: &str, hero: &str, steps: &str, options: Options) -> Playback {
     let scenario = format!(
         r#"(duration: {duration}, {network} steps: [{steps}], actors: {{
-            "hero": (template: "Fighter", client: "p1", abilities: [(ability: "Count")], {hero})}})"#
+            "hero": (template: "Fighter", client: "p1", abilities: [(ability: "Count", input: "Bonus")], {hero})}})"#
     );
     let files = [
         ("Story.scenario", &*scenario),
@@ -108,4 +108,14 @@ fn a_clients_events_are_stamped_with_the_time_at_which_its_player_saw_them() {
 fn an_endless_networked_scenario_is_stopped() {
     let mut endless = playback(1_000_000_000, ROUGH, "", "", Options::default().most_work(10_000));
     assert!(endless.play(&mut NoHost).is_err());
+}
+
+#[test]
+fn a_clients_step_that_no_player_may_ask_for_shows_as_rejected() {
+    let steps = r#"
+        (at: 1, do: Revoke(actor: "hero", ability: "Count")), (at: 1, do: Grant(actor: "hero", ability: "Count")),
+        (at: 2, on: "p1", do: Activate(actor: "hero", ability: "Count")),
+        (at: 3, on: "p1", do: ExpectEvent(event: Rejected, of: "Count", count: 1)), (at: 3, do: Expect(value: "hero.Tally", is: 0)),
+    "#;
+    assert_eq!(found(playback(3, "network: (latency: 0.1),", "", steps, Options::default())), [1.0, 0.0]);
 }

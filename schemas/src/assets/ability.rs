@@ -35,11 +35,12 @@ pub struct Ability {
     /// Unreal: Net Execution Policy.
     #[serde(default, skip_serializing_if = "is_default")]
     pub net: NetPolicy,
-    /// What the server lets the actor's player ask for.
+    /// What the server lets the actor's player ask for. Left out, to start and cancel it if its grant has an input,
+    /// and otherwise neither.
     ///
     /// Unreal: Net Security Policy.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub client_may: ClientMay,
+    pub client_may: Option<ClientMay>,
     /// What starts it, besides a call or an input.
     ///
     /// Unreal: Ability Triggers.
@@ -118,12 +119,11 @@ pub enum Instancing {
 }
 
 /// What a player's machine may ask of an ability. The server and the ability's own triggers may always do both.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum ClientMay {
     /// Start it, and cancel it.
-    #[default]
     StartAndEnd,
     /// Start it, but not cancel it.
     Start,

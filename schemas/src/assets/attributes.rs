@@ -67,11 +67,12 @@ pub struct Attribute {
     /// Unreal: a meta attribute.
     #[serde(default, skip_serializing_if = "is_default")]
     pub meta: bool,
-    /// In a networked game, only the actor's own player is sent it.
+    /// In a networked game, whether only the actor's own player is sent it. Left out, it is as secret as what it is
+    /// worked out from, by `derived`, a bound or a lasting modifier. With `false`, everyone is sent it all the same.
     ///
     /// Unreal: COND_OwnerOnly.
     #[serde(default, skip_serializing_if = "is_default")]
-    pub owner_only: bool,
+    pub owner_only: Option<bool>,
     /// In a networked game, a client gets a change event with each new value from the server, even one that it predicted.
     ///
     /// Unreal: REPNOTIFY_Always.

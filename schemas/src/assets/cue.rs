@@ -37,6 +37,9 @@ pub struct Cue {
     /// Tells the game not to send it to other players.
     #[serde(default, skip_serializing_if = "is_default")]
     pub local: bool,
+    /// Sends every player its magnitude, level and context, even those that are worked out from an `owner_only` attribute.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub public: bool,
     /// The attribute whose change is the magnitude. Left out, the first that the execution changes.
     ///
     /// Unreal: Magnitude Attribute.

@@ -15,6 +15,7 @@ mod montage;
 mod network;
 mod node;
 mod node_choices;
+mod notes;
 mod pairs;
 mod query;
 mod reaction;

@@ -36,12 +36,12 @@ pub struct Settings {
     /// does not warn that nothing gives them.
     #[serde(default, skip_serializing_if = "is_default")]
     pub from_game: Vec<String>,
-    /// Makes every ability free, for trying things out.
+    /// Makes every ability free, for trying things out. A bundle leaves it out.
     ///
     /// Unreal: AbilitySystem.IgnoreCosts.
     #[serde(default, skip_serializing_if = "is_default")]
     pub ignore_costs: bool,
-    /// Makes no ability wait for its cooldown, for trying things out.
+    /// Makes no ability wait for its cooldown, for trying things out. A bundle leaves it out.
     ///
     /// Unreal: AbilitySystem.IgnoreCooldowns.
     #[serde(default, skip_serializing_if = "is_default")]

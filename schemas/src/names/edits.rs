@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Names, Table, TagTree, caseless};
-use crate::assets::{Asset, AssetKind, AttributeSet, NameKind, Settings};
+use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind, Settings};
 use crate::{AssetFile, Formula, Project};
 
 /// In order of name.
@@ -60,7 +60,13 @@ impl Names {
             _ if !holds_names(new.kind()) => true,
             _ if old.is_broken() || new.is_broken() => false,
             (Some(Asset::Tags(_)), _) => self.tags.is_kept_by(old, new),
-            (Some(Asset::Attributes(old)), Some(Asset::Attributes(new))) => outward(old) == outward(new),
+            (Some(Asset::Attributes(old)), Some(Asset::Attributes(new))) => {
+                // Secrecy follows these formulas, and any file may read a secret.
+                let formulas = |own: &Attribute| [own.derived.clone(), own.min.clone(), own.max.clone()];
+                let keeps_secrets =
+                    || old.attributes.iter().map(formulas).eq(new.attributes.iter().map(formulas));
+                outward(old) == outward(new) && (!self.has_secrets() || keeps_secrets())
+            }
             (Some(Asset::Settings(old)), Some(Asset::Settings(new))) => {
                 let unnamed = |settings: &Settings| Settings {
                     name: String::new(),

@@ -244,6 +244,12 @@ impl Names {
         &self.attributes[index as usize]
     }
 
+    /// Whether any attribute is `owner_only`.
+    pub(crate) fn has_secrets(&self) -> bool {
+        let mut all = 0..self.declared(NameKind::Attribute).len() as u32;
+        all.any(|index| self.attribute(index).definition.owner_only == Some(true))
+    }
+
     pub fn members(&self, set: u32) -> &[u32] {
         self.members.get(set as usize).map_or(&[], Vec::as_slice)
     }

@@ -4,6 +4,7 @@ mod ability_looks;
 mod ability_outputs;
 mod broken_assets;
 mod bundle;
+mod cheats;
 mod check;
 mod conformance;
 mod diff;

@@ -166,7 +166,7 @@ fn policies(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
     let used = gist([
         ("instancing", ability.instancing != Instancing::default()),
         ("retrigger", ability.retrigger),
-        ("network", ability.net != NetPolicy::default() || ability.client_may != ClientMay::default()),
+        ("network", ability.net != NetPolicy::default() || ability.client_may.is_some()),
     ]);
     form.section(ui, "Policies", &["instancing", "retrigger", "net", "client_may"], used, |form, ui| {
         form.row(ui, (ABILITY, "instancing"), "Instancing", |form, ui| {
@@ -197,7 +197,8 @@ fn policies(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
                     (ClientMay::End, "Only cancel it"),
                     (ClientMay::Neither, "Do neither"),
                 ];
-                form.choice(ui, "ClientMay", &mut ability.client_may, &options, 0.0);
+                let unset = "Use it if it has an input";
+                form.optional_choice(ui, "ClientMay", &mut ability.client_may, unset, &options);
             });
         }
     });

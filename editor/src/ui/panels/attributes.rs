@@ -137,13 +137,8 @@ fn details(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute) {
         });
     }
     if !attribute.meta {
-        form.group(ui, "Network", |form, ui| {
-            form.check_box(
-                ui,
-                (ATTRIBUTE, "owner_only"),
-                "Hidden from other players",
-                &mut attribute.owner_only,
-            );
+        form.row(ui, (ATTRIBUTE, "owner_only"), "Sent to", |form, ui| sent_to(form, ui, attribute));
+        form.group(ui, "", |form, ui| {
             form.check_box(
                 ui,
                 (ATTRIBUTE, "always_notify"),
@@ -163,6 +158,18 @@ fn details(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute) {
             steps::run(form, ui, Place::OnExecute, &mut attribute.on_execute)
         });
     }
+}
+
+fn sent_to(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute) {
+    let library = form.document.library();
+    let id = declared_as(form, attribute).and_then(|name| library.id(&name).ok());
+    let unset = match attribute.owner_only {
+        Some(_) => "Whoever may see its inputs",
+        None if id.is_some_and(|id| library.is_owner_only(id)) => "Its own player, as it reads a secret",
+        None => "Everyone",
+    };
+    let options = [(true, "Only its own player"), (false, "Everyone, even if it reads a secret")];
+    form.optional_choice(ui, "", &mut attribute.owner_only, unset, &options);
 }
 
 fn channels(form: &mut Form<'_>, ui: &mut Ui, attribute: Option<&str>, channels: &mut Vec<Channel>) {

@@ -36,9 +36,10 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, cue: &mut Cue) {
         ("linger", cue.linger != 0.0),
         ("magnitude", cue.attribute.is_some() || cue.range.is_some()),
         ("local", cue.local),
+        ("public", cue.public),
         ("resource", !cue.resource.is_empty()),
     ]);
-    let fields = ["handles", "linger", "attribute", "range", "local", "resource"];
+    let fields = ["handles", "linger", "attribute", "range", "local", "public", "resource"];
     form.section(ui, "Playing", &fields, used, |form, ui| playing(form, ui, cue));
     let count = (!cue.translations.is_empty()).then(|| counted(cue.translations.len(), "rule"));
     form.section(ui, "Translations", &["translations"], count, |form, ui| {
@@ -171,6 +172,7 @@ fn playing(form: &mut Form<'_>, ui: &mut Ui, cue: &mut Cue) {
         form.text(ui, &mut cue.resource, "The game's name for it", 220.0)
     });
     form.check_box(ui, (CUE, "local"), "Do not send it to other players", &mut cue.local);
+    form.check_box(ui, (CUE, "public"), "Show everyone its secret numbers", &mut cue.public);
 }
 
 fn translations(form: &mut Form<'_>, ui: &mut Ui, translations: &mut Vec<Translation>) {

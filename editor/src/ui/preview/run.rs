@@ -196,7 +196,7 @@ impl Order {
             }
         }
         if let Some((network, player)) = &self.network {
-            connect_look(&mut scenario, *network, player);
+            connect_look(&mut scenario, *network, player, &self.library);
         }
         AssetFile::bare(quick_look::FILE, Asset::Scenario(scenario)).into()
     }

@@ -118,6 +118,26 @@ impl Form<'_> {
         });
     }
 
+    /// Like [`Self::choice`] for plain values, where choosing `unset` leaves the field out.
+    pub fn optional_choice<T: Copy + PartialEq + Debug>(
+        &mut self,
+        ui: &mut Ui,
+        topic: &str,
+        value: &mut Option<T>,
+        unset: &str,
+        options: &[(T, &str)],
+    ) {
+        let label =
+            options.iter().find(|(option, _)| Some(*option) == *value).map_or(unset, |(_, label)| label);
+        let button = dropdown(ui, None, label, 0.0);
+        Popup::menu(&self.mark(ui, button)).show(|ui| {
+            ui.selectable_value(value, None, unset);
+            for (option, label) in options {
+                Self::helped(ui.selectable_value(value, Some(*option), *label), topic, &keyword(option));
+            }
+        });
+    }
+
     /// One of some names, from a menu.
     pub fn one_of(&mut self, ui: &mut Ui, value: &mut String, options: &[String]) {
         let button = dropdown(ui, None, value.as_str(), 0.0);

@@ -121,6 +121,6 @@ fn load(path: &Path) -> Loaded {
         let cannot_read = |why| Error::System(format!("cannot read {}: {why}", path.display()));
         Library::from_bundle(&std::fs::read(path).map_err(cannot_read)?)?
     };
-    let bundle = library.to_bundle();
+    let bundle = library.to_exact_bundle();
     Ok((library, bundle))
 }

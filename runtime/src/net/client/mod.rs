@@ -198,7 +198,7 @@ impl Client {
         self.world.engine(host).advance_to(until, limit);
     }
 
-    fn tell(&mut self, actor: ActorId, kind: EventKind) {
+    pub(crate) fn tell(&mut self, actor: ActorId, kind: EventKind) {
         self.world.engine(&mut crate::NoHost).emit(Interest::NETWORK, actor, None, || kind);
     }
 }

@@ -4,8 +4,8 @@ use super::session::Session;
 use super::{ClientId, Notice, Server};
 use crate::net::queue::{Guess, MOST_WAITING, Stamped};
 use crate::net::update::Record;
-use crate::net::{MOST_LEAD, Rejection};
-use crate::{Denial, EventKind, Host, Micros, World};
+use crate::net::{MOST_LEAD, Rejection, redact};
+use crate::{ActorId, Denial, EventKind, Host, Micros, World};
 
 /// Takes each key once, and in order. Whatever times a client writes, its inputs never run in the past.
 pub(super) fn accept(session: &mut Session, first_key: u64, inputs: Vec<Stamped>, now: Micros) {
@@ -31,7 +31,10 @@ impl Server {
                 let Some(session) = self.sessions.get_mut(&client) else { break };
                 session.queue.answer();
                 if let Some(reason) = rejection {
-                    session.record(Record::Rejected(session.queue.answered, reason));
+                    let granted =
+                        world.grants(stamped.actor).into_iter().flatten().map(|grant| grant.ability());
+                    let told = redact::rejection(reason, granted, world.library());
+                    session.record(Record::Rejected(session.queue.answered, told));
                     self.notice(Notice::Rejected { client, actor: stamped.actor, reason });
                 }
             }
@@ -51,7 +54,11 @@ impl Server {
         require(self.sharing.owner(actor) == Some(client) && world.contains(actor), Rejection::NotOwner)?;
         input.check(world, actor)?;
         let (aim, ability) = (input.aim(), input.effect(world, actor));
-        let is_seen = aim.actors().iter().all(|target| self.sharing.is_relevant(client, *target));
+        // One that was never there is refused as a hidden one is, so that the answer gives neither away.
+        let is_known = |target: &ActorId| {
+            world.actors.remains(*target).is_some() && self.sharing.is_relevant(client, *target)
+        };
+        let is_seen = aim.actors().iter().all(is_known);
         require(
             is_seen && (aim.is_empty() || host.allows_aim(world, actor, ability, aim)),
             Rejection::BadAim,

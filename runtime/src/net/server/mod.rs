@@ -114,16 +114,27 @@ impl Server {
         actor: ActorId,
         owner: Option<ClientId>,
     ) -> Result<(), Error> {
-        let mut game = world.drive(host);
-        game.set_role(actor, if owner.is_some() { NetRole::Server } else { NetRole::Standalone })?;
-        // A passive that is its player's to run has started here, as the actor spawned.
-        let is_local = |ability| game.library().is_local_only(ability);
-        let local = game.abilities(actor)?.filter(|running| owner.is_some() && is_local(running.ability()));
-        for running in local.map(|running| running.handle()).collect::<Vec<_>>() {
-            game.cancel(running)?;
-        }
-        self.sharing.give(actor, owner, world);
+        world.drive(host).set_role(actor, role_for(owner))?;
+        self.sharing.give(actor, owner);
+        self.follow_items(world, host);
         Ok(())
+    }
+
+    /// Gives each item to its holder's player, and takes it from one who no longer holds it.
+    fn follow_items(&mut self, world: &mut World, host: &mut dyn Host) {
+        if let Some(dropped) = self.sharing.follow_items(world) {
+            self.set_roles(world, host, dropped);
+        }
+    }
+
+    /// For the `dropped` first, since a role passes to items that may be another's, and then for all that are owned.
+    fn set_roles(&self, world: &mut World, host: &mut dyn Host, dropped: Vec<ActorId>) {
+        for actor in dropped.into_iter().chain(self.sharing.owned()) {
+            let role = role_for(self.sharing.owner(actor));
+            if world.role(actor).is_ok_and(|own| own != role) {
+                let _a_hook_may_despawn_it = world.drive(host).set_role(actor, role);
+            }
+        }
     }
 
     /// Says who is sent an actor's active effects, in place of its template.
@@ -170,7 +181,10 @@ impl Server {
                     return self.notice(Notice::Refused(client, mismatch));
                 }
                 if current != Some(session) {
-                    self.sessions.insert(client, Session::new(session, self.input_limit, now));
+                    // Connecting anew earns no inputs.
+                    let old = self.sessions.get(&client).map(|old| (old.allowance, old.heard_at));
+                    let (allowance, heard_at) = old.unwrap_or((self.input_limit, now));
+                    self.sessions.insert(client, Session::new(session, allowance, heard_at));
                     self.notice(Notice::Joined(client));
                 }
                 self.hear(client, now, clock);
@@ -196,7 +210,10 @@ impl Server {
     /// Takes the place of [`Driver::advance`](crate::Driver::advance). It runs each input at its time on the way, and
     /// then writes the updates if they are due.
     pub fn advance(&mut self, world: &mut World, host: &mut dyn Host, time: Micros) {
-        self.attach(world);
+        if self.attach(world) {
+            self.set_roles(world, host, Vec::new());
+        }
+        self.follow_items(world, host);
         let until = world.now() + time;
         loop {
             let stop = self.next_input().map_or(until, |due| due.min(until));
@@ -208,6 +225,7 @@ impl Server {
             }
         }
         if until >= self.next_update {
+            self.follow_items(world, host);
             self.publish(world);
             let behind = (until - self.next_update).get() % self.period.get();
             self.next_update = until + self.period - Micros::new(behind);
@@ -249,6 +267,10 @@ impl Server {
     fn notice(&mut self, notice: Notice) {
         push_bounded(&mut self.notices, notice, MOST_NOTICES);
     }
+}
+
+fn role_for(owner: Option<ClientId>) -> NetRole {
+    if owner.is_some() { NetRole::Server } else { NetRole::Standalone }
 }
 
 fn push_bounded<T>(queue: &mut VecDeque<T>, item: T, most: usize) {

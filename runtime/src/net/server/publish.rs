@@ -8,18 +8,19 @@ use super::replica::Replica;
 use super::session::Source;
 use super::sharing::sees_effects;
 use super::{ClientId, Server};
-use crate::net::TIMEOUT;
+use crate::library::secrets::Viewer;
 use crate::net::state::{Access, dissect};
 use crate::net::update::{Record, SentCue};
 use crate::net::wire::Wire;
+use crate::net::{TIMEOUT, redact};
 use crate::{ActorId, Event, EventKind, Library, View, World};
 
 impl Server {
     /// Has the world note what changes in it. One that does not is new, restored or has had its library swapped, so
-    /// nothing that clients have of it holds.
-    pub(super) fn attach(&mut self, world: &mut World) {
+    /// nothing that clients have of it holds. Says whether it was such a one.
+    pub(super) fn attach(&mut self, world: &mut World) -> bool {
         if !world.start_journal() {
-            return;
+            return false;
         }
         if self.version > 0 {
             self.sessions
@@ -31,13 +32,13 @@ impl Server {
         }
         self.sharing.changed.extend(std::mem::take(&mut self.replicas).into_keys().chain(world.actors()));
         self.next_update = world.now();
+        true
     }
 
     pub(super) fn publish(&mut self, world: &mut World) {
         self.version += 1;
         let (mut touched, events): (BTreeSet<ActorId>, _) =
             (world.take_touched().collect(), world.take_net_events());
-        self.sharing.follow_items(world);
         self.distribute(&events, world.library());
         let mut changed = std::mem::take(&mut self.sharing.changed);
         touched.extend(&changed);
@@ -101,7 +102,15 @@ impl Server {
             };
             let hearers =
                 self.sessions.iter_mut().filter(|(client, session)| !session.is_new() && hears(**client));
-            hearers.for_each(|(_, session)| session.record(record.clone()));
+            for (client, session) in hearers {
+                let mut record = record.clone();
+                if let Record::Cue(cue) = &mut record {
+                    let owns = |actor| self.sharing.owner(actor) == Some(*client);
+                    let viewer = Viewer { owns_source: owns(cue.source), owns_target: owns(cue.actor) };
+                    redact::cue(cue, library, viewer);
+                }
+                session.record(record);
+            }
         }
     }
 

@@ -1,5 +1,6 @@
 //! Who owns each actor, and who may see what of it.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_schemas::assets::Replication;
@@ -33,24 +34,38 @@ impl Sharing {
         self.rules.entry(actor).or_default()
     }
 
-    pub fn give(&mut self, actor: ActorId, owner: Option<ClientId>, world: &View) {
+    /// It counts from the next [`Self::follow_items`].
+    pub fn give(&mut self, actor: ActorId, owner: Option<ClientId>) {
         match owner {
             Some(owner) => self.given.insert(actor, owner),
             None => self.given.remove(&actor),
         };
-        self.follow_items(world);
     }
 
-    /// An item belongs to whoever owns its holder, so that its ammo is predicted too.
-    pub fn follow_items(&mut self, world: &View) {
-        let items = self.given.iter().flat_map(|(holder, owner)| {
-            world.grants(*holder).into_iter().flatten().filter_map(|grant| Some((grant.item()?, *owner)))
-        });
-        let owners: BTreeMap<_, _> =
-            items.chain(self.given.iter().map(|(actor, owner)| (*actor, *owner))).collect();
+    /// An item belongs to whoever owns its holder, so that its ammo is predicted too. If any owner has changed, it
+    /// gives the actors that are no longer anyone's.
+    pub fn follow_items(&mut self, world: &View) -> Option<Vec<ActorId>> {
+        let mut owners = self.given.clone();
+        let mut holders: Vec<_> = self.given.iter().map(|(holder, owner)| (*holder, *owner)).collect();
+        while let Some((holder, owner)) = holders.pop() {
+            for item in world.grants(holder).into_iter().flatten().filter_map(|grant| grant.item()) {
+                if let Entry::Vacant(entry) = owners.entry(item) {
+                    entry.insert(owner);
+                    holders.push((item, owner));
+                }
+            }
+        }
+        if owners == self.owners {
+            return None;
+        }
         let all = owners.keys().chain(self.owners.keys());
         self.changed.extend(all.filter(|actor| owners.get(actor) != self.owners.get(actor)));
-        self.owners = owners;
+        let old = std::mem::replace(&mut self.owners, owners);
+        Some(old.into_keys().filter(|actor| !self.owners.contains_key(actor)).collect())
+    }
+
+    pub fn owned(&self) -> impl Iterator<Item = ActorId> {
+        self.owners.keys().copied()
     }
 
     pub fn forget(&mut self, actor: ActorId) {

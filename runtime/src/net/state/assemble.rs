@@ -36,11 +36,16 @@ impl Parts<'_> {
     }
 
     fn effect(&self, serial: u64, effect: u32, mut spec: SavedSpec) -> Option<SavedEffect> {
-        let ((stacks, on), (duration, ends), vars, rank) = self.optional(Section::EffectState, serial)??;
+        let ((stacks, on), (duration, ends), vars, mut rank) =
+            self.optional(Section::EffectState, serial)??;
         let ((stamp, landed_at, joined_at), snapshots, samples, resting) =
             self.one(Section::EffectInside, serial)?;
         let rhythm = self.optional(Section::Rhythm, serial)?;
-        (spec.vars, spec.snapshots) = (vars, snapshots);
+        spec.vars = vars;
+        if let Some(secrets) = self.optional(Section::EffectSecrets, serial)? {
+            (spec, rank) = secrets;
+        }
+        spec.snapshots = snapshots;
         Some(SavedEffect {
             effect,
             serial,

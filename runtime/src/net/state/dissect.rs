@@ -1,16 +1,17 @@
 //! An actor to its fields. Dice are never among them.
 
-use gasworks_schemas::assets::NetPolicy;
 use gasworks_schemas::formula::{Read, Who};
 
 use super::{Fields, Key, Section};
 use crate::abilities::state::Abilities;
 use crate::attributes::Limits;
 use crate::effects::ActiveEffect;
+use crate::library::secrets::Viewer;
+use crate::net::redact;
 use crate::net::wire::Wire;
 use crate::world::saved::SavedEffect;
 use crate::world::{Actor, Writer};
-use crate::{ActorId, AttributeId, Library};
+use crate::{ActorId, Library};
 
 /// The two flags say how much of it anyone could be sent. `is_owned_too` says whether another actor has the same owner.
 pub(in crate::net) fn dissect(
@@ -37,6 +38,12 @@ pub(in crate::net) fn dissect(
     }
     actor.tags.parts().for_each(|(tag, counts)| put(Section::Tag, tag.0.into(), counts.encoded()));
     for active in actor.effects.iter().filter(|_| has_effects) {
+        let owner = Viewer { owns_source: is_owned_too(active.spec.source), owns_target: true };
+        let mut seen_by = |viewer| match library.secrets().is_empty() {
+            true => writer.effect(active),
+            false => writer.effect(&redact::effect(active, library, viewer)),
+        };
+        let public = (!library.secrets().is_empty()).then(|| seen_by(Viewer::OBSERVER));
         let SavedEffect {
             effect,
             serial,
@@ -53,13 +60,26 @@ pub(in crate::net) fn dissect(
             rank,
             resting,
             mut spec,
-        } = writer.effect(active);
-        let (mut snapshots, vars) = (std::mem::take(&mut spec.snapshots), std::mem::take(&mut spec.vars));
+        } = seen_by(owner);
+        let mut snapshots = std::mem::take(&mut spec.snapshots);
+        let (mut spec, rank) = match public {
+            Some(SavedEffect { spec: mut public, rank: public_rank, .. }) => {
+                public.snapshots.clear();
+                let own = (spec, rank).encoded();
+                let public = (public, public_rank);
+                if has_owner && own != public.encoded() {
+                    put(Section::EffectSecrets, serial, own);
+                }
+                public
+            }
+            None => (spec, rank),
+        };
+        let vars = std::mem::take(&mut spec.vars);
         put(Section::Effect, serial, (effect, spec).encoded());
         put(Section::EffectState, serial, ((stacks, on), (duration, ends), vars, rank).encoded());
         if has_owner {
             let secrets =
-                secrets(active, library).map(|is_secret| is_secret && !is_owned_too(active.spec.source));
+                private_snapshots(active, library).map(|is_private| is_private && !owner.owns_source);
             snapshots
                 .iter_mut()
                 .zip(secrets)
@@ -73,11 +93,14 @@ pub(in crate::net) fn dissect(
             rhythm.into_iter().for_each(|rhythm| put(Section::Rhythm, serial, rhythm.encoded()));
         }
     }
-    let shared = Actor {
+    let mut shared = Actor {
         abilities: shared(&actor.abilities, library, has_owner).into(),
         cues: actor.cues.clone(),
         ..Actor::default()
     };
+    if has_owner && !shared.cues.holds.is_empty() {
+        redact::holds(&mut shared.cues, library, &is_owned_too);
+    }
     let saved = writer.abilities(&shared).unwrap_or_default();
     for (looping, saved) in shared.cues.loops.iter().zip(saved.loops) {
         let is_local = library.cue(looping.cue).is_ok_and(|cue| cue.is_local());
@@ -104,37 +127,22 @@ pub(in crate::net) fn dissect(
     fields
 }
 
-/// For each snapshot, whether it tells something of the source that not everyone is sent.
-fn secrets<'a>(active: &ActiveEffect, library: &'a Library) -> impl Iterator<Item = bool> + use<'a> {
+/// For each snapshot, whether it tells of the source's effects or abilities, which not everyone is sent.
+fn private_snapshots<'a>(
+    active: &ActiveEffect,
+    library: &'a Library,
+) -> impl Iterator<Item = bool> + use<'a> {
     let captures = library.effect(active.spec.effect).into_iter().flat_map(|effect| &effect.captures);
     captures.map(|capture| match capture.read {
-        Some((Who::Source, Read::Current(id) | Read::Base(id) | Read::Bonus(id))) => {
-            library.attribute(AttributeId(id)).is_owner_only
-        }
-        Some((Who::Source, read)) => !matches!(read, Read::Has(_) | Read::Count(_)),
-        _ => false,
+        Some((_, Read::Current(_) | Read::Base(_) | Read::Bonus(_) | Read::Has(_) | Read::Count(_)))
+        | None => false,
+        Some((who, _)) => who == Who::Source,
     })
 }
 
-/// An owner learns that a `ServerOnly` ability runs, since it blocks others, but nothing of what goes on inside.
 fn shared(abilities: &Abilities, library: &Library, has_owner: bool) -> Abilities {
-    if !has_owner {
-        let (montages, counter) = (abilities.montages.clone(), abilities.counter);
-        return Abilities { montages, counter, ..Abilities::default() };
+    if has_owner {
+        return redact::abilities(abilities, library);
     }
-    let mut shared = abilities.clone();
-    let private = |ability| library.ability(ability).filter(|own| own.net == NetPolicy::ServerOnly);
-    for instance in abilities.instances.iter() {
-        let Some(ability) = private(instance.slot.ability) else { continue };
-        shared
-            .instances
-            .get_mut(instance.serial)
-            .into_iter()
-            .for_each(|own| (*own.values).clone_from(&ability.graph.slots));
-        for task in abilities.tasks.serials(|task| task.instance == instance.serial) {
-            shared.tasks.remove(task);
-        }
-    }
-    shared.kept.retain(|(slot, _)| private(slot.ability).is_none());
-    shared
+    Abilities { montages: abilities.montages.clone(), counter: abilities.counter, ..Abilities::default() }
 }

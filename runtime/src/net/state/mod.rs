@@ -45,6 +45,8 @@ pub(super) enum Section {
     Buffered,
     Kept,
     Holds,
+    /// An effect's spec, vars and rank, where its holder's owner may see more of them than others.
+    EffectSecrets,
 }
 
 /// What one client may see of one actor.
@@ -63,13 +65,13 @@ impl Access {
     pub fn sees(self, Key(section, id): Key, library: &Library) -> bool {
         use Section::*;
         match section {
-            Attribute => self.is_owner || !library.attribute(AttributeId(id as u32)).is_owner_only,
+            Attribute => self.is_owner || !library.is_owner_only(AttributeId(id as u32)),
             Head | Tag | Montage | Loop => true,
             Effect | EffectState => self.sees_effects,
             // A bound may be the value of an attribute that is owner-only.
             Bounds | Grant | Instance | Recharge | Pause => self.is_owner,
             EffectInside | Rhythm | LocalLoop | Task | Projectile | Sets | Counters | Buffered | Kept
-            | Holds => self.simulates(),
+            | Holds | EffectSecrets => self.simulates(),
         }
     }
 }
@@ -88,5 +90,5 @@ wire_struct! { Access { is_owner, sees_effects } }
 wire_enum! { Section:
     0 Head, 1 Attribute, 2 Bounds, 3 Tag, 4 Effect, 5 EffectState, 6 EffectInside, 7 Rhythm, 8 Montage, 9 Loop,
     10 LocalLoop, 11 Grant, 12 Instance, 13 Task, 14 Recharge, 15 Pause, 16 Projectile, 17 Sets, 18 Counters,
-    19 Buffered, 20 Kept, 21 Holds,
+    19 Buffered, 20 Kept, 21 Holds, 22 EffectSecrets,
 }

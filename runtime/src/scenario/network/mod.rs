@@ -10,8 +10,8 @@ use std::sync::Arc;
 
 use super::stage::{Grounded, Staged};
 use super::{Meters, Playback, sightings::Pattern};
-use crate::net::{ClientId, Input, Server, Status};
-use crate::{ActorId, Event, Host, Interest, Micros, World};
+use crate::net::{ClientId, Input, PredictionKey, Rejection, Server, Status};
+use crate::{ActorId, Event, EventKind, Host, Interest, Micros, World};
 use link::Link;
 pub use link::Transmission;
 use seat::Seat;
@@ -190,9 +190,15 @@ impl Playback {
         self.on_client(client, host, |_, _| {});
     }
 
-    /// A refusal is no failure: the client's events tell of a denial, and an input for another's actor does nothing.
+    /// A refusal is no failure: the client's events tell of a denial or a forbidden input, and an input for another's
+    /// actor does nothing.
     pub(super) fn give_input(&mut self, client: usize, actor: ActorId, input: Input, host: &mut dyn Host) {
-        self.on_client(client, host, |client, host| _ = client.input(actor, input, host));
+        self.on_client(client, host, |client, host| {
+            let ability = input.ability();
+            if let Err(reason @ Rejection::Forbidden) = client.input(actor, input, host) {
+                client.tell(actor, EventKind::Rejected { key: PredictionKey(0), ability, reason });
+            }
+        });
     }
 
     fn follow_priorities(&mut self, client: usize, host: &mut dyn Host) {

@@ -80,7 +80,7 @@ impl World {
         let templates = self.actors().filter_map(|actor| Some((actor.to_bits(), template(actor)?))).collect();
         let start = START.seal(&Start { world: save::capture(self), templates });
         let tape = self.recorder.0.get_or_insert_default();
-        tape.frame(&self.library.to_bundle());
+        tape.frame(&self.library.to_exact_bundle());
         tape.frame(&start);
     }
 
@@ -115,7 +115,7 @@ impl World {
         match &mut self.recorder.0 {
             None => swap(self),
             Some(tape) if self.library.has_same_names(library) => {
-                tape.frame(&library.to_bundle());
+                tape.frame(&library.to_exact_bundle());
                 tape.calls.push(Call::Swap);
                 swap(self)
             }

@@ -1,9 +1,12 @@
 //! Replication and prediction.
 
+mod aims;
 mod hostile;
+mod items;
 mod local;
 mod prediction;
 mod replication;
+mod secrets;
 mod security;
 mod simulation;
 mod table;

@@ -88,7 +88,7 @@ fn stacks_ticks_removals_and_chained_abilities_are_predicted_with_no_correction(
 /// Holds the trigger for ten seconds, and gives the shots that the server counted and the ammo that the player saw.
 fn shooting(line: Line) -> (f64, Vec<f64>) {
     let fire = chain(r#"cost: [(attribute: "Mana", amount: 1, of: Item)], cooldown: (seconds: 0.2),"#, &[]);
-    let gun = r#"(sets: ["Vitals"], lends: [(ability: "Fire")])"#;
+    let gun = r#"(sets: ["Vitals"], lends: [(ability: "Fire", input: "Bonus")])"#;
     let (mut table, hero, _) = Table::duel(&[("Fire.ability", &fire), ("Gun.actor", gun)]);
     let gun = table.drive().spawn("Gun").unwrap();
     table.drive().equip(hero, gun).unwrap();

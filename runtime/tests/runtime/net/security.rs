@@ -102,3 +102,54 @@ fn inputs_beyond_the_limit_are_rejected() {
         (Ok(90.0), Ok(90.0))
     );
 }
+
+#[test]
+fn without_a_policy_a_player_starts_and_cancels_only_the_grants_that_have_an_input() {
+    let (mut table, hero, _) = Table::duel(&[("Cast.ability", &paying(""))]);
+    let (cast, wand) = (table.id("Cast"), table.drive().spawn("Fighter").unwrap());
+    table.drive().revoke_matching(hero, &AbilityFilter::default()).unwrap();
+    table.play(0.5).drive().grant(hero, cast, Grant::default()).unwrap();
+    // The client has not yet heard of the grant, so it sends them.
+    for input in [Input::activate(cast), Input::press_ability(cast), Input::cancel(cast)] {
+        table.input(0, hero, input).unwrap();
+    }
+    assert_eq!(rejections(table.play(0.5)), [Rejection::Forbidden; 3]);
+    assert_eq!(table.input(0, hero, Input::activate(cast)), Err(Rejection::Forbidden));
+
+    let terms = Grant::default().with_item(wand).with_input(table.id("Red"));
+    table.drive().grant(hero, cast, terms).unwrap();
+    let items = |table: &mut Table| -> Vec<_> {
+        table.play(0.5).world.abilities(hero).unwrap().map(|running| running.item()).collect()
+    };
+    for input in [Input::activate(cast), Input::press_ability(cast)] {
+        table.play(0.5).input(0, hero, input).unwrap();
+        assert_eq!(items(&mut table), [Some(wand)]);
+    }
+    table.drive().activate(hero, cast, &Payload::default()).unwrap();
+    table.input(0, hero, Input::cancel(cast)).unwrap();
+    assert_eq!(items(&mut table), [None]);
+}
+
+#[test]
+fn connecting_anew_earns_no_inputs() {
+    let (mut table, hero, _) = Table::duel(&[("Cast.ability", &paying("instancing: PerExecution,"))]);
+    table.server = table.server.clone().with_input_limit(10.0);
+    table.seats[0].line = Line::default();
+    for session in 2..7 {
+        table.seats[0].client = Client::new(table.world.library(), session);
+        table.play(0.2);
+        (0..10).for_each(|_| table.cast(0, hero, "Cast"));
+        table.play(0.2);
+    }
+    // Ten at once, and ten a second for the 1.6 s after that.
+    let paid = 100.0 - table.play(1.0).world.current(hero, "Mana").unwrap();
+    assert!((10.0..=26.0).contains(&paid), "{paid}");
+}
+
+#[test]
+fn an_aim_cannot_tell_a_hidden_actor_from_one_that_does_not_exist() {
+    let (mut table, hero, _) = Table::duel(&[("Cast.ability", &paying(""))]);
+    let unborn = table.world.clone().drive(&mut NoHost).spawn("Fighter").unwrap();
+    table.input(0, hero, Input::activate(table.id("Cast")).at(unborn)).unwrap();
+    assert_eq!(rejections(table.play(1.0)), [Rejection::BadAim]);
+}

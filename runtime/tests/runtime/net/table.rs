@@ -63,16 +63,15 @@ impl Table {
         Self { world, server: Server::new(), host: NoHost, seats, events, dice: Dice(seed), flying }
     }
 
-    /// Two players at 100 ms, each with a fighter that has every ability in `files`. All has settled.
+    /// Two players at 100 ms, each with a fighter that has every ability in `files`, with an input. All has settled.
     pub fn duel(files: &[File<'_>]) -> (Self, ActorId, ActorId) {
         let library = library(&[&[("Vitals.attributes", VITALS)], files].concat());
         let mut table = Self::of(&library, 0);
         let [hero, rival] = [0, 1].map(|seat| {
             let actor = table.drive().spawn("Fighter").unwrap();
             table.give(actor, Some(seat));
-            library
-                .ids::<AbilityId>()
-                .for_each(|ability| _ = table.drive().grant(actor, ability, Grant::default()));
+            let terms = Grant::default().with_input(table.id("Bonus"));
+            library.ids::<AbilityId>().for_each(|ability| _ = table.drive().grant(actor, ability, terms));
             table.join(Line { latency: 100, ..Line::default() });
             actor
         });

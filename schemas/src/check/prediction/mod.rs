@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, HashMap, VecDeque};
 use std::sync::Arc;
 
 use super::{Diagnostic, Severity};
-use crate::assets::{ActorTemplate, Asset, ClientMay, NameKind, NetPolicy, Replication};
+use crate::assets::{ActorTemplate, Asset, NameKind, NetPolicy, Replication};
 use crate::names::Names;
 use crate::path::FieldPath;
 use crate::{AssetFile, Project};
@@ -83,12 +83,10 @@ fn assets(project: &Project) -> impl Iterator<Item = (&str, &Asset)> {
 fn is_networked(asset: &Asset) -> bool {
     match asset {
         Asset::Scenario(scenario) => scenario.network.is_some(),
-        Asset::Ability(ability) => {
-            ability.net != NetPolicy::default() || ability.client_may != ClientMay::default()
-        }
+        Asset::Ability(ability) => ability.net != NetPolicy::default() || ability.client_may.is_some(),
         Asset::Actor(actor) => actor.replication != Replication::default() || actor.update_rate.is_some(),
         Asset::Attributes(set) => {
-            set.attributes.iter().any(|one| !one.meta && (one.owner_only || one.always_notify))
+            set.attributes.iter().any(|one| !one.meta && (one.owner_only.is_some() || one.always_notify))
         }
         _ => false,
     }

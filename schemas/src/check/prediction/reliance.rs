@@ -1,8 +1,10 @@
 //! What one ability, sub-graph or effect relies on when it runs on its owner's client.
 
+use std::collections::BTreeSet;
+
 use super::nodes::ClientGraph;
 use crate::assets::{Asset, Effect, NameKind, Occasion, Party, Step};
-use crate::formula::{Mentioned, Read, Term, Who, bind};
+use crate::formula::{Mentioned, Place, Read, Scope, Term, Who, bind};
 use crate::graph::Setting;
 use crate::names::Names;
 use crate::path::{FieldPath, Segment};
@@ -43,8 +45,8 @@ impl Hidden {
     pub fn of_another(read: Read, names: &Names) -> Option<Self> {
         match read {
             Read::Current(index) | Read::Base(index) | Read::Bonus(index) => {
-                let definition = &names.attribute(index).definition;
-                (definition.owner_only && !definition.meta).then_some(Self::Attribute(index))
+                (!names.attribute(index).definition.meta && is_owner_only(index, names))
+                    .then_some(Self::Attribute(index))
             }
             Read::UpTo(..) => Some(Self::Private("up_to")),
             Read::Active(_) => Some(Self::Private("active")),
@@ -55,6 +57,35 @@ impl Hidden {
             Read::Has(_) | Read::Count(_) => None,
         }
     }
+}
+
+/// Whether it says so, or is derived from or bounded by one that does.
+fn is_owner_only(attribute: u32, names: &Names) -> bool {
+    let mut waiting = vec![attribute];
+    let mut seen = BTreeSet::new();
+    while let Some(index) = waiting.pop() {
+        let definition = &names.attribute(index).definition;
+        if definition.owner_only == Some(true) {
+            return true;
+        }
+        if definition.owner_only.is_some() || !seen.insert(index) {
+            continue;
+        }
+        let formulas = [&definition.derived, &definition.min, &definition.max].into_iter().flatten();
+        for term in formulas.filter_map(|formula| bind(formula, &Scope::new(Place::Attribute), names).ok()) {
+            term.any(&mut |term| {
+                if let Term::Read(
+                    _,
+                    Read::Current(read) | Read::Base(read) | Read::Bonus(read) | Read::UpTo(read, _),
+                ) = term
+                {
+                    waiting.push(*read);
+                }
+                false
+            });
+        }
+    }
+    false
 }
 
 impl Reliance {

@@ -191,6 +191,7 @@ impl Walk<'_> {
             overrides: _,
             linger,
             local: _,
+            public: _,
             attribute,
             range,
             translations,

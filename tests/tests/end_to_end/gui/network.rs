@@ -26,6 +26,7 @@ fn a_quick_look_plays_with_lag_at_one_click_and_changes_no_file() {
 #[test]
 fn on_a_scenario_the_switch_is_an_edit_and_keys_go_through_the_owner() {
     let project = yard();
+    project.replace(YARD, r#"(ability: "Bolt")"#, r#"(ability: "Bolt", input: "Cue.Glow")"#);
     let mut editor = in_the_yard(&project);
     editor.click("Network switch").wrote(YARD, "network: (latency: 0.15)").wrote(YARD, r#"client: "p1""#);
     editor.fill("Network jitter", "20").fill("Network loss", "7");

@@ -9,7 +9,7 @@ fn an_attribute_can_be_hidden_from_other_players_unless_it_is_meta() {
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
     editor.go_to("Vitals").click("More of attributes 1").is_untouched();
-    editor.click("attributes 1 owner only").wrote(VITALS, "owner_only: true");
+    editor.click("attributes 1 owner only").click("Only its own player").wrote(VITALS, "owner_only: true");
     editor.click("attributes 1 always notify").wrote(VITALS, "always_notify: true");
     editor.click("attributes 1 kind").click("Meta").lacks("attributes 1 owner only");
 }
@@ -21,6 +21,9 @@ fn what_a_player_may_ask_is_summed_up_and_hidden_for_a_local_ability() {
     let mut editor = Editor::on(&project);
     editor.go_to("Jab").unfold_everything().is_untouched();
     editor.click("client may").click("Only start it").wrote(JAB, "client_may: Start");
+    editor.click("client may").click("Start and cancel it").wrote(JAB, "client_may: StartAndEnd");
+    editor.click("client may").click("Use it if it has an input").lacks("even without an input");
+    editor.click("client may").click("Only start it");
     editor
         .click("net")
         .click("Server only")
@@ -48,4 +51,20 @@ fn a_warning_about_dice_comes_with_the_first_network_field_and_goes_with_the_pol
     editor.go_to("Jab").unfold_everything().lacks("rolls dice");
     editor.click("client may").click("Only start it").shows("This rolls dice");
     editor.click("net").click("Server initiated").lacks("rolls dice");
+}
+
+#[test]
+fn what_reads_a_secret_says_so_and_can_be_made_public() {
+    const PURSE: &str = "Purse.attributes.ron";
+    let purse =
+        r#"(attributes: [(name: "Gold", owner_only: true), (name: "Wealth", derived: "self.Gold / 2")])"#;
+    let project = Sandbox::poisoning()
+        .with(PURSE, purse)
+        .with("Sounds.tags.ron", r#"(tags: {"Clink": ""})"#)
+        .with("Coins.cue.ron", r#"(tag: "Clink")"#);
+    let mut editor = Editor::on(&project);
+    editor.go_to("Purse").click("More of attributes 2").click("attributes 2 owner only");
+    editor.shows("Its own player, as it reads a secret").click("Everyone, even if it reads a secret");
+    editor.wrote(PURSE, "owner_only: false");
+    editor.go_to("Coins").unfold_everything().click("public").wrote("Coins.cue.ron", "public: true");
 }

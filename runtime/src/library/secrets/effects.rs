@@ -1,0 +1,254 @@
+//! The flows through attributes, effects and their steps.
+
+use gasworks_schemas::assets::Party;
+
+use super::flows::{Flows, Handed, Reads, Roles};
+use super::{Key, Site, Value, Whose};
+use crate::formula::Program;
+use crate::library::{EffectDef, Instruction, OccasionDef, ReactionDef};
+use crate::{AttributeId, EffectId, TagId};
+
+/// From a change to the reactions of its target, and back.
+const RECEIVING: Roles = Roles([Whose::OTHER, Whose::TARGET, Whose::STRANGER]);
+const RECEIVED: Roles = Roles([Whose::STRANGER, Whose::TARGET, Whose::SOURCE]);
+/// From a change to the reactions of its source, and back.
+const SENDING: Roles = Roles([Whose::TARGET, Whose::OTHER, Whose::STRANGER]);
+const SENT: Roles = Roles([Whose::STRANGER, Whose::SOURCE, Whose::TARGET]);
+
+/// One run of steps.
+#[derive(Clone, Copy)]
+struct Run<'a> {
+    /// Gives the level, the caller values, the context and the vars.
+    site: Site,
+    /// Gives the `Let` names.
+    locals: Site,
+    /// The cues whose magnitude its changes give.
+    cues: &'a [TagId],
+    /// Where a new `amount` goes.
+    alters: Option<(Key, Roles)>,
+    /// Whether the context that it sets is that of whatever set it off.
+    sets_any_context: bool,
+}
+
+impl<'a> Flows<'a> {
+    fn run(&mut self, site: Site) -> Run<'a> {
+        self.runs += 1;
+        Run { site, locals: Site::Steps(self.runs), cues: &[], alters: None, sets_any_context: false }
+    }
+
+    fn formula(&mut self, program: &Program, site: Site, to: Key, roles: Roles) {
+        let reads = self.reads(program, site, |_| None);
+        self.feed(&reads, to, roles);
+    }
+
+    pub fn attribute(&mut self, id: AttributeId) {
+        let (definition, site) = (self.library.attribute(id), Site::Attribute(id));
+        if definition.owner_only.is_none() {
+            // A value that rests on its bound is that bound.
+            for program in [&definition.derived, &definition.min, &definition.max].into_iter().flatten() {
+                self.formula(program, site, (site, Value::Current), Roles::all(Whose::TARGET));
+            }
+        }
+        self.link((site, Value::Current), (site, Value::Amount), Roles::SAME);
+        self.link((site, Value::Altered), (site, Value::Amount), Roles::SAME);
+        let run = Run { sets_any_context: true, ..self.run(site) };
+        self.link((site, Value::Amount), (run.locals, Value::Local(0)), Roles::SAME);
+        self.steps(&definition.on_execute.instructions, run, None);
+    }
+
+    pub fn effect(&mut self, id: EffectId) {
+        let Some(effect) = self.library.effect(id) else { return };
+        let site = Site::Effect(id);
+        self.kept_values(effect, site);
+        for cue in &effect.cues {
+            self.hand_on(site, Site::Cue(Some(*cue)), Handed::LEVEL, Roles::SAME);
+        }
+        for granted in &effect.abilities {
+            let level = (Site::Ability(granted.ability), Value::Level);
+            match &granted.level {
+                Some(program) => self.formula(program, site, level, Roles::TO_OWNER),
+                None => self.link((site, Value::Level), level, Roles::TO_OWNER),
+            }
+        }
+        let execution = Run { cues: &effect.cues, ..self.run(site) };
+        for modifier in &effect.executed {
+            let reads = self.reads(&modifier.magnitude, site, |_| None);
+            self.change(modifier.attribute, &reads, execution, Roles::SAME);
+        }
+        self.steps(&effect.execution.instructions, execution, None);
+        let overflow = effect.stacking.as_ref().map(|stacking| &stacking.overflow_steps);
+        for steps in [&effect.on_applied, &effect.on_expired, &effect.on_removed].into_iter().chain(overflow)
+        {
+            let run = self.run(site);
+            self.steps(&steps.instructions, run, None);
+        }
+        effect.reactions.iter().for_each(|reaction| self.reaction(reaction, site));
+    }
+
+    fn kept_values(&mut self, effect: &EffectDef, site: Site) {
+        for (place, (_, program)) in effect.vars.iter().enumerate() {
+            self.formula(program, site, (site, Value::Var(place)), Roles::KEPT);
+        }
+        for (place, capture) in effect.captures.iter().enumerate() {
+            self.formula(&capture.program, site, (site, Value::Snapshot(place)), Roles::KEPT);
+        }
+        for (place, program) in effect.samples.iter().enumerate() {
+            self.formula(program, site, (site, Value::Sample(place)), Roles::KEPT);
+        }
+        if let Some((_, rank)) = &effect.exclusive {
+            self.formula(rank, site, (site, Value::Rank), Roles::KEPT);
+        }
+    }
+
+    /// One that reads its holder's secret derives an attribute, as `derived` does. What one actor does to another is
+    /// there to be seen.
+    pub fn lasting_modifiers(&mut self) {
+        let library = self.library;
+        for template in library.ids() {
+            self.self_applied.extend(library.template(template).effects.iter().map(|(effect, _)| *effect));
+        }
+        let responses = library.shared().responses.iter().flatten().flatten();
+        self.self_applied.extend(responses.filter_map(|side| side.effect));
+        for id in library.ids::<EffectId>() {
+            let source = if self.self_applied.contains(&id) { Whose::TARGET } else { Whose::NOBODY };
+            for modifier in library.effect(id).into_iter().flat_map(|effect| &effect.lasting) {
+                if library.attribute(modifier.attribute).owner_only.is_none() {
+                    let current = (Site::Attribute(modifier.attribute), Value::Current);
+                    let roles = Roles([source, Whose::TARGET, Whose::NOBODY]);
+                    self.formula(&modifier.magnitude, Site::Effect(id), current, roles);
+                }
+            }
+        }
+    }
+
+    fn reaction(&mut self, reaction: &ReactionDef, site: Site) {
+        let mut run = Run { sets_any_context: reaction.can_alter, ..self.run(site) };
+        let of = |attribute, value| (Site::Attribute(attribute), value);
+        let amount = match reaction.on {
+            OccasionDef::Incoming(id) | OccasionDef::Taken(id) => Some((of(id, Value::Amount), RECEIVING)),
+            OccasionDef::Outgoing(id) | OccasionDef::Dealt(id) => Some((of(id, Value::Amount), SENDING)),
+            OccasionDef::Event(tag) => Some(((self.listener(tag), Value::Magnitude), RECEIVING)),
+            OccasionDef::Activated(_) => Some(((Site::Anything, Value::Magnitude), Roles::SAME)),
+            _ => None,
+        };
+        if let Some((from, roles)) = amount {
+            self.link(from, (run.locals, Value::Heard), roles);
+            self.link((run.locals, Value::Heard), (run.locals, Value::Local(0)), Roles::SAME);
+        }
+        run.alters = match reaction.on {
+            OccasionDef::Incoming(id) => Some((of(id, Value::Altered), RECEIVED)),
+            OccasionDef::Outgoing(id) => Some((of(id, Value::Altered), SENT)),
+            _ => None,
+        };
+        self.hand_on(Site::Anything, site, Handed::CONTEXT, Roles::LOST);
+        self.steps(&reaction.steps.instructions, run, None);
+    }
+
+    fn change(&mut self, attribute: AttributeId, reads: &Reads, run: Run<'_>, roles: Roles) {
+        let site = Site::Attribute(attribute);
+        self.feed(reads, (site, Value::Amount), roles);
+        self.hand_on(run.site, site, Handed::ALL, roles);
+        let back = if roles.0[..2] == Roles::SAME.0[..2] { Roles::SAME } else { Roles::LOST };
+        for cue in run.cues {
+            for which in [Some(attribute), None] {
+                let magnitude = (Site::Cue(Some(*cue)), Value::Change(which));
+                self.feed(reads, magnitude, Roles::SAME);
+                self.link((site, Value::Current), magnitude, Roles::SAME);
+                self.link((site, Value::Altered), magnitude, back);
+            }
+        }
+    }
+
+    fn step_reads(&self, program: &Program, run: Run<'_>) -> Reads {
+        self.reads(program, run.site, |place| Some((run.locals, Value::Local(place))))
+    }
+
+    /// `outer` stands for the conditions around them.
+    fn steps(&mut self, instructions: &[Instruction], run: Run<'_>, outer: Option<Key>) {
+        let own = self.run(run.site).locals;
+        // The `If` steps that are open, each with the place at which it ends.
+        let mut open: Vec<(Key, usize)> = Vec::new();
+        for (place, instruction) in instructions.iter().enumerate() {
+            while open.pop_if(|(_, end)| *end <= place).is_some() {}
+            let around = open.last().map(|(key, _)| *key).or(outer);
+            match instruction {
+                Instruction::JumpUnless { condition, to, .. } => {
+                    let branch = (own, Value::Branch(place));
+                    let mut reads = self.step_reads(condition, run);
+                    reads.extend(around.map(|key| (key, Roles::SAME)));
+                    self.feed(&reads, branch, Roles::SAME);
+                    let end = if let Instruction::Jump { to } = instructions[to - 1] { to } else { *to };
+                    open.push((branch, end));
+                }
+                Instruction::Nearby(nearby) => self.steps(&nearby.steps, run, around),
+                _ => {
+                    self.assignment(instruction, run, around);
+                    self.action(instruction, run);
+                }
+            }
+        }
+    }
+
+    /// A value that is set under a secret condition gives that condition away.
+    fn assignment(&mut self, instruction: &Instruction, run: Run<'_>, around: Option<Key>) {
+        let (Instruction::Store { value, .. }
+        | Instruction::SetVar { value, .. }
+        | Instruction::SetContext { value, .. }) = instruction
+        else {
+            return;
+        };
+        let mut reads = self.step_reads(value, run);
+        reads.extend(around.map(|key| (key, Roles::SAME)));
+        match *instruction {
+            Instruction::SetVar { place, .. } => {
+                self.feed(&reads, (run.site, Value::Var(place)), Roles::KEPT)
+            }
+            Instruction::SetContext { field, .. } => {
+                let field = Value::Context(field.0);
+                self.feed(&reads, (Site::Anything, field), Roles::LOST);
+                if run.sets_any_context {
+                    self.feed(&reads, (Site::Everything, field), Roles::LOST);
+                } else {
+                    self.feed(&reads, (run.site, field), Roles::KEPT);
+                }
+            }
+            Instruction::Store { slot, .. } => {
+                let local = (run.locals, Value::Local(slot));
+                self.feed(&reads, local, Roles::SAME);
+                if let Some((altered, roles)) = run.alters.filter(|_| slot == 0) {
+                    self.feed(&reads, altered, roles);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn action(&mut self, instruction: &Instruction, run: Run<'_>) {
+        let (site, magnitude, handed, roles) = match instruction {
+            Instruction::Modify { on, from, attribute, magnitude, .. } => {
+                let reads = self.step_reads(magnitude, run);
+                return self.change(*attribute, &reads, run, Roles::of_step(*from, *on));
+            }
+            Instruction::Apply { effect, on, from, level, caller, .. } => {
+                let (site, roles) = (Site::Effect(*effect), Roles::of_step(*from, *on));
+                self.self_applied.extend((on == from).then_some(*effect));
+                let callers = caller.iter().map(|(tag, program)| (Value::Caller(Some(*tag)), program));
+                for (value, program) in callers.chain(level.iter().map(|program| (Value::Level, program))) {
+                    let reads = self.step_reads(program, run);
+                    self.feed(&reads, (site, value), roles);
+                }
+                return self.hand_on(run.site, site, Handed { level: level.is_none(), callers: true }, roles);
+            }
+            Instruction::Send { event, on, from, magnitude, .. } => {
+                (self.event(Some(*event)), magnitude, Handed::CONTEXT, Roles::of_step(*from, *on))
+            }
+            Instruction::Cue { cue, on, magnitude, .. } => {
+                (Site::Cue(Some(*cue)), magnitude, Handed::LEVEL, Roles::of_step(Party::Source, *on))
+            }
+            _ => return,
+        };
+        let reads = self.step_reads(magnitude, run);
+        self.feed(&reads, (site, Value::Magnitude), roles);
+        self.hand_on(run.site, site, handed, roles);
+    }
+}

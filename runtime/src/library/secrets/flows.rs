@@ -1,0 +1,201 @@
+//! The graph of which value feeds which.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use gasworks_schemas::assets::Party;
+use gasworks_schemas::formula::{Read, Who};
+
+use super::{Key, Site, Value, Whose, sources};
+use crate::formula::{Code, Program};
+use crate::{AttributeId, EffectId, Library, TagId};
+
+/// What the source, the target and the other party are called where a value arrives.
+#[derive(Clone, Copy)]
+pub(super) struct Roles(pub [Whose; 3]);
+
+impl Roles {
+    pub const SAME: Self = Self([Whose::SOURCE, Whose::TARGET, Whose::OTHER]);
+    /// For a value that outlasts its other party.
+    pub const KEPT: Self = Self([Whose::SOURCE, Whose::TARGET, Whose::STRANGER]);
+    pub const LOST: Self = Self::all(Whose::STRANGER);
+    /// From an effect or an event to an ability of its target.
+    pub const TO_OWNER: Self = Self([Whose::STRANGER, Whose::SOURCE, Whose::STRANGER]);
+
+    pub const fn all(whose: Whose) -> Self {
+        Self([whose; 3])
+    }
+
+    /// For what a step does to `on`, as coming from `from`.
+    pub fn of_step(from: Party, on: Party) -> Self {
+        Self([Party::Source, Party::Target, Party::Other].map(|party| match party {
+            _ if party == on => Whose::TARGET,
+            _ if party == from => Whose::SOURCE,
+            _ => Whose::STRANGER,
+        }))
+    }
+
+    fn apply(self, whose: Whose) -> Whose {
+        self.rename(whose.firsthand()) | self.rename(whose.secondhand()).heard()
+    }
+
+    fn rename(self, whose: Whose) -> Whose {
+        let renamed = Self::SAME.0.into_iter().zip(self.0).chain([(Whose::STRANGER, Whose::STRANGER)]);
+        renamed.filter(|(old, _)| whose.has(*old)).fold(Whose::NOBODY, |all, (_, new)| all | new)
+    }
+
+    fn then(self, next: Self) -> Self {
+        Self(self.0.map(|whose| next.apply(whose)))
+    }
+}
+
+/// What one site hands on to another besides its context.
+#[derive(Clone, Copy)]
+pub(super) struct Handed {
+    pub level: bool,
+    pub callers: bool,
+}
+
+impl Handed {
+    pub const CONTEXT: Self = Self { level: false, callers: false };
+    pub const LEVEL: Self = Self { level: true, callers: false };
+    pub const ALL: Self = Self { level: true, callers: true };
+
+    fn has(self, value: Value) -> bool {
+        match value {
+            Value::Level => self.level,
+            Value::Caller(_) => self.callers,
+            _ => matches!(value, Value::Context(_)),
+        }
+    }
+}
+
+pub(super) struct Flows<'a> {
+    pub library: &'a Library,
+    edges: BTreeMap<Key, Vec<(Key, Roles)>>,
+    handovers: BTreeMap<Site, Vec<(Site, Handed, Roles)>>,
+    /// The effects that content puts on their own source.
+    pub self_applied: BTreeSet<EffectId>,
+    pub runs: usize,
+    sent: BTreeSet<Option<TagId>>,
+    heard: BTreeSet<TagId>,
+}
+
+/// The values that go into something, each with how its parties are called there.
+pub(super) type Reads = Vec<(Key, Roles)>;
+
+impl<'a> Flows<'a> {
+    pub fn new(library: &'a Library) -> Self {
+        Self {
+            library,
+            edges: BTreeMap::new(),
+            handovers: BTreeMap::new(),
+            self_applied: BTreeSet::new(),
+            runs: 0,
+            sent: BTreeSet::new(),
+            heard: BTreeSet::new(),
+        }
+    }
+
+    pub fn link(&mut self, from: Key, to: Key, roles: Roles) {
+        for from in sources(from) {
+            self.edges.entry(from).or_default().push((to, roles));
+        }
+    }
+
+    pub fn feed(&mut self, reads: &[(Key, Roles)], to: Key, roles: Roles) {
+        reads.iter().for_each(|(from, own)| self.link(*from, to, own.then(roles)));
+    }
+
+    pub fn hand_on(&mut self, from: Site, to: Site, handed: Handed, roles: Roles) {
+        self.handovers.entry(from).or_default().push((to, handed, roles));
+    }
+
+    pub fn event(&mut self, tag: Option<TagId>) -> Site {
+        self.sent.insert(tag);
+        Site::Event(tag)
+    }
+
+    pub fn listener(&mut self, tag: TagId) -> Site {
+        self.heard.insert(tag);
+        Site::Listener(tag)
+    }
+
+    /// What a formula of `site` reads. `local` says what stands behind each of its local names.
+    pub fn reads(&self, program: &Program, site: Site, local: impl Fn(usize) -> Option<Key>) -> Reads {
+        let mut reads = Reads::new();
+        let mut waiting = vec![(program, true)];
+        let mut called = BTreeSet::new();
+        while let Some((program, is_outermost)) = waiting.pop() {
+            for code in program.code() {
+                match *code {
+                    Code::Read(
+                        who,
+                        Read::Current(id) | Read::Base(id) | Read::Bonus(id) | Read::UpTo(id, _),
+                    ) => {
+                        let whose = match who {
+                            Who::Source => Whose::SOURCE,
+                            Who::Target => Whose::TARGET,
+                            _ => Whose::OTHER,
+                        };
+                        reads.push(((Site::Attribute(AttributeId(id)), Value::Current), Roles::all(whose)));
+                    }
+                    // A stand-in's are its arguments, which the caller has read.
+                    Code::Local(place) if is_outermost => {
+                        reads.extend(local(place as usize).map(|key| (key, Roles::SAME)));
+                    }
+                    Code::Custom(function, _) if called.insert(function) => {
+                        waiting.extend(
+                            self.library.shared().stand_ins.get(function as usize).map(|own| (own, false)),
+                        );
+                    }
+                    code => reads.extend(Value::read_by(code).map(|value| ((site, value), Roles::SAME))),
+                }
+            }
+        }
+        reads
+    }
+
+    fn join_events(&mut self) {
+        let sent = std::mem::take(&mut self.sent);
+        for outer in std::mem::take(&mut self.heard) {
+            let library = self.library;
+            let is_below = |tag: &&Option<TagId>| tag.is_some_and(|tag| library.tag_matches(tag, outer));
+            for tag in sent.range(Some(outer)..).take_while(is_below).chain(sent.get(&None)) {
+                let (event, listener) = (Site::Event(*tag), Site::Listener(outer));
+                self.link((event, Value::Magnitude), (listener, Value::Magnitude), Roles::SAME);
+                self.hand_on(event, listener, Handed::CONTEXT, Roles::SAME);
+            }
+        }
+    }
+
+    /// Every value that the `marked` attributes reach.
+    pub fn spread(mut self, marked: Vec<AttributeId>) -> BTreeMap<Key, Whose> {
+        self.join_events();
+        let mut secrets = BTreeMap::<Key, Whose>::new();
+        let mut waiting: Vec<(Key, Whose)> =
+            marked.into_iter().map(|id| ((Site::Attribute(id), Value::Current), Whose::TARGET)).collect();
+        while let Some((key @ (site, value), whose)) = waiting.pop() {
+            let whose = match value {
+                Value::Heard => whose.heard(),
+                // Each change keeps its own secrets, and gains none from the others that a shield has met.
+                Value::Altered => whose.firsthand(),
+                _ => whose,
+            };
+            let known = secrets.entry(key).or_default();
+            if *known | whose == *known {
+                continue;
+            }
+            *known = *known | whose;
+            for (to, roles) in self.edges.get(&key).into_iter().flatten() {
+                waiting.push((*to, roles.apply(whose)));
+            }
+            for (to, handed, roles) in self.handovers.get(&site).into_iter().flatten() {
+                if handed.has(value) {
+                    waiting.push(((*to, value), roles.apply(whose)));
+                }
+            }
+        }
+        secrets.retain(|_, whose| whose.is_secret());
+        secrets
+    }
+}

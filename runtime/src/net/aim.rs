@@ -1,0 +1,78 @@
+//! How many actors a player may aim an ability at.
+
+use std::collections::BTreeMap;
+
+use gasworks_schemas::assets::{Confirmation, Node, Shape, Whom};
+
+use crate::library::{ACTIVATED, AbilityDef, Feed, NodeDef};
+use crate::{ActorId, Targets};
+
+pub(super) const MAX_TARGETS: usize = 16;
+/// Wires can form a ring. No honest aim passes through more nodes than this on its way to targeting.
+const MAX_HOPS: usize = 32;
+
+/// The first actor of a player's aim, or as many as the ability's targeting asks for.
+pub(super) fn narrowed(aim: &Targets, ability: &AbilityDef) -> Targets {
+    let most = if aim.actors.len() > 1 { most_aimed(&ability.graph.nodes) } else { 1 };
+    let actors: Vec<ActorId> = aim.actors.iter().copied().take(most).collect();
+    Targets { actors: actors.into(), point: aim.point }
+}
+
+/// The highest `most` of the nodes that choose among the aimed actors. An area's `most` counts what the game finds
+/// there, so it asks nothing of the player.
+fn most_aimed(nodes: &[NodeDef]) -> usize {
+    let mut writers = BTreeMap::new();
+    for (place, node) in nodes.iter().enumerate() {
+        for output in &node.outputs {
+            writers.extend(output.slot.map(|slot| (slot, (place, &*output.name))));
+        }
+    }
+    let choosers = nodes.iter().filter(|node| chooses(node));
+    let limits = choosers.filter_map(|node| {
+        let most = match &node.input("most")?.feed {
+            // The node itself evaluates any other, and drops the rest.
+            Feed::Formula(most) => most.constant().map_or(MAX_TARGETS, |most| most as usize),
+            _ => MAX_TARGETS,
+        };
+        takes_aim(node, nodes, &writers).then_some(most)
+    });
+    limits.fold(1, usize::max)
+}
+
+fn chooses(node: &NodeDef) -> bool {
+    matches!(
+        node.written,
+        Some(Node::FilterTargets { .. } | Node::WaitTargetData { shape: Shape::Actor, .. })
+    )
+}
+
+/// Follows a node's actors back along the wires. `writers` gives the node and the output behind each slot.
+fn takes_aim<'a>(
+    mut node: &'a NodeDef,
+    nodes: &'a [NodeDef],
+    writers: &BTreeMap<usize, (usize, &'a str)>,
+) -> bool {
+    let mut pin = "targets";
+    for _ in 0..MAX_HOPS {
+        if matches!(node.written, Some(Node::WaitTargetData { confirm, .. }) if confirm != Confirmation::Instant)
+        {
+            return true;
+        }
+        let (place, output) = match node.input(pin).map(|input| &input.feed) {
+            Some(Feed::Whom(whom)) => return *whom == Whom::Target,
+            Some(Feed::Computed { node, .. }) => (*node as usize, "targets"),
+            Some(Feed::Slot(slot)) if let Some(writer) = writers.get(slot) => *writer,
+            _ => return false,
+        };
+        let writer = &nodes[place];
+        (node, pin) = match (&writer.written, writer.caller) {
+            (None, Some(call)) => (&nodes[call as usize], output),
+            (None, None) => return place == ACTIVATED as usize && output == "targets",
+            (Some(Node::WaitConfirm { .. }), _) => return true,
+            (Some(Node::GetActors { .. }), _) => (writer, "targets"),
+            _ if chooses(writer) => (writer, "targets"),
+            _ => return false,
+        };
+    }
+    false
+}

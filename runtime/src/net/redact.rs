@@ -1,0 +1,194 @@
+//! Takes out of an actor's state, and out of cues, the values that a client may not see. Each then reads as if unset.
+
+use gasworks_schemas::assets::NetPolicy;
+
+use super::Rejection;
+use super::update::SentCue;
+use crate::abilities::state::{Abilities, Slot, Task, Wait};
+use crate::cues::{Cues, Holder};
+use crate::effects::ActiveEffect;
+use crate::library::secrets::{Site, Value, Viewer};
+use crate::world::{Reader, Writer};
+use crate::{AbilityId, ActorId, Context, ContextFieldId, Denial, Library, PinValue, Spec};
+
+#[derive(Clone, Copy)]
+struct Redactor<'a> {
+    library: &'a Library,
+    site: Site,
+    viewer: Viewer,
+}
+
+impl<'a> Redactor<'a> {
+    fn of_ability(ability: AbilityId, library: &'a Library) -> Self {
+        Self { library, site: Site::Ability(ability), viewer: Viewer::OWNER }
+    }
+
+    fn hides(self, value: Value) -> bool {
+        !self.viewer.may_see(self.library.secrets().whose(self.site, value))
+    }
+
+    fn number(self, value: Value, number: &mut f64) {
+        if self.hides(value) {
+            *number = if value == Value::Level { 1.0 } else { 0.0 };
+        }
+    }
+
+    fn context(self, context: &mut Context) {
+        for field in (0..context.fields().len() as u32).filter(|field| self.hides(Value::Context(*field))) {
+            context.set_field(ContextFieldId(field), 0.0);
+        }
+    }
+
+    fn spec(self, spec: &mut Spec) {
+        self.number(Value::Level, &mut spec.level);
+        let extras = &mut *spec.extras;
+        self.context(&mut extras.context);
+        extras.callers.iter_mut().for_each(|(tag, number)| self.number(Value::Caller(Some(*tag)), number));
+        (0..).zip(&mut extras.vars).for_each(|(place, number)| self.number(Value::Var(place), number));
+        (0..)
+            .zip(&mut extras.captured)
+            .for_each(|(place, number)| self.number(Value::Snapshot(place), number));
+    }
+
+    /// A spec that an ability has made.
+    fn own_spec(self, spec: &mut Spec) {
+        Self { site: Site::of(spec.effect, self.library), ..self }.spec(spec);
+    }
+
+    fn slots(self, values: &mut [PinValue]) {
+        for (place, value) in values.iter_mut().enumerate() {
+            match value {
+                PinValue::Number(number) => self.number(Value::Slot(place), number),
+                PinValue::Condition(holds) => *holds &= !self.hides(Value::Slot(place)),
+                PinValue::Spec(Some(spec)) => self.own_spec(spec),
+                _ => {}
+            }
+        }
+    }
+}
+
+pub(super) fn effect(active: &ActiveEffect, library: &Library, viewer: Viewer) -> ActiveEffect {
+    let mut active = active.clone();
+    let redactor = Redactor { library, site: Site::Effect(active.spec.effect), viewer };
+    redactor.spec(&mut active.spec);
+    let upkeep = &mut *active.upkeep;
+    (0..).zip(&mut upkeep.samples).for_each(|(place, number)| redactor.number(Value::Sample(place), number));
+    if redactor.hides(Value::Rank) {
+        // The same effect goes on winning its group.
+        upkeep.rank = if upkeep.is_outranked { f64::MIN } else { f64::MAX };
+    }
+    active
+}
+
+/// For their owner, who learns that a `ServerOnly` ability runs, since it blocks others, but nothing of what goes on inside.
+pub(super) fn abilities(abilities: &Abilities, library: &Library) -> Abilities {
+    let mut shared = abilities.clone();
+    let private = |ability| library.ability(ability).filter(|own| own.net == NetPolicy::ServerOnly);
+    for instance in abilities.instances.iter() {
+        let Some(ability) = private(instance.slot.ability) else { continue };
+        if let Some(own) = shared.instances.get_mut(instance.serial) {
+            (*own.values).clone_from(&ability.graph.slots);
+        }
+        for task in abilities.tasks.serials(|task| task.instance == instance.serial) {
+            shared.tasks.remove(task);
+        }
+    }
+    shared.kept.retain(|(slot, _)| private(slot.ability).is_none());
+    if !library.secrets().is_empty() {
+        others_secrets(&mut shared, library);
+    }
+    shared
+}
+
+/// What abilities have learnt of other actors.
+fn others_secrets(abilities: &mut Abilities, library: &Library) {
+    let of = |slot: Slot| Redactor::of_ability(slot.ability, library);
+    abilities.grants.iter_mut().for_each(|grant| of(grant.slot).number(Value::Level, &mut grant.level));
+    abilities.recharges.iter_mut().for_each(|own| of(own.slot).number(Value::Level, &mut own.level));
+    abilities.kept.iter_mut().for_each(|(slot, values)| of(*slot).slots(values));
+    for instance in abilities.instances.iter_mut() {
+        let redactor = of(instance.slot);
+        redactor.spec(&mut instance.spec);
+        redactor.number(Value::Magnitude, &mut instance.magnitude);
+        redactor.slots(&mut instance.values);
+    }
+    // The owner need not wait for these: the server's state takes their place.
+    let gives_away = |task: &Task| {
+        matches!(task.wait, Wait::Threshold { .. } | Wait::StandIn(_))
+            && abilities
+                .instances
+                .get(task.instance)
+                .is_some_and(|own| of(own.slot).hides(Value::Inputs(task.node)))
+    };
+    for task in abilities.tasks.serials(gives_away) {
+        abilities.tasks.remove(task);
+    }
+    for flying in abilities.projectiles.iter_mut() {
+        let (redactor, (node, locals)) = (of(flying.slot), &mut flying.node);
+        redactor.own_spec(&mut flying.spec);
+        let node = library.ability(flying.slot.ability).and_then(|own| own.graph.nodes.get(*node as usize));
+        let variables = node.into_iter().flat_map(|node| node.locals.clone()).map(Value::Slot);
+        for (value, number) in [Value::Magnitude].into_iter().chain(variables).zip(locals) {
+            redactor.number(value, number);
+        }
+    }
+}
+
+/// For the owner of the actor that they are on.
+pub(super) fn holds(cues: &mut Cues, library: &Library, owns: impl Fn(ActorId) -> bool) {
+    for hold in &mut cues.holds {
+        let Holder::Ability(ability) = hold.holder else { continue };
+        let viewer = Viewer { owns_source: owns(ability.actor), owns_target: true };
+        let redactor = Redactor { library, site: Site::Cue(Some(hold.sent)), viewer };
+        redactor.number(Value::Magnitude, &mut hold.magnitude);
+        hold.spec.iter_mut().for_each(|spec| redactor.spec(spec));
+    }
+}
+
+/// A `public` cue is played with its magnitude, level and context, whatever they come from.
+pub(super) fn cue(cue: &mut SentCue, library: &Library, viewer: Viewer) {
+    if library.secrets().is_empty() {
+        return;
+    }
+    let redactor = Redactor { library, site: Site::Cue(Some(cue.tag)), viewer };
+    let hides = |attribute| redactor.hides(Value::Magnitude) || redactor.hides(Value::Change(attribute));
+    let whole = cue.magnitude;
+    if hides(None) {
+        cue.magnitude = 0.0;
+    }
+    let mut is_public = false;
+    for (id, own) in &mut cue.played {
+        let Some(played) = library.cue_def(*id) else { continue };
+        is_public |= played.written.public;
+        let is_shown = played.written.public || !hides(played.attribute);
+        if played.written.public && own.is_none() {
+            cue.magnitude = whole;
+        }
+        *own = Some(if is_shown { own.unwrap_or(whole) } else { 0.0 });
+    }
+    for (_, own) in &mut cue.played {
+        own.take_if(|own| *own == cue.magnitude);
+    }
+    if !is_public {
+        redactor.number(Value::Level, &mut cue.level);
+        let mut context = Reader::new(library, library.dictionary()).context(&cue.context);
+        redactor.context(&mut context);
+        cue.context = Writer::for_wire(library).context(&context);
+    }
+}
+
+/// A cost may read the secrets of whoever is aimed at.
+pub(super) fn rejection(
+    reason: Rejection,
+    mut abilities: impl Iterator<Item = AbilityId>,
+    library: &Library,
+) -> Rejection {
+    match reason {
+        Rejection::Denied(Denial::Cost { attribute, has, of_item, .. })
+            if abilities.any(|ability| Redactor::of_ability(ability, library).hides(Value::Cost)) =>
+        {
+            Rejection::Denied(Denial::Cost { attribute, needs: 0.0, has, of_item })
+        }
+        _ => reason,
+    }
+}
