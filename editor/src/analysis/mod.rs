@@ -18,6 +18,7 @@ pub mod log;
 pub mod magnitude;
 pub mod meters;
 pub mod network;
+mod node_summary;
 pub mod nodes;
 pub mod quick_look;
 pub mod reach;

@@ -60,6 +60,16 @@ fn an_abilitys_tells_when_each_way_is_taken() {
             format!("Waits until Health is below 30, then {HEAL}."),
         ),
         (
+            r#""b": Branch(condition: "level > 1"), "c": PlayCue(cue: "State")"#,
+            "activated>b b.true>c",
+            "If (level > 1), shows State.".to_owned(),
+        ),
+        (
+            r#""w": WaitEvent(event: "State", repeat: true)"#,
+            "activated>w w.received>heal activated>hurt",
+            format!("Waits for State, then [each time, {HEAL}], and meanwhile {HURT}."),
+        ),
+        (
             r#""f": FilterTargets(filter: (none: ["State"]))"#,
             "activated>f f>hurt ended>heal",
             format!("Keeps anyone who lacks State, then {HURT}. As it ends: {HEAL}."),
