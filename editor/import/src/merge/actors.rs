@@ -17,6 +17,7 @@ use crate::{Options, Place, Problem};
 
 const ACTOR_HEADINGS: &[&str] =
     &["actor", "template", "character", "enemy", "monster", "unit", "hero", "class"];
+const NUMBER_HEADINGS: &[&str] = &["id", "#", "no.", "index"];
 /// These head the names where attributes go down and actors across.
 const ATTRIBUTE_HEADINGS: &[&str] = &["attribute", "attributes", "stat", "stats"];
 
@@ -50,6 +51,14 @@ pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<
             "give a template only for a metadata table",
         ));
     }
+    let names = sheet::first_column(table, index);
+    if let Some(heading) = table.rows[index].get(names).filter(|heading| !heading.is_any(NUMBER_HEADINGS))
+        && corner(&table.rows[index]).is_none()
+        && table.rows[index + 1..].iter().filter_map(|row| row.get(names)).all(is_numeric)
+    {
+        let message = format!("this table has no column of names: {} holds numbers", heading.quoted());
+        return Err(Problem::error(heading.place, message, "add one, headed `Name`"));
+    }
     let mut sets = Sets::new(draft, options.set.as_deref());
     let mut by_attribute = by_attribute(table, index, &sets, draft);
     let is_description = |series: &mut Series<'_>| series.name.is_any(DESCRIPTION_HEADINGS);
@@ -68,7 +77,7 @@ pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<
         match sets.is_known(&draft.names, attribute.name) {
             _ if attribute.values.is_empty() => Some("has no values"),
             false if sheet::is_total(attribute.name) => Some("looks like a total"),
-            false if attribute.name.is_any(&["id", "#", "no.", "index"]) => Some("only numbers the rows"),
+            false if attribute.name.is_any(NUMBER_HEADINGS) => Some("only numbers the rows"),
             false if !numbered.contains(&short_name(attribute)) => Some("has no numbers"),
             _ => None,
         }

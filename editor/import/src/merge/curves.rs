@@ -56,7 +56,8 @@ pub fn merge(table: &Table, options: &Options, draft: &mut Draft<'_>) -> Result<
         .filter_map(|(heading, bare)| Some((heading.id(), draft.problems.take(numbers.read(bare))?)))
         .collect();
     if way == Levels::Across && !options.first_levels {
-        let is_unreals = table.rows[header.row].get(header.keys).is_some_and(|corner| corner.text == "---");
+        let is_unreals = table.rows[header.row].get(header.keys).is_some_and(|corner| corner.text == "---")
+            && curves.rows.iter().any(|curve| curve.values.len() == curves.headings.len());
         let short = curves
             .rows
             .iter()

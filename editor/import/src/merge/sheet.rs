@@ -86,7 +86,7 @@ impl<'a> Sheet<'a> {
                 let mut headed =
                     row.cells.iter().filter(is_value).filter(|cell| header.get(cell.column).is_some());
                 // It may head a second table, whose rows would then be read by the first one's header.
-                if headed.any(is_numeric) && body.last().is_some_and(|last| last.line > row.line) {
+                if headed.any(is_numeric) && body.last().is_some_and(|last| !std::ptr::eq(last, row)) {
                     problems.error(
                         row.place(),
                         format!("the row with {first} has no name"),

@@ -17,6 +17,12 @@ fn parse(text: &str, mark: Decimal) -> Option<f64> {
     if text.len() > 400 {
         return None;
     }
+    // As the input methods of East Asia type them.
+    let narrow =
+        |c: char| if ('！'..='～').contains(&c) { char::from_u32(u32::from(c) - 0xfee0) } else { None };
+    if text.contains(|c| narrow(c).is_some()) {
+        return parse(&text.chars().map(|c| narrow(c).unwrap_or(c)).collect::<String>(), mark);
+    }
     let (point, separator) = if mark == Decimal::Point { ('.', ',') } else { (',', '.') };
     let (sign, text) = match text.strip_prefix(['-', '−']) {
         Some(rest) => ("-", rest),
@@ -53,7 +59,10 @@ impl Numbers {
         chosen: Option<Decimal>,
     ) -> Result<Self, Problem> {
         let (mut has_points, mut has_commas, mut doubtful) = (false, false, Vec::new());
-        for cell in cells.into_iter().filter(|cell| cell.number.is_none() && cell.text.contains(['.', ','])) {
+        for cell in cells
+            .into_iter()
+            .filter(|cell| cell.number.is_none() && cell.text.contains(['.', ',', '．', '，']))
+        {
             match BOTH.map(|mark| parse(&cell.text, mark)) {
                 [Some(_), None] => has_points = true,
                 [None, Some(_)] => has_commas = true,
@@ -65,9 +74,9 @@ impl Numbers {
             (true, false) => Some(Decimal::Point),
             (false, true) => Some(Decimal::Comma),
             (true, true) => None,
-            (false, false) => {
-                table.usual_decimal.filter(|_| doubtful.iter().all(|(cell, _)| !cell.text.contains(',')))
-            }
+            (false, false) => table
+                .usual_decimal
+                .filter(|_| doubtful.iter().all(|(cell, _)| !cell.text.contains([',', '，']))),
         });
         match doubtful.first().filter(|_| settled.is_none()) {
             None => Ok(Self { chosen, settled }),

@@ -1,4 +1,4 @@
-use gasworks_import::Choice;
+use gasworks_import::{Choice, Kind, Options};
 
 use crate::fixture::{choosing, imported, imported_into, imported_with, replacing};
 
@@ -60,4 +60,14 @@ fn an_attribute_that_two_sets_have_is_asked_about() {
     imported_into(&files, sheet).fails(1, "2 sets have").offers(&sets);
     imported_with(&choosing(sets[1].clone()), &files, sheet)
         .holds(ORC, r#"(sets: ["Wall"], values: {"Wall.Health": 8})"#);
+}
+
+#[test]
+fn values_are_never_taken_for_names_nor_dropped_for_want_of_one() {
+    let attributes = Options { kind: Some(Kind::Attributes), ..Options::default() };
+    imported_with(&attributes, &[], "Health,Speed\n120,5\n80,4").fails(1, "no column of names");
+    imported_with(&attributes, &[], r#"[{"Name": null, "Health": 1}, {"Name": "Orc", "Health": 2}]"#)
+        .fails(1, "has no name");
+    imported_with(&attributes, &[], "ID,Health\n7,80")
+        .holds("Table/7.actor.ron", r#"(sets: ["Table"], values: {"Health": 80})"#);
 }

@@ -106,6 +106,8 @@ fn a_short_row_has_lost_its_levels_unless_the_user_knows_better() {
         imported_with(&choosing(Choice::FirstLevels), &[], table).has_keys("Damage", "(1, 10), (2, 500)");
     }
     let json = r#"[{"---": "Xp", "1": 0, "2": 100, "3": 300}, {"---": "Damage", "1": 10, "2": 500}]"#;
+    let unused_level = "---,1,2,3\nXp,0,100,\nDamage,10,500,";
+    imported(unused_level).has_keys("Damage", "(1, 10), (2, 500)");
     for meant in
         ["Name,1,2,3\nXp,0,100,300\nDamage,10,500,", "Name,1,2,Notes\nXp,0,1,Slow\nDamage,10,500", json]
     {

@@ -18,6 +18,7 @@ fn every_ordinary_form_gives_the_same_curves_without_a_word() {
         CLEAN.replace(',', ";").replace('.', ","),
         CLEAN.replace(',', " , ").replace('\n', ",\n,,,\n  \n"),
         format!("\u{feff}{CLEAN}"),
+        "---,１,２．５\nFire,１２００,０.５\nIce,－３,７".to_owned(),
         format!("sep=|\n{}", CLEAN.replace(',', "|")),
         "NAME, \"1\", \"2,5\"\n\"Fire\" , \"1.200,0\", \"50%\"\nIce\u{a0},−3,7e0".to_owned(),
         ",,Level 1,Lv.2.5\n,Fire,\"1,200\",.5\n,Ice,-3,+7".to_owned(),
