@@ -56,7 +56,7 @@ fn two_branches_add_nodes_tags_and_redirects_at_different_places() {
         project
     };
     let ours = branch("End", "rest", "State.Wet", (NameKind::Effect, "Poison"));
-    let theirs = branch("Cancel", "activated", "Input.Jump", (NameKind::Actor, "Dummy"));
+    let theirs = branch("Cancel", "rest", "Input.Jump", (NameKind::Actor, "Dummy"));
     for (path, lines) in [(CAST, 3), ("Core.tags.ron", 1), ("gasworks.ron", 1)] {
         // The rename also respells the old redirect's end.
         let text = |project: &Sandbox| project.read(path).replace("to: \"Other\"", "to: \"Poison\"");

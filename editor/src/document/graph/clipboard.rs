@@ -6,7 +6,7 @@ use gasworks_schemas::names::{fold, insert_in_order, same_name};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::rename::rename_local;
 
-use super::{Draft, Point, Selection, free_name, insert_by_name, insert_wires, node_of, rename_end};
+use super::{Draft, Point, Selection, free_name, insert_by_name, node_of, rename_end};
 
 const PATH: &str = "Clipboard.graph.ron";
 
@@ -79,7 +79,8 @@ impl Draft<'_> {
         let graph = self.graph();
         let frames = (graph.frames.len()..).take(part.frames.len()).collect();
         insert_by_name(&mut graph.nodes, part.nodes.drain(..));
-        insert_wires(graph, part.wires);
+        // By where they start, so that the wires of one pin keep their order.
+        insert_in_order(&mut graph.wires, part.wires, |(from, _)| fold(node_of(from)));
         insert_by_name(&mut graph.layout, part.layout.drain(..));
         graph.frames.append(&mut part.frames);
         Ok(Selection { nodes: names.into_iter().map(|(_, new)| new).collect(), frames })

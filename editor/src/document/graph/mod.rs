@@ -63,9 +63,11 @@ fn insert_by_name<T>(list: &mut Vec<(String, T)>, new: impl IntoIterator<Item = 
     insert_in_order(list, new, |(name, _)| fold(name));
 }
 
-/// The wires from one node keep their order, in which they run, and a new one follows them.
-fn insert_wires(graph: &mut Graph, new: impl IntoIterator<Item = (String, String)>) {
-    insert_in_order(&mut graph.wires, new, |(from, _)| fold(node_of(from)));
+/// By the node that it leads to, but after the other wires of its pin, which run in the list's order.
+fn insert_wire(wires: &mut Vec<(String, String)>, wire: (String, String), last_of_pin: Option<usize>) {
+    let mut later = wires.split_off(last_of_pin.map_or(0, |index| index + 1));
+    insert_in_order(&mut later, [wire], |(_, to)| fold(to));
+    wires.append(&mut later);
 }
 
 /// A copy of an ability or a sub-graph, being changed.
@@ -145,10 +147,11 @@ impl<'a> Draft<'a> {
             return Ok(());
         }
         let replaced = wiring.wires.iter().find(|wire| is_data && wire.to == to).map(|wire| wire.index);
+        let last_of_pin = wiring.wires.iter().filter(|wire| wire.from == from).map(|wire| wire.index).max();
         let text = wiring.text(from, to);
         match replaced {
             Some(index) => self.graph().wires[index] = text,
-            None => insert_wires(self.graph(), [text]),
+            None => insert_wire(&mut self.graph().wires, text, last_of_pin),
         }
         Ok(())
     }

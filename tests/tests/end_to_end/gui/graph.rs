@@ -40,7 +40,7 @@ fn a_dropped_wire_offers_only_nodes_that_fit_and_joins_the_chosen_one() {
     editor.undo().is_untouched();
     editor.add_node_after("activated.then", "commit").add_node_after("commit.committed", "apply effect");
     editor.pick("graph nodes 1 effect", "Poison").wrote(BITE, r#"ApplyEffect(effect: "Poison""#);
-    assert_eq!(editor.wires(BITE), ["activated > commit", "commit.committed > apply_effect"]);
+    assert_eq!(editor.wires(BITE), ["commit.committed > apply_effect", "activated > commit"]);
 }
 
 #[test]
@@ -48,7 +48,7 @@ fn only_pins_that_fit_are_joined() {
     let (_project, mut editor) = open(CHAIN);
     editor.wire("activated.targets", "wait.seconds").shows("gives actors, but").is_untouched();
     editor.wire("activated.targets", "hit.targets");
-    assert_eq!(editor.wires(BITE), ["activated > wait", "activated.targets > hit.targets", "wait > hit"]);
+    assert_eq!(editor.wires(BITE), ["activated > wait", "wait > hit", "activated.targets > hit.targets"]);
     editor.undo().is_untouched();
 }
 
