@@ -71,6 +71,9 @@ fn options(bits: u8) -> Options {
         decimal: [None, None, Some(Decimal::Point), Some(Decimal::Comma)][pick(2)],
         levels: [None, None, Some(Levels::Across), Some(Levels::Down)][pick(4)],
         template: (bits & 1 << 6 != 0).then(|| "Hero".to_owned()),
+        // Else most tables would stop at a question.
+        replace: true,
+        first_levels: true,
         ..Options::default()
     }
 }

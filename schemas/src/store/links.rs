@@ -18,6 +18,11 @@ use super::changes::Contents;
 use super::save::{SaveError, write_atomically};
 use crate::{AssetFile, Project};
 
+#[cfg(not(any(unix, windows)))]
+fn symlink(_: &Path, _: &Path) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
 /// A link under a hidden name, beside the path that it is to have.
 pub(super) struct MovedLink<'a> {
     ready: NamedTempFile<()>,

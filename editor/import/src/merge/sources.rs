@@ -150,18 +150,18 @@ pub fn claim(rows: Rows, options: &Options, draft: &mut Draft<'_>) -> Result<(),
 fn refusal(taken: &[(String, Option<String>)], rows: Rows, options: &Options, draft: &Draft<'_>) -> Problem {
     const MOST_NAMED: usize = 3;
     let other = taken[0].1.as_deref();
-    let named: Vec<String> =
+    let mut named: Vec<String> =
         taken.iter().take(MOST_NAMED).map(|(name, _)| Quoted(name).to_string()).collect();
-    let more = if taken.len() > MOST_NAMED {
-        format!(" and {} more", taken.len() - MOST_NAMED)
-    } else {
-        String::new()
+    named.extend((taken.len() > MOST_NAMED).then(|| format!("{} more", taken.len() - MOST_NAMED)));
+    let named = match named.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => named.concat(),
     };
     let whence = match other.filter(|_| taken.iter().all(|(_, source)| source.as_deref() == other)) {
         Some(other) => format!("came from {}", excerpt(other)),
         None => "did not come from this file".to_owned(),
     };
-    let message = format!("this would replace {}{more}, which {whence}", named.join(", "));
+    let message = format!("this would replace {named}, which {whence}");
     let word = draft.source.own_word(&draft.stem, other);
     let (hint, apart) = match rows {
         Rows::CurvesOrActors => {

@@ -20,7 +20,7 @@ pub fn conflict(ctx: &Context, document: &Document, commands: &mut Vec<Command>)
     let versions = document.versions(path).map(|text| match text {
         None => "(deleted)",
         Some("") => "(empty, or not text)",
-        Some(text) => text.trim_start_matches('\u{feff}'),
+        Some(text) => text,
     });
     Modal::new("conflict".into()).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
         ui.set_width(820.0_f32.min(ctx.content_rect().width() - 80.0));

@@ -1,9 +1,9 @@
 //! For a file that is not UTF-8: how it reads in each encoding, to choose from.
 
-use egui::{Align2, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::{ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_import::{Choice, ENCODINGS, Encoding, Import, preview};
 
-use crate::ui::theme::{GAP, RADIUS, ROW, body_font, bold, icon_font, icons, palette};
+use crate::ui::theme::{GAP, RADIUS, ROW, body_font, bold, palette};
 use crate::ui::widgets::{card, painted_line};
 
 /// Where each row's text starts.
@@ -45,16 +45,9 @@ fn row(ui: &mut Ui, Reading { name, text, .. }: &Reading) -> bool {
     response
         .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{name}: {text}")));
     let (palette, painter) = (palette(ui), ui.painter());
-    let (at, end) = (|x: f32| pos2(rect.left() + x, rect.center().y), rect.right() - ROW);
+    let (at, end) = (|x: f32| pos2(rect.left() + x, rect.center().y), rect.right() - GAP);
     if response.hovered() || response.has_focus() {
         painter.rect_filled(rect, RADIUS, ui.visuals().widgets.hovered.weak_bg_fill);
-        painter.text(
-            pos2(end + GAP, rect.center().y),
-            Align2::CENTER_CENTER,
-            icons::CHECK,
-            icon_font(14.0),
-            palette.text,
-        );
     }
     painted_line(painter, at(GAP), at(TEXT_AT - GAP).x, name, body_font(), palette.weak);
     painted_line(painter, at(TEXT_AT), end, text, body_font(), palette.text);
