@@ -174,3 +174,24 @@ fn a_recording_replays_in_step_to_a_world_that_goes_on_by_the_rules() {
     assert!(!playback.is_out_of_step());
     goes_on_by_the_rules(playback.world().clone());
 }
+
+#[test]
+fn a_recording_that_reused_a_despawned_actors_place_names_the_same_actors() {
+    let recording = Recording::read(&fixture("despawned.recording")).unwrap();
+    let mut playback = Playback::of_recording(&recording.parts()[0], Options::default());
+    playback.play(&mut NoHost).unwrap();
+    assert!(!playback.is_out_of_step());
+    let world = playback.world();
+    assert_eq!(world.current(world.actors().max().unwrap(), "Health"), Ok(42.0));
+}
+
+#[test]
+fn a_saved_world_with_despawned_actors_opens_and_then_frees_them() {
+    let (mut world, _) = World::restore(&bundled(), &fixture("despawned.world"), &mut NoHost).unwrap();
+    assert_eq!(world.current(world.actors().max().unwrap(), "Health"), Ok(42.0));
+    let before = world.save().len();
+    world.drive(&mut NoHost).advance(Micros::from_seconds(10.0)).unwrap();
+    // Two of its four actors had despawned.
+    assert!(world.save().len() < before * 2 / 3);
+    assert_eq!(world.actors().count(), 2);
+}
