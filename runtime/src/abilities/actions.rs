@@ -3,7 +3,8 @@
 use gasworks_schemas::assets::Node;
 
 use super::filter::Choice;
-use super::flow::At;
+use super::flow::{At, Pending};
+use super::notices::Sender;
 use super::state::Loan;
 use crate::cues::{CueCall, Holder};
 use crate::effects::Selection;
@@ -11,7 +12,17 @@ use crate::formula::Frame;
 use crate::tags::TagCounts;
 use crate::tags::TagFilter;
 use crate::world::Engine;
-use crate::{ActorId, CuePhase, EffectHandle, EffectId, Handles, Payload, PinValue, Spec};
+use crate::{ActorId, CuePhase, EffectHandle, EffectId, EventId, Handles, Payload, PinValue, Spec, Targets};
+
+/// An `ApplyEffect` or `ApplySpec` on its way through its targets.
+pub(crate) struct Applying {
+    wired: Option<Spec>,
+    until_ended: bool,
+    /// The next last.
+    targets: Targets,
+    handles: Handles,
+    cause: Option<EventId>,
+}
 
 impl Engine<'_> {
     /// Gives the pin to leave by. With `None`, the node was skipped, for a formula that failed or a missing value.
@@ -46,18 +57,6 @@ impl Engine<'_> {
                 }
                 self.put(at, "spec", || PinValue::Spec(spec));
             }
-            Node::ApplyEffect { until_ended, .. } | Node::ApplySpec { until_ended, .. } => {
-                let (wired, mut handles) = (self.spec_in(at), Handles::default());
-                self.for_targets(at, |engine, target| {
-                    let spec = match &wired {
-                        Some(spec) => spec.clone(),
-                        None => engine.spec_of_node(at, at.node.effect?, Some(target))?,
-                    };
-                    handles.0.push(engine.apply_from_node(at, spec, target, *until_ended)?);
-                    Some(())
-                });
-                self.put(at, "handle", || PinValue::Handle(handles));
-            }
             Node::RemoveEffect { own, .. } => self.remove_from_node(at, *own)?,
             Node::FilterTargets { .. } => {
                 let (candidates, most) =
@@ -74,11 +73,38 @@ impl Engine<'_> {
         Some("then")
     }
 
-    /// Each counts as work. It stops if the instance ends on the way.
+    pub(super) fn begin_applying(&mut self, at: At<'_>, until_ended: bool) {
+        let (wired, mut targets) = (self.spec_in(at), self.actors_in(at, "targets"));
+        targets.actors.reverse();
+        let (handles, cause) = (Handles::default(), at.cause);
+        self.apply_to_targets(at, Applying { wired, until_ended, targets, handles, cause });
+    }
+
+    /// One target is finished, with all that it sets off, before the next is begun.
+    pub(super) fn apply_to_targets(&mut self, at: At<'_>, mut rest: Applying) {
+        let at = At { cause: rest.cause, ..at };
+        while let Some(target) = rest.targets.actors.pop() {
+            if self.may_act_on(at, target) {
+                let spec = rest.wired.clone().or_else(|| self.spec_of_node(at, at.node.effect?, Some(target)));
+                rest.handles.0.extend(spec.and_then(|spec| self.apply_from_node(at, spec, target, rest.until_ended)));
+            }
+            if self.work.backlog.is_unwinding() && !rest.targets.actors.is_empty() {
+                return self.work.flow.push(Pending::Applying(at.id.index, Box::new(rest)));
+            }
+        }
+        self.put(at, "handle", || PinValue::Handle(rest.handles));
+        self.leave(at, "then");
+    }
+
+    /// Each target counts as work. There are no more once the instance has ended.
+    fn may_act_on(&mut self, at: At<'_>, target: ActorId) -> bool {
+        let frame = Frame { cause: at.cause, ..Frame::new(at.handle.actor, target) };
+        self.may_change(target) && self.instance(at.handle).is_some() && self.spend(&frame)
+    }
+
     fn for_targets(&mut self, at: At<'_>, mut each: impl FnMut(&mut Self, ActorId) -> Option<()>) {
         for target in self.actors_in(at, "targets").actors {
-            let frame = Frame { cause: at.cause, ..Frame::new(at.handle.actor, target) };
-            if self.may_change(target) && self.instance(at.handle).is_some() && self.spend(&frame) {
+            if self.may_act_on(at, target) {
                 each(self, target);
             }
         }
@@ -106,7 +132,7 @@ impl Engine<'_> {
                     .with_instigator(handle.actor)
                     .with_magnitude(magnitude);
                 let context = self.instance(handle)?.spec.extras.context.clone();
-                self.send_event(target, tag, payload.with_context(context), cause);
+                self.send_event_from(Sender::Ability, target, tag, payload.with_context(context), cause);
             }
             Node::PlayCue { .. } | Node::AddCue { .. } => {
                 let (tag, magnitude) =

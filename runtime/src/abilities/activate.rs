@@ -60,7 +60,7 @@ impl Engine<'_> {
         for slot in slots {
             let frame = Frame { cause, ..Frame::new(owner, owner) };
             let started =
-                self.nested(Nesting::Application, self.library.effect_for(slot.ability), &frame, |engine| {
+                self.nested(Nesting::Deed, self.library.effect_for(slot.ability), &frame, |engine| {
                     engine.activate_within_limits(owner, *slot, payload, cause)
                 });
             match started.unwrap_or(Err(Denial::ChainStopped)) {

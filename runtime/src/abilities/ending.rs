@@ -8,7 +8,7 @@ use crate::cues::Holder;
 use crate::library::{ENDED, OccasionDef, Signal};
 use crate::tags::TagCounts;
 use crate::tags::TagFilter;
-use crate::world::Engine;
+use crate::world::{Engine, Job};
 use crate::{
     AbilityHandle, AbilityId, ActorId, EventId, EventKind, Interest, MontageEnd, PinValue, TagId, TaskHandle,
 };
@@ -43,24 +43,40 @@ impl Engine<'_> {
 
     pub(crate) fn end(&mut self, handle: AbilityHandle, cancelled: bool, cause: Option<EventId>) {
         if cancelled && self.change_stage(handle, Stage::Running, Stage::Cancelling) {
+            let mark = self.work.backlog.mark();
             for playing in self.montages_of(handle) {
                 self.stop_montage(handle.actor, playing, MontageEnd::Cancelled, cause);
             }
+            if self.work.backlog.mark() > mark {
+                return self.postpone(Job::End { handle, cause });
+            }
         }
+        self.run_ended_wires(handle, cause);
+    }
+
+    pub(crate) fn run_ended_wires(&mut self, handle: AbilityHandle, cause: Option<EventId>) {
         let cancelled = self.change_stage(handle, Stage::Cancelling, Stage::Ending);
         if cancelled || self.change_stage(handle, Stage::Running, Stage::Ending) {
+            let mark = self.work.backlog.mark();
             self.run_flow(handle, ENDED, Stage::Ending, cause, |engine, at| {
                 engine.put(at, "cancelled", || PinValue::Condition(cancelled));
                 engine.leave(at, "then");
             });
-            let subject = self.subject_of(handle);
-            // Nothing reacts until all of it is gone, so the ability can start again from what its end sets off.
-            self.work.batches += 1;
-            let cause = self.release(handle, cancelled, cause);
-            self.work.batches -= 1;
-            self.settle(cause);
-            self.react_to_ability(subject, OccasionDef::Ended, f64::from(cancelled), cause);
+            if self.work.backlog.mark() > mark {
+                return self.postpone(Job::Release { handle, cancelled, cause });
+            }
+            self.finish_ending(handle, cancelled, cause);
         }
+    }
+
+    pub(crate) fn finish_ending(&mut self, handle: AbilityHandle, cancelled: bool, cause: Option<EventId>) {
+        let subject = self.subject_of(handle);
+        // Nothing reacts until all of it is gone, so the ability can start again from what its end sets off.
+        self.work.batches += 1;
+        let cause = self.release(handle, cancelled, cause);
+        self.work.batches -= 1;
+        self.settle(cause);
+        self.react_to_ability(subject, OccasionDef::Ended, f64::from(cancelled), cause);
     }
 
     fn change_stage(&mut self, handle: AbilityHandle, from: Stage, to: Stage) -> bool {

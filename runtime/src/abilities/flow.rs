@@ -3,10 +3,11 @@
 use gasworks_schemas::assets::Node;
 use gasworks_schemas::graph::PinKind;
 
+use super::actions::Applying;
 use super::state::{Stage, Wait};
 use crate::formula::Frame;
 use crate::library::{ACTIVATED, AbilityDef, Link, NodeDef};
-use crate::world::{Engine, Nesting};
+use crate::world::{Engine, Job, Nesting, Patience};
 use crate::{AbilityHandle, AbilityId, EventId, EventKind, Interest, NodeId, PinValue, Targets, Warning};
 
 /// A node of a running instance.
@@ -56,6 +57,32 @@ pub(crate) enum Pending {
         times: u32,
         actors: Targets,
     },
+    /// The rest of a node's targets.
+    Applying(u32, Box<Applying>),
+}
+
+impl Pending {
+    fn node(&self) -> u32 {
+        match self {
+            Self::Follow(Link { node, .. }) | Self::Round { node, .. } | Self::Applying(node, _) => *node,
+        }
+    }
+}
+
+/// A flow that was too deep to go on. Its instance counts it as running.
+pub(crate) struct PausedFlow {
+    handle: AbilityHandle,
+    node: u32,
+    stage: Stage,
+    cause: Option<EventId>,
+    pending: Vec<Pending>,
+}
+
+enum FlowEnd {
+    Finished,
+    Paused,
+    /// The work ran out at this node.
+    Stopped(u32),
 }
 
 impl<'a> Engine<'a> {
@@ -75,44 +102,65 @@ impl<'a> Engine<'a> {
         cause: Option<EventId>,
         start: impl FnOnce(&mut Self, At<'a>),
     ) -> Option<()> {
-        let (at, owner) = (self.at(handle, node, cause)?, handle.actor);
+        let at = self.at(handle, node, cause)?;
         self.instance_mut(handle).filter(|instance| instance.stage == stage)?.flows += 1;
-        let (base, frame) = (self.work.flow.len(), Frame { cause, ..Frame::new(owner, owner) });
-        let mut stopped_at = Some(node);
-        self.nested(Nesting::Deferred, self.library.effect_for(at.id.ability), &frame, |engine| {
+        self.flow_from(at, stage, start)
+    }
+
+    pub(crate) fn resume_flow(&mut self, paused: PausedFlow) -> Option<()> {
+        let PausedFlow { handle, node, stage, cause, pending } = paused;
+        self.flow_from(self.at(handle, node, cause)?, stage, |engine, _| engine.work.flow.extend(pending))
+    }
+
+    fn flow_from(&mut self, at: At<'a>, stage: Stage, start: impl FnOnce(&mut Self, At<'a>)) -> Option<()> {
+        let (handle, cause) = (at.handle, at.cause);
+        let (base, frame) = (self.work.flow.len(), Frame { cause, ..Frame::new(handle.actor, handle.actor) });
+        let end = self.nested(Nesting::Answer, self.library.effect_for(at.id.ability), &frame, |engine| {
+            let mark = engine.work.backlog.mark();
             start(engine, at);
-            stopped_at = engine.drain_flow(at, stage, base, &frame).err();
-            engine.work.flow.truncate(base);
-            engine.run_new_marks(handle);
+            let end = engine.drain_flow(at, stage, (base, mark), &frame);
+            if matches!(end, FlowEnd::Paused) {
+                let pending = engine.work.flow.split_off(base);
+                engine.postpone(Job::Flow(PausedFlow { handle, node: at.id.index, stage, cause, pending }));
+            } else {
+                engine.work.flow.truncate(base);
+                engine.run_new_marks(handle);
+            }
+            end
         });
-        let instance = self.instance_mut(handle)?;
-        instance.flows -= 1;
-        if let Some(node) = stopped_at {
-            self.give_up(at.moved(node));
+        let end = end.unwrap_or(FlowEnd::Stopped(at.id.index));
+        if !matches!(end, FlowEnd::Paused) {
+            self.instance_mut(handle)?.flows -= 1;
+            if let FlowEnd::Stopped(node) = end {
+                self.give_up(at.moved(node));
+            }
+            self.end_if_idle(handle, cause);
         }
-        self.end_if_idle(handle, cause);
         Some(())
     }
 
-    /// The error is the node at which the work ran out.
-    fn drain_flow(&mut self, at: At<'a>, stage: Stage, base: usize, frame: &Frame) -> Result<(), u32> {
-        while self.work.flow.len() > base
-            && self.instance(at.handle).is_some_and(|instance| instance.stage == stage)
-        {
+    /// `base` and `mark` are the lengths of the list and of the backlog before this flow.
+    fn drain_flow(&mut self, at: At<'a>, stage: Stage, (base, mark): (usize, usize), frame: &Frame) -> FlowEnd {
+        let patience = if stage == Stage::Running { Patience::Link } else { Patience::Part };
+        while self.work.flow.len() > base {
+            if self.instance(at.handle).is_none_or(|instance| instance.stage != stage) {
+                return FlowEnd::Finished;
+            }
+            if self.work.backlog.must_wait(patience) {
+                return FlowEnd::Paused;
+            }
             match self.work.flow.pop() {
-                Some(Pending::Follow(Link { node, .. }) | Pending::Round { node, .. })
-                    if !self.spend(frame) =>
-                {
-                    return Err(node);
-                }
+                Some(pending) if !self.spend(frame) => return FlowEnd::Stopped(pending.node()),
                 Some(Pending::Follow(link)) => self.follow(at.moved(link.node), link),
                 Some(Pending::Round { node, index, times, actors }) => {
                     self.round(at.moved(node), index, times, actors)
                 }
+                Some(Pending::Applying(node, rest)) => self.apply_to_targets(at.moved(node), *rest),
                 None => {}
             }
         }
-        Ok(())
+        // The instance must not end before what its last node set off has happened.
+        if self.work.backlog.mark() > mark { FlowEnd::Paused } else { FlowEnd::Finished }
     }
 
     /// Cancels an instance that has gone past a limit.
@@ -203,6 +251,9 @@ impl<'a> Engine<'a> {
             Node::Call { .. } | Node::Return { .. } => self.cross_to_partner(at)?,
             Node::End { .. } => self.end(at.handle, false, at.cause),
             Node::Cancel { .. } => self.end(at.handle, true, at.cause),
+            Node::ApplyEffect { until_ended, .. } | Node::ApplySpec { until_ended, .. } => {
+                self.begin_applying(at, *until_ended)
+            }
             _ if at.node.is_task => self.start_task(at, written)?,
             _ => {
                 let exit = self.act(at, written).unwrap_or("then");

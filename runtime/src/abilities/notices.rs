@@ -11,7 +11,7 @@ use crate::effects::Happening;
 use crate::formula::Frame;
 use crate::library::{OccasionDef, TriggerDef};
 use crate::pooled::{Pooled, stock_list};
-use crate::world::{Deferred, Engine, Nesting};
+use crate::world::{Deferred, Engine, Job, Nesting};
 use crate::{
     AbilityHandle, AbilityId, ActorId, AttributeId, EffectHandle, EffectId, EventId, EventKind, Interest,
     Payload, PinValue, Spec, TagId, TaskHandle,
@@ -61,6 +61,14 @@ pub(crate) enum Stir {
     Buffered,
 }
 
+/// Of a gameplay event. An ability that it starts gets the context's fields only from the game.
+#[derive(Clone, Copy)]
+pub(crate) enum Sender<'a> {
+    Game,
+    Ability,
+    Effect(&'a Spec),
+}
+
 impl<'a> Engine<'a> {
     pub(crate) fn stir(&mut self, actor: ActorId, stir: Stir, cause: Option<EventId>) {
         self.work.agenda.defer(Deferred::Stir { actor, stir, cause });
@@ -73,13 +81,13 @@ impl<'a> Engine<'a> {
         payload: Payload,
         cause: Option<EventId>,
     ) {
-        self.send_event_from(None, actor, tag, payload, cause);
+        self.send_event_from(Sender::Game, actor, tag, payload, cause);
     }
 
     /// To reactions, `effect` has the event's tag, and those of the effect that sent it.
     pub(crate) fn send_event_from(
         &mut self,
-        sender: Option<&Spec>,
+        sender: Sender<'_>,
         actor: ActorId,
         tag: TagId,
         mut payload: Payload,
@@ -94,14 +102,19 @@ impl<'a> Engine<'a> {
         }));
         if self.has_reactions(actor) {
             let (library, other) = (self.library, payload.instigator.unwrap_or(actor));
-            let blank = Spec::blank(EffectId::NONE, other);
-            let mut spec = sender.cloned().unwrap_or(blank).with_tag(tag);
+            let mut spec = match sender {
+                Sender::Effect(spec) => spec.clone().with_tag(tag),
+                Sender::Game | Sender::Ability => Spec::blank(EffectId::NONE, other).with_tag(tag),
+            };
             spec.set_context(&payload.context);
             self.react(
                 (actor, Some(other)),
                 &mut Happening::new(&mut spec, payload.magnitude, cause),
                 |on, _, _| matches!(on, OccasionDef::Event(wanted) if library.tag_matches(tag, wanted)),
             );
+        }
+        if !matches!(sender, Sender::Game) {
+            payload.context = payload.context.without_fields();
         }
         if self.notify(actor, &Notice::Event(tag, &payload), cause) {
             self.settle(cause);
@@ -284,14 +297,14 @@ impl<'a> Engine<'a> {
         Some(())
     }
 
-    /// What keeps grants and waits in step with the world is never dropped: too deep in a chain, it waits for the top.
+    /// What keeps grants and waits in step with the world is never dropped, even in a chain that is stopped.
     pub(crate) fn run_stir(&mut self, actor: ActorId, stir: Stir, cause: Option<EventId>) {
         let (frame, mut stir) = (Frame { cause, ..Frame::new(actor, actor) }, Some(stir));
-        self.nested(Nesting::Deferred, None, &frame, |engine| {
+        self.nested(Nesting::Answer, None, &frame, |engine| {
             stir.take().and_then(|stir| engine.stirred(actor, stir, &frame))
         });
         if let Some(stir) = stir.filter(|stir| !matches!(stir, Stir::Start(..) | Stir::Wake { .. })) {
-            self.work.postponed.push_back((actor, stir, cause));
+            self.postpone_outside_chain(Job::Deferred { item: Deferred::Stir { actor, stir, cause }, cause });
         }
     }
 

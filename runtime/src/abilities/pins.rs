@@ -11,7 +11,7 @@ use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::secrets::{Site, Value, Viewer};
 use crate::library::{Feed, Input};
 use crate::pooled::Pooled;
-use crate::world::{Engine, Nesting};
+use crate::world::Engine;
 use crate::{ActorId, EventKind, Handles, Interest, PinValue, Spec, TagId, Targets};
 
 impl Engine<'_> {
@@ -108,7 +108,7 @@ impl Engine<'_> {
             }
             Feed::Computed { node, pin } => {
                 let frame = Frame { cause: at.cause, ..Frame::new(at.handle.actor, at.handle.actor) };
-                self.nested(Nesting::Reading, None, &frame, |engine| engine.compute(at.moved(*node), *pin))??
+                self.nested_reading(&frame, |engine| engine.compute(at.moved(*node), *pin))??
             }
         };
         let value = value.into_kind(input.kind);

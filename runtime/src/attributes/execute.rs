@@ -6,7 +6,7 @@ use super::{Value, aggregate};
 use crate::effects::Happening;
 use crate::formula::Frame;
 use crate::library::{OccasionDef, Signal};
-use crate::world::{Engine, Nesting};
+use crate::world::{Engine, Job, Nesting};
 use crate::{ActorId, AttributeId, EventId, EventKind, Execution, Host, Interest, Spec, Warning};
 
 /// A change that the host and the reactions have let through.
@@ -31,7 +31,9 @@ impl Engine<'_> {
     ) {
         let (actor, source) = (frame.target, frame.source);
         let Some(value) = self.before_write(actor, attribute, frame.cause) else { return };
-        self.nested(Nesting::Write, spec.effect, frame, |engine| {
+        spec.forget_other_hit();
+        let own_context = spec.context().clone();
+        self.nested(Nesting::Deed, spec.effect, frame, |engine| {
             let wish = Execution { actor, attribute, source, spec, magnitude };
             let asked = engine.host.before_execute(engine.view, &wish, &mut engine.work.commands)?;
             let change = Agreed { attribute, op, asked, magnitude: asked, value };
@@ -44,6 +46,10 @@ impl Engine<'_> {
             engine.host.after_execute(engine.view, &done, &mut engine.work.commands);
             Some(())
         });
+        // The steps after it can read the fields that it was given, but their next change starts afresh.
+        if spec.context().fields() != own_context.fields() || spec.extras.own_context.is_some() {
+            spec.extras.own_context = Some(own_context);
+        }
     }
 
     /// Gives the magnitude that the reactions left.
@@ -110,18 +116,22 @@ impl Engine<'_> {
                 happened: None,
                 is_passed_on: false,
                 is_tallied: false,
+                is_awaited: false,
+                spec_is_kept: false,
                 ..*frame
             };
-            self.run_steps_in(&definition.on_execute, spec, own, &[amount]);
+            self.run_steps(&definition.on_execute, spec, &own, &[amount]);
         }
-        if definition.meta {
+        if definition.meta && self.work.backlog.is_unwinding() {
+            self.postpone(Job::EmptyMailbox { actor, attribute, cause });
+        } else if definition.meta {
             self.empty_mailbox(actor, attribute, cause);
         }
         Some((amount, cause))
     }
 
     /// Returns a meta attribute to 0. That is bookkeeping, so it calls no hook.
-    fn empty_mailbox(
+    pub(crate) fn empty_mailbox(
         &mut self,
         actor: ActorId,
         attribute: AttributeId,

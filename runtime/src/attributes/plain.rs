@@ -65,7 +65,7 @@ impl Engine<'_> {
             && !self.events.keeps_accounts
             && work.memory.warnings.is_empty()
             && work.replay.is_none()
-            && work.budget.is_shallow()
+            && work.backlog.is_shallow()
             && self.watchers.listeners(holder).is_empty()
             && !self.is_followed(holder, |signal| matches!(signal, Signal::Attribute(_)));
         let (target, source) =

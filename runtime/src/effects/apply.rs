@@ -66,7 +66,7 @@ impl Engine<'_> {
         }
         let (effect, source, stacks) = (spec.effect, spec.source, spec.extras.stacks);
         let start = || Frame { stacks, cause, ..Frame::new(source, target) };
-        let applied = self.nested(Nesting::Application, effect, &start(), |engine| {
+        let applied = self.nested(Nesting::Deed, effect, &start(), |engine| {
             let mut frame = start();
             let applied = engine.apply_within_limits(&mut spec, &mut frame);
             if let Some(reason) = applied.err().filter(|reason| *reason != Refusal::Unknown) {
@@ -105,14 +105,6 @@ impl Engine<'_> {
                 }
                 self.join(definition, stacking, spec, frame, &terms);
             }
-        }
-        if definition.period.is_some()
-            && let Some(active) = frame.handle.and_then(|handle| self.active(handle))
-            && frame.spec_is_kept
-            && frame.cause == Some(active.cause)
-        {
-            // A first tick may have set a field, which `on_applied` sees as it would after an instant effect.
-            spec.set_context(&active.spec.extras.context);
         }
         self.reach_abilities(definition, spec, frame);
         if !definition.removes.is_empty() {
@@ -234,6 +226,7 @@ impl Engine<'_> {
             handle: stack,
         }));
         self.run_steps(&stacking.overflow_steps, spec, &Frame { cause, has_own_vars: true, ..*frame }, &[]);
+        spec.forget_other_hit();
         if stacking.overflow_then == OverflowThen::Clear {
             self.remove(stack, None, Some(frame.source), cause);
         }

@@ -154,6 +154,19 @@ impl Context {
         fields.truncate(fields.iter().rposition(|value| *value != 0.0).map_or(0, |last| last + 1));
     }
 
+    /// For what a hit sets off, which is a hit of its own.
+    pub(crate) fn without_fields(&self) -> Self {
+        self.with_fields_of(&Self::BLANK)
+    }
+
+    pub(crate) fn with_fields_of(&self, other: &Self) -> Self {
+        let mut context = self.clone();
+        if self.fields() != other.fields() {
+            context.0.fields.clone_from(&other.0.fields);
+        }
+        context
+    }
+
     /// Refuses what a game could have put in that the world must not store.
     pub(crate) fn validate(&self, library: &Library) -> Result<(), Error> {
         if self.is_blank() {

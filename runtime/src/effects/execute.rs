@@ -8,7 +8,7 @@ use crate::attributes::{Occasion, scaled};
 use crate::cues::CueCall;
 use crate::formula::{Frame, Scope};
 use crate::library::{EffectDef, ModifierDef};
-use crate::world::{Due, Engine, Phase};
+use crate::world::{Due, Engine, Job, Patience, Phase};
 use crate::{CuePhase, EffectHandle, EffectId, EventId, EventKind, Interest};
 
 impl Engine<'_> {
@@ -19,7 +19,15 @@ impl Engine<'_> {
         }
         let (tally, frame) = (self.work.tally.len(), &Frame { is_tallied: true, ..*frame });
         self.execute_changes(definition, spec, frame);
-        for cue in &definition.cues {
+        self.send_execution_cues(spec, frame, tally);
+    }
+
+    pub(crate) fn send_execution_cues(&mut self, spec: &Spec, frame: &Frame, tally: usize) {
+        if self.work.backlog.is_unwinding() {
+            return self.postpone(Job::Cues { spec: spec.clone(), frame: *frame, tally });
+        }
+        let tally = tally.min(self.work.tally.len());
+        for cue in self.library.effect(spec.effect).into_iter().flat_map(|definition| &definition.cues) {
             self.send_cue(
                 &CueCall { tally: Some(tally), ..CueCall::new(*cue, spec, frame) },
                 CuePhase::Executed,
@@ -28,19 +36,28 @@ impl Engine<'_> {
         self.work.tally.truncate(tally);
     }
 
+    pub(crate) fn resume_execution(&mut self, spec: &mut Spec, frame: &Frame, modifier: usize) {
+        if let Some(definition) = self.library.effect(spec.effect) {
+            self.execute_fully(definition, spec, frame, modifier);
+        }
+    }
+
     #[inline(never)]
     fn execute_changes(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
         self.read_vars(spec, frame);
         let Frame { source, target, stacks, share, is_tallied, cause, .. } = *frame;
         let occasion = Occasion { source, target, stacks, share, is_tallied, is_application: false, cause };
         if self.execute_plainly(definition, spec, &occasion).is_none() {
-            self.execute_fully(definition, spec, frame);
+            self.execute_fully(definition, spec, frame, 0);
         }
     }
 
     #[inline(never)]
-    fn execute_fully(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
-        for modifier in &definition.executed {
+    fn execute_fully(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame, first: usize) {
+        for (place, modifier) in definition.executed.iter().enumerate().skip(first) {
+            if self.work.backlog.must_wait(Patience::Part) {
+                return self.postpone(Job::Execute { spec: spec.clone(), frame: *frame, modifier: place });
+            }
             self.read_vars(spec, frame);
             let always_counts = modifier.source_requires.is_none() && modifier.target_requires.is_none();
             let stacks = if definition.scales { frame.stacks } else { 1 };
@@ -95,8 +112,8 @@ impl Engine<'_> {
         let occasion =
             Occasion { source, target, stacks, share: 1.0, is_tallied: false, is_application: false, cause };
         if self.execute_plainly(definition, &spec, &occasion).is_none() {
-            let frame = Frame { cause, ..Frame::of_active(target, self.active(handle)?, now) };
-            self.execute_fully(definition, &mut spec, &frame);
+            let frame = Frame { cause, spec_is_kept: false, ..Frame::of_active(target, self.active(handle)?, now) };
+            self.execute_fully(definition, &mut spec, &frame, 0);
         }
         Some(())
     }
@@ -153,7 +170,7 @@ impl Engine<'_> {
             self.note_altered(handle);
             self.settle(cause);
         }
-        self.execute(definition, &mut spec, &Frame { share, cause, ..frame });
+        self.execute(definition, &mut spec, &Frame { share, cause, spec_is_kept: false, ..frame });
         Some(())
     }
 

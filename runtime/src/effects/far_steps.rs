@@ -3,6 +3,7 @@
 use gasworks_schemas::assets::Shape;
 use smallvec::SmallVec;
 
+use super::run::{Position, Round};
 use super::{Selection, Spec};
 use crate::formula::{Frame, Scope};
 use crate::library::NearbyDef;
@@ -29,7 +30,7 @@ impl Engine<'_> {
         self.spend(frame).then_some(())?;
         // Both or neither, and within this call's budget: an end that was left to the schedule would get a new budget,
         // and effects which cut each other short would never stop.
-        self.nested(Nesting::Deferred, None, frame, |engine| {
+        self.nested(Nesting::Answer, None, frame, |engine| {
             engine.alter(handle, frame.cause, |active| active.timer.set_remaining(now, left, None));
             if seconds < 0.0 && engine.active(handle)?.timer.next_end() <= Some(now) {
                 engine.expire(handle);
@@ -38,7 +39,33 @@ impl Engine<'_> {
         })?
     }
 
-    pub(super) fn for_nearby(&mut self, nearby: &NearbyDef, spec: &mut Spec, frame: &Frame) -> Option<()> {
+    /// Gives the rest of the round, if that has to wait.
+    pub(super) fn for_nearby(
+        &mut self,
+        nearby: &NearbyDef,
+        begun: Option<Box<Round>>,
+        spec: &mut Spec,
+        frame: &Frame,
+    ) -> Option<Box<Round>> {
+        let Round { mut actors, mut position } = match begun {
+            Some(round) => *round,
+            None => Round { actors: self.find_nearby(nearby, spec, frame)?, position: Position::default() },
+        };
+        self.nested(Nesting::Answer, None, frame, |engine| {
+            while let Some(other) = actors.last().copied() {
+                let (frame, from) = (Frame { other: Some(other), ..*frame }, std::mem::take(&mut position));
+                if let Some(position) = engine.run_instructions(&nearby.steps, from, spec, &frame) {
+                    return Some(Box::new(Round { actors, position }));
+                }
+                actors.pop();
+            }
+            None
+        })?
+    }
+
+    /// The first last.
+    #[inline(never)]
+    fn find_nearby(&mut self, nearby: &NearbyDef, spec: &Spec, frame: &Frame) -> Option<SmallVec<[ActorId; 2]>> {
         let (owner, radius) = (frame.party(nearby.around)?, self.number(&nearby.radius, spec, frame)?);
         let (most, aim) = (self.count(nearby.most.as_ref(), spec, frame)?, Targets::from(owner));
         let query = TargetQuery {
@@ -51,16 +78,13 @@ impl Engine<'_> {
             angle: 0.0,
         };
         let found = self.host.find_targets(self.view, &query).unwrap_or_else(|| aim.clone());
-        let kept = self.evaluate(frame.source, frame.cause, |evaluator| {
+        let mut kept = self.evaluate(frame.source, frame.cause, |evaluator| {
             evaluator.sift(&found, most, (nearby.filter.as_ref(), nearby.sort_by.as_ref()), |other| {
                 Scope::new(spec, &Frame { other: Some(other), ..*frame })
             })
         });
-        self.nested(Nesting::Deferred, None, frame, |engine| {
-            for other in kept {
-                engine.run_instructions(&nearby.steps, spec, &Frame { other: Some(other), ..*frame });
-            }
-        })
+        kept.reverse();
+        Some(kept)
     }
 }
 

@@ -4,7 +4,7 @@ use super::admit::Terms;
 use super::{Refusal, Spec};
 use crate::formula::{Frame, Scope};
 use crate::library::{EffectDef, OccasionDef, ReactionDef};
-use crate::world::{Engine, Nesting};
+use crate::world::{Engine, Job, Nesting, Patience};
 use crate::{
     ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, Reactions, TagId, Warning,
 };
@@ -14,6 +14,9 @@ const REACTION_EFFORT: u64 = 8;
 
 /// For the source and the target, the highest serial of an effect that may react.
 pub(crate) type Witnesses = [u64; 2];
+
+/// An active effect, and a place among its reactions.
+pub(crate) type ReactionId = (EffectHandle, usize);
 
 /// Something that reactions can answer.
 pub(crate) struct Happening<'a> {
@@ -90,23 +93,48 @@ impl Engine<'_> {
             .sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(tie_break(a).cmp(&tie_break(b))));
         for turn in start..self.work.heard.len() {
             let Heard { serial, place, .. } = self.work.heard[turn];
-            let handle = EffectHandle { actor: holder, serial };
-            if let Some(active) = self.active(handle).filter(|active| active.is_on)
-                && !happening.is_refused()
-                && !active
-                    .upkeep
-                    .resting
-                    .iter()
-                    .any(|(resting, until)| *resting as usize == place && self.view.now() < *until)
-                && !self.work.reacting.contains(&(handle, place))
-            {
-                let reaction = &reactions_of(active.spec.effect)[place];
-                self.work.reacting.push((handle, place));
-                self.run_reaction(handle, (place, reaction), other, happening);
-                self.work.reacting.pop();
-            }
+            self.take_turn((EffectHandle { actor: holder, serial }, place), other, happening);
         }
         self.work.heard.truncate(start);
+    }
+
+    pub(crate) fn resume_reaction(
+        &mut self,
+        reaction: ReactionId,
+        other: Option<ActorId>,
+        spec: &mut Spec,
+        amount: f64,
+        cause: Option<EventId>,
+    ) {
+        self.take_turn(reaction, other, &mut Happening::new(spec, amount, cause));
+    }
+
+    fn take_turn(&mut self, id: ReactionId, other: Option<ActorId>, happening: &mut Happening<'_>) -> Option<()> {
+        let ((handle, place), now) = (id, self.view.now());
+        let active = self.active(handle)?;
+        let reaction = &self.library.effect(active.spec.effect)?.reactions[place];
+        if !reaction.can_alter && self.work.backlog.must_wait(Patience::Link) {
+            self.postpone_reaction(id, other, happening);
+            return None;
+        }
+        let mut rests = active.upkeep.resting.iter();
+        if active.is_on
+            && !happening.is_refused()
+            && !rests.any(|(resting, until)| *resting as usize == place && now < *until)
+            && !self.work.reacting.contains(&id)
+            && !self.work.backlog.is_inside(id)
+        {
+            self.work.reacting.push(id);
+            self.run_reaction(handle, (place, reaction), other, happening);
+            self.work.reacting.pop();
+        }
+        Some(())
+    }
+
+    #[cold]
+    fn postpone_reaction(&mut self, reaction: ReactionId, other: Option<ActorId>, happening: &Happening<'_>) {
+        let Happening { amount, cause, .. } = *happening;
+        self.postpone(Job::React { reaction, other, spec: happening.spec.clone(), amount, cause });
     }
 
     fn run_reaction(
@@ -118,14 +146,19 @@ impl Engine<'_> {
     ) {
         self.work.memory.effort += REACTION_EFFORT;
         let Some((mut spec, frame)) = self.detach(handle) else { return };
-        spec.set_context(&happening.spec.extras.context);
+        let (own, seen) = (spec.context().clone(), happening.spec.context());
+        spec.set_context(seen);
+        if own.fields() != seen.fields() {
+            spec.extras.own_context = Some(seen.with_fields_of(&own));
+        }
         let tags = &mut self.work.memory.happened_tags;
         let start = tags.len();
         tags.extend(happening.spec.own_tags(self.library));
         let happened = Some((start as u32, tags.len() as u32));
-        let frame = Frame { other, happened, spec_is_kept: false, cause: happening.cause, ..frame };
+        let (is_awaited, cause) = (reaction.can_alter, happening.cause);
+        let frame = Frame { other, happened, is_awaited, spec_is_kept: false, cause, ..frame };
         let (effect, amount) = (spec.effect, happening.amount);
-        let left = self.nested(Nesting::Deferred, effect, &frame, |engine| {
+        let left = self.nested(Nesting::Answer, effect, &frame, |engine| {
             engine.readiness(reaction, &spec, &frame, amount).map(|rest| {
                 let until = engine.view.now() + rest;
                 if let Some(active) = engine.active_mut(handle).filter(|_| rest > Micros::ZERO) {
@@ -154,7 +187,7 @@ impl Engine<'_> {
         self.work.memory.happened_tags.truncate(start);
     }
 
-    /// How long it rests if it runs now; `None` if its `when` does not hold.
+    /// How long it rests if it runs now; `None` if its `when` does not hold, or its cooldown is not finite.
     fn readiness(
         &mut self,
         reaction: &ReactionDef,
@@ -167,13 +200,13 @@ impl Engine<'_> {
             evaluator.memory.locals.push(amount);
             let scope = Scope::new(spec, &Frame { locals, ..*frame });
             let holds = reaction.when.as_ref().is_none_or(|when| evaluator.truth(when, &scope));
-            let rest = reaction
-                .cooldown
-                .as_ref()
-                .filter(|_| holds)
-                .and_then(|seconds| evaluator.finite(seconds, &scope));
+            let rest = match &reaction.cooldown {
+                _ if !holds => None,
+                Some(seconds) => evaluator.finite(seconds, &scope),
+                None => Some(0.0),
+            };
             evaluator.memory.locals.truncate(locals);
-            holds.then(|| Micros::from_seconds(rest.unwrap_or(0.0)))
+            rest.map(Micros::from_seconds)
         })
     }
 

@@ -23,6 +23,8 @@ pub(crate) struct Extras {
     /// Whether a tag response keeps it on its actor.
     pub is_response: bool,
     pub context: Context,
+    /// While steps run and `context` shows them the fields of another hit: what their next change starts from.
+    pub own_context: Option<Context>,
     pub callers: Vec<(TagId, f64)>,
     pub captured: Vec<f64>,
     pub vars: Vec<f64>,
@@ -38,6 +40,7 @@ stock!(
         stacks: 1,
         is_response: false,
         context: Context::BLANK,
+        own_context: None,
         callers: Vec::new(),
         captured: Vec::new(),
         vars: Vec::new(),
@@ -50,11 +53,12 @@ stock!(
 
 impl Reusable for Extras {
     fn copy_from(&mut self, other: &Self) {
-        let Self { stacks, is_response, context, callers, captured, vars, duration, period, tags, grants } =
+        let Self { stacks, is_response, context, own_context, callers, captured, vars, duration, period, tags, grants } =
             other;
         (self.stacks, self.is_response, self.duration, self.period) =
             (*stacks, *is_response, *duration, *period);
         self.context = context.clone();
+        self.own_context.clone_from(own_context);
         copy_list(&mut self.callers, callers);
         copy_list(&mut self.captured, captured);
         copy_list(&mut self.vars, vars);
@@ -63,10 +67,11 @@ impl Reusable for Extras {
     }
 
     fn is_blank(&self) -> bool {
-        let Self { stacks, is_response, context, callers, captured, vars, duration, period, tags, grants } =
+        let Self { stacks, is_response, context, own_context, callers, captured, vars, duration, period, tags, grants } =
             self;
         captured.is_empty()
             && context.is_blank()
+            && own_context.is_none()
             && (*stacks, *is_response, *duration, *period) == (1, false, None, None)
             && callers.len() + vars.len() + tags.len() + grants.len() == 0
     }
@@ -183,6 +188,14 @@ impl Spec {
     pub(crate) fn set_context(&mut self, context: &Context) {
         if !context.is_blank() || !self.extras.context.is_blank() {
             self.extras.context = context.clone();
+        }
+    }
+
+    /// Drops the fields that its last change was given, or that a reaction saw.
+    #[inline]
+    pub(crate) fn forget_other_hit(&mut self) {
+        if self.extras.own_context.is_some() {
+            self.extras.context = self.extras.own_context.take().unwrap_or_default();
         }
     }
 

@@ -1,4 +1,4 @@
-//! Runs a list of steps.
+//! What each step does.
 
 use std::sync::Arc;
 
@@ -6,80 +6,17 @@ use gasworks_schemas::assets::{Op, Party};
 
 use super::Spec;
 use super::removal::Selection;
-use crate::abilities::Choice;
+use crate::abilities::{Choice, Sender};
 use crate::cues::CueCall;
 use crate::formula::{Frame, Program, Scope};
-use crate::library::{Instruction, Steps};
+use crate::library::{ApplyDef, Instruction};
 use crate::tags::TagFilter;
-use crate::world::Engine;
+use crate::world::{Engine, Job, Patience};
 use crate::{
-    AttributeId, ContextFieldId, CuePhase, CustomCall, EffectId, EventKind, Host, Interest, Payload, TagId,
+    ActorId, AttributeId, ContextFieldId, CuePhase, CustomCall, EffectId, EventKind, Host, Interest, Payload, TagId,
 };
 
 impl Engine<'_> {
-    /// `given` are the values of the names that exist before the first `Let`. Gives what became of the first name.
-    #[inline]
-    pub(crate) fn run_steps(
-        &mut self,
-        steps: &Steps,
-        spec: &mut Spec,
-        frame: &Frame,
-        given: &[f64],
-    ) -> Option<f64> {
-        if steps.instructions.is_empty() {
-            return None;
-        }
-        self.run_steps_in(steps, spec, *frame, given)
-    }
-
-    #[inline]
-    pub(crate) fn run_steps_in(
-        &mut self,
-        steps: &Steps,
-        spec: &mut Spec,
-        mut frame: Frame,
-        given: &[f64],
-    ) -> Option<f64> {
-        let locals = &mut self.work.memory.locals;
-        frame.locals = locals.len();
-        (0..steps.locals).for_each(|place| locals.push(given.get(place).copied().unwrap_or(0.0)));
-        self.run_instructions(&steps.instructions, spec, &frame);
-        let first = self.work.memory.locals.get(frame.locals).copied();
-        self.work.memory.locals.truncate(frame.locals);
-        first
-    }
-
-    pub(super) fn run_instructions(&mut self, instructions: &[Instruction], spec: &mut Spec, frame: &Frame) {
-        let (mut next, unknowns) = (0, self.work.memory.unknowns);
-        // On a client, the rest waits for the server once a step has read what only that knows.
-        while let Some(instruction) =
-            instructions.get(next).filter(|_| self.work.memory.unknowns == unknowns && self.spend(frame))
-        {
-            next += 1;
-            self.read_vars(spec, frame);
-            match instruction {
-                Instruction::Jump { to } => next = *to,
-                Instruction::JumpUnless { condition, to } => {
-                    let glanced = self.glance(condition, spec, frame).map(|value| value != 0.0);
-                    if !glanced.unwrap_or_else(|| self.truth(condition, spec, frame)) {
-                        next = *to;
-                    }
-                }
-                Instruction::Modify { on, from, attribute, op, magnitude, is_passed_on } => {
-                    self.modify_step((*attribute, *op, magnitude), (*from, *on), *is_passed_on, spec, frame);
-                }
-                _ => drop(self.step(instruction, spec, frame)),
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn truth(&mut self, condition: &Program, spec: &Spec, frame: &Frame) -> bool {
-        self.evaluate(frame.source, frame.cause, |evaluator| {
-            evaluator.truth(condition, &Scope::new(spec, frame))
-        })
-    }
-
     #[inline]
     pub(super) fn number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
         self.glance(program, spec, frame).or_else(|| self.evaluate_number(program, spec, frame))
@@ -113,7 +50,7 @@ impl Engine<'_> {
     /// `None` if the step was skipped, for a formula that failed or a party that is not there. Steps nest deeply, and
     /// a debug build keeps the locals of every arm on the stack, so the large arms are functions of their own.
     #[inline(never)]
-    fn step(&mut self, instruction: &Instruction, spec: &mut Spec, frame: &Frame) -> Option<()> {
+    pub(super) fn step(&mut self, instruction: &Instruction, spec: &mut Spec, frame: &Frame) -> Option<()> {
         match instruction {
             Instruction::Store { slot, value } => {
                 // A `Let` may hold anything: the step that would store it in the world is the one to be skipped.
@@ -139,13 +76,9 @@ impl Engine<'_> {
                 let choice = Choice { ability: *ability, tags: TagFilter::any_of(tags), ..Choice::default() };
                 self.change_cooldowns(owner, &choice, (*change, amount), frame.cause);
             }
-            Instruction::Nearby(nearby) => self.for_nearby(nearby, spec, frame)?,
             Instruction::SetContext { field, value } => {
                 let value = self.number(value, spec, frame)?;
                 self.set_context(spec, frame, *field, value);
-            }
-            Instruction::Apply { effect, on, from, level, stacks, caller } => {
-                self.apply_step((*effect, caller), (*from, *on), (level.as_ref(), stacks), spec, frame)?
             }
             Instruction::Remove { effect, tags, on, from, most, stacks } => self.remove_step(
                 (*effect, tags),
@@ -163,7 +96,7 @@ impl Engine<'_> {
             }
             Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame)?,
             Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
-            Instruction::Jump { .. } | Instruction::JumpUnless { .. } | Instruction::Modify { .. } => {}
+            Instruction::Jump { .. } | Instruction::JumpUnless { .. } | Instruction::Modify { .. } | Instruction::Apply(_) | Instruction::Nearby(_) => {}
         }
         Some(())
     }
@@ -195,7 +128,7 @@ impl Engine<'_> {
     }
 
     #[inline]
-    fn modify_step(
+    pub(super) fn modify_step(
         &mut self,
         (attribute, op, magnitude): (AttributeId, Op, &Program),
         (from, on): (Party, Party),
@@ -205,33 +138,54 @@ impl Engine<'_> {
     ) -> Option<()> {
         let (magnitude, frame) = (self.number(magnitude, spec, frame)?, self.between(frame, from, on)?);
         let frame = Frame { is_passed_on, ..frame };
-        let Some((start, end)) = frame.happened.filter(|_| is_passed_on) else {
+        let Some((start, end)) = frame.happened else {
             self.execute_change(spec, &frame, attribute, op, magnitude);
             return Some(());
         };
-        let own_tags = spec.extras.tags.len();
-        spec.extras.tags.extend_from_slice(&self.work.memory.happened_tags[start as usize..end as usize]);
-        self.execute_change(spec, &frame, attribute, op, magnitude);
-        spec.extras.tags.truncate(own_tags);
+        // A reaction's change is a hit of its own, and leaves what the reaction reads as it is.
+        let mut own = spec.clone();
+        if is_passed_on {
+            own.extras.tags.extend_from_slice(&self.work.memory.happened_tags[start as usize..end as usize]);
+            own.extras.own_context = None;
+        }
+        if self.work.backlog.must_wait(Patience::Awaited) {
+            self.postpone(Job::Change { spec: own, frame, attribute, op, magnitude });
+        } else {
+            self.execute_change(&mut own, &frame, attribute, op, magnitude);
+        }
         Some(())
     }
 
-    fn apply_step(
-        &mut self,
-        (effect, caller): (EffectId, &[(TagId, Program)]),
-        (from, on): (Party, Party),
-        (level, stacks): (Option<&Program>, &Program),
-        spec: &Spec,
-        frame: &Frame,
-    ) -> Option<()> {
-        let parties = self.between(frame, from, on)?;
-        let level = level.map_or(Some(spec.level), |level| self.number(level, spec, frame))?;
-        let stacks = self.count(Some(stacks), spec, frame)?.filter(|stacks| *stacks > 0)?;
-        let mut child = self.make_spec(effect, parties.source);
-        child = child.with_level(level).with_stacks(stacks);
-        self.pass_on(&mut child, caller, spec, frame);
-        self.apply(child, parties.target, frame.cause).ok()?;
+    #[inline(never)]
+    pub(super) fn apply_step(&mut self, apply: &ApplyDef, spec: &Spec, frame: &Frame) -> Option<()> {
+        let (parties, cause) = (self.between(frame, apply.from, apply.on)?, frame.cause);
+        let child = self.child_spec(apply, parties.source, spec, frame)?;
+        if self.work.backlog.must_wait(Patience::Awaited) {
+            self.postpone(Job::Apply { spec: child, target: parties.target, cause });
+            return Some(());
+        }
+        self.apply(child, parties.target, cause).ok()?;
         Some(())
+    }
+
+    fn child_spec(&mut self, apply: &ApplyDef, source: ActorId, spec: &Spec, frame: &Frame) -> Option<Spec> {
+        let level = apply.level.as_ref().map_or(Some(spec.level), |level| self.number(level, spec, frame))?;
+        let stacks = self.count(Some(&apply.stacks), spec, frame)?.filter(|stacks| *stacks > 0)?;
+        let mut child = self.make_spec(apply.effect, source).with_level(level).with_stacks(stacks);
+        child.set_context(&spec.context().without_fields());
+        for (field, value) in &apply.context {
+            if let Some(value) = self.number(value, spec, frame) {
+                child.extras.context.set_field(*field, value);
+            }
+        }
+        spec.extras.callers.iter().for_each(|(tag, value)| child.set_caller(*tag, *value));
+        for (tag, value) in &apply.caller {
+            match self.number(value, spec, frame) {
+                Some(value) => child.set_caller(*tag, value),
+                None => child.extras.callers.retain(|(key, _)| key != tag),
+            }
+        }
+        Some(child)
     }
 
     fn remove_step(
@@ -268,7 +222,7 @@ impl Engine<'_> {
             (self.number(magnitude, spec, frame)?, self.between(frame, from, on)?);
         let payload = Payload::at(frame.target).with_instigator(source).with_magnitude(magnitude);
         self.send_event_from(
-            Some(spec),
+            Sender::Effect(spec),
             target,
             event,
             payload.with_context(spec.extras.context.clone()),
@@ -293,7 +247,8 @@ impl Engine<'_> {
 
     fn set_context(&mut self, spec: &mut Spec, frame: &Frame, field: ContextFieldId, value: f64) {
         spec.extras.context.set_field(field, value);
-        // The context belongs to the application, so its later ticks and follow-ups see the change too.
+        spec.extras.own_context.iter_mut().for_each(|own| own.set_field(field, value));
+        // Set as the effect lands, it belongs to the application, so its later ticks and follow-ups see it too.
         let Some(handle) = frame.handle.filter(|_| frame.spec_is_kept) else { return };
         if let Some(active) =
             self.active_mut(handle).filter(|active| active.spec.extras.context.field(field) != value)
@@ -301,17 +256,6 @@ impl Engine<'_> {
             active.spec.extras.context.set_field(field, value);
             self.note_altered(handle);
             self.settle(frame.cause);
-        }
-    }
-
-    fn pass_on(&mut self, child: &mut Spec, own_callers: &[(TagId, Program)], spec: &Spec, frame: &Frame) {
-        child.set_context(&spec.extras.context);
-        spec.extras.callers.iter().for_each(|(tag, value)| child.set_caller(*tag, *value));
-        for (tag, value) in own_callers {
-            match self.number(value, spec, frame) {
-                Some(value) => child.set_caller(*tag, value),
-                None => child.extras.callers.retain(|(key, _)| key != tag),
-            }
         }
     }
 
@@ -328,7 +272,11 @@ impl Engine<'_> {
             let call = CustomCall::new(name, &self.work.memory.locals[start..], Some(spec), frame);
             self.host.custom_step(self.view, &call, &mut self.work.commands);
             // The next step sees what the host asked for.
-            self.run_commands(cause);
+            if self.work.backlog.must_wait(Patience::Awaited) {
+                self.postpone(Job::Commands { cause });
+            } else {
+                self.run_commands(cause);
+            }
         }
         self.work.memory.locals.truncate(start);
     }

@@ -2,22 +2,26 @@
 
 use gasworks_schemas::formula::{BinaryOp, Math};
 
-pub(super) fn binary(op: BinaryOp, a: f64, b: f64) -> f64 {
+/// `None` for a test of NaN, which is false.
+pub(super) fn binary(op: BinaryOp, a: f64, b: f64) -> Option<f64> {
+    let test = |holds: bool| (!a.is_nan() && !b.is_nan()).then_some(f64::from(holds));
     match op {
-        BinaryOp::Or => f64::from(a != 0.0 || b != 0.0),
-        BinaryOp::And => f64::from(a != 0.0 && b != 0.0),
-        BinaryOp::Equal => f64::from(a == b),
-        BinaryOp::NotEqual => f64::from(a != b),
-        BinaryOp::Less => f64::from(a < b),
-        BinaryOp::LessOrEqual => f64::from(a <= b),
-        BinaryOp::Greater => f64::from(a > b),
-        BinaryOp::GreaterOrEqual => f64::from(a >= b),
-        BinaryOp::Add => a + b,
-        BinaryOp::Subtract => a - b,
-        BinaryOp::Multiply => a * b,
-        BinaryOp::Divide => a / b,
-        BinaryOp::Remainder => libm::fmod(a, b),
-        BinaryOp::Power => libm::pow(a, b),
+        BinaryOp::Or => test(a != 0.0 || b != 0.0),
+        BinaryOp::And => test(a != 0.0 && b != 0.0),
+        BinaryOp::Equal => test(a == b),
+        BinaryOp::NotEqual => test(a != b),
+        BinaryOp::Less => test(a < b),
+        BinaryOp::LessOrEqual => test(a <= b),
+        BinaryOp::Greater => test(a > b),
+        BinaryOp::GreaterOrEqual => test(a >= b),
+        BinaryOp::Add => Some(a + b),
+        BinaryOp::Subtract => Some(a - b),
+        BinaryOp::Multiply => Some(a * b),
+        BinaryOp::Divide => Some(a / b),
+        BinaryOp::Remainder => Some(libm::fmod(a, b)),
+        // `pow` would hide a NaN in `NaN ^ 0` and `1 ^ NaN`.
+        BinaryOp::Power if a.is_nan() || b.is_nan() => Some(f64::NAN),
+        BinaryOp::Power => Some(libm::pow(a, b)),
     }
 }
 

@@ -54,13 +54,17 @@ impl<'a> Evaluator<'a> {
         value.is_finite().then_some(value)
     }
 
-    /// Anything but 0 is true. NaN is too, with a warning.
+    /// Anything but 0 is true. NaN is false, with a warning.
     pub fn truth(&mut self, program: &Program, scope: &Scope<'_>) -> bool {
         let value = self.value(program, scope);
+        self.is_true(value, program, scope)
+    }
+
+    fn is_true(&mut self, value: f64, program: &Program, scope: &Scope<'_>) -> bool {
         if value.is_nan() {
             self.not_finite(program, scope.frame.concerned());
         }
-        value != 0.0
+        value != 0.0 && !value.is_nan()
     }
 
     /// `None` if `inner` reads what only the server knows. Whoever asks this deals with that, so it counts no further.
@@ -76,11 +80,18 @@ impl<'a> Evaluator<'a> {
     }
 
     pub fn not_finite(&mut self, program: &Program, actor: ActorId) {
+        self.report(program, actor, Warning::NotFinite { formula: Arc::clone(&program.origin) });
+    }
+
+    /// Only a formula's first fault, since the others follow from it.
+    fn report(&mut self, program: &Program, actor: ActorId, warning: Warning) {
+        let is_repeat = self.memory.warnings.last().is_some_and(|(other, last)| {
+            *other == actor && last.formula().is_some_and(|formula| Arc::ptr_eq(formula, &program.origin))
+        });
         // On a client it may be no fault, and the server reports those that are.
-        if self.view.is_client {
-            return;
+        if !self.view.is_client && !is_repeat {
+            self.memory.warnings.push((actor, warning));
         }
-        self.memory.warnings.push((actor, Warning::NotFinite { formula: Arc::clone(&program.origin) }));
     }
 
     pub fn roll(&mut self, source: ActorId) -> f64 {
@@ -128,7 +139,10 @@ impl<'a> Evaluator<'a> {
             next += 1;
             match *code {
                 Code::Jump(to) => next = to as usize,
-                Code::JumpUnless(to) => next = if self.pop() == 0.0 { to as usize } else { next },
+                Code::JumpUnless(to) => {
+                    let condition = self.pop();
+                    next = if self.is_true(condition, program, scope) { next } else { to as usize };
+                }
                 code if self.view.is_client && scope.is_withheld(code, self.view) => {
                     let value = self.unknown();
                     self.memory.stack.push(value);
@@ -183,19 +197,23 @@ impl<'a> Evaluator<'a> {
             Code::Sampled(index) => slot(scope.samples, index as usize),
             Code::HasCaller(tag) => f64::from(scope.spec.and_then(|spec| spec.caller(tag)).is_some()),
             Code::Caller(tag) => scope.spec.and_then(|spec| spec.caller(tag)).unwrap_or_else(|| {
-                self.memory.warnings.push((
-                    frame.target,
-                    Warning::MissingCaller { tag, formula: Arc::clone(&program.origin) },
-                ));
-                0.0
+                let formula = Arc::clone(&program.origin);
+                self.report(program, frame.concerned(), Warning::MissingCaller { tag, formula });
+                f64::NAN
             }),
             Code::Random => self.roll(frame.source),
             Code::Negate => -self.pop(),
-            Code::Not => f64::from(self.pop() == 0.0),
+            Code::Not => {
+                let operand = self.pop();
+                f64::from(!self.is_true(operand, program, scope))
+            }
             Code::Curve(curve) => library.curve_value(curve, self.pop()),
             Code::Binary(op) => {
                 let (right, left) = (self.pop(), self.pop());
-                arithmetic::binary(op, left, right)
+                arithmetic::binary(op, left, right).unwrap_or_else(|| {
+                    self.not_finite(program, frame.concerned());
+                    0.0
+                })
             }
             Code::Math(function, count) => {
                 let start = self.memory.stack.len() - count as usize;

@@ -45,6 +45,11 @@ fn varying(value: impl Fn(&Operands<'_>) -> Option<f64> + Send + Sync + 'static)
     Quick::Varying(Box::new(value))
 }
 
+/// `None` for NaN, which the evaluator warns of.
+fn is_false(value: f64) -> Option<bool> {
+    (!value.is_nan()).then_some(value == 0.0)
+}
+
 impl Quick {
     /// `None` for code that rolls dice, calls the host, or reads anything else.
     pub(super) fn of(code: &[Code]) -> Option<Self> {
@@ -74,11 +79,14 @@ impl Quick {
                         next = exit as usize;
                         let otherwise = Self::of_part(code, otherwise, next)?;
                         varying(move |all| {
-                            if condition.value(all)? == 0.0 { otherwise.value(all) } else { then.value(all) }
+                            if is_false(condition.value(all)?)? { otherwise.value(all) } else { then.value(all) }
                         })
                     }
                     Code::Negate => stack.pop()?.map(|x| -x),
-                    Code::Not => stack.pop()?.map(|x| f64::from(x == 0.0)),
+                    Code::Not => {
+ let operand = stack.pop()?;
+ varying(move |all| is_false(operand.value(all)?).map(f64::from))
+ }
                     Code::Curve(curve) => {
                         let x = stack.pop()?;
                         varying(move |all| Some(all.library.curve_value(curve, x.value(all)?)))
@@ -97,7 +105,7 @@ impl Quick {
                             Code::Binary(BinaryOp::Subtract) => left.with(right, |a, b| a - b),
                             Code::Binary(BinaryOp::Multiply) => left.with(right, |a, b| a * b),
                             Code::Binary(BinaryOp::Divide) => left.with(right, |a, b| a / b),
-                            Code::Binary(op) => left.with(right, move |a, b| arithmetic::binary(op, a, b)),
+                            Code::Binary(op) => varying(move |all| arithmetic::binary(op, left.value(all)?, right.value(all)?)),
                             Code::Math(Math::Min, _) => left.with(right, arithmetic::smaller),
                             Code::Math(Math::Max, _) => left.with(right, arithmetic::larger),
                             _ => return None,

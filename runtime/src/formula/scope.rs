@@ -14,7 +14,8 @@ pub(crate) struct Frame {
     pub other: Option<ActorId>,
     /// The active effect that this is for, which may have gone since.
     pub handle: Option<EffectHandle>,
-    /// Whether that effect keeps this spec. One that overflows, or that joins without replacing, is not kept.
+    /// Whether that effect keeps this spec. It does not keep one that overflows or joins without replacing, nor the
+    /// copy of a tick or a reaction.
     pub spec_is_kept: bool,
     /// Whether its changes count towards the magnitude of an execution's cues.
     pub is_tallied: bool,
@@ -24,6 +25,8 @@ pub(crate) struct Frame {
     pub happened: Option<(u32, u32)>,
     /// Whether its change has had the source's `Outgoing` reactions already.
     pub is_passed_on: bool,
+    /// Whether it is a reaction that comes before its deed, whose steps cannot be left for later.
+    pub is_awaited: bool,
     /// Of a period; less than 1 in a partial tick.
     pub share: f64,
     pub stacks: u32,
@@ -47,6 +50,7 @@ impl Frame {
             has_own_vars: false,
             happened: None,
             is_passed_on: false,
+            is_awaited: false,
             share: 1.0,
             stacks: 1,
             duration: 0.0,

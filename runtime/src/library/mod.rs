@@ -38,7 +38,7 @@ pub(crate) use lower::Lowering;
 pub(crate) use montage::{Mark, MontageDef, SectionDef, WindowDef};
 pub use origin::FormulaOrigin;
 pub(crate) use reactions::{OccasionDef, ReactionDef};
-pub(crate) use steps::{Instruction, NearbyDef, Steps};
+pub(crate) use steps::{ApplyDef, Instruction, NearbyDef, Steps};
 
 use crate::{
     AbilityId, AttributeId, CompileError, CueId, CurveId, DecodeError, EffectId, Error, Id, Key, MontageId,

@@ -13,7 +13,7 @@ use crate::{AbilityId, AttributeId, ContextFieldId, EffectId, TagId};
 
 #[derive(Default)]
 pub(crate) struct Steps {
-    pub instructions: Vec<Instruction>,
+    pub instructions: Arc<[Instruction]>,
     /// How many `Let` names the run needs room for.
     pub locals: usize,
 }
@@ -26,6 +26,16 @@ pub(crate) struct NearbyDef {
     pub sort_by: Option<Program>,
     /// They share the `Let` names of the run that they are in.
     pub steps: Vec<Instruction>,
+}
+
+pub(crate) struct ApplyDef {
+    pub effect: EffectId,
+    pub on: Party,
+    pub from: Party,
+    pub level: Option<Program>,
+    pub stacks: Program,
+    pub caller: Vec<(TagId, Program)>,
+    pub context: Vec<(ContextFieldId, Program)>,
 }
 
 pub(crate) enum Instruction {
@@ -71,14 +81,7 @@ pub(crate) enum Instruction {
         field: ContextFieldId,
         value: Program,
     },
-    Apply {
-        effect: EffectId,
-        on: Party,
-        from: Party,
-        level: Option<Program>,
-        stacks: Program,
-        caller: Vec<(TagId, Program)>,
-    },
+    Apply(Box<ApplyDef>),
     Remove {
         effect: Option<EffectId>,
         tags: Vec<TagId>,
@@ -113,7 +116,7 @@ impl Lowering<'_> {
         let outer = std::mem::replace(&mut self.scope, inner);
         let mut instructions = Vec::new();
         self.append(field, steps, &mut instructions);
-        Steps { instructions, locals: std::mem::replace(&mut self.scope, outer).locals.len() }
+        Steps { instructions: instructions.into(), locals: std::mem::replace(&mut self.scope, outer).locals.len() }
     }
 
     fn append(&mut self, field: &FieldPath, steps: &[Step], out: &mut Vec<Instruction>) {
@@ -188,14 +191,15 @@ impl Lowering<'_> {
                 field: self.id(name)?,
                 value: self.value_of(name, &field.join("value"), value),
             },
-            Step::Apply { effect, on, from, level, stacks, caller, .. } => Instruction::Apply {
+            Step::Apply { effect, on, from, level, stacks, caller, context, .. } => Instruction::Apply(Box::new(ApplyDef {
                 effect: self.id(effect)?,
                 on: *on,
                 from: *from,
                 level: self.optional(&field.join("level"), level.as_ref()),
                 stacks: self.program(&field.join("stacks"), stacks),
                 caller: self.programs_by(&field.join("caller"), caller),
-            },
+                context: self.programs_by(&field.join("context"), context),
+            })),
             Step::Remove { effect, tags, on, from, most, stacks, .. } => Instruction::Remove {
                 effect: effect.as_ref().and_then(|effect| self.id(effect)),
                 tags: self.tags(tags),

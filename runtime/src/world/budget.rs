@@ -1,83 +1,88 @@
-//! Limits on what one host call or scheduled item can set off.
+//! Limits on what one host call or scheduled item can set off. They are there for content that never ends.
+
+use std::collections::HashSet;
+
+use smallvec::SmallVec;
 
 use super::Engine;
 use crate::formula::Frame;
-use crate::{EffectId, Warning};
+use crate::{ActorId, EffectId, Warning};
 
-/// Applications, executed changes, steps and nodes, for one host call or scheduled item.
-const MOST_WORK: u32 = 10_000;
-const DEEPEST_CHAIN: u32 = 32;
-/// Of all kinds together, which bounds the stack.
-const DEEPEST_NESTING: u32 = 192;
+/// Applications, executed changes, steps and nodes, for one host call or scheduled item among a few actors.
+pub(crate) const DEFAULT_WORK_LIMIT: u32 = 50_000;
+pub(crate) const HIGHEST_WORK_LIMIT: u32 = 10_000_000;
+/// A call that has done less than this is within every limit, so its actors are not counted.
+pub(crate) const SMALL_CALL: u32 = 1_000;
+/// So many actors add a large share of the limit each, which lets a long chain pass through them.
+const CHAIN_ACTORS: u64 = 1_000;
+const LEVELS_FOR_EACH_ACTOR: u64 = 16;
 const DEEPEST_READING: u32 = 65;
 
-/// Something that can happen inside another of its kind. Each has a depth of its own.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Nesting {
-    /// Of an effect, or the activation of an ability.
-    Application,
-    /// Counted from the latest application, so that the last effect of a chain still gets its damage spent.
-    Write,
-    /// Follow-ups, resumes, tag responses and the flows of graphs.
-    Deferred,
-    /// Of a node that is worked out when it is read.
-    Reading,
+    /// An application, an activation or an executed change, which is a unit of work.
+    Deed,
+    /// Follow-ups, reactions, resumes, tag responses and the flows of graphs, whose steps and nodes pay for them.
+    Answer,
 }
 
-#[derive(Clone, Copy, Default)]
-struct Depths {
-    applications: u32,
-    writes: u32,
-    deferred: u32,
-    total: u32,
-    readings: u32,
+/// Where the present work stands in all that has set it off, on the stack or not.
+#[derive(Clone, Default)]
+pub(super) struct Chain {
+    depth: u32,
+    /// Each once, the outermost first.
+    effects: SmallVec<[EffectId; 8]>,
 }
 
-impl Depths {
-    /// `None` if that is too deep.
-    #[inline]
-    fn inside(mut self, nesting: Nesting) -> Option<Self> {
-        match nesting {
-            Nesting::Reading => {
-                return (self.readings < DEEPEST_READING)
-                    .then_some(Self { readings: self.readings + 1, ..self });
-            }
-            Nesting::Application => (self.applications, self.writes) = (self.applications + 1, 0),
-            Nesting::Write => self.writes += 1,
-            Nesting::Deferred => self.deferred += 1,
-        }
-        self.total += 1;
-        // Each link of a chain may defer work twice: as it lands, and for what that sets off.
-        let deepest_kind = self.applications.max(self.writes).max(self.deferred.div_ceil(2));
-        (deepest_kind <= DEEPEST_CHAIN && self.total <= DEEPEST_NESTING).then_some(self)
-    }
-}
-
-#[derive(Default)]
 pub(crate) struct Budget {
-    spent: u32,
-    depths: Depths,
-    chain: Vec<EffectId>,
+    pub(super) chain: Chain,
+    spent: u64,
+    /// What the call may spend and how deep it may go, which grow with the actors that it reaches.
+    most_work: u64,
+    most_depth: u64,
+    reached: HashSet<ActorId>,
+    readings: u32,
     has_warned: bool,
 }
 
-impl Budget {
-    /// Whether a few more levels could not be too deep.
-    #[inline]
-    pub(crate) fn is_shallow(&self) -> bool {
-        self.depths.total < DEEPEST_CHAIN / 2
+impl Default for Budget {
+    fn default() -> Self {
+        Self {
+            chain: Chain::default(),
+            spent: 0,
+            most_work: SMALL_CALL.into(),
+            most_depth: (SMALL_CALL / 5).into(),
+            reached: HashSet::new(),
+            readings: 0,
+            has_warned: false,
+        }
     }
+}
 
-    /// Pays for all of it, or none.
+impl Budget {
+    /// Pays for all of it, or none. Only a small call can, since a larger one counts actors as it spends.
     #[inline]
     pub(crate) fn try_to_spend(&mut self, work: u32) -> Option<()> {
-        self.spent = Some(self.spent + work).filter(|spent| *spent <= MOST_WORK)?;
+        let has_room = u64::from(self.chain.depth) + 16 < self.most_depth;
+        self.spent =
+            Some(self.spent + u64::from(work)).filter(|spent| has_room && *spent < SMALL_CALL.into())?;
         Some(())
     }
 
     #[inline]
-    pub(super) fn renew(&mut self) {
+    pub(super) fn renew(&mut self, limit: u32) {
+        if !self.reached.is_empty() {
+            self.reached.clear();
+        }
         (self.spent, self.has_warned) = (0, false);
+        self.allow(limit);
+    }
+
+    #[inline]
+    fn allow(&mut self, limit: u32) {
+        let (limit, actors) = (u64::from(limit), self.reached.len() as u64);
+        self.most_work = limit + limit * actors.min(CHAIN_ACTORS) / 50 + limit * actors / 500;
+        self.most_depth = limit / 5 + LEVELS_FOR_EACH_ACTOR * actors;
     }
 }
 
@@ -86,13 +91,25 @@ impl Engine<'_> {
     #[inline]
     pub(crate) fn spend(&mut self, frame: &Frame) -> bool {
         self.work.memory.effort += 1;
-        let is_left = self.work.budget.spent < MOST_WORK;
-        if is_left {
-            self.work.budget.spent += 1
-        } else {
-            self.stop_chain(frame, false)
+        if self.work.budget.spent + 1 < SMALL_CALL.into() {
+            self.work.budget.spent += 1;
+            return true;
         }
-        is_left
+        self.spend_in_large_call(frame)
+    }
+
+    #[inline(never)]
+    fn spend_in_large_call(&mut self, frame: &Frame) -> bool {
+        let budget = &mut self.work.budget;
+        if budget.spent >= budget.most_work {
+            self.stop_chain(frame, false);
+            return false;
+        }
+        budget.spent += 1;
+        if budget.reached.insert(frame.target) {
+            budget.allow(self.view.work_limit);
+        }
+        true
     }
 
     /// Runs `inner` one level deeper, unless that is too deep or the work has run out.
@@ -104,33 +121,59 @@ impl Engine<'_> {
         frame: &Frame,
         inner: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        let (links, effect) = (self.work.budget.chain.len(), effect.into());
-        let is_new_link =
-            matches!(nesting, Nesting::Application) || self.work.budget.chain.last() != effect.as_ref();
-        if let Some(effect) = effect.filter(|_| is_new_link) {
-            self.work.budget.chain.push(effect);
+        let links = self.enter_level(nesting, effect.into(), frame)?;
+        let result = inner(self);
+        self.leave_level(links);
+        Some(result)
+    }
+
+    /// Gives how many effects the chain had before.
+    #[inline]
+    fn enter_level(&mut self, nesting: Nesting, effect: Option<EffectId>, frame: &Frame) -> Option<usize> {
+        let Budget { chain, most_depth, .. } = &mut self.work.budget;
+        let links = chain.effects.len();
+        if let Some(effect) = effect.filter(|effect| !chain.effects.contains(effect)) {
+            chain.effects.push(effect);
         }
-        let (outside, mut result) = (self.work.budget.depths, None);
-        match outside.inside(nesting) {
-            None => self.stop_chain(frame, true),
-            Some(inside) if matches!(nesting, Nesting::Deferred) || self.spend(frame) => {
-                self.work.budget.depths = inside;
-                result = Some(inner(self));
-                self.work.budget.depths = outside;
-            }
-            Some(_) => {}
+        if u64::from(chain.depth) >= *most_depth || self.work.backlog.is_stack_full() {
+            self.stop_chain(frame, true);
+        } else if nesting == Nesting::Answer || self.spend(frame) {
+            self.work.budget.chain.depth += 1;
+            self.work.backlog.depth += 1;
+            return Some(links);
         }
-        self.work.budget.chain.truncate(links);
-        result
+        self.work.budget.chain.effects.truncate(links);
+        None
+    }
+
+    #[inline]
+    fn leave_level(&mut self, links: usize) {
+        self.work.budget.chain.depth -= 1;
+        self.work.budget.chain.effects.truncate(links);
+        self.work.backlog.depth -= 1;
+        if self.work.backlog.is_due() {
+            self.run_backlog();
+        }
+    }
+
+    /// Works out a node that is worked out when it is read.
+    pub(crate) fn nested_reading<T>(&mut self, frame: &Frame, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
+        if self.work.budget.readings >= DEEPEST_READING {
+            self.stop_chain(frame, true);
+            return None;
+        }
+        self.spend(frame).then_some(())?;
+        self.work.budget.readings += 1;
+        let value = read(self);
+        self.work.budget.readings -= 1;
+        Some(value)
     }
 
     #[cold]
     fn stop_chain(&mut self, frame: &Frame, too_deep: bool) {
         if !std::mem::replace(&mut self.work.budget.has_warned, true) {
-            let chain = &self.work.budget.chain;
-            self.events.emit(crate::Interest::WARNINGS, self.view.now(), frame.target, frame.cause, || {
-                crate::EventKind::Warning(Warning::ChainStopped { chain: chain.clone(), too_deep })
-            });
+            let chain = self.work.budget.chain.effects.to_vec();
+            self.warn(frame.concerned(), frame.cause, Warning::ChainStopped { chain, too_deep });
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use super::Engine;
+use super::{Engine, Job};
 use crate::formula::Frame;
 use crate::tags::TagCounts;
 use crate::{AbilityId, ActorId, AttributeId, EffectHandle, EventId, Key, Payload, Spec, TagId};
@@ -73,6 +73,9 @@ impl Engine<'_> {
         while let Some((actor, command)) = self.work.commands.queue.pop_front() {
             if self.may_change(actor) && self.spend(&Frame { cause, ..Frame::new(actor, actor) }) {
                 self.run_command(actor, command, cause);
+            }
+            if self.work.backlog.is_unwinding() {
+                return self.postpone(Job::Commands { cause });
             }
         }
     }

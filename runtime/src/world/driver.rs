@@ -1,5 +1,6 @@
 use gasworks_schemas::assets::StackDuration;
 
+use super::budget::{HIGHEST_WORK_LIMIT, SMALL_CALL};
 use super::{Call, Deed, Engine, World, Writer, save};
 use crate::tags::TagCounts;
 use crate::{
@@ -88,6 +89,14 @@ impl<'a> Driver<'a> {
         self.record(|_| Call::Advance(until.get()));
         self.engine().advance_to(until, u64::MAX);
         Ok(())
+    }
+
+    /// Sets how many steps, nodes, applications and changes one call or timer may set off among a few actors before it
+    /// is stopped as a runaway. Each further actor that it reaches adds to that. It is 50,000 to start with, is kept
+    /// between 1,000 and 10,000,000, and is saved with the world.
+    pub fn set_work_limit(&mut self, units: u32) {
+        self.record(|_| Call::WorkLimit(units));
+        self.world.view.work_limit = units.clamp(SMALL_CALL, HIGHEST_WORK_LIMIT);
     }
 
     /// Adds an actor with a template's sets, values, tags, effects and abilities.

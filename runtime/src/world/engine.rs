@@ -1,18 +1,17 @@
 //! A world and its host, borrowed for one call. The rules are written against this.
 
-use std::collections::VecDeque;
-
 use super::actors::Actor;
 use super::agenda::Agenda;
+use super::backlog::Backlog;
 use super::budget::Budget;
 use super::events::Stream;
 use super::recording::Hooks;
 use super::schedule::Schedule;
 use super::watchers::Watchers;
-use super::{Deferred, Nesting, Phase};
+use super::{Deferred, Job, Nesting, Patience, Phase};
 use crate::abilities::{Pending, Stir};
 use crate::attributes::{Overwritten, Scratch, Value};
-use crate::effects::Heard;
+use crate::effects::{Heard, ReactionId};
 use crate::formula::{Evaluator, Frame, Memory, Operands, Program};
 use crate::library::{Follower, Signal};
 use crate::{
@@ -29,6 +28,7 @@ pub(crate) struct Work {
     pub memory: Memory,
     pub agenda: Agenda,
     pub budget: Budget,
+    pub backlog: Backlog,
     pub commands: Commands,
     pub values: Vec<Value>,
     pub direct: Scratch,
@@ -40,10 +40,8 @@ pub(crate) struct Work {
     pub flow: Vec<Pending>,
     /// The reactions to what is happening, the innermost last.
     pub heard: Vec<Heard>,
-    /// The reactions that are running, each by its effect and its place there.
-    pub reacting: Vec<(EffectHandle, usize)>,
-    /// What came too deep in a chain, and cannot be left undone.
-    pub postponed: VecDeque<(ActorId, Stir, Option<EventId>)>,
+    /// The reactions that are running on the stack.
+    pub reacting: Vec<ReactionId>,
     /// Formulas that wait for the event which they decide, each with its cause.
     pub workings: Vec<(Option<EventId>, Working)>,
     /// No advance goes on past this effort, so that no recording can hang whoever plays it.
@@ -300,28 +298,31 @@ impl Engine<'_> {
         self.work.agenda.release(claim);
     }
 
-    fn run_deferred(&mut self, item: Deferred, cause: Option<EventId>) {
+    pub(super) fn run_deferred(&mut self, item: Deferred, cause: Option<EventId>) {
+        if self.work.backlog.must_wait(Patience::Link) {
+            return self.postpone(Job::Deferred { item, cause });
+        }
         let on = |actor: ActorId| Frame { cause, ..Frame::new(actor, actor) };
         match item {
             Deferred::FollowUp { mut spec, frame, expired, .. } => {
-                self.nested(Nesting::Deferred, spec.effect, &frame, |engine| {
+                self.nested(Nesting::Answer, spec.effect, &frame, |engine| {
                     engine.follow_up(&mut spec, &frame, expired)
                 });
             }
             Deferred::Resume { age, cause } => {
-                self.nested(Nesting::Deferred, None, &on(age.handle.actor), |engine| {
+                self.nested(Nesting::Answer, None, &on(age.handle.actor), |engine| {
                     engine.resume(age.handle, cause)
                 });
             }
             Deferred::Respond { actor, response } if self.spend(&on(actor)) => {
-                self.nested(Nesting::Deferred, None, &on(actor), |engine| {
+                self.nested(Nesting::Answer, None, &on(actor), |engine| {
                     engine.respond(actor, response, cause)
                 });
             }
             Deferred::Respond { .. } => {}
             Deferred::Stir { actor, stir, cause: own } => self.run_stir(actor, stir, own.or(cause)),
             Deferred::FirstTick { handle } => {
-                self.nested(Nesting::Deferred, None, &on(handle.actor), |engine| engine.tick(handle, None));
+                self.nested(Nesting::Answer, None, &on(handle.actor), |engine| engine.tick(handle, None));
             }
         }
     }
@@ -329,23 +330,15 @@ impl Engine<'_> {
     /// One host call or scheduled item, with a budget of its own, followed by what the hooks asked for.
     #[inline]
     pub fn call<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
-        self.work.budget.renew();
+        self.work.budget.renew(self.view.work_limit);
         if self.events.keeps_accounts {
             self.work.workings.clear();
         }
         let result = inner(self);
-        if !self.work.commands.queue.is_empty() || !self.work.postponed.is_empty() {
-            self.finish_call();
-        }
-        result
-    }
-
-    fn finish_call(&mut self) {
-        self.run_commands(None);
-        while let Some((actor, stir, cause)) = self.work.postponed.pop_front() {
-            self.run_stir(actor, stir, cause);
+        if !self.work.commands.queue.is_empty() {
             self.run_commands(None);
         }
+        result
     }
 
     /// Runs what is due up to and including `until`. Stops early, and says so, once the effort passes `limit`.

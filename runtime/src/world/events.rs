@@ -306,6 +306,15 @@ pub enum Warning {
     ChainStopped { chain: Vec<EffectId>, too_deep: bool },
 }
 
+impl Warning {
+    pub(crate) fn formula(&self) -> Option<&Arc<FormulaOrigin>> {
+        match self {
+            Self::NotFinite { formula } | Self::MissingCaller { formula, .. } => Some(formula),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Default)]
 pub(crate) struct Stream {
     pub(super) interest: Interest,

@@ -2,6 +2,7 @@
 
 mod actors;
 mod agenda;
+mod backlog;
 mod budget;
 mod commands;
 #[cfg(feature = "net")]
@@ -24,6 +25,7 @@ mod wheel;
 
 pub(crate) use actors::Actor;
 pub(crate) use agenda::Deferred;
+pub(crate) use backlog::{Job, Patience};
 pub(crate) use budget::Nesting;
 pub use commands::Commands;
 pub use driver::Driver;

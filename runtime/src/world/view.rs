@@ -1,4 +1,5 @@
 use super::actors::{Actor, Actors};
+use super::budget::DEFAULT_WORK_LIMIT;
 use crate::attributes::Value;
 use crate::formula::{Evaluator, Memory};
 use crate::library::EffectDef;
@@ -12,6 +13,7 @@ pub struct View {
     library: Library,
     pub(crate) seed: u64,
     pub(crate) now: Micros,
+    pub(crate) work_limit: u32,
     pub(crate) actors: Actors,
     /// Whether it lacks what only the server knows.
     pub(crate) is_client: bool,
@@ -24,6 +26,7 @@ impl View {
             library: library.clone(),
             seed,
             now: Micros::ZERO,
+            work_limit: DEFAULT_WORK_LIMIT,
             actors: Actors::default(),
             is_client: false,
             is_replaying: false,
@@ -40,6 +43,11 @@ impl View {
     #[inline]
     pub fn now(&self) -> Micros {
         self.now
+    }
+
+    /// What [`Driver::set_work_limit`](crate::Driver::set_work_limit) has set.
+    pub fn work_limit(&self) -> u32 {
+        self.work_limit
     }
 
     /// Whether a client is playing again what it has predicted before. A hook that shows or counts something should

@@ -78,7 +78,7 @@ pub enum Step {
         /// By how much.
         magnitude: Formula,
         /// For an amount that has had its source's bonuses already, such as damage that is redirected or stored. It skips
-        /// `Outgoing` reactions, and in a reaction it keeps the tags of what happened.
+        /// `Outgoing` reactions, and in a reaction it keeps the tags and the context fields of what happened.
         #[serde(default, skip_serializing_if = "is_default")]
         passed_on: bool,
     },
@@ -90,7 +90,7 @@ pub enum Step {
         /// Its new value.
         value: Formula,
     },
-    /// Applies an effect, passing on the level, the caller values and a copy of the context.
+    /// Applies an effect, passing on the level and the caller values. Context fields go along only if `context` says so.
     #[non_exhaustive]
     Apply {
         /// The effect to apply.
@@ -110,6 +110,9 @@ pub enum Step {
         /// Caller values to add or replace, by tag.
         #[serde(default, skip_serializing_if = "is_default")]
         caller: Pairs<Formula>,
+        /// Context fields to give it. To pass one on, give it its own value, such as `context.critical`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        context: Pairs<Formula>,
     },
     /// Removes active effects, the newest first.
     #[non_exhaustive]
@@ -243,7 +246,7 @@ impl Step {
         let (on, from, zero, text) = (Party::Target, Party::Source, Formula::default, String::new);
         vec![
             Self::Modify { on, from, attribute: text(), op: Op::Add, magnitude: zero(), passed_on: false },
-            Self::Apply { effect: text(), on, from, level: None, stacks: one(), caller: Pairs::default() },
+            Self::Apply { effect: text(), on, from, level: None, stacks: one(), caller: Pairs::default(), context: Pairs::default() },
             Self::Remove { effect: None, tags: Vec::new(), on, from: None, most: None, stacks: None },
             Self::RemoveSelf { stacks: None },
             Self::If { condition: one(), then: Vec::new(), otherwise: Vec::new() },

@@ -125,9 +125,10 @@ impl Visitor for Report<'_> {
         }
         match step {
             Step::Modify { attribute, .. } => self.writable(&path.join("attribute"), attribute),
-            Step::Apply { stacks, caller, .. } => {
+            Step::Apply { stacks, caller, context, .. } => {
                 self.at_least_one(&path.join("stacks"), Some(stacks));
                 self.unique_keys(&path.join("caller"), "caller value", caller);
+                self.unique_keys(&path.join("context"), "context field", context);
             }
             Step::Remove { effect: None, tags, from: None, .. } if tags.is_empty() => {
                 self.lack(

@@ -48,12 +48,13 @@ pub(super) fn rarer(step: &Step) -> (&'static [&'static str], bool) {
             (&["on", "from", "passed_on"], (*on, *from, *passed_on) != (Party::Target, Party::Source, false))
         }
         Step::Send { on, from, .. } => (&["on", "from"], (*on, *from) != (Party::Target, Party::Source)),
-        Step::Apply { on, from, level, stacks, caller, .. } => {
+        Step::Apply { on, from, level, stacks, caller, context, .. } => {
             let is_plain = (*on, *from) == (Party::Target, Party::Source)
                 && level.is_none()
                 && stacks.as_number() == Some(1.0)
-                && caller.is_empty();
-            (&["on", "from", "level", "stacks", "caller"], !is_plain)
+                && caller.is_empty()
+                && context.is_empty();
+            (&["on", "from", "level", "stacks", "caller", "context"], !is_plain)
         }
         Step::Extend { tags, on, from, .. } => {
             (&["tags", "on", "from"], !tags.is_empty() || *on != Party::Target || from.is_some())
@@ -185,7 +186,7 @@ pub(super) fn further_lines(form: &mut Form<'_>, ui: &mut Ui, topic: &str, step:
                 [("on", on), ("from", from)].map(|(field, value)| party(form, ui, (topic, field), value))
             });
         }
-        Step::Apply { on, from, level, stacks, caller, .. } => {
+        Step::Apply { on, from, level, stacks, caller, context, .. } => {
             ui.horizontal_wrapped(|ui| {
                 [("on", on), ("from", from)]
                     .into_iter()
@@ -194,6 +195,7 @@ pub(super) fn further_lines(form: &mut Form<'_>, ui: &mut Ui, topic: &str, step:
                 form.inline(ui, (topic, "stacks"), "stacks", |form, ui| form.magnitude(ui, stacks));
             });
             form.at("caller", |form| form.formulas_by(ui, NameKind::Tag, caller, "Caller value"));
+            form.at("context", |form| form.formulas_by(ui, NameKind::Context, context, "Context field"));
         }
         Step::Remove { on, from, most, stacks, .. } => {
             ui.horizontal_wrapped(|ui| {

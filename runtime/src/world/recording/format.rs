@@ -46,6 +46,7 @@ pub(crate) enum Call {
     Replay(u64, u64, Box<SavedActor>, Vec<Call>),
     /// To the bundle that came last.
     Swap,
+    WorkLimit(u32),
 }
 
 /// A call on one actor. Each is named after its method of `Driver`.

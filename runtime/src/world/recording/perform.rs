@@ -46,6 +46,10 @@ pub(super) fn perform(
                 Checkpoint { library: library.clone(), actor, at, state: reader.actor(actor, saved) };
             reader.is_flawless().then(|| driver.replay(&checkpoint, |driver| all(driver, calls)).ok())?
         }
+        Call::WorkLimit(units) => {
+            driver.set_work_limit(*units);
+            Some(())
+        }
         Call::Swap => driver.swap_library(library).ok().map(drop),
     }
 }

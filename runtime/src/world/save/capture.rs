@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
 use crate::effects::ActiveEffect;
 use crate::world::actors::Place;
+use crate::world::budget::DEFAULT_WORK_LIMIT;
 use crate::{ActorId, Context, ContextFieldId, Id, Library, Micros, Spec, World};
 
 pub(crate) fn capture(world: &World) -> SavedWorld {
@@ -21,6 +22,7 @@ pub(crate) fn capture(world: &World) -> SavedWorld {
         spawned: actors.spawned,
         free: actors.despawned.iter().copied().collect(),
         vacant: Some(actors.vacant.iter().copied().collect()),
+        work_limit: Some(world.view.work_limit).filter(|limit| *limit != DEFAULT_WORK_LIMIT),
     }
 }
 

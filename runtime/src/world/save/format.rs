@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::ability_format::SavedAbilities;
 use crate::effects::Rhythm;
+use crate::world::budget::{HIGHEST_WORK_LIMIT, SMALL_CALL};
 use crate::{ActorId, Micros};
 
 pub(crate) type Name = u32;
@@ -27,6 +28,9 @@ pub(crate) struct SavedWorld {
     /// The places that hold nothing, in order. `None` from a runtime that never freed an actor.
     #[serde(default)]
     pub vacant: Option<Vec<u32>>,
+    /// Only if the game has changed it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub work_limit: Option<u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -123,6 +127,8 @@ impl SavedWorld {
             self.now <= Micros::END_OF_TIME.get() && self.events < HIGHEST_COUNT,
             "its clock is impossible",
         )?;
+        let limits = SMALL_CALL..=HIGHEST_WORK_LIMIT;
+        require(self.work_limit.is_none_or(|limit| limits.contains(&limit)), "its work limit is impossible")?;
         let mut free = self.free.clone();
         free.sort_unstable();
         let vacant = self.vacant.as_deref().unwrap_or_default();

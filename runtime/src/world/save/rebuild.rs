@@ -42,6 +42,7 @@ pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host
         despawned.make_contiguous().sort_by_key(|slot| places[*slot as usize].despawned_at);
     }
     (world.view.now, world.events.count) = (Micros::new(saved.now), saved.events);
+    world.view.work_limit = saved.work_limit.unwrap_or(world.view.work_limit);
 
     let living: Vec<ActorId> = world.actors().collect();
     let engine = &mut world.engine(host);

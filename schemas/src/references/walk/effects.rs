@@ -161,11 +161,12 @@ impl Walk<'_> {
                 self.name("field", NameKind::Context, field);
                 self.formula("value", value);
             }
-            Step::Apply { effect, on: _, from: _, level, stacks, caller } => {
+            Step::Apply { effect, on: _, from: _, level, stacks, caller, context } => {
                 self.name("effect", NameKind::Effect, effect);
                 self.formula("level", level.as_mut());
                 self.formula("stacks", stacks);
                 self.formulas_by("caller", NameKind::Tag, caller);
+                self.formulas_by("context", NameKind::Context, context);
             }
             Step::Remove { effect, tags, on: _, from: _, most, stacks } => {
                 self.name("effect", NameKind::Effect, effect.as_mut());
