@@ -62,7 +62,7 @@ pub use lists::{Handles, Reactions, Tags};
 pub use time::Micros;
 pub use world::{
     CarryOver, Change, Checkpoint, Commands, CuePhase, CustomCall, Driver, Event, EventId, EventKind,
-    Execution, Host, Interest, NoHost, View, Warning, World,
+    Execution, Host, Interest, Limit, NoHost, View, Warning, World,
 };
 #[cfg(feature = "scenario")]
 pub use world::{Part, Recording};

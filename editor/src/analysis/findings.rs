@@ -52,6 +52,13 @@ pub fn of_report(report: &Report) -> Vec<Finding> {
     let stop = report.stopped.iter().map(|stopped| {
         whole("stop", FieldPath::of("duration"), Some(stopped.at.seconds()), stopped.to_string())
     });
+    let faults = report.checks.iter().filter(|check| check.step == Outcome::NO_STEP).map(|fault| {
+        let words = describe_outcome(fault, None);
+        Finding {
+            acceptance: Err("Mend the fault, or add a step that expects it."),
+            ..whole(&words, FieldPath::of("steps"), Some(fault.at.seconds()), words.clone())
+        }
+    });
     let mut by_step = BTreeMap::<usize, Vec<&Outcome>>::new();
     report.checks.iter().for_each(|check| by_step.entry(check.step).or_default().push(check));
     let steps = by_step.into_iter().filter_map(|(place, runs)| {
@@ -72,7 +79,7 @@ pub fn of_report(report: &Report) -> Vec<Finding> {
             ..whole("", field, Some(first.at.seconds()), words(first, step) + &often)
         })
     });
-    let mut findings: Vec<Finding> = error.chain(stop).chain(steps).collect();
+    let mut findings: Vec<Finding> = error.chain(stop).chain(faults).chain(steps).collect();
     findings.sort_by(|a, b| a.at.unwrap_or(0.0).total_cmp(&b.at.unwrap_or(0.0)));
     findings
 }

@@ -112,7 +112,7 @@ fn expectation(trace: &Trace, outcome: &Outcome) -> Value {
     };
     json!({
         "time": outcome.at.seconds(),
-        "step": outcome.step,
+        "step": Some(outcome.step).filter(|step| *step != Outcome::NO_STEP),
         "passed": !outcome.is_failure(),
         "expected": numbers.map(|(expected, _)| expected),
         "actual": numbers.map(|(_, actual)| actual),

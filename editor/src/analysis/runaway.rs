@@ -77,7 +77,11 @@ fn hint(trace: &Trace) -> String {
     let steps = trace.outcomes.iter().rev().take_while(|outcome| outcome.at >= since);
     let mut counts = BTreeMap::<Busy<'_>, u64>::new();
     events
-        .chain(steps.map(|outcome| Busy::Step(outcome.step)))
+        .chain(
+            steps
+                .filter(|outcome| trace.step(outcome.step).is_some())
+                .map(|outcome| Busy::Step(outcome.step)),
+        )
         .for_each(|busy| *counts.entry(busy).or_default() += 1);
     let Some((busiest, count)) =
         counts.into_iter().filter(|(_, count)| *count > 1).max_by_key(|(_, count)| *count)

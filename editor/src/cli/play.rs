@@ -1,7 +1,5 @@
 //! What `test` and `run` share: how far a scenario may go, and how its troubles are told.
 
-use std::collections::HashSet;
-
 use gasworks_runtime::scenario::{Options, Outcome, Playback};
 use gasworks_runtime::{EventKind, Interest, Library, Micros, NoHost};
 use gasworks_schemas::assets::{Asset, NameKind};
@@ -9,9 +7,8 @@ use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, Diagnostic, Severity};
 
 use super::{Failure, output};
-use crate::analysis::log::{denial_words, describe, describe_outcome};
+use crate::analysis::log::{denial_words, describe_outcome};
 use crate::analysis::runaway::{Runaway, STINT};
-use crate::analysis::trace::Trace;
 use crate::document::Document;
 
 /// A repeated step can go wrong thousands of times.
@@ -111,7 +108,12 @@ pub fn denials_before(
 
 /// As an error at the step that failed.
 pub fn report_failure(document: &Document, file: &AssetFile, failure: &Outcome, hint: &str) {
-    let field = FieldPath::of("steps").join(failure.step).join("do");
+    let (field, hint) = match failure.step {
+        Outcome::NO_STEP => {
+            (FieldPath::of("steps"), "mend it, or if it is meant, add `ExpectEvent(event: Fault, of: …)`")
+        }
+        step => (FieldPath::of("steps").join(step).join("do"), hint),
+    };
     report(document, file, field, failure_words(file, failure), hint);
 }
 
@@ -124,14 +126,4 @@ fn report(document: &Document, file: &AssetFile, field: FieldPath, words: String
     let mut problem = [Diagnostic::new(Severity::Error, file.path(), words, hint).in_field(field)];
     file.locate(&mut problem);
     output::problems(document, problem.iter());
-}
-
-/// Each of the runtime's warnings once. They fail nothing, since the rules say how play goes on.
-pub fn report_warnings(trace: &Trace) {
-    let mut seen = HashSet::new();
-    let warnings = trace.events.iter().filter(|event| matches!(event.kind, EventKind::Warning(_)));
-    let worded = warnings.map(|event| (event.at, describe(trace, event)));
-    for (at, words) in worded.filter(|(_, words)| seen.insert(words.clone())).take(MOST_SHOWN) {
-        output::warning(format_args!("{} at {at}: {words}", trace.file.name()));
-    }
 }

@@ -60,7 +60,6 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
     output::stream(|out| print(arguments, &trace, is_whole, out))?;
 
-    play::report_warnings(&trace);
     let failures: Vec<_> = trace.outcomes.iter().filter(|outcome| outcome.is_failure()).collect();
     for failure in failures.iter().take(MOST_SHOWN) {
         play::report_failure(&document, file, failure, "the log shows what led up to it");
@@ -74,7 +73,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
     match failures.len() {
         0 => soundness,
-        failed => Err(Failure::Content(format!("{} failed", counted(failed, "step")))),
+        failed => Err(Failure::Content(format!("{} failed", counted(failed, "check")))),
     }
 }
 

@@ -15,12 +15,8 @@ use crate::analysis::job::Progress;
 use crate::analysis::reach::errors_reached;
 use crate::analysis::runaway::{MOST_WORK, Runaway};
 use crate::analysis::suite::{self, Report};
-use crate::analysis::trace::Trace;
 use crate::analysis::words::counted;
 use crate::document::{Document, write_output};
-
-/// Warnings are events, which take memory, so they are looked for in a scenario's opening only.
-const WORK_WATCHED: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -77,7 +73,6 @@ fn other_errors(document: &Document, tested: &[&Arc<AssetFile>]) -> Option<Case>
 fn test(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> Result<Case, Failure> {
     let (library, mut options, start) = (document.library(), Options::default(), Instant::now());
     if errors_reached(document.checked(), file).is_empty() {
-        play::report_warnings(&Trace::record(library, Arc::clone(file), options.most_work(WORK_WATCHED)));
         options = play::in_frames(library, file, options.most_work(MOST_WORK), frame)?;
     }
     let report = Report::new(library, file, options, &Progress::default());

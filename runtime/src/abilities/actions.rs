@@ -85,8 +85,11 @@ impl Engine<'_> {
         let at = At { cause: rest.cause, ..at };
         while let Some(target) = rest.targets.actors.pop() {
             if self.may_act_on(at, target) {
-                let spec = rest.wired.clone().or_else(|| self.spec_of_node(at, at.node.effect?, Some(target)));
-                rest.handles.0.extend(spec.and_then(|spec| self.apply_from_node(at, spec, target, rest.until_ended)));
+                let spec =
+                    rest.wired.clone().or_else(|| self.spec_of_node(at, at.node.effect?, Some(target)));
+                rest.handles
+                    .0
+                    .extend(spec.and_then(|spec| self.apply_from_node(at, spec, target, rest.until_ended)));
             }
             if self.work.backlog.is_unwinding() && !rest.targets.actors.is_empty() {
                 return self.work.flow.push(Pending::Applying(at.id.index, Box::new(rest)));
@@ -207,14 +210,22 @@ impl Engine<'_> {
         }
         let (copies, asked) =
             (self.view.actors.get(target)?.effects.copies_of(spec.effect), spec.extras.stacks);
-        let before: smallvec::SmallVec<[(u64, u32); 4]> =
-            copies.map(|copy| (copy.serial, copy.stacks)).collect();
+        let before: smallvec::SmallVec<[(u64, u32, bool); 4]> =
+            copies.map(|copy| (copy.serial, copy.stacks, copy.upkeep.spare_stacks.is_some())).collect();
         self.work.memory.effort += before.len() as u64 / 4;
+        let can_stack =
+            self.library.effect(spec.effect).is_some_and(|definition| definition.stacking.is_some());
         let handle = self.apply(spec, target, at.cause).ok()??;
-        let held =
-            before.iter().find(|(serial, _)| *serial == handle.serial).map_or(0, |(_, stacks)| *stacks);
-        let added = self.active(handle).map_or(0, |active| active.stacks.saturating_sub(held).min(asked));
-        self.lend(at.handle, Loan::Stacks(handle), added, at.cause);
+        let (_, held, was_lent) =
+            before.into_iter().find(|(serial, ..)| *serial == handle.serial).unwrap_or_default();
+        // From its first loan on, each join keeps this count.
+        if let Some(active) = self.active_mut(handle)
+            && !was_lent
+            && can_stack
+        {
+            active.upkeep.spare_stacks = Some(asked.saturating_sub(active.stacks.saturating_sub(held)));
+        }
+        self.lend(at.handle, Loan::Stacks(handle), asked, at.cause);
         Some(handle)
     }
 

@@ -10,7 +10,7 @@ use crate::library::{ACTIVATED, AbilityDef, OccasionDef, Signal};
 use crate::pooled::Pooled;
 use crate::tags::TagCounts;
 use crate::world::{Engine, Nesting};
-use crate::{AbilityHandle, ActorId, Denial, EventId, EventKind, Interest, PinValue, Spec};
+use crate::{AbilityHandle, ActorId, Denial, EventId, EventKind, Interest, Limit, PinValue, Spec, Warning};
 
 /// The instance that started, which may have ended already.
 pub(super) type Started = Result<AbilityHandle, Denial>;
@@ -66,6 +66,10 @@ impl Engine<'_> {
             match started.unwrap_or(Err(Denial::ChainStopped)) {
                 Ok(handle) => return Ok(handle),
                 Err(reason) => denials.push((*slot, reason)),
+            }
+            if started == Some(Err(Denial::TooManyInstances)) {
+                let effect = self.library.effect_for(slot.ability);
+                self.warn(owner, cause, Warning::PastLimit { effect, limit: Limit::RunningAbilities });
             }
         }
         // On a client, it is not denied but left to the server.

@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 
 use super::state::Slot;
 use crate::formula::{Evaluator, Frame, Scope};
-use crate::library::{AbilityDef, CostDef};
-use crate::{ActorId, AttributeId, Denial, Micros, PinValue, Spec, TagId};
+use crate::library::{AbilityDef, CostDef, EffectDef, LifetimeDef};
+use crate::{ActorId, AttributeId, Denial, EffectId, Micros, PinValue, Spec, TagId};
 
 /// On one actor. Abilities that breed would otherwise fill the memory.
 const MOST_INSTANCES: usize = 1024;
@@ -47,7 +47,7 @@ pub(super) struct Price {
 
 pub(super) type Prices = SmallVec<[Price; 2]>;
 
-impl Evaluator<'_> {
+impl<'a> Evaluator<'a> {
     /// Runs `inner` with an ability's locals in place: the event's magnitude, then the variables.
     pub(super) fn with_locals<T>(
         &mut self,
@@ -87,6 +87,7 @@ impl Evaluator<'_> {
             return Err(Denial::AlreadyActive);
         }
         self.off_cooldown(definition, owner, slot)?;
+        self.cooldowns_are_finite(definition, scope)?;
         self.prices(definition, scope)?;
         self.unblocked(definition, owner, slot)?;
         self.meets(definition.requires.as_ref(), owner, scope).map_err(Denial::Requires)?;
@@ -129,11 +130,11 @@ impl Evaluator<'_> {
             |cost: &CostDef| if cost.payer == Payer::Item { scope.frame.other } else { Some(owner) };
         for cost in &definition.costs {
             let payer = payer_of(cost);
-            let amount = self.finite(&cost.amount, scope);
-            prices.extend(amount.map(|amount| Price { payer, attribute: cost.attribute, amount }));
+            let amount = self.finite(&cost.amount, scope).ok_or(Denial::NotFinite)?;
+            prices.push(Price { payer, attribute: cost.attribute, amount });
         }
         let own = prices.len();
-        self.add_effect_prices(definition, scope, &mut prices);
+        self.add_effect_prices(definition, scope, &mut prices).ok_or(Denial::NotFinite)?;
         for Price { payer, attribute, .. } in prices.iter().copied() {
             let same = prices.iter().filter(|other| (other.payer, other.attribute) == (payer, attribute));
             let needs: f64 = same.map(|price| price.amount).sum();
@@ -149,24 +150,75 @@ impl Evaluator<'_> {
         Ok(prices)
     }
 
-    fn add_effect_prices(&mut self, ability: &AbilityDef, scope: &Scope<'_>, prices: &mut Prices) {
-        let (library, owner) = (self.view.library(), scope.frame.source);
-        let Some((id, effect)) = ability.cost_effect.and_then(|id| Some((id, library.effect(id)?))) else {
-            return;
+    /// `None` if a magnitude is not finite.
+    fn add_effect_prices(
+        &mut self,
+        ability: &AbilityDef,
+        scope: &Scope<'_>,
+        prices: &mut Prices,
+    ) -> Option<()> {
+        let Some((effect, spec)) = ability.cost_effect.and_then(|id| self.trial_spec(id, scope)) else {
+            return Some(());
         };
-        let frame = Frame::new(owner, owner);
+        let own = Scope::new(&spec, &Frame::new(spec.source, spec.source));
+        for modifier in effect.executed.iter().chain(&effect.lasting) {
+            let adds = matches!(modifier.op, Op::Add | Op::AddFinal);
+            if (adds || modifier.magnitude.is_repeatable()) && self.counts(modifier, &own) {
+                let amount = -self.scaled_magnitude(effect, modifier, &own)?;
+                prices.extend(adds.then_some(Price {
+                    payer: Some(spec.source),
+                    attribute: modifier.attribute,
+                    amount,
+                }));
+            }
+        }
+        Some(())
+    }
+
+    /// An effect as the owner would apply it to itself now.
+    fn trial_spec(&mut self, id: EffectId, scope: &Scope<'_>) -> Option<(&'a EffectDef, Spec)> {
+        let (effect, owner) = (self.view.library().effect(id)?, scope.frame.source);
         let mut spec = Spec::blank(id, owner).with_level(scope.spec.map_or(1.0, Spec::level));
         spec.capture_source(effect, self);
-        spec.capture_target(self, &frame);
-        let modifiers = effect.executed.iter().chain(&effect.lasting);
-        for modifier in modifiers.filter(|modifier| matches!(modifier.op, Op::Add | Op::AddFinal)) {
-            let added = self.magnitude(effect, modifier, &Scope::new(&spec, &frame));
-            prices.extend(added.map(|added| Price {
-                payer: Some(owner),
-                attribute: modifier.attribute,
-                amount: -added,
-            }));
+        spec.capture_target(self, &Frame::new(owner, owner));
+        Some((effect, spec))
+    }
+
+    /// Only formulas that the activation itself cannot change can be tried before the commit.
+    fn cooldowns_are_finite(&mut self, definition: &AbilityDef, scope: &Scope<'_>) -> Result<(), Denial> {
+        if self.view.library().shared().ignores_cooldowns {
+            return Ok(());
         }
+        let own = definition.cooldown.iter().map(|cooldown| &cooldown.seconds);
+        for seconds in own.chain(definition.global_cooldown.iter().map(|(_, seconds)| seconds)) {
+            if seconds.is_repeatable() && !seconds.reads_activation() {
+                let is_finite = self.known(|evaluator| evaluator.finite(seconds, scope).is_some());
+                is_finite.unwrap_or(true).then_some(()).ok_or(Denial::NotFinite)?;
+            }
+        }
+        self.cooldown_effect_is_finite(definition, scope)
+    }
+
+    pub(super) fn cooldown_effect_is_finite(
+        &mut self,
+        definition: &AbilityDef,
+        scope: &Scope<'_>,
+    ) -> Result<(), Denial> {
+        let library = self.view.library();
+        let id = definition.cooldown.as_ref().and_then(|cooldown| cooldown.effect);
+        let Some((id, LifetimeDef::Seconds(seconds))) =
+            id.and_then(|id| Some((id, &library.effect(id)?.lifetime)))
+        else {
+            return Ok(());
+        };
+        if !seconds.is_repeatable() || seconds.constant().is_some_and(f64::is_finite) {
+            return Ok(());
+        }
+        let is_finite = self.known(|evaluator| {
+            let (_, spec) = evaluator.trial_spec(id, scope)?;
+            evaluator.finite(seconds, &Scope::new(&spec, &Frame::new(spec.source, spec.source)))
+        });
+        if is_finite == Some(None) { Err(Denial::NotFinite) } else { Ok(()) }
     }
 
     pub(super) fn off_cooldown(

@@ -9,14 +9,14 @@ use super::state::Slot;
 use crate::formula::Frame;
 use crate::library::OccasionDef;
 use crate::world::Engine;
-use crate::{Denial, EffectId, EventKind, Interest, Micros, Spec};
+use crate::{Denial, EffectId, EventId, EventKind, Interest, Micros, Refusal, Spec};
 
 impl Engine<'_> {
     /// Pays all that is asked for, or nothing. Says which.
     pub(super) fn commit(&mut self, at: At<'_>, cost: bool, cooldown: bool) -> Option<bool> {
         let (owner, handle, library) = (at.handle.actor, at.handle, self.library);
         let instance = self.instance(handle)?;
-        let (slot @ Slot { ability, item }, mut spec) = (instance.slot, instance.spec.clone());
+        let (slot @ Slot { ability, .. }, mut spec) = (instance.slot, instance.spec.clone());
         let is_timed = cooldown && !library.shared().ignores_cooldowns;
         let waits = at.ability.cooldown.as_ref().filter(|_| is_timed);
         let pauses = at.ability.global_cooldown.as_ref().filter(|_| is_timed);
@@ -25,22 +25,26 @@ impl Engine<'_> {
                 evaluator.off_cooldown(at.ability, owner, slot)?;
             }
             let prices = if cost { evaluator.prices(at.ability, scope)? } else { Prices::new() };
-            let mut time = |seconds| Micros::from_seconds(evaluator.finite(seconds, scope).unwrap_or(0.0));
-            Ok::<_, Denial>((
-                prices,
-                waits.map(|waits| time(&waits.seconds)),
-                pauses.map(|(tag, seconds)| (*tag, time(seconds))),
-            ))
+            if is_timed {
+                evaluator.cooldown_effect_is_finite(at.ability, scope)?;
+            }
+            let mut time =
+                |seconds| evaluator.finite(seconds, scope).map(Micros::from_seconds).ok_or(Denial::NotFinite);
+            let recharge = waits.map(|waits| time(&waits.seconds)).transpose()?;
+            let pause = pauses.map(|(tag, seconds)| Ok((*tag, time(seconds)?))).transpose()?;
+            Ok((prices, recharge, pause))
         })?;
+        // Nothing may react between the parts, or it could spend what is owed.
+        self.work.batches += 1;
+        let subject = self.subject_of(handle);
+        // It is the one part that can be refused, so it goes first.
+        let cost_effect = at.ability.cost_effect.filter(|_| cost && !library.shared().ignores_costs);
+        let terms = terms.and_then(|terms| self.pay_by_effect(cost_effect, &spec, at.cause).map(|()| terms));
         let (prices, recharge, pause) = match terms {
             Ok(terms) => terms,
             Err(reason) => {
-                self.emit(Interest::ABILITIES, owner, at.cause, || EventKind::Denied {
-                    ability,
-                    item,
-                    reason,
-                    at_commit: true,
-                });
+                self.work.batches -= 1;
+                self.deny_commit(at, slot, reason);
                 return Some(false);
             }
         };
@@ -50,9 +54,6 @@ impl Engine<'_> {
             cost,
             cooldown,
         }));
-        // Nothing may react between the parts, or it could spend what is owed.
-        self.work.batches += 1;
-        let subject = self.subject_of(handle);
         self.spend_charge(owner, slot, spec.level, recharge.unwrap_or_default(), cause);
         pause.into_iter().for_each(|(tag, length)| self.pause(owner, tag, length, cause));
         for price in prices {
@@ -61,8 +62,7 @@ impl Engine<'_> {
                 self.execute_change(&mut spec, &frame, price.attribute, Op::Add, -price.amount)
             });
         }
-        let cost_effect = at.ability.cost_effect.filter(|_| cost && !library.shared().ignores_costs);
-        for effect in cost_effect.into_iter().chain(waits.and_then(|waits| waits.effect)) {
+        if let Some(effect) = waits.and_then(|waits| waits.effect) {
             let made = self.spec_from(&spec, effect);
             let _refusal_is_an_event = self.apply(made, owner, cause);
         }
@@ -71,6 +71,32 @@ impl Engine<'_> {
         self.settle(cause);
         self.react_to_ability(subject, OccasionDef::Committed, 0.0, cause);
         Some(true)
+    }
+
+    fn pay_by_effect(
+        &mut self,
+        effect: Option<EffectId>,
+        own: &Spec,
+        cause: Option<EventId>,
+    ) -> Result<(), Denial> {
+        let Some(effect) = effect else { return Ok(()) };
+        let made = self.spec_from(own, effect);
+        match self.apply(made, own.source, cause) {
+            // A cost that lasts no time is a discount of all of it.
+            Ok(_) | Err(Refusal::NoTime) => Ok(()),
+            Err(Refusal::Unknown) => Err(Denial::Role),
+            Err(_) => Err(Denial::CostRefused(effect)),
+        }
+    }
+
+    fn deny_commit(&mut self, at: At<'_>, Slot { ability, item }: Slot, reason: Denial) {
+        if reason == Denial::Role {
+            self.work.node_waits = true;
+        } else {
+            let event = || EventKind::Denied { ability, item, reason, at_commit: true };
+            self.emit(Interest::ABILITIES, at.handle.actor, at.cause, event);
+        }
+        self.settle(at.cause);
     }
 
     /// A spec with the source, level and context of an instance's `own`.

@@ -5,23 +5,21 @@ use smallvec::SmallVec;
 
 use super::filter::Choice;
 use super::state::{Pause, Recharge, Slot};
+use crate::formula::{Frame, Scope};
 use crate::library::Signal;
 use crate::tags::TagCounts;
 use crate::world::{Engine, Phase};
-use crate::{AbilityId, ActorId, EffectHandle, EventId, EventKind, Interest, Micros, TagId};
+use crate::{AbilityId, ActorId, EffectHandle, EventId, EventKind, Interest, Micros, Spec, TagId};
 
 impl Recharge {
-    fn at_speed(&self, time: Micros, old_speed: f64) -> Micros {
-        Micros::from_seconds(time.seconds() * old_speed / self.speed)
-    }
-
     /// Takes time off, passing what one charge does not need on to the next.
     fn shorten(&mut self, now: Micros, time: Micros) {
         let left = self.ends - now;
         if time < left {
             return self.ends = self.ends - time;
         }
-        let (each, surplus) = (self.at_speed(self.length, 1.0).get().max(1), (time - left).get());
+        let each = Micros::from_seconds(self.length.seconds() / self.speed).get().max(1);
+        let surplus = (time - left).get();
         let regained = u32::try_from(surplus / each).unwrap_or(u32::MAX).saturating_add(1);
         self.spent = self.spent.saturating_sub(regained);
         self.ends = now + Micros::new(each - surplus % each);
@@ -79,8 +77,28 @@ impl Engine<'_> {
             return self.settle(cause);
         }
         let now = self.view.now();
+        self.time_next_recharge(owner, serial, None);
         let cause = self.change_recharge(owner, serial, None, |recharge| recharge.shorten(now, Micros::ZERO));
         self.settle(cause);
+    }
+
+    /// Works out the length of the recharge after the running one. What only the activation knew cannot be read again.
+    fn time_next_recharge(&mut self, owner: ActorId, serial: u64, cause: Option<EventId>) -> Option<()> {
+        let (library, recharge) = (self.library, self.abilities(owner)?.recharges.get(serial)?);
+        let Recharge { slot, level, spent, .. } = *recharge;
+        let seconds = &library.ability(slot.ability)?.cooldown.as_ref()?.seconds;
+        if spent < 2 || seconds.reads_activation() {
+            return None;
+        }
+        let spec = Spec::blank(library.effect_for(slot.ability), owner).with_level(level);
+        let scope = Scope::new(&spec, &Frame::of_ability(owner, None, slot.item));
+        let seconds = self.evaluate_known(owner, cause, |evaluator| evaluator.finite(seconds, &scope))??;
+        let recharge = self.abilities_mut(owner)?.recharges.get_mut(serial)?;
+        match Micros::from_seconds(seconds) {
+            Micros::ZERO => recharge.spent = 1,
+            length => recharge.length = length,
+        }
+        Some(())
     }
 
     /// Gives how many were running.
@@ -96,19 +114,37 @@ impl Engine<'_> {
         let serials =
             self.abilities(owner).map(|abilities| abilities.recharges.serials(matches)).unwrap_or_default();
         for serial in &serials {
-            self.change_recharge(owner, *serial, cause, |recharge| match change {
-                CooldownChange::Shorten | CooldownChange::Lengthen => {
-                    let longer = if change == CooldownChange::Lengthen { amount } else { -amount };
-                    recharge.ends = recharge.ends + Micros::from_seconds(longer);
-                    recharge.shorten(now, Micros::from_seconds(-longer));
-                }
+            let Some(recharge) = self.abilities(owner).and_then(|abilities| abilities.recharges.get(*serial))
+            else {
+                continue;
+            };
+            let (left, speed) = (recharge.ends - now, recharge.speed);
+            // It may be a charge's time, or more than that.
+            let gained = match change {
+                CooldownChange::Shorten => Micros::from_seconds(amount),
+                CooldownChange::Lengthen => Micros::from_seconds(-amount),
+                _ => Micros::ZERO,
+            };
+            let left = match change {
+                CooldownChange::Shorten => left + Micros::from_seconds(-amount),
+                CooldownChange::Lengthen => left + Micros::from_seconds(amount),
                 CooldownChange::SpeedUp if amount > 0.0 => {
-                    let old_speed = std::mem::replace(&mut recharge.speed, amount);
-                    recharge.ends =
-                        now + recharge.at_speed(recharge.ends - now, old_speed).max(Micros::new(1));
+                    Micros::from_seconds(left.seconds() * speed / amount)
                 }
-                CooldownChange::SpeedUp => {}
-                _ => recharge.spent = 0,
+                _ => left,
+            };
+            if gained >= left && change != CooldownChange::Reset {
+                self.time_next_recharge(owner, *serial, cause);
+            }
+            self.change_recharge(owner, *serial, cause, |recharge| {
+                if change == CooldownChange::Reset {
+                    return recharge.spent = 0;
+                }
+                if change == CooldownChange::SpeedUp && amount > 0.0 {
+                    recharge.speed = amount;
+                }
+                recharge.ends = now + left;
+                recharge.shorten(now, gained);
             });
         }
         let effects = self.cooldown_effects(owner, choice);
@@ -138,7 +174,6 @@ impl Engine<'_> {
         copies.map(|active| EffectHandle { actor: owner, serial: active.serial }).collect()
     }
 
-    /// An effect has no speed, so `SpeedUp` divides the time that it has left.
     fn change_cooldown_effect(
         &mut self,
         effect: EffectHandle,
@@ -146,19 +181,26 @@ impl Engine<'_> {
         cause: Option<EventId>,
     ) {
         let now = self.view.now();
-        let left = match (change, self.active(effect).and_then(|active| active.timer.remaining(now))) {
+        let Some(active) = self.active(effect) else { return };
+        let speed = active.upkeep.speed.unwrap_or(1.0);
+        let left = match (change, active.timer.remaining(now)) {
             (CooldownChange::Reset, _) => Micros::ZERO,
             (CooldownChange::Shorten, Some(left)) => Micros::from_seconds(left.seconds() - amount),
             (CooldownChange::Lengthen, Some(left)) => Micros::from_seconds(left.seconds() + amount),
             (CooldownChange::SpeedUp, Some(left)) if amount > 0.0 => {
-                Micros::from_seconds(left.seconds() / amount)
+                Micros::from_seconds(left.seconds() * speed / amount)
             }
             _ => return,
         };
         if left == Micros::ZERO {
             self.remove(effect, None, None, cause);
         } else {
-            self.alter(effect, cause, |active| active.timer.set_remaining(now, left, None));
+            self.alter(effect, cause, |active| {
+                active.timer.set_remaining(now, left, None);
+                if change == CooldownChange::SpeedUp {
+                    active.upkeep.speed = Some(amount).filter(|speed| *speed != 1.0);
+                }
+            });
         }
     }
 

@@ -10,7 +10,8 @@ use crate::tags::TagCounts;
 use crate::tags::TagFilter;
 use crate::world::{Engine, Job};
 use crate::{
-    AbilityHandle, AbilityId, ActorId, EventId, EventKind, Interest, MontageEnd, PinValue, TagId, TaskHandle,
+    AbilityHandle, AbilityId, ActorId, EffectHandle, EventId, EventKind, Interest, MontageEnd, PinValue,
+    TagId, TaskHandle,
 };
 
 impl Engine<'_> {
@@ -125,8 +126,11 @@ impl Engine<'_> {
         else {
             return self.take_back(handle, loan, count, cause);
         };
-        self.work.memory.effort += loans.len() as u64 / 4;
-        loans.retain(|(loan, _)| !matches!(loan, Loan::Stacks(effect) if self.active(*effect).is_none()));
+        self.work.memory.effort += loans.len() as u64 / 64;
+        // Only now and then, or an aura on a crowd would look each of its effects up for each of them.
+        if loans.len().is_power_of_two() {
+            loans.retain(|(loan, _)| !matches!(loan, Loan::Stacks(effect) if self.active(*effect).is_none()));
+        }
         match loans.iter_mut().find(|(other, _)| *other == loan) {
             Some((_, total)) => *total = total.saturating_add(count),
             None => loans.push((loan, count)),
@@ -155,12 +159,22 @@ impl Engine<'_> {
         cause: Option<EventId>,
     ) {
         match loan {
-            Loan::Stacks(effect) => self.remove(effect, Some(count), Some(handle.actor), cause),
+            Loan::Stacks(effect) => {
+                let spared = self.take_spare_stacks(effect, count).unwrap_or(0);
+                self.remove(effect, Some(count - spared), Some(handle.actor), cause);
+            }
             Loan::Tag(actor, tag) => {
                 self.change_loose_tag(actor, tag, cause, |tags, tag| tags.remove_loose_times(tag, count))
             }
             Loan::Cue(actor, tag) => self.remove_cue(actor, Holder::Ability(handle), tag, cause),
         }
+    }
+
+    fn take_spare_stacks(&mut self, effect: EffectHandle, most: u32) -> Option<u32> {
+        let active = self.active_mut(effect)?;
+        let spare = active.upkeep.spare_stacks?;
+        active.upkeep.spare_stacks = Some(spare.saturating_sub(most));
+        Some(spare.min(most))
     }
 
     /// For an actor that is leaving the world: no wire runs. The caller has a batch open, and settles.

@@ -140,7 +140,13 @@ impl<'a> Engine<'a> {
     }
 
     /// `base` and `mark` are the lengths of the list and of the backlog before this flow.
-    fn drain_flow(&mut self, at: At<'a>, stage: Stage, (base, mark): (usize, usize), frame: &Frame) -> FlowEnd {
+    fn drain_flow(
+        &mut self,
+        at: At<'a>,
+        stage: Stage,
+        (base, mark): (usize, usize),
+        frame: &Frame,
+    ) -> FlowEnd {
         let patience = if stage == Stage::Running { Patience::Link } else { Patience::Part };
         while self.work.flow.len() > base {
             if self.instance(at.handle).is_none_or(|instance| instance.stage != stage) {

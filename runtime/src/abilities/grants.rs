@@ -7,7 +7,9 @@ use super::state::{Granted, Recharge, Slot};
 use crate::formula::Scope;
 use crate::library::{Signal, TriggerDef};
 use crate::world::Engine;
-use crate::{AbilityId, ActorId, EffectHandle, EventId, EventKind, GrantHandle, Interest, TagId};
+use crate::{
+    AbilityId, ActorId, EffectHandle, EventId, EventKind, GrantHandle, Interest, Limit, TagId, Warning,
+};
 
 /// On one actor. A passive that grants itself would otherwise fill the memory.
 const MOST_GRANTS: usize = 4096;
@@ -71,7 +73,15 @@ impl Engine<'_> {
     ) -> Option<GrantHandle> {
         let (library, slot) = (self.library, Slot { ability, item });
         let triggers = library.ability(ability).map_or(&[][..], |definition| &definition.triggers);
-        let state = self.actor_mut(actor).filter(|state| state.abilities.grants.len() < MOST_GRANTS)?;
+        if self.actor_mut(actor)?.abilities.grants.len() >= MOST_GRANTS {
+            self.warn(
+                actor,
+                cause,
+                Warning::PastLimit { effect: library.effect_for(ability), limit: Limit::Grants },
+            );
+            return None;
+        }
+        let state = self.actor_mut(actor)?;
         let is_held = |trigger: &TriggerDef| matches!(trigger, TriggerDef::TagAdded(tag) if state.tags.within(*tag, library) > 0);
         let tripped =
             (0..).zip(triggers).filter(|(_, trigger)| is_held(trigger)).map(|(place, _)| place).collect();

@@ -155,9 +155,12 @@ impl<'a> Engine<'a> {
                 return Some(());
             }
             playing.mark += 1;
+            let task = TaskHandle { actor, serial: playing.task };
             if self.spend(&Frame { cause, ..Frame::new(actor, actor) }) {
                 self.pass_mark(actor, serial, definition, mark);
             } else {
+                // Its ability may be waiting for a notify that will now never come.
+                self.at_task(task, cause).into_iter().for_each(|at| self.give_up(at));
                 self.stop_montage(actor, serial, MontageEnd::Cancelled, cause);
             }
         }

@@ -6,8 +6,8 @@ use crate::formula::{Frame, Scope};
 use crate::tags::Tested;
 use crate::world::{Engine, Phase};
 use crate::{
-    AbilityId, ActorId, Error, EventId, EventKind, Hit, Host, Interest, Micros, ProjectileHandle, Spec,
-    Targets,
+    AbilityId, ActorId, Error, EventId, EventKind, Hit, Host, Interest, Limit, Micros, ProjectileHandle,
+    Spec, Targets, Warning,
 };
 
 /// For one actor. Past this, the oldest goes.
@@ -77,9 +77,11 @@ impl Engine<'_> {
             .map(|oldest| oldest.serial)
             .filter(|_| abilities.projectiles.len() >= MOST_PROJECTILES);
         let (serial, node) = (abilities.next_serial(), (at.id.index, locals));
-        oldest
-            .into_iter()
-            .for_each(|serial| self.end_projectile(ProjectileHandle { actor: owner, serial }, at.cause));
+        if let Some(serial) = oldest {
+            let effect = self.library.effect_for(at.id.ability);
+            self.warn(owner, at.cause, Warning::PastLimit { effect, limit: Limit::Projectiles });
+            self.end_projectile(ProjectileHandle { actor: owner, serial }, at.cause);
+        }
         let (projectile, ability) = (ProjectileHandle { actor: owner, serial }, slot.ability);
         let cause =
             self.emit(Interest::ABILITIES, owner, at.cause, || EventKind::Launched { projectile, ability });

@@ -44,7 +44,7 @@ fn is_exact(number: f64) -> bool {
     number.abs() < (1 << 24) as f64 && number + ROUNDER - ROUNDER == number
 }
 
-/// `None` if a bound's formula has failed, which the long way warns of each time.
+/// `None` if a bound's formula has failed, which the long way warns of each time, or is ignored.
 #[inline]
 pub(super) fn stored_bounds(
     definition: &AttributeDef,
@@ -180,6 +180,9 @@ impl Pass<'_> {
         let or = |formula: &Option<Program>, none: f64| {
             formula.as_ref().map_or(Some(none), |own| self.formula(own))
         };
+        if definition.bound_inputs.iter().any(|input| self.state.attributes.cell(*input).is_none()) {
+            return None;
+        }
         let bounds = (or(&definition.min, Limits::NONE.min)?, or(&definition.max, Limits::NONE.max)?);
         self.update(attribute, cell, old, Inputs { base: or(&definition.derived, old.base)?, bounds, added })
     }

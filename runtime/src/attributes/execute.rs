@@ -2,6 +2,7 @@
 
 use gasworks_schemas::assets::Op;
 
+use super::slots::Load;
 use super::{Value, aggregate};
 use crate::effects::Happening;
 use crate::formula::Frame;
@@ -83,7 +84,12 @@ impl Engine<'_> {
         trail: &[(crate::EffectId, f64)],
     ) -> Option<(f64, Option<EventId>)> {
         let (actor, definition) = (frame.target, self.library.attribute(attribute));
-        let old_base = if definition.meta { 0.0 } else { value.base };
+        let mut old_base = if definition.meta { 0.0 } else { value.base };
+        let is_full = definition.is_pool && !definition.meta && value.current >= value.limits.max;
+        if is_full && op != Op::Override && aggregate::executed(op, old_base, magnitude) < old_base {
+            // A loss starts from what shows, or what is hidden above the maximum would soak it.
+            old_base -= self.hidden_base(actor, attribute, frame.cause);
+        }
         let wanted = aggregate::executed(op, old_base, magnitude);
         if !wanted.is_finite() {
             self.warn(actor, frame.cause, Warning::Overflow { attribute });
@@ -128,6 +134,17 @@ impl Engine<'_> {
             self.empty_mailbox(actor, attribute, cause);
         }
         Some((amount, cause))
+    }
+
+    #[inline(never)]
+    fn hidden_base(&mut self, actor: ActorId, attribute: AttributeId, cause: Option<EventId>) -> f64 {
+        let slot = self.view.actors.get(actor).and_then(|state| state.attributes.get(attribute));
+        if slot.is_none_or(|slot| slot.load == Load::Bare) {
+            return 0.0;
+        }
+        self.evaluate_known(actor, cause, |evaluator| evaluator.hidden_base(actor, attribute))
+            .flatten()
+            .unwrap_or(0.0)
     }
 
     /// Returns a meta attribute to 0. That is bookkeeping, so it calls no hook.

@@ -6,14 +6,15 @@
 use super::aggregate::{self, Contribution, scaled};
 use super::slots::{Load, Slot};
 use super::{Limits, Value};
-use crate::formula::{Evaluator, Scope};
+use crate::formula::{Evaluator, Program, Scope};
 use crate::library::{AttributeDef, EffectDef, ModifierDef};
 use crate::tags::Tested;
 use crate::{ActorId, AttributeId, Warning};
 
-/// Past these, a read gives the attribute's last value. That stands only in a very long or dense web of cycles.
+/// Past these, the attribute at the start of the chain cannot be worked out yet, or in a cycle, at all. Seven values that
+/// all read each other take 13,699 reads.
 const LONGEST_CHAIN: usize = 48;
-const MOST_READS: u32 = 4096;
+const MOST_READS: u32 = 16_384;
 
 /// Bounds come after every channel.
 pub(super) const BOUNDS: u32 = u32::MAX;
@@ -32,8 +33,9 @@ pub(crate) struct Resolving {
     /// The earliest link that a read has come back to. The values from that link on are in a cycle, so they depend
     /// on where the chain began and must not be reused.
     cycle_start: Option<usize>,
-    /// Whether a read was cut short, and how many values were settled for good, in this pass.
+    /// Whether a read has been cut short since the chain began.
     was_cut_short: bool,
+    /// How many values were settled for good in this pass.
     finished: usize,
     depth: usize,
     reads: u32,
@@ -57,16 +59,27 @@ impl Evaluator<'_> {
     pub(super) fn stale_values(&mut self, values: &mut Vec<Value>) {
         // A chain that is too long for one pass gets shorter in each, as its far end becomes known.
         loop {
-            (self.memory.resolving.was_cut_short, self.memory.resolving.finished) = (false, 0);
+            let mut tangled = Vec::new();
+            self.memory.resolving.finished = 0;
             values.clear();
             for index in 0..self.memory.changes.stale.len() {
                 let change = self.memory.changes.unsettled[self.memory.changes.stale[index] as usize];
-                values.push(self.attribute(change.actor, change.attribute));
+                let mut value = self.attribute(change.actor, change.attribute);
+                if std::mem::take(&mut self.memory.resolving.was_cut_short) {
+                    value = self.without_modifiers(change.actor, change.attribute);
+                    tangled.push((change.actor, Warning::Tangled { attribute: change.attribute }));
+                }
+                values.push(value);
             }
-            if !self.memory.resolving.was_cut_short || self.memory.resolving.finished == 0 {
-                return;
+            if tangled.is_empty() || self.memory.resolving.finished == 0 {
+                return self.memory.warnings.extend(tangled);
             }
         }
+    }
+
+    fn without_modifiers(&self, actor: ActorId, attribute: AttributeId) -> Value {
+        let last = self.slot(actor, attribute).map_or(Value::unmodified(0.0), |slot| slot.value);
+        Value { current: last.limits.clamp_current(last.base), ..last }
     }
 
     /// Scaled by stacks. `None` if the modifier does not count, or with a warning, if it is not finite.
@@ -76,15 +89,40 @@ impl Evaluator<'_> {
         modifier: &ModifierDef,
         scope: &Scope<'_>,
     ) -> Option<f64> {
+        self.counts(modifier, scope).then(|| self.scaled_magnitude(effect, modifier, scope))?
+    }
+
+    pub fn counts(&mut self, modifier: &ModifierDef, scope: &Scope<'_>) -> bool {
         let frame = &scope.frame;
-        let counts = self.passes(modifier.source_requires.as_ref(), Tested::Actor(frame.source), scope)
-            && self.passes(modifier.target_requires.as_ref(), Tested::Actor(frame.target), scope);
-        let single = counts.then(|| self.finite(&modifier.magnitude, scope))??;
+        self.passes(modifier.source_requires.as_ref(), Tested::Actor(frame.source), scope)
+            && self.passes(modifier.target_requires.as_ref(), Tested::Actor(frame.target), scope)
+    }
+
+    pub fn scaled_magnitude(
+        &mut self,
+        effect: &EffectDef,
+        modifier: &ModifierDef,
+        scope: &Scope<'_>,
+    ) -> Option<f64> {
+        let (frame, single) = (&scope.frame, self.finite(&modifier.magnitude, scope)?);
         let magnitude = scaled(modifier.op, single, if effect.scales { frame.stacks } else { 1 });
         if !magnitude.is_finite() {
             self.not_finite(&modifier.magnitude, frame.target);
         }
         magnitude.is_finite().then_some(magnitude)
+    }
+
+    /// How much of base does not show, because modifiers would take current past its maximum.
+    pub(super) fn hidden_base(&mut self, actor: ActorId, attribute: AttributeId) -> Option<f64> {
+        let slot = self.slot(actor, attribute)?;
+        let (channels, start) =
+            (&self.view.library().attribute(attribute).channels, self.gather(actor, &slot, BOUNDS));
+        let resolving = &mut self.memory.resolving;
+        let through = |base: f64| aggregate::through(channels, &resolving.contributions[start..], base);
+        let (surplus, slope) = (through(slot.value.base) - slot.value.current, through(1.0) - through(0.0));
+        resolving.contributions.truncate(start);
+        resolving.chain.pop();
+        Some(surplus / slope).filter(|hidden| surplus > 0.0 && *hidden > 0.0 && hidden.is_finite())
     }
 
     fn slot(&self, actor: ActorId, attribute: AttributeId) -> Option<Slot> {
@@ -124,7 +162,8 @@ impl Evaluator<'_> {
 
     pub fn up_to(&mut self, actor: ActorId, attribute: AttributeId, channel: u32) -> f64 {
         let Some(slot) = &self.slot(actor, attribute) else { return 0.0 };
-        self.deeper(slot.value.base, |evaluator| {
+        let is_first = self.memory.resolving.depth == 0 && !self.memory.resolving.is_afresh;
+        let value = self.deeper(slot.value.base, |evaluator| {
             if evaluator.closes_cycle(actor, attribute, channel) {
                 return evaluator.own_base(actor, slot);
             }
@@ -137,7 +176,8 @@ impl Evaluator<'_> {
                 base
             };
             evaluator.fold(definition, start, base)
-        })
+        });
+        if is_first && std::mem::take(&mut self.memory.resolving.was_cut_short) { f64::NAN } else { value }
     }
 
     fn deeper<T>(&mut self, last_value: T, read: impl FnOnce(&mut Self) -> T) -> T {
@@ -236,10 +276,18 @@ impl Evaluator<'_> {
     }
 
     fn limits(&mut self, actor: ActorId, definition: &AttributeDef, start: usize) -> Limits {
-        let [min, max] = [&definition.min, &definition.max]
-            .map(|bound| self.finite(bound.as_ref()?, &Scope::of_actor(actor)));
+        let [min, max] = [&definition.min, &definition.max].map(|bound| self.bound(actor, bound.as_ref()?));
         let bounds = (min.unwrap_or(Limits::NONE.min), max.unwrap_or(Limits::NONE.max));
         aggregate::limits(bounds, &definition.channels, &self.memory.resolving.contributions[start..])
+    }
+
+    /// `None` if it reads an attribute that the actor lacks, or with a warning, if it is not finite.
+    fn bound(&mut self, actor: ActorId, formula: &Program) -> Option<f64> {
+        let value = self.value_if_present(formula, &Scope::of_actor(actor))?;
+        if !value.is_finite() {
+            self.not_finite(formula, actor);
+        }
+        value.is_finite().then_some(value)
     }
 
     fn fold(&mut self, definition: &AttributeDef, start: usize, base: f64) -> f64 {

@@ -5,7 +5,7 @@ use crate::abilities::Notice;
 use crate::formula::Evaluator;
 use crate::library::Signal;
 use crate::world::Engine;
-use crate::{ActorId, AttributeId, Change, EventId, EventKind, Host, Interest};
+use crate::{ActorId, AttributeId, Change, EventId, EventKind, Host, Interest, Warning};
 
 impl Engine<'_> {
     /// `None` if the actor lacks it, or may not change.
@@ -71,7 +71,10 @@ impl Engine<'_> {
     }
 
     /// Announces every changed attribute as it stands, for when bounds will not come to rest.
-    pub(crate) fn announce_changes(&mut self, cause: Option<EventId>) {
+    pub(crate) fn give_up_on_bounds(&mut self, cause: Option<EventId>) {
+        if let Some(first) = self.work.memory.changes.unsettled.first().copied() {
+            self.warn(first.actor, cause, Warning::Unsettled { attribute: first.attribute });
+        }
         for place in 0..self.work.memory.changes.unsettled.len() {
             let change = self.work.memory.changes.unsettled[place];
             self.announce(change.actor, change.attribute, cause);

@@ -6,7 +6,10 @@ use crate::formula::{Frame, Scope};
 use crate::library::CueDef;
 use crate::tags::Tested;
 use crate::world::Engine;
-use crate::{ActorId, CueId, CueParameters, CuePhase, EventId, EventKind, Interest, Library, Spec, TagId};
+use crate::{
+    ActorId, CueId, CueParameters, CuePhase, EventId, EventKind, Interest, Library, Limit, Spec, TagId,
+    Warning,
+};
 
 /// Rules can form a ring; no honest chain is longer than this.
 const MOST_TRANSLATIONS: usize = 8;
@@ -92,7 +95,7 @@ impl Engine<'_> {
     pub(super) fn translate(&mut self, call: &CueCall<'_>) -> TagId {
         let (library, frame, mut tag) = (self.library, call.frame, call.tag);
         let all = &library.overview().cues_by_tag;
-        for _ in 0..MOST_TRANSLATIONS {
+        for done in 0.. {
             let own =
                 all[all.partition_point(|(own, _)| *own > tag)..].iter().take_while(|(own, _)| *own == tag);
             let mut rules =
@@ -109,8 +112,13 @@ impl Engine<'_> {
                 })
             });
             match rule {
-                Some(rule) => tag = rule.to,
-                None => break,
+                Some(_) if done == MOST_TRANSLATIONS => {
+                    let warning = Warning::PastLimit { effect: call.spec.effect, limit: Limit::Translations };
+                    self.warn(frame.target, frame.cause, warning);
+                    break;
+                }
+                Some(rule) if rule.to != tag => tag = rule.to,
+                _ => break,
             }
         }
         tag

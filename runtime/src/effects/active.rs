@@ -52,6 +52,11 @@ pub(crate) struct Upkeep {
     pub is_outranked: bool,
     /// The parts of its lasting modifiers that cannot be followed, as last worked out.
     pub samples: Vec<f64>,
+    /// As a cooldown's effect, what `SpeedUp` has set. Its time left has been divided by that already.
+    pub speed: Option<f64>,
+    /// Once an ability has lent it a stack: how many stacks were given to it past its limit. A lender that ends takes one
+    /// of those first.
+    pub spare_stacks: Option<u32>,
 }
 
 stock!(
@@ -65,12 +70,26 @@ stock!(
         rank: 0.0,
         is_outranked: false,
         samples: Vec::new(),
+        speed: None,
+        spare_stacks: None,
     }
 );
 
 impl Reusable for Upkeep {
     fn copy_from(&mut self, other: &Self) {
-        let Self { joined, rhythm_start, is_guard, is_reactor, resting, rank, is_outranked, samples } = other;
+        let Self {
+            joined,
+            rhythm_start,
+            is_guard,
+            is_reactor,
+            resting,
+            rank,
+            is_outranked,
+            samples,
+            speed,
+            spare_stacks,
+        } = other;
+        (self.speed, self.spare_stacks) = (*speed, *spare_stacks);
         (self.joined, self.is_guard, self.is_reactor) = (*joined, *is_guard, *is_reactor);
         (self.rhythm_start, self.rank, self.is_outranked) = (*rhythm_start, *rank, *is_outranked);
         self.resting.clone_from(resting);

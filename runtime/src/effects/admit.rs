@@ -1,7 +1,5 @@
 //! The checks that an application goes through.
 
-use std::sync::Arc;
-
 use gasworks_schemas::assets::StackBy;
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use smallvec::SmallVec;
@@ -11,12 +9,10 @@ use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::{EffectDef, LifetimeDef};
 use crate::tags::Tested;
 use crate::world::Engine;
-use crate::{EffectHandle, EffectId, Host, Micros, Warning};
+use crate::{EffectHandle, EffectId, Host, Limit, Micros, Warning};
 
 /// On one actor. Effects that breed would otherwise fill the memory.
 const MOST_EFFECTS: usize = 16_384;
-/// What a duration of 0 or less becomes.
-const FALLBACK_DURATION: Micros = Micros::new(100_000);
 
 /// Why an effect did not apply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -40,6 +36,9 @@ pub enum Refusal {
     /// The duration is NaN or infinite.
     #[error("its duration is not a finite number")]
     BadDuration,
+    /// The duration is 0 or less.
+    #[error("its duration is 0 or less")]
+    NoTime,
     /// The period is under 1 ms, NaN or infinite.
     #[error("its period is under 1 ms, or not a finite number")]
     BadPeriod,
@@ -88,9 +87,11 @@ impl Engine<'_> {
             None => self.check_terms(definition, spec, frame)?,
         };
         if !definition.is_instant() {
-            terms.duration = self.final_duration(definition, spec, frame)?;
+            terms.duration = self.final_duration(spec, frame)?;
             let held = self.view.actors.get(frame.target).map_or(0, |state| state.effects.len());
             if terms.stack.is_none() && held >= MOST_EFFECTS {
+                let warning = Warning::PastLimit { effect: spec.effect, limit: Limit::Effects };
+                self.warn(frame.target, frame.cause, warning);
                 return Err(Refusal::TooManyEffects);
             }
         }
@@ -194,12 +195,7 @@ impl Engine<'_> {
     }
 
     #[inline]
-    fn final_duration(
-        &mut self,
-        definition: &EffectDef,
-        spec: &Spec,
-        frame: &mut Frame,
-    ) -> Result<Option<Micros>, Refusal> {
+    fn final_duration(&mut self, spec: &Spec, frame: &mut Frame) -> Result<Option<Micros>, Refusal> {
         if frame.duration.is_infinite() {
             return Ok(None);
         }
@@ -207,15 +203,9 @@ impl Engine<'_> {
         if !seconds.is_finite() {
             return Err(Refusal::BadDuration);
         }
-        let mut duration = Micros::from_seconds(seconds);
+        let duration = Micros::from_seconds(seconds);
         if duration == Micros::ZERO {
-            let formula = if let LifetimeDef::Seconds(program) = &definition.lifetime {
-                Some(Arc::clone(&program.origin))
-            } else {
-                None
-            };
-            self.warn(frame.target, frame.cause, Warning::ShortDuration { effect: spec.effect, formula });
-            duration = FALLBACK_DURATION;
+            return Err(Refusal::NoTime);
         }
         frame.duration = duration.seconds();
         Ok(Some(duration))

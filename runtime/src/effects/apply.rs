@@ -252,6 +252,13 @@ impl Engine<'_> {
         frame.stacks = if terms.overflows { active.stacks } else { terms.stacks };
         (active.stacks, active.upkeep.joined) = (frame.stacks, Some((stamp, now)));
         active.timer.join(now, terms.duration, stacking.duration, spec.extras.stacks, frame.stacks);
+        if let Some(spare) = active.upkeep.spare_stacks {
+            let unused = spec.extras.stacks.saturating_sub(frame.stacks.saturating_sub(old_stacks));
+            active.upkeep.spare_stacks = Some(spare.saturating_add(unused));
+        }
+        if active.timer.next_end() != before.0 {
+            active.upkeep.speed = None;
+        }
         let restarts = stacking.period == StackPeriod::Reset;
         active.set_rhythm(terms.period.map(|period| match active.rhythm() {
             Some(rhythm) if !restarts => rhythm.continued_with(period),

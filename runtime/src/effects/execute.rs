@@ -112,7 +112,8 @@ impl Engine<'_> {
         let occasion =
             Occasion { source, target, stacks, share: 1.0, is_tallied: false, is_application: false, cause };
         if self.execute_plainly(definition, &spec, &occasion).is_none() {
-            let frame = Frame { cause, spec_is_kept: false, ..Frame::of_active(target, self.active(handle)?, now) };
+            let frame =
+                Frame { cause, spec_is_kept: false, ..Frame::of_active(target, self.active(handle)?, now) };
             self.execute_fully(definition, &mut spec, &frame, 0);
         }
         Some(())

@@ -65,7 +65,12 @@ impl Engine<'_> {
 
     /// The first last.
     #[inline(never)]
-    fn find_nearby(&mut self, nearby: &NearbyDef, spec: &Spec, frame: &Frame) -> Option<SmallVec<[ActorId; 2]>> {
+    fn find_nearby(
+        &mut self,
+        nearby: &NearbyDef,
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<SmallVec<[ActorId; 2]>> {
         let (owner, radius) = (frame.party(nearby.around)?, self.number(&nearby.radius, spec, frame)?);
         let (most, aim) = (self.count(nearby.most.as_ref(), spec, frame)?, Targets::from(owner));
         let query = TargetQuery {

@@ -109,7 +109,12 @@ impl Engine<'_> {
         self.take_turn(reaction, other, &mut Happening::new(spec, amount, cause));
     }
 
-    fn take_turn(&mut self, id: ReactionId, other: Option<ActorId>, happening: &mut Happening<'_>) -> Option<()> {
+    fn take_turn(
+        &mut self,
+        id: ReactionId,
+        other: Option<ActorId>,
+        happening: &mut Happening<'_>,
+    ) -> Option<()> {
         let ((handle, place), now) = (id, self.view.now());
         let active = self.active(handle)?;
         let reaction = &self.library.effect(active.spec.effect)?.reactions[place];

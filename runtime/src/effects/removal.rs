@@ -149,6 +149,7 @@ impl Engine<'_> {
             Some(left) if taken > 0 => self.alter(handle, cause, |active| {
                 active.stacks = left;
                 active.timer.keep_stacks(left);
+                active.upkeep.spare_stacks = active.upkeep.spare_stacks.and(Some(0));
             }),
             _ => {}
         }

@@ -61,7 +61,8 @@ impl Engine<'_> {
         let locals = &mut self.work.memory.locals;
         let frame = Frame { locals: locals.len(), ..*frame };
         (0..steps.locals).for_each(|place| locals.push(given.get(place).copied().unwrap_or(0.0)));
-        if let Some(position) = self.run_instructions(&steps.instructions, Position::default(), spec, &frame) {
+        if let Some(position) = self.run_instructions(&steps.instructions, Position::default(), spec, &frame)
+        {
             self.pause_steps(&steps.instructions, position, spec, &frame);
         }
         let first = self.work.memory.locals.get(frame.locals).copied();
@@ -70,7 +71,13 @@ impl Engine<'_> {
     }
 
     #[cold]
-    fn pause_steps(&mut self, instructions: &Arc<[Instruction]>, position: Position, spec: &Spec, frame: &Frame) {
+    fn pause_steps(
+        &mut self,
+        instructions: &Arc<[Instruction]>,
+        position: Position,
+        spec: &Spec,
+        frame: &Frame,
+    ) {
         let memory = &self.work.memory;
         let (start, end) = frame.happened.unwrap_or_default();
         self.postpone(Job::Steps(PausedSteps {
@@ -108,7 +115,8 @@ impl Engine<'_> {
     ) -> Option<Position> {
         let unknowns = self.work.memory.unknowns;
         // On a client, the rest waits for the server once a step has read what only that knows.
-        while let Some(instruction) = instructions.get(next).filter(|_| self.work.memory.unknowns == unknowns) {
+        while let Some(instruction) = instructions.get(next).filter(|_| self.work.memory.unknowns == unknowns)
+        {
             if let Instruction::Jump { to } = instruction {
                 self.spend(frame).then_some(())?;
                 next = *to;

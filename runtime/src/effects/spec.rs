@@ -53,8 +53,19 @@ stock!(
 
 impl Reusable for Extras {
     fn copy_from(&mut self, other: &Self) {
-        let Self { stacks, is_response, context, own_context, callers, captured, vars, duration, period, tags, grants } =
-            other;
+        let Self {
+            stacks,
+            is_response,
+            context,
+            own_context,
+            callers,
+            captured,
+            vars,
+            duration,
+            period,
+            tags,
+            grants,
+        } = other;
         (self.stacks, self.is_response, self.duration, self.period) =
             (*stacks, *is_response, *duration, *period);
         self.context = context.clone();
@@ -67,8 +78,19 @@ impl Reusable for Extras {
     }
 
     fn is_blank(&self) -> bool {
-        let Self { stacks, is_response, context, own_context, callers, captured, vars, duration, period, tags, grants } =
-            self;
+        let Self {
+            stacks,
+            is_response,
+            context,
+            own_context,
+            callers,
+            captured,
+            vars,
+            duration,
+            period,
+            tags,
+            grants,
+        } = self;
         captured.is_empty()
             && context.is_blank()
             && own_context.is_none()

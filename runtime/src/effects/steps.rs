@@ -13,7 +13,8 @@ use crate::library::{ApplyDef, Instruction};
 use crate::tags::TagFilter;
 use crate::world::{Engine, Job, Patience};
 use crate::{
-    ActorId, AttributeId, ContextFieldId, CuePhase, CustomCall, EffectId, EventKind, Host, Interest, Payload, TagId,
+    ActorId, AttributeId, ContextFieldId, CuePhase, CustomCall, EffectId, EventKind, Host, Interest, Payload,
+    TagId,
 };
 
 impl Engine<'_> {
@@ -96,7 +97,11 @@ impl Engine<'_> {
             }
             Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame)?,
             Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
-            Instruction::Jump { .. } | Instruction::JumpUnless { .. } | Instruction::Modify { .. } | Instruction::Apply(_) | Instruction::Nearby(_) => {}
+            Instruction::Jump { .. }
+            | Instruction::JumpUnless { .. }
+            | Instruction::Modify { .. }
+            | Instruction::Apply(_)
+            | Instruction::Nearby(_) => {}
         }
         Some(())
     }

@@ -4,7 +4,7 @@ use gasworks_schemas::assets::{Keep, Op};
 use gasworks_schemas::formula::number_text;
 
 use super::{Explanation, Ignored, ModifierAccount};
-use crate::{ActorId, Error, Library, View, Warning};
+use crate::{ActorId, Error, Library, View};
 
 /// To six decimals, which hides the noise of floats.
 pub(super) fn rounded(value: f64) -> String {
@@ -120,50 +120,5 @@ impl View {
             lines.push(line);
         }
         Ok(lines.join("\n"))
-    }
-}
-
-impl Warning {
-    /// What went wrong in words, with names, for a log.
-    pub fn describe(&self, library: &Library) -> String {
-        match self {
-            Self::NotFinite { formula } => format!("{formula} gave no finite number, and was skipped"),
-            Self::Overflow { attribute } => {
-                format!("a change to {} came to no finite number, and was skipped", library.name(*attribute))
-            }
-            Self::MissingCaller { tag, formula } => {
-                format!("nobody set the caller value {}, so {formula} read 0", library.name(*tag))
-            }
-            Self::ShortDuration { effect, .. } => {
-                format!("{} has a duration of 0 or less, which becomes 0.1 s", library.name(*effect))
-            }
-            Self::BadAmount { effect } => {
-                format!(
-                    "a reaction of {} set amount to no finite number, so it stays as it was",
-                    library.name(*effect)
-                )
-            }
-            Self::Unstable { effect } => {
-                format!("{} keeps switching itself off, so it stays inhibited", library.name(*effect))
-            }
-            Self::GraphStopped { node } => format!(
-                "{} was cancelled at its node {}, as it did too much at once; look for a loop with no wait in it",
-                library.name(node.ability()),
-                library.node(*node).map(|node| node.path()).unwrap_or_default()
-            ),
-            Self::ChainStopped { chain, too_deep } => {
-                let names: Vec<&str> = chain
-                    .iter()
-                    .take(6)
-                    .map(|effect| library.name(*effect))
-                    .chain((chain.len() > 6).then_some("…"))
-                    .collect();
-                format!(
-                    "a chain was stopped for being too {}: {}",
-                    if *too_deep { "deep" } else { "much work" },
-                    names.join(" → ")
-                )
-            }
-        }
     }
 }

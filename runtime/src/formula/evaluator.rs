@@ -3,7 +3,7 @@ use std::sync::Arc;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::{Read, Variable, Who};
 
-use super::{Code, Dice, Program, Scope, arithmetic};
+use super::{Code, Dice, Program, Scope, arithmetic, attribute_of};
 use crate::attributes::{Changes, Resolving};
 use crate::{
     AbilityId, ActorId, AttributeId, ContextFieldId, CustomCall, EffectId, Host, NetRole, TagId, View,
@@ -27,6 +27,8 @@ pub(crate) struct Memory {
     pub counting_charges: u32,
     /// On a client, counts the reads of what only the server knows.
     pub unknowns: u64,
+    /// Whether the innermost [`Evaluator::value_if_present`] has read an attribute that is not there.
+    has_missed: bool,
     /// The formulas worked out so far, while accounts are kept.
     pub noted: Option<Vec<Working>>,
 }
@@ -65,6 +67,17 @@ impl<'a> Evaluator<'a> {
             self.not_finite(program, scope.frame.concerned());
         }
         value != 0.0 && !value.is_nan()
+    }
+
+    /// `None` if it reads an attribute that the actor lacks.
+    pub fn value_if_present(&mut self, program: &Program, scope: &Scope<'_>) -> Option<f64> {
+        let (outer, warnings) = (std::mem::take(&mut self.memory.has_missed), self.memory.warnings.len());
+        let value = self.value(program, &Scope { notes_missing: true, ..*scope });
+        if std::mem::replace(&mut self.memory.has_missed, outer) {
+            self.memory.warnings.truncate(warnings);
+            return None;
+        }
+        Some(value)
     }
 
     /// `None` if `inner` reads what only the server knows. Whoever asks this deals with that, so it counts no further.
@@ -262,7 +275,13 @@ impl<'a> Evaluator<'a> {
         if self.view.is_client && self.is_hidden(id, read) {
             return self.unknown();
         }
-        let Some(actor) = self.view.actors.remains(id) else { return 0.0 };
+        let actor = self.view.actors.remains(id);
+        if scope.notes_missing
+            && let Some(attribute) = attribute_of(read)
+        {
+            self.memory.has_missed |= actor.is_none_or(|actor| actor.attributes.get(attribute).is_none());
+        }
+        let Some(actor) = actor else { return 0.0 };
         match read {
             Read::Current(attribute) => self.attribute(id, AttributeId(attribute)).current,
             Read::Base(attribute) => self.attribute(id, AttributeId(attribute)).base,

@@ -16,7 +16,7 @@ pub(crate) use evaluator::{Evaluator, Memory};
 pub(crate) use quick::{Operands, Quick};
 pub(crate) use scope::{Frame, Scope};
 
-use crate::{FormulaOrigin, TagId};
+use crate::{AttributeId, FormulaOrigin, TagId};
 
 /// One operation of a stack machine.
 #[derive(Clone, Copy, Debug)]
@@ -60,6 +60,13 @@ pub(crate) struct Program {
     pub origin: Arc<FormulaOrigin>,
 }
 
+fn attribute_of(read: Read) -> Option<AttributeId> {
+    match read {
+        Read::Current(id) | Read::Base(id) | Read::Bonus(id) | Read::UpTo(id, _) => Some(AttributeId(id)),
+        _ => None,
+    }
+}
+
 impl Program {
     pub fn new(code: Vec<Code>, readings: Vec<Reading>, origin: Arc<FormulaOrigin>) -> Self {
         let constant = if let [Code::Number(number)] = *code { Some(number) } else { None };
@@ -78,6 +85,32 @@ impl Program {
 
     pub fn code(&self) -> &[Code] {
         &self.code
+    }
+
+    /// Whether working it out once more changes nothing: it rolls no dice, calls no host, and needs no vars.
+    pub fn is_repeatable(&self) -> bool {
+        !self.code.iter().any(|code| matches!(code, Code::Random | Code::Custom(..) | Code::Var(_)))
+    }
+
+    /// For an ability's formula: whether it reads its target, its variables, its event or its time.
+    pub fn reads_activation(&self) -> bool {
+        self.code.iter().any(|code| {
+            matches!(
+                code,
+                Code::Local(_)
+                    | Code::Variable(Variable::Elapsed)
+                    | Code::Read(Who::Target, _)
+                    | Code::SameActor(Who::Target, _)
+                    | Code::SameActor(_, Who::Target)
+            )
+        })
+    }
+
+    /// The attributes that it names.
+    pub fn attributes(&self) -> impl Iterator<Item = AttributeId> {
+        self.code
+            .iter()
+            .filter_map(|code| if let Code::Read(_, read) = code { attribute_of(*read) } else { None })
     }
 
     pub fn reads_actors(&self) -> bool {

@@ -70,49 +70,50 @@ impl Quick {
         while next < end {
             let own = code[next];
             next += 1;
-            let node =
-                match own {
-                    Code::JumpUnless(otherwise) => {
-                        let (condition, otherwise) = (stack.pop()?, otherwise as usize);
-                        let Code::Jump(exit) = code[otherwise - 1] else { return None };
-                        let then = Self::of_part(code, next, otherwise - 1)?;
-                        next = exit as usize;
-                        let otherwise = Self::of_part(code, otherwise, next)?;
-                        varying(move |all| {
-                            if is_false(condition.value(all)?)? { otherwise.value(all) } else { then.value(all) }
-                        })
-                    }
-                    Code::Negate => stack.pop()?.map(|x| -x),
-                    Code::Not => {
- let operand = stack.pop()?;
- varying(move |all| is_false(operand.value(all)?).map(f64::from))
- }
-                    Code::Curve(curve) => {
-                        let x = stack.pop()?;
-                        varying(move |all| Some(all.library.curve_value(curve, x.value(all)?)))
-                    }
-                    Code::Math(function, 1) => stack.pop()?.map(move |x| arithmetic::math(function, &[x])),
-                    Code::Math(function, 3) => {
-                        let (c, b, a) = (stack.pop()?, stack.pop()?, stack.pop()?);
-                        varying(move |all| {
-                            Some(arithmetic::math(function, &[a.value(all)?, b.value(all)?, c.value(all)?]))
-                        })
-                    }
-                    Code::Binary(_) | Code::Math(_, 2) => {
-                        let (right, left) = (stack.pop()?, stack.pop()?);
-                        match own {
-                            Code::Binary(BinaryOp::Add) => left.with(right, |a, b| a + b),
-                            Code::Binary(BinaryOp::Subtract) => left.with(right, |a, b| a - b),
-                            Code::Binary(BinaryOp::Multiply) => left.with(right, |a, b| a * b),
-                            Code::Binary(BinaryOp::Divide) => left.with(right, |a, b| a / b),
-                            Code::Binary(op) => varying(move |all| arithmetic::binary(op, left.value(all)?, right.value(all)?)),
-                            Code::Math(Math::Min, _) => left.with(right, arithmetic::smaller),
-                            Code::Math(Math::Max, _) => left.with(right, arithmetic::larger),
-                            _ => return None,
+            let node = match own {
+                Code::JumpUnless(otherwise) => {
+                    let (condition, otherwise) = (stack.pop()?, otherwise as usize);
+                    let Code::Jump(exit) = code[otherwise - 1] else { return None };
+                    let then = Self::of_part(code, next, otherwise - 1)?;
+                    next = exit as usize;
+                    let otherwise = Self::of_part(code, otherwise, next)?;
+                    varying(move |all| {
+                        if is_false(condition.value(all)?)? { otherwise.value(all) } else { then.value(all) }
+                    })
+                }
+                Code::Negate => stack.pop()?.map(|x| -x),
+                Code::Not => {
+                    let operand = stack.pop()?;
+                    varying(move |all| is_false(operand.value(all)?).map(f64::from))
+                }
+                Code::Curve(curve) => {
+                    let x = stack.pop()?;
+                    varying(move |all| Some(all.library.curve_value(curve, x.value(all)?)))
+                }
+                Code::Math(function, 1) => stack.pop()?.map(move |x| arithmetic::math(function, &[x])),
+                Code::Math(function, 3) => {
+                    let (c, b, a) = (stack.pop()?, stack.pop()?, stack.pop()?);
+                    varying(move |all| {
+                        Some(arithmetic::math(function, &[a.value(all)?, b.value(all)?, c.value(all)?]))
+                    })
+                }
+                Code::Binary(_) | Code::Math(_, 2) => {
+                    let (right, left) = (stack.pop()?, stack.pop()?);
+                    match own {
+                        Code::Binary(BinaryOp::Add) => left.with(right, |a, b| a + b),
+                        Code::Binary(BinaryOp::Subtract) => left.with(right, |a, b| a - b),
+                        Code::Binary(BinaryOp::Multiply) => left.with(right, |a, b| a * b),
+                        Code::Binary(BinaryOp::Divide) => left.with(right, |a, b| a / b),
+                        Code::Binary(op) => {
+                            varying(move |all| arithmetic::binary(op, left.value(all)?, right.value(all)?))
                         }
+                        Code::Math(Math::Min, _) => left.with(right, arithmetic::smaller),
+                        Code::Math(Math::Max, _) => left.with(right, arithmetic::larger),
+                        _ => return None,
                     }
-                    _ => Self::leaf(own)?,
-                };
+                }
+                _ => Self::leaf(own)?,
+            };
             stack.push(node);
         }
         stack.pop()

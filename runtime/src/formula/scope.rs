@@ -115,6 +115,8 @@ pub(crate) struct Scope<'a> {
     pub participants: &'a [ActorId],
     /// Whether the target's tags are counted without those that `spec` grants.
     pub ignores_own_grants: bool,
+    /// Whether a read of an attribute that the actor lacks is to be noted.
+    pub notes_missing: bool,
 }
 
 impl<'a> Scope<'a> {
@@ -122,7 +124,15 @@ impl<'a> Scope<'a> {
     #[inline]
     pub fn of_actor(actor: ActorId) -> Self {
         let frame = Frame::new(actor, actor);
-        Self { frame, spec: None, subject: None, samples: &[], participants: &[], ignores_own_grants: false }
+        Self {
+            frame,
+            spec: None,
+            subject: None,
+            samples: &[],
+            participants: &[],
+            ignores_own_grants: false,
+            notes_missing: false,
+        }
     }
 
     #[inline]

@@ -132,6 +132,8 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
     let on_execute: &[Step] = if sound("on_execute") { &written.on_execute } else { &[] };
     AttributeDef {
         base: if sound("base") && !written.meta { written.base } else { 0.0 },
+        bound_inputs: min.iter().chain(&max).flat_map(|bound| bound.attributes()).collect(),
+        is_pool: max.as_ref().is_some_and(|max| max.constant().is_none_or(|max| written.base >= max)),
         keeps_ratio: written.on_max_change == MaxChange::KeepRatio && derived.is_none(),
         min,
         max,

@@ -52,6 +52,10 @@ pub(crate) struct AttributeDef {
     pub min: Option<Program>,
     pub max: Option<Program>,
     pub derived: Option<Program>,
+    /// The attributes that its bounds name.
+    pub bound_inputs: Vec<AttributeId>,
+    /// Whether it is spent from a maximum, as Health is, and not merely capped, as Speed is.
+    pub is_pool: bool,
     pub keeps_ratio: bool,
     pub meta: bool,
     /// As it is written. [`Library::is_owner_only`](crate::Library::is_owner_only) gives what follows.

@@ -116,7 +116,10 @@ impl Lowering<'_> {
         let outer = std::mem::replace(&mut self.scope, inner);
         let mut instructions = Vec::new();
         self.append(field, steps, &mut instructions);
-        Steps { instructions: instructions.into(), locals: std::mem::replace(&mut self.scope, outer).locals.len() }
+        Steps {
+            instructions: instructions.into(),
+            locals: std::mem::replace(&mut self.scope, outer).locals.len(),
+        }
     }
 
     fn append(&mut self, field: &FieldPath, steps: &[Step], out: &mut Vec<Instruction>) {
@@ -191,15 +194,17 @@ impl Lowering<'_> {
                 field: self.id(name)?,
                 value: self.value_of(name, &field.join("value"), value),
             },
-            Step::Apply { effect, on, from, level, stacks, caller, context, .. } => Instruction::Apply(Box::new(ApplyDef {
-                effect: self.id(effect)?,
-                on: *on,
-                from: *from,
-                level: self.optional(&field.join("level"), level.as_ref()),
-                stacks: self.program(&field.join("stacks"), stacks),
-                caller: self.programs_by(&field.join("caller"), caller),
-                context: self.programs_by(&field.join("context"), context),
-            })),
+            Step::Apply { effect, on, from, level, stacks, caller, context, .. } => {
+                Instruction::Apply(Box::new(ApplyDef {
+                    effect: self.id(effect)?,
+                    on: *on,
+                    from: *from,
+                    level: self.optional(&field.join("level"), level.as_ref()),
+                    stacks: self.program(&field.join("stacks"), stacks),
+                    caller: self.programs_by(&field.join("caller"), caller),
+                    context: self.programs_by(&field.join("context"), context),
+                }))
+            }
             Step::Remove { effect, tags, on, from, most, stacks, .. } => Instruction::Remove {
                 effect: effect.as_ref().and_then(|effect| self.id(effect)),
                 tags: self.tags(tags),

@@ -105,5 +105,6 @@ wire_enum! { Unmet: 0 Lacks(tag), 1 Holds(tag), 2 Condition, }
 wire_enum! { Denial:
     0 NotGranted, 1 Role, 2 AlreadyActive, 3 Cooldown { remaining, tag }, 4 Cost { attribute, needs, has, of_item },
     5 BlockedByAbility(ability), 6 BlockedByEffect(effect), 7 Requires(unmet), 8 SourceRequires(unmet),
-    9 TargetRequires(unmet), 10 TooManyInstances, 11 ChainStopped, 12 Broken,
+    9 TargetRequires(unmet), 10 TooManyInstances, 11 ChainStopped, 12 Broken, 13 NotFinite,
+    14 CostRefused(effect),
 }

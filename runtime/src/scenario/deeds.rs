@@ -26,7 +26,11 @@ impl Playback {
                 Verdict::Checked { expected: count.unwrap_or(1).into(), actual: seen as f64, passed }
             }
             Deed::Expect { value, is, within } => {
-                let (actual, expected) = (self.number_on(on, value, host), self.number_on(on, is, host));
+                let (actual, expected) =
+                    match (self.exact_number(on, value, host), self.exact_number(on, is, host)) {
+                        (Ok(actual), Ok(expected)) => (actual, expected),
+                        (Err(verdict), _) | (_, Err(verdict)) => return verdict,
+                    };
                 let passed = actual == expected || (actual - expected).abs() <= *within;
                 Verdict::Checked { expected, actual, passed }
             }

@@ -49,9 +49,10 @@ impl Playback {
     }
 
     /// A measure's present value. Reading never changes the run. A `first(…)` that has not held yet is infinite.
+    /// One that reads an attribute which the actor lacks is NaN.
     pub fn read(&mut self, measure: &Measure) -> f64 {
         let dice = self.dice;
-        let value = self.number(&measure.0, &mut NoHost);
+        let value = self.exact_number(None, &measure.0, &mut NoHost).unwrap_or(f64::NAN);
         self.dice = dice;
         value
     }

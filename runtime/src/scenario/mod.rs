@@ -4,6 +4,7 @@
 mod ability_deeds;
 mod allowance;
 mod deeds;
+mod faults;
 mod measure;
 mod meters;
 mod network;
@@ -25,7 +26,7 @@ use gasworks_schemas::assets::NameKind;
 
 use crate::formula::{Dice, Evaluator, Memory, Program, Scope};
 use crate::world::Cursor;
-use crate::{ActorId, Error, Event, EventId, Host, Interest, Library, Micros, World};
+use crate::{ActorId, Error, Event, EventId, Host, Interest, Library, Micros, Warning, World};
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
 #[doc(hidden)]
@@ -114,13 +115,13 @@ pub struct TooLong {
     pub at: Micros,
 }
 
-/// What one run of a step came to.
+/// What one run of a step came to, or a fault in play.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Outcome {
     /// When.
     pub at: Micros,
-    /// The step's place in the scenario's list.
+    /// The step's place in the scenario's list, or [`Outcome::NO_STEP`].
     pub step: usize,
     /// The place among the [`Playback::clients`] of the one that it ran on; `None` for the server.
     pub client: Option<usize>,
@@ -148,12 +149,20 @@ pub enum Verdict {
     },
     /// It could not be done.
     Failed(Error),
+    /// There was a [fault in play](Warning) that no `ExpectEvent` expects. These are its words.
+    Fault(String),
 }
 
 impl Outcome {
+    /// The `step` of a fault in content, which may come from a timer as well as from a step.
+    pub const NO_STEP: usize = usize::MAX;
+
     /// Whether it makes the scenario fail.
     pub fn is_failure(&self) -> bool {
-        matches!(self.verdict, Verdict::Failed(_) | Verdict::Checked { passed: false, .. })
+        matches!(
+            self.verdict,
+            Verdict::Failed(_) | Verdict::Fault(_) | Verdict::Checked { passed: false, .. }
+        )
     }
 }
 
@@ -174,6 +183,8 @@ pub struct Playback {
     own_work: u64,
     own_events: u64,
     outcomes: Vec<Outcome>,
+    /// Those that have become outcomes.
+    faults: Vec<Warning>,
     observer: Observer,
     chooser: Chooser,
     /// Only if the scenario has a network. `world` is then the server's.
@@ -223,6 +234,7 @@ impl Playback {
             own_work: 0,
             own_events: 0,
             outcomes: Vec::new(),
+            faults: Vec::new(),
             session: None,
             recorded: None,
         };
@@ -376,6 +388,28 @@ impl Playback {
     }
 
     fn number_on(&mut self, on: On, program: &Program, host: &mut dyn Host) -> f64 {
+        self.evaluate_on(on, program, host, |evaluator, scope| evaluator.value(program, scope))
+    }
+
+    /// For what is checked or measured. The error is the verdict on a formula that reads what is not there, or tests NaN.
+    fn exact_number(&mut self, on: On, program: &Program, host: &mut dyn Host) -> Result<f64, Verdict> {
+        self.evaluate_on(on, program, host, |evaluator, scope| {
+            let value =
+                evaluator.value_if_present(program, scope).ok_or(Verdict::Failed(Error::MissingAttribute))?;
+            match evaluator.memory.warnings.first() {
+                Some((_, warning)) => Err(Verdict::Fault(warning.describe(evaluator.view.library()))),
+                None => Ok(value),
+            }
+        })
+    }
+
+    fn evaluate_on<T>(
+        &mut self,
+        on: On,
+        program: &Program,
+        host: &mut dyn Host,
+        evaluate: impl FnOnce(&mut Evaluator<'_>, &Scope<'_>) -> T,
+    ) -> T {
         let readings =
             if program.is_sampled() { self.readings(on, &self.observer_on(on).gauges) } else { Vec::new() };
         self.own_work += readings.len() as u64 / 4 + program.effort() / 4;
@@ -387,7 +421,7 @@ impl Playback {
         let mut memory = Memory::default();
         let mut evaluator = Evaluator::new(self.world_on(on), &mut memory, Some(host));
         evaluator.dice = Some(self.dice);
-        let value = evaluator.value(program, &scope);
+        let value = evaluate(&mut evaluator, &scope);
         self.dice = evaluator.dice.unwrap_or(self.dice);
         value
     }

@@ -9,7 +9,7 @@ use super::script::Script;
 use super::sightings::Pattern;
 use super::{Meters, Origin, Playback};
 use crate::library::Gauge;
-use crate::{ActorId, EffectId, Event, Host, Interest, Library, Micros, TagId};
+use crate::{ActorId, EffectId, Event, EventKind, Host, Interest, Library, Micros, TagId};
 
 #[derive(Clone, Default)]
 pub(super) struct Observer {
@@ -59,10 +59,10 @@ impl Playback {
     }
 
     pub(super) fn follow(&mut self, gauges: Arc<[Gauge]>) {
-        let (observer, mut interest) = (&mut self.observer, Interest::NONE);
+        let (observer, mut interest) = (&mut self.observer, Interest::WARNINGS);
         if gauges.iter().any(needs_events) {
             observer.meters.get_or_insert_with(|| Meters::new(self.world.library()).into());
-            interest = Meters::interest();
+            interest = interest | Meters::interest();
         }
         observer.firsts.resize(gauges.len(), None);
         observer.gauges = gauges;
@@ -76,14 +76,20 @@ impl Playback {
     /// Catches up with what has happened. Only events can change a condition, so frames never show in the result.
     pub(super) fn observe(&mut self, host: &mut dyn Host) {
         let (observer, count) = (&mut self.observer, self.world.event_count());
-        if (observer.gauges.is_empty() && observer.sightings.is_empty())
-            || observer.tested_after.replace(count) == Some(count)
-        {
+        if observer.tested_after.replace(count) == Some(count) {
             return;
         }
         let (events, library) = self.world.drain_tapped();
-        let taken = events.inspect(|event| observer.take(event, &self.script, &self.actors, library));
-        self.own_work += self.script.work_to_observe(taken.count());
+        let (mut taken, mut faults) = (0, Vec::new());
+        for event in events {
+            observer.take(&event, &self.script, &self.actors, library);
+            taken += 1;
+            if matches!(event.kind, EventKind::Warning(_)) {
+                faults.push(event);
+            }
+        }
+        self.own_work += self.script.work_to_observe(taken);
+        faults.iter().for_each(|fault| self.note_fault(fault));
         self.test_conditions(None, host);
     }
 

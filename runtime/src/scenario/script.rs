@@ -1,7 +1,9 @@
 //! A scenario, compiled.
 
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Action, Asset, Network, Participant, Scenario, ScenarioStep};
+use gasworks_schemas::assets::{
+    Action, Asset, NameKind, Network, Participant, Scenario, ScenarioStep, Sighting,
+};
 use gasworks_schemas::check::{LONGEST_SCENARIO, check_file};
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
@@ -44,7 +46,7 @@ pub(super) struct TimedDeed {
     pub on: On,
     at: f64,
     every: f64,
-    times: u64,
+    pub times: u64,
     pub deed: Deed,
 }
 
@@ -237,9 +239,17 @@ fn deed(
             within: *within,
         },
         Action::ExpectEvent { event, of, reason, actor, count, since, .. } => {
+            let names = lowering.names;
+            let (subject, culprits) = if *event == Sighting::Fault {
+                let declared = |kind: NameKind| Some(names.name(kind, names.find(kind, of).ok()?).to_owned());
+                (0, Sighting::CULPRITS.into_iter().filter_map(declared).collect())
+            } else {
+                (names.find(event.subject(), of).ok()?, Vec::new())
+            };
             patterns.push(Pattern {
                 kind: *event,
-                subject: lowering.names.find(event.subject(), of).ok()?,
+                subject,
+                culprits,
                 reason: *reason,
                 actor: actor.as_ref().and_then(|actor| lowering.scope.participant(actor)),
                 since: Micros::from_seconds(*since),

@@ -10,6 +10,8 @@ pub(super) struct Pattern {
     pub kind: Sighting,
     /// The index of an effect, an ability, an attribute or a tag, as `kind` says.
     pub subject: u32,
+    /// For a fault, in place of that: the declared names that it may be of.
+    pub culprits: Vec<String>,
     pub reason: Option<Reason>,
     /// A place in the scenario's list.
     pub actor: Option<usize>,
@@ -22,22 +24,32 @@ impl Pattern {
     }
 
     pub fn matches(&self, event: &Event, actors: &[ActorId], library: &Library) -> bool {
-        let Some((kind, subject, reason)) = sighted(&event.kind) else { return false };
+        self.is_about(&event.kind, library)
+            && self.actor.is_none_or(|actor| actors.get(actor) == Some(&event.actor))
+            && event.at >= self.since
+    }
+
+    fn is_about(&self, event: &EventKind, library: &Library) -> bool {
+        if let EventKind::Warning(warning) = event {
+            return warning.culprits(library).iter().any(|name| self.culprits.iter().any(|own| own == name));
+        }
+        let Some((kind, subject, reason)) = sighted(event) else { return false };
         let is_tag = kind.subject() == NameKind::Tag;
         kind == self.kind
             && (subject == self.subject || is_tag && library.tag_matches(TagId(subject), TagId(self.subject)))
             && (self.reason.is_none() || self.reason == reason)
-            && self.actor.is_none_or(|actor| actors.get(actor) == Some(&event.actor))
-            && event.at >= self.since
     }
 }
 
 /// How an `ExpectEvent` names an event: its kind, what it is about, and its reason.
 #[doc(hidden)]
 pub fn sighting_of<'a>(
-    event: &EventKind,
+    event: &'a EventKind,
     library: &'a Library,
 ) -> Option<(Sighting, &'a str, Option<Reason>)> {
+    if let EventKind::Warning(warning) = event {
+        return Some((Sighting::Fault, warning.culprits(library).first()?, None));
+    }
     let (kind, subject, reason) = sighted(event)?;
     let name = match kind.subject() {
         NameKind::Effect => library.name(crate::EffectId(subject)),
@@ -91,7 +103,7 @@ fn of_refusal(refusal: Refusal) -> Option<Reason> {
         Refusal::SourceRequires => Reason::SourceRequires,
         Refusal::Chance => Reason::Chance,
         Refusal::RemovedWhen => Reason::RemovedWhen,
-        Refusal::Resisted(_) => Reason::Resisted,
+        Refusal::Resisted(_) | Refusal::NoTime => Reason::Resisted,
         Refusal::Overflow => Reason::Overflow,
         _ => return None,
     })
@@ -102,7 +114,7 @@ fn of_denial(denial: Denial) -> Option<Reason> {
         Denial::NotGranted => Reason::NotGranted,
         Denial::AlreadyActive => Reason::AlreadyActive,
         Denial::Cooldown { .. } => Reason::Cooldown,
-        Denial::Cost { .. } => Reason::Cost,
+        Denial::Cost { .. } | Denial::CostRefused(_) => Reason::Cost,
         Denial::BlockedByAbility(_) | Denial::BlockedByEffect(_) => Reason::Blocked,
         Denial::Requires(_) => Reason::Requires,
         Denial::SourceRequires(_) => Reason::SourceRequires,

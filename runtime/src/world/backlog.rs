@@ -3,6 +3,8 @@
 //! Once one thing waits, so does the rest of each list of steps, flow and settling on the way back up. The jobs then
 //! run in the order in which an endless stack would have run them.
 
+use std::collections::HashSet;
+
 use gasworks_schemas::assets::Op;
 
 use super::budget::Chain;
@@ -30,21 +32,61 @@ pub(crate) enum Patience {
 
 pub(crate) enum Job {
     Steps(PausedSteps),
-    Apply { spec: Spec, target: ActorId, cause: Option<EventId> },
-    Change { spec: Spec, frame: Frame, attribute: AttributeId, op: Op, magnitude: f64 },
+    Apply {
+        spec: Spec,
+        target: ActorId,
+        cause: Option<EventId>,
+    },
+    Change {
+        spec: Spec,
+        frame: Frame,
+        attribute: AttributeId,
+        op: Op,
+        magnitude: f64,
+    },
     /// An execution, from this modifier on.
-    Execute { spec: Spec, frame: Frame, modifier: usize },
+    Execute {
+        spec: Spec,
+        frame: Frame,
+        modifier: usize,
+    },
     /// An execution's cues, with where its tally starts.
-    Cues { spec: Spec, frame: Frame, tally: usize },
-    EmptyMailbox { actor: ActorId, attribute: AttributeId, cause: Option<EventId> },
-    React { reaction: ReactionId, other: Option<ActorId>, spec: Spec, amount: f64, cause: Option<EventId> },
-    Deferred { item: Deferred, cause: Option<EventId> },
-    Commands { cause: Option<EventId> },
+    Cues {
+        spec: Spec,
+        frame: Frame,
+        tally: usize,
+    },
+    EmptyMailbox {
+        actor: ActorId,
+        attribute: AttributeId,
+        cause: Option<EventId>,
+    },
+    React {
+        reaction: ReactionId,
+        other: Option<ActorId>,
+        spec: Spec,
+        amount: f64,
+        cause: Option<EventId>,
+    },
+    Deferred {
+        item: Deferred,
+        cause: Option<EventId>,
+    },
+    Commands {
+        cause: Option<EventId>,
+    },
     Flow(PausedFlow),
     /// An instance whose montages have been cancelled.
-    End { handle: AbilityHandle, cause: Option<EventId> },
+    End {
+        handle: AbilityHandle,
+        cause: Option<EventId>,
+    },
     /// An instance whose `ended` wires have run.
-    Release { handle: AbilityHandle, cancelled: bool, cause: Option<EventId> },
+    Release {
+        handle: AbilityHandle,
+        cancelled: bool,
+        cause: Option<EventId>,
+    },
 }
 
 struct Waiting {
@@ -65,6 +107,8 @@ pub(crate) struct Backlog {
     /// The reactions that jobs are inside of, each with the one that it is inside of.
     reactions: Vec<(ReactionId, Option<usize>)>,
     innermost_reaction: Option<usize>,
+    /// The same reactions, so that a long chain is not searched for each one that is new to it.
+    has_run: HashSet<ReactionId>,
 }
 
 impl Backlog {
@@ -103,7 +147,9 @@ impl Backlog {
     /// Whether the running job is a part of what this reaction set off.
     pub(crate) fn is_inside(&self, reaction: ReactionId) -> bool {
         let mut outer = std::iter::successors(self.innermost_reaction, |place| self.reactions[*place].1);
-        outer.any(|place| self.reactions[place].0 == reaction)
+        self.innermost_reaction.is_some()
+            && self.has_run.contains(&reaction)
+            && outer.any(|place| self.reactions[place].0 == reaction)
     }
 }
 
@@ -114,6 +160,7 @@ impl Engine<'_> {
         let mut innermost_reaction = backlog.innermost_reaction;
         for reaction in &self.work.reacting {
             backlog.reactions.push((*reaction, innermost_reaction));
+            backlog.has_run.insert(*reaction);
             innermost_reaction = Some(backlog.reactions.len() - 1);
         }
         backlog.fresh.push(Waiting { job, chain, innermost_reaction });
@@ -139,6 +186,7 @@ impl Engine<'_> {
         let backlog = &mut self.work.backlog;
         (backlog.is_running, backlog.innermost_reaction) = (false, None);
         backlog.reactions.clear();
+        backlog.has_run.clear();
         (self.work.budget.chain, self.work.reacting) = (outer_chain, outer_reactions);
     }
 

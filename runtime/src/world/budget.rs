@@ -157,7 +157,11 @@ impl Engine<'_> {
     }
 
     /// Works out a node that is worked out when it is read.
-    pub(crate) fn nested_reading<T>(&mut self, frame: &Frame, read: impl FnOnce(&mut Self) -> T) -> Option<T> {
+    pub(crate) fn nested_reading<T>(
+        &mut self,
+        frame: &Frame,
+        read: impl FnOnce(&mut Self) -> T,
+    ) -> Option<T> {
         if self.work.budget.readings >= DEEPEST_READING {
             self.stop_chain(frame, true);
             return None;

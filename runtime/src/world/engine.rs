@@ -16,7 +16,7 @@ use crate::formula::{Evaluator, Frame, Memory, Operands, Program};
 use crate::library::{Follower, Signal};
 use crate::{
     ActorId, AttributeId, Commands, EffectHandle, EventId, EventKind, Interest, Library, Micros,
-    ProjectileHandle, Spec, View, Warning, Working,
+    ProjectileHandle, Spec, View, Working,
 };
 
 /// Bounds can move base, which can move conditions, which can move bounds. Honest content stops after a round or two.
@@ -125,10 +125,6 @@ impl Engine<'_> {
         id
     }
 
-    pub fn warn(&mut self, actor: ActorId, cause: Option<EventId>, warning: Warning) {
-        self.emit(Interest::WARNINGS, actor, cause, || EventKind::Warning(warning));
-    }
-
     /// Works formulas out, with dice from `source`.
     pub fn evaluate<T>(
         &mut self,
@@ -183,21 +179,6 @@ impl Engine<'_> {
         formulas: impl FnOnce(&mut Evaluator<'_>) -> T,
     ) -> Option<T> {
         self.evaluate(source, cause, |evaluator| evaluator.known(formulas))
-    }
-
-    #[inline]
-    fn send_warnings(&mut self, cause: Option<EventId>) {
-        if !self.work.memory.warnings.is_empty() {
-            self.send_each_warning(cause);
-        }
-    }
-
-    #[cold]
-    fn send_each_warning(&mut self, cause: Option<EventId>) {
-        for (actor, warning) in self.work.memory.warnings.drain(..) {
-            self.events
-                .emit(Interest::WARNINGS, self.view.now(), actor, cause, || EventKind::Warning(warning));
-        }
     }
 
     /// Whether nothing waits for a settling, so that a change can be worked out and announced by itself.
@@ -277,7 +258,7 @@ impl Engine<'_> {
                 self.refresh();
             }
             if round > MOST_ROUNDS {
-                self.announce_changes(cause);
+                self.give_up_on_bounds(cause);
                 break;
             }
             if !self.enforce_bounds(cause) {

@@ -3,11 +3,12 @@
 use std::ops::BitOr;
 use std::sync::Arc;
 
+use super::Warning;
 use crate::prediction::{Correction, PredictionKey, Rejection};
 use crate::{
     AbilityHandle, AbilityId, Account, ActorId, AttributeId, Context, CueId, CueParameters, Denial,
-    EffectHandle, EffectId, FormulaOrigin, GrantHandle, Micros, MontageEnd, MontageId, NodeId, PinValue,
-    ProjectileHandle, Reactions, Refusal, TagId, Targets, TaskHandle,
+    EffectHandle, EffectId, GrantHandle, Micros, MontageEnd, MontageId, NodeId, PinValue, ProjectileHandle,
+    Reactions, Refusal, TagId, Targets, TaskHandle,
 };
 
 /// An event's number. Every event gets one, listened to or not, so the numbers never depend on listening.
@@ -274,46 +275,7 @@ pub enum CuePhase {
     Removed,
 }
 
-/// A fault in content that showed only in play.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "each variant's own comment covers its fields")]
-pub enum Warning {
-    /// A formula gave NaN or infinity, so what it was for was skipped.
-    #[non_exhaustive]
-    NotFinite { formula: Arc<FormulaOrigin> },
-    /// Finite magnitudes added up to something that is not, so they were ignored.
-    #[non_exhaustive]
-    Overflow { attribute: AttributeId },
-    /// A formula read a caller value that nobody set, and got 0.
-    #[non_exhaustive]
-    MissingCaller { tag: TagId, formula: Arc<FormulaOrigin> },
-    /// A duration of 0 or less became 0.1 s.
-    #[non_exhaustive]
-    ShortDuration { effect: EffectId, formula: Option<Arc<FormulaOrigin>> },
-    /// A reaction set `amount` to NaN or infinity, so it was left as it was.
-    #[non_exhaustive]
-    BadAmount { effect: EffectId },
-    /// An effect kept switching itself off and on, so it stays inhibited.
-    #[non_exhaustive]
-    Unstable { effect: EffectId },
-    /// An ability was cancelled at this node: the call's work had run out, as in a loop with no wait, or its chain was
-    /// too deep, or its actor had 4,096 tasks.
-    #[non_exhaustive]
-    GraphStopped { node: NodeId },
-    /// These effects and [abilities](crate::Library::ability_of), outermost first, went `too_deep` or used up the call's work.
-    #[non_exhaustive]
-    ChainStopped { chain: Vec<EffectId>, too_deep: bool },
-}
-
-impl Warning {
-    pub(crate) fn formula(&self) -> Option<&Arc<FormulaOrigin>> {
-        match self {
-            Self::NotFinite { formula } | Self::MissingCaller { formula, .. } => Some(formula),
-            _ => None,
-        }
-    }
-}
+const MOST_UNASKED: u32 = 256;
 
 #[derive(Clone, Default)]
 pub(crate) struct Stream {
@@ -321,6 +283,10 @@ pub(crate) struct Stream {
     pub(crate) keeps_accounts: bool,
     pub(super) count: u64,
     kept: Vec<Event>,
+    /// How many of those are faults that the game does not listen to.
+    unasked: u32,
+    /// How many faults have been printed.
+    pub(super) printed: u32,
     /// A second listener, for a scenario's meters, which the game's choice does not touch.
     pub(super) tap: Listener,
     /// And a third, for a server or a client.
@@ -354,6 +320,17 @@ impl Stream {
             self.build(topic, (at, actor, cause), kind);
         }
         id
+    }
+
+    /// It is kept even if nobody asked for it, up to a number that a game which never takes events can bear.
+    pub(super) fn emit_fault(&mut self, at: Micros, actor: ActorId, cause: Option<EventId>, kind: EventKind) {
+        self.count += 1;
+        let event = Event { id: EventId(self.count), cause, at, actor, kind, account: None };
+        if !self.keeps(Interest::WARNINGS) && self.unasked < MOST_UNASKED {
+            self.unasked += 1;
+            self.kept.push(event.clone());
+        }
+        self.keep(Interest::WARNINGS, event);
     }
 
     #[inline]
@@ -407,6 +384,7 @@ impl Stream {
     }
 
     pub(super) fn drain(&mut self) -> impl Iterator<Item = Event> {
+        self.unasked = 0;
         self.kept.drain(..)
     }
 }

@@ -20,6 +20,7 @@ mod save;
 mod schedule;
 mod sweep;
 mod view;
+mod warning;
 mod watchers;
 mod wheel;
 
@@ -30,7 +31,7 @@ pub(crate) use budget::Nesting;
 pub use commands::Commands;
 pub use driver::Driver;
 pub(crate) use engine::Engine;
-pub use events::{CuePhase, Event, EventId, EventKind, Interest, Warning};
+pub use events::{CuePhase, Event, EventId, EventKind, Interest};
 pub use host::{Change, CustomCall, Execution, Host, NoHost};
 #[cfg(feature = "scenario")]
 pub(crate) use recording::Cursor;
@@ -44,6 +45,7 @@ pub(crate) use save::{Reader, SavedContext, saved};
 pub(crate) use save::{Writer, role_number, saved_targets};
 pub(crate) use schedule::{Age, Due, Phase};
 pub use view::View;
+pub use warning::{Limit, Warning};
 
 use crate::{DecodeError, Library};
 use engine::Work;
@@ -90,6 +92,9 @@ impl World {
     }
 
     /// Chooses which events are kept from now on; to start with, none are. It never changes a result.
+    ///
+    /// Up to 256 [faults](Warning) wait to be taken even so, and without [`Interest::WARNINGS`] the first ten are also
+    /// printed to the standard error.
     pub fn listen(&mut self, interest: Interest) {
         self.events.interest = interest;
     }

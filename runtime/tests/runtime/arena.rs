@@ -63,9 +63,13 @@ pub fn seconds(seconds: f64) -> Micros {
     Micros::from_seconds(seconds)
 }
 
-/// Runs `test` on a stack of the size that a thread gets by default.
+/// Runs `test` on a stack as small as a game's job threads may have.
 pub fn on_a_small_stack(test: impl FnOnce() + Send + 'static) {
-    std::thread::Builder::new().stack_size(2 << 20).spawn(test).unwrap().join().unwrap();
+    on_a_stack_of(256, test);
+}
+
+pub fn on_a_stack_of(kib: usize, test: impl FnOnce() + Send + 'static) {
+    std::thread::Builder::new().stack_size(kib << 10).spawn(test).unwrap().join().unwrap();
 }
 
 /// Unless a method takes an actor, it is about the dummy, and the hero is the source.

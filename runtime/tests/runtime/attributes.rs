@@ -295,3 +295,51 @@ fn modifiers_and_reads_wait_for_a_missing_attribute() {
     arena.drive().remove_set(dummy, "Ship").unwrap();
     assert_eq!(arena.get("Strength"), 10.0);
 }
+
+#[test]
+fn what_is_hidden_above_a_pools_maximum_soaks_no_hit() {
+    for (op, magnitude) in [("Add", "300"), ("Multiply", "2")] {
+        let mut arena = Arena::new(&[
+            ("Vigour", &lasting("Health", op, magnitude)),
+            ("Hit", &instant("Health", "Add", "-25")),
+        ]);
+        arena.apply_all(&["Vigour", "Hit"]);
+        let by_the_hit = if op == "Add" { 25.0 } else { 50.0 };
+        assert_eq!(arena.get("Health"), 1000.0 - by_the_hit, "{op}");
+    }
+}
+
+#[test]
+fn a_capped_stat_keeps_its_base_under_the_cap_through_a_loss_as_through_a_gain() {
+    let mut arena = Arena::new(&[
+        ("Vitals.attributes", r#"(attributes: [(name: "Speed", base: 600, min: 0, max: 1000)])"#),
+        ("Rush", &lasting("Speed", "Add", "500")),
+        ("Limp", &instant("Speed", "Add", "-50")),
+    ]);
+    arena.apply_all(&["Rush", "Limp"]);
+    assert_eq!((arena.base("Speed"), arena.get("Speed")), (550.0, 1000.0));
+}
+
+#[test]
+fn a_bound_is_ignored_while_the_actor_lacks_what_it_reads_and_the_check_points_to_the_template() {
+    let files = [
+        (
+            "Vitals.attributes",
+            r#"(attributes: [(name: "Extra"), (name: "Life", base: 80, max: "self.Most + self.Extra")])"#,
+        ),
+        ("Caps.attributes", r#"(attributes: [(name: "Most", base: 50)])"#),
+    ];
+    let problems = project(&files).check();
+    assert_eq!(
+        problems.iter().map(|problem| (problem.file(), problem.message())).collect::<Vec<_>>(),
+        [("Fighter.actor.ron", "the `max` of `Life` is ignored, as this actor does not have `Most`")]
+    );
+    let mut arena = Arena::new(&files);
+    let dummy = arena.dummy;
+    arena.set("Extra", 1.0);
+    assert_eq!((arena.get("Life"), arena.warnings()), (80.0, vec![]));
+    arena.drive().add_set(dummy, "Caps").unwrap();
+    assert_eq!(arena.get("Life"), 51.0);
+    arena.drive().remove_set(dummy, "Caps").unwrap();
+    assert_eq!(arena.get("Life"), 51.0);
+}

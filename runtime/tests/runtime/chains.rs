@@ -6,6 +6,9 @@ use crate::arena::*;
 
 const COUNT: &str = r#"Modify(attribute: "Tally", op: Add, magnitude: 1)"#;
 
+/// A fifth of the limit of work, and 16 for the one actor. The last link is applied, but too deep for its change.
+const DEEPEST: f64 = 10_016.0;
+
 #[track_caller]
 fn stopped_chain(arena: &mut Arena) -> (Vec<EffectId>, bool) {
     match &arena.warnings()[..] {
@@ -15,30 +18,21 @@ fn stopped_chain(arena: &mut Arena) -> (Vec<EffectId>, bool) {
 }
 
 #[test]
-fn a_chain_stops_at_depth_32_with_an_event_that_names_it() {
+fn an_endless_chain_stops_with_an_event_that_names_it() {
     on_a_small_stack(|| {
         let mut arena = Arena::new(&[
             ("Ping", &format!(r#"(execution: [{COUNT}, Apply(effect: "Pong")])"#)),
             ("Pong", &format!(r#"(on_applied: [{COUNT}, Apply(effect: "Ping")])"#)),
         ]);
         arena.apply("Ping");
-        assert_eq!(arena.get("Tally"), 32.0);
+        assert_eq!(arena.get("Tally"), DEEPEST - 1.0);
         let (chain, too_deep) = stopped_chain(&mut arena);
-        assert!(too_deep && chain.starts_with(&[arena.id("Ping"), arena.id("Pong"), arena.id("Ping")]));
+        assert!(too_deep && chain == [arena.id("Ping"), arena.id("Pong")]);
     });
 }
 
 #[test]
-fn a_chain_of_32_is_whole() {
-    let steps =
-        format!(r#"{COUNT}, If(condition: "level < 32", then: [Apply(effect: "Link", level: "level + 1")])"#);
-    let mut arena = Arena::new(&[("Link", &format!("(execution: [{steps}])"))]);
-    arena.apply("Link");
-    assert_eq!((arena.get("Tally"), arena.warnings()), (32.0, vec![]));
-}
-
-#[test]
-fn chains_through_ticks_and_follow_ups_stop_at_the_same_depth() {
+fn chains_through_ticks_and_follow_ups_stop_too() {
     on_a_small_stack(|| {
         let again = format!(r#"[{COUNT}, Apply(effect: "Loop")]"#);
         for fields in [
@@ -49,8 +43,8 @@ fn chains_through_ticks_and_follow_ups_stop_at_the_same_depth() {
         ] {
             let mut arena = Arena::new(&[("Loop", &format!("(duration: Infinite, {fields})"))]);
             arena.apply("Loop");
-            assert_eq!(arena.get("Tally"), 32.0, "{fields}");
-            assert!(stopped_chain(&mut arena).1);
+            assert!((DEEPEST / 4.0..DEEPEST).contains(&arena.get("Tally")), "{fields}");
+            assert_eq!(stopped_chain(&mut arena), (vec![arena.id("Loop")], true));
         }
     });
 }
@@ -67,28 +61,18 @@ fn with_mailbox(on_execute: &str) -> Arena {
 }
 
 #[test]
-fn every_link_of_a_chain_through_on_execute_has_its_damage_spent() {
-    on_a_small_stack(|| {
-        let mut arena =
-            with_mailbox(r#"Modify(attribute: "Damage", op: Add, magnitude: 1), Apply(effect: "Post")"#);
-        arena.apply("Post");
-        assert_eq!(arena.get("Health"), 1000.0 - 32.0);
-    });
-}
-
-#[test]
-fn an_attribute_that_writes_itself_stops_at_depth_32_and_is_left_empty() {
+fn an_attribute_that_writes_itself_stops_and_is_left_empty() {
     on_a_small_stack(|| {
         let mut arena =
             with_mailbox(r#"Send(event: "Note"), Modify(attribute: "Box", op: Add, magnitude: 1)"#);
         arena.apply("Post");
-        assert_eq!((arena.notes().len(), arena.get("Box")), (32, 0.0));
+        assert_eq!((arena.notes().len(), arena.get("Box")), (DEEPEST as usize - 1, 0.0));
     });
 }
 
 #[test]
 fn the_deepest_mix_of_writes_applications_and_reads_fits_a_small_stack() {
-    on_a_small_stack(|| {
+    on_a_stack_of(if cfg!(debug_assertions) { 512 } else { 256 }, || {
         let mut arena = Arena::new(&[
             ("Fighter.actor", r#"(sets: ["Vitals", "Mail"])"#),
             (
@@ -114,8 +98,9 @@ fn the_deepest_mix_of_writes_applications_and_reads_fits_a_small_stack() {
         for (source, target) in ring.iter().zip(ring.iter().cycle().skip(1)) {
             arena.apply_between("Link", *source, *target);
         }
+        arena.drive().set_work_limit(1000);
         arena.apply("Loop");
-        assert!(stopped_chain(&mut arena).1);
+        assert!(arena.warnings().iter().any(|warning| matches!(warning, Warning::ChainStopped { .. })));
     });
 }
 
@@ -128,7 +113,7 @@ fn a_chain_that_doubles_stops_when_the_calls_work_is_spent() {
         Arena::new(&[("Fork", &format!(r#"(requires: (when: "level < 30"), execution: [{steps}])"#))]);
     arena.apply("Fork");
     let once = arena.get("Tally");
-    assert!(once < 10_000.0 && !stopped_chain(&mut arena).1);
+    assert!(once < 50_000.0 && !stopped_chain(&mut arena).1);
     arena.apply("Fork");
     assert_eq!(arena.get("Tally"), 2.0 * once);
 }
@@ -194,16 +179,46 @@ fn effects_that_resume_each_other_come_to_an_end() {
     });
 }
 
-#[test]
-fn actors_that_all_read_each_other_settle() {
-    let mut arena = Arena::new(&[("Share", &lasting("Stat", "Add", "source.Stat / 100"))]);
-    let actors: Vec<ActorId> = (0..8).map(|_| arena.spawn()).collect();
-    let specs: Vec<Spec> = actors.iter().map(|actor| arena.world.spec("Share", *actor).unwrap()).collect();
-    arena.drive().batch(|game| {
-        for (spec, target) in specs.iter().flat_map(|spec| actors.iter().map(move |target| (spec, target))) {
-            game.apply(spec, *target).unwrap();
+/// Each actor's Stat gets a tenth of every other's.
+fn web(size: usize) -> (Arena, Vec<ActorId>) {
+    let mut arena = Arena::new(&[("Share", &lasting("Stat", "Add", "source.Stat / 10"))]);
+    let actors: Vec<ActorId> = (0..size).map(|_| arena.spawn()).collect();
+    for (place, source) in actors.iter().enumerate() {
+        for target in &actors[..place] {
+            arena.apply_between("Share", *source, *target);
         }
+    }
+    for (place, source) in actors.iter().enumerate() {
+        for target in &actors[place + 1..] {
+            arena.apply_between("Share", *source, *target);
+        }
+    }
+    (arena, actors)
+}
+
+#[test]
+fn seven_actors_that_all_read_each_other_get_the_rules_value() {
+    let (mut arena, actors) = web(7);
+    // Seen from a chain of `known` actors, those give their base, and each of the others goes one deeper.
+    let rule = (1..=7).rev().fold(0.0, |deeper, known| {
+        100.0 + (f64::from(known - 1) * 100.0 + f64::from(7 - known) * deeper) / 10.0
     });
-    // Each of the 8 shares is at least 1, and the fixed point of x = 100 + 8x ÷ 100 is never passed.
-    assert!(actors.iter().all(|actor| (108.0..=100.0 / 0.92).contains(&arena.get_on(*actor, "Stat"))));
+    assert!(actors.iter().all(|actor| (arena.get_on(*actor, "Stat") - rule).abs() < 1e-9));
+    assert_eq!(arena.warnings(), []);
+}
+
+#[test]
+fn a_cycle_too_long_to_work_out_is_a_fault_and_never_a_guess() {
+    let mut arena = Arena::new(&[("Share", &lasting("Stat", "Add", "source.Stat / 10"))]);
+    let ring: Vec<ActorId> = (0..60).map(|_| arena.spawn()).collect();
+    let links = ring.iter().zip(ring.iter().cycle().skip(1));
+    let links: Vec<_> =
+        links.map(|(source, target)| arena.apply_between("Share", *source, *target)).collect();
+    assert!(ring.iter().all(|actor| arena.get_on(*actor, "Stat") == 100.0));
+    assert_eq!(
+        arena.warnings().iter().filter(|warning| matches!(warning, Warning::Tangled { .. })).count(),
+        60
+    );
+    arena.drive().remove(links[59].unwrap()).unwrap();
+    assert_eq!((arena.get_on(ring[2], "Stat"), arena.warnings()), (111.0, vec![]));
 }

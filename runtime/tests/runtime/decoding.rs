@@ -146,7 +146,7 @@ fn nested_ifs(depth: usize) -> String {
 
 #[test]
 fn a_bundle_nested_without_end_is_an_error() {
-    on_a_small_stack(|| {
+    on_a_stack_of(2048, || {
         let bytes = library(&[("Deep", &nested_ifs(2))]).to_bundle();
         let start = find(&bytes, b"\x81\xa2If");
         let level = &bytes[start..=start + find(&bytes[start + 1..], b"\x81\xa2If")];
@@ -163,7 +163,7 @@ fn the_deepest_content_that_compiles_also_loads_from_a_bundle_and_plays() {
         |depth| reporting(&[&format!("{}1{}", "abs(".repeat(depth), ")".repeat(depth))]),
         |depth| reporting(&[&format!("1{}", " and level".repeat(depth))]),
     ];
-    on_a_small_stack(move || {
+    on_a_stack_of(2048, move || {
         for shape in shapes {
             let compile = |depth| Library::compile(&project(&[("Deep", &shape(depth))]));
             let deepest = (1..2000).collect::<Vec<_>>().partition_point(|depth| compile(*depth).is_ok());

@@ -154,15 +154,15 @@ fn an_effect_knows_its_level_stacks_duration_age_and_own_tags() {
 }
 
 #[test]
-fn a_missing_caller_value_is_its_fallback_or_zero_with_a_warning() {
+fn a_missing_caller_value_is_its_fallback_or_skips_the_change_with_a_warning() {
     let mut arena = Arena::new(&[("Add", &instant("Tally", "Add", "caller('Data') + caller('Bonus', 5)"))]);
     arena.apply("Add");
-    assert_eq!(arena.get("Tally"), 5.0);
+    assert_eq!(arena.get("Tally"), 0.0);
     assert!(matches!(arena.warnings()[..], [Warning::MissingCaller { tag, .. }] if tag == arena.id("Data")));
     arena.apply_spec(
         arena.spec("Add").with_caller(arena.id("Data"), 20.0).with_caller(arena.id("Bonus"), 0.0),
     );
-    assert_eq!((arena.get("Tally"), arena.warnings()), (25.0, vec![]));
+    assert_eq!((arena.get("Tally"), arena.warnings()), (20.0, vec![]));
 }
 
 #[test]

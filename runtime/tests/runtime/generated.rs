@@ -352,6 +352,8 @@ impl Story {
     /// Three actors, before any call.
     pub fn world(&self) -> World {
         let mut arena = Arena::of(&self.library(&[]), self.seed);
+        // Many stories run away, and this stops them sooner.
+        arena.drive().set_work_limit(2000);
         arena.spawn();
         arena.events();
         arena.world

@@ -255,6 +255,7 @@ pub fn random_library_with(seed: u64, files: &[File<'_>], fields: [&str; 4]) -> 
 /// Two casters and a gun, which the first holds.
 pub fn cast(library: &Library, seed: u64) -> World {
     let (mut world, mut host) = (World::new(library, seed), NoHost);
+    world.drive(&mut host).set_work_limit(2000);
     world.listen(Interest::ALL);
     let mut game = world.drive(&mut host);
     let actors = ["Caster", "Caster", "Gun"].map(|template| game.spawn(template).unwrap());

@@ -128,11 +128,10 @@ fn the_host_may_alter_a_duration() {
         "Stun",
         r#"(duration: Seconds(4), on_applied: [Send(event: "Note", magnitude: "duration")])"#,
     )]);
-    for (referee, duration) in [(Referee(|x| Some(x / 2.0)), 2.0), (Referee(|_| Some(0.0)), 0.1)] {
-        let mut arena = arena.clone().hosted_by(referee);
-        let stun = arena.apply("Stun").unwrap();
-        assert_eq!((arena.remaining(stun), arena.notes()), (duration, vec![duration]));
-    }
+    let mut halved = arena.clone().hosted_by(Referee(|x| Some(x / 2.0)));
+    let stun = halved.apply("Stun").unwrap();
+    assert_eq!((halved.remaining(stun), halved.notes()), (2.0, vec![2.0]));
+    assert_eq!(arena.clone().hosted_by(Referee(|_| Some(0.0))).refusal("Stun"), Some(Refusal::NoTime));
     assert_eq!(arena.hosted_by(Referee(|_| None)).refusal("Stun"), Some(Refusal::BadDuration));
 }
 

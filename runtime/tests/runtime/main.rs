@@ -15,11 +15,15 @@ mod effects;
 mod errors;
 mod events;
 mod explaining;
+#[cfg(feature = "scenario")]
+mod faults;
 mod formulas;
 mod generated;
 mod generated_graphs;
 mod graph_properties;
+mod hit_context;
 mod hooks;
+mod long_chains;
 #[cfg(feature = "scenario")]
 mod meters;
 #[cfg(feature = "net")]

@@ -101,16 +101,31 @@ fn finite_magnitudes_that_overflow_are_ignored() {
 }
 
 #[test]
-fn nan_is_not_zero_so_it_is_true_wherever_it_is_tested() {
-    let mut arena = Arena::new(&[(
-        "Odd",
-        r#"(requires: (when: "0 / 0"), execution: [
-            If(condition: "0 / 0", then: [Modify(attribute: "Tally", op: Add, magnitude: "if(0 / 0, 1, 2)")]),
-        ])"#,
-    )]);
-    arena.apply("Odd");
-    assert_eq!(arena.get("Tally"), 1.0);
+fn nan_is_false_and_a_fault_wherever_it_is_tested() {
+    let nan = "(target.Tally / target.Tally)";
+    for (test, value) in [
+        ("if(N, 1, 2)", 2.0),
+        ("not N", 1.0),
+        ("N and 1", 0.0),
+        ("1 and N", 0.0),
+        ("N or 0", 0.0),
+        ("N or 1", 1.0),
+        ("N < 1", 0.0),
+        ("N != 1", 0.0),
+        ("N ^ 0 == 1", 0.0),
+    ] {
+        let mut arena = Arena::new(&[("Odd", &reporting(&[&test.replace('N', nan)]))]);
+        arena.apply("Odd");
+        assert_eq!((arena.clone().notes(), arena.warnings().len()), (vec![value], 1), "{test}");
+    }
+    let mut arena = Arena::new(&[
+        ("Picky", r#"(requires: (when: "0 / 0"))"#),
+        ("Guarded", &reporting(&[&format!("target.Tally != 0 and {nan} > 0")])),
+    ]);
+    assert_eq!(arena.refusal("Picky"), Some(Refusal::Requires));
     assert_named(&mut arena, "0 / 0");
+    arena.apply("Guarded");
+    assert_eq!(arena.warnings(), []);
 }
 
 #[test]

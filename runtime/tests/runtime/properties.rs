@@ -68,9 +68,9 @@ proptest! {
         let mut world = story.world();
         let mut expected = record(world.clone(), &story.calls, plainly);
         for (_, events) in &mut expected.0 {
-            events.retain(|event| matches!(event.kind, EventKind::TagChanged { .. }));
+            events.retain(|event| matches!(event.kind, EventKind::TagChanged { .. } | EventKind::Warning(_)));
         }
-        world.listen(Interest::TAGS);
+        world.listen(Interest::TAGS | Interest::WARNINGS);
         prop_assert_eq!(record(world, &story.calls, plainly), expected);
     }
 

@@ -59,19 +59,20 @@ fn a_step_acts_on_the_target_and_comes_from_the_source_unless_it_says_otherwise(
 }
 
 #[test]
-fn apply_passes_on_level_callers_and_context_with_one_stack_and_fresh_snapshots() {
+fn apply_passes_on_level_and_callers_with_one_stack_and_fresh_snapshots() {
     let report =
         reporting(&["level", "stacks", "caller('Data')", "context.critical", "snapshot(source.Strength)"]);
     let mut arena = running(
         r#"Modify(on: Source, attribute: "Strength", op: Add, magnitude: 1),
         Apply(effect: "Report"),
-        Apply(effect: "Report", on: Source, from: Target, level: 8, stacks: "stacks", caller: {"Data": 9})"#,
+        Apply(effect: "Report", on: Source, from: Target, level: 8, stacks: "stacks", caller: {"Data": 9},
+            context: {"critical": "context.critical"})"#,
         &[("Report", &report)],
     );
     let context = Context::default().with_field(arena.id("critical"), 5.0);
     let spec = arena.spec("Run").with_level(2.0).with_stacks(3).with_caller(arena.id("Data"), 4.0);
     arena.apply_spec(spec.with_context(context));
-    assert_eq!(arena.notes(), [[2.0, 1.0, 4.0, 5.0, 11.0], [8.0, 3.0, 9.0, 5.0, 10.0]].concat());
+    assert_eq!(arena.notes(), [[2.0, 1.0, 4.0, 0.0, 11.0], [8.0, 3.0, 9.0, 5.0, 10.0]].concat());
 }
 
 #[test]
@@ -93,20 +94,6 @@ fn each_application_has_its_own_copy_of_the_context() {
     arena.apply_spec(spec.clone());
     arena.apply_spec(spec);
     assert_eq!(arena.notes(), [1.0, 1.0]);
-}
-
-#[test]
-fn a_context_field_lasts_for_the_whole_application() {
-    let mut arena = Arena::new(&[(
-        "Count",
-        r#"(duration: Seconds(2), period: (every: 1),
-            execution: [SetContext(field: "critical", value: "context.critical + 1")],
-            on_applied: [Send(event: "Note", magnitude: "context.critical")],
-            on_expired: [Send(event: "Note", magnitude: "context.critical")])"#,
-    )]);
-    arena.apply("Count");
-    arena.until(2.0);
-    assert_eq!(arena.notes(), [1.0, 3.0]);
 }
 
 #[test]

@@ -120,12 +120,14 @@ fn a_due_item_finishes_with_all_that_follows_before_the_next_begins() {
 }
 
 #[test]
-fn a_duration_of_zero_or_less_becomes_a_tenth_of_a_second_with_a_warning() {
+fn a_duration_of_zero_or_less_refuses_the_effect_and_is_no_fault() {
     for level in [0.0, -3.0] {
         let mut arena = Arena::new(&[("Blink", r#"(duration: Seconds("level"))"#)]);
-        let blink = arena.apply_level("Blink", level).unwrap();
-        assert_eq!(arena.remaining(blink), 0.1);
-        assert!(matches!(arena.warnings()[..], [Warning::ShortDuration { .. }]));
+        assert_eq!(
+            arena.try_spec(arena.spec("Blink").with_level(level)),
+            Err(Error::Refused(Refusal::NoTime))
+        );
+        assert_eq!(arena.warnings(), []);
     }
 }
 

@@ -29,6 +29,8 @@ pub enum Sighting {
     Cue,
     /// A gameplay event with this tag, or one below it, was sent.
     Sent,
+    /// There was a fault in play, such as NaN or a stopped chain. One that is not expected fails the scenario.
+    Fault,
     /// A client started an ability ahead of the server.
     Predicted,
     /// A client heard that the server took its input for an ability.
@@ -49,7 +51,7 @@ pub enum Sighting {
 
 impl Sighting {
     /// Every kind.
-    pub const ALL: [Self; 19] = [
+    pub const ALL: [Self; 20] = [
         Self::Applied,
         Self::Refused,
         Self::Ticked,
@@ -61,6 +63,7 @@ impl Sighting {
         Self::Ended,
         Self::Cue,
         Self::Sent,
+        Self::Fault,
         Self::Predicted,
         Self::Confirmed,
         Self::Rejected,
@@ -69,6 +72,17 @@ impl Sighting {
         Self::EffectCorrected,
         Self::AbilityCorrected,
         Self::CueTakenBack,
+    ];
+
+    /// What a `Fault` can be of.
+    pub const CULPRITS: [NameKind; 7] = [
+        NameKind::Effect,
+        NameKind::Ability,
+        NameKind::Attribute,
+        NameKind::Graph,
+        NameKind::Cue,
+        NameKind::Function,
+        NameKind::Task,
     ];
 
     /// Whether only a client has such events.
@@ -86,7 +100,7 @@ impl Sighting {
         )
     }
 
-    /// What such an event is about.
+    /// What such an event is about. A `Fault` can be of any of [`Self::CULPRITS`].
     pub fn subject(self) -> NameKind {
         match self {
             Self::Applied
@@ -94,6 +108,7 @@ impl Sighting {
             | Self::Ticked
             | Self::Expired
             | Self::Removed
+            | Self::Fault
             | Self::EffectCorrected => NameKind::Effect,
             Self::Activated
             | Self::Denied
@@ -145,7 +160,7 @@ pub enum Reason {
     Chance,
     /// The effect's `removed_when` held already.
     RemovedWhen,
-    /// A reaction left the effect no time.
+    /// The effect had no time, or a reaction left it none.
     Resisted,
     /// The effect's stack was full.
     Overflow,

@@ -246,7 +246,15 @@ impl Step {
         let (on, from, zero, text) = (Party::Target, Party::Source, Formula::default, String::new);
         vec![
             Self::Modify { on, from, attribute: text(), op: Op::Add, magnitude: zero(), passed_on: false },
-            Self::Apply { effect: text(), on, from, level: None, stacks: one(), caller: Pairs::default(), context: Pairs::default() },
+            Self::Apply {
+                effect: text(),
+                on,
+                from,
+                level: None,
+                stacks: one(),
+                caller: Pairs::default(),
+                context: Pairs::default(),
+            },
             Self::Remove { effect: None, tags: Vec::new(), on, from: None, most: None, stacks: None },
             Self::RemoveSelf { stacks: None },
             Self::If { condition: one(), then: Vec::new(), otherwise: Vec::new() },

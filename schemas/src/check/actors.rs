@@ -1,16 +1,47 @@
+use std::collections::HashSet;
+
 use super::Report;
+use super::attributes::attributes_read;
 use crate::assets::{ActorTemplate, NameKind, Pairs};
 use crate::path::{FieldPath, Segment};
 
 impl Report<'_> {
     pub(super) fn template(&mut self, template: &ActorTemplate) {
         self.starting_values(&FieldPath::of("values"), &template.values, template.sets.iter());
+        self.unmet_bounds(&FieldPath::of("sets"), template.sets.iter());
         if template.update_rate.is_some_and(|rate| rate <= 0.0) {
             self.error(
                 &FieldPath::of("update_rate"),
                 "an update rate must be above 0",
                 "give the updates in a second, or leave it out to send every update",
             );
+        }
+    }
+
+    /// The game may add the missing set later, so it is only a warning.
+    pub(super) fn unmet_bounds<'s>(&mut self, field: &FieldPath, sets: impl Iterator<Item = &'s String>) {
+        let Some(held) = self.attributes_of(sets) else { return };
+        let (names, is_held) = (self.names, held.iter().copied().collect::<HashSet<u32>>());
+        let mut missing_sets = HashSet::new();
+        for attribute in held {
+            let definition = &names.attribute(attribute).definition;
+            for (bound, formula) in [("min", &definition.min), ("max", &definition.max)] {
+                for read in formula.iter().flat_map(|formula| attributes_read(names, formula)) {
+                    let set = names.attribute(read).set;
+                    if !is_held.contains(&read) && missing_sets.insert(set) {
+                        let [own, read] =
+                            [attribute, read].map(|index| names.written_name(NameKind::Attribute, index));
+                        let message = format!(
+                            "the `{bound}` of `{own}` is ignored, as this actor does not have `{read}`"
+                        );
+                        self.warning(
+                            field,
+                            message,
+                            format!("give it the set `{}`", names.name(NameKind::Set, set)),
+                        );
+                    }
+                }
+            }
         }
     }
 

@@ -11,7 +11,7 @@ fn followed_formulas(attribute: &Attribute) -> impl Iterator<Item = (&'static st
     fields.into_iter().filter_map(|(field, formula)| Some((field, formula.as_ref()?)))
 }
 
-fn attributes_read(names: &Names, formula: &Formula) -> Vec<u32> {
+pub(super) fn attributes_read(names: &Names, formula: &Formula) -> Vec<u32> {
     let mentions = formula.mentions(&Scope::new(Place::Attribute));
     let attributes =
         mentions.iter().filter(|mention| mention.what == Mentioned::Project(NameKind::Attribute));

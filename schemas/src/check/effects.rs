@@ -69,7 +69,7 @@ impl Report<'_> {
             let field = FieldPath::of("duration").join(0);
             self.warning(
                 &field,
-                format!("a duration of {seconds} s becomes 0.1 s"),
+                format!("a duration of {seconds} s refuses the effect every time"),
                 "write a longer one, or make it Instant",
             );
         }

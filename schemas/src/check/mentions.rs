@@ -70,6 +70,11 @@ impl Visitor for Report<'_> {
         }
     }
 
+    fn name_of_any_kind(&mut self, site: &Site, kinds: &[NameKind], name: &mut String) {
+        let kind = kinds.iter().find(|kind| self.names.find(**kind, name).is_ok()).unwrap_or(&kinds[0]);
+        self.name(site, &Mentioned::Project(*kind), Role::Use, name);
+    }
+
     fn formula(&mut self, site: &Site, formula: &mut Formula) {
         if self.found.is_full() {
             return;

@@ -19,6 +19,9 @@ impl<'a> Report<'a> {
             for (place, item) in participant.items.iter().enumerate() {
                 self.other_actor(&items.join(place), name, item);
             }
+            if let Some(sets) = self.sets_of(participant).filter(|_| !participant.sets.is_empty()) {
+                self.unmet_bounds(&actors.join(index).join("sets"), sets);
+            }
             if let Some(sets) = self.sets_of(participant) {
                 self.starting_values(&actors.join(index).join("values"), &participant.values, sets);
             }

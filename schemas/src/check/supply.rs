@@ -144,7 +144,7 @@ impl Ledger {
             let tags = tags.collect::<Vec<_>>().join(" or ");
             let (message, hint) = if matches!(want.goods[0], Good::Value(_)) {
                 (
-                    format!("nothing sets the caller value {tags}, so it is 0"),
+                    format!("nothing sets the caller value {tags}, so what uses it is skipped"),
                     format!(
                         "set it, give `caller` a second value to fall back on, or if the game sets it, {FROM_GAME}"
                     ),

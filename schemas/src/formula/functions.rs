@@ -53,7 +53,7 @@ pub static FUNCTIONS: &[Function] = &[
     Function::new("lerp", 3..=3, "lerp(a, b, t)", "`a` at `t` = 0, `b` at `t` = 1, and a straight line through both."),
     Function::new("random", 0..=0, "random()", "At least 0 and below 1, from the source's dice."),
     Function::new("curve", 2..=2, "curve('Curve', x)", "A curve's value at `x`.").naming(0, NameKind::Curve),
-    Function::new("caller", 1..=2, "caller('Tag', otherwise)", "A value given with the application. If there is none: `otherwise`, or without that, 0 and a warning.")
+    Function::new("caller", 1..=2, "caller('Tag', otherwise)", "A value given with the application. If there is none: `otherwise`, or without that, a fault, and what uses it is skipped.")
         .naming(0, NameKind::Tag),
     Function::new("custom", 1..=255, "custom('Name', …)", "A function that the game supplies, declared in the project's settings.")
         .naming(0, NameKind::Function),

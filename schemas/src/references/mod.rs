@@ -11,7 +11,7 @@ pub use usages::{Usage, usages, usages_in};
 pub use walk::walk;
 
 use crate::Formula;
-use crate::assets::{Asset, Graph, Step};
+use crate::assets::{Asset, Graph, NameKind, Step};
 use crate::formula::{Mentioned, Scope};
 use crate::path::FieldPath;
 
@@ -43,6 +43,10 @@ pub struct Site {
 /// What to do with each thing that the walk finds.
 pub trait Visitor {
     fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String);
+    /// A use of whatever has that name, among these kinds.
+    fn name_of_any_kind(&mut self, site: &Site, kinds: &[NameKind], name: &mut String) {
+        kinds.iter().for_each(|kind| self.name(site, &Mentioned::Project(*kind), Role::Use, name));
+    }
     fn formula(&mut self, site: &Site, formula: &mut Formula);
     fn number(&mut self, _site: &Site, _number: &mut f64) {}
     /// The `vars` that the effect being walked has from its parents.

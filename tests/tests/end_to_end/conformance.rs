@@ -32,6 +32,14 @@ fn the_network_cases_pass_at_any_frame_length() {
 }
 
 #[test]
+fn the_projects_that_once_played_wrongly_pass_at_any_frame_length() {
+    let projects = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/conformance/faults")).unwrap();
+    let names: Vec<_> = projects.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    assert!(names.len() >= 11);
+    names.iter().for_each(|name| passes_at_any_frame_length(&format!("tests/conformance/faults/{name}")));
+}
+
+#[test]
 fn the_sample_passes_at_any_frame_length() {
     passes_at_any_frame_length("sample-project");
 }

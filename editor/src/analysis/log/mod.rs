@@ -5,7 +5,7 @@ mod network;
 mod reactions;
 mod steps;
 
-use gasworks_runtime::scenario::Verdict;
+use gasworks_runtime::scenario::{Outcome, Verdict};
 use gasworks_runtime::{Context, ContextFieldId, CuePhase, Event, EventKind, Micros, Refusal};
 
 pub use abilities::{aim_words, commit_words, denial_words, node_name};
@@ -99,14 +99,16 @@ pub fn lines_with_nodes(trace: &Trace) -> Vec<Line> {
     let events = events.filter_map(|(index, event)| {
         Some(Line { at: event.at, topic: topic(trace, event)?, source: Source::Event(index) })
     });
+    // A fault has the line of its event.
+    let is_check = |outcome: &Outcome| outcome.verdict != Verdict::Done && outcome.step != Outcome::NO_STEP;
     let checks =
-        trace.outcomes.iter().enumerate().filter(|(_, outcome)| outcome.verdict != Verdict::Done).map(
-            |(index, outcome)| Line {
+        trace.outcomes.iter().enumerate().filter(|(_, outcome)| is_check(outcome)).map(|(index, outcome)| {
+            Line {
                 at: outcome.at,
                 topic: if outcome.is_failure() { Topic::Trouble } else { Topic::Passed },
                 source: Source::Outcome(index),
-            },
-        );
+            }
+        });
     let predictions = trace.clients.iter().enumerate().flat_map(|(client, seen)| {
         seen.events.iter().enumerate().filter_map(move |(index, event)| {
             Some(Line { at: event.at, topic: network::topic(event)?, source: Source::Client(client, index) })

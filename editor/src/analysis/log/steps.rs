@@ -37,6 +37,7 @@ fn verdict_words(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
             format!("expected {}, {joint} it {happened}", expected_event(expectation).unwrap_or_default())
         }
         (Verdict::Failed(error), _) => format!("could not {action}: {error}"),
+        (Verdict::Fault(words), _) => format!("fault: {words}"),
         _ => action,
     }
 }
@@ -105,6 +106,7 @@ fn expected_event(action: &Action) -> Option<String> {
         Sighting::Ticked => "tick".to_owned(),
         Sighting::Expired => "expire".to_owned(),
         Sighting::Ended => "end".to_owned(),
+        Sighting::Fault => "have a fault".to_owned(),
         Sighting::Cue => "be cued".to_owned(),
         Sighting::TagCorrected | Sighting::EffectCorrected | Sighting::AbilityCorrected => {
             "be corrected".to_owned()

@@ -1,7 +1,7 @@
 //! A scenario's step that expects an event.
 
 use egui::Ui;
-use gasworks_schemas::assets::{Action, Sighting};
+use gasworks_schemas::assets::{Action, NameKind, Sighting};
 
 use crate::ui::widgets::Form;
 
@@ -18,7 +18,8 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
     if event.subject() != before.subject() {
         of.clear();
     }
-    form.at("of", |form| form.name_in(ui, 140.0, event.subject(), of));
+    let kind = if *event == Sighting::Fault { culprit_kind(form, ui, of) } else { event.subject() };
+    form.at("of", |form| form.name_in(ui, 140.0, kind, of));
     if !event.reasons().is_empty() || reason.is_some() {
         let reasons: Vec<String> = event.reasons().iter().map(|reason| format!("{reason:?}")).collect();
         let shown = reason.map(|reason| format!("{reason:?}"));
@@ -36,4 +37,21 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
         Form::helped(form.switch(ui, "count", count, || 0), topic, "count");
         count.iter_mut().for_each(|count| form.whole_number(ui, count, 0));
     });
+}
+
+/// The file holds only the name, so until one is picked the choice of kind is the window's to remember.
+fn culprit_kind(form: &mut Form<'_>, ui: &mut Ui, name: &mut String) -> NameKind {
+    let id = ui.next_auto_id();
+    let chosen = ui.data(|data| data.get_temp::<NameKind>(id));
+    let mut candidates = chosen.into_iter().chain(Sighting::CULPRITS);
+    let before =
+        candidates.find(|kind| form.names().find(*kind, name).is_ok()).or(chosen).unwrap_or(NameKind::Effect);
+    let mut noun = before.noun().to_owned();
+    form.one_of(ui, &mut noun, &Sighting::CULPRITS.map(|kind| kind.noun().to_owned()));
+    let kind = Sighting::CULPRITS.into_iter().find(|kind| kind.noun() == noun).unwrap_or(before);
+    if kind != before {
+        ui.data_mut(|data| data.insert_temp(id, kind));
+        name.clear();
+    }
+    kind
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use egui::{Align, Button, Context, Layout, RichText, ScrollArea, Ui, vec2};
+use gasworks_schemas::path::FieldPath;
 
 use crate::analysis::findings::{self, Finding, Identity, Remark};
 use crate::analysis::job::Job;
@@ -175,7 +176,10 @@ fn play(path: &str, at: f64) -> [Command; 2] {
 
 /// Gives whether its new value was accepted.
 fn failure(ui: &mut Ui, finding: &Finding, is_new: bool, commands: &mut Vec<Command>) -> bool {
-    let time = finding.at.filter(|_| finding.step.is_some()).map(|at| format!(" at {} s", number(at)));
+    let time = finding
+        .at
+        .filter(|_| finding.field != FieldPath::of("duration"))
+        .map(|at| format!(" at {} s", number(at)));
     let place = format!("{}{}", finding.scenario, time.unwrap_or_default());
     let name = format!("{}{place}: {}", if is_new { "New: " } else { "" }, finding.words);
     let row = TreeRow {

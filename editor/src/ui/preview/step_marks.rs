@@ -56,9 +56,10 @@ pub(super) fn draw(ui: &Ui, trace: &Trace, marks: &[Mark], lit: &[usize], row: R
             _ if outcome.is_failure() => Look::Failed,
             _ => Look::Met,
         };
-        let (is_repeat, x) = (looks.contains_key(&outcome.step), axis.x(outcome.at.seconds()));
+        let has_no_mark = looks.contains_key(&outcome.step) || trace.step(outcome.step).is_none();
+        let x = axis.x(outcome.at.seconds());
         looks.entry(outcome.step).or_insert(look);
-        if is_repeat && x >= drawn_to[look as usize] + 4.0 {
+        if has_no_mark && x >= drawn_to[look as usize] + 4.0 {
             drawn_to[look as usize] = x;
             let size = if lit.contains(&outcome.step) { 0.75 } else { 0.55 };
             symbol(&painter, palette, pos2(x, row.center().y), look, size);

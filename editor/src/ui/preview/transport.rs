@@ -171,11 +171,14 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         }
     });
     let checks = preview.run().trace.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Done);
-    let (failed, all) = (checks.clone().filter(|outcome| outcome.is_failure()).count(), checks.count());
+    let (failed, all) =
+        (checks.clone().filter(|outcome| outcome.is_failure()).count(), checks.clone().count());
+    let faults = checks.clone().filter(|outcome| matches!(outcome.verdict, Verdict::Fault(_))).count();
     let ((glyph, colour), words) = match failed {
         _ if !is_quick_look && !preview.run().left_out.is_empty() => {
             (palette.of_problem(true), "Fails: errors".to_owned())
         }
+        _ if faults > 0 => (palette.of_problem(true), format!("{} in play", counted(faults, "fault"))),
         0 if all == 0 => return,
         // The expectations after the stop were never tested.
         0 if preview.run().trace.stopped.is_some() => (palette.of_problem(true), "Fails: stopped".to_owned()),

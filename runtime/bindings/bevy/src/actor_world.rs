@@ -142,6 +142,13 @@ impl ActorWorld {
             if event.kind == EventKind::Despawned {
                 self.ties.note_despawn(event.actor);
             }
+            if let EventKind::Warning(fault) = &event.kind
+                && self.logged_faults.len() < MOST_LOGGED
+                && !self.logged_faults.contains(fault)
+            {
+                log::warn!("{}", fault.describe(&library));
+                self.logged_faults.push(fault.clone());
+            }
             self.unsent_events.push(ActorMessage::new(event, &library, &self.ties));
         }
         self.ties.forget_departed(world);

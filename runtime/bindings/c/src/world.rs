@@ -141,6 +141,16 @@ pub extern "C" fn gw_advance(world: gw_world, time: gw_micros) -> gw_status {
     change(world, |game, _| Ok(game.advance(length(time)?)?))
 }
 
+/// Sets how much one call or timer may set off among a few actors before it is stopped as a runaway: 50,000 to start
+/// with, and kept between 1,000 and 10,000,000.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_set_work_limit(world: gw_world, units: u32) -> gw_status {
+    change(world, |game, _| {
+        game.set_work_limit(units);
+        Ok(())
+    })
+}
+
 /// The world's clock.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_now(world: gw_world, now: *mut gw_micros) -> gw_status {

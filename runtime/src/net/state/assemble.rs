@@ -38,7 +38,7 @@ impl Parts<'_> {
     fn effect(&self, serial: u64, effect: u32, mut spec: SavedSpec) -> Option<SavedEffect> {
         let ((stacks, on), (duration, ends), vars, mut rank) =
             self.optional(Section::EffectState, serial)??;
-        let ((stamp, landed_at, joined_at), snapshots, samples, resting) =
+        let ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks)) =
             self.one(Section::EffectInside, serial)?;
         let rhythm = self.optional(Section::Rhythm, serial)?;
         spec.vars = vars;
@@ -61,6 +61,8 @@ impl Parts<'_> {
             samples,
             rank,
             resting,
+            speed,
+            spare_stacks,
             spec,
         })
     }

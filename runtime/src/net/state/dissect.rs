@@ -59,6 +59,8 @@ pub(in crate::net) fn dissect(
             samples,
             rank,
             resting,
+            speed,
+            spare_stacks,
             mut spec,
         } = seen_by(owner);
         let mut snapshots = std::mem::take(&mut spec.snapshots);
@@ -88,7 +90,7 @@ pub(in crate::net) fn dissect(
             put(
                 Section::EffectInside,
                 serial,
-                ((stamp, landed_at, joined_at), snapshots, samples, resting).encoded(),
+                ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks)).encoded(),
             );
             rhythm.into_iter().for_each(|rhythm| put(Section::Rhythm, serial, rhythm.encoded()));
         }

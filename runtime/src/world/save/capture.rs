@@ -112,6 +112,8 @@ impl<'a> Writer<'a> {
             rank: definition
                 .and_then(|definition| definition.exclusive.as_ref())
                 .map(|_| (active.upkeep.rank, active.upkeep.is_outranked)),
+            speed: active.upkeep.speed,
+            spare_stacks: active.upkeep.spare_stacks,
             resting: active.upkeep.resting.iter().map(|(place, until)| (*place, until.get())).collect(),
             spec: self.spec(spec),
         }

@@ -73,6 +73,12 @@ pub(crate) struct SavedEffect {
     /// Reactions by their places, and when each may run again.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub resting: Vec<(u32, u64)>,
+    /// As a cooldown's effect, if it has been sped up.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub speed: Option<f64>,
+    /// Stacks past its limit, if an ability has lent it any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spare_stacks: Option<u32>,
     #[serde(flatten)]
     pub spec: SavedSpec,
 }
@@ -180,6 +186,7 @@ impl SavedEffect {
         require(self.serial <= counter && self.stacks > 0, "an effect's number is impossible")?;
         self.spec.validate()?;
         require(self.rank.is_none_or(|(rank, _)| rank.is_finite()), "a number is not finite")?;
+        require(self.speed.is_none_or(|speed| speed.is_finite() && speed > 0.0), "a speed is impossible")?;
         let is_sound = |rhythm: Rhythm| {
             rhythm.period >= SHORTEST_PERIOD
                 && rhythm.tick < HIGHEST_COUNT

@@ -262,6 +262,7 @@ impl<'a> Reader<'a> {
         active.set_rhythm(saved.rhythm().filter(|_| definition.period.is_some()));
         let upkeep = &mut *active.upkeep;
         upkeep.joined = Some(joined).filter(|joined| *joined != (saved.serial, landed_at));
+        (upkeep.speed, upkeep.spare_stacks) = (saved.speed, saved.spare_stacks);
         upkeep.resting.extend(saved.resting.iter().map(|(place, until)| (*place, Micros::new(*until))));
         (upkeep.rank, upkeep.is_outranked) = rank.unwrap_or_default();
         upkeep.samples.extend(saved.samples.iter().map(|(_, value)| *value));

@@ -219,11 +219,69 @@ fn a_cooldown_that_is_an_effect_can_be_changed_too() {
 }
 
 #[test]
-fn a_cost_or_a_cooldown_that_is_not_finite_counts_as_zero_with_a_warning() {
-    let fields =
-        r#"cost: [(attribute: "Mana", amount: "1 / self.Tally")], cooldown: (seconds: "1 / self.Tally")"#;
-    let mut arena = solo(fields, PAY);
+fn a_cost_or_a_cooldown_that_is_not_finite_denies_the_ability() {
+    let toll = instant("Mana", "Add", "-1 / target.Tally");
+    let rest = r#"(duration: Seconds("1 / target.Tally"), grants: ["Busy"])"#;
+    for fields in [
+        r#"cost: [(attribute: "Mana", amount: "1 / self.Tally")]"#,
+        r#"cost: [(attribute: "Mana", amount: "self.Tally / self.Tally")]"#,
+        r#"cost_effect: "Toll""#,
+        r#"cooldown: (seconds: "1 / self.Tally")"#,
+        r#"cooldown: (effect: "Rest")"#,
+        r#"global_cooldown: (tag: "Busy", seconds: "1 / self.Tally")"#,
+    ] {
+        let mut arena = caster(&[("A.ability", &asset(fields, PAY)), ("Toll", &toll), ("Rest", rest)]);
+        assert_eq!(arena.denial("A"), "its cost or cooldown is not a finite number", "{fields}");
+        assert!(matches!(arena.warnings()[..], [Warning::NotFinite { .. }, ..]));
+    }
+}
+
+const PAY_OR_FAIL: &str = "pay = Commit; activated -> pay; pay.committed -> $1; pay.failed -> $0";
+const PRICED: &str = r#"cost: [(attribute: "Mana", amount: 10)]"#;
+
+#[test]
+fn a_cooldown_that_shows_only_at_the_commit_to_be_no_number_fails_it() {
+    let mut arena = solo(&format!(r#"{PRICED}, cooldown: (seconds: "1 / elapsed")"#), PAY_OR_FAIL);
     arena.cast("A");
-    assert_eq!((arena.own("Mana"), charges(&arena)), (100.0, 1));
-    assert!(matches!(arena.warnings()[..], [Warning::NotFinite { .. }, ..]));
+    assert_eq!((arena.own("Mana"), arena.notes()), (100.0, vec![0.0]));
+}
+
+#[test]
+fn a_refused_cost_effect_fails_the_commit_and_nothing_else_is_paid() {
+    for refusal in [r#"requires: (all: ["Red"])"#, "chance: 0"] {
+        let ability =
+            asset(&format!(r#"{PRICED}, cost_effect: "Toll", cooldown: (seconds: 5)"#), PAY_OR_FAIL);
+        let mut arena = caster(&[("A.ability", &ability), ("Toll", &format!("({refusal})"))]);
+        arena.cast("A");
+        assert_eq!((arena.own("Mana"), charges(&arena), arena.notes()), (100.0, 1, vec![0.0]), "{refusal}");
+    }
+}
+
+#[test]
+fn a_cooldown_effects_speed_is_set_and_not_multiplied_and_a_save_keeps_it() {
+    let speed = r#"(execution: [ChangeCooldown(change: SpeedUp, amount: "level")])"#;
+    let mut arena = caster(&[
+        ("A.ability", &asset(r#"cooldown: (effect: "Rest")"#, PAY)),
+        ("Rest", r#"(duration: Seconds(12), grants: ["Busy"])"#),
+        ("Speed", speed),
+    ]);
+    arena.cast("A");
+    for (factor, left) in [(2.0, 6.0), (2.0, 6.0), (4.0, 3.0), (1.0, 12.0)] {
+        let (spec, hero) = (arena.spec("Speed").with_level(factor), arena.hero);
+        arena.drive().apply(&spec, hero).unwrap();
+        (arena.world, _) = World::restore(arena.world.library(), &arena.world.save(), &mut NoHost).unwrap();
+        assert_eq!(arena.world.effects(hero).unwrap().next().unwrap().remaining(), Some(seconds(left)));
+    }
+}
+
+#[test]
+fn a_recharge_that_a_shortening_starts_is_worked_out_afresh() {
+    let mut arena = caster(&[
+        ("A.ability", &asset(r#"cooldown: (seconds: "self.Strength", charges: 2)"#, PAY)),
+        ("Rush", "(execution: [ChangeCooldown(change: Shorten, amount: 11)])"),
+    ]);
+    (0..2).for_each(|_| _ = arena.cast("A"));
+    arena.set_own("Strength", 4.0);
+    arena.apply_between("Rush", arena.hero, arena.hero);
+    assert_eq!(arena.first_grant().recharge().unwrap().0, seconds(3.0));
 }

@@ -153,3 +153,25 @@ fn an_effect_that_cancels_the_ability_which_lends_it_is_taken_back() {
     arena.cast("A");
     assert_eq!((arena.heard(), arena.holds("Red")), (vec![], 0));
 }
+
+#[test]
+fn a_full_stack_stays_for_as_long_as_enough_givers_do() {
+    let aura = r#"give = ApplyEffect(effect: "Ward", until_ended: true); hold = WaitConfirm; activated -> give -> hold"#;
+    let ward = ("Ward", "(duration: Infinite, stacking: (by: Target, limit: 2))");
+    let arena = caster(&[("A.ability", &asset("instancing: PerExecution", aura)), ward]);
+    // Three auras, and perhaps a plain application before or among them.
+    for (plain_at, left) in [(None, [2, 1, 0]), (Some(0), [2, 2, 1]), (Some(2), [2, 2, 1])] {
+        let mut arena = arena.clone();
+        let auras = [0, 1, 2].map(|place| {
+            (plain_at == Some(place)).then(|| arena.apply("Ward"));
+            arena.cast("A")
+        });
+        let stacks = auras.map(|aura| {
+            (arena.world, _) =
+                World::restore(arena.world.library(), &arena.world.save(), &mut NoHost).unwrap();
+            arena.drive().cancel(aura).unwrap();
+            arena.stacks("Ward")
+        });
+        assert_eq!(stacks, left, "{plain_at:?}");
+    }
+}

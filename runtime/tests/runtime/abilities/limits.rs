@@ -49,13 +49,15 @@ fn tasks_that_breed_stop_at_their_limit() {
 }
 
 #[test]
-fn an_ability_that_triggers_itself_stops_at_the_depth() {
+fn an_ability_that_triggers_itself_stops_at_the_most_instances() {
     let fields = r#"instancing: PerExecution, triggers: [Event("Event.Go")]"#;
-    stops(fields, r#"go = SendEvent(event: "Event.Go"); lent -> go"#, chain_stopped);
+    stops(fields, r#"go = SendEvent(event: "Event.Go"); lent -> go"#, |warning| {
+        matches!(warning, Warning::PastLimit { limit: Limit::RunningAbilities, .. })
+    });
 }
 
 #[test]
-fn an_ability_that_retriggers_itself_stops_at_the_depth() {
+fn an_ability_that_retriggers_itself_stops() {
     stops("retrigger: true", r#"go = ActivateAbility(ability: "A"); lent -> go"#, chain_stopped);
 }
 
@@ -97,12 +99,9 @@ fn abilities_that_trigger_each_other_through_damage_stop_and_name_the_chain() {
             ),
         ]);
         arena.call(|game, _, dummy| game.grant(dummy, "A", Grant::default()));
+        arena.drive().set_work_limit(1000);
         arena.apply("Prick");
-        // Effects and activations take turns in a chain of 32.
-        assert_eq!((arena.own("Health"), arena.get("Health")), (992.0, 992.0));
-        let [Warning::ChainStopped { chain, too_deep: true, .. }] = &arena.clone().warnings()[..] else {
-            panic!()
-        };
+        let [Warning::ChainStopped { chain, .. }, ..] = &arena.clone().warnings()[..] else { panic!() };
         assert_eq!(arena.world.library().ability_of(chain[1]), Some(arena.id("A")));
         assert_nothing_is_left(&mut arena);
     });
@@ -118,6 +117,7 @@ fn a_passive_that_grants_and_revokes_itself_stops() {
             ("Form", r#"(duration: Infinite, abilities: [(ability: "A")])"#),
         ]);
         let hero = arena.hero;
+        arena.drive().set_work_limit(1000);
         let _stopped = arena.world.spec("Form", hero).and_then(|form| arena.drive().apply(&form, hero));
         assert!(arena.clone().warnings().iter().any(chain_stopped));
         assert_eq!(arena.world.grants(hero).unwrap().count(), arena.world.effects(hero).unwrap().count());

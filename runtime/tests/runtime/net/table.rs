@@ -58,6 +58,7 @@ pub const VITALS: &str = r#"(attributes: [
 impl Table {
     pub fn of(library: &Library, seed: u64) -> Self {
         let mut world = World::new(library, seed);
+        world.drive(&mut NoHost).set_work_limit(2000);
         world.listen(Interest::ALL);
         let (seats, events, flying) = Default::default();
         Self { world, server: Server::new(), host: NoHost, seats, events, dice: Dice(seed), flying }

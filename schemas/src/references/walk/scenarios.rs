@@ -1,7 +1,7 @@
 use super::Walk;
 use crate::assets::{
     Action, ActorTemplate, HeldAbility, NameKind, Network, Pairs, Participant, Priority, Scenario,
-    ScenarioStep, StartingAbility, StartingEffect,
+    ScenarioStep, Sighting, StartingAbility, StartingEffect,
 };
 use crate::formula::{Mentioned, Scope};
 use crate::references::Role;
@@ -158,7 +158,11 @@ impl Walk<'_> {
                 self.number("within", within);
             }
             Action::ExpectEvent { event, of, reason: _, actor, count: _, since } => {
-                self.name("of", event.subject(), of);
+                if *event == Sighting::Fault {
+                    self.at("of", |walk| walk.visitor.name_of_any_kind(&walk.site, &Sighting::CULPRITS, of));
+                } else {
+                    self.name("of", event.subject(), of);
+                }
                 self.participant("actor", actor.as_mut());
                 self.number("since", since);
             }
