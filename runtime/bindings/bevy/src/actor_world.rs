@@ -2,11 +2,14 @@ use std::any::Any;
 
 use bevy_ecs::prelude::{Entity, Resource};
 use gasworks_runtime::{
-    ActorId, AttributeId, CarryOver, Driver, EventKind, GrantInfo, Host, Interest, Library, TagId, World,
+    ActorId, AttributeId, CarryOver, Driver, EventKind, GrantInfo, Host, Interest, Library, TagId, Warning,
+    World,
 };
 
 use crate::ties::Ties;
 use crate::{Actor, ActorMessage, Error, LibraryLoaded, Lookup};
+
+const MOST_LOGGED: usize = 100;
 
 #[derive(Resource)]
 pub(crate) struct Shared(pub ActorWorld);
@@ -24,6 +27,8 @@ pub struct ActorWorld {
     pub(crate) ties: Ties,
     pub(crate) unsent_events: Vec<ActorMessage>,
     pub(crate) unsent_loads: Vec<LibraryLoaded>,
+    /// Each is logged once, since one in a tick would come again and again.
+    logged_faults: Vec<Warning>,
     seed: u64,
     interest: Interest,
 }
@@ -82,9 +87,18 @@ impl ActorWorld {
 impl ActorWorld {
     pub(crate) fn new(host: Box<dyn AnyHost>, seed: u64, interest: Interest) -> Self {
         // `Despawned` is how the ties learn of an actor that a host took out.
-        let interest = interest | Interest::ACTORS;
-        let (unsent_events, unsent_loads) = Default::default();
-        Self { world: None, host, ties: Ties::default(), unsent_events, unsent_loads, seed, interest }
+        let interest = interest | Interest::ACTORS | Interest::WARNINGS;
+        let (unsent_events, unsent_loads, logged_faults) = Default::default();
+        Self {
+            world: None,
+            host,
+            ties: Ties::default(),
+            unsent_events,
+            unsent_loads,
+            logged_faults,
+            seed,
+            interest,
+        }
     }
 
     pub(crate) fn drive(&mut self) -> Result<Driver<'_>, Error> {

@@ -5,7 +5,7 @@ use gasworks_schemas::assets::Party;
 use super::flows::{Flows, Handed, Reads, Roles};
 use super::{Key, Site, Value, Whose};
 use crate::formula::Program;
-use crate::library::{EffectDef, Instruction, OccasionDef, ReactionDef};
+use crate::library::{ApplyDef, EffectDef, Instruction, OccasionDef, ReactionDef};
 use crate::{AttributeId, EffectId, TagId};
 
 /// From a change to the reactions of its target, and back.
@@ -229,13 +229,19 @@ impl<'a> Flows<'a> {
                 let reads = self.step_reads(magnitude, run);
                 return self.change(*attribute, &reads, run, Roles::of_step(*from, *on));
             }
-            Instruction::Apply { effect, on, from, level, caller, .. } => {
+            Instruction::Apply(apply) => {
+                let ApplyDef { effect, on, from, level, stacks: _, caller, context } = &**apply;
                 let (site, roles) = (Site::Effect(*effect), Roles::of_step(*from, *on));
                 self.self_applied.extend((on == from).then_some(*effect));
                 let callers = caller.iter().map(|(tag, program)| (Value::Caller(Some(*tag)), program));
                 for (value, program) in callers.chain(level.iter().map(|program| (Value::Level, program))) {
                     let reads = self.step_reads(program, run);
                     self.feed(&reads, (site, value), roles);
+                }
+                for (field, program) in context {
+                    let (reads, field) = (self.step_reads(program, run), Value::Context(field.0));
+                    self.feed(&reads, (site, field), roles);
+                    self.feed(&reads, (Site::Anything, field), Roles::LOST);
                 }
                 return self.hand_on(run.site, site, Handed { level: level.is_none(), callers: true }, roles);
             }

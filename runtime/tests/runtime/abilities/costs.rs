@@ -237,11 +237,11 @@ fn a_cost_or_a_cooldown_that_is_not_finite_denies_the_ability() {
 }
 
 const PAY_OR_FAIL: &str = "pay = Commit; activated -> pay; pay.committed -> $1; pay.failed -> $0";
-const PRICED: &str = r#"cost: [(attribute: "Mana", amount: 10)]"#;
+const COSTLY: &str = r#"cost: [(attribute: "Mana", amount: 10)]"#;
 
 #[test]
 fn a_cooldown_that_shows_only_at_the_commit_to_be_no_number_fails_it() {
-    let mut arena = solo(&format!(r#"{PRICED}, cooldown: (seconds: "1 / elapsed")"#), PAY_OR_FAIL);
+    let mut arena = solo(&format!(r#"{COSTLY}, cooldown: (seconds: "1 / elapsed")"#), PAY_OR_FAIL);
     arena.cast("A");
     assert_eq!((arena.own("Mana"), arena.notes()), (100.0, vec![0.0]));
 }
@@ -250,7 +250,7 @@ fn a_cooldown_that_shows_only_at_the_commit_to_be_no_number_fails_it() {
 fn a_refused_cost_effect_fails_the_commit_and_nothing_else_is_paid() {
     for refusal in [r#"requires: (all: ["Red"])"#, "chance: 0"] {
         let ability =
-            asset(&format!(r#"{PRICED}, cost_effect: "Toll", cooldown: (seconds: 5)"#), PAY_OR_FAIL);
+            asset(&format!(r#"{COSTLY}, cost_effect: "Toll", cooldown: (seconds: 5)"#), PAY_OR_FAIL);
         let mut arena = caster(&[("A.ability", &ability), ("Toll", &format!("({refusal})"))]);
         arena.cast("A");
         assert_eq!((arena.own("Mana"), charges(&arena), arena.notes()), (100.0, 1, vec![0.0]), "{refusal}");
