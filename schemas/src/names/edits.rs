@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::{Names, Table, TagTree, caseless};
 use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind, Settings};
+use crate::formula::{Place, Scope};
 use crate::{AssetFile, Formula, Project};
 
 /// In order of name.
@@ -89,12 +90,17 @@ pub(crate) fn holds_names(kind: AssetKind) -> bool {
 fn outward(set: &AttributeSet) -> AttributeSet {
     let mut set = AttributeSet { description: String::new(), ..set.clone() };
     for attribute in &mut set.attributes {
-        (attribute.description, attribute.base, attribute.min) = (String::new(), 0.0, None);
+        (attribute.description, attribute.base) = (String::new(), 0.0);
         attribute.on_execute.clear();
         attribute.derived = attribute.derived.as_ref().map(|_| Formula::default());
-        // A max that is no plain number makes it a pool.
-        attribute.max =
-            attribute.max.as_ref().filter(|max| max.as_number().is_none()).map(|_| Formula::default());
+        // A max that is no plain number makes it a pool, and a template must have what a bound names.
+        for bound in [&mut attribute.min, &mut attribute.max] {
+            *bound = bound.as_ref().filter(|bound| bound.as_number().is_none()).map(|bound| {
+                let names =
+                    bound.mentions(&Scope::new(Place::Attribute)).into_iter().map(|mention| mention.name);
+                Formula::new(names.collect::<Vec<_>>().join(" "))
+            });
+        }
     }
     set
 }

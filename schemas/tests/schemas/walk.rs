@@ -55,6 +55,10 @@ impl Visitor for Visited {
         assert_eq!(self.0.insert(name.clone(), site.path.clone()), None, "visited twice");
     }
 
+    fn name_of_any_kind(&mut self, site: &Site, _: &[gasworks_schemas::assets::NameKind], name: &mut String) {
+        self.name(site, &Mentioned::Local, Role::Use, name);
+    }
+
     fn formula(&mut self, site: &Site, formula: &mut Formula) {
         self.name(site, &Mentioned::Local, Role::Use, &mut formula.text().to_owned());
     }

@@ -49,7 +49,10 @@ fn a_forbidden_tag_or_an_idle_alternative_needs_no_grant() {
 
 #[test]
 fn a_caller_value_needs_a_setter_a_fallback_or_the_game() {
-    assert_says(&[NEEDS_DAMAGE], &["nothing sets the caller value `Data.Damage`, so it is 0"]);
+    assert_says(
+        &[NEEDS_DAMAGE],
+        &["nothing sets the caller value `Data.Damage`, so what uses it is skipped"],
+    );
     assert_says(&[NEEDS_DAMAGE, SETS_DAMAGE], &[]);
     assert_says(&[NEEDS_DAMAGE, ("gasworks.ron", r#"(format: 1, from_game: ["Data.Damage"])"#)], &[]);
     assert_says(&[(EFFECT, r#"(chance: "caller('Data.Damage', 1)")"#)], &[]);

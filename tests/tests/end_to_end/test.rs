@@ -50,14 +50,21 @@ fn a_repeated_failure_is_shown_twenty_times() {
 }
 
 #[test]
-fn an_effect_that_applies_itself_twice_is_stopped_with_a_warning() {
+fn an_effect_that_applies_itself_twice_is_stopped_and_fails_its_scenario_unless_that_is_expected() {
     let twice = r#"(on_applied: [Apply(effect: "Poison"), Apply(effect: "Poison")])"#;
     let project = Sandbox::poisoning().with("venom/Poison.effect.ron", twice);
     project.replace("venom/Bite.scenario.ron", "3 * 4", "0");
     for command in ["test .", "run . Bite"] {
-        let ran = project.gasworks(command).exits(0).complains("warning: Bite at 0 s: a chain was stopped");
-        ran.complains("Poison → Poison");
+        project
+            .gasworks(command)
+            .exits(1)
+            .complains("at 0 s: fault: a chain was stopped for being too deep: Poison");
     }
+    let expectation = r#"steps: [(at: 1, do: ExpectEvent(event: Fault, of: "Poison")),"#;
+    project.replace("venom/Bite.scenario.ron", "steps: [", expectation);
+    project.gasworks("test .").exits(0);
+    project.gasworks("rename . effect Poison Venom").exits(0);
+    project.gasworks("test .").exits(0);
 }
 
 #[test]

@@ -1106,6 +1106,10 @@ gw_status gw_world_lost(gw_world world, char *buffer, size_t capacity, size_t *c
 // Moves the clock on, running every tick and expiry on the way. How time is cut into frames never matters.
 gw_status gw_advance(gw_world world, gw_micros time);
 
+// Sets how much one call or timer may set off among a few actors before it is stopped as a runaway: 50,000 to start
+// with, and kept between 1,000 and 10,000,000.
+gw_status gw_set_work_limit(gw_world world, uint32_t units);
+
 // The world's clock.
 gw_status gw_now(gw_world world, gw_micros *now);
 
