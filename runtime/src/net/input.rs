@@ -199,19 +199,12 @@ impl Input {
         actor: ActorId,
         (grant, ability): &(GrantInfo<'_>, &AbilityDef),
     ) -> bool {
-        let may = match ability.client_may {
-            _ if ability.net == NetPolicy::LocalOnly => ClientMay::StartAndEnd,
-            Some(may) => may,
-            None if grant.input().is_some() => ClientMay::StartAndEnd,
-            None => ClientMay::Neither,
-        };
-        let may_start = matches!(may, ClientMay::StartAndEnd | ClientMay::Start);
         match self.verb {
             Verb::Press(_) if tasks(world, actor, grant).any(|task| task.waiting() == Waiting::Press) => true,
-            Verb::Activate(_) | Verb::Press(_) => may_start,
-            Verb::Cancel(_) => matches!(may, ClientMay::StartAndEnd | ClientMay::End),
+            Verb::Activate(_) | Verb::Press(_) => may_start(grant, ability),
+            Verb::Cancel(_) => matches!(client_may(grant, ability), ClientMay::StartAndEnd | ClientMay::End),
             // The game on the server aims what runs only there.
-            Verb::SupplyAim => may_start && ability.net != NetPolicy::ServerOnly,
+            Verb::SupplyAim => may_start(grant, ability) && ability.net != NetPolicy::ServerOnly,
             Verb::Release(_) | Verb::Confirm | Verb::Decline => true,
         }
     }
@@ -275,10 +268,10 @@ impl Input {
         }
     }
 
-    /// Whether every grant that it names can take it as it stands.
+    /// Whether every grant that it names may be started with it as it stands.
     fn is_plain(&self, world: &View, actor: ActorId) -> bool {
         self.aim.actors.len() <= 1
-            && self.grants(world, actor).all(|named| self.is_allowed(world, actor, &named))
+            && self.grants(world, actor).all(|(grant, ability)| may_start(&grant, ability))
     }
 
     /// Each once, oldest first.
@@ -320,6 +313,19 @@ impl Input {
             _ = game.supply_aim(task, &aim);
         }
     }
+}
+
+fn client_may(grant: &GrantInfo<'_>, ability: &AbilityDef) -> ClientMay {
+    match ability.client_may {
+        _ if ability.net == NetPolicy::LocalOnly => ClientMay::StartAndEnd,
+        Some(may) => may,
+        None if grant.input().is_some() => ClientMay::StartAndEnd,
+        None => ClientMay::Neither,
+    }
+}
+
+fn may_start(grant: &GrantInfo<'_>, ability: &AbilityDef) -> bool {
+    matches!(client_may(grant, ability), ClientMay::StartAndEnd | ClientMay::Start)
 }
 
 /// An ability, and its item or nobody.

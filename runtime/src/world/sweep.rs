@@ -54,6 +54,8 @@ impl Engine<'_> {
 /// Visits each actor that a formula of these abilities could yet read, or that one of their specs comes from.
 fn actors_read_by(abilities: &Abilities, visit: &mut impl FnMut(ActorId)) {
     abilities.grants.iter().filter_map(|grant| grant.slot.item).for_each(&mut *visit);
+    // The next charge's length may read an item that is no longer held.
+    abilities.recharges.iter().filter_map(|recharge| recharge.slot.item).for_each(&mut *visit);
     for instance in abilities.instances.iter() {
         visit(instance.instigator);
         instance.targets.actors.iter().copied().for_each(&mut *visit);

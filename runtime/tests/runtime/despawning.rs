@@ -68,6 +68,23 @@ fn an_item_and_a_target_are_kept_while_an_ability_can_read_them() {
 }
 
 #[test]
+fn an_item_is_kept_while_its_charges_come_back() {
+    let zap = r#"(cooldown: (seconds: "10 * item.Strength", charges: 3),
+        graph: (nodes: {"commit": Commit}, wires: [("activated", "commit")]))"#;
+    let mut arena = Arena::new(&[("Zap.ability", zap), ROT]);
+    let (hero, wand) = (arena.hero, arena.spawn());
+    arena.drive().grant(hero, "Zap", Grant::default().with_item(wand)).unwrap();
+    (0..2).for_each(|_| _ = arena.drive().activate(hero, "Zap", &Payload::default()).unwrap());
+    arena.drive().unequip(hero, wand).unwrap();
+    let spec = arena.world.spec("Rot", wand).unwrap();
+    arena.drive().despawn(wand).unwrap();
+    wait(&mut arena, 90.0);
+    assert!(arena.clone().try_spec(spec.clone()).is_ok());
+    wait(&mut arena, 120.0);
+    assert_eq!(arena.try_spec(spec), Err(Error::NoSuchActor));
+}
+
+#[test]
 fn the_size_of_frames_never_shows_in_when_actors_are_freed() {
     let play = |frames: u32| {
         let mut arena = Arena::new(&[]);

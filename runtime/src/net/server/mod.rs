@@ -148,12 +148,12 @@ impl Server {
     }
 
     /// Says whether an actor is relevant to the clients for which [`set_relevant`](Self::set_relevant) has not said
-    /// otherwise. To start with it is. Its owner always has it.
+    /// otherwise. To start with it is. Its owner always has it. Its items are hidden with it.
     pub fn set_visible(&mut self, actor: ActorId, is_visible: bool) {
         self.sharing.rule(actor).is_hidden = !is_visible;
     }
 
-    /// Says whether one client has an actor at all. To that client, it despawns and spawns again.
+    /// Says whether one client has an actor, and its items, at all. To that client, it despawns and spawns again.
     pub fn set_relevant(&mut self, client: ClientId, actor: ActorId, is_relevant: bool) {
         self.sharing.rule(actor).relevance.insert(client, is_relevant);
     }

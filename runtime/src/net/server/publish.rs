@@ -39,6 +39,9 @@ impl Server {
         self.version += 1;
         let (mut touched, events): (BTreeSet<ActorId>, _) =
             (world.take_touched().collect(), world.take_net_events());
+        touched.extend(&self.sharing.changed);
+        self.sharing.follow_holders(&touched, world);
+        self.sharing.sweep(world);
         self.distribute(&events, world.library());
         let mut changed = std::mem::take(&mut self.sharing.changed);
         touched.extend(&changed);

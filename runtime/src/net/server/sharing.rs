@@ -24,6 +24,11 @@ pub(super) struct Sharing {
     given: BTreeMap<ActorId, ClientId>,
     /// Those that were given, and their items.
     owners: BTreeMap<ActorId, ClientId>,
+    /// Each holder's items and each item's holders, as of the last update.
+    items: BTreeMap<ActorId, BTreeSet<ActorId>>,
+    holders: BTreeMap<ActorId, BTreeSet<ActorId>>,
+    /// The despawned actors that still have a rule.
+    departed: BTreeSet<ActorId>,
     /// The actors of which something here has changed since the last update.
     pub changed: BTreeSet<ActorId>,
 }
@@ -68,8 +73,42 @@ impl Sharing {
         self.owners.keys().copied()
     }
 
+    /// Notes what the `touched` actors hold now. An item counts as changed when its holders do.
+    pub fn follow_holders(&mut self, touched: &BTreeSet<ActorId>, world: &View) {
+        for holder in touched {
+            let grants = world.grants(*holder).into_iter().flatten();
+            let held: BTreeSet<ActorId> = grants.filter_map(|grant| grant.item()).collect();
+            let old = self.items.remove(holder).unwrap_or_default();
+            for item in held.symmetric_difference(&old) {
+                let holders = self.holders.entry(*item).or_default();
+                if !holders.remove(holder) {
+                    holders.insert(*holder);
+                } else if holders.is_empty() {
+                    self.holders.remove(item);
+                }
+                self.changed.insert(*item);
+            }
+            if !held.is_empty() {
+                self.items.insert(*holder, held);
+            }
+        }
+        let mut waiting: Vec<ActorId> = self.changed.iter().copied().collect();
+        while let Some(holder) = waiting.pop() {
+            let items = self.items.get(&holder).into_iter().flatten();
+            waiting.extend(items.filter(|item| self.changed.insert(**item)));
+        }
+    }
+
+    /// Drops the rules of the despawned actors that the world has freed.
+    pub fn sweep(&mut self, world: &View) {
+        for actor in self.departed.extract_if(.., |actor| world.actors.remains(*actor).is_none()) {
+            self.rules.remove(&actor);
+        }
+    }
+
+    /// For a despawned actor. Its rule stays while it can be aimed at, or an aim would tell that a hidden one has gone.
     pub fn forget(&mut self, actor: ActorId) {
-        self.rules.remove(&actor);
+        self.departed.extend(self.rules.contains_key(&actor).then_some(actor));
         self.given.remove(&actor);
         self.owners.remove(&actor);
     }
@@ -78,9 +117,35 @@ impl Sharing {
         self.owners.get(&actor).copied()
     }
 
+    /// An item of which nothing else is said is relevant if one of its holders is.
     pub fn is_relevant(&self, client: ClientId, actor: ActorId) -> bool {
-        let is_seen = |rule: &Rule| rule.relevance.get(&client).copied().unwrap_or(!rule.is_hidden);
-        self.owner(actor) == Some(client) || self.rules.get(&actor).is_none_or(is_seen)
+        if let Some(is_relevant) = self.own_relevance(client, actor) {
+            return is_relevant;
+        }
+        let (mut waiting, mut reached) = (vec![actor], BTreeSet::new());
+        let mut has_hidden_holder = false;
+        while let Some(item) = waiting.pop() {
+            for holder in self.holders.get(&item).into_iter().flatten().filter(|own| reached.insert(**own)) {
+                match self.own_relevance(client, *holder) {
+                    Some(true) => return true,
+                    Some(false) => has_hidden_holder = true,
+                    None => waiting.push(*holder),
+                }
+            }
+        }
+        // Actors may hold each other in a ring.
+        !has_hidden_holder
+    }
+
+    /// `None` if it is for the actor's holders to decide.
+    fn own_relevance(&self, client: ClientId, actor: ActorId) -> Option<bool> {
+        if self.owner(actor) == Some(client) {
+            return Some(true);
+        }
+        let said = |rule: &Rule| rule.relevance.get(&client).copied().or(rule.is_hidden.then_some(false));
+        // A player's own actor does not vanish with another who has a grant from it.
+        let stands_alone = || !self.holders.contains_key(&actor) || self.given.contains_key(&actor);
+        self.rules.get(&actor).and_then(said).or_else(|| stands_alone().then_some(true))
     }
 
     pub fn replication(&self, actor: ActorId, world: &View) -> Replication {

@@ -153,3 +153,24 @@ fn an_aim_cannot_tell_a_hidden_actor_from_one_that_does_not_exist() {
     table.input(0, hero, Input::activate(table.id("Cast")).at(unborn)).unwrap();
     assert_eq!(rejections(table.play(1.0)), [Rejection::BadAim]);
 }
+
+#[test]
+fn an_aim_cannot_tell_that_a_hidden_actor_has_despawned() {
+    let (mut table, hero, rival) = Table::duel(&[("Cast.ability", &paying(""))]);
+    table.server.set_visible(rival, false);
+    table.play(0.5).drive().despawn(rival).unwrap();
+    let cast = Input::activate(table.id("Cast")).at(rival);
+    table.play(0.5).input(0, hero, cast).unwrap();
+    assert_eq!(rejections(table.play(1.0)), [Rejection::BadAim]);
+}
+
+#[test]
+fn a_press_does_not_start_a_closed_ability_whose_wait_it_has_just_ended() {
+    let open = chain(r#"cancels: ["Red"],"#, &[]);
+    let closed = chain(r#"tags: ["Red"], client_may: Neither,"#, &["WaitInputPress()"]);
+    let (mut table, hero, _) = Table::duel(&[("Break.ability", &open), ("Closed.ability", &closed)]);
+    table.drive().activate(hero, "Closed", &Payload::default()).unwrap();
+    let press = Input::press(table.id("Bonus"));
+    table.play(0.5).input(0, hero, press).unwrap();
+    assert_eq!(table.play(1.0).world.is_active(hero, "Closed"), Ok(false));
+}
