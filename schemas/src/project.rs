@@ -57,6 +57,10 @@ impl AssetFile {
         Self { asset: Some(asset), ..Self::without_text(path, kind) }
     }
 
+    pub(crate) fn is_bare(&self) -> bool {
+        self.text.is_empty() && self.asset.is_some()
+    }
+
     pub(crate) fn without_text(path: &str, kind: AssetKind) -> Self {
         let (unreadable, unread, usages) = (Vec::new(), Vec::new(), OnceLock::new());
         let (text, encoding) = (String::new(), Encoding::Utf8);

@@ -5,7 +5,7 @@ use gasworks_schemas::names::same_name;
 
 use super::{Failure, Outcome, open, output, save};
 use crate::analysis::words::counted;
-use crate::document::{Document, Edit};
+use crate::document::{Document, Edit, games_know};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Kind {
@@ -47,9 +47,12 @@ pub struct Arguments {
     old: String,
     /// Its new name
     new: String,
-    /// Keeps the old name working, for a game's code and saved worlds
+    /// Keeps the old name working, as is the default for all but a scenario
     #[arg(long)]
     redirect: bool,
+    /// Leaves no redirect: saved worlds lose what they hold under the old name
+    #[arg(long, conflicts_with = "redirect")]
+    no_redirect: bool,
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {
@@ -103,5 +106,6 @@ fn edit(arguments: &Arguments, document: &Document) -> Result<Edit, String> {
             return Ok(Edit::RenameChannel { attribute: attribute.to_owned(), old: old.to_owned(), new });
         }
     };
+    let redirect = redirect || (games_know(kind) && !arguments.no_redirect);
     Ok(Edit::Rename { kind, old, new, redirect })
 }

@@ -8,6 +8,7 @@ mod history;
 mod moves;
 mod new_files;
 mod recovery;
+mod redirects;
 pub mod table;
 mod template;
 
@@ -26,6 +27,7 @@ pub use gasworks_watch::FolderWatcher as Watcher;
 pub use history::Gesture;
 pub use moves::moves;
 pub use recovery::{Abandoned, Recovery};
+pub use redirects::games_know;
 pub use template::{Template, free_tag};
 
 use crate::analysis::words::counted;
@@ -134,10 +136,12 @@ impl Document {
     }
 
     /// Makes one edit, or says why not. Edits in a row with the same `gesture` are one undo step.
-    pub fn edit(&mut self, edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
+    pub fn edit(&mut self, mut edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
         self.writable()?;
         let (label, mut project) = (edit.label(), self.project().clone());
+        self.spare_redirects(&mut edit);
         edit.apply_knowing(self.names(), &mut project)?;
+        redirects::drop_spent(self.names(), self.project(), &mut project)?;
         new_files::admit(self.project(), &mut project)?;
         // Once saved, such a project would not open again.
         gasworks_schemas::limits::within_limits(&project)

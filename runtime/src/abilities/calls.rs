@@ -2,7 +2,7 @@
 
 use gasworks_schemas::assets::{CooldownChange, Revocation};
 use gasworks_schemas::graph::PinKind;
-use gasworks_schemas::names::{did_you_mean, same_name};
+use gasworks_schemas::names::{did_you_mean, place_of};
 
 use super::Notice;
 use super::filter::Choice;
@@ -241,7 +241,9 @@ impl Driver<'_> {
         let find = |name: &str, noun: &str, is_flow: bool| {
             let of_kind =
                 || pins.iter().enumerate().filter(move |(_, pin)| (pin.kind == PinKind::Flow) == is_flow);
-            of_kind().find(|(_, pin)| same_name(&pin.name, name)).map(|(place, _)| place).ok_or_else(|| {
+            let found =
+                place_of(name, of_kind().map(|(_, pin)| &pin.name)).and_then(|nth| of_kind().nth(nth));
+            found.map(|(place, _)| place).ok_or_else(|| {
                 let hint = did_you_mean(name, of_kind().map(|(_, pin)| &*pin.name), "it has none");
                 Error::UnknownName(format!("this task has no {noun} `{name}`; {hint}"))
             })

@@ -1,7 +1,7 @@
 //! What a game can see of an actor's abilities.
 
 use gasworks_schemas::assets::{Confirmation, NameKind, Node};
-use gasworks_schemas::names::same_name;
+use gasworks_schemas::names::place_of;
 
 use super::state::{Granted, Instance, Playing, Task, Wait};
 use crate::formula::{Evaluator, Memory};
@@ -122,7 +122,7 @@ impl<'a> AbilityInfo<'a> {
     /// One of its graph's variables.
     pub fn variable(&self, name: &str) -> Option<&'a PinValue> {
         let variables = &self.view.library().ability(self.ability())?.graph.variables;
-        self.instance.values.get(variables.iter().position(|variable| same_name(variable, name))?)
+        self.instance.values.get(place_of(name, variables)?)
     }
 
     /// Its nodes that are waiting, oldest first.

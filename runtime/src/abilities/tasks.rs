@@ -36,8 +36,8 @@ impl<'a> HostTaskCall<'a> {
 
     /// One of the inputs that the project declares for it.
     pub fn input(&self, name: &str) -> Option<&'a PinValue> {
-        let is_meant = |pin: &str| gasworks_schemas::names::same_name(pin, name);
-        self.inputs.get(self.node.inputs.iter().position(|input| is_meant(&input.name))?)
+        let names = self.node.inputs.iter().map(|input| &input.name);
+        self.inputs.get(gasworks_schemas::names::place_of(name, names)?)
     }
 }
 

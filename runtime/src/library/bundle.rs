@@ -2,6 +2,7 @@
 //! runtime's own structs, and a bundle that was tampered with meets the same check as a project.
 
 use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::check::Checked;
 use gasworks_schemas::limits::{self, LARGEST_PROJECT, MOST_FILES, MOST_PROJECT_VALUES, grouped};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 use serde::de::IgnoredAny;
@@ -32,14 +33,18 @@ pub(super) enum Cheats {
     Kept,
 }
 
-pub(super) fn encode(project: &Project, cheats: Cheats) -> Vec<u8> {
-    let shipped = project.files().filter(|file| file.kind() != AssetKind::Scenario);
+pub(super) fn encode(checked: &Checked, cheats: Cheats) -> Vec<u8> {
+    let shipped = checked.project().files().filter(|file| file.kind() != AssetKind::Scenario);
     let mut assets: Vec<(&str, Asset)> =
         shipped.filter_map(|file| Some((file.name(), file.asset()?.without_notes()))).collect();
     for (_, asset) in &mut assets {
-        if let (Asset::Settings(settings), Cheats::Dropped) = (asset, cheats) {
-            settings.ignore_costs = false;
-            settings.ignore_cooldowns = false;
+        match asset {
+            Asset::Settings(settings) if cheats == Cheats::Dropped => {
+                settings.ignore_costs = false;
+                settings.ignore_cooldowns = false;
+            }
+            Asset::Tags(list) => checked.names().unify_forms(list),
+            _ => {}
         }
     }
     // Moving files between folders does not change the bundle.

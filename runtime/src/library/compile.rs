@@ -8,7 +8,7 @@ use gasworks_schemas::assets::{
 };
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Place, Scope, Who};
-use gasworks_schemas::names::{Names, fold};
+use gasworks_schemas::names::{Names, caseless};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, SETTINGS_FILE};
 
@@ -75,7 +75,7 @@ fn layout(names: &Names) -> u32 {
         .filter(|kind| matches!(kind, NameKind::Tag | NameKind::Context | NameKind::Ability));
     let lines: String =
         kinds.flat_map(|kind| names.declared(*kind)).flat_map(|declared| [&declared.name, "\n"]).collect();
-    crc32fast::hash(fold(&lines).as_bytes())
+    crc32fast::hash(caseless(&lines).as_bytes())
 }
 
 fn shared(checked: &Checked, layout: u32) -> Shared {

@@ -10,7 +10,7 @@ use gasworks_schemas::formula::{Scope, Who};
 use gasworks_schemas::graph::{
     DEEPEST_CALL, Field, Group, MOST_NODES, Pin, PinKind, Setting, Wire, Wiring, graph_signature,
 };
-use gasworks_schemas::names::same_name;
+use gasworks_schemas::names::place_of;
 use gasworks_schemas::path::FieldPath;
 
 use super::Lowering;
@@ -278,7 +278,7 @@ fn compile_fields(
     }
     for pin in pins {
         let PinKind::Data(kind) = pin.kind else { continue };
-        let own = feeds.iter().position(|(name, _)| pin.field.is_some() && same_name(name, &pin.name));
+        let own = place_of(&pin.name, feeds.iter().map(|(name, _)| name)).filter(|_| pin.field.is_some());
         let feed = own.map_or(Feed::Nothing, |place| feeds.swap_remove(place).1);
         compiled.inputs.push(Input { name: pin.name.as_str().into(), kind, feed });
     }
@@ -287,7 +287,7 @@ fn compile_fields(
 fn host_task(task: &HostTask, node: &NodeDef, setting: &Setting<'_>) -> HostTaskDef {
     let mut lowering = Lowering::new(setting.names, &task.name, Scope::of_host_task(task));
     let (field, stand_in) = (FieldPath::of("stand_in"), &task.stand_in);
-    let output = |name: &String| node.outputs.iter().position(|output| same_name(&output.name, name));
+    let output = |name: &String| place_of(name, node.outputs.iter().map(|output| &output.name));
     HostTaskDef {
         name: task.name.clone(),
         seconds: lowering.program(&field.join("seconds"), &stand_in.seconds),

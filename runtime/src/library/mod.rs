@@ -122,13 +122,13 @@ impl Library {
     /// The bytes that `gasworks export` writes: every asset but the scenarios, without the designers' notes,
     /// `ignore_costs` or `ignore_cooldowns`.
     pub fn to_bundle(&self) -> Vec<u8> {
-        bundle::encode(self.0.checked.project(), Cheats::Dropped)
+        bundle::encode(&self.0.checked, Cheats::Dropped)
     }
 
     /// A bundle that plays just as this library does, even if that ignores costs or cooldowns.
     #[doc(hidden)]
     pub fn to_exact_bundle(&self) -> Vec<u8> {
-        bundle::encode(self.0.checked.project(), Cheats::Kept)
+        bundle::encode(&self.0.checked, Cheats::Kept)
     }
 
     /// Looks a name up, ignoring case and following redirects.

@@ -6,7 +6,7 @@ use gasworks_schemas::assets::{AfterSection, Asset, Montage, NameKind, Section};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::graph::montage_signature;
-use gasworks_schemas::names::{fold, same_name};
+use gasworks_schemas::names::{fold, place_of};
 
 use super::Lowering;
 use crate::TagId;
@@ -50,7 +50,10 @@ pub(crate) struct WindowDef {
 impl MontageDef {
     /// An empty name is the beginning.
     pub fn section(&self, name: &str) -> Option<usize> {
-        self.sections.iter().position(|section| name.is_empty() || same_name(&section.name, name))
+        if name.is_empty() {
+            return self.sections.first().map(|_| 0);
+        }
+        place_of(name, self.sections.iter().map(|section| &section.name))
     }
 }
 
@@ -72,7 +75,7 @@ pub(super) fn montage(checked: &Checked, index: u32) -> Option<Arc<MontageDef>> 
             start: section.start,
             next: match &section.then {
                 AfterSection::Continue => following.map(|_| place + 1),
-                AfterSection::Go(name) => sections.iter().position(|other| same_name(&other.name, name)),
+                AfterSection::Go(name) => place_of(name, sections.iter().map(|other| &other.name)),
                 _ => None,
             },
             marks: marks(written, section.start, following.map(|next| next.start), &names),

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 use super::encoding::{inside, is_default, is_yes, one, written, yes};
 use super::{Exclusive, GrantedAbility, Pairs, Query, Reaction, Stacking, Step};
 use crate::Formula;
-use crate::names::same_name;
+use crate::names::{place_of, same_name};
 
 /// A change to an actor: at once, for a while, or until it is removed.
 ///
@@ -178,9 +178,11 @@ impl Effect {
         }
         add_and_remove!(tags, grants, removes, cues, blocks, cancels);
         merged.vars = parent.vars.clone();
-        for (name, value) in self.vars.iter().cloned() {
-            match merged.vars.iter_mut().find(|(other, _)| same_name(other, &name)) {
-                Some((_, inherited)) => *inherited = value,
+        let place_in = |effect: &Self, name: &str| place_of(name, effect.vars.iter().map(|(other, _)| other));
+        for (own, (name, value)) in self.vars.iter().cloned().enumerate() {
+            let is_ours = |place: &usize| place_in(self, &parent.vars[*place].0) == Some(own);
+            match place_in(parent, &name).filter(is_ours) {
+                Some(inherited) => merged.vars[inherited].1 = value,
                 None => merged.vars.push((name, value)),
             }
         }

@@ -67,7 +67,10 @@ impl Report<'_> {
         for index in members.iter().copied().filter(|index| names.attribute(*index).set == own_set) {
             let entry = names.attribute(index);
             let (field, name) = (list.join(entry.position), &entry.definition.name);
-            if names.attributes_called(name).iter().any(|other| *other != index && members.contains(other)) {
+            let is_namesake =
+                |other: u32| self.identity(&names.attribute(other).definition.name) == self.identity(name);
+            let clashes = |other: &u32| *other != index && members.contains(other) && is_namesake(*other);
+            if names.attributes_called(name).iter().any(clashes) {
                 let message = format!("`{name}` already comes from the set that this one extends");
                 self.error(
                     &field.join("name"),

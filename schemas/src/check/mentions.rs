@@ -4,7 +4,7 @@ use super::{Report, Severity};
 use crate::Formula;
 use crate::assets::{NameKind, Party, Step};
 use crate::formula::{EVENT_MAGNITUDE, Mentioned, Place, Scope, bind, is_identifier};
-use crate::names::{did_you_mean, name_problem, same_name};
+use crate::names::{did_you_mean, name_problem, same_form, same_name};
 use crate::path::FieldPath;
 use crate::references::{Role, Site, Visitor};
 
@@ -21,6 +21,12 @@ impl Visitor for Report<'_> {
                         format!("a formula cannot use `{name}` as a name"),
                         "use letters, digits and _",
                     );
+                }
+                let is_twin = |other: &String| same_name(other, name) && !same_form(other, name);
+                if !self.file.is_bare() && site.scope.locals.iter().any(is_twin) {
+                    let message =
+                        format!("`{name}` is also written with its letters composed in another way");
+                    self.error(field, message, "copy the name from where it is first written");
                 }
             }
             (_, Role::Declaration) => {

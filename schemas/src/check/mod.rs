@@ -36,7 +36,7 @@ pub use scenarios::LONGEST_SCENARIO;
 use self::problems::Problems;
 use crate::assets::{Asset, Curve, NameKind, TagList};
 use crate::limits::MOST_PROBLEMS;
-use crate::names::{LONGEST_LINEAGE, Names, fold, name_problem};
+use crate::names::{LONGEST_LINEAGE, Names, caseless, fold, name_problem};
 use crate::path::{FieldPath, Segment};
 use crate::{AssetFile, Project};
 
@@ -161,6 +161,11 @@ impl<'a> Report<'a> {
         }
     }
 
+    /// What two declarations must not share. A bundle may hold names that differ only in how they are composed.
+    fn identity(&self, name: &str) -> String {
+        if self.file.is_bare() { caseless(name) } else { fold(name) }
+    }
+
     /// Reports each name that repeats an earlier one.
     fn unique<'n>(
         &mut self,
@@ -170,7 +175,7 @@ impl<'a> Report<'a> {
     ) {
         let mut seen = HashSet::new();
         for (index, name) in names.into_iter().enumerate() {
-            if !seen.insert(fold(name)) {
+            if !seen.insert(self.identity(name)) {
                 self.error(
                     &field(index),
                     format!("the {noun} `{name}` is listed twice"),

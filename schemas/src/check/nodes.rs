@@ -6,7 +6,7 @@ use super::{Report, SHORTEST_PERIOD};
 use crate::Formula;
 use crate::assets::{Asset, CooldownChange, NameKind, Node, Pairs, Shape, ValueKind};
 use crate::graph::{Field, LONGEST_SEQUENCE, PinKind, Setting};
-use crate::names::{did_you_mean, same_name};
+use crate::names::{did_you_mean, place_of};
 use crate::path::{FieldPath, Segment};
 
 impl Report<'_> {
@@ -181,7 +181,7 @@ impl Report<'_> {
         self.unique_keys(field, noun, arguments);
         for (index, (name, _)) in arguments.iter().enumerate() {
             let field = field.join(Segment::Key(index));
-            match declared.iter().find(|(pin, _)| same_name(pin, name)) {
+            match place_of(name, declared.iter().map(|(pin, _)| pin)).map(|place| &declared[place]) {
                 Some((_, kind)) if is_written_as_formula(*kind) => {}
                 Some((_, kind)) => {
                     let message = format!(

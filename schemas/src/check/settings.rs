@@ -26,7 +26,7 @@ impl Report<'_> {
         self.host_tasks(&settings.tasks);
         self.tag_responses(settings);
         for (index, redirect) in settings.redirects.iter().enumerate() {
-            if self.names.find_declared(redirect.kind, &redirect.from).is_some() {
+            if self.names.is_spent(redirect) {
                 let message = format!("`{}` is still declared, so this redirect does nothing", redirect.from);
                 self.warning(
                     &FieldPath::of("redirects").join(index).join("from"),

@@ -1,5 +1,5 @@
 use super::{Variable, Who};
-use crate::names::same_name;
+use crate::names::{place_of, same_form, same_name};
 
 /// Where a formula is written, which decides what it may name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ impl Scope {
     }
 
     pub fn var(&self, name: &str) -> Option<usize> {
-        self.vars.iter().position(|var| same_name(var, name))
+        place_of(name, self.vars.iter())
     }
 
     fn built_in_actors(&self) -> impl Iterator<Item = (&'static str, Who)> {
@@ -125,7 +125,7 @@ impl Scope {
 
     /// Names a number from here on, and gives its slot.
     pub fn declare(&mut self, name: &str) -> usize {
-        self.local(name).unwrap_or_else(|| {
+        self.local(name).filter(|slot| same_form(&self.locals[*slot], name)).unwrap_or_else(|| {
             // Such an asset is refused, and the walk that finds this out must not take long.
             if self.locals.len() <= crate::limits::MOST_LOCAL_NAMES + 1 {
                 self.locals.push(name.to_owned());
@@ -136,11 +136,11 @@ impl Scope {
 
     pub fn local(&self, name: &str) -> Option<usize> {
         // The last, so that a `Formula` node's input hides a variable.
-        self.locals.iter().rposition(|local| same_name(local, name))
+        place_of(name, self.locals.iter().rev()).map(|from_end| self.locals.len() - 1 - from_end)
     }
 
     pub fn participant(&self, name: &str) -> Option<usize> {
-        self.participants.iter().position(|participant| same_name(participant, name))
+        place_of(name, self.participants.iter())
     }
 
     pub fn actor(&self, name: &str) -> Option<Who> {

@@ -14,7 +14,7 @@ pub use wiring::{End, Wire, WireFault, Wiring};
 use crate::Project;
 use crate::assets::{Asset, Graph, HostTask, NameKind, SubGraph, ValueKind};
 use crate::formula::Scope;
-use crate::names::{Names, same_name};
+use crate::names::{Names, place_of};
 
 /// The entries of an ability's graph.
 pub const ACTIVATED: &str = "activated";
@@ -71,8 +71,8 @@ impl<'a> Setting<'a> {
 
     /// A variable's place among [`Self::variables`], and what it holds.
     pub fn variable(&self, name: &str) -> Option<(usize, ValueKind)> {
-        let mut variables = self.variables().enumerate();
-        variables.find(|(_, (other, _))| same_name(other, name)).map(|(index, (_, kind))| (index, kind))
+        let place = place_of(name, self.variables().map(|(other, _)| other))?;
+        Some((place, self.variables().nth(place)?.1))
     }
 
     /// What its formulas can name. A `Formula` node adds its `inputs` to the end of the locals.

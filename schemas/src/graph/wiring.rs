@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::{Pin, PinKind, Pins, Setting, fits};
 use crate::assets::Node;
-use crate::names::{did_you_mean, fold, same_name};
+use crate::names::{caseless, did_you_mean, fold, place_of};
 
 /// Only so many faults get a suggestion, since each takes a search through all the nodes.
 const MOST_SEARCHES: usize = 100;
@@ -51,8 +51,11 @@ impl<'a> Wiring<'a> {
         let own =
             setting.graph.nodes.iter().map(|(name, node)| (name.as_str(), Some(node), setting.pins(node)));
         let mut wiring = Self { nodes: entries.chain(own).collect(), wires: Vec::new(), faults: Vec::new() };
-        // Reversed, so that the first of two namesakes stands.
-        let places = wiring.nodes.iter().enumerate().rev().map(|(place, (name, ..))| (fold(name), place));
+        // The last entry stands: the first of two namesakes, and a name as it is composed before its folded form.
+        let names = wiring.nodes.iter().map(|(name, ..)| *name).enumerate().rev();
+        let folded =
+            names.clone().filter(|(_, name)| !name.is_ascii()).map(|(place, name)| (fold(name), place));
+        let places = folded.chain(names.map(|(place, name)| (caseless(name), place)));
         let (places, mut fed) = (places.collect(), HashSet::new());
         for (index, (from, to)) in setting.graph.wires.iter().enumerate() {
             match wiring.join(&places, from, to, &mut fed) {
@@ -104,16 +107,18 @@ impl<'a> Wiring<'a> {
 
     fn end(&self, places: &HashMap<String, usize>, text: &str, side: usize) -> Result<End, Fault> {
         let (name, wanted) = text.split_once('.').map_or((text, None), |(node, pin)| (node, Some(pin)));
-        let node = *places.get(&fold(name)).ok_or_else(|| {
+        let node = *places.get(&caseless(name)).or_else(|| places.get(&fold(name))).ok_or_else(|| {
             let searched = self.nodes.iter().take_while(|_| self.faults.len() < MOST_SEARCHES);
             let hint = did_you_mean(name, searched.map(|(name, ..)| *name), "remove this wire");
             (side, format!("no node `{name}`"), hint)
         })?;
         let pins = &self.nodes[node].2;
         let (pins, noun) = if side == 0 { (&pins.outputs, "output") } else { (&pins.inputs, "input") };
-        let is_meant =
-            |pin: &Pin| wanted.map_or(pin.kind == PinKind::Flow, |name| same_name(name, &pin.name));
-        let pin = pins.iter().position(is_meant).ok_or_else(|| {
+        let pin = match wanted {
+            Some(wanted) => place_of(wanted, pins.iter().map(|pin| &pin.name)),
+            None => pins.iter().position(|pin| pin.kind == PinKind::Flow),
+        };
+        let pin = pin.ok_or_else(|| {
             let message = match wanted {
                 Some(wanted) => format!("`{name}` has no {noun} `{wanted}`"),
                 None => format!("`{name}` has no flow {noun}"),

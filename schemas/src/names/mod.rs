@@ -15,15 +15,14 @@ use std::sync::{Arc, OnceLock};
 pub(crate) use edits::holds_names;
 pub use lineage::LONGEST_LINEAGE;
 pub use order::{insert_in_order, insert_redirects};
-pub use spelling::{did_you_mean, fold, name_problem, nearest, same_name};
-pub(crate) use spelling::{spelling_problem, unseen_character};
+pub use spelling::{caseless, did_you_mean, fold, name_problem, nearest, place_of, same_name};
+pub(crate) use spelling::{same_form, spelling_problem, unseen_character};
 pub use tag_tree::{TagNode, is_within};
 pub use unknown::Unknown;
 
-use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind};
+use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind, Redirect};
 use crate::{Project, SETTINGS_FILE};
 use neighbours::Neighbours;
-use spelling::caseless;
 use tag_tree::TagTree;
 
 /// A name, and the file that declares it.
@@ -121,7 +120,10 @@ impl Names {
             self.table(NameKind::Task).declare(&task.name, SETTINGS_FILE);
         }
         for redirect in &settings.redirects {
-            self.redirects.insert((redirect.kind, fold(&redirect.from)), redirect.to.clone());
+            self.redirects.insert((redirect.kind, caseless(&redirect.from)), redirect.to.clone());
+            self.redirects
+                .entry((redirect.kind, fold(&redirect.from)))
+                .or_insert_with(|| redirect.to.clone());
             if let (NameKind::Attribute, Some((_, short))) = (redirect.kind, redirect.from.rsplit_once('.')) {
                 self.redirects.entry((redirect.kind, fold(short))).or_insert_with(|| redirect.to.clone());
             }
@@ -164,7 +166,7 @@ impl Names {
     pub fn written_name(&self, kind: NameKind, index: u32) -> &str {
         let short = self.attributes.get(index as usize).map(|entry| entry.definition.name.as_str());
         match short.filter(|_| kind == NameKind::Attribute) {
-            Some(short) if self.attributes_called(short).len() == 1 => short,
+            Some(short) if self.find_declared(kind, short) == Some(index) => short,
             _ => self.name(kind, index),
         }
     }
@@ -199,18 +201,26 @@ impl Names {
         if kind != NameKind::Attribute {
             return self.tables[kind as usize].get(name);
         }
+        let short_name = |index: u32| &self.attribute(index).definition.name;
         match (name.rsplit_once('.'), self.attributes_called(name)) {
             (None, [only]) => Some(*only),
-            (None, _) => None,
+            (None, namesakes) => {
+                let mut exact = namesakes.iter().copied().filter(|index| same_form(short_name(*index), name));
+                exact.next().filter(|_| exact.next().is_none())
+            }
             (Some((set, short)), _) => {
                 let members = self.members(self.find_declared(NameKind::Set, set)?);
-                self.attributes_called(short).iter().copied().find(|index| members.contains(index))
+                let own =
+                    || self.attributes_called(short).iter().copied().filter(|index| members.contains(index));
+                own().nth(place_of(short, own().map(short_name))?)
             }
         }
     }
 
     fn redirected(&self, kind: NameKind, name: &str) -> Option<String> {
-        let lookup = |kind: NameKind, name: &str| self.redirects.get(&(kind, fold(name)));
+        let lookup = |kind: NameKind, name: &str| {
+            self.redirects.get(&(kind, caseless(name))).or_else(|| self.redirects.get(&(kind, fold(name))))
+        };
         // A renamed tag takes the tags below it along, and a renamed set its attributes.
         let outer = match kind {
             NameKind::Tag => Some(NameKind::Tag),
@@ -229,11 +239,28 @@ impl Names {
         lookup(kind, name).cloned().or_else(below_outer).or_else(through_another_set)
     }
 
+    /// Whether every name that a redirect stands for is declared again, so that it does nothing.
+    pub fn is_spent(&self, Redirect { kind, from, to }: &Redirect) -> bool {
+        if self.find_declared(*kind, from).is_none() {
+            return false;
+        }
+        let is_declared = |kind, below: &str| self.find_declared(kind, &format!("{from}.{below}")).is_some();
+        match (*kind, self.find_declared(*kind, to)) {
+            (NameKind::Tag, Some(tag)) => (tag + 1..self.tag_nodes()[tag as usize].end).all(|below| {
+                let own_parts = self.name(*kind, below).splitn(to.split('.').count() + 1, '.').last();
+                is_declared(NameKind::Tag, own_parts.unwrap_or_default())
+            }),
+            (NameKind::Set, Some(set)) => (self.members(set).iter())
+                .all(|member| is_declared(NameKind::Attribute, &self.attribute(*member).definition.name)),
+            _ => true,
+        }
+    }
+
     /// A channel's place in its attribute's order, or a message and a hint.
     pub fn channel(&self, attribute: u32, name: &str) -> Result<u32, (String, String)> {
         let definition = &self.attribute(attribute).definition;
         let channels = definition.channel_order();
-        let position = channels.iter().position(|channel| same_name(&channel.name, name));
+        let position = place_of(name, channels.iter().map(|channel| &channel.name));
         position.map(|position| position as u32).ok_or_else(|| {
             let hint = did_you_mean(name, channels.iter().map(|channel| channel.name.as_str()), "");
             (format!("`{}` has no channel `{name}`", definition.name), hint)

@@ -19,12 +19,29 @@ fn lowered(letters: impl Iterator<Item = char>) -> impl Iterator<Item = char> {
 }
 
 /// The form in which names are numbered. Recordings hold those numbers, so it never changes.
-pub(super) fn caseless(name: &str) -> String {
+pub fn caseless(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { lowered(name.chars()).collect() }
 }
 
 pub fn same_name(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { folded(a).eq(folded(b)) }
+}
+
+/// Where a name is in a list. A bundle may hold two that differ only in how they are composed, and then each is itself.
+pub fn place_of(name: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<usize> {
+    let mut in_another_form = None;
+    for (place, other) in names.into_iter().enumerate().filter(|(_, other)| same_name(other.as_ref(), name)) {
+        if same_form(other.as_ref(), name) {
+            return Some(place);
+        }
+        in_another_form.get_or_insert(place);
+    }
+    in_another_form
+}
+
+/// Whether two names differ by case at most.
+pub(crate) fn same_form(a: &str, b: &str) -> bool {
+    lowered(a.chars()).eq(lowered(b.chars()))
 }
 
 /// What to call a character that passes for a plain space, or for nothing at all.

@@ -1,11 +1,12 @@
 //! All tag lists, merged into one tree.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Table, caseless, fold, name_problem, same_name};
+use super::{Names, Table, caseless, fold, name_problem, same_form, same_name};
 use crate::AssetFile;
-use crate::assets::{Asset, NameKind};
+use crate::assets::{Asset, NameKind, TagList};
 
 /// A tag's place in the tree.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -39,7 +40,7 @@ struct Listing<'a> {
     key: Vec<u8>,
     /// Among all lists' entries.
     turn: usize,
-    tag: &'a str,
+    tag: Cow<'a, str>,
     description: &'a str,
     file: &'a str,
 }
@@ -56,25 +57,41 @@ fn entries(file: &AssetFile) -> &[(String, String)] {
     if let Some(Asset::Tags(list)) = file.asset() { &list.tags } else { &[] }
 }
 
-/// A tag without case, each part composed as it first was, so that two forms of a part are one branch.
-fn in_first_forms(tag: &str, forms: &mut HashMap<String, String>) -> String {
+/// A tag with each part composed as it first was, so that two forms of a part are one branch.
+fn in_first_forms<'a>(tag: &'a str, forms: &mut HashMap<String, &'a str>) -> Cow<'a, str> {
     if tag.is_ascii() {
-        return caseless(tag);
+        return tag.into();
     }
-    let first_form = |part: &str| forms.entry(fold(part)).or_insert_with(|| caseless(part)).clone();
-    tag.split('.').map(first_form).collect::<Vec<_>>().join(".")
+    let first_form = |part: &'a str| {
+        let first = *forms.entry(fold(part)).or_insert(part);
+        if same_form(first, part) { part } else { first }
+    };
+    tag.split('.').map(first_form).collect::<Vec<_>>().join(".").into()
+}
+
+impl Names {
+    /// Composes a list's tags as the tree does. In a bundle, each form is a tag of its own.
+    pub fn unify_forms(&self, list: &mut TagList) {
+        for (tag, _) in list.tags.iter_mut().filter(|(tag, _)| !tag.is_ascii()) {
+            let known = self.find_declared(NameKind::Tag, tag).map(|index| self.name(NameKind::Tag, index));
+            if let Some(known) = known.filter(|known| !same_form(known, tag)) {
+                known.clone_into(tag);
+            }
+        }
+    }
 }
 
 impl TagTree {
     pub fn new(lists: &[&AssetFile]) -> Self {
-        let all = lists.iter().flat_map(|file| entries(file).iter().map(|entry| (file.path(), entry)));
+        let all = lists.iter().flat_map(|file| entries(file).iter().map(move |entry| (file, entry)));
         let sound = all.filter(|(_, (tag, _))| name_problem(Some(NameKind::Tag), tag).is_none());
         let mut first_forms = HashMap::new();
         let mut listings: Vec<Listing<'_>> = (sound.enumerate())
             .map(|(turn, (file, (tag, description)))| {
-                let mut key = in_first_forms(tag, &mut first_forms).into_bytes();
+                let tag = if file.is_bare() { tag.into() } else { in_first_forms(tag, &mut first_forms) };
+                let mut key = caseless(&tag).into_bytes();
                 key.iter_mut().filter(|byte| **byte == b'.').for_each(|dot| *dot = 0);
-                Listing { key, turn, tag, description, file }
+                Listing { key, turn, tag, description, file: file.path() }
             })
             .collect();
         listings.sort_by(|one, other| one.key.cmp(&other.key));

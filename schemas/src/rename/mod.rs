@@ -75,12 +75,15 @@ pub fn rename(
 ) -> Result<Project, Refused> {
     let names = &names_of(project)?;
     let index = find(names, kind, old)?;
-    // Files, games and saves that still use such a name would silently start to mean something else.
+    // Files that still use such a name would silently start to mean something else.
     if let (None, Ok(other)) = (names.find_declared(kind, new), names.find(kind, new))
         && other != index
+        && usages(project).any(|usage| usage.kind == kind && same_name(&usage.name, new))
     {
         let other = names.written_name(kind, other);
-        return Err(Refused(format!("`{new}` is an old name of `{other}`; remove that redirect first")));
+        return Err(Refused(format!(
+            "some files still call `{other}` by its old name `{new}`; write `{other}` there first"
+        )));
     }
     let old = names.name(kind, index);
     let (mut renamed, new) = match kind {
@@ -91,11 +94,11 @@ pub fn rename(
     match renamed.settings().cloned() {
         Some(mut settings) => {
             let reborn = Names::new(&renamed);
-            let is_undone = |from: &str| {
-                reborn.find_declared(kind, from).is_some() && names.find_declared(kind, from).is_none()
-            };
-            settings.redirects.retain(|redirect| !(redirect.kind == kind && is_undone(&redirect.from)));
-            let left = (redirect && !same_name(old, &new)).then(|| Redirect::new(kind, old, &new));
+            settings.redirects.retain(|redirect| redirect.kind != kind || !reborn.is_spent(redirect));
+            let left = Some(Redirect::new(kind, old, &new)).filter(|left| redirect && !reborn.is_spent(left));
+            // The old name may have been another's before.
+            let is_replaced = |earlier: &Redirect| earlier.kind == kind && same_name(&earlier.from, old);
+            settings.redirects.retain(|earlier| left.is_none() || !is_replaced(earlier));
             insert_redirects(&mut settings.redirects, left);
             replace(&mut renamed, SETTINGS_FILE, Asset::Settings(settings))?;
         }

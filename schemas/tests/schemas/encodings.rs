@@ -110,6 +110,18 @@ fn a_name_is_the_same_composed_and_decomposed() {
 }
 
 #[test]
+fn a_file_cannot_declare_a_name_in_two_forms() {
+    for (text, said) in [
+        (r#"(duration: Infinite, vars: {"1": 0, "2": 0})"#, "listed twice"),
+        (r#"(on_applied: [Let(name: "1", value: 0), Let(name: "2", value: 0)])"#, "composed in another way"),
+    ] {
+        let text = text.replace('1', "\u{d558}").replace('2', "\u{1112}\u{1161}");
+        let found = problems(&project(&[(A, &text)]));
+        assert!(found.iter().any(|problem| problem.contains(said)), "{found:?}");
+    }
+}
+
+#[test]
 fn the_names_in_a_bundle_keep_their_numbers_however_they_are_composed() {
     let names = ["e\u{301}", "f", "é"];
     let bare = |name| AssetFile::bare(&format!("{name}.effect.ron"), Asset::Effect(effect("()"))).into();

@@ -170,11 +170,17 @@ fn renaming_back_removes_the_redirect() {
 #[test]
 fn a_name_that_is_unknown_taken_or_impossible_is_refused() {
     let extra = ("Hero.attributes.ron", r#"(extends: "Vitals", attributes: [(name: "Mana")])"#);
-    let project = rename(&project(&[extra, (EFFECT, "()")]), NameKind::Effect, "X", "Y", true).unwrap();
+    let mut project = rename(&project(&[extra, (EFFECT, "()")]), NameKind::Effect, "X", "Y", true).unwrap();
+    project.insert(file("Child.effect.ron", r#"(parent: "X")"#));
     for (kind, old, new, said) in [
         (NameKind::Effect, "Brun", "A", "no effect `Brun`; did you mean `Burn`?"),
         (NameKind::Effect, "Burn", "y", "the name `y` is taken; choose another"),
-        (NameKind::Effect, "Burn", "X", "`X` is an old name of `Y`; remove that redirect first"),
+        (
+            NameKind::Effect,
+            "Burn",
+            "X",
+            "some files still call `Y` by its old name `X`; write `Y` there first",
+        ),
         (
             NameKind::Effect,
             "Burn",

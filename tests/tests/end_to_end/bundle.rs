@@ -61,3 +61,16 @@ fn a_game_gets_every_value_that_run_prints() {
         }
     }
 }
+
+#[test]
+fn a_tag_that_is_listed_in_two_forms_is_one_in_the_bundle_too() {
+    let tags = "(tags: {\"\u{c9}lan.A\": \"\", \"E\u{301}lan.B\": \"\"})";
+    let project = Sandbox::poisoning().with("More.tags.ron", tags);
+    project.gasworks("export . --out game.bundle").exits(0);
+    let library = Library::from_bundle(&std::fs::read(project.path("game.bundle")).unwrap()).unwrap();
+    for outer in ["\u{c9}lan", "E\u{301}lan"] {
+        for tag in ["\u{c9}lan.A", "\u{c9}lan.B", "E\u{301}lan.A", "E\u{301}lan.B"] {
+            assert!(library.tag_matches(library.id(tag).unwrap(), library.id(outer).unwrap()), "{tag}");
+        }
+    }
+}

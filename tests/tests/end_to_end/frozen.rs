@@ -116,6 +116,26 @@ fn the_saved_world_rolls_on_from_where_its_dice_were() {
     assert_eq!(next_roll(restored(&bundled())), next_roll(opening(&bundled()).unwrap()));
 }
 
+/// Of each pair, the composed name holds the odd number.
+#[test]
+fn names_that_differ_only_in_how_they_are_composed_stay_apart_in_a_bundle() {
+    let library = Library::from_bundle(&fixture("twins.bundle")).unwrap();
+    for library in [Library::from_bundle(&library.to_bundle()).unwrap(), library] {
+        let (mut world, mut host) = (World::new(&library, 1), NoHost);
+        let mut game = world.drive(&mut host);
+        let dummy = game.spawn("Dummy").unwrap();
+        for effect in ["Mark", "Count"] {
+            game.apply(&game.spec(effect, dummy).unwrap(), dummy).unwrap();
+        }
+        game.activate(dummy, "Cast", &Payload::at(dummy)).unwrap();
+        let twins = ["\u{d558}", "\u{1112}\u{1161}"];
+        assert_eq!(twins.map(|name| game.current(dummy, name).unwrap()), [1.0, 2.0]);
+        assert_eq!(twins.map(|name| game.has_tag(dummy, name).unwrap()), [false, true]);
+        let sums = ["Vars", "Locals", "Nodes"].map(|name| game.current(dummy, name).unwrap());
+        assert_eq!(sums, [34.0, 56.0, 78.0]);
+    }
+}
+
 /// At 0 s a mage cast Fireball at a dummy, at 0.5 s began to sprint, and at 0.6 s `mid-cast.world` was saved.
 #[test]
 fn the_world_saved_in_mid_cast_goes_on_by_the_rules() {

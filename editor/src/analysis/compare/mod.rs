@@ -144,7 +144,10 @@ impl Changes {
             let Some((twin, _)) = twin.map(|at| come.remove(at)) else { continue };
             let (path, name) = (file.path().to_owned(), twin.name().to_owned());
             let mut project = self.renamed.clone();
-            if (Edit::RenameFile { path, name, redirect: false }).apply(&mut project).is_ok() {
+            let mut redirects = new.settings().into_iter().flat_map(|settings| &settings.redirects);
+            let redirect =
+                redirects.any(|it| it.kind.asset_kind() == Some(file.kind()) && it.from == file.name());
+            if (Edit::RenameFile { path, name, redirect }).apply(&mut project).is_ok() {
                 self.renamed = project;
                 self.list.push(Change {
                     words: format!("{}: {} renamed from {}", twin.name(), twin.kind().noun(), file.name()),

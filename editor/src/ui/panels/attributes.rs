@@ -51,7 +51,10 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, set: &mut AttributeSet) {
             }
         });
         if form.add(ui, "Attribute").clicked() {
-            let name = free_name("Attribute", |name| !form.names().attributes_called(name).is_empty());
+            let name = free_name("Attribute", |name| {
+                !form.names().attributes_called(name).is_empty()
+                    || form.names().find(NameKind::Attribute, name).is_ok()
+            });
             let new_row = form.at(set.attributes.len(), |form| form.at("name", |form| form.path().clone()));
             form.commands.push(crate::ui::Command::Show(form.file.path().to_owned(), Some(new_row)));
             set.attributes.push_mut(Attribute::default()).name = name;
@@ -74,7 +77,7 @@ fn cells(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute, widths: [f
         declared_as(form, attribute),
     ) {
         (Some(new), Some(old)) => {
-            form.edits.push(Edit::Rename { kind: NameKind::Attribute, old, new, redirect: false })
+            form.edits.push(Edit::Rename { kind: NameKind::Attribute, old, new, redirect: true })
         }
         (Some(new), None) => attribute.name = new,
         (None, _) => {}

@@ -115,11 +115,11 @@ fn part<T: Clone>(
 }
 
 fn unused(form: &Form<'_>, kind: NameKind, stem: &str) -> String {
-    free_name(stem, |name| form.names().find_declared(kind, name).is_some())
+    free_name(stem, |name| form.names().find(kind, name).is_ok())
 }
 
 pub(super) fn renamed(form: &mut Form<'_>, ui: &mut Ui, kind: NameKind, name: &mut String) {
-    form.used_name(ui, name, |old, new| Edit::Rename { kind, old, new, redirect: false });
+    form.used_name(ui, name, |old, new| Edit::Rename { kind, old, new, redirect: true });
 }
 
 fn function(form: &mut Form<'_>, ui: &mut Ui, function: &mut CustomFunction) {

@@ -264,11 +264,6 @@ fn accept_drop(ui: &Ui, response: &Response, parent: Option<&str>, commands: &mu
     };
     if let Some(dragged) = TreeRow::take_drop(ui, response, moves) {
         let new = parent.into_iter().chain(dragged.0.rsplit('.').next()).collect::<Vec<_>>().join(".");
-        commands.push(Command::Edit(Edit::Rename {
-            kind: TAG,
-            old: dragged.0.clone(),
-            new,
-            redirect: false,
-        }));
+        commands.push(Command::Edit(Edit::Rename { kind: TAG, old: dragged.0.clone(), new, redirect: true }));
     }
 }

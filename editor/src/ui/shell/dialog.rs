@@ -11,7 +11,7 @@ use super::deletion::Deletion;
 use super::gallery::Gallery;
 use super::import::Importer;
 use crate::analysis::words::capitalised;
-use crate::document::{Document, Edit, Template};
+use crate::document::{Document, Edit, Template, games_know};
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{GAP, palette};
 use crate::ui::widgets::{Named, primary_button, select_all, text_box};
@@ -58,7 +58,7 @@ impl Dialog {
             title,
             text: text.to_owned(),
             folder: String::new(),
-            redirect: false,
+            redirect: true,
             template: Template::Instant,
             refusal: None,
             wants_focus: true,
@@ -79,11 +79,10 @@ impl Dialog {
     }
 
     pub fn rename_file(file: &AssetFile) -> Self {
-        Self::new(
-            Question::RenameFile(file.path().to_owned()),
-            format!("Rename {}", file.name()),
-            file.name(),
-        )
+        let (question, title) =
+            (Question::RenameFile(file.path().to_owned()), format!("Rename {}", file.name()));
+        let redirect = NameKind::of_asset(file.kind()).is_some_and(games_know);
+        Self { redirect, ..Self::new(question, title, file.name()) }
     }
 
     pub fn rename_tag(tag: &str) -> Self {
@@ -190,7 +189,12 @@ impl Dialog {
             Question::RenameFile(_) | Question::RenameTag(_) => {
                 self.main_field(ui, "Name");
                 ui.weak("Every use is updated, formulas included.");
-                ui.checkbox(&mut self.redirect, "Keep the old name working, for game code and saved games");
+                if document.is_some_and(|document| self.can_redirect(document)) {
+                    ui.checkbox(
+                        &mut self.redirect,
+                        "Keep the old name working, for game code and saved games",
+                    );
+                }
             }
             Question::Move(_) => self.main_field(ui, "Folder"),
             &mut Question::Path(purpose) => self.main_field(ui, purpose.words()[1]),
@@ -211,6 +215,18 @@ impl Dialog {
             Question::Recipe(_) | Question::Import(_) => {}
         }
         None
+    }
+
+    fn can_redirect(&self, document: &Document) -> bool {
+        let old = match &self.question {
+            Question::RenameTag(tag) => Some((NameKind::Tag, tag.as_str())),
+            Question::RenameFile(path) => document
+                .project()
+                .file(path)
+                .and_then(|file| Some((NameKind::of_asset(file.kind())?, file.name()))),
+            _ => None,
+        };
+        old.is_some_and(|(kind, name)| document.is_known_outside(kind, name))
     }
 
     fn buttons(&self, ui: &mut Ui) -> Option<Answer> {

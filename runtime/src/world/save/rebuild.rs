@@ -4,7 +4,7 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, StackDuration};
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use gasworks_schemas::formula::{Place, Scope as NameScope, Term, bind};
-use gasworks_schemas::names::same_name;
+use gasworks_schemas::names::place_of;
 
 use super::CarryOver;
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
@@ -238,7 +238,8 @@ impl<'a> Reader<'a> {
         let (mut spec, missing) = self.spec(effect, &saved.spec);
         self.gaps.extend(missing.into_iter().map(|index| (handle, Gap::Snapshot(index))));
         for (place, (name, _)) in definition.vars.iter().enumerate() {
-            let value = saved.spec.vars.iter().find(|(other, _)| same_name(self.text(*other), name));
+            let value = place_of(name, saved.spec.vars.iter().map(|(other, _)| self.text(*other)));
+            let value = value.map(|own| &saved.spec.vars[own]);
             self.gaps.extend(value.is_none().then_some((handle, Gap::Var(place))));
             spec.extras.vars.push(value.map_or(0.0, |(_, value)| *value));
         }

@@ -1,7 +1,7 @@
 //! Saved abilities and cues to an actor. A running ability that no longer fits its graph or montage is cancelled.
 
 use gasworks_schemas::assets::Instancing;
-use gasworks_schemas::names::same_name;
+use gasworks_schemas::names::place_of;
 
 use super::ability_format::*;
 use super::capture_abilities::ROLES;
@@ -161,8 +161,7 @@ impl<'a> Reader<'a> {
     ) -> Vec<PinValue> {
         let mut values = definition.graph.slots.clone();
         for (name, value) in saved {
-            let place =
-                definition.graph.variables.iter().position(|variable| same_name(variable, self.text(*name)));
+            let place = place_of(self.text(*name), &definition.graph.variables);
             if let Some((place, value)) =
                 place.zip(self.value(value)).filter(|(place, value)| is_like(&values[*place], value))
             {

@@ -33,6 +33,7 @@ mod reactions;
 mod recipes;
 mod recordings;
 mod recovery;
+mod redirects;
 mod scenarios;
 mod settings;
 mod spine;
