@@ -40,8 +40,8 @@ pub fn entries(table: &Table, problems: &mut Problems) -> Result<TagEntries, Pro
         if let Some((cell, flaw)) = comment.and_then(|cell| Some((cell, cell.flaw?))) {
             problems.error(cell.place, format!("{} {flaw}", cell.quoted()), "write it as plain text");
         }
-        // Unreal writes `None` for a row without a tag.
-        if row.name.text == "None" {
+        // Unreal writes `None` for a row without a tag, and Markdown ends a table with a fence.
+        if matches!(&*row.name.text, "None" | "```") {
             problems.warn(
                 row.name.place,
                 format!("{} is no tag, and is left out", row.name.quoted()),

@@ -109,3 +109,8 @@ fn importing_again_follows_a_rename() {
         .then("Table.csv", &Options::default(), more)
         .holds(LIST, r#"(tags: {"State.Daze.Hard": "Long", "State.Daze.Soft": "", "State.Wet": ""})"#);
 }
+
+#[test]
+fn the_fence_of_a_pasted_table_is_no_tag() {
+    imported("```csv\nTag,DevComment\nA,\n```").warns(4, "is no tag").holds(LIST, r#"(tags: {"A": ""})"#);
+}
