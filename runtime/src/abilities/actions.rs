@@ -59,9 +59,11 @@ impl Engine<'_> {
             }
             Node::RemoveEffect { own, .. } => self.remove_from_node(at, *own)?,
             Node::FilterTargets { .. } => {
-                let (candidates, most) =
-                    (self.actors_in(at, "targets"), self.optional_in(at, "most", None).flatten());
-                let kept = self.sift(at, candidates, most.map(|most| most as u32));
+                let candidates = self.actors_in(at, "targets");
+                let kept = match self.optional_in(at, "most", None) {
+                    Some(most) => self.sift(at, candidates, most.map(|most| most as u32)),
+                    None => Targets::default(),
+                };
                 self.put_found(at, kept);
             }
             Node::JumpToSection { section, queued, .. } => {

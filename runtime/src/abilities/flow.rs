@@ -283,8 +283,8 @@ impl<'a> Engine<'a> {
 
     /// With no weight above 0, it goes no way.
     fn branch_at_random(&mut self, at: At<'_>) {
-        let weights: smallvec::SmallVec<[f64; 8]> =
-            self.all_inputs(at).iter().map(|weight| weight.number().max(0.0)).collect();
+        let weight = |input| self.read_input(at, input, None).map_or(0.0, |weight| weight.number().max(0.0));
+        let weights: smallvec::SmallVec<[f64; 8]> = at.node.inputs.iter().map(weight).collect();
         let (owner, total) = (at.handle.actor, weights.iter().sum::<f64>());
         self.work.node_waits |= self.view.is_client;
         let mut left = total * self.evaluate(owner, at.cause, |evaluator| evaluator.roll(owner));
@@ -298,7 +298,12 @@ impl<'a> Engine<'a> {
 
     /// From a `Call` into its sub-graph, or from a `Return` back to the `Call`, with the values that go along.
     fn cross_to_partner(&mut self, at: At<'_>) -> Option<()> {
-        let (partner, mut values) = (at.moved(at.node.partner?), self.all_inputs(at));
+        let partner = at.moved(at.node.partner?);
+        let Some(mut values) = self.all_inputs(at) else {
+            // A call is skipped as an action is. A return has nothing to give, so that flow ends.
+            self.leave(at, "then");
+            return None;
+        };
         if partner.node.written.is_none() {
             let locals = partner.node.locals.clone();
             self.instance_mut(at.handle)?.values[locals.clone()]

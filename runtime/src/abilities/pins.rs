@@ -76,13 +76,21 @@ impl Engine<'_> {
         self.read_input(at, at.node.input(pin)?, target)
     }
 
-    /// In order, with an empty value for one that gives none.
-    pub(super) fn all_inputs(&mut self, at: At<'_>) -> Pooled<Vec<PinValue>> {
-        let inputs = at.node.inputs.iter();
-        inputs.map(|input| self.read_input(at, input, None).unwrap_or(PinValue::blank(input.kind))).collect()
+    /// In order, with an empty value for one that has neither a wire nor a field. `None` if a formula is not finite.
+    pub(super) fn all_inputs(&mut self, at: At<'_>) -> Option<Pooled<Vec<PinValue>>> {
+        let value = |input: &Input| match input.feed {
+            Feed::Nothing => Some(PinValue::blank(input.kind)),
+            _ => self.read_input(at, input, None),
+        };
+        at.node.inputs.iter().map(value).collect()
     }
 
-    fn read_input(&mut self, at: At<'_>, input: &Input, target: Option<ActorId>) -> Option<PinValue> {
+    pub(super) fn read_input(
+        &mut self,
+        at: At<'_>,
+        input: &Input,
+        target: Option<ActorId>,
+    ) -> Option<PinValue> {
         if self.waits_for_secret(at) {
             return None;
         }
@@ -133,7 +141,7 @@ impl Engine<'_> {
         let value = match at.node.written.as_ref()? {
             Node::GetVariable { .. } => self.instance(at.handle)?.values[at.node.variable?].clone(),
             Node::Formula { .. } => {
-                let (mut inputs, formula) = (self.all_inputs(at), at.node.expression.as_ref()?);
+                let (mut inputs, formula) = (self.all_inputs(at)?, at.node.expression.as_ref()?);
                 let Some(PinValue::Actors(targets)) = inputs.pop() else { return None };
                 let target = Some(targets.first().unwrap_or(ActorId::NOBODY));
                 PinValue::Number(self.in_scope_of(at, target, &inputs, |evaluator, scope| {

@@ -238,7 +238,7 @@ impl<'a> Engine<'a> {
     }
 
     fn start_host_task(&mut self, at: At<'_>) -> Option<()> {
-        let (stand_in, inputs) = (at.node.host_task.as_ref()?, self.all_inputs(at));
+        let (stand_in, inputs) = (at.node.host_task.as_ref()?, self.all_inputs(at)?);
         let task = self.add_task(at, None, None, Wait::Plain)?;
         let call = HostTaskCall { task, node: at.node, inputs: &inputs };
         let was_taken = self.work.taken_tasks.contains(&at.id);

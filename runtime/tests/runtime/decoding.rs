@@ -36,6 +36,23 @@ pub fn tampered(bytes: &[u8], changes: &[fn(u8) -> u8]) -> impl Iterator<Item = 
     })
 }
 
+/// Those that loaded. Without many of each outcome, the tampering has missed the checks or all that follows them.
+#[track_caller]
+fn some_load<T>(attempts: impl Iterator<Item = Result<T, DecodeError>>) -> Vec<T> {
+    let (loaded, refused): (Vec<_>, Vec<_>) = attempts.partition(Result::is_ok);
+    assert!(loaded.len() >= 50 && refused.len() >= 50, "{} loaded, {} refused", loaded.len(), refused.len());
+    loaded.into_iter().flatten().collect()
+}
+
+#[track_caller]
+pub fn restored_after_tampering(world: &World) -> Vec<World> {
+    let save = world.save();
+    let copies = tampered(&save, &[|byte| byte.wrapping_add(1), |_| 0]);
+    some_load(
+        copies.map(|bytes| World::restore(world.library(), &bytes, &mut NoHost).map(|(world, _)| world)),
+    )
+}
+
 /// Nothing may panic or hang, whatever the world holds.
 fn play_on(mut world: World) {
     let mut host = NoHost;
@@ -92,21 +109,17 @@ fn a_bundle_is_not_a_save() {
 
 #[test]
 fn a_tampered_bundle_is_an_error_or_plays() {
-    for bytes in tampered(&library(battle::FILES).to_bundle(), &[|byte| byte ^ 1]) {
-        if let Ok(library) = Library::from_bundle(&bytes) {
-            play_on(World::new(&library, 0));
-        }
+    let bundle = library(battle::FILES).to_bundle();
+    for library in some_load(tampered(&bundle, &[|byte| byte ^ 1]).map(|bytes| Library::from_bundle(&bytes)))
+    {
+        play_on(World::new(&library, 0));
     }
 }
 
 #[test]
 fn a_tampered_save_is_an_error_or_plays() {
     let world = busy_world();
-    for bytes in tampered(&world.save(), &[|byte| byte.wrapping_add(1), |_| 0]) {
-        if let Ok((world, _)) = World::restore(world.library(), &bytes, &mut NoHost) {
-            play_on(world);
-        }
-    }
+    restored_after_tampering(&world).into_iter().for_each(play_on);
 }
 
 fn find(bytes: &[u8], part: &[u8]) -> usize {

@@ -3,7 +3,7 @@
 use gasworks_runtime::*;
 
 use crate::arena::*;
-use crate::decoding::tampered;
+use crate::decoding::restored_after_tampering;
 
 const CAST: &str = r#"(
     cooldown: (seconds: 5, tags: ["Blue"]), grants: ["Red"],
@@ -105,15 +105,13 @@ fn an_ability_that_is_gone_leaves_nothing_behind() {
 #[test]
 fn a_tampered_save_in_mid_cast_is_an_error_or_plays() {
     let arena = in_mid_cast();
-    for bytes in tampered(&arena.world.save(), &[|byte| byte.wrapping_add(1), |_| 0]) {
-        if let Ok((mut world, _)) = World::restore(arena.world.library(), &bytes, &mut NoHost) {
-            let mut host = NoHost;
-            let mut game = world.drive(&mut host);
-            game.advance(seconds(6.0)).unwrap();
-            for actor in game.actors().collect::<Vec<_>>() {
-                let _ = game.activate(actor, "Cast", &Payload::at(actor));
-                game.despawn(actor).unwrap();
-            }
+    for mut world in restored_after_tampering(&arena.world) {
+        let mut host = NoHost;
+        let mut game = world.drive(&mut host);
+        game.advance(seconds(6.0)).unwrap();
+        for actor in game.actors().collect::<Vec<_>>() {
+            let _ = game.activate(actor, "Cast", &Payload::at(actor));
+            game.despawn(actor).unwrap();
         }
     }
 }

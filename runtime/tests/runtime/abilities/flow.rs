@@ -170,3 +170,22 @@ fn a_sub_graph_commits_and_ends_the_ability_that_called_it() {
     arena.cast("A");
     assert_eq!((arena.own("Mana"), arena.heard()), (93.0, vec![]));
 }
+
+#[test]
+fn a_number_that_is_not_finite_never_travels_on_as_zero_or_as_no_limit() {
+    let echo = asset(r#"inputs: {"x": Number}"#, "back = Return(); called -> $x -> back");
+    let notes = |text: &str| {
+        let mut arena = caster(&[("A.ability", &asset("", text)), ("Echo.graph", &echo)]);
+        arena.cast("A");
+        assert_ne!(arena.clone().warnings(), []);
+        arena.notes()
+    };
+    let bad = r#"bad = Formula(value: "1 / self.Tally"); more = Formula(inputs: ["x"], value: "x + 5"); bad.value -> more.x"#;
+    assert_eq!(notes(&format!("{bad}; activated -> $1 -> $2; more.value -> $1.magnitude")), [2.0]);
+    assert_eq!(
+        notes(r#"call = Call(graph: "Echo", arguments: {"x": "1 / self.Tally"}); activated -> call -> $2"#),
+        [2.0]
+    );
+    let keep = r#"keep = FilterTargets(most: "1 / self.Tally"); activated -> keep -> $1; keep.count -> $1.magnitude"#;
+    assert_eq!(notes(keep), [0.0]);
+}
