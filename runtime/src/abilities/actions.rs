@@ -12,7 +12,9 @@ use crate::formula::Frame;
 use crate::tags::TagCounts;
 use crate::tags::TagFilter;
 use crate::world::Engine;
-use crate::{ActorId, CuePhase, EffectHandle, EffectId, EventId, Handles, Payload, PinValue, Spec, Targets};
+use crate::{
+    ActorId, CuePhase, EffectHandle, EffectId, EventId, Handles, Payload, PinValue, Refusal, Spec, Targets,
+};
 
 /// An `ApplyEffect` or `ApplySpec` on its way through its targets.
 pub(crate) struct Applying {
@@ -174,6 +176,7 @@ impl Engine<'_> {
                     (choice.ability, choice.item) = (Some(slot.ability), slot.item);
                 }
                 let amount = self.number_for(at, "amount", Some(target))?;
+                self.check_speed((*change, amount), library.effect_for(slot.ability), target, cause);
                 self.change_cooldowns(target, &choice, (*change, amount), cause);
             }
             _ => {}
@@ -217,7 +220,16 @@ impl Engine<'_> {
         self.work.memory.effort += before.len() as u64 / 4;
         let can_stack =
             self.library.effect(spec.effect).is_some_and(|definition| definition.stacking.is_some());
-        let handle = self.apply(spec, target, at.cause).ok()??;
+        let (effect, source) = (spec.effect, spec.source);
+        let applied = self.apply(spec, target, at.cause);
+        if applied == Err(Refusal::Overflow) {
+            // The stack is full and denies more, but must stay for as long as this ability would have given it.
+            let (handle, active) = self.stack_of(effect, source, target)?;
+            active.upkeep.spare_stacks = Some(active.upkeep.spare_stacks.unwrap_or(0).saturating_add(asked));
+            self.lend(at.handle, Loan::Stacks(handle), asked, at.cause);
+            return None;
+        }
+        let handle = applied.ok()??;
         let (_, held, was_lent) =
             before.into_iter().find(|(serial, ..)| *serial == handle.serial).unwrap_or_default();
         // From its first loan on, each join keeps this count.

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::state::Slot;
 use crate::formula::{Evaluator, Frame, Scope};
-use crate::library::{AbilityDef, CostDef, EffectDef, LifetimeDef};
+use crate::library::{AbilityDef, CostDef, EffectDef, Instruction, LifetimeDef};
 use crate::{ActorId, AttributeId, Denial, EffectId, Micros, PinValue, Spec, TagId};
 
 /// On one actor. Abilities that breed would otherwise fill the memory.
@@ -170,6 +170,44 @@ impl<'a> Evaluator<'a> {
                     attribute: modifier.attribute,
                     amount,
                 }));
+            }
+        }
+        let frame = Frame { locals: self.memory.locals.len(), ..own.frame };
+        self.memory.locals.resize(frame.locals + effect.execution.locals, 0.0);
+        let added = self.add_step_prices(&effect.execution.instructions, &Scope::new(&spec, &frame), prices);
+        self.memory.locals.truncate(frame.locals);
+        added
+    }
+
+    /// Follows a cost effect's steps as far as they can be known without running them.
+    fn add_step_prices(
+        &mut self,
+        steps: &[Instruction],
+        scope: &Scope<'_>,
+        prices: &mut Prices,
+    ) -> Option<()> {
+        let mut next = 0;
+        while let Some(step) = steps.get(next) {
+            next += 1;
+            match step {
+                Instruction::Jump { to } => next = *to,
+                Instruction::JumpUnless { condition, to } if condition.is_repeatable() => {
+                    next = if self.truth(condition, scope) { next } else { *to };
+                }
+                Instruction::Store { slot, value } if value.is_repeatable() => {
+                    self.memory.locals[scope.frame.locals + slot] = self.value(value, scope);
+                }
+                Instruction::JumpUnless { .. }
+                | Instruction::Store { .. }
+                | Instruction::SetContext { .. }
+                | Instruction::Nearby(_) => break,
+                Instruction::Modify { attribute, op: Op::Add | Op::AddFinal, magnitude, .. }
+                    if magnitude.is_repeatable() =>
+                {
+                    let amount = -self.finite(magnitude, scope)?;
+                    prices.push(Price { payer: Some(scope.frame.source), attribute: *attribute, amount });
+                }
+                _ => {}
             }
         }
         Some(())

@@ -9,7 +9,7 @@ use super::state::Slot;
 use crate::formula::Frame;
 use crate::library::OccasionDef;
 use crate::world::Engine;
-use crate::{Denial, EffectId, EventId, EventKind, Interest, Micros, Refusal, Spec};
+use crate::{Denial, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, Refusal, Spec};
 
 impl Engine<'_> {
     /// Pays all that is asked for, or nothing. Says which.
@@ -37,9 +37,17 @@ impl Engine<'_> {
         // Nothing may react between the parts, or it could spend what is owed.
         self.work.batches += 1;
         let subject = self.subject_of(handle);
-        // It is the one part that can be refused, so it goes first.
+        // The effects are the parts that can be refused, so they go first.
         let cost_effect = at.ability.cost_effect.filter(|_| cost && !library.shared().ignores_costs);
-        let terms = terms.and_then(|terms| self.pay_by_effect(cost_effect, &spec, at.cause).map(|()| terms));
+        let cooldown_effect = waits.and_then(|waits| waits.effect);
+        let terms = terms.and_then(|terms| {
+            let started = self.pay_by_effect(cooldown_effect, &spec, at.cause)?;
+            let paid = self.pay_by_effect(cost_effect, &spec, at.cause);
+            if let (Some(started), Err(_)) = (started, paid) {
+                self.remove(started, Some(1), None, at.cause);
+            }
+            paid.map(|_| terms)
+        });
         let (prices, recharge, pause) = match terms {
             Ok(terms) => terms,
             Err(reason) => {
@@ -62,10 +70,6 @@ impl Engine<'_> {
                 self.execute_change(&mut spec, &frame, price.attribute, Op::Add, -price.amount)
             });
         }
-        if let Some(effect) = waits.and_then(|waits| waits.effect) {
-            let made = self.spec_from(&spec, effect);
-            let _refusal_is_an_event = self.apply(made, owner, cause);
-        }
         self.work.batches -= 1;
         self.notify(owner, &Notice::Committed(handle, slot), cause);
         self.settle(cause);
@@ -78,14 +82,15 @@ impl Engine<'_> {
         effect: Option<EffectId>,
         own: &Spec,
         cause: Option<EventId>,
-    ) -> Result<(), Denial> {
-        let Some(effect) = effect else { return Ok(()) };
+    ) -> Result<Option<EffectHandle>, Denial> {
+        let Some(effect) = effect else { return Ok(None) };
         let made = self.spec_from(own, effect);
         match self.apply(made, own.source, cause) {
-            // A cost that lasts no time is a discount of all of it.
-            Ok(_) | Err(Refusal::NoTime) => Ok(()),
+            Ok(handle) => Ok(handle),
+            // One that is left no time has been discounted in full.
+            Err(Refusal::NoTime | Refusal::Resisted(_)) => Ok(None),
             Err(Refusal::Unknown) => Err(Denial::Role),
-            Err(_) => Err(Denial::CostRefused(effect)),
+            Err(_) => Err(Denial::EffectRefused(effect)),
         }
     }
 

@@ -9,7 +9,10 @@ use crate::formula::{Frame, Scope};
 use crate::library::Signal;
 use crate::tags::TagCounts;
 use crate::world::{Engine, Phase};
-use crate::{AbilityId, ActorId, EffectHandle, EventId, EventKind, Interest, Micros, Spec, TagId};
+use crate::{
+    AbilityId, ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Limit, Micros, Spec, TagId,
+    Warning,
+};
 
 impl Recharge {
     /// Takes time off, passing what one charge does not need on to the next.
@@ -99,6 +102,18 @@ impl Engine<'_> {
             length => recharge.length = length,
         }
         Some(())
+    }
+
+    pub(crate) fn check_speed(
+        &mut self,
+        (change, amount): (CooldownChange, f64),
+        effect: EffectId,
+        actor: ActorId,
+        cause: Option<EventId>,
+    ) {
+        if change == CooldownChange::SpeedUp && amount <= 0.0 {
+            self.warn(actor, cause, Warning::PastLimit { effect, limit: Limit::Speed });
+        }
     }
 
     /// Gives how many were running.

@@ -28,9 +28,9 @@ pub enum Denial {
     /// A cost or a cooldown is NaN or infinite.
     #[error("its cost or cooldown is not a finite number")]
     NotFinite,
-    /// At a commit: the owner refused this `cost_effect`.
-    #[error("its cost effect was refused")]
-    CostRefused(EffectId),
+    /// At a commit: the owner refused this effect, which is the cost or the cooldown.
+    #[error("the effect of its cost or cooldown was refused")]
+    EffectRefused(EffectId),
     /// This running ability blocks it.
     #[error("an ability blocks it")]
     BlockedByAbility(AbilityId),
@@ -99,7 +99,7 @@ impl Denial {
                 let whose = if of_item { "its item " } else { "" };
                 format!("needs {needs} {}, {whose}has {has}", library.name(attribute))
             }
-            Self::CostRefused(effect) => format!("its cost effect {} was refused", library.name(effect)),
+            Self::EffectRefused(effect) => format!("its effect {} was refused", library.name(effect)),
             Self::BlockedByAbility(ability) => format!("blocked by {}", library.name(ability)),
             Self::BlockedByEffect(effect) => format!("blocked by {}", library.name(effect)),
             Self::Requires(part) => part.describe("the owner", "requires", library),

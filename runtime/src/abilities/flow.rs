@@ -301,7 +301,7 @@ impl<'a> Engine<'a> {
         let partner = at.moved(at.node.partner?);
         let Some(mut values) = self.all_inputs(at) else {
             // A call is skipped as an action is. A return has nothing to give, so that flow ends.
-            self.leave(at, "then");
+            self.leave(at, "returned");
             return None;
         };
         if partner.node.written.is_none() {

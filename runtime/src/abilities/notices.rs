@@ -13,8 +13,8 @@ use crate::library::{OccasionDef, TriggerDef};
 use crate::pooled::{Pooled, stock_list};
 use crate::world::{Deferred, Engine, Job, Nesting};
 use crate::{
-    AbilityHandle, AbilityId, ActorId, AttributeId, EffectHandle, EffectId, EventId, EventKind, Interest,
-    Payload, PinValue, Spec, TagId, TaskHandle,
+    AbilityHandle, AbilityId, ActorId, AttributeId, Context, EffectHandle, EffectId, EventId, EventKind,
+    Interest, Payload, PinValue, Spec, TagId, TaskHandle,
 };
 
 #[derive(Clone, Copy)]
@@ -61,12 +61,11 @@ pub(crate) enum Stir {
     Buffered,
 }
 
-/// Of a gameplay event. An ability that it starts gets the context's fields only from the game.
-#[derive(Clone, Copy)]
+/// Of a gameplay event. An ability that it starts gets the context's fields only from the game, or if they are passed on.
 pub(crate) enum Sender<'a> {
     Game,
     Ability,
-    Effect(&'a Spec),
+    Effect { spec: &'a Spec, passed_on: Context },
 }
 
 impl<'a> Engine<'a> {
@@ -103,7 +102,7 @@ impl<'a> Engine<'a> {
         if self.has_reactions(actor) {
             let (library, other) = (self.library, payload.instigator.unwrap_or(actor));
             let mut spec = match sender {
-                Sender::Effect(spec) => spec.clone().with_tag(tag),
+                Sender::Effect { spec, .. } => spec.clone().with_tag(tag),
                 Sender::Game | Sender::Ability => Spec::blank(EffectId::NONE, other).with_tag(tag),
             };
             spec.set_context(&payload.context);
@@ -113,8 +112,10 @@ impl<'a> Engine<'a> {
                 |on, _, _| matches!(on, OccasionDef::Event(wanted) if library.tag_matches(tag, wanted)),
             );
         }
-        if !matches!(sender, Sender::Game) {
-            payload.context = payload.context.without_fields();
+        match sender {
+            Sender::Game => {}
+            Sender::Ability => payload.context = payload.context.without_fields(),
+            Sender::Effect { passed_on, .. } => payload.context = passed_on,
         }
         if self.notify(actor, &Notice::Event(tag, &payload), cause) {
             self.settle(cause);

@@ -85,12 +85,13 @@ impl Engine<'_> {
     ) -> Option<(f64, Option<EventId>)> {
         let (actor, definition) = (frame.target, self.library.attribute(attribute));
         let mut old_base = if definition.meta { 0.0 } else { value.base };
+        let mut wanted = aggregate::executed(op, old_base, magnitude);
         let is_full = definition.is_pool && !definition.meta && value.current >= value.limits.max;
-        if is_full && op != Op::Override && aggregate::executed(op, old_base, magnitude) < old_base {
+        if is_full && op != Op::Override && wanted < old_base {
             // A loss starts from what shows, or what is hidden above the maximum would soak it.
-            old_base -= self.hidden_base(actor, attribute, frame.cause);
+            let hidden = self.hidden_base(actor, attribute, frame.cause);
+            (old_base, wanted) = (old_base - hidden, wanted - hidden);
         }
-        let wanted = aggregate::executed(op, old_base, magnitude);
         if !wanted.is_finite() {
             self.warn(actor, frame.cause, Warning::Overflow { attribute });
             return None;

@@ -9,7 +9,7 @@ use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::{EffectDef, LifetimeDef};
 use crate::tags::Tested;
 use crate::world::Engine;
-use crate::{EffectHandle, EffectId, Host, Limit, Micros, Warning};
+use crate::{ActorId, EffectHandle, EffectId, Host, Limit, Micros, Warning};
 
 /// On one actor. Effects that breed would otherwise fill the memory.
 const MOST_EFFECTS: usize = 16_384;
@@ -163,6 +163,19 @@ impl Engine<'_> {
             }
         })
         .unwrap_or(Err(Refusal::Unknown))
+    }
+
+    /// The stack that an application would join.
+    pub(crate) fn stack_of(
+        &mut self,
+        effect: EffectId,
+        source: ActorId,
+        target: ActorId,
+    ) -> Option<(EffectHandle, &mut ActiveEffect)> {
+        let (spec, frame) = (Spec::blank(effect, source), Frame::new(source, target));
+        let (serial, ..) = self.stack_state(self.library.effect(effect)?, &spec, &frame)?;
+        let handle = EffectHandle { actor: target, serial };
+        Some((handle, self.active_mut(handle)?))
     }
 
     /// What an application takes from the stack that it would join: its serial, its count and its vars.

@@ -47,17 +47,27 @@ impl Engine<'_> {
         spec: &mut Spec,
         frame: &Frame,
     ) -> Option<Box<Round>> {
-        let Round { mut actors, mut position } = match begun {
+        let Round { mut actors, mut position, contexts } = match begun {
             Some(round) => *round,
-            None => Round { actors: self.find_nearby(nearby, spec, frame)?, position: Position::default() },
+            None => Round {
+                actors: self.find_nearby(nearby, spec, frame)?,
+                position: Position::default(),
+                contexts: nearby.hits.then(|| (spec.context().clone(), spec.extras.own_context.clone())),
+            },
         };
         self.nested(Nesting::Answer, None, frame, |engine| {
             while let Some(other) = actors.last().copied() {
                 let (frame, from) = (Frame { other: Some(other), ..*frame }, std::mem::take(&mut position));
                 if let Some(position) = engine.run_instructions(&nearby.steps, from, spec, &frame) {
-                    return Some(Box::new(Round { actors, position }));
+                    return Some(Box::new(Round { actors, position, contexts }));
                 }
                 actors.pop();
+                if let Some((context, own)) = contexts
+                    .as_ref()
+                    .filter(|before| (spec.context(), &spec.extras.own_context) != (&before.0, &before.1))
+                {
+                    (spec.extras.context, spec.extras.own_context) = (context.clone(), own.clone());
+                }
             }
             None
         })?

@@ -8,7 +8,7 @@ use super::Spec;
 use crate::formula::{Frame, Program, Scope};
 use crate::library::{Instruction, Steps};
 use crate::world::{Engine, Job, Patience};
-use crate::{ActorId, TagId};
+use crate::{ActorId, Context, TagId};
 
 /// Where a list of steps goes on.
 #[derive(Default)]
@@ -22,6 +22,8 @@ pub(super) struct Round {
     /// Those still to be finished, the present one last.
     pub actors: SmallVec<[ActorId; 2]>,
     pub position: Position,
+    /// If each round is a hit of its own: what the spec had as its context and its own context before the first.
+    pub contexts: Option<(Context, Option<Context>)>,
 }
 
 /// A run of steps that waits, with all that it would have kept on the stack.

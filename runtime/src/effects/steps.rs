@@ -13,8 +13,8 @@ use crate::library::{ApplyDef, Instruction};
 use crate::tags::TagFilter;
 use crate::world::{Engine, Job, Patience};
 use crate::{
-    ActorId, AttributeId, ContextFieldId, CuePhase, CustomCall, EffectId, EventKind, Host, Interest, Payload,
-    TagId,
+    ActorId, AttributeId, Context, ContextFieldId, CuePhase, CustomCall, EffectId, EventKind, Host, Interest,
+    Payload, TagId,
 };
 
 impl Engine<'_> {
@@ -75,6 +75,7 @@ impl Engine<'_> {
                 let (amount, owner) =
                     (self.number(amount, spec, frame)?, self.between(frame, Party::Source, *on)?.target);
                 let choice = Choice { ability: *ability, tags: TagFilter::any_of(tags), ..Choice::default() };
+                self.check_speed((*change, amount), spec.effect, owner, frame.cause);
                 self.change_cooldowns(owner, &choice, (*change, amount), frame.cause);
             }
             Instruction::SetContext { field, value } => {
@@ -92,8 +93,8 @@ impl Engine<'_> {
                 let stacks = self.count(stacks.as_ref(), spec, frame)?;
                 self.remove(frame.handle?, stacks, Some(frame.source), frame.cause);
             }
-            Instruction::Send { event, on, from, magnitude } => {
-                self.send_step(*event, (*from, *on), magnitude, spec, frame)?
+            Instruction::Send { event, on, from, magnitude, context } => {
+                self.send_step((*event, context), (*from, *on), magnitude, spec, frame)?
             }
             Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame)?,
             Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
@@ -177,12 +178,7 @@ impl Engine<'_> {
         let level = apply.level.as_ref().map_or(Some(spec.level), |level| self.number(level, spec, frame))?;
         let stacks = self.count(Some(&apply.stacks), spec, frame)?.filter(|stacks| *stacks > 0)?;
         let mut child = self.make_spec(apply.effect, source).with_level(level).with_stacks(stacks);
-        child.set_context(&spec.context().without_fields());
-        for (field, value) in &apply.context {
-            if let Some(value) = self.number(value, spec, frame) {
-                child.extras.context.set_field(*field, value);
-            }
-        }
+        child.set_context(&self.context_to_pass_on(&apply.context, spec, frame)?);
         spec.extras.callers.iter().for_each(|(tag, value)| child.set_caller(*tag, *value));
         for (tag, value) in &apply.caller {
             match self.number(value, spec, frame) {
@@ -191,6 +187,20 @@ impl Engine<'_> {
             }
         }
         Some(child)
+    }
+
+    /// The spec's context, with only the fields that a step gives.
+    fn context_to_pass_on(
+        &mut self,
+        fields: &[(ContextFieldId, Program)],
+        spec: &Spec,
+        frame: &Frame,
+    ) -> Option<Context> {
+        let mut context = spec.context().without_fields();
+        for (field, value) in fields {
+            context.set_field(*field, self.number(value, spec, frame)?);
+        }
+        Some(context)
     }
 
     fn remove_step(
@@ -217,7 +227,7 @@ impl Engine<'_> {
 
     fn send_step(
         &mut self,
-        event: TagId,
+        (event, fields): (TagId, &[(ContextFieldId, Program)]),
         (from, on): (Party, Party),
         magnitude: &Program,
         spec: &Spec,
@@ -225,9 +235,10 @@ impl Engine<'_> {
     ) -> Option<()> {
         let (magnitude, Frame { source, target, .. }) =
             (self.number(magnitude, spec, frame)?, self.between(frame, from, on)?);
+        let passed_on = self.context_to_pass_on(fields, spec, frame)?;
         let payload = Payload::at(frame.target).with_instigator(source).with_magnitude(magnitude);
         self.send_event_from(
-            Sender::Effect(spec),
+            Sender::Effect { spec, passed_on },
             target,
             event,
             payload.with_context(spec.extras.context.clone()),

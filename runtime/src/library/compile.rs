@@ -130,10 +130,13 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         });
     reads.extend(lowering.reads.drain(..).map(|(_, signal)| (signal, id)));
     let on_execute: &[Step] = if sound("on_execute") { &written.on_execute } else { &[] };
+    let empty = min.as_ref().and_then(|min| min.constant()).unwrap_or(0.0);
     AttributeDef {
         base: if sound("base") && !written.meta { written.base } else { 0.0 },
         bound_inputs: min.iter().chain(&max).flat_map(|bound| bound.attributes()).collect(),
-        is_pool: max.as_ref().is_some_and(|max| max.constant().is_none_or(|max| written.base >= max)),
+        is_pool: max
+            .as_ref()
+            .is_some_and(|max| max.constant().is_none_or(|max| written.base >= max || written.base <= empty)),
         keeps_ratio: written.on_max_change == MaxChange::KeepRatio && derived.is_none(),
         min,
         max,

@@ -24,6 +24,8 @@ pub(crate) struct NearbyDef {
     pub most: Option<Program>,
     pub filter: Option<QueryDef>,
     pub sort_by: Option<Program>,
+    /// Whether each round changes an attribute, and so is a hit with context fields of its own.
+    pub hits: bool,
     /// They share the `Let` names of the run that they are in.
     pub steps: Vec<Instruction>,
 }
@@ -98,6 +100,7 @@ pub(crate) enum Instruction {
         on: Party,
         from: Party,
         magnitude: Program,
+        context: Vec<(ContextFieldId, Program)>,
     },
     Cue {
         cue: TagId,
@@ -169,10 +172,21 @@ impl Lowering<'_> {
                 let had_other = std::mem::replace(&mut self.scope.has_other, true);
                 let filter = self.query(&field.join("filter"), Some(filter), Who::Other);
                 let sort_by = self.optional(&field.join("sort_by"), sort_by.as_ref());
-                let mut nearby =
-                    NearbyDef { around: *around, radius, most, filter, sort_by, steps: Vec::new() };
+                let mut nearby = NearbyDef {
+                    around: *around,
+                    radius,
+                    most,
+                    filter,
+                    sort_by,
+                    hits: false,
+                    steps: Vec::new(),
+                };
                 self.append(&field.join("steps"), steps, &mut nearby.steps);
                 self.scope.has_other = had_other;
+                nearby.hits = nearby.steps.iter().any(|step| match step {
+                    Instruction::Nearby(inner) => inner.hits,
+                    step => matches!(step, Instruction::Modify { .. }),
+                });
                 Instruction::Nearby(Box::new(nearby))
             }
             Step::Let { name, value, .. } | Step::Set { name, value, .. } => {
@@ -216,9 +230,10 @@ impl Lowering<'_> {
             Step::RemoveSelf { stacks, .. } => {
                 Instruction::RemoveSelf { stacks: self.optional(&field.join("stacks"), stacks.as_ref()) }
             }
-            Step::Send { event, on, from, magnitude, .. } => {
+            Step::Send { event, on, from, magnitude, context, .. } => {
+                let context = self.programs_by(&field.join("context"), context);
                 let magnitude = self.program(&field.join("magnitude"), magnitude);
-                Instruction::Send { event: self.id(event)?, on: *on, from: *from, magnitude }
+                Instruction::Send { event: self.id(event)?, on: *on, from: *from, magnitude, context }
             }
             Step::Cue { cue, on, magnitude, .. } => Instruction::Cue {
                 cue: self.id(cue)?,

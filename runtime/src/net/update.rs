@@ -106,5 +106,5 @@ wire_enum! { Denial:
     0 NotGranted, 1 Role, 2 AlreadyActive, 3 Cooldown { remaining, tag }, 4 Cost { attribute, needs, has, of_item },
     5 BlockedByAbility(ability), 6 BlockedByEffect(effect), 7 Requires(unmet), 8 SourceRequires(unmet),
     9 TargetRequires(unmet), 10 TooManyInstances, 11 ChainStopped, 12 Broken, 13 NotFinite,
-    14 CostRefused(effect),
+    14 EffectRefused(effect),
 }

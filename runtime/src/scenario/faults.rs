@@ -1,29 +1,35 @@
 //! A fault in play fails its scenario, unless a step expects it.
 
+use std::ops::Range;
+
 use super::script::{Deed, TimedDeed};
 use super::{Outcome, Playback, Verdict};
-use crate::{Event, EventId, EventKind};
+use crate::{Event, EventId, EventKind, Library, Micros, Warning};
 
 /// Different ones, in one run.
 const MOST_FAULTS: usize = 100;
 
+impl Verdict {
+    pub(super) fn of_fault(warning: &Warning, library: &Library) -> Self {
+        Self::Fault { warning: warning.clone(), words: warning.describe(library) }
+    }
+}
+
 impl Playback {
-    /// Each is an outcome only the first time, since one in a tick would come again and again.
     pub(super) fn note_fault(&mut self, event: &Event) {
         let EventKind::Warning(warning) = &event.kind else { return };
-        if self.faults.len() >= MOST_FAULTS || self.faults.contains(warning) {
-            return;
-        }
         self.own_work += self.script.steps.len() as u64 / 16;
         if !self.script.steps.iter().any(|step| self.expects(step, event)) {
+            self.add_fault(warning, event.at, event.id..EventId(event.id.0 + 1));
+        }
+    }
+
+    /// Each is an outcome only the first time, since one in a tick would come again and again.
+    pub(super) fn add_fault(&mut self, warning: &Warning, at: Micros, events: Range<EventId>) {
+        if self.faults.len() < MOST_FAULTS && !self.faults.contains(warning) {
             self.faults.push(warning.clone());
-            self.outcomes.push(Outcome {
-                at: event.at,
-                step: Outcome::NO_STEP,
-                client: None,
-                verdict: Verdict::Fault(warning.describe(self.world.library())),
-                events: event.id..EventId(event.id.0 + 1),
-            });
+            let verdict = Verdict::of_fault(warning, self.world.library());
+            self.outcomes.push(Outcome { at, step: Outcome::NO_STEP, client: None, verdict, events });
         }
     }
 

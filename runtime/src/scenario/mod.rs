@@ -149,8 +149,14 @@ pub enum Verdict {
     },
     /// It could not be done.
     Failed(Error),
-    /// There was a [fault in play](Warning) that no `ExpectEvent` expects. These are its words.
-    Fault(String),
+    /// There was a [fault in play](Warning) that no `ExpectEvent` expects.
+    #[non_exhaustive]
+    Fault {
+        /// What it was.
+        warning: Warning,
+        /// The same in words.
+        words: String,
+    },
 }
 
 impl Outcome {
@@ -161,7 +167,7 @@ impl Outcome {
     pub fn is_failure(&self) -> bool {
         matches!(
             self.verdict,
-            Verdict::Failed(_) | Verdict::Fault(_) | Verdict::Checked { passed: false, .. }
+            Verdict::Failed(_) | Verdict::Fault { .. } | Verdict::Checked { passed: false, .. }
         )
     }
 }
@@ -397,7 +403,7 @@ impl Playback {
             let value =
                 evaluator.value_if_present(program, scope).ok_or(Verdict::Failed(Error::MissingAttribute))?;
             match evaluator.memory.warnings.first() {
-                Some((_, warning)) => Err(Verdict::Fault(warning.describe(evaluator.view.library()))),
+                Some((_, warning)) => Err(Verdict::of_fault(warning, evaluator.view.library())),
                 None => Ok(value),
             }
         })
@@ -428,7 +434,12 @@ impl Playback {
 
     /// A formula with mistakes gives NaN, which does not hold.
     fn holds(&mut self, on: On, condition: &Program, host: &mut dyn Host) -> bool {
-        self.number_on(on, condition, host).abs() > 0.0
+        let (holds, faults) = self.evaluate_on(on, condition, host, |evaluator, scope| {
+            (evaluator.truth(condition, scope), std::mem::take(&mut evaluator.memory.warnings))
+        });
+        let no_events = self.world.next_event()..self.world.next_event();
+        faults.iter().for_each(|(_, fault)| self.add_fault(fault, self.world.now(), no_events.clone()));
+        holds
     }
 }
 

@@ -114,7 +114,7 @@ fn of_denial(denial: Denial) -> Option<Reason> {
         Denial::NotGranted => Reason::NotGranted,
         Denial::AlreadyActive => Reason::AlreadyActive,
         Denial::Cooldown { .. } => Reason::Cooldown,
-        Denial::Cost { .. } | Denial::CostRefused(_) => Reason::Cost,
+        Denial::Cost { .. } | Denial::EffectRefused(_) => Reason::Cost,
         Denial::BlockedByAbility(_) | Denial::BlockedByEffect(_) => Reason::Blocked,
         Denial::Requires(_) => Reason::Requires,
         Denial::SourceRequires(_) => Reason::SourceRequires,

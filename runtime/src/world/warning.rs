@@ -66,6 +66,9 @@ pub enum Limit {
     /// Of one actor.
     #[error("has too many projectiles in flight, so the oldest has ended")]
     Projectiles,
+    /// It cannot be 0 or less.
+    #[error("set a cooldown's speed to 0 or less, which was ignored; use a small number, such as 0.001")]
+    Speed,
     /// Of one cue.
     #[error("plays a cue whose translations go on too long; look for a ring")]
     Translations,
@@ -99,7 +102,9 @@ impl Warning {
         let culprits = self.culprits(library);
         let name = culprits.first().copied().unwrap_or_default();
         match self {
-            Self::NotFinite { formula } => format!("{formula} gave no finite number, and was skipped"),
+            Self::NotFinite { formula } => {
+                format!("{formula} met a number that is not finite; look for a division by 0")
+            }
             Self::Overflow { .. } => format!("a change to {name} came to no finite number, and was skipped"),
             Self::MissingCaller { tag, formula } => {
                 format!("nobody set the caller value {}, so {formula} was skipped", library.name(*tag))

@@ -343,3 +343,15 @@ fn a_bound_is_ignored_while_the_actor_lacks_what_it_reads_and_the_check_points_t
     arena.drive().remove_set(dummy, "Caps").unwrap();
     assert_eq!(arena.get("Life"), 51.0);
 }
+
+#[test]
+fn a_full_pool_loses_a_share_of_its_base_and_one_that_starts_empty_is_a_pool() {
+    let mut arena = Arena::new(&[
+        ("Vitals.attributes", r#"(attributes: [(name: "Shield", min: 0, max: 100)])"#),
+        ("Ward", &lasting("Shield", "Add", "300")),
+        ("Crack", &instant("Shield", "Multiply", "0.75")),
+    ]);
+    arena.set("Shield", 100.0);
+    arena.apply_all(&["Ward", "Crack"]);
+    assert_eq!(arena.get("Shield"), 75.0);
+}

@@ -24,7 +24,9 @@ fn failures(files: &[File<'_>], steps: &str) -> Vec<Outcome> {
 fn a_fault_fails_its_scenario_once_with_its_time_and_its_words() {
     let [fault] = &failures(&[BAD_TICKS], APPLY)[..] else { panic!() };
     assert_eq!((fault.at, fault.step), (seconds(1.0), Outcome::NO_STEP));
-    assert!(matches!(&fault.verdict, Verdict::Fault(words) if words.contains("`1 / target.Tally` (Bad, ")));
+    assert!(
+        matches!(&fault.verdict, Verdict::Fault { words, .. } if words.contains("`1 / target.Tally` (Bad, "))
+    );
 }
 
 #[test]
@@ -67,7 +69,7 @@ fn an_expectation_fails_if_it_reads_what_is_not_there_or_tests_nan() {
     for (value, is) in [("bare.Tally", "0"), ("0", "base(bare.Tally)"), ("bare.Health < 1", "1")] {
         assert_eq!(verdicts(value, is), [Verdict::Failed(Error::MissingAttribute)], "{value}");
     }
-    assert!(matches!(verdicts("a.Tally / a.Tally > 1", "0")[..], [Verdict::Fault(_)]));
+    assert!(matches!(verdicts("a.Tally / a.Tally > 1", "0")[..], [Verdict::Fault { .. }]));
 }
 
 #[test]
@@ -79,4 +81,12 @@ fn a_game_that_listens_to_nothing_still_gets_faults_and_they_do_not_pile_up() {
     assert!(matches!(arena.warnings()[..], [Warning::NotFinite { .. }]));
     arena.until(1000.0);
     assert_eq!(arena.events().len(), 256);
+}
+
+#[test]
+fn nan_in_a_scenarios_own_condition_and_a_speed_of_zero_are_faults() {
+    let never = r#"(at: 3, do: Expect(value: "first(a.Tally / a.Tally) > 9", is: 1))"#;
+    assert!(matches!(failures(&[], never)[..], [Outcome { verdict: Verdict::Fault { .. }, .. }]));
+    let freeze = ("Bad", "(execution: [ChangeCooldown(change: SpeedUp, amount: 0)])");
+    assert!(matches!(failures(&[freeze], APPLY)[..], [Outcome { verdict: Verdict::Fault { .. }, .. }]));
 }

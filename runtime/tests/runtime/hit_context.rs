@@ -50,6 +50,8 @@ fn an_ability_that_a_hits_event_starts_is_no_part_of_that_hit() {
     let fighter = ("Fighter.actor", r#"(sets: ["Vitals"], abilities: [(ability: "Counter")])"#);
     let files = [("Counter.ability", &*counter), fighter];
     assert_eq!(after_a_crit(r#"Send(event: "Event.Go")"#, &files, &[]), [true, false]);
+    let passed = r#"Send(event: "Event.Go", context: {"critical": "context.critical"})"#;
+    assert_eq!(after_a_crit(passed, &files, &[]), [true, true]);
 }
 
 #[test]
@@ -76,4 +78,21 @@ fn what_a_reaction_sets_for_one_change_can_be_read_after_it_and_misses_the_next(
     arena.wear("Luck");
     arena.apply("Twice");
     assert_eq!((crits(&mut arena.clone()), arena.notes()), (vec![true, false], vec![1.0, 0.0]));
+}
+
+#[test]
+fn each_hit_of_an_area_has_its_own_fields() {
+    let round = format!(
+        r#"Nearby(radius: 1, steps: [If(condition: "target.Health == 1000", then: [{MARK}]), {HURT}])"#
+    );
+    let mut arena = novice(&[("Cleave", &format!("(execution: [{round}, {round}])"))]);
+    arena.apply("Cleave");
+    assert_eq!(crits(&mut arena), [true, false]);
+}
+
+#[test]
+fn a_reaction_that_sets_a_field_gives_it_to_its_own_change() {
+    let steps = r#"SetContext(field: "critical", value: "context.critical"), Modify(on: Other, attribute: "Damage", op: Add, magnitude: 1)"#;
+    let thorns = format!(r#"(duration: Infinite, reactions: [(on: Taken("Damage"), steps: [{steps}])])"#);
+    assert_eq!(after_a_crit("", &[("Thorns", &thorns)], &["Thorns"]), [true, true]);
 }

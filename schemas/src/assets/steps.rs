@@ -216,6 +216,9 @@ pub enum Step {
         /// A number that goes with it.
         #[serde(default, skip_serializing_if = "is_default")]
         magnitude: Formula,
+        /// Context fields for the abilities that it starts. To pass one on, give it its own value.
+        #[serde(default, skip_serializing_if = "is_default")]
+        context: Pairs<Formula>,
     },
     /// Tells the game to play something cosmetic once.
     #[non_exhaustive]
@@ -277,7 +280,7 @@ impl Step {
                 change: CooldownChange::Shorten,
                 amount: one(),
             },
-            Self::Send { event: text(), on, from, magnitude: zero() },
+            Self::Send { event: text(), on, from, magnitude: zero(), context: Pairs::default() },
             Self::Cue { cue: text(), on, magnitude: zero() },
             Self::Custom { name: text(), arguments: Vec::new() },
         ]

@@ -136,6 +136,7 @@ impl Visitor for Report<'_> {
         }
         match step {
             Step::Modify { attribute, .. } => self.writable(&path.join("attribute"), attribute),
+            Step::Send { context, .. } => self.unique_keys(&path.join("context"), "context field", context),
             Step::Apply { stacks, caller, context, .. } => {
                 self.at_least_one(&path.join("stacks"), Some(stacks));
                 self.unique_keys(&path.join("caller"), "caller value", caller);

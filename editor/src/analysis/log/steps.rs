@@ -37,7 +37,7 @@ fn verdict_words(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
             format!("expected {}, {joint} it {happened}", expected_event(expectation).unwrap_or_default())
         }
         (Verdict::Failed(error), _) => format!("could not {action}: {error}"),
-        (Verdict::Fault(words), _) => format!("fault: {words}"),
+        (Verdict::Fault { words, .. }, _) => format!("fault: {words}"),
         _ => action,
     }
 }

@@ -47,7 +47,10 @@ pub(super) fn rarer(step: &Step) -> (&'static [&'static str], bool) {
         Step::Modify { on, from, passed_on, .. } => {
             (&["on", "from", "passed_on"], (*on, *from, *passed_on) != (Party::Target, Party::Source, false))
         }
-        Step::Send { on, from, .. } => (&["on", "from"], (*on, *from) != (Party::Target, Party::Source)),
+        Step::Send { on, from, context, .. } => (
+            &["on", "from", "context"],
+            (*on, *from) != (Party::Target, Party::Source) || !context.is_empty(),
+        ),
         Step::Apply { on, from, level, stacks, caller, context, .. } => {
             let is_plain = (*on, *from) == (Party::Target, Party::Source)
                 && level.is_none()
@@ -181,10 +184,11 @@ pub(super) fn further_lines(form: &mut Form<'_>, ui: &mut Ui, topic: &str, step:
                 form.check_box(ui, (topic, "passed_on"), "passed on", passed_on);
             });
         }
-        Step::Send { on, from, .. } => {
+        Step::Send { on, from, context, .. } => {
             ui.horizontal_wrapped(|ui| {
                 [("on", on), ("from", from)].map(|(field, value)| party(form, ui, (topic, field), value))
             });
+            form.at("context", |form| form.formulas_by(ui, NameKind::Context, context, "Context field"));
         }
         Step::Apply { on, from, level, stacks, caller, context, .. } => {
             ui.horizontal_wrapped(|ui| {

@@ -173,7 +173,7 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
     let checks = preview.run().trace.outcomes.iter().filter(|outcome| outcome.verdict != Verdict::Done);
     let (failed, all) =
         (checks.clone().filter(|outcome| outcome.is_failure()).count(), checks.clone().count());
-    let faults = checks.clone().filter(|outcome| matches!(outcome.verdict, Verdict::Fault(_))).count();
+    let faults = checks.clone().filter(|outcome| matches!(outcome.verdict, Verdict::Fault { .. })).count();
     let ((glyph, colour), words) = match failed {
         _ if !is_quick_look && !preview.run().left_out.is_empty() => {
             (palette.of_problem(true), "Fails: errors".to_owned())

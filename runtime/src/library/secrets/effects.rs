@@ -6,7 +6,7 @@ use super::flows::{Flows, Handed, Reads, Roles};
 use super::{Key, Site, Value, Whose};
 use crate::formula::Program;
 use crate::library::{ApplyDef, EffectDef, Instruction, OccasionDef, ReactionDef};
-use crate::{AttributeId, EffectId, TagId};
+use crate::{AttributeId, ContextFieldId, EffectId, TagId};
 
 /// From a change to the reactions of its target, and back.
 const RECEIVING: Roles = Roles([Whose::OTHER, Whose::TARGET, Whose::STRANGER]);
@@ -223,6 +223,14 @@ impl<'a> Flows<'a> {
         }
     }
 
+    fn give_context(&mut self, context: &[(ContextFieldId, Program)], run: Run<'_>, to: Site, roles: Roles) {
+        for (field, program) in context {
+            let (reads, field) = (self.step_reads(program, run), Value::Context(field.0));
+            self.feed(&reads, (to, field), roles);
+            self.feed(&reads, (Site::Anything, field), Roles::LOST);
+        }
+    }
+
     fn action(&mut self, instruction: &Instruction, run: Run<'_>) {
         let (site, magnitude, handed, roles) = match instruction {
             Instruction::Modify { on, from, attribute, magnitude, .. } => {
@@ -238,15 +246,13 @@ impl<'a> Flows<'a> {
                     let reads = self.step_reads(program, run);
                     self.feed(&reads, (site, value), roles);
                 }
-                for (field, program) in context {
-                    let (reads, field) = (self.step_reads(program, run), Value::Context(field.0));
-                    self.feed(&reads, (site, field), roles);
-                    self.feed(&reads, (Site::Anything, field), Roles::LOST);
-                }
+                self.give_context(context, run, site, roles);
                 return self.hand_on(run.site, site, Handed { level: level.is_none(), callers: true }, roles);
             }
-            Instruction::Send { event, on, from, magnitude, .. } => {
-                (self.event(Some(*event)), magnitude, Handed::CONTEXT, Roles::of_step(*from, *on))
+            Instruction::Send { event, on, from, magnitude, context } => {
+                let (site, roles) = (self.event(Some(*event)), Roles::of_step(*from, *on));
+                self.give_context(context, run, site, roles);
+                (site, magnitude, Handed::CONTEXT, roles)
             }
             Instruction::Cue { cue, on, magnitude, .. } => {
                 (Site::Cue(Some(*cue)), magnitude, Handed::LEVEL, Roles::of_step(Party::Source, *on))

@@ -285,3 +285,31 @@ fn a_recharge_that_a_shortening_starts_is_worked_out_afresh() {
     arena.apply_between("Rush", arena.hero, arena.hero);
     assert_eq!(arena.first_grant().recharge().unwrap().0, seconds(3.0));
 }
+
+#[test]
+fn the_effects_of_cost_and_cooldown_are_both_applied_or_neither() {
+    let ability = asset(r#"cost_effect: "Toll", cooldown: (effect: "Rest")"#, PAY_OR_FAIL);
+    for (toll, rest) in [(0, 1), (1, 0)] {
+        let mut arena = caster(&[
+            ("A.ability", &ability),
+            (
+                "Toll",
+                &format!(r#"(chance: {toll}, modifiers: [(attribute: "Mana", op: Add, magnitude: -5)])"#),
+            ),
+            ("Rest", &format!(r#"(chance: {rest}, duration: Seconds(5), grants: ["Busy"])"#)),
+        ]);
+        arena.cast("A");
+        assert_eq!((arena.own("Mana"), arena.holds("Busy"), arena.notes()), (100.0, 0, vec![0.0]));
+    }
+}
+
+#[test]
+fn a_cost_that_is_paid_by_steps_is_checked_too() {
+    let toll = r#"(execution: [Let(name: "price", value: 60), If(condition: "has(target, 'Red')",
+        then: [Set(name: "price", value: "caller('Data')")]), Modify(attribute: "Mana", op: Add, magnitude: "-price")])"#;
+    let mut arena = caster(&[("A.ability", &asset(r#"cost_effect: "Toll""#, PAY)), ("Toll", toll)]);
+    arena.cast("A");
+    assert_eq!(arena.denial("A"), "needs 60 Mana, has 40");
+    arena.gain("Red");
+    assert_eq!(arena.denial("A"), "its cost or cooldown is not a finite number");
+}

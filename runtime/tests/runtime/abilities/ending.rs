@@ -155,6 +155,18 @@ fn an_effect_that_cancels_the_ability_which_lends_it_is_taken_back() {
 }
 
 #[test]
+fn a_stack_that_denies_a_second_aura_stays_until_that_has_ended_too() {
+    let aura = r#"give = ApplyEffect(effect: "Ward", until_ended: true); hold = WaitConfirm; activated -> give -> hold"#;
+    let ward = ("Ward", "(duration: Infinite, stacking: (by: Target, limit: 1, overflow: (then: Deny)))");
+    let mut arena = caster(&[("A.ability", &asset("instancing: PerExecution", aura)), ward]);
+    let stacks = [arena.cast("A"), arena.cast("A")].map(|aura| {
+        arena.drive().cancel(aura).unwrap();
+        arena.stacks("Ward")
+    });
+    assert_eq!(stacks, [1, 0]);
+}
+
+#[test]
 fn a_full_stack_stays_for_as_long_as_enough_givers_do() {
     let aura = r#"give = ApplyEffect(effect: "Ward", until_ended: true); hold = WaitConfirm; activated -> give -> hold"#;
     let ward = ("Ward", "(duration: Infinite, stacking: (by: Target, limit: 2))");

@@ -194,9 +194,10 @@ impl Walk<'_> {
                 self.site.scope.has_other = had_other;
             }
             Step::RemoveSelf { stacks } => self.formula("stacks", stacks.as_mut()),
-            Step::Send { event, on: _, from: _, magnitude } => {
+            Step::Send { event, on: _, from: _, magnitude, context } => {
                 self.name("event", NameKind::Tag, event);
                 self.formula("magnitude", magnitude);
+                self.formulas_by("context", NameKind::Context, context);
             }
             Step::Cue { cue, on: _, magnitude } => {
                 self.name("cue", NameKind::Tag, cue);
