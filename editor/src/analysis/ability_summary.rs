@@ -49,8 +49,9 @@ fn network(ability: &Ability) -> String {
     let limit = match ability.client_may {
         Some(ClientMay::StartAndEnd) => Some("its player may start and cancel it even without an input"),
         Some(ClientMay::Start) => Some("its player cannot cancel it"),
-        Some(ClientMay::End) => Some("its player cannot start it"),
-        Some(ClientMay::Neither) => Some("its player can neither start nor cancel it"),
+        Some(ClientMay::End) => Some("its player may only cancel it"),
+        Some(ClientMay::Answer) => Some("its player may only answer it"),
+        Some(ClientMay::Neither) => Some("its player cannot start, answer or cancel it"),
         _ => None,
     };
     Vec::from_iter(place.into_iter().chain(limit)).join(", and ")

@@ -105,18 +105,20 @@ impl Engine<'_> {
             )
         };
         let waiting = self.tasks_where(actor, None, asks);
-        for task in waiting.iter().copied() {
-            let is_targeting =
-                self.task(task).is_some_and(|task| matches!(task.wait, super::state::Wait::Aim { .. }));
-            match aim {
-                None => self.wake(task, true, None, |engine, at| engine.leave(at, "cancelled")),
-                Some(aim) if is_targeting => drop(self.take_aim(task, aim)),
-                Some(aim) => self.wake(task, true, None, |engine, at| {
-                    engine.put(at, "targets", || PinValue::Actors(aim.clone()));
-                    engine.leave(at, "confirmed");
-                }),
-            }
-        }
+        waiting.iter().for_each(|task| self.answer_task(*task, aim));
         waiting.len()
+    }
+
+    pub(super) fn answer_task(&mut self, task: TaskHandle, aim: Option<&Targets>) {
+        let is_targeting =
+            self.task(task).is_some_and(|task| matches!(task.wait, super::state::Wait::Aim { .. }));
+        match aim {
+            None => self.wake(task, true, None, |engine, at| engine.leave(at, "cancelled")),
+            Some(aim) if is_targeting => drop(self.take_aim(task, aim)),
+            Some(aim) => self.wake(task, true, None, |engine, at| {
+                engine.put(at, "targets", || PinValue::Actors(aim.clone()));
+                engine.leave(at, "confirmed");
+            }),
+        }
     }
 }

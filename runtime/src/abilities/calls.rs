@@ -211,6 +211,20 @@ impl Driver<'_> {
         self.call_on(actor, |_| Deed::Decline, |engine| engine.answer(actor, None))
     }
 
+    /// Confirms one task with an aim, or declines it without one.
+    pub(crate) fn answer_task(&mut self, task: TaskHandle, aim: Option<&Targets>) -> Result<(), Error> {
+        aim.map(Targets::validate).transpose()?;
+        self.task(task)
+            .ok()
+            .filter(|task| task.waiting() == Waiting::Confirmation)
+            .ok_or(Error::NoSuchTask)?;
+        self.call_on(
+            task.actor,
+            |_| Deed::AnswerTask(task.serial, aim.map(saved_targets)),
+            |engine| engine.answer_task(task, aim),
+        )
+    }
+
     /// Gives an aim to targeting that waits for the host. [`Host::find_targets`](crate::Host::find_targets) follows.
     pub fn supply_aim(&mut self, task: TaskHandle, aim: &Targets) -> Result<(), Error> {
         aim.validate()?;

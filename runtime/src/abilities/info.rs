@@ -21,6 +21,10 @@ pub struct GrantInfo<'a> {
 }
 
 impl GrantInfo<'_> {
+    pub(crate) fn is_leaving(&self) -> bool {
+        self.grant.is_leaving
+    }
+
     fn evaluate<T>(&self, read: impl FnOnce(&mut Evaluator<'_>) -> T) -> T {
         read(&mut Evaluator::new(self.view, &mut Memory::default(), None))
     }
@@ -279,7 +283,15 @@ impl Library {
 impl View {
     /// The abilities that an actor can use, oldest first.
     pub fn grants(&self, actor: ActorId) -> Result<impl Iterator<Item = GrantInfo<'_>>, Error> {
-        let grants = self.actor(actor)?.abilities.grants.iter().filter(|grant| !grant.is_leaving);
+        Ok(self.grants_and_leaving(actor)?.filter(|grant| !grant.is_leaving()))
+    }
+
+    /// With those that were taken away, and whose running instances are left to finish.
+    pub(crate) fn grants_and_leaving(
+        &self,
+        actor: ActorId,
+    ) -> Result<impl Iterator<Item = GrantInfo<'_>>, Error> {
+        let grants = self.actor(actor)?.abilities.grants.iter();
         Ok(grants.map(move |grant| GrantInfo { view: self, actor, grant }))
     }
 

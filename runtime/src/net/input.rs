@@ -9,8 +9,8 @@ use super::aim::{MAX_TARGETS, narrowed};
 use super::wire::{Wire, wire_enum, wire_struct};
 use crate::library::AbilityDef;
 use crate::{
-    AbilityFilter, AbilityId, ActorId, Denial, Driver, GrantInfo, Payload, TagId, Targets, TaskInfo, View,
-    Waiting,
+    AbilityFilter, AbilityId, ActorId, Denial, Driver, GrantInfo, Payload, TagId, Targets, TaskHandle,
+    TaskInfo, View, Waiting,
 };
 
 /// One thing that a player does. It carries an aim, but no numbers: those are the server's to work out.
@@ -88,12 +88,12 @@ impl Input {
         Self::new(Verb::Cancel(ability))
     }
 
-    /// As [`Driver::confirm`].
+    /// As [`Driver::confirm`], for the abilities that the player may answer.
     pub fn confirm() -> Self {
         Self::new(Verb::Confirm)
     }
 
-    /// As [`Driver::decline`].
+    /// As [`Driver::decline`], for the abilities that the player may answer or cancel.
     pub fn decline() -> Self {
         Self::new(Verb::Decline)
     }
@@ -147,21 +147,25 @@ impl Input {
             }
             Verb::Confirm | Verb::Decline | Verb::SupplyAim => true,
         };
-        let named = world.grants(actor).into_iter().flatten().filter(is_named);
+        // What is left to finish can no longer be started, but may still wait for its player.
+        let counts = move |grant: &GrantInfo<'_>| !(grant.is_leaving() && matches!(verb, Verb::Activate(_)));
+        let named = world.grants_and_leaving(actor).into_iter().flatten().filter(is_named).filter(counts);
         named.filter_map(|grant| Some((grant, world.library().ability(grant.ability())?)))
     }
 
     /// Whether it would start or reach this grant's ability now, and if it would not start, why.
     fn reaches(&self, world: &View, actor: ActorId, grant: &GrantInfo<'_>) -> Result<(), Option<Denial>> {
         let waits = |waiting: Waiting| tasks(world, actor, grant).any(|task| task.waiting() == waiting);
+        let ability = world.library().ability(grant.ability());
         let reaches = match self.verb {
             Verb::Press(_) if waits(Waiting::Press) => true,
+            Verb::Press(_) if !ability.is_some_and(|ability| may_start(grant, ability)) => false,
             Verb::Activate(_) | Verb::Press(_) => {
                 return grant.check(&Payload::at(self.aim.clone())).map_err(Some);
             }
             Verb::Release(_) => waits(Waiting::Release),
             Verb::Confirm | Verb::Decline => waits(Waiting::Confirmation),
-            Verb::SupplyAim => world.library().ability(grant.ability()).is_some_and(|ability| {
+            Verb::SupplyAim => ability.is_some_and(|ability| {
                 tasks(world, actor, grant).any(|task| takes_players_aim(&task, ability))
             }),
             Verb::Cancel(ability) => world.is_active(actor, ability) == Ok(true),
@@ -199,13 +203,19 @@ impl Input {
         actor: ActorId,
         (grant, ability): &(GrantInfo<'_>, &AbilityDef),
     ) -> bool {
+        let may_end = matches!(client_may(grant, ability), ClientMay::StartAndEnd | ClientMay::End);
         match self.verb {
-            Verb::Press(_) if tasks(world, actor, grant).any(|task| task.waiting() == Waiting::Press) => true,
-            Verb::Activate(_) | Verb::Press(_) => may_start(grant, ability),
-            Verb::Cancel(_) => matches!(client_may(grant, ability), ClientMay::StartAndEnd | ClientMay::End),
+            Verb::Activate(_) => may_start(grant, ability),
+            // A client is not always sent the tasks, so it cannot tell whether a running ability waits.
+            Verb::Press(_) => {
+                may_start(grant, ability)
+                    || (may_answer(grant, ability) && world.is_active(actor, grant.ability()) == Ok(true))
+            }
+            Verb::Cancel(_) => may_end,
+            Verb::Release(_) | Verb::Confirm => may_answer(grant, ability),
+            Verb::Decline => may_answer(grant, ability) || may_end,
             // The game on the server aims what runs only there.
-            Verb::SupplyAim => may_start(grant, ability) && ability.net != NetPolicy::ServerOnly,
-            Verb::Release(_) | Verb::Confirm | Verb::Decline => true,
+            Verb::SupplyAim => may_answer(grant, ability) && ability.net != NetPolicy::ServerOnly,
         }
     }
 
@@ -245,8 +255,11 @@ impl Input {
             }
             Verb::Press(_) => {
                 for slot in self.allowed_slots(game, actor) {
-                    // An earlier press may have ended the wait that allowed this one.
-                    let found = self.allowed(game, actor).find(|(grant, _)| slot_of(grant) == slot);
+                    // A press that nothing waits for would start the ability. An earlier one may have ended the wait.
+                    let found = self.allowed(game, actor).find(|(grant, ability)| {
+                        slot_of(grant) == slot
+                            && (may_start(grant, ability) || self.reaches(game, actor, grant).is_ok())
+                    });
                     if let Some(aim) = found.map(|(_, ability)| narrowed(&self.aim, ability)) {
                         _ = game.press_matching(actor, &only(slot), &Payload::at(aim));
                     }
@@ -257,14 +270,24 @@ impl Input {
                     _ = game.cancel_matching(actor, &only(slot));
                 }
             }
-            Verb::Release(Button::Input(tag)) => _ = game.release(actor, tag),
-            Verb::Release(Button::Ability(ability)) => _ = game.release_matching(actor, &named(ability)),
-            Verb::Confirm => {
-                let aim = self.confirmed_aim(game, actor);
-                _ = game.confirm(actor, &aim);
+            Verb::Release(Button::Input(tag)) if self.is_plain(game, actor) => _ = game.release(actor, tag),
+            Verb::Release(_) => {
+                for slot in self.allowed_slots(game, actor) {
+                    _ = game.release_matching(actor, &only(slot));
+                }
             }
-            Verb::Decline => _ = game.decline(actor),
-            Verb::SupplyAim => self.supply_allowed(game, actor),
+            Verb::Confirm | Verb::Decline => {
+                for (task, aim) in
+                    self.answered(game, actor, |task, _| task.waiting() == Waiting::Confirmation)
+                {
+                    _ = game.answer_task(task, (self.verb == Verb::Confirm).then_some(&aim));
+                }
+            }
+            Verb::SupplyAim => {
+                for (task, aim) in self.answered(game, actor, takes_players_aim) {
+                    _ = game.supply_aim(task, &aim);
+                }
+            }
         }
     }
 
@@ -294,24 +317,20 @@ impl Input {
         _ = game.activate_matching(actor, &filter, &Payload::at(aim));
     }
 
-    /// One confirmation answers every ability that waits, so it holds no more than each of them takes.
-    fn confirmed_aim(&self, world: &View, actor: ActorId) -> Targets {
-        let running = world.abilities(actor).into_iter().flatten();
-        let waiting = running.filter(|own| own.tasks().any(|task| task.waiting() == Waiting::Confirmation));
-        let abilities = waiting.filter_map(|own| world.library().ability(own.ability()));
-        abilities.fold(self.aim.clone(), |aim, ability| narrowed(&aim, ability))
-    }
-
-    fn supply_allowed(&self, game: &mut Driver<'_>, actor: ActorId) {
+    /// The tasks that it may answer and that pass `waits`, oldest first, each with as much of the aim as it takes.
+    fn answered(
+        &self,
+        world: &View,
+        actor: ActorId,
+        waits: impl Fn(&TaskInfo<'_>, &AbilityDef) -> bool,
+    ) -> BTreeMap<TaskHandle, Targets> {
         let mut aims = BTreeMap::new();
-        for (grant, ability) in self.allowed(game, actor) {
-            for task in tasks(game, actor, &grant).filter(|task| takes_players_aim(task, ability)) {
+        for (grant, ability) in self.allowed(world, actor) {
+            for task in tasks(world, actor, &grant).filter(|task| waits(task, ability)) {
                 aims.insert(task.handle(), narrowed(&self.aim, ability));
             }
         }
-        for (task, aim) in aims {
-            _ = game.supply_aim(task, &aim);
-        }
+        aims
     }
 }
 
@@ -325,7 +344,11 @@ fn client_may(grant: &GrantInfo<'_>, ability: &AbilityDef) -> ClientMay {
 }
 
 fn may_start(grant: &GrantInfo<'_>, ability: &AbilityDef) -> bool {
-    matches!(client_may(grant, ability), ClientMay::StartAndEnd | ClientMay::Start)
+    !grant.is_leaving() && matches!(client_may(grant, ability), ClientMay::StartAndEnd | ClientMay::Start)
+}
+
+fn may_answer(grant: &GrantInfo<'_>, ability: &AbilityDef) -> bool {
+    matches!(client_may(grant, ability), ClientMay::StartAndEnd | ClientMay::Start | ClientMay::Answer)
 }
 
 /// An ability, and its item or nobody.

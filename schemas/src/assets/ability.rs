@@ -35,8 +35,8 @@ pub struct Ability {
     /// Unreal: Net Execution Policy.
     #[serde(default, skip_serializing_if = "is_default")]
     pub net: NetPolicy,
-    /// What the server lets the actor's player ask for. Left out, to start and cancel it if its grant has an input,
-    /// and otherwise neither.
+    /// What the server lets the actor's player ask for. Left out, to start, answer and cancel it if its grant has an
+    /// input, and otherwise nothing.
     ///
     /// Unreal: Net Security Policy.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -118,19 +118,22 @@ pub enum Instancing {
     NonInstanced,
 }
 
-/// What a player's machine may ask of an ability. The server and the ability's own triggers may always do both.
+/// What a player's machine may ask of an ability. To answer is to press, release, confirm, decline or aim while it
+/// waits for that. The server and the ability's own triggers are not held to this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[non_exhaustive]
 pub enum ClientMay {
-    /// Start it, and cancel it.
+    /// Start it, answer it and cancel it.
     StartAndEnd,
-    /// Start it, but not cancel it.
+    /// Start it and answer it, but not cancel it.
     Start,
-    /// Cancel it, but not start it.
+    /// Cancel it or decline what it asks, and nothing else.
     End,
-    /// Neither start nor cancel it.
+    /// Nothing at all.
     Neither,
+    /// Answer it, but neither start nor cancel it. For a choice that the server puts to the player.
+    Answer,
 }
 
 /// Where an ability may start in a networked game. A game on one machine runs all four alike.

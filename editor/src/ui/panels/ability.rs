@@ -192,10 +192,11 @@ fn policies(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
         if ability.net != NetPolicy::LocalOnly {
             form.row(ui, (ABILITY, "client_may"), "Its player may", |form, ui| {
                 let options = [
-                    (ClientMay::StartAndEnd, "Start and cancel it"),
-                    (ClientMay::Start, "Only start it"),
+                    (ClientMay::StartAndEnd, "Start, answer and cancel it"),
+                    (ClientMay::Start, "Start and answer it"),
+                    (ClientMay::Answer, "Only answer it"),
                     (ClientMay::End, "Only cancel it"),
-                    (ClientMay::Neither, "Do neither"),
+                    (ClientMay::Neither, "Do nothing with it"),
                 ];
                 let unset = "Use it if it has an input";
                 form.optional_choice(ui, "ClientMay", &mut ability.client_may, unset, &options);

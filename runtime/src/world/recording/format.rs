@@ -89,6 +89,8 @@ pub(crate) enum Deed {
     EndProjectile(u64),
     SwapAvatar(u64),
     SetRole(u8),
+    /// Confirms one task with an aim, or declines it.
+    AnswerTask(u64, Option<SavedTargets>),
 }
 
 /// Of effects or of abilities. `actor` is an effect's source or an ability's item.

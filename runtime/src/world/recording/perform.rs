@@ -101,6 +101,9 @@ fn act(driver: &mut Driver<'_>, reader: &mut Reader<'_>, actor: ActorId, deed: &
         Deed::ReleaseMatching(filter) => driver.release_matching(actor, &abilities(reader, filter)?),
         Deed::Confirm(aim) => driver.confirm(actor, &read_targets(aim)).map(drop),
         Deed::Decline => driver.decline(actor).map(drop),
+        Deed::AnswerTask(serial, aim) => {
+            driver.answer_task(task(serial), aim.as_ref().map(read_targets).as_ref())
+        }
         Deed::SupplyAim(serial, aim) => driver.supply_aim(task(serial), &read_targets(aim)),
         Deed::FinishTask(serial, exit, outputs) => {
             let outputs: Option<Vec<_>> =

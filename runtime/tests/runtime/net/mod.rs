@@ -1,6 +1,7 @@
 //! Replication and prediction.
 
 mod aims;
+mod answers;
 mod hostile;
 mod items;
 mod local;

@@ -167,7 +167,7 @@ fn an_aim_cannot_tell_that_a_hidden_actor_has_despawned() {
 #[test]
 fn a_press_does_not_start_a_closed_ability_whose_wait_it_has_just_ended() {
     let open = chain(r#"cancels: ["Red"],"#, &[]);
-    let closed = chain(r#"tags: ["Red"], client_may: Neither,"#, &["WaitInputPress()"]);
+    let closed = chain(r#"tags: ["Red"], client_may: Answer,"#, &["WaitInputPress()"]);
     let (mut table, hero, _) = Table::duel(&[("Break.ability", &open), ("Closed.ability", &closed)]);
     table.drive().activate(hero, "Closed", &Payload::default()).unwrap();
     let press = Input::press(table.id("Bonus"));

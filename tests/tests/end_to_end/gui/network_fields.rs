@@ -20,10 +20,11 @@ fn what_a_player_may_ask_is_summed_up_and_hidden_for_a_local_ability() {
     let project = Sandbox::poisoning().with(JAB, "()");
     let mut editor = Editor::on(&project);
     editor.go_to("Jab").unfold_everything().is_untouched();
-    editor.click("client may").click("Only start it").wrote(JAB, "client_may: Start");
-    editor.click("client may").click("Start and cancel it").wrote(JAB, "client_may: StartAndEnd");
+    editor.click("client may").click("Start and answer it").wrote(JAB, "client_may: Start");
+    editor.click("client may").click("Only answer it").wrote(JAB, "client_may: Answer");
+    editor.click("client may").click("Start, answer and cancel it").wrote(JAB, "client_may: StartAndEnd");
     editor.click("client may").click("Use it if it has an input").lacks("even without an input");
-    editor.click("client may").click("Only start it");
+    editor.click("client may").click("Start and answer it");
     editor
         .click("net")
         .click("Server only")
@@ -49,7 +50,7 @@ fn a_warning_about_dice_comes_with_the_first_network_field_and_goes_with_the_pol
     let project = Sandbox::poisoning().with("Jab.ability.ron", r#"(requires: (when: "random() < 0.5"))"#);
     let mut editor = Editor::on(&project);
     editor.go_to("Jab").unfold_everything().lacks("rolls dice");
-    editor.click("client may").click("Only start it").shows("This rolls dice");
+    editor.click("client may").click("Start and answer it").shows("This rolls dice");
     editor.click("net").click("Server initiated").lacks("rolls dice");
 }
 
