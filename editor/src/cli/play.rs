@@ -109,6 +109,10 @@ pub fn denials_before(
 /// As an error at the step that failed.
 pub fn report_failure(document: &Document, file: &AssetFile, failure: &Outcome, hint: &str) {
     let (field, hint) = match failure.step {
+        Outcome::NO_STEP if failure.client.is_some() => (
+            FieldPath::of("steps"),
+            "mend it, or if it is meant, add `ExpectEvent(event: Fault, of: …)`, with `on` the client if the server never meets it",
+        ),
         Outcome::NO_STEP => {
             (FieldPath::of("steps"), "mend it, or if it is meant, add `ExpectEvent(event: Fault, of: …)`")
         }

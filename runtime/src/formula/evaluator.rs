@@ -40,11 +40,13 @@ pub(crate) struct Evaluator<'a> {
     host: Option<&'a mut dyn Host>,
     /// A copy of the source's stream once a formula has drawn from it, for the caller to store.
     pub dice: Option<Dice>,
+    /// [`Memory::unknowns`] when it was made.
+    earlier_unknowns: u64,
 }
 
 impl<'a> Evaluator<'a> {
     pub fn new(view: &'a View, memory: &'a mut Memory, host: Option<&'a mut dyn Host>) -> Self {
-        Self { view, memory, host, dice: None }
+        Self { view, earlier_unknowns: memory.unknowns, memory, host, dice: None }
     }
 
     /// `None`, with a warning, for NaN or infinity.
@@ -92,6 +94,11 @@ impl<'a> Evaluator<'a> {
         f64::NAN
     }
 
+    /// A value that was read earlier. A client has kept NaN for what it could not read.
+    fn kept(&mut self, value: f64) -> f64 {
+        if value.is_nan() && self.view.is_client { self.unknown() } else { value }
+    }
+
     pub fn not_finite(&mut self, program: &Program, actor: ActorId) {
         self.report(program, actor, Warning::NotFinite { formula: Arc::clone(&program.origin) });
     }
@@ -101,8 +108,8 @@ impl<'a> Evaluator<'a> {
         let is_repeat = self.memory.warnings.last().is_some_and(|(other, last)| {
             *other == actor && last.formula().is_some_and(|formula| Arc::ptr_eq(formula, &program.origin))
         });
-        // On a client it may be no fault, and the server reports those that are.
-        if !self.view.is_client && !is_repeat {
+        // On a client, what only the server knows reads as NaN, so nothing that follows from it is a fault.
+        if self.memory.unknowns == self.earlier_unknowns && !is_repeat {
             self.memory.warnings.push((actor, warning));
         }
     }
@@ -202,12 +209,9 @@ impl<'a> Evaluator<'a> {
             ),
             Code::SameActor(a, b) => f64::from(scope.actor(a).is_some() && scope.actor(a) == scope.actor(b)),
             Code::Captured(index) => {
-                match scope.spec.map_or(0.0, |spec| slot(&spec.extras.captured, index as usize)) {
-                    hidden if hidden.is_nan() && self.view.is_client => self.unknown(),
-                    value => value,
-                }
+                self.kept(scope.spec.map_or(0.0, |spec| slot(&spec.extras.captured, index as usize)))
             }
-            Code::Sampled(index) => slot(scope.samples, index as usize),
+            Code::Sampled(index) => self.kept(slot(scope.samples, index as usize)),
             Code::HasCaller(tag) => f64::from(scope.spec.and_then(|spec| spec.caller(tag)).is_some()),
             Code::Caller(tag) => scope.spec.and_then(|spec| spec.caller(tag)).unwrap_or_else(|| {
                 let formula = Arc::clone(&program.origin);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::network::On;
 use super::script::{Deed, TimedDeed};
 use super::{Outcome, Playback, Verdict};
 use crate::{Event, EventId, EventKind, Library, Micros, Warning};
@@ -16,30 +17,34 @@ impl Verdict {
 }
 
 impl Playback {
-    pub(super) fn note_fault(&mut self, event: &Event) {
+    pub(super) fn note_fault(&mut self, on: On, event: &Event) {
         let EventKind::Warning(warning) = &event.kind else { return };
         self.own_work += self.script.steps.len() as u64 / 16;
-        if !self.script.steps.iter().any(|step| self.expects(step, event)) {
-            self.add_fault(warning, event.at, event.id..EventId(event.id.0 + 1));
+        if !self.script.steps.iter().any(|step| self.expects(step, on, event)) {
+            self.add_fault(on, warning, event.at, event.id..EventId(event.id.0 + 1));
         }
     }
 
     /// Each is an outcome only the first time, since one in a tick would come again and again.
-    pub(super) fn add_fault(&mut self, warning: &Warning, at: Micros, events: Range<EventId>) {
+    pub(super) fn add_fault(&mut self, on: On, warning: &Warning, at: Micros, events: Range<EventId>) {
         if self.faults.len() < MOST_FAULTS && !self.faults.contains(warning) {
             self.faults.push(warning.clone());
             let verdict = Verdict::of_fault(warning, self.world.library());
-            self.outcomes.push(Outcome { at, step: Outcome::NO_STEP, client: None, verdict, events });
+            self.outcomes.push(Outcome { at, step: Outcome::NO_STEP, client: on, verdict, events });
         }
     }
 
     /// Whether the step is an `ExpectEvent` that will count the fault, and wants one.
-    fn expects(&self, step: &TimedDeed, fault: &Event) -> bool {
+    fn expects(&self, step: &TimedDeed, on: On, fault: &Event) -> bool {
         let Deed::ExpectEvent { pattern, count } = step.deed else { return false };
         let last_run = step.time(step.times.saturating_sub(1)).unwrap_or(self.duration());
-        count != Some(0)
-            && step.on.is_none()
-            && fault.at <= last_run
-            && self.script.patterns[pattern].matches(fault, &self.actors, self.world.library())
+        let (pattern, library) = (&self.script.patterns[pattern], self.world.library());
+        let is_counted = if step.on == on {
+            fault.at <= last_run && pattern.matches(fault, &self.actors, library)
+        } else {
+            // A client predicts the server's faults too, at times of its own. The step fails if the server has none.
+            step.on.is_none() && pattern.matches_at_any_time(fault, &self.actors, library)
+        };
+        count != Some(0) && is_counted
     }
 }

@@ -438,7 +438,7 @@ impl Playback {
             (evaluator.truth(condition, scope), std::mem::take(&mut evaluator.memory.warnings))
         });
         let no_events = self.world.next_event()..self.world.next_event();
-        faults.iter().for_each(|(_, fault)| self.add_fault(fault, self.world.now(), no_events.clone()));
+        faults.iter().for_each(|(_, fault)| self.add_fault(on, fault, self.world.now(), no_events.clone()));
         holds
     }
 }

@@ -89,7 +89,7 @@ impl Playback {
             }
         }
         self.own_work += self.script.work_to_observe(taken);
-        faults.iter().for_each(|fault| self.note_fault(fault));
+        faults.iter().for_each(|fault| self.note_fault(None, fault));
         self.test_conditions(None, host);
     }
 

@@ -24,9 +24,12 @@ impl Pattern {
     }
 
     pub fn matches(&self, event: &Event, actors: &[ActorId], library: &Library) -> bool {
+        event.at >= self.since && self.matches_at_any_time(event, actors, library)
+    }
+
+    pub fn matches_at_any_time(&self, event: &Event, actors: &[ActorId], library: &Library) -> bool {
         self.is_about(&event.kind, library)
             && self.actor.is_none_or(|actor| actors.get(actor) == Some(&event.actor))
-            && event.at >= self.since
     }
 
     fn is_about(&self, event: &EventKind, library: &Library) -> bool {

@@ -135,6 +135,10 @@ impl Warning {
 impl Engine<'_> {
     #[cold]
     pub fn warn(&mut self, actor: ActorId, cause: Option<EventId>, warning: Warning) {
+        // A client would meet it again with each update, and replays only what the server runs too.
+        if self.view.is_replaying {
+            return;
+        }
         if !self.events.is_heard(Interest::WARNINGS) && self.events.printed < MOST_PRINTED {
             self.events.printed += 1;
             let (at, words) = (self.view.now(), warning.describe(self.library));

@@ -94,7 +94,7 @@ impl Playback {
         let interest = if self.options.watches_clients {
             Interest::ALL
         } else {
-            Pattern::interest() | Meters::interest()
+            Pattern::interest() | Meters::interest() | Interest::WARNINGS
         };
         let seat = Seat::new(library, interest, self.observer.clone(), self.chooser.clone());
         Some(Box::new(Session { server: Server::new(), link, seats: vec![seat; clients], frame: None }))
@@ -235,7 +235,8 @@ impl Playback {
             events
                 .iter()
                 .for_each(|event| seat.observer.take(event, &script, &self.actors, self.world.library()));
-            seat.events.extend(events.into_iter().filter(|_| is_kept));
+            seat.events.extend(events.iter().filter(|_| is_kept).cloned());
+            events.iter().for_each(|event| self.note_fault(Some(client), event));
             self.test_conditions(Some(client), host);
         }
     }

@@ -2,6 +2,7 @@
 
 mod aims;
 mod answers;
+mod faults;
 mod hostile;
 mod items;
 mod local;
