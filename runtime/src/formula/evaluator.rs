@@ -3,7 +3,7 @@ use std::sync::Arc;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::{Read, Variable, Who};
 
-use super::{Code, Dice, Program, Scope, arithmetic, attribute_of};
+use super::{Code, Dice, Frame, Program, Scope, arithmetic, attribute_of};
 use crate::attributes::{Changes, Resolving};
 use crate::{
     AbilityId, ActorId, AttributeId, ContextFieldId, CustomCall, EffectId, Host, NetRole, TagId, View,
@@ -53,7 +53,7 @@ impl<'a> Evaluator<'a> {
     pub fn finite(&mut self, program: &Program, scope: &Scope<'_>) -> Option<f64> {
         let value = self.value(program, scope);
         if !value.is_finite() {
-            self.not_finite(program, scope.frame.concerned());
+            self.not_finite(program, self.concerned(&scope.frame));
         }
         value.is_finite().then_some(value)
     }
@@ -66,7 +66,7 @@ impl<'a> Evaluator<'a> {
 
     fn is_true(&mut self, value: f64, program: &Program, scope: &Scope<'_>) -> bool {
         if value.is_nan() {
-            self.not_finite(program, scope.frame.concerned());
+            self.not_finite(program, self.concerned(&scope.frame));
         }
         value != 0.0 && !value.is_nan()
     }
@@ -97,6 +97,12 @@ impl<'a> Evaluator<'a> {
     /// A value that was read earlier. A client has kept NaN for what it could not read.
     fn kept(&mut self, value: f64) -> f64 {
         if value.is_nan() && self.view.is_client { self.unknown() } else { value }
+    }
+
+    /// The actor that a warning goes to. A client may have aimed at one that it was not sent.
+    fn concerned(&self, frame: &Frame) -> ActorId {
+        let is_missing = self.view.is_client && self.view.actors.remains(frame.target).is_none();
+        if is_missing { frame.source } else { frame.concerned() }
     }
 
     pub fn not_finite(&mut self, program: &Program, actor: ActorId) {
@@ -215,7 +221,7 @@ impl<'a> Evaluator<'a> {
             Code::HasCaller(tag) => f64::from(scope.spec.and_then(|spec| spec.caller(tag)).is_some()),
             Code::Caller(tag) => scope.spec.and_then(|spec| spec.caller(tag)).unwrap_or_else(|| {
                 let formula = Arc::clone(&program.origin);
-                self.report(program, frame.concerned(), Warning::MissingCaller { tag, formula });
+                self.report(program, self.concerned(frame), Warning::MissingCaller { tag, formula });
                 f64::NAN
             }),
             Code::Random => self.roll(frame.source),
@@ -228,7 +234,7 @@ impl<'a> Evaluator<'a> {
             Code::Binary(op) => {
                 let (right, left) = (self.pop(), self.pop());
                 arithmetic::binary(op, left, right).unwrap_or_else(|| {
-                    self.not_finite(program, frame.concerned());
+                    self.not_finite(program, self.concerned(frame));
                     0.0
                 })
             }

@@ -85,3 +85,14 @@ fn a_clients_fault_fails_its_scenario_unless_it_is_expected_there() {
     assert_eq!(failures("", &expect("")), []);
     assert_eq!(failures("", &expect(r#"on: "p1","#)), [(None, true)]);
 }
+
+#[test]
+fn a_fault_is_never_told_of_an_actor_that_the_client_lacks() {
+    let cast = chain("", &[r#"WaitDelay(seconds: "1 / self.Tally")"#]);
+    let (mut table, hero, _) = Table::duel(&[("Cast.ability", &cast)]);
+    let unseen = table.drive().spawn("Fighter").unwrap();
+    table.input(0, hero, Input::activate(table.id("Cast")).at(unseen)).unwrap();
+    let events = table.play(0.5).seats[0].events.iter();
+    let faults = events.filter(|event| matches!(event.kind, EventKind::Warning(_)));
+    assert_eq!(faults.map(|event| event.actor).collect::<Vec<_>>(), [hero]);
+}

@@ -193,7 +193,8 @@ impl Game {
     fn assert_agreement(&self, seat: usize) {
         let (server, client) = (&self.table.world, self.table.view(seat));
         assert!(client.actors().all(|actor| server.contains(actor)), "it has an actor that is gone");
-        assert!(seat != 2 || self.table.seats[2].events.iter().all(|event| event.actor != self.actors[4]));
+        let of_hidden = self.table.seats[2].events.iter().find(|event| event.actor == self.actors[4]);
+        assert!(seat != 2 || of_hidden.is_none(), "{of_hidden:?}");
         for actor in
             server.actors().filter(|actor| *actor != self.actors[4] || seat == 1 || client.contains(*actor))
         {
