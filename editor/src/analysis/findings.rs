@@ -2,12 +2,14 @@
 
 use std::collections::{BTreeMap, HashSet};
 
+use gasworks_runtime::Library;
 use gasworks_runtime::scenario::{Outcome, Verdict};
 use gasworks_schemas::assets::{Action, Asset, ScenarioStep};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, Project};
 
 use super::expectation::{self, Acceptance};
+use super::fault;
 use super::log::describe_outcome;
 use super::suite::Report;
 use super::words::number;
@@ -21,7 +23,8 @@ pub type Identity = (String, String, usize);
 pub struct Finding {
     pub identity: Identity,
     pub scenario: String,
-    /// The file to mend: the scenario's, or that of an asset with errors which it uses.
+    pub scenario_path: String,
+    /// The file to mend: the scenario's, or that of an asset with an error or a fault.
     pub path: String,
     pub field: FieldPath,
     /// When it first went wrong; `None` if the scenario was not played.
@@ -32,11 +35,12 @@ pub struct Finding {
     pub acceptance: Result<Acceptance, &'static str>,
 }
 
-pub fn of_report(report: &Report) -> Vec<Finding> {
+pub fn of_report(library: &Library, report: &Report) -> Vec<Finding> {
     let file: &AssetFile = &report.file;
     let whole = |kind: &str, field: FieldPath, at: Option<f64>, words: String| Finding {
         identity: (file.path().to_owned(), kind.to_owned(), 0),
         scenario: file.name().to_owned(),
+        scenario_path: file.path().to_owned(),
         path: file.path().to_owned(),
         field,
         at,
@@ -52,11 +56,13 @@ pub fn of_report(report: &Report) -> Vec<Finding> {
     let stop = report.stopped.iter().map(|stopped| {
         whole("stop", FieldPath::of("duration"), Some(stopped.at.seconds()), stopped.to_string())
     });
-    let faults = report.checks.iter().filter(|check| check.step == Outcome::NO_STEP).map(|fault| {
-        let words = describe_outcome(fault, None);
+    let faults = report.checks.iter().filter(|check| check.step == Outcome::NO_STEP).map(|outcome| {
+        let words = describe_outcome(outcome, None);
+        let (path, field) = fault::site(library, outcome).unwrap_or((file.path(), FieldPath::of("steps")));
         Finding {
+            path: path.to_owned(),
             acceptance: Err("Mend the fault, or add a step that expects it."),
-            ..whole(&words, FieldPath::of("steps"), Some(fault.at.seconds()), words.clone())
+            ..whole(&words, field, Some(outcome.at.seconds()), words.clone())
         }
     });
     let mut by_step = BTreeMap::<usize, Vec<&Outcome>>::new();

@@ -2,7 +2,7 @@
 
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{CooldownChange, Effect, Occasion, Pairs, Party, Reaction, Step};
-use gasworks_schemas::formula::{BinaryOp, ExprKind, is_identifier, parse};
+use gasworks_schemas::formula::{BinaryOp, ExprKind, is_identifier, parse, word};
 use gasworks_schemas::names::same_name;
 
 use super::summary::{change, or_unknown, query, value};
@@ -85,8 +85,8 @@ impl<'a> Telling<'a> {
             Step::Modify { on, attribute, op, magnitude, .. } => {
                 format!("gives{} {}", self.on("", *on), change(attribute, *op, magnitude))
             }
-            Step::Apply { effect, on, .. } => {
-                format!("applies {}{}", or_unknown(effect), self.on(" to", *on))
+            Step::Apply { effect, on, context, .. } => {
+                with_context(format!("applies {}{}", or_unknown(effect), self.on(" to", *on)), context)
             }
             Step::Remove { effect, tags, on, from, most, stacks, .. } => {
                 format!(
@@ -135,7 +135,9 @@ impl<'a> Telling<'a> {
                     self.party(*around)
                 )
             }
-            Step::Send { event, .. } => format!("sends {}", or_unknown(event)),
+            Step::Send { event, context, .. } => {
+                with_context(format!("sends {}", or_unknown(event)), context)
+            }
             Step::Custom { name, .. } => format!("runs the game's {name}"),
             Step::If { condition, then, otherwise, .. } => match (self.arm(then), self.arm(otherwise)) {
                 (then, otherwise) if otherwise.is_empty() => {
@@ -146,6 +148,29 @@ impl<'a> Telling<'a> {
             },
             _ => return None,
         })
+    }
+}
+
+/// The context fields that an `Apply` or a `Send` gives, such as "passing on critical".
+pub fn context_words(context: &Pairs<Formula>) -> Option<String> {
+    let mut passed = Vec::new();
+    let mut set = Vec::new();
+    for (field, formula) in context.iter() {
+        if same_name(formula.text().trim(), &format!("context.{}", word(field))) {
+            passed.push(field.clone());
+        } else {
+            set.push(format!("{field} = {}", value(formula)));
+        }
+    }
+    let parts = [("passing on", passed), ("with", set)].into_iter().filter(|(_, fields)| !fields.is_empty());
+    let parts: Vec<String> = parts.map(|(how, fields)| format!("{how} {}", listed(&fields, "and"))).collect();
+    (!parts.is_empty()).then(|| parts.join(", "))
+}
+
+fn with_context(deed: String, context: &Pairs<Formula>) -> String {
+    match context_words(context) {
+        Some(words) => format!("{deed} ({words})"),
+        None => deed,
     }
 }
 

@@ -7,6 +7,7 @@ use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, Diagnostic, Severity};
 
 use super::{Failure, output};
+use crate::analysis::fault;
 use crate::analysis::log::{denial_words, describe_outcome};
 use crate::analysis::runaway::{Runaway, STINT};
 use crate::document::Document;
@@ -106,19 +107,25 @@ pub fn denials_before(
     failures.iter().map(before).collect()
 }
 
-/// As an error at the step that failed.
+/// As an error at the step that failed, or at what a fault is of.
 pub fn report_failure(document: &Document, file: &AssetFile, failure: &Outcome, hint: &str) {
-    let (field, hint) = match failure.step {
-        Outcome::NO_STEP if failure.client.is_some() => (
-            FieldPath::of("steps"),
-            "mend it, or if it is meant, add `ExpectEvent(event: Fault, of: …)`, with `on` the client if the server never meets it",
-        ),
-        Outcome::NO_STEP => {
-            (FieldPath::of("steps"), "mend it, or if it is meant, add `ExpectEvent(event: Fault, of: …)`")
-        }
-        step => (FieldPath::of("steps").join(step).join("do"), hint),
-    };
-    report(document, file, field, failure_words(file, failure), hint);
+    let words = failure_words(file, failure);
+    if failure.step != Outcome::NO_STEP {
+        return report(document, file, FieldPath::of("steps").join(failure.step).join("do"), words, hint);
+    }
+    let culprit = fault::culprit(document.library(), failure).unwrap_or_default();
+    let mut hint = format!(
+        "mend it, or if it is meant, add `ExpectEvent(event: Fault, of: \"{culprit}\")` to {}",
+        file.name()
+    );
+    if failure.client.is_some() {
+        hint += ", with `on` the client if the server never meets it";
+    }
+    let site = fault::site(document.library(), failure);
+    match site.and_then(|(path, field)| Some((document.project().file(path)?, field))) {
+        Some((faulty, field)) => report(document, faulty, field, words, &hint),
+        None => report(document, file, FieldPath::of("steps"), words, &hint),
+    }
 }
 
 /// As an error at the scenario's duration.

@@ -1,10 +1,12 @@
 use std::fmt;
 
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::assets::{Asset, NameKind};
 use gasworks_schemas::formula::Place;
 use gasworks_schemas::names::Names;
-use gasworks_schemas::path::FieldPath;
+use gasworks_schemas::path::{FieldPath, Segment};
+
+use super::Library;
 
 /// A formula, and where it is written.
 #[derive(Clone, Debug, PartialEq)]
@@ -67,6 +69,35 @@ impl FormulaOrigin {
         };
         let path = self.path.segments().iter().fold(start, |path, segment| path.join(*segment));
         Some((&names.declared(kind)[index as usize].file, path))
+    }
+
+    /// As it is displayed, but with a node's name in place of its position.
+    pub(crate) fn describe(&self, library: &Library) -> String {
+        let in_node = || {
+            let [
+                Segment::Field("graph"),
+                Segment::Field("nodes"),
+                Segment::Index(node),
+                Segment::Field(field),
+                ..,
+            ] = self.path.segments()
+            else {
+                return None;
+            };
+            let (file, _) = self.locate(library.checked().names())?;
+            let graph = match library.checked().project().asset(file)? {
+                Asset::Ability(ability) => &ability.graph,
+                Asset::Graph(sub_graph) => &sub_graph.graph,
+                _ => return None,
+            };
+            Some(format!(
+                "`{}` ({}, {field} of the node {})",
+                self.text,
+                self.asset,
+                graph.nodes.get(*node)?.0
+            ))
+        };
+        in_node().unwrap_or_else(|| self.to_string())
     }
 }
 

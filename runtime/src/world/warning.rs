@@ -103,10 +103,12 @@ impl Warning {
         let name = culprits.first().copied().unwrap_or_default();
         match self {
             Self::NotFinite { formula } => {
+                let formula = formula.describe(library);
                 format!("{formula} met a number that is not finite; look for a division by 0")
             }
             Self::Overflow { .. } => format!("a change to {name} came to no finite number, and was skipped"),
             Self::MissingCaller { tag, formula } => {
+                let formula = formula.describe(library);
                 format!("nobody set the caller value {}, so {formula} was skipped", library.name(*tag))
             }
             Self::BadAmount { .. } => {

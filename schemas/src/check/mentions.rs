@@ -67,7 +67,13 @@ impl Visitor for Report<'_> {
                     Place::Scenario => ("actor", "add it to the scenario's actors"),
                     _ => ("value", "name it with a `Let` step first"),
                 };
-                if scope.local(name).or(scope.var(name)).or(scope.participant(name)).is_none() {
+                if scope.local(name).or(scope.var(name)).or(scope.participant(name)).is_some() {
+                    return;
+                }
+                if name.is_empty() && scope.place == Place::Scenario {
+                    let hint = "choose one of the scenario's actors, or add one; an item is an actor too";
+                    self.error(field, "no actor is chosen".to_owned(), hint.to_owned());
+                } else {
                     let known = scope.participants.iter().chain(&scope.locals).chain(&scope.vars);
                     let hint = did_you_mean(name, known.map(String::as_str), advice);
                     self.error(field, format!("no {noun} `{name}` here"), hint);

@@ -96,3 +96,19 @@ fn junit_has_a_case_for_each_scenario_and_keeps_any_text_as_text() {
 fn junit_is_never_written_over_an_asset() {
     Sandbox::poisoning().gasworks_changing_nothing("test . --junit Dummy.actor.ron").exits(2);
 }
+
+#[test]
+fn a_fault_points_at_its_formula_and_names_its_node() {
+    let ability = r#"(graph: (nodes: {"pause": WaitDelay(seconds: "1 / (level - 1)")}, wires: [("activated", "pause")]))"#;
+    let scenario = r#"(duration: 1, actors: {"hero": (abilities: [(ability: "Zap")])},
+        steps: [(at: 0, do: Activate(actor: "hero", ability: "Zap"))])"#;
+    let project = Sandbox::poisoning().with("Zap.ability.ron", ability).with("Cast.scenario.ron", scenario);
+    for command in ["test . Cast", "run . Cast"] {
+        project
+            .gasworks(command)
+            .exits(1)
+            .complains("`1 / (level - 1)` (Zap, seconds of the node pause)")
+            .complains("Zap.ability.ron:1:46")
+            .complains(r#"add `ExpectEvent(event: Fault, of: "Zap")` to Cast"#);
+    }
+}

@@ -13,7 +13,7 @@ use super::{
     CALLER_VALUE, ENDLESS_STAY, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing,
     participant, trial, trial_until,
 };
-use crate::analysis::words::round_step;
+use crate::analysis::words::{listed, round_step};
 
 const MOST_APPLICATIONS: u32 = 21;
 /// How far the dummy stands from the hero.
@@ -36,7 +36,8 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
         scenario.duration = 1.0;
         return scenario;
     }
-    if set_caller_values(&mut scenario, library) {
+    let stand_ins = set_caller_values(&mut scenario, library);
+    if !stand_ins.is_empty() {
         first = trial(library, &scenario).1;
     }
     let lasts = first.iter().find_map(|event| match event.kind {
@@ -53,6 +54,13 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
     let last_application = last_application.max(add_stronger_rival(&mut scenario, &effect, level, stay));
     let holder = Holder { library, name, effect: &effect, stay };
     holder.provoke(&mut scenario);
+    if !stand_ins.is_empty() {
+        let note = format!(
+            "This look uses a stand-in of {CALLER_VALUE} for {}. In play, whoever applies {name} must set the caller value.",
+            listed(&stand_ins, "and")
+        );
+        scenario.description = format!("{note} {}", scenario.description).trim_end().to_owned();
+    }
     let dummies = add_bystanders(&mut scenario, &effect);
     fit_duration(&mut scenario, library, name, last_application, stay);
     let mut wounded = scenario.clone();
@@ -139,10 +147,10 @@ pub(super) fn equip(scenario: &mut Scenario, library: &Library, effect: &Effect)
     }
 }
 
-/// Sets the caller values that a trial finds missing, and says whether there were any.
-fn set_caller_values(scenario: &mut Scenario, library: &Library) -> bool {
+/// Sets the caller values that a trial finds missing, and gives their names.
+fn set_caller_values(scenario: &mut Scenario, library: &Library) -> Vec<String> {
     let (_, events) = trial_until(library, scenario, ENDLESS_STAY);
-    let Action::Apply { caller, .. } = &mut scenario.steps[0].action else { return false };
+    let Action::Apply { caller, .. } = &mut scenario.steps[0].action else { return Vec::new() };
     for event in &events {
         if let EventKind::Warning(gasworks_runtime::Warning::MissingCaller { tag, .. }) = event.kind
             && !caller.iter().any(|(name, _)| name == library.name(tag))
@@ -150,7 +158,7 @@ fn set_caller_values(scenario: &mut Scenario, library: &Library) -> bool {
             caller.push((library.name(tag).to_owned(), CALLER_VALUE.into()));
         }
     }
-    !caller.is_empty()
+    caller.iter().map(|(name, _)| name.clone()).collect()
 }
 
 /// Gives the time of the last application.

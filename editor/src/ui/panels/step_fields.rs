@@ -2,11 +2,13 @@
 
 use egui::Ui;
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{CooldownChange, NameKind, Party, Step};
+use gasworks_schemas::assets::{CooldownChange, NameKind, Pairs, Party, Step};
+use gasworks_schemas::formula::word;
 use gasworks_schemas::path::FieldPath;
 
 use super::modifiers::OPS;
 use super::query;
+use crate::analysis::step_summary::context_words;
 use crate::ui::widgets::Form;
 
 const PARTIES: [(Party, &str); 3] =
@@ -39,6 +41,23 @@ fn optional(
     value: &mut Option<Formula>,
 ) {
     form.inline(ui, field, word, |form, ui| form.optional_formula(ui, value, unset, Some(96.0)));
+}
+
+/// A new one starts by passing the field on, which is what it is mostly for.
+fn context_fields(form: &mut Form<'_>, ui: &mut Ui, context: &mut Pairs<Formula>) {
+    let passed_on = |field: &str| Formula::new(format!("context.{}", word(field)));
+    form.at("context", |form| {
+        form.pairs(ui, NameKind::Context, context, "Context field", passed_on, Form::magnitude)
+    });
+}
+
+/// What a folded step must not hide.
+pub(super) fn folded_note(ui: &mut Ui, step: &Step) {
+    if let Step::Apply { context, .. } | Step::Send { context, .. } = step
+        && let Some(words) = context_words(context)
+    {
+        ui.weak(words);
+    }
 }
 
 /// The fields that fold away, and whether any of them is in use.
@@ -188,7 +207,7 @@ pub(super) fn further_lines(form: &mut Form<'_>, ui: &mut Ui, topic: &str, step:
             ui.horizontal_wrapped(|ui| {
                 [("on", on), ("from", from)].map(|(field, value)| party(form, ui, (topic, field), value))
             });
-            form.at("context", |form| form.formulas_by(ui, NameKind::Context, context, "Context field"));
+            context_fields(form, ui, context);
         }
         Step::Apply { on, from, level, stacks, caller, context, .. } => {
             ui.horizontal_wrapped(|ui| {
@@ -199,7 +218,7 @@ pub(super) fn further_lines(form: &mut Form<'_>, ui: &mut Ui, topic: &str, step:
                 form.inline(ui, (topic, "stacks"), "stacks", |form, ui| form.magnitude(ui, stacks));
             });
             form.at("caller", |form| form.formulas_by(ui, NameKind::Tag, caller, "Caller value"));
-            form.at("context", |form| form.formulas_by(ui, NameKind::Context, context, "Context field"));
+            context_fields(form, ui, context);
         }
         Step::Remove { on, from, most, stacks, .. } => {
             ui.horizontal_wrapped(|ui| {

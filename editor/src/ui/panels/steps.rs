@@ -6,7 +6,7 @@ use gasworks_schemas::formula::Place;
 use gasworks_schemas::path::FieldPath;
 
 use super::modifiers::likely_attribute;
-use super::step_fields::{first_line, further_lines, rarer};
+use super::step_fields::{first_line, folded_note, further_lines, rarer};
 use super::step_moves::{Address, Change, branches, can_move, shifted};
 use crate::analysis::words::free_name;
 use crate::ui::theme::{ROW, bold, icons, palette};
@@ -105,6 +105,9 @@ impl Run {
                     );
                     let shows_more = rarer.is_empty() || form.disclosure(ui, rarer, is_in_use);
                     first_line(form, ui, topic, &self.path, &self.settable(form), step);
+                    if !shows_more {
+                        folded_note(ui, step);
+                    }
                     shows_more
                 });
                 if line.inner {

@@ -170,6 +170,7 @@ impl TagTree {
         let (palette, uses) = (palette(ui), self.uses_of(tag).len());
         let (count, name) = (uses.to_string(), format!("Tag {tag}, {}", counted(uses, "use")));
         let row = TreeRow {
+            keeps_note: false,
             text: tag.rsplit('.').next().unwrap_or(tag),
             name: Some(&name),
             depth: node.depth,

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use egui::{Align, Button, Context, Layout, RichText, ScrollArea, Ui, vec2};
+use gasworks_runtime::Library;
 use gasworks_schemas::path::FieldPath;
 
 use crate::analysis::findings::{self, Finding, Identity, Remark};
@@ -27,12 +28,12 @@ struct Results {
 }
 
 impl Results {
-    fn new(reports: &[suite::Report]) -> Self {
+    fn new(library: &Library, reports: &[suite::Report]) -> Self {
         let passed = reports.iter().filter(|report| report.passed());
         let passed: Vec<_> = passed
             .map(|report| (report.file.name().to_owned(), report.file.path().to_owned(), report.checks.len()))
             .collect();
-        let findings = reports.iter().flat_map(findings::of_report).collect();
+        let findings = reports.iter().flat_map(|report| findings::of_report(library, report)).collect();
         Self { findings, failed: reports.len() - passed.len(), passed }
     }
 }
@@ -71,7 +72,7 @@ impl Tests {
         let (library, waker) = (document.library().clone(), ctx.clone());
         self.job = Some(Job::start(
             move || waker.request_repaint(),
-            move |progress| Results::new(&suite::run_all(&library, progress)),
+            move |progress| Results::new(&library, &suite::run_all(&library, progress)),
         ));
     }
 
@@ -178,7 +179,7 @@ fn play(path: &str, at: f64) -> [Command; 2] {
 fn failure(ui: &mut Ui, finding: &Finding, is_new: bool, commands: &mut Vec<Command>) -> bool {
     let time = finding
         .at
-        .filter(|_| finding.field != FieldPath::of("duration"))
+        .filter(|_| finding.path != finding.scenario_path || finding.field != FieldPath::of("duration"))
         .map(|at| format!(" at {} s", number(at)));
     let place = format!("{}{}", finding.scenario, time.unwrap_or_default());
     let name = format!("{}{place}: {}", if is_new { "New: " } else { "" }, finding.words);
@@ -186,6 +187,7 @@ fn failure(ui: &mut Ui, finding: &Finding, is_new: bool, commands: &mut Vec<Comm
         text: &finding.words,
         name: Some(&name),
         note: &place,
+        keeps_note: true,
         icon: Some(palette(ui).of_problem(true)),
         badge: is_new.then_some(("new", palette(ui).error)),
         ..TreeRow::default()
@@ -196,7 +198,7 @@ fn failure(ui: &mut Ui, finding: &Finding, is_new: bool, commands: &mut Vec<Comm
         let is_clicked = column(ui, width, |ui| row.show(ui)).on_hover_text(&name).clicked();
         let edits = icon_button(ui, icons::PENCIL_SIMPLE, &format!("Edit {place}")).clicked();
         match finding.at.filter(|_| is_clicked) {
-            Some(at) => commands.extend(play(&finding.path, at)),
+            Some(at) => commands.extend(play(&finding.scenario_path, at)),
             None if is_clicked || edits => {
                 commands.push(Command::Show(finding.path.clone(), Some(finding.field.clone())))
             }

@@ -27,7 +27,9 @@ fn grants<'a>(scene: &Scene<'a>) -> Vec<(usize, GrantInfo<'a>)> {
     let (world, caster) = (scene.preview.casters_world(), scene.caster.1);
     let held: Vec<GrantInfo<'a>> = world.grants(caster).into_iter().flatten().collect();
     let slot_of = |grant: &GrantInfo<'_>| (grant.ability(), grant.item());
-    let mut slots = scene.preview.run.granted.get(&caster).cloned().unwrap_or_default();
+    let run = &scene.preview.run;
+    let firsts = run.granted.get(&caster).map_or(&[][..], Vec::as_slice);
+    let mut slots: Vec<_> = firsts.iter().map(|first| first.slot).collect();
     for slot in held.iter().map(slot_of) {
         if !slots.contains(&slot) {
             slots.push(slot);
@@ -35,8 +37,11 @@ fn grants<'a>(scene: &Scene<'a>) -> Vec<(usize, GrantInfo<'a>)> {
     }
     slots.sort_by_cached_key(|slot| {
         let ability = written(scene.document, world.library().name(slot.0));
-        let has_input = held.iter().any(|grant| slot_of(grant) == *slot && grant.input().is_some());
-        !has_input && ability.is_some_and(|ability| !ability.triggers.is_empty())
+        let has_input = || match firsts.iter().find(|first| first.slot == *slot) {
+            Some(first) => first.has_input(&run.trace),
+            None => held.iter().any(|grant| slot_of(grant) == *slot && grant.input().is_some()),
+        };
+        ability.is_some_and(|ability| !ability.triggers.is_empty()) && !has_input()
     });
     let placed = held
         .into_iter()

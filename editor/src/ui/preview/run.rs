@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 use std::time::{Duration, Instant};
 
-use gasworks_runtime::scenario::Options;
-use gasworks_runtime::{AbilityId, ActorId, EventKind, Library};
+use gasworks_runtime::scenario::{Options, Verdict};
+use gasworks_runtime::{AbilityId, ActorId, EventKind, Library, Micros};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind, Network, Scenario};
 
@@ -36,30 +36,67 @@ pub struct Run {
     logs: Vec<(Vec<Line>, OnceLock<Vec<Line>>)>,
     /// The files with errors that the run would have used.
     pub left_out: Vec<String>,
-    /// The first thing that the runtime warned of, in words.
+    /// The first fault that no step expects, or else the first of all, in words.
     pub warning: Option<String>,
+    pub is_warning_expected: bool,
     pub runaway: Option<Runaway>,
     pub runs_graphs: bool,
     /// Each actor's abilities with their items, in the order in which they are first granted.
-    pub granted: HashMap<ActorId, Vec<(AbilityId, Option<ActorId>)>>,
+    pub granted: HashMap<ActorId, Vec<FirstGrant>>,
     /// Whether going through it again is work for a job.
     pub is_long: bool,
 }
 
+/// The first time in a run that an actor is given an ability.
+pub struct FirstGrant {
+    /// The ability, and its item.
+    pub slot: (AbilityId, Option<ActorId>),
+    actor: ActorId,
+    at: Micros,
+    has_input: OnceLock<bool>,
+}
+
+impl FirstGrant {
+    /// No event tells this, so the run is played to then, once.
+    pub fn has_input(&self, trace: &Trace) -> bool {
+        *self.has_input.get_or_init(|| {
+            let playback = trace.playback_at(self.at);
+            let mut grants = playback.world().grants(self.actor).into_iter().flatten();
+            grants.any(|grant| (grant.ability(), grant.item()) == self.slot && grant.input().is_some())
+        })
+    }
+}
+
 impl Run {
     pub(super) fn of(trace: Trace, left_out: Vec<String>) -> Self {
-        let warning = trace.events.iter().find(|event| matches!(event.kind, EventKind::Warning(_)));
-        let mut granted = HashMap::<_, Vec<_>>::new();
+        let mut warnings = trace.events.iter().filter(|event| matches!(event.kind, EventKind::Warning(_)));
+        // A fault is an outcome only once, and that may be on a client which predicted it.
+        let faults = trace.outcomes.iter().filter_map(|outcome| match &outcome.verdict {
+            Verdict::Fault { warning, .. } => Some(warning),
+            _ => None,
+        });
+        let faults: Vec<_> = faults.collect();
+        let unexpected = warnings
+            .clone()
+            .find(|event| matches!(&event.kind, EventKind::Warning(own) if faults.contains(&own)));
+        let warning = unexpected.or_else(|| warnings.next());
+        let mut granted = HashMap::<_, Vec<FirstGrant>>::new();
         for event in &trace.events {
             if let EventKind::Granted { ability, item, .. } = event.kind {
                 let slots = granted.entry(event.actor).or_default();
-                if !slots.contains(&(ability, item)) {
-                    slots.push((ability, item));
+                if !slots.iter().any(|first| first.slot == (ability, item)) {
+                    slots.push(FirstGrant {
+                        slot: (ability, item),
+                        actor: event.actor,
+                        at: event.at,
+                        has_input: OnceLock::new(),
+                    });
                 }
             }
         }
         Self {
             granted,
+            is_warning_expected: unexpected.is_none(),
             warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
             runs_graphs: trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. })),
             runaway: Runaway::of(&trace).filter(|_| trace.recorded.is_none()),

@@ -48,9 +48,13 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
         );
     }
     if let Some(warning) = run.warning.as_ref().filter(|_| run.left_out.is_empty()) {
-        banner(ui, palette(ui).of_problem(false), warning, None);
+        if run.is_warning_expected {
+            banner(ui, (icons::INFO, palette(ui).weak), &format!("An expected fault. {warning}"), None);
+        } else {
+            banner(ui, palette(ui).of_problem(false), warning, None);
+        }
     }
-    // An effect's quick look describes only what it could not show.
+    // An effect's quick look describes only its stand-ins and what it could not show.
     if preview.subject(document).is_some_and(|file| file.kind() == AssetKind::Effect)
         && let Some(Asset::Scenario(scenario)) = run.trace.file.asset()
         && !scenario.description.is_empty()

@@ -7,6 +7,7 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, Pairs};
 use gasworks_schemas::path::{FieldPath, Segment};
 
+use super::number::MAX_WHOLE;
 use super::{Form, Named, dropdown, icon_button, number_box, text_box};
 use crate::analysis::usages::Subject;
 use crate::document::Edit;
@@ -45,14 +46,24 @@ impl Form<'_> {
         self.at(1, |form| form.number(ui, second));
     }
 
-    pub fn whole_number<N: egui::emath::Numeric>(&mut self, ui: &mut Ui, value: &mut N, least: N) {
+    pub fn whole_number<N: egui::emath::Numeric + Send + Sync>(
+        &mut self,
+        ui: &mut Ui,
+        value: &mut N,
+        least: N,
+    ) {
         let mut shown = value.to_f64();
         let field = number_box(&mut shown).whole(least.to_f64(), N::MAX.to_f64());
         let response = ui.add_sized([NUMBER_WIDTH, ROW], field);
         self.mark(ui, response);
-        // The widget works in floats, which cannot hold every seed.
+        // The widget works in floats, which cannot hold every seed, so one that it puts back is taken from here.
+        let id = self.id().with("exact");
+        if value.to_f64() > MAX_WHOLE {
+            ui.data_mut(|data| data.insert_temp(id, *value));
+        }
         if shown != value.to_f64() {
-            *value = N::from_f64(shown.round());
+            let exact = ui.data(|data| data.get_temp::<N>(id)).filter(|exact| exact.to_f64() == shown);
+            *value = exact.unwrap_or(N::from_f64(shown.round()));
         }
     }
 

@@ -8,7 +8,7 @@ use super::select_all;
 use crate::analysis::typed;
 
 /// Past this, a float cannot hold every whole number.
-const MAX_WHOLE: f64 = 9_007_199_254_740_991.0;
+pub(super) const MAX_WHOLE: f64 = 9_007_199_254_740_991.0;
 const REFUSAL: &str = "refused number";
 
 /// Why what was typed into a number box in this frame was not taken.
@@ -78,6 +78,11 @@ impl Widget for NumberBox<'_> {
         if before_typing.is_none() && has_focus(ui) {
             select_all(ui.ctx(), id, &number_text(original));
         }
+        // The widget clamps what is parsed, and while typing it must be able to go back to a value that is out of range.
+        let reach = match before_typing {
+            Some(before) => self.range.start().min(before)..=self.range.end().max(before),
+            None => self.range.clone(),
+        };
         let parse = |text: &str| {
             let text = text.trim();
             let number = typed::number(text.strip_suffix(self.suffix.trim()).unwrap_or(text));
@@ -93,12 +98,12 @@ impl Widget for NumberBox<'_> {
             unparsed
                 .replace(number.clone().err().filter(|_| !is_untouched).map(|why| (text.to_owned(), why)));
             // A value that was out of range to begin with must not be clamped by a click.
-            Some(number.unwrap_or(original)).filter(|number| self.range.contains(number))
+            Some(number.unwrap_or(original)).filter(|number| reach.contains(number))
         };
         let field = DragValue::new(&mut *self.value)
             .speed(self.speed)
             .max_decimals(self.decimals)
-            .range(self.range.clone())
+            .range(reach.clone())
             .suffix(self.suffix);
         let mut response = ui.add(
             field

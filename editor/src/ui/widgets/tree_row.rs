@@ -18,6 +18,8 @@ pub struct TreeRow<'a> {
     pub selected: bool,
     /// Dim text after the name.
     pub note: &'a str,
+    /// Whether a long text is cut short to leave room for the note.
+    pub keeps_note: bool,
     /// At the right edge.
     pub badge: Option<(&'a str, Color32)>,
     pub draggable: bool,
@@ -64,7 +66,12 @@ impl TreeRow<'_> {
         let right = self.badge.map_or(edge.x, |(text, colour)| {
             painter.text(edge, Align2::RIGHT_CENTER, text, small_font(), colour).left() - 4.0
         });
-        at.x = painted_line(painter, at, right, self.text, body_font(), palette.text) + 12.0;
+        let mut text_right = right;
+        if self.keeps_note {
+            let note = painter.layout_no_wrap(self.note.to_owned(), body_font(), palette.weak);
+            text_right -= (note.size().x + 14.0).min((right - at.x) / 2.0);
+        }
+        at.x = painted_line(painter, at, text_right, self.text, body_font(), palette.text) + 12.0;
         painted_line(painter, at, right, self.note, body_font(), palette.weak);
         response
     }

@@ -92,3 +92,16 @@ fn an_abilitys_numbers_are_shown_for_the_caster_at_the_previews_level() {
     editor.go_to("Bolt").unfold_everything().shows("= 11").shows("= 700").shows("= 19");
     editor.fill("Level", "4").shows("= 44").shows("= 175").shows("= 76");
 }
+
+#[test]
+fn keys_stay_when_an_ability_with_a_trigger_and_an_input_is_revoked() {
+    let project = with_a_hero();
+    project.replace("Bolt.ability.ron", "(cost:", r#"(triggers: [Event("Cue.Glow")], cost:"#);
+    project.replace("Yard.scenario.ron", r#"(ability: "Bolt")"#, r#"(ability: "Bolt", input: "Cue.Hit")"#);
+    let revoke = r#"duration: 2, steps: [(at: 1, do: Revoke(actor: "hero", ability: "Bolt"))],"#;
+    project.replace("Yard.scenario.ron", "duration: 2,", revoke);
+    let mut editor = Editor::on(&project);
+    editor.go_to("Yard").fill("Playhead", "0.5");
+    assert!(editor.rect("Use Bolt*").left() < editor.rect("Use Blast*").left());
+    editor.fill("Playhead", "1.5").lacks("Use Bolt").press(Key::Num2).shows("Use Blast: running");
+}

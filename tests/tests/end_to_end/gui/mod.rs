@@ -9,6 +9,7 @@ mod cues;
 mod debugger;
 mod driver;
 mod effects;
+mod faults;
 mod files;
 mod finding;
 mod fireball;

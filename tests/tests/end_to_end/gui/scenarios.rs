@@ -31,3 +31,15 @@ fn renaming_an_actor_updates_its_steps_and_formulas() {
         .wrote(BITE, "rat.Health");
     editor.shows("1 expectation met").undo().is_untouched();
 }
+
+#[test]
+fn equipping_with_only_one_actor_asks_for_another() {
+    let project = Sandbox::poisoning().with(BITE, r#"(duration: 5, actors: {"dummy": (template: "Dummy")})"#);
+    let mut editor = Editor::on(&project);
+    editor
+        .go_to("Bite")
+        .click("Add to steps")
+        .click("New Equip")
+        .shows("an item is an actor too")
+        .lacks("``");
+}

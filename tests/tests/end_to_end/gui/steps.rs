@@ -56,3 +56,23 @@ fn there_is_an_other_party_only_inside_nearby() {
     assert_eq!(others(editor.click("execution 2 on")), before);
     assert_eq!(others(editor.press(Key::Escape).click("execution 1 steps 1 on")), before + 1);
 }
+
+#[test]
+fn a_context_field_starts_as_passed_on_and_says_so_when_folded() {
+    let steps = r#"(execution: [Apply(effect: "Poison"), Send(event: "State.Poisoned")])"#;
+    let project = Sandbox::poisoning()
+        .with("gasworks.ron", r#"(format: 1, context: ["critical"])"#)
+        .with("Crit.effect.ron", steps);
+    let mut editor = Editor::on(&project);
+    editor.go_to("Crit").click("More of execution 1").pick("Add to execution 1 context", "critical");
+    editor.wrote("Crit.effect.ron", r#"{"critical": "context.critical"}"#);
+    editor.shows("applies Poison (passing on critical)");
+    let is_noted = |editor: &Editor| editor.words().iter().any(|words| words == "passing on critical");
+    assert!(!is_noted(&editor));
+    assert!(is_noted(editor.click("More of execution 1")));
+    editor.click("More of execution 2").pick("Add to execution 2 context", "critical");
+    editor.shows("sends State.Poisoned (passing on critical)");
+    editor.fill("execution 2 context 1", "2").shows("sends State.Poisoned (with critical = 2)");
+    editor.go_to("Bite").click("More of steps 1").pick("Add to steps 1 do context", "critical");
+    editor.wrote("venom/Bite.scenario.ron", r#"{"critical": 1}"#);
+}

@@ -78,3 +78,16 @@ fn a_click_through_a_seed_that_no_float_holds_leaves_it() {
     project.replace(BITE, "duration: 5", "duration: 5, seed: 18446744073709551557");
     Editor::on(&project).go_to("Bite").click("seed").press(Key::Enter).lacks("does not fit").is_untouched();
 }
+
+#[test]
+fn a_refused_entry_puts_back_a_value_that_was_out_of_range() {
+    let project = Sandbox::poisoning();
+    project.replace(BITE, "duration: 5", "duration: 5, seed: 18446744073709551557");
+    let mut editor = Editor::on(&project);
+    editor.go_to("Bite");
+    for key in [Key::Enter, Key::Tab, Key::Escape] {
+        editor.click("seed").type_slowly("7").wrote(BITE, "seed: 7").type_slowly("x").press(key).frames(2);
+        editor.wrote(BITE, "seed: 18446744073709551557");
+        assert_eq!(editor.has("`7x` is not a number"), key != Key::Escape, "{key:?}");
+    }
+}
