@@ -10,6 +10,8 @@ mod conditions;
 mod decoding;
 mod despawning;
 mod determinism;
+#[cfg(all(feature = "scenario", feature = "store"))]
+mod digest;
 mod editing;
 mod effects;
 mod errors;
