@@ -1,9 +1,11 @@
 //! Prints the tables of `docs/benchmarks/runtime.md`. Arguments choose rows by the start of their names, and
-//! `--alone` leaves the peers out.
+//! `--alone` leaves the peers out. `instructions` counts instructions in place of that.
 
 mod contenders;
 mod heap;
+mod instructions;
 mod race;
+mod sample;
 mod state;
 mod workload;
 
@@ -42,18 +44,28 @@ const LARGER: &[(&str, Workload, usize)] = &[
 ];
 
 fn main() -> ExitCode {
+    let arguments: Vec<String> = std::env::args().skip(1).collect();
+    if let Some(("instructions", rest)) = arguments.split_first().map(|(first, rest)| (first.as_str(), rest))
+    {
+        return instructions::run(rest).map_or_else(fail, |()| ExitCode::SUCCESS);
+    }
     let (flags, chosen): (Vec<String>, Vec<String>) =
-        std::env::args().skip(1).partition(|argument| argument == "--alone");
+        arguments.into_iter().partition(|argument| argument == "--alone");
     let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|start| name.starts_with(start));
     let printed = print_rivals(&is_chosen, flags.is_empty()).and_then(|()| print_scaling(&is_chosen));
     if let Err(disagreement) = printed {
-        eprintln!("{disagreement}");
-        return ExitCode::FAILURE;
+        return fail(disagreement);
     }
+    sample::print(&is_chosen);
     if is_chosen("state") {
         state::print();
     }
     ExitCode::SUCCESS
+}
+
+fn fail(why: String) -> ExitCode {
+    eprintln!("{why}");
+    ExitCode::FAILURE
 }
 
 fn time(lap: &Lap) -> String {
