@@ -70,10 +70,6 @@ struct Field {
 }
 
 impl Host for Field {
-    fn has_change_hooks(&self) -> bool {
-        false
-    }
-
     fn find_targets(&mut self, _: &View, query: &TargetQuery<'_>) -> Option<Targets> {
         Some(query.aim.clone())
     }

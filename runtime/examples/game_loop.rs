@@ -27,10 +27,6 @@ struct Physics {
 }
 
 impl Host for Physics {
-    fn has_change_hooks(&self) -> bool {
-        false
-    }
-
     fn launch(&mut self, world: &View, projectile: &ProjectileInfo<'_>) {
         self.arrivals
             .push((world.now() + Micros::from_seconds(DISTANCE / projectile.speed()), projectile.handle()));

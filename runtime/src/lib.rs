@@ -61,8 +61,8 @@ pub use library::{FormulaOrigin, Library};
 pub use lists::{Handles, Reactions, Tags};
 pub use time::Micros;
 pub use world::{
-    CarryOver, Change, Checkpoint, Commands, CuePhase, CustomCall, Driver, Event, EventId, EventKind,
-    Execution, Host, Interest, Limit, NoHost, View, Warning, World,
+    CarryOver, Change, ChangeHooks, Checkpoint, Commands, CuePhase, CustomCall, Driver, Event, EventId,
+    EventKind, Execution, Host, Interest, Limit, NoHost, View, Warning, World,
 };
 #[cfg(feature = "scenario")]
 pub use world::{Part, Recording};

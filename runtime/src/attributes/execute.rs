@@ -8,7 +8,7 @@ use crate::effects::Happening;
 use crate::formula::Frame;
 use crate::library::{OccasionDef, Signal};
 use crate::world::{Engine, Job, Nesting};
-use crate::{ActorId, AttributeId, EventId, EventKind, Execution, Host, Interest, Spec, Warning};
+use crate::{ActorId, AttributeId, EventId, EventKind, Execution, Interest, Spec, Warning};
 
 /// A change that the host and the reactions have let through.
 struct Agreed {

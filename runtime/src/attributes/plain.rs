@@ -12,7 +12,7 @@ use super::slots::{Cell, Load};
 use crate::formula::{Operands, Program};
 use crate::library::{EffectDef, Instruction, Signal, Steps};
 use crate::world::{Actor, Engine, Stream};
-use crate::{ActorId, AttributeId, EventId, EventKind, Host, Interest, Library, Micros, Reactions, Spec};
+use crate::{ActorId, AttributeId, EventId, EventKind, Interest, Library, Micros, Reactions, Spec};
 
 const MOST_LOCALS: usize = 12;
 const MOST_WORK: u32 = 256;

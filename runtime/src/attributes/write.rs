@@ -5,7 +5,7 @@ use crate::abilities::Notice;
 use crate::formula::Evaluator;
 use crate::library::Signal;
 use crate::world::Engine;
-use crate::{ActorId, AttributeId, Change, EventId, EventKind, Host, Interest, Warning};
+use crate::{ActorId, AttributeId, Change, EventId, EventKind, Interest, Warning};
 
 impl Engine<'_> {
     /// `None` if the actor lacks it, or may not change.

@@ -1,7 +1,7 @@
 //! The flat world in which a scenario's actors stand. It answers targeting and flies projectiles, as a game would.
 
 use crate::{
-    ActorId, Change, Commands, CustomCall, Execution, Hit, Host, HostTaskCall, Micros, ProjectileHandle,
+    ActorId, ChangeHooks, Commands, CustomCall, Hit, Host, HostTaskCall, Micros, ProjectileHandle,
     ProjectileInfo, Shape, Spec, TargetQuery, Targets, TaskHandle, View,
 };
 
@@ -236,17 +236,11 @@ macro_rules! pass_on {
 
 macro_rules! pass_on_all_but_the_stages {
     () => {
-        fn has_change_hooks(&self) -> bool {
-            self.host.has_change_hooks()
+        fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+            self.host.change_hooks()
         }
 
         pass_on! {
-            before_execute(execution: &Execution<'_>, commands: &mut Commands) -> Option<f64>;
-            before_base_change(change: &Change, commands: &mut Commands);
-            before_change(change: &Change, commands: &mut Commands);
-            after_change(change: &Change, commands: &mut Commands);
-            after_base_change(change: &Change, commands: &mut Commands);
-            after_execute(execution: &Execution<'_>, commands: &mut Commands);
             adjust_duration(spec: &Spec, target: ActorId, seconds: f64) -> f64;
             custom_function(call: &CustomCall<'_>) -> Option<f64>;
             custom_step(call: &CustomCall<'_>, commands: &mut Commands);

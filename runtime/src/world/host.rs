@@ -8,41 +8,13 @@ use crate::{
 ///
 /// A hook sees the world but cannot change it. What it queues in [`Commands`] runs when the present call or
 /// scheduled item is done, or for a custom step, right after that step.
-///
-/// An executed change calls, in order: `before_execute`, `before_base_change`, `before_change`, `after_change`,
-/// `after_base_change`, the attribute's `on_execute` steps, and `after_execute`.
 #[expect(unused_variables, reason = "the defaults ignore their arguments, whose names are documentation")]
 pub trait Host {
-    /// Whether it has any of the six hooks of a change, from `before_execute` to `after_execute`. With `false` they
-    /// are not called, which makes each change quicker.
-    fn has_change_hooks(&self) -> bool {
-        true
+    /// Gives the hooks that run around each change of an attribute, usually `Some(self)`. It is asked at the start of
+    /// each call on a [`Driver`](crate::Driver), and with `None` that call spends nothing on them.
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        None
     }
-
-    /// Gives the magnitude to use, or `None` to veto the change.
-    fn before_execute(
-        &mut self,
-        world: &View,
-        execution: &Execution<'_>,
-        commands: &mut Commands,
-    ) -> Option<f64> {
-        Some(execution.magnitude)
-    }
-
-    /// Base is about to be written.
-    fn before_base_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
-
-    /// Current is about to change.
-    fn before_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
-
-    /// Current has changed.
-    fn after_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
-
-    /// Base has been written.
-    fn after_base_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
-
-    /// An executed change is done, with its attribute's steps.
-    fn after_execute(&mut self, world: &View, execution: &Execution<'_>, commands: &mut Commands) {}
 
     /// Gives the seconds that an admitted application lasts.
     fn adjust_duration(&mut self, world: &View, spec: &Spec, target: ActorId, seconds: f64) -> f64 {
@@ -87,15 +59,43 @@ pub trait Host {
     fn stop_task(&mut self, world: &View, task: TaskHandle) {}
 }
 
+/// The hooks around each change of an attribute. They run only if [`Host::change_hooks`] gives them.
+///
+/// An executed change calls, in order: `before_execute`, `before_base_change`, `before_change`, `after_change`,
+/// `after_base_change`, the attribute's `on_execute` steps, and `after_execute`.
+#[expect(unused_variables, reason = "the defaults ignore their arguments, whose names are documentation")]
+pub trait ChangeHooks {
+    /// Gives the magnitude to use, or `None` to veto the change.
+    fn before_execute(
+        &mut self,
+        world: &View,
+        execution: &Execution<'_>,
+        commands: &mut Commands,
+    ) -> Option<f64> {
+        Some(execution.magnitude)
+    }
+
+    /// Base is about to be written.
+    fn before_base_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
+
+    /// Current is about to change.
+    fn before_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
+
+    /// Current has changed.
+    fn after_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
+
+    /// Base has been written.
+    fn after_base_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {}
+
+    /// An executed change is done, with its attribute's steps.
+    fn after_execute(&mut self, world: &View, execution: &Execution<'_>, commands: &mut Commands) {}
+}
+
 /// The host of a game that needs no hooks.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct NoHost;
 
-impl Host for NoHost {
-    fn has_change_hooks(&self) -> bool {
-        false
-    }
-}
+impl Host for NoHost {}
 
 /// A modifier or a step that changes base.
 #[derive(Clone, Copy, Debug)]

@@ -32,7 +32,7 @@ pub use commands::Commands;
 pub use driver::Driver;
 pub(crate) use engine::Engine;
 pub use events::{CuePhase, Event, EventId, EventKind, Interest};
-pub use host::{Change, CustomCall, Execution, Host, NoHost};
+pub use host::{Change, ChangeHooks, CustomCall, Execution, Host, NoHost};
 #[cfg(feature = "scenario")]
 pub(crate) use recording::Cursor;
 pub(crate) use recording::{Call, Deed};

@@ -58,33 +58,8 @@ fn outline(spec: &Spec) -> impl Debug {
 }
 
 impl Host for Digest {
-    fn has_change_hooks(&self) -> bool {
-        true
-    }
-
-    fn before_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) -> Option<f64> {
-        self.note_execution("before_execute", execution);
-        Some(execution.magnitude)
-    }
-
-    fn before_base_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
-        self.note_change("before_base_change", world, change);
-    }
-
-    fn before_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
-        self.note_change("before_change", world, change);
-    }
-
-    fn after_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
-        self.note_change("after_change", world, change);
-    }
-
-    fn after_base_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
-        self.note_change("after_base_change", world, change);
-    }
-
-    fn after_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) {
-        self.note_execution("after_execute", execution);
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        Some(self)
     }
 
     fn adjust_duration(&mut self, _: &View, spec: &Spec, target: ActorId, seconds: f64) -> f64 {
@@ -113,6 +88,33 @@ impl Host for Digest {
     fn start_task(&mut self, _: &View, call: &HostTaskCall<'_>, _: &mut Commands) -> bool {
         self.note(("start_task", call.task(), call.name()));
         false
+    }
+}
+
+impl ChangeHooks for Digest {
+    fn before_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) -> Option<f64> {
+        self.note_execution("before_execute", execution);
+        Some(execution.magnitude)
+    }
+
+    fn before_base_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
+        self.note_change("before_base_change", world, change);
+    }
+
+    fn before_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
+        self.note_change("before_change", world, change);
+    }
+
+    fn after_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
+        self.note_change("after_change", world, change);
+    }
+
+    fn after_base_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
+        self.note_change("after_base_change", world, change);
+    }
+
+    fn after_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) {
+        self.note_execution("after_execute", execution);
     }
 }
 

@@ -17,6 +17,16 @@ impl Log {
 }
 
 impl Host for Log {
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        Some(self)
+    }
+
+    fn custom_step(&mut self, _: &View, call: &CustomCall<'_>, _: &mut Commands) {
+        self.0.push(format!("{} {:?}", call.name, call.arguments));
+    }
+}
+
+impl ChangeHooks for Log {
     fn before_execute(&mut self, world: &View, execution: &Execution<'_>, _: &mut Commands) -> Option<f64> {
         self.add("before_execute", world, execution.actor, execution.attribute);
         Some(execution.magnitude)
@@ -40,10 +50,6 @@ impl Host for Log {
 
     fn after_execute(&mut self, world: &View, execution: &Execution<'_>, _: &mut Commands) {
         self.add("after_execute", world, execution.actor, execution.attribute);
-    }
-
-    fn custom_step(&mut self, _: &View, call: &CustomCall<'_>, _: &mut Commands) {
-        self.0.push(format!("{} {:?}", call.name, call.arguments));
     }
 }
 
@@ -97,8 +103,8 @@ fn setting_base_obeys_bounds_but_is_no_execution() {
 struct Referee(fn(f64) -> Option<f64>);
 
 impl Host for Referee {
-    fn before_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) -> Option<f64> {
-        self.0(execution.magnitude)
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        Some(self)
     }
 
     fn adjust_duration(&mut self, _: &View, _: &Spec, _: ActorId, seconds: f64) -> f64 {
@@ -107,6 +113,12 @@ impl Host for Referee {
 
     fn custom_function(&mut self, _: &View, call: &CustomCall<'_>) -> Option<f64> {
         self.0(call.arguments[0])
+    }
+}
+
+impl ChangeHooks for Referee {
+    fn before_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) -> Option<f64> {
+        self.0(execution.magnitude)
     }
 }
 
@@ -120,6 +132,22 @@ fn before_execute_may_veto_or_alter_a_change() {
         arena.apply_stacks("Add", 3);
         assert_eq!(arena.get("Tally"), tally);
     }
+}
+
+#[test]
+fn change_hooks_are_called_only_while_the_host_gives_them() {
+    struct Switch(Option<Referee>);
+    impl Host for Switch {
+        fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+            Some(self.0.as_mut()?)
+        }
+    }
+    let mut arena = Arena::new(&[("Add", &instant("Tally", "Add", "4"))]).hosted_by(Switch(None));
+    arena.apply("Add");
+    assert_eq!(arena.get("Tally"), 4.0);
+    arena.host.0 = Some(Referee(|_| None));
+    arena.apply("Add");
+    assert_eq!(arena.get("Tally"), 4.0);
 }
 
 #[test]
@@ -149,12 +177,18 @@ fn a_custom_function_is_answered_by_the_host_or_else_by_its_stand_in() {
 struct Responder<F>(F);
 
 impl<F: FnMut(&View, ActorId, &mut Commands)> Host for Responder<F> {
-    fn after_execute(&mut self, world: &View, execution: &Execution<'_>, commands: &mut Commands) {
-        self.0(world, execution.actor, commands);
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        Some(self)
     }
 
     fn custom_step(&mut self, world: &View, call: &CustomCall<'_>, commands: &mut Commands) {
         self.0(world, call.target, commands);
+    }
+}
+
+impl<F: FnMut(&View, ActorId, &mut Commands)> ChangeHooks for Responder<F> {
+    fn after_execute(&mut self, world: &View, execution: &Execution<'_>, commands: &mut Commands) {
+        self.0(world, execution.actor, commands);
     }
 }
 

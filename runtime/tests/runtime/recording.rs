@@ -22,15 +22,8 @@ impl Meddler {
 }
 
 impl Host for Meddler {
-    fn before_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) -> Option<f64> {
-        (!self.one_in(5)).then(|| execution.magnitude + f64::from(self.one_in(2)))
-    }
-
-    fn after_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {
-        if self.one_in(9) {
-            commands.add_tag(change.actor, world.library().id("Green").unwrap());
-            commands.set_base(change.actor, world.library().id("Tally").unwrap(), change.old);
-        }
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        Some(self)
     }
 
     fn adjust_duration(&mut self, _: &View, _: &Spec, _: ActorId, seconds: f64) -> f64 {
@@ -47,6 +40,19 @@ impl Host for Meddler {
 
     fn start_task(&mut self, _: &View, _: &HostTaskCall<'_>, _: &mut Commands) -> bool {
         self.one_in(2)
+    }
+}
+
+impl ChangeHooks for Meddler {
+    fn before_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) -> Option<f64> {
+        (!self.one_in(5)).then(|| execution.magnitude + f64::from(self.one_in(2)))
+    }
+
+    fn after_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {
+        if self.one_in(9) {
+            commands.add_tag(change.actor, world.library().id("Green").unwrap());
+            commands.set_base(change.actor, world.library().id("Tally").unwrap(), change.old);
+        }
     }
 }
 

@@ -22,6 +22,12 @@ impl Witness {
 }
 
 impl Host for Witness {
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        Some(self)
+    }
+}
+
+impl ChangeHooks for Witness {
     fn before_base_change(&mut self, world: &View, change: &Change, _: &mut Commands) {
         self.note("before base", world, change);
     }
@@ -158,23 +164,6 @@ proptest! {
             format!("{:?}", (game.apply(&spec, dummy), game.add_tag(dummy, "Red")))
         })?;
     }
-}
-
-#[test]
-fn a_host_that_says_it_has_no_change_hooks_is_not_called() {
-    struct Deaf;
-    impl Host for Deaf {
-        fn has_change_hooks(&self) -> bool {
-            false
-        }
-
-        fn before_execute(&mut self, _: &View, _: &Execution<'_>, _: &mut Commands) -> Option<f64> {
-            None
-        }
-    }
-    let mut arena = Arena::new(&[("Hit", &instant("Damage", "Add", "10"))]).hosted_by(Deaf);
-    arena.apply("Hit");
-    assert_eq!(arena.get("Health"), 990.0);
 }
 
 #[test]

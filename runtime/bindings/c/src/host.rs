@@ -4,8 +4,8 @@ use std::ffi::{c_char, c_void};
 use std::sync::Arc;
 
 use gasworks_runtime::{
-    AbilityId, ActorId, Change, Commands, CustomCall, Execution, Host, HostTaskCall, ProjectileInfo, Spec,
-    TargetQuery, Targets, TaskHandle, View,
+    AbilityId, ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall,
+    ProjectileInfo, Spec, TargetQuery, Targets, TaskHandle, View,
 };
 
 use crate::context::{gw_context, gw_targets};
@@ -243,14 +243,8 @@ macro_rules! change_hooks {
 }
 
 #[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
-impl Host for Bridge<'_> {
+impl ChangeHooks for Bridge<'_> {
     change_hooks!(before_base_change before_change after_change after_base_change);
-
-    fn has_change_hooks(&self) -> bool {
-        let own = &self.host;
-        let of_values = [own.before_base_change, own.before_change, own.after_change, own.after_base_change];
-        own.before_execute.is_some() || own.after_execute.is_some() || of_values.iter().any(Option::is_some)
-    }
 
     fn before_execute(&mut self, view: &View, own: &Execution<'_>, commands: &mut Commands) -> Option<f64> {
         let Some(function) = self.host.before_execute else { return Some(own.magnitude) };
@@ -265,6 +259,18 @@ impl Host for Bridge<'_> {
         let Some(function) = self.host.after_execute else { return };
         let hook = Hook::new(view, Some(own.spec), Some(commands));
         self.run(&hook, |user, world| unsafe { function(user, world, &self.execution(&hook, own)) });
+    }
+}
+
+#[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
+impl Host for Bridge<'_> {
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        let own = &self.host;
+        let of_values = [own.before_base_change, own.before_change, own.after_change, own.after_base_change];
+        let has_any = own.before_execute.is_some()
+            || own.after_execute.is_some()
+            || of_values.iter().any(Option::is_some);
+        if has_any { Some(self) } else { None }
     }
 
     fn adjust_duration(&mut self, view: &View, spec: &Spec, target: ActorId, seconds: f64) -> f64 {

@@ -7,8 +7,8 @@ use super::format::{Answer, Call, Chunk};
 use super::perform::{perform, queue};
 use crate::world::save::{self, Reader, read_targets};
 use crate::{
-    ActorId, Change, Commands, CustomCall, Execution, Host, HostTaskCall, Interest, Micros, NoHost, Spec,
-    TargetQuery, Targets, View, World,
+    ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, Interest, Micros,
+    NoHost, Spec, TargetQuery, Targets, View, World,
 };
 
 #[derive(Clone)]
@@ -145,14 +145,13 @@ macro_rules! only_queue {
     )*};
 }
 
-impl Host for Answers<'_> {
+impl ChangeHooks for Answers<'_> {
     only_queue! {
         before_base_change(&Change);
         before_change(&Change);
         after_change(&Change);
         after_base_change(&Change);
         after_execute(&Execution<'_>);
-        custom_step(&CustomCall<'_>);
     }
 
     fn before_execute(
@@ -166,6 +165,16 @@ impl Host for Answers<'_> {
             Some(Answer::Number(magnitude)) => Some(*magnitude),
             _ => Some(execution.magnitude),
         }
+    }
+}
+
+impl Host for Answers<'_> {
+    only_queue! {
+        custom_step(&CustomCall<'_>);
+    }
+
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        Some(self)
     }
 
     fn adjust_duration(&mut self, _: &View, _: &Spec, _: ActorId, seconds: f64) -> f64 {

@@ -6,8 +6,8 @@ use crate::abilities::Choice;
 use crate::world::commands::Command;
 use crate::world::save::{Writer, saved_targets};
 use crate::{
-    AbilityId, ActorId, Change, Commands, CustomCall, Execution, Host, HostTaskCall, ProjectileInfo, Spec,
-    TargetQuery, Targets, TaskHandle, View,
+    AbilityId, ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall,
+    ProjectileInfo, Spec, TargetQuery, Targets, TaskHandle, View,
 };
 
 pub(crate) struct Hooks<'a> {
@@ -19,7 +19,7 @@ pub(crate) struct Hooks<'a> {
 impl<'a> Hooks<'a> {
     #[inline]
     pub fn new(host: &'a mut dyn Host, recorder: &'a mut Recorder) -> Self {
-        Self { has_change_hooks: host.has_change_hooks(), host, tape: recorder.0.as_deref_mut() }
+        Self { has_change_hooks: host.change_hooks().is_some(), host, tape: recorder.0.as_deref_mut() }
     }
 
     /// Whether to call a hook of a change. A recording counts it either way, since what plays that has them all.
@@ -84,16 +84,21 @@ fn deed(writer: &mut Writer<'_>, command: &Command) -> Deed {
 macro_rules! only_queue {
     ($($hook:ident($type:ty);)*) => {$(
         #[inline]
-        fn $hook(&mut self, world: &View, about: $type, commands: &mut Commands) {
+        pub fn $hook(&mut self, world: &View, about: $type, commands: &mut Commands) {
             if self.is_heard() {
-                self.tell((world, commands), |host, commands| host.$hook(world, about, commands), |()| None);
+                let hook = |host: &mut dyn Host, commands: &mut Commands| {
+                    if let Some(hooks) = host.change_hooks() {
+                        hooks.$hook(world, about, commands);
+                    }
+                };
+                self.tell((world, commands), hook, |()| None);
             }
         }
     )*};
 }
 
-#[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
-impl Host for Hooks<'_> {
+/// The methods of [`ChangeHooks`], which cost one test if the game has none.
+impl Hooks<'_> {
     only_queue! {
         before_base_change(&Change);
         before_change(&Change);
@@ -104,16 +109,12 @@ impl Host for Hooks<'_> {
 
     /// Whether any call of those hooks does something.
     #[inline]
-    fn has_change_hooks(&self) -> bool {
+    pub fn has_change_hooks(&self) -> bool {
         self.has_change_hooks || self.tape.is_some()
     }
 
-    fn custom_step(&mut self, world: &View, call: &CustomCall<'_>, commands: &mut Commands) {
-        self.tell((world, commands), |host, commands| host.custom_step(world, call, commands), |()| None);
-    }
-
     #[inline]
-    fn before_execute(
+    pub fn before_execute(
         &mut self,
         world: &View,
         execution: &Execution<'_>,
@@ -126,7 +127,23 @@ impl Host for Hooks<'_> {
             Some(magnitude) => (magnitude != execution.magnitude).then_some(Answer::Number(magnitude)),
             None => Some(Answer::Veto),
         };
-        self.tell((world, commands), |host, commands| host.before_execute(world, execution, commands), answer)
+        let hook = |host: &mut dyn Host, commands: &mut Commands| match host.change_hooks() {
+            Some(hooks) => hooks.before_execute(world, execution, commands),
+            None => Some(execution.magnitude),
+        };
+        self.tell((world, commands), hook, answer)
+    }
+}
+
+#[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
+impl Host for Hooks<'_> {
+    /// The rules call the methods above, which record. The game's own hooks would not.
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        None
+    }
+
+    fn custom_step(&mut self, world: &View, call: &CustomCall<'_>, commands: &mut Commands) {
+        self.tell((world, commands), |host, commands| host.custom_step(world, call, commands), |()| None);
     }
 
     fn adjust_duration(&mut self, world: &View, spec: &Spec, target: ActorId, seconds: f64) -> f64 {

@@ -130,6 +130,12 @@ fn stale_handles_are_errors_and_never_reach_what_came_after() {
 fn a_hook_can_queue_an_activation_and_an_event() {
     struct Flincher;
     impl Host for Flincher {
+        fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+            Some(self)
+        }
+    }
+
+    impl ChangeHooks for Flincher {
         fn after_change(&mut self, world: &View, change: &Change, commands: &mut Commands) {
             let library = world.library();
             commands.activate(change.actor, library.id("A").unwrap(), Payload::default());

@@ -158,6 +158,12 @@ fn an_amount_that_is_not_finite_is_left_as_it_was_with_a_warning() {
 struct Censor;
 
 impl Host for Censor {
+    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+        Some(self)
+    }
+}
+
+impl ChangeHooks for Censor {
     fn before_execute(&mut self, _: &View, execution: &Execution<'_>, _: &mut Commands) -> Option<f64> {
         (execution.magnitude.abs() > 10.0).then_some(2.0 * execution.magnitude)
     }

@@ -45,10 +45,6 @@ impl Field {
 }
 
 impl Host for Field {
-    fn has_change_hooks(&self) -> bool {
-        false
-    }
-
     fn find_targets(&mut self, _: &View, query: &TargetQuery<'_>) -> Option<Targets> {
         let (owner, aim) = (*self.places.get(&query.owner)?, self.aimed_at(query.aim));
         let (range, radius) = (query.range as f32 * METER, query.radius as f32 * METER);
