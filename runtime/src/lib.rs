@@ -62,7 +62,7 @@ pub use lists::{Handles, Reactions, Tags};
 pub use time::Micros;
 pub use world::{
     CarryOver, Change, ChangeHooks, Checkpoint, Commands, CuePhase, CustomCall, Driver, Event, EventId,
-    EventKind, Execution, Host, Interest, Limit, NoHost, View, Warning, World,
+    EventKind, Execution, Host, Interest, Limit, NoHost, Subject, View, Warning, World,
 };
 #[cfg(feature = "scenario")]
 pub use world::{Part, Recording};

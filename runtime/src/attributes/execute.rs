@@ -98,17 +98,20 @@ impl Engine<'_> {
         }
         let base = value.limits.clamp_base(wanted);
         let (amount, by) = (base - old_base, &*spec);
-        let cause = Some(self.emit(Interest::EXECUTIONS, actor, frame.cause, move || EventKind::Executed {
-            attribute,
-            effect: by.effect,
-            source: frame.source,
-            asked,
-            reactions: trail.iter().copied().collect(),
-            magnitude,
-            amount,
-            excess: wanted - base,
-            context: by.context().clone(),
-        }));
+        let cause =
+            Some(self.emit_about(Interest::EXECUTIONS, actor, Some(attribute), frame.cause, move || {
+                EventKind::Executed {
+                    attribute,
+                    effect: by.effect,
+                    source: frame.source,
+                    asked,
+                    reactions: trail.iter().copied().collect(),
+                    magnitude,
+                    amount,
+                    excess: wanted - base,
+                    context: by.context().clone(),
+                }
+            }));
         if self.events.keeps_accounts {
             self.explain_latest(actor, attribute, Some(wanted));
         }

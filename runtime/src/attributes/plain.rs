@@ -204,8 +204,13 @@ impl Run<'_> {
         [magnitude, amount, excess]: [f64; 3],
         cause: Option<EventId>,
     ) {
-        self.events.emit(Interest::EXECUTIONS, self.now, self.occasion.target, cause, || {
-            EventKind::Executed {
+        self.events.emit_about(
+            Interest::EXECUTIONS,
+            self.now,
+            self.occasion.target,
+            Some(attribute),
+            cause,
+            || EventKind::Executed {
                 attribute,
                 effect: self.spec.effect,
                 source: self.occasion.source,
@@ -215,8 +220,8 @@ impl Run<'_> {
                 amount,
                 excess,
                 context: self.spec.context().clone(),
-            }
-        });
+            },
+        );
     }
 
     #[inline(always)]
@@ -229,7 +234,14 @@ impl Run<'_> {
                 old_current: old,
                 current: new,
             };
-            self.events.emit(Interest::ATTRIBUTES, self.now, self.occasion.target, Some(cause), event);
+            self.events.emit_about(
+                Interest::ATTRIBUTES,
+                self.now,
+                self.occasion.target,
+                Some(attribute),
+                Some(cause),
+                event,
+            );
         }
     }
 

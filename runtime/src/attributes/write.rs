@@ -217,7 +217,7 @@ impl Engine<'_> {
         cause: Option<EventId>,
     ) {
         let event = move || EventKind::AttributeChanged { attribute, old_base, base, old_current, current };
-        self.emit(Interest::ATTRIBUTES, actor, cause, event);
+        self.emit_about(Interest::ATTRIBUTES, actor, Some(attribute), cause, event);
     }
 
     /// The value to write over, with any bounds that moved earlier in a batch enforced first.

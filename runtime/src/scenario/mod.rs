@@ -284,7 +284,7 @@ impl Playback {
     }
 
     /// Takes the events so far.
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
         self.world.drain_events()
     }
 

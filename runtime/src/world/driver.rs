@@ -4,8 +4,8 @@ use super::budget::{HIGHEST_WORK_LIMIT, SMALL_CALL};
 use super::{Call, Deed, Engine, World, Writer, save};
 use crate::tags::TagCounts;
 use crate::{
-    ActorId, AttributeId, CarryOver, EffectFilter, EffectHandle, Error, Event, Host, Key, Library, Micros,
-    SetId, Spec, TagId, TemplateId, View,
+    ActorId, AttributeId, CarryOver, EffectFilter, EffectHandle, Error, Event, Host, Interest, Key, Library,
+    Micros, SetId, Spec, Subject, TagId, TemplateId, View,
 };
 
 /// Makes the calls that change a [`World`]. Each call finishes, with all that follows from it, before it returns.
@@ -316,8 +316,18 @@ impl<'a> Driver<'a> {
         Ok(self.world.record_swap(library, |world| save::swap_library(world, library, self.host)))
     }
 
+    /// The same as [`World::listen_to`].
+    pub fn listen_to(&mut self, subject: impl Into<Subject>, interest: Interest) -> Result<(), Error> {
+        self.world.listen_to(subject, interest)
+    }
+
+    /// The same as [`World::set_user_data`].
+    pub fn set_user_data(&mut self, actor: ActorId, number: u64) -> Result<(), Error> {
+        self.world.set_user_data(actor, number)
+    }
+
     /// The same as [`World::drain_events`].
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
         self.world.drain_events()
     }
 }

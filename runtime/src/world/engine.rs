@@ -117,8 +117,21 @@ impl Engine<'_> {
         cause: Option<EventId>,
         kind: impl FnOnce() -> EventKind,
     ) -> EventId {
+        self.emit_about(topic, actor, None, cause, kind)
+    }
+
+    /// For `AttributeChanged` and `Executed`, which a game can listen to by `attribute`.
+    #[inline(always)]
+    pub fn emit_about(
+        &mut self,
+        topic: Interest,
+        actor: ActorId,
+        attribute: Option<AttributeId>,
+        cause: Option<EventId>,
+        kind: impl FnOnce() -> EventKind,
+    ) -> EventId {
         self.work.memory.effort += 1;
-        let id = self.events.emit(topic, self.view.now(), actor, cause, kind);
+        let id = self.events.emit_about(topic, self.view.now(), actor, attribute, cause, kind);
         if self.events.keeps_accounts {
             self.account_for_latest();
         }

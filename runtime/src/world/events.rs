@@ -4,6 +4,8 @@ use std::ops::BitOr;
 use std::sync::Arc;
 
 use super::Warning;
+use super::drain::{Drain, SpareBuffer};
+use super::subjects::{Subject, Subjects};
 use crate::prediction::{Correction, PredictionKey, Rejection};
 use crate::{
     AbilityHandle, AbilityId, Account, ActorId, AttributeId, Context, CueId, CueParameters, Denial,
@@ -24,7 +26,7 @@ impl EventId {
 
 /// Which events a game wants. Combine them with `|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Interest(u32);
+pub struct Interest(pub(super) u32);
 
 impl Interest {
     /// No events.
@@ -53,6 +55,11 @@ impl Interest {
     pub const NETWORK: Self = Self(1 << 10);
     /// Every event, including kinds that later versions add.
     pub const ALL: Self = Self(u32::MAX);
+
+    #[inline]
+    pub(super) fn has(self, topic: Self) -> bool {
+        self.0 & topic.0 != 0
+    }
 }
 
 impl BitOr for Interest {
@@ -279,9 +286,14 @@ const MOST_UNASKED: u32 = 256;
 
 #[derive(Clone, Default)]
 pub(crate) struct Stream {
+    /// The topics of `everywhere` and `subjects` together, so that one test rules most events out.
     pub(super) interest: Interest,
+    /// What the game wants of every actor.
+    everywhere: Interest,
+    subjects: Subjects,
     pub(crate) keeps_accounts: bool,
     pub(super) count: u64,
+    spare: SpareBuffer,
     kept: Vec<Event>,
     /// How many of those are faults that the game does not listen to.
     unasked: u32,
@@ -300,9 +312,24 @@ pub(super) struct Listener {
 }
 
 impl Stream {
+    pub(super) fn listen(&mut self, interest: Interest) {
+        self.everywhere = interest;
+        self.interest = interest | self.subjects.topics();
+    }
+
+    pub(super) fn listen_to(&mut self, subject: Subject, interest: Interest) {
+        self.edit_subjects(|subjects| subjects.set(subject, interest));
+    }
+
+    pub(super) fn edit_subjects(&mut self, edit: impl FnOnce(&mut Subjects)) {
+        edit(&mut self.subjects);
+        self.listen(self.everywhere);
+    }
+
+    /// Whether the game may want an event of this topic.
     #[inline]
     pub(crate) fn keeps(&self, topic: Interest) -> bool {
-        self.interest.0 & topic.0 != 0
+        self.interest.has(topic)
     }
 
     #[inline(always)]
@@ -314,10 +341,25 @@ impl Stream {
         cause: Option<EventId>,
         kind: impl FnOnce() -> EventKind,
     ) -> EventId {
+        self.emit_about(topic, at, actor, None, cause, kind)
+    }
+
+    /// `AttributeChanged` and `Executed` name their `attribute`, so that they are not built unless it is listened to.
+    #[inline(always)]
+    pub(crate) fn emit_about(
+        &mut self,
+        topic: Interest,
+        at: Micros,
+        actor: ActorId,
+        attribute: Option<AttributeId>,
+        cause: Option<EventId>,
+        kind: impl FnOnce() -> EventKind,
+    ) -> EventId {
+        debug_assert_eq!(attribute.is_some(), topic.has(Interest::ATTRIBUTES | Interest::EXECUTIONS));
         self.count += 1;
         let id = EventId(self.count);
         if self.is_heard(topic) {
-            self.build(topic, (at, actor, cause), kind);
+            self.build(topic, (at, actor, cause), attribute, kind);
         }
         id
     }
@@ -326,13 +368,30 @@ impl Stream {
     pub(super) fn emit_fault(&mut self, at: Micros, actor: ActorId, cause: Option<EventId>, kind: EventKind) {
         self.count += 1;
         let event = Event { id: EventId(self.count), cause, at, actor, kind, account: None };
-        if !self.keeps(Interest::WARNINGS) && self.unasked < MOST_UNASKED {
+        let mut is_kept = self.game_wants(Interest::WARNINGS, actor, None);
+        if !is_kept && self.unasked < MOST_UNASKED {
             self.unasked += 1;
-            self.kept.push(event.clone());
+            is_kept = true;
         }
-        self.keep(Interest::WARNINGS, event);
+        self.keep(Interest::WARNINGS, is_kept, event);
     }
 
+    /// Whether anyone listens to the faults of this actor.
+    pub(super) fn hears_faults_of(&self, actor: ActorId) -> bool {
+        self.game_wants(Interest::WARNINGS, actor, None) || self.runtime_wants(Interest::WARNINGS)
+    }
+
+    #[inline]
+    fn game_wants(&self, topic: Interest, actor: ActorId, attribute: Option<AttributeId>) -> bool {
+        self.keeps(topic) && (self.everywhere.has(topic) || self.subjects.wants(topic, actor, attribute))
+    }
+
+    #[inline]
+    fn runtime_wants(&self, topic: Interest) -> bool {
+        (self.tap.interest | self.net.interest).has(topic)
+    }
+
+    /// Whether anyone may want an event of this topic.
     #[inline]
     pub(crate) fn is_heard(&self, topic: Interest) -> bool {
         (self.interest | self.tap.interest | self.net.interest).0 & topic.0 != 0
@@ -349,17 +408,22 @@ impl Stream {
         &mut self,
         topic: Interest,
         (at, actor, cause): (Micros, ActorId, Option<EventId>),
+        attribute: Option<AttributeId>,
         kind: impl FnOnce() -> EventKind,
     ) {
-        self.keep(topic, Event { id: EventId(self.count), cause, at, actor, kind: kind(), account: None });
+        let is_kept = self.game_wants(topic, actor, attribute);
+        if is_kept || self.runtime_wants(topic) {
+            let event = Event { id: EventId(self.count), cause, at, actor, kind: kind(), account: None };
+            self.keep(topic, is_kept, event);
+        }
     }
 
     #[inline(never)]
-    fn keep(&mut self, topic: Interest, event: Event) {
+    fn keep(&mut self, topic: Interest, is_kept: bool, event: Event) {
         let listeners =
             [&mut self.tap, &mut self.net].into_iter().filter(|own| own.interest.0 & topic.0 != 0);
         listeners.for_each(|listener| listener.events.push(event.clone()));
-        if self.keeps(topic) {
+        if is_kept {
             self.kept.push(event);
         }
     }
@@ -383,8 +447,8 @@ impl Stream {
         self.keeps_accounts.then(|| self.kept.last_mut().filter(|event| event.id.0 == self.count))?
     }
 
-    pub(super) fn drain(&mut self) -> impl Iterator<Item = Event> {
+    pub(super) fn drain(&mut self) -> Drain {
         self.unasked = 0;
-        self.kept.drain(..)
+        self.spare.drain(&mut self.kept)
     }
 }

@@ -7,6 +7,7 @@ mod budget;
 mod commands;
 #[cfg(feature = "net")]
 mod difference;
+mod drain;
 mod driver;
 mod engine;
 mod events;
@@ -18,7 +19,9 @@ mod recording;
 mod replay;
 mod save;
 mod schedule;
+mod subjects;
 mod sweep;
+mod user_data;
 mod view;
 mod warning;
 mod watchers;
@@ -44,10 +47,11 @@ pub use save::CarryOver;
 pub(crate) use save::{Reader, SavedContext, saved};
 pub(crate) use save::{Writer, role_number, saved_targets};
 pub(crate) use schedule::{Age, Due, Phase};
+pub use subjects::Subject;
 pub use view::View;
 pub use warning::{Limit, Warning};
 
-use crate::{DecodeError, Library};
+use crate::{DecodeError, Error, Key, Library};
 use engine::Work;
 #[cfg(feature = "net")]
 use events::Listener;
@@ -91,12 +95,27 @@ impl World {
         Driver::new(self, host)
     }
 
-    /// Chooses which events are kept from now on; to start with, none are. It never changes a result.
+    /// Chooses which events of all actors are kept from now on; to start with, none are. It never changes a result.
     ///
     /// Up to 256 [faults](Warning) wait to be taken even so, and without [`Interest::WARNINGS`] the first ten are also
     /// printed to the standard error.
     pub fn listen(&mut self, interest: Interest) {
-        self.events.interest = interest;
+        self.events.listen(interest);
+    }
+
+    /// Keeps these events of one actor, one attribute or one actor's attribute, besides what [`listen`](Self::listen)
+    /// keeps. It replaces the earlier choice for the same subject, so [`Interest::NONE`] stops it. An event is kept
+    /// once, however many choices it matches, and one that matches none is never built.
+    pub fn listen_to(&mut self, subject: impl Into<Subject>, interest: Interest) -> Result<(), Error> {
+        let subject = subject.into();
+        if let Subject::Actor(actor) | Subject::AttributeOf(actor, _) = subject {
+            self.actor(actor)?;
+        }
+        if let Subject::Attribute(attribute) | Subject::AttributeOf(_, attribute) = subject {
+            attribute.resolve(&self.library)?;
+        }
+        self.events.listen_to(subject, interest);
+        Ok(())
     }
 
     /// Gives the events from now on an [`Account`](crate::Account) of the formulas and modifiers behind them. It never
@@ -112,7 +131,10 @@ impl World {
     }
 
     /// Takes the events so far, oldest first. They pile up until they are taken.
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+    ///
+    /// The iterator does not borrow the world, so a loop over it can read and change the world, which is as it is now
+    /// and not as it was at the event. Events that the loop causes wait for the next call.
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
         self.events.drain()
     }
 

@@ -50,6 +50,11 @@ impl World {
 
     /// Gives the living actor that had its place.
     pub(crate) fn install(&mut self, id: ActorId, state: Actor) -> Option<(ActorId, Actor)> {
+        // It starts afresh, since after a server's restart an old id names another actor.
+        if !self.contains(id) {
+            self.view.user_data.set(id, 0);
+            self.events.edit_subjects(|subjects| subjects.clear_slot(id));
+        }
         self.view.actors.install(id, state)
     }
 

@@ -1,5 +1,6 @@
 use super::actors::{Actor, Actors};
 use super::budget::DEFAULT_WORK_LIMIT;
+use super::user_data::UserData;
 use crate::attributes::Value;
 use crate::formula::{Evaluator, Memory};
 use crate::library::EffectDef;
@@ -15,6 +16,7 @@ pub struct View {
     pub(crate) now: Micros,
     pub(crate) work_limit: u32,
     pub(crate) actors: Actors,
+    pub(super) user_data: UserData,
     /// Whether it lacks what only the server knows.
     pub(crate) is_client: bool,
     pub(crate) is_replaying: bool,
@@ -28,6 +30,7 @@ impl View {
             now: Micros::ZERO,
             work_limit: DEFAULT_WORK_LIMIT,
             actors: Actors::default(),
+            user_data: UserData::default(),
             is_client: false,
             is_replaying: false,
         }

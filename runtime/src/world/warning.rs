@@ -4,9 +4,7 @@ use std::io::Write;
 use std::sync::Arc;
 
 use super::Engine;
-use crate::{
-    ActorId, AttributeId, EffectId, EventId, EventKind, FormulaOrigin, Interest, Library, NodeId, TagId,
-};
+use crate::{ActorId, AttributeId, EffectId, EventId, EventKind, FormulaOrigin, Library, NodeId, TagId};
 
 /// So many of a world's faults are printed for a game that does not listen to them.
 const MOST_PRINTED: u32 = 10;
@@ -141,7 +139,7 @@ impl Engine<'_> {
         if self.view.is_replaying {
             return;
         }
-        if !self.events.is_heard(Interest::WARNINGS) && self.events.printed < MOST_PRINTED {
+        if !self.events.hears_faults_of(actor) && self.events.printed < MOST_PRINTED {
             self.events.printed += 1;
             let (at, words) = (self.view.now(), warning.describe(self.library));
             let _a_closed_stream_must_not_stop_the_game =

@@ -25,6 +25,7 @@ mod generated_graphs;
 mod graph_properties;
 mod hit_context;
 mod hooks;
+mod listening;
 mod long_chains;
 #[cfg(feature = "scenario")]
 mod meters;
@@ -50,3 +51,4 @@ mod stacking;
 mod steps;
 mod tags;
 mod time;
+mod user_data;

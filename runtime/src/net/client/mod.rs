@@ -11,7 +11,7 @@ mod store;
 use super::packet::{PROTOCOL, Packet};
 use super::queue::{Guess, MOST_WAITING, Queue, Stamped};
 use super::{Input, Mismatch, PredictionKey, Rejection, TIMEOUT};
-use crate::{ActorId, Event, EventKind, Host, Interest, Library, Micros, World};
+use crate::{ActorId, Error, Event, EventKind, Host, Interest, Library, Micros, Subject, World};
 use clock::Clock;
 use cues::Ledger;
 use link::Link;
@@ -81,8 +81,18 @@ impl Client {
         self.world.listen(interest);
     }
 
+    /// The same as [`World::listen_to`]. An actor that comes back into sight must be chosen again.
+    pub fn listen_to(&mut self, subject: impl Into<Subject>, interest: Interest) -> Result<(), Error> {
+        self.world.listen_to(subject, interest)
+    }
+
+    /// The same as [`World::set_user_data`]. An actor that comes back into sight has 0 again.
+    pub fn set_user_data(&mut self, actor: ActorId, number: u64) -> Result<(), Error> {
+        self.world.set_user_data(actor, number)
+    }
+
     /// The same as [`World::drain_events`].
-    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
+    pub fn drain_events(&mut self) -> impl Iterator<Item = Event> + use<> {
         self.world.drain_events()
     }
 

@@ -12,6 +12,7 @@ pub(crate) fn capture(world: &World) -> SavedWorld {
     let (mut names, actors) = (NameTable::default(), &world.view.actors);
     let mut writer = Writer::new(&world.library, &mut names);
     let kept = (0..).zip(&actors.places).filter(|(slot, _)| !actors.vacant.contains(slot));
+    let user_data = world.view.user_data.iter().filter(|(actor, _)| actors.remains(*actor).is_some());
     SavedWorld {
         actors: kept.map(|(_, place)| writer.actor(place)).collect(),
         names: names.into_list(),
@@ -23,6 +24,7 @@ pub(crate) fn capture(world: &World) -> SavedWorld {
         free: actors.despawned.iter().copied().collect(),
         vacant: Some(actors.vacant.iter().copied().collect()),
         work_limit: Some(world.view.work_limit).filter(|limit| *limit != DEFAULT_WORK_LIMIT),
+        user_data: user_data.map(|(actor, number)| (actor.to_bits(), number)).collect(),
     }
 }
 

@@ -31,6 +31,9 @@ pub(crate) struct SavedWorld {
     /// Only if the game has changed it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub work_limit: Option<u32>,
+    /// The actors that the game has given a number other than 0, each with its number.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub user_data: Vec<(u64, u64)>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -145,6 +148,12 @@ impl SavedWorld {
         )?;
         let despawned = self.places().filter(|(_, actor)| actor.despawned_at.is_some()).map(|(slot, _)| slot);
         require(despawned.eq(free), "its list of free places is wrong")?;
+        // Both lists are in the order of places.
+        let mut ids = self.places().map(|(slot, actor)| ActorId { serial: actor.serial, slot }.to_bits());
+        require(
+            self.user_data.iter().all(|(owner, _)| ids.any(|id| id == *owner)),
+            "it has user data for an actor that it lacks",
+        )?;
         self.actors.iter().try_for_each(|actor| actor.validate(self.spawned, self.now))
     }
 }

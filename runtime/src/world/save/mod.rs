@@ -74,6 +74,13 @@ pub(super) fn swap_library(world: &mut World, library: &Library, host: &mut dyn 
     let (work, fresh) = (world.work.clone(), World::new(library, saved.seed));
     let old = std::mem::replace(world, World { events, recorder, work, ..fresh });
     world.view.actors.never_sweeps = old.view.actors.never_sweeps;
+    world.events.edit_subjects(|subjects| {
+        subjects.map_attributes(|attribute| {
+            let mut names = NameTable::default();
+            let name = Writer::new(&old_library, &mut names).name(attribute);
+            rebuild::Reader::new(library, &names.into_list()).id(name)
+        });
+    });
     let report = rebuild::rebuild(world, &saved, host);
     // A save holds the templates of items alone.
     for (place, old) in world.view.actors.places.iter_mut().zip(&old.view.actors.places) {

@@ -43,6 +43,9 @@ pub(super) fn rebuild(world: &mut World, saved: &SavedWorld, host: &mut dyn Host
     }
     (world.view.now, world.events.count) = (Micros::new(saved.now), saved.events);
     world.view.work_limit = saved.work_limit.unwrap_or(world.view.work_limit);
+    for (actor, number) in &saved.user_data {
+        world.view.user_data.set(ActorId::from_bits(*actor), *number);
+    }
 
     let living: Vec<ActorId> = world.actors().collect();
     let engine = &mut world.engine(host);

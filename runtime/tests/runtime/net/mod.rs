@@ -6,6 +6,7 @@ mod faults;
 mod hostile;
 mod items;
 mod local;
+mod own_choices;
 mod prediction;
 mod replication;
 mod secrets;
