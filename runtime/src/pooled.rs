@@ -13,9 +13,23 @@ pub(crate) type Spares<T> = RefCell<Vec<Box<T>>>;
 pub(crate) trait Reusable: Stocked {
     /// Becomes equal to `other`, keeping its capacity.
     fn copy_from(&mut self, other: &Self);
+    /// Becomes blank, keeping its capacity.
+    #[inline]
+    fn clear(&mut self) {
+        self.copy_from(Self::blank());
+    }
     /// Whether a copy can do without it.
     fn is_blank(&self) -> bool {
         false
+    }
+}
+
+/// Most are empty, and a copy of nothing would still be a call.
+#[inline]
+pub(crate) fn copy_list<T: Copy>(list: &mut Vec<T>, other: &[T]) {
+    list.clear();
+    if !other.is_empty() {
+        list.extend_from_slice(other);
     }
 }
 
@@ -87,10 +101,21 @@ impl<T: Reusable> Pooled<T> {
         self.0.as_deref_mut()
     }
 
+    #[inline(always)]
+    fn take_spare() -> Box<T> {
+        let spare = T::spares().try_with(|spares| spares.borrow_mut().pop()).ok().flatten();
+        spare.unwrap_or_else(|| Box::new(T::BLANK))
+    }
+
+    /// Spares are blank.
+    #[inline(never)]
+    fn boxed_blank() -> Box<T> {
+        Self::take_spare()
+    }
+
     #[inline(never)]
     fn boxed_copy(of: &T) -> Box<T> {
-        let spare = T::spares().try_with(|spares| spares.borrow_mut().pop()).ok().flatten();
-        let mut copy = spare.unwrap_or_else(|| Box::new(T::BLANK));
+        let mut copy = Self::take_spare();
         copy.copy_from(of);
         copy
     }
@@ -98,7 +123,7 @@ impl<T: Reusable> Pooled<T> {
     #[inline(never)]
     fn give_back(mut spare: Box<T>) {
         // This returns any pooled parts of its own.
-        spare.copy_from(T::blank());
+        Reusable::clear(&mut *spare);
         let _while_the_thread_ends = T::spares().try_with(|spares| {
             let mut spares = spares.borrow_mut();
             if spares.len() < MOST_SPARES {
@@ -144,7 +169,7 @@ impl<T: Reusable> Deref for Pooled<T> {
 impl<T: Reusable> DerefMut for Pooled<T> {
     #[inline]
     fn deref_mut(&mut self) -> &mut T {
-        self.0.get_or_insert_with(|| Self::boxed_copy(T::blank()))
+        self.0.get_or_insert_with(Self::boxed_blank)
     }
 }
 

@@ -9,7 +9,7 @@ use super::flow::At;
 use super::state::{Slot, Wait};
 use crate::effects::Happening;
 use crate::formula::Frame;
-use crate::library::{OccasionDef, TriggerDef};
+use crate::library::{OccasionDef, Occasions, TriggerDef};
 use crate::pooled::{Pooled, stock_list};
 use crate::world::{Deferred, Engine, Job, Nesting};
 use crate::{
@@ -99,7 +99,7 @@ impl<'a> Engine<'a> {
             magnitude: payload.magnitude,
             context: payload.context.clone(),
         }));
-        if self.has_reactions(actor) {
+        if self.may_answer(actor, Occasions::EVENTS) {
             let (library, other) = (self.library, payload.instigator.unwrap_or(actor));
             let mut spec = match sender {
                 Sender::Effect { spec, .. } => spec.clone().with_tag(tag),
@@ -108,6 +108,7 @@ impl<'a> Engine<'a> {
             spec.set_context(&payload.context);
             self.react(
                 (actor, Some(other)),
+                Occasions::EVENTS,
                 &mut Happening::new(&mut spec, payload.magnitude, cause),
                 |on, _, _| matches!(on, OccasionDef::Event(wanted) if library.tag_matches(tag, wanted)),
             );

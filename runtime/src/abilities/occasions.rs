@@ -1,7 +1,7 @@
 //! An ability as something that its owner's effects react to.
 
 use crate::effects::Happening;
-use crate::library::OccasionDef;
+use crate::library::{OccasionDef, Occasions};
 use crate::world::Engine;
 use crate::{AbilityHandle, ActorId, EventId, Spec, TagId};
 
@@ -9,9 +9,13 @@ use crate::{AbilityHandle, ActorId, EventId, Spec, TagId};
 pub(super) type Subject = (Spec, Option<ActorId>);
 
 impl Engine<'_> {
-    /// `None` if the owner has no reactions.
+    /// `None` if the owner has no reactions to abilities.
     pub(super) fn subject_of(&mut self, handle: AbilityHandle) -> Option<Subject> {
-        let state = self.view.actors.get(handle.actor).filter(|state| state.effects.has_reactors())?;
+        let state = self
+            .view
+            .actors
+            .get(handle.actor)
+            .filter(|state| state.effects.may_answer(Occasions::ABILITIES))?;
         let instance = state.abilities.instances.get(handle.serial)?;
         Some((instance.spec.clone(), instance.targets.first()))
     }
@@ -24,12 +28,18 @@ impl Engine<'_> {
         cause: Option<EventId>,
     ) {
         let (library, Some((mut spec, target))) = (self.library, subject) else { return };
-        self.react((spec.source, target), &mut Happening::new(&mut spec, amount, cause), |on, _, spec| {
-            let (OccasionDef::Activated(tag) | OccasionDef::Committed(tag) | OccasionDef::Ended(tag)) = on
-            else {
-                return false;
-            };
-            on == kind(tag) && spec.matches(library, tag)
-        });
+        self.react(
+            (spec.source, target),
+            Occasions::ABILITIES,
+            &mut Happening::new(&mut spec, amount, cause),
+            |on, _, spec| {
+                let (OccasionDef::Activated(tag) | OccasionDef::Committed(tag) | OccasionDef::Ended(tag)) =
+                    on
+                else {
+                    return false;
+                };
+                on == kind(tag) && spec.matches(library, tag)
+            },
+        );
     }
 }

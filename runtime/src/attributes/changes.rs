@@ -1,11 +1,11 @@
-use std::collections::HashMap;
+use rustc_hash::FxHashMap;
 
 use super::Value;
 use super::slots::Slot;
 use crate::{ActorId, AttributeId};
 
 /// Up to so many changes, looking through them is quicker than an index.
-const FEW: usize = 16;
+const FEW: usize = 8;
 
 /// An attribute that may differ from what was last announced.
 #[derive(Clone, Copy, Debug)]
@@ -24,8 +24,8 @@ pub(crate) struct Unsettled {
 #[derive(Default)]
 pub(crate) struct Changes {
     pub(super) unsettled: Vec<Unsettled>,
-    /// Of those after the first few. It is never walked, so its order does not show.
-    places: HashMap<(ActorId, AttributeId), usize>,
+    /// Of them all, once there are more than a few. It is never walked, so its order does not show.
+    places: FxHashMap<(ActorId, AttributeId), usize>,
     /// Places in `unsettled`, in the order in which they went stale.
     pub(super) stale: Vec<u32>,
     /// How many of `stale` have passed the mark on to what follows them.
@@ -46,7 +46,7 @@ impl Changes {
                 worked_out: None,
             });
             if place >= FEW {
-                self.places.insert((actor, attribute), place);
+                self.index_from(if place == FEW { 0 } else { place });
             }
             place
         });
@@ -57,15 +57,20 @@ impl Changes {
         }
     }
 
+    fn index_from(&mut self, first: usize) {
+        for (place, change) in
+            self.unsettled.iter().enumerate().skip(first).filter(|(_, change)| !change.is_void)
+        {
+            self.places.insert((change.actor, change.attribute), place);
+        }
+    }
+
     #[inline]
     pub(super) fn place_of(&self, actor: ActorId, attribute: AttributeId) -> Option<usize> {
-        let is_meant = |own: &Unsettled| own.attribute == attribute && own.actor == actor && !own.is_void;
-        let later = || self.places.get(&(actor, attribute)).copied();
-        self.unsettled
-            .iter()
-            .take(FEW)
-            .position(is_meant)
-            .or_else(|| (self.unsettled.len() > FEW).then(later)?)
+        if self.unsettled.len() > FEW {
+            return self.places.get(&(actor, attribute)).copied();
+        }
+        self.unsettled.iter().position(|own| own.attribute == attribute && own.actor == actor && !own.is_void)
     }
 
     #[inline]

@@ -1,12 +1,13 @@
 //! An executed change: a modifier or a step that changes base, with the reactions and the steps around it.
 
 use gasworks_schemas::assets::Op;
+use smallvec::SmallVec;
 
 use super::slots::Load;
 use super::{Value, aggregate};
 use crate::effects::Happening;
 use crate::formula::Frame;
-use crate::library::{OccasionDef, Signal};
+use crate::library::{OccasionDef, Occasions, Signal};
 use crate::world::{Engine, Job, Nesting};
 use crate::{ActorId, AttributeId, EventId, EventKind, Execution, Interest, Spec, Warning};
 
@@ -33,23 +34,28 @@ impl Engine<'_> {
         let (actor, source) = (frame.target, frame.source);
         let Some(value) = self.before_write(actor, attribute, frame.cause) else { return };
         spec.forget_other_hit();
-        let own_context = spec.context().clone();
+        let mut own_fields = SmallVec::<[f64; 8]>::new();
+        if !spec.context().fields().is_empty() {
+            own_fields.extend_from_slice(spec.context().fields());
+        }
         self.nested(Nesting::Deed, spec.effect, frame, |engine| {
             let wish = Execution { actor, attribute, source, spec, magnitude };
             let asked = engine.host.before_execute(engine.view, &wish, &mut engine.work.commands)?;
             let change = Agreed { attribute, op, asked, magnitude: asked, value };
-            let magnitude =
-                match matches!(op, Op::Add | Op::AddFinal).then(|| engine.witnesses(frame)).flatten() {
-                    Some(witnesses) => engine.write_before_witnesses(spec, frame, change, witnesses)?,
-                    None => engine.write_agreed(spec, frame, &change, &[]).map(|_| asked)?,
-                };
+            let magnitude = match matches!(op, Op::Add | Op::AddFinal)
+                .then(|| engine.witnesses(frame, Occasions::of_change(attribute)))
+                .flatten()
+            {
+                Some(witnesses) => engine.write_before_witnesses(spec, frame, change, witnesses)?,
+                None => engine.write_agreed(spec, frame, &change, &[]).map(|_| asked)?,
+            };
             let done = Execution { actor, attribute, source, spec, magnitude };
             engine.host.after_execute(engine.view, &done, &mut engine.work.commands);
             Some(())
         });
         // The steps after it can read the fields that it was given, but their next change starts afresh.
-        if spec.context().fields() != own_context.fields() || spec.extras.own_context.is_some() {
-            spec.extras.own_context = Some(own_context);
+        if spec.context().fields() != &own_fields[..] || spec.extras.own_context.is_some() {
+            spec.extras.own_context = Some(spec.context().with_fields(&own_fields));
         }
     }
 

@@ -148,8 +148,16 @@ impl Run<'_> {
         }
         let (target, Occasion { stacks, share, .. }) = (&*self.target, *self.occasion);
         let (library, source, spec) = (self.library, self.source.unwrap_or(target), Some(self.spec));
-        let value =
-            program.quick()?.value(&Operands { library, source, target, spec, locals, stacks, share })?;
+        let value = program.quick()?.value(&Operands {
+            library,
+            source,
+            target,
+            spec,
+            locals,
+            stacks,
+            share,
+            run: None,
+        })?;
         value.is_finite().then_some(value)
     }
 

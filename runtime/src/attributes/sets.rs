@@ -1,5 +1,7 @@
 //! Attribute sets coming to and going from an actor.
 
+use rustc_hash::FxHashMap;
+
 use super::Value;
 use crate::library::Signal;
 use crate::world::Engine;
@@ -15,6 +17,8 @@ impl Engine<'_> {
         cause: Option<EventId>,
     ) {
         let library = self.library;
+        // Later values replace earlier ones.
+        let values: FxHashMap<AttributeId, f64> = values.iter().copied().collect();
         for set in sets {
             let Some(state) = self.actor_mut(actor).filter(|state| !state.attributes.sets().contains(set))
             else {
@@ -23,8 +27,10 @@ impl Engine<'_> {
             state.attributes.sets_mut().push(*set);
             for attribute in library.names().members(set.0).iter().map(|index| AttributeId(*index)) {
                 let definition = library.attribute(attribute);
-                let given = values.iter().rfind(|(id, _)| *id == attribute && !definition.meta);
-                let base = given.map_or(definition.base, |(_, value)| *value);
+                let base = match values.get(&attribute) {
+                    Some(given) if !definition.meta => *given,
+                    _ => definition.base,
+                };
                 if self
                     .actor_mut(actor)
                     .is_some_and(|state| state.attributes.insert(attribute, base, library))

@@ -53,7 +53,7 @@ pub(crate) struct Layouts(Vec<Arc<Layout>>);
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Attributes {
     layout: Arc<Layout>,
-    numbers: Box<[f64]>,
+    numbers: Vec<f64>,
     bare: u64,
     flat: u64,
 }
@@ -168,7 +168,7 @@ impl Attributes {
         layout.ids.insert(place, slot.id);
         layout.by_id.resize(layout.by_id.len().max(index + 1), None);
         layout.by_id[index] = Some(cell);
-        self.numbers = [&self.numbers, &[0.0; 5][..if is_bounded { 5 } else { 2 }]].concat().into();
+        self.numbers.resize(self.numbers.len() + if is_bounded { 5 } else { 2 }, 0.0);
         self.write(cell, slot.value, slot.load);
         true
     }
@@ -183,6 +183,7 @@ impl Attributes {
     }
 
     pub fn share_layout(&mut self, Layouts(shared): &mut Layouts) {
+        self.numbers.shrink_to_fit();
         match shared.iter().find(|layout| **layout == self.layout) {
             Some(layout) => self.layout = Arc::clone(layout),
             None if shared.len() < MOST_SHARED_LAYOUTS => shared.push(Arc::clone(&self.layout)),

@@ -49,13 +49,23 @@ impl CuePhase {
 impl Library {
     /// The cues that handle a phase of a tag, nearest first, up to one that overrides.
     pub(crate) fn cues_for(&self, tag: TagId, phase: CuePhase) -> impl Iterator<Item = (CueId, &CueDef)> {
-        let (all, mut is_overridden) = (&self.overview().cues_by_tag, false);
-        let above = all[all.partition_point(|(own, _)| *own > tag)..]
-            .iter()
-            .filter(move |(own, _)| self.tag_matches(tag, *own));
-        (above.filter_map(|(_, cue)| Some((*cue, self.cue_def(*cue)?))))
-            .filter(move |(_, cue)| cue.written.plays_at(phase.moment()))
-            .take_while(move |(_, cue)| !std::mem::replace(&mut is_overridden, cue.written.overrides))
+        let overview = self.overview();
+        let mut place = overview.cues_by_tag.partition_point(|(own, _)| *own > tag);
+        std::iter::from_fn(move || {
+            loop {
+                let (own, id) = *overview.cues_by_tag.get(place)?;
+                place = overview.next_cue_up[place];
+                if self.tag_matches(tag, own)
+                    && let Some(cue) = self.cue_def(id)
+                    && cue.written.plays_at(phase.moment())
+                {
+                    if cue.written.overrides {
+                        place = overview.cues_by_tag.len();
+                    }
+                    return Some((id, cue));
+                }
+            }
+        })
     }
 }
 
@@ -136,13 +146,9 @@ impl Engine<'_> {
             (self.magnitude_of(call, definition.attribute), call.frame, &self.view.actors);
         let (low, high) = definition.written.range.unwrap_or((0.0, 1.0));
         let share = (magnitude.abs() - low) / (high - low);
-        let tags = |actor: ActorId| {
-            actors
-                .remains(actor)
-                .into_iter()
-                .flat_map(|state| state.tags.iter())
-                .map(|(tag, _)| tag)
-                .collect()
+        let tags = |actor: ActorId| match actors.remains(actor) {
+            Some(state) => state.tags.iter().map(|(tag, _)| tag).collect(),
+            None => Default::default(),
         };
         self.work.memory.effort += 1;
         self.events.emit(Interest::CUES, self.view.now(), frame.target, cause, || EventKind::CuePlayed {

@@ -1,7 +1,7 @@
 use std::collections::VecDeque;
 
 use super::{Rhythm, Spec, Timer};
-use crate::library::EffectDef;
+use crate::library::{EffectDef, Occasions};
 use crate::pooled::{Pooled, Reusable, Stocked, stock};
 use crate::prefetch::prefetch;
 use crate::world::Age;
@@ -42,8 +42,8 @@ pub(crate) struct Upkeep {
     rhythm_start: Option<Micros>,
     /// Whether it has immunities.
     pub is_guard: bool,
-    /// Whether it has reactions.
-    pub is_reactor: bool,
+    /// What its reactions answer.
+    occasions: Occasions,
     /// Reactions with a cooldown, by their places, and when each may run again.
     pub resting: Vec<(u32, Micros)>,
     /// In its exclusive group.
@@ -65,7 +65,7 @@ stock!(
         joined: None,
         rhythm_start: None,
         is_guard: false,
-        is_reactor: false,
+        occasions: Occasions::NONE,
         resting: Vec::new(),
         rank: 0.0,
         is_outranked: false,
@@ -81,7 +81,7 @@ impl Reusable for Upkeep {
             joined,
             rhythm_start,
             is_guard,
-            is_reactor,
+            occasions,
             resting,
             rank,
             is_outranked,
@@ -90,7 +90,7 @@ impl Reusable for Upkeep {
             spare_stacks,
         } = other;
         (self.speed, self.spare_stacks) = (*speed, *spare_stacks);
-        (self.joined, self.is_guard, self.is_reactor) = (*joined, *is_guard, *is_reactor);
+        (self.joined, self.is_guard, self.occasions) = (*joined, *is_guard, *occasions);
         (self.rhythm_start, self.rank, self.is_outranked) = (*rhythm_start, *rank, *is_outranked);
         self.resting.clone_from(resting);
         self.samples.clone_from(samples);
@@ -108,7 +108,8 @@ impl ActiveEffect {
         let mut upkeep = Pooled::<Upkeep>::BLANK;
         if !definition.immunities.is_empty() || !definition.reactions.is_empty() {
             upkeep.is_guard = !definition.immunities.is_empty();
-            upkeep.is_reactor = !definition.reactions.is_empty();
+            let occasions = definition.reactions.iter().map(|reaction| Occasions::of(reaction.on));
+            upkeep.occasions = occasions.fold(Occasions::NONE, Occasions::union);
         }
         Self {
             serial,
@@ -165,7 +166,8 @@ pub(crate) struct ActiveEffects {
     /// The oldest are the likeliest to go, and taking them from the front moves nothing.
     list: VecDeque<ActiveEffect>,
     guards: u32,
-    reactors: u32,
+    /// What any of their reactions answer.
+    occasions: Occasions,
     /// Gives serials and stamps.
     pub counter: u64,
 }
@@ -227,7 +229,7 @@ impl ActiveEffects {
     #[inline(always)]
     pub fn push(&mut self, effect: ActiveEffect) {
         self.guards += u32::from(effect.upkeep.is_guard);
-        self.reactors += u32::from(effect.upkeep.is_reactor);
+        self.occasions = self.occasions.union(effect.upkeep.occasions);
         if self.list.len() == self.list.capacity() && self.list.len() < SNUG {
             self.list.reserve_exact(1);
         }
@@ -241,7 +243,10 @@ impl ActiveEffects {
             place => self.list.remove(place)?,
         };
         self.guards -= u32::from(effect.upkeep.is_guard);
-        self.reactors -= u32::from(effect.upkeep.is_reactor);
+        if effect.upkeep.occasions != Occasions::NONE {
+            self.occasions =
+                self.iter().map(|active| active.upkeep.occasions).fold(Occasions::NONE, Occasions::union);
+        }
         Some(effect)
     }
 
@@ -267,11 +272,16 @@ impl ActiveEffects {
 
     #[inline]
     pub fn has_reactors(&self) -> bool {
-        self.reactors > 0
+        self.occasions != Occasions::NONE
     }
 
-    pub fn reactors(&self) -> impl Iterator<Item = &ActiveEffect> {
-        self.iter().filter(|active| active.upkeep.is_reactor).take(self.reactors as usize)
+    #[inline]
+    pub fn may_answer(&self, occasions: Occasions) -> bool {
+        self.occasions.intersects(occasions)
+    }
+
+    pub fn reactors(&self, occasions: Occasions) -> impl Iterator<Item = &ActiveEffect> {
+        self.iter().filter(move |active| active.upkeep.occasions.intersects(occasions))
     }
 
     /// Whether one that is not inhibited has a lasting modifier for the attribute.

@@ -8,7 +8,7 @@ use super::{ActiveEffect, Refusal, Rhythm, Spec, Timer};
 use crate::abilities::Notice;
 use crate::attributes::Occasion;
 use crate::formula::Frame;
-use crate::library::{EffectDef, LifetimeDef, StackingDef};
+use crate::library::{EffectDef, LifetimeDef, Occasions, StackingDef};
 use crate::tags::TagFilter;
 use crate::world::{Deferred, Due, Engine, Nesting, Phase};
 use crate::{ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros};
@@ -87,7 +87,7 @@ impl Engine<'_> {
     fn apply_within_limits(&mut self, spec: &mut Spec, frame: &mut Frame) -> Applied {
         let definition = self.library.effect(spec.effect).ok_or(Refusal::Broken)?;
         let mut terms = self.admit(definition, spec, frame)?;
-        let witnesses = self.witnesses(frame);
+        let witnesses = self.witnesses(frame, [Occasions::APPLICATIONS; 2]);
         if let Some(witnesses) = witnesses {
             self.before_arrival(definition, spec, frame, &mut terms, witnesses)?;
         }

@@ -1,4 +1,4 @@
-use crate::pooled::{Pooled, Reusable, stock};
+use crate::pooled::{Pooled, Reusable, copy_list, stock};
 use crate::{AbilityId, ActorId, ContextFieldId, Error, Key, Library};
 
 /// Where something struck.
@@ -61,9 +61,9 @@ stock!(Contents, Contents { fields: Vec::new(), ability: None, details: Vec::new
 
 impl Reusable for Contents {
     fn copy_from(&mut self, Self { fields, ability, details }: &Self) {
-        self.fields.clone_from(fields);
+        copy_list(&mut self.fields, fields);
         self.ability = *ability;
-        self.details.clone_from(details);
+        copy_list(&mut self.details, details);
     }
 
     fn is_blank(&self) -> bool {
@@ -156,13 +156,15 @@ impl Context {
 
     /// For what a hit sets off, which is a hit of its own.
     pub(crate) fn without_fields(&self) -> Self {
-        self.with_fields_of(&Self::BLANK)
+        self.with_fields(&[])
     }
 
-    pub(crate) fn with_fields_of(&self, other: &Self) -> Self {
+    /// `fields` are another context's.
+    pub(crate) fn with_fields(&self, fields: &[f64]) -> Self {
         let mut context = self.clone();
-        if self.fields() != other.fields() {
-            context.0.fields.clone_from(&other.0.fields);
+        if self.fields() != fields {
+            context.0.fields.clear();
+            context.0.fields.extend_from_slice(fields);
         }
         context
     }

@@ -3,7 +3,7 @@
 use super::admit::Terms;
 use super::{Refusal, Spec};
 use crate::formula::{Frame, Scope};
-use crate::library::{EffectDef, OccasionDef, ReactionDef};
+use crate::library::{EffectDef, OccasionDef, Occasions, ReactionDef};
 use crate::world::{Engine, Job, Nesting, Patience};
 use crate::{
     ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, Reactions, TagId, Warning,
@@ -50,25 +50,40 @@ impl<'a> Happening<'a> {
 }
 
 impl Engine<'_> {
-    /// The latest effects of a deed's source and target as it begins, if either has reactions. One that comes later
+    /// The latest effects of a deed's source and target as it begins, if either may answer its `occasions`. One that comes later
     /// does not answer the deed, so a sleep that a hit applies is not broken by that hit.
     #[inline]
-    pub(crate) fn witnesses(&self, frame: &Frame) -> Option<Witnesses> {
+    pub(crate) fn witnesses(&self, frame: &Frame, occasions: [Occasions; 2]) -> Option<Witnesses> {
         let latest = |actor: ActorId| self.view.actors.get(actor).map_or(0, |state| state.effects.counter);
-        (self.has_reactions(frame.source) || self.has_reactions(frame.target))
+        (self.may_answer(frame.source, occasions[0]) || self.may_answer(frame.target, occasions[1]))
             .then(|| [frame.source, frame.target].map(latest))
     }
 
     /// This is all that reactions cost on an actor that has none.
     #[inline]
-    pub(crate) fn has_reactions(&self, actor: ActorId) -> bool {
-        self.view.actors.get(actor).is_some_and(|state| state.effects.has_reactors())
+    pub(crate) fn may_answer(&self, actor: ActorId, occasions: Occasions) -> bool {
+        self.view.actors.get(actor).is_some_and(|state| state.effects.may_answer(occasions))
     }
 
     /// Runs the holder's reactions that `hears` picks, given the serial of their effect. Those that come meanwhile are left.
+    #[inline]
     pub(crate) fn react(
         &mut self,
+        parties: (ActorId, Option<ActorId>),
+        occasions: Occasions,
+        happening: &mut Happening<'_>,
+        hears: impl Fn(OccasionDef, u64, &Spec) -> bool,
+    ) {
+        if self.may_answer(parties.0, occasions) {
+            self.run_reactions(parties, occasions, happening, hears);
+        }
+    }
+
+    #[inline(never)]
+    fn run_reactions(
+        &mut self,
         (holder, other): (ActorId, Option<ActorId>),
+        occasions: Occasions,
         happening: &mut Happening<'_>,
         hears: impl Fn(OccasionDef, u64, &Spec) -> bool,
     ) {
@@ -78,7 +93,7 @@ impl Engine<'_> {
         let (library, start) = (self.library, self.work.heard.len());
         let reactions_of =
             |effect: EffectId| library.effect(effect).map_or(&[][..], |effect| &effect.reactions);
-        for active in state.effects.reactors().filter(|active| active.is_on) {
+        for active in state.effects.reactors(occasions).filter(|active| active.is_on) {
             self.work.memory.effort += 1;
             let (serial, ends) = (active.serial, active.timer.last_end());
             for (place, reaction) in reactions_of(active.spec.effect).iter().enumerate() {
@@ -151,11 +166,11 @@ impl Engine<'_> {
     ) {
         self.work.memory.effort += REACTION_EFFORT;
         let Some((mut spec, frame)) = self.detach(handle) else { return };
-        let (own, seen) = (spec.context().clone(), happening.spec.context());
-        spec.set_context(seen);
-        if own.fields() != seen.fields() {
-            spec.extras.own_context = Some(seen.with_fields_of(&own));
+        let seen = happening.spec.context();
+        if spec.context().fields() != seen.fields() {
+            spec.extras.own_context = Some(seen.with_fields(spec.context().fields()));
         }
+        spec.set_context(seen);
         let tags = &mut self.work.memory.happened_tags;
         let start = tags.len();
         tags.extend(happening.spec.own_tags(self.library));
@@ -200,6 +215,16 @@ impl Engine<'_> {
         frame: &Frame,
         amount: f64,
     ) -> Option<Micros> {
+        if reaction.cooldown.is_none() {
+            let Some(when) = &reaction.when else { return Some(Micros::ZERO) };
+            let locals = self.work.memory.locals.len();
+            self.work.memory.locals.push(amount);
+            let value = self.glance(when, spec, &Frame { locals, ..*frame });
+            self.work.memory.locals.truncate(locals);
+            if let Some(value) = value {
+                return (value != 0.0).then_some(Micros::ZERO);
+            }
+        }
         self.evaluate(frame.source, frame.cause, |evaluator| {
             let locals = evaluator.memory.locals.len();
             evaluator.memory.locals.push(amount);
@@ -216,6 +241,7 @@ impl Engine<'_> {
     }
 
     /// The source's reactions of one kind, then the target's of the other.
+    #[inline(always)]
     pub(crate) fn react_to_change(
         &mut self,
         frame: &Frame,
@@ -223,11 +249,22 @@ impl Engine<'_> {
         kinds: [OccasionDef; 2],
         happening: &mut Happening<'_>,
     ) {
-        for ((kind, parties), latest) in kinds.into_iter().zip(frame.both_ways()).zip(witnesses) {
-            if !(frame.is_passed_on && matches!(kind, OccasionDef::Outgoing(_))) {
-                self.react(parties, happening, |on, serial, _| on == kind && serial <= latest);
-            }
+        let [outward, inward] = frame.both_ways();
+        if !(frame.is_passed_on && matches!(kinds[0], OccasionDef::Outgoing(_))) {
+            self.react_to_kind(outward, kinds[0], witnesses[0], happening);
         }
+        self.react_to_kind(inward, kinds[1], witnesses[1], happening);
+    }
+
+    #[inline]
+    fn react_to_kind(
+        &mut self,
+        parties: (ActorId, Option<ActorId>),
+        kind: OccasionDef,
+        latest: u64,
+        happening: &mut Happening<'_>,
+    ) {
+        self.react(parties, Occasions::of(kind), happening, |on, serial, _| on == kind && serial <= latest);
     }
 
     /// The same for an application. An effect does not answer the one that has just landed or joined it.
@@ -241,7 +278,7 @@ impl Engine<'_> {
         let library = self.library;
         for ((is_source, parties), latest) in [true, false].into_iter().zip(frame.both_ways()).zip(witnesses)
         {
-            self.react(parties, happening, |on, serial, spec| {
+            self.react(parties, Occasions::APPLICATIONS, happening, |on, serial, spec| {
                 let tag: TagId = match (on, is_done, is_source) {
                     (OccasionDef::Applying(tag), false, true)
                     | (OccasionDef::Receiving(tag), false, false)
@@ -293,7 +330,7 @@ impl Engine<'_> {
     /// `guard` is the active effect whose immunity refused `spec`.
     pub(super) fn react_to_block(&mut self, guard: EffectHandle, spec: &mut Spec, cause: Option<EventId>) {
         let (parties, stacks) = ((guard.actor, Some(spec.source)), f64::from(spec.extras.stacks));
-        self.react(parties, &mut Happening::new(spec, stacks, cause), |on, serial, _| {
+        self.react(parties, Occasions::BLOCKS, &mut Happening::new(spec, stacks, cause), |on, serial, _| {
             (on, serial) == (OccasionDef::Blocked, guard.serial)
         });
     }

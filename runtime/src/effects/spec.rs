@@ -1,7 +1,7 @@
 use super::Context;
 use crate::formula::{Evaluator, Frame, Scope};
 use crate::library::EffectDef;
-use crate::pooled::{Pooled, Reusable, stock};
+use crate::pooled::{Pooled, Reusable, copy_list, stock};
 use crate::{ActorId, EffectId, Error, Key, Library, TagId};
 
 /// An effect that is ready to apply: with its source, level, stacks, context, caller values and snapshots.
@@ -52,6 +52,7 @@ stock!(
 );
 
 impl Reusable for Extras {
+    #[inline]
     fn copy_from(&mut self, other: &Self) {
         let Self {
             stacks,
@@ -77,6 +78,31 @@ impl Reusable for Extras {
         copy_list(&mut self.grants, grants);
     }
 
+    #[inline]
+    fn clear(&mut self) {
+        let Self {
+            stacks,
+            is_response,
+            context,
+            own_context,
+            callers,
+            captured,
+            vars,
+            duration,
+            period,
+            tags,
+            grants,
+        } = self;
+        (*stacks, *is_response, *duration, *period) = (1, false, None, None);
+        (*context, *own_context) = (Context::BLANK, None);
+        callers.clear();
+        captured.clear();
+        vars.clear();
+        tags.clear();
+        grants.clear();
+    }
+
+    #[inline]
     fn is_blank(&self) -> bool {
         let Self {
             stacks,
@@ -96,15 +122,6 @@ impl Reusable for Extras {
             && own_context.is_none()
             && (*stacks, *is_response, *duration, *period) == (1, false, None, None)
             && callers.len() + vars.len() + tags.len() + grants.len() == 0
-    }
-}
-
-/// Most are empty, and a copy of nothing would still be a call.
-#[inline]
-fn copy_list<T: Copy>(list: &mut Vec<T>, other: &[T]) {
-    list.clear();
-    if !other.is_empty() {
-        list.extend_from_slice(other);
     }
 }
 

@@ -20,7 +20,10 @@ use crate::{
 impl Engine<'_> {
     #[inline]
     pub(super) fn number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
-        self.glance(program, spec, frame).or_else(|| self.evaluate_number(program, spec, frame))
+        match self.glance(program, spec, frame) {
+            Some(value) => Some(value),
+            None => self.evaluate_number(program, spec, frame),
+        }
     }
 
     #[inline(never)]
@@ -262,8 +265,13 @@ impl Engine<'_> {
     }
 
     fn set_context(&mut self, spec: &mut Spec, frame: &Frame, field: ContextFieldId, value: f64) {
-        spec.extras.context.set_field(field, value);
-        spec.extras.own_context.iter_mut().for_each(|own| own.set_field(field, value));
+        // Most rolls fail, and a spec that was never written to is the cheapest to copy.
+        if spec.context().field(field).to_bits() != value.to_bits() || spec.extras.own_context.is_some() {
+            spec.extras.context.set_field(field, value);
+            if let Some(own) = &mut spec.extras.own_context {
+                own.set_field(field, value);
+            }
+        }
         // Set as the effect lands, it belongs to the application, so its later ticks and follow-ups see it too.
         let Some(handle) = frame.handle.filter(|_| frame.spec_is_kept) else { return };
         if let Some(active) =

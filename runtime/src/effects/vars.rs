@@ -37,11 +37,16 @@ impl Spec {
 }
 
 impl Engine<'_> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn read_vars(&self, spec: &mut Spec, frame: &Frame) {
-        if !spec.extras.vars.is_empty()
-            && let Some(active) = frame.keeper().and_then(|handle| self.active(handle))
-        {
+        if !spec.extras.vars.is_empty() {
+            self.copy_vars(spec, frame);
+        }
+    }
+
+    #[inline(never)]
+    fn copy_vars(&self, spec: &mut Spec, frame: &Frame) {
+        if let Some(active) = frame.keeper().and_then(|handle| self.active(handle)) {
             spec.extras.vars.clone_from(&active.spec.extras.vars);
         }
     }

@@ -13,7 +13,7 @@ use gasworks_schemas::formula::{BinaryOp, Math, Read, Variable, Who};
 
 pub(crate) use dice::Dice;
 pub(crate) use evaluator::{Evaluator, Memory};
-pub(crate) use quick::{Operands, Quick};
+pub(crate) use quick::{Operands, Quick, RunOperands};
 pub(crate) use scope::{Frame, Scope};
 
 use crate::{AttributeId, FormulaOrigin, TagId};

@@ -2,9 +2,11 @@
 //!
 //! It is a tree of closures, so a node costs one call, and a constant operand none.
 
+use std::cell::Cell;
+
 use gasworks_schemas::formula::{BinaryOp, Math, Read, Variable, Who};
 
-use super::{Code, arithmetic};
+use super::{Code, Dice, Frame, arithmetic};
 use crate::world::Actor;
 use crate::{AttributeId, ContextFieldId, Library, Spec, TagId};
 
@@ -20,13 +22,32 @@ pub(crate) struct Operands<'a> {
     pub locals: &'a [f64],
     pub stacks: u32,
     pub share: f64,
+    /// Only while steps run.
+    pub run: Option<&'a RunOperands<'a>>,
+}
+
+/// What a quick formula can read besides, among steps.
+pub(crate) struct RunOperands<'a> {
+    pub frame: &'a Frame,
+    pub happened_tags: &'a [TagId],
+    /// A copy of the source's, for the caller to store if the value counts.
+    pub dice: Cell<Dice>,
 }
 
 impl<'a> Operands<'a> {
     /// For a bound or a derived value.
     #[inline]
     pub fn of_actor(library: &'a Library, actor: &'a Actor) -> Self {
-        Self { library, source: actor, target: actor, spec: None, locals: &[], stacks: 1, share: 1.0 }
+        Self {
+            library,
+            source: actor,
+            target: actor,
+            spec: None,
+            locals: &[],
+            stacks: 1,
+            share: 1.0,
+            run: None,
+        }
     }
 
     fn actor(&self, who: Who) -> &'a Actor {
@@ -51,7 +72,7 @@ fn is_false(value: f64) -> Option<bool> {
 }
 
 impl Quick {
-    /// `None` for code that rolls dice, calls the host, or reads anything else.
+    /// `None` for code that calls the host, or reads anything else.
     pub(super) fn of(code: &[Code]) -> Option<Self> {
         (code.len() <= LONGEST).then(|| Self::of_part(code, 0, code.len()))?
     }
@@ -152,6 +173,24 @@ impl Quick {
                 varying(move |all| Some(all.spec?.context().field(ContextFieldId(field))))
             }
             Code::Caller(tag) => varying(move |all| all.spec?.caller(tag)),
+            Code::Random => varying(|all| {
+                let stream = &all.run?.dice;
+                let mut dice = stream.get();
+                let roll = dice.roll();
+                stream.set(dice);
+                Some(roll)
+            }),
+            Code::SameActor(a, b) => varying(move |all| {
+                let frame = all.run?.frame;
+                Some(f64::from(frame.actor(a).is_some() && frame.actor(a) == frame.actor(b)))
+            }),
+            Code::EffectHas(tag) => varying(move |all| {
+                let run = all.run?;
+                let (start, end) = run.frame.happened?;
+                Some(f64::from(
+                    all.library.any_tag_matches(&run.happened_tags[start as usize..end as usize], &[tag]),
+                ))
+            }),
             Code::HasCaller(tag) => varying(move |all| Some(f64::from(all.spec?.caller(tag).is_some()))),
             Code::Read(Who::Source, Read::Current(id)) => varying(move |all| current(all.source, id)),
             Code::Read(Who::Target, Read::Current(id)) => varying(move |all| current(all.target, id)),

@@ -94,6 +94,16 @@ impl Frame {
     }
 
     #[inline]
+    pub fn actor(&self, who: Who) -> Option<ActorId> {
+        match who {
+            Who::Source => Some(self.source),
+            Who::Target => Some(self.target),
+            Who::Other => self.other,
+            Who::Participant(_) => None,
+        }
+    }
+
+    #[inline]
     pub fn party(&self, party: Party) -> Option<ActorId> {
         match party {
             Party::Target => Some(self.target),
@@ -159,10 +169,8 @@ impl<'a> Scope<'a> {
 
     pub fn actor(&self, who: Who) -> Option<ActorId> {
         match who {
-            Who::Source => Some(self.frame.source),
-            Who::Target => Some(self.frame.target),
-            Who::Other => self.frame.other,
             Who::Participant(index) => self.participants.get(index as usize).copied(),
+            who => self.frame.actor(who),
         }
     }
 }

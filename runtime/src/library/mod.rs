@@ -37,7 +37,7 @@ pub(crate) use lower::Gauge;
 pub(crate) use lower::Lowering;
 pub(crate) use montage::{Mark, MontageDef, SectionDef, WindowDef};
 pub use origin::FormulaOrigin;
-pub(crate) use reactions::{OccasionDef, ReactionDef};
+pub(crate) use reactions::{OccasionDef, Occasions, ReactionDef};
 pub(crate) use steps::{ApplyDef, Instruction, NearbyDef, Steps};
 
 use crate::{

@@ -15,6 +15,8 @@ pub(crate) struct Overview {
     pub charge_readers: Vec<(Signal, AbilityId)>,
     /// From the last tag to the first, which puts a tag before those above it.
     pub cues_by_tag: Vec<(TagId, CueId)>,
+    /// For each of those, the place of the next whose tag is the same or above it, or else the end.
+    pub next_cue_up: Vec<usize>,
     pub has_blocking_effects: bool,
     pub has_buffers: bool,
 }
@@ -54,10 +56,24 @@ impl Overview {
         overview.charge_readers.sort_by_key(|(_, ability)| *ability);
         overview.cues_by_tag.sort_by_key(|(tag, cue)| (Reverse(*tag), *cue));
         overview.cues_by_tag.dedup();
+        overview.next_cue_up = next_cue_up(&overview.cues_by_tag, checked);
         overview
     }
 }
 
 fn has_varying_charges(ability: &Ability) -> bool {
     ability.cooldown.as_ref().is_some_and(|cooldown| cooldown.charges.as_number().is_none())
+}
+
+fn next_cue_up(cues: &[(TagId, CueId)], checked: &Checked) -> Vec<usize> {
+    let tag_nodes = checked.names().tag_nodes();
+    let mut next = vec![cues.len(); cues.len()];
+    for (place, (tag, _)) in cues.iter().enumerate().rev() {
+        let mut outer = place + 1;
+        while outer < cues.len() && tag.0 >= tag_nodes[cues[outer].0.0 as usize].end {
+            outer = next[outer];
+        }
+        next[place] = outer;
+    }
+    next
 }

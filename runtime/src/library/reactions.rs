@@ -25,6 +25,56 @@ pub(crate) enum OccasionDef {
     Blocked,
 }
 
+/// A set of occasions. It may hold more than was put in, since attributes share bits and tags are left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Occasions(u64);
+
+impl Occasions {
+    pub const NONE: Self = Self(0);
+    pub const APPLICATIONS: Self = Self(1);
+    pub const EVENTS: Self = Self(1 << 1);
+    pub const ABILITIES: Self = Self(1 << 2);
+    pub const BLOCKS: Self = Self(1 << 3);
+
+    #[inline]
+    pub fn of(occasion: OccasionDef) -> Self {
+        // Fifteen groups of four bits follow those above.
+        let of_change = |attribute: AttributeId, kind: u32| Self(1 << (4 + 4 * (attribute.0 % 15) + kind));
+        match occasion {
+            OccasionDef::Outgoing(attribute) => of_change(attribute, 0),
+            OccasionDef::Incoming(attribute) => of_change(attribute, 1),
+            OccasionDef::Dealt(attribute) => of_change(attribute, 2),
+            OccasionDef::Taken(attribute) => of_change(attribute, 3),
+            OccasionDef::Applying(_)
+            | OccasionDef::Receiving(_)
+            | OccasionDef::Applied(_)
+            | OccasionDef::Received(_) => Self::APPLICATIONS,
+            OccasionDef::Event(_) => Self::EVENTS,
+            OccasionDef::Activated(_) | OccasionDef::Committed(_) | OccasionDef::Ended(_) => Self::ABILITIES,
+            OccasionDef::Blocked => Self::BLOCKS,
+        }
+    }
+
+    /// Those of an attribute's change, for its source and for its target.
+    #[inline]
+    pub fn of_change(attribute: AttributeId) -> [Self; 2] {
+        [
+            Self::of(OccasionDef::Outgoing(attribute)).union(Self::of(OccasionDef::Dealt(attribute))),
+            Self::of(OccasionDef::Incoming(attribute)).union(Self::of(OccasionDef::Taken(attribute))),
+        ]
+    }
+
+    #[inline]
+    pub fn union(self, other: Self) -> Self {
+        Self(self.0 | other.0)
+    }
+
+    #[inline]
+    pub fn intersects(self, other: Self) -> bool {
+        self.0 & other.0 != 0
+    }
+}
+
 pub(crate) struct ReactionDef {
     pub on: OccasionDef,
     pub can_alter: bool,

@@ -3,9 +3,8 @@
 //! Once one thing waits, so does the rest of each list of steps, flow and settling on the way back up. The jobs then
 //! run in the order in which an endless stack would have run them.
 
-use std::collections::HashSet;
-
 use gasworks_schemas::assets::Op;
+use rustc_hash::FxHashSet;
 
 use super::budget::Chain;
 use super::{Deferred, Engine};
@@ -108,7 +107,7 @@ pub(crate) struct Backlog {
     reactions: Vec<(ReactionId, Option<usize>)>,
     innermost_reaction: Option<usize>,
     /// The same reactions, so that a long chain is not searched for each one that is new to it.
-    has_run: HashSet<ReactionId>,
+    has_run: FxHashSet<ReactionId>,
 }
 
 impl Backlog {

@@ -1,7 +1,6 @@
 //! Limits on what one host call or scheduled item can set off. They are there for content that never ends.
 
-use std::collections::HashSet;
-
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
 use super::Engine;
@@ -40,7 +39,7 @@ pub(crate) struct Budget {
     /// What the call may spend and how deep it may go, which grow with the actors that it reaches.
     most_work: u64,
     most_depth: u64,
-    reached: HashSet<ActorId>,
+    reached: FxHashSet<ActorId>,
     readings: u32,
     has_warned: bool,
 }
@@ -52,7 +51,7 @@ impl Default for Budget {
             spent: 0,
             most_work: SMALL_CALL.into(),
             most_depth: (SMALL_CALL / 5).into(),
-            reached: HashSet::new(),
+            reached: FxHashSet::default(),
             readings: 0,
             has_warned: false,
         }

@@ -112,6 +112,10 @@ impl<'a> Driver<'a> {
     ) -> Result<ActorId, Error> {
         let library = self.library();
         let template = template.resolve(library)?;
+        if values.is_empty() {
+            self.record(|writer| Call::Spawn(Some(writer.name(template)), Vec::new()));
+            return self.engine().call(|engine| engine.spawn_template(template));
+        }
         let mut loadout = library.template(template).clone();
         for (attribute, value) in values {
             let attribute = writable(attribute.resolve(library)?, library)?;

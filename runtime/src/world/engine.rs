@@ -1,10 +1,13 @@
 //! A world and its host, borrowed for one call. The rules are written against this.
 
+use std::cell::Cell;
+
 use super::actors::Actor;
 use super::agenda::Agenda;
 use super::backlog::Backlog;
 use super::budget::Budget;
 use super::events::Stream;
+use super::prototype::Prototypes;
 use super::recording::Hooks;
 use super::schedule::Schedule;
 use super::watchers::Watchers;
@@ -12,7 +15,7 @@ use super::{Deferred, Job, Nesting, Patience, Phase};
 use crate::abilities::{Pending, Stir};
 use crate::attributes::{Overwritten, Scratch, Value};
 use crate::effects::{Heard, ReactionId};
-use crate::formula::{Evaluator, Frame, Memory, Operands, Program};
+use crate::formula::{Evaluator, Frame, Memory, Operands, Program, RunOperands};
 use crate::library::{Follower, Signal};
 use crate::{
     ActorId, AttributeId, Commands, EffectHandle, EventId, EventKind, Interest, Library, Micros,
@@ -30,6 +33,7 @@ pub(crate) struct Work {
     pub budget: Budget,
     pub backlog: Backlog,
     pub commands: Commands,
+    pub prototypes: Prototypes,
     pub values: Vec<Value>,
     pub direct: Scratch,
     pub overwritten: Vec<Overwritten>,
@@ -166,22 +170,40 @@ impl Engine<'_> {
         if self.events.keeps_accounts || self.work.takes_long_way || !self.work.memory.warnings.is_empty() {
             return None;
         }
-        program.constant().or_else(|| self.run_quick(program, spec, frame)).filter(|value| value.is_finite())
+        match program.constant() {
+            Some(constant) => constant.is_finite().then_some(constant),
+            None => self.run_quick(program, spec, frame),
+        }
     }
 
+    #[inline(never)]
     fn run_quick(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
-        let (quick, memory) =
-            (program.quick().filter(|_| self.work.memory.changes.is_fresh())?, &mut self.work.memory);
+        let quick = program.quick()?;
+        let memory = &mut self.work.memory;
+        if !memory.changes.is_fresh() {
+            return None;
+        }
         memory.effort += program.effort();
-        quick.value(&Operands {
+        let source = self.view.actors.remains(frame.source)?;
+        let run = RunOperands { frame, happened_tags: &memory.happened_tags, dice: Cell::new(source.dice) };
+        let value = quick.value(&Operands {
             library: self.library,
-            source: self.view.actors.remains(frame.source)?,
+            source,
             target: self.view.actors.remains(frame.target)?,
             spec: Some(spec),
             locals: memory.locals.get(frame.locals..)?,
             stacks: frame.stacks,
             share: frame.share,
-        })
+            run: Some(&run),
+        })?;
+        if !value.is_finite() {
+            return None;
+        }
+        let dice = run.dice.get();
+        if dice != source.dice && self.work.may_change(frame.source) {
+            self.view.actors.remains_mut(frame.source)?.dice = dice;
+        }
+        Some(value)
     }
 
     /// Like [`Self::evaluate`], but `None` on a client if they read what only the server knows.
@@ -239,6 +261,9 @@ impl Engine<'_> {
     }
 
     pub(super) fn wake_watchers(&mut self, actor: ActorId, hears: impl Fn(Signal) -> bool) {
+        if !self.watchers.has_followers(actor, &hears) {
+            return;
+        }
         self.work.memory.effort += self.watchers.of(actor).len() as u64 / 4;
         for index in 0..self.watchers.of(actor).len() {
             let watch = self.watchers.of(actor)[index];

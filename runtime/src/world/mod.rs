@@ -15,6 +15,7 @@ mod host;
 #[cfg(feature = "net")]
 mod networked;
 mod population;
+mod prototype;
 mod recording;
 mod replay;
 mod save;

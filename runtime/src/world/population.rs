@@ -4,10 +4,19 @@ use super::Engine;
 use crate::abilities::Notice;
 use crate::library::Loadout;
 use crate::tags::TagCounts;
-use crate::{ActorId, EffectHandle, Error, EventId, EventKind, Interest};
+use crate::{ActorId, EffectHandle, Error, EventId, EventKind, Interest, TemplateId};
 
 impl Engine<'_> {
     pub fn spawn(&mut self, loadout: &Loadout) -> Result<ActorId, Error> {
+        self.spawn_from(loadout, None)
+    }
+
+    pub fn spawn_template(&mut self, template: TemplateId) -> Result<ActorId, Error> {
+        self.spawn_from(self.library.template(template), Some(template))
+    }
+
+    /// `unchanged` is the template that `loadout` is, if it is exactly that.
+    fn spawn_from(&mut self, loadout: &Loadout, unchanged: Option<TemplateId>) -> Result<ActorId, Error> {
         if self.work.replay.is_some() {
             return Err(Error::NotNow);
         }
@@ -17,12 +26,16 @@ impl Engine<'_> {
             .spawn(self.view.seed, self.view.now, |slot| self.watchers.is_source(slot))
             .ok_or(Error::OutOfIds)?;
         let cause = Some(self.emit(Interest::ACTORS, actor, None, || EventKind::Spawned));
-        self.actor_mut(actor).into_iter().for_each(|state| state.template = loadout.template);
-        self.add_sets(actor, &loadout.sets, &loadout.values, cause);
-        for tag in &loadout.tags {
-            self.change_tag(actor, *tag, cause, TagCounts::add_loose);
+        if let Some(state) = self.actor_mut(actor) {
+            state.template = loadout.template;
         }
-        self.settle(cause);
+        if !unchanged.is_some_and(|template| self.copy_prototype(actor, template, cause)) {
+            self.add_sets(actor, &loadout.sets, &loadout.values, cause);
+            for tag in &loadout.tags {
+                self.change_tag(actor, *tag, cause, TagCounts::add_loose);
+            }
+            self.settle(cause);
+        }
         for (effect, level) in &loadout.effects {
             if self.may_change(actor) {
                 let spec = self.make_spec(*effect, actor).with_level(*level);

@@ -5,9 +5,6 @@ use gasworks_schemas::formula::Who;
 use crate::library::{Follower, Signal};
 use crate::{ActorId, EffectHandle, TaskHandle};
 
-/// A look through more watches than these has to count as effort.
-const MOST_GLANCED_AT: usize = 64;
-
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Watch {
     pub signal: Signal,
@@ -19,6 +16,8 @@ pub(super) struct Watch {
 struct Watched {
     /// Sorted by effect, so that the order of updates never depends on how the index was built.
     watches: Vec<Watch>,
+    /// Each signal among them, with how many watches have it.
+    signals: Vec<(Signal, usize)>,
     /// Sorted, for the same reason.
     listeners: Vec<TaskHandle>,
     /// Sorted too: the others whose buffered press involves this actor, or once did.
@@ -51,9 +50,7 @@ impl Watchers {
     #[inline]
     pub(super) fn has_followers(&self, actor: ActorId, hears: impl Fn(Signal) -> bool) -> bool {
         self.get(actor).is_some_and(|watched| {
-            !watched.pressers.is_empty()
-                || watched.watches.len() > MOST_GLANCED_AT
-                || watched.watches.iter().any(|watch| hears(watch.signal))
+            !watched.pressers.is_empty() || watched.signals.iter().any(|(signal, _)| hears(*signal))
         })
     }
 
@@ -127,7 +124,11 @@ impl Watchers {
             let Some(actor) = (if *who == Who::Source { source } else { Some(effect.actor) }) else {
                 continue;
             };
-            let watches = &mut self.of_mut(actor).watches;
+            let Watched { watches, signals, .. } = self.of_mut(actor);
+            match signals.iter_mut().find(|(other, _)| other == signal) {
+                Some((_, count)) => *count += 1,
+                None => signals.push((*signal, 1)),
+            }
             let place = watches.partition_point(|watch| watch.effect <= effect);
             watches.insert(place, Watch { signal: *signal, effect, follower: *follower });
         }
@@ -148,10 +149,15 @@ impl Watchers {
             return;
         }
         for actor in source.into_iter().chain([effect.actor]) {
-            let watches = &mut self.of_mut(actor).watches;
+            let Watched { watches, signals, .. } = self.of_mut(actor);
             let own = watches.partition_point(|watch| watch.effect < effect)
                 ..watches.partition_point(|watch| watch.effect <= effect);
-            watches.drain(own);
+            for watch in watches.drain(own) {
+                if let Some((_, count)) = signals.iter_mut().find(|(signal, _)| *signal == watch.signal) {
+                    *count -= 1;
+                }
+            }
+            signals.retain(|(_, count)| *count > 0);
         }
     }
 }
