@@ -21,6 +21,13 @@ const SIMPLE_ROWS: &[(&str, Workload)] = &[
     ("1,000 multipliers on one attribute", Churn { actors: 1, per_frame: 17, multiplies: true }),
 ];
 
+/// Each with how many effects follow the target's Attack.
+const FOLLOWED_ROWS: [(&str, usize); 2] = [
+    ("a hit, with 1 follower of another attribute", 1),
+    ("a hit, with 5,000 followers of another attribute", 5_000),
+];
+const HITS: usize = 1_000;
+
 /// `--record` keeps the counts, other arguments choose rows, and `--play ROW` is what runs under callgrind.
 pub fn run(arguments: &[String]) -> Result<(), String> {
     match arguments {
@@ -35,7 +42,11 @@ pub fn run(arguments: &[String]) -> Result<(), String> {
 }
 
 fn names() -> impl Iterator<Item = &'static str> {
-    SIMPLE_ROWS.iter().map(|(name, _)| *name).chain(sample::ROWS.iter().map(|row| row.name))
+    SIMPLE_ROWS
+        .iter()
+        .map(|(name, _)| *name)
+        .chain(FOLLOWED_ROWS.map(|(name, _)| name))
+        .chain(sample::ROWS.iter().map(|row| row.name))
 }
 
 fn compare(chosen: &[String]) -> Result<(), String> {
@@ -86,6 +97,13 @@ fn play(name: &str) -> Result<(), String> {
         round();
         counted(&mut || _ = std::hint::black_box(round()));
         println!("{}", workload.operations().0);
+        return Ok(());
+    }
+    if let Some((_, followers)) = FOLLOWED_ROWS.iter().find(|(row, _)| *row == name) {
+        let mut hit = gasworks::hit_on_a_followed_actor(*followers);
+        hit();
+        counted(&mut || (0..HITS).for_each(|_| hit()));
+        println!("{HITS}");
         return Ok(());
     }
     let row = sample::ROWS.iter().find(|row| row.name == name).ok_or(format!("no row `{name}`"))?;

@@ -3,6 +3,7 @@
 
 mod contenders;
 mod heap;
+mod horde;
 mod instructions;
 mod race;
 mod sample;
@@ -57,6 +58,9 @@ fn main() -> ExitCode {
         return fail(disagreement);
     }
     sample::print(&is_chosen);
+    if is_chosen("horde") {
+        horde::print();
+    }
     if is_chosen("state") {
         state::print();
     }

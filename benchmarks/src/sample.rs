@@ -88,11 +88,7 @@ pub struct Fight {
 
 impl Fight {
     pub fn new(row: &Row) -> Self {
-        let library = Library::from_bundle(BUNDLE).expect("the frozen bundle loads");
-        let mut world = World::new(&library, 0);
-        world.listen(
-            Interest::EXECUTIONS | Interest::TAGS | Interest::CUES | Interest::ABILITIES | Interest::WARNINGS,
-        );
+        let mut world = new_world();
         let mut field = Field::default();
         let mut game = world.drive(&mut field);
         let pairs =
@@ -184,6 +180,15 @@ impl Fight {
             game.despawn(knight).unwrap();
         });
     }
+}
+
+pub fn new_world() -> World {
+    let library = Library::from_bundle(BUNDLE).expect("the frozen bundle loads");
+    let mut world = World::new(&library, 0);
+    world.listen(
+        Interest::EXECUTIONS | Interest::TAGS | Interest::CUES | Interest::ABILITIES | Interest::WARNINGS,
+    );
+    world
 }
 
 fn drain(world: &mut World) {

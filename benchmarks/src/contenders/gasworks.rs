@@ -168,3 +168,15 @@ fn abilities(mut crowd: Crowd) -> Round {
         read.iter().map(|attribute| crowd.sum(*attribute)).sum()
     })
 }
+
+/// The hit of the instant workload, on an actor whose Attack so many auras read.
+pub fn hit_on_a_followed_actor(followers: usize) -> impl FnMut() {
+    let Crowd { mut world, actors } = Crowd::new(&Crowd::library(), "Fighter", followers + 1);
+    let (leader, others) = (actors[0], &actors[1..]);
+    let aura = world.spec("Aura", leader).unwrap();
+    for other in others {
+        world.drive(&mut NoHost).apply(&aura, *other).unwrap();
+    }
+    let hit = world.spec("Hit", others[0]).unwrap();
+    move || _ = world.drive(&mut NoHost).apply(&hit, leader).unwrap()
+}

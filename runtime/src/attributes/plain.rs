@@ -42,6 +42,8 @@ struct Run<'a> {
     source: Option<&'a Actor>,
     spec: &'a Spec,
     occasion: &'a Occasion,
+    /// What effects follow on the target.
+    followed: &'a [(Signal, usize)],
     now: Micros,
     events: &'a mut Stream,
     tally: &'a mut Vec<(ActorId, AttributeId, f64)>,
@@ -67,7 +69,8 @@ impl Engine<'_> {
             && work.replay.is_none()
             && work.backlog.is_shallow()
             && self.watchers.listeners(holder).is_empty()
-            && !self.is_followed(holder, |signal| matches!(signal, Signal::Attribute(_)));
+            && self.watchers.pressers(holder).is_empty()
+            && !self.abilities_follow(holder, |signal| matches!(signal, Signal::Attribute(_)));
         let (target, source) =
             is_alone.then_some(&mut self.view.actors)?.pair_mut(holder, occasion.source)?;
         target.attributes.prefetch();
@@ -87,6 +90,7 @@ impl Engine<'_> {
             source,
             spec,
             occasion,
+            followed: self.watchers.signals(holder),
             now,
             events,
             tally,
@@ -150,8 +154,7 @@ impl Run<'_> {
         let (library, source, spec) = (self.library, self.source.unwrap_or(target), Some(self.spec));
         let value = program.quick()?.value(&Operands {
             library,
-            source,
-            target,
+            actors: Some([source, target]),
             spec,
             locals,
             stacks,
@@ -176,6 +179,9 @@ impl Run<'_> {
         let wanted = executed(op, old_base, magnitude);
         stored_bounds(definition, old.limits)?;
         if !(definition.stands_alone && attributes.load(cell) == Load::Bare && wanted.is_finite()) {
+            return None;
+        }
+        if self.followed.iter().any(|(signal, _)| *signal == Signal::Attribute(attribute)) {
             return None;
         }
         let base = old.limits.clamp_base(wanted);

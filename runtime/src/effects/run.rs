@@ -116,14 +116,7 @@ impl Engine<'_> {
         frame: &Frame,
     ) -> Option<Position> {
         let unknowns = self.work.memory.unknowns;
-        // On a client, the rest waits for the server once a step has read what only that knows.
-        while let Some(instruction) = instructions.get(next).filter(|_| self.work.memory.unknowns == unknowns)
-        {
-            if let Instruction::Jump { to } = instruction {
-                self.spend(frame).then_some(())?;
-                next = *to;
-                continue;
-            }
+        while let Some(instruction) = instructions.get(next) {
             if self.step_must_wait(instruction, frame) {
                 return Some(Position { next, round });
             }
@@ -131,14 +124,21 @@ impl Engine<'_> {
                 break;
             }
             self.read_vars(spec, frame);
+            next += 1;
             match instruction {
-                Instruction::JumpUnless { condition, to } if !self.truth(condition, spec, frame) => {
-                    next = *to;
-                    continue;
+                Instruction::Jump { to } => next = *to,
+                Instruction::JumpUnless { condition, to } => {
+                    if !self.truth(condition, spec, frame) {
+                        next = *to;
+                    }
                 }
+                Instruction::Store { slot, value } => match self.glance(value, spec, frame) {
+                    Some(value) => self.work.memory.locals[frame.locals + slot] = value,
+                    None => self.store_step(*slot, value, spec, frame),
+                },
                 Instruction::Nearby(nearby) => {
                     if let Some(round) = self.for_nearby(nearby, round.take(), spec, frame) {
-                        return Some(Position { next, round: Some(round) });
+                        return Some(Position { next: next - 1, round: Some(round) });
                     }
                 }
                 Instruction::Modify { on, from, attribute, op, magnitude, is_passed_on } => {
@@ -147,9 +147,24 @@ impl Engine<'_> {
                 Instruction::Apply(apply) => _ = self.apply_step(apply, spec, frame),
                 _ => _ = self.step(instruction, spec, frame),
             }
-            next += 1;
+            // On a client, the rest waits for the server once a step has read what only that knows.
+            if self.work.memory.unknowns != unknowns {
+                break;
+            }
         }
         None
+    }
+
+    /// A `Let` may hold anything: the step that would store it in the world is the one to be skipped.
+    #[inline(never)]
+    fn store_step(&mut self, slot: usize, value: &Program, spec: &Spec, frame: &Frame) {
+        let unknowns = self.work.memory.unknowns;
+        let value = self.evaluate(frame.source, frame.cause, |evaluator| {
+            evaluator.value(value, &Scope::new(spec, frame))
+        });
+        if self.work.memory.unknowns == unknowns {
+            self.work.memory.locals[frame.locals + slot] = value;
+        }
     }
 
     #[inline]
@@ -157,6 +172,7 @@ impl Engine<'_> {
         let backlog = &self.work.backlog;
         backlog.must_wait(Patience::Link)
             && !frame.is_awaited
+            && !matches!(instruction, Instruction::Jump { .. })
             && instruction.patience().map_or(backlog.is_unwinding(), |patience| backlog.must_wait(patience))
     }
 

@@ -56,17 +56,6 @@ impl Engine<'_> {
     #[inline(never)]
     pub(super) fn step(&mut self, instruction: &Instruction, spec: &mut Spec, frame: &Frame) -> Option<()> {
         match instruction {
-            Instruction::Store { slot, value } => {
-                // A `Let` may hold anything: the step that would store it in the world is the one to be skipped.
-                let unknowns = self.work.memory.unknowns;
-                let value = self.glance(value, spec, frame).unwrap_or_else(|| {
-                    self.evaluate(frame.source, frame.cause, |evaluator| {
-                        evaluator.value(value, &Scope::new(spec, frame))
-                    })
-                });
-                (self.work.memory.unknowns == unknowns)
-                    .then(|| self.work.memory.locals[frame.locals + slot] = value);
-            }
             Instruction::SetVar { place, value } => {
                 let value = self.number(value, spec, frame)?;
                 self.set_var(spec, frame, *place, value);
@@ -101,7 +90,8 @@ impl Engine<'_> {
             }
             Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame)?,
             Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
-            Instruction::Jump { .. }
+            Instruction::Store { .. }
+            | Instruction::Jump { .. }
             | Instruction::JumpUnless { .. }
             | Instruction::Modify { .. }
             | Instruction::Apply(_)

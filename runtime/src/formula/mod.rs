@@ -56,6 +56,7 @@ pub(crate) struct Program {
     code: Box<[Code]>,
     constant: Option<f64>,
     quick: Option<Quick>,
+    needs_actors: bool,
     pub readings: Box<[Reading]>,
     pub origin: Arc<FormulaOrigin>,
 }
@@ -70,7 +71,17 @@ fn attribute_of(read: Read) -> Option<AttributeId> {
 impl Program {
     pub fn new(code: Vec<Code>, readings: Vec<Reading>, origin: Arc<FormulaOrigin>) -> Self {
         let constant = if let [Code::Number(number)] = *code { Some(number) } else { None };
-        Self { constant, quick: Quick::of(&code), code: code.into(), readings: readings.into(), origin }
+        let needs_actors = code.iter().any(|code| {
+            matches!(code, Code::Read(..) | Code::Random | Code::SameActor(..) | Code::EffectHas(_))
+        });
+        Self {
+            constant,
+            needs_actors,
+            quick: Quick::of(&code),
+            code: code.into(),
+            readings: readings.into(),
+            origin,
+        }
     }
 
     #[cfg(feature = "scenario")]
@@ -111,6 +122,12 @@ impl Program {
         self.code
             .iter()
             .filter_map(|code| if let Code::Read(_, read) = code { attribute_of(*read) } else { None })
+    }
+
+    /// Whether it reads more than its own spec and names.
+    #[inline]
+    pub fn needs_actors(&self) -> bool {
+        self.needs_actors
     }
 
     pub fn reads_actors(&self) -> bool {

@@ -16,8 +16,8 @@ const LONGEST: usize = 96;
 /// What a quick formula can read.
 pub(crate) struct Operands<'a> {
     pub library: &'a Library,
-    pub source: &'a Actor,
-    pub target: &'a Actor,
+    /// The source and the target, unless the formula needs neither.
+    pub actors: Option<[&'a Actor; 2]>,
     pub spec: Option<&'a Spec>,
     pub locals: &'a [f64],
     pub stacks: u32,
@@ -40,8 +40,8 @@ impl<'a> Operands<'a> {
     pub fn of_actor(library: &'a Library, actor: &'a Actor) -> Self {
         Self {
             library,
-            source: actor,
-            target: actor,
+            actors: Some([actor, actor]),
+
             spec: None,
             locals: &[],
             stacks: 1,
@@ -50,8 +50,9 @@ impl<'a> Operands<'a> {
         }
     }
 
-    fn actor(&self, who: Who) -> &'a Actor {
-        if who == Who::Source { self.source } else { self.target }
+    #[inline]
+    fn actor(&self, who: Who) -> Option<&'a Actor> {
+        Some(self.actors?[usize::from(who != Who::Source)])
     }
 }
 
@@ -157,8 +158,9 @@ impl Quick {
 
     fn leaf(code: Code) -> Option<Self> {
         let current = |actor: &Actor, id: u32| Some(actor.attributes.current(AttributeId(id)).unwrap_or(0.0));
-        let count =
-            |all: &Operands<'_>, who: Who, tag: u32| all.actor(who).tags.within(TagId(tag), all.library);
+        let count = |all: &Operands<'_>, who: Who, tag: u32| {
+            Some(all.actor(who)?.tags.within(TagId(tag), all.library))
+        };
         Some(match code {
             Code::Number(number) => Self::Constant(number),
             Code::Local(index) => varying(move |all| all.locals.get(index as usize).copied()),
@@ -192,14 +194,18 @@ impl Quick {
                 ))
             }),
             Code::HasCaller(tag) => varying(move |all| Some(f64::from(all.spec?.caller(tag).is_some()))),
-            Code::Read(Who::Source, Read::Current(id)) => varying(move |all| current(all.source, id)),
-            Code::Read(Who::Target, Read::Current(id)) => varying(move |all| current(all.target, id)),
+            Code::Read(Who::Source, Read::Current(id)) => {
+                varying(move |all| current(all.actor(Who::Source)?, id))
+            }
+            Code::Read(Who::Target, Read::Current(id)) => {
+                varying(move |all| current(all.actor(Who::Target)?, id))
+            }
             Code::Read(who @ (Who::Source | Who::Target), read) => match read {
                 Read::Base(id) => {
-                    varying(move |all| Some(all.actor(who).attributes.base(AttributeId(id)).unwrap_or(0.0)))
+                    varying(move |all| Some(all.actor(who)?.attributes.base(AttributeId(id)).unwrap_or(0.0)))
                 }
-                Read::Has(tag) => varying(move |all| Some(f64::from(count(all, who, tag) > 0))),
-                Read::Count(tag) => varying(move |all| Some(f64::from(count(all, who, tag)))),
+                Read::Has(tag) => varying(move |all| Some(f64::from(count(all, who, tag)? > 0))),
+                Read::Count(tag) => varying(move |all| Some(f64::from(count(all, who, tag)?))),
                 _ => return None,
             },
             _ => return None,

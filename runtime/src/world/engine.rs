@@ -184,21 +184,23 @@ impl Engine<'_> {
             return None;
         }
         memory.effort += program.effort();
-        let source = self.view.actors.remains(frame.source)?;
-        let run = RunOperands { frame, happened_tags: &memory.happened_tags, dice: Cell::new(source.dice) };
-        let value = quick.value(&Operands {
+        let mut operands = Operands {
             library: self.library,
-            source,
-            target: self.view.actors.remains(frame.target)?,
+            actors: None,
             spec: Some(spec),
             locals: memory.locals.get(frame.locals..)?,
             stacks: frame.stacks,
             share: frame.share,
-            run: Some(&run),
-        })?;
-        if !value.is_finite() {
-            return None;
+            run: None,
+        };
+        if !program.needs_actors() {
+            return quick.value(&operands).filter(|value| value.is_finite());
         }
+        let source = self.view.actors.remains(frame.source)?;
+        let run = RunOperands { frame, happened_tags: &memory.happened_tags, dice: Cell::new(source.dice) };
+        operands.actors = Some([source, self.view.actors.remains(frame.target)?]);
+        operands.run = Some(&run);
+        let value = quick.value(&operands).filter(|value| value.is_finite())?;
         let dice = run.dice.get();
         if dice != source.dice && self.work.may_change(frame.source) {
             self.view.actors.remains_mut(frame.source)?.dice = dice;
@@ -226,15 +228,20 @@ impl Engine<'_> {
     /// Whether [`Self::signal`] may find more than the actor's own attributes to mark, for a signal that `hears` picks.
     #[inline(always)]
     pub fn is_followed(&self, actor: ActorId, hears: impl Fn(Signal) -> bool) -> bool {
+        self.watchers.has_followers(actor, &hears) || self.abilities_follow(actor, hears)
+    }
+
+    /// Whether the actor's buffered press, or a number of its charges, may follow a signal that `hears` picks.
+    #[inline(always)]
+    pub fn abilities_follow(&self, actor: ActorId, hears: impl Fn(Signal) -> bool) -> bool {
         let overview = self.library.overview();
-        let of_abilities = |state: &Actor| {
-            state.abilities.written().is_some_and(|own| {
-                own.buffered.is_some() || overview.charge_readers.iter().any(|(signal, _)| hears(*signal))
-            })
-        };
-        self.watchers.has_followers(actor, &hears)
-            || ((overview.has_buffers || !overview.charge_readers.is_empty())
-                && self.view.actors.get(actor).is_some_and(of_abilities))
+        if !overview.has_buffers && overview.charge_readers.is_empty() {
+            return false;
+        }
+        let abilities = self.view.actors.get(actor).and_then(|state| state.abilities.written());
+        abilities.is_some_and(|own| {
+            own.buffered.is_some() || overview.charge_readers.iter().any(|(signal, _)| hears(*signal))
+        })
     }
 
     /// Marks whatever follows this thing on this actor.

@@ -6,7 +6,7 @@ use super::{Engine, World};
 use crate::attributes::Attributes;
 use crate::library::Loadout;
 use crate::tags::TagCounts;
-use crate::{ActorId, EventId, EventKind, Host, Interest, Library, NoHost, TemplateId};
+use crate::{ActorId, EventId, EventKind, Interest, Library, NoHost, TemplateId};
 
 struct Prototype {
     attributes: Attributes,

@@ -54,6 +54,12 @@ impl Watchers {
         })
     }
 
+    /// Those that effects follow on the actor, each with how many do.
+    #[inline]
+    pub fn signals(&self, actor: ActorId) -> &[(Signal, usize)] {
+        self.get(actor).map_or(&[], |watched| &watched.signals)
+    }
+
     #[inline]
     pub(super) fn of(&self, actor: ActorId) -> &[Watch] {
         self.get(actor).map_or(&[], |watched| &watched.watches)
