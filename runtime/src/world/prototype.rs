@@ -6,13 +6,13 @@ use super::{Engine, World};
 use crate::attributes::Attributes;
 use crate::library::Loadout;
 use crate::tags::TagCounts;
-use crate::{ActorId, EventId, EventKind, Interest, Library, NoHost, TemplateId};
+use crate::{ActorId, AttributeId, EventId, EventKind, Interest, Library, NoHost, TemplateId};
 
 struct Prototype {
     attributes: Attributes,
     tags: TagCounts,
     /// What the settling announced. The cause of each is the spawn.
-    events: Vec<(Interest, EventKind)>,
+    events: Vec<(Interest, Option<AttributeId>, EventKind)>,
 }
 
 impl Prototype {
@@ -30,8 +30,10 @@ impl Prototype {
         for event in world.drain_events() {
             match event.kind {
                 EventKind::Spawned => {}
-                EventKind::AttributeChanged { .. } => events.push((Interest::ATTRIBUTES, event.kind)),
-                EventKind::TagChanged { .. } => events.push((Interest::TAGS, event.kind)),
+                EventKind::AttributeChanged { attribute, .. } => {
+                    events.push((Interest::ATTRIBUTES, Some(attribute), event.kind))
+                }
+                EventKind::TagChanged { .. } => events.push((Interest::TAGS, None, event.kind)),
                 _ => return None,
             }
         }
@@ -75,8 +77,8 @@ impl Engine<'_> {
         let Some(state) = self.actor_mut(actor) else { return false };
         state.attributes = prototype.attributes.clone();
         state.tags = prototype.tags.clone();
-        for (topic, kind) in &prototype.events {
-            self.emit(*topic, actor, cause, || kind.clone());
+        for (topic, attribute, kind) in &prototype.events {
+            self.emit_about(*topic, actor, *attribute, cause, || kind.clone());
         }
         true
     }
