@@ -35,9 +35,14 @@ impl FieldPath {
 
     #[must_use]
     pub fn join(&self, segment: impl Into<Segment>) -> Self {
-        let mut path = self.clone();
-        path.push(segment);
-        path
+        self.joined(segment.into())
+    }
+
+    fn joined(&self, segment: Segment) -> Self {
+        let mut segments = Vec::with_capacity(self.0.len() + 1);
+        segments.extend_from_slice(&self.0);
+        segments.push(segment);
+        Self(segments)
     }
 
     pub fn push(&mut self, segment: impl Into<Segment>) {

@@ -69,14 +69,14 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Project, DecodeError> {
     let bundle: Bundle<String, Asset> = contents(body)?;
     let mut files = Vec::new();
     // Of two assets with one name, the later stands.
-    for (index, (name, asset)) in bundle.assets.into_iter().enumerate().rev() {
+    for (index, (name, mut asset)) in bundle.assets.into_iter().enumerate().rev() {
         let path = match asset.kind() {
             AssetKind::Settings => SETTINGS_FILE.to_owned(),
             // Tag lists may share a name.
             AssetKind::Tags => AssetFile::path_for(&format!("{index:08}"), &name, AssetKind::Tags),
             kind => AssetFile::path_for("", &name, kind),
         };
-        if let Some(excess) = limits::excess_in(&asset).or_else(|| limits::excess_in_formulas(&asset)) {
+        if let Some(excess) = limits::excess_in(&asset).or_else(|| limits::excess_in_formulas(&mut asset)) {
             return Err(DecodeError::TooLarge(format!("{path}: {}", excess.message)));
         }
         files.push(AssetFile::bare(&path, asset).into());

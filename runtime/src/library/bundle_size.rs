@@ -4,14 +4,15 @@ use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
 
+use crate::envelope::Reader;
+
 /// Whether `body` holds more than `most` values. Damage is left for the real reading to report.
 pub(super) fn has_more_values(body: &[u8], most: usize) -> bool {
     if body.len() <= most {
         return false;
     }
-    let (mut left, mut decoder) = (most + 1, rmp_serde::Deserializer::from_read_ref(body));
-    decoder.set_max_depth(crate::envelope::DEEPEST);
-    Countdown(&mut left).deserialize(&mut decoder).is_err() && left == 0
+    let mut left = most + 1;
+    Countdown(&mut left).deserialize(&mut Reader::new(body)).is_err() && left == 0
 }
 
 struct Countdown<'a>(&'a mut usize);

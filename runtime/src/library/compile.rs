@@ -66,7 +66,7 @@ pub(super) fn only(old: &Compiled, checked: Checked, files: &[Arc<AssetFile>]) -
 }
 
 fn is_sound(checked: &Checked, file: &str, field: &FieldPath) -> bool {
-    !checked.in_file(file).iter().any(|problem| problem.spoils(field))
+    !checked.has_errors_in(file) || !checked.in_file(file).iter().any(|problem| problem.spoils(field))
 }
 
 fn layout(names: &Names) -> u32 {
@@ -121,7 +121,12 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
     let (entry, declared) = (names.attribute(id.0), &names.declared(NameKind::Attribute)[id.0 as usize]);
     let written = &entry.definition;
     let sound = |field: &'static str| {
-        is_sound(checked, &declared.file, &FieldPath::of("attributes").join(entry.position).join(field))
+        !checked.has_errors_in(&declared.file)
+            || is_sound(
+                checked,
+                &declared.file,
+                &FieldPath::of("attributes").join(entry.position).join(field),
+            )
     };
     let mut lowering = Lowering::new(names, &declared.name, Scope::new(Place::Attribute));
     let [min, max, derived] = [("min", &written.min), ("max", &written.max), ("derived", &written.derived)]
@@ -235,9 +240,8 @@ pub(crate) fn extend_loadout(
 
 pub(super) fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<EffectDef>> {
     let names = checked.names();
-    let written = names
-        .resolved_effect(checked.project(), index)
-        .filter(|_| checked.is_sound(NameKind::Effect, index))?;
+    let written =
+        names.effect(checked.project(), index).filter(|_| checked.is_sound(NameKind::Effect, index))?;
     let name = names.name(NameKind::Effect, index);
     let mut compiler = EffectCompiler {
         lowering: Lowering::new(names, name, Scope::of_effect(&written)),

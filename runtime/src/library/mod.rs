@@ -105,18 +105,25 @@ impl Library {
         if !errors.is_empty() {
             return Err(CompileError { errors });
         }
+        Ok(Self::compile_all(checked))
+    }
+
+    fn compile_all(checked: Checked) -> Self {
         let library = Self::compile_sound_parts(checked);
         library.effects().for_each(drop);
         library.abilities().for_each(drop);
         library.ids().for_each(|curve: CurveId| _ = library.curve_value(curve.0, 0.0));
         library.ids().for_each(|montage| _ = library.montage(montage));
         library.ids().for_each(|cue| _ = library.cue_def(cue));
-        Ok(library)
+        library
     }
 
     /// Loads what `gasworks export` wrote.
     pub fn from_bundle(bytes: &[u8]) -> Result<Self, DecodeError> {
-        Self::compile(&bundle::decode(bytes)?).map_err(|error| DecodeError::Damaged(error.to_string()))
+        match Checked::without_errors(bundle::decode(bytes)?) {
+            Ok(checked) => Ok(Self::compile_all(checked)),
+            Err(errors) => Err(DecodeError::Damaged(CompileError { errors }.to_string())),
+        }
     }
 
     /// The bytes that `gasworks export` writes: every asset but the scenarios, without the designers' notes,

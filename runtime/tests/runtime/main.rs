@@ -26,6 +26,8 @@ mod graph_properties;
 mod hit_context;
 mod hooks;
 mod listening;
+#[cfg(feature = "store")]
+mod loading;
 mod long_chains;
 #[cfg(feature = "scenario")]
 mod meters;

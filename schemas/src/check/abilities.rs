@@ -16,7 +16,7 @@ impl Report<'_> {
         let flow = self.graph(&setting);
         if ability.instancing == Instancing::NonInstanced {
             self.stateless(&setting, &flow);
-        } else {
+        } else if self.found.wants_warnings() {
             self.late_tasks(&setting, &flow);
         }
         if ability.retrigger && ability.instancing != Instancing::PerActor {

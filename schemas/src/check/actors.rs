@@ -20,6 +20,9 @@ impl Report<'_> {
 
     /// The game may add the missing set later, so it is only a warning.
     pub(super) fn unmet_bounds<'s>(&mut self, field: &FieldPath, sets: impl Iterator<Item = &'s String>) {
+        if !self.found.wants_warnings() {
+            return;
+        }
         let Some(held) = self.attributes_of(sets) else { return };
         let (names, is_held) = (self.names, held.iter().copied().collect::<HashSet<u32>>());
         let mut missing_sets = HashSet::new();

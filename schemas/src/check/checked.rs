@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use super::findings::Findings;
-use super::{Diagnostic, check_file};
+use super::{Diagnostic, check_file, errors_in_file, missing_settings};
 use crate::assets::NameKind;
 use crate::names::{Names, holds_names};
 use crate::{AssetFile, Project, SETTINGS_FILE};
@@ -22,6 +22,8 @@ pub struct Checked {
     findings: Arc<OnceLock<Findings>>,
     /// By file, for as long as there are no findings.
     early: Arc<[OnceLock<Box<[Diagnostic]>>]>,
+    /// Set by [`Self::without_errors`], so that no file is checked again to learn that it is sound.
+    has_no_errors: bool,
 }
 
 impl Checked {
@@ -36,9 +38,32 @@ impl Checked {
         Self::begin_with(Arc::new(Names::new(&project)), project)
     }
 
-    fn begin_with(names: Arc<Names>, project: Project) -> Self {
+    /// Refuses a project with the very [errors](Self::errors) that a full check finds. Warnings are not looked for
+    /// until they are asked for, which a game never does.
+    pub fn without_errors(project: Project) -> Result<Self, Vec<Diagnostic>> {
+        let checked = Self::unchecked(Arc::new(Names::new(&project)), project);
+        let project = &checked.project;
+        let mut errors = Vec::new();
+        for file in project.files() {
+            errors.append(&mut errors_in_file(project, &checked.names, file));
+        }
+        if project.file(SETTINGS_FILE).is_none() {
+            let place = errors.partition_point(|error| error.file() < SETTINGS_FILE);
+            errors.insert(place, missing_settings());
+        }
+        errors.extend_from_slice(&project.skipped);
+        let is_shown = checked.is_shown();
+        errors.retain(|found| found.is_error() && is_shown(&found));
+        if errors.is_empty() { Ok(Self { has_no_errors: true, ..checked }) } else { Err(errors) }
+    }
+
+    fn unchecked(names: Arc<Names>, project: Project) -> Self {
         let early = project.files().map(|_| OnceLock::new()).collect();
-        let checked = Self { project, names, findings: Arc::default(), early };
+        Self { project, names, findings: Arc::default(), early, has_no_errors: false }
+    }
+
+    fn begin_with(names: Arc<Names>, project: Project) -> Self {
+        let checked = Self::unchecked(names, project);
         if checked.project.files().len() <= FEW_FILES {
             checked.findings();
         }
@@ -79,7 +104,13 @@ impl Checked {
         {
             Some((findings, affected)) => {
                 let findings = findings.after_edit(&self.project, &project, &names, affected);
-                Self { project, names, findings: Arc::new(findings.into()), early: Arc::default() }
+                Self {
+                    project,
+                    names,
+                    findings: Arc::new(findings.into()),
+                    early: Arc::default(),
+                    has_no_errors: false,
+                }
             }
             None => Self::begin_with(names, project),
         }
@@ -109,14 +140,18 @@ impl Checked {
 
     /// Finishes the check if need be.
     pub fn diagnostics(&self) -> impl Iterator<Item = &Diagnostic> {
-        // Whatever else seems wrong with a newer project may be right in its own format.
+        let all =
+            self.findings().by_file.values().flat_map(|found| found.iter()).chain(&self.project.skipped);
+        all.filter(self.is_shown())
+    }
+
+    /// Whatever else seems wrong with a newer project may be right in its own format.
+    fn is_shown(&self) -> impl Fn(&&Diagnostic) -> bool + use<> {
         #[cfg(feature = "store")]
         let is_newer = self.project.is_newer();
         #[cfg(not(feature = "store"))]
         let is_newer = false;
-        let all =
-            self.findings().by_file.values().flat_map(|found| found.iter()).chain(&self.project.skipped);
-        all.filter(move |diagnostic| !is_newer || diagnostic.file() == SETTINGS_FILE)
+        move |diagnostic| !is_newer || diagnostic.file() == SETTINGS_FILE
     }
 
     /// Finishes the check if need be.
@@ -136,11 +171,14 @@ impl Checked {
     }
 
     pub fn has_errors_in(&self, path: &str) -> bool {
-        self.in_file(path).iter().any(Diagnostic::is_error)
+        !self.has_no_errors && self.in_file(path).iter().any(Diagnostic::is_error)
     }
 
     /// Whether an asset, every parent of it, and every sub-graph and host task that it runs, is free of errors.
     pub fn is_sound(&self, kind: NameKind, index: u32) -> bool {
+        if self.has_no_errors {
+            return true;
+        }
         let (lineage, ends) = self.names.lineage(&self.project, kind, index);
         let mut files = lineage.iter().map(|index| &self.names.declared(kind)[*index as usize].file);
         ends && !files.any(|file| self.has_errors_in(file)) && self.runs_only_sound_parts(kind, index)

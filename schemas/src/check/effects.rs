@@ -1,3 +1,5 @@
+use std::borrow::Cow;
+
 use super::Report;
 use crate::Formula;
 use crate::assets::{Asset, Effect, Lifetime, NameKind, StackDuration, Stacking};
@@ -6,30 +8,32 @@ use crate::path::FieldPath;
 /// In seconds. A shorter period refuses the application.
 pub const SHORTEST_PERIOD: f64 = 0.001;
 
-impl Report<'_> {
+impl<'a> Report<'a> {
     pub(super) fn effect(&mut self, written: &Effect) {
         self.lineage(NameKind::Effect, "parent");
         self.effect_numbers(written);
         self.unique_keys(&FieldPath::of("vars"), "var", &written.vars);
         let effect = match written.parent {
             Some(_) => self.own_index().and_then(|index| self.known_effect(index)),
-            None => Some(written.clone()).filter(|_| !self.file.is_broken()),
+            None => Some(Cow::Borrowed(written)).filter(|_| !self.file.is_broken()),
         };
         if let Some(effect) = effect {
             self.modifiers(written, &effect);
-            self.multipliers(written, &effect);
-            self.impossible_ongoing(written);
-            self.idle_fields(written, &effect);
+            if self.found.wants_warnings() {
+                self.multipliers(written, &effect);
+                self.impossible_ongoing(written);
+                self.idle_fields(written, &effect);
+            }
             self.reactions(written, &effect);
         }
     }
 
     /// An effect with what it inherits, unless it or a parent is broken or missing, which is reported there.
-    pub(super) fn known_effect(&self, index: u32) -> Option<Effect> {
+    pub(super) fn known_effect(&self, index: u32) -> Option<Cow<'a, Effect>> {
         let (lineage, _) = self.names.lineage(self.project, NameKind::Effect, index);
         let assets = lineage.iter().map(|index| self.whole_asset(NameKind::Effect, *index));
         match assets.collect::<Option<Vec<_>>>()?.last()? {
-            Asset::Effect(Effect { parent: None, .. }) => self.names.resolved_effect(self.project, index),
+            Asset::Effect(Effect { parent: None, .. }) => self.names.effect(self.project, index),
             _ => None,
         }
     }

@@ -6,8 +6,9 @@ use std::sync::Arc;
 use super::cues::rivals;
 use super::dependents::Users;
 use super::prediction::Prediction;
+use super::problems::Problems;
 use super::supply::{Ledger, Supply};
-use super::{Diagnostic, Severity, check_with};
+use super::{Diagnostic, check_with, missing_settings};
 use crate::assets::AssetKind;
 use crate::limits::MOST_PROBLEMS;
 use crate::names::Names;
@@ -39,13 +40,7 @@ impl Findings {
         let rivals = rivals(project);
         files().enumerate().for_each(|(place, _)| findings.check(project, names, &rivals, place));
         if project.file(SETTINGS_FILE).is_none() {
-            let missing = Diagnostic::new(
-                Severity::Error,
-                SETTINGS_FILE,
-                "the project has no settings",
-                "restore this file",
-            );
-            Arc::make_mut(&mut findings.by_file).insert(SETTINGS_FILE.into(), [missing].into());
+            Arc::make_mut(&mut findings.by_file).insert(SETTINGS_FILE.into(), [missing_settings()].into());
         }
         findings
     }
@@ -92,7 +87,8 @@ impl Findings {
         let mut wider = self.ledgers[place].warnings(file.path(), names, &self.supply);
         wider.extend(rivals.get(file.path()).cloned());
         wider.extend_from_slice(self.prediction.warnings(file.path()));
-        match (check_with(project, names, file, Some(wider), MOST_PROBLEMS), self.by_file.get(file.path())) {
+        let found = check_with(project, names, file, Some(wider), Problems::up_to(MOST_PROBLEMS));
+        match (found, self.by_file.get(file.path())) {
             (found, known) if *found == *known.map_or(&[][..], |known| known) => {}
             (found, _) if found.is_empty() => drop(Arc::make_mut(&mut self.by_file).remove(file.path())),
             (found, _) => drop(Arc::make_mut(&mut self.by_file).insert(file.path().into(), found.into())),

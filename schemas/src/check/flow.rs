@@ -1,7 +1,5 @@
 //! Which of a graph's flow wires run with no wait before them.
 
-use std::collections::HashSet;
-
 use super::calls::Summary;
 use super::reach::Arrows;
 use crate::assets::{Confirmation, Node};
@@ -21,17 +19,16 @@ pub(super) struct Flow<'a> {
     pub wiring: Wiring<'a>,
     /// For each node, its sub-graph's summary, or else its own.
     pub summaries: Vec<Summary>,
-    fed: HashSet<End>,
 }
 
 impl<'a> Flow<'a> {
     pub fn new(wiring: Wiring<'a>, summaries: Vec<Summary>) -> Self {
-        Self { fed: wiring.wires.iter().map(|wire| wire.to).collect(), wiring, summaries }
+        Self { wiring, summaries }
     }
 
     pub fn is_wired(&self, node: usize, input: &str) -> bool {
         let pin = self.wiring.nodes[node].2.inputs.iter().position(|pin| pin.name == input);
-        pin.is_some_and(|pin| self.fed.contains(&End { node, pin }))
+        pin.is_some_and(|pin| self.wiring.is_fed(End { node, pin }))
     }
 
     pub fn places(&self, test: impl Fn(&Node) -> bool) -> impl Iterator<Item = usize> {

@@ -32,13 +32,18 @@ impl<'a> Report<'a> {
     pub(super) fn graph<'g>(&mut self, setting: &Setting<'g>) -> Flow<'g> {
         let (flow, endless) = Calls::default().flow(setting);
         self.graph_names(setting);
+        if self.found.wants_warnings() {
+            self.layout(setting);
+        }
         self.wires(setting, &flow);
         for place in setting.entries().len()..flow.wiring.nodes.len() {
             self.node(setting, &flow, place);
         }
         self.value_chains(setting, &flow);
         self.loops(setting, &flow);
-        self.unused_finds(setting, &flow);
+        if self.found.wants_warnings() {
+            self.unused_finds(setting, &flow);
+        }
         for (place, fault) in endless {
             self.endless_call(&node_field(setting, place).join("graph"), &fault);
         }
@@ -47,7 +52,9 @@ impl<'a> Report<'a> {
                 format!("this graph has more than {MOST_NODES} nodes, counting a sub-graph's for each call");
             self.error(&in_graph("nodes"), message, "make fewer calls, or split it into several abilities");
         }
-        self.unreachable_nodes(setting, &flow);
+        if self.found.wants_warnings() {
+            self.unreachable_nodes(setting, &flow);
+        }
         flow
     }
 
@@ -81,6 +88,10 @@ impl<'a> Report<'a> {
                 self.error(&field, format!("`{name}` is the name of an entry"), "choose another name");
             }
         }
+    }
+
+    fn layout(&mut self, setting: &Setting<'_>) {
+        let graph = setting.graph;
         let nodes = graph.nodes.iter().map(|(name, _)| name.as_str());
         let drawn: HashSet<String> = nodes.chain(setting.entries().iter().copied()).map(fold).collect();
         for (index, (name, _)) in graph.layout.iter().enumerate() {
@@ -106,6 +117,9 @@ impl<'a> Report<'a> {
     }
 
     fn wires(&mut self, setting: &Setting<'_>, flow: &Flow<'_>) {
+        if flow.wiring.faults.is_empty() {
+            return;
+        }
         let unknown = setting.graph.nodes.iter().filter(|(_, node)| !self.knows_pins(setting, node));
         let unknown: HashSet<String> = unknown.map(|(name, _)| fold(name)).collect();
         let is_unknown =
@@ -141,7 +155,11 @@ impl<'a> Report<'a> {
         let nodes = &flow.wiring.nodes;
         let is_value = |place: usize| nodes[place].1.is_some_and(|node| node.group() == Group::Value);
         let wires = flow.wiring.wires.iter().map(|wire| (wire.from.node, wire.to.node));
-        let feeds = Arrows::new(nodes.len(), wires.filter(|(from, to)| is_value(*from) && is_value(*to)));
+        let mut between_values = wires.filter(|(from, to)| is_value(*from) && is_value(*to)).peekable();
+        if between_values.peek().is_none() {
+            return;
+        }
+        let feeds = Arrows::new(nodes.len(), between_values);
         let cycles = feeds.cycles();
         for cycle in &cycles {
             let message = format!("a value is worked out from itself, through {}", listed(flow, cycle));

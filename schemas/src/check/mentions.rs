@@ -2,7 +2,7 @@
 
 use super::{Report, Severity};
 use crate::Formula;
-use crate::assets::{NameKind, Party, Step};
+use crate::assets::{Asset, Effect, NameKind, Party, Step};
 use crate::formula::{EVENT_MAGNITUDE, Mentioned, Place, Scope, bind, is_identifier};
 use crate::names::{did_you_mean, name_problem, same_form, same_name};
 use crate::path::FieldPath;
@@ -36,7 +36,9 @@ impl Visitor for Report<'_> {
                 }
             }
             (Mentioned::Project(kind), _) => match self.names.find(*kind, name) {
-                Ok(_) if role == Role::Use => self.old_name(field, *kind, name),
+                Ok(_) if role == Role::Use && self.found.wants_warnings() => {
+                    self.old_name(field, *kind, name)
+                }
                 Ok(_) => {}
                 Err(unknown) => {
                     let severity = if role == Role::Use { Severity::Error } else { Severity::Warning };
@@ -96,6 +98,9 @@ impl Visitor for Report<'_> {
                 added.in_formula = Some(error.span);
             }
         }
+        if !self.found.wants_warnings() {
+            return;
+        }
         for mention in formula.mentions(&site.scope) {
             if let Mentioned::Project(kind) = mention.what {
                 self.old_name(&site.path, kind, &mention.name);
@@ -104,11 +109,12 @@ impl Visitor for Report<'_> {
     }
 
     fn inherited_vars(&self) -> Vec<String> {
-        let effect = self.own_index().and_then(|index| self.names.resolved_effect(self.project, index));
+        let Some(Asset::Effect(written @ Effect { parent: Some(_), .. })) = self.file.asset() else {
+            return Vec::new();
+        };
+        let effect = self.own_index().and_then(|index| self.names.effect(self.project, index));
         let mut vars = effect.map(|effect| Scope::of_effect(&effect).vars).unwrap_or_default();
-        if let Some(crate::assets::Asset::Effect(written)) = self.file.asset() {
-            vars.retain(|var| !written.vars.iter().any(|(own, _)| same_name(own, var)));
-        }
+        vars.retain(|var| !written.vars.iter().any(|(own, _)| same_name(own, var)));
         vars
     }
 

@@ -38,16 +38,25 @@ use crate::assets::{Asset, Curve, NameKind, TagList};
 use crate::limits::MOST_PROBLEMS;
 use crate::names::{LONGEST_LINEAGE, Names, caseless, fold, name_problem};
 use crate::path::{FieldPath, Segment};
-use crate::{AssetFile, Project};
+use crate::{AssetFile, Project, SETTINGS_FILE};
 
 /// The problems of one file, which need not be part of the project, without the warnings that take all files to see.
 pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
-    check_with(project, names, file, None, MOST_PROBLEMS)
+    check_with(project, names, file, None, Problems::up_to(MOST_PROBLEMS))
 }
 
 /// The same with no limit on their number, for the test that every field of every asset is checked.
 pub fn check_file_in_full(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
-    check_with(project, names, file, None, usize::MAX)
+    check_with(project, names, file, None, Problems::up_to(usize::MAX))
+}
+
+/// The errors that [`check_file`] gives, with no time spent on warnings.
+fn errors_in_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
+    check_with(project, names, file, None, Problems::errors_up_to(MOST_PROBLEMS))
+}
+
+fn missing_settings() -> Diagnostic {
+    Diagnostic::new(Severity::Error, SETTINGS_FILE, "the project has no settings", "restore this file")
 }
 
 /// With the warnings that come from the project as a whole, which wait until the file has no errors.
@@ -56,9 +65,9 @@ fn check_with(
     names: &Names,
     file: &AssetFile,
     unmet: Option<Vec<Diagnostic>>,
-    most: usize,
+    found: Problems,
 ) -> Vec<Diagnostic> {
-    let mut report = Report { project, names, file, found: Problems::up_to(most), unusable: HashSet::new() };
+    let mut report = Report { project, names, file, found, unusable: HashSet::new() };
     report.file_name();
     if let Some(asset) = file.asset() {
         crate::references::walk(&mut asset.clone(), &mut report);
@@ -173,8 +182,17 @@ impl<'a> Report<'a> {
         names: impl IntoIterator<Item = &'n String>,
         field: impl Fn(usize) -> FieldPath,
     ) {
-        let mut seen = HashSet::new();
-        for (index, name) in names.into_iter().enumerate() {
+        let names: Vec<&String> = names.into_iter().collect();
+        self.unique_among(noun, &names, &field);
+    }
+
+    /// Apart from [`Self::unique`], so that it is compiled once.
+    fn unique_among(&mut self, noun: &str, names: &[&String], field: &dyn Fn(usize) -> FieldPath) {
+        if names.len() < 2 {
+            return;
+        }
+        let mut seen = HashSet::with_capacity(names.len());
+        for (index, name) in names.iter().enumerate() {
             if !seen.insert(self.identity(name)) {
                 self.error(
                     &field(index),
@@ -203,6 +221,9 @@ impl<'a> Report<'a> {
     }
 
     fn tag_list(&mut self, list: &TagList) {
+        if !self.found.wants_warnings() {
+            return;
+        }
         let mut seen = HashSet::new();
         for (index, (tag, _)) in list.tags.iter().enumerate().filter(|(_, (tag, _))| !seen.insert(fold(tag)))
         {

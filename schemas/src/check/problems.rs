@@ -9,15 +9,29 @@ pub(super) struct Problems {
     kept: Vec<Diagnostic>,
     errors: usize,
     warnings: usize,
+    wants_warnings: bool,
 }
 
 impl Problems {
     pub fn up_to(most: usize) -> Self {
-        Self { most, kept: Vec::new(), errors: 0, warnings: 0 }
+        Self { most, kept: Vec::new(), errors: 0, warnings: 0, wants_warnings: true }
+    }
+
+    /// Drops every warning.
+    pub fn errors_up_to(most: usize) -> Self {
+        Self { wants_warnings: false, ..Self::up_to(most) }
+    }
+
+    /// If not, a check that can only warn need not run.
+    pub fn wants_warnings(&self) -> bool {
+        self.wants_warnings
     }
 
     /// Gives it back if it is kept.
     pub fn add(&mut self, problem: Diagnostic) -> Option<&mut Diagnostic> {
+        if !problem.is_error() && !self.wants_warnings {
+            return None;
+        }
         let count = if problem.is_error() { &mut self.errors } else { &mut self.warnings };
         *count += 1;
         (*count <= self.most).then(|| self.kept.push_mut(problem))

@@ -87,7 +87,12 @@ impl Binder<'_> {
     fn path(&self, expr: &Expr, words: &[Word]) -> Bound<Term> {
         match words {
             [word] => self.single_word(word),
-            [_, _] if let Some(slot) = self.scope.local(&joined(words).text) => Ok(Term::Local(slot)),
+            [_, _]
+                if !self.scope.locals.is_empty()
+                    && let Some(slot) = self.scope.local(&joined(words).text) =>
+            {
+                Ok(Term::Local(slot))
+            }
             [head, field] if same_name(&head.text, "context") && self.scope.actor(&head.text).is_none() => {
                 self.needs_spec("context", &expr.span)?;
                 Ok(Term::Context(self.find(NameKind::Context, &field.text, &field.span)?))

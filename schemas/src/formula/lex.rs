@@ -15,12 +15,14 @@ pub(super) enum Token<'a> {
 const SYMBOLS: &[&str] =
     &["==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", ",", "."];
 
+#[inline]
 fn continues_word(c: char) -> bool {
+    if c.is_ascii() {
+        return c == '_' || c.is_ascii_alphanumeric();
+    }
     // Marks that combine with letters are not alphanumeric, so anything outside ASCII counts unless it is a
     // space or a sign that people paste from a word processor.
-    c == '_'
-        || c.is_alphanumeric()
-        || !(c.is_ascii() || c.is_whitespace() || "−–—×÷≤≥≠‘’“”（），".contains(c))
+    c.is_alphanumeric() || !(c.is_whitespace() || "−–—×÷≤≥≠‘’“”（），".contains(c))
 }
 
 /// Whether a formula can hold `name` without quotes.
@@ -41,7 +43,7 @@ pub fn word(name: &str) -> String {
 }
 
 pub(super) fn lex(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, FormulaError> {
-    let mut tokens = Vec::new();
+    let mut tokens = Vec::with_capacity(16);
     let mut end = 0;
     loop {
         let rest = text[end..].trim_start();
@@ -76,7 +78,7 @@ fn first_token(text: &str) -> Result<(Token<'_>, usize), (usize, String, &'stati
         let length = text.find(|c| !continues_word(c)).unwrap_or(text.len());
         return Ok((Token::Word(&text[..length]), length));
     }
-    let symbol = SYMBOLS.iter().find(|symbol| text.starts_with(**symbol));
+    let symbol = SYMBOLS.iter().find(|symbol| symbol.bytes().eq(text.bytes().take(symbol.len())));
     symbol.map(|symbol| (Token::Symbol(symbol), symbol.len())).ok_or_else(|| {
         let hint = match first {
             '=' => "compare with `==`",

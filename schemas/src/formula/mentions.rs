@@ -26,7 +26,13 @@ pub struct Mention {
 
 /// Words with dots between them, as one name.
 pub(super) fn joined(words: &[Word]) -> Word {
-    let text = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(".");
+    let mut text = String::with_capacity(words.iter().map(|word| word.text.len() + 1).sum());
+    for (place, word) in words.iter().enumerate() {
+        if place > 0 {
+            text.push('.');
+        }
+        text.push_str(&word.text);
+    }
     let span = words.first().zip(words.last()).map_or(0..0, |(first, last)| first.span.start..last.span.end);
     Word { text, quoted: false, span }
 }

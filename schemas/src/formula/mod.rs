@@ -40,15 +40,26 @@ impl Formula {
 
     /// Its value, if it is just a number.
     pub fn as_number(&self) -> Option<f64> {
-        self.0.trim().parse().ok().filter(|number: &f64| number.is_finite())
+        let text = self.0.trim();
+        if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '.')) {
+            return None;
+        }
+        text.parse().ok().filter(|number: &f64| number.is_finite())
     }
 }
 
 /// The shortest text that reads back as the same number, with no needless `.0`.
 pub fn number_text(number: f64) -> String {
     let plain = number == 0.0 || (1e-9..1e15).contains(&number.abs());
-    // Adding 0 turns -0 into 0.
-    if plain { format!("{}", number + 0.0) } else { format!("{number:?}") }
+    let whole = number as i64;
+    if !plain {
+        format!("{number:?}")
+    } else if whole as f64 == number {
+        // Far quicker than printing a float, and it turns -0 into 0.
+        whole.to_string()
+    } else {
+        number.to_string()
+    }
 }
 
 impl From<f64> for Formula {

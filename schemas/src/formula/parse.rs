@@ -55,9 +55,15 @@ impl Expr {
     }
 
     fn new(kind: ExprKind, span: Range<usize>) -> Result<Self, FormulaError> {
-        let mut expr = Self { kind, span, depth: 0 };
-        expr.depth = 1 + expr.children().iter().map(|child| child.depth).max().unwrap_or(0);
-        if expr.depth > DEEPEST { Err(too_deep(&expr.span)) } else { Ok(expr) }
+        let depth = 1 + match &kind {
+            ExprKind::Number(_) | ExprKind::Path(_) => 0,
+            ExprKind::Negate(inner) | ExprKind::Not(inner) => inner.depth,
+            ExprKind::Binary(_, left, right) => left.depth.max(right.depth),
+            ExprKind::Call(_, arguments) => {
+                arguments.iter().map(|argument| argument.depth).max().unwrap_or(0)
+            }
+        };
+        if depth > DEEPEST { Err(too_deep(&span)) } else { Ok(Self { kind, span, depth }) }
     }
 }
 
@@ -193,8 +199,11 @@ impl<'a> Parser<'a> {
         let (Token::Word(text) | Token::Quoted(text)) = self.peek() else {
             return Err(self.error("a name is missing after the dot", "write it like `target.Health`"));
         };
-        let word =
-            Word { text: text.to_owned(), quoted: self.peek() == Token::Quoted(text), span: self.span() };
+        let word = Word {
+            text: text.to_owned(),
+            quoted: matches!(self.peek(), Token::Quoted(_)),
+            span: self.span(),
+        };
         self.next += 1;
         Ok(word)
     }
@@ -212,7 +221,9 @@ impl<'a> Parser<'a> {
             self.close()?;
             return Ok(ExprKind::Call(first, arguments));
         }
-        let mut words = vec![first];
+        // Most paths are an actor and an attribute.
+        let mut words = Vec::with_capacity(2);
+        words.push(first);
         while self.eat(".") {
             words.push(self.word()?);
         }

@@ -3,147 +3,173 @@
 //! Saves hold the checksum, so this is a stored format: content that a release could express must keep its text, or
 //! every ability that was running in a save is cancelled. A later field is written only where it is used.
 
+use std::fmt::{Debug, Write};
+
 use super::{Field, Pin, PinKind, Pins, Wiring};
 use crate::Formula;
 use crate::assets::{AfterSection, Graph, Montage, Node, Notify, Query, Section, Variable, Window};
 
 /// One graph, without the sub-graphs that it calls.
 pub fn graph_signature(graph: &Graph, wiring: &Wiring<'_>) -> String {
-    let mut text = list(&graph.variables, variable);
-    text += &list(&graph.wires, |(from, to)| format!("({}, {})", quoted(from), quoted(to)));
+    let mut text = Text(String::with_capacity(256 * wiring.nodes.len()));
+    text.list(&graph.variables, Text::variable);
+    text.list(&graph.wires, |text, (from, to)| text.put("(").quoted(from).put(", ").quoted(to).put(")"));
     for (name, node, pins) in &wiring.nodes {
         let unused = node.map(Node::unused_additions).unwrap_or_default();
-        text += name;
-        text += &optional(node, |node| node_fields(node, &unused));
-        text += &pin_kinds(pins, &unused);
+        text.put(name).optional(node, |text, node| text.node(node, &unused)).pin_kinds(pins, &unused);
     }
-    text
+    text.0
 }
 
 /// `sections` are in the order in which they are played.
 pub fn montage_signature(montage: &Montage, sections: &[Section]) -> String {
-    format!(
-        "({}, {}, {}, {}, {})",
-        number(montage.length),
-        number(montage.blend_out),
-        list(sections, section),
-        list(&montage.notifies, notify),
-        list(&montage.windows, window)
-    )
+    let mut text = Text(String::new());
+    text.put("(").debug(&montage.length).put(", ").debug(&montage.blend_out);
+    text.put(", ").list(sections, Text::section);
+    text.put(", ").list(&montage.notifies, Text::notify);
+    text.put(", ").list(&montage.windows, Text::window).put(")");
+    text.0
 }
 
-fn variable(Variable { name, holds, value }: &Variable) -> String {
-    record("Variable", &[("name", quoted(name)), ("holds", choice(holds)), ("value", number(*value))])
-}
+/// Each method adds to the end.
+struct Text(String);
 
-fn node_fields(node: &Node, unused: &[&str]) -> String {
-    let mut copy = node.clone();
-    let used = copy.fields().into_iter().filter(|(name, _)| !unused.contains(name));
-    let fields: Vec<_> = used.map(|(name, value)| (name, field(&value))).collect();
-    record(node.keyword(), &fields)
-}
+impl Text {
+    fn variable(&mut self, Variable { name, holds, value }: &Variable) -> &mut Self {
+        self.put("Variable { name: ").quoted(name);
+        self.put(", holds: ").debug(holds);
+        self.put(", value: ").debug(value).put(" }")
+    }
 
-fn pin_kinds(pins: &Pins, unused: &[&str]) -> String {
-    let is_used = |pin: &&Pin| pin.field.is_none_or(|field| !unused.contains(&field));
-    list(pins.inputs.iter().chain(&pins.outputs).filter(is_used), |pin| match pin.kind {
-        PinKind::Flow => "Flow".to_owned(),
-        PinKind::Data(kind) => format!("Data({})", choice(kind)),
-    })
-}
-
-fn field(field: &Field<'_>) -> String {
-    match field {
-        Field::Number(value) | Field::Condition(value) | Field::Expression(value) => formula(value),
-        Field::OptionalNumber(value) | Field::SortKey(value) => optional(value, formula),
-        Field::Weights(weights) => list(weights.iter(), formula),
-        Field::Arguments(pairs) => {
-            let pairs = list(pairs.iter(), |(name, value)| format!("({}, {})", quoted(name), formula(value)));
-            format!("Pairs({pairs})")
+    fn node(&mut self, node: &Node, unused: &[&str]) -> &mut Self {
+        self.put(node.keyword());
+        let mut has_fields = false;
+        for (name, value) in node.clone().fields().iter().filter(|(name, _)| !unused.contains(name)) {
+            self.put(if has_fields { ", " } else { " { " }).put(name).put(": ").field(value);
+            has_fields = true;
         }
-        Field::Inputs(texts) | Field::Tags(texts) => names(texts),
-        Field::Name(_, name) | Field::Variable(name) | Field::Section(name) => quoted(name),
-        Field::OptionalName(_, name) => optional(name, |name| quoted(name)),
-        Field::Query(value) => query(value),
-        Field::Flag(flag) => flag.to_string(),
-        Field::Count(count) => count.to_string(),
-        Field::Whom(value) => choice(value),
-        Field::Shape(value) => choice(value),
-        Field::Confirmation(value) => choice(value),
-        Field::Comparison(value) => choice(value),
-        Field::CooldownChange(value) => choice(value),
+        self.put(if has_fields { " }" } else { "" })
     }
-}
 
-fn query(Query { all, any, none, exact, when, all_of, any_of }: &Query) -> String {
-    let fields = [
-        ("all", names(all)),
-        ("any", names(any)),
-        ("none", names(none)),
-        ("exact", exact.to_string()),
-        ("when", optional(when, formula)),
-        ("all_of", list(all_of, query)),
-        ("any_of", list(any_of, query)),
-    ];
-    record("Query", &fields)
-}
-
-fn section(Section { name, start, then }: &Section) -> String {
-    let then = match then {
-        AfterSection::Continue => "Continue".to_owned(),
-        AfterSection::Stop => "Stop".to_owned(),
-        AfterSection::Go(name) => format!("Go({})", quoted(name)),
-    };
-    record("Section", &[("name", quoted(name)), ("start", number(*start)), ("then", then)])
-}
-
-fn notify(Notify { at, event, magnitude }: &Notify) -> String {
-    record("Notify", &[("at", number(*at)), ("event", quoted(event)), ("magnitude", number(*magnitude))])
-}
-
-fn window(Window { start, end, on_begin, on_end, grants }: &Window) -> String {
-    let fields = [
-        ("start", number(*start)),
-        ("end", number(*end)),
-        ("on_begin", optional(on_begin, |tag| quoted(tag))),
-        ("on_end", optional(on_end, |tag| quoted(tag))),
-        ("grants", names(grants)),
-    ];
-    record("Window", &fields)
-}
-
-fn record(name: &str, fields: &[(&str, String)]) -> String {
-    if fields.is_empty() {
-        return name.to_owned();
+    fn pin_kinds(&mut self, pins: &Pins, unused: &[&str]) -> &mut Self {
+        let is_used = |pin: &&Pin| pin.field.is_none_or(|field| !unused.contains(&field));
+        self.list(pins.inputs.iter().chain(&pins.outputs).filter(is_used), |text, pin| match pin.kind {
+            PinKind::Flow => text.put("Flow"),
+            PinKind::Data(kind) => text.put("Data(").debug(&kind).put(")"),
+        })
     }
-    let fields: Vec<_> = fields.iter().map(|(field, value)| format!("{field}: {value}")).collect();
-    format!("{name} {{ {} }}", fields.join(", "))
-}
 
-fn list<T>(items: impl IntoIterator<Item = T>, write: impl Fn(T) -> String) -> String {
-    format!("[{}]", items.into_iter().map(write).collect::<Vec<_>>().join(", "))
-}
+    fn field(&mut self, field: &Field<'_>) -> &mut Self {
+        match field {
+            Field::Number(value) | Field::Condition(value) | Field::Expression(value) => self.formula(value),
+            Field::OptionalNumber(value) | Field::SortKey(value) => self.optional(value, Self::formula),
+            Field::Weights(weights) => self.list(weights.iter(), Self::formula),
+            Field::Arguments(pairs) => {
+                self.put("Pairs(");
+                self.list(pairs.iter(), |text, (name, value)| {
+                    text.put("(").quoted(name).put(", ").formula(value).put(")")
+                });
+                self.put(")")
+            }
+            Field::Inputs(texts) | Field::Tags(texts) => self.names(texts),
+            Field::Name(_, name) | Field::Variable(name) | Field::Section(name) => self.quoted(name),
+            Field::OptionalName(_, name) => self.optional_name(name),
+            Field::Query(value) => self.query(value),
+            Field::Flag(flag) => self.debug(flag),
+            Field::Count(count) => self.debug(count),
+            Field::Whom(value) => self.debug(value),
+            Field::Shape(value) => self.debug(value),
+            Field::Confirmation(value) => self.debug(value),
+            Field::Comparison(value) => self.debug(value),
+            Field::CooldownChange(value) => self.debug(value),
+        }
+    }
 
-fn optional<T>(value: &Option<T>, write: impl Fn(&T) -> String) -> String {
-    value.as_ref().map_or("None".to_owned(), |value| format!("Some({})", write(value)))
-}
+    fn query(&mut self, Query { all, any, none, exact, when, all_of, any_of }: &Query) -> &mut Self {
+        self.put("Query { all: ").names(all);
+        self.put(", any: ").names(any);
+        self.put(", none: ").names(none);
+        self.put(", exact: ").debug(exact);
+        self.put(", when: ").optional(when, Self::formula);
+        self.put(", all_of: ").list(all_of, Self::query);
+        self.put(", any_of: ").list(any_of, Self::query).put(" }")
+    }
 
-fn names(names: &[String]) -> String {
-    list(names, |name| quoted(name))
-}
+    fn section(&mut self, Section { name, start, then }: &Section) -> &mut Self {
+        self.put("Section { name: ").quoted(name);
+        self.put(", start: ").debug(start);
+        match then {
+            AfterSection::Continue => self.put(", then: Continue }"),
+            AfterSection::Stop => self.put(", then: Stop }"),
+            AfterSection::Go(name) => self.put(", then: Go(").quoted(name).put(") }"),
+        }
+    }
 
-fn formula(formula: &Formula) -> String {
-    format!("Formula({})", quoted(formula.text()))
-}
+    fn notify(&mut self, Notify { at, event, magnitude }: &Notify) -> &mut Self {
+        self.put("Notify { at: ").debug(at);
+        self.put(", event: ").quoted(event);
+        self.put(", magnitude: ").debug(magnitude).put(" }")
+    }
 
-fn quoted(text: &str) -> String {
-    format!("{text:?}")
-}
+    fn window(&mut self, Window { start, end, on_begin, on_end, grants }: &Window) -> &mut Self {
+        self.put("Window { start: ").debug(start);
+        self.put(", end: ").debug(end);
+        self.put(", on_begin: ").optional_name(on_begin);
+        self.put(", on_end: ").optional_name(on_end);
+        self.put(", grants: ").names(grants).put(" }")
+    }
 
-fn number(number: f64) -> String {
-    format!("{number:?}")
-}
+    fn list<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        write: impl Fn(&mut Self, T) -> &mut Self,
+    ) -> &mut Self {
+        self.put("[");
+        for (place, item) in items.into_iter().enumerate() {
+            if place > 0 {
+                self.put(", ");
+            }
+            write(self, item);
+        }
+        self.put("]")
+    }
 
-/// A variant without fields, by the word that files use for it.
-fn choice(variant: impl std::fmt::Debug) -> String {
-    format!("{variant:?}")
+    fn optional<'v, T>(
+        &mut self,
+        value: &'v Option<T>,
+        write: impl for<'t> Fn(&'t mut Self, &'v T) -> &'t mut Self,
+    ) -> &mut Self {
+        match value {
+            Some(value) => write(self.put("Some("), value).put(")"),
+            None => self.put("None"),
+        }
+    }
+
+    fn optional_name(&mut self, name: &Option<String>) -> &mut Self {
+        self.optional(name, |text, name| text.quoted(name))
+    }
+
+    fn names(&mut self, names: &[String]) -> &mut Self {
+        self.list(names, |text, name| text.quoted(name))
+    }
+
+    fn formula(&mut self, formula: &Formula) -> &mut Self {
+        self.put("Formula(").quoted(formula.text()).put(")")
+    }
+
+    fn quoted(&mut self, text: &str) -> &mut Self {
+        self.debug(&text)
+    }
+
+    /// For a number, a text, or a variant without fields, which has the word that files use for it.
+    fn debug(&mut self, value: &dyn Debug) -> &mut Self {
+        // Writing to a `String` cannot fail.
+        _ = write!(self.0, "{value:?}");
+        self
+    }
+
+    fn put(&mut self, text: &str) -> &mut Self {
+        self.0.push_str(text);
+        self
+    }
 }

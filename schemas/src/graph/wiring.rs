@@ -1,10 +1,10 @@
 //! Wires, from their text to the pins that they join.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashMap;
 
 use super::{Pin, PinKind, Pins, Setting, fits};
 use crate::assets::Node;
-use crate::names::{caseless, did_you_mean, fold, place_of};
+use crate::names::{caseless, did_you_mean, fold, get_by_name, place_of};
 
 /// Only so many faults get a suggestion, since each takes a search through all the nodes.
 const MOST_SEARCHES: usize = 100;
@@ -41,6 +41,10 @@ pub struct Wiring<'a> {
     /// The sound ones, in file order.
     pub wires: Vec<Wire>,
     pub faults: Vec<WireFault>,
+    /// Where each node's inputs start in `fed`.
+    first_inputs: Vec<usize>,
+    /// For each input, whether a sound wire leads to it.
+    fed: Vec<bool>,
 }
 
 type Fault = (usize, String, String);
@@ -50,20 +54,36 @@ impl<'a> Wiring<'a> {
         let entries = setting.entries().iter().map(|entry| (*entry, None, setting.entry_pins(entry)));
         let own =
             setting.graph.nodes.iter().map(|(name, node)| (name.as_str(), Some(node), setting.pins(node)));
-        let mut wiring = Self { nodes: entries.chain(own).collect(), wires: Vec::new(), faults: Vec::new() };
+        let nodes: Vec<_> = entries.chain(own).collect();
+        let mut first_inputs = Vec::with_capacity(nodes.len());
+        let mut inputs = 0;
+        for (_, _, pins) in &nodes {
+            first_inputs.push(inputs);
+            inputs += pins.inputs.len();
+        }
+        let wires = Vec::with_capacity(setting.graph.wires.len());
+        let mut wiring = Self { nodes, wires, faults: Vec::new(), first_inputs, fed: vec![false; inputs] };
         // The last entry stands: the first of two namesakes, and a name as it is composed before its folded form.
         let names = wiring.nodes.iter().map(|(name, ..)| *name).enumerate().rev();
         let folded =
             names.clone().filter(|(_, name)| !name.is_ascii()).map(|(place, name)| (fold(name), place));
         let places = folded.chain(names.map(|(place, name)| (caseless(name), place)));
-        let (places, mut fed) = (places.collect(), HashSet::new());
+        let places = places.collect();
         for (index, (from, to)) in setting.graph.wires.iter().enumerate() {
-            match wiring.join(&places, from, to, &mut fed) {
-                Ok((from, to)) => wiring.wires.push(Wire { index, from, to }),
+            match wiring.join(&places, from, to) {
+                Ok((from, to)) => {
+                    wiring.fed[wiring.first_inputs[to.node] + to.pin] = true;
+                    wiring.wires.push(Wire { index, from, to });
+                }
                 Err((side, message, hint)) => wiring.faults.push(WireFault { index, side, message, hint }),
             }
         }
         wiring
+    }
+
+    /// Whether a wire leads to an input.
+    pub(crate) fn is_fed(&self, input: End) -> bool {
+        self.fed[self.first_inputs[input.node] + input.pin]
     }
 
     pub fn output(&self, end: End) -> &Pin {
@@ -86,20 +106,14 @@ impl<'a> Wiring<'a> {
         (text(from, output, is_flow && ways_on == 1), text(to, input, is_flow && to.pin == 0))
     }
 
-    fn join(
-        &self,
-        places: &HashMap<String, usize>,
-        from: &str,
-        to: &str,
-        fed: &mut HashSet<End>,
-    ) -> Result<(End, End), Fault> {
+    fn join(&self, places: &HashMap<String, usize>, from: &str, to: &str) -> Result<(End, End), Fault> {
         let (output, input) = (self.end(places, from, 0)?, self.end(places, to, 1)?);
         let (gives, takes) = (self.output(output).kind, self.input(input).kind);
         if !fits(gives, takes) {
             let message = format!("`{from}` gives {}, but `{to}` takes {}", gives.noun(), takes.noun());
             return Err((1, message, "join two pins of the same kind".to_owned()));
         }
-        if takes != PinKind::Flow && !fed.insert(input) {
+        if takes != PinKind::Flow && self.is_fed(input) {
             return Err((1, format!("`{to}` has a wire already"), "remove one of the two".to_owned()));
         }
         Ok((output, input))
@@ -107,11 +121,12 @@ impl<'a> Wiring<'a> {
 
     fn end(&self, places: &HashMap<String, usize>, text: &str, side: usize) -> Result<End, Fault> {
         let (name, wanted) = text.split_once('.').map_or((text, None), |(node, pin)| (node, Some(pin)));
-        let node = *places.get(&caseless(name)).or_else(|| places.get(&fold(name))).ok_or_else(|| {
-            let searched = self.nodes.iter().take_while(|_| self.faults.len() < MOST_SEARCHES);
-            let hint = did_you_mean(name, searched.map(|(name, ..)| *name), "remove this wire");
-            (side, format!("no node `{name}`"), hint)
-        })?;
+        let node =
+            *get_by_name(places, name, caseless).or_else(|| places.get(&fold(name))).ok_or_else(|| {
+                let searched = self.nodes.iter().take_while(|_| self.faults.len() < MOST_SEARCHES);
+                let hint = did_you_mean(name, searched.map(|(name, ..)| *name), "remove this wire");
+                (side, format!("no node `{name}`"), hint)
+            })?;
         let pins = &self.nodes[node].2;
         let (pins, noun) = if side == 0 { (&pins.outputs, "output") } else { (&pins.inputs, "input") };
         let pin = match wanted {

@@ -76,10 +76,10 @@ pub fn excess_in(asset: &Asset) -> Option<Excess> {
     }
 }
 
-/// The first formula that is one too many, or that can name too many values. This takes a walk over a copy.
-pub fn excess_in_formulas(asset: &Asset) -> Option<Excess> {
+/// The first formula that is one too many, or that can name too many values. The asset is left as it is.
+pub fn excess_in_formulas(asset: &mut Asset) -> Option<Excess> {
     let mut formulas = Formulas::default();
-    walk(&mut asset.clone(), &mut formulas);
+    walk(asset, &mut formulas);
     formulas.excess
 }
 

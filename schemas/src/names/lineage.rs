@@ -1,5 +1,7 @@
 //! Effects with parents, and sets that extend others.
 
+use std::borrow::Cow;
+
 use super::Names;
 use crate::Project;
 use crate::assets::{Asset, Effect, NameKind};
@@ -30,12 +32,23 @@ impl Names {
 
     /// An effect with everything that it inherits filled in.
     pub fn resolved_effect(&self, project: &Project, index: u32) -> Option<Effect> {
+        self.effect(project, index).map(Cow::into_owned)
+    }
+
+    /// As [`Self::resolved_effect`], but an effect that has no parent is not copied.
+    pub fn effect<'a>(&self, project: &'a Project, index: u32) -> Option<Cow<'a, Effect>> {
+        if let Asset::Effect(effect @ Effect { parent: None, .. }) =
+            self.asset(project, NameKind::Effect, index)?
+        {
+            return Some(Cow::Borrowed(effect));
+        }
         let (lineage, _) = self.lineage(project, NameKind::Effect, index);
-        lineage.iter().rev().try_fold(Effect::default(), |parent, index| {
+        let resolved = lineage.iter().rev().try_fold(Effect::default(), |parent, index| {
             match self.asset(project, NameKind::Effect, *index)? {
                 Asset::Effect(effect) => Some(effect.inheriting(&parent)),
                 _ => None,
             }
-        })
+        });
+        resolved.map(Cow::Owned)
     }
 }

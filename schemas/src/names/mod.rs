@@ -16,7 +16,7 @@ pub(crate) use edits::holds_names;
 pub use lineage::LONGEST_LINEAGE;
 pub use order::{insert_in_order, insert_redirects};
 pub use spelling::{caseless, did_you_mean, fold, name_problem, nearest, place_of, same_name};
-pub(crate) use spelling::{same_form, spelling_problem, unseen_character};
+pub(crate) use spelling::{get_by_name, same_form, spelling_problem, unseen_character};
 pub use tag_tree::{TagNode, is_within};
 pub use unknown::Unknown;
 
@@ -66,7 +66,7 @@ impl Table {
             let folded = fold(name);
             self.by_name.get(&folded).or_else(|| self.decomposed.get(&folded))
         };
-        self.by_name.get(&caseless(name)).or_else(in_another_form).copied()
+        get_by_name(&self.by_name, name, caseless).or_else(in_another_form).copied()
     }
 }
 
@@ -176,7 +176,7 @@ impl Names {
     }
 
     pub fn attributes_called(&self, short_name: &str) -> &[u32] {
-        self.attributes_by_short_name.get(&fold(short_name)).map_or(&[], Vec::as_slice)
+        get_by_name(&self.attributes_by_short_name, short_name, fold).map_or(&[], Vec::as_slice)
     }
 
     /// Looks a name up ignoring case, following redirects.

@@ -1,5 +1,7 @@
 //! How names are compared, suggested and judged.
 
+use std::collections::HashMap;
+
 use unicode_normalization::UnicodeNormalization;
 
 use crate::assets::NameKind;
@@ -23,6 +25,23 @@ pub fn caseless(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { lowered(name.chars()).collect() }
 }
 
+/// Looks up `key(name)`, where `key` is [`fold`] or [`caseless`]. A short ASCII name needs no allocation.
+pub(crate) fn get_by_name<'a, V>(
+    map: &'a HashMap<String, V>,
+    name: &str,
+    key: fn(&str) -> String,
+) -> Option<&'a V> {
+    let mut buffer = [0; 64];
+    if let Some(bytes) = buffer.get_mut(..name.len())
+        && name.is_ascii()
+    {
+        bytes.copy_from_slice(name.as_bytes());
+        bytes.make_ascii_lowercase();
+        return map.get(str::from_utf8(bytes).ok()?);
+    }
+    map.get(&key(name))
+}
+
 pub fn same_name(a: &str, b: &str) -> bool {
     if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { folded(a).eq(folded(b)) }
 }
@@ -41,7 +60,11 @@ pub fn place_of(name: &str, names: impl IntoIterator<Item = impl AsRef<str>>) ->
 
 /// Whether two names differ by case at most.
 pub(crate) fn same_form(a: &str, b: &str) -> bool {
-    lowered(a.chars()).eq(lowered(b.chars()))
+    if a.is_ascii() && b.is_ascii() {
+        a.eq_ignore_ascii_case(b)
+    } else {
+        lowered(a.chars()).eq(lowered(b.chars()))
+    }
 }
 
 /// What to call a character that passes for a plain space, or for nothing at all.

@@ -41,7 +41,7 @@ pub(super) fn too_many_values() -> Fault {
 /// `asset` is what `text`, with so many `values`, holds.
 pub(super) fn excess(asset: &Asset, text: &str, values: usize) -> Option<Fault> {
     let is_large = values > MOST_LOCAL_NAMES || text.len() > MOST_FORMULA_BYTES;
-    let excess = excess_in(asset).or_else(|| is_large.then(|| excess_in_formulas(asset))?)?;
+    let excess = excess_in(asset).or_else(|| is_large.then(|| excess_in_formulas(&mut asset.clone()))?)?;
     let span = Outline::of(text).map_or(0..0, |outline| outline.span_of(&excess.field, None));
     Some(Fault::new(span, excess.message, excess.hint))
 }

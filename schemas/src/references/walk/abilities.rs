@@ -2,6 +2,7 @@
 //!
 //! The names of nodes, pins and sections mean something only beside another asset, so the walk passes over them.
 
+use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::Walk;
@@ -109,7 +110,7 @@ impl Walk<'_> {
             walk.mention("name", &Mentioned::Local, Role::Declaration, name);
             walk.number("value", value);
         });
-        let wired: HashSet<String> = wires.iter().map(|(_, to)| fold(to)).collect();
+        let wired = LazyCell::new(|| wires.iter().map(|(_, to)| fold(to)).collect::<HashSet<_>>());
         self.each("nodes", nodes.iter_mut(), |walk, (name, node)| {
             walk.node(node, |pin| wired.contains(&fold(&format!("{name}.{pin}"))));
         });

@@ -1,9 +1,12 @@
 //! The frame around bundles and saved worlds: eight bytes of magic, a version, a CRC-32, then MessagePack.
 
+mod reader;
+
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::DecodeError;
+pub(crate) use reader::Reader;
 
 /// Deeper than any asset that the store reads, and shallow enough for a small stack.
 pub(crate) const DEEPEST: usize = 128;
@@ -46,7 +49,5 @@ impl Envelope {
 }
 
 pub(crate) fn contents<T: DeserializeOwned>(body: &[u8]) -> Result<T, DecodeError> {
-    let mut decoder = rmp_serde::Deserializer::from_read_ref(body);
-    decoder.set_max_depth(DEEPEST);
-    T::deserialize(&mut decoder).map_err(|error| DecodeError::Damaged(error.to_string()))
+    T::deserialize(&mut Reader::new(body)).map_err(|error| DecodeError::Damaged(error.to_string()))
 }
