@@ -3,18 +3,22 @@
 //! A [`Library`] holds the compiled content and a [`World`] the actors. A [`Driver`] makes the calls that change a
 //! world, with the game's own code passed in as a [`Host`].
 //!
-//! ```no_run
+//! The examples use the sample project, in which a `Hero`'s `Bleed` takes 10 `Health` a second for 6 s, and a `Dummy`
+//! has 1,000.
+//!
+//! ```
 //! use gasworks_runtime::{Library, Micros, NoHost, World};
 //!
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
-//! let library = Library::from_bundle(&std::fs::read("arena.bundle")?)?;
+//! # std::env::set_current_dir("../benchmarks")?;
+//! let library = Library::from_bundle(&std::fs::read("sample.bundle")?)?;
 //! let (mut world, mut host) = (World::new(&library, 7), NoHost);
 //! let mut game = world.drive(&mut host);
 //!
 //! let (hero, dummy) = (game.spawn("Hero")?, game.spawn("Dummy")?);
-//! game.apply(&game.spec("Bleed", hero)?.with_level(2.0), dummy)?;
+//! game.apply(&game.spec("Bleed", hero)?, dummy)?;
 //! game.advance(Micros::from_seconds(3.0))?;
-//! println!("{}", game.current(dummy, "Health")?);
+//! assert_eq!(game.current(dummy, "Health")?, 1000.0 - 3.0 * 10.0);
 //! # Ok(())
 //! # }
 //! ```

@@ -7,6 +7,23 @@ use crate::{ActorId, EffectId, Error, Key, Library, TagId};
 /// An effect that is ready to apply: with its source, level, stacks, context, caller values and snapshots.
 ///
 /// [`View::spec`](crate::View::spec) makes one. It can be kept, carried by a projectile and applied to many.
+///
+/// ```
+/// # use gasworks_runtime::*;
+/// # let library = Library::from_bundle(&std::fs::read("../benchmarks/sample.bundle")?)?;
+/// # let mut world = World::new(&library, 7);
+/// # let hero = world.drive(&mut NoHost).spawn("Hero")?;
+/// # let dummy = world.drive(&mut NoHost).spawn("Dummy")?;
+/// # let mut host = NoHost;
+/// # let mut game = world.drive(&mut host);
+/// let deep_cut = game.spec("Bleed", hero)?.with_stacks(3);
+/// game.despawn(hero)?; // the spec has its snapshot of AttackPower
+///
+/// game.apply(&deep_cut, dummy)?;
+/// game.advance(Micros::from_seconds(1.0))?;
+/// assert_eq!(game.current(dummy, "Health")?, 1000.0 - 3.0 * 10.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {
     pub(crate) effect: EffectId,

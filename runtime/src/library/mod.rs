@@ -50,6 +50,18 @@ use overview::Overview;
 use secrets::Secrets;
 
 /// Compiled content. It never changes, and a clone shares it, so any number of worlds and threads can use one.
+///
+/// ```
+/// # use gasworks_runtime::*;
+/// # std::env::set_current_dir("../benchmarks")?;
+/// let library = Library::from_bundle(&std::fs::read("sample.bundle")?)?;
+///
+/// // Calls take a name or an id. An id saves the look-up, and is what events hold.
+/// let bleed: EffectId = library.id("Bleed")?;
+/// assert_eq!(library.name(bleed), "Bleed");
+/// assert!(library.id::<EffectId>("Bled").is_err());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct Library(Arc<Compiled>);
 

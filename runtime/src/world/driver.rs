@@ -11,6 +11,22 @@ use crate::{
 /// Makes the calls that change a [`World`]. Each call finishes, with all that follows from it, before it returns.
 ///
 /// It reads like a [`View`].
+///
+/// ```
+/// # use gasworks_runtime::*;
+/// # let library = Library::from_bundle(&std::fs::read("../benchmarks/sample.bundle")?)?;
+/// # let mut world = World::new(&library, 7);
+/// let mut host = NoHost;
+/// let mut game = world.drive(&mut host);
+/// let hero = game.spawn("Hero")?;
+/// let dummy = game.spawn("Dummy")?;
+///
+/// game.apply(&game.spec("Bleed", hero)?, dummy)?;
+/// assert!(game.has_tag(dummy, "State.Bleeding")?);
+/// game.advance(Micros::from_seconds(6.0))?;
+/// assert!(!game.has_tag(dummy, "State.Bleeding")?);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub struct Driver<'a> {
     pub(super) world: &'a mut World,
     host: &'a mut dyn Host,

@@ -72,6 +72,26 @@ impl BitOr for Interest {
 }
 
 /// Something that happened.
+///
+/// ```
+/// # use gasworks_runtime::*;
+/// # let library = Library::from_bundle(&std::fs::read("../benchmarks/sample.bundle")?)?;
+/// # let mut world = World::new(&library, 7);
+/// # let hero = world.drive(&mut NoHost).spawn("Hero")?;
+/// # let dummy = world.drive(&mut NoHost).spawn("Dummy")?;
+/// let health: AttributeId = library.id("Health")?;
+/// world.listen_to((dummy, health), Interest::ATTRIBUTES)?;
+/// world.drive(&mut NoHost).set_base(dummy, health, 250.0)?;
+///
+/// let mut health_bar = 1.0;
+/// for event in world.drain_events() {
+///     if let EventKind::AttributeChanged { current, .. } = event.kind {
+///         health_bar = current / world.current(event.actor, "MaxHealth")?;
+///     }
+/// }
+/// assert_eq!(health_bar, 0.25);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Event {

@@ -8,6 +8,28 @@ use crate::{
 ///
 /// A hook sees the world but cannot change it. What it queues in [`Commands`] runs when the present call or
 /// scheduled item is done, or for a custom step, right after that step.
+///
+/// ```
+/// # use gasworks_runtime::*;
+/// # let library = Library::from_bundle(&std::fs::read("../benchmarks/sample.bundle")?)?;
+/// # let mut world = World::new(&library, 7);
+/// # let hero = world.drive(&mut NoHost).spawn("Hero")?;
+/// # let dummy = world.drive(&mut NoHost).spawn("Dummy")?;
+/// struct EasyMode;
+///
+/// impl Host for EasyMode {
+///     fn adjust_duration(&mut self, _: &View, _: &Spec, _: ActorId, seconds: f64) -> f64 {
+///         seconds / 2.0
+///     }
+/// }
+///
+/// let mut host = EasyMode;
+/// let mut game = world.drive(&mut host);
+/// game.apply(&game.spec("Bleed", hero)?, dummy)?;
+/// game.advance(Micros::from_seconds(3.0))?;
+/// assert_eq!(game.stacks(dummy, "Bleed")?, 0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[expect(unused_variables, reason = "the defaults ignore their arguments, whose names are documentation")]
 pub trait Host {
     /// Gives the hooks that run around each change of an attribute, usually `Some(self)`. It is asked at the start of
@@ -63,6 +85,32 @@ pub trait Host {
 ///
 /// An executed change calls, in order: `before_execute`, `before_base_change`, `before_change`, `after_change`,
 /// `after_base_change`, the attribute's `on_execute` steps, and `after_execute`.
+///
+/// ```
+/// # use gasworks_runtime::*;
+/// # let library = Library::from_bundle(&std::fs::read("../benchmarks/sample.bundle")?)?;
+/// # let mut world = World::new(&library, 7);
+/// # let hero = world.drive(&mut NoHost).spawn("Hero")?;
+/// # let dummy = world.drive(&mut NoHost).spawn("Dummy")?;
+/// struct Invulnerable(ActorId);
+///
+/// impl Host for Invulnerable {
+///     fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
+///         Some(self)
+///     }
+/// }
+///
+/// impl ChangeHooks for Invulnerable {
+///     fn before_execute(&mut self, _: &View, change: &Execution<'_>, _: &mut Commands) -> Option<f64> {
+///         if change.actor == self.0 { None } else { Some(change.magnitude) }
+///     }
+/// }
+///
+/// let strike = world.spec("Strike", hero)?;
+/// world.drive(&mut Invulnerable(dummy)).apply(&strike, dummy)?;
+/// assert_eq!(world.current(dummy, "Health")?, 1000.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[expect(unused_variables, reason = "the defaults ignore their arguments, whose names are documentation")]
 pub trait ChangeHooks {
     /// Gives the magnitude to use, or `None` to veto the change.

@@ -64,6 +64,18 @@ use watchers::Watchers;
 /// Actors and their time. It is plain data: a clone, or a save that is restored, goes on identically.
 ///
 /// It reads like a [`View`]. To change it, [`drive`](Self::drive) it.
+///
+/// ```
+/// # use gasworks_runtime::*;
+/// # let library = Library::from_bundle(&std::fs::read("../benchmarks/sample.bundle")?)?;
+/// let mut world = World::new(&library, 7);
+/// let dummy = world.drive(&mut NoHost).spawn("Dummy")?;
+/// world.drive(&mut NoHost).set_base(dummy, "Health", 400.0)?;
+///
+/// let (restored, _) = World::restore(&library, &world.save(), &mut NoHost)?;
+/// assert_eq!(restored.current(dummy, "Health")?, 400.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone)]
 pub struct World {
     /// The view's library again, so that the rules can hold definitions while they change the view.
