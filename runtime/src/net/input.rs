@@ -173,11 +173,17 @@ impl Input {
         if reaches { Ok(()) } else { Err(None) }
     }
 
-    /// The first ability that it would start or reach now, of those that the server knows of.
+    /// The abilities that it would start or reach now, of those that the server knows of.
+    pub(super) fn reached(&self, world: &View, actor: ActorId) -> impl Iterator<Item = AbilityId> {
+        self.allowed(world, actor)
+            .filter(|(_, ability)| ability.net != NetPolicy::LocalOnly)
+            .filter(move |(grant, _)| self.reaches(world, actor, grant).is_ok())
+            .map(|(grant, _)| grant.ability())
+    }
+
+    /// The first ability that it reaches.
     pub(super) fn effect(&self, world: &View, actor: ActorId) -> Option<AbilityId> {
-        let mut shared =
-            self.allowed(world, actor).filter(|(_, ability)| ability.net != NetPolicy::LocalOnly);
-        shared.find(|(grant, _)| self.reaches(world, actor, grant).is_ok()).map(|(grant, _)| grant.ability())
+        self.reached(world, actor).next()
     }
 
     /// On a client, an ability of which only the server can tell whether this starts it.

@@ -56,8 +56,8 @@ pub trait Host {
         None
     }
 
-    /// On a server, says whether a client may aim its actor so, as by range or line of sight. `ability` is the one
-    /// that the input would start or reach.
+    /// On a server, says whether a client may aim its actor so, as by range or line of sight. It is asked for each
+    /// `ability` that the input would start or reach, and one refusal rejects the input.
     fn allows_aim(
         &mut self,
         world: &View,

@@ -59,10 +59,14 @@ impl Server {
             world.actors.remains(*target).is_some() && self.sharing.is_relevant(client, *target)
         };
         let is_seen = aim.actors().iter().all(is_known);
-        require(
-            is_seen && (aim.is_empty() || host.allows_aim(world, actor, ability, aim)),
-            Rejection::BadAim,
-        )?;
+        require(is_seen, Rejection::BadAim)?;
+        if !aim.is_empty() {
+            // A shared button or a confirmation carries one aim to several abilities.
+            let others = input.reached(world, actor).map(Some).filter(|other| *other != ability);
+            for ability in std::iter::once(ability).chain(others) {
+                require(host.allows_aim(world, actor, ability, aim), Rejection::BadAim)?;
+            }
+        }
 
         let earlier = world.net_events().len();
         input.perform(&mut world.drive(host), actor);

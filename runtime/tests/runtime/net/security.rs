@@ -91,6 +91,30 @@ fn an_aim_is_checked_for_its_range_by_the_host_and_for_actors_that_are_hidden() 
     );
 }
 
+struct OutOfRange(AbilityId);
+
+impl Host for OutOfRange {
+    fn allows_aim(&mut self, _: &View, _: ActorId, ability: Option<AbilityId>, _: &Targets) -> bool {
+        ability != Some(self.0)
+    }
+}
+
+#[test]
+fn an_aim_is_checked_for_each_ability_that_a_button_or_a_confirmation_reaches() {
+    let waiting = chain("", &["WaitConfirm"]);
+    for refused in ["First", "Second"] {
+        let (table, hero, rival) = Table::duel(&[("First.ability", &waiting), ("Second.ability", &waiting)]);
+        let host = OutOfRange(table.id(refused));
+        let mut table = table.hosted_by(host);
+        let press = Input::press(table.id("Bonus"));
+        for input in [press.clone().at(rival), press, Input::confirm().at(rival)] {
+            table.input(0, hero, input).unwrap();
+            table.play(0.5);
+        }
+        assert_eq!(rejections(&mut table), [Rejection::BadAim; 2], "{refused}");
+    }
+}
+
 #[test]
 fn inputs_beyond_the_limit_are_rejected() {
     let (mut table, hero, _) = Table::duel(&[("Cast.ability", &paying("instancing: PerExecution,"))]);
