@@ -27,6 +27,7 @@ mod client;
 mod input;
 mod packet;
 mod queue;
+mod records;
 mod redact;
 mod server;
 mod state;

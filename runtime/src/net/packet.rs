@@ -43,10 +43,12 @@ pub(super) enum Packet {
     },
     Refusal(Mismatch),
     /// From a client. `ack` is the latest update that it has used, and `earlier` has a bit for each before that.
+    /// `is_stuck` says that it could not use the last one, which built on updates that it lacks.
     Inputs {
         clock: u64,
         ack: u64,
         earlier: u32,
+        is_stuck: bool,
         first_key: u64,
         inputs: Vec<Stamped>,
     },
@@ -65,7 +67,7 @@ wire_enum! { Mismatch: 0 Protocol { server, client }, 1 Library { server, client
 wire_enum! { Packet:
     0 Hello { session, protocol, library, clock },
     1 Refusal(mismatch),
-    2 Inputs { clock, ack, earlier, first_key, inputs },
+    2 Inputs { clock, ack, earlier, is_stuck, first_key, inputs },
     3 Fragment { sequence, index, count, piece },
     4 Goodbye,
 }

@@ -1,17 +1,20 @@
 //! What the server tells one client at one time.
 
 use super::Rejection;
+use super::records::PackedRecord;
 use super::state::{Access, Key};
 use super::wire::{Wire, wire_enum, wire_struct};
 use crate::world::{SavedContext, Writer};
 use crate::{ActorId, CueId, CuePhase, Denial, Event, EventKind, Library, Micros, TagId, Unmet};
 
-/// It holds all that the client has not acknowledged of its own actors, its inputs and the records, so those always
+/// It holds all that the client may lack of its own actors, its inputs and the records, so those always
 /// agree with `now`. Any later update makes it needless.
 pub(super) struct Update {
     pub now: Micros,
     /// Whether the client has acknowledged nothing yet, so that this builds on nothing.
     pub is_first: bool,
+    /// Whether it leaves out what both of the two updates before it held, so that the client needs one of those.
+    pub is_chained: bool,
     /// The world's time less the client's clock, as its latest packets arrived.
     pub clock_gap: i64,
     /// The last key that has arrived, and how many up to that are yet to be run.
@@ -19,7 +22,7 @@ pub(super) struct Update {
     pub lateness: Micros,
     /// How many records came before these.
     pub earlier_records: u64,
-    pub records: Vec<Record>,
+    pub records: Vec<PackedRecord>,
     pub actors: Vec<(ActorId, Delta)>,
 }
 
@@ -94,7 +97,7 @@ impl SentCue {
 }
 
 wire_struct! {
-    Update { now, is_first, clock_gap, keys, lateness, earlier_records, records, actors }
+    Update { now, is_first, is_chained, clock_gap, keys, lateness, earlier_records, records, actors }
     SentCue { actor, tag, phase, source, level, stacks, magnitude, context, played, is_local }
 }
 wire_enum! { Delta: 0 Gone, 1 Whole(access, fields), 2 Changes(fields), }

@@ -6,6 +6,7 @@ use crate::Micros;
 use crate::net::HEARTBEAT;
 use crate::net::packet::{MOST_FRAGMENTS, Packet, ROOM};
 use crate::net::queue::Queue;
+use crate::net::records::CueHistory;
 use crate::net::update::Update;
 use crate::net::wire::Wire;
 
@@ -23,10 +24,13 @@ pub(super) struct Link {
     pub arrived: u64,
     /// How many records have been used.
     pub records: u64,
+    pub cue_history: CueHistory,
     /// Whether there is something to say that should not wait.
     pub is_eager: bool,
     ack: u64,
     earlier: u32,
+    /// Whether the last whole update built on others that never came.
+    is_stuck: bool,
     partial: BTreeMap<u64, Vec<Option<Vec<u8>>>>,
     sent_at: Micros,
 }
@@ -57,6 +61,11 @@ impl Link {
         }
         let bytes: Vec<u8> = self.partial.remove(&sequence)?.into_iter().flatten().flatten().collect();
         let update = Update::decoded(&bytes)?;
+        self.is_stuck = update.is_chained && sequence - self.ack > 2;
+        if self.is_stuck {
+            self.is_eager = true;
+            return None;
+        }
         let passed = u32::try_from(sequence - self.ack).unwrap_or(u32::MAX);
         let bits = (u64::from(self.earlier) << 1 | u64::from(self.is_answered())).unbounded_shl(passed - 1);
         (self.ack, self.earlier, self.is_eager) = (sequence, bits as u32, true);
@@ -85,6 +94,10 @@ impl Link {
             size <= ROOM
         });
         let (clock, ack, earlier, inputs) = (now.get(), self.ack, self.earlier, fitting.cloned().collect());
-        Some(Packet::Inputs { clock, ack, earlier, first_key: known + 1, inputs }.sealed(self.session))
+        let is_stuck = self.is_stuck;
+        Some(
+            Packet::Inputs { clock, ack, earlier, is_stuck, first_key: known + 1, inputs }
+                .sealed(self.session),
+        )
     }
 }

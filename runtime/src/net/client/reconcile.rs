@@ -6,6 +6,7 @@ use std::collections::BTreeMap;
 use super::store::News;
 use super::{Client, Link, corrections, local};
 use crate::net::queue::{Guess, Queue};
+use crate::net::records::MAX_RECORDS;
 use crate::net::update::{Delta, Record, Update};
 use crate::net::{PredictionKey, Rejection};
 use crate::world::Actor;
@@ -20,6 +21,7 @@ impl Client {
         let Update {
             now,
             is_first: _,
+            is_chained: _,
             clock_gap,
             keys: (arrived, waiting),
             lateness,
@@ -30,8 +32,17 @@ impl Client {
         let used = usize::try_from(self.link.records.checked_sub(earlier_records)?).ok()?;
         let answered = arrived.checked_sub(waiting).filter(|_| arrived <= self.queue.last_key())?;
         let library = self.world.library().clone();
-        let news = actors.into_iter().map(|(id, delta)| self.store.apply(id, delta, &library, now));
-        let (news, records) = (news.collect::<Option<Vec<_>>>()?, records.get(used..)?);
+        let mut news = Vec::new();
+        for (id, delta) in actors {
+            if !self.store.has(id, &delta) {
+                news.push(self.store.apply(id, delta, &library, now)?);
+            }
+        }
+        if records.len() > MAX_RECORDS {
+            return None;
+        }
+        let unpacked = records.get(used..)?.iter().map(|packed| self.link.cue_history.unpack(packed));
+        let records: Vec<Record> = unpacked.collect::<Option<_>>()?;
         (self.link.arrived, self.link.records) = (arrived, self.link.records + records.len() as u64);
 
         let rejections = records.iter().filter_map(|record| match record {
@@ -47,7 +58,7 @@ impl Client {
             self.world.now().clamp(now, now + crate::net::MOST_LEAD)
         };
         self.queue.rewind(lateness);
-        self.take_in(news, records, (now, present), host);
+        self.take_in(news, &records, (now, present), host);
         Some(())
     }
 

@@ -44,6 +44,20 @@ impl Store {
         self.actors.keys().copied()
     }
 
+    /// Whether a delta only repeats what an earlier update has brought.
+    pub fn has(&self, id: ActorId, delta: &Delta) -> bool {
+        let Some((access, fields)) = self.actors.get(&id) else { return false };
+        let is_held =
+            |(key, bytes): &(Key, Vec<u8>)| fields.get(key).map_or(bytes.is_empty(), |own| own == bytes);
+        match delta {
+            Delta::Gone => false,
+            Delta::Whole(new, whole) => {
+                new == access && whole.len() == fields.len() && whole.iter().all(is_held)
+            }
+            Delta::Changes(changes) => changes.iter().all(is_held),
+        }
+    }
+
     /// `None` if it makes no sense, after which only [`Delta::Gone`] is safe.
     pub fn apply(&mut self, id: ActorId, delta: Delta, library: &Library, now: Micros) -> Option<News> {
         let old = self.actors.remove(&id);

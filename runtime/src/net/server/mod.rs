@@ -1,6 +1,8 @@
 //! The authority: it runs its clients' inputs, and tells each what has changed.
 
+mod burst;
 mod inputs;
+mod loss;
 mod publish;
 mod replica;
 mod session;
@@ -189,9 +191,9 @@ impl Server {
                 }
                 self.hear(client, now, clock);
             }
-            Some(Packet::Inputs { clock, ack, earlier, first_key, inputs }) => {
+            Some(Packet::Inputs { clock, ack, earlier, is_stuck, first_key, inputs }) => {
                 if let Some(session) = self.hear(client, now, clock) {
-                    session.acknowledge(ack, earlier);
+                    session.acknowledge(ack, earlier, is_stuck);
                     inputs::accept(session, first_key, inputs, now);
                 }
             }

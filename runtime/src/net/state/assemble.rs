@@ -2,7 +2,7 @@
 
 use gasworks_schemas::assets::NameKind;
 
-use super::{Access, Fields, Key, Section};
+use super::{Access, Fields, Key, Section, montage};
 use crate::attributes::{Limits, Value};
 use crate::net::wire::Wire;
 use crate::tags::TagCounts;
@@ -68,7 +68,7 @@ impl Parts<'_> {
     }
 
     /// All but its attributes and tags.
-    fn saved(&self, id: ActorId, avatar: u64) -> Option<SavedActor> {
+    fn saved(&self, id: ActorId, avatar: u64, library: &Library) -> Option<SavedActor> {
         // A mirror hands out no serials, so any that it has are in order.
         let (counter, serials) = self.optional(Section::Counters, 0)?.unwrap_or((1 << 60, 1 << 60));
         let mut loops = [self.list(Section::Loop)?, self.list(Section::LocalLoop)?].concat();
@@ -77,6 +77,9 @@ impl Parts<'_> {
             .all(Section::Effect)?
             .into_iter()
             .map(|(serial, (effect, spec))| self.effect(serial, effect, spec));
+        let montages = self.all(Section::Montage)?.into_iter().map(|(serial, shown)| {
+            montage::join(serial, &shown, self.one(Section::MontageInside, serial)?, library)
+        });
         let abilities = SavedAbilities {
             counter: serials,
             role: 0,
@@ -87,7 +90,7 @@ impl Parts<'_> {
             recharges: self.list(Section::Recharge)?,
             pauses: self.list(Section::Pause)?,
             buffered: self.one(Section::Buffered, 0)?,
-            montages: self.list(Section::Montage)?,
+            montages: montages.collect::<Option<_>>()?,
             projectiles: self.list(Section::Projectile)?,
             kept: self.one(Section::Kept, 0)?,
             cues: self.one(Section::Holds, 0)?,
@@ -119,7 +122,7 @@ pub(in crate::net) fn assemble(
     let parts = Parts(fields);
     let index = |kind: NameKind, id: u64| u32::try_from(id).ok().filter(|id| *id < library.count(kind));
     let (template, avatar): (Option<u32>, u64) = parts.one(Section::Head, 0)?;
-    let saved = parts.saved(id, avatar)?;
+    let saved = parts.saved(id, avatar, library)?;
     saved.validate(u32::MAX, if access.simulates() { now.get() } else { 0 }).ok()?;
     let mut reader = Reader::new(library, library.dictionary());
     let mut actor = reader.actor(id, &saved);
@@ -129,6 +132,11 @@ pub(in crate::net) fn assemble(
     actor.template = template.and_then(|template| index(NameKind::Actor, template.into())).map(TemplateId);
     actor.abilities.role = if access.simulates() { NetRole::Client } else { NetRole::Mirror };
     actor.abilities.hides_effects = !access.sees_effects;
+    if !access.simulates() {
+        for playing in actor.abilities.montages.iter_mut() {
+            playing.due = montage::section_end(playing, library);
+        }
+    }
 
     for (id, (current, base)) in parts.all::<(f64, Option<f64>)>(Section::Attribute)? {
         let (attribute, base) = (AttributeId(index(NameKind::Attribute, id)?), base.unwrap_or(current));

@@ -2,7 +2,7 @@
 
 use gasworks_schemas::formula::{Read, Who};
 
-use super::{Fields, Key, Section};
+use super::{Fields, Key, Section, montage};
 use crate::abilities::state::Abilities;
 use crate::attributes::Limits;
 use crate::effects::ActiveEffect;
@@ -113,7 +113,14 @@ pub(in crate::net) fn dissect(
             $(saved.$list.iter().for_each(|item| put(Section::$section, item.serial, item.encoded()));)*
         };
     }
-    by_serial!(Montage: montages, Grant: grants, Instance: instances, Task: tasks, Recharge: recharges, Projectile: projectiles);
+    for playing in actor.abilities.montages.iter() {
+        let (shown, inside) = montage::split(playing);
+        put(Section::Montage, playing.serial, shown.encoded());
+        if has_owner {
+            put(Section::MontageInside, playing.serial, inside.encoded());
+        }
+    }
+    by_serial!(Grant: grants, Instance: instances, Task: tasks, Recharge: recharges, Projectile: projectiles);
     saved.pauses.iter().for_each(|pause| put(Section::Pause, pause.0, pause.encoded()));
     if has_owner {
         put(
@@ -146,5 +153,5 @@ fn shared(abilities: &Abilities, library: &Library, has_owner: bool) -> Abilitie
     if has_owner {
         return redact::abilities(abilities, library);
     }
-    Abilities { montages: abilities.montages.clone(), counter: abilities.counter, ..Abilities::default() }
+    Abilities { counter: abilities.counter, ..Abilities::default() }
 }

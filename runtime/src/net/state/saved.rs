@@ -13,7 +13,6 @@ wire_struct! {
     SavedTask { serial, instance, node, since, due, on, wait; cause }
     SavedRecharge { serial, slot, level, spent, since, ends, length, speed, grants }
     SavedPress { slot, until, instigator, targets, magnitude, context; cause }
-    SavedMontage { serial, montage, timing, since, rate, section, section_began, mark, queued, blending_out, open_windows, task, due; cause }
     SavedProjectile { serial, slot, node, since, ends, spec, aim, speed, radius, most_hits, struck; cause }
     SavedHold { holder, sent, played, magnitude }
 }

@@ -13,3 +13,4 @@ mod secrets;
 mod security;
 mod simulation;
 mod table;
+mod traffic;

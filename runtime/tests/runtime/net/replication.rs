@@ -109,14 +109,14 @@ fn an_own_actor_that_takes_many_packets_arrives_over_a_bad_line() {
 }
 
 #[test]
-fn a_change_is_sent_once_and_a_context_costs_only_what_it_has() {
+fn a_context_costs_only_what_it_has() {
     let bytes = |context: fn(&Table) -> Context| {
         let (mut table, hero, _) = Table::duel(&[("Mark", "(duration: Infinite)")]);
         table.server.set_replication(hero, Replication::Full);
         table.play(1.0).forget();
         let spec = table.world.spec("Mark", hero).unwrap().with_context(context(&table));
         table.drive().apply(&spec, hero).unwrap();
-        table.play(1.0).bytes(1)
+        table.play(1.0).seats[1].sent.iter().map(Vec::len).max().unwrap()
     };
     let plain = bytes(|_| Context::default());
     // A byte for which parts there are, one for how many fields, and one each for its name and its value.
