@@ -53,11 +53,12 @@ fn main() -> ExitCode {
     let (flags, chosen): (Vec<String>, Vec<String>) =
         arguments.into_iter().partition(|argument| argument == "--alone");
     let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|start| name.starts_with(start));
-    let printed = print_rivals(&is_chosen, flags.is_empty()).and_then(|()| print_scaling(&is_chosen));
+    let printed = print_rivals(&is_chosen, flags.is_empty())
+        .and_then(|()| print_scaling(&is_chosen))
+        .and_then(|()| sample::print(&is_chosen));
     if let Err(disagreement) = printed {
         return fail(disagreement);
     }
-    sample::print(&is_chosen);
     if is_chosen("horde") {
         horde::print();
     }

@@ -6,8 +6,8 @@ use crate::contenders::Contender;
 use crate::heap;
 use crate::workload::Workload;
 
-const WARM_ROUNDS: usize = 3;
-const TIMED_ROUNDS: usize = 7;
+pub const WARM_ROUNDS: usize = 3;
+pub const TIMED_ROUNDS: usize = 7;
 
 pub struct Lap {
     /// For one operation, in the median round.

@@ -1,5 +1,7 @@
 //! A real game's operations, on a frozen bundle of the sample, with a host that answers targeting and events drained.
 
+mod by_hand;
+
 use std::hint::black_box;
 
 use gasworks_runtime::{
@@ -8,9 +10,9 @@ use gasworks_runtime::{
 };
 
 use crate::heap;
-use crate::race::{Lap, median, seconds_of};
+use crate::race::{Lap, TIMED_ROUNDS, WARM_ROUNDS, median, seconds_of};
 
-const BUNDLE: &[u8] = include_bytes!("../sample.bundle");
+const BUNDLE: &[u8] = include_bytes!("../../sample.bundle");
 const TARGETS: usize = 5_000;
 /// Events are drained after so many operations, as after a frame.
 const PER_FRAME: usize = 100;
@@ -23,12 +25,20 @@ pub struct Row {
     /// Runs before each round, and is not measured.
     prepare: fn(&mut Fight),
     play: fn(&mut Fight),
+    /// The same two, written by hand.
+    by_hand: Option<[fn(&mut by_hand::Fight); 2]>,
 }
 
-const PLAIN: Row = Row { name: "", operations: TARGETS, set_up: |_| {}, prepare: |_| {}, play: |_| {} };
+const PLAIN: Row =
+    Row { name: "", operations: TARGETS, set_up: |_| {}, prepare: |_| {}, play: |_| {}, by_hand: None };
 
 pub const ROWS: &[Row] = &[
-    Row { name: "Strike", play: |fight| fight.apply("Strike", 1), ..PLAIN },
+    Row {
+        name: "Strike",
+        play: |fight| fight.apply("Strike", 1),
+        by_hand: Some([|_| {}, by_hand::Fight::strike]),
+        ..PLAIN
+    },
     Row {
         name: "Strike through a shield, with thorns and lifesteal",
         set_up: |fight| {
@@ -37,24 +47,49 @@ pub const ROWS: &[Row] = &[
         },
         prepare: |fight| fight.wear("TimedShield", 10.0, false),
         play: |fight| fight.apply("Strike", 1),
+        by_hand: Some([by_hand::Fight::arm, by_hand::Fight::strike]),
         ..PLAIN
     },
-    Row { name: "Bleed, first stack", play: |fight| fight.apply("Bleed", 1), ..PLAIN },
+    Row {
+        name: "Bleed, first stack",
+        play: |fight| fight.apply("Bleed", 1),
+        by_hand: Some([|_| {}, |fight| fight.bleed(1)]),
+        ..PLAIN
+    },
     Row {
         name: "Bleed, joining",
         prepare: |fight| fight.apply("Bleed", 1),
         play: |fight| fight.apply("Bleed", 1),
+        by_hand: Some([|fight| fight.bleed(1), |fight| fight.bleed(1)]),
         ..PLAIN
     },
     Row {
         name: "Bleed, a tick of five",
         prepare: |fight| fight.apply("Bleed", 5),
         play: |fight| fight.advance(1.0),
+        by_hand: Some([|fight| fight.bleed(5), by_hand::Fight::tick_bleeds]),
         ..PLAIN
     },
-    Row { name: "Slash", set_up: |fight| fight.teach("Slash"), play: |fight| fight.cast("Slash"), ..PLAIN },
-    Row { name: "Fireball", set_up: |fight| fight.teach("Fireball"), play: Fight::throw_fireballs, ..PLAIN },
-    Row { name: "spawn and despawn a Knight", play: Fight::spawn_and_despawn, ..PLAIN },
+    Row {
+        name: "Slash",
+        set_up: |fight| fight.teach("Slash"),
+        play: |fight| fight.cast("Slash"),
+        by_hand: Some([|_| {}, by_hand::Fight::slash]),
+        ..PLAIN
+    },
+    Row {
+        name: "Fireball",
+        set_up: |fight| fight.teach("Fireball"),
+        play: Fight::throw_fireballs,
+        by_hand: Some([|_| {}, by_hand::Fight::throw_fireballs]),
+        ..PLAIN
+    },
+    Row {
+        name: "spawn and despawn a Knight",
+        play: Fight::spawn_and_despawn,
+        by_hand: Some([|_| {}, by_hand::Fight::spawn_and_despawn]),
+        ..PLAIN
+    },
     Row {
         name: "loading the bundle",
         operations: 1,
@@ -117,6 +152,11 @@ impl Fight {
             game.set_base(hero, mana, 100.0).unwrap();
             game.set_base(knight, health, 800.0).unwrap();
         });
+    }
+
+    fn total_health(&self) -> f64 {
+        let health = |actor: ActorId| self.world.current(actor, "Health").unwrap();
+        self.pairs.iter().map(|(hero, knight)| health(*hero) + health(*knight)).sum()
     }
 
     fn id<I: Id>(&self, name: &str) -> I {
@@ -197,28 +237,43 @@ fn drain(world: &mut World) {
     }
 }
 
-pub fn print(is_chosen: &dyn Fn(&str) -> bool) {
-    println!("\n| Operation | Time | Allocations |\n|---|--:|--:|");
+/// It is an error if the hand-written version ends with other Health.
+pub fn print(is_chosen: &dyn Fn(&str) -> bool) -> Result<(), String> {
+    println!("\n| Operation | Gasworks | By hand | Allocations |\n|---|--:|--:|--:|");
     for row in ROWS.iter().filter(|row| is_chosen(row.name)) {
         let mut fight = Fight::new(row);
-        let mut lap = || {
-            fight.round(row, |play| {
-                let before = heap::allocations();
-                let (seconds, ()) = seconds_of(play);
-                Lap {
-                    nanos: seconds * 1e9 / row.operations as f64,
-                    allocations: heap::allocations() - before,
-                }
-            })
-        };
-        let laps: Vec<Lap> = (0..10).map(|_| lap()).skip(3).collect();
-        let allocations = laps[laps.len() - 1].allocations;
-        let lap = Lap { nanos: median(laps.iter().map(|lap| lap.nanos).collect()), allocations };
-        println!(
-            "| {} | {} | {:.1} |",
-            row.name,
-            crate::time(&lap),
-            allocations as f64 / row.operations as f64
-        );
+        let laps = timed_rounds(row, |lap| fight.round(row, lap));
+        let mut floor = String::new();
+        if let Some([prepare, play]) = row.by_hand {
+            let mut plain = by_hand::Fight::new();
+            floor = crate::time(&timed_rounds(row, |lap| {
+                plain.recover();
+                prepare(&mut plain);
+                lap(&mut || play(black_box(&mut plain)))
+            }));
+            let healths = (fight.total_health(), plain.total_health());
+            if (healths.0 - healths.1).abs() > 1e-3 {
+                return Err(format!(
+                    "{}: Gasworks and the hand-written version end with {healths:?}",
+                    row.name
+                ));
+            }
+        }
+        let allocations = laps.allocations as f64 / row.operations as f64;
+        println!("| {} | {} | {floor} | {allocations:.1} |", row.name, crate::time(&laps));
     }
+    Ok(())
+}
+
+type Stopwatch<'a> = &'a dyn Fn(&mut dyn FnMut()) -> Lap;
+
+fn timed_rounds(row: &Row, mut round: impl FnMut(Stopwatch<'_>) -> Lap) -> Lap {
+    let stopwatch = |play: &mut dyn FnMut()| {
+        let before = heap::allocations();
+        let (seconds, ()) = seconds_of(play);
+        Lap { nanos: seconds * 1e9 / row.operations as f64, allocations: heap::allocations() - before }
+    };
+    let laps: Vec<Lap> = (0..WARM_ROUNDS + TIMED_ROUNDS).map(|_| round(&stopwatch)).collect();
+    let nanos = median(laps[WARM_ROUNDS..].iter().map(|lap| lap.nanos).collect());
+    Lap { nanos, allocations: laps[laps.len() - 1].allocations }
 }
