@@ -212,6 +212,7 @@ impl Driver<'_> {
     }
 
     /// Confirms one task with an aim, or declines it without one.
+    #[cfg(feature = "net")]
     pub(crate) fn answer_task(&mut self, task: TaskHandle, aim: Option<&Targets>) -> Result<(), Error> {
         aim.map(Targets::validate).transpose()?;
         self.task(task)

@@ -68,9 +68,8 @@ impl Engine<'_> {
             && work.memory.warnings.is_empty()
             && work.replay.is_none()
             && work.backlog.is_shallow()
-            && self.watchers.listeners(holder).is_empty()
-            && self.watchers.pressers(holder).is_empty()
             && !self.abilities_follow(holder, |signal| matches!(signal, Signal::Attribute(_)));
+        let followed = self.watchers.signals_if_nothing_waits(holder)?;
         let (target, source) =
             is_alone.then_some(&mut self.view.actors)?.pair_mut(holder, occasion.source)?;
         target.attributes.prefetch();
@@ -90,7 +89,7 @@ impl Engine<'_> {
             source,
             spec,
             occasion,
-            followed: self.watchers.signals(holder),
+            followed,
             now,
             events,
             tally,

@@ -41,7 +41,6 @@ impl<'a> Operands<'a> {
         Self {
             library,
             actors: Some([actor, actor]),
-
             spec: None,
             locals: &[],
             stacks: 1,

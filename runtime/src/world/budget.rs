@@ -36,6 +36,7 @@ pub(super) struct Chain {
 pub(crate) struct Budget {
     pub(super) chain: Chain,
     spent: u64,
+    limit: u32,
     /// What the call may spend and how deep it may go, which grow with the actors that it reaches.
     most_work: u64,
     most_depth: u64,
@@ -49,6 +50,7 @@ impl Default for Budget {
         Self {
             chain: Chain::default(),
             spent: 0,
+            limit: SMALL_CALL,
             most_work: SMALL_CALL.into(),
             most_depth: (SMALL_CALL / 5).into(),
             reached: FxHashSet::default(),
@@ -70,15 +72,18 @@ impl Budget {
 
     #[inline]
     pub(super) fn renew(&mut self, limit: u32) {
-        if !self.reached.is_empty() {
+        // Only a large call changes the rest.
+        if self.spent + 1 >= SMALL_CALL.into() || self.limit != limit {
             self.reached.clear();
+            self.allow(limit);
         }
-        (self.spent, self.has_warned) = (0, false);
-        self.allow(limit);
+        self.spent = 0;
+        self.has_warned = false;
     }
 
-    #[inline]
+    #[inline(never)]
     fn allow(&mut self, limit: u32) {
+        self.limit = limit;
         let (limit, actors) = (u64::from(limit), self.reached.len() as u64);
         self.most_work = limit + limit * actors.min(CHAIN_ACTORS) / 50 + limit * actors / 500;
         self.most_depth = limit / 5 + LEVELS_FOR_EACH_ACTOR * actors;

@@ -54,10 +54,11 @@ impl Watchers {
         })
     }
 
-    /// Those that effects follow on the actor, each with how many do.
+    /// Those that effects follow on the actor, each with how many do. `None` if a task or a press waits for the actor.
     #[inline]
-    pub fn signals(&self, actor: ActorId) -> &[(Signal, usize)] {
-        self.get(actor).map_or(&[], |watched| &watched.signals)
+    pub fn signals_if_nothing_waits(&self, actor: ActorId) -> Option<&[(Signal, usize)]> {
+        let Some(watched) = self.get(actor) else { return Some(&[]) };
+        (watched.listeners.is_empty() && watched.pressers.is_empty()).then_some(&watched.signals)
     }
 
     #[inline]
