@@ -393,7 +393,8 @@ impl Stream {
             self.unasked += 1;
             is_kept = true;
         }
-        self.keep(Interest::WARNINGS, is_kept, event);
+        self.kept.push(event);
+        self.share_latest(Interest::WARNINGS, is_kept);
     }
 
     /// Whether anyone listens to the faults of this actor.
@@ -432,19 +433,35 @@ impl Stream {
         kind: impl FnOnce() -> EventKind,
     ) {
         let is_kept = self.game_wants(topic, actor, attribute);
-        if is_kept || self.runtime_wants(topic) {
-            let event = Event { id: EventId(self.count), cause, at, actor, kind: kind(), account: None };
-            self.keep(topic, is_kept, event);
+        let is_shared = self.runtime_wants(topic);
+        if !is_kept && !is_shared {
+            return;
+        }
+        let id = EventId(self.count);
+        // This makes room first, so the event is built in place. `push` would build it on the stack and copy it.
+        self.kept.extend(std::iter::once_with(|| Event {
+            id,
+            cause,
+            at,
+            actor,
+            kind: kind(),
+            account: None,
+        }));
+        if is_shared {
+            self.share_latest(topic, is_kept);
         }
     }
 
+    /// Gives the runtime's own listeners the last of `kept`, which stays there only if it `is_kept`.
     #[inline(never)]
-    fn keep(&mut self, topic: Interest, is_kept: bool, event: Event) {
-        let listeners =
-            [&mut self.tap, &mut self.net].into_iter().filter(|own| own.interest.0 & topic.0 != 0);
-        listeners.for_each(|listener| listener.events.push(event.clone()));
-        if is_kept {
-            self.kept.push(event);
+    fn share_latest(&mut self, topic: Interest, is_kept: bool) {
+        for listener in [&mut self.tap, &mut self.net] {
+            if listener.interest.has(topic) {
+                listener.events.extend(self.kept.last().cloned());
+            }
+        }
+        if !is_kept {
+            self.kept.pop();
         }
     }
 
