@@ -33,6 +33,11 @@ impl FieldPath {
         Self(vec![field.into()])
     }
 
+    /// An empty one, with room to go so deep.
+    pub(crate) fn with_capacity(depth: usize) -> Self {
+        Self(Vec::with_capacity(depth))
+    }
+
     #[must_use]
     pub fn join(&self, segment: impl Into<Segment>) -> Self {
         self.joined(segment.into())

@@ -82,7 +82,7 @@ impl AssetFile {
     /// The path of the asset `name` in `folder`, which is empty for the project's top.
     pub fn path_for(folder: &str, name: &str, kind: AssetKind) -> String {
         let slash = if folder.is_empty() { "" } else { "/" };
-        format!("{folder}{slash}{name}.{}.ron", kind.suffix())
+        [folder, slash, name, ".", kind.suffix(), ".ron"].concat()
     }
 
     /// From the project's folder, with forward slashes.

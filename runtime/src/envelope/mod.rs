@@ -2,8 +2,8 @@
 
 mod reader;
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::ser::{Serialize, SerializeSeq, Serializer};
 
 use crate::DecodeError;
 pub(crate) use reader::Reader;
@@ -20,8 +20,10 @@ pub(crate) struct Envelope {
 impl Envelope {
     /// Fields are written by name, so a later version can add some and still read this one.
     pub fn seal(&self, contents: &impl Serialize) -> Vec<u8> {
-        let body = rmp_serde::to_vec_named(contents).expect("plain data always encodes into a Vec");
-        [&self.magic[..], &self.version.to_le_bytes(), &crc32fast::hash(&body).to_le_bytes(), &body].concat()
+        let list = as_only_item(contents).expect("plain data always encodes into a Vec");
+        // A list of one has a single byte before its item.
+        let body = &list[1..];
+        [&self.magic[..], &self.version.to_le_bytes(), &crc32fast::hash(body).to_le_bytes(), body].concat()
     }
 
     pub fn open<T: DeserializeOwned>(&self, bytes: &[u8]) -> Result<T, DecodeError> {
@@ -46,6 +48,16 @@ impl Envelope {
         }
         Ok(body)
     }
+}
+
+/// `rmp_serde` writes the items of a list of unknown length with a serializer of another type, for which every stored
+/// type is compiled in any case. Starting inside such a list keeps them from being compiled for a second one.
+fn as_only_item(item: &impl Serialize) -> Result<Vec<u8>, rmp_serde::encode::Error> {
+    let mut serializer = rmp_serde::Serializer::new(Vec::new()).with_struct_map();
+    let mut list = serializer.serialize_seq(None)?;
+    list.serialize_element(item)?;
+    list.end()?;
+    Ok(serializer.into_inner())
 }
 
 pub(crate) fn contents<T: DeserializeOwned>(body: &[u8]) -> Result<T, DecodeError> {

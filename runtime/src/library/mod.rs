@@ -319,10 +319,14 @@ impl Library {
     }
 
     pub(crate) fn secrets(&self) -> &Secrets {
-        self.0.secrets.get_or_init(|| Secrets::new(self))
+        // Only a client asks, so a game without a network need not link the search.
+        self.0
+            .secrets
+            .get_or_init(|| if cfg!(feature = "net") { Secrets::new(self) } else { Secrets::default() })
     }
 
     /// Whether only an actor's own player is sent this attribute, as it is `owner_only` or is computed from one that is.
+    /// Without the `net` feature there are no players, and this is false.
     #[doc(hidden)]
     pub fn is_owner_only(&self, attribute: AttributeId) -> bool {
         self.secrets().hides(attribute)

@@ -10,7 +10,9 @@ pub const SHORTEST_PERIOD: f64 = 0.001;
 
 impl<'a> Report<'a> {
     pub(super) fn effect(&mut self, written: &Effect) {
-        self.lineage(NameKind::Effect, "parent");
+        if written.parent.is_some() {
+            self.lineage(NameKind::Effect, "parent");
+        }
         self.effect_numbers(written);
         self.unique_keys(&FieldPath::of("vars"), "var", &written.vars);
         let effect = match written.parent {

@@ -160,8 +160,10 @@ impl<'a> Report<'a> {
         let (top, name) = (FieldPath::default(), self.file.name());
         if let Some(problem) = name_problem(Some(kind), name) {
             self.error(&top, problem, "rename the file");
-        } else if let (Some(index), None) = (self.names.find_declared(kind, name), self.own_index()) {
-            let other = &self.names.declared(kind)[index as usize].file;
+        } else if let Some(index) = self.names.find_declared(kind, name)
+            && let other = &self.names.declared(kind)[index as usize].file
+            && other != self.file.path()
+        {
             self.error(
                 &top,
                 format!("the {} `{name}` is also declared by {other}", kind.noun()),

@@ -64,6 +64,10 @@ impl Arrows {
 
     /// Each group of points that lead back to themselves, in order of number.
     pub fn cycles(&self) -> Vec<Vec<usize>> {
+        // Most graphs list their nodes in the order in which they run.
+        if self.onward.iter().enumerate().all(|(from, next)| next.iter().all(|to| *to > from)) {
+            return Vec::new();
+        }
         let mut cycles = self.groups();
         cycles.retain(|group| group.len() > 1 || self.onward[group[0]].contains(&group[0]));
         cycles.iter_mut().for_each(|cycle| cycle.sort_unstable());

@@ -90,7 +90,7 @@ impl Setting<'_> {
     }
 
     pub fn pins(&self, node: &Node) -> Pins {
-        let mut inputs = Vec::new();
+        let mut inputs = Vec::with_capacity(8);
         inputs.extend((node.group() != Group::Value).then(|| flow("in", "Runs the node.")));
         inputs.extend((node.group() == Group::Task).then(|| flow("stop", "Stops waiting, by no exit.")));
         inputs.extend(self.own_inputs(node));

@@ -68,9 +68,12 @@ impl<'a> Wiring<'a> {
         let folded =
             names.clone().filter(|(_, name)| !name.is_ascii()).map(|(place, name)| (fold(name), place));
         let places = folded.chain(names.map(|(place, name)| (caseless(name), place)));
-        let places = places.collect();
+        let mut by_name = HashMap::with_capacity(wiring.nodes.len());
+        for (name, place) in places {
+            by_name.insert(name.into_bytes(), place);
+        }
         for (index, (from, to)) in setting.graph.wires.iter().enumerate() {
-            match wiring.join(&places, from, to) {
+            match wiring.join(&by_name, from, to) {
                 Ok((from, to)) => {
                     wiring.fed[wiring.first_inputs[to.node] + to.pin] = true;
                     wiring.wires.push(Wire { index, from, to });
@@ -106,7 +109,7 @@ impl<'a> Wiring<'a> {
         (text(from, output, is_flow && ways_on == 1), text(to, input, is_flow && to.pin == 0))
     }
 
-    fn join(&self, places: &HashMap<String, usize>, from: &str, to: &str) -> Result<(End, End), Fault> {
+    fn join(&self, places: &HashMap<Vec<u8>, usize>, from: &str, to: &str) -> Result<(End, End), Fault> {
         let (output, input) = (self.end(places, from, 0)?, self.end(places, to, 1)?);
         let (gives, takes) = (self.output(output).kind, self.input(input).kind);
         if !fits(gives, takes) {
@@ -119,10 +122,11 @@ impl<'a> Wiring<'a> {
         Ok((output, input))
     }
 
-    fn end(&self, places: &HashMap<String, usize>, text: &str, side: usize) -> Result<End, Fault> {
+    fn end(&self, places: &HashMap<Vec<u8>, usize>, text: &str, side: usize) -> Result<End, Fault> {
         let (name, wanted) = text.split_once('.').map_or((text, None), |(node, pin)| (node, Some(pin)));
-        let node =
-            *get_by_name(places, name, caseless).or_else(|| places.get(&fold(name))).ok_or_else(|| {
+        let node = *get_by_name(places, name, caseless)
+            .or_else(|| get_by_name(places, name, fold))
+            .ok_or_else(|| {
                 let searched = self.nodes.iter().take_while(|_| self.faults.len() < MOST_SEARCHES);
                 let hint = did_you_mean(name, searched.map(|(name, ..)| *name), "remove this wire");
                 (side, format!("no node `{name}`"), hint)

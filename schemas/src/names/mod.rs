@@ -36,7 +36,7 @@ pub struct Declared {
 struct Table {
     entries: Vec<Declared>,
     /// Whatever their case. A bundle may hold two names that differ only in how they are composed.
-    by_name: HashMap<String, u32>,
+    by_name: HashMap<Vec<u8>, u32>,
     /// Those that are declared in another form than the [folded](fold) one, by that.
     decomposed: HashMap<String, u32>,
     /// Made for the first name that is not found among many.
@@ -51,7 +51,7 @@ impl Table {
     /// The first declaration of a name stands; the check reports the others.
     fn declare(&mut self, name: &str, file: &str) -> bool {
         let next = self.entries.len() as u32;
-        let is_new = *self.by_name.entry(caseless(name)).or_insert(next) == next;
+        let is_new = *self.by_name.entry(caseless(name).into()).or_insert(next) == next;
         if is_new && !name.is_ascii() && fold(name) != caseless(name) {
             self.decomposed.entry(fold(name)).or_insert(next);
         }
@@ -64,7 +64,7 @@ impl Table {
     fn get(&self, name: &str) -> Option<u32> {
         let in_another_form = || {
             let folded = fold(name);
-            self.by_name.get(&folded).or_else(|| self.decomposed.get(&folded))
+            self.by_name.get(folded.as_bytes()).or_else(|| self.decomposed.get(&folded))
         };
         get_by_name(&self.by_name, name, caseless).or_else(in_another_form).copied()
     }
@@ -88,7 +88,7 @@ pub struct Names {
     tables: [Arc<Table>; NameKind::ALL.len()],
     tags: TagTree,
     attributes: Vec<AttributeEntry>,
-    attributes_by_short_name: HashMap<String, Vec<u32>>,
+    attributes_by_short_name: HashMap<Vec<u8>, Vec<u32>>,
     /// For each set, its attributes and those of the sets that it extends.
     members: Vec<Vec<u32>>,
     parameters: Vec<Vec<String>>,
@@ -139,7 +139,10 @@ impl Names {
                 let index = self.attributes.len() as u32;
                 if self.table(NameKind::Attribute).declare(&format!("{name}.{}", attribute.name), file) {
                     self.attributes.push(AttributeEntry { set, position, definition: attribute.clone() });
-                    self.attributes_by_short_name.entry(fold(&attribute.name)).or_default().push(index);
+                    self.attributes_by_short_name
+                        .entry(fold(&attribute.name).into())
+                        .or_default()
+                        .push(index);
                     own[set as usize].push(index);
                 }
             }
@@ -202,13 +205,16 @@ impl Names {
             return self.tables[kind as usize].get(name);
         }
         let short_name = |index: u32| &self.attribute(index).definition.name;
-        match (name.rsplit_once('.'), self.attributes_called(name)) {
-            (None, [only]) => Some(*only),
-            (None, namesakes) => {
+        match name.rsplit_once('.') {
+            None => {
+                let namesakes = self.attributes_called(name);
+                if let [only] = namesakes {
+                    return Some(*only);
+                }
                 let mut exact = namesakes.iter().copied().filter(|index| same_form(short_name(*index), name));
                 exact.next().filter(|_| exact.next().is_none())
             }
-            (Some((set, short)), _) => {
+            Some((set, short)) => {
                 let members = self.members(self.find_declared(NameKind::Set, set)?);
                 let own =
                     || self.attributes_called(short).iter().copied().filter(|index| members.contains(index));

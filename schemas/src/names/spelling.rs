@@ -27,7 +27,7 @@ pub fn caseless(name: &str) -> String {
 
 /// Looks up `key(name)`, where `key` is [`fold`] or [`caseless`]. A short ASCII name needs no allocation.
 pub(crate) fn get_by_name<'a, V>(
-    map: &'a HashMap<String, V>,
+    map: &'a HashMap<Vec<u8>, V>,
     name: &str,
     key: fn(&str) -> String,
 ) -> Option<&'a V> {
@@ -37,9 +37,9 @@ pub(crate) fn get_by_name<'a, V>(
     {
         bytes.copy_from_slice(name.as_bytes());
         bytes.make_ascii_lowercase();
-        return map.get(str::from_utf8(bytes).ok()?);
+        return map.get(&*bytes);
     }
-    map.get(&key(name))
+    map.get(key(name).as_bytes())
 }
 
 pub fn same_name(a: &str, b: &str) -> bool {

@@ -15,7 +15,7 @@ use crate::path::{FieldPath, Segment};
 
 pub fn walk(asset: &mut Asset, visitor: &mut dyn Visitor) {
     let mut walk =
-        Walk { site: Site { path: FieldPath::default(), scope: Scope::new(Place::Effect) }, visitor };
+        Walk { site: Site { path: FieldPath::with_capacity(16), scope: Scope::new(Place::Effect) }, visitor };
     match asset {
         Asset::Settings(settings) => walk.settings(settings),
         Asset::Tags(TagList { description: _, tags }) => {
@@ -84,7 +84,8 @@ impl Walk<'_> {
     }
 
     fn enter(&mut self, place: Place) {
-        self.site.scope = self.site.scope.moved_to(place);
+        let vars = std::mem::take(&mut self.site.scope.vars);
+        self.site.scope = Scope { vars, ..Scope::new(place) };
     }
 
     fn mention(&mut self, segment: impl Into<Segment>, what: &Mentioned, role: Role, name: &mut String) {
