@@ -27,15 +27,18 @@ fn main() -> Result {
         "Bytes a second for one client, with {FIGHTERS} actors and {UPDATES_PER_SECOND} updates a second\n"
     );
     println!(
-        "| World | Mode | One way | Down | Full state | Share | Up | Packets down | Server, per update |"
+        "| World | Mode | One way | Loss | Down | Full state | Share | Up | Packets down | Longest gap | Server, per update |"
     );
-    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|");
-    let tally = traffic(&library, FIGHTERS, Replication::Full, 3)?;
-    traffic(&library, FIGHTERS, Replication::Mixed, 3)?;
-    traffic(&library, FIGHTERS, Replication::Minimal, 3)?;
-    traffic(&library, FIGHTERS, Replication::Mixed, 1)?;
-    traffic(&library, FIGHTERS, Replication::Mixed, 9)?;
-    traffic(&library, 0, Replication::Full, 3)?;
+    println!("|---|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let tally = traffic(&library, FIGHTERS, Replication::Full, 3, 0)?;
+    traffic(&library, FIGHTERS, Replication::Mixed, 3, 0)?;
+    traffic(&library, FIGHTERS, Replication::Minimal, 3, 0)?;
+    traffic(&library, FIGHTERS, Replication::Mixed, 1, 0)?;
+    traffic(&library, FIGHTERS, Replication::Mixed, 9, 0)?;
+    for loss in [1, 5, 20] {
+        traffic(&library, FIGHTERS, Replication::Mixed, 9, loss)?;
+    }
+    traffic(&library, 0, Replication::Full, 3, 0)?;
     let rate = |count: u64| count as f64 / (SECONDS * FIGHTERS as u64) as f64;
     println!(
         "\nEach second, an actor in combat has {:.2} attacks, {:.2} effects applied to it, {:.2} changes of \
@@ -54,9 +57,10 @@ fn main() -> Result {
 }
 
 /// Prints one row, and gives what happened in the fight.
-fn traffic(library: &Library, fighters: usize, mode: Replication, delay: usize) -> Result<Tally> {
+fn traffic(library: &Library, fighters: usize, mode: Replication, delay: usize, loss: u64) -> Result<Tally> {
     let mut session = Session::new(library, FIGHTERS, mode, delay)?;
     session.fighters = fighters;
+    session.loss = loss;
     let step = |session: &mut Session| {
         let input = session.combat.turn(0, session.frame).filter(|_| fighters > 0);
         session.step(input.as_slice())
@@ -75,9 +79,13 @@ fn traffic(library: &Library, fighters: usize, mode: Replication, delay: usize) 
     }
     let full_state = full_state * UPDATES_PER_SECOND / (costs.len() as u64 / (FRAMES_PER_SECOND + 1));
     let rate = |part: fn(&Cost) -> usize| costs.iter().map(part).sum::<usize>() as u64 / SECONDS;
+    let gap = match costs.split(|cost| cost.has_news).map(<[Cost]>::len).max() {
+        Some(frames) if fighters > 0 => format!("{} ms", (frames as u64 + 1) * 1000 / FRAMES_PER_SECOND),
+        _ => String::new(),
+    };
     let updates = costs.chunks((FRAMES_PER_SECOND / UPDATES_PER_SECOND) as usize);
     println!(
-        "| {} | {mode:?} | {} ms | {} | {full_state} | 1/{:.1} | {} | {} | {:.1?} |",
+        "| {} | {mode:?} | {} ms | {loss}% | {} | {full_state} | 1/{:.1} | {} | {} | {gap} | {:.1?} |",
         if fighters > 0 { "Combat" } else { "Idle" },
         delay as u64 * 1000 / FRAMES_PER_SECOND,
         rate(|cost| cost.bytes_down),

@@ -17,6 +17,8 @@ pub struct Cost {
     pub bytes_down: usize,
     pub bytes_up: usize,
     pub packets_down: usize,
+    /// Whether the client was told of a cue on another's actor.
+    pub has_news: bool,
     /// In `Server::receive` and `Server::advance`.
     pub server: Duration,
     /// In `Client::receive`, and how far the client then replayed, if an update came.
@@ -29,6 +31,9 @@ pub struct Session {
     /// So many of the heroes fight. The rest stand by.
     pub fighters: usize,
     pub frame: u64,
+    /// The percentage of packets that are lost, each way.
+    pub loss: u64,
+    rng: u64,
     /// The player's predictions that the server has yet to answer.
     pub unanswered: BTreeSet<PredictionKey>,
     server: Server,
@@ -48,8 +53,18 @@ impl Session {
             Interest::NETWORK | Interest::ATTRIBUTES | Interest::TAGS | Interest::EFFECTS | Interest::CUES,
         );
         let (down, up) = (vec![Default::default(); delay].into(), vec![Vec::new(); delay].into());
-        let mut session =
-            Self { combat, client, fighters: 0, frame: 0, unanswered: BTreeSet::new(), server, down, up };
+        let mut session = Self {
+            combat,
+            client,
+            fighters: 0,
+            frame: 0,
+            loss: 0,
+            rng: 1,
+            unanswered: BTreeSet::new(),
+            server,
+            down,
+            up,
+        };
         while session.client.world().actors().count() < actors {
             session.step(&[])?;
             assert!(session.frame < 60 * FRAMES_PER_SECOND, "the client never got every actor");
@@ -72,6 +87,7 @@ impl Session {
         cost.server = start.elapsed();
         let packets: Vec<_> = std::iter::from_fn(|| Some(self.server.poll_transmit()?.1)).collect();
         (cost.packets_down, cost.bytes_down) = (packets.len(), packets.iter().map(Vec::len).sum());
+        let packets = self.survivors(packets);
         self.down.push_back((end, packets));
 
         self.client.advance(time, host);
@@ -85,6 +101,7 @@ impl Session {
                 EventKind::Confirmed { key, .. } | EventKind::Rejected { key, .. } => {
                     _ = self.unanswered.remove(&key)
                 }
+                EventKind::Cue { .. } if event.actor != self.combat.heroes[0] => cost.has_news = true,
                 _ => {}
             }
         }
@@ -94,8 +111,17 @@ impl Session {
         }
         let packets: Vec<_> = std::iter::from_fn(|| self.client.poll_transmit()).collect();
         cost.bytes_up = packets.iter().map(Vec::len).sum();
+        let packets = self.survivors(packets);
         self.up.push_back(packets);
         Ok(cost)
+    }
+
+    fn survivors(&mut self, mut packets: Vec<Vec<u8>>) -> Vec<Vec<u8>> {
+        packets.retain(|_| {
+            self.rng = self.rng.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            (self.rng >> 33) % 100 >= self.loss
+        });
+        packets
     }
 
     /// Lets the fight die down, and checks that what was measured did keep the client up to date.
