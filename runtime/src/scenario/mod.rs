@@ -350,8 +350,8 @@ impl Playback {
             let now = self.world.now().get();
             let frame_end =
                 self.options.frame.map_or(until, |frame| Micros::new(now - now % frame.get()) + frame);
-            self.own_work += self.stage.tidy(&self.world);
-            let contact = self.stage.next_contact(&self.world);
+            self.own_work += self.stage.look_ahead(&self.world);
+            let contact = self.stage.next_contact();
             let is_settled = self.world.next_due().is_none_or(|due| due.get() > now);
             // Until all have spawned and been equipped, a formula would read actors that are not there.
             let is_set =

@@ -77,6 +77,15 @@ pub struct Flight {
     since: Micros,
     /// Its owner, and those that it has reached.
     passed: Vec<ActorId>,
+    ahead: Ahead,
+}
+
+/// What a flight meets next. It is kept, since the stage is asked at every packet of a networked run.
+#[derive(Clone, Copy, Debug)]
+enum Ahead {
+    Unknown,
+    Nothing,
+    Contact(Micros, ActorId),
 }
 
 impl Flight {
@@ -168,6 +177,9 @@ impl Stage {
     }
 
     pub(super) fn place(&mut self, actor: ActorId, point: Point) {
+        for flight in &mut self.flights {
+            flight.ahead = Ahead::Unknown;
+        }
         match self.places.iter_mut().find(|(other, _)| *other == actor) {
             Some((_, old)) => *old = point,
             None => self.places.push((actor, point)),
@@ -193,21 +205,36 @@ impl Stage {
         }
     }
 
-    /// Forgets the projectiles that are gone. Gives the work that finding the next contact takes.
-    pub(super) fn tidy(&mut self, world: &View) -> u64 {
+    /// Forgets the projectiles that are gone, and finds what each other meets next. Gives the work that this took.
+    pub(super) fn look_ahead(&mut self, world: &View) -> u64 {
         self.flights.retain(|flight| world.projectile(flight.projectile).is_ok());
-        (self.flights.len() * self.places.len()) as u64
-    }
-
-    /// When, which flight and whom. Among equals, the oldest flight and the first actor.
-    pub(super) fn next_contact(&self, world: &View) -> Option<(Micros, usize, ActorId)> {
-        let contacts = self.flights.iter().enumerate().flat_map(|(index, flight)| {
-            let others = self
+        let mut work = self.flights.len();
+        for flight in &mut self.flights {
+            let is_known = match flight.ahead {
+                Ahead::Unknown => false,
+                Ahead::Nothing => true,
+                Ahead::Contact(at, actor) => at >= world.now() && world.contains(actor),
+            };
+            if is_known {
+                continue;
+            }
+            let first = self
                 .places
                 .iter()
-                .filter(|(actor, _)| world.contains(*actor) && !flight.passed.contains(actor));
-            others
-                .filter_map(move |(actor, point)| Some((flight.contact(*point, world.now())?, index, *actor)))
+                .filter(|(actor, _)| world.contains(*actor) && !flight.passed.contains(actor))
+                .filter_map(|(actor, point)| Some((flight.contact(*point, world.now())?, *actor)))
+                .min();
+            flight.ahead = first.map_or(Ahead::Nothing, |(at, actor)| Ahead::Contact(at, actor));
+            work += self.places.len();
+        }
+        work as u64
+    }
+
+    /// When, which flight and whom, as of [`Self::look_ahead`]. Among equals, the oldest flight and the first actor.
+    pub(super) fn next_contact(&self) -> Option<(Micros, usize, ActorId)> {
+        let contacts = self.flights.iter().enumerate().filter_map(|(index, flight)| match flight.ahead {
+            Ahead::Contact(at, actor) => Some((at, index, actor)),
+            Ahead::Unknown | Ahead::Nothing => None,
         });
         contacts.min()
     }
@@ -215,6 +242,7 @@ impl Stage {
     pub(super) fn touch(&mut self, flight: usize, actor: ActorId, now: Micros) -> (ProjectileHandle, Hit) {
         let flight = &mut self.flights[flight];
         flight.passed.push(actor);
+        flight.ahead = Ahead::Unknown;
         let ((x, y), (dx, dy)) = (flight.position(now), flight.heading);
         (flight.projectile, Hit::new([x, y, 0.0], [-dx, -dy, 0.0], 0))
     }
@@ -273,6 +301,7 @@ impl Host for Staged<'_> {
             reach: projectile.radius().max(0.0) + Stage::BODY_RADIUS,
             since: world.now(),
             passed: vec![owner],
+            ahead: Ahead::Unknown,
         });
         self.host.launch(world, projectile);
     }

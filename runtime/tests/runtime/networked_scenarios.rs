@@ -119,3 +119,26 @@ fn a_clients_step_that_no_player_may_ask_for_shows_as_rejected() {
     "#;
     assert_eq!(found(playback(3, "network: (latency: 0.1),", "", steps, Options::default())), [1.0, 0.0]);
 }
+
+#[test]
+fn packets_do_not_multiply_the_work_of_projectiles_in_a_crowd() {
+    let players = (0..10).map(|n| {
+        format!(r#""p{n}": (template: "Fighter", client: "p{n}", abilities: [(ability: "Shoot")]),"#)
+    });
+    let crowd = (0..200).map(|n| format!(r#""c{n}": (template: "Fighter"),"#));
+    let actors: String = players.chain(crowd).collect();
+    let steps: String =
+        (0..10).map(|n| format!(r#"(at: 0, do: Activate(actor: "p{n}", ability: "Shoot")),"#)).collect();
+    let scenario = format!("(duration: 2, network: (latency: 0.1), actors: {{{actors}}}, steps: [{steps}])");
+    let shoot = r#"(graph: (nodes: {"bolt": LaunchProjectile(effect: "Add", speed: 1, lifetime: 3)}, wires: [("activated", "bolt")]))"#;
+    let library = library(&[
+        ("Story.scenario", &scenario),
+        ("Shoot.ability", shoot),
+        ("Add", &instant("Tally", "Add", "1")),
+    ]);
+    // To hold each projectile against each actor in each of the clients' frames would take this much alone.
+    let options = Options::default().most_work(10 * 210 * 2 * 60);
+    let mut playback = Playback::new(&library, "Story", options).unwrap();
+    playback.play(&mut NoHost).unwrap();
+    assert_eq!(playback.stage().flights().len(), 10);
+}

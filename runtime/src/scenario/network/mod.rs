@@ -175,8 +175,11 @@ impl Playback {
 
     fn run_server(&mut self, host: &mut dyn Host) {
         let Some(Session { server, link, seats, .. }) = self.session.as_deref_mut() else { return };
+        // Between updates, the server looks only at the actors that clients own.
+        let is_due = server.next_due() <= self.world.now();
+        let visited = if is_due { self.actors.len() } else { self.script.owners.iter().flatten().count() };
         server.advance(&mut self.world, &mut Staged { stage: &mut self.stage, host }, Micros::ZERO);
-        self.own_work += TURN_WORK + self.actors.len() as u64;
+        self.own_work += TURN_WORK + visited as u64;
         while let Some((client, bytes)) = server.poll_transmit() {
             self.own_work += PACKET_WORK + bytes.len() as u64 / 32;
             self.own_events += 1;
