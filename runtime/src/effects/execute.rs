@@ -62,14 +62,28 @@ impl Engine<'_> {
             let always_counts = modifier.source_requires.is_none() && modifier.target_requires.is_none();
             let stacks = if definition.scales { frame.stacks } else { 1 };
             let single = if always_counts { self.glance(&modifier.magnitude, spec, frame) } else { None };
-            let magnitude =
-                single.map(|single| scaled(modifier.op, single, stacks)).filter(|own| own.is_finite());
-            if let Some(magnitude) = magnitude.or_else(|| self.magnitude(definition, modifier, spec, frame)) {
+            let magnitude = match single.map(|single| scaled(modifier.op, single, stacks)) {
+                Some(magnitude) if magnitude.is_finite() => Some(magnitude),
+                Some(_) => {
+                    self.warn_of_overflow(modifier, frame);
+                    None
+                }
+                None => self.magnitude(definition, modifier, spec, frame),
+            };
+            if let Some(magnitude) = magnitude {
                 let share = if matches!(modifier.op, Op::Add | Op::AddFinal) { frame.share } else { 1.0 };
                 self.execute_change(spec, frame, modifier.attribute, modifier.op, magnitude * share);
             }
         }
         self.run_steps(&definition.execution, spec, frame, &[]);
+    }
+
+    /// Without working the magnitude out again, which would roll its dice again.
+    #[cold]
+    fn warn_of_overflow(&mut self, modifier: &ModifierDef, frame: &Frame) {
+        self.evaluate(frame.source, frame.cause, |evaluator| {
+            evaluator.not_finite(&modifier.magnitude, frame.target)
+        });
     }
 
     #[inline(never)]

@@ -181,6 +181,7 @@ pub(crate) struct EffectDef {
     /// Whether no two of those are on one attribute.
     pub has_distinct_modifiers: bool,
     /// Whether only the target's immunities could refuse it, or make it join a stack, and it keeps nothing of the target.
+    /// Not so if it has a period, and rolls dice for that or its duration.
     pub is_unconditional: bool,
     /// Whether, besides, it is instant and does nothing but execute.
     pub only_executes: bool,

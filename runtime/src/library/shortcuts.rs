@@ -1,6 +1,6 @@
 //! What can be known ahead about where play may take a short way.
 
-use super::{AttributeDef, EffectDef};
+use super::{AttributeDef, EffectDef, LifetimeDef};
 use crate::AttributeId;
 
 /// A change that reaches more attributes than this takes the long way.
@@ -50,11 +50,20 @@ impl EffectDef {
                 && self.chance.is_none()
                 && self.stacking.is_none()
                 && self.vars.is_empty()
+                && !self.may_roll_times_twice()
                 && self.captures.iter().all(|capture| capture.is_of_source());
         self.only_executes = self.is_unconditional
             && self.is_instant()
             && self.period.is_none()
             && [&self.cues, &self.cancels, &self.removes].iter().all(|tags| tags.is_empty())
             && self.on_applied.instructions.is_empty();
+    }
+
+    /// The short way can give up at the period, and the long way then works both times out again.
+    fn may_roll_times_twice(&self) -> bool {
+        let Some(period) = &self.period else { return false };
+        let rolls_duration =
+            matches!(&self.lifetime, LifetimeDef::Seconds(seconds) if !seconds.is_repeatable());
+        rolls_duration || !period.every.is_repeatable()
     }
 }

@@ -84,6 +84,7 @@ fn formula() -> impl Strategy<Value = String> {
         "has(target, 'Red')",
         "count(source, 'Red')",
         "context.critical",
+        "random()",
         "caller('Data', 7)",
         "caller('Bonus')",
         "snapshot(source.Power)",
@@ -179,4 +180,25 @@ fn an_attribute_past_the_sixty_fourth_takes_modifiers_like_any_other() {
     assert_eq!([arena.get("A69"), arena.get("A68")], [120.0, 68.0]);
     arena.remove("Boost");
     assert_eq!(arena.get("A69"), 100.0);
+}
+
+#[test]
+fn a_short_way_that_gives_up_has_rolled_no_dice() {
+    let effects = [
+        // The period is too short in half of the applications.
+        r#"(duration: Seconds("1 + random()"), period: (every: "random() - 0.5"))"#,
+        r#"(duration: Infinite, period: (every: "random() - 0.5"))"#,
+        // Only the evaluator can work this period out.
+        r#"(duration: Seconds("1 + random()"), period: (every: "snapshot(source.Strength) + max(1, 2, 3, level)"))"#,
+        // Stacks take half of these past the largest number.
+        r#"(modifiers: [(attribute: "Tally", op: Compound, magnitude: "if(random() < 0.5, 1, 1e200)")])"#,
+    ];
+    for effect in effects {
+        let Arena { world, hero, dummy, .. } = Arena::new(&[("Rolled", effect)]);
+        let outcome = compare(world, &[2; 8], |stacks, game| {
+            let spec = game.spec("Rolled", hero).unwrap().with_stacks(*stacks);
+            format!("{:?}", game.apply(&spec, dummy))
+        });
+        assert!(outcome.is_ok(), "{effect}: {outcome:?}");
+    }
 }
