@@ -134,7 +134,7 @@ pub(in crate::net) fn assemble(
     actor.abilities.hides_effects = !access.sees_effects;
     if !access.simulates() {
         for playing in actor.abilities.montages.iter_mut() {
-            playing.due = montage::section_end(playing, library);
+            playing.due = montage::natural_end(playing, library);
         }
     }
 

@@ -77,8 +77,19 @@ pub(super) fn join(
     })
 }
 
-/// When its section ends. By that a mirror tells a montage that has completed from one that was cut short.
-pub(super) fn section_end(playing: &Playing, library: &Library) -> Option<Micros> {
-    let (offset, _) = library.montage(playing.montage)?.sections.get(playing.section)?.marks.last()?;
-    Some(playing.section_began + Micros::from_seconds(offset / playing.rate))
+/// When it ends if it is left alone, or `None` if it loops. By that a mirror tells a montage that has completed from
+/// one that was cut short.
+pub(super) fn natural_end(playing: &Playing, library: &Library) -> Option<Micros> {
+    let sections = &library.montage(playing.montage)?.sections;
+    let mut section = sections.get(playing.section)?;
+    let mut end = playing.section_began;
+    for _ in 0..sections.len() {
+        let (length, _) = section.marks.last()?;
+        end = end + Micros::from_seconds(length / playing.rate);
+        match section.next {
+            Some(next) => section = sections.get(next)?,
+            None => return Some(end),
+        }
+    }
+    None
 }

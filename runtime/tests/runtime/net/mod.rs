@@ -6,6 +6,7 @@ mod faults;
 mod hostile;
 mod items;
 mod local;
+mod montages;
 mod own_choices;
 mod prediction;
 mod replication;
