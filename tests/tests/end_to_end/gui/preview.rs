@@ -57,7 +57,7 @@ fn a_line_of_the_log_moves_the_playhead() {
 #[test]
 fn a_fault_that_shows_only_in_play_is_told_above_the_timeline() {
     let project = Sandbox::poisoning();
-    Editor::on(&project).fill("duration 1", "1 / (level - 1)").shows("gave no finite number");
+    Editor::on(&project).fill("duration 1", "1 / (level - 1)").shows("a number that is not finite");
 }
 
 #[test]
