@@ -124,48 +124,58 @@ impl Engine<'_> {
         (change, amount): (CooldownChange, f64),
         cause: Option<EventId>,
     ) -> usize {
-        let (now, library) = (self.view.now(), self.library);
+        let library = self.library;
         let matches = |recharge: &Recharge| choice.matches(recharge.slot, library);
         let serials =
             self.abilities(owner).map(|abilities| abilities.recharges.serials(matches)).unwrap_or_default();
         for serial in &serials {
-            let Some(recharge) = self.abilities(owner).and_then(|abilities| abilities.recharges.get(*serial))
-            else {
-                continue;
-            };
-            let (left, speed) = (recharge.ends - now, recharge.speed);
-            // It may be a charge's time, or more than that.
-            let gained = match change {
-                CooldownChange::Shorten => Micros::from_seconds(amount),
-                CooldownChange::Lengthen => Micros::from_seconds(-amount),
-                _ => Micros::ZERO,
-            };
-            let left = match change {
-                CooldownChange::Shorten => left + Micros::from_seconds(-amount),
-                CooldownChange::Lengthen => left + Micros::from_seconds(amount),
-                CooldownChange::SpeedUp if amount > 0.0 => {
-                    Micros::from_seconds(left.seconds() * speed / amount)
-                }
-                _ => left,
-            };
-            if gained >= left && change != CooldownChange::Reset {
-                self.time_next_recharge(owner, *serial, cause);
+            if change == CooldownChange::Reset {
+                self.change_recharge(owner, *serial, cause, |recharge| recharge.spent = 0);
+            } else {
+                self.retime_recharge(owner, *serial, (change, amount), cause);
             }
-            self.change_recharge(owner, *serial, cause, |recharge| {
-                if change == CooldownChange::Reset {
-                    return recharge.spent = 0;
-                }
-                if change == CooldownChange::SpeedUp && amount > 0.0 {
-                    recharge.speed = amount;
-                }
-                recharge.ends = now + left;
-                recharge.shorten(now, gained);
-            });
         }
         let effects = self.cooldown_effects(owner, choice);
         effects.iter().for_each(|effect| self.change_cooldown_effect(*effect, (change, amount), cause));
         self.settle(cause);
         serials.len() + effects.len()
+    }
+
+    fn retime_recharge(
+        &mut self,
+        owner: ActorId,
+        serial: u64,
+        (change, amount): (CooldownChange, f64),
+        cause: Option<EventId>,
+    ) {
+        let now = self.view.now();
+        let Some(recharge) = self.abilities(owner).and_then(|abilities| abilities.recharges.get(serial))
+        else {
+            return;
+        };
+        let mut left = recharge.ends - now;
+        let mut speed = recharge.speed;
+        let mut longer = 0.0;
+        match change {
+            CooldownChange::Shorten => longer = -amount,
+            CooldownChange::Lengthen => longer = amount,
+            CooldownChange::SpeedUp if amount > 0.0 => {
+                left = Micros::from_seconds(left.seconds() * speed / amount);
+                speed = amount;
+            }
+            _ => {}
+        }
+        // A negative time counts as none, so only one of these two does anything.
+        let left = left + Micros::from_seconds(longer);
+        let gained = Micros::from_seconds(-longer);
+        if gained >= left {
+            self.time_next_recharge(owner, serial, cause);
+        }
+        self.change_recharge(owner, serial, cause, |recharge| {
+            recharge.speed = speed;
+            recharge.ends = now + left;
+            recharge.shorten(now, gained);
+        });
     }
 
     /// The owner's active effects that its matching abilities name as their cooldown.

@@ -106,10 +106,7 @@ impl Evaluator<'_> {
     ) -> Option<f64> {
         let (frame, single) = (&scope.frame, self.finite(&modifier.magnitude, scope)?);
         let magnitude = scaled(modifier.op, single, if effect.scales { frame.stacks } else { 1 });
-        if !magnitude.is_finite() {
-            self.not_finite(&modifier.magnitude, frame.target);
-        }
-        magnitude.is_finite().then_some(magnitude)
+        self.if_finite(magnitude, &modifier.magnitude, frame.target)
     }
 
     /// How much of base does not show, because modifiers would take current past its maximum.
@@ -284,10 +281,7 @@ impl Evaluator<'_> {
     /// `None` if it reads an attribute that the actor lacks, or with a warning, if it is not finite.
     fn bound(&mut self, actor: ActorId, formula: &Program) -> Option<f64> {
         let value = self.value_if_present(formula, &Scope::of_actor(actor))?;
-        if !value.is_finite() {
-            self.not_finite(formula, actor);
-        }
-        value.is_finite().then_some(value)
+        self.if_finite(value, formula, actor)
     }
 
     fn fold(&mut self, definition: &AttributeDef, start: usize, base: f64) -> f64 {

@@ -52,8 +52,14 @@ impl<'a> Evaluator<'a> {
     /// `None`, with a warning, for NaN or infinity.
     pub fn finite(&mut self, program: &Program, scope: &Scope<'_>) -> Option<f64> {
         let value = self.value(program, scope);
+        self.if_finite(value, program, self.concerned(&scope.frame))
+    }
+
+    /// The same for a value that came from `program`.
+    #[inline]
+    pub fn if_finite(&mut self, value: f64, program: &Program, actor: ActorId) -> Option<f64> {
         if !value.is_finite() {
-            self.not_finite(program, self.concerned(&scope.frame));
+            self.not_finite(program, actor);
         }
         value.is_finite().then_some(value)
     }

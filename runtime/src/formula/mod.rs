@@ -61,7 +61,7 @@ pub(crate) struct Program {
     pub origin: Arc<FormulaOrigin>,
 }
 
-fn attribute_of(read: Read) -> Option<AttributeId> {
+pub(crate) fn attribute_of(read: Read) -> Option<AttributeId> {
     match read {
         Read::Current(id) | Read::Base(id) | Read::Bonus(id) | Read::UpTo(id, _) => Some(AttributeId(id)),
         _ => None,

@@ -3,10 +3,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_schemas::assets::Party;
-use gasworks_schemas::formula::{Read, Who};
+use gasworks_schemas::formula::Who;
 
 use super::{Key, Site, Value, Whose, sources};
-use crate::formula::{Code, Program};
+use crate::formula::{Code, Program, attribute_of};
 use crate::{AttributeId, EffectId, Library, TagId};
 
 /// What the source, the target and the other party are called where a value arrives.
@@ -128,16 +128,13 @@ impl<'a> Flows<'a> {
         while let Some((program, is_outermost)) = waiting.pop() {
             for code in program.code() {
                 match *code {
-                    Code::Read(
-                        who,
-                        Read::Current(id) | Read::Base(id) | Read::Bonus(id) | Read::UpTo(id, _),
-                    ) => {
+                    Code::Read(who, read) if let Some(attribute) = attribute_of(read) => {
                         let whose = match who {
                             Who::Source => Whose::SOURCE,
                             Who::Target => Whose::TARGET,
                             _ => Whose::OTHER,
                         };
-                        reads.push(((Site::Attribute(AttributeId(id)), Value::Current), Roles::all(whose)));
+                        reads.push(((Site::Attribute(attribute), Value::Current), Roles::all(whose)));
                     }
                     // A stand-in's are its arguments, which the caller has read.
                     Code::Local(place) if is_outermost => {
