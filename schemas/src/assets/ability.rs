@@ -10,7 +10,6 @@ use crate::Formula;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Ability {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -107,7 +106,6 @@ pub struct Ability {
 /// How many of an ability can run at once on one actor.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Instancing {
     /// One at a time. Its variables keep their values from one activation to the next.
     #[default]
@@ -122,7 +120,6 @@ pub enum Instancing {
 /// waits for that. The server and the ability's own triggers are not held to this.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum ClientMay {
     /// Start it, answer it and cancel it.
     StartAndEnd,
@@ -139,7 +136,6 @@ pub enum ClientMay {
 /// Where an ability may start in a networked game. A game on one machine runs all four alike.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum NetPolicy {
     /// Only on the machine of the actor's player.
     LocalOnly,
@@ -156,7 +152,6 @@ pub enum NetPolicy {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Trigger {
     /// The owner gets a gameplay event with this tag, or one below it.
     Event(String),
@@ -193,7 +188,6 @@ impl Trigger {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Cost {
     /// The attribute.
     pub attribute: String,
@@ -210,7 +204,6 @@ pub struct Cost {
 /// Who pays a cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Payer {
     /// The actor that has the ability.
     #[default]
@@ -223,7 +216,6 @@ pub enum Payer {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Cooldown {
     /// How long one charge takes to come back.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -252,7 +244,6 @@ impl Default for Cooldown {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct GlobalCooldown {
     /// The owner holds it meanwhile, and the ability waits while the owner holds it.
     pub tag: String,
@@ -267,7 +258,6 @@ pub struct GlobalCooldown {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct StartingAbility {
     /// The ability.
     pub ability: String,
@@ -294,7 +284,6 @@ impl StartingAbility {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct GrantedAbility {
     /// The ability.
     pub ability: String,
@@ -314,7 +303,6 @@ pub struct GrantedAbility {
 /// What happens to a granted ability when its effect goes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Revocation {
     /// The grant goes, and every running instance is cancelled, unless the actor has the ability by another grant.
     #[default]

@@ -16,10 +16,8 @@ fn is_tolerance(within: &f64) -> bool {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Action {
     /// Applies an effect.
-    #[non_exhaustive]
     Apply {
         /// The effect.
         effect: String,
@@ -42,7 +40,6 @@ pub enum Action {
         context: Pairs<Formula>,
     },
     /// Removes every copy of an effect, or some stacks of each.
-    #[non_exhaustive]
     Remove {
         /// The effect.
         effect: String,
@@ -53,7 +50,6 @@ pub enum Action {
         stacks: Option<Formula>,
     },
     /// Adds one to a loose tag's count.
-    #[non_exhaustive]
     AddTag {
         /// Who gets it.
         actor: String,
@@ -61,7 +57,6 @@ pub enum Action {
         tag: String,
     },
     /// Takes one from a loose tag's count.
-    #[non_exhaustive]
     RemoveTag {
         /// Who loses it.
         actor: String,
@@ -69,7 +64,6 @@ pub enum Action {
         tag: String,
     },
     /// Sets an attribute's base. It obeys bounds, but is no execution.
-    #[non_exhaustive]
     SetBase {
         /// Whose attribute.
         actor: String,
@@ -79,13 +73,11 @@ pub enum Action {
         value: Formula,
     },
     /// Takes an actor out of the world. Its last values stand for the effects that it applied.
-    #[non_exhaustive]
     Despawn {
         /// Who goes.
         actor: String,
     },
     /// Starts an ability. A refusal is no failure: it is an event, with its reason.
-    #[non_exhaustive]
     Activate {
         /// Who uses it.
         actor: String,
@@ -102,7 +94,6 @@ pub enum Action {
         item: Option<String>,
     },
     /// Cancels every running instance of an ability.
-    #[non_exhaustive]
     Cancel {
         /// Whose ability.
         actor: String,
@@ -110,7 +101,6 @@ pub enum Action {
         ability: String,
     },
     /// Presses a button and keeps it down. That starts an ability, or tells one that is running.
-    #[non_exhaustive]
     Press {
         /// Who presses it.
         actor: String,
@@ -131,7 +121,6 @@ pub enum Action {
         point: Option<(f64, f64)>,
     },
     /// Lets go of a button.
-    #[non_exhaustive]
     Release {
         /// Who lets go.
         actor: String,
@@ -146,7 +135,6 @@ pub enum Action {
         item: Option<String>,
     },
     /// Confirms, as a player, what the actor's abilities are waiting for.
-    #[non_exhaustive]
     Confirm {
         /// Who confirms.
         actor: String,
@@ -158,13 +146,11 @@ pub enum Action {
         point: Option<(f64, f64)>,
     },
     /// Declines, as a player, what the actor's abilities are waiting for.
-    #[non_exhaustive]
     Decline {
         /// Who declines.
         actor: String,
     },
     /// Gives an aim, as the game would, to the actor's targeting that waits for the host.
-    #[non_exhaustive]
     Supply {
         /// Whose targeting.
         actor: String,
@@ -176,7 +162,6 @@ pub enum Action {
         point: Option<(f64, f64)>,
     },
     /// Sends a gameplay event.
-    #[non_exhaustive]
     Send {
         /// Who receives it.
         actor: String,
@@ -193,7 +178,6 @@ pub enum Action {
         magnitude: Formula,
     },
     /// Gives an actor an ability.
-    #[non_exhaustive]
     Grant {
         /// Who gets it.
         actor: String,
@@ -210,7 +194,6 @@ pub enum Action {
         item: Option<String>,
     },
     /// Takes every grant of an ability away, and cancels it.
-    #[non_exhaustive]
     Revoke {
         /// Who loses it.
         actor: String,
@@ -218,7 +201,6 @@ pub enum Action {
         ability: String,
     },
     /// Grants an actor the abilities that an item lends.
-    #[non_exhaustive]
     Equip {
         /// Who takes it up.
         actor: String,
@@ -226,7 +208,6 @@ pub enum Action {
         item: String,
     },
     /// Takes away the grants that have an item.
-    #[non_exhaustive]
     Unequip {
         /// Who puts it down.
         actor: String,
@@ -234,7 +215,6 @@ pub enum Action {
         item: String,
     },
     /// Moves the grants that have an item to another actor, with their cooldowns.
-    #[non_exhaustive]
     HandOver {
         /// Who has it.
         actor: String,
@@ -244,13 +224,11 @@ pub enum Action {
         to: String,
     },
     /// Gives an actor a new body, as on a respawn. Its attributes, effects and cooldowns stay.
-    #[non_exhaustive]
     SwapAvatar {
         /// Who gets it.
         actor: String,
     },
     /// Puts an actor somewhere else on the stage.
-    #[non_exhaustive]
     Move {
         /// Who moves.
         actor: String,
@@ -258,7 +236,6 @@ pub enum Action {
         to: (f64, f64),
     },
     /// Checks a value. The scenario fails if it is wrong.
-    #[non_exhaustive]
     Expect {
         /// A formula to check, such as `dummy.Health`.
         value: Formula,
@@ -269,7 +246,6 @@ pub enum Action {
         within: f64,
     },
     /// Checks that an event has happened by now, or how often. The scenario fails if that is wrong.
-    #[non_exhaustive]
     ExpectEvent {
         /// What happened.
         event: Sighting,

@@ -11,7 +11,6 @@ use super::{Pairs, StartingAbility};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct ActorTemplate {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -64,7 +63,6 @@ pub enum Replication {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema), schemars(!remote))]
 #[serde(remote = "Self", deny_unknown_fields)]
-#[non_exhaustive]
 pub struct StartingEffect {
     /// The effect.
     pub effect: String,

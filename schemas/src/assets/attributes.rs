@@ -13,7 +13,6 @@ pub const DEFAULT_CHANNEL: &str = "Default";
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct AttributeSet {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -32,7 +31,6 @@ pub struct AttributeSet {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Attribute {
     /// What formulas and modifiers call it.
     pub name: String,
@@ -103,7 +101,6 @@ impl Attribute {
 /// What happens to base when an attribute's `max` moves.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum MaxChange {
     /// Base falls with the maximum, and does not come back with it.
     #[default]
@@ -116,7 +113,6 @@ pub enum MaxChange {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Channel {
     /// What modifiers call it.
     pub name: String,

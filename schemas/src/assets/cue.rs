@@ -9,7 +9,6 @@ use super::encoding::is_default;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Cue {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -83,7 +82,6 @@ impl Cue {
 /// Whether a cue keeps state.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum CueKind {
     /// It plays and is forgotten.
     ///
@@ -99,7 +97,6 @@ pub enum CueKind {
 /// A moment at which a cue can play.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum CueMoment {
     /// An instant effect, a tick, or a step or node that plays it.
     #[default]
@@ -130,7 +127,6 @@ pub enum Look {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Translation {
     /// What the actor on which it plays must hold.
     #[serde(default, skip_serializing_if = "is_default")]

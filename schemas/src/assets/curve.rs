@@ -8,7 +8,6 @@ use super::encoding::is_default;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Curve {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -30,7 +29,6 @@ impl Default for Curve {
 /// How a curve moves between its keys.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Interpolation {
     /// Straight lines.
     #[default]

@@ -12,7 +12,6 @@ use crate::names::{place_of, same_name};
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Effect {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -233,7 +232,6 @@ impl Effect {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Without {
     /// Left out of `tags`.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -259,7 +257,6 @@ pub struct Without {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Lifetime {
     /// It changes base once, and is gone.
     #[default]
@@ -274,7 +271,6 @@ pub enum Lifetime {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Period {
     /// Seconds between ticks, at least 0.001.
     ///
@@ -308,7 +304,6 @@ impl Default for Period {
 /// What a period does when its effect is no longer inhibited.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Resume {
     /// The old rhythm goes on.
     #[default]
@@ -325,7 +320,6 @@ pub enum Resume {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Modifier {
     /// The target's attribute to change.
     pub attribute: String,
@@ -381,7 +375,6 @@ pub enum Op {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Immunity {
     /// A test of the incoming effect's own and granted tags.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -8,7 +8,6 @@ use crate::Formula;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Graph {
     /// Values that the graph keeps. Formulas read them by name.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -32,7 +31,6 @@ pub struct Graph {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Variable {
     /// What nodes and formulas call it.
     pub name: String,
@@ -47,7 +45,6 @@ pub struct Variable {
 /// What a data pin or a variable holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum ValueKind {
     /// A number.
     #[default]
@@ -74,7 +71,6 @@ pub enum ValueKind {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct CommentFrame {
     /// The comment.
     pub text: String,
@@ -90,7 +86,6 @@ pub struct CommentFrame {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct SubGraph {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -112,7 +107,6 @@ pub struct SubGraph {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct HostTask {
     /// What `HostTask` nodes and the game's code call it.
     pub name: String,
@@ -144,7 +138,6 @@ impl HostTask {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct StandIn {
     /// How long it takes.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -57,7 +57,6 @@ pub use tags::TagList;
 
 /// The contents of one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 #[expect(clippy::large_enum_variant, reason = "a project keeps each asset behind a pointer already")]
 pub enum Asset {
     /// `gasworks.ron`
@@ -122,7 +121,6 @@ impl Asset {
 
 /// A kind of file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-#[non_exhaustive]
 #[expect(missing_docs, reason = "the variants are those of `Asset`")]
 pub enum AssetKind {
     Settings,
@@ -188,7 +186,6 @@ impl AssetKind {
 /// Anything that has a name which other assets can use.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Default, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum NameKind {
     /// A tag, with all tags below it.
     #[default]

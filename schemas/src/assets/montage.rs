@@ -8,7 +8,6 @@ use super::encoding::is_default;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Montage {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -58,7 +57,6 @@ impl Default for Montage {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Section {
     /// What nodes call it.
     pub name: String,
@@ -75,7 +73,6 @@ pub struct Section {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub enum AfterSection {
     /// The one that follows it. After the last, the montage ends.
     #[default]
@@ -90,7 +87,6 @@ pub enum AfterSection {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Notify {
     /// When, in seconds.
     pub at: f64,
@@ -105,7 +101,6 @@ pub struct Notify {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Window {
     /// Where it starts, in seconds.
     pub start: f64,

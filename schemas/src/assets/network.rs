@@ -8,7 +8,6 @@ use crate::names::same_name;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Network {
     /// How many seconds a packet takes, one way. A player's ping is twice this.
     #[serde(default)]

@@ -30,9 +30,8 @@ macro_rules! nodes {
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
         #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
         #[serde(deny_unknown_fields)]
-        #[non_exhaustive]
         pub enum Node {
-            $($($(#[$doc])* #[non_exhaustive] $node $({ $($(#[$meta])* $field: $type,)* })?,)*)*
+            $($($(#[$doc])* $node $({ $($(#[$meta])* $field: $type,)* })?,)*)*
         }
 
         impl Node {

@@ -5,7 +5,6 @@ use serde::{Deserialize, Serialize};
 /// The actors that a node means while its `targets` pin has no wire.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Whom {
     /// The activation's targets.
     #[default]
@@ -56,7 +55,6 @@ impl Shape {
 /// Unreal: EGameplayTargetingConfirmation.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Confirmation {
     /// At once.
     #[default]
@@ -72,7 +70,6 @@ pub enum Confirmation {
 /// How an attribute is compared with a threshold.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Comparison {
     /// Less than it.
     Below,

@@ -9,7 +9,6 @@ use crate::Formula;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Query {
     /// Every one of these tags must be held.
     #[serde(default, skip_serializing_if = "is_default")]

@@ -12,7 +12,6 @@ use crate::Formula;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Reaction {
     /// What it answers.
     pub on: Occasion,
@@ -41,7 +40,6 @@ impl Reaction {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Occasion {
     /// The holder is about to add to this attribute of `other`. `Set` can change `amount`.
     Outgoing(String),
@@ -141,7 +139,6 @@ impl Occasion {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Exclusive {
     /// A tag that names the group.
     pub group: String,

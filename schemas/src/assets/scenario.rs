@@ -8,7 +8,6 @@ use crate::Formula;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Scenario {
     /// What it shows.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -46,7 +45,6 @@ impl Default for Scenario {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Participant {
     /// The actor template that it starts from.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -84,7 +82,6 @@ pub struct Participant {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Priority {
     /// The ability. It is passed over while the actor does not have it.
     pub ability: String,
@@ -107,7 +104,6 @@ impl Priority {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct HeldAbility {
     /// The ability.
     pub ability: String,
@@ -133,7 +129,6 @@ impl HeldAbility {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct ScenarioStep {
     /// When it first happens, in seconds.
     pub at: f64,

@@ -8,7 +8,6 @@ use crate::{FORMAT_VERSION, Formula};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Settings {
     /// The version of the file format. Gasworks sets it.
     #[serde(deserialize_with = "whole")]
@@ -80,7 +79,6 @@ impl Default for Settings {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct CustomFunction {
     /// What `custom("Name", …)` calls it.
     pub name: String,
@@ -98,7 +96,6 @@ pub struct CustomFunction {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct TagResponse {
     /// The tag that counts up, and the effect while the total is above 0.
     #[serde(default, skip_serializing_if = "is_default")]
@@ -112,7 +109,6 @@ pub struct TagResponse {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Response {
     /// The tag to count.
     pub tag: String,
@@ -130,7 +126,6 @@ pub struct Response {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Redirect {
     /// What kind of thing was renamed.
     pub kind: NameKind,

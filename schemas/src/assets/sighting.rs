@@ -5,7 +5,6 @@ use super::NameKind;
 /// A kind of event that a scenario can expect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Sighting {
     /// An effect landed, or joined a stack.
     Applied,
@@ -146,7 +145,6 @@ impl Sighting {
 /// Why an effect was refused, or an ability denied.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Reason {
     /// The effect's target or the ability's owner failed `requires`.
     Requires,

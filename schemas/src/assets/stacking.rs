@@ -8,7 +8,6 @@ use crate::Formula;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Stacking {
     /// Which applications share a stack.
     ///
@@ -66,7 +65,6 @@ impl Default for Stacking {
 /// Which applications share a stack.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum StackBy {
     /// One stack on each target, whoever applied it.
     #[default]
@@ -78,7 +76,6 @@ pub enum StackBy {
 /// What a joining application does to the remaining time.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum StackDuration {
     /// The time starts again.
     #[default]
@@ -98,7 +95,6 @@ pub enum StackDuration {
 /// What a joining application does to the rhythm of ticks.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum StackPeriod {
     /// The rhythm starts again, executing at once if the period executes on application.
     #[default]
@@ -110,7 +106,6 @@ pub enum StackPeriod {
 /// What happens to a stack when time runs out.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum StackExpiry {
     /// All stacks end together.
     #[default]
@@ -124,7 +119,6 @@ pub enum StackExpiry {
 /// Whose source, level and snapshots a stack uses.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum StackSpec {
     /// Those of the latest application.
     #[default]
@@ -139,7 +133,6 @@ pub enum StackSpec {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct Overflow {
     /// Steps that run first, with the incoming application's source and level.
     ///
@@ -156,7 +149,6 @@ pub struct Overflow {
 /// What happens to a stack after it overflows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum OverflowThen {
     /// The application joins without adding a stack.
     #[default]

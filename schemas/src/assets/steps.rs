@@ -7,7 +7,6 @@ use crate::Formula;
 /// Whom a step acts on, or comes from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[non_exhaustive]
 pub enum Party {
     /// The actor that has the effect, or that owns the attribute.
     #[default]
@@ -32,10 +31,8 @@ fn is_source(party: &Party) -> bool {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub enum Step {
     /// Gives a number a name, for the rest of this run of steps.
-    #[non_exhaustive]
     Let {
         /// The name that later formulas use.
         name: String,
@@ -43,7 +40,6 @@ pub enum Step {
         value: Formula,
     },
     /// Changes a number that already has a name.
-    #[non_exhaustive]
     Set {
         /// One of the effect's `vars`, a name from an earlier `Let`, or in a reaction `amount`.
         name: String,
@@ -51,7 +47,6 @@ pub enum Step {
         value: Formula,
     },
     /// Runs one of two lists of steps.
-    #[non_exhaustive]
     If {
         /// A formula; anything but 0 is true.
         condition: Formula,
@@ -63,7 +58,6 @@ pub enum Step {
         otherwise: Vec<Step>,
     },
     /// Changes an attribute's base for good.
-    #[non_exhaustive]
     Modify {
         /// Whose attribute changes.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -83,7 +77,6 @@ pub enum Step {
         passed_on: bool,
     },
     /// Sets one of the project's context fields, for later steps, events and cues.
-    #[non_exhaustive]
     SetContext {
         /// A field from the project's settings.
         field: String,
@@ -91,7 +84,6 @@ pub enum Step {
         value: Formula,
     },
     /// Applies an effect, passing on the level and the caller values. Context fields go along only if `context` says so.
-    #[non_exhaustive]
     Apply {
         /// The effect to apply.
         effect: String,
@@ -115,7 +107,6 @@ pub enum Step {
         context: Pairs<Formula>,
     },
     /// Removes active effects, the newest first.
-    #[non_exhaustive]
     Remove {
         /// Only copies of this effect.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -137,14 +128,12 @@ pub enum Step {
         stacks: Option<Formula>,
     },
     /// Removes the active effect whose steps these are.
-    #[non_exhaustive]
     RemoveSelf {
         /// So many stacks. Left out, all of them.
         #[serde(default, skip_serializing_if = "is_default")]
         stacks: Option<Formula>,
     },
     /// Adds to the remaining time of active effects, or takes from it. One that has no end is left alone.
-    #[non_exhaustive]
     Extend {
         /// Only copies of this effect. With no effect and no tags, the effect whose steps these are.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -162,7 +151,6 @@ pub enum Step {
         seconds: Formula,
     },
     /// Changes running cooldowns. With no ability and no tags, all of them.
-    #[non_exhaustive]
     ChangeCooldown {
         /// Only this ability's.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -182,7 +170,6 @@ pub enum Step {
     },
     /// Runs steps for each actor near another, that one included. In them, and in `filter` and `sort_by`, the actor
     /// is `other`. The game says who is near, and in the preview the stage does.
-    #[non_exhaustive]
     Nearby {
         /// Who stands in the middle.
         #[serde(default, skip_serializing_if = "is_default")]
@@ -203,7 +190,6 @@ pub enum Step {
         steps: Vec<Step>,
     },
     /// Sends a gameplay event, which can start abilities and end their waits. The game sees it too.
-    #[non_exhaustive]
     Send {
         /// The tag that names the event.
         event: String,
@@ -221,7 +207,6 @@ pub enum Step {
         context: Pairs<Formula>,
     },
     /// Tells the game to play something cosmetic once.
-    #[non_exhaustive]
     Cue {
         /// The tag that names the cue.
         cue: String,
@@ -233,7 +218,6 @@ pub enum Step {
         magnitude: Formula,
     },
     /// Calls the game's own code. The preview only logs it.
-    #[non_exhaustive]
     Custom {
         /// The name that the game's code looks for.
         name: String,

@@ -9,7 +9,6 @@ use super::encoding::is_default;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-#[non_exhaustive]
 pub struct TagList {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
