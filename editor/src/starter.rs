@@ -30,9 +30,10 @@ impl Starter {
         if self == Self::Sample {
             return Ok(sample());
         }
-        let (mut project, mut settings) = (Project::default(), Settings::default());
         let absolute = std::path::absolute(folder).unwrap_or_default();
-        settings.name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        let settings = Settings { name, ..Settings::default() };
+        let mut project = Project::default();
         project.insert(
             AssetFile::new(SETTINGS_FILE, Asset::Settings(settings)).map_err(|error| error.to_string())?,
         );

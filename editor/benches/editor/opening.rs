@@ -32,7 +32,6 @@ fn parse(files: &[(AssetKind, String)]) -> Vec<Asset> {
         AssetKind::Graph => ron.from_str(text).map(Asset::Graph),
         AssetKind::Montage => ron.from_str(text).map(Asset::Montage),
         AssetKind::Cue => ron.from_str(text).map(Asset::Cue),
-        _ => unreachable!("a new kind of asset"),
     };
     files.iter().map(|file| parse(file).unwrap()).collect()
 }

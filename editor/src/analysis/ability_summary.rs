@@ -44,7 +44,7 @@ fn network(ability: &Ability) -> String {
         NetPolicy::LocalOnly => return "runs on its player's machine alone".to_owned(),
         NetPolicy::ServerOnly => Some("runs on the server alone"),
         NetPolicy::ServerInitiated => Some("the server starts it"),
-        _ => None,
+        NetPolicy::LocalPredicted => None,
     };
     let limit = match ability.client_may {
         Some(ClientMay::StartAndEnd) => Some("its player may start and cancel it even without an input"),
@@ -52,7 +52,7 @@ fn network(ability: &Ability) -> String {
         Some(ClientMay::End) => Some("its player may only cancel it"),
         Some(ClientMay::Answer) => Some("its player may only answer it"),
         Some(ClientMay::Neither) => Some("its player cannot start, answer or cancel it"),
-        _ => None,
+        None => None,
     };
     Vec::from_iter(place.into_iter().chain(limit)).join(", and ")
 }
@@ -104,7 +104,7 @@ pub fn triggers(triggers: &[Trigger]) -> Option<String> {
         Trigger::TagAdded(tag) => format!("on gaining {tag}"),
         Trigger::TagPresent(tag) => format!("while the owner has {tag}"),
         Trigger::Granted => "when granted".to_owned(),
-        _ => "on a new avatar".to_owned(),
+        Trigger::AvatarSwapped => "on a new avatar".to_owned(),
     });
     (!triggers.is_empty()).then(|| listed(&words.collect::<Vec<_>>(), "or"))
 }
@@ -114,7 +114,7 @@ pub fn montage(montage: &Montage) -> String {
         AfterSection::Go(next) if *next == section.name => format!("{} (loops)", section.name),
         AfterSection::Go(next) => format!("{} (then {next})", section.name),
         AfterSection::Stop => format!("{} (then stops)", section.name),
-        _ => section.name.clone(),
+        AfterSection::Continue => section.name.clone(),
     });
     let notifies =
         montage.notifies.iter().map(|notify| format!("{} at {} s", notify.event, number(notify.at)));

@@ -138,11 +138,8 @@ fn place(scenario: &mut Scenario, name: &str, at: f64, point: Point) {
     if at == 0.0 {
         let named = scenario.actors.iter_mut().filter(|(other, _)| other == name);
         named.for_each(|(_, actor)| actor.position = Some(point));
-    } else if let Some(mut action) = Action::blank("Move", name) {
-        if let Action::Move { to, .. } = &mut action {
-            *to = point;
-        }
-        insert(scenario, ScenarioStep::new(at, action));
+    } else {
+        insert(scenario, ScenarioStep::new(at, Action::Move { actor: name.to_owned(), to: point }));
     }
 }
 
@@ -159,20 +156,18 @@ fn cast_of(action: &Action) -> impl Iterator<Item = &String> {
         | Action::Grant { actor, item: other, .. }
         | Action::Confirm { actor, target: other, .. }
         | Action::Supply { actor, target: other, .. } => [Some(actor), other.as_ref(), None],
-        Action::Equip { actor, item, .. } | Action::Unequip { actor, item, .. } => {
-            [Some(actor), Some(item), None]
-        }
-        Action::HandOver { actor, item, to, .. } => [Some(actor), Some(item), Some(to)],
+        Action::Equip { actor, item } | Action::Unequip { actor, item } => [Some(actor), Some(item), None],
+        Action::HandOver { actor, item, to } => [Some(actor), Some(item), Some(to)],
         Action::AddTag { actor, .. }
         | Action::RemoveTag { actor, .. }
         | Action::SetBase { actor, .. }
-        | Action::Despawn { actor, .. }
+        | Action::Despawn { actor }
         | Action::Cancel { actor, .. }
-        | Action::Decline { actor, .. }
+        | Action::Decline { actor }
         | Action::Revoke { actor, .. }
-        | Action::SwapAvatar { actor, .. }
+        | Action::SwapAvatar { actor }
         | Action::Move { actor, .. } => [Some(actor), None, None],
-        _ => [None; 3],
+        Action::Expect { .. } | Action::ExpectEvent { .. } => [None; 3],
     };
     names.into_iter().flatten()
 }

@@ -25,7 +25,7 @@ fn tidy(value: f64, within: f64) -> f64 {
 /// An expectation that a formula has the value that it has now. A file cannot hold one that is not finite.
 pub fn of_value(formula: &Formula, present: f64) -> Option<Action> {
     let mut action = Action::blank("Expect", "").filter(|_| present.is_finite())?;
-    if let Action::Expect { value, is, within, .. } = &mut action {
+    if let Action::Expect { value, is, within } = &mut action {
         (*value, *is) = (formula.clone(), tidy(present, *within).into());
     }
     Some(action)
@@ -35,11 +35,14 @@ pub fn of_value(formula: &Formula, present: f64) -> Option<Action> {
 pub fn of_event(trace: &Trace, happened: &Event, from: f64) -> Option<Action> {
     let (kind, name, why) = sighting_of(&happened.kind, &trace.library)?;
     let who = trace.actors.iter().find(|(_, actor)| *actor == happened.actor).map(|(name, _)| name.clone());
-    let mut action = Action::blank("ExpectEvent", "")?;
-    if let Action::ExpectEvent { event, of, reason, actor, since, .. } = &mut action {
-        (*event, *of, *reason, *actor, *since) = (kind, name.to_owned(), why, who, from);
-    }
-    Some(action)
+    Some(Action::ExpectEvent {
+        event: kind,
+        of: name.to_owned(),
+        reason: why,
+        actor: who,
+        count: None,
+        since: from,
+    })
 }
 
 /// A step, changed to expect what happened.

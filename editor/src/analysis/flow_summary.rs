@@ -95,7 +95,7 @@ impl<'a> Walk<'a> {
 
     fn visit(&mut self, place: usize) -> Vec<Clause> {
         let (_, Some(node), pins) = &self.wiring.nodes[place] else { return Vec::new() };
-        if matches!(node, Node::End { .. } | Node::Cancel { .. }) {
+        if matches!(node, Node::End | Node::Cancel) {
             return vec![Clause::Ends];
         }
         if self.trail.contains(&place) {

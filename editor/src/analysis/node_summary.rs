@@ -29,7 +29,7 @@ impl Inputs<'_> {
         let (name, node, _) = &wiring.nodes[wire.from.node];
         Some(match (node, wiring.output(wire.from).name.as_str()) {
             (Some(Node::Formula { value, .. }), _) => format!("({value})"),
-            (Some(Node::GetVariable { name, .. }), _) => format!("({name})"),
+            (Some(Node::GetVariable { name }), _) => format!("({name})"),
             (Some(Node::WaitTargetData { .. } | Node::FilterTargets { .. }), "any") => {
                 "anyone is found".to_owned()
             }
@@ -56,7 +56,7 @@ impl Inputs<'_> {
             Whom::Owner => "the owner",
             Whom::Item => "the item",
             Whom::Instigator => "the instigator",
-            _ => "the target",
+            Whom::Target => "the target",
         }
     }
 
@@ -78,13 +78,13 @@ impl Inputs<'_> {
     /// When the exit of this name and place is taken, unless it simply comes next. `is_alone` is whether no other exit is told.
     pub fn condition(&self, node: &Node, (exit, place): (&str, usize), is_alone: bool) -> Option<String> {
         Some(match (node, exit) {
-            (Node::Branch { condition, .. }, "true") => format!("if {}", self.number("condition", condition)),
-            (Node::Branch { condition, .. }, _) if is_alone => {
+            (Node::Branch { condition }, "true") => format!("if {}", self.number("condition", condition)),
+            (Node::Branch { condition }, _) if is_alone => {
                 format!("unless {}", self.number("condition", condition))
             }
             (Node::Branch { .. }, _) => "otherwise".to_owned(),
-            (Node::RandomBranch { weights, .. }, _) => self.chance(weights, place),
-            (Node::SwitchOnTag { tag, cases, .. }, _) => {
+            (Node::RandomBranch { weights }, _) => self.chance(weights, place),
+            (Node::SwitchOnTag { tag, cases }, _) => {
                 let tag =
                     self.wired("tag").or_else(|| tag.clone()).unwrap_or_else(|| "the event's tag".to_owned());
                 match cases.get(place) {
@@ -92,11 +92,11 @@ impl Inputs<'_> {
                     None => format!("if {tag} is none of {}", cases.join(", ")),
                 }
             }
-            (Node::Repeat { times, .. }, "each") => format!("{} times over", self.number("times", times)),
+            (Node::Repeat { times }, "each") => format!("{} times over", self.number("times", times)),
             (Node::ForEach { .. }, "each") => "for each actor".to_owned(),
             (Node::RepeatEvery { .. }, "each") if !is_alone => "each time".to_owned(),
             (Node::RepeatEvery { .. }, "done") => "after the last time".to_owned(),
-            (Node::Commit { .. } | Node::CommitCost { .. } | Node::CommitCooldown { .. }, "failed") => {
+            (Node::Commit | Node::CommitCost | Node::CommitCooldown, "failed") => {
                 "if it cannot pay".to_owned()
             }
             (Node::ActivateAbility { .. }, "activated") => "if that starts".to_owned(),
@@ -105,7 +105,7 @@ impl Inputs<'_> {
             (Node::PlayMontage { .. }, "blend_out") if !is_alone => "as it blends out".to_owned(),
             (Node::PlayMontage { .. }, "notify") if !is_alone => "at each notify".to_owned(),
             (Node::PlayMontage { .. }, how @ ("interrupted" | "cancelled")) => format!("if that is {how}"),
-            (Node::WaitTargetData { .. } | Node::WaitConfirm { .. }, "cancelled") => {
+            (Node::WaitTargetData { .. } | Node::WaitConfirm, "cancelled") => {
                 "if the player declines".to_owned()
             }
             (Node::WaitAttributeThreshold { .. }, "left") => "when it no longer is".to_owned(),
@@ -140,16 +140,16 @@ impl Inputs<'_> {
     /// What is told only of a node that a decision leads to, since the decision would otherwise go untold.
     pub fn bookkeeping(&self, node: &Node) -> Option<String> {
         Some(match node {
-            Node::SetVariable { name, value, .. } => {
+            Node::SetVariable { name, value } => {
                 format!("sets {name} to {}", self.number("value", value))
             }
-            Node::SetCaller { tag, value, .. } => {
+            Node::SetCaller { tag, value } => {
                 format!("sets {} to {}", self.tag("tag", tag), self.number("value", value))
             }
             Node::PlayCue { cue, .. } | Node::AddCue { cue, .. } => format!("shows {}", self.tag("cue", cue)),
             Node::RemoveCue { cue, .. } => format!("stops showing {}", self.tag("cue", cue)),
-            Node::Commit { .. } | Node::CommitCost { .. } => "pays".to_owned(),
-            Node::CommitCooldown { .. } => "starts its cooldown".to_owned(),
+            Node::Commit | Node::CommitCost => "pays".to_owned(),
+            Node::CommitCooldown => "starts its cooldown".to_owned(),
             _ => return None,
         })
     }
@@ -168,16 +168,16 @@ impl Inputs<'_> {
                 format!("applies {effect} to {}{}", self.whom(to), while_it_runs(until_ended))
             }
             Node::MakeSpec { effect, .. } => format!("readies {effect}"),
-            Node::ApplySpec { to, until_ended, .. } => {
+            Node::ApplySpec { to, until_ended } => {
                 format!("applies it to {}{}", self.whom(to), while_it_runs(until_ended))
             }
             Node::RemoveEffect { effect, tags, from, .. } => {
                 format!("removes {} from {}", effects(effect, tags, "effects"), self.whom(from))
             }
-            Node::AddTag { tag, to, until_ended, .. } => {
+            Node::AddTag { tag, to, until_ended } => {
                 format!("gives {} {}{}", self.whom(to), self.tag("tag", tag), while_it_runs(until_ended))
             }
-            Node::RemoveTag { tag, from, .. } => {
+            Node::RemoveTag { tag, from } => {
                 format!("takes {} from {}", self.tag("tag", tag), self.whom(from))
             }
             Node::SendEvent { event, .. } => format!("sends {}", self.tag("event", event)),
@@ -194,7 +194,7 @@ impl Inputs<'_> {
             Node::Call { graph, .. } => format!("runs {graph}"),
             Node::HostTask { task, .. } => format!("waits for the game's {task}"),
             Node::PlayMontage { montage, .. } => format!("plays {montage}"),
-            Node::WaitDelay { seconds, .. } => format!("waits {} s", self.number("seconds", seconds)),
+            Node::WaitDelay { seconds } => format!("waits {} s", self.number("seconds", seconds)),
             Node::WaitTargetData { filter, most, .. } if filter.is_empty() => {
                 format!("finds targets{}", self.picked(filter, most))
             }
@@ -217,7 +217,7 @@ impl Inputs<'_> {
                     Comparison::Below => "below",
                     Comparison::AtMost => "at most",
                     Comparison::AtLeast => "at least",
-                    _ => "above",
+                    Comparison::Above => "above",
                 };
                 format!(
                     "waits until {attribute}{} is {comparison} {}",
@@ -246,7 +246,7 @@ impl Inputs<'_> {
             }
             Node::WaitInputPress { .. } => "waits for another press".to_owned(),
             Node::WaitInputRelease { .. } => "waits for the button's release".to_owned(),
-            Node::WaitConfirm { .. } => "waits for the player to confirm".to_owned(),
+            Node::WaitConfirm => "waits for the player to confirm".to_owned(),
             Node::RepeatEvery { seconds, times, .. } => {
                 let times = self.optional_number("times", times).map(|times| format!(" {times} times,"));
                 format!("repeats{} every {} s", times.unwrap_or_default(), self.number("seconds", seconds))
@@ -255,7 +255,26 @@ impl Inputs<'_> {
             Node::LaunchProjectile { filter, .. } => {
                 format!("launches a projectile that hits anyone who {}", query(filter))
             }
-            _ => return None,
+            Node::Branch { .. }
+            | Node::Sequence { .. }
+            | Node::Repeat { .. }
+            | Node::ForEach { .. }
+            | Node::RandomBranch { .. }
+            | Node::SwitchOnTag { .. }
+            | Node::SetVariable { .. }
+            | Node::Return { .. }
+            | Node::End
+            | Node::Cancel
+            | Node::GetVariable { .. }
+            | Node::Formula { .. }
+            | Node::GetActors { .. }
+            | Node::Commit
+            | Node::CommitCost
+            | Node::CommitCooldown
+            | Node::SetCaller { .. }
+            | Node::PlayCue { .. }
+            | Node::AddCue { .. }
+            | Node::RemoveCue { .. } => return None,
         })
     }
 }

@@ -26,21 +26,18 @@ pub fn bars(stacking: &Stacking, on_application: Option<bool>) -> Vec<Bar> {
     let mut stacking = stacking.clone();
     stacking.limit = shown_limit(&stacking).map(Formula::from);
     stacking.overflow.steps.clear();
-    let mut effect = Effect::default();
-    effect.duration = Some(Lifetime::Seconds(DURATION.into()));
-    effect.stacking = Some(Some(stacking));
-    effect.period = Some(on_application.map(|on_application| {
-        let mut period = Period::default();
-        period.on_application = on_application;
-        period
-    }));
+    let effect = Effect {
+        duration: Some(Lifetime::Seconds(DURATION.into())),
+        stacking: Some(Some(stacking)),
+        period: Some(on_application.map(|on_application| Period { on_application, ..Period::default() })),
+        ..Effect::default()
+    };
     let mut project = Project::default();
     project.insert(AssetFile::bare(SETTINGS_FILE, Asset::Settings(Settings::default())));
     project.insert(AssetFile::bare("Sketch.effect.ron", Asset::Effect(effect)));
     let Ok(library) = Library::compile(&project) else { return Vec::new() };
 
-    let mut scenario = Scenario::default();
-    scenario.duration = LENGTH;
+    let mut scenario = Scenario { duration: LENGTH, ..Scenario::default() };
     scenario.actors.push(("dummy".to_owned(), Participant::default()));
     scenario.steps =
         APPLICATIONS.map(|at| ScenarioStep::new(at, Action::apply("Sketch", None, "dummy", 1.0))).into();

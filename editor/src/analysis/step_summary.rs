@@ -62,7 +62,7 @@ impl<'a> Telling<'a> {
         match party {
             Party::Target => "the target",
             Party::Source => "the source",
-            _ => self.other,
+            Party::Other => self.other,
         }
     }
 
@@ -73,13 +73,13 @@ impl<'a> Telling<'a> {
 
     fn step(self, step: &Step) -> Option<String> {
         Some(match step {
-            Step::Set { name, value, .. } if same_name(name, "amount") => set("the amount", name, value),
-            Step::Set { name, value, .. }
+            Step::Set { name, value } if same_name(name, "amount") => set("the amount", name, value),
+            Step::Set { name, value }
                 if self.is_conditional || self.vars.iter().any(|(var, _)| same_name(var, name)) =>
             {
                 set(name, name, value)
             }
-            Step::SetContext { field, value, .. } if self.is_conditional => {
+            Step::SetContext { field, value } if self.is_conditional => {
                 set(&format!("context.{field}"), field, value)
             }
             Step::Modify { on, attribute, op, magnitude, .. } => {
@@ -88,7 +88,7 @@ impl<'a> Telling<'a> {
             Step::Apply { effect, on, context, .. } => {
                 with_context(format!("applies {}{}", or_unknown(effect), self.on(" to", *on)), context)
             }
-            Step::Remove { effect, tags, on, from, most, stacks, .. } => {
+            Step::Remove { effect, tags, on, from, most, stacks } => {
                 format!(
                     "removes {}{}{}{}{}",
                     stacks
@@ -101,9 +101,9 @@ impl<'a> Telling<'a> {
                     self.on(" from", *on)
                 )
             }
-            Step::RemoveSelf { stacks: None, .. } => "ends".to_owned(),
+            Step::RemoveSelf { stacks: None } => "ends".to_owned(),
             Step::RemoveSelf { .. } => "loses stacks".to_owned(),
-            Step::Extend { effect, tags, on, from, seconds, .. } => {
+            Step::Extend { effect, tags, on, from, seconds } => {
                 let which = chosen(effect.as_deref(), "effects", tags, "itself")
                     + &self.applied_by(*from)
                     + &self.on(" on", *on);
@@ -112,7 +112,7 @@ impl<'a> Telling<'a> {
                     None => format!("extends {which} by {} s", value(seconds)),
                 }
             }
-            Step::ChangeCooldown { ability, tags, on, change, amount, .. } => {
+            Step::ChangeCooldown { ability, tags, on, change, amount } => {
                 let whose = chosen(ability.as_deref(), "abilities", tags, "every ability");
                 let (which, amount) =
                     (format!("the cooldown of {whose}{}", self.on(" on", *on)), value(amount));
@@ -139,14 +139,14 @@ impl<'a> Telling<'a> {
                 with_context(format!("sends {}", or_unknown(event)), context)
             }
             Step::Custom { name, .. } => format!("runs the game's {name}"),
-            Step::If { condition, then, otherwise, .. } => match (self.arm(then), self.arm(otherwise)) {
+            Step::If { condition, then, otherwise } => match (self.arm(then), self.arm(otherwise)) {
                 (then, otherwise) if otherwise.is_empty() => {
                     (!then.is_empty()).then(|| format!("{then} if {}", value(condition)))?
                 }
                 (then, otherwise) if then.is_empty() => format!("{otherwise} unless {}", value(condition)),
                 (then, otherwise) => format!("{then} if {}, or else {otherwise}", value(condition)),
             },
-            _ => return None,
+            Step::Let { .. } | Step::Set { .. } | Step::SetContext { .. } | Step::Cue { .. } => return None,
         })
     }
 }
@@ -217,7 +217,7 @@ fn occasion(occasion: &Occasion) -> String {
         Occasion::Activated(tag) => ("the target starts an ability tagged ", tag, ""),
         Occasion::Committed(tag) => ("the target has paid for an ability tagged ", tag, ""),
         Occasion::Ended(tag) => ("the target has ended an ability tagged ", tag, ""),
-        _ => return "it blocks an effect".to_owned(),
+        Occasion::Blocked => return "it blocks an effect".to_owned(),
     };
     format!("{before}{}{after}", or_unknown(name))
 }

@@ -78,7 +78,7 @@ fn core(effect: &Effect, probe: Probe<'_>) -> String {
     let lifetime = match &effect.duration {
         Some(Lifetime::Seconds(seconds)) => format!("for {} s", value(seconds)),
         Some(Lifetime::Infinite) => "until removed".to_owned(),
-        _ => "at once".to_owned(),
+        Some(Lifetime::Instant) | None => "at once".to_owned(),
     };
     let period = effect.active_period().map(|period| {
         format!(
@@ -198,19 +198,19 @@ fn stacking(stacking: &Stacking, telling: Telling<'_>) -> String {
             format!("a refresh carries over up to {}% of the time", number(share * 100.0))
         }
         StackDuration::PerStack => "each stack has its own timer".to_owned(),
-        _ => format!("{another} refreshes the time"),
+        StackDuration::Refresh => format!("{another} refreshes the time"),
     };
     let expiry = match stacking.expiry {
         _ if stacking.duration == StackDuration::PerStack => "",
         StackExpiry::Refresh => ", and it never runs out",
         _ if is_single => "",
         StackExpiry::RemoveOne => ", and they fall off one by one",
-        _ => ", and all end together",
+        StackExpiry::ClearAll => ", and all end together",
     };
     let then = match stacking.overflow.then {
         OverflowThen::Deny => "is refused",
         OverflowThen::Clear => "clears the stack",
-        _ => "",
+        OverflowThen::Refresh => "",
     };
     let overflow: Vec<String> = [telling.steps(&stacking.overflow.steps), then.to_owned()]
         .into_iter()

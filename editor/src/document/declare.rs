@@ -71,13 +71,11 @@ pub(super) fn declare(
             insert_in_order(&mut settings.context, [name.to_owned()], |field| fold(field));
         }
         Asset::Settings(settings) if kind == NameKind::Task => {
-            let mut task = HostTask::default();
-            name.clone_into(&mut task.name);
+            let task = HostTask { name: name.to_owned(), ..HostTask::default() };
             insert_in_order(&mut settings.tasks, [task], |task| fold(&task.name));
         }
         Asset::Settings(settings) => {
-            let mut function = CustomFunction::default();
-            name.clone_into(&mut function.name);
+            let function = CustomFunction { name: name.to_owned(), ..CustomFunction::default() };
             insert_in_order(&mut settings.functions, [function], |function| fold(&function.name));
         }
         _ => {}

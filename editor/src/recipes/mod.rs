@@ -176,8 +176,7 @@ fn ingredients(names: &Names, files: &[Arc<AssetFile>], used: &[(NameKind, u32)]
 
 impl Ingredient {
     fn reads(&self, attribute: &str) -> bool {
-        let mut set = AttributeSet::default();
-        set.attributes.push(self.definition.clone());
+        let set = AttributeSet { attributes: vec![self.definition.clone()], ..AttributeSet::default() };
         let usages = usages_in("", &Asset::Attributes(set));
         usages.iter().any(|usage| usage.kind == NameKind::Attribute && same_name(&usage.name, attribute))
     }

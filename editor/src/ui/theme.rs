@@ -116,7 +116,7 @@ impl Palette {
             AssetKind::Graph => (icons::FLOW_ARROW, self.graph),
             AssetKind::Montage => (icons::PERSON_SIMPLE_RUN, self.montage),
             AssetKind::Cue => (icons::SPARKLE, self.cue),
-            _ => (icons::GEAR, self.weak),
+            AssetKind::Settings => (icons::GEAR, self.weak),
         }
     }
 

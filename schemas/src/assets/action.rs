@@ -359,7 +359,22 @@ impl Action {
             | Self::Confirm { actor, .. }
             | Self::Decline { actor }
             | Self::Supply { actor, .. } => Some(actor),
-            _ => None,
+            Self::Apply { .. }
+            | Self::Remove { .. }
+            | Self::AddTag { .. }
+            | Self::RemoveTag { .. }
+            | Self::SetBase { .. }
+            | Self::Despawn { .. }
+            | Self::Send { .. }
+            | Self::Grant { .. }
+            | Self::Revoke { .. }
+            | Self::Equip { .. }
+            | Self::Unequip { .. }
+            | Self::HandOver { .. }
+            | Self::SwapAvatar { .. }
+            | Self::Move { .. }
+            | Self::Expect { .. }
+            | Self::ExpectEvent { .. } => None,
         }
     }
 

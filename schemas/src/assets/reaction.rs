@@ -131,7 +131,18 @@ impl Occasion {
 
     /// Whether it comes before the deed, so that its steps can change `amount`.
     pub fn can_alter(&self) -> bool {
-        matches!(self, Self::Outgoing(_) | Self::Incoming(_) | Self::Applying(_) | Self::Receiving(_))
+        match self {
+            Self::Outgoing(_) | Self::Incoming(_) | Self::Applying(_) | Self::Receiving(_) => true,
+            Self::Dealt(_)
+            | Self::Taken(_)
+            | Self::Applied(_)
+            | Self::Received(_)
+            | Self::Event(_)
+            | Self::Activated(_)
+            | Self::Committed(_)
+            | Self::Ended(_)
+            | Self::Blocked => false,
+        }
     }
 }
 

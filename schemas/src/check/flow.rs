@@ -3,7 +3,7 @@
 use super::calls::Summary;
 use super::reach::Arrows;
 use crate::assets::{Confirmation, Node};
-use crate::graph::{End, Group, PinKind, Wire, Wiring};
+use crate::graph::{End, PinKind, Wire, Wiring};
 
 /// Whether running one thing runs another at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -99,8 +99,50 @@ impl<'a> Flow<'a> {
             | Node::CommitCost
             | Node::CommitCooldown => AtOnce::Perhaps,
             Node::Call { .. } => self.summaries[exit.node].returns,
-            _ if node.group() == Group::Task => AtOnce::Never,
-            _ => AtOnce::Always,
+            Node::WaitDelay { .. }
+            | Node::PlayMontage { .. }
+            | Node::WaitTargetData { .. }
+            | Node::WaitEvent { .. }
+            | Node::WaitTagAdded { .. }
+            | Node::WaitTagRemoved { .. }
+            | Node::WaitAttributeChange { .. }
+            | Node::WaitAttributeThreshold { .. }
+            | Node::WaitEffectApplied { .. }
+            | Node::WaitEffectRemoved { .. }
+            | Node::WaitStackChange { .. }
+            | Node::WaitInputPress { .. }
+            | Node::WaitInputRelease { .. }
+            | Node::WaitConfirm
+            | Node::WaitAbilityActivated { .. }
+            | Node::WaitAbilityCommitted { .. }
+            | Node::RepeatEvery { .. }
+            | Node::HostTask { .. } => AtOnce::Never,
+            Node::Sequence { .. }
+            | Node::Repeat { .. }
+            | Node::ForEach { .. }
+            | Node::SetVariable { .. }
+            | Node::Return { .. }
+            | Node::End
+            | Node::Cancel
+            | Node::GetVariable { .. }
+            | Node::Formula { .. }
+            | Node::GetActors { .. }
+            | Node::MakeSpec { .. }
+            | Node::SetCaller { .. }
+            | Node::ApplyEffect { .. }
+            | Node::ApplySpec { .. }
+            | Node::RemoveEffect { .. }
+            | Node::AddTag { .. }
+            | Node::RemoveTag { .. }
+            | Node::SendEvent { .. }
+            | Node::PlayCue { .. }
+            | Node::AddCue { .. }
+            | Node::RemoveCue { .. }
+            | Node::CancelAbility { .. }
+            | Node::ChangeCooldown { .. }
+            | Node::JumpToSection { .. }
+            | Node::FilterTargets { .. }
+            | Node::LaunchProjectile { .. } => AtOnce::Always,
         }
     }
 }

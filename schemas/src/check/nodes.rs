@@ -104,7 +104,56 @@ impl Report<'_> {
                     self.section(&path.join("section"), montage, section);
                 }
             }
-            _ => {}
+            Node::Branch { .. }
+            | Node::Sequence { .. }
+            | Node::Repeat { .. }
+            | Node::ForEach { .. }
+            | Node::RandomBranch { .. }
+            | Node::SwitchOnTag { .. }
+            | Node::SetVariable { .. }
+            | Node::Call { .. }
+            | Node::Return { .. }
+            | Node::End
+            | Node::Cancel
+            | Node::GetVariable { .. }
+            | Node::Formula { .. }
+            | Node::GetActors { .. }
+            | Node::Commit
+            | Node::CommitCost
+            | Node::CommitCooldown
+            | Node::MakeSpec { .. }
+            | Node::SetCaller { .. }
+            | Node::ApplyEffect { .. }
+            | Node::ApplySpec { .. }
+            | Node::RemoveEffect { .. }
+            | Node::AddTag { .. }
+            | Node::RemoveTag { .. }
+            | Node::SendEvent { .. }
+            | Node::PlayCue { .. }
+            | Node::AddCue { .. }
+            | Node::RemoveCue { .. }
+            | Node::ActivateAbility { .. }
+            | Node::CancelAbility { .. }
+            | Node::ChangeCooldown { .. }
+            | Node::FilterTargets { .. }
+            | Node::LaunchProjectile { .. }
+            | Node::WaitDelay { .. }
+            | Node::WaitTargetData { .. }
+            | Node::WaitEvent { .. }
+            | Node::WaitTagAdded { .. }
+            | Node::WaitTagRemoved { .. }
+            | Node::WaitAttributeChange { .. }
+            | Node::WaitAttributeThreshold { .. }
+            | Node::WaitEffectApplied { .. }
+            | Node::WaitEffectRemoved { .. }
+            | Node::WaitStackChange { .. }
+            | Node::WaitInputPress { .. }
+            | Node::WaitInputRelease { .. }
+            | Node::WaitConfirm
+            | Node::WaitAbilityActivated { .. }
+            | Node::WaitAbilityCommitted { .. }
+            | Node::RepeatEvery { .. }
+            | Node::HostTask { .. } => {}
         }
     }
 

@@ -138,7 +138,23 @@ impl<'a> Report<'a> {
             Action::Expect { within, .. } if *within < 0.0 => {
                 self.error(&field.join("within"), "a tolerance cannot be negative", "write 0 or more");
             }
-            _ => {}
+            Action::AddTag { .. }
+            | Action::RemoveTag { .. }
+            | Action::Despawn { .. }
+            | Action::Activate { .. }
+            | Action::Cancel { .. }
+            | Action::Confirm { .. }
+            | Action::Decline { .. }
+            | Action::Supply { .. }
+            | Action::Send { .. }
+            | Action::Grant { .. }
+            | Action::Revoke { .. }
+            | Action::Unequip { .. }
+            | Action::HandOver { .. }
+            | Action::SwapAvatar { .. }
+            | Action::Move { .. }
+            | Action::Expect { .. }
+            | Action::ExpectEvent { .. } => {}
         }
     }
 }

@@ -43,7 +43,7 @@ impl Bearing {
             (Asset::Ability(ability), [Field("triggers"), Index(index), _]) => match ability.triggers[*index]
             {
                 Trigger::TagAdded(_) | Trigger::TagPresent(_) => Self::Requires,
-                _ => Self::Names,
+                Trigger::Event(_) | Trigger::Granted | Trigger::AvatarSwapped => Self::Names,
             },
             (Asset::Scenario(scenario), [Field("steps"), Index(index), _, Field("tag")])
                 if matches!(scenario.steps[*index].action, Action::AddTag { .. }) =>

@@ -57,17 +57,17 @@ pub fn describe_action(action: &Action) -> String {
     match action {
         Action::Apply { effect, target, .. } => format!("apply {effect} to {target}"),
         Action::Remove { effect, target, .. } => format!("remove {effect} from {target}"),
-        Action::AddTag { actor, tag, .. } => format!("add {tag} to {actor}"),
-        Action::RemoveTag { actor, tag, .. } => format!("remove {tag} from {actor}"),
-        Action::SetBase { actor, attribute, value, .. } => format!("set {actor}.{attribute} to {value}"),
-        Action::Despawn { actor, .. } => format!("despawn {actor}"),
+        Action::AddTag { actor, tag } => format!("add {tag} to {actor}"),
+        Action::RemoveTag { actor, tag } => format!("remove {tag} from {actor}"),
+        Action::SetBase { actor, attribute, value } => format!("set {actor}.{attribute} to {value}"),
+        Action::Despawn { actor } => format!("despawn {actor}"),
         Action::Expect { value, is, .. } => format!("expect {value} to be {is}"),
         Action::ExpectEvent { .. } => format!("expect {}", expected_event(action).unwrap_or_default()),
-        Action::Activate { actor, ability, target, point, item, .. } => {
+        Action::Activate { actor, ability, target, point, item } => {
             format!("have {actor} use {ability}{}{}", after("with", item), aim(target, point))
         }
-        Action::Cancel { actor, ability, .. } => format!("cancel {ability} on {actor}"),
-        Action::Press { actor, input, ability, item, target, point, .. } => {
+        Action::Cancel { actor, ability } => format!("cancel {ability} on {actor}"),
+        Action::Press { actor, input, ability, item, target, point } => {
             format!(
                 "have {actor} press {}{}{}",
                 button(input, ability),
@@ -75,12 +75,12 @@ pub fn describe_action(action: &Action) -> String {
                 aim(target, point)
             )
         }
-        Action::Release { actor, input, ability, item, .. } => {
+        Action::Release { actor, input, ability, item } => {
             format!("have {actor} release {}{}", button(input, ability), after("with", item))
         }
-        Action::Confirm { actor, target, point, .. } => format!("have {actor} confirm{}", aim(target, point)),
-        Action::Decline { actor, .. } => format!("have {actor} decline"),
-        Action::Supply { actor, target, point, .. } => {
+        Action::Confirm { actor, target, point } => format!("have {actor} confirm{}", aim(target, point)),
+        Action::Decline { actor } => format!("have {actor} decline"),
+        Action::Supply { actor, target, point } => {
             format!("supply {actor} with an aim{}", aim(target, point))
         }
         Action::Send { actor, event, source, target, .. } => {
@@ -89,19 +89,18 @@ pub fn describe_action(action: &Action) -> String {
         Action::Grant { actor, ability, item, .. } => {
             format!("grant {ability} to {actor}{}", after("with", item))
         }
-        Action::Revoke { actor, ability, .. } => format!("revoke {ability} from {actor}"),
-        Action::Equip { actor, item, .. } => format!("have {actor} equip {item}"),
-        Action::Unequip { actor, item, .. } => format!("have {actor} unequip {item}"),
-        Action::HandOver { actor, item, to, .. } => format!("have {actor} hand {item} to {to}"),
-        Action::SwapAvatar { actor, .. } => format!("give {actor} a new avatar"),
-        Action::Move { actor, to, .. } => format!("move {actor} to {}", place(*to)),
-        other => other.keyword().to_owned(),
+        Action::Revoke { actor, ability } => format!("revoke {ability} from {actor}"),
+        Action::Equip { actor, item } => format!("have {actor} equip {item}"),
+        Action::Unequip { actor, item } => format!("have {actor} unequip {item}"),
+        Action::HandOver { actor, item, to } => format!("have {actor} hand {item} to {to}"),
+        Action::SwapAvatar { actor } => format!("give {actor} a new avatar"),
+        Action::Move { actor, to } => format!("move {actor} to {}", place(*to)),
     }
 }
 
 /// Such as "Fireball to be denied for Cost on mage once since 4 s".
 fn expected_event(action: &Action) -> Option<String> {
-    let Action::ExpectEvent { event, of, reason, actor, count, since, .. } = action else { return None };
+    let Action::ExpectEvent { event, of, reason, actor, count, since } = action else { return None };
     let verb = match event {
         Sighting::Ticked => "tick".to_owned(),
         Sighting::Expired => "expire".to_owned(),

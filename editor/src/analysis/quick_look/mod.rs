@@ -68,12 +68,11 @@ pub fn searches_the_project(library: &Library, file: &AssetFile) -> bool {
 /// Just the two actors, with nothing happening.
 pub fn of_nothing(library: &Library) -> Scenario {
     let names = library.checked().names();
-    let mut scenario = Scenario::default();
-    scenario.actors = [(SOURCE, "Hero"), (TARGET, "Dummy")]
+    let actors = [(SOURCE, "Hero"), (TARGET, "Dummy")]
         .into_iter()
         .map(|(name, template)| (name.to_owned(), cast(names, template)))
         .collect();
-    scenario
+    Scenario { actors, ..Scenario::default() }
 }
 
 pub fn of_template(library: &Library, template: &str) -> Scenario {

@@ -72,9 +72,8 @@ impl Holder<'_> {
     /// Spread over the stay, and `late` by a share of the gap between two.
     fn repeated(&self, action: Action, late: f64) -> ScenarioStep {
         let every = rounded(self.stay / 4.0).max(1e-6);
-        let mut step = ScenarioStep::new(rounded(every * (0.8 + late)), action);
-        (step.every, step.times) = (Some(every), Some(TIMES));
-        step
+        let first = ScenarioStep::new(rounded(every * (0.8 + late)), action);
+        ScenarioStep { every: Some(every), times: Some(TIMES), ..first }
     }
 
     /// One reaction may use the effect up before the next has had its turn.
@@ -107,11 +106,14 @@ impl Holder<'_> {
     ) -> Box<dyn Iterator<Item = Attempt> + 'a> {
         match &reaction.on {
             Occasion::Event(tag) => {
-                let mut send = Action::blank("Send", TARGET);
-                if let Some(Action::Send { event, source, magnitude, .. }) = &mut send {
-                    (*event, *source, *magnitude) = (tag.clone(), Some(SOURCE.to_owned()), size.into());
-                }
-                Box::new(send.map(|send| (scenario.clone(), send)).into_iter())
+                let send = Action::Send {
+                    actor: TARGET.to_owned(),
+                    event: tag.clone(),
+                    source: Some(SOURCE.to_owned()),
+                    target: None,
+                    magnitude: size.into(),
+                };
+                Box::new(std::iter::once((scenario.clone(), send)))
             }
             Occasion::Activated(tag) | Occasion::Committed(tag) | Occasion::Ended(tag) => {
                 Box::new(abilities_with(self.library, tag).take(MOST_TRIED).map(|name| {
@@ -125,7 +127,15 @@ impl Holder<'_> {
                     (scenario, Action::activate(TARGET, name, Some(SOURCE)))
                 }))
             }
-            on => {
+            on @ (Occasion::Outgoing(_)
+            | Occasion::Incoming(_)
+            | Occasion::Dealt(_)
+            | Occasion::Taken(_)
+            | Occasion::Applying(_)
+            | Occasion::Receiving(_)
+            | Occasion::Applied(_)
+            | Occasion::Received(_)
+            | Occasion::Blocked) => {
                 let mut likely = effects_for(self.library, provokers, self.effect, reaction);
                 likely.truncate(MOST_TRIED);
                 let modest = likely.iter().map(|provoker| (*provoker, size));
@@ -148,9 +158,12 @@ impl Holder<'_> {
             Occasion::Outgoing(_) | Occasion::Dealt(_) | Occasion::Applying(_) | Occasion::Applied(_)
         );
         let (source, target) = if goes_out { (TARGET, SOURCE) } else { (SOURCE, TARGET) };
-        let (mut scenario, mut needs) = (scenario.clone(), Effect::default());
-        (needs.modifiers, needs.execution) =
-            (provoker.effect.modifiers.clone(), provoker.effect.execution.clone());
+        let mut scenario = scenario.clone();
+        let mut needs = Effect {
+            modifiers: provoker.effect.modifiers.clone(),
+            execution: provoker.effect.execution.clone(),
+            ..Effect::default()
+        };
         if *on == Occasion::Blocked {
             needs.source_requires =
                 self.effect.immunities.iter().flatten().next().map(|first| first.source_tags.clone());
@@ -192,7 +205,8 @@ fn shortfall(on: &Occasion, was_tried: bool) -> String {
         Applying(tag) | Receiving(tag) => format!("other lasting effect with the tag {tag}"),
         Applied(tag) | Received(tag) => format!("other effect with the tag {tag}"),
         Activated(tag) | Committed(tag) | Ended(tag) => format!("ability with the tag {tag}"),
-        _ => "effect for the immunity to block".to_owned(),
+        Event(tag) => format!("way to send {tag}"),
+        Blocked => "effect for the immunity to block".to_owned(),
     };
     format!("the project has no {lacking}, so nothing here sets off the {keyword} reaction")
 }

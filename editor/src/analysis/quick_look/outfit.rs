@@ -152,16 +152,15 @@ fn grant(scenario: &mut Scenario, subject: &Subject<'_>, level: f64, has_item: b
     if held.level() == level && held.item().is_some() == has_item {
         return;
     }
-    for mut action in ["Revoke", "Grant"].into_iter().filter_map(|keyword| Action::blank(keyword, SOURCE)) {
-        if let Action::Revoke { ability, .. } | Action::Grant { ability, .. } = &mut action {
-            subject.name.clone_into(ability);
-        }
-        if let Action::Grant { level, input, item, .. } = &mut action {
-            (*level, *item) = (wanted.level, wanted.item.clone());
-            *input = held.input().map(|tag| subject.library.name(tag).to_owned());
-        }
-        scenario.steps.push(ScenarioStep::new(0.0, action));
-    }
+    let revoke = Action::Revoke { actor: SOURCE.to_owned(), ability: subject.name.to_owned() };
+    let grant = Action::Grant {
+        actor: SOURCE.to_owned(),
+        ability: subject.name.to_owned(),
+        level,
+        input: held.input().map(|tag| subject.library.name(tag).to_owned()),
+        item: wanted.item,
+    };
+    scenario.steps.extend([revoke, grant].map(|action| ScenarioStep::new(0.0, action)));
 }
 
 fn usual_input(subject: &Subject<'_>) -> Option<String> {

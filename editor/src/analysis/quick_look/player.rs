@@ -37,13 +37,14 @@ fn action(keyword: &str, scenario: &Scenario, subject: &Subject<'_>) -> Option<A
 }
 
 /// The dummy sends the caster an event about itself.
-fn send(tag: &str) -> Option<Action> {
-    let mut action = Action::blank("Send", SOURCE)?;
-    if let Action::Send { event, source, target, magnitude, .. } = &mut action {
-        (*event, *magnitude) = (tag.to_owned(), CALLER_VALUE.into());
-        (*source, *target) = (Some(TARGET.to_owned()), Some(TARGET.to_owned()));
+fn send(tag: &str) -> Action {
+    Action::Send {
+        actor: SOURCE.to_owned(),
+        event: tag.to_owned(),
+        source: Some(TARGET.to_owned()),
+        target: Some(TARGET.to_owned()),
+        magnitude: CALLER_VALUE.into(),
     }
-    Some(action)
 }
 
 /// A press, which is let go at once unless the ability cares how long it is held.
@@ -59,11 +60,11 @@ pub fn start(scenario: &Scenario, subject: &Subject<'_>) -> Vec<Action> {
         |node: &Node| matches!(node, Node::WaitInputPress { .. } | Node::WaitInputRelease { .. });
     match subject.ability.triggers.first() {
         _ if subject.ability.triggers.contains(&Trigger::Granted) => Vec::new(),
-        Some(Trigger::Event(tag)) => send(tag).into_iter().collect(),
+        Some(Trigger::Event(tag)) => vec![send(tag)],
         Some(Trigger::TagAdded(tag) | Trigger::TagPresent(tag)) => vec![Action::add_tag(SOURCE, tag)],
-        Some(Trigger::AvatarSwapped) => Action::blank("SwapAvatar", SOURCE).into_iter().collect(),
+        Some(Trigger::AvatarSwapped) => vec![Action::SwapAvatar { actor: SOURCE.to_owned() }],
         _ if subject.parts.nodes().any(has_button) => press(scenario, subject),
-        _ => vec![Action::activate(SOURCE, subject.name, Some(TARGET))],
+        Some(Trigger::Granted) | None => vec![Action::activate(SOURCE, subject.name, Some(TARGET))],
     }
 }
 
@@ -180,8 +181,8 @@ impl Player<'_> {
             Waiting::Aim => one(0.5, "Supply"),
             _ if !is_idle || !is_new => None,
             _ => match (self.written(task)?, self.subject.ability.triggers.first()) {
-                (Node::WaitEvent { event, on: Whom::Owner, .. }, _) => Some((2.0, vec![send(event)?])),
-                (Node::WaitTagAdded { tag, on: Whom::Owner, repeat: true, .. }, _) => {
+                (Node::WaitEvent { event, on: Whom::Owner, .. }, _) => Some((2.0, vec![send(event)])),
+                (Node::WaitTagAdded { tag, on: Whom::Owner, repeat: true }, _) => {
                     Some((2.0, vec![Action::add_tag(SOURCE, tag)]))
                 }
                 (_, Some(Trigger::TagPresent(tag))) => Some((4.0, vec![Action::remove_tag(SOURCE, tag)])),

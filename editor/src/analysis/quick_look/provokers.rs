@@ -92,10 +92,9 @@ pub fn effects_for<'a>(
                 && (query.any.is_empty() || query.any.iter().any(|tag| provoker.has(tag)))
                 && !query.none.iter().any(|tag| provoker.has(tag))
         }),
-        _ => false,
+        Event(_) | Activated(_) | Committed(_) | Ended(_) => false,
     };
-    let mut alone = Effect::default();
-    alone.reactions = Some(vec![reaction.clone()]);
+    let alone = Effect { reactions: Some(vec![reaction.clone()]), ..Effect::default() };
     let mut asked = usages_in("", &Asset::Effect(alone));
     asked.retain(|usage| usage.kind == NameKind::Tag);
     let mut found: Vec<_> = all.iter().filter(suits).collect();

@@ -11,9 +11,7 @@ use super::{Draft, Point, Selection, free_name, insert_by_name, node_of, rename_
 const PATH: &str = "Clipboard.graph.ron";
 
 fn as_asset(graph: Graph) -> Asset {
-    let mut sub = SubGraph::default();
-    sub.graph = graph;
-    Asset::Graph(sub)
+    Asset::Graph(SubGraph { graph, ..SubGraph::default() })
 }
 
 fn with_variable_renamed(graph: &Graph, old: &str, new: &str) -> Graph {
@@ -35,9 +33,7 @@ impl Draft<'_> {
         part.frames = selection.frames.iter().filter_map(|index| graph.frames.get(*index)).cloned().collect();
         let all = setting.variables().map(|(name, holds)| {
             let own = graph.variables.iter().find(|variable| variable.name == name);
-            let mut variable: Variable = own.cloned().unwrap_or_default();
-            (variable.name, variable.holds) = (name.to_owned(), holds);
-            variable
+            Variable { name: name.to_owned(), holds, ..own.cloned().unwrap_or_default() }
         });
         part.variables = all.collect();
         let is_used =

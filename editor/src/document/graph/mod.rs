@@ -194,9 +194,7 @@ impl<'a> Draft<'a> {
 
     /// Gives the new frame's place.
     pub fn add_frame(&mut self, at: Point, size: Point) -> usize {
-        let mut frame = CommentFrame::default();
-        (frame.text, frame.at, frame.size) = ("Comment".to_owned(), at, size);
-        self.graph().frames.push(frame);
+        self.graph().frames.push(CommentFrame { text: "Comment".to_owned(), at, size });
         self.graph().frames.len() - 1
     }
 }

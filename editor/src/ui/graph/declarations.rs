@@ -21,8 +21,7 @@ fn gist(names: &[String]) -> Option<String> {
 
 pub fn variables(form: &mut Form<'_>, ui: &mut Ui, draft: &mut Draft<'_>) {
     let taken: Vec<String> = draft.setting().variables().map(|(name, _)| name.to_owned()).collect();
-    let mut fresh = Variable::default();
-    fresh.name = free_name("new_variable", &taken);
+    let fresh = Variable { name: free_name("new_variable", &taken), ..Variable::default() };
     let line = |form: &mut Form<'_>, ui: &mut Ui, variable: &mut Variable| {
         form.at("name", |form| rename_local(form, ui, &variable.name, &FieldPath::default(), &taken));
         form.at("holds", |form| kind(form, ui, &mut variable.holds));

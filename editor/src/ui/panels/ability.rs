@@ -99,7 +99,7 @@ fn pacing(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
         form.at("global_cooldown", |form| {
             let (shared, label) = (&mut ability.global_cooldown, "Share a short wait with others");
             Form::helped(form.switch(ui, label, shared, GlobalCooldown::default), ABILITY, "global_cooldown");
-            let Some(GlobalCooldown { tag, seconds, .. }) = shared else { return };
+            let Some(GlobalCooldown { tag, seconds }) = shared else { return };
             form.row(ui, (TOPIC, "tag"), "Shared by tag", |form, ui| form.name(ui, NameKind::Tag, tag));
             form.row(ui, (TOPIC, "seconds"), "Seconds", |form, ui| form.magnitude(ui, seconds));
         });

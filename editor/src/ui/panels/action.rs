@@ -23,16 +23,16 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             form.at("effect", |form| form.name_in(ui, 140.0, NameKind::Effect, effect));
             who(form, ui, "target", "from", target);
         }
-        Action::AddTag { actor, tag, .. } | Action::RemoveTag { actor, tag, .. } => {
+        Action::AddTag { actor, tag } | Action::RemoveTag { actor, tag } => {
             form.at("tag", |form| form.name(ui, NameKind::Tag, tag));
             who(form, ui, "actor", "on", actor);
         }
-        Action::SetBase { actor, attribute, value, .. } => {
+        Action::SetBase { actor, attribute, value } => {
             form.at("attribute", |form| form.name_in(ui, 130.0, NameKind::Attribute, attribute));
             who(form, ui, "actor", "of", actor);
             form.inline(ui, (topic, "value"), "to", |form, ui| form.magnitude(ui, value));
         }
-        Action::Despawn { actor, .. } | Action::Decline { actor, .. } | Action::SwapAvatar { actor, .. } => {
+        Action::Despawn { actor } | Action::Decline { actor } | Action::SwapAvatar { actor } => {
             who(form, ui, "actor", "", actor)
         }
         Action::Activate { actor, ability, target, .. } => {
@@ -40,8 +40,8 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             who(form, ui, "actor", "by", actor);
             anyone(form, ui, (topic, "target"), "at", target);
         }
-        Action::Cancel { actor, ability, .. }
-        | Action::Revoke { actor, ability, .. }
+        Action::Cancel { actor, ability }
+        | Action::Revoke { actor, ability }
         | Action::Grant { actor, ability, .. } => {
             form.at("ability", |form| form.name_in(ui, 140.0, NameKind::Ability, ability));
             who(form, ui, "actor", "for", actor);
@@ -63,16 +63,16 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             form.at("event", |form| form.name(ui, NameKind::Tag, event));
             who(form, ui, "actor", "to", actor);
         }
-        Action::Equip { actor, item, .. } | Action::Unequip { actor, item, .. } => {
+        Action::Equip { actor, item } | Action::Unequip { actor, item } => {
             who(form, ui, "item", "item", item);
             who(form, ui, "actor", "for", actor);
         }
-        Action::HandOver { actor, item, to, .. } => {
+        Action::HandOver { actor, item, to } => {
             who(form, ui, "item", "item", item);
             who(form, ui, "actor", "from", actor);
             who(form, ui, "to", "to", to);
         }
-        Action::Move { actor, to, .. } => {
+        Action::Move { actor, to } => {
             who(form, ui, "actor", "", actor);
             form.inline(ui, (topic, "to"), "to", |form, ui| form.two_numbers(ui, to));
         }
@@ -84,7 +84,6 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             *value = formula.unwrap_or_else(|| Formula::new(""));
             form.inline(ui, (topic, "is"), "is", |form, ui| form.magnitude(ui, is));
         }
-        _ => {}
     }
 }
 
@@ -132,7 +131,18 @@ pub(super) fn rarer_fields(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action
         Action::Expect { within, .. } => {
             form.row(ui, (topic, "within"), "Give or take", |form, ui| form.number(ui, within))
         }
-        _ => {}
+        Action::AddTag { .. }
+        | Action::RemoveTag { .. }
+        | Action::SetBase { .. }
+        | Action::Despawn { .. }
+        | Action::Cancel { .. }
+        | Action::Decline { .. }
+        | Action::Revoke { .. }
+        | Action::Equip { .. }
+        | Action::Unequip { .. }
+        | Action::HandOver { .. }
+        | Action::SwapAvatar { .. }
+        | Action::Move { .. } => {}
     }
 }
 

@@ -262,7 +262,7 @@ impl Tracks<'_> {
                         colour,
                     );
                 }
-                _ => {}
+                AfterSection::Continue => {}
             }
             let (response, to) = self.handle(rect, format!("Section {}", index + 1), Some(part), start);
             split = pointed_time(&response, axis).or(split);

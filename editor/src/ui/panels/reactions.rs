@@ -27,7 +27,7 @@ fn words(occasion: &Occasion) -> &'static str {
         Occasion::Activated(_) => "starts an ability",
         Occasion::Committed(_) => "has paid for an ability",
         Occasion::Ended(_) => "has ended an ability",
-        _ => "is spared by this effect's immunity",
+        Occasion::Blocked => "is spared by this effect's immunity",
     }
 }
 

@@ -38,7 +38,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
 
 fn network(form: &mut Form<'_>, ui: &mut Ui, network: &mut Option<Network>) {
     form.switch(ui, "", network, || Network::steady(0.15));
-    let Some(Network { latency, jitter, loss, .. }) = network else { return };
+    let Some(Network { latency, jitter, loss }) = network else { return };
     for (field, word, value) in [
         ("latency", "latency (s)", latency),
         ("jitter", "jitter (s)", jitter),

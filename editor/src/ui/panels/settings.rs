@@ -38,10 +38,9 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
             renamed(form, ui, NameKind::Context, field);
         },
     );
-    let new_function = |form: &Form<'_>| {
-        let mut function = CustomFunction::default();
-        function.name = unused(form, NameKind::Function, "Function");
-        function
+    let new_function = |form: &Form<'_>| CustomFunction {
+        name: unused(form, NameKind::Function, "Function"),
+        ..CustomFunction::default()
     };
     part(
         form,
@@ -51,11 +50,8 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
         new_function,
         function,
     );
-    let new_task = |form: &Form<'_>| {
-        let mut task = HostTask::default();
-        task.name = unused(form, NameKind::Task, "Task");
-        task
-    };
+    let new_task =
+        |form: &Form<'_>| HostTask { name: unused(form, NameKind::Task, "Task"), ..HostTask::default() };
     part(form, ui, ("tasks", "Host tasks", "task"), &mut settings.tasks, new_task, super::host_task::show);
     part(
         form,

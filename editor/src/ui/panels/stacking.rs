@@ -22,9 +22,7 @@ const SKETCH_WIDTH: f32 = 250.0;
 
 /// All that stacking can mean to an instant effect.
 pub(super) fn unscaled() -> Stacking {
-    let mut stacking = Stacking::default();
-    stacking.scale = false;
-    stacking
+    Stacking { scale: false, ..Stacking::default() }
 }
 
 pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
@@ -48,11 +46,7 @@ pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
                     stacking.take_if(|stacking| *stacking == Stacking::default());
                     return;
                 }
-                let fresh = || {
-                    let mut stacking = Stacking::default();
-                    stacking.limit = Some(5.0.into());
-                    stacking
-                };
+                let fresh = || Stacking { limit: Some(5.0.into()), ..Stacking::default() };
                 Form::helped(
                     form.switch(ui, "Repeated applications join one stack", stacking, fresh),
                     "Effect",
@@ -72,7 +66,7 @@ pub(super) fn exclusive(form: &mut Form<'_>, ui: &mut Ui, exclusive: &mut Option
             form.at("exclusive", |form| {
                 let label = "Only the strongest of a group works";
                 Form::helped(form.switch(ui, label, exclusive, Exclusive::default), "Effect", "exclusive");
-                let Some(Exclusive { group, rank, .. }) = exclusive else { return };
+                let Some(Exclusive { group, rank }) = exclusive else { return };
                 form.row(ui, (TOPIC, "group"), "Group", |form, ui| form.name(ui, NameKind::Tag, group));
                 form.row(ui, (TOPIC, "rank"), "Rank", |form, ui| form.magnitude(ui, rank));
             });

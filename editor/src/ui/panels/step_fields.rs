@@ -98,7 +98,7 @@ pub(super) fn first_line(
     step: &mut Step,
 ) {
     match step {
-        Step::Let { name, value, .. } => {
+        Step::Let { name, value } => {
             let taken = [&form.scope.locals[..], &form.scope.vars].concat();
             form.at("name", |form| match form.scope.local(name).or(form.scope.var(name)) {
                 // The name's uses are not this step's alone, so they keep it.
@@ -108,7 +108,7 @@ pub(super) fn first_line(
             form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
             form.scope.declare(name);
         }
-        Step::Set { name, value, .. } => {
+        Step::Set { name, value } => {
             form.at("name", |form| form.one_of(ui, name, settable));
             form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
         }
@@ -118,7 +118,7 @@ pub(super) fn first_line(
             form.at("op", |form| form.choice(ui, "Op", op, &OPS, 0.0));
             form.at("magnitude", |form| form.magnitude(ui, magnitude));
         }
-        Step::SetContext { field, value, .. } => {
+        Step::SetContext { field, value } => {
             form.at("field", |form| form.name_in(ui, 130.0, NameKind::Context, field));
             form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
         }
@@ -146,12 +146,12 @@ pub(super) fn first_line(
                 form.optional_formula(ui, most, "all", Some(56.0))
             });
         }
-        Step::RemoveSelf { stacks, .. } => optional(form, ui, (topic, "stacks"), "stacks", "all", stacks),
+        Step::RemoveSelf { stacks } => optional(form, ui, (topic, "stacks"), "stacks", "all", stacks),
         Step::Send { event, magnitude, .. } => {
             form.at("event", |form| form.name(ui, NameKind::Tag, event));
             form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
         }
-        Step::Cue { cue, on, magnitude, .. } => {
+        Step::Cue { cue, on, magnitude } => {
             form.at("cue", |form| form.name(ui, NameKind::Tag, cue));
             party(form, ui, (topic, "on"), on);
             form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
@@ -159,7 +159,6 @@ pub(super) fn first_line(
         Step::Custom { name, .. } => {
             form.at("name", |form| form.text(ui, name, "the game's name for it", 180.0))
         }
-        _ => {}
     }
 }
 

@@ -112,36 +112,77 @@ impl<'a> ClientGraph<'a> {
         let (mut direct, mut run, own_specs) = (Vec::new(), Vec::new(), self.own_specs());
         for (place, node) in self.nodes() {
             let (field, is_own) = (in_graph("nodes").join(place - self.entries), self.is_own[place]);
-            let hidden = match node {
-                Node::RandomBranch { .. } => Some(Hidden::Dice),
+            match node {
+                Node::RandomBranch { .. } => direct.push((field, On::Hidden(Hidden::Dice))),
                 Node::WaitAttributeChange { attribute, .. }
-                | Node::WaitAttributeThreshold { attribute, .. }
-                    if !is_own =>
-                {
-                    let index = names.find(NameKind::Attribute, attribute).ok();
-                    index.and_then(|index| Hidden::of_another(Read::Current(index), names))
+                | Node::WaitAttributeThreshold { attribute, .. } => {
+                    if !is_own
+                        && let Ok(index) = names.find(NameKind::Attribute, attribute)
+                        && let Some(hidden) = Hidden::of_another(Read::Current(index), names)
+                    {
+                        direct.push((field, On::Hidden(hidden)));
+                    }
                 }
-                _ => None,
-            };
-            direct.extend(hidden.map(|hidden| (field.clone(), On::Hidden(hidden))));
-            if matches!(
-                node,
-                Node::ApplyEffect { .. }
-                    | Node::ApplySpec { .. }
-                    | Node::LaunchProjectile { effect: Some(_), .. }
-            ) || matches!(node, Node::LaunchProjectile { .. }) && self.feeder(place, "spec").is_some()
-            {
-                direct.push((field.clone(), On::Application));
+                Node::Call { graph, .. } => run.push((field.join("graph"), NameKind::Graph, graph.as_str())),
+                Node::ApplyEffect { effect, .. } | Node::MakeSpec { effect, .. } => {
+                    if is_own || own_specs[place] {
+                        run.push((field.join("effect"), NameKind::Effect, effect.as_str()));
+                    }
+                    if matches!(node, Node::ApplyEffect { .. }) {
+                        direct.push((field, On::Application));
+                    }
+                }
+                Node::ApplySpec { .. } => direct.push((field, On::Application)),
+                Node::LaunchProjectile { effect, .. } => {
+                    if effect.is_some() || self.feeder(place, "spec").is_some() {
+                        direct.push((field, On::Application));
+                    }
+                }
+                Node::Branch { .. }
+                | Node::Sequence { .. }
+                | Node::Repeat { .. }
+                | Node::ForEach { .. }
+                | Node::SwitchOnTag { .. }
+                | Node::SetVariable { .. }
+                | Node::Return { .. }
+                | Node::End
+                | Node::Cancel
+                | Node::GetVariable { .. }
+                | Node::Formula { .. }
+                | Node::GetActors { .. }
+                | Node::Commit
+                | Node::CommitCost
+                | Node::CommitCooldown
+                | Node::SetCaller { .. }
+                | Node::RemoveEffect { .. }
+                | Node::AddTag { .. }
+                | Node::RemoveTag { .. }
+                | Node::SendEvent { .. }
+                | Node::PlayCue { .. }
+                | Node::AddCue { .. }
+                | Node::RemoveCue { .. }
+                | Node::ActivateAbility { .. }
+                | Node::CancelAbility { .. }
+                | Node::ChangeCooldown { .. }
+                | Node::JumpToSection { .. }
+                | Node::FilterTargets { .. }
+                | Node::WaitDelay { .. }
+                | Node::PlayMontage { .. }
+                | Node::WaitTargetData { .. }
+                | Node::WaitEvent { .. }
+                | Node::WaitTagAdded { .. }
+                | Node::WaitTagRemoved { .. }
+                | Node::WaitEffectApplied { .. }
+                | Node::WaitEffectRemoved { .. }
+                | Node::WaitStackChange { .. }
+                | Node::WaitInputPress { .. }
+                | Node::WaitInputRelease { .. }
+                | Node::WaitConfirm
+                | Node::WaitAbilityActivated { .. }
+                | Node::WaitAbilityCommitted { .. }
+                | Node::RepeatEvery { .. }
+                | Node::HostTask { .. } => {}
             }
-            run.extend(match node {
-                Node::Call { graph, .. } => Some((field.join("graph"), NameKind::Graph, graph.as_str())),
-                Node::ApplyEffect { effect, .. } | Node::MakeSpec { effect, .. }
-                    if is_own || own_specs[place] =>
-                {
-                    Some((field.join("effect"), NameKind::Effect, effect.as_str()))
-                }
-                _ => None,
-            });
         }
         (direct, run)
     }

@@ -160,9 +160,11 @@ impl<'a> Reader<'a> {
         }
         // The others answer what one actor does to another, which is the server's anyway.
         for (index, reaction) in effect.reactions.iter().flatten().enumerate() {
-            use Occasion::{Activated, Committed, Ended, Event};
-            if !matches!(reaction.on, Activated(_) | Committed(_) | Ended(_) | Event(_)) {
-                self.skipped.push(FieldPath::of("reactions").join(index));
+            use Occasion::*;
+            match reaction.on {
+                Activated(_) | Committed(_) | Ended(_) | Event(_) => {}
+                Outgoing(_) | Incoming(_) | Dealt(_) | Taken(_) | Applying(_) | Receiving(_) | Applied(_)
+                | Received(_) | Blocked => self.skipped.push(FieldPath::of("reactions").join(index)),
             }
         }
         self.skipped.push(FieldPath::of("immunities"));
@@ -212,7 +214,19 @@ impl Visitor for Reader<'_> {
             | Step::Send { on: Party::Other, .. }
             | Step::Cue { on: Party::Other, .. } => self.skipped.push(site.path.clone()),
             Step::Apply { effect, .. } => self.runs(site.path.join("effect"), NameKind::Effect, effect),
-            _ => {}
+            Step::Let { .. }
+            | Step::Set { .. }
+            | Step::If { .. }
+            | Step::Modify { .. }
+            | Step::SetContext { .. }
+            | Step::Remove { .. }
+            | Step::RemoveSelf { .. }
+            | Step::Extend { .. }
+            | Step::ChangeCooldown { .. }
+            | Step::Nearby { .. }
+            | Step::Send { .. }
+            | Step::Cue { .. }
+            | Step::Custom { .. } => {}
         }
     }
 }
