@@ -52,15 +52,15 @@ impl Comparison {
     }
 
     pub fn into_change(self, is_new: bool, kind: NameKind, name: &str, place: Place) -> Change {
-        const MOST_SHOWN: usize = 12;
+        const MAX_SHOWN: usize = 12;
         let (status, mut parts) = match (is_new, self.differences.is_empty()) {
             (true, _) => (Status::Added, self.values),
             (false, true) => (Status::Unchanged, self.values),
             (false, false) => (Status::Changed, self.differences),
         };
-        if parts.len() > MOST_SHOWN {
-            let rest = format!("and {} more", parts.len() - MOST_SHOWN);
-            parts.splice(MOST_SHOWN.., [rest]);
+        if parts.len() > MAX_SHOWN {
+            let rest = format!("and {} more", parts.len() - MAX_SHOWN);
+            parts.splice(MAX_SHOWN.., [rest]);
         }
         Change { status, kind, noun: kind.noun(), name: name.to_owned(), detail: parts.join(", "), place }
     }

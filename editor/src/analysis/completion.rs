@@ -6,7 +6,7 @@ use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::{FUNCTIONS, Function, Place, Scope, word};
 use gasworks_schemas::names::{Names, fold};
 
-const MOST_SUGGESTIONS: usize = 8;
+const MAX_SUGGESTIONS: usize = 8;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion {
@@ -48,7 +48,7 @@ pub fn suggestions(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion>
         return Vec::new();
     }
     found.sort_by_key(|(is_inside, _)| *is_inside);
-    found.into_iter().map(|(_, suggestion)| suggestion).take(MOST_SUGGESTIONS).collect()
+    found.into_iter().map(|(_, suggestion)| suggestion).take(MAX_SUGGESTIONS).collect()
 }
 
 fn bare_names(scope: &Scope, inside: Option<&Function>) -> Vec<(String, String)> {

@@ -8,7 +8,7 @@ use gasworks_runtime::{Micros, World};
 /// Another is kept once playing has taken this long, until they have to be thinned out.
 const SHORTEST_GAP: Duration = Duration::from_millis(2);
 /// Of all together, in about a hundred bytes each.
-const MOST_WEIGHT: usize = 1_000_000;
+const MAX_WEIGHT: usize = 1_000_000;
 /// What a world, and an actor, weigh when they are empty.
 const WORLD: usize = 200;
 const ACTOR: usize = 10;
@@ -45,7 +45,7 @@ impl Keyframes {
         let clients = (0..).map_while(|client| playback.client_world(client));
         let own = weight(playback.world()) + clients.map(|world| 4 * weight(world)).sum::<usize>();
         if self.frames.len() > 1
-            && own + self.frames.iter().map(|(_, weight)| weight).sum::<usize>() > MOST_WEIGHT
+            && own + self.frames.iter().map(|(_, weight)| weight).sum::<usize>() > MAX_WEIGHT
         {
             let mut places = 0_usize..;
             self.frames.retain(|_| places.next().is_some_and(|place| place % 2 == 0));

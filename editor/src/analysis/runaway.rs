@@ -10,9 +10,9 @@ use super::trace::Trace;
 use super::words::number;
 
 /// A few seconds' worth, which is millions of ticks.
-pub const MOST_WORK: u64 = 20_000_000;
+pub const MAX_WORK: u64 = 20_000_000;
 /// Of a run that keeps them all, so this bounds its memory.
-pub const MOST_EVENTS: u64 = 2_400_000;
+pub const MAX_EVENTS: u64 = 2_400_000;
 /// A millisecond or so. Between two such stints a run can be cancelled, and its events are taken out.
 pub const STINT: u64 = 5_000;
 
@@ -21,7 +21,7 @@ const TAIL: usize = 20_000;
 
 /// For a run whose events are kept.
 pub fn traced(options: Options) -> Options {
-    options.most_work(MOST_WORK).most_events(MOST_EVENTS)
+    options.most_work(MAX_WORK).most_events(MAX_EVENTS)
 }
 
 /// Why a run was stopped.
@@ -38,15 +38,15 @@ impl Runaway {
         let (stopped, hint) = (trace.stopped?, hint(trace));
         Some(if trace.playback_at(stopped.at).is_out_of_work() {
             Self::out_of_work(stopped, hint)
-        } else if trace.event_count() > MOST_EVENTS {
-            Self::new(stopped, format!("{} events", grouped(MOST_EVENTS)), hint)
+        } else if trace.event_count() > MAX_EVENTS {
+            Self::new(stopped, format!("{} events", grouped(MAX_EVENTS)), hint)
         } else {
-            Self::new(stopped, format!("{} events in one instant", grouped(MOST_EVENTS / 4)), hint)
+            Self::new(stopped, format!("{} events in one instant", grouped(MAX_EVENTS / 4)), hint)
         })
     }
 
     pub fn out_of_work(stopped: TooLong, hint: String) -> Self {
-        Self::new(stopped, format!("{} units of work", grouped(MOST_WORK)), hint)
+        Self::new(stopped, format!("{} units of work", grouped(MAX_WORK)), hint)
     }
 
     fn new(stopped: TooLong, limit: String, hint: String) -> Self {

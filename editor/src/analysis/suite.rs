@@ -10,7 +10,7 @@ use gasworks_schemas::{AssetFile, Diagnostic, Project};
 
 use super::job::Progress;
 use super::reach::errors_reached;
-use super::runaway::{MOST_WORK, STINT};
+use super::runaway::{MAX_WORK, STINT};
 
 /// What one scenario came to.
 #[derive(Clone, Debug)]
@@ -74,7 +74,7 @@ pub fn scenarios(project: &Project) -> Vec<&Arc<AssetFile>> {
 
 /// A report for each of the project's [`scenarios`]. Those of a cancelled run are not to be used.
 pub fn run_all(library: &Library, progress: &Progress) -> Vec<Report> {
-    let (files, options) = (scenarios(library.checked().project()), Options::default().most_work(MOST_WORK));
+    let (files, options) = (scenarios(library.checked().project()), Options::default().most_work(MAX_WORK));
     progress.expect(files.len() as u64);
     let wanted = files.into_iter().take_while(|_| !progress.is_cancelled());
     wanted

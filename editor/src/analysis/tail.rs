@@ -8,7 +8,7 @@ use std::time::SystemTime;
 use gasworks_runtime::Recording;
 
 /// Hours of a game. More would be gigabytes once it is read.
-const MOST_BYTES: u64 = 256 << 20;
+const MAX_BYTES: u64 = 256 << 20;
 /// So much of what was read last is compared, to tell a file that has grown from one that was begun again.
 const OVERLAP: usize = 64;
 
@@ -61,14 +61,14 @@ impl Tail {
         let (mut file, mut bytes) = (File::open(&self.path)?, Vec::new());
         let from = self.length - self.last_bytes.len() as u64;
         file.seek(SeekFrom::Start(from))?;
-        file.take(MOST_BYTES - from).read_to_end(&mut bytes)?;
+        file.take(MAX_BYTES - from).read_to_end(&mut bytes)?;
         let Some(new) = bytes.strip_prefix(&self.last_bytes[..]) else {
             *self = Self::unread(&self.path, self.restarts + 1);
             return self.read_on();
         };
         self.length += new.len() as u64;
         let too_long =
-            (self.length >= MOST_BYTES).then(|| format!("only its first {} MiB are read", MOST_BYTES >> 20));
+            (self.length >= MAX_BYTES).then(|| format!("only its first {} MiB are read", MAX_BYTES >> 20));
         self.fault = self.recording.extend(new).err().map(|why| why.to_string()).or(too_long);
         self.last_bytes = bytes[bytes.len().saturating_sub(OVERLAP)..].to_vec();
         Ok(())

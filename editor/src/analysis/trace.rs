@@ -8,17 +8,17 @@ use gasworks_schemas::assets::{Asset, Scenario, ScenarioStep};
 use super::job::Progress;
 use super::keyframes::Keyframes;
 use super::reach::errors_reached;
-use super::runaway::{MOST_EVENTS, STINT};
+use super::runaway::{MAX_EVENTS, STINT};
 
 /// A recording that grows keeps about so many of its earlier keyframes.
 const KEYFRAMES: u64 = 16;
 /// The steps in which progress is told.
 const SLICES: u64 = 256;
 /// An instant with more events than this is not played again to explain one of them.
-const MOST_ACCOUNTED: usize = 50_000;
+const MAX_ACCOUNTED: usize = 50_000;
 
 /// Every event of a recording is kept, so this bounds the memory.
-const MOST_RECORDED_WORK: u64 = 2_000_000;
+const MAX_RECORDED_WORK: u64 = 2_000_000;
 
 /// One run of a scenario or of a game's recording on the shipped runtime, with everything that happened.
 #[derive(Clone)]
@@ -88,7 +88,7 @@ impl Trace {
 
     /// Nothing is played until it [follows](Self::follow) the part.
     pub fn of_recording(part: &Part) -> Self {
-        let options = Options::default().listen(Interest::ALL).most_work(MOST_RECORDED_WORK);
+        let options = Options::default().listen(Interest::ALL).most_work(MAX_RECORDED_WORK);
         let file = AssetFile::bare("Recording.scenario.ron", Asset::Scenario(Scenario::default()));
         Self::before(Playback::of_recording(part, options), file.into())
     }
@@ -161,7 +161,7 @@ impl Trace {
                 until = (until + Micros::new(length.div_ceil(SLICES))).min(self.duration);
             }
             // A runaway comes to the limit long before it comes to its end.
-            while told < slices.max(playback.event_count() * SLICES / MOST_EVENTS).min(SLICES) {
+            while told < slices.max(playback.event_count() * SLICES / MAX_EVENTS).min(SLICES) {
                 progress.finish_piece();
                 told += 1;
             }
@@ -176,7 +176,7 @@ impl Trace {
 
     /// The events of one instant again, each with its account. Of a runaway instant there are none.
     pub fn accounted(&self, at: Micros) -> Vec<Event> {
-        if self.recent(at, 0.0).nth(MOST_ACCOUNTED).is_some() {
+        if self.recent(at, 0.0).nth(MAX_ACCOUNTED).is_some() {
             return Vec::new();
         }
         let mut playback =

@@ -12,8 +12,8 @@ use super::trace::Trace;
 use super::words::{capitalised, number};
 
 /// One instant can hold thousands of changes, and a loop's chain thousands of nodes.
-const MOST_CHANGES: usize = 12;
-const MOST_LINKS: usize = 24;
+const MAX_CHANGES: usize = 12;
+const MAX_LINKS: usize = 24;
 
 /// A file, and perhaps a field in it.
 pub type Place = (String, Option<FieldPath>);
@@ -131,8 +131,8 @@ impl Changes {
             own.iter().filter(|event| !is_mailbox(event)).filter_map(|event| event.cause).collect();
         let last: Vec<_> =
             own.iter().filter(|event| !is_mailbox(event) && !causes.contains(&event.id)).collect();
-        let chains = last.iter().take(MOST_CHANGES).map(|event| teller.chain(event)).collect();
-        Self { at, chains, left_out: last.len().saturating_sub(MOST_CHANGES) }
+        let chains = last.iter().take(MAX_CHANGES).map(|event| teller.chain(event)).collect();
+        Self { at, chains, left_out: last.len().saturating_sub(MAX_CHANGES) }
     }
 }
 
@@ -149,8 +149,8 @@ impl Teller<'_> {
         let causes =
             last.causes(&trace.events).filter(|event| !matches!(event.kind, EventKind::TaskStarted { .. }));
         let events: Vec<&Event> = std::iter::once(last).chain(causes).collect();
-        let skipped = events.len().saturating_sub(MOST_LINKS);
-        let (near, far) = events.split_at(events.len().min(MOST_LINKS * 3 / 4));
+        let skipped = events.len().saturating_sub(MAX_LINKS);
+        let (near, far) = events.split_at(events.len().min(MAX_LINKS * 3 / 4));
         let mut links: Vec<Link> = near.iter().chain(&far[skipped..]).map(|event| self.link(event)).collect();
         links.get_mut(near.len()).into_iter().for_each(|link| link.skipped = skipped);
         links.extend(events.last().and_then(|first| self.origin(first)));

@@ -9,12 +9,12 @@ use gasworks_schemas::assets::Action;
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::fold;
 
-use super::play::MOST_SHOWN;
+use super::play::MAX_SHOWN;
 use super::{Failure, Outcome, open, output};
 use crate::analysis::compare::{Changes, Figures, Statistic};
 use crate::analysis::job::Progress;
 use crate::analysis::log::describe_action;
-use crate::analysis::runaway::{MOST_WORK, traced};
+use crate::analysis::runaway::{MAX_WORK, traced};
 use crate::analysis::suite::{Report, scenarios};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
@@ -76,7 +76,7 @@ struct Results {
 impl Results {
     fn of(library: &Library, file: &Arc<AssetFile>) -> Self {
         let options = Options::default();
-        let report = Report::new(library, file, options.most_work(MOST_WORK), &Progress::default());
+        let report = Report::new(library, file, options.most_work(MAX_WORK), &Progress::default());
         let trace =
             report.stopped.is_none().then(|| Trace::record(library, Arc::clone(file), traced(options)));
         let trace = trace.filter(|trace| trace.stopped.is_none());
@@ -125,8 +125,8 @@ impl Results {
             Some(format!("{name} {} → {}{turn}", number(old), number(new)))
         };
         let mut lines: Vec<String> = later.expectations().into_iter().filter_map(moved).collect();
-        if lines.len() > MOST_SHOWN {
-            let more = lines.split_off(MOST_SHOWN).len();
+        if lines.len() > MAX_SHOWN {
+            let more = lines.split_off(MAX_SHOWN).len();
             lines.push(format!("and {more} more"));
         }
         let shifts = self.figures.iter().zip(&later.figures).flat_map(|(old, new)| old.shifts_to(new));

@@ -106,8 +106,8 @@ pub fn main() -> ExitCode {
 
 /// Starts a command again for as long as others get in first, within reason.
 fn in_turn(command: impl Fn() -> Outcome) -> Outcome {
-    const MOST_ATTEMPTS: usize = 10;
-    for _ in 1..MOST_ATTEMPTS {
+    const MAX_ATTEMPTS: usize = 10;
+    for _ in 1..MAX_ATTEMPTS {
         match command() {
             Err(Failure::Overtaken(_)) => {
                 output::warning("another program changed the project; starting again")

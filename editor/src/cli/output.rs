@@ -12,9 +12,9 @@ use crate::analysis::words::counted;
 use crate::document::Document;
 
 /// Of one command. Nobody scrolls through more, and `check --json` has them all.
-const MOST_PROBLEMS: usize = 1000;
+const MAX_PROBLEMS: usize = 1000;
 /// In bytes, to either side of a problem's start. A generated file may be one line.
-const MOST_CONTEXT: usize = 12_000;
+const MAX_CONTEXT: usize = 12_000;
 
 pub fn say(line: impl Display) {
     let _ = writeln!(Inert(io::stdout()), "{line}");
@@ -45,10 +45,10 @@ pub fn diagnostic(problem: &Diagnostic, path: &str, text: &str) {
     // Only the first line of the span is shown, so only that is handed over, however large the file is.
     let start = problem.span().start.min(text.len());
     let line_start = text[..start].rfind('\n').map_or(0, |end| end + 1);
-    let is_shown = !text.is_empty() && start - line_start <= MOST_CONTEXT;
+    let is_shown = !text.is_empty() && start - line_start <= MAX_CONTEXT;
     let line_start = if is_shown { line_start } else { start };
     let line =
-        text[line_start..text.ceil_char_boundary(start + MOST_CONTEXT)].lines().next().unwrap_or_default();
+        text[line_start..text.ceil_char_boundary(start + MAX_CONTEXT)].lines().next().unwrap_or_default();
     let within = |offset: usize| offset.saturating_sub(line_start).min(line.len());
     let span = AnnotationKind::Primary.span(within(start)..within(problem.span().end));
     // The renderer replaces most control characters itself. What takes their place here is as long as they are.
@@ -65,14 +65,14 @@ pub fn diagnostic(problem: &Diagnostic, path: &str, text: &str) {
 /// If they are too many, errors go before warnings.
 pub fn problems<'a>(document: &Document, problems: impl Iterator<Item = &'a Diagnostic>) {
     let mut problems: Vec<&Diagnostic> = problems.collect();
-    if problems.len() > MOST_PROBLEMS {
+    if problems.len() > MAX_PROBLEMS {
         problems.sort_by_key(|problem| !problem.is_error());
     }
-    for problem in problems.iter().take(MOST_PROBLEMS) {
+    for problem in problems.iter().take(MAX_PROBLEMS) {
         let text = document.project().file(problem.file()).map_or("", |file| file.text());
         diagnostic(problem, &document.folder().join(problem.file()).display().to_string(), text);
     }
-    if let more @ 1.. = problems.len().saturating_sub(MOST_PROBLEMS) {
+    if let more @ 1.. = problems.len().saturating_sub(MAX_PROBLEMS) {
         warning(format_args!(
             "left out {}; `gasworks check --json` lists them all",
             counted(more, "more problem")

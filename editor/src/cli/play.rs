@@ -13,7 +13,7 @@ use crate::analysis::runaway::{Runaway, STINT};
 use crate::document::Document;
 
 /// A repeated step can go wrong thousands of times.
-pub const MOST_SHOWN: usize = 20;
+pub const MAX_SHOWN: usize = 20;
 
 /// The path of the scenario that the command line names.
 pub fn find_scenario<'a>(document: &'a Document, name: &str) -> Result<&'a str, Failure> {
@@ -24,7 +24,7 @@ pub fn find_scenario<'a>(document: &'a Document, name: &str) -> Result<&'a str, 
     }
 }
 
-const MOST_FRAMES: u64 = 50_000_000;
+const MAX_FRAMES: u64 = 50_000_000;
 
 /// Reads `--step`.
 pub fn frame_length(text: &str) -> Result<Micros, String> {
@@ -48,9 +48,9 @@ pub fn in_frames(
         return Ok(options);
     }
     match rehearsal.duration().get() / frame.get() {
-        ..=MOST_FRAMES => Ok(options.frame(frame).most_work(u64::MAX)),
+        ..=MAX_FRAMES => Ok(options.frame(frame).most_work(u64::MAX)),
         frames => Err(Failure::Usage(format!(
-            "{} would take {frames} frames, and the most is {MOST_FRAMES}; choose a longer --step",
+            "{} would take {frames} frames, and the most is {MAX_FRAMES}; choose a longer --step",
             file.name()
         ))),
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use gasworks_runtime::Micros;
 use gasworks_runtime::scenario::Options;
 
-use super::play::{self, MOST_SHOWN, frame_length};
+use super::play::{self, MAX_SHOWN, frame_length};
 use super::{Failure, Outcome, open, output};
 use crate::analysis::reach::errors_reached;
 use crate::analysis::runaway::{Runaway, traced};
@@ -15,7 +15,7 @@ use crate::analysis::{csv, json, log, svg};
 use crate::document::write_output;
 
 /// A runaway's log only repeats itself, and would take long to scroll by.
-const MOST_RUNAWAY_LINES: usize = 200;
+const MAX_RUNAWAY_LINES: usize = 200;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -61,7 +61,7 @@ pub fn run(arguments: &Arguments) -> Outcome {
     output::stream(|out| print(arguments, &trace, is_whole, out))?;
 
     let failures: Vec<_> = trace.outcomes.iter().filter(|outcome| outcome.is_failure()).collect();
-    for failure in failures.iter().take(MOST_SHOWN) {
+    for failure in failures.iter().take(MAX_SHOWN) {
         play::report_failure(&document, file, failure, "the log shows what led up to it");
     }
     if let Some(runaway) = Runaway::of(&trace) {
@@ -97,7 +97,7 @@ fn print(arguments: &Arguments, trace: &Trace, is_whole: bool, out: &mut impl Wr
         return written.try_for_each(|path| writeln!(out, "Wrote {}", path.display()));
     }
     let width = trace.actors.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
-    let most = if trace.stopped.is_some() { MOST_RUNAWAY_LINES } else { usize::MAX };
+    let most = if trace.stopped.is_some() { MAX_RUNAWAY_LINES } else { usize::MAX };
     log::lines(trace).iter().take(most).try_for_each(|line| {
         writeln!(out, "{:>9.3} s  {:width$}  {}", line.at.seconds(), line.actor(trace), line.text(trace))
     })

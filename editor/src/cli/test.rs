@@ -9,11 +9,11 @@ use gasworks_schemas::AssetFile;
 use gasworks_schemas::names::fold;
 
 use super::junit::{self, Case};
-use super::play::{self, MOST_SHOWN, frame_length};
+use super::play::{self, MAX_SHOWN, frame_length};
 use super::{Failure, Outcome, open, output};
 use crate::analysis::job::Progress;
 use crate::analysis::reach::errors_reached;
-use crate::analysis::runaway::{MOST_WORK, Runaway};
+use crate::analysis::runaway::{MAX_WORK, Runaway};
 use crate::analysis::suite::{self, Report};
 use crate::analysis::words::counted;
 use crate::document::{Document, write_output};
@@ -73,7 +73,7 @@ fn other_errors(document: &Document, tested: &[&Arc<AssetFile>]) -> Option<Case>
 fn test(document: &Document, file: &Arc<AssetFile>, frame: Option<Micros>) -> Result<Case, Failure> {
     let (library, mut options, start) = (document.library(), Options::default(), Instant::now());
     if errors_reached(document.checked(), file).is_empty() {
-        options = play::in_frames(library, file, options.most_work(MOST_WORK), frame)?;
+        options = play::in_frames(library, file, options.most_work(MAX_WORK), frame)?;
     }
     let report = Report::new(library, file, options, &Progress::default());
     Ok(Case {
@@ -103,8 +103,8 @@ fn tell(document: &Document, report: &Report) -> Vec<String> {
         troubles.push(trouble);
     };
     let hint = format!("`gasworks run {} {}` shows what happened", document.folder().display(), file.name());
-    let shown: Vec<_> = report.failures().take(MOST_SHOWN).cloned().collect();
-    let options = Options::default().most_work(MOST_WORK);
+    let shown: Vec<_> = report.failures().take(MAX_SHOWN).cloned().collect();
+    let options = Options::default().most_work(MAX_WORK);
     for (failure, denial) in shown.iter().zip(play::denials_before(document.library(), file, options, &shown))
     {
         let hint = denial.map_or_else(|| hint.clone(), |denial| format!("{denial}; {hint}"));

@@ -12,7 +12,7 @@ use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
 
 /// A project's own attributes take part in a trial, which in a small project runs on the window's thread.
-const MOST_WORK: u64 = 300_000;
+const MAX_WORK: u64 = 300_000;
 
 pub struct Trial {
     pub copied: Copied,
@@ -26,7 +26,7 @@ impl Trial {
         let copied = recipe.copy_into(project, mapping)?;
         let library = Library::compile_sound_parts(Checked::begin(copied.project.clone()));
         let scenario = copied.scenario().ok_or("this recipe has no scenario")?.clone();
-        let trace = Trace::record(&library, scenario, Options::default().most_work(MOST_WORK));
+        let trace = Trace::record(&library, scenario, Options::default().most_work(MAX_WORK));
         let problems = copied.files.iter().flat_map(|brought| library.checked().in_file(&brought.path));
         let error = problems.filter(|problem| problem.is_error()).min_by_key(|error| error.file());
         let failure = trace.outcomes.iter().find(|outcome| outcome.is_failure());

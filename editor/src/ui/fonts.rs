@@ -40,7 +40,7 @@ pub struct SystemFonts {
 }
 
 /// Each character that no font has costs a search of them all.
-const MOST_SEARCHES: usize = 16;
+const MAX_SEARCHES: usize = 16;
 
 fn has_glyph(font: &[u8], index: u32, c: char) -> bool {
     skrifa::FontRef::from_index(font, index)
@@ -64,7 +64,7 @@ impl SystemFonts {
             let covers = |id: &fontdb::ID| {
                 database.with_face_data(*id, |font, index| has_glyph(font, index, c)) == Some(true)
             };
-            if searches == MOST_SEARCHES || self.loaded.iter().any(covers) {
+            if searches == MAX_SEARCHES || self.loaded.iter().any(covers) {
                 continue;
             }
             searches += 1;

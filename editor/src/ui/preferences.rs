@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shell::{Pane, default_layout};
 
-const MOST_RECENT: usize = 8;
+const MAX_RECENT: usize = 8;
 
 /// What the editor remembers between runs. egui itself remembers the theme and the zoom.
 #[derive(Serialize, Deserialize)]
@@ -26,6 +26,6 @@ impl Preferences {
         let folder = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
         self.recent.retain(|known| *known != folder);
         self.recent.insert(0, folder);
-        self.recent.truncate(MOST_RECENT);
+        self.recent.truncate(MAX_RECENT);
     }
 }

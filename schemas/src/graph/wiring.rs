@@ -7,7 +7,7 @@ use crate::assets::Node;
 use crate::names::{caseless, did_you_mean, fold, get_by_name, place_of};
 
 /// Only so many faults get a suggestion, since each takes a search through all the nodes.
-const MOST_SEARCHES: usize = 100;
+const MAX_SEARCHES: usize = 100;
 
 /// A pin: a place in [`Wiring::nodes`], and a place among that node's inputs or outputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -127,7 +127,7 @@ impl<'a> Wiring<'a> {
         let node = *get_by_name(places, name, caseless)
             .or_else(|| get_by_name(places, name, fold))
             .ok_or_else(|| {
-                let searched = self.nodes.iter().take_while(|_| self.faults.len() < MOST_SEARCHES);
+                let searched = self.nodes.iter().take_while(|_| self.faults.len() < MAX_SEARCHES);
                 let hint = did_you_mean(name, searched.map(|(name, ..)| *name), "remove this wire");
                 (side, format!("no node `{name}`"), hint)
             })?;

@@ -8,7 +8,7 @@ use super::outline::{Entry, Node, Outline};
 use super::print::canonical_atom;
 
 /// Beyond this many pairs of changed items, they are matched by position alone.
-const MOST_COMPARISONS: usize = 250_000;
+const MAX_COMPARISONS: usize = 250_000;
 
 pub(super) fn carry_over(mut old: Outline, new: &mut Outline) {
     new.footer = take(&mut old.footer);
@@ -190,7 +190,7 @@ fn pair_up(old: &[Entry], new: &[Entry], are_fields: bool, settled: &Settled) ->
     let old_left: Vec<usize> = (0..old.len()).filter(is_left).collect();
     new_left.retain(|index| !settled[1].contains(&new[*index].span.start));
     let mut pairs: Vec<(usize, usize, usize)> = Vec::new();
-    if old_left.len() * new_left.len() > MOST_COMPARISONS {
+    if old_left.len() * new_left.len() > MAX_COMPARISONS {
         pairs.extend(old_left.iter().zip(&new_left).map(|(old, new)| (0, *old, *new)));
     } else {
         let new_leaves: Vec<Vec<String>> = new_left.iter().map(|index| leaves(&new[*index])).collect();

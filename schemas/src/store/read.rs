@@ -14,9 +14,9 @@ use crate::limits::LARGEST_FILE;
 use crate::path::FieldPath;
 
 /// Each part that is left out costs another parse.
-const MOST_ATTEMPTS: usize = 40;
+const MAX_ATTEMPTS: usize = 40;
 /// Over all attempts, so that a large file gets fewer.
-const MOST_BYTES_PARSED: usize = 4 << 20;
+const MAX_BYTES_PARSED: usize = 4 << 20;
 
 #[derive(Default)]
 pub(super) struct Reading {
@@ -42,7 +42,7 @@ pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
         reading.faults.push(Fault::new(span, message, "open it with a newer Gasworks"));
         return reading;
     }
-    for _ in 0..(MOST_BYTES_PARSED / text.len().max(1)).clamp(2, MOST_ATTEMPTS) {
+    for _ in 0..(MAX_BYTES_PARSED / text.len().max(1)).clamp(2, MAX_ATTEMPTS) {
         let readable = without(text, &reading.unread);
         let error = match deserialize(kind, &readable) {
             Ok(asset) => {

@@ -148,11 +148,11 @@ pub fn claim(rows: Rows, options: &Options, draft: &mut Draft<'_>) -> Result<(),
 }
 
 fn refusal(taken: &[(String, Option<String>)], rows: Rows, options: &Options, draft: &Draft<'_>) -> Problem {
-    const MOST_NAMED: usize = 3;
+    const MAX_NAMED: usize = 3;
     let other = taken[0].1.as_deref();
     let mut named: Vec<String> =
-        taken.iter().take(MOST_NAMED).map(|(name, _)| Quoted(name).to_string()).collect();
-    named.extend((taken.len() > MOST_NAMED).then(|| format!("{} more", taken.len() - MOST_NAMED)));
+        taken.iter().take(MAX_NAMED).map(|(name, _)| Quoted(name).to_string()).collect();
+    named.extend((taken.len() > MAX_NAMED).then(|| format!("{} more", taken.len() - MAX_NAMED)));
     let named = match named.split_last() {
         Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
         _ => named.concat(),

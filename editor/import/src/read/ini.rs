@@ -21,7 +21,7 @@ const LISTS: [(&str, [&str; 2]); 3] = [
 /// Keys that point to tags kept in other files.
 const POINTERS: [&str; 2] = ["GameplayTagTableList", "RestrictedConfigFiles"];
 
-const MOST_FIELDS: usize = 64;
+const MAX_FIELDS: usize = 64;
 
 /// A tag with its comment, or an old name with the new one.
 #[derive(Clone, Debug)]
@@ -152,7 +152,7 @@ fn fields(value: &str) -> Option<Vec<(&str, String)>> {
         if let Some(after) = rest.trim_start().strip_prefix(')').map(str::trim_start) {
             return (after.is_empty() || is_comment(after)).then_some(fields);
         }
-        let (key, after) = rest.split_once('=').filter(|_| fields.len() < MOST_FIELDS)?;
+        let (key, after) = rest.split_once('=').filter(|_| fields.len() < MAX_FIELDS)?;
         let (value, after) = match after.trim_start().strip_prefix('"') {
             Some(quoted) => unquote(quoted)?,
             // A word processor's quotes would otherwise become part of the name.

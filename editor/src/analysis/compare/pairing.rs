@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::tree::Tree;
 
 /// Beyond this many pairs of changed items, they are matched by their order alone.
-const MOST_COMPARISONS: usize = 250_000;
+const MAX_COMPARISONS: usize = 250_000;
 
 /// The items that have no equal in the other list, with their places.
 pub(super) fn unmatched<'a>(these: &'a [Tree], those: &[Tree]) -> Vec<(usize, &'a Tree)> {
@@ -53,7 +53,7 @@ pub(super) fn forerunners(gone: &[(usize, &Tree)], come: &[(usize, &Tree)]) -> V
     });
     let mut pairs = Vec::new();
     for (new, (new_at, kind, name, values)) in news.iter().enumerate() {
-        let is_vast = olds.len() * news.len() > MOST_COMPARISONS;
+        let is_vast = olds.len() * news.len() > MAX_COMPARISONS;
         let (first, count) = if is_vast { (new, 1) } else { (0, olds.len()) };
         for (old, (old_at, old_kind, old_name, old_values)) in olds.iter().enumerate().skip(first).take(count)
         {

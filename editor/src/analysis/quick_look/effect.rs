@@ -15,7 +15,7 @@ use super::{
 };
 use crate::analysis::words::{listed, round_step};
 
-const MOST_APPLICATIONS: u32 = 21;
+const MAX_APPLICATIONS: u32 = 21;
 /// How far the dummy stands from the hero.
 const APART: f64 = 5.0;
 /// Each with its place, in radii from the middle.
@@ -165,7 +165,7 @@ fn set_caller_values(scenario: &mut Scenario, library: &Library) -> Vec<String> 
 fn repeat_past_limit(scenario: &mut Scenario, effect: &Effect, lasts: Option<f64>) -> f64 {
     let Some(stacking) = effect.stacking().filter(|_| !effect.is_instant()) else { return 0.0 };
     let limit = stacking.limit.as_ref().and_then(Formula::as_number).map_or(5, |limit| limit as u32);
-    let times = limit.saturating_add(1).clamp(2, MOST_APPLICATIONS);
+    let times = limit.saturating_add(1).clamp(2, MAX_APPLICATIONS);
     // All of them come while the first still lasts, whatever the policy, so that the limit is reached.
     let room = lasts.map_or(1.0, |lasts| lasts / f64::from(times - 1));
     let every = [20.0, 10.0, 5.0, 2.0, 1.0]
@@ -214,7 +214,7 @@ fn use_granted_abilities(scenario: &mut Scenario, library: &Library, effect: &Ef
 
 /// Leaves the effect to run out, or removes one that never would, and ends a little later.
 fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_application: f64, stay: f64) {
-    scenario.duration = last_application + stay * f64::from(MOST_APPLICATIONS + 1);
+    scenario.duration = last_application + stay * f64::from(MAX_APPLICATIONS + 1);
     let (playback, events) = trial(library, scenario);
     let target = actor_id(&playback, TARGET);
     let is_left =

@@ -9,9 +9,9 @@ use super::{CALLER_VALUE, SOURCE, TARGET, actor_id, participant, trial_until};
 use crate::analysis::words::sentences;
 
 const TIMES: u32 = 3;
-const MOST_REACTIONS: usize = 6;
+const MAX_REACTIONS: usize = 6;
 /// How many assets are tried for one reaction, at each size.
-const MOST_TRIED: usize = 4;
+const MAX_TRIED: usize = 4;
 /// Tried when a modest hit will not do, as for a reaction to a killing blow.
 const HEAVY_HITS: [f64; 2] = [400.0, 10_000.0];
 
@@ -36,7 +36,7 @@ impl Holder<'_> {
         }
         let (provokers, size) = (Provoker::all(self.library, self.name), self.modest_size(scenario));
         let (mut actions, mut notes) = (Vec::new(), Vec::new());
-        for reaction in reactions.iter().take(MOST_REACTIONS) {
+        for reaction in reactions.iter().take(MAX_REACTIONS) {
             let mut first = None;
             let working = self.attempts(scenario, reaction, &provokers, size).find(|attempt| {
                 first.get_or_insert_with(|| attempt.clone());
@@ -116,7 +116,7 @@ impl Holder<'_> {
                 Box::new(std::iter::once((scenario.clone(), send)))
             }
             Occasion::Activated(tag) | Occasion::Committed(tag) | Occasion::Ended(tag) => {
-                Box::new(abilities_with(self.library, tag).take(MOST_TRIED).map(|name| {
+                Box::new(abilities_with(self.library, tag).take(MAX_TRIED).map(|name| {
                     let mut scenario = scenario.clone();
                     let holder = participant(&mut scenario, TARGET);
                     if let Some(holder) =
@@ -137,7 +137,7 @@ impl Holder<'_> {
             | Occasion::Received(_)
             | Occasion::Blocked) => {
                 let mut likely = effects_for(self.library, provokers, self.effect, reaction);
-                likely.truncate(MOST_TRIED);
+                likely.truncate(MAX_TRIED);
                 let modest = likely.iter().map(|provoker| (*provoker, size));
                 let scalable = || likely.iter().filter(|provoker| provoker.is_sized_by_level());
                 let heavy =

@@ -15,7 +15,7 @@ use super::ability::Subject;
 use super::{ITEM, SOURCE, TARGET, actor_id, participant, player, set_value, trial_until};
 
 /// Each trial finds one thing that is lacking.
-const MOST_REMEDIES: usize = 8;
+const MAX_REMEDIES: usize = 8;
 const TEAM: &str = "Team";
 
 pub fn prepare(scenario: &mut Scenario, subject: &Subject<'_>, level: f64) {
@@ -23,7 +23,7 @@ pub fn prepare(scenario: &mut Scenario, subject: &Subject<'_>, level: f64) {
     add_sets(scenario, subject);
     grant(scenario, subject, level, has_item);
     let mut denial = first_denial(scenario, subject);
-    for _ in 0..MOST_REMEDIES {
+    for _ in 0..MAX_REMEDIES {
         let Some(reason) = denial else { return };
         let remedied = remedies(scenario, subject, reason)
             .into_iter()
@@ -194,7 +194,7 @@ fn remedies(scenario: &Scenario, subject: &Subject<'_>, reason: Denial) -> Vec<S
     let (actor, unmet) = match reason {
         Denial::Cost { attribute, needs, of_item, .. } => {
             let payer = if of_item { ITEM } else { SOURCE };
-            set_value(&mut changed, payer, library.name(attribute), needs * f64::from(player::MOST_USES));
+            set_value(&mut changed, payer, library.name(attribute), needs * f64::from(player::MAX_USES));
             return vec![changed];
         }
         Denial::Requires(unmet) => (SOURCE, unmet),
@@ -228,5 +228,5 @@ fn with_a_bar_lowered(scenario: &Scenario, subject: &Subject<'_>) -> Vec<Scenari
         set_value(&mut changed, name, attribute, (min + (max? - min) / 10.0).ceil());
         Some(changed)
     });
-    lowered.take(MOST_REMEDIES).collect()
+    lowered.take(MAX_REMEDIES).collect()
 }

@@ -9,9 +9,9 @@ use super::ability::Subject;
 use super::parts::{asset, graph_of};
 use super::{CALLER_VALUE, FILE, ITEM, SOURCE, TARGET, TRIAL_WORK, actor_id};
 
-pub const MOST_USES: u32 = 5;
+pub const MAX_USES: u32 = 5;
 /// Each one replays the trial, and an ability may ask for presses without end.
-const MOST_ANSWERS: usize = 12;
+const MAX_ANSWERS: usize = 12;
 /// The player looks once in every beat, and counts time in them.
 const BEATS_PER_SECOND: u32 = 20;
 /// How many beats it watches an ability that asks for nothing.
@@ -71,10 +71,10 @@ pub fn start(scenario: &Scenario, subject: &Subject<'_>) -> Vec<Action> {
 pub fn play(scenario: &mut Scenario, subject: &Subject<'_>) {
     let mut player = Player { subject, beat: 0, uses: 1, prompted: Vec::new() };
     let mut actions = start(scenario, subject);
-    for answers in 0..=MOST_ANSWERS {
+    for answers in 0..=MAX_ANSWERS {
         let at = seconds(player.beat);
         scenario.steps.extend(actions.into_iter().map(|action| ScenarioStep::new(at, action)));
-        match (answers < MOST_ANSWERS).then(|| player.next_actions(scenario)).flatten() {
+        match (answers < MAX_ANSWERS).then(|| player.next_actions(scenario)).flatten() {
             Some(next) => actions = next,
             None => return,
         }
@@ -119,7 +119,7 @@ impl Player<'_> {
             if !world.is_active(caster, self.subject.id).ok()? {
                 let grant = world.grants(caster).ok()?.find(|grant| grant.ability() == self.subject.id)?;
                 let (left, most) = grant.charges();
-                let again = left > 0 && left < most && self.uses < most.min(MOST_USES);
+                let again = left > 0 && left < most && self.uses < most.min(MAX_USES);
                 (self.beat, self.uses) = (beat + BEATS_PER_SECOND / 2, self.uses + 1);
                 return again.then(|| start(scenario, self.subject));
             }

@@ -2,7 +2,7 @@
 
 use gasworks_schemas::formula::number_text;
 
-use super::{Knob, MOST_POINTS};
+use super::{Knob, MAX_POINTS};
 use crate::analysis::words::round_step;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,10 +57,10 @@ impl Axis {
             return Err(format!("the step of `{path}` is {}; it must be above 0", number_text(step)));
         }
         let count = ((to - from).abs() / step + 1e-9).floor() + 1.0;
-        if count > MOST_POINTS as f64 {
+        if count > MAX_POINTS as f64 {
             let count = number_text(count);
             return Err(format!(
-                "`{path}` would take {count} values, and the most is {MOST_POINTS}; take a longer step"
+                "`{path}` would take {count} values, and the most is {MAX_POINTS}; take a longer step"
             ));
         }
         let stride = step.copysign(to - from);

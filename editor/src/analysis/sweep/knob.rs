@@ -13,7 +13,7 @@ use gasworks_schemas::{AssetFile, Formula};
 use super::literals::{literals, with_literal};
 use super::scenario_in;
 
-const MOST_SUGGESTED: usize = 8;
+const MAX_SUGGESTED: usize = 8;
 
 /// One number of a project.
 #[derive(Clone, Debug, PartialEq)]
@@ -274,7 +274,7 @@ pub fn find_knob(checked: &Checked, scenario: &str, path: &str) -> Result<Knob, 
         let is_shared = all.iter().filter(|other| same_name(&other.path, &knob.path)).count() > 1;
         format!("\n  {} = {}", if is_shared { &knob.long_path } else { &knob.path }, number_text(knob.value))
     };
-    Err(format!("{why}:{}", offered.into_iter().take(MOST_SUGGESTED).map(line).collect::<String>()))
+    Err(format!("{why}:{}", offered.into_iter().take(MAX_SUGGESTED).map(line).collect::<String>()))
 }
 
 /// The likeliest slip, then those that start most like it.

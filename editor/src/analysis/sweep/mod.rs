@@ -25,8 +25,8 @@ use super::job::Progress;
 use super::reach::{errors_reached, reached};
 
 /// Every run's value is kept until its point is summed up, so these bound the memory.
-pub const MOST_POINTS: usize = 40_401;
-pub const MOST_RUNS: usize = 5_000_000;
+pub const MAX_POINTS: usize = 40_401;
+pub const MAX_RUNS: usize = 5_000_000;
 
 /// What to vary, and what to measure.
 #[derive(Clone)]
@@ -74,11 +74,11 @@ impl Plan {
             [_, _, _, ..] => "a sweep varies at most two numbers".to_owned(),
             [a, b] if a.knob.is(&b.knob) => format!("`{}` is varied twice; choose another", a.knob.path),
             _ if self.runs == 0 => "a sweep needs at least 1 run".to_owned(),
-            _ if points > MOST_POINTS => {
-                format!("that is {points} points, and the most is {MOST_POINTS}; take longer steps")
+            _ if points > MAX_POINTS => {
+                format!("that is {points} points, and the most is {MAX_POINTS}; take longer steps")
             }
-            _ if points.saturating_mul(self.runs) > MOST_RUNS => {
-                format!("that is more than {MOST_RUNS} runs in all; take longer steps or fewer runs")
+            _ if points.saturating_mul(self.runs) > MAX_RUNS => {
+                format!("that is more than {MAX_RUNS} runs in all; take longer steps or fewer runs")
             }
             _ if self.measure.trim().is_empty() => "write a formula to measure".to_owned(),
             _ => {

@@ -12,10 +12,10 @@ use crate::analysis::job::Progress;
 use crate::analysis::log::describe_outcome;
 
 /// For one run. It also bounds how long a cancel takes.
-const MOST_WORK: u64 = 5_000_000;
+const MAX_WORK: u64 = 5_000_000;
 
 /// Each costs the whole of that, so a sweep is given up after so many.
-const MOST_TOO_LONG: usize = 16;
+const MAX_TOO_LONG: usize = 16;
 
 /// The runs that a thread takes at a time.
 const BATCH: usize = 64;
@@ -37,7 +37,7 @@ type Ready = Result<(Playback, Measure), String>;
 
 pub fn ready(plan: &Plan, library: &Library) -> Ready {
     let file = library.checked().project().file(&plan.scenario).ok_or("the scenario is gone")?;
-    let mut playback = Playback::of_file(library, file, Options::default().most_work(MOST_WORK));
+    let mut playback = Playback::of_file(library, file, Options::default().most_work(MAX_WORK));
     let measure = playback.watch(&plan.measure).map_err(|error| error.to_string())?;
     Ok((playback, measure))
 }
@@ -52,7 +52,7 @@ fn ready_at(plan: &Plan, values: &[f64]) -> Ready {
 }
 
 fn is_given_up(too_long: &AtomicUsize) -> bool {
-    too_long.load(Ordering::Relaxed) > MOST_TOO_LONG
+    too_long.load(Ordering::Relaxed) > MAX_TOO_LONG
 }
 
 /// What went wrong in a run, if anything did. A wrong expectation does not count: a sweep is there to move the numbers.
@@ -129,7 +129,7 @@ pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<V
     if is_given_up(&too_long) {
         // Which points were reached by then depends on the threads, so none has a value.
         let why = format!(
-            "given up, as more than {MOST_TOO_LONG} runs were too long; shorten the scenario, or narrow the range"
+            "given up, as more than {MAX_TOO_LONG} runs were too long; shorten the scenario, or narrow the range"
         );
         return Some(
             points.iter().map(|_| Samples { error: Some(why.clone()), ..Samples::default() }).collect(),

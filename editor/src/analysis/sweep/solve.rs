@@ -16,7 +16,7 @@ const TOLERANCE: f64 = 1e-6;
 const EDGE_RESOLUTION: f64 = 1e-3;
 const CROSSING_RESOLUTION: f64 = 1e-9;
 /// A noisy measure can cross its goal between every two points.
-const MOST_PLACES: usize = 4;
+const MAX_PLACES: usize = 4;
 
 /// A value of the varied number, and the measure there.
 pub type Reading = (f64, f64);
@@ -112,7 +112,7 @@ pub fn solve(sweep: &Sweep, goal: f64, progress: &Progress) -> Option<Solution> 
     };
     let crossings: Vec<_> = readings.windows(2).filter(crosses).map(|pair| (pair[0], pair[1])).collect();
     let mut jumps = Vec::new();
-    for (before, after) in crossings.iter().copied().take(MOST_PLACES) {
+    for (before, after) in crossings.iter().copied().take(MAX_PLACES) {
         let (near, far) = search.narrow(before, after, CROSSING_RESOLUTION)?;
         if search.meets(far) {
             readings.push(far);
@@ -126,12 +126,11 @@ pub fn solve(sweep: &Sweep, goal: f64, progress: &Progress) -> Option<Solution> 
     }
     readings.sort_by(|a, b| a.0.total_cmp(&b.0));
 
-    let (mut ranges, mut best, mut start, mut has_more) =
-        (Vec::new(), None, 0, crossings.len() > MOST_PLACES);
+    let (mut ranges, mut best, mut start, mut has_more) = (Vec::new(), None, 0, crossings.len() > MAX_PLACES);
     for run in readings.chunk_by(|a, b| search.meets(*a) == search.meets(*b)) {
         let (before, after) = (readings[..start].last(), readings.get(start + run.len()));
         start += run.len();
-        if search.meets(run[0]) && ranges.len() == MOST_PLACES {
+        if search.meets(run[0]) && ranges.len() == MAX_PLACES {
             has_more = true;
         } else if search.meets(run[0]) {
             ranges.push((search.edge(run[0], before)?, search.edge(run[run.len() - 1], after)?));

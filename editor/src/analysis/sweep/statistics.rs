@@ -6,7 +6,7 @@ use crate::analysis::words::round_step;
 
 pub const PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
 
-const MOST_BINS: f64 = 40.0;
+const MAX_BINS: f64 = 40.0;
 
 /// The result at one setting of the varied numbers.
 #[derive(Clone, Debug)]
@@ -95,11 +95,11 @@ impl Histogram {
     pub(super) fn of(values: &[f64]) -> Option<Self> {
         let finite = || values.iter().copied().filter(|value| value.is_finite());
         let (least, most) = (finite().reduce(f64::min)?, finite().reduce(f64::max)?);
-        let width = if most > least { round_step(most / MOST_BINS - least / MOST_BINS) } else { 1.0 };
+        let width = if most > least { round_step(most / MAX_BINS - least / MAX_BINS) } else { 1.0 };
         // Narrower bins would leave gaps between whole numbers.
         let width = if finite().all(|value| value.fract() == 0.0) { width.max(1.0) } else { width };
         let bin = |value: f64| (value / width + 1e-9).floor();
-        let place = |value: f64| (bin(value) - bin(least)).min(MOST_BINS + 1.0) as usize;
+        let place = |value: f64| (bin(value) - bin(least)).min(MAX_BINS + 1.0) as usize;
         let mut counts = vec![0; place(most) + 1];
         finite().for_each(|value| counts[place(value)] += 1);
         Some(Self { start: bin(least) * width, width, counts })

@@ -87,10 +87,10 @@ pub struct Traffic {
 
 impl Traffic {
     const SHORTEST_STRETCH: f64 = 0.5;
-    const MOST_STRETCHES: f64 = 400.0;
+    const MAX_STRETCHES: f64 = 400.0;
 
     fn new(packets: &[Transmission], duration: f64) -> Self {
-        let count = (duration / Self::SHORTEST_STRETCH).floor().clamp(1.0, Self::MOST_STRETCHES);
+        let count = (duration / Self::SHORTEST_STRETCH).floor().clamp(1.0, Self::MAX_STRETCHES);
         let (length, mut mean) = ((duration / count).max(Self::SHORTEST_STRETCH), Rate::default());
         let mut rates: Vec<_> =
             (0..count as usize).map(|index| (index as f64 * length, Rate::default())).collect();

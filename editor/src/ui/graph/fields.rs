@@ -16,7 +16,7 @@ use crate::ui::panels::query;
 use crate::ui::theme::icons;
 use crate::ui::widgets::{Form, icon_button};
 
-const MOST_WAYS: u32 = 64;
+const MAX_WAYS: u32 = 64;
 
 /// Gives the new order of the node's numbered pins, if that has changed.
 pub fn show(
@@ -111,8 +111,8 @@ impl Context<'_> {
                 let fewer = icon_button(ui, icons::MINUS, "Fewer ways").clicked();
                 ui.label(count.to_string());
                 match (fewer, icon_button(ui, icons::PLUS, "More ways").clicked()) {
-                    (true, _) => *count = count.saturating_sub(1).clamp(1, MOST_WAYS),
-                    (_, true) => *count = count.saturating_add(1).min(MOST_WAYS),
+                    (true, _) => *count = count.saturating_sub(1).clamp(1, MAX_WAYS),
+                    (_, true) => *count = count.saturating_add(1).min(MAX_WAYS),
                     _ => {}
                 }
             }

@@ -17,7 +17,7 @@ use crate::ui::theme::{GAP, RADIUS, ROW, icon, icons, palette};
 use crate::ui::widgets::{Form, Jump, Named, empty_state, icon_button, padded};
 
 /// Browsing opens a tab for each click, so the oldest make way.
-const MOST_TABS: usize = 8;
+const MAX_TABS: usize = 8;
 /// Lines longer than this are hard to follow.
 const WIDEST_FORM: f32 = 1200.0;
 
@@ -47,7 +47,7 @@ impl Tabs {
 
     pub fn open(&mut self, path: &str) {
         if !self.open.iter().any(|open| open == path) {
-            self.open.drain(..(self.open.len() + 1).saturating_sub(MOST_TABS));
+            self.open.drain(..(self.open.len() + 1).saturating_sub(MAX_TABS));
             self.open.push(path.to_owned());
         }
         self.active = self.open.iter().position(|open| open == path).unwrap_or(0);

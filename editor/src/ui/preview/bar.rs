@@ -17,7 +17,7 @@ use crate::ui::widgets::painted_line;
 
 const SLOT: Vec2 = vec2(116.0, 36.0);
 /// The half row shows that there is more.
-const MOST_ROWS: f32 = 3.5;
+const MAX_ROWS: f32 = 3.5;
 
 /// The caster's grants, each with its place among the keys.
 ///
@@ -64,7 +64,7 @@ fn columns(ui: &Ui) -> usize {
 }
 
 pub(super) fn height(ui: &Ui, scene: &Scene<'_>) -> f32 {
-    (grants(scene).len().div_ceil(columns(ui)) as f32).min(MOST_ROWS) * (SLOT.y + TIGHT)
+    (grants(scene).len().div_ceil(columns(ui)) as f32).min(MAX_ROWS) * (SLOT.y + TIGHT)
 }
 
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {

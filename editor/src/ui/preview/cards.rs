@@ -214,10 +214,10 @@ fn actor_card(
     let effects: Vec<EffectInfo<'_>> = world.effects(actor).into_iter().flatten().collect();
     effects
         .iter()
-        .take(MOST_EFFECTS)
+        .take(MAX_EFFECTS)
         .for_each(|effect| effect_gauge(ui, name, library.name(effect.spec().effect()), effect));
-    if effects.len() > MOST_EFFECTS {
-        ui.weak(format!("and {} more", effects.len() - MOST_EFFECTS));
+    if effects.len() > MAX_EFFECTS {
+        ui.weak(format!("and {} more", effects.len() - MAX_EFFECTS));
     }
     let mut tags = world.tags(actor).into_iter().flatten().peekable();
     if tags.peek().is_some() {
@@ -235,7 +235,7 @@ fn actor_card(
     header.inner
 }
 
-const MOST_EFFECTS: usize = 12;
+const MAX_EFFECTS: usize = 12;
 
 fn effect_gauge(ui: &mut Ui, actor: &str, name: &str, effect: &EffectInfo<'_>) {
     let stacks = if effect.stacks() > 1 { format!(" ×{}", effect.stacks()) } else { String::new() };

@@ -10,7 +10,7 @@ use gasworks_schemas::assets::Asset;
 use crate::analysis::amendment::Button;
 
 /// An aim that is never taken must not keep the clock running for ever.
-const MOST_OVERTIME: f64 = 60.0;
+const MAX_OVERTIME: f64 = 60.0;
 /// More than a frame plays at the highest speed.
 const MARGIN: f64 = 2.6;
 
@@ -44,7 +44,7 @@ impl Hand {
         };
         let asks = self.is_playing
             && world.now().seconds() + MARGIN > end
-            && end < self.overtime.written + MOST_OVERTIME
+            && end < self.overtime.written + MAX_OVERTIME
             && (!self.held.is_empty() || is_asked());
         if asks {
             self.overtime.until = end + 5.0;

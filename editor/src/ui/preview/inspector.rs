@@ -17,7 +17,7 @@ use crate::ui::widgets::{Named, banner, dropdown, icon_button, text_box};
 
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 /// Of those that the filter lets through.
-const MOST_ACTORS: usize = 24;
+const MAX_ACTORS: usize = 24;
 
 /// What the designer has chosen to see.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -98,8 +98,8 @@ fn read(mut reading: Reading, choice: &Choice) -> (Reading, Option<Run>) {
     };
     let timeline = Arc::make_mut(&mut run.timeline);
     timeline.actors.retain(|actor| is_wanted(&actor.name));
-    reading.hidden = timeline.actors.len().saturating_sub(MOST_ACTORS);
-    timeline.actors.truncate(MOST_ACTORS);
+    reading.hidden = timeline.actors.len().saturating_sub(MAX_ACTORS);
+    timeline.actors.truncate(MAX_ACTORS);
     (reading, Some(run))
 }
 

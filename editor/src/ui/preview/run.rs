@@ -16,7 +16,7 @@ use crate::analysis::log::{Line, describe, lines, lines_with_nodes};
 use crate::analysis::network::connect_look;
 use crate::analysis::quick_look;
 use crate::analysis::reach::errors_reached;
-use crate::analysis::runaway::{MOST_WORK, Runaway, traced};
+use crate::analysis::runaway::{MAX_WORK, Runaway, traced};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
 use crate::ui::jobs;
@@ -193,7 +193,7 @@ impl Order {
         let is_ready = matches!(short, Some(Some(_))) || jobs::are_waited_for(ctx);
         let job = match short.flatten() {
             Some(played) => Job::finished(Some(played)),
-            None => jobs::start(ctx, move |progress| self.play(MOST_WORK, progress)),
+            None => jobs::start(ctx, move |progress| self.play(MAX_WORK, progress)),
         };
         Playing { job, is_ready, began, expected }
     }
@@ -207,7 +207,7 @@ impl Order {
             traced(Options::default()).most_work(most_work),
             progress,
         );
-        if progress.is_cancelled() || (trace.stopped.is_some() && most_work < MOST_WORK) {
+        if progress.is_cancelled() || (trace.stopped.is_some() && most_work < MAX_WORK) {
             return None;
         }
         let left_out =

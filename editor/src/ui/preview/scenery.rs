@@ -12,8 +12,8 @@ use crate::ui::widgets::CueLook;
 
 /// How many seconds a shape stays after it has looked.
 const AREA_SECONDS: f64 = 0.7;
-const MOST_CUES: usize = 12;
-const MOST_PROJECTILES: usize = 200;
+const MAX_CUES: usize = 12;
+const MAX_PROJECTILES: usize = 200;
 
 /// Tells a screen reader of something that is only painted.
 pub(super) fn announce(
@@ -151,7 +151,7 @@ pub(super) fn area(ui: &Ui, camera: Camera, area: &Area, colour: Color32, streng
 pub(super) fn projectiles(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
     let (playback, colour) = (&scene.preview.at_playhead, palette(ui).effect);
     let (world, now) = (playback.world(), playback.world().now());
-    for (index, flight) in playback.stage().flights().iter().take(MOST_PROJECTILES).enumerate() {
+    for (index, flight) in playback.stage().flights().iter().take(MAX_PROJECTILES).enumerate() {
         let Ok(projectile) = world.projectile(flight.projectile()) else { continue };
         let (place, radius) = (flight.position(now), camera.length(projectile.radius()).max(4.0));
         let (head, tail) = (camera.pos(place), camera.pos(flight.position(now - Micros::new(80_000))));
@@ -178,7 +178,7 @@ pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, (name, actor): (&
         });
     let loops = world.looping_cues(actor).into_iter().flatten().map(|cue| (cue, 0.0, now));
     let (mut auras, mut numbers) = (0.0, Vec::new());
-    for (index, (id, magnitude, age)) in loops.chain(bursts).take(MOST_CUES).enumerate() {
+    for (index, (id, magnitude, age)) in loops.chain(bursts).take(MAX_CUES).enumerate() {
         let Ok(cue) = trace.library.cue(id) else { continue };
         let ([red, green, blue], mut place, mut radius) = (cue.colour(), centre, body(camera));
         // Auras nest, and numbers that come together stand side by side.

@@ -7,7 +7,7 @@ use gasworks_schemas::formula::{Scope, number_text};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::store::kind_of;
 
-use crate::analysis::sweep::{Axis, Knob, MOST_RUNS, Plan, Range, Refusal, files_reached, knobs, read_goal};
+use crate::analysis::sweep::{Axis, Knob, MAX_RUNS, Plan, Range, Refusal, files_reached, knobs, read_goal};
 use crate::document::Document;
 use crate::ui::preview::Preview;
 use crate::ui::theme::{ROW, icons, palette};
@@ -179,7 +179,7 @@ impl Setup {
         }
         ui.weak("Runs").on_hover_text("At each point, each with the next seed");
         let mut runs = self.runs as f64;
-        ui.add_sized([NUMBER_WIDTH, ROW], number_box(&mut runs).whole(1.0, MOST_RUNS as f64))
+        ui.add_sized([NUMBER_WIDTH, ROW], number_box(&mut runs).whole(1.0, MAX_RUNS as f64))
             .named("Runs at each point");
         self.runs = runs.round() as usize;
         if self.varied.len() != 1 {

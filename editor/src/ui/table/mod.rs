@@ -13,7 +13,7 @@ use super::widgets::{Named, banner, empty_state, filter_box, icon_button, padded
 use crate::document::Document;
 use crate::document::table::{Block, Entry, Listing, Row, Sheet};
 
-const MOST_FAULTS: usize = 4;
+const MAX_FAULTS: usize = 4;
 
 #[derive(Default)]
 pub struct Table {
@@ -145,8 +145,8 @@ impl Table {
                 note.map(|note| (false, note))
             }
             Err(mut faults) => {
-                if faults.len() > MOST_FAULTS {
-                    let more = faults.split_off(MOST_FAULTS).len();
+                if faults.len() > MAX_FAULTS {
+                    let more = faults.split_off(MAX_FAULTS).len();
                     faults.push(format!("and {more} more"));
                 }
                 Some((true, format!("Nothing was changed. {}", faults.join("\n"))))

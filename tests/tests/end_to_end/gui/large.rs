@@ -7,12 +7,12 @@ use crate::large::large;
 use crate::sandbox::Sandbox;
 
 /// The window is 1,000 points high, and no row is lower than 20.
-const MOST_ROWS: usize = 1000 / 20;
+const MAX_ROWS: usize = 1000 / 20;
 
 #[track_caller]
 fn assert_draws_only_a_screenful(editor: &mut Editor, is_a_row: impl Fn(&str) -> bool) {
     let rows = editor.words().iter().filter(|words| is_a_row(words)).count();
-    assert!((3..=MOST_ROWS).contains(&rows), "{rows} rows among {:?}", editor.words());
+    assert!((3..=MAX_ROWS).contains(&rows), "{rows} rows among {:?}", editor.words());
 }
 
 #[test]

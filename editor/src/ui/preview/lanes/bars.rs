@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Painter, Rect, Shape, pos2, vec2};
 
-use super::{BAR_ROW, Lanes, MOST_ROWS};
+use super::{BAR_ROW, Lanes, MAX_ROWS};
 use crate::analysis::timeline::{Bar, BarLane};
 use crate::ui::theme::{Palette, icon_font, icons, small_font};
 
@@ -28,9 +28,9 @@ impl Lanes {
         duration: f64,
         lane: &BarLane,
     ) {
-        let mut drawn_to = [f32::MIN; MOST_ROWS];
+        let mut drawn_to = [f32::MIN; MAX_ROWS];
         for bar in &lane.bars {
-            let (row, end) = (bar.row.min(MOST_ROWS - 1), self.axis.x(bar.end.unwrap_or(duration)));
+            let (row, end) = (bar.row.min(MAX_ROWS - 1), self.axis.x(bar.end.unwrap_or(duration)));
             let top = area.top() + BAR_ROW * row as f32;
             let rect = Rect::from_x_y_ranges(
                 self.axis.x(bar.start)..=end.max(self.axis.x(bar.start) + 2.0),

@@ -23,7 +23,7 @@ use crate::ui::widgets::painted_line;
 
 pub(super) const BAR_ROW: f32 = 22.0;
 /// Copies of an effect beyond this share the last row.
-const MOST_ROWS: usize = 6;
+const MAX_ROWS: usize = 6;
 
 #[derive(Clone, Copy)]
 pub(super) struct Axis {
@@ -148,9 +148,9 @@ impl<'a> Lane<'a> {
     fn rows(&self) -> Option<usize> {
         match self.kind {
             Kind::Attribute(..) => None,
-            Kind::Effect(lane) => Some(lane.rows().min(MOST_ROWS)),
+            Kind::Effect(lane) => Some(lane.rows().min(MAX_ROWS)),
             Kind::Var(..) | Kind::Traffic(_) => Some(2),
-            Kind::Track(track) if !self.is_folded => Some(track.rows().min(MOST_ROWS)),
+            Kind::Track(track) if !self.is_folded => Some(track.rows().min(MAX_ROWS)),
             Kind::Tag(_) | Kind::Writes(_) | Kind::Track(_) => Some(1),
         }
     }
@@ -242,7 +242,7 @@ impl<'a> Lane<'a> {
                     was.unwrap_or_default()
                 )
             }
-            Kind::Track(track) => Some(track.at(time).take(MOST_ROWS).collect::<Vec<_>>().join("; "))
+            Kind::Track(track) => Some(track.at(time).take(MAX_ROWS).collect::<Vec<_>>().join("; "))
                 .filter(|all| !all.is_empty())?,
             Kind::Writes(lane) => number(lane.writes.iter().find(|(at, _)| *at == time)?.1),
             Kind::Var(lane, var) => var_values(lane, var, time)?,
@@ -258,7 +258,7 @@ impl<'a> Lane<'a> {
 }
 
 fn some_of(parts: impl Iterator<Item = String>) -> Option<String> {
-    Some(parts.take(MOST_ROWS).collect::<Vec<_>>().join(", ")).filter(|all| !all.is_empty())
+    Some(parts.take(MAX_ROWS).collect::<Vec<_>>().join(", ")).filter(|all| !all.is_empty())
 }
 
 /// In each copy, oldest first.

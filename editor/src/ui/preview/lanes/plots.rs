@@ -2,7 +2,7 @@
 
 use egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, pos2};
 
-use super::{Kind, Lane, Lanes, MOST_ROWS};
+use super::{Kind, Lane, Lanes, MAX_ROWS};
 use crate::analysis::timeline::{AttributeLane, BarLane, Point, VarLane, depth};
 use crate::analysis::words::number;
 use crate::ui::theme::{Palette, bold_font, small_font};
@@ -121,10 +121,10 @@ impl Lanes {
         (effect, var): (&BarLane, &VarLane),
     ) {
         let y = scale(outside, palette, area, 7.0, var.range());
-        let (stroke, mut drawn_to) = (Stroke::new(1.8, palette.effect), [f32::MIN; MOST_ROWS]);
+        let (stroke, mut drawn_to) = (Stroke::new(1.8, palette.effect), [f32::MIN; MAX_ROWS]);
         for line in &var.lines {
             let (bar, (start, first)) = (&effect.bars[line.bar], line.points[0]);
-            let (row, end) = (bar.row.min(MOST_ROWS - 1), bar.end.unwrap_or(duration));
+            let (row, end) = (bar.row.min(MAX_ROWS - 1), bar.end.unwrap_or(duration));
             let (left, right) = (self.axis.x(start), self.axis.x(end).round());
             if right < area.left() || left > area.right() || right <= drawn_to[row] {
                 continue;

@@ -9,7 +9,7 @@ use crate::ui::theme::{GAP, Palette, palette};
 
 /// The height of a client's strip under a lane of bars.
 pub(super) const STRIP: f32 = 8.0;
-const MOST_OWNERS: usize = 3;
+const MAX_OWNERS: usize = 3;
 
 /// A client that is drawn.
 #[derive(Clone, Copy)]
@@ -21,10 +21,10 @@ pub(super) struct View<'a> {
 impl<'a> View<'a> {
     /// The first owners and one observer; more lines could not be told apart.
     pub fn all(timeline: &'a Timeline) -> impl Iterator<Item = Self> {
-        let owners = timeline.clients.iter().filter(|client| client.is_owner).take(MOST_OWNERS);
+        let owners = timeline.clients.iter().filter(|client| client.is_owner).take(MAX_OWNERS);
         let observer = timeline.clients.iter().find(|client| !client.is_owner);
         let owners = owners.enumerate().map(|(place, client)| Self { client, place });
-        owners.chain(observer.map(|client| Self { client, place: MOST_OWNERS }))
+        owners.chain(observer.map(|client| Self { client, place: MAX_OWNERS }))
     }
 
     fn colour(self, palette: &Palette) -> Color32 {
