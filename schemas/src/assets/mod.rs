@@ -23,8 +23,10 @@ mod scenario;
 mod settings;
 mod sighting;
 mod stacking;
+mod step_field;
 mod steps;
 mod tags;
+mod variants;
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +54,7 @@ pub use sighting::{Reason, Sighting};
 pub use stacking::{
     Overflow, OverflowThen, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec, Stacking,
 };
+pub use step_field::{FieldOptions, Line, Rule, StepField};
 pub use steps::{Party, Step};
 pub use tags::TagList;
 

@@ -1,11 +1,10 @@
 //! Every kind of node, declared once with its group, its fields and what a new one starts with.
 
-use serde::{Deserialize, Serialize};
-
 use super::encoding::{is_default, is_one, is_yes, one, whole, yes};
-use super::{Comparison, Confirmation, CooldownChange, NameKind, Pairs, Query, Shape, Whom};
+use super::variants::variants;
+use super::{Comparison, Confirmation, CooldownChange, Pairs, Query, Shape, Whom};
 use crate::Formula;
-use crate::graph::{Field, Group};
+use crate::graph::Group;
 
 fn owner() -> Whom {
     Whom::Owner
@@ -15,48 +14,26 @@ fn is_owner(whom: &Whom) -> bool {
     *whom == Whom::Owner
 }
 
-/// A field is `name: Type [= value in a new node] => how to treat it`. One that older saves do not know
-/// ends in `[added: its value in a file that leaves it out]`, which keeps it out of their graphs' signatures.
+/// A field is written as for `variants!`. One that older saves do not know ends in
+/// `[added: its value in a file that leaves it out]`, which keeps it out of their graphs' signatures.
 macro_rules! nodes {
-    (@blank) => { Default::default() };
-    (@blank $blank:expr) => { $blank };
     ($($group:ident { $(
         $(#[$doc:meta])* $node:ident $({ $(
             $(#[$meta:meta])* $field:ident: $type:ty $(= $blank:expr)? => $kind:ident $(($names:ident))?
                 $([added: $absent:expr])?,
         )* })?,
     )* })*) => {
-        /// One box in a graph. A field that has a pin of its own name takes that pin's wire, if there is one.
-        #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-        #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-        #[serde(deny_unknown_fields)]
-        pub enum Node {
-            $($($(#[$doc])* $node $({ $($(#[$meta])* $field: $type,)* })?,)*)*
+        variants! {
+            /// One box in a graph. A field that has a pin of its own name takes that pin's wire, if there is one.
+            Node {$($(
+                $(#[$doc])* $node $({ $($(#[$meta])* $field: $type $(= $blank)? => $kind $(($names))?,)* })?,
+            )*)*}
         }
 
         impl Node {
-            /// A new node of each kind.
-            pub fn blanks() -> Vec<Self> {
-                vec![$($(Self::$node $({ $($field: nodes!(@blank $($blank)?),)* })?,)*)*]
-            }
-
-            /// The word that it starts with in a file.
-            pub fn keyword(&self) -> &'static str {
-                match self { $($(Self::$node { .. } => stringify!($node),)*)* }
-            }
-
             #[doc(hidden)]
             pub fn group(&self) -> Group {
                 match self { $($(Self::$node { .. })|* => Group::$group,)* }
-            }
-
-            #[doc(hidden)]
-            pub fn fields(&mut self) -> Vec<(&'static str, Field<'_>)> {
-                match self {$($(
-                    Self::$node $({ $($field,)* })? => {
-                        vec![$($((stringify!($field), Field::$kind($(NameKind::$names,)? $field)),)*)?]
-                    }
-                )*)*}
             }
 
             /// The added fields that it leaves at their defaults.

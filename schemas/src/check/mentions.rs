@@ -2,7 +2,7 @@
 
 use super::{Report, Severity};
 use crate::Formula;
-use crate::assets::{Asset, Effect, NameKind, Party, Step};
+use crate::assets::{Asset, Effect, NameKind, Step};
 use crate::formula::{EVENT_MAGNITUDE, Mentioned, Place, Scope, bind, is_identifier};
 use crate::names::{did_you_mean, name_problem, same_form, same_name};
 use crate::path::FieldPath;
@@ -125,74 +125,8 @@ impl Visitor for Report<'_> {
         }
     }
 
-    fn step(&mut self, Site { path, scope }: &Site, step: &Step) {
-        let parties = match step {
-            Step::Modify { on, from, .. } | Step::Apply { on, from, .. } | Step::Send { on, from, .. } => {
-                [*on, *from]
-            }
-            Step::Remove { on, from, .. } | Step::Extend { on, from, .. } => [*on, from.unwrap_or_default()],
-            Step::Cue { on, .. } | Step::ChangeCooldown { on, .. } | Step::Nearby { around: on, .. } => {
-                [*on, Party::Source]
-            }
-            _ => [Party::Target; 2],
-        };
-        let on = if matches!(step, Step::Nearby { .. }) { "around" } else { "on" };
-        for (field, party) in [on, "from"].into_iter().zip(parties) {
-            if party == Party::Other && !scope.has_other {
-                self.error(
-                    &path.join(field),
-                    "there is no `Other` party here",
-                    "only reactions, `Nearby` and `on_removed` have one; use Source or Target",
-                );
-            }
-        }
-        match step {
-            Step::Modify { attribute, .. } => self.writable(&path.join("attribute"), attribute),
-            Step::Send { context, .. } => self.unique_keys(&path.join("context"), "context field", context),
-            Step::Apply { stacks, caller, context, .. } => {
-                self.at_least_one(&path.join("stacks"), Some(stacks));
-                self.unique_keys(&path.join("caller"), "caller value", caller);
-                self.unique_keys(&path.join("context"), "context field", context);
-            }
-            Step::Remove { effect: None, tags, from: None, .. } if tags.is_empty() => {
-                self.lack(
-                    path,
-                    "this step does not say what to remove",
-                    "give it an effect, tags or a source",
-                );
-            }
-            Step::Remove { most, stacks, .. } => {
-                self.at_least_one(&path.join("most"), most.as_ref());
-                self.at_least_one(&path.join("stacks"), stacks.as_ref());
-            }
-            Step::RemoveSelf { .. } if scope.place == Place::OnExecute => {
-                self.error(
-                    path,
-                    "an attribute's steps have no effect of their own to remove",
-                    "use a `Remove` step",
-                );
-            }
-            Step::Extend { effect: None, tags, .. } if tags.is_empty() && scope.place == Place::OnExecute => {
-                self.lack(
-                    path,
-                    "an attribute's steps have no effect of their own to extend",
-                    "give it an effect or tags",
-                );
-            }
-            Step::Nearby { radius, most, .. } => {
-                self.not_negative(&path.join("radius"), "a radius", radius.as_number());
-                self.at_least_one(&path.join("most"), most.as_ref());
-            }
-            Step::RemoveSelf { stacks } => self.at_least_one(&path.join("stacks"), stacks.as_ref()),
-            Step::Custom { name, .. } if name.trim().is_empty() => {
-                self.error(
-                    &path.join("name"),
-                    "a custom step needs a name",
-                    "write the one that the game's code looks for",
-                );
-            }
-            _ => {}
-        }
+    fn step(&mut self, site: &Site, step: &mut Step) {
+        self.step_rules(site, step);
     }
 }
 

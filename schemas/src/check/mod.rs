@@ -23,6 +23,7 @@ mod reactions;
 mod scenarios;
 mod settings;
 mod slips;
+mod steps;
 mod supply;
 
 use std::collections::HashSet;

@@ -9,15 +9,10 @@ use crate::path::FieldPath;
 fn sets_amount(field: &FieldPath, steps: &[Step]) -> Option<FieldPath> {
     let is_own = |step: &Step| matches!(step, Step::Let { name, .. } if same_name(name, "amount"));
     steps.iter().take_while(|step| !is_own(step)).enumerate().find_map(|(index, step)| {
-        let inside = |list: &'static str, steps: &[Step]| sets_amount(&field.join(index).join(list), steps);
-        match step {
-            Step::Set { name, .. } if same_name(name, "amount") => Some(field.join(index).join("name")),
-            Step::If { then, otherwise, .. } => {
-                inside("then", then).or_else(|| inside("otherwise", otherwise))
-            }
-            Step::Nearby { steps, .. } => inside("steps", steps),
-            _ => None,
+        if matches!(step, Step::Set { name, .. } if same_name(name, "amount")) {
+            return Some(field.join(index).join("name"));
         }
+        step.lists().into_iter().find_map(|(list, steps)| sets_amount(&field.join(index).join(list), steps))
     })
 }
 

@@ -1,5 +1,7 @@
 use crate::Formula;
-use crate::assets::{Comparison, Confirmation, CooldownChange, NameKind, Pairs, Query, Shape, Whom};
+use crate::assets::{
+    Comparison, Confirmation, CooldownChange, NameKind, Op, Pairs, Party, Query, Shape, Step, Whom,
+};
 
 /// Where a kind of node is listed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -12,7 +14,9 @@ pub enum Group {
     Task,
 }
 
-/// One field of a node, by how it is treated. The walk, the pins and the editor's form need no list of nodes.
+/// One field of a node or a step, by how it is treated. So the walk, the pins and the editor's forms need no list of
+/// either. Only a node has pins.
+#[derive(PartialEq)]
 pub enum Field<'a> {
     /// With a number pin of the field's name.
     Number(&'a mut Formula),
@@ -25,7 +29,7 @@ pub enum Field<'a> {
     Arguments(&'a mut Pairs<Formula>),
     /// The number pins that a `Formula` node declares.
     Inputs(&'a mut Vec<String>),
-    /// The formula that reads those pins.
+    /// A formula that is always shown as text, and has no pin. A `Formula` node's reads its inputs.
     Expression(&'a mut Formula),
     /// Worked out for each actor, so it has no pin.
     SortKey(&'a mut Option<Formula>),
@@ -33,7 +37,7 @@ pub enum Field<'a> {
     Name(NameKind, &'a mut String),
     OptionalName(NameKind, &'a mut Option<String>),
     Tags(&'a mut Vec<String>),
-    /// One of the graph's variables.
+    /// One of a graph's variables, or a number that a step can set.
     Variable(&'a mut String),
     /// A section of the node's `montage`.
     Section(&'a mut String),
@@ -46,4 +50,17 @@ pub enum Field<'a> {
     Confirmation(&'a mut Confirmation),
     Comparison(&'a mut Comparison),
     CooldownChange(&'a mut CooldownChange),
+    // Only steps have the rest.
+    /// A new name for a number, which lasts to the end of the run of steps.
+    Declaration(&'a mut String),
+    /// Text that names nothing in the project.
+    Text(&'a mut String),
+    Numbers(&'a mut Vec<Formula>),
+    /// A number for each of some names, which may not repeat.
+    NumbersBy(NameKind, &'a mut Pairs<Formula>),
+    Party(&'a mut Party),
+    /// Narrows a choice of effects to those from one party.
+    OptionalSource(&'a mut Option<Party>),
+    Op(&'a mut Op),
+    Steps(&'a mut Vec<Step>),
 }

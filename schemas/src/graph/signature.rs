@@ -82,6 +82,14 @@ impl Text {
             Field::Confirmation(value) => self.debug(value),
             Field::Comparison(value) => self.debug(value),
             Field::CooldownChange(value) => self.debug(value),
+            Field::Declaration(_)
+            | Field::Text(_)
+            | Field::Numbers(_)
+            | Field::NumbersBy(..)
+            | Field::Party(_)
+            | Field::OptionalSource(_)
+            | Field::Op(_)
+            | Field::Steps(_) => unreachable!("only a step has such a field"),
         }
     }
 

@@ -54,5 +54,5 @@ pub trait Visitor {
         Vec::new()
     }
     /// Called before the step's own fields.
-    fn step(&mut self, _site: &Site, _step: &Step) {}
+    fn step(&mut self, _site: &Site, _step: &mut Step) {}
 }

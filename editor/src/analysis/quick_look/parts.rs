@@ -23,13 +23,10 @@ pub fn graph_of(asset: &Asset) -> Option<&Graph> {
 
 /// These steps, and all that are inside them.
 pub fn nested(steps: &[Step]) -> Vec<&Step> {
-    let (mut all, mut next): (Vec<&Step>, _) = (steps.iter().collect(), 0);
+    let mut all: Vec<&Step> = steps.iter().collect();
+    let mut next = 0;
     while let Some(step) = all.get(next).copied() {
-        match step {
-            Step::If { then, otherwise, .. } => all.extend(then.iter().chain(otherwise)),
-            Step::Nearby { steps, .. } => all.extend(steps),
-            _ => {}
-        }
+        all.extend(step.lists().into_iter().flat_map(|(_, steps)| steps));
         next += 1;
     }
     all

@@ -137,6 +137,15 @@ impl Context<'_> {
             }
             Field::Weights(_) | Field::Arguments(_) | Field::Inputs(_) | Field::Query(_) | Field::Flag(_) => {
             }
+            // Only steps have these.
+            Field::Declaration(_)
+            | Field::Text(_)
+            | Field::Numbers(_)
+            | Field::NumbersBy(..)
+            | Field::Party(_)
+            | Field::OptionalSource(_)
+            | Field::Op(_)
+            | Field::Steps(_) => {}
         }
     }
 

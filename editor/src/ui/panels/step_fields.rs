@@ -1,14 +1,16 @@
-//! The fields of one step.
+//! A step's fields, drawn as they are declared, so that a new kind of step needs nothing here.
 
 use egui::Ui;
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{CooldownChange, NameKind, Pairs, Party, Step};
+use gasworks_schemas::assets::{CooldownChange, FieldOptions, Line, NameKind, Party, Step, StepField};
 use gasworks_schemas::formula::word;
+use gasworks_schemas::graph::Field;
 use gasworks_schemas::path::FieldPath;
 
 use super::modifiers::OPS;
 use super::query;
 use crate::analysis::step_summary::context_words;
+use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::Form;
 
 const PARTIES: [(Party, &str); 3] =
@@ -21,218 +23,223 @@ const COOLDOWN_CHANGES: [(CooldownChange, &str); 4] = [
     (CooldownChange::Reset, "reset"),
 ];
 
-fn party(form: &mut Form<'_>, ui: &mut Ui, field: (&str, &'static str), party: &mut Party) {
-    let options = &PARTIES[..if form.scope.has_other { 3 } else { 2 }];
-    form.inline(ui, field, field.1, |form, ui| form.choice(ui, "Party", party, options, 0.0));
+/// The named numbers around a step.
+pub(super) struct Locals<'a> {
+    /// How far a new name reaches.
+    pub run: &'a FieldPath,
+    /// The names that a step can set.
+    pub settable: &'a [String],
 }
 
-fn only_from(form: &mut Form<'_>, ui: &mut Ui, topic: &str, from: &mut Option<Party>) {
-    let switch = form.at("from", |form| form.switch(ui, "only one source's", from, || Party::Source));
-    Form::helped(switch, topic, "from");
-    from.iter_mut().for_each(|from| party(form, ui, (topic, "from"), from));
-}
-
-fn optional(
-    form: &mut Form<'_>,
-    ui: &mut Ui,
-    field: (&str, &'static str),
-    word: &str,
-    unset: &'static str,
-    value: &mut Option<Formula>,
-) {
-    form.inline(ui, field, word, |form, ui| form.optional_formula(ui, value, unset, Some(96.0)));
-}
-
-/// A new one starts by passing the field on, which is what it is mostly for.
-fn context_fields(form: &mut Form<'_>, ui: &mut Ui, context: &mut Pairs<Formula>) {
-    let passed_on = |field: &str| Formula::new(format!("context.{}", word(field)));
-    form.at("context", |form| {
-        form.pairs(ui, NameKind::Context, context, "Context field", passed_on, Form::magnitude)
+/// Draws a step's keyword and its fields, but not the steps inside it.
+pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, locals: Locals<'_>, step: &mut Step) {
+    let keyword = step.keyword();
+    let (folded, starts_open) = folded_fields(step);
+    let step_form = StepForm { topic: format!("Step.{keyword}"), locals, variation: Variation::of(step) };
+    let mut below = Vec::new();
+    let mut declared = None;
+    ui.horizontal_wrapped(|ui| {
+        Form::helped(ui.label(bold(keyword).color(palette(ui).accent)), "Step", keyword);
+        let is_open = folded.is_empty() || form.disclosure(ui, &folded, starts_open);
+        let mut hidden = Vec::new();
+        for field in step.fields_with_options() {
+            if let Field::Declaration(name) = &field.value {
+                declared = Some(name.to_string());
+            }
+            match field.options.line {
+                Line::First => step_form.field(form, ui, field),
+                Line::Folded if !is_open => hidden.push(field),
+                Line::Below | Line::Folded => below.push(field),
+            }
+        }
+        // Folding must not hide that a step passes context fields on.
+        for field in hidden {
+            if let Field::NumbersBy(NameKind::Context, context) = field.value
+                && let Some(words) = context_words(context)
+            {
+                ui.weak(words);
+            }
+        }
     });
-}
-
-/// What a folded step must not hide.
-pub(super) fn folded_note(ui: &mut Ui, step: &Step) {
-    if let Step::Apply { context, .. } | Step::Send { context, .. } = step
-        && let Some(words) = context_words(context)
-    {
-        ui.weak(words);
+    let (blocks, inline): (Vec<_>, Vec<_>) = below.into_iter().partition(|field| is_block(&field.value));
+    if !inline.is_empty() {
+        ui.horizontal_wrapped(|ui| {
+            for field in inline {
+                step_form.field(form, ui, field);
+            }
+        });
+    }
+    for field in blocks {
+        step_form.field(form, ui, field);
+    }
+    if let Some(name) = declared {
+        form.scope.declare(&name);
     }
 }
 
 /// The fields that fold away, and whether any of them is in use.
-pub(super) fn rarer(step: &Step) -> (&'static [&'static str], bool) {
-    match step {
-        Step::Modify { on, from, passed_on, .. } => {
-            (&["on", "from", "passed_on"], (*on, *from, *passed_on) != (Party::Target, Party::Source, false))
+fn folded_fields(step: &mut Step) -> (Vec<&'static str>, bool) {
+    let mut blank = step.blank();
+    let mut names = Vec::new();
+    let mut is_in_use = false;
+    for (field, (_, blank)) in step.fields_with_options().zip(blank.fields()) {
+        if field.options.line == Line::Folded {
+            names.push(field.name);
+            is_in_use |= field.value != blank;
         }
-        Step::Send { on, from, context, .. } => (
-            &["on", "from", "context"],
-            (*on, *from) != (Party::Target, Party::Source) || !context.is_empty(),
-        ),
-        Step::Apply { on, from, level, stacks, caller, context, .. } => {
-            let is_plain = (*on, *from) == (Party::Target, Party::Source)
-                && level.is_none()
-                && stacks.as_number() == Some(1.0)
-                && caller.is_empty()
-                && context.is_empty();
-            (&["on", "from", "level", "stacks", "caller", "context"], !is_plain)
+    }
+    (names, is_in_use)
+}
+
+/// Whether a field takes whole lines.
+fn is_block(field: &Field<'_>) -> bool {
+    matches!(field, Field::Query(_) | Field::SortKey(_) | Field::Numbers(_) | Field::NumbersBy(..))
+}
+
+/// How one field's look depends on the value of another.
+enum Variation {
+    Hidden,
+    Label(&'static str),
+    Unset(&'static str),
+}
+
+impl Variation {
+    /// Gives the field's name too.
+    fn of(step: &Step) -> Option<(&'static str, Self)> {
+        match step {
+            Step::Extend { tags, .. } if tags.is_empty() => Some(("effect", Self::Unset("this effect"))),
+            Step::ChangeCooldown { change: CooldownChange::Reset, .. } => Some(("amount", Self::Hidden)),
+            Step::ChangeCooldown { change: CooldownChange::SpeedUp, .. } => {
+                Some(("amount", Self::Label("by a factor of")))
+            }
+            _ => None,
         }
-        Step::Extend { tags, on, from, .. } => {
-            (&["tags", "on", "from"], !tags.is_empty() || *on != Party::Target || from.is_some())
-        }
-        Step::Nearby { filter, sort_by, .. } => {
-            (&["filter", "sort_by"], !filter.is_empty() || sort_by.is_some())
-        }
-        _ => (&[], true),
     }
 }
 
-/// `run` is how far a `Let` reaches, and `settable` what a `Set` can change.
-pub(super) fn first_line(
-    form: &mut Form<'_>,
-    ui: &mut Ui,
-    topic: &str,
-    run: &FieldPath,
-    settable: &[String],
-    step: &mut Step,
-) {
-    match step {
-        Step::Let { name, value } => {
-            let taken = [&form.scope.locals[..], &form.scope.vars].concat();
-            form.at("name", |form| match form.scope.local(name).or(form.scope.var(name)) {
-                // The name's uses are not this step's alone, so they keep it.
-                Some(_) => form.declared_name(ui, name, 120.0).into_iter().for_each(|new| *name = new),
-                None => form.local_name(ui, name, run, &taken),
-            });
-            form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
-            form.scope.declare(name);
-        }
-        Step::Set { name, value } => {
-            form.at("name", |form| form.one_of(ui, name, settable));
-            form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
-        }
-        Step::If { condition, .. } => form.at("condition", |form| form.formula(ui, condition)),
-        Step::Modify { attribute, op, magnitude, .. } => {
-            form.at("attribute", |form| form.name_in(ui, 130.0, NameKind::Attribute, attribute));
-            form.at("op", |form| form.choice(ui, "Op", op, &OPS, 0.0));
-            form.at("magnitude", |form| form.magnitude(ui, magnitude));
-        }
-        Step::SetContext { field, value } => {
-            form.at("field", |form| form.name_in(ui, 130.0, NameKind::Context, field));
-            form.inline(ui, (topic, "value"), "=", |form, ui| form.formula(ui, value));
-        }
-        Step::Apply { effect, .. } => form.at("effect", |form| form.name(ui, NameKind::Effect, effect)),
-        Step::Remove { effect, tags, .. } => {
-            form.at("effect", |form| form.optional_name(ui, NameKind::Effect, effect, "any effect"));
-            form.inline(ui, (topic, "tags"), "tagged", |form, ui| form.names_list(ui, NameKind::Tag, tags));
-        }
-        Step::Extend { effect, tags, seconds, .. } => {
-            let unset = if tags.is_empty() { "this effect" } else { "any effect" };
-            form.at("effect", |form| form.optional_name(ui, NameKind::Effect, effect, unset));
-            form.inline(ui, (topic, "seconds"), "by seconds", |form, ui| form.magnitude(ui, seconds));
-        }
-        Step::ChangeCooldown { change, amount, .. } => {
-            form.at("change", |form| form.choice(ui, "CooldownChange", change, &COOLDOWN_CHANGES, 0.0));
-            if *change != CooldownChange::Reset {
-                let word = if *change == CooldownChange::SpeedUp { "by a factor of" } else { "by seconds" };
-                form.inline(ui, (topic, "amount"), word, |form, ui| form.magnitude(ui, amount));
+struct StepForm<'a> {
+    /// Where the help of its fields is found.
+    topic: String,
+    locals: Locals<'a>,
+    variation: Option<(&'static str, Variation)>,
+}
+
+impl StepForm<'_> {
+    fn field(&self, form: &mut Form<'_>, ui: &mut Ui, StepField { name, value, options }: StepField<'_>) {
+        let mut options = *options;
+        if let Some((varied, variation)) = &self.variation
+            && *varied == name
+        {
+            match variation {
+                Variation::Hidden => return,
+                Variation::Label(label) => options.label = label,
+                Variation::Unset(unset) => options.unset = unset,
             }
         }
-        Step::Nearby { around, radius, most, .. } => {
-            party(form, ui, (topic, "around"), around);
-            form.inline(ui, (topic, "radius"), "within", |form, ui| form.magnitude(ui, radius));
-            form.inline(ui, (topic, "most"), "at most", |form, ui| {
-                form.optional_formula(ui, most, "all", Some(56.0))
-            });
-        }
-        Step::RemoveSelf { stacks } => optional(form, ui, (topic, "stacks"), "stacks", "all", stacks),
-        Step::Send { event, magnitude, .. } => {
-            form.at("event", |form| form.name(ui, NameKind::Tag, event));
-            form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
-        }
-        Step::Cue { cue, on, magnitude } => {
-            form.at("cue", |form| form.name(ui, NameKind::Tag, cue));
-            party(form, ui, (topic, "on"), on);
-            form.inline(ui, (topic, "magnitude"), "with", |form, ui| form.magnitude(ui, magnitude));
-        }
-        Step::Custom { name, .. } => {
-            form.at("name", |form| form.text(ui, name, "the game's name for it", 180.0))
+        let had_other = form.scope.has_other;
+        form.scope.has_other |= options.has_other;
+        self.labelled(form, ui, name, value, &options);
+        form.scope.has_other = had_other;
+    }
+
+    fn labelled(
+        &self,
+        form: &mut Form<'_>,
+        ui: &mut Ui,
+        name: &'static str,
+        value: Field<'_>,
+        options: &FieldOptions,
+    ) {
+        let help = (self.topic.as_str(), name);
+        let label = options.label;
+        match value {
+            // The tree of steps draws these.
+            Field::Steps(_) => {}
+            Field::Flag(flag) => form.check_box(ui, help, label, flag),
+            Field::OptionalSource(source) => {
+                let switch =
+                    form.at(name, |form| form.switch(ui, "only one source's", source, || Party::Source));
+                Form::helped(switch, &self.topic, name);
+                if let Some(party) = source {
+                    self.labelled(form, ui, name, Field::Party(party), options);
+                }
+            }
+            Field::Query(filter) => form.block(ui, help, label, |form, ui| query::show(form, ui, filter)),
+            Field::SortKey(key) => {
+                form.row(ui, help, label, |form, ui| form.optional_formula(ui, key, options.unset, None))
+            }
+            Field::Numbers(numbers) => form.at(name, |form| {
+                form.list(ui, numbers, |form, ui, number| {
+                    ui.horizontal_wrapped(|ui| form.magnitude(ui, number));
+                });
+                if form.add(ui, label).clicked() {
+                    numbers.push(Formula::default());
+                }
+            }),
+            Field::NumbersBy(NameKind::Context, context) => {
+                // A new one starts by passing the field on, which is what it is mostly for.
+                let passed_on = |field: &str| Formula::new(format!("context.{}", word(field)));
+                form.at(name, |form| {
+                    form.pairs(ui, NameKind::Context, context, label, passed_on, Form::magnitude)
+                });
+            }
+            Field::NumbersBy(kind, pairs) => form.at(name, |form| form.formulas_by(ui, kind, pairs, label)),
+            value if label.is_empty() => form.at(name, |form| self.control(form, ui, value, options)),
+            value => form.inline(ui, help, label, |form, ui| self.control(form, ui, value, options)),
         }
     }
-}
 
-pub(super) fn further_lines(form: &mut Form<'_>, ui: &mut Ui, topic: &str, step: &mut Step) {
-    match step {
-        Step::Nearby { filter, sort_by, .. } => {
-            let mut scope = form.scope.clone();
-            scope.has_other = true;
-            form.within(scope, |form| {
-                form.block(ui, (topic, "filter"), "Only one who", |form, ui| query::show(form, ui, filter));
-                form.row(ui, (topic, "sort_by"), "Lowest first by", |form, ui| {
-                    form.optional_formula(ui, sort_by, "distance", None)
-                });
-            });
+    fn control(&self, form: &mut Form<'_>, ui: &mut Ui, value: Field<'_>, options: &FieldOptions) {
+        match value {
+            Field::Number(formula) => form.magnitude(ui, formula),
+            Field::Condition(formula) | Field::Expression(formula) => form.formula(ui, formula),
+            Field::OptionalNumber(formula) => form.optional_formula(ui, formula, options.unset, Some(96.0)),
+            // These are short, and a formula needs the rest of the line.
+            Field::Name(kind @ (NameKind::Attribute | NameKind::Context), name) => {
+                form.name_in(ui, 130.0, kind, name)
+            }
+            Field::Name(kind, name) => form.name(ui, kind, name),
+            Field::OptionalName(kind, name) => form.optional_name(ui, kind, name, options.unset),
+            Field::Tags(tags) => form.names_list(ui, NameKind::Tag, tags),
+            Field::Declaration(name) => self.declaration(form, ui, name),
+            Field::Variable(name) => form.one_of(ui, name, self.locals.settable),
+            Field::Text(text) => form.text(ui, text, options.unset, 180.0),
+            Field::Party(party) => {
+                let parties = &PARTIES[..if form.scope.has_other { 3 } else { 2 }];
+                form.choice(ui, "Party", party, parties, 0.0);
+            }
+            Field::Op(op) => form.choice(ui, "Op", op, &OPS, 0.0),
+            Field::CooldownChange(change) => {
+                form.choice(ui, "CooldownChange", change, &COOLDOWN_CHANGES, 0.0)
+            }
+            // These are drawn with their labels.
+            Field::Steps(_)
+            | Field::Flag(_)
+            | Field::OptionalSource(_)
+            | Field::Query(_)
+            | Field::SortKey(_)
+            | Field::Numbers(_)
+            | Field::NumbersBy(..) => {}
+            // Only nodes have these.
+            Field::Weights(_)
+            | Field::Arguments(_)
+            | Field::Inputs(_)
+            | Field::Section(_)
+            | Field::Whom(_)
+            | Field::Count(_)
+            | Field::Shape(_)
+            | Field::Confirmation(_)
+            | Field::Comparison(_) => {}
         }
-        Step::Extend { tags, on, from, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                form.inline(ui, (topic, "tags"), "tagged", |form, ui| {
-                    form.names_list(ui, NameKind::Tag, tags)
-                });
-                party(form, ui, (topic, "on"), on);
-                only_from(form, ui, topic, from);
-            });
+    }
+
+    fn declaration(&self, form: &mut Form<'_>, ui: &mut Ui, name: &mut String) {
+        if form.scope.local(name).or(form.scope.var(name)).is_none() {
+            let taken = [&form.scope.locals[..], &form.scope.vars].concat();
+            form.local_name(ui, name, self.locals.run, &taken);
+        } else if let Some(new) = form.declared_name(ui, name, 120.0) {
+            // The name's uses are not this step's alone, so they keep it.
+            *name = new;
         }
-        Step::ChangeCooldown { ability, tags, on, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                form.inline(ui, (topic, "ability"), "of", |form, ui| {
-                    form.optional_name(ui, NameKind::Ability, ability, "any ability")
-                });
-                form.inline(ui, (topic, "tags"), "tagged", |form, ui| {
-                    form.names_list(ui, NameKind::Tag, tags)
-                });
-                party(form, ui, (topic, "on"), on);
-            });
-        }
-        Step::Modify { on, from, passed_on, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                [("on", on), ("from", from)]
-                    .into_iter()
-                    .for_each(|(field, value)| party(form, ui, (topic, field), value));
-                form.check_box(ui, (topic, "passed_on"), "passed on", passed_on);
-            });
-        }
-        Step::Send { on, from, context, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                [("on", on), ("from", from)].map(|(field, value)| party(form, ui, (topic, field), value))
-            });
-            context_fields(form, ui, context);
-        }
-        Step::Apply { on, from, level, stacks, caller, context, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                [("on", on), ("from", from)]
-                    .into_iter()
-                    .for_each(|(field, value)| party(form, ui, (topic, field), value));
-                optional(form, ui, (topic, "level"), "level", "the same", level);
-                form.inline(ui, (topic, "stacks"), "stacks", |form, ui| form.magnitude(ui, stacks));
-            });
-            form.at("caller", |form| form.formulas_by(ui, NameKind::Tag, caller, "Caller value"));
-            context_fields(form, ui, context);
-        }
-        Step::Remove { on, from, most, stacks, .. } => {
-            ui.horizontal_wrapped(|ui| {
-                party(form, ui, (topic, "on"), on);
-                only_from(form, ui, topic, from);
-                optional(form, ui, (topic, "most"), "at most", "all", most);
-                optional(form, ui, (topic, "stacks"), "stacks of each", "all", stacks);
-            });
-        }
-        Step::Custom { arguments, .. } => form.at("arguments", |form| {
-            form.list(ui, arguments, |form, ui, argument| {
-                drop(ui.horizontal_wrapped(|ui| form.magnitude(ui, argument)))
-            });
-            arguments.extend(form.add(ui, "Argument").clicked().then(Formula::default));
-        }),
-        _ => {}
     }
 }

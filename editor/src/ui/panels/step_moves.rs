@@ -1,6 +1,7 @@
 //! Rearranging a tree of steps.
 
 use gasworks_schemas::assets::Step;
+use gasworks_schemas::graph::Field;
 
 /// Leads to a step, or to the gap before one: an index, then for each level down a branch and an index.
 pub(super) type Address = Vec<usize>;
@@ -21,11 +22,11 @@ pub(super) enum Change {
 
 /// The lists inside a step, each with its field.
 pub(super) fn branches(step: &mut Step) -> Vec<(&'static str, &mut Vec<Step>)> {
-    match step {
-        Step::If { then, otherwise, .. } => vec![("then", then), ("otherwise", otherwise)],
-        Step::Nearby { steps, .. } => vec![("steps", steps)],
-        _ => Vec::new(),
-    }
+    let lists = step.fields().into_iter().filter_map(|(name, field)| match field {
+        Field::Steps(steps) => Some((name, steps)),
+        _ => None,
+    });
+    lists.collect()
 }
 
 fn locate<'a>(steps: &'a mut Vec<Step>, address: &[usize]) -> Option<(&'a mut Vec<Step>, usize)> {

@@ -1,18 +1,22 @@
 //! A tree of steps, which can be dragged within and between its lists.
 
 use egui::{Button, Id, Popup, Response, Sense, Ui};
-use gasworks_schemas::assets::{Reaction, Step};
+use gasworks_schemas::assets::{NameKind, Reaction, Step};
 use gasworks_schemas::formula::Place;
+use gasworks_schemas::graph::Field;
 use gasworks_schemas::path::FieldPath;
 
 use super::modifiers::likely_attribute;
-use super::step_fields::{first_line, folded_note, further_lines, rarer};
+use super::step_fields::{self, Locals};
 use super::step_moves::{Address, Change, branches, can_move, shifted};
 use crate::analysis::words::free_name;
-use crate::ui::theme::{ROW, bold, icons, palette};
+use crate::ui::theme::{ROW, icons, palette};
 use crate::ui::widgets::{Form, TreeRow, column, icon_button};
 
 const INDENT: f32 = 20.0;
+
+/// These lead the add menu. The other steps follow as they are declared.
+const COMMON_STEPS: [&str; 5] = ["Modify", "Apply", "Remove", "RemoveSelf", "If"];
 
 /// One run of steps, whose `Let` names last to its end.
 struct Run {
@@ -72,18 +76,16 @@ impl Run {
     }
 
     fn new_step(&self, form: &Form<'_>, ui: &mut Ui) -> Option<Step> {
-        let applies =
-            |step: &Step| !(matches!(step, Step::RemoveSelf { .. }) && form.scope.place == Place::OnExecute);
-        let blanks =
-            || Step::blanks().into_iter().filter(applies).map(|step| (step.keyword(), step)).collect();
-        let mut step = form.add_one_of(ui, "Step", "Step", blanks)?;
-        match &mut step {
-            Step::Modify { attribute, .. } => *attribute = likely_attribute(form.names()),
-            Step::Set { name, .. } => *name = self.settable(form).pop().unwrap_or_default(),
-            Step::Let { name, .. } => {
-                *name = free_name(name, |name| form.scope.local(name).or(form.scope.var(name)).is_some())
+        let mut step = form.add_one_of(ui, "Step", "Step", || menu(form.scope.place))?;
+        for (_, field) in step.fields() {
+            match field {
+                Field::Name(NameKind::Attribute, attribute) => *attribute = likely_attribute(form.names()),
+                Field::Variable(name) => *name = self.settable(form).pop().unwrap_or_default(),
+                Field::Declaration(name) => {
+                    *name = free_name(name, |name| form.scope.local(name).or(form.scope.var(name)).is_some())
+                }
+                _ => {}
             }
-            _ => {}
         }
         Some(step)
     }
@@ -93,26 +95,10 @@ impl Run {
         let head = ui.horizontal_top(|ui| {
             ui.spacing_mut().item_spacing.x = 0.0;
             self.handle(form, ui, at, steps, index);
-            let step = &mut steps[index];
-            let (topic, (rarer, is_in_use)) = (&format!("Step.{}", step.keyword()), rarer(step));
             column(ui, ui.available_width() - ROW, |ui| {
                 ui.spacing_mut().item_spacing.x = 6.0;
-                let line = ui.horizontal_wrapped(|ui| {
-                    Form::helped(
-                        ui.label(bold(step.keyword()).color(palette(ui).accent)),
-                        "Step",
-                        step.keyword(),
-                    );
-                    let shows_more = rarer.is_empty() || form.disclosure(ui, rarer, is_in_use);
-                    first_line(form, ui, topic, &self.path, &self.settable(form), step);
-                    if !shows_more {
-                        folded_note(ui, step);
-                    }
-                    shows_more
-                });
-                if line.inner {
-                    further_lines(form, ui, topic, step);
-                }
+                let locals = Locals { run: &self.path, settable: &self.settable(form) };
+                step_fields::show(form, ui, locals, &mut steps[index]);
             });
             if icon_button(ui, icons::TRASH, &format!("Remove {}", form.spoken())).clicked() {
                 self.change = Some(Change::Remove(at.to_vec()));
@@ -131,9 +117,14 @@ impl Run {
     }
 
     fn inner_lists(&mut self, form: &mut Form<'_>, ui: &mut Ui, at: &[usize], step: &mut Step) {
-        let (topic, had_other) = (&format!("Step.{}", step.keyword()), form.scope.has_other);
-        form.scope.has_other |= matches!(step, Step::Nearby { .. });
-        for (branch, (field, steps)) in branches(step).into_iter().enumerate() {
+        let topic = &format!("Step.{}", step.keyword());
+        let had_other = form.scope.has_other;
+        let lists = step.fields_with_options().filter_map(|field| match field.value {
+            Field::Steps(steps) => Some((field.name, field.options, steps)),
+            _ => None,
+        });
+        for (branch, (field, options, steps)) in lists.enumerate() {
+            form.scope.has_other = had_other || options.has_other;
             let (list, is_empty) = ([at, &[branch]].concat(), steps.is_empty());
             let mut contents = |ui: &mut Ui| form.at(field, |form| self.list(form, ui, &list, steps));
             ui.push_id(field, |ui| {
@@ -180,6 +171,18 @@ impl Run {
             }
         }
     }
+}
+
+/// The steps that can be added in a place, each with its keyword.
+fn menu(place: Place) -> Vec<(&'static str, Step)> {
+    let mut steps = Step::blanks();
+    if place == Place::OnExecute {
+        steps.retain(|step| !matches!(step, Step::RemoveSelf { .. }));
+    }
+    steps.sort_by_key(|step| {
+        COMMON_STEPS.iter().position(|common| *common == step.keyword()).unwrap_or(usize::MAX)
+    });
+    steps.into_iter().map(|step| (step.keyword(), step)).collect()
 }
 
 /// What a step's menu offers. An entry with no change is greyed out.

@@ -203,7 +203,7 @@ impl Visitor for Reader<'_> {
         }
     }
 
-    fn step(&mut self, site: &Site, step: &Step) {
+    fn step(&mut self, site: &Site, step: &mut Step) {
         match step {
             _ if self.is_skipped(&site.path) => {}
             Step::Modify { on: Party::Other, .. }

@@ -96,7 +96,7 @@ impl Walk<'_> {
         });
     }
 
-    fn values<V>(
+    pub(super) fn values<V>(
         &mut self,
         field: &'static str,
         pairs: &mut Pairs<V>,
@@ -128,35 +128,9 @@ impl Walk<'_> {
         let shared = self.site.scope.locals.len();
         for (field, value) in node.fields() {
             match value {
-                Field::Number(formula) | Field::Condition(formula) | Field::Expression(formula) => {
-                    self.formula(field, formula);
-                }
-                Field::OptionalNumber(formula) | Field::SortKey(formula) => {
-                    self.formula(field, formula.as_mut())
-                }
-                Field::Weights(weights) => self.each(field, weights, Self::formula_here),
-                Field::Arguments(arguments) => self.values(field, arguments, Self::formula_here),
-                Field::Inputs(inputs) => {
-                    self.site.scope.locals.extend(inputs.iter().cloned());
-                    self.list(field, &Mentioned::Local, Role::Declaration, inputs);
-                }
-                Field::Name(kind, name) | Field::OptionalName(kind, Some(name)) => {
-                    if !(kind == NameKind::Tag && name.is_empty() && is_wired(field)) {
-                        self.name(field, kind, name);
-                    }
-                }
-                Field::Tags(tags) => self.tags(field, tags),
-                Field::Variable(name) => self.mention(field, &Mentioned::Local, Role::Use, name),
-                Field::Query(query) => self.query(field, Some(query)),
-                Field::OptionalName(_, None)
-                | Field::Section(_)
-                | Field::Whom(_)
-                | Field::Flag(_)
-                | Field::Count(_)
-                | Field::Shape(_)
-                | Field::Confirmation(_)
-                | Field::Comparison(_)
-                | Field::CooldownChange(_) => {}
+                Field::Name(NameKind::Tag, tag) | Field::OptionalName(NameKind::Tag, Some(tag))
+                    if tag.is_empty() && is_wired(field) => {}
+                value => self.field(field, value),
             }
         }
         self.site.scope.locals.truncate(shared);

@@ -2,6 +2,7 @@
 
 mod abilities;
 mod effects;
+mod fields;
 mod scenarios;
 
 use super::{Role, Site, Visitor};
