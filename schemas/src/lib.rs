@@ -26,6 +26,8 @@ pub mod references;
 #[cfg(feature = "store")]
 #[doc(hidden)]
 pub mod rename;
+#[doc(hidden)]
+pub mod sort;
 #[cfg(feature = "store")]
 #[doc(hidden)]
 pub mod store;
@@ -36,6 +38,8 @@ pub use formula::Formula;
 pub use project::Project;
 #[doc(hidden)]
 pub use project::{AssetFile, SETTINGS_FILE};
+#[doc(hidden)]
+pub use smol_str::SmolStr;
 #[cfg(feature = "store")]
 pub use store::LoadError;
 

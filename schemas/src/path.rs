@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use smallvec::SmallVec;
+
 /// One move down into a value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Segment {
@@ -25,17 +27,25 @@ impl From<usize> for Segment {
 }
 
 /// The way from an asset's top to one of its values, printed as `modifiers[0].magnitude`.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct FieldPath(Vec<Segment>);
+#[derive(Debug, Default, PartialEq, Eq, Hash)]
+pub struct FieldPath(SmallVec<[Segment; INLINE_DEPTH]>);
+
+/// The check and the compiler make a path for every field that they pass, and few are deeper than this.
+const INLINE_DEPTH: usize = 5;
+
+impl Clone for FieldPath {
+    fn clone(&self) -> Self {
+        // One copy, where `SmallVec::clone` goes item by item.
+        Self(SmallVec::from_slice(&self.0))
+    }
+}
 
 impl FieldPath {
+    #[inline(never)]
     pub fn of(field: &'static str) -> Self {
-        Self(vec![field.into()])
-    }
-
-    /// An empty one, with room to go so deep.
-    pub(crate) fn with_capacity(depth: usize) -> Self {
-        Self(Vec::with_capacity(depth))
+        let mut path = Self::default();
+        path.0.push(field.into());
+        path
     }
 
     #[must_use]
@@ -43,17 +53,19 @@ impl FieldPath {
         self.joined(segment.into())
     }
 
+    #[inline(never)]
     fn joined(&self, segment: Segment) -> Self {
-        let mut segments = Vec::with_capacity(self.0.len() + 1);
-        segments.extend_from_slice(&self.0);
-        segments.push(segment);
-        Self(segments)
+        let mut path = self.clone();
+        path.0.push(segment);
+        path
     }
 
+    #[inline(never)]
     pub fn push(&mut self, segment: impl Into<Segment>) {
         self.0.push(segment.into());
     }
 
+    #[inline(never)]
     pub fn pop(&mut self) {
         self.0.pop();
     }

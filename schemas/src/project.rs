@@ -6,6 +6,7 @@ use std::sync::{Arc, OnceLock};
 use crate::Diagnostic;
 use crate::assets::{Asset, AssetKind, Settings};
 use crate::references::{Usage, usages_in};
+use crate::sort::sort_by;
 
 /// The file that makes a folder a project.
 pub const SETTINGS_FILE: &str = "gasworks.ron";
@@ -32,7 +33,7 @@ pub struct AssetFile {
     pub(crate) kind: AssetKind,
     pub(crate) text: String,
     pub(crate) encoding: Encoding,
-    pub(crate) asset: Option<Asset>,
+    pub(crate) asset: Option<Box<Asset>>,
     pub(crate) unreadable: Vec<Diagnostic>,
     /// The parts of the text that the asset leaves out, since they were not understood.
     pub(crate) unread: Vec<Range<usize>>,
@@ -52,7 +53,8 @@ impl PartialEq for AssetFile {
 #[doc(hidden)]
 impl AssetFile {
     /// A file with no text, such as one from a bundle.
-    pub fn bare(path: &str, asset: Asset) -> Self {
+    pub fn bare(path: &str, asset: impl Into<Box<Asset>>) -> Self {
+        let asset = asset.into();
         let kind = asset.kind();
         Self { asset: Some(asset), ..Self::without_text(path, kind) }
     }
@@ -103,10 +105,20 @@ impl AssetFile {
             return name;
         }
         // Sorting thousands of files by name calls this often.
-        let file_name =
-            &self.path[self.path.bytes().rposition(|byte| byte == b'/').map_or(0, |slash| slash + 1)..];
-        let dots = file_name.bytes().enumerate().rev().filter(|(_, byte)| *byte == b'.');
-        &file_name[..dots.take(2).last().map_or(file_name.len(), |(dot, _)| dot)]
+        let mut start = 0;
+        let mut end = self.path.len();
+        let mut dots = 0;
+        for (position, byte) in self.path.bytes().enumerate().rev() {
+            if byte == b'/' {
+                start = position + 1;
+                break;
+            }
+            if byte == b'.' && dots < 2 {
+                dots += 1;
+                end = position;
+            }
+        }
+        &self.path[start..end]
     }
 
     pub fn kind(&self) -> AssetKind {
@@ -119,7 +131,7 @@ impl AssetFile {
 
     /// What could be read. A broken file may still give most of its asset, so that its names stay declared.
     pub fn asset(&self) -> Option<&Asset> {
-        self.asset.as_ref()
+        self.asset.as_deref()
     }
 
     /// Every use of a project's name in its asset. They are found once.
@@ -158,7 +170,7 @@ impl Project {
     }
 
     pub fn of(mut files: Vec<Arc<AssetFile>>, skipped: Vec<Diagnostic>) -> Self {
-        files.sort_by(|one, other| one.path().cmp(other.path()));
+        sort_by(&mut files, |one, other| one.path().cmp(other.path()));
         files.dedup_by(|one, other| one.path() == other.path());
         Self { files: Arc::new(files), skipped }
     }

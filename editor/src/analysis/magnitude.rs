@@ -37,7 +37,7 @@ fn number(expr: &Expr) -> Option<f64> {
 }
 
 /// Splits off a number that is added on either side, or subtracted.
-fn without_sum(expr: &Expr) -> (&Expr, f64) {
+fn without_sum<'a>(expr: &'a Expr<'a>) -> (&'a Expr<'a>, f64) {
     let split = match &expr.kind {
         ExprKind::Binary(BinaryOp::Add, left, right) => {
             number(right).map(|added| (left, added)).or(number(left).map(|added| (right, added)))
@@ -48,7 +48,7 @@ fn without_sum(expr: &Expr) -> (&Expr, f64) {
     split.map_or((expr, 0.0), |(rest, added)| (rest, added))
 }
 
-fn without_factor(expr: &Expr) -> (&Expr, f64) {
+fn without_factor<'a>(expr: &'a Expr<'a>) -> (&'a Expr<'a>, f64) {
     let split = match &expr.kind {
         ExprKind::Binary(BinaryOp::Multiply, left, right) => {
             number(left).map(|factor| (right, factor)).or(number(right).map(|factor| (left, factor)))
@@ -59,7 +59,7 @@ fn without_factor(expr: &Expr) -> (&Expr, f64) {
     split.map_or((expr, 1.0), |(rest, factor)| (rest, factor))
 }
 
-fn arguments_of<'a>(function: &str, expr: &'a Expr) -> &'a [Expr] {
+fn arguments_of<'a>(function: &str, expr: &'a Expr<'a>) -> &'a [Expr<'a>] {
     match &expr.kind {
         ExprKind::Call(name, arguments) if name.text == function => arguments,
         _ => &[],
@@ -86,7 +86,7 @@ impl Magnitude {
         }
         let expr = parse(formula.text()).ok()?;
         let (core, factor) = without_factor(&expr);
-        let quoted = |expr: &Expr| expr.as_word().filter(|word| word.quoted).map(|word| word.text.clone());
+        let quoted = |expr: &Expr| expr.as_word().filter(|word| word.quoted).map(|word| word.text.to_owned());
         match (arguments_of("curve", core), arguments_of("caller", core)) {
             ([name, x], _) if x.as_word().is_some_and(|word| word.text == "level") => {
                 Some(Self::Curve { factor, name: quoted(name)? })
@@ -106,11 +106,11 @@ impl Magnitude {
         let (read, snapshot) =
             if let [inner] = arguments_of("snapshot", read) { (inner, true) } else { (read, false) };
         let ExprKind::Path(words) = &read.kind else { return None };
-        let (actor, name) = words.split_first().filter(|(actor, name)| {
-            !name.is_empty() && ["source", "target"].contains(&actor.text.as_str())
-        })?;
-        let name = name.iter().map(|part| part.text.as_str()).collect::<Vec<_>>().join(".");
-        Some(Self::Attribute { actor: actor.text.clone(), name, snapshot, before, factor, after })
+        let (actor, name) = words
+            .split_first()
+            .filter(|(actor, name)| !name.is_empty() && ["source", "target"].contains(&actor.text))?;
+        let name = name.iter().map(|part| part.text).collect::<Vec<_>>().join(".");
+        Some(Self::Attribute { actor: actor.text.to_owned(), name, snapshot, before, factor, after })
     }
 
     pub fn formula(&self) -> Formula {

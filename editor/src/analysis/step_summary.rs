@@ -189,14 +189,14 @@ fn set(subject: &str, name: &str, formula: &Formula) -> String {
     let short = |text: &str| if is_identifier(text) { text.to_owned() } else { value(&Formula::new(text)) };
     let relative = parse(formula.text()).ok().and_then(|expr| {
         let ExprKind::Binary(op, left, _) = &expr.kind else { return None };
-        let word = left.as_word().filter(|word| same_name(&word.text, name))?;
+        let word = left.as_word().filter(|word| same_name(word.text, name))?;
         let (verb, sign) = match op {
             BinaryOp::Add => ("raises", '+'),
             BinaryOp::Subtract => ("lowers", '-'),
             BinaryOp::Multiply => ("multiplies", '*'),
             _ => return None,
         };
-        let by = formula.text().trim().strip_prefix(word.text.as_str())?.trim().strip_prefix(sign)?;
+        let by = formula.text().trim().strip_prefix(word.text)?.trim().strip_prefix(sign)?;
         Some(format!("{verb} {subject} by {}", short(by.trim())))
     });
     relative.unwrap_or_else(|| format!("sets {subject} to {}", short(&formula.to_string())))

@@ -1,5 +1,6 @@
 //! The frame around bundles and saved worlds: eight bytes of magic, a version, a CRC-32, then MessagePack.
 
+mod fields;
 mod reader;
 
 use serde::de::DeserializeOwned;

@@ -13,6 +13,7 @@ use rmp_serde::decode::Error as Cause;
 use serde::de::{self, DeserializeSeed, Deserializer, Error as _, Expected, Unexpected, Visitor};
 
 use super::DEEPEST;
+use super::fields::{Fields, Variant};
 
 /// Boxed, since every step of every decoder passes one on.
 #[derive(Debug, thiserror::Error)]
@@ -27,14 +28,36 @@ impl From<Cause> for Error {
     }
 }
 
+/// Keeps serde's own wording, and the code that formats it, out of every type's decoder.
+macro_rules! outlined {
+    ($($method:ident($($argument:ident: $kind:ty),*);)*) => {$(
+        #[cold]
+        #[inline(never)]
+        fn $method($($argument: $kind),*) -> Self {
+            Cause::$method($($argument),*).into()
+        }
+    )*};
+}
+
 impl de::Error for Error {
+    outlined! {
+        invalid_type(found: Unexpected<'_>, expected: &dyn Expected);
+        invalid_value(found: Unexpected<'_>, expected: &dyn Expected);
+        invalid_length(length: usize, expected: &dyn Expected);
+        missing_field(field: &'static str);
+        duplicate_field(field: &'static str);
+    }
+
     #[inline(never)]
     fn custom<T: fmt::Display>(message: T) -> Self {
         Cause::Syntax(message.to_string()).into()
     }
 }
 
-type Result<T, E = Error> = std::result::Result<T, E>;
+pub(super) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// The names of a struct's fields or of an enum's variants.
+pub(super) type Names = &'static [&'static str];
 
 /// A value, or the start of one that holds others.
 #[derive(Clone, Copy)]
@@ -75,9 +98,9 @@ impl Token<'_> {
 
 /// An array or a map that is being read.
 #[derive(Clone, Copy)]
-struct Open<'de> {
-    is_map: bool,
-    length: u32,
+pub(super) struct Open<'de> {
+    pub is_map: bool,
+    pub length: u32,
     /// For binary data that is read as an array: what follows it.
     after_bytes: Option<&'de [u8]>,
 }
@@ -95,11 +118,22 @@ pub(crate) struct Reader<'de> {
     in_bytes: bool,
     /// Why the last identifier was no text.
     bad_name: Option<Utf8Error>,
+    /// The last identifier, if it was none of the names that were expected.
+    stray_name: Option<Cow<'de, str>>,
+    /// What the open structs that are stored as arrays call themselves in an error.
+    pub(super) array_structs: Vec<String>,
 }
 
 impl<'de> Reader<'de> {
     pub fn new(body: &'de [u8]) -> Self {
-        Self { rest: body, depth: 0, in_bytes: false, bad_name: None }
+        Self {
+            rest: body,
+            depth: 0,
+            in_bytes: false,
+            bad_name: None,
+            stray_name: None,
+            array_structs: Vec::new(),
+        }
     }
 
     fn marker(&mut self) -> Result<Marker> {
@@ -184,6 +218,23 @@ impl<'de> Reader<'de> {
         })
     }
 
+    /// The next value's bytes and what follows them, if it is text of under 32 bytes, as most values are.
+    #[inline]
+    fn peek_short_text(&self) -> Option<(&'de [u8], &'de [u8])> {
+        let (marker, rest) = self.rest.split_first()?;
+        match Marker::from_u8(*marker) {
+            Marker::FixStr(length) if !self.in_bytes => rest.split_at_checked(length.into()),
+            _ => None,
+        }
+    }
+
+    pub(super) fn nil(&mut self) -> Result<()> {
+        match self.marker()? {
+            Marker::Null => Ok(()),
+            other => Err(Cause::TypeMismatch(other).into()),
+        }
+    }
+
     /// Nil, a truth or a number.
     #[inline(never)]
     fn scalar(&mut self) -> Result<Token<'de>> {
@@ -200,6 +251,7 @@ impl<'de> Reader<'de> {
 
     #[inline(never)]
     fn identifier(&mut self, expected: &dyn Expected) -> Result<Identifier<'de>> {
+        self.bad_name = None;
         match self.token()? {
             Token::Text(name) => Ok(Identifier::Name(name.into())),
             Token::Unsigned(index) => Ok(Identifier::Index(index)),
@@ -209,6 +261,49 @@ impl<'de> Reader<'de> {
                 Ok(Identifier::Name(String::from_utf8_lossy(bytes)))
             }
             other => Err(other.instead_of(expected)),
+        }
+    }
+
+    /// Reads an identifier as its index among `names`, looking from `likely` on first. An unknown name is `u64::MAX`.
+    #[inline(never)]
+    pub(super) fn index_among(
+        &mut self,
+        names: Names,
+        likely: usize,
+        expected: &dyn Expected,
+    ) -> Result<u64> {
+        if let Some((bytes, rest)) = self.peek_short_text()
+            && let Some(later) = names.get(likely..)
+            && let Some(offset) = later.iter().position(|name| name.as_bytes() == bytes)
+        {
+            self.rest = rest;
+            return Ok((likely + offset) as u64);
+        }
+        self.stray_name = None;
+        match self.identifier(expected)? {
+            Identifier::Index(index) => Ok(index),
+            Identifier::Name(name) => match names.iter().position(|known| *known == name) {
+                Some(index) => Ok(index as u64),
+                None => {
+                    self.stray_name = Some(name);
+                    Ok(u64::MAX)
+                }
+            },
+        }
+    }
+
+    /// The error for an [index](Self::index_among) that a type has refused, by the name that it stood for.
+    #[cold]
+    #[inline(never)]
+    pub(super) fn refused_index(
+        &self,
+        error: Error,
+        names: Names,
+        unknown: fn(&str, Names) -> Error,
+    ) -> Error {
+        match &self.stray_name {
+            Some(name) => self.unknown_name(unknown(name, names)),
+            None => error,
         }
     }
 
@@ -241,7 +336,7 @@ impl<'de> Reader<'de> {
 
     /// Starts a struct, which can be a map or an array.
     #[inline(never)]
-    fn open_struct(&mut self, expected: &dyn Expected) -> Result<Open<'de>> {
+    pub(super) fn open_struct(&mut self, expected: &dyn Expected) -> Result<Open<'de>> {
         match self.token()? {
             token @ (Token::Map(_) | Token::Array(_) | Token::Binary(_)) => self.enter(token, expected),
             other => Err(other.instead_of(expected)),
@@ -263,7 +358,7 @@ impl<'de> Reader<'de> {
     }
 
     #[inline(never)]
-    fn close(&mut self, open: &Open<'de>, left: u32) -> Result<()> {
+    pub(super) fn close(&mut self, open: &Open<'de>, left: u32) -> Result<()> {
         self.depth -= 1;
         if let Some(rest) = open.after_bytes {
             self.rest = rest;
@@ -373,10 +468,20 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     scalars!(deserialize_u8 deserialize_u16 deserialize_u32 deserialize_u64);
     scalars!(deserialize_i8 deserialize_i16 deserialize_i32 deserialize_i64);
 
-    serde::forward_to_deserialize_any!(char str string bytes byte_buf unit unit_struct ignored_any);
+    #[inline(never)]
+    fn deserialize_string<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        if let Some((bytes, rest)) = self.peek_short_text()
+            && let Ok(text) = str::from_utf8(bytes)
+        {
+            self.rest = rest;
+            return visitor.visit_borrowed_str(text);
+        }
+        self.deserialize_any(visitor)
+    }
+
+    serde::forward_to_deserialize_any!(char str bytes byte_buf unit unit_struct ignored_any);
 
     fn deserialize_identifier<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
-        self.bad_name = None;
         match self.identifier(&visitor)? {
             Identifier::Name(name) => visitor.visit_str(&name).map_err(|error| self.unknown_name(error)),
             Identifier::Index(index) => visitor.visit_u64(index),
@@ -414,18 +519,17 @@ impl<'de> Deserializer<'de> for &mut Reader<'de> {
     }
 
     #[inline(never)]
-    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
-        let open = self.open_struct(&visitor)?;
-        self.items(
-            open,
-            |items| if open.is_map { visitor.visit_map(items) } else { visitor.visit_seq(items) },
-        )
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, names: Names, visitor: V) -> Result<V::Value> {
+        let mut fields = Fields::open(self, names, &visitor)?;
+        let mut result = visitor.visit_map(&mut fields);
+        fields.finish(result.as_mut().err());
+        result
     }
 
     #[inline(never)]
-    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, names: Names, visitor: V) -> Result<V::Value> {
         let has_value = self.open_enum(&visitor)?;
-        visitor.visit_enum(Variant { reader: self, has_value })
+        visitor.visit_enum(Variant { reader: self, names, has_value })
     }
 }
 
@@ -465,61 +569,5 @@ impl<'de> de::MapAccess<'de> for Items<'_, 'de> {
 
     fn size_hint(&self) -> Option<usize> {
         Some(self.left as usize)
-    }
-}
-
-struct Variant<'a, 'de> {
-    reader: &'a mut Reader<'de>,
-    has_value: bool,
-}
-
-impl<'a, 'de> Variant<'a, 'de> {
-    #[inline(never)]
-    fn value(self, kind: &str) -> Result<&'a mut Reader<'de>> {
-        if self.has_value {
-            Ok(self.reader)
-        } else {
-            Err(Error::invalid_type(Unexpected::UnitVariant, &kind))
-        }
-    }
-}
-
-impl<'de> de::EnumAccess<'de> for Variant<'_, 'de> {
-    type Error = Error;
-    type Variant = Self;
-
-    fn variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<(T::Value, Self)> {
-        Ok((seed.deserialize(&mut *self.reader)?, self))
-    }
-}
-
-impl<'de> de::VariantAccess<'de> for Variant<'_, 'de> {
-    type Error = Error;
-
-    #[inline(never)]
-    fn unit_variant(self) -> Result<()> {
-        if !self.has_value {
-            return Ok(());
-        }
-        match self.reader.marker()? {
-            Marker::Null => Ok(()),
-            other => Err(Cause::TypeMismatch(other).into()),
-        }
-    }
-
-    fn newtype_variant_seed<T: DeserializeSeed<'de>>(self, seed: T) -> Result<T::Value> {
-        seed.deserialize(self.value("newtype variant")?)
-    }
-
-    fn tuple_variant<V: Visitor<'de>>(self, _: usize, visitor: V) -> Result<V::Value> {
-        self.value("tuple variant")?.deserialize_seq(visitor)
-    }
-
-    fn struct_variant<V: Visitor<'de>>(
-        self,
-        fields: &'static [&'static str],
-        visitor: V,
-    ) -> Result<V::Value> {
-        self.value("struct variant")?.deserialize_struct("", fields, visitor)
     }
 }

@@ -3,7 +3,8 @@
 
 use gasworks_schemas::assets::{Asset, AssetKind};
 use gasworks_schemas::check::Checked;
-use gasworks_schemas::limits::{self, LARGEST_PROJECT, MOST_FILES, MOST_PROJECT_VALUES, grouped};
+use gasworks_schemas::limits::{self, LARGEST_PROJECT, MAX_FILES, MAX_PROJECT_VALUES, grouped};
+use gasworks_schemas::sort::sort_by_key;
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -16,7 +17,7 @@ const BUNDLE: Envelope = Envelope { noun: "bundle", magic: b"GASWBNDL", version:
 
 /// With room for the names of fields, and the defaults, that a project's files leave out.
 const LARGEST: usize = 4 * LARGEST_PROJECT;
-const MOST_VALUES: usize = MOST_PROJECT_VALUES * 3 / 2;
+const MAX_VALUES: usize = MAX_PROJECT_VALUES * 3 / 2;
 /// In bytes.
 const SMALLEST_ASSET: usize = 8;
 
@@ -48,7 +49,7 @@ pub(super) fn encode(checked: &Checked, cheats: Cheats) -> Vec<u8> {
         }
     }
     // Moving files between folders does not change the bundle.
-    assets.sort_by_key(|(name, asset)| (asset.kind(), *name));
+    sort_by_key(&mut assets, |(name, asset)| (asset.kind(), *name));
     BUNDLE.seal(&Bundle { assets })
 }
 
@@ -57,17 +58,17 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Project, DecodeError> {
     let body = BUNDLE.body(bytes)?;
     if body.len() > LARGEST {
         return Err(past(format!("more than {} MiB", LARGEST >> 20)));
-    } else if has_more_values(body, MOST_VALUES) {
-        return Err(past(format!("more than {} values", grouped(MOST_VALUES as u64))));
+    } else if has_more_values(body, MAX_VALUES) {
+        return Err(past(format!("more than {} values", grouped(MAX_VALUES as u64))));
     }
     // An asset is large even when it is empty, so they are counted first.
-    if body.len() > MOST_FILES * SMALLEST_ASSET
-        && contents::<Bundle<IgnoredAny, IgnoredAny>>(body)?.assets.len() > MOST_FILES
+    if body.len() > MAX_FILES * SMALLEST_ASSET
+        && contents::<Bundle<IgnoredAny, IgnoredAny>>(body)?.assets.len() > MAX_FILES
     {
-        return Err(past(format!("more than {} assets", grouped(MOST_FILES as u64))));
+        return Err(past(format!("more than {} assets", grouped(MAX_FILES as u64))));
     }
-    let bundle: Bundle<String, Asset> = contents(body)?;
-    let mut files = Vec::new();
+    let bundle: Bundle<String, Box<Asset>> = contents(body)?;
+    let mut files = Vec::with_capacity(bundle.assets.len());
     // Of two assets with one name, the later stands.
     for (index, (name, mut asset)) in bundle.assets.into_iter().enumerate().rev() {
         let path = match asset.kind() {

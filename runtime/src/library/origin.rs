@@ -1,30 +1,30 @@
 use std::fmt;
 
-use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{Asset, NameKind};
 use gasworks_schemas::formula::Place;
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::{FieldPath, Segment};
+use gasworks_schemas::{Formula, SmolStr};
 
 use super::Library;
 
 /// A formula, and where it is written.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FormulaOrigin {
-    asset: String,
+    asset: SmolStr,
     place: Place,
     path: FieldPath,
-    text: String,
-    sets: Option<String>,
+    text: Formula,
+    sets: Option<SmolStr>,
 }
 
 impl FormulaOrigin {
     pub(super) fn new(asset: &str, place: Place, path: &FieldPath, formula: &Formula) -> Self {
-        Self { asset: asset.to_owned(), place, path: path.clone(), text: formula.to_string(), sets: None }
+        Self { asset: asset.into(), place, path: path.clone(), text: formula.clone(), sets: None }
     }
 
     pub(super) fn setting(self, name: &str) -> Self {
-        Self { sets: Some(name.to_owned()), ..self }
+        Self { sets: Some(name.into()), ..self }
     }
 
     /// The name that it gives a value to, if it is that of a `Let`, a `Set` or a var.
@@ -35,7 +35,7 @@ impl FormulaOrigin {
 
     /// The formula.
     pub fn text(&self) -> &str {
-        &self.text
+        self.text.text()
     }
 
     /// The name of the effect, ability, attribute or other thing that it belongs to.

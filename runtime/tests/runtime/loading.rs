@@ -1,11 +1,15 @@
 //! A bundle loads by a reader and a check of its own. They must refuse what `rmp_serde` and the full check refuse, in
 //! the same words.
 
+use std::collections::{HashMap, HashSet};
+use std::fs;
+use std::path::Path;
+
 use gasworks_runtime::{DecodeError, Library};
 use gasworks_schemas::assets::{Asset, AssetKind};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::{AssetFile, Diagnostic, Project, SETTINGS_FILE};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::arena::library;
 use crate::battle;
@@ -82,6 +86,58 @@ fn nesting_is_refused_at_the_depth_at_which_rmp_serde_refuses_it() {
         |depth| [&bundle[..BODY], b"\x82\xa1x", &vec![0x91; depth], &[0], &bundle[BODY + 1..]].concat();
     assert!(!assert_read_alike(nested(126)));
     assert!(assert_read_alike(nested(127)));
+}
+
+#[test]
+fn a_struct_stored_as_an_array_is_read_as_rmp_serde_reads_it() {
+    let bundle = sample_bundle();
+    let header = &bundle[..BODY];
+    let is_refused = |body: Vec<u8>| assert_read_alike([header, &body].concat());
+    assert!(!is_refused(as_arrays("Curve", ("", [(1, 2)]))));
+    assert!(!is_refused(as_arrays("Curve", ("", [(1, 2)], "Linear"))));
+    assert!(is_refused(as_arrays("Curve", ("", [(1, 2)], "Linear", "too many"))));
+    // An attribute needs its name.
+    assert!(!is_refused(as_arrays("Attributes", ("", (), [["Health"]]))));
+    assert!(is_refused(as_arrays("Attributes", ("", (), [[0; 0]]))));
+    // These leave their default fields out, which puts the others in the wrong places.
+    for asset in read_by_rmp_serde(&bundle).unwrap().assets {
+        is_refused(rmp_serde::to_vec(&([asset],)).unwrap());
+    }
+}
+
+/// The body of a bundle of one asset, with the fields in order and without their names.
+fn as_arrays(kind: &str, fields: impl Serialize) -> Vec<u8> {
+    rmp_serde::to_vec(&([("Name", HashMap::from([(kind, fields)]))],)).unwrap()
+}
+
+#[test]
+fn an_empty_array_in_place_of_a_struct_is_read_as_rmp_serde_reads_it() {
+    let bundle = sample_bundle();
+    let mut refused = 0;
+    let mut seen = HashSet::new();
+    for place in BODY + 4..bundle.len() {
+        // Each map that follows a name, once for each name. What was in it is then read as further values.
+        if (0x80..0x90).contains(&bundle[place]) && seen.insert(&bundle[place - 4..place]) {
+            let mut copy = bundle.clone();
+            copy[place] = 0x90;
+            refused += usize::from(assert_read_alike(copy));
+        }
+    }
+    assert!(refused > 50, "{refused}");
+}
+
+/// The reader gives a type the index of a name, and serde lists aliases among the names.
+#[test]
+fn no_stored_type_has_an_alias() {
+    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
+    let mut waiting = vec![root.join("src"), root.join("../schemas/src/assets")];
+    while let Some(path) = waiting.pop() {
+        if path.is_dir() {
+            waiting.extend(fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path()));
+        } else if path.extension().is_some_and(|extension| extension == "rs") {
+            assert!(!fs::read_to_string(&path).unwrap().contains("alias = \""), "{}", path.display());
+        }
+    }
 }
 
 fn project_of(bundle: Bundle) -> Project {

@@ -10,7 +10,7 @@ use super::problems::Problems;
 use super::supply::{Ledger, Supply};
 use super::{Diagnostic, check_with, missing_settings};
 use crate::assets::AssetKind;
-use crate::limits::MOST_PROBLEMS;
+use crate::limits::MAX_PROBLEMS;
 use crate::names::Names;
 use crate::{AssetFile, Project, SETTINGS_FILE};
 
@@ -87,7 +87,7 @@ impl Findings {
         let mut wider = self.ledgers[place].warnings(file.path(), names, &self.supply);
         wider.extend(rivals.get(file.path()).cloned());
         wider.extend_from_slice(self.prediction.warnings(file.path()));
-        let found = check_with(project, names, file, Some(wider), Problems::up_to(MOST_PROBLEMS));
+        let found = check_with(project, names, file, Some(wider), Problems::up_to(MAX_PROBLEMS));
         match (found, self.by_file.get(file.path())) {
             (found, known) if *found == *known.map_or(&[][..], |known| known) => {}
             (found, _) if found.is_empty() => drop(Arc::make_mut(&mut self.by_file).remove(file.path())),

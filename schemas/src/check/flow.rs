@@ -4,6 +4,7 @@ use super::calls::Summary;
 use super::reach::Arrows;
 use crate::assets::{Confirmation, Node};
 use crate::graph::{End, PinKind, Wire, Wiring};
+use crate::sort::sort_by_key;
 
 /// Whether running one thing runs another at once.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,7 +60,7 @@ impl<'a> Flow<'a> {
         let enders = (0..self.summaries.len()).filter(|node| self.summaries[*node].ends);
         let may_end = self.perhaps_at_once().leading_to(enders);
         let mut wires: Vec<&Wire> = self.runs().collect();
-        wires.sort_by_key(|wire| (wire.from.node, wire.from.pin));
+        sort_by_key(&mut wires, |wire| (wire.from.node, wire.from.pin));
         // A node's later wires do not run if an earlier one has ended the ability.
         let mut is_cut: Vec<bool> = self.summaries.iter().map(|summary| summary.ends).collect();
         wires.retain(|wire| {

@@ -36,14 +36,15 @@ pub use scenarios::LONGEST_SCENARIO;
 
 use self::problems::Problems;
 use crate::assets::{Asset, Curve, NameKind, TagList};
-use crate::limits::MOST_PROBLEMS;
-use crate::names::{LONGEST_LINEAGE, Names, caseless, fold, name_problem};
+use crate::limits::MAX_PROBLEMS;
+use crate::names::{LONGEST_LINEAGE, Names, caseless, fold, name_key, name_map, name_problem};
 use crate::path::{FieldPath, Segment};
+use crate::sort::sort_by_key;
 use crate::{AssetFile, Project, SETTINGS_FILE};
 
 /// The problems of one file, which need not be part of the project, without the warnings that take all files to see.
 pub fn check_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
-    check_with(project, names, file, None, Problems::up_to(MOST_PROBLEMS))
+    check_with(project, names, file, None, Problems::up_to(MAX_PROBLEMS))
 }
 
 /// The same with no limit on their number, for the test that every field of every asset is checked.
@@ -53,7 +54,7 @@ pub fn check_file_in_full(project: &Project, names: &Names, file: &AssetFile) ->
 
 /// The errors that [`check_file`] gives, with no time spent on warnings.
 fn errors_in_file(project: &Project, names: &Names, file: &AssetFile) -> Vec<Diagnostic> {
-    check_with(project, names, file, None, Problems::errors_up_to(MOST_PROBLEMS))
+    check_with(project, names, file, None, Problems::errors_up_to(MAX_PROBLEMS))
 }
 
 fn missing_settings() -> Diagnostic {
@@ -97,7 +98,7 @@ fn check_with(
         found.retain(|found| !file.is_broken() || found.is_error() && !file.may_be_unread(found));
     }
     found.extend(file.unreadable.iter().cloned());
-    found.sort_by_key(|diagnostic| diagnostic.span().start);
+    sort_by_key(&mut found, |diagnostic| diagnostic.span().start);
     found
 }
 
@@ -112,6 +113,8 @@ struct Report<'a> {
 }
 
 impl<'a> Report<'a> {
+    #[cold]
+    #[inline(never)]
     fn add(
         &mut self,
         severity: Severity,
@@ -124,6 +127,8 @@ impl<'a> Report<'a> {
         self.found.add(diagnostic)
     }
 
+    #[cold]
+    #[inline(never)]
     fn error(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
         if !self.unusable.contains(field) {
             self.add(Severity::Error, field, message.into(), hint.into());
@@ -131,12 +136,16 @@ impl<'a> Report<'a> {
     }
 
     /// An error about something that is not written, which a broken file may hold in a part that was not read.
+    #[cold]
+    #[inline(never)]
     fn lack(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
         if !self.file.is_broken() {
             self.error(field, message, hint);
         }
     }
 
+    #[cold]
+    #[inline(never)]
     fn warning(&mut self, field: &FieldPath, message: impl Into<String>, hint: impl Into<String>) {
         if !self.unusable.contains(field) {
             self.add(Severity::Warning, field, message.into(), hint.into());
@@ -175,7 +184,11 @@ impl<'a> Report<'a> {
 
     /// What two declarations must not share. A bundle may hold names that differ only in how they are composed.
     fn identity(&self, name: &str) -> String {
-        if self.file.is_bare() { caseless(name) } else { fold(name) }
+        self.identity_form()(name)
+    }
+
+    fn identity_form(&self) -> fn(&str) -> String {
+        if self.file.is_bare() { caseless } else { fold }
     }
 
     /// Reports each name that repeats an earlier one.
@@ -194,9 +207,9 @@ impl<'a> Report<'a> {
         if names.len() < 2 {
             return;
         }
-        let mut seen = HashSet::with_capacity(names.len());
+        let mut seen = name_map(names.len());
         for (index, name) in names.iter().enumerate() {
-            if !seen.insert(self.identity(name)) {
+            if seen.insert(name_key(name, self.identity_form()), ()).is_some() {
                 self.error(
                     &field(index),
                     format!("the {noun} `{name}` is listed twice"),

@@ -190,7 +190,9 @@ impl Report<'_> {
                 );
             }
             (_, "hits" | "most" | "stacks" | "times" | "seconds" | "duration" | "lifetime" | "amount")
-            | (_, "speed" | "range" | "radius" | "angle") => {
+            | (_, "speed" | "range" | "radius" | "angle")
+                if number < 0.0 =>
+            {
                 self.not_negative(field, &format!("`{name}`"), number)
             }
             _ => {}

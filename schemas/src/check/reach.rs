@@ -1,13 +1,23 @@
 //! What leads to what among numbered points. All of it takes linear time, and none of it recurses.
 
+use smallvec::SmallVec;
+
+use crate::sort::sort_by;
+
+/// The points next to one point, which are seldom many.
+type Neighbours = SmallVec<[usize; 2]>;
+
 pub(super) struct Arrows {
-    onward: Vec<Vec<usize>>,
-    back: Vec<Vec<usize>>,
+    onward: Vec<Neighbours>,
+    back: Vec<Neighbours>,
 }
 
 impl Arrows {
     pub fn new(points: usize, arrows: impl IntoIterator<Item = (usize, usize)>) -> Self {
-        let (mut onward, mut back) = (vec![Vec::new(); points], vec![Vec::new(); points]);
+        let mut onward = Vec::new();
+        let mut back = Vec::new();
+        onward.resize_with(points, Neighbours::new);
+        back.resize_with(points, Neighbours::new);
         for (from, to) in arrows {
             onward[from].push(to);
             back[to].push(from);
@@ -58,7 +68,7 @@ impl Arrows {
         let lowest = self.groups().into_iter().filter_map(|group| group.into_iter().min());
         let mut heads: Vec<usize> =
             lowest.filter(|point| !spread(&self.onward, [*point], &mut seen).is_empty()).collect();
-        heads.sort_unstable();
+        sort_by(&mut heads, Ord::cmp);
         heads
     }
 
@@ -70,7 +80,7 @@ impl Arrows {
         }
         let mut cycles = self.groups();
         cycles.retain(|group| group.len() > 1 || self.onward[group[0]].contains(&group[0]));
-        cycles.iter_mut().for_each(|cycle| cycle.sort_unstable());
+        cycles.iter_mut().for_each(|cycle| sort_by(cycle, Ord::cmp));
         cycles
     }
 
@@ -85,7 +95,7 @@ impl Arrows {
 }
 
 /// Marks what can be reached and was not seen before, and lists it.
-fn spread(next: &[Vec<usize>], starts: impl IntoIterator<Item = usize>, seen: &mut [bool]) -> Vec<usize> {
+fn spread(next: &[Neighbours], starts: impl IntoIterator<Item = usize>, seen: &mut [bool]) -> Vec<usize> {
     let (mut waiting, mut found) = (Vec::from_iter(starts), Vec::new());
     while let Some(point) = waiting.pop() {
         if !std::mem::replace(&mut seen[point], true) {

@@ -10,7 +10,7 @@ use crate::names::{Names, did_you_mean, same_name};
 
 /// Resolves every name in a formula, or gives all of its mistakes.
 pub fn bind(formula: &Formula, scope: &Scope, names: &Names) -> Result<Term, Vec<FormulaError>> {
-    bind_with_spans(formula, scope, names).map(|(term, _)| term)
+    bind_formula(formula, scope, names, None)
 }
 
 /// Also gives where in the text each [reading](Term::is_reading) is, from left to right and each after those inside it.
@@ -19,13 +19,24 @@ pub fn bind_with_spans(
     scope: &Scope,
     names: &Names,
 ) -> Result<(Term, Vec<Range<usize>>), Vec<FormulaError>> {
+    let mut spans = Vec::new();
+    let term = bind_formula(formula, scope, names, Some(&mut spans))?;
+    Ok((term, spans))
+}
+
+fn bind_formula(
+    formula: &Formula,
+    scope: &Scope,
+    names: &Names,
+    spans: Option<&mut Vec<Range<usize>>>,
+) -> Result<Term, Vec<FormulaError>> {
     if let Some(number) = formula.as_number() {
-        return Ok((Term::Number(number), Vec::new()));
+        return Ok(Term::Number(number));
     }
     let expr = parse(formula.text()).map_err(|error| vec![error])?;
-    let mut binder = Binder { scope, names, frozen: false, errors: Vec::new(), spans: Vec::new() };
+    let mut binder = Binder { scope, names, frozen: false, errors: Vec::new(), spans };
     let term = binder.number(&expr);
-    if binder.errors.is_empty() { Ok((term, binder.spans)) } else { Err(binder.errors) }
+    if binder.errors.is_empty() { Ok(term) } else { Err(binder.errors) }
 }
 
 pub(super) type Bound<T> = Result<T, FormulaError>;
@@ -36,7 +47,7 @@ pub(super) struct Binder<'a> {
     /// Inside `snapshot(…)`.
     frozen: bool,
     errors: Vec<FormulaError>,
-    spans: Vec<Range<usize>>,
+    spans: Option<&'a mut Vec<Range<usize>>>,
 }
 
 impl Binder<'_> {
@@ -46,7 +57,11 @@ impl Binder<'_> {
             self.errors.push(error);
             Term::Number(0.0)
         });
-        self.spans.extend(term.is_reading().then(|| expr.span.clone()));
+        if let Some(spans) = &mut self.spans
+            && term.is_reading()
+        {
+            spans.push(expr.span.clone());
+        }
         term
     }
 
@@ -64,22 +79,21 @@ impl Binder<'_> {
             ExprKind::Path(words) => self.path(expr, words)?,
             ExprKind::Negate(inner) => Term::Negate(self.boxed(inner)),
             ExprKind::Not(inner) => Term::Not(self.boxed(inner)),
-            ExprKind::Binary(op, left, right) => match (op, self.as_actor(left), self.as_actor(right)) {
-                (BinaryOp::Equal, Some(left), Some(right)) => Term::SameActor(left, right),
-                (BinaryOp::NotEqual, Some(left), Some(right)) => {
-                    Term::Not(Term::SameActor(left, right).into())
-                }
-                _ => Term::Binary(*op, self.boxed(left), self.boxed(right)),
-            },
+            ExprKind::Binary(op @ (BinaryOp::Equal | BinaryOp::NotEqual), left, right)
+                if let (Some(left), Some(right)) = (self.as_actor(left), self.as_actor(right)) =>
+            {
+                let same = Term::SameActor(left, right);
+                if *op == BinaryOp::Equal { same } else { Term::Not(same.into()) }
+            }
+            ExprKind::Binary(op, left, right) => Term::Binary(*op, self.boxed(left), self.boxed(right)),
             ExprKind::Call(name, arguments) => self.call(name, arguments, &expr.span)?,
         })
     }
 
     fn as_actor(&self, expr: &Expr) -> Option<Who> {
         self.scope.actor(
-            &expr
-                .as_word()
-                .filter(|word| self.scope.local(&word.text).or(self.scope.var(&word.text)).is_none())?
+            expr.as_word()
+                .filter(|word| self.scope.local(word.text).or(self.scope.var(word.text)).is_none())?
                 .text,
         )
     }
@@ -93,9 +107,9 @@ impl Binder<'_> {
             {
                 Ok(Term::Local(slot))
             }
-            [head, field] if same_name(&head.text, "context") && self.scope.actor(&head.text).is_none() => {
+            [head, field] if same_name(head.text, "context") && self.scope.actor(head.text).is_none() => {
                 self.needs_spec("context", &expr.span)?;
-                Ok(Term::Context(self.find(NameKind::Context, &field.text, &field.span)?))
+                Ok(Term::Context(self.find(NameKind::Context, field.text, &field.span)?))
             }
             _ => self.attribute(expr).map(|(who, attribute)| Term::Read(who, Read::Current(attribute))),
         }
@@ -137,8 +151,8 @@ impl Binder<'_> {
     }
 
     fn actor(&self, word: &Word) -> Bound<Who> {
-        self.scope.actor(&word.text).ok_or_else(|| {
-            let hint = did_you_mean(&word.text, self.scope.actor_names(), "add the actor to the scenario");
+        self.scope.actor(word.text).ok_or_else(|| {
+            let hint = did_you_mean(word.text, self.scope.actor_names(), "add the actor to the scenario");
             FormulaError::new(&word.span, format!("no actor `{}` here", word.text), hint)
         })
     }
@@ -174,9 +188,9 @@ impl Binder<'_> {
     }
 
     fn call(&mut self, name: &Word, arguments: &[Expr], span: &Range<usize>) -> Bound<Term> {
-        let function = Function::find(&name.text).ok_or_else(|| {
+        let function = Function::find(name.text).ok_or_else(|| {
             let hint = did_you_mean(
-                &name.text,
+                name.text,
                 FUNCTIONS.iter().map(|function| function.name),
                 "the manual lists the functions",
             );
@@ -194,7 +208,7 @@ impl Binder<'_> {
             Some((position, kind)) => {
                 let word = quoted(&arguments[position])?;
                 // Noted, so that the other arguments are looked at too. Only `custom` needs its name for that.
-                match self.find(kind, &word.text, &word.span) {
+                match self.find(kind, word.text, &word.span) {
                     Err(error) if kind != NameKind::Function => {
                         self.errors.push(error);
                         0
@@ -222,7 +236,7 @@ impl Binder<'_> {
             return Ok(Term::Math(math, self.numbers(arguments)));
         }
         let Some((first, rest)) = arguments.split_first() else { return Ok(Term::Random) };
-        let is_effect = first.as_word().is_some_and(|word| same_name(&word.text, "effect"));
+        let is_effect = first.as_word().is_some_and(|word| same_name(word.text, "effect"));
         Ok(match function {
             "if" => Term::If(Box::new([first, &rest[0], &rest[1]].map(|expr| self.number(expr)))),
             "curve" => Term::Curve(named, self.boxed(&rest[0])),
@@ -236,7 +250,7 @@ impl Binder<'_> {
             "bonus" => self.attribute(first).map(|(who, index)| Term::Read(who, Read::Bonus(index)))?,
             "up_to" => {
                 let ((who, attribute), word) = (self.attribute(first)?, quoted(&rest[0])?);
-                let channel = self.names.channel(attribute, &word.text);
+                let channel = self.names.channel(attribute, word.text);
                 let channel =
                     channel.map_err(|(message, hint)| FormulaError::new(&word.span, message, hint))?;
                 Term::Read(who, Read::UpTo(attribute, channel))
@@ -312,7 +326,7 @@ pub(super) fn require(holds: bool, error: impl FnOnce() -> FormulaError) -> Boun
     if holds { Ok(()) } else { Err(error()) }
 }
 
-pub(super) fn quoted(expr: &Expr) -> Bound<&Word> {
+pub(super) fn quoted<'a>(expr: &'a Expr) -> Bound<&'a Word<'a>> {
     expr.as_word().filter(|word| word.quoted).ok_or_else(|| {
         let hint = match &expr.kind {
             ExprKind::Path(words) => format!("write {}", quote(&joined(words).text)),

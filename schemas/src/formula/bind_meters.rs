@@ -61,14 +61,14 @@ impl Binder<'_> {
             let is_repeated = match &filter.kind {
                 ExprKind::Path(_) => changes.source.replace(self.actor_argument(filter)?).is_some(),
                 ExprKind::Call(name, inner) if inner.len() == 1 => {
-                    let (slot, kind) = match Function::find(&name.text).map(|found| (found.name, found.names))
+                    let (slot, kind) = match Function::find(name.text).map(|found| (found.name, found.names))
                     {
                         Some(("by_ability", Some((_, kind)))) => (&mut changes.ability, kind),
                         Some(("by_effect", Some((_, kind)))) => (&mut changes.effect, kind),
                         _ => return Err(unknown()),
                     };
                     let word = quoted(&inner[0])?;
-                    slot.replace(self.find(kind, &word.text, &word.span)?).is_some()
+                    slot.replace(self.find(kind, word.text, &word.span)?).is_some()
                 }
                 _ => return Err(unknown()),
             };

@@ -11,15 +11,39 @@ pub(super) enum Token<'a> {
     End,
 }
 
-/// Longer symbols come first, so that `<=` is not read as `<`.
-const SYMBOLS: &[&str] =
-    &["==", "!=", "<=", ">=", "<", ">", "+", "-", "*", "/", "%", "^", "(", ")", ",", "."];
+/// The operator or the punctuation that `text` starts with.
+fn symbol(text: &str) -> Option<&'static str> {
+    Some(match text.as_bytes() {
+        [b'=', b'=', ..] => "==",
+        [b'!', b'=', ..] => "!=",
+        [b'<', b'=', ..] => "<=",
+        [b'>', b'=', ..] => ">=",
+        [b'<', ..] => "<",
+        [b'>', ..] => ">",
+        [b'+', ..] => "+",
+        [b'-', ..] => "-",
+        [b'*', ..] => "*",
+        [b'/', ..] => "/",
+        [b'%', ..] => "%",
+        [b'^', ..] => "^",
+        [b'(', ..] => "(",
+        [b')', ..] => ")",
+        [b',', ..] => ",",
+        [b'.', ..] => ".",
+        _ => return None,
+    })
+}
 
 #[inline]
 fn continues_word(c: char) -> bool {
     if c.is_ascii() {
         return c == '_' || c.is_ascii_alphanumeric();
     }
+    continues_word_outside_ascii(c)
+}
+
+#[cold]
+fn continues_word_outside_ascii(c: char) -> bool {
     // Marks that combine with letters are not alphanumeric, so anything outside ASCII counts unless it is a
     // space or a sign that people paste from a word processor.
     c.is_alphanumeric() || !(c.is_whitespace() || "−–—×÷≤≥≠‘’“”（），".contains(c))
@@ -52,7 +76,7 @@ pub(super) fn lex(text: &str) -> Result<Vec<(Token<'_>, Range<usize>)>, FormulaE
             .map_err(|(length, message, hint)| FormulaError::new(&(start..start + length), message, hint))?;
         end = start + length;
         tokens.push((token, start..end));
-        if token == Token::End {
+        if matches!(token, Token::End) {
             return Ok(tokens);
         }
     }
@@ -75,11 +99,11 @@ fn first_token(text: &str) -> Result<(Token<'_>, usize), (usize, String, &'stati
         };
     }
     if continues_word(first) {
-        let length = text.find(|c| !continues_word(c)).unwrap_or(text.len());
+        let ascii = text.bytes().take_while(|byte| byte.is_ascii_alphanumeric()).count();
+        let length = text[ascii..].find(|c| !continues_word(c)).map_or(text.len(), |rest| ascii + rest);
         return Ok((Token::Word(&text[..length]), length));
     }
-    let symbol = SYMBOLS.iter().find(|symbol| symbol.bytes().eq(text.bytes().take(symbol.len())));
-    symbol.map(|symbol| (Token::Symbol(symbol), symbol.len())).ok_or_else(|| {
+    symbol(text).map(|symbol| (Token::Symbol(symbol), symbol.len())).ok_or_else(|| {
         let hint = match first {
             '=' => "compare with `==`",
             '&' => "write `and`",

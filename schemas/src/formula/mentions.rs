@@ -1,5 +1,6 @@
 //! The names inside a formula, found from its syntax alone so that a formula with other mistakes still counts.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Expr, ExprKind, Formula, Function, Scope, Word, parse, quote, word};
@@ -25,16 +26,24 @@ pub struct Mention {
 }
 
 /// Words with dots between them, as one name.
-pub(super) fn joined(words: &[Word]) -> Word {
-    let mut text = String::with_capacity(words.iter().map(|word| word.text.len() + 1).sum());
+pub(super) struct Joined<'a> {
+    pub text: Cow<'a, str>,
+    pub span: Range<usize>,
+}
+
+pub(super) fn joined<'a>(words: &[Word<'a>]) -> Joined<'a> {
+    let span = words.first().zip(words.last()).map_or(0..0, |(first, last)| first.span.start..last.span.end);
+    if let [word] = words {
+        return Joined { text: word.text.into(), span };
+    }
+    let mut text = String::with_capacity(span.len());
     for (place, word) in words.iter().enumerate() {
         if place > 0 {
             text.push('.');
         }
-        text.push_str(&word.text);
+        text.push_str(word.text);
     }
-    let span = words.first().zip(words.last()).map_or(0..0, |(first, last)| first.span.start..last.span.end);
-    Word { text, quoted: false, span }
+    Joined { text: text.into(), span }
 }
 
 impl Formula {
@@ -53,6 +62,7 @@ impl Formula {
     /// Replaces the names for which `new_name` gives another, and leaves the rest of the text as it is.
     #[doc(hidden)]
     pub fn rename(&mut self, scope: &Scope, mut new_name: impl FnMut(&Mention) -> Option<String>) {
+        let mut text = self.text().to_owned();
         for mention in self.mentions(scope).iter().rev() {
             let Some(name) = new_name(mention) else { continue };
             let written = match mention.what {
@@ -60,39 +70,41 @@ impl Formula {
                     name.split('.').map(word).collect::<Vec<_>>().join(".")
                 }
                 Mentioned::Project(NameKind::Context) | Mentioned::Local => word(&name),
-                _ if self.0[mention.span.clone()].starts_with('"') => format!("\"{name}\""),
+                _ if text[mention.span.clone()].starts_with('"') => format!("\"{name}\""),
                 _ => quote(&name),
             };
-            self.0.replace_range(mention.span.clone(), &written);
+            text.replace_range(mention.span.clone(), &written);
         }
+        self.0 = text.into();
     }
 }
 
 fn collect(expr: &Expr, scope: &Scope, found: &mut Vec<Mention>) {
     let mention =
-        |what: Mentioned, word: &Word| Mention { what, name: word.text.clone(), span: word.span.clone() };
+        |what: Mentioned, word: &Word| Mention { what, name: word.text.to_owned(), span: word.span.clone() };
     match &expr.kind {
         ExprKind::Path(words) => {
             let Some((head, rest)) = words.split_first() else { return };
-            let is_participant = scope.participant(&head.text).is_some();
+            let is_participant = scope.participant(head.text).is_some();
             if is_participant
-                || (rest.is_empty() && scope.local(&head.text).or(scope.var(&head.text)).is_some())
+                || (rest.is_empty() && scope.local(head.text).or(scope.var(head.text)).is_some())
             {
                 found.push(mention(Mentioned::Local, head));
             }
             if !rest.is_empty() && scope.local(&joined(words).text).is_none() {
-                let is_context = same_name(&head.text, "context") && !is_participant;
+                let is_context = same_name(head.text, "context") && !is_participant;
                 let kind = if is_context { NameKind::Context } else { NameKind::Attribute };
-                found.push(mention(Mentioned::Project(kind), &joined(rest)));
+                let Joined { text, span } = joined(rest);
+                found.push(Mention { what: Mentioned::Project(kind), name: text.into(), span });
             }
         }
         ExprKind::Call(name, arguments) => {
-            let function = Function::find(&name.text);
+            let function = Function::find(name.text);
             for (position, argument) in arguments.iter().enumerate() {
                 let what = function.and_then(|function| match (function.names, &arguments[0].kind) {
                     (Some((at, kind)), _) if at == position => Some(Mentioned::Project(kind)),
                     (_, ExprKind::Path(words)) if function.name == "up_to" && position == 1 => {
-                        Some(Mentioned::Channel(joined(&words[1..]).text))
+                        Some(Mentioned::Channel(joined(&words[1..]).text.into()))
                     }
                     _ => None,
                 });

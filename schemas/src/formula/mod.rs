@@ -13,6 +13,7 @@ use std::fmt;
 use std::ops::Range;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+use smol_str::SmolStr;
 
 pub use bind::{bind, bind_with_spans};
 pub use functions::{FUNCTIONS, Function};
@@ -24,11 +25,15 @@ pub use term::{BinaryOp, Changes, Math, Meter, Read, Sum, Term, Variable, Who};
 
 /// A number, or text that works one out, such as `10 * curve('Fire', level)`.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Formula(String);
+pub struct Formula(SmolStr);
 
 impl Formula {
     /// A formula from its text. Mistakes in it are found by the project's check.
     pub fn new(text: impl Into<String>) -> Self {
+        Self::from_text(&text.into())
+    }
+
+    fn from_text(text: &str) -> Self {
         let formula = Self(text.into());
         formula.as_number().map_or(formula, Self::from)
     }
@@ -40,6 +45,10 @@ impl Formula {
 
     /// Its value, if it is just a number.
     pub fn as_number(&self) -> Option<f64> {
+        // Most are small and whole, and those are far quicker to read.
+        if let Ok(whole) = self.0.parse::<u32>() {
+            return Some(whole.into());
+        }
         let text = self.0.trim();
         if !text.starts_with(|c: char| c.is_ascii_digit() || matches!(c, '-' | '+' | '.')) {
             return None;
@@ -64,7 +73,12 @@ pub fn number_text(number: f64) -> String {
 
 impl From<f64> for Formula {
     fn from(number: f64) -> Self {
-        Self(number_text(number))
+        // Nearly every default is a digit, whose text needs no printing.
+        let digit = number as usize;
+        if digit < 10 && digit as f64 == number {
+            return Self(SmolStr::new_static(&"0123456789"[digit..=digit]));
+        }
+        Self(number_text(number).into())
     }
 }
 
@@ -121,7 +135,7 @@ impl de::Visitor<'_> for NumberOrText {
     }
 
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Formula, E> {
-        Ok(Formula::new(text))
+        Ok(Formula::from_text(text))
     }
 }
 
@@ -145,6 +159,8 @@ pub struct FormulaError {
 }
 
 impl FormulaError {
+    #[cold]
+    #[inline(never)]
     fn new(span: &Range<usize>, message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self { span: span.clone(), message: message.into(), hint: hint.into() }
     }

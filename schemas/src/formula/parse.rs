@@ -10,8 +10,8 @@ const DEEPEST: usize = 128;
 
 /// A name as it was written.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Word {
-    pub text: String,
+pub struct Word<'a> {
+    pub text: &'a str,
     pub quoted: bool,
     /// Includes the quotes.
     pub span: Range<usize>,
@@ -19,26 +19,26 @@ pub struct Word {
 
 /// A formula's syntax, before any name is looked up.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Expr {
-    pub kind: ExprKind,
+pub struct Expr<'a> {
+    pub kind: ExprKind<'a>,
     pub span: Range<usize>,
     depth: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum ExprKind {
+pub enum ExprKind<'a> {
     Number(f64),
     /// One or more words with dots between them: `level`, `'State.Stunned'`, `target.Vitals.Health`.
-    Path(Vec<Word>),
-    Negate(Box<Expr>),
-    Not(Box<Expr>),
-    Binary(BinaryOp, Box<Expr>, Box<Expr>),
-    Call(Word, Vec<Expr>),
+    Path(Vec<Word<'a>>),
+    Negate(Box<Expr<'a>>),
+    Not(Box<Expr<'a>>),
+    Binary(BinaryOp, Box<Expr<'a>>, Box<Expr<'a>>),
+    Call(Word<'a>, Vec<Expr<'a>>),
 }
 
-impl Expr {
+impl<'a> Expr<'a> {
     /// The word, if this is exactly one.
-    pub fn as_word(&self) -> Option<&Word> {
+    pub fn as_word(&self) -> Option<&Word<'a>> {
         match &self.kind {
             ExprKind::Path(words) if words.len() == 1 => words.first(),
             _ => None,
@@ -54,7 +54,7 @@ impl Expr {
         }
     }
 
-    fn new(kind: ExprKind, span: Range<usize>) -> Result<Self, FormulaError> {
+    fn new(kind: ExprKind<'a>, span: Range<usize>) -> Result<Self, FormulaError> {
         let depth = 1 + match &kind {
             ExprKind::Number(_) | ExprKind::Path(_) => 0,
             ExprKind::Negate(inner) | ExprKind::Not(inner) => inner.depth,
@@ -73,7 +73,7 @@ fn too_deep(span: &Range<usize>) -> FormulaError {
     FormulaError::new(span, format!("this formula is more than {DEEPEST} levels deep"), SPLIT_IT)
 }
 
-pub fn parse(text: &str) -> Result<Expr, FormulaError> {
+pub fn parse(text: &str) -> Result<Expr<'_>, FormulaError> {
     if text.len() > LONGEST {
         return Err(FormulaError::new(
             &(0..0),
@@ -97,6 +97,7 @@ const NOT: u8 = 3;
 const NEGATE: u8 = 7;
 
 /// An operator, and how tightly it binds.
+#[inline]
 fn infix(token: Token<'_>) -> Option<(BinaryOp, u8)> {
     Some(match token {
         Token::Word(word) if word.eq_ignore_ascii_case("or") => (BinaryOp::Or, 1),
@@ -137,8 +138,9 @@ impl<'a> Parser<'a> {
         start..self.tokens[self.next - 1].1.end
     }
 
+    #[inline]
     fn eat(&mut self, symbol: &'static str) -> bool {
-        let found = self.peek() == Token::Symbol(symbol);
+        let found = matches!(self.peek(), Token::Symbol(next) if next == symbol);
         self.next += usize::from(found);
         found
     }
@@ -147,7 +149,7 @@ impl<'a> Parser<'a> {
         FormulaError::new(&self.span(), message, hint)
     }
 
-    fn expr(&mut self, loosest: u8) -> Result<Expr, FormulaError> {
+    fn expr(&mut self, loosest: u8) -> Result<Expr<'a>, FormulaError> {
         self.nesting += 1;
         if self.nesting > DEEPEST {
             return Err(too_deep(&self.span()));
@@ -163,7 +165,7 @@ impl<'a> Parser<'a> {
         Ok(left)
     }
 
-    fn operand(&mut self) -> Result<Expr, FormulaError> {
+    fn operand(&mut self) -> Result<Expr<'a>, FormulaError> {
         let start = self.span().start;
         let kind = match self.peek() {
             Token::Number(number) => {
@@ -195,24 +197,20 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn word(&mut self) -> Result<Word, FormulaError> {
+    fn word(&mut self) -> Result<Word<'a>, FormulaError> {
         let (Token::Word(text) | Token::Quoted(text)) = self.peek() else {
             return Err(self.error("a name is missing after the dot", "write it like `target.Health`"));
         };
-        let word = Word {
-            text: text.to_owned(),
-            quoted: matches!(self.peek(), Token::Quoted(_)),
-            span: self.span(),
-        };
+        let word = Word { text, quoted: matches!(self.peek(), Token::Quoted(_)), span: self.span() };
         self.next += 1;
         Ok(word)
     }
 
-    fn path_or_call(&mut self) -> Result<ExprKind, FormulaError> {
+    fn path_or_call(&mut self) -> Result<ExprKind<'a>, FormulaError> {
         let first = self.word()?;
         if !first.quoted && self.eat("(") {
             let mut arguments = Vec::new();
-            while self.peek() != Token::Symbol(")") {
+            while !matches!(self.peek(), Token::Symbol(")")) {
                 arguments.push(self.expr(0)?);
                 if !self.eat(",") {
                     break;

@@ -72,13 +72,23 @@ pub struct Scope {
 
 impl Scope {
     pub fn new(place: Place) -> Self {
-        let locals = match place {
-            Place::OnExecute | Place::Reaction => vec!["amount".to_owned()],
-            Place::Ability => vec![EVENT_MAGNITUDE.to_owned()],
-            _ => Vec::new(),
-        };
-        let has_other = matches!(place, Place::Encounter | Place::Reaction);
-        Self { place, locals, participants: Vec::new(), vars: Vec::new(), has_other }
+        let mut scope =
+            Self { place, locals: Vec::new(), participants: Vec::new(), vars: Vec::new(), has_other: false };
+        scope.move_to(place);
+        scope
+    }
+
+    /// Goes to another place in the same asset, which keeps only the `vars`.
+    pub(crate) fn move_to(&mut self, place: Place) {
+        self.place = place;
+        self.has_other = matches!(place, Place::Encounter | Place::Reaction);
+        self.participants.clear();
+        self.locals.clear();
+        match place {
+            Place::OnExecute | Place::Reaction => self.locals.push("amount".to_owned()),
+            Place::Ability => self.locals.push(EVENT_MAGNITUDE.to_owned()),
+            _ => {}
+        }
     }
 
     /// `effect` has what it inherits filled in.
@@ -127,7 +137,7 @@ impl Scope {
     pub fn declare(&mut self, name: &str) -> usize {
         self.local(name).filter(|slot| same_form(&self.locals[*slot], name)).unwrap_or_else(|| {
             // Such an asset is refused, and the walk that finds this out must not take long.
-            if self.locals.len() <= crate::limits::MOST_LOCAL_NAMES + 1 {
+            if self.locals.len() <= crate::limits::MAX_LOCAL_NAMES + 1 {
                 self.locals.push(name.to_owned());
             }
             self.locals.len() - 1

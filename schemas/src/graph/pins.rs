@@ -1,5 +1,7 @@
 //! The pins of every kind of node.
 
+use smol_str::{SmolStr, ToSmolStr, format_smolstr};
+
 use super::{ACTIVATED, ENDED, Field, Group, Setting};
 use crate::assets::ValueKind::{Actors, Condition, Handle, Number, Spec, Tag};
 use crate::assets::{NameKind, Node, Pairs, ValueKind};
@@ -21,7 +23,7 @@ pub fn fits(output: PinKind, input: PinKind) -> bool {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pin {
     /// What a wire calls it.
-    pub name: String,
+    pub name: SmolStr,
     pub kind: PinKind,
     /// Empty where `field`'s help says it all.
     pub help: &'static str,
@@ -35,34 +37,46 @@ pub struct Pins {
     pub outputs: Vec<Pin>,
 }
 
-fn flow(name: impl ToString, help: &'static str) -> Pin {
-    Pin { name: name.to_string(), kind: PinKind::Flow, help, field: None }
+fn flow(name: &'static str, help: &'static str) -> Pin {
+    Pin { name: SmolStr::new_static(name), kind: PinKind::Flow, help, field: None }
 }
 
-fn data(name: impl ToString, kind: ValueKind, help: &'static str) -> Pin {
-    Pin { kind: PinKind::Data(kind), ..flow(name, help) }
+fn data(name: &'static str, kind: ValueKind, help: &'static str) -> Pin {
+    Pin { name: SmolStr::new_static(name), kind: PinKind::Data(kind), help, field: None }
 }
 
-fn declared<'a>(pins: impl IntoIterator<Item = &'a Pairs<ValueKind>>) -> impl Iterator<Item = Pin> {
-    pins.into_iter().flat_map(|pins| pins.iter()).map(|(name, kind)| data(name, *kind, ""))
+/// A pin whose name comes from the content.
+fn named(name: SmolStr, kind: PinKind, help: &'static str) -> Pin {
+    Pin { name, kind, help, field: None }
+}
+
+fn declared(pins: Option<&Pairs<ValueKind>>) -> impl Iterator<Item = Pin> {
+    let pins = pins.map_or(&[][..], |pins| pins);
+    pins.iter().map(|(name, kind)| named(name.into(), PinKind::Data(*kind), ""))
 }
 
 fn numbered(count: usize, help: &'static str) -> impl Iterator<Item = Pin> {
-    (1..=count).map(move |number| flow(number, help))
+    (1..=count).map(move |number| named(number.to_smolstr(), PinKind::Flow, help))
 }
 
-fn field_pins(name: &'static str, field: &Field<'_>) -> Vec<Pin> {
-    let pin = |pin: &str, kind: ValueKind| Pin { field: Some(name), ..data(pin, kind, "") };
+fn add_field_pins(pins: &mut Vec<Pin>, name: &'static str, field: &Field<'_>) {
+    let pin = |pin: &'static str, kind: ValueKind| Pin { field: Some(name), ..data(pin, kind, "") };
     match field {
-        Field::Number(_) | Field::OptionalNumber(_) => vec![pin(name, Number)],
-        Field::Condition(_) => vec![pin(name, Condition)],
-        Field::Name(NameKind::Tag, _) | Field::OptionalName(NameKind::Tag, _) => vec![pin(name, Tag)],
-        Field::Whom(_) => vec![pin("targets", Actors)],
-        Field::Weights(weights) => (1..=weights.len()).map(|n| pin(&format!("weight_{n}"), Number)).collect(),
-        Field::Inputs(inputs) => {
-            inputs.iter().map(|input| data(input, Number, "0 without a wire.")).collect()
+        Field::Number(_) | Field::OptionalNumber(_) => pins.push(pin(name, Number)),
+        Field::Condition(_) => pins.push(pin(name, Condition)),
+        Field::Name(NameKind::Tag, _) | Field::OptionalName(NameKind::Tag, _) => pins.push(pin(name, Tag)),
+        Field::Whom(_) => pins.push(pin("targets", Actors)),
+        Field::Weights(weights) => {
+            for number in 1..=weights.len() {
+                pins.push(Pin { name: format_smolstr!("weight_{number}"), ..pin(name, Number) });
+            }
         }
-        _ => Vec::new(),
+        Field::Inputs(inputs) => {
+            for input in inputs.iter() {
+                pins.push(named(input.into(), PinKind::Data(Number), "0 without a wire."));
+            }
+        }
+        _ => {}
     }
 }
 
@@ -91,11 +105,17 @@ impl Setting<'_> {
 
     pub fn pins(&self, node: &Node) -> Pins {
         let mut inputs = Vec::with_capacity(8);
-        inputs.extend((node.group() != Group::Value).then(|| flow("in", "Runs the node.")));
-        inputs.extend((node.group() == Group::Task).then(|| flow("stop", "Stops waiting, by no exit.")));
-        inputs.extend(self.own_inputs(node));
+        if node.group() != Group::Value {
+            inputs.push(flow("in", "Runs the node."));
+        }
+        if node.group() == Group::Task {
+            inputs.push(flow("stop", "Stops waiting, by no exit."));
+        }
+        inputs.append(&mut self.own_inputs(node));
         if !matches!(node, Node::SetVariable { .. }) {
-            inputs.extend(node.clone().fields().iter().flat_map(|(name, field)| field_pins(name, field)));
+            for (name, field) in &node.clone().fields() {
+                add_field_pins(&mut inputs, name, field);
+            }
         }
         Pins { inputs, outputs: self.outputs(node) }
     }
@@ -152,7 +172,10 @@ impl Setting<'_> {
         let change = || vec![data("old", Number, "Before."), data("new", Number, "After.")];
         let event =
             || vec![data("tag", Tag, "The event's tag."), data("magnitude", Number, "The event's number.")];
-        let with = |first: Vec<Pin>, rest: Vec<Pin>| first.into_iter().chain(rest).collect();
+        let with = |mut first: Vec<Pin>, mut rest: Vec<Pin>| {
+            first.append(&mut rest);
+            first
+        };
         match node {
             Node::Branch { .. } => vec![flow("true", "It holds."), flow("false", "It does not.")],
             Node::Sequence { count } => {
@@ -262,8 +285,9 @@ impl Setting<'_> {
             Node::HostTask { task, .. } => {
                 let task = self.host_task(task);
                 let exits = task.map_or(vec!["done"], |task| task.exit_names());
-                let exits =
-                    exits.into_iter().map(|exit| flow(exit, "The game has finished the task this way."));
+                let exits = exits.into_iter().map(|exit| {
+                    named(exit.into(), PinKind::Flow, "The game has finished the task this way.")
+                });
                 exits.chain(declared(task.map(|task| &task.outputs))).collect()
             }
         }

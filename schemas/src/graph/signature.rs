@@ -166,7 +166,8 @@ impl Text {
     }
 
     fn quoted(&mut self, text: &str) -> &mut Self {
-        self.debug(&text)
+        let is_plain = |byte: u8| matches!(byte, b' '..=b'~') && byte != b'"' && byte != b'\\';
+        if text.bytes().all(is_plain) { self.put("\"").put(text).put("\"") } else { self.debug(&text) }
     }
 
     /// For a number, a text, or a variant without fields, which has the word that files use for it.

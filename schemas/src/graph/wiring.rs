@@ -1,10 +1,8 @@
 //! Wires, from their text to the pins that they join.
 
-use std::collections::HashMap;
-
 use super::{Pin, PinKind, Pins, Setting, fits};
 use crate::assets::Node;
-use crate::names::{caseless, did_you_mean, fold, get_by_name, place_of};
+use crate::names::{NameMap, caseless, did_you_mean, fold, get_by_name, name_key, name_map, place_of};
 
 /// Only so many faults get a suggestion, since each takes a search through all the nodes.
 const MAX_SEARCHES: usize = 100;
@@ -51,10 +49,13 @@ type Fault = (usize, String, String);
 
 impl<'a> Wiring<'a> {
     pub fn new(setting: &Setting<'a>) -> Self {
-        let entries = setting.entries().iter().map(|entry| (*entry, None, setting.entry_pins(entry)));
-        let own =
-            setting.graph.nodes.iter().map(|(name, node)| (name.as_str(), Some(node), setting.pins(node)));
-        let nodes: Vec<_> = entries.chain(own).collect();
+        let mut nodes = Vec::with_capacity(setting.entries().len() + setting.graph.nodes.len());
+        for entry in setting.entries() {
+            nodes.push((*entry, None, setting.entry_pins(entry)));
+        }
+        for (name, node) in setting.graph.nodes.iter() {
+            nodes.push((name.as_str(), Some(node), setting.pins(node)));
+        }
         let mut first_inputs = Vec::with_capacity(nodes.len());
         let mut inputs = 0;
         for (_, _, pins) in &nodes {
@@ -64,13 +65,14 @@ impl<'a> Wiring<'a> {
         let wires = Vec::with_capacity(setting.graph.wires.len());
         let mut wiring = Self { nodes, wires, faults: Vec::new(), first_inputs, fed: vec![false; inputs] };
         // The last entry stands: the first of two namesakes, and a name as it is composed before its folded form.
-        let names = wiring.nodes.iter().map(|(name, ..)| *name).enumerate().rev();
-        let folded =
-            names.clone().filter(|(_, name)| !name.is_ascii()).map(|(place, name)| (fold(name), place));
-        let places = folded.chain(names.map(|(place, name)| (caseless(name), place)));
-        let mut by_name = HashMap::with_capacity(wiring.nodes.len());
-        for (name, place) in places {
-            by_name.insert(name.into_bytes(), place);
+        let mut by_name = name_map(wiring.nodes.len());
+        for (place, (name, ..)) in wiring.nodes.iter().enumerate().rev() {
+            if !name.is_ascii() {
+                by_name.insert(name_key(name, fold), place);
+            }
+        }
+        for (place, (name, ..)) in wiring.nodes.iter().enumerate().rev() {
+            by_name.insert(name_key(name, caseless), place);
         }
         for (index, (from, to)) in setting.graph.wires.iter().enumerate() {
             match wiring.join(&by_name, from, to) {
@@ -109,7 +111,7 @@ impl<'a> Wiring<'a> {
         (text(from, output, is_flow && ways_on == 1), text(to, input, is_flow && to.pin == 0))
     }
 
-    fn join(&self, places: &HashMap<Vec<u8>, usize>, from: &str, to: &str) -> Result<(End, End), Fault> {
+    fn join(&self, places: &NameMap<usize>, from: &str, to: &str) -> Result<(End, End), Fault> {
         let (output, input) = (self.end(places, from, 0)?, self.end(places, to, 1)?);
         let (gives, takes) = (self.output(output).kind, self.input(input).kind);
         if !fits(gives, takes) {
@@ -122,8 +124,11 @@ impl<'a> Wiring<'a> {
         Ok((output, input))
     }
 
-    fn end(&self, places: &HashMap<Vec<u8>, usize>, text: &str, side: usize) -> Result<End, Fault> {
-        let (name, wanted) = text.split_once('.').map_or((text, None), |(node, pin)| (node, Some(pin)));
+    fn end(&self, places: &NameMap<usize>, text: &str, side: usize) -> Result<End, Fault> {
+        let (name, wanted) = match text.bytes().position(|byte| byte == b'.') {
+            Some(dot) => (&text[..dot], Some(&text[dot + 1..])),
+            None => (text, None),
+        };
         let node = *get_by_name(places, name, caseless)
             .or_else(|| get_by_name(places, name, fold))
             .ok_or_else(|| {

@@ -1,7 +1,7 @@
 //! The limits of one asset.
 
 use super::{
-    Excess, LARGEST_LOADOUT, LONGEST_NAME, MOST_CLIENTS, MOST_FORMULA_BYTES, MOST_LOCAL_NAMES, MOST_STEPS,
+    Excess, LARGEST_LOADOUT, LONGEST_NAME, MAX_CLIENTS, MAX_FORMULA_BYTES, MAX_LOCAL_NAMES, MAX_STEPS,
     grouped,
 };
 use crate::Formula;
@@ -24,7 +24,7 @@ fn at_most(most: usize, count: usize, field: &[&'static str], what: &str) -> Opt
 }
 
 fn local_names(count: usize, field: &'static str) -> Option<Excess> {
-    at_most(MOST_LOCAL_NAMES, count, &[field], field)
+    at_most(MAX_LOCAL_NAMES, count, &[field], field)
 }
 
 fn long_name<'a>(
@@ -41,7 +41,7 @@ fn long_name<'a>(
 
 fn in_graph(graph: &Graph) -> Option<Excess> {
     at_most(MOST_NODES, graph.nodes.len(), &["graph", "nodes"], "nodes")
-        .or_else(|| at_most(MOST_LOCAL_NAMES, graph.variables.len(), &["graph", "variables"], "variables"))
+        .or_else(|| at_most(MAX_LOCAL_NAMES, graph.variables.len(), &["graph", "variables"], "variables"))
 }
 
 /// The first list that is too long. This costs next to nothing.
@@ -49,7 +49,7 @@ pub fn excess_in(asset: &Asset) -> Option<Excess> {
     match asset {
         Asset::Settings(settings) => local_names(settings.functions.len(), "functions")
             .or_else(|| local_names(settings.tasks.len(), "tasks"))
-            .or_else(|| at_most(MOST_LOCAL_NAMES, settings.context.len(), &["context"], "context fields")),
+            .or_else(|| at_most(MAX_LOCAL_NAMES, settings.context.len(), &["context"], "context fields")),
         Asset::Tags(list) => long_name(list.tags.iter().map(|(tag, _)| tag), "tags", Segment::Key),
         Asset::Attributes(set) => {
             long_name(set.attributes.iter().map(|attribute| &attribute.name), "attributes", Segment::Index)
@@ -61,11 +61,11 @@ pub fn excess_in(asset: &Asset) -> Option<Excess> {
             at_most(LARGEST_LOADOUT, all, &[], "sets, values, tags, effects and abilities")
         }
         Asset::Scenario(scenario) => local_names(scenario.actors.len(), "actors")
-            .or_else(|| at_most(MOST_STEPS, scenario.steps.len(), &["steps"], "steps"))
+            .or_else(|| at_most(MAX_STEPS, scenario.steps.len(), &["steps"], "steps"))
             .or_else(|| long_name(scenario.actors.iter().map(|(name, _)| name), "actors", Segment::Key))
             .or_else(|| {
                 scenario.network?;
-                at_most(MOST_CLIENTS, scenario.clients().len(), &["network"], "clients")
+                at_most(MAX_CLIENTS, scenario.clients().len(), &["network"], "clients")
             }),
         Asset::Ability(ability) => in_graph(&ability.graph),
         Asset::Graph(sub) => in_graph(&sub.graph)
@@ -92,16 +92,16 @@ struct Formulas {
 impl Visitor for Formulas {
     fn name(&mut self, site: &Site, _: &Mentioned, _: Role, _: &mut String) {
         // A scope may start with one name that is built in.
-        if self.excess.is_none() && site.scope.locals.len() > MOST_LOCAL_NAMES + 1 {
-            let message = format!("more than {} values have a name here", grouped(MOST_LOCAL_NAMES as u64));
+        if self.excess.is_none() && site.scope.locals.len() > MAX_LOCAL_NAMES + 1 {
+            let message = format!("more than {} values have a name here", grouped(MAX_LOCAL_NAMES as u64));
             self.excess = Some(Excess { field: site.path.clone(), message, hint: "use some names again" });
         }
     }
 
     fn formula(&mut self, site: &Site, formula: &mut Formula) {
         self.bytes += formula.text().len();
-        if self.excess.is_none() && self.bytes > MOST_FORMULA_BYTES {
-            let message = format!("this file's formulas come to more than {} MiB", MOST_FORMULA_BYTES >> 20);
+        if self.excess.is_none() && self.bytes > MAX_FORMULA_BYTES {
+            let message = format!("this file's formulas come to more than {} MiB", MAX_FORMULA_BYTES >> 20);
             let hint = "shorten them, or split this into several assets";
             self.excess = Some(Excess { field: site.path.clone(), message, hint });
         }

@@ -3,8 +3,8 @@
 use std::collections::HashMap;
 
 use super::{
-    LARGEST_PROJECT, MOST_ATTRIBUTES, MOST_FILES, MOST_PROJECT_NODES, MOST_PROJECT_VALUES, MOST_SETS,
-    MOST_TAGS, grouped,
+    LARGEST_PROJECT, MAX_ATTRIBUTES, MAX_FILES, MAX_PROJECT_NODES, MAX_PROJECT_VALUES, MAX_SETS, MAX_TAGS,
+    grouped,
 };
 use crate::Project;
 use crate::assets::{Asset, Graph, NameKind, Node};
@@ -35,8 +35,8 @@ impl Size {
         if self.bytes > LARGEST_PROJECT {
             return Err(TooLarge(format!("{} MiB of files", LARGEST_PROJECT >> 20)));
         }
-        at_most(MOST_FILES, self.files, "files")?;
-        at_most(MOST_PROJECT_VALUES, self.values, "values and comments")
+        at_most(MAX_FILES, self.files, "files")?;
+        at_most(MAX_PROJECT_VALUES, self.values, "values and comments")
     }
 }
 
@@ -55,14 +55,14 @@ pub fn within_limits(project: &Project) -> Result<(), TooLarge> {
         }
         graphs.extend(file.asset().and_then(graph_of));
     }
-    at_most(MOST_TAGS, tags, "tags")?;
-    at_most(MOST_SETS, sets, "attribute sets")?;
-    at_most(MOST_ATTRIBUTES, attributes, "attributes")?;
+    at_most(MAX_TAGS, tags, "tags")?;
+    at_most(MAX_SETS, sets, "attribute sets")?;
+    at_most(MAX_ATTRIBUTES, attributes, "attributes")?;
     let redirects = project.settings().into_iter().flat_map(|settings| &settings.redirects);
     let redirects = redirects.filter(|redirect| redirect.kind == NameKind::Graph);
     calls.redirects = redirects.map(|redirect| (fold(&redirect.from), fold(&redirect.to))).collect();
     let nodes = graphs.into_iter().map(|graph| calls.nodes_in(graph, 0)).sum();
-    at_most(MOST_PROJECT_NODES, nodes, "nodes, counting a sub-graph's for each call")
+    at_most(MAX_PROJECT_NODES, nodes, "nodes, counting a sub-graph's for each call")
 }
 
 /// Sub-graphs by their folded names. The project's table of names is too dear to build for this.

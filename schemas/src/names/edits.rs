@@ -2,17 +2,18 @@
 
 use std::sync::Arc;
 
-use super::{Names, Table, TagTree, caseless};
+use super::{Names, Table, TagTree, caseless, name_key};
 use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind, Settings};
 use crate::formula::{Place, Scope};
+use crate::sort::sort_by;
 use crate::{AssetFile, Formula, Project};
 
 /// In order of name.
-fn files_of(project: &Project, is_wanted: impl Fn(&AssetFile) -> bool) -> Vec<&AssetFile> {
-    let mut files: Vec<&AssetFile> =
-        project.files().map(Arc::as_ref).filter(|file| is_wanted(file)).collect();
-    files.sort_by_cached_key(|file| caseless(file.name()));
-    files
+fn files_of<'a>(project: &'a Project, is_wanted: &dyn Fn(&AssetFile) -> bool) -> Vec<&'a AssetFile> {
+    let wanted = project.files().map(Arc::as_ref).filter(|file| is_wanted(file));
+    let mut files: Vec<_> = wanted.map(|file| (name_key(file.name(), caseless), file)).collect();
+    sort_by(&mut files, |(one, _), (other, _)| one[..].cmp(&other[..]));
+    files.iter().map(|(_, file)| *file).collect()
 }
 
 impl Names {
@@ -34,7 +35,7 @@ impl Names {
         }
         for (kind, of_file) in NameKind::ALL.iter().filter_map(|kind| Some((*kind, kind.asset_kind()?))) {
             names.tables[kind as usize] = if stale.contains(&of_file) {
-                let files = files_of(project, |file| file.kind() == of_file);
+                let files = files_of(project, &|file| file.kind() == of_file);
                 let mut table = Table::with_capacity(files.len());
                 files.iter().for_each(|file| _ = table.declare(file.name(), file.path()));
                 Arc::new(table)
@@ -43,11 +44,11 @@ impl Names {
             };
         }
         if stale.contains(&AssetKind::Tags) {
-            names.tags = TagTree::new(&files_of(project, |file| file.kind() == AssetKind::Tags));
+            names.tags = TagTree::new(&files_of(project, &|file| file.kind() == AssetKind::Tags));
         }
         names.tables[NameKind::Tag as usize] = Arc::clone(&names.tags.table);
         if has_broken {
-            let broken = files_of(project, AssetFile::is_broken).into_iter();
+            let broken = files_of(project, &AssetFile::is_broken).into_iter();
             names.unreadable = broken.map(|file| (file.kind(), file.path().to_owned())).collect();
         }
         names.declare_settings(project);

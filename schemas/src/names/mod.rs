@@ -2,6 +2,7 @@
 
 mod edits;
 mod lineage;
+mod map;
 mod neighbours;
 mod order;
 mod spelling;
@@ -14,9 +15,10 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use edits::holds_names;
 pub use lineage::LONGEST_LINEAGE;
+pub(crate) use map::{NameMap, get_by_name, name_key, name_map};
 pub use order::{insert_in_order, insert_redirects};
 pub use spelling::{caseless, did_you_mean, fold, name_problem, nearest, place_of, same_name};
-pub(crate) use spelling::{get_by_name, same_form, spelling_problem, unseen_character};
+pub(crate) use spelling::{same_form, spelling_problem, unseen_character};
 pub use tag_tree::{TagNode, is_within};
 pub use unknown::Unknown;
 
@@ -36,7 +38,7 @@ pub struct Declared {
 struct Table {
     entries: Vec<Declared>,
     /// Whatever their case. A bundle may hold two names that differ only in how they are composed.
-    by_name: HashMap<Vec<u8>, u32>,
+    by_name: NameMap<u32>,
     /// Those that are declared in another form than the [folded](fold) one, by that.
     decomposed: HashMap<String, u32>,
     /// Made for the first name that is not found among many.
@@ -45,13 +47,13 @@ struct Table {
 
 impl Table {
     fn with_capacity(names: usize) -> Self {
-        Self { entries: Vec::with_capacity(names), by_name: HashMap::with_capacity(names), ..Self::default() }
+        Self { entries: Vec::with_capacity(names), by_name: name_map(names), ..Self::default() }
     }
 
     /// The first declaration of a name stands; the check reports the others.
     fn declare(&mut self, name: &str, file: &str) -> bool {
         let next = self.entries.len() as u32;
-        let is_new = *self.by_name.entry(caseless(name).into()).or_insert(next) == next;
+        let is_new = *self.by_name.entry(name_key(name, caseless)).or_insert(next) == next;
         if is_new && !name.is_ascii() && fold(name) != caseless(name) {
             self.decomposed.entry(fold(name)).or_insert(next);
         }
@@ -88,7 +90,7 @@ pub struct Names {
     tables: [Arc<Table>; NameKind::ALL.len()],
     tags: TagTree,
     attributes: Vec<AttributeEntry>,
-    attributes_by_short_name: HashMap<Vec<u8>, Vec<u32>>,
+    attributes_by_short_name: NameMap<Vec<u32>>,
     /// For each set, its attributes and those of the sets that it extends.
     members: Vec<Vec<u32>>,
     parameters: Vec<Vec<String>>,
@@ -137,10 +139,10 @@ impl Names {
             let attributes = self.set(project, set).map_or(&[][..], |set| &set.attributes);
             for (position, attribute) in attributes.iter().enumerate() {
                 let index = self.attributes.len() as u32;
-                if self.table(NameKind::Attribute).declare(&format!("{name}.{}", attribute.name), file) {
+                if self.table(NameKind::Attribute).declare(&[name, ".", &attribute.name].concat(), file) {
                     self.attributes.push(AttributeEntry { set, position, definition: attribute.clone() });
                     self.attributes_by_short_name
-                        .entry(fold(&attribute.name).into())
+                        .entry(name_key(&attribute.name, fold))
                         .or_default()
                         .push(index);
                     own[set as usize].push(index);
@@ -184,6 +186,14 @@ impl Names {
 
     /// Looks a name up ignoring case, following redirects.
     pub fn find(&self, kind: NameKind, name: &str) -> Result<u32, Unknown> {
+        match self.find_declared(kind, name) {
+            Some(index) => Ok(index),
+            None => self.find_redirected(kind, name),
+        }
+    }
+
+    #[cold]
+    fn find_redirected(&self, kind: NameKind, name: &str) -> Result<u32, Unknown> {
         let mut current = Cow::Borrowed(name);
         // Redirects can form a ring; no honest chain is longer than this.
         for _ in 0..=LONGEST_LINEAGE {
@@ -205,7 +215,7 @@ impl Names {
             return self.tables[kind as usize].get(name);
         }
         let short_name = |index: u32| &self.attribute(index).definition.name;
-        match name.rsplit_once('.') {
+        match name.bytes().rposition(|byte| byte == b'.').map(|dot| (&name[..dot], &name[dot + 1..])) {
             None => {
                 let namesakes = self.attributes_called(name);
                 if let [only] = namesakes {

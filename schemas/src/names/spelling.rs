@@ -1,7 +1,5 @@
 //! How names are compared, suggested and judged.
 
-use std::collections::HashMap;
-
 use unicode_normalization::UnicodeNormalization;
 
 use crate::assets::NameKind;
@@ -25,46 +23,39 @@ pub fn caseless(name: &str) -> String {
     if name.is_ascii() { name.to_ascii_lowercase() } else { lowered(name.chars()).collect() }
 }
 
-/// Looks up `key(name)`, where `key` is [`fold`] or [`caseless`]. A short ASCII name needs no allocation.
-pub(crate) fn get_by_name<'a, V>(
-    map: &'a HashMap<Vec<u8>, V>,
-    name: &str,
-    key: fn(&str) -> String,
-) -> Option<&'a V> {
-    let mut buffer = [0; 64];
-    if let Some(bytes) = buffer.get_mut(..name.len())
-        && name.is_ascii()
-    {
-        bytes.copy_from_slice(name.as_bytes());
-        bytes.make_ascii_lowercase();
-        return map.get(&*bytes);
-    }
-    map.get(key(name).as_bytes())
+pub fn same_name(a: &str, b: &str) -> bool {
+    a.eq_ignore_ascii_case(b) || (!(a.is_ascii() && b.is_ascii()) && same_when_folded(a, b))
 }
 
-pub fn same_name(a: &str, b: &str) -> bool {
-    if a.is_ascii() && b.is_ascii() { a.eq_ignore_ascii_case(b) } else { folded(a).eq(folded(b)) }
+#[cold]
+#[inline(never)]
+fn same_when_folded(a: &str, b: &str) -> bool {
+    folded(a).eq(folded(b))
 }
 
 /// Where a name is in a list. A bundle may hold two that differ only in how they are composed, and then each is itself.
 pub fn place_of(name: &str, names: impl IntoIterator<Item = impl AsRef<str>>) -> Option<usize> {
     let mut in_another_form = None;
-    for (place, other) in names.into_iter().enumerate().filter(|(_, other)| same_name(other.as_ref(), name)) {
-        if same_form(other.as_ref(), name) {
-            return Some(place);
+    for (place, other) in names.into_iter().enumerate() {
+        if same_name(other.as_ref(), name) {
+            if same_form(other.as_ref(), name) {
+                return Some(place);
+            }
+            in_another_form.get_or_insert(place);
         }
-        in_another_form.get_or_insert(place);
     }
     in_another_form
 }
 
 /// Whether two names differ by case at most.
 pub(crate) fn same_form(a: &str, b: &str) -> bool {
-    if a.is_ascii() && b.is_ascii() {
-        a.eq_ignore_ascii_case(b)
-    } else {
-        lowered(a.chars()).eq(lowered(b.chars()))
-    }
+    a == b || a.eq_ignore_ascii_case(b) || (!(a.is_ascii() && b.is_ascii()) && same_when_lowered(a, b))
+}
+
+#[cold]
+#[inline(never)]
+fn same_when_lowered(a: &str, b: &str) -> bool {
+    lowered(a.chars()).eq(lowered(b.chars()))
 }
 
 /// What to call a character that passes for a plain space, or for nothing at all.
@@ -82,6 +73,11 @@ pub(crate) fn unseen_character(c: char) -> Option<String> {
 
 /// The candidate that `name` is most likely a slip for.
 pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    nearest_among(name, &mut candidates.into_iter())
+}
+
+/// Apart from [`nearest`], so that it is compiled once.
+fn nearest_among<'a>(name: &str, candidates: &mut dyn Iterator<Item = &'a str>) -> Option<&'a str> {
     let name = fold(name);
     let tolerated = (name.chars().count() / 3).clamp(1, 6);
     let distance = |candidate: &str| {
@@ -95,16 +91,18 @@ pub fn nearest<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         let is_part = name.len() > 2 && (candidate.ends_with(&name) || candidate.starts_with(&name));
         is_part.then_some(tolerated + 1)
     };
-    candidates
-        .into_iter()
-        .filter_map(|candidate| Some((distance(candidate)?, candidate)))
-        .min()
-        .map(|(_, name)| name)
+    candidates.filter_map(|candidate| Some((distance(candidate)?, candidate))).min().map(|(_, name)| name)
 }
 
 /// A hint: the nearest candidate, or else all of them, or `advice` where there are none or too many.
 pub fn did_you_mean<'a>(name: &str, candidates: impl IntoIterator<Item = &'a str>, advice: &str) -> String {
-    let candidates: Vec<&str> = candidates.into_iter().collect();
+    hint_among(name, &mut candidates.into_iter(), advice)
+}
+
+/// Apart from [`did_you_mean`], so that it is compiled once.
+#[cold]
+fn hint_among(name: &str, candidates: &mut dyn Iterator<Item = &str>, advice: &str) -> String {
+    let candidates: Vec<&str> = candidates.collect();
     match nearest(name, candidates.iter().copied()) {
         Some(nearest) => format!("did you mean `{nearest}`?"),
         None if candidates.is_empty() || (candidates.len() > 12 && !advice.is_empty()) => advice.to_owned(),
@@ -150,12 +148,25 @@ fn device_in(name: &str) -> Option<&str> {
     is_device.then_some(stem)
 }
 
+/// Whether a name is one word of ASCII letters, digits and `_`, or with `has_parts` several between dots.
+fn is_plain(name: &str, has_parts: bool) -> bool {
+    let mut in_word = false;
+    for byte in name.bytes() {
+        if byte.is_ascii_alphanumeric() || byte == b'_' {
+            in_word = true;
+        } else if byte == b'.' && has_parts && in_word {
+            in_word = false;
+        } else {
+            return false;
+        }
+    }
+    in_word
+}
+
 /// As [`name_problem`], without what only a file system minds.
 pub(crate) fn spelling_problem(kind: Option<NameKind>, name: &str) -> Option<String> {
     // Nearly every name is a short run of plain words, and a project can have many thousands.
-    let is_word = |word: &[u8]| !word.is_empty() && word.iter().all(u8::is_ascii_alphanumeric);
-    let is_separator = |byte: &u8| *byte == b'.' && kind == Some(NameKind::Tag);
-    if name.len() <= 2 * DEEPEST_TAG && name.as_bytes().split(is_separator).all(is_word) {
+    if name.len() <= 2 * DEEPEST_TAG && is_plain(name, kind == Some(NameKind::Tag)) {
         return None;
     }
     let is_file = kind.is_none_or(|kind| kind.asset_kind().is_some());

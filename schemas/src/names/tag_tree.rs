@@ -4,9 +4,11 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::{Names, Table, caseless, fold, name_problem, same_form, same_name};
+use super::map::NameKey;
+use super::{Names, Table, caseless, fold, name_key, name_problem, same_form, same_name};
 use crate::AssetFile;
 use crate::assets::{Asset, NameKind, TagList};
+use crate::sort::sort_by;
 
 /// A tag's place in the tree.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,7 +39,7 @@ pub(super) struct TagTree {
 /// One entry of a list.
 struct Listing<'a> {
     /// Without case, and with a NUL for each dot, so that it sorts part by part.
-    key: Vec<u8>,
+    key: NameKey,
     /// Among all lists' entries.
     turn: usize,
     tag: Cow<'a, str>,
@@ -89,12 +91,12 @@ impl TagTree {
         let mut listings: Vec<Listing<'_>> = (sound.enumerate())
             .map(|(turn, (file, (tag, description)))| {
                 let tag = if file.is_bare() { tag.into() } else { in_first_forms(tag, &mut first_forms) };
-                let mut key = caseless(&tag).into_bytes();
+                let mut key = name_key(&tag, caseless);
                 key.iter_mut().filter(|byte| **byte == b'.').for_each(|dot| *dot = 0);
                 Listing { key, turn, tag, description, file: file.path() }
             })
             .collect();
-        listings.sort_by(|one, other| one.key.cmp(&other.key));
+        sort_by(&mut listings, |one, other| one.key[..].cmp(&other.key[..]));
         let branches = branches(&listings);
         let mut table = Table::with_capacity(branches.len());
         for Branch { listing: Listing { tag, file, .. }, depth, listed, .. } in &branches {

@@ -68,7 +68,7 @@ impl Bearing {
             if let ExprKind::Call(name, arguments) = &expr.kind
                 && arguments.iter().filter_map(Expr::as_word).any(|word| word.span.start == start)
             {
-                return Some(match (same_name(&name.text, "caller"), arguments.len()) {
+                return Some(match (same_name(name.text, "caller"), arguments.len()) {
                     (true, 1) => Bearing::NeedsValue,
                     (true, _) => Bearing::ReadsValue,
                     (false, _) => Bearing::Tests,

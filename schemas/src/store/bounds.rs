@@ -5,13 +5,13 @@ use super::outline::Outline;
 use super::scan::{atom_length, block_comment_length};
 use crate::assets::Asset;
 use crate::limits::{
-    LARGEST_FILE, MOST_FORMULA_BYTES, MOST_LOCAL_NAMES, MOST_VALUES, excess_in, excess_in_formulas, grouped,
+    LARGEST_FILE, MAX_FORMULA_BYTES, MAX_LOCAL_NAMES, MAX_VALUES, excess_in, excess_in_formulas, grouped,
 };
 
 /// The fields, items, entries and comments in a text, or `None` if they are too many. It allocates nothing.
 pub(super) fn values_in(text: &str) -> Option<usize> {
     let (bytes, mut at, mut values, mut expects_value) = (text.as_bytes(), 0, 0, false);
-    while at < bytes.len() && values <= MOST_VALUES {
+    while at < bytes.len() && values <= MAX_VALUES {
         let (length, is_comment) = match bytes[at..] {
             [b'/', b'/', ..] => (text[at..].find('\n'), true),
             [b'/', b'*', ..] => (block_comment_length(&text[at..]), true),
@@ -26,7 +26,7 @@ pub(super) fn values_in(text: &str) -> Option<usize> {
         }
         at = length.map_or(bytes.len(), |length| at + length);
     }
-    (values <= MOST_VALUES).then_some(values)
+    (values <= MAX_VALUES).then_some(values)
 }
 
 pub(super) fn too_many_bytes() -> Fault {
@@ -34,13 +34,13 @@ pub(super) fn too_many_bytes() -> Fault {
 }
 
 pub(super) fn too_many_values() -> Fault {
-    let message = format!("this file has more than {} values and comments", grouped(MOST_VALUES as u64));
+    let message = format!("this file has more than {} values and comments", grouped(MAX_VALUES as u64));
     Fault::new(0..0, message, "split it up")
 }
 
 /// `asset` is what `text`, with so many `values`, holds.
 pub(super) fn excess(asset: &Asset, text: &str, values: usize) -> Option<Fault> {
-    let is_large = values > MOST_LOCAL_NAMES || text.len() > MOST_FORMULA_BYTES;
+    let is_large = values > MAX_LOCAL_NAMES || text.len() > MAX_FORMULA_BYTES;
     let excess = excess_in(asset).or_else(|| is_large.then(|| excess_in_formulas(&mut asset.clone()))?)?;
     let span = Outline::of(text).map_or(0..0, |outline| outline.span_of(&excess.field, None));
     Some(Fault::new(span, excess.message, excess.hint))

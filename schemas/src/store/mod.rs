@@ -96,7 +96,7 @@ impl AssetFile {
         for Fault { span, message, hint } in faults {
             unreadable.push_mut(Diagnostic::new(Severity::Error, path, message, hint)).place(&text, span);
         }
-        Self { text, asset, unreadable, unread, values, ..Self::in_folder(path, kind) }
+        Self { text, asset: asset.map(Box::new), unreadable, unread, values, ..Self::in_folder(path, kind) }
     }
 
     /// With the same name on every system, so that each checkout gives the same bundle and the same constants.
@@ -139,7 +139,7 @@ impl AssetFile {
 
     /// This file in canonical form, or `None` if it is broken.
     pub fn formatted(&self) -> Option<Self> {
-        self.edited(self.asset.clone().filter(|_| !self.is_broken())?).ok()
+        self.edited(self.asset().cloned().filter(|_| !self.is_broken())?).ok()
     }
 
     fn rewritten(path: &str, mut asset: Asset, old_text: &str) -> Result<Self, Unwritable> {

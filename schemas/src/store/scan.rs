@@ -10,7 +10,7 @@ const DEEPEST: usize = 128;
 const CLOSERS: [char; 3] = [')', ']', '}'];
 
 pub(super) fn scan(text: &str) -> Result<Outline, Fault> {
-    if text.len() > crate::limits::MOST_VALUES && super::bounds::values_in(text).is_none() {
+    if text.len() > crate::limits::MAX_VALUES && super::bounds::values_in(text).is_none() {
         return Err(super::bounds::too_many_values());
     }
     let mut scanner = Scanner { text, at: 0, comments: Vec::new() };

@@ -9,7 +9,7 @@ use walkdir::WalkDir;
 
 use super::kind_of;
 use crate::SETTINGS_FILE;
-use crate::limits::MOST_FILES;
+use crate::limits::MAX_FILES;
 
 pub fn is_hidden(name: &str) -> bool {
     name.starts_with('.')
@@ -68,7 +68,7 @@ pub fn project_below(folder: &Path) -> Option<PathBuf> {
         {
             project = path.parent().map(Path::to_owned);
         }
-        if project.is_some() || files > MOST_FILES {
+        if project.is_some() || files > MAX_FILES {
             ControlFlow::Break(())
         } else {
             ControlFlow::Continue(())

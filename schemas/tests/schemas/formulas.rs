@@ -9,11 +9,11 @@ use crate::fixture::{project, seeded};
 fn shape(expr: &Expr) -> String {
     let head = match &expr.kind {
         ExprKind::Number(number) => return number.to_string(),
-        ExprKind::Path(words) => return words.iter().map(|word| &*word.text).collect::<Vec<_>>().join("."),
+        ExprKind::Path(words) => return words.iter().map(|word| word.text).collect::<Vec<_>>().join("."),
         ExprKind::Negate(_) => "Negate".to_owned(),
         ExprKind::Not(_) => "Not".to_owned(),
         ExprKind::Binary(op, ..) => format!("{op:?}"),
-        ExprKind::Call(name, _) => name.text.clone(),
+        ExprKind::Call(name, _) => name.text.to_owned(),
     };
     format!("{head}({})", expr.children().into_iter().map(shape).collect::<Vec<_>>().join(", "))
 }

@@ -30,11 +30,11 @@ fn a_list_that_is_too_long_is_refused_with_its_limit() {
     assert_limit("S.scenario.ron", 1000, actors, ":1:23: there are 1,001 actors here, and the most is 1,000");
     let step = |_| r#"(at:0,do:Despawn(actor:"a"))"#.to_owned();
     let steps = |count| format!("(duration: 1, steps: [{}])", many(count, step));
-    assert_limit("S.scenario.ron", MOST_STEPS, steps, "10,001 steps");
+    assert_limit("S.scenario.ron", MAX_STEPS, steps, "10,001 steps");
     // The observer is a client too.
     let owners = |count: usize| many(count - 1, |n| format!("\"a{n}\": (client: \"p{n}\")"));
     let clients = |count| format!("(duration: 1, network: (), actors: {{{}}})", owners(count));
-    assert_limit("S.scenario.ron", MOST_CLIENTS, clients, "65 clients");
+    assert_limit("S.scenario.ron", MAX_CLIENTS, clients, "65 clients");
     let nodes = |count| format!("(graph: (nodes: {{{}}}))", many(count, |n| format!("\"n{n}\": End")));
     assert_limit("A.ability.ron", 10_000, nodes, "10,001 nodes");
     let tags = |count| format!("(tags: [{}])", many(count, |_| "\"A\"".to_owned()));
@@ -47,20 +47,20 @@ fn a_list_that_is_too_long_is_refused_with_its_limit() {
 fn formulas_are_limited_in_their_total_and_in_what_they_can_name() {
     let lets =
         |count| format!("(execution: [{}])", many(count, |n| format!("Let(name: \"v{n}\", value: 1)")));
-    assert!(!file("E.effect.ron", &lets(MOST_LOCAL_NAMES)).is_broken());
+    assert!(!file("E.effect.ron", &lets(MAX_LOCAL_NAMES)).is_broken());
     assert!(
         problems(&project(&[("E.effect.ron", &lets(3000))]))[0]
             .contains("more than 1,000 values have a name")
     );
     let long = |bytes| format!("(chance: \"{}\")", "a".repeat(bytes));
-    assert_limit("E.effect.ron", MOST_FORMULA_BYTES, long, "formulas come to more than 1 MiB");
+    assert_limit("E.effect.ron", MAX_FORMULA_BYTES, long, "formulas come to more than 1 MiB");
 }
 
 #[test]
 fn values_and_comments_are_counted_but_not_what_looks_like_them_in_text() {
     let comments =
         |count: usize| format!(r##"(description: r#"a, ("b", //"#,) {}"##, "/*,*/".repeat(count - 1));
-    assert_limit("E.effect.ron", MOST_VALUES, comments, "more than 500,000 values and comments");
+    assert_limit("E.effect.ron", MAX_VALUES, comments, "more than 500,000 values and comments");
 }
 
 #[test]
@@ -99,12 +99,12 @@ fn a_projects_files_bytes_and_values_add_up() {
         (0..files).try_for_each(|_| size.add_file(bytes, values)).err().map(|excess| excess.to_string())
     };
     assert_eq!(
-        [refusal(MOST_FILES, 1, 1), refusal(4, LARGEST_FILE, 1), refusal(8, 1, MOST_VALUES)],
+        [refusal(MAX_FILES, 1, 1), refusal(4, LARGEST_FILE, 1), refusal(8, 1, MAX_VALUES)],
         [None, None, None]
     );
-    assert_eq!(refusal(MOST_FILES + 1, 1, 1).unwrap(), "more than 100,000 files");
+    assert_eq!(refusal(MAX_FILES + 1, 1, 1).unwrap(), "more than 100,000 files");
     assert_eq!(refusal(5, LARGEST_FILE, 1).unwrap(), "more than 64 MiB of files");
-    assert_eq!(refusal(9, 1, MOST_VALUES).unwrap(), "more than 4,000,000 values and comments");
+    assert_eq!(refusal(9, 1, MAX_VALUES).unwrap(), "more than 4,000,000 values and comments");
 }
 
 #[test]
@@ -124,7 +124,7 @@ fn abilities_that_each_call_a_large_sub_graph_add_up() {
 #[test]
 fn a_project_past_a_limit_is_not_opened() {
     let folder = tempfile::tempdir().unwrap();
-    let attributes = many(MOST_ATTRIBUTES + 1, |n| format!("(name: \"A{n}\")"));
+    let attributes = many(MAX_ATTRIBUTES + 1, |n| format!("(name: \"A{n}\")"));
     fs::write(folder.path().join("gasworks.ron"), "(format: 1)").unwrap();
     fs::write(folder.path().join("Many.attributes.ron"), format!("(attributes: [{attributes}])")).unwrap();
     let error = Project::load(folder.path()).unwrap_err();

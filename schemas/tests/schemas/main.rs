@@ -30,6 +30,7 @@ mod renaming;
 mod round_trips;
 mod sample;
 mod signatures;
+mod sorting;
 mod steps;
 mod syntax;
 #[cfg(feature = "help")]

@@ -40,7 +40,7 @@ impl Draft<'_> {
         let follow = |end: End, pin: &Pin, pins: &[Pin]| {
             let name = match reordering.filter(|reordering| reordering.node + entries == end.node) {
                 Some(reordering) => reordering.renamed(&pin.name)?,
-                None => pin.name.clone(),
+                None => pin.name.to_string(),
             };
             Some(End { pin: pins.iter().position(|pin| same_name(&pin.name, &name))?, ..end })
         };
@@ -58,7 +58,7 @@ impl Draft<'_> {
         let lost = |(place, (.., pins)): (usize, &(&str, _, gasworks_schemas::graph::Pins))| {
             let is_kept =
                 |pin: &Pin| new.nodes[place].2.inputs.iter().any(|now| same_name(&now.name, &pin.name));
-            pins.inputs.iter().filter(|pin| !is_kept(pin)).map(|pin| pin.name.clone()).collect()
+            pins.inputs.iter().filter(|pin| !is_kept(pin)).map(|pin| pin.name.to_string()).collect()
         };
         let lost: Vec<Vec<String>> = old.nodes.iter().enumerate().skip(entries).map(lost).collect();
 
@@ -108,7 +108,7 @@ pub fn set_stand_in(node: &mut Node, pin: &Pin, new: Formula) {
         Some(Field::Arguments(arguments)) => {
             match arguments.iter_mut().find(|(name, _)| same_name(name, &pin.name)) {
                 Some((_, formula)) => *formula = new,
-                None => arguments.push((pin.name.clone(), new)),
+                None => arguments.push((pin.name.to_string(), new)),
             }
         }
         _ => {}

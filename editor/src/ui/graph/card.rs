@@ -175,7 +175,7 @@ impl Scene<'_> {
                 }
             }
         }
-        let value = self.highlights.values.get(&(card.name.clone(), socket.pin.name.clone(), !is_input));
+        let value = self.highlights.values.get(&(card.name.clone(), socket.pin.name.to_string(), !is_input));
         let is_repeat = is_input
             && (socket.is_wired || socket.value.as_ref().is_none_or(|own| own.as_number().is_some()));
         if let Some(value) = value {

@@ -168,7 +168,7 @@ impl Context<'_> {
 
     /// Wires go by an input's name, so they need no help to follow a new order.
     fn inputs(&self, form: &mut Form<'_>, ui: &mut Ui, inputs: &mut Vec<String>) {
-        let taken: Vec<String> = self.card.inputs.iter().map(|socket| socket.pin.name.clone()).collect();
+        let taken: Vec<String> = self.card.inputs.iter().map(|socket| socket.pin.name.to_string()).collect();
         let letter = ('a'..='z').map(String::from).find(|letter| !taken.contains(letter));
         let fresh = free_name(&letter.unwrap_or_else(|| "input".to_owned()), &taken);
         ordered(form, ui, inputs, "Input", fresh, |form, ui, name| {
@@ -185,7 +185,7 @@ impl Context<'_> {
             let mut value: Formula = before.clone();
             ui.push_id(place, |ui| {
                 ui.horizontal_wrapped(|ui| {
-                    ui.label(&socket.pin.name);
+                    ui.label(socket.pin.name.as_str());
                     if socket.is_wired {
                         ui.weak("from its wire");
                     } else {
@@ -197,10 +197,9 @@ impl Context<'_> {
             if value != before {
                 let others = std::mem::take(arguments);
                 let old = |pin: &str| others.iter().find(|(name, _)| same_name(name, pin)).cloned();
-                arguments
-                    .extend(pins().map(|socket| {
-                        old(&socket.pin.name).unwrap_or((socket.pin.name.clone(), 0.0.into()))
-                    }));
+                arguments.extend(pins().map(|socket| {
+                    old(&socket.pin.name).unwrap_or((socket.pin.name.to_string(), 0.0.into()))
+                }));
                 arguments.extend(
                     others
                         .iter()

@@ -16,7 +16,7 @@ use crate::path::{FieldPath, Segment};
 
 pub fn walk(asset: &mut Asset, visitor: &mut dyn Visitor) {
     let mut walk =
-        Walk { site: Site { path: FieldPath::with_capacity(16), scope: Scope::new(Place::Effect) }, visitor };
+        Walk { site: Site { path: FieldPath::default(), scope: Scope::new(Place::Effect) }, visitor };
     match asset {
         Asset::Settings(settings) => walk.settings(settings),
         Asset::Tags(TagList { description: _, tags }) => {
@@ -57,11 +57,10 @@ impl Walk<'_> {
         items: impl IntoIterator<Item = &'t mut T>,
         mut inside: impl FnMut(&mut Self, &mut T),
     ) {
-        self.at(field, |walk| {
-            for (index, item) in items.into_iter().enumerate() {
-                walk.at(index, |walk| inside(walk, item));
-            }
-        });
+        // Most lists are empty, and then the path is never touched.
+        for (index, item) in items.into_iter().enumerate() {
+            self.at(field, |walk| walk.at(index, |walk| inside(walk, item)));
+        }
     }
 
     fn pairs<V>(
@@ -72,12 +71,12 @@ impl Walk<'_> {
         role: Role,
         mut inside: impl FnMut(&mut Self, &mut V),
     ) {
-        self.at(field, |walk| {
-            for (index, (name, value)) in pairs.iter_mut().enumerate() {
+        for (index, (name, value)) in pairs.iter_mut().enumerate() {
+            self.at(field, |walk| {
                 walk.mention(Segment::Key(index), what, role, name);
                 walk.at(index, |walk| inside(walk, value));
-            }
-        });
+            });
+        }
     }
 
     fn formulas_by(&mut self, field: &'static str, kind: NameKind, pairs: &mut Pairs<Formula>) {
@@ -85,10 +84,10 @@ impl Walk<'_> {
     }
 
     fn enter(&mut self, place: Place) {
-        let vars = std::mem::take(&mut self.site.scope.vars);
-        self.site.scope = Scope { vars, ..Scope::new(place) };
+        self.site.scope.move_to(place);
     }
 
+    #[inline(never)]
     fn mention(&mut self, segment: impl Into<Segment>, what: &Mentioned, role: Role, name: &mut String) {
         self.at(segment, |walk| walk.visitor.name(&walk.site, what, role, name));
     }
@@ -99,12 +98,15 @@ impl Walk<'_> {
         }
     }
 
+    #[inline(never)]
     fn list(&mut self, field: &'static str, what: &Mentioned, role: Role, names: &mut [String]) {
         self.each(field, names, |walk, name| walk.visitor.name(&walk.site, what, role, name));
     }
 
     fn tags(&mut self, field: &'static str, tags: &mut [String]) {
-        self.list(field, &Mentioned::Project(NameKind::Tag), Role::Use, tags);
+        if !tags.is_empty() {
+            self.list(field, &Mentioned::Project(NameKind::Tag), Role::Use, tags);
+        }
     }
 
     fn formula_here(&mut self, formula: &mut Formula) {
@@ -117,6 +119,7 @@ impl Walk<'_> {
         }
     }
 
+    #[inline(never)]
     fn number(&mut self, segment: impl Into<Segment>, number: &mut f64) {
         self.at(segment, |walk| walk.visitor.number(&walk.site, number));
     }
