@@ -23,50 +23,56 @@
 //! # }
 //! ```
 
-mod abilities;
-mod attributes;
-mod cues;
-mod effects;
-mod envelope;
-mod error;
-mod explain;
-mod formula;
-mod ids;
+// The layers, lowest first. Each imports only from those above it here, which a test checks.
+mod base;
+
 mod library;
-mod lists;
+
+mod state;
+
+mod events;
+
+mod host;
+
+mod eval;
+
+mod write;
+
+mod sim;
+
+mod persist;
+
+mod api;
+
 #[cfg(feature = "net")]
 pub mod net;
-mod pooled;
-mod prediction;
-mod prefetch;
+
 #[cfg(feature = "scenario")]
 pub mod scenario;
-mod tags;
-mod time;
-mod world;
 
-pub use abilities::{
-    AbilityFilter, AbilityInfo, Denial, Grant, GrantInfo, HostTaskCall, MontageEnd, MontageInfo, NetRole,
-    NodeInfo, Payload, PinValue, ProjectileInfo, TargetQuery, Targets, TaskInfo, Unmet, Waiting,
+pub use api::{
+    AbilityInfo, Checkpoint, CueInfo, Driver, EffectInfo, GrantInfo, MontageInfo, NodeInfo, TaskInfo,
+    Waiting, World,
 };
-pub use cues::{CueInfo, CueParameters};
-pub use effects::{Context, EffectFilter, EffectInfo, Hit, Refusal, Spec};
-pub use error::{CompileError, DecodeError, Error};
-pub use explain::{Account, ChannelAccount, Explanation, Ignored, ModifierAccount, Working};
+pub use base::{
+    AbilityHandle, AbilityId, ActorId, AttributeId, CompileError, ContextFieldId, CueId, CurveId,
+    DecodeError, Denial, EffectHandle, EffectId, Error, EventId, GrantHandle, Handles, Id, Micros, MontageId,
+    NodeId, ProjectileHandle, Reactions, Refusal, SetId, TagId, Tags, TaskHandle, TemplateId, Unmet,
+};
+pub use events::{
+    Account, ChannelAccount, CueParameters, CuePhase, Event, EventKind, Explanation, Ignored, Interest,
+    Limit, ModifierAccount, MontageEnd, Subject, Warning, Working,
+};
 #[cfg(feature = "store")]
 pub use gasworks_schemas::LoadError;
 pub use gasworks_schemas::assets::{CooldownChange, Keep, Look, Op, Replication, Shape};
 pub use gasworks_schemas::{Diagnostic, Project, Severity};
-pub use ids::{
-    AbilityHandle, AbilityId, ActorId, AttributeId, ContextFieldId, CueId, CurveId, EffectHandle, EffectId,
-    GrantHandle, Id, Key, MontageId, NameOf, NodeId, ProjectileHandle, SetId, TagId, TaskHandle, TemplateId,
+pub use host::{
+    Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, NoHost, ProjectileInfo,
+    TargetQuery,
 };
-pub use library::{FormulaOrigin, Library};
-pub use lists::{Handles, Reactions, Tags};
-pub use time::Micros;
-pub use world::{
-    CarryOver, Change, ChangeHooks, Checkpoint, Commands, CuePhase, CustomCall, Driver, Event, EventId,
-    EventKind, Execution, Host, Interest, Limit, NoHost, Subject, View, Warning, World,
-};
+pub use library::{FormulaOrigin, Grant, Key, Library, NameOf};
+pub use persist::CarryOver;
 #[cfg(feature = "scenario")]
-pub use world::{Part, Recording};
+pub use scenario::recording::{Part, Recording};
+pub use state::{AbilityFilter, Context, EffectFilter, Hit, NetRole, Payload, PinValue, Spec, Targets, View};

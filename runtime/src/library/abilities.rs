@@ -1,5 +1,7 @@
 //! Abilities to their compiled form.
 
+use super::formula::Program;
+use super::query::QueryDef;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{Asset, ClientMay, Cooldown, Instancing, NameKind, NetPolicy, Payer, Trigger};
@@ -10,8 +12,6 @@ use gasworks_schemas::path::FieldPath;
 
 use super::graph::GraphDef;
 use super::{Lowering, Signal};
-use crate::formula::Program;
-use crate::tags::QueryDef;
 use crate::{AttributeId, EffectId, Micros, TagId};
 
 pub(crate) struct AbilityDef {
@@ -128,7 +128,6 @@ fn trigger(lowering: &Lowering<'_>, trigger: &Trigger) -> Option<TriggerDef> {
         Trigger::TagPresent(tag) => TriggerDef::TagPresent(lowering.id(tag)?),
         Trigger::Granted => TriggerDef::Granted,
         Trigger::AvatarSwapped => TriggerDef::AvatarSwapped,
-        _ => return None,
     })
 }
 

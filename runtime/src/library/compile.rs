@@ -1,5 +1,7 @@
 //! Assets to definitions.
 
+use super::formula::Program;
+use super::reactions::TriggerMask;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
@@ -94,7 +96,7 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
             _ => other_readers.push((signal, reader)),
         }
     }
-    super::shortcuts::plan_cascades(&mut attributes);
+    super::cascades::plan_cascades(&mut attributes);
     let counted = |(signal, _): &(Signal, AttributeId)| {
         if let Signal::Stacks(effect) = signal { Some(*effect) } else { None }
     };
@@ -107,6 +109,7 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
         counts,
         layout,
         attributes,
+        tag_ends: checked.names().tag_nodes().iter().map(|node| node.end).collect(),
         counted_effects: other_readers.iter().filter_map(counted).collect(),
         other_readers,
         stand_ins,
@@ -154,11 +157,12 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         readers: Vec::new(),
         cascade: None,
         stands_alone: false,
+        triggers: TriggerMask::of_change(id),
         only_sums: matches!(&written.channel_order()[..], [only] if only.keep == gasworks_schemas::assets::Keep::All),
     }
 }
 
-fn stand_ins(checked: &Checked) -> Vec<crate::formula::Program> {
+fn stand_ins(checked: &Checked) -> Vec<Program> {
     let functions = checked.project().settings().map_or(&[][..], |settings| &settings.functions);
     let declared = checked.names().declared(NameKind::Function).iter();
     let in_order =
@@ -249,7 +253,7 @@ pub(super) fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<E
     };
     compiler.lowering.captures = Some(Vec::new());
     let mut definition = compiler.effect(&written);
-    definition.find_shortcuts();
+    definition.summarise();
     let keys: String = definition.captures.iter().map(|capture| capture.key.as_str()).collect();
     definition.signature = crc32fast::hash(format!("{layout} {name} {keys}").as_bytes());
     Some(Arc::new(definition))
@@ -304,7 +308,7 @@ impl EffectCompiler<'_> {
                     LifetimeDef::Seconds(lowering.program(&field("duration"), seconds))
                 }
                 Some(Lifetime::Infinite) => LifetimeDef::Infinite,
-                _ => LifetimeDef::Instant,
+                Some(Lifetime::Instant) | None => LifetimeDef::Instant,
             },
             period: effect.active_period().map(|period| PeriodDef {
                 every: lowering.program(&field("period").join("every"), &period.every),
@@ -317,7 +321,7 @@ impl EffectCompiler<'_> {
             lasting,
             has_distinct_modifiers: false,
             is_unconditional: false,
-            only_executes: false,
+            triggers: TriggerMask::NONE,
             stacking,
             scales: effect.stacking().is_none_or(|stacking| stacking.scale),
             requires: lowering.query(&field("requires"), effect.requires.as_ref(), Who::Target),

@@ -1,5 +1,8 @@
 //! The compiled forms of assets.
 
+use super::formula::Program;
+use super::query::QueryDef;
+use super::reactions::TriggerMask;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
@@ -9,8 +12,6 @@ use gasworks_schemas::assets::{
 use gasworks_schemas::formula::{Read, Who};
 
 use super::{ReactionDef, Steps};
-use crate::formula::Program;
-use crate::tags::QueryDef;
 use crate::{AbilityId, AttributeId, EffectId, Grant, SetId, TagId, TemplateId};
 
 /// What comes from the settings, the tag lists and the attribute sets. Every other asset depends on it.
@@ -19,6 +20,8 @@ pub(crate) struct Shared {
     /// Differs between libraries in which an id could mean something else.
     pub layout: u32,
     pub attributes: Vec<AttributeDef>,
+    /// By tag, the first id after those below it.
+    pub tag_ends: Vec<u32>,
     /// Bounds and derived values that read tags or stacks.
     pub other_readers: Vec<(Signal, AttributeId)>,
     /// The effects whose stacks those read.
@@ -39,7 +42,7 @@ pub(crate) enum Signal {
     Ability(AbilityId),
 }
 
-/// What has to be worked out again when a signal fires.
+/// What has to be evaluated again when a signal fires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Follower {
     /// The holder's attribute, which a lasting modifier changes.
@@ -66,12 +69,22 @@ pub(crate) struct AttributeDef {
     pub on_execute: Steps,
     /// The same actor's attributes whose bounds or derived value read this one.
     pub readers: Vec<AttributeId>,
-    /// Those and their readers in turn, each after all that it reads. `None` if a change needs the long way.
+    /// Those and their readers in turn, each after all that it reads. `None` if a change needs the general path.
     pub cascade: Option<Vec<AttributeId>>,
-    /// Whether it is not derived, its bounds are quick formulas, and no other attribute reads it.
+    /// Whether it is not derived, its bounds read only stored numbers, and no other attribute reads it.
     pub stands_alone: bool,
     /// Whether it has one channel, which keeps every modifier.
     pub only_sums: bool,
+    /// The reactions to a change of it: those of the source, and those of the target.
+    pub triggers: [TriggerMask; 2],
+}
+
+impl AttributeDef {
+    /// Whether stored bounds are these formulas' values. They are not where one has failed, or is ignored.
+    #[inline]
+    pub fn has_sound_bounds(&self, min: f64, max: f64) -> bool {
+        (self.min.is_none() || min > f64::NEG_INFINITY) && (self.max.is_none() || max < f64::INFINITY)
+    }
 }
 
 pub(crate) struct ResponseSide {
@@ -123,6 +136,13 @@ pub(crate) struct ModifierDef {
     pub is_fixed: bool,
     pub source_requires: Option<QueryDef>,
     pub target_requires: Option<QueryDef>,
+}
+
+impl ModifierDef {
+    #[inline]
+    pub fn always_counts(&self) -> bool {
+        self.source_requires.is_none() && self.target_requires.is_none()
+    }
 }
 
 pub(crate) struct StackingDef {
@@ -180,11 +200,10 @@ pub(crate) struct EffectDef {
     pub lasting: Vec<ModifierDef>,
     /// Whether no two of those are on one attribute.
     pub has_distinct_modifiers: bool,
-    /// Whether only the target's immunities could refuse it, or make it join a stack, and it keeps nothing of the target.
-    /// Not so if it has a period, and rolls dice for that or its duration.
+    /// Whether it is instant, and admitting it evaluates nothing but the target's immunities.
     pub is_unconditional: bool,
-    /// Whether, besides, it is instant and does nothing but execute.
-    pub only_executes: bool,
+    /// What its reactions answer, and whether it has immunities.
+    pub triggers: TriggerMask,
     pub stacking: Option<StackingDef>,
     pub scales: bool,
     pub requires: Option<QueryDef>,
@@ -208,6 +227,43 @@ pub(crate) struct EffectDef {
 }
 
 impl EffectDef {
+    /// Fills in the fields that follow from the others.
+    pub(super) fn summarise(&mut self) {
+        for modifier in &mut self.lasting {
+            modifier.is_fixed = modifier.always_counts() && modifier.magnitude.reads_only_spec();
+        }
+        let is_repeat = |(place, own): (usize, &ModifierDef)| {
+            self.lasting[..place].iter().any(|earlier| earlier.attribute == own.attribute)
+        };
+        // A long list takes the general path anyway.
+        self.has_distinct_modifiers =
+            self.lasting.len() <= 64 && !self.lasting.iter().enumerate().any(is_repeat);
+        self.is_unconditional = self.is_instant()
+            && [&self.requires, &self.source_requires, &self.removed_when]
+                .iter()
+                .all(|query| query.is_none())
+            && self.chance.is_none()
+            && self.period.is_none()
+            && self.vars.is_empty()
+            && self.captures.iter().all(Capture::is_of_source);
+        for reaction in &self.reactions {
+            self.triggers = self.triggers.union(TriggerMask::of(reaction.on));
+        }
+        if !self.immunities.is_empty() {
+            self.triggers = self.triggers.union(TriggerMask::IMMUNITIES);
+        }
+    }
+
+    #[inline]
+    pub fn follow_up(&self, expired: bool) -> &Steps {
+        if expired { &self.on_expired } else { &self.on_removed }
+    }
+
+    #[inline]
+    pub fn has_timer_per_stack(&self) -> bool {
+        self.stacking.as_ref().is_some_and(|stacking| stacking.duration == StackDuration::PerStack)
+    }
+
     #[inline]
     pub fn has_conditions(&self) -> bool {
         self.ongoing.is_some() || self.removed_when.is_some() || self.exclusive.is_some()

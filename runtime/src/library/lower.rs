@@ -1,19 +1,20 @@
 //! Formulas and queries to flat code.
 
+use super::formula::{Arithmetic, Code, Program, Reading};
+use super::node_ops::{AbilityMatcher, EffectMatcher};
+use super::query::QueryDef;
 use std::ops::Range;
 use std::sync::Arc;
 
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, Query};
 use gasworks_schemas::formula::{
-    BinaryOp, Meter, Read, Scope, Term, Variable, Who, bind_with_spans, quote, word,
+    BinaryOp, Math, Meter, Read, Scope, Term, Variable, Who, bind_with_spans, quote, word,
 };
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::FieldPath;
 
 use super::{Capture, FormulaOrigin, Signal};
-use crate::formula::{Code, Program, Reading};
-use crate::tags::QueryDef;
 use crate::{AbilityId, AttributeId, EffectId, Id, TagId};
 
 pub(super) fn find<I: Id>(names: &Names, name: &str) -> Option<I> {
@@ -70,13 +71,23 @@ impl<'a> Lowering<'a> {
         tags
     }
 
+    pub(super) fn effects(&self, effect: &Option<String>, tags: &[String]) -> EffectMatcher {
+        EffectMatcher { effect: effect.as_ref().and_then(|name| self.id(name)), tags: self.tags(tags) }
+    }
+
+    pub(super) fn abilities(&self, ability: &Option<String>, tags: &[String]) -> AbilityMatcher {
+        AbilityMatcher { ability: ability.as_ref().and_then(|name| self.id(name)), tags: self.tags(tags) }
+    }
+
     /// A formula with mistakes gives NaN, so whatever uses it is skipped with a warning.
     pub fn program(&mut self, field: &FieldPath, formula: &Formula) -> Program {
         let origin = Arc::new(FormulaOrigin::new(self.asset, self.scope.place, field, formula));
         let (term, spans) =
             bind_with_spans(formula, &self.scope, self.names).unwrap_or((Term::Number(f64::NAN), Vec::new()));
-        let (code, readings, spans) = (Vec::new(), Vec::new(), spans.into_iter());
-        let mut emitter = Emitter { lowering: self, origin, code, readings, spans, frozen: false };
+        let readings = Vec::with_capacity(spans.len());
+        let spans = spans.into_iter();
+        let mut emitter =
+            Emitter { lowering: self, origin, code: Vec::new(), readings, spans, frozen: false };
         emitter.term(&term);
         Program::new(emitter.code, emitter.readings, emitter.origin)
     }
@@ -163,7 +174,7 @@ impl Emitter<'_, '_> {
         }
     }
 
-    /// A program of its own for a part that is worked out at another time, and so is not followed.
+    /// A program of its own for a part that is evaluated at another time, and so is not followed.
     fn apart(&mut self, term: &Term) -> Program {
         let (outer_code, reads) = (std::mem::take(&mut self.code), self.lowering.reads.len());
         let (sampling, readings) = (std::mem::take(&mut self.lowering.sampling), self.readings.len());
@@ -198,26 +209,30 @@ impl Emitter<'_, '_> {
     }
 
     fn in_place(&mut self, term: &Term) {
-        let (operands, code): (&[Term], Code) = match term {
-            Term::Number(number) => (&[], Code::Number(*number)),
-            Term::Local(slot) => (&[], Code::Local(*slot as u32)),
-            Term::Var(slot) => (&[], Code::Var(*slot as u32)),
-            Term::Variable(variable) => (&[], Code::Variable(*variable)),
-            Term::Context(field) => (&[], Code::Context(*field)),
+        let code = match term {
+            Term::Number(number) => Code::Number(*number),
+            Term::Local(slot) => Code::Local(*slot as u32),
+            Term::Var(slot) => Code::Var(*slot as u32),
+            Term::Variable(variable) => Code::Variable(*variable),
+            Term::Context(field) => Code::Context(*field),
             Term::Read(who, read) => {
                 self.lowering.reads.push((*who, signal_of(*read)));
-                (&[], Code::Read(*who, *read))
+                Code::of_read(*who, *read)
             }
-            Term::EffectHas(tag) => (&[], Code::EffectHas(TagId(*tag))),
-            Term::SameActor(left, right) => (&[], Code::SameActor(*left, *right)),
-            Term::Meter(meter) => (&[], Code::Sampled(self.gauge(meter))),
-            Term::Random => (&[], Code::Random),
-            Term::Negate(inner) => (std::slice::from_ref(inner), Code::Negate),
-            Term::Not(inner) => (std::slice::from_ref(inner), Code::Not),
-            Term::Curve(curve, x) => (std::slice::from_ref(x), Code::Curve(*curve)),
-            Term::Math(math, arguments) => (arguments, Code::Math(*math, arguments.len() as u32)),
-            Term::Custom(function, arguments) => (arguments, Code::Custom(*function, arguments.len() as u32)),
-            Term::Caller(tag, None) => (&[], Code::Caller(TagId(*tag))),
+            Term::EffectHas(tag) => Code::EffectHas(TagId(*tag)),
+            Term::SameActor(left, right) => Code::SameActor(*left, *right),
+            Term::Meter(meter) => Code::Sampled(self.gauge(meter)),
+            Term::Random => Code::Random,
+            Term::Negate(inner) => return self.unary(inner, Code::Negate),
+            Term::Not(inner) => return self.unary(inner, Code::Not),
+            Term::Curve(curve, x) => return self.unary(x, Code::Curve(*curve)),
+            Term::Math(math, arguments) => match (math, &arguments[..]) {
+                (Math::Min, [left, right]) => return self.arithmetic(Arithmetic::Min, left, right),
+                (Math::Max, [left, right]) => return self.arithmetic(Arithmetic::Max, left, right),
+                _ => Code::Math(*math, self.push_all(arguments)),
+            },
+            Term::Custom(function, arguments) => Code::Custom(*function, self.push_all(arguments)),
+            Term::Caller(tag, None) => Code::Caller(TagId(*tag)),
             Term::Caller(tag, Some(fallback)) => {
                 self.code.push(Code::HasCaller(TagId(*tag)));
                 return self.choose(
@@ -237,27 +252,61 @@ impl Emitter<'_, '_> {
                 return;
             }
         };
-        operands.iter().for_each(|operand| self.term(operand));
         self.code.push(code);
     }
 
+    fn unary(&mut self, operand: &Term, code: Code) {
+        self.term(operand);
+        self.code.push(code);
+    }
+
+    /// Gives how many they are.
+    fn push_all(&mut self, arguments: &[Term]) -> u32 {
+        for argument in arguments {
+            self.unary(argument, Code::Push);
+        }
+        arguments.len() as u32
+    }
+
     fn binary(&mut self, op: BinaryOp, left: &Term, right: &Term) {
-        let truth_of_right = |emitter: &mut Self| {
-            emitter.term(right);
-            emitter.code.extend([Code::Not, Code::Not]);
+        let truth_of_right = |emitter: &mut Self| emitter.unary(right, Code::Truth);
+        let arithmetic = match op {
+            BinaryOp::And => {
+                self.term(left);
+                return self.choose(truth_of_right, |emitter| emitter.code.push(Code::Number(0.0)));
+            }
+            BinaryOp::Or => {
+                self.term(left);
+                return self.choose(|emitter| emitter.code.push(Code::Number(1.0)), truth_of_right);
+            }
+            BinaryOp::Equal => Arithmetic::Equal,
+            BinaryOp::NotEqual => Arithmetic::NotEqual,
+            BinaryOp::Less => Arithmetic::Less,
+            BinaryOp::LessOrEqual => Arithmetic::LessOrEqual,
+            BinaryOp::Greater => Arithmetic::Greater,
+            BinaryOp::GreaterOrEqual => Arithmetic::GreaterOrEqual,
+            BinaryOp::Add => Arithmetic::Add,
+            BinaryOp::Subtract => Arithmetic::Subtract,
+            BinaryOp::Multiply => Arithmetic::Multiply,
+            BinaryOp::Divide => Arithmetic::Divide,
+            BinaryOp::Remainder => Arithmetic::Remainder,
+            BinaryOp::Power => Arithmetic::Power,
         };
-        self.term(left);
-        match op {
-            BinaryOp::And => self.choose(truth_of_right, |emitter| emitter.code.push(Code::Number(0.0))),
-            BinaryOp::Or => self.choose(|emitter| emitter.code.push(Code::Number(1.0)), truth_of_right),
+        self.arithmetic(arithmetic, left, right);
+    }
+
+    fn arithmetic(&mut self, op: Arithmetic, left: &Term, right: &Term) {
+        match (left, right) {
+            (_, Term::Number(number)) => self.unary(left, Code::BinaryRight(op, *number)),
+            (Term::Number(number), _) => self.unary(right, Code::BinaryLeft(op, *number)),
             _ => {
-                self.term(right);
-                self.code.push(Code::Binary(op));
+                self.unary(left, Code::Push);
+                self.unary(right, Code::Binary(op));
             }
         }
     }
 
-    /// Runs one branch, by the condition on top of the stack.
+    /// Runs one branch, by the condition in the accumulator.
     fn choose(&mut self, then: impl FnOnce(&mut Self), otherwise: impl FnOnce(&mut Self)) {
         let test = self.code.len();
         self.code.push(Code::JumpUnless(0));

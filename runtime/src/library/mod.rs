@@ -3,26 +3,32 @@
 mod abilities;
 mod bundle;
 mod bundle_size;
+mod cascades;
 mod compile;
 mod cues;
 mod curve;
 mod definitions;
+mod formula;
+mod grant;
 mod graph;
+mod keys;
 mod lower;
+mod lower_nodes;
 mod montage;
+mod node_ops;
 mod origin;
 mod overview;
+mod query;
 mod reactions;
 #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a server reads all of it"))]
 pub(crate) mod secrets;
-mod shortcuts;
 mod steps;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
 use gasworks_schemas::Project;
-use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::assets::{CueMoment, NameKind};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::Names;
 
@@ -30,19 +36,31 @@ pub(crate) use abilities::{AbilityDef, CostDef, TriggerDef};
 #[cfg(feature = "scenario")]
 pub(crate) use compile::{extend_loadout, terms};
 pub(crate) use cues::CueDef;
-pub(crate) use definitions::*;
-pub(crate) use graph::{ACTIVATED, ENDED, Feed, GraphDef, Input, Link, NodeDef};
+pub(crate) use definitions::{
+    AttributeDef, Capture, EffectDef, Follower, LifetimeDef, Loadout, ModifierDef, PeriodDef, ResponseSide,
+    Shared, Signal, StackingDef,
+};
+pub(crate) use formula::{Arithmetic, Code, Program, attribute_of};
+pub use grant::Grant;
+pub(crate) use graph::{ACTIVATED, ENDED, Feed, FlowWire, GraphDef, InputDef, NodeDef, OutputDef};
+pub use keys::{Key, NameOf};
 #[cfg(feature = "scenario")]
 pub(crate) use lower::Gauge;
 pub(crate) use lower::Lowering;
 pub(crate) use montage::{Mark, MontageDef, SectionDef, WindowDef};
+pub(crate) use node_ops::{
+    AbilityMatcher, ApplyOp, Awaited, EffectMatcher, FIRST_EXIT, HostTaskDef, InputPin, LaunchOp, LoopPins,
+    MontageOp, NodeOp, OutputPin, RemoveOp, Sieve, SpecRecipe, TargetingOp, TaskOp, ValueOp, Verb,
+};
 pub use origin::FormulaOrigin;
-pub(crate) use reactions::{OccasionDef, Occasions, ReactionDef};
-pub(crate) use steps::{ApplyDef, Instruction, NearbyDef, Steps};
+pub(crate) use query::{QueryDef, TagFilter};
+pub(crate) use reactions::{ReactionDef, ReactionTrigger, TriggerMask};
+pub(crate) use steps::{
+    ApplyDef, ChangeCooldownDef, ExtendDef, Instruction, NearbyDef, RemoveDef, SendDef, StepEffects, Steps,
+};
 
 use crate::{
-    AbilityId, AttributeId, CompileError, CueId, CurveId, DecodeError, EffectId, Error, Id, Key, MontageId,
-    TagId,
+    AbilityId, AttributeId, CompileError, CueId, CurveId, DecodeError, EffectId, Error, Id, MontageId, TagId,
 };
 use bundle::Cheats;
 use curve::CurveDef;
@@ -175,11 +193,9 @@ impl Library {
     }
 
     /// Whether `tag` is `outer` or below it.
+    #[inline]
     pub fn tag_matches(&self, tag: TagId, outer: TagId) -> bool {
-        self.names()
-            .tag_nodes()
-            .get(outer.0 as usize)
-            .is_some_and(|node| (outer.0..node.end).contains(&tag.0))
+        self.shared().tag_ends.get(outer.0 as usize).is_some_and(|end| (outer.0..*end).contains(&tag.0))
     }
 
     /// A curve's value at `x`.
@@ -258,6 +274,7 @@ impl Library {
         self.ids().filter_map(|ability| self.ability(ability))
     }
 
+    #[inline]
     pub(crate) fn effect_for(&self, ability: AbilityId) -> EffectId {
         EffectId(self.count(NameKind::Effect) + ability.0)
     }
@@ -267,6 +284,7 @@ impl Library {
         filled(&self.0.assets.abilities, ability.0, || abilities::ability(self.checked(), ability.0))
     }
 
+    #[inline]
     pub(crate) fn montage(&self, montage: MontageId) -> Option<&MontageDef> {
         filled(&self.0.assets.montages, montage.0, || montage::montage(self.checked(), montage.0))
     }
@@ -280,7 +298,21 @@ impl Library {
         &self.0.overview
     }
 
+    /// The cues that handle a moment of a tag, nearest first, up to one that overrides.
+    #[inline]
+    pub(crate) fn cues_for(&self, tag: TagId, moment: CueMoment) -> impl Iterator<Item = &CueDef> {
+        self.overview().cues.handlers(tag, moment)
+    }
+
+    /// The looping cues that have an instance while a tag is on. One may come twice.
+    pub(crate) fn loops_for(&self, tag: TagId) -> impl Iterator<Item = &CueDef> {
+        let started =
+            self.cues_for(tag, CueMoment::OnActive).chain(self.cues_for(tag, CueMoment::WhileActive));
+        started.filter(|cue| cue.is_looping())
+    }
+
     /// Whether one of `tags` is one of `outer`, or below it.
+    #[inline]
     pub(crate) fn any_tag_matches(&self, tags: &[TagId], outer: &[TagId]) -> bool {
         outer.iter().any(|outer| tags.iter().any(|tag| self.tag_matches(*tag, *outer)))
     }

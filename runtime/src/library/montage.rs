@@ -76,7 +76,7 @@ pub(super) fn montage(checked: &Checked, index: u32) -> Option<Arc<MontageDef>> 
             next: match &section.then {
                 AfterSection::Continue => following.map(|_| place + 1),
                 AfterSection::Go(name) => place_of(name, sections.iter().map(|other| &other.name)),
-                _ => None,
+                AfterSection::Stop => None,
             },
             marks: marks(written, section.start, following.map(|next| next.start), &names),
         }

@@ -1,22 +1,18 @@
 //! What the rules need to know about all of a library's abilities and cues at once.
 
-use std::cmp::Reverse;
-
+use super::cues::CueTable;
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Ability, Asset, NameKind};
 use gasworks_schemas::check::Checked;
 
 use super::{Assets, Signal, abilities, cues, filled};
-use crate::{AbilityId, CueId, TagId};
+use crate::AbilityId;
 
 #[derive(Clone, Default)]
 pub(crate) struct Overview {
     /// Abilities whose number of charges reads something of the owner.
     pub charge_readers: Vec<(Signal, AbilityId)>,
-    /// From the last tag to the first, which puts a tag before those above it.
-    pub cues_by_tag: Vec<(TagId, CueId)>,
-    /// For each of those, the place of the next whose tag is the same or above it, or else the end.
-    pub next_cue_up: Vec<usize>,
+    pub cues: CueTable,
     pub has_blocking_effects: bool,
     pub has_buffers: bool,
 }
@@ -33,6 +29,7 @@ impl Overview {
 
     pub(super) fn new(checked: &Checked, assets: &Assets) -> Self {
         let mut overview = Self::default();
+        let mut cues = Vec::new();
         for file in checked.project().files().filter(|file| Self::reads(file)) {
             let index = |kind: NameKind| checked.names().find_declared(kind, file.name());
             match file.asset() {
@@ -46,34 +43,21 @@ impl Overview {
                         .charge_readers
                         .extend(follows.filter_map(|signal| Some((*signal, AbilityId(id?)))));
                 }
-                Some(Asset::Cue(_)) => overview.cues_by_tag.extend(index(NameKind::Cue).and_then(|id| {
-                    Some((filled(&assets.cues, id, || cues::cue(checked, id))?.tag, CueId(id)))
-                })),
+                Some(Asset::Cue(_)) => {
+                    if let Some(id) = index(NameKind::Cue) {
+                        cues.extend(assets.cues[id as usize].get_or_init(|| cues::cue(checked, id)).clone());
+                    }
+                }
                 _ => overview.has_blocking_effects = true,
             }
         }
         // The order must not depend on folders.
         overview.charge_readers.sort_by_key(|(_, ability)| *ability);
-        overview.cues_by_tag.sort_by_key(|(tag, cue)| (Reverse(*tag), *cue));
-        overview.cues_by_tag.dedup();
-        overview.next_cue_up = next_cue_up(&overview.cues_by_tag, checked);
+        overview.cues = CueTable::new(cues, checked);
         overview
     }
 }
 
 fn has_varying_charges(ability: &Ability) -> bool {
     ability.cooldown.as_ref().is_some_and(|cooldown| cooldown.charges.as_number().is_none())
-}
-
-fn next_cue_up(cues: &[(TagId, CueId)], checked: &Checked) -> Vec<usize> {
-    let tag_nodes = checked.names().tag_nodes();
-    let mut next = vec![cues.len(); cues.len()];
-    for (place, (tag, _)) in cues.iter().enumerate().rev() {
-        let mut outer = place + 1;
-        while outer < cues.len() && tag.0 >= tag_nodes[cues[outer].0.0 as usize].end {
-            outer = next[outer];
-        }
-        next[place] = outer;
-    }
-    next
 }

@@ -1,15 +1,15 @@
 //! Reactions to their compiled form.
 
+use super::formula::Program;
 use gasworks_schemas::assets::{Occasion, Reaction};
 use gasworks_schemas::formula::Place;
 use gasworks_schemas::path::FieldPath;
 
 use super::{Lowering, Steps};
-use crate::formula::Program;
 use crate::{AttributeId, TagId};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum OccasionDef {
+pub(crate) enum ReactionTrigger {
     Outgoing(AttributeId),
     Incoming(AttributeId),
     Dealt(AttributeId),
@@ -25,33 +25,37 @@ pub(crate) enum OccasionDef {
     Blocked,
 }
 
-/// A set of occasions. It may hold more than was put in, since attributes share bits and tags are left out.
+/// A set of reaction triggers. It may hold more than was put in, since attributes share bits and tags are left out.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(crate) struct Occasions(u64);
+pub(crate) struct TriggerMask(u64);
 
-impl Occasions {
+impl TriggerMask {
     pub const NONE: Self = Self(0);
     pub const APPLICATIONS: Self = Self(1);
     pub const EVENTS: Self = Self(1 << 1);
     pub const ABILITIES: Self = Self(1 << 2);
     pub const BLOCKS: Self = Self(1 << 3);
+    /// Not a reaction, but looked for in the same way.
+    pub const IMMUNITIES: Self = Self(1 << 4);
 
     #[inline]
-    pub fn of(occasion: OccasionDef) -> Self {
-        // Fifteen groups of four bits follow those above.
-        let of_change = |attribute: AttributeId, kind: u32| Self(1 << (4 + 4 * (attribute.0 % 15) + kind));
-        match occasion {
-            OccasionDef::Outgoing(attribute) => of_change(attribute, 0),
-            OccasionDef::Incoming(attribute) => of_change(attribute, 1),
-            OccasionDef::Dealt(attribute) => of_change(attribute, 2),
-            OccasionDef::Taken(attribute) => of_change(attribute, 3),
-            OccasionDef::Applying(_)
-            | OccasionDef::Receiving(_)
-            | OccasionDef::Applied(_)
-            | OccasionDef::Received(_) => Self::APPLICATIONS,
-            OccasionDef::Event(_) => Self::EVENTS,
-            OccasionDef::Activated(_) | OccasionDef::Committed(_) | OccasionDef::Ended(_) => Self::ABILITIES,
-            OccasionDef::Blocked => Self::BLOCKS,
+    pub fn of(trigger: ReactionTrigger) -> Self {
+        // Fourteen groups of four bits follow those above.
+        let of_change = |attribute: AttributeId, kind: u32| Self(1 << (5 + 4 * (attribute.0 % 14) + kind));
+        match trigger {
+            ReactionTrigger::Outgoing(attribute) => of_change(attribute, 0),
+            ReactionTrigger::Incoming(attribute) => of_change(attribute, 1),
+            ReactionTrigger::Dealt(attribute) => of_change(attribute, 2),
+            ReactionTrigger::Taken(attribute) => of_change(attribute, 3),
+            ReactionTrigger::Applying(_)
+            | ReactionTrigger::Receiving(_)
+            | ReactionTrigger::Applied(_)
+            | ReactionTrigger::Received(_) => Self::APPLICATIONS,
+            ReactionTrigger::Event(_) => Self::EVENTS,
+            ReactionTrigger::Activated(_) | ReactionTrigger::Committed(_) | ReactionTrigger::Ended(_) => {
+                Self::ABILITIES
+            }
+            ReactionTrigger::Blocked => Self::BLOCKS,
         }
     }
 
@@ -59,8 +63,8 @@ impl Occasions {
     #[inline]
     pub fn of_change(attribute: AttributeId) -> [Self; 2] {
         [
-            Self::of(OccasionDef::Outgoing(attribute)).union(Self::of(OccasionDef::Dealt(attribute))),
-            Self::of(OccasionDef::Incoming(attribute)).union(Self::of(OccasionDef::Taken(attribute))),
+            Self::of(ReactionTrigger::Outgoing(attribute)).union(Self::of(ReactionTrigger::Dealt(attribute))),
+            Self::of(ReactionTrigger::Incoming(attribute)).union(Self::of(ReactionTrigger::Taken(attribute))),
         ]
     }
 
@@ -76,7 +80,7 @@ impl Occasions {
 }
 
 pub(crate) struct ReactionDef {
-    pub on: OccasionDef,
+    pub on: ReactionTrigger,
     pub can_alter: bool,
     pub order: f64,
     pub when: Option<Program>,
@@ -89,20 +93,19 @@ impl Lowering<'_> {
         self.scope = self.scope.moved_to(Place::Reaction);
         Some(ReactionDef {
             on: match &reaction.on {
-                Occasion::Outgoing(name) => OccasionDef::Outgoing(self.id(name)?),
-                Occasion::Incoming(name) => OccasionDef::Incoming(self.id(name)?),
-                Occasion::Dealt(name) => OccasionDef::Dealt(self.id(name)?),
-                Occasion::Taken(name) => OccasionDef::Taken(self.id(name)?),
-                Occasion::Applying(name) => OccasionDef::Applying(self.id(name)?),
-                Occasion::Receiving(name) => OccasionDef::Receiving(self.id(name)?),
-                Occasion::Applied(name) => OccasionDef::Applied(self.id(name)?),
-                Occasion::Received(name) => OccasionDef::Received(self.id(name)?),
-                Occasion::Event(name) => OccasionDef::Event(self.id(name)?),
-                Occasion::Activated(name) => OccasionDef::Activated(self.id(name)?),
-                Occasion::Committed(name) => OccasionDef::Committed(self.id(name)?),
-                Occasion::Ended(name) => OccasionDef::Ended(self.id(name)?),
-                Occasion::Blocked => OccasionDef::Blocked,
-                _ => return None,
+                Occasion::Outgoing(name) => ReactionTrigger::Outgoing(self.id(name)?),
+                Occasion::Incoming(name) => ReactionTrigger::Incoming(self.id(name)?),
+                Occasion::Dealt(name) => ReactionTrigger::Dealt(self.id(name)?),
+                Occasion::Taken(name) => ReactionTrigger::Taken(self.id(name)?),
+                Occasion::Applying(name) => ReactionTrigger::Applying(self.id(name)?),
+                Occasion::Receiving(name) => ReactionTrigger::Receiving(self.id(name)?),
+                Occasion::Applied(name) => ReactionTrigger::Applied(self.id(name)?),
+                Occasion::Received(name) => ReactionTrigger::Received(self.id(name)?),
+                Occasion::Event(name) => ReactionTrigger::Event(self.id(name)?),
+                Occasion::Activated(name) => ReactionTrigger::Activated(self.id(name)?),
+                Occasion::Committed(name) => ReactionTrigger::Committed(self.id(name)?),
+                Occasion::Ended(name) => ReactionTrigger::Ended(self.id(name)?),
+                Occasion::Blocked => ReactionTrigger::Blocked,
             },
             can_alter: reaction.on.can_alter(),
             order: reaction.order + 0.0,

@@ -1,5 +1,8 @@
 //! Steps to a flat list of instructions, so that nesting costs no stack in play.
 
+use super::formula::Program;
+use super::node_ops::{AbilityMatcher, EffectMatcher};
+use super::query::QueryDef;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{CooldownChange, Op, Party, Step};
@@ -7,9 +10,7 @@ use gasworks_schemas::formula::{Place, Who};
 use gasworks_schemas::path::FieldPath;
 
 use super::lower::Lowering;
-use crate::formula::Program;
-use crate::tags::QueryDef;
-use crate::{AbilityId, AttributeId, ContextFieldId, EffectId, TagId};
+use crate::{AttributeId, ContextFieldId, EffectId, TagId};
 
 #[derive(Default)]
 pub(crate) struct Steps {
@@ -40,77 +41,56 @@ pub(crate) struct ApplyDef {
     pub context: Vec<(ContextFieldId, Program)>,
 }
 
+/// The active effects that a step means: those on one party, and with `from` only those of another.
+pub(crate) struct StepEffects {
+    pub matcher: EffectMatcher,
+    pub on: Party,
+    pub from: Option<Party>,
+}
+
+pub(crate) struct RemoveDef {
+    pub effects: StepEffects,
+    pub most: Option<Program>,
+    pub stacks: Option<Program>,
+}
+
+pub(crate) struct ExtendDef {
+    pub effects: StepEffects,
+    pub seconds: Program,
+}
+
+pub(crate) struct ChangeCooldownDef {
+    pub abilities: AbilityMatcher,
+    pub on: Party,
+    pub change: CooldownChange,
+    pub amount: Program,
+}
+
+pub(crate) struct SendDef {
+    pub event: TagId,
+    pub on: Party,
+    pub from: Party,
+    pub magnitude: Program,
+    pub context: Vec<(ContextFieldId, Program)>,
+}
+
+#[repr(u8)]
 pub(crate) enum Instruction {
-    SetVar {
-        place: usize,
-        value: Program,
-    },
-    Extend {
-        effect: Option<EffectId>,
-        tags: Vec<TagId>,
-        on: Party,
-        from: Option<Party>,
-        seconds: Program,
-    },
-    ChangeCooldown {
-        ability: Option<AbilityId>,
-        tags: Vec<TagId>,
-        on: Party,
-        change: CooldownChange,
-        amount: Program,
-    },
+    SetVar { place: usize, value: Program },
+    Extend(Box<ExtendDef>),
+    ChangeCooldown(Box<ChangeCooldownDef>),
     Nearby(Box<NearbyDef>),
-    Store {
-        slot: usize,
-        value: Program,
-    },
-    JumpUnless {
-        condition: Program,
-        to: usize,
-    },
-    Jump {
-        to: usize,
-    },
-    Modify {
-        on: Party,
-        from: Party,
-        attribute: AttributeId,
-        op: Op,
-        magnitude: Program,
-        is_passed_on: bool,
-    },
-    SetContext {
-        field: ContextFieldId,
-        value: Program,
-    },
+    Store { slot: usize, value: Program },
+    JumpUnless { condition: Program, to: usize },
+    Jump { to: usize },
+    Modify { on: Party, from: Party, attribute: AttributeId, op: Op, magnitude: Program, is_passed_on: bool },
+    SetContext { field: ContextFieldId, value: Program },
     Apply(Box<ApplyDef>),
-    Remove {
-        effect: Option<EffectId>,
-        tags: Vec<TagId>,
-        on: Party,
-        from: Option<Party>,
-        most: Option<Program>,
-        stacks: Option<Program>,
-    },
-    RemoveSelf {
-        stacks: Option<Program>,
-    },
-    Send {
-        event: TagId,
-        on: Party,
-        from: Party,
-        magnitude: Program,
-        context: Vec<(ContextFieldId, Program)>,
-    },
-    Cue {
-        cue: TagId,
-        on: Party,
-        magnitude: Program,
-    },
-    Custom {
-        name: Arc<str>,
-        arguments: Vec<Program>,
-    },
+    Remove(Box<RemoveDef>),
+    RemoveSelf { stacks: Option<Program> },
+    Send(Box<SendDef>),
+    Cue { cue: TagId, on: Party, magnitude: Program },
+    Custom { name: Arc<str>, arguments: Vec<Program> },
 }
 
 impl Lowering<'_> {
@@ -143,6 +123,7 @@ impl Lowering<'_> {
         }
     }
 
+    /// `None` for a name that is unknown. [`Self::append`] compiles an `If`.
     fn instruction(&mut self, field: &FieldPath, step: &Step) -> Option<Instruction> {
         Some(match step {
             Step::Set { name, value, .. }
@@ -150,25 +131,21 @@ impl Lowering<'_> {
             {
                 Instruction::SetVar { place, value: self.value_of(name, &field.join("value"), value) }
             }
-            Step::Extend { effect, tags, on, from, seconds, .. } => Instruction::Extend {
-                effect: effect.as_ref().and_then(|effect| self.id(effect)),
-                tags: self.tags(tags),
-                on: *on,
-                from: *from,
+            Step::Extend { effect, tags, on, from, seconds } => Instruction::Extend(Box::new(ExtendDef {
+                effects: StepEffects { matcher: self.effects(effect, tags), on: *on, from: *from },
                 seconds: self.program(&field.join("seconds"), seconds),
-            },
-            Step::ChangeCooldown { ability, tags, on, change, amount, .. } => Instruction::ChangeCooldown {
-                ability: ability.as_ref().and_then(|ability| self.id(ability)),
-                tags: self.tags(tags),
-                on: *on,
-                change: *change,
-                amount: self.program(&field.join("amount"), amount),
-            },
-            Step::Nearby { around, radius, filter, sort_by, most, steps, .. } => {
-                let (radius, most) = (
-                    self.program(&field.join("radius"), radius),
-                    self.optional(&field.join("most"), most.as_ref()),
-                );
+            })),
+            Step::ChangeCooldown { ability, tags, on, change, amount } => {
+                Instruction::ChangeCooldown(Box::new(ChangeCooldownDef {
+                    abilities: self.abilities(ability, tags),
+                    on: *on,
+                    change: *change,
+                    amount: self.program(&field.join("amount"), amount),
+                }))
+            }
+            Step::Nearby { around, radius, filter, sort_by, most, steps } => {
+                let radius = self.program(&field.join("radius"), radius);
+                let most = self.optional(&field.join("most"), most.as_ref());
                 let had_other = std::mem::replace(&mut self.scope.has_other, true);
                 let filter = self.query(&field.join("filter"), Some(filter), Who::Other);
                 let sort_by = self.optional(&field.join("sort_by"), sort_by.as_ref());
@@ -193,7 +170,7 @@ impl Lowering<'_> {
                 let value = self.value_of(name, &field.join("value"), value);
                 Instruction::Store { slot: self.scope.declare(name), value }
             }
-            Step::Modify { on, from, attribute, op, magnitude, passed_on, .. } => {
+            Step::Modify { on, from, attribute, op, magnitude, passed_on } => {
                 let magnitude = self.program(&field.join("magnitude"), magnitude);
                 Instruction::Modify {
                     on: *on,
@@ -204,11 +181,11 @@ impl Lowering<'_> {
                     magnitude,
                 }
             }
-            Step::SetContext { field: name, value, .. } => Instruction::SetContext {
+            Step::SetContext { field: name, value } => Instruction::SetContext {
                 field: self.id(name)?,
                 value: self.value_of(name, &field.join("value"), value),
             },
-            Step::Apply { effect, on, from, level, stacks, caller, context, .. } => {
+            Step::Apply { effect, on, from, level, stacks, caller, context } => {
                 Instruction::Apply(Box::new(ApplyDef {
                     effect: self.id(effect)?,
                     on: *on,
@@ -219,28 +196,33 @@ impl Lowering<'_> {
                     context: self.programs_by(&field.join("context"), context),
                 }))
             }
-            Step::Remove { effect, tags, on, from, most, stacks, .. } => Instruction::Remove {
-                effect: effect.as_ref().and_then(|effect| self.id(effect)),
-                tags: self.tags(tags),
-                on: *on,
-                from: *from,
-                most: self.optional(&field.join("most"), most.as_ref()),
-                stacks: self.optional(&field.join("stacks"), stacks.as_ref()),
-            },
-            Step::RemoveSelf { stacks, .. } => {
+            Step::Remove { effect, tags, on, from, most, stacks } => {
+                Instruction::Remove(Box::new(RemoveDef {
+                    effects: StepEffects { matcher: self.effects(effect, tags), on: *on, from: *from },
+                    most: self.optional(&field.join("most"), most.as_ref()),
+                    stacks: self.optional(&field.join("stacks"), stacks.as_ref()),
+                }))
+            }
+            Step::RemoveSelf { stacks } => {
                 Instruction::RemoveSelf { stacks: self.optional(&field.join("stacks"), stacks.as_ref()) }
             }
-            Step::Send { event, on, from, magnitude, context, .. } => {
+            Step::Send { event, on, from, magnitude, context } => {
                 let context = self.programs_by(&field.join("context"), context);
                 let magnitude = self.program(&field.join("magnitude"), magnitude);
-                Instruction::Send { event: self.id(event)?, on: *on, from: *from, magnitude, context }
+                Instruction::Send(Box::new(SendDef {
+                    event: self.id(event)?,
+                    on: *on,
+                    from: *from,
+                    magnitude,
+                    context,
+                }))
             }
-            Step::Cue { cue, on, magnitude, .. } => Instruction::Cue {
+            Step::Cue { cue, on, magnitude } => Instruction::Cue {
                 cue: self.id(cue)?,
                 on: *on,
                 magnitude: self.program(&field.join("magnitude"), magnitude),
             },
-            Step::Custom { name, arguments, .. } => {
+            Step::Custom { name, arguments } => {
                 let field = field.join("arguments");
                 let arguments = arguments
                     .iter()
@@ -248,7 +230,7 @@ impl Lowering<'_> {
                     .map(|(index, formula)| self.program(&field.join(index), formula));
                 Instruction::Custom { name: name.as_str().into(), arguments: arguments.collect() }
             }
-            _ => return None,
+            Step::If { .. } => return None,
         })
     }
 }

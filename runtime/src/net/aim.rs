@@ -1,10 +1,11 @@
 //! How many actors a player may aim an ability at.
 
+use crate::library::{NodeOp, TaskOp, ValueOp};
 use std::collections::BTreeMap;
 
-use gasworks_schemas::assets::{Confirmation, Node, Shape, Whom};
+use gasworks_schemas::assets::{Confirmation, Shape, Whom};
 
-use crate::library::{ACTIVATED, AbilityDef, Feed, NodeDef};
+use crate::library::{AbilityDef, Feed, NodeDef};
 use crate::{ActorId, Targets};
 
 pub(super) const MAX_TARGETS: usize = 16;
@@ -29,7 +30,7 @@ fn most_aimed(nodes: &[NodeDef]) -> usize {
     }
     let choosers = nodes.iter().filter(|node| chooses(node));
     let limits = choosers.filter_map(|node| {
-        let most = match &node.input("most")?.feed {
+        let most = match node.feed_named("most")? {
             // The node itself evaluates any other, and drops the rest.
             Feed::Formula(most) => most.constant().map_or(MAX_TARGETS, |most| most as usize),
             _ => MAX_TARGETS,
@@ -40,10 +41,8 @@ fn most_aimed(nodes: &[NodeDef]) -> usize {
 }
 
 fn chooses(node: &NodeDef) -> bool {
-    matches!(
-        node.written,
-        Some(Node::FilterTargets { .. } | Node::WaitTargetData { shape: Shape::Actor, .. })
-    )
+    matches!(node.op, NodeOp::FilterTargets { .. })
+        || node.op.targeting().is_some_and(|own| own.shape == Shape::Actor)
 }
 
 /// Follows a node's actors back along the wires. `writers` gives the node and the output behind each slot.
@@ -54,22 +53,21 @@ fn takes_aim<'a>(
 ) -> bool {
     let mut pin = "targets";
     for _ in 0..MAX_HOPS {
-        if matches!(node.written, Some(Node::WaitTargetData { confirm, .. }) if confirm != Confirmation::Instant)
-        {
+        if node.op.targeting().is_some_and(|own| own.confirm != Confirmation::Instant) {
             return true;
         }
-        let (place, output) = match node.input(pin).map(|input| &input.feed) {
+        let (place, output) = match node.feed_named(pin) {
             Some(Feed::Whom(whom)) => return *whom == Whom::Target,
             Some(Feed::Computed { node, .. }) => (*node as usize, "targets"),
             Some(Feed::Slot(slot)) if let Some(writer) = writers.get(slot) => *writer,
             _ => return false,
         };
         let writer = &nodes[place];
-        (node, pin) = match (&writer.written, writer.caller) {
-            (None, Some(call)) => (&nodes[call as usize], output),
-            (None, None) => return place == ACTIVATED as usize && output == "targets",
-            (Some(Node::WaitConfirm { .. }), _) => return true,
-            (Some(Node::GetActors { .. }), _) => (writer, "targets"),
+        (node, pin) = match (&writer.op, writer.caller) {
+            (NodeOp::Entered, Some(call)) => (&nodes[call as usize], output),
+            (NodeOp::Activated { .. }, _) => return output == "targets",
+            (NodeOp::Task(TaskOp::Confirm { .. }), _) => return true,
+            (NodeOp::Value(ValueOp::GetActors { .. }), _) => (writer, "targets"),
             _ if chooses(writer) => (writer, "targets"),
             _ => return false,
         };

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use gasworks_schemas::assets::{ClientMay, Confirmation, NetPolicy, Node};
+use gasworks_schemas::assets::{ClientMay, Confirmation, NetPolicy};
 
 use super::Rejection;
 use super::aim::{MAX_TARGETS, narrowed};
@@ -375,7 +375,7 @@ fn only((ability, item): Slot) -> AbilityFilter {
 /// `HostMany` fires for each aim, so a player could set its rate. That takes a `client_may` that is written.
 fn takes_players_aim(task: &TaskInfo<'_>, ability: &AbilityDef) -> bool {
     let node = &ability.graph.nodes[task.node().index as usize];
-    let repeats = matches!(node.written, Some(Node::WaitTargetData { confirm: Confirmation::HostMany, .. }));
+    let repeats = node.op.targeting().is_some_and(|own| own.confirm == Confirmation::HostMany);
     task.waiting() == Waiting::Aim
         && (!repeats || ability.client_may.is_some() || ability.net == NetPolicy::LocalOnly)
 }

@@ -24,6 +24,7 @@
 
 mod aim;
 mod client;
+pub(crate) mod difference;
 mod input;
 mod packet;
 mod queue;
@@ -33,6 +34,7 @@ mod server;
 mod state;
 mod update;
 mod wire;
+mod world;
 
 pub use client::{Client, Status};
 pub use input::Input;
@@ -40,7 +42,7 @@ pub use packet::Mismatch;
 pub use server::{ClientId, Notice, Server};
 
 use crate::Micros;
-pub use crate::prediction::{Correction, PredictionKey, Rejection};
+pub use crate::events::{Correction, PredictionKey, Rejection};
 
 /// No packet is longer than so many bytes.
 pub const MTU: usize = 1200;
@@ -50,4 +52,4 @@ const HEARTBEAT: Micros = Micros::new(250_000);
 /// A side that hears nothing for this long gives the other up.
 const TIMEOUT: Micros = Micros::new(5_000_000);
 /// A client predicts no further than this past the last state that it has, which bounds the work of a replay.
-const MOST_LEAD: Micros = Micros::new(2_000_000);
+const MAX_LEAD: Micros = Micros::new(2_000_000);

@@ -12,7 +12,7 @@ pub(super) const PROTOCOL: u32 = 2;
 /// What is left of the MTU for a fragment's bytes, or for a client's inputs.
 pub(super) const ROOM: usize = MTU - 48;
 /// An update is at most about a megabyte.
-pub(super) const MOST_FRAGMENTS: usize = 1024;
+pub(super) const MAX_FRAGMENTS: usize = 1024;
 
 /// Why a server and a client cannot play together.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -3,11 +3,11 @@
 use std::collections::VecDeque;
 
 use super::wire::{Wire, wire_enum, wire_struct};
-use super::{Input, MOST_LEAD};
+use super::{Input, MAX_LEAD};
 use crate::{AbilityId, ActorId, Micros, View};
 
 /// Unanswered inputs of one client.
-pub(super) const MOST_WAITING: usize = 256;
+pub(super) const MAX_WAITING: usize = 256;
 
 /// What a client made of an input.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -67,7 +67,7 @@ impl Queue {
         let next = &self.inputs[self.ran];
         if matches!(next.guess, Guess::Predicted(_)) {
             match next.input.effect(world, next.actor) {
-                Some(_) => self.lateness = (now - next.at).min(MOST_LEAD),
+                Some(_) => self.lateness = (now - next.at).min(MAX_LEAD),
                 None if next.at + self.lateness > now => {
                     self.is_held = true;
                     return None;

@@ -1,14 +1,12 @@
 //! Takes out of an actor's state, and out of cues, the values that a client may not see. Each then reads as if unset.
 
+use crate::persist::save::{Reader, Writer};
+use crate::state::{Abilities, ActiveEffect, Cues, Holder, Slot, Task, Wait};
 use gasworks_schemas::assets::NetPolicy;
 
 use super::Rejection;
 use super::update::SentCue;
-use crate::abilities::state::{Abilities, Slot, Task, Wait};
-use crate::cues::{Cues, Holder};
-use crate::effects::ActiveEffect;
 use crate::library::secrets::{Site, Value, Viewer};
-use crate::world::{Reader, Writer};
 use crate::{AbilityId, ActorId, Context, ContextFieldId, Denial, Library, PinValue, Spec};
 
 #[derive(Clone, Copy)]
@@ -41,8 +39,8 @@ impl<'a> Redactor<'a> {
 
     fn spec(self, spec: &mut Spec) {
         self.number(Value::Level, &mut spec.level);
+        self.context(&mut spec.context);
         let extras = &mut *spec.extras;
-        self.context(&mut extras.context);
         extras.callers.iter_mut().for_each(|(tag, number)| self.number(Value::Caller(Some(*tag)), number));
         (0..).zip(&mut extras.vars).for_each(|(place, number)| self.number(Value::Var(place), number));
         (0..)
@@ -87,7 +85,7 @@ pub(super) fn abilities(abilities: &Abilities, library: &Library) -> Abilities {
     for instance in abilities.instances.iter() {
         let Some(ability) = private(instance.slot.ability) else { continue };
         if let Some(own) = shared.instances.get_mut(instance.serial) {
-            (*own.values).clone_from(&ability.graph.slots);
+            own.values = PinValue::initial(&ability.graph).collect();
         }
         for task in abilities.tasks.serials(|task| task.instance == instance.serial) {
             shared.tasks.remove(task);

@@ -4,7 +4,8 @@ use super::Rejection;
 use super::records::PackedRecord;
 use super::state::{Access, Key};
 use super::wire::{Wire, wire_enum, wire_struct};
-use crate::world::{SavedContext, Writer};
+use crate::persist::save::Writer;
+use crate::persist::save::format::SavedContext;
 use crate::{ActorId, CueId, CuePhase, Denial, Event, EventKind, Library, Micros, TagId, Unmet};
 
 /// It holds all that the client may lack of its own actors, its inputs and the records, so those always

@@ -38,7 +38,7 @@ macro_rules! wire_struct {
 
 /// A byte for the variant, then its fields.
 macro_rules! wire_enum {
-    ($type:ident: $($number:literal $variant:ident $(($($part:ident),*))? $({$($field:ident),*})?,)* $(else $other:expr)?) => {
+    ($type:ident: $($number:literal $variant:ident $(($($part:ident),*))? $({$($field:ident),*})?,)*) => {
         impl $crate::net::wire::Wire for $type {
             fn put(&self, out: &mut Vec<u8>) {
                 match self {
@@ -47,7 +47,6 @@ macro_rules! wire_enum {
                         $($($part.put(out);)*)?
                         $($($field.put(out);)*)?
                     })*
-                    $(_ => $other.put(out),)?
                 }
             }
 

@@ -1,10 +1,10 @@
 //! A scenario's steps that use abilities, compiled and done.
 
+use crate::library::Program;
 use gasworks_schemas::assets::Action;
 use gasworks_schemas::path::FieldPath;
 
 use super::stage::Point;
-use crate::formula::Program;
 use crate::library::{Lowering, terms};
 use crate::net::Input;
 use crate::{AbilityFilter, AbilityId, ActorId, Driver, Error, Grant, Payload, TagId, Targets, Waiting};
@@ -58,7 +58,7 @@ impl AbilityDeed {
             ability: ability.and_then(|ability| lowering.id(ability)),
             item: who(item),
         };
-        let (actor, deed) = match action {
+        let (actor, command) = match action {
             Action::Activate { actor, ability, target, point, item, .. } => {
                 (actor, Self::Activate(button(&None, Some(ability), item), aim(target, point)))
             }
@@ -97,7 +97,7 @@ impl AbilityDeed {
             Action::SwapAvatar { actor, .. } => (actor, Self::SwapAvatar),
             _ => return None,
         };
-        Some((scope.participant(actor)?, deed))
+        Some((scope.participant(actor)?, command))
     }
 
     /// The actor that it uses as an item.

@@ -8,13 +8,13 @@ const LONGEST_STRIDE: u64 = 500_000;
 
 impl Playback {
     fn work(&self) -> u64 {
-        self.own_work.saturating_add(self.world.effort())
+        self.own_work.saturating_add(self.world.simulation.fuel())
     }
 
     /// The world's and the clients' events, the packets and the outcomes of steps, whether or not they are kept.
     #[doc(hidden)]
     pub fn event_count(&self) -> u64 {
-        self.own_events + self.world.event_count()
+        self.own_events + self.world.simulation.events.count()
     }
 
     /// Whether it was stopped for its work, and not for its events.
@@ -27,10 +27,10 @@ impl Playback {
         !self.is_out_of_work() && self.event_count() <= self.options.most_events
     }
 
-    /// The effort at which the world must next stop. An event costs at least one.
-    pub(super) fn effort_limit(&self) -> u64 {
+    /// The fuel at which the world must next stop. An event costs at least one.
+    pub(super) fn fuel_limit(&self) -> u64 {
         let stride = self.options.most_events.saturating_sub(self.event_count()).min(LONGEST_STRIDE);
-        self.options.most_work.saturating_sub(self.own_work).min(self.world.effort() + stride)
+        self.options.most_work.saturating_sub(self.own_work).min(self.world.simulation.fuel() + stride)
     }
 
     /// Like [`Self::play_until`], but returns after the first instant at which about so much `work` is done, and
@@ -57,7 +57,8 @@ impl Playback {
         self.play_until(self.world.now(), host)?;
         while self.world.now() < until && self.work() < enough {
             let step = self.queue.peek().map(|next| next.0.0);
-            let due = [step, self.world.next_due(), self.chooser.wake, self.network_due()];
+            let due =
+                [step, self.world.simulation.schedule.earliest(), self.chooser.wake, self.network_due()];
             let next = due.into_iter().flatten().fold(until, Micros::min);
             self.play_until(next.max(self.world.now() + Micros::new(1)), host)?;
         }

@@ -3,12 +3,12 @@
 use std::ops::Range;
 
 use super::network::On;
-use super::script::{Deed, TimedDeed};
+use super::script::{Command, TimedDeed};
 use super::{Outcome, Playback, Verdict};
 use crate::{Event, EventId, EventKind, Library, Micros, Warning};
 
 /// Different ones, in one run.
-const MOST_FAULTS: usize = 100;
+const MAX_FAULTS: usize = 100;
 
 impl Verdict {
     pub(super) fn of_fault(warning: &Warning, library: &Library) -> Self {
@@ -21,13 +21,13 @@ impl Playback {
         let EventKind::Warning(warning) = &event.kind else { return };
         self.own_work += self.script.steps.len() as u64 / 16;
         if !self.script.steps.iter().any(|step| self.expects(step, on, event)) {
-            self.add_fault(on, warning, event.at, event.id..EventId(event.id.0 + 1));
+            self.add_fault(on, warning, event.at, event.id..event.id.next());
         }
     }
 
     /// Each is an outcome only the first time, since one in a tick would come again and again.
     pub(super) fn add_fault(&mut self, on: On, warning: &Warning, at: Micros, events: Range<EventId>) {
-        if self.faults.len() < MOST_FAULTS && !self.faults.contains(warning) {
+        if self.faults.len() < MAX_FAULTS && !self.faults.contains(warning) {
             self.faults.push(warning.clone());
             let verdict = Verdict::of_fault(warning, self.world.library());
             self.outcomes.push(Outcome { at, step: Outcome::NO_STEP, client: on, verdict, events });
@@ -36,7 +36,7 @@ impl Playback {
 
     /// Whether the step is an `ExpectEvent` that will count the fault, and wants one.
     fn expects(&self, step: &TimedDeed, on: On, fault: &Event) -> bool {
-        let Deed::ExpectEvent { pattern, count } = step.deed else { return false };
+        let Command::ExpectEvent { pattern, count } = step.command else { return false };
         let last_run = step.time(step.times.saturating_sub(1)).unwrap_or(self.duration());
         let (pattern, library) = (&self.script.patterns[pattern], self.world.library());
         let is_counted = if step.on == on {

@@ -1,5 +1,6 @@
 //! Formulas that a caller asks of a scenario, besides the scenario's own.
 
+use crate::library::Program;
 use std::sync::Arc;
 
 use gasworks_schemas::Formula;
@@ -7,7 +8,6 @@ use gasworks_schemas::formula::{Place, Scope, bind};
 use gasworks_schemas::path::FieldPath;
 
 use super::{Options, Playback};
-use crate::formula::Program;
 use crate::library::Lowering;
 use crate::{Interest, NoHost};
 
@@ -51,9 +51,9 @@ impl Playback {
     /// A measure's present value. Reading never changes the run. A `first(…)` that has not held yet is infinite.
     /// One that reads an attribute which the actor lacks is NaN.
     pub fn read(&mut self, measure: &Measure) -> f64 {
-        let dice = self.dice;
+        let rng = self.rng;
         let value = self.exact_number(None, &measure.0, &mut NoHost).unwrap_or(f64::NAN);
-        self.dice = dice;
+        self.rng = rng;
         value
     }
 
@@ -63,13 +63,13 @@ impl Playback {
         Ok(self.read(&measure))
     }
 
-    /// The same scenario and measures from the start, with other dice. Nothing is compiled again.
+    /// The same scenario and measures from the start, with other rng. Nothing is compiled again.
     #[must_use]
     pub fn reseeded(&self, seed: u64) -> Self {
         self.restarted_with(self.options.seed(seed))
     }
 
-    /// The same scenario, measures and dice from the start, keeping no events.
+    /// The same scenario, measures and rng from the start, keeping no events.
     #[must_use]
     #[doc(hidden)]
     pub fn restarted(&self) -> Self {

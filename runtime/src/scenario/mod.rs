@@ -12,10 +12,15 @@ mod observer;
 mod priorities;
 mod probe;
 mod recorded;
+pub(crate) mod recording;
 mod script;
 mod sightings;
 mod stage;
 
+use crate::eval::Frame;
+use crate::eval::{Evaluator, Memory, Scope};
+use crate::library::Program;
+use crate::state::Rng;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -24,8 +29,6 @@ use std::sync::Arc;
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::NameKind;
 
-use crate::formula::{Dice, Evaluator, Memory, Program, Scope};
-use crate::world::Cursor;
 use crate::{ActorId, Error, Event, EventId, Host, Interest, Library, Micros, Warning, World};
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
@@ -34,6 +37,7 @@ pub use network::Transmission;
 use network::{On, Session};
 use observer::Observer;
 use priorities::Chooser;
+use recording::Cursor;
 use script::Script;
 #[doc(hidden)]
 pub use sightings::sighting_of;
@@ -185,7 +189,7 @@ pub struct Playback {
     /// Each step's next run: its time, its place in the list, and how often it has run.
     queue: BinaryHeap<Reverse<(Micros, usize, u64)>>,
     /// For the scenario's own formulas, so that checking a value never moves an actor's dice.
-    dice: Dice,
+    rng: Rng,
     own_work: u64,
     own_events: u64,
     outcomes: Vec<Outcome>,
@@ -236,7 +240,7 @@ impl Playback {
             stage: Stage::default(),
             outfitted: 0,
             queue,
-            dice: Dice::new(seed, 0),
+            rng: Rng::new(seed, 0),
             own_work: 0,
             own_events: 0,
             outcomes: Vec::new(),
@@ -310,14 +314,16 @@ impl Playback {
             // A passive may look for targets as its owner spawns.
             position.into_iter().for_each(|point| self.stage.place(self.world.actors.next_id(), point));
             let mut host = Staged { stage: &mut self.stage, host };
-            self.actors.extend(self.world.engine(&mut host).call(|engine| engine.spawn(loadout)));
+            self.actors.extend(
+                self.world.with_engine(&mut host, |engine| engine.call(|engine| engine.spawn(loadout))),
+            );
         }
-        for (actor, deed) in &script.outfit[self.outfitted..] {
+        for (actor, command) in &script.outfit[self.outfitted..] {
             self.advance_to(Micros::ZERO, host)?;
             self.outfitted += 1;
             let mut host = Staged { stage: &mut self.stage, host };
             let _only_a_despawned_actor_fails =
-                deed.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, 0.0);
+                command.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, 0.0);
         }
         while let Some(Reverse((at, index, run))) =
             self.queue.peek().copied().filter(|next| next.0.0 <= until)
@@ -329,17 +335,17 @@ impl Playback {
             // An outcome is kept, so it weighs more than a tick does.
             self.own_work += 32;
             self.own_events += 1;
-            let first = self.world.next_event();
+            let first = self.world.simulation.events.next_id();
             let verdict = match step.on {
-                Some(client) => self.act_on_client(client, &step.deed, host),
-                None => self.act(&step.deed, host).unwrap_or_else(Verdict::Failed),
+                Some(client) => self.act_on_client(client, &step.command, host),
+                None => self.act(&step.command, host).unwrap_or_else(Verdict::Failed),
             };
             self.outcomes.push(Outcome {
                 at,
                 step: step.position,
                 client: step.on,
                 verdict,
-                events: first..self.world.next_event(),
+                events: first..self.world.simulation.events.next_id(),
             });
         }
         self.advance_to(until, host)
@@ -352,7 +358,7 @@ impl Playback {
                 self.options.frame.map_or(until, |frame| Micros::new(now - now % frame.get()) + frame);
             self.own_work += self.stage.look_ahead(&self.world);
             let contact = self.stage.next_contact();
-            let is_settled = self.world.next_due().is_none_or(|due| due.get() > now);
+            let is_settled = self.world.simulation.schedule.earliest().is_none_or(|due| due.get() > now);
             // Until all have spawned and been equipped, a formula would read actors that are not there.
             let is_set =
                 (self.actors.len(), self.outfitted) == (self.script.actors.len(), self.script.outfit.len());
@@ -367,21 +373,23 @@ impl Playback {
                     self.world.drive(&mut host).projectile_hit(projectile, actor, Some(hit));
             } else if is_set && is_settled && (self.use_a_priority(None, host) || self.serve(host)) {
                 // What it started may have made something else due, or ready.
-            } else if now >= until.get() && self.world.next_due().is_none_or(|due| due > until) {
+            } else if now >= until.get()
+                && self.world.simulation.schedule.earliest().is_none_or(|due| due > until)
+            {
                 return if self.has_work_left() { Ok(()) } else { Err(TooLong { at: self.world.now() }) };
             } else {
                 // Anything that is due may launch a projectile, so the stage looks again after each instant.
                 let stops = [
                     Some(frame_end),
-                    self.world.next_due(),
+                    self.world.simulation.schedule.earliest(),
                     contact.map(|(at, ..)| at),
                     self.chooser.wake,
                     self.network_due(),
                 ];
                 let stop = stops.into_iter().flatten().fold(until, Micros::min);
                 self.own_work += u64::from(stop == frame_end && stop < until);
-                let (limit, mut host) = (self.effort_limit(), Staged { stage: &mut self.stage, host });
-                self.world.engine(&mut host).advance_to(stop, limit);
+                let (limit, mut host) = (self.fuel_limit(), Staged { stage: &mut self.stage, host });
+                self.world.with_engine(&mut host, |engine| engine.advance_to(stop, limit));
             }
             if !self.has_work_left() {
                 return Err(TooLong { at: self.world.now() });
@@ -418,17 +426,14 @@ impl Playback {
     ) -> T {
         let readings =
             if program.is_sampled() { self.readings(on, &self.observer_on(on).gauges) } else { Vec::new() };
-        self.own_work += readings.len() as u64 / 4 + program.effort() / 4;
-        let scope = Scope {
-            samples: &readings,
-            participants: &self.actors,
-            ..Scope::of_actor(self.actors.first().copied().unwrap_or(ActorId::NOBODY))
-        };
+        self.own_work += readings.len() as u64 / 4 + program.fuel() / 4;
+        let frame = Frame::on(self.actors.first().copied().unwrap_or(ActorId::NOBODY), None);
+        let scope = Scope { samples: &readings, participants: &self.actors, ..Scope::bare(&frame) };
         let mut memory = Memory::default();
         let mut evaluator = Evaluator::new(self.world_on(on), &mut memory, Some(host));
-        evaluator.dice = Some(self.dice);
+        evaluator.rng = Some(self.rng);
         let value = evaluate(&mut evaluator, &scope);
-        self.dice = evaluator.dice.unwrap_or(self.dice);
+        self.rng = evaluator.rng.unwrap_or(self.rng);
         value
     }
 
@@ -437,7 +442,7 @@ impl Playback {
         let (holds, faults) = self.evaluate_on(on, condition, host, |evaluator, scope| {
             (evaluator.truth(condition, scope), std::mem::take(&mut evaluator.memory.warnings))
         });
-        let no_events = self.world.next_event()..self.world.next_event();
+        let no_events = self.world.simulation.events.next_id()..self.world.simulation.events.next_id();
         faults.iter().for_each(|(_, fault)| self.add_fault(on, fault, self.world.now(), no_events.clone()));
         holds
     }

@@ -1,5 +1,7 @@
 //! Follows a run for the meters in its formulas and for the events that it expects.
 
+use crate::events::Tap;
+use crate::sim::Simulation;
 use std::sync::Arc;
 
 use gasworks_schemas::formula::{Meter, Sum, Who};
@@ -55,7 +57,7 @@ impl Playback {
         let is_known = |gauge: &Gauge| {
             gauge.condition.is_none() && (!needs_events(gauge) || self.observer.meters.is_some())
         };
-        self.world.event_count() == 0 || gauges[self.observer.gauges.len()..].iter().all(is_known)
+        self.world.simulation.events.count() == 0 || gauges[self.observer.gauges.len()..].iter().all(is_known)
     }
 
     pub(super) fn follow(&mut self, gauges: Arc<[Gauge]>) {
@@ -66,20 +68,20 @@ impl Playback {
         }
         observer.firsts.resize(gauges.len(), None);
         observer.gauges = gauges;
-        self.world.tap(if self.script.patterns.is_empty() {
-            interest
-        } else {
-            interest | Pattern::interest()
-        });
+        self.world.simulation.events.tap(
+            Tap::Meters,
+            if self.script.patterns.is_empty() { interest } else { interest | Pattern::interest() },
+        );
     }
 
     /// Catches up with what has happened. Only events can change a condition, so frames never show in the result.
     pub(super) fn observe(&mut self, host: &mut dyn Host) {
-        let (observer, count) = (&mut self.observer, self.world.event_count());
+        let (observer, count) = (&mut self.observer, self.world.simulation.events.count());
         if observer.tested_after.replace(count) == Some(count) {
             return;
         }
-        let (events, library) = self.world.drain_tapped();
+        let Simulation { events, library, .. } = &mut self.world.simulation;
+        let events = events.tapped_mut(Tap::Meters).drain(..);
         let (mut taken, mut faults) = (0, Vec::new());
         for event in events {
             observer.take(&event, &self.script, &self.actors, library);

@@ -1,5 +1,6 @@
 //! Actors that use the first of their abilities that is ready.
 
+use crate::library::Program;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::Scenario;
@@ -9,7 +10,6 @@ use gasworks_schemas::path::FieldPath;
 use super::Playback;
 use super::network::On;
 use super::stage::Staged;
-use crate::formula::Program;
 use crate::library::Lowering;
 use crate::net::Input;
 use crate::{AbilityFilter, AbilityId, Denial, Host, Micros, Payload, Targets};
@@ -88,7 +88,7 @@ impl Playback {
         if self.script.priorities.is_empty() {
             return false;
         }
-        let (now, count) = (self.world.now(), self.world_on(on).event_count());
+        let (now, count) = (self.world.now(), self.world_on(on).simulation.events.count());
         let chooser = self.chooser_on(on);
         if chooser.idle_after == Some(count) && !chooser.is_due(now) {
             return false;

@@ -1,11 +1,11 @@
 //! The present value of a formula that a designer is typing.
 
+use crate::eval::{Evaluator, Frame, Memory, Scope};
 use gasworks_schemas::Formula;
 use gasworks_schemas::formula::{Place, Scope as NameScope, Term, bind};
 use gasworks_schemas::path::FieldPath;
 
 use super::Playback;
-use crate::formula::{Evaluator, Frame, Memory, Scope};
 use crate::library::Lowering;
 use crate::{ActorId, EffectId, Spec};
 
@@ -46,18 +46,16 @@ impl Playback {
             spec.and_then(|spec| self.world.actors.get(target)?.effects.copies_of(spec.effect).last());
         // Outside an effect, a spec only carries the level.
         let bare = Spec::blank(EffectId(u32::MAX), source).with_level(level);
-        let scope = match (active.filter(|active| active.spec.level == level), spec) {
-            (Some(active), _) => Scope::of_active(target, active, self.world.now()),
-            (None, Some(spec)) => Scope::new(spec, &Frame::new(spec.source, target)),
+        let active = active.filter(|active| active.spec.level == level);
+        let (frame, spec) = match (active, spec) {
+            (Some(active), _) => (Frame::of_active(target, active, self.world.now()), Some(&active.spec)),
+            (None, Some(spec)) => (Frame::new(spec.source, target), Some(spec)),
             (None, None) if matches!(names.place, Place::Attribute | Place::Scenario) => {
-                Scope::of_actor(target)
+                (Frame::on(target, None), None)
             }
-            (None, None) => Scope {
-                frame: Frame::of_ability(source, Some(target), item),
-                spec: Some(&bare),
-                ..Scope::of_actor(target)
-            },
+            (None, None) => (Frame::of_ability(source, Some(target), item), Some(&bare)),
         };
+        let scope = Scope { spec, ..Scope::bare(&frame) };
         Some(
             Evaluator::new(&self.world, &mut Memory::default(), None)
                 .value(&program, &Scope { participants: &self.actors, samples: &readings, ..scope }),

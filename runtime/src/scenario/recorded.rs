@@ -1,9 +1,9 @@
 //! Playing a game's recording as a scenario is played.
 
+use super::recording::Cursor;
 use std::sync::Arc;
 
 use super::{Options, Playback, TooLong};
-use crate::world::Cursor;
 use crate::{Micros, Part};
 
 impl Playback {

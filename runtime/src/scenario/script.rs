@@ -1,5 +1,6 @@
 //! A scenario, compiled.
 
+use crate::library::Program;
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{
     Action, Asset, NameKind, Network, Participant, Scenario, ScenarioStep, Sighting,
@@ -14,7 +15,6 @@ use super::network::On;
 use super::priorities::{self, Entry};
 use super::sightings::Pattern;
 use super::stage::{Point, Stage};
-use crate::formula::Program;
 use crate::library::{Gauge, Loadout, Lowering, extend_loadout, terms};
 use crate::{AttributeId, ContextFieldId, EffectId, Library, Micros, TagId};
 
@@ -47,7 +47,7 @@ pub(super) struct TimedDeed {
     at: f64,
     every: f64,
     pub times: u64,
-    pub deed: Deed,
+    pub command: Command,
 }
 
 impl TimedDeed {
@@ -58,7 +58,7 @@ impl TimedDeed {
 }
 
 /// Actors are places in the scenario's list.
-pub(super) enum Deed {
+pub(super) enum Command {
     Apply {
         effect: EffectId,
         source: usize,
@@ -164,11 +164,11 @@ fn positions(
     outfit: &[(usize, AbilityDeed)],
     steps: &[TimedDeed],
 ) -> Vec<Option<Point>> {
-    let in_steps = steps
-        .iter()
-        .filter_map(|step| if let Deed::Ability(_, deed) = &step.deed { deed.item() } else { None });
+    let in_steps = steps.iter().filter_map(|step| {
+        if let Command::Ability(_, command) = &step.command { command.item() } else { None }
+    });
     let items: std::collections::BTreeSet<usize> =
-        outfit.iter().filter_map(|(_, deed)| deed.item()).chain(in_steps).collect();
+        outfit.iter().filter_map(|(_, command)| command.item()).chain(in_steps).collect();
     let mut defaults = (0..).map(Stage::default_position);
     let position = |(index, (_, actor)): (usize, &(String, Participant))| {
         let default = if items.contains(&index) { None } else { defaults.next() };
@@ -196,18 +196,19 @@ fn timed(
         return None;
     }
     let times = if step.every.is_some() { step.times.map_or(u64::MAX, u64::from) } else { 1 };
-    let deed = deed(lowering, patterns, &FieldPath::of("steps").join(position).join("do"), &step.action)?;
-    Some(TimedDeed { position, on, at: step.at, every: step.every.unwrap_or(0.0), times, deed })
+    let command =
+        command(lowering, patterns, &FieldPath::of("steps").join(position).join("do"), &step.action)?;
+    Some(TimedDeed { position, on, at: step.at, every: step.every.unwrap_or(0.0), times, command })
 }
 
-fn deed(
+fn command(
     lowering: &mut Lowering<'_>,
     patterns: &mut Vec<Pattern>,
     field: &FieldPath,
     action: &Action,
-) -> Option<Deed> {
+) -> Option<Command> {
     Some(match action {
-        Action::Apply { effect, source, target, level, stacks, caller, context, .. } => Deed::Apply {
+        Action::Apply { effect, source, target, level, stacks, caller, context, .. } => Command::Apply {
             effect: lowering.id(effect)?,
             source: lowering.scope.participant(source.as_ref().unwrap_or(target))?,
             target: lowering.scope.participant(target)?,
@@ -216,24 +217,24 @@ fn deed(
             caller: lowering.programs_by(&field.join("caller"), caller),
             context: lowering.programs_by(&field.join("context"), context),
         },
-        Action::Remove { effect, target, stacks, .. } => Deed::Remove {
+        Action::Remove { effect, target, stacks, .. } => Command::Remove {
             effect: lowering.id(effect)?,
             target: lowering.scope.participant(target)?,
             stacks: lowering.optional(&field.join("stacks"), stacks.as_ref()),
         },
         Action::AddTag { actor, tag, .. } => {
-            Deed::AddTag { actor: lowering.scope.participant(actor)?, tag: lowering.id(tag)? }
+            Command::AddTag { actor: lowering.scope.participant(actor)?, tag: lowering.id(tag)? }
         }
         Action::RemoveTag { actor, tag, .. } => {
-            Deed::RemoveTag { actor: lowering.scope.participant(actor)?, tag: lowering.id(tag)? }
+            Command::RemoveTag { actor: lowering.scope.participant(actor)?, tag: lowering.id(tag)? }
         }
-        Action::SetBase { actor, attribute, value, .. } => Deed::SetBase {
+        Action::SetBase { actor, attribute, value, .. } => Command::SetBase {
             actor: lowering.scope.participant(actor)?,
             attribute: lowering.id(attribute)?,
             value: lowering.program(&field.join("value"), value),
         },
-        Action::Despawn { actor, .. } => Deed::Despawn { actor: lowering.scope.participant(actor)? },
-        Action::Expect { value, is, within, .. } => Deed::Expect {
+        Action::Despawn { actor, .. } => Command::Despawn { actor: lowering.scope.participant(actor)? },
+        Action::Expect { value, is, within, .. } => Command::Expect {
             value: lowering.program(&field.join("value"), value),
             is: lowering.program(&field.join("is"), is),
             within: *within,
@@ -254,9 +255,12 @@ fn deed(
                 actor: actor.as_ref().and_then(|actor| lowering.scope.participant(actor)),
                 since: Micros::from_seconds(*since),
             });
-            Deed::ExpectEvent { pattern: patterns.len() - 1, count: *count }
+            Command::ExpectEvent { pattern: patterns.len() - 1, count: *count }
         }
-        Action::Move { actor, to, .. } => Deed::Move { actor: lowering.scope.participant(actor)?, to: *to },
-        _ => AbilityDeed::new(lowering, field, action).map(|(actor, deed)| Deed::Ability(actor, deed))?,
+        Action::Move { actor, to, .. } => {
+            Command::Move { actor: lowering.scope.participant(actor)?, to: *to }
+        }
+        _ => AbilityDeed::new(lowering, field, action)
+            .map(|(actor, command)| Command::Ability(actor, command))?,
     })
 }

@@ -25,6 +25,8 @@ mod generated_graphs;
 mod graph_properties;
 mod hit_context;
 mod hooks;
+mod kernels;
+mod layers;
 mod listening;
 #[cfg(feature = "store")]
 mod loading;
@@ -48,7 +50,6 @@ mod saved_abilities;
 mod scenarios;
 mod schedule;
 mod settling;
-mod shortcuts;
 mod stacking;
 mod steps;
 mod tags;

@@ -1,12 +1,13 @@
 //! The flows through abilities and their graphs.
 
-use gasworks_schemas::assets::{Node, Shape, ValueKind, Whom};
+use crate::library::formula::Program;
+use crate::library::node_ops::{Awaited, InputPin, NodeOp, SpecRecipe, TaskOp, ValueOp, Verb};
+use gasworks_schemas::assets::{Shape, ValueKind};
 use gasworks_schemas::graph::PinKind;
 
 use super::flows::{Flows, Handed, Reads, Roles};
 use super::{Key, Site, Value, Whose};
-use crate::formula::Program;
-use crate::library::{ACTIVATED, Feed, GraphDef, Input, NodeDef, TriggerDef};
+use crate::library::{ACTIVATED, Feed, GraphDef, NodeDef, TriggerDef};
 use crate::{AbilityId, EffectId, TagId};
 
 /// For a value that outlasts the node's target. The item has the owner's player.
@@ -26,27 +27,22 @@ struct At<'a> {
 }
 
 impl At<'_> {
-    fn input(self, name: &str) -> Option<Key> {
-        let is_fed = |input: &Input| *input.name == *name && !matches!(input.feed, Feed::Nothing);
-        Some((self.site, Value::Input(self.index, self.node.inputs.iter().position(is_fed)?)))
+    fn input(self, pin: InputPin) -> Option<Key> {
+        pin.is_fed().then_some((self.site, Value::Input(self.index, pin.0 as usize)))
     }
 
     /// `None` if it comes by wire.
-    fn tag(self, pin: &str) -> Option<TagId> {
+    fn tag(self, pin: InputPin) -> Option<TagId> {
         if let Feed::Tag(tag) = self.node.input(pin)?.feed { Some(tag) } else { None }
     }
 
     /// Whether its actors are surely the owner or the item.
     fn is_on_self(self) -> bool {
-        let is_own = |node: &NodeDef| {
-            node.input("targets")
-                .is_some_and(|input| matches!(input.feed, Feed::Whom(Whom::Owner | Whom::Item)))
-        };
-        match self.node.input("targets").map(|input| &input.feed) {
-            Some(Feed::Computed { node, .. }) => is_own(&self.graph.nodes[*node as usize]),
+        match self.node.feed_named("targets") {
+            Some(Feed::Computed { node, .. }) => self.graph.nodes[*node as usize].acts_on_self,
             _ => {
-                is_own(self.node)
-                    || matches!(self.node.written, Some(Node::WaitTargetData { shape: Shape::Owner, .. }))
+                self.node.acts_on_self
+                    || self.node.op.targeting().is_some_and(|own| own.shape == Shape::Owner)
             }
         }
     }
@@ -88,8 +84,12 @@ impl Flows<'_> {
             self.self_applied.insert(effect);
             self.hand_on(site, Site::Effect(effect), Handed::LEVEL, TO_SELF);
         }
-        let made = graph.nodes.iter().filter(|node| matches!(node.written, Some(Node::MakeSpec { .. })));
-        let mut specs: Vec<EffectId> = made.filter_map(|node| node.effect).collect();
+        let mut specs = Vec::new();
+        for node in &graph.nodes {
+            if let NodeOp::MakeSpec { recipe, .. } = node.op {
+                specs.push(recipe.effect);
+            }
+        }
         specs.sort_unstable();
         specs.dedup();
         for (index, node) in (0..).zip(&graph.nodes) {
@@ -133,11 +133,15 @@ impl Flows<'_> {
             self.feed_node(at, &reads, Value::Input(index, place), Roles::SAME);
             self.link((site, Value::Input(index, place)), (site, Value::Inputs(index)), OWN);
         }
-        if let Some(expression) = &node.expression {
+        let expression = match &node.op {
+            NodeOp::Value(ValueOp::Formula(formula)) => Some(formula),
+            op => op.sieve().and_then(|sieve| sieve.sort_by.as_ref()),
+        };
+        if let Some(expression) = expression {
             let reads = self.node_reads(expression, at);
             let roles = if at.is_on_self() { Roles::all(Whose::SOURCE) } else { OWN };
             self.feed_node(at, &reads, Value::Result(index), roles);
-        } else if let (Some(Node::GetVariable { .. }), Some(slot)) = (&node.written, node.variable) {
+        } else if let NodeOp::Value(ValueOp::GetVariable { slot }) = node.op {
             self.feed_node(at, &plain(Value::Slot(slot)), Value::Result(index), Roles::SAME);
         }
     }
@@ -146,31 +150,31 @@ impl Flows<'_> {
     fn outputs(&mut self, at: At<'_>) {
         let At { site, graph, index, node } = at;
         let on = if at.is_on_self() { Whose::SOURCE } else { Whose::STRANGER };
-        let reads: Reads = match &node.written {
-            None if index == ACTIVATED => vec![((site, Value::Magnitude), Roles::SAME)],
-            Some(Node::WaitAttributeChange { .. } | Node::WaitAttributeThreshold { .. }) => {
-                let current = |id| ((Site::Attribute(id), Value::Current), Roles::all(on));
-                node.attribute.map(current).into_iter().collect()
-            }
-            Some(Node::WaitEvent { .. }) => {
-                let roles = Roles([Whose::STRANGER, on, Whose::STRANGER]);
-                // A tag that comes by wire may be any.
-                let tags = at.tag("event").map_or_else(|| self.library.ids().collect(), |tag| vec![tag]);
-                tags.into_iter().map(|tag| ((self.listener(tag), Value::Magnitude), roles)).collect()
-            }
-            Some(Node::HostTask { .. }) => {
-                let values = node.host_task.iter().flat_map(|task| &task.values);
+        let reads: Reads = match &node.op {
+            NodeOp::Activated { .. } => vec![((site, Value::Magnitude), Roles::SAME)],
+            NodeOp::Task(TaskOp::Listen { until, .. }) => match *until {
+                Awaited::AttributeChange { attribute, .. } | Awaited::Threshold { attribute, .. } => {
+                    vec![((Site::Attribute(attribute), Value::Current), Roles::all(on))]
+                }
+                Awaited::Event { event, .. } => {
+                    let roles = Roles([Whose::STRANGER, on, Whose::STRANGER]);
+                    // A tag that comes by wire may be any.
+                    let tags = at.tag(event).map_or_else(|| self.library.ids().collect(), |tag| vec![tag]);
+                    tags.into_iter().map(|tag| ((self.listener(tag), Value::Magnitude), roles)).collect()
+                }
+                _ => return,
+            },
+            NodeOp::Task(TaskOp::Host(task)) => {
                 let mut reads: Reads =
-                    values.flat_map(|(_, value)| self.reads(value, site, |_| None)).collect();
+                    task.values.iter().flat_map(|(_, value)| self.reads(value, site, |_| None)).collect();
                 reads.push(((site, Value::Inputs(index)), Roles::SAME));
                 self.feed(&reads, (site, Value::Inputs(index)), OWN);
                 reads
             }
             // A call's inputs are the outputs of its sub-graph's entry, and a return's those of the call.
-            Some(Node::Call { .. } | Node::Return { .. }) => {
-                for output in node.partner.iter().flat_map(|partner| &graph.nodes[*partner as usize].outputs)
-                {
-                    if let Some((input, slot)) = at.input(&output.name).zip(output.slot) {
+            NodeOp::Call { entry: partner } | NodeOp::Return { call: partner } => {
+                for output in &graph.nodes[*partner as usize].outputs {
+                    if let Some((input, slot)) = at.input(node.input_named(&output.name)).zip(output.slot) {
                         self.link(input, (site, Value::Slot(slot)), OWN);
                     }
                 }
@@ -187,45 +191,83 @@ impl Flows<'_> {
         }
     }
 
+    fn pass(&mut self, at: At<'_>, pin: InputPin, to: Key, roles: Roles) {
+        if let Some(input) = at.input(pin) {
+            self.link(input, to, roles);
+        }
+    }
+
+    fn made_spec(&mut self, at: At<'_>, recipe: SpecRecipe, roles: Roles) {
+        let effect = Site::Effect(recipe.effect);
+        self.pass(at, recipe.level, (effect, Value::Level), roles);
+        self.hand_on(at.site, effect, Handed { level: !recipe.level.is_fed(), callers: false }, roles);
+    }
+
     /// `specs` are the effects that a spec on a wire may be of.
     fn node_action(&mut self, at: At<'_>, specs: &[EffectId]) {
-        let At { site, node, .. } = at;
-        let pass = |flows: &mut Self, pin: &str, to: Key, roles: Roles| {
-            if let Some(input) = at.input(pin) {
-                flows.link(input, to, roles);
-            }
-        };
-        match &node.written {
-            Some(Node::SetVariable { .. }) if let Some(slot) = node.variable => {
-                pass(self, "value", (site, Value::Slot(slot)), OWN);
-            }
-            Some(Node::SetCaller { .. }) => {
+        let site = at.site;
+        match &at.node.op {
+            NodeOp::SetVariable { slot, value } => self.pass(at, *value, (site, Value::Slot(*slot)), OWN),
+            NodeOp::SetCaller { tag, value, .. } => {
                 for effect in specs {
-                    pass(self, "value", (Site::Effect(*effect), Value::Caller(at.tag("tag"))), OWN);
+                    self.pass(at, *value, (Site::Effect(*effect), Value::Caller(at.tag(*tag))), OWN);
                 }
             }
-            Some(Node::ApplySpec { .. }) if at.is_on_self() => self.self_applied.extend(specs),
-            Some(
-                made @ (Node::MakeSpec { .. } | Node::ApplyEffect { .. } | Node::LaunchProjectile { .. }),
-            ) if let Some(effect) = node.effect => {
-                let is_applied = matches!(made, Node::ApplyEffect { .. });
-                let roles = if is_applied { at.roles() } else { OWN };
-                self.self_applied.extend((is_applied && at.is_on_self()).then_some(effect));
-                pass(self, "level", (Site::Effect(effect), Value::Level), roles);
-                let handed = Handed { level: at.input("level").is_none(), callers: false };
-                self.hand_on(site, Site::Effect(effect), handed, roles);
+            NodeOp::MakeSpec { recipe, .. } => self.made_spec(at, *recipe, OWN),
+            NodeOp::LaunchProjectile(launch) => {
+                if let Some(recipe) = launch.spec.recipe {
+                    self.made_spec(at, recipe, OWN);
+                }
             }
-            Some(Node::SendEvent { .. }) => {
-                let event = self.event(at.tag("event"));
-                pass(self, "magnitude", (event, Value::Magnitude), at.roles());
-                self.hand_on(site, event, Handed::CONTEXT, at.roles());
+            NodeOp::Apply(apply) => match apply.spec.recipe {
+                Some(recipe) => {
+                    self.self_applied.extend(at.is_on_self().then_some(recipe.effect));
+                    self.made_spec(at, recipe, at.roles());
+                }
+                None if at.is_on_self() => self.self_applied.extend(specs),
+                None => {}
+            },
+            NodeOp::ToEach { verb, .. } => self.verb(at, verb),
+            // These pass no number on, or do it through their outputs.
+            NodeOp::Activated { .. }
+            | NodeOp::Ended { .. }
+            | NodeOp::Entered
+            | NodeOp::Branch { .. }
+            | NodeOp::Sequence
+            | NodeOp::Repeat { .. }
+            | NodeOp::ForEach { .. }
+            | NodeOp::RandomBranch
+            | NodeOp::SwitchOnTag { .. }
+            | NodeOp::Call { .. }
+            | NodeOp::Return { .. }
+            | NodeOp::End { .. }
+            | NodeOp::Value(_)
+            | NodeOp::Commit { .. }
+            | NodeOp::RemoveEffect(_)
+            | NodeOp::ActivateAbility { .. }
+            | NodeOp::JumpToSection { .. }
+            | NodeOp::FilterTargets { .. }
+            | NodeOp::Task(_) => {}
+        }
+    }
+
+    fn verb(&mut self, at: At<'_>, verb: &Verb) {
+        match *verb {
+            Verb::SendEvent { event, magnitude, .. } => {
+                let event = self.event(at.tag(event));
+                self.pass(at, magnitude, (event, Value::Magnitude), at.roles());
+                self.hand_on(at.site, event, Handed::CONTEXT, at.roles());
             }
-            Some(Node::PlayCue { .. } | Node::AddCue { .. }) => {
-                let cue = Site::Cue(at.tag("cue"));
-                pass(self, "magnitude", (cue, Value::Magnitude), at.roles());
-                self.hand_on(site, cue, Handed::LEVEL, at.roles());
+            Verb::PlayCue { cue, magnitude } | Verb::AddCue { cue, magnitude } => {
+                let cue = Site::Cue(at.tag(cue));
+                self.pass(at, magnitude, (cue, Value::Magnitude), at.roles());
+                self.hand_on(at.site, cue, Handed::LEVEL, at.roles());
             }
-            _ => {}
+            Verb::AddTag { .. }
+            | Verb::RemoveTag { .. }
+            | Verb::RemoveCue { .. }
+            | Verb::CancelAbility(_)
+            | Verb::ChangeCooldown { .. } => {}
         }
     }
 }

@@ -1,11 +1,12 @@
 //! The flows through attributes, effects and their steps.
 
+use crate::library::formula::Program;
+use crate::library::steps::SendDef;
 use gasworks_schemas::assets::Party;
 
 use super::flows::{Flows, Handed, Reads, Roles};
 use super::{Key, Site, Value, Whose};
-use crate::formula::Program;
-use crate::library::{ApplyDef, EffectDef, Instruction, OccasionDef, ReactionDef};
+use crate::library::{ApplyDef, EffectDef, Instruction, ReactionDef, ReactionTrigger};
 use crate::{AttributeId, ContextFieldId, EffectId, TagId};
 
 /// From a change to the reactions of its target, and back.
@@ -125,10 +126,14 @@ impl<'a> Flows<'a> {
         let mut run = Run { sets_any_context: reaction.can_alter, ..self.run(site) };
         let of = |attribute, value| (Site::Attribute(attribute), value);
         let amount = match reaction.on {
-            OccasionDef::Incoming(id) | OccasionDef::Taken(id) => Some((of(id, Value::Amount), RECEIVING)),
-            OccasionDef::Outgoing(id) | OccasionDef::Dealt(id) => Some((of(id, Value::Amount), SENDING)),
-            OccasionDef::Event(tag) => Some(((self.listener(tag), Value::Magnitude), RECEIVING)),
-            OccasionDef::Activated(_) => Some(((Site::Anything, Value::Magnitude), Roles::SAME)),
+            ReactionTrigger::Incoming(id) | ReactionTrigger::Taken(id) => {
+                Some((of(id, Value::Amount), RECEIVING))
+            }
+            ReactionTrigger::Outgoing(id) | ReactionTrigger::Dealt(id) => {
+                Some((of(id, Value::Amount), SENDING))
+            }
+            ReactionTrigger::Event(tag) => Some(((self.listener(tag), Value::Magnitude), RECEIVING)),
+            ReactionTrigger::Activated(_) => Some(((Site::Anything, Value::Magnitude), Roles::SAME)),
             _ => None,
         };
         if let Some((from, roles)) = amount {
@@ -136,8 +141,8 @@ impl<'a> Flows<'a> {
             self.link((run.locals, Value::Heard), (run.locals, Value::Local(0)), Roles::SAME);
         }
         run.alters = match reaction.on {
-            OccasionDef::Incoming(id) => Some((of(id, Value::Altered), RECEIVED)),
-            OccasionDef::Outgoing(id) => Some((of(id, Value::Altered), SENT)),
+            ReactionTrigger::Incoming(id) => Some((of(id, Value::Altered), RECEIVED)),
+            ReactionTrigger::Outgoing(id) => Some((of(id, Value::Altered), SENT)),
             _ => None,
         };
         self.hand_on(Site::Anything, site, Handed::CONTEXT, Roles::LOST);
@@ -249,7 +254,8 @@ impl<'a> Flows<'a> {
                 self.give_context(context, run, site, roles);
                 return self.hand_on(run.site, site, Handed { level: level.is_none(), callers: true }, roles);
             }
-            Instruction::Send { event, on, from, magnitude, context } => {
+            Instruction::Send(send) => {
+                let SendDef { event, on, from, magnitude, context } = &**send;
                 let (site, roles) = (self.event(Some(*event)), Roles::of_step(*from, *on));
                 self.give_context(context, run, site, roles);
                 (site, magnitude, Handed::CONTEXT, roles)
@@ -257,7 +263,18 @@ impl<'a> Flows<'a> {
             Instruction::Cue { cue, on, magnitude, .. } => {
                 (Site::Cue(Some(*cue)), magnitude, Handed::LEVEL, Roles::of_step(Party::Source, *on))
             }
-            _ => return,
+            // These hand no number on, or are the caller's to follow.
+            Instruction::SetVar { .. }
+            | Instruction::Extend(_)
+            | Instruction::ChangeCooldown(_)
+            | Instruction::Nearby(_)
+            | Instruction::Store { .. }
+            | Instruction::JumpUnless { .. }
+            | Instruction::Jump { .. }
+            | Instruction::SetContext { .. }
+            | Instruction::Remove(_)
+            | Instruction::RemoveSelf { .. }
+            | Instruction::Custom { .. } => return,
         };
         let reads = self.step_reads(magnitude, run);
         self.feed(&reads, (site, Value::Magnitude), roles);

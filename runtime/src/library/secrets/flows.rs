@@ -1,12 +1,12 @@
 //! The graph of which value feeds which.
 
+use crate::library::formula::{Code, Program, attribute_of};
 use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_schemas::assets::Party;
 use gasworks_schemas::formula::Who;
 
 use super::{Key, Site, Value, Whose, sources};
-use crate::formula::{Code, Program, attribute_of};
 use crate::{AttributeId, EffectId, Library, TagId};
 
 /// What the source, the target and the other party are called where a value arrives.
@@ -128,7 +128,9 @@ impl<'a> Flows<'a> {
         while let Some((program, is_outermost)) = waiting.pop() {
             for code in program.code() {
                 match *code {
-                    Code::Read(who, read) if let Some(attribute) = attribute_of(read) => {
+                    code if let Some((who, read)) = code.read()
+                        && let Some(attribute) = attribute_of(read) =>
+                    {
                         let whose = match who {
                             Who::Source => Whose::SOURCE,
                             Who::Target => Whose::TARGET,

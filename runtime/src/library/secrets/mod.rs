@@ -7,12 +7,12 @@ mod abilities;
 mod effects;
 mod flows;
 
+use crate::library::formula::Code;
 use std::collections::BTreeMap;
 use std::ops::BitOr;
 
 use gasworks_schemas::formula::Variable;
 
-use crate::formula::Code;
 use crate::{AbilityId, AttributeId, EffectId, Library, TagId};
 use flows::Flows;
 

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::Micros;
-use crate::net::MOST_LEAD;
+use crate::net::MAX_LEAD;
 
 /// Room for a frame on each side, or for an input that has to be sent twice.
 const MARGIN: i64 = 35_000;
@@ -12,9 +12,9 @@ const WINDOW: Micros = Micros::new(2_000_000);
 /// A lead that is too long by less than this is left alone, so that a steady connection has a steady clock.
 const SLACK: i64 = 10_000;
 /// With each update, at most. The world stands still meanwhile, which nobody can see.
-const MOST_SLOWING: i64 = 3000;
+const MAX_SLOWING: i64 = 3000;
 /// Too long by more than this, the server has stalled, and the world goes back.
-const MOST_EXCESS: i64 = 1_000_000;
+const MAX_EXCESS: i64 = 1_000_000;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Clock {
@@ -37,9 +37,9 @@ impl Clock {
         let (wanted, was_confirmed) =
             (self.gaps[0].1.saturating_add(MARGIN), std::mem::replace(&mut self.confirmed, confirmed));
         let excess =
-            self.offset.map(|offset| offset.saturating_sub(wanted)).filter(|excess| *excess <= MOST_EXCESS);
+            self.offset.map(|offset| offset.saturating_sub(wanted)).filter(|excess| *excess <= MAX_EXCESS);
         self.offset = Some(match excess {
-            Some(excess) if excess > SLACK => wanted.saturating_add(excess - (excess / 16).min(MOST_SLOWING)),
+            Some(excess) if excess > SLACK => wanted.saturating_add(excess - (excess / 16).min(MAX_SLOWING)),
             Some(excess) => wanted.saturating_add(excess.max(0)),
             None => wanted,
         });
@@ -55,7 +55,7 @@ impl Clock {
     /// What time it should be in the world.
     pub fn world_time(&self) -> Micros {
         let wanted = self.local.get().saturating_add_signed(self.offset.unwrap_or(0));
-        Micros::new(wanted.clamp(self.confirmed.get(), (self.confirmed + MOST_LEAD).get()))
+        Micros::new(wanted.clamp(self.confirmed.get(), (self.confirmed + MAX_LEAD).get()))
     }
 
     /// For a new session.

@@ -1,21 +1,22 @@
 //! Telling a wrong prediction from plain news.
 
+use crate::state::Actor;
+use crate::write::WorldMut;
 use std::collections::BTreeMap;
 
 use crate::net::Correction;
-use crate::world::{Actor, Engine};
 use crate::{AbilityId, ActorId, EventKind, Interest};
 
 /// Something was predicted if the client had moved it from the `confirmed` state. It is corrected if it is now
 /// otherwise than it was `predicted`. What the client had left alone, the server is only telling of.
-pub(super) fn announce(engine: &mut Engine<'_>, id: ActorId, confirmed: &Actor, predicted: &Actor) {
-    let Some(actual) = engine.view.actors.get(id) else { return };
-    let (states, library) = ([confirmed, predicted, actual], engine.library);
+pub(super) fn announce(world: &mut WorldMut<'_>, id: ActorId, confirmed: &Actor, predicted: &Actor) {
+    let Some(actual) = world.view.actors.get(id) else { return };
+    let (states, library) = ([confirmed, predicted, actual], world.library);
     let is_shared = |ability: AbilityId| !library.is_local_only(ability);
     let mut all = Vec::new();
 
     let currents =
-        |actor: &Actor| actor.attributes.slots().map(|slot| (slot.id, slot.value.current)).collect();
+        |actor: &Actor| actor.attributes.iter().map(|slot| (slot.id, slot.value.current)).collect();
     all.extend(wrong(states, currents).map(|(attribute, predicted, actual)| Correction::Attribute {
         attribute,
         predicted,
@@ -43,8 +44,9 @@ pub(super) fn announce(engine: &mut Engine<'_>, id: ActorId, confirmed: &Actor, 
     };
     all.extend(wrong(states, recharges).map(|((ability, _), ..)| Correction::Cooldown(ability)));
 
-    all.into_iter()
-        .for_each(|what| _ = engine.emit(Interest::NETWORK, id, None, || EventKind::Corrected { what }));
+    for what in all {
+        world.emit(Interest::NETWORK, id, None, || EventKind::Corrected { what });
+    }
 }
 
 fn summed<K: Ord>(counts: impl Iterator<Item = (K, u32)>) -> BTreeMap<K, u64> {

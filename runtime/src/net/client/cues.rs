@@ -1,14 +1,12 @@
 //! Sees to it that a cue plays once, however often it is predicted, replayed and confirmed, or else is taken back.
 
+use crate::eval::Frame;
+use crate::persist::save::Reader;
+use crate::write::{CueCall, cues};
 use std::collections::BTreeSet;
 
-use crate::cues::CueCall;
-use crate::formula::Frame;
 use crate::net::update::{Record, SentCue};
-use crate::world::Reader;
-use crate::{
-    ActorId, CueId, CuePhase, EffectId, Event, EventKind, Interest, Key, NoHost, Spec, TagId, World,
-};
+use crate::{ActorId, CueId, CuePhase, EffectId, Event, EventKind, Interest, Key, Spec, TagId, World};
 
 /// What tells one cue from another. Time does not, since an input that comes late is run late.
 type Mark = (ActorId, TagId, CuePhase, ActorId);
@@ -61,7 +59,9 @@ impl Ledger {
                 Record::Cue(cue) if !strike_off(&mut self.unconfirmed, cue) && !cue.is_local => {
                     new.push(record.clone())
                 }
-                Record::CueDestroyed(actor, _) if !world.simulates(*actor) => new.push(record.clone()),
+                Record::CueDestroyed(actor, _) if !world.authority.may_change(*actor) => {
+                    new.push(record.clone())
+                }
                 _ => {}
             }
         }
@@ -71,9 +71,7 @@ impl Ledger {
             new.extend((!strike_off(&mut doubtful, &cue)).then(|| Record::Cue(Box::new(cue))));
         }
         for (actor, tag, phase, _) in doubtful {
-            world
-                .engine(&mut NoHost)
-                .emit(Interest::CUES, actor, None, || EventKind::CueTakenBack { tag, phase });
+            world.emit(Interest::CUES, actor, EventKind::CueTakenBack { tag, phase });
         }
         for record in new {
             match record {
@@ -92,13 +90,14 @@ impl Ledger {
         let frame = Frame { stacks: sent.stacks, ..Frame::new(sent.source, sent.actor) };
         let call =
             CueCall::new(sent.tag.resolve(&library).ok()?, &spec, &frame).with_magnitude(sent.magnitude);
-        let cause = is_sent.then(|| world.engine(&mut NoHost).announce_cue(&call, sent.phase)).flatten();
+        let cause = is_sent.then(|| world.write(|world| cues::announce(world, &call, sent.phase)));
         // A loop needs its actor, and is shown when that comes.
         let is_there = world.contains(sent.actor);
         let can_play = |cue: CueId| is_there || library.cue(cue).is_ok_and(|cue| !cue.is_looping());
         for (cue, magnitude) in sent.played.iter().copied().filter(|(cue, _)| can_play(*cue)) {
             let call = call.with_magnitude(magnitude.unwrap_or(sent.magnitude));
-            world.engine(&mut NoHost).play_cue(cue, library.cue_def(cue)?, &call, sent.phase, cause);
+            let definition = library.cue_def(cue)?;
+            world.write(|world| cues::play(world, definition, &call, sent.phase, cause));
             self.note_loop(world, sent.actor, cue, sent.phase);
         }
         Some(())
@@ -106,7 +105,7 @@ impl Ledger {
 
     fn destroy(&mut self, world: &mut World, actor: ActorId, cue: CueId) {
         if self.looping.remove(&(actor, cue)) {
-            world.engine(&mut NoHost).emit(Interest::CUES, actor, None, || EventKind::CueDestroyed { cue });
+            world.emit(Interest::CUES, actor, EventKind::CueDestroyed { cue });
         }
     }
 

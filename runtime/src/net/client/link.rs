@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::Micros;
 use crate::net::HEARTBEAT;
-use crate::net::packet::{MOST_FRAGMENTS, Packet, ROOM};
+use crate::net::packet::{MAX_FRAGMENTS, Packet, ROOM};
 use crate::net::queue::Queue;
 use crate::net::records::CueHistory;
 use crate::net::update::Update;
@@ -14,7 +14,7 @@ use crate::net::wire::Wire;
 const RESEND: Micros = Micros::new(16_000);
 const HELLO_EVERY: Micros = Micros::new(100_000);
 /// Updates that are being put together at once.
-const MOST_PARTIAL: usize = 8;
+const MAX_PARTIAL: usize = 8;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Link {
@@ -46,7 +46,7 @@ impl Link {
 
     /// Gives the update that a fragment completes. One that a later update has overtaken is dropped.
     pub fn take(&mut self, sequence: u64, (index, count): (usize, usize), piece: Vec<u8>) -> Option<Update> {
-        if sequence <= self.ack || count > MOST_FRAGMENTS {
+        if sequence <= self.ack || count > MAX_FRAGMENTS {
             // The server repeats a long update until it hears of it.
             self.is_eager |= sequence == self.ack;
             return None;
@@ -54,7 +54,7 @@ impl Link {
         let pieces = self.partial.entry(sequence).or_insert_with(|| vec![None; count]);
         pieces.get_mut(index).into_iter().zip([piece]).for_each(|(place, piece)| *place = Some(piece));
         if pieces.contains(&None) {
-            if self.partial.len() > MOST_PARTIAL {
+            if self.partial.len() > MAX_PARTIAL {
                 self.partial.pop_first();
             }
             return None;

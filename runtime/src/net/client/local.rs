@@ -1,18 +1,19 @@
 //! `LocalOnly` abilities, which the server never hears of. They sit a replay out, and go on where they were.
 
-use crate::abilities::state::{Loan, is_local_serial};
-use crate::abilities::{Notice, Stir};
-use crate::cues::Holder;
 use crate::library::TriggerDef;
-use crate::world::{Actor, Engine};
-use crate::{AbilityHandle, ActorId};
+use crate::sim::Engine;
+use crate::state::{Actor, Holder, ScopedGrant, TagChange, is_local_serial};
+use crate::write::{Notice, WakeUp, WorldMut, index, notices};
+use crate::{AbilityHandle, ActorId, Payload};
 
 /// Puts those of `old` into the actor as it now is, with their cooldowns, tags and cues.
-pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
-    let library = engine.library;
+pub(super) fn carry_over(world: &mut WorldMut<'_>, id: ActorId, old: &Actor) {
+    let library = world.library;
     let is_local = |ability| library.is_local_only(ability);
-    let Some(new) =
-        engine.actor_mut(id).filter(|_| old.abilities.grants.iter().any(|own| is_local(own.slot.ability)))
+    let Some(new) = world
+        .view
+        .actor_mut(id)
+        .filter(|_| old.abilities.grants.iter().any(|own| is_local(own.slot.ability)))
     else {
         return;
     };
@@ -30,10 +31,10 @@ pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
             continue;
         }
         let mut instance = instance.clone();
-        instance.loans.retain(|(loan, _)| !matches!(loan, Loan::Stacks(_)));
-        for (loan, count) in &instance.loans {
-            if let Loan::Tag(_, tag) = *loan {
-                new.tags.add_loose_times(tag, *count);
+        instance.scoped_grants.retain(|(loan, _)| !matches!(loan, ScopedGrant::Stacks(_)));
+        for (loan, count) in &instance.scoped_grants {
+            if let ScopedGrant::Tag(_, tag) = *loan {
+                new.tags.change(tag, TagChange::AddLoose(*count));
             }
         }
         granted.extend_from_slice(&instance.grants);
@@ -65,8 +66,8 @@ pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
     new.cues.loops.extend(missing);
     new.abilities.kept.retain(|(slot, _)| !is_local(slot.ability));
     new.abilities.kept.extend(old.abilities.kept.iter().filter(|(slot, _)| is_local(slot.ability)).cloned());
-    granted.into_iter().for_each(|tag| new.tags.grant(tag));
-    engine.index_abilities(id);
+    new.tags.grant_all(granted);
+    index::enter_abilities(world, id);
 }
 
 /// Lets them hear of the grants and tags that have come from the server, and ends those whose grant has gone.
@@ -75,8 +76,8 @@ pub(super) fn carry_over(engine: &mut Engine<'_>, id: ActorId, old: &Actor) {
 /// off again, it would do so with every update.
 pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, [old, was_confirmed]: [Option<&Actor>; 2]) {
     let library = engine.library;
-    let Some(new) = engine.actor_mut(id) else { return };
-    let mut stirs = Vec::new();
+    let Some(new) = engine.world.view.actor_mut(id) else { return };
+    let mut wake_ups = Vec::new();
     for serial in new.abilities.grants.serials(|grant| library.is_local_only(grant.slot.ability)) {
         let Some(grant) = new.abilities.grants.get_mut(serial) else { continue };
         let triggers = library.ability(grant.slot.ability).map_or(&[][..], |own| &own.triggers);
@@ -85,10 +86,10 @@ pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, [old, was_confir
             grant
                 .tripped
                 .retain(|place| !matches!(triggers.get(*place as usize), Some(TriggerDef::TagPresent(_))));
-            stirs.extend(
+            wake_ups.extend(
                 triggers
                     .contains(&TriggerDef::Granted)
-                    .then(|| Stir::Start(grant.slot, crate::Payload::default())),
+                    .then(|| WakeUp::Start(grant.slot, Payload::default())),
             );
         } else {
             let was_held = |tag| was_confirmed.is_some_and(|state| state.tags.within(tag, library) > 0);
@@ -99,13 +100,13 @@ pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, [old, was_confir
                 grant.tripped.push(place);
             }
         }
-        stirs.push(Stir::TagTriggers(serial));
+        wake_ups.push(WakeUp::TagTriggers(serial));
     }
     let own = &new.abilities;
     let orphans = own.instances.serials(|running| {
         library.is_local_only(running.slot.ability) && own.best_grant(running.slot).is_none()
     });
-    if stirs.is_empty() && orphans.is_empty() {
+    if wake_ups.is_empty() && orphans.is_empty() {
         return;
     }
     let held = new.tags.iter().chain(old.into_iter().flat_map(|old| old.tags.iter())).map(|(tag, _)| tag);
@@ -113,9 +114,15 @@ pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, [old, was_confir
         |state: Option<&Actor>, tag| state.is_some_and(|own| own.tags.exactly(tag) != new.tags.exactly(tag));
     let changed: Vec<_> = held.filter(|tag| differs(old, *tag) && differs(was_confirmed, *tag)).collect();
     engine.call(|engine| {
-        orphans.into_iter().for_each(|serial| engine.end(AbilityHandle { actor: id, serial }, true, None));
-        stirs.into_iter().for_each(|stir| engine.stir(id, stir, None));
-        changed.into_iter().for_each(|tag| _ = engine.notify(id, &Notice::Tag(tag), None));
+        for serial in orphans {
+            engine.end(AbilityHandle { actor: id, serial }, true, None);
+        }
+        for wake_up in wake_ups {
+            engine.world.agenda.wake_up(id, wake_up, None);
+        }
+        for tag in changed {
+            notices::notify(&mut engine.world, id, &Notice::Tag(tag), None);
+        }
         engine.settle(None);
     });
 }

@@ -9,7 +9,7 @@ mod reconcile;
 mod store;
 
 use super::packet::{PROTOCOL, Packet};
-use super::queue::{Guess, MOST_WAITING, Queue, Stamped};
+use super::queue::{Guess, MAX_WAITING, Queue, Stamped};
 use super::{Input, Mismatch, PredictionKey, Rejection, TIMEOUT};
 use crate::{ActorId, Error, Event, EventKind, Host, Interest, Library, Micros, Subject, World};
 use clock::Clock;
@@ -18,7 +18,7 @@ use link::Link;
 use store::Store;
 
 /// In one advance or replay, so that no state that a server sends can hang a game.
-const MOST_WORK: u64 = 2_000_000;
+const MAX_WORK: u64 = 2_000_000;
 
 /// How a client stands with its server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -138,7 +138,7 @@ impl Client {
         self.advance(Micros::ZERO, host);
         match self.status() {
             Status::Connected if !self.owns(actor) => return Err(Rejection::NotOwner),
-            Status::Connected if self.queue.inputs.len() >= MOST_WAITING => return Err(Rejection::TooFast),
+            Status::Connected if self.queue.inputs.len() >= MAX_WAITING => return Err(Rejection::TooFast),
             Status::Connected => input.check(&self.world, actor)?,
             _ => return Err(Rejection::Disconnected),
         }
@@ -196,20 +196,20 @@ impl Client {
     /// Plays its own actors on, with each input that has not been run at its time.
     fn simulate(&mut self, until: Micros, host: &mut dyn Host) {
         let until = until.max(self.world.now());
-        let limit = self.world.effort().saturating_add(MOST_WORK);
+        let limit = self.world.simulation.fuel().saturating_add(MAX_WORK);
         while let Some(due) = self.queue.next_due().filter(|due| *due <= until) {
-            if !self.world.engine(host).advance_to(due, limit) {
+            if !self.world.with_engine(host, |engine| engine.advance_to(due, limit)) {
                 return;
             }
             if let Some(Stamped { actor, input, .. }) = self.queue.take_due(&self.world) {
                 input.perform(&mut self.world.drive(host), actor);
             }
         }
-        self.world.engine(host).advance_to(until, limit);
+        self.world.with_engine(host, |engine| engine.advance_to(until, limit));
     }
 
     pub(crate) fn tell(&mut self, actor: ActorId, kind: EventKind) {
-        self.world.engine(&mut crate::NoHost).emit(Interest::NETWORK, actor, None, || kind);
+        self.world.emit(Interest::NETWORK, actor, kind);
     }
 }
 

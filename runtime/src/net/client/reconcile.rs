@@ -1,6 +1,9 @@
 //! Taking an update in: back to the confirmed state, the unanswered inputs again, and then telling the game only what
 //! is different. The work depends on the client's own actors and on what the update holds, never on the size of the world.
 
+use crate::net::difference;
+use crate::state::Actor;
+use crate::write::attributes;
 use std::collections::BTreeMap;
 
 use super::store::News;
@@ -9,8 +12,7 @@ use crate::net::queue::{Guess, Queue};
 use crate::net::records::MAX_RECORDS;
 use crate::net::update::{Delta, Record, Update};
 use crate::net::{PredictionKey, Rejection};
-use crate::world::Actor;
-use crate::{AbilityHandle, ActorId, AttributeId, Event, EventKind, Host, Interest, Micros, NoHost};
+use crate::{AbilityHandle, ActorId, AttributeId, Event, EventKind, Host, Micros};
 
 /// Each actor that may have changed, as the game last saw it.
 type Before = BTreeMap<ActorId, Option<Actor>>;
@@ -55,7 +57,7 @@ impl Client {
         let present = if jumps {
             self.clock.world_time()
         } else {
-            self.world.now().clamp(now, now + crate::net::MOST_LEAD)
+            self.world.now().clamp(now, now + crate::net::MAX_LEAD)
         };
         self.queue.rewind(lateness);
         self.take_in(news, &records, (now, present), host);
@@ -99,7 +101,7 @@ impl Client {
         host: &mut dyn Host,
     ) {
         let was_confirmed = self.store.confirmed.clone();
-        self.world.stop_simulating();
+        self.world.stop_predicting();
         let mut before = Before::new();
         let mut renewed = Vec::new();
         for News { id, state, attributes } in news {
@@ -124,7 +126,9 @@ impl Client {
         for (id, old) in &before {
             if self.store.access(*id).is_none() {
                 self.ledger.show_loops(&mut self.world, *id, None);
-                self.world.engine(host).retire(*id, old.as_ref());
+                if let Some(old) = old {
+                    self.world.with_engine(host, |engine| difference::retire(&mut engine.world, *id, old));
+                }
                 continue;
             }
             let state = self
@@ -136,7 +140,9 @@ impl Client {
         }
         self.world.take_net_events();
         for (id, old) in &before {
-            local::follow_news(&mut self.world.engine(host), *id, [old.as_ref(), was_confirmed.get(id)]);
+            self.world.with_engine(host, |engine| {
+                local::follow_news(engine, *id, [old.as_ref(), was_confirmed.get(id)])
+            });
         }
         self.ledger.note_played(&mut self.world);
     }
@@ -157,12 +163,16 @@ impl Client {
                 || records.iter().any(|record| matches!(*record, Record::Cancelled(a, b) if (a, b) == own))
         };
         for (id, old) in before.iter().filter(|(id, _)| self.store.access(**id).is_some()) {
-            let mut engine = self.world.engine(host);
-            old.iter().for_each(|old| local::carry_over(&mut engine, *id, old));
-            if let Some((old, confirmed)) = old.as_ref().zip(was_confirmed.get(id)) {
-                corrections::announce(&mut engine, *id, confirmed, old);
-            }
-            engine.announce_difference(*id, old.as_ref(), is_cancelled);
+            self.world.with_engine(host, |engine| {
+                let world = &mut engine.world;
+                if let Some(old) = old {
+                    local::carry_over(world, *id, old);
+                    if let Some(confirmed) = was_confirmed.get(id) {
+                        corrections::announce(world, *id, confirmed, old);
+                    }
+                }
+                difference::announce(world, *id, old.as_ref(), is_cancelled);
+            });
         }
     }
 
@@ -178,7 +188,9 @@ impl Client {
                 old.zip(new).filter(|(old, new)| (old.base, old.current) == (new.base, new.current))
                 && self.world.library().attribute(attribute).always_notifies
             {
-                self.world.engine(&mut NoHost).emit_change(id, attribute, (old, new), None);
+                self.world.write(|world| {
+                    attributes::emit_change(world, id, attribute, old.into(), new.into(), None)
+                });
             }
         }
     }
@@ -200,9 +212,9 @@ impl Client {
 
     /// Gives the events, which the game is not sent.
     fn replay(&mut self, (now, present): (Micros, Micros), host: &mut dyn Host) -> Vec<Event> {
-        let interest: Interest = self.world.start_replay(self.store.confirmed.keys().copied().collect(), now);
+        self.world.start_replay(self.store.confirmed.keys().copied().collect(), now);
         self.simulate(present, host);
-        self.world.end_replay(interest);
+        self.world.end_replay();
         self.world.take_net_events()
     }
 }

@@ -1,16 +1,16 @@
 //! What the server has confirmed of each actor.
 
+use crate::state::Actor;
 use std::collections::BTreeMap;
 
 use crate::net::state::{Access, Fields, Key, Section, assemble};
 use crate::net::update::Delta;
-use crate::world::Actor;
 use crate::{ActorId, AttributeId, Library, Micros};
 
 /// A world's arena is as long as its highest place, so a server must not be able to name just any.
-const MOST_PLACES: u32 = 1 << 18;
+const MAX_PLACES: u32 = 1 << 18;
 /// Of all actors together. An honest actor is a kilobyte or two.
-const MOST_BYTES: usize = 256 << 20;
+const MAX_BYTES: usize = 256 << 20;
 /// What a field takes besides its bytes.
 const OVERHEAD: usize = 64;
 
@@ -76,7 +76,7 @@ impl Store {
                 .extend((section == Section::Attribute && is_new).then_some(AttributeId(number as u32)));
             _ = if bytes.is_empty() { fields.remove(&key) } else { fields.insert(key, bytes) };
         }
-        let is_sound = id.serial > 0 && id.slot < MOST_PLACES && self.bytes < MOST_BYTES;
+        let is_sound = id.serial > 0 && id.slot < MAX_PLACES && self.bytes < MAX_BYTES;
         let state = is_sound.then(|| assemble(id, &fields, access, library, now)).flatten();
         self.bytes += size(&fields);
         self.actors.insert(id, (access, fields));

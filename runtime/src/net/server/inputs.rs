@@ -2,17 +2,17 @@
 
 use super::session::Session;
 use super::{ClientId, Notice, Server};
-use crate::net::queue::{Guess, MOST_WAITING, Stamped};
+use crate::net::queue::{Guess, MAX_WAITING, Stamped};
 use crate::net::update::Record;
-use crate::net::{MOST_LEAD, Rejection, redact};
+use crate::net::{MAX_LEAD, Rejection, redact};
 use crate::{ActorId, Denial, EventKind, Host, Micros, World};
 
 /// Takes each key once, and in order. Whatever times a client writes, its inputs never run in the past.
 pub(super) fn accept(session: &mut Session, first_key: u64, inputs: Vec<Stamped>, now: Micros) {
     let Some(known) = (session.queue.last_key() + 1).checked_sub(first_key) else { return };
-    let room = MOST_WAITING - session.queue.inputs.len();
+    let room = MAX_WAITING - session.queue.inputs.len();
     for mut input in inputs.into_iter().skip(known.try_into().unwrap_or(usize::MAX)).take(room) {
-        (input.at, input.is_too_fast) = (input.at.min(now + MOST_LEAD), session.allowance < 1.0);
+        (input.at, input.is_too_fast) = (input.at.min(now + MAX_LEAD), session.allowance < 1.0);
         session.allowance -= f64::from(!input.is_too_fast);
         session.queue.inputs.push_back(input);
     }
@@ -56,7 +56,7 @@ impl Server {
         let (aim, ability) = (input.aim(), input.effect(world, actor));
         // One that was never there is refused as a hidden one is, so that the answer gives neither away.
         let is_known = |target: &ActorId| {
-            world.actors.remains(*target).is_some() && self.sharing.is_relevant(client, *target)
+            world.actors.last_known(*target).is_some() && self.sharing.is_relevant(client, *target)
         };
         let is_seen = aim.actors().iter().all(is_known);
         require(is_seen, Rejection::BadAim)?;

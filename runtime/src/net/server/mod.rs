@@ -20,8 +20,8 @@ use session::Session;
 use sharing::Sharing;
 
 /// Past these, the oldest that the game has not taken are dropped.
-const MOST_PACKETS: usize = 65_536;
-const MOST_NOTICES: usize = 1024;
+const MAX_PACKETS: usize = 65_536;
+const MAX_NOTICES: usize = 1024;
 
 /// The game's own number for a player. What a client owns goes by it, so keep it the same across a reconnect.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -258,16 +258,16 @@ impl Server {
         if let Some(session) = self.sessions.remove(&client) {
             self.send(client, Packet::Goodbye.sealed(session.number));
             self.notice(Notice::Left(client));
-            push_bounded(&mut self.ended, (client, session.number), MOST_NOTICES);
+            push_bounded(&mut self.ended, (client, session.number), MAX_NOTICES);
         }
     }
 
     fn send(&mut self, client: ClientId, packet: Vec<u8>) {
-        push_bounded(&mut self.outbox, (client, packet), MOST_PACKETS);
+        push_bounded(&mut self.outbox, (client, packet), MAX_PACKETS);
     }
 
     fn notice(&mut self, notice: Notice) {
-        push_bounded(&mut self.notices, notice, MOST_NOTICES);
+        push_bounded(&mut self.notices, notice, MAX_NOTICES);
     }
 }
 

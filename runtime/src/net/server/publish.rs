@@ -38,7 +38,7 @@ impl Server {
     pub(super) fn publish(&mut self, world: &mut World) {
         self.version += 1;
         let (mut touched, events): (BTreeSet<ActorId>, _) =
-            (world.take_touched().collect(), world.take_net_events());
+            (world.take_touched().into_iter().collect(), world.take_net_events());
         touched.extend(&self.sharing.changed);
         self.sharing.follow_holders(&touched, world);
         self.sharing.sweep(world);

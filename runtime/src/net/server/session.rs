@@ -12,7 +12,7 @@ use super::loss::Losses;
 use super::replica::Replica;
 use super::sharing::Sharing;
 use crate::net::HEARTBEAT;
-use crate::net::packet::{MOST_FRAGMENTS, Packet, ROOM};
+use crate::net::packet::{MAX_FRAGMENTS, Packet, ROOM};
 use crate::net::queue::Queue;
 use crate::net::records::{CueHistory, MAX_RECORDS, PackedRecord};
 use crate::net::state::Access;
@@ -26,7 +26,7 @@ const USUAL_FRAGMENTS: usize = 8;
 const MIRROR_ROOM: usize = (USUAL_FRAGMENTS - 1) * ROOM;
 /// Up to so many unacknowledged actors and records are cheap enough to repeat in every update.
 const MAX_UNCHAINED: usize = 32;
-const MOST_IN_FLIGHT: usize = 256;
+const MAX_IN_FLIGHT: usize = 256;
 
 /// What a client has of one actor.
 #[derive(Clone, Debug)]
@@ -191,7 +191,7 @@ impl Session {
             records: self.acked_records + self.records.len() as u64,
             keys,
         });
-        if self.in_flight.len() > MOST_IN_FLIGHT {
+        if self.in_flight.len() > MAX_IN_FLIGHT {
             self.in_flight.pop_front().into_iter().for_each(|oldest| self.settle(oldest, false));
         }
         self.clock.2 = true;
@@ -211,7 +211,7 @@ impl Session {
         let packets: Vec<_> = Packet::fragments(self.sequence, &update.encoded())
             .map(|packet| packet.sealed(self.number))
             .collect();
-        if packets.len() > MOST_FRAGMENTS {
+        if packets.len() > MAX_FRAGMENTS {
             return Err(Overwhelmed);
         }
         if packets.len() > USUAL_FRAGMENTS + 1 {

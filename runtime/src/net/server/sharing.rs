@@ -101,7 +101,7 @@ impl Sharing {
 
     /// Drops the rules of the despawned actors that the world has freed.
     pub fn sweep(&mut self, world: &View) {
-        for actor in self.departed.extract_if(.., |actor| world.actors.remains(*actor).is_none()) {
+        for actor in self.departed.extract_if(.., |actor| world.actors.last_known(*actor).is_none()) {
             self.rules.remove(&actor);
         }
     }

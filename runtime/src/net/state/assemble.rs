@@ -1,17 +1,17 @@
 //! Fields to an actor. Nothing in them is trusted.
 
+use crate::persist::save::Reader;
+use crate::persist::save::ability_format::SavedAbilities;
+use crate::persist::save::format::{SavedActor, SavedEffect, SavedSpec};
+use crate::state::{Actor, Limits, TagCounts, Value};
 use gasworks_schemas::assets::NameKind;
 
 use super::{Access, Fields, Key, Section, montage};
-use crate::attributes::{Limits, Value};
 use crate::net::wire::Wire;
-use crate::tags::TagCounts;
-use crate::world::saved::{SavedAbilities, SavedActor, SavedEffect, SavedSpec};
-use crate::world::{Actor, Reader};
 use crate::{ActorId, AttributeId, Library, Micros, NetRole, TagId, TemplateId};
 
 /// Far above any honest count of a tag, and far enough below the largest number for counting on.
-const MOST_GRANTED: u32 = 1 << 30;
+const MAX_GRANTED: u32 = 1 << 30;
 
 struct Parts<'a>(&'a Fields);
 
@@ -40,7 +40,7 @@ impl Parts<'_> {
             self.optional(Section::EffectState, serial)??;
         let ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks)) =
             self.one(Section::EffectInside, serial)?;
-        let rhythm = self.optional(Section::Rhythm, serial)?;
+        let rhythm = self.optional(Section::PeriodTimer, serial)?;
         spec.vars = vars;
         if let Some(secrets) = self.optional(Section::EffectSecrets, serial)? {
             (spec, rank) = secrets;
@@ -152,7 +152,7 @@ pub(in crate::net) fn assemble(
     }
     actor.tags = TagCounts::default();
     for (id, (loose, granted)) in parts.all::<(u32, u32)>(Section::Tag)? {
-        actor.tags.set_parts(TagId(index(NameKind::Tag, id)?), loose, granted.min(MOST_GRANTED));
+        actor.tags.set_parts(TagId(index(NameKind::Tag, id)?), loose, granted.min(MAX_GRANTED));
     }
     Some(actor)
 }

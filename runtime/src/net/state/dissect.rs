@@ -1,17 +1,15 @@
-//! An actor to its fields. Dice are never among them.
+//! An actor to its fields. Rng are never among them.
 
+use crate::persist::save::Writer;
+use crate::persist::save::format::SavedEffect;
+use crate::state::{Abilities, ActiveEffect, Actor, Limits};
+use crate::{ActorId, Library};
 use gasworks_schemas::formula::{Read, Who};
 
 use super::{Fields, Key, Section, montage};
-use crate::abilities::state::Abilities;
-use crate::attributes::Limits;
-use crate::effects::ActiveEffect;
 use crate::library::secrets::Viewer;
 use crate::net::redact;
 use crate::net::wire::Wire;
-use crate::world::saved::SavedEffect;
-use crate::world::{Actor, Writer};
-use crate::{ActorId, Library};
 
 /// The two flags say how much of it anyone could be sent. `is_owned_too` says whether another actor has the same owner.
 pub(in crate::net) fn dissect(
@@ -23,7 +21,7 @@ pub(in crate::net) fn dissect(
     let (mut fields, mut writer) = (Fields::new(), Writer::for_wire(library));
     let mut put = |section: Section, id: u64, bytes: Vec<u8>| _ = fields.insert(Key(section, id), bytes);
     put(Section::Head, 0, (actor.template.map(|template| template.0), actor.abilities.avatar).encoded());
-    for slot in actor.attributes.slots() {
+    for slot in actor.attributes.iter() {
         let (id, value, Limits { min, max, floor }) = (u64::from(slot.id.0), slot.value, slot.value.limits);
         if !library.attribute(slot.id).meta {
             put(
@@ -92,7 +90,7 @@ pub(in crate::net) fn dissect(
                 serial,
                 ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks)).encoded(),
             );
-            rhythm.into_iter().for_each(|rhythm| put(Section::Rhythm, serial, rhythm.encoded()));
+            rhythm.into_iter().for_each(|rhythm| put(Section::PeriodTimer, serial, rhythm.encoded()));
         }
     }
     let mut shared = Actor {
@@ -128,7 +126,7 @@ pub(in crate::net) fn dissect(
             0,
             actor.attributes.sets().iter().map(|set| writer.name(*set)).collect::<Vec<_>>().encoded(),
         );
-        put(Section::Counters, 0, (actor.effects.counter, actor.abilities.counter).encoded());
+        put(Section::Counters, 0, (actor.effects.counter(), actor.abilities.counter).encoded());
         put(Section::Buffered, 0, saved.buffered.encoded());
         put(Section::Kept, 0, saved.kept.encoded());
         put(Section::Holds, 0, saved.cues.encoded());

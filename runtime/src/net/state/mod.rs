@@ -5,13 +5,13 @@ mod dissect;
 mod montage;
 mod saved;
 
+use crate::{AttributeId, Library};
 use std::collections::BTreeMap;
 
 pub(super) use assemble::assemble;
 pub(super) use dissect::dissect;
 
 use super::wire::{Wire, wire_enum, wire_struct};
-use crate::{AttributeId, Library};
 
 pub(super) type Fields = BTreeMap<Key, Vec<u8>>;
 
@@ -31,7 +31,7 @@ pub(super) enum Section {
     EffectState,
     /// What only a simulation needs of an effect.
     EffectInside,
-    Rhythm,
+    PeriodTimer,
     Montage,
     Loop,
     LocalLoop,
@@ -72,8 +72,8 @@ impl Access {
             Effect | EffectState => self.sees_effects,
             // A bound may be the value of an attribute that is owner-only.
             Bounds | Grant | Instance | Recharge | Pause => self.is_owner,
-            EffectInside | Rhythm | LocalLoop | Task | Projectile | Sets | Counters | Buffered | Kept
-            | Holds | EffectSecrets | MontageInside => self.simulates(),
+            EffectInside | PeriodTimer | LocalLoop | Task | Projectile | Sets | Counters | Buffered
+            | Kept | Holds | EffectSecrets | MontageInside => self.simulates(),
         }
     }
 }
@@ -90,7 +90,7 @@ impl Wire for Key {
 
 wire_struct! { Access { is_owner, sees_effects } }
 wire_enum! { Section:
-    0 Head, 1 Attribute, 2 Bounds, 3 Tag, 4 Effect, 5 EffectState, 6 EffectInside, 7 Rhythm, 8 Montage, 9 Loop,
+    0 Head, 1 Attribute, 2 Bounds, 3 Tag, 4 Effect, 5 EffectState, 6 EffectInside, 7 PeriodTimer, 8 Montage, 9 Loop,
     10 LocalLoop, 11 Grant, 12 Instance, 13 Task, 14 Recharge, 15 Pause, 16 Projectile, 17 Sets, 18 Counters,
     19 Buffered, 20 Kept, 21 Holds, 22 EffectSecrets, 23 MontageInside,
 }

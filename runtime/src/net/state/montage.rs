@@ -1,9 +1,9 @@
 //! A montage as everyone is sent it. Its marks are for those who simulate it, so passing one costs others nothing.
 
-use crate::abilities::state::Playing;
 use crate::net::wire::{Wire, wire_struct};
-use crate::world::Writer;
-use crate::world::saved::SavedMontage;
+use crate::persist::save::Writer;
+use crate::persist::save::ability_format::SavedMontage;
+use crate::state::Playing;
 use crate::{Library, Micros, MontageId};
 
 pub(super) struct ShownMontage {

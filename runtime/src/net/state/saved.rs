@@ -1,10 +1,14 @@
 //! The types of a saved world on the wire, so that what a client is sent meets the same checks as a save. A cause is
 //! the number of one of the server's events, which means nothing elsewhere.
 
+use crate::persist::save::ability_format::{
+    SavedGrant, SavedHold, SavedHolder, SavedInstance, SavedLoan, SavedPress, SavedProjectile, SavedRecharge,
+    SavedTask, SavedValue, SavedWait,
+};
+use crate::persist::save::format::{Name, SavedContext, SavedSpec};
 use gasworks_schemas::assets::Revocation;
 
 use crate::net::wire::{Wire, wire_enum, wire_struct};
-use crate::world::saved::*;
 
 wire_struct! {
     SavedSpec { source, level, asked, response, callers, snapshots, tags, grants, context, vars }
@@ -16,7 +20,7 @@ wire_struct! {
     SavedProjectile { serial, slot, node, since, ends, spec, aim, speed, radius, most_hits, struck; cause }
     SavedHold { holder, sent, played, magnitude }
 }
-wire_enum! { Revocation: 0 Cancel, 1 Finish, 2 Keep, else Revocation::Cancel }
+wire_enum! { Revocation: 0 Cancel, 1 Finish, 2 Keep, }
 wire_enum! { SavedLoan: 0 Stacks(effect), 1 Tag(actor, tag), 2 Cue(actor, tag), }
 wire_enum! { SavedValue: 0 Number(number), 1 Condition(holds), 2 Actors(actors), 3 Tag(tag), 4 Spec(spec), 5 Handle(handles), }
 wire_enum! { SavedHolder: 0 Effect(serial), 1 Ability { handle, level, context }, }

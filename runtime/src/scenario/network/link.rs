@@ -1,12 +1,12 @@
 //! A link that delays, reorders and loses packets, the same way for the same seed.
 
+use crate::state::Rng;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use gasworks_schemas::assets::Network;
 
 use crate::Micros;
-use crate::formula::Dice;
 
 /// A packet that was put on a scenario's link.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ pub(super) struct Packet {
 pub(super) struct Link {
     quality: Network,
     /// For each client and direction, so that one's packets never change the fate of another's.
-    dice: Vec<[Dice; 2]>,
+    dice: Vec<[Rng; 2]>,
     in_flight: BinaryHeap<Reverse<Packet>>,
     sent: u64,
 }
@@ -47,7 +47,7 @@ impl Link {
         let delay = |seconds: f64| if seconds > 0.0 { seconds.min(Network::LONGEST_DELAY) } else { 0.0 };
         (quality.latency, quality.jitter) = (delay(quality.latency), delay(quality.jitter));
         // Counted from the top, away from the streams of the actors.
-        let dice = |client: u64| [0, 1].map(|way| Dice::new(seed, u64::MAX - 2 * client - way));
+        let dice = |client: u64| [0, 1].map(|way| Rng::new(seed, u64::MAX - 2 * client - way));
         Self { quality, dice: (0..clients as u64).map(dice).collect(), in_flight: BinaryHeap::new(), sent: 0 }
     }
 

@@ -18,7 +18,7 @@ use seat::Seat;
 
 const FRAMES_A_SECOND: u64 = 60;
 /// Far more exchanges than a handshake and a first update take.
-const MOST_GREETINGS: usize = 16;
+const MAX_GREETINGS: usize = 16;
 /// The work of running the server or a client once, even with nothing to do.
 const TURN_WORK: u64 = 8;
 /// The work of a packet, besides one for each 32 bytes.
@@ -151,7 +151,7 @@ impl Playback {
             let _only_a_despawned_actor_fails =
                 server.set_owner(&mut self.world, &mut host, *actor, owner.map(id));
         }
-        for _ in 0..MOST_GREETINGS {
+        for _ in 0..MAX_GREETINGS {
             for (client, seat) in seats.iter_mut().enumerate() {
                 seat.client.advance(Micros::ZERO, &mut Grounded { stage: &self.stage, host });
                 while let Some(bytes) = seat.client.poll_transmit() {
@@ -217,15 +217,15 @@ impl Playback {
         &mut self,
         client: usize,
         host: &mut dyn Host,
-        deed: impl FnOnce(&mut crate::net::Client, &mut dyn Host),
+        command: impl FnOnce(&mut crate::net::Client, &mut dyn Host),
     ) {
         let Some(Session { link, seats, .. }) = self.session.as_deref_mut() else { return };
         let (seat, now, is_kept) = (&mut seats[client], self.world.now(), self.options.watches_clients);
         let mut grounded = Grounded { stage: &self.stage, host };
         let mut events = seat.advance_to(now, &mut grounded);
-        deed(&mut seat.client, &mut grounded);
+        command(&mut seat.client, &mut grounded);
         events.extend(seat.news_since(now));
-        self.own_work += TURN_WORK + seat.take_effort() + self.script.work_to_observe(events.len());
+        self.own_work += TURN_WORK + seat.take_fuel() + self.script.work_to_observe(events.len());
         self.own_events += events.len() as u64;
         while let Some(bytes) = seat.client.poll_transmit() {
             self.own_work += PACKET_WORK + bytes.len() as u64 / 32;

@@ -15,7 +15,7 @@ pub(in crate::scenario) struct Seat {
     pub chooser: Chooser,
     pub(super) events: Vec<Event>,
     pub(super) traffic: Vec<Transmission>,
-    /// How much of its world's effort has been counted.
+    /// How much of its world's fuel has been counted.
     counted: u64,
 }
 
@@ -62,8 +62,8 @@ impl Seat {
     }
 
     /// The work that its world has done since the last call.
-    pub(super) fn take_effort(&mut self) -> u64 {
-        let effort = self.client.world().effort();
-        effort.saturating_sub(std::mem::replace(&mut self.counted, effort))
+    pub(super) fn take_fuel(&mut self) -> u64 {
+        let fuel = self.client.world().simulation.fuel();
+        fuel.saturating_sub(std::mem::replace(&mut self.counted, fuel))
     }
 }

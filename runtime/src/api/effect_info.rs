@@ -1,0 +1,50 @@
+use crate::state::ActiveEffect;
+use crate::{ActorId, EffectHandle, Library, Micros, Spec};
+
+/// A look at an active effect.
+#[derive(Clone, Copy, Debug)]
+pub struct EffectInfo<'a> {
+    pub(super) holder: ActorId,
+    pub(super) library: &'a Library,
+    pub(super) now: Micros,
+    pub(super) active: &'a ActiveEffect,
+}
+
+impl<'a> EffectInfo<'a> {
+    /// Its handle.
+    pub fn handle(&self) -> EffectHandle {
+        self.active.handle(self.holder)
+    }
+
+    /// Its effect, source, level, context and caller values.
+    pub fn spec(&self) -> &'a Spec {
+        &self.active.spec
+    }
+
+    /// Its `vars`, each with its name.
+    pub fn vars(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
+        let declared =
+            self.library.effect(self.active.spec.effect).into_iter().flat_map(|effect| &effect.vars);
+        declared.map(|(name, _)| &**name).zip(self.active.spec.extras.vars.iter().copied())
+    }
+
+    /// How many stacks it has.
+    pub fn stacks(&self) -> u32 {
+        self.active.stacks
+    }
+
+    /// Whether its `ongoing` query is failing, or another in its exclusive group outranks it.
+    pub fn is_inhibited(&self) -> bool {
+        !self.active.is_on
+    }
+
+    /// Its latest duration; `None` if it stays until it is removed.
+    pub fn duration(&self) -> Option<Micros> {
+        self.active.timer.duration()
+    }
+
+    /// The time until its timer runs out; `None` if it stays until it is removed.
+    pub fn remaining(&self) -> Option<Micros> {
+        self.active.timer.remaining(self.now)
+    }
+}

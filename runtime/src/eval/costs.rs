@@ -1,0 +1,137 @@
+//! What an ability costs, and whether that can be paid.
+
+use super::evaluator::Evaluator;
+use super::scope::{Frame, Scope};
+use crate::library::{AbilityDef, CostDef, EffectDef, Instruction};
+use crate::{ActorId, AttributeId, Denial, EffectId, Spec};
+use gasworks_schemas::assets::{Op, Payer};
+use smallvec::SmallVec;
+
+/// One cost, evaluated.
+#[derive(Clone, Copy)]
+pub(crate) struct Price {
+    pub payer: Option<ActorId>,
+    pub attribute: AttributeId,
+    pub amount: f64,
+}
+
+pub(crate) type Prices = SmallVec<[Price; 2]>;
+
+impl<'a> Evaluator<'a> {
+    /// Fills `prices` with the ability's own costs, if they can be paid together with those of its cost effect.
+    #[inline]
+    pub fn price(
+        &mut self,
+        definition: &AbilityDef,
+        scope: &Scope<'_>,
+        prices: &mut Prices,
+    ) -> Result<(), Denial> {
+        let is_free = definition.costs.is_empty() && definition.cost_effect.is_none();
+        if is_free || self.view.library().shared().ignores_costs {
+            return Ok(());
+        }
+        self.price_each(definition, scope, prices)
+    }
+
+    fn price_each(
+        &mut self,
+        definition: &AbilityDef,
+        scope: &Scope<'_>,
+        prices: &mut Prices,
+    ) -> Result<(), Denial> {
+        let owner = scope.frame.source;
+        let payer_of =
+            |cost: &CostDef| if cost.payer == Payer::Item { scope.frame.other } else { Some(owner) };
+        for cost in &definition.costs {
+            let amount = self.finite(&cost.amount, scope).ok_or(Denial::NotFinite)?;
+            prices.push(Price { payer: payer_of(cost), attribute: cost.attribute, amount });
+        }
+        if let Some(effect) = definition.cost_effect {
+            self.add_effect_prices(effect, scope, prices)?;
+        }
+        for &Price { payer, attribute, .. } in prices.iter() {
+            let same = prices.iter().filter(|other| other.payer == payer && other.attribute == attribute);
+            let needs: f64 = same.map(|price| price.amount).sum();
+            let has = match payer {
+                Some(payer) if self.view.contains(payer) => self.attribute(payer, attribute).current,
+                _ => 0.0,
+            };
+            let allows_overdraft = |cost: &CostDef| {
+                cost.allows_overdraft && cost.attribute == attribute && payer_of(cost) == payer
+            };
+            if has < needs && !(has > 0.0 && definition.costs.iter().any(allows_overdraft)) {
+                return Err(Denial::Cost { attribute, needs, has, of_item: payer != Some(owner) });
+            }
+        }
+        prices.truncate(definition.costs.len());
+        Ok(())
+    }
+
+    fn add_effect_prices(
+        &mut self,
+        id: EffectId,
+        scope: &Scope<'_>,
+        prices: &mut Prices,
+    ) -> Result<(), Denial> {
+        let Some((effect, spec)) = self.trial_spec(id, scope) else { return Ok(()) };
+        let frame = Frame { locals: self.memory.locals.len(), ..Frame::on(spec.source, None) };
+        let scope = Scope::new(&spec, &frame);
+        for modifier in effect.executed.iter().chain(&effect.lasting) {
+            let adds = matches!(modifier.op, Op::Add | Op::AddFinal);
+            if (adds || modifier.magnitude.is_repeatable()) && self.counts(modifier, &scope) {
+                let amount = -self.scaled_magnitude(effect, modifier, &scope).ok_or(Denial::NotFinite)?;
+                if adds {
+                    prices.push(Price { payer: Some(spec.source), attribute: modifier.attribute, amount });
+                }
+            }
+        }
+        self.memory.locals.resize(frame.locals + effect.execution.locals, 0.0);
+        let added = self.add_step_prices(&effect.execution.instructions, &scope, prices);
+        self.memory.locals.truncate(frame.locals);
+        added
+    }
+
+    /// Follows a cost effect's steps as far as they can be known without running them.
+    fn add_step_prices(
+        &mut self,
+        steps: &[Instruction],
+        scope: &Scope<'_>,
+        prices: &mut Prices,
+    ) -> Result<(), Denial> {
+        let mut next = 0;
+        while let Some(step) = steps.get(next) {
+            next += 1;
+            match step {
+                Instruction::Jump { to } => next = *to,
+                Instruction::JumpUnless { condition, to } if condition.is_repeatable() => {
+                    next = if self.truth(condition, scope) { next } else { *to };
+                }
+                Instruction::Store { slot, value } if value.is_repeatable() => {
+                    self.memory.locals[scope.frame.locals + slot] = self.value(value, scope);
+                }
+                Instruction::JumpUnless { .. }
+                | Instruction::Store { .. }
+                | Instruction::SetContext { .. }
+                | Instruction::Nearby(_) => break,
+                Instruction::Modify { attribute, op: Op::Add | Op::AddFinal, magnitude, .. }
+                    if magnitude.is_repeatable() =>
+                {
+                    let amount = -self.finite(magnitude, scope).ok_or(Denial::NotFinite)?;
+                    prices.push(Price { payer: Some(scope.frame.source), attribute: *attribute, amount });
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// An effect as the owner would apply it to itself now.
+    pub(super) fn trial_spec(&mut self, id: EffectId, scope: &Scope<'_>) -> Option<(&'a EffectDef, Spec)> {
+        let effect = self.view.library().effect(id)?;
+        let owner = scope.frame.source;
+        let mut spec = Spec::blank(id, owner).with_level(scope.spec.map_or(1.0, Spec::level));
+        self.capture_source(&mut spec, effect);
+        self.capture_target(&mut spec, effect, &Frame::on(owner, None));
+        Some((effect, spec))
+    }
+}

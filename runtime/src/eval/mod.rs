@@ -1,0 +1,24 @@
+//! Formulas, queries and checks. They read the world and never change it.
+
+mod activation;
+mod admission;
+pub(crate) mod aggregate;
+mod arithmetic;
+mod cooldowns;
+mod costs;
+mod dirty;
+mod evaluator;
+mod explain;
+mod query;
+mod reads;
+mod resolve;
+mod scope;
+mod snapshots;
+
+pub(crate) use admission::{Terms, stack_to_join};
+pub(crate) use aggregate::{Contribution, scaled};
+pub(crate) use costs::Prices;
+pub(crate) use evaluator::{Evaluator, Memory};
+pub(crate) use query::Tested;
+pub(crate) use scope::{Frame, Scope};
+pub(crate) use snapshots::make_spec;

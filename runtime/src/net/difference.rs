@@ -1,0 +1,256 @@
+//! Tells of an actor whose state was replaced from outside the rules, with the events that would have led there.
+
+use crate::eval::Evaluator;
+use crate::state::{ActiveEffect, Actor, BySerial, Numbered, Playing, Recharge, Slot, Wait};
+use crate::write::{BaseAndCurrent, WorldMut, attributes};
+use crate::{
+    AbilityHandle, ActorId, EventId, EventKind, GrantHandle, Interest, MontageEnd, ProjectileHandle,
+    ProjectileInfo, Spec, TaskHandle,
+};
+
+/// With no `old`, it has just come. `is_cancelled` says how an instance that is missing has ended.
+pub(crate) fn announce(
+    world: &mut WorldMut<'_>,
+    actor: ActorId,
+    old: Option<&Actor>,
+    is_cancelled: impl Fn(AbilityHandle) -> bool,
+) {
+    let Some(new) = world.view.actors.get(actor).cloned() else { return };
+    let blank = Actor::default();
+    let cause = old.is_none().then(|| world.emit(Interest::ACTORS, actor, None, || EventKind::Spawned));
+    let mut difference = Difference { world, actor, old: old.unwrap_or(&blank), new: &new, cause };
+    if old.is_some_and(|old| old.abilities.avatar != new.abilities.avatar) {
+        difference.emit(Interest::ACTORS, EventKind::AvatarSwapped { avatar: new.abilities.avatar });
+    }
+    difference.attributes();
+    difference.tags();
+    difference.effects();
+    difference.abilities(is_cancelled);
+    difference.cooldowns();
+    difference.montages();
+    difference.hosts_work();
+}
+
+/// An actor has left a client's sight. Its last values stand.
+pub(super) fn retire(world: &mut WorldMut<'_>, actor: ActorId, old: &Actor) {
+    Difference { world, actor, old, new: &Actor::default(), cause: None }.hosts_work();
+    world.emit(Interest::ACTORS, actor, None, || EventKind::Despawned);
+    world.view.actors.despawn(actor, world.view.now);
+}
+
+struct Difference<'a, 'w> {
+    world: &'a mut WorldMut<'w>,
+    actor: ActorId,
+    old: &'a Actor,
+    new: &'a Actor,
+    cause: Option<EventId>,
+}
+
+/// The same effect in the other state.
+fn twin<'a>(state: &'a Actor, active: &ActiveEffect) -> Option<&'a ActiveEffect> {
+    state.effects.get(active.serial).filter(|other| other.spec.effect == active.spec.effect)
+}
+
+/// Those of `own` that `other` lacks, or has for another slot.
+fn only_in<'a, T: Numbered>(
+    own: &'a BySerial<T>,
+    other: &'a BySerial<T>,
+    slot: fn(&T) -> Slot,
+) -> impl Iterator<Item = &'a T> {
+    own.iter().filter(move |item| other.get(item.serial()).is_none_or(|twin| slot(twin) != slot(item)))
+}
+
+impl Difference<'_, '_> {
+    fn emit(&mut self, topic: Interest, kind: EventKind) -> EventId {
+        self.world.emit(topic, self.actor, self.cause, || kind)
+    }
+
+    fn attributes(&mut self) {
+        let Self { actor, old, new, cause, .. } = *self;
+        let gone = old.attributes.ids().iter().filter(|id| !new.attributes.has(**id));
+        for id in new.attributes.ids().iter().chain(gone) {
+            let [was, is] = [old, new]
+                .map(|state| state.attributes.get(*id).map(|stored| BaseAndCurrent::from(stored.value)));
+            if was != is {
+                let [was, is] = [was, is].map(|value| value.unwrap_or(BaseAndCurrent::MISSING));
+                attributes::emit_change(self.world, actor, *id, was, is, cause);
+            }
+        }
+    }
+
+    fn tags(&mut self) {
+        let Self { old, new, .. } = *self;
+        let gone = old.tags.iter().filter(|(tag, _)| new.tags.exactly(*tag) == 0).map(|(tag, _)| (tag, 0));
+        for (tag, count) in gone.chain(new.tags.iter()) {
+            if old.tags.exactly(tag) != count {
+                self.emit(Interest::TAGS, EventKind::TagChanged { tag, count });
+            }
+        }
+    }
+
+    fn effects(&mut self) {
+        let Self { actor, old, new, .. } = *self;
+        for active in old.effects.iter().filter(|active| twin(new, active).is_none()) {
+            let expired = active.timer.last_end().is_some_and(|end| end <= self.world.view.now());
+            let removed = EventKind::Removed {
+                effect: active.spec.effect,
+                handle: active.handle(actor),
+                stacks: active.stacks,
+                expired,
+            };
+            self.emit(Interest::EFFECTS, removed);
+        }
+        for active in new.effects.iter() {
+            self.effect(active, twin(old, active));
+        }
+    }
+
+    fn effect(&mut self, active: &ActiveEffect, was: Option<&ActiveEffect>) {
+        let Spec { effect, source, level, .. } = active.spec;
+        let handle = active.handle(self.actor);
+        let stacks = active.stacks;
+        let ends = active.timer.last_end();
+        let cause = match was {
+            None => self.emit(
+                Interest::EFFECTS,
+                EventKind::Applied {
+                    effect,
+                    source,
+                    level,
+                    stacks,
+                    handle: Some(handle),
+                    joined: false,
+                    ends,
+                },
+            ),
+            Some(was) if (was.spec.level, was.stacks, was.timer.last_end()) != (level, stacks, ends) => {
+                self.emit(Interest::EFFECTS, EventKind::Altered { effect, handle, level, stacks, ends })
+            }
+            Some(was) => was.cause,
+        };
+        if let Some(own) = self.world.view.active_mut(handle) {
+            own.cause = cause;
+        }
+        let declared = self.world.library.effect(effect).into_iter().flat_map(|definition| &definition.vars);
+        for (place, ((name, _), &value)) in declared.zip(&active.spec.extras.vars).enumerate() {
+            if was.and_then(|was| was.spec.extras.vars.get(place)) != Some(&value) {
+                self.emit(Interest::EFFECTS, EventKind::VarSet { effect, handle, name: name.clone(), value });
+            }
+        }
+        if active.is_on != was.is_none_or(|was| was.is_on) {
+            let kind = if active.is_on {
+                EventKind::Resumed { effect, handle }
+            } else {
+                EventKind::Inhibited { effect, handle }
+            };
+            self.emit(Interest::EFFECTS, kind);
+        }
+    }
+
+    fn abilities(&mut self, is_cancelled: impl Fn(AbilityHandle) -> bool) {
+        let Self { actor, old, new, .. } = *self;
+        for instance in only_in(&old.abilities.instances, &new.abilities.instances, |own| own.slot) {
+            let handle = AbilityHandle { actor, serial: instance.serial };
+            self.emit(
+                Interest::ABILITIES,
+                EventKind::Ended { ability: instance.slot.ability, handle, cancelled: is_cancelled(handle) },
+            );
+        }
+        for gone in only_in(&old.abilities.grants, &new.abilities.grants, |own| own.slot) {
+            let grant = GrantHandle { actor, serial: gone.serial };
+            self.emit(Interest::ABILITIES, EventKind::Revoked { ability: gone.slot.ability, grant });
+        }
+        for granted in only_in(&new.abilities.grants, &old.abilities.grants, |own| own.slot) {
+            let Slot { ability, item } = granted.slot;
+            let grant = GrantHandle { actor, serial: granted.serial };
+            self.emit(Interest::ABILITIES, EventKind::Granted { ability, grant, item, level: granted.level });
+        }
+        for instance in only_in(&new.abilities.instances, &old.abilities.instances, |own| own.slot) {
+            let Slot { ability, item } = instance.slot;
+            let handle = AbilityHandle { actor, serial: instance.serial };
+            let targets = instance.targets.clone();
+            self.emit(
+                Interest::ABILITIES,
+                EventKind::Activated { ability, handle, item, level: instance.spec.level, targets },
+            );
+        }
+    }
+
+    fn cooldowns(&mut self) {
+        let Self { actor, old, new, .. } = *self;
+        let ended =
+            old.abilities.recharges.iter().filter(|recharge| new.abilities.recharge(recharge.slot).is_none());
+        for &Recharge { slot, .. } in ended.chain(new.abilities.recharges.iter()) {
+            let [was, is] =
+                [old, new].map(|state| state.abilities.recharge(slot).map(|own| (own.spent, own.ends)));
+            if was != is {
+                let (charges, _) =
+                    Evaluator::new(self.world.view, self.world.memory, None).charges_of(actor, slot);
+                let next = is.map(|(_, ends)| ends);
+                self.emit(
+                    Interest::ABILITIES,
+                    EventKind::CooldownChanged { ability: slot.ability, item: slot.item, charges, next },
+                );
+            }
+        }
+    }
+
+    fn montages(&mut self) {
+        let old = &self.old.abilities.montages;
+        let new = &self.new.abilities.montages;
+        let is_same =
+            |a: &Playing, b: &Playing| a.montage == b.montage && (a.serial == b.serial || a.since == b.since);
+        for playing in old.iter().filter(|playing| !new.iter().any(|other| is_same(playing, other))) {
+            let is_over =
+                playing.is_blending_out || playing.due.is_some_and(|due| due <= self.world.view.now());
+            let end = if is_over { MontageEnd::Completed } else { MontageEnd::Cancelled };
+            self.emit(Interest::ABILITIES, EventKind::MontageEnded { montage: playing.montage, end });
+        }
+        for playing in new.iter() {
+            let montage = playing.montage;
+            let was = old.iter().find(|other| is_same(playing, other));
+            if was.is_none() {
+                self.emit(Interest::ABILITIES, EventKind::MontageStarted { montage, rate: playing.rate });
+            }
+            if was.is_none_or(|was| was.section != playing.section)
+                && let Some(section) =
+                    self.world.library.montage(montage).and_then(|own| own.sections.get(playing.section))
+            {
+                self.emit(
+                    Interest::ABILITIES,
+                    EventKind::MontageSection {
+                        montage,
+                        section: section.name.clone(),
+                        start: section.start,
+                    },
+                );
+            }
+            if playing.is_blending_out && !was.is_some_and(|was| was.is_blending_out) {
+                self.emit(Interest::ABILITIES, EventKind::MontageBlendingOut { montage });
+            }
+        }
+    }
+
+    /// Projectiles and host tasks, which the game has to start and stop.
+    fn hosts_work(&mut self) {
+        let actor = self.actor;
+        let old = &self.old.abilities;
+        let new = &self.new.abilities;
+        for task in old.tasks.iter() {
+            if matches!(task.wait, Wait::Host) && new.tasks.get(task.serial).is_none() {
+                self.world.host.stop_task(self.world.view, TaskHandle { actor, serial: task.serial });
+            }
+        }
+        for flying in old.projectiles.iter().filter(|flying| new.projectiles.get(flying.serial).is_none()) {
+            self.emit(
+                Interest::ABILITIES,
+                EventKind::ProjectileEnded { projectile: ProjectileHandle { actor, serial: flying.serial } },
+            );
+        }
+        for flying in new.projectiles.iter().filter(|flying| old.projectiles.get(flying.serial).is_none()) {
+            let projectile = ProjectileHandle { actor, serial: flying.serial };
+            self.emit(Interest::ABILITIES, EventKind::Launched { projectile, ability: flying.slot.ability });
+            self.world.host.launch(self.world.view, &ProjectileInfo { owner: actor, flying });
+        }
+    }
+}

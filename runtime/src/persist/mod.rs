@@ -1,0 +1,6 @@
+//! Saved worlds and recordings.
+
+pub(crate) mod recording;
+pub(crate) mod save;
+
+pub use save::CarryOver;

@@ -1,0 +1,333 @@
+//! A saved form to a world, whose library may have been patched since.
+
+use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
+use super::rebuild_abilities::{Repair, repair};
+use crate::library::{Capture, EffectDef, LifetimeDef, Program};
+use crate::sim::{Engine, Simulation};
+use crate::state::{
+    ActiveEffect, ActiveEffects, Actor, ArenaSlot, DEFAULT_WORK_LIMIT, Limits, PeriodTimer, Rng, TagChange,
+    Timer, Value,
+};
+use crate::write::{WorldMut, effects, exclusive, index, tags};
+use crate::{
+    ActorId, AttributeId, CarryOver, Context, EffectHandle, EffectId, EventId, Hit, Host, Id, Library,
+    Micros, SetId, Spec,
+};
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::check::SHORTEST_PERIOD;
+use gasworks_schemas::formula::{Place, Term, bind};
+use gasworks_schemas::names::place_of;
+
+/// `world` is new and empty.
+pub(super) fn rebuild(world: &mut Simulation, saved: &SavedWorld, host: &mut dyn Host) -> CarryOver {
+    let mut reader = Reader::new(&world.library, &saved.names);
+    let mut slots = vec![ArenaSlot::vacant(); saved.actors.len() + saved.vacant.as_ref().map_or(0, Vec::len)];
+    let mut ids = Vec::with_capacity(saved.actors.len());
+    for (slot, actor) in saved.places() {
+        let id = ActorId { serial: actor.serial, slot };
+        slots[slot as usize] =
+            ArenaSlot::new(id.serial, actor.despawned_at.map(Micros::new), reader.actor(id, actor));
+        ids.push(id);
+    }
+    let Reader { report, gaps, repairs, .. } = reader;
+    // A runtime that never freed an actor did not keep the tombstones in order.
+    world.view.actors.restore(slots, &saved.free, saved.vacant.is_some(), saved.spawned);
+    world.view.now = Micros::new(saved.now);
+    world.view.work_limit = saved.work_limit.unwrap_or(DEFAULT_WORK_LIMIT);
+    world.events.set_count(saved.events);
+    for (actor, number) in &saved.user_data {
+        world.view.user_data.set(ActorId::from_bits(*actor), *number);
+    }
+
+    let living: Vec<ActorId> = world.view.actors().collect();
+    let mut engine = world.engine(host);
+    for id in ids {
+        engine.world.view.actors.share_layout(id);
+        index::enter(&mut engine.world, id);
+    }
+    // With the same content, the saved values already are the settled ones.
+    if engine.library.fingerprint() != saved.library || !repairs.is_empty() {
+        settle_patched(&mut engine, &living, &gaps, &repairs);
+    }
+    report
+}
+
+fn settle_patched(
+    engine: &mut Engine<'_>,
+    living: &[ActorId],
+    gaps: &[(EffectHandle, Gap)],
+    repairs: &[Repair],
+) {
+    engine.call(|engine| {
+        for (handle, gap) in gaps {
+            fill(&mut engine.world, *handle, *gap);
+        }
+        for actor in living {
+            index::mark_everything(&mut engine.world, *actor);
+        }
+        engine.in_batch(|engine| repair(engine, living, repairs));
+        engine.settle(None);
+    });
+    // A call for each, since one call's work would not reach every actor of a large world.
+    for actor in living {
+        engine.call(|engine| {
+            tags::queue_responses(&mut engine.world, *actor, None);
+            engine.settle(None);
+        });
+    }
+}
+
+/// Something that a patched effect needs and the save does not have.
+#[derive(Clone, Copy)]
+enum Gap {
+    Snapshot(usize),
+    Samples,
+    Var(usize),
+    Rank,
+    PeriodTimer,
+    /// It was inhibited by a query that it no longer has.
+    NoConditions,
+}
+
+fn fill(world: &mut WorldMut<'_>, handle: EffectHandle, gap: Gap) {
+    let library = world.library;
+    let Some(definition) = world.view.active(handle).and_then(|active| library.effect(active.spec.effect))
+    else {
+        return;
+    };
+    let mut value_of = |program: &Program| {
+        world
+            .evaluate_active(handle, None, |evaluator, scope| evaluator.value(program, scope))
+            .unwrap_or(f64::NAN)
+    };
+    match gap {
+        Gap::Snapshot(index) => {
+            let value = value_of(&definition.captures[index].program);
+            if let Some(active) = world.view.active_mut(handle) {
+                active.spec.extras.captured[index] = value;
+            }
+        }
+        Gap::PeriodTimer => {
+            let period = definition.period.as_ref().map(|period| value_of(&period.every));
+            let period = period.filter(|period| period.is_finite() && *period >= SHORTEST_PERIOD);
+            let timer = period.map(|period| PeriodTimer::new(world.view.now(), period));
+            effects::set_period_timer(world, handle, timer);
+        }
+        Gap::Var(place) => {
+            let value = value_of(&definition.vars[place].1);
+            if let Some(active) = world.view.active_mut(handle) {
+                active.spec.extras.vars[place] = if value.is_finite() { value } else { 0.0 };
+            }
+        }
+        Gap::Rank => exclusive::rank(world, definition, handle),
+        Gap::Samples => effects::sample(world, definition, handle, None),
+        Gap::NoConditions => {
+            effects::switch(world, handle, true, None);
+            world.agenda.note_switched(handle);
+        }
+    }
+}
+
+pub(crate) struct Reader<'a> {
+    pub library: &'a Library,
+    names: &'a [String],
+    report: CarryOver,
+    gaps: Vec<(EffectHandle, Gap)>,
+    pub(super) repairs: Vec<Repair>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(library: &'a Library, names: &'a [String]) -> Self {
+        Self { library, names, report: CarryOver::default(), gaps: Vec::new(), repairs: Vec::new() }
+    }
+
+    /// Whether all that it has read fits the library as it stands.
+    #[cfg(feature = "net")]
+    pub fn is_flawless(&self) -> bool {
+        self.report.lost.is_empty() && self.gaps.is_empty() && self.repairs.is_empty()
+    }
+
+    pub fn text(&self, name: Name) -> &'a str {
+        self.names.get(name as usize).map_or("", String::as_str)
+    }
+
+    pub fn lose(&mut self, what: String) {
+        self.report.lost.insert(what);
+    }
+
+    pub fn id<I: Id>(&mut self, name: Name) -> Option<I> {
+        let (names, text) = (self.library.names(), self.text(name));
+        // An attribute that has moved to another set is still the same attribute.
+        let moved =
+            || names.find(I::KIND, text.rsplit('.').next().filter(|_| I::KIND == NameKind::Attribute)?).ok();
+        let found = names.find(I::KIND, text).ok().or_else(moved);
+        if found.is_none() {
+            self.lose(format!("the {} `{text}` is gone", I::KIND.noun()));
+        }
+        found.map(I::at)
+    }
+
+    pub fn ids<I: Id, C: FromIterator<I>>(&mut self, names: &[Name]) -> C {
+        names.iter().filter_map(|name| self.id(*name)).collect()
+    }
+
+    pub fn actor(&mut self, id: ActorId, saved: &SavedActor) -> Actor {
+        let library = self.library;
+        let mut actor = Actor {
+            rng: Rng(saved.dice),
+            effects: ActiveEffects::counted_to(saved.counter),
+            ..Actor::default()
+        };
+        let sets: Vec<SetId> = self.ids(&saved.sets);
+        for attribute in
+            sets.iter().flat_map(|set| library.names().members(set.0)).map(|index| AttributeId(*index))
+        {
+            actor.attributes.insert(attribute, library.attribute(attribute).base, library);
+        }
+        *actor.attributes.sets_mut() = sets;
+        for (name, [base, current, min, max, floor]) in saved.attributes.iter().copied() {
+            let Some(attribute) = self.id(name) else { continue };
+            let limits = Limits { min, max, floor };
+            let is_meta = library.attribute(attribute).meta;
+            let restore = |own: &mut Value| {
+                *own = if is_meta { Value { limits, ..*own } } else { Value { base, current, limits } }
+            };
+            if !actor.attributes.change(attribute, restore) {
+                self.lose(format!("the attribute `{}` is no longer in an actor's sets", self.text(name)));
+            }
+        }
+        for (name, count) in &saved.loose_tags {
+            if let Some(tag) = self.id(*name) {
+                actor.tags.change(tag, TagChange::AddLoose(*count));
+            }
+        }
+        for active in saved.effects.iter().filter_map(|effect| self.effect(id, effect)) {
+            if active.is_on {
+                actor.tags.grant_all(active.spec.grants(library));
+                for modifier in
+                    library.effect(active.spec.effect).into_iter().flat_map(|effect| &effect.lasting)
+                {
+                    actor.attributes.set_modified(modifier.attribute, true);
+                }
+            }
+            actor.effects.push(active);
+        }
+        actor.template = saved.template.and_then(|template| self.id(template));
+        if let Some(abilities) = &saved.abilities {
+            self.abilities(id, abilities, &mut actor);
+        }
+        actor
+    }
+
+    fn effect(&mut self, holder: ActorId, saved: &SavedEffect) -> Option<ActiveEffect> {
+        let effect = self.id(saved.effect)?;
+        let handle = EffectHandle { actor: holder, serial: saved.serial };
+        let definition = self
+            .library
+            .effect(effect)
+            .filter(|definition| !matches!(definition.lifetime, LifetimeDef::Instant));
+        let per_stack = definition.is_some_and(EffectDef::has_timer_per_stack);
+        let ends: Vec<(Micros, u32)> =
+            saved.ends.iter().map(|(end, count)| (Micros::new(*end), *count)).collect();
+        let timer = Timer::restore(saved.duration.map(Micros::new), &ends, per_stack.then_some(saved.stacks));
+        let Some((definition, timer)) = definition.zip(timer) else {
+            self.lose(format!("the effect `{}` can no longer stay active", self.text(saved.effect)));
+            return None;
+        };
+        let (mut spec, missing) = self.spec(effect, &saved.spec);
+        self.gaps.extend(missing.into_iter().map(|index| (handle, Gap::Snapshot(index))));
+        for (place, (name, _)) in definition.vars.iter().enumerate() {
+            let value = place_of(name, saved.spec.vars.iter().map(|(other, _)| self.text(*other)));
+            let value = value.map(|own| &saved.spec.vars[own]);
+            self.gaps.extend(value.is_none().then_some((handle, Gap::Var(place))));
+            spec.extras.vars.push(value.map_or(0.0, |(_, value)| *value));
+        }
+        let rank = saved.rank.filter(|_| definition.exclusive.is_some());
+        let has_same_samples = definition
+            .samples
+            .iter()
+            .map(|sample| sample.origin.text())
+            .eq(saved.samples.iter().map(|(name, _)| self.text(*name)));
+        let gaps = [
+            (Gap::Rank, definition.exclusive.is_some() && rank.is_none()),
+            (Gap::Samples, !has_same_samples),
+            (Gap::PeriodTimer, definition.period.is_some() && saved.rhythm.is_none()),
+            (Gap::NoConditions, !saved.on && !definition.has_conditions()),
+        ];
+        self.gaps.extend(gaps.into_iter().filter(|(_, is_open)| *is_open).map(|(gap, _)| (handle, gap)));
+        let (landed_at, joined) = (Micros::new(saved.landed_at), (saved.stamp, Micros::new(saved.joined_at)));
+        let mut active = ActiveEffect::new(definition, spec, saved.serial, landed_at, timer);
+        (active.cause, active.stacks) = (EventId::new(saved.cause), saved.stacks);
+        (active.is_on, active.announced_on) = (saved.on, Some(saved.on));
+        active.set_period_timer(saved.rhythm().filter(|_| definition.period.is_some()));
+        let upkeep = &mut *active.upkeep;
+        upkeep.joined = Some(joined).filter(|joined| *joined != (saved.serial, landed_at));
+        (upkeep.speed, upkeep.spare_stacks) = (saved.speed, saved.spare_stacks);
+        upkeep
+            .reaction_cooldowns
+            .extend(saved.resting.iter().map(|(place, until)| (*place, Micros::new(*until))));
+        (upkeep.rank, upkeep.is_outranked) = rank.unwrap_or_default();
+        upkeep.samples.extend(saved.samples.iter().map(|(_, value)| *value));
+        // A copy leaves out the parts that have stayed blank.
+        Some(active.clone())
+    }
+
+    /// With the places of the snapshots that the save does not have.
+    pub fn spec(&mut self, effect: EffectId, saved: &SavedSpec) -> (Spec, Vec<usize>) {
+        let (definition, mut missing) = (self.library.effect(effect), Vec::new());
+        let mut spec = Spec::blank(effect, ActorId::from_bits(saved.source));
+        (spec.signature, spec.level, spec.extras.is_response) =
+            (definition.map_or(0, |definition| definition.signature), saved.level, saved.response);
+        (spec.extras.stacks, spec.extras.duration, spec.extras.period) = saved.asked;
+        spec.extras.callers =
+            saved.callers.iter().filter_map(|(name, value)| Some((self.id(*name)?, *value))).collect();
+        spec.extras.tags = self.ids(&saved.tags);
+        spec = self.ids::<_, Vec<_>>(&saved.grants).into_iter().fold(spec, Spec::with_grant);
+        spec.context = saved.context.as_ref().map(|context| self.context(context)).unwrap_or_default();
+        for (index, capture) in definition.into_iter().flat_map(|definition| &definition.captures).enumerate()
+        {
+            let value = self.snapshot(capture, &saved.snapshots);
+            missing.extend(value.is_none().then_some(index));
+            spec.extras.captured.push(value.unwrap_or(0.0));
+        }
+        (spec, missing)
+    }
+
+    fn snapshot(&self, capture: &Capture, saved: &[(Name, f64)]) -> Option<f64> {
+        // Binding the old text follows redirects, so a snapshot survives a rename.
+        let reads_the_same = |name: Name| {
+            let term = bind(
+                &Formula::new(self.text(name)),
+                &gasworks_schemas::formula::Scope::new(Place::Effect),
+                self.library.names(),
+            );
+            matches!(term, Ok(Term::Read(who, read)) if capture.read == Some((who, read)))
+        };
+        let same_text = saved.iter().find(|(name, _)| self.text(*name) == capture.key);
+        same_text.or_else(|| saved.iter().find(|(name, _)| reads_the_same(*name))).map(|(_, value)| *value)
+    }
+
+    pub fn context(&mut self, saved: &SavedContext) -> Context {
+        let mut context = Context::default();
+        for (name, value) in &saved.fields {
+            self.id(*name).into_iter().for_each(|field| context.set_field(field, *value));
+        }
+        context =
+            saved.instigator.map(ActorId::from_bits).into_iter().fold(context, Context::with_instigator);
+        context = saved.causer.map(ActorId::from_bits).into_iter().fold(context, Context::with_causer);
+        context = saved.source_object.into_iter().fold(context, Context::with_source_object);
+        context = saved.actors.iter().copied().map(ActorId::from_bits).fold(context, Context::with_actor);
+        context = saved
+            .hit
+            .map(|(point, normal, part)| Hit::new(point, normal, part))
+            .into_iter()
+            .fold(context, Context::with_hit);
+        context = saved
+            .ability
+            .and_then(|ability| self.id(ability))
+            .into_iter()
+            .fold(context, Context::with_ability);
+        saved.origin.into_iter().fold(context, Context::with_origin)
+    }
+}

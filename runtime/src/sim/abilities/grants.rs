@@ -1,0 +1,206 @@
+//! Abilities coming to and going from an actor: by call, with an effect, or with an item.
+
+use crate::library::{Signal, TriggerDef};
+use crate::sim::engine::Engine;
+use crate::state::{Granted, Recharge, Slot};
+use crate::write::{WakeUp, abilities, recharges, signals};
+use crate::{
+    AbilityId, ActorId, EffectHandle, EventId, EventKind, Grant, GrantHandle, Interest, Limit, Payload, Spec,
+    View, Warning,
+};
+use gasworks_schemas::assets::Revocation;
+
+/// On one actor. A passive that grants itself would otherwise fill the memory.
+const MAX_GRANTS: usize = 4096;
+
+impl Engine<'_> {
+    /// Grants them all before any starts, so that a passive finds its companions. Gives the last.
+    pub fn grant_all(
+        &mut self,
+        actor: ActorId,
+        grants: &[(AbilityId, Grant)],
+        cause: Option<EventId>,
+    ) -> Option<GrantHandle> {
+        let mut last = None;
+        for (ability, terms) in grants {
+            last = self.grant(actor, *ability, *terms, None, cause);
+        }
+        self.settle(cause);
+        last
+    }
+
+    /// The caller settles, which starts a passive.
+    fn grant(
+        &mut self,
+        actor: ActorId,
+        ability: AbilityId,
+        terms: Grant,
+        by_effect: Option<(u64, Revocation)>,
+        cause: Option<EventId>,
+    ) -> Option<GrantHandle> {
+        let Grant { level, input, item } = terms;
+        let library = self.library;
+        let slot = Slot { ability, item };
+        let triggers = library.ability(ability).map_or(&[][..], |definition| &definition.triggers);
+        let state = self.world.view.actor_mut(actor)?;
+        if state.abilities.grants.len() >= MAX_GRANTS {
+            self.world.warn(
+                actor,
+                cause,
+                Warning::PastLimit { effect: library.effect_for(ability), limit: Limit::Grants },
+            );
+            return None;
+        }
+        let is_held = |trigger: &TriggerDef| matches!(trigger, TriggerDef::TagAdded(tag) if state.tags.within(*tag, library) > 0);
+        let tripped =
+            (0..).zip(triggers).filter(|(_, trigger)| is_held(trigger)).map(|(place, _)| place).collect();
+        let is_first = state.abilities.best_grant(slot).is_none();
+        let serial = state.abilities.next_serial();
+        state.abilities.grants.push(Granted {
+            serial,
+            slot,
+            level,
+            input,
+            by_effect,
+            is_leaving: false,
+            pressed_at: None,
+            tripped,
+        });
+        let grant = GrantHandle { actor, serial };
+        let cause = Some(self.world.emit(Interest::ABILITIES, actor, cause, || EventKind::Granted {
+            ability,
+            grant,
+            item,
+            level,
+        }));
+        if let Some(item) = item {
+            self.share_role(actor, item, cause);
+        }
+        signals::fire(&mut self.world, actor, Signal::Ability(ability));
+        if is_first && triggers.contains(&TriggerDef::Granted) {
+            self.world.agenda.wake_up(actor, WakeUp::Start(slot, Payload::default()), cause);
+        }
+        if triggers.iter().any(|trigger| matches!(trigger, TriggerDef::TagPresent(_))) {
+            self.world.agenda.wake_up(actor, WakeUp::TagTriggers(serial), cause);
+        }
+        Some(grant)
+    }
+
+    /// Running instances go on if another grant of the same ability and item stands. Says whether it was there.
+    pub fn revoke(&mut self, grant: GrantHandle, how: Revocation, cause: Option<EventId>) -> bool {
+        let actor = grant.actor;
+        let Some(held) = self.world.view.abilities_mut(actor) else { return false };
+        let Some(&Granted { slot, level, input, .. }) = held.grants.get(grant.serial) else { return false };
+        let is_twin = |other: &Granted| {
+            other.by_effect.is_none()
+                && !other.is_leaving
+                && (other.slot, other.level, other.input) == (slot, level, input)
+        };
+        // A grant that is kept again and again stays one grant.
+        let stays = how == Revocation::Keep && !held.grants.iter().any(is_twin);
+        if let Some(own) = held.grants.get_mut(grant.serial) {
+            own.by_effect = None;
+            own.is_leaving = !stays;
+        }
+        if how == Revocation::Cancel && held.best_grant(slot).is_none() {
+            self.cancel_where(actor, cause, |instance| instance.slot == slot);
+        }
+        abilities::drop_leaving_grants(&mut self.world, actor, slot, cause);
+        signals::fire(&mut self.world, actor, Signal::Ability(slot.ability));
+        self.settle(cause);
+        true
+    }
+
+    /// Gives how many matched.
+    pub fn revoke_where(&mut self, actor: ActorId, test: &dyn Fn(&Granted) -> bool) -> usize {
+        let Some(abilities) = self.world.view.abilities_of(actor) else { return 0 };
+        let serials = abilities.grants.serials(test);
+        for serial in &serials {
+            self.revoke(GrantHandle { actor, serial: *serial }, Revocation::Cancel, None);
+        }
+        serials.len()
+    }
+
+    /// Makes the holder's grants agree with an effect that has come, gone, been inhibited or changed its level.
+    pub(super) fn follow_effect_grants(&mut self, handle: EffectHandle, cause: Option<EventId>) {
+        let actor = handle.actor;
+        let library = self.library;
+        let wanted = |view: &View| {
+            let active = view.active(handle).filter(|active| active.is_on);
+            active
+                .and_then(|active| library.effect(active.spec.effect))
+                .map_or(&[][..], |effect| &effect.abilities)
+        };
+        let is_ours = |grant: &Granted| grant.by_effect.is_some_and(|(effect, _)| effect == handle.serial);
+        let Some(abilities) = self.world.view.abilities_of(actor) else { return };
+        for serial in abilities.grants.serials(is_ours) {
+            if let Some(grant) =
+                self.world.view.abilities_of(actor).and_then(|abilities| abilities.grants.get(serial))
+                && let Some((_, how)) = grant.by_effect
+                && !wanted(self.world.view).iter().any(|own| own.ability == grant.slot.ability)
+            {
+                self.revoke(GrantHandle { actor, serial }, how, cause);
+            }
+        }
+        for own in wanted(self.world.view) {
+            let level = self.world.evaluate_active(handle, cause, |evaluator, scope| {
+                own.level
+                    .as_ref()
+                    .and_then(|level| evaluator.finite(level, scope))
+                    .or(scope.spec.map(Spec::level))
+            });
+            let (Some(level), Some(abilities)) = (level.flatten(), self.world.view.abilities_mut(actor))
+            else {
+                return;
+            };
+            let is_it = |grant: &&Granted| {
+                is_ours(grant) && grant.slot.ability == own.ability && grant.input == own.input
+            };
+            let serial = abilities.grants.iter().find(is_it).map(|grant| grant.serial);
+            if let Some(grant) = serial.and_then(|serial| abilities.grants.get_mut(serial)) {
+                grant.level = level;
+            } else {
+                self.grant(
+                    actor,
+                    own.ability,
+                    Grant { level, input: own.input, item: None },
+                    Some((handle.serial, own.on_end)),
+                    cause,
+                );
+            }
+        }
+        self.settle(cause);
+    }
+
+    /// Gives how many grants moved.
+    pub fn hand_over(&mut self, item: ActorId, from: ActorId, to: ActorId) -> usize {
+        let has_item = |grant: &Granted| grant.slot.item == Some(item) && !grant.is_leaving;
+        let Some(abilities) = self.world.view.abilities_of(from) else { return 0 };
+        let terms = |grant: &Granted| {
+            (grant.slot.ability, Grant { level: grant.level, input: grant.input, item: Some(item) })
+        };
+        let moving: Vec<(AbilityId, Grant)> =
+            abilities.grants.iter().filter(|grant| has_item(grant)).map(terms).collect();
+        self.revoke_where(from, &has_item);
+        let world = &mut self.world;
+        let running = world.view.abilities_of(from).map_or(&[][..], |abilities| &abilities.recharges);
+        let running: Vec<Recharge> =
+            running.iter().filter(|recharge| recharge.slot.item == Some(item)).cloned().collect();
+        for old in running {
+            recharges::change(world, from, old.serial, None, |recharge| recharge.spent = 0);
+            recharges::spend_charge(world, to, old.slot, old.level, old.length, None);
+            if let Some(serial) = world
+                .view
+                .abilities_of(to)
+                .and_then(|abilities| abilities.recharge(old.slot))
+                .map(|new| new.serial)
+            {
+                recharges::change(world, to, serial, None, |new| {
+                    *new = Recharge { serial, grants: std::mem::take(&mut new.grants), ..old }
+                });
+            }
+        }
+        self.grant_all(to, &moving, None);
+        moving.len()
+    }
+}

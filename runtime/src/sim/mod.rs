@@ -1,0 +1,16 @@
+//! The rules that run content, and so can set each other off.
+
+mod abilities;
+mod actions;
+mod backlog;
+mod budget;
+mod effects;
+mod engine;
+mod population;
+mod prototype;
+mod simulation;
+
+pub(crate) use abilities::OutsideGrants;
+pub(crate) use budget::{HIGHEST_WORK_LIMIT, SMALL_CALL};
+pub(crate) use engine::Engine;
+pub(crate) use simulation::Simulation;

@@ -1,0 +1,281 @@
+use crate::Key;
+use crate::base::{CowPooled, Reusable, copy_list, stock};
+use crate::{ActorId, Context, EffectId, Error, Library, TagId};
+use std::sync::Arc;
+
+/// An effect that is ready to apply: with its source, level, stacks, context, caller values and snapshots.
+///
+/// [`View::spec`](crate::View::spec) makes one. It can be kept, carried by a projectile and applied to many.
+///
+/// ```
+/// # use gasworks_runtime::*;
+/// # let library = Library::from_bundle(&std::fs::read("../benchmarks/sample.bundle")?)?;
+/// # let mut world = World::new(&library, 7);
+/// # let hero = world.drive(&mut NoHost).spawn("Hero")?;
+/// # let dummy = world.drive(&mut NoHost).spawn("Dummy")?;
+/// # let mut host = NoHost;
+/// # let mut game = world.drive(&mut host);
+/// let deep_cut = game.spec("Bleed", hero)?.with_stacks(3);
+/// game.despawn(hero)?; // the spec has its snapshot of AttackPower
+///
+/// game.apply(&deep_cut, dummy)?;
+/// game.advance(Micros::from_seconds(1.0))?;
+/// assert_eq!(game.current(dummy, "Health")?, 1000.0 - 3.0 * 10.0);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Spec {
+    pub(crate) effect: EffectId,
+    pub(crate) signature: u32,
+    pub(crate) source: ActorId,
+    pub(crate) level: f64,
+    pub(crate) context: Context,
+    pub(crate) extras: CowPooled<Extras>,
+}
+
+/// What many specs do without.
+#[derive(Debug, PartialEq)]
+pub(crate) struct Extras {
+    pub stacks: u32,
+    /// Whether a tag response keeps it on its actor.
+    pub is_response: bool,
+    /// While steps run and the spec's context shows them the fields of another hit: what their next change starts from.
+    pub own_context: Option<Context>,
+    pub callers: Vec<(TagId, f64)>,
+    pub captured: Vec<f64>,
+    pub vars: Vec<f64>,
+    pub duration: Option<f64>,
+    pub period: Option<f64>,
+    pub tags: Vec<TagId>,
+    pub grants: Vec<TagId>,
+}
+
+stock!(
+    Arc<Extras>,
+    Extras {
+        stacks: 1,
+        is_response: false,
+        own_context: None,
+        callers: Vec::new(),
+        captured: Vec::new(),
+        vars: Vec::new(),
+        duration: None,
+        period: None,
+        tags: Vec::new(),
+        grants: Vec::new(),
+    }
+);
+
+impl Reusable for Extras {
+    #[inline]
+    fn copy_from(&mut self, other: &Self) {
+        let Self {
+            stacks,
+            is_response,
+            own_context,
+            callers,
+            captured,
+            vars,
+            duration,
+            period,
+            tags,
+            grants,
+        } = other;
+        self.stacks = *stacks;
+        self.is_response = *is_response;
+        self.duration = *duration;
+        self.period = *period;
+        self.own_context.clone_from(own_context);
+        copy_list(&mut self.callers, callers);
+        copy_list(&mut self.captured, captured);
+        copy_list(&mut self.vars, vars);
+        copy_list(&mut self.tags, tags);
+        copy_list(&mut self.grants, grants);
+    }
+}
+
+impl Spec {
+    /// Sets the level, which is 1 to start with.
+    #[must_use]
+    #[inline]
+    pub fn with_level(mut self, level: f64) -> Self {
+        self.level = level;
+        self
+    }
+
+    /// Sets the number of stacks, which is 1 to start with.
+    #[must_use]
+    #[inline]
+    pub fn with_stacks(mut self, stacks: u32) -> Self {
+        self.set_stacks(stacks);
+        self
+    }
+
+    /// Sets a value for `caller("Tag")` to read.
+    #[must_use]
+    pub fn with_caller(mut self, tag: TagId, value: f64) -> Self {
+        self.set_caller(tag, value);
+        self
+    }
+
+    /// Sets the context.
+    #[must_use]
+    pub fn with_context(mut self, context: Context) -> Self {
+        self.context = context;
+        self
+    }
+
+    /// Replaces the duration of an effect that is not instant.
+    #[must_use]
+    pub fn with_duration(mut self, seconds: f64) -> Self {
+        self.extras.duration = Some(seconds);
+        self
+    }
+
+    /// Replaces the period of an effect that has one.
+    #[must_use]
+    pub fn with_period(mut self, seconds: f64) -> Self {
+        self.extras.period = Some(seconds);
+        self
+    }
+
+    /// Adds to the effect's own tags.
+    #[must_use]
+    pub fn with_tag(mut self, tag: TagId) -> Self {
+        self.extras.tags.push(tag);
+        self
+    }
+
+    /// Adds to the tags that the effect grants.
+    #[must_use]
+    pub fn with_grant(mut self, tag: TagId) -> Self {
+        if !self.extras.grants.contains(&tag) {
+            self.extras.grants.push(tag);
+        }
+        self
+    }
+
+    /// The effect.
+    pub fn effect(&self) -> EffectId {
+        self.effect
+    }
+
+    /// Who made it.
+    pub fn source(&self) -> ActorId {
+        self.source
+    }
+
+    /// Its level.
+    pub fn level(&self) -> f64 {
+        self.level
+    }
+
+    /// Its context.
+    pub fn context(&self) -> &Context {
+        &self.context
+    }
+
+    /// A caller value, if it was set.
+    #[inline]
+    pub fn caller(&self, tag: TagId) -> Option<f64> {
+        self.extras.callers.iter().find(|(key, _)| *key == tag).map(|(_, value)| *value)
+    }
+
+    #[inline]
+    pub(crate) fn blank(effect: EffectId, source: ActorId) -> Self {
+        Self { effect, signature: 0, source, level: 1.0, context: Context::BLANK, extras: CowPooled::BLANK }
+    }
+
+    #[inline]
+    pub(crate) fn set_stacks(&mut self, stacks: u32) {
+        if stacks != self.extras.stacks {
+            self.extras.stacks = stacks;
+        }
+    }
+
+    /// For a spec that the game may have taken from an active effect: no tag response keeps what it starts.
+    #[inline]
+    pub(crate) fn disown(&mut self) {
+        if self.extras.is_response {
+            self.extras.is_response = false;
+        }
+    }
+
+    /// Drops the fields that its last change was given, or that a reaction saw.
+    #[inline]
+    pub(crate) fn forget_other_hit(&mut self) {
+        if self.extras.own_context.is_some() {
+            self.context = self.extras.own_context.take().unwrap_or_default();
+        }
+    }
+
+    /// Writes only if they differ, so that the spec goes on sharing its extras.
+    pub(crate) fn set_vars(&mut self, vars: &[f64]) {
+        if !self.extras.vars.iter().map(|var| var.to_bits()).eq(vars.iter().map(|var| var.to_bits())) {
+            copy_list(&mut self.extras.vars, vars);
+        }
+    }
+
+    pub(crate) fn set_caller(&mut self, tag: TagId, value: f64) {
+        let callers = &mut self.extras.callers;
+        callers.retain(|(key, _)| *key != tag);
+        callers.push((tag, value));
+    }
+
+    /// Refuses what a game could have put in that the world must not store.
+    #[inline]
+    pub(crate) fn validate(&self, library: &Library) -> Result<(), Error> {
+        let fits = library
+            .effect(self.effect.resolve(library)?)
+            .is_none_or(|definition| definition.signature == self.signature);
+        if !fits {
+            return Err(Error::OtherLibrary);
+        }
+        self.context.validate(library)?;
+        if let Some(extras) = self.extras.written() {
+            extras.validate(library)?;
+        }
+        if self.level.is_finite() { Ok(()) } else { Err(Error::InvalidNumber) }
+    }
+
+    /// For an ability's cost, those of the ability.
+    #[inline]
+    pub(crate) fn own_tags<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = TagId> {
+        let declared: &[TagId] = match library.effect(self.effect) {
+            Some(definition) => &definition.tags,
+            None => library
+                .ability_of(self.effect)
+                .and_then(|id| library.ability(id))
+                .map_or(&[], |own| &own.tags),
+        };
+        declared.iter().chain(&self.extras.tags).copied()
+    }
+
+    /// Each tag once.
+    #[inline]
+    pub(crate) fn grants<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = TagId> {
+        let declared = library.effect(self.effect).map_or(&[][..], |definition| &definition.grants);
+        declared.iter().chain(self.extras.grants.iter().filter(|tag| !declared.contains(tag))).copied()
+    }
+
+    pub(crate) fn all_tags<'a>(&'a self, library: &'a Library) -> impl Iterator<Item = TagId> {
+        self.own_tags(library).chain(self.grants(library))
+    }
+
+    /// Whether one of its own or granted tags is `tag` or below it.
+    pub(crate) fn matches(&self, library: &Library, tag: TagId) -> bool {
+        self.all_tags(library).any(|own| library.tag_matches(own, tag))
+    }
+}
+
+impl Extras {
+    #[inline]
+    fn validate(&self, library: &Library) -> Result<(), Error> {
+        for tag in self.callers.iter().map(|(tag, _)| tag).chain(&self.tags).chain(&self.grants) {
+            tag.resolve(library)?;
+        }
+        let numbers = self.callers.iter().map(|(_, value)| value);
+        let is_finite = numbers.chain(&self.duration).chain(&self.period).all(|number| number.is_finite());
+        if is_finite && self.stacks > 0 { Ok(()) } else { Err(Error::InvalidNumber) }
+    }
+}

@@ -1,0 +1,218 @@
+//! Charges being spent and coming back. The caller of each of these settles.
+
+use super::schedule::{Due, Phase};
+use super::world_mut::WorldMut;
+use super::{signals, tags};
+use crate::eval::{Frame, Scope};
+use crate::library::Signal;
+use crate::state::{Pause, Recharge, Slot, TagChange};
+use crate::{AbilityId, ActorId, EventId, EventKind, Interest, Micros, Spec, TagId};
+use gasworks_schemas::assets::CooldownChange;
+use smallvec::SmallVec;
+
+pub(crate) fn spend_charge(
+    world: &mut WorldMut<'_>,
+    owner: ActorId,
+    slot: Slot,
+    level: f64,
+    length: Micros,
+    cause: Option<EventId>,
+) {
+    if length == Micros::ZERO {
+        return;
+    }
+    let since = world.view.now();
+    let is_local = world.view.is_local(slot.ability);
+    let Some(abilities) = world.view.abilities_mut(owner) else { return };
+    let serial = match abilities.recharge(slot) {
+        Some(running) => running.serial,
+        None => {
+            let serial = abilities.serial(is_local);
+            let ends = since + length;
+            abilities.recharges.push(Recharge {
+                serial,
+                slot,
+                level,
+                spent: 0,
+                since,
+                ends,
+                length,
+                speed: 1.0,
+                grants: SmallVec::new(),
+            });
+            serial
+        }
+    };
+    change(world, owner, serial, cause, |recharge| {
+        recharge.spent = recharge.spent.saturating_add(1);
+        recharge.length = length;
+        recharge.level = level;
+    });
+}
+
+pub(crate) fn start_global_cooldown(
+    world: &mut WorldMut<'_>,
+    owner: ActorId,
+    tag: TagId,
+    length: Micros,
+    cause: Option<EventId>,
+) {
+    let since = world.view.now();
+    if length > Micros::ZERO
+        && let Some(abilities) = world.view.abilities_mut(owner)
+    {
+        let serial = abilities.next_serial();
+        abilities.pauses.push(Pause { serial, tag, since, ends: since + length });
+        world.schedule.enter(Phase::Cooldown, owner, serial, &world.view.actors);
+        tags::change(world, owner, tag, TagChange::Grant, cause);
+    }
+}
+
+/// A charge, or the end of a global cooldown, that the schedule found due. Gives the event.
+pub(crate) fn finish(world: &mut WorldMut<'_>, owner: ActorId, serial: u64) -> Option<EventId> {
+    if let Some(pause) = world.view.abilities_mut(owner)?.pauses.remove(serial) {
+        return tags::change(world, owner, pause.tag, TagChange::Revoke, None);
+    }
+    let now = world.view.now();
+    time_next(world, owner, serial, None);
+    change(world, owner, serial, None, |recharge| recharge.shorten(now, Micros::ZERO))
+}
+
+/// Evaluates the length of the recharge after the running one. What only the activation knew cannot be read again.
+fn time_next(world: &mut WorldMut<'_>, owner: ActorId, serial: u64, cause: Option<EventId>) {
+    let library = world.library;
+    let Some(&Recharge { slot, level, spent: 2.., .. }) =
+        world.view.abilities_of(owner).and_then(|own| own.recharges.get(serial))
+    else {
+        return;
+    };
+    let Some(cooldown) = library.ability(slot.ability).and_then(|ability| ability.cooldown.as_ref()) else {
+        return;
+    };
+    if cooldown.seconds.reads_activation() {
+        return;
+    }
+    let spec = Spec::blank(library.effect_for(slot.ability), owner).with_level(level);
+    let frame = Frame::of_ability(owner, None, slot.item);
+    let seconds = world.evaluate_known(owner, cause, |evaluator| {
+        evaluator.finite(&cooldown.seconds, &Scope::new(&spec, &frame))
+    });
+    if let Some(seconds) = seconds.flatten()
+        && let Some(recharge) = world.view.abilities_mut(owner).and_then(|own| own.recharges.get_mut(serial))
+    {
+        match Micros::from_seconds(seconds) {
+            Micros::ZERO => recharge.spent = 1,
+            length => recharge.length = length,
+        }
+    }
+}
+
+pub(crate) fn retime(
+    world: &mut WorldMut<'_>,
+    owner: ActorId,
+    serial: u64,
+    how: CooldownChange,
+    amount: f64,
+    cause: Option<EventId>,
+) {
+    let now = world.view.now();
+    let Some(recharge) = world.view.abilities_of(owner).and_then(|abilities| abilities.recharges.get(serial))
+    else {
+        return;
+    };
+    let mut left = recharge.ends - now;
+    let mut speed = recharge.speed;
+    let mut longer = 0.0;
+    match how {
+        CooldownChange::Reset => {
+            change(world, owner, serial, cause, |recharge| recharge.spent = 0);
+            return;
+        }
+        CooldownChange::Shorten => longer = -amount,
+        CooldownChange::Lengthen => longer = amount,
+        CooldownChange::SpeedUp if amount > 0.0 => {
+            left = Micros::from_seconds(left.seconds() * speed / amount);
+            speed = amount;
+        }
+        _ => {}
+    }
+    // A negative time counts as none, so only one of these two does anything.
+    let left = left + Micros::from_seconds(longer);
+    let gained = Micros::from_seconds(-longer);
+    if gained >= left {
+        time_next(world, owner, serial, cause);
+    }
+    change(world, owner, serial, cause, |recharge| {
+        recharge.speed = speed;
+        recharge.ends = now + left;
+        recharge.shorten(now, gained);
+    });
+}
+
+/// Follows a change in how many charges an ability has.
+pub(crate) fn recount(world: &mut WorldMut<'_>, owner: ActorId, ability: AbilityId, cause: Option<EventId>) {
+    let Some(abilities) = world.view.abilities_of(owner) else { return };
+    for serial in abilities.recharges.serials(|recharge| recharge.slot.ability == ability) {
+        change(world, owner, serial, cause, |_| {});
+    }
+    signals::fire(world, owner, Signal::Ability(ability));
+}
+
+/// Keeps the owner's tags and the schedule in step with an edit, and gives its event.
+#[inline]
+pub(crate) fn change(
+    world: &mut WorldMut<'_>,
+    owner: ActorId,
+    serial: u64,
+    cause: Option<EventId>,
+    edit: impl FnOnce(&mut Recharge),
+) -> Option<EventId> {
+    let recharge = world.view.abilities_mut(owner)?.recharges.get_mut(serial)?;
+    edit(recharge);
+    let Recharge { slot, level, .. } = *recharge;
+    let most = world.evaluate(owner, cause, |evaluator| evaluator.max_charges(owner, slot, level));
+    announce(world, owner, serial, most, cause)
+}
+
+fn announce(
+    world: &mut WorldMut<'_>,
+    owner: ActorId,
+    serial: u64,
+    most: u32,
+    cause: Option<EventId>,
+) -> Option<EventId> {
+    let recharges = &mut world.view.abilities_mut(owner)?.recharges;
+    let recharge = recharges.get_mut(serial)?;
+    recharge.spent = recharge.spent.min(most);
+    let Recharge { slot: Slot { ability, item }, spent, since, ends, .. } = *recharge;
+    let charges = most - spent;
+    let new: &[TagId] =
+        match world.library.ability(ability).and_then(|definition| definition.cooldown.as_ref()) {
+            Some(cooldown) if charges == 0 => &cooldown.tags,
+            _ => &[],
+        };
+    let old = std::mem::take(&mut recharge.grants);
+    if spent == 0 {
+        recharges.remove(serial);
+    } else {
+        if !new.is_empty() {
+            recharge.grants = new.into();
+        }
+        world.schedule.push(Due::new(Phase::Cooldown, since, ends, owner, serial), &world.view.actors);
+    }
+    let next = (spent > 0).then_some(ends);
+    let event = Some(world.emit(Interest::ABILITIES, owner, cause, || EventKind::CooldownChanged {
+        ability,
+        item,
+        charges,
+        next,
+    }));
+    for tag in new.iter().filter(|tag| !old.contains(tag)) {
+        tags::change(world, owner, *tag, TagChange::Grant, event);
+    }
+    for tag in old.iter().filter(|tag| !new.contains(tag)) {
+        tags::change(world, owner, *tag, TagChange::Revoke, event);
+    }
+    signals::fire(world, owner, Signal::Ability(ability));
+    event
+}
