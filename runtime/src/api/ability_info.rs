@@ -1,5 +1,8 @@
 //! What a game can see of an actor's abilities.
 
+use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::names::place_of;
+
 use crate::eval::{Evaluator, Memory};
 use crate::library::{NodeDef, SectionDef, TaskOp};
 use crate::state::{Granted, Instance, Playing, Task, Wait};
@@ -8,8 +11,6 @@ use crate::{
     NodeId, Payload, PinValue, ProjectileHandle, ProjectileInfo, TagId, TargetQuery, Targets, TaskHandle,
     View,
 };
-use gasworks_schemas::assets::NameKind;
-use gasworks_schemas::names::place_of;
 
 /// A look at an ability that an actor has.
 #[derive(Clone, Copy, Debug)]

@@ -1,5 +1,6 @@
-use crate::{ActorId, CueId, Error, Key, Library, View};
 use gasworks_schemas::assets::{Cue, CueKind, Look};
+
+use crate::{ActorId, CueId, Error, Key, Library, View};
 
 /// What a cue asset tells the game about playing it.
 #[derive(Clone, Copy, Debug)]

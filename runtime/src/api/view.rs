@@ -108,7 +108,8 @@ impl View {
     /// All about an actor as lines of text: attributes with their explanations, tags, effects and abilities. It is for
     /// people to read, so its wording may change.
     pub fn dump(&self, actor: ActorId) -> Result<String, Error> {
-        let (library, template) = (self.library(), self.actor(actor)?.template);
+        let library = self.library();
+        let template = self.actor(actor)?.template;
         let kind = template.map(|template| format!(" ({})", library.name(template))).unwrap_or_default();
         let mut lines = vec![format!("{actor}{kind} at {}", self.now())];
         let times = |count: u32| if count > 1 { format!(" ×{count}") } else { String::new() };
@@ -126,10 +127,18 @@ impl View {
                 times(effect.stacks()),
                 spec.source
             );
-            line.extend((spec.level != 1.0).then(|| format!(", level {}", rounded(spec.level))));
-            line.extend(effect.remaining().map(|left| format!(", {left} left")));
-            line.extend(effect.vars().map(|(name, value)| format!(", {name} {}", rounded(value))));
-            line.extend(effect.is_inhibited().then_some(", inhibited"));
+            if spec.level != 1.0 {
+                line += &format!(", level {}", rounded(spec.level));
+            }
+            if let Some(left) = effect.remaining() {
+                line += &format!(", {left} left");
+            }
+            for (name, value) in effect.vars() {
+                line += &format!(", {name} {}", rounded(value));
+            }
+            if effect.is_inhibited() {
+                line += ", inhibited";
+            }
             lines.push(line);
         }
         for grant in self.grants(actor)? {
@@ -137,8 +146,12 @@ impl View {
             let running = self.abilities(actor)?.filter(|running| running.ability() == grant.ability());
             let nodes =
                 running.flat_map(|running| running.tasks()).filter_map(|task| library.node(task.node()));
-            line.extend(nodes.map(|node| format!(", waiting at {}", node.name())));
-            line.extend(grant.recharge().map(|(left, _)| format!(", next charge in {left}")));
+            for node in nodes {
+                line += &format!(", waiting at {}", node.name());
+            }
+            if let Some((left, _)) = grant.recharge() {
+                line += &format!(", next charge in {left}");
+            }
             lines.push(line);
         }
         Ok(lines.join("\n"))

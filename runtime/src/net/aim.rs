@@ -1,11 +1,11 @@
 //! How many actors a player may aim an ability at.
 
-use crate::library::{NodeOp, TaskOp, ValueOp};
 use std::collections::BTreeMap;
 
 use gasworks_schemas::assets::{Confirmation, Shape, Whom};
 
 use crate::library::{AbilityDef, Feed, NodeDef};
+use crate::library::{NodeOp, TaskOp, ValueOp};
 use crate::{ActorId, Targets};
 
 pub(super) const MAX_TARGETS: usize = 16;
@@ -14,18 +14,20 @@ const MAX_HOPS: usize = 32;
 
 /// The first actor of a player's aim, or as many as the ability's targeting asks for.
 pub(super) fn narrowed(aim: &Targets, ability: &AbilityDef) -> Targets {
-    let most = if aim.actors.len() > 1 { most_aimed(&ability.graph.nodes) } else { 1 };
+    let most = if aim.actors.len() > 1 { max_aimed(&ability.graph.nodes) } else { 1 };
     let actors: Vec<ActorId> = aim.actors.iter().copied().take(most).collect();
     Targets { actors: actors.into(), point: aim.point }
 }
 
 /// The highest `most` of the nodes that choose among the aimed actors. An area's `most` counts what the game finds
 /// there, so it asks nothing of the player.
-fn most_aimed(nodes: &[NodeDef]) -> usize {
+fn max_aimed(nodes: &[NodeDef]) -> usize {
     let mut writers = BTreeMap::new();
-    for (place, node) in nodes.iter().enumerate() {
+    for (index, node) in nodes.iter().enumerate() {
         for output in &node.outputs {
-            writers.extend(output.slot.map(|slot| (slot, (place, &*output.name))));
+            if let Some(slot) = output.slot {
+                writers.insert(slot, (index, &*output.name));
+            }
         }
     }
     let choosers = nodes.iter().filter(|node| chooses(node));
@@ -56,13 +58,13 @@ fn takes_aim<'a>(
         if node.op.targeting().is_some_and(|own| own.confirm != Confirmation::Instant) {
             return true;
         }
-        let (place, output) = match node.feed_named(pin) {
+        let (index, output) = match node.feed_named(pin) {
             Some(Feed::Whom(whom)) => return *whom == Whom::Target,
             Some(Feed::Computed { node, .. }) => (*node as usize, "targets"),
             Some(Feed::Slot(slot)) if let Some(writer) = writers.get(slot) => *writer,
             _ => return false,
         };
-        let writer = &nodes[place];
+        let writer = &nodes[index];
         (node, pin) = match (&writer.op, writer.caller) {
             (NodeOp::Entered, Some(call)) => (&nodes[call as usize], output),
             (NodeOp::Activated { .. }, _) => return output == "targets",

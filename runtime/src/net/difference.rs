@@ -132,8 +132,8 @@ impl Difference<'_, '_> {
             own.cause = cause;
         }
         let declared = self.world.library.effect(effect).into_iter().flat_map(|definition| &definition.vars);
-        for (place, ((name, _), &value)) in declared.zip(&active.spec.extras.vars).enumerate() {
-            if was.and_then(|was| was.spec.extras.vars.get(place)) != Some(&value) {
+        for (index, ((name, _), &value)) in declared.zip(&active.spec.extras.vars).enumerate() {
+            if was.and_then(|was| was.spec.extras.vars.get(index)) != Some(&value) {
                 self.emit(Interest::EFFECTS, EventKind::VarSet { effect, handle, name: name.clone(), value });
             }
         }

@@ -136,7 +136,8 @@ impl Input {
         world: &'a View,
         actor: ActorId,
     ) -> impl Iterator<Item = (GrantInfo<'a>, &'a AbilityDef)> {
-        let (verb, item) = (self.verb, self.item);
+        let verb = self.verb;
+        let item = self.item;
         let is_named = move |grant: &GrantInfo<'_>| match verb {
             Verb::Press(Button::Input(tag)) | Verb::Release(Button::Input(tag)) => grant.input() == Some(tag),
             Verb::Press(Button::Ability(ability))

@@ -88,7 +88,10 @@ impl Packet {
 
     /// A `Hello` names its own session.
     pub fn open(bytes: &[u8], session: Option<u64>) -> Option<Self> {
-        let (body, sum) = bytes.split_last_chunk().filter(|_| bytes.len() <= MTU)?;
+        if bytes.len() > MTU {
+            return None;
+        }
+        let (body, sum) = bytes.split_last_chunk()?;
         let packet = Self::decoded(body)?;
         let session = if let Self::Hello { session, .. } = packet { session } else { session? };
         (checksum(session, body) == *sum).then_some(packet)

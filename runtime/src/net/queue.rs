@@ -63,7 +63,9 @@ impl Queue {
     /// lost. So an input that the client saw succeed, and that would fail, is given as much time as the last was late.
     pub fn take_due(&mut self, world: &View) -> Option<Stamped> {
         let now = world.now();
-        self.next_due().filter(|due| *due <= now)?;
+        if self.next_due()? > now {
+            return None;
+        }
         let next = &self.inputs[self.ran];
         if matches!(next.guess, Guess::Predicted(_)) {
             match next.input.effect(world, next.actor) {
@@ -75,19 +77,23 @@ impl Queue {
                 None => {}
             }
         }
-        (self.ran, self.is_held) = (self.ran + 1, false);
+        self.ran += 1;
+        self.is_held = false;
         Some(next.clone())
     }
 
     /// Drops the first, which the server has run.
     pub fn answer(&mut self) -> Option<Stamped> {
         let first = self.inputs.pop_front()?;
-        (self.answered, self.ran) = (self.answered + 1, self.ran.saturating_sub(1));
+        self.answered += 1;
+        self.ran = self.ran.saturating_sub(1);
         Some(first)
     }
 
     /// For a replay: all are to be run again.
     pub fn rewind(&mut self, lateness: Micros) {
-        (self.ran, self.lateness, self.is_held) = (0, lateness, false);
+        self.ran = 0;
+        self.lateness = lateness;
+        self.is_held = false;
     }
 }

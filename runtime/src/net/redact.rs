@@ -1,12 +1,12 @@
 //! Takes out of an actor's state, and out of cues, the values that a client may not see. Each then reads as if unset.
 
-use crate::persist::save::{Reader, Writer};
-use crate::state::{Abilities, ActiveEffect, Cues, Holder, Slot, Task, Wait};
 use gasworks_schemas::assets::NetPolicy;
 
 use super::Rejection;
 use super::update::SentCue;
 use crate::library::secrets::{Site, Value, Viewer};
+use crate::persist::save::{Reader, Writer};
+use crate::state::{Abilities, ActiveEffect, Cues, Holder, Slot, Task, Wait};
 use crate::{AbilityId, ActorId, Context, ContextFieldId, Denial, Library, PinValue, Spec};
 
 #[derive(Clone, Copy)]
@@ -41,11 +41,15 @@ impl<'a> Redactor<'a> {
         self.number(Value::Level, &mut spec.level);
         self.context(&mut spec.context);
         let extras = &mut *spec.extras;
-        extras.callers.iter_mut().for_each(|(tag, number)| self.number(Value::Caller(Some(*tag)), number));
-        (0..).zip(&mut extras.vars).for_each(|(place, number)| self.number(Value::Var(place), number));
-        (0..)
-            .zip(&mut extras.captured)
-            .for_each(|(place, number)| self.number(Value::Snapshot(place), number));
+        for (tag, number) in &mut extras.callers {
+            self.number(Value::Caller(Some(*tag)), number);
+        }
+        for (index, number) in (0..).zip(&mut extras.vars) {
+            self.number(Value::Var(index), number);
+        }
+        for (index, number) in (0..).zip(&mut extras.captured) {
+            self.number(Value::Snapshot(index), number);
+        }
     }
 
     /// A spec that an ability has made.
@@ -54,10 +58,10 @@ impl<'a> Redactor<'a> {
     }
 
     fn slots(self, values: &mut [PinValue]) {
-        for (place, value) in values.iter_mut().enumerate() {
+        for (index, value) in values.iter_mut().enumerate() {
             match value {
-                PinValue::Number(number) => self.number(Value::Slot(place), number),
-                PinValue::Condition(holds) => *holds &= !self.hides(Value::Slot(place)),
+                PinValue::Number(number) => self.number(Value::Slot(index), number),
+                PinValue::Condition(holds) => *holds &= !self.hides(Value::Slot(index)),
                 PinValue::Spec(Some(spec)) => self.own_spec(spec),
                 _ => {}
             }
@@ -70,7 +74,9 @@ pub(super) fn effect(active: &ActiveEffect, library: &Library, viewer: Viewer) -
     let redactor = Redactor { library, site: Site::Effect(active.spec.effect), viewer };
     redactor.spec(&mut active.spec);
     let upkeep = &mut *active.upkeep;
-    (0..).zip(&mut upkeep.samples).for_each(|(place, number)| redactor.number(Value::Sample(place), number));
+    for (index, number) in (0..).zip(&mut upkeep.samples) {
+        redactor.number(Value::Sample(index), number);
+    }
     if redactor.hides(Value::Rank) {
         // The same effect goes on winning its group.
         upkeep.rank = if upkeep.is_outranked { f64::MIN } else { f64::MAX };
@@ -101,9 +107,15 @@ pub(super) fn abilities(abilities: &Abilities, library: &Library) -> Abilities {
 /// What abilities have learnt of other actors.
 fn others_secrets(abilities: &mut Abilities, library: &Library) {
     let of = |slot: Slot| Redactor::of_ability(slot.ability, library);
-    abilities.grants.iter_mut().for_each(|grant| of(grant.slot).number(Value::Level, &mut grant.level));
-    abilities.recharges.iter_mut().for_each(|own| of(own.slot).number(Value::Level, &mut own.level));
-    abilities.kept.iter_mut().for_each(|(slot, values)| of(*slot).slots(values));
+    for grant in abilities.grants.iter_mut() {
+        of(grant.slot).number(Value::Level, &mut grant.level);
+    }
+    for own in abilities.recharges.iter_mut() {
+        of(own.slot).number(Value::Level, &mut own.level);
+    }
+    for (slot, values) in &mut abilities.kept {
+        of(*slot).slots(values);
+    }
     for instance in abilities.instances.iter_mut() {
         let redactor = of(instance.slot);
         redactor.spec(&mut instance.spec);
@@ -139,7 +151,9 @@ pub(super) fn holds(cues: &mut Cues, library: &Library, owns: impl Fn(ActorId) -
         let viewer = Viewer { owns_source: owns(ability.actor), owns_target: true };
         let redactor = Redactor { library, site: Site::Cue(Some(hold.sent)), viewer };
         redactor.number(Value::Magnitude, &mut hold.magnitude);
-        hold.spec.iter_mut().for_each(|spec| redactor.spec(spec));
+        if let Some(spec) = &mut hold.spec {
+            redactor.spec(spec);
+        }
     }
 }
 

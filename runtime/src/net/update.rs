@@ -76,23 +76,19 @@ impl SentCue {
                 }
                 _ => None,
             });
-            let (actor, context) = (event.actor, Writer::for_wire(library).context(context));
-            let played = played.collect();
-            Some((
-                index,
-                Self {
-                    actor,
-                    tag,
-                    phase,
-                    source,
-                    level,
-                    stacks,
-                    magnitude,
-                    context,
-                    played,
-                    is_local: false,
-                },
-            ))
+            let cue = Self {
+                actor: event.actor,
+                tag,
+                phase,
+                source,
+                level,
+                stacks,
+                magnitude,
+                context: Writer::for_wire(library).context(context),
+                played: played.collect(),
+                is_local: false,
+            };
+            Some((index, cue))
         })
     }
 }

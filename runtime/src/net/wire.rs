@@ -16,7 +16,8 @@ pub(super) trait Wire: Sized {
     }
 
     fn decoded(mut bytes: &[u8]) -> Option<Self> {
-        Self::take(&mut bytes).filter(|_| bytes.is_empty())
+        let value = Self::take(&mut bytes)?;
+        bytes.is_empty().then_some(value)
     }
 }
 
@@ -132,7 +133,8 @@ by_way_of! {
 /// Exact, since prediction needs the very same bits. A whole number is a byte or two.
 impl Wire for f64 {
     fn put(&self, out: &mut Vec<u8>) {
-        let (whole, single) = (i64::from(*self as i32), *self as f32);
+        let whole = i64::from(*self as i32);
+        let single = *self as f32;
         if (whole as Self).to_bits() == self.to_bits() {
             (if whole >= 0 { whole + 2 } else { whole }).put(out);
         } else if Self::from(single) == *self {
@@ -156,7 +158,9 @@ impl Wire for f64 {
 impl<T: Wire> Wire for Option<T> {
     fn put(&self, out: &mut Vec<u8>) {
         self.is_some().put(out);
-        self.iter().for_each(|value| value.put(out));
+        if let Some(value) = self {
+            value.put(out);
+        }
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
@@ -177,7 +181,9 @@ impl<T: Wire> Wire for Box<T> {
 impl<T: Wire> Wire for Vec<T> {
     fn put(&self, out: &mut Vec<u8>) {
         self.len().put(out);
-        self.iter().for_each(|item| item.put(out));
+        for item in self {
+            item.put(out);
+        }
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
@@ -187,7 +193,9 @@ impl<T: Wire> Wire for Vec<T> {
 
 impl<T: Wire + Copy + Default, const N: usize> Wire for [T; N] {
     fn put(&self, out: &mut Vec<u8>) {
-        self.iter().for_each(|item| item.put(out));
+        for item in self {
+            item.put(out);
+        }
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::network::On;
-use super::script::{Command, TimedDeed};
+use super::script::{Command, TimedStep};
 use super::{Outcome, Playback, Verdict};
 use crate::{Event, EventId, EventKind, Library, Micros, Warning};
 
@@ -35,10 +35,11 @@ impl Playback {
     }
 
     /// Whether the step is an `ExpectEvent` that will count the fault, and wants one.
-    fn expects(&self, step: &TimedDeed, on: On, fault: &Event) -> bool {
+    fn expects(&self, step: &TimedStep, on: On, fault: &Event) -> bool {
         let Command::ExpectEvent { pattern, count } = step.command else { return false };
         let last_run = step.time(step.times.saturating_sub(1)).unwrap_or(self.duration());
-        let (pattern, library) = (&self.script.patterns[pattern], self.world.library());
+        let pattern = &self.script.patterns[pattern];
+        let library = self.world.library();
         let is_counted = if step.on == on {
             fault.at <= last_run && pattern.matches(fault, &self.actors, library)
         } else {

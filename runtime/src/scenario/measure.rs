@@ -1,6 +1,5 @@
 //! Formulas that a caller asks of a scenario, besides the scenario's own.
 
-use crate::library::Program;
 use std::sync::Arc;
 
 use gasworks_schemas::Formula;
@@ -9,6 +8,7 @@ use gasworks_schemas::path::FieldPath;
 
 use super::{Options, Playback};
 use crate::library::Lowering;
+use crate::library::Program;
 use crate::{Interest, NoHost};
 
 /// A compiled formula, for the playback that [watches](Playback::watch) it and for copies made of that afterwards.
@@ -31,14 +31,16 @@ impl Playback {
     pub fn watch(&mut self, formula: &str) -> Result<Measure, BadMeasure> {
         let participants = self.script.actors.iter().map(|(name, _)| name.clone()).collect();
         let scope = Scope { participants, ..Scope::new(Place::Scenario) };
-        let (names, formula) = (self.world.library().names(), Formula::new(formula));
+        let names = self.world.library().names();
+        let formula = Formula::new(formula);
         bind(&formula, &scope, names).map_err(|errors| {
             let errors = errors.iter().map(|error| format!("{}; {}", error.message, error.hint));
             BadMeasure(errors.collect::<Vec<_>>().join("\n"))
         })?;
         let mut lowering = Lowering::new(names, "", scope);
         lowering.gauges = self.observer.gauges.to_vec();
-        let (program, gauges) = (lowering.program(&FieldPath::default(), &formula), lowering.gauges);
+        let program = lowering.program(&FieldPath::default(), &formula);
+        let gauges = lowering.gauges;
         if !self.can_follow(&gauges) {
             return Err(BadMeasure(
                 "its meters have missed the start of the run; watch it before play".to_owned(),
@@ -63,13 +65,13 @@ impl Playback {
         Ok(self.read(&measure))
     }
 
-    /// The same scenario and measures from the start, with other rng. Nothing is compiled again.
+    /// The same scenario and measures from the start, with another seed. Nothing is compiled again.
     #[must_use]
     pub fn reseeded(&self, seed: u64) -> Self {
         self.restarted_with(self.options.seed(seed))
     }
 
-    /// The same scenario, measures and rng from the start, keeping no events.
+    /// The same scenario, measures and seed from the start, keeping no events.
     #[must_use]
     #[doc(hidden)]
     pub fn restarted(&self) -> Self {

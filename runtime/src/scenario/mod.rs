@@ -1,26 +1,22 @@
 //! Plays a project's scenarios, as the editor's preview and `gasworks test` do. A game can run them in its own
 //! tests, with its own [`Host`].
 
-mod ability_deeds;
-mod allowance;
-mod deeds;
+mod ability_commands;
+mod budget;
+mod commands;
 mod faults;
 mod measure;
 mod meters;
 mod network;
 mod observer;
+mod patterns;
 mod priorities;
 mod probe;
 mod recorded;
 pub(crate) mod recording;
 mod script;
-mod sightings;
 mod stage;
 
-use crate::eval::Frame;
-use crate::eval::{Evaluator, Memory, Scope};
-use crate::library::Program;
-use crate::state::Rng;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -29,19 +25,23 @@ use std::sync::Arc;
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::NameKind;
 
+use crate::eval::{Evaluator, Frame, Memory, Scope};
+use crate::library::Program;
+use crate::state::Rng;
 use crate::{ActorId, Error, Event, EventId, Host, Interest, Library, Micros, Warning, World};
-pub use measure::{BadMeasure, Measure};
-pub use meters::{Meters, Origin, Tally};
-#[doc(hidden)]
-pub use network::Transmission;
 use network::{On, Session};
 use observer::Observer;
 use priorities::Chooser;
 use recording::Cursor;
 use script::Script;
-#[doc(hidden)]
-pub use sightings::sighting_of;
 use stage::Staged;
+
+pub use measure::{BadMeasure, Measure};
+pub use meters::{Meters, Origin, Tally};
+#[doc(hidden)]
+pub use network::Transmission;
+#[doc(hidden)]
+pub use patterns::sighting_of;
 #[doc(hidden)]
 pub use stage::{Area, Flight, Point, Stage};
 
@@ -52,8 +52,8 @@ pub struct Options {
     frame: Option<Micros>,
     interest: Interest,
     watches_clients: bool,
-    most_work: u64,
-    most_events: u64,
+    max_work: u64,
+    max_events: u64,
 }
 
 impl Default for Options {
@@ -63,8 +63,8 @@ impl Default for Options {
             frame: None,
             interest: Interest::NONE,
             watches_clients: false,
-            most_work: 200_000_000,
-            most_events: u64::MAX,
+            max_work: 200_000_000,
+            max_events: u64::MAX,
         }
     }
 }
@@ -98,15 +98,15 @@ impl Options {
 
     /// Stops after about so many steps, formulas and events; 200 million to start with.
     #[must_use]
-    pub fn most_work(self, most_work: u64) -> Self {
-        Self { most_work, ..self }
+    pub fn most_work(self, max_work: u64) -> Self {
+        Self { max_work, ..self }
     }
 
     /// Stops after about so many [events](Playback::event_count), for a caller that keeps them all.
     #[doc(hidden)]
     #[must_use]
-    pub fn most_events(self, most_events: u64) -> Self {
-        Self { most_events, ..self }
+    pub fn most_events(self, max_events: u64) -> Self {
+        Self { max_events, ..self }
     }
 }
 
@@ -188,7 +188,7 @@ pub struct Playback {
     outfitted: usize,
     /// Each step's next run: its time, its place in the list, and how often it has run.
     queue: BinaryHeap<Reverse<(Micros, usize, u64)>>,
-    /// For the scenario's own formulas, so that checking a value never moves an actor's dice.
+    /// For the scenario's own formulas, so that checking a value never moves an actor's RNG.
     rng: Rng,
     own_work: u64,
     own_events: u64,
@@ -206,7 +206,8 @@ pub struct Playback {
 impl Playback {
     /// Readies a scenario of a library that was [compiled](Library::compile) from a project. Bundles hold none.
     pub fn new(library: &Library, scenario: &str, options: Options) -> Result<Self, Error> {
-        let (names, project) = (library.names(), library.checked().project());
+        let names = library.names();
+        let project = library.checked().project();
         let index = library.find(NameKind::Scenario, scenario)?;
         let file = project.file(&names.declared(NameKind::Scenario)[index as usize].file);
         let script = file.map(|file| Script::new(library, file)).unwrap_or_default();
@@ -307,12 +308,22 @@ impl Playback {
         if let Some(outcome) = self.play_recording(until) {
             return outcome;
         }
-        let (until, script) = (until.min(self.duration()), Arc::clone(&self.script));
+        let until = until.min(self.duration());
+        self.set_up(host)?;
+        self.run_steps(until, host)?;
+        self.advance_to(until, host)
+    }
+
+    /// Spawns and equips the actors that are not there yet.
+    fn set_up(&mut self, host: &mut dyn Host) -> Result<(), TooLong> {
+        let script = Arc::clone(&self.script);
         for (_, loadout) in &script.actors[self.actors.len()..] {
             self.advance_to(Micros::ZERO, host)?;
             let position = script.positions[self.actors.len()];
             // A passive may look for targets as its owner spawns.
-            position.into_iter().for_each(|point| self.stage.place(self.world.actors.next_id(), point));
+            if let Some(point) = position {
+                self.stage.place(self.world.actors.next_id(), point);
+            }
             let mut host = Staged { stage: &mut self.stage, host };
             self.actors.extend(
                 self.world.with_engine(&mut host, |engine| engine.call(|engine| engine.spawn(loadout))),
@@ -325,13 +336,20 @@ impl Playback {
             let _only_a_despawned_actor_fails =
                 command.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, 0.0);
         }
-        while let Some(Reverse((at, index, run))) =
-            self.queue.peek().copied().filter(|next| next.0.0 <= until)
+        Ok(())
+    }
+
+    fn run_steps(&mut self, until: Micros, host: &mut dyn Host) -> Result<(), TooLong> {
+        let script = Arc::clone(&self.script);
+        while let Some(&Reverse((at, index, run))) = self.queue.peek()
+            && at <= until
         {
             self.advance_to(at, host)?;
             self.queue.pop();
             let step = &script.steps[index];
-            self.queue.extend(step.time(run + 1).map(|next| Reverse((next, index, run + 1))));
+            if let Some(next) = step.time(run + 1) {
+                self.queue.push(Reverse((next, index, run + 1)));
+            }
             // An outcome is kept, so it weighs more than a tick does.
             self.own_work += 32;
             self.own_events += 1;
@@ -348,7 +366,7 @@ impl Playback {
                 events: first..self.world.simulation.events.next_id(),
             });
         }
-        self.advance_to(until, host)
+        Ok(())
     }
 
     fn advance_to(&mut self, until: Micros, host: &mut dyn Host) -> Result<(), TooLong> {
@@ -388,7 +406,8 @@ impl Playback {
                 ];
                 let stop = stops.into_iter().flatten().fold(until, Micros::min);
                 self.own_work += u64::from(stop == frame_end && stop < until);
-                let (limit, mut host) = (self.fuel_limit(), Staged { stage: &mut self.stage, host });
+                let limit = self.fuel_limit();
+                let mut host = Staged { stage: &mut self.stage, host };
                 self.world.with_engine(&mut host, |engine| engine.advance_to(stop, limit));
             }
             if !self.has_work_left() {
@@ -443,7 +462,9 @@ impl Playback {
             (evaluator.truth(condition, scope), std::mem::take(&mut evaluator.memory.warnings))
         });
         let no_events = self.world.simulation.events.next_id()..self.world.simulation.events.next_id();
-        faults.iter().for_each(|(_, fault)| self.add_fault(on, fault, self.world.now(), no_events.clone()));
+        for (_, fault) in &faults {
+            self.add_fault(on, fault, self.world.now(), no_events.clone());
+        }
         holds
     }
 }

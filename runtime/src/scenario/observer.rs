@@ -1,16 +1,16 @@
 //! Follows a run for the meters in its formulas and for the events that it expects.
 
-use crate::events::Tap;
-use crate::sim::Simulation;
 use std::sync::Arc;
 
 use gasworks_schemas::formula::{Meter, Sum, Who};
 
 use super::network::On;
+use super::patterns::Pattern;
 use super::script::Script;
-use super::sightings::Pattern;
 use super::{Meters, Origin, Playback};
+use crate::events::Tap;
 use crate::library::Gauge;
+use crate::sim::Simulation;
 use crate::{ActorId, EffectId, Event, EventKind, Host, Interest, Library, Micros, TagId};
 
 #[derive(Clone, Default)]
@@ -22,19 +22,21 @@ pub(super) struct Observer {
     /// By gauge: when its condition first held.
     firsts: Vec<Option<Micros>>,
     /// By the script's pattern.
-    pub sightings: Vec<u64>,
+    pub match_counts: Vec<u64>,
     /// How many events there had been when the conditions were last tested.
     tested_after: Option<u64>,
 }
 
 impl Observer {
     pub fn new(script: &Script) -> Self {
-        Self { sightings: vec![0; script.patterns.len()], ..Self::default() }
+        Self { match_counts: vec![0; script.patterns.len()], ..Self::default() }
     }
 
     pub fn take(&mut self, event: &Event, script: &Script, actors: &[ActorId], library: &Library) {
-        self.meters.iter_mut().for_each(|meters| meters.observe(event));
-        for (pattern, seen) in script.patterns.iter().zip(&mut self.sightings) {
+        if let Some(meters) = &mut self.meters {
+            meters.observe(event);
+        }
+        for (pattern, seen) in script.patterns.iter().zip(&mut self.match_counts) {
             *seen += u64::from(pattern.matches(event, actors, library));
         }
     }
@@ -61,7 +63,8 @@ impl Playback {
     }
 
     pub(super) fn follow(&mut self, gauges: Arc<[Gauge]>) {
-        let (observer, mut interest) = (&mut self.observer, Interest::WARNINGS);
+        let observer = &mut self.observer;
+        let mut interest = Interest::WARNINGS;
         if gauges.iter().any(needs_events) {
             observer.meters.get_or_insert_with(|| Meters::new(self.world.library()).into());
             interest = interest | Meters::interest();
@@ -76,13 +79,15 @@ impl Playback {
 
     /// Catches up with what has happened. Only events can change a condition, so frames never show in the result.
     pub(super) fn observe(&mut self, host: &mut dyn Host) {
-        let (observer, count) = (&mut self.observer, self.world.simulation.events.count());
+        let observer = &mut self.observer;
+        let count = self.world.simulation.events.count();
         if observer.tested_after.replace(count) == Some(count) {
             return;
         }
         let Simulation { events, library, .. } = &mut self.world.simulation;
         let events = events.tapped_mut(Tap::Meters).drain(..);
-        let (mut taken, mut faults) = (0, Vec::new());
+        let mut taken = 0;
+        let mut faults = Vec::new();
         for event in events {
             observer.take(&event, &self.script, &self.actors, library);
             taken += 1;
@@ -91,7 +96,9 @@ impl Playback {
             }
         }
         self.own_work += self.script.work_to_observe(taken);
-        faults.iter().for_each(|fault| self.note_fault(None, fault));
+        for fault in &faults {
+            self.note_fault(None, fault);
+        }
         self.test_conditions(None, host);
     }
 
@@ -123,7 +130,8 @@ impl Playback {
     }
 
     fn reading(&self, observer: &Observer, index: usize, meter: &Meter) -> Option<f64> {
-        let (now, meters) = (self.world.now(), observer.meters.as_ref());
+        let now = self.world.now();
+        let meters = observer.meters.as_ref();
         let actor = |who: Who| match who {
             Who::Participant(place) => self.actors.get(place as usize).copied(),
             _ => None,

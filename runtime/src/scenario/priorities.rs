@@ -1,6 +1,5 @@
 //! Actors that use the first of their abilities that is ready.
 
-use crate::library::Program;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::Scenario;
@@ -11,13 +10,14 @@ use super::Playback;
 use super::network::On;
 use super::stage::Staged;
 use crate::library::Lowering;
+use crate::library::Program;
 use crate::net::Input;
 use crate::{AbilityFilter, AbilityId, Denial, Host, Micros, Payload, Targets};
 
 /// How long an entry rests if it is ready again in the instant of its use, as a free instant ability always is.
 const REST: Micros = Micros::new(100_000);
 /// No event says when a `when` that reads the clock comes true, so it is tested at each multiple of this.
-const GLANCE: u64 = 10_000;
+const POLL_INTERVAL: u64 = 10_000;
 
 /// One line of a list. Actors are places in the scenario's list.
 pub(super) struct Entry {
@@ -67,7 +67,7 @@ impl Chooser {
     }
 
     /// Has it look again, though no event says that anything has changed.
-    pub fn rouse(&mut self) {
+    pub fn invalidate(&mut self) {
         self.idle_after = None;
     }
 
@@ -88,12 +88,14 @@ impl Playback {
         if self.script.priorities.is_empty() {
             return false;
         }
-        let (now, count) = (self.world.now(), self.world_on(on).simulation.events.count());
+        let now = self.world.now();
+        let count = self.world_on(on).simulation.events.count();
         let chooser = self.chooser_on(on);
         if chooser.idle_after == Some(count) && !chooser.is_due(now) {
             return false;
         }
-        (chooser.idle_after, chooser.wake) = (None, None);
+        chooser.idle_after = None;
+        chooser.wake = None;
         let script = Arc::clone(&self.script);
         for (index, entry) in
             script.priorities.iter().enumerate().filter(|(_, entry)| script.owners[entry.actor] == on)
@@ -139,13 +141,16 @@ impl Playback {
 
     /// What to aim it at, if it would start.
     fn ready(&mut self, on: On, entry: &Entry, host: &mut dyn Host) -> Option<Targets> {
-        let (now, world) = (self.world.now(), self.world_on(on));
+        let now = self.world.now();
+        let world = self.world_on(on);
         let target = entry.target.map(|target| self.actors[target]);
         if target.is_some_and(|target| !world.contains(target)) {
             return None;
         }
         let targets: Targets = target.into_iter().collect();
-        let (payload, mut may_start, mut wake) = (Payload::at(targets.clone()), false, None::<Micros>);
+        let payload = Payload::at(targets.clone());
+        let mut may_start = false;
+        let mut wake: Option<Micros> = None;
         for grant in
             world.grants(self.actors[entry.actor]).ok()?.filter(|grant| grant.ability() == entry.ability)
         {
@@ -154,15 +159,22 @@ impl Playback {
                 // A client may ask for what only the server runs.
                 Err(Denial::Role) if on.is_some() => may_start = true,
                 Err(Denial::Cooldown { remaining: Some(left), .. }) => {
-                    wake = wake.into_iter().chain([now + left]).min();
+                    let ready_at = now + left;
+                    wake = Some(wake.map_or(ready_at, |wake| wake.min(ready_at)));
                 }
                 Err(_) => {}
             }
         }
-        let glance = Micros::new(now.get() - now.get() % GLANCE) + Micros::new(GLANCE);
-        for at in wake.into_iter().chain((may_start && entry.drifts).then_some(glance)) {
-            self.chooser_on(on).wake_by(at);
+        if let Some(wake) = wake {
+            self.chooser_on(on).wake_by(wake);
         }
-        (may_start && entry.when.as_ref().is_none_or(|when| self.holds(on, when, host))).then_some(targets)
+        if !may_start {
+            return None;
+        }
+        if entry.drifts {
+            let next_poll = Micros::new(now.get() - now.get() % POLL_INTERVAL) + Micros::new(POLL_INTERVAL);
+            self.chooser_on(on).wake_by(next_poll);
+        }
+        entry.when.as_ref().is_none_or(|when| self.holds(on, when, host)).then_some(targets)
     }
 }

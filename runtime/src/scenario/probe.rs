@@ -1,16 +1,16 @@
 //! The present value of a formula that a designer is typing.
 
-use crate::eval::{Evaluator, Frame, Memory, Scope};
 use gasworks_schemas::Formula;
 use gasworks_schemas::formula::{Place, Scope as NameScope, Term, bind};
 use gasworks_schemas::path::FieldPath;
 
 use super::Playback;
+use crate::eval::{Evaluator, Frame, Memory, Scope};
 use crate::library::Lowering;
 use crate::{ActorId, EffectId, Spec};
 
 impl Playback {
-    /// Works a formula out at `level`, for a source, a target and an ability's item. One of an `effect` is read as if that
+    /// Evaluates a formula at `level`, for a source, a target and an ability's item. One of an `effect` is read as if that
     /// were applied now, or from its active copy if there is one of that level.
     ///
     /// `None` if it has mistakes, or needs a value that exists only while steps run.
@@ -41,7 +41,10 @@ impl Playback {
         let mut lowering = Lowering::new(library.names(), "", names.clone());
         lowering.gauges = self.observer.gauges.to_vec();
         let program = lowering.program(&FieldPath::default(), formula);
-        let readings = self.can_follow(&lowering.gauges).then(|| self.readings(None, &lowering.gauges))?;
+        if !self.can_follow(&lowering.gauges) {
+            return None;
+        }
+        let readings = self.readings(None, &lowering.gauges);
         let active =
             spec.and_then(|spec| self.world.actors.get(target)?.effects.copies_of(spec.effect).last());
         // Outside an effect, a spec only carries the level.

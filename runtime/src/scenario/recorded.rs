@@ -1,8 +1,8 @@
 //! Playing a game's recording as a scenario is played.
 
-use super::recording::Cursor;
 use std::sync::Arc;
 
+use super::recording::Cursor;
 use super::{Options, Playback, TooLong};
 use crate::{Micros, Part};
 
@@ -18,7 +18,9 @@ impl Playback {
     /// Lets the playback of a recording go on into what has been added to the same part since.
     #[doc(hidden)]
     pub fn extend_recording(&mut self, grown: &Part) {
-        self.recorded.iter_mut().for_each(|cursor| cursor.part = grown.clone());
+        if let Some(cursor) = &mut self.recorded {
+            cursor.part = grown.clone();
+        }
     }
 
     /// Whether a recording has stopped playing as it did in the game, as when a later runtime has corrected a rule.
@@ -29,7 +31,7 @@ impl Playback {
     /// `None` for a scenario.
     pub(super) fn play_recording(&mut self, until: Micros) -> Option<Result<(), TooLong>> {
         let cursor = self.recorded.as_mut()?;
-        let is_done = cursor.play_until(&mut self.world, until, self.options.most_work);
+        let is_done = cursor.play_until(&mut self.world, until, self.options.max_work);
         self.actors.extend(cursor.cast[self.actors.len()..].iter().map(|(_, actor)| *actor));
         Some(if is_done { Ok(()) } else { Err(TooLong { at: self.world.now() }) })
     }

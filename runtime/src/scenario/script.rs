@@ -1,6 +1,5 @@
 //! A scenario, compiled.
 
-use crate::library::Program;
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{
     Action, Asset, NameKind, Network, Participant, Scenario, ScenarioStep, Sighting,
@@ -10,11 +9,12 @@ use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::FieldPath;
 
-use super::ability_deeds::AbilityDeed;
+use super::ability_commands::AbilityCommand;
 use super::network::On;
+use super::patterns::Pattern;
 use super::priorities::{self, Entry};
-use super::sightings::Pattern;
 use super::stage::{Point, Stage};
+use crate::library::Program;
 use crate::library::{Gauge, Loadout, Lowering, extend_loadout, terms};
 use crate::{AttributeId, ContextFieldId, EffectId, Library, Micros, TagId};
 
@@ -28,11 +28,11 @@ pub(super) struct Script {
     /// By actor.
     pub owners: Vec<On>,
     pub actors: Vec<(String, Loadout)>,
-    pub steps: Vec<TimedDeed>,
+    pub steps: Vec<TimedStep>,
     /// Where each actor starts; `None` for an item.
     pub positions: Vec<Option<Point>>,
     /// The actors' own abilities and items, which they get once all have spawned.
-    pub outfit: Vec<(usize, AbilityDeed)>,
+    pub outfit: Vec<(usize, AbilityCommand)>,
     pub priorities: Vec<Entry>,
     /// The meters that its formulas read.
     pub gauges: std::sync::Arc<[Gauge]>,
@@ -40,7 +40,7 @@ pub(super) struct Script {
     pub patterns: Vec<Pattern>,
 }
 
-pub(super) struct TimedDeed {
+pub(super) struct TimedStep {
     /// In the scenario's list, which may also hold steps that were left out.
     pub position: usize,
     pub on: On,
@@ -50,7 +50,7 @@ pub(super) struct TimedDeed {
     pub command: Command,
 }
 
-impl TimedDeed {
+impl TimedStep {
     /// Each run is rounded on its own, so rounding never adds up.
     pub fn time(&self, run: u64) -> Option<Micros> {
         (run < self.times).then(|| Micros::from_seconds(self.at + run as f64 * self.every))
@@ -93,7 +93,7 @@ pub(super) enum Command {
         actor: usize,
         to: Point,
     },
-    Ability(usize, AbilityDeed),
+    Ability(usize, AbilityCommand),
     Expect {
         value: Program,
         is: Program,
@@ -120,7 +120,7 @@ impl Script {
             clients.iter().position(|client| name.as_ref().is_some_and(|name| same_name(client, name)))
         };
         let mut patterns = Vec::new();
-        let steps: Vec<TimedDeed> = sound
+        let steps: Vec<TimedStep> = sound
             .filter_map(|(position, step)| {
                 timed(&mut lowering, &mut patterns, position, step, client(&step.on))
             })
@@ -147,22 +147,23 @@ impl Script {
     }
 }
 
-fn outfit(lowering: &Lowering<'_>, scenario: &Scenario) -> Vec<(usize, AbilityDeed)> {
-    let (mut outfit, who) = (Vec::new(), |name: &String| lowering.scope.participant(name));
+fn outfit(lowering: &Lowering<'_>, scenario: &Scenario) -> Vec<(usize, AbilityCommand)> {
+    let mut outfit = Vec::new();
+    let who = |name: &String| lowering.scope.participant(name);
     for (index, (_, actor)) in scenario.actors.iter().enumerate() {
         outfit.extend(actor.abilities.iter().filter_map(|held| {
             let (ability, terms) = terms(lowering.names, &held.ability, held.level, held.input.as_ref())?;
-            Some((index, AbilityDeed::Grant { ability, terms, item: held.item.as_ref().and_then(who) }))
+            Some((index, AbilityCommand::Grant { ability, terms, item: held.item.as_ref().and_then(who) }))
         }));
-        outfit.extend(actor.items.iter().filter_map(|item| Some((index, AbilityDeed::Equip(who(item)?)))));
+        outfit.extend(actor.items.iter().filter_map(|item| Some((index, AbilityCommand::Equip(who(item)?)))));
     }
     outfit
 }
 
 fn positions(
     scenario: &Scenario,
-    outfit: &[(usize, AbilityDeed)],
-    steps: &[TimedDeed],
+    outfit: &[(usize, AbilityCommand)],
+    steps: &[TimedStep],
 ) -> Vec<Option<Point>> {
     let in_steps = steps.iter().filter_map(|step| {
         if let Command::Ability(_, command) = &step.command { command.item() } else { None }
@@ -190,7 +191,7 @@ fn timed(
     position: usize,
     step: &ScenarioStep,
     on: On,
-) -> Option<TimedDeed> {
+) -> Option<TimedStep> {
     // On one machine nothing is predicted, so there is nothing to expect of that.
     if on.is_none() && matches!(step.action, Action::ExpectEvent { event, .. } if event.is_a_clients()) {
         return None;
@@ -198,7 +199,7 @@ fn timed(
     let times = if step.every.is_some() { step.times.map_or(u64::MAX, u64::from) } else { 1 };
     let command =
         command(lowering, patterns, &FieldPath::of("steps").join(position).join("do"), &step.action)?;
-    Some(TimedDeed { position, on, at: step.at, every: step.every.unwrap_or(0.0), times, command })
+    Some(TimedStep { position, on, at: step.at, every: step.every.unwrap_or(0.0), times, command })
 }
 
 fn command(
@@ -260,7 +261,7 @@ fn command(
         Action::Move { actor, to, .. } => {
             Command::Move { actor: lowering.scope.participant(actor)?, to: *to }
         }
-        _ => AbilityDeed::new(lowering, field, action)
+        _ => AbilityCommand::new(lowering, field, action)
             .map(|(actor, command)| Command::Ability(actor, command))?,
     })
 }

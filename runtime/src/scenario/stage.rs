@@ -50,7 +50,8 @@ pub struct Area {
 impl Area {
     fn contains(&self, point: Point) -> bool {
         let offset = minus(point, self.origin);
-        let (distance, ahead) = (length(offset), dot(offset, self.heading));
+        let distance = length(offset);
+        let ahead = dot(offset, self.heading);
         match self.shape {
             Shape::Radius | Shape::Point => length(minus(point, self.centre)) <= self.radius + EDGE,
             Shape::Cone => {
@@ -243,7 +244,8 @@ impl Stage {
         let flight = &mut self.flights[flight];
         flight.passed.push(actor);
         flight.ahead = Ahead::Unknown;
-        let ((x, y), (dx, dy)) = (flight.position(now), flight.heading);
+        let (x, y) = flight.position(now);
+        let (dx, dy) = flight.heading;
         (flight.projectile, Hit::new([x, y, 0.0], [-dx, -dy, 0.0], 0))
     }
 }

@@ -1,12 +1,12 @@
 //! The flows through abilities and their graphs.
 
-use crate::library::formula::Program;
-use crate::library::node_ops::{Awaited, InputPin, NodeOp, SpecRecipe, TaskOp, ValueOp, Verb};
 use gasworks_schemas::assets::{Shape, ValueKind};
 use gasworks_schemas::graph::PinKind;
 
 use super::flows::{Flows, Handed, Reads, Roles};
 use super::{Key, Site, Value, Whose};
+use crate::library::formula::Program;
+use crate::library::node_ops::{Awaited, InputPin, NodeOp, SpecRecipe, TaskOp, ValueOp, Verb};
 use crate::library::{ACTIVATED, Feed, GraphDef, NodeDef, TriggerDef};
 use crate::{AbilityId, EffectId, TagId};
 
@@ -70,7 +70,8 @@ fn is_number(kind: ValueKind) -> bool {
 impl Flows<'_> {
     pub fn ability(&mut self, id: AbilityId) {
         let Some(ability) = self.library.ability(id) else { return };
-        let (site, graph) = (Site::Ability(id), &ability.graph);
+        let site = Site::Ability(id);
+        let graph = &ability.graph;
         for trigger in &ability.triggers {
             if let TriggerDef::Event(tag) = *trigger {
                 let listener = self.listener(tag);
@@ -221,7 +222,9 @@ impl Flows<'_> {
             }
             NodeOp::Apply(apply) => match apply.spec.recipe {
                 Some(recipe) => {
-                    self.self_applied.extend(at.is_on_self().then_some(recipe.effect));
+                    if at.is_on_self() {
+                        self.self_applied.insert(recipe.effect);
+                    }
                     self.made_spec(at, recipe, at.roles());
                 }
                 None if at.is_on_self() => self.self_applied.extend(specs),

@@ -1,11 +1,11 @@
 //! The flows through attributes, effects and their steps.
 
-use crate::library::formula::Program;
-use crate::library::steps::SendDef;
 use gasworks_schemas::assets::Party;
 
 use super::flows::{Flows, Handed, Reads, Roles};
 use super::{Key, Site, Value, Whose};
+use crate::library::formula::Program;
+use crate::library::steps::SendDef;
 use crate::library::{ApplyDef, EffectDef, Instruction, ReactionDef, ReactionTrigger};
 use crate::{AttributeId, ContextFieldId, EffectId, TagId};
 
@@ -43,7 +43,8 @@ impl<'a> Flows<'a> {
     }
 
     pub fn attribute(&mut self, id: AttributeId) {
-        let (definition, site) = (self.library.attribute(id), Site::Attribute(id));
+        let definition = self.library.attribute(id);
+        let site = Site::Attribute(id);
         if definition.owner_only.is_none() {
             // A value that rests on its bound is that bound.
             for program in [&definition.derived, &definition.min, &definition.max].into_iter().flatten() {
@@ -83,7 +84,9 @@ impl<'a> Flows<'a> {
             let run = self.run(site);
             self.steps(&steps.instructions, run, None);
         }
-        effect.reactions.iter().for_each(|reaction| self.reaction(reaction, site));
+        for reaction in &effect.reactions {
+            self.reaction(reaction, site);
+        }
     }
 
     fn kept_values(&mut self, effect: &EffectDef, site: Site) {
@@ -220,7 +223,9 @@ impl<'a> Flows<'a> {
             Instruction::Store { slot, .. } => {
                 let local = (run.locals, Value::Local(slot));
                 self.feed(&reads, local, Roles::SAME);
-                if let Some((altered, roles)) = run.alters.filter(|_| slot == 0) {
+                if let Some((altered, roles)) = run.alters
+                    && slot == 0
+                {
                     self.feed(&reads, altered, roles);
                 }
             }
@@ -230,7 +235,8 @@ impl<'a> Flows<'a> {
 
     fn give_context(&mut self, context: &[(ContextFieldId, Program)], run: Run<'_>, to: Site, roles: Roles) {
         for (field, program) in context {
-            let (reads, field) = (self.step_reads(program, run), Value::Context(field.0));
+            let reads = self.step_reads(program, run);
+            let field = Value::Context(field.0);
             self.feed(&reads, (to, field), roles);
             self.feed(&reads, (Site::Anything, field), Roles::LOST);
         }
@@ -244,8 +250,11 @@ impl<'a> Flows<'a> {
             }
             Instruction::Apply(apply) => {
                 let ApplyDef { effect, on, from, level, stacks: _, caller, context } = &**apply;
-                let (site, roles) = (Site::Effect(*effect), Roles::of_step(*from, *on));
-                self.self_applied.extend((on == from).then_some(*effect));
+                let site = Site::Effect(*effect);
+                let roles = Roles::of_step(*from, *on);
+                if on == from {
+                    self.self_applied.insert(*effect);
+                }
                 let callers = caller.iter().map(|(tag, program)| (Value::Caller(Some(*tag)), program));
                 for (value, program) in callers.chain(level.iter().map(|program| (Value::Level, program))) {
                     let reads = self.step_reads(program, run);
@@ -256,7 +265,8 @@ impl<'a> Flows<'a> {
             }
             Instruction::Send(send) => {
                 let SendDef { event, on, from, magnitude, context } = &**send;
-                let (site, roles) = (self.event(Some(*event)), Roles::of_step(*from, *on));
+                let site = self.event(Some(*event));
+                let roles = Roles::of_step(*from, *on);
                 self.give_context(context, run, site, roles);
                 (site, magnitude, Handed::CONTEXT, roles)
             }

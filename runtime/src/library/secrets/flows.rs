@@ -1,12 +1,12 @@
 //! The graph of which value feeds which.
 
-use crate::library::formula::{Code, Program, attribute_of};
 use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_schemas::assets::Party;
 use gasworks_schemas::formula::Who;
 
 use super::{Key, Site, Value, Whose, sources};
+use crate::library::formula::{Code, Program, attribute_of};
 use crate::{AttributeId, EffectId, Library, TagId};
 
 /// What the source, the target and the other party are called where a value arrives.
@@ -103,7 +103,9 @@ impl<'a> Flows<'a> {
     }
 
     pub fn feed(&mut self, reads: &[(Key, Roles)], to: Key, roles: Roles) {
-        reads.iter().for_each(|(from, own)| self.link(*from, to, own.then(roles)));
+        for (from, own) in reads {
+            self.link(*from, to, own.then(roles));
+        }
     }
 
     pub fn hand_on(&mut self, from: Site, to: Site, handed: Handed, roles: Roles) {
@@ -160,7 +162,8 @@ impl<'a> Flows<'a> {
             let library = self.library;
             let is_below = |tag: &&Option<TagId>| tag.is_some_and(|tag| library.tag_matches(tag, outer));
             for tag in sent.range(Some(outer)..).take_while(is_below).chain(sent.get(&None)) {
-                let (event, listener) = (Site::Event(*tag), Site::Listener(outer));
+                let event = Site::Event(*tag);
+                let listener = Site::Listener(outer);
                 self.link((event, Value::Magnitude), (listener, Value::Magnitude), Roles::SAME);
                 self.hand_on(event, listener, Handed::CONTEXT, Roles::SAME);
             }

@@ -7,12 +7,12 @@ mod abilities;
 mod effects;
 mod flows;
 
-use crate::library::formula::Code;
 use std::collections::BTreeMap;
 use std::ops::BitOr;
 
 use gasworks_schemas::formula::Variable;
 
+use crate::library::formula::Code;
 use crate::{AbilityId, AttributeId, EffectId, Library, TagId};
 use flows::Flows;
 
@@ -157,9 +157,15 @@ impl Secrets {
             return Self::default();
         }
         let mut flows = Flows::new(library);
-        library.ids().for_each(|ability| flows.ability(ability));
-        library.ids().for_each(|effect| flows.effect(effect));
-        library.ids().for_each(|attribute| flows.attribute(attribute));
+        for ability in library.ids() {
+            flows.ability(ability);
+        }
+        for effect in library.ids() {
+            flows.effect(effect);
+        }
+        for attribute in library.ids() {
+            flows.attribute(attribute);
+        }
         flows.lasting_modifiers();
         Self(flows.spread(marked))
     }

@@ -34,8 +34,8 @@ impl Clock {
         self.gaps.retain(|(at, other)| *at + WINDOW > self.local && *other > gap);
         self.gaps.truncate(255);
         self.gaps.push_back((self.local, gap));
-        let (wanted, was_confirmed) =
-            (self.gaps[0].1.saturating_add(MARGIN), std::mem::replace(&mut self.confirmed, confirmed));
+        let wanted = self.gaps[0].1.saturating_add(MARGIN);
+        let was_confirmed = std::mem::replace(&mut self.confirmed, confirmed);
         let excess =
             self.offset.map(|offset| offset.saturating_sub(wanted)).filter(|excess| *excess <= MAX_EXCESS);
         self.offset = Some(match excess {
@@ -60,6 +60,7 @@ impl Clock {
 
     /// For a new session.
     pub fn forget(&mut self) {
-        (self.gaps, self.offset) = (VecDeque::new(), None);
+        self.gaps.clear();
+        self.offset = None;
     }
 }

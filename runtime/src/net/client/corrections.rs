@@ -1,17 +1,18 @@
 //! Telling a wrong prediction from plain news.
 
-use crate::state::Actor;
-use crate::write::WorldMut;
 use std::collections::BTreeMap;
 
 use crate::net::Correction;
+use crate::state::Actor;
+use crate::write::WorldMut;
 use crate::{AbilityId, ActorId, EventKind, Interest};
 
 /// Something was predicted if the client had moved it from the `confirmed` state. It is corrected if it is now
 /// otherwise than it was `predicted`. What the client had left alone, the server is only telling of.
 pub(super) fn announce(world: &mut WorldMut<'_>, id: ActorId, confirmed: &Actor, predicted: &Actor) {
     let Some(actual) = world.view.actors.get(id) else { return };
-    let (states, library) = ([confirmed, predicted, actual], world.library);
+    let states = [confirmed, predicted, actual];
+    let library = world.library;
     let is_shared = |ability: AbilityId| !library.is_local_only(ability);
     let mut all = Vec::new();
 
@@ -51,7 +52,9 @@ pub(super) fn announce(world: &mut WorldMut<'_>, id: ActorId, confirmed: &Actor,
 
 fn summed<K: Ord>(counts: impl Iterator<Item = (K, u32)>) -> BTreeMap<K, u64> {
     let mut sums = BTreeMap::new();
-    counts.for_each(|(key, count)| *sums.entry(key).or_default() += u64::from(count));
+    for (key, count) in counts {
+        *sums.entry(key).or_default() += u64::from(count);
+    }
     sums
 }
 

@@ -1,11 +1,11 @@
 //! Sees to it that a cue plays once, however often it is predicted, replayed and confirmed, or else is taken back.
 
-use crate::eval::Frame;
-use crate::persist::save::Reader;
-use crate::write::{CueCall, cues};
 use std::collections::BTreeSet;
 
+use crate::eval::Frame;
 use crate::net::update::{Record, SentCue};
+use crate::persist::save::Reader;
+use crate::write::{CueCall, cues};
 use crate::{ActorId, CueId, CuePhase, EffectId, Event, EventKind, Interest, Key, Spec, TagId, World};
 
 /// What tells one cue from another. Time does not, since an input that comes late is run late.
@@ -24,7 +24,9 @@ pub(super) struct Ledger {
 }
 
 fn strike_off(marks: &mut Vec<Mark>, cue: &SentCue) -> bool {
-    marks.iter().position(|own| *own == mark(cue)).map(|place| marks.remove(place)).is_some()
+    let Some(index) = marks.iter().position(|own| *own == mark(cue)) else { return false };
+    marks.remove(index);
+    true
 }
 
 impl Ledger {
@@ -68,14 +70,16 @@ impl Ledger {
         let mut doubtful = std::mem::take(&mut self.unconfirmed);
         for (_, cue) in SentCue::among(replayed, world.library()) {
             self.unconfirmed.push(mark(&cue));
-            new.extend((!strike_off(&mut doubtful, &cue)).then(|| Record::Cue(Box::new(cue))));
+            if !strike_off(&mut doubtful, &cue) {
+                new.push(Record::Cue(Box::new(cue)));
+            }
         }
         for (actor, tag, phase, _) in doubtful {
             world.emit(Interest::CUES, actor, EventKind::CueTakenBack { tag, phase });
         }
         for record in new {
             match record {
-                Record::Cue(cue) => _ = self.play(world, &cue, true),
+                Record::Cue(cue) => self.play(world, &cue, true),
                 Record::CueDestroyed(actor, cue) => self.destroy(world, actor, cue),
                 _ => {}
             }
@@ -83,24 +87,23 @@ impl Ledger {
     }
 
     /// Without `is_sent`, there is no `Cue` event, since nothing has just happened.
-    fn play(&mut self, world: &mut World, sent: &SentCue, is_sent: bool) -> Option<()> {
+    fn play(&mut self, world: &mut World, sent: &SentCue, is_sent: bool) {
         let library = world.library().clone();
         let context = Reader::new(&library, library.dictionary()).context(&sent.context);
         let spec = Spec::blank(EffectId::NONE, sent.source).with_level(sent.level).with_context(context);
         let frame = Frame { stacks: sent.stacks, ..Frame::new(sent.source, sent.actor) };
-        let call =
-            CueCall::new(sent.tag.resolve(&library).ok()?, &spec, &frame).with_magnitude(sent.magnitude);
+        let Ok(tag) = sent.tag.resolve(&library) else { return };
+        let call = CueCall::new(tag, &spec, &frame).with_magnitude(sent.magnitude);
         let cause = is_sent.then(|| world.write(|world| cues::announce(world, &call, sent.phase)));
         // A loop needs its actor, and is shown when that comes.
         let is_there = world.contains(sent.actor);
         let can_play = |cue: CueId| is_there || library.cue(cue).is_ok_and(|cue| !cue.is_looping());
         for (cue, magnitude) in sent.played.iter().copied().filter(|(cue, _)| can_play(*cue)) {
             let call = call.with_magnitude(magnitude.unwrap_or(sent.magnitude));
-            let definition = library.cue_def(cue)?;
+            let Some(definition) = library.cue_def(cue) else { return };
             world.write(|world| cues::play(world, definition, &call, sent.phase, cause));
             self.note_loop(world, sent.actor, cue, sent.phase);
         }
-        Some(())
     }
 
     fn destroy(&mut self, world: &mut World, actor: ActorId, cue: CueId) {
@@ -111,38 +114,34 @@ impl Ledger {
 
     /// Brings the game's looping cues in line with an actor's state. `has_new_avatar` is `None` if it is leaving.
     pub fn show_loops(&mut self, world: &mut World, actor: ActorId, has_new_avatar: Option<bool>) {
-        let state = world.actors.get(actor).filter(|_| has_new_avatar.is_some());
+        let state = if has_new_avatar.is_some() { world.actors.get(actor) } else { None };
         let loops = state.map(|state| state.cues.loops.clone()).unwrap_or_default();
         let told: Vec<CueId> =
             self.looping.range((actor, CueId(0))..=(actor, CueId(u32::MAX))).map(|own| own.1).collect();
-        told.iter()
-            .filter(|cue| loops.iter().all(|own| own.cue != **cue))
-            .for_each(|cue| self.destroy(world, actor, *cue));
+        for cue in &told {
+            if loops.iter().all(|own| own.cue != *cue) {
+                self.destroy(world, actor, *cue);
+            }
+        }
         for looping in loops.iter().filter(|own| own.ends.is_none()) {
             let is_told = told.contains(&looping.cue) && has_new_avatar == Some(false);
             let Some(cue) = world.library().cue_def(looping.cue).filter(|cue| !is_told && !cue.written.local)
             else {
                 continue;
             };
-            let (tag, phase, context, played) =
-                (cue.tag, CuePhase::WhileActive, Default::default(), vec![(looping.cue, None)]);
-            let (source, level, stacks, magnitude) = (actor, 1.0, 1, 0.0);
-            self.play(
-                world,
-                &SentCue {
-                    actor,
-                    tag,
-                    phase,
-                    source,
-                    level,
-                    stacks,
-                    magnitude,
-                    context,
-                    played,
-                    is_local: false,
-                },
-                false,
-            );
+            let sent = SentCue {
+                actor,
+                tag: cue.tag,
+                phase: CuePhase::WhileActive,
+                source: actor,
+                level: 1.0,
+                stacks: 1,
+                magnitude: 0.0,
+                context: Default::default(),
+                played: vec![(looping.cue, None)],
+                is_local: false,
+            };
+            self.play(world, &sent, false);
         }
     }
 }

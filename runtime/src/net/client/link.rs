@@ -52,7 +52,9 @@ impl Link {
             return None;
         }
         let pieces = self.partial.entry(sequence).or_insert_with(|| vec![None; count]);
-        pieces.get_mut(index).into_iter().zip([piece]).for_each(|(place, piece)| *place = Some(piece));
+        if let Some(slot) = pieces.get_mut(index) {
+            *slot = Some(piece);
+        }
         if pieces.contains(&None) {
             if self.partial.len() > MAX_PARTIAL {
                 self.partial.pop_first();
@@ -68,7 +70,9 @@ impl Link {
         }
         let passed = u32::try_from(sequence - self.ack).unwrap_or(u32::MAX);
         let bits = (u64::from(self.earlier) << 1 | u64::from(self.is_answered())).unbounded_shl(passed - 1);
-        (self.ack, self.earlier, self.is_eager) = (sequence, bits as u32, true);
+        self.ack = sequence;
+        self.earlier = bits as u32;
+        self.is_eager = true;
         self.partial.retain(|other, _| *other > sequence);
         Some(update)
     }
@@ -88,16 +92,20 @@ impl Link {
         if !self.is_answered() {
             return Some(hello().sealed(self.session));
         }
-        let (unsent, mut size) = (queue.inputs.iter().skip((known - queue.answered) as usize), 0);
+        let unsent = queue.inputs.iter().skip((known - queue.answered) as usize);
+        let mut size = 0;
         let fitting = unsent.take_while(|input| {
             size += input.encoded().len();
             size <= ROOM
         });
-        let (clock, ack, earlier, inputs) = (now.get(), self.ack, self.earlier, fitting.cloned().collect());
-        let is_stuck = self.is_stuck;
-        Some(
-            Packet::Inputs { clock, ack, earlier, is_stuck, first_key: known + 1, inputs }
-                .sealed(self.session),
-        )
+        let packet = Packet::Inputs {
+            clock: now.get(),
+            ack: self.ack,
+            earlier: self.earlier,
+            is_stuck: self.is_stuck,
+            first_key: known + 1,
+            inputs: fitting.cloned().collect(),
+        };
+        Some(packet.sealed(self.session))
     }
 }

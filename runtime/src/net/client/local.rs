@@ -10,20 +10,18 @@ use crate::{AbilityHandle, ActorId, Payload};
 pub(super) fn carry_over(world: &mut WorldMut<'_>, id: ActorId, old: &Actor) {
     let library = world.library;
     let is_local = |ability| library.is_local_only(ability);
-    let Some(new) = world
-        .view
-        .actor_mut(id)
-        .filter(|_| old.abilities.grants.iter().any(|own| is_local(own.slot.ability)))
-    else {
+    let Some(new) = world.view.actor_mut(id) else { return };
+    if !old.abilities.grants.iter().any(|own| is_local(own.slot.ability)) {
         return;
-    };
+    }
     let mut granted = Vec::new();
     for serial in new.abilities.grants.serials(|grant| is_local(grant.slot.ability)) {
         let Some((grant, was)) = new.abilities.grants.get_mut(serial).zip(old.abilities.grants.get(serial))
         else {
             continue;
         };
-        (grant.pressed_at, grant.tripped) = (was.pressed_at, was.tripped.clone());
+        grant.pressed_at = was.pressed_at;
+        grant.tripped = was.tripped.clone();
     }
     for instance in old.abilities.instances.iter().filter(|instance| is_local(instance.slot.ability)) {
         // One that the server runs comes with its state. A second copy would double its tasks with every update.
@@ -31,18 +29,16 @@ pub(super) fn carry_over(world: &mut WorldMut<'_>, id: ActorId, old: &Actor) {
             continue;
         }
         let mut instance = instance.clone();
-        instance.scoped_grants.retain(|(loan, _)| !matches!(loan, ScopedGrant::Stacks(_)));
-        for (loan, count) in &instance.scoped_grants {
-            if let ScopedGrant::Tag(_, tag) = *loan {
+        instance.scoped_grants.retain(|(scoped, _)| !matches!(scoped, ScopedGrant::Stacks(_)));
+        for (scoped, count) in &instance.scoped_grants {
+            if let ScopedGrant::Tag(_, tag) = *scoped {
                 new.tags.change(tag, TagChange::AddLoose(*count));
             }
         }
         granted.extend_from_slice(&instance.grants);
-        old.abilities
-            .tasks
-            .iter()
-            .filter(|task| task.instance == instance.serial)
-            .for_each(|task| new.abilities.tasks.push(task.clone()));
+        for task in old.abilities.tasks.iter().filter(|task| task.instance == instance.serial) {
+            new.abilities.tasks.push(task.clone());
+        }
         let holder = Holder::Ability(AbilityHandle { actor: id, serial: instance.serial });
         new.cues.holds.extend(old.cues.holds.iter().filter(|hold| hold.holder == holder).cloned());
         new.abilities.instances.push(instance);
@@ -85,19 +81,17 @@ pub(super) fn follow_news(engine: &mut Engine<'_>, id: ActorId, [old, was_confir
             // The server has seen these triggers go off, but could not start it.
             grant
                 .tripped
-                .retain(|place| !matches!(triggers.get(*place as usize), Some(TriggerDef::TagPresent(_))));
-            wake_ups.extend(
-                triggers
-                    .contains(&TriggerDef::Granted)
-                    .then(|| WakeUp::Start(grant.slot, Payload::default())),
-            );
+                .retain(|index| !matches!(triggers.get(*index as usize), Some(TriggerDef::TagPresent(_))));
+            if triggers.contains(&TriggerDef::Granted) {
+                wake_ups.push(WakeUp::Start(grant.slot, Payload::default()));
+            }
         } else {
             let was_held = |tag| was_confirmed.is_some_and(|state| state.tags.within(tag, library) > 0);
-            for (place, _) in
+            for (index, _) in
                 (0..).zip(triggers).filter(|(_, trigger)| trigger.held_tag().is_some_and(was_held))
             {
-                grant.tripped.retain(|other| *other != place);
-                grant.tripped.push(place);
+                grant.tripped.retain(|other| *other != index);
+                grant.tripped.push(index);
             }
         }
         wake_ups.push(WakeUp::TagTriggers(serial));

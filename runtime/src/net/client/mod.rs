@@ -60,10 +60,11 @@ impl Client {
 
     /// Whether it is in the game.
     pub fn status(&self) -> Status {
-        self.refusal.map_or(
-            if self.link.is_answered() { Status::Connected } else { Status::Connecting },
-            Status::Refused,
-        )
+        match self.refusal {
+            Some(mismatch) => Status::Refused(mismatch),
+            None if self.link.is_answered() => Status::Connected,
+            None => Status::Connecting,
+        }
     }
 
     /// What the player sees: its own actors as predicted, and the others as last heard of. It is only to be read.
@@ -98,7 +99,10 @@ impl Client {
 
     /// Takes in a packet from the server.
     pub fn receive(&mut self, packet: &[u8], host: &mut dyn Host) {
-        match Packet::open(packet, Some(self.link.session)).filter(|_| self.refusal.is_none()) {
+        if self.refusal.is_some() {
+            return;
+        }
+        match Packet::open(packet, Some(self.link.session)) {
             Some(Packet::Refusal(mismatch)) if !self.link.is_answered() => self.refusal = Some(mismatch),
             Some(Packet::Goodbye) => self.start_again(host),
             Some(Packet::Fragment { sequence, index, count, piece }) => {
@@ -106,7 +110,7 @@ impl Client {
                 let was_answered = self.link.is_answered();
                 let Some(update) = self.link.take(sequence, (index, count), piece) else { return };
                 // The server may take it for an earlier client that had the same session number.
-                if !(was_answered || update.is_first) || self.reconcile(update, host).is_none() {
+                if !(was_answered || update.is_first) || self.reconcile(update, host).is_err() {
                     self.start_again(host);
                 }
             }
@@ -172,14 +176,19 @@ impl Client {
 
     /// The next packet for the server. Send it unreliably.
     pub fn poll_transmit(&mut self) -> Option<Vec<u8>> {
-        let (session, clock, library) = (self.link.session, self.clock.local, self.world.library());
+        if self.refusal.is_some() {
+            return None;
+        }
+        let session = self.link.session;
+        let clock = self.clock.local;
+        let library = self.world.library();
         let hello = || Packet::Hello {
             session,
             protocol: PROTOCOL,
             library: library.fingerprint(),
             clock: clock.get(),
         };
-        self.refusal.is_none().then(|| self.link.packet(clock, &self.queue, hello))?
+        self.link.packet(clock, &self.queue, hello)
     }
 
     /// After a handshake that took no time, as at the start of a scenario.

@@ -1,25 +1,28 @@
 //! Taking an update in: back to the confirmed state, the unanswered inputs again, and then telling the game only what
 //! is different. The work depends on the client's own actors and on what the update holds, never on the size of the world.
 
-use crate::net::difference;
-use crate::state::Actor;
-use crate::write::attributes;
 use std::collections::BTreeMap;
 
 use super::store::News;
 use super::{Client, Link, corrections, local};
+use crate::net::difference;
 use crate::net::queue::{Guess, Queue};
 use crate::net::records::MAX_RECORDS;
 use crate::net::update::{Delta, Record, Update};
 use crate::net::{PredictionKey, Rejection};
+use crate::state::Actor;
+use crate::write::attributes;
 use crate::{AbilityHandle, ActorId, AttributeId, Event, EventKind, Host, Micros};
 
 /// Each actor that may have changed, as the game last saw it.
 type Before = BTreeMap<ActorId, Option<Actor>>;
 
+/// An update that makes no sense.
+pub(super) struct BadUpdate;
+
 impl Client {
-    /// `None` if the update makes no sense, in which case the world is as it was.
-    pub(super) fn reconcile(&mut self, update: Update, host: &mut dyn Host) -> Option<()> {
+    /// After an error, the world is as it was.
+    pub(super) fn reconcile(&mut self, update: Update, host: &mut dyn Host) -> Result<(), BadUpdate> {
         let Update {
             now,
             is_first: _,
@@ -31,21 +34,27 @@ impl Client {
             records,
             actors,
         } = update;
-        let used = usize::try_from(self.link.records.checked_sub(earlier_records)?).ok()?;
-        let answered = arrived.checked_sub(waiting).filter(|_| arrived <= self.queue.last_key())?;
+        let used = self.link.records.checked_sub(earlier_records).ok_or(BadUpdate)?;
+        let used = usize::try_from(used).map_err(|_| BadUpdate)?;
+        let answered = arrived.checked_sub(waiting).ok_or(BadUpdate)?;
+        if arrived > self.queue.last_key() {
+            return Err(BadUpdate);
+        }
         let library = self.world.library().clone();
         let mut news = Vec::new();
         for (id, delta) in actors {
             if !self.store.has(id, &delta) {
-                news.push(self.store.apply(id, delta, &library, now)?);
+                news.push(self.store.apply(id, delta, &library, now).ok_or(BadUpdate)?);
             }
         }
         if records.len() > MAX_RECORDS {
-            return None;
+            return Err(BadUpdate);
         }
-        let unpacked = records.get(used..)?.iter().map(|packed| self.link.cue_history.unpack(packed));
-        let records: Vec<Record> = unpacked.collect::<Option<_>>()?;
-        (self.link.arrived, self.link.records) = (arrived, self.link.records + records.len() as u64);
+        let unpacked =
+            records.get(used..).ok_or(BadUpdate)?.iter().map(|packed| self.link.cue_history.unpack(packed));
+        let records: Vec<Record> = unpacked.collect::<Option<_>>().ok_or(BadUpdate)?;
+        self.link.arrived = arrived;
+        self.link.records += records.len() as u64;
 
         let rejections = records.iter().filter_map(|record| match record {
             Record::Rejected(key, reason) => Some((*key, *reason)),
@@ -61,25 +70,28 @@ impl Client {
         };
         self.queue.rewind(lateness);
         self.take_in(news, &records, (now, present), host);
-        Some(())
+        Ok(())
     }
 
     /// Gives the server up. All that it had sent goes, and comes afresh with the next session.
     pub(super) fn start_again(&mut self, host: &mut dyn Host) {
         self.answer(self.queue.last_key(), |_| Some(Rejection::Disconnected));
-        let (library, now) = (self.world.library().clone(), self.world.now());
+        let library = self.world.library().clone();
+        let now = self.world.now();
         let all: std::collections::BTreeSet<ActorId> =
             self.store.actors().chain(self.world.actors()).collect();
         let news =
             all.into_iter().filter_map(|id| self.store.apply(id, Delta::Gone, &library, now)).collect();
         self.take_in(news, &[], (now, now), host);
-        (self.link, self.queue) =
-            (Link::new(self.link.session.wrapping_add(1), self.clock.local), Queue::default());
+        self.link = Link::new(self.link.session.wrapping_add(1), self.clock.local);
+        self.queue = Queue::default();
         self.clock.forget();
     }
 
     fn answer(&mut self, last: u64, rejection: impl Fn(u64) -> Option<Rejection>) {
-        while let Some(stamped) = (self.queue.answered < last).then(|| self.queue.answer()).flatten() {
+        while self.queue.answered < last
+            && let Some(stamped) = self.queue.answer()
+        {
             let key = PredictionKey(self.queue.answered);
             let ability = match stamped.guess {
                 Guess::Predicted(ability) | Guess::Open(ability) => Some(ability),
@@ -180,12 +192,10 @@ impl Client {
     fn notify_anyway(&mut self, before: &Before, renewed: Vec<(ActorId, AttributeId)>) {
         for (id, attribute) in renewed {
             let value = |actor: &Actor| actor.attributes.get(attribute).map(|slot| slot.value);
-            let (old, new) = (
-                before.get(&id).and_then(Option::as_ref).and_then(value),
-                self.world.actors.get(id).and_then(value),
-            );
-            if let Some((old, new)) =
-                old.zip(new).filter(|(old, new)| (old.base, old.current) == (new.base, new.current))
+            if let Some(old) = before.get(&id).and_then(Option::as_ref).and_then(value)
+                && let Some(new) = self.world.actors.get(id).and_then(value)
+                && old.base == new.base
+                && old.current == new.current
                 && self.world.library().attribute(attribute).always_notifies
             {
                 self.world.write(|world| {
@@ -202,8 +212,9 @@ impl Client {
         };
         before.entry(old_id).or_insert(Some(old));
         if old_id != id {
-            // Its place has been used again before word came that it is gone.
-            let (library, now) = (self.world.library().clone(), self.world.now());
+            // Its slot has been used again before word came that it is gone.
+            let library = self.world.library().clone();
+            let now = self.world.now();
             self.store.apply(old_id, Delta::Gone, &library, now);
             self.store.confirmed.remove(&old_id);
             before.entry(id).or_insert(None);

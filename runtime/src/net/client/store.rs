@@ -1,14 +1,14 @@
 //! What the server has confirmed of each actor.
 
-use crate::state::Actor;
 use std::collections::BTreeMap;
 
 use crate::net::state::{Access, Fields, Key, Section, assemble};
 use crate::net::update::Delta;
+use crate::state::Actor;
 use crate::{ActorId, AttributeId, Library, Micros};
 
-/// A world's arena is as long as its highest place, so a server must not be able to name just any.
-const MAX_PLACES: u32 = 1 << 18;
+/// A world's arena is as long as its highest slot, so a server must not be able to name just any.
+const MAX_SLOTS: u32 = 1 << 18;
 /// Of all actors together. An honest actor is a kilobyte or two.
 const MAX_BYTES: usize = 256 << 20;
 /// What a field takes besides its bytes.
@@ -72,12 +72,17 @@ impl Store {
         let mut attributes = Vec::new();
         for (key @ Key(section, number), bytes) in changes {
             let is_new = old.as_ref().is_some_and(|(_, old)| old.get(&key) != Some(&bytes));
-            attributes
-                .extend((section == Section::Attribute && is_new).then_some(AttributeId(number as u32)));
-            _ = if bytes.is_empty() { fields.remove(&key) } else { fields.insert(key, bytes) };
+            if section == Section::Attribute && is_new {
+                attributes.push(AttributeId(number as u32));
+            }
+            if bytes.is_empty() {
+                fields.remove(&key);
+            } else {
+                fields.insert(key, bytes);
+            }
         }
-        let is_sound = id.serial > 0 && id.slot < MAX_PLACES && self.bytes < MAX_BYTES;
-        let state = is_sound.then(|| assemble(id, &fields, access, library, now)).flatten();
+        let is_sound = id.serial > 0 && id.slot < MAX_SLOTS && self.bytes < MAX_BYTES;
+        let state = if is_sound { assemble(id, &fields, access, library, now) } else { None };
         self.bytes += size(&fields);
         self.actors.insert(id, (access, fields));
         Some(News { id, state: Some((state?, access)), attributes })

@@ -12,8 +12,11 @@ pub(super) fn accept(session: &mut Session, first_key: u64, inputs: Vec<Stamped>
     let Some(known) = (session.queue.last_key() + 1).checked_sub(first_key) else { return };
     let room = MAX_WAITING - session.queue.inputs.len();
     for mut input in inputs.into_iter().skip(known.try_into().unwrap_or(usize::MAX)).take(room) {
-        (input.at, input.is_too_fast) = (input.at.min(now + MAX_LEAD), session.allowance < 1.0);
-        session.allowance -= f64::from(!input.is_too_fast);
+        input.at = input.at.min(now + MAX_LEAD);
+        input.is_too_fast = session.allowance < 1.0;
+        if !input.is_too_fast {
+            session.allowance -= 1.0;
+        }
         session.queue.inputs.push_back(input);
     }
 }
@@ -53,7 +56,8 @@ impl Server {
         require(!is_too_fast, Rejection::TooFast)?;
         require(self.sharing.owner(actor) == Some(client) && world.contains(actor), Rejection::NotOwner)?;
         input.check(world, actor)?;
-        let (aim, ability) = (input.aim(), input.effect(world, actor));
+        let aim = input.aim();
+        let ability = input.effect(world, actor);
         // One that was never there is refused as a hidden one is, so that the answer gives neither away.
         let is_known = |target: &ActorId| {
             world.actors.last_known(*target).is_some() && self.sharing.is_relevant(client, *target)

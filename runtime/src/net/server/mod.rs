@@ -162,7 +162,8 @@ impl Server {
 
     /// Takes in a packet. The transport vouches for who sent it; anything else in it is checked.
     pub fn receive(&mut self, world: &View, client: ClientId, packet: &[u8]) {
-        let (now, current) = (world.now(), self.sessions.get(&client).map(|session| session.number));
+        let now = world.now();
+        let current = self.sessions.get(&client).map(|session| session.number);
         match Packet::open(packet, current) {
             Some(Packet::Hello { session, .. }) if self.ended.contains(&(client, session)) => {
                 self.send(client, Packet::Goodbye.sealed(session))

@@ -23,12 +23,10 @@ impl Server {
             return false;
         }
         if self.version > 0 {
-            self.sessions
-                .keys()
-                .copied()
-                .collect::<Vec<_>>()
-                .into_iter()
-                .for_each(|client| self.disconnect(client));
+            let clients: Vec<ClientId> = self.sessions.keys().copied().collect();
+            for client in clients {
+                self.disconnect(client);
+            }
         }
         self.sharing.changed.extend(std::mem::take(&mut self.replicas).into_keys().chain(world.actors()));
         self.next_update = world.now();
@@ -37,15 +35,19 @@ impl Server {
 
     pub(super) fn publish(&mut self, world: &mut World) {
         self.version += 1;
-        let (mut touched, events): (BTreeSet<ActorId>, _) =
-            (world.take_touched().into_iter().collect(), world.take_net_events());
+        let mut touched: BTreeSet<ActorId> = world.take_touched().into_iter().collect();
+        let events = world.take_net_events();
         touched.extend(&self.sharing.changed);
         self.sharing.follow_holders(&touched, world);
         self.sharing.sweep(world);
         self.distribute(&events, world.library());
         let mut changed = std::mem::take(&mut self.sharing.changed);
         touched.extend(&changed);
-        changed.extend(touched.into_iter().filter(|actor| self.refresh(*actor, world)));
+        for actor in touched {
+            if self.refresh(actor, world) {
+                changed.insert(actor);
+            }
+        }
 
         let source =
             Source { world, sharing: &self.sharing, replicas: &self.replicas, version: self.version };
@@ -56,11 +58,16 @@ impl Server {
                 session.pending.extend(self.replicas.keys());
             }
             let is_heard = world.now() < session.heard_at + TIMEOUT;
-            outcomes.push((*client, is_heard.then(|| session.update(*client, &source).ok()).flatten()));
+            let packets = if is_heard { session.update(*client, &source).ok() } else { None };
+            outcomes.push((*client, packets));
         }
         for (client, packets) in outcomes {
             match packets {
-                Some(packets) => packets.into_iter().for_each(|packet| self.send(client, packet)),
+                Some(packets) => {
+                    for packet in packets {
+                        self.send(client, packet);
+                    }
+                }
                 None => self.disconnect(client),
             }
         }
@@ -99,9 +106,12 @@ impl Server {
                 }
                 _ => continue,
             };
-            let hears = |client: ClientId| match is_for_owner {
-                true => self.sharing.owner(event.actor) == Some(client),
-                false => self.sharing.is_relevant(client, event.actor),
+            let hears = |client: ClientId| {
+                if is_for_owner {
+                    self.sharing.owner(event.actor) == Some(client)
+                } else {
+                    self.sharing.is_relevant(client, event.actor)
+                }
             };
             let hearers =
                 self.sessions.iter_mut().filter(|(client, session)| !session.is_new() && hears(**client));

@@ -24,7 +24,9 @@ impl Replica {
         self.fields.retain(|key, (changed, bytes)| {
             let new = fields.remove(key).unwrap_or_default();
             if new != *bytes {
-                (*changed, *bytes, has_changed) = (version, new, true);
+                *changed = version;
+                *bytes = new;
+                has_changed = true;
             }
             let is_forgotten = bytes.is_empty() && *changed + REMEMBERED_FOR < version;
             if is_forgotten {

@@ -95,8 +95,15 @@ pub(super) struct Session {
     /// Whether the last update was chained.
     is_chained: bool,
     losses: Losses,
-    /// The client's latest clock, the widest gap to the world's time, and whether that has been sent.
-    clock: (u64, i64, bool),
+    clock: ClientClock,
+}
+
+#[derive(Clone, Copy, Default)]
+struct ClientClock {
+    latest: u64,
+    /// The widest gap to the world's time.
+    gap: i64,
+    is_gap_sent: bool,
 }
 
 /// The client cannot be kept up to date.
@@ -104,7 +111,13 @@ pub(super) struct Overwhelmed;
 
 impl Session {
     pub fn new(number: u64, allowance: f64, now: Micros) -> Self {
-        Self { number, allowance, heard_at: now, clock: (0, 0, true), ..Self::default() }
+        Self {
+            number,
+            allowance,
+            heard_at: now,
+            clock: ClientClock { latest: 0, gap: 0, is_gap_sent: true },
+            ..Self::default()
+        }
     }
 
     pub fn is_new(&self) -> bool {
@@ -117,10 +130,10 @@ impl Session {
 
     /// A packet that was overtaken says nothing of how long packets take now.
     pub fn read_clock(&mut self, clock: u64, now: Micros) {
-        let (latest, widest, is_sent) = self.clock;
-        if clock > latest || self.is_new() {
+        if clock > self.clock.latest || self.is_new() {
             let gap = (now.get() as i64).saturating_sub_unsigned(clock);
-            self.clock = (clock, if is_sent { gap } else { widest.max(gap) }, false);
+            let gap = if self.clock.is_gap_sent { gap } else { self.clock.gap.max(gap) };
+            self.clock = ClientClock { latest: clock, gap, is_gap_sent: false };
         }
     }
 
@@ -152,7 +165,8 @@ impl Session {
         if has_arrived {
             self.has_acked = true;
             self.records.drain(..(update.records - self.acked_records) as usize);
-            (self.acked_records, self.acked_keys) = (update.records, update.keys);
+            self.acked_records = update.records;
+            self.acked_keys = update.keys;
         }
     }
 
@@ -191,17 +205,19 @@ impl Session {
             records: self.acked_records + self.records.len() as u64,
             keys,
         });
-        if self.in_flight.len() > MAX_IN_FLIGHT {
-            self.in_flight.pop_front().into_iter().for_each(|oldest| self.settle(oldest, false));
+        if self.in_flight.len() > MAX_IN_FLIGHT
+            && let Some(oldest) = self.in_flight.pop_front()
+        {
+            self.settle(oldest, false);
         }
-        self.clock.2 = true;
+        self.clock.is_gap_sent = true;
         self.is_chained = is_chained;
         self.sent_at = now;
         let update = Update {
             now,
             is_first: !self.has_acked,
             is_chained,
-            clock_gap: self.clock.1,
+            clock_gap: self.clock.gap,
             keys,
             lateness: self.queue.lateness,
             earlier_records,

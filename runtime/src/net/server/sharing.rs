@@ -95,7 +95,11 @@ impl Sharing {
         let mut waiting: Vec<ActorId> = self.changed.iter().copied().collect();
         while let Some(holder) = waiting.pop() {
             let items = self.items.get(&holder).into_iter().flatten();
-            waiting.extend(items.filter(|item| self.changed.insert(**item)));
+            for item in items {
+                if self.changed.insert(*item) {
+                    waiting.push(*item);
+                }
+            }
         }
     }
 
@@ -108,7 +112,9 @@ impl Sharing {
 
     /// For a despawned actor. Its rule stays while it can be aimed at, or an aim would tell that a hidden one has gone.
     pub fn forget(&mut self, actor: ActorId) {
-        self.departed.extend(self.rules.contains_key(&actor).then_some(actor));
+        if self.rules.contains_key(&actor) {
+            self.departed.insert(actor);
+        }
         self.given.remove(&actor);
         self.owners.remove(&actor);
     }
@@ -122,7 +128,8 @@ impl Sharing {
         if let Some(is_relevant) = self.own_relevance(client, actor) {
             return is_relevant;
         }
-        let (mut waiting, mut reached) = (vec![actor], BTreeSet::new());
+        let mut waiting = vec![actor];
+        let mut reached = BTreeSet::new();
         let mut has_hidden_holder = false;
         while let Some(item) = waiting.pop() {
             for holder in self.holders.get(&item).into_iter().flatten().filter(|own| reached.insert(**own)) {

@@ -1,13 +1,13 @@
 //! Fields to an actor. Nothing in them is trusted.
 
-use crate::persist::save::Reader;
-use crate::persist::save::ability_format::SavedAbilities;
-use crate::persist::save::format::{SavedActor, SavedEffect, SavedSpec};
-use crate::state::{Actor, Limits, TagCounts, Value};
 use gasworks_schemas::assets::NameKind;
 
 use super::{Access, Fields, Key, Section, montage};
 use crate::net::wire::Wire;
+use crate::persist::save::Reader;
+use crate::persist::save::ability_format::SavedAbilities;
+use crate::persist::save::format::{SavedActor, SavedEffect, SavedSpec};
+use crate::state::{Actor, Limits, TagCounts, Value};
 use crate::{ActorId, AttributeId, Library, Micros, NetRole, TagId, TemplateId};
 
 /// Far above any honest count of a tag, and far enough below the largest number for counting on.
@@ -40,7 +40,7 @@ impl Parts<'_> {
             self.optional(Section::EffectState, serial)??;
         let ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks)) =
             self.one(Section::EffectInside, serial)?;
-        let rhythm = self.optional(Section::PeriodTimer, serial)?;
+        let period_timer = self.optional(Section::PeriodTimer, serial)?;
         spec.vars = vars;
         if let Some(secrets) = self.optional(Section::EffectSecrets, serial)? {
             (spec, rank) = secrets;
@@ -57,7 +57,7 @@ impl Parts<'_> {
             on,
             duration,
             ends,
-            rhythm,
+            rhythm: period_timer,
             samples,
             rank,
             resting,
@@ -139,15 +139,21 @@ pub(in crate::net) fn assemble(
     }
 
     for (id, (current, base)) in parts.all::<(f64, Option<f64>)>(Section::Attribute)? {
-        let (attribute, base) = (AttributeId(index(NameKind::Attribute, id)?), base.unwrap_or(current));
-        (base.is_finite() && current.is_finite())
-            .then(|| actor.attributes.insert(attribute, base, library))?;
+        let attribute = AttributeId(index(NameKind::Attribute, id)?);
+        let base = base.unwrap_or(current);
+        if !base.is_finite() || !current.is_finite() {
+            return None;
+        }
+        actor.attributes.insert(attribute, base, library);
         actor.attributes.change(attribute, |value| *value = Value { base, current, limits: Limits::NONE });
         actor.attributes.set_modified(attribute, actor.effects.modify(attribute, library));
     }
     for (id, [min, max, floor]) in parts.all::<[f64; 3]>(Section::Bounds)? {
         let is_sound = floor <= min && min < f64::INFINITY && max > f64::NEG_INFINITY;
-        let attribute = AttributeId(index(NameKind::Attribute, id).filter(|_| is_sound)?);
+        if !is_sound {
+            return None;
+        }
+        let attribute = AttributeId(index(NameKind::Attribute, id)?);
         actor.attributes.change(attribute, |value| value.limits = Limits { min, max, floor });
     }
     actor.tags = TagCounts::default();

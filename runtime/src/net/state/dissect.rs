@@ -1,15 +1,15 @@
-//! An actor to its fields. Rng are never among them.
+//! An actor to its fields. Its RNG is never among them.
 
-use crate::persist::save::Writer;
-use crate::persist::save::format::SavedEffect;
-use crate::state::{Abilities, ActiveEffect, Actor, Limits};
-use crate::{ActorId, Library};
 use gasworks_schemas::formula::{Read, Who};
 
 use super::{Fields, Key, Section, montage};
 use crate::library::secrets::Viewer;
 use crate::net::redact;
 use crate::net::wire::Wire;
+use crate::persist::save::Writer;
+use crate::persist::save::format::SavedEffect;
+use crate::state::{Abilities, ActiveEffect, Actor, Limits};
+use crate::{ActorId, Library};
 
 /// The two flags say how much of it anyone could be sent. `is_owned_too` says whether another actor has the same owner.
 pub(in crate::net) fn dissect(
@@ -18,11 +18,14 @@ pub(in crate::net) fn dissect(
     (has_owner, has_effects): (bool, bool),
     is_owned_too: impl Fn(ActorId) -> bool,
 ) -> Fields {
-    let (mut fields, mut writer) = (Fields::new(), Writer::for_wire(library));
+    let mut fields = Fields::new();
+    let mut writer = Writer::for_wire(library);
     let mut put = |section: Section, id: u64, bytes: Vec<u8>| _ = fields.insert(Key(section, id), bytes);
     put(Section::Head, 0, (actor.template.map(|template| template.0), actor.abilities.avatar).encoded());
     for slot in actor.attributes.iter() {
-        let (id, value, Limits { min, max, floor }) = (u64::from(slot.id.0), slot.value, slot.value.limits);
+        let id = u64::from(slot.id.0);
+        let value = slot.value;
+        let Limits { min, max, floor } = slot.value.limits;
         if !library.attribute(slot.id).meta {
             put(
                 Section::Attribute,
@@ -34,63 +37,12 @@ pub(in crate::net) fn dissect(
             put(Section::Bounds, id, [min, max, floor].encoded());
         }
     }
-    actor.tags.parts().for_each(|(tag, counts)| put(Section::Tag, tag.0.into(), counts.encoded()));
-    for active in actor.effects.iter().filter(|_| has_effects) {
-        let owner = Viewer { owns_source: is_owned_too(active.spec.source), owns_target: true };
-        let mut seen_by = |viewer| match library.secrets().is_empty() {
-            true => writer.effect(active),
-            false => writer.effect(&redact::effect(active, library, viewer)),
-        };
-        let public = (!library.secrets().is_empty()).then(|| seen_by(Viewer::OBSERVER));
-        let SavedEffect {
-            effect,
-            serial,
-            stamp,
-            landed_at,
-            joined_at,
-            cause: _,
-            stacks,
-            on,
-            duration,
-            ends,
-            rhythm,
-            samples,
-            rank,
-            resting,
-            speed,
-            spare_stacks,
-            mut spec,
-        } = seen_by(owner);
-        let mut snapshots = std::mem::take(&mut spec.snapshots);
-        let (mut spec, rank) = match public {
-            Some(SavedEffect { spec: mut public, rank: public_rank, .. }) => {
-                public.snapshots.clear();
-                let own = (spec, rank).encoded();
-                let public = (public, public_rank);
-                if has_owner && own != public.encoded() {
-                    put(Section::EffectSecrets, serial, own);
-                }
-                public
-            }
-            None => (spec, rank),
-        };
-        let vars = std::mem::take(&mut spec.vars);
-        put(Section::Effect, serial, (effect, spec).encoded());
-        put(Section::EffectState, serial, ((stacks, on), (duration, ends), vars, rank).encoded());
-        if has_owner {
-            let secrets =
-                private_snapshots(active, library).map(|is_private| is_private && !owner.owns_source);
-            snapshots
-                .iter_mut()
-                .zip(secrets)
-                .filter(|(_, is_secret)| *is_secret)
-                .for_each(|(own, _)| own.1 = f64::NAN);
-            put(
-                Section::EffectInside,
-                serial,
-                ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks)).encoded(),
-            );
-            rhythm.into_iter().for_each(|rhythm| put(Section::PeriodTimer, serial, rhythm.encoded()));
+    for (tag, counts) in actor.tags.parts() {
+        put(Section::Tag, tag.0.into(), counts.encoded());
+    }
+    if has_effects {
+        for active in actor.effects.iter() {
+            put_effect(&mut put, active, library, has_owner, is_owned_too(active.spec.source));
         }
     }
     let mut shared = Actor {
@@ -108,7 +60,9 @@ pub(in crate::net) fn dissect(
     }
     macro_rules! by_serial {
         ($($section:ident: $list:ident),*) => {
-            $(saved.$list.iter().for_each(|item| put(Section::$section, item.serial, item.encoded()));)*
+            $(for item in &saved.$list {
+                put(Section::$section, item.serial, item.encoded());
+            })*
         };
     }
     for playing in actor.abilities.montages.iter() {
@@ -119,7 +73,9 @@ pub(in crate::net) fn dissect(
         }
     }
     by_serial!(Grant: grants, Instance: instances, Task: tasks, Recharge: recharges, Projectile: projectiles);
-    saved.pauses.iter().for_each(|pause| put(Section::Pause, pause.0, pause.encoded()));
+    for pause in &saved.pauses {
+        put(Section::Pause, pause.0, pause.encoded());
+    }
     if has_owner {
         put(
             Section::Sets,
@@ -132,6 +88,73 @@ pub(in crate::net) fn dissect(
         put(Section::Holds, 0, saved.cues.encoded());
     }
     fields
+}
+
+/// `owns_source` says whether the holder's owner also owns the effect's source.
+fn put_effect(
+    put: &mut impl FnMut(Section, u64, Vec<u8>),
+    active: &ActiveEffect,
+    library: &Library,
+    has_owner: bool,
+    owns_source: bool,
+) {
+    let mut writer = Writer::for_wire(library);
+    let has_secrets = !library.secrets().is_empty();
+    let mut seen_by = |viewer| {
+        if has_secrets {
+            writer.effect(&redact::effect(active, library, viewer))
+        } else {
+            writer.effect(active)
+        }
+    };
+    let public = has_secrets.then(|| seen_by(Viewer::OBSERVER));
+    let SavedEffect {
+        effect,
+        serial,
+        stamp,
+        landed_at,
+        joined_at,
+        cause: _,
+        stacks,
+        on,
+        duration,
+        ends,
+        rhythm: period_timer,
+        samples,
+        mut rank,
+        resting,
+        speed,
+        spare_stacks,
+        mut spec,
+    } = seen_by(Viewer { owns_source, owns_target: true });
+    let mut snapshots = std::mem::take(&mut spec.snapshots);
+
+    if let Some(mut public) = public {
+        public.spec.snapshots.clear();
+        let own = (spec, rank).encoded();
+        let public = (public.spec, public.rank);
+        if has_owner && own != public.encoded() {
+            put(Section::EffectSecrets, serial, own);
+        }
+        (spec, rank) = public;
+    }
+    let vars = std::mem::take(&mut spec.vars);
+    put(Section::Effect, serial, (effect, spec).encoded());
+    put(Section::EffectState, serial, ((stacks, on), (duration, ends), vars, rank).encoded());
+    if !has_owner {
+        return;
+    }
+
+    for ((_, value), is_private) in snapshots.iter_mut().zip(private_snapshots(active, library)) {
+        if is_private && !owns_source {
+            *value = f64::NAN;
+        }
+    }
+    let inside = ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks));
+    put(Section::EffectInside, serial, inside.encoded());
+    if let Some(timer) = period_timer {
+        put(Section::PeriodTimer, serial, timer.encoded());
+    }
 }
 
 /// For each snapshot, whether it tells of the source's effects or abilities, which not everyone is sent.

@@ -5,13 +5,13 @@ mod dissect;
 mod montage;
 mod saved;
 
-use crate::{AttributeId, Library};
 use std::collections::BTreeMap;
+
+use super::wire::{Wire, wire_enum, wire_struct};
+use crate::{AttributeId, Library};
 
 pub(super) use assemble::assemble;
 pub(super) use dissect::dissect;
-
-use super::wire::{Wire, wire_enum, wire_struct};
 
 pub(super) type Fields = BTreeMap<Key, Vec<u8>>;
 
@@ -59,7 +59,7 @@ pub(super) struct Access {
 }
 
 impl Access {
-    /// Without its effects, an owner cannot work out what becomes of its actor.
+    /// Without its effects, an owner cannot predict what becomes of its actor.
     pub fn simulates(self) -> bool {
         self.is_owner && self.sees_effects
     }

@@ -1,14 +1,14 @@
 //! The types of a saved world on the wire, so that what a client is sent meets the same checks as a save. A cause is
 //! the number of one of the server's events, which means nothing elsewhere.
 
+use gasworks_schemas::assets::Revocation;
+
+use crate::net::wire::{Wire, wire_enum, wire_struct};
 use crate::persist::save::ability_format::{
     SavedGrant, SavedHold, SavedHolder, SavedInstance, SavedLoan, SavedPress, SavedProjectile, SavedRecharge,
     SavedTask, SavedValue, SavedWait,
 };
 use crate::persist::save::format::{Name, SavedContext, SavedSpec};
-use gasworks_schemas::assets::Revocation;
-
-use crate::net::wire::{Wire, wire_enum, wire_struct};
 
 wire_struct! {
     SavedSpec { source, level, asked, response, callers, snapshots, tags, grants, context, vars }
@@ -45,12 +45,14 @@ impl Wire for SavedContext {
             ability.map(|part| part.encoded()),
         ];
         out.push(parts.iter().rev().fold(0, |bits, part| bits << 1 | u8::from(part.is_some())));
-        parts.into_iter().flatten().for_each(|part| out.extend(part));
+        for part in parts.into_iter().flatten() {
+            out.extend(part);
+        }
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
-        fn part<T: Wire>(bits: u8, place: u8, bytes: &mut &[u8]) -> Option<Option<T>> {
-            if bits >> place & 1 == 1 { T::take(bytes).map(Some) } else { Some(None) }
+        fn part<T: Wire>(bits: u8, index: u8, bytes: &mut &[u8]) -> Option<Option<T>> {
+            if bits >> index & 1 == 1 { T::take(bytes).map(Some) } else { Some(None) }
         }
         let bits = u8::take(bytes)?;
         Some(Self {

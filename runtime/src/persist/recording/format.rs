@@ -3,11 +3,12 @@
 //!
 //! A `Name` is an index into its chunk's `names`, an actor is its id's bits, and a handle is its serial on the actor.
 
+use gasworks_schemas::assets::CooldownChange;
+use serde::{Deserialize, Serialize};
+
 use crate::base::Envelope;
 use crate::persist::save::ability_format::{SavedTargets, SavedValue};
 use crate::persist::save::format::{Name, SavedActor, SavedContext, SavedSpec, SavedWorld};
-use gasworks_schemas::assets::CooldownChange;
-use serde::{Deserialize, Serialize};
 
 /// Comes before each frame's length.
 pub(crate) const MARKER: &[u8; 8] = b"GASWRECD";

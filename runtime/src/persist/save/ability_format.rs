@@ -1,10 +1,11 @@
 //! An actor's abilities and cues in a saved world. These types are permanent, as those of `format` are.
 
-use super::format::{HIGHEST_COUNT, Name, SavedContext, SavedSpec, require};
-use crate::Micros;
 use gasworks_schemas::assets::Revocation;
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use serde::{Deserialize, Serialize};
+
+use super::format::{MAX_COUNT, Name, SavedContext, SavedSpec, require};
+use crate::Micros;
 
 /// An ability, and its item.
 pub(crate) type SavedSlot = (Name, Option<u64>);
@@ -203,7 +204,7 @@ impl SavedAbilities {
             ($($list:ident),*) => { $(in_order(self.$list.iter().map(|item| item.serial).collect()))&&* };
         }
         require(
-            self.counter < HIGHEST_COUNT
+            self.counter < MAX_COUNT
                 && in_order!(grants, instances, tasks, recharges, montages, projectiles)
                 && in_order(self.pauses.iter().map(|(serial, ..)| *serial).collect())
                 && in_order(self.loops.iter().map(|(serial, ..)| *serial).collect()),
@@ -227,9 +228,9 @@ impl SavedAbilities {
         self.tasks.iter().try_for_each(|task| match &task.wait {
             SavedWait::Beat { period, done, .. } => {
                 let next = || Micros::new(task.since) + Micros::from_seconds((done + 1) as f64 * period);
-                // A beat that is late would be followed by all that it held up, in one instant.
+                // A tick that is late would be followed by all that it held up, in one instant.
                 let is_in_time = || task.due.is_some_and(|due| due.max(now) <= next().get());
-                let is_sound = *period >= SHORTEST_PERIOD && *done < HIGHEST_COUNT && is_in_time();
+                let is_sound = *period >= SHORTEST_PERIOD && *done < MAX_COUNT && is_in_time();
                 require(is_sound, "a task's rhythm is impossible")
             }
             SavedWait::StandIn(values) => values.iter().try_for_each(|(_, value)| value.validate()),

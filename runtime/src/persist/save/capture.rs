@@ -1,10 +1,13 @@
 //! A world to its saved form.
 
+use std::collections::BTreeMap;
+
+use gasworks_schemas::sort;
+
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
 use crate::sim::Simulation;
 use crate::state::{ActiveEffect, Actor, DEFAULT_WORK_LIMIT, Value};
 use crate::{ActorId, Context, ContextFieldId, Id, Library, Micros, Spec};
-use std::collections::BTreeMap;
 
 pub(crate) fn capture(world: &Simulation) -> SavedWorld {
     let actors = &world.view.actors;
@@ -36,7 +39,7 @@ pub(crate) struct NameTable(BTreeMap<String, Name>);
 impl NameTable {
     pub fn into_list(self) -> Vec<String> {
         let mut entries: Vec<(String, Name)> = self.0.into_iter().collect();
-        entries.sort_unstable_by_key(|(_, name)| *name);
+        sort::sort_by_key(&mut entries, |(_, name)| *name);
         entries.into_iter().map(|(text, _)| text).collect()
     }
 }
@@ -63,8 +66,12 @@ impl<'a> Writer<'a> {
             return self.library.dictionary().binary_search_by(|own| own.as_str().cmp(text)).unwrap_or(0)
                 as Name;
         };
-        let (known, next) = (names.get(text).copied(), names.len() as Name);
-        known.unwrap_or_else(|| *names.entry(text.to_owned()).or_insert(next))
+        if let Some(known) = names.get(text) {
+            return *known;
+        }
+        let next = names.len() as Name;
+        names.insert(text.to_owned(), next);
+        next
     }
 
     pub fn name<I: Id>(&mut self, id: I) -> Name {
@@ -122,7 +129,7 @@ impl<'a> Writer<'a> {
                 .upkeep
                 .reaction_cooldowns
                 .iter()
-                .map(|(place, until)| (*place, until.get()))
+                .map(|(index, until)| (*index, until.get()))
                 .collect(),
             spec: self.spec(spec),
         }

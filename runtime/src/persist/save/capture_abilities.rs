@@ -106,7 +106,7 @@ impl Writer<'_> {
 
     fn grant(&mut self, grant: &Granted) -> SavedGrant {
         let triggers = self.library.ability(grant.slot.ability).map_or(&[][..], |ability| &ability.triggers);
-        let tripped = (0..).zip(triggers).filter(|(place, _)| grant.tripped.contains(place));
+        let tripped = (0..).zip(triggers).filter(|(index, _)| grant.tripped.contains(index));
         SavedGrant {
             serial: grant.serial,
             slot: self.slot(grant.slot),
@@ -123,16 +123,16 @@ impl Writer<'_> {
     }
 
     fn instance(&mut self, instance: &Instance) -> SavedInstance {
-        let loans = instance.scoped_grants.iter().map(|(loan, count)| {
-            let loan = match *loan {
+        let scoped_grants = instance.scoped_grants.iter().map(|(scoped, count)| {
+            let scoped = match *scoped {
                 ScopedGrant::Stacks(effect) => SavedLoan::Stacks(effect.to_bits()),
                 ScopedGrant::Tag(actor, tag) => SavedLoan::Tag(actor.to_bits(), self.name(tag)),
                 ScopedGrant::Cue(actor, tag) => SavedLoan::Cue(actor.to_bits(), self.name(tag)),
             };
-            (loan, *count)
+            (scoped, *count)
         });
         SavedInstance {
-            loans: loans.collect(),
+            loans: scoped_grants.collect(),
             serial: instance.serial,
             slot: self.slot(instance.slot),
             graph: self.signature(instance.slot),

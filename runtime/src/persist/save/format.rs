@@ -2,12 +2,14 @@
 //!
 //! A `Name` is an index into `SavedWorld::names`, an actor is its id's bits, and a time is in microseconds.
 
+use gasworks_schemas::check::SHORTEST_PERIOD;
+use gasworks_schemas::sort;
+use serde::{Deserialize, Serialize};
+
 use super::ability_format::SavedAbilities;
 use crate::sim::{HIGHEST_WORK_LIMIT, SMALL_CALL};
 use crate::state::PeriodTimer;
 use crate::{ActorId, Micros};
-use gasworks_schemas::check::SHORTEST_PERIOD;
-use serde::{Deserialize, Serialize};
 
 pub(crate) type Name = u32;
 
@@ -20,11 +22,11 @@ pub(crate) struct SavedWorld {
     pub now: u64,
     pub events: u64,
     pub spawned: u32,
-    /// In the order of their places, which skip the vacant ones.
+    /// In the order of their slots, which skip the vacant ones.
     pub actors: Vec<SavedActor>,
-    /// The places of the despawned actors.
+    /// The slots of the despawned actors.
     pub free: Vec<u32>,
-    /// The places that hold nothing, in order. `None` from a runtime that never freed an actor.
+    /// The slots that hold nothing, in order. `None` from a runtime that never freed an actor.
     #[serde(default)]
     pub vacant: Option<Vec<u32>>,
     /// Only if the game has changed it.
@@ -116,39 +118,36 @@ pub(crate) struct SavedContext {
 }
 
 /// Counters stay far below this in play, so that going on counting cannot overflow.
-pub(super) const HIGHEST_COUNT: u64 = 1 << 62;
+pub(super) const MAX_COUNT: u64 = 1 << 62;
 
 pub(super) fn require(holds: bool, fault: &'static str) -> Result<(), &'static str> {
     if holds { Ok(()) } else { Err(fault) }
 }
 
 impl SavedWorld {
-    /// Each actor with its place.
-    pub fn places(&self) -> impl Iterator<Item = (u32, &SavedActor)> {
+    /// Each actor with its slot.
+    pub fn slots(&self) -> impl Iterator<Item = (u32, &SavedActor)> {
         let vacant = self.vacant.as_deref().unwrap_or_default();
         (0..).filter(|slot| vacant.binary_search(slot).is_err()).zip(&self.actors)
     }
 
     /// The checksum catches accidents. This catches what would break the runtime's invariants all the same.
     pub fn validate(&self) -> Result<(), &'static str> {
-        require(
-            self.now <= Micros::END_OF_TIME.get() && self.events < HIGHEST_COUNT,
-            "its clock is impossible",
-        )?;
+        require(self.now <= Micros::END_OF_TIME.get() && self.events < MAX_COUNT, "its clock is impossible")?;
         let limits = SMALL_CALL..=HIGHEST_WORK_LIMIT;
         require(self.work_limit.is_none_or(|limit| limits.contains(&limit)), "its work limit is impossible")?;
         let mut free = self.free.clone();
-        free.sort_unstable();
+        sort::sort_by_key(&mut free, |slot| *slot);
         let vacant = self.vacant.as_deref().unwrap_or_default();
         let is_inside = |slot: &u32| (*slot as usize) < self.actors.len() + vacant.len();
         require(
             vacant.is_sorted_by(|a, b| a < b) && vacant.last().is_none_or(is_inside),
             "its list of vacant places is wrong",
         )?;
-        let despawned = self.places().filter(|(_, actor)| actor.despawned_at.is_some()).map(|(slot, _)| slot);
+        let despawned = self.slots().filter(|(_, actor)| actor.despawned_at.is_some()).map(|(slot, _)| slot);
         require(despawned.eq(free), "its list of free places is wrong")?;
-        // Both lists are in the order of places.
-        let mut ids = self.places().map(|(slot, actor)| ActorId { serial: actor.serial, slot }.to_bits());
+        // Both lists are in the order of slots.
+        let mut ids = self.slots().map(|(slot, actor)| ActorId { serial: actor.serial, slot }.to_bits());
         require(
             self.user_data.iter().all(|(owner, _)| ids.any(|id| id == *owner)),
             "it has user data for an actor that it lacks",
@@ -159,9 +158,9 @@ impl SavedWorld {
 
 impl SavedActor {
     pub fn validate(&self, spawned: u32, now: u64) -> Result<(), &'static str> {
-        // Serial 0 is nobody's, and marks a client's empty places in a save without `vacant`.
+        // Serial 0 is nobody's, and marks a client's empty slots in a save without `vacant`.
         let is_numbered = self.serial <= spawned && (self.serial > 0 || self.despawned_at.is_some());
-        require(is_numbered && self.counter < HIGHEST_COUNT, "an actor's number is impossible")?;
+        require(is_numbered && self.counter < MAX_COUNT, "an actor's number is impossible")?;
         let is_sound = |&[base, current, min, max, floor]: &[f64; 5]| {
             base.is_finite()
                 && current.is_finite()
@@ -186,7 +185,7 @@ impl SavedActor {
 }
 
 impl SavedEffect {
-    pub fn rhythm(&self) -> Option<PeriodTimer> {
+    pub fn period_timer(&self) -> Option<PeriodTimer> {
         self.rhythm.map(|(start, period, tick)| PeriodTimer::new(Micros::new(start), period).at_tick(tick))
     }
 
@@ -195,12 +194,10 @@ impl SavedEffect {
         self.spec.validate()?;
         require(self.rank.is_none_or(|(rank, _)| rank.is_finite()), "a number is not finite")?;
         require(self.speed.is_none_or(|speed| speed.is_finite() && speed > 0.0), "a speed is impossible")?;
-        let is_sound = |rhythm: PeriodTimer| {
-            rhythm.period >= SHORTEST_PERIOD
-                && rhythm.tick < HIGHEST_COUNT
-                && rhythm.next_tick().get() >= earliest
+        let is_sound = |timer: PeriodTimer| {
+            timer.period >= SHORTEST_PERIOD && timer.tick < MAX_COUNT && timer.next_tick().get() >= earliest
         };
-        require(self.rhythm().is_none_or(is_sound), "an effect's rhythm is impossible")
+        require(self.period_timer().is_none_or(is_sound), "an effect's rhythm is impossible")
     }
 }
 

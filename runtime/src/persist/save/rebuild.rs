@@ -1,5 +1,11 @@
 //! A saved form to a world, whose library may have been patched since.
 
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::check::SHORTEST_PERIOD;
+use gasworks_schemas::formula::{Place, Term, bind};
+use gasworks_schemas::names::place_of;
+
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
 use super::rebuild_abilities::{Repair, repair};
 use crate::library::{Capture, EffectDef, LifetimeDef, Program};
@@ -13,18 +19,13 @@ use crate::{
     ActorId, AttributeId, CarryOver, Context, EffectHandle, EffectId, EventId, Hit, Host, Id, Library,
     Micros, SetId, Spec,
 };
-use gasworks_schemas::Formula;
-use gasworks_schemas::assets::NameKind;
-use gasworks_schemas::check::SHORTEST_PERIOD;
-use gasworks_schemas::formula::{Place, Term, bind};
-use gasworks_schemas::names::place_of;
 
 /// `world` is new and empty.
 pub(super) fn rebuild(world: &mut Simulation, saved: &SavedWorld, host: &mut dyn Host) -> CarryOver {
     let mut reader = Reader::new(&world.library, &saved.names);
     let mut slots = vec![ArenaSlot::vacant(); saved.actors.len() + saved.vacant.as_ref().map_or(0, Vec::len)];
     let mut ids = Vec::with_capacity(saved.actors.len());
-    for (slot, actor) in saved.places() {
+    for (slot, actor) in saved.slots() {
         let id = ActorId { serial: actor.serial, slot };
         slots[slot as usize] =
             ArenaSlot::new(id.serial, actor.despawned_at.map(Micros::new), reader.actor(id, actor));
@@ -114,10 +115,10 @@ fn fill(world: &mut WorldMut<'_>, handle: EffectHandle, gap: Gap) {
             let timer = period.map(|period| PeriodTimer::new(world.view.now(), period));
             effects::set_period_timer(world, handle, timer);
         }
-        Gap::Var(place) => {
-            let value = value_of(&definition.vars[place].1);
+        Gap::Var(index) => {
+            let value = value_of(&definition.vars[index].1);
             if let Some(active) = world.view.active_mut(handle) {
-                active.spec.extras.vars[place] = if value.is_finite() { value } else { 0.0 };
+                active.spec.extras.vars[index] = if value.is_finite() { value } else { 0.0 };
             }
         }
         Gap::Rank => exclusive::rank(world, definition, handle),
@@ -157,11 +158,13 @@ impl<'a> Reader<'a> {
     }
 
     pub fn id<I: Id>(&mut self, name: Name) -> Option<I> {
-        let (names, text) = (self.library.names(), self.text(name));
-        // An attribute that has moved to another set is still the same attribute.
-        let moved =
-            || names.find(I::KIND, text.rsplit('.').next().filter(|_| I::KIND == NameKind::Attribute)?).ok();
-        let found = names.find(I::KIND, text).ok().or_else(moved);
+        let names = self.library.names();
+        let text = self.text(name);
+        let mut found = names.find(I::KIND, text).ok();
+        if found.is_none() && I::KIND == NameKind::Attribute {
+            // An attribute that has moved to another set is still the same attribute.
+            found = text.rsplit('.').next().and_then(|short| names.find(I::KIND, short).ok());
+        }
         if found.is_none() {
             self.lose(format!("the {} `{text}` is gone", I::KIND.noun()));
         }
@@ -237,36 +240,48 @@ impl<'a> Reader<'a> {
         };
         let (mut spec, missing) = self.spec(effect, &saved.spec);
         self.gaps.extend(missing.into_iter().map(|index| (handle, Gap::Snapshot(index))));
-        for (place, (name, _)) in definition.vars.iter().enumerate() {
+        for (index, (name, _)) in definition.vars.iter().enumerate() {
             let value = place_of(name, saved.spec.vars.iter().map(|(other, _)| self.text(*other)));
             let value = value.map(|own| &saved.spec.vars[own]);
-            self.gaps.extend(value.is_none().then_some((handle, Gap::Var(place))));
+            if value.is_none() {
+                self.gaps.push((handle, Gap::Var(index)));
+            }
             spec.extras.vars.push(value.map_or(0.0, |(_, value)| *value));
         }
-        let rank = saved.rank.filter(|_| definition.exclusive.is_some());
+        let rank = if definition.exclusive.is_some() { saved.rank } else { None };
         let has_same_samples = definition
             .samples
             .iter()
             .map(|sample| sample.origin.text())
             .eq(saved.samples.iter().map(|(name, _)| self.text(*name)));
-        let gaps = [
-            (Gap::Rank, definition.exclusive.is_some() && rank.is_none()),
-            (Gap::Samples, !has_same_samples),
-            (Gap::PeriodTimer, definition.period.is_some() && saved.rhythm.is_none()),
-            (Gap::NoConditions, !saved.on && !definition.has_conditions()),
-        ];
-        self.gaps.extend(gaps.into_iter().filter(|(_, is_open)| *is_open).map(|(gap, _)| (handle, gap)));
-        let (landed_at, joined) = (Micros::new(saved.landed_at), (saved.stamp, Micros::new(saved.joined_at)));
+        if definition.exclusive.is_some() && rank.is_none() {
+            self.gaps.push((handle, Gap::Rank));
+        }
+        if !has_same_samples {
+            self.gaps.push((handle, Gap::Samples));
+        }
+        if definition.period.is_some() && saved.rhythm.is_none() {
+            self.gaps.push((handle, Gap::PeriodTimer));
+        }
+        if !saved.on && !definition.has_conditions() {
+            self.gaps.push((handle, Gap::NoConditions));
+        }
+
+        let landed_at = Micros::new(saved.landed_at);
+        let joined = (saved.stamp, Micros::new(saved.joined_at));
         let mut active = ActiveEffect::new(definition, spec, saved.serial, landed_at, timer);
-        (active.cause, active.stacks) = (EventId::new(saved.cause), saved.stacks);
-        (active.is_on, active.announced_on) = (saved.on, Some(saved.on));
-        active.set_period_timer(saved.rhythm().filter(|_| definition.period.is_some()));
+        active.cause = EventId::new(saved.cause);
+        active.stacks = saved.stacks;
+        active.is_on = saved.on;
+        active.announced_on = Some(saved.on);
+        active.set_period_timer(if definition.period.is_some() { saved.period_timer() } else { None });
         let upkeep = &mut *active.upkeep;
-        upkeep.joined = Some(joined).filter(|joined| *joined != (saved.serial, landed_at));
-        (upkeep.speed, upkeep.spare_stacks) = (saved.speed, saved.spare_stacks);
+        upkeep.joined = (joined != (saved.serial, landed_at)).then_some(joined);
+        upkeep.speed = saved.speed;
+        upkeep.spare_stacks = saved.spare_stacks;
         upkeep
             .reaction_cooldowns
-            .extend(saved.resting.iter().map(|(place, until)| (*place, Micros::new(*until))));
+            .extend(saved.resting.iter().map(|(index, until)| (*index, Micros::new(*until))));
         (upkeep.rank, upkeep.is_outranked) = rank.unwrap_or_default();
         upkeep.samples.extend(saved.samples.iter().map(|(_, value)| *value));
         // A copy leaves out the parts that have stayed blank.
@@ -275,20 +290,26 @@ impl<'a> Reader<'a> {
 
     /// With the places of the snapshots that the save does not have.
     pub fn spec(&mut self, effect: EffectId, saved: &SavedSpec) -> (Spec, Vec<usize>) {
-        let (definition, mut missing) = (self.library.effect(effect), Vec::new());
+        let definition = self.library.effect(effect);
+        let mut missing = Vec::new();
         let mut spec = Spec::blank(effect, ActorId::from_bits(saved.source));
-        (spec.signature, spec.level, spec.extras.is_response) =
-            (definition.map_or(0, |definition| definition.signature), saved.level, saved.response);
+        spec.signature = definition.map_or(0, |definition| definition.signature);
+        spec.level = saved.level;
+        spec.extras.is_response = saved.response;
         (spec.extras.stacks, spec.extras.duration, spec.extras.period) = saved.asked;
         spec.extras.callers =
             saved.callers.iter().filter_map(|(name, value)| Some((self.id(*name)?, *value))).collect();
         spec.extras.tags = self.ids(&saved.tags);
-        spec = self.ids::<_, Vec<_>>(&saved.grants).into_iter().fold(spec, Spec::with_grant);
+        for tag in self.ids::<crate::TagId, Vec<_>>(&saved.grants) {
+            spec = spec.with_grant(tag);
+        }
         spec.context = saved.context.as_ref().map(|context| self.context(context)).unwrap_or_default();
         for (index, capture) in definition.into_iter().flat_map(|definition| &definition.captures).enumerate()
         {
             let value = self.snapshot(capture, &saved.snapshots);
-            missing.extend(value.is_none().then_some(index));
+            if value.is_none() {
+                missing.push(index);
+            }
             spec.extras.captured.push(value.unwrap_or(0.0));
         }
         (spec, missing)
@@ -311,23 +332,31 @@ impl<'a> Reader<'a> {
     pub fn context(&mut self, saved: &SavedContext) -> Context {
         let mut context = Context::default();
         for (name, value) in &saved.fields {
-            self.id(*name).into_iter().for_each(|field| context.set_field(field, *value));
+            if let Some(field) = self.id(*name) {
+                context.set_field(field, *value);
+            }
         }
-        context =
-            saved.instigator.map(ActorId::from_bits).into_iter().fold(context, Context::with_instigator);
-        context = saved.causer.map(ActorId::from_bits).into_iter().fold(context, Context::with_causer);
-        context = saved.source_object.into_iter().fold(context, Context::with_source_object);
-        context = saved.actors.iter().copied().map(ActorId::from_bits).fold(context, Context::with_actor);
-        context = saved
-            .hit
-            .map(|(point, normal, part)| Hit::new(point, normal, part))
-            .into_iter()
-            .fold(context, Context::with_hit);
-        context = saved
-            .ability
-            .and_then(|ability| self.id(ability))
-            .into_iter()
-            .fold(context, Context::with_ability);
-        saved.origin.into_iter().fold(context, Context::with_origin)
+        if let Some(instigator) = saved.instigator {
+            context = context.with_instigator(ActorId::from_bits(instigator));
+        }
+        if let Some(causer) = saved.causer {
+            context = context.with_causer(ActorId::from_bits(causer));
+        }
+        if let Some(object) = saved.source_object {
+            context = context.with_source_object(object);
+        }
+        for actor in &saved.actors {
+            context = context.with_actor(ActorId::from_bits(*actor));
+        }
+        if let Some((point, normal, part)) = saved.hit {
+            context = context.with_hit(Hit::new(point, normal, part));
+        }
+        if let Some(ability) = saved.ability.and_then(|ability| self.id(ability)) {
+            context = context.with_ability(ability);
+        }
+        if let Some(origin) = saved.origin {
+            context = context.with_origin(origin);
+        }
+        context
     }
 }

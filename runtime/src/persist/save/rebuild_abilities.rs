@@ -1,5 +1,9 @@
 //! Saved abilities and cues to an actor. A running ability that no longer fits its graph or montage is cancelled.
 
+use gasworks_schemas::assets::Instancing;
+use gasworks_schemas::names::place_of;
+
+use super::ability_format::*;
 use super::capture_abilities::ROLES;
 use super::format::{Name, SavedSpec};
 use super::rebuild::Reader;
@@ -15,10 +19,6 @@ use crate::{
     AbilityHandle, ActorId, EffectHandle, EffectId, EventId, Micros, MontageEnd, Payload, PinValue, Spec,
     TagId, Targets,
 };
-use gasworks_schemas::assets::Instancing;
-use gasworks_schemas::names::place_of;
-
-use super::ability_format::*;
 
 /// What a patch leaves to be done once the world stands again.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(super) fn repair(engine: &mut Engine<'_>, living: &[ActorId], repairs: &[Rep
     for repair in repairs {
         match *repair {
             Repair::Cancel(handle) => _ = engine.release(handle, true, None),
-            Repair::TakeBack(handle, loan, count) => engine.take_back(handle, loan, count, None),
+            Repair::TakeBack(handle, scoped, count) => engine.take_back(handle, scoped, count, None),
             Repair::StopMontage(actor, serial) => {
                 engine.stop_montage(actor, serial, MontageEnd::Cancelled, None)
             }
@@ -69,22 +69,18 @@ impl<'a> Reader<'a> {
         let role = ROLES.get(usize::from(saved.role)).copied().unwrap_or_default();
         let mut own =
             Abilities { counter: saved.counter, role, avatar: saved.avatar, ..Abilities::default() };
-        saved.grants.iter().filter_map(|grant| self.grant(grant)).for_each(|grant| own.grants.push(grant));
-        saved
-            .recharges
-            .iter()
-            .filter_map(|recharge| self.recharge(recharge))
-            .for_each(|recharge| own.recharges.push(recharge));
-        saved
-            .projectiles
-            .iter()
-            .filter_map(|flying| self.projectile(flying))
-            .for_each(|flying| own.projectiles.push(flying));
-        saved
-            .instances
-            .iter()
-            .filter_map(|running| self.instance(id, running))
-            .for_each(|running| own.instances.push(running));
+        for grant in saved.grants.iter().filter_map(|grant| self.grant(grant)) {
+            own.grants.push(grant);
+        }
+        for recharge in saved.recharges.iter().filter_map(|recharge| self.recharge(recharge)) {
+            own.recharges.push(recharge);
+        }
+        for flying in saved.projectiles.iter().filter_map(|flying| self.projectile(flying)) {
+            own.projectiles.push(flying);
+        }
+        for instance in saved.instances.iter().filter_map(|instance| self.instance(id, instance)) {
+            own.instances.push(instance);
+        }
         for task in &saved.tasks {
             let Some(ability) = own.instances.get(task.instance).map(|instance| instance.slot.ability) else {
                 continue;
@@ -103,9 +99,10 @@ impl<'a> Reader<'a> {
                     own.montages.push(montage);
                 }
                 (Some(montage), _) => own.montages.push(montage),
-                (None, task) => self.repairs.extend(
-                    task.map(|task| Repair::Cancel(AbilityHandle { actor: id, serial: task.instance })),
-                ),
+                (None, Some(task)) => {
+                    self.repairs.push(Repair::Cancel(AbilityHandle { actor: id, serial: task.instance }));
+                }
+                (None, None) => {}
             }
         }
         for (serial, tag, since, ends) in saved.pauses.iter().copied() {
@@ -120,8 +117,13 @@ impl<'a> Reader<'a> {
         actor.abilities = own.into();
         actor.cues.holds = saved.cues.iter().filter_map(|hold| self.hold(hold, actor)).collect();
         for (serial, cue, since, ends) in saved.loops.iter().copied() {
-            let (since, ends) = (Micros::new(since), ends.map(Micros::new));
-            actor.cues.loops.extend(self.id(cue).map(|cue| Loop { serial, cue, since, ends }));
+            let Some(cue) = self.id(cue) else { continue };
+            actor.cues.loops.push(Loop {
+                serial,
+                cue,
+                since: Micros::new(since),
+                ends: ends.map(Micros::new),
+            });
         }
     }
 
@@ -134,7 +136,8 @@ impl<'a> Reader<'a> {
         let effect = self.id(*effect)?;
         let (spec, missing) = self.spec(effect, saved);
         let captures = self.library.effect(effect).map_or(&[][..], |definition| &definition.captures);
-        Some(spec).filter(|_| !missing.iter().any(|index| captures[*index].is_of_source()))
+        let lacks_source = missing.iter().any(|index| captures[*index].is_of_source());
+        if lacks_source { None } else { Some(spec) }
     }
 
     /// `None` if something that it names is gone.
@@ -161,11 +164,13 @@ impl<'a> Reader<'a> {
     ) -> Vec<PinValue> {
         let mut values = PinValue::initial(&definition.graph).collect::<Vec<_>>();
         for (name, value) in saved {
-            let place = place_of(self.text(*name), &definition.graph.variables);
-            if let Some((place, value)) =
-                place.zip(self.value(value)).filter(|(place, value)| is_like(&values[*place], value))
+            let index = place_of(self.text(*name), &definition.graph.variables);
+            let value = self.value(value);
+            if let Some(index) = index
+                && let Some(value) = value
+                && is_like(&values[index], &value)
             {
-                values[place] = value;
+                values[index] = value;
             }
         }
         values
@@ -187,7 +192,8 @@ impl<'a> Reader<'a> {
     }
 
     fn grant(&mut self, saved: &SavedGrant) -> Option<Granted> {
-        let (slot, held): (Slot, Vec<TagId>) = (self.slot(&saved.slot)?, self.ids(&saved.tripped));
+        let slot = self.slot(&saved.slot)?;
+        let held: Vec<TagId> = self.ids(&saved.tripped);
         let triggers =
             (0..).zip(self.library.ability(slot.ability).into_iter().flat_map(|ability| &ability.triggers));
         let tripped =
@@ -200,7 +206,7 @@ impl<'a> Reader<'a> {
             by_effect: saved.by_effect,
             is_leaving: saved.leaving,
             pressed_at: saved.pressed_at.map(Micros::new),
-            tripped: tripped.map(|(place, _)| place).collect(),
+            tripped: tripped.map(|(index, _)| index).collect(),
         })
     }
 
@@ -221,13 +227,13 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn loan(&mut self, (loan, count): &(SavedLoan, u32)) -> Option<(ScopedGrant, u32)> {
-        let loan = match *loan {
+    fn scoped_grant(&mut self, (scoped, count): &(SavedLoan, u32)) -> Option<(ScopedGrant, u32)> {
+        let scoped = match *scoped {
             SavedLoan::Stacks(effect) => ScopedGrant::Stacks(EffectHandle::from_bits(effect)),
             SavedLoan::Tag(actor, tag) => ScopedGrant::Tag(ActorId::from_bits(actor), self.id(tag)?),
             SavedLoan::Cue(actor, tag) => ScopedGrant::Cue(ActorId::from_bits(actor), self.id(tag)?),
         };
-        Some((loan, *count))
+        Some((scoped, *count))
     }
 
     fn cancel(&mut self, handle: AbilityHandle, ability: &str) {
@@ -237,9 +243,12 @@ impl<'a> Reader<'a> {
 
     fn instance(&mut self, owner: ActorId, saved: &SavedInstance) -> Option<Instance> {
         let handle = AbilityHandle { actor: owner, serial: saved.serial };
-        let loans: Vec<(ScopedGrant, u32)> = saved.loans.iter().filter_map(|loan| self.loan(loan)).collect();
+        let scoped_grants: Vec<(ScopedGrant, u32)> =
+            saved.loans.iter().filter_map(|scoped| self.scoped_grant(scoped)).collect();
         let Some(slot) = self.slot(&saved.slot) else {
-            self.repairs.extend(loans.into_iter().map(|(loan, count)| Repair::TakeBack(handle, loan, count)));
+            self.repairs.extend(
+                scoped_grants.into_iter().map(|(scoped, count)| Repair::TakeBack(handle, scoped, count)),
+            );
             return None;
         };
         let definition = self.library.ability(slot.ability);
@@ -273,7 +282,7 @@ impl<'a> Reader<'a> {
             magnitude: saved.magnitude,
             grants: self.ids(&saved.grants),
             values: values.into(),
-            scoped_grants: loans.into(),
+            scoped_grants: scoped_grants.into(),
             stage: Stage::Running,
             flows: 0,
         })
@@ -292,7 +301,8 @@ impl<'a> Reader<'a> {
             SavedWait::Effect(effect) => Wait::Effect(EffectHandle::from_bits(effect)),
             SavedWait::StandIn(ref values) => {
                 let value = |(pin, value): &(usize, SavedValue)| {
-                    Some((*pin, self.value(value)?)).filter(|_| *pin < outputs)
+                    let value = self.value(value)?;
+                    (*pin < outputs).then_some((*pin, value))
                 };
                 Wait::StandIn(values.iter().map(value).collect::<Option<_>>()?)
             }
@@ -307,7 +317,9 @@ impl<'a> Reader<'a> {
             .filter(|node| node.op.task().is_some());
         let wait = node.and_then(|node| self.wait(&saved.wait, node.outputs.len()));
         let fallback = if matches!(saved.wait, SavedWait::Host) { Wait::Host } else { Wait::Plain };
-        self.repairs.extend(wait.is_none().then_some(Repair::Cancel(instance)));
+        if wait.is_none() {
+            self.repairs.push(Repair::Cancel(instance));
+        }
         Task {
             serial: saved.serial,
             instance: saved.instance,
@@ -401,11 +413,14 @@ impl<'a> Reader<'a> {
 
     /// An effect's is dropped if the effect is gone, or no longer has that cue.
     fn hold(&mut self, saved: &SavedHold, actor: &Actor) -> Option<Hold> {
-        let (sent, played) = (self.id(saved.sent)?, self.id(saved.played)?);
+        let sent = self.id(saved.sent)?;
+        let played = self.id(saved.played)?;
         let (holder, spec) = match &saved.holder {
             SavedHolder::Effect(serial) => {
                 let definition = self.library.effect(actor.effects.get(*serial)?.spec.effect);
-                definition.filter(|definition| definition.cues.contains(&sent))?;
+                if !definition?.cues.contains(&sent) {
+                    return None;
+                }
                 (Holder::Effect(*serial), None)
             }
             SavedHolder::Ability { handle, level, context } => {

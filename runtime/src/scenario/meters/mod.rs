@@ -86,13 +86,15 @@ impl Meters {
 
     /// Counts the next event.
     pub fn observe(&mut self, event: &Event) {
-        let (actor, at) = (event.actor, event.at);
+        let actor = event.actor;
+        let at = event.at;
         match event.kind {
             EventKind::Executed { attribute, effect, source, amount, excess, ref context, .. }
                 if amount != 0.0 || excess != 0.0 =>
             {
                 let payer = self.library.ability_of(effect);
-                let (ability, effect) = (payer.or(context.ability()), payer.is_none().then_some(effect));
+                let ability = payer.or(context.ability());
+                let effect = payer.is_none().then_some(effect);
                 let above_zero = |number: f64| if number > 0.0 { number } else { 0.0 };
                 *self
                     .tallies
@@ -118,8 +120,10 @@ impl Meters {
             }
             EventKind::TagChanged { tag, count } => {
                 let key = (actor, tag);
-                if if count > 0 { self.held.insert(key) } else { self.held.remove(&key) } {
-                    let (names, name) = (self.library.names(), self.library.name(tag));
+                let has_changed = if count > 0 { self.held.insert(key) } else { self.held.remove(&key) };
+                if has_changed {
+                    let names = self.library.names();
+                    let name = self.library.name(tag);
                     let above = name.match_indices('.').map(|(dot, _)| &name[..dot]);
                     let above = above.filter_map(|outer| names.find_declared(NameKind::Tag, outer));
                     for outer in above.map(TagId).chain([tag]) {
@@ -130,10 +134,11 @@ impl Meters {
             EventKind::Despawned => {
                 let effects = self.effects.iter_mut().map(|((holder, _), watch)| (holder, watch));
                 let tags = self.tags.iter_mut().map(|((holder, _), watch)| (holder, watch));
-                effects
-                    .chain(tags)
-                    .filter(|(holder, _)| **holder == actor)
-                    .for_each(|(_, watch)| watch.stop(at));
+                for (holder, watch) in effects.chain(tags) {
+                    if *holder == actor {
+                        watch.stop(at);
+                    }
+                }
             }
             _ => {}
         }
@@ -147,7 +152,11 @@ impl Meters {
     /// The sum of the changes that `counts` picks.
     pub fn total(&self, counts: impl Fn(&Origin) -> bool) -> Tally {
         let mut total = Tally::default();
-        self.tallies().filter(|(origin, _)| counts(origin)).for_each(|(_, tally)| total += tally);
+        for (origin, tally) in self.tallies() {
+            if counts(&origin) {
+                total += tally;
+            }
+        }
         total
     }
 

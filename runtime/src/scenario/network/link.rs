@@ -1,12 +1,12 @@
 //! A link that delays, reorders and loses packets, the same way for the same seed.
 
-use crate::state::Rng;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use gasworks_schemas::assets::Network;
 
 use crate::Micros;
+use crate::state::Rng;
 
 /// A packet that was put on a scenario's link.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,7 +36,7 @@ pub(super) struct Packet {
 pub(super) struct Link {
     quality: Network,
     /// For each client and direction, so that one's packets never change the fate of another's.
-    dice: Vec<[Rng; 2]>,
+    rngs: Vec<[Rng; 2]>,
     in_flight: BinaryHeap<Reverse<Packet>>,
     sent: u64,
 }
@@ -45,10 +45,11 @@ impl Link {
     pub fn new(mut quality: Network, clients: usize, seed: u64) -> Self {
         // The preview plays a scenario even while its numbers are out of range.
         let delay = |seconds: f64| if seconds > 0.0 { seconds.min(Network::LONGEST_DELAY) } else { 0.0 };
-        (quality.latency, quality.jitter) = (delay(quality.latency), delay(quality.jitter));
+        quality.latency = delay(quality.latency);
+        quality.jitter = delay(quality.jitter);
         // Counted from the top, away from the streams of the actors.
-        let dice = |client: u64| [0, 1].map(|way| Rng::new(seed, u64::MAX - 2 * client - way));
-        Self { quality, dice: (0..clients as u64).map(dice).collect(), in_flight: BinaryHeap::new(), sent: 0 }
+        let rngs = |client: u64| [0, 1].map(|way| Rng::new(seed, u64::MAX - 2 * client - way));
+        Self { quality, rngs: (0..clients as u64).map(rngs).collect(), in_flight: BinaryHeap::new(), sent: 0 }
     }
 
     /// The longest that a packet takes.
@@ -57,13 +58,17 @@ impl Link {
     }
 
     pub fn send(&mut self, at: Micros, client: usize, is_upward: bool, bytes: Vec<u8>) -> Transmission {
-        let (dice, quality) = (&mut self.dice[client][usize::from(is_upward)], &self.quality);
-        let (is_lost, delay) = (dice.roll() < quality.loss, quality.latency + dice.roll() * quality.jitter);
+        let rng = &mut self.rngs[client][usize::from(is_upward)];
+        let quality = &self.quality;
+        let is_lost = rng.roll() < quality.loss;
+        let delay = quality.latency + rng.roll() * quality.jitter;
         let arrives = (!is_lost).then(|| at + Micros::from_seconds(delay));
-        let (transmission, number) = (Transmission { at, bytes: bytes.len(), is_upward, arrives }, self.sent);
+        let transmission = Transmission { at, bytes: bytes.len(), is_upward, arrives };
+        let number = self.sent;
         self.sent += 1;
-        self.in_flight
-            .extend(arrives.map(|arrives| Reverse(Packet { arrives, number, client, is_upward, bytes })));
+        if let Some(arrives) = arrives {
+            self.in_flight.push(Reverse(Packet { arrives, number, client, is_upward, bytes }));
+        }
         transmission
     }
 
@@ -72,7 +77,9 @@ impl Link {
     }
 
     pub fn take_arrived(&mut self, now: Micros) -> Option<Packet> {
-        self.next_arrival().filter(|arrives| *arrives <= now)?;
+        if self.next_arrival()? > now {
+            return None;
+        }
         self.in_flight.pop().map(|packet| packet.0)
     }
 }

@@ -8,17 +8,19 @@ mod seat;
 
 use std::sync::Arc;
 
+use super::patterns::Pattern;
 use super::stage::{Grounded, Staged};
-use super::{Meters, Playback, sightings::Pattern};
+use super::{Meters, Playback};
 use crate::net::{ClientId, Input, PredictionKey, Rejection, Server, Status};
 use crate::{ActorId, Event, EventKind, Host, Interest, Micros, World};
 use link::Link;
-pub use link::Transmission;
 use seat::Seat;
+
+pub use link::Transmission;
 
 const FRAMES_A_SECOND: u64 = 60;
 /// Far more exchanges than a handshake and a first update take.
-const MAX_GREETINGS: usize = 16;
+const MAX_HANDSHAKE_ROUNDS: usize = 16;
 /// The work of running the server or a client once, even with nothing to do.
 const TURN_WORK: u64 = 8;
 /// The work of a packet, besides one for each 32 bytes.
@@ -89,7 +91,8 @@ impl Playback {
     }
 
     pub(super) fn new_session(&self, seed: u64) -> Option<Box<Session>> {
-        let (clients, library) = (self.script.clients.len(), self.world.library());
+        let clients = self.script.clients.len();
+        let library = self.world.library();
         let link = Link::new(self.script.network?, clients, seed);
         let interest = if self.options.watches_clients {
             Interest::ALL
@@ -102,13 +105,17 @@ impl Playback {
 
     /// Does what is due on the network now, and says whether anything was.
     pub(super) fn serve(&mut self, host: &mut dyn Host) -> bool {
-        let (now, Some(session)) = (self.world.now(), &mut self.session) else { return false };
+        let now = self.world.now();
+        let Some(session) = &mut self.session else { return false };
         if session.frame.is_none() {
             // The server's first steps set the scene that the clients join.
             let is_setting_up =
                 |(at, index, _): (Micros, usize, u64)| at == now && self.script.steps[index].on.is_none();
-            let connects = !self.queue.peek().is_some_and(|next| is_setting_up(next.0));
-            return connects.then(|| self.connect(host)).is_some();
+            if self.queue.peek().is_some_and(|next| is_setting_up(next.0)) {
+                return false;
+            }
+            self.connect(host);
+            return true;
         }
         if let Some(packet) = session.link.take_arrived(now) {
             if packet.is_upward {
@@ -151,7 +158,7 @@ impl Playback {
             let _only_a_despawned_actor_fails =
                 server.set_owner(&mut self.world, &mut host, *actor, owner.map(id));
         }
-        for _ in 0..MAX_GREETINGS {
+        for _ in 0..MAX_HANDSHAKE_ROUNDS {
             for (client, seat) in seats.iter_mut().enumerate() {
                 seat.client.advance(Micros::ZERO, &mut Grounded { stage: &self.stage, host });
                 while let Some(bytes) = seat.client.poll_transmit() {
@@ -170,7 +177,9 @@ impl Playback {
                 break;
             }
         }
-        seats.iter_mut().for_each(|seat| seat.client.assume_latency(link.longest_delay()));
+        for seat in seats {
+            seat.client.assume_latency(link.longest_delay());
+        }
     }
 
     fn run_server(&mut self, host: &mut dyn Host) {
@@ -184,7 +193,9 @@ impl Playback {
             self.own_work += PACKET_WORK + bytes.len() as u64 / 32;
             self.own_events += 1;
             let sent = link.send(self.world.now(), client.get() as usize, false, bytes);
-            seats[client.get() as usize].traffic.extend(self.options.watches_clients.then_some(sent));
+            if self.options.watches_clients {
+                seats[client.get() as usize].traffic.push(sent);
+            }
         }
         while server.poll_notice().is_some() {}
     }
@@ -207,7 +218,9 @@ impl Playback {
     fn follow_priorities(&mut self, client: usize, host: &mut dyn Host) {
         if self.script.priorities.iter().any(|entry| self.script.owners[entry.actor] == Some(client)) {
             // A replay may have changed anything, with or without an event.
-            self.seat_mut(Some(client)).into_iter().for_each(|seat| seat.chooser.rouse());
+            if let Some(seat) = self.seat_mut(Some(client)) {
+                seat.chooser.invalidate();
+            }
             while self.use_a_priority(Some(client), host) {}
         }
     }
@@ -220,7 +233,9 @@ impl Playback {
         command: impl FnOnce(&mut crate::net::Client, &mut dyn Host),
     ) {
         let Some(Session { link, seats, .. }) = self.session.as_deref_mut() else { return };
-        let (seat, now, is_kept) = (&mut seats[client], self.world.now(), self.options.watches_clients);
+        let seat = &mut seats[client];
+        let now = self.world.now();
+        let is_kept = self.options.watches_clients;
         let mut grounded = Grounded { stage: &self.stage, host };
         let mut events = seat.advance_to(now, &mut grounded);
         command(&mut seat.client, &mut grounded);
@@ -231,15 +246,21 @@ impl Playback {
             self.own_work += PACKET_WORK + bytes.len() as u64 / 32;
             self.own_events += 1;
             let sent = link.send(now, client, true, bytes);
-            seat.traffic.extend(is_kept.then_some(sent));
+            if is_kept {
+                seat.traffic.push(sent);
+            }
         }
         if !events.is_empty() {
             let script = Arc::clone(&self.script);
-            events
-                .iter()
-                .for_each(|event| seat.observer.take(event, &script, &self.actors, self.world.library()));
-            seat.events.extend(events.iter().filter(|_| is_kept).cloned());
-            events.iter().for_each(|event| self.note_fault(Some(client), event));
+            for event in &events {
+                seat.observer.take(event, &script, &self.actors, self.world.library());
+            }
+            if is_kept {
+                seat.events.extend_from_slice(&events);
+            }
+            for event in &events {
+                self.note_fault(Some(client), event);
+            }
             self.test_conditions(Some(client), host);
         }
     }

@@ -43,7 +43,8 @@ impl Seat {
 
     /// Its events, moved from its own clock to the real one.
     pub(super) fn news_since(&mut self, earliest: Micros) -> Vec<Event> {
-        let (now, own_now) = (self.now, self.client.world().now());
+        let now = self.now;
+        let own_now = self.client.world().now();
         let real = |at: Micros| if at >= own_now { now + (at - own_now) } else { now - (own_now - at) };
         let mut latest = earliest;
         let restamp = |mut event: Event| {

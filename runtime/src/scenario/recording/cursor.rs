@@ -1,13 +1,13 @@
 //! A place in a recording, and the host that answers as the game's did.
 
-use crate::net::difference;
-use crate::persist::recording::format::{Answer, Call, Chunk};
-use crate::persist::save;
-use crate::persist::save::{Reader, read_targets};
 use std::sync::Arc;
 
 use super::Part;
 use super::perform::{perform, queue};
+use crate::net::difference;
+use crate::persist::recording::format::{Answer, Call, Chunk};
+use crate::persist::save;
+use crate::persist::save::{Reader, read_targets};
 use crate::{
     ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, Interest, Micros,
     Spec, TargetQuery, Targets, View, World,
@@ -45,18 +45,16 @@ impl Cursor {
         let announced = world.simulation.events.count() - before;
         let mut cast: Vec<_> = world.actors().map(|actor| named(&world, actor)).collect();
         cast.sort_by_key(|(_, actor)| *actor);
-        (
-            Self {
-                part: part.clone(),
-                cast: Arc::new(cast),
-                is_out_of_step: false,
-                chunk: 0,
-                call: 0,
-                hooks: 0,
-                announced,
-            },
-            world,
-        )
+        let cursor = Self {
+            part: part.clone(),
+            cast: Arc::new(cast),
+            is_out_of_step: false,
+            chunk: 0,
+            call: 0,
+            hooks: 0,
+            announced,
+        };
+        (cursor, world)
     }
 
     /// Makes the calls up to a time and at it, for as long as the world's fuel is within `limit`. Says whether it was.
@@ -92,7 +90,9 @@ impl Cursor {
             }
             self.is_out_of_step |=
                 (world.now().get(), world.simulation.events.count() - self.announced) != chunk.end;
-            (self.chunk, self.call, self.hooks) = (self.chunk + 1, 0, 0);
+            self.chunk += 1;
+            self.call = 0;
+            self.hooks = 0;
         }
         true
     }
@@ -100,10 +100,8 @@ impl Cursor {
 
 fn named(world: &View, actor: ActorId) -> (String, ActorId) {
     let template = world.actors.last_known(actor).and_then(|state| state.template);
-    (
-        format!("{}{}", template.map_or("Actor", |template| world.library().name(template)), actor.serial),
-        actor,
-    )
+    let kind = template.map_or("Actor", |template| world.library().name(template));
+    (format!("{kind}{}", actor.serial), actor)
 }
 
 struct Answers<'a> {
@@ -115,25 +113,24 @@ impl<'a> Answers<'a> {
     /// All that the next hook did.
     fn next(&mut self) -> impl Iterator<Item = &'a Answer> + use<'a> {
         *self.hooks += 1;
-        let (hook, answers) = (*self.hooks, &self.chunk.answers);
+        let hook = *self.hooks;
+        let answers = &self.chunk.answers;
         let from = answers.partition_point(|(other, _)| *other < hook);
         answers[from..].iter().take_while(move |(other, _)| *other == hook).map(|(_, answer)| answer)
     }
 
     /// Queues the next hook's commands, and gives its answer.
     fn next_with(&mut self, world: &View, commands: &mut Commands) -> Option<&'a Answer> {
-        self.next().fold(None, |own, answer| match answer {
-            Answer::Queued(actor, command) => {
-                queue(
-                    commands,
-                    &mut Reader::new(world.library(), &self.chunk.names),
-                    ActorId::from_bits(*actor),
-                    command,
-                );
-                own
+        let mut result = None;
+        for answer in self.next() {
+            if let Answer::Queued(actor, command) = answer {
+                let mut reader = Reader::new(world.library(), &self.chunk.names);
+                queue(commands, &mut reader, ActorId::from_bits(*actor), command);
+            } else {
+                result = Some(answer);
             }
-            _ => Some(answer),
-        })
+        }
+        result
     }
 
     fn number(&mut self) -> Option<f64> {

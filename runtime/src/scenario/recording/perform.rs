@@ -15,48 +15,63 @@ pub(super) fn perform(
     names: &[String],
     call: &Call,
     spawned: &mut dyn FnMut(&View, ActorId),
-) -> Option<()> {
-    let mut reader = Reader::new(library, names);
-    let mut all = |driver: &mut Driver<'_>, calls: &[Call]| {
-        calls.iter().for_each(|call| _ = perform(driver, library, names, call, spawned))
-    };
+) {
     if !matches!(call, Call::Swap) && !driver.library().has_same_content(library) {
-        return None;
+        return;
     }
+    let mut reader = Reader::new(library, names);
+    let mut perform_all = |driver: &mut Driver<'_>, calls: &[Call]| {
+        for call in calls {
+            perform(driver, library, names, call, spawned);
+        }
+    };
     match call {
-        Call::Advance(until) => driver.advance(Micros::new(*until) - driver.now()).ok(),
-        Call::Spawn(None, _) => driver.spawn_empty().ok().map(|actor| spawned(driver, actor)),
+        Call::Advance(until) => _ = driver.advance(Micros::new(*until) - driver.now()),
+        Call::Spawn(None, _) => {
+            if let Ok(actor) = driver.spawn_empty() {
+                spawned(driver, actor);
+            }
+        }
         Call::Spawn(Some(template), values) => {
             let values: Vec<_> =
                 values.iter().filter_map(|(name, value)| Some((reader.id(*name)?, *value))).collect();
-            driver
-                .spawn_with(reader.id::<TemplateId>(*template)?, &values)
-                .ok()
-                .map(|actor| spawned(driver, actor))
+            if let Some(template) = reader.id::<TemplateId>(*template)
+                && let Ok(actor) = driver.spawn_with(template, &values)
+            {
+                spawned(driver, actor);
+            }
         }
-        Call::On(actor, command) => act(driver, &mut reader, ActorId::from_bits(*actor), command),
+        Call::On(actor, command) => _ = act(driver, &mut reader, ActorId::from_bits(*actor), command),
         Call::Batch(calls) => {
-            driver.batch(|driver| all(driver, calls));
-            Some(())
+            driver.batch(|driver| perform_all(driver, calls));
         }
         Call::Replay(actor, at, saved, calls) => {
-            saved.validate(driver.actors.spawned(), *at).ok()?;
-            let (actor, at) = (ActorId::from_bits(*actor), Micros::new(*at));
-            let checkpoint =
-                Checkpoint { library: library.clone(), actor, at, state: reader.actor(actor, saved) };
-            reader.is_flawless().then(|| driver.replay(&checkpoint, |driver| all(driver, calls)).ok())?
+            if saved.validate(driver.actors.spawned(), *at).is_err() {
+                return;
+            }
+            let actor = ActorId::from_bits(*actor);
+            let state = reader.actor(actor, saved);
+            if reader.is_flawless() {
+                let checkpoint = Checkpoint { library: library.clone(), actor, at: Micros::new(*at), state };
+                _ = driver.replay(&checkpoint, |driver| perform_all(driver, calls));
+            }
         }
         Call::WorkLimit(units) => {
             driver.set_work_limit(*units);
-            Some(())
         }
-        Call::Swap => driver.swap_library(library).ok().map(drop),
+        Call::Swap => _ = driver.swap_library(library),
     }
 }
 
-fn act(driver: &mut Driver<'_>, reader: &mut Reader<'_>, actor: ActorId, command: &Command) -> Option<()> {
-    let (effect, other) =
-        (|serial: &u64| EffectHandle { actor, serial: *serial }, |bits: &u64| ActorId::from_bits(*bits));
+/// What the driver answered, or `None` if the command names something that the library lacks.
+fn act(
+    driver: &mut Driver<'_>,
+    reader: &mut Reader<'_>,
+    actor: ActorId,
+    command: &Command,
+) -> Option<Result<(), crate::Error>> {
+    let effect = |serial: &u64| EffectHandle { actor, serial: *serial };
+    let other = |bits: &u64| ActorId::from_bits(*bits);
     let task = |serial: &u64| TaskHandle { actor, serial: *serial };
     let outcome = match command {
         Command::Despawn => driver.despawn(actor),
@@ -128,30 +143,30 @@ fn act(driver: &mut Driver<'_>, reader: &mut Reader<'_>, actor: ActorId, command
         Command::SwapAvatar(avatar) => driver.swap_avatar(actor, *avatar),
         Command::SetRole(role) => driver.set_role(actor, *ROLES.get(usize::from(*role))?),
     };
-    outcome.ok()
+    Some(outcome)
 }
 
-/// Queues a command as a hook did.
-pub(super) fn queue(
-    commands: &mut Commands,
-    reader: &mut Reader<'_>,
-    actor: ActorId,
-    command: &Command,
-) -> Option<()> {
+/// Queues a command as a hook did. One that names something which the library lacks is skipped.
+pub(super) fn queue(commands: &mut Commands, reader: &mut Reader<'_>, actor: ActorId, command: &Command) {
     match command {
-        Command::Apply(spec) => commands.apply(reader.loose_spec(spec)?, actor),
+        Command::Apply(spec) if let Some(spec) = reader.loose_spec(spec) => commands.apply(spec, actor),
         Command::RemoveStacks(serial, _) => commands.remove(EffectHandle { actor, serial: *serial }),
-        Command::AddTag(tag) => commands.add_tag(actor, reader.id(*tag)?),
-        Command::RemoveTag(tag) => commands.remove_tag(actor, reader.id(*tag)?),
-        Command::SetBase(attribute, value) => commands.set_base(actor, reader.id(*attribute)?, *value),
-        Command::ActivateMatching(filter, sent) => {
-            commands.activate(actor, reader.id(filter.what?)?, payload(reader, sent))
+        Command::AddTag(tag) if let Some(tag) = reader.id(*tag) => commands.add_tag(actor, tag),
+        Command::RemoveTag(tag) if let Some(tag) = reader.id(*tag) => commands.remove_tag(actor, tag),
+        Command::SetBase(attribute, value) if let Some(attribute) = reader.id(*attribute) => {
+            commands.set_base(actor, attribute, *value)
         }
-        Command::SendEvent(tag, sent) => commands.send_event(actor, reader.id(*tag)?, payload(reader, sent)),
+        Command::ActivateMatching(filter, sent)
+            if let Some(ability) = filter.what.and_then(|name| reader.id(name)) =>
+        {
+            commands.activate(actor, ability, payload(reader, sent))
+        }
+        Command::SendEvent(tag, sent) if let Some(tag) = reader.id(*tag) => {
+            commands.send_event(actor, tag, payload(reader, sent))
+        }
         Command::Despawn => commands.despawn(actor),
-        _ => return None,
+        _ => {}
     }
-    Some(())
 }
 
 fn payload(reader: &mut Reader<'_>, saved: &SavedPayload) -> Payload {
@@ -170,8 +185,13 @@ fn effects(reader: &mut Reader<'_>, saved: &Filter) -> Option<EffectFilter> {
     if let Some(effect) = saved.what {
         filter = filter.effect(reader.id(effect)?);
     }
-    let filter = saved.actor.map(ActorId::from_bits).into_iter().fold(filter, EffectFilter::source);
-    Some(saved.stacks.into_iter().fold(filter, EffectFilter::stacks))
+    if let Some(source) = saved.actor {
+        filter = filter.source(ActorId::from_bits(source));
+    }
+    if let Some(stacks) = saved.stacks {
+        filter = filter.stacks(stacks);
+    }
+    Some(filter)
 }
 
 fn abilities(reader: &mut Reader<'_>, saved: &Filter) -> Option<AbilityFilter> {
@@ -180,5 +200,8 @@ fn abilities(reader: &mut Reader<'_>, saved: &Filter) -> Option<AbilityFilter> {
     if let Some(ability) = saved.what {
         filter = filter.ability(reader.id(ability)?);
     }
-    Some(saved.actor.map(ActorId::from_bits).into_iter().fold(filter, AbilityFilter::item))
+    if let Some(item) = saved.actor {
+        filter = filter.item(ActorId::from_bits(item));
+    }
+    Some(filter)
 }

@@ -1,8 +1,8 @@
 //! Reading a recording, perhaps while it grows.
 
-use crate::persist::recording::format::{CHUNK, Call, Chunk, MARKER, START, Start};
 use std::sync::Arc;
 
+use crate::persist::recording::format::{CHUNK, Call, Chunk, MARKER, START, Start};
 use crate::{DecodeError, Library, Micros};
 
 /// What a game [recorded](crate::World::start_recording). [`Playback::of_recording`](crate::scenario::Playback::of_recording)

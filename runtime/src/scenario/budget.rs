@@ -4,7 +4,7 @@ use super::{Playback, TooLong};
 use crate::{Host, Micros};
 
 /// The world stops this often within one instant, so that the events which the meters tap never pile up.
-const LONGEST_STRIDE: u64 = 500_000;
+const MAX_STRIDE: u64 = 500_000;
 
 impl Playback {
     fn work(&self) -> u64 {
@@ -20,17 +20,17 @@ impl Playback {
     /// Whether it was stopped for its work, and not for its events.
     #[doc(hidden)]
     pub fn is_out_of_work(&self) -> bool {
-        self.work() > self.options.most_work
+        self.work() > self.options.max_work
     }
 
     pub(super) fn has_work_left(&self) -> bool {
-        !self.is_out_of_work() && self.event_count() <= self.options.most_events
+        !self.is_out_of_work() && self.event_count() <= self.options.max_events
     }
 
     /// The fuel at which the world must next stop. An event costs at least one.
     pub(super) fn fuel_limit(&self) -> u64 {
-        let stride = self.options.most_events.saturating_sub(self.event_count()).min(LONGEST_STRIDE);
-        self.options.most_work.saturating_sub(self.own_work).min(self.world.simulation.fuel() + stride)
+        let stride = self.options.max_events.saturating_sub(self.event_count()).min(MAX_STRIDE);
+        self.options.max_work.saturating_sub(self.own_work).min(self.world.simulation.fuel() + stride)
     }
 
     /// Like [`Self::play_until`], but returns after the first instant at which about so much `work` is done, and
@@ -43,17 +43,18 @@ impl Playback {
         if self.recorded.is_some() {
             return self.play_until(until, host).map(|()| true);
         }
-        let most = self.options.most_events;
-        self.options.most_events = most.min(self.event_count().saturating_add(most / 4));
+        let most = self.options.max_events;
+        self.options.max_events = most.min(self.event_count().saturating_add(most / 4));
         let played = self.play_instants(until, work, host);
         if played.is_ok() {
-            self.options.most_events = most;
+            self.options.max_events = most;
         }
         played
     }
 
     fn play_instants(&mut self, until: Micros, work: u64, host: &mut dyn Host) -> Result<bool, TooLong> {
-        let (until, enough) = (until.min(self.duration()), self.work().saturating_add(work));
+        let until = until.min(self.duration());
+        let enough = self.work().saturating_add(work);
         self.play_until(self.world.now(), host)?;
         while self.world.now() < until && self.work() < enough {
             let step = self.queue.peek().map(|next| next.0.0);

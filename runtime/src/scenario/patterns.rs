@@ -36,7 +36,7 @@ impl Pattern {
         if let EventKind::Warning(warning) = event {
             return warning.culprits(library).iter().any(|name| self.culprits.iter().any(|own| own == name));
         }
-        let Some((kind, subject, reason)) = sighted(event) else { return false };
+        let Some((kind, subject, reason)) = classify(event) else { return false };
         let is_tag = kind.subject() == NameKind::Tag;
         kind == self.kind
             && (subject == self.subject || is_tag && library.tag_matches(TagId(subject), TagId(self.subject)))
@@ -53,7 +53,7 @@ pub fn sighting_of<'a>(
     if let EventKind::Warning(warning) = event {
         return Some((Sighting::Fault, warning.culprits(library).first()?, None));
     }
-    let (kind, subject, reason) = sighted(event)?;
+    let (kind, subject, reason) = classify(event)?;
     let name = match kind.subject() {
         NameKind::Effect => library.name(crate::EffectId(subject)),
         NameKind::Ability => library.name(crate::AbilityId(subject)),
@@ -63,7 +63,7 @@ pub fn sighting_of<'a>(
     Some((kind, name, reason))
 }
 
-fn sighted(event: &EventKind) -> Option<(Sighting, u32, Option<Reason>)> {
+fn classify(event: &EventKind) -> Option<(Sighting, u32, Option<Reason>)> {
     Some(match *event {
         EventKind::Applied { effect, .. } => (Sighting::Applied, effect.0, None),
         EventKind::Refused { effect, reason, .. } => (Sighting::Refused, effect.0, of_refusal(reason)),

@@ -1,16 +1,16 @@
 //! A scenario's steps that use abilities, compiled and done.
 
-use crate::library::Program;
 use gasworks_schemas::assets::Action;
 use gasworks_schemas::path::FieldPath;
 
 use super::stage::Point;
+use crate::library::Program;
 use crate::library::{Lowering, terms};
 use crate::net::Input;
 use crate::{AbilityFilter, AbilityId, ActorId, Driver, Error, Grant, Payload, TagId, Targets, Waiting};
 
 /// Actors are places in the scenario's list.
-pub(super) enum AbilityDeed {
+pub(super) enum AbilityCommand {
     Activate(Button, Aim),
     Cancel(AbilityId),
     Press(Button, Aim),
@@ -47,7 +47,7 @@ pub(super) struct Button {
     item: Option<usize>,
 }
 
-impl AbilityDeed {
+impl AbilityCommand {
     /// With the actor that does it.
     pub fn new(lowering: &mut Lowering<'_>, field: &FieldPath, action: &Action) -> Option<(usize, Self)> {
         let scope = lowering.scope.clone();
@@ -115,7 +115,7 @@ impl AbilityDeed {
 
     /// As a player gives it to a client; `None` for what only the server does.
     pub fn input(&self, actors: &[ActorId]) -> Option<Input> {
-        let (input, item, aim) = match self {
+        let (mut input, item, aim) = match self {
             Self::Activate(button, aim) => (Input::activate(button.ability?), button.item, Some(aim)),
             Self::Cancel(ability) => (Input::cancel(*ability), None, None),
             Self::Press(Button { input: Some(input), .. }, aim) => (Input::press(*input), None, Some(aim)),
@@ -127,8 +127,13 @@ impl AbilityDeed {
             Self::Supply(aim) => (Input::supply_aim(), None, Some(aim)),
             _ => return None,
         };
-        let input = item.map(|item| actors[item]).into_iter().fold(input, Input::with_item);
-        Some(aim.map(|aim| aim.targets(actors)).into_iter().fold(input, Input::at))
+        if let Some(item) = item {
+            input = input.with_item(actors[item]);
+        }
+        if let Some(aim) = aim {
+            input = input.at(aim.targets(actors));
+        }
+        Some(input)
     }
 
     /// A denial is no error, since it is the ability's own rule.
@@ -143,7 +148,7 @@ impl AbilityDeed {
         let of = |ability: &AbilityId| AbilityFilter::default().ability(*ability);
         let filter = |button: &Button| {
             let filter = button.ability.as_ref().map(of).unwrap_or_default();
-            button.item.map(|item| actors[item]).into_iter().fold(filter, AbilityFilter::item)
+            if let Some(item) = button.item { filter.item(actors[item]) } else { filter }
         };
         match self {
             Self::Activate(button, aim) => {
@@ -165,11 +170,9 @@ impl AbilityDeed {
             Self::Decline => game.decline(actor).map(drop),
             Self::Supply(aim) => {
                 let tasks = game.abilities(actor)?.flat_map(|running| running.tasks());
-                for task in tasks
-                    .filter(|task| task.waiting() == Waiting::Aim)
-                    .map(|task| task.handle())
-                    .collect::<Vec<_>>()
-                {
+                let aiming: Vec<_> =
+                    tasks.filter(|task| task.waiting() == Waiting::Aim).map(|task| task.handle()).collect();
+                for task in aiming {
                     let _an_earlier_one_may_have_ended_it = game.supply_aim(task, &targets(aim));
                 }
                 Ok(())

@@ -21,7 +21,7 @@ impl Playback {
     fn check(&mut self, on: On, command: &Command, host: &mut dyn Host) -> Verdict {
         match command {
             Command::ExpectEvent { pattern, count } => {
-                let seen = self.observer_on(on).sightings[*pattern];
+                let seen = self.observer_on(on).match_counts[*pattern];
                 let passed = count.map_or(seen > 0, |count| seen == u64::from(count));
                 Verdict::Checked { expected: count.unwrap_or(1).into(), actual: seen as f64, passed }
             }
@@ -42,12 +42,14 @@ impl Playback {
         match command {
             Command::Apply { effect, source, target, level, stacks, caller, context } => {
                 let mut spec = self.world.spec(*effect, self.actors[*source])?;
-                (spec.level, spec.extras.stacks) =
-                    (self.number(level, host), self.number(stacks, host) as u32);
-                caller.iter().for_each(|(tag, value)| spec.set_caller(*tag, self.number(value, host)));
-                context
-                    .iter()
-                    .for_each(|(field, value)| spec.context.set_field(*field, self.number(value, host)));
+                spec.level = self.number(level, host);
+                spec.extras.stacks = self.number(stacks, host) as u32;
+                for (tag, value) in caller {
+                    spec.set_caller(*tag, self.number(value, host));
+                }
+                for (field, value) in context {
+                    spec.context.set_field(*field, self.number(value, host));
+                }
                 match self.on_stage(host, |game, actors| game.apply(&spec, actors[*target])) {
                     Ok(_) | Err(Error::Refused(_)) => {}
                     Err(error) => return Err(error),
