@@ -7,7 +7,8 @@
 //!
 //! /// A game would do each side on its own machine, with a socket between them.
 //! fn frame(server: &mut Server, world: &mut World, client: &mut Client) {
-//!     let (player, time) = (ClientId::new(1), Micros::new(16_667));
+//!     let player = ClientId::new(1);
+//!     let time = Micros::new(16_667);
 //!     while let Some(packet) = client.poll_transmit() {
 //!         server.receive(world, player, &packet);
 //!     }

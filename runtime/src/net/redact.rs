@@ -134,7 +134,8 @@ fn others_secrets(abilities: &mut Abilities, library: &Library) {
         abilities.tasks.remove(task);
     }
     for flying in abilities.projectiles.iter_mut() {
-        let (redactor, (node, locals)) = (of(flying.slot), &mut flying.node);
+        let redactor = of(flying.slot);
+        let (node, locals) = &mut flying.node;
         redactor.own_spec(&mut flying.spec);
         let node = library.ability(flying.slot.ability).and_then(|own| own.graph.nodes.get(*node as usize));
         let variables = node.into_iter().flat_map(|node| node.locals.clone()).map(Value::Slot);

@@ -372,8 +372,7 @@ impl Playback {
     fn advance_to(&mut self, until: Micros, host: &mut dyn Host) -> Result<(), TooLong> {
         loop {
             let now = self.world.now().get();
-            let frame_end =
-                self.options.frame.map_or(until, |frame| Micros::new(now - now % frame.get()) + frame);
+
             self.own_work += self.stage.look_ahead(&self.world);
             let contact = self.stage.next_contact();
             let is_settled = self.world.simulation.schedule.earliest().is_none_or(|due| due.get() > now);
@@ -396,24 +395,33 @@ impl Playback {
             {
                 return if self.has_work_left() { Ok(()) } else { Err(TooLong { at: self.world.now() }) };
             } else {
-                // Anything that is due may launch a projectile, so the stage looks again after each instant.
-                let stops = [
-                    Some(frame_end),
-                    self.world.simulation.schedule.earliest(),
-                    contact.map(|(at, ..)| at),
-                    self.chooser.wake,
-                    self.network_due(),
-                ];
-                let stop = stops.into_iter().flatten().fold(until, Micros::min);
-                self.own_work += u64::from(stop == frame_end && stop < until);
-                let limit = self.fuel_limit();
-                let mut host = Staged { stage: &mut self.stage, host };
-                self.world.with_engine(&mut host, |engine| engine.advance_to(stop, limit));
+                self.advance_one_stop(until, contact.map(|(at, ..)| at), host);
             }
             if !self.has_work_left() {
                 return Err(TooLong { at: self.world.now() });
             }
         }
+    }
+
+    /// Anything that is due may launch a projectile, so the stage looks again after each instant.
+    fn advance_one_stop(&mut self, until: Micros, contact: Option<Micros>, host: &mut dyn Host) {
+        let now = self.world.now().get();
+        let frame_end =
+            self.options.frame.map_or(until, |frame| Micros::new(now - now % frame.get()) + frame);
+        let stops = [
+            Some(frame_end),
+            self.world.simulation.schedule.earliest(),
+            contact,
+            self.chooser.wake,
+            self.network_due(),
+        ];
+        let stop = stops.into_iter().flatten().fold(until, Micros::min);
+        if stop == frame_end && stop < until {
+            self.own_work += 1;
+        }
+        let limit = self.fuel_limit();
+        let mut host = Staged { stage: &mut self.stage, host };
+        self.world.with_engine(&mut host, |engine| engine.advance_to(stop, limit));
     }
 
     fn number(&mut self, program: &Program, host: &mut dyn Host) -> f64 {

@@ -109,7 +109,9 @@ impl Playback {
     /// Notes each `first(…)` that has come to hold.
     pub(super) fn test_conditions(&mut self, on: On, host: &mut dyn Host) {
         for (index, gauge) in Arc::clone(&self.observer_on(on).gauges).iter().enumerate() {
-            if let (Some(condition), None) = (&gauge.condition, self.observer_on(on).firsts[index]) {
+            if let Some(condition) = &gauge.condition
+                && self.observer_on(on).firsts[index].is_none()
+            {
                 self.own_work += 1;
                 let first = self.holds(on, condition, host).then_some(self.world.now());
                 match self.seat_mut(on) {

@@ -184,7 +184,8 @@ impl Flows<'_> {
             _ => return,
         };
         for output in &node.outputs {
-            if let (PinKind::Data(kind), Some(slot)) = (output.kind, output.slot)
+            if let PinKind::Data(kind) = output.kind
+                && let Some(slot) = output.slot
                 && is_number(kind)
             {
                 self.feed(&reads, (site, Value::Slot(slot)), OWN);

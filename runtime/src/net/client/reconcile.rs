@@ -115,27 +115,50 @@ impl Client {
         let was_confirmed = self.store.confirmed.clone();
         self.world.stop_predicting();
         let mut before = Before::new();
+        let renewed = self.install_news(news, &mut before);
+        self.roll_back(&mut before);
+        let replayed = self.replay((now, present), host);
+
+        self.announce(&before, &was_confirmed, records, host);
+        self.notify_anyway(&before, renewed);
+        self.ledger.settle(&mut self.world, records, &replayed);
+        self.show_loops_or_retire(&before, host);
+        self.world.take_net_events();
+
+        for (id, old) in &before {
+            self.world.with_engine(host, |engine| {
+                local::follow_news(engine, *id, [old.as_ref(), was_confirmed.get(id)])
+            });
+        }
+        self.ledger.note_played(&mut self.world);
+    }
+
+    /// Puts mirrors into the world, and simulated actors into the store. Gives the attributes that have a new value.
+    fn install_news(&mut self, news: Vec<News>, before: &mut Before) -> Vec<(ActorId, AttributeId)> {
         let mut renewed = Vec::new();
         for News { id, state, attributes } in news {
             renewed.extend(attributes.into_iter().map(|attribute| (id, attribute)));
             self.store.confirmed.remove(&id);
             match state {
                 Some((state, access)) if access.simulates() => _ = self.store.confirmed.insert(id, state),
-                Some((state, _)) => self.install(id, state, &mut before),
+                Some((state, _)) => self.install(id, state, before),
                 None => _ = before.entry(id).or_insert_with(|| self.world.actors.get(id).cloned()),
             }
         }
+        renewed
+    }
+
+    /// Returns each simulated actor to its confirmed state.
+    fn roll_back(&mut self, before: &mut Before) {
         for (id, mut state) in self.store.confirmed.clone() {
             state.abilities.local_counter =
                 self.world.actors.get(id).map_or(0, |old| old.abilities.local_counter);
-            self.install(id, state, &mut before);
+            self.install(id, state, before);
         }
-        let replayed = self.replay((now, present), host);
+    }
 
-        self.announce(&before, &was_confirmed, records, host);
-        self.notify_anyway(&before, renewed);
-        self.ledger.settle(&mut self.world, records, &replayed);
-        for (id, old) in &before {
+    fn show_loops_or_retire(&mut self, before: &Before, host: &mut dyn Host) {
+        for (id, old) in before {
             if self.store.access(*id).is_none() {
                 self.ledger.show_loops(&mut self.world, *id, None);
                 if let Some(old) = old {
@@ -143,20 +166,13 @@ impl Client {
                 }
                 continue;
             }
-            let state = self
+            let has_new_avatar = self
                 .world
                 .actors
                 .get(*id)
                 .map(|new| old.as_ref().is_some_and(|old| old.abilities.avatar != new.abilities.avatar));
-            self.ledger.show_loops(&mut self.world, *id, state);
+            self.ledger.show_loops(&mut self.world, *id, has_new_avatar);
         }
-        self.world.take_net_events();
-        for (id, old) in &before {
-            self.world.with_engine(host, |engine| {
-                local::follow_news(engine, *id, [old.as_ref(), was_confirmed.get(id)])
-            });
-        }
-        self.ledger.note_played(&mut self.world);
     }
 
     fn announce(

@@ -172,23 +172,12 @@ impl Server {
             Some(Packet::Hello { session, protocol, library, clock })
                 if current.is_none_or(|own| session >= own) =>
             {
-                let mismatch = match world.library().fingerprint() {
-                    _ if protocol != PROTOCOL => {
-                        Some(Mismatch::Protocol { server: PROTOCOL, client: protocol })
-                    }
-                    server if server != library => Some(Mismatch::Library { server, client: library }),
-                    _ => None,
-                };
-                if let Some(mismatch) = mismatch {
+                if let Some(mismatch) = mismatch(world, protocol, library) {
                     self.send(client, Packet::Refusal(mismatch).sealed(session));
                     return self.notice(Notice::Refused(client, mismatch));
                 }
                 if current != Some(session) {
-                    // Connecting anew earns no inputs.
-                    let old = self.sessions.get(&client).map(|old| (old.allowance, old.heard_at));
-                    let (allowance, heard_at) = old.unwrap_or((self.input_limit, now));
-                    self.sessions.insert(client, Session::new(session, allowance, heard_at));
-                    self.notice(Notice::Joined(client));
+                    self.start_session(client, session, now);
                 }
                 self.hear(client, now, clock);
             }
@@ -200,6 +189,16 @@ impl Server {
             }
             _ => {}
         }
+    }
+
+    fn start_session(&mut self, client: ClientId, number: u64, now: Micros) {
+        // Connecting anew earns no inputs.
+        let (allowance, heard_at) = match self.sessions.get(&client) {
+            Some(old) => (old.allowance, old.heard_at),
+            None => (self.input_limit, now),
+        };
+        self.sessions.insert(client, Session::new(number, allowance, heard_at));
+        self.notice(Notice::Joined(client));
     }
 
     fn hear(&mut self, client: ClientId, now: Micros, clock: u64) -> Option<&mut Session> {
@@ -270,6 +269,15 @@ impl Server {
     fn notice(&mut self, notice: Notice) {
         push_bounded(&mut self.notices, notice, MAX_NOTICES);
     }
+}
+
+/// Why a client with this protocol and this library's fingerprint cannot join.
+fn mismatch(world: &View, protocol: u32, library: u32) -> Option<Mismatch> {
+    if protocol != PROTOCOL {
+        return Some(Mismatch::Protocol { server: PROTOCOL, client: protocol });
+    }
+    let server = world.library().fingerprint();
+    (server != library).then_some(Mismatch::Library { server, client: library })
 }
 
 fn role_for(owner: Option<ClientId>) -> NetRole {
