@@ -237,6 +237,7 @@ impl<'a> Driver<'a> {
     /// Applies a copy of a spec. Gives the effect that it started or joined, or `None` for an instant one.
     ///
     /// A spec stays good for at least a minute of the world's time after its source is despawned.
+    #[inline]
     pub fn apply(&mut self, spec: &Spec, target: ActorId) -> Result<Option<EffectHandle>, Error> {
         self.actors.prefetch(target);
         self.accepts(spec)?;

@@ -4,6 +4,7 @@
 //! that it makes itself.
 
 use std::cell::RefCell;
+use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 use std::sync::Arc;
 use std::thread::LocalKey;
@@ -111,10 +112,10 @@ fn keep_spare<T: Stocked>(spare: T::Pointer) {
 }
 
 /// Reads as a blank `T`, and takes one word, until it is first written to.
-pub(crate) struct Pooled<T: Reusable<Pointer = Box<T>>>(Option<Box<T>>);
+pub(crate) struct Pooled<T: Reusable<Pointer = Box<T>>>(ManuallyDrop<Option<Box<T>>>);
 
 impl<T: Reusable<Pointer = Box<T>>> Pooled<T> {
-    pub const BLANK: Self = Self(None);
+    pub const BLANK: Self = Self::of(None);
 
     /// `None` if it was never written to.
     #[inline]
@@ -140,7 +141,8 @@ impl<T: Reusable<Pointer = Box<T>>> Pooled<T> {
     }
 
     #[inline(never)]
-    fn give_back(mut spare: Box<T>) {
+    fn give_back(&mut self) {
+        let Some(mut spare) = self.0.take() else { return };
         // This returns any pooled parts of its own.
         Reusable::clear(&mut *spare);
         keep_spare::<T>(spare);
@@ -149,7 +151,7 @@ impl<T: Reusable<Pointer = Box<T>>> Pooled<T> {
 
 impl<T: Reusable<Pointer = Box<T>>> From<T> for Pooled<T> {
     fn from(part: T) -> Self {
-        Self(Some(Box::new(part)))
+        Self::of(Some(Box::new(part)))
     }
 }
 
@@ -177,15 +179,15 @@ impl<T: Reusable<Pointer = Box<T>>> DerefMut for Pooled<T> {
 impl<T: Reusable<Pointer = Box<T>>> Clone for Pooled<T> {
     #[inline]
     fn clone(&self) -> Self {
-        Self(self.written().filter(|part| !part.is_blank()).map(Self::boxed_copy))
+        Self::of(self.written().filter(|part| !part.is_blank()).map(Self::boxed_copy))
     }
 }
 
 /// Like [`Pooled`], for what is copied far more often than it is changed. Clones share it until one is written to.
-pub(crate) struct CowPooled<T: Reusable<Pointer = Arc<T>>>(Option<Arc<T>>);
+pub(crate) struct CowPooled<T: Reusable<Pointer = Arc<T>>>(ManuallyDrop<Option<Arc<T>>>);
 
 impl<T: Reusable<Pointer = Arc<T>>> CowPooled<T> {
-    pub const BLANK: Self = Self(None);
+    pub const BLANK: Self = Self::of(None);
 
     /// `None` if it was never written to.
     #[inline]
@@ -202,24 +204,20 @@ impl<T: Reusable<Pointer = Arc<T>>> CowPooled<T> {
     #[inline(never)]
     fn unshare(&mut self) {
         let mut own = take_spare::<T>();
-        if let Some(shared) = &self.0
+        if let Some(shared) = &*self.0
             && let Some(copy) = Arc::get_mut(&mut own)
         {
             copy.copy_from(shared);
         }
-        *self = Self(Some(own));
-    }
-
-    #[inline]
-    fn give_back(part: Arc<T>) {
-        if Arc::strong_count(&part) == 1 {
-            Self::recycle(part);
-        }
+        *self = Self::of(Some(own));
     }
 
     #[inline(never)]
-    fn recycle(mut spare: Arc<T>) {
-        if let Some(part) = Arc::get_mut(&mut spare) {
+    fn give_back(&mut self) {
+        if let Some(mut spare) = self.0.take()
+            && Arc::strong_count(&spare) == 1
+            && let Some(part) = Arc::get_mut(&mut spare)
+        {
             part.clear();
             keep_spare::<T>(spare);
         }
@@ -239,12 +237,20 @@ impl<T: Reusable<Pointer = Arc<T>>> DerefMut for CowPooled<T> {
 impl<T: Reusable<Pointer = Arc<T>>> Clone for CowPooled<T> {
     #[inline]
     fn clone(&self) -> Self {
-        Self(self.0.clone())
+        Self::of(Option::clone(&self.0))
     }
 }
 
 macro_rules! reads_as_its_part {
     ($($pooled:ident: $pointer:ident),*) => {$(
+        impl<T: Reusable<Pointer = $pointer<T>>> $pooled<T> {
+            /// `drop` empties it. Without the compiler's own dropping after that, it is small enough to be inlined.
+            #[inline(always)]
+            const fn of(part: Option<$pointer<T>>) -> Self {
+                Self(ManuallyDrop::new(part))
+            }
+        }
+
         impl<T: Reusable<Pointer = $pointer<T>>> Default for $pooled<T> {
             #[inline]
             fn default() -> Self {
@@ -262,10 +268,10 @@ macro_rules! reads_as_its_part {
         }
 
         impl<T: Reusable<Pointer = $pointer<T>>> Drop for $pooled<T> {
-            #[inline]
+            #[inline(always)]
             fn drop(&mut self) {
-                if let Some(part) = self.0.take() {
-                    Self::give_back(part);
+                if self.0.is_some() {
+                    self.give_back();
                 }
             }
         }

@@ -4,6 +4,7 @@ use super::evaluator::Evaluator;
 use super::query::Tested;
 use super::scope::{Frame, Scope};
 use crate::base::copy_list;
+use crate::library::Program;
 use crate::library::{EffectDef, LifetimeDef, TriggerMask};
 use crate::state::ActiveEffect;
 use crate::{ActorId, EffectHandle, Micros, Refusal, Spec, View};
@@ -25,6 +26,41 @@ impl Terms {
     #[inline]
     pub fn alone(stacks: u32) -> Self {
         Self { stack: None, overflows: false, stacks, duration: None, period: None }
+    }
+
+    /// For `incoming` stacks on a target that may have a `stack` to join.
+    #[inline]
+    fn stacked(stack: Option<&ActiveEffect>, target: ActorId, incoming: u32, limit: Option<f64>) -> Self {
+        let limit = limit.map_or(u32::MAX, |limit| (limit as u32).max(1));
+        let held = stack.map_or(0, |stack| stack.stacks);
+        Self {
+            stack: stack.map(|stack| stack.handle(target)),
+            overflows: held >= limit,
+            ..Self::alone(held.saturating_add(incoming).min(limit).max(held))
+        }
+    }
+
+    /// What [`Evaluator::admit`] gives for an effect that is unconditional.
+    #[inline]
+    pub fn constant(view: &View, definition: &EffectDef, spec: &Spec, frame: &mut Frame) -> Self {
+        frame.duration = match &definition.lifetime {
+            LifetimeDef::Instant => 0.0,
+            LifetimeDef::Seconds(seconds) => seconds.constant().unwrap_or(0.0),
+            LifetimeDef::Infinite => f64::INFINITY,
+        };
+        let terms = match &definition.stacking {
+            Some(stacking) => {
+                let limit = stacking.limit.as_ref().and_then(Program::constant);
+                Self::stacked(
+                    stack_to_join(view, definition, spec, frame.target),
+                    frame.target,
+                    frame.stacks,
+                    limit,
+                )
+            }
+            None => Self::alone(frame.stacks),
+        };
+        Self { period: definition.period.as_ref().and_then(|period| period.every.constant()), ..terms }
     }
 }
 
@@ -101,16 +137,8 @@ impl<'a> Evaluator<'a> {
         stack: Option<&ActiveEffect>,
     ) -> Terms {
         let Some(stacking) = &definition.stacking else { return Terms::alone(scope.frame.stacks) };
-        self.memory.fuel +=
-            self.view.actors.get(scope.frame.target).map_or(0, |state| state.effects.len() as u64 / 16);
         let limit = stacking.limit.as_ref().and_then(|limit| self.finite(limit, scope));
-        let limit = limit.map_or(u32::MAX, |limit| (limit as u32).max(1));
-        let held = stack.map_or(0, |stack| stack.stacks);
-        Terms {
-            stack: stack.map(|stack| stack.handle(scope.frame.target)),
-            overflows: held >= limit,
-            ..Terms::alone(held.saturating_add(scope.frame.stacks).min(limit).max(held))
-        }
+        Terms::stacked(stack, scope.frame.target, scope.frame.stacks, limit)
     }
 
     /// In seconds: 0 for an instant effect and infinite for an endless one. `None` if its formula fails.

@@ -1,14 +1,16 @@
 //! The machine that runs formulas.
 
-use super::arithmetic;
 use super::dirty::Dirty;
+use super::operands::Operands;
 use super::resolve::Resolving;
 use super::scope::{Frame, Scope};
+use crate::library::arithmetic;
 use crate::library::{Arithmetic, Code, Program};
+use crate::state::NO_SPEC;
 use crate::state::Rng;
 use crate::{ActorId, AttributeId, ContextFieldId, CustomCall, Host, TagId, View, Warning, Working};
 use gasworks_schemas::assets::NameKind;
-use gasworks_schemas::formula::{Math, Read, Variable, Who};
+use gasworks_schemas::formula::{Math, Read, Who};
 use std::sync::Arc;
 
 /// Room for evaluation, kept between calls so that a warm world does not allocate.
@@ -32,6 +34,8 @@ pub(crate) struct Memory {
     pub(super) has_missed: bool,
     /// The formulas that an evaluator has taken notes of.
     pub notes: Vec<Working>,
+    /// For the tests that compare the kernels with the general path.
+    pub skips_kernels: bool,
 }
 
 impl Memory {
@@ -174,8 +178,29 @@ impl<'a> Evaluator<'a> {
         self.rng.get_or_insert_with(stream).roll()
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn value(&mut self, program: &Program, scope: &Scope<'_>) -> f64 {
+        match self.plain_value(program, scope) {
+            Some(value) => value,
+            None => self.general_value(program, scope),
+        }
+    }
+
+    #[inline]
+    fn plain_value(&mut self, program: &Program, scope: &Scope<'_>) -> Option<f64> {
+        let memory = &mut *self.memory;
+        let is_current = memory.dirty.is_fresh() && !memory.resolving.is_afresh;
+        if !is_current || scope.incoming.is_some() || self.takes_notes || memory.skips_kernels {
+            return None;
+        }
+        let plain = program.plain(self.view.is_client())?;
+        memory.fuel += 1;
+        let operands = Operands::new(self.view, scope.spec.unwrap_or(&NO_SPEC), scope.frame);
+        operands.value(plain, memory.locals.get(scope.frame.locals..)?)
+    }
+
+    #[inline(never)]
+    fn general_value(&mut self, program: &Program, scope: &Scope<'_>) -> f64 {
         if self.takes_notes { self.noted_value(program, scope) } else { self.run(program, scope, |_, _| {}) }
     }
 
@@ -271,13 +296,7 @@ impl<'a> Evaluator<'a> {
                     None => self.missing_caller(tag, program, scope.frame),
                 },
                 Code::HasCaller(tag) => f64::from(scope.spec.and_then(|spec| spec.caller(tag)).is_some()),
-                Code::Variable(variable) => match variable {
-                    Variable::Level => scope.spec.map_or(1.0, |spec| spec.level),
-                    Variable::Stacks => f64::from(scope.frame.stacks),
-                    Variable::Duration => scope.frame.duration,
-                    Variable::Elapsed => scope.frame.elapsed,
-                    Variable::Share => scope.frame.share,
-                },
+                Code::Variable(variable) => scope.frame.variable(variable, scope.spec),
                 Code::Random => self.roll(scope.frame.source),
                 Code::Read(who, read) => self.read(who, read, scope),
                 Code::EffectHas(tag) => f64::from(self.effect_has(tag, scope)),
@@ -294,7 +313,7 @@ impl<'a> Evaluator<'a> {
         if self.memory.unknowns == unknowns { value } else { f64::NAN }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn binary(&mut self, op: Arithmetic, left: f64, right: f64, program: &Program, scope: &Scope<'_>) -> f64 {
         arithmetic::binary(op, left, right).unwrap_or_else(|| {
             self.not_finite_in(program, scope.frame);
@@ -309,7 +328,7 @@ impl<'a> Evaluator<'a> {
     }
 
     /// An attribute that is there, and up to date, needs none of the care of [`Self::read`].
-    #[inline(always)]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn current(&mut self, who: Who, actor: ActorId, attribute: AttributeId, scope: &Scope<'_>) -> f64 {
         if self.memory.dirty.is_fresh()
             && !self.memory.resolving.is_afresh

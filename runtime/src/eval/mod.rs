@@ -3,12 +3,13 @@
 mod activation;
 mod admission;
 pub(crate) mod aggregate;
-mod arithmetic;
+
 mod cooldowns;
 mod costs;
 mod dirty;
 mod evaluator;
 mod explain;
+mod operands;
 mod query;
 mod reads;
 mod resolve;
@@ -19,6 +20,7 @@ pub(crate) use admission::{Terms, stack_to_join};
 pub(crate) use aggregate::{Contribution, scaled};
 pub(crate) use costs::Prices;
 pub(crate) use evaluator::{Evaluator, Memory};
+pub(crate) use operands::Operands;
 pub(crate) use query::Tested;
 pub(crate) use scope::{Frame, Scope};
 pub(crate) use snapshots::make_spec;

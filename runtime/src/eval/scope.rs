@@ -3,6 +3,7 @@ use crate::library::{Code, secrets};
 use crate::state::ActiveEffect;
 use crate::{ActorId, EffectHandle, EventId, Micros, NetRole, Spec, View};
 use gasworks_schemas::assets::Party;
+use gasworks_schemas::formula::Variable;
 use gasworks_schemas::formula::Who;
 
 /// The circumstances of one application, tick or run of steps.
@@ -37,8 +38,11 @@ pub(crate) struct Frame {
 }
 
 impl Frame {
+    /// For a formula that names no party but its own actor.
+    pub const NONE: Self = Self::new(ActorId::NOBODY, ActorId::NOBODY);
+
     #[inline]
-    pub fn new(source: ActorId, target: ActorId) -> Self {
+    pub const fn new(source: ActorId, target: ActorId) -> Self {
         Self {
             target,
             source,
@@ -117,6 +121,17 @@ impl Frame {
             Who::Target => Some(self.target),
             Who::Other => self.other,
             Who::Participant(_) => None,
+        }
+    }
+
+    #[inline]
+    pub fn variable(&self, variable: Variable, spec: Option<&Spec>) -> f64 {
+        match variable {
+            Variable::Level => spec.map_or(1.0, |spec| spec.level),
+            Variable::Stacks => f64::from(self.stacks),
+            Variable::Duration => self.duration,
+            Variable::Elapsed => self.elapsed,
+            Variable::Share => self.share,
         }
     }
 

@@ -337,3 +337,11 @@ pub enum MontageEnd {
     /// Its task was stopped, its ability ended, or its avatar went.
     Cancelled,
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn an_event_is_small_enough_to_be_moved_without_a_call() {
+        assert!(size_of::<super::Event>() <= 128, "{}", size_of::<super::Event>());
+    }
+}

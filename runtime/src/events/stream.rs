@@ -129,6 +129,22 @@ impl Stream {
         self.latest.next()
     }
 
+    /// Whether anyone may want an event of this topic.
+    #[inline(always)]
+    pub fn is_heard(&self, topic: Interest) -> bool {
+        self.heard.has(topic)
+    }
+
+    /// Numbers an event if nobody listens to its topic, and says whether it did.
+    #[inline(always)]
+    pub fn skip(&mut self, topic: Interest) -> bool {
+        if self.heard.has(topic) {
+            return false;
+        }
+        self.latest = self.latest.next();
+        true
+    }
+
     /// Numbers an event. `kind` is called only if someone listens to it.
     #[inline(always)]
     pub fn emit(&mut self, header: EventHeader, kind: impl FnOnce() -> EventKind) -> EventId {
@@ -142,24 +158,20 @@ impl Stream {
         id
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn build(&mut self, header: EventHeader, kind: impl FnOnce() -> EventKind) {
         let EventHeader { topic, at, actor, attribute, cause } = header;
         let is_plain = self.plain.has(topic);
-        if is_plain || self.is_wanted(topic, actor, attribute) {
-            let id = self.latest;
-            // This makes room first, so the event is built in place. `push` would build it on the stack and copy it.
-            self.kept.extend(std::iter::once_with(|| Event {
-                id,
-                cause,
-                at,
-                actor,
-                kind: kind(),
-                account: None,
-            }));
-            if !is_plain {
-                self.pass_on_latest(topic, attribute);
-            }
+        if !is_plain && !self.is_wanted(topic, actor, attribute) {
+            return;
+        }
+        self.kept.reserve(1);
+        // Where the compiler sees that there is room, it builds the event in place, and not on the stack to be copied.
+        if self.kept.len() < self.kept.capacity() {
+            self.kept.push(Event { id: self.latest, cause, at, actor, kind: kind(), account: None });
+        }
+        if !is_plain {
+            self.pass_on_latest(topic, attribute);
         }
     }
 

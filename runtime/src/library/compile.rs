@@ -141,6 +141,7 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
     let empty = min.as_ref().and_then(|min| min.constant()).unwrap_or(0.0);
     AttributeDef {
         base: if sound("base") && !written.meta { written.base } else { 0.0 },
+        has_formulas: derived.is_some() || min.iter().chain(&max).any(|bound| bound.constant().is_none()),
         bound_inputs: min.iter().chain(&max).flat_map(|bound| bound.attributes()).collect(),
         is_pool: max
             .as_ref()

@@ -82,6 +82,11 @@ impl CueTable {
         Chain { cues: &self.cues, next: self.first.get(tag.0 as usize).copied().unwrap_or(NO_CUE) }
     }
 
+    #[inline]
+    pub fn has_translations(&self, tag: TagId) -> bool {
+        self.of_tag(tag).any(|cue| !cue.translations.is_empty())
+    }
+
     /// The cues of exactly this tag.
     #[inline]
     pub fn of_tag(&self, tag: TagId) -> impl Iterator<Item = &CueDef> {

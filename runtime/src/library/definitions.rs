@@ -3,6 +3,7 @@
 use super::formula::Program;
 use super::query::QueryDef;
 use super::reactions::TriggerMask;
+use gasworks_schemas::check::SHORTEST_PERIOD;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
@@ -42,6 +43,14 @@ pub(crate) enum Signal {
     Ability(AbilityId),
 }
 
+impl Signal {
+    /// For a set of attributes in one word, where several may share a bit. 0 for any other signal.
+    #[inline(always)]
+    pub fn attribute_bit(self) -> u64 {
+        if let Self::Attribute(attribute) = self { 1 << (attribute.0 % 64) } else { 0 }
+    }
+}
+
 /// What has to be evaluated again when a signal fires.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Follower {
@@ -55,6 +64,8 @@ pub(crate) struct AttributeDef {
     pub min: Option<Program>,
     pub max: Option<Program>,
     pub derived: Option<Program>,
+    /// Whether it is derived, or has a bound that is no plain number.
+    pub has_formulas: bool,
     /// The attributes that its bounds name.
     pub bound_inputs: Vec<AttributeId>,
     /// Whether it is spent from a maximum, as Health is, and not merely capped, as Speed is.
@@ -81,9 +92,11 @@ pub(crate) struct AttributeDef {
 
 impl AttributeDef {
     /// Whether stored bounds are these formulas' values. They are not where one has failed, or is ignored.
-    #[inline]
+    #[inline(always)]
     pub fn has_sound_bounds(&self, min: f64, max: f64) -> bool {
-        (self.min.is_none() || min > f64::NEG_INFINITY) && (self.max.is_none() || max < f64::INFINITY)
+        !self.has_formulas
+            || ((self.min.is_none() || min > f64::NEG_INFINITY)
+                && (self.max.is_none() || max < f64::INFINITY))
     }
 }
 
@@ -200,7 +213,7 @@ pub(crate) struct EffectDef {
     pub lasting: Vec<ModifierDef>,
     /// Whether no two of those are on one attribute.
     pub has_distinct_modifiers: bool,
-    /// Whether it is instant, and admitting it evaluates nothing but the target's immunities.
+    /// Whether admitting it evaluates nothing but the target's immunities. Its times and its limit are plain numbers.
     pub is_unconditional: bool,
     /// What its reactions answer, and whether it has immunities.
     pub triggers: TriggerMask,
@@ -238,12 +251,20 @@ impl EffectDef {
         // A long list takes the general path anyway.
         self.has_distinct_modifiers =
             self.lasting.len() <= 64 && !self.lasting.iter().enumerate().any(is_repeat);
-        self.is_unconditional = self.is_instant()
+        let is_constant = |program: &Program| program.constant().is_some();
+        let has_constant_times = match (&self.lifetime, &self.period) {
+            (LifetimeDef::Instant, period) => period.is_none() && self.stacking.is_none(),
+            (LifetimeDef::Seconds(seconds), _) if !is_constant(seconds) => false,
+            (_, period) => period
+                .as_ref()
+                .is_none_or(|own| own.every.constant().is_some_and(|every| every >= SHORTEST_PERIOD)),
+        };
+        self.is_unconditional = has_constant_times
+            && self.stacking.as_ref().is_none_or(|stacking| stacking.limit.as_ref().is_none_or(is_constant))
             && [&self.requires, &self.source_requires, &self.removed_when]
                 .iter()
                 .all(|query| query.is_none())
             && self.chance.is_none()
-            && self.period.is_none()
             && self.vars.is_empty()
             && self.captures.iter().all(Capture::is_of_source);
         for reaction in &self.reactions {

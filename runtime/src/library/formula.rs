@@ -1,5 +1,6 @@
 //! Compiled formulas.
 
+use super::plain::PlainFormula;
 use crate::{AttributeId, FormulaOrigin, TagId};
 use gasworks_schemas::formula::{Math, Read, Variable, Who};
 use std::ops::Range;
@@ -94,6 +95,8 @@ pub(crate) struct Reading {
 pub(crate) struct Program {
     code: Box<[Code]>,
     constant: Option<f64>,
+    plain: Option<PlainFormula>,
+
     pub readings: Box<[Reading]>,
     pub origin: Arc<FormulaOrigin>,
 }
@@ -111,7 +114,24 @@ impl Program {
             [Code::Number(number)] if number.is_finite() => Some(number),
             _ => None,
         };
-        Self { constant, code: code.into(), readings: readings.into(), origin }
+        Self {
+            constant,
+            plain: if constant.is_none() { PlainFormula::new(&code) } else { None },
+            code: code.into(),
+            readings: readings.into(),
+            origin,
+        }
+    }
+
+    /// `None` for a constant too.
+    #[inline(always)]
+    pub fn plain(&self, is_client: bool) -> Option<&PlainFormula> {
+        self.plain.as_ref().filter(|plain| !is_client || plain.suits_clients())
+    }
+
+    #[inline]
+    pub fn is_plain_or_constant(&self) -> bool {
+        self.plain.is_some() || self.constant.is_some()
     }
 
     /// Its value, if it is one finite number.

@@ -1,6 +1,7 @@
 //! A project, compiled: names become dense ids and formulas become flat code.
 
 mod abilities;
+pub(crate) mod arithmetic;
 mod bundle;
 mod bundle_size;
 mod cascades;
@@ -18,6 +19,7 @@ mod montage;
 mod node_ops;
 mod origin;
 mod overview;
+mod plain;
 mod query;
 mod reactions;
 #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a server reads all of it"))]
@@ -53,6 +55,7 @@ pub(crate) use node_ops::{
     MontageOp, NodeOp, OutputPin, RemoveOp, Sieve, SpecRecipe, TargetingOp, TaskOp, ValueOp, Verb,
 };
 pub use origin::FormulaOrigin;
+pub(crate) use plain::{PlainFormula, PlainInputs, PlainReads};
 pub(crate) use query::{QueryDef, TagFilter};
 pub(crate) use reactions::{ReactionDef, ReactionTrigger, TriggerMask};
 pub(crate) use steps::{

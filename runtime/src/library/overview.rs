@@ -12,6 +12,8 @@ use crate::AbilityId;
 pub(crate) struct Overview {
     /// Abilities whose number of charges reads something of the owner.
     pub charge_readers: Vec<(Signal, AbilityId)>,
+    /// The [bits](Signal::attribute_bit) of the attributes among those.
+    pub charge_attributes: u64,
     pub cues: CueTable,
     pub has_blocking_effects: bool,
     pub has_buffers: bool,
@@ -53,6 +55,8 @@ impl Overview {
         }
         // The order must not depend on folders.
         overview.charge_readers.sort_by_key(|(_, ability)| *ability);
+        overview.charge_attributes =
+            overview.charge_readers.iter().fold(0, |bits, (signal, _)| bits | signal.attribute_bit());
         overview.cues = CueTable::new(cues, checked);
         overview
     }

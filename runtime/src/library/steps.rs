@@ -19,6 +19,19 @@ pub(crate) struct Steps {
     pub locals: usize,
 }
 
+impl Steps {
+    /// Makes room for the values of their names, of which the first is `amount`. Gives where they start.
+    #[inline(always)]
+    pub fn push_locals(&self, locals: &mut Vec<f64>, amount: f64) -> usize {
+        let start = locals.len();
+        locals.push(amount);
+        for _ in 1..self.locals {
+            locals.push(0.0);
+        }
+        start
+    }
+}
+
 pub(crate) struct NearbyDef {
     pub around: Party,
     pub radius: Program,
@@ -91,6 +104,26 @@ pub(crate) enum Instruction {
     Send(Box<SendDef>),
     Cue { cue: TagId, on: Party, magnitude: Program },
     Custom { name: Arc<str>, arguments: Vec<Program> },
+}
+
+impl Instruction {
+    /// Whether the step kernel may take it.
+    #[inline]
+    pub fn may_be_plain(&self) -> bool {
+        match self {
+            Self::Store { value, .. }
+            | Self::SetContext { value, .. }
+            | Self::JumpUnless { condition: value, .. }
+            | Self::Modify {
+                from: Party::Source,
+                on: Party::Target,
+                is_passed_on: false,
+                magnitude: value,
+                ..
+            } => value.is_plain_or_constant(),
+            _ => false,
+        }
+    }
 }
 
 impl Lowering<'_> {

@@ -16,7 +16,7 @@ const MAX_HOPS: usize = 32;
 pub(super) fn narrowed(aim: &Targets, ability: &AbilityDef) -> Targets {
     let most = if aim.actors.len() > 1 { max_aimed(&ability.graph.nodes) } else { 1 };
     let actors: Vec<ActorId> = aim.actors.iter().copied().take(most).collect();
-    Targets { actors: actors.into(), point: aim.point }
+    Targets::new(actors.into(), aim.point())
 }
 
 /// The highest `most` of the nodes that choose among the aimed actors. An area's `most` counts what the game finds

@@ -44,12 +44,12 @@ wire_enum! { Verb: 0 Activate(ability), 1 Press(button), 2 Release(button), 3 Ca
 
 impl Wire for Targets {
     fn put(&self, out: &mut Vec<u8>) {
-        (self.actors.to_vec(), self.point).put(out);
+        (self.actors.to_vec(), self.point()).put(out);
     }
 
     fn take(bytes: &mut &[u8]) -> Option<Self> {
         let (actors, point): (Vec<ActorId>, _) = Wire::take(bytes)?;
-        Some(Self { point, ..actors.into_iter().collect() })
+        Some(Self::new(Self::from_iter(actors).actors, point))
     }
 }
 

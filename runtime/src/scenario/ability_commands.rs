@@ -34,10 +34,10 @@ pub(super) struct Aim {
 
 impl Aim {
     fn targets(&self, actors: &[ActorId]) -> Targets {
-        Targets {
-            actors: self.target.map(|target| actors[target]).into_iter().collect(),
-            point: self.point.map(|(x, y)| [x, y, 0.0]),
-        }
+        Targets::new(
+            self.target.map(|target| actors[target]).into_iter().collect(),
+            self.point.map(|(x, y)| [x, y, 0.0]),
+        )
     }
 }
 

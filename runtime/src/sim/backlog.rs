@@ -5,9 +5,10 @@
 
 use super::abilities::PausedFlow;
 use super::budget::Chain;
-use super::effects::{BaseChange, PausedSteps, ReactionId, Stimulus};
+use super::effects::{PausedSteps, ReactionId, Stimulus};
 use super::engine::Engine;
 use crate::eval::Frame;
+use crate::write::BaseChange;
 use crate::write::Deferred;
 use crate::{AbilityHandle, ActorId, AttributeId, EventId, Spec};
 use rustc_hash::FxHashSet;

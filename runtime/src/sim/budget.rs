@@ -144,9 +144,37 @@ impl Budget {
         if nesting == Nesting::Work && !self.spend(actor) {
             return Err(Exceeded::Work);
         }
+        self.descend(effect);
+        Ok(())
+    }
+
+    /// How many units are sure to be granted for work on an actor, in so many more levels. They are paid with [`Self::pay`].
+    #[inline(always)]
+    pub fn room(&self, actor: ActorId, levels: u32) -> u64 {
+        if self.depth + levels > self.max_depth {
+            0
+        } else if self.spent + 1 < SMALL_CALL.into() {
+            u64::from(SMALL_CALL) - 1 - self.spent
+        } else {
+            self.room_in_large_call(actor)
+        }
+    }
+
+    #[cold]
+    fn room_in_large_call(&self, actor: ActorId) -> u64 {
+        if self.reached.contains(&actor) { self.max_work.saturating_sub(self.spent) } else { 0 }
+    }
+
+    #[inline(always)]
+    pub fn pay(&mut self, units: u64) {
+        self.spent += units;
+    }
+
+    /// For a level that there is room for.
+    #[inline(always)]
+    pub fn descend(&mut self, effect: EffectId) {
         self.levels[self.depth as usize] = effect;
         self.depth += 1;
-        Ok(())
     }
 
     #[inline]

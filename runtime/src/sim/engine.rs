@@ -5,9 +5,7 @@ use super::backlog::{Backlog, Job, Patience};
 use super::budget::{Budget, Exceeded, Nesting};
 use super::effects::Reactor;
 use super::prototype::Prototypes;
-use crate::write::{
-    Deferred, Due, OwnChange, Phase, WorldMut, abilities, looping_cues, recharges, settling, sweep,
-};
+use crate::write::{Deferred, Due, Phase, WorldMut, abilities, looping_cues, recharges, settling, sweep};
 use crate::{
     ActorId, EffectHandle, EffectId, EventId, Library, Micros, ProjectileHandle, TaskHandle, Warning,
 };
@@ -18,8 +16,7 @@ pub(super) struct CallState {
     pub budget: Budget,
     pub backlog: Backlog,
     pub reactions: Reactor,
-    /// Of the executions under way, for their cues.
-    pub own_changes: Vec<OwnChange>,
+
     /// What the flows under way still have to do, the next last.
     pub flow: Vec<Pending>,
     /// On a client, whether the node that is running has asked for something that only the server knows.
@@ -160,7 +157,31 @@ impl Engine<'_> {
         is_paid
     }
 
-    /// Runs `inner` one level deeper, unless that is too deep or the work has run out.
+    /// Goes one level deeper until [`Self::ascend`]. Says false if that is too deep, or the work has run out.
+    #[inline(always)]
+    pub(super) fn descend(
+        &mut self,
+        nesting: Nesting,
+        effect: EffectId,
+        actor: ActorId,
+        cause: Option<EventId>,
+    ) -> bool {
+        let entered = self.call.budget.enter(nesting, effect, actor);
+        if let Err(exceeded) = entered {
+            self.stop_chain(exceeded, effect, actor, cause);
+        }
+        entered.is_ok()
+    }
+
+    #[inline(always)]
+    pub(super) fn ascend(&mut self) {
+        self.call.budget.leave();
+        if self.call.backlog.is_unwinding() {
+            self.run_backlog_if_shallow();
+        }
+    }
+
+    /// Runs `inner` one level deeper, if it may.
     #[inline]
     pub(super) fn nested<T>(
         &mut self,
@@ -170,15 +191,11 @@ impl Engine<'_> {
         cause: Option<EventId>,
         inner: impl FnOnce(&mut Self) -> T,
     ) -> Option<T> {
-        if let Err(exceeded) = self.call.budget.enter(nesting, effect, actor) {
-            self.stop_chain(exceeded, effect, actor, cause);
+        if !self.descend(nesting, effect, actor, cause) {
             return None;
         }
         let result = inner(self);
-        self.call.budget.leave();
-        if self.call.backlog.is_unwinding() {
-            self.run_backlog_if_shallow();
-        }
+        self.ascend();
         Some(result)
     }
 

@@ -56,9 +56,8 @@ impl Prototypes {
         cause: Option<EventId>,
     ) -> bool {
         let is_observed = !world.is_quiet()
-            || world.kernels.are_off
+            || !world.has_kernels
             || world.has_change_hooks
-            || world.events.keeps_accounts()
             || world.watchers.has_listeners(actor)
             || signals::is_followed(world, actor, |_| true);
         if is_observed {

@@ -52,7 +52,7 @@ impl Simulation {
 
     fn take_settings(&mut self, other: &Self) {
         self.memory.fuel = other.memory.fuel + other.call.budget.fuel();
-        self.kernels.are_off = other.kernels.are_off;
+        self.memory.skips_kernels = other.memory.skips_kernels;
         self.call.fuel_ceiling = other.call.fuel_ceiling;
     }
 
@@ -61,7 +61,9 @@ impl Simulation {
         let Self { library, view, schedule, events, watchers, agenda, memory, kernels, commands, call } =
             self;
         let has_change_hooks = host.change_hooks().is_some();
+        let has_kernels = !memory.skips_kernels && !events.keeps_accounts();
         let world = WorldMut {
+            has_kernels,
             library,
             view,
             schedule,
@@ -92,7 +94,7 @@ impl Simulation {
     }
 
     pub fn turn_kernels_off(&mut self) {
-        self.kernels.are_off = true;
+        self.memory.skips_kernels = true;
     }
 
     /// Grows with all the work done, so that content can be stopped before it freezes an editor or a client.

@@ -117,12 +117,12 @@ impl Touched {
 }
 
 impl Actors {
-    #[inline]
+    #[inline(always)]
     fn slot(&self, id: ActorId) -> Option<&ArenaSlot> {
         self.slots.get(id.slot as usize).filter(|slot| slot.serial == id.serial)
     }
 
-    #[inline]
+    #[inline(always)]
     fn slot_mut(&mut self, id: ActorId) -> Option<&mut ArenaSlot> {
         let slot = self.slots.get_mut(id.slot as usize).filter(|slot| slot.serial == id.serial)?;
         if let Some(touched) = &mut self.touched {
@@ -131,19 +131,19 @@ impl Actors {
         Some(slot)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, id: ActorId) -> Option<&Actor> {
         self.slot(id).filter(|slot| slot.is_alive).map(|slot| &slot.actor)
     }
 
     /// The rules use [`View::actor_mut`](crate::View::actor_mut), which asks whether they may.
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
         self.slot_mut(id).filter(|slot| slot.is_alive).map(|slot| &mut slot.actor)
     }
 
     /// A living actor, or a despawned one as it last was.
-    #[inline]
+    #[inline(always)]
     pub fn last_known(&self, id: ActorId) -> Option<&Actor> {
         self.slot(id).filter(|slot| slot.serial > 0).map(|slot| &slot.actor)
     }
@@ -151,6 +151,23 @@ impl Actors {
     #[inline]
     pub fn last_known_mut(&mut self, id: ActorId) -> Option<&mut Actor> {
         self.slot_mut(id).map(|slot| &mut slot.actor)
+    }
+
+    /// A living target to change, and what is known of the source, unless that is the target.
+    #[inline(always)]
+    pub fn with_source(&mut self, target: ActorId, source: ActorId) -> Option<(&mut Actor, Option<&Actor>)> {
+        if target == source {
+            return Some((self.get_mut(target)?, None));
+        }
+        let [own, other] = self.slots.get_disjoint_mut([target.slot as usize, source.slot as usize]).ok()?;
+        if own.serial != target.serial || !own.is_alive || other.serial != source.serial || other.serial == 0
+        {
+            return None;
+        }
+        if let Some(touched) = &mut self.touched {
+            touched.note(target);
+        }
+        Some((&mut own.actor, Some(&other.actor)))
     }
 
     #[inline(always)]

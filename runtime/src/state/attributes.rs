@@ -77,12 +77,18 @@ impl Default for Attributes {
 }
 
 impl Attributes {
-    #[inline]
+    #[cold]
+    pub fn none<'a>() -> &'a Self {
+        static NONE: LazyLock<Attributes> = LazyLock::new(Attributes::default);
+        &NONE
+    }
+
+    #[inline(always)]
     fn cell(&self, id: AttributeId) -> Option<Cell> {
         self.layout.by_id.get(id.0 as usize).copied()
     }
 
-    #[inline]
+    #[inline(always)]
     fn mark(&self, cell: Cell) -> u64 {
         self.words[cell.marks as usize] >> (cell.shift & 63) & 3
     }
@@ -103,7 +109,7 @@ impl Attributes {
             let limits = Limits { min: number(min), max: number(max), floor: number(floor) };
             Value { base: number(base), current: number(current), limits }
         } else {
-            let &[base, current] = self.words.get(start..)?.first_chunk()?;
+            let &[base, current] = self.words.get(start..start + 2)? else { return None };
             Value { base: number(base), current: number(current), limits: Limits::NONE }
         };
         Some(StoredAttribute { id, cell, is_modified: self.mark(cell) != UNMODIFIED, value })
@@ -114,7 +120,7 @@ impl Attributes {
         self.words.get(self.cell(id)?.start as usize).copied().map(f64::from_bits)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn current(&self, id: AttributeId) -> Option<f64> {
         self.words.get((self.cell(id)?.start as usize).saturating_add(1)).copied().map(f64::from_bits)
     }
@@ -124,7 +130,7 @@ impl Attributes {
         self.base(id).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn modifiers(&self, stored: &StoredAttribute) -> Modifiers {
         match self.mark(stored.cell) {
             UNMODIFIED => Modifiers::None,
@@ -140,13 +146,39 @@ impl Attributes {
     }
 
     /// Leaves the bounds, and what is known of the modifiers, as they are.
-    #[inline]
+    #[inline(always)]
     pub fn write_pair(&mut self, cell: Cell, base: f64, current: f64) {
         let start = cell.start as usize;
         self.words[start..start + 2].copy_from_slice(&[base.to_bits(), current.to_bits()]);
     }
 
-    #[inline]
+    /// The bits of base and current, with the bounds, for an attribute that has no lasting modifier.
+    #[inline(always)]
+    pub fn unmodified_mut(&mut self, id: AttributeId) -> Option<(&mut [u64; 2], Limits)> {
+        let cell = self.cell(id)?;
+        if self.words.get(cell.marks as usize)? >> (cell.shift & 63) & 3 != UNMODIFIED {
+            return None;
+        }
+        let (pair, rest) = self.words.get_mut(cell.start as usize..)?.split_first_chunk_mut()?;
+        if !cell.is_bounded {
+            return Some((pair, Limits::NONE));
+        }
+        let [min, max, floor] = rest.first_chunk()?.map(f64::from_bits);
+        Some((pair, Limits { min, max, floor }))
+    }
+
+    /// Sets base and current to 0. Gives what they were, unless base was 0 already.
+    #[inline(always)]
+    pub fn empty(&mut self, id: AttributeId) -> Option<(f64, f64)> {
+        let start = self.cell(id)?.start as usize;
+        let [base, current] = self.words.get_mut(start..start + 2)? else { return None };
+        if f64::from_bits(*base) == 0.0 {
+            return None;
+        }
+        Some((f64::from_bits(std::mem::take(base)), f64::from_bits(std::mem::take(current))))
+    }
+
+    #[inline(always)]
     pub fn write(&mut self, cell: Cell, value: Value, modifiers: Modifiers) {
         self.write_pair(cell, value.base, value.current);
         if cell.is_bounded {

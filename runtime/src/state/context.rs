@@ -160,6 +160,14 @@ impl Context {
         self
     }
 
+    /// Most rolls fail, and a context that was never written to is the cheapest to copy.
+    #[inline]
+    pub(crate) fn update_field(&mut self, field: ContextFieldId, value: f64) {
+        if self.field(field).to_bits() != value.to_bits() {
+            self.set_field(field, value);
+        }
+    }
+
     pub(crate) fn set_field(&mut self, field: ContextFieldId, value: f64) {
         let index = field.0 as usize;
         let fields = &mut self.0.fields;

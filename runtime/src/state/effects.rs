@@ -295,6 +295,12 @@ impl ActiveEffects {
         self.list.iter()
     }
 
+    /// What any of their reactions answer.
+    #[inline]
+    pub fn triggers(&self) -> TriggerMask {
+        self.triggers
+    }
+
     /// This is all that reactions and immunities cost on an actor that has none.
     #[inline]
     pub fn may_answer(&self, triggers: TriggerMask) -> bool {

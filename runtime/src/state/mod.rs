@@ -45,6 +45,7 @@ pub(crate) use filters::{AbilitySelector, EffectSelector};
 pub(crate) use period::PeriodTimer;
 pub use pin_values::{Payload, PinValue, Targets};
 pub(crate) use rng::Rng;
+pub(crate) use spec::NO_SPEC;
 pub use spec::Spec;
 pub(crate) use tags::{TagChange, TagCounts};
 pub(crate) use timer::Timer;

@@ -21,7 +21,7 @@ impl PeriodTimer {
 
     #[inline]
     pub fn next_tick(&self) -> Micros {
-        self.start + Micros::from_seconds(self.tick as f64 * self.period)
+        self.start + Micros::from_seconds(self.tick.cast_signed() as f64 * self.period)
     }
 
     /// How much of the present period has passed.

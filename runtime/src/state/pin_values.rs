@@ -1,6 +1,7 @@
 //! What travels along a graph's wires, and into an activation.
 
 use crate::Key;
+use crate::base::{Pooled, Reusable, stock};
 use crate::library::GraphDef;
 use crate::{ActorId, Context, Error, Handles, Spec, TagId, View};
 use std::collections::BTreeSet;
@@ -12,7 +13,16 @@ use smallvec::SmallVec;
 #[derive(Debug, Default, PartialEq)]
 pub struct Targets {
     pub(crate) actors: SmallVec<[ActorId; 2]>,
-    pub(crate) point: Option<[f64; 3]>,
+    /// Out of line, which keeps every event small enough to be moved without a call.
+    point: Pooled<Option<[f64; 3]>>,
+}
+
+stock!(Box<Option<[f64; 3]>>, None);
+
+impl Reusable for Option<[f64; 3]> {
+    fn copy_from(&mut self, other: &Self) {
+        *self = *other;
+    }
 }
 
 impl Clone for Targets {
@@ -24,15 +34,25 @@ impl Clone for Targets {
             [only] => SmallVec::from_buf_and_len([only; 2], 1),
             _ => SmallVec::from_slice(&self.actors),
         };
-        Self { actors, point: self.point }
+        Self { actors, point: self.point.clone() }
     }
 }
 
 impl Targets {
     /// Sets the point.
     #[must_use]
-    pub fn with_point(self, point: [f64; 3]) -> Self {
-        Self { point: Some(point), ..self }
+    pub fn with_point(mut self, point: [f64; 3]) -> Self {
+        *self.point = Some(point);
+        self
+    }
+
+    /// No actor is there twice.
+    pub(crate) fn new(actors: SmallVec<[ActorId; 2]>, point: Option<[f64; 3]>) -> Self {
+        let targets = Self { actors, point: Pooled::BLANK };
+        match point {
+            Some(point) => targets.with_point(point),
+            None => targets,
+        }
     }
 
     /// The actors, in order.
@@ -42,7 +62,7 @@ impl Targets {
 
     /// The point.
     pub fn point(&self) -> Option<[f64; 3]> {
-        self.point
+        *self.point
     }
 
     /// Whether it has neither an actor nor a point.
@@ -57,14 +77,18 @@ impl Targets {
 
     #[inline]
     pub(crate) fn validate(&self) -> Result<(), Error> {
-        if self.point.into_iter().flatten().all(f64::is_finite) { Ok(()) } else { Err(Error::InvalidNumber) }
+        if self.point.written().is_none_or(|point| point.iter().flatten().all(|part| part.is_finite())) {
+            Ok(())
+        } else {
+            Err(Error::InvalidNumber)
+        }
     }
 }
 
 impl From<ActorId> for Targets {
     #[inline]
     fn from(actor: ActorId) -> Self {
-        Self { actors: SmallVec::from_buf_and_len([actor; 2], 1), point: None }
+        Self { actors: SmallVec::from_buf_and_len([actor; 2], 1), point: Pooled::BLANK }
     }
 }
 
@@ -82,7 +106,7 @@ impl FromIterator<ActorId> for Targets {
                 unique.push(actor);
             }
         }
-        Self { actors: unique, point: None }
+        Self { actors: unique, point: Pooled::BLANK }
     }
 }
 

@@ -1,5 +1,6 @@
 use crate::Key;
 use crate::base::{CowPooled, Reusable, copy_list, stock};
+use crate::library::arithmetic::is_finite;
 use crate::{ActorId, Context, EffectId, Error, Library, TagId};
 use std::sync::Arc;
 
@@ -92,7 +93,36 @@ impl Reusable for Extras {
         copy_list(&mut self.tags, tags);
         copy_list(&mut self.grants, grants);
     }
+
+    #[inline]
+    fn clear(&mut self) {
+        let Self {
+            stacks,
+            is_response,
+            own_context,
+            callers,
+            captured,
+            vars,
+            duration,
+            period,
+            tags,
+            grants,
+        } = self;
+        *stacks = 1;
+        *is_response = false;
+        *own_context = None;
+        *duration = None;
+        *period = None;
+        callers.clear();
+        captured.clear();
+        vars.clear();
+        tags.clear();
+        grants.clear();
+    }
 }
+
+/// What a formula reads where it has no spec.
+pub(crate) static NO_SPEC: Spec = Spec::blank(EffectId::NONE, ActorId::NOBODY);
 
 impl Spec {
     /// Sets the level, which is 1 to start with.
@@ -182,7 +212,7 @@ impl Spec {
     }
 
     #[inline]
-    pub(crate) fn blank(effect: EffectId, source: ActorId) -> Self {
+    pub(crate) const fn blank(effect: EffectId, source: ActorId) -> Self {
         Self { effect, signature: 0, source, level: 1.0, context: Context::BLANK, extras: CowPooled::BLANK }
     }
 
@@ -196,22 +226,37 @@ impl Spec {
     /// For a spec that the game may have taken from an active effect: no tag response keeps what it starts.
     #[inline]
     pub(crate) fn disown(&mut self) {
-        if self.extras.is_response {
+        if self.extras.written().is_some_and(|own| own.is_response) {
             self.extras.is_response = false;
         }
+    }
+
+    #[inline(always)]
+    pub(crate) fn shows_other_hit(&self) -> bool {
+        self.extras.written().is_some_and(|own| own.own_context.is_some())
     }
 
     /// Drops the fields that its last change was given, or that a reaction saw.
     #[inline]
     pub(crate) fn forget_other_hit(&mut self) {
-        if self.extras.own_context.is_some() {
+        if self.shows_other_hit() {
             self.context = self.extras.own_context.take().unwrap_or_default();
         }
     }
 
+    /// Whether it replaces no duration or period, and brings no vars.
+    #[inline]
+    pub(crate) fn leaves_terms_to_effect(&self) -> bool {
+        self.extras
+            .written()
+            .is_none_or(|own| own.duration.is_none() && own.period.is_none() && own.vars.is_empty())
+    }
+
     /// Writes only if they differ, so that the spec goes on sharing its extras.
+    #[inline]
     pub(crate) fn set_vars(&mut self, vars: &[f64]) {
-        if !self.extras.vars.iter().map(|var| var.to_bits()).eq(vars.iter().map(|var| var.to_bits())) {
+        let own = &self.extras.vars;
+        if own.len() != vars.len() || own.iter().zip(vars).any(|(a, b)| a.to_bits() != b.to_bits()) {
             copy_list(&mut self.extras.vars, vars);
         }
     }
@@ -223,7 +268,7 @@ impl Spec {
     }
 
     /// Refuses what a game could have put in that the world must not store.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn validate(&self, library: &Library) -> Result<(), Error> {
         let fits = library
             .effect(self.effect.resolve(library)?)
@@ -235,7 +280,7 @@ impl Spec {
         if let Some(extras) = self.extras.written() {
             extras.validate(library)?;
         }
-        if self.level.is_finite() { Ok(()) } else { Err(Error::InvalidNumber) }
+        if is_finite(self.level) { Ok(()) } else { Err(Error::InvalidNumber) }
     }
 
     /// For an ability's cost, those of the ability.

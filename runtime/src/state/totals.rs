@@ -1,5 +1,6 @@
 //! The sums of an attribute's modifiers.
 
+use super::value::Limits;
 use gasworks_schemas::assets::Op;
 
 /// One channel's modifiers, by op. Multipliers and divisors are summed less 1.
@@ -36,8 +37,15 @@ impl Totals {
             + self.added_last
     }
 
-    /// Takes a modifier in, or with `sign` -1 out again. Says false, and does nothing, if the order of doing so could show.
+    /// What is added may be spent below `min`.
     #[inline]
+    pub fn limits(&self, min: f64, max: f64) -> Limits {
+        let bonus = self.added + self.added_last;
+        Limits { min, max, floor: if bonus > 0.0 { min - bonus } else { min } }
+    }
+
+    /// Takes a modifier in, or with `sign` -1 out again. Says false, and does nothing, if the order of doing so could show.
+    #[inline(always)]
     pub fn add_exactly(&mut self, op: Op, magnitude: f64, sign: f64) -> bool {
         let (sum, term) = match op {
             Op::Add => (&mut self.added, magnitude),

@@ -3,6 +3,7 @@ use super::actors::{Actor, Actors};
 use super::authority::Authority;
 use super::effects::ActiveEffect;
 use super::user_data::UserData;
+
 use crate::{
     AbilityHandle, AbilityId, ActorId, EffectHandle, Error, Library, Micros, ProjectileHandle, Spec,
     TaskHandle,
@@ -78,7 +79,7 @@ impl View {
     }
 
     /// Whether a spec from the game can be applied in this world.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn accepts(&self, spec: &Spec) -> Result<(), Error> {
         spec.validate(&self.library)?;
         self.actors.last_known(spec.source).map(drop).ok_or(Error::NoSuchActor)
@@ -106,7 +107,7 @@ impl View {
         self.changeable(actor).is_some()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn actor_mut(&mut self, actor: ActorId) -> Option<&mut Actor> {
         if self.authority.may_change(actor) { self.actors.get_mut(actor) } else { None }
     }
@@ -123,12 +124,12 @@ impl View {
         self.actors.last_known(actor).map(|_| actor)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn active(&self, handle: EffectHandle) -> Option<&ActiveEffect> {
         self.actors.get(handle.actor)?.effects.get(handle.serial)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn active_mut(&mut self, handle: EffectHandle) -> Option<&mut ActiveEffect> {
         self.actor_mut(handle.actor)?.effects.get_mut(handle.serial)
     }

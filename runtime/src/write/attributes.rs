@@ -225,7 +225,7 @@ fn announce_dirty(world: &mut WorldMut<'_>, actor: ActorId, attribute: Attribute
 }
 
 /// Tells the host, the tasks and the game, if base or current differ. The new ones are stored already.
-#[inline]
+#[inline(always)]
 pub(super) fn announce(
     world: &mut WorldMut<'_>,
     actor: ActorId,
@@ -265,7 +265,7 @@ fn tell_observers(world: &mut WorldMut<'_>, change: &Change, base: f64, cause: O
     notices::notify(world, actor, &Notice::Attribute { attribute, old, new }, cause);
 }
 
-#[inline]
+#[inline(always)]
 pub(crate) fn emit_change(
     world: &mut WorldMut<'_>,
     actor: ActorId,
@@ -274,13 +274,19 @@ pub(crate) fn emit_change(
     new: BaseAndCurrent,
     cause: Option<EventId>,
 ) {
-    world.emit_about(Interest::ATTRIBUTES, actor, attribute, cause, move || EventKind::AttributeChanged {
+    world
+        .emit_about(Interest::ATTRIBUTES, actor, attribute, cause, move || change_event(attribute, old, new));
+}
+
+#[inline(always)]
+pub(super) fn change_event(attribute: AttributeId, old: BaseAndCurrent, new: BaseAndCurrent) -> EventKind {
+    EventKind::AttributeChanged {
         attribute,
         old_base: old.0,
         base: new.0,
         old_current: old.1,
         current: new.1,
-    });
+    }
 }
 
 /// Gives the event that was just sent an attribute's explanation, while accounts are kept.

@@ -84,6 +84,15 @@ pub(crate) fn announce(world: &mut WorldMut<'_>, call: &CueCall<'_>, phase: CueP
 
 #[inline]
 pub(super) fn translate(world: &mut WorldMut<'_>, call: &CueCall<'_>) -> TagId {
+    if world.library.overview().cues.has_translations(call.tag) {
+        follow_translations(world, call)
+    } else {
+        call.tag
+    }
+}
+
+#[inline(never)]
+fn follow_translations(world: &mut WorldMut<'_>, call: &CueCall<'_>) -> TagId {
     let mut tag = call.tag;
     for done in 0.. {
         match first_translation(world, call, tag) {

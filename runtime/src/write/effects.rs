@@ -100,7 +100,7 @@ fn mark_modifiers(world: &mut WorldMut<'_>, definition: &EffectDef, holder: Acto
 }
 
 /// Tells the tasks that listen to the holder. The caller settles.
-#[inline]
+#[inline(always)]
 pub(super) fn note_stacks(
     world: &mut WorldMut<'_>,
     handle: EffectHandle,
@@ -227,7 +227,7 @@ pub(crate) fn lift(
         change_grants(world, holder, definition, &active.spec, false, cause);
         queue_ability_grants(world, definition, handle, cause);
     }
-    world.watchers.remove(handle, world.view.if_known(active.spec.source), &definition.follows);
+    world.watchers.remove(handle, world.view.if_known(active.spec.source), definition);
     // Within a settling, values are announced when its conditions are stable.
     let may_announce = active.is_on && ending != Ending::ByCondition;
     if !(may_announce

@@ -28,12 +28,12 @@ fn watch_effects(world: &mut WorldMut<'_>, actor: ActorId, is_watching: bool) {
 
 pub(crate) fn watch(world: &mut WorldMut<'_>, handle: EffectHandle, is_watching: bool) {
     let Some(active) = world.view.active(handle) else { return };
-    let follows = world.library.effect(active.spec.effect).map_or(&[][..], |definition| &definition.follows);
+    let Some(definition) = world.library.effect(active.spec.effect) else { return };
     let source = world.view.if_known(active.spec.source);
     if is_watching {
-        world.watchers.add(handle, source, follows);
+        world.watchers.add(handle, source, definition);
     } else {
-        world.watchers.remove(handle, source, follows);
+        world.watchers.remove(handle, source, definition);
     }
 }
 

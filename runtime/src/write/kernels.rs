@@ -6,9 +6,14 @@
 
 use super::attributes::BaseAndCurrent;
 use super::world_mut::WorldMut;
+use super::{OwnChange, Unfinished};
 use super::{attributes, signals};
+use crate::Interest;
+use crate::eval::Operands;
 use crate::eval::{Contribution, Evaluator, Frame, Memory, Scope, aggregate, scaled};
+use crate::library::arithmetic::is_finite;
 use crate::library::{AttributeDef, EffectDef, ModifierDef, Program, Signal};
+use crate::state::NO_SPEC;
 use crate::state::{Limits, Modifiers, StoredAttribute, Totals, Value};
 use crate::{ActorId, AttributeId, EventId, Spec, View};
 use gasworks_schemas::assets::Op;
@@ -16,11 +21,12 @@ use std::ops::Range;
 
 #[derive(Default)]
 pub(crate) struct Kernels {
-    /// For the tests that compare the two paths.
-    pub are_off: bool,
     /// The attributes that a cascade has written, until they are announced.
     moves: Vec<Move>,
     contributions: Vec<Contribution>,
+    pub unfinished: Unfinished,
+    /// Of the executions under way, for their cues.
+    pub own_changes: Vec<OwnChange>,
     /// Room for the general path.
     pub(super) values: Vec<Value>,
 }
@@ -40,7 +46,14 @@ struct Inputs {
     modifiers: Modifiers,
 }
 
-/// Writes the base of an attribute that has no modifiers and that nothing follows. Says whether it is such a one.
+/// Whether an attribute's current is its base, and a change of that leaves the actor's other values as they are.
+#[inline(always)]
+fn is_alone(definition: &AttributeDef, old: &StoredAttribute) -> bool {
+    let Limits { min, max, .. } = old.value.limits;
+    definition.stands_alone && !old.is_modified && definition.has_sound_bounds(min, max)
+}
+
+/// Writes the base of an attribute that has no modifiers and that no value follows. Says whether it is such a one.
 #[inline]
 pub(super) fn write_alone(
     world: &mut WorldMut<'_>,
@@ -49,19 +62,21 @@ pub(super) fn write_alone(
     old: &StoredAttribute,
     base: f64,
 ) -> bool {
-    let Limits { min, max, .. } = old.value.limits;
-    let is_plain = definition.stands_alone && !old.is_modified && definition.has_sound_bounds(min, max);
-    if !is_plain || !world.memory.dirty.is_fresh() || world.kernels.are_off {
+    if !is_alone(definition, old) || !world.memory.dirty.is_fresh() || !world.has_kernels {
         return false;
     }
     let Some(state) = world.view.actors.get_mut(actor) else { return false };
-    if signals::is_attribute_followed(world.watchers, world.library, actor, state, old.id) {
+    let is_followed = signals::is_attribute_followed(world.watchers, world.library, actor, state, old.id);
+    if is_followed && (definition.meta || world.watchers.modifiers_follow(actor, old.id)) {
         return false;
     }
     state.attributes.write_pair(old.cell, base, base);
-    if !world.is_quiet() {
+    if is_followed || !world.is_quiet() {
         // It keeps its place in the order of announcements, in case it changes again before the world settles.
         world.memory.dirty.mark_announced(actor, old.id, Value { base, current: base, ..old.value });
+    }
+    if is_followed {
+        signals::fire(world, actor, Signal::Attribute(old.id));
     }
     true
 }
@@ -133,8 +148,28 @@ pub(super) fn cascade_from_effect(
     if library.shared().counted_effects.contains(&spec.effect) || !may_cascade(world, holder, is_moved) {
         return false;
     }
-    world.kernels.moves.clear();
     let sign = if is_gone { -1.0 } else { 1.0 };
+    if let ([modifier], []) = (&effect.lasting[..], cascade)
+        && let Some(magnitude) =
+            fixed_magnitude(world.view, world.memory, holder, effect, modifier, spec, stacks)
+        && shift_alone(world, holder, modifier.attribute, Shift { op: modifier.op, magnitude, sign }, cause)
+    {
+        return true;
+    }
+    cascade_from_modifiers(world, holder, effect, spec, (stacks, sign), cascade, cause)
+}
+
+#[inline(never)]
+fn cascade_from_modifiers(
+    world: &mut WorldMut<'_>,
+    holder: ActorId,
+    effect: &EffectDef,
+    spec: &Spec,
+    (stacks, sign): (u32, f64),
+    cascade: &[AttributeId],
+    cause: Option<EventId>,
+) -> bool {
+    world.kernels.moves.clear();
     let is_done = effect.lasting.iter().all(|modifier| {
         fixed_magnitude(world.view, world.memory, holder, effect, modifier, spec, stacks).is_some_and(
             |magnitude| {
@@ -150,9 +185,40 @@ pub(super) fn cascade_from_effect(
     is_done
 }
 
+/// The commonest case by itself: the sums are known, the bounds are numbers, and no attribute reads this one. Says
+/// whether it is so, and has then announced the change.
+#[inline(always)]
+fn shift_alone(
+    world: &mut WorldMut<'_>,
+    actor: ActorId,
+    attribute: AttributeId,
+    shift: Shift,
+    cause: Option<EventId>,
+) -> bool {
+    let definition = world.library.attribute(attribute);
+    if definition.has_formulas || definition.meta {
+        return false;
+    }
+    let Some(state) = world.view.actors.get_mut(actor) else { return false };
+    let Some(old) = state.attributes.get(attribute) else { return false };
+    let Modifiers::Summed(totals) = shifted(state.attributes.modifiers(&old), shift, definition) else {
+        return false;
+    };
+    let Value { base, limits: Limits { min, max, .. }, .. } = old.value;
+    let limits = totals.limits(min, max);
+    let unbounded = totals.applied_to(base);
+    if !is_finite(unbounded) || limits.clamp_base(base) != base {
+        return false;
+    }
+    let new = Value { base: limits.clamp_base(base), current: limits.clamp_current(unbounded), limits };
+    state.attributes.write(old.cell, new, Modifiers::Summed(totals));
+    attributes::announce(world, actor, attribute, old.value.into(), new.into(), cause);
+    true
+}
+
 #[inline]
 fn may_cascade(world: &WorldMut<'_>, actor: ActorId, is_moved: impl Fn(Signal) -> bool) -> bool {
-    !world.kernels.are_off && world.is_quiet() && !signals::is_followed(world, actor, is_moved)
+    world.has_kernels && world.is_quiet() && !signals::is_followed(world, actor, is_moved)
 }
 
 /// Marks what has been written as stale. Those are the first that the general path would have marked, in its order.
@@ -170,14 +236,59 @@ pub(super) fn announce_moves(
     places: Range<usize>,
     cause: Option<EventId>,
 ) {
+    let is_observed = world.has_change_hooks
+        || world.watchers.has_listeners(actor)
+        || world.events.is_heard(Interest::ATTRIBUTES);
     for place in places {
         let Some(&Move { attribute, old, new }) = world.kernels.moves.get(place) else { break };
-        attributes::announce(world, actor, attribute, old.into(), new, cause);
+        if is_observed {
+            announce_move(world, actor, attribute, old.into(), new, cause);
+        } else if new != old.into() {
+            world.events.skip(Interest::ATTRIBUTES);
+        }
     }
 }
 
+#[inline(never)]
+fn announce_move(
+    world: &mut WorldMut<'_>,
+    actor: ActorId,
+    attribute: AttributeId,
+    old: BaseAndCurrent,
+    new: BaseAndCurrent,
+    cause: Option<EventId>,
+) {
+    attributes::announce(world, actor, attribute, old, new, cause);
+}
+
 /// `None` if it is not finite, calls for a warning or is unknown to a client, all of which the general path deals with.
-fn plain_value(view: &View, memory: &mut Memory, program: &Program, scope: &Scope<'_>) -> Option<f64> {
+#[inline(always)]
+fn sound_value(
+    view: &View,
+    memory: &mut Memory,
+    program: &Program,
+    spec: &Spec,
+    frame: &Frame,
+) -> Option<f64> {
+    if let Some(constant) = program.constant() {
+        return Some(constant);
+    }
+    if let Some(plain) = program.plain(view.is_client())
+        && let Some(value) = Operands::new(view, spec, frame).value(plain, &[])
+    {
+        return Some(value);
+    }
+    evaluated(view, memory, program, &Scope::new(spec, frame))
+}
+
+/// Of an attribute's own formula.
+#[inline(never)]
+fn own_value(view: &View, memory: &mut Memory, program: &Program, actor: ActorId) -> Option<f64> {
+    program.constant().or_else(|| evaluated(view, memory, program, &Scope::bare(&Frame::on(actor, None))))
+}
+
+#[inline(never)]
+fn evaluated(view: &View, memory: &mut Memory, program: &Program, scope: &Scope<'_>) -> Option<f64> {
     let warnings = memory.warnings.len();
     let value = Evaluator::new(view, memory, None).known(|evaluator| evaluator.value(program, scope));
     if memory.warnings.len() > warnings {
@@ -188,7 +299,7 @@ fn plain_value(view: &View, memory: &mut Memory, program: &Program, scope: &Scop
 }
 
 /// Scaled by stacks, for a modifier that reads nothing but its own effect.
-#[inline]
+#[inline(always)]
 fn fixed_magnitude(
     view: &View,
     memory: &mut Memory,
@@ -205,7 +316,7 @@ fn fixed_magnitude(
         Some(constant) => constant,
         None => {
             let frame = Frame { stacks, ..Frame::new(spec.source, holder) };
-            plain_value(view, memory, &modifier.magnitude, &Scope::new(spec, &frame))?
+            sound_value(view, memory, &modifier.magnitude, spec, &frame)?
         }
     };
     Some(scaled(modifier.op, single, if effect.scales { stacks } else { 1 }))
@@ -213,7 +324,7 @@ fn fixed_magnitude(
 }
 
 /// Updates an attribute whose formulas, or whose modifiers, may give something else now. Says whether it could.
-#[inline]
+#[inline(never)]
 fn reread(world: &mut WorldMut<'_>, actor: ActorId, attribute: AttributeId, shift: Option<Shift>) -> bool {
     let definition = world.library.attribute(attribute);
     let Some(state) = world.view.actors.get(actor) else { return false };
@@ -228,20 +339,27 @@ fn reread(world: &mut WorldMut<'_>, actor: ActorId, attribute: AttributeId, shif
     if let Some(shift) = shift {
         modifiers = shifted(modifiers, shift, definition);
     }
-    let mut value_or = |formula: &Option<Program>, none: f64| match formula {
-        Some(formula) if let Some(constant) = formula.constant() => Some(constant),
-        Some(formula) => {
-            plain_value(world.view, world.memory, formula, &Scope::bare(&Frame::on(actor, None)))
+    let Limits { mut min, mut max, .. } = old.value.limits;
+    let mut base = old.value.base;
+    if definition.has_formulas {
+        let operands = Operands::of_actor(world.library, &state.attributes, &NO_SPEC, &Frame::NONE);
+        for (value, formula) in
+            [(&mut min, &definition.min), (&mut max, &definition.max), (&mut base, &definition.derived)]
+        {
+            if let Some(formula) = formula {
+                let plain =
+                    formula.plain(world.view.is_client()).and_then(|plain| operands.value(plain, &[]));
+                let Some(new) = plain.or_else(|| own_value(world.view, world.memory, formula, actor)) else {
+                    return false;
+                };
+                *value = new;
+            }
         }
-        None => Some(none),
-    };
-    let Some(min) = value_or(&definition.min, Limits::NONE.min) else { return false };
-    let Some(max) = value_or(&definition.max, Limits::NONE.max) else { return false };
-    let Some(base) = value_or(&definition.derived, old.value.base) else { return false };
+    }
     update(world, actor, definition, &old, Inputs { base, min, max, modifiers })
 }
 
-#[inline]
+#[inline(always)]
 fn shifted(
     modifiers: Modifiers,
     Shift { op, magnitude, sign }: Shift,
@@ -260,7 +378,7 @@ fn shifted(
 }
 
 /// Evaluates an attribute and writes it. Says whether it could.
-#[inline]
+#[inline(always)]
 fn update(
     world: &mut WorldMut<'_>,
     actor: ActorId,
@@ -276,9 +394,7 @@ fn update(
     let all = &world.kernels.contributions;
     let limits = match modifiers {
         Modifiers::None => Limits { min, max, floor: min },
-        Modifiers::Summed(totals) => {
-            Limits { min, max, floor: min - (totals.added + totals.added_last).max(0.0) }
-        }
+        Modifiers::Summed(totals) => totals.limits(min, max),
         Modifiers::Unknown => aggregate::limits(min, max, &definition.channels, all),
     };
     let base = limits.enforce(own_base, definition.keeps_ratio.then_some(old.value.limits.max));
@@ -288,7 +404,7 @@ fn update(
         Modifiers::Unknown => aggregate::through(&definition.channels, all, base),
     };
     // Bounds that move a written base call hooks, and may set off another round.
-    if !unbounded.is_finite() || (base != own_base && definition.derived.is_none()) {
+    if !is_finite(unbounded) || (base != own_base && definition.derived.is_none()) {
         return false;
     }
     let Some(state) = world.view.actors.get_mut(actor) else { return false };

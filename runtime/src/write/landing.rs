@@ -10,7 +10,7 @@ use crate::{EffectHandle, EventId, EventKind, Interest, Micros, Spec};
 use gasworks_schemas::assets::{StackPeriod, StackSpec};
 
 /// The event becomes the cause of all that follows.
-#[inline]
+#[inline(always)]
 pub(crate) fn announce(
     world: &mut WorldMut<'_>,
     spec: &Spec,
@@ -65,7 +65,7 @@ pub(crate) fn start(
     let cause = frame.cause;
     vars::keep(world, handle, spec, cause);
     exclusive::rank(world, definition, handle);
-    world.watchers.add(handle, world.view.if_known(spec.source), &definition.follows);
+    world.watchers.add(handle, world.view.if_known(spec.source), definition);
     world.schedule.enter_dates(age, dates, Dates::default(), &world.view.actors);
     effects::note_stacks(world, handle, 0, terms.stacks, false, cause);
     let mut is_cascaded = false;
@@ -163,8 +163,8 @@ fn replace_spec(
     }
     let is_on = active.is_on;
     if old.source != new.source {
-        world.watchers.remove(handle, world.view.if_known(old.source), &definition.follows);
-        world.watchers.add(handle, world.view.if_known(new.source), &definition.follows);
+        world.watchers.remove(handle, world.view.if_known(old.source), definition);
+        world.watchers.add(handle, world.view.if_known(new.source), definition);
     }
     if is_on && old.extras.grants != new.extras.grants {
         effects::change_grants(world, handle.actor, definition, new, true, cause);

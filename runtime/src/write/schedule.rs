@@ -159,7 +159,7 @@ impl Schedule {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, due: Due, actors: &Actors) {
         if self.wheel.len() >= SMALLEST_CLEARING.max(2 * self.size_after_clearing) {
             self.clear_outdated(actors);

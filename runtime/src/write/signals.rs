@@ -62,7 +62,7 @@ pub(crate) fn is_followed(world: &WorldMut<'_>, actor: ActorId, hears: impl Fn(S
 }
 
 /// The same for one attribute of an actor whose `state` is at hand.
-#[inline]
+#[inline(always)]
 pub(super) fn is_attribute_followed(
     watchers: &Watchers,
     library: &Library,
@@ -74,8 +74,19 @@ pub(super) fn is_attribute_followed(
         || abilities_follow(library, state, |signal| signal == Signal::Attribute(attribute))
 }
 
+/// The [bits](Signal::attribute_bit) of the actor's attributes whose change anything but its own attributes may hear of.
+#[inline(always)]
+pub(super) fn heard_attributes(watchers: &Watchers, library: &Library, actor: ActorId, state: &Actor) -> u64 {
+    let by_abilities = match state.abilities.written() {
+        Some(own) if own.buffered.is_some() => u64::MAX,
+        Some(_) => library.overview().charge_attributes,
+        None => 0,
+    };
+    by_abilities | watchers.heard_attributes(actor)
+}
+
 /// Whether the actor's buffered press, or a number of its charges, may follow a signal that `hears` picks.
-#[inline]
+#[inline(always)]
 fn abilities_follow(library: &Library, state: &Actor, hears: impl Fn(Signal) -> bool) -> bool {
     state.abilities.written().is_some_and(|own| {
         own.buffered.is_some() || library.overview().charge_readers.iter().any(|(signal, _)| hears(*signal))

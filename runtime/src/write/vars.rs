@@ -8,9 +8,9 @@ use crate::eval::Frame;
 use crate::{EffectHandle, EventId, EventKind, Interest, Spec, View};
 use std::sync::Arc;
 
-#[inline]
+#[inline(always)]
 pub(crate) fn read(view: &View, spec: &mut Spec, frame: &Frame) {
-    if !spec.extras.vars.is_empty() {
+    if spec.extras.written().is_some_and(|own| !own.vars.is_empty()) {
         copy(view, spec, frame);
     }
 }
@@ -43,7 +43,7 @@ pub(crate) fn set(
 }
 
 /// Gives an effect the vars of an application that has landed or joined.
-#[inline]
+#[inline(always)]
 pub(super) fn keep(world: &mut WorldMut<'_>, handle: EffectHandle, spec: &Spec, cause: Option<EventId>) {
     if !spec.extras.vars.is_empty()
         && let Some(active) = world.view.active_mut(handle)

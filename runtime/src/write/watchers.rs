@@ -1,5 +1,6 @@
 //! Which active effects and tasks follow which actor. It is only an index, and can be rebuilt from the actors.
 
+use crate::library::{EffectDef, TriggerMask};
 use crate::library::{Follower, Signal};
 use crate::{ActorId, AttributeId, EffectHandle, TaskHandle};
 use gasworks_schemas::formula::Who;
@@ -25,17 +26,14 @@ struct Watched {
     pressers: Vec<ActorId>,
 }
 
-#[inline]
-fn bit(signal: Signal) -> u64 {
-    if let Signal::Attribute(attribute) = signal { 1 << (attribute.0 % 64) } else { 0 }
-}
-
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Watchers {
     /// Only as far as the last actor that has been followed.
     by_slot: Vec<Option<Box<Watched>>>,
     /// By slot, how many active effects have that actor as their source.
     sourced: Vec<u32>,
+    /// What the reactions and immunities of any effect so far have answered.
+    triggers: TriggerMask,
 }
 
 impl Watchers {
@@ -64,9 +62,33 @@ impl Watchers {
     #[inline]
     pub(super) fn follow_attribute(&self, actor: ActorId, attribute: AttributeId) -> bool {
         let fired = Signal::Attribute(attribute);
-        self.get(actor)
-            .is_some_and(|watched| watched.attributes & bit(fired) != 0 || !watched.pressers.is_empty())
-            && self.has_followers(actor, |followed| followed == fired)
+        self.get(actor).is_some_and(|watched| {
+            watched.attributes & fired.attribute_bit() != 0 || !watched.pressers.is_empty()
+        }) && self.has_followers(actor, |followed| followed == fired)
+    }
+
+    /// False if no actor can have such a reaction or immunity, which spares a look at the actors.
+    #[inline(always)]
+    pub fn may_answer(&self, triggers: TriggerMask) -> bool {
+        self.triggers.intersects(triggers)
+    }
+
+    /// Whether a lasting modifier follows the attribute.
+    pub(super) fn modifiers_follow(&self, actor: ActorId, attribute: AttributeId) -> bool {
+        let fired = Signal::Attribute(attribute);
+        self.of(actor).iter().any(|watch| watch.signal == fired && watch.follower != Follower::Conditions)
+    }
+
+    /// A bit for each attribute whose change may concern an effect, a press or a task.
+    #[inline(always)]
+    pub(super) fn heard_attributes(&self, actor: ActorId) -> u64 {
+        match self.get(actor) {
+            Some(watched) if watched.pressers.is_empty() && watched.listeners.is_empty() => {
+                watched.attributes
+            }
+            Some(_) => u64::MAX,
+            None => 0,
+        }
     }
 
     #[inline]
@@ -128,24 +150,20 @@ impl Watchers {
 
     /// `source` is `None` once nothing is left of it.
     #[inline]
-    pub fn add(
-        &mut self,
-        effect: EffectHandle,
-        source: Option<ActorId>,
-        follows: &[(Who, Signal, Follower)],
-    ) {
+    pub fn add(&mut self, effect: EffectHandle, source: Option<ActorId>, definition: &EffectDef) {
+        self.triggers = self.triggers.union(definition.triggers);
         if let Some(slot) = source.map(|source| source.slot as usize) {
             if slot >= self.sourced.len() {
                 self.sourced.resize(slot + 1, 0);
             }
             self.sourced[slot] += 1;
         }
-        for (who, signal, follower) in follows {
+        for (who, signal, follower) in &definition.follows {
             let Some(actor) = (if *who == Who::Source { source } else { Some(effect.actor) }) else {
                 continue;
             };
             let Watched { watches, signals, attributes, .. } = self.of_mut(actor);
-            *attributes |= bit(*signal);
+            *attributes |= signal.attribute_bit();
             match signals.iter_mut().find(|(other, _)| other == signal) {
                 Some((_, count)) => *count += 1,
                 None => signals.push((*signal, 1)),
@@ -156,17 +174,12 @@ impl Watchers {
     }
 
     #[inline]
-    pub fn remove(
-        &mut self,
-        effect: EffectHandle,
-        source: Option<ActorId>,
-        follows: &[(Who, Signal, Follower)],
-    ) {
+    pub fn remove(&mut self, effect: EffectHandle, source: Option<ActorId>, definition: &EffectDef) {
         if let Some(count) = source.and_then(|source| self.sourced.get_mut(source.slot as usize)) {
             // A checkpoint from another world can name a source that has spawned only since.
             *count = count.saturating_sub(1);
         }
-        if follows.is_empty() {
+        if definition.follows.is_empty() {
             return;
         }
         for actor in source.into_iter().chain([effect.actor]) {
@@ -179,7 +192,7 @@ impl Watchers {
                 }
             }
             signals.retain(|(_, count)| *count > 0);
-            *attributes = signals.iter().fold(0, |bits, (signal, _)| bits | bit(*signal));
+            *attributes = signals.iter().fold(0, |bits, (signal, _)| bits | signal.attribute_bit());
         }
     }
 }

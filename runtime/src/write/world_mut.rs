@@ -2,6 +2,7 @@ use super::agenda::Agenda;
 use super::kernels::Kernels;
 use super::schedule::Schedule;
 use super::watchers::Watchers;
+use crate::eval::Operands;
 use crate::eval::{Evaluator, Frame, Memory, Scope, make_spec};
 use crate::events::{EventHeader, Stream};
 use crate::library::Program;
@@ -26,6 +27,8 @@ pub(crate) struct WorldMut<'a> {
     pub commands: &'a mut Commands,
     pub host: &'a mut dyn Host,
     pub has_change_hooks: bool,
+    /// Whether kernels may run at all. They keep no accounts.
+    pub has_kernels: bool,
 }
 
 impl WorldMut<'_> {
@@ -157,24 +160,66 @@ impl WorldMut<'_> {
     }
 
     /// Whether evaluating a formula that reads nothing would do nothing but give its value.
-    #[inline]
+    #[inline(always)]
     pub fn may_skip_evaluator(&self) -> bool {
-        !self.events.keeps_accounts() && self.memory.warnings.is_empty()
+        self.has_kernels && self.memory.warnings.is_empty()
+    }
+
+    /// `None`, having done nothing, if it takes the evaluator.
+    #[inline(always)]
+    fn plain_number(&self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
+        if !self.may_skip_evaluator() {
+            return None;
+        }
+        if let Some(constant) = program.constant() {
+            return Some(constant);
+        }
+        if !self.memory.dirty.is_fresh() {
+            return None;
+        }
+        let plain = program.plain(self.view.is_client())?;
+        Operands::new(self.view, spec, frame).value(plain, self.memory.locals.get(frame.locals..)?)
     }
 
     /// A step's formula. `None`, with a warning, for NaN or infinity.
     #[inline]
     pub fn number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
-        match program.constant() {
-            Some(constant) if self.may_skip_evaluator() => Some(constant),
-            _ => self.evaluate(frame.source, frame.cause, |evaluator| {
-                evaluator.finite(program, &Scope::new(spec, frame))
-            }),
+        match self.plain_number(program, spec, frame) {
+            None => self.general_number(program, spec, frame),
+            plain => plain,
         }
+    }
+
+    #[inline(never)]
+    fn general_number(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> Option<f64> {
+        self.evaluate(frame.source, frame.cause, |evaluator| {
+            evaluator.finite(program, &Scope::new(spec, frame))
+        })
+    }
+
+    /// Whatever it comes to.
+    #[inline]
+    pub fn value(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> f64 {
+        self.plain_number(program, spec, frame).unwrap_or_else(|| self.general_value(program, spec, frame))
+    }
+
+    #[inline(never)]
+    fn general_value(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> f64 {
+        self.evaluate(frame.source, frame.cause, |evaluator| {
+            evaluator.value(program, &Scope::new(spec, frame))
+        })
     }
 
     #[inline]
     pub fn truth(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> bool {
+        match self.plain_number(program, spec, frame) {
+            Some(value) => value != 0.0,
+            None => self.general_truth(program, spec, frame),
+        }
+    }
+
+    #[inline(never)]
+    fn general_truth(&mut self, program: &Program, spec: &Spec, frame: &Frame) -> bool {
         self.evaluate(frame.source, frame.cause, |evaluator| {
             evaluator.truth(program, &Scope::new(spec, frame))
         })

@@ -16,7 +16,7 @@ pub(crate) fn role_number(role: NetRole) -> u8 {
 }
 
 pub(crate) fn saved_targets(targets: &Targets) -> SavedTargets {
-    (targets.actors.iter().copied().map(ActorId::to_bits).collect(), targets.point)
+    (targets.actors.iter().copied().map(ActorId::to_bits).collect(), targets.point())
 }
 
 impl Writer<'_> {

@@ -56,7 +56,7 @@ pub(super) fn repair(engine: &mut Engine<'_>, living: &[ActorId], repairs: &[Rep
 
 pub(crate) fn read_targets((actors, point): &SavedTargets) -> Targets {
     let point = point.filter(|point| point.iter().all(|part| part.is_finite()));
-    Targets { actors: actors.iter().copied().map(ActorId::from_bits).collect(), point }
+    Targets::new(actors.iter().copied().map(ActorId::from_bits).collect(), point)
 }
 
 fn is_like(a: &PinValue, b: &PinValue) -> bool {

@@ -76,7 +76,7 @@ impl Engine<'_> {
                 |frame, actor| frame.target = actor,
             )
         });
-        Targets { actors: kept.unwrap_or_default(), point: candidates.point }
+        Targets::new(kept.unwrap_or_default(), candidates.point())
     }
 
     fn leave_with_found(&mut self, at: &NodeRun<'_>, sieve: &Sieve, found: Targets) {

@@ -20,18 +20,23 @@ pub(crate) type Applied = Result<Option<EffectHandle>, Refusal>;
 
 impl Engine<'_> {
     /// `spec` is this application's own copy, and `target` is an actor that may change.
+    #[inline]
     pub fn apply(&mut self, mut spec: Spec, target: ActorId, cause: Option<EventId>) -> Applied {
-        let applied = self.nested(Nesting::Work, spec.effect, target, cause, |engine| {
-            let mut frame = Frame { stacks: spec.extras.stacks, cause, ..Frame::new(spec.source, target) };
-            match engine.try_to_apply(&mut spec, &mut frame) {
-                Ok(()) => Ok(frame.handle),
-                Err(reason) => {
-                    engine.refuse(&mut spec, &frame, reason, cause);
-                    Err(reason)
-                }
-            }
-        });
-        applied.unwrap_or(Err(Refusal::ChainStopped))
+        self.apply_in_place(&mut spec, target, cause)
+    }
+
+    #[inline(never)]
+    fn apply_in_place(&mut self, spec: &mut Spec, target: ActorId, cause: Option<EventId>) -> Applied {
+        if !self.descend(Nesting::Work, spec.effect, target, cause) {
+            return Err(Refusal::ChainStopped);
+        }
+        let mut frame = Frame { stacks: spec.extras.stacks, cause, ..Frame::new(spec.source, target) };
+        let outcome = self.try_to_apply(spec, &mut frame);
+        if let Err(reason) = outcome {
+            self.refuse(spec, &frame, reason, cause);
+        }
+        self.ascend();
+        outcome.map(|()| frame.handle)
     }
 
     #[inline(never)]
@@ -46,20 +51,16 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_to_apply(&mut self, spec: &mut Spec, frame: &mut Frame) -> Result<(), Refusal> {
         let definition = self.library.effect(spec.effect).ok_or(Refusal::Broken)?;
-        let mut terms = self.admit(definition, spec, frame)?;
-        let eligible = Eligible::find(self.world.view, frame, [TriggerMask::APPLICATIONS; 2]);
-        if let Some(eligible) = eligible {
-            self.react_before_arrival(definition, spec, frame, &mut terms, eligible)?;
-        }
-        frame.stacks = terms.stacks;
-        if definition.is_instant() {
-            landing::announce(&mut self.world, spec, frame, None, false);
-            self.execute(definition, spec, frame);
+        let may_react = Eligible::find(&self.world, frame, [TriggerMask::APPLICATIONS; 2]).is_some();
+        let is_sure = self.is_sure(definition, frame.target);
+        let mut eligible = None;
+        if is_sure && definition.is_instant() && !may_react {
+            self.execute_instant(definition, spec, frame);
         } else {
-            self.join_stack_or_start(definition, spec, frame, &terms)?;
+            eligible = self.admit_and_land(definition, spec, frame, is_sure)?;
         }
         self.reach_abilities(definition, spec, frame);
         if !definition.removes.is_empty() {
@@ -72,35 +73,70 @@ impl Engine<'_> {
         Ok(())
     }
 
-    #[inline]
-    fn admit(
+    /// Whether admitting it evaluates nothing.
+    #[inline(always)]
+    fn is_sure(&self, definition: &EffectDef, target: ActorId) -> bool {
+        let world = &self.world;
+        let is_guarded = world.watchers.may_answer(TriggerMask::IMMUNITIES)
+            && world
+                .view
+                .actors
+                .get(target)
+                .is_some_and(|target| target.effects.may_answer(TriggerMask::IMMUNITIES));
+        definition.is_unconditional && !is_guarded && world.may_skip_evaluator()
+    }
+
+    /// Gives the reactions that may answer it once it has landed.
+    #[inline(never)]
+    fn admit_and_land(
         &mut self,
         definition: &EffectDef,
         spec: &mut Spec,
         frame: &mut Frame,
-    ) -> Result<Terms, Refusal> {
-        if let Some(target) = self.world.view.actors.get(frame.target) {
-            target.attributes.prefetch();
-            let is_guarded = target.effects.may_answer(TriggerMask::IMMUNITIES);
-            if definition.is_unconditional && !is_guarded && self.world.may_skip_evaluator() {
-                return Ok(Terms::alone(frame.stacks));
-            }
-            target.effects.prefetch_end();
+        is_sure: bool,
+    ) -> Result<Option<Eligible>, Refusal> {
+        let mut terms = self.check_terms(definition, spec, frame, is_sure)?;
+        let eligible = Eligible::find(&self.world, frame, [TriggerMask::APPLICATIONS; 2]);
+        if let Some(eligible) = eligible {
+            self.react_before_arrival(definition, spec, frame, &mut terms, eligible)?;
         }
-        self.check_terms(definition, spec, frame)
+        frame.stacks = terms.stacks;
+        if definition.is_instant() {
+            self.execute_admitted(definition, spec, frame);
+        } else {
+            self.join_stack_or_start(definition, spec, frame, &terms)?;
+        }
+        Ok(eligible)
     }
 
     #[inline(never)]
+    fn execute_admitted(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &mut Frame) {
+        self.execute_instant(definition, spec, frame);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn execute_instant(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &mut Frame) {
+        landing::announce(&mut self.world, spec, frame, None, false);
+        self.execute(definition, spec, frame);
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn check_terms(
         &mut self,
         definition: &EffectDef,
         spec: &mut Spec,
         frame: &mut Frame,
+        is_sure: bool,
     ) -> Result<Terms, Refusal> {
         let world = &mut self.world;
-        let verdict = world
-            .evaluate_known(frame.source, frame.cause, |evaluator| evaluator.admit(definition, spec, frame));
-        let mut terms = verdict.unwrap_or(Err(Refusal::Unknown))?;
+        let mut terms = if is_sure && spec.leaves_terms_to_effect() {
+            Terms::constant(world.view, definition, spec, frame)
+        } else {
+            let verdict = world.evaluate_known(frame.source, frame.cause, |evaluator| {
+                evaluator.admit(definition, spec, frame)
+            });
+            verdict.unwrap_or(Err(Refusal::Unknown))?
+        };
         if definition.is_instant() {
             return Ok(terms);
         }
@@ -116,9 +152,13 @@ impl Engine<'_> {
             frame.duration = duration.seconds();
             terms.duration = Some(duration);
         }
-        let is_full =
-            world.view.actors.get(frame.target).is_some_and(|state| state.effects.len() >= MAX_EFFECTS);
-        if is_full && terms.stack.is_none() {
+        let Some(target) = world.view.actors.get(frame.target) else { return Ok(terms) };
+        target.attributes.prefetch();
+        target.effects.prefetch_end();
+        let held = target.effects.len();
+        // The search for a stack to join went through them all.
+        world.memory.fuel += held as u64 / 16;
+        if held >= MAX_EFFECTS && terms.stack.is_none() {
             world.warn(
                 frame.target,
                 frame.cause,
@@ -179,7 +219,7 @@ impl Engine<'_> {
     }
 
     /// Cancels what the effect cancels, unless it is inhibited, and tells the tasks that wait for it.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn reach_abilities(&mut self, definition: &EffectDef, spec: &Spec, frame: &Frame) {
         if !definition.cancels.is_empty()
             && frame
@@ -189,7 +229,14 @@ impl Engine<'_> {
         {
             self.cancel_tagged(frame.target, &definition.cancels, None, frame.cause);
         }
-        if notices::notify(&mut self.world, frame.target, &Notice::Applied(spec, frame.handle), frame.cause) {
+        if self.world.watchers.has_listeners(frame.target)
+            && notices::notify(
+                &mut self.world,
+                frame.target,
+                &Notice::Applied(spec, frame.handle),
+                frame.cause,
+            )
+        {
             self.settle(frame.cause);
         }
     }

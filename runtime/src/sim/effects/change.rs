@@ -2,30 +2,35 @@
 
 use super::reactions::Stimulus;
 use super::triggers::Eligible;
+use crate::Interest;
 use crate::eval::{Frame, aggregate};
+use crate::library::AttributeDef;
 use crate::library::ReactionTrigger;
 use crate::sim::backlog::Job;
+use crate::sim::backlog::Patience;
 use crate::sim::budget::Nesting;
+use crate::sim::engine::CallState;
 use crate::sim::engine::Engine;
 use crate::state::StoredAttribute;
-use crate::write::{OwnChange, attributes};
-use crate::{
-    ActorId, AttributeId, Context, EffectId, EventId, EventKind, Execution, Interest, Spec, Warning,
-};
+use crate::write::KernelWork;
+use crate::write::attributes;
+use crate::write::{Adjusted, BaseChange, Executed};
+use crate::write::{OpenChange, Progress, Unfinished, step_kernel};
+use crate::{ActorId, AttributeId, Context, EventId, Execution, Spec, Warning};
 use gasworks_schemas::assets::Op;
 
-#[derive(Clone, Copy)]
-pub(crate) struct BaseChange {
-    pub attribute: AttributeId,
-    pub op: Op,
-    pub magnitude: f64,
+/// A context with the fields that the spec has of its own, before a change gives it others.
+#[inline(always)]
+fn own_fields(spec: &Spec) -> Context {
+    if spec.context.fields().is_empty() { Context::BLANK } else { spec.context.clone() }
 }
 
-/// What the reactions have made of a change.
-struct Adjusted<'a> {
-    magnitude: f64,
-    /// Each that changed it, with what it left.
-    by: &'a [(EffectId, f64)],
+/// The steps after a change can read the fields that it was given, but their next change starts afresh.
+#[inline(always)]
+fn restore_own_fields(spec: &mut Spec, own: &Context) {
+    if spec.extras.own_context.is_some() || !spec.context.has_fields_of(own) {
+        spec.extras.own_context = Some(spec.context.with_fields(own.fields()));
+    }
 }
 
 impl Engine<'_> {
@@ -48,29 +53,95 @@ impl Engine<'_> {
 
     /// One executed change to `frame.target`, from `frame.source`.
     pub(crate) fn execute_change(&mut self, spec: &mut Spec, frame: &Frame, change: BaseChange) {
+        let definition = self.library.attribute(change.attribute);
+        let may_be_unheard = definition.stands_alone
+            && self.world.is_quiet()
+            && Eligible::find(&self.world, frame, definition.triggers).is_none();
+        if !may_be_unheard || !self.execute_in_kernel(spec, frame, change) {
+            self.execute_in_general(spec, frame, change);
+        }
+    }
+
+    #[inline(never)]
+    fn execute_in_kernel(&mut self, spec: &mut Spec, frame: &Frame, change: BaseChange) -> bool {
+        self.run_kernel(KernelWork::Change(change), spec, frame).is_some()
+    }
+
+    /// Lets the step kernel run, pays for what it did, and finishes the changes that it left open. `None` if it may not.
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    pub(super) fn run_kernel(
+        &mut self,
+        work: KernelWork<'_>,
+        spec: &mut Spec,
+        frame: &Frame,
+    ) -> Option<Progress> {
+        let CallState { budget, backlog, .. } = &mut *self.call;
+        // No step may have to wait, however deep the kernel goes.
+        if backlog.is_unwinding() || budget.depth() >= Patience::Link as u32 - step_kernel::MAX_NESTING {
+            return None;
+        }
+        let units = budget.room(frame.target, step_kernel::MAX_NESTING);
+        let progress = step_kernel::run(&mut self.world, work, units, spec, frame)?;
+        budget.pay(units - progress.units_left);
+        if progress.has_stopped {
+            self.take_over(spec, frame);
+        }
+        Some(progress)
+    }
+
+    #[inline(never)]
+    fn take_over(&mut self, spec: &mut Spec, frame: &Frame) {
+        let Unfinished { open, refused } = std::mem::take(&mut self.world.kernels.unfinished);
+        self.finish_changes(&open, refused, spec, frame);
+    }
+
+    /// Goes on as if it had come to the innermost of these by the general path.
+    #[inline(never)]
+    fn finish_changes(
+        &mut self,
+        open: &[OpenChange],
+        refused: Option<BaseChange>,
+        spec: &mut Spec,
+        frame: &Frame,
+    ) {
+        let Some((&OpenChange { attribute, event, next, locals }, inner)) = open.split_last() else {
+            if let Some(change) = refused {
+                self.execute_in_general(spec, frame, change);
+            }
+            return;
+        };
+        let definition = self.library.attribute(attribute);
+        let own_fields = own_fields(spec);
+        self.call.budget.descend(spec.effect);
+        let steps_frame = Frame { locals, ..frame.for_on_execute(Some(event)) };
+        self.finish_changes(inner, refused, spec, &steps_frame);
+        self.finish_steps(&definition.on_execute, next, spec, &steps_frame);
+        self.after_on_execute(definition, frame.target, attribute, Some(event));
+        self.ascend();
+        restore_own_fields(spec, &own_fields);
+    }
+
+    #[inline(never)]
+    fn execute_in_general(&mut self, spec: &mut Spec, frame: &Frame, change: BaseChange) {
         let Some(old) =
             attributes::before_write(&mut self.world, frame.target, change.attribute, frame.cause)
         else {
             return;
         };
         spec.forget_other_hit();
-        let with_own_fields =
-            if spec.context.fields().is_empty() { Context::BLANK } else { spec.context.clone() };
-        self.nested(Nesting::Work, spec.effect, frame.target, frame.cause, |engine| {
-            let definition = engine.library.attribute(change.attribute);
+        let own_fields = own_fields(spec);
+        if self.descend(Nesting::Work, spec.effect, frame.target, frame.cause) {
             let adds = matches!(change.op, Op::Add | Op::AddFinal);
-            let eligible =
-                if adds { Eligible::find(engine.world.view, frame, definition.triggers) } else { None };
-            if eligible.is_some() || engine.world.has_change_hooks {
-                engine.write_observed(spec, frame, change, eligible);
+            let triggers = self.library.attribute(change.attribute).triggers;
+            let eligible = if adds { Eligible::find(&self.world, frame, triggers) } else { None };
+            if eligible.is_some() || self.world.has_change_hooks {
+                self.write_observed(spec, frame, change, eligible);
             } else {
-                engine.write(spec, frame, &old, change, Adjusted { magnitude: change.magnitude, by: &[] });
+                self.write(spec, frame, &old, change, Adjusted::not(change.magnitude));
             }
-        });
-        // The steps after it can read the fields that it was given, but their next change starts afresh.
-        if spec.extras.own_context.is_some() || !spec.context.has_fields_of(&with_own_fields) {
-            spec.extras.own_context = Some(spec.context.with_fields(with_own_fields.fields()));
+            self.ascend();
         }
+        restore_own_fields(spec, &own_fields);
     }
 
     /// The hooks come outside the reactions, and those outside the write.
@@ -110,7 +181,7 @@ impl Engine<'_> {
         }
         let Stimulus { amount: magnitude, changed_by, .. } = before;
         let Some(old) = old else { return };
-        let Some((amount, event)) =
+        let Some(Executed { amount, event, .. }) =
             self.write(spec, frame, &old, change, Adjusted { magnitude, by: &changed_by })
         else {
             return;
@@ -130,8 +201,7 @@ impl Engine<'_> {
         });
     }
 
-    /// Gives how far base moved, and the event. `None` if it would not be finite.
-    #[cfg_attr(not(debug_assertions), inline(always))]
+    /// `None` if base would not be finite.
     fn write(
         &mut self,
         spec: &mut Spec,
@@ -139,7 +209,7 @@ impl Engine<'_> {
         old: &StoredAttribute,
         asked: BaseChange,
         adjusted: Adjusted<'_>,
-    ) -> Option<(f64, EventId)> {
+    ) -> Option<Executed> {
         let BaseChange { attribute, op, .. } = asked;
         let actor = frame.target;
         let definition = self.library.attribute(attribute);
@@ -160,38 +230,40 @@ impl Engine<'_> {
             return None;
         }
         let base = old.value.limits.clamp_base(wanted);
-        let amount = base - old_base;
-        let event = self.world.emit_about(Interest::EXECUTIONS, actor, attribute, frame.cause, || {
-            EventKind::Executed {
-                attribute,
-                effect: spec.effect,
-                source: frame.source,
-                asked: asked.magnitude,
-                reactions: adjusted.by.iter().copied().collect(),
-                magnitude: adjusted.magnitude,
-                amount,
-                excess: wanted - base,
-                context: spec.context.clone(),
-            }
-        });
-        let cause = Some(event);
+        let executed = Executed::new(self.world.events.next_id(), old_base, wanted, base);
+        let cause = Some(self.world.emit_about(Interest::EXECUTIONS, actor, attribute, frame.cause, || {
+            executed.event_kind(spec, frame.source, asked, adjusted)
+        }));
         attributes::explain_latest(&mut self.world, actor, attribute, Some(wanted));
         if frame.is_tallied {
-            self.call.own_changes.push(OwnChange { actor, attribute, amount: wanted - old_base });
+            self.world.kernels.own_changes.push(executed.own_change(actor, attribute));
         }
         attributes::write_base(&mut self.world, actor, definition, old, base, cause);
         self.settle(cause);
         if !definition.on_execute.instructions.is_empty() {
-            self.run_steps_in(&definition.on_execute, spec, frame.for_on_execute(cause), amount);
+            self.run_steps_in(&definition.on_execute, spec, frame.for_on_execute(cause), executed.amount);
         }
-        if definition.meta {
-            if self.call.backlog.is_unwinding() {
-                self.postpone(Job::EmptyMeta { actor, attribute, cause });
-            } else {
-                self.empty_meta(actor, attribute, cause);
-            }
+        self.after_on_execute(definition, actor, attribute, cause);
+        Some(executed)
+    }
+
+    /// A meta attribute goes back to 0.
+    #[inline]
+    fn after_on_execute(
+        &mut self,
+        definition: &AttributeDef,
+        actor: ActorId,
+        attribute: AttributeId,
+        cause: Option<EventId>,
+    ) {
+        if !definition.meta {
+            return;
         }
-        Some((amount, event))
+        if self.call.backlog.is_unwinding() {
+            self.postpone(Job::EmptyMeta { actor, attribute, cause });
+        } else {
+            self.empty_meta(actor, attribute, cause);
+        }
     }
 
     #[inline(never)]
@@ -201,6 +273,7 @@ impl Engine<'_> {
         hidden.flatten().unwrap_or(0.0)
     }
 
+    #[inline(never)]
     pub(crate) fn empty_meta(&mut self, actor: ActorId, attribute: AttributeId, cause: Option<EventId>) {
         if attributes::empty_meta(&mut self.world, actor, attribute, cause) {
             self.settle(cause);

@@ -13,6 +13,5 @@ mod ticks;
 mod triggers;
 
 pub(crate) use apply::Applied;
-pub(crate) use change::BaseChange;
 pub(crate) use reactions::{ReactionId, Reactor, Stimulus};
 pub(crate) use run::PausedSteps;

@@ -65,7 +65,7 @@ impl Reactor {
 
 impl Engine<'_> {
     /// Runs the holder's reactions that `hears` picks, given the serial of their effect. Those that come meanwhile are left.
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn react(
         &mut self,
         holder: ActorId,
@@ -74,11 +74,21 @@ impl Engine<'_> {
         stimulus: &mut Stimulus<'_>,
         hears: impl Fn(ReactionTrigger, u64, &Spec) -> bool,
     ) {
-        let Some(state) =
-            self.world.view.changeable(holder).filter(|state| state.effects.may_answer(triggers))
-        else {
-            return;
-        };
+        if self.world.view.actors.get(holder).is_some_and(|state| state.effects.may_answer(triggers)) {
+            self.find_and_run_reactions(holder, other, triggers, stimulus, &hears);
+        }
+    }
+
+    #[inline(never)]
+    fn find_and_run_reactions(
+        &mut self,
+        holder: ActorId,
+        other: Option<ActorId>,
+        triggers: TriggerMask,
+        stimulus: &mut Stimulus<'_>,
+        hears: &dyn Fn(ReactionTrigger, u64, &Spec) -> bool,
+    ) {
+        let Some(state) = self.world.view.changeable(holder) else { return };
         let queued = &mut self.call.reactions.queued;
         let start = queued.len();
         for active in state.effects.answering(triggers) {

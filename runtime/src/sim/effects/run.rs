@@ -1,11 +1,12 @@
 //! Runs a list of steps in order, and pauses it where it is too deep to go on.
 
-use super::change::BaseChange;
 use super::nearby::NearbyRound;
-use crate::eval::{Frame, Scope};
+use crate::eval::Frame;
 use crate::library::{Instruction, Steps};
 use crate::sim::backlog::{Job, Patience};
 use crate::sim::engine::Engine;
+use crate::write::BaseChange;
+use crate::write::KernelWork;
 use crate::write::vars;
 use crate::{Spec, TagId};
 use std::sync::Arc;
@@ -26,6 +27,14 @@ pub(crate) struct PausedSteps {
     frame: Frame,
     locals: Vec<f64>,
     trigger_tags: Vec<TagId>,
+}
+
+/// What follows a step.
+enum Next {
+    Step,
+    Jump(usize),
+    /// The rest of a `Nearby` has to wait.
+    Wait(Box<NearbyRound>),
 }
 
 /// `None` if it sets nothing off.
@@ -64,15 +73,18 @@ impl Engine<'_> {
         mut frame: Frame,
         amount: f64,
     ) -> f64 {
-        let locals = &mut self.world.memory.locals;
-        frame.locals = locals.len();
-        locals.push(amount);
-        for _ in 1..steps.locals {
-            locals.push(0.0);
-        }
-        if let Some(position) = self.run_instructions(&steps.instructions, Position::default(), spec, &frame)
+        frame.locals = steps.push_locals(&mut self.world.memory.locals, amount);
+        self.finish_steps(steps, 0, spec, &frame)
+    }
+
+    /// From `next` on. The values of their names are the last of the locals, and are dropped. Gives the first of those.
+    #[inline]
+    pub(super) fn finish_steps(&mut self, steps: &Steps, next: usize, spec: &mut Spec, frame: &Frame) -> f64 {
+        if next < steps.instructions.len()
+            && let Some(position) =
+                self.run_instructions(&steps.instructions, Position { next, round: None }, spec, frame)
         {
-            self.pause_steps(&steps.instructions, position, spec, &frame);
+            self.pause_steps(&steps.instructions, position, spec, frame);
         }
         let left = self.world.memory.locals[frame.locals];
         self.world.memory.locals.truncate(frame.locals);
@@ -125,59 +137,24 @@ impl Engine<'_> {
     ) -> Option<Position> {
         let Position { mut next, mut round } = position;
         let unknowns = self.world.memory.unknowns();
-        let has_vars = !spec.extras.vars.is_empty();
+        let mut was_refused = false;
         while let Some(instruction) = instructions.get(next) {
-            if self.must_wait(Patience::Link) && self.step_must_wait(instruction, frame) {
-                return Some(Position { next, round });
-            }
-            if round.is_none() && !self.spend(frame.target, frame.cause) {
-                break;
-            }
-            if has_vars {
+            if !std::mem::take(&mut was_refused) && frame.trigger_tags.is_none() && instruction.may_be_plain()
+            {
+                (next, was_refused) = self.run_in_kernel(instructions, next, spec, frame);
+            } else {
+                if self.must_wait(Patience::Link) && self.step_must_wait(instruction, frame) {
+                    return Some(Position { next, round });
+                }
+                if round.is_none() && !self.spend(frame.target, frame.cause) {
+                    break;
+                }
                 vars::read(self.world.view, spec, frame);
-            }
-            next += 1;
-            match instruction {
-                Instruction::Jump { to } => next = *to,
-                Instruction::JumpUnless { condition, to } => {
-                    if !self.world.truth(condition, spec, frame) {
-                        next = *to;
-                    }
+                match self.run_instruction(instruction, round.take(), spec, frame, unknowns) {
+                    Next::Step => next += 1,
+                    Next::Jump(to) => next = to,
+                    Next::Wait(round) => return Some(Position { next, round: Some(round) }),
                 }
-                // A `Let` may hold anything: the step that would store it in the world is the one to be skipped.
-                Instruction::Store { slot, value } => {
-                    let value = self.world.evaluate(frame.source, frame.cause, |evaluator| {
-                        evaluator.value(value, &Scope::new(spec, frame))
-                    });
-                    if self.world.memory.unknowns() == unknowns {
-                        self.world.memory.locals[frame.locals + slot] = value;
-                    }
-                }
-                Instruction::Modify { on, from, attribute, op, magnitude, is_passed_on } => {
-                    if let Some(magnitude) = self.world.number(magnitude, spec, frame) {
-                        let change = BaseChange { attribute: *attribute, op: *op, magnitude };
-                        self.modify(change, *from, *on, *is_passed_on, spec, frame);
-                    }
-                }
-                Instruction::SetContext { field, value } => {
-                    if let Some(value) = self.world.number(value, spec, frame) {
-                        self.set_context(*field, value, spec, frame);
-                    }
-                }
-                Instruction::Nearby(nearby) => {
-                    if let Some(round) = self.for_nearby(nearby, round.take(), spec, frame) {
-                        return Some(Position { next: next - 1, round: Some(round) });
-                    }
-                }
-                Instruction::SetVar { place, value } => self.set_var(*place, value, spec, frame),
-                Instruction::Apply(apply) => self.apply_step(apply, spec, frame),
-                Instruction::Remove(remove) => self.remove_step(remove, spec, frame),
-                Instruction::RemoveSelf { stacks } => self.remove_self_step(stacks.as_ref(), spec, frame),
-                Instruction::Extend(extend) => self.extend_step(extend, spec, frame),
-                Instruction::ChangeCooldown(change) => self.change_cooldown_step(change, spec, frame),
-                Instruction::Send(send) => self.send_step(send, spec, frame),
-                Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame),
-                Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
             }
             // On a client, the rest waits for the server once a step has read what only that knows.
             if self.world.memory.unknowns() != unknowns {
@@ -185,6 +162,72 @@ impl Engine<'_> {
             }
         }
         None
+    }
+
+    /// Gives the place of the first step that is left, and whether the kernel has refused that one.
+    #[inline(never)]
+    fn run_in_kernel(
+        &mut self,
+        instructions: &[Instruction],
+        next: usize,
+        spec: &mut Spec,
+        frame: &Frame,
+    ) -> (usize, bool) {
+        let progress = self.run_kernel(KernelWork::Steps(instructions, next), spec, frame);
+        progress.map_or((next, true), |progress| (progress.next, !progress.has_stopped))
+    }
+
+    /// `unknowns` is their count as the steps began.
+    #[inline(never)]
+    fn run_instruction(
+        &mut self,
+        instruction: &Instruction,
+        round: Option<Box<NearbyRound>>,
+        spec: &mut Spec,
+        frame: &Frame,
+        unknowns: u64,
+    ) -> Next {
+        match instruction {
+            Instruction::Jump { to } => return Next::Jump(*to),
+            Instruction::JumpUnless { condition, to } => {
+                if !self.world.truth(condition, spec, frame) {
+                    return Next::Jump(*to);
+                }
+            }
+            // A `Let` may hold anything: the step that would store it in the world is the one to be skipped.
+            Instruction::Store { slot, value } => {
+                let value = self.world.value(value, spec, frame);
+                if self.world.memory.unknowns() == unknowns {
+                    self.world.memory.locals[frame.locals + slot] = value;
+                }
+            }
+            Instruction::Modify { on, from, attribute, op, magnitude, is_passed_on } => {
+                if let Some(magnitude) = self.world.number(magnitude, spec, frame) {
+                    let change = BaseChange { attribute: *attribute, op: *op, magnitude };
+                    self.modify(change, *from, *on, *is_passed_on, spec, frame);
+                }
+            }
+            Instruction::SetContext { field, value } => {
+                if let Some(value) = self.world.number(value, spec, frame) {
+                    self.set_context(*field, value, spec, frame);
+                }
+            }
+            Instruction::Nearby(nearby) => {
+                if let Some(round) = self.for_nearby(nearby, round, spec, frame) {
+                    return Next::Wait(round);
+                }
+            }
+            Instruction::SetVar { place, value } => self.set_var(*place, value, spec, frame),
+            Instruction::Apply(apply) => self.apply_step(apply, spec, frame),
+            Instruction::Remove(remove) => self.remove_step(remove, spec, frame),
+            Instruction::RemoveSelf { stacks } => self.remove_self_step(stacks.as_ref(), spec, frame),
+            Instruction::Extend(extend) => self.extend_step(extend, spec, frame),
+            Instruction::ChangeCooldown(change) => self.change_cooldown_step(change, spec, frame),
+            Instruction::Send(send) => self.send_step(send, spec, frame),
+            Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame),
+            Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
+        }
+        Next::Step
     }
 
     #[cold]

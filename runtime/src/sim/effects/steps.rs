@@ -2,12 +2,12 @@
 //!
 //! Steps nest deeply, and a debug build keeps the locals of every arm on the stack, so each is a function of its own.
 
-use super::change::BaseChange;
 use crate::eval::Frame;
 use crate::library::{ApplyDef, ChangeCooldownDef, ExtendDef, Program, RemoveDef, SendDef, StepEffects};
 use crate::sim::backlog::{Job, Patience};
 use crate::sim::engine::Engine;
 use crate::state::{AbilitySelector, Action, EffectSelector, Sender};
+use crate::write::BaseChange;
 use crate::write::{WorldMut, effects, vars};
 use crate::{
     ActorId, Context, ContextFieldId, CustomCall, EffectHandle, EventKind, Interest, Payload, Spec, TagId,
@@ -93,7 +93,7 @@ fn child_spec(
 }
 
 impl Engine<'_> {
-    #[inline]
+    #[inline(never)]
     pub(super) fn modify(
         &mut self,
         change: BaseChange,
@@ -128,12 +128,9 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[inline(never)]
     pub(super) fn set_context(&mut self, field: ContextFieldId, value: f64, spec: &mut Spec, frame: &Frame) {
-        // Most rolls fail, and a spec that was never written to is the cheapest to copy.
-        if spec.context.field(field).to_bits() != value.to_bits() {
-            spec.context.set_field(field, value);
-        }
+        spec.context.update_field(field, value);
         if spec.extras.own_context.is_some()
             && let Some(own) = &mut spec.extras.own_context
         {

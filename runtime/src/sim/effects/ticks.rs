@@ -68,7 +68,7 @@ impl Engine<'_> {
         }
     }
 
-    #[inline]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     fn execute_tick(
         &mut self,
         handle: EffectHandle,

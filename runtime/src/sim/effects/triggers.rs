@@ -5,6 +5,7 @@ use crate::eval::{Frame, Terms, stack_to_join};
 use crate::library::{EffectDef, ReactionTrigger, TriggerMask};
 use crate::sim::engine::Engine;
 use crate::state::ActiveEffects;
+use crate::write::WorldMut;
 use crate::{ActorId, EffectHandle, EventId, Micros, Refusal, Spec, View};
 use smallvec::SmallVec;
 
@@ -18,10 +19,13 @@ pub(super) struct Eligible {
 
 impl Eligible {
     /// `None` unless the source may answer the first of `triggers`, or the target the second.
-    #[inline]
-    pub fn find(view: &View, frame: &Frame, triggers: [TriggerMask; 2]) -> Option<Self> {
-        let source = view.actors.get(frame.source).map(|state| &state.effects);
-        let target = view.actors.get(frame.target).map(|state| &state.effects);
+    #[inline(always)]
+    pub fn find(world: &WorldMut<'_>, frame: &Frame, triggers: [TriggerMask; 2]) -> Option<Self> {
+        if !world.watchers.may_answer(triggers[0].union(triggers[1])) {
+            return None;
+        }
+        let source = world.view.actors.get(frame.source).map(|state| &state.effects);
+        let target = world.view.actors.get(frame.target).map(|state| &state.effects);
         let may_answer = source.is_some_and(|effects| effects.may_answer(triggers[0]))
             || target.is_some_and(|effects| effects.may_answer(triggers[1]));
         may_answer.then(|| Self {

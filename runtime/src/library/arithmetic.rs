@@ -1,11 +1,11 @@
 //! Only operations that IEEE 754 defines exactly, and `libm` for the rest, so every platform agrees.
 
-use crate::library::Arithmetic;
+use super::formula::Arithmetic;
 use gasworks_schemas::formula::Math;
 
 /// `None` for a test of NaN, which is false.
 #[inline(always)]
-pub(super) fn binary(op: Arithmetic, a: f64, b: f64) -> Option<f64> {
+pub(crate) fn binary(op: Arithmetic, a: f64, b: f64) -> Option<f64> {
     let test = |holds: bool| (!a.is_nan() && !b.is_nan()).then_some(f64::from(holds));
     match op {
         Arithmetic::Add => Some(a + b),
@@ -38,7 +38,7 @@ fn larger(a: f64, b: f64) -> f64 {
     if b > a || b.is_nan() { b } else { a }
 }
 
-pub(super) fn math(function: Math, arguments: &[f64]) -> f64 {
+pub(crate) fn math(function: Math, arguments: &[f64]) -> f64 {
     match (function, arguments) {
         (Math::Min, [first, rest @ ..]) => rest.iter().copied().fold(*first, smaller),
         (Math::Max, [first, rest @ ..]) => rest.iter().copied().fold(*first, larger),
@@ -57,4 +57,10 @@ pub(super) fn math(function: Math, arguments: &[f64]) -> f64 {
         }
         _ => f64::NAN,
     }
+}
+
+/// In half the instructions of `f64::is_finite`.
+#[inline(always)]
+pub(crate) fn is_finite(number: f64) -> bool {
+    !(number * 0.0).is_nan()
 }
