@@ -181,3 +181,34 @@ fn the_random_graphs_run_every_kind_of_node() {
     }
     panic!("never ran: {unseen:?}");
 }
+
+/// The runtime leaves a node by its first output, without looking at the name.
+#[test]
+fn the_first_output_of_every_kind_of_node_is_its_usual_exit() {
+    use gasworks_schemas::graph::{ACTIVATED, CALLED, ENDED, PinKind, Setting};
+
+    let project = Project::default();
+    let names = gasworks_schemas::names::Names::new(&project);
+    let setting = Setting { project: &project, names: &names, graph: &Default::default(), sub_graph: None };
+    for entry in [ACTIVATED, ENDED, CALLED] {
+        assert_eq!(setting.entry_pins(entry).outputs[0].name, "then");
+    }
+    for node in Node::blanks() {
+        let outputs = setting.pins(&node).outputs;
+        let exits = outputs.iter().filter(|pin| pin.kind == PinKind::Flow);
+        let exits: Vec<&str> = exits.map(|pin| pin.name.as_str()).collect();
+        let usual = match (node.keyword(), &exits[..]) {
+            (_, []) | ("Branch" | "Sequence" | "RandomBranch" | "SwitchOnTag", _) => continue,
+            (_, [only]) => *only,
+            ("Repeat" | "ForEach" | "RepeatEvery", _) => "each",
+            ("Commit" | "CommitCost" | "CommitCooldown", _) => "committed",
+            ("ActivateAbility", _) => "activated",
+            ("PlayMontage", _) => "completed",
+            ("WaitTargetData", _) => "found",
+            ("WaitAttributeThreshold", _) => "reached",
+            ("WaitConfirm", _) => "confirmed",
+            (keyword, _) => panic!("which of {exits:?} is the usual exit of {keyword}?"),
+        };
+        assert_eq!(outputs[0].name, usual, "{}", node.keyword());
+    }
+}

@@ -115,8 +115,89 @@ fn formula() -> impl Strategy<Value = String> {
     })
 }
 
+/// Steps that change `NEXT`, and steps of each kind at which the step kernel has to stop.
+fn steps(length: std::ops::Range<usize>) -> impl Strategy<Value = String> {
+    let onward = vec![
+        r#"Modify(attribute: "NEXT", op: Add, magnitude: "kept + 1")"#,
+        r#"Modify(attribute: "NEXT", op: Add, magnitude: "1 + context.critical")"#,
+        r#"Modify(attribute: "NEXT", op: Override, magnitude: "-0 * kept")"#,
+        r#"If(condition: "target.Tally % 3 < 2", then: [Modify(attribute: "NEXT", op: Add, magnitude: 2)])"#,
+    ];
+    let others = vec![
+        r#"Modify(attribute: "Tally", op: Add, magnitude: "kept + target.Link0 + target.Link2")"#,
+        r#"Modify(attribute: "Tally", op: Add, magnitude: "random() * stacks")"#,
+        r#"Modify(attribute: "Tally", op: Add, magnitude: "1 / (random() < 0.5)")"#,
+        r#"Modify(attribute: "Tally", op: Add, magnitude: "source.Secret")"#,
+        r#"Modify(attribute: "Tally", op: Multiply, magnitude: 1e300)"#,
+        r#"Modify(attribute: "Health", op: Add, magnitude: "-source.Tally")"#,
+        r#"Modify(attribute: "MaxHealth", op: Add, magnitude: -1)"#,
+        r#"Modify(attribute: "Link0", op: Add, magnitude: 1)"#,
+        r#"Modify(on: Source, attribute: "Link3", op: Add, magnitude: 1)"#,
+        r#"SetContext(field: "critical", value: "context.critical + 1")"#,
+        r#"Send(event: "Note", magnitude: "kept + context.critical")"#,
+        r#"Apply(effect: "Hit")"#,
+        r#"Apply(effect: "Guard")"#,
+        r#"Nearby(radius: 1, steps: [Modify(attribute: "NEXT", op: Add, magnitude: "kept")])"#,
+    ];
+    proptest::collection::vec(prop_oneof![select(onward), select(others)], length)
+        .prop_map(|steps| steps.join(", "))
+}
+
+/// Attributes whose steps change one another more deeply than the step kernel follows, a `Hit` that sets them off,
+/// and a `Guard` that answers one of them. Many of these run until the call's work is used up.
+pub fn nested_steps() -> impl Strategy<Value = Vec<(&'static str, String)>> {
+    let links = proptest::collection::vec((any::<bool>(), steps(1..4)), 6);
+    let timing = select(vec![
+        "",
+        r#"cues: ["Cue.Glow"]"#,
+        "duration: Seconds(1), period: (every: 0.75, partial: true), stacking: (limit: 3)",
+    ]);
+    let trigger = select(vec!["Incoming", "Outgoing", "Taken", "Dealt"]);
+    (links, steps(0..4), timing, trigger, 0..6, steps(1..3)).prop_map(
+        |(links, execution, timing, trigger, heard, answer)| {
+            let mut attributes = String::from(
+                r#"(name: "MaxHealth", base: 1000), (name: "Health", base: 1000, min: 0, max: "self.MaxHealth"),
+                (name: "Tally"), (name: "Secret", base: 7, owner_only: true), (name: "Link6"),"#,
+            );
+            for (place, (meta, steps)) in links.iter().enumerate() {
+                let steps = steps.replace("NEXT", &format!("Link{}", place + 1));
+                attributes += &format!(
+                    r#"(name: "Link{place}", meta: {meta}, on_execute: [Let(name: "kept", value: "amount / 2"), {steps}]),"#
+                );
+            }
+            let hit = format!(
+                r#"(vars: {{"hits": "hits + 1"}}, modifiers: [
+                    (attribute: "Link0", op: Add, magnitude: "hits"), (attribute: "Link4", op: Add, magnitude: 1),
+                ], execution: [Set(name: "hits", value: "hits + 1"), Let(name: "kept", value: "hits"), {}], {timing})"#,
+                execution.replace("NEXT", "Link1")
+            );
+            let guard = format!(
+                r#"(duration: Seconds(1.5), stacking: (limit: 1), reactions: [
+                    (on: {trigger}("Link{heard}"), steps: [Let(name: "kept", value: "amount"), {}]),
+                ])"#,
+                answer.replace("NEXT", "Link2")
+            );
+            vec![("Vitals.attributes", format!("(attributes: [{attributes}])")), ("Hit", hit), ("Guard", guard)]
+        },
+    )
+}
+
 proptest! {
     #![proptest_config(seeded(48))]
+
+    #[test]
+    fn the_general_path_takes_over_from_anywhere_in_nested_steps(files in nested_steps(), limit in 1_000..1_100u32) {
+        let files: Vec<File<'_>> = files.iter().map(|(name, text)| (*name, text.as_str())).collect();
+        let Arena { mut world, hero, dummy, .. } = Arena::new(&files);
+        world.drive(&mut NoHost).set_work_limit(limit);
+        let hit = world.spec("Hit", hero).unwrap();
+        compare(world, &[0, 1, 2, 3], |turn, game| match turn {
+            0 => format!("{:?}", game.apply(&hit, dummy)),
+            1 => format!("{:?}", (game.apply(&hit.clone().with_stacks(2), hero), game.advance(seconds(1.0)))),
+            2 => format!("{:?}", (game.apply(&game.spec("Guard", hero).unwrap(), dummy), game.apply(&hit, dummy))),
+            _ => format!("{:?}", (game.despawn(hero), game.apply(&hit, dummy))),
+        })?;
+    }
 
     #[test]
     fn plain_effects_play_the_same_either_way(story in plain_story()) {
@@ -200,5 +281,29 @@ fn a_kernel_that_hands_over_has_rolled_no_dice() {
             format!("{:?}", game.apply(&spec, dummy))
         });
         assert!(outcome.is_ok(), "{effect}: {outcome:?}");
+    }
+}
+
+#[test]
+fn the_work_runs_out_at_the_same_step_either_way() {
+    let count = r#"Modify(attribute: "Tally", op: Add, magnitude: "amount"),"#;
+    let vitals = format!(
+        r#"(attributes: [(name: "Tally"), (name: "Inner", meta: true, on_execute: [{count} {count}]),
+            (name: "Outer", meta: true, on_execute: [Modify(attribute: "Inner", op: Add, magnitude: 1), {count}])])"#
+    );
+    let hit =
+        format!("(execution: [{}])", r#"Modify(attribute: "Outer", op: Add, magnitude: 1),"#.repeat(110));
+    let arena = Arena::new(&[("Vitals.attributes", &vitals), ("Hit", &hit)]);
+    // A round takes 10 units, so these end at each of its steps.
+    for limit in 1_000..1_012 {
+        let mut arena = arena.clone();
+        arena.drive().set_work_limit(limit);
+        let hit = arena.spec("Hit");
+        let outcome = compare(arena.world.clone(), &[arena.dummy], |target, game| {
+            format!("{:?}", game.apply(&hit, *target))
+        });
+        assert!(outcome.is_ok(), "{limit}: {outcome:?}");
+        arena.apply("Hit");
+        assert!(matches!(arena.warnings()[..], [Warning::ChainStopped { too_deep: false, .. }]));
     }
 }

@@ -114,7 +114,11 @@ impl Engine<'_> {
         let own_fields = own_fields(spec);
         self.call.budget.descend(spec.effect);
         let steps_frame = Frame { locals, ..frame.for_on_execute(Some(event)) };
+        let unknowns = self.world.memory.unknowns();
         self.finish_changes(inner, refused, spec, &steps_frame);
+        // On a client, the rest waits for the server if the step under way has read what only that knows.
+        let is_known = self.world.memory.unknowns() == unknowns;
+        let next = if is_known { next } else { definition.on_execute.instructions.len() };
         self.finish_steps(&definition.on_execute, next, spec, &steps_frame);
         self.after_on_execute(definition, frame.target, attribute, Some(event));
         self.ascend();

@@ -5,6 +5,7 @@ mod answers;
 mod faults;
 mod hostile;
 mod items;
+mod kernels;
 mod local;
 mod montages;
 mod own_choices;
