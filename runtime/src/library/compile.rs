@@ -255,8 +255,12 @@ pub(super) fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<E
     compiler.lowering.captures = Some(Vec::new());
     let mut definition = compiler.effect(&written);
     definition.summarise();
-    let keys: String = definition.captures.iter().map(|capture| capture.key.as_str()).collect();
-    definition.signature = crc32fast::hash(format!("{layout} {name} {keys}").as_bytes());
+    let mut signature = crc32fast::Hasher::new_with_initial(layout);
+    for text in [name].into_iter().chain(definition.captures.iter().map(|capture| capture.key.as_str())) {
+        signature.update(text.as_bytes());
+        signature.update(b" ");
+    }
+    definition.signature = signature.finalize();
     Some(Arc::new(definition))
 }
 

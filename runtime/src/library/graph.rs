@@ -6,6 +6,7 @@ use super::lower_nodes::{NodeLowering, entry_op};
 use super::node_ops::{InputPin, NodeOp, OutputPin};
 use crate::TagId;
 use gasworks_schemas::Formula;
+use gasworks_schemas::SmolStr;
 use gasworks_schemas::assets::{NameKind, Node, ValueKind, Whom};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::graph::{DEEPEST_CALL, Field, Group, MOST_NODES, Pin, Wire, Wiring, graph_signature};
@@ -252,10 +253,13 @@ fn unwired_inputs(
     lowering: &mut Lowering<'_>,
     path: &FieldPath,
 ) -> Vec<InputDef> {
-    let mut feeds: Vec<(String, Feed)> = Vec::new();
+    let mut feeds: Vec<(SmolStr, Feed)> = Vec::new();
+    if pins.iter().all(|pin| pin.kind == PinKind::Flow) {
+        return Vec::new();
+    }
     for (name, field) in written.clone().fields() {
         let mut by_formula = |pin: &str, formula: &Formula| {
-            feeds.push((pin.to_owned(), Feed::Formula(lowering.program(&path.join(name), formula))));
+            feeds.push((pin.into(), Feed::Formula(lowering.program(&path.join(name), formula))));
         };
         match field {
             Field::Number(formula) | Field::Condition(formula) | Field::OptionalNumber(Some(formula)) => {
@@ -272,9 +276,9 @@ fn unwired_inputs(
                 }
             }
             Field::Name(NameKind::Tag, text) | Field::OptionalName(NameKind::Tag, Some(text)) => {
-                feeds.extend(lowering.id(text).map(|tag| (name.to_owned(), Feed::Tag(tag))));
+                feeds.extend(lowering.id(text).map(|tag| (name.into(), Feed::Tag(tag))));
             }
-            Field::Whom(whom) => feeds.push(("targets".to_owned(), Feed::Whom(*whom))),
+            Field::Whom(whom) => feeds.push(("targets".into(), Feed::Whom(*whom))),
             _ => {}
         }
     }

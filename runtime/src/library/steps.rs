@@ -128,6 +128,9 @@ impl Instruction {
 
 impl Lowering<'_> {
     pub(super) fn steps(&mut self, field: &FieldPath, place: Place, steps: &[Step]) -> Steps {
+        if steps.is_empty() {
+            return Steps::default();
+        }
         let inner = self.scope.moved_to(place);
         let outer = std::mem::replace(&mut self.scope, inner);
         let mut instructions = Vec::new();
