@@ -241,6 +241,7 @@ impl<'a> Driver<'a> {
     pub fn apply(&mut self, spec: &Spec, target: ActorId) -> Result<Option<EffectHandle>, Error> {
         self.actors.prefetch(target);
         self.accepts(spec)?;
+        self.actor(target)?.attributes.prefetch();
         self.call_on(
             target,
             |writer| Command::Apply(writer.named_spec(spec).into()),

@@ -59,7 +59,7 @@ impl Driver<'_> {
         let outside_grants = OutsideGrants::of(self, actor);
         self.with_engine(|engine| roll_back(&mut engine.world, checkpoint, present));
         let result = self.enclose(calls, |writer, calls| {
-            let saved = writer.actor(actor.serial, None, &checkpoint.state);
+            let saved = writer.actor(actor.serial(), None, &checkpoint.state);
             Call::Replay(actor.to_bits(), checkpoint.at.get(), Box::new(saved), calls)
         });
         self.with_engine(|engine| engine.advance_to(present, u64::MAX));

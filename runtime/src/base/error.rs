@@ -4,6 +4,8 @@ use gasworks_schemas::Diagnostic;
 /// Why a call did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[non_exhaustive]
+// With a tag of one byte, a `Result` of this is copied in odd pieces, which stalls the processor.
+#[repr(u64)]
 pub enum Error {
     /// The library has no such name. The text says what was looked for, and suggests the nearest.
     #[error("{0}")]

@@ -1,4 +1,5 @@
 use gasworks_schemas::assets::NameKind;
+use std::num::NonZeroU64;
 
 pub(crate) mod sealed {
     use super::NameKind;
@@ -69,32 +70,53 @@ impl EffectId {
 }
 
 /// An actor. Ids sort in spawn order, are never reused, and survive a save.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct ActorId {
-    pub(crate) serial: u32,
-    pub(crate) slot: u32,
-}
+// One more than its bits, so that an optional one fits in a register too.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ActorId(NonZeroU64);
 
 impl ActorId {
     /// The target of an activation that has none. Serials start at 1, so it names no actor.
-    pub(crate) const NOBODY: Self = Self { serial: 0, slot: 0 };
+    pub(crate) const NOBODY: Self = Self(NonZeroU64::MIN);
+
+    #[inline]
+    pub(crate) const fn new(serial: u32, slot: u32) -> Self {
+        Self(NonZeroU64::MIN.saturating_add((serial as u64) << 32 | slot as u64))
+    }
+
+    /// Its place in the order of spawning.
+    #[inline(always)]
+    pub(crate) fn serial(self) -> u32 {
+        (self.to_bits() >> 32) as u32
+    }
+
+    /// Its place in the arena, which a later actor may get.
+    #[inline(always)]
+    pub(crate) fn slot(self) -> u32 {
+        self.to_bits() as u32
+    }
 
     /// The id as a number, for a game to keep in its own saves.
     #[inline]
     pub fn to_bits(self) -> u64 {
-        u64::from(self.serial) << 32 | u64::from(self.slot)
+        self.0.get() - 1
     }
 
     /// The reverse of [`to_bits`](Self::to_bits). Any number is safe: a wrong one names no actor.
     pub fn from_bits(bits: u64) -> Self {
-        Self { serial: (bits >> 32) as u32, slot: bits as u32 }
+        Self(NonZeroU64::MIN.saturating_add(bits))
+    }
+}
+
+impl std::fmt::Debug for ActorId {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("ActorId").field("serial", &self.serial()).field("slot", &self.slot()).finish()
     }
 }
 
 /// `actor 3` for the third to spawn.
 impl std::fmt::Display for ActorId {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "actor {}", self.serial)
+        write!(f, "actor {}", self.serial())
     }
 }
 

@@ -34,8 +34,13 @@ pub(crate) fn scaled(op: Op, magnitude: f64, stacks: u32) -> f64 {
 }
 
 /// Base after an instant effect's or a tick's modifier.
-#[inline]
+#[inline(always)]
 pub(crate) fn executed(op: Op, base: f64, magnitude: f64) -> f64 {
+    if op == Op::Add { base + magnitude } else { executed_by_any(op, base, magnitude) }
+}
+
+#[cold]
+fn executed_by_any(op: Op, base: f64, magnitude: f64) -> f64 {
     match op {
         Op::Add | Op::AddFinal => base + magnitude,
         Op::Multiply | Op::Compound => base * magnitude,

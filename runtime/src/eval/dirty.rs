@@ -157,7 +157,7 @@ impl Dirty {
 mod tests {
     use super::*;
 
-    const ACTOR: ActorId = ActorId { serial: 1, slot: 0 };
+    const ACTOR: ActorId = ActorId::new(1, 0);
 
     #[test]
     fn an_attribute_keeps_its_first_place_and_value_however_many_follow() {

@@ -2,28 +2,56 @@
 
 use super::evaluator::{Evaluator, Memory};
 use super::scope::{Frame, Scope};
+use crate::AttributeId;
 use crate::library::EffectDef;
 use crate::{ActorId, EffectId, Spec, View};
+use gasworks_schemas::formula::{Read, Who};
 
 /// A spec at level 1, with its snapshots of the source. A world that is in the middle of a change gives its `memory`.
 #[inline]
 pub(crate) fn make_spec(view: &View, effect: EffectId, source: ActorId, memory: Option<&mut Memory>) -> Spec {
-    let mut spec = Spec::blank(effect, source);
-    if let Some(definition) = view.library().effect(effect) {
-        spec.signature = definition.signature;
-        if !definition.captures.is_empty() {
-            take_snapshots(view, &mut spec, definition, memory);
+    match view.library().effect(effect) {
+        Some(definition) if definition.captures.is_empty() => {
+            Spec { signature: definition.signature, ..Spec::blank(effect, source) }
         }
+        Some(definition) => with_snapshots(view, effect, definition, source, memory),
+        None => Spec::blank(effect, source),
+    }
+}
+
+#[inline(never)]
+fn with_snapshots(
+    view: &View,
+    effect: EffectId,
+    definition: &EffectDef,
+    source: ActorId,
+    memory: Option<&mut Memory>,
+) -> Spec {
+    let mut spec = Spec { signature: definition.signature, ..Spec::blank(effect, source) };
+    match memory {
+        Some(memory) => Evaluator::new(view, memory, None).capture_source(&mut spec, definition),
+        // Between calls every stored value is up to date, and most snapshots are of one.
+        None if copy_stored(view, &mut spec, definition) => {}
+        None => Evaluator::new(view, &mut Memory::default(), None).capture_source(&mut spec, definition),
     }
     spec
 }
 
-#[inline(never)]
-fn take_snapshots(view: &View, spec: &mut Spec, definition: &EffectDef, memory: Option<&mut Memory>) {
-    match memory {
-        Some(memory) => Evaluator::new(view, memory, None).capture_source(spec, definition),
-        None => Evaluator::new(view, &mut Memory::default(), None).capture_source(spec, definition),
+/// Takes the snapshots if each is an attribute that the source has, and says whether it did.
+fn copy_stored(view: &View, spec: &mut Spec, definition: &EffectDef) -> bool {
+    let Some(source) = view.actors.last_known(spec.source) else { return false };
+    let captured = &mut spec.extras.captured;
+    for capture in &definition.captures {
+        if let Some((Who::Source, Read::Current(attribute))) = capture.read
+            && let Some(value) = source.attributes.current(AttributeId(attribute))
+        {
+            captured.push(value);
+        } else {
+            captured.clear();
+            return false;
+        }
     }
+    true
 }
 
 impl Evaluator<'_> {

@@ -71,8 +71,8 @@ impl Subjects {
     #[inline(never)]
     pub fn wants(&self, topic: Interest, actor: ActorId, attribute: Option<AttributeId>) -> bool {
         let mut topics = self.attributes.get(attribute);
-        if let Some(own) = self.actors.get(actor.slot as usize)
-            && own.serial == actor.serial
+        if let Some(own) = self.actors.get(actor.slot() as usize)
+            && own.serial == actor.serial()
         {
             topics = topics | own.topics | own.attributes.get(attribute);
         }
@@ -94,7 +94,7 @@ impl Subjects {
 
     /// Stops listening to whoever had this actor's slot.
     pub fn clear_slot(&mut self, actor: ActorId) {
-        let Some(old) = self.actors.get_mut(actor.slot as usize).map(std::mem::take) else { return };
+        let Some(old) = self.actors.get_mut(actor.slot() as usize).map(std::mem::take) else { return };
         for topics in old.attributes.0.into_iter().chain([old.topics]) {
             self.counts.replace(topics, Interest::NONE);
         }
@@ -120,13 +120,13 @@ impl Subjects {
     }
 
     fn actor_mut(&mut self, actor: ActorId) -> &mut ActorTopics {
-        let slot = actor.slot as usize;
+        let slot = actor.slot() as usize;
         if self.actors.len() <= slot {
             self.actors.resize_with(slot + 1, ActorTopics::default);
         }
-        if self.actors[slot].serial != actor.serial {
+        if self.actors[slot].serial != actor.serial() {
             self.clear_slot(actor);
-            self.actors[slot].serial = actor.serial;
+            self.actors[slot].serial = actor.serial();
         }
         &mut self.actors[slot]
     }
@@ -161,8 +161,8 @@ mod tests {
     #[test]
     fn a_topic_costs_nothing_once_its_last_subject_has_gone() {
         let mut subjects = Subjects::default();
-        let actor = ActorId { serial: 1, slot: 0 };
-        let successor = ActorId { serial: 2, slot: 0 };
+        let actor = ActorId::new(1, 0);
+        let successor = ActorId::new(2, 0);
         subjects.set(actor.into(), Interest::TAGS);
         subjects.set((actor, AttributeId(3)).into(), Interest::ALL);
         subjects.set(AttributeId(1).into(), Interest::ATTRIBUTES);

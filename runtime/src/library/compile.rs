@@ -260,7 +260,8 @@ pub(super) fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<E
         signature.update(text.as_bytes());
         signature.update(b" ");
     }
-    definition.signature = signature.finalize();
+    let [signature @ .., _] = signature.finalize().to_le_bytes();
+    definition.signature = signature;
     Some(Arc::new(definition))
 }
 
@@ -300,7 +301,7 @@ impl EffectCompiler<'_> {
             lowering.steps(&field(name), place, steps.as_deref().unwrap_or_default())
         });
         EffectDef {
-            signature: 0,
+            signature: Signature::default(),
             tags: lowering.tags(&effect.tags),
             grants: if effect.is_instant() { Vec::new() } else { lowering.tags(&effect.grants) },
             removes: lowering.tags(&effect.removes),

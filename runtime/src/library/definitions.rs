@@ -197,9 +197,12 @@ impl Capture {
     }
 }
 
+/// Three bytes leave a spec room for a flag, and so for the tag of an enum around it.
+pub(crate) type Signature = [u8; 3];
+
 pub(crate) struct EffectDef {
     /// Differs between libraries whose specs for this effect do not fit each other.
-    pub signature: u32,
+    pub signature: Signature,
     pub tags: Vec<TagId>,
     pub grants: Vec<TagId>,
     pub removes: Vec<TagId>,

@@ -40,7 +40,7 @@ pub(crate) use compile::{extend_loadout, terms};
 pub(crate) use cues::CueDef;
 pub(crate) use definitions::{
     AttributeDef, Capture, EffectDef, Follower, LifetimeDef, Loadout, ModifierDef, PeriodDef, ResponseSide,
-    Shared, Signal, StackingDef,
+    Shared, Signal, Signature, StackingDef,
 };
 pub(crate) use formula::{Arithmetic, Code, Program, attribute_of};
 pub use grant::Grant;

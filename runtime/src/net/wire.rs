@@ -122,7 +122,7 @@ by_way_of! {
     usize: u64, |number| number as u64, |number| number.try_into().ok();
     i64: u64, |number| ((number << 1) ^ (number >> 63)) as u64, |number| Some((number >> 1) as i64 ^ -((number & 1) as i64));
     Micros: u64, Micros::get, |micros| (micros <= Micros::END_OF_TIME.get()).then(|| Micros::new(micros));
-    ActorId: (u32, u32), |actor| (actor.serial, actor.slot), |(serial, slot)| Some(ActorId { serial, slot });
+    ActorId: (u32, u32), |actor| (actor.serial(), actor.slot()), |(serial, slot)| Some(ActorId::new(serial, slot));
     crate::TagId: u32, |id| id.0, |id| Some(Self(id));
     crate::AbilityId: u32, |id| id.0, |id| Some(Self(id));
     crate::AttributeId: u32, |id| id.0, |id| Some(Self(id));

@@ -243,7 +243,7 @@ mod tests {
     use super::*;
 
     fn actor(serial: u32) -> ActorId {
-        ActorId { serial, slot: serial }
+        ActorId::new(serial, serial)
     }
 
     #[test]

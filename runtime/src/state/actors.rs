@@ -108,9 +108,9 @@ struct Touched {
 impl Touched {
     #[inline(never)]
     fn note(&mut self, id: ActorId) {
-        let slot = id.slot as usize;
+        let slot = id.slot() as usize;
         self.serials.resize(self.serials.len().max(slot + 1), 0);
-        if std::mem::replace(&mut self.serials[slot], id.serial) != id.serial {
+        if std::mem::replace(&mut self.serials[slot], id.serial()) != id.serial() {
             self.actors.push(id);
         }
     }
@@ -119,12 +119,12 @@ impl Touched {
 impl Actors {
     #[inline(always)]
     fn slot(&self, id: ActorId) -> Option<&ArenaSlot> {
-        self.slots.get(id.slot as usize).filter(|slot| slot.serial == id.serial)
+        self.slots.get(id.slot() as usize).filter(|slot| slot.serial == id.serial())
     }
 
     #[inline(always)]
     fn slot_mut(&mut self, id: ActorId) -> Option<&mut ArenaSlot> {
-        let slot = self.slots.get_mut(id.slot as usize).filter(|slot| slot.serial == id.serial)?;
+        let slot = self.slots.get_mut(id.slot() as usize).filter(|slot| slot.serial == id.serial())?;
         if let Some(touched) = &mut self.touched {
             touched.note(id);
         }
@@ -159,8 +159,12 @@ impl Actors {
         if target == source {
             return Some((self.get_mut(target)?, None));
         }
-        let [own, other] = self.slots.get_disjoint_mut([target.slot as usize, source.slot as usize]).ok()?;
-        if own.serial != target.serial || !own.is_alive || other.serial != source.serial || other.serial == 0
+        let [own, other] =
+            self.slots.get_disjoint_mut([target.slot() as usize, source.slot() as usize]).ok()?;
+        if own.serial != target.serial()
+            || !own.is_alive
+            || other.serial != source.serial()
+            || other.serial == 0
         {
             return None;
         }
@@ -172,12 +176,12 @@ impl Actors {
 
     #[inline(always)]
     pub fn prefetch(&self, id: ActorId) {
-        prefetch(self.slots.as_ptr().wrapping_add(id.slot as usize));
+        prefetch(self.slots.as_ptr().wrapping_add(id.slot() as usize));
     }
 
     /// For an actor whose sets have changed, or that was read from a save.
     pub fn share_layout(&mut self, id: ActorId) {
-        if let Some(slot) = self.slots.get_mut(id.slot as usize) {
+        if let Some(slot) = self.slots.get_mut(id.slot() as usize) {
             slot.actor.attributes.share_layout(&mut self.layouts);
         }
     }
@@ -185,7 +189,7 @@ impl Actors {
     /// The living and the tombstones.
     pub fn occupied(&self) -> impl Iterator<Item = (ActorId, &ArenaSlot)> {
         let occupied = (0..).zip(&self.slots).filter(|(_, own)| own.serial > 0);
-        occupied.map(|(slot, own)| (ActorId { serial: own.serial, slot }, own))
+        occupied.map(|(slot, own)| (ActorId::new(own.serial, slot), own))
     }
 
     pub fn living(&self) -> impl Iterator<Item = ActorId> {
@@ -238,7 +242,7 @@ impl Actors {
     /// The id of the next to spawn, as long as no slot is free for reuse.
     #[cfg(feature = "scenario")]
     pub fn next_id(&self) -> ActorId {
-        ActorId { serial: self.spawned.saturating_add(1), slot: self.slots.len() as u32 }
+        ActorId::new(self.spawned.saturating_add(1), self.slots.len() as u32)
     }
 
     /// `None` when the serials have run out.
@@ -263,7 +267,7 @@ impl Actors {
                 self.slots.len() as u32 - 1
             }
         };
-        Some(ActorId { serial: self.spawned, slot })
+        Some(ActorId::new(self.spawned, slot))
     }
 
     /// The slot of the oldest tombstone, if nothing needs it. If something does, it goes last.
@@ -310,7 +314,7 @@ impl Actors {
         {
             slot.is_alive = false;
             slot.despawned_at = now;
-            self.despawned.push_back(id.slot);
+            self.despawned.push_back(id.slot());
         }
     }
 }
@@ -328,21 +332,21 @@ impl Actors {
     pub fn take_touched(&mut self) -> Vec<ActorId> {
         let Some(touched) = &mut self.touched else { return Vec::new() };
         for id in &touched.actors {
-            touched.serials[id.slot as usize] = 0;
+            touched.serials[id.slot() as usize] = 0;
         }
         std::mem::take(&mut touched.actors)
     }
 
     /// On a client, where the server says which slot an actor has. Gives the living actor that had it.
     pub fn install(&mut self, id: ActorId, actor: Actor) -> Option<(ActorId, Actor)> {
-        self.vacant.extend(self.slots.len() as u32..id.slot);
-        self.slots.resize_with(self.slots.len().max(id.slot as usize + 1), ArenaSlot::vacant);
-        self.vacant.remove(&id.slot);
+        self.vacant.extend(self.slots.len() as u32..id.slot());
+        self.slots.resize_with(self.slots.len().max(id.slot() as usize + 1), ArenaSlot::vacant);
+        self.vacant.remove(&id.slot());
         let old =
-            std::mem::replace(&mut self.slots[id.slot as usize], ArenaSlot::new(id.serial, None, actor));
+            std::mem::replace(&mut self.slots[id.slot() as usize], ArenaSlot::new(id.serial(), None, actor));
         if old.serial > 0 && !old.is_alive {
-            self.despawned.retain(|slot| *slot != id.slot);
+            self.despawned.retain(|slot| *slot != id.slot());
         }
-        old.is_alive.then_some((ActorId { serial: old.serial, ..id }, old.actor))
+        old.is_alive.then_some((ActorId::new(old.serial, id.slot()), old.actor))
     }
 }

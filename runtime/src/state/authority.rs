@@ -124,7 +124,7 @@ mod tests {
 
     #[test]
     fn a_rollback_narrows_who_may_change_and_its_end_does_not_widen_a_clients_choice() {
-        let [own, other] = [1, 2].map(|serial| ActorId { serial, slot: serial });
+        let [own, other] = [1, 2].map(|serial| ActorId::new(serial, serial));
         let mut server = Authority::default();
         server.roll_back(own, Micros::new(5));
         assert_eq!([server.may_change(own), server.may_change(other)], [true, false]);

@@ -1,5 +1,6 @@
 use crate::Key;
 use crate::base::{CowPooled, Reusable, copy_list, stock};
+use crate::library::Signature;
 use crate::library::arithmetic::is_finite;
 use crate::{ActorId, Context, EffectId, Error, Library, TagId};
 use std::sync::Arc;
@@ -27,7 +28,9 @@ use std::sync::Arc;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Spec {
     pub(crate) effect: EffectId,
-    pub(crate) signature: u32,
+    pub(crate) signature: Signature,
+    /// Whether a tag response keeps it on its actor.
+    pub(crate) is_response: bool,
     pub(crate) source: ActorId,
     pub(crate) level: f64,
     pub(crate) context: Context,
@@ -38,8 +41,7 @@ pub struct Spec {
 #[derive(Debug, PartialEq)]
 pub(crate) struct Extras {
     pub stacks: u32,
-    /// Whether a tag response keeps it on its actor.
-    pub is_response: bool,
+
     /// While steps run and the spec's context shows them the fields of another hit: what their next change starts from.
     pub own_context: Option<Context>,
     pub callers: Vec<(TagId, f64)>,
@@ -55,7 +57,6 @@ stock!(
     Arc<Extras>,
     Extras {
         stacks: 1,
-        is_response: false,
         own_context: None,
         callers: Vec::new(),
         captured: Vec::new(),
@@ -70,20 +71,8 @@ stock!(
 impl Reusable for Extras {
     #[inline]
     fn copy_from(&mut self, other: &Self) {
-        let Self {
-            stacks,
-            is_response,
-            own_context,
-            callers,
-            captured,
-            vars,
-            duration,
-            period,
-            tags,
-            grants,
-        } = other;
+        let Self { stacks, own_context, callers, captured, vars, duration, period, tags, grants } = other;
         self.stacks = *stacks;
-        self.is_response = *is_response;
         self.duration = *duration;
         self.period = *period;
         self.own_context.clone_from(own_context);
@@ -96,20 +85,8 @@ impl Reusable for Extras {
 
     #[inline]
     fn clear(&mut self) {
-        let Self {
-            stacks,
-            is_response,
-            own_context,
-            callers,
-            captured,
-            vars,
-            duration,
-            period,
-            tags,
-            grants,
-        } = self;
+        let Self { stacks, own_context, callers, captured, vars, duration, period, tags, grants } = self;
         *stacks = 1;
-        *is_response = false;
         *own_context = None;
         *duration = None;
         *period = None;
@@ -213,7 +190,15 @@ impl Spec {
 
     #[inline]
     pub(crate) const fn blank(effect: EffectId, source: ActorId) -> Self {
-        Self { effect, signature: 0, source, level: 1.0, context: Context::BLANK, extras: CowPooled::BLANK }
+        Self {
+            effect,
+            signature: [0; _],
+            is_response: false,
+            source,
+            level: 1.0,
+            context: Context::BLANK,
+            extras: CowPooled::BLANK,
+        }
     }
 
     #[inline]
@@ -226,9 +211,7 @@ impl Spec {
     /// For a spec that the game may have taken from an active effect: no tag response keeps what it starts.
     #[inline]
     pub(crate) fn disown(&mut self) {
-        if self.extras.written().is_some_and(|own| own.is_response) {
-            self.extras.is_response = false;
-        }
+        self.is_response = false;
     }
 
     #[inline(always)]

@@ -158,9 +158,7 @@ fn replace_spec(
 ) {
     let Some(active) = world.view.active_mut(handle) else { return };
     let old = std::mem::replace(&mut active.spec, new.clone());
-    if old.extras.is_response {
-        active.spec.extras.is_response = true;
-    }
+    active.spec.is_response |= old.is_response;
     let is_on = active.is_on;
     if old.source != new.source {
         world.watchers.remove(handle, world.view.if_known(old.source), definition);

@@ -30,7 +30,7 @@ fn sweep(world: &mut WorldMut<'_>, now: Micros) {
     }
     let mut keep = |actor: ActorId| {
         if actors.last_known(actor).is_some() {
-            unused.remove(&actor.slot);
+            unused.remove(&actor.slot());
         }
     };
     for (id, slot) in actors.occupied() {

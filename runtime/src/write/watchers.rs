@@ -38,7 +38,7 @@ pub(crate) struct Watchers {
 
 impl Watchers {
     fn of_mut(&mut self, actor: ActorId) -> &mut Watched {
-        let slot = actor.slot as usize;
+        let slot = actor.slot() as usize;
         if slot >= self.by_slot.len() {
             self.by_slot.resize(slot + 1, None);
         }
@@ -47,7 +47,7 @@ impl Watchers {
 
     #[inline]
     fn get(&self, actor: ActorId) -> Option<&Watched> {
-        self.by_slot.get(actor.slot as usize)?.as_deref()
+        self.by_slot.get(actor.slot() as usize)?.as_deref()
     }
 
     /// Whether an effect follows a signal that `hears` picks, or a press may be waiting for the actor.
@@ -152,7 +152,7 @@ impl Watchers {
     #[inline]
     pub fn add(&mut self, effect: EffectHandle, source: Option<ActorId>, definition: &EffectDef) {
         self.triggers = self.triggers.union(definition.triggers);
-        if let Some(slot) = source.map(|source| source.slot as usize) {
+        if let Some(slot) = source.map(|source| source.slot() as usize) {
             if slot >= self.sourced.len() {
                 self.sourced.resize(slot + 1, 0);
             }
@@ -175,7 +175,7 @@ impl Watchers {
 
     #[inline]
     pub fn remove(&mut self, effect: EffectHandle, source: Option<ActorId>, definition: &EffectDef) {
-        if let Some(count) = source.and_then(|source| self.sourced.get_mut(source.slot as usize)) {
+        if let Some(count) = source.and_then(|source| self.sourced.get_mut(source.slot() as usize)) {
             // A checkpoint from another world can name a source that has spawned only since.
             *count = count.saturating_sub(1);
         }

@@ -81,7 +81,7 @@ impl Store {
                 fields.insert(key, bytes);
             }
         }
-        let is_sound = id.serial > 0 && id.slot < MAX_SLOTS && self.bytes < MAX_BYTES;
+        let is_sound = id.serial() > 0 && id.slot() < MAX_SLOTS && self.bytes < MAX_BYTES;
         let state = if is_sound { assemble(id, &fields, access, library, now) } else { None };
         self.bytes += size(&fields);
         self.actors.insert(id, (access, fields));

@@ -97,7 +97,7 @@ impl Parts<'_> {
             loops,
         };
         Some(SavedActor {
-            serial: id.serial,
+            serial: id.serial(),
             despawned_at: None,
             dice: 0,
             counter,

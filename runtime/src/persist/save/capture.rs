@@ -17,7 +17,7 @@ pub(crate) fn capture(world: &Simulation) -> SavedWorld {
     SavedWorld {
         actors: actors
             .occupied()
-            .map(|(id, slot)| writer.actor(id.serial, slot.despawned_at(), slot.actor()))
+            .map(|(id, slot)| writer.actor(id.serial(), slot.despawned_at(), slot.actor()))
             .collect(),
         names: names.into_list(),
         library: world.library.fingerprint(),
@@ -144,7 +144,7 @@ impl<'a> Writer<'a> {
             source: spec.source.to_bits(),
             level: spec.level,
             asked: (spec.extras.stacks, spec.extras.duration, spec.extras.period),
-            response: spec.extras.is_response,
+            response: spec.is_response,
             callers: spec.extras.callers.iter().map(|(tag, value)| (self.name(*tag), *value)).collect(),
             snapshots: captures
                 .zip(&spec.extras.captured)

@@ -147,7 +147,7 @@ impl SavedWorld {
         let despawned = self.slots().filter(|(_, actor)| actor.despawned_at.is_some()).map(|(slot, _)| slot);
         require(despawned.eq(free), "its list of free places is wrong")?;
         // Both lists are in the order of slots.
-        let mut ids = self.slots().map(|(slot, actor)| ActorId { serial: actor.serial, slot }.to_bits());
+        let mut ids = self.slots().map(|(slot, actor)| ActorId::new(actor.serial, slot).to_bits());
         require(
             self.user_data.iter().all(|(owner, _)| ids.any(|id| id == *owner)),
             "it has user data for an actor that it lacks",
@@ -173,7 +173,7 @@ impl SavedActor {
             "an attribute is not a finite number",
         )?;
         require(self.effects.is_sorted_by(|a, b| a.serial < b.serial), "effects are out of order")?;
-        let is_known = |source: u64| ActorId::from_bits(source).serial <= spawned;
+        let is_known = |source: u64| ActorId::from_bits(source).serial() <= spawned;
         require(
             self.effects.iter().all(|effect| is_known(effect.spec.source)),
             "an effect's source is impossible",

@@ -26,9 +26,9 @@ pub(super) fn rebuild(world: &mut Simulation, saved: &SavedWorld, host: &mut dyn
     let mut slots = vec![ArenaSlot::vacant(); saved.actors.len() + saved.vacant.as_ref().map_or(0, Vec::len)];
     let mut ids = Vec::with_capacity(saved.actors.len());
     for (slot, actor) in saved.slots() {
-        let id = ActorId { serial: actor.serial, slot };
+        let id = ActorId::new(actor.serial, slot);
         slots[slot as usize] =
-            ArenaSlot::new(id.serial, actor.despawned_at.map(Micros::new), reader.actor(id, actor));
+            ArenaSlot::new(id.serial(), actor.despawned_at.map(Micros::new), reader.actor(id, actor));
         ids.push(id);
     }
     let Reader { report, gaps, repairs, .. } = reader;
@@ -293,9 +293,9 @@ impl<'a> Reader<'a> {
         let definition = self.library.effect(effect);
         let mut missing = Vec::new();
         let mut spec = Spec::blank(effect, ActorId::from_bits(saved.source));
-        spec.signature = definition.map_or(0, |definition| definition.signature);
+        spec.signature = definition.map(|definition| definition.signature).unwrap_or_default();
         spec.level = saved.level;
-        spec.extras.is_response = saved.response;
+        spec.is_response = saved.response;
         (spec.extras.stacks, spec.extras.duration, spec.extras.period) = saved.asked;
         spec.extras.callers =
             saved.callers.iter().filter_map(|(name, value)| Some((self.id(*name)?, *value))).collect();

@@ -101,7 +101,7 @@ impl Cursor {
 fn named(world: &View, actor: ActorId) -> (String, ActorId) {
     let template = world.actors.last_known(actor).and_then(|state| state.template);
     let kind = template.map_or("Actor", |template| world.library().name(template));
-    (format!("{kind}{}", actor.serial), actor)
+    (format!("{kind}{}", actor.serial()), actor)
 }
 
 struct Answers<'a> {

@@ -153,7 +153,7 @@ impl Engine<'_> {
             terms.duration = Some(duration);
         }
         let Some(target) = world.view.actors.get(frame.target) else { return Ok(terms) };
-        target.attributes.prefetch();
+
         target.effects.prefetch_end();
         let held = target.effects.len();
         // The search for a stack to join went through them all.

@@ -30,12 +30,12 @@ impl Engine<'_> {
 
     fn keep_response(&mut self, actor: ActorId, effect: EffectId, level: f64, cause: Option<EventId>) {
         let Some(state) = self.world.view.actors.get(actor) else { return };
-        let active = state.effects.copies_of(effect).find(|copy| copy.spec.extras.is_response);
+        let active = state.effects.copies_of(effect).find(|copy| copy.spec.is_response);
         match active.map(|active| (active.handle(actor), active.spec.level)) {
             None if level == 0.0 => {}
             None => {
                 let mut spec = self.world.make_spec(effect, actor).with_level(level);
-                spec.extras.is_response = true;
+                spec.is_response = true;
                 let _refusal_is_an_event = self.apply(spec, actor, cause);
             }
             Some((handle, _)) if level == 0.0 => self.remove(handle, None, None, cause),
