@@ -67,7 +67,7 @@ impl World {
     /// Gives the events from now on an [`Account`](crate::Account) of the formulas and modifiers behind them. It never
     /// changes a result, but is many times slower, so it is for a debug view.
     pub fn keep_accounts(&mut self, is_on: bool) {
-        self.simulation.events.keep_accounts(is_on);
+        self.simulation.keep_accounts(is_on);
     }
 
     /// Keeps a number of the game's own on an actor, such as its entity's id. It is saved with the world. The rules

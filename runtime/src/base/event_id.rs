@@ -1,25 +1,27 @@
 use std::num::NonZeroU64;
 
 /// An event's number. Every event gets one, listened to or not, so the numbers never depend on listening.
-// It holds one more than the number, so that an optional cause fits in a register.
+// Its top bit is set, so that an optional cause fits in a register.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct EventId(NonZeroU64);
+
+const TOP_BIT: NonZeroU64 = NonZeroU64::new(1 << 63).unwrap();
 
 impl EventId {
     #[inline]
     pub(crate) fn new(number: u64) -> Self {
-        Self(NonZeroU64::MIN.saturating_add(number))
+        Self(TOP_BIT | number)
     }
 
-    #[inline]
+    #[cfg(feature = "scenario")]
     pub(crate) fn next(self) -> Self {
-        Self(self.0.saturating_add(1))
+        Self::new(self.get() + 1)
     }
 
     /// The number, counted from 1.
     #[inline]
     pub fn get(self) -> u64 {
-        self.0.get() - 1
+        self.0.get() & !TOP_BIT.get()
     }
 }
 

@@ -18,8 +18,9 @@ pub(crate) struct Operands<'a, A = &'a Attributes, S = &'a Spec> {
     pub target: A,
     pub spec: S,
     pub frame: &'a Frame,
-    /// A copy of the source's. Without it, a formula that rolls has no value.
-    pub rng: Cell<Option<Rng>>,
+    /// A copy of the source's, if it `has_dice`. Otherwise a formula that rolls has no value.
+    pub rng: Cell<Rng>,
+    pub has_dice: bool,
 }
 
 impl<'a> Operands<'a> {
@@ -42,7 +43,7 @@ impl<'a> Operands<'a> {
         spec: &'a Spec,
         frame: &'a Frame,
     ) -> Self {
-        Self { library, source: None, target: attributes, spec, frame, rng: Cell::new(None) }
+        Self { library, source: None, target: attributes, spec, frame, rng: Cell::default(), has_dice: false }
     }
 }
 
@@ -92,9 +93,12 @@ impl<A: Deref<Target = Attributes>, S: Deref<Target = Spec>> PlainReads for Oper
     }
 
     fn roll(&self) -> f64 {
-        let Some(mut rng) = self.rng.get() else { return f64::NAN };
+        if !self.has_dice {
+            return f64::NAN;
+        }
+        let mut rng = self.rng.get();
         let roll = rng.roll();
-        self.rng.set(Some(rng));
+        self.rng.set(rng);
         roll
     }
 }

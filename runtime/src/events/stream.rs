@@ -14,7 +14,7 @@ const MAX_PRINTED_FAULTS: u32 = 10;
 
 #[derive(Clone, Default)]
 pub(crate) struct Stream {
-    latest: EventId,
+    count: u64,
     /// The topics that anyone may want, so that one test rules most events out.
     heard: Interest,
     /// The topics that the game wants of every actor, and that nothing else needs a look at.
@@ -109,24 +109,29 @@ impl Stream {
 
     /// How many there have been in the world's whole life.
     pub fn count(&self) -> u64 {
-        self.latest.get()
+        self.count
+    }
+
+    #[inline(always)]
+    fn latest(&self) -> EventId {
+        EventId::new(self.count)
     }
 
     /// How many this machine has sent.
     #[inline]
     pub fn sent(&self) -> u64 {
-        self.latest.get() - self.loaded
+        self.count - self.loaded
     }
 
     /// For a world that goes on from a save.
     pub fn set_count(&mut self, count: u64) {
         self.loaded = count.saturating_sub(self.sent());
-        self.latest = EventId::new(count);
+        self.count = count;
     }
 
     #[inline]
     pub fn next_id(&self) -> EventId {
-        self.latest.next()
+        EventId::new(self.count + 1)
     }
 
     /// Whether anyone may want an event of this topic.
@@ -141,7 +146,7 @@ impl Stream {
         if self.heard.has(topic) {
             return false;
         }
-        self.latest = self.latest.next();
+        self.count += 1;
         true
     }
 
@@ -150,8 +155,8 @@ impl Stream {
     pub fn emit(&mut self, header: EventHeader, kind: impl FnOnce() -> EventKind) -> EventId {
         let topic = header.topic;
         debug_assert_eq!(header.attribute.is_some(), topic.has(Interest::ATTRIBUTES | Interest::EXECUTIONS));
-        let id = self.latest.next();
-        self.latest = id;
+        self.count += 1;
+        let id = self.latest();
         if self.heard.has(topic) {
             self.build(header, kind);
         }
@@ -168,7 +173,7 @@ impl Stream {
         self.kept.reserve(1);
         // Where the compiler sees that there is room, it builds the event in place, and not on the stack to be copied.
         if self.kept.len() < self.kept.capacity() {
-            self.kept.push(Event { id: self.latest, cause, at, actor, kind: kind(), account: None });
+            self.kept.push(Event { id: self.latest(), cause, at, actor, kind: kind(), account: None });
         }
         if !is_plain {
             self.pass_on_latest(topic, attribute);
@@ -220,9 +225,9 @@ impl Stream {
             let _a_closed_stream_must_not_stop_the_game =
                 writeln!(std::io::stderr(), "gasworks: at {at}, {words}");
         }
-        self.latest = self.latest.next();
+        self.count += 1;
         self.kept.push(Event {
-            id: self.latest,
+            id: self.latest(),
             cause,
             at,
             actor,
@@ -243,7 +248,7 @@ impl Stream {
     /// The account of the event that was just sent, if it is kept and is to have one.
     pub fn latest_account(&mut self) -> Option<&mut Account> {
         let event = self.kept.last_mut()?;
-        if self.accounts.is_none() || event.id != self.latest {
+        if self.accounts.is_none() || event.id.get() != self.count {
             return None;
         }
         Some(event.account.get_or_insert_default())

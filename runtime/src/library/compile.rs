@@ -390,6 +390,7 @@ impl EffectCompiler<'_> {
                 op: modifier.op,
                 magnitude: lowering.program(&field.join("magnitude"), &modifier.magnitude),
                 channel: channel.unwrap_or(0),
+                always_counts: false,
                 is_fixed: false,
                 source_requires: lowering.query(
                     &field.join("source_requires"),

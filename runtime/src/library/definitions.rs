@@ -145,17 +145,12 @@ pub(crate) struct ModifierDef {
     pub op: Op,
     pub magnitude: Program,
     pub channel: u32,
+    /// Whether it has neither of its queries.
+    pub always_counts: bool,
     /// Whether it always counts, and reads nothing but its own effect.
     pub is_fixed: bool,
     pub source_requires: Option<QueryDef>,
     pub target_requires: Option<QueryDef>,
-}
-
-impl ModifierDef {
-    #[inline]
-    pub fn always_counts(&self) -> bool {
-        self.source_requires.is_none() && self.target_requires.is_none()
-    }
 }
 
 pub(crate) struct StackingDef {
@@ -245,8 +240,9 @@ pub(crate) struct EffectDef {
 impl EffectDef {
     /// Fills in the fields that follow from the others.
     pub(super) fn summarise(&mut self) {
-        for modifier in &mut self.lasting {
-            modifier.is_fixed = modifier.always_counts() && modifier.magnitude.reads_only_spec();
+        for modifier in self.lasting.iter_mut().chain(&mut self.executed) {
+            modifier.always_counts = modifier.source_requires.is_none() && modifier.target_requires.is_none();
+            modifier.is_fixed = modifier.always_counts && modifier.magnitude.reads_only_spec();
         }
         let is_repeat = |(place, own): (usize, &ModifierDef)| {
             self.lasting[..place].iter().any(|earlier| earlier.attribute == own.attribute)

@@ -59,6 +59,14 @@ impl TriggerMask {
         }
     }
 
+    /// Those of a change's source that concern what it deals, and those of its target that concern what it takes.
+    #[inline]
+    pub fn between(source: Self, target: Self) -> Self {
+        // `Outgoing` and `Dealt` are the even bits of their groups.
+        const OF_SOURCE: u64 = 0x0055_5555_5555_5555 << 5;
+        Self(source.0 & OF_SOURCE | target.0 & !OF_SOURCE)
+    }
+
     /// Those of an attribute's change, for its source and for its target.
     #[inline]
     pub fn of_change(attribute: AttributeId) -> [Self; 2] {

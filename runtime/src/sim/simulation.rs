@@ -12,6 +12,8 @@ pub(crate) struct Simulation {
     pub schedule: Schedule,
     pub events: Stream,
     watchers: Watchers,
+    /// Kernels keep no accounts, and a test may have turned them off.
+    has_kernels: bool,
     /// The rest is needed during a call and empty after it, and is kept for its memory.
     agenda: Agenda,
     memory: Memory,
@@ -32,6 +34,7 @@ impl Simulation {
             schedule: Schedule::default(),
             events: Stream::default(),
             watchers: Watchers::default(),
+            has_kernels: true,
             agenda: Agenda::default(),
             memory: Memory::default(),
             kernels: Kernels::default(),
@@ -53,15 +56,27 @@ impl Simulation {
     fn take_settings(&mut self, other: &Self) {
         self.memory.fuel = other.memory.fuel + other.call.budget.fuel();
         self.memory.skips_kernels = other.memory.skips_kernels;
+        self.has_kernels = other.has_kernels;
         self.call.fuel_ceiling = other.call.fuel_ceiling;
     }
 
     #[inline]
     pub fn engine<'a>(&'a mut self, host: &'a mut dyn Host) -> Engine<'a> {
-        let Self { library, view, schedule, events, watchers, agenda, memory, kernels, commands, call } =
-            self;
+        let Self {
+            library,
+            view,
+            schedule,
+            events,
+            watchers,
+            agenda,
+            memory,
+            kernels,
+            commands,
+            call,
+            has_kernels,
+        } = self;
         let has_change_hooks = host.change_hooks().is_some();
-        let has_kernels = !memory.skips_kernels && !events.keeps_accounts();
+        let has_kernels = *has_kernels;
         let world = WorldMut {
             has_kernels,
             library,
@@ -95,6 +110,12 @@ impl Simulation {
 
     pub fn turn_kernels_off(&mut self) {
         self.memory.skips_kernels = true;
+        self.has_kernels = false;
+    }
+
+    pub fn keep_accounts(&mut self, is_on: bool) {
+        self.events.keep_accounts(is_on);
+        self.has_kernels = !is_on && !self.memory.skips_kernels;
     }
 
     /// Grows with all the work done, so that content can be stopped before it freezes an editor or a client.

@@ -91,14 +91,18 @@ pub(crate) fn run(
     };
     let first_rng = source.map_or(target.rng, |source| source.rng);
     let mut kernel = StepKernel {
-        triggers: [source.unwrap_or(target).effects.triggers(), target.effects.triggers()],
+        triggers: TriggerMask::between(
+            source.unwrap_or(target).effects.triggers(),
+            target.effects.triggers(),
+        ),
         operands: Operands {
             library: world.library,
             source: source.map(|source| &source.attributes),
             target: &mut target.attributes,
             spec,
             frame,
-            rng: Cell::new(Some(first_rng)),
+            rng: Cell::new(first_rng),
+            has_dice: true,
         },
         events: world.events,
         locals: &mut world.memory.locals,
@@ -119,8 +123,8 @@ pub(crate) fn run(
         }
     };
     let progress = Progress { next, units_left: kernel.units, has_stopped: kernel.has_stopped };
-    if let Some(rng) = kernel.operands.rng.get()
-        && rng != first_rng
+    let rng = kernel.operands.rng.get();
+    if rng != first_rng
         && let Some(source) = world.view.last_known_mut(frame.source)
     {
         source.rng = rng;
@@ -138,8 +142,8 @@ struct StepKernel<'a> {
     now: Micros,
     /// A bit for each attribute whose change something may hear of.
     heard: u64,
-    /// What the reactions of the source, and of the target, answer.
-    triggers: [TriggerMask; 2],
+    /// What the reactions of the source and the target answer, of a change from the one to the other.
+    triggers: TriggerMask,
     is_client: bool,
     /// How many attributes' steps it is inside of.
     nesting: u32,
@@ -162,7 +166,7 @@ impl StepKernel<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn modifiers(&mut self, effect: &EffectDef, mut next: usize) -> usize {
         while let Some(modifier) = effect.executed.get(next)
-            && modifier.always_counts()
+            && modifier.always_counts
         {
             let rng = self.operands.rng.get();
             let Some(single) = self.value(&modifier.magnitude, 0) else { break };
@@ -246,8 +250,7 @@ impl StepKernel<'_> {
     #[inline(always)]
     fn is_unheard(&self, attribute: AttributeId, definition: &AttributeDef) -> bool {
         self.heard & Signal::Attribute(attribute).attribute_bit() == 0
-            && !self.triggers[0].intersects(definition.triggers[0])
-            && !self.triggers[1].intersects(definition.triggers[1])
+            && !self.triggers.intersects(definition.triggers[0].union(definition.triggers[1]))
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]

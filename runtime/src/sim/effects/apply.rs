@@ -54,10 +54,12 @@ impl Engine<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn try_to_apply(&mut self, spec: &mut Spec, frame: &mut Frame) -> Result<(), Refusal> {
         let definition = self.library.effect(spec.effect).ok_or(Refusal::Broken)?;
-        let may_react = Eligible::find(&self.world, frame, [TriggerMask::APPLICATIONS; 2]).is_some();
         let is_sure = self.is_sure(definition, frame.target);
         let mut eligible = None;
-        if is_sure && definition.is_instant() && !may_react {
+        if is_sure
+            && definition.is_instant()
+            && Eligible::find(&self.world, frame, [TriggerMask::APPLICATIONS; 2]).is_none()
+        {
             self.execute_instant(definition, spec, frame);
         } else {
             eligible = self.admit_and_land(definition, spec, frame, is_sure)?;

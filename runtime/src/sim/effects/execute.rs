@@ -23,6 +23,7 @@ impl Engine<'_> {
 
     /// The modifiers from the `first` on, and then the steps.
     #[cfg_attr(not(debug_assertions), inline(always))]
+    #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn execute_from(
         &mut self,
         first: usize,
