@@ -12,10 +12,12 @@
 //! # fn main() -> Result<(), Box<dyn std::error::Error>> {
 //! # std::env::set_current_dir("../benchmarks")?;
 //! let library = Library::from_bundle(&std::fs::read("sample.bundle")?)?;
-//! let (mut world, mut host) = (World::new(&library, 7), NoHost);
+//! let mut world = World::new(&library, 7);
+//! let mut host = NoHost;
 //! let mut game = world.drive(&mut host);
 //!
-//! let (hero, dummy) = (game.spawn("Hero")?, game.spawn("Dummy")?);
+//! let hero = game.spawn("Hero")?;
+//! let dummy = game.spawn("Dummy")?;
 //! game.apply(&game.spec("Bleed", hero)?, dummy)?;
 //! game.advance(Micros::from_seconds(3.0))?;
 //! assert_eq!(game.current(dummy, "Health")?, 1000.0 - 3.0 * 10.0);

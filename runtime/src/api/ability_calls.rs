@@ -1,5 +1,10 @@
 //! A game's calls on abilities.
 
+use gasworks_schemas::assets::{CooldownChange, Revocation};
+use gasworks_schemas::graph::PinKind;
+use gasworks_schemas::names::{did_you_mean, place_of};
+use smallvec::SmallVec;
+
 use crate::library::{OutputDef, OutputPin};
 use crate::persist::recording::format::{Call, Command};
 use crate::persist::save::{role_number, saved_targets};
@@ -9,10 +14,6 @@ use crate::{
     AbilityFilter, AbilityHandle, AbilityId, ActorId, Driver, Error, Grant, GrantHandle, Hit, Key, Library,
     NetRole, NodeId, Payload, PinValue, ProjectileHandle, TagId, Targets, TaskHandle, Waiting,
 };
-use gasworks_schemas::assets::{CooldownChange, Revocation};
-use gasworks_schemas::graph::PinKind;
-use gasworks_schemas::names::{did_you_mean, place_of};
-use smallvec::SmallVec;
 
 impl Driver<'_> {
     /// Gives an actor an ability. A passive starts at once.

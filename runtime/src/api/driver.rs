@@ -1,7 +1,7 @@
 use crate::library::{EffectDef, Loadout};
 use crate::persist::recording::format::{Call, Command};
 use crate::persist::save::Writer;
-use crate::sim::{Engine, HIGHEST_WORK_LIMIT, SMALL_CALL};
+use crate::sim::{Engine, MAX_WORK_LIMIT, SMALL_CALL};
 use crate::state::TagChange;
 use crate::write::sets;
 use crate::{
@@ -120,7 +120,7 @@ impl<'a> Driver<'a> {
     /// between 1,000 and 10,000,000, and is saved with the world.
     pub fn set_work_limit(&mut self, units: u32) {
         self.record(|_| Call::WorkLimit(units));
-        self.world.simulation.view.work_limit = units.clamp(SMALL_CALL, HIGHEST_WORK_LIMIT);
+        self.world.simulation.view.work_limit = units.clamp(SMALL_CALL, MAX_WORK_LIMIT);
     }
 
     /// Adds an actor with a template's sets, values, tags, effects and abilities.

@@ -1,8 +1,9 @@
-use crate::Key;
 use crate::persist::recording::Recorder;
 use crate::persist::save;
 use crate::sim::{Engine, Simulation};
-use crate::{ActorId, CarryOver, DecodeError, Driver, Error, Event, Host, Interest, Library, Subject, View};
+use crate::{
+    ActorId, CarryOver, DecodeError, Driver, Error, Event, Host, Interest, Key, Library, Subject, View,
+};
 
 /// Actors and their time. It is plain data: a clone, or a save that is restored, goes on identically.
 ///

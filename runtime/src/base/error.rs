@@ -1,5 +1,6 @@
-use crate::{Denial, Refusal};
 use gasworks_schemas::Diagnostic;
+
+use crate::{Denial, Refusal};
 
 /// Why a call did nothing.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]

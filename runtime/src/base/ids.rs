@@ -1,5 +1,6 @@
-use gasworks_schemas::assets::NameKind;
 use std::num::NonZeroU64;
+
+use gasworks_schemas::assets::NameKind;
 
 pub(crate) mod sealed {
     use super::NameKind;

@@ -1,12 +1,13 @@
 //! The checks that an activation goes through. They change nothing, so a game can ask ahead.
 
+use gasworks_schemas::assets::{Instancing, NetPolicy};
+
 use super::costs::Prices;
 use super::evaluator::Evaluator;
 use super::scope::{Frame, Scope};
 use crate::library::AbilityDef;
 use crate::state::{Abilities, Actor, Slot};
 use crate::{ActorId, Denial, Library, Payload, PinValue, Spec, TagId};
-use gasworks_schemas::assets::{Instancing, NetPolicy};
 
 /// On one actor. Abilities that breed would otherwise fill the memory.
 const MAX_INSTANCES: usize = 1024;

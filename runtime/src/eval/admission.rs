@@ -1,15 +1,15 @@
 //! The checks that an application goes through.
 
+use gasworks_schemas::assets::StackBy;
+use gasworks_schemas::check::SHORTEST_PERIOD;
+
 use super::evaluator::Evaluator;
 use super::query::Tested;
 use super::scope::{Frame, Scope};
 use crate::base::copy_list;
-use crate::library::Program;
-use crate::library::{EffectDef, LifetimeDef, TriggerMask};
+use crate::library::{EffectDef, LifetimeDef, Program, TriggerMask};
 use crate::state::ActiveEffect;
 use crate::{ActorId, EffectHandle, Micros, Refusal, Spec, View};
-use gasworks_schemas::assets::StackBy;
-use gasworks_schemas::check::SHORTEST_PERIOD;
 
 /// What an admitted application is going to do.
 pub(crate) struct Terms {

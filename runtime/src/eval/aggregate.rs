@@ -1,8 +1,9 @@
 //! The arithmetic of modifiers.
 
+use gasworks_schemas::assets::{Keep, Op};
+
 use crate::library::ModifierDef;
 use crate::state::{ActiveEffect, Limits, Totals, divisor};
-use gasworks_schemas::assets::{Keep, Op};
 
 /// A lasting modifier that counts, with its magnitude evaluated.
 #[derive(Clone, Copy, Debug)]

@@ -7,7 +7,7 @@ use crate::state::{Actor, Slot};
 use crate::{AbilityId, ActorId, Denial, EffectId, Micros, Spec, TagId};
 
 /// A number of charges that reads another's, through attributes, stops here.
-const DEEPEST_COUNT: u32 = 8;
+const MAX_COUNT_DEPTH: u32 = 8;
 
 impl Evaluator<'_> {
     /// Only formulas that the activation itself cannot change can be tried before the commit.
@@ -150,7 +150,7 @@ impl Evaluator<'_> {
         else {
             return 1;
         };
-        if self.memory.counting_charges >= DEEPEST_COUNT {
+        if self.memory.counting_charges >= MAX_COUNT_DEPTH {
             return 1;
         }
         if let Some(constant) = self.constant(&cooldown.charges) {

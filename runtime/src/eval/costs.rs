@@ -1,11 +1,12 @@
 //! What an ability costs, and whether that can be paid.
 
+use gasworks_schemas::assets::{Op, Payer};
+use smallvec::SmallVec;
+
 use super::evaluator::Evaluator;
 use super::scope::{Frame, Scope};
 use crate::library::{AbilityDef, CostDef, EffectDef, Instruction};
 use crate::{ActorId, AttributeId, Denial, EffectId, Spec};
-use gasworks_schemas::assets::{Op, Payer};
-use smallvec::SmallVec;
 
 /// One cost, evaluated.
 #[derive(Clone, Copy)]

@@ -1,8 +1,9 @@
 //! The attributes that have changed since the world last settled.
 
+use rustc_hash::FxHashMap;
+
 use crate::state::Value;
 use crate::{ActorId, AttributeId};
-use rustc_hash::FxHashMap;
 
 /// Up to so many, looking through them is quicker than an index.
 const FEW: usize = 8;

@@ -1,17 +1,17 @@
 //! The machine that runs formulas.
 
+use std::sync::Arc;
+
+use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::formula::{Math, Read, Who};
+
 use super::dirty::Dirty;
 use super::operands::Operands;
 use super::resolve::Resolving;
 use super::scope::{Frame, Scope};
-use crate::library::arithmetic;
-use crate::library::{Arithmetic, Code, Program};
-use crate::state::NO_SPEC;
-use crate::state::Rng;
+use crate::library::{Arithmetic, Code, Program, arithmetic};
+use crate::state::{NO_SPEC, Rng};
 use crate::{ActorId, AttributeId, ContextFieldId, CustomCall, Host, TagId, View, Warning, Working};
-use gasworks_schemas::assets::NameKind;
-use gasworks_schemas::formula::{Math, Read, Who};
-use std::sync::Arc;
 
 /// Room for evaluation, kept between calls so that a warm world does not allocate.
 #[derive(Default)]

@@ -1,5 +1,7 @@
 //! Evaluates one attribute again, by the same steps as `resolve`, and keeps each of them.
 
+use gasworks_schemas::assets::{Keep, Op};
+
 use super::aggregate;
 use super::aggregate::{Contribution, scaled};
 use super::evaluator::Evaluator;
@@ -8,13 +10,14 @@ use super::scope::{Frame, Scope};
 use crate::library::{ModifierDef, Program};
 use crate::state::ActiveEffect;
 use crate::{ActorId, AttributeId, ChannelAccount, Explanation, Ignored, ModifierAccount};
-use gasworks_schemas::assets::{Keep, Op};
 
 impl Evaluator<'_> {
     /// `None` if the actor lacks the attribute.
     pub(crate) fn explain(&mut self, actor: ActorId, attribute: AttributeId) -> Option<Explanation> {
-        let (library, state) = (self.view.library(), self.view.actors.get(actor)?);
-        let (definition, slot) = (library.attribute(attribute), &state.attributes.get(attribute)?);
+        let library = self.view.library();
+        let state = self.view.actors.get(actor)?;
+        let definition = library.attribute(attribute);
+        let slot = &state.attributes.get(attribute)?;
         self.memory.resolving.is_afresh = true;
         let value = self.evaluate_attribute(actor, slot);
         // From here on it is in the chain of reads, so that a formula which comes back to it gets base.
@@ -55,7 +58,8 @@ impl Evaluator<'_> {
     }
 
     fn account(&mut self, holder: ActorId, active: &ActiveEffect, modifier: &ModifierDef) -> ModifierAccount {
-        let (effect, source) = (active.spec.effect, active.spec.source);
+        let effect = active.spec.effect;
+        let source = active.spec.source;
         let frame = Frame::of_active(holder, active, self.view.now());
         let scope = Scope::of_active(active, &frame);
         self.memory.resolving.enter_channel(modifier.channel);
@@ -73,7 +77,9 @@ impl Evaluator<'_> {
         } else {
             None
         };
-        let (handle, stacks, op) = (active.handle(holder), active.stacks, modifier.op);
+        let handle = active.handle(holder);
+        let stacks = active.stacks;
+        let op = modifier.op;
         ModifierAccount { effect, handle, source, stacks, scales, op, working, magnitude, ignored }
     }
 }

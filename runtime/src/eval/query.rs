@@ -1,10 +1,11 @@
 //! Testing tags, and choosing among actors.
 
+use smallvec::SmallVec;
+
 use super::evaluator::Evaluator;
 use super::scope::{Frame, Scope};
 use crate::library::{Program, QueryDef, TagFilter};
 use crate::{ActorId, Spec, TagId, Targets, Unmet};
-use smallvec::SmallVec;
 
 /// Whose tags a query tests.
 #[derive(Clone, Copy)]

@@ -1,11 +1,12 @@
 //! What a formula can read of an actor.
 
+use gasworks_schemas::formula::{Read, Who};
+
 use super::evaluator::Evaluator;
 use super::scope::Scope;
 use crate::library::attribute_of;
 use crate::state::ActiveEffect;
 use crate::{AbilityId, ActorId, AttributeId, EffectId, Micros, NetRole, TagId};
-use gasworks_schemas::formula::{Read, Who};
 
 impl Evaluator<'_> {
     #[inline(never)]

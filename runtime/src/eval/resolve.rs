@@ -14,7 +14,7 @@ use crate::{ActorId, AttributeId, Warning};
 
 /// Past these, the attribute at the start of the chain cannot be evaluated yet, or in a cycle, at all. Seven values that
 /// all read each other take 13,699 reads.
-const LONGEST_CHAIN: usize = 48;
+const MAX_CHAIN: usize = 48;
 const MAX_READS: u32 = 16_384;
 
 /// Bounds come after every channel.
@@ -118,12 +118,12 @@ impl Evaluator<'_> {
     /// How much of base does not show, because modifiers would take current past its maximum.
     pub fn hidden_base(&mut self, actor: ActorId, attribute: AttributeId) -> Option<f64> {
         let stored = self.stored(actor, attribute)?;
-        let (channels, start) =
-            (&self.view.library().attribute(attribute).channels, self.gather(actor, &stored, BOUNDS));
+        let channels = &self.view.library().attribute(attribute).channels;
+        let start = self.gather(actor, &stored, BOUNDS);
         let resolving = &mut self.memory.resolving;
         let through = |base: f64| aggregate::through(channels, &resolving.contributions[start..], base);
-        let (surplus, slope) =
-            (through(stored.value.base) - stored.value.current, through(1.0) - through(0.0));
+        let surplus = through(stored.value.base) - stored.value.current;
+        let slope = through(1.0) - through(0.0);
         resolving.contributions.truncate(start);
         resolving.chain.pop();
         Some(surplus / slope).filter(|hidden| surplus > 0.0 && *hidden > 0.0 && hidden.is_finite())
@@ -150,8 +150,8 @@ impl Evaluator<'_> {
     }
 
     fn evaluate_and_keep(&mut self, actor: ActorId, stored: &StoredAttribute) -> Value {
-        let (link, outer_cycle) =
-            (self.memory.resolving.chain.len(), self.memory.resolving.cycle_start.take());
+        let link = self.memory.resolving.chain.len();
+        let outer_cycle = self.memory.resolving.cycle_start.take();
         let value = self.evaluate_attribute(actor, stored);
         let resolving = &mut self.memory.resolving;
         if resolving.cycle_start.is_none_or(|start| start > link)
@@ -171,8 +171,8 @@ impl Evaluator<'_> {
             if evaluator.closes_cycle(actor, attribute, channel) {
                 return evaluator.own_base(actor, stored);
             }
-            let (definition, start) =
-                (evaluator.view.library().attribute(attribute), evaluator.gather(actor, stored, channel));
+            let definition = evaluator.view.library().attribute(attribute);
+            let start = evaluator.gather(actor, stored, channel);
             let base = evaluator.own_base(actor, stored);
             let base = if definition.derived.is_some() {
                 evaluator.limits(actor, definition, start).clamp_base(base)
@@ -187,8 +187,9 @@ impl Evaluator<'_> {
     fn deeper<T>(&mut self, last_value: T, read: impl FnOnce(&mut Self) -> T) -> T {
         let resolving = &mut self.memory.resolving;
         resolving.reads = if resolving.depth == 0 { 0 } else { resolving.reads + 1 };
-        if resolving.depth >= LONGEST_CHAIN || resolving.reads >= MAX_READS {
-            (resolving.cycle_start, resolving.was_cut_short) = (Some(0), true);
+        if resolving.depth >= MAX_CHAIN || resolving.reads >= MAX_READS {
+            resolving.cycle_start = Some(0);
+            resolving.was_cut_short = true;
             return last_value;
         }
         resolving.depth += 1;

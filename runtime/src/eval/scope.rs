@@ -1,10 +1,10 @@
+use gasworks_schemas::assets::Party;
+use gasworks_schemas::formula::{Variable, Who};
+
 use crate::library::secrets::{Site, Viewer};
 use crate::library::{Code, secrets};
 use crate::state::ActiveEffect;
 use crate::{ActorId, EffectHandle, EventId, Micros, NetRole, Spec, View};
-use gasworks_schemas::assets::Party;
-use gasworks_schemas::formula::Variable;
-use gasworks_schemas::formula::Who;
 
 /// The circumstances of one application, tick or run of steps.
 #[derive(Clone, Copy, Debug)]

@@ -1,40 +1,45 @@
 //! The values that `snapshot(…)` freezes in a spec.
 
-use super::evaluator::{Evaluator, Memory};
-use super::scope::{Frame, Scope};
-use crate::AttributeId;
-use crate::library::EffectDef;
-use crate::{ActorId, EffectId, Spec, View};
 use gasworks_schemas::formula::{Read, Who};
 
+use super::evaluator::{Evaluator, Memory};
+use super::scope::{Frame, Scope};
+use crate::base::CowPooled;
+use crate::library::EffectDef;
+use crate::state::Extras;
+use crate::{ActorId, AttributeId, Context, EffectId, Spec, View};
+
 /// A spec at level 1, with its snapshots of the source. A world that is in the middle of a change gives its `memory`.
-#[inline]
+#[inline(always)]
 pub(crate) fn make_spec(view: &View, effect: EffectId, source: ActorId, memory: Option<&mut Memory>) -> Spec {
-    match view.library().effect(effect) {
-        Some(definition) if definition.captures.is_empty() => {
-            Spec { signature: definition.signature, ..Spec::blank(effect, source) }
+    let definition = view.library().effect(effect);
+    let signature = definition.map(|definition| definition.signature).unwrap_or_default();
+    let extras = match definition {
+        Some(definition) if !definition.captures.is_empty() => {
+            snapshots(view, effect, definition, source, memory)
         }
-        Some(definition) => with_snapshots(view, effect, definition, source, memory),
-        None => Spec::blank(effect, source),
-    }
+        _ => CowPooled::BLANK,
+    };
+    Spec { effect, signature, is_response: false, source, level: 1.0, context: Context::BLANK, extras }
 }
 
+/// It gives only the extras, so that the caller's spec can stay in registers.
 #[inline(never)]
-fn with_snapshots(
+fn snapshots(
     view: &View,
     effect: EffectId,
     definition: &EffectDef,
     source: ActorId,
     memory: Option<&mut Memory>,
-) -> Spec {
-    let mut spec = Spec { signature: definition.signature, ..Spec::blank(effect, source) };
+) -> CowPooled<Extras> {
+    let mut spec = Spec::blank(effect, source);
     match memory {
         Some(memory) => Evaluator::new(view, memory, None).capture_source(&mut spec, definition),
         // Between calls every stored value is up to date, and most snapshots are of one.
         None if copy_stored(view, &mut spec, definition) => {}
         None => Evaluator::new(view, &mut Memory::default(), None).capture_source(&mut spec, definition),
     }
-    spec
+    spec.extras
 }
 
 /// Takes the snapshots if each is an attribute that the source has, and says whether it did.

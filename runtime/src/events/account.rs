@@ -1,7 +1,8 @@
 //! The working behind an event.
 
-use crate::{Event, EventId, EventKind, Explanation, Working};
 use gasworks_schemas::path::Segment;
+
+use crate::{Event, EventId, EventKind, Explanation, Working};
 
 /// Of the formulas that wait for their event, the oldest are dropped past this.
 const MAX_WAITING: usize = 256;

@@ -1,8 +1,9 @@
 //! Handing events to the game without borrowing the world, and without allocating each frame.
 
-use crate::Event;
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex};
+
+use crate::Event;
 
 /// The buffer that a world fills next. A [`Drain`] puts its own here when it is dropped.
 #[derive(Default)]

@@ -1,14 +1,16 @@
 //! All that can happen, as a game hears of it.
 
+use std::ops::BitOr;
+use std::sync::Arc;
+
+use gasworks_schemas::assets::CueMoment;
+
 use super::prediction::{Correction, PredictionKey, Rejection};
 use crate::{
     AbilityHandle, AbilityId, Account, ActorId, AttributeId, Context, CueId, Denial, EffectHandle, EffectId,
     EventId, GrantHandle, Micros, MontageId, NodeId, PinValue, ProjectileHandle, Reactions, Refusal, TagId,
     Tags, Targets, TaskHandle, Warning,
 };
-use gasworks_schemas::assets::CueMoment;
-use std::ops::BitOr;
-use std::sync::Arc;
 
 /// Which events a game wants. Combine them with `|`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

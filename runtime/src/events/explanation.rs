@@ -1,7 +1,8 @@
 //! Why a number is what it is, and why it changed.
 
-use crate::{ActorId, AttributeId, EffectHandle, EffectId, Unmet, Working};
 use gasworks_schemas::assets::{Keep, Op};
+
+use crate::{ActorId, AttributeId, EffectHandle, EffectId, Unmet, Working};
 
 /// All that goes into one attribute's value. `base` passes through the `channels`, and then the bounds give `current`.
 #[derive(Clone, Debug, PartialEq)]

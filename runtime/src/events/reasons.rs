@@ -1,7 +1,8 @@
 //! Why an ability was denied, in words.
 
-use crate::{Denial, Library, Unmet};
 use gasworks_schemas::formula::number_text;
+
+use crate::{Denial, Library, Unmet};
 
 impl Unmet {
     pub(crate) fn describe(self, who: &str, field: &str, library: &Library) -> String {
@@ -29,7 +30,8 @@ impl Denial {
                 format!("on cooldown{}{}", time.unwrap_or_default(), shared.unwrap_or_default())
             }
             Self::Cost { attribute, needs, has, of_item } => {
-                let (needs, has) = (number(needs, f64::ceil), number(has, f64::floor));
+                let needs = number(needs, f64::ceil);
+                let has = number(has, f64::floor);
                 let whose = if of_item { "its item " } else { "" };
                 format!("needs {needs} {}, {whose}has {has}", library.name(attribute))
             }

@@ -1,11 +1,12 @@
 //! The one stream of events, and who hears it.
 
+use std::io::Write;
+
 use super::account::Accounts;
 use super::drain::{Drain, SpareBuffer};
 use super::event::Interest;
 use super::subjects::Subjects;
 use crate::{Account, ActorId, AttributeId, Event, EventId, EventKind, Library, Micros, Warning};
-use std::io::Write;
 
 /// So many faults wait for a game that does not listen to them.
 const MAX_UNHEARD_FAULTS: u32 = 256;

@@ -1,8 +1,9 @@
 //! Explanations and actors as plain text, for a debug overlay or a log.
 
-use crate::{Explanation, Ignored, Library, ModifierAccount};
 use gasworks_schemas::assets::{Keep, Op};
 use gasworks_schemas::formula::number_text;
+
+use crate::{Explanation, Ignored, Library, ModifierAccount};
 
 /// To six decimals, which hides the noise of floats.
 pub(crate) fn rounded(value: f64) -> String {
@@ -32,7 +33,8 @@ impl Ignored {
 impl ModifierAccount {
     /// Its op and magnitude: `+20`, `×1.5`, `÷2`, `×1.1 compounding`, `+5 at the end` or `= 0`, as `number` writes it.
     pub fn change(&self, number: impl Fn(f64) -> String) -> String {
-        let (magnitude, sign) = (number(self.magnitude), if self.magnitude < 0.0 { "" } else { "+" });
+        let magnitude = number(self.magnitude);
+        let sign = if self.magnitude < 0.0 { "" } else { "+" };
         match self.op {
             Op::Add => format!("{sign}{magnitude}"),
             Op::AddFinal => format!("{sign}{magnitude} at the end"),

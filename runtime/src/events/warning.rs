@@ -1,7 +1,8 @@
 //! Faults in content that show only in play.
 
-use crate::{AttributeId, EffectId, FormulaOrigin, Library, NodeId, TagId};
 use std::sync::Arc;
+
+use crate::{AttributeId, EffectId, FormulaOrigin, Library, NodeId, TagId};
 
 /// A fault in content that showed only in play. It is an event whatever the game [listens](crate::World::listen) to.
 #[derive(Clone, Debug, PartialEq)]

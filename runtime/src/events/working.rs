@@ -1,8 +1,9 @@
-use super::text::rounded;
-use crate::FormulaOrigin;
 use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
+
+use super::text::rounded;
+use crate::FormulaOrigin;
 
 /// A formula as it was worked out once, with the value of each thing that it read.
 #[derive(Clone, Debug, PartialEq)]
@@ -24,7 +25,9 @@ impl Working {
 
     /// Its text with values in the place of names, each as `number` writes it: `-2 - 0.1 * 20`.
     pub fn filled(&self, number: impl Fn(f64) -> String) -> String {
-        let (text, mut filled, mut done) = (self.formula.text(), String::new(), 0);
+        let text = self.formula.text();
+        let mut filled = String::new();
+        let mut done = 0;
         for (span, value) in &self.readings {
             let Some(between) = text.get(done..span.start) else { continue };
             filled += between;

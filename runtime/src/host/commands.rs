@@ -1,8 +1,9 @@
 //! Calls that a hook leaves for later.
 
+use std::collections::VecDeque;
+
 use crate::state::{Action, Sender};
 use crate::{AbilityId, ActorId, AttributeId, EffectHandle, Payload, Spec, TagId};
-use std::collections::VecDeque;
 
 /// Calls for the world to make, in order, once it is safe. One that would be an error is dropped.
 #[derive(Debug, Default)]

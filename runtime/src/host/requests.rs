@@ -1,9 +1,10 @@
 //! What abilities ask of the game: targets, tasks and projectiles.
 
+use gasworks_schemas::assets::Shape;
+
 use crate::library::NodeDef;
 use crate::state::{Projectile, Wait};
 use crate::{AbilityId, ActorId, Micros, PinValue, ProjectileHandle, Spec, Targets, TaskHandle};
-use gasworks_schemas::assets::Shape;
 
 /// What an ability asks the game to look for. [`Shape`] says how each number is meant.
 #[derive(Clone, Copy, Debug)]

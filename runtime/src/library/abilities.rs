@@ -1,7 +1,5 @@
 //! Abilities to their compiled form.
 
-use super::formula::Program;
-use super::query::QueryDef;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{Asset, ClientMay, Cooldown, Instancing, NameKind, NetPolicy, Payer, Trigger};
@@ -10,7 +8,9 @@ use gasworks_schemas::formula::{Place, Scope, Who};
 use gasworks_schemas::graph::Setting;
 use gasworks_schemas::path::FieldPath;
 
+use super::formula::Program;
 use super::graph::GraphDef;
+use super::query::QueryDef;
 use super::{Lowering, Signal};
 use crate::{AttributeId, EffectId, Micros, TagId};
 
@@ -70,12 +70,15 @@ pub(crate) struct CooldownDef {
 }
 
 pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> {
-    let (names, project, field) = (checked.names(), checked.project(), FieldPath::of);
+    let names = checked.names();
+    let project = checked.project();
+    let field = FieldPath::of;
     let asset = names.asset(project, NameKind::Ability, index)?;
     let (Asset::Ability(written), true) = (asset, checked.is_sound(NameKind::Ability, index)) else {
         return None;
     };
-    let (setting, name) = (Setting::of(project, names, asset)?, names.name(NameKind::Ability, index));
+    let setting = Setting::of(project, names, asset)?;
+    let name = names.name(NameKind::Ability, index);
     let mut lowering = Lowering::new(names, name, setting.scope());
     let costs = written.cost.iter().enumerate().map(|(index, cost)| {
         let amount = lowering.program(&field("cost").join(index).join("amount"), &cost.amount);

@@ -1,7 +1,8 @@
 //! Only operations that IEEE 754 defines exactly, and `libm` for the rest, so every platform agrees.
 
-use super::formula::Arithmetic;
 use gasworks_schemas::formula::Math;
+
+use super::formula::Arithmetic;
 
 /// `None` for a test of NaN, which is false.
 #[inline(always)]

@@ -1,7 +1,6 @@
 //! A bundle holds the assets by name, and is checked and compiled as it loads. So it outlives any change to the
 //! runtime's own structs, and a bundle that was tampered with meets the same check as a project.
 
-use crate::base::{Envelope, contents};
 use gasworks_schemas::assets::{Asset, AssetKind};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::limits::{self, LARGEST_PROJECT, MAX_FILES, MAX_PROJECT_VALUES, grouped};
@@ -12,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use super::bundle_size::has_more_values;
 use crate::DecodeError;
+use crate::base::{Envelope, contents};
 
 const BUNDLE: Envelope = Envelope { noun: "bundle", magic: b"GASWBNDL", version: 1 };
 

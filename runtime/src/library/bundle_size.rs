@@ -1,9 +1,10 @@
 //! Counts the values in a bundle without keeping any. One byte of MessagePack can stand for a struct of hundreds.
 
-use crate::base::envelope::Reader;
 use std::fmt;
 
 use serde::de::{DeserializeSeed, Deserializer, Error, MapAccess, SeqAccess, Visitor};
+
+use crate::base::envelope::Reader;
 
 /// Whether `body` holds more than `most` values. Damage is left for the real reading to report.
 pub(super) fn has_more_values(body: &[u8], most: usize) -> bool {

@@ -5,7 +5,7 @@ use super::formula::Program;
 use crate::AttributeId;
 
 /// A change that reaches more attributes than this takes the general path.
-const LONGEST_CASCADE: usize = 32;
+const MAX_CASCADE: usize = 32;
 
 pub(super) fn plan_cascades(attributes: &mut [AttributeDef]) {
     for index in 0..attributes.len() {
@@ -31,7 +31,7 @@ fn cascade(attributes: &[AttributeDef], changed: AttributeId) -> Option<Vec<Attr
                 // It would be evaluated before something that it reads.
                 Some(place) if place <= next => return None,
                 Some(_) => {}
-                None if order.len() > LONGEST_CASCADE => return None,
+                None if order.len() > MAX_CASCADE => return None,
                 None => order.push(*reader),
             }
         }

@@ -1,7 +1,5 @@
 //! Assets to definitions.
 
-use super::formula::Program;
-use super::reactions::TriggerMask;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
@@ -16,8 +14,10 @@ use gasworks_schemas::{AssetFile, SETTINGS_FILE};
 
 use super::curve::CurveDef;
 use super::definitions::*;
+use super::formula::Program;
 use super::lower::{Lowering, find};
 use super::overview::Overview;
+use super::reactions::TriggerMask;
 use super::{Assets, Compiled, Slot};
 use crate::{AbilityId, AttributeId, Grant, Id, TemplateId};
 
@@ -100,7 +100,8 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
     let counted = |(signal, _): &(Signal, AttributeId)| {
         if let Signal::Stacks(effect) = signal { Some(*effect) } else { None }
     };
-    let (stand_ins, responses) = (stand_ins(checked), responses(checked));
+    let stand_ins = stand_ins(checked);
+    let responses = responses(checked);
     let (ignores_costs, ignores_cooldowns) = checked
         .project()
         .settings()
@@ -121,7 +122,8 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
 
 fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, AttributeId)>) -> AttributeDef {
     let names = checked.names();
-    let (entry, declared) = (names.attribute(id.0), &names.declared(NameKind::Attribute)[id.0 as usize]);
+    let entry = names.attribute(id.0);
+    let declared = &names.declared(NameKind::Attribute)[id.0 as usize];
     let written = &entry.definition;
     let sound = |field: &'static str| {
         !checked.has_errors_in(&declared.file)

@@ -1,17 +1,16 @@
 //! Cue assets to their compiled form.
 
-use super::query::QueryDef;
-use crate::{AttributeId, CueId, TagId};
-use gasworks_schemas::assets::{CueKind, CueMoment};
 use std::cmp::Reverse;
 use std::sync::Arc;
 
-use gasworks_schemas::assets::{Asset, Cue, NameKind};
+use gasworks_schemas::assets::{Asset, Cue, CueKind, CueMoment, NameKind};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Place, Scope, Who};
 use gasworks_schemas::path::FieldPath;
 
 use super::Lowering;
+use super::query::QueryDef;
+use crate::{AttributeId, CueId, TagId};
 
 pub(crate) struct CueDef {
     pub id: CueId,

@@ -1,17 +1,17 @@
 //! The compiled forms of assets.
 
-use super::formula::Program;
-use super::query::QueryDef;
-use super::reactions::TriggerMask;
-use gasworks_schemas::check::SHORTEST_PERIOD;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
     Keep, NameKind, Op, OverflowThen, Replication, Resume, Revocation, StackBy, StackDuration, StackExpiry,
     StackPeriod, StackSpec,
 };
+use gasworks_schemas::check::SHORTEST_PERIOD;
 use gasworks_schemas::formula::{Read, Who};
 
+use super::formula::Program;
+use super::query::QueryDef;
+use super::reactions::TriggerMask;
 use super::{ReactionDef, Steps};
 use crate::{AbilityId, AttributeId, EffectId, Grant, SetId, TagId, TemplateId};
 

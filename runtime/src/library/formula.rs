@@ -1,10 +1,12 @@
 //! Compiled formulas.
 
-use super::plain::PlainFormula;
-use crate::{AttributeId, FormulaOrigin, TagId};
-use gasworks_schemas::formula::{Math, Read, Variable, Who};
 use std::ops::Range;
 use std::sync::Arc;
+
+use gasworks_schemas::formula::{Math, Read, Variable, Who};
+
+use super::plain::PlainFormula;
+use crate::{AttributeId, FormulaOrigin, TagId};
 
 /// One operation of a machine with an accumulator and a stack. Each leaves its result in the accumulator.
 #[derive(Clone, Copy, Debug)]

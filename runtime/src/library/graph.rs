@@ -1,20 +1,22 @@
 //! A graph to one flat list of nodes, with every call to a sub-graph written out.
 
+use std::ops::Range;
+use std::sync::Arc;
+
+use gasworks_schemas::assets::{NameKind, Node, ValueKind, Whom};
+use gasworks_schemas::check::Checked;
+use gasworks_schemas::graph::{
+    DEEPEST_CALL, Field, Group, MOST_NODES, Pin, PinKind, Setting, Wire, Wiring, graph_signature,
+};
+use gasworks_schemas::names::place_of;
+use gasworks_schemas::path::FieldPath;
+use gasworks_schemas::{Formula, SmolStr};
+
 use super::formula::Program;
 use super::lower::Lowering;
 use super::lower_nodes::{NodeLowering, entry_op};
 use super::node_ops::{InputPin, NodeOp, OutputPin};
 use crate::TagId;
-use gasworks_schemas::Formula;
-use gasworks_schemas::SmolStr;
-use gasworks_schemas::assets::{NameKind, Node, ValueKind, Whom};
-use gasworks_schemas::check::Checked;
-use gasworks_schemas::graph::{DEEPEST_CALL, Field, Group, MOST_NODES, Pin, Wire, Wiring, graph_signature};
-use gasworks_schemas::graph::{PinKind, Setting};
-use gasworks_schemas::names::place_of;
-use gasworks_schemas::path::FieldPath;
-use std::ops::Range;
-use std::sync::Arc;
 
 /// The places of an ability's two entries among its nodes.
 pub(crate) const ACTIVATED: u32 = 0;

@@ -1,8 +1,5 @@
 //! Formulas and queries to flat code.
 
-use super::formula::{Arithmetic, Code, Program, Reading};
-use super::node_ops::{AbilityMatcher, EffectMatcher};
-use super::query::QueryDef;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -14,6 +11,9 @@ use gasworks_schemas::formula::{
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::FieldPath;
 
+use super::formula::{Arithmetic, Code, Program, Reading};
+use super::node_ops::{AbilityMatcher, EffectMatcher};
+use super::query::QueryDef;
 use super::{Capture, FormulaOrigin, Signal};
 use crate::{AbilityId, AttributeId, EffectId, Id, TagId};
 
@@ -176,8 +176,10 @@ impl Emitter<'_, '_> {
 
     /// A program of its own for a part that is evaluated at another time, and so is not followed.
     fn apart(&mut self, term: &Term) -> Program {
-        let (outer_code, reads) = (std::mem::take(&mut self.code), self.lowering.reads.len());
-        let (sampling, readings) = (std::mem::take(&mut self.lowering.sampling), self.readings.len());
+        let outer_code = std::mem::take(&mut self.code);
+        let reads = self.lowering.reads.len();
+        let sampling = std::mem::take(&mut self.lowering.sampling);
+        let readings = self.readings.len();
         self.in_place(term);
         self.lowering.sampling = sampling;
         self.lowering.reads.truncate(reads);

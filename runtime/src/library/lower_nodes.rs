@@ -1,5 +1,12 @@
 //! One node to its [`NodeOp`].
 
+use gasworks_schemas::Formula;
+use gasworks_schemas::assets::{HostTask, Node, Query};
+use gasworks_schemas::formula::{Scope, Who};
+use gasworks_schemas::graph::Setting;
+use gasworks_schemas::names::place_of;
+use gasworks_schemas::path::FieldPath;
+
 use super::formula::Program;
 use super::graph::NodeDef;
 use super::lower::Lowering;
@@ -9,13 +16,6 @@ use super::node_ops::{
 };
 use super::query::QueryDef;
 use crate::TagId;
-use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{HostTask, Node, Query};
-use gasworks_schemas::formula::Scope;
-use gasworks_schemas::formula::Who;
-use gasworks_schemas::graph::Setting;
-use gasworks_schemas::names::place_of;
-use gasworks_schemas::path::FieldPath;
 
 /// Compiles a node whose pins have been wired.
 pub(super) struct NodeLowering<'a, 'n> {

@@ -1,9 +1,10 @@
 //! What each node of a graph does, with its names as ids and its pins as places.
 
+use gasworks_schemas::assets::{Comparison, Confirmation, CooldownChange, Shape};
+
 use super::formula::Program;
 use super::query::QueryDef;
 use crate::{AbilityId, AttributeId, EffectId, MontageId, TagId};
-use gasworks_schemas::assets::{Comparison, Confirmation, CooldownChange, Shape};
 
 /// A place among a node's data inputs. One that has neither a wire nor a field is no place.
 #[derive(Clone, Copy, PartialEq)]

@@ -1,10 +1,10 @@
 //! What the rules need to know about all of a library's abilities and cues at once.
 
-use super::cues::CueTable;
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Ability, Asset, NameKind};
 use gasworks_schemas::check::Checked;
 
+use super::cues::CueTable;
 use super::{Assets, Signal, abilities, cues, filled};
 use crate::AbilityId;
 

@@ -1,10 +1,10 @@
 //! Reactions to their compiled form.
 
-use super::formula::Program;
 use gasworks_schemas::assets::{Occasion, Reaction};
 use gasworks_schemas::formula::Place;
 use gasworks_schemas::path::FieldPath;
 
+use super::formula::Program;
 use super::{Lowering, Steps};
 use crate::{AttributeId, TagId};
 

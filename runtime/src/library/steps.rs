@@ -1,15 +1,15 @@
 //! Steps to a flat list of instructions, so that nesting costs no stack in play.
 
-use super::formula::Program;
-use super::node_ops::{AbilityMatcher, EffectMatcher};
-use super::query::QueryDef;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{CooldownChange, Op, Party, Step};
 use gasworks_schemas::formula::{Place, Who};
 use gasworks_schemas::path::FieldPath;
 
+use super::formula::Program;
 use super::lower::Lowering;
+use super::node_ops::{AbilityMatcher, EffectMatcher};
+use super::query::QueryDef;
 use crate::{AttributeId, ContextFieldId, EffectId, TagId};
 
 #[derive(Default)]
@@ -148,7 +148,8 @@ impl Lowering<'_> {
                 out.extend(self.instruction(&field, step));
                 continue;
             };
-            let (condition, test) = (self.program(&field.join("condition"), condition), out.len());
+            let condition = self.program(&field.join("condition"), condition);
+            let test = out.len();
             out.push(Instruction::Jump { to: 0 });
             self.append(&field.join("then"), then, out);
             let exit = out.len();

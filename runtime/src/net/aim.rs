@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use gasworks_schemas::assets::{Confirmation, Shape, Whom};
 
-use crate::library::{AbilityDef, Feed, NodeDef};
-use crate::library::{NodeOp, TaskOp, ValueOp};
+use crate::library::{AbilityDef, Feed, NodeDef, NodeOp, TaskOp, ValueOp};
 use crate::{ActorId, Targets};
 
 pub(super) const MAX_TARGETS: usize = 16;

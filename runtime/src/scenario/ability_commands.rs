@@ -4,8 +4,7 @@ use gasworks_schemas::assets::Action;
 use gasworks_schemas::path::FieldPath;
 
 use super::stage::Point;
-use crate::library::Program;
-use crate::library::{Lowering, terms};
+use crate::library::{Lowering, Program, terms};
 use crate::net::Input;
 use crate::{AbilityFilter, AbilityId, ActorId, Driver, Error, Grant, Payload, TagId, Targets, Waiting};
 

@@ -7,8 +7,7 @@ use gasworks_schemas::formula::{Place, Scope, bind};
 use gasworks_schemas::path::FieldPath;
 
 use super::{Options, Playback};
-use crate::library::Lowering;
-use crate::library::Program;
+use crate::library::{Lowering, Program};
 use crate::{Interest, NoHost};
 
 /// A compiled formula, for the playback that [watches](Playback::watch) it and for copies made of that afterwards.

@@ -2,9 +2,8 @@
 
 use gasworks_schemas::assets::{NameKind, Reason, Sighting};
 
-use crate::ActorId;
 use crate::net::{Correction, Rejection};
-use crate::{CuePhase, Denial, Event, EventKind, Interest, Library, Micros, Refusal, TagId};
+use crate::{ActorId, CuePhase, Denial, Event, EventKind, Interest, Library, Micros, Refusal, TagId};
 
 pub(super) struct Pattern {
     pub kind: Sighting,

@@ -9,8 +9,7 @@ use gasworks_schemas::path::FieldPath;
 use super::Playback;
 use super::network::On;
 use super::stage::Staged;
-use crate::library::Lowering;
-use crate::library::Program;
+use crate::library::{Lowering, Program};
 use crate::net::Input;
 use crate::{AbilityFilter, AbilityId, Denial, Host, Micros, Payload, Targets};
 

@@ -14,8 +14,7 @@ use super::network::On;
 use super::patterns::Pattern;
 use super::priorities::{self, Entry};
 use super::stage::{Point, Stage};
-use crate::library::Program;
-use crate::library::{Gauge, Loadout, Lowering, extend_loadout, terms};
+use crate::library::{Gauge, Loadout, Lowering, Program, extend_loadout, terms};
 use crate::{AttributeId, ContextFieldId, EffectId, Library, Micros, TagId};
 
 #[derive(Default)]

@@ -1,15 +1,15 @@
 //! What each verb does, whether a step, a node or a hook asks for it.
 
+use gasworks_schemas::assets::CooldownChange;
+
 use super::abilities::Started;
 use super::backlog::Job;
 use super::effects::Applied;
 use super::engine::Engine;
-use crate::Key;
 use crate::eval::Frame;
 use crate::state::{AbilitySelector, Action, TagChange};
 use crate::write::{CueCall, cues, tags};
-use crate::{ActorId, EventId, Limit, TagId, View, Warning};
-use gasworks_schemas::assets::CooldownChange;
+use crate::{ActorId, EventId, Key, Limit, TagId, View, Warning};
 
 /// What an action has to tell whoever asked for it.
 pub(super) enum Outcome {

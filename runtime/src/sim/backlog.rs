@@ -3,15 +3,15 @@
 //! Once one thing waits, so does the rest of each list of steps, flow and settling on the way back up. The jobs then
 //! run in the order in which an endless stack would have run them.
 
+use rustc_hash::FxHashSet;
+
 use super::abilities::PausedFlow;
 use super::budget::Chain;
 use super::effects::{PausedSteps, ReactionId, Stimulus};
 use super::engine::Engine;
 use crate::eval::Frame;
-use crate::write::BaseChange;
-use crate::write::Deferred;
+use crate::write::{BaseChange, Deferred};
 use crate::{AbilityHandle, ActorId, AttributeId, EventId, Spec};
-use rustc_hash::FxHashSet;
 
 /// Jobs run once the stack is back at this depth.
 const SHALLOW: u32 = 4;

@@ -1,16 +1,17 @@
 //! Limits on what one host call or scheduled item can set off. They are there for content that never ends.
 
-use crate::{ActorId, EffectId};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-pub(crate) const HIGHEST_WORK_LIMIT: u32 = 10_000_000;
+use crate::{ActorId, EffectId};
+
+pub(crate) const MAX_WORK_LIMIT: u32 = 10_000_000;
 /// A call that has done less than this is within every limit, so its actors are not counted.
 pub(crate) const SMALL_CALL: u32 = 1_000;
 /// So many actors add a large share of the limit each, which lets a long chain pass through them.
 const CHAIN_ACTORS: u64 = 1_000;
 const LEVELS_FOR_EACH_ACTOR: u64 = 16;
-const DEEPEST_READING: u32 = 65;
+const MAX_READING_DEPTH: u32 = 65;
 /// No content is meant to get this deep on the stack, since the backlog takes everything before it.
 const MAX_STACK_DEPTH: u32 = 24;
 
@@ -184,7 +185,7 @@ impl Budget {
 
     /// Begins to evaluate a node for one that reads it, until [`Self::end_reading`].
     pub fn begin_reading(&mut self, actor: ActorId) -> Result<(), Exceeded> {
-        if self.readings >= DEEPEST_READING {
+        if self.readings >= MAX_READING_DEPTH {
             return Err(Exceeded::Depth);
         }
         if !self.spend(actor) {

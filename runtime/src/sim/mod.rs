@@ -11,6 +11,6 @@ mod prototype;
 mod simulation;
 
 pub(crate) use abilities::OutsideGrants;
-pub(crate) use budget::{HIGHEST_WORK_LIMIT, SMALL_CALL};
+pub(crate) use budget::{MAX_WORK_LIMIT, SMALL_CALL};
 pub(crate) use engine::Engine;
 pub(crate) use simulation::Simulation;

@@ -1,15 +1,15 @@
 //! All that an actor keeps for its abilities. It is plain data: a running ability is values and waits.
 
+use gasworks_schemas::assets::Revocation;
+use smallvec::SmallVec;
+
 use super::by_serial::{BySerial, Numbered};
-use crate::base::Stocked;
-use crate::base::{Pooled, Reusable, stock, stock_list};
+use crate::base::{Pooled, Reusable, Stocked, stock, stock_list};
 use crate::library::{Mark, MontageDef};
 use crate::{
     AbilityId, ActorId, EffectHandle, EventId, Micros, MontageId, NetRole, Payload, PinValue, Spec, TagId,
     Targets,
 };
-use gasworks_schemas::assets::Revocation;
-use smallvec::SmallVec;
 
 /// An ability with its item. Grants that agree in both share their cooldown, their variables and their one instance.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

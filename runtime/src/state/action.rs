@@ -1,10 +1,11 @@
 //! The verbs of the language.
 
+use gasworks_schemas::assets::CooldownChange;
+
 use super::filters::{AbilitySelector, EffectSelector};
 use crate::{
     AbilityHandle, AbilityId, ActorId, AttributeId, Context, EffectHandle, EffectId, Payload, Spec, TagId,
 };
-use gasworks_schemas::assets::CooldownChange;
 
 /// Something to do to an actor, with its operands evaluated. Steps, nodes and hooks' commands all come to one of these,
 /// so that each verb has one meaning.

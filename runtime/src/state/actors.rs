@@ -1,5 +1,7 @@
 //! The arena of actors.
 
+use std::collections::{BTreeSet, VecDeque};
+
 use super::abilities::Abilities;
 use super::attributes::{Attributes, Layouts};
 use super::cues::Cues;
@@ -8,7 +10,6 @@ use super::rng::Rng;
 use super::tags::TagCounts;
 use crate::base::{Pooled, prefetch};
 use crate::{ActorId, Micros, TemplateId};
-use std::collections::{BTreeSet, VecDeque};
 
 /// How long a despawned actor's last values are kept for specs that the game may still hold, such as an arrow in
 /// flight. They stay longer while something in the world can read them.

@@ -1,11 +1,11 @@
 //! Where an actor keeps its attributes: one run of words, and a layout that actors of a kind share.
 
+use std::sync::{Arc, LazyLock};
+
 use super::totals::{Modifiers, Totals};
 use super::value::{Limits, Value};
 use crate::base::{Pooled, prefetch, stock_list};
 use crate::{AttributeId, Library, SetId};
-use std::sync::Arc;
-use std::sync::LazyLock;
 
 /// Beyond these, an actor keeps a layout of its own.
 const MAX_SHARED_LAYOUTS: usize = 256;

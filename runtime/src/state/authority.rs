@@ -1,7 +1,8 @@
 //! Whether this machine decides, predicts or replays.
 
-use crate::{ActorId, Micros, NodeId};
 use gasworks_schemas::assets::NetPolicy;
+
+use crate::{ActorId, Micros, NodeId};
 
 /// What this machine is for an actor, which decides which `net` policies may start.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

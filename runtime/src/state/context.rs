@@ -1,7 +1,7 @@
-use crate::Key;
-use crate::base::{CowPooled, Reusable, copy_list, stock};
-use crate::{AbilityId, ActorId, ContextFieldId, Error, Library};
 use std::sync::Arc;
+
+use crate::base::{CowPooled, Reusable, copy_list, stock};
+use crate::{AbilityId, ActorId, ContextFieldId, Error, Key, Library};
 
 /// Where something struck.
 #[derive(Clone, Copy, Debug, PartialEq)]

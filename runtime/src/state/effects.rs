@@ -1,10 +1,10 @@
+use std::collections::VecDeque;
+
 use super::period::PeriodTimer;
 use super::timer::Timer;
-use crate::base::Stocked;
-use crate::base::{Pooled, Reusable, copy_list, prefetch, stock};
+use crate::base::{Pooled, Reusable, Stocked, copy_list, prefetch, stock};
 use crate::library::{EffectDef, TriggerMask};
 use crate::{ActorId, AttributeId, EffectHandle, EffectId, EventId, Library, Micros, Spec};
-use std::collections::VecDeque;
 
 /// An actor's list grows one effect at a time up to this, so that the usual actor has no room to spare.
 const SNUG: usize = 8;

@@ -2,9 +2,8 @@
 
 use super::abilities::Slot;
 use super::effects::ActiveEffect;
-use crate::Key;
 use crate::library::{AbilityMatcher, EffectMatcher, TagFilter};
-use crate::{AbilityId, ActorId, EffectHandle, EffectId, Error, Library, TagId};
+use crate::{AbilityId, ActorId, EffectHandle, EffectId, Error, Key, Library, TagId};
 
 /// Which of an actor's abilities a call means. Each condition that is added must hold; with none, all match.
 #[derive(Clone, Debug, Default)]

@@ -1,13 +1,13 @@
 //! What travels along a graph's wires, and into an activation.
 
-use crate::Key;
-use crate::base::{Pooled, Reusable, stock};
-use crate::library::GraphDef;
-use crate::{ActorId, Context, Error, Handles, Spec, TagId, View};
 use std::collections::BTreeSet;
 
 use gasworks_schemas::assets::ValueKind;
 use smallvec::SmallVec;
+
+use crate::base::{Pooled, Reusable, stock};
+use crate::library::GraphDef;
+use crate::{ActorId, Context, Error, Handles, Key, Spec, TagId, View};
 
 /// Any number of actors, each once, and perhaps a point: an aim, or what targeting found.
 #[derive(Debug, Default, PartialEq)]

@@ -1,9 +1,9 @@
-use crate::Key;
+use std::sync::Arc;
+
 use crate::base::{CowPooled, Reusable, copy_list, stock};
 use crate::library::Signature;
 use crate::library::arithmetic::is_finite;
-use crate::{ActorId, Context, EffectId, Error, Library, TagId};
-use std::sync::Arc;
+use crate::{ActorId, Context, EffectId, Error, Key, Library, TagId};
 
 /// An effect that is ready to apply: with its source, level, stacks, context, caller values and snapshots.
 ///

@@ -1,8 +1,9 @@
-use crate::Micros;
-use crate::base::{Pooled, Reusable, stock};
 use std::num::NonZeroU64;
 
 use gasworks_schemas::assets::StackDuration;
+
+use crate::Micros;
+use crate::base::{Pooled, Reusable, stock};
 
 /// When an active effect, or each of its stacks, ends.
 #[derive(Clone, Debug, PartialEq)]

@@ -1,7 +1,8 @@
 //! The sums of an attribute's modifiers.
 
-use super::value::Limits;
 use gasworks_schemas::assets::Op;
+
+use super::value::Limits;
 
 /// One channel's modifiers, by op. Multipliers and divisors are summed less 1.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -1,14 +1,14 @@
+use smallvec::SmallVec;
+
 use super::abilities::{Abilities, Instance, Projectile, Task};
 use super::actors::{Actor, Actors};
 use super::authority::Authority;
 use super::effects::ActiveEffect;
 use super::user_data::UserData;
-
 use crate::{
     AbilityHandle, AbilityId, ActorId, EffectHandle, Error, Library, Micros, ProjectileHandle, Spec,
     TaskHandle,
 };
-use smallvec::SmallVec;
 
 /// Applications, executed changes, steps and nodes, for one host call or scheduled item among a few actors.
 pub(crate) const DEFAULT_WORK_LIMIT: u32 = 50_000;

@@ -1,5 +1,7 @@
 //! Instances, grants and projectiles coming and going, as far as that sets nothing off.
 
+use smallvec::SmallVec;
+
 use super::world_mut::WorldMut;
 use crate::base::Pooled;
 use crate::library::AbilityDef;
@@ -8,7 +10,6 @@ use crate::{
     AbilityHandle, ActorId, EventId, EventKind, GrantHandle, Interest, Payload, PinValue, ProjectileHandle,
     Spec, View,
 };
-use smallvec::SmallVec;
 
 /// `None` if the owner has lost its grant.
 pub(crate) fn add_instance(

@@ -1,13 +1,14 @@
 //! What a settling still has to do.
 
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
+use std::ops::Range;
+
 use crate::base::{Pooled, stock_list};
 use crate::eval::Frame;
 use crate::library::OutputPin;
 use crate::state::{Age, Slot};
 use crate::{AbilityId, ActorId, EffectHandle, EventId, Payload, PinValue, Spec};
-use std::cmp::Reverse;
-use std::collections::{BinaryHeap, VecDeque};
-use std::ops::Range;
 
 /// Work that waits until conditions and bounds are stable.
 pub(crate) enum Deferred {

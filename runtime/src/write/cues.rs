@@ -1,5 +1,7 @@
 //! From the cue tag that is sent to the cue assets that play. A cue is cosmetic, and never changes a number.
 
+use gasworks_schemas::assets::CueMoment;
+
 use super::world_mut::WorldMut;
 use crate::eval::{Frame, Scope, Tested};
 use crate::events::EventHeader;
@@ -8,7 +10,6 @@ use crate::{
     ActorId, AttributeId, CueParameters, CuePhase, EventId, EventKind, Interest, Limit, Spec, TagId, Tags,
     Warning,
 };
-use gasworks_schemas::assets::CueMoment;
 
 /// Rules can form a ring; no honest chain is longer than this.
 const MAX_TRANSLATIONS: usize = 8;

@@ -1,11 +1,12 @@
 //! Groups of effects of which only the highest rank works.
 
+use smallvec::SmallVec;
+
 use super::effects;
 use super::world_mut::WorldMut;
 use crate::library::EffectDef;
 use crate::state::ActiveEffect;
 use crate::{EffectHandle, EventId, View};
-use smallvec::SmallVec;
 
 fn beats(own: &ActiveEffect, other: &ActiveEffect) -> bool {
     own.upkeep.rank > other.upkeep.rank || (own.upkeep.rank == other.upkeep.rank && own.serial < other.serial)

@@ -1,11 +1,10 @@
 //! What an executed change is asked to do, and what it tells the game.
 
-use super::OwnChange;
-use crate::ActorId;
-use crate::library::ModifierDef;
 use gasworks_schemas::assets::Op;
 
-use crate::{AttributeId, EffectId, EventId, EventKind, Spec};
+use super::OwnChange;
+use crate::library::ModifierDef;
+use crate::{ActorId, AttributeId, EffectId, EventId, EventKind, Spec};
 
 /// A modifier or a step that changes base.
 #[derive(Clone, Copy)]

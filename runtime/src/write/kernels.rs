@@ -4,20 +4,18 @@
 //! nothing. A number that calls for a warning, or a bound that moves base, hands the rest to the general path. Both give
 //! the same bits, events and hooks, and a property test compares them.
 
+use std::ops::Range;
+
+use gasworks_schemas::assets::Op;
+
 use super::attributes::BaseAndCurrent;
 use super::world_mut::WorldMut;
-use super::{OwnChange, Unfinished};
-use super::{attributes, signals};
-use crate::Interest;
-use crate::eval::Operands;
-use crate::eval::{Contribution, Evaluator, Frame, Memory, Scope, aggregate, scaled};
+use super::{OwnChange, Unfinished, attributes, signals};
+use crate::eval::{Contribution, Evaluator, Frame, Memory, Operands, Scope, aggregate, scaled};
 use crate::library::arithmetic::is_finite;
 use crate::library::{AttributeDef, EffectDef, ModifierDef, Program, Signal};
-use crate::state::NO_SPEC;
-use crate::state::{Limits, Modifiers, StoredAttribute, Totals, Value};
-use crate::{ActorId, AttributeId, EventId, Spec, View};
-use gasworks_schemas::assets::Op;
-use std::ops::Range;
+use crate::state::{Limits, Modifiers, NO_SPEC, StoredAttribute, Totals, Value};
+use crate::{ActorId, AttributeId, EventId, Interest, Spec, View};
 
 #[derive(Default)]
 pub(crate) struct Kernels {

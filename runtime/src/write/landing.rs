@@ -1,5 +1,7 @@
 //! An admitted application taking its place on the target.
 
+use gasworks_schemas::assets::{StackPeriod, StackSpec};
+
 use super::agenda::Deferred;
 use super::world_mut::WorldMut;
 use super::{effects, exclusive, kernels, vars};
@@ -7,7 +9,6 @@ use crate::eval::{Frame, Terms};
 use crate::library::{EffectDef, StackingDef};
 use crate::state::{ActiveEffect, Dates, PeriodTimer, Timer};
 use crate::{EffectHandle, EventId, EventKind, Interest, Micros, Spec};
-use gasworks_schemas::assets::{StackPeriod, StackSpec};
 
 /// The event becomes the cause of all that follows.
 #[inline(always)]

@@ -1,5 +1,7 @@
 //! Cues that stay on while an effect or an ability holds them.
 
+use gasworks_schemas::assets::CueMoment;
+
 use super::cues;
 use super::cues::CueCall;
 use super::schedule::Phase;
@@ -7,7 +9,6 @@ use super::world_mut::WorldMut;
 use crate::eval::Frame;
 use crate::state::{Hold, Holder, Loop};
 use crate::{ActorId, CueId, CuePhase, EffectHandle, EventId, EventKind, Interest, Micros, TagId};
-use gasworks_schemas::assets::CueMoment;
 
 /// A looping cue that is on already does not play again.
 pub(crate) fn add(world: &mut WorldMut<'_>, call: &CueCall<'_>, holder: Holder) {

@@ -1,5 +1,8 @@
 //! Charges being spent and coming back. The caller of each of these settles.
 
+use gasworks_schemas::assets::CooldownChange;
+use smallvec::SmallVec;
+
 use super::schedule::{Due, Phase};
 use super::world_mut::WorldMut;
 use super::{signals, tags};
@@ -7,8 +10,6 @@ use crate::eval::{Frame, Scope};
 use crate::library::Signal;
 use crate::state::{Pause, Recharge, Slot, TagChange};
 use crate::{AbilityId, ActorId, EventId, EventKind, Interest, Micros, Spec, TagId};
-use gasworks_schemas::assets::CooldownChange;
-use smallvec::SmallVec;
 
 pub(crate) fn spend_charge(
     world: &mut WorldMut<'_>,

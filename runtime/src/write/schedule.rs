@@ -52,7 +52,8 @@ impl PartialOrd for Due {
     /// With no branch, since sorting a bucket could predict none.
     #[inline]
     fn lt(&self, other: &Self) -> bool {
-        let (own, other) = (self.key(), other.key());
+        let own = self.key();
+        let other = other.key();
         (own.0 < other.0) | ((own.0 == other.0) & (own.1 < other.1))
     }
 }

@@ -1,11 +1,12 @@
 //! Attribute sets coming to and going from an actor.
 
+use rustc_hash::FxHashMap;
+
 use super::attributes::BaseAndCurrent;
 use super::world_mut::WorldMut;
 use super::{attributes, signals};
 use crate::library::Signal;
 use crate::{ActorId, AttributeId, EventId, SetId};
-use rustc_hash::FxHashMap;
 
 /// Every starting value is in place before any bound is enforced. The caller settles.
 pub(crate) fn add(

@@ -3,23 +3,21 @@
 //! It borrows the target and the source once, and goes only forward. At the first step that may set anything off it stops,
 //! and the general path goes on from exactly there.
 
-use super::kernels::Kernels;
-use super::vars;
-use crate::eval::scaled;
-use crate::library::Signal;
-use crate::library::arithmetic::is_finite;
-use smallvec::SmallVec;
 use std::cell::Cell;
+
+use gasworks_schemas::assets::Party;
+use smallvec::SmallVec;
 
 use super::attributes::{BaseAndCurrent, change_event};
 use super::executed::{Adjusted, BaseChange, Executed};
-use super::{WorldMut, signals};
-use crate::eval::{Frame, Operands, aggregate};
+use super::kernels::Kernels;
+use super::{WorldMut, signals, vars};
+use crate::eval::{Frame, Operands, aggregate, scaled};
 use crate::events::{EventHeader, Stream};
-use crate::library::{AttributeDef, EffectDef, Instruction, Program, TriggerMask};
+use crate::library::arithmetic::is_finite;
+use crate::library::{AttributeDef, EffectDef, Instruction, Program, Signal, TriggerMask};
 use crate::state::Attributes;
 use crate::{AttributeId, EventId, Interest, Micros, Spec};
-use gasworks_schemas::assets::Party;
 
 /// It follows the steps of so many attributes inside one another.
 pub(crate) const MAX_NESTING: u32 = 4;

@@ -1,9 +1,10 @@
 //! Freeing the despawned actors that nothing can read any more.
 
+use std::collections::BTreeSet;
+
 use super::world_mut::WorldMut;
 use crate::state::{Abilities, Wait};
 use crate::{ActorId, Micros, PinValue};
-use std::collections::BTreeSet;
 
 /// Sweeps fall on multiples of this, so that the size of frames never shows in a world.
 const SWEEP_EVERY: u64 = 10_000_000;

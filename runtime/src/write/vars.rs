@@ -2,11 +2,12 @@
 //!
 //! They live in its spec. Steps run on a copy of that, which is brought up to date before each of them.
 
+use std::sync::Arc;
+
 use super::effects;
 use super::world_mut::WorldMut;
 use crate::eval::Frame;
 use crate::{EffectHandle, EventId, EventKind, Interest, Spec, View};
-use std::sync::Arc;
 
 #[inline(always)]
 pub(crate) fn read(view: &View, spec: &mut Spec, frame: &Frame) {

@@ -1,9 +1,9 @@
 //! Which active effects and tasks follow which actor. It is only an index, and can be rebuilt from the actors.
 
-use crate::library::{EffectDef, TriggerMask};
-use crate::library::{Follower, Signal};
-use crate::{ActorId, AttributeId, EffectHandle, TaskHandle};
 use gasworks_schemas::formula::Who;
+
+use crate::library::{EffectDef, Follower, Signal, TriggerMask};
+use crate::{ActorId, AttributeId, EffectHandle, TaskHandle};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Watch {
@@ -67,7 +67,7 @@ impl Watchers {
         }) && self.has_followers(actor, |followed| followed == fired)
     }
 
-    /// False if no actor can have such a reaction or immunity, which spares a look at the actors.
+    /// False if no actor that may change can have such a reaction or immunity, which spares a look at the actors.
     #[inline(always)]
     pub fn may_answer(&self, triggers: TriggerMask) -> bool {
         self.triggers.intersects(triggers)

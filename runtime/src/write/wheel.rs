@@ -3,10 +3,11 @@
 //! An item goes unsorted into the bucket for its millisecond, and a bucket is sorted when its turn comes. A heap takes
 //! what no bucket can: items for a bucket that is already open, those past the last, and the few of a small world.
 
-use super::schedule::Due;
-use crate::Micros;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+
+use super::schedule::Due;
+use crate::Micros;
 
 /// A bucket spans 1,024 µs, and all of them 16.8 s.
 const BUCKET_BITS: u32 = 10;
@@ -92,14 +93,17 @@ impl Wheel {
             }
             self.chunks.push(Chunk { items: [Due::NOTHING; CHUNK], len: 0, next: NO_CHUNK });
         }
-        let (taken, chunk) = (self.free, &mut self.chunks[self.free as usize]);
+        let taken = self.free;
+        let chunk = &mut self.chunks[self.free as usize];
         self.free = std::mem::replace(&mut chunk.next, std::mem::replace(&mut self.heads[head], taken));
-        (chunk.items[0], chunk.len) = (first, 1);
+        chunk.items[0] = first;
+        chunk.len = 1;
     }
 
     /// Moves a bucket's items to the end of `open`, in the order in which they came. That is often their order in time.
     fn empty_bucket(&mut self, head: usize) {
-        let (start, mut next) = (self.open.len(), std::mem::replace(&mut self.heads[head], NO_CHUNK));
+        let start = self.open.len();
+        let mut next = std::mem::replace(&mut self.heads[head], NO_CHUNK);
         while let Some(chunk) = self.chunks.get_mut(next as usize) {
             self.open.extend(chunk.items[..chunk.len as usize].iter().rev());
             self.in_buckets -= chunk.len as usize;
@@ -162,8 +166,10 @@ impl Wheel {
         for head in 0..self.heads.len() {
             self.empty_bucket(head);
             weed(&mut self.open, open);
-            while self.open.len() > open {
-                self.open.pop().into_iter().for_each(|due| self.push(due));
+            while self.open.len() > open
+                && let Some(due) = self.open.pop()
+            {
+                self.push(due);
             }
         }
     }

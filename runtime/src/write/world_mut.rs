@@ -2,8 +2,7 @@ use super::agenda::Agenda;
 use super::kernels::Kernels;
 use super::schedule::Schedule;
 use super::watchers::Watchers;
-use crate::eval::Operands;
-use crate::eval::{Evaluator, Frame, Memory, Scope, make_spec};
+use crate::eval::{Evaluator, Frame, Memory, Operands, Scope, make_spec};
 use crate::events::{EventHeader, Stream};
 use crate::library::Program;
 use crate::{

@@ -5,11 +5,10 @@ use std::collections::BTreeMap;
 
 use super::store::News;
 use super::{Client, Link, corrections, local};
-use crate::net::difference;
 use crate::net::queue::{Guess, Queue};
 use crate::net::records::MAX_RECORDS;
 use crate::net::update::{Delta, Record, Update};
-use crate::net::{PredictionKey, Rejection};
+use crate::net::{PredictionKey, Rejection, difference};
 use crate::state::Actor;
 use crate::write::attributes;
 use crate::{AbilityHandle, ActorId, AttributeId, Event, EventKind, Host, Micros};

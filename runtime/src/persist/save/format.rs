@@ -7,7 +7,7 @@ use gasworks_schemas::sort;
 use serde::{Deserialize, Serialize};
 
 use super::ability_format::SavedAbilities;
-use crate::sim::{HIGHEST_WORK_LIMIT, SMALL_CALL};
+use crate::sim::{MAX_WORK_LIMIT, SMALL_CALL};
 use crate::state::PeriodTimer;
 use crate::{ActorId, Micros};
 
@@ -134,7 +134,7 @@ impl SavedWorld {
     /// The checksum catches accidents. This catches what would break the runtime's invariants all the same.
     pub fn validate(&self) -> Result<(), &'static str> {
         require(self.now <= Micros::END_OF_TIME.get() && self.events < MAX_COUNT, "its clock is impossible")?;
-        let limits = SMALL_CALL..=HIGHEST_WORK_LIMIT;
+        let limits = SMALL_CALL..=MAX_WORK_LIMIT;
         require(self.work_limit.is_none_or(|limit| limits.contains(&limit)), "its work limit is impossible")?;
         let mut free = self.free.clone();
         sort::sort_by_key(&mut free, |slot| *slot);

@@ -1,5 +1,7 @@
 //! The operands of the nodes that act at once.
 
+use smallvec::SmallVec;
+
 use super::flow::{NodeRun, Pending};
 use crate::eval::Frame;
 use crate::library::{
@@ -10,7 +12,6 @@ use crate::sim::engine::Engine;
 use crate::state::{AbilitySelector, Action, EffectSelector, Holder, ScopedGrant, Sender};
 use crate::write::{CueCall, looping_cues};
 use crate::{ActorId, Denial, EffectHandle, EventId, Handles, Payload, PinValue, Spec, TagId};
-use smallvec::SmallVec;
 
 /// An `ApplyEffect` or `ApplySpec` on its way through its targets.
 pub(crate) struct Applying {

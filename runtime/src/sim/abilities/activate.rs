@@ -1,5 +1,8 @@
 //! An activation, from its checks to its graph.
 
+use gasworks_schemas::assets::Instancing;
+use smallvec::SmallVec;
+
 use super::flow::NodeRun;
 use crate::library::{ACTIVATED, FIRST_EXIT, NodeOp, ReactionTrigger, Signal, TriggerMask};
 use crate::sim::budget::Nesting;
@@ -11,8 +14,6 @@ use crate::{
     AbilityHandle, ActorId, Denial, EventId, EventKind, Interest, Limit, Payload, PinValue, Spec, TagId,
     View, Warning,
 };
-use gasworks_schemas::assets::Instancing;
-use smallvec::SmallVec;
 
 /// The instance that started, which may have ended already.
 pub(crate) type Started = Result<AbilityHandle, Denial>;

@@ -1,10 +1,11 @@
 //! A player's presses, releases and confirmations.
 
+use smallvec::SmallVec;
+
 use crate::library::{FIRST_EXIT, TaskOp};
 use crate::sim::engine::Engine;
 use crate::state::{Granted, Slot, Task, Wait};
 use crate::{ActorId, Micros, Payload, PinValue, Targets, TaskHandle, View};
-use smallvec::SmallVec;
 
 /// An actor's tasks whose node passes, and that belong to `slot` if it is given.
 fn tasks_where(

@@ -1,15 +1,15 @@
 //! Paying for an ability.
 
+use gasworks_schemas::assets::Op;
+
 use super::activate::as_stimulus;
 use super::flow::NodeRun;
 use crate::eval::{Evaluator, Frame, Prices, Scope};
 use crate::library::{ACTIVATED, AbilityDef, ReactionTrigger};
 use crate::sim::engine::Engine;
 use crate::state::Slot;
-use crate::write::BaseChange;
-use crate::write::{Notice, notices, recharges};
+use crate::write::{BaseChange, Notice, notices, recharges};
 use crate::{Denial, EffectHandle, EffectId, EventId, EventKind, Interest, Micros, Refusal, Spec, TagId};
-use gasworks_schemas::assets::Op;
 
 /// What a commit is going to take.
 #[derive(Default)]

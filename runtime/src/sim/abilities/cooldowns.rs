@@ -1,11 +1,12 @@
 //! Changes to running cooldowns.
 
+use gasworks_schemas::assets::CooldownChange;
+use smallvec::SmallVec;
+
 use crate::sim::engine::Engine;
 use crate::state::AbilitySelector;
 use crate::write::{WorldMut, recharges};
 use crate::{ActorId, EffectHandle, EffectId, EventId, Micros};
-use gasworks_schemas::assets::CooldownChange;
-use smallvec::SmallVec;
 
 /// The owner's active effects that its matching abilities name as their cooldown.
 fn cooldown_effects(

@@ -1,5 +1,7 @@
 //! An instance ending, exactly once, and taking back what it gave.
 
+use gasworks_schemas::assets::Instancing;
+
 use super::activate::as_stimulus;
 use super::flow::NodeRun;
 use crate::library::{ENDED, FIRST_EXIT, NodeOp, ReactionTrigger, Signal, TagFilter};
@@ -10,7 +12,6 @@ use crate::write::{abilities, signals, tags};
 use crate::{
     AbilityHandle, AbilityId, ActorId, EventId, EventKind, Interest, MontageEnd, PinValue, TagId, TaskHandle,
 };
-use gasworks_schemas::assets::Instancing;
 
 impl Engine<'_> {
     /// Oldest first. Those that start meanwhile are left. Gives how many matched.

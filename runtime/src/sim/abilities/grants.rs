@@ -1,5 +1,7 @@
 //! Abilities coming to and going from an actor: by call, with an effect, or with an item.
 
+use gasworks_schemas::assets::Revocation;
+
 use crate::library::{Signal, TriggerDef};
 use crate::sim::engine::Engine;
 use crate::state::{Granted, Recharge, Slot};
@@ -8,7 +10,6 @@ use crate::{
     AbilityId, ActorId, EffectHandle, EventId, EventKind, Grant, GrantHandle, Interest, Limit, Payload, Spec,
     View, Warning,
 };
-use gasworks_schemas::assets::Revocation;
 
 /// On one actor. A passive that grants itself would otherwise fill the memory.
 const MAX_GRANTS: usize = 4096;

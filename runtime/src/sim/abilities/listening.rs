@@ -1,5 +1,7 @@
 //! Gameplay events, and the tasks and triggers that go on once they have heard something.
 
+use gasworks_schemas::assets::Comparison;
+
 use super::flow::NodeRun;
 use crate::library::{Awaited, FIRST_EXIT, InputPin, ReactionTrigger, TaskOp, TriggerDef, TriggerMask};
 use crate::sim::backlog::Job;
@@ -10,7 +12,6 @@ use crate::write::{Deferred, Notice, WakeUp, notices, recharges};
 use crate::{
     ActorId, EffectHandle, EffectId, EventId, EventKind, Interest, Payload, PinValue, Spec, TagId, TaskHandle,
 };
-use gasworks_schemas::assets::Comparison;
 
 impl Engine<'_> {
     /// To reactions, `effect` has the event's tag, and those of the effect that sent it.

@@ -1,5 +1,9 @@
 //! Montages playing on the world's clock.
 
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
 use super::flow::NodeRun;
 use crate::library::{FIRST_EXIT, Mark, MontageDef, MontageOp, WindowDef};
 use crate::sim::engine::Engine;
@@ -9,8 +13,6 @@ use crate::{
     AbilityHandle, ActorId, EventId, EventKind, Interest, MontageEnd, MontageId, Payload, PinValue, TagId,
     TaskHandle, View,
 };
-use smallvec::SmallVec;
-use std::sync::Arc;
 
 #[inline]
 fn playing_mut(view: &mut View, actor: ActorId, serial: u64) -> Option<&mut Playing> {

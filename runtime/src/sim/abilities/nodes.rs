@@ -1,12 +1,13 @@
 //! What each node does when flow reaches it.
 
+use smallvec::SmallVec;
+
 use super::commit::Parts;
 use super::flow::{NodeRun, Pending};
 use crate::base::Pooled;
 use crate::library::{FIRST_EXIT, InputPin, NodeOp};
 use crate::sim::engine::Engine;
 use crate::{ActorId, PinValue, TagId};
-use smallvec::SmallVec;
 
 impl<'a> Engine<'a> {
     /// An action whose formula fails, or that lacks a value, is skipped, and flow goes on.

@@ -1,6 +1,11 @@
 //! Values on data pins. A node that has flow pins keeps its outputs from when it last ran; the others are evaluated each
 //! time that they are read.
 
+use std::sync::Arc;
+
+use gasworks_schemas::assets::{ValueKind, Whom};
+use gasworks_schemas::graph::PinKind;
+
 use super::flow::NodeRun;
 use crate::base::Pooled;
 use crate::eval::{Evaluator, Frame, Scope};
@@ -9,9 +14,6 @@ use crate::library::{Feed, InputDef, InputPin, NodeOp, OutputPin, ValueOp, secre
 use crate::sim::engine::Engine;
 use crate::state::Instance;
 use crate::{ActorId, EffectId, EventKind, Handles, Interest, PinValue, Spec, TagId, Targets};
-use gasworks_schemas::assets::{ValueKind, Whom};
-use gasworks_schemas::graph::PinKind;
-use std::sync::Arc;
 
 impl Engine<'_> {
     /// Evaluates formulas of a node. `target` replaces the activation's. The locals are the event's magnitude, the

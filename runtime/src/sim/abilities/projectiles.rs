@@ -1,5 +1,7 @@
 //! Projectiles. The world keeps what they carry; the host flies them, and says what they hit.
 
+use smallvec::SmallVec;
+
 use super::flow::NodeRun;
 use crate::eval::{Evaluator, Frame, Scope, Tested};
 use crate::library::{LaunchOp, NodeOp};
@@ -10,7 +12,6 @@ use crate::{
     ActorId, Error, EventId, EventKind, Hit, Interest, Limit, Micros, ProjectileHandle, ProjectileInfo,
     Warning,
 };
-use smallvec::SmallVec;
 
 /// For one actor. Past this, the oldest goes.
 const MAX_PROJECTILES: usize = 4096;

@@ -1,8 +1,9 @@
 //! An actor's role on this machine, which its items share.
 
+use std::collections::BTreeSet;
+
 use crate::sim::engine::Engine;
 use crate::{ActorId, EventId, NetRole};
-use std::collections::BTreeSet;
 
 impl Engine<'_> {
     /// For the actor, its items and theirs.

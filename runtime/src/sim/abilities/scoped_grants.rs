@@ -1,12 +1,13 @@
 //! What an instance gives actors until it ends: stacks, tags and cues.
 
+use smallvec::SmallVec;
+
 use crate::eval::{Frame, stack_to_join};
 use crate::sim::actions::Outcome;
 use crate::sim::engine::Engine;
 use crate::state::{Action, Holder, Instance, ScopedGrant, Slot, TagChange};
 use crate::write::looping_cues;
 use crate::{AbilityHandle, ActorId, EffectHandle, EventId, Refusal, Spec, View};
-use smallvec::SmallVec;
 
 /// What an actor's instances have given to others, each with how many.
 pub(crate) struct OutsideGrants(Vec<(AbilityHandle, Slot, ScopedGrant, u32)>);

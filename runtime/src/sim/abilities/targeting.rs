@@ -1,11 +1,12 @@
 //! Asking the host who is in a shape, and sifting the answer.
 
+use gasworks_schemas::assets::{Confirmation, Shape};
+
 use super::flow::NodeRun;
 use crate::library::{FIRST_EXIT, InputPin, Sieve, TargetingOp};
 use crate::sim::engine::Engine;
 use crate::state::Wait;
 use crate::{PinValue, TargetQuery, Targets, TaskHandle};
-use gasworks_schemas::assets::{Confirmation, Shape};
 
 impl Engine<'_> {
     #[inline(never)]

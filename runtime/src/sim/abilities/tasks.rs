@@ -1,12 +1,13 @@
 //! The nodes that wait: how they start, are woken and stop.
 
+use gasworks_schemas::check::SHORTEST_PERIOD;
+
 use super::flow::NodeRun;
 use crate::library::{FIRST_EXIT, InputPin, LoopPins, TaskOp};
 use crate::sim::engine::Engine;
 use crate::state::{Granted, Stage, Task, Wait};
 use crate::write::{Due, Phase};
 use crate::{AbilityHandle, ActorId, EventId, EventKind, Interest, Micros, MontageEnd, PinValue, TaskHandle};
-use gasworks_schemas::check::SHORTEST_PERIOD;
 
 /// On one actor. Waits that breed would otherwise fill the memory.
 const MAX_TASKS: usize = 4096;

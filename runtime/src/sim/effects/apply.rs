@@ -1,5 +1,7 @@
 //! An application, from the checks to its follow-ups.
 
+use gasworks_schemas::assets::OverflowThen;
+
 use super::triggers::Eligible;
 use crate::eval::{Frame, Terms};
 use crate::library::{EffectDef, StackingDef, TagFilter, TriggerMask};
@@ -10,7 +12,6 @@ use crate::write::{Notice, landing, notices};
 use crate::{
     ActorId, EffectHandle, EventId, EventKind, Interest, Limit, Micros, Refusal, Spec, TagId, Warning,
 };
-use gasworks_schemas::assets::OverflowThen;
 
 /// On one actor. Effects that breed would otherwise fill the memory.
 const MAX_EFFECTS: usize = 16_384;

@@ -1,23 +1,19 @@
 //! An executed change: a modifier or a step that changes base, with the reactions and the steps around it.
 
+use gasworks_schemas::assets::Op;
+
 use super::reactions::Stimulus;
 use super::triggers::Eligible;
-use crate::Interest;
 use crate::eval::{Frame, aggregate};
-use crate::library::AttributeDef;
-use crate::library::ReactionTrigger;
-use crate::sim::backlog::Job;
-use crate::sim::backlog::Patience;
+use crate::library::{AttributeDef, ReactionTrigger};
+use crate::sim::backlog::{Job, Patience};
 use crate::sim::budget::Nesting;
-use crate::sim::engine::CallState;
-use crate::sim::engine::Engine;
+use crate::sim::engine::{CallState, Engine};
 use crate::state::StoredAttribute;
-use crate::write::KernelWork;
-use crate::write::attributes;
-use crate::write::{Adjusted, BaseChange, Executed};
-use crate::write::{OpenChange, Progress, Unfinished, step_kernel};
-use crate::{ActorId, AttributeId, Context, EventId, Execution, Spec, Warning};
-use gasworks_schemas::assets::Op;
+use crate::write::{
+    Adjusted, BaseChange, Executed, KernelWork, OpenChange, Progress, Unfinished, attributes, step_kernel,
+};
+use crate::{ActorId, AttributeId, Context, EventId, Execution, Interest, Spec, Warning};
 
 /// A context with the fields that the spec has of its own, before a change gives it others.
 #[inline(always)]
@@ -125,6 +121,7 @@ impl Engine<'_> {
         restore_own_fields(spec, &own_fields);
     }
 
+    /// [`Self::finish_changes`] does the same around the steps of a change that the kernel has begun.
     #[inline(never)]
     fn execute_in_general(&mut self, spec: &mut Spec, frame: &Frame, change: BaseChange) {
         let Some(old) =

@@ -5,9 +5,7 @@ use crate::eval::{Frame, Scope};
 use crate::library::EffectDef;
 use crate::sim::backlog::{Job, Patience};
 use crate::sim::engine::Engine;
-use crate::write::BaseChange;
-use crate::write::KernelWork;
-use crate::write::{CueCall, cues, vars};
+use crate::write::{BaseChange, CueCall, KernelWork, cues, vars};
 
 impl Engine<'_> {
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -22,7 +20,6 @@ impl Engine<'_> {
     }
 
     /// The modifiers from the `first` on, and then the steps.
-    #[cfg_attr(not(debug_assertions), inline(always))]
     #[cfg_attr(not(debug_assertions), inline(always))]
     pub(crate) fn execute_from(
         &mut self,

@@ -1,5 +1,8 @@
 //! The `Nearby` step, which runs steps for each actor that the host finds.
 
+use gasworks_schemas::assets::Shape;
+use smallvec::SmallVec;
+
 use super::run::Position;
 use super::steps::optional_count;
 use crate::eval::{Frame, Scope};
@@ -7,8 +10,6 @@ use crate::library::NearbyDef;
 use crate::sim::engine::Engine;
 use crate::write::WorldMut;
 use crate::{ActorId, Context, Spec, TargetQuery, Targets};
-use gasworks_schemas::assets::Shape;
-use smallvec::SmallVec;
 
 /// A `Nearby` step that has begun.
 pub(super) struct NearbyRound {

@@ -1,11 +1,12 @@
 //! Effects and stacks going away, or being changed.
 
+use gasworks_schemas::assets::StackExpiry;
+
 use crate::library::EffectDef;
 use crate::sim::engine::Engine;
 use crate::state::{ActiveEffect, EffectSelector};
 use crate::write::{Ending, effects};
 use crate::{ActorId, EffectHandle, EventId, Micros};
-use gasworks_schemas::assets::StackExpiry;
 
 impl Engine<'_> {
     /// Changes an effect's stacks, level, caller values or timer, then announces it and settles.

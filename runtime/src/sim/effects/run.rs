@@ -1,15 +1,14 @@
 //! Runs a list of steps in order, and pauses it where it is too deep to go on.
 
+use std::sync::Arc;
+
 use super::nearby::NearbyRound;
 use crate::eval::Frame;
 use crate::library::{Instruction, Steps};
 use crate::sim::backlog::{Job, Patience};
 use crate::sim::engine::Engine;
-use crate::write::BaseChange;
-use crate::write::KernelWork;
-use crate::write::vars;
+use crate::write::{BaseChange, KernelWork, vars};
 use crate::{Spec, TagId};
-use std::sync::Arc;
 
 /// Where a list of steps goes on.
 #[derive(Default)]

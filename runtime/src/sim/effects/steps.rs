@@ -2,20 +2,21 @@
 //!
 //! Steps nest deeply, and a debug build keeps the locals of every arm on the stack, so each is a function of its own.
 
+use std::sync::Arc;
+
+use gasworks_schemas::assets::Party;
+use smallvec::SmallVec;
+
 use crate::eval::Frame;
 use crate::library::{ApplyDef, ChangeCooldownDef, ExtendDef, Program, RemoveDef, SendDef, StepEffects};
 use crate::sim::backlog::{Job, Patience};
 use crate::sim::engine::Engine;
 use crate::state::{AbilitySelector, Action, EffectSelector, Sender};
-use crate::write::BaseChange;
-use crate::write::{WorldMut, effects, vars};
+use crate::write::{BaseChange, WorldMut, effects, vars};
 use crate::{
     ActorId, Context, ContextFieldId, CustomCall, EffectHandle, EventKind, Interest, Payload, Spec, TagId,
     View,
 };
-use gasworks_schemas::assets::Party;
-use smallvec::SmallVec;
-use std::sync::Arc;
 
 /// `frame` turned towards a step's parties.
 #[inline]

@@ -1,13 +1,14 @@
 //! When a periodic effect executes.
 
+use gasworks_schemas::assets::{Resume, StackExpiry};
+use gasworks_schemas::check::SHORTEST_PERIOD;
+
 use crate::eval::Frame;
 use crate::library::{EffectDef, PeriodDef};
 use crate::sim::engine::Engine;
 use crate::state::PeriodTimer;
 use crate::write::{Due, Phase, effects};
 use crate::{EffectHandle, EventId, EventKind, Interest, Spec};
-use gasworks_schemas::assets::{Resume, StackExpiry};
-use gasworks_schemas::check::SHORTEST_PERIOD;
 
 impl Engine<'_> {
     /// A tick that the schedule found due. An inhibited effect loses it, but its period timer runs on.

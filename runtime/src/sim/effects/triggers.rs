@@ -1,5 +1,7 @@
 //! Which reactions a change, an application or a block sets off.
 
+use smallvec::SmallVec;
+
 use super::reactions::Stimulus;
 use crate::eval::{Frame, Terms, stack_to_join};
 use crate::library::{EffectDef, ReactionTrigger, TriggerMask};
@@ -7,7 +9,6 @@ use crate::sim::engine::Engine;
 use crate::state::ActiveEffects;
 use crate::write::WorldMut;
 use crate::{ActorId, EffectHandle, EventId, Micros, Refusal, Spec, View};
-use smallvec::SmallVec;
 
 /// For the source and the target, the highest serial of an effect that may react. One that comes later does not answer
 /// what was already under way, so a sleep that a hit applies is not broken by that hit.
