@@ -53,8 +53,8 @@ pub mod net;
 pub mod scenario;
 
 pub use api::{
-    AbilityInfo, Checkpoint, CueInfo, Driver, EffectInfo, GrantInfo, MontageInfo, NodeInfo, TaskInfo,
-    Waiting, World,
+    AbilityInfo, Checkpoint, CueInfo, DisplayInfo, Displayed, Driver, EffectInfo, GrantInfo, Levelled,
+    MontageInfo, NodeInfo, NumberName, TaskInfo, TextKey, Tooltip, Waiting, World,
 };
 pub use base::{
     AbilityHandle, AbilityId, ActorId, AttributeId, CompileError, ContextFieldId, CueId, CurveId,
@@ -63,7 +63,7 @@ pub use base::{
 };
 pub use events::{
     Account, ChannelAccount, CueParameters, CuePhase, Event, EventKind, Explanation, Ignored, Interest,
-    Limit, ModifierAccount, MontageEnd, Subject, Warning, Working,
+    Limit, ModifierAccount, MontageEnd, NumberAccount, Subject, TuneAccount, Warning, Working,
 };
 #[cfg(feature = "store")]
 pub use gasworks_schemas::LoadError;
@@ -77,4 +77,5 @@ pub use library::{FormulaOrigin, Grant, Key, Library, NameOf};
 pub use persist::CarryOver;
 #[cfg(feature = "scenario")]
 pub use scenario::recording::{Part, Recording};
+pub use sim::DryRunDice;
 pub use state::{AbilityFilter, Context, EffectFilter, Hit, NetRole, Payload, PinValue, Spec, Targets, View};

@@ -31,6 +31,8 @@ pub mod sort;
 #[cfg(feature = "store")]
 #[doc(hidden)]
 pub mod store;
+#[doc(hidden)]
+pub mod text;
 
 pub use check::{Diagnostic, Severity};
 #[doc(hidden)]

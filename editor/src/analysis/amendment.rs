@@ -157,6 +157,7 @@ fn cast_of(action: &Action) -> impl Iterator<Item = &String> {
         | Action::Confirm { actor, target: other, .. }
         | Action::Supply { actor, target: other, .. } => [Some(actor), other.as_ref(), None],
         Action::Equip { actor, item } | Action::Unequip { actor, item } => [Some(actor), Some(item), None],
+        Action::SetLevel { actor, .. } => [Some(actor), None, None],
         Action::HandOver { actor, item, to } => [Some(actor), Some(item), Some(to)],
         Action::AddTag { actor, .. }
         | Action::RemoveTag { actor, .. }

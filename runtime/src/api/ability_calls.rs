@@ -3,7 +3,6 @@
 use gasworks_schemas::assets::{CooldownChange, Revocation};
 use gasworks_schemas::graph::PinKind;
 use gasworks_schemas::names::{did_you_mean, place_of};
-use smallvec::SmallVec;
 
 use crate::library::{OutputDef, OutputPin};
 use crate::persist::recording::format::{Call, Command};
@@ -64,31 +63,19 @@ impl Driver<'_> {
         )
     }
 
-    /// Grants the abilities that an item's template `lends`, unless the actor has grants with that item already.
+    /// Applies the effects that an item's template `wears`, and then grants the abilities that it `lends`. It does nothing
+    /// if the actor has the item already.
     pub fn equip(&mut self, actor: ActorId, item: ActorId) -> Result<(), Error> {
-        let template = self.actor(item)?.template;
-        let is_equipped = self.grants(actor)?.any(|grant| grant.item() == Some(item));
-        self.call_on(
-            actor,
-            |_| Command::Equip(item.to_bits()),
-            |engine| {
-                let lent: &[(AbilityId, Grant)] = match template {
-                    Some(template) if !is_equipped => &engine.library.template(template).lends,
-                    _ => &[],
-                };
-                let grants: SmallVec<[_; 4]> =
-                    lent.iter().map(|(ability, terms)| (*ability, terms.with_item(item))).collect();
-                engine.grant_all(actor, &grants, None);
-            },
-        )
+        self.actor(item)?;
+        self.call_on(actor, |_| Command::Equip(item.to_bits()), |engine| engine.equip(actor, item))
     }
 
-    /// Takes away the grants that have an item, and says how many there were.
+    /// Takes away the grants that have an item, and the stacks that it `wears`. Says how many grants there were.
     pub fn unequip(&mut self, actor: ActorId, item: ActorId) -> Result<usize, Error> {
-        self.revoke_matching(actor, &AbilityFilter::default().item(item))
+        self.call_on(actor, |_| Command::Unequip(item.to_bits()), |engine| engine.unequip(actor, item))
     }
 
-    /// Moves the grants that have an item to another actor, with their cooldowns, and says how many there were.
+    /// Moves an item to another actor: what it `wears`, and its grants with their cooldowns. Says how many grants there were.
     pub fn hand_over(&mut self, item: ActorId, from: ActorId, to: ActorId) -> Result<usize, Error> {
         self.check_changeable(to)?;
         self.call_on(

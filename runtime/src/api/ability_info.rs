@@ -3,13 +3,13 @@
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::names::place_of;
 
-use crate::eval::{Evaluator, Memory};
+use crate::eval::ask;
 use crate::library::{NodeDef, SectionDef, TaskOp};
 use crate::state::{Granted, Instance, Playing, Task, Wait};
 use crate::{
-    AbilityHandle, AbilityId, ActorId, Denial, Error, GrantHandle, Key, Library, Micros, MontageId, NetRole,
-    NodeId, Payload, PinValue, ProjectileHandle, ProjectileInfo, TagId, TargetQuery, Targets, TaskHandle,
-    View,
+    AbilityHandle, AbilityId, ActorId, AttributeId, Denial, Error, GrantHandle, Key, Library, Micros,
+    MontageId, NetRole, NodeId, Payload, PinValue, ProjectileHandle, ProjectileInfo, TagId, TargetQuery,
+    Targets, TaskHandle, Tooltip, View,
 };
 
 /// A look at an ability that an actor has.
@@ -20,13 +20,9 @@ pub struct GrantInfo<'a> {
     grant: &'a Granted,
 }
 
-impl GrantInfo<'_> {
+impl<'a> GrantInfo<'a> {
     pub(crate) fn is_leaving(&self) -> bool {
         self.grant.is_leaving
-    }
-
-    fn evaluate<T>(&self, read: impl FnOnce(&mut Evaluator<'_>) -> T) -> T {
-        read(&mut Evaluator::new(self.view, &mut Memory::default(), None))
     }
 
     /// Its handle.
@@ -39,9 +35,26 @@ impl GrantInfo<'_> {
         self.grant.slot.ability
     }
 
-    /// Its level.
+    /// Its level, before tunes. Its [`tooltip`](Self::tooltip) has the level that it would start at.
     pub fn level(&self) -> f64 {
-        self.grant.level
+        let most =
+            self.view.library().ability(self.ability()).map_or(f64::INFINITY, |ability| ability.max_level);
+        self.grant.level.min(most)
+    }
+
+    /// Its text and its numbers, with the tunes of its owner and its item.
+    pub fn tooltip(&self) -> Tooltip<'a> {
+        Tooltip::of_ability(self.view, self.actor, self.grant.slot, self.grant.level)
+    }
+
+    /// What a commit would take from each attribute.
+    pub fn costs(&self) -> impl Iterator<Item = (AttributeId, f64)> + use<> {
+        self.tooltip().costs()
+    }
+
+    /// The seconds of the whole cooldown that a commit would start; 0 if it has none.
+    pub fn full_cooldown(&self) -> f64 {
+        self.tooltip().value("cooldown").unwrap_or(0.0)
     }
 
     /// The tag of its button.
@@ -61,7 +74,7 @@ impl GrantInfo<'_> {
 
     /// The charges that it has left, and the most that it can have. Without a cooldown, 1 of 1.
     pub fn charges(&self) -> (u32, u32) {
-        self.evaluate(|evaluator| evaluator.charges_of(self.actor, self.grant.slot))
+        ask(self.view, |evaluator| evaluator.charges_of(self.actor, self.grant.slot))
     }
 
     /// While a charge is coming back: the time that it still needs, and the whole time that one takes.
@@ -85,12 +98,12 @@ impl GrantInfo<'_> {
 
     /// Seconds until its cooldown lets it start, shared tags included. Infinite if no timer will take such a tag away.
     pub fn cooldown(&self) -> f64 {
-        self.evaluate(|evaluator| evaluator.cooldown_of(self.actor, self.grant.slot))
+        ask(self.view, |evaluator| evaluator.cooldown_of(self.actor, self.grant.slot))
     }
 
     /// Whether it would start now, or why not. Custom functions are answered by their stand-ins.
     pub fn check(&self, payload: &Payload) -> Result<(), Denial> {
-        self.evaluate(|evaluator| evaluator.check_activation(self.actor, self.grant.slot, payload)).map(drop)
+        ask(self.view, |evaluator| evaluator.check_activation(self.actor, self.grant.slot, payload)).map(drop)
     }
 }
 

@@ -5,8 +5,8 @@ use crate::sim::{Engine, MAX_WORK_LIMIT, SMALL_CALL};
 use crate::state::TagChange;
 use crate::write::sets;
 use crate::{
-    ActorId, AttributeId, CarryOver, EffectFilter, EffectHandle, Error, Event, Host, Interest, Key, Library,
-    Micros, SetId, Spec, Subject, TagId, TemplateId, View, World,
+    ActorId, AttributeId, CarryOver, EffectFilter, EffectHandle, Error, Event, GrantHandle, Host, Interest,
+    Key, Library, Micros, SetId, Spec, Subject, TagId, TemplateId, View, World,
 };
 
 /// Makes the calls that change a [`World`]. Each call finishes, with all that follows from it, before it returns.
@@ -31,6 +31,28 @@ use crate::{
 pub struct Driver<'a> {
     pub(super) world: &'a mut World,
     host: &'a mut dyn Host,
+}
+
+/// What [`Driver::set_level`] takes. Either kind of handle turns into one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Levelled {
+    /// An active effect.
+    Effect(EffectHandle),
+    /// An ability that an actor has.
+    Grant(GrantHandle),
+}
+
+impl From<EffectHandle> for Levelled {
+    fn from(effect: EffectHandle) -> Self {
+        Self::Effect(effect)
+    }
+}
+
+impl From<GrantHandle> for Levelled {
+    fn from(grant: GrantHandle) -> Self {
+        Self::Grant(grant)
+    }
 }
 
 impl std::ops::Deref for Driver<'_> {
@@ -96,7 +118,11 @@ impl<'a> Driver<'a> {
     }
 
     pub(super) fn outside_batch_and_replay(&self) -> Result<(), Error> {
-        if self.is_in_batch() || self.authority.is_rolled_back() { Err(Error::NotNow) } else { Ok(()) }
+        if self.is_in_batch() || self.authority.is_rolled_back() || self.actors.is_dry_run() {
+            Err(Error::NotNow)
+        } else {
+            Ok(())
+        }
     }
 
     #[inline]
@@ -108,6 +134,9 @@ impl<'a> Driver<'a> {
     pub fn advance(&mut self, time: Micros) -> Result<(), Error> {
         if self.is_in_batch() {
             return Err(Error::NotNow);
+        }
+        if time > Micros::ZERO {
+            self.world.simulation.complete_dry_schedule();
         }
         let until = self.now() + time;
         self.record(|_| Call::Advance(until.get()));
@@ -288,14 +317,25 @@ impl<'a> Driver<'a> {
         )
     }
 
-    /// Changes an active effect's level. Its modifiers follow; its duration and period stay.
-    pub fn set_level(&mut self, effect: EffectHandle, level: f64) -> Result<(), Error> {
+    /// Changes the level of an active effect or of a grant.
+    ///
+    /// An effect's modifiers and tunes follow; its duration, period and vars stay. A grant keeps its place, its cooldown
+    /// and its running instances, and is held to its ability's `max_level`.
+    pub fn set_level(&mut self, of: impl Into<Levelled>, level: f64) -> Result<(), Error> {
         let level = finite(level)?;
-        self.call_on_effect(
-            effect,
-            |_| Command::SetLevel(effect.serial, level),
-            |engine| engine.alter(effect, None, |active| active.spec.level = level),
-        )
+        match of.into() {
+            Levelled::Effect(effect) => self.call_on_effect(
+                effect,
+                |_| Command::SetLevel(effect.serial, level),
+                |engine| engine.alter(effect, None, |active| active.spec.level = level),
+            ),
+            Levelled::Grant(grant) => {
+                let command = |_: &mut Writer<'_>| Command::SetGrantLevel(grant.serial, level);
+                let was_there =
+                    self.call_on(grant.actor, command, |engine| engine.set_grant_level(grant, level))?;
+                if was_there { Ok(()) } else { Err(Error::NoSuchGrant) }
+            }
+        }
     }
 
     /// Changes one of an active effect's caller values.
@@ -358,7 +398,7 @@ impl<'a> Driver<'a> {
 
     /// The same as [`World::set_user_data`].
     pub fn set_user_data(&mut self, actor: ActorId, number: u64) -> Result<(), Error> {
-        self.world.set_user_data(actor, number)
+        if self.actors.is_dry_run() { Err(Error::NotNow) } else { self.world.set_user_data(actor, number) }
     }
 
     /// The same as [`World::drain_events`].

@@ -1,12 +1,11 @@
 use crate::state::ActiveEffect;
-use crate::{ActorId, EffectHandle, Library, Micros, Spec};
+use crate::{ActorId, EffectHandle, Micros, Spec, Tooltip, View};
 
 /// A look at an active effect.
 #[derive(Clone, Copy, Debug)]
 pub struct EffectInfo<'a> {
     pub(super) holder: ActorId,
-    pub(super) library: &'a Library,
-    pub(super) now: Micros,
+    pub(super) view: &'a View,
     pub(super) active: &'a ActiveEffect,
 }
 
@@ -24,8 +23,13 @@ impl<'a> EffectInfo<'a> {
     /// Its `vars`, each with its name.
     pub fn vars(&self) -> impl Iterator<Item = (&'a str, f64)> + use<'a> {
         let declared =
-            self.library.effect(self.active.spec.effect).into_iter().flat_map(|effect| &effect.vars);
+            self.view.library().effect(self.active.spec.effect).into_iter().flat_map(|effect| &effect.vars);
         declared.map(|(name, _)| &**name).zip(self.active.spec.extras.vars.iter().copied())
+    }
+
+    /// Its text and its numbers.
+    pub fn tooltip(&self) -> Tooltip<'a> {
+        Tooltip::of_active(self.view, self.holder, self.active)
     }
 
     /// How many stacks it has.
@@ -45,6 +49,6 @@ impl<'a> EffectInfo<'a> {
 
     /// The time until its timer runs out; `None` if it stays until it is removed.
     pub fn remaining(&self) -> Option<Micros> {
-        self.active.timer.remaining(self.now)
+        self.active.timer.remaining(self.view.now())
     }
 }

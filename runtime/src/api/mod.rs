@@ -3,15 +3,20 @@
 mod ability_calls;
 mod ability_info;
 mod cue_info;
+mod display;
 mod driver;
+mod dry_run;
 mod effect_info;
 mod replay;
+mod tooltip;
 mod view;
 mod world;
 
 pub use ability_info::{AbilityInfo, GrantInfo, MontageInfo, NodeInfo, TaskInfo, Waiting};
 pub use cue_info::CueInfo;
-pub use driver::Driver;
+pub use display::{DisplayInfo, Displayed, TextKey};
+pub use driver::{Driver, Levelled};
 pub use effect_info::EffectInfo;
 pub use replay::Checkpoint;
+pub use tooltip::{NumberName, Tooltip};
 pub use world::World;

@@ -3,7 +3,8 @@
 use crate::eval::{Evaluator, Memory, make_spec};
 use crate::events::rounded;
 use crate::{
-    ActorId, AttributeId, EffectHandle, EffectId, EffectInfo, Error, Explanation, Key, Spec, TagId, View,
+    ActorId, AttributeId, EffectFilter, EffectHandle, EffectId, EffectInfo, Error, Explanation, Key, Spec,
+    TagId, View,
 };
 
 impl View {
@@ -62,16 +63,25 @@ impl View {
     pub fn effects(&self, actor: ActorId) -> Result<impl Iterator<Item = EffectInfo<'_>>, Error> {
         Ok(self.actor(actor)?.effects.iter().map(move |active| EffectInfo {
             holder: actor,
-            library: self.library(),
-            now: self.now(),
+            view: self,
             active,
         }))
+    }
+
+    /// Those of an actor's active effects that match, oldest first.
+    pub fn effects_matching<'a>(
+        &'a self,
+        actor: ActorId,
+        filter: &'a EffectFilter,
+    ) -> Result<impl Iterator<Item = EffectInfo<'a>>, Error> {
+        let selector = filter.selector(self.library())?;
+        Ok(self.effects(actor)?.filter(move |effect| selector.matches(effect.active, self.library())))
     }
 
     /// One active effect.
     pub fn effect(&self, handle: EffectHandle) -> Result<EffectInfo<'_>, Error> {
         let active = self.actor(handle.actor)?.effects.get(handle.serial).ok_or(Error::NoSuchEffect)?;
-        Ok(EffectInfo { holder: handle.actor, library: self.library(), now: self.now(), active })
+        Ok(EffectInfo { holder: handle.actor, view: self, active })
     }
 
     /// The stacks of all copies of an effect on an actor.

@@ -19,6 +19,9 @@ impl Evaluator<'_> {
         let state = self.view.actors.get(owner).ok_or(Denial::NotGranted)?;
         let level = state.abilities.best_grant(slot).ok_or(Denial::NotGranted)?.level;
         let definition = library.ability(slot.ability).ok_or(Denial::Broken)?;
+        let level = self
+            .known(|evaluator| evaluator.tuned_level(definition, owner, slot.item, level))
+            .ok_or(Denial::Role)?;
         let spec = Spec::blank(library.effect_for(slot.ability), owner).with_level(level);
         let frame = Frame {
             locals: self.memory.locals.len(),
@@ -38,7 +41,7 @@ impl Evaluator<'_> {
     }
 
     /// As an activation would find them.
-    fn push_variables(&mut self, definition: &AbilityDef, abilities: &Abilities, slot: Slot) {
+    pub(super) fn push_variables(&mut self, definition: &AbilityDef, abilities: &Abilities, slot: Slot) {
         let count = definition.graph.variables.len();
         let running =
             abilities.instances.iter().find(|other| other.slot == slot).map(|instance| &instance.values);

@@ -154,7 +154,7 @@ impl<'a> Evaluator<'a> {
 
     /// In order, each seeing those before it. One whose formula fails keeps its value.
     #[inline]
-    fn evaluate_vars(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
+    pub fn evaluate_vars(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &Frame) {
         for (place, (_, formula)) in definition.vars.iter().enumerate() {
             if let Some(value) = self.finite(formula, &Scope::new(spec, frame)) {
                 spec.extras.vars[place] = value;

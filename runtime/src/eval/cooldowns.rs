@@ -2,7 +2,7 @@
 
 use super::evaluator::Evaluator;
 use super::scope::{Frame, Scope};
-use crate::library::{AbilityDef, LifetimeDef, Program};
+use crate::library::{AbilityDef, LifetimeDef, Program, Stat};
 use crate::state::{Actor, Slot};
 use crate::{AbilityId, ActorId, Denial, EffectId, Micros, Spec, TagId};
 
@@ -58,11 +58,22 @@ impl Evaluator<'_> {
         if seconds.constant().is_some() || !seconds.is_repeatable() {
             return Ok(());
         }
-        let value = self.known(|evaluator| {
-            let (_, spec) = evaluator.trial_spec(effect, scope)?;
-            evaluator.finite(seconds, &Scope::new(&spec, &Frame::on(spec.source, None)))
-        });
+        let value = self.known(|evaluator| evaluator.trial_duration(effect, scope));
         if value == Some(None) { Err(Denial::NotFinite) } else { Ok(()) }
+    }
+
+    /// The seconds of an effect that the owner would apply to itself now. `None` unless it has a finite number of them.
+    pub(super) fn trial_duration(&mut self, effect: EffectId, scope: &Scope<'_>) -> Option<f64> {
+        let (effect, spec) = self.trial_spec(effect, scope)?;
+        let LifetimeDef::Seconds(seconds) = &effect.lifetime else { return None };
+        self.finite(seconds, &Scope::new(&spec, &Frame::on(spec.source, None)))
+    }
+
+    /// How long one charge takes, with its tunes. `None` if it has no cooldown, or that is not finite.
+    #[inline]
+    pub fn recharge_seconds(&mut self, ability: &AbilityDef, scope: &Scope<'_>) -> Option<f64> {
+        let seconds = self.finite(&ability.cooldown.as_ref()?.seconds, scope)?;
+        Some(self.tuned_amount(ability, scope.frame, &Stat::Cooldown, seconds))
     }
 
     /// The denial names whatever keeps it waiting longest.
@@ -145,20 +156,23 @@ impl Evaluator<'_> {
     /// At least 1.
     pub fn max_charges(&mut self, owner: ActorId, slot: Slot, level: f64) -> u32 {
         let library = self.view.library();
-        let Some(cooldown) =
-            library.ability(slot.ability).and_then(|definition| definition.cooldown.as_ref())
-        else {
-            return 1;
-        };
+        let Some(ability) = library.ability(slot.ability) else { return 1 };
+        let Some(cooldown) = &ability.cooldown else { return 1 };
         if self.memory.counting_charges >= MAX_COUNT_DEPTH {
             return 1;
         }
-        if let Some(constant) = self.constant(&cooldown.charges) {
+        if let Some(constant) = self.constant(&cooldown.charges)
+            && !library.overview().has_tunes_of_charges
+        {
             return (constant as u32).max(1);
         }
         let spec = Spec::blank(library.effect_for(slot.ability), owner).with_level(level);
+        let frame = Frame { other: slot.item, ..Frame::on(owner, None) };
         self.memory.counting_charges += 1;
-        let most = self.finite(&cooldown.charges, &Scope::new(&spec, &Frame::on(owner, None)));
+        let written = self
+            .apart_from_params(|evaluator| evaluator.finite(&cooldown.charges, &Scope::new(&spec, &frame)));
+        let most =
+            written.map(|most| self.tuned(ability, owner, slot.item, &Stat::Charges, most).unwrap_or(most));
         self.memory.counting_charges -= 1;
         most.map_or(1, |most| (most as u32).max(1))
     }
@@ -167,9 +181,7 @@ impl Evaluator<'_> {
     pub(crate) fn charges_of(&mut self, owner: ActorId, slot: Slot) -> (u32, u32) {
         let Some(state) = self.view.actors.last_known(owner) else { return (0, 0) };
         let recharge = state.abilities.recharge(slot);
-        let level = recharge
-            .map(|recharge| recharge.level)
-            .or(state.abilities.best_grant(slot).map(|grant| grant.level));
+        let level = recharge.map(|recharge| recharge.level).or_else(|| self.level_of(owner, slot));
         let most = self.max_charges(owner, slot, level.unwrap_or(1.0));
         (most.saturating_sub(recharge.map_or(0, |recharge| recharge.spent)), most)
     }

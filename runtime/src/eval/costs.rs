@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use super::scope::{Frame, Scope};
-use crate::library::{AbilityDef, CostDef, EffectDef, Instruction};
+use crate::library::{AbilityDef, CostDef, EffectDef, Instruction, Stat};
 use crate::{ActorId, AttributeId, Denial, EffectId, Spec};
 
 /// One cost, evaluated.
@@ -16,7 +16,12 @@ pub(crate) struct Price {
     pub amount: f64,
 }
 
-pub(crate) type Prices = SmallVec<[Price; 2]>;
+pub(crate) type Prices = SmallVec<[Price; 4]>;
+
+#[inline]
+fn payer_of(cost: &CostDef, frame: &Frame) -> Option<ActorId> {
+    if cost.payer == Payer::Item { frame.other } else { Some(frame.source) }
+}
 
 impl<'a> Evaluator<'a> {
     /// Fills `prices` with the ability's own costs, if they can be paid together with those of its cost effect.
@@ -41,15 +46,8 @@ impl<'a> Evaluator<'a> {
         prices: &mut Prices,
     ) -> Result<(), Denial> {
         let owner = scope.frame.source;
-        let payer_of =
-            |cost: &CostDef| if cost.payer == Payer::Item { scope.frame.other } else { Some(owner) };
-        for cost in &definition.costs {
-            let amount = self.finite(&cost.amount, scope).ok_or(Denial::NotFinite)?;
-            prices.push(Price { payer: payer_of(cost), attribute: cost.attribute, amount });
-        }
-        if let Some(effect) = definition.cost_effect {
-            self.add_effect_prices(effect, scope, prices)?;
-        }
+
+        let own = self.list_prices(definition, scope, prices)?;
         for &Price { payer, attribute, .. } in prices.iter() {
             let same = prices.iter().filter(|other| other.payer == payer && other.attribute == attribute);
             let needs: f64 = same.map(|price| price.amount).sum();
@@ -58,14 +56,55 @@ impl<'a> Evaluator<'a> {
                 _ => 0.0,
             };
             let allows_overdraft = |cost: &CostDef| {
-                cost.allows_overdraft && cost.attribute == attribute && payer_of(cost) == payer
+                cost.allows_overdraft && cost.attribute == attribute && payer_of(cost, scope.frame) == payer
             };
             if has < needs && !(has > 0.0 && definition.costs.iter().any(allows_overdraft)) {
                 return Err(Denial::Cost { attribute, needs, has, of_item: payer != Some(owner) });
             }
         }
-        prices.truncate(definition.costs.len());
+        prices.truncate(own);
         Ok(())
+    }
+
+    /// The ability's own costs, and then those of its cost effect. Gives how many are its own.
+    #[inline]
+    pub(super) fn list_prices(
+        &mut self,
+        definition: &AbilityDef,
+        scope: &Scope<'_>,
+        prices: &mut Prices,
+    ) -> Result<usize, Denial> {
+        for cost in &definition.costs {
+            let amount = self.finite(&cost.amount, scope).ok_or(Denial::NotFinite)?;
+            prices.push(Price { payer: payer_of(cost, scope.frame), attribute: cost.attribute, amount });
+        }
+        if self.view.library().overview().has_tunes {
+            self.tune_prices(definition, scope.frame, prices);
+        }
+        let own = prices.len();
+        if let Some(effect) = definition.cost_effect {
+            self.add_effect_prices(effect, scope, prices)?;
+        }
+        Ok(own)
+    }
+
+    /// The costs that one payer pays in a tuned attribute become one.
+    #[inline(never)]
+    fn tune_prices(&mut self, definition: &AbilityDef, frame: &Frame, prices: &mut Prices) {
+        let mut place = 0;
+        while let Some(&Price { payer, attribute, .. }) = prices.get(place) {
+            let is_same = |other: &Price| other.payer == payer && other.attribute == attribute;
+            let is_first = !prices[..place].iter().any(is_same);
+            let sum: f64 = prices.iter().filter(|other| is_same(other)).map(|price| price.amount).sum();
+            if is_first
+                && let Some(tuned) =
+                    self.tuned(definition, frame.source, frame.other, &Stat::Cost(attribute), sum)
+            {
+                prices.retain(|other| !is_same(other));
+                prices.insert(place, Price { payer, attribute, amount: tuned.max(sum.min(0.0)) });
+            }
+            place += 1;
+        }
     }
 
     fn add_effect_prices(

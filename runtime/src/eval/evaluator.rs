@@ -1,5 +1,6 @@
 //! The machine that runs formulas.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::NameKind;
@@ -9,6 +10,7 @@ use super::dirty::Dirty;
 use super::operands::Operands;
 use super::resolve::Resolving;
 use super::scope::{Frame, Scope};
+use super::tunes::Tuning;
 use crate::library::{Arithmetic, Code, Program, arithmetic};
 use crate::state::{NO_SPEC, Rng};
 use crate::{ActorId, AttributeId, ContextFieldId, CustomCall, Host, TagId, View, Warning, Working};
@@ -28,6 +30,7 @@ pub(crate) struct Memory {
     pub fuel: u64,
     /// How many numbers of charges are being evaluated, one inside the other.
     pub(super) counting_charges: u32,
+    pub(super) tuning: Tuning,
     /// On a client, counts the reads of what only the server knows.
     unknowns: u64,
     /// Whether the innermost [`Evaluator::value_if_present`] has read an attribute that is not there.
@@ -36,6 +39,19 @@ pub(crate) struct Memory {
     pub notes: Vec<Working>,
     /// For the tests that compare the kernels with the general path.
     pub skips_kernels: bool,
+}
+
+thread_local! {
+static SPARE_MEMORY: Cell<Option<Box<Memory>>> = const { Cell::new(None) };
+}
+
+/// For a question to a world that cannot be changed. It asks no host, drops its warnings, and when warm allocates nothing.
+pub(crate) fn ask<T>(view: &View, question: impl FnOnce(&mut Evaluator<'_>) -> T) -> T {
+    let mut memory = SPARE_MEMORY.take().unwrap_or_default();
+    let answer = question(&mut Evaluator::new(view, &mut memory, None));
+    memory.warnings.clear();
+    SPARE_MEMORY.set(Some(memory));
+    answer
 }
 
 impl Memory {
@@ -175,7 +191,7 @@ impl<'a> Evaluator<'a> {
             return self.unknown();
         }
         let stream = || self.view.actors.last_known(source).map(|actor| actor.rng).unwrap_or_default();
-        self.rng.get_or_insert_with(stream).roll()
+        self.rng.get_or_insert_with(stream).salted_roll(self.view.dice_salt)
     }
 
     #[inline(never)]
@@ -300,6 +316,8 @@ impl<'a> Evaluator<'a> {
                 Code::Random => self.roll(scope.frame.source),
                 Code::Read(who, read) => self.read(who, read, scope),
                 Code::EffectHas(tag) => f64::from(self.effect_has(tag, scope)),
+                Code::AbilityHas(tag) => f64::from(self.ability_has(tag, scope)),
+                Code::Param(ability, place) => self.param_in(ability, place as usize, scope),
                 Code::SameActor(a, b) => {
                     f64::from(scope.actor(a).is_some() && scope.actor(a) == scope.actor(b))
                 }
@@ -351,6 +369,13 @@ impl<'a> Evaluator<'a> {
                 .subject()
                 .is_some_and(|spec| spec.own_tags(library).any(|own| library.tag_matches(own, tag))),
         }
+    }
+
+    #[inline(never)]
+    fn ability_has(&self, tag: TagId, scope: &Scope<'_>) -> bool {
+        let library = self.view.library();
+        let ability = scope.subject().and_then(|spec| library.ability(spec.context.ability()?));
+        ability.is_some_and(|ability| library.any_tag_matches(&ability.tags, &[tag]))
     }
 
     #[inline(never)]

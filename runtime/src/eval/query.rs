@@ -13,6 +13,8 @@ pub(crate) enum Tested<'a> {
     Actor(ActorId),
     /// An effect's own and granted tags.
     Effect(&'a Spec),
+    /// An ability's own.
+    Tags(&'a [TagId]),
 }
 
 impl Evaluator<'_> {
@@ -28,6 +30,8 @@ impl Evaluator<'_> {
             Tested::Actor(actor) => self.tag_count(actor, *tag, query.exact, scope) > 0,
             Tested::Effect(spec) if query.exact => spec.all_tags(library).any(|own| own == *tag),
             Tested::Effect(spec) => spec.matches(library, *tag),
+            Tested::Tags(own) if query.exact => own.contains(tag),
+            Tested::Tags(own) => library.any_tag_matches(own, &[*tag]),
         };
         TagFilter::<&[TagId]> { any: &query.any, all: &query.all, none: &query.none }.passes(holds)
             && query.when.as_ref().is_none_or(|when| self.truth(when, scope))

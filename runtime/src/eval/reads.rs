@@ -46,6 +46,9 @@ impl Evaluator<'_> {
             }
             Read::Cooldown(ability) => self.cooldown(id, AbilityId(ability)),
             Read::Charges(ability) => self.charges(id, AbilityId(ability)),
+            Read::Level(ability) | Read::Param(ability, _) | Read::Cost(ability, _) => {
+                self.read_kit(id, AbilityId(ability), read)
+            }
             Read::Remaining(effect) => {
                 let left = actor
                     .effects
@@ -68,7 +71,13 @@ impl Evaluator<'_> {
             }
             Read::Has(_) | Read::Count(_) => false,
             Read::Stacks(..) | Read::Remaining(_) => actor.abilities.hides_effects,
-            Read::UpTo(..) | Read::Active(_) | Read::Cooldown(_) | Read::Charges(_) => true,
+            Read::UpTo(..)
+            | Read::Active(_)
+            | Read::Cooldown(_)
+            | Read::Charges(_)
+            | Read::Level(_)
+            | Read::Param(..)
+            | Read::Cost(..) => true,
         }
     }
 }

@@ -197,6 +197,9 @@ pub enum EventKind {
     /// The actor was given an ability.
     #[non_exhaustive]
     Granted { ability: AbilityId, grant: GrantHandle, item: Option<ActorId>, level: f64 },
+    /// A grant's level was set.
+    #[non_exhaustive]
+    LevelChanged { ability: AbilityId, grant: GrantHandle, item: Option<ActorId>, level: f64 },
     /// A grant is gone.
     #[non_exhaustive]
     Revoked { ability: AbilityId, grant: GrantHandle },

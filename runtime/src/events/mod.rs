@@ -9,6 +9,7 @@ mod reasons;
 mod stream;
 mod subjects;
 mod text;
+mod tuning;
 mod warning;
 mod working;
 
@@ -22,5 +23,6 @@ pub(crate) use stream::Tap;
 pub(crate) use stream::{EventHeader, Stream};
 pub use subjects::Subject;
 pub(crate) use text::rounded;
+pub use tuning::{NumberAccount, TuneAccount};
 pub use warning::{Limit, Warning};
 pub use working::Working;

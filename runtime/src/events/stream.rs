@@ -255,6 +255,23 @@ impl Stream {
         Some(event.account.get_or_insert_default())
     }
 
+    /// Readies this one to stand in for `real` during a dry run. It hears the same topics, and prints no fault.
+    pub fn stand_in_for(&mut self, real: &Self) {
+        let mut kept = std::mem::take(&mut self.kept);
+        kept.clear();
+        *self = Self {
+            count: real.count,
+            loaded: real.loaded,
+            everywhere: real.everywhere,
+            accounts: real.keeps_accounts().then(Accounts::default),
+            printed_faults: MAX_PRINTED_FAULTS,
+            kept,
+            spare: std::mem::take(&mut self.spare),
+            ..Self::default()
+        };
+        self.update_topics();
+    }
+
     pub fn drain(&mut self) -> Drain {
         self.unheard_faults = 0;
         self.spare.drain(&mut self.kept)

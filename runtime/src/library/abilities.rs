@@ -1,8 +1,11 @@
 //! Abilities to their compiled form.
 
+use gasworks_schemas::names::fold;
 use std::sync::Arc;
 
-use gasworks_schemas::assets::{Asset, ClientMay, Cooldown, Instancing, NameKind, NetPolicy, Payer, Trigger};
+use gasworks_schemas::assets::{
+    Ability, ClientMay, Cooldown, Display, Instancing, NameKind, NetPolicy, Payer, Trigger,
+};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Place, Scope, Who};
 use gasworks_schemas::graph::Setting;
@@ -11,10 +14,18 @@ use gasworks_schemas::path::FieldPath;
 use super::formula::Program;
 use super::graph::GraphDef;
 use super::query::QueryDef;
+use super::tunes::{ParamDef, Stat, with_needs};
 use super::{Lowering, Signal};
-use crate::{AttributeId, EffectId, Micros, TagId};
+use crate::{AbilityId, AttributeId, EffectId, Micros, TagId};
 
 pub(crate) struct AbilityDef {
+    pub id: AbilityId,
+    /// The nearest first.
+    pub parents: Vec<AbilityId>,
+    pub display: Display,
+    /// Infinite if it has none.
+    pub max_level: f64,
+    pub params: Vec<ParamDef>,
     pub tags: Vec<TagId>,
     pub instancing: Instancing,
     pub retrigger: bool,
@@ -73,13 +84,17 @@ pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> 
     let names = checked.names();
     let project = checked.project();
     let field = FieldPath::of;
-    let asset = names.asset(project, NameKind::Ability, index)?;
-    let (Asset::Ability(written), true) = (asset, checked.is_sound(NameKind::Ability, index)) else {
-        return None;
-    };
-    let setting = Setting::of(project, names, asset)?;
+    let written = names.ability(project, index).filter(|_| checked.is_sound(NameKind::Ability, index))?;
+    let setting = Setting::of_ability(project, names, &written);
     let name = names.name(NameKind::Ability, index);
+    let id = AbilityId(index);
     let mut lowering = Lowering::new(names, name, setting.scope());
+    lowering.ability = Some(id);
+    let params = params(&mut lowering, &written);
+    let mut parents = Vec::new();
+    if written.parent.is_some() {
+        parents.extend(names.lineage(project, NameKind::Ability, index).0.into_iter().skip(1).map(AbilityId));
+    }
     let costs = written.cost.iter().enumerate().map(|(index, cost)| {
         let amount = lowering.program(&field("cost").join(index).join("amount"), &cost.amount);
         Some(CostDef {
@@ -91,6 +106,10 @@ pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> 
     });
     Some(Arc::new(AbilityDef {
         costs: costs.collect::<Option<_>>()?,
+        id,
+        parents,
+        display: written.display.clone(),
+        max_level: written.max_level.unwrap_or(f64::INFINITY),
         tags: lowering.tags(&written.tags),
         instancing: written.instancing,
         retrigger: written.retrigger,
@@ -119,9 +138,29 @@ pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> 
             ))
         }),
         buffer: Micros::from_seconds(written.buffer),
-        cooldown: written.cooldown.as_ref().map(|written| cooldown(lowering, written)),
-        graph: GraphDef::new(checked, name, &setting)?,
+        cooldown: written.cooldown.as_ref().map(|written| cooldown(lowering, written, &params)),
+        params,
+        graph: GraphDef::new(checked, id, &setting)?,
     }))
+}
+
+fn params(lowering: &mut Lowering<'_>, ability: &Ability) -> Vec<ParamDef> {
+    let mut params: Vec<ParamDef> = Vec::new();
+    for (place, (name, formula)) in ability.params.iter().enumerate() {
+        let scope = Scope::of_param(&lowering.scope.vars, place);
+        let outer = std::mem::replace(&mut lowering.scope, scope);
+        lowering.reads.clear();
+        let value = lowering.value_of(name, &FieldPath::of("params").join(place), formula);
+        lowering.scope = outer;
+        params.push(ParamDef {
+            name: name.clone(),
+            stat: Stat::Param(fold(name).into()),
+            needs: with_needs(&params, value.params()) | 1 << place,
+            reads: lowering.reads.iter().map(|(_, signal)| *signal).collect(),
+            value,
+        });
+    }
+    params
 }
 
 fn trigger(lowering: &Lowering<'_>, trigger: &Trigger) -> Option<TriggerDef> {
@@ -134,15 +173,21 @@ fn trigger(lowering: &Lowering<'_>, trigger: &Trigger) -> Option<TriggerDef> {
     })
 }
 
-fn cooldown(mut lowering: Lowering<'_>, cooldown: &Cooldown) -> CooldownDef {
+fn cooldown(mut lowering: Lowering<'_>, cooldown: &Cooldown, params: &[ParamDef]) -> CooldownDef {
     let field = FieldPath::of("cooldown");
     let seconds = lowering.program(&field.join("seconds"), &cooldown.seconds);
-    lowering.scope = Scope::new(Place::Charges);
+    lowering.scope = lowering.scope.moved_to(Place::Charges);
     lowering.reads.clear();
+    let charges = lowering.program(&field.join("charges"), &cooldown.charges);
+    let mut follows: Vec<Signal> = lowering.reads.iter().map(|(_, signal)| *signal).collect();
+    let needs = with_needs(params, charges.params());
+    for (_, param) in params.iter().enumerate().filter(|(place, _)| needs >> place & 1 == 1) {
+        follows.extend(&param.reads);
+    }
     CooldownDef {
         seconds,
-        charges: lowering.program(&field.join("charges"), &cooldown.charges),
-        follows: lowering.reads.iter().map(|(_, signal)| *signal).collect(),
+        charges,
+        follows,
         tags: lowering.tags(&cooldown.tags),
         effect: cooldown.effect.as_ref().and_then(|effect| lowering.id(effect)),
     }

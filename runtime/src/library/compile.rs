@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gasworks_schemas::assets::{
     Asset, AssetKind, Effect, Lifetime, MaxChange, Modifier, NameKind, Response, Stacking, StartingAbility,
-    StartingEffect, Step,
+    StartingEffect, Step, Tuned,
 };
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::{Place, Scope, Who};
@@ -18,8 +18,8 @@ use super::formula::Program;
 use super::lower::{Lowering, find};
 use super::overview::Overview;
 use super::reactions::TriggerMask;
-use super::{Assets, Compiled, Slot};
-use crate::{AbilityId, AttributeId, Grant, Id, TemplateId};
+use super::{Assets, Compiled, Slot, TuneDef};
+use crate::{AbilityId, AttributeId, EffectId, Grant, Id, TemplateId};
 
 pub(super) fn all(checked: Checked) -> Compiled {
     fn slots<T>(checked: &Checked, kind: NameKind) -> Vec<Slot<T>> {
@@ -210,6 +210,7 @@ fn template(checked: &Checked, index: u32) -> Arc<Loadout> {
             (&actor.sets, &actor.values, &actor.tags, &actor.effects),
         );
         (loadout.replication, loadout.update_rate) = (actor.replication, actor.update_rate);
+        loadout.wears = starting_effects(checked.names(), &actor.wears).collect();
         let grant =
             |own: &StartingAbility| terms(checked.names(), &own.ability, own.level, own.input.as_ref());
         [loadout.abilities, loadout.lends] =
@@ -236,13 +237,18 @@ pub(crate) fn extend_loadout(
     names: &Names,
     (sets, values, tags, effects): WrittenLoadout<'_>,
 ) {
-    fn with_number<I: Id>(names: &Names, name: &str, number: f64) -> Option<(I, f64)> {
-        Some((find(names, name)?, number)).filter(|_| number.is_finite())
-    }
     loadout.sets.extend(sets.iter().filter_map(|set| find::<crate::SetId>(names, set)));
     loadout.values.extend(values.iter().filter_map(|(name, value)| with_number(names, name, *value)));
     loadout.tags.extend(tags.iter().filter_map(|tag| find::<crate::TagId>(names, tag)));
-    loadout.effects.extend(effects.iter().filter_map(|start| with_number(names, &start.effect, start.level)));
+    loadout.effects.extend(starting_effects(names, effects));
+}
+
+fn starting_effects(names: &Names, effects: &[StartingEffect]) -> impl Iterator<Item = (EffectId, f64)> {
+    effects.iter().filter_map(|start| with_number(names, &start.effect, start.level))
+}
+
+fn with_number<I: Id>(names: &Names, name: &str, number: f64) -> Option<(I, f64)> {
+    Some((find(names, name)?, number)).filter(|_| number.is_finite())
 }
 
 pub(super) fn effect(checked: &Checked, layout: u32, index: u32) -> Option<Arc<EffectDef>> {
@@ -290,6 +296,7 @@ impl EffectCompiler<'_> {
                     lowering.query(&field(name), query.as_ref(), Who::Target)
                 })
             });
+        let tunes = self.tunes(effect);
         let stacking =
             effect.stacking().filter(|_| !effect.is_instant()).map(|stacking| self.stacking(stacking));
         let lowering = &mut self.lowering;
@@ -311,6 +318,9 @@ impl EffectCompiler<'_> {
             blocks: lowering.tags(&effect.blocks),
             cancels: lowering.tags(&effect.cancels),
             abilities: granted_abilities(lowering, effect),
+            tunes,
+            moves_charges: false,
+            display: effect.display.clone(),
             lifetime: match &effect.duration {
                 Some(Lifetime::Seconds(seconds)) => {
                     LifetimeDef::Seconds(lowering.program(&field("duration"), seconds))
@@ -413,6 +423,20 @@ impl EffectCompiler<'_> {
         } else {
             compile(&mut self.lowering)
         })
+    }
+
+    fn tunes(&mut self, effect: &Effect) -> Vec<TuneDef> {
+        let mut tunes = Vec::new();
+        for (index, written) in effect.tunes.iter().flatten().enumerate().filter(|_| !effect.is_instant()) {
+            let compile =
+                |lowering: &mut Lowering<'_>| lowering.tune(&FieldPath::of("tunes").join(index), written);
+            // The other numbers are read afresh each time, and so need no following.
+            tunes.extend(match written.what {
+                Tuned::Level | Tuned::Param(_) | Tuned::Charges => self.following(Follower::Tunes, compile),
+                Tuned::Cost(_) | Tuned::Cooldown | Tuned::Range => compile(&mut self.lowering),
+            });
+        }
+        tunes
     }
 
     fn stacking(&mut self, stacking: &Stacking) -> StackingDef {

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
-    Keep, NameKind, Op, OverflowThen, Replication, Resume, Revocation, StackBy, StackDuration, StackExpiry,
-    StackPeriod, StackSpec,
+    Display, Keep, NameKind, Op, OverflowThen, Replication, Resume, Revocation, StackBy, StackDuration,
+    StackExpiry, StackPeriod, StackSpec,
 };
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use gasworks_schemas::formula::{Read, Who};
@@ -12,7 +12,7 @@ use gasworks_schemas::formula::{Read, Who};
 use super::formula::Program;
 use super::query::QueryDef;
 use super::reactions::TriggerMask;
-use super::{ReactionDef, Steps};
+use super::{ReactionDef, Steps, TuneDef};
 use crate::{AbilityId, AttributeId, EffectId, Grant, SetId, TagId, TemplateId};
 
 /// What comes from the settings, the tag lists and the attribute sets. Every other asset depends on it.
@@ -57,6 +57,8 @@ pub(crate) enum Follower {
     /// The holder's attribute, which a lasting modifier changes.
     Modifier(AttributeId),
     Conditions,
+    /// How many charges the holder's abilities have.
+    Tunes,
 }
 
 pub(crate) struct AttributeDef {
@@ -113,6 +115,7 @@ pub(crate) struct Loadout {
     pub tags: Vec<TagId>,
     /// Each with its level.
     pub effects: Vec<(EffectId, f64)>,
+    pub wears: Vec<(EffectId, f64)>,
     pub abilities: Vec<(AbilityId, Grant)>,
     pub lends: Vec<(AbilityId, Grant)>,
     pub template: Option<TemplateId>,
@@ -122,7 +125,10 @@ pub(crate) struct Loadout {
 
 impl Loadout {
     pub fn matters_after_spawning(&self) -> bool {
-        !self.lends.is_empty() || self.replication != Replication::default() || self.update_rate.is_some()
+        !self.lends.is_empty()
+            || !self.wears.is_empty()
+            || self.replication != Replication::default()
+            || self.update_rate.is_some()
     }
 }
 
@@ -205,6 +211,10 @@ pub(crate) struct EffectDef {
     pub blocks: Vec<TagId>,
     pub cancels: Vec<TagId>,
     pub abilities: Vec<GrantedAbilityDef>,
+    pub tunes: Vec<TuneDef>,
+    /// Whether one of those can change a number of charges.
+    pub moves_charges: bool,
+    pub display: Display,
     pub lifetime: LifetimeDef,
     pub period: Option<PeriodDef>,
     pub executed: Vec<ModifierDef>,
@@ -244,6 +254,7 @@ impl EffectDef {
             modifier.always_counts = modifier.source_requires.is_none() && modifier.target_requires.is_none();
             modifier.is_fixed = modifier.always_counts && modifier.magnitude.reads_only_spec();
         }
+        self.moves_charges = self.tunes.iter().any(TuneDef::may_move_charges);
         let is_repeat = |(place, own): (usize, &ModifierDef)| {
             self.lasting[..place].iter().any(|earlier| earlier.attribute == own.attribute)
         };

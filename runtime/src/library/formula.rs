@@ -6,7 +6,7 @@ use std::sync::Arc;
 use gasworks_schemas::formula::{Math, Read, Variable, Who};
 
 use super::plain::PlainFormula;
-use crate::{AttributeId, FormulaOrigin, TagId};
+use crate::{AbilityId, AttributeId, FormulaOrigin, TagId};
 
 /// One operation of a machine with an accumulator and a stack. Each leaves its result in the accumulator.
 #[derive(Clone, Copy, Debug)]
@@ -22,6 +22,9 @@ pub(crate) enum Code {
     TargetAttribute(AttributeId),
     Read(Who, Read),
     EffectHas(TagId),
+    AbilityHas(TagId),
+    /// Of the ability that the formula is written in.
+    Param(AbilityId, u32),
     SameActor(Who, Who),
     Captured(u32),
     Sampled(u32),
@@ -171,6 +174,13 @@ impl Program {
         })
     }
 
+    /// A bit for each parameter that it names.
+    pub fn params(&self) -> u64 {
+        self.code
+            .iter()
+            .fold(0, |bits, code| if let Code::Param(_, place) = code { bits | 1 << place } else { bits })
+    }
+
     /// The attributes that it names.
     pub fn attributes(&self) -> impl Iterator<Item = AttributeId> {
         self.code.iter().filter_map(|code| attribute_of(code.read()?.1))
@@ -181,6 +191,7 @@ impl Program {
         self.code.iter().all(|code| match code {
             Code::Variable(Variable::Duration | Variable::Elapsed)
             | Code::EffectHas(_)
+            | Code::AbilityHas(_)
             | Code::SameActor(..)
             | Code::Sampled(_)
             | Code::Random

@@ -16,7 +16,7 @@ use super::formula::Program;
 use super::lower::Lowering;
 use super::lower_nodes::{NodeLowering, entry_op};
 use super::node_ops::{InputPin, NodeOp, OutputPin};
-use crate::TagId;
+use crate::{AbilityId, TagId};
 
 /// The places of an ability's two entries among its nodes.
 pub(crate) const ACTIVATED: u32 = 0;
@@ -50,6 +50,8 @@ pub(crate) struct NodeDef {
     /// Whether its targets are set to the owner or the item. Those have names of their own, so in its formulas `target`
     /// stays the activation's.
     pub acts_on_self: bool,
+    /// The caller values that it gives its spec.
+    pub callers: Box<[(TagId, Program)]>,
 }
 
 pub(crate) struct InputDef {
@@ -117,17 +119,20 @@ impl NodeDef {
 
 impl GraphDef {
     /// `None` if a sub-graph has errors, or the calls go too deep or come to too many nodes.
-    pub(super) fn new(checked: &Checked, ability: &str, setting: &Setting<'_>) -> Option<Self> {
+    pub(super) fn new(checked: &Checked, ability: AbilityId, setting: &Setting<'_>) -> Option<Self> {
         let variables = setting.variables().map(|(name, _)| name.to_owned()).collect();
         let graph = Self { variables, ..Self::default() };
-        let mut compiler = Compiler { checked, graph, signature: crc32fast::Hasher::new() };
-        compiler.add(setting, ability, None, 0)?;
+        let names = checked.names();
+        let written_in = names.name(NameKind::Ability, names.graph_owner(checked.project(), ability.0));
+        let mut compiler = Compiler { checked, ability, graph, signature: crc32fast::Hasher::new() };
+        compiler.add(setting, written_in, None, 0)?;
         Some(Self { signature: compiler.signature.finalize(), ..compiler.graph })
     }
 }
 
 struct Compiler<'a> {
     checked: &'a Checked,
+    ability: AbilityId,
     graph: GraphDef,
     signature: crc32fast::Hasher,
 }
@@ -149,6 +154,7 @@ impl Compiler<'_> {
         self.signature.update(graph_signature(setting.graph, &wiring).as_bytes());
         let locals = self.add_variables(setting);
         let mut lowering = Lowering::new(setting.names, asset, setting.scope());
+        lowering.ability = Some(self.ability);
         let nodes_path = FieldPath::of("graph").join("nodes");
         let path_of = |place: usize| nodes_path.join(place - setting.entries().len());
         self.graph.nodes.reserve(wiring.nodes.len());
@@ -163,9 +169,17 @@ impl Compiler<'_> {
                 inputs: Vec::new(),
                 outputs: pins.outputs.iter().map(unwired_output).collect(),
                 acts_on_self: false,
+                callers: Box::default(),
             };
             if let Some(written) = written {
                 node.inputs = unwired_inputs(written, &pins.inputs, &mut lowering, &path_of(place));
+                if let Node::ApplyEffect { caller, .. }
+                | Node::MakeSpec { caller, .. }
+                | Node::LaunchProjectile { caller, .. } = written
+                    && !caller.is_empty()
+                {
+                    node.callers = lowering.programs_by(&path_of(place).join("caller"), caller).into();
+                }
             } else if call.is_some() {
                 // A sub-graph's inputs are its first variables.
                 for (output, slot) in node.outputs[1..].iter_mut().zip(locals.clone()) {

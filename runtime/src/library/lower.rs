@@ -35,6 +35,8 @@ pub(crate) struct Lowering<'a> {
     pub names: &'a Names,
     pub scope: Scope,
     asset: &'a str,
+    /// Whose parameters the scope's `vars` are.
+    pub(super) ability: Option<AbilityId>,
     /// `None` where there is no spec to keep snapshots in, so that they read live.
     pub(super) captures: Option<Vec<Capture>>,
     pub(super) samples: Vec<Program>,
@@ -51,6 +53,7 @@ impl<'a> Lowering<'a> {
             names,
             scope,
             asset,
+            ability: None,
             captures: None,
             samples: Vec::new(),
             sampling: false,
@@ -152,13 +155,10 @@ struct Emitter<'l, 'a> {
 impl Emitter<'_, '_> {
     fn term(&mut self, term: &Term) {
         let start = self.code.len();
-        let unfollowable = matches!(
-            term,
-            Term::Random
-                | Term::Custom(..)
-                | Term::Variable(Variable::Elapsed)
-                | Term::Read(_, Read::Remaining(_) | Read::Cooldown(_))
-        );
+        let unfollowable = match term {
+            Term::Read(_, read) => read.is_unfollowable(),
+            _ => matches!(term, Term::Random | Term::Custom(..) | Term::Variable(Variable::Elapsed)),
+        };
         if self.frozen && self.lowering.captures.is_some() && can_be_captured(term) {
             let slot = self.capture(term);
             self.code.push(Code::Captured(slot));
@@ -214,7 +214,10 @@ impl Emitter<'_, '_> {
         let code = match term {
             Term::Number(number) => Code::Number(*number),
             Term::Local(slot) => Code::Local(*slot as u32),
-            Term::Var(slot) => Code::Var(*slot as u32),
+            Term::Var(slot) => match self.lowering.ability {
+                Some(ability) => Code::Param(ability, *slot as u32),
+                None => Code::Var(*slot as u32),
+            },
             Term::Variable(variable) => Code::Variable(*variable),
             Term::Context(field) => Code::Context(*field),
             Term::Read(who, read) => {
@@ -222,6 +225,8 @@ impl Emitter<'_, '_> {
                 Code::of_read(*who, *read)
             }
             Term::EffectHas(tag) => Code::EffectHas(TagId(*tag)),
+            Term::AbilityHas(tag) => Code::AbilityHas(TagId(*tag)),
+            Term::Ranks(entries) => return self.ranks(entries, 1),
             Term::SameActor(left, right) => Code::SameActor(*left, *right),
             Term::Meter(meter) => Code::Sampled(self.gauge(meter)),
             Term::Random => Code::Random,
@@ -255,6 +260,18 @@ impl Emitter<'_, '_> {
             }
         };
         self.code.push(code);
+    }
+
+    /// Halves the list until one entry is left. `first` is the level of the first of `entries`.
+    fn ranks(&mut self, entries: &[Term], first: usize) {
+        let (lower, upper) = entries.split_at(entries.len() / 2);
+        if lower.is_empty() {
+            return self.term(&upper[0]);
+        }
+        let middle = first + lower.len();
+        self.code
+            .extend([Code::Variable(Variable::Level), Code::BinaryRight(Arithmetic::Less, middle as f64)]);
+        self.choose(|emitter| emitter.ranks(lower, first), |emitter| emitter.ranks(upper, middle));
     }
 
     fn unary(&mut self, operand: &Term, code: Code) {
@@ -342,9 +359,12 @@ fn signal_of(read: Read) -> Signal {
         }
         Read::Has(tag) | Read::Count(tag) => Signal::Tag(TagId(tag)),
         Read::Stacks(effect, _) | Read::Remaining(effect) => Signal::Stacks(EffectId(effect)),
-        Read::Active(ability) | Read::Cooldown(ability) | Read::Charges(ability) => {
-            Signal::Ability(AbilityId(ability))
-        }
+        Read::Active(ability)
+        | Read::Cooldown(ability)
+        | Read::Charges(ability)
+        | Read::Level(ability)
+        | Read::Param(ability, _)
+        | Read::Cost(ability, _) => Signal::Ability(AbilityId(ability)),
     }
 }
 
@@ -377,6 +397,21 @@ fn read_text(names: &Names, who: Who, read: Read) -> String {
         Read::Remaining(effect) => format!("remaining({})", named(NameKind::Effect, effect)),
         Read::Active(ability) => format!("active({})", named(NameKind::Ability, ability)),
         Read::Cooldown(ability) => format!("cooldown({})", named(NameKind::Ability, ability)),
+        Read::Level(ability) => format!("ability_level({})", named(NameKind::Ability, ability)),
+        Read::Param(ability, place) => {
+            format!(
+                "param({}, {})",
+                named(NameKind::Ability, ability),
+                quote(&names.kit(ability).params[place as usize])
+            )
+        }
+        Read::Cost(ability, attribute) => {
+            format!(
+                "cost({}, {})",
+                named(NameKind::Ability, ability),
+                quote(names.name(NameKind::Attribute, attribute))
+            )
+        }
         Read::Charges(ability) => format!("charges({})", named(NameKind::Ability, ability)),
     }
 }

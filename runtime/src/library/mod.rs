@@ -25,6 +25,7 @@ mod reactions;
 #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a server reads all of it"))]
 pub(crate) mod secrets;
 mod steps;
+mod tunes;
 
 use std::fmt;
 use std::sync::{Arc, OnceLock};
@@ -61,6 +62,7 @@ pub(crate) use reactions::{ReactionDef, ReactionTrigger, TriggerMask};
 pub(crate) use steps::{
     ApplyDef, ChangeCooldownDef, ExtendDef, Instruction, NearbyDef, RemoveDef, SendDef, StepEffects, Steps,
 };
+pub(crate) use tunes::{Stat, TuneDef};
 
 use crate::{
     AbilityId, AttributeId, CompileError, CueId, CurveId, DecodeError, EffectId, Error, Id, MontageId, TagId,

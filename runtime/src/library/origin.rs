@@ -57,7 +57,7 @@ impl FormulaOrigin {
     pub fn locate<'a>(&self, names: &'a Names) -> Option<(&'a str, FieldPath)> {
         let kinds: &[NameKind] = match self.place {
             Place::Attribute | Place::OnExecute => &[NameKind::Attribute],
-            Place::Ability | Place::Charges => &[NameKind::Ability, NameKind::Graph],
+            place if place.is_in_ability() => &[NameKind::Ability, NameKind::Graph],
             place if place.is_in_effect() => &[NameKind::Effect],
             _ => &[],
         };

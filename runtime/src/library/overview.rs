@@ -1,7 +1,7 @@
 //! What the rules need to know about all of a library's abilities and cues at once.
 
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Ability, Asset, NameKind};
+use gasworks_schemas::assets::{Ability, Asset, NameKind, Tuned};
 use gasworks_schemas::check::Checked;
 
 use super::cues::CueTable;
@@ -17,13 +17,15 @@ pub(crate) struct Overview {
     pub cues: CueTable,
     pub has_blocking_effects: bool,
     pub has_buffers: bool,
+    pub has_tunes: bool,
+    pub has_tunes_of_charges: bool,
 }
 
 impl Overview {
     /// Whether a file adds anything. Only those are compiled for it.
     pub(super) fn reads(file: &AssetFile) -> bool {
         match file.asset() {
-            Some(Asset::Effect(effect)) => !effect.blocks.is_empty(),
+            Some(Asset::Effect(effect)) => !effect.blocks.is_empty() || effect.tunes.is_some(),
             Some(Asset::Ability(ability)) => ability.buffer > 0.0 || has_varying_charges(ability),
             asset => matches!(asset, Some(Asset::Cue(_))),
         }
@@ -50,7 +52,14 @@ impl Overview {
                         cues.extend(assets.cues[id as usize].get_or_init(|| cues::cue(checked, id)).clone());
                     }
                 }
-                _ => overview.has_blocking_effects = true,
+                Some(Asset::Effect(effect)) => {
+                    overview.has_blocking_effects |= !effect.blocks.is_empty();
+                    for tune in effect.tunes.iter().flatten() {
+                        overview.has_tunes = true;
+                        overview.has_tunes_of_charges |= tune.what == Tuned::Charges;
+                    }
+                }
+                _ => {}
             }
         }
         // The order must not depend on folders.
@@ -62,6 +71,8 @@ impl Overview {
     }
 }
 
+/// A child may inherit them.
 fn has_varying_charges(ability: &Ability) -> bool {
-    ability.cooldown.as_ref().is_some_and(|cooldown| cooldown.charges.as_number().is_none())
+    ability.parent.is_some()
+        || ability.cooldown.as_ref().is_some_and(|cooldown| cooldown.charges.as_number().is_none())
 }

@@ -151,6 +151,8 @@ fn tree(all: &[Code], from: usize) -> Option<Operand> {
             Code::SameActor(..)
             | Code::Read(..)
             | Code::EffectHas(_)
+            | Code::AbilityHas(_)
+            | Code::Param(..)
             | Code::Sampled(_)
             | Code::Math(..)
             | Code::Custom(..)

@@ -165,6 +165,17 @@ impl Difference<'_, '_> {
             let grant = GrantHandle { actor, serial: granted.serial };
             self.emit(Interest::ABILITIES, EventKind::Granted { ability, grant, item, level: granted.level });
         }
+        for granted in new.abilities.grants.iter() {
+            let before = old.abilities.grants.get(granted.serial).filter(|old| old.slot == granted.slot);
+            if before.is_some_and(|old| old.level != granted.level) {
+                let Slot { ability, item } = granted.slot;
+                let grant = GrantHandle { actor, serial: granted.serial };
+                self.emit(
+                    Interest::ABILITIES,
+                    EventKind::LevelChanged { ability, grant, item, level: granted.level },
+                );
+            }
+        }
         for instance in only_in(&new.abilities.instances, &old.abilities.instances, |own| own.slot) {
             let Slot { ability, item } = instance.slot;
             let handle = AbilityHandle { actor, serial: instance.serial };

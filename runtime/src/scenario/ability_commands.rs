@@ -6,7 +6,10 @@ use gasworks_schemas::path::FieldPath;
 use super::stage::Point;
 use crate::library::{Lowering, Program, terms};
 use crate::net::Input;
-use crate::{AbilityFilter, AbilityId, ActorId, Driver, Error, Grant, Payload, TagId, Targets, Waiting};
+use crate::{
+    AbilityFilter, AbilityId, ActorId, Driver, EffectId, Error, Grant, Levelled, Payload, TagId, Targets,
+    Waiting,
+};
 
 /// Actors are places in the scenario's list.
 pub(super) enum AbilityCommand {
@@ -24,6 +27,8 @@ pub(super) enum AbilityCommand {
     Unequip(usize),
     HandOver { item: usize, to: usize },
     SwapAvatar,
+    SetAbilityLevel(AbilityId, f64),
+    SetEffectLevel(EffectId, f64),
 }
 
 pub(super) struct Aim {
@@ -92,6 +97,12 @@ impl AbilityCommand {
             Action::Unequip { actor, item, .. } => (actor, Self::Unequip(scope.participant(item)?)),
             Action::HandOver { actor, item, to, .. } => {
                 (actor, Self::HandOver { item: scope.participant(item)?, to: scope.participant(to)? })
+            }
+            Action::SetLevel { actor, ability: Some(ability), level, .. } => {
+                (actor, Self::SetAbilityLevel(lowering.id(ability)?, *level))
+            }
+            Action::SetLevel { actor, effect: Some(effect), level, .. } => {
+                (actor, Self::SetEffectLevel(lowering.id(effect)?, *level))
             }
             Action::SwapAvatar { actor, .. } => (actor, Self::SwapAvatar),
             _ => return None,
@@ -191,7 +202,28 @@ impl AbilityCommand {
             Self::Equip(item) => game.equip(actor, actors[*item]),
             Self::Unequip(item) => game.unequip(actor, actors[*item]).map(drop),
             Self::HandOver { item, to } => game.hand_over(actors[*item], actor, actors[*to]).map(drop),
+            Self::SetAbilityLevel(ability, level) => {
+                let grants = game.grants(actor)?.filter(|grant| grant.ability() == *ability);
+                let grants = grants.map(|grant| grant.handle().into()).collect();
+                set_levels(game, grants, *level, Error::NoSuchGrant)
+            }
+            Self::SetEffectLevel(effect, level) => {
+                let copies = game.effects(actor)?.filter(|copy| copy.spec().effect() == *effect);
+                let copies = copies.map(|copy| copy.handle().into()).collect();
+                set_levels(game, copies, *level, Error::NoSuchEffect)
+            }
             Self::SwapAvatar => game.swap_avatar(actor, game.avatar(actor)? + 1),
         }
     }
+}
+
+/// `missing` is the error if there are none.
+fn set_levels(game: &mut Driver<'_>, all: Vec<Levelled>, level: f64, missing: Error) -> Result<(), Error> {
+    if all.is_empty() {
+        return Err(missing);
+    }
+    for one in all {
+        let _an_earlier_one_may_have_ended_it = game.set_level(one, level);
+    }
+    Ok(())
 }

@@ -4,6 +4,7 @@ mod abilities;
 mod actions;
 mod backlog;
 mod budget;
+mod dry_run;
 mod effects;
 mod engine;
 mod population;
@@ -12,5 +13,6 @@ mod simulation;
 
 pub(crate) use abilities::OutsideGrants;
 pub(crate) use budget::{MAX_WORK_LIMIT, SMALL_CALL};
+pub use dry_run::DryRunDice;
 pub(crate) use engine::Engine;
 pub(crate) use simulation::Simulation;

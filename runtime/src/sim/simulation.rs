@@ -1,3 +1,4 @@
+use super::dry_run::DryRun;
 use super::engine::{CallState, Engine};
 use crate::eval::Memory;
 use crate::events::Stream;
@@ -13,7 +14,8 @@ pub(crate) struct Simulation {
     pub events: Stream,
     watchers: Watchers,
     /// Kernels keep no accounts, and a test may have turned them off.
-    has_kernels: bool,
+    pub(super) has_kernels: bool,
+    pub(super) dry_run: DryRun,
     /// The rest is needed during a call and empty after it, and is kept for its memory.
     agenda: Agenda,
     memory: Memory,
@@ -35,6 +37,7 @@ impl Simulation {
             events: Stream::default(),
             watchers: Watchers::default(),
             has_kernels: true,
+            dry_run: DryRun::default(),
             agenda: Agenda::default(),
             memory: Memory::default(),
             kernels: Kernels::default(),
@@ -74,6 +77,7 @@ impl Simulation {
             commands,
             call,
             has_kernels,
+            dry_run: _,
         } = self;
         let has_change_hooks = host.change_hooks().is_some();
         let has_kernels = *has_kernels;

@@ -263,6 +263,14 @@ pub(crate) struct Projectile {
     pub struck: SmallVec<[ActorId; 2]>,
 }
 
+/// An equipped item that `wears` something.
+#[derive(Clone, Debug)]
+pub(crate) struct Worn {
+    pub item: ActorId,
+    /// For each stack that it has added to its holder, the serial of the effect.
+    pub stacks: SmallVec<[u64; 2]>,
+}
+
 macro_rules! numbered {
     ($($type:ty),*) => {$(
         impl Numbered for $type {
@@ -288,6 +296,7 @@ pub(crate) struct Abilities {
     pub projectiles: BySerial<Projectile>,
     /// The variables of `PerActor` abilities, between activations.
     pub kept: Vec<(Slot, Pooled<Vec<PinValue>>)>,
+    pub worn: Vec<Worn>,
     pub role: NetRole,
     pub avatar: u64,
     /// On a client, whether the actor has effects that are not sent.
@@ -310,6 +319,7 @@ stock!(
         montages: BySerial::EMPTY,
         projectiles: BySerial::EMPTY,
         kept: Vec::new(),
+        worn: Vec::new(),
         role: NetRole::Standalone,
         avatar: 0,
         hides_effects: false,
@@ -320,7 +330,30 @@ stock!(
 
 impl Reusable for Abilities {
     fn copy_from(&mut self, other: &Self) {
-        self.clone_from(other);
+        // Field by field, so that each list keeps its memory.
+        macro_rules! copy {
+($($field:ident),*) => {
+let Self { $($field),* } = other;
+$(self.$field.clone_from($field);)*
+};
+}
+        copy!(
+            grants,
+            instances,
+            tasks,
+            recharges,
+            pauses,
+            buffered,
+            montages,
+            projectiles,
+            kept,
+            worn,
+            role,
+            avatar,
+            hides_effects,
+            counter,
+            local_counter
+        );
     }
 
     fn clear(&mut self) {
@@ -371,6 +404,13 @@ impl Abilities {
             }
         }
         best
+    }
+
+    /// The items that it holds. One may come twice.
+    pub fn items(&self) -> impl Iterator<Item = ActorId> {
+        let lending =
+            self.grants.iter().filter(|grant| !grant.is_leaving).filter_map(|grant| grant.slot.item);
+        lending.chain(self.worn.iter().map(|worn| worn.item))
     }
 
     /// The slots of the usable grants that pass, each once, oldest first.

@@ -6,9 +6,10 @@ use super::abilities::Abilities;
 use super::attributes::{Attributes, Layouts};
 use super::cues::Cues;
 use super::effects::ActiveEffects;
+use super::journal::Journal;
 use super::rng::Rng;
 use super::tags::TagCounts;
-use crate::base::{Pooled, prefetch};
+use crate::base::{Pooled, Reusable, prefetch};
 use crate::{ActorId, Micros, TemplateId};
 
 /// How long a despawned actor's last values are kept for specs that the game may still hold, such as an arrow in
@@ -31,6 +32,20 @@ pub(crate) struct Actor {
 }
 
 impl Actor {
+    /// Keeps its memory.
+    fn copy_from(&mut self, Self { attributes, tags, effects, rng, abilities, cues, template }: &Self) {
+        self.attributes.copy_from(attributes);
+        self.tags.clone_from(tags);
+        self.effects.copy_from(effects);
+        self.rng = *rng;
+        match abilities.written() {
+            Some(abilities) => self.abilities.copy_from(abilities),
+            None => self.abilities = Pooled::BLANK,
+        }
+        self.cues.clone_from(cues);
+        self.template = *template;
+    }
+
     /// A blank one that has this one's memory.
     fn emptied(mut self) -> Self {
         self.attributes.clear();
@@ -61,6 +76,13 @@ impl ArenaSlot {
 
     pub fn vacant() -> Self {
         Self::new(0, Some(Micros::ZERO), Actor::default())
+    }
+
+    pub(super) fn copy_from(&mut self, Self { serial, is_alive, despawned_at, actor }: &Self) {
+        self.serial = *serial;
+        self.is_alive = *is_alive;
+        self.despawned_at = *despawned_at;
+        self.actor.copy_from(actor);
     }
 
     pub fn despawned_at(&self) -> Option<Micros> {
@@ -94,27 +116,8 @@ pub(crate) struct Actors {
     spawned: u32,
     layouts: Layouts,
     spares: SpareActors,
-    /// For a server.
-    touched: Option<Box<Touched>>,
-}
-
-/// The actors that have been lent out to be changed, each once.
-#[derive(Clone, Debug, Default)]
-struct Touched {
-    actors: Vec<ActorId>,
-    /// By slot, the serial of the one that is among them.
-    serials: Vec<u32>,
-}
-
-impl Touched {
-    #[inline(never)]
-    fn note(&mut self, id: ActorId) {
-        let slot = id.slot() as usize;
-        self.serials.resize(self.serials.len().max(slot + 1), 0);
-        if std::mem::replace(&mut self.serials[slot], id.serial()) != id.serial() {
-            self.actors.push(id);
-        }
-    }
+    /// For a server, and for a dry run.
+    journal: Option<Box<Journal>>,
 }
 
 impl Actors {
@@ -126,8 +129,8 @@ impl Actors {
     #[inline(always)]
     fn slot_mut(&mut self, id: ActorId) -> Option<&mut ArenaSlot> {
         let slot = self.slots.get_mut(id.slot() as usize).filter(|slot| slot.serial == id.serial())?;
-        if let Some(touched) = &mut self.touched {
-            touched.note(id);
+        if let Some(journal) = &mut self.journal {
+            journal.note(id, slot);
         }
         Some(slot)
     }
@@ -169,8 +172,8 @@ impl Actors {
         {
             return None;
         }
-        if let Some(touched) = &mut self.touched {
-            touched.note(target);
+        if let Some(journal) = &mut self.journal {
+            journal.note(target, own);
         }
         Some((&mut own.actor, Some(&other.actor)))
     }
@@ -218,7 +221,7 @@ impl Actors {
     /// Whether a sweep could free anything.
     #[inline]
     pub fn wants_sweeps(&self) -> bool {
-        !self.despawned.is_empty() && !self.never_sweeps
+        !self.despawned.is_empty() && !self.never_sweeps && !self.is_dry_run()
     }
 
     pub fn never_sweeps(&self) -> bool {
@@ -252,8 +255,13 @@ impl Actors {
         let mut actor = self.spares.0.pop().unwrap_or_default();
         actor.rng = Rng::new(seed, self.spawned.into());
         let filled = ArenaSlot::new(self.spawned, None, actor);
-        let reused =
-            if self.never_sweeps { self.take_expired(now, is_source) } else { self.vacant.pop_first() };
+        let reused = if self.is_dry_run() {
+            None
+        } else if self.never_sweeps {
+            self.take_expired(now, is_source)
+        } else {
+            self.vacant.pop_first()
+        };
         let slot = match reused {
             Some(slot) => {
                 self.slots[slot as usize] = filled;
@@ -320,22 +328,60 @@ impl Actors {
     }
 }
 
+/// What a dry run needs besides its journal to put the arena back.
+pub(crate) struct ArenaMark {
+    slots: usize,
+    despawned: usize,
+    spawned: u32,
+    journal: Option<Box<Journal>>,
+}
+
+impl Actors {
+    #[inline]
+    pub fn is_dry_run(&self) -> bool {
+        self.journal.as_ref().is_some_and(|journal| journal.keeps_originals())
+    }
+
+    /// From now on each actor is copied before it first changes. New ones go at the end, and none is freed.
+    pub fn begin_dry_run(&mut self, journal: Box<Journal>) -> ArenaMark {
+        ArenaMark {
+            slots: self.slots.len(),
+            despawned: self.despawned.len(),
+            spawned: self.spawned,
+            journal: self.journal.replace(journal),
+        }
+    }
+
+    /// The actors that have changed, in the order in which they first did.
+    pub fn touched(&self) -> &[ActorId] {
+        self.journal.as_ref().map_or(&[], |journal| journal.touched())
+    }
+
+    /// Puts everything back, and gives the journal, which still lists the actors that it had changed.
+    pub fn end_dry_run(&mut self, mark: ArenaMark) -> Option<Box<Journal>> {
+        let mut journal = std::mem::replace(&mut self.journal, mark.journal)?;
+        journal.restore(&mut self.slots);
+        for slot in self.slots.drain(mark.slots..) {
+            self.spares.0.push(slot.actor.emptied());
+        }
+        self.despawned.truncate(mark.despawned);
+        self.spawned = mark.spawned;
+        Some(journal)
+    }
+}
+
 #[cfg(feature = "net")]
 impl Actors {
     /// Starts to note which actors change. Says whether it had not yet.
     pub fn start_journal(&mut self) -> bool {
-        let is_new = self.touched.is_none();
-        self.touched.get_or_insert_default();
+        let is_new = self.journal.is_none();
+        self.journal.get_or_insert_default();
         is_new
     }
 
     /// The actors that may have changed since the last time.
     pub fn take_touched(&mut self) -> Vec<ActorId> {
-        let Some(touched) = &mut self.touched else { return Vec::new() };
-        for id in &touched.actors {
-            touched.serials[id.slot() as usize] = 0;
-        }
-        std::mem::take(&mut touched.actors)
+        self.journal.as_mut().map(|journal| journal.take_touched()).unwrap_or_default()
     }
 
     /// On a client, where the server says which slot an actor has. Gives the living actor that had it.

@@ -1,8 +1,18 @@
 use smallvec::SmallVec;
 
 /// A list in order of serial, which is oldest first.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub(crate) struct BySerial<T>(Vec<T>);
+
+impl<T: Clone> Clone for BySerial<T> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, other: &Self) {
+        self.0.clone_from(&other.0);
+    }
+}
 
 pub(crate) trait Numbered {
     fn serial(&self) -> u64;

@@ -191,6 +191,13 @@ impl ActiveEffects {
     }
 
     /// Keeps its memory.
+    pub(super) fn copy_from(&mut self, Self { list, triggers, counter }: &Self) {
+        self.list.clone_from(list);
+        self.triggers = *triggers;
+        self.counter = *counter;
+    }
+
+    /// Keeps its memory.
     pub(super) fn clear(&mut self) {
         self.list.clear();
         self.triggers = TriggerMask::NONE;

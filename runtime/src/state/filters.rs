@@ -85,7 +85,7 @@ impl<'a> AbilitySelector<'a> {
     }
 }
 
-/// Which of an actor's active effects to remove. Each condition that is added must hold; with none, all match.
+/// Which of an actor's active effects a call means. Each condition that is added must hold; with none, all match.
 #[derive(Clone, Debug, Default)]
 pub struct EffectFilter {
     effect: Option<EffectId>,

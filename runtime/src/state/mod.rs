@@ -10,6 +10,7 @@ mod context;
 mod cues;
 mod effects;
 mod filters;
+mod journal;
 mod period;
 mod pin_values;
 mod rng;
@@ -21,6 +22,7 @@ mod user_data;
 mod value;
 mod view;
 
+pub(crate) use abilities::Worn;
 #[cfg(feature = "net")]
 pub(crate) use abilities::is_local_serial;
 pub(crate) use abilities::{
@@ -28,6 +30,7 @@ pub(crate) use abilities::{
     Task, Wait,
 };
 pub(crate) use action::{Action, Sender};
+pub(crate) use actors::ArenaMark;
 pub(crate) use actors::{Actor, Actors, ArenaSlot};
 pub(crate) use attributes::{Attributes, StoredAttribute};
 #[cfg(feature = "net")]
@@ -42,6 +45,7 @@ pub(crate) use cues::{Hold, Holder, Loop};
 pub(crate) use effects::{ActiveEffect, ActiveEffects, Age, Dates};
 pub use filters::{AbilityFilter, EffectFilter};
 pub(crate) use filters::{AbilitySelector, EffectSelector};
+pub(crate) use journal::Journal;
 pub(crate) use period::PeriodTimer;
 pub use pin_values::{Payload, PinValue, Targets};
 pub(crate) use rng::Rng;

@@ -16,6 +16,14 @@ impl Rng {
         mixed ^ (mixed >> 31)
     }
 
+    /// Moves on by one roll, but gives that of another stream, unless `salt` is 0.
+    #[inline]
+    pub fn salted_roll(&mut self, salt: u64) -> f64 {
+        let mut salted = Self(self.0 ^ salt);
+        self.next();
+        salted.roll()
+    }
+
     /// At least 0, and below 1.
     pub fn roll(&mut self) -> f64 {
         (self.next() >> 11) as f64 / (1u64 << 53) as f64

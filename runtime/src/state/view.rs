@@ -18,6 +18,8 @@ pub(crate) const DEFAULT_WORK_LIMIT: u32 = 50_000;
 pub struct View {
     library: Library,
     pub(crate) seed: u64,
+    /// Not 0 in a dry run with other dice.
+    pub(crate) dice_salt: u64,
     pub(crate) now: Micros,
     pub(crate) work_limit: u32,
     pub(crate) actors: Actors,
@@ -30,6 +32,7 @@ impl View {
         Self {
             library: library.clone(),
             seed,
+            dice_salt: 0,
             now: Micros::ZERO,
             work_limit: DEFAULT_WORK_LIMIT,
             actors: Actors::default(),

@@ -34,6 +34,8 @@ pub(crate) enum WakeUp {
     TagTriggers(u64),
     EffectGrants(u64),
     Recount(AbilityId),
+    /// A tune that the actor holds has come, gone or changed.
+    Retune,
     Buffered,
 }
 
@@ -43,7 +45,9 @@ impl Deferred {
     /// What the settling itself set off comes first; then what was waiting for it to end.
     fn turn(&self) -> (u8, Option<Age>) {
         match self {
-            Self::WakeUp { wake_up: WakeUp::EffectGrants(_) | WakeUp::Recount(_), .. }
+            Self::WakeUp {
+                wake_up: WakeUp::EffectGrants(_) | WakeUp::Recount(_) | WakeUp::Retune, ..
+            }
             | Self::FollowUp { by_condition: true, .. } => (0, None),
             Self::Resume { age, .. } => (1, Some(*age)),
             Self::Respond { .. } => (2, None),
@@ -55,6 +59,8 @@ impl Deferred {
 
 #[derive(Default)]
 pub(crate) struct Agenda {
+    /// Whether charges are being counted again because a tune has changed.
+    pub is_retuning: bool,
     /// How many items wait in all of these, other than those that are claimed.
     waiting: usize,
     /// How many batches are open.

@@ -90,6 +90,9 @@ fn queue_ability_grants(
     if !definition.abilities.is_empty() {
         world.agenda.wake_up(handle.actor, WakeUp::EffectGrants(handle.serial), cause);
     }
+    if definition.moves_charges {
+        world.agenda.wake_up(handle.actor, WakeUp::Retune, cause);
+    }
 }
 
 #[inline]

@@ -2,10 +2,11 @@
 
 use super::agenda::WakeUp;
 use super::schedule::Phase;
+use super::watchers::Watchers;
 use super::world_mut::WorldMut;
 use super::{attributes, conditions, effects, signals};
-use crate::state::{Dates, Wait};
-use crate::{ActorId, EffectHandle, TaskHandle};
+use crate::state::{ActiveEffect, Dates, Wait};
+use crate::{ActorId, EffectHandle, TaskHandle, View};
 
 /// Enters all that an actor waits for and follows.
 pub(crate) fn enter(world: &mut WorldMut<'_>, actor: ActorId) {
@@ -21,19 +22,30 @@ pub(crate) fn leave(world: &mut WorldMut<'_>, actor: ActorId) {
 }
 
 fn watch_effects(world: &mut WorldMut<'_>, actor: ActorId, is_watching: bool) {
-    for handle in world.view.effect_handles(actor) {
-        watch(world, handle, is_watching);
+    for active in world.view.actors.get(actor).into_iter().flat_map(|state| state.effects.iter()) {
+        watch_active(world.watchers, world.view, actor, active, is_watching);
     }
 }
 
 pub(crate) fn watch(world: &mut WorldMut<'_>, handle: EffectHandle, is_watching: bool) {
-    let Some(active) = world.view.active(handle) else { return };
-    let Some(definition) = world.library.effect(active.spec.effect) else { return };
-    let source = world.view.if_known(active.spec.source);
+    if let Some(active) = world.view.active(handle) {
+        watch_active(world.watchers, world.view, handle.actor, active, is_watching);
+    }
+}
+
+fn watch_active(
+    watchers: &mut Watchers,
+    view: &View,
+    holder: ActorId,
+    active: &ActiveEffect,
+    is_watching: bool,
+) {
+    let Some(definition) = view.library().effect(active.spec.effect) else { return };
+    let source = view.if_known(active.spec.source);
     if is_watching {
-        world.watchers.add(handle, source, definition);
+        watchers.add(active.handle(holder), source, definition);
     } else {
-        world.watchers.remove(handle, source, definition);
+        watchers.remove(active.handle(holder), source, definition);
     }
 }
 
@@ -56,8 +68,21 @@ pub(crate) fn enter_abilities(world: &mut WorldMut<'_>, actor: ActorId) {
     for (phase, serial) in due {
         world.schedule.enter(phase, actor, serial, &world.view.actors);
     }
+    watch_abilities(world, actor);
+}
+
+/// Enters all that an actor follows, but none of its dates.
+pub(crate) fn watch_everything(world: &mut WorldMut<'_>, actor: ActorId) {
+    watch_effects(world, actor, true);
+    watch_abilities(world, actor);
+}
+
+fn watch_abilities(world: &mut WorldMut<'_>, actor: ActorId) {
     listen(world, actor, true);
     enter_press(world, actor);
+    for item in world.view.abilities_of(actor).into_iter().flat_map(|abilities| abilities.items()) {
+        world.watchers.add_holder(item, actor, world.view);
+    }
 }
 
 fn listen(world: &mut WorldMut<'_>, actor: ActorId, is_listening: bool) {
@@ -98,8 +123,12 @@ pub(crate) fn mark_everything(world: &mut WorldMut<'_>, actor: ActorId) {
 fn wake_grants(world: &mut WorldMut<'_>, actor: ActorId) {
     let Some(state) = world.view.actors.get(actor) else { return };
     for active in state.effects.iter() {
-        if world.library.effect(active.spec.effect).is_some_and(|effect| !effect.abilities.is_empty()) {
+        let Some(effect) = world.library.effect(active.spec.effect) else { continue };
+        if !effect.abilities.is_empty() {
             world.agenda.wake_up(actor, WakeUp::EffectGrants(active.serial), None);
+        }
+        if effect.moves_charges {
+            world.agenda.wake_up(actor, WakeUp::Retune, None);
         }
     }
     for (effect, _) in state.abilities.grants.iter().filter_map(|grant| grant.by_effect) {

@@ -50,8 +50,10 @@ pub(crate) fn start(
     active.stacks = terms.stacks;
     active.set_period_timer(terms.period.map(|period| PeriodTimer::new(now, period)));
     // Nothing can come between its landing and its working, so it need not wait to be switched on.
-    let starts_on =
-        !definition.has_conditions() && definition.samples.is_empty() && definition.abilities.is_empty();
+    let starts_on = !definition.has_conditions()
+        && definition.samples.is_empty()
+        && definition.abilities.is_empty()
+        && !definition.moves_charges;
     let is_announced = starts_on && definition.cues.is_empty();
     active.is_on = starts_on;
     active.announced_on = is_announced.then_some(true);

@@ -87,16 +87,14 @@ fn time_next(world: &mut WorldMut<'_>, owner: ActorId, serial: u64, cause: Optio
     else {
         return;
     };
-    let Some(cooldown) = library.ability(slot.ability).and_then(|ability| ability.cooldown.as_ref()) else {
-        return;
-    };
-    if cooldown.seconds.reads_activation() {
+    let Some(ability) = library.ability(slot.ability) else { return };
+    if ability.cooldown.as_ref().is_none_or(|cooldown| cooldown.seconds.reads_activation()) {
         return;
     }
     let spec = Spec::blank(library.effect_for(slot.ability), owner).with_level(level);
     let frame = Frame::of_ability(owner, None, slot.item);
     let seconds = world.evaluate_known(owner, cause, |evaluator| {
-        evaluator.finite(&cooldown.seconds, &Scope::new(&spec, &frame))
+        evaluator.recharge_seconds(ability, &Scope::new(&spec, &frame))
     });
     if let Some(seconds) = seconds.flatten()
         && let Some(recharge) = world.view.abilities_mut(owner).and_then(|own| own.recharges.get_mut(serial))
@@ -157,6 +155,45 @@ pub(crate) fn recount(world: &mut WorldMut<'_>, owner: ActorId, ability: Ability
         change(world, owner, serial, cause, |_| {});
     }
     signals::fire(world, owner, Signal::Ability(ability));
+}
+
+/// Follows a change in the level at which an ability would start, which its running recharges take on.
+pub(crate) fn relevel(world: &mut WorldMut<'_>, owner: ActorId, ability: AbilityId, cause: Option<EventId>) {
+    let Some(abilities) = world.view.abilities_of(owner) else { return };
+    for serial in abilities.recharges.serials(|recharge| recharge.slot.ability == ability) {
+        let slot =
+            world.view.abilities_of(owner).and_then(|own| own.recharges.get(serial)).map(|own| own.slot);
+        let level = world.evaluate_known(owner, cause, |evaluator| evaluator.level_of(owner, slot?));
+        if let Some(level) = level.flatten()
+            && let Some(recharge) =
+                world.view.abilities_mut(owner).and_then(|own| own.recharges.get_mut(serial))
+        {
+            recharge.level = level;
+        }
+    }
+    recount(world, owner, ability, cause);
+}
+
+/// Follows a change in the tunes that an actor holds, for its own abilities and for those that it lends.
+pub(crate) fn retune(world: &mut WorldMut<'_>, actor: ActorId, cause: Option<EventId>) {
+    let library = world.library;
+    let may_vary = |ability: AbilityId| {
+        let cooldown = library.ability(ability).and_then(|ability| ability.cooldown.as_ref());
+        cooldown.is_some_and(|cooldown| {
+            library.overview().has_tunes_of_charges || cooldown.charges.constant() != Some(1.0)
+        })
+    };
+    let owners: SmallVec<[ActorId; 2]> =
+        [actor].iter().chain(world.watchers.holders(actor)).copied().collect();
+    world.agenda.is_retuning = true;
+    for owner in owners {
+        let Some(abilities) = world.view.abilities_of(owner) else { continue };
+        let is_tuned = |slot: Slot| (owner == actor || slot.item == Some(actor)) && may_vary(slot.ability);
+        for slot in abilities.slots(|grant| is_tuned(grant.slot)) {
+            relevel(world, owner, slot.ability, cause);
+        }
+    }
+    world.agenda.is_retuning = false;
 }
 
 /// Keeps the owner's tags and the schedule in step with an edit, and gives its event.

@@ -180,7 +180,6 @@ impl Schedule {
         self.wheel.earliest()
     }
 
-    #[cfg(feature = "net")]
     pub fn clear(&mut self) {
         self.wheel.clear();
     }

@@ -49,6 +49,9 @@ pub(crate) fn wake_watchers(world: &mut WorldMut<'_>, actor: ActorId, hears: imp
             match watch.follower {
                 Follower::Modifier(attribute) => attributes::mark_stale(world, watch.effect.actor, attribute),
                 Follower::Conditions => conditions::queue(world, watch.effect),
+                // A tune that reads an ability's state would otherwise set itself off for ever.
+                Follower::Tunes if world.agenda.is_retuning => {}
+                Follower::Tunes => world.agenda.wake_up(watch.effect.actor, WakeUp::Retune, None),
             }
         }
     }
@@ -112,7 +115,10 @@ fn queue_presses_at(world: &mut WorldMut<'_>, actor: ActorId) {
     let view = &*world.view;
     world.watchers.retain_pressers(actor, |owner| {
         let press = view.abilities_of(*owner).and_then(|abilities| abilities.buffered.as_ref());
-        press.is_some_and(|press| view.now() <= press.until && press.others().any(|other| other == actor))
+        // A dry run is undone, and its press then waits again.
+        view.actors.is_dry_run()
+            || press
+                .is_some_and(|press| view.now() <= press.until && press.others().any(|other| other == actor))
     });
     for place in 0..world.watchers.pressers(actor).len() {
         queue_press(world, world.watchers.pressers(actor)[place]);

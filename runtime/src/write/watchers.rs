@@ -3,7 +3,7 @@
 use gasworks_schemas::formula::Who;
 
 use crate::library::{EffectDef, Follower, Signal, TriggerMask};
-use crate::{ActorId, AttributeId, EffectHandle, TaskHandle};
+use crate::{ActorId, AttributeId, EffectHandle, TaskHandle, View};
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Watch {
@@ -24,6 +24,8 @@ struct Watched {
     listeners: Vec<TaskHandle>,
     /// Sorted too: the others whose buffered press involves this actor, or once did.
     pressers: Vec<ActorId>,
+    /// Sorted too: those that have a grant with this actor as its item, or once had. Only if there are tunes.
+    holders: Vec<ActorId>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -76,7 +78,9 @@ impl Watchers {
     /// Whether a lasting modifier follows the attribute.
     pub(super) fn modifiers_follow(&self, actor: ActorId, attribute: AttributeId) -> bool {
         let fired = Signal::Attribute(attribute);
-        self.of(actor).iter().any(|watch| watch.signal == fired && watch.follower != Follower::Conditions)
+        self.of(actor)
+            .iter()
+            .any(|watch| watch.signal == fired && matches!(watch.follower, Follower::Modifier(_)))
     }
 
     /// A bit for each attribute whose change may concern an effect, a press or a task.
@@ -129,6 +133,22 @@ impl Watchers {
 
     pub fn retain_pressers(&mut self, actor: ActorId, is_waiting: impl FnMut(&ActorId) -> bool) {
         self.of_mut(actor).pressers.retain(is_waiting);
+    }
+
+    pub fn holders(&self, item: ActorId) -> &[ActorId] {
+        self.get(item).map_or(&[], |watched| &watched.holders)
+    }
+
+    /// Also forgets those that are gone.
+    pub fn add_holder(&mut self, item: ActorId, holder: ActorId, view: &View) {
+        if !view.library().overview().has_tunes || !view.contains(item) {
+            return;
+        }
+        let holders = &mut self.of_mut(item).holders;
+        holders.retain(|other| view.contains(*other));
+        if let Err(place) = holders.binary_search(&holder) {
+            holders.insert(place, holder);
+        }
     }
 
     /// For places that have become vacant, in an arena that now has so many.

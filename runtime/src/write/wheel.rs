@@ -187,7 +187,6 @@ impl Wheel {
     }
 
     /// Time may go back after this.
-    #[cfg(feature = "net")]
     pub fn clear(&mut self) {
         let mut heap = std::mem::take(&mut self.heap);
         heap.clear();

@@ -189,7 +189,13 @@ fn the_first_output_of_every_kind_of_node_is_its_usual_exit() {
 
     let project = Project::default();
     let names = gasworks_schemas::names::Names::new(&project);
-    let setting = Setting { project: &project, names: &names, graph: &Default::default(), sub_graph: None };
+    let setting = Setting {
+        project: &project,
+        names: &names,
+        graph: &Default::default(),
+        sub_graph: None,
+        ability: None,
+    };
     for entry in [ACTIVATED, ENDED, CALLED] {
         assert_eq!(setting.entry_pins(entry).outputs[0].name, "then");
     }

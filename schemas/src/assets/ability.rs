@@ -1,24 +1,42 @@
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
+use super::ability_parents::WrittenAbility;
 use super::encoding::{is_default, is_one, is_unit, one, unit};
-use super::{Graph, Query};
+use super::{Display, Graph, Pairs, Query};
 use crate::Formula;
 
 /// Something that an actor can do: when it may, what it costs, and the graph that then runs.
 ///
 /// Unreal: UGameplayAbility.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema), schemars(!from, !into))]
+#[serde(deny_unknown_fields, from = "WrittenAbility", into = "WrittenAbility")]
 pub struct Ability {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// An ability to start from. Fields written here replace the parent's, and tag lists and parameters add to its.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub parent: Option<String>,
+    /// What players see of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub display: Display,
     /// What the ability is. `blocks` and `cancels` match these.
     ///
     /// Unreal: Asset Tags.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tags: Vec<String>,
+    /// Tags to leave out of the parent's lists.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub without: AbilityWithout,
+    /// Its highest rank. A grant's level is held to it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub max_level: Option<f64>,
+    /// Its named numbers, which its formulas, its text and tunes share. Each can read `self`, `item`, `level` and earlier ones.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub params: Pairs<Formula>,
     /// How many can run at once on one actor.
     ///
     /// Unreal: Instancing Policy.
@@ -101,6 +119,28 @@ pub struct Ability {
     /// Unreal: the ability's event graph.
     #[serde(default, skip_serializing_if = "is_default")]
     pub graph: Graph,
+    /// The fields that a child writes though they hold the default, so that they replace the parent's.
+    #[serde(skip)]
+    pub cleared: BTreeSet<&'static str>,
+}
+
+/// Tags that a child ability leaves out of its parent's lists.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub struct AbilityWithout {
+    /// Left out of `tags`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tags: Vec<String>,
+    /// Left out of `grants`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grants: Vec<String>,
+    /// Left out of `blocks`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub blocks: Vec<String>,
+    /// Left out of `cancels`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub cancels: Vec<String>,
 }
 
 /// How many of an ability can run at once on one actor.

@@ -200,21 +200,21 @@ pub enum Action {
         /// The ability.
         ability: String,
     },
-    /// Grants an actor the abilities that an item lends.
+    /// Gives an actor the effects that an item `wears` and the abilities that it `lends`.
     Equip {
         /// Who takes it up.
         actor: String,
         /// The item: another of the scenario's actors.
         item: String,
     },
-    /// Takes away the grants that have an item.
+    /// Takes away the grants that have an item, and what it `wears`.
     Unequip {
         /// Who puts it down.
         actor: String,
         /// The item: another of the scenario's actors.
         item: String,
     },
-    /// Moves the grants that have an item to another actor, with their cooldowns.
+    /// Moves an item to another actor: its grants with their cooldowns, and what it `wears`.
     HandOver {
         /// Who has it.
         actor: String,
@@ -222,6 +222,19 @@ pub enum Action {
         item: String,
         /// Who gets it.
         to: String,
+    },
+    /// Changes the level of every grant of an ability, or of every copy of an effect. Cooldowns and durations run on.
+    SetLevel {
+        /// Whose.
+        actor: String,
+        /// The ability.
+        #[serde(default, skip_serializing_if = "is_default")]
+        ability: Option<String>,
+        /// The effect, in place of an ability.
+        #[serde(default, skip_serializing_if = "is_default")]
+        effect: Option<String>,
+        /// The new level.
+        level: f64,
     },
     /// Gives an actor a new body, as on a respawn. Its attributes, effects and cooldowns stay.
     SwapAvatar {
@@ -335,6 +348,7 @@ impl Action {
             Self::Equip { actor: who(), item: text() },
             Self::Unequip { actor: who(), item: text() },
             Self::HandOver { actor: who(), item: text(), to: text() },
+            Self::SetLevel { actor: who(), ability: None, effect: None, level: 2.0 },
             Self::SwapAvatar { actor: who() },
             Self::Move { actor: who(), to: (0.0, 0.0) },
             Self::Expect { value: Formula::default(), is: Formula::default(), within: tolerance() },
@@ -371,6 +385,7 @@ impl Action {
             | Self::Equip { .. }
             | Self::Unequip { .. }
             | Self::HandOver { .. }
+            | Self::SetLevel { .. }
             | Self::SwapAvatar { .. }
             | Self::Move { .. }
             | Self::Expect { .. }
@@ -405,6 +420,7 @@ impl Action {
             Self::Equip { .. } => "Equip",
             Self::Unequip { .. } => "Unequip",
             Self::HandOver { .. } => "HandOver",
+            Self::SetLevel { .. } => "SetLevel",
             Self::SwapAvatar { .. } => "SwapAvatar",
             Self::Move { .. } => "Move",
             Self::Expect { .. } => "Expect",

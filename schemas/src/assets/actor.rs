@@ -5,7 +5,7 @@ use serde::de::{self, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::encoding::{is_default, unit};
-use super::{Pairs, StartingAbility};
+use super::{Display, Pairs, StartingAbility};
 
 /// What an actor starts with.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -15,6 +15,9 @@ pub struct ActorTemplate {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// What players see of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub display: Display,
     /// Its attribute sets.
     #[serde(default, skip_serializing_if = "is_default")]
     pub sets: Vec<String>,
@@ -30,6 +33,9 @@ pub struct ActorTemplate {
     /// Abilities that it is granted as it spawns, after its effects.
     #[serde(default, skip_serializing_if = "is_default")]
     pub abilities: Vec<StartingAbility>,
+    /// For an item, such as a ring: effects that whoever equips it gets, with this actor as their source.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub wears: Vec<StartingEffect>,
     /// For an item, such as a gun: abilities that whoever equips it is granted, with this actor as their `item`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lends: Vec<StartingAbility>,

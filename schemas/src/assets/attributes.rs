@@ -1,3 +1,4 @@
+use super::Display;
 use serde::{Deserialize, Serialize};
 
 use super::Step;
@@ -37,6 +38,9 @@ pub struct Attribute {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// What players see of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub display: Display,
     /// The value that it starts with, unless the actor's template gives another.
     ///
     /// Unreal: BaseValue.

@@ -1,9 +1,10 @@
+use super::{Display, Tune};
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{inside, is_default, is_yes, one, written, yes};
 use super::{Exclusive, GrantedAbility, Pairs, Query, Reaction, Stacking, Step};
 use crate::Formula;
-use crate::names::{place_of, same_name};
+use crate::names::same_name;
 
 /// A change to an actor: at once, for a while, or until it is removed.
 ///
@@ -19,6 +20,9 @@ pub struct Effect {
     /// An effect to start from. Fields written here replace the parent's, and tag lists add to its lists.
     #[serde(default, skip_serializing_if = "is_default")]
     pub parent: Option<String>,
+    /// What players see of it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub display: Display,
     /// What the effect is. Cleanses and immunities match these.
     ///
     /// Unreal: Asset Tags.
@@ -64,6 +68,9 @@ pub struct Effect {
     /// Unreal: Modifiers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub modifiers: Option<Vec<Modifier>>,
+    /// Changes to the numbers of the target's abilities, while the effect is active. On an item, to those that it lends.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub tunes: Option<Vec<Tune>>,
     /// Makes repeated applications join one active effect. Without it, each is an effect of its own.
     #[serde(
         default,
@@ -155,7 +162,7 @@ macro_rules! replaced_fields {
     ($each:ident) => {
         $each!(duration, period, modifiers, stacking, requires, source_requires, ongoing, removed_when);
         $each!(
-            chance, exclusive, reactions, abilities, immunities, on_applied, on_expired, on_removed,
+            chance, tunes, exclusive, reactions, abilities, immunities, on_applied, on_expired, on_removed,
             execution
         );
     };
@@ -176,15 +183,8 @@ impl Effect {
             )*};
         }
         add_and_remove!(tags, grants, removes, cues, blocks, cancels);
-        merged.vars = parent.vars.clone();
-        let place_in = |effect: &Self, name: &str| place_of(name, effect.vars.iter().map(|(other, _)| other));
-        for (own, (name, value)) in self.vars.iter().cloned().enumerate() {
-            let is_ours = |place: &usize| place_in(self, &parent.vars[*place].0) == Some(own);
-            match place_in(parent, &name).filter(is_ours) {
-                Some(inherited) => merged.vars[inherited].1 = value,
-                None => merged.vars.push((name, value)),
-            }
-        }
+        merged.display = self.display.inheriting(&parent.display);
+        merged.vars = self.vars.inheriting(&parent.vars);
         merged
     }
 

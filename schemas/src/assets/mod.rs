@@ -3,11 +3,13 @@
 //! The doc comment of a field is also its help in the editor and its row in the manual.
 
 mod ability;
+mod ability_parents;
 mod action;
 mod actor;
 mod attributes;
 mod cue;
 mod curve;
+mod display;
 mod effect;
 mod encoding;
 mod graph;
@@ -26,19 +28,21 @@ mod stacking;
 mod step_field;
 mod steps;
 mod tags;
+mod tune;
 mod variants;
 
 use serde::{Deserialize, Serialize};
 
 pub use ability::{
-    Ability, ClientMay, Cooldown, Cost, GlobalCooldown, GrantedAbility, Instancing, NetPolicy, Payer,
-    Revocation, StartingAbility, Trigger,
+    Ability, AbilityWithout, ClientMay, Cooldown, Cost, GlobalCooldown, GrantedAbility, Instancing,
+    NetPolicy, Payer, Revocation, StartingAbility, Trigger,
 };
 pub use action::Action;
 pub use actor::{ActorTemplate, Replication, StartingEffect};
 pub use attributes::{Attribute, AttributeSet, Channel, DEFAULT_CHANNEL, Keep, MaxChange};
 pub use cue::{Cue, CueKind, CueMoment, Look, Translation};
 pub use curve::{Curve, Interpolation};
+pub use display::Display;
 pub use effect::{Effect, Immunity, Lifetime, Modifier, Op, Period, Resume, Without};
 pub use graph::{CommentFrame, Graph, HostTask, StandIn, SubGraph, ValueKind, Variable};
 pub use montage::{AfterSection, Montage, Notify, Section, Window};
@@ -57,6 +61,7 @@ pub use stacking::{
 pub use step_field::{FieldOptions, Line, Rule, StepField};
 pub use steps::{Party, Step};
 pub use tags::TagList;
+pub use tune::{Tune, Tuned};
 
 /// The contents of one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

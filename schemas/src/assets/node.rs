@@ -171,6 +171,9 @@ nodes! {
             /// Its seconds, if not the effect's own.
             #[serde(default, skip_serializing_if = "is_default")]
             duration: Option<Formula> => OptionalNumber,
+            /// Values for the effect's `caller(…)` to read, by tag. This is how a parameter reaches an effect.
+            #[serde(default, skip_serializing_if = "is_default")]
+            caller: Pairs<Formula> => NumbersBy(Tag) [added: Pairs::default()],
         },
         /// Gives a copy of a spec with a value for `caller(…)` to read.
         ///
@@ -198,6 +201,9 @@ nodes! {
             /// How many stacks. With fewer than one, nothing is applied.
             #[serde(default = "one", skip_serializing_if = "is_one")]
             stacks: Formula = one() => Number,
+            /// Values for the effect's `caller(…)` to read, by tag. This is how a parameter reaches an effect.
+            #[serde(default, skip_serializing_if = "is_default")]
+            caller: Pairs<Formula> => NumbersBy(Tag) [added: Pairs::default()],
             /// Whether the stacks that it adds are removed when the ability ends.
             #[serde(default, skip_serializing_if = "is_default")]
             until_ended: bool => Flag,
@@ -399,6 +405,9 @@ nodes! {
             /// How many actors it can hit.
             #[serde(default = "one", skip_serializing_if = "is_one")]
             hits: Formula = one() => Number,
+            /// Values for the effect's `caller(…)` to read, by tag. This is how a parameter reaches an effect.
+            #[serde(default, skip_serializing_if = "is_default")]
+            caller: Pairs<Formula> => NumbersBy(Tag) [added: Pairs::default()],
             /// What an actor must hold to be hit; it flies through the others. In `when`, that is `target`.
             #[serde(default, skip_serializing_if = "is_default")]
             filter: Query => Query,

@@ -5,6 +5,8 @@ use std::ops::{Deref, DerefMut};
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use crate::names::place_of;
+
 /// A map by name that keeps its file order, and keeps a repeated name so that the check can report it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pairs<V>(Vec<(String, V)>);
@@ -12,6 +14,23 @@ pub struct Pairs<V>(Vec<(String, V)>);
 impl<V> Default for Pairs<V> {
     fn default() -> Self {
         Self(Vec::new())
+    }
+}
+
+impl<V: Clone> Pairs<V> {
+    /// The parent's, with those of the same name replaced and the others added at the end.
+    #[must_use]
+    pub fn inheriting(&self, parent: &Self) -> Self {
+        let mut merged = parent.clone();
+        let place_in = |pairs: &Self, name: &str| place_of(name, pairs.iter().map(|(other, _)| other));
+        for (own, (name, value)) in self.iter().cloned().enumerate() {
+            let is_ours = |place: &usize| place_in(self, &parent[*place].0) == Some(own);
+            match place_in(parent, &name).filter(is_ours) {
+                Some(inherited) => merged[inherited].1 = value,
+                None => merged.push((name, value)),
+            }
+        }
+        merged
     }
 }
 

@@ -1,28 +1,59 @@
 //! The checks of abilities, sub-graphs and host tasks, besides those that every graph gets.
 
+use std::borrow::Cow;
+
 use super::Report;
-use super::calls::Summary;
+use super::calls::{Calls, Summary};
 use super::flow::Flow;
 use super::graphs::{in_graph, node_field};
-use crate::assets::{Ability, Cooldown, HostTask, Instancing, NameKind, SubGraph};
+use crate::assets::{Ability, Asset, Cooldown, HostTask, Instancing, NameKind, SubGraph};
 use crate::graph::Setting;
 use crate::names::{did_you_mean, same_name};
 use crate::path::{FieldPath, Segment};
 
 impl Report<'_> {
-    pub(super) fn ability(&mut self, ability: &Ability) {
-        let setting =
-            Setting { project: self.project, names: self.names, graph: &ability.graph, sub_graph: None };
-        let flow = self.graph(&setting);
-        if ability.instancing == Instancing::NonInstanced {
+    pub(super) fn ability(&mut self, written: &Ability) {
+        if written.parent.is_some() {
+            self.lineage(NameKind::Ability, "parent");
+        }
+        self.own_numbers(written);
+        let Some(ability) = self.known_ability(written) else {
+            self.graph(&Setting::of_ability(self.project, self.names, written));
+            return;
+        };
+        self.kit(written, &ability);
+        let setting = Setting::of_ability(self.project, self.names, &ability);
+        // A child answers for what it inherits only where it changes how that works.
+        let answers_for = |field: &str| written.has_own_graph() || written.writes(field);
+        let flow =
+            if written.has_own_graph() { self.graph(&setting) } else { Calls::default().flow(&setting).0 };
+        if ability.instancing == Instancing::NonInstanced && answers_for("instancing") {
             self.stateless(&setting, &flow);
-        } else if self.found.wants_warnings() {
+        } else if self.found.wants_warnings() && written.has_own_graph() {
             self.late_tasks(&setting, &flow);
         }
-        if ability.retrigger && ability.instancing != Instancing::PerActor {
+        if written.retrigger && ability.instancing != Instancing::PerActor {
             let message = "`retrigger` does nothing unless the instancing is PerActor";
             self.warning(&FieldPath::of("retrigger"), message, "remove it, or change the instancing");
         }
+        self.unpaid(&ability, Summary::of_all(&flow.summaries), &answers_for);
+    }
+
+    /// An ability with what it inherits, unless a parent is broken or missing, which is reported there.
+    fn known_ability<'w>(&self, written: &'w Ability) -> Option<Cow<'w, Ability>> {
+        let Some(parent) = &written.parent else { return Some(Cow::Borrowed(written)) };
+        let parent = self.names.find(NameKind::Ability, parent).ok()?;
+        let (lineage, _) = self.names.lineage(self.project, NameKind::Ability, parent);
+        let assets = lineage.iter().map(|index| self.whole_asset(NameKind::Ability, *index));
+        match assets.collect::<Option<Vec<_>>>()?.last()? {
+            Asset::Ability(Ability { parent: None, .. }) => {
+                Some(Cow::Owned(written.inheriting(&*self.names.ability(self.project, parent)?)))
+            }
+            _ => None,
+        }
+    }
+
+    fn own_numbers(&mut self, ability: &Ability) {
         for (index, cost) in ability.cost.iter().enumerate() {
             let field = FieldPath::of("cost").join(index);
             self.writable(&field.join("attribute"), &cost.attribute);
@@ -34,7 +65,6 @@ impl Report<'_> {
         self.not_negative(&FieldPath::of("buffer"), "a buffer", ability.buffer);
         let global = ability.global_cooldown.as_ref().and_then(|global| global.seconds.as_number());
         self.not_negative(&FieldPath::of("global_cooldown").join("seconds"), "a cooldown", global);
-        self.unpaid(ability, Summary::of_all(&flow.summaries));
     }
 
     fn cooldown(&mut self, cooldown: &Cooldown) {
@@ -51,7 +81,7 @@ impl Report<'_> {
         }
     }
 
-    fn unpaid(&mut self, ability: &Ability, graph: Summary) {
+    fn unpaid(&mut self, ability: &Ability, graph: Summary, answers_for: &dyn Fn(&str) -> bool) {
         let pauses =
             ability.global_cooldown.as_ref().is_some_and(|global| global.seconds.as_number() != Some(0.0));
         let unpaid = [
@@ -64,8 +94,9 @@ impl Report<'_> {
                 "no node starts this cooldown",
             ),
         ];
-        for (field, _, message) in
-            unpaid.into_iter().filter(|(_, is_unpaid, _)| *is_unpaid && !graph.is_partial)
+        for (field, _, message) in unpaid
+            .into_iter()
+            .filter(|(field, is_unpaid, _)| *is_unpaid && !graph.is_partial && answers_for(field))
         {
             self.warning(&FieldPath::of(field), message, "add a `Commit` node to the graph");
         }
@@ -103,12 +134,7 @@ impl Report<'_> {
     }
 
     pub(super) fn sub_graph(&mut self, sub: &SubGraph) {
-        self.graph(&Setting {
-            project: self.project,
-            names: self.names,
-            graph: &sub.graph,
-            sub_graph: Some(sub),
-        });
+        self.graph(&Setting::of_sub_graph(self.project, self.names, sub));
         for (index, (name, _)) in sub.inputs.iter().enumerate() {
             self.not_built_in(&FieldPath::of("inputs").join(Segment::Key(index)), name, &["in", "then"]);
         }

@@ -7,6 +7,7 @@ use crate::path::{FieldPath, Segment};
 
 impl Report<'_> {
     pub(super) fn template(&mut self, template: &ActorTemplate) {
+        self.plain_display(&FieldPath::default(), &template.display);
         self.starting_values(&FieldPath::of("values"), &template.values, template.sets.iter());
         self.unmet_bounds(&FieldPath::of("sets"), template.sets.iter());
         if template.update_rate.is_some_and(|rate| rate <= 0.0) {

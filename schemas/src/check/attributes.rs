@@ -58,7 +58,9 @@ impl Report<'_> {
             list.join(index).join("name")
         });
         for (position, attribute) in set.attributes.iter().enumerate() {
-            self.attribute(&list.join(position), attribute);
+            let field = list.join(position);
+            self.plain_display(&field, &attribute.display);
+            self.attribute(&field, attribute);
         }
         let Some(own_set) = self.own_index() else { return };
         let names = self.names;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::findings::Findings;
 use super::{Diagnostic, check_file, errors_in_file, missing_settings};
 use crate::assets::NameKind;
-use crate::names::{Names, holds_names};
+use crate::names::{Names, changes_names};
 use crate::{AssetFile, Project, SETTINGS_FILE};
 
 /// So many files are checked within a frame.
@@ -93,7 +93,7 @@ impl Checked {
     #[must_use]
     pub fn after_edit(&self, project: Project) -> Self {
         let has_names = |path| {
-            project.file(path).zip(self.project.file(path)).is_none_or(|(file, _)| holds_names(file.kind()))
+            self.project.file(path).zip(project.file(path)).is_none_or(|(old, new)| changes_names(old, new))
         };
         let names = if project.differences(&self.project).any(has_names) {
             Arc::new(self.names.after_edit(&project))
@@ -181,6 +181,7 @@ impl Checked {
         }
         let (lineage, ends) = self.names.lineage(&self.project, kind, index);
         let mut files = lineage.iter().map(|index| &self.names.declared(kind)[*index as usize].file);
-        ends && !files.any(|file| self.has_errors_in(file)) && self.runs_only_sound_parts(kind, index)
+        ends && !files.any(|file| self.has_errors_in(file))
+            && lineage.iter().all(|index| self.runs_only_sound_parts(kind, *index))
     }
 }

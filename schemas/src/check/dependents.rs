@@ -46,6 +46,9 @@ fn used_by(project: &Project, names: &Names, file: &AssetFile) -> Vec<usize> {
             let sides = settings.tag_responses.iter().flat_map(|both| [&both.positive, &both.negative]);
             sides.flatten().filter_map(|side| find(NameKind::Effect, &side.effect)).collect()
         }
+        Some(asset @ Asset::Ability(ability)) => {
+            parts_of(asset, names).into_iter().chain(find(NameKind::Ability, &ability.parent)).collect()
+        }
         asset => asset.map(|asset| parts_of(asset, names)).unwrap_or_default(),
     };
     let files = used.into_iter().filter(|(kind, _)| *kind != NameKind::Task);

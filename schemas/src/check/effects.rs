@@ -21,7 +21,9 @@ impl<'a> Report<'a> {
         };
         if let Some(effect) = effect {
             self.modifiers(written, &effect);
+            self.effect_text(written, &effect);
             if self.found.wants_warnings() {
+                self.idle_tunes(written.tunes.as_deref().unwrap_or_default());
                 self.multipliers(written, &effect);
                 self.impossible_ongoing(written);
                 self.idle_fields(written, &effect);
@@ -131,6 +133,7 @@ impl<'a> Report<'a> {
             ("stacking", written.stacking().is_some_and(|stacking| !only_unscales(stacking))),
             ("grants", !written.grants.is_empty()),
             ("abilities", written.abilities.as_ref().is_some_and(|list| !list.is_empty())),
+            ("tunes", written.tunes.as_ref().is_some_and(|list| !list.is_empty())),
             ("blocks", !written.blocks.is_empty()),
             ("ongoing", written.ongoing.as_ref().is_some_and(|query| !query.is_empty())),
             ("immunities", written.immunities.as_ref().is_some_and(|list| !list.is_empty())),

@@ -5,7 +5,7 @@ use crate::Formula;
 use crate::assets::{Asset, Effect, NameKind, Step};
 use crate::formula::{EVENT_MAGNITUDE, Mentioned, Place, Scope, bind, is_identifier};
 use crate::names::{did_you_mean, name_problem, same_form, same_name};
-use crate::path::FieldPath;
+use crate::path::{FieldPath, Segment};
 use crate::references::{Role, Site, Visitor};
 
 impl Visitor for Report<'_> {
@@ -53,6 +53,9 @@ impl Visitor for Report<'_> {
                     self.error(field, message, hint);
                 }
             }
+            // The tune as a whole is checked.
+            (Mentioned::Param(_), _) => {}
+            (Mentioned::Local, _) if site.path.segments().first() == Some(&Segment::Field("display")) => {}
             (Mentioned::Local, _) if site.scope.place == Place::Ability => {
                 let known =
                     site.scope.locals.iter().map(String::as_str).filter(|local| *local != EVENT_MAGNITUDE);
@@ -101,6 +104,7 @@ impl Visitor for Report<'_> {
         if !self.found.wants_warnings() {
             return;
         }
+        self.rank_slips(site, formula);
         for mention in formula.mentions(&site.scope) {
             if let Mentioned::Project(kind) = mention.what {
                 self.old_name(&site.path, kind, &mention.name);
@@ -109,6 +113,9 @@ impl Visitor for Report<'_> {
     }
 
     fn inherited_vars(&self) -> Vec<String> {
+        if let Some(Asset::Ability(ability)) = self.file.asset() {
+            return self.names.inherited_params(ability).to_vec();
+        }
         let Some(Asset::Effect(written @ Effect { parent: Some(_), .. })) = self.file.asset() else {
             return Vec::new();
         };
@@ -160,8 +167,6 @@ impl Report<'_> {
     }
 
     pub(super) fn unique_keys<V>(&mut self, field: &FieldPath, noun: &str, pairs: &crate::assets::Pairs<V>) {
-        self.unique(noun, pairs.iter().map(|(name, _)| name), |index| {
-            field.join(crate::path::Segment::Key(index))
-        });
+        self.unique(noun, pairs.iter().map(|(name, _)| name), |index| field.join(Segment::Key(index)));
     }
 }

@@ -9,10 +9,12 @@ mod clients;
 mod cues;
 mod dependents;
 mod diagnostic;
+mod display;
 mod effects;
 mod findings;
 mod flow;
 mod graphs;
+mod kits;
 mod mentions;
 mod montages;
 mod nodes;
@@ -25,6 +27,7 @@ mod settings;
 mod slips;
 mod steps;
 mod supply;
+mod tunes;
 
 use std::collections::HashSet;
 
@@ -33,6 +36,7 @@ pub use diagnostic::{Diagnostic, Severity};
 pub use effects::SHORTEST_PERIOD;
 pub use montages::LONGEST_MONTAGE;
 pub use scenarios::LONGEST_SCENARIO;
+pub use tunes::tuned_abilities;
 
 use self::problems::Problems;
 use crate::assets::{Asset, Curve, NameKind, TagList};

@@ -32,6 +32,7 @@ impl Report<'_> {
                         }
                     }
                 }
+                Field::NumbersBy(_, values) => self.unique_keys(&field, "caller value", values),
                 Field::Weights(weights) => self.weights(&field, weights, is_wired),
                 Field::Arguments(arguments) if self.knows_pins(setting, node) => {
                     let declared = pins.inputs.iter().filter_map(|pin| match pin.kind {

@@ -135,6 +135,16 @@ impl<'a> Report<'a> {
                 }
             }
             Action::Equip { actor, item } => self.other_actor(&field.join("item"), actor, item),
+            Action::SetLevel { ability: None, effect: None, .. } => {
+                self.lack(field, "this step does not say whose level", "give it an `ability` or an `effect`");
+            }
+            Action::SetLevel { ability: Some(_), effect: Some(_), .. } => {
+                self.error(
+                    &field.join("effect"),
+                    "this step names both an ability and an effect",
+                    "make it two steps",
+                );
+            }
             Action::Expect { within, .. } if *within < 0.0 => {
                 self.error(&field.join("within"), "a tolerance cannot be negative", "write 0 or more");
             }
@@ -151,6 +161,7 @@ impl<'a> Report<'a> {
             | Action::Revoke { .. }
             | Action::Unequip { .. }
             | Action::HandOver { .. }
+            | Action::SetLevel { .. }
             | Action::SwapAvatar { .. }
             | Action::Move { .. }
             | Action::Expect { .. }

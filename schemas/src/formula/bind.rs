@@ -6,7 +6,7 @@ use super::{
     Variable, Who, Word, parse, quote,
 };
 use crate::assets::NameKind;
-use crate::names::{Names, did_you_mean, same_name};
+use crate::names::{Names, did_you_mean, place_of, same_name};
 
 /// Resolves every name in a formula, or gives all of its mistakes.
 pub fn bind(formula: &Formula, scope: &Scope, names: &Names) -> Result<Term, Vec<FormulaError>> {
@@ -87,7 +87,16 @@ impl Binder<'_> {
             }
             ExprKind::Binary(op, left, right) => Term::Binary(*op, self.boxed(left), self.boxed(right)),
             ExprKind::Call(name, arguments) => self.call(name, arguments, &expr.span)?,
+            ExprKind::Ranks(entries) => self.ranks(entries, &expr.span)?,
         })
+    }
+
+    fn ranks(&mut self, entries: &[Expr], span: &Range<usize>) -> Bound<Term> {
+        let has_level = self.scope.variables().iter().any(|(_, variable)| *variable == Variable::Level);
+        require(has_level, || {
+            FormulaError::new(span, "there is no `level` here to choose a rank by", "write one number")
+        })?;
+        Ok(Term::Ranks(self.numbers(entries)))
     }
 
     fn as_actor(&self, expr: &Expr) -> Option<Who> {
@@ -201,9 +210,12 @@ impl Binder<'_> {
             let message = format!("`{}` is given too {amiss} values", function.name);
             FormulaError::new(span, message, format!("write {}", function.signature))
         })?;
-        let unfollowed =
-            matches!(function.name, "random" | "custom" | "remaining" | "cooldown") && !self.frozen;
+        let unfollowed = matches!(
+            function.name,
+            "random" | "custom" | "remaining" | "cooldown" | "ability_level" | "param" | "cost"
+        ) && !self.frozen;
         require(!(unfollowed && self.scope.place.is_followed()), || unfollowable(function.name, span))?;
+        allowed_in(self.scope.place, function.name, span)?;
         let named = match function.names {
             Some((position, kind)) => {
                 let word = quoted(&arguments[position])?;
@@ -236,7 +248,7 @@ impl Binder<'_> {
             return Ok(Term::Math(math, self.numbers(arguments)));
         }
         let Some((first, rest)) = arguments.split_first() else { return Ok(Term::Random) };
-        let is_effect = first.as_word().is_some_and(|word| same_name(word.text, "effect"));
+        let starts_with = |name: &str| first.as_word().is_some_and(|word| same_name(word.text, name));
         Ok(match function {
             "if" => Term::If(Box::new([first, &rest[0], &rest[1]].map(|expr| self.number(expr)))),
             "curve" => Term::Curve(named, self.boxed(&rest[0])),
@@ -255,7 +267,11 @@ impl Binder<'_> {
                     channel.map_err(|(message, hint)| FormulaError::new(&word.span, message, hint))?;
                 Term::Read(who, Read::UpTo(attribute, channel))
             }
-            "has" if is_effect && self.as_actor(first).is_none() => {
+            "has" if starts_with("ability") && self.as_actor(first).is_none() => {
+                self.needs_spec("ability", &first.span)?;
+                Term::AbilityHas(named)
+            }
+            "has" if starts_with("effect") && self.as_actor(first).is_none() => {
                 self.needs_spec("effect", &first.span)?;
                 Term::EffectHas(named)
             }
@@ -274,8 +290,31 @@ impl Binder<'_> {
                     "read a tag or an attribute",
                 ));
             }
+            "ability_level" => Term::Read(self.actor_argument(first)?, Read::Level(named)),
+            "param" => Term::Read(self.actor_argument(first)?, Read::Param(named, self.param(rest)?)),
+            "cost" => {
+                let word = quoted(&rest[1])?;
+                let attribute = self.find(NameKind::Attribute, word.text, &word.span)?;
+                Term::Read(self.actor_argument(first)?, Read::Cost(named, attribute))
+            }
             "charges" => Term::Read(self.actor_argument(first)?, Read::Charges(named)),
             _ => Term::Read(self.actor_argument(first)?, Read::Remaining(named)),
+        })
+    }
+
+    /// `arguments` name an ability and its parameter. An unknown ability has been reported.
+    fn param(&self, arguments: &[Expr]) -> Bound<u32> {
+        let ability = quoted(&arguments[0])?.text;
+        let word = quoted(&arguments[1])?;
+        let Ok(index) = self.names.find(NameKind::Ability, ability) else { return Ok(0) };
+        let params = &self.names.kit(index).params;
+        place_of(word.text, params).map(|place| place as u32).ok_or_else(|| {
+            let hint = did_you_mean(
+                word.text,
+                params.iter().map(String::as_str),
+                "add it to the ability's `params`",
+            );
+            FormulaError::new(&word.span, format!("`{ability}` has no parameter `{}`", word.text), hint)
         })
     }
 
@@ -305,6 +344,22 @@ impl Binder<'_> {
         self.frozen = outer;
         Ok(Term::Snapshot(inner))
     }
+}
+
+/// The numbers of abilities may not go round in a ring, and a parameter is the same whenever it is read.
+fn allowed_in(place: Place, function: &str, span: &Range<usize>) -> Bound<()> {
+    const RING: &str = "an ability's numbers would depend on each other; read an attribute or a tag";
+    let (noun, hint) = match (place, function) {
+        (Place::Param, "random" | "custom") => {
+            ("a parameter", "a tooltip could not show it; use it in the graph")
+        }
+        (Place::Param, "param" | "cost" | "charges") => ("a parameter", RING),
+        // Released projects have costs that read `charges`, and no number of charges can read a cost.
+        (Place::Cost, "param" | "cost") => ("a cost", RING),
+        (Place::Tune, "param" | "cost" | "charges" | "ability_level") => ("a tune", RING),
+        _ => return Ok(()),
+    };
+    Err(FormulaError::new(span, format!("{noun} cannot read `{function}`"), hint))
 }
 
 fn math(function: &str) -> Option<Math> {

@@ -61,7 +61,7 @@ pub static FUNCTIONS: &[Function] = &[
     Function::new("base", 1..=1, "base(actor.Attribute)", "The value without lasting modifiers."),
     Function::new("bonus", 1..=1, "bonus(actor.Attribute)", "Current less base."),
     Function::new("up_to", 2..=2, "up_to(actor.Attribute, 'Channel')", "The value after that channel, unclamped."),
-    Function::new("has", 2..=2, "has(actor, 'Tag')", "1 if the actor holds the tag or one below it. `has(effect, 'Tag')` asks about the effect's own tags.")
+    Function::new("has", 2..=2, "has(actor, 'Tag')", "1 if the actor holds the tag or one below it. `has(effect, 'Tag')` asks about the effect's own tags, and `has(ability, 'Tag')` about those of the ability that it came from.")
         .naming(1, NameKind::Tag),
     Function::new("count", 2..=2, "count(actor, 'Tag')", "How many times the actor holds the tag and those below it.")
         .naming(1, NameKind::Tag),
@@ -74,6 +74,12 @@ pub static FUNCTIONS: &[Function] = &[
     Function::new("cooldown", 2..=2, "cooldown(actor, 'Ability')", "Seconds until the ability's cooldown lets it start, shared tags included.")
         .naming(1, NameKind::Ability),
     Function::new("charges", 2..=2, "charges(actor, 'Ability')", "How many charges the ability has left: 0 if it is not granted.")
+        .naming(1, NameKind::Ability),
+    Function::new("ability_level", 2..=2, "ability_level(actor, 'Ability')", "The level that the ability would start at, with tunes: 0 if it is not granted.")
+        .naming(1, NameKind::Ability),
+    Function::new("param", 3..=3, "param(actor, 'Ability', 'name')", "One of the ability's parameters, with tunes: 0 if it is not granted.")
+        .naming(1, NameKind::Ability),
+    Function::new("cost", 3..=3, "cost(actor, 'Ability', 'Attribute')", "What the ability would take from the attribute, with tunes: 0 if it is not granted.")
         .naming(1, NameKind::Ability),
     Function::new("loss", 1..=4, "loss(actor.Attribute, …)", "In a scenario: what executed changes have taken from the attribute, after bounds. A source actor, `by_ability` and `by_effect` may follow, to narrow it.")
         .meter(),

@@ -13,6 +13,8 @@ pub enum Mentioned {
     Project(NameKind),
     /// A channel of the attribute that is written so.
     Channel(String),
+    /// A parameter of the ability that is written so, named from outside it.
+    Param(String),
     /// A name that lasts for one file or less: a scenario's actor, a `Let`, a parameter, or a graph's variable or input.
     Local,
 }
@@ -66,7 +68,10 @@ impl Formula {
         for mention in self.mentions(scope).iter().rev() {
             let Some(name) = new_name(mention) else { continue };
             let written = match mention.what {
-                Mentioned::Project(NameKind::Attribute) => {
+                // A path follows a dot. The attribute of `cost` is one name in quotes.
+                Mentioned::Project(NameKind::Attribute)
+                    if text[..mention.span.start].trim_end().ends_with('.') =>
+                {
                     name.split('.').map(word).collect::<Vec<_>>().join(".")
                 }
                 Mentioned::Project(NameKind::Context) | Mentioned::Local => word(&name),
@@ -103,6 +108,12 @@ fn collect(expr: &Expr, scope: &Scope, found: &mut Vec<Mention>) {
             for (position, argument) in arguments.iter().enumerate() {
                 let what = function.and_then(|function| match (function.names, &arguments[0].kind) {
                     (Some((at, kind)), _) if at == position => Some(Mentioned::Project(kind)),
+                    _ if function.name == "cost" && position == 2 => {
+                        Some(Mentioned::Project(NameKind::Attribute))
+                    }
+                    _ if function.name == "param" && position == 2 => {
+                        Some(Mentioned::Param(arguments[1].as_word()?.text.to_owned()))
+                    }
                     (_, ExprKind::Path(words)) if function.name == "up_to" && position == 1 => {
                         Some(Mentioned::Channel(joined(&words[1..]).text.into()))
                     }

@@ -6,6 +6,7 @@ mod functions;
 mod lex;
 mod mentions;
 mod parse;
+mod ranks;
 mod scope;
 mod term;
 
@@ -20,6 +21,7 @@ pub use functions::{FUNCTIONS, Function};
 pub use lex::{is_identifier, quote, word};
 pub use mentions::{Mention, Mentioned};
 pub use parse::{Expr, ExprKind, Word, parse};
+pub use ranks::slashed_numbers;
 pub use scope::{EVENT_MAGNITUDE, Place, Scope};
 pub use term::{BinaryOp, Changes, Math, Meter, Read, Sum, Term, Variable, Who};
 
@@ -35,7 +37,10 @@ impl Formula {
 
     fn from_text(text: &str) -> Self {
         let formula = Self(text.into());
-        formula.as_number().map_or(formula, Self::from)
+        if let Some(number) = formula.as_number() {
+            return number.into();
+        }
+        formula.as_ranks().map_or(formula, |ranks| Self::from_ranks(&ranks))
     }
 
     /// Its text.
@@ -96,8 +101,11 @@ impl fmt::Display for Formula {
 
 impl Serialize for Formula {
     fn serialize<S: Serializer>(&self, to: S) -> Result<S::Ok, S::Error> {
-        match self.as_number() {
-            Some(number) => to.serialize_f64(number),
+        if let Some(number) = self.as_number() {
+            return to.serialize_f64(number);
+        }
+        match self.as_ranks() {
+            Some(ranks) => to.collect_seq(ranks),
             None => to.serialize_str(&self.0),
         }
     }
@@ -111,7 +119,7 @@ impl<'de> Deserialize<'de> for Formula {
 
 struct NumberOrText;
 
-impl de::Visitor<'_> for NumberOrText {
+impl<'de> de::Visitor<'de> for NumberOrText {
     type Value = Formula;
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -134,6 +142,14 @@ impl de::Visitor<'_> for NumberOrText {
         Ok(number.into())
     }
 
+    fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Formula, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(entry) = list.next_element::<Formula>()? {
+            entries.push(entry);
+        }
+        Ok(Formula::from_entries(&entries))
+    }
+
     fn visit_str<E: de::Error>(self, text: &str) -> Result<Formula, E> {
         Ok(Formula::from_text(text))
     }
@@ -146,7 +162,7 @@ impl schemars::JsonSchema for Formula {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({"type": ["number", "string"]})
+        schemars::json_schema!({"type": ["number", "string", "array"]})
     }
 }
 

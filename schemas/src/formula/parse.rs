@@ -34,6 +34,8 @@ pub enum ExprKind<'a> {
     Not(Box<Expr<'a>>),
     Binary(BinaryOp, Box<Expr<'a>>, Box<Expr<'a>>),
     Call(Word<'a>, Vec<Expr<'a>>),
+    /// `[a, b, c]`, with at least one entry.
+    Ranks(Vec<Expr<'a>>),
 }
 
 impl<'a> Expr<'a> {
@@ -50,7 +52,7 @@ impl<'a> Expr<'a> {
             ExprKind::Number(_) | ExprKind::Path(_) => Vec::new(),
             ExprKind::Negate(inner) | ExprKind::Not(inner) => vec![inner],
             ExprKind::Binary(_, left, right) => vec![left, right],
-            ExprKind::Call(_, arguments) => arguments.iter().collect(),
+            ExprKind::Call(_, arguments) | ExprKind::Ranks(arguments) => arguments.iter().collect(),
         }
     }
 
@@ -59,7 +61,7 @@ impl<'a> Expr<'a> {
             ExprKind::Number(_) | ExprKind::Path(_) => 0,
             ExprKind::Negate(inner) | ExprKind::Not(inner) => inner.depth,
             ExprKind::Binary(_, left, right) => left.depth.max(right.depth),
-            ExprKind::Call(_, arguments) => {
+            ExprKind::Call(_, arguments) | ExprKind::Ranks(arguments) => {
                 arguments.iter().map(|argument| argument.depth).max().unwrap_or(0)
             }
         };
@@ -86,6 +88,7 @@ pub fn parse(text: &str) -> Result<Expr<'_>, FormulaError> {
     match parser.peek() {
         Token::End => Ok(expr),
         Token::Symbol(")") => Err(parser.error("this `)` closes nothing", "remove it, or add a `(`")),
+        Token::Symbol("]") => Err(parser.error("this `]` closes nothing", "remove it, or add a `[`")),
         Token::Symbol(",") => {
             Err(parser.error("a comma only separates a function's values", "write decimals like 1.5"))
         }
@@ -179,6 +182,7 @@ impl<'a> Parser<'a> {
             Token::Word(_) | Token::Quoted(_) if infix(self.peek()).is_none() => self.path_or_call()?,
             _ if self.eat("-") => ExprKind::Negate(self.expr(NEGATE)?.into()),
             _ if self.eat("+") => return self.expr(NEGATE),
+            _ if self.eat("[") => self.ranks(start)?,
             _ if self.eat("(") => {
                 let inner = self.expr(0)?;
                 self.close()?;
@@ -187,6 +191,32 @@ impl<'a> Parser<'a> {
             _ => return Err(self.error("a value is missing here", "write a number, or a name like `level`")),
         };
         Expr::new(kind, self.since(start))
+    }
+
+    fn ranks(&mut self, start: usize) -> Result<ExprKind<'a>, FormulaError> {
+        let entries = self.list_up_to("]")?;
+        if !self.eat("]") {
+            return Err(
+                self.error("a `]` is missing here", "put commas between the ranks, and a `]` after the last")
+            );
+        }
+        if entries.is_empty() {
+            let hint = "give a number for each rank, such as [10, 20, 30]";
+            return Err(FormulaError::new(&self.since(start), "this rank list is empty", hint));
+        }
+        Ok(ExprKind::Ranks(entries))
+    }
+
+    /// Values with commas between them. It leaves `end` to the caller.
+    fn list_up_to(&mut self, end: &'static str) -> Result<Vec<Expr<'a>>, FormulaError> {
+        let mut values = Vec::new();
+        while !matches!(self.peek(), Token::Symbol(next) if next == end) {
+            values.push(self.expr(0)?);
+            if !self.eat(",") {
+                break;
+            }
+        }
+        Ok(values)
     }
 
     fn close(&mut self) -> Result<(), FormulaError> {
@@ -209,13 +239,7 @@ impl<'a> Parser<'a> {
     fn path_or_call(&mut self) -> Result<ExprKind<'a>, FormulaError> {
         let first = self.word()?;
         if !first.quoted && self.eat("(") {
-            let mut arguments = Vec::new();
-            while !matches!(self.peek(), Token::Symbol(")")) {
-                arguments.push(self.expr(0)?);
-                if !self.eat(",") {
-                    break;
-                }
-            }
+            let arguments = self.list_up_to(")")?;
             self.close()?;
             return Ok(ExprKind::Call(first, arguments));
         }

@@ -19,6 +19,12 @@ pub enum Place {
     Ability,
     /// How many charges an ability has.
     Charges,
+    /// One of an ability's `params`.
+    Param,
+    /// The amount of an ability's cost.
+    Cost,
+    /// One of an effect's `tunes`.
+    Tune,
     /// A cue's translations.
     Cue,
 }
@@ -34,23 +40,35 @@ impl Place {
 
     /// Whether the formula belongs to an effect, which can keep snapshots for it.
     pub fn is_in_effect(self) -> bool {
-        matches!(self, Self::Effect | Self::Condition | Self::Encounter | Self::Reaction)
+        matches!(self, Self::Effect | Self::Condition | Self::Encounter | Self::Reaction | Self::Tune)
+    }
+
+    /// Whether the formula belongs to an ability, so that the scope's `vars` are its parameters.
+    pub fn is_in_ability(self) -> bool {
+        matches!(self, Self::Ability | Self::Charges | Self::Param | Self::Cost)
     }
 
     /// Whether an effect is at hand, with its level, caller values and context.
     pub fn has_spec(self) -> bool {
-        !matches!(self, Self::Attribute | Self::Scenario | Self::Ability | Self::Charges | Self::Cue)
+        !self.is_in_ability() && !matches!(self, Self::Attribute | Self::Scenario | Self::Cue)
     }
 
     fn actors(self) -> &'static [(&'static str, Who)] {
         match self {
             Self::Attribute => &[("self", Who::Target)],
             Self::OnExecute => &[("target", Who::Target), ("source", Who::Source), ("self", Who::Target)],
-            Self::Effect | Self::Encounter | Self::Reaction | Self::Condition | Self::StandIn | Self::Cue => {
-                &[("target", Who::Target), ("source", Who::Source)]
-            }
+            Self::Effect
+            | Self::Encounter
+            | Self::Reaction
+            | Self::Condition
+            | Self::StandIn
+            | Self::Cue
+            | Self::Tune => &[("target", Who::Target), ("source", Who::Source)],
             Self::Scenario => &[],
-            Self::Ability => &[("self", Who::Source), ("target", Who::Target), ("item", Who::Other)],
+            Self::Param => &[("self", Who::Source), ("item", Who::Other)],
+            Self::Ability | Self::Cost => {
+                &[("self", Who::Source), ("target", Who::Target), ("item", Who::Other)]
+            }
             Self::Charges => &[("self", Who::Source)],
         }
     }
@@ -64,7 +82,7 @@ pub struct Scope {
     pub locals: Vec<String>,
     /// A scenario's actors.
     pub participants: Vec<String>,
-    /// An effect's `vars`.
+    /// An effect's `vars`, or an ability's `params`.
     pub vars: Vec<String>,
     /// Whether there is an `other` party.
     pub has_other: bool,
@@ -86,7 +104,7 @@ impl Scope {
         self.locals.clear();
         match place {
             Place::OnExecute | Place::Reaction => self.locals.push("amount".to_owned()),
-            Place::Ability => self.locals.push(EVENT_MAGNITUDE.to_owned()),
+            Place::Ability | Place::Cost => self.locals.push(EVENT_MAGNITUDE.to_owned()),
             _ => {}
         }
     }
@@ -125,6 +143,11 @@ impl Scope {
         scope.locals.extend(inputs.iter().map(|(name, _)| name.clone()));
         scope.locals.extend(graph.variables.iter().map(|variable| variable.name.clone()));
         scope
+    }
+
+    /// For the parameter at `place` among all of an ability's, which sees those before it.
+    pub fn of_param(params: &[String], place: usize) -> Self {
+        Self { vars: params[..place].to_vec(), ..Self::new(Place::Param) }
     }
 
     pub fn of_host_task(task: &crate::assets::HostTask) -> Self {
@@ -172,8 +195,8 @@ impl Scope {
             ("share", Variable::Share),
         ];
         match self.place {
-            Place::Ability => &[("level", Variable::Level), ("elapsed", Variable::Elapsed)],
-            Place::Charges => &ALL[..1],
+            Place::Ability | Place::Cost => &[("level", Variable::Level), ("elapsed", Variable::Elapsed)],
+            Place::Charges | Place::Param => &ALL[..1],
             place if place.has_spec() => ALL,
             _ => &[],
         }

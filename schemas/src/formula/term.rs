@@ -4,12 +4,16 @@ pub enum Term {
     Number(f64),
     /// An index into the scope's `locals`.
     Local(usize),
-    /// An index into the scope's `vars`.
+    /// An index into the scope's `vars`, which in an ability are its parameters.
     Var(usize),
     Variable(Variable),
     Context(u32),
     Read(Who, Read),
     EffectHas(u32),
+    /// Of the ability that made the spec.
+    AbilityHas(u32),
+    /// The entry for the level. There is at least one.
+    Ranks(Vec<Term>),
     SameActor(Who, Who),
     Negate(Box<Term>),
     Not(Box<Term>),
@@ -64,7 +68,10 @@ impl Term {
                 term,
                 Self::Random
                     | Self::Custom(..)
-                    | Self::Read(_, Read::Remaining(_) | Read::Cooldown(_))
+                    | Self::Read(
+                        _,
+                        Read::Remaining(_) | Read::Cooldown(_) | Read::Param(..) | Read::Cost(..)
+                    )
                     | Self::Meter(Meter::Time | Meter::Uptime(..) | Meter::TagUptime(..))
             )
         })
@@ -90,7 +97,9 @@ impl Term {
                 Self::Caller(_, fallback) => fallback.as_ref().is_some_and(|term| term.any(test)),
                 Self::Binary(_, left, right) => left.any(test) || right.any(test),
                 Self::If(terms) => terms.iter().any(|term| term.any(test)),
-                Self::Math(_, terms) | Self::Custom(_, terms) => terms.iter().any(|term| term.any(test)),
+                Self::Math(_, terms) | Self::Custom(_, terms) | Self::Ranks(terms) => {
+                    terms.iter().any(|term| term.any(test))
+                }
                 _ => false,
             }
     }
@@ -130,13 +139,26 @@ pub enum Read {
     /// An effect, and whose copies to count.
     Stacks(u32, Option<Who>),
     Remaining(u32),
-    /// Each of these three is of an ability.
+    /// Each of the rest is of an ability.
     Active(u32),
     Cooldown(u32),
     Charges(u32),
+    Level(u32),
+    /// With the place of one of its parameters.
+    Param(u32, u32),
+    /// With an attribute.
+    Cost(u32, u32),
 }
 
 impl Read {
+    /// Whether no signal tells of its every change.
+    pub fn is_unfollowable(self) -> bool {
+        matches!(
+            self,
+            Self::Remaining(_) | Self::Cooldown(_) | Self::Level(_) | Self::Param(..) | Self::Cost(..)
+        )
+    }
+
     pub fn attribute(self) -> Option<u32> {
         match self {
             Self::Current(index) | Self::Base(index) | Self::Bonus(index) | Self::UpTo(index, _) => {

@@ -50,14 +50,14 @@ pub enum Field<'a> {
     Confirmation(&'a mut Confirmation),
     Comparison(&'a mut Comparison),
     CooldownChange(&'a mut CooldownChange),
+    /// A number for each of some names, which may not repeat.
+    NumbersBy(NameKind, &'a mut Pairs<Formula>),
     // Only steps have the rest.
     /// A new name for a number, which lasts to the end of the run of steps.
     Declaration(&'a mut String),
     /// Text that names nothing in the project.
     Text(&'a mut String),
     Numbers(&'a mut Vec<Formula>),
-    /// A number for each of some names, which may not repeat.
-    NumbersBy(NameKind, &'a mut Pairs<Formula>),
     Party(&'a mut Party),
     /// Narrows a choice of effects to those from one party.
     OptionalSource(&'a mut Option<Party>),

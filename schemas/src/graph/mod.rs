@@ -12,9 +12,9 @@ pub use signature::{graph_signature, montage_signature};
 pub use wiring::{End, Wire, WireFault, Wiring};
 
 use crate::Project;
-use crate::assets::{Asset, Graph, HostTask, NameKind, SubGraph, ValueKind};
+use crate::assets::{Ability, Asset, Graph, HostTask, NameKind, SubGraph, ValueKind};
 use crate::formula::Scope;
-use crate::names::{Names, place_of};
+use crate::names::{Names, param_names, place_of};
 
 /// The entries of an ability's graph.
 pub const ACTIVATED: &str = "activated";
@@ -35,16 +35,26 @@ pub struct Setting<'a> {
     pub graph: &'a Graph,
     /// `None` in an ability.
     pub sub_graph: Option<&'a SubGraph>,
+    /// Gives the parameters.
+    pub ability: Option<&'a Ability>,
 }
 
 impl<'a> Setting<'a> {
     /// `None` for an asset that has no graph.
     pub fn of(project: &'a Project, names: &'a Names, asset: &'a Asset) -> Option<Self> {
         match asset {
-            Asset::Ability(ability) => Some(Self { project, names, graph: &ability.graph, sub_graph: None }),
-            Asset::Graph(sub) => Some(Self { project, names, graph: &sub.graph, sub_graph: Some(sub) }),
+            Asset::Ability(ability) => Some(Self::of_ability(project, names, ability)),
+            Asset::Graph(sub) => Some(Self::of_sub_graph(project, names, sub)),
             _ => None,
         }
+    }
+
+    pub fn of_ability(project: &'a Project, names: &'a Names, ability: &'a Ability) -> Self {
+        Self { project, names, graph: &ability.graph, sub_graph: None, ability: Some(ability) }
+    }
+
+    pub fn of_sub_graph(project: &'a Project, names: &'a Names, sub: &'a SubGraph) -> Self {
+        Self { project, names, graph: &sub.graph, sub_graph: Some(sub), ability: None }
     }
 
     pub fn entries(&self) -> &'static [&'static str] {
@@ -77,6 +87,10 @@ impl<'a> Setting<'a> {
 
     /// What its formulas can name. A `Formula` node adds its `inputs` to the end of the locals.
     pub fn scope(&self) -> Scope {
-        Scope::of_graph(self.sub_graph.map_or(&[], |sub| &sub.inputs), self.graph)
+        let mut scope = Scope::of_graph(self.sub_graph.map_or(&[], |sub| &sub.inputs), self.graph);
+        if let Some(ability) = self.ability {
+            scope.vars = param_names(self.names.inherited_params(ability), ability);
+        }
+        scope
     }
 }

@@ -64,7 +64,7 @@ impl Text {
             Field::Number(value) | Field::Condition(value) | Field::Expression(value) => self.formula(value),
             Field::OptionalNumber(value) | Field::SortKey(value) => self.optional(value, Self::formula),
             Field::Weights(weights) => self.list(weights.iter(), Self::formula),
-            Field::Arguments(pairs) => {
+            Field::Arguments(pairs) | Field::NumbersBy(_, pairs) => {
                 self.put("Pairs(");
                 self.list(pairs.iter(), |text, (name, value)| {
                     text.put("(").quoted(name).put(", ").formula(value).put(")")
@@ -85,7 +85,6 @@ impl Text {
             Field::Declaration(_)
             | Field::Text(_)
             | Field::Numbers(_)
-            | Field::NumbersBy(..)
             | Field::Party(_)
             | Field::OptionalSource(_)
             | Field::Op(_)

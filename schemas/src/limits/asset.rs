@@ -1,8 +1,8 @@
 //! The limits of one asset.
 
 use super::{
-    Excess, LARGEST_LOADOUT, LONGEST_NAME, MAX_CLIENTS, MAX_FORMULA_BYTES, MAX_LOCAL_NAMES, MAX_STEPS,
-    grouped,
+    Excess, LARGEST_LOADOUT, LONGEST_NAME, MAX_CLIENTS, MAX_FORMULA_BYTES, MAX_LOCAL_NAMES, MAX_PARAMS,
+    MAX_STEPS, grouped,
 };
 use crate::Formula;
 use crate::assets::{Asset, Graph};
@@ -54,9 +54,10 @@ pub fn excess_in(asset: &Asset) -> Option<Excess> {
         Asset::Attributes(set) => {
             long_name(set.attributes.iter().map(|attribute| &attribute.name), "attributes", Segment::Index)
         }
-        Asset::Effect(effect) => local_names(effect.vars.len(), "vars"),
+        Asset::Effect(effect) => local_names(effect.vars.len(), "vars")
+            .or_else(|| local_names(effect.tunes.as_ref().map_or(0, Vec::len), "tunes")),
         Asset::Actor(actor) => {
-            let grants = actor.abilities.len() + actor.lends.len();
+            let grants = actor.abilities.len() + actor.lends.len() + actor.wears.len();
             let all = actor.sets.len() + actor.values.len() + actor.tags.len() + actor.effects.len() + grants;
             at_most(LARGEST_LOADOUT, all, &[], "sets, values, tags, effects and abilities")
         }
@@ -67,7 +68,8 @@ pub fn excess_in(asset: &Asset) -> Option<Excess> {
                 scenario.network?;
                 at_most(MAX_CLIENTS, scenario.clients().len(), &["network"], "clients")
             }),
-        Asset::Ability(ability) => in_graph(&ability.graph),
+        Asset::Ability(ability) => in_graph(&ability.graph)
+            .or_else(|| at_most(MAX_PARAMS, ability.params.len(), &["params"], "parameters")),
         Asset::Graph(sub) => in_graph(&sub.graph)
             .or_else(|| local_names(sub.inputs.len(), "inputs"))
             .or_else(|| local_names(sub.outputs.len(), "outputs")),

@@ -20,6 +20,10 @@ pub const MAX_FORMULA_BYTES: usize = 1 << 20;
 pub const LONGEST_NAME: usize = 255;
 /// Of each kind of name that is found by looking through a list: actors, variables, functions and so on.
 pub const MAX_LOCAL_NAMES: usize = 1_000;
+/// Of one ability, with those that it inherits.
+pub const MAX_PARAMS: usize = 64;
+/// The highest `max_level`.
+pub const MAX_RANKS: usize = 1000;
 /// As they are written. Repeats count against the work of a run.
 pub const MAX_STEPS: usize = 10_000;
 /// Each plays a world of its own.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Names, Table, TagTree, caseless, name_key};
+use super::{Kit, Names, Table, TagTree, caseless, name_key};
 use crate::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind, Settings};
 use crate::formula::{Place, Scope};
 use crate::sort::sort_by;
@@ -59,7 +59,7 @@ impl Names {
     /// Whether a file's new version leaves every index as it is, and all that other kinds of file read from here.
     pub(crate) fn are_kept_by(&self, old: &AssetFile, new: &AssetFile) -> bool {
         match (old.asset(), new.asset()) {
-            _ if !holds_names(new.kind()) => true,
+            _ if !changes_names(old, new) => true,
             _ if old.is_broken() || new.is_broken() => false,
             (Some(Asset::Tags(_)), _) => self.tags.is_kept_by(old, new),
             (Some(Asset::Attributes(old)), Some(Asset::Attributes(new))) => {
@@ -82,9 +82,15 @@ impl Names {
     }
 }
 
-/// Whether such a file declares names inside it.
-pub(crate) fn holds_names(kind: AssetKind) -> bool {
-    matches!(kind, AssetKind::Settings | AssetKind::Tags | AssetKind::Attributes)
+/// Whether a file's new version may differ in what the names hold of it.
+pub(crate) fn changes_names(old: &AssetFile, new: &AssetFile) -> bool {
+    match (old.asset(), new.asset()) {
+        (Some(Asset::Ability(old)), Some(Asset::Ability(new))) => !Kit::is_kept(old, new),
+        _ => matches!(
+            new.kind(),
+            AssetKind::Settings | AssetKind::Tags | AssetKind::Attributes | AssetKind::Ability
+        ),
+    }
 }
 
 /// A set without what only its own check, other sets' checks and its compiled form read.

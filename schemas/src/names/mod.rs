@@ -1,6 +1,7 @@
 //! Every name that a project declares, with the dense index that it compiles to.
 
 mod edits;
+mod kits;
 mod lineage;
 mod map;
 mod neighbours;
@@ -13,7 +14,8 @@ use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
 
-pub(crate) use edits::holds_names;
+pub(crate) use edits::changes_names;
+pub use kits::{Kit, param_names};
 pub use lineage::LONGEST_LINEAGE;
 pub(crate) use map::{NameMap, get_by_name, name_key, name_map};
 pub use order::{insert_in_order, insert_redirects};
@@ -94,6 +96,7 @@ pub struct Names {
     /// For each set, its attributes and those of the sets that it extends.
     members: Vec<Vec<u32>>,
     parameters: Vec<Vec<String>>,
+    kits: OnceLock<Vec<Kit>>,
     redirects: HashMap<(NameKind, String), String>,
     /// Files that declare names but could not be read whole.
     unreadable: Vec<(AssetKind, String)>,

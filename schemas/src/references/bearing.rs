@@ -30,7 +30,12 @@ pub enum Bearing {
 impl Bearing {
     pub(super) fn of_field(asset: &Asset, field: &FieldPath) -> Self {
         match (asset, field.segments()) {
-            (_, [Field("without"), ..] | [_, _, Field("effect_tags"), ..]) => Self::Names,
+            (
+                _,
+                [Field("without"), ..]
+                | [_, _, Field("effect_tags"), ..]
+                | [Field("tunes"), _, Field("abilities"), ..],
+            ) => Self::Names,
             (_, [Field("from_game"), _]) => Self::FromGame,
             (_, [.., Field("grants"), _] | [Field("cooldown"), Field("tags"), _])
             | (_, [Field("global_cooldown"), Field("tag")])

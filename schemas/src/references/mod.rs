@@ -49,7 +49,7 @@ pub trait Visitor {
     }
     fn formula(&mut self, site: &Site, formula: &mut Formula);
     fn number(&mut self, _site: &Site, _number: &mut f64) {}
-    /// The `vars` that the effect being walked has from its parents.
+    /// The `vars` or the `params` that the effect or the ability being walked has from its parents.
     fn inherited_vars(&self) -> Vec<String> {
         Vec::new()
     }

@@ -102,20 +102,26 @@ pub(super) fn settle_formula_inputs(
     old: &str,
     new: &str,
 ) -> Vec<FieldPath> {
-    let Some(graph) = graph_of(asset) else { return Vec::new() };
-    let (mut hidden, mut meant) = (Vec::new(), HashSet::new());
-    for (index, (name, node)) in graph.nodes.iter().enumerate() {
-        if matches!(node, Node::Formula { inputs, .. } if inputs.iter().any(|input| same_name(input, old))) {
-            let path = FieldPath::of("graph").join("nodes").join(index);
-            if within.starts_with(&path) {
-                meant.insert(fold(name));
-            } else {
-                hidden.push(path);
-            }
-        }
+    let (meant, hidden): (Vec<_>, _) =
+        formulas_hiding(asset, old).into_iter().partition(|node| within.starts_with(node));
+    if let Some(graph) = graph_of(asset) {
+        let nodes = graph.nodes.iter().enumerate().filter(|(index, _)| meant.contains(&node_path(*index)));
+        let meant = nodes.map(|(_, (name, _))| fold(name)).collect();
+        Change { old, new }.wires(graph, &meant, true);
     }
-    Change { old, new }.wires(graph, &meant, true);
     hidden
+}
+
+fn node_path(index: usize) -> FieldPath {
+    FieldPath::of("graph").join("nodes").join(index)
+}
+
+/// The paths of the `Formula` nodes that have an input of this name.
+pub(super) fn formulas_hiding(asset: &Asset, name: &str) -> Vec<FieldPath> {
+    let nodes =
+        crate::references::graph_of(asset).into_iter().flat_map(|graph| graph.nodes.iter()).enumerate();
+    let hides = |node: &Node| matches!(node, Node::Formula { inputs, .. } if inputs.iter().any(|input| same_name(input, name)));
+    nodes.filter(|(_, (_, node))| hides(node)).map(|(index, _)| node_path(index)).collect()
 }
 
 /// The project with one of a montage's sections renamed, there and in every node that names it.

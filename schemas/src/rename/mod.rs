@@ -1,9 +1,11 @@
 //! Renames a thing and every use of it.
 
 mod graphs;
+mod params;
 mod respell;
 
 pub use graphs::{PinList, rename_pin, rename_section};
+pub use params::rename_param;
 
 use crate::assets::{Asset, NameKind, Redirect};
 use crate::formula::Mentioned;
@@ -33,12 +35,12 @@ pub fn rename_local(asset: &mut Asset, within: &FieldPath, old: &str, new: &str)
             || site.path.starts_with(within) && !hidden.iter().any(|node| site.path.starts_with(node));
         (*what == Mentioned::Local && same_name(name, old) && is_ours()).then(|| new.to_owned())
     };
-    respell_in(asset, &respell);
+    respell_in(asset, &[], &respell);
 }
 
 /// Renames any of a project's names in one asset, all at once, so that two can even swap.
 pub fn rename_each(asset: &mut Asset, new_name: impl Fn(NameKind, &str) -> Option<String>) {
-    respell_in(asset, &|_, what, _, name| match what {
+    respell_in(asset, &[], &|_, what, _, name| match what {
         Mentioned::Project(kind) => new_name(*kind, name),
         _ => None,
     });

@@ -12,13 +12,15 @@ use crate::{Formula, Project};
 type Respell<'a> = dyn Fn(&Site, &Mentioned, Role, &str) -> Option<String> + 'a;
 
 /// Respells an asset's names, and says whether any changed. Comparing assets would not, if one holds a NaN.
-pub(super) fn respell_in(asset: &mut Asset, respell: &Respell<'_>) -> bool {
-    let mut respeller = Respeller { respell, has_changed: false };
+pub(super) fn respell_in(asset: &mut Asset, inherited: &[String], respell: &Respell<'_>) -> bool {
+    let mut respeller = Respeller { inherited, respell, has_changed: false };
     walk(asset, &mut respeller);
     respeller.has_changed
 }
 
 struct Respeller<'a> {
+    /// The parameters that the asset has from its parents.
+    inherited: &'a [String],
     respell: &'a Respell<'a>,
     has_changed: bool,
 }
@@ -32,6 +34,10 @@ impl Respeller<'_> {
 }
 
 impl Visitor for Respeller<'_> {
+    fn inherited_vars(&self) -> Vec<String> {
+        self.inherited.to_vec()
+    }
+
     fn name(&mut self, site: &Site, what: &Mentioned, role: Role, name: &mut String) {
         if let Some(new) = self.new_name(site, what, role, name) {
             *name = new;
@@ -79,7 +85,7 @@ pub(super) fn respell_all(
     respell: impl Fn(&str, &Mentioned, Role, &str) -> Option<String>,
 ) -> Result<Project, Refused> {
     edit_all(project, old, |path, asset| {
-        respell_in(asset, &|_, what, role, name| respell(path, what, role, name))
+        respell_in(asset, &[], &|_, what, role, name| respell(path, what, role, name))
     })
 }
 

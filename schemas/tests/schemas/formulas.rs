@@ -10,6 +10,7 @@ fn shape(expr: &Expr) -> String {
     let head = match &expr.kind {
         ExprKind::Number(number) => return number.to_string(),
         ExprKind::Path(words) => return words.iter().map(|word| word.text).collect::<Vec<_>>().join("."),
+        ExprKind::Ranks(_) => "Ranks".to_owned(),
         ExprKind::Negate(_) => "Negate".to_owned(),
         ExprKind::Not(_) => "Not".to_owned(),
         ExprKind::Binary(op, ..) => format!("{op:?}"),

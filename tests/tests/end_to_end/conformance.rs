@@ -12,6 +12,11 @@ fn passes_at_any_frame_length(folder: &str) {
 }
 
 #[test]
+fn the_cases_of_kits_pass_at_any_frame_length() {
+    passes_at_any_frame_length("tests/conformance/kits");
+}
+
+#[test]
 fn the_conformance_cases_pass_at_any_frame_length() {
     passes_at_any_frame_length("tests/conformance/effects");
 }

@@ -174,7 +174,8 @@ fn the_reference_says_what_the_editor_says() {
 fn the_node_reference_says_what_the_editor_says() {
     let (project, sub_graph, nodes) = (Project::default(), SubGraph::default(), Node::blanks());
     let names = Names::new(&project);
-    let ability = Setting { project: &project, names: &names, graph: &sub_graph.graph, sub_graph: None };
+    let ability =
+        Setting { project: &project, names: &names, graph: &sub_graph.graph, sub_graph: None, ability: None };
     let of_group = |group: Group| nodes.iter().filter(move |node| node.group() == group);
     let mut page = NODES_INTRODUCTION.to_owned();
 

@@ -92,6 +92,10 @@ pub fn describe_action(action: &Action) -> String {
         Action::Revoke { actor, ability } => format!("revoke {ability} from {actor}"),
         Action::Equip { actor, item } => format!("have {actor} equip {item}"),
         Action::Unequip { actor, item } => format!("have {actor} unequip {item}"),
+        Action::SetLevel { actor, ability, effect, level } => {
+            let what = ability.as_ref().or(effect.as_ref()).map_or("nothing", String::as_str);
+            format!("set {actor}'s {what} to level {level}")
+        }
         Action::HandOver { actor, item, to } => format!("have {actor} hand {item} to {to}"),
         Action::SwapAvatar { actor } => format!("give {actor} a new avatar"),
         Action::Move { actor, to } => format!("move {actor} to {}", place(*to)),

@@ -19,7 +19,7 @@ const ABILITY: &str = "Ability";
 
 pub(in crate::ui) fn details(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
     let (project, names) = (form.document.project(), form.names());
-    let setting = Setting { project, names, graph: &ability.graph, sub_graph: None };
+    let setting = Setting::of_ability(project, names, ability);
     let (scope, words) = (setting.scope(), ability_summary::ability(ability, setting));
     form.description(ui, &mut ability.description);
     banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &words, None);

@@ -67,6 +67,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             who(form, ui, "item", "item", item);
             who(form, ui, "actor", "for", actor);
         }
+        Action::SetLevel { .. } => {}
         Action::HandOver { actor, item, to } => {
             who(form, ui, "item", "item", item);
             who(form, ui, "actor", "from", actor);
@@ -140,6 +141,7 @@ pub(super) fn rarer_fields(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action
         | Action::Revoke { .. }
         | Action::Equip { .. }
         | Action::Unequip { .. }
+        | Action::SetLevel { .. }
         | Action::HandOver { .. }
         | Action::SwapAvatar { .. }
         | Action::Move { .. } => {}

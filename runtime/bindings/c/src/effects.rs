@@ -189,7 +189,7 @@ pub unsafe extern "C" fn gw_remove_matching(
 /// Changes an active effect's level. Its modifiers follow; its duration and period stay.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_set_level(world: gw_world, effect: gw_handle, level: f64) -> gw_status {
-    change(world, |game, _| Ok(game.set_level(Held::from_c(effect)?, level)?))
+    change(world, |game, _| Ok(game.set_level(EffectHandle::from_c(effect)?, level)?))
 }
 
 /// Changes one of an active effect's caller values.

@@ -85,6 +85,9 @@ impl Flows<'_> {
             self.self_applied.insert(effect);
             self.hand_on(site, Site::Effect(effect), Handed::LEVEL, TO_SELF);
         }
+        for (place, param) in ability.params.iter().enumerate() {
+            self.formula(&param.value, site, (site, Value::Param(place)), OWN);
+        }
         let mut specs = Vec::new();
         for node in &graph.nodes {
             if let NodeOp::MakeSpec { recipe, .. } = node.op {
@@ -201,8 +204,19 @@ impl Flows<'_> {
 
     fn made_spec(&mut self, at: At<'_>, recipe: SpecRecipe, roles: Roles) {
         let effect = Site::Effect(recipe.effect);
+        self.callers(at, recipe.effect, roles);
         self.pass(at, recipe.level, (effect, Value::Level), roles);
         self.hand_on(at.site, effect, Handed { level: !recipe.level.is_fed(), callers: false }, roles);
+    }
+
+    fn callers(&mut self, at: At<'_>, effect: EffectId, roles: Roles) {
+        for (place, (tag, value)) in at.node.callers.iter().enumerate() {
+            // They are numbered on from its pins.
+            let input = Value::Input(at.index, at.node.inputs.len() + place);
+            let reads = self.node_reads(value, at);
+            self.feed_node(at, &reads, input, Roles::SAME);
+            self.link((at.site, input), (Site::Effect(effect), Value::Caller(Some(*tag))), roles);
+        }
     }
 
     /// `specs` are the effects that a spec on a wire may be of.
@@ -217,6 +231,9 @@ impl Flows<'_> {
             }
             NodeOp::MakeSpec { recipe, .. } => self.made_spec(at, *recipe, OWN),
             NodeOp::LaunchProjectile(launch) => {
+                for effect in specs {
+                    self.callers(at, *effect, OWN);
+                }
                 if let Some(recipe) = launch.spec.recipe {
                     self.made_spec(at, recipe, OWN);
                 }

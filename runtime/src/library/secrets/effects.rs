@@ -37,7 +37,7 @@ impl<'a> Flows<'a> {
         Run { site, locals: Site::Steps(self.runs), cues: &[], alters: None, sets_any_context: false }
     }
 
-    fn formula(&mut self, program: &Program, site: Site, to: Key, roles: Roles) {
+    pub fn formula(&mut self, program: &Program, site: Site, to: Key, roles: Roles) {
         let reads = self.reads(program, site, |_| None);
         self.feed(&reads, to, roles);
     }
@@ -109,7 +109,9 @@ impl<'a> Flows<'a> {
     pub fn lasting_modifiers(&mut self) {
         let library = self.library;
         for template in library.ids() {
-            self.self_applied.extend(library.template(template).effects.iter().map(|(effect, _)| *effect));
+            // An item has its holder's player.
+            let loadout = library.template(template);
+            self.self_applied.extend(loadout.effects.iter().chain(&loadout.wears).map(|(effect, _)| *effect));
         }
         let responses = library.shared().responses.iter().flatten().flatten();
         self.self_applied.extend(responses.filter_map(|side| side.effect));

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_schemas::assets::Party;
-use gasworks_schemas::formula::Who;
+use gasworks_schemas::formula::{Read, Who};
 
 use super::{Key, Site, Value, Whose, sources};
 use crate::library::formula::{Code, Program, attribute_of};
-use crate::{AttributeId, EffectId, Library, TagId};
+use crate::{AbilityId, AttributeId, EffectId, Library, TagId};
 
 /// What the source, the target and the other party are called where a value arrives.
 #[derive(Clone, Copy)]
@@ -130,16 +130,7 @@ impl<'a> Flows<'a> {
         while let Some((program, is_outermost)) = waiting.pop() {
             for code in program.code() {
                 match *code {
-                    code if let Some((who, read)) = code.read()
-                        && let Some(attribute) = attribute_of(read) =>
-                    {
-                        let whose = match who {
-                            Who::Source => Whose::SOURCE,
-                            Who::Target => Whose::TARGET,
-                            _ => Whose::OTHER,
-                        };
-                        reads.push(((Site::Attribute(attribute), Value::Current), Roles::all(whose)));
-                    }
+                    code if let Some((who, read)) = code.read() => reads.extend(read_of_actor(who, read)),
                     // A stand-in's are its arguments, which the caller has read.
                     Code::Local(place) if is_outermost => {
                         reads.extend(local(place as usize).map(|key| (key, Roles::SAME)));
@@ -200,4 +191,20 @@ impl<'a> Flows<'a> {
         secrets.retain(|_, whose| whose.is_secret());
         secrets
     }
+}
+
+/// `None` for what cannot hold a secret.
+fn read_of_actor(who: Who, read: Read) -> Option<(Key, Roles)> {
+    let whose = match who {
+        Who::Source => Whose::SOURCE,
+        Who::Target => Whose::TARGET,
+        _ => Whose::OTHER,
+    };
+    let (ability, value) = match read {
+        Read::Level(ability) => (ability, Value::Level),
+        Read::Param(ability, place) => (ability, Value::Param(place as usize)),
+        Read::Cost(ability, _) => (ability, Value::Cost),
+        _ => return Some(((Site::Attribute(attribute_of(read)?), Value::Current), Roles::all(whose))),
+    };
+    Some(((Site::Ability(AbilityId(ability)), value), Roles([whose, Whose::STRANGER, Whose::STRANGER])))
 }

@@ -6,6 +6,7 @@
 mod abilities;
 mod effects;
 mod flows;
+mod tunes;
 
 use std::collections::BTreeMap;
 use std::ops::BitOr;
@@ -131,6 +132,10 @@ pub(crate) enum Value {
     /// An execution's change to this attribute, or to any, as a cue's magnitude.
     Change(Option<AttributeId>),
     Cost,
+    /// One of an ability's parameters.
+    Param(usize),
+    /// The magnitude of one of an effect's tunes.
+    Tune(usize),
     /// A graph's variable or wired output.
     Slot(usize),
     /// A node, and the place of one of its inputs.
@@ -167,6 +172,7 @@ impl Secrets {
             flows.attribute(attribute);
         }
         flows.lasting_modifiers();
+        flows.tunes();
         Self(flows.spread(marked))
     }
 
@@ -202,6 +208,7 @@ impl Value {
             Code::Variable(Variable::Level) => Self::Level,
             Code::Caller(tag) => Self::Caller(Some(tag)),
             Code::Context(field) => Self::Context(field),
+            Code::Param(_, place) => Self::Param(place as usize),
             Code::Var(place) => Self::Var(place as usize),
             Code::Captured(place) => Self::Snapshot(place as usize),
             Code::Sampled(place) => Self::Sample(place as usize),

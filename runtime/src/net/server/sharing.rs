@@ -1,5 +1,6 @@
 //! Who owns each actor, and who may see what of it.
 
+use crate::state::Abilities;
 use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -53,7 +54,7 @@ impl Sharing {
         let mut owners = self.given.clone();
         let mut holders: Vec<_> = self.given.iter().map(|(holder, owner)| (*holder, *owner)).collect();
         while let Some((holder, owner)) = holders.pop() {
-            for item in world.grants(holder).into_iter().flatten().filter_map(|grant| grant.item()) {
+            for item in world.abilities_of(holder).into_iter().flat_map(Abilities::items) {
                 if let Entry::Vacant(entry) = owners.entry(item) {
                     entry.insert(owner);
                     holders.push((item, owner));
@@ -76,8 +77,8 @@ impl Sharing {
     /// Notes what the `touched` actors hold now. An item counts as changed when its holders do.
     pub fn follow_holders(&mut self, touched: &BTreeSet<ActorId>, world: &View) {
         for holder in touched {
-            let grants = world.grants(*holder).into_iter().flatten();
-            let held: BTreeSet<ActorId> = grants.filter_map(|grant| grant.item()).collect();
+            let held: BTreeSet<ActorId> =
+                world.abilities_of(*holder).into_iter().flat_map(Abilities::items).collect();
             let old = self.items.remove(holder).unwrap_or_default();
             for item in held.symmetric_difference(&old) {
                 let holders = self.holders.entry(*item).or_default();

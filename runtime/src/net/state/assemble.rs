@@ -93,6 +93,7 @@ impl Parts<'_> {
             montages: montages.collect::<Option<_>>()?,
             projectiles: self.list(Section::Projectile)?,
             kept: self.one(Section::Kept, 0)?,
+            worn: self.list(Section::Worn)?,
             cues: self.one(Section::Holds, 0)?,
             loops,
         };

@@ -76,6 +76,9 @@ pub(in crate::net) fn dissect(
     for pause in &saved.pauses {
         put(Section::Pause, pause.0, pause.encoded());
     }
+    for (place, worn) in (0..).zip(&saved.worn) {
+        put(Section::Worn, place, worn.encoded());
+    }
     if has_owner {
         put(
             Section::Sets,

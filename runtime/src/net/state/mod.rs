@@ -49,6 +49,7 @@ pub(super) enum Section {
     /// An effect's spec, vars and rank, where its holder's owner may see more of them than others.
     EffectSecrets,
     MontageInside,
+    Worn,
 }
 
 /// What one client may see of one actor.
@@ -71,7 +72,7 @@ impl Access {
             Head | Tag | Montage | Loop => true,
             Effect | EffectState => self.sees_effects,
             // A bound may be the value of an attribute that is owner-only.
-            Bounds | Grant | Instance | Recharge | Pause => self.is_owner,
+            Bounds | Grant | Instance | Recharge | Pause | Worn => self.is_owner,
             EffectInside | PeriodTimer | LocalLoop | Task | Projectile | Sets | Counters | Buffered
             | Kept | Holds | EffectSecrets | MontageInside => self.simulates(),
         }
@@ -92,5 +93,5 @@ wire_struct! { Access { is_owner, sees_effects } }
 wire_enum! { Section:
     0 Head, 1 Attribute, 2 Bounds, 3 Tag, 4 Effect, 5 EffectState, 6 EffectInside, 7 PeriodTimer, 8 Montage, 9 Loop,
     10 LocalLoop, 11 Grant, 12 Instance, 13 Task, 14 Recharge, 15 Pause, 16 Projectile, 17 Sets, 18 Counters,
-    19 Buffered, 20 Kept, 21 Holds, 22 EffectSecrets, 23 MontageInside,
+    19 Buffered, 20 Kept, 21 Holds, 22 EffectSecrets, 23 MontageInside, 24 Worn,
 }

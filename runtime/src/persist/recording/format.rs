@@ -92,6 +92,8 @@ pub(crate) enum Command {
     SetRole(u8),
     /// Confirms one task with an aim, or declines it.
     AnswerTask(u64, Option<SavedTargets>),
+    Unequip(u64),
+    SetGrantLevel(u64, f64),
 }
 
 /// Of effects or of abilities. `actor` is an effect's source or an ability's item.

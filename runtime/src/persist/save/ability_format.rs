@@ -30,6 +30,9 @@ pub(crate) struct SavedAbilities {
     pub projectiles: Vec<SavedProjectile>,
     /// Variables by name.
     pub kept: Vec<(SavedSlot, Vec<(Name, SavedValue)>)>,
+    /// Items, each with the serial of an effect for every stack that it has added.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub worn: Vec<(u64, Vec<u64>)>,
     pub cues: Vec<SavedHold>,
     /// Serial, cue, start, and the end of its lingering.
     pub loops: Vec<(u64, Name, u64, Option<u64>)>,

@@ -32,6 +32,7 @@ impl Writer<'_> {
         });
         Some(SavedAbilities {
             kept: kept.collect(),
+            worn: abilities.worn.iter().map(|worn| (worn.item.to_bits(), worn.stacks.to_vec())).collect(),
             counter: abilities.counter,
             role,
             avatar: abilities.avatar,

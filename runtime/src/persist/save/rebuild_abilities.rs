@@ -12,7 +12,7 @@ use crate::library::{ACTIVATED, AbilityDef};
 use crate::sim::Engine;
 use crate::state::{
     Abilities, Actor, Buffered, Granted, Hold, Holder, Instance, Loop, Pause, Playing, Projectile, Recharge,
-    ScopedGrant, Slot, Stage, TagChange, TagCounts, Task, Wait,
+    ScopedGrant, Slot, Stage, TagChange, TagCounts, Task, Wait, Worn,
 };
 use crate::write::{looping_cues, recharges};
 use crate::{
@@ -112,6 +112,9 @@ impl<'a> Reader<'a> {
         }
         own.buffered = saved.buffered.as_ref().and_then(|press| self.press(press));
         own.kept = saved.kept.iter().filter_map(|(slot, variables)| self.kept(slot, variables)).collect();
+        for (item, stacks) in &saved.worn {
+            own.worn.push(Worn { item: ActorId::from_bits(*item), stacks: stacks[..].into() });
+        }
         let held = own.instances.iter().flat_map(|instance| &instance.grants);
         actor.tags.grant_all(held.chain(own.recharges.iter().flat_map(|recharge| &recharge.grants)).copied());
         actor.abilities = own.into();

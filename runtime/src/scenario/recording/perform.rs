@@ -102,6 +102,10 @@ fn act(
             driver.revoke_matching(actor, &abilities(reader, filter)?).map(drop)
         }
         Command::Equip(item) => driver.equip(actor, other(item)),
+        Command::Unequip(item) => driver.unequip(actor, other(item)).map(drop),
+        Command::SetGrantLevel(serial, level) => {
+            driver.set_level(GrantHandle { actor, serial: *serial }, *level)
+        }
         Command::HandOver(item, to) => driver.hand_over(other(item), actor, other(to)).map(drop),
         Command::ActivateMatching(filter, sent) => {
             driver.activate_matching(actor, &abilities(reader, filter)?, &payload(reader, sent)).map(drop)

@@ -173,7 +173,30 @@ impl Engine<'_> {
         if duration.is_some() {
             spec.extras.duration = duration;
         }
+        if !at.node.callers.is_empty() {
+            self.set_callers(at, &mut spec, target)?;
+        }
         Some(spec)
+    }
+
+    /// `None` if one of the node's caller values fails.
+    #[inline(never)]
+    pub(super) fn set_callers(
+        &mut self,
+        at: &NodeRun<'_>,
+        spec: &mut Spec,
+        target: Option<ActorId>,
+    ) -> Option<()> {
+        let target = if at.node.acts_on_self { None } else { target };
+        for (tag, value) in &at.node.callers {
+            if self.waits_for_secret(at) {
+                return None;
+            }
+            let value =
+                self.evaluate_at(at, target, &[], |evaluator, scope| evaluator.finite(value, scope))??;
+            spec.set_caller(*tag, value);
+        }
+        Some(())
     }
 
     #[inline(never)]

@@ -43,13 +43,12 @@ impl Bill {
         }
         if parts.cooldown && !evaluator.view.library().shared().ignores_cooldowns {
             evaluator.cooldown_effect_is_finite(ability, scope)?;
-            let mut time =
-                |seconds| evaluator.finite(seconds, scope).map(Micros::from_seconds).ok_or(Denial::NotFinite);
-            if let Some(cooldown) = &ability.cooldown {
-                self.recharge = time(&cooldown.seconds)?;
+            let time = |seconds: Option<f64>| seconds.map(Micros::from_seconds).ok_or(Denial::NotFinite);
+            if ability.cooldown.is_some() {
+                self.recharge = time(evaluator.recharge_seconds(ability, scope))?;
             }
             if let Some((tag, seconds)) = &ability.global_cooldown {
-                self.global_cooldown = Some((*tag, time(seconds)?));
+                self.global_cooldown = Some((*tag, time(evaluator.finite(seconds, scope))?));
             }
         }
         Ok(())

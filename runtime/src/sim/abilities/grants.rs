@@ -1,14 +1,14 @@
-//! Abilities coming to and going from an actor: by call, with an effect, or with an item.
+//! Abilities coming to and going from an actor: by call, or with an effect.
 
 use gasworks_schemas::assets::Revocation;
 
 use crate::library::{Signal, TriggerDef};
 use crate::sim::engine::Engine;
-use crate::state::{Granted, Recharge, Slot};
+use crate::state::{Granted, Slot};
 use crate::write::{WakeUp, abilities, recharges, signals};
 use crate::{
-    AbilityId, ActorId, EffectHandle, EventId, EventKind, Grant, GrantHandle, Interest, Limit, Payload, Spec,
-    View, Warning,
+    AbilityId, ActorId, EffectHandle, EventId, EventKind, Grant, GrantHandle, Interest, Library, Limit,
+    Payload, Spec, View, Warning,
 };
 
 /// On one actor. A passive that grants itself would otherwise fill the memory.
@@ -41,6 +41,7 @@ impl Engine<'_> {
     ) -> Option<GrantHandle> {
         let Grant { level, input, item } = terms;
         let library = self.library;
+        let level = held_level(library, ability, level);
         let slot = Slot { ability, item };
         let triggers = library.ability(ability).map_or(&[][..], |definition| &definition.triggers);
         let state = self.world.view.actor_mut(actor)?;
@@ -75,6 +76,7 @@ impl Engine<'_> {
             level,
         }));
         if let Some(item) = item {
+            self.world.watchers.add_holder(item, actor, self.world.view);
             self.share_role(actor, item, cause);
         }
         signals::fire(&mut self.world, actor, Signal::Ability(ability));
@@ -159,7 +161,13 @@ impl Engine<'_> {
             };
             let serial = abilities.grants.iter().find(is_it).map(|grant| grant.serial);
             if let Some(grant) = serial.and_then(|serial| abilities.grants.get_mut(serial)) {
-                grant.level = level;
+                let level = held_level(library, own.ability, level);
+                let has_ranks =
+                    library.ability(own.ability).is_some_and(|ability| ability.max_level.is_finite());
+                // Without ranks, a recharge keeps the level of its cast.
+                if std::mem::replace(&mut grant.level, level) != level && has_ranks {
+                    recharges::relevel(&mut self.world, actor, own.ability, cause);
+                }
             } else {
                 self.grant(
                     actor,
@@ -173,35 +181,23 @@ impl Engine<'_> {
         self.settle(cause);
     }
 
-    /// Gives how many grants moved.
-    pub fn hand_over(&mut self, item: ActorId, from: ActorId, to: ActorId) -> usize {
-        let has_item = |grant: &Granted| grant.slot.item == Some(item) && !grant.is_leaving;
-        let Some(abilities) = self.world.view.abilities_of(from) else { return 0 };
-        let terms = |grant: &Granted| {
-            (grant.slot.ability, Grant { level: grant.level, input: grant.input, item: Some(item) })
-        };
-        let moving: Vec<(AbilityId, Grant)> =
-            abilities.grants.iter().filter(|grant| has_item(grant)).map(terms).collect();
-        self.revoke_where(from, &has_item);
-        let world = &mut self.world;
-        let running = world.view.abilities_of(from).map_or(&[][..], |abilities| &abilities.recharges);
-        let running: Vec<Recharge> =
-            running.iter().filter(|recharge| recharge.slot.item == Some(item)).cloned().collect();
-        for old in running {
-            recharges::change(world, from, old.serial, None, |recharge| recharge.spent = 0);
-            recharges::spend_charge(world, to, old.slot, old.level, old.length, None);
-            if let Some(serial) = world
-                .view
-                .abilities_of(to)
-                .and_then(|abilities| abilities.recharge(old.slot))
-                .map(|new| new.serial)
-            {
-                recharges::change(world, to, serial, None, |new| {
-                    *new = Recharge { serial, grants: std::mem::take(&mut new.grants), ..old }
-                });
-            }
-        }
-        self.grant_all(to, &moving, None);
-        moving.len()
+    /// It keeps its place, its cooldown and its running instances. Says whether it was there.
+    pub fn set_grant_level(&mut self, handle: GrantHandle, level: f64) -> bool {
+        let actor = handle.actor;
+        let grant = self.world.view.abilities_mut(actor).and_then(|own| own.grants.get_mut(handle.serial));
+        let Some(grant) = grant.filter(|grant| !grant.is_leaving) else { return false };
+        let Slot { ability, item } = grant.slot;
+        let level = held_level(self.library, ability, level);
+        grant.level = level;
+        let changed = || EventKind::LevelChanged { ability, grant: handle, item, level };
+        let cause = Some(self.world.emit(Interest::ABILITIES, actor, None, changed));
+        recharges::relevel(&mut self.world, actor, ability, cause);
+        self.settle(cause);
+        true
     }
+}
+
+#[inline]
+fn held_level(library: &Library, ability: AbilityId, level: f64) -> f64 {
+    library.ability(ability).map_or(level, |definition| level.min(definition.max_level))
 }

@@ -187,6 +187,12 @@ impl Engine<'_> {
                     self.settle(cause);
                 }
             }
+            WakeUp::Retune => {
+                if self.spend(actor, cause) {
+                    recharges::retune(&mut self.world, actor, cause);
+                    self.settle(cause);
+                }
+            }
             WakeUp::Buffered => self.try_buffered(actor),
         }
     }

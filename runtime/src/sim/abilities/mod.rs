@@ -10,6 +10,7 @@ mod ending;
 mod flow;
 mod grants;
 mod host_tasks;
+mod items;
 mod listening;
 mod montage;
 mod nodes;

@@ -141,7 +141,7 @@ impl Engine<'_> {
 
     /// On a client, a node is left to the server if it reads a variable that may hold another actor's secret.
     #[inline]
-    fn waits_for_secret(&mut self, at: &NodeRun<'_>) -> bool {
+    pub(super) fn waits_for_secret(&mut self, at: &NodeRun<'_>) -> bool {
         if !self.world.view.is_client() {
             return false;
         }

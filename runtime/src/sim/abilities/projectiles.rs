@@ -56,7 +56,10 @@ impl Engine<'_> {
         let max_hits = (self.number_in(at, launch.hits)? as u32).max(1);
         let aim = self.actors_in(at, launch.targets);
         let spec = match self.spec_in(at, launch.spec.wired) {
-            Some(spec) => spec,
+            Some(mut spec) => {
+                self.set_callers(at, &mut spec, None)?;
+                spec
+            }
             None => self.make_spec(at, launch.spec.recipe.as_ref()?, None)?,
         };
         let locals = self.evaluate_at(at, None, &[], |evaluator, scope| {

@@ -16,6 +16,7 @@ impl Engine<'_> {
             {
                 abilities.role = role;
                 waiting.extend(abilities.grants.iter().filter_map(|grant| grant.slot.item));
+                waiting.extend(abilities.worn.iter().map(|worn| worn.item));
             }
         }
         if role == NetRole::Server {

@@ -24,6 +24,12 @@ impl OutsideGrants {
     }
 }
 
+pub(super) struct Lent {
+    pub effect: EffectHandle,
+    /// False if a full stack has denied it.
+    pub has_landed: bool,
+}
+
 impl Engine<'_> {
     /// If the instance has ended meanwhile, the grant is taken back at once.
     pub(super) fn keep_until_ended(
@@ -63,24 +69,33 @@ impl Engine<'_> {
         &mut self,
         handle: AbilityHandle,
         grant: ScopedGrant,
-        mut count: u32,
+        count: u32,
         cause: Option<EventId>,
     ) {
         match grant {
-            ScopedGrant::Stacks(effect) => {
-                if let Some(active) = self.world.view.active_mut(effect)
-                    && let Some(spare) = active.upkeep.spare_stacks
-                {
-                    active.upkeep.spare_stacks = Some(spare.saturating_sub(count));
-                    count -= spare.min(count);
-                }
-                self.remove(effect, Some(count), Some(handle.actor), cause);
-            }
+            ScopedGrant::Stacks(effect) => self.take_back_stacks(effect, count, handle.actor, cause),
             ScopedGrant::Tag(actor, tag) => self.change_tag(actor, tag, TagChange::RemoveLoose(count), cause),
             ScopedGrant::Cue(actor, tag) => {
                 looping_cues::remove(&mut self.world, actor, Holder::Ability(handle), tag, cause)
             }
         }
+    }
+
+    /// Those that were lent past the stack's limit go first.
+    pub(super) fn take_back_stacks(
+        &mut self,
+        effect: EffectHandle,
+        mut count: u32,
+        lender: ActorId,
+        cause: Option<EventId>,
+    ) {
+        if let Some(active) = self.world.view.active_mut(effect)
+            && let Some(spare) = active.upkeep.spare_stacks
+        {
+            active.upkeep.spare_stacks = Some(spare.saturating_sub(count));
+            count -= spare.min(count);
+        }
+        self.remove(effect, Some(count), Some(lender), cause);
     }
 
     /// Applies a spec to the frame's target until the instance ends.
@@ -92,6 +107,14 @@ impl Engine<'_> {
         frame: &Frame,
     ) -> Option<EffectHandle> {
         let asked = spec.extras.stacks;
+        let lent = self.lend_stacks(spec, frame)?;
+        self.keep_until_ended(instance, ScopedGrant::Stacks(lent.effect), asked, frame.cause);
+        lent.has_landed.then_some(lent.effect)
+    }
+
+    /// Applies a spec to the frame's target, in such a way that its stacks can be taken back.
+    pub(super) fn lend_stacks(&mut self, spec: Spec, frame: &Frame) -> Option<Lent> {
+        let asked = spec.extras.stacks;
         let definition = self.library.effect(spec.effect);
         let copies = self.world.view.actors.get(frame.target)?.effects.copies_of(spec.effect);
         let before: SmallVec<[(u64, u32, bool); 4]> =
@@ -101,13 +124,12 @@ impl Engine<'_> {
         let handle = match self.perform(Action::Apply(spec), frame) {
             Outcome::Applied(Ok(Some(handle))) => handle,
             Outcome::Applied(Err(Refusal::Overflow)) => {
-                // The stack is full and denies more, but must stay for as long as this ability would have given it.
+                // The stack is full and denies more, but must stay for as long as this lender would have given it.
                 let handle =
                     stack_to_join(self.world.view, definition?, &alike, frame.target)?.handle(frame.target);
                 let upkeep = &mut self.world.view.active_mut(handle)?.upkeep;
                 upkeep.spare_stacks = Some(upkeep.spare_stacks.unwrap_or(0).saturating_add(asked));
-                self.keep_until_ended(instance, ScopedGrant::Stacks(handle), asked, frame.cause);
-                return None;
+                return Some(Lent { effect: handle, has_landed: false });
             }
             _ => return None,
         };
@@ -120,8 +142,7 @@ impl Engine<'_> {
         {
             active.upkeep.spare_stacks = Some(asked.saturating_sub(active.stacks.saturating_sub(held)));
         }
-        self.keep_until_ended(instance, ScopedGrant::Stacks(handle), asked, frame.cause);
-        Some(handle)
+        Some(Lent { effect: handle, has_landed: true })
     }
 
     /// After a replay, which rolls back only the giver: the others still hold what they held before. That goes back to

@@ -3,7 +3,7 @@
 use gasworks_schemas::assets::{Confirmation, Shape};
 
 use super::flow::NodeRun;
-use crate::library::{FIRST_EXIT, InputPin, Sieve, TargetingOp};
+use crate::library::{FIRST_EXIT, InputPin, Sieve, Stat, TargetingOp};
 use crate::sim::engine::Engine;
 use crate::state::Wait;
 use crate::{PinValue, TargetQuery, Targets, TaskHandle};
@@ -22,10 +22,21 @@ impl Engine<'_> {
     fn aim_of(&mut self, at: &NodeRun<'_>, targeting: &TargetingOp) -> Option<Wait> {
         Some(Wait::Aim {
             at: self.actors_in(at, targeting.targets),
-            range: self.number_in(at, targeting.range)?,
+            range: self.range_in(at, targeting.range)?,
             radius: self.number_in(at, targeting.radius)?,
             angle: self.number_in(at, targeting.angle)?,
             most: self.optional_in(at, targeting.sieve.most, None)?.map(|most| most as u32),
+        })
+    }
+
+    /// A range of 0 has no limit, which no tune may give or take away.
+    fn range_in(&mut self, at: &NodeRun<'_>, pin: InputPin) -> Option<f64> {
+        let range = self.number_in(at, pin)?;
+        if range <= 0.0 || !self.library.overview().has_tunes {
+            return Some(range);
+        }
+        self.evaluate_at(at, None, &[], |evaluator, scope| {
+            evaluator.tuned_amount(at.ability, scope.frame, &Stat::Range, range).max(f64::MIN_POSITIVE)
         })
     }
 

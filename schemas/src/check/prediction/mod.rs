@@ -139,7 +139,9 @@ impl<'a> Survey<'a> {
     /// Any template but an item's may be the target's.
     fn is_everyone_full(&self) -> bool {
         let modes = assets(self.project).filter_map(|(_, asset)| match asset {
-            Asset::Actor(template) if template.lends.is_empty() => Some(template.replication),
+            Asset::Actor(template) if template.lends.is_empty() && template.wears.is_empty() => {
+                Some(template.replication)
+            }
             _ => None,
         });
         modes.map(|mode| mode == Replication::Full).min().unwrap_or(false)

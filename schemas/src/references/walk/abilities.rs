@@ -6,19 +6,28 @@ use std::cell::LazyCell;
 use std::collections::HashSet;
 
 use super::Walk;
+use crate::Formula;
 use crate::assets::{
-    Ability, CommentFrame, Cooldown, Cost, Cue, GlobalCooldown, Graph, HostTask, Montage, NameKind, Node,
-    Notify, Pairs, Section, StandIn, SubGraph, Translation, Trigger, Variable, Window,
+    Ability, AbilityWithout, CommentFrame, Cooldown, Cost, Cue, GlobalCooldown, Graph, HostTask, Montage,
+    NameKind, Node, Notify, Pairs, Section, StandIn, SubGraph, Translation, Trigger, Variable, Window,
 };
 use crate::formula::{Mentioned, Place, Scope};
 use crate::graph::Field;
-use crate::names::fold;
+use crate::names::{fold, param_names, place_of};
+use crate::path::Segment;
 use crate::references::Role;
 
 impl Walk<'_> {
     pub(super) fn ability(&mut self, ability: &mut Ability) {
+        let all_params = param_names(&self.visitor.inherited_vars(), ability);
         let Ability {
             description: _,
+            parent,
+            display,
+            without,
+            max_level,
+            params,
+            cleared: _,
             tags,
             instancing: _,
             retrigger: _,
@@ -38,10 +47,16 @@ impl Walk<'_> {
             global_cooldown,
             buffer,
         } = ability;
-        self.site.scope = Scope::of_graph(&[], graph);
-        for (field, tags) in [("tags", tags), ("grants", grants), ("blocks", blocks), ("cancels", cancels)] {
-            self.tags(field, tags);
+        self.name("parent", NameKind::Ability, parent.as_mut());
+        if let Some(max_level) = max_level {
+            self.number("max_level", max_level);
         }
+        self.params(params, &all_params);
+        self.site.scope = Scope { vars: all_params, ..Scope::of_graph(&[], graph) };
+        self.display(display);
+        self.ability_tags([tags, grants, blocks, cancels]);
+        let AbilityWithout { tags, grants, blocks, cancels } = without;
+        self.at("without", |walk| walk.ability_tags([tags, grants, blocks, cancels]));
         self.each("triggers", triggers, |walk, trigger| match trigger {
             Trigger::Event(tag) | Trigger::TagAdded(tag) | Trigger::TagPresent(tag) => {
                 walk.mention(0, &Mentioned::Project(NameKind::Tag), Role::Use, tag);
@@ -50,7 +65,9 @@ impl Walk<'_> {
         });
         self.each("cost", cost, |walk, Cost { attribute, amount, of: _, overdraft: _ }| {
             walk.name("attribute", NameKind::Attribute, attribute);
+            walk.site.scope.place = Place::Cost;
             walk.formula("amount", amount);
+            walk.site.scope.place = Place::Ability;
         });
         self.name("cost_effect", NameKind::Effect, cost_effect.as_mut());
         self.number("buffer", buffer);
@@ -72,6 +89,22 @@ impl Walk<'_> {
                 walk.enter(Place::Charges);
                 walk.formula("charges", charges);
             });
+        }
+    }
+
+    fn params(&mut self, params: &mut Pairs<Formula>, all: &[String]) {
+        for (index, (name, value)) in params.iter_mut().enumerate() {
+            self.site.scope = Scope::of_param(all, place_of(name, all).unwrap_or(all.len()));
+            self.at("params", |walk| {
+                walk.mention(Segment::Key(index), &Mentioned::Local, Role::Declaration, name);
+                walk.at(index, |walk| walk.formula_here(value));
+            });
+        }
+    }
+
+    fn ability_tags(&mut self, lists: [&mut Vec<String>; 4]) {
+        for (field, tags) in ["tags", "grants", "blocks", "cancels"].into_iter().zip(lists) {
+            self.tags(field, tags);
         }
     }
 

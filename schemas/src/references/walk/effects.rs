@@ -1,7 +1,7 @@
 use super::Walk;
 use crate::assets::{
     Effect, Exclusive, GrantedAbility, Immunity, Lifetime, Modifier, NameKind, Overflow, Period, Reaction,
-    StackDuration, Stacking, Step, Without,
+    StackDuration, Stacking, Step, Tune, Tuned, Without,
 };
 use crate::formula::{Mentioned, Place};
 use crate::references::Role;
@@ -11,6 +11,8 @@ impl Walk<'_> {
         let Effect {
             description: _,
             parent,
+            display,
+            tunes,
             tags,
             grants,
             without,
@@ -40,6 +42,7 @@ impl Walk<'_> {
         self.site.scope.vars =
             vars.iter().map(|(name, _)| name.clone()).chain(self.visitor.inherited_vars()).collect();
         self.pairs("vars", vars, &Mentioned::Local, Role::Declaration, Self::formula_here);
+        self.display(display);
         if let Some(Some(Exclusive { group, rank })) = exclusive {
             self.at("exclusive", |walk| {
                 walk.name("group", NameKind::Tag, group);
@@ -69,6 +72,8 @@ impl Walk<'_> {
             walk.formula("level", level.as_mut());
             walk.name("input", NameKind::Tag, input.as_mut());
         });
+        self.enter(Place::Tune);
+        self.each("tunes", tunes.iter_mut().flatten(), Self::tune);
         self.enter(Place::Condition);
         self.query("ongoing", ongoing.as_mut());
         self.query("removed_when", removed_when.as_mut());
@@ -118,6 +123,18 @@ impl Walk<'_> {
         self.formula("magnitude", magnitude);
         self.query("source_requires", Some(source_requires));
         self.query("target_requires", Some(target_requires));
+    }
+
+    fn tune(&mut self, Tune { ability, abilities, what, op: _, magnitude }: &mut Tune) {
+        let of = ability.clone().unwrap_or_default();
+        self.at("what", |walk| match what {
+            Tuned::Param(name) => walk.mention(0, &Mentioned::Param(of), Role::Use, name),
+            Tuned::Cost(name) => walk.mention(0, &Mentioned::Project(NameKind::Attribute), Role::Use, name),
+            Tuned::Level | Tuned::Cooldown | Tuned::Charges | Tuned::Range => {}
+        });
+        self.name("ability", NameKind::Ability, ability.as_mut());
+        self.query("abilities", Some(abilities));
+        self.formula("magnitude", magnitude);
     }
 
     fn stacking(&mut self, stacking: &mut Stacking) {

@@ -1,6 +1,7 @@
 //! Each struct is taken apart in full here, so a new field does not compile until it has been considered.
 
 mod abilities;
+mod display;
 mod effects;
 mod fields;
 mod scenarios;
@@ -177,6 +178,7 @@ impl Walk<'_> {
             let Attribute {
                 name,
                 description: _,
+                display,
                 base,
                 min,
                 max,
@@ -191,6 +193,7 @@ impl Walk<'_> {
             let own_channel = Mentioned::Channel(name.clone());
             walk.enter(Place::Attribute);
             walk.mention("name", &Mentioned::Project(NameKind::Attribute), Role::Declaration, name);
+            walk.display(display);
             walk.number("base", base);
             walk.formula("min", min.as_mut());
             walk.formula("max", max.as_mut());

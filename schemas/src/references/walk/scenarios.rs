@@ -10,6 +10,8 @@ impl Walk<'_> {
     pub(super) fn template(&mut self, template: &mut ActorTemplate) {
         let ActorTemplate {
             description: _,
+            display,
+            wears,
             sets,
             values,
             tags,
@@ -22,7 +24,9 @@ impl Walk<'_> {
         if let Some(rate) = update_rate {
             self.number("update_rate", rate);
         }
+        self.display(display);
         self.loadout(sets, values, tags, effects);
+        self.starting_effects("wears", wears);
         for (field, grants) in [("abilities", abilities), ("lends", lends)] {
             self.each(field, grants, |walk, StartingAbility { ability, level, input }| {
                 walk.grant(ability, level, input);
@@ -48,7 +52,11 @@ impl Walk<'_> {
             walk.visitor.number(&walk.site, value);
         });
         self.tags("tags", tags);
-        self.each("effects", effects, |walk, StartingEffect { effect, level }| {
+        self.starting_effects("effects", effects);
+    }
+
+    fn starting_effects(&mut self, field: &'static str, effects: &mut [StartingEffect]) {
+        self.each(field, effects, |walk, StartingEffect { effect, level }| {
             walk.name("effect", NameKind::Effect, effect);
             walk.number("level", level);
         });
@@ -209,6 +217,12 @@ impl Walk<'_> {
                 self.participant("actor", actor);
                 self.participant("item", item);
                 self.participant("to", to);
+            }
+            Action::SetLevel { actor, ability, effect, level } => {
+                self.participant("actor", actor);
+                self.name("ability", NameKind::Ability, ability.as_mut());
+                self.name("effect", NameKind::Effect, effect.as_mut());
+                self.number("level", level);
             }
             Action::Move { actor, to } => {
                 self.participant("actor", actor);
