@@ -19,8 +19,13 @@ pub use trial::Trial;
 use crate::analysis::words::capitalised;
 
 /// Each group's folder in the cookbook, and its title.
-pub const GROUPS: [(&str, &str); 4] =
-    [("defence", "Defence"), ("offence", "Offence"), ("control", "Control and support"), ("feel", "Feel")];
+pub const GROUPS: [(&str, &str); 5] = [
+    ("defence", "Defence"),
+    ("offence", "Offence"),
+    ("control", "Control and support"),
+    ("feel", "Feel"),
+    ("kits", "Talents and items"),
+];
 
 const BASICS: &str = "cookbook/basics";
 

@@ -257,18 +257,14 @@ impl Stream {
 
     /// Readies this one to stand in for `real` during a dry run. It hears the same topics, and prints no fault.
     pub fn stand_in_for(&mut self, real: &Self) {
-        let mut kept = std::mem::take(&mut self.kept);
-        kept.clear();
-        *self = Self {
-            count: real.count,
-            loaded: real.loaded,
-            everywhere: real.everywhere,
-            accounts: real.keeps_accounts().then(Accounts::default),
-            printed_faults: MAX_PRINTED_FAULTS,
-            kept,
-            spare: std::mem::take(&mut self.spare),
-            ..Self::default()
-        };
+        self.kept.clear();
+        self.count = real.count;
+        self.loaded = real.loaded;
+        self.everywhere = real.everywhere;
+        self.subjects = Subjects::default();
+        self.accounts = real.keeps_accounts().then(Accounts::default);
+        self.unheard_faults = 0;
+        self.printed_faults = MAX_PRINTED_FAULTS;
         self.update_topics();
     }
 

@@ -239,3 +239,33 @@ fn a_crowd_that_has_despawned_gives_its_memory_back() {
     let left = BYTES.get() - before;
     assert!(left < 5000, "{left} of {kept} bytes are left");
 }
+
+#[test]
+fn warm_tooltips_queries_and_dry_runs_allocate_nothing() {
+    use std::fmt::Write;
+
+    use crate::kits::{BOLT, HIT, talent};
+
+    let mut arena = Arena::new(&[BOLT, HIT, ("Wise", &talent("Level", "Add", "target.Strength / 10"))]);
+    let (hero, dummy) = (arena.hero, arena.dummy);
+    arena.drive().grant(hero, "Bolt", Grant::default()).unwrap();
+    arena.apply_between("Wise", hero, hero);
+    let filter = EffectFilter::default().effect(arena.id("Wise"));
+    let bolt: AbilityId = arena.id("Bolt");
+    let mut text = String::with_capacity(100);
+    let mut frame = || {
+        let grant = arena.world.grants(hero).unwrap().next().unwrap();
+        text.clear();
+        write!(text, "{}: {}", grant.tooltip().display().key(), grant.tooltip()).unwrap();
+        assert_eq!(
+            (grant.tooltip().values().count(), grant.costs().count(), grant.full_cooldown()),
+            (9, 1, 8.0)
+        );
+        assert_eq!(arena.world.effects_matching(hero, &filter).unwrap().count(), 1);
+        arena.world.dry_run(&mut NoHost, DryRunDice::Other(1), |game| {
+            game.activate(hero, bolt, &Payload::at(dummy)).unwrap()
+        });
+    };
+    (0..4).for_each(|_| frame());
+    assert_eq!(allocations_of(frame), 0);
+}

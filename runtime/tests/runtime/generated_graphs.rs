@@ -132,7 +132,8 @@ impl Dice {
         let mut node = self
             .pick(&Node::blanks().into_iter().filter(|node| node.keyword() != misplaced).collect::<Vec<_>>());
         let is_loose_tag = node.keyword() == "AddTag";
-        for (name, field) in node.fields() {
+        // The digest pins this corpus, so a field that came later draws nothing.
+        for (name, field) in node.fields().into_iter().filter(|(name, _)| *name != "caller") {
             use gasworks_schemas::assets::{Comparison::*, Confirmation::*};
             let number = Formula::new(self.pick(&NUMBERS));
             let is_set = self.below(2) == 0;

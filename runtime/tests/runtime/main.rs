@@ -12,6 +12,7 @@ mod despawning;
 mod determinism;
 #[cfg(all(feature = "scenario", feature = "store"))]
 mod digest;
+mod dry_runs;
 mod editing;
 mod effects;
 mod errors;
@@ -26,6 +27,7 @@ mod graph_properties;
 mod hit_context;
 mod hooks;
 mod kernels;
+mod kits;
 mod layers;
 mod listening;
 #[cfg(feature = "store")]

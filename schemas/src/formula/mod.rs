@@ -162,7 +162,7 @@ impl schemars::JsonSchema for Formula {
     }
 
     fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
-        schemars::json_schema!({"type": ["number", "string", "array"]})
+        schemars::json_schema!({"type": ["number", "string"]})
     }
 }
 

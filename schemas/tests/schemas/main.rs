@@ -18,6 +18,7 @@ mod graphs;
 #[cfg(feature = "help")]
 mod help;
 mod journal;
+mod kits;
 mod limits;
 #[cfg(unix)]
 mod links;

@@ -28,6 +28,12 @@ const NOT_NAMES: &[&str] = &[
     // The game's own code knows this one.
     "/Custom/name",
     "/Cue/resource",
+    // For players and the game. Only what a text has in braces is a name.
+    "/display/name",
+    "/display/icon",
+    "/display/text",
+    "/display/data",
+    "/display/data/value",
     "/Montage/slot",
     "/Cue/colour",
     "/frames/text",
@@ -132,9 +138,9 @@ fn every_path_that_the_walk_gives_leads_to_its_text() {
             starts.entry(problem.field().to_string()).or_default().push(problem.span().start);
         }
         for (text, path) in visited.iter().map(|(text, path)| (format!("\"{text}\""), path.to_string())) {
-            // The check passes over a channel whose attribute is unknown.
+            // The check passes over a channel whose attribute is unknown, and a tune's parameter whose ability is.
             let Some(starts) = starts.get(&path) else {
-                assert!(path.ends_with(".channel"), "{path}");
+                assert!(path.ends_with(".channel") || path.ends_with(".what[0]"), "{path}");
                 continue;
             };
             let is_in_text = |start: &usize| {

@@ -6,6 +6,7 @@ mod faults;
 mod hostile;
 mod items;
 mod kernels;
+mod kits;
 mod local;
 mod montages;
 mod own_choices;
