@@ -16,13 +16,17 @@ fn main() -> Result<(), Box<dyn Error>> {
         .ok_or("the sample project is missing")?;
     println!("cargo::rerun-if-changed={}", sample.display());
 
-    let mut table = String::from("&[\n");
+    let (mut texts, mut images) = (String::from("&[\n"), String::from("&[\n"));
     for entry in walkdir::WalkDir::new(sample).sort_by_file_name() {
         let path = entry?.into_path();
-        if path.extension().is_some_and(|extension| extension == "ron") {
-            let relative = path.strip_prefix(sample)?.to_string_lossy().replace('\\', "/");
-            writeln!(table, "({relative:?}, include_str!({path:?})),")?;
+        let relative = path.strip_prefix(sample)?.to_string_lossy().replace('\\', "/");
+        match path.extension().and_then(|extension| extension.to_str()) {
+            Some("ron") => writeln!(texts, "({relative:?}, include_str!({path:?})),")?,
+            Some("png") => writeln!(images, "({relative:?}, include_bytes!({path:?})),")?,
+            _ => {}
         }
     }
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("sample.rs"), table + "]")?)
+    let out = env::var("OUT_DIR")?;
+    fs::write(Path::new(&out).join("sample.rs"), texts + "]")?;
+    Ok(fs::write(Path::new(&out).join("sample_images.rs"), images + "]")?)
 }

@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
 use gasworks_schemas::assets::{Asset, Settings};
-use gasworks_schemas::store::{kind_of, project_around, project_below, save_changes};
+use gasworks_schemas::store::{kind_of, project_around, project_below, save_changes, write_atomically};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
 const SAMPLE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sample.rs"));
+const SAMPLE_IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sample_images.rs"));
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Starter {
@@ -19,11 +20,20 @@ impl Starter {
     /// Writes the project into a folder, which may exist as long as nothing in it would be replaced.
     pub fn create(self, folder: &Path) -> Result<(), String> {
         let project = self.project(folder)?;
-        if let Some(taken) = project.files().map(|file| folder.join(file.path())).find(|path| path.exists()) {
+        let images = if self == Self::Sample { SAMPLE_IMAGES } else { &[] };
+        let paths = project.files().map(|file| file.path()).chain(images.iter().map(|(path, _)| *path));
+        if let Some(taken) = paths.map(|path| folder.join(path)).find(|path| path.exists()) {
             return Err(format!("{} exists already; choose another folder", taken.display()));
         }
         refuse_shared_folder(folder)?;
-        save_changes(folder, &Project::default(), &project).map(drop).map_err(|error| error.to_string())
+        save_changes(folder, &Project::default(), &project).map_err(|error| error.to_string())?;
+        for (path, bytes) in images {
+            let to = folder.join(path);
+            std::fs::create_dir_all(to.parent().unwrap_or(folder))
+                .map_err(|error| format!("cannot write {}: {error}", to.display()))?;
+            write_atomically(&to, bytes).map_err(|error| error.to_string())?;
+        }
+        Ok(())
     }
 
     fn project(self, folder: &Path) -> Result<Project, String> {

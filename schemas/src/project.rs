@@ -147,12 +147,21 @@ impl AssetFile {
 }
 
 /// Everything that a designer has written, by name. A clone shares the files, so it is cheap.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default)]
 pub struct Project {
     /// In order of path.
     files: Arc<Vec<Arc<AssetFile>>>,
     /// Files in the folder that look like assets but were not read.
     pub(crate) skipped: Vec<Diagnostic>,
+    #[cfg(feature = "store")]
+    pub(crate) images: Option<Arc<crate::store::Images>>,
+}
+
+/// Its images do not count, so a project equals itself once saved and loaded.
+impl PartialEq for Project {
+    fn eq(&self, other: &Self) -> bool {
+        self.files == other.files && self.skipped == other.skipped
+    }
 }
 
 impl Project {
@@ -172,7 +181,12 @@ impl Project {
     pub fn of(mut files: Vec<Arc<AssetFile>>, skipped: Vec<Diagnostic>) -> Self {
         sort_by(&mut files, |one, other| one.path().cmp(other.path()));
         files.dedup_by(|one, other| one.path() == other.path());
-        Self { files: Arc::new(files), skipped }
+        Self {
+            files: Arc::new(files),
+            skipped,
+            #[cfg(feature = "store")]
+            images: None,
+        }
     }
 
     pub fn file(&self, path: &str) -> Option<&Arc<AssetFile>> {

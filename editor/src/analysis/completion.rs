@@ -38,6 +38,34 @@ pub fn suggestions(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion>
             _ => return Vec::new(),
         }
     };
+    best_of(candidates, typed, start)
+}
+
+/// `typed` is a text for players up to the cursor, which can name the `numbers` in braces.
+pub fn text_suggestions(typed: &str, numbers: &[String]) -> Vec<Suggestion> {
+    let Some(start) = typed.rfind('{').map(|brace| brace + 1) else { return Vec::new() };
+    // Two braces are a brace itself.
+    let braces = start - typed[..start].trim_end_matches('{').len();
+    if braces.is_multiple_of(2) {
+        return Vec::new();
+    }
+    if let Some(colon) = typed[start..].find(':') {
+        let formats = [
+            ("%", "as a percentage"),
+            ("ranks", "at each rank"),
+            ("0", "no decimals"),
+            ("1", "1 decimal"),
+            ("2", "2 decimals"),
+            ("3", "3 decimals"),
+        ];
+        let formats = formats.map(|(format, note)| (format!("{format}}}"), note.to_owned()));
+        return best_of(formats.into(), typed, start + colon + 1);
+    }
+    best_of(numbers.iter().map(|name| (format!("{name}}}"), "number".to_owned())).collect(), typed, start)
+}
+
+/// The texts, each with its note, that hold what was typed from `start` on.
+fn best_of(candidates: Vec<(String, String)>, typed: &str, start: usize) -> Vec<Suggestion> {
     let needle = fold(&typed[start..]);
     let mut found: Vec<(bool, Suggestion)> = candidates
         .into_iter()

@@ -123,7 +123,10 @@ impl Document {
             .differences(&self.on_disk)
             .filter(|path| fresh.file(path) != self.on_disk.file(path))
             .collect();
-        if changed.is_empty() && fresh.folder_problems() == self.on_disk.folder_problems() {
+        if changed.is_empty()
+            && fresh.folder_problems() == self.on_disk.folder_problems()
+            && fresh.has_images_of(&self.on_disk)
+        {
             return Ok(false);
         }
         let (mut merged, moved) = (fresh.clone(), moves(&self.on_disk, &fresh));

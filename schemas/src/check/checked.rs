@@ -116,13 +116,17 @@ impl Checked {
         }
     }
 
-    /// The files of `edited` whose meaning differs from this project's, or `None` if any may: a name has changed, or
-    /// this check is not finished.
+    /// The files of `edited` whose meaning differs from this project's, or `None` if any may: a name or an image has
+    /// changed, or this check is not finished.
     pub fn affected_by(&self, edited: &Project) -> Option<Vec<Arc<AssetFile>>> {
         Some(self.affected(edited)?.into_iter().map(|place| Arc::clone(edited.file_at(place))).collect())
     }
 
     fn affected(&self, edited: &Project) -> Option<Vec<usize>> {
+        #[cfg(feature = "store")]
+        if !edited.has_images_of(&self.project) {
+            return None;
+        }
         let changed = edited.differences(&self.project).map(|path| {
             let place = edited.place(path).ok()?;
             self.names.are_kept_by(self.project.file(path)?, edited.file_at(place)).then_some(place)

@@ -18,7 +18,7 @@ struct Numbers {
 impl Report<'_> {
     /// `ability` has what it inherits.
     pub(super) fn ability_text(&mut self, written: &Ability, ability: &Ability) {
-        self.display_data(&FieldPath::default(), &written.display);
+        self.icon_and_data(&FieldPath::default(), &written.display);
         let Some(text) = &ability.display.text else { return };
         let kit = Kit::of(ability);
         let words = [
@@ -38,7 +38,7 @@ impl Report<'_> {
 
     /// `effect` has what it inherits.
     pub(super) fn effect_text(&mut self, written: &Effect, effect: &Effect) {
-        self.display_data(&FieldPath::default(), &written.display);
+        self.icon_and_data(&FieldPath::default(), &written.display);
         let Some(text) = &effect.display.text else { return };
         let lasts = !effect.is_instant();
         let ticks = effect.active_period().is_some();
@@ -54,7 +54,7 @@ impl Report<'_> {
 
     /// That of an attribute or a template, whose text has no numbers to name.
     pub(super) fn plain_display(&mut self, owner: &FieldPath, display: &Display) {
-        self.display_data(owner, display);
+        self.icon_and_data(owner, display);
         if let Some(text) = &display.text {
             self.text(
                 &owner.join("display").join("text"),
@@ -64,10 +64,47 @@ impl Report<'_> {
         }
     }
 
-    fn display_data(&mut self, owner: &FieldPath, display: &Display) {
+    fn icon_and_data(&mut self, owner: &FieldPath, display: &Display) {
+        #[cfg(feature = "store")]
+        if let Some(icon) = display.icon.as_ref().filter(|icon| !icon.is_empty()) {
+            self.icon(&owner.join("display").join("icon"), icon);
+        }
         if let Some(data) = &display.data {
             self.unique_keys(&owner.join("display").join("data"), "key", data);
         }
+    }
+
+    #[cfg(feature = "store")]
+    fn icon(&mut self, field: &FieldPath, icon: &str) {
+        use crate::limits::LARGEST_ICON;
+        use crate::store::NoImage;
+
+        let Some(images) = self.project.images() else { return };
+        let (problem, hint) = match images.find(icon) {
+            Ok(image) if image.bytes <= LARGEST_ICON => return,
+            Ok(_) => (format!("is larger than {} MiB", LARGEST_ICON >> 20), "scale it down".to_owned()),
+            Err(NoImage::Outside) => (
+                "is outside the project".to_owned(),
+                "copy it into the project's folder, and write its path from there".to_owned(),
+            ),
+            Err(_) if icon.contains('\\') => (
+                "has a backslash".to_owned(),
+                "write `/` between folders, which works on every system".to_owned(),
+            ),
+            Err(NoImage::OtherKind) => (
+                "does not name an image".to_owned(),
+                did_you_mean(icon, images.paths(), "write a path like `icons/fireball.png`"),
+            ),
+            Err(NoImage::Missing) => (
+                "is missing".to_owned(),
+                did_you_mean(
+                    icon,
+                    images.paths(),
+                    "add the file, or write its path from the project's folder",
+                ),
+            ),
+        };
+        self.warning(field, format!("the icon `{icon}` {problem}"), hint);
     }
 
     fn text(&mut self, field: &FieldPath, text: &str, numbers: &Numbers) {

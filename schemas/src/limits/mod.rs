@@ -33,6 +33,9 @@ pub const LARGEST_LOADOUT: usize = 10_000;
 /// The errors that one file reports, and its warnings.
 pub const MAX_PROBLEMS: usize = 1_000;
 
+/// In bytes. The check warns of a larger one, and the editor does not draw it.
+pub const LARGEST_ICON: u64 = 4 << 20;
+
 pub const MAX_FILES: usize = 100_000;
 /// In bytes.
 pub const LARGEST_PROJECT: usize = 64 << 20;

@@ -11,7 +11,7 @@ use super::journal::{self, Interrupted, Journal};
 use super::lock::Lock;
 use super::text::{NotText, decode};
 use super::walk::{Found, walk};
-use super::{bounds, is_hidden, kind_of, unread};
+use super::{Images, bounds, is_hidden, kind_of, looks_like_image, unread};
 use crate::assets::AssetKind;
 use crate::limits::{LARGEST_FILE, Size, TooLarge, within_limits};
 use crate::project::Encoding;
@@ -84,6 +84,7 @@ impl Project {
             parts.collect::<Vec<_>>().join("/")
         };
         let (mut size, mut fits) = (Size::default(), Ok(()));
+        let mut images = Images::default();
         walk(folder, |found| {
             let (on_disk, link) = match found {
                 Found::File(on_disk) => (on_disk, None),
@@ -103,6 +104,9 @@ impl Project {
                     fits = size.add_file(bytes.len(), values.unwrap_or(0));
                     texts.push((path, kind, text, link));
                 }
+                None if looks_like_image(&path) && !path.split('/').any(is_hidden) => {
+                    images.add(&path, on_disk)
+                }
                 None => skipped.extend(unread::warning(&path, on_disk)),
             }
             if fits.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
@@ -113,6 +117,7 @@ impl Project {
         fits.map_err(too_large)?;
         let files = texts.into_iter().map(|(path, kind, text, link)| self.read(&path, kind, text, link));
         let mut project = Self::of(files.collect(), skipped);
+        project.images = Some(Arc::new(images));
         for change in unwritten() {
             project.put(change.path(), change.after().map(Arc::new));
         }

@@ -8,6 +8,7 @@ mod changes;
 mod comments;
 mod explain;
 mod folder;
+mod images;
 mod journal;
 mod links;
 mod lock;
@@ -24,6 +25,7 @@ mod walk;
 
 pub use changes::{Change, Changes, Unusable};
 pub use folder::LoadError;
+pub use images::{Image, Images, NoImage, looks_like_image};
 pub use portable::{folder_problem, path_problem};
 pub use save::{SaveError, finish_interrupted_save, save_changes, write_atomically};
 pub use unread::looks_like_asset;

@@ -16,8 +16,8 @@ const VALUE_WIDTH: f32 = 60.0;
 
 /// What is being typed. A formula tidies its own text (`5.` is `5`), which must not happen under the cursor.
 #[derive(Clone, Default)]
-struct Typing {
-    text: String,
+pub(super) struct Typing {
+    pub text: String,
     offers: Vec<Suggestion>,
     cursor: usize,
     highlighted: usize,
@@ -25,15 +25,54 @@ struct Typing {
 }
 
 impl Typing {
+    /// Goes on from the last frame, or starts from `text`.
+    pub fn resume(ui: &Ui, id: Id, text: &str) -> Self {
+        let kept = ui.data(|data| data.get_temp::<Self>(id)).filter(|typing| typing.is_in_use(ui, id));
+        kept.unwrap_or_else(|| Self { text: text.to_owned(), ..Self::default() })
+    }
+
+    pub fn keep(self, ui: &Ui, id: Id) {
+        if self.is_in_use(ui, id) {
+            ui.data_mut(|data| _ = data.insert_temp(id, self));
+        } else {
+            ui.data_mut(|data| data.remove::<Self>(id));
+        }
+    }
+
+    fn is_in_use(&self, ui: &Ui, id: Id) -> bool {
+        self.is_pointing_at_offers || ui.memory(|memory| memory.has_focus(id))
+    }
+
+    pub fn has_offers(&self) -> bool {
+        !self.offers.is_empty()
+    }
+
+    /// Lists what could go on from the text up to the cursor, anew if the text differs from `before`.
+    pub fn offer(&mut self, field: &Response, before: &str, suggest: impl FnOnce(&str) -> Vec<Suggestion>) {
+        let moves = [Key::ArrowLeft, Key::ArrowRight, Key::Home, Key::End];
+        if self.text != before {
+            let cursor = TextEdit::load_state(&field.ctx, field.id)
+                .and_then(|state| state.cursor.char_range())
+                .map_or(0, |range| range.primary.index.0);
+            self.cursor = self.text.char_indices().nth(cursor).map_or(self.text.len(), |(at, _)| at);
+            (self.offers, self.highlighted) = (suggest(&self.text[..self.cursor]), 0);
+        } else if field.clicked() || field.ctx.input(|input| moves.iter().any(|key| input.key_pressed(*key)))
+        {
+            self.offers.clear();
+        }
+        self.show_offers(field);
+    }
+
     fn accept(&mut self, ctx: &egui::Context, id: Id, offer: usize) {
         let Some(offer) =
             self.offers.get(offer).filter(|offer| self.text.get(offer.start..self.cursor).is_some())
         else {
             return;
         };
-        // A closing quote that is already there is not doubled.
-        let is_closed =
-            offer.text.ends_with(['\'', '"']) && self.text[self.cursor..].starts_with(['\'', '"']);
+        // A closing quote or brace that is already there is not doubled.
+        let closes =
+            |closers: &[char]| offer.text.ends_with(closers) && self.text[self.cursor..].starts_with(closers);
+        let is_closed = closes(&['\'', '"']) || closes(&['}']);
         self.text.replace_range(offer.start..self.cursor + usize::from(is_closed), &offer.text);
         let mut state = TextEdit::load_state(ctx, id).unwrap_or_default();
         state.cursor.set_char_range(Some(CCursorRange::one(CCursor::new(
@@ -43,7 +82,7 @@ impl Typing {
     }
 
     /// Takes the keys that belong to the list of offers, before the text field sees them.
-    fn steer(&mut self, ui: &mut Ui, id: Id) {
+    pub fn steer(&mut self, ui: &mut Ui, id: Id) {
         // Text typed in this frame has not reached the field yet, so the offers are for an older word.
         if ui.input(|input| input.events.iter().any(edits_text)) {
             self.offers.clear();
@@ -67,7 +106,7 @@ impl Typing {
                 ui.set_width(340.0);
                 ui.spacing_mut().item_spacing.y = 0.0;
                 self.offers.iter().enumerate().fold(None, |clicked, (index, offer)| {
-                    let text = offer.text.trim_end_matches(['\'', '"', '(', '.']);
+                    let text = offer.text.trim_end_matches(['\'', '"', '(', '.', '}']);
                     let name = format!("Complete {text}");
                     let row = TreeRow {
                         text,
@@ -177,10 +216,7 @@ impl Form<'_> {
 
     fn formula_box(&mut self, ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) {
         let (id, names) = (self.id().with("formula"), self.names());
-        let kept = ui
-            .data(|data| data.get_temp::<Typing>(id))
-            .filter(|typing| typing.is_pointing_at_offers || ui.memory(|memory| memory.has_focus(id)));
-        let mut typing = kept.unwrap_or_else(|| Typing { text: text.clone(), ..Typing::default() });
+        let mut typing = Typing::resume(ui, id, text);
         let before = typing.text.clone();
         typing.steer(ui, id);
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
@@ -195,34 +231,11 @@ impl Form<'_> {
         if self.scope.place != Place::Scenario || text.parse::<f64>().is_ok() {
             self.offer_sweep(&field, None);
         }
-        if typing.text != before {
-            let cursor = TextEdit::load_state(ui.ctx(), id)
-                .and_then(|state| state.cursor.char_range())
-                .map_or(0, |range| range.primary.index.0);
-            typing.cursor = typing.text.char_indices().nth(cursor).map_or(typing.text.len(), |(at, _)| at);
-            (typing.offers, typing.highlighted) =
-                (suggestions(&typing.text[..typing.cursor], &self.scope, names), 0);
-        } else if field.clicked()
-            || ui.input(|input| {
-                [Key::ArrowLeft, Key::ArrowRight, Key::Home, Key::End]
-                    .iter()
-                    .any(|key| input.key_pressed(*key))
-            })
-        {
-            typing.offers.clear();
-        }
-        typing.show_offers(&field);
+        typing.offer(&field, &before, |typed| suggestions(typed, &self.scope, names));
         if typing.text != before {
             *text = typed::formula(&typing.text);
         }
-        let is_in_use = typing.is_pointing_at_offers || ui.memory(|memory| memory.has_focus(id));
-        ui.data_mut(|data| {
-            if is_in_use {
-                data.insert_temp(id, typing);
-            } else {
-                data.remove::<Typing>(id)
-            }
-        });
+        typing.keep(ui, id);
     }
 }
 

@@ -2,9 +2,11 @@
 
 mod controls;
 mod cue_look;
+mod display;
 mod fields;
 mod form;
 mod formula;
+mod icon;
 mod layout;
 mod list;
 mod list_keys;
@@ -16,7 +18,9 @@ mod tree_row;
 
 pub use controls::{Named, add_button, dropdown, icon_button, primary_button, select_all, text_box};
 pub use cue_look::CueLook;
+pub use display::{display_fields, icon};
 pub use form::{Form, Jump};
+pub use icon::paint_icon;
 pub use layout::{banner, card, chip, column, empty_state, padded, painted_line, part};
 pub use list_keys::ListKeys;
 pub use number::{number_box, take_refusal};

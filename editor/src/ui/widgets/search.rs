@@ -1,9 +1,10 @@
 //! A list that is narrowed by typing.
 
-use egui::{Color32, Id, Response, ScrollArea, Ui};
+use egui::{Color32, Id, Rect, Response, ScrollArea, Ui, Vec2, vec2};
+use gasworks_schemas::Project;
 use gasworks_schemas::names::fold;
 
-use super::{ListKeys, Named, TreeRow, text_box};
+use super::{ListKeys, Named, TreeRow, paint_icon, text_box};
 use crate::ui::theme::{ROW, icon, icons, palette};
 
 const VISIBLE_ROWS: f32 = 9.0;
@@ -43,15 +44,21 @@ pub struct Search<'a> {
     candidates: &'a [Candidate<'a>],
     /// The noun for what can be created, if anything can.
     creates: Option<&'a str>,
+    /// The project whose images the candidates are, if they are.
+    images: Option<&'a Project>,
 }
 
 impl<'a> Search<'a> {
     pub fn new(id: impl Into<Id>, candidates: &'a [Candidate<'a>]) -> Self {
-        Self { id: id.into().with("search"), candidates, creates: None }
+        Self { id: id.into().with("search"), candidates, creates: None, images: None }
     }
 
     pub fn creating(self, creates: Option<&'a str>) -> Self {
         Self { creates, ..self }
+    }
+
+    pub fn of_images(self, project: &'a Project) -> Self {
+        Self { images: Some(project), ..self }
     }
 
     /// Places of the candidates that hold every word of the query: equal ones first, then those that start with it.
@@ -116,11 +123,17 @@ impl<'a> Search<'a> {
                     text,
                     name: Some(&name),
                     note,
-                    icon: Some(*icon),
+                    // A picture takes the glyph's place.
+                    icon: Some(if self.images.is_some() { (icon.0, Color32::TRANSPARENT) } else { *icon }),
                     selected: row == highlighted,
                     ..TreeRow::default()
                 };
-                chosen = line.show(ui).clicked().then_some(row).or(chosen);
+                let line = line.show(ui);
+                if let Some(project) = self.images {
+                    let place = line.rect.left_center() + vec2(ROW / 2.0, 0.0);
+                    _ = paint_icon(ui, project, text, Rect::from_center_size(place, Vec2::splat(ROW - 4.0)));
+                }
+                chosen = line.clicked().then_some(row).or(chosen);
             }
         });
         if rows == 0 {

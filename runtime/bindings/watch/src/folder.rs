@@ -3,7 +3,9 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
-use gasworks_schemas::store::{Links, is_hidden, is_skipped_folder, links, looks_like_asset};
+use gasworks_schemas::store::{
+    Links, is_hidden, is_skipped_folder, links, looks_like_asset, looks_like_image,
+};
 use notify::event::ModifyKind;
 use notify::{Config, Event, EventKind, RecommendedWatcher, RecursiveMode, Watcher as _};
 
@@ -41,7 +43,7 @@ fn matters(event: &Event, Links { folders, files }: &Links) -> bool {
         let top = folders.iter().filter(|top| path.starts_with(top)).max_by_key(|top| top.as_os_str().len());
         let Some(top) = top else { return false };
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        (looks_like_asset(&name) || may_be_of_folder && !path.is_file())
+        (looks_like_asset(&name) || looks_like_image(&name) || may_be_of_folder && !path.is_file())
             && (path == top || !is_hidden(&name))
             && !path.ancestors().take_while(|above| above != top).any(is_skipped_folder)
     };
@@ -120,6 +122,7 @@ mod tests {
             (grows, "/game/play.log", false),
             (grows, "/game/.git/A.effect.ron", false),
             (grows, "/game/abilities/target/A.effect.ron", true),
+            (grows, "/game/icons/fire.png", true),
             (goes, "/game/abilities", true),
             (goes, "/game", true),
             (grows, "/shared/fire", true),
