@@ -7,8 +7,8 @@ impl World {
     /// Makes calls and reads their results, and then none of it has happened: no value, handle, roll or event is left.
     ///
     /// The host is asked, but never told: custom steps do nothing, host tasks use their stand-ins, no projectile is
-    /// launched, and `before_execute` is the only change hook. The run has events of its own, of the topics that the
-    /// game listens to. It cannot swap the library, replay or set user data.
+    /// launched, and `before_execute` is the only change hook. The run has events of its own, of the topics given
+    /// to [`listen`](Self::listen). It cannot swap the library, replay or set user data.
     ///
     /// Its cost follows the actors that it changes. Letting time pass copies the schedule, and runs every actor's timers.
     ///

@@ -107,7 +107,7 @@ impl Evaluator<'_> {
                         channel: 0,
                         op: tune.op,
                         magnitude,
-                        stamp: first_stamp + active.stamp(),
+                        stamp: first_stamp | active.stamp(),
                     };
                     self.memory.tuning.contributions.push(contribution);
                 }

@@ -369,6 +369,12 @@ impl Library {
         self.secrets().hides(attribute)
     }
 
+    /// Whether a running recharge takes on each new level of its ability. Otherwise it keeps that of its cast.
+    #[inline]
+    pub(crate) fn recharge_follows_level(&self, ability: &AbilityDef) -> bool {
+        ability.max_level.is_finite() || self.overview().has_tunes
+    }
+
     pub(crate) fn is_local_only(&self, ability: AbilityId) -> bool {
         self.ability(ability).is_some_and(|own| own.net == gasworks_schemas::assets::NetPolicy::LocalOnly)
     }

@@ -27,7 +27,7 @@ impl<'a> Redactor<'a> {
 
     fn number(self, value: Value, number: &mut f64) {
         if self.hides(value) {
-            *number = if value == Value::Level { 1.0 } else { 0.0 };
+            *number = if matches!(value, Value::Level | Value::GrantLevel) { 1.0 } else { 0.0 };
         }
     }
 
@@ -108,7 +108,7 @@ pub(super) fn abilities(abilities: &Abilities, library: &Library) -> Abilities {
 fn others_secrets(abilities: &mut Abilities, library: &Library) {
     let of = |slot: Slot| Redactor::of_ability(slot.ability, library);
     for grant in abilities.grants.iter_mut() {
-        of(grant.slot).number(Value::Level, &mut grant.level);
+        of(grant.slot).number(Value::GrantLevel, &mut grant.level);
     }
     for own in abilities.recharges.iter_mut() {
         of(own.slot).number(Value::Level, &mut own.level);

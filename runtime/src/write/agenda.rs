@@ -59,8 +59,8 @@ impl Deferred {
 
 #[derive(Default)]
 pub(crate) struct Agenda {
-    /// Whether charges are being counted again because a tune has changed.
-    pub is_retuning: bool,
+    /// While a change of tunes settles, the level and the most charges that it has found for each slot so far.
+    pub retuned: Vec<((ActorId, Slot), (f64, u32))>,
     /// How many items wait in all of these, other than those that are claimed.
     waiting: usize,
     /// How many batches are open.

@@ -185,15 +185,25 @@ pub(crate) fn retune(world: &mut WorldMut<'_>, actor: ActorId, cause: Option<Eve
     };
     let owners: SmallVec<[ActorId; 2]> =
         [actor].iter().chain(world.watchers.holders(actor)).copied().collect();
-    world.agenda.is_retuning = true;
+
     for owner in owners {
         let Some(abilities) = world.view.abilities_of(owner) else { continue };
         let is_tuned = |slot: Slot| (owner == actor || slot.item == Some(actor)) && may_vary(slot.ability);
         for slot in abilities.slots(|grant| is_tuned(grant.slot)) {
-            relevel(world, owner, slot.ability, cause);
+            let found = world.evaluate_known(owner, cause, |evaluator| {
+                let level = evaluator.level_of(owner, slot)?;
+                Some((level, evaluator.max_charges(owner, slot, level)))
+            });
+            let Some(found) = found.flatten() else { continue };
+            // Announcing it wakes whatever reads the ability, which may be a tune. So only news is announced.
+            let retuned = &mut world.agenda.retuned;
+            if retuned.iter().rfind(|(key, _)| *key == (owner, slot)).is_none_or(|(_, known)| *known != found)
+            {
+                retuned.push(((owner, slot), found));
+                relevel(world, owner, slot.ability, cause);
+            }
         }
     }
-    world.agenda.is_retuning = false;
 }
 
 /// Keeps the owner's tags and the schedule in step with an edit, and gives its event.

@@ -49,8 +49,6 @@ pub(crate) fn wake_watchers(world: &mut WorldMut<'_>, actor: ActorId, hears: imp
             match watch.follower {
                 Follower::Modifier(attribute) => attributes::mark_stale(world, watch.effect.actor, attribute),
                 Follower::Conditions => conditions::queue(world, watch.effect),
-                // A tune that reads an ability's state would otherwise set itself off for ever.
-                Follower::Tunes if world.agenda.is_retuning => {}
                 Follower::Tunes => world.agenda.wake_up(watch.effect.actor, WakeUp::Retune, None),
             }
         }

@@ -190,5 +190,5 @@ fn the_digest_of_every_scenario_stays() {
             played += 1;
         }
     }
-    assert_eq!((played, digest.0.finalize()), (115, 2_653_455_439));
+    assert_eq!((played, digest.0.finalize()), (126, 373_005_077));
 }

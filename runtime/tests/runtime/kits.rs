@@ -243,3 +243,33 @@ fn a_tune_that_reads_its_abilitys_state_settles() {
     cast(&mut arena);
     assert_eq!((grant_of(&arena).charges(), arena.warnings()), ((1, 2), Vec::new()));
 }
+
+#[test]
+fn a_tune_settles_when_it_reads_an_attribute_that_reads_an_ability() {
+    let keen = r#"(duration: Infinite, modifiers: [(attribute: "Stat", op: Add, magnitude: "20 * active(target, 'Bolt')")],
+        tunes: [(what: Param("damage"), op: Add, magnitude: "target.Stat")])"#;
+    let (mut arena, _) = with_bolt(&[("Keen", keen)]);
+    learn(&mut arena, "Keen");
+    cast(&mut arena);
+    assert_eq!(arena.warnings(), []);
+}
+
+#[test]
+fn charges_are_those_of_the_present_level_after_a_slow_cast_and_after_a_hand_over() {
+    let slow = r#"(max_level: 3, cooldown: (seconds: 9, charges: [1, 2, 3]),
+        graph: (nodes: {"wait": WaitDelay(), "pay": Commit}, wires: [("activated", "wait"), ("wait", "pay")]))"#;
+    let wise = talent("Level", "Add", "2");
+    let mut arena = Arena::new(&[
+        ("Bolt.ability", slow),
+        ("Wise", &wise),
+        ("Wand.actor", r#"(lends: [(ability: "Bolt")])"#),
+    ]);
+    let (hero, ally, wand) = (arena.hero, arena.dummy, arena.drive().spawn("Wand").unwrap());
+    arena.drive().equip(hero, wand).unwrap();
+    cast(&mut arena);
+    learn(&mut arena, "Wise");
+    arena.until(2.0);
+    assert_eq!(grant_of(&arena).charges(), (2, 3));
+    arena.drive().hand_over(wand, hero, ally).unwrap();
+    assert_eq!(arena.world.grants(ally).unwrap().next().unwrap().charges(), (0, 1));
+}

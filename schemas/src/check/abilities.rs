@@ -40,7 +40,7 @@ impl Report<'_> {
     }
 
     /// An ability with what it inherits, unless a parent is broken or missing, which is reported there.
-    fn known_ability<'w>(&self, written: &'w Ability) -> Option<Cow<'w, Ability>> {
+    pub(super) fn known_ability<'w>(&self, written: &'w Ability) -> Option<Cow<'w, Ability>> {
         let Some(parent) = &written.parent else { return Some(Cow::Borrowed(written)) };
         let parent = self.names.find(NameKind::Ability, parent).ok()?;
         let (lineage, _) = self.names.lineage(self.project, NameKind::Ability, parent);

@@ -5,13 +5,34 @@ use crate::Formula;
 use crate::assets::{Ability, Asset, NameKind};
 use crate::formula::{Mentioned, Place, Scope, bind, slashed_numbers};
 use crate::limits::{MAX_PARAMS, MAX_RANKS};
-use crate::names::{param_names, place_of};
+use crate::names::{Names, param_names, place_of};
 use crate::path::{FieldPath, Segment};
-use crate::references::Site;
+use crate::references::{Role, Site, Visitor, walk};
 use crate::text::ABILITY_WORDS;
 
 /// What formulas or texts call something else.
 const TAKEN: [&str; 7] = ["cost", "elapsed", "self", "target", "item", "true", "false"];
+
+/// Finds the first formula that a child inherits and that cannot be bound.
+struct InheritedFormulas<'a> {
+    names: &'a Names,
+    written: &'a Ability,
+    mistake: Option<(FieldPath, String)>,
+}
+
+impl Visitor for InheritedFormulas<'_> {
+    fn name(&mut self, _: &Site, _: &Mentioned, _: Role, _: &mut String) {}
+
+    fn formula(&mut self, site: &Site, formula: &mut Formula) {
+        if let [Segment::Field(field), ..] = site.path.segments()
+            && !self.written.writes(field)
+            && self.mistake.is_none()
+            && let Err(errors) = bind(formula, &site.scope, self.names)
+        {
+            self.mistake = Some((site.path.clone(), errors[0].message.clone()));
+        }
+    }
+}
 
 impl Report<'_> {
     /// `ability` has what it inherits.
@@ -22,6 +43,9 @@ impl Report<'_> {
             self.error(&FieldPath::of("max_level"), format!("a `max_level` of {level} is impossible"), hint);
         }
         self.ability_text(written, ability);
+        if written.parent.is_some() && written.has_own_graph() {
+            self.lost_variables(written, ability);
+        }
         if ability.params.is_empty() {
             return;
         }
@@ -33,6 +57,20 @@ impl Report<'_> {
         self.unique_keys(&FieldPath::of("params"), "parameter", &written.params);
         self.param_names(written, ability);
         self.params_of_charges(written, ability);
+    }
+
+    /// A cost or a condition that a child inherits may read a variable of the graph that it replaces.
+    fn lost_variables(&mut self, written: &Ability, ability: &Ability) {
+        let mut inherited = InheritedFormulas { names: self.names, written, mistake: None };
+        walk(&mut Asset::Ability(ability.clone()), &mut inherited);
+        if let Some((field, message)) = inherited.mistake {
+            let message = format!("the parent's `{field}` does not fit this graph: {message}");
+            self.error(
+                &FieldPath::of("graph"),
+                message,
+                "add the variable to this graph, or write that field here too",
+            );
+        }
     }
 
     fn param_names(&mut self, written: &Ability, ability: &Ability) {

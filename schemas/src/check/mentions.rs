@@ -125,6 +125,14 @@ impl Visitor for Report<'_> {
         vars
     }
 
+    fn inherited_variables(&self) -> Vec<String> {
+        let ability = match self.file.asset() {
+            Some(Asset::Ability(written)) if !written.has_own_graph() => self.known_ability(written),
+            _ => None,
+        };
+        ability.iter().flat_map(|own| &own.graph.variables).map(|variable| variable.name.clone()).collect()
+    }
+
     fn number(&mut self, site: &Site, number: &mut f64) {
         if !number.is_finite() {
             self.error(&site.path, format!("`{number}` is not a usable number"), "write a finite number");

@@ -53,6 +53,10 @@ pub trait Visitor {
     fn inherited_vars(&self) -> Vec<String> {
         Vec::new()
     }
+    /// The variables of the graph that the ability being walked has from a parent.
+    fn inherited_variables(&self) -> Vec<String> {
+        Vec::new()
+    }
     /// Called before the step's own fields.
     fn step(&mut self, _site: &Site, _step: &mut Step) {}
 }

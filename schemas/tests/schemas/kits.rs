@@ -124,3 +124,13 @@ fn the_check_after_an_edit_of_a_kit_equals_a_full_one() {
         assert_eq!(found, edited.check());
     }
 }
+
+#[test]
+fn a_childs_formulas_see_the_variables_of_the_graph_that_it_runs() {
+    let parent =
+        ("Hot.ability.ron", r#"(requires: (when: "heat < 3"), graph: (variables: [(name: "heat")]))"#);
+    let found = |child| problems(&project(&[parent, (ABILITY, child)]));
+    assert_eq!(found(r#"(parent: "Hot", requires: (when: "heat < 5"))"#), Vec::<String>::new());
+    let lost = found(r#"(parent: "Hot", graph: (variables: [(name: "cold")]))"#);
+    assert!(matches!(&lost[..], [only] if only.contains("`requires.when` does not fit")), "{lost:?}");
+}

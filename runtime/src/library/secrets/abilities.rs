@@ -7,7 +7,7 @@ use super::flows::{Flows, Handed, Reads, Roles};
 use super::{Key, Site, Value, Whose};
 use crate::library::formula::Program;
 use crate::library::node_ops::{Awaited, InputPin, NodeOp, SpecRecipe, TaskOp, ValueOp, Verb};
-use crate::library::{ACTIVATED, Feed, GraphDef, NodeDef, TriggerDef};
+use crate::library::{ACTIVATED, Feed, GraphDef, Instruction, NodeDef, TriggerDef};
 use crate::{AbilityId, EffectId, TagId};
 
 /// For a value that outlasts the node's target. The item has the owner's player.
@@ -85,6 +85,10 @@ impl Flows<'_> {
             self.self_applied.insert(effect);
             self.hand_on(site, Site::Effect(effect), Handed::LEVEL, TO_SELF);
         }
+        self.link((site, Value::GrantLevel), (site, Value::Level), Roles::SAME);
+        if let Some(effect) = ability.cost_effect {
+            self.cost_by_effect(effect, site);
+        }
         for (place, param) in ability.params.iter().enumerate() {
             self.formula(&param.value, site, (site, Value::Param(place)), OWN);
         }
@@ -107,6 +111,21 @@ impl Flows<'_> {
             self.inputs(at);
             self.outputs(at);
             self.node_action(at, &specs);
+        }
+    }
+
+    /// Any number that the effect works out may go into its price.
+    fn cost_by_effect(&mut self, id: EffectId, ability: Site) {
+        let Some(effect) = self.library.effect(id) else { return };
+        let modifiers = effect.executed.iter().chain(&effect.lasting).map(|modifier| &modifier.magnitude);
+        let steps = effect.execution.instructions.iter().filter_map(|step| match step {
+            Instruction::Modify { magnitude: value, .. }
+            | Instruction::Store { value, .. }
+            | Instruction::JumpUnless { condition: value, .. } => Some(value),
+            _ => None,
+        });
+        for program in modifiers.chain(steps) {
+            self.formula(program, Site::Effect(id), (ability, Value::Cost), Roles::all(Whose::SOURCE));
         }
     }
 

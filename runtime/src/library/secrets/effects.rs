@@ -66,7 +66,7 @@ impl<'a> Flows<'a> {
             self.hand_on(site, Site::Cue(Some(*cue)), Handed::LEVEL, Roles::SAME);
         }
         for granted in &effect.abilities {
-            let level = (Site::Ability(granted.ability), Value::Level);
+            let level = (Site::Ability(granted.ability), Value::GrantLevel);
             match &granted.level {
                 Some(program) => self.formula(program, site, level, Roles::TO_OWNER),
                 None => self.link((site, Value::Level), level, Roles::TO_OWNER),

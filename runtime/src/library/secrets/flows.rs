@@ -112,6 +112,12 @@ impl<'a> Flows<'a> {
         self.handovers.entry(from).or_default().push((to, handed, roles));
     }
 
+    /// The effects that content can put on an actor other than their source.
+    pub fn applied_to_others(&self) -> BTreeSet<Site> {
+        let handovers = self.handovers.values().flatten();
+        handovers.filter(|(_, _, roles)| roles.0.contains(&Whose::SOURCE)).map(|(to, ..)| *to).collect()
+    }
+
     pub fn event(&mut self, tag: Option<TagId>) -> Site {
         self.sent.insert(tag);
         Site::Event(tag)

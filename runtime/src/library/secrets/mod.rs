@@ -117,6 +117,8 @@ pub(crate) enum Value {
     /// What reactions make of it.
     Altered,
     Level,
+    /// An ability's level before tunes.
+    GrantLevel,
     Caller(Option<TagId>),
     Context(u32),
     Var(usize),

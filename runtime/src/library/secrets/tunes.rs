@@ -9,10 +9,12 @@ impl Flows<'_> {
     /// It must be known by now which effects are on their own source.
     pub fn tunes(&mut self) {
         let library = self.library;
+        let on_others = self.applied_to_others();
         for id in library.ids::<EffectId>() {
             let Some(effect) = library.effect(id) else { continue };
             let site = Site::Effect(id);
-            let source = if self.self_applied.contains(&id) { Whose::SOURCE } else { Whose::STRANGER };
+            let is_always_own = self.self_applied.contains(&id) && !on_others.contains(&site);
+            let source = if is_always_own { Whose::SOURCE } else { Whose::STRANGER };
             let to_owner = Roles([source, Whose::SOURCE, Whose::STRANGER]);
             for (place, tune) in
                 effect.tunes.iter().enumerate().filter(|(_, tune)| tune.magnitude.constant().is_none())

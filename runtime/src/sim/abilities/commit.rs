@@ -106,7 +106,13 @@ impl Engine<'_> {
         let committed = || EventKind::Committed { ability: slot.ability, handle, cost, cooldown };
         let event = self.world.emit(Interest::ABILITIES, owner, at.cause, committed);
         let cause = Some(event);
-        recharges::spend_charge(&mut self.world, owner, slot, spec.level, bill.recharge, cause);
+        let mut level = spec.level;
+        if self.library.recharge_follows_level(at.ability) {
+            let present =
+                self.world.evaluate_known(owner, cause, |evaluator| evaluator.level_of(owner, slot));
+            level = present.flatten().unwrap_or(level);
+        }
+        recharges::spend_charge(&mut self.world, owner, slot, level, bill.recharge, cause);
         if let Some((tag, length)) = bill.global_cooldown {
             recharges::start_global_cooldown(&mut self.world, owner, tag, length, cause);
         }

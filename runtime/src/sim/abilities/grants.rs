@@ -57,6 +57,7 @@ impl Engine<'_> {
         let tripped =
             (0..).zip(triggers).filter(|(_, trigger)| is_held(trigger)).map(|(place, _)| place).collect();
         let is_first = state.abilities.best_grant(slot).is_none();
+        let is_recharging = state.abilities.recharge(slot).is_some();
         let serial = state.abilities.next_serial();
         state.abilities.grants.push(Granted {
             serial,
@@ -78,6 +79,9 @@ impl Engine<'_> {
         if let Some(item) = item {
             self.world.watchers.add_holder(item, actor, self.world.view);
             self.share_role(actor, item, cause);
+        }
+        if is_recharging && follows_level(library, ability) {
+            recharges::relevel(&mut self.world, actor, ability, cause);
         }
         signals::fire(&mut self.world, actor, Signal::Ability(ability));
         if is_first && triggers.contains(&TriggerDef::Granted) {
@@ -162,10 +166,8 @@ impl Engine<'_> {
             let serial = abilities.grants.iter().find(is_it).map(|grant| grant.serial);
             if let Some(grant) = serial.and_then(|serial| abilities.grants.get_mut(serial)) {
                 let level = held_level(library, own.ability, level);
-                let has_ranks =
-                    library.ability(own.ability).is_some_and(|ability| ability.max_level.is_finite());
-                // Without ranks, a recharge keeps the level of its cast.
-                if std::mem::replace(&mut grant.level, level) != level && has_ranks {
+                if std::mem::replace(&mut grant.level, level) != level && follows_level(library, own.ability)
+                {
                     recharges::relevel(&mut self.world, actor, own.ability, cause);
                 }
             } else {
@@ -200,4 +202,8 @@ impl Engine<'_> {
 #[inline]
 fn held_level(library: &Library, ability: AbilityId, level: f64) -> f64 {
     library.ability(ability).map_or(level, |definition| level.min(definition.max_level))
+}
+
+fn follows_level(library: &Library, ability: AbilityId) -> bool {
+    library.ability(ability).is_some_and(|ability| library.recharge_follows_level(ability))
 }

@@ -189,8 +189,12 @@ impl Engine<'_> {
             }
             WakeUp::Retune => {
                 if self.spend(actor, cause) {
+                    let known = self.world.agenda.retuned.len();
                     recharges::retune(&mut self.world, actor, cause);
                     self.settle(cause);
+                    if known == 0 {
+                        self.world.agenda.retuned.clear();
+                    }
                 }
             }
             WakeUp::Buffered => self.try_buffered(actor),

@@ -51,3 +51,25 @@ fn a_secret_stays_one_through_a_parameter_a_tune_and_a_nodes_caller_value() {
         assert_eq!(seen, [(true, true), (false, false)], "{worth}");
     }
 }
+
+#[test]
+fn a_secret_stays_one_through_a_cost_effect_and_a_secret_tune_leaves_a_grants_level_known() {
+    let toll = r#"(modifiers: [(attribute: "Mana", op: Add, magnitude: "-target.Secret")])"#;
+    let (mut table, hero, _) = Table::duel(&[
+        ("Fighter.actor", r#"(sets: ["Vitals"], replication: Full)"#),
+        ("Cast.ability", &chain(r#"cost_effect: "Toll","#, &[r#"ApplyEffect(effect: "Mark", to: Owner)"#])),
+        ("Toll", toll),
+        ("Mark", r#"(duration: Infinite, vars: {"seen": "cost(source, 'Cast', 'Mana')"})"#),
+        ("Hex", &talent("Level", "Add", "source.Secret")),
+    ]);
+    let grant = table.world.grants(hero).unwrap().next().unwrap().handle();
+    table.drive().set_level(grant, 2.0).unwrap();
+    table.apply("Mark", hero, hero);
+    table.play(1.0);
+    let seen = |world: &gasworks_runtime::World| {
+        world.effects(hero).unwrap().next().unwrap().vars().next().unwrap().1
+    };
+    assert_eq!(seen(&table.world), 7.0);
+    assert_ne!(seen(table.view(1)), 7.0);
+    assert_eq!(table.view(0).grants(hero).unwrap().next().unwrap().level(), 2.0);
+}

@@ -53,6 +53,7 @@ impl Walk<'_> {
         }
         self.params(params, &all_params);
         self.site.scope = Scope { vars: all_params, ..Scope::of_graph(&[], graph) };
+        self.site.scope.locals.extend(self.visitor.inherited_variables());
         self.display(display);
         self.ability_tags([tags, grants, blocks, cancels]);
         let AbilityWithout { tags, grants, blocks, cancels } = without;
