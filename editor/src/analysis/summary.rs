@@ -3,6 +3,7 @@
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
     Effect, Lifetime, Modifier, Op, OverflowThen, Query, StackBy, StackDuration, StackExpiry, Stacking, Step,
+    Tune, Tuned,
 };
 
 use super::step_summary::Telling;
@@ -32,6 +33,9 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
     add("cancels abilities tagged ", listed(&effect.cancels, "or"));
     add("on landing it ", steps(&effect.on_applied));
     if !effect.is_instant() {
+        let tunes: Vec<String> = effect.tunes.iter().flatten().map(|each| tune(each, probe)).collect();
+        let each_stack = if scales_with_stacks(effect) { "each stack " } else { "" };
+        add(&format!("{each_stack}tunes "), tunes.join("; "));
         effect.reactions.iter().flatten().for_each(|reaction| add("", telling.reaction(reaction)));
         add("", effect.stacking().map(|each| stacking(each, telling)).unwrap_or_default());
         for exclusive in effect.exclusive.iter().flatten() {
@@ -93,10 +97,7 @@ fn core(effect: &Effect, probe: Probe<'_>) -> String {
         effect.modifiers.iter().flatten().partition(|each| effect.executes() && effect.is_lasting(each));
     let [mut lasting, mut changes]: [Vec<String>; 2] =
         [lasting, ticking].map(|list| list.into_iter().map(|each| modifier(each, probe)).collect());
-    if effect.stacking().is_some_and(|stacking| {
-        stacking.scale && stacking.limit.as_ref().and_then(Formula::as_number) != Some(1.0)
-    }) && !effect.is_instant()
-    {
+    if scales_with_stacks(effect) {
         changes.last_mut().into_iter().chain(lasting.last_mut()).for_each(|last| *last += " per stack");
     }
     changes.extend(
@@ -108,7 +109,8 @@ fn core(effect: &Effect, probe: Probe<'_>) -> String {
             .filter(|words| !words.is_empty()),
     );
     let reacts = effect.reactions.as_ref().is_some_and(|list| !list.is_empty()) && !effect.is_instant();
-    if reacts && changes.is_empty() && period.is_none() {
+    let tunes = effect.tunes.as_ref().is_some_and(|list| !list.is_empty()) && !effect.is_instant();
+    if (reacts || tunes) && changes.is_empty() && period.is_none() {
         return format!("lasts {lifetime}");
     }
     let changes =
@@ -119,6 +121,37 @@ fn core(effect: &Effect, probe: Probe<'_>) -> String {
         format!(". While it lasts: {}", listed(&lasting, "and"))
     };
     format!("{lifetime}{}: {changes}{lasting}", period.unwrap_or_default())
+}
+
+fn scales_with_stacks(effect: &Effect) -> bool {
+    let scales = |stacking: &Stacking| {
+        stacking.scale && stacking.limit.as_ref().and_then(Formula::as_number) != Some(1.0)
+    };
+    effect.stacking().is_some_and(scales) && !effect.is_instant()
+}
+
+/// Goes on from "tunes …".
+fn tune(tune: &Tune, probe: Probe<'_>) -> String {
+    let whose = match (tune.ability.as_deref().map(or_unknown), query(&tune.abilities)) {
+        (None, test) if test.is_empty() => "every ability".to_owned(),
+        (None, test) => format!("each ability that {test}"),
+        (Some(ability), test) if test.is_empty() => ability.to_owned(),
+        (Some(ability), test) => format!("{ability}, if it {test}"),
+    };
+    let what = match &tune.what {
+        Tuned::Param(name) => name.clone(),
+        Tuned::Cost(attribute) => format!("{} cost", or_unknown(attribute)),
+        Tuned::Level | Tuned::Cooldown | Tuned::Charges | Tuned::Range => tune.what.keyword().to_lowercase(),
+    };
+    format!("{whose}: {}", probed_change(&what, tune.op, &tune.magnitude, probe))
+}
+
+fn probed_change(subject: &str, op: Op, magnitude: &Formula, probe: Probe<'_>) -> String {
+    let worked_out = magnitude.as_number().is_none().then(|| probe(magnitude)).flatten();
+    match worked_out.filter(|value| value.is_finite()) {
+        Some(value) => change(subject, op, &value.into()) + " (by formula)",
+        None => change(subject, op, magnitude),
+    }
 }
 
 pub(super) fn change(attribute: &str, op: Op, magnitude: &Formula) -> String {
@@ -133,11 +166,7 @@ pub(super) fn change(attribute: &str, op: Op, magnitude: &Formula) -> String {
 }
 
 fn modifier(modifier: &Modifier, probe: Probe<'_>) -> String {
-    let worked_out = modifier.magnitude.as_number().is_none().then(|| probe(&modifier.magnitude)).flatten();
-    let words = match worked_out.filter(|value| value.is_finite()) {
-        Some(value) => change(&modifier.attribute, modifier.op, &value.into()) + " (by formula)",
-        None => change(&modifier.attribute, modifier.op, &modifier.magnitude),
-    };
+    let words = probed_change(&modifier.attribute, modifier.op, &modifier.magnitude, probe);
     match requirements(&modifier.target_requires, &modifier.source_requires) {
         conditions if conditions.is_empty() => words,
         conditions => format!("{words} (only while {conditions})"),

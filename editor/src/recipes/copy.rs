@@ -119,6 +119,24 @@ impl Copier<'_> {
         asset
     }
 
+    /// The sample's images are not copied.
+    fn drop_missing_icons(&self, asset: &mut Asset) {
+        let displays = match asset {
+            Asset::Ability(ability) => vec![&mut ability.display],
+            Asset::Effect(effect) => vec![&mut effect.display],
+            Asset::Actor(template) => vec![&mut template.display],
+            Asset::Attributes(set) => {
+                set.attributes.iter_mut().map(|attribute| &mut attribute.display).collect()
+            }
+            _ => Vec::new(),
+        };
+        for display in displays {
+            display
+                .icon
+                .take_if(|icon| self.project.images().is_some_and(|images| images.find(icon).is_err()));
+        }
+    }
+
     /// One of the recipe's files as the project needs it, unless it has all that the file declares.
     fn adapted(&self, place: usize) -> Option<Asset> {
         let mut asset = self.recipe.files[place].asset()?.clone();
@@ -135,6 +153,7 @@ impl Copier<'_> {
             _ => {}
         }
         let mut asset = self.respelled(asset);
+        self.drop_missing_icons(&mut asset);
         if let Asset::Scenario(scenario) = &mut asset {
             let attributes = self.placed_attributes();
             scenario.actors.iter_mut().for_each(|(_, actor)| recast(actor, &attributes, self.names));
@@ -220,6 +239,7 @@ impl Copier<'_> {
             set.attributes.extend(shared.map(|ingredient| ingredient.definition.clone()));
             set.attributes.retain(|attribute| self.is_created(NameKind::Attribute, &attribute.name));
         }
+        self.drop_missing_icons(&mut plain);
         let mut set = self.shared_set.asset().cloned();
         if let (Some(Asset::Attributes(set)), Asset::Attributes(plain)) = (&mut set, self.respelled(plain)) {
             set.attributes.extend(plain.attributes);

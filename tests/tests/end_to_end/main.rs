@@ -17,6 +17,7 @@ mod frozen;
 #[path = "../../../editor/benches/editor/generated.rs"]
 mod generated;
 mod gui;
+mod icons;
 mod import;
 mod kills;
 mod lag;

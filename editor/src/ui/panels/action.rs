@@ -47,12 +47,12 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             who(form, ui, "actor", "for", actor);
         }
         Action::Press { actor, input, ability, target, .. } => {
-            button(form, ui, topic, input, ability);
+            ability_or(form, ui, ability, (topic, "input"), (NameKind::Tag, "An input"), input);
             who(form, ui, "actor", "by", actor);
             anyone(form, ui, (topic, "target"), "at", target);
         }
         Action::Release { actor, input, ability, .. } => {
-            button(form, ui, topic, input, ability);
+            ability_or(form, ui, ability, (topic, "input"), (NameKind::Tag, "An input"), input);
             who(form, ui, "actor", "by", actor);
         }
         Action::Confirm { actor, target, .. } | Action::Supply { actor, target, .. } => {
@@ -67,7 +67,11 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             who(form, ui, "item", "item", item);
             who(form, ui, "actor", "for", actor);
         }
-        Action::SetLevel { .. } => {}
+        Action::SetLevel { actor, ability, effect, level } => {
+            ability_or(form, ui, ability, (topic, "effect"), (NameKind::Effect, "An effect"), effect);
+            who(form, ui, "actor", "for", actor);
+            form.inline(ui, (topic, "level"), "to", |form, ui| form.number(ui, level));
+        }
         Action::HandOver { actor, item, to } => {
             who(form, ui, "item", "item", item);
             who(form, ui, "actor", "from", actor);
@@ -180,21 +184,20 @@ fn aim(form: &mut Form<'_>, ui: &mut Ui, topic: &str, point: &mut Option<(f64, f
     });
 }
 
-/// A button is named by its ability or by its input, so choosing one hides the other.
-fn button(
+/// A step names an ability or something else, so choosing one hides the other.
+fn ability_or(
     form: &mut Form<'_>,
     ui: &mut Ui,
-    topic: &str,
-    input: &mut Option<String>,
     ability: &mut Option<String>,
+    field: (&str, &'static str),
+    (kind, unset): (NameKind, &str),
+    other: &mut Option<String>,
 ) {
-    if ability.is_some() || input.is_none() {
+    if ability.is_some() || other.is_none() {
         form.at("ability", |form| form.optional_name(ui, NameKind::Ability, ability, "An ability"));
     }
-    if input.is_some() || ability.is_none() {
-        let word = if input.is_some() { "input" } else { "or" };
-        form.inline(ui, (topic, "input"), word, |form, ui| {
-            form.optional_name(ui, NameKind::Tag, input, "An input")
-        });
+    if other.is_some() || ability.is_none() {
+        let word = if other.is_some() { field.1 } else { "or" };
+        form.inline(ui, field, word, |form, ui| form.optional_name(ui, kind, other, unset));
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use gasworks_schemas::assets::{
-    Attribute, AttributeSet, Channel, DEFAULT_CHANNEL, Keep, MaxChange, NameKind,
+    Attribute, AttributeSet, Channel, DEFAULT_CHANNEL, Display, Keep, MaxChange, NameKind,
 };
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::names::same_name;
@@ -11,11 +11,19 @@ use super::steps;
 use crate::analysis::words::free_name;
 use crate::document::Edit;
 use crate::ui::theme::{ROW, palette};
-use crate::ui::widgets::{Form, column};
+use crate::ui::widgets::{Form, column, display_fields};
 
 const ATTRIBUTE: &str = "Attribute";
-const RARER: [&str; 7] =
-    ["description", "on_max_change", "meta", "owner_only", "always_notify", "channels", "on_execute"];
+const RARER: [&str; 8] = [
+    "description",
+    "display",
+    "on_max_change",
+    "meta",
+    "owner_only",
+    "always_notify",
+    "channels",
+    "on_execute",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Kind {
@@ -161,6 +169,11 @@ fn details(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute) {
             steps::run(form, ui, Place::OnExecute, &mut attribute.on_execute)
         });
     }
+    let shown = &mut attribute.display;
+    let gist = (*shown != Display::default()).then(|| shown.name.clone().unwrap_or_default());
+    form.section(ui, "What players see", &["display"], gist, |form, ui| {
+        display_fields(form, ui, shown, &Display::default(), &[]);
+    });
 }
 
 fn sent_to(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute) {

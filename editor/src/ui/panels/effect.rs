@@ -2,16 +2,17 @@
 
 use egui::Ui;
 use gasworks_schemas::assets::{
-    Effect, GrantedAbility, Immunity, Lifetime, NameKind, Period, Query, Resume, Revocation, Step,
+    Display, Effect, GrantedAbility, Immunity, Lifetime, NameKind, Period, Query, Resume, Revocation, Step,
 };
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::replaced_fields;
+use gasworks_schemas::text::EFFECT_WORDS;
 
-use super::{modifiers, query, reactions, stacking, steps, vars};
+use super::{modifiers, query, reactions, stacking, steps, tunes, vars};
 use crate::analysis::summary;
-use crate::analysis::words::{counted, listed};
+use crate::analysis::words::{counted, listed, number};
 use crate::ui::theme::{icons, palette};
-use crate::ui::widgets::{Form, Named, banner, chip};
+use crate::ui::widgets::{Form, Named, banner, card, chip, display_fields, tooltip};
 
 const EFFECT: &str = "Effect";
 
@@ -51,6 +52,9 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
             },
         );
     }
+    if !is_instant {
+        tunes::section(form, ui, &mut effect.tunes);
+    }
     vars::section(form, ui, own, &parent);
     if !is_instant {
         reactions::section(form, ui, &mut effect.reactions);
@@ -65,6 +69,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     }
     conditions(form, ui, &mut effect);
     follow_ups(form, ui, &mut effect);
+    display(form, ui, &mut own.display, &parent.display, &effect);
     macro_rules! keep_changes {
         ($($field:ident),*) => {{ $(if format!("{:?}", effect.$field) != format!("{:?}", before.$field) { own.$field = effect.$field; })* }};
     }
@@ -313,6 +318,38 @@ fn follow_ups(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
     });
 }
 
+/// `effect` has what it inherits.
+fn display(form: &mut Form<'_>, ui: &mut Ui, own: &mut Display, inherited: &Display, effect: &Effect) {
+    let shown = &effect.display;
+    let gist = (*shown != Display::default()).then(|| shown.name.clone().unwrap_or_default());
+    form.section(ui, "What players see", &["display"], gist, |form, ui| {
+        display_fields(form, ui, own, inherited, &text_numbers(effect));
+        let (project, preview) = (form.document.project(), form.preview);
+        let is_sound = !form.document.checked().has_errors_in(form.file.path());
+        if let Some((actor, filled)) = preview.effect_tooltip(form.file.name()).filter(|_| is_sound) {
+            form.group(ui, "Tooltip", |_, ui| {
+                ui.vertical(|ui| {
+                    card(ui).show(ui, |ui| tooltip(ui, project, &filled));
+                    ui.weak(format!(
+                        "As {actor} would apply it to itself, at level {}",
+                        number(preview.level())
+                    ));
+                });
+            });
+        }
+    });
+}
+
+/// What its text can name.
+fn text_numbers(effect: &Effect) -> Vec<String> {
+    let words = EFFECT_WORDS.into_iter().filter(|word| match *word {
+        "duration" | "remaining" => !effect.is_instant(),
+        "period" => effect.active_period().is_some(),
+        _ => true,
+    });
+    effect.vars.iter().map(|(name, _)| name.as_str()).chain(words).map(str::to_owned).collect()
+}
+
 fn inheritance(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect, parent: &Effect) {
     form.section(ui, "Parent", &["parent"], own.parent.clone(), |form, ui| {
         form.row(ui, (EFFECT, "parent"), "Starts from", |form, ui| form.optional_name(ui, NameKind::Effect, &mut own.parent, "Nothing"));
@@ -343,11 +380,12 @@ fn leftovers(ui: &mut Ui, own: &mut Effect) {
     let mut bare = own.clone();
     (bare.period, bare.ongoing, bare.immunities, bare.on_expired, bare.on_removed, bare.grants) =
         Default::default();
-    (bare.abilities, bare.blocks, bare.reactions, bare.exclusive) = Default::default();
+    (bare.abilities, bare.blocks, bare.reactions, bare.exclusive, bare.tunes) = Default::default();
     bare.stacking = own.stacking().filter(|stacking| !stacking.scale).map(|_| Some(stacking::unscaled()));
     let parts = [
         ("period", own.period.clone().flatten().is_some()),
         ("stacking", own.stacking() != bare.stacking()),
+        ("tunes", !is_empty(&own.tunes)),
         ("reactions", !is_empty(&own.reactions)),
         ("exclusive group", matches!(own.exclusive, Some(Some(_)))),
         ("granted tags", !own.grants.is_empty()),

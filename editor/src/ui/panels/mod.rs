@@ -28,6 +28,7 @@ mod steps;
 mod tabs;
 mod tag_tree;
 mod tests;
+mod tunes;
 mod usages;
 mod vars;
 

@@ -8,12 +8,13 @@ use gasworks_runtime::{GrantInfo, Payload, Targets};
 use gasworks_schemas::assets::{Ability, Asset, NameKind, Node};
 
 use super::PreviewCommand;
+use super::cards::is_written;
 use super::digit_keys::{DIGITS, DigitKeys};
 use super::stage::Scene;
 use crate::analysis::amendment::{Aim, Amendment, Button};
 use crate::document::Document;
 use crate::ui::theme::{RADIUS, TIGHT, body_font, bold_font, palette, small_font};
-use crate::ui::widgets::painted_line;
+use crate::ui::widgets::{paint_icon, painted_line, tooltip};
 
 const SLOT: Vec2 = vec2(116.0, 36.0);
 /// The half row shows that there is more.
@@ -169,12 +170,24 @@ fn paint(
     let timer = waits.max_by_key(|(left, _)| *left).or(grant.recharge());
     let recharging = timer.map(|(left, whole)| (left.seconds() / whole.seconds()) as f32);
     let share = recharging.unwrap_or(if denial.is_some() && !is_running { 1.0 } else { 0.0 });
-    painter.rect_filled(face, 3, palette.field.lerp_to_gamma(palette.ability, 0.45));
+    let (project, display) = (scene.document.project(), world.library().display(grant.ability()));
+    let has_icon = display.icon().is_some_and(|path| paint_icon(ui, project, path, face).is_ok());
+    if !has_icon {
+        painter.rect_filled(face, 3, palette.field.lerp_to_gamma(palette.ability, 0.45));
+    }
     sweep(ui, face, share, palette.field.gamma_multiply(0.85));
     let ink = if is_dim { palette.weak } else { palette.text };
-    painter.text(face.center(), Align2::CENTER_CENTER, key.map_or("", Key::name), bold_font(14.0), ink);
+    match key.map(Key::name) {
+        Some(key) if has_icon => {
+            let corner = Rect::from_min_max(face.max - vec2(10.0, 12.0), face.max);
+            painter.rect_filled(corner, 2, palette.field);
+            painter.text(corner.center(), Align2::CENTER_CENTER, key, bold_font(10.0), ink);
+        }
+        Some(key) => _ = painter.text(face.center(), Align2::CENTER_CENTER, key, bold_font(14.0), ink),
+        None => {}
+    }
     let (left, right) = (face.right_center() + vec2(6.0, 0.0), rect.right() - TIGHT);
-    painted_line(painter, left - vec2(0.0, 7.0), right, &button.ability, body_font(), ink);
+    painted_line(painter, left - vec2(0.0, 7.0), right, display.name(), body_font(), ink);
     let detail = button.item.as_ref().map_or_else(|| state.clone(), |item| format!("{item} · {state}"));
     painted_line(painter, left + vec2(0.0, 8.0), right, &detail, small_font(), palette.weak);
 
@@ -184,7 +197,13 @@ fn paint(
         .map_or_else(|| button.ability.clone(), |item| format!("{} ({item})", button.ability));
     let words = denial.map_or_else(|| state.clone(), |why| format!("{state}; {why}"));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Use {name}: {words}")));
-    response.on_hover_text(format!("{name}: {words}"));
+    response.on_hover_ui(|ui| {
+        if is_written(&display) {
+            tooltip(ui, project, &grant.tooltip());
+            ui.separator();
+        }
+        ui.label(format!("{name}: {words}"));
+    });
 }
 
 /// Shades the share of a square that a clock's hand has still to pass.

@@ -1,7 +1,8 @@
 //! Each actor's values, effects and tags at the playhead, and buttons that apply and remove an effect there.
 
-use egui::{Align2, Color32, Rect, ScrollArea, Sense, Ui, vec2};
-use gasworks_runtime::{ActorId, AttributeId, EffectInfo, World};
+use egui::{Align2, Color32, Rect, Response, ScrollArea, Sense, Ui, vec2};
+use gasworks_runtime::{ActorId, AttributeId, DisplayInfo, EffectInfo, Library, World};
+use gasworks_schemas::Project;
 use gasworks_schemas::assets::{Action, AssetKind, NameKind, ScenarioStep};
 
 use super::stage::Scene;
@@ -12,7 +13,9 @@ use crate::analysis::words::{counted, number};
 use crate::document::Document;
 use crate::ui::Command;
 use crate::ui::theme::{ROW, body_font, bold, icon, icons, palette};
-use crate::ui::widgets::{Named, card, chip, dropdown, number_box, painted_line, pick_name};
+use crate::ui::widgets::{
+    Named, card, chip, dropdown, number_box, paint_icon, painted_line, pick_name, tooltip,
+};
 
 const GAUGE: f32 = 20.0;
 const VAR_LINE: f32 = 15.0;
@@ -40,6 +43,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         let clicked = ui.push_id(actor.0, |ui| {
             actor_card(
                 ui,
+                scene.document.project(),
                 [world, preview.at_playhead.world()],
                 actor,
                 lanes,
@@ -69,7 +73,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 }
 
 /// A recording knows no positions and cannot be changed, so there are only the cards.
-pub(super) fn of_recording(ui: &mut Ui, preview: &Preview) {
+pub(super) fn of_recording(ui: &mut Ui, preview: &Preview, project: &Project) {
     let playback = &preview.at_playhead;
     ScrollArea::vertical().id_salt("cards").auto_shrink(false).show(ui, |ui| {
         for lanes in &preview.run().timeline.actors {
@@ -77,7 +81,7 @@ pub(super) fn of_recording(ui: &mut Ui, preview: &Preview) {
             card(ui).inner_margin(6).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 ui.push_id(actor.0, |ui| {
-                    actor_card(ui, [playback.world(); 2], actor, lanes, (None, icons::USER))
+                    actor_card(ui, project, [playback.world(); 2], actor, lanes, (None, icons::USER))
                 });
             });
         }
@@ -139,6 +143,7 @@ fn effect_and_level(
 /// Gives `true` if Apply was clicked, and `false` if Remove was. With no `has_effect`, there are no buttons.
 fn actor_card(
     ui: &mut Ui,
+    project: &Project,
     [world, server]: [&World; 2],
     (name, actor): (&str, ActorId),
     lanes: &ActorLanes,
@@ -197,7 +202,13 @@ fn actor_card(
             .filter(|_| is_pool(*attribute))
             .or(lane.has_changed().then(|| lane.range().1))
             .map_or(0.0, |full| current / full);
-        gauge(ui, name, (&lane.name, &value), share, palette.attribute);
+        let display = library.display(*attribute);
+        let face = Face {
+            own: &lane.name,
+            shown: if display.has_name() { display.name() } else { &lane.name },
+            icon: display.icon(),
+        };
+        gauge(ui, project, name, (face, &value), share, palette.attribute);
     }
     if !rest.is_empty()
         && !is_short
@@ -211,14 +222,7 @@ fn actor_card(
     {
         ui.data_mut(|data| data.insert_temp(ui.id(), !shows_all));
     }
-    let effects: Vec<EffectInfo<'_>> = world.effects(actor).into_iter().flatten().collect();
-    effects
-        .iter()
-        .take(MAX_EFFECTS)
-        .for_each(|effect| effect_gauge(ui, name, library.name(effect.spec().effect()), effect));
-    if effects.len() > MAX_EFFECTS {
-        ui.weak(format!("and {} more", effects.len() - MAX_EFFECTS));
-    }
+    effect_gauges(ui, project, world, (name, actor));
     let mut tags = world.tags(actor).into_iter().flatten().peekable();
     if tags.peek().is_some() {
         let text = |(tag, count): (_, u32)| {
@@ -237,7 +241,36 @@ fn actor_card(
 
 const MAX_EFFECTS: usize = 12;
 
-fn effect_gauge(ui: &mut Ui, actor: &str, name: &str, effect: &EffectInfo<'_>) {
+/// Whether there is anything to show a player but an asset's own name.
+pub(super) fn is_written(display: &DisplayInfo<'_>) -> bool {
+    display.has_name() || display.icon().is_some() || !display.text().is_empty()
+}
+
+/// As in a game, hidden effects stay off the bar. A designer can still ask for them.
+fn effect_gauges(ui: &mut Ui, project: &Project, world: &World, (name, actor): (&str, ActorId)) {
+    let (library, id) = (world.library(), ui.id().with("hidden effects"));
+    let all = world.effects(actor).into_iter().flatten();
+    let (hidden, mut effects): (Vec<_>, Vec<_>) =
+        all.partition(|effect| library.display(effect.spec().effect()).is_hidden());
+    let (count, shows_hidden) = (hidden.len(), ui.data(|data| data.get_temp(id)).unwrap_or(false));
+    if shows_hidden {
+        effects.extend(hidden);
+    }
+    effects.iter().take(MAX_EFFECTS).for_each(|effect| effect_gauge(ui, project, library, name, effect));
+    if effects.len() > MAX_EFFECTS {
+        ui.weak(format!("and {} more", effects.len() - MAX_EFFECTS));
+    }
+    if count > 0 {
+        let words =
+            if shows_hidden { "Only what players see".to_owned() } else { counted(count, "hidden effect") };
+        if ui.link(&words).named(format!("{words} on {name}")).clicked() {
+            ui.data_mut(|data| data.insert_temp(id, !shows_hidden));
+        }
+    }
+}
+
+fn effect_gauge(ui: &mut Ui, project: &Project, library: &Library, actor: &str, effect: &EffectInfo<'_>) {
+    let (name, display) = (library.name(effect.spec().effect()), library.display(effect.spec().effect()));
     let stacks = if effect.stacks() > 1 { format!(" ×{}", effect.stacks()) } else { String::new() };
     let time = effect.remaining().map_or_else(|| "∞".to_owned(), |left| format!("{:.1} s", left.seconds()));
     let share = effect
@@ -246,7 +279,16 @@ fn effect_gauge(ui: &mut Ui, actor: &str, name: &str, effect: &EffectInfo<'_>) {
         .map_or(1.0, |(left, whole)| left.seconds() / whole.seconds());
     let (state, colour) =
         if effect.is_inhibited() { ("inhibited, ", palette(ui).weak) } else { ("", palette(ui).effect) };
-    gauge(ui, actor, (&format!("{name}{stacks}"), &format!("{state}{time}")), share, colour);
+    let shown = if display.has_name() { display.name() } else { name };
+    let face =
+        Face { own: &format!("{name}{stacks}"), shown: &format!("{shown}{stacks}"), icon: display.icon() };
+    let response = gauge(ui, project, actor, (face, &format!("{state}{time}")), share, colour);
+    if is_written(&display) {
+        response.on_hover_ui(|ui| {
+            tooltip(ui, project, &effect.tooltip());
+            ui.weak(name);
+        });
+    }
     for (var, value) in effect.vars() {
         var_line(ui, &format!("{actor} has {name}"), var, &number(value));
     }
@@ -263,14 +305,28 @@ fn var_line(ui: &mut Ui, owner: &str, name: &str, value: &str) {
     painted_line(painter, rect.left_center() + vec2(20.0, 0.0), right - 6.0, name, body_font(), palette.weak);
 }
 
+/// What a gauge is of: its name in the project, and what players see.
+struct Face<'a> {
+    own: &'a str,
+    shown: &'a str,
+    icon: Option<&'a str>,
+}
+
 /// A bar with its name and value written on it.
-fn gauge(ui: &mut Ui, actor: &str, (name, value): (&str, &str), share: f64, colour: Color32) {
+fn gauge(
+    ui: &mut Ui,
+    project: &Project,
+    actor: &str,
+    (face, value): (Face<'_>, &str),
+    share: f64,
+    colour: Color32,
+) -> Response {
     let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), GAUGE), Sense::hover());
     response.widget_info(|| {
         egui::WidgetInfo::labeled(
             egui::WidgetType::ProgressIndicator,
             true,
-            format!("{actor} has {name}: {value}"),
+            format!("{actor} has {}: {value}", face.own),
         )
     });
     let (painter, palette) = (ui.painter(), palette(ui));
@@ -285,5 +341,9 @@ fn gauge(ui: &mut Ui, actor: &str, (name, value): (&str, &str), share: f64, colo
     let right = painter
         .text(rect.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER, value, body_font(), palette.text)
         .left();
-    painted_line(painter, rect.left_center() + vec2(8.0, 0.0), right - 6.0, name, body_font(), palette.text);
+    let square = Rect::from_min_size(rect.min, vec2(GAUGE, GAUGE)).shrink(1.0);
+    let has_icon = face.icon.is_some_and(|path| paint_icon(ui, project, path, square).is_ok());
+    let left = rect.left_center() + vec2(if has_icon { GAUGE + 4.0 } else { 8.0 }, 0.0);
+    painted_line(painter, left, right - 6.0, face.shown, body_font(), palette.text);
+    response
 }

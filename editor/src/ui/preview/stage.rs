@@ -94,7 +94,7 @@ impl<'a> Scene<'a> {
 
 pub fn stage(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
     if preview.inspector.is_some() {
-        return padded(ui, |ui| cards::of_recording(ui, preview));
+        return padded(ui, |ui| cards::of_recording(ui, preview, document.project()));
     }
     let Some(caster) = preview.caster() else {
         return empty_state(ui, icons::USER, "Nobody is here", "Add an actor to the scenario.");

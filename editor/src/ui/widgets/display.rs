@@ -1,6 +1,8 @@
 //! The fields of what players see: a name, an icon, a text and data for the game.
 
 use egui::{Margin, RichText, TextEdit, Ui};
+use gasworks_runtime::Tooltip;
+use gasworks_schemas::Project;
 use gasworks_schemas::assets::{Display, Pairs};
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::Segment;
@@ -11,7 +13,7 @@ use super::search::Found;
 use super::{Candidate, Form, Search, dropdown, icon_button, list_popup, text_box};
 use crate::analysis::completion::text_suggestions;
 use crate::analysis::words::free_name;
-use crate::ui::theme::{ROW, icons, palette};
+use crate::ui::theme::{ROW, bold, icons, palette};
 
 const TOPIC: &str = "Display";
 const WIDTH: f32 = 220.0;
@@ -45,6 +47,18 @@ pub fn display_fields(
             offer_to_inherit(ui, &mut display.data, &inherited.data, "Use the parent's data");
         });
     });
+}
+
+/// What a player would be shown: the icon, the name and the text filled in.
+pub fn tooltip(ui: &mut Ui, project: &Project, tooltip: &Tooltip<'_>) {
+    let display = tooltip.display();
+    ui.horizontal(|ui| {
+        display.icon().into_iter().for_each(|path| icon(ui, project, path, 32.0));
+        ui.add(egui::Label::new(bold(display.name())).truncate());
+    });
+    if !display.text().is_empty() {
+        ui.add(egui::Label::new(tooltip.to_string()).wrap());
+    }
 }
 
 /// Edits the value that counts. A change is written, unless it leads back to what is inherited.

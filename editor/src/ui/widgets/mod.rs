@@ -18,7 +18,7 @@ mod tree_row;
 
 pub use controls::{Named, add_button, dropdown, icon_button, primary_button, select_all, text_box};
 pub use cue_look::CueLook;
-pub use display::{display_fields, icon};
+pub use display::{display_fields, icon, tooltip};
 pub use form::{Form, Jump};
 pub use icon::paint_icon;
 pub use layout::{banner, card, chip, column, empty_state, padded, painted_line, part};
