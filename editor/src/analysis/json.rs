@@ -215,6 +215,9 @@ fn of_abilities(trace: &Trace, kind: &EventKind) -> (&'static str, Value) {
         EventKind::Granted { ability, item, level, .. } => {
             ("granted", json!({"ability": library.name(*ability), "item": who(item), "level": level}))
         }
+        EventKind::LevelChanged { ability, item, level, .. } => {
+            ("level_changed", json!({"ability": library.name(*ability), "item": who(item), "level": level}))
+        }
         EventKind::Revoked { ability, .. } => ("revoked", json!({"ability": library.name(*ability)})),
         EventKind::Activated { ability, handle, item, level, targets, .. } => (
             "activated",

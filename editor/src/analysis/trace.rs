@@ -179,12 +179,18 @@ impl Trace {
         if self.recent(at, 0.0).nth(MAX_ACCOUNTED).is_some() {
             return Vec::new();
         }
-        let mut playback =
-            if at > self.start { self.playback_at(at - Micros::new(1)) } else { self.unplayed.clone() };
-        playback.drain_events().for_each(drop);
+        let mut playback = self.playback_before(at);
         playback.keep_accounts(true);
         let _known_from_the_first_run = playback.play_until(at, &mut NoHost);
         playback.drain_events().collect()
+    }
+
+    /// The run just before anything happens at a time.
+    pub fn playback_before(&self, at: Micros) -> Playback {
+        let mut playback =
+            if at > self.start { self.playback_at(at - Micros::new(1)) } else { self.unplayed.clone() };
+        playback.drain_events().for_each(drop);
+        playback
     }
 
     /// How far it got.

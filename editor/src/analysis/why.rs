@@ -9,6 +9,7 @@ use gasworks_schemas::path::FieldPath;
 
 use super::log::{Topic, describe, describe_action, node_name, topic};
 use super::trace::Trace;
+use super::tuning::{self, Tuning};
 use super::words::{capitalised, number};
 
 /// One instant can hold thousands of changes, and a loop's chain thousands of nodes.
@@ -91,6 +92,7 @@ fn ability_of(event: &Event) -> Option<(AbilityId, Option<&'static str>)> {
         | Ended { ability, .. }
         | Launched { ability, .. }
         | Granted { ability, .. }
+        | LevelChanged { ability, .. }
         | Revoked { ability, .. } => (ability, None),
         _ => return None,
     })
@@ -105,6 +107,8 @@ pub struct Link {
     pub place: Option<Place>,
     /// The formulas that decided it, and last the bound that cut it, each with what it is called.
     pub workings: Vec<(String, Working)>,
+    /// The numbers of an ability that it used.
+    pub tunings: Vec<Tuning>,
     /// How many links were left out before this one.
     pub skipped: usize,
 }
@@ -158,14 +162,16 @@ impl Teller<'_> {
     }
 
     fn link(&mut self, event: &Event) -> Link {
-        let account = self.accounted(event).and_then(|event| event.account.clone()).unwrap_or_default();
+        let (trace, instant) = (self.trace, self.accounted(event.at));
+        let account = instant.iter().find(|other| other.id == event.id).and_then(|own| own.account.clone());
+        let (account, tunings) = (account.unwrap_or_default(), tuning::behind(trace, event, instant));
         let (library, magnitude) = (&self.trace.library, account.workings.last());
         let place = match event.kind {
             EventKind::Executed { effect, .. } => match library.ability_of(effect) {
                 Some(ability) => self.place(NameKind::Ability, library.name(ability), Some("cost")),
                 None => magnitude.and_then(|magnitude| locate(self.project, magnitude)),
             },
-            EventKind::NodeRan { node, .. } => self.node(node),
+            EventKind::NodeRan { node, .. } => node_place(self.project, library, node),
             _ => {
                 let field =
                     effect_of(event).and_then(|own| own.1).or(ability_of(event).and_then(|own| own.1));
@@ -188,6 +194,8 @@ impl Teller<'_> {
         {
             workings.push((format!("would be {}, but {name} cut it", number(wanted)), bound.clone()));
         }
+        let told = || tunings.iter().flat_map(|tuning| &tuning.account.written);
+        workings.retain(|(_, working)| told().all(|told| told.formula != working.formula));
         let words = match event.kind {
             EventKind::NodeRan { node, .. } => {
                 format!("{} runs its node {}", library.name(node.ability()), node_name(library, node))
@@ -204,15 +212,14 @@ impl Teller<'_> {
             Topic::Effect
         };
         let topic = Some(topic(self.trace, event).unwrap_or(unlogged));
-        Link { at: event.at, topic, text, place, workings, skipped: 0 }
+        Link { at: event.at, topic, text, place, workings, tunings, skipped: 0 }
     }
 
-    fn accounted(&mut self, event: &Event) -> Option<&Event> {
-        if self.replayed.iter().all(|(at, _)| *at != event.at) {
-            self.replayed.push((event.at, self.trace.accounted(event.at)));
+    fn accounted(&mut self, at: Micros) -> &[Event] {
+        if self.replayed.iter().all(|(other, _)| *other != at) {
+            self.replayed.push((at, self.trace.accounted(at)));
         }
-        let (_, events) = self.replayed.iter().find(|(at, _)| *at == event.at)?;
-        events.iter().find(|other| other.id == event.id)
+        self.replayed.iter().find(|(other, _)| *other == at).map_or(&[], |(_, events)| events)
     }
 
     /// What began a chain, if its first event does not say so itself.
@@ -245,28 +252,41 @@ impl Teller<'_> {
         };
         let place =
             self.project.project().file(trace.file.path()).map(|file| (file.path().to_owned(), Some(field)));
-        Some(Link { at: first.at, topic: None, text, place, workings: Vec::new(), skipped: 0 })
+        Some(Link {
+            at: first.at,
+            topic: None,
+            text,
+            place,
+            workings: Vec::new(),
+            tunings: Vec::new(),
+            skipped: 0,
+        })
     }
 
     fn place(&self, kind: NameKind, name: &str, field: Option<&'static str>) -> Option<Place> {
         let (file, own) = declaration(self.project, kind, name)?;
         Some((file, own.or(field.map(FieldPath::of))))
     }
+}
 
-    fn node(&self, node: NodeId) -> Option<Place> {
-        let (library, info) = (&self.trace.library, self.trace.library.node(node)?);
-        let (file, _) = match info.sub_graph() {
-            Some(graph) => declaration(self.project, NameKind::Graph, graph),
-            None => declaration(self.project, NameKind::Ability, library.name(node.ability())),
-        }?;
-        let nodes = match self.project.project().asset(&file)? {
-            Asset::Ability(ability) => &ability.graph.nodes,
-            Asset::Graph(own) => &own.graph.nodes,
-            _ => return None,
-        };
-        let index = nodes.iter().position(|(name, _)| name == info.name());
-        Some((file, index.map(|index| FieldPath::of("graph").join("nodes").join(index))))
-    }
+/// Where a node is written, which for a child ability may be in a parent.
+pub fn node_place(project: &Checked, library: &Library, node: NodeId) -> Option<Place> {
+    let (names, info) = (project.names(), library.node(node)?);
+    let (file, _) = match info.sub_graph() {
+        Some(graph) => declaration(project, NameKind::Graph, graph),
+        None => {
+            let index = names.find(NameKind::Ability, library.name(node.ability())).ok()?;
+            let owner = names.graph_owner(project.project(), index);
+            declaration(project, NameKind::Ability, names.name(NameKind::Ability, owner))
+        }
+    }?;
+    let nodes = match project.project().asset(&file)? {
+        Asset::Ability(ability) => &ability.graph.nodes,
+        Asset::Graph(own) => &own.graph.nodes,
+        _ => return None,
+    };
+    let index = nodes.iter().position(|(name, _)| name == info.name());
+    Some((file, index.map(|index| FieldPath::of("graph").join("nodes").join(index))))
 }
 
 /// Where a name is declared.

@@ -25,6 +25,9 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
         EventKind::Granted { ability, item, level, .. } => {
             format!("is granted {}{}", with(ability, item), at_level(level))
         }
+        EventKind::LevelChanged { ability, item, level, .. } => {
+            format!("{} is now at level {}", with(ability, item), number(*level))
+        }
         EventKind::Revoked { ability, .. } => format!("{} is revoked", library.name(*ability)),
         EventKind::Activated { ability, item, level, targets, .. } => {
             let cause = event.cause.and_then(|cause| trace.event(cause));

@@ -148,6 +148,7 @@ pub fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
             cause.is_none_or(|cause| cause.kind != EventKind::Spawned).then_some(Topic::Ability)
         }
         EventKind::Revoked { .. }
+        | EventKind::LevelChanged { .. }
         | EventKind::AvatarSwapped { .. }
         | EventKind::Activated { .. }
         | EventKind::Buffered { .. }

@@ -3,6 +3,7 @@
 //! Where the right set-up depends on a rule, such as how long an effect lasts, a trial run on the runtime finds out.
 
 mod ability;
+pub mod build;
 mod effect;
 mod occasions;
 mod outfit;
@@ -38,7 +39,7 @@ pub fn of_asset(library: &Library, file: &AssetFile, level: f64) -> Scenario {
     match file.kind() {
         AssetKind::Effect => of_effect(library, file.name(), level),
         AssetKind::Ability => of_ability(library, file.name(), level),
-        AssetKind::Actor => of_template(library, file.name()),
+        AssetKind::Actor => build::of_template(library, file.name(), &build::Build::default()),
         AssetKind::Graph | AssetKind::Montage | AssetKind::Cue => {
             let user = user_of(library, file);
             let mut scenario =
@@ -75,12 +76,6 @@ pub fn of_nothing(library: &Library) -> Scenario {
     Scenario { actors, ..Scenario::default() }
 }
 
-pub fn of_template(library: &Library, template: &str) -> Scenario {
-    let mut scenario = of_nothing(library);
-    scenario.actors[1].1 = cast(library.checked().names(), template);
-    scenario
-}
-
 /// The template of that name, or else the dummy, or else an actor with every set.
 fn cast(names: &Names, template: &str) -> Participant {
     let mut actor = Participant::default();
@@ -108,7 +103,7 @@ fn trial_until(library: &Library, scenario: &Scenario, seconds: f64) -> (Playbac
     trial(library, &scenario)
 }
 
-fn actor_id(playback: &Playback, name: &str) -> Option<ActorId> {
+pub(super) fn actor_id(playback: &Playback, name: &str) -> Option<ActorId> {
     playback.actors().find(|(other, _)| *other == name).map(|(_, actor)| actor)
 }
 

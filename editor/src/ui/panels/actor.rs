@@ -2,14 +2,45 @@
 
 use egui::Ui;
 use gasworks_schemas::assets::{
-    ActorTemplate, NameKind, Pairs, Replication, StartingAbility, StartingEffect,
+    ActorTemplate, Display, NameKind, Pairs, Replication, StartingAbility, StartingEffect,
 };
 
 use crate::analysis::ability_summary;
-use crate::ui::widgets::Form;
+use crate::ui::theme::GAP;
+use crate::ui::widgets::{Form, column, display_fields};
+
+const TWO_COLUMNS: f32 = 1000.0;
+const TEMPLATE_FIELDS: [&str; 10] = [
+    "sets",
+    "values",
+    "tags",
+    "effects",
+    "abilities",
+    "lends",
+    "wears",
+    "display",
+    "replication",
+    "update_rate",
+];
 
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) {
     form.description(ui, &mut actor.description);
+    // Where there is room, the numbers stay in view beside the fields that change them.
+    if ui.available_width() < TWO_COLUMNS {
+        super::planner::show(form, ui);
+        return form.section(ui, "Template", &TEMPLATE_FIELDS, Some(String::new()), |form, ui| {
+            fields(form, ui, actor)
+        });
+    }
+    let width = (ui.available_width() - 2.0 * GAP) / 2.0;
+    ui.horizontal_top(|ui| {
+        column(ui, width, |ui| super::planner::show(form, ui));
+        ui.add_space(GAP);
+        column(ui, ui.available_width(), |ui| fields(form, ui, actor));
+    });
+}
+
+fn fields(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) {
     loadout(
         form,
         ui,
@@ -29,6 +60,11 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) 
             list.extend(form.pick_to_add(ui, NameKind::Ability, "Ability").map(StartingAbility::new));
         });
     }
+    starting_effects(form, ui, ("ActorTemplate", "wears"), "As an item, wears", &mut actor.wears);
+    let gist = (actor.display != Display::default()).then(|| actor.display.name.clone().unwrap_or_default());
+    form.section(ui, "What players see", &["display"], gist, |form, ui| {
+        display_fields(form, ui, &mut actor.display, &Display::default(), &[]);
+    });
     network(form, ui, actor);
 }
 
@@ -88,7 +124,17 @@ pub(super) fn loadout(
         form.pairs(ui, NameKind::Attribute, values, "Value", base, Form::number);
     });
     form.row(ui, (topic, "tags"), "Tags", |form, ui| form.names_list(ui, NameKind::Tag, tags));
-    form.block(ui, (topic, "effects"), "Effects", |form, ui| {
+    starting_effects(form, ui, (topic, "effects"), "Effects", effects);
+}
+
+fn starting_effects(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    field: (&str, &'static str),
+    label: &str,
+    effects: &mut Vec<StartingEffect>,
+) {
+    form.block(ui, field, label, |form, ui| {
         form.list(ui, effects, |form, ui, start| {
             ui.horizontal_wrapped(|ui| {
                 form.at("effect", |form| form.name(ui, NameKind::Effect, &mut start.effect));

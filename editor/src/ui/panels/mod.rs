@@ -15,6 +15,7 @@ mod matrix;
 mod modifiers;
 mod montage;
 mod montage_tracks;
+mod planner;
 mod problems;
 pub(super) mod query;
 mod reactions;

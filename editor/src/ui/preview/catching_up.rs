@@ -99,6 +99,7 @@ impl Preview {
             library: document.library().clone(),
             subject: subject.cloned(),
             level: self.level,
+            build: self.builds.of(self.subject.as_deref().unwrap_or_default()),
             tries: self.tries().iter().map(|tried| tried.amendment.clone()).collect(),
             network: self.network.map(|network| (network, player())),
             overtime: self.hand.overtime,

@@ -1,6 +1,7 @@
 //! The preview: what is being played, and where the playhead is. Its panes only read this.
 
 mod bar;
+mod builds;
 mod camera;
 mod cards;
 mod catching_up;
@@ -49,6 +50,7 @@ pub use still::{still_timeline, thumbnail};
 pub use timeline::timeline;
 pub use why::why;
 
+use self::builds::Builds;
 use self::compare::Pin;
 use self::hand::Hand;
 use self::inspector::Inspector;
@@ -59,6 +61,7 @@ use self::why::Answer;
 use crate::analysis::amendment::{Amendment, Button};
 use crate::analysis::debugger::{self, Highlights};
 use crate::analysis::quick_look;
+use crate::analysis::quick_look::build::Build;
 use crate::analysis::reach::reached;
 use crate::analysis::renames::Renames;
 use crate::analysis::timeline::Timeline;
@@ -76,6 +79,8 @@ pub enum PreviewCommand {
     StepOn,
     Speed(f64),
     Level(f64),
+    /// Plays the actor template at this path with a build.
+    Build(String, Build),
     /// Plays quick looks over this link, or on one machine.
     Network(Option<Network>),
     /// Shows this client's view on the Stage and in the Log, or else the server's.
@@ -110,6 +115,7 @@ pub struct Preview {
     /// The client whose view is shown, if the run has it.
     view: Option<String>,
     tries: Tries,
+    builds: Builds,
     hand: Hand,
     pause: Pause,
     run: Run,
@@ -147,6 +153,7 @@ impl Preview {
             network: None,
             view: None,
             tries: Tries::default(),
+            builds: Builds::default(),
             hand: Hand::default(),
             pause: Pause::default(),
             run,
@@ -176,6 +183,10 @@ impl Preview {
 
     fn is_at_end(&self) -> bool {
         self.playhead >= self.run.timeline.duration
+    }
+
+    pub fn builds(&self) -> &Builds {
+        &self.builds
     }
 
     pub fn run(&self) -> &Run {
@@ -298,12 +309,15 @@ impl Preview {
 
     /// Respells the names in what was played by hand. `moved` has the old and the new path of each file that moved.
     pub fn follow_renames(&mut self, before: &Checked, after: &Checked, moved: &[(&str, &str)]) {
-        if !self.tries.is_empty() {
-            self.tries.follow_renames(&Renames::between(before, after, moved));
+        if !self.tries.is_empty() || !self.builds.is_empty() {
+            let renames = Renames::between(before, after, moved);
+            self.tries.follow_renames(&renames);
+            self.builds.follow_renames(&renames);
         }
     }
 
     pub fn follow(&mut self, path: &str, successor: Option<&str>) {
+        self.builds.follow(path, successor);
         if let Some(successor) = successor {
             self.tries.follow_move(path, successor);
         }
@@ -350,6 +364,13 @@ impl Preview {
             }
             PreviewCommand::Speed(speed) => self.speed = speed,
             PreviewCommand::Level(level) => (self.level, self.is_outdated) = (level, true),
+            PreviewCommand::Build(path, build) => {
+                self.builds.set(path.clone(), build);
+                self.is_outdated = true;
+                if self.inspector.is_none() {
+                    self.obey(PreviewCommand::Play(path));
+                }
+            }
             PreviewCommand::Network(network) => (self.network, self.is_outdated) = (network, true),
             PreviewCommand::View(client) => self.view = client,
             PreviewCommand::NextNode => {

@@ -15,6 +15,7 @@ use crate::analysis::job::{Job, Progress};
 use crate::analysis::log::{Line, describe, lines, lines_with_nodes};
 use crate::analysis::network::connect_look;
 use crate::analysis::quick_look;
+use crate::analysis::quick_look::build::{Build, of_template};
 use crate::analysis::reach::errors_reached;
 use crate::analysis::runaway::{MAX_WORK, Runaway, traced};
 use crate::analysis::timeline::Timeline;
@@ -137,6 +138,8 @@ pub(super) struct Order {
     /// A scenario, or the asset to take a quick look at.
     pub subject: Option<Arc<AssetFile>>,
     pub level: f64,
+    /// For an actor template.
+    pub build: Build,
     pub tries: Vec<Amendment>,
     /// For a quick look, with the actor that the player controls.
     pub network: Option<(Network, String)>,
@@ -220,6 +223,9 @@ impl Order {
     fn scenario(&self) -> Arc<AssetFile> {
         let mut scenario = match &self.subject {
             Some(file) if file.kind() == AssetKind::Scenario => return Arc::clone(file),
+            Some(file) if file.kind() == AssetKind::Actor => {
+                of_template(&self.library, file.name(), &self.build)
+            }
             Some(file) => quick_look::of_asset(&self.library, file, self.level),
             None => quick_look::of_nothing(&self.library),
         };

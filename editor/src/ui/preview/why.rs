@@ -6,6 +6,7 @@ use gasworks_schemas::assets::NameKind;
 
 use super::log::look;
 use super::{Preview, PreviewCommand};
+use crate::analysis::tuning::{Tuning, tune_words};
 use crate::analysis::why::{Changes, Link, Place, Question, arithmetic, declaration, locate};
 use crate::analysis::words::{counted, number};
 use crate::document::Document;
@@ -186,6 +187,21 @@ impl Pane<'_> {
         });
     }
 
+    /// One of an ability's numbers: what is written, and each tune.
+    fn tuning(&mut self, ui: &mut Ui, tuning: &Tuning) {
+        ui.label(bold(tuning.title()).size(12.0));
+        tuning.account.written.iter().for_each(|working| self.working(ui, "", working));
+        for tune in &tuning.account.tunes {
+            Self::row(ui, (icons::LIGHTNING, palette(ui).effect), |ui| {
+                let text = RichText::new(tune_words(&self.preview.run.trace.library, tune)).size(12.0);
+                self.link(ui, text, locate(self.document.checked(), &tune.working));
+                if tune.working.formula.text().parse::<f64>().is_err() {
+                    self.working(ui, "", &tune.working);
+                }
+            });
+        }
+    }
+
     fn changes(&mut self, ui: &mut Ui, changes: &Changes) {
         let count = changes.chains.len() + changes.left_out;
         let what = if count > 1 { format!("Latest {count} changes") } else { "Latest change".to_owned() };
@@ -221,6 +237,7 @@ impl Pane<'_> {
             |ui| {
                 self.link(ui, RichText::new(&link.text).color(palette.text), link.place.clone());
                 link.workings.iter().for_each(|(label, working)| self.working(ui, label, working));
+                link.tunings.iter().for_each(|tuning| self.tuning(ui, tuning));
             },
         );
     }

@@ -29,6 +29,7 @@ mod montages;
 mod network;
 mod network_fields;
 mod pictures;
+mod planner;
 mod preview;
 mod projects;
 mod reactions;
