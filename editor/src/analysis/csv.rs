@@ -18,6 +18,15 @@ pub fn as_text(name: &str) -> String {
     name.split_inclusive(';').map(guarded).collect()
 }
 
+/// Rows of cells that are [safe](as_text) already, as a file that a spreadsheet reads as UTF-8.
+pub fn for_spreadsheets(rows: &[Vec<String>]) -> Result<Vec<u8>, String> {
+    // Without the mark, Excel reads the text in a code page.
+    let mark = if rows.iter().flatten().all(|cell| cell.is_ascii()) { "" } else { "\u{feff}" };
+    let mut writer = csv::Writer::from_writer(Vec::from(mark));
+    rows.iter().try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
+    writer.into_inner().map_err(|error| error.to_string())
+}
+
 /// The total count at each time that a stretch begins or ends.
 fn totals(stretches: impl Iterator<Item = (f64, f64, u32)>) -> Vec<(f64, f64)> {
     let mut changes: Vec<(f64, f64)> =

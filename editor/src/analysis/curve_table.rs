@@ -7,7 +7,7 @@ use gasworks_schemas::assets::{Asset, AssetKind};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::number_text;
 
-use super::csv::as_text;
+use super::csv::{as_text, for_spreadsheets};
 
 /// A row for each curve, and a column for each level at which any has a key. Every cell is filled, since Unreal
 /// drops a short row and reads a blank as 0.
@@ -42,9 +42,5 @@ pub fn curve_table(project: &Project) -> Result<Vec<u8>, String> {
         let row: Result<_, _> = std::iter::once(Ok(as_text(name))).chain(values).collect();
         rows.push(row.map_err(|error| error.to_string())?);
     }
-    // Without the mark, Excel reads the names in a code page.
-    let mark = if curves.iter().all(|(name, _)| name.is_ascii()) { "" } else { "\u{feff}" };
-    let mut writer = csv::Writer::from_writer(Vec::from(mark));
-    rows.iter().try_for_each(|row| writer.write_record(row)).map_err(|error| error.to_string())?;
-    writer.into_inner().map_err(|error| error.to_string())
+    for_spreadsheets(&rows)
 }

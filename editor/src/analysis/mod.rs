@@ -2,6 +2,7 @@
 
 pub mod ability_summary;
 pub mod amendment;
+pub mod balance;
 pub mod compare;
 pub mod completion;
 pub mod csv;
@@ -11,6 +12,8 @@ pub mod expectation;
 pub mod fault;
 pub mod findings;
 mod flow_summary;
+pub mod handout;
+pub mod holder;
 pub mod interplay;
 pub mod job;
 pub mod json;

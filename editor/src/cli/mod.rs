@@ -1,6 +1,7 @@
 //! The command line, one file per command.
 
 mod check;
+mod describe;
 mod diff;
 mod export;
 mod fmt;
@@ -20,6 +21,8 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use clap::error::ErrorKind;
+use gasworks_runtime::Id;
+use gasworks_schemas::assets::NameKind;
 
 use crate::document::Document;
 
@@ -53,7 +56,9 @@ enum Command {
     Sweep(sweep::Arguments),
     /// Tells what changed between two copies of a project, and which results moved
     Diff(diff::Arguments),
-    /// Checks, then writes a bundle for a game to load, or constants for its code
+    /// Prints an ability's tooltip and numbers, as an actor would have them
+    Describe(describe::Arguments),
+    /// Checks, then writes a bundle or constants for a game, a balance sheet, or the text to translate
     Export(export::Arguments),
     /// Rewrites files in canonical form, keeping their comments
     Fmt(fmt::Arguments),
@@ -90,6 +95,7 @@ pub fn main() -> ExitCode {
         Some(Command::Run(arguments)) => run::run(&arguments),
         Some(Command::Sweep(arguments)) => sweep::run(&arguments),
         Some(Command::Diff(arguments)) => diff::run(&arguments),
+        Some(Command::Describe(arguments)) => describe::run(&arguments),
         Some(Command::Export(arguments)) => export::run(&arguments),
         Some(Command::Fmt(arguments)) => in_turn(|| fmt::run(&arguments)),
         Some(Command::Rename(arguments)) => in_turn(|| rename::run(&arguments)),
@@ -127,6 +133,15 @@ fn save(document: &mut Document) -> Result<Vec<String>, Failure> {
             Failure::Usage(error.to_string())
         }
     })
+}
+
+/// What the command line names.
+fn find<I: Id>(document: &Document, kind: NameKind, name: &str) -> Result<I, Failure> {
+    let names = document.names();
+    names
+        .find(kind, name)
+        .map_err(|unknown| Failure::Usage(format!("{}; {}", unknown.message(), unknown.hint(names))))?;
+    document.library().id(name).map_err(|error| Failure::Usage(error.to_string()))
 }
 
 /// Names the files that were not read, since any result may lack them.

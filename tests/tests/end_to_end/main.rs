@@ -7,6 +7,7 @@ mod bundle;
 mod cheats;
 mod check;
 mod conformance;
+mod describe;
 mod diff;
 mod disk;
 mod explanations;
@@ -17,6 +18,7 @@ mod frozen;
 #[path = "../../../editor/benches/editor/generated.rs"]
 mod generated;
 mod gui;
+mod handouts;
 mod icons;
 mod import;
 mod kills;

@@ -3,16 +3,37 @@
 use gasworks_schemas::assets::{Ability, Cooldown};
 use gasworks_schemas::path::FieldPath;
 
-use super::column::{Cell, Column, optional, required, tag_list};
+use super::column::{Cell, Column, against, optional, required};
 
 pub(super) fn columns(costs: usize) -> Vec<Column> {
     use Column::*;
     let costs = (0..costs).flat_map(|index| [Resource(index), Cost(index)]);
     let first = [Name, Cooldown, Charges, GlobalCooldown];
-    first.into_iter().chain(costs).chain([Tags, Grants]).collect()
+    first.into_iter().chain(costs).chain([Tags, Grants, Parent]).collect()
 }
 
-pub(super) fn read(ability: &Ability, column: Column) -> Option<Cell> {
+/// `whole` has what it inherits.
+pub(super) fn read(own: &Ability, whole: &Ability, column: Column) -> Option<Cell> {
+    let is_own = match column {
+        Column::Tags => !own.tags.is_empty(),
+        Column::Grants => !own.grants.is_empty(),
+        _ => own.parent.is_none() || replaced_field(column).is_none_or(|field| own.writes(field)),
+    };
+    let cell = cell(whole, column)?;
+    Some(Cell { is_inherited: !is_own && !cell.text.is_empty(), ..cell })
+}
+
+/// The field that holds a column, if a child replaces it whole.
+fn replaced_field(column: Column) -> Option<&'static str> {
+    match column {
+        Column::Cooldown | Column::Charges => Some("cooldown"),
+        Column::GlobalCooldown => Some("global_cooldown"),
+        Column::Resource(_) | Column::Cost(_) => Some("cost"),
+        _ => None,
+    }
+}
+
+fn cell(ability: &Ability, column: Column) -> Option<Cell> {
     let of = FieldPath::of;
     Some(match column {
         Column::Cooldown => match &ability.cooldown {
@@ -33,11 +54,25 @@ pub(super) fn read(ability: &Ability, column: Column) -> Option<Cell> {
         }
         Column::Tags => Cell::new(ability.tags.join(", "), of("tags")),
         Column::Grants => Cell::new(ability.grants.join(", "), of("grants")),
+        Column::Parent => Cell::new(ability.parent.as_ref()?, of("parent")),
         _ => return None,
     })
 }
 
-pub(super) fn write(ability: &mut Ability, column: Column, text: &str) -> Result<(), String> {
+/// A child replaces a field whole, so it first takes a copy of what it inherits.
+pub(super) fn write(
+    ability: &mut Ability,
+    parent: &Ability,
+    column: Column,
+    text: &str,
+) -> Result<(), String> {
+    let whole = ability.inheriting(parent);
+    match replaced_field(column) {
+        Some("cooldown") => ability.cooldown = whole.cooldown,
+        Some("global_cooldown") => ability.global_cooldown = whole.global_cooldown,
+        Some("cost") => ability.cost = whole.cost,
+        _ => {}
+    }
     match (column, &mut ability.cooldown, &mut ability.global_cooldown) {
         (Column::Cooldown, cooldown, _) => match optional(text) {
             Some(seconds) => cooldown.get_or_insert_with(Cooldown::default).seconds = seconds,
@@ -47,8 +82,8 @@ pub(super) fn write(ability: &mut Ability, column: Column, text: &str) -> Result
         (Column::GlobalCooldown, _, Some(global)) => global.seconds = required(text)?,
         (Column::Resource(index), ..) => ability.cost[index].attribute = text.to_owned(),
         (Column::Cost(index), ..) => ability.cost[index].amount = required(text)?,
-        (Column::Tags, ..) => ability.tags = tag_list(text),
-        (Column::Grants, ..) => ability.grants = tag_list(text),
+        (Column::Tags, ..) => (ability.tags, ability.without.tags) = against(&parent.tags, text),
+        (Column::Grants, ..) => (ability.grants, ability.without.grants) = against(&parent.grants, text),
         _ => {}
     }
     Ok(())

@@ -1,9 +1,10 @@
 //! The columns, and what a cell holds.
 
 use gasworks_schemas::Formula;
+use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::FieldPath;
 
-/// An index counts an asset's modifiers or costs.
+/// An index counts an asset's modifiers, costs or ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Column {
     Name,
@@ -26,6 +27,12 @@ pub enum Column {
     Tags,
     Grants,
     Parent,
+    /// The template for which a number was worked out.
+    Actor,
+    /// The template that lends the ability.
+    Item,
+    /// A number that was worked out.
+    Rank(usize),
 }
 
 impl Column {
@@ -38,6 +45,7 @@ impl Column {
             Self::Op(index) => numbered("Op", index),
             Self::Magnitude(index) => numbered("Magnitude", index),
             Self::Resource(index) => numbered("Resource", index),
+            Self::Rank(index) => numbered("Rank", index),
             Self::Cost(index) => numbered("Cost", index),
             _ => format!("{self:?}"),
         }
@@ -49,9 +57,9 @@ impl Column {
         !self.is_label() && !matches!(self, Attribute(_) | Op(_) | Resource(_) | Tags | Grants)
     }
 
-    /// Whether it only says what a row or a cell is.
+    /// Whether it cannot be edited: it says what a row or a cell is, or is worked out.
     pub fn is_label(self) -> bool {
-        matches!(self, Self::Name | Self::Node | Self::Parent)
+        matches!(self, Self::Name | Self::Node | Self::Parent | Self::Actor | Self::Item | Self::Rank(_))
     }
 }
 
@@ -77,6 +85,15 @@ pub(super) fn required(text: &str) -> Result<Formula, String> {
     optional(text).ok_or_else(|| "it cannot be empty; type a number or a formula".to_owned())
 }
 
-pub(super) fn tag_list(text: &str) -> Vec<String> {
+/// What to add to the inherited tags, and what to leave out of them, to have those that were typed.
+pub(super) fn against(inherited: &[String], text: &str) -> (Vec<String>, Vec<String>) {
+    let wanted = tag_list(text);
+    let except = |these: &[String], those: &[String]| {
+        these.iter().filter(|tag| !those.iter().any(|other| same_name(tag, other))).cloned().collect()
+    };
+    (except(&wanted, inherited), except(inherited, &wanted))
+}
+
+fn tag_list(text: &str) -> Vec<String> {
     text.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned).collect()
 }

@@ -5,7 +5,7 @@ use gasworks_schemas::assets::{Effect, Lifetime, Op};
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::FieldPath;
 
-use super::column::{Cell, Column, optional, required, tag_list};
+use super::column::{Cell, Column, against, optional, required};
 use crate::analysis::words::listed;
 
 const OPS: [Op; 6] = [Op::Add, Op::Multiply, Op::Divide, Op::Compound, Op::AddFinal, Op::Override];
@@ -95,13 +95,4 @@ fn op(text: &str) -> Result<Op, String> {
     let names = OPS.map(|op| format!("{op:?}"));
     let found = names.iter().position(|name| same_name(name, text));
     found.map(|index| OPS[index]).ok_or_else(|| format!("no op `{text}`; write {}", listed(&names, "or")))
-}
-
-/// What to add to the inherited tags, and what to leave out of them, to have those that were typed.
-fn against(inherited: &[String], text: &str) -> (Vec<String>, Vec<String>) {
-    let wanted = tag_list(text);
-    let except = |these: &[String], those: &[String]| {
-        these.iter().filter(|tag| !those.iter().any(|other| same_name(tag, other))).cloned().collect()
-    };
-    (except(&wanted, inherited), except(inherited, &wanted))
 }

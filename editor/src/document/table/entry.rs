@@ -30,9 +30,18 @@ fn arithmetic(text: &str) -> Option<(char, &str)> {
 }
 
 fn worked_out(old: &str, sign: char, operand: f64) -> String {
-    let Some(old) = Formula::new(old).as_number() else {
-        return format!("({old}) {sign} {}", number_text(operand));
-    };
+    let formula = Formula::new(old);
+    if let Some(ranks) = formula.as_ranks() {
+        let ranks: Vec<f64> = ranks.into_iter().map(|rank| calculated(rank, sign, operand)).collect();
+        return Formula::from_ranks(&ranks).to_string();
+    }
+    match formula.as_number() {
+        Some(old) => number_text(calculated(old, sign, operand)),
+        None => format!("({old}) {sign} {}", number_text(operand)),
+    }
+}
+
+fn calculated(old: f64, sign: char, operand: f64) -> f64 {
     let new = match sign {
         '*' => old * operand,
         '/' => old / operand,
@@ -40,7 +49,7 @@ fn worked_out(old: &str, sign: char, operand: f64) -> String {
         _ => old - operand,
     };
     // To 12 digits, so that 3 * 1.1 is 3.3.
-    number_text(format!("{new:.11e}").parse().unwrap_or(new))
+    format!("{new:.11e}").parse().unwrap_or(new)
 }
 
 impl Sheet {
@@ -140,7 +149,8 @@ impl Sheet {
         };
         let (mut records, mut written) = (BTreeMap::new(), Vec::new());
         for ((row, column), text) in texts {
-            let text = if self.columns[column].is_numeric() { typed::formula(&text) } else { text };
+            let is_new = text.trim() != self.rows[row].text(column).trim();
+            let text = if is_new && self.columns[column].is_numeric() { typed::formula(&text) } else { text };
             // A value that comes back as it left stays inherited, and its file stays as it is.
             let (text, file) = (text.trim(), &self.rows[row].file);
             if text == self.rows[row].text(column).trim() {

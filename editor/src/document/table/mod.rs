@@ -1,6 +1,7 @@
 //! Effects, abilities or the numbers in nodes, as rows of text cells; and the edits that typing or pasting makes.
 
 mod abilities;
+mod balance;
 mod column;
 mod effects;
 mod entry;
@@ -10,7 +11,7 @@ pub mod tsv;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use gasworks_schemas::assets::{Asset, AssetKind, Effect, NameKind};
+use gasworks_schemas::assets::{Ability, Asset, AssetKind, Effect, NameKind};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::fold;
 use gasworks_schemas::path::FieldPath;
@@ -101,28 +102,47 @@ pub struct Block {
 /// An asset with what it inherits, ready to be read and written by column.
 struct Record {
     asset: Asset,
-    parent: Effect,
+    /// Blank unless the asset is such a child.
+    parent_effect: Effect,
+    parent_ability: Ability,
 }
 
 impl Record {
     fn of(checked: &Checked, file: &AssetFile) -> Option<Self> {
         let (asset, names) = (file.asset()?.clone(), checked.names());
-        let parent = match &asset {
+        let parent_effect = match &asset {
             Asset::Effect(effect) => effect.parent.as_ref().and_then(|parent| {
                 names.resolved_effect(checked.project(), names.find(NameKind::Effect, parent).ok()?)
             }),
             _ => None,
         };
-        Some(Self { asset, parent: parent.unwrap_or_default() })
+        let parent_ability = match &asset {
+            Asset::Ability(ability) => ability.parent.as_ref().and_then(|parent| {
+                Some(
+                    names
+                        .ability(checked.project(), names.find(NameKind::Ability, parent).ok()?)?
+                        .into_owned(),
+                )
+            }),
+            _ => None,
+        };
+        Some(Self {
+            asset,
+            parent_effect: parent_effect.unwrap_or_default(),
+            parent_ability: parent_ability.unwrap_or_default(),
+        })
     }
 
     fn read(&self, columns: &[Column]) -> Vec<Option<Cell>> {
         match &self.asset {
             Asset::Effect(own) => {
-                let whole = own.inheriting(&self.parent);
+                let whole = own.inheriting(&self.parent_effect);
                 columns.iter().map(|column| effects::read(own, &whole, *column)).collect()
             }
-            Asset::Ability(own) => columns.iter().map(|column| abilities::read(own, *column)).collect(),
+            Asset::Ability(own) => {
+                let whole = own.inheriting(&self.parent_ability);
+                columns.iter().map(|column| abilities::read(own, &whole, *column)).collect()
+            }
             _ => vec![None; columns.len()],
         }
     }
@@ -138,8 +158,8 @@ impl Record {
         let cell = self.read(&[column]).pop().flatten();
         let cell = cell.ok_or("this asset has no such field; add it in the asset's editor first")?;
         match &mut self.asset {
-            Asset::Effect(own) => effects::write(own, &self.parent, column, text)?,
-            Asset::Ability(own) => abilities::write(own, column, text)?,
+            Asset::Effect(own) => effects::write(own, &self.parent_effect, column, text)?,
+            Asset::Ability(own) => abilities::write(own, &self.parent_ability, column, text)?,
             _ => {}
         }
         Ok(cell.field)
@@ -176,7 +196,8 @@ impl Sheet {
         listing.columns(self.rows.iter().map(|row| &row.file)) == self.columns
     }
 
-    /// The rows that hold every word of the filter. Numbers sort by value, before text; blanks always come last.
+    /// The rows that hold every word of the filter. Numbers and rank lists sort by their first value, before text;
+    /// blanks always come last.
     pub fn order(&self, filter: &str, column: usize, is_descending: bool) -> Vec<usize> {
         let filter = fold(filter);
         let passes = |row: &Row| {
@@ -188,7 +209,9 @@ impl Sheet {
         };
         let key = |(index, row): (usize, &Row)| {
             let text = row.text(column);
-            (Formula::new(text).as_number().unwrap_or(f64::INFINITY), fold(text), index)
+            let formula = Formula::new(text);
+            let value = formula.as_number().or_else(|| formula.as_ranks()?.first().copied());
+            (value.unwrap_or(f64::INFINITY), fold(text), index)
         };
         let mut keys: Vec<_> = self.rows.iter().enumerate().filter(|(_, row)| passes(row)).map(key).collect();
         keys.sort_by(|a, b| {

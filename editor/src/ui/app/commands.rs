@@ -118,7 +118,7 @@ impl App {
     fn choose(&mut self, ctx: &Context, purpose: Purpose) -> Result<(), String> {
         let errors = self
             .document()
-            .filter(|_| matches!(purpose, Purpose::Export(_)))
+            .filter(|_| matches!(purpose, Purpose::Export(_) | Purpose::HandOff(_)))
             .map_or(0, |document| document.checked().errors().count());
         if errors > 0 {
             shell::reveal(&mut self.preferences.layout, Pane::Problems);
@@ -150,6 +150,11 @@ impl App {
             (Purpose::ExportSweep, Some(workspace)) => {
                 workspace.sweeper.export(&path)?;
                 self.notice = Notice::info(format!("Exported the sweep to {}", path.display()));
+            }
+            (Purpose::HandOff(what), Some(workspace)) => {
+                let library = workspace.document.library();
+                write_output(&path, &what.bytes(library, workspace.table.actor(library), &path)?)?;
+                self.notice = Notice::info(format!("Exported {} to {}", what.noun(), path.display()));
             }
             (Purpose::ExportCurves, Some(workspace)) => {
                 write_output(&path, &curve_table(workspace.document.project())?)?;

@@ -3,6 +3,7 @@ use std::time::{Duration, Instant};
 
 use gasworks_build::Output;
 
+use crate::analysis::handout::Handout;
 use crate::document::Document;
 
 /// With no desktop portal, rfd answers at once just as if it had been cancelled. Nobody cancels this fast.
@@ -15,6 +16,7 @@ pub enum Purpose {
     OpenProject,
     Import,
     Export(Output),
+    HandOff(Handout),
     ExportCurves,
     ExportSweep,
     OpenRecording,
@@ -37,6 +39,11 @@ impl Purpose {
             Self::Export(Output::C) => {
                 ["Export names for C", "C header, with a constant for every name", "Export"]
             }
+            Self::HandOff(Handout::Balance) => {
+                ["Export the balance sheet", "An .xlsx or .csv file", "Export"]
+            }
+            Self::HandOff(Handout::Text) => ["Export players' text", "A .csv, .po or .pot file", "Export"],
+            Self::HandOff(Handout::Needs) => ["Export what the game must supply", "Markdown file", "Export"],
             Self::ExportCurves => ["Export curves as CSV", "CSV file", "Export"],
             Self::ExportSweep => ["Export the sweep", "CSV file", "Export"],
         }
@@ -52,6 +59,9 @@ impl Purpose {
             }
             (Self::Export(Output::Rust), Some(folder)) => folder.join("names.rs"),
             (Self::Export(Output::C), Some(folder)) => folder.join("names.h"),
+            (Self::HandOff(Handout::Balance), _) => home.join("balance.xlsx"),
+            (Self::HandOff(Handout::Text), _) => home.join("text.csv"),
+            (Self::HandOff(Handout::Needs), _) => home.join("needs.md"),
             (Self::ExportCurves, _) => home.join("curves.csv"),
             (Self::ExportSweep, _) => home.join("sweep.csv"),
             (Self::NewProject, _) => home.join("My game"),
@@ -94,7 +104,14 @@ impl FileDialogs {
                 dialog.add_filter("Tables and tag files", &both).pick_file()
             }
             Purpose::OpenRecording => dialog.pick_file(),
-            Purpose::Export(_) | Purpose::ExportCurves | Purpose::ExportSweep => {
+            Purpose::Export(_) | Purpose::HandOff(_) | Purpose::ExportCurves | Purpose::ExportSweep => {
+                let formats: &[(&str, &[&str])] = match purpose {
+                    Purpose::HandOff(Handout::Balance) => &[("Excel workbook", &["xlsx"]), ("CSV", &["csv"])],
+                    Purpose::HandOff(Handout::Text) => &[("CSV", &["csv"]), ("gettext", &["po", "pot"])],
+                    _ => &[],
+                };
+                let dialog =
+                    formats.iter().fold(dialog, |dialog, (name, endings)| dialog.add_filter(*name, endings));
                 dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file()
             }
         };

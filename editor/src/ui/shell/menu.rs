@@ -8,6 +8,7 @@ use gasworks_schemas::SETTINGS_FILE;
 use gasworks_schemas::assets::{Asset, AssetKind};
 
 use super::{Dialog, Pane, Purpose};
+use crate::analysis::handout::Handout;
 use crate::analysis::words::capitalised;
 use crate::ui::command::{Command, Leaving, Recover};
 use crate::ui::preview::PreviewCommand;
@@ -119,7 +120,8 @@ fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
         let dialog = Dialog::create(Asset::blank(*kind), workspace.tabs.folder(), "");
         (format!("New {}", kind.noun()), Command::Ask(dialog))
     });
-    let labelled = items.chain(others).map(|(label, command)| (label.to_owned(), command));
+    let handouts = Handout::ALL.map(Purpose::HandOff).map(|it| (it.words()[0], Command::Choose(it)));
+    let labelled = items.chain(others).chain(handouts).map(|(label, command)| (label.to_owned(), command));
     panes.into_iter().chain(new_assets).chain(labelled).collect()
 }
 
@@ -209,6 +211,10 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
     Item::Export(Output::C).show(ui, "Export names for C…", workspace, commands);
     ui.add_enabled_ui(workspace.is_some(), |ui| {
         plain(ui, "Export curves as CSV…", || Command::Choose(Purpose::ExportCurves), commands);
+        for purpose in Handout::ALL.map(Purpose::HandOff) {
+            plain(ui, &format!("{}…", purpose.words()[0]), || Command::Choose(purpose), commands);
+        }
+        ui.separator();
         plain(ui, "Import…", || Command::Choose(Purpose::Import), commands);
         plain(ui, "Open a game's recording…", || Command::Choose(Purpose::OpenRecording), commands);
         ui.separator();

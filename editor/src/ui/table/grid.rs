@@ -15,14 +15,17 @@ use crate::ui::widgets::{Named, painted_line, text_box};
 
 const INSET: f32 = 6.0;
 
-fn width(listing: Listing, column: Column) -> f32 {
+fn width(listing: Option<Listing>, column: Column) -> f32 {
     match column {
-        Column::Name if listing == Listing::Nodes => 280.0,
+        Column::Name if listing == Some(Listing::Nodes) => 280.0,
+        Column::Name if listing.is_none() => 220.0,
         Column::Name | Column::Magnitude(_) => 156.0,
         Column::Tags | Column::Grants | Column::Value | Column::Node => 200.0,
         Column::Attribute(_) | Column::Resource(_) | Column::Parent => 104.0,
         Column::GlobalCooldown => 124.0,
-        Column::StackLimit | Column::Cooldown => 90.0,
+        Column::Cooldown | Column::Cost(_) => 140.0,
+        Column::StackLimit | Column::Actor | Column::Item => 90.0,
+        Column::Rank(_) => 68.0,
         _ => 78.0,
     }
 }
@@ -56,12 +59,12 @@ impl Table {
         self.sheet
             .columns
             .iter()
-            .for_each(|column| edges.push(edges[edges.len() - 1] + width(self.listing, *column)));
+            .for_each(|column| edges.push(edges[edges.len() - 1] + width(self.listing(), *column)));
         let size = vec2(edges[edges.len() - 1], ROW * (self.order.len() + 1) as f32);
         if ui.input(|input| input.pointer.any_pressed()) {
             self.has_keys = ui.rect_contains_pointer(ui.available_rect_before_wrap());
         }
-        let area = ScrollArea::both().id_salt(("cells", self.listing)).auto_shrink(false);
+        let area = ScrollArea::both().id_salt(("cells", self.listing())).auto_shrink(false);
         area.animated(false).show_viewport(ui, |ui, viewport| {
             let origin = ui.max_rect().min;
             // The spare row keeps the last one clear of the scroll bar.

@@ -1,15 +1,19 @@
-//! The Table pane: all effects, abilities or numbers in nodes, as a spreadsheet.
+//! The Table pane: all effects, abilities or numbers in nodes, or the balance sheet, as a spreadsheet.
 
 mod grid;
 mod keys;
 mod selection;
 
-use egui::{Align, Button, Event, Id, Layout, Ui};
+use egui::{Align, Button, Event, Id, Layout, Popup, ScrollArea, Ui};
+use gasworks_runtime::{Library, TemplateId};
+use gasworks_schemas::assets::NameKind;
 
 use self::selection::Selection;
 use super::Command;
-use super::theme::{icons, palette};
-use super::widgets::{Named, banner, empty_state, filter_box, icon_button, padded};
+use super::shell::Purpose;
+use super::theme::{ROW, icons, palette};
+use super::widgets::{Named, banner, dropdown, empty_state, filter_box, icon_button, padded};
+use crate::analysis::handout::Handout;
 use crate::document::Document;
 use crate::document::table::{Block, Entry, Listing, Row, Sheet};
 
@@ -18,6 +22,12 @@ const MAX_FAULTS: usize = 4;
 #[derive(Default)]
 pub struct Table {
     listing: Listing,
+    /// Whether the balance sheet takes the listing's place.
+    shows_balance: bool,
+    /// The template that the balance sheet is worked out for, if one was chosen.
+    actor: Option<String>,
+    /// Why there is no balance sheet.
+    fault: Option<String>,
     shows_defaults: bool,
     sheet: Sheet,
     /// The document's revision that the sheet is of.
@@ -55,10 +65,10 @@ impl Table {
     pub fn show(&mut self, ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
         padded(ui, |ui| {
             self.catch_up(document);
-            self.toolbar(ui, document);
+            self.toolbar(ui, document, commands);
             if self.order.is_empty() {
                 let advice = "Create an asset in the Project pane, or clear the filter.";
-                return empty_state(ui, icons::TABLE, "No rows", advice);
+                return empty_state(ui, icons::TABLE, "No rows", self.fault.as_deref().unwrap_or(advice));
             }
             self.take_keys(ui, document, commands);
             if let Some((is_refusal, words)) = &self.message
@@ -74,13 +84,27 @@ impl Table {
         });
     }
 
+    /// The template that the balance sheet is worked out for, unless each ability has its own.
+    pub fn actor(&self, library: &Library) -> Option<TemplateId> {
+        library.id(self.actor.as_ref()?).ok()
+    }
+
+    fn listing(&self) -> Option<Listing> {
+        (!self.shows_balance).then_some(self.listing)
+    }
+
     fn catch_up(&mut self, document: &Document) {
         if self.revision.replace(document.revision()) == Some(document.revision())
-            || self.sheet.follow(document.checked(), self.listing)
+            || self.listing().is_some_and(|listing| self.sheet.follow(document.checked(), listing))
         {
             return;
         }
-        let old = std::mem::replace(&mut self.sheet, Sheet::new(document.checked(), self.listing));
+        let new = match self.listing() {
+            Some(listing) => Ok(Sheet::new(document.checked(), listing)),
+            None => Sheet::balance(document.library(), self.actor(document.library())),
+        };
+        self.fault = new.as_ref().err().map(|error| format!("The numbers cannot be worked out: {error}"));
+        let old = std::mem::replace(&mut self.sheet, new.unwrap_or_default());
         if old.columns != self.sheet.columns {
             let sorted_by = old.columns.get(self.sorted_by);
             self.sorted_by = self.sheet.columns.iter().position(|it| Some(it) == sorted_by).unwrap_or(0);
@@ -98,35 +122,71 @@ impl Table {
         (self.selection, self.typing, self.message) = Default::default();
     }
 
-    fn toolbar(&mut self, ui: &mut Ui, document: &Document) {
+    fn toolbar(&mut self, ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
         ui.horizontal(|ui| {
             for listing in [Listing::Effects, Listing::Abilities, Listing::Nodes] {
                 let title = format!("{listing:?}");
-                let button = Button::selectable(self.listing == listing, &title);
+                let button = Button::selectable(self.listing() == Some(listing), &title);
                 if ui.add(button).named(format!("Table of {}", title.to_lowercase())).clicked() {
-                    (self.listing, self.revision) = (listing, None);
-                    self.catch_up(document);
+                    (self.listing, self.shows_balance, self.revision) = (listing, false, None);
                 }
             }
+            let balance = ui.add(Button::selectable(self.shows_balance, "Balance")).named("Balance sheet");
+            if balance.on_hover_text("Every ability's numbers, worked out at each rank").clicked() {
+                (self.shows_balance, self.revision) = (true, None);
+            }
+            if self.shows_balance {
+                self.actor_choice(ui, document);
+            }
+            self.catch_up(document);
             if filter_box(ui, &mut self.filter, "Filter the table", 180.0).changed() {
                 self.arrange();
             }
-            if self.listing == Listing::Nodes {
+            if self.listing() == Some(Listing::Nodes) {
                 let switch = ui.checkbox(&mut self.shows_defaults, "Defaults");
                 if switch.on_hover_text("Also lists the numbers that are at their default").changed() {
                     self.arrange();
                 }
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-                if icon_button(ui, icons::COPY, "Copy the table").clicked() {
+                if icon_button(ui, icons::COPY, "Copy the table").clicked() && !self.sheet.columns.is_empty()
+                {
                     let all = Block { rows: self.order.clone(), columns: 0..=self.sheet.columns.len() - 1 };
                     ui.ctx().copy_text(self.sheet.copy(&all));
                 }
+                if self.shows_balance && icon_button(ui, icons::EXPORT, "Export this sheet").clicked() {
+                    commands.push(Command::Choose(Purpose::HandOff(Handout::Balance)));
+                }
                 let words = match self.selection.rows.len() {
+                    rows @ 2.. if self.shows_balance => format!("{rows} rows"),
                     ..=1 => format!("{} of {} rows", self.order.len(), self.sheet.rows.len()),
                     rows => format!("{rows} rows: type a value, or *1.1"),
                 };
                 ui.add(egui::Label::new(egui::RichText::new(words).weak()).truncate());
+            });
+        });
+    }
+
+    fn actor_choice(&mut self, ui: &mut Ui, document: &Document) {
+        const OWNERS: &str = "Their owners";
+        let library = document.library();
+        let chosen = self.actor(library).map(|template| library.name(template));
+        let icon = palette(ui).of_name(NameKind::Actor);
+        let button =
+            dropdown(ui, Some(icon), chosen.unwrap_or(OWNERS), 136.0).named("Actor of the balance sheet");
+        let templates = document.names().written_names(NameKind::Actor);
+        Popup::menu(&button.on_hover_text("Whose attributes and effects the abilities use")).show(|ui| {
+            ScrollArea::vertical().max_height(20.0 * ROW).show(ui, |ui| {
+                for name in std::iter::once(None).chain(templates.map(Some)) {
+                    let label = name.unwrap_or(OWNERS);
+                    if ui
+                        .add(Button::selectable(chosen == name, label))
+                        .named(format!("Work out for {label}"))
+                        .clicked()
+                    {
+                        (self.actor, self.revision) = (name.map(str::to_owned), None);
+                    }
+                }
             });
         });
     }

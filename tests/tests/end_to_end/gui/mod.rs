@@ -19,6 +19,7 @@ mod graph;
 mod graph_driver;
 mod graph_editing;
 mod hand_play;
+mod handouts;
 mod import;
 mod lanes;
 mod large;
