@@ -2,7 +2,7 @@
 
 use gasworks_schemas::assets::{
     Ability, ActorTemplate, AfterSection, ClientMay, Cooldown, Cue, CueKind, GlobalCooldown, Look, Montage,
-    NetPolicy, Payer, Replication, Trigger,
+    NameKind, NetPolicy, Payer, Replication, Trigger,
 };
 use gasworks_schemas::graph::Setting;
 
@@ -15,8 +15,22 @@ fn clause(opening: &str, rest: String) -> String {
     if rest.is_empty() { rest } else { format!("{opening}{rest}") }
 }
 
+/// A child may repeat a tag of its parent's.
+fn distinct(tags: &[String]) -> Vec<String> {
+    let firsts = tags.iter().enumerate().filter(|(place, tag)| !tags[..*place].contains(tag));
+    firsts.map(|(_, tag)| tag.clone()).collect()
+}
+
+/// With all that it inherits.
 pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
-    let [activated, ended] = flow(&setting);
+    let Setting { project, names, .. } = setting;
+    let parent = ability
+        .parent
+        .as_ref()
+        .and_then(|parent| names.ability(project, names.find(NameKind::Ability, parent).ok()?));
+    let resolved = parent.map(|parent| ability.inheriting(&parent));
+    let ability = resolved.as_ref().unwrap_or(ability);
+    let [activated, ended] = flow(&Setting::of_ability(project, names, ability));
     sentences([
         clause("starts ", triggers(&ability.triggers).unwrap_or_default()),
         clause("costs ", cost(ability).unwrap_or_default()),
@@ -32,9 +46,9 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
         clause("only if the target ", query(&ability.target_requires)),
         if activated.is_empty() && ended.is_empty() { "does nothing yet".to_owned() } else { activated },
         clause("as it ends: ", ended),
-        clause("grants ", listed(&ability.grants, "and")),
-        clause("blocks abilities tagged ", listed(&ability.blocks, "or")),
-        clause("cancels abilities tagged ", listed(&ability.cancels, "or")),
+        clause("grants ", listed(&distinct(&ability.grants), "and")),
+        clause("blocks abilities tagged ", listed(&distinct(&ability.blocks), "or")),
+        clause("cancels abilities tagged ", listed(&distinct(&ability.cancels), "or")),
         network(ability),
     ])
 }

@@ -1,7 +1,9 @@
 //! Which abilities and effects block or cancel which abilities, and the edit that changes one such pair.
 
+use std::collections::BTreeMap;
+
 use gasworks_schemas::Project;
-use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
+use gasworks_schemas::assets::{Ability, Asset, AssetKind, NameKind};
 use gasworks_schemas::names::{Names, is_within, same_name};
 
 use crate::document::{Edit, free_tag};
@@ -25,12 +27,14 @@ impl Verb {
     }
 }
 
-/// An ability, or an effect with what it inherits.
+/// An ability or an effect, with what it inherits.
 pub struct Entry {
     pub name: String,
     pub path: String,
     pub kind: AssetKind,
     pub tags: Vec<String>,
+    /// The path of an ability's parent.
+    parent: Option<String>,
     blocks: Vec<String>,
     cancels: Vec<String>,
 }
@@ -42,9 +46,9 @@ pub fn entries(project: &Project, names: &Names) -> Vec<Entry> {
     {
         for (index, declared) in (0..).zip(names.declared(name_kind)) {
             let lists = match project.asset(&declared.file) {
-                Some(Asset::Ability(ability)) => {
-                    Some((ability.tags.clone(), ability.blocks.clone(), ability.cancels.clone()))
-                }
+                Some(Asset::Ability(_)) => names
+                    .ability(project, index)
+                    .map(|ability| (ability.tags.clone(), ability.blocks.clone(), ability.cancels.clone())),
                 _ => names
                     .resolved_effect(project, index)
                     .filter(|_| kind == AssetKind::Effect)
@@ -56,7 +60,13 @@ pub fn entries(project: &Project, names: &Names) -> Vec<Entry> {
             };
             entries.extend(lists.map(|(tags, blocks, cancels)| {
                 let (name, path) = (names.name(name_kind, index).to_owned(), declared.file.clone());
-                Entry { name, path, kind, tags, blocks, cancels }
+                let parent = names
+                    .lineage(project, name_kind, index)
+                    .0
+                    .get(1)
+                    .filter(|_| kind == AssetKind::Ability)
+                    .map(|parent| names.declared(name_kind)[*parent as usize].file.clone());
+                Entry { name, path, kind, tags, parent, blocks, cancels }
             }));
         }
     }
@@ -98,6 +108,7 @@ impl Entry {
         let wanted: Vec<&Self> =
             if caught.is_empty() { vec![other] } else { all.iter().filter(is_let_go).collect() };
         let (mut edits, mut added) = (Vec::new(), Vec::<String>::new());
+        let mut drafts = BTreeMap::new();
         for entry in wanted {
             let is_shared = |tag: &str| {
                 all.iter()
@@ -111,16 +122,29 @@ impl Entry {
             while added.iter().any(|taken| same_name(taken, &tag)) {
                 tag = free_tag(names, "Ability", &format!("{}_", tag.trim_start_matches("Ability.")));
             }
-            let Asset::Ability(mut ability) = project.asset(&entry.path)?.clone() else { return None };
-            ability.tags.push(tag.clone());
-            edits.push(Edit::change(&entry.path, Asset::Ability(ability)));
+            amend(&mut drafts, project, &entry.path)?.tags.push(tag.clone());
             edits.push(Edit::Declare { kind: NameKind::Tag, name: tag.clone(), home: entry.path.clone() });
+            // Its children would inherit the tag, and be caught with it.
+            for child in all.iter().filter(|child| child.parent.as_ref() == Some(&entry.path)) {
+                amend(&mut drafts, project, &child.path)?.without.tags.push(tag.clone());
+            }
             added.push(tag);
         }
 
-        let mut asset = project.asset(&self.path)?.clone();
+        let mut asset = drafts.remove(&self.path).or_else(|| project.asset(&self.path).cloned())?;
+        edits.extend(drafts.into_iter().map(|(path, draft)| Edit::change(&path, draft)));
         let own = match &mut asset {
-            Asset::Ability(ability) => verb.of(&mut ability.blocks, &mut ability.cancels),
+            Asset::Ability(ability) => {
+                let parent =
+                    ability.parent.as_ref().and_then(|parent| names.find(NameKind::Ability, parent).ok());
+                let parent = parent.and_then(|parent| names.ability(project, parent)).unwrap_or_default();
+                let inherited = verb.of(&parent.blocks, &parent.cancels);
+                let without = verb.of(&mut ability.without.blocks, &mut ability.without.cancels);
+                without.retain(|tag| !added.contains(tag));
+                without.extend(inherited.iter().filter(|tag| caught.contains(&tag.as_str())).cloned());
+                added.retain(|tag| !inherited.contains(tag) || without.contains(tag));
+                verb.of(&mut ability.blocks, &mut ability.cancels)
+            }
             Asset::Effect(effect) => {
                 let parent =
                     effect.parent.as_ref().and_then(|parent| names.find(NameKind::Effect, parent).ok());
@@ -138,5 +162,17 @@ impl Entry {
         own.extend(added);
         edits.push(Edit::change(&self.path, asset));
         Some(Edit::Group { label: format!("Change what {} {}", self.name, verb.word()), edits })
+    }
+}
+
+/// The one draft of an ability, however many changes it gets.
+fn amend<'a>(
+    drafts: &'a mut BTreeMap<String, Asset>,
+    project: &Project,
+    path: &str,
+) -> Option<&'a mut Ability> {
+    match drafts.entry(path.to_owned()).or_insert(project.asset(path)?.clone()) {
+        Asset::Ability(ability) => Some(ability),
+        _ => None,
     }
 }

@@ -6,7 +6,8 @@ use gasworks_schemas::graph::{Field, PinKind, Wiring};
 
 use super::step_summary::chosen;
 use super::summary::{query, value};
-use super::words::number;
+use super::words::{listed, number};
+use crate::document::graph::parameters::carried;
 
 /// Whether a task goes on waiting after it has gone on.
 fn repeats(node: &Node) -> bool {
@@ -163,11 +164,19 @@ impl Inputs<'_> {
         };
         let abilities =
             |ability: &Option<String>, tags, unset| chosen(ability.as_deref(), "abilities", tags, unset);
+        let given = carried(node).into_iter().flat_map(|(_, caller)| caller.iter());
+        let given: Vec<String> = given
+            .map(|(tag, given)| {
+                format!("{tag} = {}", given.as_number().map_or_else(|| given.to_string(), number))
+            })
+            .collect();
+        let given =
+            if given.is_empty() { String::new() } else { format!(" (with {})", listed(&given, "and")) };
         Some(match node {
             Node::ApplyEffect { effect, to, until_ended, .. } => {
-                format!("applies {effect} to {}{}", self.whom(to), while_it_runs(until_ended))
+                format!("applies {effect}{given} to {}{}", self.whom(to), while_it_runs(until_ended))
             }
-            Node::MakeSpec { effect, .. } => format!("readies {effect}"),
+            Node::MakeSpec { effect, .. } => format!("readies {effect}{given}"),
             Node::ApplySpec { to, until_ended } => {
                 format!("applies it to {}{}", self.whom(to), while_it_runs(until_ended))
             }
@@ -251,9 +260,11 @@ impl Inputs<'_> {
                 let times = self.optional_number("times", times).map(|times| format!(" {times} times,"));
                 format!("repeats{} every {} s", times.unwrap_or_default(), self.number("seconds", seconds))
             }
-            Node::LaunchProjectile { filter, .. } if filter.is_empty() => "launches a projectile".to_owned(),
+            Node::LaunchProjectile { filter, .. } if filter.is_empty() => {
+                format!("launches a projectile{given}")
+            }
             Node::LaunchProjectile { filter, .. } => {
-                format!("launches a projectile that hits anyone who {}", query(filter))
+                format!("launches a projectile{given} that hits anyone who {}", query(filter))
             }
             Node::Branch { .. }
             | Node::Sequence { .. }

@@ -6,6 +6,7 @@ use gasworks_schemas::rename::{PinList, rename, rename_channel, rename_pin, rena
 use gasworks_schemas::store::folder_problem;
 use gasworks_schemas::{AssetFile, Project};
 
+use super::graph::parameters::{Number, make_parameter};
 use super::{Template, declare};
 use crate::recipes::{Mapping, Recipe};
 
@@ -49,6 +50,11 @@ pub enum Edit {
     Duplicate {
         path: String,
         name: String,
+    },
+    /// `ability` is a path.
+    MakeParameter {
+        ability: String,
+        number: Number,
     },
     Move {
         path: String,
@@ -126,6 +132,7 @@ impl Edit {
             Self::AddRecipe { recipe, .. } => format!("Add {}", recipe.title),
             Self::Import { name, .. } => format!("Import {name}"),
             Self::Duplicate { path, .. } => format!("Duplicate {}", name(path)),
+            Self::MakeParameter { number, .. } => format!("Make a parameter of {}", number.text()),
             Self::Move { path, .. } => format!("Move {}", name(path)),
             Self::Delete { path } => format!("Delete {}", name(path)),
             Self::RenameFile { path, .. } => format!("Rename {}", name(path)),
@@ -166,6 +173,9 @@ impl Edit {
                     &name,
                     original.kind(),
                 )?));
+            }
+            Self::MakeParameter { ability, number } => {
+                make_parameter(&known.after_edit(project), project, &ability, &number)?
             }
             Self::Move { path, folder } => relocate(project, &path, Some(&folder), None)?,
             Self::Delete { path } => project.remove(movable(project, &path, false)?.path()),

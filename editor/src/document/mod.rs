@@ -1,5 +1,6 @@
 //! The open project: edits, undo, saving, and changes from outside. Nothing else changes a project.
 
+pub mod belongings;
 mod declare;
 mod disk;
 mod edit;

@@ -152,13 +152,16 @@ impl Workspace {
     /// Makes an edit, and opens the asset if it creates one.
     pub fn edit(&mut self, edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
         let creates = matches!(edit, Edit::Create { .. } | Edit::Duplicate { .. });
-        let is_ability = matches!(edit, Edit::CreateAbility { .. });
+        let is_ability = match &edit {
+            Edit::Group { edits, .. } => matches!(edits.first(), Some(Edit::Duplicate { .. })),
+            edit => matches!(edit, Edit::CreateAbility { .. }),
+        };
         let copied = match &edit {
             Edit::AddRecipe { recipe, mapping } => Some(recipe.copy_into(self.document.project(), mapping)?),
             _ => None,
         };
         let (result, added) = self.changing(|document| document.edit(edit, gesture));
-        // An ability's template brings other files along.
+        // An ability's template or copy brings other files along.
         let is_it = |path: &&String| creates || (is_ability && kind_of(path) == Some(AssetKind::Ability));
         if let Some(path) = added.iter().find(is_it) {
             self.show(path);
@@ -190,6 +193,13 @@ impl Workspace {
         for (path, kind) in &gone {
             let successor = match (&gone[..], &added[..]) {
                 ([_], [(new, new_kind)]) if new_kind == kind => Some(new.as_str()),
+                // An ability that is renamed along with its effects changes both its name and its text.
+                _ if *kind == AssetKind::Ability
+                    && gone.len() == added.len()
+                    && sole_ability(&gone).is_some() =>
+                {
+                    sole_ability(&added)
+                }
                 _ => moved.get(path).map(String::as_str),
             };
             self.tabs.follow(path, successor);
@@ -205,4 +215,9 @@ impl Workspace {
         }
         (result, added.into_iter().map(|(path, _)| path).collect())
     }
+}
+
+fn sole_ability(files: &[(String, AssetKind)]) -> Option<&str> {
+    let mut abilities = files.iter().filter(|(_, kind)| *kind == AssetKind::Ability);
+    abilities.next().filter(|_| abilities.next().is_none()).map(|(path, _)| path.as_str())
 }

@@ -4,7 +4,7 @@ use gasworks_runtime::scenario::{Area, Point};
 use gasworks_runtime::{AbilityId, EventKind, Library, Shape};
 use gasworks_schemas::assets::{Ability, Asset, NameKind, Node, Scenario};
 
-use super::parts::Parts;
+use super::parts::{self, Parts};
 use super::{
     ENDLESS_STAY, ITEM, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing, outfit,
     participant, player, trial_until,
@@ -25,7 +25,8 @@ pub struct Subject<'a> {
 }
 
 pub fn of_ability(library: &Library, name: &str, level: f64) -> Scenario {
-    let (mut scenario, parts) = (of_nothing(library), Parts::of(library, NameKind::Ability, name));
+    let resolved = parts::ability(library, name).map(|ability| Asset::Ability(ability.into_owned()));
+    let (mut scenario, parts) = (of_nothing(library), Parts::starting_at(library, resolved.as_ref()));
     let (Ok(id), Some(Asset::Ability(ability))) = (library.id(name), parts.assets.first().copied()) else {
         return scenario;
     };

@@ -5,10 +5,11 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
     Action, Asset, Effect, NameKind, Party, Query, Scenario, ScenarioStep, StackDuration, StackPeriod, Step,
 };
-use gasworks_schemas::references::usages_in;
+use gasworks_schemas::references::{Bearing, usages_in};
 
+use super::given;
 use super::occasions::Holder;
-use super::parts::{Parts, asset, nested};
+use super::parts::{Parts, ability, nested};
 use super::{
     CALLER_VALUE, ENDLESS_STAY, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing,
     participant, trial, trial_until,
@@ -36,8 +37,8 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
         scenario.duration = 1.0;
         return scenario;
     }
-    let stand_ins = set_caller_values(&mut scenario, library);
-    if !stand_ins.is_empty() {
+    let (stand_ins, giver) = set_caller_values(&mut scenario, library, name, level);
+    if !stand_ins.is_empty() || giver.is_some() {
         first = trial(library, &scenario).1;
     }
     let lasts = first.iter().find_map(|event| match event.kind {
@@ -60,6 +61,12 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
             listed(&stand_ins, "and")
         );
         scenario.description = format!("{note} {}", scenario.description).trim_end().to_owned();
+    }
+    if let Some(giver) = giver {
+        scenario.description =
+            format!("This look uses the values that {giver} gives. {}", scenario.description)
+                .trim_end()
+                .to_owned();
     }
     let dummies = add_bystanders(&mut scenario, &effect);
     fit_duration(&mut scenario, library, name, last_application, stay);
@@ -147,18 +154,31 @@ pub(super) fn equip(scenario: &mut Scenario, library: &Library, effect: &Effect)
     }
 }
 
-/// Sets the caller values that a trial finds missing, and gives their names.
-fn set_caller_values(scenario: &mut Scenario, library: &Library) -> Vec<String> {
-    let (_, events) = trial_until(library, scenario, ENDLESS_STAY);
-    let Action::Apply { caller, .. } = &mut scenario.steps[0].action else { return Vec::new() };
+/// Sets the caller values that a node gives, and stand-ins for those still missing. Gives the latter, and the node's ability.
+fn set_caller_values<'a>(
+    scenario: &mut Scenario,
+    library: &'a Library,
+    effect: &str,
+    level: f64,
+) -> (Vec<String>, Option<&'a str>) {
+    let (playback, events) = trial_until(library, scenario, ENDLESS_STAY);
+    let Action::Apply { caller, .. } = &mut scenario.steps[0].action else { return (Vec::new(), None) };
+    let parts = Parts::of(library, NameKind::Effect, effect);
+    let reads =
+        parts.usages.iter().any(|usage| matches!(usage.bearing, Bearing::NeedsValue | Bearing::ReadsValue));
+    let giver = reads.then(|| given::by_a_node(library, &playback, effect, level)).flatten();
+    let given = giver.iter().flat_map(|(_, values)| values.iter());
+    caller.extend(given.map(|(tag, value)| (tag.clone(), (*value).into())));
+    let mut stand_ins = Vec::new();
     for event in &events {
         if let EventKind::Warning(gasworks_runtime::Warning::MissingCaller { tag, .. }) = event.kind
             && !caller.iter().any(|(name, _)| name == library.name(tag))
         {
             caller.push((library.name(tag).to_owned(), CALLER_VALUE.into()));
+            stand_ins.push(library.name(tag).to_owned());
         }
     }
-    caller.iter().map(|(name, _)| name.clone()).collect()
+    (stand_ins, giver.map(|(ability, _)| ability))
 }
 
 /// Gives the time of the last application.
@@ -202,7 +222,8 @@ fn interrupt(scenario: &mut Scenario, effect: &Effect, stay: f64) {
 
 /// Has the dummy try each ability that it is granted and that does not start by itself, spread over the stay.
 fn use_granted_abilities(scenario: &mut Scenario, library: &Library, effect: &Effect, stay: f64) {
-    let is_used_by_hand = |name: &&String| matches!(asset(library, NameKind::Ability, name), Some(Asset::Ability(ability)) if ability.triggers.is_empty());
+    let is_used_by_hand =
+        |name: &&String| ability(library, name).is_some_and(|ability| ability.triggers.is_empty());
     let granted = effect.abilities.iter().flatten().map(|granted| &granted.ability);
     let by_hand: Vec<_> = granted.filter(is_used_by_hand).collect();
     for (index, ability) in by_hand.iter().enumerate() {

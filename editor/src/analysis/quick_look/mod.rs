@@ -5,6 +5,7 @@
 mod ability;
 pub mod build;
 mod effect;
+mod given;
 mod occasions;
 mod outfit;
 mod parts;

@@ -1,16 +1,23 @@
 //! What an asset is made of, and what it is a part of.
 
+use std::borrow::Cow;
 use std::collections::VecDeque;
 
 use gasworks_runtime::Library;
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Asset, AssetKind, Graph, NameKind, Node, Step};
+use gasworks_schemas::assets::{Ability, Asset, AssetKind, Graph, NameKind, Node, Step};
 use gasworks_schemas::names::{is_within, same_name};
 use gasworks_schemas::references::{Usage, usages_in};
 
 pub fn asset<'a>(library: &'a Library, kind: NameKind, name: &str) -> Option<&'a Asset> {
     let (names, project) = (library.checked().names(), library.checked().project());
     names.asset(project, kind, names.find(kind, name).ok()?)
+}
+
+/// With all that it inherits.
+pub fn ability<'a>(library: &'a Library, name: &str) -> Option<Cow<'a, Ability>> {
+    let (names, project) = (library.checked().names(), library.checked().project());
+    names.ability(project, names.find(NameKind::Ability, name).ok()?)
 }
 
 pub fn graph_of(asset: &Asset) -> Option<&Graph> {
@@ -40,7 +47,11 @@ pub struct Parts<'a> {
 
 impl<'a> Parts<'a> {
     pub fn of(library: &'a Library, kind: NameKind, name: &str) -> Self {
-        let mut parts = Self { assets: asset(library, kind, name).into_iter().collect(), usages: Vec::new() };
+        Self::starting_at(library, asset(library, kind, name))
+    }
+
+    pub fn starting_at(library: &'a Library, first: Option<&'a Asset>) -> Self {
+        let mut parts = Self { assets: first.into_iter().collect(), usages: Vec::new() };
         let mut next = 0;
         while let Some(part) = parts.assets.get(next) {
             for usage in usages_in("", part) {

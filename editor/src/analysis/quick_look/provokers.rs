@@ -116,8 +116,12 @@ pub fn effects_for<'a>(
 pub fn abilities_with<'a>(library: &'a Library, tag: &'a str) -> impl Iterator<Item = &'a str> {
     let checked = library.checked();
     checked.project().files().filter_map(move |file| match file.asset()? {
-        Asset::Ability(ability) if !checked.has_errors_in(file.path()) => {
-            ability.tags.iter().any(|own| is_within(own, tag)).then(|| file.name())
+        Asset::Ability(_) if !checked.has_errors_in(file.path()) => {
+            super::parts::ability(library, file.name())?
+                .tags
+                .iter()
+                .any(|own| is_within(own, tag))
+                .then(|| file.name())
         }
         _ => None,
     })

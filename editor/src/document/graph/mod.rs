@@ -2,6 +2,7 @@
 
 mod clipboard;
 mod layout;
+pub mod parameters;
 mod pins;
 
 use std::collections::BTreeSet;
@@ -84,6 +85,11 @@ impl<'a> Draft<'a> {
 
     pub fn asset(&mut self) -> &mut Asset {
         self.asset
+    }
+
+    /// Whether it is an ability that runs its parent's graph.
+    pub fn is_inherited(&self) -> bool {
+        matches!(&*self.asset, Asset::Ability(ability) if !ability.has_own_graph())
     }
 
     pub fn setting(&self) -> Setting<'_> {

@@ -20,6 +20,10 @@ fn gist(names: &[String]) -> Option<String> {
 }
 
 pub fn variables(form: &mut Form<'_>, ui: &mut Ui, draft: &mut Draft<'_>) {
+    // A variable would give it a graph of its own, with no nodes.
+    if draft.is_inherited() {
+        return;
+    }
     let taken: Vec<String> = draft.setting().variables().map(|(name, _)| name.to_owned()).collect();
     let fresh = Variable { name: free_name("new_variable", &taken), ..Variable::default() };
     let line = |form: &mut Form<'_>, ui: &mut Ui, variable: &mut Variable| {

@@ -9,6 +9,7 @@ use gasworks_schemas::formula::is_identifier;
 use gasworks_schemas::graph::{Field, Setting};
 use gasworks_schemas::names::same_name;
 
+use super::carried;
 use super::picture::Card;
 use crate::analysis::nodes::title;
 use crate::document::graph::free_name;
@@ -55,6 +56,7 @@ pub fn show(
             }
         }
     });
+    carried::sections(form, ui, card, &original);
     order
 }
 
@@ -81,6 +83,7 @@ impl Context<'_> {
             }
             Field::Inputs(inputs) => self.inputs(form, ui, inputs),
             Field::Arguments(arguments) => self.arguments(form, ui, name, arguments),
+            Field::NumbersBy(_, values) => carried::caller(form, ui, self.node, values),
             Field::Query(filter) => query::show(form, ui, filter),
             field => drop(ui.horizontal_wrapped(|ui| self.line(form, ui, field))),
         }
@@ -135,13 +138,16 @@ impl Context<'_> {
                 use CooldownChange::{Lengthen, Reset, Shorten, SpeedUp};
                 choice(form, ui, "CooldownChange", change, &[Reset, Shorten, Lengthen, SpeedUp]);
             }
-            Field::Weights(_) | Field::Arguments(_) | Field::Inputs(_) | Field::Query(_) | Field::Flag(_) => {
-            }
+            Field::Weights(_)
+            | Field::Arguments(_)
+            | Field::Inputs(_)
+            | Field::Query(_)
+            | Field::Flag(_)
+            | Field::NumbersBy(..) => {}
             // Only steps have these.
             Field::Declaration(_)
             | Field::Text(_)
             | Field::Numbers(_)
-            | Field::NumbersBy(..)
             | Field::Party(_)
             | Field::OptionalSource(_)
             | Field::Op(_)

@@ -8,9 +8,11 @@ mod add_menu;
 mod camera;
 mod canvas;
 mod card;
+mod carried;
 mod declarations;
 mod detour;
 mod fields;
+mod inherited;
 mod look;
 mod picture;
 mod pointer;
@@ -127,6 +129,10 @@ impl View {
             let panel =
                 Panel::right("graph side").resizable(true).default_size(290.0).size_range(240.0..=widest);
             panel.frame(frame).show(ui, |ui| self.side(ui, form, draft, &mut actions));
+        }
+        if draft.is_inherited() {
+            (self.selection, self.hides_side, self.must_fit) = (Selection::default(), false, true);
+            return inherited::show(ui, form, draft);
         }
         self.toolbar(ui, &mut actions);
         self.canvas(ui, form.id(), highlights, &mut actions);

@@ -190,12 +190,13 @@ fn file_row(ui: &mut Ui, document: &Document, file: &AssetFile, selected: bool, 
     row.offer_drag(&response, || Dragged(file.path().to_owned()));
     response.context_menu(|ui| {
         find_usages_item(ui, || Subject::File(file.path().to_owned()), commands);
-        for (label, dialog) in [
-            ("Rename…", Dialog::rename_file as fn(&AssetFile) -> Dialog),
-            ("Duplicate…", Dialog::duplicate),
-            ("Move to a folder…", Dialog::move_file),
+        for (label, dialog, is_offered) in [
+            ("Rename…", Dialog::rename_file as fn(&AssetFile) -> Dialog, true),
+            ("Duplicate…", Dialog::duplicate, true),
+            ("Make a variant…", Dialog::variant, file.kind() == AssetKind::Ability),
+            ("Move to a folder…", Dialog::move_file, true),
         ] {
-            if ui.button(label).clicked() {
+            if is_offered && ui.button(label).clicked() {
                 commands.push(Command::Ask(dialog(file)));
             }
         }

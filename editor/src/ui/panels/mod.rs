@@ -10,6 +10,7 @@ mod curve;
 mod effect;
 mod expect_event;
 mod host_task;
+mod in_place;
 pub(super) mod lone_step;
 mod matrix;
 mod modifiers;
@@ -34,6 +35,7 @@ mod usages;
 mod vars;
 
 pub use browser::Browser;
+pub(super) use in_place::effect_in_place;
 pub use matrix::Matrix;
 pub use problems::problems;
 pub use tabs::Tabs;

@@ -5,7 +5,7 @@ use egui::{
     WidgetType, vec2,
 };
 use gasworks_runtime::{GrantInfo, Payload, Targets};
-use gasworks_schemas::assets::{Ability, Asset, NameKind, Node};
+use gasworks_schemas::assets::{Ability, NameKind, Node};
 
 use super::PreviewCommand;
 use super::cards::is_written;
@@ -37,7 +37,7 @@ fn grants<'a>(scene: &Scene<'a>) -> Vec<(usize, GrantInfo<'a>)> {
         }
     }
     slots.sort_by_cached_key(|slot| {
-        let ability = written(scene.document, world.library().name(slot.0));
+        let ability = resolved(scene.document, world.library().name(slot.0));
         let has_input = || match firsts.iter().find(|first| first.slot == *slot) {
             Some(first) => first.has_input(&run.trace),
             None => held.iter().any(|grant| slot_of(grant) == *slot && grant.input().is_some()),
@@ -52,12 +52,9 @@ fn grants<'a>(scene: &Scene<'a>) -> Vec<(usize, GrantInfo<'a>)> {
     grants
 }
 
-fn written<'a>(document: &'a Document, ability: &str) -> Option<&'a Ability> {
+fn resolved<'a>(document: &'a Document, ability: &str) -> Option<std::borrow::Cow<'a, Ability>> {
     let index = document.names().find(NameKind::Ability, ability).ok()?;
-    match document.names().asset(document.project(), NameKind::Ability, index)? {
-        Asset::Ability(ability) => Some(ability),
-        _ => None,
-    }
+    document.names().ability(document.project(), index)
 }
 
 fn columns(ui: &Ui) -> usize {
@@ -125,7 +122,7 @@ fn button_of(scene: &Scene<'_>, grant: &GrantInfo<'_>) -> Button {
 /// Whether a release could matter to an ability. Those that cannot would only clutter the scenario.
 fn heeds_release(document: &Document, ability: &str) -> bool {
     let heeds = |node: &Node| matches!(node, Node::WaitInputRelease { .. } | Node::Call { .. });
-    written(document, ability).is_none_or(|ability| ability.graph.nodes.iter().any(|(_, node)| heeds(node)))
+    resolved(document, ability).is_none_or(|ability| ability.graph.nodes.iter().any(|(_, node)| heeds(node)))
 }
 
 fn paint(

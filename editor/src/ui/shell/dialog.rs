@@ -4,9 +4,10 @@ use std::path::{Path, PathBuf};
 
 use egui::{Align, Context, Key, Layout, Modal, RichText, Ui};
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
+use gasworks_schemas::assets::{Ability, Asset, AssetKind, NameKind};
 
 use super::Purpose;
+use super::along::Along;
 use super::deletion::Deletion;
 use super::gallery::Gallery;
 use super::import::Importer;
@@ -19,6 +20,8 @@ use crate::ui::widgets::{Named, primary_button, select_all, text_box};
 enum Question {
     Create(Box<Asset>),
     Duplicate(String),
+    /// With the name of its parent.
+    Variant(String),
     RenameFile(String),
     RenameTag(String),
     Move(String),
@@ -40,6 +43,7 @@ pub struct Dialog {
     folder: String,
     redirect: bool,
     template: Template,
+    along: Option<Along>,
     refusal: Option<String>,
     wants_focus: bool,
 }
@@ -60,6 +64,7 @@ impl Dialog {
             folder: String::new(),
             redirect: true,
             template: Template::Instant,
+            along: None,
             refusal: None,
             wants_focus: true,
         }
@@ -76,6 +81,15 @@ impl Dialog {
             format!("Duplicate {}", file.name()),
             &format!("{}Copy", file.name()),
         )
+    }
+
+    pub fn variant(file: &AssetFile) -> Self {
+        let (question, title) =
+            (Question::Variant(file.name().to_owned()), format!("Make a variant of {}", file.name()));
+        Self {
+            folder: file.folder().to_owned(),
+            ..Self::new(question, title, &format!("{}Variant", file.name()))
+        }
     }
 
     pub fn rename_file(file: &AssetFile) -> Self {
@@ -154,7 +168,8 @@ impl Dialog {
                 ui.add_space(GAP);
                 chosen.or(ui
                     .horizontal(|ui| {
-                        ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.buttons(ui)).inner
+                        ui.with_layout(Layout::right_to_left(Align::Center), |ui| self.buttons(ui, document))
+                            .inner
                     })
                     .inner)
             });
@@ -185,7 +200,16 @@ impl Dialog {
                     templates(ui, &mut self.template);
                 }
             }
-            Question::Duplicate(_) => self.main_field(ui, "Name"),
+            Question::Duplicate(_) => {
+                self.main_field(ui, "Name");
+                self.show_along(ui, document?);
+            }
+            Question::Variant(parent) => {
+                let words =
+                    format!("It follows {parent} in all that you do not change, and runs the same graph.");
+                self.main_field(ui, "Name");
+                ui.weak(words);
+            }
             Question::RenameFile(_) | Question::RenameTag(_) => {
                 self.main_field(ui, "Name");
                 ui.weak("Every use is updated, formulas included.");
@@ -195,6 +219,7 @@ impl Dialog {
                         "Keep the old name working, for game code and saved games",
                     );
                 }
+                self.show_along(ui, document?);
             }
             Question::Move(_) => self.main_field(ui, "Folder"),
             &mut Question::Path(purpose) => self.main_field(ui, purpose.words()[1]),
@@ -217,6 +242,14 @@ impl Dialog {
         None
     }
 
+    fn show_along(&mut self, ui: &mut Ui, document: &Document) {
+        let (Question::Duplicate(path) | Question::RenameFile(path)) = &self.question else { return };
+        if !self.along.as_ref().is_some_and(|along| along.is_of(document)) {
+            self.along = Along::new(document, path, matches!(self.question, Question::Duplicate(_)));
+        }
+        self.along.iter_mut().for_each(|along| along.show(ui, document, self.text.trim()));
+    }
+
     fn can_redirect(&self, document: &Document) -> bool {
         let old = match &self.question {
             Question::RenameTag(tag) => Some((NameKind::Tag, tag.as_str())),
@@ -229,9 +262,11 @@ impl Dialog {
         old.is_some_and(|(kind, name)| document.is_known_outside(kind, name))
     }
 
-    fn buttons(&self, ui: &mut Ui) -> Option<Answer> {
+    fn buttons(&self, ui: &mut Ui, document: Option<&Document>) -> Option<Answer> {
         let (name, redirect) = (self.text.trim().to_owned(), self.redirect);
         let edit = |edit: Edit| Answer::Run(Command::Edit(edit));
+        let with_belongings =
+            self.along.as_ref().zip(document).map(|(along, document)| along.edit(document, &name, redirect));
         let (word, answer) = match &self.question {
             Question::Create(asset) if asset.kind() == AssetKind::Ability => (
                 "Create",
@@ -240,10 +275,18 @@ impl Dialog {
             Question::Create(asset) => {
                 ("Create", edit(Edit::Create { folder: self.folder.clone(), name, asset: asset.clone() }))
             }
-            Question::Duplicate(path) => ("Duplicate", edit(Edit::Duplicate { path: path.clone(), name })),
-            Question::RenameFile(path) => {
-                ("Rename", edit(Edit::RenameFile { path: path.clone(), name, redirect }))
+            Question::Duplicate(path) => {
+                ("Duplicate", edit(with_belongings.unwrap_or(Edit::Duplicate { path: path.clone(), name })))
             }
+            Question::Variant(parent) => {
+                let asset =
+                    Asset::Ability(Ability { parent: Some(parent.clone()), ..Ability::default() }).into();
+                ("Create", edit(Edit::Create { folder: self.folder.clone(), name, asset }))
+            }
+            Question::RenameFile(path) => (
+                "Rename",
+                edit(with_belongings.unwrap_or(Edit::RenameFile { path: path.clone(), name, redirect })),
+            ),
             Question::RenameTag(old) => {
                 ("Rename", edit(Edit::Rename { kind: NameKind::Tag, old: old.clone(), new: name, redirect }))
             }

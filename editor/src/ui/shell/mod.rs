@@ -1,5 +1,6 @@
 //! What surrounds the panels: menus, the dock, dialogs and the status bar.
 
+mod along;
 mod conflict;
 mod deletion;
 mod dialog;

@@ -1,6 +1,7 @@
 //! The editor's window, worked by clicks and keys alone, with no display.
 
 mod ability_details;
+mod ability_kits;
 mod assets;
 mod checkouts;
 mod comments;
