@@ -324,20 +324,23 @@ fn display(form: &mut Form<'_>, ui: &mut Ui, own: &mut Display, inherited: &Disp
     let gist = (*shown != Display::default()).then(|| shown.name.clone().unwrap_or_default());
     form.section(ui, "What players see", &["display"], gist, |form, ui| {
         display_fields(form, ui, own, inherited, &text_numbers(effect));
-        let (project, preview) = (form.document.project(), form.preview);
-        let is_sound = !form.document.checked().has_errors_in(form.file.path());
-        if let Some((actor, filled)) = preview.effect_tooltip(form.file.name()).filter(|_| is_sound) {
-            form.group(ui, "Tooltip", |_, ui| {
-                ui.vertical(|ui| {
-                    card(ui).show(ui, |ui| tooltip(ui, project, &filled));
-                    ui.weak(format!(
-                        "As {actor} would apply it to itself, at level {}",
-                        number(preview.level())
-                    ));
-                });
-            });
-        }
+        form.group(ui, "Tooltip", |form, ui| drop(ui.vertical(|ui| filled_tooltip(form, ui))));
     });
+}
+
+fn filled_tooltip(form: &Form<'_>, ui: &mut Ui) {
+    let (preview, id) = (form.preview, form.id().with("tooltip height"));
+    let is_sound = !form.document.checked().has_errors_in(form.file.path());
+    let Some((actor, filled)) = preview.effect_tooltip(form.file.name()).filter(|_| is_sound) else {
+        // A half-typed name is an error, and a shorter panel would scroll the text away under the cursor.
+        ui.set_min_height(ui.data(|data| data.get_temp(id)).unwrap_or(0.0));
+        ui.weak("It shows once the effect has no errors and the stage has an actor.");
+        return;
+    };
+    card(ui).show(ui, |ui| tooltip(ui, form.document.project(), &filled));
+    ui.weak(format!("As {actor} would apply it to itself, at level {}", number(preview.level())));
+    let height = ui.min_rect().height();
+    ui.data_mut(|data| data.insert_temp(id, height));
 }
 
 /// What its text can name.

@@ -37,6 +37,19 @@ fn an_effect_gets_a_name_an_icon_and_a_text_that_is_filled_in() {
 }
 
 #[test]
+fn a_half_typed_name_does_not_shorten_the_panel() {
+    let project =
+        project().with(CHILL, r#"(display: (icon: "icons/ice.png", text: "Cold "), duration: Infinite)"#);
+    let mut editor = Editor::on(&project);
+    editor.go_to("Chill").rect("Parent section");
+    let before = editor.rect("display text");
+    assert_eq!(
+        editor.click("display text").type_slowly("{").frames(5).shows("no errors").rect("display text"),
+        before
+    );
+}
+
+#[test]
 fn a_child_writes_only_the_fields_that_differ() {
     const CHILD: &str = "Freeze.effect.ron";
     let parent = r#"(display: (name: "Chilled", icon: "icons/ice.png", text: "Cold", hidden: true), duration: Infinite)"#;
