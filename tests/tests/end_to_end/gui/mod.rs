@@ -1,12 +1,14 @@
 //! The editor's window, worked by clicks and keys alone, with no display.
 
 mod ability_details;
+mod ability_kits;
 mod assets;
 mod checkouts;
 mod comments;
 mod compare;
 mod cues;
 mod debugger;
+mod displays;
 mod driver;
 mod effects;
 mod faults;
@@ -18,6 +20,7 @@ mod graph;
 mod graph_driver;
 mod graph_editing;
 mod hand_play;
+mod handouts;
 mod import;
 mod lanes;
 mod large;
@@ -28,6 +31,7 @@ mod montages;
 mod network;
 mod network_fields;
 mod pictures;
+mod planner;
 mod preview;
 mod projects;
 mod reactions;
@@ -47,6 +51,7 @@ mod tags;
 mod templates;
 mod tests_pane;
 mod timeline_steps;
+mod tunes;
 mod typing_numbers;
 mod undo;
 mod why;
