@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use egui::{Context, Event, FullOutput, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use gasworks::document::Document;
-use gasworks::ui::{App, FileDialogs, Preferences};
+use gasworks::ui::{App, FileDialogs, Preferences, show_graphs};
 
 pub struct Window {
     pub ctx: Context,
@@ -16,6 +16,7 @@ pub struct Window {
 impl Window {
     pub fn empty() -> Self {
         let ctx = Context::default();
+        show_graphs(&ctx, true);
         let app = App::new(&ctx, Preferences::default(), FileDialogs::Typed);
         let mut window = Self { ctx, app, frames: 0 };
         window.settle();

@@ -1,5 +1,8 @@
 //! Numbers as a designer types them.
 
+use gasworks_schemas::Formula;
+use gasworks_schemas::formula::{number_text, slashed_numbers};
+
 /// Reads `2.5`, `2,5` and `1 000`. The error says why the text is none, and what to write.
 pub fn number(text: &str) -> Result<f64, String> {
     let text = text.trim();
@@ -27,7 +30,31 @@ pub fn number(text: &str) -> Result<f64, String> {
     number.ok_or_else(|| format!("`{text}` is not a number; write one such as 1500 or 2.5"))
 }
 
-/// For a field that takes a formula: a typed number as a formula writes it, and any other text as it is.
+/// One of a row of numbers, where a spreadsheet may show `25%` for 0.25.
+pub fn cell(text: &str) -> Result<f64, String> {
+    let Some(percent) = text.trim().strip_suffix('%') else { return number(text) };
+    // Dividing by 100 would give 0.011000000000000001 for 1.1.
+    format!("{}e-2", number(percent)?).parse().map_err(|_| format!("`{text}` is not a percentage"))
+}
+
+/// A rank list, if all the cells are numbers.
+pub fn rank_list<'a>(cells: impl IntoIterator<Item = &'a str>) -> Option<Formula> {
+    let ranks: Option<Vec<f64>> = cells.into_iter().map(|text| cell(text).ok()).collect();
+    Some(Formula::from_ranks(&ranks?))
+}
+
+/// For a field that takes a formula: a typed number as a formula writes it, `80/120/160` as a rank list, and any
+/// other text as it is.
 pub fn formula(text: &str) -> String {
-    number(text).map_or_else(|_| text.to_owned(), gasworks_schemas::formula::number_text)
+    if let Ok(number) = number(text) {
+        return number_text(number);
+    }
+    if let Some(list) = rank_list(text.split('/')).filter(|_| text.matches('/').count() >= 2) {
+        return list.to_string();
+    }
+    let mut formula = text.to_owned();
+    for (span, ranks) in slashed_numbers(text).into_iter().rev() {
+        formula.replace_range(span, Formula::from_ranks(&ranks).text());
+    }
+    formula
 }

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::names::{Names, name_problem, same_name};
-use gasworks_schemas::rename::{PinList, rename, rename_channel, rename_pin, rename_section};
+use gasworks_schemas::rename::{PinList, rename, rename_channel, rename_param, rename_pin, rename_section};
 use gasworks_schemas::store::folder_problem;
 use gasworks_schemas::{AssetFile, Project};
 
@@ -88,6 +88,11 @@ pub enum Edit {
         old: String,
         new: String,
     },
+    RenameParam {
+        ability: String,
+        old: String,
+        new: String,
+    },
     RenameSection {
         montage: String,
         old: String,
@@ -138,6 +143,7 @@ impl Edit {
             Self::RenameFile { path, .. } => format!("Rename {}", name(path)),
             Self::Rename { old, .. }
             | Self::RenamePin { old, .. }
+            | Self::RenameParam { old, .. }
             | Self::RenameSection { old, .. }
             | Self::RenameChannel { old, .. } => format!("Rename {old}"),
             Self::DescribeTag { tag, .. } => format!("Describe {tag}"),
@@ -201,6 +207,9 @@ impl Edit {
             Self::RenamePin { kind, owner, list, old, new } => {
                 *project =
                     rename_pin(project, kind, &owner, list, &old, &new).map_err(|why| why.to_string())?
+            }
+            Self::RenameParam { ability, old, new } => {
+                *project = rename_param(project, &ability, &old, &new).map_err(|why| why.to_string())?
             }
             Self::RenameSection { montage, old, new } => {
                 *project = rename_section(project, &montage, &old, &new).map_err(|why| why.to_string())?

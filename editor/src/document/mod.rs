@@ -8,6 +8,7 @@ pub mod graph;
 mod history;
 mod moves;
 mod new_files;
+pub mod ranks;
 mod recovery;
 mod redirects;
 pub mod table;

@@ -8,6 +8,7 @@ mod jobs;
 mod panels;
 mod preferences;
 mod preview;
+mod sheet;
 mod shell;
 mod sweep;
 mod table;
@@ -21,6 +22,7 @@ pub use app::App;
 use command::Command;
 pub use jobs::wait_for_jobs;
 pub use preferences::Preferences;
+pub use sheet::show_graphs;
 pub use shell::FileDialogs;
 
 use crate::document::Document;

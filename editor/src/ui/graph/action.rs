@@ -23,7 +23,7 @@ pub enum Action {
     Add(Box<Node>, Pos2, Option<Port>),
     Connect(End, End),
     Disconnect(BTreeSet<usize>),
-    SetNumber(Port, f64),
+    SetNumber(Port, gasworks_schemas::Formula),
     /// Writes down where the picture has everything.
     KeepPlaces(&'static str),
     Delete,
@@ -179,7 +179,7 @@ impl View {
                 let index = port.end().node.checked_sub(draft.setting().entries().len());
                 let node = index.and_then(|index| draft.graph().nodes.get_mut(index));
                 if let Some(((_, node), socket)) = node.zip(self.picture.socket(port)) {
-                    set_stand_in(node, &socket.pin, number.into());
+                    set_stand_in(node, &socket.pin, number);
                 }
             }
             Action::Copy => self.copy(draft).into_iter().for_each(|text| ui.ctx().copy_text(text)),

@@ -198,11 +198,11 @@ impl Scene<'_> {
         let style = ui.style_mut();
         (style.spacing.interact_size, style.spacing.button_padding) = (rect.size(), vec2(2.0, 0.0));
         style.drag_value_text_style = egui::TextStyle::Small;
-        let mut number = before;
-        let response = ui.add(number_box(&mut number));
+        let (mut number, mut ranks) = (before, None);
+        let response = ui.add(number_box(&mut number).or_ranks(&mut ranks));
         self.announce(response, format!("{}.{} value", card.name, socket.pin.name));
-        if number.to_bits() != before.to_bits() {
-            self.actions.push(Action::SetNumber(socket.port, number));
+        if let Some(new) = ranks.or_else(|| (number.to_bits() != before.to_bits()).then(|| number.into())) {
+            self.actions.push(Action::SetNumber(socket.port, new));
         }
     }
 

@@ -8,7 +8,7 @@ use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::graph::Setting;
 
 use super::effect::gist;
-use super::query;
+use super::{ability_parent, query};
 use crate::analysis::ability_summary;
 use crate::ui::Command;
 use crate::ui::shell::Pane;
@@ -17,21 +17,36 @@ use crate::ui::widgets::{Form, banner};
 
 const ABILITY: &str = "Ability";
 
-pub(in crate::ui) fn details(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
-    let (project, names) = (form.document.project(), form.names());
-    let setting = Setting::of_ability(project, names, ability);
-    let (scope, words) = (setting.scope(), ability_summary::ability(ability, setting));
-    form.description(ui, &mut ability.description);
-    banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &words, None);
-    form.within(scope, |form| {
-        cost(form, ui, ability);
+pub(in crate::ui) fn details(form: &mut Form<'_>, ui: &mut Ui, own: &mut Ability) {
+    let parent = ability_parent::parent(form, own);
+    let before = own.inheriting(&parent);
+    let mut ability = before.clone();
+    let setting = Setting::of_ability(form.document.project(), form.names(), &before);
+    form.description(ui, &mut own.description);
+    banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &ability_summary::ability(&before, setting), None);
+    form.within(setting.scope(), |form| {
+        cost(form, ui, &mut ability);
         cooldown(form, ui, &mut ability.cooldown);
-        pacing(form, ui, ability);
-        tags(form, ui, ability);
+        pacing(form, ui, &mut ability);
+        tags(form, ui, own, &parent);
         triggers(form, ui, &mut ability.triggers);
-        conditions(form, ui, ability);
-        policies(form, ui, ability);
+        conditions(form, ui, &mut ability);
+        policies(form, ui, &mut ability);
     });
+    ability_parent::keep_changes(own, &before, ability);
+    ability_parent::section(form, ui, own, &parent);
+}
+
+pub(in crate::ui) fn scope(form: &Form<'_>, ability: &Ability) -> Scope {
+    Setting::of_ability(form.document.project(), form.names(), ability).scope()
+}
+
+pub(in crate::ui) fn cost_scope(of_ability: &Scope) -> Scope {
+    Scope { place: Place::Cost, ..of_ability.clone() }
+}
+
+pub(in crate::ui) fn charges_scope(of_ability: &Scope) -> Scope {
+    Scope { vars: of_ability.vars.clone(), ..Scope::new(Place::Charges) }
 }
 
 fn cost(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
@@ -45,7 +60,7 @@ fn cost(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
                     let payers = [(Payer::Owner, "of owner"), (Payer::Item, "of item")];
                     form.at("of", |form| form.choice(ui, "Payer", &mut cost.of, &payers, 0.0));
                     form.inline(ui, ("Cost", "amount"), "amount", |form, ui| {
-                        form.magnitude(ui, &mut cost.amount)
+                        form.within(cost_scope(&form.scope), |form| form.magnitude(ui, &mut cost.amount))
                     });
                     form.check_box(ui, ("Cost", "overdraft"), "overdraft", &mut cost.overdraft);
                 });
@@ -75,7 +90,7 @@ fn cooldown(form: &mut Form<'_>, ui: &mut Ui, cooldown: &mut Option<Cooldown>) {
                 form.inline(ui, (TOPIC, "seconds"), "Seconds", |form, ui| {
                     form.magnitude(ui, &mut cooldown.seconds)
                 });
-                form.within(Scope::new(Place::Charges), |form| {
+                form.within(charges_scope(&form.scope), |form| {
                     form.inline(ui, (TOPIC, "charges"), "Charges", |form, ui| {
                         form.magnitude(ui, &mut cooldown.charges)
                     })
@@ -110,18 +125,22 @@ fn pacing(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
     });
 }
 
-fn tags(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
+fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Ability, parent: &Ability) {
     let lists = [
-        ("tags", "Is", &mut ability.tags),
-        ("grants", "Grants", &mut ability.grants),
-        ("blocks", "Blocks", &mut ability.blocks),
-        ("cancels", "Cancels", &mut ability.cancels),
+        ("tags", "Is", &mut own.tags, &parent.tags, &mut own.without.tags),
+        ("grants", "Grants", &mut own.grants, &parent.grants, &mut own.without.grants),
+        ("blocks", "Blocks", &mut own.blocks, &parent.blocks, &mut own.without.blocks),
+        ("cancels", "Cancels", &mut own.cancels, &parent.cancels, &mut own.without.cancels),
     ];
-    let used: Vec<&str> = lists.iter().flat_map(|(.., tags)| tags.iter().map(String::as_str)).collect();
+    let used: Vec<&str> = lists
+        .iter()
+        .flat_map(|(_, _, own, inherited, _)| own.iter().chain(*inherited))
+        .map(String::as_str)
+        .collect();
     let used = (!used.is_empty()).then(|| used.join(", "));
-    form.section(ui, "Tags", &["tags", "grants", "blocks", "cancels"], used, |form, ui| {
-        for (field, label, tags) in lists {
-            form.row(ui, (ABILITY, field), label, |form, ui| form.names_list(ui, NameKind::Tag, tags));
+    form.section(ui, "Tags", &["tags", "grants", "blocks", "cancels", "without"], used, |form, ui| {
+        for (field, label, own, inherited, without) in lists {
+            form.inherited_tags(ui, (ABILITY, field), label, own, inherited, without);
         }
         if ui.link("See what blocks and cancels what").clicked() {
             form.commands.push(Command::Reveal(Pane::Matrix));

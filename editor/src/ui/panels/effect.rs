@@ -179,26 +179,7 @@ fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect, parent: &Effect, is_
             for (field, label, own, inherited, without) in
                 lists.into_iter().filter(|(field, ..)| !(is_instant && matches!(*field, "grants" | "blocks")))
             {
-                form.row(ui, (EFFECT, field), label, |form, ui| {
-                    for tag in inherited.iter().filter(|tag| !without.contains(tag)).collect::<Vec<_>>() {
-                        let response =
-                            chip(ui, tag, palette(ui).weak, true).named(format!("Leave out {tag}"));
-                        without.extend(
-                            response
-                                .on_hover_text("From the parent. Click to leave it out.")
-                                .clicked()
-                                .then(|| tag.clone()),
-                        );
-                    }
-                    form.names_list(ui, NameKind::Tag, own);
-                });
-                if !without.is_empty() {
-                    form.at("without", |form| {
-                        form.row(ui, ("Without", field), "   but not", |form, ui| {
-                            form.names_list(ui, NameKind::Tag, without)
-                        })
-                    });
-                }
+                form.inherited_tags(ui, (EFFECT, field), label, own, inherited, without);
             }
         },
     );

@@ -1,6 +1,7 @@
 //! The panes that list a project, and one panel for each kind of asset.
 
 pub(super) mod ability;
+pub(super) mod ability_parent;
 mod action;
 mod actor;
 mod attributes;

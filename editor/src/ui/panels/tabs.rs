@@ -11,6 +11,7 @@ use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::graph::Graphs;
 use crate::ui::preview::Preview;
+use crate::ui::sheet::{self, Sheets};
 use crate::ui::shell::Dialog;
 use crate::ui::shell::new_asset_items;
 use crate::ui::theme::{GAP, RADIUS, ROW, icon, icons, palette};
@@ -31,6 +32,7 @@ pub struct Tabs {
     pub shows_source: bool,
     tag_tree: TagTree,
     pub graphs: Graphs,
+    sheets: Sheets,
     /// Whether the editor hides the other panes.
     pub is_maximised: bool,
 }
@@ -57,6 +59,7 @@ impl Tabs {
     /// Moves a tab along with its file, or closes it.
     pub fn follow(&mut self, path: &str, successor: Option<&str>) {
         successor.into_iter().for_each(|successor| self.graphs.follow(path, successor));
+        successor.into_iter().for_each(|successor| self.sheets.follow(path, successor));
         let Some(place) = self.open.iter().position(|open| open == path) else { return };
         match successor {
             Some(successor) => successor.clone_into(&mut self.open[place]),
@@ -111,6 +114,10 @@ impl Tabs {
                     (icons::ARROWS_OUT_SIMPLE, "Fill the window")
                 };
                 self.is_maximised ^= icon_button(ui, glyph, name).clicked();
+                let file = self.active().and_then(|path| document.project().file(path));
+                if file.is_some_and(|file| file.kind() == AssetKind::Ability) && !self.shows_source {
+                    sheet::switch(ui);
+                }
                 let area = ScrollArea::horizontal()
                     .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -142,7 +149,12 @@ impl Tabs {
             self.tag_tree.show(ui, form.document, Some(form.file.path()), &mut form.commands);
         } else if matches!(draft, Asset::Ability(_) | Asset::Graph(_)) {
             let highlights = form.preview.highlights(form.file.path());
-            self.graphs.show(ui, &mut form, &mut draft, &highlights);
+            match &mut draft {
+                Asset::Ability(ability) if self.sheets.is_in_view(ui.ctx(), &form, &highlights.paused_at) => {
+                    self.sheets.show(ui, &mut form, ability)
+                }
+                _ => self.graphs.show(ui, &mut form, &mut draft, &highlights),
+            }
         } else {
             ScrollArea::vertical().id_salt(form.file.path()).auto_shrink(false).show(ui, |ui| {
                 ui.set_max_width((ui.available_width() - GAP).min(WIDEST_FORM));

@@ -222,6 +222,12 @@ impl Form<'_> {
             .filter(|typed| typed != name && !ui.input(|input| input.key_pressed(Key::Escape)))
     }
 
+    /// Ends the typing in a [`Self::declared_name`], and forgets what was typed.
+    pub fn abandon_name(&self, ui: &Ui) {
+        ui.memory_mut(|memory| memory.surrender_focus(self.id()));
+        ui.data_mut(|data| data.remove::<(String, u64)>(self.id()));
+    }
+
     /// A name that other files use, which `rename` changes from old to new in all of them.
     pub fn used_name(&mut self, ui: &mut Ui, name: &mut String, rename: impl FnOnce(String, String) -> Edit) {
         // A map's key has its problems at the entry.

@@ -3,6 +3,7 @@
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextFormat};
 use egui::{Id, Key, Label, Modifiers, Popup, Response, RichText, TextEdit, TextStyle, Ui};
 use gasworks_schemas::Formula;
+use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::formula::{Mentioned, Place, Scope, bind};
 use gasworks_schemas::names::Names;
 
@@ -10,6 +11,7 @@ use super::{Form, ListKeys, TreeRow, text_box};
 use crate::analysis::completion::{Suggestion, suggestions};
 use crate::analysis::typed;
 use crate::analysis::words::number;
+use crate::document::table::tsv;
 use crate::ui::theme::{ROW, palette};
 
 const VALUE_WIDTH: f32 = 60.0;
@@ -127,6 +129,26 @@ impl Typing {
     }
 }
 
+/// Turns a spreadsheet's row or column of numbers into a rank list, as it is pasted into the field that has the focus.
+pub(super) fn paste_ranks(ui: &Ui) {
+    ui.input_mut(|input| {
+        for event in &mut input.events {
+            let egui::Event::Paste(text) = event else { continue };
+            let lines = tsv::read(text.trim());
+            let cells = lines.concat();
+            let is_one_line = cells.len() > 1 && (lines.len() == 1 || lines.len() == cells.len());
+            match typed::rank_list(cells.iter().map(String::as_str)).filter(|_| is_one_line) {
+                Some(list) => *text = list.to_string(),
+                // The field would join the lines with spaces, and `120 100` is one number.
+                None if cells.len() > lines.len() && lines.len() > 1 && !text.contains(['(', '[']) => {
+                    *text = text.trim().replace('\n', "; ")
+                }
+                None => {}
+            }
+        }
+    });
+}
+
 fn edits_text(event: &egui::Event) -> bool {
     use egui::Event;
     matches!(
@@ -201,7 +223,11 @@ impl Form<'_> {
 
     pub(super) fn present_value(&self, ui: &mut Ui, formula: &Formula) {
         // Nobody is `other` at the playhead, so a formula that reads it has no value to show.
-        let scope = Scope { has_other: false, ..self.scope.clone() };
+        let mut scope = Scope { has_other: false, ..self.scope.clone() };
+        // Nor has one that reads a parameter, which only a cast works out.
+        if self.file.kind() == AssetKind::Ability && !scope.place.is_in_effect() {
+            scope.vars.clear();
+        }
         if let Some(value) =
             formula.as_number().is_none().then(|| self.preview.probe(formula, &scope, self.file)).flatten()
         {
@@ -218,6 +244,9 @@ impl Form<'_> {
         let (id, names) = (self.id().with("formula"), self.names());
         let mut typing = Typing::resume(ui, id, text);
         let before = typing.text.clone();
+        if ui.memory(|memory| memory.has_focus(id)) {
+            paste_ranks(ui);
+        }
         typing.steer(ui, id);
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
             ui.painter().layout_job(highlighted(ui, text.as_str(), &self.scope, names))

@@ -7,6 +7,7 @@ use gasworks_schemas::assets::NameKind;
 use super::fields::NUMBER_WIDTH;
 use super::{Form, Named, icon_button, number_box};
 use crate::analysis::magnitude::Magnitude;
+use crate::analysis::typed;
 use crate::ui::theme::{ROW, icon, icons};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -134,7 +135,7 @@ impl Form<'_> {
         self.offer_sweep(&response, None);
         self.mark(ui, response);
         match typed {
-            Some(text) => *formula = Formula::new(text.trim_start_matches('=')),
+            Some(text) => *formula = Formula::new(typed::formula(text.trim_start_matches('='))),
             None if constant != before => *formula = constant.into(),
             None => {}
         }

@@ -2,8 +2,10 @@ use std::cell::RefCell;
 use std::ops::RangeInclusive;
 
 use egui::{Context, DragValue, Id, Key, Response, Ui, Widget};
+use gasworks_schemas::Formula;
 use gasworks_schemas::formula::number_text;
 
+use super::formula::paste_ranks;
 use super::select_all;
 use crate::analysis::typed;
 
@@ -28,6 +30,7 @@ pub struct NumberBox<'a> {
     range: RangeInclusive<f64>,
     is_whole: bool,
     other_text: Option<&'a mut Option<String>>,
+    ranks: Option<&'a mut Option<Formula>>,
 }
 
 pub fn number_box(value: &mut f64) -> NumberBox<'_> {
@@ -39,6 +42,7 @@ pub fn number_box(value: &mut f64) -> NumberBox<'_> {
         range: f64::NEG_INFINITY..=f64::INFINITY,
         is_whole: false,
         other_text: None,
+        ranks: None,
     }
 }
 
@@ -61,6 +65,11 @@ impl<'a> NumberBox<'a> {
         Self { is_whole: true, ..self.dragging(0.1, 0).within(least, most.min(MAX_WHOLE)) }
     }
 
+    /// Where to leave a rank list, once the typing ends.
+    pub fn or_ranks(self, ranks: &'a mut Option<Formula>) -> Self {
+        Self { ranks: Some(ranks), ..self }
+    }
+
     /// Where to leave text that is no number, once the typing ends.
     pub fn or_text(self, text: &'a mut Option<String>) -> Self {
         Self { other_text: Some(text), ..self }
@@ -77,6 +86,9 @@ impl Widget for NumberBox<'_> {
         let (original, unparsed) = (before_typing.unwrap_or(*self.value), RefCell::new(None));
         if before_typing.is_none() && has_focus(ui) {
             select_all(ui.ctx(), id, &number_text(original));
+        }
+        if (self.other_text.is_some() || self.ranks.is_some()) && has_focus(ui) {
+            paste_ranks(ui);
         }
         // The widget clamps what is parsed, and while typing it must be able to go back to a value that is out of range.
         let reach = match before_typing {
@@ -118,9 +130,11 @@ impl Widget for NumberBox<'_> {
             response.mark_changed();
             ui.data_mut(|data| data.insert_temp(id, true));
         } else if !was_escaped && let Some((text, why)) = unparsed.take() {
-            match self.other_text {
-                Some(other) => *other = Some(text),
-                None => ui.data_mut(|data| {
+            let list = Formula::new(typed::formula(&text));
+            match (self.other_text, self.ranks) {
+                (Some(other), _) => *other = Some(text),
+                (_, Some(ranks)) if list.as_ranks().is_some() => *ranks = Some(list),
+                _ => ui.data_mut(|data| {
                     data.insert_temp(
                         Id::new(REFUSAL),
                         format!("{why}. The value stays {}.", number_text(original)),

@@ -108,6 +108,37 @@ impl Form<'_> {
         names.extend(picked);
     }
 
+    /// The rows for a list of tags that adds to a parent's, and for those that it leaves out.
+    pub fn inherited_tags(
+        &mut self,
+        ui: &mut Ui,
+        (topic, field): (&str, &'static str),
+        label: &str,
+        own: &mut Vec<String>,
+        inherited: &[String],
+        without: &mut Vec<String>,
+    ) {
+        self.row(ui, (topic, field), label, |form, ui| {
+            for tag in inherited {
+                if without.iter().any(|other| same_name(other, tag)) {
+                    continue;
+                }
+                let response = chip(ui, tag, palette(ui).weak, true).named(format!("Leave out {tag}"));
+                if response.on_hover_text("From the parent. Click to leave it out.").clicked() {
+                    without.push(tag.clone());
+                }
+            }
+            form.names_list(ui, NameKind::Tag, own);
+        });
+        if !without.is_empty() {
+            self.at("without", |form| {
+                form.row(ui, ("Without", field), "   but not", |form, ui| {
+                    form.names_list(ui, NameKind::Tag, without)
+                })
+            });
+        }
+    }
+
     /// A button that adds an entry under a picked name.
     pub fn pick_to_add(&mut self, ui: &mut Ui, kind: NameKind, label: &str) -> Option<String> {
         let button = self.add(ui, label);

@@ -8,7 +8,7 @@ use egui_kittest::kittest::NodeT;
 use egui_kittest::{Harness, Node};
 use gasworks::analysis::timeline::Timeline;
 use gasworks::document::{Document, Edit};
-use gasworks::ui::{App, FileDialogs, Preferences, wait_for_jobs};
+use gasworks::ui::{App, FileDialogs, Preferences, show_graphs, wait_for_jobs};
 
 use crate::sandbox::Sandbox;
 
@@ -30,7 +30,8 @@ impl egui::DroppedFile for Dropped {
     }
 }
 
-pub struct Editor(Harness<'static, Option<App>>);
+/// The window, and how often a button of the mouse was pressed in it.
+pub struct Editor(Harness<'static, Option<App>>, usize);
 
 impl Editor {
     pub fn welcome() -> Self {
@@ -40,6 +41,8 @@ impl Editor {
             None => {
                 *app = Some(App::new(ui.ctx(), Preferences::default(), FileDialogs::Typed));
                 wait_for_jobs(ui.ctx(), true);
+                // Most tests of abilities are of their graphs.
+                show_graphs(ui.ctx(), true);
                 ui.ctx().all_styles_mut(|style| {
                     style.scroll_animation = egui::style::ScrollAnimation::none();
                     // Nobody sees the glyphs, and hinting them takes seconds in a debug build.
@@ -48,7 +51,7 @@ impl Editor {
             }
         };
         let builder = Harness::builder().with_size([1600.0, 1000.0]).with_step_dt(FRAME_SECONDS);
-        let mut editor = Self(builder.build_ui_state(frame, None));
+        let mut editor = Self(builder.build_ui_state(frame, None), 0);
 
         editor.frames(2);
         editor
@@ -246,7 +249,12 @@ impl Editor {
     }
 
     fn button(&mut self, pos: Pos2, button: PointerButton, pressed: bool) -> &mut Self {
+        self.1 += usize::from(pressed);
         self.send([Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE }])
+    }
+
+    pub fn clicks(&self) -> usize {
+        self.1
     }
 
     pub fn click_at(&mut self, pos: Pos2, button: PointerButton, times: usize) -> &mut Self {

@@ -41,6 +41,7 @@ mod recovery;
 mod redirects;
 mod scenarios;
 mod settings;
+mod sheet;
 mod spine;
 mod stage;
 mod steps;
