@@ -43,7 +43,7 @@ pub struct Dialog {
     folder: String,
     redirect: bool,
     template: Template,
-    along: Option<Along>,
+    along: Option<Box<Along>>,
     refusal: Option<String>,
     wants_focus: bool,
 }
@@ -245,7 +245,8 @@ impl Dialog {
     fn show_along(&mut self, ui: &mut Ui, document: &Document) {
         let (Question::Duplicate(path) | Question::RenameFile(path)) = &self.question else { return };
         if !self.along.as_ref().is_some_and(|along| along.is_of(document)) {
-            self.along = Along::new(document, path, matches!(self.question, Question::Duplicate(_)));
+            self.along =
+                Along::new(document, path, matches!(self.question, Question::Duplicate(_))).map(Box::new);
         }
         self.along.iter_mut().for_each(|along| along.show(ui, document, self.text.trim()));
     }
