@@ -54,7 +54,7 @@ pub enum Edit {
     /// `ability` is a path.
     MakeParameter {
         ability: String,
-        number: Number,
+        number: Box<Number>,
     },
     Move {
         path: String,

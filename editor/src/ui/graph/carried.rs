@@ -143,8 +143,10 @@ fn offer(form: &mut Form<'_>, ui: &mut Ui, place: &str, number: &Number) {
             .named(format!("Make a parameter of {} in {place}", number.text()))
             .on_hover_text(format!("{place}: {}", number.formula));
         if button.clicked() {
-            form.edits
-                .push(Edit::MakeParameter { ability: form.file.path().to_owned(), number: number.clone() });
+            form.edits.push(Edit::MakeParameter {
+                ability: form.file.path().to_owned(),
+                number: number.clone().into(),
+            });
         }
         ui.add(Label::new(RichText::new(place).weak()).truncate());
     });

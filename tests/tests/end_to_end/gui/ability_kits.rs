@@ -155,7 +155,7 @@ fn the_sample_passes_its_tests_with_every_number_made_a_parameter() {
         let places = own.map(|effect| (effect, FieldPath::default()));
         for (path, within) in places.chain([(ability.path(), FieldPath::of("graph"))]) {
             while let Some(number) = numbers(edited.file(path).unwrap(), &within).pop() {
-                Edit::MakeParameter { ability: ability.path().to_owned(), number }
+                Edit::MakeParameter { ability: ability.path().to_owned(), number: number.into() }
                     .apply(&mut edited)
                     .unwrap();
                 made += 1;
