@@ -45,4 +45,5 @@ fn rank_lists_are_scaled_by_entry_and_a_child_inherits_until_it_is_typed_over() 
     editor.click("FrostBolt: Cooldown").enter("*2").wrote(BOLT, "[18, 16, 14, 12, 10]");
     assert_eq!(editor.value("IceLance: Cooldown"), "[18, 16, 14, 12, 10] (inherited)");
     editor.click("IceLance: Charges").enter("2").wrote(LANCE, "seconds: [18, 16, 14, 12, 10], charges: 2");
+    editor.click("IceLance: Cooldown").enter("5/4/3/2/1").wrote(LANCE, "[5, 4, 3, 2, 1]");
 }
