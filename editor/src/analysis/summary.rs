@@ -71,7 +71,10 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
 }
 
 pub(super) fn value(formula: &Formula) -> String {
-    formula.as_number().map_or_else(|| format!("({formula})"), number)
+    match formula.as_ranks() {
+        Some(ranks) => ranks.into_iter().map(number).collect::<Vec<_>>().join("/"),
+        None => formula.as_number().map_or_else(|| format!("({formula})"), number),
+    }
 }
 
 pub(super) fn or_unknown(name: &str) -> &str {

@@ -55,6 +55,7 @@ fn a_skill_of_five_ranks_with_a_tooltip_and_a_talent_takes_few_clicks_and_two_fi
     editor.type_slowly("80/120/160/200/240 + 0.5 * self.Power").press(Key::Escape);
     editor.pick("Add to costs", "Mana").fill("cost 1 amount rank 1", "50/55/60/65/70");
     editor.click("Add a cooldown").fill("cooldown seconds rank 1", "9/8/7/6/5");
+    editor.shows("Costs 50/55/60/65/70 Mana. 9/8/7/6/5 s cooldown.");
     editor.click("display text").type_text("Deals {damage} damage.").shows("Deals 85 damage.");
     editor.click("Add a talent").click("Tune damage").shows("Deals 102 damage.");
     editor.fill("tooltip rank", "5").shows("Deals 294 damage.").shows("Rank 5 of 5 · 70 Mana · 5 s cooldown");
