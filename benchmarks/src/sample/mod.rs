@@ -5,8 +5,9 @@ mod by_hand;
 use std::hint::black_box;
 
 use gasworks_runtime::{
-    AbilityId, ActorId, AttributeId, Driver, DryRunDice, EffectFilter, EffectId, Grant, Host, Id, Interest, Library,
-    Micros, Payload, ProjectileHandle, ProjectileInfo, TargetQuery, Targets, TemplateId, View, World,
+    AbilityId, ActorId, AttributeId, Driver, DryRunDice, EffectFilter, EffectId, Grant, Host, Id, Interest,
+    Library, Micros, Payload, ProjectileHandle, ProjectileInfo, TargetQuery, Targets, TemplateId, View,
+    World,
 };
 
 use crate::heap;
@@ -51,7 +52,8 @@ pub const ROWS: &[Row] = &[
         ..PLAIN
     },
     Row { name: "a dry run of Strike", play: Fight::try_strikes, ..PLAIN },
-Row { name: "Bleed, first stack",
+    Row {
+        name: "Bleed, first stack",
         play: |fight| fight.apply("Bleed", 1),
         by_hand: Some([|_| {}, |fight| fight.bleed(1)]),
         ..PLAIN
@@ -187,13 +189,16 @@ impl Fight {
     }
 
     fn try_strikes(&mut self) {
-let effect: EffectId = self.id("Strike");
-for (dice, (hero, knight)) in (0..).zip(&self.pairs) {
-black_box(self.world.dry_run(&mut self.field, DryRunDice::Other(dice), |game| game.apply(&game.spec(effect, *hero)?, *knight))).unwrap();
-}
-}
+        let effect: EffectId = self.id("Strike");
+        for (dice, (hero, knight)) in (0..).zip(&self.pairs) {
+            black_box(self.world.dry_run(&mut self.field, DryRunDice::Other(dice), |game| {
+                game.apply(&game.spec(effect, *hero)?, *knight)
+            }))
+            .unwrap();
+        }
+    }
 
-fn wear(&mut self, effect: &str, level: f64, is_for_heroes: bool) {
+    fn wear(&mut self, effect: &str, level: f64, is_for_heroes: bool) {
         self.for_pairs(|game, hero, knight| {
             let wearer = if is_for_heroes { hero } else { knight };
             let spec = game.spec(effect, wearer).unwrap().with_level(level);

@@ -46,7 +46,7 @@ pub fn text_suggestions(typed: &str, numbers: &[String]) -> Vec<Suggestion> {
     let Some(start) = typed.rfind('{').map(|brace| brace + 1) else { return Vec::new() };
     // Two braces are a brace itself.
     let braces = start - typed[..start].trim_end_matches('{').len();
-    if braces.is_multiple_of(2) {
+    if braces.is_multiple_of(2) || typed[start..].contains('}') {
         return Vec::new();
     }
     if let Some(colon) = typed[start..].find(':') {

@@ -8,14 +8,14 @@ use super::timeline::Timeline;
 type Row<'a> = (f64, &'a str, &'static str, Cow<'a, str>, f64, Option<f64>);
 
 /// Keeps a spreadsheet from running a name as a formula. Where the list separator is a semicolon, a spreadsheet starts
-/// a new cell after each one, even inside quotes.
+/// a new cell after each one, and a new row after each line, even inside quotes.
 pub fn as_text(name: &str) -> String {
     let guarded = |part: &str| {
         let bare = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
         let is_live = bare.starts_with(['=', '+', '-', '@']) || part.starts_with(['\t', '\r']);
         format!("{}{part}", if is_live { "'" } else { "" })
     };
-    name.split_inclusive(';').map(guarded).collect()
+    name.split_inclusive([';', '\n']).map(guarded).collect()
 }
 
 /// Rows of cells that are [safe](as_text) already, as a file that a spreadsheet reads as UTF-8.

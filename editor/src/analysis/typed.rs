@@ -49,7 +49,12 @@ pub fn formula(text: &str) -> String {
     if let Ok(number) = number(text) {
         return number_text(number);
     }
-    if let Some(list) = rank_list(text.split('/')).filter(|_| text.matches('/').count() >= 2) {
+    // In `10/20/30%`, the one sign is for all.
+    let spread = match text.trim().strip_suffix('%') {
+        Some(bare) if !bare.contains('%') => text.replace('/', "%/"),
+        _ => text.to_owned(),
+    };
+    if let Some(list) = rank_list(spread.split('/')).filter(|_| text.matches('/').count() >= 2) {
         return list.to_string();
     }
     let mut formula = text.to_owned();

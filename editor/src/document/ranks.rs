@@ -66,7 +66,7 @@ impl Row {
 
     /// The highest rank follows a list that has become longer or shorter.
     pub fn set(self, ability: &mut Ability, formula: Formula) {
-        let (old, new) = (length(self.formula(ability)), length(&formula));
+        let (old, new) = (typed_length(self.formula(ability)), length(&formula));
         *self.formula_mut(ability) = formula;
         if new != old && new > 1 {
             follow_lists(ability, new);
@@ -83,6 +83,13 @@ fn follow_lists(ability: &mut Ability, length: usize) {
 
 fn length(formula: &Formula) -> usize {
     formula.rank_lists().first().map_or(0, |(_, entries)| entries.len())
+}
+
+/// The same for a formula that may be half typed after its list.
+fn typed_length(formula: &Formula) -> usize {
+    let text = formula.text();
+    let list = text.find('[').zip(text.find(']')).and_then(|(open, close)| text.get(open..=close));
+    length(formula).max(list.map_or(0, |list| length(&Formula::new(list))))
 }
 
 fn longest(ability: &Ability) -> usize {
@@ -145,13 +152,12 @@ pub fn type_in(ability: &mut Ability, row: Row, column: usize, text: &str) -> Re
 
 /// From the first column, they are the whole list. Otherwise the ranks around them stay.
 fn put(ability: &mut Ability, row: Row, column: usize, new: Vec<Formula>) {
-    let (end, old) = (column + new.len(), row.formula(ability));
-    let mut all = entries(old, end).unwrap_or_else(|| vec![old.clone(); end]);
+    let end = column + new.len();
+    let count = end.max(columns(ability));
+    let old = row.formula(ability);
+    let mut all = entries(old, count).unwrap_or_else(|| vec![old.clone(); count]);
     all.splice(column..if column == 0 { all.len() } else { end }, new);
-    *row.formula_mut(ability) = with_entries(old, &all);
-    if all.len() > 1 {
-        follow_lists(ability, all.len());
-    }
+    row.set(ability, with_entries(old, &all));
 }
 
 /// For a spreadsheet: a line of ranks, then each row's name and entries. A formula that has no list fills one cell.
@@ -173,14 +179,19 @@ pub fn paste(ability: &mut Ability, at: Option<(Row, usize)>, text: &str) -> Res
     for line in &mut lines {
         line.truncate(line.iter().rposition(|cell| !cell.trim().is_empty()).map_or(0, |last| last + 1));
     }
-    lines.retain(|line| !line.is_empty());
-    if lines.first().is_some_and(|line| is_header(line)) {
-        lines.remove(0);
+    if let Some(first) = lines.iter().position(|line| !line.is_empty())
+        && is_header(&lines[first])
+    {
+        lines.drain(..=first);
     }
     let (mut changed, mut named) = (ability.clone(), Vec::new());
     let below = at.map(|(first, _)| rows(ability).into_iter().skip_while(move |row| *row != first));
     let mut below = below.into_iter().flatten();
     for (number, line) in (1..).zip(&lines) {
+        if line.is_empty() {
+            below.next();
+            continue;
+        }
         let at_line = |why: String| format!("nothing was pasted, because of line {number}: {why}");
         let (row, column, cells) = match (label(&line[0]).filter(|_| line.len() > 1), at) {
             (Some(name), _) => (row_named(&mut changed, &name, &named), 0, &line[1..]),
@@ -193,6 +204,12 @@ pub fn paste(ability: &mut Ability, at: Option<(Row, usize)>, text: &str) -> Res
             }
         };
         named.push(row);
+        if let [cell] = cells
+            && length(&Formula::new(typed::formula(cell))) > 0
+        {
+            type_in(&mut changed, row, column, cell).map_err(at_line)?;
+            continue;
+        }
         let new: Vec<Formula> =
             cells.iter().map(|cell| entry(cell)).collect::<Result<_, _>>().map_err(at_line)?;
         let old = row.formula(&changed);

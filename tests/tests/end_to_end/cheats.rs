@@ -157,7 +157,7 @@ fn a_secret_strength_shows_neither_in_attack_power_nor_in_a_strikes_cue() {
 fn a_bundle_holds_no_notes_and_ignores_no_cost_or_cooldown() {
     let plain = sample(|text| text);
     let bundle = String::from_utf8_lossy(&plain.to_bundle()).into_owned();
-    for word in ["description", "frames", "layout", " the "] {
+    for word in ["description", "frames", "layout", "Pays, winds up", "any defense"] {
         assert!(!bundle.contains(word), "{word}");
     }
     let free =

@@ -13,7 +13,7 @@ use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
 use crate::generated;
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::{Sandbox, files_in, repository};
 
 pub const PARENT: &str = "schools/EmberAdept/effects/EmberAdeptBane1.effect.ron";
 const SCENARIO: &str = "schools/EmberAdept/EmberAdeptOpens.scenario.ron";
@@ -24,6 +24,9 @@ pub fn large() -> Sandbox {
     generated::add_schools(&mut project, 2);
     generated::add_heavy_assets(&mut project);
     generated::write(&project, sandbox.folder());
+    for (name, bytes) in files_in(&repository("sample-project/icons")) {
+        sandbox.write(&format!("icons/{name}"), bytes);
+    }
     sandbox
 }
 

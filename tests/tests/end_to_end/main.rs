@@ -31,6 +31,7 @@ mod multiplayer;
 mod names;
 mod new;
 mod quick_look;
+mod rank_typing;
 mod reaction_outputs;
 mod recipes;
 mod rename;

@@ -54,7 +54,7 @@ fn each_client_predicts_its_cast_has_it_confirmed_and_ends_with_the_servers_valu
 #[test]
 fn a_client_with_other_content_is_refused_and_both_sides_say_why() {
     let cheaper = Sandbox::copy_of("sample-project");
-    cheaper.replace("fireball/Fireball.ability.ron", "amount: 20", "amount: 1");
+    cheaper.replace("fireball/Fireball.ability.ron", "amount: [20,", "amount: [1,");
     let mut server = example(&repository("sample-project"), &["server"]);
     let mut server = Running(server.stdout(Stdio::piped()).spawn().unwrap());
     let mut lines = BufReader::new(server.0.stdout.take().unwrap()).lines().map(Result::unwrap);

@@ -125,6 +125,10 @@ pub(super) fn blanks(form: &Form<'_>) -> Vec<(&'static str, Action)> {
             (Action::Press { ability, .. } | Action::Release { ability, .. }, _) => {
                 *ability = Some(an_ability.clone()).filter(|name| !name.is_empty())
             }
+            (Action::SetLevel { effect, .. }, _) if an_ability.is_empty() => {
+                *effect = Some(an_effect.clone())
+            }
+            (Action::SetLevel { ability, .. }, _) => *ability = Some(an_ability.clone()),
             (Action::Equip { item, .. } | Action::Unequip { item, .. }, _) => item.clone_from(&other),
             (Action::HandOver { item, to, .. }, _) => {
                 (*item, *to) = (other.clone(), form.scope.participants.first().cloned().unwrap_or_default())
