@@ -51,7 +51,7 @@ impl Editor {
             }
         };
         let builder = Harness::builder().with_size([1600.0, 1000.0]).with_step_dt(FRAME_SECONDS);
-        let mut editor = Self(builder.build_ui_state(frame, None), 0);
+        let mut editor = Self(builder.renderer(super::textures::IconKeeper).build_ui_state(frame, None), 0);
 
         editor.frames(2);
         editor

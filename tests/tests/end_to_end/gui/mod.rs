@@ -51,6 +51,7 @@ mod table;
 mod tags;
 mod templates;
 mod tests_pane;
+mod textures;
 mod timeline_steps;
 mod tunes;
 mod typing_numbers;

@@ -31,6 +31,7 @@ scenes! {
     tutorials::first_ability => ["first-ability"],
     tutorials::balancing => ["balancing-meters", "balancing-why", "sweep", "balancing-pin", "balancing-tests"],
     panes::meteor => ["editor"],
+    panes::sheet => ["sheet"],
     panes::quick_look => ["timeline"],
     panes::why => ["why"],
     panes::meters => ["meters"],

@@ -24,6 +24,11 @@ pub fn meteor() -> [Picture; 1] {
     [editor.picture(Part::Window)]
 }
 
+pub fn sheet() -> [Picture; 1] {
+    let (_project, mut editor) = sample_at("Meteor");
+    [editor.click("Show the sheet").picture(Part::Window)]
+}
+
 pub fn quick_look() -> [Picture; 1] {
     let (_project, mut editor) = sample_at("Regeneration");
     editor.click("View").click("Light theme").press(Key::Escape).fill("Playhead", "2.5");

@@ -3,6 +3,8 @@
 use egui::epaint::{ClippedPrimitive, Primitive, Vertex};
 use egui::{Color32, ColorImage, Pos2, Rect, TextureId, Vec2, pos2};
 
+use crate::gui::textures;
+
 /// Red, green, blue and alpha from 0 to 255, premultiplied and in gamma space.
 type Colour = [f32; 4];
 
@@ -13,22 +15,26 @@ pub struct Picture {
 }
 
 impl Picture {
-    /// `glyphs` is the font atlas, which is the editor's only texture.
+    /// `glyphs` is the font atlas.
     pub fn paint(area: Rect, primitives: &[ClippedPrimitive], glyphs: &ColorImage) -> Self {
         let area = whole_pixels(area);
         let mut picture = Self { area, pixels: vec![[0; 3]; area.area() as usize] };
         for ClippedPrimitive { clip_rect, primitive } in primitives {
             let Primitive::Mesh(mesh) = primitive else { panic!("a paint callback needs a GPU") };
-            assert_eq!(mesh.texture_id, TextureId::default());
+            let icon = (mesh.texture_id != TextureId::default()).then(|| textures::icon(mesh.texture_id));
             for corners in mesh.triangles() {
                 let corners = corners.map(|index| mesh.vertices[index as usize]);
-                picture.fill(corners, whole_pixels(*clip_rect).intersect(area), glyphs);
+                picture.fill(
+                    corners,
+                    whole_pixels(*clip_rect).intersect(area),
+                    icon.as_deref().unwrap_or(glyphs),
+                );
             }
         }
         picture
     }
 
-    fn fill(&mut self, mut corners: [Vertex; 3], clip: Rect, glyphs: &ColorImage) {
+    fn fill(&mut self, mut corners: [Vertex; 3], clip: Rect, texture: &ColorImage) {
         let size = Edge::between(corners[0].pos, corners[1].pos).side(corners[2].pos);
         if size < 0 {
             corners.swap(1, 2);
@@ -42,7 +48,8 @@ impl Picture {
                 if opposite.iter().all(|edge| edge.holds(middle)) {
                     let shares = opposite.map(|edge| edge.side(middle) as f32 / size.abs() as f32);
                     let uv = (0..3).fold(Pos2::ZERO, |uv, i| uv + corners[i].uv.to_vec2() * shares[i]);
-                    let (tint, texel) = (mix(corners.map(|corner| corner.color), shares), sample(glyphs, uv));
+                    let (tint, texel) =
+                        (mix(corners.map(|corner| corner.color), shares), sample(texture, uv));
                     self.blend(middle, std::array::from_fn(|channel| tint[channel] * texel[channel] / 255.0));
                 }
             }
