@@ -31,8 +31,8 @@ pub struct Arguments {
 fn level(text: &str) -> Result<f64, String> {
     text.parse()
         .ok()
-        .filter(|level: &f64| level.is_finite())
-        .ok_or_else(|| "write a number, such as 3".to_owned())
+        .filter(|level: &f64| level.is_finite() && *level >= 1.0)
+        .ok_or_else(|| "write 1 or more".to_owned())
 }
 
 pub fn run(arguments: &Arguments) -> Outcome {

@@ -1,10 +1,11 @@
 //! An ability's numbers as a grid: a row for each, and a column for each rank.
 
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{Ability, Cooldown, Cost, Tuned};
-use gasworks_schemas::formula::parse;
+use gasworks_schemas::assets::{Ability, Asset, Cooldown, Cost, Tuned};
+use gasworks_schemas::formula::{Mentioned, parse};
 use gasworks_schemas::names::same_name;
-use gasworks_schemas::text::cost_attribute;
+use gasworks_schemas::references::{Role, Site, Visitor, walk};
+use gasworks_schemas::text::{Piece, cost_attribute, pieces};
 
 use super::table::tsv;
 use crate::analysis::typed;
@@ -267,4 +268,30 @@ fn row_named(ability: &mut Ability, name: &str, taken: &[Row]) -> Row {
     }
     ability.params.push((name.to_owned(), 0.0.into()));
     Row::Param(ability.params.len() - 1)
+}
+
+/// The parameters that the text promises to players, though none of the ability's formulas reads them.
+pub fn only_shown(ability: &Ability) -> Vec<&str> {
+    let text = ability.display.text.as_deref().unwrap_or_default();
+    let is_shown = |name: &&str| {
+        pieces(text).any(|piece| matches!(piece, Piece::Number(own) if same_name(own.name, name)))
+    };
+    let mut unread = Unread(ability.params.iter().map(|(name, _)| name.as_str()).filter(is_shown).collect());
+    if !unread.0.is_empty() {
+        walk(&mut Asset::Ability(ability.clone()), &mut unread);
+    }
+    unread.0
+}
+
+struct Unread<'a>(Vec<&'a str>);
+
+impl Visitor for Unread<'_> {
+    fn name(&mut self, _: &Site, _: &Mentioned, _: Role, _: &mut String) {}
+
+    fn formula(&mut self, site: &Site, formula: &mut Formula) {
+        for mention in formula.mentions(&site.scope).iter().filter(|mention| mention.what == Mentioned::Local)
+        {
+            self.0.retain(|name| !same_name(name, &mention.name));
+        }
+    }
 }

@@ -142,3 +142,15 @@ fn a_slip_or_an_error_writes_nothing() {
     project.write("Bad.effect.ron", MISSPELT);
     project.gasworks_changing_nothing("export . --balance b.csv").exits(1).complains("Bad.effect.ron:1:");
 }
+
+#[test]
+fn neither_a_table_with_translations_nor_notes_are_replaced() {
+    let project = Sandbox::copy_of("tests/conformance/kits");
+    for (option, file, own) in [("text", "fr.csv", "key,text,fr\n"), ("needs", "notes.md", "# Mine\n")] {
+        let command = format!("export . --{option} {file}");
+        project.gasworks(&command).exits(0);
+        project.gasworks(&command).exits(0);
+        project.write(file, own);
+        project.gasworks(&command).exits(2).complains("would be lost");
+    }
+}

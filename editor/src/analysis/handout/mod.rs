@@ -39,10 +39,25 @@ impl Handout {
             (Self::Balance, "xlsx") => spreadsheet::xlsx(&balance()?).map_err(|error| error.to_string()),
             (Self::Balance, "csv") => spreadsheet::csv(&balance()?),
             (Self::Balance, _) => unknown(".xlsx or .csv"),
-            (Self::Text, "csv") => texts::csv(library),
+            (Self::Text, "csv") => over_its_like(to, texts::csv(library)?),
             (Self::Text, "po" | "pot") => texts::spare_translations(to).map(|()| texts::po(library).into()),
             (Self::Text, _) => unknown(".csv, .po or .pot"),
-            (Self::Needs, _) => Ok(needs::page(library.checked()).into()),
+            (Self::Needs, _) => over_its_like(to, needs::page(library.checked()).into()),
         }
+    }
+}
+
+/// Refuses to replace a file that starts with another line: a table that has gained translations, or someone's notes.
+fn over_its_like(to: &Path, new: Vec<u8>) -> Result<Vec<u8>, String> {
+    let first_line = |bytes: &[u8]| {
+        String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}').lines().next().map(str::to_owned)
+    };
+    let old = to.is_file().then(|| std::fs::read(to).ok()).flatten();
+    match old.and_then(|old| first_line(&old)) {
+        Some(line) if first_line(&new).as_ref() != Some(&line) => Err(format!(
+            "{} holds more than an earlier export, which would be lost; name another file",
+            to.display()
+        )),
+        _ => Ok(new),
     }
 }

@@ -99,8 +99,14 @@ impl Reader {
                 Err(why) => drop(ui.weak(format!("No tooltip: {why}"))),
             }
         });
+        for name in ranks::only_shown(ability) {
+            let note = format!(
+                "Only the text reads `{name}`. Give it to an effect in the graph, as a caller value."
+            );
+            ui.colored_label(ui.visuals().warn_fg_color, note);
+        }
         ui.horizontal_wrapped(|ui| {
-            ui.weak("For");
+            ui.weak("Tooltip for").on_hover_text("The stage plays a build from an actor's sheet");
             let before = self.trial.as_ref().map_or(NOBODY, |trial| &trial.template).to_owned();
             let templates = form.names().written_names(NameKind::Actor);
             let options: Vec<String> = [NOBODY].into_iter().chain(templates).map(str::to_owned).collect();

@@ -162,3 +162,12 @@ fn a_child_shows_what_it_inherits_and_overrides_and_reverts_it() {
     );
     assert_eq!(editor.text(BOLT), project.read(BOLT));
 }
+
+#[test]
+fn a_parameter_that_only_the_text_reads_is_pointed_out() {
+    let project = project().with(CHILD, r#"(display: (text: "Deals {harm}."), params: {"harm": 5})"#);
+    let mut editor = Editor::on(&project);
+    show_graphs(&editor.harness().ctx, false);
+    editor.go_to("Lance").shows("Only the text reads `harm`");
+    editor.go_to("Bolt").lacks("Only the text reads");
+}
