@@ -165,9 +165,9 @@ fn a_child_shows_what_it_inherits_and_overrides_and_reverts_it() {
 
 #[test]
 fn a_parameter_that_only_the_text_reads_is_pointed_out() {
-    let project = project().with(CHILD, r#"(display: (text: "Deals {harm}."), params: {"harm": 5})"#);
+    let project = project().with(CHILD, r#"(parent: "Bolt", params: {"damage": 5}, display: (text: "{damage}"), cooldown: (seconds: "damage"))"#);
     let mut editor = Editor::on(&project);
     show_graphs(&editor.harness().ctx, false);
-    editor.go_to("Lance").shows("Only the text reads `harm`");
-    editor.go_to("Bolt").lacks("Only the text reads");
+    editor.go_to("Bolt").shows("Only the text reads `damage`");
+    editor.go_to("Lance").lacks("Only the text reads");
 }
