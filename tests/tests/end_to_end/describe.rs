@@ -63,7 +63,7 @@ fn slips_are_named() {
     describe("FrostBlot --actor Unit").exits(2).complains("FrostBolt");
     describe("FrostBolt --actor Unti").exits(2).complains("Unit");
     describe("FrostBolt --actor Unit --with ColdMastry").exits(2).complains("ColdMastery");
-    describe("FrostBolt --actor Unit --level nan").exits(2).complains("write a number");
+    describe("FrostBolt --actor Unit --level nan").exits(2).complains("write 1 or more");
     describe("FrostBolt --actor Unit --with Picky").exits(1).complains("Picky was not applied");
     project.replace("FrostBolt.ability.ron", "self.Power", "self.Powr");
     describe("FrostBolt --actor Unit").exits(1).complains("FrostBolt.ability.ron:");
