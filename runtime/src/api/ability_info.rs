@@ -37,9 +37,7 @@ impl<'a> GrantInfo<'a> {
 
     /// Its level, before tunes. Its [`tooltip`](Self::tooltip) has the level that it would start at.
     pub fn level(&self) -> f64 {
-        let most =
-            self.view.library().ability(self.ability()).map_or(f64::INFINITY, |ability| ability.max_level);
-        self.grant.level.min(most)
+        self.view.library().held_level(self.ability(), self.grant.level)
     }
 
     /// Its text and its numbers, with the tunes of its owner and its item.

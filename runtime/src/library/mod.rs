@@ -369,6 +369,12 @@ impl Library {
         self.secrets().hides(attribute)
     }
 
+    /// A grant's level, held to its ability's `max_level`.
+    #[inline]
+    pub(crate) fn held_level(&self, ability: AbilityId, level: f64) -> f64 {
+        self.ability(ability).map_or(level, |definition| level.min(definition.max_level))
+    }
+
     /// Whether a running recharge takes on each new level of its ability. Otherwise it keeps that of its cast.
     #[inline]
     pub(crate) fn recharge_follows_level(&self, ability: &AbilityDef) -> bool {

@@ -41,7 +41,7 @@ impl Engine<'_> {
     ) -> Option<GrantHandle> {
         let Grant { level, input, item } = terms;
         let library = self.library;
-        let level = held_level(library, ability, level);
+        let level = library.held_level(ability, level);
         let slot = Slot { ability, item };
         let triggers = library.ability(ability).map_or(&[][..], |definition| &definition.triggers);
         let state = self.world.view.actor_mut(actor)?;
@@ -165,7 +165,7 @@ impl Engine<'_> {
             };
             let serial = abilities.grants.iter().find(is_it).map(|grant| grant.serial);
             if let Some(grant) = serial.and_then(|serial| abilities.grants.get_mut(serial)) {
-                let level = held_level(library, own.ability, level);
+                let level = library.held_level(own.ability, level);
                 if std::mem::replace(&mut grant.level, level) != level && follows_level(library, own.ability)
                 {
                     recharges::relevel(&mut self.world, actor, own.ability, cause);
@@ -189,7 +189,7 @@ impl Engine<'_> {
         let grant = self.world.view.abilities_mut(actor).and_then(|own| own.grants.get_mut(handle.serial));
         let Some(grant) = grant.filter(|grant| !grant.is_leaving) else { return false };
         let Slot { ability, item } = grant.slot;
-        let level = held_level(self.library, ability, level);
+        let level = self.library.held_level(ability, level);
         grant.level = level;
         let changed = || EventKind::LevelChanged { ability, grant: handle, item, level };
         let cause = Some(self.world.emit(Interest::ABILITIES, actor, None, changed));
@@ -197,11 +197,6 @@ impl Engine<'_> {
         self.settle(cause);
         true
     }
-}
-
-#[inline]
-fn held_level(library: &Library, ability: AbilityId, level: f64) -> f64 {
-    library.ability(ability).map_or(level, |definition| level.min(definition.max_level))
 }
 
 fn follows_level(library: &Library, ability: AbilityId) -> bool {
