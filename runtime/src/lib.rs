@@ -67,15 +67,17 @@ pub use events::{
 };
 #[cfg(feature = "store")]
 pub use gasworks_schemas::LoadError;
-pub use gasworks_schemas::assets::{CooldownChange, Keep, Look, Op, Replication, Shape};
+pub use gasworks_schemas::assets::{CooldownChange, Distance, Keep, Look, Op, Replication, Shape};
 pub use gasworks_schemas::{Diagnostic, Project, Severity};
 pub use host::{
-    Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, NoHost, ProjectileInfo,
-    TargetQuery,
+    Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, NoHost, Placement,
+    ProjectileInfo, SpawnInfo, TargetQuery,
 };
 pub use library::{FormulaOrigin, Grant, Key, Library, NameOf};
 pub use persist::CarryOver;
 #[cfg(feature = "scenario")]
 pub use scenario::recording::{Part, Recording};
 pub use sim::DryRunDice;
-pub use state::{AbilityFilter, Context, EffectFilter, Hit, NetRole, Payload, PinValue, Spec, Targets, View};
+pub use state::{
+    AbilityFilter, Context, EffectFilter, Hit, Motion, NetRole, Payload, PinValue, Spec, Targets, View,
+};

@@ -41,6 +41,12 @@ impl Clone for FieldPath {
 }
 
 impl FieldPath {
+    /// This path, and then all of another.
+    #[must_use]
+    pub fn extended(&self, rest: &Self) -> Self {
+        rest.segments().iter().fold(self.clone(), |path, segment| path.join(*segment))
+    }
+
     #[inline(never)]
     pub fn of(field: &'static str) -> Self {
         let mut path = Self::default();

@@ -1,3 +1,4 @@
+use crate::references::Needs;
 use std::cmp::Ordering;
 use std::ops::Range;
 use std::path::PathBuf;
@@ -40,6 +41,7 @@ pub struct AssetFile {
     /// How many values and comments the text has, if it was read.
     pub(crate) values: usize,
     pub(crate) usages: OnceLock<Box<[Usage]>>,
+    pub(crate) needs: OnceLock<Needs>,
 }
 
 impl PartialEq for AssetFile {
@@ -78,6 +80,7 @@ impl AssetFile {
             unread,
             values: 0,
             usages,
+            needs: OnceLock::new(),
         }
     }
 
@@ -138,6 +141,10 @@ impl AssetFile {
     pub fn usages(&self) -> &[Usage] {
         self.usages
             .get_or_init(|| self.asset().map(|asset| usages_in(&self.path, asset)).unwrap_or_default().into())
+    }
+
+    pub fn needs(&self) -> &Needs {
+        self.needs.get_or_init(|| self.asset().map(|asset| Needs::of(asset, &self.text)).unwrap_or_default())
     }
 
     /// Whether some of the text was not understood. Writing such a file would lose that text.

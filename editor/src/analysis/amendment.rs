@@ -167,7 +167,9 @@ fn cast_of(action: &Action) -> impl Iterator<Item = &String> {
         | Action::Decline { actor }
         | Action::Revoke { actor, .. }
         | Action::SwapAvatar { actor }
-        | Action::Move { actor, .. } => [Some(actor), None, None],
+        | Action::Move { actor, .. }
+        | Action::Walk { actor, .. }
+        | Action::Steer { actor, .. } => [Some(actor), None, None],
         Action::Expect { .. } | Action::ExpectEvent { .. } => [None; 3],
     };
     names.into_iter().flatten()

@@ -58,6 +58,7 @@ impl Inputs<'_> {
             Whom::Item => "the item",
             Whom::Instigator => "the instigator",
             Whom::Target => "the target",
+            Whom::Aim => "the aim",
         }
     }
 
@@ -260,6 +261,8 @@ impl Inputs<'_> {
                 let times = self.optional_number("times", times).map(|times| format!(" {times} times,"));
                 format!("repeats{} every {} s", times.unwrap_or_default(), self.number("seconds", seconds))
             }
+            Node::Do { steps, .. } => format!("runs {} steps", steps.len()),
+            Node::WaitUntil { condition } => format!("waits until {condition}"),
             Node::LaunchProjectile { filter, .. } if filter.is_empty() => {
                 format!("launches a projectile{given}")
             }

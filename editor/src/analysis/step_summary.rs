@@ -63,6 +63,8 @@ impl<'a> Telling<'a> {
             Party::Target => "the target",
             Party::Source => "the source",
             Party::Other => self.other,
+            Party::Maker => "the maker",
+            Party::Aim => "the aim",
         }
     }
 
@@ -112,7 +114,7 @@ impl<'a> Telling<'a> {
                     None => format!("extends {which} by {} s", value(seconds)),
                 }
             }
-            Step::ChangeCooldown { ability, tags, on, change, amount } => {
+            Step::ChangeCooldown { ability, tags, on, change, amount, .. } => {
                 let whose = chosen(ability.as_deref(), "abilities", tags, "every ability");
                 let (which, amount) =
                     (format!("the cooldown of {whose}{}", self.on(" on", *on)), value(amount));
@@ -138,6 +140,17 @@ impl<'a> Telling<'a> {
             Step::Send { event, context, .. } => {
                 with_context(format!("sends {}", or_unknown(event)), context)
             }
+            Step::Launch { .. }
+            | Step::Spawn { .. }
+            | Step::Despawn { .. }
+            | Step::Each { .. }
+            | Step::Link { .. }
+            | Step::Unlink { .. }
+            | Step::Repeat { .. }
+            | Step::Pick { .. }
+            | Step::Refuse
+            | Step::Reapply { .. }
+            | Step::Activate { .. } => step.keyword().to_lowercase(),
             Step::Custom { name, .. } => format!("runs the game's {name}"),
             Step::If { condition, then, otherwise } => match (self.arm(then), self.arm(otherwise)) {
                 (then, otherwise) if otherwise.is_empty() => {

@@ -8,7 +8,6 @@ use crate::library::{OutputDef, OutputPin};
 use crate::persist::recording::format::{Call, Command};
 use crate::persist::save::{role_number, saved_targets};
 use crate::state::{AbilitySelector, Granted, Sender};
-use crate::write::abilities;
 use crate::{
     AbilityFilter, AbilityHandle, AbilityId, ActorId, Driver, Error, Grant, GrantHandle, Hit, Key, Library,
     NetRole, NodeId, Payload, PinValue, ProjectileHandle, TagId, Targets, TaskHandle, Waiting,
@@ -330,7 +329,7 @@ impl Driver<'_> {
     pub fn end_projectile(&mut self, projectile: ProjectileHandle) -> Result<(), Error> {
         self.projectile(projectile)?;
         self.record(|_| Call::On(projectile.actor.to_bits(), Command::EndProjectile(projectile.serial)));
-        self.call(|engine| abilities::end_projectile(&mut engine.world, projectile, None));
+        self.call(|engine| engine.end_projectile(projectile));
         Ok(())
     }
 

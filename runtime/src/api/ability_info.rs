@@ -1,5 +1,7 @@
 //! What a game can see of an actor's abilities.
 
+use crate::Host;
+use crate::eval::ask_with;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::names::place_of;
 
@@ -99,9 +101,17 @@ impl<'a> GrantInfo<'a> {
         ask(self.view, |evaluator| evaluator.cooldown_of(self.actor, self.grant.slot))
     }
 
-    /// Whether it would start now, or why not. Custom functions are answered by their stand-ins.
+    /// Whether it would start now, or why not. Custom functions are answered by their stand-ins, and any range passes.
     pub fn check(&self, payload: &Payload) -> Result<(), Denial> {
         ask(self.view, |evaluator| evaluator.check_activation(self.actor, self.grant.slot, payload)).map(drop)
+    }
+
+    /// The same with the game's answers, so its `range` counts too.
+    pub fn check_with(&self, payload: &Payload, host: &mut dyn Host) -> Result<(), Denial> {
+        ask_with(self.view, Some(host), |evaluator| {
+            evaluator.check_activation(self.actor, self.grant.slot, payload)
+        })
+        .map(drop)
     }
 }
 
@@ -206,7 +216,7 @@ impl<'a> TaskInfo<'a> {
 
     /// For targeting that waits for its aim: what it will look for, so that the game can draw a reticle.
     pub fn targeting(&self) -> Option<TargetQuery<'a>> {
-        TargetQuery::of_task(self.actor, self.ability, self.definition()?, &self.task.wait)
+        TargetQuery::of_task(self.library, self.actor, self.ability, self.definition()?, &self.task.wait)
     }
 }
 

@@ -206,7 +206,7 @@ impl<'a> Driver<'a> {
             actor,
             |writer| Command::AddSet(writer.name(set)),
             |engine| {
-                sets::add(&mut engine.world, actor, &[set], &[], None);
+                sets::add(&mut engine.world, actor, &[set], [], None);
                 engine.settle(None);
             },
         )
@@ -368,6 +368,12 @@ impl<'a> Driver<'a> {
             },
         )?;
         if self.is_in_batch() { Ok(()) } else { self.advance(Micros::ZERO) }
+    }
+
+    /// Reports that a wall has stopped an actor's [motion](View::motion). That effect's `on_blocked` steps run, and it is
+    /// removed. Says whether the actor had a motion.
+    pub fn block_motion(&mut self, actor: ActorId) -> Result<bool, Error> {
+        self.call_on(actor, |_| Command::BlockMotion, |engine| engine.block_motion(actor))
     }
 
     /// Makes several calls and settles once, so that swapping gear does not dip Health.

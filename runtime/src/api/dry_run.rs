@@ -34,7 +34,7 @@ impl World {
     ) -> T {
         let recorder = std::mem::take(&mut self.recorder);
         let start = self.simulation.begin_dry_run(dice);
-        let result = calls(&mut self.drive(&mut OnlyAsked(host)));
+        let result = calls(&mut self.drive(&mut OnlyAsked::new(host)));
         self.simulation.end_dry_run(start);
         self.recorder = recorder;
         result

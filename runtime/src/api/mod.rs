@@ -8,6 +8,7 @@ mod driver;
 mod dry_run;
 mod effect_info;
 mod replay;
+mod space;
 mod tooltip;
 mod view;
 mod world;

@@ -4,6 +4,7 @@ use crate::persist::recording::format::Call;
 use crate::sim::{Engine, OutsideGrants};
 use crate::state::Actor;
 use crate::write::{WorldMut, index};
+use crate::write::{links, motion};
 use crate::{ActorId, Driver, Error, EventKind, Interest, Library, Micros, World};
 
 /// A copy of one actor at one moment.
@@ -57,6 +58,7 @@ impl Driver<'_> {
         }
         let others_schedule = std::mem::take(&mut self.world.simulation.schedule);
         let outside_grants = OutsideGrants::of(self, actor);
+        let was_moving = self.motion(actor).is_some();
         self.with_engine(|engine| roll_back(&mut engine.world, checkpoint, present));
         let result = self.enclose(calls, |writer, calls| {
             let saved = writer.actor(actor.serial(), None, &checkpoint.state);
@@ -65,7 +67,7 @@ impl Driver<'_> {
         self.with_engine(|engine| engine.advance_to(present, u64::MAX));
         self.world.simulation.schedule = others_schedule;
         self.world.simulation.view.authority.end_rollback();
-        self.call(|engine| rejoin(engine, actor, outside_grants));
+        self.call(|engine| rejoin(engine, actor, outside_grants, was_moving));
         Ok(result)
     }
 }
@@ -74,7 +76,15 @@ fn roll_back(world: &mut WorldMut<'_>, checkpoint: &Checkpoint, present: Micros)
     let actor = checkpoint.actor;
     index::leave(world, actor);
     if let Some(state) = world.view.actor_mut(actor) {
+        // Only its links are its own doing. Spawns and casts concern others, who stand still.
+        let present = std::mem::take(&mut state.ties);
         state.clone_from(&checkpoint.state);
+        if let Some(present) = present.written() {
+            let ties = &mut *state.ties;
+            ties.made.clone_from(&present.made);
+            ties.casts.clone_from(&present.casts);
+            ties.cast_counter = present.cast_counter;
+        }
     }
     world.view.now = checkpoint.at;
     world.view.authority.roll_back(actor, present);
@@ -82,10 +92,17 @@ fn roll_back(world: &mut WorldMut<'_>, checkpoint: &Checkpoint, present: Micros)
     world.emit(Interest::ACTORS, actor, None, || EventKind::RolledBack);
 }
 
-fn rejoin(engine: &mut Engine<'_>, actor: ActorId, outside_grants: OutsideGrants) {
+fn rejoin(engine: &mut Engine<'_>, actor: ActorId, outside_grants: OutsideGrants, was_moving: bool) {
     index::schedule_effects(&mut engine.world, actor);
     index::enter_abilities(&mut engine.world, actor);
     index::mark_everything(&mut engine.world, actor);
-    engine.in_batch(|engine| engine.restore_outside_grants(actor, outside_grants));
+    engine.in_batch(|engine| {
+        engine.restore_outside_grants(actor, outside_grants);
+        links::prune(&mut engine.world, actor, |view, other| !view.contains(other), None);
+        engine.end_orphans(actor, None);
+    });
+    if was_moving || engine.world.view.motion(actor).is_some() {
+        motion::tell_host(&mut engine.world, actor);
+    }
     engine.settle(None);
 }

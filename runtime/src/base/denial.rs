@@ -44,6 +44,10 @@ pub enum Denial {
     /// The first target failed `target_requires`.
     #[error("the target does not meet `target_requires`")]
     TargetRequires(Unmet),
+    /// The first target, or else the point, is at a `distance` beyond the ability's `range`.
+    #[error("it is out of range")]
+    #[non_exhaustive]
+    Range { distance: f64, range: f64 },
     /// The actor has 1,024 running abilities already.
     #[error("the actor has too many running abilities")]
     TooManyInstances,

@@ -65,6 +65,11 @@ ids! {
     CueId: Cue,
 }
 
+impl AbilityId {
+    /// Stands for the ability of a projectile that no ability led to. It equals no real id, and its name is empty.
+    pub const NONE: Self = Self(u32::MAX);
+}
+
 impl EffectId {
     /// For a spec that only carries a level, a context or tags.
     pub(crate) const NONE: Self = Self(u32::MAX);

@@ -4,6 +4,7 @@ mod denial;
 pub(crate) mod envelope;
 mod error;
 mod event_id;
+pub(crate) mod geometry;
 mod ids;
 mod lists;
 mod pooled;

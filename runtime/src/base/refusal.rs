@@ -13,6 +13,9 @@ pub enum Refusal {
     /// The source failed `source_requires`.
     #[error("the source does not meet `source_requires`")]
     SourceRequires,
+    /// It ends with its source, which has been despawned.
+    #[error("its source is gone")]
+    SourceGone,
     /// The roll against `chance` failed.
     #[error("the roll of `chance` failed")]
     Chance,
@@ -28,8 +31,8 @@ pub enum Refusal {
     /// The period is under 1 ms, NaN or infinite.
     #[error("its period is under 1 ms, or not a finite number")]
     BadPeriod,
-    /// A reaction of this active effect left it no time.
-    #[error("a reaction left it no time")]
+    /// A reaction of this active effect refused it, or left it no time.
+    #[error("a reaction refused it, or left it no time")]
     Resisted(EffectId),
     /// The stack was at its limit, and its overflow denies or clears.
     #[error("the stack overflowed")]

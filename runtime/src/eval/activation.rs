@@ -31,9 +31,8 @@ impl Evaluator<'_> {
         if !definition.graph.variables.is_empty() {
             self.push_variables(definition, &state.abilities, slot);
         }
-        let instigator = payload.instigator.unwrap_or(owner);
         let verdict = self.known(|evaluator| {
-            evaluator.may_start(definition, state, slot, instigator, &Scope::new(&spec, &frame))
+            evaluator.may_start(definition, state, slot, payload, &Scope::new(&spec, &frame))
         });
         self.memory.locals.truncate(frame.locals);
         verdict.unwrap_or(Err(Denial::Role))?;
@@ -61,7 +60,7 @@ impl Evaluator<'_> {
         definition: &AbilityDef,
         state: &Actor,
         slot: Slot,
-        instigator: ActorId,
+        payload: &Payload,
         scope: &Scope<'_>,
     ) -> Result<(), Denial> {
         let owner = scope.frame.source;
@@ -78,30 +77,42 @@ impl Evaluator<'_> {
         {
             return Err(Denial::AlreadyActive);
         }
-        self.off_cooldown(definition, owner, slot)?;
-        self.cooldowns_are_finite(definition, scope)?;
-        self.price(definition, scope, &mut Prices::new())?;
+        if !payload.is_free {
+            self.off_cooldown(definition, owner, slot)?;
+            self.cooldowns_are_finite(definition, scope)?;
+            self.price(definition, scope, &mut Prices::new())?;
+        }
         unblocked(self.view.library(), definition, state, slot)?;
         self.meets(definition.requires.as_ref(), owner, scope).map_err(Denial::Requires)?;
+        let instigator = payload.instigator.unwrap_or(owner);
         self.meets(definition.source_requires.as_ref(), instigator, scope).map_err(Denial::SourceRequires)?;
         self.meets(definition.target_requires.as_ref(), scope.frame.target, scope)
             .map_err(Denial::TargetRequires)?;
+        self.in_range(definition, &payload.targets, scope)?;
         if abilities.instances.len() < MAX_INSTANCES { Ok(()) } else { Err(Denial::TooManyInstances) }
     }
 }
 
 #[inline]
 fn unblocked(library: &Library, definition: &AbilityDef, owner: &Actor, slot: Slot) -> Result<(), Denial> {
-    let stops = |blocks: &[TagId]| library.any_tag_matches(&definition.tags, blocks);
+    let stops = |blocks: &[TagId], spares: &[TagId]| {
+        library.any_tag_matches(&definition.tags, blocks)
+            && !library.any_tag_matches(&definition.tags, spares)
+    };
     for running in owner.abilities.instances.iter() {
         let other = running.slot.ability;
-        if other != slot.ability && library.ability(other).is_some_and(|other| stops(&other.blocks)) {
+        if other != slot.ability
+            && library.ability(other).is_some_and(|other| stops(&other.blocks, &other.spares))
+        {
             return Err(Denial::BlockedByAbility(other));
         }
     }
     if library.overview().has_blocking_effects {
         for active in owner.effects.iter() {
-            if active.is_on && library.effect(active.spec.effect).is_some_and(|effect| stops(&effect.blocks))
+            if active.is_on
+                && library
+                    .effect(active.spec.effect)
+                    .is_some_and(|effect| stops(&effect.blocks, &effect.spares))
             {
                 return Err(Denial::BlockedByEffect(active.spec.effect));
             }

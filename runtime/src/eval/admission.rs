@@ -19,13 +19,15 @@ pub(crate) struct Terms {
     pub stacks: u32,
     pub duration: Option<Micros>,
     pub period: Option<f64>,
+    /// Its duration before the host and any reaction had their say.
+    pub asked_seconds: f64,
 }
 
 impl Terms {
     /// For so many stacks that join nothing.
     #[inline]
     pub fn alone(stacks: u32) -> Self {
-        Self { stack: None, overflows: false, stacks, duration: None, period: None }
+        Self { stack: None, overflows: false, stacks, duration: None, period: None, asked_seconds: 0.0 }
     }
 
     /// For `incoming` stacks on a target that may have a `stack` to join.
@@ -125,7 +127,12 @@ impl<'a> Evaluator<'a> {
         let stack = stack_to_join(self.view, definition, spec, frame.target);
         inherit_vars(spec, definition, stack);
         let counted = self.count_stacks(definition, &Scope::new(spec, frame), stack);
-        *terms = Terms { duration: terms.duration, period: terms.period, ..counted };
+        *terms = Terms {
+            duration: terms.duration,
+            period: terms.period,
+            asked_seconds: terms.asked_seconds,
+            ..counted
+        };
         self.evaluate_vars(definition, spec, &Frame { stacks: terms.stacks, ..*frame });
     }
 
@@ -176,6 +183,9 @@ impl<'a> Evaluator<'a> {
         }
         if !self.passes(definition.source_requires.as_ref(), Tested::Actor(source), scope) {
             return Err(Refusal::SourceRequires);
+        }
+        if definition.ends_with_source && !self.view.contains(source) && !self.view.is_client() {
+            return Err(Refusal::SourceGone);
         }
         if let Some(chance) = &definition.chance {
             // What is certain either way leaves the dice alone.

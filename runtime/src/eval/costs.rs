@@ -152,7 +152,7 @@ impl<'a> Evaluator<'a> {
                 Instruction::JumpUnless { .. }
                 | Instruction::Store { .. }
                 | Instruction::SetContext { .. }
-                | Instruction::Nearby(_) => break,
+                | Instruction::Rounds(_) => break,
                 Instruction::Modify { attribute, op: Op::Add | Op::AddFinal, magnitude, .. }
                     if magnitude.is_repeatable() =>
                 {

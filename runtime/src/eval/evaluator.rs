@@ -47,8 +47,17 @@ static SPARE_MEMORY: Cell<Option<Box<Memory>>> = const { Cell::new(None) };
 
 /// For a question to a world that cannot be changed. It asks no host, drops its warnings, and when warm allocates nothing.
 pub(crate) fn ask<T>(view: &View, question: impl FnOnce(&mut Evaluator<'_>) -> T) -> T {
+    ask_with(view, None, question)
+}
+
+/// The same with a host, for places and custom functions.
+pub(crate) fn ask_with<T>(
+    view: &View,
+    host: Option<&mut dyn Host>,
+    question: impl FnOnce(&mut Evaluator<'_>) -> T,
+) -> T {
     let mut memory = SPARE_MEMORY.take().unwrap_or_default();
-    let answer = question(&mut Evaluator::new(view, &mut memory, None));
+    let answer = question(&mut Evaluator::new(view, &mut memory, host.map(|host| host as &mut dyn Host)));
     memory.warnings.clear();
     SPARE_MEMORY.set(Some(memory));
     answer
@@ -65,7 +74,7 @@ impl Memory {
 pub(crate) struct Evaluator<'a> {
     pub view: &'a View,
     pub memory: &'a mut Memory,
-    host: Option<&'a mut dyn Host>,
+    pub(super) host: Option<&'a mut dyn Host>,
     /// A copy of the source's stream once a formula has drawn from it, for the caller to store.
     pub rng: Option<Rng>,
     /// Whether each formula leaves its [`Working`] in the memory.
@@ -317,7 +326,15 @@ impl<'a> Evaluator<'a> {
                 Code::Read(who, read) => self.read(who, read, scope),
                 Code::EffectHas(tag) => f64::from(self.effect_has(tag, scope)),
                 Code::AbilityHas(tag) => f64::from(self.ability_has(tag, scope)),
-                Code::Param(ability, place) => self.param_in(ability, place as usize, scope),
+                Code::Param(ability, place) => match scope.spec.and_then(|spec| spec.extras.doing) {
+                    // A parameter knows the item as the other party.
+                    Some(doing) => self.param_in(
+                        ability,
+                        place as usize,
+                        &Scope { frame: &Frame { other: doing.item, ..*scope.frame }, ..*scope },
+                    ),
+                    None => self.param_in(ability, place as usize, scope),
+                },
                 Code::SameActor(a, b) => {
                     f64::from(scope.actor(a).is_some() && scope.actor(a) == scope.actor(b))
                 }

@@ -34,8 +34,11 @@ impl Cast<'_> {
         Slot { ability: self.ability.id, item: self.item }
     }
 
-    /// That of the first targeting in its own graph that has a limit.
+    /// Its own, or else that of the first targeting in its own graph that has a limit.
     pub fn range(&self) -> Option<&Program> {
+        if let Some(own) = &self.ability.range {
+            return Some(own);
+        }
         let mut own = self.ability.graph.nodes.iter().filter(|node| node.graph.is_none());
         own.find_map(|node| match &node.input(node.op.targeting()?.range)?.feed {
             Feed::Formula(range) if range.constant() != Some(0.0) => Some(range),

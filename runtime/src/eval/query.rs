@@ -1,10 +1,11 @@
 //! Testing tags, and choosing among actors.
 
+use crate::library::Criteria;
 use smallvec::SmallVec;
 
 use super::evaluator::Evaluator;
 use super::scope::{Frame, Scope};
-use crate::library::{Program, QueryDef, TagFilter};
+use crate::library::{QueryDef, TagFilter};
 use crate::{ActorId, Spec, TagId, Targets, Unmet};
 
 /// Whose tags a query tests.
@@ -87,18 +88,26 @@ impl Evaluator<'_> {
         &mut self,
         candidates: &Targets,
         most: Option<u32>,
-        filter: Option<&QueryDef>,
-        sort_by: Option<&Program>,
+        criteria: &Criteria,
         scope: &Scope<'_>,
         put: fn(&mut Frame, ActorId),
     ) -> SmallVec<[ActorId; 2]> {
         let mut kept: SmallVec<[(f64, ActorId); 8]> = SmallVec::new();
-        let mut frame = *scope.frame;
+        let sort_by = criteria.sort_by.as_ref();
+        let mut frame = Frame { outer: scope.frame.other, ..*scope.frame };
         self.memory.fuel += candidates.actors.len() as u64;
         for actor in candidates.actors.iter().copied() {
             put(&mut frame, actor);
             let scope = Scope { frame: &frame, ..*scope };
-            if self.view.contains(actor) && self.passes(filter, Tested::Actor(actor), &scope) {
+            let is_there = if criteria.only_targetable {
+                self.view.is_targetable(actor)
+            } else {
+                self.view.contains(actor)
+            };
+            if is_there
+                && self.is_on_side(criteria.side, frame.source, actor)
+                && self.passes(criteria.filter.as_ref(), Tested::Actor(actor), &scope)
+            {
                 let key = sort_by.map_or(Some(0.0), |key| self.finite(key, &scope));
                 kept.push((key.unwrap_or(f64::INFINITY) + 0.0, actor));
             }

@@ -11,6 +11,9 @@ use crate::{AbilityId, ActorId, AttributeId, EffectId, Micros, NetRole, TagId};
 impl Evaluator<'_> {
     #[inline(never)]
     pub(super) fn read(&mut self, who: Who, read: Read, scope: &Scope<'_>) -> f64 {
+        if matches!(read, Read::Distance(_) | Read::Angle(_)) {
+            return self.measure(scope.actor(who), read, scope);
+        }
         let Some(id) = scope.actor(who) else { return 0.0 };
         if self.view.is_client() && self.is_hidden(id, read) {
             return self.unknown();
@@ -44,6 +47,14 @@ impl Evaluator<'_> {
                 actor.abilities.instances.iter().filter(|running| running.slot.ability.0 == ability).count()
                     as f64
             }
+            Read::Ally(_)
+            | Read::Enemy(_)
+            | Read::Distance(_)
+            | Read::Angle(_)
+            | Read::Link(..)
+            | Read::Links(_)
+            | Read::Spawned(_)
+            | Read::Reached(_) => self.relation(id, actor, read, scope),
             Read::Cooldown(ability) => self.cooldown(id, AbilityId(ability)),
             Read::Charges(ability) => self.charges(id, AbilityId(ability)),
             Read::Level(ability) | Read::Param(ability, _) | Read::Cost(ability, _) => {
@@ -60,16 +71,22 @@ impl Evaluator<'_> {
     }
 
     /// Whether a client was not sent this.
-    fn is_hidden(&self, id: ActorId, read: Read) -> bool {
+    pub(super) fn is_hidden(&self, id: ActorId, read: Read) -> bool {
         let Some(actor) = self.view.actors.last_known(id) else { return id != ActorId::NOBODY };
+        // A client keeps no casts.
         if actor.abilities.role != NetRole::Mirror {
-            return false;
+            return matches!(read, Read::Reached(_));
         }
         match read {
             Read::Current(id) | Read::Base(id) | Read::Bonus(id) => {
                 !actor.attributes.has(AttributeId(id)) && self.view.library().is_owner_only(AttributeId(id))
             }
-            Read::Has(_) | Read::Count(_) => false,
+            Read::Has(_)
+            | Read::Count(_)
+            | Read::Ally(_)
+            | Read::Enemy(_)
+            | Read::Distance(_)
+            | Read::Angle(_) => false,
             Read::Stacks(..) | Read::Remaining(_) => actor.abilities.hides_effects,
             Read::UpTo(..)
             | Read::Active(_)
@@ -77,7 +94,11 @@ impl Evaluator<'_> {
             | Read::Charges(_)
             | Read::Level(_)
             | Read::Param(..)
-            | Read::Cost(..) => true,
+            | Read::Cost(..)
+            | Read::Link(..)
+            | Read::Links(_)
+            | Read::Spawned(_)
+            | Read::Reached(_) => true,
         }
     }
 }

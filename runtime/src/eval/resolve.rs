@@ -81,7 +81,10 @@ impl Evaluator<'_> {
 
     fn without_modifiers(&self, actor: ActorId, attribute: AttributeId) -> Value {
         let last = self.stored(actor, attribute).map_or(Value::unmodified(0.0), |stored| stored.value);
-        Value { current: last.limits.clamp_current(last.base), ..last }
+        Value {
+            current: self.view.library().attribute(attribute).rounded(last.limits.clamp_current(last.base)),
+            ..last
+        }
     }
 
     /// Scaled by stacks. `None` if the modifier does not count, or with a warning, if it is not finite.
@@ -175,7 +178,7 @@ impl Evaluator<'_> {
             let start = evaluator.gather(actor, stored, channel);
             let base = evaluator.own_base(actor, stored);
             let base = if definition.derived.is_some() {
-                evaluator.limits(actor, definition, start).clamp_base(base)
+                definition.rounded(evaluator.limits(actor, definition, start).clamp_base(base))
             } else {
                 base
             };
@@ -239,13 +242,18 @@ impl Evaluator<'_> {
         let limits = self.limits(actor, definition, start);
         let old_max = definition.keeps_ratio.then(|| self.memory.dirty.of(actor, stored.id)).flatten();
         let old_max = old_max.map(|change| change.announced.limits.max);
-        let base = if definition.meta { own_base } else { limits.enforce(own_base, old_max) };
+        let base =
+            if definition.meta { own_base } else { definition.rounded(limits.enforce(own_base, old_max)) };
         let mut current = self.fold(definition, start, base);
         if !current.is_finite() {
             self.memory.warnings.push((actor, Warning::Overflow { attribute: stored.id }));
             current = base;
         }
-        Value { base, current: if definition.meta { base } else { limits.clamp_current(current) }, limits }
+        Value {
+            base,
+            current: if definition.meta { base } else { definition.rounded(limits.clamp_current(current)) },
+            limits,
+        }
     }
 
     /// Joins the chain, and evaluates the modifiers up to a channel. Gives where they start; `fold` ends both.

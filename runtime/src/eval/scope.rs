@@ -1,3 +1,4 @@
+use crate::Targets;
 use gasworks_schemas::assets::Party;
 use gasworks_schemas::formula::{Variable, Who};
 
@@ -12,6 +13,11 @@ pub(crate) struct Frame {
     pub target: ActorId,
     pub source: ActorId,
     pub other: Option<ActorId>,
+    /// The `other` from outside the innermost round.
+    pub outer: Option<ActorId>,
+    /// Of the innermost rounds.
+    pub index: u32,
+    pub count: u32,
     /// The active effect that this is for, which may have gone since.
     pub handle: Option<EffectHandle>,
     /// Whether that effect keeps this spec. It does not keep one that overflows or joins without replacing, nor the
@@ -47,6 +53,9 @@ impl Frame {
             target,
             source,
             other: None,
+            outer: None,
+            index: 0,
+            count: 0,
             handle: None,
             spec_is_kept: false,
             is_tallied: false,
@@ -120,7 +129,8 @@ impl Frame {
             Who::Source => Some(self.source),
             Who::Target => Some(self.target),
             Who::Other => self.other,
-            Who::Participant(_) => None,
+            Who::Outer => self.outer,
+            Who::Item | Who::Participant(_) => None,
         }
     }
 
@@ -132,15 +142,28 @@ impl Frame {
             Variable::Duration => self.duration,
             Variable::Elapsed => self.elapsed,
             Variable::Share => self.share,
+            Variable::Index => self.index.into(),
+            Variable::Count => self.count.into(),
+            Variable::HitIndex => spec.map_or(0, |spec| spec.extras.heritage.hit_index).into(),
         }
     }
 
     #[inline]
-    pub fn party(&self, party: Party) -> Option<ActorId> {
+    pub fn party(&self, party: Party, view: &View) -> Option<ActorId> {
         match party {
             Party::Target => Some(self.target),
             Party::Source => Some(self.source),
             Party::Other => self.other,
+            Party::Maker => view.maker(self.source),
+            Party::Aim => None,
+        }
+    }
+
+    /// For a party that gives a place: an actor, or the spec's aim.
+    pub fn spot(&self, party: Party, spec: &Spec, view: &View) -> Option<Targets> {
+        match party {
+            Party::Aim => spec.aim().map(|aim| Targets::at_point(Some(aim))),
+            _ => self.party(party, view).map(Targets::from),
         }
     }
 }
@@ -206,6 +229,7 @@ impl<'a> Scope<'a> {
     pub fn actor(&self, who: Who) -> Option<ActorId> {
         match who {
             Who::Participant(index) => self.participants.get(index as usize).copied(),
+            Who::Item => self.spec?.extras.doing?.item,
             who => self.frame.actor(who),
         }
     }

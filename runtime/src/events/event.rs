@@ -19,7 +19,7 @@ pub struct Interest(pub(super) u32);
 impl Interest {
     /// No events.
     pub const NONE: Self = Self(0);
-    /// `Spawned`, `Despawned`, `AvatarSwapped` and `RolledBack`.
+    /// `Spawned`, `Despawned`, `AvatarSwapped`, `Teleported`, `MotionBlocked`, `LinkChanged` and `RolledBack`.
     pub const ACTORS: Self = Self(1);
     /// `AttributeChanged`.
     pub const ATTRIBUTES: Self = Self(1 << 1);
@@ -113,7 +113,7 @@ pub enum EventKind {
     AttributeChanged { attribute: AttributeId, old_base: f64, base: f64, old_current: f64, current: f64 },
     /// A modifier or a step is changing base. `amount` is the change after bounds, which cut off `excess`.
     /// What was `asked` became
-    /// `magnitude` through the `reactions` that changed it, each given with what it left. For an ability's cost,
+    /// `magnitude` through the `reactions` that changed it, each given with what it left. For an ability's cost or `Do` node,
     /// `effect` [stands for the ability](crate::Library::ability_of).
     #[non_exhaustive]
     Executed {
@@ -191,6 +191,15 @@ pub enum EventKind {
     /// The instance of a looping cue is done, having lingered.
     #[non_exhaustive]
     CueDestroyed { cue: CueId },
+    /// An instant effect's motion has put the actor somewhere else.
+    #[non_exhaustive]
+    Teleported { effect: EffectId, to: [f64; 3] },
+    /// The game has reported that this effect's motion met a wall. Its `on_blocked` steps and its removal follow.
+    #[non_exhaustive]
+    MotionBlocked { effect: EffectId, handle: EffectHandle },
+    /// `other` has a new `number` in the actor's link, or with `None` has left it.
+    #[non_exhaustive]
+    LinkChanged { name: TagId, other: ActorId, number: Option<f64> },
     /// The actor has a new body.
     #[non_exhaustive]
     AvatarSwapped { avatar: u64 },
@@ -239,7 +248,7 @@ pub enum EventKind {
     /// A montage has stopped.
     #[non_exhaustive]
     MontageEnded { montage: MontageId, end: MontageEnd },
-    /// The game should fly a projectile.
+    /// The game should fly a projectile. If no ability led to it, `ability` is [`AbilityId::NONE`].
     #[non_exhaustive]
     Launched { projectile: ProjectileHandle, ability: AbilityId },
     /// One of the actor's projectiles has hit.
@@ -291,6 +300,8 @@ pub enum CuePhase {
     WhileActive,
     /// A lasting effect has ended or is inhibited.
     Removed,
+    /// The stacks or the magnitude of a looping cue have changed. It is sent only if a cue asset handles it.
+    Updated,
 }
 
 impl CuePhase {
@@ -301,6 +312,7 @@ impl CuePhase {
             Self::OnActive => CueMoment::OnActive,
             Self::WhileActive => CueMoment::WhileActive,
             Self::Removed => CueMoment::Removed,
+            Self::Updated => CueMoment::Updated,
         }
     }
 }

@@ -40,6 +40,11 @@ impl Denial {
             Self::BlockedByEffect(effect) => format!("blocked by {}", library.name(effect)),
             Self::Requires(part) => part.describe("the owner", "requires", library),
             Self::SourceRequires(part) => part.describe("the source", "source_requires", library),
+            Self::Range { distance, range } => format!(
+                "its aim is {} away, and its range is {}",
+                number(distance, f64::ceil),
+                number(range, f64::floor)
+            ),
             Self::TargetRequires(part) => part.describe("the target", "target_requires", library),
             _ => self.to_string(),
         }

@@ -59,6 +59,15 @@ pub enum Limit {
     /// Of one actor.
     #[error("has too many projectiles in flight, so the oldest has ended")]
     Projectiles,
+    /// By one call or timer, or in the world at once.
+    #[error("spawned nothing, as there are too many spawns; look for a summon that summons itself")]
+    Spawns,
+    /// In one link.
+    #[error("linked nobody, as the link is full")]
+    Linked,
+    /// By one cast.
+    #[error("has reached too many actors for its cast to remember any more")]
+    Reached,
     /// It cannot be 0 or less.
     #[error("set a cooldown's speed to 0 or less, which was ignored; use a small number, such as 0.001")]
     Speed,

@@ -2,6 +2,7 @@ use crate::{
     AbilityId, ActorId, AttributeId, Commands, HostTaskCall, ProjectileInfo, Spec, TargetQuery, Targets,
     TaskHandle, View,
 };
+use crate::{Motion, Placement, ProjectileHandle, SpawnInfo};
 
 /// The game's own code. Every method has a default, so implement only what is needed.
 ///
@@ -49,6 +50,30 @@ pub trait Host {
 
     /// Runs a `Custom` step.
     fn custom_step(&mut self, world: &View, call: &CustomCall<'_>, commands: &mut Commands) {}
+
+    /// Says where an actor is, or where a despawned one last was. With `None`, `distance` and `angle` are NaN, every
+    /// range passes, and nothing moves it. An item's holder is asked for in its place.
+    fn place(&mut self, world: &View, actor: ActorId) -> Option<Placement> {
+        None
+    }
+
+    /// An actor has started an ability with an aim, or has confirmed one. Turn it that way, if the game does that.
+    fn turn_to(&mut self, world: &View, actor: ActorId, aim: &Targets) {}
+
+    /// From now on an actor moves like this, or with `None` by itself again. If a wall stops it, call
+    /// [`Driver::block_motion`](crate::Driver::block_motion). The same motion may be given twice.
+    fn set_motion(&mut self, world: &View, actor: ActorId, motion: Option<&Motion>) {}
+
+    /// Put an actor at a point, whatever is between.
+    fn teleport(&mut self, world: &View, actor: ActorId, to: [f64; 3]) {}
+
+    /// Content has made an actor. Give it a body: from here on its place may be asked for.
+    fn spawn(&mut self, world: &View, spawn: &SpawnInfo) {}
+
+    /// Says where a projectile is as it ends, for its `on_end` effect. With `None`, it is taken to have flown straight.
+    fn projectile_place(&mut self, world: &View, projectile: ProjectileHandle) -> Option<[f64; 3]> {
+        None
+    }
 
     /// Gives the actors in a shape, before the ability's filter. With `None`, whatever is aimed at is found.
     fn find_targets(&mut self, world: &View, query: &TargetQuery<'_>) -> Option<Targets> {

@@ -1,5 +1,6 @@
 //! What abilities ask of the game: targets, tasks and projectiles.
 
+use crate::{Distance, Library};
 use gasworks_schemas::assets::Shape;
 
 use crate::library::NodeDef;
@@ -24,11 +25,14 @@ pub struct TargetQuery<'a> {
     pub radius: f64,
     /// The whole width of a cone, in degrees.
     pub angle: f64,
+    /// How the project measures ranges and circles.
+    pub distance: Distance,
 }
 
 impl<'a> TargetQuery<'a> {
     /// `None` for any other task than targeting.
     pub(crate) fn of_task(
+        library: &Library,
         owner: ActorId,
         ability: AbilityId,
         node: &NodeDef,
@@ -43,6 +47,7 @@ impl<'a> TargetQuery<'a> {
             range: if *range > 0.0 { *range } else { f64::INFINITY },
             radius: *radius,
             angle: *angle,
+            distance: library.shared().distance,
         })
     }
 }
@@ -87,7 +92,7 @@ impl<'a> ProjectileInfo<'a> {
         ProjectileHandle { actor: self.owner, serial: self.flying.serial }
     }
 
-    /// The ability that launched it.
+    /// The ability that led to it, or [`AbilityId::NONE`].
     pub fn ability(&self) -> AbilityId {
         self.flying.slot.ability
     }
@@ -100,6 +105,41 @@ impl<'a> ProjectileInfo<'a> {
     /// What it was launched towards.
     pub fn aim(&self) -> &'a Targets {
         &self.flying.aim
+    }
+
+    /// The actor that it leaves from, and does not hit. If it leaves from a point, its owner.
+    pub fn start(&self) -> ActorId {
+        self.flying.start.filter(|start| *start != ActorId::NOBODY).unwrap_or(self.owner)
+    }
+
+    /// Where it sets off. `None` if the game gave no place for its [start](Self::start).
+    pub fn origin(&self) -> Option<[f64; 3]> {
+        self.flying.course.origin
+    }
+
+    /// Which way it sets off, with a length of 1: towards its aim, and turned by its place in a fan.
+    pub fn direction(&self) -> [f64; 3] {
+        self.flying.course.direction
+    }
+
+    /// The actor that it follows, and alone can hit. If that is despawned, fly to where it last stood, and end there.
+    pub fn homing(&self) -> Option<ActorId> {
+        self.flying.aim.first().filter(|_| self.flying.rules.is_homing)
+    }
+
+    /// After how many units of length to [end](crate::Driver::end_projectile) it, if it stops at its aim.
+    pub fn stops_after(&self) -> Option<f64> {
+        self.flying.course.distance.filter(|_| self.flying.rules.stops_at_aim)
+    }
+
+    /// Whether it flies through an actor for sure. [`Driver::projectile_hit`](crate::Driver::projectile_hit) tests this
+    /// too, and then its side and its filter.
+    pub fn passes_through(&self, actor: ActorId) -> bool {
+        let flying = self.flying;
+        flying.start == Some(actor)
+            || self.homing().is_some_and(|followed| followed != actor)
+            || flying.struck.contains(&actor)
+            || flying.ignored.contains(&actor)
     }
 
     /// In the game's units of length, per second.

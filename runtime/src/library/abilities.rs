@@ -45,6 +45,8 @@ pub(crate) struct AbilityDef {
     pub grants: Vec<TagId>,
     pub blocks: Vec<TagId>,
     pub cancels: Vec<TagId>,
+    pub spares: Vec<TagId>,
+    pub range: Option<Program>,
     pub graph: GraphDef,
 }
 
@@ -131,6 +133,9 @@ pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> 
         grants: lowering.tags(&written.grants),
         blocks: lowering.tags(&written.blocks),
         cancels: lowering.tags(&written.cancels),
+        spares: lowering.tags(&written.spares),
+        range: lowering
+            .optional(&field("range"), Some(&written.range).filter(|range| range.as_number() != Some(0.0))),
         global_cooldown: written.global_cooldown.as_ref().and_then(|global| {
             Some((
                 lowering.id(&global.tag)?,

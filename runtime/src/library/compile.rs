@@ -1,5 +1,6 @@
 //! Assets to definitions.
 
+use super::MotionDef;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
@@ -102,10 +103,12 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
     };
     let stand_ins = stand_ins(checked);
     let responses = responses(checked);
-    let (ignores_costs, ignores_cooldowns) = checked
-        .project()
-        .settings()
-        .map_or((false, false), |settings| (settings.ignore_costs, settings.ignore_cooldowns));
+    let settings = checked.project().settings();
+    let speed = settings.and_then(|settings| settings.speed.as_ref());
+    let speed = Lowering::new(checked.names(), SETTINGS_FILE, Scope::new(Place::Attribute))
+        .optional(&FieldPath::of("speed"), speed);
+    let (ignores_costs, ignores_cooldowns) =
+        settings.map_or((false, false), |settings| (settings.ignore_costs, settings.ignore_cooldowns));
     Shared {
         counts,
         layout,
@@ -117,6 +120,9 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
         responses,
         ignores_costs,
         ignores_cooldowns,
+        team: checked.names().team().map(AttributeId),
+        distance: settings.map(|settings| settings.distance).unwrap_or_default(),
+        speed,
     }
 }
 
@@ -153,6 +159,7 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         max,
         derived,
         meta: written.meta,
+        is_whole: written.whole,
         owner_only: written.owner_only,
         always_notifies: written.always_notify,
         channels: written.channel_order().iter().map(|channel| channel.keep).collect(),
@@ -210,6 +217,8 @@ fn template(checked: &Checked, index: u32) -> Arc<Loadout> {
             (&actor.sets, &actor.values, &actor.tags, &actor.effects),
         );
         (loadout.replication, loadout.update_rate) = (actor.replication, actor.update_rate);
+        loadout.is_hidden = !actor.targetable;
+        loadout.has_priorities = !actor.priorities.is_empty();
         loadout.wears = starting_effects(checked.names(), &actor.wears).collect();
         let grant =
             |own: &StartingAbility| terms(checked.names(), &own.ability, own.level, own.input.as_ref());
@@ -300,11 +309,12 @@ impl EffectCompiler<'_> {
         let stacking =
             effect.stacking().filter(|_| !effect.is_instant()).map(|stacking| self.stacking(stacking));
         let lowering = &mut self.lowering;
-        let [execution, on_applied, on_expired, on_removed] = [
+        let [execution, on_applied, on_expired, on_removed, on_stacks_lost] = [
             ("execution", Place::Effect, &effect.execution),
             ("on_applied", Place::Effect, &effect.on_applied),
             ("on_expired", Place::Effect, &effect.on_expired),
             ("on_removed", Place::Encounter, &effect.on_removed),
+            ("on_stacks_lost", Place::Reaction, &effect.on_stacks_lost),
         ]
         .map(|(name, place, steps)| {
             lowering.steps(&field(name), place, steps.as_deref().unwrap_or_default())
@@ -317,6 +327,17 @@ impl EffectCompiler<'_> {
             cues: lowering.tags(&effect.cues),
             blocks: lowering.tags(&effect.blocks),
             cancels: lowering.tags(&effect.cancels),
+            spares: lowering.tags(&effect.spares),
+            motion: effect.motion().map(|motion| MotionDef {
+                way: motion.way,
+                distance: lowering.program(&field("motion").join("distance"), &motion.distance),
+                on_blocked: lowering.steps(
+                    &field("motion").join("on_blocked"),
+                    Place::Effect,
+                    &motion.on_blocked,
+                ),
+            }),
+            ends_with_source: effect.ends_with_source == Some(true) && !effect.is_instant(),
             abilities: granted_abilities(lowering, effect),
             tunes,
             moves_charges: false,
@@ -372,6 +393,7 @@ impl EffectCompiler<'_> {
             on_applied,
             on_expired,
             on_removed,
+            on_stacks_lost,
             captures: self.lowering.captures.unwrap_or_default(),
             samples: self.lowering.samples,
             follows: self.follows,

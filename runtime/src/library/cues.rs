@@ -20,7 +20,7 @@ pub(crate) struct CueDef {
     pub attribute: Option<AttributeId>,
     pub translations: Vec<TranslationDef>,
     /// By [`CueMoment`], whether it plays then.
-    plays_at: [bool; 4],
+    plays_at: [bool; 5],
 }
 
 impl CueDef {
@@ -148,7 +148,13 @@ pub(super) fn cue(checked: &Checked, index: u32) -> Option<Arc<CueDef>> {
             to: lowering.id(&rule.to)?,
         })
     });
-    let moments = [CueMoment::Executed, CueMoment::OnActive, CueMoment::WhileActive, CueMoment::Removed];
+    let moments = [
+        CueMoment::Executed,
+        CueMoment::OnActive,
+        CueMoment::WhileActive,
+        CueMoment::Removed,
+        CueMoment::Updated,
+    ];
     Some(Arc::new(CueDef {
         id: CueId(index),
         plays_at: moments.map(|moment| written.plays_at(moment)),

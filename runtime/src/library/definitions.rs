@@ -1,5 +1,6 @@
 //! The compiled forms of assets.
 
+use gasworks_schemas::assets::{Distance, Way};
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
@@ -31,6 +32,10 @@ pub(crate) struct Shared {
     pub responses: Vec<[Option<ResponseSide>; 2]>,
     pub ignores_costs: bool,
     pub ignores_cooldowns: bool,
+    pub team: Option<AttributeId>,
+    pub distance: Distance,
+    /// Of walking.
+    pub speed: Option<Program>,
 }
 
 /// Something on an actor that a formula can follow.
@@ -41,6 +46,9 @@ pub(crate) enum Signal {
     Stacks(EffectId),
     /// Its running instances, or its charges.
     Ability(AbilityId),
+    Link(TagId),
+    /// How many of a template it has spawned.
+    Spawns(TemplateId),
 }
 
 impl Signal {
@@ -74,6 +82,7 @@ pub(crate) struct AttributeDef {
     pub is_pool: bool,
     pub keeps_ratio: bool,
     pub meta: bool,
+    pub is_whole: bool,
     /// As it is written. [`Library::is_owner_only`](crate::Library::is_owner_only) gives what follows.
     pub owner_only: Option<bool>,
     #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a client reads it"))]
@@ -93,6 +102,12 @@ pub(crate) struct AttributeDef {
 }
 
 impl AttributeDef {
+    /// The margin keeps 100 × 1.15 from coming to 114.
+    #[inline]
+    pub fn rounded(&self, value: f64) -> f64 {
+        if self.is_whole { (value + 1e-9).floor() + 0.0 } else { value }
+    }
+
     /// Whether stored bounds are these formulas' values. They are not where one has failed, or is ignored.
     #[inline(always)]
     pub fn has_sound_bounds(&self, min: f64, max: f64) -> bool {
@@ -121,6 +136,9 @@ pub(crate) struct Loadout {
     pub template: Option<TemplateId>,
     pub replication: Replication,
     pub update_rate: Option<f64>,
+    /// Not targetable.
+    pub is_hidden: bool,
+    pub has_priorities: bool,
 }
 
 impl Loadout {
@@ -129,6 +147,8 @@ impl Loadout {
             || !self.wears.is_empty()
             || self.replication != Replication::default()
             || self.update_rate.is_some()
+            || self.is_hidden
+            || self.has_priorities
     }
 }
 
@@ -144,6 +164,12 @@ pub(crate) struct PeriodDef {
     pub on_resume: Resume,
     pub is_live: bool,
     pub is_partial: bool,
+}
+
+pub(crate) struct MotionDef {
+    pub way: Way,
+    pub distance: Program,
+    pub on_blocked: Steps,
 }
 
 pub(crate) struct ModifierDef {
@@ -194,7 +220,11 @@ pub(crate) struct Capture {
 impl Capture {
     /// Whether it is taken when the spec is made, and not when it is applied.
     pub fn is_of_source(&self) -> bool {
-        matches!(self.read, Some((Who::Source, read)) if !matches!(read, Read::Stacks(_, Some(Who::Target))))
+        match self.read {
+            // A spec is made with no host to ask, and has no cast yet.
+            Some((_, Read::Distance(_) | Read::Angle(_) | Read::Reached(_))) | None => false,
+            Some((who, read)) => who == Who::Source && read.second() != Some(Who::Target),
+        }
     }
 }
 
@@ -210,6 +240,9 @@ pub(crate) struct EffectDef {
     pub cues: Vec<TagId>,
     pub blocks: Vec<TagId>,
     pub cancels: Vec<TagId>,
+    pub spares: Vec<TagId>,
+    pub motion: Option<MotionDef>,
+    pub ends_with_source: bool,
     pub abilities: Vec<GrantedAbilityDef>,
     pub tunes: Vec<TuneDef>,
     /// Whether one of those can change a number of charges.
@@ -241,6 +274,7 @@ pub(crate) struct EffectDef {
     pub on_applied: Steps,
     pub on_expired: Steps,
     pub on_removed: Steps,
+    pub on_stacks_lost: Steps,
     pub captures: Vec<Capture>,
     /// The parts of lasting modifiers that cannot be followed.
     pub samples: Vec<Program>,
@@ -275,6 +309,8 @@ impl EffectDef {
                 .iter()
                 .all(|query| query.is_none())
             && self.chance.is_none()
+            && self.motion.is_none()
+            && !self.ends_with_source
             && self.vars.is_empty()
             && self.captures.iter().all(Capture::is_of_source);
         for reaction in &self.reactions {

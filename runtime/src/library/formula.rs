@@ -170,8 +170,15 @@ impl Program {
         self.code.iter().any(|code| match code {
             Code::Local(_) | Code::Variable(Variable::Elapsed) => true,
             Code::SameActor(left, right) => *left == Who::Target || *right == Who::Target,
-            _ => matches!(code.read(), Some((Who::Target, _))),
-        })
+            _ => false,
+        }) || self.reads_target()
+    }
+
+    pub fn reads_target(&self) -> bool {
+        self.code
+            .iter()
+            .filter_map(|code| code.read())
+            .any(|(who, read)| who == Who::Target || read.second() == Some(Who::Target))
     }
 
     /// A bit for each parameter that it names.

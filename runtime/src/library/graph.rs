@@ -295,6 +295,7 @@ fn unwired_inputs(
                 feeds.extend(lowering.id(text).map(|tag| (name.into(), Feed::Tag(tag))));
             }
             Field::Whom(whom) => feeds.push(("targets".into(), Feed::Whom(*whom))),
+            Field::Start(whom) => feeds.push((name.into(), Feed::Whom(*whom))),
             _ => {}
         }
     }

@@ -1,5 +1,6 @@
 //! Formulas and queries to flat code.
 
+use crate::TemplateId;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -34,7 +35,9 @@ pub(crate) struct Gauge {
 pub(crate) struct Lowering<'a> {
     pub names: &'a Names,
     pub scope: Scope,
-    asset: &'a str,
+    pub(super) asset: &'a str,
+    /// In a `Do` node, how many of the locals after the first are the graph's variables.
+    pub(super) variables: usize,
     /// Whose parameters the scope's `vars` are.
     pub(super) ability: Option<AbilityId>,
     /// `None` where there is no spec to keep snapshots in, so that they read live.
@@ -53,6 +56,7 @@ impl<'a> Lowering<'a> {
             names,
             scope,
             asset,
+            variables: 0,
             ability: None,
             captures: None,
             samples: Vec::new(),
@@ -221,7 +225,11 @@ impl Emitter<'_, '_> {
             Term::Variable(variable) => Code::Variable(*variable),
             Term::Context(field) => Code::Context(*field),
             Term::Read(who, read) => {
-                self.lowering.reads.push((*who, signal_of(*read)));
+                let signal = signal_of(*read, self.lowering.names);
+                self.lowering.reads.extend(signal.map(|signal| (*who, signal)));
+                if let Read::Ally(other) | Read::Enemy(other) = read {
+                    self.lowering.reads.extend(signal.map(|signal| (*other, signal)));
+                }
                 Code::of_read(*who, *read)
             }
             Term::EffectHas(tag) => Code::EffectHas(TagId(*tag)),
@@ -338,22 +346,23 @@ impl Emitter<'_, '_> {
     }
 }
 
-/// A `Let` name and the other party do not exist yet when snapshots are taken.
+/// A `Let` name, a round and the other party do not exist yet when snapshots are taken.
 fn can_be_captured(term: &Term) -> bool {
-    let mut comes_later = |term: &Term| {
-        matches!(
-            term,
-            Term::Local(_)
-                | Term::Var(_)
-                | Term::Read(Who::Other, _)
-                | Term::Read(_, Read::Stacks(_, Some(Who::Other)))
-        )
+    let is_late = |who: Who| matches!(who, Who::Other | Who::Outer);
+    let mut comes_later = |term: &Term| match term {
+        Term::Local(_) | Term::Var(_) | Term::Variable(Variable::Index | Variable::Count) => true,
+        Term::Read(who, read) => is_late(*who) || read.second().is_some_and(is_late),
+        _ => false,
     };
     matches!(term, Term::Read(..) | Term::Random | Term::Custom(..)) && !term.any(&mut comes_later)
 }
 
-fn signal_of(read: Read) -> Signal {
-    match read {
+fn signal_of(read: Read, names: &Names) -> Option<Signal> {
+    Some(match read {
+        Read::Ally(_) | Read::Enemy(_) => Signal::Attribute(AttributeId(names.team()?)),
+        Read::Distance(_) | Read::Angle(_) | Read::Reached(_) => return None,
+        Read::Link(tag, _) | Read::Links(tag) => Signal::Link(TagId(tag)),
+        Read::Spawned(template) => Signal::Spawns(TemplateId(template)),
         Read::Current(index) | Read::Base(index) | Read::Bonus(index) | Read::UpTo(index, _) => {
             Signal::Attribute(AttributeId(index))
         }
@@ -365,7 +374,7 @@ fn signal_of(read: Read) -> Signal {
         | Read::Level(ability)
         | Read::Param(ability, _)
         | Read::Cost(ability, _) => Signal::Ability(AbilityId(ability)),
-    }
+    })
 }
 
 fn read_text(names: &Names, who: Who, read: Read) -> String {
@@ -395,6 +404,14 @@ fn read_text(names: &Names, who: Who, read: Read) -> String {
             format!("stacks({}, {})", named(NameKind::Effect, effect), actor(from))
         }
         Read::Remaining(effect) => format!("remaining({})", named(NameKind::Effect, effect)),
+        Read::Ally(other) => format!("ally({}, {})", actor(who), actor(other)),
+        Read::Enemy(other) => format!("enemy({}, {})", actor(who), actor(other)),
+        Read::Distance(other) => format!("distance({}, {})", actor(who), actor(other)),
+        Read::Angle(other) => format!("angle({}, {})", actor(who), actor(other)),
+        Read::Link(tag, other) => format!("link({}, {})", named(NameKind::Tag, tag), actor(other)),
+        Read::Links(tag) => format!("links({})", named(NameKind::Tag, tag)),
+        Read::Spawned(template) => format!("spawned({})", named(NameKind::Actor, template)),
+        Read::Reached(effect) => format!("reached({})", named(NameKind::Effect, effect)),
         Read::Active(ability) => format!("active({})", named(NameKind::Ability, ability)),
         Read::Cooldown(ability) => format!("cooldown({})", named(NameKind::Ability, ability)),
         Read::Level(ability) => format!("ability_level({})", named(NameKind::Ability, ability)),

@@ -1,7 +1,10 @@
 //! One node to its [`NodeOp`].
 
+use super::{Criteria, DoOp, Feed};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{HostTask, Node, Query};
+use gasworks_schemas::assets::{Shape, Side, Whom};
+use gasworks_schemas::formula::Place;
 use gasworks_schemas::formula::{Scope, Who};
 use gasworks_schemas::graph::Setting;
 use gasworks_schemas::names::place_of;
@@ -119,8 +122,9 @@ impl NodeLowering<'_, '_> {
             Node::CancelAbility { ability, tags, .. } => {
                 to_each(Verb::CancelAbility(self.lowering.abilities(ability, tags)))
             }
-            Node::ChangeCooldown { ability, tags, change, .. } => to_each(Verb::ChangeCooldown {
+            Node::ChangeCooldown { ability, tags, which, change, .. } => to_each(Verb::ChangeCooldown {
                 abilities: self.lowering.abilities(ability, tags),
+                which: *which,
                 change: *change,
                 amount: self.input("amount"),
             }),
@@ -129,18 +133,40 @@ impl NodeLowering<'_, '_> {
                 section: section.clone(),
                 queued: *queued,
             },
-            Node::FilterTargets { filter, sort_by, .. } => {
-                NodeOp::FilterTargets { targets, sieve: Box::new(self.sieve(filter, sort_by.as_ref())?) }
-            }
-            Node::LaunchProjectile { effect, filter, .. } => NodeOp::LaunchProjectile(Box::new(LaunchOp {
-                spec: self.spec_source(effect.as_ref()),
+            Node::FilterTargets { side, filter, sort_by, .. } => NodeOp::FilterTargets {
                 targets,
-                speed: self.input("speed"),
-                lifetime: self.input("lifetime"),
-                radius: self.input("radius"),
-                hits: self.input("hits"),
-                filter: self.filter(filter),
-            })),
+                sieve: Box::new(self.sieve(*side, false, filter, sort_by.as_ref())?),
+            },
+            Node::LaunchProjectile { effect, filter, side, shotgun, homing, stop_at_aim, on_end, .. } => {
+                NodeOp::LaunchProjectile(Box::new(LaunchOp {
+                    spec: self.spec_source(effect.as_ref()),
+                    targets,
+                    speed: self.input("speed"),
+                    lifetime: self.input("lifetime"),
+                    radius: self.input("radius"),
+                    hits: self.input("hits"),
+                    filter: self.filter(filter),
+                    start: match self.node.feed_named("start") {
+                        Some(Feed::Whom(Whom::Owner)) => InputPin::UNFED,
+                        _ => self.input("start"),
+                    },
+                    count: self.input_unless("count", 1.0),
+                    spread: self.input_unless("spread", 0.0),
+                    is_shotgun: *shotgun,
+                    rules: self.lowering.flight_rules(*side, *homing, *stop_at_aim, on_end),
+                }))
+            }
+            Node::Do { steps, .. } => {
+                let scope = Scope { place: Place::Do, ..self.lowering.scope.clone() };
+                self.lowering.variables = self.node.locals.len();
+                NodeOp::Do(Box::new(DoOp {
+                    targets,
+                    steps: self.lowering.steps_in(&self.path.join("steps"), scope, steps),
+                }))
+            }
+            Node::WaitUntil { condition } => NodeOp::Task(TaskOp::Until(Box::new(
+                self.lowering.program(&self.path.join("condition"), condition),
+            ))),
             Node::WaitDelay { .. } => NodeOp::Task(TaskOp::Delay { seconds: self.input("seconds") }),
             Node::PlayMontage { montage, section, stop_when_ended, interrupt_after_blend_out, .. } => {
                 NodeOp::Task(TaskOp::Montage(Box::new(MontageOp {
@@ -157,7 +183,7 @@ impl NodeLowering<'_, '_> {
                     magnitude: self.output("magnitude")?,
                 })))
             }
-            Node::WaitTargetData { shape, confirm, filter, sort_by, .. } => {
+            Node::WaitTargetData { shape, confirm, side, filter, sort_by, .. } => {
                 NodeOp::Task(TaskOp::Targeting(Box::new(TargetingOp {
                     shape: *shape,
                     confirm: *confirm,
@@ -165,7 +191,7 @@ impl NodeLowering<'_, '_> {
                     range: self.input("range"),
                     radius: self.input("radius"),
                     angle: self.input("angle"),
-                    sieve: self.sieve(filter, sort_by.as_ref())?,
+                    sieve: self.sieve(*side, *shape != Shape::Owner, filter, sort_by.as_ref())?,
                     cancelled: self.output("cancelled")?,
                 })))
             }
@@ -262,6 +288,14 @@ impl NodeLowering<'_, '_> {
         self.node.input_named(name)
     }
 
+    /// A pin that is not read while its field is just this number.
+    fn input_unless(&self, name: &str, usual: f64) -> InputPin {
+        match self.node.feed_named(name) {
+            Some(Feed::Formula(program)) if program.constant() == Some(usual) => InputPin::UNFED,
+            _ => self.input(name),
+        }
+    }
+
     fn output(&self, name: &str) -> Option<OutputPin> {
         self.node.output_named(name)
     }
@@ -318,10 +352,20 @@ impl NodeLowering<'_, '_> {
         self.lowering.query(&self.path.join("filter"), Some(filter), Who::Target)
     }
 
-    fn sieve(&mut self, filter: &Query, sort_by: Option<&Formula>) -> Option<Sieve> {
+    fn sieve(
+        &mut self,
+        side: Side,
+        only_targetable: bool,
+        filter: &Query,
+        sort_by: Option<&Formula>,
+    ) -> Option<Sieve> {
         Some(Sieve {
-            filter: self.filter(filter),
-            sort_by: self.lowering.optional(&self.path.join("sort_by"), sort_by),
+            criteria: Criteria {
+                side,
+                only_targetable,
+                filter: self.filter(filter),
+                sort_by: self.lowering.optional(&self.path.join("sort_by"), sort_by),
+            },
             most: self.input("most"),
             found: self.output("targets")?,
             count: self.output("count")?,

@@ -13,6 +13,7 @@ mod formula;
 mod grant;
 mod graph;
 mod keys;
+mod launches;
 mod lower;
 mod lower_nodes;
 mod montage;
@@ -22,6 +23,7 @@ mod overview;
 mod plain;
 mod query;
 mod reactions;
+mod rounds;
 #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a server reads all of it"))]
 pub(crate) mod secrets;
 mod steps;
@@ -39,6 +41,7 @@ pub(crate) use abilities::{AbilityDef, CostDef, TriggerDef};
 #[cfg(feature = "scenario")]
 pub(crate) use compile::{extend_loadout, terms};
 pub(crate) use cues::CueDef;
+pub(crate) use definitions::MotionDef;
 pub(crate) use definitions::{
     AttributeDef, Capture, EffectDef, Follower, LifetimeDef, Loadout, ModifierDef, PeriodDef, ResponseSide,
     Shared, Signal, Signature, StackingDef,
@@ -47,21 +50,26 @@ pub(crate) use formula::{Arithmetic, Code, Program, attribute_of};
 pub use grant::Grant;
 pub(crate) use graph::{ACTIVATED, ENDED, Feed, FlowWire, GraphDef, InputDef, NodeDef, OutputDef};
 pub use keys::{Key, NameOf};
+pub(crate) use launches::{FlightRules, LaunchDef, LaunchFilter};
 #[cfg(feature = "scenario")]
 pub(crate) use lower::Gauge;
 pub(crate) use lower::Lowering;
 pub(crate) use montage::{Mark, MontageDef, SectionDef, WindowDef};
+pub(crate) use node_ops::DoOp;
 pub(crate) use node_ops::{
     AbilityMatcher, ApplyOp, Awaited, EffectMatcher, FIRST_EXIT, HostTaskDef, InputPin, LaunchOp, LoopPins,
     MontageOp, NodeOp, OutputPin, RemoveOp, Sieve, SpecRecipe, TargetingOp, TaskOp, ValueOp, Verb,
 };
 pub use origin::FormulaOrigin;
 pub(crate) use plain::{PlainFormula, PlainInputs, PlainReads};
+pub(crate) use query::Criteria;
 pub(crate) use query::{QueryDef, TagFilter};
 pub(crate) use reactions::{ReactionDef, ReactionTrigger, TriggerMask};
+pub(crate) use rounds::{ActorsDef, Rounds, RoundsDef, SetDef};
 pub(crate) use steps::{
-    ApplyDef, ChangeCooldownDef, ExtendDef, Instruction, NearbyDef, RemoveDef, SendDef, StepEffects, Steps,
+    ApplyDef, ChangeCooldownDef, ExtendDef, Instruction, RemoveDef, SendDef, StepEffects, Steps,
 };
+pub(crate) use steps::{ChildDef, SpawnDef};
 pub(crate) use tunes::{Stat, TuneDef};
 
 use crate::{

@@ -1,5 +1,7 @@
 //! What each node of a graph does, with its names as ids and its pins as places.
 
+use super::{Criteria, FlightRules, Steps};
+use gasworks_schemas::assets::Cooldowns;
 use gasworks_schemas::assets::{Comparison, Confirmation, CooldownChange, Shape};
 
 use super::formula::Program;
@@ -110,6 +112,7 @@ pub(crate) enum NodeOp {
         sieve: Box<Sieve>,
     },
     LaunchProjectile(Box<LaunchOp>),
+    Do(Box<DoOp>),
     Task(TaskOp),
 }
 
@@ -132,7 +135,7 @@ pub(crate) enum Verb {
     AddCue { cue: InputPin, magnitude: InputPin },
     RemoveCue { cue: InputPin },
     CancelAbility(AbilityMatcher),
-    ChangeCooldown { abilities: AbilityMatcher, change: CooldownChange, amount: InputPin },
+    ChangeCooldown { abilities: AbilityMatcher, which: Cooldowns, change: CooldownChange, amount: InputPin },
 }
 
 pub(crate) enum TaskOp {
@@ -165,6 +168,7 @@ pub(crate) enum TaskOp {
         repeats: bool,
         until: Awaited,
     },
+    Until(Box<Program>),
     Host(Box<HostTaskDef>),
 }
 
@@ -270,8 +274,7 @@ pub(crate) struct RemoveOp {
 
 /// Chooses among actors, and gives them to three outputs.
 pub(crate) struct Sieve {
-    pub filter: Option<QueryDef>,
-    pub sort_by: Option<Program>,
+    pub criteria: Criteria,
     pub most: InputPin,
     pub found: OutputPin,
     pub count: OutputPin,
@@ -286,6 +289,17 @@ pub(crate) struct LaunchOp {
     pub radius: InputPin,
     pub hits: InputPin,
     pub filter: Option<QueryDef>,
+    /// These three are not fed while they are as if left out.
+    pub start: InputPin,
+    pub count: InputPin,
+    pub spread: InputPin,
+    pub is_shotgun: bool,
+    pub rules: FlightRules,
+}
+
+pub(crate) struct DoOp {
+    pub targets: InputPin,
+    pub steps: Steps,
 }
 
 pub(crate) struct MontageOp {

@@ -67,7 +67,7 @@ impl FormulaOrigin {
             NameKind::Attribute => FieldPath::of("attributes").join(names.attribute(index).position),
             _ => FieldPath::default(),
         };
-        let path = self.path.segments().iter().fold(start, |path, segment| path.join(*segment));
+        let path = start.extended(&self.path);
         Some((&names.declared(kind)[index as usize].file, path))
     }
 

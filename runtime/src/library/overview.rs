@@ -1,6 +1,9 @@
 //! What the rules need to know about all of a library's abilities and cues at once.
 
+use super::lower::find;
+use crate::EffectId;
 use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::CueMoment;
 use gasworks_schemas::assets::{Ability, Asset, NameKind, Tuned};
 use gasworks_schemas::check::Checked;
 
@@ -19,12 +22,24 @@ pub(crate) struct Overview {
     pub has_buffers: bool,
     pub has_tunes: bool,
     pub has_tunes_of_charges: bool,
+    pub has_updated_cues: bool,
+    /// Whether anything reads a spec's aim.
+    pub keeps_aims: bool,
+    /// Sorted: the effects of which a cast remembers whom they reached. With none, there are no casts.
+    pub remembered: Vec<EffectId>,
 }
 
 impl Overview {
     /// Whether a file adds anything. Only those are compiled for it.
     pub(super) fn reads(file: &AssetFile) -> bool {
         match file.asset() {
+            Some(
+                Asset::Effect(_)
+                | Asset::Ability(_)
+                | Asset::Graph(_)
+                | Asset::Attributes(_)
+                | Asset::Settings(_),
+            ) if !file.needs().is_empty() => true,
             Some(Asset::Effect(effect)) => !effect.blocks.is_empty() || effect.tunes.is_some(),
             Some(Asset::Ability(ability)) => ability.buffer > 0.0 || has_varying_charges(ability),
             asset => matches!(asset, Some(Asset::Cue(_))),
@@ -36,6 +51,10 @@ impl Overview {
         let mut cues = Vec::new();
         for file in checked.project().files().filter(|file| Self::reads(file)) {
             let index = |kind: NameKind| checked.names().find_declared(kind, file.name());
+            overview.keeps_aims |= file.needs().aims;
+            overview.remembered.extend(
+                file.needs().reached.iter().filter_map(|effect| find::<EffectId>(checked.names(), effect)),
+            );
             match file.asset() {
                 Some(Asset::Ability(ability)) => {
                     overview.has_buffers |= ability.buffer > 0.0;
@@ -66,6 +85,8 @@ impl Overview {
         overview.charge_readers.sort_by_key(|(_, ability)| *ability);
         overview.charge_attributes =
             overview.charge_readers.iter().fold(0, |bits, (signal, _)| bits | signal.attribute_bit());
+        overview.remembered.sort_unstable();
+        overview.has_updated_cues = cues.iter().any(|cue| cue.written.plays_at(CueMoment::Updated));
         overview.cues = CueTable::new(cues, checked);
         overview
     }

@@ -126,7 +126,10 @@ fn tree(all: &[Code], from: usize) -> Option<Operand> {
             Code::HasCaller(tag) => node(move |inputs| f64::from(!inputs.reads.caller(tag).is_nan())),
             Code::Variable(variable) => node(move |inputs| inputs.reads.variable(variable)),
             Code::SameActor(a, b)
-                if !matches!((a, b), (Who::Participant(_), _) | (_, Who::Participant(_))) =>
+                if !matches!(
+                    (a, b),
+                    (Who::Participant(_) | Who::Item, _) | (_, Who::Participant(_) | Who::Item)
+                ) =>
             {
                 node(move |inputs| inputs.reads.same_actor(a, b))
             }

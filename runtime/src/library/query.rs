@@ -2,6 +2,7 @@
 
 use super::formula::Program;
 use crate::{Error, Key, Library, TagId};
+use gasworks_schemas::assets::Side;
 
 /// Tags of which something must have any, all and none. An empty list asks nothing.
 #[derive(Clone, Copy, Debug, Default)]
@@ -27,6 +28,11 @@ impl<'a> TagFilter<&'a [TagId]> {
         Self { any, ..Self::default() }
     }
 
+    /// Those that `spares` name are left out.
+    pub fn any_but(any: &'a [TagId], spares: &'a [TagId]) -> Self {
+        Self { any, all: &[], none: spares }
+    }
+
     pub fn lists(self) -> [&'a [TagId]; 3] {
         [self.any, self.all, self.none]
     }
@@ -47,4 +53,12 @@ pub(crate) struct QueryDef {
     pub when: Option<Program>,
     pub all_of: Vec<QueryDef>,
     pub any_of: Vec<QueryDef>,
+}
+
+/// Which of some actors to keep, and in what order.
+pub(crate) struct Criteria {
+    pub side: Side,
+    pub only_targetable: bool,
+    pub filter: Option<QueryDef>,
+    pub sort_by: Option<Program>,
 }

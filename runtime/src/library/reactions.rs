@@ -1,5 +1,6 @@
 //! Reactions to their compiled form.
 
+use super::Instruction;
 use gasworks_schemas::assets::{Occasion, Reaction};
 use gasworks_schemas::formula::Place;
 use gasworks_schemas::path::FieldPath;
@@ -90,6 +91,8 @@ impl TriggerMask {
 pub(crate) struct ReactionDef {
     pub on: ReactionTrigger,
     pub can_alter: bool,
+    /// Whether it has a `Reapply` step, which needs a copy of what it answers.
+    pub reapplies: bool,
     pub order: f64,
     pub when: Option<Program>,
     pub cooldown: Option<Program>,
@@ -99,7 +102,8 @@ pub(crate) struct ReactionDef {
 impl Lowering<'_> {
     pub(super) fn reaction(&mut self, field: &FieldPath, reaction: &Reaction) -> Option<ReactionDef> {
         self.scope = self.scope.moved_to(Place::Reaction);
-        Some(ReactionDef {
+        let mut compiled = ReactionDef {
+            reapplies: false,
             on: match &reaction.on {
                 Occasion::Outgoing(name) => ReactionTrigger::Outgoing(self.id(name)?),
                 Occasion::Incoming(name) => ReactionTrigger::Incoming(self.id(name)?),
@@ -120,6 +124,10 @@ impl Lowering<'_> {
             when: self.optional(&field.join("when"), reaction.when.as_ref()),
             cooldown: self.optional(&field.join("cooldown"), reaction.cooldown.as_ref()),
             steps: self.steps(&field.join("steps"), Place::Reaction, &reaction.steps),
-        })
+        };
+        compiled.reapplies = Instruction::any(&compiled.steps.instructions, &mut |step| {
+            matches!(step, Instruction::Reapply { .. })
+        });
+        Some(compiled)
     }
 }

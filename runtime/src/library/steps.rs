@@ -1,15 +1,18 @@
 //! Steps to a flat list of instructions, so that nesting costs no stack in play.
 
+use super::{LaunchDef, RoundsDef};
+use crate::{AbilityId, TemplateId};
+use gasworks_schemas::assets::{Cooldowns, LinkPlace};
+use gasworks_schemas::formula::Scope;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{CooldownChange, Op, Party, Step};
-use gasworks_schemas::formula::{Place, Who};
+use gasworks_schemas::formula::Place;
 use gasworks_schemas::path::FieldPath;
 
 use super::formula::Program;
 use super::lower::Lowering;
 use super::node_ops::{AbilityMatcher, EffectMatcher};
-use super::query::QueryDef;
 use crate::{AttributeId, ContextFieldId, EffectId, TagId};
 
 #[derive(Default)]
@@ -32,26 +35,27 @@ impl Steps {
     }
 }
 
-pub(crate) struct NearbyDef {
-    pub around: Party,
-    pub radius: Program,
-    pub most: Option<Program>,
-    pub filter: Option<QueryDef>,
-    pub sort_by: Option<Program>,
-    /// Whether each round changes an attribute, and so is a hit with context fields of its own.
-    pub hits: bool,
-    /// They share the `Let` names of the run that they are in.
-    pub steps: Vec<Instruction>,
+/// How a step makes a spec. What it leaves out is passed on.
+pub(crate) struct ChildDef {
+    pub effect: EffectId,
+    pub level: Option<Program>,
+    pub stacks: Option<Program>,
+    pub caller: Vec<(TagId, Program)>,
+    pub context: Vec<(ContextFieldId, Program)>,
+    pub duration: Option<Program>,
+}
+
+impl ChildDef {
+    pub fn of(effect: EffectId) -> Self {
+        Self { effect, level: None, stacks: None, caller: Vec::new(), context: Vec::new(), duration: None }
+    }
 }
 
 pub(crate) struct ApplyDef {
-    pub effect: EffectId,
+    pub child: ChildDef,
     pub on: Party,
     pub from: Party,
-    pub level: Option<Program>,
-    pub stacks: Program,
-    pub caller: Vec<(TagId, Program)>,
-    pub context: Vec<(ContextFieldId, Program)>,
+    pub until_ended: bool,
 }
 
 /// The active effects that a step means: those on one party, and with `from` only those of another.
@@ -74,9 +78,20 @@ pub(crate) struct ExtendDef {
 
 pub(crate) struct ChangeCooldownDef {
     pub abilities: AbilityMatcher,
+    pub which: Cooldowns,
     pub on: Party,
     pub change: CooldownChange,
     pub amount: Program,
+}
+
+pub(crate) struct SpawnDef {
+    pub template: TemplateId,
+    pub at: Party,
+    pub seconds: Option<Program>,
+    pub most: Option<Program>,
+    pub values: Vec<(AttributeId, Program)>,
+    pub effects: Vec<ChildDef>,
+    pub ends_with_maker: bool,
 }
 
 pub(crate) struct SendDef {
@@ -89,24 +104,92 @@ pub(crate) struct SendDef {
 
 #[repr(u8)]
 pub(crate) enum Instruction {
-    SetVar { place: usize, value: Program },
+    SetVar {
+        place: usize,
+        value: Program,
+    },
     Extend(Box<ExtendDef>),
     ChangeCooldown(Box<ChangeCooldownDef>),
-    Nearby(Box<NearbyDef>),
-    Store { slot: usize, value: Program },
-    JumpUnless { condition: Program, to: usize },
-    Jump { to: usize },
-    Modify { on: Party, from: Party, attribute: AttributeId, op: Op, magnitude: Program, is_passed_on: bool },
-    SetContext { field: ContextFieldId, value: Program },
+    Rounds(Box<RoundsDef>),
+    Store {
+        slot: usize,
+        value: Program,
+    },
+    JumpUnless {
+        condition: Program,
+        to: usize,
+    },
+    Jump {
+        to: usize,
+    },
+    Modify {
+        on: Party,
+        from: Party,
+        attribute: AttributeId,
+        op: Op,
+        magnitude: Program,
+        is_passed_on: bool,
+    },
+    SetContext {
+        field: ContextFieldId,
+        value: Program,
+    },
     Apply(Box<ApplyDef>),
     Remove(Box<RemoveDef>),
-    RemoveSelf { stacks: Option<Program> },
+    RemoveSelf {
+        stacks: Option<Program>,
+    },
     Send(Box<SendDef>),
-    Cue { cue: TagId, on: Party, magnitude: Program },
-    Custom { name: Arc<str>, arguments: Vec<Program> },
+    Cue {
+        cue: TagId,
+        on: Party,
+        magnitude: Program,
+    },
+    Custom {
+        name: Arc<str>,
+        arguments: Vec<Program>,
+    },
+    /// In a `Do` node: a `Store` that the graph's variable follows.
+    SetVariable {
+        slot: usize,
+        value: Program,
+    },
+    Launch(Box<LaunchDef>),
+    Spawn(Box<SpawnDef>),
+    Despawn {
+        on: Party,
+    },
+    Link {
+        name: TagId,
+        on: Party,
+        to: Party,
+        add: Program,
+        place: LinkPlace,
+    },
+    Unlink {
+        name: TagId,
+        on: Party,
+        to: Option<Party>,
+    },
+    Refuse,
+    Reapply {
+        on: Party,
+        from: Party,
+    },
+    Activate {
+        ability: AbilityId,
+        on: Party,
+        at: Option<Party>,
+        is_free: bool,
+    },
 }
 
 impl Instruction {
+    /// Whether `test` holds for one of these, or for one inside them.
+    pub fn any<'a>(all: &'a [Self], test: &mut impl FnMut(&'a Self) -> bool) -> bool {
+        all.iter().any(|own| test(own) || matches!(own, Self::Rounds(rounds) if rounds.bodies.iter().any(|body| Self::any(body, test))))
+    }
+
     /// Whether the step kernel may take it.
     #[inline]
     pub fn may_be_plain(&self) -> bool {
@@ -131,7 +214,10 @@ impl Lowering<'_> {
         if steps.is_empty() {
             return Steps::default();
         }
-        let inner = self.scope.moved_to(place);
+        self.steps_in(field, self.scope.moved_to(place), steps)
+    }
+
+    pub(super) fn steps_in(&mut self, field: &FieldPath, inner: Scope, steps: &[Step]) -> Steps {
         let outer = std::mem::replace(&mut self.scope, inner);
         let mut instructions = Vec::new();
         self.append(field, steps, &mut instructions);
@@ -141,7 +227,7 @@ impl Lowering<'_> {
         }
     }
 
-    fn append(&mut self, field: &FieldPath, steps: &[Step], out: &mut Vec<Instruction>) {
+    pub(super) fn append(&mut self, field: &FieldPath, steps: &[Step], out: &mut Vec<Instruction>) {
         for (index, step) in steps.iter().enumerate() {
             let field = field.join(index);
             let Step::If { condition, then, otherwise, .. } = step else {
@@ -172,36 +258,49 @@ impl Lowering<'_> {
                 effects: StepEffects { matcher: self.effects(effect, tags), on: *on, from: *from },
                 seconds: self.program(&field.join("seconds"), seconds),
             })),
-            Step::ChangeCooldown { ability, tags, on, change, amount } => {
+            Step::ChangeCooldown { ability, tags, which, on, change, amount } => {
                 Instruction::ChangeCooldown(Box::new(ChangeCooldownDef {
                     abilities: self.abilities(ability, tags),
+                    which: *which,
                     on: *on,
                     change: *change,
                     amount: self.program(&field.join("amount"), amount),
                 }))
             }
-            Step::Nearby { around, radius, filter, sort_by, most, steps } => {
-                let radius = self.program(&field.join("radius"), radius);
-                let most = self.optional(&field.join("most"), most.as_ref());
-                let had_other = std::mem::replace(&mut self.scope.has_other, true);
-                let filter = self.query(&field.join("filter"), Some(filter), Who::Other);
-                let sort_by = self.optional(&field.join("sort_by"), sort_by.as_ref());
-                let mut nearby = NearbyDef {
-                    around: *around,
-                    radius,
-                    most,
-                    filter,
-                    sort_by,
-                    hits: false,
-                    steps: Vec::new(),
-                };
-                self.append(&field.join("steps"), steps, &mut nearby.steps);
-                self.scope.has_other = had_other;
-                nearby.hits = nearby.steps.iter().any(|step| match step {
-                    Instruction::Nearby(inner) => inner.hits,
-                    step => matches!(step, Instruction::Modify { .. }),
-                });
-                Instruction::Nearby(Box::new(nearby))
+            Step::Nearby { .. } | Step::Each { .. } | Step::Repeat { .. } | Step::Pick { .. } => {
+                Instruction::Rounds(Box::new(self.rounds(field, step)?))
+            }
+            Step::Launch { .. } => Instruction::Launch(Box::new(self.launch(field, step)?)),
+            Step::Spawn { template, at, seconds, most, values, effects, ends_with_maker } => {
+                Instruction::Spawn(Box::new(SpawnDef {
+                    template: self.id(template)?,
+                    at: *at,
+                    seconds: self.optional(&field.join("seconds"), seconds.as_ref()),
+                    most: self.optional(&field.join("most"), most.as_ref()),
+                    values: self.programs_by(&field.join("values"), values),
+                    effects: effects.iter().filter_map(|effect| self.id(effect)).map(ChildDef::of).collect(),
+                    ends_with_maker: *ends_with_maker,
+                }))
+            }
+            Step::Despawn { on } => Instruction::Despawn { on: *on },
+            Step::Link { name, on, to, add, place } => Instruction::Link {
+                name: self.id(name)?,
+                on: *on,
+                to: *to,
+                add: self.program(&field.join("add"), add),
+                place: *place,
+            },
+            Step::Unlink { name, on, to } => Instruction::Unlink { name: self.id(name)?, on: *on, to: *to },
+            Step::Refuse => Instruction::Refuse,
+            Step::Reapply { on, from } => Instruction::Reapply { on: *on, from: *from },
+            Step::Activate { ability, on, at, free } => {
+                Instruction::Activate { ability: self.id(ability)?, on: *on, at: *at, is_free: *free }
+            }
+            Step::Set { name, value }
+                if let Some(slot) =
+                    self.scope.local(name).filter(|slot| (1..=self.variables).contains(slot)) =>
+            {
+                Instruction::SetVariable { slot, value: self.value_of(name, &field.join("value"), value) }
             }
             Step::Let { name, value, .. } | Step::Set { name, value, .. } => {
                 let value = self.value_of(name, &field.join("value"), value);
@@ -222,15 +321,20 @@ impl Lowering<'_> {
                 field: self.id(name)?,
                 value: self.value_of(name, &field.join("value"), value),
             },
-            Step::Apply { effect, on, from, level, stacks, caller, context } => {
-                Instruction::Apply(Box::new(ApplyDef {
+            Step::Apply { effect, on, from, level, stacks, caller, context, duration, until_ended } => {
+                let child = ChildDef {
                     effect: self.id(effect)?,
-                    on: *on,
-                    from: *from,
                     level: self.optional(&field.join("level"), level.as_ref()),
-                    stacks: self.program(&field.join("stacks"), stacks),
+                    stacks: Some(self.program(&field.join("stacks"), stacks)),
                     caller: self.programs_by(&field.join("caller"), caller),
                     context: self.programs_by(&field.join("context"), context),
+                    duration: self.optional(&field.join("duration"), duration.as_ref()),
+                };
+                Instruction::Apply(Box::new(ApplyDef {
+                    child,
+                    on: *on,
+                    from: *from,
+                    until_ended: *until_ended,
                 }))
             }
             Step::Remove { effect, tags, on, from, most, stacks } => {

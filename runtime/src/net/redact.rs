@@ -135,9 +135,9 @@ fn others_secrets(abilities: &mut Abilities, library: &Library) {
     }
     for flying in abilities.projectiles.iter_mut() {
         let redactor = of(flying.slot);
-        let (node, locals) = &mut flying.node;
+        let (node, locals) = (flying.node, &mut flying.locals);
         redactor.own_spec(&mut flying.spec);
-        let node = library.ability(flying.slot.ability).and_then(|own| own.graph.nodes.get(*node as usize));
+        let node = library.ability(flying.slot.ability).and_then(|own| own.graph.nodes.get(node? as usize));
         let variables = node.into_iter().flat_map(|node| node.locals.clone()).map(Value::Slot);
         for (value, number) in [Value::Magnitude].into_iter().chain(variables).zip(locals) {
             redactor.number(value, number);

@@ -99,12 +99,12 @@ wire_struct! {
 }
 wire_enum! { Delta: 0 Gone, 1 Whole(access, fields), 2 Changes(fields), }
 wire_enum! { Record: 0 Cue(cue), 1 CueDestroyed(actor, cue), 2 Cancelled(actor, serial), 3 Rejected(key, reason), }
-wire_enum! { CuePhase: 0 Executed, 1 OnActive, 2 WhileActive, 3 Removed, }
+wire_enum! { CuePhase: 0 Executed, 1 OnActive, 2 WhileActive, 3 Removed, 4 Updated, }
 wire_enum! { Rejection: 0 Denied(denial), 1 NotOwner, 2 Forbidden, 3 BadAim, 4 TooFast, 5 NothingWaits, 6 Disconnected, }
 wire_enum! { Unmet: 0 Lacks(tag), 1 Holds(tag), 2 Condition, }
 wire_enum! { Denial:
     0 NotGranted, 1 Role, 2 AlreadyActive, 3 Cooldown { remaining, tag }, 4 Cost { attribute, needs, has, of_item },
     5 BlockedByAbility(ability), 6 BlockedByEffect(effect), 7 Requires(unmet), 8 SourceRequires(unmet),
     9 TargetRequires(unmet), 10 TooManyInstances, 11 ChainStopped, 12 Broken, 13 NotFinite,
-    14 EffectRefused(effect),
+    14 EffectRefused(effect), 15 Range { distance, range },
 }

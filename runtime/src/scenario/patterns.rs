@@ -102,7 +102,7 @@ fn of_refusal(refusal: Refusal) -> Option<Reason> {
     Some(match refusal {
         Refusal::Immune(_) => Reason::Immune,
         Refusal::Requires => Reason::Requires,
-        Refusal::SourceRequires => Reason::SourceRequires,
+        Refusal::SourceRequires | Refusal::SourceGone => Reason::SourceRequires,
         Refusal::Chance => Reason::Chance,
         Refusal::RemovedWhen => Reason::RemovedWhen,
         Refusal::Resisted(_) | Refusal::NoTime => Reason::Resisted,
@@ -121,6 +121,7 @@ fn of_denial(denial: Denial) -> Option<Reason> {
         Denial::Requires(_) => Reason::Requires,
         Denial::SourceRequires(_) => Reason::SourceRequires,
         Denial::TargetRequires(_) => Reason::TargetRequires,
+        Denial::Range { .. } => Reason::Range,
         _ => return None,
     })
 }

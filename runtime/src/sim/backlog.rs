@@ -3,6 +3,7 @@
 //! Once one thing waits, so does the rest of each list of steps, flow and settling on the way back up. The jobs then
 //! run in the order in which an endless stack would have run them.
 
+use super::effects::Lender;
 use rustc_hash::FxHashSet;
 
 use super::abilities::PausedFlow;
@@ -32,6 +33,7 @@ pub(super) enum Job {
     Apply {
         spec: Spec,
         target: ActorId,
+        lender: Option<Lender>,
         cause: Option<EventId>,
     },
     Change {
@@ -185,10 +187,8 @@ impl Engine<'_> {
     fn run_job(&mut self, job: Job) {
         match job {
             Job::Steps(paused) => self.resume_steps(paused),
-            Job::Apply { spec, target, cause } => {
-                if self.world.view.may_change(target) {
-                    let _refusal_is_an_event = self.apply(spec, target, cause);
-                }
+            Job::Apply { spec, target, lender, cause } => {
+                self.apply_for(spec, lender, &Frame::on(target, cause))
             }
             Job::Change { mut spec, frame, change } => self.execute_change(&mut spec, &frame, change),
             Job::Execute { mut spec, frame, modifier } => {

@@ -5,10 +5,11 @@ use super::backlog::{Backlog, Job, Patience};
 use super::budget::{Budget, Exceeded, Nesting};
 use super::effects::Reactor;
 use super::prototype::Prototypes;
-use crate::write::{Deferred, Due, Phase, WorldMut, abilities, looping_cues, recharges, settling, sweep};
+use crate::write::{Deferred, Due, Phase, WorldMut, looping_cues, recharges, settling, sweep};
 use crate::{
     ActorId, EffectHandle, EffectId, EventId, Library, Micros, ProjectileHandle, TaskHandle, Warning,
 };
+use std::collections::VecDeque;
 
 /// What the rules keep while they are inside one another.
 #[derive(Default)]
@@ -23,6 +24,10 @@ pub(super) struct CallState {
     pub needs_server: bool,
     pub fuel_ceiling: Option<u64>,
     pub prototypes: Prototypes,
+    /// How many actors its steps have spawned.
+    pub spawns: u32,
+    /// Those that go when it is done, each with the cause.
+    pub leaving: VecDeque<(ActorId, Option<EventId>)>,
 }
 
 /// Runs content. Applying, executing, reacting, activating, running a graph and settling can each lead to any of the
@@ -38,14 +43,24 @@ impl Engine<'_> {
     #[inline]
     pub fn call<T>(&mut self, inner: impl FnOnce(&mut Self) -> T) -> T {
         self.call.budget.renew(self.world.view.work_limit);
+        self.call.spawns = 0;
         if let Some(accounts) = self.world.events.accounts() {
             accounts.clear();
         }
         let result = inner(self);
-        if !self.world.commands.is_empty() {
-            self.run_commands(None);
+        if !self.world.commands.is_empty() || !self.call.leaving.is_empty() {
+            self.finish_call();
         }
         result
+    }
+
+    #[inline(never)]
+    fn finish_call(&mut self) {
+        self.run_commands(None);
+        while let Some((actor, cause)) = self.call.leaving.pop_front() {
+            self.despawn(actor, cause);
+            self.run_commands(None);
+        }
     }
 
     /// Runs what is due up to and including `until`. Stops early, and says so, once the fuel passes `limit`.
@@ -81,9 +96,8 @@ impl Engine<'_> {
                 self.run_marks(actor, serial);
                 self.run_due_task(TaskHandle { actor, serial });
             }
-            Phase::Projectile => {
-                abilities::end_projectile(&mut self.world, ProjectileHandle { actor, serial }, None)
-            }
+            Phase::Projectile => self.end_projectile(ProjectileHandle { actor, serial }),
+            Phase::Lifetime => self.despawn(actor, None),
             Phase::Cue => looping_cues::destroy(&mut self.world, actor, serial, None),
         }
     }
@@ -129,6 +143,13 @@ impl Engine<'_> {
                 self.nested(Nesting::Answer, spec.effect, frame.target, frame.cause, |engine| {
                     if let Some(definition) = engine.library.effect(spec.effect) {
                         engine.run_steps(definition.follow_up(expired), &mut spec, &frame, 0.0);
+                    }
+                });
+            }
+            Deferred::StacksLost { mut spec, frame, lost } => {
+                self.nested(Nesting::Answer, spec.effect, frame.target, frame.cause, |engine| {
+                    if let Some(definition) = engine.library.effect(spec.effect) {
+                        engine.run_steps(&definition.on_stacks_lost, &mut spec, &frame, lost.into());
                     }
                 });
             }

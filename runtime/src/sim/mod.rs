@@ -8,8 +8,10 @@ mod dry_run;
 mod effects;
 mod engine;
 mod population;
+mod projectiles;
 mod prototype;
 mod simulation;
+mod spawns;
 
 pub(crate) use abilities::OutsideGrants;
 pub(crate) use budget::{MAX_WORK_LIMIT, SMALL_CALL};

@@ -1,7 +1,11 @@
 //! All that an actor keeps for its abilities. It is plain data: a running ability is values and waits.
 
+use super::Course;
+use crate::library::{FlightRules, LaunchFilter};
 use gasworks_schemas::assets::Revocation;
 use smallvec::SmallVec;
+use std::ops::Range;
+use std::sync::Arc;
 
 use super::by_serial::{BySerial, Numbered};
 use crate::base::{Pooled, Reusable, Stocked, stock, stock_list};
@@ -70,6 +74,8 @@ pub(crate) struct Instance {
     pub instigator: ActorId,
     pub targets: Targets,
     pub magnitude: f64,
+    /// Whether its commits pay nothing.
+    pub is_free: bool,
     /// The tags that it granted as it started.
     pub grants: SmallVec<[TagId; 2]>,
     pub values: Pooled<Vec<PinValue>>,
@@ -137,6 +143,8 @@ pub(crate) enum Wait {
         is_met: bool,
     },
     Effect(EffectHandle),
+    /// For its node's condition.
+    Until,
     /// The values that a stand-in leaves with, by their places among the node's outputs.
     StandIn(Vec<(usize, PinValue)>),
     Host,
@@ -249,9 +257,13 @@ impl Playing {
 #[derive(Clone, Debug)]
 pub(crate) struct Projectile {
     pub serial: u64,
+    /// For a step's, the ability that its spec came from, or [`AbilityId::NONE`].
     pub slot: Slot,
-    /// The node whose filter it uses, with that node's locals at the launch.
-    pub node: (u32, SmallVec<[f64; 2]>),
+    /// The node whose filter it uses. `None` if a step launched it.
+    pub node: Option<u32>,
+    /// Those of the node or the step at the launch, for the filter.
+    pub locals: SmallVec<[f64; 2]>,
+    pub filter: Option<Box<KeptFilter>>,
     pub since: Micros,
     pub ends: Micros,
     pub cause: EventId,
@@ -261,6 +273,28 @@ pub(crate) struct Projectile {
     pub radius: f64,
     pub max_hits: u32,
     pub struck: SmallVec<[ActorId; 2]>,
+    pub rules: FlightRules,
+    pub course: Course,
+    /// The actor that it left from and never hits, which is nobody for a point. `None` if a node left that to its owner:
+    /// a game may send such a projectile back.
+    pub start: Option<ActorId>,
+    /// Whom the others of its launch have hit.
+    pub ignored: Vec<ActorId>,
+    /// The serials of its launch, unless each of those can hit the same actor.
+    pub volley: Range<u64>,
+}
+
+/// A `Launch` step's filter, with what its formulas could read at the launch.
+#[derive(Clone, Debug)]
+pub(crate) struct KeptFilter {
+    pub filter: Arc<LaunchFilter>,
+    /// That of the steps.
+    pub spec: Spec,
+    pub target: ActorId,
+    pub outer: Option<ActorId>,
+    pub stacks: u32,
+    pub duration: f64,
+    pub elapsed: f64,
 }
 
 /// An equipped item that `wears` something.

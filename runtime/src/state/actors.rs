@@ -1,5 +1,6 @@
 //! The arena of actors.
 
+use super::{Making, Ties};
 use std::collections::{BTreeSet, VecDeque};
 
 use super::abilities::Abilities;
@@ -27,13 +28,14 @@ pub(crate) struct Actor {
     pub rng: Rng,
     pub abilities: Pooled<Abilities>,
     pub cues: Pooled<Cues>,
+    pub ties: Pooled<Ties>,
     /// What it was spawned from, which says what it lends as an item.
     pub template: Option<TemplateId>,
 }
 
 impl Actor {
     /// Keeps its memory.
-    fn copy_from(&mut self, Self { attributes, tags, effects, rng, abilities, cues, template }: &Self) {
+    fn copy_from(&mut self, Self { attributes, tags, effects, rng, abilities, cues, ties, template }: &Self) {
         self.attributes.copy_from(attributes);
         self.tags.clone_from(tags);
         self.effects.copy_from(effects);
@@ -43,6 +45,7 @@ impl Actor {
             None => self.abilities = Pooled::BLANK,
         }
         self.cues.clone_from(cues);
+        self.ties.clone_from(ties);
         self.template = *template;
     }
 
@@ -114,6 +117,8 @@ pub(crate) struct Actors {
     /// For a recording whose world had no vacant slots, and whose calls name the ids that followed from that.
     never_sweeps: bool,
     spawned: u32,
+    /// How many of the living have a maker.
+    made: u32,
     layouts: Layouts,
     spares: SpareActors,
     /// For a server, and for a dry run.
@@ -209,6 +214,21 @@ impl Actors {
         self.spawned
     }
 
+    /// How many of the living have a maker.
+    pub fn made(&self) -> u32 {
+        self.made
+    }
+
+    pub fn tombstone_count(&self) -> usize {
+        self.despawned.len()
+    }
+
+    pub fn set_making(&mut self, id: ActorId, making: Making) {
+        if self.get_mut(id).is_some_and(|actor| actor.ties.making.replace(making).is_none()) {
+            self.made += 1;
+        }
+    }
+
     /// The slots that hold tombstones, oldest first.
     pub fn tombstones(&self) -> impl Iterator<Item = u32> {
         self.despawned.iter().copied()
@@ -239,6 +259,8 @@ impl Actors {
         if !is_sorted && !self.never_sweeps {
             self.despawned.make_contiguous().sort_by_key(|slot| slots[*slot as usize].despawned_at);
         }
+        self.made =
+            slots.iter().filter(|slot| slot.is_alive && slot.actor.ties.making.is_some()).count() as u32;
         self.slots = slots;
         self.spawned = spawned;
     }
@@ -323,6 +345,9 @@ impl Actors {
         {
             slot.is_alive = false;
             slot.despawned_at = now;
+            let was_made = slot.actor.ties.making.is_some();
+            // A client's actors arrive with their makers, uncounted.
+            self.made = self.made.saturating_sub(was_made.into());
             self.despawned.push_back(id.slot());
         }
     }
@@ -333,6 +358,7 @@ pub(crate) struct ArenaMark {
     slots: usize,
     despawned: usize,
     spawned: u32,
+    made: u32,
     journal: Option<Box<Journal>>,
 }
 
@@ -348,6 +374,7 @@ impl Actors {
             slots: self.slots.len(),
             despawned: self.despawned.len(),
             spawned: self.spawned,
+            made: self.made,
             journal: self.journal.replace(journal),
         }
     }
@@ -366,6 +393,7 @@ impl Actors {
         }
         self.despawned.truncate(mark.despawned);
         self.spawned = mark.spawned;
+        self.made = mark.made;
         Some(journal)
     }
 }

@@ -1,3 +1,4 @@
+use super::Motion;
 use std::collections::VecDeque;
 
 use super::period::PeriodTimer;
@@ -61,6 +62,9 @@ pub(crate) struct Upkeep {
     /// Once an ability has lent it a stack: how many stacks were given to it past its limit. A lender that ends takes one
     /// of those first.
     pub spare_stacks: Option<u32>,
+    pub motion: Option<Motion>,
+    /// The stacks that its steps have applied `until_ended`.
+    pub lent: Vec<(EffectHandle, u32)>,
 }
 
 stock!(
@@ -75,6 +79,8 @@ stock!(
         samples: Vec::new(),
         speed: None,
         spare_stacks: None,
+        motion: None,
+        lent: Vec::new(),
     }
 );
 
@@ -84,7 +90,9 @@ impl Reusable for Upkeep {
         let mut samples = std::mem::take(&mut self.samples);
         copy_list(&mut reaction_cooldowns, &other.reaction_cooldowns);
         copy_list(&mut samples, &other.samples);
-        *self = Self { reaction_cooldowns, samples, ..*other };
+        let mut lent = std::mem::take(&mut self.lent);
+        copy_list(&mut lent, &other.lent);
+        *self = Self { reaction_cooldowns, samples, lent, ..*other };
     }
 
     fn is_blank(&self) -> bool {
@@ -330,6 +338,13 @@ impl ActiveEffects {
     #[inline]
     pub fn copies_of(&self, effect: EffectId) -> impl Iterator<Item = &ActiveEffect> {
         self.iter().filter(move |active| active.spec.effect == effect)
+    }
+
+    /// The one whose motion moves the actor: the latest to land or be joined that is not inhibited.
+    pub fn mover(&self) -> Option<&ActiveEffect> {
+        self.iter()
+            .filter(|active| active.is_on && active.upkeep.motion.is_some())
+            .max_by_key(|active| active.stamp())
     }
 
     /// Newest first.

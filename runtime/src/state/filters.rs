@@ -4,6 +4,7 @@ use super::abilities::Slot;
 use super::effects::ActiveEffect;
 use crate::library::{AbilityMatcher, EffectMatcher, TagFilter};
 use crate::{AbilityId, ActorId, EffectHandle, EffectId, Error, Key, Library, TagId};
+use gasworks_schemas::assets::Cooldowns;
 
 /// Which of an actor's abilities a call means. Each condition that is added must hold; with none, all match.
 #[derive(Clone, Debug, Default)]
@@ -69,6 +70,15 @@ impl<'a> AbilitySelector<'a> {
 
     pub fn of(matcher: &'a AbilityMatcher) -> Self {
         Self { ability: matcher.ability, tags: TagFilter::any_of(&matcher.tags), ..Self::default() }
+    }
+
+    /// For a `ChangeCooldown`, whose step or node belongs to `own`.
+    pub fn of_cooldowns(matcher: &'a AbilityMatcher, which: Cooldowns, own: Slot) -> Self {
+        if which == Cooldowns::This && matcher.ability.is_none() && matcher.tags.is_empty() {
+            Self { item: own.item, ..Self::only(own.ability) }
+        } else {
+            Self::of(matcher)
+        }
     }
 
     #[inline]

@@ -55,6 +55,10 @@ impl Targets {
         }
     }
 
+    pub(crate) fn at_point(point: Option<[f64; 3]>) -> Self {
+        Self::new(SmallVec::new(), point)
+    }
+
     /// The actors, in order.
     pub fn actors(&self) -> &[ActorId] {
         &self.actors
@@ -188,6 +192,8 @@ pub struct Payload {
     pub(crate) targets: Targets,
     pub(crate) magnitude: f64,
     pub(crate) context: Context,
+    /// Only an `Activate` step sets it, so it is never buffered or recorded.
+    pub(crate) is_free: bool,
 }
 
 impl Payload {

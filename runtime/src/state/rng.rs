@@ -9,6 +9,11 @@ impl Rng {
         Self(Self(Self(seed).next().wrapping_add(stream)).next())
     }
 
+    /// A stream for what this one's actor makes.
+    pub fn split(&mut self) -> Self {
+        Self::new(self.next(), 0)
+    }
+
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);

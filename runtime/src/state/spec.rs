@@ -1,3 +1,7 @@
+use super::CastId;
+use super::Slot;
+use crate::AbilityId;
+use crate::base::geometry::{self, Point};
 use std::sync::Arc;
 
 use crate::base::{CowPooled, Reusable, copy_list, stock};
@@ -51,6 +55,37 @@ pub(crate) struct Extras {
     pub period: Option<f64>,
     pub tags: Vec<TagId>,
     pub grants: Vec<TagId>,
+    pub heritage: Heritage,
+    /// The rest lasts for one application or one run of steps, and is never saved.
+    pub doing: Option<Doing>,
+    /// In a reaction with a `Reapply` step, the application that it answers.
+    pub answered: Option<Spec>,
+    /// Whether a `Reapply` step made it.
+    pub is_copy: bool,
+    /// Whether a `Refuse` step has run.
+    pub refuses: bool,
+}
+
+/// What a spec passes on to those that its steps make, besides its level and its caller values.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Heritage {
+    pub aim: Option<Point>,
+    pub cast: Option<CastId>,
+    /// How many actors its projectile had hit before.
+    pub hit_index: u32,
+}
+
+impl Heritage {
+    pub const NONE: Self = Self { aim: None, cast: None, hit_index: 0 };
+}
+
+/// The running ability whose `Do` node runs the steps. It is the source's.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Doing {
+    pub instance: u64,
+    pub item: Option<ActorId>,
+    /// The slot of the first variable that the node can name.
+    pub variables: u32,
 }
 
 stock!(
@@ -65,13 +100,38 @@ stock!(
         period: None,
         tags: Vec::new(),
         grants: Vec::new(),
+        heritage: Heritage::NONE,
+        doing: None,
+        answered: None,
+        is_copy: false,
+        refuses: false,
     }
 );
 
 impl Reusable for Extras {
     #[inline]
     fn copy_from(&mut self, other: &Self) {
-        let Self { stacks, own_context, callers, captured, vars, duration, period, tags, grants } = other;
+        let Self {
+            stacks,
+            own_context,
+            callers,
+            captured,
+            vars,
+            duration,
+            period,
+            tags,
+            grants,
+            heritage,
+            doing,
+            answered,
+            is_copy,
+            refuses,
+        } = other;
+        self.heritage = *heritage;
+        self.doing = *doing;
+        self.answered.clone_from(answered);
+        self.is_copy = *is_copy;
+        self.refuses = *refuses;
         self.stacks = *stacks;
         self.duration = *duration;
         self.period = *period;
@@ -85,7 +145,27 @@ impl Reusable for Extras {
 
     #[inline]
     fn clear(&mut self) {
-        let Self { stacks, own_context, callers, captured, vars, duration, period, tags, grants } = self;
+        let Self {
+            stacks,
+            own_context,
+            callers,
+            captured,
+            vars,
+            duration,
+            period,
+            tags,
+            grants,
+            heritage,
+            doing,
+            answered,
+            is_copy,
+            refuses,
+        } = self;
+        *heritage = Heritage::NONE;
+        *doing = None;
+        *answered = None;
+        *is_copy = false;
+        *refuses = false;
         *stacks = 1;
         *own_context = None;
         *duration = None;
@@ -144,6 +224,35 @@ impl Spec {
     pub fn with_period(mut self, seconds: f64) -> Self {
         self.extras.period = Some(seconds);
         self
+    }
+
+    /// Sets the point that steps and motions know as `Aim`.
+    #[must_use]
+    pub fn with_aim(mut self, point: [f64; 3]) -> Self {
+        self.extras.heritage.aim = Some(point);
+        self
+    }
+
+    /// The point that it is aimed at. An ability's specs keep one only if some content reads it.
+    pub fn aim(&self) -> Option<[f64; 3]> {
+        self.extras.heritage.aim
+    }
+
+    /// The ability that it came from, or [`AbilityId::NONE`]. The item is known only in a `Do` node.
+    pub(crate) fn slot(&self) -> Slot {
+        Slot {
+            ability: self.context.ability().unwrap_or(AbilityId::NONE),
+            item: self.extras.doing.and_then(|doing| doing.item),
+        }
+    }
+
+    #[inline]
+    pub(crate) fn inherit(&mut self, parent: &Self) {
+        if let Some(own) = parent.extras.written()
+            && own.heritage != Heritage::NONE
+        {
+            self.extras.heritage = own.heritage;
+        }
     }
 
     /// Adds to the effect's own tags.
@@ -208,10 +317,15 @@ impl Spec {
         }
     }
 
-    /// For a spec that the game may have taken from an active effect: no tag response keeps what it starts.
+    /// For a spec that the game may have taken from an active effect: no tag response keeps what it starts, and it
+    /// begins a cast of its own.
     #[inline]
     pub(crate) fn disown(&mut self) {
         self.is_response = false;
+        if self.extras.written().is_some_and(|own| own.heritage.cast.is_some() || own.is_copy) {
+            self.extras.heritage.cast = None;
+            self.extras.is_copy = false;
+        }
     }
 
     #[inline(always)]
@@ -304,6 +418,10 @@ impl Extras {
         }
         let numbers = self.callers.iter().map(|(_, value)| value);
         let is_finite = numbers.chain(&self.duration).chain(&self.period).all(|number| number.is_finite());
-        if is_finite && self.stacks > 0 { Ok(()) } else { Err(Error::InvalidNumber) }
+        if is_finite && self.stacks > 0 && self.heritage.aim.is_none_or(geometry::is_finite) {
+            Ok(())
+        } else {
+            Err(Error::InvalidNumber)
+        }
     }
 }

@@ -1,3 +1,4 @@
+use super::holders::Holders;
 use smallvec::SmallVec;
 
 use super::abilities::{Abilities, Instance, Projectile, Task};
@@ -25,6 +26,7 @@ pub struct View {
     pub(crate) actors: Actors,
     pub(crate) authority: Authority,
     pub(crate) user_data: UserData,
+    pub(crate) holders: Holders,
 }
 
 impl View {
@@ -38,6 +40,7 @@ impl View {
             actors: Actors::default(),
             authority: Authority::default(),
             user_data: UserData::default(),
+            holders: Holders::default(),
         }
     }
 
@@ -79,6 +82,31 @@ impl View {
     #[inline]
     pub(crate) fn actor(&self, actor: ActorId) -> Result<&Actor, Error> {
         self.actors.get(actor).ok_or(Error::NoSuchActor)
+    }
+
+    /// Whether targeting and projectiles can find it: it is alive, and its template does not hide it.
+    #[inline]
+    pub fn is_targetable(&self, actor: ActorId) -> bool {
+        self.actors
+            .get(actor)
+            .is_some_and(|state| state.template.is_none_or(|own| !self.library.template(own).is_hidden))
+    }
+
+    /// Who holds an item. It is wherever they are.
+    #[inline]
+    pub fn holder(&self, item: ActorId) -> Option<ActorId> {
+        self.holders.present(item, &self.actors)
+    }
+
+    /// The actor whose `Spawn` step made it. Either may have been despawned.
+    pub fn maker(&self, actor: ActorId) -> Option<ActorId> {
+        Some(self.actors.last_known(actor)?.ties.making?.maker)
+    }
+
+    pub(crate) fn note_holder(&mut self, item: ActorId, holder: ActorId) {
+        if self.contains(item) {
+            self.holders.add(item, holder, &self.actors);
+        }
     }
 
     /// Whether a spec from the game can be applied in this world.

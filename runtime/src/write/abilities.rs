@@ -1,5 +1,8 @@
 //! Instances, grants and projectiles coming and going, as far as that sets nothing off.
 
+use super::casts;
+use crate::Targets;
+use crate::host::places;
 use smallvec::SmallVec;
 
 use super::world_mut::WorldMut;
@@ -24,6 +27,9 @@ pub(crate) fn add_instance(
     spec.context = payload.context.clone().with_ability(slot.ability);
     if let Some(item) = slot.item {
         spec.context = std::mem::take(&mut spec.context).with_causer(item);
+    }
+    if !view.library().overview().remembered.is_empty() {
+        casts::begin(view, &mut spec);
     }
     let since = view.now();
     let is_local = view.is_local(slot.ability);
@@ -50,6 +56,7 @@ pub(crate) fn add_instance(
         instigator: payload.instigator.unwrap_or(owner),
         targets: payload.targets.clone(),
         magnitude: payload.magnitude,
+        is_free: payload.is_free,
         grants,
         values,
         scoped_grants: SmallVec::new(),
@@ -57,6 +64,25 @@ pub(crate) fn add_instance(
         flows: 0,
     });
     Some(AbilityHandle { actor: owner, serial })
+}
+
+/// An instance has started with an aim, or has had one confirmed.
+#[inline]
+pub(crate) fn take_aim(world: &mut WorldMut<'_>, handle: AbilityHandle, aim: &Targets) {
+    if aim.is_empty() {
+        return;
+    }
+    if world.library.overview().keeps_aims {
+        let point = places::point_of(aim, world.view, world.host);
+        if point.is_some()
+            && let Some(instance) = world.view.instance_mut(handle)
+        {
+            instance.spec.extras.heritage.aim = point;
+        }
+    }
+    if !world.view.is_replaying() {
+        world.host.turn_to(world.view, handle.actor, aim);
+    }
 }
 
 /// Says whether the instance was in the stage `from`.
@@ -95,12 +121,17 @@ pub(crate) fn drop_leaving_grants(
     }
 }
 
-pub(crate) fn end_projectile(world: &mut WorldMut<'_>, projectile: ProjectileHandle, cause: Option<EventId>) {
-    if let Some(state) = world.view.last_known_mut(projectile.actor)
-        && let Some(flying) = state.abilities.projectiles.remove(projectile.serial)
-    {
-        let cause = cause.or(Some(flying.cause));
+/// Gives the event. Its `on_end` effect is the caller's to apply.
+pub(crate) fn remove_projectile(
+    world: &mut WorldMut<'_>,
+    projectile: ProjectileHandle,
+    cause: Option<EventId>,
+) -> Option<EventId> {
+    let flying =
+        world.view.last_known_mut(projectile.actor)?.abilities.projectiles.remove(projectile.serial)?;
+    let cause = cause.or(Some(flying.cause));
+    Some(
         world
-            .emit(Interest::ABILITIES, projectile.actor, cause, || EventKind::ProjectileEnded { projectile });
-    }
+            .emit(Interest::ABILITIES, projectile.actor, cause, || EventKind::ProjectileEnded { projectile }),
+    )
 }

@@ -13,6 +13,7 @@ use crate::{AbilityId, ActorId, EffectHandle, EventId, Payload, PinValue, Spec};
 /// Work that waits until conditions and bounds are stable.
 pub(crate) enum Deferred {
     FollowUp { spec: Spec, frame: Frame, expired: bool, by_condition: bool },
+    StacksLost { spec: Spec, frame: Frame, lost: u32 },
     Resume { age: Age, cause: Option<EventId> },
     Respond { actor: ActorId, response: usize },
     FirstTick { handle: EffectHandle },
@@ -27,7 +28,7 @@ pub(crate) enum WakeUp {
         task: u64,
         values: Pooled<Vec<(OutputPin, PinValue)>>,
     },
-    /// Looks at a task's tag or threshold again.
+    /// Looks at a task's tag, threshold or condition again.
     Recheck(u64),
     /// Stops a task whose actor is gone.
     Abandon(u64),
@@ -37,6 +38,10 @@ pub(crate) enum WakeUp {
     /// A tune that the actor holds has come, gone or changed.
     Retune,
     Buffered,
+    /// An `Activate` step.
+    Activate(AbilityId, Payload),
+    /// So many stacks that one of the actor's effects had lent.
+    TakeBack(EffectHandle, u32),
 }
 
 stock_list!((OutputPin, PinValue));
@@ -46,12 +51,13 @@ impl Deferred {
     fn turn(&self) -> (u8, Option<Age>) {
         match self {
             Self::WakeUp {
-                wake_up: WakeUp::EffectGrants(_) | WakeUp::Recount(_) | WakeUp::Retune, ..
+                wake_up: WakeUp::EffectGrants(_) | WakeUp::Recount(_) | WakeUp::Retune | WakeUp::TakeBack(..),
+                ..
             }
             | Self::FollowUp { by_condition: true, .. } => (0, None),
             Self::Resume { age, .. } => (1, Some(*age)),
             Self::Respond { .. } => (2, None),
-            Self::FollowUp { .. } | Self::FirstTick { .. } => (3, None),
+            Self::FollowUp { .. } | Self::StacksLost { .. } | Self::FirstTick { .. } => (3, None),
             Self::WakeUp { .. } => (4, None),
         }
     }

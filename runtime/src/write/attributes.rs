@@ -104,7 +104,11 @@ fn enforce(world: &mut WorldMut<'_>, actor: ActorId, attribute: AttributeId, cau
     let Some(StoredAttribute { value, .. }) = changeable(world, actor, attribute) else { return false };
     let definition = world.library.attribute(attribute);
     let old_max = definition.keeps_ratio.then_some(entry.announced.limits.max);
-    let base = if definition.meta { value.base } else { value.limits.enforce(value.base, old_max) };
+    let base = if definition.meta {
+        value.base
+    } else {
+        definition.rounded(value.limits.enforce(value.base, old_max))
+    };
     if base == value.base {
         announce_dirty(world, actor, attribute, cause);
         return false;

@@ -2,6 +2,7 @@
 
 use super::agenda::{Deferred, WakeUp};
 use super::cues::CueCall;
+use super::motion;
 use super::notices::Notice;
 use super::world_mut::WorldMut;
 use super::{attributes, conditions, exclusive, kernels, looping_cues, notices, signals, tags};
@@ -78,6 +79,9 @@ pub(crate) fn switch(world: &mut WorldMut<'_>, handle: EffectHandle, on: bool, c
     queue_ability_grants(world, definition, handle, cause);
     mark_modifiers(world, definition, handle.actor);
     signals::queue_buffered(world, handle.actor);
+    if definition.motion.is_some() {
+        motion::tell_host(world, handle.actor);
+    }
 }
 
 #[inline]
@@ -112,6 +116,9 @@ pub(super) fn note_stacks(
     expired: bool,
     cause: Option<EventId>,
 ) {
+    if world.library.overview().has_updated_cues && old != new && old.min(new) > 0 {
+        looping_cues::update_of_effect(world, handle, cause);
+    }
     if world.watchers.has_listeners(handle.actor)
         && let Some(spec) = world.view.active(handle).map(|active| active.spec.clone())
     {
@@ -240,6 +247,14 @@ pub(crate) fn lift(
             mark_modifiers(world, definition, holder);
         }
         signals::fire(world, holder, Signal::Stacks(effect));
+    }
+    if let Some(upkeep) = active.upkeep.written() {
+        if upkeep.motion.is_some() {
+            motion::tell_host(world, holder);
+        }
+        for (effect, stacks) in upkeep.lent.iter().rev() {
+            world.agenda.wake_up(holder, WakeUp::TakeBack(*effect, *stacks), cause);
+        }
     }
     if !definition.follow_up(expired).instructions.is_empty() {
         let frame = Frame { other: by, cause, ..Frame::of_active(holder, &active, world.view.now()) };

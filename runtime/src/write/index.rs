@@ -5,8 +5,11 @@ use super::schedule::Phase;
 use super::watchers::Watchers;
 use super::world_mut::WorldMut;
 use super::{attributes, conditions, effects, signals};
+use crate::AbilityHandle;
+use crate::state::Task;
 use crate::state::{ActiveEffect, Dates, Wait};
 use crate::{ActorId, EffectHandle, TaskHandle, View};
+use smallvec::SmallVec;
 
 /// Enters all that an actor waits for and follows.
 pub(crate) fn enter(world: &mut WorldMut<'_>, actor: ActorId) {
@@ -64,7 +67,8 @@ pub(crate) fn enter_abilities(world: &mut WorldMut<'_>, actor: ActorId) {
         .chain(abilities.tasks.iter().map(|task| (Phase::Task, task.serial)))
         .chain(abilities.montages.iter().map(|playing| (Phase::Task, playing.serial)))
         .chain(abilities.projectiles.iter().map(|flying| (Phase::Projectile, flying.serial)))
-        .chain(state.cues.loops.iter().map(|looping| (Phase::Cue, looping.serial)));
+        .chain(state.cues.loops.iter().map(|looping| (Phase::Cue, looping.serial)))
+        .chain([(Phase::Lifetime, 0)]);
     for (phase, serial) in due {
         world.schedule.enter(phase, actor, serial, &world.view.actors);
     }
@@ -80,16 +84,41 @@ pub(crate) fn watch_everything(world: &mut WorldMut<'_>, actor: ActorId) {
 fn watch_abilities(world: &mut WorldMut<'_>, actor: ActorId) {
     listen(world, actor, true);
     enter_press(world, actor);
-    for item in world.view.abilities_of(actor).into_iter().flat_map(|abilities| abilities.items()) {
-        world.watchers.add_holder(item, actor, world.view);
+    let Some(state) = world.view.actors.get(actor) else { return };
+    for other in
+        state.ties.links().iter().flat_map(|link| link.actors()).filter(|other| world.view.contains(**other))
+    {
+        world.watchers.tie(*other, actor);
+    }
+    for item in state.abilities.items().collect::<SmallVec<[ActorId; 4]>>() {
+        world.view.note_holder(item, actor);
     }
 }
 
 fn listen(world: &mut WorldMut<'_>, actor: ActorId, is_listening: bool) {
     let Some(abilities) = world.view.abilities_of(actor) else { return };
     for task in abilities.tasks.iter() {
+        if matches!(task.wait, Wait::Until) {
+            await_changes(world.watchers, world.view, actor, task, is_listening);
+        }
         if let Some(on) = task.on.and_then(|on| world.view.if_known(on)) {
             world.watchers.listen(on, TaskHandle { actor, serial: task.serial }, is_listening);
+        }
+    }
+}
+
+/// For a `WaitUntil` task: its formula can read its owner, its item, and the target that it listens to.
+pub(crate) fn await_changes(
+    watchers: &mut Watchers,
+    view: &View,
+    owner: ActorId,
+    task: &Task,
+    is_waiting: bool,
+) {
+    let instance = view.instance(AbilityHandle { actor: owner, serial: task.instance });
+    for actor in [Some(owner), task.on, instance.and_then(|instance| instance.slot.item)] {
+        if let Some(actor) = actor.and_then(|actor| view.if_known(actor)) {
+            watchers.set_waiting(actor, TaskHandle { actor: owner, serial: task.serial }, is_waiting);
         }
     }
 }
@@ -148,7 +177,7 @@ fn wake_tasks(world: &mut WorldMut<'_>, actor: ActorId) {
         let Some(task) = world.view.task_state(handle) else { continue };
         if task.on.is_some_and(|on| !world.view.contains(on)) {
             world.agenda.wake_up(handle.actor, WakeUp::Abandon(task.serial), None);
-        } else if matches!(task.wait, Wait::Tag { .. } | Wait::Threshold { .. }) {
+        } else if matches!(task.wait, Wait::Tag { .. } | Wait::Threshold { .. } | Wait::Until) {
             world.agenda.wake_up(handle.actor, WakeUp::Recheck(task.serial), None);
         }
     }

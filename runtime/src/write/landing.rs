@@ -1,5 +1,6 @@
 //! An admitted application taking its place on the target.
 
+use super::motion;
 use gasworks_schemas::assets::{StackPeriod, StackSpec};
 
 use super::agenda::Deferred;
@@ -82,6 +83,9 @@ pub(crate) fn start(
             effects::switch(world, handle, true, cause);
         }
     }
+    if let Some(own) = &definition.motion {
+        motion::fix(world, own, spec, frame, terms.asked_seconds);
+    }
     if !is_announced {
         world.agenda.note_switched(handle);
     }
@@ -146,6 +150,9 @@ pub(crate) fn join(
     effects::note_stacks(world, handle, old_stacks, frame.stacks, false, cause);
     effects::sample(world, definition, handle, cause);
     effects::note_altered(world, handle);
+    if let Some(own) = &definition.motion {
+        motion::fix(world, own, spec, frame, terms.asked_seconds);
+    }
     if restarts {
         queue_first_tick(world, definition, handle);
     }

@@ -152,3 +152,33 @@ pub(crate) fn show_again(world: &mut WorldMut<'_>, actor: ActorId, cause: Option
         }
     }
 }
+
+/// An effect's stacks have changed.
+#[inline(never)]
+pub(super) fn update_of_effect(world: &mut WorldMut<'_>, handle: EffectHandle, cause: Option<EventId>) {
+    let Some((spec, frame)) = super::effects::detach(world.view, handle) else { return };
+    let Some(definition) = world.library.effect(spec.effect) else { return };
+    for cue in &definition.cues {
+        update(world, &CueCall::new(*cue, &spec, &Frame { cause, ..frame }), Holder::Effect(handle.serial));
+    }
+}
+
+/// For a cue that `holder` holds. An ability's is updated only if its magnitude differs.
+pub(crate) fn update(world: &mut WorldMut<'_>, call: &CueCall<'_>, holder: Holder) {
+    let holds = world.view.actor_mut(call.frame.target).and_then(|state| state.cues.written_mut());
+    let hold = holds
+        .and_then(|own| own.holds.iter_mut().find(|hold| hold.holder == holder && hold.sent == call.tag));
+    let Some(hold) =
+        hold.filter(|hold| matches!(holder, Holder::Effect(_)) || hold.magnitude != call.magnitude)
+    else {
+        return;
+    };
+    let mut handlers = world.library.cues_for(hold.played, CueMoment::Updated).peekable();
+    if handlers.peek().is_some() {
+        hold.magnitude = call.magnitude;
+        let cause = Some(cues::announce(world, call, CuePhase::Updated));
+        for cue in handlers {
+            cues::play(world, cue, call, CuePhase::Updated, cause);
+        }
+    }
+}

@@ -3,6 +3,7 @@
 pub(crate) mod abilities;
 mod agenda;
 pub(crate) mod attributes;
+pub(crate) mod casts;
 mod conditions;
 pub(crate) mod cues;
 pub(crate) mod effects;
@@ -11,7 +12,9 @@ mod executed;
 pub(crate) mod index;
 pub(crate) mod kernels;
 pub(crate) mod landing;
+pub(crate) mod links;
 pub(crate) mod looping_cues;
+pub(crate) mod motion;
 pub(crate) mod notices;
 pub(crate) mod recharges;
 mod schedule;

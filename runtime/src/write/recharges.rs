@@ -184,7 +184,7 @@ pub(crate) fn retune(world: &mut WorldMut<'_>, actor: ActorId, cause: Option<Eve
         })
     };
     let owners: SmallVec<[ActorId; 2]> =
-        [actor].iter().chain(world.watchers.holders(actor)).copied().collect();
+        [actor].iter().chain(world.view.holders.of(actor)).copied().collect();
 
     for owner in owners {
         let Some(abilities) = world.view.abilities_of(owner) else { continue };

@@ -21,11 +21,13 @@ pub(crate) enum Phase {
     Projectile,
     /// The end of a looping cue that lingers.
     Cue,
+    /// The end of a spawn's time. Its serial is 0.
+    Lifetime,
 }
 
 impl Phase {
-    const ALL: [Self; 6] =
-        [Self::Tick, Self::Expiry, Self::Cooldown, Self::Task, Self::Projectile, Self::Cue];
+    const ALL: [Self; 7] =
+        [Self::Tick, Self::Expiry, Self::Cooldown, Self::Task, Self::Projectile, Self::Cue, Self::Lifetime];
 }
 
 /// Items sort by time, phase, when they began, actor in spawn order, and their order on that actor.
@@ -116,6 +118,7 @@ impl Due {
             Phase::Projectile => {
                 abilities.projectiles.get(serial).map(|flying| (flying.since, flying.ends))?
             }
+            Phase::Lifetime => state.ties.making.and_then(|making| Some((making.since, making.ends?)))?,
             Phase::Cue => {
                 let looping = state.cues.loops.iter().find(|looping| looping.serial == serial)?;
                 (looping.since, looping.ends?)

@@ -13,12 +13,12 @@ pub(crate) fn add(
     world: &mut WorldMut<'_>,
     actor: ActorId,
     sets: &[SetId],
-    values: &[(AttributeId, f64)],
+    values: impl IntoIterator<Item = (AttributeId, f64)>,
     cause: Option<EventId>,
 ) {
     let library = world.library;
     // Later values replace earlier ones.
-    let values: FxHashMap<AttributeId, f64> = values.iter().copied().collect();
+    let values: FxHashMap<AttributeId, f64> = values.into_iter().collect();
     for set in sets {
         let Some(state) = world.view.actor_mut(actor) else { return };
         if state.attributes.sets().contains(set) {
@@ -27,10 +27,10 @@ pub(crate) fn add(
         state.attributes.sets_mut().push(*set);
         for attribute in library.names().members(set.0).iter().map(|index| AttributeId(*index)) {
             let definition = library.attribute(attribute);
-            let base = match values.get(&attribute) {
+            let base = definition.rounded(match values.get(&attribute) {
                 Some(given) if !definition.meta => *given,
                 _ => definition.base,
-            };
+            });
             if world
                 .view
                 .actor_mut(actor)

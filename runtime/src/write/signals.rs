@@ -42,6 +42,7 @@ pub(crate) fn wake_watchers(world: &mut WorldMut<'_>, actor: ActorId, hears: imp
     if !world.watchers.has_followers(actor, &hears) {
         return;
     }
+    wake_waiters(world, actor);
     world.memory.fuel += world.watchers.of(actor).len() as u64 / 4;
     for index in 0..world.watchers.of(actor).len() {
         let watch = world.watchers.of(actor)[index];
@@ -130,5 +131,14 @@ fn queue_press(world: &mut WorldMut<'_>, owner: ActorId) {
     {
         press.is_queued = true;
         world.agenda.wake_up(owner, WakeUp::Buffered, None);
+    }
+}
+
+/// Has each `WaitUntil` that may read the actor look again. The caller settles.
+#[inline]
+pub(crate) fn wake_waiters(world: &mut WorldMut<'_>, actor: ActorId) {
+    for task in world.watchers.waiters(actor) {
+        world.memory.fuel += 1;
+        world.agenda.wake_up(task.actor, WakeUp::Recheck(task.serial), None);
     }
 }

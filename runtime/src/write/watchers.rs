@@ -1,6 +1,7 @@
 //! Which active effects and tasks follow which actor. It is only an index, and can be rebuilt from the actors.
 
 use gasworks_schemas::formula::Who;
+use std::collections::BTreeSet;
 
 use crate::library::{EffectDef, Follower, Signal, TriggerMask};
 use crate::{ActorId, AttributeId, EffectHandle, TaskHandle, View};
@@ -24,8 +25,18 @@ struct Watched {
     listeners: Vec<TaskHandle>,
     /// Sorted too: the others whose buffered press involves this actor, or once did.
     pressers: Vec<ActorId>,
-    /// Sorted too: those that have a grant with this actor as its item, or once had. Only if there are tunes.
-    holders: Vec<ActorId>,
+    /// Sorted too: the `WaitUntil` tasks that may read this actor.
+    waiters: Vec<TaskHandle>,
+    /// Those that have it in a link, or hold an effect that ends with it, or once did.
+    tied: BTreeSet<ActorId>,
+}
+
+impl Watched {
+    /// Whether a press or a `WaitUntil` may be waiting, which any change can concern.
+    #[inline(always)]
+    fn is_awaited(&self) -> bool {
+        !self.pressers.is_empty() || !self.waiters.is_empty()
+    }
 }
 
 #[derive(Clone, Debug, Default)]
@@ -56,7 +67,7 @@ impl Watchers {
     #[inline]
     pub(super) fn has_followers(&self, actor: ActorId, hears: impl Fn(Signal) -> bool) -> bool {
         self.get(actor).is_some_and(|watched| {
-            !watched.pressers.is_empty() || watched.signals.iter().any(|(signal, _)| hears(*signal))
+            watched.is_awaited() || watched.signals.iter().any(|(signal, _)| hears(*signal))
         })
     }
 
@@ -64,9 +75,9 @@ impl Watchers {
     #[inline]
     pub(super) fn follow_attribute(&self, actor: ActorId, attribute: AttributeId) -> bool {
         let fired = Signal::Attribute(attribute);
-        self.get(actor).is_some_and(|watched| {
-            watched.attributes & fired.attribute_bit() != 0 || !watched.pressers.is_empty()
-        }) && self.has_followers(actor, |followed| followed == fired)
+        self.get(actor)
+            .is_some_and(|watched| watched.attributes & fired.attribute_bit() != 0 || watched.is_awaited())
+            && self.has_followers(actor, |followed| followed == fired)
     }
 
     /// False if no actor that may change can have such a reaction or immunity, which spares a look at the actors.
@@ -87,9 +98,7 @@ impl Watchers {
     #[inline(always)]
     pub(super) fn heard_attributes(&self, actor: ActorId) -> u64 {
         match self.get(actor) {
-            Some(watched) if watched.pressers.is_empty() && watched.listeners.is_empty() => {
-                watched.attributes
-            }
+            Some(watched) if !watched.is_awaited() && watched.listeners.is_empty() => watched.attributes,
             Some(_) => u64::MAX,
             None => 0,
         }
@@ -111,12 +120,7 @@ impl Watchers {
     }
 
     pub fn listen(&mut self, actor: ActorId, task: TaskHandle, is_listening: bool) {
-        let listeners = &mut self.of_mut(actor).listeners;
-        match listeners.binary_search(&task) {
-            Err(place) if is_listening => listeners.insert(place, task),
-            Ok(place) if !is_listening => drop(listeners.remove(place)),
-            _ => {}
-        }
+        set_member(&mut self.of_mut(actor).listeners, task, is_listening);
     }
 
     #[inline]
@@ -135,19 +139,27 @@ impl Watchers {
         self.of_mut(actor).pressers.retain(is_waiting);
     }
 
-    pub fn holders(&self, item: ActorId) -> &[ActorId] {
-        self.get(item).map_or(&[], |watched| &watched.holders)
+    #[inline]
+    pub fn waiters(&self, actor: ActorId) -> &[TaskHandle] {
+        self.get(actor).map_or(&[], |watched| &watched.waiters)
     }
 
-    /// Also forgets those that are gone.
-    pub fn add_holder(&mut self, item: ActorId, holder: ActorId, view: &View) {
-        if !view.library().overview().has_tunes || !view.contains(item) {
-            return;
-        }
-        let holders = &mut self.of_mut(item).holders;
-        holders.retain(|other| view.contains(*other));
-        if let Err(place) = holders.binary_search(&holder) {
-            holders.insert(place, holder);
+    pub fn set_waiting(&mut self, actor: ActorId, task: TaskHandle, is_waiting: bool) {
+        set_member(&mut self.of_mut(actor).waiters, task, is_waiting);
+    }
+
+    /// `other` has something to undo when `actor` is despawned.
+    pub fn tie(&mut self, actor: ActorId, other: ActorId) {
+        self.of_mut(actor).tied.insert(other);
+    }
+
+    pub fn tied_to(&self, actor: ActorId) -> Vec<ActorId> {
+        self.get(actor).map(|watched| watched.tied.iter().copied().collect()).unwrap_or_default()
+    }
+
+    pub(super) fn untie_the_despawned(&mut self, view: &View) {
+        for watched in self.by_slot.iter_mut().flatten() {
+            watched.tied.retain(|other| view.contains(*other));
         }
     }
 
@@ -177,6 +189,11 @@ impl Watchers {
                 self.sourced.resize(slot + 1, 0);
             }
             self.sourced[slot] += 1;
+        }
+        if definition.ends_with_source
+            && let Some(source) = source
+        {
+            self.tie(source, effect.actor);
         }
         for (who, signal, follower) in &definition.follows {
             let Some(actor) = (if *who == Who::Source { source } else { Some(effect.actor) }) else {
@@ -214,5 +231,13 @@ impl Watchers {
             signals.retain(|(_, count)| *count > 0);
             *attributes = signals.iter().fold(0, |bits, (signal, _)| bits | signal.attribute_bit());
         }
+    }
+}
+
+fn set_member(sorted: &mut Vec<TaskHandle>, task: TaskHandle, is_member: bool) {
+    match sorted.binary_search(&task) {
+        Err(place) if is_member => sorted.insert(place, task),
+        Ok(place) if !is_member => _ = sorted.remove(place),
+        _ => {}
     }
 }

@@ -158,6 +158,17 @@ impl WorldMut<'_> {
         })
     }
 
+    /// The place of one of `weights`, none of which is negative, by one roll of `source`'s dice.
+    pub fn draw(&mut self, weights: &[f64], source: ActorId, cause: Option<EventId>) -> Option<usize> {
+        let mut left =
+            weights.iter().sum::<f64>() * self.evaluate(source, cause, |evaluator| evaluator.roll(source));
+        let drawn = weights.iter().position(|weight| {
+            left -= weight;
+            left < 0.0
+        });
+        drawn.or_else(|| weights.iter().rposition(|weight| *weight > 0.0))
+    }
+
     /// Whether evaluating a formula that reads nothing would do nothing but give its value.
     #[inline(always)]
     pub fn may_skip_evaluator(&self) -> bool {

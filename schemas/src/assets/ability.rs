@@ -99,6 +99,9 @@ pub struct Ability {
     /// Unreal: Target Required Tags and Target Blocked Tags.
     #[serde(default, skip_serializing_if = "is_default")]
     pub target_requires: Query,
+    /// How far away its first target, or else its point, may be. At 0, there is no limit.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub range: Formula,
     /// Tags that the owner holds while it runs.
     ///
     /// Unreal: Activation Owned Tags.
@@ -114,6 +117,9 @@ pub struct Ability {
     /// Unreal: Cancel Abilities with Tag.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cancels: Vec<String>,
+    /// Abilities with one of these tags are left alone by its `blocks` and `cancels`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spares: Vec<String>,
     /// What it does. It ends when nothing here is running or waiting.
     ///
     /// Unreal: the ability's event graph.
@@ -141,6 +147,9 @@ pub struct AbilityWithout {
     /// Left out of `cancels`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cancels: Vec<String>,
+    /// Left out of `spares`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spares: Vec<String>,
 }
 
 /// How many of an ability can run at once on one actor.

@@ -83,9 +83,11 @@ ability_fields! {
     requires: Query, true;
     source_requires: Query, true;
     target_requires: Query, true;
+    range: Formula, true;
     grants: Vec<String>, false;
     blocks: Vec<String>, false;
     cancels: Vec<String>, false;
+    spares: Vec<String>, false;
     graph: Graph, true;
 }
 
@@ -113,7 +115,7 @@ impl Ability {
                 merged.$list = parent.$list.iter().filter(|tag| !is_dropped(tag)).chain(&self.$list).cloned().collect();
             )*};
         }
-        add_and_remove!(tags, grants, blocks, cancels);
+        add_and_remove!(tags, grants, blocks, cancels, spares);
         merged
     }
 

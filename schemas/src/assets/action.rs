@@ -38,6 +38,9 @@ pub enum Action {
         /// Values for the project's context fields.
         #[serde(default, skip_serializing_if = "is_default")]
         context: Pairs<Formula>,
+        /// Where on the stage it is aimed, for steps and motions that use the aim.
+        #[serde(default, skip_serializing_if = "is_default")]
+        point: Option<(f64, f64)>,
     },
     /// Removes every copy of an effect, or some stacks of each.
     Remove {
@@ -248,6 +251,21 @@ pub enum Action {
         /// Where to.
         to: (f64, f64),
     },
+    /// Has an actor walk straight to a place, at the project's `speed`.
+    Walk {
+        /// Who walks.
+        actor: String,
+        /// Where to.
+        to: (f64, f64),
+    },
+    /// Has an actor walk one way until it is told otherwise, as while a key is held.
+    Steer {
+        /// Who walks.
+        actor: String,
+        /// In degrees: 0 is towards +x, and 90 towards +y. Left out, it stops.
+        #[serde(default, skip_serializing_if = "is_default")]
+        heading: Option<f64>,
+    },
     /// Checks a value. The scenario fails if it is wrong.
     Expect {
         /// A formula to check, such as `dummy.Health`.
@@ -290,6 +308,7 @@ impl Action {
             stacks: one(),
             caller: Pairs::default(),
             context: Pairs::default(),
+            point: None,
         }
     }
 
@@ -351,6 +370,8 @@ impl Action {
             Self::SetLevel { actor: who(), ability: None, effect: None, level: 2.0 },
             Self::SwapAvatar { actor: who() },
             Self::Move { actor: who(), to: (0.0, 0.0) },
+            Self::Walk { actor: who(), to: (0.0, 0.0) },
+            Self::Steer { actor: who(), heading: Some(0.0) },
             Self::Expect { value: Formula::default(), is: Formula::default(), within: tolerance() },
             Self::ExpectEvent {
                 event: Sighting::Applied,
@@ -388,6 +409,8 @@ impl Action {
             | Self::SetLevel { .. }
             | Self::SwapAvatar { .. }
             | Self::Move { .. }
+            | Self::Walk { .. }
+            | Self::Steer { .. }
             | Self::Expect { .. }
             | Self::ExpectEvent { .. } => None,
         }
@@ -423,6 +446,8 @@ impl Action {
             Self::SetLevel { .. } => "SetLevel",
             Self::SwapAvatar { .. } => "SwapAvatar",
             Self::Move { .. } => "Move",
+            Self::Walk { .. } => "Walk",
+            Self::Steer { .. } => "Steer",
             Self::Expect { .. } => "Expect",
             Self::ExpectEvent { .. } => "ExpectEvent",
         }

@@ -1,3 +1,5 @@
+use super::Priority;
+use super::encoding::{is_yes, yes};
 use std::fmt;
 
 use serde::de::value::MapAccessDeserializer;
@@ -8,7 +10,7 @@ use super::encoding::{is_default, unit};
 use super::{Display, Pairs, StartingAbility};
 
 /// What an actor starts with.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct ActorTemplate {
@@ -39,6 +41,12 @@ pub struct ActorTemplate {
     /// For an item, such as a gun: abilities that whoever equips it is granted, with this actor as their `item`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub lends: Vec<StartingAbility>,
+    /// Whether shapes, `Nearby`, `Everyone`, priorities and projectiles can find it. A zone or a trap usually is not.
+    #[serde(default = "yes", skip_serializing_if = "is_yes")]
+    pub targetable: bool,
+    /// On the stage: abilities that it uses by itself, at the nearest enemy. Their `when` reads `self` and `target`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub priorities: Vec<Priority>,
     /// In a networked game, who is sent its active effects. Everyone is sent its attributes, tags and cues.
     ///
     /// Unreal: Replication Mode.
@@ -49,6 +57,26 @@ pub struct ActorTemplate {
     /// Unreal: NetUpdateFrequency.
     #[serde(default, skip_serializing_if = "is_default")]
     pub update_rate: Option<f64>,
+}
+
+impl Default for ActorTemplate {
+    fn default() -> Self {
+        Self {
+            description: String::new(),
+            display: Display::default(),
+            sets: Vec::new(),
+            values: Pairs::default(),
+            tags: Vec::new(),
+            effects: Vec::new(),
+            abilities: Vec::new(),
+            wears: Vec::new(),
+            lends: Vec::new(),
+            targetable: true,
+            priorities: Vec::new(),
+            replication: Replication::default(),
+            update_rate: None,
+        }
+    }
 }
 
 /// Who is sent an actor's active effects.

@@ -64,6 +64,9 @@ pub struct Attribute {
     /// Unreal: an infinite effect with attribute-based modifiers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub derived: Option<Formula>,
+    /// Rounds base and current down to whole numbers.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub whole: bool,
     /// Makes it a mailbox, such as Damage: its steps spend each write, and it returns to 0.
     ///
     /// Unreal: a meta attribute.

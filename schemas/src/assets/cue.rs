@@ -20,7 +20,8 @@ pub struct Cue {
     /// Whether it plays once, or stays on its target.
     #[serde(default, skip_serializing_if = "is_default")]
     pub kind: CueKind,
-    /// The moments that it handles. Left out, a burst handles `Executed`, and a looping cue the other three.
+    /// The moments that it handles. Left out, a burst handles `Executed`, and a looping cue `OnActive`, `WhileActive`
+    /// and `Removed`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub handles: Vec<CueMoment>,
     /// Whether the cues of the tags above it stay silent when this one plays.
@@ -66,7 +67,8 @@ pub struct Cue {
 impl Cue {
     /// Whether it plays at this moment.
     pub fn plays_at(&self, moment: CueMoment) -> bool {
-        let by_kind = (self.kind == CueKind::Burst) == (moment == CueMoment::Executed);
+        let by_kind =
+            (self.kind == CueKind::Burst) == (moment == CueMoment::Executed) && moment != CueMoment::Updated;
         if self.handles.is_empty() { by_kind } else { self.handles.contains(&moment) }
     }
 
@@ -107,6 +109,8 @@ pub enum CueMoment {
     WhileActive,
     /// It has ended, or its effect is inhibited.
     Removed,
+    /// A looping cue's stacks or magnitude have changed. It plays only where `handles` lists it.
+    Updated,
 }
 
 /// How a cue is drawn.

@@ -1,3 +1,4 @@
+use super::Motion;
 use super::{Display, Tune};
 use serde::{Deserialize, Serialize};
 
@@ -71,6 +72,17 @@ pub struct Effect {
     /// Changes to the numbers of the target's abilities, while the effect is active. On an item, to those that it lends.
     #[serde(default, skip_serializing_if = "is_default")]
     pub tunes: Option<Vec<Tune>>,
+    /// Moves the holder: a push, a pull or a dash. On an instant effect it is a teleport.
+    #[serde(
+        default,
+        deserialize_with = "written",
+        serialize_with = "inside",
+        skip_serializing_if = "is_default"
+    )]
+    pub motion: Option<Option<Motion>>,
+    /// Whether it is removed when its source is despawned.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub ends_with_source: Option<bool>,
     /// Makes repeated applications join one active effect. Without it, each is an effect of its own.
     #[serde(
         default,
@@ -120,6 +132,9 @@ pub struct Effect {
     /// As it lands, joins a stack or resumes, the target's running abilities with one of these tags are cancelled.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cancels: Vec<String>,
+    /// Abilities and effects with one of these tags are left alone by its `blocks`, `cancels` and `removes`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spares: Vec<String>,
     /// Effects that the target refuses while this one is active.
     ///
     /// Unreal: Immunity component.
@@ -143,6 +158,9 @@ pub struct Effect {
     /// Unreal: On Complete Prematurely.
     #[serde(default, skip_serializing_if = "is_default")]
     pub on_removed: Option<Vec<Step>>,
+    /// Steps that run after it loses some stacks and stays. `amount` is how many, and `other` who took them.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub on_stacks_lost: Option<Vec<Step>>,
     /// Tags that tell the game what to show and play.
     ///
     /// Unreal: Gameplay Cues.
@@ -161,6 +179,7 @@ pub struct Effect {
 macro_rules! replaced_fields {
     ($each:ident) => {
         $each!(duration, period, modifiers, stacking, requires, source_requires, ongoing, removed_when);
+        $each!(motion, ends_with_source, on_stacks_lost);
         $each!(
             chance, tunes, exclusive, reactions, abilities, immunities, on_applied, on_expired, on_removed,
             execution
@@ -182,7 +201,7 @@ impl Effect {
                 merged.$list = parent.$list.iter().filter(|tag| !dropped(tag)).chain(&self.$list).cloned().collect();
             )*};
         }
-        add_and_remove!(tags, grants, removes, cues, blocks, cancels);
+        add_and_remove!(tags, grants, removes, cues, blocks, cancels, spares);
         merged.display = self.display.inheriting(&parent.display);
         merged.vars = self.vars.inheriting(&parent.vars);
         merged
@@ -210,6 +229,11 @@ impl Effect {
     /// Its period, unless it has none or is instant.
     pub fn active_period(&self) -> Option<&Period> {
         self.period.as_ref()?.as_ref().filter(|_| !self.is_instant())
+    }
+
+    /// Its motion, if it has any.
+    pub fn motion(&self) -> Option<&Motion> {
+        self.motion.as_ref()?.as_ref()
     }
 
     /// Its stacking, if it has any.
@@ -251,6 +275,9 @@ pub struct Without {
     /// Left out of `cancels`.
     #[serde(default, skip_serializing_if = "is_default")]
     pub cancels: Vec<String>,
+    /// Left out of `spares`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub spares: Vec<String>,
 }
 
 /// How long an effect stays.

@@ -30,6 +30,7 @@ mod steps;
 mod tags;
 mod tune;
 mod variants;
+mod world;
 
 use serde::{Deserialize, Serialize};
 
@@ -48,7 +49,7 @@ pub use graph::{CommentFrame, Graph, HostTask, StandIn, SubGraph, ValueKind, Var
 pub use montage::{AfterSection, Montage, Notify, Section, Window};
 pub use network::Network;
 pub use node::Node;
-pub use node_choices::{Comparison, Confirmation, CooldownChange, Shape, Whom};
+pub use node_choices::{Comparison, Confirmation, CooldownChange, Cooldowns, Shape, Whom};
 pub use pairs::Pairs;
 pub use query::Query;
 pub use reaction::{Exclusive, Occasion, Reaction};
@@ -58,10 +59,11 @@ pub use sighting::{Reason, Sighting};
 pub use stacking::{
     Overflow, OverflowThen, StackBy, StackDuration, StackExpiry, StackPeriod, StackSpec, Stacking,
 };
-pub use step_field::{FieldOptions, Line, Rule, StepField};
+pub use step_field::{FieldOptions, Inside, Line, Rule, StepField};
 pub use steps::{Party, Step};
 pub use tags::TagList;
 pub use tune::{Tune, Tuned};
+pub use world::{ActorSet, Distance, LinkPlace, Motion, Movement, PickWay, Side, Way};
 
 /// The contents of one file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

@@ -3,6 +3,7 @@
 use super::encoding::{is_default, is_one, is_yes, one, whole, yes};
 use super::variants::variants;
 use super::{Comparison, Confirmation, CooldownChange, Pairs, Query, Shape, Whom};
+use super::{Cooldowns, Side, Step};
 use crate::Formula;
 use crate::graph::Group;
 
@@ -339,7 +340,7 @@ nodes! {
             #[serde(default = "owner", skip_serializing_if = "is_owner")]
             of: Whom = owner() => Whom,
         },
-        /// Changes the running cooldowns of abilities that match. With no ability and no tags, this ability's.
+        /// Changes the running cooldowns of abilities that match.
         ChangeCooldown {
             /// Only this ability's.
             #[serde(default, skip_serializing_if = "is_default")]
@@ -347,6 +348,9 @@ nodes! {
             /// Only those of abilities with one of these tags.
             #[serde(default, skip_serializing_if = "is_default")]
             tags: Vec<String> => Tags,
+            /// With no ability and no tags: which cooldowns. Left out, this ability's.
+            #[serde(default, skip_serializing_if = "is_default")]
+            which: Cooldowns => Cooldowns [added: Cooldowns::This],
             /// Whose cooldowns.
             #[serde(default = "owner", skip_serializing_if = "is_owner")]
             of: Whom = owner() => Whom,
@@ -374,6 +378,9 @@ nodes! {
             /// The actors.
             #[serde(default, skip_serializing_if = "is_default")]
             of: Whom => Whom,
+            /// Whose side they must be on, seen from the owner.
+            #[serde(default, skip_serializing_if = "is_default")]
+            side: Side => Side [added: Side::Anyone],
             /// What each must hold. In `when`, it is `target`.
             #[serde(default, skip_serializing_if = "is_default")]
             filter: Query => Query,
@@ -411,6 +418,43 @@ nodes! {
             /// What an actor must hold to be hit; it flies through the others. In `when`, that is `target`.
             #[serde(default, skip_serializing_if = "is_default")]
             filter: Query => Query,
+            /// Whose side they must be on, seen from the owner.
+            #[serde(default, skip_serializing_if = "is_default")]
+            side: Side = Side::Enemies => Side [added: Side::Anyone],
+            /// Whom it leaves from. It never hits that actor.
+            #[serde(default = "owner", skip_serializing_if = "is_owner")]
+            start: Whom = owner() => Start [added: Whom::Owner],
+            /// The effect's level, if not the ability's own.
+            #[serde(default, skip_serializing_if = "is_default")]
+            level: Option<Formula> => OptionalNumber [added: None],
+            /// How many fly. They are spread evenly, and centred on the aim.
+            #[serde(default = "one", skip_serializing_if = "is_one")]
+            count: Formula = one() => Number [added: one()],
+            /// Degrees between the outer two. At 360 they make a ring, with one on the aim.
+            #[serde(default, skip_serializing_if = "is_default")]
+            spread: Formula => Number [added: Formula::default()],
+            /// Whether several of one launch can hit the same actor. If not, the others fly through it.
+            #[serde(default, skip_serializing_if = "is_default")]
+            shotgun: bool => Flag [added: false],
+            /// Whether it follows the actor that it is aimed at, and can hit nobody else.
+            #[serde(default, skip_serializing_if = "is_default")]
+            homing: bool => Flag [added: false],
+            /// Whether it ends on reaching the point that it was aimed at.
+            #[serde(default, skip_serializing_if = "is_default")]
+            stop_at_aim: bool => Flag [added: false],
+            /// An effect for its source as each one ends, after any hit. Its aim is the end point, so it can leave a zone there.
+            #[serde(default, skip_serializing_if = "is_default")]
+            on_end: Option<String> => OptionalName(Effect) [added: None],
+        },
+        /// Runs steps once for each of some actors, which is their `Target`. The owner is their source, and they have
+        /// the ability's level, parameters, variables and aim.
+        Do {
+            /// The steps.
+            #[serde(default, skip_serializing_if = "is_default")]
+            steps: Vec<Step> => Steps,
+            /// Whom they run for. With nobody, they do not run.
+            #[serde(default, skip_serializing_if = "is_default")]
+            to: Whom => Whom,
         },
     }
     Task {
@@ -464,7 +508,10 @@ nodes! {
             /// The whole width of a cone, in degrees.
             #[serde(default, skip_serializing_if = "is_default")]
             angle: Formula => Number,
-            /// What each must hold. In `when`, it is `target`, so `target.Team != self.Team` keeps enemies.
+            /// Whose side they must be on, seen from the owner.
+            #[serde(default, skip_serializing_if = "is_default")]
+            side: Side = Side::Enemies => Side [added: Side::Anyone],
+            /// What each must hold. In `when`, it is `target`.
             #[serde(default, skip_serializing_if = "is_default")]
             filter: Query => Query,
             /// A formula of `target`. The lowest comes first. Left out, the game's order: on the stage, the nearest.
@@ -670,6 +717,11 @@ nodes! {
             /// Whether the first time is at once, and not after the first wait.
             #[serde(default, skip_serializing_if = "is_default")]
             at_once: bool => Flag,
+        },
+        /// Waits until a formula holds. If it does already, it goes on at once.
+        WaitUntil {
+            /// A live formula, which is tested whenever the world has settled; anything but 0 is true.
+            condition: Formula = one() => Live,
         },
         /// Waits for work that the game does, declared in the project's settings.
         HostTask {

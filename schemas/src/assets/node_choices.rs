@@ -15,6 +15,8 @@ pub enum Whom {
     Item,
     /// The sender of the event that started the ability, or else the owner.
     Instigator,
+    /// No actor, but the point that the activation is aimed at.
+    Aim,
 }
 
 /// Where to look for targets. The game answers, and in the preview the stage does.
@@ -96,4 +98,15 @@ pub enum CooldownChange {
     Lengthen,
     /// It runs `amount` times as fast as normal, until every charge is back.
     SpeedUp,
+}
+
+/// Whose cooldowns a `ChangeCooldown` means while it names no ability and no tags.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
+pub enum Cooldowns {
+    /// Those of this ability, or in an effect, of the ability that it came from.
+    #[default]
+    This,
+    /// Those of every ability.
+    All,
 }

@@ -1,3 +1,4 @@
+use super::Movement;
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{is_default, is_unit, optional_whole, unit, whole};
@@ -20,6 +21,9 @@ pub struct Scenario {
     /// Plays it on a server and clients, over a link like this. Left out, it plays on one machine.
     #[serde(default, skip_serializing_if = "is_default")]
     pub network: Option<Network>,
+    /// Lines on the stage, each from one point to another. They stop walking and motion, and end projectiles.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub walls: Vec<((f64, f64), (f64, f64))>,
     /// Who takes part, by the names that steps and formulas use. They spawn in this order.
     #[serde(default, skip_serializing_if = "is_default")]
     pub actors: Pairs<Participant>,
@@ -35,6 +39,7 @@ impl Default for Scenario {
             duration: 10.0,
             seed: 0,
             network: None,
+            walls: Vec::new(),
             actors: Pairs::default(),
             steps: Vec::new(),
         }
@@ -76,6 +81,15 @@ pub struct Participant {
     /// Where it stands on the stage. Left out, the first actor is at (0, 0), and the others in a row 5 to its right.
     #[serde(default, skip_serializing_if = "is_default")]
     pub position: Option<(f64, f64)>,
+    /// Which way it faces at first, in degrees: 0 is towards +x, and 90 towards +y.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub facing: f64,
+    /// How it moves by itself.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub moves: Movement,
+    /// Makes it a pack of so many alike, which stand around its position. Its name means the first of them.
+    #[serde(default, deserialize_with = "optional_whole", skip_serializing_if = "is_default")]
+    pub pack: Option<u32>,
 }
 
 /// One line of a priority list.
@@ -85,7 +99,7 @@ pub struct Participant {
 pub struct Priority {
     /// The ability. It is passed over while the actor does not have it.
     pub ability: String,
-    /// Who is aimed at.
+    /// In a scenario, who is aimed at. A template's aims at the nearest enemy.
     #[serde(default, skip_serializing_if = "is_default")]
     pub target: Option<String>,
     /// A condition that must hold too, such as `dummy.Health > 0`.

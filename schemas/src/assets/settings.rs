@@ -1,3 +1,4 @@
+use super::Distance;
 use serde::{Deserialize, Serialize};
 
 use super::encoding::{is_default, optional_whole, whole};
@@ -18,6 +19,15 @@ pub struct Settings {
     /// A note for other designers.
     #[serde(default, skip_serializing_if = "is_default")]
     pub description: String,
+    /// The attribute that tells sides. Actors with the same current value are allies, and all others enemies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub team: Option<String>,
+    /// How `distance(…)`, ranges and circles are measured. Flight and motion are always straight.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub distance: Distance,
+    /// How fast an actor walks, in units a second: a live formula of `self`. The stage walks by it, and a game can ask for it.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub speed: Option<Formula>,
     /// Numbers that every application carries, 0 by default, such as `critical`. Formulas read them as `context.critical`.
     ///
     /// Unreal: a subclass of FGameplayEffectContext.
@@ -63,6 +73,9 @@ impl Default for Settings {
             format: FORMAT_VERSION,
             name: String::new(),
             description: String::new(),
+            team: None,
+            distance: Distance::default(),
+            speed: None,
             context: Vec::new(),
             functions: Vec::new(),
             tasks: Vec::new(),

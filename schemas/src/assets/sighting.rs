@@ -136,6 +136,7 @@ impl Sighting {
                 Requires,
                 SourceRequires,
                 TargetRequires,
+                Range,
             ],
             _ => &[],
         }
@@ -148,17 +149,19 @@ impl Sighting {
 pub enum Reason {
     /// The effect's target or the ability's owner failed `requires`.
     Requires,
-    /// The source failed `source_requires`.
+    /// The source failed `source_requires`, or is gone though the effect ends with it.
     SourceRequires,
     /// The ability's target failed `target_requires`.
     TargetRequires,
+    /// The ability's target, or its point, is out of its `range`.
+    Range,
     /// The target is immune to the effect.
     Immune,
     /// The effect's roll against `chance` failed.
     Chance,
     /// The effect's `removed_when` held already.
     RemovedWhen,
-    /// The effect had no time, or a reaction left it none.
+    /// The effect had no time, or a reaction left it none or refused it.
     Resisted,
     /// The effect's stack was full.
     Overflow,

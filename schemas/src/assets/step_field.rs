@@ -17,8 +17,10 @@ pub struct StepField<'a> {
 pub struct FieldOptions {
     /// What its value must meet.
     pub rule: Option<Rule>,
-    /// Whether it is about each actor that the step finds, who is `other` in it.
-    pub has_other: bool,
+    /// What its formulas and steps can name besides the step's own.
+    pub inside: Inside,
+    /// Whether `Aim` can stand for its party.
+    pub takes_aim: bool,
     /// Where the form puts it.
     pub line: Line,
     /// The words before its control, or for a list what one item is called.
@@ -28,8 +30,14 @@ pub struct FieldOptions {
 }
 
 impl FieldOptions {
-    pub(super) const DEFAULT: Self =
-        Self { rule: None, has_other: false, line: Line::First, label: "", unset: "left out" };
+    pub(super) const DEFAULT: Self = Self {
+        rule: None,
+        inside: Inside::Same,
+        takes_aim: false,
+        line: Line::First,
+        label: "",
+        unset: "left out",
+    };
 }
 
 /// What the check asks of a field's value.
@@ -52,4 +60,17 @@ pub enum Line {
     Below,
     /// Below it, and folded away while all such fields are as in a new step.
     Folded,
+}
+
+/// What a step gives to the formulas and steps in one of its fields.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Inside {
+    /// Nothing.
+    Same,
+    /// An actor to test as `other`, and the `other` from outside as `outer`.
+    Candidate,
+    /// The same, with `index` and `count`.
+    EachActor,
+    /// `index`.
+    EachTime,
 }

@@ -1,3 +1,4 @@
+use crate::assets::Asset;
 use std::collections::HashSet;
 
 use super::Report;
@@ -10,12 +11,34 @@ impl Report<'_> {
         self.plain_display(&FieldPath::default(), &template.display);
         self.starting_values(&FieldPath::of("values"), &template.values, template.sets.iter());
         self.unmet_bounds(&FieldPath::of("sets"), template.sets.iter());
+        for (index, priority) in template.priorities.iter().enumerate() {
+            if priority.target.is_some() {
+                self.error(
+                    &FieldPath::of("priorities").join(index).join("target"),
+                    "a template knows no actor to aim at",
+                    "remove `target`: it then aims at the nearest enemy",
+                );
+            }
+        }
         if template.update_rate.is_some_and(|rate| rate <= 0.0) {
             self.error(
                 &FieldPath::of("update_rate"),
                 "an update rate must be above 0",
                 "give the updates in a second, or leave it out to send every update",
             );
+        }
+    }
+
+    /// The starting values of a `Spawn` step.
+    pub(super) fn spawned_values<V>(&mut self, field: &FieldPath, template: &str, values: &Pairs<V>) {
+        let index = self.names.find(NameKind::Actor, template).ok();
+        let Some(Asset::Actor(template)) = index.and_then(|index| self.whole_asset(NameKind::Actor, index))
+        else {
+            return;
+        };
+        let held = self.attributes_of(template.sets.iter());
+        for (index, (attribute, _)) in values.iter().enumerate() {
+            self.held(&field.join(Segment::Key(index)), attribute, held.as_deref());
         }
     }
 

@@ -51,7 +51,12 @@ fn used_by(project: &Project, names: &Names, file: &AssetFile) -> Vec<usize> {
         }
         asset => asset.map(|asset| parts_of(asset, names)).unwrap_or_default(),
     };
-    let files = used.into_iter().filter(|(kind, _)| *kind != NameKind::Task);
+    let spawned = file
+        .needs()
+        .spawns
+        .iter()
+        .filter_map(|name| Some((NameKind::Actor, names.find(NameKind::Actor, name).ok()?)));
+    let files = used.into_iter().chain(spawned).filter(|(kind, _)| *kind != NameKind::Task);
     files.filter_map(|(kind, index)| project.place(&names.declared(kind)[index as usize].file).ok()).collect()
 }
 

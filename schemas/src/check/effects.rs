@@ -1,3 +1,4 @@
+use crate::assets::Step;
 use std::borrow::Cow;
 
 use super::Report;
@@ -29,6 +30,8 @@ impl<'a> Report<'a> {
                 self.idle_fields(written, &effect);
             }
             self.reactions(written, &effect);
+            self.motion(written, &effect);
+            self.lending(written, &effect);
         }
     }
 
@@ -65,6 +68,53 @@ impl<'a> Report<'a> {
                     } else {
                         "make the effect instant, or give it a period"
                     },
+                );
+            }
+        }
+    }
+
+    fn motion(&mut self, written: &Effect, effect: &Effect) {
+        let Some(motion) = effect.motion() else { return };
+        let field = FieldPath::of(if written.motion.is_some() { "motion" } else { "duration" });
+        if effect.duration == Some(Lifetime::Infinite)
+            && (written.motion.is_some() || written.duration.is_some())
+        {
+            self.error(
+                &field,
+                "a motion needs a time to cover its distance in",
+                "give the effect a duration in seconds",
+            );
+        }
+        if written.motion.is_none() {
+            return;
+        }
+        self.not_negative(&field.join("distance"), "a distance", motion.distance.as_number());
+        if effect.is_instant() && !motion.on_blocked.is_empty() {
+            self.warning(
+                &field.join("on_blocked"),
+                "nothing blocks a teleport",
+                "give the effect a duration, or remove these steps",
+            );
+        }
+    }
+
+    /// `until_ended` needs an effect that is still there.
+    fn lending(&mut self, written: &Effect, effect: &Effect) {
+        let runs = [
+            ("on_applied", &written.on_applied, effect.is_instant()),
+            ("execution", &written.execution, effect.is_instant()),
+            ("on_expired", &written.on_expired, true),
+            ("on_removed", &written.on_removed, true),
+        ];
+        for (name, steps, is_over) in runs {
+            if is_over
+                && self.found.wants_warnings()
+                && let Some(field) = lends(&FieldPath::of(name), steps.as_deref().unwrap_or_default())
+            {
+                self.warning(
+                    &field,
+                    "this effect is over by then, so the step applies nothing",
+                    "remove `until_ended`, or use it while a lasting effect is active",
                 );
             }
         }
@@ -141,10 +191,23 @@ impl<'a> Report<'a> {
             ("reactions", written.reactions.as_ref().is_some_and(|list| !list.is_empty())),
             ("on_expired", has_steps(&written.on_expired)),
             ("on_removed", has_steps(&written.on_removed)),
+            ("on_stacks_lost", has_steps(&written.on_stacks_lost)),
+            ("ends_with_source", written.ends_with_source == Some(true)),
         ];
         for (field, _) in idle.into_iter().filter(|(_, is_written)| *is_written) {
             let message = format!("`{field}` does nothing on an instant effect");
             self.warning(&FieldPath::of(field), message, "give the effect a duration, or remove it");
         }
     }
+}
+
+/// The first `until_ended` among some steps.
+fn lends(field: &FieldPath, steps: &[Step]) -> Option<FieldPath> {
+    steps.iter().enumerate().find_map(|(index, step)| match step {
+        Step::Apply { until_ended: true, .. } => Some(field.join(index).join("until_ended")),
+        _ => step
+            .lists()
+            .into_iter()
+            .find_map(|(list, steps)| lends(&field.join(index).extended(&list), steps)),
+    })
 }

@@ -117,6 +117,7 @@ impl<'a> Flow<'a> {
             | Node::WaitAbilityActivated { .. }
             | Node::WaitAbilityCommitted { .. }
             | Node::RepeatEvery { .. }
+            | Node::WaitUntil { .. }
             | Node::HostTask { .. } => AtOnce::Never,
             Node::Sequence { .. }
             | Node::Repeat { .. }
@@ -143,6 +144,7 @@ impl<'a> Flow<'a> {
             | Node::ChangeCooldown { .. }
             | Node::JumpToSection { .. }
             | Node::FilterTargets { .. }
+            | Node::Do { .. }
             | Node::LaunchProjectile { .. } => AtOnce::Always,
         }
     }

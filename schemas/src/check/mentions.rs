@@ -92,7 +92,16 @@ impl Visitor for Report<'_> {
         self.name(site, &Mentioned::Project(*kind), Role::Use, name);
     }
 
+    fn aim(&mut self) {
+        self.needs.aim();
+    }
+
+    fn reached(&mut self, effect: &str) {
+        self.needs.reached(effect);
+    }
+
     fn formula(&mut self, site: &Site, formula: &mut Formula) {
+        self.needs.formula(site, formula);
         if self.found.is_full() {
             return;
         }
@@ -141,6 +150,7 @@ impl Visitor for Report<'_> {
     }
 
     fn step(&mut self, site: &Site, step: &mut Step) {
+        self.needs.step(site, step);
         self.step_rules(site, step);
     }
 }

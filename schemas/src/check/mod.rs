@@ -29,13 +29,14 @@ mod steps;
 mod supply;
 mod tunes;
 
+use crate::references::Needs;
 use std::collections::HashSet;
 
 pub use checked::{Checked, FEW_FILES};
 pub use diagnostic::{Diagnostic, Severity};
 pub use effects::SHORTEST_PERIOD;
 pub use montages::LONGEST_MONTAGE;
-pub use scenarios::LONGEST_SCENARIO;
+pub use scenarios::{LARGEST_PACK, LONGEST_SCENARIO};
 pub use tunes::tuned_abilities;
 
 use self::problems::Problems;
@@ -73,10 +74,12 @@ fn check_with(
     unmet: Option<Vec<Diagnostic>>,
     found: Problems,
 ) -> Vec<Diagnostic> {
-    let mut report = Report { project, names, file, found, unusable: HashSet::new() };
+    let mut report =
+        Report { project, names, file, found, unusable: HashSet::new(), needs: Needs::default() };
     report.file_name();
     if let Some(asset) = file.asset() {
         crate::references::walk(&mut asset.clone(), &mut report);
+        file.needs.get_or_init(|| std::mem::take(&mut report.needs));
         match asset {
             Asset::Settings(settings) => report.settings(settings),
             Asset::Tags(list) => report.tag_list(list),
@@ -114,6 +117,8 @@ struct Report<'a> {
     found: Problems,
     /// Numbers that are not finite, about which there is nothing more to say.
     unusable: HashSet<FieldPath>,
+    /// Gathered on the way, which spares a game's load a second walk.
+    needs: Needs,
 }
 
 impl<'a> Report<'a> {

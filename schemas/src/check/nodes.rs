@@ -154,6 +154,8 @@ impl Report<'_> {
             | Node::WaitAbilityActivated { .. }
             | Node::WaitAbilityCommitted { .. }
             | Node::RepeatEvery { .. }
+            | Node::Do { .. }
+            | Node::WaitUntil { .. }
             | Node::HostTask { .. } => {}
         }
     }
@@ -183,7 +185,7 @@ impl Report<'_> {
                     "write more than 0",
                 );
             }
-            (_, "hits" | "most" | "stacks" | "times") if (0.0..1.0).contains(&number) => {
+            (_, "hits" | "most" | "stacks" | "times" | "count") if (0.0..1.0).contains(&number) => {
                 self.warning(
                     field,
                     format!("with `{name}` at {number}, this node comes to nothing"),
@@ -191,7 +193,7 @@ impl Report<'_> {
                 );
             }
             (_, "hits" | "most" | "stacks" | "times" | "seconds" | "duration" | "lifetime" | "amount")
-            | (_, "speed" | "range" | "radius" | "angle")
+            | (_, "speed" | "range" | "radius" | "angle" | "count")
                 if number < 0.0 =>
             {
                 self.not_negative(field, &format!("`{name}`"), number)

@@ -12,7 +12,9 @@ fn sets_amount(field: &FieldPath, steps: &[Step]) -> Option<FieldPath> {
         if matches!(step, Step::Set { name, .. } if same_name(name, "amount")) {
             return Some(field.join(index).join("name"));
         }
-        step.lists().into_iter().find_map(|(list, steps)| sets_amount(&field.join(index).join(list), steps))
+        step.lists()
+            .into_iter()
+            .find_map(|(list, steps)| sets_amount(&field.join(index).extended(&list), steps))
     })
 }
 

@@ -4,6 +4,7 @@ use crate::path::FieldPath;
 
 /// In seconds: about thirty years.
 pub const LONGEST_SCENARIO: f64 = 1e9;
+pub const LARGEST_PACK: u32 = 2_000;
 
 impl<'a> Report<'a> {
     pub(super) fn scenario(&mut self, scenario: &'a Scenario) {
@@ -14,6 +15,13 @@ impl<'a> Report<'a> {
         let actors = FieldPath::of("actors");
         self.unique_keys(&actors, "actor", &scenario.actors);
         for (index, (name, participant)) in scenario.actors.iter().enumerate() {
+            if let Some(pack) = participant.pack.filter(|pack| !(1..=LARGEST_PACK).contains(pack)) {
+                self.error(
+                    &actors.join(index).join("pack"),
+                    format!("a pack cannot have {pack} members"),
+                    format!("write 1 to {LARGEST_PACK}"),
+                );
+            }
             let items = actors.join(index).join("items");
             self.unique("item", &participant.items, |item| items.join(item));
             for (place, item) in participant.items.iter().enumerate() {
@@ -164,6 +172,8 @@ impl<'a> Report<'a> {
             | Action::SetLevel { .. }
             | Action::SwapAvatar { .. }
             | Action::Move { .. }
+            | Action::Walk { .. }
+            | Action::Steer { .. }
             | Action::Expect { .. }
             | Action::ExpectEvent { .. } => {}
         }

@@ -23,6 +23,13 @@ impl Report<'_> {
                 function(index).join("parameters").join(parameter)
             });
         }
+        if settings.team.as_ref().and_then(|team| self.definition(team)).is_some_and(|team| team.meta) {
+            self.error(
+                &FieldPath::of("team"),
+                "a meta attribute is always 0, so it cannot tell sides",
+                "choose another attribute",
+            );
+        }
         self.host_tasks(&settings.tasks);
         self.tag_responses(settings);
         for (index, redirect) in settings.redirects.iter().enumerate() {

@@ -92,7 +92,7 @@ impl Binder<'_> {
     }
 
     fn ranks(&mut self, entries: &[Expr], span: &Range<usize>) -> Bound<Term> {
-        let has_level = self.scope.variables().iter().any(|(_, variable)| *variable == Variable::Level);
+        let has_level = self.scope.variables().any(|(_, variable)| variable == Variable::Level);
         require(has_level, || {
             FormulaError::new(span, "there is no `level` here to choose a rank by", "write one number")
         })?;
@@ -131,11 +131,11 @@ impl Binder<'_> {
         if let Some(slot) = self.scope.var(text) {
             return Ok(Term::Var(slot));
         }
-        if let Some((_, variable)) = self.scope.variables().iter().find(|(name, _)| same_name(name, text)) {
-            if *variable == Variable::Elapsed && self.scope.place.is_followed() {
+        if let Some((_, variable)) = self.scope.variables().find(|(name, _)| same_name(name, text)) {
+            if variable == Variable::Elapsed && self.scope.place.is_followed() {
                 return Err(unfollowable("elapsed", span));
             }
-            return Ok(Term::Variable(*variable));
+            return Ok(Term::Variable(variable));
         }
         if let Ok(truth) = text.to_lowercase().parse::<bool>() {
             return Ok(Term::Number(truth.into()));
@@ -212,7 +212,16 @@ impl Binder<'_> {
         })?;
         let unfollowed = matches!(
             function.name,
-            "random" | "custom" | "remaining" | "cooldown" | "ability_level" | "param" | "cost"
+            "random"
+                | "custom"
+                | "remaining"
+                | "cooldown"
+                | "ability_level"
+                | "param"
+                | "cost"
+                | "distance"
+                | "angle"
+                | "reached"
         ) && !self.frozen;
         require(!(unfollowed && self.scope.place.is_followed()), || unfollowable(function.name, span))?;
         allowed_in(self.scope.place, function.name, span)?;
@@ -281,6 +290,19 @@ impl Binder<'_> {
                 let from = rest.get(1).map(|source| self.actor_argument(source)).transpose()?;
                 Term::Read(self.actor_argument(first)?, Read::Stacks(named, from))
             }
+            "ally" => self.between(first, &rest[0], Read::Ally)?,
+            "enemy" => self.between(first, &rest[0], Read::Enemy)?,
+            "distance" => self.between(first, &rest[0], Read::Distance)?,
+            "angle" => self.between(first, &rest[0], Read::Angle)?,
+            "link" => self.between(first, &rest[1], |other| Read::Link(named, other))?,
+            "links" => Term::Read(self.actor_argument(first)?, Read::Links(named)),
+            "spawned" => Term::Read(self.actor_argument(first)?, Read::Spawned(named)),
+            "reached" => {
+                if self.scope.place != Place::Ability {
+                    self.needs_spec(function, span)?;
+                }
+                Term::Read(self.actor_argument(first)?, Read::Reached(named))
+            }
             "active" => Term::Read(self.actor_argument(first)?, Read::Active(named)),
             "cooldown" => Term::Read(self.actor_argument(first)?, Read::Cooldown(named)),
             "charges" if self.scope.place == Place::Charges => {
@@ -300,6 +322,10 @@ impl Binder<'_> {
             "charges" => Term::Read(self.actor_argument(first)?, Read::Charges(named)),
             _ => Term::Read(self.actor_argument(first)?, Read::Remaining(named)),
         })
+    }
+
+    fn between(&self, first: &Expr, second: &Expr, read: impl FnOnce(Who) -> Read) -> Bound<Term> {
+        Ok(Term::Read(self.actor_argument(first)?, read(self.actor_argument(second)?)))
     }
 
     /// `arguments` name an ability and its parameter. An unknown ability has been reported.
@@ -350,7 +376,7 @@ impl Binder<'_> {
 fn allowed_in(place: Place, function: &str, span: &Range<usize>) -> Bound<()> {
     const RING: &str = "an ability's numbers would depend on each other; read an attribute or a tag";
     let (noun, hint) = match (place, function) {
-        (Place::Param, "random" | "custom") => {
+        (Place::Param, "random" | "custom" | "distance" | "angle") => {
             ("a parameter", "a tooltip could not show it; use it in the graph")
         }
         (Place::Param, "param" | "cost" | "charges") => ("a parameter", RING),

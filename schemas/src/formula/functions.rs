@@ -81,6 +81,18 @@ pub static FUNCTIONS: &[Function] = &[
         .naming(1, NameKind::Ability),
     Function::new("cost", 3..=3, "cost(actor, 'Ability', 'Attribute')", "What the ability would take from the attribute, with tunes: 0 if it is not granted.")
         .naming(1, NameKind::Ability),
+    Function::new("ally", 2..=2, "ally(a, b)", "1 if the two are of one team, or are one actor."),
+    Function::new("enemy", 2..=2, "enemy(a, b)", "1 if the two are not allies."),
+    Function::new("distance", 2..=2, "distance(a, b)", "How far apart the two are. The game says where they stand, and in the preview the stage does."),
+    Function::new("angle", 2..=2, "angle(a, b)", "Degrees, from 0 to 180, between the way that `a` faces and the way to `b`. At 180, `b` is right behind it."),
+    Function::new("link", 3..=3, "link(actor, 'Tag', other)", "The number that `other` has in the actor's link: 0 if it is not in it.")
+        .naming(1, NameKind::Tag),
+    Function::new("links", 2..=2, "links(actor, 'Tag')", "How many are in the actor's link.")
+        .naming(1, NameKind::Tag),
+    Function::new("spawned", 2..=2, "spawned(actor, 'Template')", "How many living actors of this template the actor has spawned.")
+        .naming(1, NameKind::Actor),
+    Function::new("reached", 2..=2, "reached(actor, 'Effect')", "1 if this cast has reached the actor with the effect. For a lasting one, only while the actor holds this cast's copy.")
+        .naming(1, NameKind::Effect),
     Function::new("loss", 1..=4, "loss(actor.Attribute, …)", "In a scenario: what executed changes have taken from the attribute, after bounds. A source actor, `by_ability` and `by_effect` may follow, to narrow it.")
         .meter(),
     Function::new("gain", 1..=4, "gain(actor.Attribute, …)", "In a scenario: what executed changes have added, after bounds. It is narrowed like `loss`.")

@@ -22,7 +22,7 @@ pub use lex::{is_identifier, quote, word};
 pub use mentions::{Mention, Mentioned};
 pub use parse::{Expr, ExprKind, Word, parse};
 pub use ranks::slashed_numbers;
-pub use scope::{EVENT_MAGNITUDE, Place, Scope};
+pub use scope::{Answers, EVENT_MAGNITUDE, Nesting, Place, Scope};
 pub use term::{BinaryOp, Changes, Math, Meter, Read, Sum, Term, Variable, Who};
 
 /// A number, or text that works one out, such as `10 * curve('Fire', level)`.

@@ -1,4 +1,5 @@
 use super::{Variable, Who};
+use crate::assets::{Inside, Occasion};
 use crate::names::{place_of, same_form, same_name};
 
 /// Where a formula is written, which decides what it may name.
@@ -27,6 +28,12 @@ pub enum Place {
     Tune,
     /// A cue's translations.
     Cue,
+    /// The steps of a `Do` node.
+    Do,
+    /// The condition of a `WaitUntil` node.
+    Until,
+    /// The `when` of a template's priority.
+    Priority,
 }
 
 /// The first local in an ability.
@@ -35,7 +42,7 @@ pub const EVENT_MAGNITUDE: &str = "event.magnitude";
 impl Place {
     /// Whether the value must follow every change, which time and dice cannot do.
     pub fn is_followed(self) -> bool {
-        matches!(self, Self::Attribute | Self::Condition | Self::Charges | Self::Cue)
+        matches!(self, Self::Attribute | Self::Condition | Self::Charges | Self::Cue | Self::Until)
     }
 
     /// Whether the formula belongs to an effect, which can keep snapshots for it.
@@ -45,12 +52,14 @@ impl Place {
 
     /// Whether the formula belongs to an ability, so that the scope's `vars` are its parameters.
     pub fn is_in_ability(self) -> bool {
-        matches!(self, Self::Ability | Self::Charges | Self::Param | Self::Cost)
+        matches!(self, Self::Ability | Self::Charges | Self::Param | Self::Cost | Self::Do | Self::Until)
     }
 
     /// Whether an effect is at hand, with its level, caller values and context.
     pub fn has_spec(self) -> bool {
-        !self.is_in_ability() && !matches!(self, Self::Attribute | Self::Scenario | Self::Cue)
+        self == Self::Do
+            || !self.is_in_ability()
+                && !matches!(self, Self::Attribute | Self::Scenario | Self::Cue | Self::Priority)
     }
 
     fn actors(self) -> &'static [(&'static str, Who)] {
@@ -66,7 +75,14 @@ impl Place {
             | Self::Tune => &[("target", Who::Target), ("source", Who::Source)],
             Self::Scenario => &[],
             Self::Param => &[("self", Who::Source), ("item", Who::Other)],
-            Self::Ability | Self::Cost => {
+            Self::Do => &[
+                ("target", Who::Target),
+                ("self", Who::Source),
+                ("source", Who::Source),
+                ("item", Who::Item),
+            ],
+            Self::Priority => &[("self", Who::Source), ("target", Who::Target)],
+            Self::Ability | Self::Cost | Self::Until => {
                 &[("self", Who::Source), ("target", Who::Target), ("item", Who::Other)]
             }
             Self::Charges => &[("self", Who::Source)],
@@ -84,14 +100,67 @@ pub struct Scope {
     pub participants: Vec<String>,
     /// An effect's `vars`, or an ability's `params`.
     pub vars: Vec<String>,
-    /// Whether there is an `other` party.
+    pub nesting: Nesting,
+    pub answers: Answers,
+}
+
+/// What the place, and the steps around a formula, add to its names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Nesting {
     pub has_other: bool,
+    pub has_outer: bool,
+    pub has_index: bool,
+    pub has_count: bool,
+}
+
+impl Nesting {
+    /// In a field of a step.
+    #[must_use]
+    pub fn inside(self, inside: Inside) -> Self {
+        let has_rounds = inside == Inside::EachActor;
+        match inside {
+            Inside::Same => self,
+            Inside::EachTime => Self { has_index: true, ..self },
+            Inside::Candidate | Inside::EachActor => Self {
+                has_other: true,
+                has_outer: self.has_other,
+                has_index: has_rounds,
+                has_count: has_rounds,
+            },
+        }
+    }
+}
+
+/// Whether steps are those of a reaction to an application.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Answers {
+    NoApplication,
+    /// It can still be refused.
+    Coming,
+    /// It has landed, or an immunity has refused it.
+    Done,
+}
+
+impl Answers {
+    pub fn of(occasion: &Occasion) -> Self {
+        match occasion {
+            Occasion::Applying(_) | Occasion::Receiving(_) => Self::Coming,
+            Occasion::Applied(_) | Occasion::Received(_) | Occasion::Blocked => Self::Done,
+            _ => Self::NoApplication,
+        }
+    }
 }
 
 impl Scope {
     pub fn new(place: Place) -> Self {
-        let mut scope =
-            Self { place, locals: Vec::new(), participants: Vec::new(), vars: Vec::new(), has_other: false };
+        let mut scope = Self {
+            place,
+            locals: Vec::new(),
+            participants: Vec::new(),
+            vars: Vec::new(),
+            nesting: Nesting::default(),
+            answers: Answers::NoApplication,
+        };
         scope.move_to(place);
         scope
     }
@@ -99,7 +168,9 @@ impl Scope {
     /// Goes to another place in the same asset, which keeps only the `vars`.
     pub(crate) fn move_to(&mut self, place: Place) {
         self.place = place;
-        self.has_other = matches!(place, Place::Encounter | Place::Reaction);
+        self.nesting =
+            Nesting { has_other: matches!(place, Place::Encounter | Place::Reaction), ..Nesting::default() };
+        self.answers = Answers::NoApplication;
         self.participants.clear();
         self.locals.clear();
         match place {
@@ -125,7 +196,12 @@ impl Scope {
     }
 
     fn built_in_actors(&self) -> impl Iterator<Item = (&'static str, Who)> {
-        self.place.actors().iter().copied().chain(self.has_other.then_some(("other", Who::Other)))
+        let Nesting { has_other, has_outer, .. } = self.nesting;
+        let nested = has_other
+            .then_some(("other", Who::Other))
+            .into_iter()
+            .chain(has_outer.then_some(("outer", Who::Outer)));
+        self.place.actors().iter().copied().chain(nested)
     }
 
     pub fn of_scenario(scenario: &crate::assets::Scenario) -> Self {
@@ -186,16 +262,28 @@ impl Scope {
         self.participants.iter().map(String::as_str).chain(built_in).collect()
     }
 
-    pub fn variables(&self) -> &'static [(&'static str, Variable)] {
+    pub fn variables(&self) -> impl Iterator<Item = (&'static str, Variable)> {
+        let Nesting { has_index, has_count, .. } = self.nesting;
+        let nested = has_index
+            .then_some(("index", Variable::Index))
+            .into_iter()
+            .chain(has_count.then_some(("count", Variable::Count)));
+        self.variables_of_place().iter().copied().chain(nested)
+    }
+
+    fn variables_of_place(&self) -> &'static [(&'static str, Variable)] {
         const ALL: &[(&str, Variable)] = &[
             ("level", Variable::Level),
             ("stacks", Variable::Stacks),
             ("duration", Variable::Duration),
             ("elapsed", Variable::Elapsed),
             ("share", Variable::Share),
+            ("hit_index", Variable::HitIndex),
         ];
         match self.place {
-            Place::Ability | Place::Cost => &[("level", Variable::Level), ("elapsed", Variable::Elapsed)],
+            Place::Ability | Place::Cost | Place::Do | Place::Until => {
+                &[("level", Variable::Level), ("elapsed", Variable::Elapsed)]
+            }
             Place::Charges | Place::Param => &ALL[..1],
             place if place.has_spec() => ALL,
             _ => &[],
@@ -208,7 +296,7 @@ impl Scope {
             .iter()
             .chain(&self.vars)
             .map(String::as_str)
-            .chain(self.variables().iter().map(|(word, _)| *word))
+            .chain(self.variables().map(|(word, _)| word))
             .collect()
     }
 }

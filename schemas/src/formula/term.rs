@@ -70,7 +70,12 @@ impl Term {
                     | Self::Custom(..)
                     | Self::Read(
                         _,
-                        Read::Remaining(_) | Read::Cooldown(_) | Read::Param(..) | Read::Cost(..)
+                        Read::Remaining(_)
+                            | Read::Cooldown(_)
+                            | Read::Param(..)
+                            | Read::Cost(..)
+                            | Read::Distance(_)
+                            | Read::Angle(_)
                     )
                     | Self::Meter(Meter::Time | Meter::Uptime(..) | Meter::TagUptime(..))
             )
@@ -114,6 +119,11 @@ pub enum Variable {
     Elapsed,
     /// Of a period: 1, except in a partial tick.
     Share,
+    /// Of the innermost `Nearby`, `Each` or `Repeat`.
+    Index,
+    /// Of the innermost `Nearby` or `Each`.
+    Count,
+    HitIndex,
 }
 
 /// An actor in a formula. `self` is the target, but in an ability the source; `item` is the other.
@@ -122,6 +132,10 @@ pub enum Who {
     Source,
     Target,
     Other,
+    /// The `other` from outside a `Nearby` or an `Each`.
+    Outer,
+    /// In a `Do` node's steps, where `other` is something else.
+    Item,
     /// An index into a scenario's actors.
     Participant(u32),
 }
@@ -139,6 +153,17 @@ pub enum Read {
     /// An effect, and whose copies to count.
     Stacks(u32, Option<Who>),
     Remaining(u32),
+    Ally(Who),
+    Enemy(Who),
+    Distance(Who),
+    Angle(Who),
+    /// A tag, and whose number in that link.
+    Link(u32, Who),
+    Links(u32),
+    /// Of a template.
+    Spawned(u32),
+    /// By an effect of this cast.
+    Reached(u32),
     /// Each of the rest is of an ability.
     Active(u32),
     Cooldown(u32),
@@ -155,8 +180,28 @@ impl Read {
     pub fn is_unfollowable(self) -> bool {
         matches!(
             self,
-            Self::Remaining(_) | Self::Cooldown(_) | Self::Level(_) | Self::Param(..) | Self::Cost(..)
+            Self::Remaining(_)
+                | Self::Cooldown(_)
+                | Self::Level(_)
+                | Self::Param(..)
+                | Self::Cost(..)
+                | Self::Distance(_)
+                | Self::Angle(_)
+                | Self::Reached(_)
         )
+    }
+
+    /// The other actor that it is about.
+    pub fn second(self) -> Option<Who> {
+        match self {
+            Self::Stacks(_, from) => from,
+            Self::Ally(who)
+            | Self::Enemy(who)
+            | Self::Distance(who)
+            | Self::Angle(who)
+            | Self::Link(_, who) => Some(who),
+            _ => None,
+        }
     }
 
     pub fn attribute(self) -> Option<u32> {

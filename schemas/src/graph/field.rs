@@ -1,4 +1,5 @@
 use crate::Formula;
+use crate::assets::{ActorSet, Cooldowns, LinkPlace, PickWay, Side};
 use crate::assets::{
     Comparison, Confirmation, CooldownChange, NameKind, Op, Pairs, Party, Query, Shape, Step, Whom,
 };
@@ -52,7 +53,18 @@ pub enum Field<'a> {
     CooldownChange(&'a mut CooldownChange),
     /// A number for each of some names, which may not repeat.
     NumbersBy(NameKind, &'a mut Pairs<Formula>),
-    // Only steps have the rest.
+    Cooldowns(&'a mut Cooldowns),
+    Side(&'a mut Side),
+    /// With an actors pin of the field's name.
+    Start(&'a mut Whom),
+    /// A condition that must always be up to date, and so has no pin.
+    Live(&'a mut Formula),
+    // Only steps have the rest, and `Do` its steps.
+    Names(NameKind, &'a mut Vec<String>),
+    OptionalParty(&'a mut Option<Party>),
+    ActorSet(&'a mut ActorSet),
+    LinkPlace(&'a mut LinkPlace),
+    Ways(&'a mut Vec<PickWay>),
     /// A new name for a number, which lasts to the end of the run of steps.
     Declaration(&'a mut String),
     /// Text that names nothing in the project.

@@ -66,6 +66,7 @@ fn add_field_pins(pins: &mut Vec<Pin>, name: &'static str, field: &Field<'_>) {
         Field::Condition(_) => pins.push(pin(name, Condition)),
         Field::Name(NameKind::Tag, _) | Field::OptionalName(NameKind::Tag, _) => pins.push(pin(name, Tag)),
         Field::Whom(_) => pins.push(pin("targets", Actors)),
+        Field::Start(_) => pins.push(pin(name, Actors)),
         Field::Weights(weights) => {
             for number in 1..=weights.len() {
                 pins.push(Pin { name: format_smolstr!("weight_{number}"), ..pin(name, Number) });
@@ -224,7 +225,9 @@ impl Setting<'_> {
             | Node::CancelAbility { .. }
             | Node::ChangeCooldown { .. }
             | Node::JumpToSection { .. }
-            | Node::LaunchProjectile { .. } => vec![then()],
+            | Node::LaunchProjectile { .. }
+            | Node::Do { .. } => vec![then()],
+            Node::WaitUntil { .. } => vec![done("It holds.")],
             Node::WaitDelay { .. } => vec![done("The time has passed.")],
             Node::PlayMontage { .. } => with(
                 vec![
@@ -240,7 +243,10 @@ impl Setting<'_> {
                 event(),
             ),
             Node::WaitTargetData { .. } => with(
-                vec![flow("found", "It has looked."), flow("cancelled", "The player declined.")],
+                vec![
+                    flow("found", "It has looked."),
+                    flow("cancelled", "The player declined, or aimed out of range."),
+                ],
                 found(),
             ),
             Node::WaitEvent { .. } => [flow("received", "The event has come.")]
@@ -274,7 +280,7 @@ impl Setting<'_> {
             }
             Node::WaitConfirm => vec![
                 flow("confirmed", "The player confirmed."),
-                flow("cancelled", "The player declined."),
+                flow("cancelled", "The player declined, or aimed out of range."),
                 data("targets", Actors, "What the player aimed at."),
             ],
             Node::WaitAbilityActivated { .. } => vec![flow("activated", "It has started.")],

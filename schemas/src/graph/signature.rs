@@ -61,7 +61,10 @@ impl Text {
 
     fn field(&mut self, field: &Field<'_>) -> &mut Self {
         match field {
-            Field::Number(value) | Field::Condition(value) | Field::Expression(value) => self.formula(value),
+            Field::Number(value)
+            | Field::Condition(value)
+            | Field::Expression(value)
+            | Field::Live(value) => self.formula(value),
             Field::OptionalNumber(value) | Field::SortKey(value) => self.optional(value, Self::formula),
             Field::Weights(weights) => self.list(weights.iter(), Self::formula),
             Field::Arguments(pairs) | Field::NumbersBy(_, pairs) => {
@@ -71,13 +74,17 @@ impl Text {
                 });
                 self.put(")")
             }
-            Field::Inputs(texts) | Field::Tags(texts) => self.names(texts),
+            Field::Inputs(texts) | Field::Tags(texts) | Field::Names(_, texts) => self.names(texts),
             Field::Name(_, name) | Field::Variable(name) | Field::Section(name) => self.quoted(name),
             Field::OptionalName(_, name) => self.optional_name(name),
             Field::Query(value) => self.query(value),
             Field::Flag(flag) => self.debug(flag),
             Field::Count(count) => self.debug(count),
-            Field::Whom(value) => self.debug(value),
+            Field::Whom(value) | Field::Start(value) => self.debug(value),
+            Field::Side(value) => self.debug(value),
+            Field::Cooldowns(value) => self.debug(value),
+            // Nothing of them outlasts a call, so a running ability survives an edit of them.
+            Field::Steps(_) => self,
             Field::Shape(value) => self.debug(value),
             Field::Confirmation(value) => self.debug(value),
             Field::Comparison(value) => self.debug(value),
@@ -88,7 +95,10 @@ impl Text {
             | Field::Party(_)
             | Field::OptionalSource(_)
             | Field::Op(_)
-            | Field::Steps(_) => unreachable!("only a step has such a field"),
+            | Field::OptionalParty(_)
+            | Field::ActorSet(_)
+            | Field::LinkPlace(_)
+            | Field::Ways(_) => unreachable!("only a step has such a field"),
         }
     }
 

@@ -57,11 +57,13 @@ pub fn excess_in(asset: &Asset) -> Option<Excess> {
         Asset::Effect(effect) => local_names(effect.vars.len(), "vars")
             .or_else(|| local_names(effect.tunes.as_ref().map_or(0, Vec::len), "tunes")),
         Asset::Actor(actor) => {
-            let grants = actor.abilities.len() + actor.lends.len() + actor.wears.len();
+            let grants =
+                actor.abilities.len() + actor.lends.len() + actor.wears.len() + actor.priorities.len();
             let all = actor.sets.len() + actor.values.len() + actor.tags.len() + actor.effects.len() + grants;
             at_most(LARGEST_LOADOUT, all, &[], "sets, values, tags, effects and abilities")
         }
         Asset::Scenario(scenario) => local_names(scenario.actors.len(), "actors")
+            .or_else(|| local_names(scenario.walls.len(), "walls"))
             .or_else(|| at_most(MAX_STEPS, scenario.steps.len(), &["steps"], "steps"))
             .or_else(|| long_name(scenario.actors.iter().map(|(name, _)| name), "actors", Segment::Key))
             .or_else(|| {

@@ -300,6 +300,11 @@ impl Names {
         self.members.get(set as usize).map_or(&[], Vec::as_slice)
     }
 
+    /// The attribute that tells sides.
+    pub fn team(&self) -> Option<u32> {
+        self.find(NameKind::Attribute, self.project.settings()?.team.as_ref()?).ok()
+    }
+
     pub fn parameters(&self, function: u32) -> &[String] {
         &self.parameters[function as usize]
     }

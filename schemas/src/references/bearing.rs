@@ -73,6 +73,9 @@ impl Bearing {
             if let ExprKind::Call(name, arguments) = &expr.kind
                 && arguments.iter().filter_map(Expr::as_word).any(|word| word.span.start == start)
             {
+                if same_name(name.text, "link") || same_name(name.text, "links") {
+                    return Some(Bearing::Names);
+                }
                 return Some(match (same_name(name.text, "caller"), arguments.len()) {
                     (true, 1) => Bearing::NeedsValue,
                     (true, _) => Bearing::ReadsValue,

@@ -3,10 +3,12 @@
 //! The check, use counts and renaming are each a [`Visitor`] of it.
 
 mod bearing;
+mod needs;
 mod usages;
 mod walk;
 
 pub use bearing::Bearing;
+pub use needs::Needs;
 pub use usages::{Usage, usages, usages_in};
 pub use walk::walk;
 
@@ -59,4 +61,10 @@ pub trait Visitor {
     }
     /// Called before the step's own fields.
     fn step(&mut self, _site: &Site, _step: &mut Step) {}
+
+    /// Something reads a spec's aim.
+    fn aim(&mut self) {}
+
+    /// An `Each` step goes through those that this effect has reached.
+    fn reached(&mut self, _effect: &str) {}
 }

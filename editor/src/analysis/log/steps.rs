@@ -98,6 +98,9 @@ pub fn describe_action(action: &Action) -> String {
         }
         Action::HandOver { actor, item, to } => format!("have {actor} hand {item} to {to}"),
         Action::SwapAvatar { actor } => format!("give {actor} a new avatar"),
+        Action::Walk { actor, to } => format!("{actor} walks to {}", place(*to)),
+        Action::Steer { actor, heading: Some(heading) } => format!("{actor} walks at {heading}°"),
+        Action::Steer { actor, heading: None } => format!("{actor} stops"),
         Action::Move { actor, to } => format!("move {actor} to {}", place(*to)),
     }
 }

@@ -151,7 +151,16 @@ impl Context<'_> {
             | Field::Party(_)
             | Field::OptionalSource(_)
             | Field::Op(_)
-            | Field::Steps(_) => {}
+            | Field::Steps(_)
+            | Field::Cooldowns(_)
+            | Field::Side(_)
+            | Field::Start(_)
+            | Field::Live(_)
+            | Field::Names(..)
+            | Field::OptionalParty(_)
+            | Field::ActorSet(_)
+            | Field::LinkPlace(_)
+            | Field::Ways(_) => {}
         }
     }
 

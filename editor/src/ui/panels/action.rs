@@ -77,7 +77,8 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             who(form, ui, "actor", "from", actor);
             who(form, ui, "to", "to", to);
         }
-        Action::Move { actor, to } => {
+        Action::Steer { actor, .. } => who(form, ui, "actor", "", actor),
+        Action::Move { actor, to } | Action::Walk { actor, to } => {
             who(form, ui, "actor", "", actor);
             form.inline(ui, (topic, "to"), "to", |form, ui| form.two_numbers(ui, to));
         }
@@ -148,7 +149,9 @@ pub(super) fn rarer_fields(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action
         | Action::SetLevel { .. }
         | Action::HandOver { .. }
         | Action::SwapAvatar { .. }
-        | Action::Move { .. } => {}
+        | Action::Move { .. }
+        | Action::Walk { .. }
+        | Action::Steer { .. } => {}
     }
 }
 

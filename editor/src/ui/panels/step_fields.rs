@@ -136,10 +136,10 @@ impl StepForm<'_> {
                 Variation::Unset(unset) => options.unset = unset,
             }
         }
-        let had_other = form.scope.has_other;
-        form.scope.has_other |= options.has_other;
+        let outside = form.scope.nesting;
+        form.scope.nesting = outside.inside(options.inside);
         self.labelled(form, ui, name, value, &options);
-        form.scope.has_other = had_other;
+        form.scope.nesting = outside;
     }
 
     fn labelled(
@@ -205,13 +205,22 @@ impl StepForm<'_> {
             Field::Variable(name) => form.one_of(ui, name, self.locals.settable),
             Field::Text(text) => form.text(ui, text, options.unset, 180.0),
             Field::Party(party) => {
-                let parties = &PARTIES[..if form.scope.has_other { 3 } else { 2 }];
+                let parties = &PARTIES[..if form.scope.nesting.has_other { 3 } else { 2 }];
                 form.choice(ui, "Party", party, parties, 0.0);
             }
             Field::Op(op) => form.choice(ui, "Op", op, &OPS, 0.0),
             Field::CooldownChange(change) => {
                 form.choice(ui, "CooldownChange", change, &COOLDOWN_CHANGES, 0.0)
             }
+            Field::Cooldowns(_)
+            | Field::Side(_)
+            | Field::Start(_)
+            | Field::Live(_)
+            | Field::Names(..)
+            | Field::OptionalParty(_)
+            | Field::ActorSet(_)
+            | Field::LinkPlace(_)
+            | Field::Ways(_) => {}
             // These are drawn with their labels.
             Field::Steps(_)
             | Field::Flag(_)

@@ -118,13 +118,13 @@ impl Run {
 
     fn inner_lists(&mut self, form: &mut Form<'_>, ui: &mut Ui, at: &[usize], step: &mut Step) {
         let topic = &format!("Step.{}", step.keyword());
-        let had_other = form.scope.has_other;
+        let outside = form.scope.nesting;
         let lists = step.fields_with_options().filter_map(|field| match field.value {
             Field::Steps(steps) => Some((field.name, field.options, steps)),
             _ => None,
         });
         for (branch, (field, options, steps)) in lists.enumerate() {
-            form.scope.has_other = had_other || options.has_other;
+            form.scope.nesting = outside.inside(options.inside);
             let (list, is_empty) = ([at, &[branch]].concat(), steps.is_empty());
             let mut contents = |ui: &mut Ui| form.at(field, |form| self.list(form, ui, &list, steps));
             ui.push_id(field, |ui| {
@@ -140,7 +140,7 @@ impl Run {
                 }
             });
         }
-        form.scope.has_other = had_other;
+        form.scope.nesting = outside;
     }
 
     fn handle(&mut self, form: &Form<'_>, ui: &mut Ui, at: &[usize], steps: &mut [Step], index: usize) {

@@ -223,7 +223,7 @@ impl Form<'_> {
 
     pub(super) fn present_value(&self, ui: &mut Ui, formula: &Formula) {
         // Nobody is `other` at the playhead, so a formula that reads it has no value to show.
-        let mut scope = Scope { has_other: false, ..self.scope.clone() };
+        let mut scope = Scope { nesting: Default::default(), ..self.scope.clone() };
         // Nor has one that reads a parameter, which only a cast works out.
         if self.file.kind() == AssetKind::Ability && !scope.place.is_in_effect() {
             scope.vars.clear();

@@ -158,7 +158,7 @@ impl Flows<'_> {
         }
         let expression = match &node.op {
             NodeOp::Value(ValueOp::Formula(formula)) => Some(formula),
-            op => op.sieve().and_then(|sieve| sieve.sort_by.as_ref()),
+            op => op.sieve().and_then(|sieve| sieve.criteria.sort_by.as_ref()),
         };
         if let Some(expression) = expression {
             let reads = self.node_reads(expression, at);
@@ -287,6 +287,7 @@ impl Flows<'_> {
             | NodeOp::ActivateAbility { .. }
             | NodeOp::JumpToSection { .. }
             | NodeOp::FilterTargets { .. }
+            | NodeOp::Do(_)
             | NodeOp::Task(_) => {}
         }
     }

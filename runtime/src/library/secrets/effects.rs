@@ -1,5 +1,6 @@
 //! The flows through attributes, effects and their steps.
 
+use crate::library::ChildDef;
 use gasworks_schemas::assets::Party;
 
 use super::flows::{Flows, Handed, Reads, Roles};
@@ -79,7 +80,10 @@ impl<'a> Flows<'a> {
         }
         self.steps(&effect.execution.instructions, execution, None);
         let overflow = effect.stacking.as_ref().map(|stacking| &stacking.overflow_steps);
-        for steps in [&effect.on_applied, &effect.on_expired, &effect.on_removed].into_iter().chain(overflow)
+        for steps in [&effect.on_applied, &effect.on_expired, &effect.on_removed, &effect.on_stacks_lost]
+            .into_iter()
+            .chain(overflow)
+            .chain(effect.motion.as_ref().map(|motion| &motion.on_blocked))
         {
             let run = self.run(site);
             self.steps(&steps.instructions, run, None);
@@ -190,7 +194,9 @@ impl<'a> Flows<'a> {
                     let end = if let Instruction::Jump { to } = instructions[to - 1] { to } else { *to };
                     open.push((branch, end));
                 }
-                Instruction::Nearby(nearby) => self.steps(&nearby.steps, run, around),
+                Instruction::Rounds(rounds) => {
+                    rounds.bodies.iter().for_each(|body| self.steps(body, run, around))
+                }
                 _ => {
                     self.assignment(instruction, run, around);
                     self.action(instruction, run);
@@ -244,6 +250,22 @@ impl<'a> Flows<'a> {
         }
     }
 
+    fn child(
+        &mut self,
+        ChildDef { effect, level, caller, context, .. }: &ChildDef,
+        run: Run<'_>,
+        roles: Roles,
+    ) {
+        let site = Site::Effect(*effect);
+        let callers = caller.iter().map(|(tag, program)| (Value::Caller(Some(*tag)), program));
+        for (value, program) in callers.chain(level.iter().map(|program| (Value::Level, program))) {
+            let reads = self.step_reads(program, run);
+            self.feed(&reads, (site, value), roles);
+        }
+        self.give_context(context, run, site, roles);
+        self.hand_on(run.site, site, Handed { level: level.is_none(), callers: true }, roles);
+    }
+
     fn action(&mut self, instruction: &Instruction, run: Run<'_>) {
         let (site, magnitude, handed, roles) = match instruction {
             Instruction::Modify { on, from, attribute, magnitude, .. } => {
@@ -251,19 +273,20 @@ impl<'a> Flows<'a> {
                 return self.change(*attribute, &reads, run, Roles::of_step(*from, *on));
             }
             Instruction::Apply(apply) => {
-                let ApplyDef { effect, on, from, level, stacks: _, caller, context } = &**apply;
-                let site = Site::Effect(*effect);
-                let roles = Roles::of_step(*from, *on);
+                let ApplyDef { child, on, from, .. } = &**apply;
                 if on == from {
-                    self.self_applied.insert(*effect);
+                    self.self_applied.insert(child.effect);
                 }
-                let callers = caller.iter().map(|(tag, program)| (Value::Caller(Some(*tag)), program));
-                for (value, program) in callers.chain(level.iter().map(|program| (Value::Level, program))) {
-                    let reads = self.step_reads(program, run);
-                    self.feed(&reads, (site, value), roles);
-                }
-                self.give_context(context, run, site, roles);
-                return self.hand_on(run.site, site, Handed { level: level.is_none(), callers: true }, roles);
+                return self.child(child, run, Roles::of_step(*from, *on));
+            }
+            Instruction::Launch(launch) => {
+                return self.child(&launch.child, run, Roles::of_step(Party::Source, Party::Maker));
+            }
+            Instruction::Spawn(spawn) => {
+                return spawn
+                    .effects
+                    .iter()
+                    .for_each(|child| self.child(child, run, Roles::of_step(Party::Source, Party::Maker)));
             }
             Instruction::Send(send) => {
                 let SendDef { event, on, from, magnitude, context } = &**send;
@@ -279,7 +302,14 @@ impl<'a> Flows<'a> {
             Instruction::SetVar { .. }
             | Instruction::Extend(_)
             | Instruction::ChangeCooldown(_)
-            | Instruction::Nearby(_)
+            | Instruction::Rounds(_)
+            | Instruction::SetVariable { .. }
+            | Instruction::Despawn { .. }
+            | Instruction::Link { .. }
+            | Instruction::Unlink { .. }
+            | Instruction::Refuse
+            | Instruction::Reapply { .. }
+            | Instruction::Activate { .. }
             | Instruction::Store { .. }
             | Instruction::JumpUnless { .. }
             | Instruction::Jump { .. }

@@ -26,7 +26,7 @@ wire_enum! { SavedValue: 0 Number(number), 1 Condition(holds), 2 Actors(actors),
 wire_enum! { SavedHolder: 0 Effect(serial), 1 Ability { handle, level, context }, }
 wire_enum! { SavedWait:
     0 Plain, 1 Beat { period, done, times }, 2 Aim { at, range, radius, angle, most }, 3 Event(tag), 4 Tag { tag, met },
-    5 Threshold { threshold, met }, 6 Effect(effect), 7 StandIn(values), 8 Host,
+    5 Threshold { threshold, met }, 6 Effect(effect), 7 StandIn(values), 8 Host, 9 Until,
 }
 
 /// A byte with a bit for each part that it has, and then those parts alone.

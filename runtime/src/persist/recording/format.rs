@@ -94,6 +94,7 @@ pub(crate) enum Command {
     AnswerTask(u64, Option<SavedTargets>),
     Unequip(u64),
     SetGrantLevel(u64, f64),
+    BlockMotion,
 }
 
 /// Of effects or of abilities. `actor` is an effect's source or an ability's item.

@@ -111,6 +111,7 @@ pub(crate) enum SavedWait {
     Effect([u64; 2]),
     StandIn(Vec<(usize, SavedValue)>),
     Host,
+    Until,
 }
 
 #[derive(Serialize, Deserialize)]

@@ -165,6 +165,7 @@ impl Writer<'_> {
                 SavedWait::StandIn(values.iter().map(|(pin, value)| (*pin, self.value(value))).collect())
             }
             Wait::Host => SavedWait::Host,
+            Wait::Until => SavedWait::Until,
         };
         SavedTask {
             serial: task.serial,
@@ -215,7 +216,7 @@ impl Writer<'_> {
         SavedProjectile {
             serial: flying.serial,
             slot: self.slot(flying.slot),
-            node: (self.signature(flying.slot), flying.node.0, flying.node.1.to_vec()),
+            node: (self.signature(flying.slot), flying.node.unwrap_or(u32::MAX), flying.locals.to_vec()),
             since: flying.since.get(),
             ends: flying.ends.get(),
             cause: flying.cause.get(),

@@ -216,6 +216,7 @@ impl<'a> Reader<'a> {
     fn press(&mut self, saved: &SavedPress) -> Option<Buffered> {
         let payload = Payload {
             tag: None,
+            is_free: false,
             instigator: saved.instigator.map(ActorId::from_bits),
             targets: read_targets(&saved.targets),
             magnitude: saved.magnitude,
@@ -275,6 +276,7 @@ impl<'a> Reader<'a> {
             });
         let spec = Spec::blank(self.library.effect_for(slot.ability), owner).with_level(saved.level);
         Some(Instance {
+            is_free: false,
             serial: saved.serial,
             slot,
             since: Micros::new(saved.since),
@@ -310,6 +312,7 @@ impl<'a> Reader<'a> {
                 Wait::StandIn(values.iter().map(value).collect::<Option<_>>()?)
             }
             SavedWait::Host => Wait::Host,
+            SavedWait::Until => Wait::Until,
         })
     }
 
@@ -401,7 +404,14 @@ impl<'a> Reader<'a> {
         Some(Projectile {
             serial: saved.serial,
             slot,
-            node: (node, locals.into()),
+            node: Some(node),
+            locals: locals.into(),
+            filter: None,
+            rules: Default::default(),
+            course: Default::default(),
+            start: None,
+            ignored: Vec::new(),
+            volley: 0..0,
             since: Micros::new(saved.since),
             ends: Micros::new(saved.ends),
             cause: EventId::new(saved.cause),

@@ -143,6 +143,7 @@ fn act(
             let hit = hit.map(|(point, normal, part)| Hit::new(point, normal, part));
             driver.projectile_hit(ProjectileHandle::from_bits(*projectile), actor, hit).map(drop)
         }
+        Command::BlockMotion => driver.block_motion(actor).map(drop),
         Command::EndProjectile(serial) => driver.end_projectile(ProjectileHandle { actor, serial: *serial }),
         Command::SwapAvatar(avatar) => driver.swap_avatar(actor, *avatar),
         Command::SetRole(role) => driver.set_role(actor, *ROLES.get(usize::from(*role))?),
@@ -176,6 +177,7 @@ pub(super) fn queue(commands: &mut Commands, reader: &mut Reader<'_>, actor: Act
 fn payload(reader: &mut Reader<'_>, saved: &SavedPayload) -> Payload {
     Payload {
         tag: None,
+        is_free: false,
         instigator: saved.instigator.map(ActorId::from_bits),
         targets: read_targets(&saved.targets),
         magnitude: saved.magnitude,

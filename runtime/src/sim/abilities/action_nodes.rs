@@ -77,12 +77,11 @@ impl Engine<'_> {
             Verb::AddCue { cue, magnitude } => {
                 let Some((tag, magnitude, own)) = self.message(at, cue, magnitude, target) else { return };
                 // An instance holds a cue once, however often it adds it.
+                let call = CueCall::new(tag, &own, frame).with_magnitude(magnitude);
                 if self.forget_grant(handle, ScopedGrant::Cue(target, tag), 1) == 0 {
-                    looping_cues::add(
-                        &mut self.world,
-                        &CueCall::new(tag, &own, frame).with_magnitude(magnitude),
-                        Holder::Ability(handle),
-                    );
+                    looping_cues::add(&mut self.world, &call, Holder::Ability(handle));
+                } else {
+                    looping_cues::update(&mut self.world, &call, Holder::Ability(handle));
                 }
                 self.keep_until_ended(handle, ScopedGrant::Cue(target, tag), 1, cause);
             }
@@ -98,18 +97,12 @@ impl Engine<'_> {
                     frame,
                 );
             }
-            Verb::ChangeCooldown { ref abilities, change, amount } => {
+            Verb::ChangeCooldown { ref abilities, which, change, amount } => {
                 let Some(slot) = self.world.view.instance(handle).map(|instance| instance.slot) else {
                     return;
                 };
                 let Some(amount) = self.number_for(at, amount, Some(target)) else { return };
-                // With no ability and no tags, it means its own.
-                let abilities = match abilities {
-                    AbilityMatcher { ability: None, tags } if tags.is_empty() => {
-                        AbilitySelector { item: slot.item, ..AbilitySelector::only(slot.ability) }
-                    }
-                    _ => AbilitySelector::of(abilities),
-                };
+                let abilities = AbilitySelector::of_cooldowns(abilities, which, slot);
                 self.perform(
                     Action::ChangeCooldowns {
                         abilities,
@@ -170,6 +163,7 @@ impl Engine<'_> {
         let own = &self.world.view.instance(at.handle)?.spec;
         spec.level = level.unwrap_or(own.level);
         spec.context = own.context.clone();
+        spec.inherit(own);
         if duration.is_some() {
             spec.extras.duration = duration;
         }

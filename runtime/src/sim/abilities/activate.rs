@@ -120,11 +120,12 @@ impl Engine<'_> {
         let activated =
             || EventKind::Activated { ability, handle, item, level, targets: payload.targets.clone() };
         let cause = Some(world.emit(Interest::ABILITIES, owner, cause, activated));
+        abilities::take_aim(world, handle, &payload.targets);
         tags::change_all(world, owner, &definition.grants, TagChange::Grant, cause);
         signals::fire(world, owner, Signal::Ability(ability));
         notices::notify(world, owner, &Notice::Activated(handle, slot), cause);
         self.settle(cause);
-        self.cancel_tagged(owner, &definition.cancels, Some(ability), cause);
+        self.cancel_tagged(owner, &definition.cancels, &definition.spares, Some(ability), cause);
         if let Some(stimulus) = as_stimulus(self.world.view, handle) {
             self.react_to_ability(stimulus, ReactionTrigger::Activated, payload.magnitude, cause);
         }

@@ -105,6 +105,7 @@ impl Engine<'_> {
         {
             return self.take_aim(task, aim);
         }
+        let aim = aim.filter(|aim| self.confirm_aim(task, aim));
         self.wake(task, true, None, |engine, at| match (at.node.op.task(), aim) {
             (Some(TaskOp::Confirm { targets, .. }), Some(aim)) => {
                 engine.put(at, *targets, || PinValue::Actors(aim.clone()));

@@ -62,6 +62,9 @@ impl Engine<'_> {
         let NodeRun { handle, ability, .. } = *at;
         let owner = handle.actor;
         let instance = self.world.view.instance(handle)?;
+        if instance.is_free {
+            return Some(true);
+        }
         let slot = instance.slot;
         let mut spec = instance.spec.clone();
         let mut bill = Bill::default();
@@ -161,8 +164,9 @@ impl Engine<'_> {
         own: &Spec,
         cause: Option<EventId>,
     ) -> Result<Option<EffectHandle>, Denial> {
-        let spec =
+        let mut spec =
             self.world.make_spec(effect, own.source).with_level(own.level).with_context(own.context.clone());
+        spec.inherit(own);
         match self.apply(spec, own.source, cause) {
             Ok(handle) => Ok(handle),
             // One that is left no time has been discounted in full.

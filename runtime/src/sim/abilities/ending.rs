@@ -48,13 +48,18 @@ impl Engine<'_> {
         &mut self,
         actor: ActorId,
         tags: &[TagId],
+        spares: &[TagId],
         except: Option<AbilityId>,
         cause: Option<EventId>,
     ) {
         if !tags.is_empty() {
             self.cancel_matching(
                 actor,
-                &AbilitySelector { tags: TagFilter::any_of(tags), except, ..AbilitySelector::default() },
+                &AbilitySelector {
+                    tags: TagFilter::any_but(tags, spares),
+                    except,
+                    ..AbilitySelector::default()
+                },
                 None,
                 cause,
             );

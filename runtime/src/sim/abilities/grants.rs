@@ -77,7 +77,7 @@ impl Engine<'_> {
             level,
         }));
         if let Some(item) = item {
-            self.world.watchers.add_holder(item, actor, self.world.view);
+            self.world.view.note_holder(item, actor);
             self.share_role(actor, item, cause);
         }
         if is_recharging && follows_level(library, ability) {

@@ -1,5 +1,6 @@
 //! Gameplay events, and the tasks and triggers that go on once they have heard something.
 
+use crate::state::AbilitySelector;
 use gasworks_schemas::assets::Comparison;
 
 use super::flow::NodeRun;
@@ -105,6 +106,9 @@ impl Engine<'_> {
 
     /// Leaves by a pin if the task's tag or threshold has flipped.
     fn recheck(&mut self, at: &NodeRun<'_>, handle: TaskHandle) {
+        if let Some(TaskOp::Until(condition)) = at.node.op.task() {
+            return self.recheck_until(at, handle, condition);
+        }
         let Some(TaskOp::Listen { repeats, until, .. }) = at.node.op.task() else { return };
         let Some(task) = self.world.view.task_state(handle) else { return };
         let Some(state) = task.on.and_then(|on| self.world.view.actors.get(on)) else { return };
@@ -142,7 +146,7 @@ impl Engine<'_> {
     pub(crate) fn wake_up(&mut self, actor: ActorId, wake_up: WakeUp, cause: Option<EventId>) {
         let has_run =
             self.answer(actor, cause, |engine| engine.run_wake_up(actor, &wake_up, cause)).is_some();
-        if !has_run && !matches!(wake_up, WakeUp::Start(..) | WakeUp::Heard { .. }) {
+        if !has_run && !matches!(wake_up, WakeUp::Start(..) | WakeUp::Activate(..) | WakeUp::Heard { .. }) {
             self.call
                 .backlog
                 .add_outside_chain(Job::Deferred { item: Deferred::WakeUp { actor, wake_up, cause }, cause });
@@ -198,6 +202,13 @@ impl Engine<'_> {
                 }
             }
             WakeUp::Buffered => self.try_buffered(actor),
+            WakeUp::Activate(ability, ref payload) => {
+                if self.world.view.may_change(actor) {
+                    let _denial_is_an_event =
+                        self.activate_matching(actor, &AbilitySelector::only(ability), None, payload, cause);
+                }
+            }
+            WakeUp::TakeBack(effect, stacks) => self.take_back_stacks(effect, stacks, actor, cause),
         }
     }
 

@@ -65,6 +65,10 @@ impl<'a> Engine<'a> {
                 self.launch(at, launch);
                 self.leave(at, FIRST_EXIT);
             }
+            NodeOp::Do(steps) => {
+                self.do_steps(at, steps);
+                self.leave(at, FIRST_EXIT);
+            }
             NodeOp::Task(task) => self.start_task(at, task),
         }
     }
@@ -98,13 +102,7 @@ impl<'a> Engine<'a> {
         }
         let owner = at.handle.actor;
         self.call.needs_server |= self.world.view.is_client();
-        let mut left = weights.iter().sum::<f64>()
-            * self.world.evaluate(owner, at.cause, |evaluator| evaluator.roll(owner));
-        let chosen = weights.iter().position(|weight| {
-            left -= weight;
-            left < 0.0
-        });
-        if let Some(exit) = chosen.or_else(|| weights.iter().rposition(|weight| *weight > 0.0)) {
+        if let Some(exit) = self.world.draw(&weights, owner, at.cause) {
             self.leave(at, exit);
         }
     }
@@ -127,6 +125,7 @@ impl<'a> Engine<'a> {
             && let Some(instance) = self.world.view.instance_mut(at.handle)
         {
             instance.values[slot] = value;
+            self.note_variable(at.handle.actor, at.cause);
         }
         self.leave(at, FIRST_EXIT);
     }

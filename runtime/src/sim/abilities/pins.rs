@@ -254,5 +254,6 @@ fn actors_named(whom: Whom, owner: ActorId, instance: &Instance) -> Targets {
         Whom::Owner => owner.into(),
         Whom::Item => instance.slot.item.map(Targets::from).unwrap_or_default(),
         Whom::Instigator => instance.instigator.into(),
+        Whom::Aim => Targets::at_point(instance.spec.aim()),
     }
 }

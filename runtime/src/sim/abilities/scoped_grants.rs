@@ -24,7 +24,7 @@ impl OutsideGrants {
     }
 }
 
-pub(super) struct Lent {
+pub(crate) struct Lent {
     pub effect: EffectHandle,
     /// False if a full stack has denied it.
     pub has_landed: bool,
@@ -32,7 +32,7 @@ pub(super) struct Lent {
 
 impl Engine<'_> {
     /// If the instance has ended meanwhile, the grant is taken back at once.
-    pub(super) fn keep_until_ended(
+    pub(crate) fn keep_until_ended(
         &mut self,
         handle: AbilityHandle,
         grant: ScopedGrant,
@@ -82,7 +82,7 @@ impl Engine<'_> {
     }
 
     /// Those that were lent past the stack's limit go first.
-    pub(super) fn take_back_stacks(
+    pub(crate) fn take_back_stacks(
         &mut self,
         effect: EffectHandle,
         mut count: u32,
@@ -100,7 +100,7 @@ impl Engine<'_> {
 
     /// Applies a spec to the frame's target until the instance ends.
     #[inline(never)]
-    pub(super) fn apply_until_ended(
+    pub(crate) fn apply_until_ended(
         &mut self,
         instance: AbilityHandle,
         spec: Spec,
@@ -113,7 +113,7 @@ impl Engine<'_> {
     }
 
     /// Applies a spec to the frame's target, in such a way that its stacks can be taken back.
-    pub(super) fn lend_stacks(&mut self, spec: Spec, frame: &Frame) -> Option<Lent> {
+    pub(crate) fn lend_stacks(&mut self, spec: Spec, frame: &Frame) -> Option<Lent> {
         let asked = spec.extras.stacks;
         let definition = self.library.effect(spec.effect);
         let copies = self.world.view.actors.get(frame.target)?.effects.copies_of(spec.effect);

@@ -1,5 +1,7 @@
 //! Asking the host who is in a shape, and sifting the answer.
 
+use crate::library::ACTIVATED;
+use crate::write::abilities;
 use gasworks_schemas::assets::{Confirmation, Shape};
 
 use super::flow::NodeRun;
@@ -42,7 +44,7 @@ impl Engine<'_> {
 
     /// Leaves by `found`. `aim` replaces the node's own, unless it is empty.
     fn find_targets(&mut self, at: &NodeRun<'_>, wait: &Wait, aim: Option<&Targets>) {
-        let query = TargetQuery::of_task(at.handle.actor, at.id.ability, at.node, wait);
+        let query = TargetQuery::of_task(self.library, at.handle.actor, at.id.ability, at.node, wait);
         let (Some(mut query), Some(sieve), Wait::Aim { most, .. }) = (query, at.node.op.sieve(), wait) else {
             return;
         };
@@ -63,8 +65,31 @@ impl Engine<'_> {
     pub fn take_aim(&mut self, task: TaskHandle, aim: &Targets) {
         let Some(wait) = self.world.view.task_state(task).map(|task| task.wait.clone()) else { return };
         let targeting = self.task_node(task, None).and_then(|at| at.node.op.targeting());
-        let goes_on = targeting.is_some_and(|targeting| targeting.confirm == Confirmation::HostMany);
-        self.wake(task, !goes_on, None, |engine, at| engine.find_targets(at, &wait, Some(aim)));
+        let Some(targeting) = targeting else { return };
+        if !self.confirm_aim(task, aim) {
+            return self.wake(task, true, None, |engine, at| engine.leave(at, targeting.cancelled));
+        }
+        self.wake(task, targeting.confirm != Confirmation::HostMany, None, |engine, at| {
+            engine.find_targets(at, &wait, Some(aim))
+        });
+    }
+
+    /// Makes it the activation's aim, unless it is out of the ability's range. Says which.
+    pub(super) fn confirm_aim(&mut self, task: TaskHandle, aim: &Targets) -> bool {
+        let Some(at) = self.task_node(task, None) else { return false };
+        if at.ability.range.is_some() {
+            // A client that cannot tell goes on, and the server corrects it.
+            let needs_server = self.call.needs_server;
+            let verdict = self.evaluate_at(&at.moved(ACTIVATED), aim.first(), &[], |evaluator, scope| {
+                evaluator.in_range(at.ability, aim, scope)
+            });
+            self.call.needs_server = needs_server;
+            if matches!(verdict, Some(Err(_))) {
+                return false;
+            }
+        }
+        abilities::take_aim(&mut self.world, at.handle, aim);
+        true
     }
 
     #[inline(never)]
@@ -79,14 +104,7 @@ impl Engine<'_> {
 
     fn sift(&mut self, at: &NodeRun<'_>, sieve: &Sieve, candidates: Targets, most: Option<u32>) -> Targets {
         let kept = self.evaluate_at(at, None, &[], |evaluator, scope| {
-            evaluator.sift(
-                &candidates,
-                most,
-                sieve.filter.as_ref(),
-                sieve.sort_by.as_ref(),
-                scope,
-                |frame, actor| frame.target = actor,
-            )
+            evaluator.sift(&candidates, most, &sieve.criteria, scope, |frame, actor| frame.target = actor)
         });
         Targets::new(kept.unwrap_or_default(), candidates.point())
     }

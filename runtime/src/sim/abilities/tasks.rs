@@ -1,5 +1,6 @@
 //! The nodes that wait: how they start, are woken and stop.
 
+use crate::write::index;
 use gasworks_schemas::check::SHORTEST_PERIOD;
 
 use super::flow::NodeRun;
@@ -52,6 +53,7 @@ impl<'a> Engine<'a> {
                 _ = self.add_task(at, None, None, Wait::Plain)
             }
             TaskOp::Listen { targets, ref until, .. } => self.start_listening(at, targets, until),
+            TaskOp::Until(ref condition) => self.start_until(at, condition),
             TaskOp::Host(ref host_task) => self.start_host_task(at, host_task),
         }
     }
@@ -111,6 +113,9 @@ impl<'a> Engine<'a> {
             .map(|playing| playing.serial);
         if let Some(on) = task.on.and_then(|on| world.view.if_known(on)) {
             world.watchers.listen(on, handle, false);
+        }
+        if matches!(task.wait, Wait::Until) {
+            index::await_changes(world.watchers, world.view, actor, &task, false);
         }
         world.emit(Interest::GRAPHS, actor, cause, || EventKind::TaskEnded { task: handle });
         if matches!(task.wait, Wait::Host) && !world.view.is_replaying() {

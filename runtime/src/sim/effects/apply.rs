@@ -1,5 +1,6 @@
 //! An application, from the checks to its follow-ups.
 
+use crate::write::{casts, motion};
 use gasworks_schemas::assets::OverflowThen;
 
 use super::triggers::Eligible;
@@ -9,9 +10,7 @@ use crate::sim::budget::Nesting;
 use crate::sim::engine::Engine;
 use crate::state::EffectSelector;
 use crate::write::{Notice, landing, notices};
-use crate::{
-    ActorId, EffectHandle, EventId, EventKind, Interest, Limit, Micros, Refusal, Spec, TagId, Warning,
-};
+use crate::{ActorId, EffectHandle, EventId, EventKind, Interest, Limit, Micros, Refusal, Spec, Warning};
 
 /// On one actor. Effects that breed would otherwise fill the memory.
 const MAX_EFFECTS: usize = 16_384;
@@ -61,13 +60,14 @@ impl Engine<'_> {
             && definition.is_instant()
             && Eligible::find(&self.world, frame, [TriggerMask::APPLICATIONS; 2]).is_none()
         {
+            casts::reach(&mut self.world, spec, frame.target, frame.cause);
             self.execute_instant(definition, spec, frame);
         } else {
             eligible = self.admit_and_land(definition, spec, frame, is_sure)?;
         }
         self.reach_abilities(definition, spec, frame);
         if !definition.removes.is_empty() {
-            self.remove_tagged(&definition.removes, frame);
+            self.remove_tagged(definition, frame);
         }
         self.run_steps(&definition.on_applied, spec, frame, 0.0);
         if let Some(eligible) = eligible {
@@ -99,6 +99,7 @@ impl Engine<'_> {
         is_sure: bool,
     ) -> Result<Option<Eligible>, Refusal> {
         let mut terms = self.check_terms(definition, spec, frame, is_sure)?;
+        casts::reach(&mut self.world, spec, frame.target, frame.cause);
         let eligible = Eligible::find(&self.world, frame, [TriggerMask::APPLICATIONS; 2]);
         if let Some(eligible) = eligible {
             self.react_before_arrival(definition, spec, frame, &mut terms, eligible)?;
@@ -114,7 +115,11 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn execute_admitted(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &mut Frame) {
-        self.execute_instant(definition, spec, frame);
+        landing::announce(&mut self.world, spec, frame, None, false);
+        if let Some(own) = &definition.motion {
+            motion::teleport(&mut self.world, own, spec, frame);
+        }
+        self.execute(definition, spec, frame);
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -143,6 +148,7 @@ impl Engine<'_> {
         if definition.is_instant() {
             return Ok(terms);
         }
+        terms.asked_seconds = frame.duration;
         if frame.duration.is_finite() {
             let seconds = world.host.adjust_duration(world.view, spec, frame.target, frame.duration);
             if !seconds.is_finite() {
@@ -230,7 +236,7 @@ impl Engine<'_> {
                 .and_then(|handle| self.world.view.active(handle))
                 .is_none_or(|active| active.is_on)
         {
-            self.cancel_tagged(frame.target, &definition.cancels, None, frame.cause);
+            self.cancel_tagged(frame.target, &definition.cancels, &definition.spares, None, frame.cause);
         }
         if self.world.watchers.has_listeners(frame.target)
             && notices::notify(
@@ -245,9 +251,9 @@ impl Engine<'_> {
     }
 
     #[inline(never)]
-    fn remove_tagged(&mut self, tags: &[TagId], frame: &Frame) {
+    fn remove_tagged(&mut self, definition: &EffectDef, frame: &Frame) {
         let effects = EffectSelector {
-            tags: TagFilter::any_of(tags),
+            tags: TagFilter::any_but(&definition.removes, &definition.spares),
             except: frame.handle,
             ..EffectSelector::default()
         };

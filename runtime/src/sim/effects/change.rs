@@ -40,7 +40,7 @@ impl Engine<'_> {
                 actor,
                 definition,
                 &old,
-                old.value.limits.clamp_base(wanted),
+                definition.rounded(old.value.limits.clamp_base(wanted)),
                 cause,
             );
             self.settle(cause);
@@ -230,7 +230,8 @@ impl Engine<'_> {
             self.world.warn(actor, frame.cause, Warning::Overflow { attribute });
             return None;
         }
-        let base = old.value.limits.clamp_base(wanted);
+        wanted = definition.rounded(wanted);
+        let base = definition.rounded(old.value.limits.clamp_base(wanted));
         let executed = Executed::new(self.world.events.next_id(), old_base, wanted, base);
         let cause = Some(self.world.emit_about(Interest::EXECUTIONS, actor, attribute, frame.cause, || {
             executed.event_kind(spec, frame.source, asked, adjusted)

@@ -1,5 +1,6 @@
 //! Active effects answering what happens to their holder.
 
+use crate::EffectId;
 use crate::eval::{Frame, Scope};
 use crate::library::{ReactionDef, ReactionTrigger, TriggerMask};
 use crate::sim::backlog::{Job, Patience};
@@ -23,17 +24,19 @@ pub(crate) struct Stimulus<'a> {
     pub changed_by: Reactions,
     /// Whether the amount is a duration, so that leaving none refuses the application.
     pub is_timed: bool,
+    /// The effect whose `Refuse` step has run.
+    pub refused_by: Option<EffectId>,
 }
 
 impl<'a> Stimulus<'a> {
     #[inline]
     pub fn new(spec: &'a mut Spec, amount: f64, cause: Option<EventId>) -> Self {
-        Self { spec, amount, cause, changed_by: Reactions::default(), is_timed: false }
+        Self { spec, amount, cause, changed_by: Reactions::default(), is_timed: false, refused_by: None }
     }
 
     #[inline]
     pub fn is_refused(&self) -> bool {
-        self.is_timed && Micros::from_seconds(self.amount) == Micros::ZERO
+        self.refused_by.is_some() || self.is_timed && Micros::from_seconds(self.amount) == Micros::ZERO
     }
 }
 
@@ -189,6 +192,9 @@ impl Engine<'_> {
             spec.extras.own_context = Some(seen.with_fields(spec.context.fields()));
         }
         spec.context = seen.clone();
+        if reaction.reapplies {
+            spec.extras.answered = Some(stimulus.spec.clone());
+        }
         let left = self.nested(Nesting::Answer, effect, handle.actor, cause, |engine| {
             let cooldown = engine.readiness(reaction, spec, frame, amount)?;
             if cooldown > Micros::ZERO {
@@ -203,6 +209,9 @@ impl Engine<'_> {
             return;
         }
         stimulus.spec.context = std::mem::take(&mut spec.context);
+        if spec.extras.refuses {
+            stimulus.refused_by = Some(effect);
+        }
         if left == amount {
             return;
         }

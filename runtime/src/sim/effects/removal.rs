@@ -1,5 +1,8 @@
 //! Effects and stacks going away, or being changed.
 
+use crate::eval::Frame;
+use crate::write::Deferred;
+use crate::{EventKind, Interest};
 use gasworks_schemas::assets::StackExpiry;
 
 use crate::library::EffectDef;
@@ -73,12 +76,57 @@ impl Engine<'_> {
             let event = effects::lift(&mut self.world, handle, ending, by, cause);
             self.settle(event);
         } else if taken > 0 {
-            self.alter(handle, cause, |active| {
+            self.lose_stacks(handle, taken, by, cause, |active| {
                 active.stacks = left;
                 active.timer.keep_stacks(left);
                 active.upkeep.spare_stacks = active.upkeep.spare_stacks.and(Some(0));
             });
         }
+    }
+
+    /// `change` takes so many stacks from an effect that stays.
+    fn lose_stacks(
+        &mut self,
+        handle: EffectHandle,
+        lost: u32,
+        by: Option<ActorId>,
+        cause: Option<EventId>,
+        mut change: impl FnMut(&mut ActiveEffect),
+    ) {
+        let Some(event) = effects::alter(&mut self.world, handle, cause, &mut change) else { return };
+        let definition =
+            self.world.view.active(handle).and_then(|active| self.library.effect(active.spec.effect));
+        if definition.is_some_and(|own| !own.on_stacks_lost.instructions.is_empty())
+            && let Some((spec, frame)) = effects::detach(self.world.view, handle)
+        {
+            let frame = Frame { other: by, spec_is_kept: false, cause: Some(event), ..frame };
+            self.world.agenda.defer(Deferred::StacksLost { spec, frame, lost });
+        }
+        self.settle(Some(event));
+    }
+
+    /// The motion that is moving an actor has met a wall. Says whether there was one.
+    pub fn block_motion(&mut self, actor: ActorId) -> bool {
+        let mover = self.world.view.actors.get(actor).and_then(|state| state.effects.mover());
+        let Some(handle) = mover.map(|active| active.handle(actor)) else { return false };
+        let Some((mut spec, frame)) = effects::detach(self.world.view, handle) else { return false };
+        let effect = spec.effect;
+        let cause = Some(
+            self.world
+                .emit(Interest::ACTORS, actor, frame.cause, || EventKind::MotionBlocked { effect, handle }),
+        );
+        if let Some(motion) = self.library.effect(effect).and_then(|own| own.motion.as_ref()) {
+            self.answer(actor, cause, |engine| {
+                engine.run_steps(
+                    &motion.on_blocked,
+                    &mut spec,
+                    &Frame { spec_is_kept: false, cause, ..frame },
+                    0.0,
+                )
+            });
+        }
+        self.remove(handle, None, None, cause);
+        true
     }
 
     /// An effect's timer has run out, or that of some of its stacks.
@@ -110,10 +158,12 @@ impl Engine<'_> {
         match (active.timer.stacks_due(now), definition.stacking.as_ref().map(|stacking| stacking.expiry)) {
             (Some(due), _) => self.take_stacks(handle, due, Ending::Expired, None, cause),
             (_, Some(StackExpiry::Refresh)) => self.alter(handle, cause, |active| active.timer.restart(now)),
-            (_, Some(StackExpiry::RemoveOne)) if active.stacks > 1 => self.alter(handle, cause, |active| {
-                active.stacks -= 1;
-                active.timer.restart(now);
-            }),
+            (_, Some(StackExpiry::RemoveOne)) if active.stacks > 1 => {
+                self.lose_stacks(handle, 1, None, cause, |active| {
+                    active.stacks -= 1;
+                    active.timer.restart(now);
+                })
+            }
             _ => self.take_stacks(handle, u32::MAX, Ending::Expired, None, cause),
         }
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::nearby::NearbyRound;
+use super::rounds::Round;
 use crate::eval::Frame;
 use crate::library::{Instruction, Steps};
 use crate::sim::backlog::{Job, Patience};
@@ -14,8 +14,8 @@ use crate::{Spec, TagId};
 #[derive(Default)]
 pub(super) struct Position {
     pub next: usize,
-    /// If that step is a `Nearby` that has begun.
-    pub round: Option<Box<NearbyRound>>,
+    /// If that step runs others several times, and has begun.
+    pub round: Option<Box<Round>>,
 }
 
 /// A run of steps that waits, with all that it would have kept on the stack.
@@ -32,8 +32,8 @@ pub(crate) struct PausedSteps {
 enum Next {
     Step,
     Jump(usize),
-    /// The rest of a `Nearby` has to wait.
-    Wait(Box<NearbyRound>),
+    /// The rest of its rounds has to wait.
+    Wait(Box<Round>),
 }
 
 /// `None` if it sets nothing off.
@@ -42,13 +42,22 @@ fn patience(instruction: &Instruction) -> Option<Patience> {
         Instruction::Store { .. }
         | Instruction::Jump { .. }
         | Instruction::JumpUnless { .. }
-        | Instruction::Cue { .. } => None,
+        | Instruction::Cue { .. }
+        | Instruction::Refuse
+        | Instruction::Despawn { .. }
+        | Instruction::Launch(_) => None,
         Instruction::Modify { .. } | Instruction::SetContext { .. } | Instruction::SetVar { .. } => {
             Some(Patience::Part)
         }
         Instruction::Extend(_)
         | Instruction::ChangeCooldown(_)
-        | Instruction::Nearby(_)
+        | Instruction::Rounds(_)
+        | Instruction::SetVariable { .. }
+        | Instruction::Spawn(_)
+        | Instruction::Link { .. }
+        | Instruction::Unlink { .. }
+        | Instruction::Reapply { .. }
+        | Instruction::Activate { .. }
         | Instruction::Apply(_)
         | Instruction::Remove(_)
         | Instruction::RemoveSelf { .. }
@@ -78,7 +87,7 @@ impl Engine<'_> {
 
     /// From `next` on. The values of their names are the last of the locals, and are dropped. Gives the first of those.
     #[inline]
-    pub(super) fn finish_steps(&mut self, steps: &Steps, next: usize, spec: &mut Spec, frame: &Frame) -> f64 {
+    pub(crate) fn finish_steps(&mut self, steps: &Steps, next: usize, spec: &mut Spec, frame: &Frame) -> f64 {
         if next < steps.instructions.len()
             && let Some(position) =
                 self.run_instructions(&steps.instructions, Position { next, round: None }, spec, frame)
@@ -181,7 +190,7 @@ impl Engine<'_> {
     fn run_instruction(
         &mut self,
         instruction: &Instruction,
-        round: Option<Box<NearbyRound>>,
+        round: Option<Box<Round>>,
         spec: &mut Spec,
         frame: &Frame,
         unknowns: u64,
@@ -211,8 +220,8 @@ impl Engine<'_> {
                     self.set_context(*field, value, spec, frame);
                 }
             }
-            Instruction::Nearby(nearby) => {
-                if let Some(round) = self.for_nearby(nearby, round, spec, frame) {
+            Instruction::Rounds(rounds) => {
+                if let Some(round) = self.run_rounds(rounds, round, spec, frame) {
                     return Next::Wait(round);
                 }
             }
@@ -225,6 +234,23 @@ impl Engine<'_> {
             Instruction::Send(send) => self.send_step(send, spec, frame),
             Instruction::Cue { cue, on, magnitude } => self.cue_step(*cue, *on, magnitude, spec, frame),
             Instruction::Custom { name, arguments } => self.custom_step(name, arguments, spec, frame),
+            Instruction::SetVariable { slot, value } => self.set_variable_step(*slot, value, spec, frame),
+            Instruction::Launch(launch) => self.launch_step(launch, spec, frame),
+            Instruction::Spawn(spawn) => self.spawn_step(spawn, spec, frame),
+            Instruction::Despawn { on } => {
+                if let Some(actor) = frame.party(*on, self.world.view) {
+                    self.despawn_later(actor, frame.cause);
+                }
+            }
+            Instruction::Link { name, on, to, add, place } => {
+                self.link_step(*name, [*on, *to], add, *place, spec, frame)
+            }
+            Instruction::Unlink { name, on, to } => self.unlink_step(*name, *on, *to, frame),
+            Instruction::Refuse => spec.extras.refuses = true,
+            Instruction::Reapply { on, from } => self.reapply_step(*on, *from, spec, frame),
+            Instruction::Activate { ability, on, at, is_free } => {
+                self.activate_step(*ability, *on, *at, *is_free, spec, frame)
+            }
         }
         Next::Step
     }

@@ -2,6 +2,8 @@
 //!
 //! Steps nest deeply, and a debug build keeps the locals of every arm on the stack, so each is a function of its own.
 
+use super::Lender;
+use crate::library::ChildDef;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::Party;
@@ -20,9 +22,9 @@ use crate::{
 
 /// `frame` turned towards a step's parties.
 #[inline]
-fn between(view: &View, frame: &Frame, from: Party, on: Party) -> Option<Frame> {
-    let target = frame.party(on).filter(|actor| view.may_change(*actor))?;
-    Some(Frame { source: frame.party(from)?, target, ..*frame })
+pub(super) fn between(view: &View, frame: &Frame, from: Party, on: Party) -> Option<Frame> {
+    let target = frame.party(on, view).filter(|actor| view.may_change(*actor))?;
+    Some(Frame { source: frame.party(from, view)?, target, ..*frame })
 }
 
 /// The effects that a step means, and the frame of their holder.
@@ -64,9 +66,10 @@ fn context_to_pass_on(
     Some(context)
 }
 
-fn child_spec(
+#[inline]
+pub(crate) fn child_spec(
     world: &mut WorldMut<'_>,
-    apply: &ApplyDef,
+    apply: &ChildDef,
     source: ActorId,
     spec: &Spec,
     frame: &Frame,
@@ -75,12 +78,16 @@ fn child_spec(
         Some(level) => world.number(level, spec, frame)?,
         None => spec.level,
     };
-    let stacks = world.number(&apply.stacks, spec, frame)? as u32;
+    let stacks = optional_count(world, apply.stacks.as_ref(), spec, frame)?.unwrap_or(1);
     if stacks == 0 {
         return None;
     }
     let mut child = world.make_spec(apply.effect, source).with_level(level).with_stacks(stacks);
     child.context = context_to_pass_on(world, &apply.context, spec, frame)?;
+    child.inherit(spec);
+    if let Some(duration) = &apply.duration {
+        child.extras.duration = Some(world.number(duration, spec, frame)?);
+    }
     for (tag, value) in &spec.extras.callers {
         child.set_caller(*tag, *value);
     }
@@ -161,11 +168,11 @@ impl Engine<'_> {
     #[inline(never)]
     pub(super) fn apply_step(&mut self, apply: &ApplyDef, spec: &Spec, frame: &Frame) {
         let Some(parties) = between(self.world.view, frame, apply.from, apply.on) else { return };
-        let Some(child) = child_spec(&mut self.world, apply, parties.source, spec, frame) else { return };
-        if self.must_wait(Patience::Awaited) {
-            self.postpone(Job::Apply { spec: child, target: parties.target, cause: frame.cause });
-        } else {
-            self.perform(Action::Apply(child), &parties);
+        let lender = if apply.until_ended { Lender::of(spec, frame, self.world.view) } else { None };
+        if lender.is_some() == apply.until_ended
+            && let Some(child) = child_spec(&mut self.world, &apply.child, parties.source, spec, frame)
+        {
+            self.apply_or_postpone(child, lender, &parties);
         }
     }
 
@@ -217,7 +224,7 @@ impl Engine<'_> {
         if let Some(amount) = self.world.number(&step.amount, spec, frame)
             && let Some(parties) = between(self.world.view, frame, Party::Source, step.on)
         {
-            let abilities = AbilitySelector::of(&step.abilities);
+            let abilities = AbilitySelector::of_cooldowns(&step.abilities, step.which, spec.slot());
             self.perform(
                 Action::ChangeCooldowns { abilities, change: step.change, amount, by: spec.effect },
                 &parties,

@@ -113,7 +113,7 @@ impl Engine<'_> {
     pub(crate) fn resume(&mut self, handle: EffectHandle, cause: Option<EventId>) {
         let Some(active) = self.world.view.active(handle).filter(|active| active.is_on) else { return };
         let Some(definition) = self.library.effect(active.spec.effect) else { return };
-        self.cancel_tagged(handle.actor, &definition.cancels, None, cause);
+        self.cancel_tagged(handle.actor, &definition.cancels, &definition.spares, None, cause);
         let Some(active) = self.world.view.active(handle).filter(|active| active.is_on) else { return };
         let Some((period, timer)) = definition.period.as_ref().zip(active.period_timer()) else { return };
         if period.on_resume != Resume::Keep {

@@ -117,6 +117,9 @@ impl Engine<'_> {
         let is_timed = !definition.is_instant();
         let mut stimulus = Stimulus { is_timed, ..Stimulus::new(spec, frame.duration, frame.cause) };
         self.react_to_effect(frame, eligible, false, &mut stimulus);
+        if let Some(by) = stimulus.refused_by {
+            return Err(Refusal::Resisted(by));
+        }
         let last_change = if is_timed { stimulus.changed_by.last().copied() } else { None };
         if let Some((by, _)) = last_change
             && stimulus.is_refused()

@@ -181,6 +181,8 @@ impl<'a> ClientGraph<'a> {
                 | Node::WaitAbilityActivated { .. }
                 | Node::WaitAbilityCommitted { .. }
                 | Node::RepeatEvery { .. }
+                | Node::Do { .. }
+                | Node::WaitUntil { .. }
                 | Node::HostTask { .. } => {}
             }
         }

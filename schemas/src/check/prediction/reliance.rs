@@ -1,5 +1,6 @@
 //! What one ability, sub-graph or effect relies on when it runs on its owner's client.
 
+use crate::assets::LinkPlace;
 use std::collections::BTreeSet;
 
 use super::nodes::ClientGraph;
@@ -57,7 +58,16 @@ impl Hidden {
             Read::Cost(..) => Some(Self::Private("cost")),
             Read::Stacks(..) => Some(Self::Effects("stacks")),
             Read::Remaining(_) => Some(Self::Effects("remaining")),
-            Read::Has(_) | Read::Count(_) => None,
+            Read::Link(..) => Some(Self::Private("link")),
+            Read::Links(_) => Some(Self::Private("links")),
+            Read::Spawned(_) => Some(Self::Private("spawned")),
+            Read::Reached(_) => Some(Self::Private("reached")),
+            Read::Has(_)
+            | Read::Count(_)
+            | Read::Ally(_)
+            | Read::Enemy(_)
+            | Read::Distance(_)
+            | Read::Angle(_) => None,
         }
     }
 }
@@ -215,9 +225,25 @@ impl Visitor for Reader<'_> {
             | Step::Extend { on: Party::Other, .. }
             | Step::ChangeCooldown { on: Party::Other, .. }
             | Step::Send { on: Party::Other, .. }
-            | Step::Cue { on: Party::Other, .. } => self.skipped.push(site.path.clone()),
+            | Step::Cue { on: Party::Other, .. }
+            | Step::Link { on: Party::Other, .. }
+            | Step::Unlink { on: Party::Other, .. }
+            | Step::Activate { on: Party::Other, .. }
+            | Step::Launch { .. }
+            | Step::Spawn { .. }
+            | Step::Despawn { .. } => self.skipped.push(site.path.clone()),
             Step::Apply { effect, .. } => self.runs(site.path.join("effect"), NameKind::Effect, effect),
-            Step::Let { .. }
+            Step::Pick { .. } | Step::Link { place: LinkPlace::Random, .. } => {
+                self.add(site.path.clone(), On::Hidden(Hidden::Dice))
+            }
+            Step::Each { .. }
+            | Step::Link { .. }
+            | Step::Unlink { .. }
+            | Step::Repeat { .. }
+            | Step::Refuse
+            | Step::Reapply { .. }
+            | Step::Activate { .. }
+            | Step::Let { .. }
             | Step::Set { .. }
             | Step::If { .. }
             | Step::Modify { .. }

@@ -43,6 +43,8 @@ impl Walk<'_> {
             grants,
             blocks,
             cancels,
+            spares,
+            range,
             graph,
             global_cooldown,
             buffer,
@@ -55,9 +57,9 @@ impl Walk<'_> {
         self.site.scope = Scope { vars: all_params, ..Scope::of_graph(&[], graph) };
         self.site.scope.locals.extend(self.visitor.inherited_variables());
         self.display(display);
-        self.ability_tags([tags, grants, blocks, cancels]);
-        let AbilityWithout { tags, grants, blocks, cancels } = without;
-        self.at("without", |walk| walk.ability_tags([tags, grants, blocks, cancels]));
+        self.ability_tags([tags, grants, blocks, cancels, spares]);
+        let AbilityWithout { tags, grants, blocks, cancels, spares } = without;
+        self.at("without", |walk| walk.ability_tags([tags, grants, blocks, cancels, spares]));
         self.each("triggers", triggers, |walk, trigger| match trigger {
             Trigger::Event(tag) | Trigger::TagAdded(tag) | Trigger::TagPresent(tag) => {
                 walk.mention(0, &Mentioned::Project(NameKind::Tag), Role::Use, tag);
@@ -81,6 +83,7 @@ impl Walk<'_> {
         self.query("requires", Some(requires));
         self.query("source_requires", Some(source_requires));
         self.query("target_requires", Some(target_requires));
+        self.formula("range", range);
         self.at("graph", |walk| walk.graph(graph));
         if let Some(Cooldown { seconds, charges, tags, effect }) = cooldown {
             self.at("cooldown", |walk| {
@@ -103,8 +106,8 @@ impl Walk<'_> {
         }
     }
 
-    fn ability_tags(&mut self, lists: [&mut Vec<String>; 4]) {
-        for (field, tags) in ["tags", "grants", "blocks", "cancels"].into_iter().zip(lists) {
+    fn ability_tags(&mut self, lists: [&mut Vec<String>; 5]) {
+        for (field, tags) in ["tags", "grants", "blocks", "cancels", "spares"].into_iter().zip(lists) {
             self.tags(field, tags);
         }
     }
@@ -164,6 +167,11 @@ impl Walk<'_> {
             match value {
                 Field::Name(NameKind::Tag, tag) | Field::OptionalName(NameKind::Tag, Some(tag))
                     if tag.is_empty() && is_wired(field) => {}
+                Field::Steps(steps) => {
+                    self.site.scope.place = Place::Do;
+                    self.each(field, steps, Self::step);
+                    self.site.scope.place = Place::Ability;
+                }
                 value => self.field(field, value),
             }
         }

@@ -3,6 +3,8 @@ use crate::assets::{
     Effect, Exclusive, GrantedAbility, Immunity, Lifetime, Modifier, NameKind, Overflow, Period, Reaction,
     StackDuration, Stacking, Step, Tune, Tuned, Without,
 };
+use crate::assets::{Motion, Way};
+use crate::formula::Answers;
 use crate::formula::{Mentioned, Place};
 use crate::references::Role;
 
@@ -38,6 +40,10 @@ impl Walk<'_> {
             exclusive,
             vars,
             reactions,
+            motion,
+            ends_with_source: _,
+            spares,
+            on_stacks_lost,
         } = effect;
         self.site.scope.vars =
             vars.iter().map(|(name, _)| name.clone()).chain(self.visitor.inherited_vars()).collect();
@@ -50,9 +56,9 @@ impl Walk<'_> {
             });
         }
         self.name("parent", NameKind::Effect, parent.as_mut());
-        self.tag_lists([tags, grants, removes, cues, blocks, cancels]);
-        let Without { tags, grants, removes, cues, blocks, cancels } = without;
-        self.at("without", |walk| walk.tag_lists([tags, grants, removes, cues, blocks, cancels]));
+        self.tag_lists([tags, grants, removes, cues, blocks, cancels, spares]);
+        let Without { tags, grants, removes, cues, blocks, cancels, spares } = without;
+        self.at("without", |walk| walk.tag_lists([tags, grants, removes, cues, blocks, cancels, spares]));
         if let Some(Lifetime::Seconds(seconds)) = duration {
             self.at("duration", |walk| walk.at(0, |walk| walk.formula_here(seconds)));
         }
@@ -72,6 +78,16 @@ impl Walk<'_> {
             walk.formula("level", level.as_mut());
             walk.name("input", NameKind::Tag, input.as_mut());
         });
+        if let Some(Some(Motion { way, distance, on_blocked })) = motion {
+            if *way == Way::ToAim {
+                self.visitor.aim();
+            }
+            self.at("motion", |walk| {
+                walk.enter(Place::Effect);
+                walk.formula("distance", distance);
+                walk.run("on_blocked", Place::Effect, Some(on_blocked));
+            });
+        }
         self.enter(Place::Tune);
         self.each("tunes", tunes.iter_mut().flatten(), Self::tune);
         self.enter(Place::Condition);
@@ -89,12 +105,14 @@ impl Walk<'_> {
         self.run("on_applied", Place::Effect, on_applied.as_mut());
         self.run("on_expired", Place::Effect, on_expired.as_mut());
         self.run("on_removed", Place::Encounter, on_removed.as_mut());
+        self.run("on_stacks_lost", Place::Reaction, on_stacks_lost.as_mut());
         self.run("execution", Place::Effect, execution.as_mut());
         self.each(
             "reactions",
             reactions.iter_mut().flatten(),
             |walk, Reaction { on, order, when, cooldown, steps }| {
                 walk.enter(Place::Reaction);
+                walk.site.scope.answers = Answers::of(on);
                 if let Some((kind, name)) = on.subject() {
                     walk.at("on", |walk| walk.mention(0, &Mentioned::Project(kind), Role::Use, name));
                 }
@@ -106,8 +124,9 @@ impl Walk<'_> {
         );
     }
 
-    fn tag_lists(&mut self, lists: [&mut Vec<String>; 6]) {
-        for (field, tags) in ["tags", "grants", "removes", "cues", "blocks", "cancels"].into_iter().zip(lists)
+    fn tag_lists(&mut self, lists: [&mut Vec<String>; 7]) {
+        for (field, tags) in
+            ["tags", "grants", "removes", "cues", "blocks", "cancels", "spares"].into_iter().zip(lists)
         {
             self.tags(field, tags);
         }

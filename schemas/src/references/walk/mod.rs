@@ -146,7 +146,14 @@ impl Walk<'_> {
             from_game,
             ignore_costs: _,
             ignore_cooldowns: _,
+            team,
+            distance: _,
+            speed,
         } = settings;
+        self.name("team", NameKind::Attribute, team.as_mut());
+        self.enter(Place::Attribute);
+        self.formula("speed", speed.as_mut());
+        self.enter(Place::Effect);
         self.list("context", &Mentioned::Project(NameKind::Context), Role::Declaration, context);
         self.each("functions", functions, |walk, function| {
             walk.site.scope = Scope::of_function(function);
@@ -187,6 +194,7 @@ impl Walk<'_> {
                 always_notify: _,
                 derived,
                 meta: _,
+                whole: _,
                 channels,
                 on_execute,
             } = attribute;

@@ -3,6 +3,7 @@ use crate::assets::{
     Action, ActorTemplate, HeldAbility, NameKind, Network, Pairs, Participant, Priority, Scenario,
     ScenarioStep, Sighting, StartingAbility, StartingEffect,
 };
+use crate::formula::Place;
 use crate::formula::{Mentioned, Scope};
 use crate::references::Role;
 
@@ -20,6 +21,8 @@ impl Walk<'_> {
             lends,
             replication: _,
             update_rate,
+            targetable: _,
+            priorities,
         } = template;
         if let Some(rate) = update_rate {
             self.number("update_rate", rate);
@@ -32,6 +35,12 @@ impl Walk<'_> {
                 walk.grant(ability, level, input);
             });
         }
+        self.enter(Place::Priority);
+        // A `target` here names nothing, and the check says so.
+        self.each("priorities", priorities, |walk, Priority { ability, target: _, when }| {
+            walk.name("ability", NameKind::Ability, ability);
+            walk.formula("when", when.as_mut());
+        });
     }
 
     fn grant(&mut self, ability: &mut String, level: &mut f64, input: &mut Option<String>) {
@@ -64,7 +73,11 @@ impl Walk<'_> {
 
     pub(super) fn scenario(&mut self, scenario: &mut Scenario) {
         self.site.scope = Scope::of_scenario(scenario);
-        let Scenario { description: _, duration, seed: _, network, actors, steps } = scenario;
+        let Scenario { description: _, duration, seed: _, network, walls, actors, steps } = scenario;
+        self.each("walls", walls, |walk, (from, to)| {
+            walk.point(0, from);
+            walk.point(1, to);
+        });
         self.number("duration", duration);
         if let Some(Network { latency, jitter, loss }) = network {
             self.at("network", |walk| {
@@ -85,6 +98,9 @@ impl Walk<'_> {
                 items,
                 priorities,
                 position,
+                facing,
+                moves: _,
+                pack,
             } = participant;
             walk.name("template", NameKind::Actor, template.as_mut());
             walk.loadout(sets, values, tags, effects);
@@ -99,6 +115,8 @@ impl Walk<'_> {
                 walk.formula("when", when.as_mut());
             });
             walk.point("position", position);
+            walk.number("facing", facing);
+            walk.count("pack", pack);
         });
         self.each("steps", steps, |walk, ScenarioStep { at, on: _, action, every, times }| {
             walk.count("times", times);
@@ -134,7 +152,8 @@ impl Walk<'_> {
 
     fn action(&mut self, action: &mut Action) {
         match action {
-            Action::Apply { effect, source, target, level, stacks, caller, context } => {
+            Action::Apply { effect, source, target, level, stacks, caller, context, point } => {
+                self.point("point", point);
                 self.name("effect", NameKind::Effect, effect);
                 self.participant("source", source.as_mut());
                 self.participant("target", target);
@@ -224,7 +243,13 @@ impl Walk<'_> {
                 self.name("effect", NameKind::Effect, effect.as_mut());
                 self.number("level", level);
             }
-            Action::Move { actor, to } => {
+            Action::Steer { actor, heading } => {
+                self.participant("actor", actor);
+                if let Some(heading) = heading {
+                    self.number("heading", heading);
+                }
+            }
+            Action::Move { actor, to } | Action::Walk { actor, to } => {
                 self.participant("actor", actor);
                 self.point("to", to);
             }

@@ -1,0 +1,42 @@
+//! The way that an effect moves its holder, and the way that a projectile set off.
+
+use crate::base::geometry::{self, Point};
+
+/// How an actor is being moved: pushed, pulled or dashing. The game moves the body, and its walking waits meanwhile.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Motion {
+    /// With a length of 1.
+    pub direction: [f64; 3],
+    /// In the game's units of length, per second.
+    pub speed: f64,
+    /// Where to stop, if anywhere. The body goes straight there from wherever it is.
+    pub goal: Option<[f64; 3]>,
+}
+
+impl Motion {
+    /// Where it takes a body in so many seconds.
+    pub fn moved(&self, from: [f64; 3], seconds: f64) -> [f64; 3] {
+        let distance = self.speed * seconds;
+        let Some(goal) = self.goal else { return geometry::along(from, self.direction, distance) };
+        match geometry::way(from, goal) {
+            Some((direction, left)) if left > distance => geometry::along(from, direction, distance),
+            _ => goal,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Course {
+    /// `None` if the game did not say where its start is.
+    pub origin: Option<Point>,
+    pub direction: Point,
+    /// To its aim.
+    pub distance: Option<f64>,
+}
+
+impl Default for Course {
+    fn default() -> Self {
+        Self { origin: None, direction: geometry::ALONG_X, distance: None }
+    }
+}

@@ -1,0 +1,65 @@
+//! What an asset needs play to keep for it. Play keeps neither aims nor casts for content that never asks.
+
+use super::{Role, Site, Visitor, walk};
+use crate::Formula;
+use crate::assets::{Asset, NameKind, Step};
+use crate::formula::Mentioned;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Needs {
+    pub aims: bool,
+    /// The effects of which a cast must remember whom they reached.
+    pub reached: Vec<String>,
+    /// The templates that it spawns, which its check reads.
+    pub(crate) spawns: Vec<String>,
+}
+
+impl Needs {
+    /// `text` is the asset's file, or empty. Most files can be ruled out by it.
+    pub(crate) fn of(asset: &Asset, text: &str) -> Self {
+        let mut needs = Self::default();
+        // An escape could spell a formula's word.
+        if text.is_empty()
+            || ["Aim", "Spawn", "\\"].iter().any(|word| text.contains(word))
+            || says_reached(text)
+        {
+            walk(&mut asset.clone(), &mut needs);
+        }
+        needs
+    }
+
+    pub fn is_empty(&self) -> bool {
+        !self.aims && self.reached.is_empty()
+    }
+}
+
+fn says_reached(text: &str) -> bool {
+    text.as_bytes().windows(7).any(|word| word[0] | 0x20 == b'r' && word.eq_ignore_ascii_case(b"reached"))
+}
+
+impl Visitor for Needs {
+    fn name(&mut self, _: &Site, _: &Mentioned, _: Role, _: &mut String) {}
+
+    /// Any effect that such a formula names will do: to remember one too many changes no result.
+    fn formula(&mut self, site: &Site, formula: &mut Formula) {
+        if says_reached(formula.text()) {
+            let mentions = formula.mentions(&site.scope).into_iter();
+            let effects = mentions.filter(|mention| mention.what == Mentioned::Project(NameKind::Effect));
+            self.reached.extend(effects.map(|mention| mention.name));
+        }
+    }
+
+    fn step(&mut self, _: &Site, step: &mut Step) {
+        if let Step::Spawn { template, .. } = step {
+            self.spawns.push(template.clone());
+        }
+    }
+
+    fn aim(&mut self) {
+        self.aims = true;
+    }
+
+    fn reached(&mut self, effect: &str) {
+        self.reached.push(effect.to_owned());
+    }
+}
