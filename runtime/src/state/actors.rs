@@ -292,7 +292,7 @@ impl Actors {
             None => {
                 if self.slots.len() == self.slots.capacity() {
                     // Doubling would leave up to half of the largest array unused.
-                    self.slots.reserve_exact(self.slots.len() / 8 + 1);
+                    self.slots.reserve_exact(self.slots.len() / 32 + 1);
                 }
                 self.slots.push(filled);
                 self.slots.len() as u32 - 1

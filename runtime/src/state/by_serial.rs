@@ -91,8 +91,8 @@ impl<T: Numbered> BySerial<T> {
         if place + 1 == self.0.len() { self.0.pop() } else { Some(self.0.remove(place)) }
     }
 
-    pub fn retain(&mut self, keeps: impl FnMut(&T) -> bool) {
-        self.0.retain(keeps);
+    pub fn retain_mut(&mut self, keeps: impl FnMut(&mut T) -> bool) {
+        self.0.retain_mut(keeps);
     }
 
     /// The serials of those that pass now, for going through them while the list changes.

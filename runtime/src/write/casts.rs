@@ -54,17 +54,29 @@ fn remember(world: &mut WorldMut<'_>, spec: &mut Spec, target: ActorId, cause: O
     }
 }
 
-/// Forgets all casts but these.
+/// Forgets all casts but these, and the actors of which nothing is left.
 pub(super) fn keep_only(view: &mut View, live: &BTreeSet<CastId>) {
-    let is_live =
-        |actor: ActorId, memory: &CastMemory| live.contains(&CastId { actor, serial: memory.serial });
-    let owners = view
-        .actors
-        .occupied()
-        .filter(|(id, slot)| slot.actor().ties.casts.iter().any(|memory| !is_live(*id, memory)));
-    for owner in owners.map(|(id, _)| id).collect::<Vec<_>>() {
-        if let Some(state) = view.actors.last_known_mut(owner) {
-            state.ties.casts.retain(|memory| is_live(owner, memory));
+    let owners = view.actors.occupied().filter(|(_, slot)| !slot.actor().ties.casts.is_empty());
+    for actor in owners.map(|(id, _)| id).collect::<Vec<_>>() {
+        let Some(state) = view.actors.last_known_mut(actor) else { continue };
+        let mut casts = std::mem::take(&mut state.ties.casts);
+        casts.retain_mut(|memory| {
+            forget_the_freed(memory, view);
+            live.contains(&CastId { actor, serial: memory.serial })
+        });
+        if let Some(state) = view.actors.last_known_mut(actor) {
+            state.ties.casts = casts;
         }
+    }
+}
+
+/// A passive effect's cast lasts as long as its holder, and would otherwise fill up.
+fn forget_the_freed(memory: &mut CastMemory, view: &View) {
+    let before = memory.reached.len();
+    memory.reached.retain(|(_, actor), _| view.if_known(*actor).is_some());
+    if memory.reached.len() < before {
+        let mut ranks: Vec<&mut u32> = memory.reached.values_mut().collect();
+        ranks.sort_unstable();
+        ranks.into_iter().zip(0..).for_each(|(rank, new)| *rank = new);
     }
 }

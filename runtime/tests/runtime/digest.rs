@@ -77,7 +77,14 @@ impl Host for Digest {
     }
 
     fn find_targets(&mut self, _: &View, query: &TargetQuery<'_>) -> Option<Targets> {
-        self.note(("find_targets", query));
+        let TargetQuery { owner, ability, shape, aim, range, radius, angle, .. } = query;
+        let fields = format!("owner: {owner:?}, ability: {ability:?}, shape: {shape:?}, aim: {aim:?}");
+        self.note((
+            "find_targets",
+            format_args!(
+                "TargetQuery {{ {fields}, range: {range:?}, radius: {radius:?}, angle: {angle:?} }}"
+            ),
+        ));
         None
     }
 

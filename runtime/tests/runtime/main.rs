@@ -57,3 +57,4 @@ mod steps;
 mod tags;
 mod time;
 mod user_data;
+mod world;

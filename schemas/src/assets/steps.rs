@@ -255,7 +255,7 @@ steps! {
         tags: Vec<String> => Tags [line: Below, label: "tagged"],
         /// With no ability and no tags: which cooldowns. Left out, all.
         #[serde(default = "all", skip_serializing_if = "is_all")]
-        which: Cooldowns = all() => Cooldowns [line: Below],
+        which: Cooldowns = all() => Cooldowns [line: Below, label: "or else of"],
         /// Whose cooldowns.
         #[serde(default, skip_serializing_if = "is_default")]
         on: Party => Party [line: Below, label: "on"],

@@ -1,7 +1,6 @@
 //! The rules of a step, beyond its names and formulas.
 
 use super::Report;
-use crate::assets::Cooldowns;
 use crate::assets::{Party, Rule, Step, StepField};
 use crate::formula::Answers;
 use crate::formula::Place;
@@ -26,7 +25,7 @@ impl Report<'_> {
                 );
             }
             Step::Reapply { .. } if site.scope.answers == Answers::NoApplication => {
-                return self.error(
+                self.error(
                     &site.path,
                     "there is no application to copy here",
                     "use it in a reaction to one, such as `Receiving`",
@@ -53,15 +52,7 @@ impl Report<'_> {
             Step::Pick { ways, .. } if ways.is_empty() => {
                 self.lack(&site.path, "there is no way to draw", "add one to `ways`")
             }
-            Step::ChangeCooldown { ability, tags, which: Cooldowns::This, .. }
-                if ability.is_some() || !tags.is_empty() =>
-            {
-                self.warning(
-                    &site.path.join("which"),
-                    "`which` does nothing beside an ability or tags",
-                    "remove it",
-                );
-            }
+
             Step::Remove { effect: None, tags, from: None, .. } if tags.is_empty() => {
                 self.lack(
                     &site.path,
@@ -117,8 +108,11 @@ impl Report<'_> {
             | Step::Pick { .. }
             | Step::Refuse
             | Step::Reapply { .. }
-            | Step::Activate { .. } => {}
+            | Step::Activate { .. } => self.step_fields(site, step),
         }
+    }
+
+    fn step_fields(&mut self, site: &Site, step: &mut Step) {
         if let Step::Spawn { template, values, .. } = step {
             self.spawned_values(&site.path.join("values"), template, values);
         }

@@ -56,7 +56,9 @@ fn a_let_name_lasts_for_its_own_list_of_steps() {
     assert_reports(
         EFFECT,
         r#"(on_applied: [Let(name: "bonus_damage", value: 1)], execution: [Let(name: "b", value: "§bonus_damage")])"#,
-        &["no value `bonus_damage` here; choose from `level`, `stacks`, `duration`, `elapsed`, `share`"],
+        &[
+            "no value `bonus_damage` here; choose from `level`, `stacks`, `duration`, `elapsed`, `share`, `hit_index`",
+        ],
     );
 }
 
@@ -118,7 +120,7 @@ fn an_impossible_value_says_what_is_possible() {
         (
             EFFECT,
             r#"(execution: [Cue(cue: "State", on: §Other)])"#,
-            "there is no `Other` party here; only reactions, `Nearby` and `on_removed` have one; use Source or Target",
+            "there is no `Other` party here; only reactions, `Nearby`, `Each`, `on_removed` and `on_stacks_lost` have one; use Source or Target",
         ),
         (
             EFFECT,

@@ -37,3 +37,4 @@ mod syntax;
 #[cfg(feature = "help")]
 mod walk;
 mod warnings;
+mod world;

@@ -36,7 +36,7 @@ fn other_exists_in_a_reaction_and_inside_nearby() {
     assert_lasting(
         "on_applied: [Nearby(radius: 3), Nearby(around: §Other, radius: 3)]",
         &[
-            "there is no `Other` party here; only reactions, `Nearby` and `on_removed` have one; use Source or Target",
+            "there is no `Other` party here; only reactions, `Nearby`, `Each`, `on_removed` and `on_stacks_lost` have one; use Source or Target",
         ],
     );
 }

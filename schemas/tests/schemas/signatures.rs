@@ -1,6 +1,8 @@
 //! Saved worlds hold the checksums of these texts. No line of `signatures.txt` may change: a new kind of node adds one.
 
+use gasworks_schemas::assets::Side;
 use gasworks_schemas::assets::{Asset, Node};
+use gasworks_schemas::graph::Field;
 use gasworks_schemas::graph::{Setting, Wiring, graph_signature, montage_signature};
 use gasworks_schemas::names::Names;
 
@@ -45,7 +47,13 @@ fn of_graph(asset: &Asset) -> String {
 }
 
 /// What the node adds to the text of an empty graph.
-fn of_node(node: Node) -> String {
+fn of_node(mut node: Node) -> String {
+    // A new node starts at `Enemies`, but one in a file at `Anyone`.
+    for (_, field) in node.fields() {
+        if let Field::Side(side) = field {
+            *side = Side::Anyone;
+        }
+    }
     let mut ability = asset(ABILITY, "()");
     let empty = of_graph(&ability);
     let Asset::Ability(written) = &mut ability else { unreachable!() };

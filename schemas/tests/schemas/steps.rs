@@ -19,7 +19,7 @@ fn each_rule_is_declared_on_a_field_that_it_suits() {
                 Some(Rule::AtLeastOne | Rule::NotNegative(_)) => {
                     matches!(field.value, Field::Number(_) | Field::OptionalNumber(_))
                 }
-                Some(Rule::Writable) => matches!(field.value, Field::Name(..)),
+                Some(Rule::Writable) => matches!(field.value, Field::Name(..) | Field::NumbersBy(..)),
                 None => true,
             };
             assert!(suits, "{keyword}.{}", field.name);

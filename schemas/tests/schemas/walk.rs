@@ -22,6 +22,8 @@ const NOT_NAMES: &[&str] = &[
     "/Tags/tags/value",
     // An old name, which a later rename must leave as it is.
     "/redirects/from",
+    // Any is an error.
+    "/Actor/priorities/target",
     // Clients, which only their own scenario names.
     "/actors/value/client",
     "/steps/on",

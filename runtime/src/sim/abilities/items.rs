@@ -57,6 +57,7 @@ impl<'a> Engine<'a> {
         // A save leaves out the abilities of an actor whose counter has never moved.
         abilities.next_serial();
         abilities.worn.push(Worn { item, stacks: SmallVec::new() });
+        self.world.view.note_holder(item, holder);
         self.share_role(holder, item, None);
         for (effect, level) in wears {
             let spec = self.world.make_spec(*effect, item).with_level(*level);
