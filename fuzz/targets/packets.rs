@@ -5,13 +5,22 @@
 use std::sync::LazyLock;
 
 use gasworks_fuzz::{content, play};
-use gasworks_runtime::net::{Client, ClientId, Input, MTU, Server};
-use gasworks_runtime::{ActorId, Interest, Library, Micros, NoHost, Replication, World};
+use gasworks_runtime::net::{AimCheck, Client, ClientId, Input, MTU, Server};
+use gasworks_runtime::{ActorId, Host, Interest, Library, Micros, NoHost, Placement, Replication, View, World};
 
 const SESSION: u64 = 1;
 const PLAYER: ClientId = ClientId::new(1);
 const FRAME: Micros = Micros::new(40_000);
 const CHECKSUM: usize = 4;
+
+/// Everyone stands on one spot, so each aim at an actor is in reach.
+struct Huddle;
+
+impl Host for Huddle {
+    fn place(&mut self, _: &View, _: ActorId) -> Option<Placement> {
+        Some(Placement::new([0.0; 3], [1.0, 0.0, 0.0]))
+    }
+}
 
 #[derive(Clone)]
 struct Game {
@@ -22,7 +31,7 @@ struct Game {
 
 impl Game {
     fn new(library: &Library) -> Self {
-        let (mut world, mut server) = (play::busy_world(library), Server::new());
+        let (mut world, mut server) = (play::busy_world(library), Server::new(AimCheck::Places { farthest: 50.0 }));
         for (place, actor) in world.actors().enumerate().collect::<Vec<_>>() {
             server.set_replication(actor, Replication::Full);
             _ = server.set_owner(&mut world, &mut NoHost, actor, (place % 2 == 0).then_some(PLAYER));
@@ -54,7 +63,7 @@ impl Game {
 
     /// Gives what each side sends.
     fn advance(&mut self) -> Vec<(bool, Vec<u8>)> {
-        self.server.advance(&mut self.world, &mut NoHost, FRAME);
+        self.server.advance(&mut self.world, &mut Huddle, FRAME);
         self.client.advance(FRAME, &mut NoHost);
         let down = std::iter::from_fn(|| self.server.poll_transmit()).map(|(_, packet)| (false, packet));
         down.chain(std::iter::from_fn(|| self.client.poll_transmit()).map(|packet| (true, packet))).collect()

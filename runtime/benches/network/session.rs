@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::time::{Duration, Instant};
 
-use gasworks_runtime::net::{Client, ClientId, Input, PredictionKey, Server};
-use gasworks_runtime::{AbilityId, EventKind, Interest, Library, Micros, NoHost, Replication};
+use gasworks_runtime::net::{AimCheck, Client, ClientId, Input, PredictionKey, Server};
+use gasworks_runtime::{
+    AbilityId, ActorId, EventKind, Host, Interest, Library, Micros, NoHost, Placement, Replication, View,
+};
 
 use crate::Result;
 use crate::combat::{Combat, FRAMES_PER_SECOND};
@@ -42,11 +44,23 @@ pub struct Session {
     up: VecDeque<Vec<Vec<u8>>>,
 }
 
+/// Everyone stands on one spot, so each aim is in reach.
+struct Huddle;
+
+impl Host for Huddle {
+    fn place(&mut self, _: &View, _: ActorId) -> Option<Placement> {
+        Some(Placement::new([0.0; 3], [1.0, 0.0, 0.0]))
+    }
+}
+
 impl Session {
     /// `delay` is in frames, each way. The client has every actor by the time that this returns.
     pub fn new(library: &Library, actors: usize, mode: Replication, delay: usize) -> Result<Self> {
-        let (mut combat, mut server, mut client) =
-            (Combat::new(library, actors)?, Server::new(), Client::new(library, 1));
+        let (mut combat, mut server, mut client) = (
+            Combat::new(library, actors)?,
+            Server::new(AimCheck::Places { farthest: 50.0 }),
+            Client::new(library, 1),
+        );
         combat.heroes.iter().for_each(|hero| server.set_replication(*hero, mode));
         server.set_owner(&mut combat.world, &mut NoHost, combat.heroes[0], Some(PLAYER))?;
         client.listen(
@@ -76,7 +90,7 @@ impl Session {
     pub fn step(&mut self, inputs: &[AbilityId]) -> Result<Cost> {
         self.frame += 1;
         let end = Micros::new(self.frame * 1_000_000 / FRAMES_PER_SECOND);
-        let (time, host, mut cost) = (end - self.combat.world.now(), &mut NoHost, Cost::default());
+        let (time, host, mut cost) = (end - self.combat.world.now(), &mut Huddle, Cost::default());
 
         self.combat.play(self.frame, self.fighters)?;
         let start = Instant::now();

@@ -3,15 +3,26 @@
 use std::net::{Ipv4Addr, UdpSocket};
 use std::time::UNIX_EPOCH;
 
-use gasworks_runtime::net::{ClientId, Notice, Server};
-use gasworks_runtime::{ActorId, Interest, Library, NoHost, View, World};
+use gasworks_runtime::net::{AimCheck, ClientId, Notice, Server};
+use gasworks_runtime::{ActorId, Host, Interest, Library, Placement, View, World};
 use renet::{ConnectionConfig, DefaultChannel, RenetServer, ServerEvent};
 use renet_netcode::{NetcodeServerTransport, ServerAuthentication, ServerConfig};
 
 use crate::{GAME, PLAYERS, Result, frames, report, say, score};
 
+/// The server checks aims by where its host says that actors are. In this game they all stand on one spot.
+struct Huddle;
+
+impl Host for Huddle {
+    fn place(&mut self, _: &View, _: ActorId) -> Option<Placement> {
+        Some(Placement::new([0.0; 3], [1.0, 0.0, 0.0]))
+    }
+}
+
 pub fn run(library: &Library) -> Result {
-    let (mut world, mut server, host) = (World::new(library, 7), Server::new(), &mut NoHost);
+    let mut world = World::new(library, 7);
+    let mut server = Server::new(AimCheck::Places { farthest: 50.0 });
+    let host = &mut Huddle;
     let (dummy, mut mages) = (world.drive(host).spawn("Dummy")?, Vec::new());
     for player in PLAYERS {
         let mage = world.drive(host).spawn("Mage")?;

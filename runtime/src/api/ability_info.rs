@@ -154,8 +154,7 @@ impl<'a> AbilityInfo<'a> {
     pub fn tasks(&self) -> impl Iterator<Item = TaskInfo<'a>> + use<'a> {
         let Self { view, actor, instance } = *self;
         let tasks = view.actors.get(actor).into_iter().flat_map(|state| state.abilities.tasks.iter());
-        let info =
-            move |task| TaskInfo { library: view.library(), actor, ability: instance.slot.ability, task };
+        let info = move |task| TaskInfo { view, actor, ability: instance.slot.ability, task };
         tasks.filter(move |task| task.instance == instance.serial).map(info)
     }
 }
@@ -163,7 +162,7 @@ impl<'a> AbilityInfo<'a> {
 /// A look at a node that is waiting.
 #[derive(Clone, Copy, Debug)]
 pub struct TaskInfo<'a> {
-    library: &'a Library,
+    view: &'a View,
     actor: ActorId,
     ability: AbilityId,
     task: &'a Task,
@@ -189,7 +188,7 @@ pub enum Waiting {
 
 impl<'a> TaskInfo<'a> {
     fn definition(&self) -> Option<&'a NodeDef> {
-        Some(self.library.node(self.node())?.node)
+        Some(self.view.library().node(self.node())?.node)
     }
 
     /// Its handle.
@@ -216,7 +215,8 @@ impl<'a> TaskInfo<'a> {
 
     /// For targeting that waits for its aim: what it will look for, so that the game can draw a reticle.
     pub fn targeting(&self) -> Option<TargetQuery<'a>> {
-        TargetQuery::of_task(self.library, self.actor, self.ability, self.definition()?, &self.task.wait)
+        let running = AbilityHandle { actor: self.actor, serial: self.task.instance };
+        TargetQuery::of_task(self.view, running, self.ability, self.definition()?, &self.task.wait)
     }
 }
 

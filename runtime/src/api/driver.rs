@@ -370,6 +370,13 @@ impl<'a> Driver<'a> {
         if self.is_in_batch() { Ok(()) } else { self.advance(Micros::ZERO) }
     }
 
+    /// The calls that follow are a remote player's, or with `None` the game's own again.
+    #[cfg(feature = "net")]
+    pub(crate) fn act_for(&mut self, remote: Option<crate::state::Remote>) {
+        self.record(|_| Call::ActFor(remote.map(|own| (own.actor.to_bits(), own.lag.get(), own.slack))));
+        self.world.simulation.view.authority.remote = remote;
+    }
+
     /// Reports that a wall has stopped an actor's [motion](View::motion). That effect's `on_blocked` steps run, and it is
     /// removed. Says whether the actor had a motion.
     pub fn block_motion(&mut self, actor: ActorId) -> Result<bool, Error> {

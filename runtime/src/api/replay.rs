@@ -40,7 +40,7 @@ impl Driver<'_> {
     ///
     /// Meanwhile other actors are read as they are now and never changed, so the cost does not depend on them.
     /// Afterwards, their lasting modifiers follow the actor's new values as usual, and they lose what was lent to
-    /// them until the end of an ability that is no longer running.
+    /// them until the end of an ability or an effect that is no longer there.
     pub fn replay<T>(
         &mut self,
         checkpoint: &Checkpoint,

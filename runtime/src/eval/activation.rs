@@ -39,6 +39,24 @@ impl Evaluator<'_> {
         Ok(level)
     }
 
+    /// The check of its `range` alone.
+    #[cfg(feature = "net")]
+    pub fn check_range(&mut self, owner: ActorId, slot: Slot, aim: &crate::Targets) -> Result<(), Denial> {
+        let library = self.view.library();
+        let abilities = self.view.abilities_of(owner).ok_or(Denial::NotGranted)?;
+        let definition = library.ability(slot.ability).ok_or(Denial::Broken)?;
+        let grant = abilities.best_grant(slot).or(abilities.grants.iter().find(|grant| grant.slot == slot));
+        let level = self.tuned_level(definition, owner, slot.item, grant.ok_or(Denial::NotGranted)?.level);
+        let spec = Spec::blank(library.effect_for(slot.ability), owner).with_level(level);
+        let frame =
+            Frame { locals: self.memory.locals.len(), ..Frame::of_ability(owner, aim.first(), slot.item) };
+        self.memory.locals.push(0.0);
+        self.push_variables(definition, abilities, slot);
+        let verdict = self.in_range(definition, aim, &Scope::new(&spec, &frame));
+        self.memory.locals.truncate(frame.locals);
+        verdict
+    }
+
     /// As an activation would find them.
     pub(super) fn push_variables(&mut self, definition: &AbilityDef, abilities: &Abilities, slot: Slot) {
         let count = definition.graph.variables.len();

@@ -75,7 +75,10 @@ impl Evaluator<'_> {
         let Some(actor) = self.view.actors.last_known(id) else { return id != ActorId::NOBODY };
         // A client keeps no casts.
         if actor.abilities.role != NetRole::Mirror {
-            return matches!(read, Read::Reached(_));
+            return match read {
+                Read::Link(name, _) => self.view.library().secrets().hides_link(TagId(name)),
+                _ => matches!(read, Read::Reached(_)),
+            };
         }
         match read {
             Read::Current(id) | Read::Base(id) | Read::Bonus(id) => {

@@ -99,7 +99,12 @@ impl Evaluator<'_> {
         let aimed = aim.first().map_or(aim.point(), |target| Some(self.place(target)?.position));
         let Some((own, aimed)) = self.place(scope.frame.source).zip(aimed) else { return Ok(()) };
         let distance = self.view.library().shared().distance.between(own.position, aimed);
-        if written > 0.0 && distance > range + EDGE { Err(Denial::Range { distance, range }) } else { Ok(()) }
+        let slack = self.view.authority.remote_of(scope.frame.source).map_or(0.0, |remote| remote.slack);
+        if written > 0.0 && distance > range + slack + EDGE {
+            Err(Denial::Range { distance, range })
+        } else {
+            Ok(())
+        }
     }
 
     /// The actors of a set that needs no host. `of` is the party whose set it is.

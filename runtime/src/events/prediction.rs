@@ -26,8 +26,8 @@ pub enum Rejection {
     /// The ability's `client_may` does not allow it, or is left out and its grant has no input.
     #[error("a player may not ask for that without an input on its grant, or a `client_may` that allows it")]
     Forbidden,
-    /// The aim has more than 16 actors, one that is hidden from the client or does not exist, or a point that is not finite, or
-    /// [`Host::allows_aim`](crate::Host::allows_aim) said no.
+    /// The aim has more than 16 actors, one that is hidden from the client or does not exist, or a point that is not finite. Or
+    /// the server's check by places failed, or [`Host::allows_aim`](crate::Host::allows_aim) said no.
     #[error("its aim is not allowed")]
     BadAim,
     /// The client has made too many inputs.

@@ -2,7 +2,7 @@
 
 use crate::base::geometry::{ALONG_X, Point};
 use crate::{ActorId, ChangeHooks, Commands, CustomCall, Execution, Host, Spec, TargetQuery, Targets, View};
-use crate::{Placement, Shape, SpawnInfo};
+use crate::{Placement, ProjectileHandle, Shape, SpawnInfo};
 
 /// Passes questions on, and keeps all news back. So custom steps do nothing, and host tasks use their stand-ins.
 pub(crate) struct OnlyAsked<'a> {
@@ -51,6 +51,10 @@ impl Host for OnlyAsked<'_> {
         let real = self.host.place(world, actor);
         let Some(position) = self.moved_to(actor) else { return real };
         Some(Placement { position, ..real.unwrap_or(Placement::new(position, ALONG_X)) })
+    }
+
+    fn projectile_place(&mut self, world: &View, projectile: ProjectileHandle) -> Option<Point> {
+        self.host.projectile_place(world, projectile)
     }
 
     fn teleport(&mut self, _: &View, actor: ActorId, to: Point) {

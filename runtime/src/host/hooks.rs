@@ -67,7 +67,8 @@ pub trait Host {
     /// Put an actor at a point, whatever is between.
     fn teleport(&mut self, world: &View, actor: ActorId, to: [f64; 3]) {}
 
-    /// Content has made an actor. Give it a body: from here on its place may be asked for.
+    /// Content has made an actor. Give it a body: from here on its place may be asked for. A client is told as the
+    /// actor comes into its sight, with the point at which it first appeared.
     fn spawn(&mut self, world: &View, spawn: &SpawnInfo) {}
 
     /// Says where a projectile is as it ends, for its `on_end` effect. With `None`, it is taken to have flown straight.
@@ -80,8 +81,9 @@ pub trait Host {
         None
     }
 
-    /// On a server, says whether a client may aim its actor so, as by range or line of sight. It is asked for each
-    /// `ability` that the input would start or reach, and one refusal rejects the input.
+    /// On a server, says whether a client may aim its actor so, as by line of sight. It is asked for each `ability`
+    /// that the input would start or reach, and one refusal rejects the input. Left out, it allows an aim that the
+    /// server has checked by places, and no other.
     fn allows_aim(
         &mut self,
         world: &View,
@@ -89,7 +91,7 @@ pub trait Host {
         ability: Option<AbilityId>,
         aim: &Targets,
     ) -> bool {
-        true
+        world.authority.remote_of(actor).is_some_and(|remote| remote.is_checked)
     }
 
     /// A projectile has set off. Fly it, and call [`Driver::projectile_hit`](crate::Driver::projectile_hit).

@@ -1,6 +1,6 @@
 //! What abilities ask of the game: targets, tasks and projectiles.
 
-use crate::{Distance, Library};
+use crate::{AbilityHandle, Distance, View};
 use gasworks_schemas::assets::Shape;
 
 use crate::library::NodeDef;
@@ -27,27 +27,32 @@ pub struct TargetQuery<'a> {
     pub angle: f64,
     /// How the project measures ranges and circles.
     pub distance: Distance,
+    /// The moment that the owner's player was seeing, at most a second ago. To make up for lag, look for others where
+    /// they stood then. It is the present, unless this is a [server](crate::NetRole::Server) and a client's input
+    /// started or aimed the ability whose node asks.
+    pub seen_at: Micros,
 }
 
 impl<'a> TargetQuery<'a> {
     /// `None` for any other task than targeting.
     pub(crate) fn of_task(
-        library: &Library,
-        owner: ActorId,
+        view: &View,
+        running: AbilityHandle,
         ability: AbilityId,
         node: &NodeDef,
         wait: &'a Wait,
     ) -> Option<Self> {
         let Wait::Aim { at, range, radius, angle, .. } = wait else { return None };
         Some(Self {
-            owner,
+            owner: running.actor,
             ability: Some(ability),
             shape: node.op.targeting()?.shape,
             aim: at,
             range: if *range > 0.0 { *range } else { f64::INFINITY },
             radius: *radius,
             angle: *angle,
-            distance: library.shared().distance,
+            distance: view.library().shared().distance,
+            seen_at: view.seen_at(running),
         })
     }
 }

@@ -282,6 +282,14 @@ pub(crate) struct EffectDef {
 }
 
 impl EffectDef {
+    pub fn all_steps(&self) -> impl Iterator<Item = &Steps> {
+        [&self.execution, &self.on_applied, &self.on_expired, &self.on_removed, &self.on_stacks_lost]
+            .into_iter()
+            .chain(self.stacking.as_ref().map(|stacking| &stacking.overflow_steps))
+            .chain(self.motion.as_ref().map(|motion| &motion.on_blocked))
+            .chain(self.reactions.iter().map(|reaction| &reaction.steps))
+    }
+
     /// Fills in the fields that follow from the others.
     pub(super) fn summarise(&mut self) {
         for modifier in self.lasting.iter_mut().chain(&mut self.executed) {

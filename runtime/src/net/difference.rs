@@ -5,7 +5,7 @@ use crate::state::{ActiveEffect, Actor, BySerial, Numbered, Playing, Recharge, S
 use crate::write::{BaseAndCurrent, WorldMut, attributes};
 use crate::{
     AbilityHandle, ActorId, EventId, EventKind, GrantHandle, Interest, MontageEnd, ProjectileHandle,
-    ProjectileInfo, Spec, TaskHandle,
+    ProjectileInfo, SpawnInfo, Spec, TaskHandle,
 };
 
 /// With no `old`, it has just come. `is_cancelled` says how an instance that is missing has ended.
@@ -18,6 +18,13 @@ pub(crate) fn announce(
     let Some(new) = world.view.actors.get(actor).cloned() else { return };
     let blank = Actor::default();
     let cause = old.is_none().then(|| world.emit(Interest::ACTORS, actor, None, || EventKind::Spawned));
+    if old.is_none()
+        && let Some((making, template)) = new.ties.making.zip(new.template)
+    {
+        world
+            .host
+            .spawn(world.view, &SpawnInfo { actor, template, maker: making.maker, point: making.point });
+    }
     let mut difference = Difference { world, actor, old: old.unwrap_or(&blank), new: &new, cause };
     if old.is_some_and(|old| old.abilities.avatar != new.abilities.avatar) {
         difference.emit(Interest::ACTORS, EventKind::AvatarSwapped { avatar: new.abilities.avatar });
@@ -25,6 +32,7 @@ pub(crate) fn announce(
     difference.attributes();
     difference.tags();
     difference.effects();
+    difference.links();
     difference.abilities(is_cancelled);
     difference.cooldowns();
     difference.montages();
@@ -84,6 +92,29 @@ impl Difference<'_, '_> {
         for (tag, count) in gone.chain(new.tags.iter()) {
             if old.tags.exactly(tag) != count {
                 self.emit(Interest::TAGS, EventKind::TagChanged { tag, count });
+            }
+        }
+    }
+
+    fn links(&mut self) {
+        let Self { old, new, .. } = *self;
+        let number = |state: &Actor, name, other| state.ties.link(name).and_then(|link| link.number(other));
+        for link in old.ties.links() {
+            for other in link.actors().iter().filter(|other| number(new, link.name, **other).is_none()) {
+                self.emit(
+                    Interest::ACTORS,
+                    EventKind::LinkChanged { name: link.name, other: *other, number: None },
+                );
+            }
+        }
+        for link in new.ties.links() {
+            for (other, now) in
+                link.iter().filter(|(other, now)| number(old, link.name, *other) != Some(*now))
+            {
+                self.emit(
+                    Interest::ACTORS,
+                    EventKind::LinkChanged { name: link.name, other, number: Some(now) },
+                );
             }
         }
     }
@@ -242,9 +273,14 @@ impl Difference<'_, '_> {
         }
     }
 
-    /// Projectiles and host tasks, which the game has to start and stop.
+    /// Motions, projectiles and host tasks, which the game has to start and stop.
     fn hosts_work(&mut self) {
         let actor = self.actor;
+        let [was, is] =
+            [self.old, self.new].map(|state| state.effects.mover().and_then(|own| own.upkeep.motion));
+        if was != is {
+            self.world.host.set_motion(self.world.view, actor, is.as_ref());
+        }
         let old = &self.old.abilities;
         let new = &self.new.abilities;
         for task in old.tasks.iter() {

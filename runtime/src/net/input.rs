@@ -9,8 +9,8 @@ use super::aim::{MAX_TARGETS, narrowed};
 use super::wire::{Wire, wire_enum, wire_struct};
 use crate::library::AbilityDef;
 use crate::{
-    AbilityFilter, AbilityId, ActorId, Denial, Driver, GrantInfo, Payload, TagId, Targets, TaskHandle,
-    TaskInfo, View, Waiting,
+    AbilityFilter, AbilityId, ActorId, Denial, Driver, GrantInfo, Host, NoHost, Payload, TagId, Targets,
+    TaskHandle, TaskInfo, View, Waiting,
 };
 
 /// One thing that a player does. It carries an aim, but no numbers: those are the server's to work out.
@@ -155,14 +155,20 @@ impl Input {
     }
 
     /// Whether it would start or reach this grant's ability now, and if it would not start, why.
-    fn reaches(&self, world: &View, actor: ActorId, grant: &GrantInfo<'_>) -> Result<(), Option<Denial>> {
+    fn reaches(
+        &self,
+        world: &View,
+        host: &mut dyn Host,
+        actor: ActorId,
+        grant: &GrantInfo<'_>,
+    ) -> Result<(), Option<Denial>> {
         let waits = |waiting: Waiting| tasks(world, actor, grant).any(|task| task.waiting() == waiting);
         let ability = world.library().ability(grant.ability());
         let reaches = match self.verb {
             Verb::Press(_) if waits(Waiting::Press) => true,
             Verb::Press(_) if !ability.is_some_and(|ability| may_start(grant, ability)) => false,
             Verb::Activate(_) | Verb::Press(_) => {
-                return grant.check(&Payload::at(self.aim.clone())).map_err(Some);
+                return grant.check_with(&Payload::at(self.aim.clone()), host).map_err(Some);
             }
             Verb::Release(_) => waits(Waiting::Release),
             Verb::Confirm | Verb::Decline => waits(Waiting::Confirmation),
@@ -174,25 +180,57 @@ impl Input {
         if reaches { Ok(()) } else { Err(None) }
     }
 
-    /// The abilities that it would start or reach now, of those that the server knows of.
-    pub(super) fn reached(&self, world: &View, actor: ActorId) -> impl Iterator<Item = AbilityId> {
-        self.allowed(world, actor)
-            .filter(|(_, ability)| ability.net != NetPolicy::LocalOnly)
-            .filter(move |(grant, _)| self.reaches(world, actor, grant).is_ok())
-            .map(|(grant, _)| grant.ability())
+    /// The grants that a player may ask this of, and that the server knows of.
+    fn shared<'a>(&self, world: &'a View, actor: ActorId) -> impl Iterator<Item = GrantInfo<'a>> {
+        let allowed = self.allowed(world, actor);
+        allowed.filter(|(_, ability)| ability.net != NetPolicy::LocalOnly).map(|(grant, _)| grant)
+    }
+
+    /// The abilities that it would start or reach now.
+    pub(super) fn reached(
+        &self,
+        world: &View,
+        host: &mut dyn Host,
+        actor: ActorId,
+    ) -> impl Iterator<Item = AbilityId> {
+        self.shared(world, actor)
+            .filter(move |grant| self.reaches(world, host, actor, grant).is_ok())
+            .map(|grant| grant.ability())
+    }
+
+    /// The grants that may get its aim. One that cannot start yet still may, from a buffer.
+    pub(super) fn aimed(&self, world: &View, actor: ActorId) -> Vec<crate::state::Slot> {
+        let gets_aim = |grant: &GrantInfo<'_>| match self.verb {
+            Verb::Activate(_) | Verb::Press(_) => true,
+            Verb::Confirm | Verb::SupplyAim => self.reaches(world, &mut NoHost, actor, grant).is_ok(),
+            Verb::Release(_) | Verb::Cancel(_) | Verb::Decline => false,
+        };
+        let aimed = self.shared(world, actor).filter(gets_aim);
+        aimed.map(|grant| crate::state::Slot { ability: grant.ability(), item: grant.item() }).collect()
+    }
+
+    /// Whether nothing but its range could keep it from doing something now. Waiting would only make that worse.
+    pub(super) fn is_ready(&self, world: &View, host: &mut dyn Host, actor: ActorId) -> bool {
+        self.shared(world, actor).any(|grant| {
+            matches!(self.reaches(world, host, actor, &grant), Ok(()) | Err(Some(Denial::Range { .. })))
+        })
     }
 
     /// The first ability that it reaches.
-    pub(super) fn effect(&self, world: &View, actor: ActorId) -> Option<AbilityId> {
-        self.reached(world, actor).next()
+    pub(super) fn effect(&self, world: &View, host: &mut dyn Host, actor: ActorId) -> Option<AbilityId> {
+        self.reached(world, host, actor).next()
     }
 
     /// On a client, an ability of which only the server can tell whether this starts it.
-    pub(super) fn open_question(&self, world: &View, actor: ActorId) -> Option<AbilityId> {
-        let mut shared =
-            self.allowed(world, actor).filter(|(_, ability)| ability.net != NetPolicy::LocalOnly);
-        let is_open = |grant: &GrantInfo<'_>| self.reaches(world, actor, grant) == Err(Some(Denial::Role));
-        shared.find(|(grant, _)| is_open(grant)).map(|(grant, _)| grant.ability())
+    pub(super) fn open_question(
+        &self,
+        world: &View,
+        host: &mut dyn Host,
+        actor: ActorId,
+    ) -> Option<AbilityId> {
+        let is_open =
+            |grant: &GrantInfo<'_>| self.reaches(world, host, actor, grant) == Err(Some(Denial::Role));
+        self.shared(world, actor).find(is_open).map(|grant| grant.ability())
     }
 
     /// Whether all that it names is `LocalOnly`, so that the server need not hear of it.
@@ -265,7 +303,8 @@ impl Input {
                     // A press that nothing waits for would start the ability. An earlier one may have ended the wait.
                     let found = self.allowed(game, actor).find(|(grant, ability)| {
                         slot_of(grant) == slot
-                            && (may_start(grant, ability) || self.reaches(game, actor, grant).is_ok())
+                            && (may_start(grant, ability)
+                                || self.reaches(game, &mut NoHost, actor, grant).is_ok())
                     });
                     if let Some(aim) = found.map(|(_, ability)| narrowed(&self.aim, ability)) {
                         _ = game.press_matching(actor, &only(slot), &Payload::at(aim));
@@ -317,7 +356,8 @@ impl Input {
         let (filter, aim) = if self.is_plain(game, actor) {
             (named, self.aim.clone())
         } else {
-            let ready_first = |(grant, _): &(GrantInfo<'_>, _)| self.reaches(game, actor, grant).is_err();
+            let ready_first =
+                |(grant, _): &(GrantInfo<'_>, _)| self.reaches(game, &mut NoHost, actor, grant).is_err();
             let Some((grant, ability)) = self.allowed(game, actor).min_by_key(ready_first) else { return };
             (only(slot_of(&grant)), narrowed(&self.aim, ability))
         };

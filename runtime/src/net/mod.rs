@@ -40,7 +40,7 @@ mod world;
 pub use client::{Client, Status};
 pub use input::Input;
 pub use packet::Mismatch;
-pub use server::{ClientId, Notice, Server};
+pub use server::{AimCheck, ClientId, Notice, Server};
 
 use crate::Micros;
 pub use crate::events::{Correction, PredictionKey, Rejection};
@@ -52,5 +52,7 @@ pub const MTU: usize = 1200;
 const HEARTBEAT: Micros = Micros::new(250_000);
 /// A side that hears nothing for this long gives the other up.
 const TIMEOUT: Micros = Micros::new(5_000_000);
+/// However far behind a client says that it is, it counts as no more than this.
+const MAX_LAG: Micros = Micros::new(1_000_000);
 /// A client predicts no further than this past the last state that it has, which bounds the work of a replay.
 const MAX_LEAD: Micros = Micros::new(2_000_000);

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use super::wire::{Wire, wire_enum, wire_struct};
 use super::{Input, MAX_LEAD};
-use crate::{AbilityId, ActorId, Micros, View};
+use crate::{AbilityId, ActorId, Host, Micros, View};
 
 /// Unanswered inputs of one client.
 pub(super) const MAX_WAITING: usize = 256;
@@ -24,6 +24,8 @@ pub(super) enum Guess {
 pub(super) struct Stamped {
     /// The world time at which the client made it.
     pub at: Micros,
+    /// How far behind that the client's picture of others was.
+    pub behind: Micros,
     pub actor: ActorId,
     pub input: Input,
     pub guess: Guess,
@@ -32,7 +34,7 @@ pub(super) struct Stamped {
 }
 
 wire_enum! { Guess: 0 Nothing, 1 Predicted(ability), 2 Open(ability), }
-wire_struct! { Stamped { at, actor, input, guess; is_too_fast } }
+wire_struct! { Stamped { at, behind, actor, input, guess; is_too_fast } }
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Queue {
@@ -61,20 +63,18 @@ impl Queue {
     ///
     /// One shot that came late starts its cooldown late. The next, though on time, would find that still running and be
     /// lost. So an input that the client saw succeed, and that would fail, is given as much time as the last was late.
-    pub fn take_due(&mut self, world: &View) -> Option<Stamped> {
+    pub fn take_due(&mut self, world: &View, host: &mut dyn Host) -> Option<Stamped> {
         let now = world.now();
         if self.next_due()? > now {
             return None;
         }
         let next = &self.inputs[self.ran];
         if matches!(next.guess, Guess::Predicted(_)) {
-            match next.input.effect(world, next.actor) {
-                Some(_) => self.lateness = (now - next.at).min(MAX_LEAD),
-                None if next.at + self.lateness > now => {
-                    self.is_held = true;
-                    return None;
-                }
-                None => {}
+            if next.input.is_ready(world, host, next.actor) {
+                self.lateness = (now - next.at).min(MAX_LEAD);
+            } else if next.at + self.lateness > now {
+                self.is_held = true;
+                return None;
             }
         }
         self.ran += 1;

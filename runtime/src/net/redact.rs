@@ -92,16 +92,50 @@ pub(super) fn abilities(abilities: &Abilities, library: &Library) -> Abilities {
         let Some(ability) = private(instance.slot.ability) else { continue };
         if let Some(own) = shared.instances.get_mut(instance.serial) {
             own.values = PinValue::initial(&ability.graph).collect();
+            forget_aim(&mut own.spec);
         }
         for task in abilities.tasks.serials(|task| task.instance == instance.serial) {
             shared.tasks.remove(task);
         }
     }
     shared.kept.retain(|(slot, _)| private(slot.ability).is_none());
+    // Only the server tests what they hit.
+    for flying in shared.projectiles.iter_mut() {
+        flying.locals.clear();
+        flying.filter = None;
+    }
     if !library.secrets().is_empty() {
         others_secrets(&mut shared, library);
     }
     shared
+}
+
+fn forget_aim(spec: &mut Spec) {
+    if spec.aim().is_some() {
+        spec.extras.heritage.aim = None;
+    }
+}
+
+/// An aim at an actor tells where it stood, which is not for a player from whom it `is_hidden`.
+pub(super) fn aims(abilities: &mut Abilities, is_hidden: impl Fn(ActorId) -> bool) {
+    for instance in abilities.instances.iter_mut().filter(|own| own.targets.first().is_some_and(&is_hidden)) {
+        forget_aim(&mut instance.spec);
+        for value in instance.values.iter_mut() {
+            if let PinValue::Spec(Some(spec)) = value {
+                forget_aim(spec);
+            }
+        }
+    }
+    for flying in abilities.projectiles.iter_mut() {
+        // A client never applies it.
+        forget_aim(&mut flying.spec);
+        if flying.aim.first().is_some_and(&is_hidden) {
+            flying.course.distance = None;
+        }
+        if flying.start.is_some_and(|start| start != ActorId::NOBODY && is_hidden(start)) {
+            flying.course.origin = None;
+        }
+    }
 }
 
 /// What abilities have learnt of other actors.
@@ -134,14 +168,7 @@ fn others_secrets(abilities: &mut Abilities, library: &Library) {
         abilities.tasks.remove(task);
     }
     for flying in abilities.projectiles.iter_mut() {
-        let redactor = of(flying.slot);
-        let (node, locals) = (flying.node, &mut flying.locals);
-        redactor.own_spec(&mut flying.spec);
-        let node = library.ability(flying.slot.ability).and_then(|own| own.graph.nodes.get(node? as usize));
-        let variables = node.into_iter().flat_map(|node| node.locals.clone()).map(Value::Slot);
-        for (value, number) in [Value::Magnitude].into_iter().chain(variables).zip(locals) {
-            redactor.number(value, number);
-        }
+        of(flying.slot).own_spec(&mut flying.spec);
     }
 }
 

@@ -17,4 +17,5 @@ pub(crate) use abilities::OutsideGrants;
 pub(crate) use budget::{MAX_WORK_LIMIT, SMALL_CALL};
 pub use dry_run::DryRunDice;
 pub(crate) use engine::Engine;
+pub(crate) use projectiles::MAX_PROJECTILES;
 pub(crate) use simulation::Simulation;

@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// For one actor. Past this, the oldest goes.
-const MAX_PROJECTILES: usize = 4096;
+pub(crate) const MAX_PROJECTILES: usize = 4096;
 /// Of one with an `on_end`, so that those which launch each other let time pass.
 const SHORTEST_FLIGHT: Micros = Micros::new(1000);
 

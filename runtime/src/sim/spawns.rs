@@ -2,7 +2,6 @@
 
 use super::Engine;
 use super::effects::child_spec;
-use crate::base::geometry::Point;
 use crate::eval::Frame;
 use crate::host::places;
 use crate::library::{Signal, SpawnDef};
@@ -20,7 +19,6 @@ const MAX_TOMBSTONES: usize = 262_144;
 /// What a `Spawn` step adds to a template.
 pub(super) struct Birth {
     pub making: Making,
-    pub point: Option<Point>,
     /// The maker's team, and then the step's own.
     pub values: Vec<(AttributeId, f64)>,
     pub cause: Option<EventId>,
@@ -39,7 +37,7 @@ impl Birth {
             }
         }
         world.schedule.enter(Phase::Lifetime, actor, 0, &world.view.actors);
-        world.host.spawn(world.view, &SpawnInfo { actor, template, maker, point: self.point });
+        world.host.spawn(world.view, &SpawnInfo { actor, template, maker, point: self.making.point });
         signals::fire(world, maker, Signal::Spawns(template));
     }
 }
@@ -83,7 +81,7 @@ impl Engine<'_> {
     }
 
     /// It goes when the present call or timer is done, so that the steps under way still find it.
-    pub(super) fn despawn_later(&mut self, actor: ActorId, cause: Option<EventId>) {
+    pub(crate) fn despawn_later(&mut self, actor: ActorId, cause: Option<EventId>) {
         self.call.leaving.push_back((actor, cause));
     }
 }
@@ -108,9 +106,9 @@ fn read_birth(
     for (attribute, value) in &step.values {
         values.push((*attribute, world.number(value, spec, frame)?));
     }
-    let making = Making { maker: frame.source, since, ends, ends_with_maker: step.ends_with_maker };
     let point = places::point_of(&at, world.view, world.host);
-    (ends != Some(since) && most > 0).then_some((Birth { making, point, values, cause: frame.cause }, most))
+    let making = Making { maker: frame.source, point, since, ends, ends_with_maker: step.ends_with_maker };
+    (ends != Some(since) && most > 0).then_some((Birth { making, values, cause: frame.cause }, most))
 }
 
 fn oldest_beyond(world: &WorldMut<'_>, maker: ActorId, template: TemplateId, most: usize) -> Option<ActorId> {

@@ -76,6 +76,8 @@ pub(crate) struct Instance {
     pub magnitude: f64,
     /// Whether its commits pay nothing.
     pub is_free: bool,
+    /// Of the remote player who started or last aimed it. It is not saved, since no session outlasts a load.
+    pub lag: Micros,
     /// The tags that it granted as it started.
     pub grants: SmallVec<[TagId; 2]>,
     pub values: Pooled<Vec<PinValue>>,
@@ -199,6 +201,8 @@ pub(crate) struct Buffered {
     pub payload: Payload,
     pub until: Micros,
     pub cause: EventId,
+    /// As an instance's.
+    pub lag: Micros,
     /// Only during a call: whether it is about to be tried again.
     pub is_queued: bool,
 }

@@ -31,6 +31,18 @@ impl NetRole {
     }
 }
 
+/// A player elsewhere, whose input a server is running.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Remote {
+    pub actor: ActorId,
+    /// How long ago the world was as the player saw it.
+    pub lag: Micros,
+    /// How much nearer the aim has been since then. It adds to each range.
+    pub slack: f64,
+    /// Whether the server has checked the aim by places.
+    pub is_checked: bool,
+}
+
 /// Which actors this machine may change, and what it knows.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Authority {
@@ -44,9 +56,22 @@ pub(crate) struct Authority {
     is_predicting_again: bool,
     /// On a client, the host tasks that the game takes on. It is not asked again while they are predicted again.
     taken_tasks: Vec<NodeId>,
+    /// Only while an input runs.
+    pub remote: Option<Remote>,
 }
 
 impl Authority {
+    /// If the input that is running is for this actor.
+    #[inline]
+    pub fn remote_of(&self, actor: ActorId) -> Option<Remote> {
+        self.remote.filter(|remote| remote.actor == actor)
+    }
+
+    #[inline]
+    pub fn lag_of(&self, actor: ActorId) -> Micros {
+        self.remote_of(actor).map_or(Micros::ZERO, |remote| remote.lag)
+    }
+
     #[inline]
     pub fn may_change(&self, actor: ActorId) -> bool {
         !self.is_restricted || self.is_chosen(actor)

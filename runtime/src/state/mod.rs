@@ -41,6 +41,7 @@ pub(crate) use attributes::{Attributes, StoredAttribute};
 pub(crate) use authority::Authority;
 pub use authority::NetRole;
 #[cfg(feature = "net")]
+pub(crate) use authority::Remote;
 pub(crate) use by_serial::{BySerial, Numbered};
 pub use context::{Context, Hit};
 #[cfg(feature = "net")]
@@ -55,8 +56,8 @@ pub use motion::Motion;
 pub(crate) use period::PeriodTimer;
 pub use pin_values::{Payload, PinValue, Targets};
 pub(crate) use rng::Rng;
-pub(crate) use spec::Doing;
 pub use spec::Spec;
+pub(crate) use spec::{Doing, Heritage};
 pub(crate) use spec::{Extras, NO_SPEC};
 pub(crate) use tags::{TagChange, TagCounts};
 pub(crate) use ties::{CastId, CastMemory, Making, Ties};

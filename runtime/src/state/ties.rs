@@ -13,6 +13,8 @@ use crate::{ActorId, EffectId, Micros, TagId, TemplateId};
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Making {
     pub maker: ActorId,
+    /// Where it appeared.
+    pub point: Option<[f64; 3]>,
     pub since: Micros,
     pub ends: Option<Micros>,
     pub ends_with_maker: bool,

@@ -92,6 +92,11 @@ impl View {
             .is_some_and(|state| state.template.is_none_or(|own| !self.library.template(own).is_hidden))
     }
 
+    /// The moment that a running ability's player is seeing.
+    pub(crate) fn seen_at(&self, ability: AbilityHandle) -> Micros {
+        self.now - self.instance(ability).map_or(Micros::ZERO, |instance| instance.lag)
+    }
+
     /// Who holds an item. It is wherever they are.
     #[inline]
     pub fn holder(&self, item: ActorId) -> Option<ActorId> {

@@ -33,6 +33,7 @@ pub(crate) fn add_instance(
     }
     let since = view.now();
     let is_local = view.is_local(slot.ability);
+    let lag = view.authority.lag_of(owner);
     let abilities = view.abilities_mut(owner)?;
     abilities.best_grant(slot)?;
     let mut values: Pooled<Vec<PinValue>> = PinValue::initial(&definition.graph).collect();
@@ -57,6 +58,7 @@ pub(crate) fn add_instance(
         targets: payload.targets.clone(),
         magnitude: payload.magnitude,
         is_free: payload.is_free,
+        lag,
         grants,
         values,
         scoped_grants: SmallVec::new(),

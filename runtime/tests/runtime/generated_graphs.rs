@@ -1,7 +1,7 @@
 //! Random abilities, with every kind of node wired at random, and random calls to make on them.
 
 use gasworks_runtime::*;
-use gasworks_schemas::assets::{Asset, NameKind, Node, Whom};
+use gasworks_schemas::assets::{Asset, Cooldowns, NameKind, Node, Side, Whom};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::graph::{End, Field, Group, PinKind, Setting, Wiring, fits};
 use gasworks_schemas::{AssetFile, Formula};
@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngAlgorithm, TestRng};
 
 use crate::arena::*;
+use crate::generated_world;
 
 pub const ABILITIES: [&str; 4] = ["A0", "A1", "A2", "A3"];
 /// Only things that end may hold these: running abilities, cooldowns, effects and windows.
@@ -101,14 +102,30 @@ const DETAILS: [&[&str]; 8] = [
 const VARIABLES: &str =
     r#"variables: [(name: "x"), (name: "crowd", holds: Actors), (name: "shot", holds: Spec)]"#;
 
-struct Dice(TestRng);
+pub struct Dice {
+    rng: TestRng,
+    /// Whether it also draws sides, places, spawns and the like. The digest pins what it draws without.
+    draws_the_world: bool,
+}
+
+/// Whether a field, or its pin, came after the digest was taken.
+fn came_later(node: &Node, field: &str) -> bool {
+    const OF_LAUNCHES: [&str; 8] =
+        ["start", "level", "count", "spread", "shotgun", "homing", "stop_at_aim", "on_end"];
+    matches!(field, "side" | "which")
+        || (node.keyword() == "LaunchProjectile" && OF_LAUNCHES.contains(&field))
+}
 
 impl Dice {
-    fn below(&mut self, count: usize) -> usize {
-        self.0.random_range(0..count)
+    pub fn new(seed: u64, draws_the_world: bool) -> Self {
+        Self { rng: TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)), draws_the_world }
     }
 
-    fn pick<T: Clone>(&mut self, all: &[T]) -> T {
+    pub fn below(&mut self, count: usize) -> usize {
+        self.rng.random_range(0..count)
+    }
+
+    pub fn pick<T: Clone>(&mut self, all: &[T]) -> T {
         all[self.below(all.len())].clone()
     }
 
@@ -117,6 +134,7 @@ impl Dice {
             (NameKind::Tag, "cue") => &["Cue", "Cue.Glow"],
             (NameKind::Tag, "event") => &EVENTS,
             (NameKind::Tag, _) => &OWNED_TAGS,
+            (NameKind::Effect, _) if self.draws_the_world && self.below(3) > 0 => &generated_world::EFFECTS,
             (NameKind::Effect, _) => &EFFECTS,
             (NameKind::Ability, _) => &ABILITIES,
             (NameKind::Attribute, _) => &["Health", "Mana", "Damage"],
@@ -129,11 +147,26 @@ impl Dice {
 
     fn node(&mut self, in_sub_graph: bool) -> Node {
         let misplaced = if in_sub_graph { "Call" } else { "Return" };
-        let mut node = self
-            .pick(&Node::blanks().into_iter().filter(|node| node.keyword() != misplaced).collect::<Vec<_>>());
+        let is_newer = |node: &Node| matches!(node.keyword(), "Do" | "WaitUntil");
+        let mut blanks: Vec<Node> =
+            Node::blanks().into_iter().filter(|node| node.keyword() != misplaced).collect();
+        if !self.draws_the_world {
+            blanks.retain(|node| !is_newer(node));
+        } else if self.below(2) == 0 {
+            blanks.retain(|node| {
+                is_newer(node) || matches!(node.keyword(), "LaunchProjectile" | "ApplyEffect")
+            });
+        }
+        let mut node = self.pick(&blanks);
+        let blank = node.clone();
         let is_loose_tag = node.keyword() == "AddTag";
-        // The digest pins this corpus, so a field that came later draws nothing.
         for (name, field) in node.fields().into_iter().filter(|(name, _)| *name != "caller") {
+            if !self.draws_the_world && came_later(&blank, name) {
+                if let Field::Side(own) = field {
+                    *own = Side::Anyone;
+                }
+                continue;
+            }
             use gasworks_schemas::assets::{Comparison::*, Confirmation::*};
             let number = Formula::new(self.pick(&NUMBERS));
             let is_set = self.below(2) == 0;
@@ -155,6 +188,13 @@ impl Dice {
                     use CooldownChange::*;
                     *own = self.pick(&[Reset, Shorten, Lengthen, SpeedUp]);
                 }
+                Field::Side(own) => {
+                    *own = self.pick(&[Side::Anyone, Side::Anyone, Side::Enemies, Side::Allies])
+                }
+                Field::Cooldowns(own) => *own = self.pick(&[Cooldowns::This, Cooldowns::All]),
+                Field::Start(own) => *own = self.pick(&[Whom::Owner, Whom::Owner, Whom::Target, Whom::Aim]),
+                Field::Live(own) => *own = Formula::new(self.pick(&generated_world::AWAITED)),
+                Field::Steps(own) => *own = generated_world::steps_of_a_node(self),
                 _ => {}
             }
         }
@@ -166,6 +206,9 @@ impl Dice {
         let mut wires = Vec::new();
         for (node, (_, written, pins)) in wiring.nodes.iter().enumerate() {
             for (pin, input) in pins.inputs.iter().enumerate() {
+                if !self.draws_the_world && written.is_some_and(|written| came_later(written, &input.name)) {
+                    continue;
+                }
                 let is_needed =
                     input.kind != PinKind::Flow && input.field.is_none() && input.name != "handle";
                 let is_way_in = pin == 0 && written.is_some_and(|written| written.group() != Group::Value);
@@ -235,7 +278,10 @@ pub fn random_library(seed: u64) -> Library {
 
 /// `files` are added to the common ones or replace them, and each ability gets one of `fields`.
 pub fn random_library_with(seed: u64, files: &[File<'_>], fields: [&str; 4]) -> Library {
-    let mut dice = Dice(TestRng::from_seed(RngAlgorithm::ChaCha, &seed.to_le_bytes().repeat(4)));
+    library_by(&mut Dice::new(seed, false), files, fields)
+}
+
+pub fn library_by(dice: &mut Dice, files: &[File<'_>], fields: [&str; 4]) -> Library {
     let mut project = project(&[CONTENT, files].concat());
     let shared = format!(r#"(inputs: {{"far": Number}}, outputs: {{"far": Number}}, graph: ({VARIABLES}))"#);
     insert(&mut project, ("Shared.graph", &shared));
@@ -249,7 +295,11 @@ pub fn random_library_with(seed: u64, files: &[File<'_>], fields: [&str; 4]) -> 
     let paths = ["Shared.graph.ron".to_owned()]
         .into_iter()
         .chain(ABILITIES.map(|name| format!("{name}.ability.ron")));
-    let checked = paths.fold(Checked::new(project), |checked, path| dice.fill(checked, &path));
+    let mut checked = Checked::new(project);
+    if dice.draws_the_world {
+        checked = generated_world::fill_effects(dice, checked);
+    }
+    let checked = paths.fold(checked, |checked, path| dice.fill(checked, &path));
     Library::compile(checked.project()).unwrap()
 }
 

@@ -20,9 +20,11 @@ mod events;
 mod explaining;
 #[cfg(feature = "scenario")]
 mod faults;
+mod flatland;
 mod formulas;
 mod generated;
 mod generated_graphs;
+mod generated_world;
 mod graph_properties;
 mod hit_context;
 mod hooks;
@@ -48,6 +50,7 @@ mod reads;
 mod recording;
 mod replay;
 mod saved_abilities;
+mod saved_ties;
 #[cfg(feature = "scenario")]
 mod scenarios;
 mod schedule;
@@ -58,3 +61,4 @@ mod tags;
 mod time;
 mod user_data;
 mod world;
+mod world_properties;

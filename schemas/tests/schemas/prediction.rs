@@ -284,3 +284,52 @@ fn the_warnings_after_any_two_edits_equal_those_of_a_full_check() {
         }
     }
 }
+
+#[test]
+fn a_do_node_is_the_clients_only_while_it_is_on_the_owner() {
+    let wire = r#"("activated", "a")"#;
+    for (step, said) in [
+        (r#"Apply(effect: "X")"#, "graph.nodes[0].steps[0].effect: `X` rolls dice in chance"),
+        ("Pick(ways: [(steps: [])])", "graph.nodes[0].steps[0]: this rolls dice"),
+        ("Each(of: Everyone)", "graph.nodes[0].steps[0]: this goes through everyone"),
+        (
+            r#"Nearby(radius: 1, steps: [Let(name: "x", value: "other.Gold")])"#,
+            "graph.nodes[0].steps[0].steps[0].value: this reads another actor's owner-only `Gold`",
+        ),
+    ] {
+        let about_clients = |to: &str| -> Vec<String> {
+            let ability = graph(&format!(r#""a": Do(to: {to}, steps: [{step}])"#), wire);
+            let all = self::said(&[PURSE, GAMBLE, (ABILITY, &ability)]);
+            all.into_iter().filter(|line| line.contains(": this ") || line.contains("dice")).collect()
+        };
+        assert!(about_clients("Owner").contains(&said.to_owned()), "{:?}", about_clients("Owner"));
+        assert!(!about_clients("Target").contains(&said.to_owned()), "{step}");
+    }
+}
+
+#[test]
+fn a_wait_for_anothers_secret_and_a_side_by_a_secret_team_are_warned_of() {
+    let wire = r#"("activated", "a")"#;
+    let secret = "this reads another actor's owner-only `Gold`";
+    assert_graph_says(r#""a": WaitUntil(condition: "self.Gold > 1")"#, wire, &[]);
+    assert_graph_says(
+        r#""a": WaitUntil(condition: "target.Gold > 1")"#,
+        wire,
+        &[&format!("graph.nodes[0].condition: {secret}")],
+    );
+    let teams = ("gasworks.ron", r#"(format: 1, team: "Gold")"#);
+    for (node, field) in [
+        ("FilterTargets(side: Enemies)", "side"),
+        (r#"WaitUntil(condition: "ally(self, target)")"#, "condition"),
+    ] {
+        let ability = graph(&format!(r#""a": {node}"#), wire);
+        assert_says(&[teams, (ABILITY, &ability)], &[&format!("graph.nodes[0].{field}: {secret}")]);
+    }
+}
+
+#[test]
+fn a_local_only_ability_cannot_change_the_world_by_steps_either() {
+    let ability = r#"(net: LocalOnly, graph: (wires: [("activated", "a")],
+        nodes: {"a": Do(to: Owner, steps: [Modify(attribute: "Gold", op: Add, magnitude: 1)])}))"#;
+    assert_says(&[(ABILITY, ability)], &["graph.nodes[0].steps[0]: this changes an attribute"]);
+}

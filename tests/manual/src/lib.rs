@@ -51,7 +51,7 @@ mod compiled_only {
     use std::fs::File;
     use std::io::Write;
 
-    use gasworks_runtime::net::{Client, ClientId, Input, Notice, Server};
+    use gasworks_runtime::net::{AimCheck, Client, ClientId, Input, Notice, Server};
     use gasworks_runtime::{ActorId, Event, Interest, Library, Micros, NoHost, TagId, World};
     use gasworks_watch::LiveLibrary;
 

@@ -25,6 +25,15 @@ fn sample(edit: impl Fn(String) -> String) -> Library {
     Library::compile(sample.open().project()).unwrap()
 }
 
+/// Everyone stands on one spot, so each aim at an actor is in reach.
+struct Huddle;
+
+impl Host for Huddle {
+    fn place(&mut self, _: &View, _: ActorId) -> Option<Placement> {
+        Some(Placement::new([0.0; 3], [1.0, 0.0, 0.0]))
+    }
+}
+
 impl Match {
     fn new(template: &str) -> Self {
         Self::of(&sample(|text| text), template)
@@ -34,7 +43,7 @@ impl Match {
         let library = Library::from_bundle(&library.to_bundle()).unwrap();
         let mut world = World::new(&library, 0);
         let [player, dummy] = [template, "Dummy"].map(|kind| world.drive(&mut NoHost).spawn(kind).unwrap());
-        let mut server = Server::new();
+        let mut server = Server::new(AimCheck::Places { farthest: 50.0 });
         server.set_owner(&mut world, &mut NoHost, player, Some(ClientId::new(0))).unwrap();
         let mut game =
             Self { world, server, clients: [(); 2].map(|()| Client::new(&library, 1)), player, dummy };
@@ -51,7 +60,7 @@ impl Match {
                     self.server.receive(&self.world, ClientId::new(id), &packet);
                 }
             }
-            self.server.advance(&mut self.world, &mut NoHost, FRAME);
+            self.server.advance(&mut self.world, &mut Huddle, FRAME);
             while let Some((id, packet)) = self.server.poll_transmit() {
                 self.clients[id.get() as usize].receive(&packet, &mut NoHost);
             }

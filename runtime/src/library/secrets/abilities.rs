@@ -158,6 +158,7 @@ impl Flows<'_> {
         }
         let expression = match &node.op {
             NodeOp::Value(ValueOp::Formula(formula)) => Some(formula),
+            NodeOp::Task(TaskOp::Until(condition)) => Some(&**condition),
             op => op.sieve().and_then(|sieve| sieve.criteria.sort_by.as_ref()),
         };
         if let Some(expression) = expression {
@@ -252,10 +253,18 @@ impl Flows<'_> {
             NodeOp::LaunchProjectile(launch) => {
                 for effect in specs {
                     self.callers(at, *effect, OWN);
+                    self.on_end(*effect, launch.rules.on_end);
                 }
                 if let Some(recipe) = launch.spec.recipe {
                     self.made_spec(at, recipe, OWN);
+                    self.on_end(recipe.effect, launch.rules.on_end);
                 }
+            }
+            NodeOp::Do(node) => {
+                for place in 0..=at.node.locals.len() {
+                    self.link(at.local(place), (site, Value::Stored(at.index)), Roles::SAME);
+                }
+                self.do_node(node, site, at.node.locals.clone(), at.is_on_self());
             }
             NodeOp::Apply(apply) => match apply.spec.recipe {
                 Some(recipe) => {
@@ -287,7 +296,6 @@ impl Flows<'_> {
             | NodeOp::ActivateAbility { .. }
             | NodeOp::JumpToSection { .. }
             | NodeOp::FilterTargets { .. }
-            | NodeOp::Do(_)
             | NodeOp::Task(_) => {}
         }
     }

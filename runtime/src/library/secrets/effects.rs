@@ -1,13 +1,16 @@
 //! The flows through attributes, effects and their steps.
 
-use crate::library::ChildDef;
+use std::ops::Range;
+
 use gasworks_schemas::assets::Party;
 
 use super::flows::{Flows, Handed, Reads, Roles};
 use super::{Key, Site, Value, Whose};
 use crate::library::formula::Program;
 use crate::library::steps::SendDef;
-use crate::library::{ApplyDef, EffectDef, Instruction, ReactionDef, ReactionTrigger};
+use crate::library::{
+    ApplyDef, ChildDef, DoOp, EffectDef, Instruction, ReactionDef, ReactionTrigger, Rounds, SpawnDef,
+};
 use crate::{AttributeId, ContextFieldId, EffectId, TagId};
 
 /// From a change to the reactions of its target, and back.
@@ -30,12 +33,61 @@ struct Run<'a> {
     alters: Option<(Key, Roles)>,
     /// Whether the context that it sets is that of whatever set it off.
     sets_any_context: bool,
+    /// In a `Do` node, the slot of the first variable.
+    variables: usize,
+    /// Whether its target is surely its source.
+    is_on_self: bool,
 }
 
 impl<'a> Flows<'a> {
     fn run(&mut self, site: Site) -> Run<'a> {
         self.runs += 1;
-        Run { site, locals: Site::Steps(self.runs), cues: &[], alters: None, sets_any_context: false }
+        Run {
+            site,
+            locals: Site::Steps(self.runs),
+            cues: &[],
+            alters: None,
+            sets_any_context: false,
+            variables: 0,
+            is_on_self: false,
+        }
+    }
+
+    /// Its first locals are the event's magnitude and the `variables`, which are slots of the ability's `site`.
+    pub fn do_node(&mut self, node: &DoOp, site: Site, variables: Range<usize>, is_on_self: bool) {
+        let run = Run { variables: variables.start, is_on_self, ..self.run(site) };
+        for (place, value) in [Value::Magnitude].into_iter().chain(variables.map(Value::Slot)).enumerate() {
+            self.link((site, value), (run.locals, Value::Local(place)), Roles::SAME);
+        }
+        self.steps(&node.steps.instructions, run, None);
+    }
+
+    /// A projectile's `on_end` effect gets the level and the caller values of the effect that it `carried`.
+    pub fn on_end(&mut self, carried: EffectId, on_end: Option<EffectId>) {
+        if let Some(effect) = on_end {
+            self.self_applied.insert(effect);
+            self.hand_on(Site::Effect(carried), Site::Effect(effect), Handed::ALL, Roles::TO_SOURCE);
+        }
+    }
+
+    /// A copy has other parties than the spec whose numbers it keeps.
+    fn copies(&mut self, answered: ReactionTrigger) {
+        use ReactionTrigger::{Applied, Applying, Received, Receiving};
+        let library = self.library;
+        for id in library.ids::<EffectId>() {
+            let Some(effect) = library.effect(id) else { continue };
+            if let Applying(tag) | Receiving(tag) | Applied(tag) | Received(tag) = answered
+                && !library.any_tag_matches(&effect.tags, &[tag])
+                && !library.any_tag_matches(&effect.grants, &[tag])
+            {
+                continue;
+            }
+            let site = Site::Effect(id);
+            self.hand_on(site, site, Handed::ALL, Roles::LOST);
+            for place in 0..effect.captures.len() {
+                self.link((site, Value::Snapshot(place)), (site, Value::Snapshot(place)), Roles::LOST);
+            }
+        }
     }
 
     pub fn formula(&mut self, program: &Program, site: Site, to: Key, roles: Roles) {
@@ -155,6 +207,9 @@ impl<'a> Flows<'a> {
             _ => None,
         };
         self.hand_on(Site::Anything, site, Handed::CONTEXT, Roles::LOST);
+        if reaction.reapplies {
+            self.copies(reaction.on);
+        }
         self.steps(&reaction.steps.instructions, run, None);
     }
 
@@ -195,7 +250,21 @@ impl<'a> Flows<'a> {
                     open.push((branch, end));
                 }
                 Instruction::Rounds(rounds) => {
-                    rounds.bodies.iter().for_each(|body| self.steps(body, run, around))
+                    // How often a value is set, and by which way, tells as much as a condition would.
+                    let (count, weights) = match &rounds.over {
+                        Rounds::Actors(actors) => (actors.most.as_ref(), &[][..]),
+                        Rounds::Times(times) => (Some(times), &[][..]),
+                        Rounds::Draws { times, weights, .. } => (Some(times), &weights[..]),
+                    };
+                    let programs = count.into_iter().chain(weights);
+                    let mut reads: Reads =
+                        programs.flat_map(|program| self.step_reads(program, run)).collect();
+                    reads.extend(around.map(|key| (key, Roles::SAME)));
+                    let branch = (own, Value::Branch(place));
+                    self.feed(&reads, branch, Roles::SAME);
+                    for body in &rounds.bodies {
+                        self.steps(body, run, Some(branch));
+                    }
                 }
                 _ => {
                     self.assignment(instruction, run, around);
@@ -209,6 +278,8 @@ impl<'a> Flows<'a> {
     fn assignment(&mut self, instruction: &Instruction, run: Run<'_>, around: Option<Key>) {
         let (Instruction::Store { value, .. }
         | Instruction::SetVar { value, .. }
+        | Instruction::SetVariable { value, .. }
+        | Instruction::Link { add: value, .. }
         | Instruction::SetContext { value, .. }) = instruction
         else {
             return;
@@ -218,6 +289,23 @@ impl<'a> Flows<'a> {
         match *instruction {
             Instruction::SetVar { place, .. } => {
                 self.feed(&reads, (run.site, Value::Var(place)), Roles::KEPT)
+            }
+            Instruction::SetVariable { slot, .. } => {
+                self.feed(&reads, (run.locals, Value::Local(slot)), Roles::SAME);
+                let roles = if run.is_on_self {
+                    Roles([Whose::SOURCE, Whose::SOURCE, Whose::STRANGER])
+                } else {
+                    Roles::TO_STRANGER
+                };
+                self.feed(&reads, (run.site, Value::Slot(run.variables + slot - 1)), roles);
+            }
+            Instruction::Link { name, on, .. } => {
+                let roles = if run.is_on_self && matches!(on, Party::Source | Party::Target) {
+                    Roles([Whose::TARGET, Whose::TARGET, Whose::STRANGER])
+                } else {
+                    Roles::of_step(on, on)
+                };
+                self.feed(&reads, (Site::Link(name), Value::Current), roles);
             }
             Instruction::SetContext { field, .. } => {
                 let field = Value::Context(field.0);
@@ -266,6 +354,19 @@ impl<'a> Flows<'a> {
         self.hand_on(run.site, site, Handed { level: level.is_none(), callers: true }, roles);
     }
 
+    /// A starting value that comes from a secret is a copy of it, so its attribute is as secret as a derived one.
+    fn spawn(&mut self, spawn: &SpawnDef, run: Run<'_>) {
+        for (attribute, program) in &spawn.values {
+            if self.library.attribute(*attribute).owner_only.is_none() {
+                let reads = self.step_reads(program, run);
+                self.feed(&reads, (Site::Attribute(*attribute), Value::Current), Roles::all(Whose::TARGET));
+            }
+        }
+        for child in &spawn.effects {
+            self.child(child, run, Roles::TO_STRANGER);
+        }
+    }
+
     fn action(&mut self, instruction: &Instruction, run: Run<'_>) {
         let (site, magnitude, handed, roles) = match instruction {
             Instruction::Modify { on, from, attribute, magnitude, .. } => {
@@ -274,20 +375,17 @@ impl<'a> Flows<'a> {
             }
             Instruction::Apply(apply) => {
                 let ApplyDef { child, on, from, .. } = &**apply;
-                if on == from {
+                let is_own = |party: &Party| run.is_on_self && matches!(party, Party::Source | Party::Target);
+                if on == from || (is_own(on) && is_own(from)) {
                     self.self_applied.insert(child.effect);
                 }
                 return self.child(child, run, Roles::of_step(*from, *on));
             }
             Instruction::Launch(launch) => {
-                return self.child(&launch.child, run, Roles::of_step(Party::Source, Party::Maker));
+                self.on_end(launch.child.effect, launch.rules.on_end);
+                return self.child(&launch.child, run, Roles::TO_STRANGER);
             }
-            Instruction::Spawn(spawn) => {
-                return spawn
-                    .effects
-                    .iter()
-                    .for_each(|child| self.child(child, run, Roles::of_step(Party::Source, Party::Maker)));
-            }
+            Instruction::Spawn(spawn) => return self.spawn(spawn, run),
             Instruction::Send(send) => {
                 let SendDef { event, on, from, magnitude, context } = &**send;
                 let site = self.event(Some(*event));

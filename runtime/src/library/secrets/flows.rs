@@ -18,6 +18,10 @@ impl Roles {
     /// For a value that outlasts its other party.
     pub const KEPT: Self = Self([Whose::SOURCE, Whose::TARGET, Whose::STRANGER]);
     pub const LOST: Self = Self::all(Whose::STRANGER);
+    /// For what a spec hands on to an effect on its own source.
+    pub const TO_SOURCE: Self = Self([Whose::TARGET, Whose::STRANGER, Whose::STRANGER]);
+    /// From the source to an actor that has no name here.
+    pub const TO_STRANGER: Self = Self([Whose::SOURCE, Whose::STRANGER, Whose::STRANGER]);
     /// From an effect or an event to an ability of its target.
     pub const TO_OWNER: Self = Self([Whose::STRANGER, Whose::SOURCE, Whose::STRANGER]);
 
@@ -136,7 +140,9 @@ impl<'a> Flows<'a> {
         while let Some((program, is_outermost)) = waiting.pop() {
             for code in program.code() {
                 match *code {
-                    code if let Some((who, read)) = code.read() => reads.extend(read_of_actor(who, read)),
+                    code if let Some((who, read)) = code.read() => {
+                        reads.extend(self.read_of_actor(who, read))
+                    }
                     // A stand-in's are its arguments, which the caller has read.
                     Code::Local(place) if is_outermost => {
                         reads.extend(local(place as usize).map(|key| (key, Roles::SAME)));
@@ -199,18 +205,36 @@ impl<'a> Flows<'a> {
     }
 }
 
-/// `None` for what cannot hold a secret.
-fn read_of_actor(who: Who, read: Read) -> Option<(Key, Roles)> {
-    let whose = match who {
-        Who::Source => Whose::SOURCE,
+fn whose(who: Who) -> Whose {
+    match who {
+        Who::Source | Who::Item => Whose::SOURCE,
         Who::Target => Whose::TARGET,
-        _ => Whose::OTHER,
-    };
-    let (ability, value) = match read {
-        Read::Level(ability) => (ability, Value::Level),
-        Read::Param(ability, place) => (ability, Value::Param(place as usize)),
-        Read::Cost(ability, _) => (ability, Value::Cost),
-        _ => return Some(((Site::Attribute(attribute_of(read)?), Value::Current), Roles::all(whose))),
-    };
-    Some(((Site::Ability(AbilityId(ability)), value), Roles([whose, Whose::STRANGER, Whose::STRANGER])))
+        Who::Other | Who::Participant(_) => Whose::OTHER,
+        Who::Outer => Whose::STRANGER,
+    }
+}
+
+impl Flows<'_> {
+    /// `None` for what cannot hold a secret.
+    fn read_of_actor(&self, who: Who, read: Read) -> Option<(Key, Roles)> {
+        let both = read.second().map_or(Whose::NOBODY, whose) | whose(who);
+        let whose = whose(who);
+        let (ability, value) = match read {
+            Read::Ally(_) | Read::Enemy(_) => {
+                return Some((
+                    (Site::Attribute(self.library.shared().team?), Value::Current),
+                    Roles::all(both),
+                ));
+            }
+            Read::Link(name, _) => {
+                let roles = Roles([Whose::STRANGER, whose, Whose::STRANGER]);
+                return Some(((Site::Link(TagId(name)), Value::Current), roles));
+            }
+            Read::Level(ability) => (ability, Value::Level),
+            Read::Param(ability, place) => (ability, Value::Param(place as usize)),
+            Read::Cost(ability, _) => (ability, Value::Cost),
+            _ => return Some(((Site::Attribute(attribute_of(read)?), Value::Current), Roles::all(whose))),
+        };
+        Some(((Site::Ability(AbilityId(ability)), value), Roles([whose, Whose::STRANGER, Whose::STRANGER])))
+    }
 }

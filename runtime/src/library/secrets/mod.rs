@@ -89,6 +89,8 @@ pub(crate) enum Site {
     /// By the tag that is sent.
     Cue(Option<TagId>),
     Event(Option<TagId>),
+    /// The numbers in the links of this name. Their holder is the target.
+    Link(TagId),
     /// The events with this tag, or one below it.
     Listener(TagId),
     /// One run of steps, by a number of its own.
@@ -108,7 +110,7 @@ impl Site {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Value {
-    /// An attribute's base and current.
+    /// An attribute's base and current, or a link's numbers.
     Current,
     /// What is added to an attribute.
     Amount,
@@ -185,6 +187,12 @@ impl Secrets {
     pub fn whose(&self, site: Site, value: Value) -> Whose {
         let found = sources((site, value)).filter_map(|key| self.0.get(&key).copied());
         found.fold(Whose::NOBODY, Whose::bitor)
+    }
+
+    /// Whether the numbers of a link are kept even from its holder's player.
+    pub fn hides_link(&self, name: TagId) -> bool {
+        let holder = Viewer { owns_source: false, owns_target: true };
+        !holder.may_see(self.whose(Site::Link(name), Value::Current))
     }
 
     pub fn hides(&self, attribute: AttributeId) -> bool {

@@ -25,6 +25,8 @@ pub(super) struct Clock {
     offset: Option<i64>,
     /// The time of the server's latest state.
     confirmed: Micros,
+    /// How old that state was as it arrived, and so how far the player's picture of others lags.
+    pub behind: Micros,
 }
 
 impl Clock {
@@ -43,12 +45,14 @@ impl Clock {
             Some(excess) => wanted.saturating_add(excess.max(0)),
             None => wanted,
         });
+        self.behind = self.world_time() - confirmed;
         excess.is_none() || confirmed < was_confirmed
     }
 
     pub fn assume_latency(&mut self, one_way: Micros) {
         if let Some((_, gap)) = self.gaps.front().copied() {
             self.correct(gap.saturating_add_unsigned(one_way.get()), self.confirmed);
+            self.behind = self.behind + one_way;
         }
     }
 

@@ -147,10 +147,10 @@ impl Client {
             _ => return Err(Rejection::Disconnected),
         }
         let is_simulated = self.store.access(actor).is_some_and(|access| access.simulates());
-        let guess = match input.effect(&self.world, actor) {
+        let guess = match input.effect(&self.world, host, actor) {
             Some(ability) if is_simulated => Guess::Predicted(ability),
             ability => ability
-                .or_else(|| input.open_question(&self.world, actor))
+                .or_else(|| input.open_question(&self.world, host, actor))
                 .map_or(Guess::Nothing, Guess::Open),
         };
         if input.is_local(&self.world, actor) {
@@ -160,6 +160,7 @@ impl Client {
         }
         self.queue.inputs.push_back(Stamped {
             at: self.world.now(),
+            behind: self.clock.behind,
             actor,
             input,
             guess,
@@ -210,7 +211,7 @@ impl Client {
             if !self.world.with_engine(host, |engine| engine.advance_to(due, limit)) {
                 return;
             }
-            if let Some(Stamped { actor, input, .. }) = self.queue.take_due(&self.world) {
+            if let Some(Stamped { actor, input, .. }) = self.queue.take_due(&self.world, host) {
                 input.perform(&mut self.world.drive(host), actor);
             }
         }

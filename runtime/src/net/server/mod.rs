@@ -1,5 +1,6 @@
 //! The authority: it runs its clients' inputs, and tells each what has changed.
 
+mod aims;
 mod burst;
 mod inputs;
 mod loss;
@@ -7,6 +8,7 @@ mod publish;
 mod replica;
 mod session;
 mod sharing;
+mod trails;
 
 use std::collections::{BTreeMap, VecDeque};
 
@@ -15,6 +17,8 @@ use gasworks_schemas::assets::Replication;
 use super::packet::{PROTOCOL, Packet};
 use super::{Mismatch, Rejection};
 use crate::{ActorId, Error, Host, Micros, NetRole, View, World};
+pub use aims::AimCheck;
+use aims::Aims;
 use replica::Replica;
 use session::Session;
 use sharing::Sharing;
@@ -60,6 +64,7 @@ pub enum Notice {
 pub struct Server {
     period: Micros,
     input_limit: f64,
+    aims: Aims,
     /// Counts the updates.
     version: u64,
     next_update: Micros,
@@ -72,16 +77,11 @@ pub struct Server {
     notices: VecDeque<Notice>,
 }
 
-impl Default for Server {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 impl Server {
     /// With no clients, sending up to 30 updates a second.
-    pub fn new() -> Self {
+    pub fn new(check: AimCheck) -> Self {
         Self {
+            aims: Aims::new(check),
             period: Micros::new(33_333),
             input_limit: 120.0,
             version: 0,
@@ -228,6 +228,7 @@ impl Server {
         }
         if until >= self.next_update {
             self.follow_items(world, host);
+            self.aims.note_places(world, host);
             self.publish(world);
             let behind = (until - self.next_update).get() % self.period.get();
             self.next_update = until + self.period - Micros::new(behind);

@@ -9,7 +9,7 @@ use super::session::Source;
 use super::sharing::sees_effects;
 use super::{ClientId, Server};
 use crate::library::secrets::Viewer;
-use crate::net::state::{Access, dissect};
+use crate::net::state::{Access, Standing, dissect};
 use crate::net::update::{Record, SentCue};
 use crate::net::wire::Wire;
 use crate::net::{TIMEOUT, redact};
@@ -29,6 +29,7 @@ impl Server {
             }
         }
         self.sharing.changed.extend(std::mem::take(&mut self.replicas).into_keys().chain(world.actors()));
+        self.aims.start_afresh(world.library());
         self.next_update = world.now();
         true
     }
@@ -81,7 +82,12 @@ impl Server {
         };
         let owner = self.sharing.owner(id);
         let extent = (owner.is_some(), sees_effects(self.sharing.replication(id, world), owner.is_some()));
-        let fields = dissect(actor, world.library(), extent, |other| self.sharing.owner(other) == owner);
+        let standing = |other| match owner {
+            _ if self.sharing.owner(other) == owner => Standing::Owned,
+            Some(owner) if self.sharing.is_relevant(owner, other) => Standing::Seen,
+            _ => Standing::Hidden,
+        };
+        let fields = dissect(actor, world.library(), extent, standing);
         self.replicas.entry(id).or_default().refresh(fields, self.version)
     }
 
@@ -134,7 +140,9 @@ impl Server {
         let size = |id: ActorId| {
             let mut replica = Replica::default();
             replica.refresh(
-                dissect(world.actors.get(id)?, world.library(), (false, access.sees_effects), |_| false),
+                dissect(world.actors.get(id)?, world.library(), (false, access.sees_effects), |_| {
+                    Standing::Hidden
+                }),
                 1,
             );
             Some((id, replica.delta(access, None, world.library())).encoded().len())

@@ -4,14 +4,19 @@ use gasworks_schemas::assets::NameKind;
 
 use super::{Access, Fields, Key, Section, montage};
 use crate::net::wire::Wire;
-use crate::persist::save::Reader;
 use crate::persist::save::ability_format::SavedAbilities;
 use crate::persist::save::format::{SavedActor, SavedEffect, SavedSpec};
+use crate::persist::save::world_format::SavedTies;
+use crate::persist::save::{Reader, Writer};
 use crate::state::{Actor, Limits, TagCounts, Value};
 use crate::{ActorId, AttributeId, Library, Micros, NetRole, TagId, TemplateId};
 
 /// Far above any honest count of a tag, and far enough below the largest number for counting on.
 const MAX_GRANTED: u32 = 1 << 30;
+
+fn index_in(library: &Library, kind: NameKind, id: u64) -> Option<u32> {
+    u32::try_from(id).ok().filter(|id| *id < library.count(kind))
+}
 
 struct Parts<'a>(&'a Fields);
 
@@ -46,6 +51,10 @@ impl Parts<'_> {
             (spec, rank) = secrets;
         }
         spec.snapshots = snapshots;
+        let (aim, motion, lent): (Option<_>, _, _) = self.one(Section::EffectTies, serial)?;
+        if aim.is_some() {
+            spec.heritage.get_or_insert_default().aim = aim;
+        }
         Some(SavedEffect {
             effect,
             serial,
@@ -63,12 +72,27 @@ impl Parts<'_> {
             resting,
             speed,
             spare_stacks,
+            motion,
+            lent,
             spec,
         })
     }
 
+    fn ties(&self, library: &Library) -> Option<SavedTies> {
+        let mut ties = SavedTies { making: self.optional(Section::Maker, 0)?, ..SavedTies::default() };
+        for (id, actors) in self.all::<Vec<ActorId>>(Section::Link)? {
+            let name = Writer::for_wire(library).name(TagId(index_in(library, NameKind::Tag, id)?));
+            let numbers: Vec<f64> = self.one(Section::LinkNumbers, id)?;
+            let numbers = numbers.into_iter().chain(std::iter::repeat(0.0));
+            ties.links.push((name, actors.into_iter().map(ActorId::to_bits).zip(numbers).collect()));
+        }
+        Some(ties)
+    }
+
     /// All but its attributes and tags.
-    fn saved(&self, id: ActorId, avatar: u64, library: &Library) -> Option<SavedActor> {
+    fn saved(&self, id: ActorId, library: &Library) -> Option<SavedActor> {
+        let (template, avatar): (Option<u32>, u64) = self.one(Section::Head, 0)?;
+        let template = template.and_then(|template| index_in(library, NameKind::Actor, template.into()));
         // A mirror hands out no serials, so any that it has are in order.
         let (counter, serials) = self.optional(Section::Counters, 0)?.unwrap_or((1 << 60, 1 << 60));
         let mut loops = [self.list(Section::Loop)?, self.list(Section::LocalLoop)?].concat();
@@ -107,7 +131,8 @@ impl Parts<'_> {
             loose_tags: Vec::new(),
             effects: effects.collect::<Option<_>>()?,
             abilities: Some(abilities),
-            template: None,
+            template: template.map(|own| Writer::for_wire(library).name(TemplateId(own))),
+            ties: Some(self.ties(library)?).filter(|ties| ties.making.is_some() || !ties.links.is_empty()),
         })
     }
 }
@@ -121,16 +146,22 @@ pub(in crate::net) fn assemble(
     now: Micros,
 ) -> Option<Actor> {
     let parts = Parts(fields);
-    let index = |kind: NameKind, id: u64| u32::try_from(id).ok().filter(|id| *id < library.count(kind));
-    let (template, avatar): (Option<u32>, u64) = parts.one(Section::Head, 0)?;
-    let saved = parts.saved(id, avatar, library)?;
+    let index = |kind: NameKind, id: u64| index_in(library, kind, id);
+    let saved = parts.saved(id, library)?;
     saved.validate(u32::MAX, if access.simulates() { now.get() } else { 0 }).ok()?;
     let mut reader = Reader::new(library, library.dictionary());
     let mut actor = reader.actor(id, &saved);
     if access.simulates() && !reader.is_flawless() {
         return None;
     }
-    actor.template = template.and_then(|template| index(NameKind::Actor, template.into())).map(TemplateId);
+    let mut made = Vec::new();
+    for (spawn, template) in parts.all::<u64>(Section::Spawn)? {
+        made.push((TemplateId(index(NameKind::Actor, template)?), ActorId::from_bits(spawn)));
+    }
+    if !made.is_empty() {
+        made.sort_unstable();
+        actor.ties.made = made;
+    }
     actor.abilities.role = if access.simulates() { NetRole::Client } else { NetRole::Mirror };
     actor.abilities.hides_effects = !access.sees_effects;
     if !access.simulates() {

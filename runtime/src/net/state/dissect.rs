@@ -8,16 +8,26 @@ use crate::net::redact;
 use crate::net::wire::Wire;
 use crate::persist::save::Writer;
 use crate::persist::save::format::SavedEffect;
-use crate::state::{Abilities, ActiveEffect, Actor, Limits};
-use crate::{ActorId, Library};
+use crate::persist::save::world_format::SavedHeritage;
+use crate::state::{Abilities, ActiveEffect, Actor, Limits, Ties};
+use crate::{ActorId, EffectHandle, Library};
 
-/// The two flags say how much of it anyone could be sent. `is_owned_too` says whether another actor has the same owner.
+/// What another actor is to the owner of the one that is dissected.
+#[derive(Clone, Copy, PartialEq)]
+pub(in crate::net) enum Standing {
+    Owned,
+    Seen,
+    Hidden,
+}
+
+/// The two flags say how much of it anyone could be sent.
 pub(in crate::net) fn dissect(
     actor: &Actor,
     library: &Library,
     (has_owner, has_effects): (bool, bool),
-    is_owned_too: impl Fn(ActorId) -> bool,
+    standing: impl Fn(ActorId) -> Standing,
 ) -> Fields {
+    let is_owned_too = |other| standing(other) == Standing::Owned;
     let mut fields = Fields::new();
     let mut writer = Writer::for_wire(library);
     let mut put = |section: Section, id: u64, bytes: Vec<u8>| _ = fields.insert(Key(section, id), bytes);
@@ -42,7 +52,7 @@ pub(in crate::net) fn dissect(
     }
     if has_effects {
         for active in actor.effects.iter() {
-            put_effect(&mut put, active, library, has_owner, is_owned_too(active.spec.source));
+            put_effect(&mut put, active, library, has_owner, is_owned_too);
         }
     }
     let mut shared = Actor {
@@ -50,8 +60,10 @@ pub(in crate::net) fn dissect(
         cues: actor.cues.clone(),
         ..Actor::default()
     };
+    redact::aims(&mut shared.abilities, |other| standing(other) == Standing::Hidden);
+    put_ties(&mut put, &actor.ties, library, has_owner);
     if has_owner && !shared.cues.holds.is_empty() {
-        redact::holds(&mut shared.cues, library, &is_owned_too);
+        redact::holds(&mut shared.cues, library, is_owned_too);
     }
     let saved = writer.abilities(&shared).unwrap_or_default();
     for (looping, saved) in shared.cues.loops.iter().zip(saved.loops) {
@@ -93,22 +105,48 @@ pub(in crate::net) fn dissect(
     fields
 }
 
-/// `owns_source` says whether the holder's owner also owns the effect's source.
+fn put_ties(put: &mut impl FnMut(Section, u64, Vec<u8>), ties: &Ties, library: &Library, has_owner: bool) {
+    if let Some(making) = ties.making {
+        put(Section::Maker, 0, (making.maker.to_bits(), making.point).encoded());
+    }
+    if !has_owner {
+        return;
+    }
+    for (template, spawn) in &ties.made {
+        put(Section::Spawn, spawn.to_bits(), template.0.encoded());
+    }
+    for link in ties.links() {
+        let id = link.name.0.into();
+        put(Section::Link, id, link.actors().to_vec().encoded());
+        if !library.secrets().hides_link(link.name) {
+            put(
+                Section::LinkNumbers,
+                id,
+                link.iter().map(|(_, number)| number).collect::<Vec<_>>().encoded(),
+            );
+        }
+    }
+}
+
 fn put_effect(
     put: &mut impl FnMut(Section, u64, Vec<u8>),
     active: &ActiveEffect,
     library: &Library,
     has_owner: bool,
-    owns_source: bool,
+    is_owned_too: impl Fn(ActorId) -> bool,
 ) {
+    let owns_source = is_owned_too(active.spec.source);
     let mut writer = Writer::for_wire(library);
     let has_secrets = !library.secrets().is_empty();
     let mut seen_by = |viewer| {
-        if has_secrets {
+        let mut saved = if has_secrets {
             writer.effect(&redact::effect(active, library, viewer))
         } else {
             writer.effect(active)
-        }
+        };
+        let hit_index = active.spec.extras.heritage.hit_index;
+        saved.spec.heritage = (hit_index > 0).then(|| SavedHeritage { hit_index, ..Default::default() });
+        saved
     };
     let public = has_secrets.then(|| seen_by(Viewer::OBSERVER));
     let SavedEffect {
@@ -128,6 +166,8 @@ fn put_effect(
         resting,
         speed,
         spare_stacks,
+        motion,
+        mut lent,
         mut spec,
     } = seen_by(Viewer { owns_source, owns_target: true });
     let mut snapshots = std::mem::take(&mut spec.snapshots);
@@ -155,6 +195,12 @@ fn put_effect(
     }
     let inside = ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks));
     put(Section::EffectInside, serial, inside.encoded());
+    // Where another player aimed is that player's own business.
+    let aim = if owns_source { active.spec.aim() } else { None };
+    lent.retain(|(effect, _)| is_owned_too(EffectHandle::from_bits(*effect).actor));
+    if aim.is_some() || motion.is_some() || !lent.is_empty() {
+        put(Section::EffectTies, serial, (aim, motion, lent).encoded());
+    }
     if let Some(timer) = period_timer {
         put(Section::PeriodTimer, serial, timer.encoded());
     }

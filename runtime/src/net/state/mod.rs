@@ -11,7 +11,7 @@ use super::wire::{Wire, wire_enum, wire_struct};
 use crate::{AttributeId, Library};
 
 pub(super) use assemble::assemble;
-pub(super) use dissect::dissect;
+pub(super) use dissect::{Standing, dissect};
 
 pub(super) type Fields = BTreeMap<Key, Vec<u8>>;
 
@@ -50,6 +50,16 @@ pub(super) enum Section {
     EffectSecrets,
     MontageInside,
     Worn,
+    /// Who spawned it, and where.
+    Maker,
+    /// The template of one of its spawns.
+    Spawn,
+    /// The actors of a link, in order.
+    Link,
+    /// Their numbers.
+    LinkNumbers,
+    /// An effect's aim and motion, and the stacks that it has lent.
+    EffectTies,
 }
 
 /// What one client may see of one actor.
@@ -69,12 +79,12 @@ impl Access {
         use Section::*;
         match section {
             Attribute => self.is_owner || !library.is_owner_only(AttributeId(id as u32)),
-            Head | Tag | Montage | Loop => true,
+            Head | Tag | Montage | Loop | Maker => true,
             Effect | EffectState => self.sees_effects,
             // A bound may be the value of an attribute that is owner-only.
-            Bounds | Grant | Instance | Recharge | Pause | Worn => self.is_owner,
+            Bounds | Grant | Instance | Recharge | Pause | Worn | Spawn | Link | LinkNumbers => self.is_owner,
             EffectInside | PeriodTimer | LocalLoop | Task | Projectile | Sets | Counters | Buffered
-            | Kept | Holds | EffectSecrets | MontageInside => self.simulates(),
+            | Kept | Holds | EffectSecrets | MontageInside | EffectTies => self.simulates(),
         }
     }
 }
@@ -93,5 +103,6 @@ wire_struct! { Access { is_owner, sees_effects } }
 wire_enum! { Section:
     0 Head, 1 Attribute, 2 Bounds, 3 Tag, 4 Effect, 5 EffectState, 6 EffectInside, 7 PeriodTimer, 8 Montage, 9 Loop,
     10 LocalLoop, 11 Grant, 12 Instance, 13 Task, 14 Recharge, 15 Pause, 16 Projectile, 17 Sets, 18 Counters,
-    19 Buffered, 20 Kept, 21 Holds, 22 EffectSecrets, 23 MontageInside, 24 Worn,
+    19 Buffered, 20 Kept, 21 Holds, 22 EffectSecrets, 23 MontageInside, 24 Worn, 25 Maker, 26 Spawn, 27 Link,
+    28 LinkNumbers, 29 EffectTies,
 }

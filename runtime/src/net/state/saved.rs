@@ -1,7 +1,8 @@
 //! The types of a saved world on the wire, so that what a client is sent meets the same checks as a save. A cause is
-//! the number of one of the server's events, which means nothing elsewhere.
+//! the number of one of the server's events, which means nothing elsewhere. Casts, hits and despawns are the server's
+//! alone, so what only they need is left out too.
 
-use gasworks_schemas::assets::Revocation;
+use gasworks_schemas::assets::{Revocation, Side};
 
 use crate::net::wire::{Wire, wire_enum, wire_struct};
 use crate::persist::save::ability_format::{
@@ -9,17 +10,22 @@ use crate::persist::save::ability_format::{
     SavedTask, SavedValue, SavedWait,
 };
 use crate::persist::save::format::{Name, SavedContext, SavedSpec};
+use crate::persist::save::world_format::{SavedFlight, SavedHeritage, SavedMaking};
 
 wire_struct! {
-    SavedSpec { source, level, asked, response, callers, snapshots, tags, grants, context, vars }
+    SavedSpec { source, level, asked, response, callers, snapshots, tags, grants, context, vars, heritage }
+    SavedHeritage { aim, hit_index; cast }
+    SavedMaking { maker, point; since, ends, ends_with_maker }
+    SavedFlight { side, homing, stops_at_aim, origin, direction, distance, start; on_end, ignored, volley, filter }
     SavedGrant { serial, slot, level, input, by_effect, leaving, pressed_at, tripped }
-    SavedInstance { serial, slot, graph, since, level, context, tag, instigator, targets, magnitude, grants, values, loans; variables }
+    SavedInstance { serial, slot, graph, since, level, context, tag, instigator, targets, magnitude, grants, values, loans, free, heritage; variables }
     SavedTask { serial, instance, node, since, due, on, wait; cause }
     SavedRecharge { serial, slot, level, spent, since, ends, length, speed, grants }
     SavedPress { slot, until, instigator, targets, magnitude, context; cause }
-    SavedProjectile { serial, slot, node, since, ends, spec, aim, speed, radius, most_hits, struck; cause }
+    SavedProjectile { serial, slot, node, since, ends, spec, aim, speed, radius, most_hits, struck, flight; cause }
     SavedHold { holder, sent, played, magnitude }
 }
+wire_enum! { Side: 0 Anyone, 1 Enemies, 2 Allies, }
 wire_enum! { Revocation: 0 Cancel, 1 Finish, 2 Keep, }
 wire_enum! { SavedLoan: 0 Stacks(effect), 1 Tag(actor, tag), 2 Cue(actor, tag), }
 wire_enum! { SavedValue: 0 Number(number), 1 Condition(holds), 2 Actors(actors), 3 Tag(tag), 4 Spec(spec), 5 Handle(handles), }

@@ -31,6 +31,9 @@ pub(crate) struct Chunk {
     /// Each after the number of the hook's call within this chunk. A hook that answered as the default has none.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub answers: Vec<(u64, Answer)>,
+    /// The same for the hooks that give places. They are counted apart, since older recordings never counted them.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub places: Vec<(u64, SavedPlace)>,
     /// The clock and the count of events afterwards, by which a replay knows that it is in step.
     pub end: (u64, u64),
 }
@@ -48,6 +51,8 @@ pub(crate) enum Call {
     /// To the bundle that came last.
     Swap,
     WorkLimit(u32),
+    /// The actor whose remote player makes the calls that follow, with the lag and the slack of its ranges.
+    ActFor(Option<(u64, u64, f64)>),
 }
 
 /// A call on one actor. Each is named after its method of `Driver`.
@@ -114,6 +119,9 @@ pub(crate) struct SavedPayload {
     pub magnitude: f64,
     pub context: Option<SavedContext>,
 }
+
+/// A position, and for an actor its facing and what is up, unless that is +z.
+pub(crate) type SavedPlace = ([f64; 3], Option<[f64; 3]>, Option<[f64; 3]>);
 
 #[derive(Serialize, Deserialize)]
 pub(crate) enum Answer {

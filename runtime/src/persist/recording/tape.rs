@@ -1,6 +1,6 @@
 //! Writing a recording.
 
-use super::format::{Answer, CHUNK, Call, Chunk, Filter, MARKER, START, SavedPayload, Start};
+use super::format::{Answer, CHUNK, Call, Chunk, Filter, MARKER, START, SavedPayload, SavedPlace, Start};
 use super::taping_host::TapingHost;
 use crate::persist::save::{self, NameTable, Writer, capture, saved_targets};
 use crate::sim::Simulation;
@@ -26,6 +26,9 @@ pub(super) struct Tape {
     pub answers: Vec<(u64, Answer)>,
     /// How many hooks were called in this chunk.
     pub hooks: u64,
+    pub places: Vec<(u64, SavedPlace)>,
+    /// How many places were asked for in this chunk.
+    pub asked_places: u64,
     /// Calls before this place are outside the innermost batch or replay.
     floor: usize,
 }
@@ -104,10 +107,10 @@ impl Recorder {
 
     fn seal_chunk(&mut self, world: &Simulation) {
         let Some(tape) = self.0.as_mut().filter(|tape| !tape.calls.is_empty()) else { return };
-        let Tape { frames, names, calls, answers, .. } = std::mem::take(&mut **tape);
+        let Tape { frames, names, calls, answers, places, .. } = std::mem::take(&mut **tape);
         tape.frames = frames;
         let end = (world.view.now().get(), world.events.count());
-        tape.frame(&CHUNK.seal(&Chunk { names: names.into_list(), calls, answers, end }));
+        tape.frame(&CHUNK.seal(&Chunk { names: names.into_list(), calls, answers, places, end }));
     }
 
     /// Makes a swap, and records it.

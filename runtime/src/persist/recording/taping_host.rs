@@ -1,12 +1,13 @@
 //! The game's host as the rules call it, with its answers recorded on the way.
 
-use super::format::{Answer, Command};
+use super::format::{Answer, Command, SavedPlace};
 use super::tape::Tape;
+use crate::base::geometry::{ALONG_Z, Point};
 use crate::persist::save::{Writer, saved_targets};
 use crate::state::{AbilitySelector, Action};
 use crate::{
-    AbilityId, ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall,
-    ProjectileInfo, Spec, TargetQuery, Targets, TaskHandle, View,
+    AbilityId, ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, Motion,
+    Placement, ProjectileHandle, ProjectileInfo, SpawnInfo, Spec, TargetQuery, Targets, TaskHandle, View,
 };
 
 pub(super) struct TapingHost<'a> {
@@ -27,6 +28,13 @@ impl TapingHost<'_> {
             self.tape.answers.push((self.tape.hooks, answer));
         }
         result
+    }
+
+    fn note_place(&mut self, place: Option<SavedPlace>) {
+        self.tape.asked_places += 1;
+        if let Some(place) = place {
+            self.tape.places.push((self.tape.asked_places, place));
+        }
     }
 
     /// For a hook that may queue commands.
@@ -133,6 +141,36 @@ impl Host for TapingHost<'_> {
 
     fn custom_function(&mut self, world: &View, call: &CustomCall<'_>) -> Option<f64> {
         self.ask(|host| host.custom_function(world, call), |value| value.map(Answer::Number))
+    }
+
+    fn place(&mut self, world: &View, actor: ActorId) -> Option<Placement> {
+        let place = self.host.place(world, actor);
+        self.note_place(
+            place.map(|own| (own.position, Some(own.facing), (own.up != ALONG_Z).then_some(own.up))),
+        );
+        place
+    }
+
+    fn projectile_place(&mut self, world: &View, projectile: ProjectileHandle) -> Option<Point> {
+        let point = self.host.projectile_place(world, projectile);
+        self.note_place(point.map(|point| (point, None, None)));
+        point
+    }
+
+    fn turn_to(&mut self, world: &View, actor: ActorId, aim: &Targets) {
+        self.host.turn_to(world, actor, aim);
+    }
+
+    fn set_motion(&mut self, world: &View, actor: ActorId, motion: Option<&Motion>) {
+        self.host.set_motion(world, actor, motion);
+    }
+
+    fn teleport(&mut self, world: &View, actor: ActorId, to: Point) {
+        self.host.teleport(world, actor, to);
+    }
+
+    fn spawn(&mut self, world: &View, spawn: &SpawnInfo) {
+        self.host.spawn(world, spawn);
     }
 
     fn find_targets(&mut self, world: &View, query: &TargetQuery<'_>) -> Option<Targets> {

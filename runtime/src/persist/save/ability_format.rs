@@ -5,6 +5,7 @@ use gasworks_schemas::check::SHORTEST_PERIOD;
 use serde::{Deserialize, Serialize};
 
 use super::format::{MAX_COUNT, Name, SavedContext, SavedSpec, require};
+use super::world_format::{SavedFlight, SavedHeritage};
 use crate::Micros;
 
 /// An ability, and its item.
@@ -69,6 +70,10 @@ pub(crate) struct SavedInstance {
     pub variables: Vec<Name>,
     pub values: Vec<SavedValue>,
     pub loans: Vec<(SavedLoan, u32)>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub free: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heritage: Option<SavedHeritage>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -161,7 +166,8 @@ pub(crate) struct SavedMontage {
 pub(crate) struct SavedProjectile {
     pub serial: u64,
     pub slot: SavedSlot,
-    /// The signature of the graph, the node whose filter it uses, and that node's locals.
+    /// The signature of the graph, the node whose filter it uses, and that node's locals. For a step's, the node is
+    /// `u32::MAX`, and the ability's name is empty if it has none.
     pub node: (u32, u32, Vec<f64>),
     pub since: u64,
     pub ends: u64,
@@ -172,6 +178,8 @@ pub(crate) struct SavedProjectile {
     pub radius: f64,
     pub most_hits: u32,
     pub struck: Vec<u64>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub flight: Option<SavedFlight>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -229,6 +237,11 @@ impl SavedAbilities {
             .chain(kept)
             .try_for_each(SavedValue::validate)?;
         self.projectiles.iter().try_for_each(|flying| flying.spec.1.validate())?;
+        self.projectiles.iter().flat_map(|flying| &flying.flight).try_for_each(SavedFlight::validate)?;
+        self.instances
+            .iter()
+            .flat_map(|instance| &instance.heritage)
+            .try_for_each(SavedHeritage::validate)?;
         self.tasks.iter().try_for_each(|task| match &task.wait {
             SavedWait::Beat { period, done, .. } => {
                 let next = || Micros::new(task.since) + Micros::from_seconds((done + 1) as f64 * period);

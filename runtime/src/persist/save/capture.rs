@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use gasworks_schemas::sort;
 
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
+use super::ties::saved_heritage;
 use crate::sim::Simulation;
 use crate::state::{ActiveEffect, Actor, DEFAULT_WORK_LIMIT, Value};
 use crate::{ActorId, Context, ContextFieldId, Id, Library, Micros, Spec};
@@ -95,8 +96,11 @@ impl<'a> Writer<'a> {
             abilities: self.abilities(actor),
             template: actor
                 .template
-                .filter(|own| self.library.template(*own).matters_after_spawning())
+                .filter(|own| {
+                    self.library.template(*own).matters_after_spawning() || actor.ties.making.is_some()
+                })
                 .map(|own| self.name(own)),
+            ties: self.ties(&actor.ties),
         }
     }
 
@@ -125,6 +129,8 @@ impl<'a> Writer<'a> {
                 .map(|_| (active.upkeep.rank, active.upkeep.is_outranked)),
             speed: active.upkeep.speed,
             spare_stacks: active.upkeep.spare_stacks,
+            motion: active.upkeep.motion.map(|motion| (motion.direction, motion.speed, motion.goal)),
+            lent: active.upkeep.lent.iter().map(|(effect, stacks)| (effect.to_bits(), *stacks)).collect(),
             resting: active
                 .upkeep
                 .reaction_cooldowns
@@ -142,6 +148,7 @@ impl<'a> Writer<'a> {
         SavedSpec {
             vars: vars.zip(&spec.extras.vars).map(|((name, _), value)| (self.text(name), *value)).collect(),
             source: spec.source.to_bits(),
+            heritage: saved_heritage(spec),
             level: spec.level,
             asked: (spec.extras.stacks, spec.extras.duration, spec.extras.period),
             response: spec.is_response,
@@ -174,6 +181,6 @@ impl<'a> Writer<'a> {
 }
 
 /// A part of a formula can be NaN, and platforms disagree on a NaN's bits.
-fn storable(value: f64) -> f64 {
+pub(super) fn storable(value: f64) -> f64 {
     if value.is_nan() { f64::from_bits(0x7ff8 << 48) } else { value }
 }

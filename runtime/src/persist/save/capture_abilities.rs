@@ -3,8 +3,9 @@
 use super::ability_format::*;
 use super::capture::Writer;
 use super::format::{Name, SavedSpec};
+use super::ties::saved_heritage;
 use crate::state::{
-    Actor, Granted, Hold, Holder, Instance, Playing, Projectile, Recharge, ScopedGrant, Slot, Task, Wait,
+    Actor, Granted, Hold, Holder, Instance, Playing, Recharge, ScopedGrant, Slot, Task, Wait,
 };
 use crate::{ActorId, Micros, NetRole, PinValue, Spec, TagId, Targets};
 
@@ -82,7 +83,7 @@ impl Writer<'_> {
         names.map(|name| self.text(name)).collect()
     }
 
-    fn signature(&self, slot: Slot) -> u32 {
+    pub(super) fn signature(&self, slot: Slot) -> u32 {
         self.library.ability(slot.ability).map_or(0, |ability| ability.graph.signature)
     }
 
@@ -133,6 +134,8 @@ impl Writer<'_> {
             (scoped, *count)
         });
         SavedInstance {
+            free: instance.is_free,
+            heritage: saved_heritage(&instance.spec),
             loans: scoped_grants.collect(),
             serial: instance.serial,
             slot: self.slot(instance.slot),
@@ -209,23 +212,6 @@ impl Writer<'_> {
             open_windows: playing.open_windows.to_vec(),
             task: playing.task,
             due: playing.due.map(Micros::get),
-        }
-    }
-
-    fn projectile(&mut self, flying: &Projectile) -> SavedProjectile {
-        SavedProjectile {
-            serial: flying.serial,
-            slot: self.slot(flying.slot),
-            node: (self.signature(flying.slot), flying.node.unwrap_or(u32::MAX), flying.locals.to_vec()),
-            since: flying.since.get(),
-            ends: flying.ends.get(),
-            cause: flying.cause.get(),
-            spec: self.named_spec(&flying.spec),
-            aim: saved_targets(&flying.aim),
-            speed: flying.speed,
-            radius: flying.radius,
-            most_hits: flying.max_hits,
-            struck: flying.struck.iter().copied().map(ActorId::to_bits).collect(),
         }
     }
 

@@ -7,6 +7,7 @@ use gasworks_schemas::sort;
 use serde::{Deserialize, Serialize};
 
 use super::ability_format::SavedAbilities;
+use super::world_format::{SavedHeritage, SavedMotion, SavedTies, validate_motion};
 use crate::sim::{MAX_WORK_LIMIT, SMALL_CALL};
 use crate::state::PeriodTimer;
 use crate::{ActorId, Micros};
@@ -50,9 +51,11 @@ pub(crate) struct SavedActor {
     pub effects: Vec<SavedEffect>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub abilities: Option<SavedAbilities>,
-    /// Only if it lends abilities, or says how the actor is replicated.
+    /// Only if it still matters, or content has spawned the actor.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub template: Option<Name>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ties: Option<SavedTies>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -83,6 +86,11 @@ pub(crate) struct SavedEffect {
     /// Stacks past its limit, if an ability has lent it any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub spare_stacks: Option<u32>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub motion: Option<SavedMotion>,
+    /// The effects that it has lent stacks to, each with how many.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lent: Vec<([u64; 2], u32)>,
     #[serde(flatten)]
     pub spec: SavedSpec,
 }
@@ -102,6 +110,8 @@ pub(crate) struct SavedSpec {
     pub context: Option<SavedContext>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub vars: Vec<(Name, f64)>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub heritage: Option<SavedHeritage>,
 }
 
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -178,6 +188,9 @@ impl SavedActor {
             self.effects.iter().all(|effect| is_known(effect.spec.source)),
             "an effect's source is impossible",
         )?;
+        self.ties.iter().try_for_each(SavedTies::validate)?;
+        let maker = self.ties.as_ref().and_then(|ties| ties.making.as_ref()).map(|making| making.maker);
+        require(maker.is_none_or(is_known), "an actor's maker is impossible")?;
         let earliest = if self.despawned_at.is_some() { 0 } else { now };
         self.effects.iter().try_for_each(|effect| effect.validate(self.counter, earliest))?;
         self.abilities.iter().try_for_each(|abilities| abilities.validate(now))
@@ -192,6 +205,7 @@ impl SavedEffect {
     fn validate(&self, counter: u64, earliest: u64) -> Result<(), &'static str> {
         require(self.serial <= counter && self.stacks > 0, "an effect's number is impossible")?;
         self.spec.validate()?;
+        self.motion.iter().try_for_each(validate_motion)?;
         require(self.rank.is_none_or(|(rank, _)| rank.is_finite()), "a number is not finite")?;
         require(self.speed.is_none_or(|speed| speed.is_finite() && speed > 0.0), "a speed is impossible")?;
         let is_sound = |timer: PeriodTimer| {
@@ -205,6 +219,7 @@ impl SavedSpec {
     pub fn validate(&self) -> Result<(), &'static str> {
         let (stacks, duration, period) = self.asked;
         require(stacks > 0, "an effect's number is impossible")?;
+        self.heritage.iter().try_for_each(SavedHeritage::validate)?;
         let fields = self.context.iter().flat_map(|context| &context.fields);
         let numbers = self.callers.iter().chain(&self.vars).chain(fields).map(|(_, value)| *value);
         require(

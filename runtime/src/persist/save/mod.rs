@@ -4,8 +4,11 @@ pub(crate) mod ability_format;
 mod capture;
 mod capture_abilities;
 pub(crate) mod format;
+mod projectiles;
 mod rebuild;
 mod rebuild_abilities;
+mod ties;
+pub(crate) mod world_format;
 
 pub(crate) use capture::{NameTable, Writer, capture};
 #[cfg(feature = "scenario")]

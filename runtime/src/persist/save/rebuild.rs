@@ -8,6 +8,7 @@ use gasworks_schemas::names::place_of;
 
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
 use super::rebuild_abilities::{Repair, repair};
+use super::ties::{list_spawns, read_heritage};
 use crate::library::{Capture, EffectDef, LifetimeDef, Program};
 use crate::sim::{Engine, Simulation};
 use crate::state::{
@@ -17,7 +18,7 @@ use crate::state::{
 use crate::write::{WorldMut, effects, exclusive, index, tags};
 use crate::{
     ActorId, AttributeId, CarryOver, Context, EffectHandle, EffectId, EventId, Hit, Host, Id, Library,
-    Micros, SetId, Spec,
+    Micros, Motion, SetId, Spec,
 };
 
 /// `world` is new and empty.
@@ -42,6 +43,7 @@ pub(super) fn rebuild(world: &mut Simulation, saved: &SavedWorld, host: &mut dyn
     }
 
     let living: Vec<ActorId> = world.view.actors().collect();
+    list_spawns(&mut world.view.actors, &living);
     let mut engine = world.engine(host);
     for id in ids {
         engine.world.view.actors.share_layout(id);
@@ -205,7 +207,17 @@ impl<'a> Reader<'a> {
                 actor.tags.change(tag, TagChange::AddLoose(*count));
             }
         }
-        for active in saved.effects.iter().filter_map(|effect| self.effect(id, effect)) {
+        for effect in &saved.effects {
+            let active = self.effect(id, effect);
+            if effect.motion.is_some() && active.as_ref().is_none_or(|own| own.upkeep.motion.is_none()) {
+                self.repairs.push(Repair::TellMotion(id));
+            }
+            let Some(active) = active else {
+                for (lent, stacks) in effect.lent.iter().rev() {
+                    self.repairs.push(Repair::TakeBackStacks(id, EffectHandle::from_bits(*lent), *stacks));
+                }
+                continue;
+            };
             if active.is_on {
                 actor.tags.grant_all(active.spec.grants(library));
                 for modifier in
@@ -217,6 +229,12 @@ impl<'a> Reader<'a> {
             actor.effects.push(active);
         }
         actor.template = saved.template.and_then(|template| self.id(template));
+        if let Some(ties) = &saved.ties {
+            actor.ties = self.ties(ties).into();
+            if ties.making.is_some() && actor.template.is_none() {
+                self.repairs.push(Repair::Despawn(id));
+            }
+        }
         if let Some(abilities) = &saved.abilities {
             self.abilities(id, abilities, &mut actor);
         }
@@ -240,14 +258,8 @@ impl<'a> Reader<'a> {
         };
         let (mut spec, missing) = self.spec(effect, &saved.spec);
         self.gaps.extend(missing.into_iter().map(|index| (handle, Gap::Snapshot(index))));
-        for (index, (name, _)) in definition.vars.iter().enumerate() {
-            let value = place_of(name, saved.spec.vars.iter().map(|(other, _)| self.text(*other)));
-            let value = value.map(|own| &saved.spec.vars[own]);
-            if value.is_none() {
-                self.gaps.push((handle, Gap::Var(index)));
-            }
-            spec.extras.vars.push(value.map_or(0.0, |(_, value)| *value));
-        }
+        let missing = self.vars(&saved.spec, &mut spec);
+        self.gaps.extend(missing.into_iter().map(|index| (handle, Gap::Var(index))));
         let rank = if definition.exclusive.is_some() { saved.rank } else { None };
         let has_same_samples = definition
             .samples
@@ -279,6 +291,10 @@ impl<'a> Reader<'a> {
         upkeep.joined = (joined != (saved.serial, landed_at)).then_some(joined);
         upkeep.speed = saved.speed;
         upkeep.spare_stacks = saved.spare_stacks;
+        if definition.motion.is_some() {
+            upkeep.motion = saved.motion.map(|(direction, speed, goal)| Motion { direction, speed, goal });
+        }
+        upkeep.lent.extend(saved.lent.iter().map(|(lent, stacks)| (EffectHandle::from_bits(*lent), *stacks)));
         upkeep
             .reaction_cooldowns
             .extend(saved.resting.iter().map(|(index, until)| (*index, Micros::new(*until))));
@@ -286,6 +302,20 @@ impl<'a> Reader<'a> {
         upkeep.samples.extend(saved.samples.iter().map(|(_, value)| *value));
         // A copy leaves out the parts that have stayed blank.
         Some(active.clone())
+    }
+
+    /// Gives a spec its vars, and the places of those that the save does not have.
+    pub(super) fn vars(&self, saved: &SavedSpec, spec: &mut Spec) -> Vec<usize> {
+        let declared = self.library.effect(spec.effect).into_iter().flat_map(|definition| &definition.vars);
+        let mut missing = Vec::new();
+        for (index, (name, _)) in declared.enumerate() {
+            let place = place_of(name, saved.vars.iter().map(|(other, _)| self.text(*other)));
+            if place.is_none() {
+                missing.push(index);
+            }
+            spec.extras.vars.push(place.map_or(0.0, |place| saved.vars[place].1));
+        }
+        missing
     }
 
     /// With the places of the snapshots that the save does not have.
@@ -296,6 +326,7 @@ impl<'a> Reader<'a> {
         spec.signature = definition.map(|definition| definition.signature).unwrap_or_default();
         spec.level = saved.level;
         spec.is_response = saved.response;
+        read_heritage(saved.heritage.as_ref(), &mut spec);
         (spec.extras.stacks, spec.extras.duration, spec.extras.period) = saved.asked;
         spec.extras.callers =
             saved.callers.iter().filter_map(|(name, value)| Some((self.id(*name)?, *value))).collect();

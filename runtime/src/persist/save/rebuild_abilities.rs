@@ -7,14 +7,15 @@ use super::ability_format::*;
 use super::capture_abilities::ROLES;
 use super::format::{Name, SavedSpec};
 use super::rebuild::Reader;
+use super::ties::read_heritage;
 use crate::base::Pooled;
 use crate::library::{ACTIVATED, AbilityDef};
 use crate::sim::Engine;
 use crate::state::{
-    Abilities, Actor, Buffered, Granted, Hold, Holder, Instance, Loop, Pause, Playing, Projectile, Recharge,
-    ScopedGrant, Slot, Stage, TagChange, TagCounts, Task, Wait, Worn,
+    Abilities, Actor, Buffered, Granted, Hold, Holder, Instance, Loop, Pause, Playing, Recharge, ScopedGrant,
+    Slot, Stage, TagChange, TagCounts, Task, Wait, Worn,
 };
-use crate::write::{looping_cues, recharges};
+use crate::write::{looping_cues, motion, recharges};
 use crate::{
     AbilityHandle, ActorId, EffectHandle, EffectId, EventId, Micros, MontageEnd, Payload, PinValue, Spec,
     TagId, Targets,
@@ -27,6 +28,12 @@ pub(super) enum Repair {
     /// For an instance whose ability is gone.
     TakeBack(AbilityHandle, ScopedGrant, u32),
     StopMontage(ActorId, u64),
+    /// For an effect that is gone: its holder, and the stacks that it had lent.
+    TakeBackStacks(ActorId, EffectHandle, u32),
+    /// One of the actor's effects has lost its motion.
+    TellMotion(ActorId),
+    /// For a spawn whose template is gone.
+    Despawn(ActorId),
 }
 
 /// No wire runs. The caller has opened a batch, and settles.
@@ -38,9 +45,18 @@ pub(super) fn repair(engine: &mut Engine<'_>, living: &[ActorId], repairs: &[Rep
             Repair::StopMontage(actor, serial) => {
                 engine.stop_montage(actor, serial, MontageEnd::Cancelled, None)
             }
+            // What a despawned actor had lent was taken back as it went.
+            Repair::TakeBackStacks(actor, ..) | Repair::TellMotion(actor) | Repair::Despawn(actor)
+                if !engine.world.view.contains(actor) => {}
+            Repair::TakeBackStacks(lender, effect, stacks) => {
+                engine.take_back_stacks(effect, stacks, lender, None)
+            }
+            Repair::TellMotion(actor) => motion::tell_host(&mut engine.world, actor),
+            Repair::Despawn(actor) => engine.despawn_later(actor, None),
         }
     }
     for actor in living {
+        engine.end_orphans(*actor, None);
         let Some(state) = engine.world.view.actors.get(*actor) else { continue };
         let recharging: Vec<_> =
             state.abilities.recharges.iter().map(|recharge| recharge.slot.ability).collect();
@@ -227,6 +243,7 @@ impl<'a> Reader<'a> {
             payload,
             until: Micros::new(saved.until),
             cause: EventId::new(saved.cause),
+            lag: Micros::ZERO,
             is_queued: false,
         })
     }
@@ -274,9 +291,11 @@ impl<'a> Reader<'a> {
                     .map(|ability| self.by_name(ability, saved.variables.iter().zip(&saved.values)))
                     .unwrap_or_default()
             });
-        let spec = Spec::blank(self.library.effect_for(slot.ability), owner).with_level(saved.level);
+        let mut spec = Spec::blank(self.library.effect_for(slot.ability), owner).with_level(saved.level);
+        read_heritage(saved.heritage.as_ref(), &mut spec);
         Some(Instance {
-            is_free: false,
+            is_free: saved.free,
+            lag: Micros::ZERO,
             serial: saved.serial,
             slot,
             since: Micros::new(saved.since),
@@ -390,37 +409,6 @@ impl<'a> Reader<'a> {
             task: saved.task,
             due: saved.due.map(Micros::new),
             is_running_marks: false,
-        })
-    }
-
-    fn projectile(&mut self, saved: &SavedProjectile) -> Option<Projectile> {
-        let slot = self.slot(&saved.slot)?;
-        let graph = self.library.ability(slot.ability).map(|ability| ability.graph.signature);
-        let node = Some(saved.node.clone()).filter(|(signature, ..)| Some(*signature) == graph);
-        let Some((spec, (_, node, locals))) = self.loose_spec(&saved.spec).zip(node) else {
-            self.lose(format!("a projectile of `{}` has changed, so it is gone", self.text(saved.slot.0)));
-            return None;
-        };
-        Some(Projectile {
-            serial: saved.serial,
-            slot,
-            node: Some(node),
-            locals: locals.into(),
-            filter: None,
-            rules: Default::default(),
-            course: Default::default(),
-            start: None,
-            ignored: Vec::new(),
-            volley: 0..0,
-            since: Micros::new(saved.since),
-            ends: Micros::new(saved.ends),
-            cause: EventId::new(saved.cause),
-            spec,
-            aim: read_targets(&saved.aim),
-            speed: saved.speed,
-            radius: saved.radius,
-            max_hits: saved.most_hits,
-            struck: saved.struck.iter().copied().map(ActorId::from_bits).collect(),
         })
     }
 

@@ -11,7 +11,7 @@ use std::sync::Arc;
 use super::patterns::Pattern;
 use super::stage::{Grounded, Staged};
 use super::{Meters, Playback};
-use crate::net::{ClientId, Input, PredictionKey, Rejection, Server, Status};
+use crate::net::{AimCheck, ClientId, Input, PredictionKey, Rejection, Server, Status};
 use crate::{ActorId, Event, EventKind, Host, Interest, Micros, World};
 use link::Link;
 use seat::Seat;
@@ -100,7 +100,9 @@ impl Playback {
             Pattern::interest() | Meters::interest() | Interest::WARNINGS
         };
         let seat = Seat::new(library, interest, self.observer.clone(), self.chooser.clone());
-        Some(Box::new(Session { server: Server::new(), link, seats: vec![seat; clients], frame: None }))
+        // A scenario's players are honest, so only an ability's own range holds them.
+        let server = Server::new(AimCheck::Places { farthest: f64::INFINITY });
+        Some(Box::new(Session { server, link, seats: vec![seat; clients], frame: None }))
     }
 
     /// Does what is due on the network now, and says whether anything was.

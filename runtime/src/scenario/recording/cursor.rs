@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::Part;
 use super::perform::{perform, queue};
+use crate::base::geometry::{ALONG_Z, Point};
 use crate::net::difference;
-use crate::persist::recording::format::{Answer, Call, Chunk};
+use crate::persist::recording::format::{Answer, Call, Chunk, SavedPlace};
 use crate::persist::save;
 use crate::persist::save::{Reader, read_targets};
 use crate::{
     ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, Interest, Micros,
-    Spec, TargetQuery, Targets, View, World,
+    Placement, ProjectileHandle, SpawnInfo, Spec, TargetQuery, Targets, View, World,
 };
 
 #[derive(Clone)]
@@ -24,6 +25,8 @@ pub(crate) struct Cursor {
     call: usize,
     /// How many of this chunk's hooks were called.
     hooks: u64,
+    /// The same for those that give places.
+    places: u64,
     /// How many events told of the world as it began, which the game never sent.
     announced: u64,
 }
@@ -52,6 +55,7 @@ impl Cursor {
             chunk: 0,
             call: 0,
             hooks: 0,
+            places: 0,
             announced,
         };
         (cursor, world)
@@ -69,7 +73,9 @@ impl Cursor {
         let chunks = Arc::clone(&self.part.chunks);
         while let Some((library, chunk)) = chunks.get(self.chunk).map(|entry| &**entry) {
             while let Some(call) = chunk.calls.get(self.call) {
-                let mut host = Answers { chunk, hooks: &mut self.hooks };
+                let known = self.cast.len();
+                let mut host =
+                    Answers { chunk, hooks: &mut self.hooks, places: &mut self.places, made: Vec::new() };
                 let mut driver = world.drive(&mut host);
                 let goes_past = matches!(call, Call::Advance(end) if Micros::new(*end) > until);
                 let shortened = Call::Advance(until.get());
@@ -82,6 +88,11 @@ impl Cursor {
                     if goes_past { &shortened } else { call },
                     &mut spawned,
                 );
+                if !host.made.is_empty() {
+                    let cast = Arc::make_mut(&mut self.cast);
+                    cast.append(&mut host.made);
+                    cast[known..].sort_by_key(|(_, actor)| *actor);
+                }
                 world.simulation.burn_fuel(1);
                 if goes_past || world.simulation.fuel() > limit {
                     return world.simulation.fuel() <= limit;
@@ -93,6 +104,7 @@ impl Cursor {
             self.chunk += 1;
             self.call = 0;
             self.hooks = 0;
+            self.places = 0;
         }
         true
     }
@@ -107,6 +119,9 @@ fn named(world: &View, actor: ActorId) -> (String, ActorId) {
 struct Answers<'a> {
     chunk: &'a Chunk,
     hooks: &'a mut u64,
+    places: &'a mut u64,
+    /// The actors that content has spawned, with their names.
+    made: Vec<(String, ActorId)>,
 }
 
 impl<'a> Answers<'a> {
@@ -131,6 +146,12 @@ impl<'a> Answers<'a> {
             }
         }
         result
+    }
+
+    fn next_place(&mut self) -> Option<SavedPlace> {
+        *self.places += 1;
+        let index = self.chunk.places.binary_search_by_key(self.places, |(number, _)| *number).ok()?;
+        Some(self.chunk.places[index].1)
     }
 
     fn number(&mut self) -> Option<f64> {
@@ -184,6 +205,19 @@ impl Host for Answers<'_> {
 
     fn custom_function(&mut self, _: &View, _: &CustomCall<'_>) -> Option<f64> {
         self.number()
+    }
+
+    fn place(&mut self, _: &View, _: ActorId) -> Option<Placement> {
+        let (position, facing, up) = self.next_place()?;
+        Some(Placement::new(position, facing?).with_up(up.unwrap_or(ALONG_Z)))
+    }
+
+    fn projectile_place(&mut self, _: &View, _: ProjectileHandle) -> Option<Point> {
+        Some(self.next_place()?.0)
+    }
+
+    fn spawn(&mut self, world: &View, spawn: &SpawnInfo) {
+        self.made.push(named(world, spawn.actor));
     }
 
     fn find_targets(&mut self, _: &View, _: &TargetQuery<'_>) -> Option<Targets> {

@@ -3,6 +3,7 @@
 
 use crate::persist::recording::format::{Call, Command, Filter, SavedPayload};
 use crate::persist::save::{ROLES, Reader, read_targets};
+use crate::state::Remote;
 use crate::{
     AbilityFilter, AbilityHandle, ActorId, AttributeId, Checkpoint, Commands, Driver, EffectFilter,
     EffectHandle, Grant, GrantHandle, Hit, Library, Micros, Payload, ProjectileHandle, SetId, TagId,
@@ -59,6 +60,12 @@ pub(super) fn perform(
         Call::WorkLimit(units) => {
             driver.set_work_limit(*units);
         }
+        Call::ActFor(remote) => driver.act_for(remote.map(|(actor, lag, slack)| Remote {
+            actor: ActorId::from_bits(actor),
+            lag: Micros::new(lag),
+            slack,
+            is_checked: false,
+        })),
         Call::Swap => _ = driver.swap_library(library),
     }
 }

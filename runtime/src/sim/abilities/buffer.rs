@@ -3,7 +3,7 @@
 use super::activate::{Started, matching_slots};
 use crate::eval::Evaluator;
 use crate::sim::engine::Engine;
-use crate::state::{AbilitySelector, Buffered, Slot};
+use crate::state::{AbilitySelector, Buffered, Remote, Slot};
 use crate::write::{WorldMut, index};
 use crate::{ActorId, Denial, EventId, EventKind, Interest, Micros, Payload};
 
@@ -58,7 +58,8 @@ impl Engine<'_> {
         let until = self.world.view.now() + time(&slot);
         let buffered = || EventKind::Buffered { ability: slot.ability, item: slot.item, until };
         let cause = self.world.emit(Interest::ABILITIES, owner, cause, buffered);
-        Some(Buffered { slot, payload: payload.clone(), until, cause, is_queued: false })
+        let lag = self.world.view.authority.lag_of(owner);
+        Some(Buffered { slot, payload: payload.clone(), until, cause, lag, is_queued: false })
     }
 
     pub(super) fn try_buffered(&mut self, owner: ActorId) {
@@ -76,8 +77,12 @@ impl Engine<'_> {
             Evaluator::new(view, memory, Some(*host)).check_activation(owner, press.slot, &press.payload);
         memory.warnings.truncate(warnings);
         if verdict.is_ok() {
+            let slack = view.authority.remote_of(owner).map_or(0.0, |remote| remote.slack);
+            let remote = Remote { actor: owner, lag: press.lag, slack, is_checked: false };
+            let outer = view.authority.remote.replace(remote);
             let _denial_is_an_event =
                 self.activate_any(owner, &[press.slot], &press.payload, Some(press.cause));
+            self.world.view.authority.remote = outer;
         } else if let Some(abilities) = view.abilities_mut(owner) {
             press.is_queued = false;
             abilities.buffered = Some(press);

@@ -7,10 +7,14 @@ use crate::sim::actions::Outcome;
 use crate::sim::engine::Engine;
 use crate::state::{Action, Holder, Instance, ScopedGrant, Slot, TagChange};
 use crate::write::looping_cues;
-use crate::{AbilityHandle, ActorId, EffectHandle, EventId, Refusal, Spec, View};
+use crate::{AbilityHandle, ActorId, EffectHandle, EffectId, EventId, Refusal, Spec, View};
 
-/// What an actor's instances have given to others, each with how many.
-pub(crate) struct OutsideGrants(Vec<(AbilityHandle, Slot, ScopedGrant, u32)>);
+/// What an actor has given to others until something of its own ends, each with how many.
+pub(crate) struct OutsideGrants {
+    by_instances: Vec<(AbilityHandle, Slot, ScopedGrant, u32)>,
+    /// The lender and what effect it is, and then the effect that has its stacks.
+    by_effects: Vec<(EffectHandle, EffectId, EffectHandle, u32)>,
+}
 
 impl OutsideGrants {
     pub fn of(view: &View, actor: ActorId) -> Self {
@@ -20,7 +24,14 @@ impl OutsideGrants {
             let outside = instance.scoped_grants.iter().filter(|(grant, _)| grant.holder() != actor);
             all.extend(outside.map(|(grant, count)| (handle, instance.slot, *grant, *count)));
         }
-        Self(all)
+        let mut by_effects = Vec::new();
+        for active in view.actors.get(actor).into_iter().flat_map(|state| state.effects.iter()) {
+            let outside = active.upkeep.lent.iter().filter(|(lent, _)| lent.actor != actor);
+            by_effects.extend(
+                outside.map(|(lent, count)| (active.handle(actor), active.spec.effect, *lent, *count)),
+            );
+        }
+        Self { by_instances: all, by_effects }
     }
 }
 
@@ -146,12 +157,24 @@ impl Engine<'_> {
     }
 
     /// After a replay, which rolls back only the giver: the others still hold what they held before. That goes back to
-    /// the same instance, or else is taken back. The caller has a batch open, and settles.
+    /// the same instance or effect, or else is taken back. The caller has a batch open, and settles.
     pub fn restore_outside_grants(&mut self, actor: ActorId, before: OutsideGrants) {
-        for (handle, _, grant, count) in OutsideGrants::of(self.world.view, actor).0 {
+        let replayed = OutsideGrants::of(self.world.view, actor);
+        for (handle, _, grant, count) in replayed.by_instances {
             self.forget_grant(handle, grant, count);
         }
-        for (handle, slot, grant, count) in before.0 {
+        for (lender, ..) in replayed.by_effects {
+            if let Some(active) = self.world.view.active_mut(lender) {
+                active.upkeep.lent.retain(|(lent, _)| lent.actor == actor);
+            }
+        }
+        for (lender, effect, lent, count) in before.by_effects {
+            match self.world.view.active_mut(lender).filter(|active| active.spec.effect == effect) {
+                Some(active) => active.upkeep.lent.push((lent, count)),
+                None => self.take_back_stacks(lent, count, actor, None),
+            }
+        }
+        for (handle, slot, grant, count) in before.by_instances {
             if self.world.view.instance(handle).is_some_and(|instance| instance.slot == slot) {
                 self.keep_until_ended(handle, grant, count, None);
             } else {

@@ -44,7 +44,7 @@ impl Engine<'_> {
 
     /// Leaves by `found`. `aim` replaces the node's own, unless it is empty.
     fn find_targets(&mut self, at: &NodeRun<'_>, wait: &Wait, aim: Option<&Targets>) {
-        let query = TargetQuery::of_task(self.library, at.handle.actor, at.id.ability, at.node, wait);
+        let query = TargetQuery::of_task(self.world.view, at.handle, at.id.ability, at.node, wait);
         let (Some(mut query), Some(sieve), Wait::Aim { most, .. }) = (query, at.node.op.sieve(), wait) else {
             return;
         };
@@ -87,6 +87,11 @@ impl Engine<'_> {
             if matches!(verdict, Some(Err(_))) {
                 return false;
             }
+        }
+        if let Some(remote) = self.world.view.authority.remote_of(at.handle.actor)
+            && let Some(instance) = self.world.view.instance_mut(at.handle)
+        {
+            instance.lag = remote.lag;
         }
         abilities::take_aim(&mut self.world, at.handle, aim);
         true

@@ -11,6 +11,9 @@ impl Engine<'_> {
     /// If it reads its target, it listens to that, and so stops when that is despawned.
     #[inline(never)]
     pub(super) fn start_until(&mut self, at: &NodeRun<'_>, condition: &Program) {
+        if self.waits_for_secret(at) {
+            return;
+        }
         let view = &*self.world.view;
         let target = view
             .instance(at.handle)
@@ -33,9 +36,11 @@ impl Engine<'_> {
     pub(super) fn recheck_until(&mut self, at: &NodeRun<'_>, task: TaskHandle, condition: &Program) {
         // On a client, a condition that only the server can tell just goes on waiting.
         let needs_server = self.call.needs_server;
-        let holds = self.evaluate_at(at, None, &[], |evaluator, scope| evaluator.truth(condition, scope));
+        let holds = !self.waits_for_secret(at)
+            && self.evaluate_at(at, None, &[], |evaluator, scope| evaluator.truth(condition, scope))
+                == Some(true);
         self.call.needs_server = needs_server;
-        if holds == Some(true) {
+        if holds {
             self.drop_task(task, false, at.cause);
             self.leave(at, FIRST_EXIT);
         }

@@ -9,7 +9,7 @@ use crate::host::places;
 use crate::library::{ActorsDef, Rounds, RoundsDef, SetDef};
 use crate::sim::Engine;
 use crate::write::WorldMut;
-use crate::{ActorId, Context, Shape, Spec, TargetQuery, Targets};
+use crate::{AbilityHandle, ActorId, Context, Shape, Spec, TargetQuery, Targets};
 
 /// Such a step that has begun.
 pub(super) struct Round {
@@ -149,7 +149,7 @@ fn find_actors(
         _ => None,
     };
     let most = optional_count(world, actors.most.as_ref(), spec, frame)?;
-    let near = radius.map(|radius| find_near(world, of.clone(), radius, frame));
+    let near = radius.map(|radius| find_near(world, of.clone(), radius, spec, frame));
     Some(world.evaluate(frame.source, frame.cause, |evaluator| {
         let all = near.unwrap_or_else(|| {
             Targets::new(evaluator.members(&actors.set, of.first().unwrap_or(frame.target), spec), None)
@@ -161,12 +161,16 @@ fn find_actors(
 }
 
 /// `middle` is an actor or a point.
-fn find_near(world: &mut WorldMut<'_>, middle: Targets, radius: f64, frame: &Frame) -> Targets {
+fn find_near(world: &mut WorldMut<'_>, middle: Targets, radius: f64, spec: &Spec, frame: &Frame) -> Targets {
     let (owner, shape, aim) = match middle.first().map(|actor| places::carrier(world.view, actor)) {
         Some(actor) => (actor, Shape::Radius, actor.into()),
         None => (frame.source, Shape::Point, middle),
     };
     let distance = world.library.shared().distance;
+    let seen_at = match spec.extras.doing {
+        Some(doing) => world.view.seen_at(AbilityHandle { actor: frame.source, serial: doing.instance }),
+        None => world.view.now(),
+    };
     let query = TargetQuery {
         owner,
         ability: None,
@@ -176,6 +180,7 @@ fn find_near(world: &mut WorldMut<'_>, middle: Targets, radius: f64, frame: &Fra
         radius,
         angle: 0.0,
         distance,
+        seen_at,
     };
     world.host.find_targets(world.view, &query).unwrap_or_else(|| aim.clone())
 }

@@ -79,6 +79,9 @@ impl Engine<'_> {
         let Some(Frame { target: holder, source: other, .. }) = between(world.view, frame, to, on) else {
             return;
         };
+        if world.view.is_client() && world.library.secrets().hides_link(name) {
+            return;
+        }
         let Some(add) = world.number(add, spec, frame).filter(|_| world.view.contains(other)) else { return };
         let link = world.view.actors.get(holder).and_then(|state| state.ties.link(name));
         let length = link.map_or(0, |link| link.actors().len());

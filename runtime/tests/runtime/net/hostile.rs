@@ -111,7 +111,7 @@ fn another_protocol_is_refused_with_the_reason() {
     let mut client = Client::new(table.world.library(), SESSION);
     client.receive(&refusal, &mut NoHost);
     let Status::Refused(why) = client.status() else { panic!() };
-    assert!(why.to_string().starts_with("the server speaks protocol 2 and the client 9"), "{why}");
+    assert!(why.to_string().starts_with("the server speaks protocol 3 and the client 9"), "{why}");
     assert_eq!(client.poll_transmit(), None);
 }
 

@@ -6,7 +6,10 @@ use gasworks_runtime::net::*;
 use gasworks_runtime::*;
 
 use super::table::*;
+use crate::arena::File;
+use crate::flatland::Flatland;
 use crate::generated_graphs::{ABILITIES, INPUTS, Move, random_library_with};
+use crate::generated_world::{LINKS, Turn, world_library};
 
 /// Making a library takes longer than playing with it.
 const SEEDS_PER_LIBRARY: u64 = 8;
@@ -34,8 +37,10 @@ fn canary(kind: usize, actor: usize) -> f64 {
     7.0 + std::f64::consts::FRAC_1_PI / (1 + kind + 2 * actor) as f64
 }
 
-struct Game {
-    table: Table,
+struct Game<H> {
+    table: Table<H>,
+    /// Makes a random call on the server.
+    meddle: fn(&mut Table<H>),
     /// Three players' casters, a gun that the first holds, and a caster that the last player is never sent.
     actors: Vec<ActorId>,
     modes: Vec<Replication>,
@@ -43,14 +48,13 @@ struct Game {
     is_steady: [bool; 3],
 }
 
-impl Game {
-    fn new(library: &Library, seed: u64) -> Self {
-        let mut table = Table::of(library, seed);
+impl<H: Host> Game<H> {
+    fn new(mut table: Table<H>, meddle: fn(&mut Table<H>)) -> Self {
         let actors =
             ["Caster", "Caster", "Caster", "Gun", "Caster"].map(|kind| table.drive().spawn(kind).unwrap());
         let modes = actors.map(|_| MODES[[0, 1, 1, 1, 2][table.dice.below(5) as usize]]);
         for (place, actor) in actors.into_iter().enumerate() {
-            table.drive().set_base(actor, "Secret", canary(0, place)).unwrap();
+            let _content_may_have_despawned_it = table.drive().set_base(actor, "Secret", canary(0, place));
             table.server.set_replication(actor, modes[place]);
             let rate = [None, None, Some(4.0)][table.dice.below(3) as usize];
             table.server.set_update_rate(actor, rate);
@@ -60,14 +64,16 @@ impl Game {
             let (latency, loss) = (table.dice.below(301), table.dice.below(21));
             let jitter = table.dice.below(301 - latency).min(100);
             table.join(Line { latency, jitter, loss, repeats: 5 });
-            table.give(*actor, Some(seat));
+            if table.world.contains(*actor) {
+                table.give(*actor, Some(seat));
+            }
         }
         while table.seats.iter().any(|seat| seat.client.status() != Status::Connected) {
             table.frame();
         }
         table.play(1.0).events.clear();
-        table.drive().equip(actors[0], actors[3]).unwrap();
-        Self { table, actors: actors.into(), modes: modes.into(), is_steady: [true; 3] }
+        let _content_may_have_despawned_it = table.drive().equip(actors[0], actors[3]);
+        Self { table, meddle, actors: actors.into(), modes: modes.into(), is_steady: [true; 3] }
     }
 
     fn input(&mut self) {
@@ -87,7 +93,7 @@ impl Game {
     }
 
     fn interfere(&mut self) {
-        let Self { table, actors, is_steady, .. } = self;
+        let Self { table, meddle, actors, is_steady, .. } = self;
         let [kind, place, other] = [40, 5, 5].map(|count| table.dice.below(count) as usize);
         match kind {
             0 => {
@@ -100,10 +106,7 @@ impl Game {
                 let spec = spec.with_caller(table.id("Data"), canary(1, place));
                 table.drive().apply(&spec, actors[place]).unwrap();
             }
-            _ => {
-                let call = Move::at_random(|count| table.dice.below(count));
-                call.make(&mut table.drive());
-            }
+            _ => meddle(table),
         }
     }
 
@@ -111,8 +114,9 @@ impl Game {
     fn come_to_rest(&mut self) {
         let table = &mut self.table;
         // A `LocalOnly` ability runs on a client alone.
-        let count =
-            |table: &Table| table.seats.iter().fold(table.events.len(), |sum, seat| sum + seat.events.len());
+        let count = |table: &Table<H>| {
+            table.seats.iter().fold(table.events.len(), |sum, seat| sum + seat.events.len())
+        };
         for _ in 0..20 {
             let (before, later) = (count(table), count(table.play(1.5)));
             let is_busy = count(table.play(1.0)) > later;
@@ -120,8 +124,9 @@ impl Game {
                 return;
             }
             for actor in table.world.actors().filter(|_| is_busy).collect::<Vec<_>>() {
-                table.drive().revoke_matching(actor, &AbilityFilter::default()).unwrap();
-                table.drive().swap_avatar(actor, 0).unwrap();
+                // An ending may despawn an actor.
+                _ = table.drive().revoke_matching(actor, &AbilityFilter::default());
+                _ = table.drive().swap_avatar(actor, 0);
             }
         }
         panic!("it never comes to rest");
@@ -173,7 +178,15 @@ impl Game {
                 (library.name(own.spec().effect()), own.handle(), own.spec().source(), own.stacks(), ends)
             )
         }));
+        seen.push(format!(
+            "{:?}",
+            (world.maker(actor), world.spawned_from(actor), world.is_targetable(actor))
+        ));
         if !is_server || is_owner {
+            seen.extend(world.spawns(actor).map(|own| own.to_string()));
+            seen.extend(
+                LINKS.iter().flat_map(|name| world.link(actor, *name).unwrap()).map(|own| format!("{own:?}")),
+            );
             seen.extend(
                 world
                     .grants(actor)
@@ -301,8 +314,7 @@ fn is_local(library: &Library, ability: AbilityId) -> bool {
 }
 
 /// How many inputs were predicted and rejected, and how many cues were taken back.
-fn play(library: &Library, seed: u64) -> [usize; 3] {
-    let mut game = Game::new(library, seed);
+fn play<H: Host>(mut game: Game<H>) -> [usize; 3] {
     // A passive may have been playing cues since before the clients came.
     game.come_to_rest();
     game.table.events.clear();
@@ -326,7 +338,7 @@ fn play(library: &Library, seed: u64) -> [usize; 3] {
     if game.table.events.iter().filter(|event| is_cue(&event.kind)).count() > 16_384 {
         let notices = game.table.notices();
         for seat in (0..3).filter(|seat| notices.contains(&Notice::Left(id(*seat)))) {
-            println!("seed {seed}: a storm of cues dropped seat {seat}");
+            println!("a storm of cues dropped seat {seat}");
             game.is_steady[seat] = false;
         }
     }
@@ -350,9 +362,30 @@ fn play(library: &Library, seed: u64) -> [usize; 3] {
     counts
 }
 
-/// `NET_SEEDS=0..10000` plays other seeds.
 #[test]
 fn once_inputs_stop_each_client_has_just_what_it_may_see_and_each_cue_has_played_once() {
+    play_seeds(random_library_with, |library, seed| {
+        play(Game::new(Table::of(library, seed), |table| {
+            let call = Move::at_random(|count| table.dice.below(count));
+            call.make(&mut table.drive());
+        }))
+    });
+}
+
+#[test]
+fn once_inputs_stop_the_same_holds_with_places_motions_spawns_and_links() {
+    play_seeds(world_library, |library, seed| {
+        let mut table = Table::of(library, seed).hosted_by(Flatland::default());
+        table.server = Server::new(AimCheck::Places { farthest: 50.0 });
+        play(Game::new(table, |table| {
+            let call = Turn::at_random(|count| table.dice.below(count));
+            call.make(&mut table.drive());
+        }))
+    });
+}
+
+/// `NET_SEEDS=0..10000` plays other seeds.
+fn play_seeds(make: fn(u64, &[File<'_>], [&str; 4]) -> Library, play: fn(&Library, u64) -> [usize; 3]) {
     let seeds = std::env::var("NET_SEEDS").unwrap_or("0..24".to_owned());
     let (from, to) =
         seeds.split_once("..").map(|(from, to)| (from.parse().unwrap(), to.parse().unwrap())).unwrap();
@@ -361,8 +394,7 @@ fn once_inputs_stop_each_client_has_just_what_it_may_see_and_each_cue_has_played
         let mut dice = Dice(seed / SEEDS_PER_LIBRARY);
         made.take_if(|_| seed % SEEDS_PER_LIBRARY == 0);
         let policies = [(); 4].map(|()| POLICIES[dice.below(8) as usize]);
-        let library =
-            made.get_or_insert_with(|| random_library_with(seed / SEEDS_PER_LIBRARY, LASTING, policies));
+        let library = made.get_or_insert_with(|| make(seed / SEEDS_PER_LIBRARY, LASTING, policies));
         match std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| play(library, seed))) {
             Ok(counts) => totals.iter_mut().zip(counts).for_each(|(total, count)| *total += count),
             Err(_) => failed.push(seed),

@@ -33,7 +33,16 @@ pub struct Seat {
     pub sent: Vec<Vec<u8>>,
 }
 
-pub struct Table<H = NoHost> {
+/// A game without places, in which a player may aim at anything.
+pub struct Trusting;
+
+impl Host for Trusting {
+    fn allows_aim(&mut self, _: &View, _: ActorId, _: Option<AbilityId>, _: &Targets) -> bool {
+        true
+    }
+}
+
+pub struct Table<H = Trusting> {
     pub world: World,
     pub server: Server,
     pub host: H,
@@ -61,7 +70,15 @@ impl Table {
         world.drive(&mut NoHost).set_work_limit(2000);
         world.listen(Interest::ALL);
         let (seats, events, flying) = Default::default();
-        Self { world, server: Server::new(), host: NoHost, seats, events, dice: Dice(seed), flying }
+        Self {
+            world,
+            server: Server::new(AimCheck::Host),
+            host: Trusting,
+            seats,
+            events,
+            dice: Dice(seed),
+            flying,
+        }
     }
 
     /// Two players at 100 ms, each with a fighter that has every ability in `files`, with an input. All has settled.
@@ -87,6 +104,22 @@ impl Table {
 }
 
 impl<H: Host> Table<H> {
+    /// The same duel on a server that checks aims in another way.
+    pub fn checking(mut self, check: AimCheck, players: [ActorId; 2]) -> Self {
+        // A world tells only one server what has changed.
+        self.world = World::restore(self.world.library(), &self.world.save(), &mut NoHost).unwrap().0;
+        self.world.listen(Interest::ALL);
+        self.server = Server::new(check);
+        self.flying.clear();
+        for (seat, actor) in players.into_iter().enumerate() {
+            self.give(actor, Some(seat));
+            self.seats[seat].client = Client::new(self.world.library(), 2);
+            self.seats[seat].client.listen(Interest::ALL);
+        }
+        self.play(1.0).forget();
+        self
+    }
+
     pub fn drive(&mut self) -> Driver<'_> {
         self.world.drive(&mut self.host)
     }

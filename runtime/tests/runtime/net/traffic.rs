@@ -24,7 +24,7 @@ impl Brawl {
     fn new(hits_a_tick: usize, latency: u64) -> Self {
         let library = crate::arena::library(&[("Vitals.attributes", VITALS), SPARK]);
         let mut table = Table::of(&library, 0);
-        table.server = Server::new().with_rate(1.0 / TICK);
+        table.server = Server::new(AimCheck::Host).with_rate(1.0 / TICK);
         let crowd: Vec<ActorId> =
             (0..hits_a_tick * 7).map(|_| table.drive().spawn("Fighter").unwrap()).collect();
         table.join(Line { latency, ..Line::default() });

@@ -118,7 +118,7 @@ impl<'a> Survey<'a> {
             On::Hidden(Hidden::Effects(_)) => !shows_effects,
             on => matches!(on, On::Hidden(_)),
         };
-        let is_undone = |on: &On| matches!(on, On::Cost | On::Application);
+        let is_undone = |on: &On| matches!(on, On::Cost | On::Application | On::Change(_));
         let (unknown, undone) = (self.origins(is_unknown), self.origins(is_undone));
         let found = assets(self.project).map(|(path, asset)| {
             let warnings = match asset {
@@ -202,6 +202,8 @@ impl<'a> Survey<'a> {
             On::File(_) => return None,
             On::Cost => return Some(undone("is a cost")),
             On::Application => return Some(undone("applies an effect")),
+            On::Change(change) => return Some(undone(change)),
+            On::Hidden(Hidden::Unsent(what)) => (what.to_owned(), "do it in an effect on the target"),
             On::Hidden(Hidden::Dice) => ("rolls dice".to_owned(), "roll in an effect on the target"),
             On::Hidden(Hidden::Attribute(index)) => {
                 let name = self.names.written_name(NameKind::Attribute, index);

@@ -132,6 +132,11 @@ impl<'a> ClientGraph<'a> {
                         direct.push((field, On::Application));
                     }
                 }
+                Node::FilterTargets { side, .. } | Node::WaitTargetData { side, .. } => {
+                    if !is_own && let Some(hidden) = Hidden::of_side(*side, names) {
+                        direct.push((field.join("side"), On::Hidden(hidden)));
+                    }
+                }
                 Node::ApplySpec { .. } => direct.push((field, On::Application)),
                 Node::LaunchProjectile { effect, .. } => {
                     if effect.is_some() || self.feeder(place, "spec").is_some() {
@@ -165,10 +170,8 @@ impl<'a> ClientGraph<'a> {
                 | Node::CancelAbility { .. }
                 | Node::ChangeCooldown { .. }
                 | Node::JumpToSection { .. }
-                | Node::FilterTargets { .. }
                 | Node::WaitDelay { .. }
                 | Node::PlayMontage { .. }
-                | Node::WaitTargetData { .. }
                 | Node::WaitEvent { .. }
                 | Node::WaitTagAdded { .. }
                 | Node::WaitTagRemoved { .. }

@@ -1,10 +1,9 @@
 //! What one ability, sub-graph or effect relies on when it runs on its owner's client.
 
-use crate::assets::LinkPlace;
 use std::collections::BTreeSet;
 
 use super::nodes::ClientGraph;
-use crate::assets::{Asset, Effect, NameKind, Occasion, Party, Step};
+use crate::assets::{ActorSet, Asset, Effect, LinkPlace, NameKind, Occasion, Party, Side, Step};
 use crate::formula::{Mentioned, Place, Read, Scope, Term, Who, bind};
 use crate::graph::Setting;
 use crate::names::Names;
@@ -28,12 +27,16 @@ pub(super) enum On {
     Cost,
     /// Of an effect, to anyone.
     Application,
+    /// Another change that a `Do` node makes, as "spawns an actor".
+    Change(&'static str),
 }
 
 /// What only the server knows.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Hidden {
     Dice,
+    /// What no client is sent of anyone, as "goes through everyone".
+    Unsent(&'static str),
     /// Another actor's owner-only attribute.
     Attribute(u32),
     /// A function whose answer about another actor is never sent.
@@ -43,6 +46,8 @@ pub(super) enum Hidden {
 }
 
 impl Hidden {
+    const REACHED: Self = Self::Unsent("asks whom its cast has reached");
+
     pub fn of_another(read: Read, names: &Names) -> Option<Self> {
         match read {
             Read::Current(index) | Read::Base(index) | Read::Bonus(index) => {
@@ -61,14 +66,19 @@ impl Hidden {
             Read::Link(..) => Some(Self::Private("link")),
             Read::Links(_) => Some(Self::Private("links")),
             Read::Spawned(_) => Some(Self::Private("spawned")),
-            Read::Reached(_) => Some(Self::Private("reached")),
-            Read::Has(_)
-            | Read::Count(_)
-            | Read::Ally(_)
-            | Read::Enemy(_)
-            | Read::Distance(_)
-            | Read::Angle(_) => None,
+            Read::Reached(_) => Some(Self::REACHED),
+            Read::Ally(_) | Read::Enemy(_) => Self::of_teams(names),
+            Read::Has(_) | Read::Count(_) | Read::Distance(_) | Read::Angle(_) => None,
         }
+    }
+
+    fn of_teams(names: &Names) -> Option<Self> {
+        Self::of_another(Read::Current(names.team()?), names)
+    }
+
+    /// For choosing among other actors by their side.
+    pub fn of_side(side: Side, names: &Names) -> Option<Self> {
+        if side == Side::Anyone { None } else { Self::of_teams(names) }
     }
 }
 
@@ -181,31 +191,54 @@ impl<'a> Reader<'a> {
             }
         }
         self.skipped.push(FieldPath::of("immunities"));
+        self.skipped.push(FieldPath::of("motion").join("on_blocked"));
         walk(&mut Asset::Effect(effect), self);
     }
 
     fn is_skipped(&self, field: &FieldPath) -> bool {
         self.skipped.iter().any(|part| field.starts_with(part))
+            || self.graph.as_ref().is_some_and(|graph| !graph.works_out(field))
     }
+}
+
+/// What a step does that only the server can make last.
+fn change_by(step: &Step) -> Option<On> {
+    Some(match step {
+        Step::Apply { .. } | Step::Launch { .. } => On::Application,
+        Step::Modify { .. } => On::Change("changes an attribute"),
+        Step::Spawn { .. } => On::Change("spawns an actor"),
+        Step::Despawn { .. } => On::Change("despawns an actor"),
+        Step::Link { .. } | Step::Unlink { .. } => On::Change("changes a link"),
+        _ => return None,
+    })
 }
 
 impl Visitor for Reader<'_> {
     fn name(&mut self, _: &Site, _: &Mentioned, _: Role, _: &mut String) {}
 
     fn formula(&mut self, site: &Site, formula: &mut Formula) {
-        let stranger = match &self.graph {
+        let strangers: &[Who] = match &self.graph {
             _ if formula.as_number().is_some() || self.is_skipped(&site.path) => return,
-            Some(graph) if !graph.works_out(&site.path) => return,
-            Some(graph) => Some(Who::Target).filter(|_| !graph.is_target_own(&site.path)),
-            // The effect is on the owner or its item, and came from the owner.
-            None => Some(Who::Other),
+            Some(graph) if site.scope.place != Place::Do => {
+                if graph.is_target_own(&site.path) {
+                    &[]
+                } else {
+                    &[Who::Target]
+                }
+            }
+            // The effect or the steps are on the owner or its item, and came from the owner.
+            _ => &[Who::Other, Who::Outer],
         };
         let Ok(term) = bind(formula, &site.scope, self.names) else { return };
         let mut read = Vec::new();
         term.any(&mut |term| {
             read.extend(match term {
                 Term::Random => Some(Hidden::Dice),
-                Term::Read(who, read) if Some(*who) == stranger => Hidden::of_another(*read, self.names),
+                Term::Read(_, Read::Reached(_)) => Some(Hidden::REACHED),
+                Term::Read(_, Read::Ally(other) | Read::Enemy(other)) if strangers.contains(other) => {
+                    Hidden::of_teams(self.names)
+                }
+                Term::Read(who, read) if strangers.contains(who) => Hidden::of_another(*read, self.names),
                 _ => None,
             });
             false
@@ -217,18 +250,23 @@ impl Visitor for Reader<'_> {
     }
 
     fn step(&mut self, site: &Site, step: &mut Step) {
+        if self.graph.is_some()
+            && let Some(change) = change_by(step)
+        {
+            self.add(site.path.clone(), change);
+        }
         match step {
             _ if self.is_skipped(&site.path) => {}
-            Step::Modify { on: Party::Other, .. }
-            | Step::Apply { on: Party::Other, .. }
-            | Step::Remove { on: Party::Other, .. }
-            | Step::Extend { on: Party::Other, .. }
-            | Step::ChangeCooldown { on: Party::Other, .. }
-            | Step::Send { on: Party::Other, .. }
-            | Step::Cue { on: Party::Other, .. }
-            | Step::Link { on: Party::Other, .. }
-            | Step::Unlink { on: Party::Other, .. }
-            | Step::Activate { on: Party::Other, .. }
+            Step::Modify { on: Party::Other | Party::Maker, .. }
+            | Step::Apply { on: Party::Other | Party::Maker, .. }
+            | Step::Remove { on: Party::Other | Party::Maker, .. }
+            | Step::Extend { on: Party::Other | Party::Maker, .. }
+            | Step::ChangeCooldown { on: Party::Other | Party::Maker, .. }
+            | Step::Send { on: Party::Other | Party::Maker, .. }
+            | Step::Cue { on: Party::Other | Party::Maker, .. }
+            | Step::Link { on: Party::Other | Party::Maker, .. }
+            | Step::Unlink { on: Party::Other | Party::Maker, .. }
+            | Step::Activate { on: Party::Other | Party::Maker, .. }
             | Step::Launch { .. }
             | Step::Spawn { .. }
             | Step::Despawn { .. } => self.skipped.push(site.path.clone()),
@@ -236,8 +274,22 @@ impl Visitor for Reader<'_> {
             Step::Pick { .. } | Step::Link { place: LinkPlace::Random, .. } => {
                 self.add(site.path.clone(), On::Hidden(Hidden::Dice))
             }
-            Step::Each { .. }
-            | Step::Link { .. }
+            Step::Each { of: ActorSet::Everyone, .. } => {
+                self.add(site.path.clone(), On::Hidden(Hidden::Unsent("goes through everyone")))
+            }
+            Step::Each { of: ActorSet::Reached(_), .. } => {
+                self.add(site.path.clone(), On::Hidden(Hidden::REACHED))
+            }
+            Step::Each { on: Party::Other | Party::Maker, .. } => self.add(
+                site.path.clone(),
+                On::Hidden(Hidden::Unsent("goes through another actor's spawns or link")),
+            ),
+            Step::Each { side, .. } | Step::Nearby { side, .. } => {
+                if let Some(hidden) = Hidden::of_side(*side, self.names) {
+                    self.add(site.path.join("side"), On::Hidden(hidden));
+                }
+            }
+            Step::Link { .. }
             | Step::Unlink { .. }
             | Step::Repeat { .. }
             | Step::Refuse
@@ -252,7 +304,6 @@ impl Visitor for Reader<'_> {
             | Step::RemoveSelf { .. }
             | Step::Extend { .. }
             | Step::ChangeCooldown { .. }
-            | Step::Nearby { .. }
             | Step::Send { .. }
             | Step::Cue { .. }
             | Step::Custom { .. } => {}
