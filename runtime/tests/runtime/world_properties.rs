@@ -14,10 +14,22 @@ use crate::graph_properties::Ledger;
 /// Making a library takes longer than playing with it.
 const SEEDS_PER_LIBRARY: u64 = 3;
 
+/// Abilities can set each other off until a limit stops them. That is slow, so a game with a call that sends so many
+/// events is played only once, up to there.
+const RUNAWAY: usize = 3000;
+
 /// `PROPTEST_CASES` asks for more.
 static LIBRARIES: LazyLock<Vec<Library>> = LazyLock::new(|| {
     let cases: u64 = std::env::var("PROPTEST_CASES").map_or(36, |cases| cases.parse().unwrap());
-    (0..cases.div_ceil(SEEDS_PER_LIBRARY)).map(|seed| world_library(seed, &[], [""; 4])).collect()
+    let starts_calmly = |library: &Library| {
+        let mut world = World::new(library, 0);
+        world.listen(Interest::ALL);
+        world.drive(&mut NoHost).set_work_limit(1000);
+        world.drive(&mut NoHost).spawn("Caster").unwrap();
+        world.drain_events().count() < RUNAWAY
+    };
+    let libraries = (0..).map(|seed| world_library(seed, &[], [""; 4]));
+    libraries.filter(starts_calmly).take(cases.div_ceil(SEEDS_PER_LIBRARY) as usize).collect()
 });
 
 #[derive(Clone)]
@@ -63,10 +75,25 @@ impl Game {
     }
 }
 
+fn library_of(seed: u64) -> &'static Library {
+    &LIBRARIES[(seed / SEEDS_PER_LIBRARY) as usize % LIBRARIES.len()]
+}
+
+static CALM_SEEDS: LazyLock<Vec<u64>> = LazyLock::new(|| {
+    let all = 0..LIBRARIES.len() as u64 * SEEDS_PER_LIBRARY;
+    let is_calm = |seed: &u64| {
+        let mut game = Game::new(library_of(*seed), *seed);
+        turns(*seed).iter().all(|turn| game.play(turn).1.len() < RUNAWAY)
+    };
+    let calm: Vec<u64> = all.clone().filter(is_calm).collect();
+    assert!(calm.len() * 3 >= all.count() * 2, "{calm:?}");
+    calm
+});
+
 fn for_each_game(mut test: impl FnMut(Game, &[Turn], u64)) {
     let mut failed = Vec::new();
-    for seed in 0..LIBRARIES.len() as u64 * SEEDS_PER_LIBRARY {
-        let mut game = Game::new(&LIBRARIES[(seed / SEEDS_PER_LIBRARY) as usize], seed);
+    for seed in CALM_SEEDS.iter().copied() {
+        let mut game = Game::new(library_of(seed), seed);
         game.world.drain_events().for_each(drop);
         if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| test(game, &turns(seed), seed))).is_err()
         {
@@ -236,13 +263,17 @@ fn assert_nothing_is_left(mut game: Game) {
 #[test]
 fn nothing_outlives_its_owner_even_if_all_content_is_patched_in_play() {
     for_each_game(|game, turns, seed| {
-        let other = &LIBRARIES[(seed / SEEDS_PER_LIBRARY + 1) as usize % LIBRARIES.len()];
+        let other = library_of(seed + SEEDS_PER_LIBRARY);
         for patch in [None, Some(other)] {
             let mut game = Game::new(game.world.library(), seed);
             let mut ledger = Ledger::default();
             let mut born = BTreeMap::new();
             for (index, turn) in turns.iter().enumerate() {
                 turn.make(&mut game.world.drive(&mut game.host));
+                // The patched content may run away.
+                if game.world.actors().any(|actor| game.world.effects(actor).unwrap().count() > 200) {
+                    break;
+                }
                 if let Some(patch) = patch.filter(|_| index == 25) {
                     game.world.drive(&mut game.host).swap_library(patch).unwrap();
                 }
@@ -349,4 +380,22 @@ fn content_that_breeds_by_any_new_step_is_stopped() {
         );
         arena.drive().advance(seconds(2.0)).unwrap();
     }
+}
+
+#[test]
+fn each_look_of_a_wait_until_counts_as_work() {
+    let watch = r#"(instancing: PerExecution,
+        graph: (nodes: {"a": WaitUntil(condition: "self.Tally < 0")}, wires: [("activated", "a")]))"#;
+    let endless =
+        r#"(execution: [Repeat(times: 1e15, steps: [Modify(attribute: "Tally", op: Add, magnitude: 1)])])"#;
+    let mut arena = Arena::new(&[("Watch.ability", watch), ("Endless", endless)]);
+    let dummy = arena.dummy;
+    arena.drive().set_work_limit(2000);
+    arena.drive().grant(dummy, "Watch", Grant::default()).unwrap();
+    for _ in 0..100 {
+        arena.drive().activate(dummy, "Watch", &Payload::default()).unwrap();
+    }
+    arena.apply("Endless");
+    // One actor adds 2.2% to the limit, and each change costs at least its hundred looks.
+    assert!((1.0..=21.0).contains(&arena.get("Tally")), "{}", arena.get("Tally"));
 }

@@ -34,6 +34,8 @@ impl Engine<'_> {
     }
 
     pub(super) fn recheck_until(&mut self, at: &NodeRun<'_>, task: TaskHandle, condition: &Program) {
+        // Each look is work, or a chain that never ends would cost its limit times the waits. None is ever dropped.
+        self.call.budget.spend(task.actor);
         // On a client, a condition that only the server can tell just goes on waiting.
         let needs_server = self.call.needs_server;
         let holds = !self.waits_for_secret(at)

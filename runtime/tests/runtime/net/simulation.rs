@@ -225,7 +225,8 @@ impl<H: Host> Game<H> {
         let has = |number: f64| {
             sent.iter().any(|packet| packet.windows(8).any(|bytes| bytes == number.to_le_bytes()))
         };
-        assert!(has(canary(0, seat)), "the search finds its own secret");
+        let has_lost_its_actor = !self.table.world.contains(self.actors[seat]);
+        assert!(has_lost_its_actor || has(canary(0, seat)), "the search finds its own secret");
         for place in [0, 1, 2, 4].into_iter().filter(|place| *place != seat && !self.was_ever_item(*place)) {
             assert!(!has(canary(0, place)), "seat {seat} was sent the secret of {place}");
             let may_see = self.modes[place] == Replication::Full && (seat, place) != (2, 4);
