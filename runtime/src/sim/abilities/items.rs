@@ -20,11 +20,10 @@ impl<'a> Engine<'a> {
 
     /// It does nothing if the holder has the item already.
     pub fn equip(&mut self, holder: ActorId, item: ActorId) {
-        let Some(loadout) = self.loadout_of(item) else { return };
         let Some(abilities) = self.world.view.abilities_of(holder) else { return };
         let is_equipped = abilities.items().any(|held| held == item);
         self.put_on(holder, item);
-        if !is_equipped {
+        if let Some(loadout) = self.loadout_of(item).filter(|_| !is_equipped) {
             let grants: SmallVec<[_; 4]> =
                 loadout.lends.iter().map(|(ability, terms)| (*ability, terms.with_item(item))).collect();
             self.grant_all(holder, &grants, None);
@@ -50,7 +49,9 @@ impl<'a> Engine<'a> {
 
     fn put_on(&mut self, holder: ActorId, item: ActorId) {
         let wears = self.loadout_of(item).map_or(&[][..], |loadout| &loadout.wears);
-        if wears.is_empty() || self.is_worn(holder, item) {
+        // One that lends is known by its grants. One that does neither is still where its holder is.
+        let lends = self.loadout_of(item).is_some_and(|loadout| !loadout.lends.is_empty());
+        if (wears.is_empty() && lends) || self.is_worn(holder, item) {
             return;
         }
         let Some(abilities) = self.world.view.abilities_mut(holder) else { return };
