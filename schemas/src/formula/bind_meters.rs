@@ -38,7 +38,7 @@ impl Binder<'_> {
                     FormulaError::new(
                         &arguments[0].span,
                         "`first` cannot follow time, dice or a custom function",
-                        "test attributes, tags, stacks, charges or totals",
+                        "test attributes, tags, stacks, charges, totals or distances",
                     )
                 })?;
                 Meter::First(condition)

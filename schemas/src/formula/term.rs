@@ -62,6 +62,8 @@ pub enum Sum {
 
 impl Term {
     /// Whether its value in a scenario can change while no event happens.
+    ///
+    /// Places do not count, since the stage knows when they change.
     pub fn drifts(&self) -> bool {
         self.any(&mut |term| {
             matches!(
@@ -70,12 +72,7 @@ impl Term {
                     | Self::Custom(..)
                     | Self::Read(
                         _,
-                        Read::Remaining(_)
-                            | Read::Cooldown(_)
-                            | Read::Param(..)
-                            | Read::Cost(..)
-                            | Read::Distance(_)
-                            | Read::Angle(_)
+                        Read::Remaining(_) | Read::Cooldown(_) | Read::Param(..) | Read::Cost(..)
                     )
                     | Self::Meter(Meter::Time | Meter::Uptime(..) | Meter::TagUptime(..))
             )
