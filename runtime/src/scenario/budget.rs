@@ -7,8 +7,14 @@ use crate::{Host, Micros};
 const MAX_STRIDE: u64 = 500_000;
 
 impl Playback {
-    fn work(&self) -> u64 {
-        self.own_work.saturating_add(self.world.simulation.fuel())
+    /// All that it has done so far, in the units of [`Options::most_work`](super::Options::most_work).
+    #[doc(hidden)]
+    pub fn work(&self) -> u64 {
+        self.work_outside_the_world().saturating_add(self.world.simulation.fuel())
+    }
+
+    fn work_outside_the_world(&self) -> u64 {
+        self.own_work.saturating_add(self.stage.work())
     }
 
     /// The world's and the clients' events, the packets and the outcomes of steps, whether or not they are kept.
@@ -30,7 +36,10 @@ impl Playback {
     /// The fuel at which the world must next stop. An event costs at least one.
     pub(super) fn fuel_limit(&self) -> u64 {
         let stride = self.options.max_events.saturating_sub(self.event_count()).min(MAX_STRIDE);
-        self.options.max_work.saturating_sub(self.own_work).min(self.world.simulation.fuel() + stride)
+        self.options
+            .max_work
+            .saturating_sub(self.work_outside_the_world())
+            .min(self.world.simulation.fuel() + stride)
     }
 
     /// Like [`Self::play_until`], but returns after the first instant at which about so much `work` is done, and
@@ -58,9 +67,7 @@ impl Playback {
         self.play_until(self.world.now(), host)?;
         while self.world.now() < until && self.work() < enough {
             let step = self.queue.peek().map(|next| next.0.0);
-            let due =
-                [step, self.world.simulation.schedule.earliest(), self.chooser.wake, self.network_due()];
-            let next = due.into_iter().flatten().fold(until, Micros::min);
+            let next = [step, self.next_due()].into_iter().flatten().fold(until, Micros::min);
             self.play_until(next.max(self.world.now() + Micros::new(1)), host)?;
         }
         Ok(self.world.now() >= until)

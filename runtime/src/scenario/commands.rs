@@ -40,8 +40,11 @@ impl Playback {
 
     pub(super) fn act(&mut self, command: &Command, host: &mut dyn Host) -> Result<Verdict, Error> {
         match command {
-            Command::Apply { effect, source, target, level, stacks, caller, context } => {
+            Command::Apply { effect, source, target, level, stacks, caller, context, point } => {
                 let mut spec = self.world.spec(*effect, self.actors[*source])?;
+                if let Some((x, y)) = *point {
+                    spec = spec.with_aim([x, y, 0.0]);
+                }
                 spec.level = self.number(level, host);
                 spec.extras.stacks = self.number(stacks, host) as u32;
                 for (tag, value) in caller {
@@ -75,7 +78,15 @@ impl Playback {
                 self.on_stage(host, |game, actors| game.set_base(actors[*actor], *attribute, value))?;
             }
             Command::Despawn { actor } => self.on_stage(host, |game, actors| game.despawn(actors[*actor]))?,
-            Command::Move { actor, to } => self.stage.place(self.actors[*actor], *to),
+            Command::Move { actor, to } => self.stage.put(&self.world, self.actors[*actor], *to),
+            Command::Walk { actor, to } => {
+                let actor = self.walker(*actor)?;
+                self.stage.walk(actor, *to);
+            }
+            Command::Steer { actor, heading } => {
+                let actor = self.walker(*actor)?;
+                self.stage.steer(actor, *heading);
+            }
             Command::Ability(actor, command) => {
                 let magnitude = command.magnitude().map_or(0.0, |magnitude| self.number(magnitude, host));
                 self.on_stage(host, |game, actors| command.act(game, actors[*actor], actors, magnitude))?;
@@ -85,6 +96,13 @@ impl Playback {
             }
         }
         Ok(Verdict::Done)
+    }
+
+    /// From now on the stage has to hear of all that may change its speed.
+    fn walker(&mut self, role: usize) -> Result<ActorId, Error> {
+        self.world.actor(self.actors[role])?;
+        self.follow_every_actor();
+        Ok(self.actors[role])
     }
 
     /// Makes calls with the stage in front of the game's host.

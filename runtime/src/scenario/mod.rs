@@ -3,8 +3,10 @@
 
 mod ability_commands;
 mod budget;
+mod cast;
 mod commands;
 mod faults;
+mod formulas;
 mod measure;
 mod meters;
 mod network;
@@ -25,16 +27,14 @@ use std::sync::Arc;
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::NameKind;
 
-use crate::eval::{Evaluator, Frame, Memory, Scope};
-use crate::library::Program;
 use crate::state::Rng;
 use crate::{ActorId, Error, Event, EventId, Host, Interest, Library, Micros, Warning, World};
-use network::{On, Session};
+use network::Session;
 use observer::Observer;
 use priorities::Chooser;
 use recording::Cursor;
 use script::Script;
-use stage::Staged;
+use stage::{Call, Staged};
 
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
@@ -182,7 +182,10 @@ pub struct Playback {
     script: Arc<Script>,
     options: Options,
     world: World,
+    /// By place in the scenario's list. Of a pack, the first.
     actors: Vec<ActorId>,
+    /// Those of the script's members that have spawned.
+    members: Vec<ActorId>,
     stage: Stage,
     /// How much of the script's outfit has been handed out.
     outfitted: usize,
@@ -233,12 +236,13 @@ impl Playback {
         let gauges = Arc::clone(&script.gauges);
         let mut playback = Self {
             observer: Observer::new(&script),
-            chooser: Chooser::new(&script.priorities),
+            chooser: Chooser::default(),
+            stage: Stage::new(&script.walls, script.longest_lag()),
             script,
             options,
             world,
             actors: Vec::new(),
-            stage: Stage::default(),
+            members: Vec::new(),
             outfitted: 0,
             queue,
             rng: Rng::new(seed, 0),
@@ -276,7 +280,7 @@ impl Playback {
         &self.stage
     }
 
-    /// The scenario's actors by name, once play has begun.
+    /// The scenario's actors by name, once play has begun. A pack's name means its first member.
     pub fn actors(&self) -> impl Iterator<Item = (&str, ActorId)> {
         let recorded =
             self.recorded.iter().flat_map(|cursor| cursor.cast.iter().map(|(name, _)| name.as_str()));
@@ -314,31 +318,6 @@ impl Playback {
         self.advance_to(until, host)
     }
 
-    /// Spawns and equips the actors that are not there yet.
-    fn set_up(&mut self, host: &mut dyn Host) -> Result<(), TooLong> {
-        let script = Arc::clone(&self.script);
-        for (_, loadout) in &script.actors[self.actors.len()..] {
-            self.advance_to(Micros::ZERO, host)?;
-            let position = script.positions[self.actors.len()];
-            // A passive may look for targets as its owner spawns.
-            if let Some(point) = position {
-                self.stage.place(self.world.actors.next_id(), point);
-            }
-            let mut host = Staged { stage: &mut self.stage, host };
-            self.actors.extend(
-                self.world.with_engine(&mut host, |engine| engine.call(|engine| engine.spawn(loadout))),
-            );
-        }
-        for (actor, command) in &script.outfit[self.outfitted..] {
-            self.advance_to(Micros::ZERO, host)?;
-            self.outfitted += 1;
-            let mut host = Staged { stage: &mut self.stage, host };
-            let _only_a_despawned_actor_fails =
-                command.act(&mut self.world.drive(&mut host), self.actors[*actor], &self.actors, 0.0);
-        }
-        Ok(())
-    }
-
     fn run_steps(&mut self, until: Micros, host: &mut dyn Host) -> Result<(), TooLong> {
         let script = Arc::clone(&self.script);
         while let Some(&Reverse((at, index, run))) = self.queue.peek()
@@ -369,33 +348,28 @@ impl Playback {
         Ok(())
     }
 
+    /// Within an instant: the world's timers, the stage, priorities, and then the network.
     fn advance_to(&mut self, until: Micros, host: &mut dyn Host) -> Result<(), TooLong> {
         loop {
-            let now = self.world.now().get();
-
-            self.own_work += self.stage.look_ahead(&self.world);
-            let contact = self.stage.next_contact();
-            let is_settled = self.world.simulation.schedule.earliest().is_none_or(|due| due.get() > now);
-            // Until all have spawned and been equipped, a formula would read actors that are not there.
-            let is_set =
-                (self.actors.len(), self.outfitted) == (self.script.actors.len(), self.script.outfit.len());
+            let now = self.world.now();
+            let is_settled = self.world.simulation.schedule.earliest().is_none_or(|due| due > now);
+            let is_set = self.is_set();
             if is_set {
-                self.observe(host);
+                self.take_events();
             }
-            if let Some((_, flight, actor)) = contact.filter(|(at, ..)| at.get() == now && is_settled) {
-                self.own_work += 1;
-                let (projectile, hit) = self.stage.touch(flight, actor, self.world.now());
-                let mut host = Staged { stage: &mut self.stage, host };
-                let _its_actor_is_alive =
-                    self.world.drive(&mut host).projectile_hit(projectile, actor, Some(hit));
+            let call = if is_settled { self.stage.next_call(&self.world, is_set) } else { None };
+            if is_set {
+                self.test_conditions_if_due(host);
+            }
+            if let Some(call) = call {
+                self.tell_world(call, host);
             } else if is_set && is_settled && (self.use_a_priority(None, host) || self.serve(host)) {
                 // What it started may have made something else due, or ready.
-            } else if now >= until.get()
-                && self.world.simulation.schedule.earliest().is_none_or(|due| due > until)
+            } else if now >= until && self.world.simulation.schedule.earliest().is_none_or(|due| due > until)
             {
                 return if self.has_work_left() { Ok(()) } else { Err(TooLong { at: self.world.now() }) };
             } else {
-                self.advance_one_stop(until, contact.map(|(at, ..)| at), host);
+                self.advance_one_stop(until, host);
             }
             if !self.has_work_left() {
                 return Err(TooLong { at: self.world.now() });
@@ -403,77 +377,51 @@ impl Playback {
         }
     }
 
-    /// Anything that is due may launch a projectile, so the stage looks again after each instant.
-    fn advance_one_stop(&mut self, until: Micros, contact: Option<Micros>, host: &mut dyn Host) {
+    fn tell_world(&mut self, call: Call, host: &mut dyn Host) {
+        // Enough that projectiles which bounce in no time soon use the work up.
+        self.own_work += 32;
+        let mut host = Staged { stage: &mut self.stage, host };
+        let mut game = self.world.drive(&mut host);
+        match call {
+            Call::Hit(projectile, actor, hit) => {
+                let _it_may_have_ended = game.projectile_hit(projectile, actor, Some(hit));
+                self.stage.drop_if_gone(&self.world, projectile);
+            }
+            Call::End(projectile) => {
+                let _it_may_have_ended = game.end_projectile(projectile);
+                self.stage.drop_if_gone(&self.world, projectile);
+            }
+            Call::Block(actor) => {
+                let _its_actor_is_alive = game.block_motion(actor);
+            }
+        }
+    }
+
+    /// When the clock next has to stop, other than for a step or a frame.
+    fn next_due(&self) -> Option<Micros> {
+        let stops = [
+            self.world.simulation.schedule.earliest(),
+            self.stage.next_due(),
+            self.chooser.next_due(),
+            self.observer.next_due(),
+            self.network_due(),
+        ];
+        stops.into_iter().flatten().min()
+    }
+
+    /// Anything that is due may launch a projectile or change a speed, so the stage looks again after each instant.
+    fn advance_one_stop(&mut self, until: Micros, host: &mut dyn Host) {
         let now = self.world.now().get();
         let frame_end =
             self.options.frame.map_or(until, |frame| Micros::new(now - now % frame.get()) + frame);
-        let stops = [
-            Some(frame_end),
-            self.world.simulation.schedule.earliest(),
-            contact,
-            self.chooser.wake,
-            self.network_due(),
-        ];
-        let stop = stops.into_iter().flatten().fold(until, Micros::min);
+        let stop = self.next_due().map_or(until, |due| due.min(until)).min(frame_end);
         if stop == frame_end && stop < until {
             self.own_work += 1;
         }
         let limit = self.fuel_limit();
         let mut host = Staged { stage: &mut self.stage, host };
         self.world.with_engine(&mut host, |engine| engine.advance_to(stop, limit));
-    }
-
-    fn number(&mut self, program: &Program, host: &mut dyn Host) -> f64 {
-        self.number_on(None, program, host)
-    }
-
-    fn number_on(&mut self, on: On, program: &Program, host: &mut dyn Host) -> f64 {
-        self.evaluate_on(on, program, host, |evaluator, scope| evaluator.value(program, scope))
-    }
-
-    /// For what is checked or measured. The error is the verdict on a formula that reads what is not there, or tests NaN.
-    fn exact_number(&mut self, on: On, program: &Program, host: &mut dyn Host) -> Result<f64, Verdict> {
-        self.evaluate_on(on, program, host, |evaluator, scope| {
-            let value =
-                evaluator.value_if_present(program, scope).ok_or(Verdict::Failed(Error::MissingAttribute))?;
-            match evaluator.memory.warnings.first() {
-                Some((_, warning)) => Err(Verdict::of_fault(warning, evaluator.view.library())),
-                None => Ok(value),
-            }
-        })
-    }
-
-    fn evaluate_on<T>(
-        &mut self,
-        on: On,
-        program: &Program,
-        host: &mut dyn Host,
-        evaluate: impl FnOnce(&mut Evaluator<'_>, &Scope<'_>) -> T,
-    ) -> T {
-        let readings =
-            if program.is_sampled() { self.readings(on, &self.observer_on(on).gauges) } else { Vec::new() };
-        self.own_work += readings.len() as u64 / 4 + program.fuel() / 4;
-        let frame = Frame::on(self.actors.first().copied().unwrap_or(ActorId::NOBODY), None);
-        let scope = Scope { samples: &readings, participants: &self.actors, ..Scope::bare(&frame) };
-        let mut memory = Memory::default();
-        let mut evaluator = Evaluator::new(self.world_on(on), &mut memory, Some(host));
-        evaluator.rng = Some(self.rng);
-        let value = evaluate(&mut evaluator, &scope);
-        self.rng = evaluator.rng.unwrap_or(self.rng);
-        value
-    }
-
-    /// A formula with mistakes gives NaN, which does not hold.
-    fn holds(&mut self, on: On, condition: &Program, host: &mut dyn Host) -> bool {
-        let (holds, faults) = self.evaluate_on(on, condition, host, |evaluator, scope| {
-            (evaluator.truth(condition, scope), std::mem::take(&mut evaluator.memory.warnings))
-        });
-        let no_events = self.world.simulation.events.next_id()..self.world.simulation.events.next_id();
-        for (_, fault) in &faults {
-            self.add_fault(on, fault, self.world.now(), no_events.clone());
-        }
-        holds
+        self.stage.set_clock(self.world.now());
     }
 }
 

@@ -5,9 +5,10 @@ use gasworks_schemas::formula::{Place, Scope as NameScope, Term, bind};
 use gasworks_schemas::path::FieldPath;
 
 use super::Playback;
+use super::stage::Grounded;
 use crate::eval::{Evaluator, Frame, Memory, Scope};
 use crate::library::Lowering;
-use crate::{ActorId, EffectId, Spec};
+use crate::{ActorId, EffectId, Micros, NoHost, Spec};
 
 impl Playback {
     /// Evaluates a formula at `level`, for a source, a target and an ability's item. One of an `effect` is read as if that
@@ -60,8 +61,12 @@ impl Playback {
         };
         let scope = Scope { spec, ..Scope::bare(&frame) };
         Some(
-            Evaluator::new(&self.world, &mut Memory::default(), None)
-                .value(&program, &Scope { participants: &self.actors, samples: &readings, ..scope }),
+            Evaluator::new(
+                &self.world,
+                &mut Memory::default(),
+                Some(&mut Grounded::new(&self.stage, &mut NoHost, Micros::ZERO)),
+            )
+            .value(&program, &Scope { participants: &self.actors, samples: &readings, ..scope }),
         )
     }
 }

@@ -10,10 +10,11 @@ use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::FieldPath;
 
 use super::ability_commands::AbilityCommand;
+use super::cast::{self, Member};
 use super::network::On;
 use super::patterns::Pattern;
-use super::priorities::{self, Entry};
-use super::stage::{Point, Stage};
+use super::priorities::Lists;
+use super::stage::Point;
 use crate::library::{Gauge, Loadout, Lowering, Program, extend_loadout, terms};
 use crate::{AttributeId, ContextFieldId, EffectId, Library, Micros, TagId};
 
@@ -28,11 +29,12 @@ pub(super) struct Script {
     pub owners: Vec<On>,
     pub actors: Vec<(String, Loadout)>,
     pub steps: Vec<TimedStep>,
-    /// Where each actor starts; `None` for an item.
-    pub positions: Vec<Option<Point>>,
-    /// The actors' own abilities and items, which they get once all have spawned.
+    pub walls: Vec<(Point, Point)>,
+    /// All that it spawns: the actors, each followed by the rest of its pack.
+    pub members: Vec<Member>,
+    /// The abilities and items that members get once all have spawned, each with its member's place.
     pub outfit: Vec<(usize, AbilityCommand)>,
-    pub priorities: Vec<Entry>,
+    pub priorities: Lists,
     /// The meters that its formulas read.
     pub gauges: std::sync::Arc<[Gauge]>,
     /// The events that its steps expect.
@@ -66,6 +68,7 @@ pub(super) enum Command {
         stacks: Program,
         caller: Vec<(TagId, Program)>,
         context: Vec<(ContextFieldId, Program)>,
+        point: Option<Point>,
     },
     Remove {
         effect: EffectId,
@@ -91,6 +94,14 @@ pub(super) enum Command {
     Move {
         actor: usize,
         to: Point,
+    },
+    Walk {
+        actor: usize,
+        to: Point,
+    },
+    Steer {
+        actor: usize,
+        heading: Option<f64>,
     },
     Ability(usize, AbilityCommand),
     Expect {
@@ -125,6 +136,7 @@ impl Script {
             })
             .collect();
         let outfit = outfit(&lowering, scenario);
+        let items = items(&outfit, &steps);
         Self {
             duration: Micros::from_seconds(scenario.duration.min(LONGEST_SCENARIO)),
             seed: scenario.seed,
@@ -136,8 +148,9 @@ impl Script {
                 .iter()
                 .map(|(name, actor)| (name.clone(), loadout(library, actor)))
                 .collect(),
-            positions: positions(scenario, &outfit, &steps),
-            priorities: priorities::entries(&mut lowering, scenario),
+            walls: scenario.walls.clone(),
+            members: cast::members(scenario, |role| items.contains(&role)),
+            priorities: Lists::new(library, &mut lowering, scenario),
             gauges: lowering.gauges.into(),
             patterns,
             outfit,
@@ -146,35 +159,37 @@ impl Script {
     }
 }
 
+/// In a pack, only the first gets the items, and the abilities that use one.
 fn outfit(lowering: &Lowering<'_>, scenario: &Scenario) -> Vec<(usize, AbilityCommand)> {
     let mut outfit = Vec::new();
     let who = |name: &String| lowering.scope.participant(name);
-    for (index, (_, actor)) in scenario.actors.iter().enumerate() {
-        outfit.extend(actor.abilities.iter().filter_map(|held| {
-            let (ability, terms) = terms(lowering.names, &held.ability, held.level, held.input.as_ref())?;
-            Some((index, AbilityCommand::Grant { ability, terms, item: held.item.as_ref().and_then(who) }))
-        }));
-        outfit.extend(actor.items.iter().filter_map(|item| Some((index, AbilityCommand::Equip(who(item)?)))));
+    let members =
+        scenario.actors.iter().flat_map(|(_, actor)| (0..cast::size(actor)).map(move |rank| (actor, rank)));
+    for (member, (actor, rank)) in members.enumerate() {
+        outfit.extend(actor.abilities.iter().filter(|held| rank == 0 || held.item.is_none()).filter_map(
+            |held| {
+                let (ability, terms) = terms(lowering.names, &held.ability, held.level, held.input.as_ref())?;
+                Some((
+                    member,
+                    AbilityCommand::Grant { ability, terms, item: held.item.as_ref().and_then(who) },
+                ))
+            },
+        ));
+        if rank == 0 {
+            outfit.extend(
+                actor.items.iter().filter_map(|item| Some((member, AbilityCommand::Equip(who(item)?)))),
+            );
+        }
     }
     outfit
 }
 
-fn positions(
-    scenario: &Scenario,
-    outfit: &[(usize, AbilityCommand)],
-    steps: &[TimedStep],
-) -> Vec<Option<Point>> {
+/// The actors that are ever used as items.
+fn items(outfit: &[(usize, AbilityCommand)], steps: &[TimedStep]) -> std::collections::BTreeSet<usize> {
     let in_steps = steps.iter().filter_map(|step| {
         if let Command::Ability(_, command) = &step.command { command.item() } else { None }
     });
-    let items: std::collections::BTreeSet<usize> =
-        outfit.iter().filter_map(|(_, command)| command.item()).chain(in_steps).collect();
-    let mut defaults = (0..).map(Stage::default_position);
-    let position = |(index, (_, actor)): (usize, &(String, Participant))| {
-        let default = if items.contains(&index) { None } else { defaults.next() };
-        actor.position.filter(|(x, y)| x.is_finite() && y.is_finite()).or(default)
-    };
-    scenario.actors.iter().enumerate().map(position).collect()
+    outfit.iter().filter_map(|(_, command)| command.item()).chain(in_steps).collect()
 }
 
 fn loadout(library: &Library, actor: &Participant) -> Loadout {
@@ -208,7 +223,8 @@ fn command(
     action: &Action,
 ) -> Option<Command> {
     Some(match action {
-        Action::Apply { effect, source, target, level, stacks, caller, context, .. } => Command::Apply {
+        Action::Apply { effect, source, target, level, stacks, caller, context, point } => Command::Apply {
+            point: *point,
             effect: lowering.id(effect)?,
             source: lowering.scope.participant(source.as_ref().unwrap_or(target))?,
             target: lowering.scope.participant(target)?,
@@ -259,6 +275,10 @@ fn command(
         }
         Action::Move { actor, to, .. } => {
             Command::Move { actor: lowering.scope.participant(actor)?, to: *to }
+        }
+        Action::Walk { actor, to } => Command::Walk { actor: lowering.scope.participant(actor)?, to: *to },
+        Action::Steer { actor, heading } => {
+            Command::Steer { actor: lowering.scope.participant(actor)?, heading: *heading }
         }
         _ => AbilityCommand::new(lowering, field, action)
             .map(|(actor, command)| Command::Ability(actor, command))?,

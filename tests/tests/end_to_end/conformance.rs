@@ -32,6 +32,11 @@ fn the_reaction_cases_pass_at_any_frame_length() {
 }
 
 #[test]
+fn the_world_cases_pass_at_any_frame_length() {
+    passes_at_any_frame_length("tests/conformance/world");
+}
+
+#[test]
 fn the_network_cases_pass_at_any_frame_length() {
     passes_at_any_frame_length("tests/conformance/network");
 }

@@ -192,6 +192,12 @@ impl Client {
         self.link.packet(clock, &self.queue, hello)
     }
 
+    /// How far its picture of others lags behind its world's clock.
+    #[cfg(feature = "scenario")]
+    pub(crate) fn behind(&self) -> Micros {
+        self.clock.behind
+    }
+
     /// After a handshake that took no time, as at the start of a scenario.
     #[doc(hidden)]
     pub fn assume_latency(&mut self, one_way: Micros) {

@@ -132,12 +132,10 @@ impl Meters {
                 }
             }
             EventKind::Despawned => {
-                let effects = self.effects.iter_mut().map(|((holder, _), watch)| (holder, watch));
-                let tags = self.tags.iter_mut().map(|((holder, _), watch)| (holder, watch));
-                for (holder, watch) in effects.chain(tags) {
-                    if *holder == actor {
-                        watch.stop(at);
-                    }
+                let effects = self.effects.range_mut((actor, EffectId(0))..=(actor, EffectId(u32::MAX)));
+                let tags = self.tags.range_mut((actor, TagId(0))..=(actor, TagId(u32::MAX)));
+                for watch in effects.map(|(_, watch)| watch).chain(tags.map(|(_, watch)| watch)) {
+                    watch.stop(at);
                 }
             }
             _ => {}
@@ -155,6 +153,26 @@ impl Meters {
         for (origin, tally) in self.tallies() {
             if counts(&origin) {
                 total += tally;
+            }
+        }
+        total
+    }
+
+    /// The same among the changes to one attribute of one actor, whatever the number of others.
+    pub(super) fn total_on(
+        &self,
+        target: ActorId,
+        attribute: AttributeId,
+        counts: impl Fn(&Origin) -> bool,
+    ) -> Tally {
+        let first = Origin { target, attribute, source: ActorId::NOBODY, ability: None, effect: None };
+        let mut total = Tally::default();
+        for (origin, tally) in self.tallies.range(first..) {
+            if (origin.target, origin.attribute) != (target, attribute) {
+                break;
+            }
+            if counts(origin) {
+                total += *tally;
             }
         }
         total

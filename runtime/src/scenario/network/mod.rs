@@ -9,6 +9,7 @@ mod seat;
 use std::sync::Arc;
 
 use super::patterns::Pattern;
+use super::script::Script;
 use super::stage::{Grounded, Staged};
 use super::{Meters, Playback};
 use crate::net::{AimCheck, ClientId, Input, PredictionKey, Rejection, Server, Status};
@@ -53,6 +54,13 @@ impl Session {
     }
 }
 
+impl Script {
+    /// How far back a client can be seeing, and so how long the stage has to remember places.
+    pub fn longest_lag(&self) -> Micros {
+        if self.network.is_some() { Micros::new(3_000_000) } else { Micros::ZERO }
+    }
+}
+
 impl Playback {
     /// The names of the scenario's clients. There are none unless it has a `network`.
     pub fn clients(&self) -> impl Iterator<Item = &str> {
@@ -88,6 +96,11 @@ impl Playback {
 
     pub(super) fn world_on(&self, on: On) -> &World {
         self.seat(on).map_or(&self.world, |seat| seat.client.world())
+    }
+
+    /// How far the picture of others lags there.
+    pub(super) fn lag_on(&self, on: On) -> Micros {
+        self.seat(on).map_or(Micros::ZERO, |seat| seat.client.behind())
     }
 
     pub(super) fn new_session(&self, seed: u64) -> Option<Box<Session>> {
@@ -147,7 +160,7 @@ impl Playback {
     /// When the network next needs the clock to stop.
     pub(super) fn network_due(&self) -> Option<Micros> {
         let session = self.session.as_ref()?;
-        session.seats.iter().filter_map(|seat| seat.chooser.wake).chain(session.next_due()).min()
+        session.seats.iter().filter_map(|seat| seat.chooser.next_due()).chain(session.next_due()).min()
     }
 
     /// The handshake takes no time, so that a client's step at 0 s works.
@@ -162,7 +175,7 @@ impl Playback {
         }
         for _ in 0..MAX_HANDSHAKE_ROUNDS {
             for (client, seat) in seats.iter_mut().enumerate() {
-                seat.client.advance(Micros::ZERO, &mut Grounded { stage: &self.stage, host });
+                seat.client.advance(Micros::ZERO, &mut Grounded::new(&self.stage, host, Micros::ZERO));
                 while let Some(bytes) = seat.client.poll_transmit() {
                     server.receive(&self.world, id(client), &bytes);
                 }
@@ -173,7 +186,7 @@ impl Playback {
                 is_quiet = false;
                 seats[client.get() as usize]
                     .client
-                    .receive(&bytes, &mut Grounded { stage: &self.stage, host });
+                    .receive(&bytes, &mut Grounded::new(&self.stage, host, Micros::ZERO));
             }
             if is_quiet && seats.iter().all(|seat| seat.client.status() == Status::Connected) {
                 break;
@@ -188,7 +201,8 @@ impl Playback {
         let Some(Session { server, link, seats, .. }) = self.session.as_deref_mut() else { return };
         // Between updates, the server looks only at the actors that clients own.
         let is_due = server.next_due() <= self.world.now();
-        let visited = if is_due { self.actors.len() } else { self.script.owners.iter().flatten().count() };
+        let visited =
+            if is_due { self.world.actors.slot_count() } else { self.script.owners.iter().flatten().count() };
         server.advance(&mut self.world, &mut Staged { stage: &mut self.stage, host }, Micros::ZERO);
         self.own_work += TURN_WORK + visited as u64;
         while let Some((client, bytes)) = server.poll_transmit() {
@@ -218,11 +232,9 @@ impl Playback {
     }
 
     fn follow_priorities(&mut self, client: usize, host: &mut dyn Host) {
-        if self.script.priorities.iter().any(|entry| self.script.owners[entry.actor] == Some(client)) {
+        if let Some(seat) = self.seat_mut(Some(client)).filter(|seat| !seat.chooser.is_empty()) {
             // A replay may have changed anything, with or without an event.
-            if let Some(seat) = self.seat_mut(Some(client)) {
-                seat.chooser.invalidate();
-            }
+            seat.chooser.invalidate();
             while self.use_a_priority(Some(client), host) {}
         }
     }
@@ -238,7 +250,7 @@ impl Playback {
         let seat = &mut seats[client];
         let now = self.world.now();
         let is_kept = self.options.watches_clients;
-        let mut grounded = Grounded { stage: &self.stage, host };
+        let mut grounded = Grounded::new(&self.stage, host, seat.client.behind());
         let mut events = seat.advance_to(now, &mut grounded);
         command(&mut seat.client, &mut grounded);
         events.extend(seat.news_since(now));
@@ -252,7 +264,7 @@ impl Playback {
                 seat.traffic.push(sent);
             }
         }
-        if !events.is_empty() {
+        if !events.is_empty() || seat.observer.minds_places {
             let script = Arc::clone(&self.script);
             for event in &events {
                 seat.observer.take(event, &script, &self.actors, self.world.library());
