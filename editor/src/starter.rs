@@ -3,12 +3,30 @@
 use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
-use gasworks_schemas::assets::{Asset, Settings};
+use gasworks_schemas::assets::{Asset, AssetKind, Settings};
 use gasworks_schemas::store::{kind_of, project_around, project_below, save_changes, write_atomically};
-use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
+use gasworks_schemas::{AssetFile, Formula, Project, SETTINGS_FILE};
 
 const SAMPLE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sample.rs"));
 const SAMPLE_IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sample_images.rs"));
+
+/// What a new project's `team` and `speed` read.
+const BODY: &str = r#"(
+    description: "What every actor on the stage needs.",
+    attributes: [
+        (
+            name: "Team",
+            description: "Actors with the same value are allies.",
+        ),
+        (
+            name: "Speed",
+            description: "How fast it walks, in units a second.",
+            base: 5,
+            min: 0,
+        ),
+    ],
+)
+"#;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Starter {
@@ -42,11 +60,17 @@ impl Starter {
         }
         let absolute = std::path::absolute(folder).unwrap_or_default();
         let name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let settings = Settings { name, ..Settings::default() };
+        let settings = Settings {
+            name,
+            team: Some("Team".to_owned()),
+            speed: Some(Formula::new("self.Speed")),
+            ..Settings::default()
+        };
         let mut project = Project::default();
         project.insert(
             AssetFile::new(SETTINGS_FILE, Asset::Settings(settings)).map_err(|error| error.to_string())?,
         );
+        project.insert(AssetFile::parse("Body.attributes.ron", AssetKind::Attributes, BODY.to_owned()));
         Ok(project)
     }
 }

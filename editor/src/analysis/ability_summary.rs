@@ -41,6 +41,7 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
         } else {
             String::new()
         },
+        clause("aims ", range(ability).unwrap_or_default()),
         clause("only if the owner ", query(&ability.requires)),
         clause("only if the source ", query(&ability.source_requires)),
         clause("only if the target ", query(&ability.target_requires)),
@@ -49,6 +50,7 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
         clause("grants ", listed(&distinct(&ability.grants), "and")),
         clause("blocks abilities tagged ", listed(&distinct(&ability.blocks), "or")),
         clause("cancels abilities tagged ", listed(&distinct(&ability.cancels), "or")),
+        clause("spares those tagged ", listed(&distinct(&ability.spares), "or")),
         network(ability),
     ])
 }
@@ -90,6 +92,10 @@ pub fn cost(ability: &Ability) -> Option<String> {
     });
     let costs: Vec<String> = costs.chain(ability.cost_effect.clone()).collect();
     (!costs.is_empty()).then(|| listed(&costs, "and"))
+}
+
+pub fn range(ability: &Ability) -> Option<String> {
+    (ability.range.as_number() != Some(0.0)).then(|| format!("at most {} away", value(&ability.range)))
 }
 
 pub fn cooldown(cooldown: &Cooldown) -> String {

@@ -88,7 +88,13 @@ fn bare_names(scope: &Scope, inside: Option<&Function>) -> Vec<(String, String)>
         let is_var = scope.local(name).is_none() && scope.var(name).is_some();
         (name.to_owned(), if is_var { "var" } else { "number" }.to_owned())
     });
-    let actors = scope.actor_names().into_iter().map(|name| (format!("{}.", word(name)), "actor".to_owned()));
+    // These take an actor itself, and not one of its attributes.
+    let takes_actors = inside.is_some_and(|function| {
+        function.signature.contains("(actor,")
+            || matches!(function.name, "ally" | "enemy" | "distance" | "angle")
+    });
+    let dot = if takes_actors { "" } else { "." };
+    let actors = scope.actor_names().into_iter().map(|name| (word(name) + dot, "actor".to_owned()));
     let context = scope.place.has_spec().then(|| ("context.".to_owned(), "context fields".to_owned()));
     let asks_for_tags = inside.is_some_and(|function| function.name == "has");
     let effect =

@@ -37,6 +37,7 @@ pub struct Entry {
     parent: Option<String>,
     blocks: Vec<String>,
     cancels: Vec<String>,
+    spares: Vec<String>,
 }
 
 /// Every ability, and then each effect that blocks or cancels anything.
@@ -46,19 +47,24 @@ pub fn entries(project: &Project, names: &Names) -> Vec<Entry> {
     {
         for (index, declared) in (0..).zip(names.declared(name_kind)) {
             let lists = match project.asset(&declared.file) {
-                Some(Asset::Ability(_)) => names
-                    .ability(project, index)
-                    .map(|ability| (ability.tags.clone(), ability.blocks.clone(), ability.cancels.clone())),
+                Some(Asset::Ability(_)) => names.ability(project, index).map(|ability| {
+                    (
+                        ability.tags.clone(),
+                        ability.blocks.clone(),
+                        ability.cancels.clone(),
+                        ability.spares.clone(),
+                    )
+                }),
                 _ => names
                     .resolved_effect(project, index)
                     .filter(|_| kind == AssetKind::Effect)
                     .map(|effect| {
                         let blocks = if effect.is_instant() { Vec::new() } else { effect.blocks };
-                        (Vec::new(), blocks, effect.cancels)
+                        (Vec::new(), blocks, effect.cancels, effect.spares)
                     })
-                    .filter(|(_, blocks, cancels)| !blocks.is_empty() || !cancels.is_empty()),
+                    .filter(|(_, blocks, cancels, _)| !blocks.is_empty() || !cancels.is_empty()),
             };
-            entries.extend(lists.map(|(tags, blocks, cancels)| {
+            entries.extend(lists.map(|(tags, blocks, cancels, spares)| {
                 let (name, path) = (names.name(name_kind, index).to_owned(), declared.file.clone());
                 let parent = names
                     .lineage(project, name_kind, index)
@@ -66,7 +72,7 @@ pub fn entries(project: &Project, names: &Names) -> Vec<Entry> {
                     .get(1)
                     .filter(|_| kind == AssetKind::Ability)
                     .map(|parent| names.declared(name_kind)[*parent as usize].file.clone());
-                Entry { name, path, kind, tags, parent, blocks, cancels }
+                Entry { name, path, kind, tags, parent, blocks, cancels, spares }
             }));
         }
     }
@@ -74,9 +80,20 @@ pub fn entries(project: &Project, names: &Names) -> Vec<Entry> {
 }
 
 impl Entry {
+    /// The tag in its `spares` that keeps `other` safe from it.
+    pub fn sparing(&self, other: &Self) -> Option<&str> {
+        self.spares
+            .iter()
+            .map(String::as_str)
+            .find(|spared| other.tags.iter().any(|tag| is_within(tag, spared)))
+    }
+
     /// Each tag in its list that catches `other`, with the tag of `other` that it catches. No ability stops itself.
     pub fn matches<'a>(&'a self, verb: Verb, other: &'a Self) -> Vec<(&'a str, &'a str)> {
-        let listed = verb.of(&self.blocks, &self.cancels).iter().filter(|_| self.path != other.path);
+        let listed = verb
+            .of(&self.blocks, &self.cancels)
+            .iter()
+            .filter(|_| self.path != other.path && self.sparing(other).is_none());
         listed
             .filter_map(|listed| {
                 Some((listed.as_str(), other.tags.iter().find(|tag| is_within(tag, listed))?.as_str()))
@@ -93,6 +110,10 @@ impl Entry {
         project: &Project,
         names: &Names,
     ) -> Option<Edit> {
+        // Whatever it listed, `other` would still be spared.
+        if self.sparing(other).is_some() {
+            return None;
+        }
         let caught: Vec<&str> = self.matches(verb, other).into_iter().map(|(listed, _)| listed).collect();
         let kept: Vec<&String> = verb
             .of(&self.blocks, &self.cancels)

@@ -135,7 +135,7 @@ fn event(trace: &Trace, event: &Event) -> Value {
                 .map(|(by, left)| json!({"effect": library.name(*by), "amount": left}))
                 .collect();
             let mut details = json!({"attribute": library.name(*attribute), "effect": library.name(*effect), "source": who(source), "amount": amount, "asked": asked, "reactions": reactions, "magnitude": magnitude});
-            if let Some(ability) = library.ability_of(*effect) {
+            if let Some(ability) = super::tuning::paid_for(trace, event) {
                 details["cost_of"] = library.name(ability).into();
             }
             ("executed", details)

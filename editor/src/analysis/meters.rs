@@ -216,7 +216,7 @@ fn group(trace: &Trace, origin: &Origin, by: Grouping) -> (String, Option<String
         (Grouping::Ability, Some(ability), _) => named("by_ability", trace.library.name(ability)),
         (Grouping::Ability, None, _) => ("(no ability)".to_owned(), None),
         (Grouping::Effect, _, Some(effect)) => named("by_effect", trace.library.name(effect)),
-        (Grouping::Effect, _, None) => ("(costs)".to_owned(), None),
+        (Grouping::Effect, _, None) => ("(costs and steps of abilities)".to_owned(), None),
     }
 }
 

@@ -1,17 +1,28 @@
 //! One node of a graph, and the conditions of its exits, in plain words.
 
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{Comparison, Node, Query, Whom};
+use gasworks_schemas::assets::{Comparison, Node, Query, Side, Whom};
 use gasworks_schemas::graph::{Field, PinKind, Wiring};
 
-use super::step_summary::chosen;
-use super::summary::{query, value};
+use super::step_summary::{Telling, anyone, chosen, cooldown_change, cooldowns, flight, projectiles, who};
+use super::summary::value;
 use super::words::{listed, number};
 use crate::document::graph::parameters::carried;
 
 /// Whether a task goes on waiting after it has gone on.
 fn repeats(node: &Node) -> bool {
     node.clone().fields().iter().any(|field| matches!(field, ("repeat", Field::Flag(true))))
+}
+
+pub(super) fn whom_words(whom: Whom, is_wired: bool) -> &'static str {
+    match whom {
+        _ if is_wired => "those found",
+        Whom::Owner => "the owner",
+        Whom::Item => "the item",
+        Whom::Instigator => "the instigator",
+        Whom::Target => "the target",
+        Whom::Aim => "the aim",
+    }
 }
 
 /// A node's inputs in words. A wire takes the place of what its field says.
@@ -52,14 +63,7 @@ impl Inputs<'_> {
     }
 
     fn whom(&self, whom: &Whom) -> &'static str {
-        match whom {
-            _ if self.wired("targets").is_some() => "those found",
-            Whom::Owner => "the owner",
-            Whom::Item => "the item",
-            Whom::Instigator => "the instigator",
-            Whom::Target => "the target",
-            Whom::Aim => "the aim",
-        }
+        whom_words(*whom, self.wired("targets").is_some())
     }
 
     /// Whom a task watches. The owner goes without saying.
@@ -72,8 +76,7 @@ impl Inputs<'_> {
 
     /// Goes on from "anyone".
     fn picked(&self, filter: &Query, most: &Option<Formula>) -> String {
-        let filter = if filter.is_empty() { String::new() } else { format!(" who {}", query(filter)) };
-        filter
+        who(filter)
             + &self.optional_number("most", most).map(|most| format!(" (at most {most})")).unwrap_or_default()
     }
 
@@ -181,8 +184,9 @@ impl Inputs<'_> {
             Node::ApplySpec { to, until_ended } => {
                 format!("applies it to {}{}", self.whom(to), while_it_runs(until_ended))
             }
-            Node::RemoveEffect { effect, tags, from, .. } => {
-                format!("removes {} from {}", effects(effect, tags, "effects"), self.whom(from))
+            Node::RemoveEffect { effect, tags, from, own, .. } => {
+                let own = if *own { " applied by the owner" } else { "" };
+                format!("removes {}{own} from {}", effects(effect, tags, "effects"), self.whom(from))
             }
             Node::AddTag { tag, to, until_ended } => {
                 format!("gives {} {}{}", self.whom(to), self.tag("tag", tag), while_it_runs(until_ended))
@@ -197,7 +201,10 @@ impl Inputs<'_> {
             Node::CancelAbility { ability, tags, .. } => {
                 format!("cancels {}", abilities(ability, tags, "other abilities"))
             }
-            Node::ChangeCooldown { .. } => "changes a cooldown".to_owned(),
+            Node::ChangeCooldown { ability, tags, which, of, change, amount } => {
+                let whose = cooldowns(ability.as_deref(), tags, *which) + &self.on(of);
+                cooldown_change(&whose, *change, &self.number("amount", amount))
+            }
             Node::JumpToSection { section, queued, .. } => {
                 format!("{} the section {section}", if *queued { "queues" } else { "jumps to" })
             }
@@ -205,11 +212,15 @@ impl Inputs<'_> {
             Node::HostTask { task, .. } => format!("waits for the game's {task}"),
             Node::PlayMontage { montage, .. } => format!("plays {montage}"),
             Node::WaitDelay { seconds } => format!("waits {} s", self.number("seconds", seconds)),
-            Node::WaitTargetData { filter, most, .. } if filter.is_empty() => {
+            Node::WaitTargetData { side: Side::Anyone, filter, most, .. } if filter.is_empty() => {
                 format!("finds targets{}", self.picked(filter, most))
             }
-            Node::WaitTargetData { filter, most, .. } => format!("finds anyone{}", self.picked(filter, most)),
-            Node::FilterTargets { filter, most, .. } => format!("keeps anyone{}", self.picked(filter, most)),
+            Node::WaitTargetData { side, filter, most, .. } => {
+                format!("finds {}{}", anyone(*side), self.picked(filter, most))
+            }
+            Node::FilterTargets { side, filter, most, .. } => {
+                format!("keeps {}{}", anyone(*side), self.picked(filter, most))
+            }
             Node::WaitEvent { event, on, .. } => {
                 format!("waits for {}{}", self.tag("event", event), self.on(on))
             }
@@ -261,13 +272,17 @@ impl Inputs<'_> {
                 let times = self.optional_number("times", times).map(|times| format!(" {times} times,"));
                 format!("repeats{} every {} s", times.unwrap_or_default(), self.number("seconds", seconds))
             }
-            Node::Do { steps, .. } => format!("runs {} steps", steps.len()),
-            Node::WaitUntil { condition } => format!("waits until {condition}"),
-            Node::LaunchProjectile { filter, .. } if filter.is_empty() => {
-                format!("launches a projectile{given}")
+            Node::Do { steps, to } => {
+                Some(Telling::of_graph(self.whom(to)).steps(steps)).filter(|deeds| !deeds.is_empty())?
             }
-            Node::LaunchProjectile { filter, .. } => {
-                format!("launches a projectile{given} that hits anyone who {}", query(filter))
+            Node::WaitUntil { condition } => format!("waits until {}", value(condition)),
+            Node::LaunchProjectile { count, homing, side, filter, on_end, .. } => {
+                let count = self.number("count", count);
+                format!(
+                    "launches {}{given}{}",
+                    projectiles(&count, *homing),
+                    flight(&count, *side, filter, on_end)
+                )
             }
             Node::Branch { .. }
             | Node::Sequence { .. }

@@ -1,24 +1,33 @@
 //! Steps and reactions in plain words.
 
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{CooldownChange, Effect, Occasion, Pairs, Party, Reaction, Step};
+use gasworks_schemas::assets::{
+    ActorSet, CooldownChange, Cooldowns, Effect, Occasion, Pairs, Party, PickWay, Query, Reaction, Side, Step,
+};
 use gasworks_schemas::formula::{BinaryOp, ExprKind, is_identifier, parse, word};
 use gasworks_schemas::names::same_name;
 
 use super::summary::{change, or_unknown, query, value};
-use super::words::listed;
+use super::words::{listed, number};
 
 /// What the words for a step depend on.
 #[derive(Clone, Copy)]
 pub(super) struct Telling<'a> {
-    vars: &'a Pairs<Formula>,
+    vars: &'a [(String, Formula)],
+    /// In a graph, whom the steps run for. An effect's target goes without saying.
+    runs_for: Option<&'static str>,
     other: &'static str,
     is_conditional: bool,
 }
 
 impl<'a> Telling<'a> {
     pub fn of(effect: &'a Effect) -> Self {
-        Self { vars: &effect.vars, other: "the other party", is_conditional: false }
+        Self { vars: &effect.vars, runs_for: None, other: "the other party", is_conditional: false }
+    }
+
+    /// For the steps of a `Do` node.
+    pub fn of_graph(runs_for: &'static str) -> Self {
+        Self { vars: &[], runs_for: Some(runs_for), other: "the other party", is_conditional: false }
     }
 
     pub fn with_other(self, other: &'static str) -> Self {
@@ -45,7 +54,7 @@ impl<'a> Telling<'a> {
     /// In brackets, where a condition after them would seem to be only the last one's.
     fn arm(self, steps: &[Step]) -> String {
         let words = Self { is_conditional: true, ..self }.each(steps);
-        let nests = steps.iter().any(|step| matches!(step, Step::If { .. } | Step::Nearby { .. }));
+        let nests = steps.iter().any(|step| !step.lists().is_empty());
         match words.len() {
             0 => String::new(),
             1 if !nests => words.concat(),
@@ -60,7 +69,8 @@ impl<'a> Telling<'a> {
 
     fn party(self, party: Party) -> &'static str {
         match party {
-            Party::Target => "the target",
+            Party::Target => self.runs_for.unwrap_or("the target"),
+            Party::Source if self.runs_for.is_some() => "the owner",
             Party::Source => "the source",
             Party::Other => self.other,
             Party::Maker => "the maker",
@@ -68,9 +78,12 @@ impl<'a> Telling<'a> {
         }
     }
 
-    /// The target goes without saying.
     fn on(self, word: &str, party: Party) -> String {
-        if party == Party::Target { String::new() } else { format!("{word} {}", self.party(party)) }
+        if party == Party::Target && self.runs_for.is_none() {
+            String::new()
+        } else {
+            format!("{word} {}", self.party(party))
+        }
     }
 
     fn step(self, step: &Step) -> Option<String> {
@@ -87,8 +100,10 @@ impl<'a> Telling<'a> {
             Step::Modify { on, attribute, op, magnitude, .. } => {
                 format!("gives{} {}", self.on("", *on), change(attribute, *op, magnitude))
             }
-            Step::Apply { effect, on, context, .. } => {
-                with_context(format!("applies {}{}", or_unknown(effect), self.on(" to", *on)), context)
+            Step::Apply { effect, on, context, duration, until_ended, .. } => {
+                let until = if *until_ended { " until this ends" } else { "" };
+                let (on, time) = (self.on(" to", *on), lasting(duration));
+                with_context(format!("applies {}{on}{time}{until}", or_unknown(effect)), context)
             }
             Step::Remove { effect, tags, on, from, most, stacks } => {
                 format!(
@@ -99,58 +114,101 @@ impl<'a> Telling<'a> {
                         .unwrap_or_default(),
                     chosen(effect.as_deref(), "effects", tags, "effects"),
                     self.applied_by(*from),
-                    most.as_ref().map(|most| format!(" (at most {})", value(most))).unwrap_or_default(),
+                    at_most(most),
                     self.on(" from", *on)
                 )
             }
             Step::RemoveSelf { stacks: None } => "ends".to_owned(),
             Step::RemoveSelf { .. } => "loses stacks".to_owned(),
             Step::Extend { effect, tags, on, from, seconds } => {
-                let which = chosen(effect.as_deref(), "effects", tags, "itself")
-                    + &self.applied_by(*from)
+                let which = chosen(
+                    effect.as_deref(),
+                    "effects",
+                    tags,
+                    if self.runs_for.is_some() { "?" } else { "itself" },
+                ) + &self.applied_by(*from)
                     + &self.on(" on", *on);
                 match seconds.as_number().filter(|seconds| *seconds < 0.0) {
                     Some(seconds) => format!("shortens {which} by {} s", value(&(-seconds).into())),
                     None => format!("extends {which} by {} s", value(seconds)),
                 }
             }
-            Step::ChangeCooldown { ability, tags, on, change, amount, .. } => {
-                let whose = chosen(ability.as_deref(), "abilities", tags, "every ability");
-                let (which, amount) =
-                    (format!("the cooldown of {whose}{}", self.on(" on", *on)), value(amount));
-                match change {
-                    CooldownChange::Shorten => format!("shortens {which} by {amount} s"),
-                    CooldownChange::Lengthen => format!("lengthens {which} by {amount} s"),
-                    CooldownChange::SpeedUp => format!("runs {which} {amount} times as fast"),
-                    _ => format!("resets {which}"),
-                }
+            Step::ChangeCooldown { ability, tags, which, on, change, amount } => {
+                let whose = cooldowns(ability.as_deref(), tags, *which) + &self.on(" on", *on);
+                cooldown_change(&whose, *change, &value(amount))
             }
-            Step::Nearby { around, radius, filter, most, steps, .. } => {
-                let deeds = Some(self.with_other("each").steps(steps)).filter(|deeds| !deeds.is_empty())?;
-                let most =
-                    most.as_ref().map(|most| format!(" (at most {})", value(most))).unwrap_or_default();
-                let filter =
-                    if filter.is_empty() { String::new() } else { format!(" who {}", query(filter)) };
-                format!(
-                    "finds anyone within {} of {}{filter}{most}, then {deeds}",
-                    value(radius),
-                    self.party(*around)
-                )
+            Step::Nearby { around, radius, side, filter, most, steps, .. } => {
+                let place = format!("within {} of {}", value(radius), self.party(*around));
+                self.rounds(*side, &place, filter, most, steps)
+            }
+            Step::Each { of, on, side, filter, most, steps, .. } => {
+                let place = match of {
+                    ActorSet::Everyone => "in the world".to_owned(),
+                    ActorSet::Spawned(name) => {
+                        format!("spawned as {} by {}", or_unknown(name), self.party(*on))
+                    }
+                    ActorSet::Linked(name) => {
+                        format!("in the link {} of {}", or_unknown(name), self.party(*on))
+                    }
+                    ActorSet::Reached(name) => {
+                        format!("that this cast has reached with {}", or_unknown(name))
+                    }
+                };
+                self.rounds(*side, &place, filter, most, steps)
             }
             Step::Send { event, context, .. } => {
                 with_context(format!("sends {}", or_unknown(event)), context)
             }
-            Step::Launch { .. }
-            | Step::Spawn { .. }
-            | Step::Despawn { .. }
-            | Step::Each { .. }
-            | Step::Link { .. }
-            | Step::Unlink { .. }
-            | Step::Repeat { .. }
-            | Step::Pick { .. }
-            | Step::Refuse
-            | Step::Reapply { .. }
-            | Step::Activate { .. } => step.keyword().to_lowercase(),
+            Step::Launch { effect, start, at, count, homing, side, filter, on_end, .. } => {
+                let from = if *start == Party::Source {
+                    String::new()
+                } else {
+                    format!(" from {}", self.party(*start))
+                };
+                format!(
+                    "launches {} of {}{}, aimed{from} at {}",
+                    projectiles(&value(count), *homing),
+                    or_unknown(effect),
+                    flight(&value(count), *side, filter, on_end),
+                    self.party(*at)
+                )
+            }
+            Step::Spawn { template, at, seconds, most, effects, .. } => {
+                let with = if effects.is_empty() {
+                    String::new()
+                } else {
+                    format!(" with {}", listed(effects, "and"))
+                };
+                let (template, at) = (or_unknown(template), self.party(*at));
+                format!("spawns {template} at {at}{}{with}{}", lasting(seconds), at_most(most))
+            }
+            Step::Despawn { on } => format!("despawns {}", self.party(*on)),
+            Step::Link { name, on, to, add, .. } => {
+                let link = format!("the link {} of {}", or_unknown(name), self.party(*on));
+                match add.as_number() {
+                    Some(0.0) => format!("puts {} in {link}", self.party(*to)),
+                    _ => format!("adds {} for {} in {link}", value(add), self.party(*to)),
+                }
+            }
+            Step::Unlink { name, on, to } => {
+                let who = to.map_or("everyone", |to| self.party(to));
+                format!("takes {who} out of the link {} of {}", or_unknown(name), self.party(*on))
+            }
+            Step::Repeat { times, steps } => {
+                format!(
+                    "repeats [{}] {} times",
+                    Some(self.steps(steps)).filter(|deeds| !deeds.is_empty())?,
+                    value(times)
+                )
+            }
+            Step::Pick { times, distinct, ways } => self.pick(times, *distinct, ways),
+            Step::Refuse => "refuses it".to_owned(),
+            Step::Reapply { on, .. } => format!("applies a copy of it to {}", self.party(*on)),
+            Step::Activate { ability, on, at, free } => {
+                let at = at.map(|at| format!(" at {}", self.party(at))).unwrap_or_default();
+                let free = if *free { " for free" } else { "" };
+                format!("has {} use {}{at}{free}", self.party(*on), or_unknown(ability))
+            }
             Step::Custom { name, .. } => format!("runs the game's {name}"),
             Step::If { condition, then, otherwise } => match (self.arm(then), self.arm(otherwise)) {
                 (then, otherwise) if otherwise.is_empty() => {
@@ -161,6 +219,91 @@ impl<'a> Telling<'a> {
             },
             Step::Let { .. } | Step::Set { .. } | Step::SetContext { .. } | Step::Cue { .. } => return None,
         })
+    }
+
+    fn rounds(
+        self,
+        side: Side,
+        place: &str,
+        filter: &Query,
+        most: &Option<Formula>,
+        steps: &[Step],
+    ) -> String {
+        let deeds = self.with_other("each").steps(steps);
+        let then = if deeds.is_empty() { deeds } else { format!(", then {deeds}") };
+        format!("finds {} {place}{}{}{then}", anyone(side), who(filter), at_most(most))
+    }
+
+    fn pick(self, times: &Formula, is_distinct: bool, ways: &[PickWay]) -> String {
+        let total: Option<f64> = ways.iter().map(|way| Some(way.weight.as_number()?.max(0.0))).sum();
+        let way = |way: &PickWay| {
+            let deeds = Some(self.arm(&way.steps)).filter(|deeds| !deeds.is_empty());
+            let odds = match way.weight.as_number().zip(total.filter(|total| *total > 0.0 && !is_distinct)) {
+                Some((weight, total)) => format!("{}%", number(100.0 * weight.max(0.0) / total)),
+                None => format!("weight {}", way.weight),
+            };
+            format!("{} ({odds})", deeds.as_deref().unwrap_or("does nothing"))
+        };
+        let draws = match (times.as_number(), is_distinct) {
+            (Some(1.0), _) => String::new(),
+            (_, true) => format!(" {} different ways", value(times)),
+            (_, false) => format!(" {} times", value(times)),
+        };
+        format!("picks{draws} by chance from [{}]", listed(&ways.iter().map(way).collect::<Vec<_>>(), "or"))
+    }
+}
+
+pub(super) fn anyone(side: Side) -> &'static str {
+    match side {
+        Side::Anyone => "anyone",
+        Side::Enemies => "any enemy",
+        Side::Allies => "any ally",
+    }
+}
+
+/// Goes on from "anyone".
+pub(super) fn who(filter: &Query) -> String {
+    if filter.is_empty() { String::new() } else { format!(" who {}", query(filter)) }
+}
+
+fn at_most(most: &Option<Formula>) -> String {
+    most.as_ref().map(|most| format!(" (at most {})", value(most))).unwrap_or_default()
+}
+
+fn lasting(seconds: &Option<Formula>) -> String {
+    seconds.as_ref().map(|seconds| format!(" for {} s", value(seconds))).unwrap_or_default()
+}
+
+pub(super) fn projectiles(count: &str, is_homing: bool) -> String {
+    let homing = if is_homing { "homing " } else { "" };
+    if count == "1" { format!("a {homing}projectile") } else { format!("{count} {homing}projectiles") }
+}
+
+/// Goes on from "launches a projectile".
+pub(super) fn flight(count: &str, side: Side, filter: &Query, on_end: &Option<String>) -> String {
+    let is_choosy = side != Side::Anyone || !filter.is_empty();
+    let verb = if count == "1" { "hits" } else { "hit" };
+    let hits =
+        if is_choosy { format!(" that {verb} {}{}", anyone(side), who(filter)) } else { String::new() };
+    hits + &on_end.as_ref().map(|effect| format!(", with {effect} where it ends")).unwrap_or_default()
+}
+
+/// The abilities that a `ChangeCooldown` means, as a step or as a node.
+pub(super) fn cooldowns(ability: Option<&str>, tags: &[String], which: Cooldowns) -> String {
+    chosen(
+        ability,
+        "abilities",
+        tags,
+        if which == Cooldowns::This { "this ability" } else { "every ability" },
+    )
+}
+
+pub(super) fn cooldown_change(whose: &str, change: CooldownChange, amount: &str) -> String {
+    match change {
+        CooldownChange::Shorten => format!("shortens the cooldown of {whose} by {amount} s"),
+        CooldownChange::Lengthen => format!("lengthens the cooldown of {whose} by {amount} s"),
+        CooldownChange::SpeedUp => format!("runs the cooldown of {whose} {amount} times as fast"),
+        _ => format!("resets the cooldown of {whose}"),
     }
 }
 

@@ -3,7 +3,7 @@
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
     Effect, Lifetime, Modifier, Op, OverflowThen, Query, StackBy, StackDuration, StackExpiry, Stacking, Step,
-    Tune, Tuned,
+    Tune, Tuned, Way,
 };
 
 use super::step_summary::Telling;
@@ -31,6 +31,7 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
     add("applies only if the source ", query(&effect.source_requires));
     add("removes effects tagged ", listed(&effect.removes, "or"));
     add("cancels abilities tagged ", listed(&effect.cancels, "or"));
+    add("spares what is tagged ", listed(&effect.spares, "or"));
     add("on landing it ", steps(&effect.on_applied));
     if !effect.is_instant() {
         let tunes: Vec<String> = effect.tunes.iter().flatten().map(|each| tune(each, probe)).collect();
@@ -61,6 +62,15 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
             }
         });
         add("blocks ", listed(&immunities.collect::<Vec<_>>(), "and"));
+        add("", if effect.ends_with_source == Some(true) { "ends with its source" } else { "" }.to_owned());
+        add(
+            "at a wall it ",
+            effect.motion().map(|motion| telling.steps(&motion.on_blocked)).unwrap_or_default(),
+        );
+        add(
+            "on losing stacks it ",
+            telling.with_other("the remover").steps(effect.on_stacks_lost.as_deref().unwrap_or_default()),
+        );
         add("when time runs out it ", steps(&effect.on_expired));
         add(
             "if removed early it ",
@@ -68,6 +78,18 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
         );
     }
     super::words::sentences(sentences)
+}
+
+pub fn motion(effect: &Effect) -> Option<String> {
+    let motion = effect.motion()?;
+    let distance = value(&motion.distance);
+    let (verb, way) = match motion.way {
+        Way::Away => ("pushes", format!("{distance} away from the source")),
+        Way::Towards => ("pulls", format!("up to {distance} towards the source")),
+        Way::Forward => ("moves", format!("{distance} forward")),
+        Way::ToAim => ("moves", format!("up to {distance} towards the aim")),
+    };
+    Some(format!("{} the target {way}", if effect.is_instant() { "teleports" } else { verb }))
 }
 
 pub(super) fn value(formula: &Formula) -> String {
@@ -102,6 +124,10 @@ fn core(effect: &Effect, probe: Probe<'_>) -> String {
         [lasting, ticking].map(|list| list.into_iter().map(|each| modifier(each, probe)).collect());
     if scales_with_stacks(effect) {
         changes.last_mut().into_iter().chain(lasting.last_mut()).for_each(|last| *last += " per stack");
+    }
+    if let Some(motion) = motion(effect) {
+        let list = if period.is_some() { &mut lasting } else { &mut changes };
+        list.insert(0, motion);
     }
     changes.extend(
         effect

@@ -123,10 +123,17 @@ impl Used {
     }
 }
 
+/// The ability whose cost a change is. The changes of its `Do` nodes bear its id too, but no commit causes them.
+pub fn paid_for(trace: &Trace, event: &Event) -> Option<AbilityId> {
+    let EventKind::Executed { effect, .. } = event.kind else { return None };
+    let cause = trace.event(event.cause?)?;
+    trace.library.ability_of(effect).filter(|_| matches!(cause.kind, EventKind::Committed { .. }))
+}
+
 fn used_by(trace: &Trace, event: &Event, instant: &[Event]) -> Option<Used> {
     let numbers = match event.kind {
         EventKind::NodeRan { node, .. } => params_read(trace, event, node, instant)?,
-        EventKind::Executed { effect, attribute, .. } if trace.library.ability_of(effect).is_some() => {
+        EventKind::Executed { attribute, .. } if paid_for(trace, event).is_some() => {
             let paid =
                 instant.iter().filter(|other| other.cause == event.cause).map(|other| match other.kind {
                     EventKind::Executed { attribute: own, asked, .. } if own == attribute => -asked,

@@ -1,9 +1,9 @@
 //! Why something is as it is: its latest changes, each with the chain of causes back to the step that began it.
 
 use gasworks_runtime::{
-    AbilityId, ActorId, EffectId, Event, EventKind, Library, Micros, NodeId, Op, Working,
+    AbilityId, ActorId, Denial, EffectId, Event, EventKind, Library, Micros, NodeId, Op, Working,
 };
-use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::assets::{Asset, NameKind, Participant};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::path::FieldPath;
 
@@ -55,7 +55,9 @@ fn subject<'a>(library: &'a Library, event: &Event) -> Option<(NameKind, &'a str
         AttributeChanged { attribute, .. } | Executed { attribute, .. } => {
             (NameKind::Attribute, library.name(attribute))
         }
-        TagChanged { tag, .. } | Cue { tag, .. } | Sent { tag, .. } => (NameKind::Tag, library.name(tag)),
+        LinkChanged { name: tag, .. } | TagChanged { tag, .. } | Cue { tag, .. } | Sent { tag, .. } => {
+            (NameKind::Tag, library.name(tag))
+        }
         MontageStarted { montage, .. } | MontageEnded { montage, .. } => {
             (NameKind::Montage, library.name(montage))
         }
@@ -72,6 +74,7 @@ fn effect_of(event: &Event) -> Option<(EffectId, Option<&'static str>)> {
     Some(match event.kind {
         Ticked { effect, .. } => (effect, Some("period")),
         Removed { effect, expired, .. } => (effect, expired.then_some("duration")),
+        Teleported { effect, .. } | MotionBlocked { effect, .. } => (effect, Some("motion")),
         Overflowed { effect, .. } => (effect, Some("stacking")),
         Reacted { effect, .. } => (effect, Some("reactions")),
         VarSet { effect, .. } => (effect, Some("vars")),
@@ -84,6 +87,8 @@ fn effect_of(event: &Event) -> Option<(EffectId, Option<&'static str>)> {
 fn ability_of(event: &Event) -> Option<(AbilityId, Option<&'static str>)> {
     use EventKind::*;
     Some(match event.kind {
+        Launched { ability: AbilityId::NONE, .. } => return None,
+        Denied { ability, reason: Denial::Range { .. }, .. } => (ability, Some("range")),
         Committed { ability, .. } => (ability, Some("cost")),
         CooldownChanged { ability, .. } => (ability, Some("cooldown")),
         Buffered { ability, .. } => (ability, Some("buffer")),
@@ -167,7 +172,7 @@ impl Teller<'_> {
         let (account, tunings) = (account.unwrap_or_default(), tuning::behind(trace, event, instant));
         let (library, magnitude) = (&self.trace.library, account.workings.last());
         let place = match event.kind {
-            EventKind::Executed { effect, .. } => match library.ability_of(effect) {
+            EventKind::Executed { .. } => match tuning::paid_for(trace, event) {
                 Some(ability) => self.place(NameKind::Ability, library.name(ability), Some("cost")),
                 None => magnitude.and_then(|magnitude| locate(self.project, magnitude)),
             },
@@ -229,29 +234,30 @@ impl Teller<'_> {
         let (text, field) = match step.and_then(|outcome| Some((outcome.step, trace.step(outcome.step)?))) {
             Some((index, step)) => (
                 format!("Step {}: {}", index + 1, describe_action(&step.action)),
-                FieldPath::of("steps").join(index),
+                Some(FieldPath::of("steps").join(index)),
             ),
             None if first.cause.is_some() => return None,
             None if trace.recorded.is_some() && first.kind != EventKind::Spawned => {
-                ("The game called for it".to_owned(), FieldPath::default())
+                ("The game called for it".to_owned(), Some(FieldPath::default()))
             }
             None => {
-                let index = trace.actors.iter().position(|(_, actor)| *actor == first.actor)?;
-                let (actor, field) =
-                    (capitalised(trace.actor_name(first.actor)), FieldPath::of("actors").join(index));
+                let name = trace.actor_name(first.actor);
+                let field = participant_field(trace, name);
+                let actor = capitalised(name);
                 match first.kind {
                     EventKind::Spawned | EventKind::Granted { .. } => {
                         (format!("{actor} is set up in the scenario"), field)
                     }
-                    EventKind::Activated { .. } => {
-                        (format!("{actor}'s priority list chose it"), field.join("priorities"))
-                    }
+                    EventKind::Activated { .. } => (
+                        format!("{actor}'s priority list chose it"),
+                        field.map(|field| field.join("priorities")),
+                    ),
                     _ => return None,
                 }
             }
         };
-        let place =
-            self.project.project().file(trace.file.path()).map(|file| (file.path().to_owned(), Some(field)));
+        let file = self.project.project().file(trace.file.path());
+        let place = file.zip(field).map(|(file, field)| (file.path().to_owned(), Some(field)));
         Some(Link {
             at: first.at,
             topic: None,
@@ -267,6 +273,15 @@ impl Teller<'_> {
         let (file, own) = declaration(self.project, kind, name)?;
         Some((file, own.or(field.map(FieldPath::of))))
     }
+}
+
+/// Where the scenario has an actor, or the pack that it is one of, such as `wolf` for `wolf 3`. A spawn has no such place.
+fn participant_field(trace: &Trace, name: &str) -> Option<FieldPath> {
+    let Asset::Scenario(scenario) = trace.file.asset()? else { return None };
+    let pack = name.rsplit_once(' ').map(|(pack, _)| pack);
+    let is_it =
+        |(own, actor): &(String, Participant)| own == name || actor.pack.is_some() && pack == Some(own);
+    Some(FieldPath::of("actors").join(scenario.actors.iter().position(is_it)?))
 }
 
 /// Where a node is written, which for a child ability may be in a parent.

@@ -19,11 +19,14 @@ pub enum Row {
     Cost(usize),
     Cooldown,
     Charges,
+    Range,
 }
 
 pub fn rows(ability: &Ability) -> Vec<Row> {
     let (params, costs) = ((0..ability.params.len()).map(Row::Param), (0..ability.cost.len()).map(Row::Cost));
-    params.chain(costs).chain(ability.cooldown.iter().flat_map(|_| [Row::Cooldown, Row::Charges])).collect()
+    let cooldown = ability.cooldown.iter().flat_map(|_| [Row::Cooldown, Row::Charges]);
+    let range = (ability.range.as_number() != Some(0.0)).then_some(Row::Range);
+    params.chain(costs).chain(cooldown).chain(range).collect()
 }
 
 impl Row {
@@ -34,6 +37,7 @@ impl Row {
             Self::Cost(index) => format!("cost.{}", ability.cost[index].attribute),
             Self::Cooldown => "cooldown".to_owned(),
             Self::Charges => "charges".to_owned(),
+            Self::Range => "range".to_owned(),
         }
     }
 
@@ -43,6 +47,7 @@ impl Row {
             Self::Cost(index) => Tuned::Cost(ability.cost[index].attribute.clone()),
             Self::Cooldown => Tuned::Cooldown,
             Self::Charges => Tuned::Charges,
+            Self::Range => Tuned::Range,
         }
     }
 
@@ -53,6 +58,7 @@ impl Row {
             Self::Cost(index) => &ability.cost[index].amount,
             Self::Cooldown => &cooldown().seconds,
             Self::Charges => &cooldown().charges,
+            Self::Range => &ability.range,
         }
     }
 
@@ -62,6 +68,7 @@ impl Row {
             Self::Cost(index) => &mut ability.cost[index].amount,
             Self::Cooldown => &mut ability.cooldown.get_or_insert_default().seconds,
             Self::Charges => &mut ability.cooldown.get_or_insert_default().charges,
+            Self::Range => &mut ability.range,
         }
     }
 
@@ -265,6 +272,9 @@ fn row_named(ability: &mut Ability, name: &str, taken: &[Row]) -> Row {
             ability.cooldown = Some(Cooldown::default());
             return row;
         }
+    }
+    if same_name(name, "range") {
+        return Row::Range;
     }
     ability.params.push((name.to_owned(), 0.0.into()));
     Row::Param(ability.params.len() - 1)

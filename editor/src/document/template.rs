@@ -15,6 +15,8 @@ const MANA_COST: f64 = 10.0;
 pub enum Template {
     Instant,
     Cast,
+    Projectile,
+    Area,
     Channel,
     Toggle,
     Passive,
@@ -54,6 +56,22 @@ const CAST: Texts = Texts {
     montage: Some(r#"(length: 1, blend_out: 0.2, notifies: [(at: 0.6, event: "Event.Release")])"#),
 };
 
+const PROJECTILE: Texts = Texts {
+    ability: r#"(tags: [$is], cost: [$cost], cooldown: (seconds: 1), graph: (
+        nodes: {"commit": Commit, "launch": LaunchProjectile(effect: $effect, speed: 20, side: Enemies), "end": End},
+        wires: [("activated", "commit"), ("commit.committed", "launch"), ("launch", "end")]))"#,
+    ..INSTANT
+};
+
+const AREA: Texts = Texts {
+    ability: r#"(tags: [$is], cost: [$cost], cooldown: (seconds: 4), range: 10, graph: (
+        nodes: {"commit": Commit, "find": WaitTargetData(shape: Point, radius: 3, side: Enemies),
+            "hit": ApplyEffect(effect: $effect, to: Target), "end": End},
+        wires: [("activated", "commit"), ("commit.committed", "find"), ("find.found", "hit"),
+            ("find.targets", "hit.targets"), ("hit", "end")]))"#,
+    ..INSTANT
+};
+
 const CHANNEL: Texts = Texts {
     ability: r#"(tags: [$is], cost: [$cost], cooldown: (seconds: 5), grants: ["State.Channelling"], graph: (
         nodes: {"commit": Commit, "pulse": RepeatEvery(seconds: 0.5, times: 6),
@@ -90,13 +108,23 @@ const PASSIVE: Texts = Texts {
 };
 
 impl Template {
-    pub const ALL: [Self; 6] =
-        [Self::Instant, Self::Cast, Self::Channel, Self::Toggle, Self::Passive, Self::Empty];
+    pub const ALL: [Self; 8] = [
+        Self::Instant,
+        Self::Cast,
+        Self::Projectile,
+        Self::Area,
+        Self::Channel,
+        Self::Toggle,
+        Self::Passive,
+        Self::Empty,
+    ];
 
     pub fn description(self) -> &'static str {
         match self {
             Self::Instant => "Hurts its target at once, then cools down.",
             Self::Cast => "Plays a montage, and hits at its notify.",
+            Self::Projectile => "Hurts the first enemy in its way.",
+            Self::Area => "Hurts every enemy around the aim.",
             Self::Channel => "Hurts its target every half second, for 3 s.",
             Self::Toggle => "Keeps an effect on until the next press.",
             Self::Passive => "Starts when granted, and heals every second.",
@@ -108,6 +136,8 @@ impl Template {
         match self {
             Self::Instant => Some(INSTANT),
             Self::Cast => Some(CAST),
+            Self::Projectile => Some(PROJECTILE),
+            Self::Area => Some(AREA),
             Self::Channel => Some(CHANNEL),
             Self::Toggle => Some(TOGGLE),
             Self::Passive => Some(PASSIVE),

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::respell::edit_all;
 use super::{Refused, available, find, names_of, rename_local};
-use crate::assets::{AfterSection, Asset, Graph, HostTask, NameKind, Node, Pairs, SubGraph};
+use crate::assets::{AfterSection, Asset, Graph, HostTask, NameKind, Node, Pairs, Step, SubGraph};
 use crate::formula::is_identifier;
 use crate::graph::{CALLED, Field};
 use crate::names::{did_you_mean, fold, same_name};
@@ -112,6 +112,23 @@ pub(super) fn settle_formula_inputs(
     hidden
 }
 
+/// The names that the `Let` steps of a graph's `Do` nodes declare, which would hide a variable or a parameter.
+pub fn step_names(graph: &Graph) -> Vec<String> {
+    let (mut names, mut waiting) = (Vec::new(), Vec::new());
+    for (_, node) in graph.nodes.iter() {
+        if let Node::Do { steps, .. } = node {
+            waiting.extend(steps);
+        }
+    }
+    while let Some(step) = waiting.pop() {
+        if let Step::Let { name, .. } = step {
+            names.push(name.clone());
+        }
+        waiting.extend(step.lists().into_iter().flat_map(|(_, steps)| steps));
+    }
+    names
+}
+
 fn node_path(index: usize) -> FieldPath {
     FieldPath::of("graph").join("nodes").join(index)
 }
@@ -202,7 +219,14 @@ pub fn rename_pin(
 fn rename_in_sub_graph(sub: &mut SubGraph, list: PinList, change: Change<'_>) -> Result<(), Refused> {
     match list {
         PinList::Inputs => {
-            let variables = sub.graph.variables.iter().map(|variable| variable.name.as_str());
+            let in_steps = step_names(&sub.graph);
+            let variables = sub
+                .graph
+                .variables
+                .iter()
+                .map(|variable| &variable.name)
+                .chain(&in_steps)
+                .map(String::as_str);
             change.allowed(
                 "input",
                 &keys(&sub.inputs),

@@ -4,7 +4,7 @@ mod graphs;
 mod params;
 mod respell;
 
-pub use graphs::{PinList, rename_pin, rename_section};
+pub use graphs::{PinList, rename_pin, rename_section, step_names};
 pub use params::rename_param;
 
 use crate::assets::{Asset, NameKind, Redirect};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::graphs::formulas_hiding;
+use super::graphs::{formulas_hiding, step_names};
 use super::respell::{edit_all, respell_in};
 use super::{Refused, available, find, names_of};
 use crate::Project;
@@ -31,7 +31,11 @@ pub fn rename_param(project: &Project, ability: &str, old: &str, new: &str) -> R
     let family: BTreeSet<u32> = all.filter(|index| names.descends_from(project, *index, root)).collect();
     let is_taken = family.iter().filter_map(|index| names.ability(project, *index)).any(|member| {
         let variables = member.graph.variables.iter().map(|variable| &variable.name);
-        place_of(new, member.params.iter().map(|(name, _)| name).chain(variables)).is_some()
+        place_of(
+            new,
+            member.params.iter().map(|(name, _)| name).chain(variables).chain(&step_names(&member.graph)),
+        )
+        .is_some()
     });
     available(NameKind::Attribute, new, is_taken && !same_name(old, new))?;
     let is_in_family = |name: &str| names.find(ABILITY, name).is_ok_and(|index| family.contains(&index));

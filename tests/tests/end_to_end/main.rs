@@ -44,3 +44,4 @@ mod test;
 mod timelines;
 mod undo;
 mod usage;
+mod world_looks;

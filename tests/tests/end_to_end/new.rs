@@ -8,9 +8,13 @@ use crate::sandbox::{BINARY, Sandbox, files_in, repository};
 fn an_empty_project_is_sound_and_named_after_its_folder() {
     let sandbox = Sandbox::empty();
     sandbox.gasworks("new games/闘技場/").exits(0).says("Created");
-    assert_eq!(sandbox.files().keys().collect::<Vec<_>>(), ["games/闘技場/gasworks.ron"]);
+    assert_eq!(
+        sandbox.files().keys().collect::<Vec<_>>(),
+        ["games/闘技場/Body.attributes.ron", "games/闘技場/gasworks.ron"]
+    );
     assert!(sandbox.read("games/闘技場/gasworks.ron").contains(r#"name: "闘技場""#));
     sandbox.gasworks("check games/闘技場").exits(0).says("0 errors, 0 warnings");
+    sandbox.gasworks_changing_nothing("fmt games/闘技場").exits(0);
     sandbox.gasworks("test games/闘技場").exits(0).says("0 passed, 0 failed");
 }
 
@@ -46,5 +50,5 @@ fn a_project_gets_a_folder_of_its_own() {
     assert_eq!(new("games/arena"), "");
     assert!(new("games/arena/spells").contains("is inside the project"));
     assert!(new("games").contains("holds the project"));
-    assert_eq!(sandbox.files().len(), 2);
+    assert_eq!(sandbox.files().len(), 3);
 }

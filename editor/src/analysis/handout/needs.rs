@@ -20,15 +20,17 @@ enum Kind {
     Step,
     Cue,
     Shape,
+    World,
     Montage,
 }
 
-const SECTIONS: [(Kind, &str, &str); 6] = [
+const SECTIONS: [(Kind, &str, &str); 7] = [
     (Kind::Task, "Host tasks", "Work that the game does while an ability waits."),
     (Kind::Function, "Functions", "Numbers that formulas ask the game for."),
     (Kind::Step, "Custom steps", "Calls to the game's code, by name."),
     (Kind::Cue, "Cues", "What to show and play, by tag."),
     (Kind::Shape, "Shapes", "Areas in which the game finds targets."),
+    (Kind::World, "The world", "Bodies that the game moves, makes and flies."),
     (Kind::Montage, "Montages", "Animations that the game plays in step with the runtime."),
 ];
 
@@ -182,13 +184,31 @@ impl<'a> Needs<'a> {
                     need.users.insert(at(field));
                 }
                 Step::Cue { cue, .. } => self.play(cue, &at(field)),
+                Step::Launch { .. } => _ = self.need(Kind::World, "Projectiles").users.insert(at(field)),
+                Step::Spawn { template, .. } => {
+                    let name = format!("Spawn {}", self.declared(NameKind::Actor, template));
+                    self.need(Kind::World, &name).users.insert(at(field));
+                }
                 _ => {}
             }
+        }
+        if let Asset::Effect(effect) = asset
+            && let Some(motion) = effect.motion()
+        {
+            let need = self.need(Kind::World, "Motion");
+            need.note(
+                "",
+                if motion.on_blocked.is_empty() { "" } else { "The game reports when a wall stops it." },
+            );
+            need.users.insert(user("motion"));
         }
         for (name, node) in graph_of(asset).into_iter().flat_map(|graph| graph.nodes.iter()) {
             let user = user(&format!("node {name}"));
             match node {
                 Node::PlayCue { cue, .. } | Node::AddCue { cue, .. } => self.play(cue, &user),
+                Node::LaunchProjectile { .. } => {
+                    self.need(Kind::World, "Projectiles").users.insert(user);
+                }
                 Node::WaitTargetData { shape, .. } if *shape != Shape::Owner => {
                     let sizes = ["range", "radius", "angle"].into_iter().filter(|size| shape.uses(size));
                     let need = self.need(Kind::Shape, &format!("{shape:?}"));
@@ -231,7 +251,7 @@ impl Visitor for Steps {
     fn formula(&mut self, _: &Site, _: &mut Formula) {}
 
     fn step(&mut self, site: &Site, step: &mut Step) {
-        if matches!(step, Step::Custom { .. } | Step::Cue { .. }) {
+        if matches!(step, Step::Custom { .. } | Step::Cue { .. } | Step::Launch { .. } | Step::Spawn { .. }) {
             self.0.push((site.path.clone(), step.clone()));
         }
     }

@@ -77,6 +77,7 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
             };
             format!("montage {} {verb}", library.name(*montage))
         }
+        EventKind::Launched { ability: AbilityId::NONE, .. } => "launches a projectile".to_owned(),
         EventKind::Launched { ability, .. } => format!("{} launches a projectile", library.name(*ability)),
         EventKind::Struck { target, .. } => format!("a projectile hits {}", trace.actor_name(*target)),
         EventKind::ProjectileEnded { .. } => "a projectile is gone".to_owned(),
@@ -85,6 +86,7 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
                 CuePhase::OnActive => "starts",
                 CuePhase::WhileActive => "is on",
                 CuePhase::Removed => "stops",
+                CuePhase::Updated => "is updated",
                 _ => "plays",
             };
             format!("{} {verb} for cue {}", library.name(*cue), library.name(parameters.sent))

@@ -122,8 +122,9 @@ pub fn lines_with_nodes(trace: &Trace) -> Vec<Line> {
 /// `None` for an event that another line already tells of.
 pub fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
     match &event.kind {
-        EventKind::Spawned
-        | EventKind::Cue { phase: CuePhase::WhileActive, .. }
+        // The scenario's own actors are there from the start.
+        EventKind::Spawned => event.cause.map(|_| Topic::Effect),
+        EventKind::Cue { phase: CuePhase::WhileActive, .. }
         | EventKind::CueTakenBack { phase: CuePhase::WhileActive, .. }
         | EventKind::Refused { reason: Refusal::Overflow, .. } => None,
         EventKind::AttributeChanged { attribute, .. } => {
@@ -184,6 +185,18 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
     match &event.kind {
         EventKind::Spawned => "spawns".to_owned(),
         EventKind::Despawned => "is despawned".to_owned(),
+        EventKind::Teleported { effect, to: [x, y, _], .. } => {
+            format!("{} teleports it to ({}, {})", library.name(*effect), number(*x), number(*y))
+        }
+        EventKind::MotionBlocked { effect, .. } => format!("{} is stopped by a wall", library.name(*effect)),
+        EventKind::LinkChanged { name, other, number: now, .. } => {
+            let (other, link) = (trace.actor_name(*other), library.name(*name));
+            match now {
+                None => format!("{other} leaves its link {link}"),
+                Some(0.0) => format!("{other} is in its link {link}"),
+                Some(now) => format!("{other} is in its link {link} with {}", number(*now)),
+            }
+        }
         EventKind::AttributeChanged { attribute, old_base, base, old_current, current, .. } => {
             let change = format!(
                 "{} {} → {} ({})",
@@ -232,7 +245,8 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
             format!("{} is refused: {} gives immunity", library.name(*effect), library.name(*guard))
         }
         EventKind::Refused { effect, reason: Refusal::Resisted(by), .. } => {
-            format!("{} is refused: {} leaves it no time", library.name(*effect), library.name(*by))
+            let how = if reactions::can_refuse(library, *by) { "turns it away" } else { "leaves it no time" };
+            format!("{} is refused: {} {how}", library.name(*effect), library.name(*by))
         }
         EventKind::Refused { effect, reason, .. } => {
             format!("{} is refused: {reason}", library.name(*effect))

@@ -3,8 +3,9 @@
 use std::collections::HashSet;
 
 use gasworks_runtime::{EffectId, Event, EventId, EventKind, Library};
-use gasworks_schemas::assets::{Effect, NameKind, Occasion};
+use gasworks_schemas::assets::{Effect, NameKind, Occasion, Step};
 
+use crate::analysis::quick_look::nested;
 use crate::analysis::trace::Trace;
 use crate::analysis::words::{listed, number};
 
@@ -56,6 +57,12 @@ pub(super) fn is_told_with_application(trace: &Trace, var_set: &Event) -> bool {
 fn written(library: &Library, effect: EffectId) -> Option<Effect> {
     let (names, project) = (library.checked().names(), library.checked().project());
     names.resolved_effect(project, names.find(NameKind::Effect, library.name(effect)).ok()?)
+}
+
+/// Whether any of its reactions has a `Refuse` step.
+pub(super) fn can_refuse(library: &Library, effect: EffectId) -> bool {
+    let reactions = written(library, effect).and_then(|effect| effect.reactions).unwrap_or_default();
+    reactions.iter().flat_map(|reaction| nested(&reaction.steps)).any(|step| *step == Step::Refuse)
 }
 
 /// The group in which an inhibited effect was outranked, where nothing else could have inhibited it.

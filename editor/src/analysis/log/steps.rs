@@ -55,7 +55,10 @@ pub fn describe_action(action: &Action) -> String {
         input.clone().or_else(|| ability.clone()).unwrap_or_else(|| "every button".to_owned())
     };
     match action {
-        Action::Apply { effect, target, .. } => format!("apply {effect} to {target}"),
+        Action::Apply { effect, target, point, .. } => {
+            let aimed = point.map(|point| format!(", aimed at {}", place(point))).unwrap_or_default();
+            format!("apply {effect} to {target}{aimed}")
+        }
         Action::Remove { effect, target, .. } => format!("remove {effect} from {target}"),
         Action::AddTag { actor, tag } => format!("add {tag} to {actor}"),
         Action::RemoveTag { actor, tag } => format!("remove {tag} from {actor}"),
@@ -98,9 +101,11 @@ pub fn describe_action(action: &Action) -> String {
         }
         Action::HandOver { actor, item, to } => format!("have {actor} hand {item} to {to}"),
         Action::SwapAvatar { actor } => format!("give {actor} a new avatar"),
-        Action::Walk { actor, to } => format!("{actor} walks to {}", place(*to)),
-        Action::Steer { actor, heading: Some(heading) } => format!("{actor} walks at {heading}°"),
-        Action::Steer { actor, heading: None } => format!("{actor} stops"),
+        Action::Walk { actor, to } => format!("have {actor} walk to {}", place(*to)),
+        Action::Steer { actor, heading: Some(heading) } => {
+            format!("have {actor} walk at {}°", number(*heading))
+        }
+        Action::Steer { actor, heading: None } => format!("have {actor} stop"),
         Action::Move { actor, to } => format!("move {actor} to {}", place(*to)),
     }
 }

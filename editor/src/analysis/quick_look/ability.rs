@@ -2,12 +2,12 @@
 
 use gasworks_runtime::scenario::{Area, Point};
 use gasworks_runtime::{AbilityId, EventKind, Library, Shape};
-use gasworks_schemas::assets::{Ability, Asset, NameKind, Node, Scenario};
+use gasworks_schemas::assets::{Ability, Asset, NameKind, Node, Scenario, Step};
 
 use super::parts::{self, Parts};
 use super::{
     ENDLESS_STAY, ITEM, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing, outfit,
-    participant, player, trial_until,
+    participant, player, staging, trial_until,
 };
 
 /// How far the dummy stands from the caster, unless the ability reaches less far.
@@ -38,6 +38,10 @@ pub fn of_ability(library: &Library, name: &str, level: f64) -> Scenario {
         scenario.steps = set_up;
         player::play(&mut scenario, &subject);
     }
+    if subject.parts.effects().any(|effect| effect.motion().is_some()) {
+        let until = last_step(&scenario) + ENDLESS_STAY;
+        staging::add_wall(&mut scenario, library, until);
+    }
     fit_duration(&mut scenario, &subject);
     make_room_to_heal(&mut scenario, library, &[SOURCE, TARGET, ITEM]);
     scenario
@@ -56,13 +60,18 @@ fn place_dummies(scenario: &mut Scenario, subject: &Subject<'_>) -> bool {
         Node::LaunchProjectile { speed, lifetime, .. } => Some(speed.as_number()? * lifetime.as_number()?),
         _ => None,
     });
-    let farthest = flights.filter(|reach| *reach > 0.0).map(|reach| reach * 0.8).fold(DISTANCE, f64::min);
-    let places = area.map_or(vec![(farthest, 0.0)], |(_, area)| places_in(&area, farthest));
+    // It has been brought within the ability's own range already.
+    let within_range =
+        participant(scenario, TARGET).and_then(|dummy| dummy.position).map_or(DISTANCE, |(x, _)| x);
+    let farthest = flights.filter(|reach| *reach > 0.0).map(|reach| reach * 0.8).fold(within_range, f64::min);
+    let places = match area {
+        Some((_, area)) => places_in(&area, farthest),
+        None => places_for_steps_and_fans(&subject.parts, farthest),
+    };
     let Some(dummy) = participant(scenario, TARGET).filter(|_| places != [(DISTANCE, 0.0)]) else {
         return false;
     };
-    let round = |value: f64| (value * 100.0).round() / 100.0;
-    let mut places = places.into_iter().map(|(x, y)| Some((round(x), round(y))));
+    let mut places = places.into_iter().map(|place| Some(staging::rounded(place)));
     dummy.position = places.next().flatten();
     let dummy = dummy.clone();
     for (number, place) in (2..).zip(places) {
@@ -73,21 +82,49 @@ fn place_dummies(scenario: &mut Scenario, subject: &Subject<'_>) -> bool {
     true
 }
 
+fn fan(distance: f64, degrees: f64) -> Vec<Point> {
+    let (sin, cos) = degrees.to_radians().sin_cos();
+    vec![(distance, 0.0), (distance * cos, distance * sin), (distance * cos, -distance * sin)]
+}
+
+fn abreast(distance: f64, radius: f64) -> Vec<Point> {
+    let aside = (radius * 0.7).clamp(0.0, 2.0);
+    vec![(distance, 0.0), (distance, aside), (distance, -aside)]
+}
+
+/// Places for a `Nearby` step, a fan of projectiles or an `Each` step, with the one to aim at first.
+fn places_for_steps_and_fans(parts: &Parts<'_>, farthest: f64) -> Vec<Point> {
+    if let Some(splash) = staging::splash(parts) {
+        let radius = splash.radius.filter(|radius| *radius > 0.0).unwrap_or(DISTANCE);
+        return if splash.is_around_hero {
+            fan(farthest.min(radius * 0.75), 60.0)
+        } else {
+            abreast(farthest, radius)
+        };
+    }
+    let spread = parts.nodes().find_map(|node| match node {
+        Node::LaunchProjectile { count, spread, .. } => {
+            let (count, spread) = (count.as_number()?, spread.as_number()?);
+            (count >= 2.0 && spread > 0.0)
+                .then(|| if spread >= 360.0 { 360.0 / count.floor() } else { spread / 2.0 })
+        }
+        _ => None,
+    });
+    match spread {
+        Some(degrees) => fan(farthest, degrees),
+        None if parts.steps().any(|step| matches!(step, Step::Each { .. })) => abreast(farthest, DISTANCE),
+        None => vec![(farthest, 0.0)],
+    }
+}
+
 /// Places inside an area, with the one to aim at first.
 fn places_in(area: &Area, farthest: f64) -> Vec<Point> {
     let within = |reach: f64, share: f64| if reach > 0.0 { farthest.min(reach * share) } else { farthest };
-    let fan = |distance: f64, degrees: f64| {
-        let (sin, cos) = degrees.to_radians().sin_cos();
-        vec![(distance, 0.0), (distance * cos, distance * sin), (distance * cos, -distance * sin)]
-    };
     match area.shape {
         Shape::Radius => fan(within(area.radius, 0.75), 60.0),
         Shape::Cone => fan(within(area.range, 0.85), (area.angle * 0.4).clamp(0.0, 60.0)),
         Shape::Line => [1.0, 1.5, 2.0].map(|factor| (within(area.range, 0.45) * factor, 0.0)).into(),
-        Shape::Point => {
-            let (distance, aside) = (within(area.range, 0.8), (area.radius * 0.7).clamp(0.0, 2.0));
-            vec![(distance, 0.0), (distance, aside), (distance, -aside)]
-        }
+        Shape::Point => abreast(within(area.range, 0.8), area.radius),
         _ => vec![(within(area.range, 0.8), 0.0)],
     }
 }
@@ -96,7 +133,7 @@ fn places_in(area: &Area, farthest: f64) -> Vec<Point> {
 fn fit_duration(scenario: &mut Scenario, subject: &Subject<'_>) {
     let (library, last) = (subject.library, last_step(scenario));
     let (playback, events) = trial_until(library, scenario, last + HORIZON);
-    let (mut end, mut recharged) = (last, 0.0);
+    let (mut end, mut recharged) = (last.max(staging::end_of_spawns(&events)), 0.0);
     for event in &events {
         let at = event.at.seconds();
         match event.kind {

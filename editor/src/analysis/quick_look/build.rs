@@ -3,12 +3,12 @@
 use gasworks_runtime::Library;
 use gasworks_runtime::scenario::Playback;
 use gasworks_schemas::assets::{
-    Action, ActorTemplate, Asset, HeldAbility, NameKind, Participant, Scenario, ScenarioStep, StartingEffect,
-    Trigger,
+    Action, ActorTemplate, Asset, HeldAbility, NameKind, Participant, Scenario, ScenarioStep, Side,
+    StartingEffect, Trigger,
 };
 use gasworks_schemas::names::{name_problem, same_name};
 
-use super::{ITEM, SOURCE, actor_id, cast, of_nothing, trial_until};
+use super::{ITEM, SOURCE, actor_id, cast, of_nothing, staging, trial_until};
 use crate::analysis::renames::Renames;
 use crate::analysis::words::free_name;
 
@@ -93,6 +93,9 @@ fn as_caster(library: &Library, template: &str, build: &Build) -> Scenario {
         scenario.actors.push((name, cast(names, &item.name)));
     }
     scenario.actors[0].1 = caster;
+    if let Some(team) = staging::team(library) {
+        staging::choose_side(&mut scenario, library, team, Side::Enemies);
+    }
     set_ranks(&mut scenario, library, build);
     scenario
 }

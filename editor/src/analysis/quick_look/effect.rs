@@ -3,17 +3,19 @@
 use gasworks_runtime::{EventKind, Library, NoHost};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Action, Asset, Effect, NameKind, Party, Query, Scenario, ScenarioStep, StackDuration, StackPeriod, Step,
+    Action, ActorSet, Asset, Effect, NameKind, Party, Query, Scenario, ScenarioStep, StackDuration,
+    StackPeriod, Step, Way,
 };
+use gasworks_schemas::graph::Field;
 use gasworks_schemas::references::{Bearing, usages_in};
 
-use super::given;
 use super::occasions::Holder;
-use super::parts::{Parts, ability, nested};
+use super::parts::{Parts, ability};
 use super::{
     CALLER_VALUE, ENDLESS_STAY, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing,
     participant, trial, trial_until,
 };
+use super::{given, staging};
 use crate::analysis::words::{listed, round_step};
 
 const MAX_APPLICATIONS: u32 = 21;
@@ -30,6 +32,11 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
         index.and_then(|index| checked.names().resolved_effect(checked.project(), index)).unwrap_or_default();
     equip(&mut scenario, library, &effect);
     scenario.steps.push(ScenarioStep::new(0.0, Action::apply(name, Some(SOURCE), TARGET, level)));
+    let resolved = Asset::Effect(effect.clone());
+    let parts = Parts::starting_at(library, Some(&resolved));
+    staging::suit_side(&mut scenario, library, &parts);
+    staging::grant_activated(&mut scenario, library, &parts);
+    aim(&mut scenario, &parts);
     scenario.duration = 0.0;
     // What is too much work in its very first instant is not worth more trials.
     let (mut playback, mut first) = trial(library, &scenario);
@@ -68,7 +75,11 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
                 .trim_end()
                 .to_owned();
     }
-    let dummies = add_bystanders(&mut scenario, &effect);
+    let dummies = add_bystanders(&mut scenario, &parts);
+    if parts.effects().any(|effect| effect.motion().is_some()) {
+        staging::add_wall(&mut scenario, library, stay);
+    }
+    take_stack_and_source(&mut scenario, &effect, stay);
     fit_duration(&mut scenario, library, name, last_application, stay);
     let mut wounded = scenario.clone();
     make_room_to_heal(&mut wounded, library, &dummies);
@@ -94,25 +105,64 @@ fn add_stronger_rival(scenario: &mut Scenario, effect: &Effect, first_level: f64
     at
 }
 
+/// A motion is aimed to the dummy's side. Otherwise the aim is where the dummy stands, if anything reads it.
+fn aim(scenario: &mut Scenario, parts: &Parts<'_>) {
+    let is_aim = |(_, field): &(_, Field<'_>)| {
+        matches!(field, Field::Party(Party::Aim) | Field::OptionalParty(Some(Party::Aim)))
+    };
+    let motion = parts.effects().filter_map(Effect::motion).find(|motion| motion.way == Way::ToAim);
+    let aside = match motion {
+        Some(motion) => motion.distance.as_number().unwrap_or(APART).clamp(1.0, 20.0),
+        None if parts.steps().any(|step| step.clone().fields().iter().any(is_aim)) => 0.0,
+        None => return,
+    };
+    if let Action::Apply { point, .. } = &mut scenario.steps[0].action {
+        *point = Some((APART, aside));
+    }
+}
+
+fn last_time(step: &ScenarioStep) -> f64 {
+    step.at + step.every.unwrap_or(0.0) * f64::from(step.times.unwrap_or(1).saturating_sub(1))
+}
+
+/// After all else, takes a stack and despawns the source, if the effect answers to those.
+fn take_stack_and_source(scenario: &mut Scenario, effect: &Effect, stay: f64) {
+    let has_steps = |list: &Option<Vec<Step>>| list.as_ref().is_some_and(|steps| !steps.is_empty());
+    let Action::Apply { effect: name, .. } = &scenario.steps[0].action else { return };
+    let one_stack =
+        Action::Remove { effect: name.clone(), target: TARGET.to_owned(), stacks: Some(1.0.into()) };
+    let actions = [
+        (effect.stacking().is_some() && has_steps(&effect.on_stacks_lost)).then_some(one_stack),
+        // That would keep its time from running out.
+        (effect.ends_with_source == Some(true) && !has_steps(&effect.on_expired))
+            .then(|| Action::Despawn { actor: SOURCE.to_owned() }),
+    ];
+    let last = scenario.steps.iter().map(last_time).fold(0.0, f64::max);
+    let room = if last < stay { stay - last } else { stay / 10.0 };
+    for (share, action) in [0.3, 0.6].into_iter().zip(actions).filter(|_| !effect.is_instant()) {
+        let at = ((last + room * share) * 1e6).round() / 1e6;
+        scenario.steps.extend(action.map(|action| ScenarioStep::new(at, action)));
+    }
+}
+
 /// For a `Nearby` step, two more dummies within its reach and one beyond. Gives the names of all the dummies.
-fn add_bystanders(scenario: &mut Scenario, effect: &Effect) -> Vec<&'static str> {
-    let own = [&effect.execution, &effect.on_applied, &effect.on_expired, &effect.on_removed];
-    let lists =
-        own.into_iter().flatten().chain(effect.reactions.iter().flatten().map(|reaction| &reaction.steps));
-    let reach = lists.flat_map(|steps| nested(steps)).find_map(|step| match step {
-        Step::Nearby { around, radius, .. } => Some((*around, radius.as_number().unwrap_or(APART))),
-        _ => None,
-    });
-    let (Some((around, radius)), Some(dummy)) = (reach, participant(scenario, TARGET)) else {
+fn add_bystanders(scenario: &mut Scenario, parts: &Parts<'_>) -> Vec<&'static str> {
+    let reach = match staging::splash(parts) {
+        Some(splash) => {
+            Some((if splash.is_around_hero { 0.0 } else { APART }, splash.radius.unwrap_or(APART)))
+        }
+        None => (parts.steps().any(|step| matches!(step, Step::Each { of: ActorSet::Everyone, .. })))
+            .then_some((APART, APART)),
+    };
+    let (Some((middle, radius)), Some(dummy)) = (reach, participant(scenario, TARGET)) else {
         return vec![TARGET];
     };
     dummy.position = Some((APART, 0.0));
-    let (dummy, middle) = (dummy.clone(), if around == Party::Target { APART } else { 0.0 });
+    let dummy = dummy.clone();
     let radius = radius.clamp(0.0, 1e6);
     for (name, (x, y)) in BYSTANDERS {
         let mut other = dummy.clone();
-        other.position =
-            Some((((middle + x * radius) * 100.0).round() / 100.0, (y * radius * 100.0).round() / 100.0));
+        other.position = Some(staging::rounded((middle + x * radius, y * radius)));
         scenario.actors.push((name.to_owned(), other));
     }
     std::iter::once(TARGET).chain(BYSTANDERS.map(|(name, _)| name)).collect()
@@ -242,7 +292,7 @@ fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_app
         target.is_some_and(|target| playback.world().stacks(target, name).is_ok_and(|stacks| stacks > 0));
     let removals = events
         .iter()
-        .filter(|event| matches!(event.kind, EventKind::Removed { .. }))
+        .filter(|event| matches!(event.kind, EventKind::Removed { .. } | EventKind::ProjectileEnded { .. }))
         .map(|event| event.at.seconds());
     // What it sets off is followed for a while, but a chain that goes on for ever must not stretch the axis.
     let own = events.iter().rfind(
@@ -256,9 +306,10 @@ fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_app
             scenario.steps.push(ScenarioStep::new(end, Action::remove(name, TARGET)));
         }
     }
-    let last_time = |step: &ScenarioStep| {
-        step.at + step.every.unwrap_or(0.0) * f64::from(step.times.unwrap_or(1).saturating_sub(1))
-    };
-    let end = scenario.steps.iter().map(last_time).fold(end, f64::max);
+    let end = scenario
+        .steps
+        .iter()
+        .map(last_time)
+        .fold(end.max(staging::end_of_spawns(&events).min(horizon)), f64::max);
     scenario.duration = a_little_after(end);
 }

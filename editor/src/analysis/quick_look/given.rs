@@ -6,7 +6,7 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{Asset, NameKind, Pairs};
 
 use super::{SOURCE, actor_id};
-use crate::document::graph::parameters::{carried, reached};
+use crate::document::graph::parameters::{carried, effects_of};
 
 /// The first such ability, with the values that are numbers or parameters, as the hero would have them at this level.
 pub fn by_a_node<'a>(
@@ -19,10 +19,10 @@ pub fn by_a_node<'a>(
         (library.checked().names(), library.checked().project(), actor_id(playback, SOURCE)?);
     project.files().find_map(|file| {
         let Asset::Ability(ability) = file.asset()? else { return None };
-        let (_, caller) =
-            ability.graph.nodes.iter().filter_map(|(_, node)| carried(node)).find(|(first, caller)| {
-                !caller.is_empty() && reached(project, names, first).iter().any(|file| file.name() == effect)
-            })?;
+        let caller = ability.graph.nodes.iter().find_map(|(_, node)| {
+            let (_, caller) = carried(node).filter(|(_, caller)| !caller.is_empty())?;
+            effects_of(project, names, node).iter().any(|file| file.name() == effect).then_some(caller)
+        })?;
         let tooltip = playback.world().ability_tooltip(hero, file.name(), level).ok()?;
         let value = |(tag, formula): &(String, Formula)| {
             let tag = names.name(NameKind::Tag, names.find(NameKind::Tag, tag).ok()?).to_owned();

@@ -11,16 +11,17 @@ mod outfit;
 mod parts;
 mod player;
 mod provokers;
+mod staging;
 
 use gasworks_runtime::scenario::{Options, Playback};
 use gasworks_runtime::{ActorId, Event, EventKind, Interest, Library, NoHost};
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Participant, Scenario};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Participant, Scenario, Side};
 use gasworks_schemas::names::Names;
 
 pub use ability::of_ability;
 pub use effect::of_effect;
-pub use parts::user_of;
+pub use parts::{nested, user_of};
 
 use super::words::round_step;
 
@@ -67,14 +68,18 @@ pub fn searches_the_project(library: &Library, file: &AssetFile) -> bool {
     }
 }
 
-/// Just the two actors, with nothing happening.
+/// Just the two actors, as enemies, with nothing happening.
 pub fn of_nothing(library: &Library) -> Scenario {
     let names = library.checked().names();
     let actors = [(SOURCE, "Hero"), (TARGET, "Dummy")]
         .into_iter()
         .map(|(name, template)| (name.to_owned(), cast(names, template)))
         .collect();
-    Scenario { actors, ..Scenario::default() }
+    let mut scenario = Scenario { actors, ..Scenario::default() };
+    if let Some(team) = staging::team(library) {
+        staging::choose_side(&mut scenario, library, team, Side::Enemies);
+    }
+    scenario
 }
 
 /// The template of that name, or else the dummy, or else an actor with every set.

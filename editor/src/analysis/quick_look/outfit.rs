@@ -3,7 +3,7 @@
 use gasworks_runtime::{Denial, EventKind, Unmet};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Action, ActorTemplate, Asset, HeldAbility, NameKind, Participant, Payer, Scenario, ScenarioStep,
+    Action, ActorTemplate, Asset, HeldAbility, NameKind, Participant, Payer, Scenario, ScenarioStep, Side,
     StartingAbility, Trigger, Whom,
 };
 use gasworks_schemas::formula::Mentioned;
@@ -12,16 +12,18 @@ use gasworks_schemas::names::same_name;
 use gasworks_schemas::references::{Role, Site, Visitor, walk};
 
 use super::ability::Subject;
-use super::{ITEM, SOURCE, TARGET, actor_id, participant, player, set_value, trial_until};
+use super::{ITEM, SOURCE, TARGET, actor_id, participant, player, set_value, staging, trial_until};
 
 /// Each trial finds one thing that is lacking.
 const MAX_REMEDIES: usize = 8;
+/// Tells sides in a project whose formulas compare it themselves.
 const TEAM: &str = "Team";
 
 pub fn prepare(scenario: &mut Scenario, subject: &Subject<'_>, level: f64) {
     let has_item = choose_actors(scenario, subject);
     add_sets(scenario, subject);
     grant(scenario, subject, level, has_item);
+    staging::grant_activated(scenario, subject.library, &subject.parts);
     let mut denial = first_denial(scenario, subject);
     for _ in 0..MAX_REMEDIES {
         let Some(reason) = denial else { return };
@@ -72,7 +74,8 @@ fn choose_actors(scenario: &mut Scenario, subject: &Subject<'_>) -> bool {
 }
 
 fn uses_item(subject: &Subject<'_>) -> bool {
-    let means_item = |(_, field): &(_, Field<'_>)| matches!(field, Field::Whom(Whom::Item));
+    let means_item =
+        |(_, field): &(_, Field<'_>)| matches!(field, Field::Whom(Whom::Item) | Field::Start(Whom::Item));
     !item_attributes(subject).is_empty()
         || subject.parts.nodes().any(|node| node.clone().fields().iter().any(means_item))
 }
@@ -130,12 +133,9 @@ fn add_sets(scenario: &mut Scenario, subject: &Subject<'_>) {
         }
     }
     if subject.parts.uses(NameKind::Attribute, TEAM) {
-        let (playback, _) = trial_until(subject.library, scenario, 0.0);
-        let team = |actor| playback.world().base(actor_id(&playback, actor)?, TEAM).ok();
-        if let Some(shared) = team(SOURCE).filter(|own| Some(*own) == team(TARGET)) {
-            set_value(scenario, TARGET, TEAM, shared + 1.0);
-        }
+        staging::choose_side(scenario, subject.library, TEAM, Side::Enemies);
     }
+    staging::suit_side(scenario, subject.library, &subject.parts);
 }
 
 /// Grants it with the input that the project gives it, unless the caster has it at that level already.
@@ -197,6 +197,12 @@ fn remedies(scenario: &Scenario, subject: &Subject<'_>, reason: Denial) -> Vec<S
             set_value(&mut changed, payer, library.name(attribute), needs * f64::from(player::MAX_USES));
             return vec![changed];
         }
+        Denial::Range { range, .. } => {
+            if let Some(dummy) = participant(&mut changed, TARGET) {
+                dummy.position = Some(staging::rounded((range * 0.8, 0.0)));
+            }
+            return vec![changed];
+        }
         Denial::Requires(unmet) => (SOURCE, unmet),
         Denial::SourceRequires(unmet) => (if is_sent { TARGET } else { SOURCE }, unmet),
         Denial::TargetRequires(unmet) => (TARGET, unmet),
@@ -211,7 +217,14 @@ fn remedies(scenario: &Scenario, subject: &Subject<'_>, reason: Denial) -> Vec<S
         Unmet::Holds(tag) => {
             changed.steps.push(ScenarioStep::new(0.0, Action::remove_tag(actor, library.name(tag))))
         }
-        _ => return with_a_bar_lowered(scenario, subject),
+        _ => {
+            let mut all = with_a_bar_lowered(scenario, subject);
+            if let Some(team) = staging::team(library) {
+                staging::choose_side(&mut changed, library, team, Side::Allies);
+                all.push(changed);
+            }
+            return all;
+        }
     }
     vec![changed]
 }

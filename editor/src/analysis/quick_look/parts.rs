@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use gasworks_runtime::Library;
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Ability, Asset, AssetKind, Graph, NameKind, Node, Step};
+use gasworks_schemas::assets::{Ability, Asset, AssetKind, Effect, Graph, NameKind, Node, Step};
 use gasworks_schemas::names::{is_within, same_name};
 use gasworks_schemas::references::{Usage, usages_in};
 
@@ -39,6 +39,18 @@ pub fn nested(steps: &[Step]) -> Vec<&Step> {
     all
 }
 
+fn step_lists(effect: &Effect) -> impl Iterator<Item = &Vec<Step>> {
+    let own = [
+        &effect.execution,
+        &effect.on_applied,
+        &effect.on_expired,
+        &effect.on_removed,
+        &effect.on_stacks_lost,
+    ];
+    let reactions = effect.reactions.iter().flatten().map(|reaction| &reaction.steps);
+    own.into_iter().flatten().chain(reactions).chain(effect.motion().map(|motion| &motion.on_blocked))
+}
+
 /// An asset, with the sub-graphs, montages and effects that it leads to.
 pub struct Parts<'a> {
     pub assets: Vec<&'a Asset>,
@@ -70,6 +82,22 @@ impl<'a> Parts<'a> {
     pub fn nodes(&self) -> impl Iterator<Item = &'a Node> {
         let graphs = self.assets.iter().copied().filter_map(graph_of);
         graphs.flat_map(|graph| graph.nodes.iter().map(|(_, node)| node))
+    }
+
+    /// Those of its `Do` nodes and its effects, with all that are inside them.
+    pub fn steps(&self) -> impl Iterator<Item = &'a Step> {
+        let in_nodes = self
+            .nodes()
+            .filter_map(|node| if let Node::Do { steps, .. } = node { Some(steps) } else { None });
+        let in_effects = self.effects().flat_map(step_lists);
+        in_nodes.chain(in_effects).flat_map(|steps| nested(steps))
+    }
+
+    pub fn effects(&self) -> impl Iterator<Item = &'a Effect> {
+        self.assets
+            .iter()
+            .copied()
+            .filter_map(|asset| if let Asset::Effect(effect) = asset { Some(effect) } else { None })
     }
 
     pub fn uses(&self, kind: NameKind, name: &str) -> bool {

@@ -82,9 +82,11 @@ pub fn effects_for<'a>(
     reaction: &Reaction,
 ) -> Vec<&'a Provoker<'a>> {
     use Occasion::*;
+    let answers =
+        nested(&reaction.steps).iter().any(|step| matches!(step, Step::Refuse | Step::Reapply { .. }));
     let suits = |provoker: &&Provoker<'_>| match &reaction.on {
         Outgoing(name) | Incoming(name) | Dealt(name) | Taken(name) => provoker.adds_to(library, name),
-        Applying(tag) | Receiving(tag) => provoker.has(tag) && !provoker.effect.is_instant(),
+        Applying(tag) | Receiving(tag) => provoker.has(tag) && (answers || !provoker.effect.is_instant()),
         Applied(tag) | Received(tag) => provoker.has(tag),
         Blocked => subject.immunities.iter().flatten().any(|immunity| {
             let query = &immunity.effect_tags;

@@ -12,7 +12,7 @@ use gasworks_schemas::graph::{End, PinKind, Setting, Wiring, fits};
 use gasworks_schemas::names::{fold, insert_in_order, name_problem, same_name};
 
 use super::Document;
-use crate::analysis::nodes::title;
+use crate::analysis::nodes::node_title;
 pub use layout::arrange;
 pub use pins::{Reordering, set_stand_in, stand_in};
 
@@ -119,7 +119,7 @@ impl<'a> Draft<'a> {
 
     /// Gives the new node's name.
     pub fn add(&mut self, node: Node, at: Point) -> String {
-        let name = free_name(&title(node.keyword()).to_lowercase().replace(' ', "_"), &self.reserved_names());
+        let name = free_name(&node_title(&node).to_lowercase().replace(' ', "_"), &self.reserved_names());
         insert_by_name(&mut self.graph().nodes, [(name.clone(), node)]);
         self.place(&name, at);
         name

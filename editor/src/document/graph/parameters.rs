@@ -1,5 +1,6 @@
 //! Turns a number in an ability's graph, or in an effect that only it applies, into a parameter.
 
+use std::collections::VecDeque;
 use std::ops::Range;
 
 use gasworks_schemas::assets::{Ability, Action, Asset, NameKind, Node, Pairs, Step};
@@ -11,10 +12,12 @@ use gasworks_schemas::text::{ABILITY_WORDS, EFFECT_WORDS};
 use gasworks_schemas::{AssetFile, Formula, Project};
 
 use super::free_name;
+use crate::analysis::quick_look::nested;
 use crate::analysis::sweep::literals;
 use crate::document::declare::declare;
 use crate::document::edit::change;
 use crate::document::free_tag;
+use gasworks_schemas::rename::step_names;
 
 /// A number, or a list of ranks, where it is written.
 #[derive(Clone, Debug)]
@@ -42,25 +45,45 @@ pub fn carried(node: &Node) -> Option<(&str, &Pairs<Formula>)> {
     }
 }
 
-/// A node's effect, then those that its `Apply` steps pass the caller values on to.
-pub fn reached<'a>(project: &'a Project, names: &Names, effect: &str) -> Vec<&'a AssetFile> {
+/// The effects that a node or its steps apply, then those that they pass the caller values on to.
+pub fn effects_of<'a>(project: &'a Project, names: &Names, node: &Node) -> Vec<&'a AssetFile> {
+    let mut first: Vec<&str> = carried(node).map(|(effect, _)| effect).into_iter().collect();
+    match node {
+        Node::LaunchProjectile { on_end, .. } => first.extend(on_end.as_deref()),
+        Node::Do { steps, .. } => {
+            first.extend(nested(steps).into_iter().flat_map(applied_by).map(|(_, name)| name))
+        }
+        _ => {}
+    }
     let file = |name: &str| {
         let index = names.find(NameKind::Effect, name).ok()?;
         project.file(&names.declared(NameKind::Effect)[index as usize].file).map(|file| &**file)
     };
-    let (mut found, mut next) = (Vec::from_iter(file(effect)), 0);
-    while let Some(from) = found.get(next).copied() {
-        for to in applications(from).into_iter().filter_map(|usage| file(&usage.name)) {
-            if !found.iter().any(|known| known.path() == to.path()) {
-                found.push(to);
-            }
+    let mut waiting: VecDeque<&AssetFile> = first.into_iter().filter_map(file).collect();
+    let mut found: Vec<&AssetFile> = Vec::new();
+    while let Some(next) = waiting.pop_front() {
+        if !found.iter().any(|known| known.path() == next.path()) {
+            found.push(next);
+            waiting.extend(applications(next).into_iter().filter_map(|usage| file(&usage.name)));
         }
-        next += 1;
     }
     found
 }
 
-/// Where an effect's `Apply` steps name what they apply.
+/// The effects that a step passes its caller values on to, each with its field.
+fn applied_by(step: &Step) -> Vec<(&'static str, &str)> {
+    match step {
+        Step::Apply { effect, .. } => vec![("effect", effect)],
+        Step::Launch { effect, on_end, .. } => [("effect", effect.as_str())]
+            .into_iter()
+            .chain(on_end.as_deref().map(|last| ("on_end", last)))
+            .collect(),
+        Step::Spawn { effects, .. } => effects.iter().map(|effect| ("effects", effect.as_str())).collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Where an effect's steps name what they apply.
 fn applications(file: &AssetFile) -> Vec<&Usage> {
     struct Finder(Vec<FieldPath>);
     impl Visitor for Finder {
@@ -69,14 +92,14 @@ fn applications(file: &AssetFile) -> Vec<&Usage> {
         fn formula(&mut self, _: &Site, _: &mut Formula) {}
 
         fn step(&mut self, site: &Site, step: &mut Step) {
-            self.0.extend(matches!(step, Step::Apply { .. }).then(|| site.path.join("effect")));
+            self.0.extend(applied_by(step).into_iter().map(|(field, _)| site.path.join(field)));
         }
     }
     let mut finder = Finder(Vec::new());
     if let Some(asset @ Asset::Effect(_)) = file.asset() {
         walk(&mut asset.clone(), &mut finder);
     }
-    file.usages().iter().filter(|usage| finder.0.contains(&usage.field)).collect()
+    file.usages().iter().filter(|usage| finder.0.iter().any(|field| usage.field.starts_with(field))).collect()
 }
 
 /// How caller values get from an ability to an effect.
@@ -110,8 +133,13 @@ pub fn supply(project: &Project, names: &Names, ability: &AssetFile, effect: &st
                 (_, [Field("graph"), Field("nodes"), Index(at), field, ..])
                     if user.path() == ability.path() =>
                 {
-                    let carries = *field == Field("effect") && carried(&own.graph.nodes[*at].1).is_some();
-                    supply.nodes.extend(carries.then_some(*at));
+                    let node = &own.graph.nodes[*at].1;
+                    let carries = matches!(field, Field("effect" | "on_end")) && carried(node).is_some();
+                    if carries && !supply.nodes.contains(at) {
+                        supply.nodes.push(*at);
+                    }
+                    // These may apply it without the value.
+                    supply.needs_fallback |= !carries && matches!(field, Field("steps" | "on_end"));
                 }
                 _ if user.path() == ability.path() => supply.needs_fallback = true,
                 _ if applications(user).contains(&usage) => {
@@ -125,9 +153,9 @@ pub fn supply(project: &Project, names: &Names, ability: &AssetFile, effect: &st
         next += 1;
     }
     supply.needs_fallback |= !others.is_empty();
-    let carriers = supply.nodes.iter().filter_map(|node| carried(&own.graph.nodes[*node].1));
+    let carriers = supply.nodes.iter().map(|node| &own.graph.nodes[*node].1);
     let fed: Vec<&str> =
-        carriers.flat_map(|(first, _)| reached(project, names, first)).map(AssetFile::path).collect();
+        carriers.flat_map(|node| effects_of(project, names, node)).map(AssetFile::path).collect();
     let is_own =
         chain.iter().all(|path| fed.contains(path)) && others.iter().all(|other| chain.contains(other));
     is_own.then_some(supply)
@@ -231,6 +259,14 @@ fn replaced(mut asset: Asset, number: &Number, with: &str) -> Option<Asset> {
     replacer.1.is_none().then_some(asset)
 }
 
+/// The last field on a path.
+pub fn leaf_field(path: &FieldPath) -> Option<&'static str> {
+    path.segments().iter().rev().find_map(|segment| match segment {
+        Segment::Field(name) => Some(*name),
+        _ => None,
+    })
+}
+
 /// Such as `throw_speed` for a node's field, or `damage` for a modifier.
 fn stem(file: &AssetFile, field: &FieldPath) -> String {
     use Segment::{Field, Index};
@@ -240,6 +276,7 @@ fn stem(file: &AssetFile, field: &FieldPath) -> String {
             let (node_name, node) = &ability.graph.nodes[*at];
             match (carried(node), *name, rest) {
                 (Some((_, caller)), "caller", [Index(entry)]) => leaf(&caller[*entry].0),
+                (_, "steps", _) => format!("{node_name}_{}", leaf_field(field).unwrap_or(name)),
                 _ => format!("{node_name}_{name}"),
             }
         }
@@ -263,7 +300,12 @@ fn taken(project: &Project, names: &Names, file: &AssetFile, ability: &Ability) 
     let mut taken = param_names(names.inherited_params(ability), ability);
     let words = ABILITY_WORDS.into_iter().chain(EFFECT_WORDS);
     taken.extend(
-        words.chain(["self", "target", "source", "item", "event", "cost", "time"]).map(str::to_owned),
+        words
+            .chain([
+                "self", "target", "source", "item", "event", "cost", "time", "other", "outer", "index",
+                "count",
+            ])
+            .map(str::to_owned),
     );
     let own = names.find_declared(NameKind::Ability, file.name());
     for (index, declared) in (0..).zip(names.declared(NameKind::Ability)) {
@@ -272,6 +314,7 @@ fn taken(project: &Project, names: &Names, file: &AssetFile, ability: &Ability) 
         {
             taken.extend(kin.params.iter().map(|(name, _)| name.clone()));
             taken.extend(kin.graph.variables.iter().map(|variable| variable.name.clone()));
+            taken.extend(step_names(&kin.graph));
             for (_, node) in kin.graph.nodes.iter() {
                 if let Node::Formula { inputs, .. } = node {
                     taken.extend(inputs.iter().cloned());

@@ -9,7 +9,7 @@ pub(super) fn columns(costs: usize) -> Vec<Column> {
     use Column::*;
     let costs = (0..costs).flat_map(|index| [Resource(index), Cost(index)]);
     let first = [Name, Cooldown, Charges, GlobalCooldown];
-    first.into_iter().chain(costs).chain([Tags, Grants, Parent]).collect()
+    first.into_iter().chain(costs).chain([Range, Tags, Grants, Parent]).collect()
 }
 
 /// `whole` has what it inherits.
@@ -28,6 +28,7 @@ fn replaced_field(column: Column) -> Option<&'static str> {
     match column {
         Column::Cooldown | Column::Charges => Some("cooldown"),
         Column::GlobalCooldown => Some("global_cooldown"),
+        Column::Range => Some("range"),
         Column::Resource(_) | Column::Cost(_) => Some("cost"),
         _ => None,
     }
@@ -52,6 +53,8 @@ fn cell(ability: &Ability, column: Column) -> Option<Cell> {
         Column::Cost(index) => {
             Cell::new(&ability.cost.get(index)?.amount, of("cost").join(index).join("amount"))
         }
+        Column::Range if ability.range.as_number() == Some(0.0) => Cell::new("", of("range")),
+        Column::Range => Cell::new(&ability.range, of("range")),
         Column::Tags => Cell::new(ability.tags.join(", "), of("tags")),
         Column::Grants => Cell::new(ability.grants.join(", "), of("grants")),
         Column::Parent => Cell::new(ability.parent.as_ref()?, of("parent")),
@@ -82,6 +85,14 @@ pub(super) fn write(
         (Column::GlobalCooldown, _, Some(global)) => global.seconds = required(text)?,
         (Column::Resource(index), ..) => ability.cost[index].attribute = text.to_owned(),
         (Column::Cost(index), ..) => ability.cost[index].amount = required(text)?,
+        (Column::Range, ..) => {
+            ability.range = optional(text).unwrap_or_default();
+            // An empty cell takes the parent's again, and a 0 lifts the parent's limit.
+            ability.cleared.remove("range");
+            let is_lifted =
+                ability.parent.is_some() && !text.is_empty() && ability.range.as_number() == Some(0.0);
+            ability.cleared.extend(is_lifted.then_some("range"));
+        }
         (Column::Tags, ..) => (ability.tags, ability.without.tags) = against(&parent.tags, text),
         (Column::Grants, ..) => (ability.grants, ability.without.grants) = against(&parent.grants, text),
         _ => {}

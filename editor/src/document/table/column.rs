@@ -18,6 +18,7 @@ pub enum Column {
     Cooldown,
     Charges,
     GlobalCooldown,
+    Range,
     Resource(usize),
     Cost(usize),
     /// A number in a node.

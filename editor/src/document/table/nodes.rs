@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use gasworks_schemas::assets::{Asset, Graph};
+use gasworks_schemas::assets::{Asset, Graph, Step};
 use gasworks_schemas::graph::Field;
 use gasworks_schemas::names::fold;
 use gasworks_schemas::path::FieldPath;
@@ -11,7 +11,7 @@ use gasworks_schemas::{AssetFile, Formula};
 
 use super::Row;
 use super::column::{Cell, Column};
-use crate::analysis::nodes::title;
+use crate::analysis::nodes::{node_title, title};
 
 pub(super) const COLUMNS: [Column; 3] = [Column::Name, Column::Value, Column::Node];
 
@@ -31,7 +31,7 @@ pub(super) fn numbers(graph: &mut Graph) -> Vec<Number<'_>> {
     for (index, (name, node)) in graph.nodes.iter_mut().enumerate() {
         // A file leaves out the fields that hold their default.
         let (written, keyword) = (serde_json::to_value(&*node).unwrap_or_default(), node.keyword());
-        let title = title(keyword);
+        let title = node_title(node);
         for (key, field) in node.fields() {
             let at = FieldPath::of("graph").join("nodes").join(index).join(key);
             let is_default = written[keyword].get(key).is_none();
@@ -58,12 +58,39 @@ pub(super) fn numbers(graph: &mut Graph) -> Vec<Number<'_>> {
                         add(pin, at.join(index), value);
                     }
                 }
+                Field::Steps(steps) => in_steps(steps, name, &at, &mut found),
                 _ => {}
             }
         }
     }
     found.retain(|number| !wired.contains(&fold(&number.pin)));
     found
+}
+
+/// A step goes by its place, counted from 1, as in `zone.1.seconds`.
+fn in_steps<'a>(steps: &'a mut [Step], within: &str, list: &FieldPath, found: &mut Vec<Number<'a>>) {
+    for (index, step) in steps.iter_mut().enumerate() {
+        let (written, keyword) = (serde_json::to_value(&*step).unwrap_or_default(), step.keyword());
+        for (key, field) in step.fields() {
+            let (pin, at) = (format!("{within}.{}.{key}", index + 1), list.join(index).join(key));
+            let is_default = written[keyword].get(key).is_none();
+            let number = |pin, field, value| Number { pin, node: title(keyword), is_default, field, value };
+            match field {
+                Field::Number(value) | Field::OptionalNumber(Some(value)) | Field::Expression(value) => {
+                    found.push(number(pin, at, value))
+                }
+                Field::Steps(inner) => in_steps(inner, &pin, &at, found),
+                Field::Ways(ways) => {
+                    for (index, way) in ways.iter_mut().enumerate() {
+                        let (pin, at) = (format!("{pin}.{}", index + 1), at.join(index));
+                        found.push(number(format!("{pin}.weight"), at.join("weight"), &mut way.weight));
+                        in_steps(&mut way.steps, &pin, &at.join("steps"), found);
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
 }
 
 pub(super) fn rows(file: &Arc<AssetFile>) -> Vec<Row> {

@@ -174,7 +174,7 @@ impl View {
     /// The actions that are no undo step of their own.
     fn look(&mut self, ui: &Ui, form: &mut Form<'_>, draft: &mut Draft<'_>, action: Action) {
         match action {
-            Action::OpenAddMenu(port) => self.open_add_menu(ui, draft, port),
+            Action::OpenAddMenu(port) => self.open_add_menu(ui, form, draft, port),
             Action::SetNumber(port, number) => {
                 let index = port.end().node.checked_sub(draft.setting().entries().len());
                 let node = index.and_then(|index| draft.graph().nodes.get_mut(index));
@@ -214,16 +214,16 @@ impl View {
         clear_of(Rect::from_center_size(middle, size), &self.card_rects()).min
     }
 
-    fn open_add_menu(&mut self, ui: &Ui, draft: &Draft<'_>, port: Option<Port>) {
+    fn open_add_menu(&mut self, ui: &Ui, form: &Form<'_>, draft: &Draft<'_>, port: Option<Port>) {
         let pointer = self.pointer_in_graph(ui);
         let wire = port.and_then(|port| Some((port, self.picture.socket(port)?.pin.kind)));
         let at = pointer.unwrap_or_else(|| self.free_spot(USUAL_NODE));
         let corner = self.canvas.clamp(self.camera.to_screen(self.canvas) * at);
-        self.menu = Some(AddMenu::new(&draft.setting(), corner, at, wire));
+        self.menu = Some(AddMenu::new(form, &draft.setting(), corner, at, wire));
     }
 
     fn add(&mut self, draft: &mut Draft<'_>, node: Node, at: Pos2, port: Option<Port>) -> String {
-        let (label, pins) = (crate::analysis::nodes::title(node.keyword()), draft.setting().pins(&node));
+        let (label, pins) = (crate::analysis::nodes::node_title(&node), draft.setting().pins(&node));
         self.keep_places(draft);
         let corner = match port {
             Some(Port::Output(_)) => at - vec2(0.0, HEADER + 12.0),

@@ -3,15 +3,15 @@
 use egui::{Area, Frame, Id, Key, Label, Order, Pos2, RichText, ScrollArea, Ui};
 use gasworks_schemas::assets::{NameKind, Node};
 use gasworks_schemas::graph::{Field, Group, PinKind, Setting};
-use gasworks_schemas::help::help;
 use gasworks_schemas::names::fold;
 
 use super::action::{Action, partners};
+use super::do_node::{self, node_help};
 use super::look::of_group;
 use super::picture::Port;
-use crate::analysis::nodes::title;
+use crate::analysis::nodes::node_title;
 use crate::ui::theme::{ROW, palette};
-use crate::ui::widgets::{ListKeys, TreeRow, filter_box};
+use crate::ui::widgets::{Form, ListKeys, TreeRow, filter_box};
 
 const WIDTH: f32 = 300.0;
 const VISIBLE_ROWS: f32 = 9.0;
@@ -41,14 +41,14 @@ impl Offer {
     }
 }
 
-/// Every kind of node, then one for each variable, sub-graph and host task.
-fn offers(setting: &Setting<'_>) -> Vec<Offer> {
+/// Every kind of node and step, then one for each variable, sub-graph and host task.
+fn offers(form: &Form<'_>, setting: &Setting<'_>) -> Vec<Offer> {
     let (mut plain, mut named) = (Vec::new(), Vec::new());
-    for node in Node::blanks() {
+    for node in Node::blanks().into_iter().chain(do_node::offers(form, setting)) {
         if matches!(node, Node::Return { .. }) && setting.sub_graph.is_none() {
             continue;
         }
-        let (help, title) = (help("Node", node.keyword()), title(node.keyword()));
+        let (help, title) = (node_help(&node), node_title(&node));
         let offer = |title: String, description: &str, node: Node| Offer {
             title,
             help: help
@@ -108,8 +108,14 @@ pub enum Outcome {
 
 impl AddMenu {
     /// With a `wire`, it offers only the nodes that could take it.
-    pub fn new(setting: &Setting<'_>, corner: Pos2, at: Pos2, wire: Option<(Port, PinKind)>) -> Self {
-        let mut offers = offers(setting);
+    pub fn new(
+        form: &Form<'_>,
+        setting: &Setting<'_>,
+        corner: Pos2,
+        at: Pos2,
+        wire: Option<(Port, PinKind)>,
+    ) -> Self {
+        let mut offers = offers(form, setting);
         if let Some((port, kind)) = wire {
             offers.retain(|offer| !partners(&setting.pins(&offer.node), port, kind).is_empty());
             offers.sort_by_key(|offer| matches!(port, Port::Input(_)) && offer.node.group() != Group::Value);

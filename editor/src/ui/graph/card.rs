@@ -4,11 +4,13 @@ use egui::{
     Align2, Color32, CornerRadius, Id, Pos2, Rect, Response, Sense, StrokeKind, Ui, UiBuilder, Vec2, pos2,
     vec2,
 };
+use gasworks_schemas::assets::Node;
 use gasworks_schemas::graph::{PinKind, fits};
 use gasworks_schemas::help::help;
 
 use super::action::Action;
 use super::canvas::Scene;
+use super::do_node::node_help;
 use super::look::{of_group, paint_pin, pin_colour};
 use super::picture::{
     Card, FOLD_HEIGHT, HEADER, INSET, LINE, NUMBER_WIDTH, PIN_ROW, Port, Socket, label_font,
@@ -29,10 +31,13 @@ impl Scene<'_> {
         self.halo(ui, card);
         self.body(ui, card);
         let header = card.rect.with_max_y(card.rect.top() + HEADER);
-        let keyword = card.node.as_ref().map(|node| node.keyword());
         ui.interact(header, id.with("header"), Sense::hover()).on_hover_ui(|ui| {
             ui.weak(&card.name);
-            keyword.and_then(|keyword| help("Node", keyword)).into_iter().for_each(|help| {
+            // The card has room for only the start of it.
+            if matches!(card.node, Some(Node::Do { .. })) {
+                ui.label(&card.gist);
+            }
+            card.node.as_ref().and_then(node_help).into_iter().for_each(|help| {
                 ui.label(help.text.replace('`', ""));
                 help.unreal.iter().for_each(|name| drop(ui.weak(format!("In Unreal: {name}"))));
             });

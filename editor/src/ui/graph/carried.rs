@@ -12,7 +12,7 @@ use super::picture::Card;
 use crate::analysis::usages::place_in_words;
 use crate::analysis::words::counted;
 use crate::document::Edit;
-use crate::document::graph::parameters::{Number, carried, numbers, reached, supply};
+use crate::document::graph::parameters::{Number, carried, effects_of, leaf_field, numbers, supply};
 use crate::ui::Command;
 use crate::ui::panels::effect_in_place;
 use crate::ui::theme::{icon, icons};
@@ -22,7 +22,7 @@ use crate::ui::widgets::{Form, Named, icon_button};
 pub fn caller(form: &mut Form<'_>, ui: &mut Ui, node: &Node, values: &mut Pairs<Formula>) {
     let (project, names) = (form.document.project(), form.names());
     let find = |tag: &str| names.find(NameKind::Tag, tag).ok();
-    let files = carried(node).map(|(effect, _)| reached(project, names, effect)).unwrap_or_default();
+    let files = effects_of(project, names, node);
     let effects = files
         .iter()
         .filter_map(|file| names.resolved_effect(project, names.find(NameKind::Effect, file.name()).ok()?));
@@ -69,7 +69,7 @@ pub fn caller(form: &mut Form<'_>, ui: &mut Ui, node: &Node, values: &mut Pairs<
 /// The sections below the fields of the node at the form's path.
 pub fn sections(form: &mut Form<'_>, ui: &mut Ui, card: &Card, node: &Node) {
     let (project, names) = (form.document.project(), form.names());
-    let effects = carried(node).map(|(effect, _)| reached(project, names, effect)).unwrap_or_default();
+    let effects = effects_of(project, names, node);
     if form.file.kind() == AssetKind::Ability {
         let found = candidates(form, ui, card, node, &effects);
         if !found.is_empty() {
@@ -115,6 +115,7 @@ fn candidates(
             (Some((_, values)), "caller", [Segment::Index(at)]) => {
                 values.get(*at).map(|(tag, _)| tag.clone())
             }
+            (_, "steps", _) => leaf_field(&number.field).map(|field| field.replace('_', " ")),
             _ => None,
         };
         if !is_unused {

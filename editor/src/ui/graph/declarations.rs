@@ -3,7 +3,7 @@
 use egui::Ui;
 use gasworks_schemas::assets::{NameKind, SubGraph, ValueKind, Variable};
 use gasworks_schemas::path::{FieldPath, Segment};
-use gasworks_schemas::rename::PinList;
+use gasworks_schemas::rename::{PinList, step_names};
 
 use super::fields::{choice, ordered, rename_local};
 use crate::document::Edit;
@@ -24,7 +24,8 @@ pub fn variables(form: &mut Form<'_>, ui: &mut Ui, draft: &mut Draft<'_>) {
     if draft.is_inherited() {
         return;
     }
-    let taken: Vec<String> = draft.setting().variables().map(|(name, _)| name.to_owned()).collect();
+    let declared: Vec<String> = draft.setting().variables().map(|(name, _)| name.to_owned()).collect();
+    let taken = [declared.clone(), step_names(draft.graph())].concat();
     let fresh = Variable { name: free_name("new_variable", &taken), ..Variable::default() };
     let line = |form: &mut Form<'_>, ui: &mut Ui, variable: &mut Variable| {
         form.at("name", |form| rename_local(form, ui, &variable.name, &FieldPath::default(), &taken));
@@ -38,12 +39,18 @@ pub fn variables(form: &mut Form<'_>, ui: &mut Ui, draft: &mut Draft<'_>) {
     };
     let variables = &mut draft.graph().variables;
     form.at("graph", |form| {
-        form.section(ui, "Variables", &["variables"], Some(gist(&taken).unwrap_or_default()), |form, ui| {
-            form.at("variables", |form| {
-                ordered(form, ui, variables, "Variable", fresh, line);
-                form.tell_problems(ui);
-            });
-        });
+        form.section(
+            ui,
+            "Variables",
+            &["variables"],
+            Some(gist(&declared).unwrap_or_default()),
+            |form, ui| {
+                form.at("variables", |form| {
+                    ordered(form, ui, variables, "Variable", fresh, line);
+                    form.tell_problems(ui);
+                });
+            },
+        );
     });
 }
 

@@ -5,19 +5,22 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
     Asset, Comparison, Confirmation, CooldownChange, NameKind, Node, Pairs, Shape, Whom,
 };
-use gasworks_schemas::formula::is_identifier;
+use gasworks_schemas::formula::{Place, Scope, is_identifier};
 use gasworks_schemas::graph::{Field, Setting};
 use gasworks_schemas::names::same_name;
 
-use super::carried;
 use super::picture::Card;
+use super::{carried, do_node};
 use crate::analysis::nodes::title;
+use crate::analysis::words::capitalised;
 use crate::document::graph::free_name;
+use crate::ui::panels::choices::{ANY_SOURCE, COOLDOWN_CHANGES, COOLDOWNS, SIDES};
 use crate::ui::panels::query;
 use crate::ui::theme::icons;
 use crate::ui::widgets::{Form, icon_button};
 
 const MAX_WAYS: u32 = 64;
+const SHORT_LABEL: f32 = 64.0;
 
 /// Gives the new order of the node's numbered pins, if that has changed.
 pub fn show(
@@ -34,23 +37,39 @@ pub fn show(
     }
     let context = Context { setting, card, node: &original, path: form.path().clone() };
     form.within(scope, |form| {
-        for (name, field) in node.fields() {
+        let mut fields = node.fields();
+        fields.sort_by_key(|(name, _)| place_in_panel(&original, name));
+        for (name, field) in fields {
             let pins = || card.inputs.iter().filter(|socket| socket.pin.field == Some(name));
             let is_list = matches!(field, Field::Weights(_) | Field::Arguments(_));
             let by_wire = !is_list && pins().any(|socket| socket.is_wired);
-            if !by_wire && matches!(&original, Node::WaitTargetData { shape, .. } if !shape.uses(name)) {
+            if !by_wire && !is_used(&original, name) {
                 continue;
             }
             // A variable that holds no number has no formula.
             if matches!(field, Field::Number(_)) && pins().next().is_none() {
                 continue;
             }
+            let label = label(&original, name);
             match field {
-                Field::Flag(flag) => form.check_box(ui, (&topic, name), &title(name), flag),
-                _ if by_wire => {
-                    form.row(ui, (&topic, name), &title(name), |_, ui| drop(ui.label("From its wire")))
+                Field::Steps(steps) => do_node::show_steps(form, ui, setting, steps),
+                Field::Flag(own) if name == "own" => form.row(ui, (&topic, name), &label, |form, ui| {
+                    worded(form, ui, "", own, &[(false, ANY_SOURCE), (true, "owner")])
+                }),
+                Field::Flag(flag) => form.check_box(ui, (&topic, name), &label, flag),
+                _ if by_wire => form.row(ui, (&topic, name), &label, |_, ui| drop(ui.label("From its wire"))),
+                // It has too many fields to give each two lines.
+                Field::Number(_) | Field::Whom(_) | Field::Start(_) | Field::Side(_)
+                    if matches!(original, Node::LaunchProjectile { .. }) =>
+                {
+                    ui.horizontal_wrapped(|ui| {
+                        form.inline(ui, (&topic, name), &label, |form, ui| {
+                            ui.add_space((ui.max_rect().left() + SHORT_LABEL - ui.cursor().left()).max(0.0));
+                            context.line(form, ui, name, field)
+                        })
+                    });
                 }
-                field => form.block(ui, (&topic, name), &title(name), |form, ui| {
+                field => form.block(ui, (&topic, name), &label, |form, ui| {
                     order = context.field(form, ui, name, field).or(order.take());
                 }),
             }
@@ -58,6 +77,46 @@ pub fn show(
     });
     carried::sections(form, ui, card, &original);
     order
+}
+
+/// Fields keep their order in the file, but for those that the others depend on.
+fn place_in_panel(node: &Node, field: &str) -> u8 {
+    match (node, field) {
+        (Node::Do { .. }, "to") | (Node::ChangeCooldown { .. }, "which") => 0,
+        (Node::LaunchProjectile { .. }, "effect" | "at" | "side" | "start") => 0,
+        _ => 1,
+    }
+}
+
+fn is_used(node: &Node, field: &str) -> bool {
+    match (node, field) {
+        (Node::WaitTargetData { shape, .. }, _) => shape.uses(field),
+        (Node::ChangeCooldown { ability, tags, .. }, "which") => ability.is_none() && tags.is_empty(),
+        (Node::ChangeCooldown { change, .. }, "amount") => *change != CooldownChange::Reset,
+        _ => true,
+    }
+}
+
+/// A node that has a step's job has the step's words, whatever its file calls the field.
+fn label(node: &Node, field: &str) -> String {
+    let words = match (node, field) {
+        (Node::RemoveEffect { .. }, "from") | (Node::ChangeCooldown { .. }, "of") => "On",
+        (Node::RemoveEffect { .. }, "own") | (Node::LaunchProjectile { .. }, "start") => "From",
+        (Node::RemoveEffect { .. }, "stacks") => "Stacks of each",
+        (Node::ChangeCooldown { .. }, "which") => "Of",
+        (Node::ChangeCooldown { .. }, "ability") if is_used(node, "which") => "Or only of",
+        (Node::ChangeCooldown { .. }, "ability") => "Of",
+        (Node::ChangeCooldown { .. } | Node::RemoveEffect { .. }, "tags") => "Tagged",
+        (Node::ChangeCooldown { change: CooldownChange::SpeedUp, .. }, "amount") => "By a factor of",
+        (Node::ChangeCooldown { .. }, "amount") => "By seconds",
+        (Node::LaunchProjectile { .. }, "filter") => "Only one who",
+        (Node::LaunchProjectile { .. }, "shotgun") => "Can all hit one",
+        (Node::LaunchProjectile { .. }, "stop_at_aim") => "Stops at its aim",
+        (Node::LaunchProjectile { .. }, "on_end") => "As it ends",
+        (Node::Do { .. }, "to") => "Runs for",
+        _ => return title(field),
+    };
+    words.to_owned()
 }
 
 struct Context<'a> {
@@ -85,12 +144,12 @@ impl Context<'_> {
             Field::Arguments(arguments) => self.arguments(form, ui, name, arguments),
             Field::NumbersBy(_, values) => carried::caller(form, ui, self.node, values),
             Field::Query(filter) => query::show(form, ui, filter),
-            field => drop(ui.horizontal_wrapped(|ui| self.line(form, ui, field))),
+            field => drop(ui.horizontal_wrapped(|ui| self.line(form, ui, name, field))),
         }
         None
     }
 
-    fn line(&self, form: &mut Form<'_>, ui: &mut Ui, field: Field<'_>) {
+    fn line(&self, form: &mut Form<'_>, ui: &mut Ui, name: &str, field: Field<'_>) {
         match field {
             Field::Number(formula) => form.magnitude(ui, formula),
             Field::Condition(formula) | Field::Expression(formula) => form.formula(ui, formula),
@@ -119,9 +178,17 @@ impl Context<'_> {
                     _ => {}
                 }
             }
-            Field::Whom(whom) => {
-                choice(form, ui, "Whom", whom, &[Whom::Target, Whom::Owner, Whom::Item, Whom::Instigator])
+            Field::Whom(whom) | Field::Start(whom) => {
+                let all = [Whom::Target, Whom::Owner, Whom::Item, Whom::Instigator, Whom::Aim];
+                let takes_aim = matches!(name, "at" | "start") || matches!(self.node, Node::GetActors { .. });
+                choice(form, ui, "Whom", whom, &all[..all.len() - usize::from(!takes_aim)])
             }
+            Field::Live(condition) => form
+                .within(Scope { place: Place::Until, ..form.scope.clone() }, |form| {
+                    form.formula(ui, condition)
+                }),
+            Field::Side(side) => worded(form, ui, "Side", side, &SIDES),
+            Field::Cooldowns(which) => worded(form, ui, "Cooldowns", which, &COOLDOWNS),
             Field::Shape(shape) => {
                 use Shape::{Actor, Cone, Line, Owner, Point, Radius};
                 choice(form, ui, "Shape", shape, &[Owner, Actor, Radius, Cone, Line, Point]);
@@ -134,15 +201,13 @@ impl Context<'_> {
                 use Comparison::{Above, AtLeast, AtMost, Below};
                 choice(form, ui, "Comparison", comparison, &[Below, AtMost, AtLeast, Above]);
             }
-            Field::CooldownChange(change) => {
-                use CooldownChange::{Lengthen, Reset, Shorten, SpeedUp};
-                choice(form, ui, "CooldownChange", change, &[Reset, Shorten, Lengthen, SpeedUp]);
-            }
+            Field::CooldownChange(change) => worded(form, ui, "CooldownChange", change, &COOLDOWN_CHANGES),
             Field::Weights(_)
             | Field::Arguments(_)
             | Field::Inputs(_)
             | Field::Query(_)
             | Field::Flag(_)
+            | Field::Steps(_)
             | Field::NumbersBy(..) => {}
             // Only steps have these.
             Field::Declaration(_)
@@ -151,11 +216,6 @@ impl Context<'_> {
             | Field::Party(_)
             | Field::OptionalSource(_)
             | Field::Op(_)
-            | Field::Steps(_)
-            | Field::Cooldowns(_)
-            | Field::Side(_)
-            | Field::Start(_)
-            | Field::Live(_)
             | Field::Names(..)
             | Field::OptionalParty(_)
             | Field::ActorSet(_)
@@ -271,6 +331,20 @@ pub fn choice<T: Clone + std::fmt::Debug + Send + Sync + 'static>(
 ) {
     let titles: Vec<String> = options.iter().map(|option| title(&format!("{option:?}"))).collect();
     let options: Vec<(T, &str)> = options.iter().cloned().zip(titles.iter().map(String::as_str)).collect();
+    form.choice(ui, topic, value, &options, 0.0);
+}
+
+/// A choice in a step's words.
+fn worded<T: Copy + std::fmt::Debug + Send + Sync + 'static>(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    topic: &str,
+    value: &mut T,
+    options: &[(T, &str)],
+) {
+    let titles: Vec<String> = options.iter().map(|(_, words)| capitalised(words)).collect();
+    let options: Vec<(T, &str)> =
+        options.iter().zip(&titles).map(|((option, _), title)| (*option, &**title)).collect();
     form.choice(ui, topic, value, &options, 0.0);
 }
 

@@ -11,6 +11,7 @@ mod card;
 mod carried;
 mod declarations;
 mod detour;
+mod do_node;
 mod fields;
 mod inherited;
 mod look;

@@ -9,7 +9,7 @@ use gasworks_schemas::names::{fold, same_name};
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{Diagnostic, Formula};
 
-use crate::analysis::nodes::{gist, title};
+use crate::analysis::nodes::{gist, node_title, title};
 use crate::analysis::words::capitalised;
 use crate::document::graph::{Point, Selection, arrange, node_of, stand_in};
 use crate::ui::theme::{bold_font, small_font};
@@ -306,7 +306,7 @@ fn card(wiring: &Wiring<'_>, place: usize, fed: &HashSet<End>, used: &HashSet<En
     Card {
         name: (*name).to_owned(),
         node: node.cloned(),
-        title: title(node.map_or(name, |node| node.keyword())),
+        title: node.map_or_else(|| title(name), node_title),
         gist: node.map(|node| gist(node, is_wired)).unwrap_or_default(),
         rect: Rect::ZERO,
         outputs: outputs.collect(),
@@ -332,6 +332,7 @@ fn is_rare(socket: &Socket, node: Option<&Node>, blanks: &[Node]) -> bool {
     let mut fields = copy.fields().into_iter().enumerate();
     let is_usual = match fields.find(|(_, (name, _))| *name == field) {
         Some((_, (_, Field::Whom(whom)))) => *whom != Whom::Target || node.group() == Group::Value,
+        Some((_, (_, Field::Start(_)))) => true,
         Some((_, (_, Field::OptionalNumber(formula)))) => formula.is_none(),
         Some((place, (name, Field::Number(_)))) if place > 0 && !matches!(name, "value" | "threshold") => {
             let blank = blanks.iter().find(|blank| blank.keyword() == node.keyword());

@@ -3,10 +3,10 @@
 use egui::{Label, RichText, ScrollArea, TextEdit, Ui};
 use gasworks_schemas::assets::Asset;
 use gasworks_schemas::graph::PinKind;
-use gasworks_schemas::help::help;
 use gasworks_schemas::path::Segment;
 
 use super::action::Action;
+use super::do_node::node_help;
 use super::look::{of_group, pin_colour};
 use super::{View, declarations, fields};
 use crate::analysis::words::counted;
@@ -83,7 +83,7 @@ impl View {
         if let Some((index, mut node)) =
             place.checked_sub(draft.setting().entries().len()).zip(card.node.clone())
         {
-            help("Node", node.keyword()).into_iter().for_each(|help| note(ui, &help.text));
+            node_help(&node).into_iter().for_each(|help| note(ui, &help.text));
             let nodes = |form: &mut Form<'_>| {
                 let order = form.at(index, |form| fields::show(form, ui, &draft.setting(), card, &mut node));
                 reordering = order.map(|order| Reordering { node: index, order });

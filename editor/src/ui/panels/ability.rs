@@ -27,6 +27,7 @@ pub(in crate::ui) fn details(form: &mut Form<'_>, ui: &mut Ui, own: &mut Ability
     form.within(setting.scope(), |form| {
         cost(form, ui, &mut ability);
         cooldown(form, ui, &mut ability.cooldown);
+        range(form, ui, &mut ability);
         pacing(form, ui, &mut ability);
         tags(form, ui, own, &parent);
         triggers(form, ui, &mut ability.triggers);
@@ -106,6 +107,17 @@ fn cooldown(form: &mut Form<'_>, ui: &mut Ui, cooldown: &mut Option<Cooldown>) {
     });
 }
 
+fn range(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
+    form.section(ui, "Range", &["range"], ability_summary::range(ability), |form, ui| {
+        form.row(ui, (ABILITY, "range"), "Aim at most", |form, ui| {
+            form.magnitude(ui, &mut ability.range);
+            if ability.range.as_number() == Some(0.0) {
+                ui.weak("no limit");
+            }
+        });
+    });
+}
+
 fn pacing(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
     const TOPIC: &str = "GlobalCooldown";
     let used =
@@ -131,6 +143,7 @@ fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Ability, parent: &Ability) {
         ("grants", "Grants", &mut own.grants, &parent.grants, &mut own.without.grants),
         ("blocks", "Blocks", &mut own.blocks, &parent.blocks, &mut own.without.blocks),
         ("cancels", "Cancels", &mut own.cancels, &parent.cancels, &mut own.without.cancels),
+        ("spares", "But spares", &mut own.spares, &parent.spares, &mut own.without.spares),
     ];
     let used: Vec<&str> = lists
         .iter()
@@ -138,14 +151,20 @@ fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Ability, parent: &Ability) {
         .map(String::as_str)
         .collect();
     let used = (!used.is_empty()).then(|| used.join(", "));
-    form.section(ui, "Tags", &["tags", "grants", "blocks", "cancels", "without"], used, |form, ui| {
-        for (field, label, own, inherited, without) in lists {
-            form.inherited_tags(ui, (ABILITY, field), label, own, inherited, without);
-        }
-        if ui.link("See what blocks and cancels what").clicked() {
-            form.commands.push(Command::Reveal(Pane::Matrix));
-        }
-    });
+    form.section(
+        ui,
+        "Tags",
+        &["tags", "grants", "blocks", "cancels", "spares", "without"],
+        used,
+        |form, ui| {
+            for (field, label, own, inherited, without) in lists {
+                form.inherited_tags(ui, (ABILITY, field), label, own, inherited, without);
+            }
+            if ui.link("See what blocks and cancels what").clicked() {
+                form.commands.push(Command::Reveal(Pane::Matrix));
+            }
+        },
+    );
 }
 
 fn triggers(form: &mut Form<'_>, ui: &mut Ui, triggers: &mut Vec<Trigger>) {

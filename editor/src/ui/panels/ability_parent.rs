@@ -24,7 +24,8 @@ macro_rules! replaced_fields {
             buffer,
             requires,
             source_requires,
-            target_requires
+            target_requires,
+            range
         )
     };
 }

@@ -77,7 +77,16 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             who(form, ui, "actor", "from", actor);
             who(form, ui, "to", "to", to);
         }
-        Action::Steer { actor, .. } => who(form, ui, "actor", "", actor),
+        Action::Steer { actor, heading } => {
+            who(form, ui, "actor", "", actor);
+            form.at("heading", |form| {
+                Form::helped(form.switch(ui, "walks", heading, || 0.0), topic, "heading");
+                if let Some(degrees) = heading {
+                    form.number(ui, degrees);
+                }
+                ui.weak(if heading.is_some() { "degrees" } else { "(it stops)" });
+            });
+        }
         Action::Move { actor, to } | Action::Walk { actor, to } => {
             who(form, ui, "actor", "", actor);
             form.inline(ui, (topic, "to"), "to", |form, ui| form.two_numbers(ui, to));
@@ -95,10 +104,11 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
 
 pub(super) fn rarer_fields(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
     match action {
-        Action::Apply { level, stacks, caller, context, .. } => {
+        Action::Apply { level, stacks, caller, context, point, .. } => {
             ui.horizontal_wrapped(|ui| {
                 form.inline(ui, (topic, "level"), "level", |form, ui| form.magnitude(ui, level));
                 form.inline(ui, (topic, "stacks"), "stacks", |form, ui| form.magnitude(ui, stacks));
+                aim(form, ui, topic, point);
             });
             form.at("caller", |form| form.formulas_by(ui, NameKind::Tag, caller, "Caller value"));
             form.at("context", |form| form.formulas_by(ui, NameKind::Context, context, "Context field"));
@@ -161,7 +171,9 @@ pub(super) fn has_more(action: &Action) -> bool {
         Action::Activate { point, item, .. } | Action::Press { point, item, .. } => {
             point.is_some() || item.is_some()
         }
-        Action::Confirm { point, .. } | Action::Supply { point, .. } => point.is_some(),
+        Action::Apply { point, .. } | Action::Confirm { point, .. } | Action::Supply { point, .. } => {
+            point.is_some()
+        }
         Action::Release { item, .. } | Action::Grant { item, .. } => item.is_some(),
         Action::ExpectEvent { since, .. } => *since != 0.0,
         _ => false,

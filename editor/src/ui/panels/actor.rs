@@ -2,15 +2,18 @@
 
 use egui::Ui;
 use gasworks_schemas::assets::{
-    ActorTemplate, Display, NameKind, Pairs, Replication, StartingAbility, StartingEffect,
+    ActorTemplate, Display, NameKind, Pairs, Priority, Replication, StartingAbility, StartingEffect,
 };
+use gasworks_schemas::formula::{Place, Scope};
 
 use crate::analysis::ability_summary;
 use crate::ui::theme::GAP;
 use crate::ui::widgets::{Form, column, display_fields};
 
 const TWO_COLUMNS: f32 = 1000.0;
-const TEMPLATE_FIELDS: [&str; 10] = [
+const TEMPLATE_FIELDS: [&str; 12] = [
+    "targetable",
+    "priorities",
     "sets",
     "values",
     "tags",
@@ -61,11 +64,39 @@ fn fields(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) {
         });
     }
     starting_effects(form, ui, ("ActorTemplate", "wears"), "As an item, wears", &mut actor.wears);
+    form.within(Scope::new(Place::Priority), |form| {
+        priorities(form, ui, "ActorTemplate", &mut actor.priorities)
+    });
+    form.group(ui, "", |form, ui| {
+        form.check_box(ui, ("ActorTemplate", "targetable"), "Can be found and hit", &mut actor.targetable)
+    });
     let gist = (actor.display != Display::default()).then(|| actor.display.name.clone().unwrap_or_default());
     form.section(ui, "What players see", &["display"], gist, |form, ui| {
         display_fields(form, ui, &mut actor.display, &Display::default(), &[]);
     });
     network(form, ui, actor);
+}
+
+/// Only a scenario has actors to aim at by name.
+pub(super) fn priorities(form: &mut Form<'_>, ui: &mut Ui, topic: &str, priorities: &mut Vec<Priority>) {
+    form.block(ui, (topic, "priorities"), "Priorities", |form, ui| {
+        form.list(ui, priorities, |form, ui, priority| {
+            ui.horizontal_wrapped(|ui| {
+                form.at("ability", |form| form.name_in(ui, 120.0, NameKind::Ability, &mut priority.ability));
+                if form.scope.place == Place::Scenario || priority.target.is_some() {
+                    super::action::anyone(form, ui, ("Priority", "target"), "at", &mut priority.target);
+                } else {
+                    ui.weak("at the nearest enemy");
+                }
+            });
+            ui.horizontal(|ui| {
+                form.inline(ui, ("Priority", "when"), "when", |form, ui| {
+                    form.optional_formula(ui, &mut priority.when, "it is ready", None)
+                });
+            });
+        });
+        priorities.extend(form.pick_to_add(ui, NameKind::Ability, "Priority").map(Priority::new));
+    });
 }
 
 fn network(form: &mut Form<'_>, ui: &mut Ui, actor: &mut ActorTemplate) {

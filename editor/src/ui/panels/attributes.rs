@@ -14,7 +14,8 @@ use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets::{Form, column, display_fields};
 
 const ATTRIBUTE: &str = "Attribute";
-const RARER: [&str; 8] = [
+const RARER: [&str; 9] = [
+    "whole",
     "description",
     "display",
     "on_max_change",
@@ -147,6 +148,9 @@ fn details(form: &mut Form<'_>, ui: &mut Ui, attribute: &mut Attribute) {
             form.choice(ui, "MaxChange", &mut attribute.on_max_change, &options, 0.0)
         });
     }
+    form.group(ui, "", |form, ui| {
+        form.check_box(ui, (ATTRIBUTE, "whole"), "Round down to a whole number", &mut attribute.whole)
+    });
     if !attribute.meta {
         form.row(ui, (ATTRIBUTE, "owner_only"), "Sent to", |form, ui| sent_to(form, ui, attribute));
         form.group(ui, "", |form, ui| {

@@ -15,11 +15,12 @@ use crate::ui::widgets::{CueLook, Form, Named, banner, chip, column};
 
 const CUE: &str = "Cue";
 const SWATCH: egui::Vec2 = vec2(150.0, 108.0);
-const MOMENTS: [(CueMoment, &str); 4] = [
+const MOMENTS: [(CueMoment, &str); 5] = [
     (CueMoment::Executed, "executed"),
     (CueMoment::OnActive, "on active"),
     (CueMoment::WhileActive, "while active"),
     (CueMoment::Removed, "removed"),
+    (CueMoment::Updated, "updated"),
 ];
 
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, cue: &mut Cue) {

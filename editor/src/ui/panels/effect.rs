@@ -8,7 +8,7 @@ use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::replaced_fields;
 use gasworks_schemas::text::EFFECT_WORDS;
 
-use super::{modifiers, query, reactions, stacking, steps, tunes, vars};
+use super::{modifiers, motion, query, reactions, stacking, steps, tunes, vars};
 use crate::analysis::summary;
 use crate::analysis::words::{counted, listed, number};
 use crate::ui::theme::{icons, palette};
@@ -52,6 +52,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
             },
         );
     }
+    motion::section(form, ui, &mut effect);
     if !is_instant {
         tunes::section(form, ui, &mut effect.tunes);
     }
@@ -167,13 +168,14 @@ fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect, parent: &Effect, is_
         ("cues", "Cues", &mut own.cues, &parent.cues, &mut own.without.cues),
         ("blocks", "Blocks abilities", &mut own.blocks, &parent.blocks, &mut own.without.blocks),
         ("cancels", "Cancels abilities", &mut own.cancels, &parent.cancels, &mut own.without.cancels),
+        ("spares", "But spares", &mut own.spares, &parent.spares, &mut own.without.spares),
     ];
     let used: Vec<String> =
         lists.iter().flat_map(|(_, _, own, inherited, _)| own.iter().chain(*inherited)).cloned().collect();
     form.section(
         ui,
         "Tags",
-        &["tags", "grants", "removes", "cues", "blocks", "cancels", "without"],
+        &["tags", "grants", "removes", "cues", "blocks", "cancels", "spares", "without"],
         (!used.is_empty()).then(|| used.join(", ")),
         |form, ui| {
             for (field, label, own, inherited, without) in
@@ -236,12 +238,27 @@ fn conditions(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
     let [a, b, c, d] = queries
         .each_ref()
         .map(|(_, label, _, query)| (*label, query.as_ref().is_some_and(|query| !query.is_empty())));
-    let used =
-        gist([a, b, c, d, ("Chance", effect.chance.is_some()), ("Immune to", !is_empty(&effect.immunities))]);
+    let used = gist([
+        a,
+        b,
+        c,
+        d,
+        ("Chance", effect.chance.is_some()),
+        ("Immune to", !is_empty(&effect.immunities)),
+        ("Ends with its source", effect.ends_with_source == Some(true)),
+    ]);
     form.section(
         ui,
         "Conditions",
-        &["requires", "source_requires", "ongoing", "removed_when", "chance", "immunities"],
+        &[
+            "requires",
+            "source_requires",
+            "ongoing",
+            "removed_when",
+            "chance",
+            "immunities",
+            "ends_with_source",
+        ],
         used,
         |form, ui| {
             for (field, label, place, test) in
@@ -263,6 +280,14 @@ fn conditions(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
                 form.block(ui, (EFFECT, "immunities"), "Immune to", |form, ui| {
                     written(&mut effect.immunities, |list| immunities(form, ui, list))
                 });
+                written(&mut effect.ends_with_source, |ends| {
+                    form.check_box(
+                        ui,
+                        (EFFECT, "ends_with_source"),
+                        "Ends when its source is despawned",
+                        ends,
+                    )
+                });
             }
         },
     );
@@ -283,20 +308,33 @@ fn immunities(form: &mut Form<'_>, ui: &mut Ui, list: &mut Vec<Immunity>) {
 }
 
 fn follow_ups(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
-    let shown = if effect.is_instant() { 1 } else { 3 };
-    let lists: [(&'static str, &str, Place, &mut Option<Vec<Step>>); 3] = [
+    let shown = if effect.is_instant() {
+        1
+    } else if effect.stacking().is_none() && is_empty(&effect.on_stacks_lost) {
+        3
+    } else {
+        4
+    };
+    let lists: [(&'static str, &str, Place, &mut Option<Vec<Step>>); 4] = [
         ("on_applied", "On landing", Place::Effect, &mut effect.on_applied),
         ("on_expired", "On running out", Place::Effect, &mut effect.on_expired),
         ("on_removed", "On early removal", Place::Encounter, &mut effect.on_removed),
+        ("on_stacks_lost", "On losing stacks", Place::Reaction, &mut effect.on_stacks_lost),
     ];
     let used = gist(lists.each_ref().map(|(_, label, _, list)| (*label, !is_empty(list))));
-    form.section(ui, "Follow-ups", &["on_applied", "on_expired", "on_removed"], used, |form, ui| {
-        for (field, label, place, list) in lists.into_iter().take(shown) {
-            form.block(ui, (EFFECT, field), label, |form, ui| {
-                written(list, |list| steps::run(form, ui, place, list))
-            });
-        }
-    });
+    form.section(
+        ui,
+        "Follow-ups",
+        &["on_applied", "on_expired", "on_removed", "on_stacks_lost"],
+        used,
+        |form, ui| {
+            for (field, label, place, list) in lists.into_iter().take(shown) {
+                form.block(ui, (EFFECT, field), label, |form, ui| {
+                    written(list, |list| steps::run(form, ui, place, list))
+                });
+            }
+        },
+    );
 }
 
 /// `effect` has what it inherits.
@@ -365,6 +403,7 @@ fn leftovers(ui: &mut Ui, own: &mut Effect) {
     (bare.period, bare.ongoing, bare.immunities, bare.on_expired, bare.on_removed, bare.grants) =
         Default::default();
     (bare.abilities, bare.blocks, bare.reactions, bare.exclusive, bare.tunes) = Default::default();
+    (bare.ends_with_source, bare.on_stacks_lost) = Default::default();
     bare.stacking = own.stacking().filter(|stacking| !stacking.scale).map(|_| Some(stacking::unscaled()));
     let parts = [
         ("period", own.period.clone().flatten().is_some()),
@@ -375,8 +414,14 @@ fn leftovers(ui: &mut Ui, own: &mut Effect) {
         ("granted tags", !own.grants.is_empty()),
         ("granted abilities", !is_empty(&own.abilities)),
         ("blocked abilities", !own.blocks.is_empty()),
-        ("conditions", own.ongoing.is_some() || own.immunities.is_some()),
-        ("follow-ups", !is_empty(&own.on_expired) || !is_empty(&own.on_removed)),
+        (
+            "conditions",
+            own.ongoing.is_some() || own.immunities.is_some() || own.ends_with_source == Some(true),
+        ),
+        (
+            "follow-ups",
+            !is_empty(&own.on_expired) || !is_empty(&own.on_removed) || !is_empty(&own.on_stacks_lost),
+        ),
     ];
     let kept: Vec<String> =
         parts.into_iter().filter(|(_, is_kept)| *is_kept).map(|(name, _)| name.to_owned()).collect();

@@ -179,6 +179,11 @@ fn half_cell(ui: &Ui, rect: Rect, row: &Entry, verb: Verb, column: &Entry) -> bo
         ui.painter().text(rect.center(), Align2::CENTER_CENTER, glyph, icon_font(14.0), colour);
     }
     let why = |ui: &mut Ui| {
+        if let Some(spared) = row.sparing(column) {
+            ui.label(format!("{} spares {spared}, so it leaves {} alone.", row.name, column.name));
+            ui.weak("Change that under its Tags.");
+            return;
+        }
         if matches.is_empty() {
             ui.label(format!("Click so that {}.", statement()));
             ui.weak(match listed(&column.tags, "and") {

@@ -3,14 +3,14 @@
 use egui::Ui;
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Action, Asset, HeldAbility, NameKind, Network, Participant, Priority, Scenario, ScenarioStep,
+    Action, Asset, HeldAbility, Movement, NameKind, Network, Participant, Scenario, ScenarioStep,
 };
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::references::usages_in;
 
 use super::action;
-use super::actor::{level_and_input, loadout};
+use super::actor::{level_and_input, loadout, priorities};
 use super::modifiers::likely_attribute;
 use crate::analysis::expectation::attribute_of;
 use crate::analysis::reach::reached;
@@ -26,6 +26,10 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
     form.row(ui, ("Scenario", "network"), "Network", |form, ui| network(form, ui, &mut scenario.network));
     form.section(ui, "Actors", &["actors"], Some(form.scope.participants.join(", ")), |form, ui| {
         form.at("actors", |form| actors(form, ui, &mut scenario.actors))
+    });
+    let count = (!scenario.walls.is_empty()).then(|| counted(scenario.walls.len(), "wall"));
+    form.section(ui, "Walls", &["walls"], count, |form, ui| {
+        form.at("walls", |form| walls(form, ui, &mut scenario.walls))
     });
     form.section(ui, "Steps", &["steps"], Some(counted(scenario.steps.len(), "step")), |form, ui| {
         form.at("steps", |form| {
@@ -133,6 +137,8 @@ pub(super) fn blanks(form: &Form<'_>) -> Vec<(&'static str, Action)> {
             (Action::HandOver { item, to, .. }, _) => {
                 (*item, *to) = (other.clone(), form.scope.participants.first().cloned().unwrap_or_default())
             }
+            // Clear of where the first two actors stand.
+            (Action::Walk { to, .. }, _) => *to = (5.0, 4.0),
             _ => {}
         }
     }
@@ -148,10 +154,25 @@ fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participan
                 && actor.effects.is_empty()
                 && actor.abilities.is_empty()
                 && actor.items.is_empty()
-                && actor.priorities.is_empty());
+                && actor.priorities.is_empty()
+                && actor.facing == 0.0
+                && actor.moves == Movement::Stand
+                && actor.pack.is_none());
             let shows_more = form.disclosure(
                 ui,
-                &["sets", "values", "tags", "effects", "abilities", "items", "priorities", "position"],
+                &[
+                    "sets",
+                    "values",
+                    "tags",
+                    "effects",
+                    "abilities",
+                    "items",
+                    "priorities",
+                    "position",
+                    "facing",
+                    "moves",
+                    "pack",
+                ],
                 has_more,
             );
             form.at(Segment::Field("name"), |form| form.local_name(ui, name, &FieldPath::default(), &taken));
@@ -169,6 +190,7 @@ fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participan
                 (&mut actor.sets, &mut actor.values, &mut actor.tags, &mut actor.effects),
             );
             equipment(form, ui, actor);
+            placement(form, ui, actor);
         }
     });
     if form.add(ui, "Actor").clicked() {
@@ -205,24 +227,51 @@ fn equipment(form: &mut Form<'_>, ui: &mut Ui, actor: &mut Participant) {
             actor.items.extend(chosen.cloned());
         });
     });
-    form.block(ui, (TOPIC, "priorities"), "Priorities", |form, ui| {
-        form.list(ui, &mut actor.priorities, |form, ui, priority| {
-            ui.horizontal_wrapped(|ui| {
-                form.at("ability", |form| form.name_in(ui, 120.0, NameKind::Ability, &mut priority.ability));
-                action::anyone(form, ui, ("Priority", "target"), "at", &mut priority.target);
-            });
-            ui.horizontal(|ui| {
-                form.inline(ui, ("Priority", "when"), "when", |form, ui| {
-                    form.optional_formula(ui, &mut priority.when, "it is ready", None)
-                });
-            });
-        });
-        actor.priorities.extend(form.pick_to_add(ui, NameKind::Ability, "Priority").map(Priority::new));
-    });
+    priorities(form, ui, TOPIC, &mut actor.priorities);
+}
+
+/// Where it stands, and how it moves by itself.
+fn placement(form: &mut Form<'_>, ui: &mut Ui, actor: &mut Participant) {
+    const TOPIC: &str = "Participant";
     form.row(ui, (TOPIC, "position"), "Position", |form, ui| {
         form.switch(ui, "", &mut actor.position, || (0.0, 0.0));
         actor.position.iter_mut().for_each(|position| form.two_numbers(ui, position));
     });
+    form.row(ui, (TOPIC, "facing"), "Facing", |form, ui| {
+        form.number(ui, &mut actor.facing);
+        ui.weak("degrees");
+    });
+    form.row(ui, (TOPIC, "moves"), "Moves", |form, ui| {
+        let options = [
+            (Movement::Stand, "Stands"),
+            (Movement::Chase, "Chases"),
+            (Movement::Flee, "Flees"),
+            (Movement::Strafe, "Strafes"),
+        ];
+        form.choice(ui, "Movement", &mut actor.moves, &options, 0.0)
+    });
+    form.row(ui, (TOPIC, "pack"), "Pack", |form, ui| {
+        form.switch(ui, "", &mut actor.pack, || 5);
+        actor.pack.iter_mut().for_each(|count| form.whole_number(ui, count, 1));
+    });
+}
+
+type Point = (f64, f64);
+
+fn walls(form: &mut Form<'_>, ui: &mut Ui, walls: &mut Vec<(Point, Point)>) {
+    form.list(ui, walls, |form, ui, (from, to)| {
+        ui.horizontal_wrapped(|ui| {
+            for (end, (word, point)) in [("from", from), ("to", to)].into_iter().enumerate() {
+                ui.weak(word);
+                form.at(end, |form| form.two_numbers(ui, point));
+            }
+        });
+    });
+    if Form::helped(form.add(ui, "Wall"), "Scenario", "walls").clicked() {
+        // Behind the first dummy, where a push would meet it.
+        let x = 8.0 + 2.0 * walls.len() as f64;
+        walls.push(((x, -4.0), (x, 4.0)));
+    }
 }
 
 pub(super) fn step(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {

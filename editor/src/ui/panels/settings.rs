@@ -2,9 +2,9 @@
 
 use egui::Ui;
 use gasworks_schemas::assets::{
-    CustomFunction, HostTask, NameKind, Redirect, Response, Settings, TagResponse,
+    CustomFunction, Distance, HostTask, NameKind, Redirect, Response, Settings, TagResponse,
 };
-use gasworks_schemas::formula::Scope;
+use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::names::same_name;
 
 use crate::analysis::words::{counted, free_name};
@@ -28,6 +28,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
     form.row(ui, ("Settings", "from_game"), "From the game", |form, ui| {
         form.names_list(ui, NameKind::Tag, &mut settings.from_game)
     });
+    world(form, ui, settings);
     part(
         form,
         ui,
@@ -86,6 +87,25 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
             });
         },
     );
+}
+
+fn world(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
+    form.row(ui, ("Settings", "team"), "Team attribute", |form, ui| {
+        form.optional_name(ui, NameKind::Attribute, &mut settings.team, "None: all are enemies")
+    });
+    form.row(ui, ("Settings", "distance"), "Distances", |form, ui| {
+        let options = [
+            (Distance::Straight, "Straight"),
+            (Distance::Tiles, "Tiles, with no diagonals"),
+            (Distance::King, "Tiles, with diagonals"),
+        ];
+        form.choice(ui, "Distance", &mut settings.distance, &options, 0.0)
+    });
+    form.within(Scope::new(Place::Attribute), |form| {
+        form.row(ui, ("Settings", "speed"), "Walking speed", |form, ui| {
+            form.optional_formula(ui, &mut settings.speed, "such as self.Speed", Some(260.0))
+        })
+    });
 }
 
 /// One of the settings' lists, under its help.

@@ -2,26 +2,32 @@
 
 use egui::Ui;
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{CooldownChange, FieldOptions, Line, NameKind, Party, Step, StepField};
-use gasworks_schemas::formula::word;
+use gasworks_schemas::assets::{
+    ActorSet, CooldownChange, Cooldowns, FieldOptions, Line, LinkPlace, NameKind, Party, Step, StepField,
+};
+use gasworks_schemas::formula::{Place, Scope, word};
 use gasworks_schemas::graph::Field;
 use gasworks_schemas::path::FieldPath;
 
+use super::choices::{ANY_SOURCE, COOLDOWN_CHANGES, COOLDOWNS, SIDES};
 use super::modifiers::OPS;
 use super::query;
+use super::step_menu::has_own_effect;
 use crate::analysis::step_summary::context_words;
 use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::Form;
 
-const PARTIES: [(Party, &str); 3] =
-    [(Party::Target, "target"), (Party::Source, "source"), (Party::Other, "other")];
-
-const COOLDOWN_CHANGES: [(CooldownChange, &str); 4] = [
-    (CooldownChange::Shorten, "shorten"),
-    (CooldownChange::Lengthen, "lengthen"),
-    (CooldownChange::SpeedUp, "speed up"),
-    (CooldownChange::Reset, "reset"),
-];
+/// Those that a field can take here.
+fn parties(scope: &Scope, options: &FieldOptions) -> Vec<(Party, &'static str)> {
+    let all = [
+        (Party::Target, "target", true),
+        (Party::Source, if scope.place == Place::Do { "owner" } else { "source" }, true),
+        (Party::Other, "other", scope.nesting.has_other),
+        (Party::Maker, "maker", true),
+        (Party::Aim, "aim", options.takes_aim),
+    ];
+    all.into_iter().filter(|(.., is_valid)| *is_valid).map(|(party, word, _)| (party, word)).collect()
+}
 
 /// The named numbers around a step.
 pub(super) struct Locals<'a> {
@@ -35,7 +41,12 @@ pub(super) struct Locals<'a> {
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, locals: Locals<'_>, step: &mut Step) {
     let keyword = step.keyword();
     let (folded, starts_open) = folded_fields(step);
-    let step_form = StepForm { topic: format!("Step.{keyword}"), locals, variation: Variation::of(step) };
+    let step_form = StepForm {
+        topic: format!("Step.{keyword}"),
+        locals,
+        variations: Variation::of(step, form.scope.place),
+    };
+    let was_narrowed = narrows_cooldowns(step);
     let mut below = Vec::new();
     let mut declared = None;
     ui.horizontal_wrapped(|ui| {
@@ -46,10 +57,11 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, locals: Locals<'_>, step: &
             if let Field::Declaration(name) = &field.value {
                 declared = Some(name.to_string());
             }
-            match field.options.line {
-                Line::First => step_form.field(form, ui, field),
-                Line::Folded if !is_open => hidden.push(field),
-                Line::Below | Line::Folded => below.push(field),
+            match step_form.options(&field).map(|options| options.line) {
+                Some(Line::First) => step_form.field(form, ui, field),
+                Some(Line::Folded) if !is_open => hidden.push(field),
+                Some(Line::Below | Line::Folded) => below.push(field),
+                None => {}
             }
         }
         // Folding must not hide that a step passes context fields on.
@@ -75,6 +87,17 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, locals: Locals<'_>, step: &
     if let Some(name) = declared {
         form.scope.declare(&name);
     }
+    // An ability or a tag takes the place of the choice.
+    if !was_narrowed
+        && narrows_cooldowns(step)
+        && let Step::ChangeCooldown { which, .. } = step
+    {
+        *which = Cooldowns::All;
+    }
+}
+
+fn narrows_cooldowns(step: &Step) -> bool {
+    matches!(step, Step::ChangeCooldown { ability, tags, .. } if ability.is_some() || !tags.is_empty())
 }
 
 /// The fields that fold away, and whether any of them is in use.
@@ -96,23 +119,52 @@ fn is_block(field: &Field<'_>) -> bool {
     matches!(field, Field::Query(_) | Field::SortKey(_) | Field::Numbers(_) | Field::NumbersBy(..))
 }
 
-/// How one field's look depends on the value of another.
+/// How one field's look depends on the value of another, or on the place.
 enum Variation {
     Hidden,
+    OnFirstLine,
     Label(&'static str),
     Unset(&'static str),
 }
 
 impl Variation {
-    /// Gives the field's name too.
-    fn of(step: &Step) -> Option<(&'static str, Self)> {
+    /// Each with its field's name.
+    fn of(step: &Step, place: Place) -> Vec<(&'static str, Self)> {
         match step {
-            Step::Extend { tags, .. } if tags.is_empty() => Some(("effect", Self::Unset("this effect"))),
-            Step::ChangeCooldown { change: CooldownChange::Reset, .. } => Some(("amount", Self::Hidden)),
-            Step::ChangeCooldown { change: CooldownChange::SpeedUp, .. } => {
-                Some(("amount", Self::Label("by a factor of")))
+            Step::Extend { tags, .. } if tags.is_empty() && has_own_effect(place) => {
+                vec![("effect", Self::Unset("this effect"))]
             }
-            _ => None,
+            Step::Apply { until_ended: false, .. } if place == Place::OnExecute => {
+                vec![("until_ended", Self::Hidden)]
+            }
+            Step::Each { of: ActorSet::Everyone | ActorSet::Reached(_), .. } => vec![("on", Self::Hidden)],
+            Step::Launch { .. } => {
+                vec![("lifetime", Self::Label("lifetime")), ("side", Self::Label("to hit"))]
+            }
+            Step::Spawn { .. } => vec![("effects", Self::Label("with the effects"))],
+            Step::Link { .. } => {
+                vec![("to", Self::Label("gains")), ("add", Self::Label("its number rises by"))]
+            }
+            Step::Unlink { .. } => vec![("to", Self::Label("loses"))],
+            Step::ChangeCooldown { which, change, .. } => {
+                let mut all = match (narrows_cooldowns(step), which) {
+                    (true, Cooldowns::All) => vec![("which", Self::Hidden)],
+                    (true, Cooldowns::This) => Vec::new(),
+                    (false, _) => vec![
+                        ("which", Self::OnFirstLine),
+                        ("which", Self::Label("of")),
+                        ("ability", Self::Label("or only of")),
+                        ("ability", Self::Unset("an ability")),
+                    ],
+                };
+                all.extend(match change {
+                    CooldownChange::Reset => Some(("amount", Self::Hidden)),
+                    CooldownChange::SpeedUp => Some(("amount", Self::Label("by a factor of"))),
+                    _ => None,
+                });
+                all
+            }
+            _ => Vec::new(),
         }
     }
 }
@@ -121,21 +173,27 @@ struct StepForm<'a> {
     /// Where the help of its fields is found.
     topic: String,
     locals: Locals<'a>,
-    variation: Option<(&'static str, Variation)>,
+    variations: Vec<(&'static str, Variation)>,
 }
 
 impl StepForm<'_> {
-    fn field(&self, form: &mut Form<'_>, ui: &mut Ui, StepField { name, value, options }: StepField<'_>) {
-        let mut options = *options;
-        if let Some((varied, variation)) = &self.variation
-            && *varied == name
-        {
+    /// `None` for a field that is hidden.
+    fn options(&self, field: &StepField<'_>) -> Option<FieldOptions> {
+        let mut options = *field.options;
+        for (_, variation) in self.variations.iter().filter(|(name, _)| *name == field.name) {
             match variation {
-                Variation::Hidden => return,
+                Variation::Hidden => return None,
+                Variation::OnFirstLine => options.line = Line::First,
                 Variation::Label(label) => options.label = label,
                 Variation::Unset(unset) => options.unset = unset,
             }
         }
+        Some(options)
+    }
+
+    fn field(&self, form: &mut Form<'_>, ui: &mut Ui, field: StepField<'_>) {
+        let Some(options) = self.options(&field) else { return };
+        let StepField { name, value, .. } = field;
         let outside = form.scope.nesting;
         form.scope.nesting = outside.inside(options.inside);
         self.labelled(form, ui, name, value, &options);
@@ -154,16 +212,8 @@ impl StepForm<'_> {
         let label = options.label;
         match value {
             // The tree of steps draws these.
-            Field::Steps(_) => {}
+            Field::Steps(_) | Field::Ways(_) => {}
             Field::Flag(flag) => form.check_box(ui, help, label, flag),
-            Field::OptionalSource(source) => {
-                let switch =
-                    form.at(name, |form| form.switch(ui, "only one source's", source, || Party::Source));
-                Form::helped(switch, &self.topic, name);
-                if let Some(party) = source {
-                    self.labelled(form, ui, name, Field::Party(party), options);
-                }
-            }
             Field::Query(filter) => form.block(ui, help, label, |form, ui| query::show(form, ui, filter)),
             Field::SortKey(key) => {
                 form.row(ui, help, label, |form, ui| form.optional_formula(ui, key, options.unset, None))
@@ -204,27 +254,33 @@ impl StepForm<'_> {
             Field::Declaration(name) => self.declaration(form, ui, name),
             Field::Variable(name) => form.one_of(ui, name, self.locals.settable),
             Field::Text(text) => form.text(ui, text, options.unset, 180.0),
-            Field::Party(party) => {
-                let parties = &PARTIES[..if form.scope.nesting.has_other { 3 } else { 2 }];
-                form.choice(ui, "Party", party, parties, 0.0);
+            Field::Party(party) => form.choice(ui, "Party", party, &parties(&form.scope, options), 0.0),
+            Field::OptionalParty(party) => {
+                form.optional_choice(ui, "Party", party, options.unset, &parties(&form.scope, options))
+            }
+            Field::OptionalSource(party) => {
+                form.optional_choice(ui, "Party", party, ANY_SOURCE, &parties(&form.scope, options))
             }
             Field::Op(op) => form.choice(ui, "Op", op, &OPS, 0.0),
             Field::CooldownChange(change) => {
                 form.choice(ui, "CooldownChange", change, &COOLDOWN_CHANGES, 0.0)
             }
-            Field::Cooldowns(_)
-            | Field::Side(_)
-            | Field::Start(_)
-            | Field::Live(_)
-            | Field::Names(..)
-            | Field::OptionalParty(_)
-            | Field::ActorSet(_)
-            | Field::LinkPlace(_)
-            | Field::Ways(_) => {}
+            Field::Cooldowns(which) => form.choice(ui, "Cooldowns", which, &COOLDOWNS, 0.0),
+            Field::Side(side) => form.choice(ui, "Side", side, &SIDES, 0.0),
+            Field::Names(kind, names) => form.names_list(ui, kind, names),
+            Field::ActorSet(set) => actor_set(form, ui, set),
+            Field::LinkPlace(place) => {
+                let places = [
+                    (LinkPlace::Back, "back"),
+                    (LinkPlace::Front, "front"),
+                    (LinkPlace::Random, "random place"),
+                ];
+                form.choice(ui, "LinkPlace", place, &places, 0.0)
+            }
             // These are drawn with their labels.
             Field::Steps(_)
+            | Field::Ways(_)
             | Field::Flag(_)
-            | Field::OptionalSource(_)
             | Field::Query(_)
             | Field::SortKey(_)
             | Field::Numbers(_)
@@ -235,6 +291,8 @@ impl StepForm<'_> {
             | Field::Inputs(_)
             | Field::Section(_)
             | Field::Whom(_)
+            | Field::Start(_)
+            | Field::Live(_)
             | Field::Count(_)
             | Field::Shape(_)
             | Field::Confirmation(_)
@@ -250,5 +308,18 @@ impl StepForm<'_> {
             // The name's uses are not this step's alone, so they keep it.
             *name = new;
         }
+    }
+}
+
+fn actor_set(form: &mut Form<'_>, ui: &mut Ui, set: &mut ActorSet) {
+    let sets = [
+        (ActorSet::Everyone, "in the world"),
+        (ActorSet::Spawned(String::new()), "spawned"),
+        (ActorSet::Linked(String::new()), "in the link"),
+        (ActorSet::Reached(String::new()), "reached by"),
+    ];
+    form.choice(ui, "ActorSet", set, &sets, 0.0);
+    if let Some((kind, name)) = set.subject() {
+        form.at(0, |form| form.name(ui, kind, name));
     }
 }

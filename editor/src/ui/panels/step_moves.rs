@@ -20,13 +20,21 @@ pub(super) enum Change {
     Remove(Address),
 }
 
-/// The lists inside a step, each with its field.
-pub(super) fn branches(step: &mut Step) -> Vec<(&'static str, &mut Vec<Step>)> {
-    let lists = step.fields().into_iter().filter_map(|(name, field)| match field {
-        Field::Steps(steps) => Some((name, steps)),
-        _ => None,
-    });
-    lists.collect()
+/// The lists inside a step, each with what a menu calls it.
+pub(super) fn branches(step: &mut Step) -> Vec<(String, &mut Vec<Step>)> {
+    let (keyword, mut lists) = (step.keyword(), Vec::new());
+    for (name, field) in step.fields() {
+        match field {
+            Field::Steps(steps) => {
+                lists.push((format!("the {}", if lists.is_empty() { keyword } else { name }), steps))
+            }
+            Field::Ways(ways) => {
+                lists.extend((1..).zip(ways).map(|(number, way)| (format!("way {number}"), &mut way.steps)))
+            }
+            _ => {}
+        }
+    }
+    lists
 }
 
 fn locate<'a>(steps: &'a mut Vec<Step>, address: &[usize]) -> Option<(&'a mut Vec<Step>, usize)> {

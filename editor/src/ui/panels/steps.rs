@@ -1,29 +1,26 @@
 //! A tree of steps, which can be dragged within and between its lists.
 
 use egui::{Button, Id, Popup, Response, Sense, Ui};
-use gasworks_schemas::assets::{NameKind, Reaction, Step};
-use gasworks_schemas::formula::Place;
+use gasworks_schemas::assets::{PickWay, Reaction, Step};
+use gasworks_schemas::formula::{Answers, Place, Scope};
 use gasworks_schemas::graph::Field;
 use gasworks_schemas::path::FieldPath;
 
-use super::modifiers::likely_attribute;
 use super::step_fields::{self, Locals};
+use super::step_menu;
 use super::step_moves::{Address, Change, branches, can_move, shifted};
-use crate::analysis::words::free_name;
+use crate::analysis::words::number;
 use crate::ui::theme::{ROW, icons, palette};
 use crate::ui::widgets::{Form, TreeRow, column, icon_button};
 
 const INDENT: f32 = 20.0;
 
-/// These lead the add menu. The other steps follow as they are declared.
-const COMMON_STEPS: [&str; 5] = ["Modify", "Apply", "Remove", "RemoveSelf", "If"];
-
 /// One run of steps, whose `Let` names last to its end.
 struct Run {
     id: Id,
     path: FieldPath,
-    /// How many of the first locals can only be read.
-    fixed_locals: usize,
+    /// The names that can only be read.
+    fixed: Vec<String>,
     change: Option<Change>,
 }
 
@@ -33,26 +30,37 @@ struct Dragged {
 }
 
 pub(super) fn run(form: &mut Form<'_>, ui: &mut Ui, place: Place, steps: &mut Vec<Step>) {
-    Run::show(form, ui, place, 0, steps);
+    let scope = form.scope.moved_to(place);
+    // Outside a reaction, its `amount` only tells what has happened.
+    let fixed = if place == Place::Reaction { scope.locals.clone() } else { Vec::new() };
+    show(form, ui, scope, fixed, steps);
 }
 
 pub(super) fn of_reaction(form: &mut Form<'_>, ui: &mut Ui, reaction: &mut Reaction) {
+    let scope = Scope { answers: Answers::of(&reaction.on), ..form.scope.moved_to(Place::Reaction) };
     // After the deed, it is too late to change `amount`.
-    let fixed_locals = usize::from(!reaction.on.can_alter());
-    form.at("steps", |form| Run::show(form, ui, Place::Reaction, fixed_locals, &mut reaction.steps));
+    let fixed = if reaction.on.can_alter() { Vec::new() } else { scope.locals.clone() };
+    form.at("steps", |form| show(form, ui, scope, fixed, &mut reaction.steps));
+}
+
+/// No `Set` is offered the names in `fixed`.
+pub(in crate::ui) fn show(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    scope: Scope,
+    fixed: Vec<String>,
+    steps: &mut Vec<Step>,
+) {
+    let mut run = Run { id: form.id(), path: form.path().clone(), fixed, change: None };
+    form.within(scope, |form| run.list(form, ui, &[], steps));
+    run.change.and_then(|change| change.apply(steps));
 }
 
 impl Run {
-    fn show(form: &mut Form<'_>, ui: &mut Ui, place: Place, fixed_locals: usize, steps: &mut Vec<Step>) {
-        let mut run = Self { id: form.id(), path: form.path().clone(), fixed_locals, change: None };
-        form.within(form.scope.moved_to(place), |form| run.list(form, ui, &[], steps));
-        run.change.and_then(|change| change.apply(steps));
-    }
-
     /// What a `Set` can change where the form now is.
     fn settable(&self, form: &Form<'_>) -> Vec<String> {
         let vars = form.scope.vars.iter().filter(|var| form.scope.local(var).is_none());
-        vars.chain(form.scope.locals.iter().skip(self.fixed_locals)).cloned().collect()
+        vars.chain(&form.scope.locals).filter(|name| !self.fixed.contains(name)).cloned().collect()
     }
 
     fn list(&mut self, form: &mut Form<'_>, ui: &mut Ui, list: &[usize], steps: &mut Vec<Step>) {
@@ -69,25 +77,10 @@ impl Run {
         }
         let end = [list, &[steps.len()]].concat();
         let line = ui.horizontal(|ui| {
-            steps.extend(self.new_step(form, ui));
+            steps.extend(step_menu::show(form, ui, || self.settable(form)));
             ui.allocate_space([ui.available_width(), 0.0].into());
         });
         self.take_drop(ui, &line.response, |_| (end.clone(), line.response.rect.top()));
-    }
-
-    fn new_step(&self, form: &Form<'_>, ui: &mut Ui) -> Option<Step> {
-        let mut step = form.add_one_of(ui, "Step", "Step", || menu(form.scope.place))?;
-        for (_, field) in step.fields() {
-            match field {
-                Field::Name(NameKind::Attribute, attribute) => *attribute = likely_attribute(form.names()),
-                Field::Variable(name) => *name = self.settable(form).pop().unwrap_or_default(),
-                Field::Declaration(name) => {
-                    *name = free_name(name, |name| form.scope.local(name).or(form.scope.var(name)).is_some())
-                }
-                _ => {}
-            }
-        }
-        Some(step)
     }
 
     /// A step's own fields, between its handle and its buttons.
@@ -117,6 +110,9 @@ impl Run {
     }
 
     fn inner_lists(&mut self, form: &mut Form<'_>, ui: &mut Ui, at: &[usize], step: &mut Step) {
+        if let Step::Pick { ways, .. } = step {
+            return indented(ui, |ui| form.at("ways", |form| self.ways(form, ui, at, ways)));
+        }
         let topic = &format!("Step.{}", step.keyword());
         let outside = form.scope.nesting;
         let lists = step.fields_with_options().filter_map(|field| match field.value {
@@ -141,6 +137,48 @@ impl Run {
             });
         }
         form.scope.nesting = outside;
+    }
+
+    /// Each with its weight above its steps.
+    fn ways(&mut self, form: &mut Form<'_>, ui: &mut Ui, at: &[usize], ways: &mut Vec<PickWay>) {
+        let total: Option<f64> = ways.iter().map(|way| Some(way.weight.as_number()?.max(0.0))).sum();
+        let mut removed = None;
+        for (branch, PickWay { weight, steps }) in ways.iter_mut().enumerate() {
+            let mut way = |form: &mut Form<'_>, ui: &mut Ui| {
+                ui.horizontal_top(|ui| {
+                    ui.spacing_mut().item_spacing.x = 0.0;
+                    column(ui, ui.available_width() - ROW, |ui| {
+                        ui.spacing_mut().item_spacing.x = 6.0;
+                        ui.horizontal_wrapped(|ui| {
+                            ui.label(format!("Way {}", branch + 1));
+                            form.inline(ui, ("PickWay", "weight"), "weight", |form, ui| {
+                                form.magnitude(ui, weight)
+                            });
+                            if let Some((own, total)) =
+                                weight.as_number().zip(total.filter(|total| *total > 0.0))
+                            {
+                                ui.weak(format!(
+                                    "{}%",
+                                    number((1000.0 * own.max(0.0) / total).round() / 10.0)
+                                ));
+                            }
+                        });
+                    });
+                    if icon_button(ui, icons::TRASH, &format!("Remove {}", form.spoken())).clicked() {
+                        removed = Some(branch);
+                    }
+                });
+                indented(ui, |ui| {
+                    form.at("steps", |form| self.list(form, ui, &[at, &[branch]].concat(), steps))
+                });
+            };
+            form.at(branch, |form| ui.push_id(branch, |ui| way(form, ui)));
+        }
+        if let Some(branch) = removed {
+            ways.remove(branch);
+            form.has_removed = true;
+        }
+        ways.extend(Form::helped(form.add(ui, "Way"), "Step.Pick", "ways").clicked().then(PickWay::default));
     }
 
     fn handle(&mut self, form: &Form<'_>, ui: &mut Ui, at: &[usize], steps: &mut [Step], index: usize) {
@@ -173,18 +211,6 @@ impl Run {
     }
 }
 
-/// The steps that can be added in a place, each with its keyword.
-fn menu(place: Place) -> Vec<(&'static str, Step)> {
-    let mut steps = Step::blanks();
-    if place == Place::OnExecute {
-        steps.retain(|step| !matches!(step, Step::RemoveSelf { .. }));
-    }
-    steps.sort_by_key(|step| {
-        COMMON_STEPS.iter().position(|common| *common == step.keyword()).unwrap_or(usize::MAX)
-    });
-    steps.into_iter().map(|step| (step.keyword(), step)).collect()
-}
-
 /// What a step's menu offers. An entry with no change is greyed out.
 fn choices(at: &[usize], steps: &mut [Step], index: usize) -> Vec<(String, Option<Change>)> {
     let to = |to: Address| Change::Move { from: at.to_vec(), to };
@@ -196,11 +222,9 @@ fn choices(at: &[usize], steps: &mut [Step], index: usize) -> Vec<(String, Optio
         let Some(neighbour) = index.checked_add_signed(by).and_then(|index| steps.get_mut(index)) else {
             continue;
         };
-        let keyword = neighbour.keyword();
-        for (branch, (field, list)) in branches(neighbour).into_iter().enumerate() {
+        for (branch, (part, list)) in branches(neighbour).into_iter().enumerate() {
             let gap = [shifted(at, by), vec![branch, if by < 0 { list.len() } else { 0 }]].concat();
-            let part = if branch == 0 { keyword } else { field };
-            choices.push((format!("Move into the {part} {side}"), Some(to(gap))));
+            choices.push((format!("Move into {part} {side}"), Some(to(gap))));
         }
     }
     if let [outer @ .., _, _] = at {

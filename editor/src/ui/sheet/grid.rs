@@ -80,6 +80,7 @@ impl Edited<'_> {
             Row::Cooldown => form.within(scope, |form| {
                 form.at("cooldown", |form| form.at("seconds", |form| inside(self, form)));
             }),
+            Row::Range => form.within(scope, |form| form.at("range", |form| inside(self, form))),
             Row::Charges => form.within(ability::charges_scope(&scope), |form| {
                 form.at("cooldown", |form| form.at("charges", |form| inside(self, form)));
             }),
@@ -98,7 +99,12 @@ impl Sheet {
         let mut edited = Edited { ability, own, parent, columns, formula_width, pasted: None, removed: None };
 
         heading(ui, form, &mut edited.ability);
-        let rows = ranks::rows(&before);
+        let mut rows = ranks::rows(&before);
+        // A range of 0 has no row, but one that is being typed passes through 0.
+        if self.had_range && !rows.contains(&Row::Range) && ui.memory(|memory| memory.focused().is_some()) {
+            rows.push(Row::Range);
+        }
+        self.had_range = rows.contains(&Row::Range);
         if rows.is_empty() {
             ui.weak("Name the ability's numbers here, or paste named rows from a spreadsheet.");
         } else {
@@ -120,6 +126,7 @@ impl Sheet {
         match removed {
             Some(Row::Cost(index)) => drop(ability.cost.remove(index)),
             Some(Row::Cooldown) => ability.cooldown = None,
+            Some(Row::Range) => (ability.range, self.had_range) = (Formula::default(), false),
             _ => {}
         }
         ability_parent::keep_changes(own, &before, ability);
@@ -130,7 +137,7 @@ impl Sheet {
         }
         self.refusal
             .take_if(|why| banner(ui, palette(ui).of_problem(false), &capitalised(why), Some("Dismiss")));
-        for field in ["max_level", "params", "cost", "cooldown"] {
+        for field in ["max_level", "params", "cost", "cooldown", "range"] {
             form.at(field, |form| form.tell_problems(ui));
         }
     }
@@ -238,6 +245,9 @@ impl Sheet {
             }
             if ability.cooldown.is_none() && add_button(ui, "Cooldown").named("Add a cooldown").clicked() {
                 ability.cooldown = Some(Cooldown::default());
+            }
+            if !self.had_range && add_button(ui, "Range").named("Add a range").clicked() {
+                ability.range = 10.0.into();
             }
         });
     }

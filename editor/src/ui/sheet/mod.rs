@@ -59,6 +59,8 @@ struct Sheet {
     refusal: Option<String>,
     /// A new parameter, whose name has yet to take the focus.
     must_name: Option<Row>,
+    /// Whether the last frame had a row for the range.
+    had_range: bool,
 }
 
 impl Sheets {

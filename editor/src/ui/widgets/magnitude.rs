@@ -3,6 +3,7 @@
 use egui::{Button, Popup, Ui};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::formula::Place;
 
 use super::fields::NUMBER_WIDTH;
 use super::{Form, Named, icon_button, number_box};
@@ -80,7 +81,9 @@ impl Form<'_> {
             .named(format!("Kind of {}", self.spoken()));
         let offered = SHAPES
             .iter()
-            .filter(|(shape, ..)| has_forms || matches!(shape, Shape::Constant | Shape::Formula));
+            .filter(|(shape, ..)| has_forms || matches!(shape, Shape::Constant | Shape::Formula))
+            // Nobody gives an ability's own steps caller values.
+            .filter(|(shape, ..)| *shape != Shape::Caller || self.scope.place != Place::Do);
         let menu = Popup::menu(&button).show(|ui| {
             offered.fold(None, |chosen, (option, glyph, label, help)| {
                 let item = ui.add(Button::selectable(*option == shape, (icon(glyph), *label)));

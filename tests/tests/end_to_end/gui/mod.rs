@@ -57,3 +57,4 @@ mod tunes;
 mod typing_numbers;
 mod undo;
 mod why;
+mod world_forms;

@@ -57,7 +57,7 @@ fn an_effect_authored_in_the_window_gives_a_game_the_plotted_values() {
         let text = sandbox.read(&format!("Arena/{file}"));
         parts.iter().for_each(|part| assert!(text.contains(part), "no `{part}` in {text}"));
     }
-    assert_eq!(sandbox.files().len(), 5);
+    assert_eq!(sandbox.files().len(), 6);
 
     editor.ctrl(Key::E).press(Key::Enter).shows("Exported");
     let library = Library::from_bundle(&std::fs::read(sandbox.path("Arena/Arena.bundle")).unwrap()).unwrap();

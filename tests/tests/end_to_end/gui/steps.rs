@@ -46,7 +46,7 @@ fn there_is_an_other_party_only_inside_nearby() {
     editor.click("Steps section").click("Add to execution").click("New Nearby");
     editor.click("Add to execution 1 steps").click("New Extend").click("More of execution 1 steps 1");
     editor.click("execution 1 steps 1 on").click("other");
-    editor.shows("finds anyone within 5 of the target, then extends itself on each by 1 s");
+    editor.shows("finds any enemy within 5 of the target, then extends itself on each by 1 s");
     editor
         .click("Add to execution")
         .click("New ChangeCooldown")
