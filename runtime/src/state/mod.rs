@@ -40,8 +40,8 @@ pub(crate) use attributes::{Attributes, StoredAttribute};
 #[cfg(feature = "net")]
 pub(crate) use authority::Authority;
 pub use authority::NetRole;
-#[cfg(feature = "net")]
 pub(crate) use authority::Remote;
+#[cfg(feature = "net")]
 pub(crate) use by_serial::{BySerial, Numbered};
 pub use context::{Context, Hit};
 #[cfg(feature = "net")]

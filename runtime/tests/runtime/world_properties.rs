@@ -69,10 +69,17 @@ impl Game {
             assert_eq!(own.0, expected.0, "turn {index}");
             assert_eq!(own.1.iter().zip(&expected.1).find(|(a, b)| a != b), None, "turn {index}");
             assert_eq!(own.1.len(), expected.1.len(), "turn {index}");
-            assert!(self.world.save() == plain.world.save(), "the saves differ after turn {index}");
+            let [own, expected] = [&self, &plain].map(|game| game.world.save());
+            assert!(own == expected, "after turn {index}: {:#?}", around_difference([&own, &expected]));
             assert_eq!(self.host.bodies, plain.host.bodies, "turn {index}");
         }
     }
+}
+
+/// Past the checksum.
+fn around_difference(saves: [&[u8]; 2]) -> [String; 2] {
+    let at = (16..).find(|at| saves[0].get(*at).is_none() || saves[0].get(*at) != saves[1].get(*at)).unwrap();
+    saves.map(|save| save[at.saturating_sub(150)..save.len().min(at + 80)].escape_ascii().to_string())
 }
 
 fn library_of(seed: u64) -> &'static Library {
@@ -97,6 +104,7 @@ fn for_each_game(mut test: impl FnMut(Game, &[Turn], u64)) {
         game.world.drain_events().for_each(drop);
         if std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| test(game, &turns(seed), seed))).is_err()
         {
+            println!("that was seed {seed}");
             failed.push(seed);
         }
     }
