@@ -1,12 +1,12 @@
 //! Copies a recipe into a project, under names that suit it. Nothing of the project's is replaced.
 
-use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Settings};
 use gasworks_schemas::names::{Names, is_within, same_name};
 use gasworks_schemas::rename::rename_each;
-use gasworks_schemas::{AssetFile, Project};
+use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
 use super::cast::{Placed, recast};
-use super::{Link, Mapping, Recipe};
+use super::{Link, Mapping, Recipe, settings};
 use crate::analysis::words::free_name;
 use crate::document::Edit;
 
@@ -68,7 +68,7 @@ impl Copied {
 impl Recipe {
     pub fn copy_into(&self, project: &Project, mapping: &Mapping) -> Result<Copied, String> {
         let names = Names::new(project);
-        let links = mapping.links(self, &names)?;
+        let links = mapping.links(self, &settings_of(project), &names)?;
         let mut copier = Copier {
             recipe: self,
             project,
@@ -81,6 +81,7 @@ impl Recipe {
         let mut copied = Copied { project: project.clone(), links: links.clone(), files: Vec::new() };
         copier.bring_files(&mut copied)?;
         copier.declare_shared(&mut copied)?;
+        copier.extend_settings(&mut copied)?;
         Ok(copied)
     }
 }
@@ -154,9 +155,17 @@ impl Copier<'_> {
         }
         let mut asset = self.respelled(asset);
         self.drop_missing_icons(&mut asset);
-        if let Asset::Scenario(scenario) = &mut asset {
-            let attributes = self.placed_attributes();
-            scenario.actors.iter_mut().for_each(|(_, actor)| recast(actor, &attributes, self.names));
+        let attributes = self.placed_attributes();
+        match &mut asset {
+            Asset::Scenario(scenario) => {
+                for (_, actor) in scenario.actors.iter_mut() {
+                    recast(&mut actor.sets, &mut actor.values, &attributes, self.names);
+                }
+            }
+            Asset::Actor(template) => {
+                recast(&mut template.sets, &mut template.values, &attributes, self.names)
+            }
+            _ => {}
         }
         Some(asset)
     }
@@ -183,9 +192,9 @@ impl Copier<'_> {
         let Some(asset) = self.adapted(place) else { return false };
         let is_sibling =
             |other: usize| files[other].kind() == asset.kind() && same_name(&self.new_names[other], name);
-        // The sample's own scenario serves as it is, without pinned values.
+        // The sample's own scenario or template serves as it is, without pinned values.
         let is_original = |theirs: &AssetFile| {
-            asset.kind() == AssetKind::Scenario
+            matches!(asset.kind(), AssetKind::Scenario | AssetKind::Actor)
                 && theirs.asset() == files[place].asset()
                 && theirs.asset() == files[place].asset().map(|own| self.respelled(own.clone())).as_ref()
         };
@@ -270,17 +279,36 @@ impl Copier<'_> {
                 copied.put(file.edited(asset).map_err(|error| error.to_string())?);
             }
         }
+        Ok(())
+    }
+
+    fn extend_settings(&self, copied: &mut Copied) -> Result<(), String> {
         for field in
             self.recipe.context.iter().filter(|field| self.names.find(NameKind::Context, field).is_err())
         {
             Edit::Declare { kind: NameKind::Context, name: field.clone(), home: String::new() }
                 .apply(&mut copied.project)?;
-            copied
-                .files
-                .push(Brought { path: gasworks_schemas::SETTINGS_FILE.to_owned(), fate: Fate::Extended });
+        }
+        let before = settings_of(&copied.project);
+        let mut after = before.clone();
+        settings::complete(&mut after, self.recipe, self.links, self.names);
+        if after != before {
+            let file = copied.project.file(SETTINGS_FILE).filter(|file| !file.is_broken());
+            let file = file.ok_or_else(|| {
+                format!("this recipe adds to {SETTINGS_FILE}, which cannot be read; mend that first")
+            })?;
+            let edited = file.edited(Asset::Settings(after)).map_err(|error| error.to_string())?;
+            copied.project.insert(edited);
+        }
+        if copied.project.file(SETTINGS_FILE) != self.project.file(SETTINGS_FILE) {
+            copied.files.push(Brought { path: SETTINGS_FILE.to_owned(), fate: Fate::Extended });
         }
         Ok(())
     }
+}
+
+fn settings_of(project: &Project) -> Settings {
+    project.settings().cloned().unwrap_or_default()
 }
 
 fn named<'a>(project: &'a Project, kind: AssetKind, name: &str) -> Option<&'a AssetFile> {

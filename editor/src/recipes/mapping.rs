@@ -1,8 +1,9 @@
 //! Which of a project's attributes and tags stand for a recipe's.
 
-use gasworks_schemas::assets::{Attribute, NameKind};
+use gasworks_schemas::assets::{Attribute, NameKind, Settings};
 use gasworks_schemas::names::{Names, fold, same_name};
 
+use super::settings::attribute_for;
 use super::{Ingredient, Recipe};
 use crate::analysis::words::free_name;
 
@@ -48,13 +49,18 @@ impl Mapping {
     }
 
     /// The attributes, and then the tags.
-    pub(super) fn links(&self, recipe: &Recipe, names: &Names) -> Result<Vec<Link>, String> {
-        let mut links = self.attributes(recipe, names)?;
+    pub(super) fn links(
+        &self,
+        recipe: &Recipe,
+        settings: &Settings,
+        names: &Names,
+    ) -> Result<Vec<Link>, String> {
+        let mut links = self.attributes(recipe, settings, names)?;
         links.extend(self.tags(recipe, names)?);
         Ok(links)
     }
 
-    fn attributes(&self, recipe: &Recipe, names: &Names) -> Result<Vec<Link>, String> {
+    fn attributes(&self, recipe: &Recipe, settings: &Settings, names: &Names) -> Result<Vec<Link>, String> {
         const KIND: NameKind = NameKind::Attribute;
         let mut linked: Vec<(&Ingredient, Link)> = Vec::new();
         for ingredient in &recipe.attributes {
@@ -63,9 +69,9 @@ impl Mapping {
             let existing = match choice {
                 Some(Choice::Use(name)) => Some(find(names, KIND, name)?),
                 Some(Choice::Create) => None,
-                None => {
-                    cap_of_linked(&linked, from, names).or_else(|| likeliest(&ingredient.definition, names))
-                }
+                None => attribute_for(from, settings, names)
+                    .or_else(|| cap_of_linked(&linked, from, names))
+                    .or_else(|| likeliest(&ingredient.definition, names)),
             };
             let is_needed = ingredient.is_named
                 || choice.is_some()

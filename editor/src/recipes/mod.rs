@@ -3,6 +3,7 @@
 mod cast;
 mod copy;
 mod mapping;
+mod settings;
 mod trial;
 
 use std::sync::{Arc, LazyLock};
@@ -19,10 +20,13 @@ pub use trial::Trial;
 use crate::analysis::words::capitalised;
 
 /// Each group's folder in the cookbook, and its title.
-pub const GROUPS: [(&str, &str); 5] = [
+pub const GROUPS: [(&str, &str); 8] = [
     ("defence", "Defence"),
     ("offence", "Offence"),
     ("control", "Control and support"),
+    ("motion", "Motion and position"),
+    ("projectiles", "Projectiles and chains"),
+    ("spawns", "Zones and summons"),
     ("feel", "Feel"),
     ("kits", "Talents and items"),
 ];
@@ -58,6 +62,8 @@ pub struct Recipe {
     /// The tags that it uses or declares, with what they mean. Each comes before those below it.
     tags: Vec<(String, String)>,
     context: Vec<String>,
+    /// Whether anyone walks in its scenario, which takes the settings' `speed`.
+    walks: bool,
 }
 
 /// An attribute that a recipe relies on.
@@ -107,6 +113,11 @@ impl Recipe {
             }
             next += 1;
         }
+        let walks = settings::has_walking(played);
+        if walks {
+            let read = settings::READ_BY_SPEED.into_iter();
+            used.extend(read.filter_map(|(kind, name)| Some((kind, names.find(kind, name).ok()?))));
+        }
         let wanted = |kind: NameKind| {
             let declared = (0..).zip(names.declared(kind));
             declared
@@ -127,6 +138,7 @@ impl Recipe {
             attributes: ingredients(names, &files, &used),
             tags: wanted(NameKind::Tag).into_iter().map(meaning).collect(),
             context: wanted(NameKind::Context).into_iter().map(|(_, field)| field).collect(),
+            walks,
             files,
         })
     }

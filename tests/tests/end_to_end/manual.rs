@@ -45,6 +45,8 @@ press Enter or **Add to project**. The recipe and its scenario go into a folder 
 - **Attributes** go to yours of the same name, or of an equivalent one such as `HP`. You can pick any other, or have one created.
   Those that recipes share, such as `Damage`, are created in the set `Basics`: give it to your own actors too.
 - **Tags** are kept if you have them, and otherwise declared. If you pick one of yours instead, the tags below it follow.
+- **Settings** get a `team` if the recipe tells allies from enemies, and a `speed` if anyone walks in it. If you have set them,
+  they stay, and the recipe uses their attributes.
 - **Nothing is overwritten.** An asset whose name is taken gets a free one, unless yours is the very same, which is then used.
 - **The scenario sets its own starting values**, so it passes where your numbers differ. Where your rules differ, as with a fixed
   cap on health, the gallery says what fails before you add it.

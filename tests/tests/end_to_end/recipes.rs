@@ -5,7 +5,7 @@ use gasworks::document::{Document, Edit};
 use gasworks::recipes::{self, Choice, Fate, Mapping, Recipe, Trial};
 use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Options;
-use gasworks_schemas::assets::{AssetKind, NameKind};
+use gasworks_schemas::assets::{AssetKind, NameKind, Settings};
 
 use crate::sandbox::{Sandbox, files_in, repository};
 
@@ -38,6 +38,10 @@ fn add(document: &mut Document, recipe: &'static Recipe, mapping: &Mapping) {
 
 fn text<'a>(document: &'a Document, path: &str) -> &'a str {
     document.project().file(path).unwrap_or_else(|| panic!("no {path}")).text()
+}
+
+fn settings(document: &Document) -> Settings {
+    document.project().settings().unwrap().clone()
 }
 
 /// There is no error or warning, and so many scenarios were copied, all of which pass.
@@ -79,7 +83,9 @@ fn each_recipe_passes_alone_in_an_empty_or_a_foreign_project_and_is_one_undo_ste
         for recipe in recipes::all() {
             add(&mut document, recipe, &Mapping::default());
             assert_sound(&document, 1);
-            assert!(before.files().all(|file| document.project().file(file.path()) == Some(file)));
+            let mut others = before.files().filter(|file| file.kind() != AssetKind::Settings);
+            assert!(others.all(|file| document.project().file(file.path()) == Some(file)));
+            assert_eq!(Settings { team: None, speed: None, ..settings(&document) }, Settings::default());
             document.undo();
             assert_eq!(*document.project(), before, "{}", recipe.title);
         }
@@ -188,4 +194,49 @@ fn a_trial_tells_when_the_projects_rules_break_the_scenario() {
     let trial = Trial::new(recipe("Thorns"), capped.project(), &Mapping::default()).unwrap();
     assert!(trial.problem.is_some_and(|problem| problem.contains("Life")));
     assert_eq!(Trial::alone(recipe("Thorns")).unwrap().problem, None);
+}
+
+#[test]
+fn a_recipe_sets_the_team_and_the_speed_only_if_it_needs_them() {
+    for (project, team, speed) in
+        [(empty(), "Team", "self.Speed / 100"), (foreign(), "Faction", "self.MoveSpeed")]
+    {
+        let mut document = project.open();
+        add(&mut document, recipe("Backstab"), &Mapping::default());
+        assert_eq!(settings(&document), Settings::default());
+        add(&mut document, recipe("Hook"), &Mapping::default());
+        assert_eq!(settings(&document), Settings { team: Some(team.to_owned()), ..Settings::default() });
+        add(&mut document, recipe("Trap"), &Mapping::default());
+        let expected = format!("if(has(self, 'State.Stunned'), 0, {speed})");
+        assert_eq!(settings(&document).speed.unwrap().text(), expected);
+    }
+}
+
+#[test]
+fn a_projects_own_team_and_speed_stay_and_the_recipes_use_them() {
+    let own = r#"(format: 1, team: "Clan", speed: "self.Pace / 50")"#;
+    let stats = r#"(attributes: [(name: "Team"), (name: "Clan"), (name: "Pace", base: 200)])"#;
+    let mut document = Sandbox::empty().with("gasworks.ron", own).with("Stats.attributes.ron", stats).open();
+    for title in ["Trap", "Turret", "Capped summons"] {
+        add(&mut document, recipe(title), &Mapping::default());
+    }
+    assert_sound(&document, 3);
+    assert_eq!(text(&document, "gasworks.ron"), own);
+    assert!(text(&document, "recipes/turret/Turret.actor.ron").contains("\"Stats\""));
+}
+
+#[test]
+fn a_spawned_template_and_a_link_follow_their_new_names() {
+    let project = foreign()
+        .with("Skeleton.actor.ron", r#"(sets: ["Stats"])"#)
+        .with("Sorcery.attributes.ron", r#"(attributes: [(name: "Runes")])"#)
+        .with("Lists.tags.ron", r#"(tags: {"Aggro": ""})"#);
+    let (mut document, mut mapping) = (project.open(), Mapping::default());
+    mapping.choose(NameKind::Tag, "Link.Threat", Choice::Use("Aggro".to_owned()));
+    add(&mut document, recipe("Capped summons"), &mapping);
+    add(&mut document, recipe("Threat table"), &mapping);
+    assert_sound(&document, 2);
+    assert!(text(&document, "recipes/capped-summons/RaiseSkeleton.ability.ron").contains("\"Skeleton2\""));
+    assert!(text(&document, "recipes/capped-summons/Skeleton2.actor.ron").contains("\"Sorcery2\""));
+    assert!(document.names().find(NameKind::Tag, "Link.Threat").is_err());
 }

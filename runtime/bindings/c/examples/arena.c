@@ -254,6 +254,14 @@ static void two_dashes(void) {
     at(10);
 }
 
+static void lunge_then_strike(void) {
+    begin("LungeThenStrike");
+    gw_actor fencer = spawn("fencer", GWN_TEMPLATE_FENCER, 0, 0), dummy = spawn("dummy", GWN_TEMPLATE_DUMMY, 5, 0);
+    at(1), activate(fencer, GWN_ABILITY_LUNGE, dummy);
+    at(1.1); /* a reload in mid-task */
+    at(2);
+}
+
 static void hold_to_charge(void) {
     begin("HoldToCharge");
     gw_actor gunner = spawn("gunner", GWN_TEMPLATE_GUNNER, 0, 0), dummy = spawn("dummy", GWN_TEMPLATE_DUMMY, 5, 0);
@@ -283,6 +291,7 @@ int main(int count, char **arguments) {
     fireball_burns();
     meteor_spares_allies();
     two_dashes();
+    lunge_then_strike();
     hold_to_charge();
 
     must(gw_world_free(world));

@@ -30,7 +30,7 @@ fn the_gallery_works_by_keyboard_alone() {
     let mut editor = Editor::on(&project);
     editor
         .ctrl(Key::R)
-        .type_text("no such thing")
+        .type_text("xylophone")
         .shows("No recipe matches")
         .press(Key::Enter)
         .is_untouched();

@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use bevy::prelude::*;
 use gasworks_bevy::runtime::{
-    self, ActorId, EventKind, Host, HostTaskCall, ProjectileHandle, ProjectileInfo, Shape, TargetQuery,
-    Targets, TaskHandle, View,
+    ActorId, EventKind, Host, Motion, Placement, ProjectileHandle, ProjectileInfo, Shape, TargetQuery,
+    Targets, View,
 };
 use gasworks_bevy::{ActorMessage, Gasworks};
 
@@ -19,8 +19,9 @@ const FLOOR: Rect = Rect { min: Vec2::new(-616.0, -240.0), max: Vec2::new(616.0,
 pub struct Field {
     /// Ordered, so that targets always come in the same order.
     places: BTreeMap<ActorId, Vec2>,
+    facings: BTreeMap<ActorId, Vec2>,
+    motions: BTreeMap<ActorId, Motion>,
     launched: Vec<(Vec2, Ball)>,
-    lunges: Vec<Lunge>,
 }
 
 #[derive(Component)]
@@ -30,21 +31,32 @@ pub struct Ball {
     radius: f32,
 }
 
-#[derive(Clone, Copy)]
-struct Lunge {
-    task: TaskHandle,
-    speed: f32,
-    seconds_left: f32,
+fn in_meters(pixels: Vec2) -> [f64; 3] {
+    (pixels / METER).extend(0.0).as_dvec3().to_array()
+}
+
+fn in_pixels([x, y, _]: [f64; 3]) -> Vec2 {
+    Vec2::new(x as f32, y as f32) * METER
 }
 
 impl Field {
     fn aimed_at(&self, aim: &Targets) -> Option<Vec2> {
-        let point = aim.point().map(|[x, y, _]| Vec2::new(x as f32, y as f32) * METER);
-        point.or_else(|| self.places.get(aim.actors().first()?).copied())
+        aim.point().map(in_pixels).or_else(|| self.places.get(aim.actors().first()?).copied())
     }
 }
 
 impl Host for Field {
+    fn place(&mut self, _: &View, actor: ActorId) -> Option<Placement> {
+        Some(Placement::new(in_meters(*self.places.get(&actor)?), in_meters(*self.facings.get(&actor)?)))
+    }
+
+    fn set_motion(&mut self, _: &View, actor: ActorId, motion: Option<&Motion>) {
+        match motion {
+            Some(motion) => self.motions.insert(actor, *motion),
+            None => self.motions.remove(&actor),
+        };
+    }
+
     fn find_targets(&mut self, _: &View, query: &TargetQuery<'_>) -> Option<Targets> {
         let (owner, aim) = (*self.places.get(&query.owner)?, self.aimed_at(query.aim));
         let (range, radius) = (query.range as f32 * METER, query.radius as f32 * METER);
@@ -56,7 +68,7 @@ impl Host for Field {
             Shape::Radius => Some(around(owner)),
             Shape::Point => {
                 let spot = owner.move_towards(aim?, range);
-                Some(around(spot).with_point((spot / METER).extend(0.0).as_dvec3().to_array()))
+                Some(around(spot).with_point(in_meters(spot)))
             }
             // Whatever is aimed at. The mage has no cones or lines.
             _ => None,
@@ -69,22 +81,6 @@ impl Host for Field {
         let way = self.aimed_at(projectile.aim()).and_then(|to| (to - from).try_normalize());
         let velocity = way.unwrap_or(Vec2::X) * projectile.speed() as f32 * METER;
         self.launched.push((from, Ball { handle, velocity, radius: projectile.radius() as f32 * METER }));
-    }
-
-    fn start_task(&mut self, _: &View, call: &HostTaskCall<'_>, _: &mut runtime::Commands) -> bool {
-        let ("Lunge", Some(meters), Some(seconds)) =
-            (call.name(), call.input("meters"), call.input("seconds"))
-        else {
-            return false;
-        };
-        let seconds_left = (seconds.number() as f32).max(0.001);
-        let speed = meters.number() as f32 * METER / seconds_left;
-        self.lunges.push(Lunge { task: call.task(), speed, seconds_left });
-        true
-    }
-
-    fn stop_task(&mut self, _: &View, task: TaskHandle) {
-        self.lunges.retain(|lunge| lunge.task != task);
     }
 }
 
@@ -101,27 +97,29 @@ pub fn step(body: &mut Transform, by: Vec2) -> bool {
 }
 
 /// A hook runs inside a call, where it cannot query the ECS, so it gets the places beforehand.
-pub fn note_places(mut gasworks: Gasworks, bodies: Query<(Entity, &Transform), With<Fighter>>) {
-    let places = bodies.iter().filter_map(|(own, at)| Some((gasworks.actor(own).ok()?, at.translation.xy())));
-    let places = places.collect();
+pub fn note_places(mut gasworks: Gasworks, bodies: Query<(Entity, &Transform, &Fighter)>) {
+    let (mut places, mut facings) = (BTreeMap::new(), BTreeMap::new());
+    for (entity, body, fighter) in &bodies {
+        if let Ok(actor) = gasworks.actor(entity) {
+            places.insert(actor, body.translation.xy());
+            facings.insert(actor, fighter.facing);
+        }
+    }
     if let Some(field) = gasworks.host_mut::<Field>() {
-        field.places = places;
+        (field.places, field.facings) = (places, facings);
     }
 }
 
-pub fn lunge(mut gasworks: Gasworks, time: Res<Time>, mut bodies: Query<(&mut Transform, &Fighter)>) {
-    let lunges = gasworks.host_mut::<Field>().map(|field| std::mem::take(&mut field.lunges));
-    for mut lunge in lunges.into_iter().flatten() {
-        let body = gasworks.entity(lunge.task.actor()).and_then(|entity| bodies.get_mut(entity).ok());
-        let Some((mut body, fighter)) = body else { continue };
-        let seconds = time.delta_secs().min(lunge.seconds_left);
-        lunge.seconds_left -= seconds;
-        let is_free = step(&mut body, fighter.facing * lunge.speed * seconds);
-        if !is_free || lunge.seconds_left <= 0.0 {
-            let exit = if is_free { "arrived" } else { "blocked" };
-            let _ = gasworks.drive().map(|mut game| game.finish_task(lunge.task, exit, &[]));
-        } else if let Some(field) = gasworks.host_mut::<Field>() {
-            field.lunges.push(lunge);
+/// Moves those who dash or are pushed. The hero turns only by walking, so a dash goes that way and not at an enemy.
+pub fn carry(mut gasworks: Gasworks, time: Res<Time>, mut bodies: Query<&mut Transform, With<Fighter>>) {
+    let motions = gasworks.host::<Field>().map(|field| field.motions.clone());
+    for (actor, motion) in motions.into_iter().flatten() {
+        let body = gasworks.entity(actor).and_then(|entity| bodies.get_mut(entity).ok());
+        let Some(mut body) = body else { continue };
+        let from = body.translation.xy();
+        let to = in_pixels(motion.moved(in_meters(from), time.delta_secs_f64()));
+        if !step(&mut body, to - from) {
+            let _ = gasworks.drive().map(|mut game| game.block_motion(actor));
         }
     }
 }

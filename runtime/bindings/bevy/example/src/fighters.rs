@@ -13,9 +13,7 @@ const BAR: Vec2 = Vec2::new(72.0, 7.0);
 
 pub static HEALTH: Named<AttributeId> = Named::new("Health");
 static MAX_HEALTH: Named<AttributeId> = Named::new("MaxHealth");
-static SPEED: Named<AttributeId> = Named::new("Speed");
 pub static DEAD: Named<TagId> = Named::new("State.Dead");
-static STUNNED: Named<TagId> = Named::new("State.Stunned");
 static RESPAWN: Named<TagId> = Named::new("Event.Respawn");
 
 #[derive(Component)]
@@ -36,10 +34,10 @@ pub fn fighter(template: &str, home: Vec2, colour: Color) -> impl Bundle {
     (Actor::new(template), Fighter { facing: Vec2::X, home, colour }, body, Visibility::default())
 }
 
-/// In pixels a second, and 0 for one who cannot act.
+/// In pixels a second, by the project's `speed`. Walking waits while a motion moves the actor.
 pub fn speed(actors: &ActorWorld, entity: Entity) -> f32 {
-    let is_out = [&DEAD, &STUNNED].into_iter().any(|tag| actors.has_tag(entity, tag) == Ok(true));
-    if is_out { 0.0 } else { actors.current(entity, &SPEED).unwrap_or(0.0) as f32 / 100.0 * METER }
+    let (Ok(world), Ok(actor)) = (actors.world(), actors.actor(entity)) else { return 0.0 };
+    if world.motion(actor).is_some() { 0.0 } else { world.speed(actor).unwrap_or(0.0) as f32 * METER }
 }
 
 pub fn dress(

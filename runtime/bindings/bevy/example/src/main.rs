@@ -38,7 +38,7 @@ fn main() -> AppExit {
         hero::walk,
         enemies::hunt,
         enemies::spread,
-        field::lunge,
+        field::carry,
         field::fly,
     );
     let show = (fighters::respawn, fighters::show, field::land, popups::spawn, hero::show_reticle, hud::show);

@@ -2,8 +2,8 @@
 
 use bevy_ecs::entity::Entity;
 use gasworks_bevy::runtime::{
-    self, ActorId, Commands, Host, HostTaskCall, Payload, ProjectileHandle, ProjectileInfo, TargetQuery,
-    Targets, TaskHandle, View,
+    self, ActorId, Commands, Host, HostTaskCall, Motion, Payload, Placement, ProjectileHandle,
+    ProjectileInfo, TargetQuery, Targets, TaskHandle, View,
 };
 use gasworks_bevy::{Actor, Error, GasworksPlugin};
 
@@ -14,9 +14,19 @@ pub struct Field {
     places: Vec<(ActorId, [f64; 2])>,
     pub flying: Vec<ProjectileHandle>,
     lunging: Option<TaskHandle>,
+    motion: Option<Motion>,
 }
 
 impl Host for Field {
+    fn place(&mut self, _: &View, actor: ActorId) -> Option<Placement> {
+        let (_, [x, y]) = self.places.iter().find(|(own, _)| *own == actor)?;
+        Some(Placement::new([*x, *y, 0.0], [0.0, 1.0, 0.0]))
+    }
+
+    fn set_motion(&mut self, _: &View, _: ActorId, motion: Option<&Motion>) {
+        self.motion = motion.copied();
+    }
+
     fn find_targets(&mut self, _: &View, query: &TargetQuery<'_>) -> Option<Targets> {
         let point @ [x, y, _] = query.aim.point()?;
         let inside = self.places.iter().filter(|(_, at)| (at[0] - x).hypot(at[1] - y) <= query.radius);
@@ -112,17 +122,37 @@ fn a_meteor_hits_the_enemies_that_the_host_finds_as_it_lands() {
 }
 
 #[test]
-fn a_dash_lasts_until_the_game_finishes_its_task() {
+fn a_dash_gives_the_game_a_motion_and_lasts_until_a_wall_blocks_it() {
     let mut game = on_a_field();
     let mage = game.spawn("Mage");
-    game.call(|gasworks| gasworks.press(mage, "Input.Dash", &Payload::default())).unwrap();
-    game.wait(1.0);
+    place(&mut game, mage, [0.0, 0.0]);
     game.call(|gasworks| {
+        gasworks.press(mage, "Input.Dash", &Payload::default()).unwrap();
+        let motion = gasworks.host::<Field>().unwrap().motion.unwrap();
+        assert_eq!(motion.moved([0.0; 3], 0.25), [0.0, 4.0, 0.0]);
         assert_eq!(gasworks.has_tag(mage, "State.Dashing"), Ok(true));
-        let task = gasworks.host::<Field>().unwrap().lunging.unwrap();
-        gasworks.drive().unwrap().finish_task(task, "arrived", &[]).unwrap();
+        let actor = gasworks.actor(mage).unwrap();
+        assert_eq!(gasworks.drive().unwrap().block_motion(actor), Ok(true));
+        assert!(gasworks.host::<Field>().unwrap().motion.is_none());
         assert_eq!(gasworks.has_tag(mage, "State.Dashing"), Ok(false));
     });
+}
+
+#[test]
+fn a_lunge_strikes_when_the_game_finishes_its_task() {
+    let mut game = on_a_field();
+    let (fencer, dummy) = (game.spawn("Fencer"), game.spawn("Dummy"));
+    game.call(|gasworks| {
+        let aim = Payload::at(gasworks.actor(dummy).unwrap());
+        gasworks.press(fencer, "Input.Attack", &aim).unwrap();
+    });
+    game.wait(1.0);
+    assert_eq!(game.health(dummy), 1000.0);
+    game.call(|gasworks| {
+        let task = gasworks.host::<Field>().unwrap().lunging.unwrap();
+        gasworks.drive().unwrap().finish_task(task, "arrived", &[]).unwrap();
+    });
+    assert_eq!(game.health(dummy), 1000.0 - (50.0 + 30.0));
 }
 
 #[test]

@@ -8,8 +8,15 @@ use gasworks_runtime::{ContextFieldId, EventKind, Interest, Library, NoHost};
 
 use crate::workshop::{Linking, Workshop, in_crate, library_of, sample};
 
-const SCENARIOS: [&str; 6] =
-    ["BleedBursts", "BlockArmorAndCrit", "FireballBurns", "MeteorSparesAllies", "TwoDashes", "HoldToCharge"];
+const SCENARIOS: [&str; 7] = [
+    "BleedBursts",
+    "BlockArmorAndCrit",
+    "FireballBurns",
+    "MeteorSparesAllies",
+    "TwoDashes",
+    "LungeThenStrike",
+    "HoldToCharge",
+];
 
 /// What the preview's player gives, in the words of `arena.c`.
 fn preview(library: &Library, scenario: &str) -> Vec<String> {
