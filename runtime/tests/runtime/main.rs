@@ -56,6 +56,8 @@ mod scenarios;
 mod schedule;
 mod settling;
 mod stacking;
+#[cfg(all(feature = "scenario", feature = "store"))]
+mod stage;
 mod steps;
 mod tags;
 mod time;

@@ -105,6 +105,7 @@ impl Playback {
             Aim::Nothing => None,
             Aim::Actor(role) if fighter.pack == Some(role) => Some(fighter.actor),
             Aim::Actor(role) => Some(self.actors[role]),
+            Aim::NearestEnemy if self.is_cooling(on, fighter.actor, entry, wait) => return None,
             Aim::NearestEnemy => {
                 let enemy = self.stage.nearest_enemy(&self.world, fighter.actor);
                 wait.on_others |= enemy.is_none();
@@ -129,6 +130,18 @@ impl Playback {
         wait.on_time |= entry.drifts;
         wait.on_places |= answer.reads_places || matches!(entry.aim, Aim::NearestEnemy);
         answer.value.then_some(targets)
+    }
+
+    /// A cooldown needs no target, so it spares the search for one.
+    fn is_cooling(&self, on: On, actor: ActorId, entry: &Entry, wait: &mut Wait) -> bool {
+        let Ok(grants) = self.world_on(on).grants(actor) else { return false };
+        grants.filter(|grant| grant.ability() == entry.ability).all(|grant| {
+            let Err(Denial::Cooldown { remaining: Some(left), .. }) = grant.check(&Payload::default()) else {
+                return false;
+            };
+            wait.wake_by(self.world.now() + left);
+            true
+        })
     }
 
     fn may_start(
