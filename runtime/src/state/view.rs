@@ -109,7 +109,8 @@ impl View {
     }
 
     pub(crate) fn note_holder(&mut self, item: ActorId, holder: ActorId) {
-        if self.contains(item) {
+        // A despawned item is still held, and must be so after a load too.
+        if self.actors.last_known(item).is_some() {
             self.holders.add(item, holder, &self.actors);
         }
     }

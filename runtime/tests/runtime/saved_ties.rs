@@ -117,3 +117,16 @@ fn a_steps_projectile_finds_its_filter_again_or_is_reported_as_lost() {
         assert_eq!(arena.drive().projectile_hit(flying, dummy, None), Ok(hits));
     }
 }
+
+#[test]
+fn a_despawned_item_has_the_same_holder_after_a_load() {
+    let gun = ("Gun.actor", r#"(lends: [(ability: "Fire")])"#);
+    let mut arena = arena(&[gun, ("Fire.ability", "()")]);
+    let hero = arena.hero;
+    let gun = arena.drive().spawn("Gun").unwrap();
+    arena.drive().equip(hero, gun).unwrap();
+    arena.drive().despawn(gun).unwrap();
+    assert_eq!(arena.world.holder(gun), Some(hero));
+    patch(&mut arena, &[("Gun.actor", "()"), ("Fire.ability", "()")]);
+    assert_eq!(arena.world.holder(gun), Some(hero));
+}
