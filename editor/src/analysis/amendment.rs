@@ -1,7 +1,7 @@
 //! What a designer does on the stage, as changes to a scenario.
 
 use gasworks_runtime::scenario::Point;
-use gasworks_schemas::assets::{Action, Asset, Participant, Scenario, ScenarioStep};
+use gasworks_schemas::assets::{Action, Asset, Movement, Participant, Scenario, ScenarioStep};
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::rename::rename_each;
 
@@ -22,6 +22,9 @@ pub enum Amendment {
     AddActor(String, Participant),
     /// With the steps that it takes part in.
     RemoveActor(String),
+    Moves(String, Movement),
+    AddWall((Point, Point)),
+    RemoveWall((Point, Point)),
 }
 
 /// One of an actor's grants, as steps name it.
@@ -56,6 +59,11 @@ impl Amendment {
         Some(Self::Step(ScenarioStep::new(at, action)))
     }
 
+    /// With no heading, the actor stops.
+    pub fn steer(at: f64, actor: &str, heading: Option<f64>) -> Self {
+        Self::Step(ScenarioStep::new(at, Action::Steer { actor: actor.to_owned(), heading }))
+    }
+
     /// Its step, if that is something that a player does.
     pub fn as_played(&self) -> Option<&ScenarioStep> {
         match self {
@@ -64,8 +72,14 @@ impl Amendment {
         }
     }
 
+    /// Whether it only ends what the step before began.
     pub fn is_release(&self) -> bool {
-        self.as_played().is_some_and(|step| matches!(step.action, Action::Release { .. }))
+        let action = self.as_played().map(|step| &step.action);
+        matches!(action, Some(Action::Release { .. } | Action::Steer { heading: None, .. }))
+    }
+
+    pub fn is_steering(&self) -> bool {
+        matches!(self.as_played().map(|step| &step.action), Some(Action::Steer { heading: Some(_), .. }))
     }
 
     pub fn rename(&mut self, renames: &Renames) {
@@ -74,7 +88,11 @@ impl Amendment {
         match self {
             Self::Step(step) => scenario.steps.push(step.clone()),
             Self::AddActor(name, actor) => scenario.actors.push((name.clone(), actor.clone())),
-            Self::Place { .. } | Self::RemoveActor(_) => return,
+            Self::Place { .. }
+            | Self::RemoveActor(_)
+            | Self::Moves(..)
+            | Self::AddWall(_)
+            | Self::RemoveWall(_) => return,
         }
         let mut asset = Asset::Scenario(scenario);
         rename_each(&mut asset, |kind, old| renames.new_name(kind, old));
@@ -89,6 +107,12 @@ impl Amendment {
     pub fn apply(&self, scenario: &mut Scenario) {
         match self {
             Self::Step(step) => {
+                // The turns and stops of an earlier try would pull the actor off its new way.
+                if let Some(actor) = walker(&step.action) {
+                    let is_its =
+                        |other: &ScenarioStep| walker(&other.action).is_some_and(|it| same_name(it, actor));
+                    scenario.steps.retain(|other| other.at < step.at || !is_its(other));
+                }
                 let mut routed = step.clone();
                 super::network::route(scenario, &mut routed);
                 insert(scenario, routed);
@@ -98,6 +122,12 @@ impl Amendment {
             }
             Self::Place { actor, at, to } => place(scenario, actor, *at, *to),
             Self::AddActor(name, actor) => scenario.actors.push((name.clone(), actor.clone())),
+            Self::Moves(name, moves) => {
+                let named = scenario.actors.iter_mut().filter(|(other, _)| other == name);
+                named.for_each(|(_, actor)| actor.moves = *moves);
+            }
+            Self::AddWall(wall) => scenario.walls.push(*wall),
+            Self::RemoveWall(wall) => scenario.walls.retain(|other| other != wall),
             Self::RemoveActor(name) => {
                 scenario.actors.retain(|(other, _)| other != name);
                 for (_, holder) in scenario.actors.iter_mut() {
@@ -112,14 +142,19 @@ impl Amendment {
 
 /// Drops what a quick look would play by itself from the designer's `first` step on.
 pub fn take_over(scenario: &mut Scenario, first: &ScenarioStep) {
-    let is_press = matches!(first.action, Action::Press { .. });
+    let is_press = matches!(first.action, Action::Press { .. }) || walker(&first.action).is_some();
     scenario
         .steps
         .retain(|own| !is_a_players(&own.action) || own.at < first.at || (own.at == first.at && !is_press));
 }
 
 fn is_a_players(action: &Action) -> bool {
-    ["Activate", "Press", "Release", "Confirm", "Decline", "Supply"].contains(&action.keyword())
+    ["Activate", "Press", "Release", "Confirm", "Decline", "Supply", "Walk", "Steer"]
+        .contains(&action.keyword())
+}
+
+fn walker(action: &Action) -> Option<&str> {
+    if let Action::Walk { actor, .. } | Action::Steer { actor, .. } = action { Some(actor) } else { None }
 }
 
 /// Puts a step after all that are due by its time, and gives its place.

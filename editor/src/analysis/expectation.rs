@@ -34,7 +34,7 @@ pub fn of_value(formula: &Formula, present: f64) -> Option<Action> {
 /// An expectation that an event happens, no sooner than `from`. Not every kind of event can be expected.
 pub fn of_event(trace: &Trace, happened: &Event, from: f64) -> Option<Action> {
     let (kind, name, why) = sighting_of(&happened.kind, &trace.library)?;
-    let who = trace.actors.iter().find(|(_, actor)| *actor == happened.actor).map(|(name, _)| name.clone());
+    let who = trace.is_named(happened.actor).then(|| trace.actor_name(happened.actor).to_owned());
     Some(Action::ExpectEvent {
         event: kind,
         of: name.to_owned(),

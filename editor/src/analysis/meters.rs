@@ -1,6 +1,6 @@
 //! A run's meters as rows, each number with the scenario formula that gives it.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use gasworks_runtime::scenario::{Meters, Origin, Tally};
 use gasworks_runtime::{ActorId, AttributeId, Micros, NoHost};
@@ -116,26 +116,29 @@ impl Metered {
     fn likely_kill(&self, trace: &Trace, attribute: AttributeId) -> Option<String> {
         let loss =
             |actor| self.meters.total(|origin| (origin.target, origin.attribute) == (actor, attribute)).loss;
-        let (victim, _) = trace.actors.iter().max_by(|a, b| loss(a.1).total_cmp(&loss(b.1)))?;
+        let named = trace.actors.iter().filter(|(_, actor)| trace.is_named(*actor));
+        let (victim, _) = named.max_by(|a, b| loss(a.1).total_cmp(&loss(b.1)))?;
         Some(format!("{} <= 0", attribute_of(victim, trace.library.name(attribute))))
     }
 
     /// For each actor that lost or gained any: its total, and then the groups, largest first.
     fn changes(&self, trace: &Trace, attribute: AttributeId, measured: Measured, by: Grouping) -> Vec<Row> {
         let mut rows = Vec::new();
+        let tallies = self.meters.tallies().filter(|(origin, _)| origin.attribute == attribute);
+        let tallies = by_actor(tallies.map(|(origin, tally)| (origin.target, (origin, tally))));
         for (name, actor) in &trace.actors {
-            let subject = attribute_of(name, trace.library.name(attribute));
+            let subject = trace.is_named(*actor).then(|| attribute_of(name, trace.library.name(attribute)));
             let (mut all, mut groups) = (Tally::default(), BTreeMap::<_, Tally>::new());
-            let is_its = |origin: &Origin| (origin.target, origin.attribute) == (*actor, attribute);
-            for (origin, tally) in self.meters.tallies().filter(|(origin, _)| is_its(origin)) {
+            for (origin, tally) in of(*actor, &tallies) {
                 all += tally;
                 *groups.entry(group(trace, &origin, by)).or_default() += tally;
             }
-            let Some(total) = self.readings(measured, Some(&subject), all) else { continue };
+            let Some(total) = self.readings(measured, subject.as_deref(), all) else { continue };
             let mut parts: Vec<Row> = groups
                 .into_iter()
                 .filter_map(|(key, tally)| {
-                    let arguments = key.1.as_ref().map(|filter| format!("{subject}, {filter}"));
+                    let arguments =
+                        subject.as_ref().zip(key.1).map(|(subject, filter)| format!("{subject}, {filter}"));
                     let readings = self.readings(measured, arguments.as_deref(), tally)?;
                     let share = (total[0].value > 0.0).then(|| readings[0].value / total[0].value);
                     Some(Row { name: key.0, is_heading: false, share, readings })
@@ -169,26 +172,28 @@ impl Metered {
     /// For each actor: its effects, and then its tags.
     fn uptimes(&self, trace: &Trace) -> Vec<Row> {
         let (library, meters, mut rows) = (&trace.library, &self.meters, Vec::new());
+        let (all_effects, all_tags) = (by_actor(meters.effects()), by_actor(meters.tags()));
         for (holder, actor) in &trace.actors {
             let row = |function: &str, name: &str, share: f64| {
-                let formula = format!("{function}({}, {})", word(holder), quote(name));
+                let formula =
+                    trace.is_named(*actor).then(|| format!("{function}({}, {})", word(holder), quote(name)));
                 let seconds = Reading {
                     value: share * self.until.seconds(),
-                    formula: Some(format!("{formula} * time()")),
+                    formula: formula.as_ref().map(|formula| format!("{formula} * time()")),
                 };
-                let readings = vec![seconds, Reading { value: share, formula: Some(formula) }];
+                let readings = vec![seconds, Reading { value: share, formula }];
                 Row { name: name.to_owned(), is_heading: false, share: Some(share), readings }
             };
-            let effects = of(*actor, meters.effects())
+            let effects = of(*actor, &all_effects)
                 .map(|effect| row("uptime", library.name(effect), meters.uptime(*actor, effect, self.until)));
             let share = |tag| meters.tag_uptime(*actor, tag, self.until);
             // A parent would only repeat a child that accounts for all of its time.
             let is_repeat = |tag| {
-                of(*actor, meters.tags()).any(|child| {
+                of(*actor, &all_tags).any(|child| {
                     child != tag && library.tag_matches(child, tag) && share(child) == share(tag)
                 })
             };
-            let tags = of(*actor, meters.tags())
+            let tags = of(*actor, &all_tags)
                 .filter(|tag| !is_repeat(*tag))
                 .map(|tag| row("tag_uptime", library.name(tag), share(tag)));
             let held: Vec<Row> = effects.chain(tags).filter(|row| row.share != Some(0.0)).collect();
@@ -201,18 +206,27 @@ impl Metered {
     }
 }
 
-fn of<T>(actor: ActorId, pairs: impl Iterator<Item = (ActorId, T)>) -> impl Iterator<Item = T> {
-    pairs.filter(move |(holder, _)| *holder == actor).map(|(_, held)| held)
+fn by_actor<T>(pairs: impl Iterator<Item = (ActorId, T)>) -> HashMap<ActorId, Vec<T>> {
+    let mut all = HashMap::<_, Vec<T>>::new();
+    pairs.for_each(|(actor, own)| all.entry(actor).or_default().push(own));
+    all
+}
+
+fn of<T: Copy>(actor: ActorId, all: &HashMap<ActorId, Vec<T>>) -> impl Iterator<Item = T> {
+    all.get(&actor).into_iter().flatten().copied()
 }
 
 /// The group's name, and what narrows a meter to it.
 fn group(trace: &Trace, origin: &Origin, by: Grouping) -> (String, Option<String>) {
     let named = |function: &str, name: &str| (name.to_owned(), Some(format!("{function}({})", quote(name))));
     match (by, origin.ability, origin.effect) {
-        (Grouping::Source, ..) => {
-            let name = trace.actor_name(origin.source);
-            (name.to_owned(), trace.actors.iter().any(|(_, id)| *id == origin.source).then(|| word(name)))
-        }
+        (Grouping::Source, ..) => match trace.group(origin.source) {
+            Some(group) if !trace.is_named(origin.source) => (format!("{group} (unnamed)"), None),
+            _ => {
+                let name = trace.actor_name(origin.source);
+                (name.to_owned(), trace.is_named(origin.source).then(|| word(name)))
+            }
+        },
         (Grouping::Ability, Some(ability), _) => named("by_ability", trace.library.name(ability)),
         (Grouping::Ability, None, _) => ("(no ability)".to_owned(), None),
         (Grouping::Effect, _, Some(effect)) => named("by_effect", trace.library.name(effect)),

@@ -30,6 +30,9 @@ fn escaped(text: &str) -> String {
     printable.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;")
 }
 
+/// Of a pack, or of a template's spawns. The table and the JSON have them all.
+const MAX_MEMBERS: usize = 8;
+
 struct Canvas {
     shapes: Vec<String>,
     duration: f64,
@@ -46,14 +49,16 @@ pub fn picture(title: &str, timeline: &Timeline) -> String {
             || !actor.tags.is_empty()
             || actor.tracks.of_abilities().chain(&actor.tracks.cues).next().is_some()
     };
-    for actor in timeline.actors.iter().filter(is_busy) {
-        canvas.text(12.0, canvas.y + 15.0, "title", &actor.name);
+    let loners = timeline.actors.iter().filter(|actor| !actor.is_grouped);
+    loners.filter(is_busy).for_each(|actor| canvas.actor(actor));
+    for group in &timeline.groups {
+        let (size, shown) = (group.members.len(), group.members.len().min(MAX_MEMBERS));
+        let rest = if shown < size { format!(", of which the first {shown} follow") } else { String::new() };
+        canvas.text(12.0, canvas.y + 15.0, "title", &format!("{} ×{size}{rest}", group.name));
         canvas.y += ROW_HEIGHT;
-        actor.tracks.of_abilities().for_each(|track| canvas.track(track));
-        actor.attributes.values().filter(|lane| lane.has_changed()).for_each(|lane| canvas.attribute(lane));
-        actor.effects.values().for_each(|lane| canvas.bars(lane, "effect"));
-        actor.tags.values().for_each(|lane| canvas.bars(lane, "tag"));
-        actor.tracks.cues.iter().for_each(|track| canvas.track(track));
+        canvas.attribute(&group.count);
+        let members = group.members[..shown].iter().map(|place| &timeline.actors[*place]);
+        members.filter(is_busy).for_each(|actor| canvas.actor(actor));
     }
     let (lanes, height) = (std::mem::take(&mut canvas.shapes), canvas.y + 12.0);
     for mark in round_marks(0.0, canvas.duration, 12.0) {
@@ -93,6 +98,16 @@ impl Canvas {
     fn dot(&mut self, time: f64, y: f64, radius: f64) {
         self.shapes
             .push(format!(r#"<circle class="mark" cx="{:.1}" cy="{y:.1}" r="{radius}"/>"#, self.x(time)));
+    }
+
+    fn actor(&mut self, actor: &ActorLanes) {
+        self.text(12.0, self.y + 15.0, "title", &actor.name);
+        self.y += ROW_HEIGHT;
+        actor.tracks.of_abilities().for_each(|track| self.track(track));
+        actor.attributes.values().filter(|lane| lane.has_changed()).for_each(|lane| self.attribute(lane));
+        actor.effects.values().for_each(|lane| self.bars(lane, "effect"));
+        actor.tags.values().for_each(|lane| self.bars(lane, "tag"));
+        actor.tracks.cues.iter().for_each(|track| self.track(track));
     }
 
     fn attribute(&mut self, lane: &AttributeLane) {

@@ -1,13 +1,15 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
-use gasworks_runtime::scenario::{Options, Outcome, Playback, Stage, TooLong, Transmission};
-use gasworks_runtime::{ActorId, Event, EventId, Interest, Library, Micros, NoHost, Part};
+use gasworks_runtime::scenario::{Options, Outcome, Playback, TooLong, Transmission};
+use gasworks_runtime::{ActorId, Event, EventId, EventKind, Interest, Library, Micros, NoHost, Part};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, Scenario, ScenarioStep};
 
 use super::job::Progress;
 use super::keyframes::Keyframes;
 use super::reach::errors_reached;
+use super::roster::{self, Member};
 use super::runaway::{MAX_EVENTS, STINT};
 
 /// A recording that grows keeps about so many of its earlier keyframes.
@@ -29,7 +31,9 @@ pub struct Trace {
     /// Zero, but for a recording that began later.
     pub start: Micros,
     pub duration: Micros,
+    /// Those that the scenario names, in its order, and then the rest of its packs and the spawns.
     pub actors: Vec<(String, ActorId)>,
+    members: HashMap<ActorId, Member>,
     pub events: Vec<Event>,
     pub outcomes: Vec<Outcome>,
     pub stopped: Option<TooLong>,
@@ -81,7 +85,8 @@ impl Trace {
         for (client, seen) in trace.clients.iter_mut().enumerate() {
             seen.outcomes =
                 trace.outcomes.iter().filter(|outcome| outcome.client == Some(client)).cloned().collect();
-            (seen.actors, seen.stopped) = (trace.actors.clone(), trace.stopped);
+            (seen.actors, seen.members) = (trace.actors.clone(), trace.members.clone());
+            seen.stopped = trace.stopped;
         }
         trace
     }
@@ -119,6 +124,7 @@ impl Trace {
             start: playback.world().now(),
             duration: playback.duration(),
             actors: Vec::new(),
+            members: HashMap::new(),
             events: Vec::new(),
             outcomes: Vec::new(),
             stopped: None,
@@ -143,7 +149,11 @@ impl Trace {
             let played = playback.play_some(until, STINT, &mut NoHost);
             let is_there = played == Ok(true);
             self.stopped = played.err();
+            let known = self.events.len();
             append(&mut self.events, playback.drain_events());
+            let spawned = self.events[known..].iter().filter(|event| event.kind == EventKind::Spawned);
+            let members = spawned.filter_map(|event| Member::unnamed(&playback, event.actor));
+            self.members.extend(members.map(|member| (member.actor, member)));
             self.outcomes.extend(playback.drain_outcomes());
             for (client, seen) in self.clients.iter_mut().enumerate() {
                 append(&mut seen.events, playback.drain_client_events(client));
@@ -166,7 +176,12 @@ impl Trace {
                 told += 1;
             }
         }
-        self.actors = playback.actors().map(|(name, actor)| (name.to_owned(), actor)).collect();
+        let named = roster::named(&playback, self.scenario());
+        self.actors = named.iter().map(|member| (member.name.clone(), member.actor)).collect();
+        self.members.extend(named.into_iter().map(|member| (member.actor, member)));
+        let spawned = self.events.iter().filter(|event| event.kind == EventKind::Spawned);
+        let others = spawned.filter_map(|event| self.members.get(&event.actor).filter(|it| !it.is_named()));
+        self.actors.extend(others.map(|member| (member.name.clone(), member.actor)));
     }
 
     /// With the clients' events, the packets and the runs of steps.
@@ -205,9 +220,9 @@ impl Trace {
         playback
     }
 
-    /// Where the actors stand at time 0.
-    pub fn starting_stage(&self) -> &Stage {
-        self.keyframes.before(self.start).unwrap_or(&self.unplayed).stage()
+    /// The run as it stood at time 0.
+    pub fn starting(&self) -> &Playback {
+        self.keyframes.before(self.start).unwrap_or(&self.unplayed)
     }
 
     /// The events up to a time, and at it.
@@ -221,10 +236,17 @@ impl Trace {
     }
 
     pub fn actor_name(&self, actor: ActorId) -> &str {
-        // They are in order unless one took the place of another that was despawned.
-        let place = self.actors.binary_search_by_key(&actor, |(_, id)| *id).ok();
-        let place = place.or_else(|| self.actors.iter().position(|(_, id)| *id == actor));
-        place.map_or("someone", |place| &self.actors[place].0)
+        self.members.get(&actor).map_or("someone", |member| &member.name)
+    }
+
+    /// Whether steps and formulas can name it.
+    pub fn is_named(&self, actor: ActorId) -> bool {
+        self.members.get(&actor).is_some_and(Member::is_named)
+    }
+
+    /// Its pack, or the template that it was spawned from.
+    pub fn group(&self, actor: ActorId) -> Option<&str> {
+        self.members.get(&actor)?.group.as_deref()
     }
 
     pub fn event(&self, id: EventId) -> Option<&Event> {
@@ -244,7 +266,7 @@ impl Trace {
 
     /// Whether the event only gives an actor its starting values.
     pub fn is_starting_value(&self, event: &Event) -> bool {
-        use gasworks_runtime::EventKind::{AttributeChanged, Spawned};
+        use EventKind::{AttributeChanged, Spawned};
         let cause = event.cause.and_then(|cause| self.event(cause));
         matches!(event.kind, AttributeChanged { .. }) && cause.is_some_and(|cause| cause.kind == Spawned)
     }

@@ -73,7 +73,7 @@ impl Evaluator<'_> {
     }
 
     /// Evaluates formulas as an activation would find them, and moves no dice.
-    fn as_cast<T>(&mut self, cast: &Cast<'_>, formulas: impl FnOnce(&mut Self, &Scope<'_>) -> T) -> T {
+    pub fn as_cast<T>(&mut self, cast: &Cast<'_>, formulas: impl FnOnce(&mut Self, &Scope<'_>) -> T) -> T {
         let spec =
             Spec::blank(self.view.library().effect_for(cast.ability.id), cast.owner).with_level(cast.level);
         let frame =

@@ -39,7 +39,7 @@ pub(crate) struct Lowering<'a> {
     /// In a `Do` node, how many of the locals after the first are the graph's variables.
     pub(super) variables: usize,
     /// Whose parameters the scope's `vars` are.
-    pub(super) ability: Option<AbilityId>,
+    pub ability: Option<AbilityId>,
     /// `None` where there is no spec to keep snapshots in, so that they read live.
     pub(super) captures: Option<Vec<Capture>>,
     pub(super) samples: Vec<Program>,

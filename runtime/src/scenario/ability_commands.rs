@@ -119,6 +119,16 @@ impl AbilityCommand {
         }
     }
 
+    /// Its target and its point, if it has both.
+    pub fn target_and_point(&self) -> Option<(usize, Point)> {
+        match self {
+            Self::Activate(_, aim) | Self::Press(_, aim) | Self::Confirm(aim) | Self::Supply(aim) => {
+                aim.target.zip(aim.point)
+            }
+            _ => None,
+        }
+    }
+
     pub fn magnitude(&self) -> Option<&Program> {
         if let Self::Send { magnitude, .. } = self { Some(magnitude) } else { None }
     }

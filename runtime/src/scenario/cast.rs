@@ -5,6 +5,7 @@ use std::sync::Arc;
 use gasworks_schemas::assets::{Participant, Scenario};
 use gasworks_schemas::check::LARGEST_PACK;
 
+use super::ability_commands::AbilityCommand;
 use super::stage::{Point, Staged, Stance};
 use super::{Playback, TooLong};
 use crate::{ActorId, Host, Micros};
@@ -83,6 +84,20 @@ impl Playback {
             return Some(format!("{} {number}", self.world.library().name(template)));
         }
         self.actors().find(|(_, other)| *other == actor).map(|(name, _)| name.to_owned())
+    }
+
+    /// A step that is aimed at a pack and at a point means the living member that is nearest to the point. Gives the
+    /// scenario's actors with that one in the pack's place.
+    pub(super) fn aimed_cast(&self, command: &AbilityCommand) -> Option<Vec<ActorId>> {
+        let (role, (x, y)) = command.target_and_point()?;
+        let pack = self.script.members.iter().zip(&self.members).filter(|(member, _)| member.role == role);
+        let living = pack.map(|(_, actor)| *actor).filter(|actor| self.world.contains(*actor));
+        let away = |(own_x, own_y): Point| libm::hypot(own_x - x, own_y - y);
+        let placed = living.filter_map(|actor| Some((away(self.stage.position(actor)?), actor)));
+        let (_, nearest) = placed.min_by(|a, b| a.0.total_cmp(&b.0))?;
+        let mut cast = self.actors.clone();
+        cast[role] = nearest;
+        Some(cast)
     }
 
     /// Until all have spawned and been equipped, a formula would read actors that are not there.

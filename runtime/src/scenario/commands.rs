@@ -9,7 +9,7 @@ use crate::{ActorId, Driver, EffectFilter, Error, Host};
 impl Playback {
     pub(super) fn act_on_client(&mut self, client: usize, command: &Command, host: &mut dyn Host) -> Verdict {
         if let Command::Ability(actor, command) = command
-            && let Some(input) = command.input(&self.actors)
+            && let Some(input) = command.input(self.aimed_cast(command).as_ref().unwrap_or(&self.actors))
         {
             self.give_input(client, self.actors[*actor], input, host);
             return Verdict::Done;
@@ -89,7 +89,10 @@ impl Playback {
             }
             Command::Ability(actor, command) => {
                 let magnitude = command.magnitude().map_or(0.0, |magnitude| self.number(magnitude, host));
-                self.on_stage(host, |game, actors| command.act(game, actors[*actor], actors, magnitude))?;
+                let cast = self.aimed_cast(command);
+                self.on_stage(host, |game, actors| {
+                    command.act(game, actors[*actor], cast.as_deref().unwrap_or(actors), magnitude)
+                })?;
             }
             Command::Expect { .. } | Command::ExpectEvent { .. } => {
                 return Ok(self.check(None, command, host));

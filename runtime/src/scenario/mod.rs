@@ -3,6 +3,7 @@
 
 mod ability_commands;
 mod budget;
+mod by_hand;
 mod cast;
 mod commands;
 mod faults;

@@ -100,8 +100,7 @@ impl Figures {
         }
         // The meters also time every tag above a held one, which would only repeat it.
         for (name, actor) in &trace.actors {
-            let lanes = timeline.actors.iter().filter(|lanes| lanes.name == *name);
-            for (tag, lane) in lanes.flat_map(|lanes| &lanes.tags) {
+            for (tag, lane) in timeline.of(*actor).into_iter().flat_map(|lanes| &lanes.tags) {
                 add(name, &lane.name, Statistic::TagUptime, 100.0 * meters.tag_uptime(*actor, *tag, end));
             }
         }

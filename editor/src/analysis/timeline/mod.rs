@@ -1,6 +1,7 @@
 //! A trace, arranged as lanes over time. Times are in seconds.
 
 mod clients;
+mod groups;
 mod track_builder;
 mod tracks;
 mod vars;
@@ -10,6 +11,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use gasworks_runtime::{ActorId, AttributeId, EffectHandle, EffectId, Event, EventKind, Refusal, TagId};
 
 pub use clients::ClientLanes;
+pub use groups::Group;
 use track_builder::TrackBuilder;
 pub use tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
 pub use vars::{VarLane, VarLine};
@@ -146,6 +148,8 @@ impl BarLane {
 #[derive(Clone, Debug, Default)]
 pub struct ActorLanes {
     pub name: String,
+    /// Whether it is one of a [`Group`].
+    pub is_grouped: bool,
     pub attributes: BTreeMap<AttributeId, AttributeLane>,
     pub effects: BTreeMap<EffectId, BarLane>,
     pub tags: BTreeMap<TagId, BarLane>,
@@ -159,8 +163,12 @@ pub struct Timeline {
     /// As far as the run got, so that nothing is drawn that was not played.
     pub duration: f64,
     pub actors: Vec<ActorLanes>,
+    pub groups: Vec<Group>,
     /// With a network, `actors` is the server's view, and these are the others.
     pub clients: Vec<ClientLanes>,
+    /// Each actor's place among `actors`, by its id and by its name.
+    places: HashMap<ActorId, usize>,
+    names: HashMap<String, usize>,
 }
 
 impl Timeline {
@@ -178,24 +186,48 @@ impl Timeline {
                 .take(event);
         }
         let named = |(name, actor): &(String, ActorId)| {
-            let built = actors.remove(actor)?;
-            Some(ActorLanes { name: name.clone(), tracks: built.tracks.tracks, ..built.lanes })
+            let (built, is_grouped) = (actors.remove(actor)?, trace.group(*actor).is_some());
+            Some((
+                *actor,
+                ActorLanes { name: name.clone(), is_grouped, tracks: built.tracks.tracks, ..built.lanes },
+            ))
         };
+        let (ids, actors): (Vec<ActorId>, Vec<ActorLanes>) = trace.actors.iter().filter_map(named).unzip();
         Self {
             start: trace.start.seconds(),
             duration: trace.end().seconds(),
-            actors: trace.actors.iter().filter_map(named).collect(),
+            groups: groups::of(trace, &ids),
             clients: trace.clients.iter().map(ClientLanes::new).collect(),
+            places: ids.into_iter().zip(0..).collect(),
+            names: actors.iter().map(|lanes| lanes.name.clone()).zip(0..).collect(),
+            actors,
         }
     }
 
+    /// Keeps the first `most` actors that are wanted, each on its own, and says how many more there were.
+    pub fn narrow(&mut self, is_wanted: impl Fn(&str) -> bool, most: usize) -> usize {
+        let ids: HashMap<usize, ActorId> = self.places.drain().map(|(id, place)| (place, id)).collect();
+        let all = std::mem::take(&mut self.actors).into_iter().enumerate();
+        let mut wanted = all.filter(|(_, lanes)| is_wanted(&lanes.name));
+        (self.groups, self.names) = Default::default();
+        for (place, (old, lanes)) in wanted.by_ref().take(most).enumerate() {
+            self.places.insert(ids[&old], place);
+            self.names.insert(lanes.name.clone(), place);
+            self.actors.push(ActorLanes { is_grouped: false, ..lanes });
+        }
+        wanted.count()
+    }
+
+    pub fn of(&self, actor: ActorId) -> Option<&ActorLanes> {
+        self.actors.get(*self.places.get(&actor)?)
+    }
+
+    pub fn named(&self, actor: &str) -> Option<&ActorLanes> {
+        self.actors.get(*self.names.get(actor)?)
+    }
+
     pub fn attribute(&self, actor: &str, attribute: &str) -> Option<&AttributeLane> {
-        self.actors
-            .iter()
-            .find(|lanes| lanes.name == actor)?
-            .attributes
-            .values()
-            .find(|lane| lane.name == attribute)
+        self.named(actor)?.attributes.values().find(|lane| lane.name == attribute)
     }
 }
 

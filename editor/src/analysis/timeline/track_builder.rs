@@ -51,7 +51,10 @@ impl<'a> TrackBuilder<'a> {
     fn ability(&mut self, slot @ (ability, item): Slot) -> &mut AbilityTracks {
         self.tracks.abilities.entry(slot).or_insert_with(|| {
             let item = item.map(|item| format!(" ({})", self.trace.actor_name(item))).unwrap_or_default();
-            AbilityTracks::new(&format!("{}{item}", self.trace.library.name(ability)))
+            // An effect's `Launch` step needs no ability.
+            let name =
+                if ability == AbilityId::NONE { "No ability" } else { self.trace.library.name(ability) };
+            AbilityTracks::new(&format!("{name}{item}"))
         })
     }
 

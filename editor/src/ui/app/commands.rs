@@ -10,6 +10,7 @@ use crate::analysis::curve_table::curve_table;
 use crate::analysis::words::counted;
 use crate::document::{Document, Edit, write_output};
 use crate::ui::command::{Command, Leaving};
+use crate::ui::preview::PreviewCommand;
 use crate::ui::shell::{self, Dialog, Notice, Pane, Purpose};
 
 impl App {
@@ -17,6 +18,13 @@ impl App {
         if let (Command::Reveal(_) | Command::ResetLayout, Some(workspace)) = (&command, &mut self.workspace)
         {
             workspace.tabs.is_maximised = false;
+        }
+        if let (
+            Command::Reveal(_) | Command::ResetLayout | Command::Show(..) | Command::ShowText(_),
+            Some(workspace),
+        ) = (&command, &mut self.workspace)
+        {
+            workspace.preview.obey(PreviewCommand::Fill(false));
         }
         match command {
             Command::Ask(dialog) => self.dialog = Some(dialog),

@@ -4,10 +4,12 @@ use egui::{
     Align2, Color32, Key, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
     WidgetType, vec2,
 };
-use gasworks_runtime::{GrantInfo, Payload, Targets};
+use gasworks_runtime::scenario::Stage;
+use gasworks_runtime::{ActorId, GrantInfo, Host, Payload, Placement, View};
 use gasworks_schemas::assets::{Ability, NameKind, Node};
 
 use super::PreviewCommand;
+use super::aiming::{Aimed, Armed};
 use super::cards::is_written;
 use super::digit_keys::{DIGITS, DigitKeys};
 use super::stage::Scene;
@@ -24,7 +26,7 @@ const MAX_ROWS: f32 = 3.5;
 ///
 /// The places follow the order in which the whole run first grants each, so that a key keeps its ability while others come
 /// and go. Abilities that start by themselves come last, so that the keys go to those that a player uses.
-fn grants<'a>(scene: &Scene<'a>) -> Vec<(usize, GrantInfo<'a>)> {
+pub(super) fn grants<'a>(scene: &Scene<'a>) -> Vec<(usize, GrantInfo<'a>)> {
     let (world, caster) = (scene.preview.casters_world(), scene.caster.1);
     let held: Vec<GrantInfo<'a>> = world.grants(caster).into_iter().flatten().collect();
     let slot_of = |grant: &GrantInfo<'_>| (grant.ability(), grant.item());
@@ -68,7 +70,8 @@ pub(super) fn height(ui: &Ui, scene: &Scene<'_>) -> f32 {
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (grants, was_held) = (grants(scene), &scene.preview.hand.held);
     let (mut pressed, mut held) = (Vec::new(), Vec::new());
-    let keys = DigitKeys::read(ui);
+    let (keys, mut aims) = (DigitKeys::read(ui), Vec::new());
+    let mut armed = Armed::load(ui).map(|armed| Armed(armed.0, false));
     let mut slot = |ui: &mut Ui, index: usize, size: Vec2| {
         let (place, grant) = &grants[index];
         let button = button_of(scene, grant);
@@ -80,7 +83,14 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         let starts =
             !was_down && !pressed.contains(&button) && (is_struck || is_pointed || response.clicked());
         let is_down = (starts || was_down) && (is_pointed || keys.is_down(*place));
-        paint(ui, scene, (grant, &button), DIGITS.get(*place).copied(), is_down, response);
+        if starts || response.hovered() {
+            armed = Some(Armed(button.clone(), response.hovered()));
+        }
+        let Aimed { aim, targets, .. } = Aimed::of(scene, grant);
+        aims.extend(starts.then_some(aim));
+        let verdict = grant.check_with(&Payload::at(targets), &mut Places(scene.preview.at_playhead.stage()));
+        let denial = verdict.err().map(|denial| denial.describe(scene.preview.casters_world().library()));
+        paint(ui, scene, (grant, &button, denial), DIGITS.get(*place).copied(), is_down, response);
         pressed.extend(starts.then(|| button.clone()));
         held.extend(is_down.then_some(button));
     };
@@ -97,7 +107,8 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             }
         });
     }
-    pressed.iter().for_each(|button| scene.play("Press", Some(button), &scene.at_target()));
+    armed.into_iter().for_each(|armed| armed.store(ui));
+    pressed.iter().zip(&aims).for_each(|(button, aim)| scene.play("Press", Some(button), aim));
     for button in was_held.iter().chain(&pressed).filter(|button| !held.contains(button)) {
         if heeds_release(scene.document, &button.ability) {
             let release =
@@ -110,12 +121,22 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     }
 }
 
-fn button_of(scene: &Scene<'_>, grant: &GrantInfo<'_>) -> Button {
+pub(super) fn button_of(scene: &Scene<'_>, grant: &GrantInfo<'_>) -> Button {
     let trace = &scene.preview.run.trace;
     Button {
         actor: scene.caster.0.to_owned(),
         ability: trace.library.name(grant.ability()).to_owned(),
         item: grant.item().map(|item| trace.actor_name(item).to_owned()),
+    }
+}
+
+/// Tells a check where everyone stands, for the sake of ranges.
+struct Places<'a>(&'a Stage);
+
+impl Host for Places<'_> {
+    fn place(&mut self, _: &View, actor: ActorId) -> Option<Placement> {
+        let ((x, y), (sin, cos)) = (self.0.position(actor)?, self.0.facing(actor)?.to_radians().sin_cos());
+        Some(Placement::new([x, y, 0.0], [cos, sin, 0.0]))
     }
 }
 
@@ -128,15 +149,13 @@ fn heeds_release(document: &Document, ability: &str) -> bool {
 fn paint(
     ui: &Ui,
     scene: &Scene<'_>,
-    (grant, button): (&GrantInfo<'_>, &Button),
+    (grant, button, denial): (&GrantInfo<'_>, &Button, Option<String>),
     key: Option<Key>,
     is_down: bool,
     response: Response,
 ) {
     let (world, palette, painter, rect) =
         (scene.preview.casters_world(), palette(ui), ui.painter(), response.rect);
-    let aim: Targets = scene.target.map(|(_, actor)| actor).into_iter().collect();
-    let denial = grant.check(&Payload::at(aim)).err().map(|denial| denial.describe(world.library()));
     let mut running = world.abilities(scene.caster.1).into_iter().flatten();
     let is_running =
         running.any(|running| (running.ability(), running.item()) == (grant.ability(), grant.item()));

@@ -8,6 +8,7 @@ use gasworks_schemas::assets::{Action, AssetKind, NameKind, ScenarioStep};
 use super::stage::Scene;
 use super::{Preview, PreviewCommand};
 use crate::analysis::amendment::Amendment;
+use crate::analysis::roster::Member;
 use crate::analysis::timeline::ActorLanes;
 use crate::analysis::words::{counted, number};
 use crate::document::Document;
@@ -23,8 +24,11 @@ const VAR_LINE: f32 = 15.0;
 pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (preview, world) = (scene.preview, scene.preview.seen_world());
     let effect = effect_and_level(ui, preview, scene.document, scene.commands);
-    let mut actors: Vec<((&str, ActorId), &ActorLanes)> =
-        preview.at_playhead.actors().zip(&preview.run().timeline.actors).collect();
+    // Of a crowd, only the one that was clicked has a card.
+    let is_shown = |it: &&Member| it.is_named() || scene.target.is_some_and(|(_, target)| target == it.actor);
+    let mut actors: Vec<((&str, ActorId), &ActorLanes)> = (preview.present.iter().filter(is_shown))
+        .filter_map(|it| Some(((it.name.as_str(), it.actor), preview.run().timeline.of(it.actor)?)))
+        .collect();
     actors.sort_by_key(|(actor, _)| (Some(*actor) != scene.target, *actor != scene.caster));
     let holder = |item: ActorId| {
         let holds = |actor: &ActorId| {
@@ -47,7 +51,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
                 [world, preview.at_playhead.world()],
                 actor,
                 lanes,
-                (Some(effect.is_some()), glyph),
+                (preview.run().trace.is_named(actor.1).then_some(effect.is_some()), glyph),
             )
         });
         if let Some((applies, effect)) = clicked.inner.zip(effect.as_deref()) {
@@ -77,7 +81,10 @@ pub(super) fn of_recording(ui: &mut Ui, preview: &Preview, project: &Project) {
     let playback = &preview.at_playhead;
     ScrollArea::vertical().id_salt("cards").auto_shrink(false).show(ui, |ui| {
         for lanes in &preview.run().timeline.actors {
-            let Some(actor) = playback.actors().find(|(name, _)| *name == lanes.name) else { continue };
+            let Some(member) = preview.present.iter().find(|member| member.name == lanes.name) else {
+                continue;
+            };
+            let actor = (member.name.as_str(), member.actor);
             card(ui).inner_margin(6).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 ui.push_id(actor.0, |ui| {

@@ -11,7 +11,7 @@ use super::pause::Pause;
 use super::run::{Order, Played};
 use super::{Preview, Run};
 use crate::analysis::debugger::Breakpoints;
-use crate::analysis::quick_look;
+use crate::analysis::{quick_look, roster};
 use crate::document::{Document, Gesture};
 use crate::ui::jobs;
 
@@ -24,8 +24,6 @@ impl Preview {
         gesture: Option<Gesture>,
         breakpoints: &Breakpoints,
     ) {
-        self.is_outdated |=
-            self.is_playing && !self.is_working() && self.hand.asks_for_time(&self.at_playhead);
         let (serial, is_edited) = (self.serial, self.played != Some(document.revision()));
         if let Some(inspector) = &mut self.inspector {
             (self.played, self.is_outdated) = (Some(document.revision()), false);
@@ -33,7 +31,14 @@ impl Preview {
         } else {
             self.next.take_if(|_| self.played.is_none());
             self.take_next(document);
-            let waits = self.next.as_ref().is_some_and(|(playing, _)| playing.is_nearly_done());
+            let end = self.run.trace.duration.seconds();
+            // A step that was just played has lengthened the scenario already.
+            let is_settled = !(self.is_working() || self.is_outdated || is_edited);
+            self.is_outdated |=
+                self.is_playing && is_settled && self.hand.asks_for_time(&self.at_playhead, end);
+            // Steps come thick and fast, and a run that each one cancelled would never be seen.
+            let is_live = self.ahead.is_some() && self.is_playing;
+            let waits = self.next.as_ref().is_some_and(|(playing, _)| is_live || playing.is_nearly_done());
             if (self.is_outdated || is_edited) && !waits {
                 self.replay(ctx, document, gesture);
             }
@@ -41,19 +46,30 @@ impl Preview {
         let is_new_run = self.serial != serial;
         let is_there = self.took.is_some() || self.inspector.is_some();
         self.arrival.take_if(|_| is_there).into_iter().for_each(|time| self.seek(time));
+        let has_sought = std::mem::take(&mut self.hand.has_sought);
+        let is_stale =
+            self.ahead.take_if(|_| has_sought || self.next.is_none()).is_some() || is_new_run || has_sought;
+        if is_stale && self.ahead.is_none() && self.is_working() {
+            self.at_playhead = self.run.trace.playback_at(Micros::from_seconds(self.playhead));
+        }
+        self.go_ahead();
         if self.is_playing {
             self.play_for(f64::from(ctx.input(|input| input.stable_dt).min(0.25)) * self.speed, breakpoints);
         }
-        self.playhead = self.playhead.min(self.run.timeline.duration);
-        let now = Micros::from_seconds(self.playhead).min(self.run.trace.end());
-        let has_moved = is_new_run || self.is_playing || self.at_playhead.world().now() != now;
+        self.playhead = self.playhead.min(self.end());
+        let now = Micros::from_seconds(self.playhead);
+        let now = if self.ahead.is_some() { now } else { now.min(self.run.trace.end()) };
+        let has_moved = is_stale || self.is_playing || self.at_playhead.world().now() != now;
         if has_moved {
             // Playing on is less work than playing again from a keyframe, much less so with a network.
-            if self.is_playing && !is_new_run && self.at_playhead.world().now() <= now {
+            if self.ahead.is_some() || (self.is_playing && !is_stale && self.at_playhead.world().now() <= now)
+            {
                 let _known_from_the_run = self.at_playhead.play_until(now, &mut NoHost);
             } else {
                 self.at_playhead = self.run.trace.playback_at(now);
             }
+            self.listen_ahead();
+            self.present = roster::present(&self.at_playhead, self.run.trace.scenario());
             ctx.request_repaint();
         }
         if let Some(mut answer) = self.answer.take_if(|answer| has_moved || is_edited || answer.is_new) {
@@ -77,7 +93,7 @@ impl Preview {
         let stops = |path: &str, node: &str| breakpoints.iter().any(|set| set.0 == path && set.1 == node);
         let stop = self.pause.run_to(&self.run.trace, from, to, stops);
         self.playhead = stop.unwrap_or(to).seconds();
-        self.is_playing = stop.is_none() && self.playhead < self.run.timeline.duration;
+        self.is_playing = stop.is_none() && self.playhead < self.end();
     }
 
     fn replay(&mut self, ctx: &egui::Context, document: &Document, gesture: Option<Gesture>) {
@@ -134,6 +150,9 @@ impl Preview {
             steps.retain(|_| self.subject(document).is_none_or(|file| file.kind() != AssetKind::Ability));
             self.ghost = None;
             self.seek(steps.get(steps.len().saturating_sub(2)).map_or(0.0, |at| at.seconds()));
+        } else if self.is_playing && self.hand.is_playing && self.hand.steering.is_some() {
+            // The run before the last turn is no use to compare with.
+            self.ghost = None;
         } else if !continues_gesture && old.left_out.is_empty() {
             self.ghost = Some(Arc::clone(&old.timeline));
         }

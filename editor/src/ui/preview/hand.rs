@@ -5,11 +5,11 @@ use std::sync::Arc;
 use gasworks_runtime::Waiting;
 use gasworks_runtime::scenario::Playback;
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::Asset;
+use gasworks_schemas::assets::{Asset, ScenarioStep};
 
 use crate::analysis::amendment::Button;
 
-/// An aim that is never taken must not keep the clock running for ever.
+/// A player who has gone away must not keep the clock running for ever.
 const MAX_OVERTIME: f64 = 60.0;
 /// More than a frame plays at the highest speed.
 const MARGIN: f64 = 2.6;
@@ -19,6 +19,14 @@ pub(super) struct Hand {
     pub caster: Option<String>,
     pub target: Option<String>,
     pub held: Vec<Button>,
+    /// Whom the keys walk, and which way.
+    pub steering: Option<(String, f64)>,
+    /// The steps that were played in this frame.
+    pub fresh: Vec<ScenarioStep>,
+    /// Whether the pointer is on the stage.
+    pub is_attended: bool,
+    /// Whether the playhead was moved in this frame, other than by the clock.
+    pub has_sought: bool,
     /// Whether something was played by hand since the playhead was last moved.
     pub is_playing: bool,
     pub overtime: Overtime,
@@ -33,9 +41,9 @@ pub(super) struct Overtime {
 }
 
 impl Hand {
-    /// Says whether the run has to be longer, as its end is near and the player is in the middle of something.
-    pub fn asks_for_time(&mut self, playback: &Playback) -> bool {
-        let (world, end) = (playback.world(), playback.duration().seconds());
+    /// Says whether the run has to be longer, as its end is near and the player is still playing.
+    pub fn asks_for_time(&mut self, playback: &Playback, end: f64) -> bool {
+        let world = playback.world();
         let is_asked = || {
             let running =
                 playback.actors().flat_map(|(_, actor)| world.abilities(actor).into_iter().flatten());
@@ -45,9 +53,9 @@ impl Hand {
         let asks = self.is_playing
             && world.now().seconds() + MARGIN > end
             && end < self.overtime.written + MAX_OVERTIME
-            && (!self.held.is_empty() || is_asked());
+            && (self.is_attended || self.steering.is_some() || !self.held.is_empty() || is_asked());
         if asks {
-            self.overtime.until = end + 5.0;
+            self.overtime.until = end.max(world.now().seconds().ceil()) + 5.0;
         }
         asks
     }

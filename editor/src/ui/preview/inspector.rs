@@ -96,10 +96,7 @@ fn read(mut reading: Reading, choice: &Choice) -> (Reading, Option<Run>) {
     let is_wanted = |name: &str| {
         wanted.is_empty() || wanted.split_whitespace().any(|part| name.to_lowercase().contains(part))
     };
-    let timeline = Arc::make_mut(&mut run.timeline);
-    timeline.actors.retain(|actor| is_wanted(&actor.name));
-    reading.hidden = timeline.actors.len().saturating_sub(MAX_ACTORS);
-    timeline.actors.truncate(MAX_ACTORS);
+    reading.hidden = Arc::make_mut(&mut run.timeline).narrow(is_wanted, MAX_ACTORS);
     (reading, Some(run))
 }
 

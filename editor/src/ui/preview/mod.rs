@@ -1,6 +1,9 @@
 //! The preview: what is being played, and where the playhead is. Its panes only read this.
 
+mod ahead;
+mod aiming;
 mod bar;
+mod bodies;
 mod builds;
 mod camera;
 mod cards;
@@ -15,6 +18,7 @@ mod lanes;
 mod log;
 mod meters;
 mod network;
+mod notes;
 mod pause;
 mod run;
 mod scenery;
@@ -24,9 +28,12 @@ mod step_row;
 mod still;
 mod tag_label;
 mod timeline;
+mod tools;
 mod transport;
 mod tries;
 mod view;
+mod walking;
+mod walls;
 mod why;
 
 use std::sync::Arc;
@@ -34,7 +41,7 @@ use std::time::Duration;
 
 use gasworks_runtime::scenario::Playback;
 use gasworks_runtime::{ActorId, EventKind, Micros};
-use gasworks_schemas::assets::{AssetKind, NameKind, Network};
+use gasworks_schemas::assets::{AssetKind, NameKind, Network, ScenarioStep};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
@@ -45,11 +52,13 @@ pub use compare::compare;
 pub use log::log;
 pub use meters::MetersPane;
 pub use run::Run;
-pub use stage::stage;
+pub use stage::{filled, stage};
 pub use still::{still_timeline, thumbnail};
 pub use timeline::timeline;
+pub use walking::take_walk_keys;
 pub use why::why;
 
+use self::ahead::Ahead;
 use self::builds::Builds;
 use self::compare::Pin;
 use self::hand::Hand;
@@ -64,6 +73,7 @@ use crate::analysis::quick_look;
 use crate::analysis::quick_look::build::Build;
 use crate::analysis::reach::reached;
 use crate::analysis::renames::Renames;
+use crate::analysis::roster::Member;
 use crate::analysis::timeline::Timeline;
 use crate::analysis::why::Question;
 use crate::document::{Document, Gesture};
@@ -91,6 +101,14 @@ pub enum PreviewCommand {
     Target(String),
     /// These of the bar's buttons are now down.
     Hold(Vec<Button>),
+    /// The keys now walk this actor this way, in degrees.
+    Steer(Option<(String, f64)>),
+    /// These steps have just been recorded, and are to be seen at once.
+    Played(Vec<ScenarioStep>),
+    /// Whether the pointer is on the stage.
+    Attend(bool),
+    /// Whether the stage and the timeline take the whole window.
+    Fill(bool),
     /// Runs the clock from the playhead, as something was played by hand.
     PlayOn,
     /// Changes the quick look.
@@ -138,6 +156,10 @@ pub struct Preview {
     is_playing: bool,
     speed: f64,
     at_playhead: Playback,
+    /// Who is there at the playhead.
+    present: Vec<Member>,
+    ahead: Option<Ahead>,
+    is_filling: bool,
     answer: Option<Answer>,
     /// While there is one, it is what plays, whatever is opened or edited.
     inspector: Option<Inspector>,
@@ -170,6 +192,9 @@ impl Preview {
             is_playing: false,
             speed: 1.0,
             at_playhead,
+            present: Vec::new(),
+            ahead: None,
+            is_filling: false,
             answer: None,
             inspector: None,
         }
@@ -183,6 +208,10 @@ impl Preview {
 
     fn is_at_end(&self) -> bool {
         self.playhead >= self.run.timeline.duration
+    }
+
+    pub fn is_filling(&self) -> bool {
+        self.is_filling
     }
 
     pub fn builds(&self) -> &Builds {
@@ -200,7 +229,7 @@ impl Preview {
 
     /// How much of a long run has been played, while the one on show is out of date.
     fn progress(&self, ctx: &egui::Context) -> Option<f32> {
-        self.next.as_ref()?.0.share(ctx)
+        self.next.as_ref().filter(|_| self.ahead.is_none())?.0.share(ctx)
     }
 
     /// What is drawn faintly behind the run.
@@ -211,24 +240,26 @@ impl Preview {
     /// To the millisecond, as a new step is written.
     pub fn playhead(&self) -> f64 {
         let rounded = (self.playhead * 1000.0).round() / 1000.0;
-        if self.inspector.is_some() { rounded } else { rounded.min(self.run.timeline.duration) }
+        if self.inspector.is_some() { rounded } else { rounded.min(self.end()) }
     }
 
     /// Whose abilities the bar shows and the graphs follow: the first actor, unless another was chosen.
     fn caster(&self) -> Option<(&str, ActorId)> {
         let chosen = self.at_playhead.actors().find(|(name, _)| self.hand.caster.as_deref() == Some(name));
-        chosen.or_else(|| self.standing().next()).or_else(|| self.at_playhead.actors().next())
+        let stands = |(_, actor): &(&str, ActorId)| self.at_playhead.stage().position(*actor).is_some();
+        chosen.or_else(|| self.at_playhead.actors().find(stands)).or_else(|| self.at_playhead.actors().next())
     }
 
     /// Whom the caster aims at: the first other actor that is there, unless one was chosen.
-    fn target(&self) -> Option<(&str, ActorId)> {
-        let chosen = self.standing().find(|(name, _)| self.hand.target.as_deref() == Some(name));
-        chosen.or_else(|| self.standing().find(|actor| Some(*actor) != self.caster()))
+    fn target(&self) -> Option<&Member> {
+        let chosen = self.standing().find(|member| self.hand.target.as_ref() == Some(&member.name));
+        let caster = self.caster().map(|(_, actor)| actor);
+        chosen.or_else(|| self.standing().find(|it| Some(it.actor) != caster && it.participant.is_some()))
     }
 
     /// The actors that have a place on the stage, which items do not.
-    fn standing(&self) -> impl Iterator<Item = (&str, ActorId)> {
-        self.at_playhead.actors().filter(|(_, actor)| self.at_playhead.stage().position(*actor).is_some())
+    fn standing(&self) -> impl Iterator<Item = &Member> + Clone {
+        self.present.iter().filter(|member| self.at_playhead.stage().position(member.actor).is_some())
     }
 
     /// What the graph in a file shows at the playhead.
@@ -386,6 +417,10 @@ impl Preview {
             }
             PreviewCommand::Target(name) => self.hand.target = Some(name),
             PreviewCommand::Hold(buttons) => self.hand.held = buttons,
+            PreviewCommand::Steer(steering) => self.hand.steering = steering,
+            PreviewCommand::Played(steps) => self.hand.fresh.extend(steps),
+            PreviewCommand::Attend(is_attended) => self.hand.is_attended = is_attended,
+            PreviewCommand::Fill(is_filling) => self.is_filling = is_filling,
             PreviewCommand::PlayOn => {
                 self.pause.resume();
                 (self.is_playing, self.hand.is_playing) = (true, true);
@@ -396,9 +431,11 @@ impl Preview {
             }
             PreviewCommand::UndoTry => {
                 let tries = self.tries.of_mut(&self.subject);
-                // A release goes with its press.
+                // A release goes with its press, and a walk with all its turns.
                 tries.pop_if(|last| last.amendment.is_release());
-                tries.pop();
+                if tries.pop().is_some_and(|last| last.amendment.is_steering()) {
+                    while tries.pop_if(|last| last.amendment.is_steering()).is_some() {}
+                }
                 self.is_outdated = true;
             }
             PreviewCommand::Pin => self.pin = Some(Pin::new(&self.run, self.subject.clone())),
@@ -414,12 +451,13 @@ impl Preview {
         (self.playhead, self.is_playing) =
             (time.max(self.run.timeline.start).min(self.run.timeline.duration), false);
         (self.pause, self.hand.is_playing) = (Pause::default(), false);
+        self.hand.has_sought = true;
     }
 
     /// A formula's value at the playhead and the preview's level, for the caster and its target.
     pub fn probe(&self, formula: &Formula, scope: &Scope, file: &AssetFile) -> Option<f64> {
         let (_, source) = self.caster()?;
-        let target = self.target().map_or(source, |(_, target)| target);
+        let target = self.target().map_or(source, |target| target.actor);
         let world = self.at_playhead.world();
         let mut grants = world.grants(source).into_iter().flatten();
         let item = grants.find(|grant| world.library().name(grant.ability()) == file.name());

@@ -1,17 +1,24 @@
 //! Paints what is on the stage's floor. It depends on the playhead alone, and never on the frames before.
 
-use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
-use gasworks_runtime::scenario::{Area, Stage};
-use gasworks_runtime::{ActorId, CueId, CuePhase, EventKind, Look, Micros, Shape};
+use std::collections::BTreeMap;
 
+use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
+use gasworks_runtime::scenario::{Area, Point, Stage};
+use gasworks_runtime::{AbilityId, ActorId, CueId, CuePhase, Distance, EventKind, Look, Micros, Shape};
+
+use super::bodies::{self, Token};
 use super::camera::Camera;
 use super::stage::Scene;
+use crate::analysis::roster::Member;
+use crate::analysis::shots::{Figure, between, reach_of};
 use crate::analysis::words::{number, round_step};
-use crate::ui::theme::{RADIUS, icon_font, icons, palette, small_font};
+use crate::ui::theme::{RADIUS, icon_font, palette, small_font};
 use crate::ui::widgets::CueLook;
 
 /// How many seconds a shape stays after it has looked.
 const AREA_SECONDS: f64 = 0.7;
+const JOLT_SECONDS: f64 = 0.4;
+const MAX_AREAS: usize = 24;
 const MAX_CUES: usize = 12;
 const MAX_PROJECTILES: usize = 200;
 
@@ -28,7 +35,13 @@ pub(super) fn announce(
 
 /// An actor's radius on the screen.
 pub(super) fn body(camera: Camera) -> f32 {
-    camera.length(Stage::BODY_RADIUS).max(7.0)
+    camera.length(Stage::BODY_RADIUS).max(4.0)
+}
+
+/// To a thousandth, since walking leaves crumbs.
+pub(super) fn place_words((x, y): Point) -> String {
+    let [x, y] = [x, y].map(|value| number((value * 1000.0).round() / 1000.0));
+    format!("({x}, {y})")
 }
 
 pub(super) fn grid(ui: &Ui, camera: Camera) {
@@ -48,80 +61,117 @@ pub(super) fn grid(ui: &Ui, camera: Camera) {
     painter.text(rect.right_top() + vec2(-6.0, 4.0), Align2::RIGHT_TOP, legend, small_font(), palette.weak);
 }
 
-pub(super) fn actor(
+/// All within a radius, as the project measures it.
+pub(super) fn disc(
     ui: &Ui,
-    scene: &Scene<'_>,
     camera: Camera,
-    who: (&str, ActorId),
-    centre: Pos2,
-    is_lit: bool,
+    metric: Distance,
+    (centre, radius): (Point, f64),
+    fill: Color32,
+    stroke: Stroke,
 ) {
-    let (painter, palette, radius) = (ui.painter(), palette(ui), body(camera));
-    let (glyph, colour) = match scene.preview.seen_world().contains(who.1) {
-        false => (icons::X, palette.weak),
-        true if who == scene.caster => (icons::GAME_CONTROLLER, palette.accent),
-        true => (icons::USER, palette.actor),
-    };
-    painter.circle(centre, radius, palette.tint(colour), (if is_lit { 2.5 } else { 1.5 }, colour));
-    // In whole sizes, so that zooming does not fill the font atlas.
-    painter.text(centre, Align2::CENTER_CENTER, glyph, icon_font((radius * 1.15).round().min(32.0)), colour);
-    if Some(who) == scene.target {
-        for corner in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
-            let tip = centre + corner * (radius + 3.0);
-            let arms = vec![tip - vec2(5.0 * corner.x, 0.0), tip, tip - vec2(0.0, 5.0 * corner.y)];
-            painter.line(arms, Stroke::new(1.5, palette.text));
+    let (centre, radius) = (camera.pos(centre), camera.length(radius.max(0.0)).max(2.0));
+    let corners = match metric {
+        Distance::Tiles => [vec2(1.0, 0.0), vec2(0.0, 1.0), vec2(-1.0, 0.0), vec2(0.0, -1.0)],
+        Distance::King => [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(-1.0, -1.0), vec2(1.0, -1.0)],
+        _ => {
+            ui.painter().circle(centre, radius, fill, stroke);
+            return;
         }
-        announce(ui, Rect::from_pos(centre), "target", || format!("The target is {}", who.0));
-    }
-    let mut below = centre + vec2(0.0, radius + 6.0);
-    if let Some(share) = health(scene, who.1) {
-        let bar = Align2::CENTER_TOP.anchor_size(below, vec2(34.0, 4.0));
-        painter.rect_filled(bar, 2, palette.control);
-        painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 2, palette.good);
-        below.y += 5.0;
-    }
-    painter.text(below, Align2::CENTER_TOP, who.0, small_font(), palette.text);
+    };
+    ui.painter().add(egui::Shape::convex_polygon(
+        corners.map(|it| centre + it * radius).into(),
+        fill,
+        stroke,
+    ));
 }
 
-/// How full the actor's health is: the attribute of that name, or else its first that runs from 0 to a limit.
-fn health(scene: &Scene<'_>, actor: ActorId) -> Option<f32> {
-    let (world, run) = (scene.preview.at_playhead.world(), &scene.preview.run);
-    let lanes = run.trace.actors.iter().zip(&run.timeline.actors).find(|((_, id), _)| *id == actor)?.1;
-    let limit = |attribute| world.bounds(actor, attribute).ok().and_then(|(_, max)| max);
-    let named = lanes.attributes.iter().find(|(_, lane)| lane.name.rsplit('.').next() == Some("Health"));
-    let is_pool =
-        |attribute| matches!(world.bounds(actor, attribute), Ok((Some(0.0), Some(max))) if max > 1.0);
-    let (attribute, lane) =
-        named.or_else(|| lanes.attributes.iter().find(|(attribute, _)| is_pool(**attribute)))?;
-    let share = scene.preview.seen_world().current(actor, *attribute).ok()?
-        / limit(*attribute).unwrap_or_else(|| lane.range().1);
-    Some(if share > 0.0 { share.min(1.0) as f32 } else { 0.0 })
+pub(super) fn dashes(ui: &Ui, from: Pos2, to: Pos2, stroke: Stroke) {
+    // The dashes of a line that runs far out of view are longer, and so not more.
+    let dash = (from.distance(to) / 400.0).max(5.0);
+    ui.painter().extend(egui::Shape::dashed_line(&[from, to], stroke, dash, dash));
 }
 
-pub(super) fn latest_area(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
-    let playback = &scene.preview.at_playhead;
-    let Some((at, latest)) = playback.stage().latest_area() else { return };
-    let age = (playback.world().now() - at).seconds() / AREA_SECONDS;
-    if age < 1.0 {
-        area(ui, camera, &latest, palette(ui).ability, 1.0 - (age * age) as f32);
+/// Where the caster is walking to.
+pub(super) fn destination(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
+    let stage = scene.preview.at_playhead.stage();
+    let Some((from, to)) = stage.position(scene.caster.1).zip(stage.destination(scene.caster.1)) else {
+        return;
+    };
+    let stroke = Stroke::new(1.0, palette(ui).weak);
+    dashes(ui, camera.pos(from), camera.pos(to), stroke);
+    ui.painter().circle_stroke(camera.pos(to), 4.0, stroke);
+}
+
+/// The reach of each zone for as long as it is there, and any other shape for a moment after it has looked.
+pub(super) fn areas(ui: &Ui, scene: &Scene<'_>, camera: Camera, zones: &[&Member]) {
+    let (playback, metric) = (&scene.preview.at_playhead, scene.metric());
+    let age = |at: Micros| ((playback.world().now() - at).seconds() / AREA_SECONDS).min(1.0) as f32;
+    let mut latest: BTreeMap<ActorId, (Micros, Area)> =
+        playback.stage().areas().map(|(at, owner, area)| (owner, (at, area))).collect();
+    for zone in zones {
+        let (looked, (glyph, colour, whose)) =
+            (latest.remove(&zone.actor), bodies::of_zone(ui, scene, zone.actor));
+        let Some(centre) = scene.position(zone.actor) else { continue };
+        let radius = looked
+            .map(|(_, area)| area.radius)
+            .or_else(|| reach_of(playback, zone.actor))
+            .unwrap_or(Stage::BODY_RADIUS);
+        let pulse = looked.map_or(0.0, |(at, _)| 1.0 - age(at));
+        let (fill, stroke) = (colour.gamma_multiply(0.08 + 0.08 * pulse), (1.5, colour.gamma_multiply(0.7)));
+        disc(ui, camera, metric, (centre, radius), fill, stroke.into());
+        ui.painter().text(camera.pos(centre), Align2::CENTER_CENTER, glyph, icon_font(11.0), colour);
+        announce(ui, Rect::from_pos(camera.pos(centre)), ("zone", zone.actor), || {
+            format!(
+                "Zone {} at ({}, {}) reaches {}, {whose}",
+                zone.name,
+                number(centre.0),
+                number(centre.1),
+                number(radius)
+            )
+        });
+    }
+    let fresh = latest.into_iter().filter(|(_, (at, _))| age(*at) < 1.0);
+    for (owner, (at, looked)) in fresh.take(MAX_AREAS) {
+        let (figure, is_casters) = (Figure::from(looked), owner == scene.caster.1);
+        let colour = if is_casters { palette(ui).ability } else { bodies::colour(ui, scene, owner) };
+        let strength = (1.0 - age(at) * age(at)) * if is_casters { 1.0 } else { 0.5 };
+        if is_casters && matches!(figure.shape, Shape::Actor | Shape::Point) && figure.range.is_finite() {
+            let stroke = Stroke::new(1.0, colour.gamma_multiply(0.45 * strength));
+            disc(ui, camera, metric, (figure.origin, figure.range), Color32::TRANSPARENT, stroke);
+        }
+        area(ui, camera, metric, &figure, colour, strength);
+        announce_area(ui, camera, &figure, owner);
     }
 }
 
-pub(super) fn area(ui: &Ui, camera: Camera, area: &Area, colour: Color32, strength: f32) {
+/// A ring where an actor has just been teleported to, or was stopped by a wall.
+pub(super) fn jolts(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
+    let now = scene.preview.at_playhead.world().now();
+    for event in scene.preview.recent(JOLT_SECONDS) {
+        let (place, colour) = match event.kind {
+            EventKind::Teleported { to: [x, y, _], .. } => (Some((x, y)), palette(ui).curve),
+            EventKind::MotionBlocked { .. } => (scene.position(event.actor), palette(ui).warning),
+            _ => continue,
+        };
+        let age = ((now - event.at).seconds() / JOLT_SECONDS) as f32;
+        let (radius, stroke) = (body(camera) * (1.2 + 1.5 * age), (2.5, colour.gamma_multiply(1.0 - age)));
+        place.into_iter().for_each(|place| _ = ui.painter().circle_stroke(camera.pos(place), radius, stroke));
+    }
+}
+
+pub(super) fn area(ui: &Ui, camera: Camera, metric: Distance, area: &Figure, colour: Color32, strength: f32) {
     let (painter, origin) = (ui.painter(), camera.pos(area.origin));
     let (fill, stroke) =
         (colour.gamma_multiply(0.16 * strength), Stroke::new(1.5, colour.gamma_multiply(strength)));
     let (range, radius) = (camera.length(area.range.max(0.0)), camera.length(area.radius.max(0.0)));
     let heading = vec2(area.heading.0 as f32, -area.heading.1 as f32);
-    if matches!(area.shape, Shape::Actor | Shape::Point) && area.range.is_finite() {
-        painter.circle_stroke(origin, range, (1.0, colour.gamma_multiply(0.45 * strength)));
-    }
+    // On a grid, a range reaches further some ways than others.
+    let reach = |way: Vec2| way * range / between(metric, (0.0, 0.0), (way.x.into(), way.y.into())) as f32;
     match area.shape {
-        Shape::Radius | Shape::Point => {
-            _ = painter.circle(camera.pos(area.centre), radius.max(2.0), fill, stroke)
-        }
+        Shape::Radius | Shape::Point => disc(ui, camera, metric, (area.centre, area.radius), fill, stroke),
         Shape::Line => {
-            let (side, end) = (heading.rot90() * radius.max(0.5), origin + heading * range);
+            let (side, end) = (heading.rot90() * radius.max(0.5), origin + reach(heading));
             painter.add(egui::Shape::convex_polygon(
                 vec![origin + side, end + side, end - side, origin - side],
                 fill,
@@ -131,7 +181,7 @@ pub(super) fn area(ui: &Ui, camera: Camera, area: &Area, colour: Color32, streng
         Shape::Cone => {
             let width = (area.angle as f32).clamp(0.0, 360.0).to_radians();
             let rim = (0..=48u8).map(|step| {
-                origin + Vec2::angled(heading.angle() + width * (f32::from(step) / 48.0 - 0.5)) * range
+                origin + reach(Vec2::angled(heading.angle() + width * (f32::from(step) / 48.0 - 0.5)))
             });
             let outline: Vec<Pos2> = std::iter::once(origin).chain(rim).collect();
             // A fan, since a wedge of more than half a turn is not convex.
@@ -143,7 +193,16 @@ pub(super) fn area(ui: &Ui, camera: Camera, area: &Area, colour: Color32, streng
         }
         _ => {}
     }
-    announce(ui, Rect::from_pos(origin), (colour, area.shape as u8, radius as u32, range as u32), || {
+}
+
+pub(super) fn announce_area(
+    ui: &Ui,
+    camera: Camera,
+    area: &Figure,
+    whose: impl std::hash::Hash + std::fmt::Debug,
+) {
+    let salt = (whose, area.shape as u8, area.radius.to_bits(), area.range.to_bits());
+    announce(ui, Rect::from_pos(camera.pos(area.origin)), salt, || {
         format!("{:?} shape at ({}, {})", area.shape, number(area.centre.0), number(area.centre.1))
     });
 }
@@ -158,24 +217,51 @@ pub(super) fn projectiles(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
         ui.painter().line_segment([tail, head], (radius.min(6.0), colour.gamma_multiply(0.35)));
         ui.painter().circle(head, radius, colour, (3.0, colour.gamma_multiply(0.3)));
         announce(ui, Rect::from_pos(head), index, || {
-            let name = world.library().name(projectile.ability());
-            format!("Projectile of {name} at ({}, {})", number(place.0), number(place.1))
+            let name = match projectile.ability() {
+                AbilityId::NONE => "an effect",
+                ability => world.library().name(ability),
+            };
+            format!("Projectile of {name} at {}", place_words(place))
         });
     }
 }
 
-pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, (name, actor): (&str, ActorId), centre: Pos2) {
+pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'_>]) {
+    let (library, now) = (&scene.preview.seen_trace().library, scene.preview.at_playhead.world().now());
+    let mut bursts = BTreeMap::<ActorId, Vec<Burst>>::new();
+    for event in scene.preview.recent(CueLook::BURST_SECONDS.into()) {
+        if let EventKind::CuePlayed {
+            cue, phase: CuePhase::Executed | CuePhase::OnActive, parameters, ..
+        } = &event.kind
+            && library.cue(*cue).is_ok_and(|cue| !cue.is_looping())
+        {
+            bursts.entry(event.actor).or_default().push((*cue, parameters.magnitude, now - event.at));
+        }
+    }
+    // The numbers of a crowd would be a blot, so each keeps clear of those over other actors.
+    let mut taken = Vec::new();
+    for token in tokens.iter().filter(|token| camera.rect.expand(40.0).contains(token.centre)) {
+        let mut own = bursts.remove(&token.member.actor).unwrap_or_default();
+        let is_number = |(cue, ..): &Burst| library.cue(*cue).is_ok_and(|cue| cue.look() == Look::Number);
+        if own.iter().any(is_number) {
+            let room = Rect::from_center_size(token.centre, vec2(30.0, 30.0));
+            if token.member.group.is_some() && taken.iter().any(|other| room.intersects(*other)) {
+                own.retain(|burst| !is_number(burst));
+            } else {
+                taken.push(room);
+            }
+        }
+        cues_on(ui, scene, camera, token, own);
+    }
+}
+
+/// A cue, its magnitude and its age.
+type Burst = (CueId, f64, Micros);
+
+fn cues_on(ui: &Ui, scene: &Scene<'_>, camera: Camera, token: &Token<'_>, bursts: Vec<Burst>) {
     let (world, trace) = (scene.preview.seen_world(), scene.preview.seen_trace());
+    let (name, actor, centre) = (&token.member.name, token.member.actor, token.centre);
     let now = scene.preview.at_playhead.world().now();
-    let is_burst = |cue: CueId| trace.library.cue(cue).is_ok_and(|cue| !cue.is_looping());
-    let recent = trace.recent(now, CueLook::BURST_SECONDS.into()).filter(|event| event.actor == actor);
-    let bursts =
-        recent.filter_map(|event| match &event.kind {
-            EventKind::CuePlayed {
-                cue, phase: CuePhase::Executed | CuePhase::OnActive, parameters, ..
-            } if is_burst(*cue) => Some((*cue, parameters.magnitude, now - event.at)),
-            _ => None,
-        });
     let loops = world.looping_cues(actor).into_iter().flatten().map(|cue| (cue, 0.0, now));
     let (mut auras, mut numbers) = (0.0, Vec::new());
     for (index, (id, magnitude, age)) in loops.chain(bursts).take(MAX_CUES).enumerate() {

@@ -1,18 +1,17 @@
 //! The stage pane: the floor from above, the ability bar and the actors' cards, all as they are at the playhead.
 
-use egui::{Align, Button, Event, Key, Layout, Popup, Rect, Ui, UiBuilder};
+use egui::{Event, Key, Popup, Rect, Ui, UiBuilder};
 use gasworks_runtime::scenario::Point;
-use gasworks_runtime::{ActorId, TaskInfo, Waiting};
-use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
-use gasworks_schemas::names::same_name;
+use gasworks_runtime::{ActorId, Distance, TaskInfo, Waiting};
+use gasworks_schemas::assets::{Asset, AssetKind, Participant, Scenario};
 
-use super::camera::Camera;
-use super::{Preview, PreviewCommand, bar, cards, floor};
+use super::aiming::Pointing;
+use super::{Preview, PreviewCommand, bar, cards, floor, tools, walking};
 use crate::analysis::amendment::{self, Aim, Amendment};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::theme::{GAP, ROW, icons, palette};
-use crate::ui::widgets::{Named, dropdown, empty_state, icon_button, padded};
+use crate::ui::widgets::{empty_state, padded};
 
 /// The width of the cards, where the pane is wide enough to have them beside the floor.
 const CARDS: f32 = 250.0;
@@ -23,6 +22,8 @@ pub(super) struct Scene<'a> {
     pub document: &'a Document,
     pub caster: (&'a str, ActorId),
     pub target: Option<(&'a str, ActorId)>,
+    /// Set by the floor, while the pointer is on it.
+    pub pointing: Option<Pointing<'a>>,
     /// Whether keys are for the stage, and not for a text field, a menu or a dialog.
     pub has_keys: bool,
     pub commands: &'a mut Vec<Command>,
@@ -52,8 +53,21 @@ impl<'a> Scene<'a> {
         self.has_keys && ui.input(|input| input.events.iter().any(is_it))
     }
 
-    pub fn at_target(&self) -> Aim {
-        Aim { target: self.target.map(|(name, _)| name.to_owned()), point: None }
+    /// The scenario's actor that this is, or whose pack it is in.
+    pub fn participant(&self, actor: ActorId) -> Option<(&'a str, &'a Participant)> {
+        let name = self.preview.present.iter().find(|member| member.actor == actor)?.participant.as_ref()?;
+        let (name, own) = self.scenario()?.actors.iter().find(|(other, _)| other == name)?;
+        Some((name, own))
+    }
+
+    /// Where everyone stands at time 0.
+    pub fn starting_places(&self) -> Vec<Point> {
+        let start = self.preview.run.trace.starting();
+        start.world().actors().filter_map(|actor| start.stage().position(actor)).collect()
+    }
+
+    pub fn metric(&self) -> Distance {
+        self.document.project().settings().map(|settings| settings.distance).unwrap_or_default()
     }
 
     /// The caster's nodes that wait for a confirmation or an aim.
@@ -74,7 +88,11 @@ impl<'a> Scene<'a> {
     }
 
     /// A quick look keeps the amendments beside it. A scenario gets them as one edit.
-    fn record(self) {
+    fn record(mut self) {
+        let played: Vec<_> = self.amendments.iter().filter_map(Amendment::as_played).cloned().collect();
+        if !played.is_empty() {
+            self.ask(PreviewCommand::Played(played));
+        }
         let file = self.preview.subject(self.document).filter(|file| file.kind() == AssetKind::Scenario);
         match file.map(|file| (file.path(), file.asset())) {
             Some((path, Some(Asset::Scenario(scenario)))) if !self.amendments.is_empty() => {
@@ -93,14 +111,33 @@ impl<'a> Scene<'a> {
 }
 
 pub fn stage(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+    if preview.is_filling
+        && (preview.inspector.is_some() || (preview.caster().is_none() && !preview.is_working()))
+    {
+        commands.push(Command::Preview(PreviewCommand::Fill(false)));
+    }
     if preview.inspector.is_some() {
         return padded(ui, |ui| cards::of_recording(ui, preview, document.project()));
     }
     let Some(caster) = preview.caster() else {
         return empty_state(ui, icons::USER, "Nobody is here", "Add an actor to the scenario.");
     };
-    let (target, has_keys) = (preview.target(), has_keys(ui));
-    let mut scene = Scene { preview, document, caster, target, has_keys, commands, amendments: Vec::new() };
+    let (target, has_keys) = (preview.target().map(|it| (it.name.as_str(), it.actor)), has_keys(ui));
+    let mut scene = Scene {
+        preview,
+        document,
+        caster,
+        target,
+        pointing: None,
+        has_keys,
+        commands,
+        amendments: Vec::new(),
+    };
+    let is_attended = preview.is_filling || ui.rect_contains_pointer(ui.max_rect());
+    if is_attended != preview.hand.is_attended {
+        scene.ask(PreviewCommand::Attend(is_attended));
+    }
+    walking::steer(ui.ctx(), &mut scene, is_attended);
     padded(ui, |ui| {
         let all = ui.available_rect_before_wrap();
         if all.width() > (2.2 * CARDS).max(all.height()) {
@@ -128,26 +165,20 @@ fn has_keys(ui: &Ui) -> bool {
     !is_taken && !was_taken
 }
 
+/// The stage over the whole window, with the timeline beneath.
+pub fn filled(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
+    let (frame, height) = (egui::Frame::NONE.fill(palette(ui).pane), ui.available_height());
+    let below = egui::Panel::bottom("timeline under the stage").resizable(true).frame(frame);
+    below.default_size(height * 0.28).size_range(90.0..=(height * 0.7).max(90.0)).show(ui, |ui| {
+        ui.set_min_size(ui.available_size());
+        super::timeline(ui, preview, document, commands);
+    });
+    egui::CentralPanel::no_frame().frame(frame).show(ui, |ui| stage(ui, preview, document, commands));
+}
+
 fn play_area(ui: &mut Ui, scene: &mut Scene<'_>, most_height: f32) {
     let camera = ui.id().with(("camera", &scene.preview.subject));
-    ui.horizontal(|ui| {
-        choose_caster(ui, scene);
-        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            ui.spacing_mut().item_spacing.x = 0.0;
-            if icon_button(ui, icons::CORNERS_OUT, "Fit the stage to its actors").clicked() {
-                Camera::forget(ui, camera);
-            }
-            let removable = scene.target.filter(|target| *target != scene.caster);
-            let remove = |ui: &mut Ui| icon_button(ui, icons::USER_MINUS, "Remove the target");
-            if ui.add_enabled_ui(removable.is_some(), remove).inner.clicked() {
-                scene.amendments.extend(removable.map(|(name, _)| Amendment::RemoveActor(name.to_owned())));
-            }
-            if icon_button(ui, icons::USER_PLUS, "Add a dummy").clicked() {
-                scene.amendments.extend(another_dummy(scene));
-                Camera::forget(ui, camera);
-            }
-        });
-    });
+    let builds_walls = tools::show(ui, scene, camera);
     if !scene.preview.run.trace.clients.is_empty() {
         ui.horizontal(|ui| {
             ui.weak("As seen by");
@@ -158,38 +189,6 @@ fn play_area(ui: &mut Ui, scene: &mut Scene<'_>, most_height: f32) {
         }
     }
     let height = (ui.available_height() - bar::height(ui, scene) - GAP).min(most_height);
-    floor::show(ui, scene, camera, height.max(3.0 * ROW));
+    floor::show(ui, scene, camera, height.max(3.0 * ROW), builds_walls);
     bar::show(ui, scene);
-}
-
-fn choose_caster(ui: &mut Ui, scene: &mut Scene<'_>) {
-    let (glyph, width) =
-        ((icons::GAME_CONTROLLER, palette(ui).accent), ui.available_width() - 3.0 * ROW - GAP);
-    let button = dropdown(ui, Some(glyph), scene.caster.0, width.clamp(40.0, 180.0)).named("Caster");
-    Popup::menu(&button.on_hover_text("Whose abilities the bar plays and the graphs follow")).show(|ui| {
-        for (name, actor) in scene.preview.standing() {
-            if ui
-                .add(Button::selectable(actor == scene.caster.1, name))
-                .named(format!("Play as {name}"))
-                .clicked()
-            {
-                scene.ask(PreviewCommand::Caster(name.to_owned()));
-            }
-        }
-    });
-}
-
-/// One like the target, in a free place.
-fn another_dummy(scene: &Scene<'_>) -> Option<Amendment> {
-    let (actors, (model, _)) = (&scene.scenario()?.actors, scene.target.unwrap_or(scene.caster));
-    let mut dummy = actors.iter().find(|(name, _)| name == model)?.1.clone();
-    dummy.items.clear();
-    dummy.abilities.retain(|held| held.item.is_none());
-    let taken: Vec<Point> = scene.preview.standing().filter_map(|(_, actor)| scene.position(actor)).collect();
-    let mut places =
-        (0..).map(|index| (5.0 + 3.0 * f64::from(index / 3), [0.0, -2.5, 2.5][index as usize % 3]));
-    dummy.position = places.find(|(x, y)| taken.iter().all(|other| (other.0 - x).hypot(other.1 - y) >= 1.5));
-    let mut names = std::iter::once("dummy".to_owned()).chain((2..).map(|number| format!("dummy{number}")));
-    let name = names.find(|name| !actors.iter().any(|(other, _)| same_name(other, name)))?;
-    Some(Amendment::AddActor(name, dummy))
 }

@@ -4,8 +4,8 @@ use egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, Ui, pos2, vec2};
 use gasworks_runtime::scenario::Verdict;
 use gasworks_schemas::assets::Scenario;
 
+use super::Preview;
 use super::lanes::Axis;
-use crate::analysis::trace::Trace;
 use crate::ui::theme::{Palette, RADIUS, icon_font, icons, palette, small_font};
 
 /// Steps that are closer than this share a mark.
@@ -46,8 +46,11 @@ pub(super) fn marks(scenario: &Scenario, row: Rect, axis: Axis) -> Vec<Mark> {
 }
 
 /// `lit` are the steps that are chosen or pointed at.
-pub(super) fn draw(ui: &Ui, trace: &Trace, marks: &[Mark], lit: &[usize], row: Rect, axis: Axis) {
+pub(super) fn draw(ui: &Ui, preview: &Preview, marks: &[Mark], lit: &[usize], row: Rect, axis: Axis) {
     let (palette, painter) = (palette(ui), ui.painter_at(row.expand2(vec2(12.0, 2.0))));
+    let trace = &preview.run().trace;
+    // A step that never ran has an error, or comes after the run was stopped, unless it is newer than the run.
+    let unseen = if preview.is_working() { Look::Done } else { Look::Failed };
     let mut looks = std::collections::HashMap::new();
     let mut drawn_to = [f32::MIN; 3];
     for outcome in &trace.outcomes {
@@ -72,8 +75,7 @@ pub(super) fn draw(ui: &Ui, trace: &Trace, marks: &[Mark], lit: &[usize], row: R
             RADIUS,
             if is_lit { ui.visuals().selection.bg_fill } else { palette.pane },
         );
-        // A step that never ran has an error, or comes after the run was stopped.
-        let look = mark.steps.iter().map(|step| looks.get(step).copied().unwrap_or(Look::Failed)).max();
+        let look = mark.steps.iter().map(|step| looks.get(step).copied().unwrap_or(unseen)).max();
         symbol(&painter, palette, mark.rect.center(), look.unwrap_or(Look::Done), 1.0);
         if mark.steps.len() > 1 {
             let count = painter.layout_no_wrap(mark.steps.len().to_string(), small_font(), palette.weak);

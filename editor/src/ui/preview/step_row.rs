@@ -83,7 +83,7 @@ impl<'a> StepRow<'a> {
         let menu = Popup::context_menu(behind).id(self.id.with("add"));
         menu.open_memory(opens.then_some(true.into())).show(|ui| self.add_menu(ui, self.preview.playhead));
         lit.extend(self.chosen());
-        step_marks::draw(ui, &self.preview.run().trace, &marks, &lit, row, axis);
+        step_marks::draw(ui, self.preview, &marks, &lit, row, axis);
         ui.data_mut(|data| data.insert_temp(self.id, self.state));
     }
 

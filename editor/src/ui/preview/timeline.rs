@@ -80,7 +80,9 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
         draw_playhead(ui, preview, plot, axis);
         let pointer = scrub.hover_pos().filter(|pointer| pointer.y > ruler.bottom());
         let hovered = pointer.and_then(|pointer| rects.iter().position(|rect| rect.contains(pointer)));
-        if let Some(lane) = hovered.filter(|_| scrub.clicked()).map(|place| &lanes[place]) {
+        if let Some(lane) =
+            hovered.filter(|_| scrub.clicked() && !preview.is_filling).map(|place| &lanes[place])
+        {
             let time = pointer.map_or(preview.playhead, |pointer| snapped(preview, axis, pointer.x));
             commands.extend(lane.question(&preview.run().trace, time).into_iter().flat_map(why::ask));
         }

@@ -76,6 +76,10 @@ pub fn panes(
     commands: &mut Vec<Command>,
 ) {
     let Workspace { document, tabs, preview, .. } = workspace;
+    preview::take_walk_keys(ui.ctx());
+    if preview.is_filling() {
+        return preview::filled(ui, preview, document, commands);
+    }
     tabs.is_maximised &= tabs.active().is_some();
     if tabs.is_maximised {
         let frame = egui::Frame::NONE.fill(palette(ui).pane);

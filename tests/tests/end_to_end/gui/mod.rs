@@ -2,6 +2,7 @@
 
 mod ability_details;
 mod ability_kits;
+mod arena;
 mod assets;
 mod checkouts;
 mod comments;

@@ -1,6 +1,7 @@
 //! Draws the timeline's lanes. Values step and never slope, and no meaning rests on colour alone.
 
 mod bars;
+mod groups;
 mod plots;
 mod tracks;
 mod views;
@@ -14,7 +15,9 @@ use gasworks_schemas::formula::{quote, word};
 use self::views::View;
 pub(super) use self::views::legend;
 use crate::analysis::expectation::attribute_of;
-use crate::analysis::timeline::{AttributeLane, BarLane, Point, Timeline, Track, TrackKind, VarLane};
+use crate::analysis::timeline::{
+    ActorLanes, AttributeLane, BarLane, Group, Point, Timeline, Track, TrackKind, VarLane,
+};
 use crate::analysis::trace::Trace;
 use crate::analysis::why::Question;
 use crate::analysis::words::number;
@@ -68,6 +71,7 @@ enum Kind<'a> {
     Tag(&'a BarLane),
     Writes(&'a AttributeLane),
     Track(&'a Track),
+    Group(&'a Group),
     /// Of all its clients.
     Traffic(&'a Timeline),
 }
@@ -101,13 +105,26 @@ impl<'a> Lane<'a> {
     }
 
     /// The lanes in which something happens, or did before the edit. Abilities come first, since they cause the
-    /// rest, and then the last actor, which is usually the target.
+    /// rest, and then the last actor, which is usually the target. Packs and spawns come last.
     fn of_view(ui: &Ui, timeline: &'a Timeline, ghost: Option<&'a Timeline>) -> Vec<Self> {
-        let of_abilities = timeline.actors.iter().flat_map(|actor| {
+        let loners: Vec<&ActorLanes> = timeline.actors.iter().filter(|actor| !actor.is_grouped).collect();
+        let mut lanes = Self::of_actors(&loners, ghost);
+        for group in &timeline.groups {
+            lanes.push(("", Kind::Group(group)));
+            if !groups::is_folded(ui, group) {
+                let members = group.members.iter().map(|place| &timeline.actors[*place]);
+                lanes.extend(members.flat_map(|member| Self::of_actors(&[member], ghost)));
+            }
+        }
+        lanes.into_iter().map(|(actor, kind)| Self::new(ui, actor, kind, timeline, ghost)).collect()
+    }
+
+    fn of_actors(actors: &[&'a ActorLanes], ghost: Option<&'a Timeline>) -> Vec<(&'a str, Kind<'a>)> {
+        let of_abilities = actors.iter().flat_map(|actor| {
             actor.tracks.of_abilities().map(|track| (actor.name.as_str(), Kind::Track(track)))
         });
         let mut lanes: Vec<_> = of_abilities.collect();
-        for actor in timeline.actors.iter().rev() {
+        for actor in actors.iter().rev() {
             let attributes = actor.attributes.values().filter(|lane| !lane.is_meta).filter_map(|lane| {
                 let before = ghost
                     .and_then(|ghost| ghost.attribute(&actor.name, &lane.name))
@@ -126,7 +143,7 @@ impl<'a> Lane<'a> {
                 .chain(actor.tracks.cues.iter().map(Kind::Track));
             lanes.extend(kinds.map(|kind| (actor.name.as_str(), kind)));
         }
-        lanes.into_iter().map(|(actor, kind)| Self::new(ui, actor, kind, timeline, ghost)).collect()
+        lanes
     }
 
     /// `None` for a plot, which shares the room that is left.
@@ -149,7 +166,7 @@ impl<'a> Lane<'a> {
         match self.kind {
             Kind::Attribute(..) => None,
             Kind::Effect(lane) => Some(lane.rows().min(MAX_ROWS)),
-            Kind::Var(..) | Kind::Traffic(_) => Some(2),
+            Kind::Var(..) | Kind::Group(_) | Kind::Traffic(_) => Some(2),
             Kind::Track(track) if !self.is_folded => Some(track.rows().min(MAX_ROWS)),
             Kind::Tag(_) | Kind::Writes(_) | Kind::Track(_) => Some(1),
         }
@@ -161,6 +178,7 @@ impl<'a> Lane<'a> {
             Kind::Effect(lane) | Kind::Tag(lane) => lane.name.clone(),
             Kind::Var(lane, var) => format!("{} {}", lane.name, var.name),
             Kind::Track(track) => track.title(),
+            Kind::Group(group) => format!("{} ×{}", group.name, group.members.len()),
             Kind::Traffic(_) => "Bytes a second".to_owned(),
         }
     }
@@ -181,7 +199,7 @@ impl<'a> Lane<'a> {
             }
             Kind::Effect(lane) | Kind::Var(lane, _) => counted("stacks", &lane.name),
             Kind::Tag(lane) => counted("count", &lane.name),
-            Kind::Writes(_) | Kind::Track(_) | Kind::Traffic(_) => Vec::new(),
+            Kind::Writes(_) | Kind::Track(_) | Kind::Group(_) | Kind::Traffic(_) => Vec::new(),
         };
         texts.into_iter().map(Formula::new).collect()
     }
@@ -192,7 +210,9 @@ impl<'a> Lane<'a> {
             Kind::Attribute(lane, _) | Kind::Writes(lane) => (NameKind::Attribute, lane.name.as_str()),
             Kind::Effect(lane) | Kind::Var(lane, _) => (NameKind::Effect, lane.name.as_str()),
             Kind::Tag(lane) => (NameKind::Tag, lane.name.as_str()),
-            Kind::Traffic(_) | Kind::Track(Track { kind: TrackKind::Predictions, .. }) => return None,
+            Kind::Group(_) | Kind::Traffic(_) | Kind::Track(Track { kind: TrackKind::Predictions, .. }) => {
+                return None;
+            }
             Kind::Track(track) if track.kind == TrackKind::Montage => {
                 (NameKind::Montage, track.name.as_str())
             }
@@ -244,6 +264,7 @@ impl<'a> Lane<'a> {
             }
             Kind::Track(track) => Some(track.at(time).take(MAX_ROWS).collect::<Vec<_>>().join("; "))
                 .filter(|all| !all.is_empty())?,
+            Kind::Group(group) => format!("{} there", number(group.count.at(time)?.current)),
             Kind::Writes(lane) => number(lane.writes.iter().find(|(at, _)| *at == time)?.1),
             Kind::Var(lane, var) => var_values(lane, var, time)?,
             Kind::Effect(lane) | Kind::Tag(lane) => {
@@ -302,12 +323,14 @@ impl Lanes {
             Kind::Var(..) => (icons::CHART_LINE, palette.effect),
             Kind::Tag(_) => (icons::TAG, palette.tag),
             Kind::Track(track) => tracks::look(palette, track.kind),
+            Kind::Group(_) => (icons::USERS_THREE, palette.actor),
             Kind::Traffic(_) => (icons::ARROWS_DOWN_UP, palette.weak),
         };
         let mut at = rect.left_top() + vec2(if part.is_some() { 22.0 } else { 4.0 }, BAR_ROW / 2.0);
         at.x = painter.text(at, Align2::LEFT_CENTER, glyph, icon_font(13.0), colour).right() + 6.0;
         let right = area.left()
-            - if matches!(lane.kind, Kind::Attribute(..) | Kind::Var(..) | Kind::Traffic(_)) {
+            - if matches!(lane.kind, Kind::Attribute(..) | Kind::Var(..) | Kind::Group(_) | Kind::Traffic(_))
+            {
                 44.0
             } else {
                 4.0
@@ -348,9 +371,19 @@ impl Lanes {
                 painted_line(painter, at + vec2(0.0, 19.0), right, &values, bold_font(13.0), colour);
                 self.var([painter, &inside], palette, area, lane.duration, (effect, var));
             }
+            Kind::Group(group) => {
+                let there = lane.value(lane.kind, self.playhead).unwrap_or_default();
+                painted_line(painter, at + vec2(0.0, 19.0), right, &there, bold_font(13.0), colour);
+                groups::fold_button(ui, group, rect.with_max_x(right + 12.0));
+                self.group([painter, &inside], palette, area, lane.duration, group);
+            }
             Kind::Writes(lane) => self.writes(&inside, palette, area, lane),
             Kind::Track(track) => {
-                tracks::fold_button(ui, lane, track, rect.with_max_x(area.left()));
+                if track.rows() > 1 {
+                    let (id, name) =
+                        (tracks::fold_id(lane.actor, track), format!("{} {}", lane.actor, track.title()));
+                    tracks::fold_button(ui, id, lane.is_folded, &name, rect.with_max_x(area.left()));
+                }
                 self.track(&inside, palette, area, lane, track);
             }
         }

@@ -24,7 +24,7 @@ pub(super) fn look(palette: &Palette, kind: TrackKind) -> (&'static str, Color32
     }
 }
 
-fn fold_id(actor: &str, track: &Track) -> Id {
+pub(super) fn fold_id(actor: &str, track: &Track) -> Id {
     Id::new(("folded lane", actor, track.kind, &track.name))
 }
 
@@ -35,21 +35,12 @@ pub(super) fn is_folded(ui: &Ui, actor: &str, track: &Track) -> bool {
 }
 
 /// The whole of the lane's heading is the button.
-pub(super) fn fold_button(ui: &Ui, lane: &Lane<'_>, track: &Track, heading: Rect) {
-    if track.rows() == 1 {
-        return;
-    }
-    let (id, heading) = (fold_id(lane.actor, track), heading.with_max_y(heading.top() + BAR_ROW));
-    let (verb, glyph) =
-        if lane.is_folded { ("Unfold", icons::CARET_RIGHT) } else { ("Fold", icons::CARET_DOWN) };
+pub(super) fn fold_button(ui: &Ui, id: Id, is_folded: bool, name: &str, heading: Rect) {
+    let heading = heading.with_max_y(heading.top() + BAR_ROW);
+    let (verb, glyph) = if is_folded { ("Unfold", icons::CARET_RIGHT) } else { ("Fold", icons::CARET_DOWN) };
     let response = ui.interact(heading, id, Sense::click()).on_hover_text(verb);
-    response.widget_info(|| {
-        egui::WidgetInfo::labeled(
-            egui::WidgetType::Button,
-            true,
-            format!("{verb} {} {}", lane.actor, track.title()),
-        )
-    });
+    response
+        .widget_info(|| egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{verb} {name}")));
     let colour = if response.hovered() || response.has_focus() { palette(ui).text } else { palette(ui).weak };
     ui.painter().text(
         heading.right_center() - vec2(4.0, 0.0),
@@ -59,7 +50,7 @@ pub(super) fn fold_button(ui: &Ui, lane: &Lane<'_>, track: &Track, heading: Rect
         colour,
     );
     if response.clicked() {
-        ui.data_mut(|data| data.insert_temp(id, !lane.is_folded));
+        ui.data_mut(|data| data.insert_temp(id, !is_folded));
         ui.ctx().request_repaint();
     }
 }

@@ -84,7 +84,10 @@ pub(super) fn merge<'a>(
         for mut own in of(&view.client.timeline) {
             if matches!(
                 own.kind,
-                Kind::Var(..) | Kind::Writes(_) | Kind::Track(Track { kind: TrackKind::Tasks, .. })
+                Kind::Var(..)
+                    | Kind::Writes(_)
+                    | Kind::Group(_)
+                    | Kind::Track(Track { kind: TrackKind::Tasks, .. })
             ) {
                 continue;
             }

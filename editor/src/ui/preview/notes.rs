@@ -1,0 +1,81 @@
+//! What the stage has to say, at the foot of its floor.
+
+use egui::{Align2, Color32, Pos2, Rect, Ui, vec2};
+use gasworks_runtime::{EventKind, Waiting};
+use gasworks_schemas::assets::AssetKind;
+
+use super::scenery;
+use super::stage::Scene;
+use crate::ui::theme::{RADIUS, TIGHT, body_font, icon_font, icons, palette, small_font};
+
+/// How many seconds of play a denial stays on show.
+const DENIAL_SECONDS: f64 = 3.0;
+
+/// They are stacked up from the edge by the bar.
+pub(super) fn show(ui: &Ui, scene: &Scene<'_>, floor: Rect, builds_walls: bool) {
+    let (palette, trace) = (palette(ui), &scene.preview.run.trace);
+    let paused = scene
+        .preview
+        .pause
+        .node(trace)
+        .map(|(_, node)| format!("Paused at {node}. F10 steps, Space plays on."));
+    let question = scene.questions().next().map(|task| match task.waiting() {
+        Waiting::Aim => "Click or Enter gives the aim.".to_owned(),
+        _ => "Click or Enter confirms. Esc declines.".to_owned(),
+    });
+    let subject = scene.preview.subject(scene.document).map(|file| file.kind());
+    let is_a_part = matches!(subject, Some(AssetKind::Graph | AssetKind::Montage | AssetKind::Cue));
+    let user = scene.scenario().filter(|_| is_a_part).map(|scenario| scenario.description.clone());
+    let is_idle =
+        scene.pointing.is_some() && !scene.preview.is_playing && paused.is_none() && question.is_none();
+    let advice = match builds_walls {
+        true => Some("Drag to build a wall. Esc when done."),
+        false => is_idle.then_some("WASD or a right click walks. Digits cast."),
+    };
+    let mut bottom = floor.bottom() - TIGHT;
+    for (text, glyph, colour, font) in [
+        (denial(scene), icons::PROHIBIT, palette.error, body_font()),
+        (question, icons::CROSSHAIR, palette.accent, small_font()),
+        (paused, icons::PAUSE, palette.warning, small_font()),
+        (user, icons::INFO, palette.weak, small_font()),
+        (advice.map(str::to_owned), icons::GAME_CONTROLLER, palette.weak, small_font()),
+    ] {
+        let Some(text) = text else { continue };
+        let galley = ui.painter().layout(text.clone(), font, Color32::PLACEHOLDER, floor.width() - 38.0);
+        let size = galley.size() + vec2(30.0, 8.0);
+        let rect = Align2::CENTER_BOTTOM.anchor_size(Pos2::new(floor.center().x, bottom), size);
+        ui.painter().rect_filled(rect, RADIUS, palette.tint(colour));
+        ui.painter().text(
+            rect.left_center() + vec2(12.0, 0.0),
+            Align2::CENTER_CENTER,
+            glyph,
+            icon_font(13.0),
+            colour,
+        );
+        ui.painter().galley(rect.min + vec2(23.0, 4.0), galley, palette.text);
+        scenery::announce(ui, rect, glyph, || text.clone());
+        bottom = rect.top() - 2.0;
+    }
+}
+
+/// The latest failure to start or to commit, unless that ability has started since.
+fn denial(scene: &Scene<'_>) -> Option<String> {
+    let (trace, mut started) = (scene.preview.seen_trace(), Vec::new());
+    for event in scene.preview.recent(DENIAL_SECONDS) {
+        match event.kind {
+            EventKind::Activated { ability, .. } => started.push((event.actor, ability)),
+            EventKind::Rejected { ability: Some(ability), reason, .. } => {
+                let (name, why) = (trace.library.name(ability), reason.describe(&trace.library));
+                return Some(format!("The server rejected {name}: {why}"));
+            }
+            EventKind::Denied { ability, reason, .. } if !started.contains(&(event.actor, ability)) => {
+                let whose =
+                    (event.actor != scene.caster.1).then(|| format!("{}'s ", trace.actor_name(event.actor)));
+                let (name, why) = (trace.library.name(ability), reason.describe(&trace.library));
+                return Some(format!("{}{name}: {why}", whose.unwrap_or_default()));
+            }
+            _ => {}
+        }
+    }
+    None
+}
