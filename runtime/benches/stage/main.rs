@@ -1,4 +1,5 @@
 //! How the time of a scenario grows with the number of things on its stage: `cargo bench --bench stage`.
+//! Name some kinds after `--` to run only those.
 
 mod crowds;
 
@@ -9,7 +10,11 @@ use gasworks_runtime::scenario::{Options, Playback};
 
 fn main() {
     println!("| 5 s of | number | events | work | ms | times that of 500 |\n|---|---|---|---|---|---|");
-    for kind in crowds::KINDS {
+    let chosen: Vec<String> =
+        std::env::args().filter(|word| crowds::KINDS.contains(&word.as_str())).collect();
+    for kind in
+        crowds::KINDS.into_iter().filter(|kind| chosen.is_empty() || chosen.iter().any(|own| own == kind))
+    {
         let mut smallest = None;
         for count in [500, 1000, 2000] {
             let mut playback =

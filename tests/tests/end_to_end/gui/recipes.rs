@@ -28,12 +28,7 @@ fn a_recipe_is_found_mapped_and_added_as_one_undo_step() {
 fn the_gallery_works_by_keyboard_alone() {
     let project = Sandbox::empty().with("gasworks.ron", "(format: 1)");
     let mut editor = Editor::on(&project);
-    editor
-        .ctrl(Key::R)
-        .type_text("xylophone")
-        .shows("No recipe matches")
-        .press(Key::Enter)
-        .is_untouched();
+    editor.ctrl(Key::R).type_text("xylophone").shows("No recipe matches").press(Key::Enter).is_untouched();
     editor.press(Key::Escape).lacks("No recipe matches");
     editor.ctrl(Key::R).press(Key::ArrowDown).press(Key::ArrowDown).press(Key::ArrowUp).press(Key::Enter);
     let second = &gasworks::recipes::all()[1];
