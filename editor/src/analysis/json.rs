@@ -278,6 +278,16 @@ fn of_abilities(trace: &Trace, kind: &EventKind) -> (&'static str, Value) {
             ("task_started", of_node(node, handle.to_bits(), json!({"task": task.to_bits()[1]})))
         }
         EventKind::TaskEnded { task, .. } => ("task_ended", json!({"task": task.to_bits()[1]})),
+        EventKind::Teleported { effect, to: [x, y, _], .. } => {
+            ("teleported", json!({"effect": library.name(*effect), "to": [x, y]}))
+        }
+        EventKind::MotionBlocked { effect, handle, .. } => {
+            ("motion_blocked", json!({"effect": library.name(*effect), "copy": handle.to_bits()[1]}))
+        }
+        EventKind::LinkChanged { name, other, number, .. } => (
+            "link_changed",
+            json!({"link": library.name(*name), "other": trace.actor_name(*other), "number": number}),
+        ),
         other => of_predictions(trace, other),
     }
 }
@@ -306,6 +316,7 @@ fn denial(reason: &Denial) -> &'static str {
         Denial::Requires(_) => "requires",
         Denial::SourceRequires(_) => "source_requires",
         Denial::TargetRequires(_) => "target_requires",
+        Denial::Range { .. } => "range",
         _ => "other",
     }
 }
