@@ -25,6 +25,8 @@ fn with_steady_latency_and_no_interference_no_predicted_ability_of_the_sample_ne
         played += 1;
         for latency in [0.0, 0.04, 0.15, 0.3] {
             let mut scenario = look.clone();
+            // A wall interferes: only the server reports a blocked motion.
+            scenario.walls.clear();
             connect_look(&mut scenario, Network::steady(latency), quick_look::SOURCE, document.library());
             let scenario = AssetFile::bare(quick_look::FILE, Asset::Scenario(scenario));
             let trace =

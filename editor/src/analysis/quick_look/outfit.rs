@@ -57,7 +57,9 @@ fn templates<'a>(subject: &Subject<'a>) -> impl Iterator<Item = (&'a str, &'a Ac
 /// Prefers the templates that have or lend the ability. Says whether there is an item.
 fn choose_actors(scenario: &mut Scenario, subject: &Subject<'_>) -> bool {
     let lists = |list: &[StartingAbility]| list.iter().any(|held| same_name(&held.ability, subject.name));
-    let holders = templates(subject).filter(|(_, template)| lists(&template.abilities));
+    // One that fights by itself would use the ability before the look's own steps do.
+    let holders = templates(subject)
+        .filter(|(_, template)| lists(&template.abilities) && template.priorities.is_empty());
     let caster = &mut scenario.actors[0].1;
     if let Some((name, _)) = holders.min_by_key(|(name, _)| caster.template.as_deref() != Some(name)) {
         (caster.template, caster.sets) = (Some(name.to_owned()), Vec::new());
