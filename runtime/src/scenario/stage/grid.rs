@@ -9,6 +9,8 @@ use crate::Distance;
 
 /// The side of a cell.
 const CELL: f64 = 2.0;
+/// The side of a block, in cells.
+const BLOCK: i32 = 8;
 /// What covers more cells is kept aside, and is found from everywhere.
 const MAX_CELLS: f64 = 100.0;
 /// Covers rounding at the edge of a cell.
@@ -52,22 +54,28 @@ impl Patch {
     }
 }
 
-/// The least that anything in a cell can be from a point.
-fn gap(metric: Distance, point: Point, (x, y): Cell) -> f64 {
-    let nearest = |own: f64, cell: i32| own.max(f64::from(cell) * CELL).min((f64::from(cell) + 1.0) * CELL);
+/// The least that anything in a cell or a block, with sides so long, can be from a point.
+fn gap(metric: Distance, point: Point, (x, y): Cell, side: f64) -> f64 {
+    let nearest = |own: f64, cell: i32| own.max(f64::from(cell) * side).min((f64::from(cell) + 1.0) * side);
     apart(metric, point, (nearest(point.0, x), nearest(point.1, y)))
+}
+
+fn block_of((x, y): Cell) -> Cell {
+    (x.div_euclid(BLOCK), y.div_euclid(BLOCK))
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct Grid<K> {
     /// None is empty.
     cells: FxHashMap<Cell, BTreeSet<K>>,
+    /// The cells of each block that hold anything. A search from afar rules out whole blocks.
+    blocks: FxHashMap<Cell, BTreeSet<Cell>>,
     large: BTreeSet<K>,
 }
 
 impl<K> Default for Grid<K> {
     fn default() -> Self {
-        Self { cells: FxHashMap::default(), large: BTreeSet::new() }
+        Self { cells: FxHashMap::default(), blocks: FxHashMap::default(), large: BTreeSet::new() }
     }
 }
 
@@ -82,7 +90,11 @@ impl<K: Copy + Ord> Grid<K> {
             return;
         }
         for cell in patch.cells() {
-            self.cells.entry(cell).or_default().insert(key);
+            let keys = self.cells.entry(cell).or_default();
+            if keys.is_empty() {
+                self.blocks.entry(block_of(cell)).or_default().insert(cell);
+            }
+            keys.insert(key);
         }
     }
 
@@ -95,6 +107,13 @@ impl<K: Copy + Ord> Grid<K> {
         for cell in patch.cells() {
             if self.cells.get_mut(&cell).is_some_and(|keys| keys.remove(&key) && keys.is_empty()) {
                 self.cells.remove(&cell);
+                if self
+                    .blocks
+                    .get_mut(&block_of(cell))
+                    .is_some_and(|cells| cells.remove(&cell) && cells.is_empty())
+                {
+                    self.blocks.remove(&block_of(cell));
+                }
             }
         }
     }
@@ -135,32 +154,50 @@ impl<K: Copy + Ord> Grid<K> {
             let measured = keys.iter().filter_map(|key| Some((apart(metric, point, place(*key)?), *key)));
             measured.chain(best).min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
         };
-        *work += self.large.len() as u64 / 4;
-        let mut best = nearer(None, &self.large);
-        let mut reach = CELL;
-        loop {
-            // Once the patch is larger than what is occupied, looking at everything costs no more.
-            let size = 2.0 * reach / CELL + 1.0;
-            let is_last = size * size >= self.cells.len() as f64;
-            let patch =
-                if is_last { Patch::around((0.0, 0.0), f64::INFINITY) } else { Patch::around(point, reach) };
-            let cells = self.occupied(patch, work).into_iter();
-            let mut cells: Vec<_> = cells.map(|(cell, keys)| (gap(metric, point, cell), keys)).collect();
-            // Starting with the nearest cell rules most of the others out.
-            let by_gap = |a: &usize, b: &usize| cells[*a].0.total_cmp(&cells[*b].0);
-            if let Some(first) = (0..cells.len()).min_by(by_gap) {
-                cells.swap(0, first);
-            }
-            for (gap, keys) in cells {
+        let search = |mut best: Option<(f64, K)>, cells: &mut dyn Iterator<Item = Cell>, work: &mut u64| {
+            for (gap, cell) in nearest_first(cells.map(|cell| (gap(metric, point, cell, CELL), cell))) {
                 if best.is_none_or(|(distance, _)| gap <= distance) {
+                    let keys = &self.cells[&cell];
                     *work += keys.len() as u64 / 4;
                     best = nearer(best, keys);
                 }
             }
-            if is_last || best.is_some_and(|(distance, _)| distance <= reach) {
+            best
+        };
+        *work += self.large.len() as u64 / 4;
+        let mut best = nearer(None, &self.large);
+        let mut reach = CELL;
+        // Past this, looking at every block costs no more.
+        while Patch::around(point, reach).size() < 4.0 * self.blocks.len() as f64
+            && reach < CELL * self.blocks.len() as f64
+        {
+            let cells = self.occupied(Patch::around(point, reach), work);
+            best = search(best, &mut cells.into_iter().map(|(cell, _)| cell), work);
+            if best.is_some_and(|(distance, _)| distance <= reach) {
                 return best;
             }
             reach *= 2.0;
         }
+        *work += 1 + self.blocks.len() as u64 / 8;
+        let side = CELL * f64::from(BLOCK);
+        for (gap, block) in
+            nearest_first(self.blocks.keys().map(|block| (gap(metric, point, *block, side), *block)))
+        {
+            if best.is_none_or(|(distance, _)| gap <= distance) {
+                let cells = &self.blocks[&block];
+                *work += cells.len() as u64 / 8;
+                best = search(best, &mut cells.iter().copied(), work);
+            }
+        }
+        best
     }
+}
+
+/// Starting with the nearest rules most of the others out, so they need no sorting.
+fn nearest_first(gaps: impl Iterator<Item = (f64, Cell)>) -> Vec<(f64, Cell)> {
+    let mut gaps: Vec<_> = gaps.collect();
+    if let Some(first) = (0..gaps.len()).min_by(|a, b| gaps[*a].0.total_cmp(&gaps[*b].0)) {
+        gaps.swap(0, first);
+    }
+    gaps
 }
