@@ -22,12 +22,11 @@ impl Member {
 
     /// For an actor that is not among [`named`].
     pub fn unnamed(playback: &Playback, actor: ActorId) -> Option<Self> {
-        let (world, name) = (playback.world(), playback.name_of(actor)?);
-        let template = world.spawned_from(actor).map(|template| world.library().name(template).to_owned());
+        let name = playback.name_of(actor)?;
         let stem = name.rsplit_once(' ').map_or(name.as_str(), |(stem, _)| stem);
-        let is_a_pack = template.is_none() && playback.actors().any(|(other, _)| other == stem);
-        let (group, participant) =
-            (template.unwrap_or_else(|| stem.to_owned()), is_a_pack.then(|| stem.to_owned()));
+        let is_a_pack = playback.world().spawned_from(actor).is_none()
+            && playback.actors().any(|(other, _)| other == stem);
+        let (group, participant) = (stem.to_owned(), is_a_pack.then(|| stem.to_owned()));
         Some(Self { name, actor, group: Some(group), participant })
     }
 }

@@ -20,7 +20,7 @@ pub enum Shot {
     /// What happens around the place where each of those projectiles ends.
     Landing { radius: f64 },
     /// The caster's own way, in a dash or a teleport.
-    Dash { length: f64, stops_at_aim: bool },
+    Dash { length: f64, stops_at_aim: bool, is_teleport: bool },
 }
 
 #[derive(Clone, Debug, Default)]
@@ -54,15 +54,6 @@ impl Shots {
         let is_aimed = |shot: &Shot| !matches!(shot, Shot::Area { shape: Shape::Radius, .. });
         !self.needs_actor && self.all.iter().any(is_aimed)
     }
-}
-
-/// Each projectile's turn from the aim, in degrees.
-pub fn fan_angles(count: u32, spread: f64) -> impl Iterator<Item = f64> {
-    (0..count).map(move |index| match (f64::from(index), f64::from(count)) {
-        (index, count) if spread.abs() >= 360.0 => index * 360.0 / count,
-        (_, 1.0) => 0.0,
-        (index, count) => spread * (index / (count - 1.0) - 0.5),
-    })
 }
 
 /// A shape, laid on the floor.
@@ -235,7 +226,11 @@ impl Reader<'_> {
         if let Some(motion) = effect.motion().filter(|motion| motion.way != Way::Towards) {
             // Away from oneself is backwards.
             let sign = if motion.way == Way::Away { -1.0 } else { 1.0 };
-            let dash = |length| Shot::Dash { length: sign * length, stops_at_aim: motion.way == Way::ToAim };
+            let dash = |length| Shot::Dash {
+                length: sign * length,
+                stops_at_aim: motion.way == Way::ToAim,
+                is_teleport: effect.is_instant(),
+            };
             self.add(self.number(&motion.distance, home).map(dash));
         }
         for steps in effect.execution.iter().chain(&effect.on_applied) {
@@ -275,10 +270,11 @@ impl Reader<'_> {
                     let radius = self.zone_radius(template, effects).unwrap_or(0.5);
                     self.add(circle(at, radius));
                 }
-                Step::Launch { start, speed, lifetime, radius, count, spread, stop_at_aim, .. }
-                    if is_caster(start) =>
-                {
+                Step::Launch {
+                    start, speed, lifetime, radius, count, spread, stop_at_aim, on_end, ..
+                } if is_caster(start) => {
                     self.add(self.fan([count, spread, speed, lifetime, radius], *stop_at_aim, home));
+                    on_end.iter().for_each(|effect| self.landing(effect));
                 }
                 _ => {}
             }

@@ -3,9 +3,9 @@
 use gasworks_runtime::{Library, Project};
 use gasworks_schemas::{AssetFile, store};
 
-pub const KINDS: [&str; 5] = ["zones", "minions", "chasers", "armies", "projectiles"];
+pub const KINDS: [&str; 6] = ["zones", "minions", "imps", "chasers", "armies", "projectiles"];
 
-const FILES: [(&str, &str); 12] = [
+const FILES: [(&str, &str); 14] = [
     ("gasworks.ron", r#"(format: 1, team: "Team", speed: "self.Speed")"#),
     ("Body.attributes.ron", r#"(attributes: [(name: "Team"), (name: "Speed", base: 3), (name: "Hits")])"#),
     ("Hero.actor.ron", r#"(sets: ["Body"], values: {"Team": 1})"#),
@@ -25,6 +25,8 @@ const FILES: [(&str, &str); 12] = [
         "Clouds.effect.ron",
         r#"(execution: [Nearby(radius: 1000, side: Enemies, steps: [Spawn(template: "Cloud", at: Other, effects: ["Pulse"])])])"#,
     ),
+    ("Imp.actor.ron", r#"(sets: ["Body"])"#),
+    ("Imps.effect.ron", r#"(execution: [Spawn(template: "Imp", effects: ["Pulse"])])"#),
     ("Summon.effect.ron", r#"(execution: [Spawn(template: "Archer")])"#),
     (
         "Shoot.ability.ron",
@@ -53,6 +55,10 @@ pub fn library(kind: &str, count: u32) -> Library {
         "minions" => (
             r#""hero": (template: "Hero"), "foe": (template: "Foe", moves: Strafe)"#.to_owned(),
             format!(r#"(at: 0, do: Apply(effect: "Summon", target: "hero"), every: 0.0001, times: {count})"#),
+        ),
+        "imps" => (
+            r#""hero": (template: "Hero"), "foe": (template: "Foe", position: (1, 0))"#.to_owned(),
+            format!(r#"(at: 0, do: Apply(effect: "Imps", target: "hero"), every: 0.0001, times: {count})"#),
         ),
         "chasers" => (
             format!(

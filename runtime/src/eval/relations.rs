@@ -100,11 +100,7 @@ impl Evaluator<'_> {
         let Some((own, aimed)) = self.place(scope.frame.source).zip(aimed) else { return Ok(()) };
         let distance = self.view.library().shared().distance.between(own.position, aimed);
         let slack = self.view.authority.remote_of(scope.frame.source).map_or(0.0, |remote| remote.slack);
-        if written > 0.0 && distance > range + slack + EDGE {
-            Err(Denial::Range { distance, range })
-        } else {
-            Ok(())
-        }
+        if distance > range.max(0.0) + slack + EDGE { Err(Denial::Range { distance, range }) } else { Ok(()) }
     }
 
     /// The actors of a set that needs no host. `of` is the party whose set it is.

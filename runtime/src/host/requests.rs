@@ -2,6 +2,7 @@
 
 use crate::{AbilityHandle, Distance, View};
 use gasworks_schemas::assets::Shape;
+use gasworks_schemas::assets::Side;
 
 use crate::library::NodeDef;
 use crate::state::{Projectile, Wait};
@@ -31,6 +32,8 @@ pub struct TargetQuery<'a> {
     /// they stood then. It is the present, unless this is a [server](crate::NetRole::Server) and a client's input
     /// started or aimed the ability whose node asks.
     pub seen_at: Micros,
+    /// Only this actor's enemies will be kept, so its allies need not be found.
+    pub(crate) enemies_of: Option<ActorId>,
 }
 
 impl<'a> TargetQuery<'a> {
@@ -47,6 +50,8 @@ impl<'a> TargetQuery<'a> {
             owner: running.actor,
             ability: Some(ability),
             shape: node.op.targeting()?.shape,
+            enemies_of: Some(running.actor)
+                .filter(|_| node.op.targeting().is_some_and(|own| own.sieve.criteria.side == Side::Enemies)),
             aim: at,
             range: if *range > 0.0 { *range } else { f64::INFINITY },
             radius: *radius,

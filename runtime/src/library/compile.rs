@@ -97,6 +97,11 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
             _ => other_readers.push((signal, reader)),
         }
     }
+    let team = checked
+        .project()
+        .settings()
+        .and_then(|settings| find::<AttributeId>(checked.names(), settings.team.as_ref()?));
+    team.into_iter().for_each(|team| attributes[team.0 as usize].is_team = true);
     super::cascades::plan_cascades(&mut attributes);
     let counted = |(signal, _): &(Signal, AttributeId)| {
         if let Signal::Stacks(effect) = signal { Some(*effect) } else { None }
@@ -160,6 +165,7 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         derived,
         meta: written.meta,
         is_whole: written.whole,
+        is_team: false,
         owner_only: written.owner_only,
         always_notifies: written.always_notify,
         channels: written.channel_order().iter().map(|channel| channel.keep).collect(),

@@ -83,6 +83,7 @@ pub(crate) struct AttributeDef {
     pub keeps_ratio: bool,
     pub meta: bool,
     pub is_whole: bool,
+    pub is_team: bool,
     /// As it is written. [`Library::is_owner_only`](crate::Library::is_owner_only) gives what follows.
     pub owner_only: Option<bool>,
     #[cfg_attr(not(feature = "net"), expect(dead_code, reason = "only a client reads it"))]

@@ -34,13 +34,15 @@ pub(super) enum AbilityCommand {
 pub(super) struct Aim {
     target: Option<usize>,
     point: Option<Point>,
+    /// Whether the point only says which member of a pack is meant.
+    only_picks: bool,
 }
 
 impl Aim {
     fn targets(&self, actors: &[ActorId]) -> Targets {
         Targets::new(
             self.target.map(|target| actors[target]).into_iter().collect(),
-            self.point.map(|(x, y)| [x, y, 0.0]),
+            self.point.filter(|_| !self.only_picks).map(|(x, y)| [x, y, 0.0]),
         )
     }
 }
@@ -56,7 +58,11 @@ impl AbilityCommand {
     pub fn new(lowering: &mut Lowering<'_>, field: &FieldPath, action: &Action) -> Option<(usize, Self)> {
         let scope = lowering.scope.clone();
         let who = |name: &Option<String>| scope.participant(name.as_ref()?);
-        let aim = |target: &Option<String>, point: &Option<Point>| Aim { target: who(target), point: *point };
+        let aim = |target: &Option<String>, point: &Option<Point>| Aim {
+            target: who(target),
+            point: *point,
+            only_picks: false,
+        };
         let button = |input: &Option<String>, ability: Option<&String>, item: &Option<String>| Button {
             input: input.as_ref().and_then(|input| lowering.id(input)),
             ability: ability.and_then(|ability| lowering.id(ability)),
@@ -116,6 +122,12 @@ impl AbilityCommand {
             Self::Grant { item, .. } => *item,
             Self::Equip(item) | Self::HandOver { item, .. } => Some(*item),
             _ => None,
+        }
+    }
+
+    pub fn mark_pack(&mut self, is_pack: impl Fn(usize) -> bool) {
+        if let Self::Activate(_, aim) | Self::Press(_, aim) | Self::Confirm(aim) | Self::Supply(aim) = self {
+            aim.only_picks = aim.target.is_some_and(is_pack);
         }
     }
 

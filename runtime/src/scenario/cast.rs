@@ -81,7 +81,9 @@ impl Playback {
             return Some(if rank == 0 { name.clone() } else { format!("{name} {}", rank + 1) });
         }
         if let Some((template, number)) = self.stage.spawn_number(actor) {
-            return Some(format!("{} {number}", self.world.library().name(template)));
+            let template = self.world.library().name(template);
+            let is_taken = self.script.actors.iter().any(|(own, _)| own == template);
+            return Some(format!("{}{template} {number}", if is_taken { "spawned " } else { "" }));
         }
         self.actors().find(|(_, other)| *other == actor).map(|(name, _)| name.to_owned())
     }

@@ -130,11 +130,16 @@ impl Script {
             clients.iter().position(|client| name.as_ref().is_some_and(|name| same_name(client, name)))
         };
         let mut patterns = Vec::new();
-        let steps: Vec<TimedStep> = sound
+        let mut steps: Vec<TimedStep> = sound
             .filter_map(|(position, step)| {
                 timed(&mut lowering, &mut patterns, position, step, client(&step.on))
             })
             .collect();
+        for step in &mut steps {
+            if let Command::Ability(_, command) = &mut step.command {
+                command.mark_pack(|role| cast::size(&scenario.actors[role].1) > 1);
+            }
+        }
         let outfit = outfit(&lowering, scenario);
         let items = items(&outfit, &steps);
         Self {

@@ -18,4 +18,6 @@ pub(crate) use budget::{MAX_WORK_LIMIT, SMALL_CALL};
 pub use dry_run::DryRunDice;
 pub(crate) use engine::Engine;
 pub(crate) use projectiles::MAX_PROJECTILES;
+#[cfg(feature = "scenario")]
+pub use projectiles::fan_angle;
 pub(crate) use simulation::Simulation;

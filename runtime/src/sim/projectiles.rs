@@ -45,7 +45,8 @@ pub(super) struct Numbers {
 }
 
 /// Degrees from the aim, of the one at `index` in a fan.
-fn fan_angle(index: u32, count: u32, spread: f64) -> f64 {
+#[doc(hidden)]
+pub fn fan_angle(index: u32, count: u32, spread: f64) -> f64 {
     match (f64::from(index), f64::from(count)) {
         (index, count) if spread.abs() >= 360.0 => index * 360.0 / count,
         (_, 1.0) => 0.0,

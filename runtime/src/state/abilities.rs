@@ -82,7 +82,7 @@ pub(crate) struct Instance {
     pub grants: SmallVec<[TagId; 2]>,
     pub values: Pooled<Vec<PinValue>>,
     /// Each with how many.
-    pub scoped_grants: SmallVec<[(ScopedGrant, u32); 1]>,
+    pub scoped_grants: SmallVec<[(ScopedGrant, u32); 3]>,
     /// Between calls it is `Running`, with no flows.
     pub stage: Stage,
     pub flows: u32,

@@ -27,6 +27,8 @@ pub struct View {
     pub(crate) authority: Authority,
     pub(crate) user_data: UserData,
     pub(crate) holders: Holders,
+    /// Counts the events that told of a new team, so that a host can know whether those that it has filed still hold.
+    pub(crate) team_changes: u64,
 }
 
 impl View {
@@ -35,6 +37,7 @@ impl View {
             library: library.clone(),
             seed,
             dice_salt: 0,
+            team_changes: 0,
             now: Micros::ZERO,
             work_limit: DEFAULT_WORK_LIMIT,
             actors: Actors::default(),

@@ -278,8 +278,25 @@ pub(crate) fn emit_change(
     new: BaseAndCurrent,
     cause: Option<EventId>,
 ) {
+    if world.events.is_heard(Interest::ATTRIBUTES) && world.library.attribute(attribute).is_team {
+        world.view.team_changes += 1;
+    }
     world
         .emit_about(Interest::ATTRIBUTES, actor, attribute, cause, move || change_event(attribute, old, new));
+}
+
+/// For an attribute that the actor did not have. That is no change of team, since it was filed under none.
+#[inline]
+pub(super) fn emit_gain(
+    world: &mut WorldMut<'_>,
+    actor: ActorId,
+    attribute: AttributeId,
+    base: f64,
+    cause: Option<EventId>,
+) {
+    world.emit_about(Interest::ATTRIBUTES, actor, attribute, cause, move || {
+        change_event(attribute, BaseAndCurrent::MISSING, BaseAndCurrent(base, base))
+    });
 }
 
 #[inline(always)]

@@ -36,14 +36,7 @@ pub(crate) fn add(
                 .actor_mut(actor)
                 .is_some_and(|state| state.attributes.insert(attribute, base, library))
             {
-                attributes::emit_change(
-                    world,
-                    actor,
-                    attribute,
-                    BaseAndCurrent::MISSING,
-                    BaseAndCurrent(base, base),
-                    cause,
-                );
+                attributes::emit_gain(world, actor, attribute, base, cause);
                 attributes::mark_modified(world, actor, attribute);
             }
         }

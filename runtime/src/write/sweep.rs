@@ -24,7 +24,10 @@ pub(crate) fn move_clock(world: &mut WorldMut<'_>, to: Micros) {
 #[cold]
 fn sweep(world: &mut WorldMut<'_>, now: Micros) {
     let mut live = BTreeSet::<CastId>::new();
-    if !world.library.overview().remembered.is_empty() && !world.view.actors.is_dry_run() {
+    let actors = &world.view.actors;
+    let needs_casts =
+        || actors.wants_sweeps() || actors.occupied().any(|(_, slot)| !slot.actor().ties.casts.is_empty());
+    if !world.library.overview().remembered.is_empty() && !actors.is_dry_run() && needs_casts() {
         for (_, slot) in world.view.actors.occupied() {
             specs_of(slot.actor(), slot.despawned_at().is_none(), &mut |spec| {
                 live.extend(spec.extras.heritage.cast)

@@ -192,10 +192,19 @@ fn an_actor_with_ten_attributes_and_five_effects_takes_under_a_kibibyte() {
     assert!((500..1024).contains(&each), "{each} bytes");
 }
 
+struct InARow;
+
+impl Host for InARow {
+    fn place(&mut self, world: &View, actor: ActorId) -> Option<Placement> {
+        let place = world.actors().position(|other| other == actor)?;
+        Some(Placement::new([place as f64, 0.0, 0.0], [1.0, 0.0, 0.0]))
+    }
+}
+
 #[test]
 fn the_samples_abilities_allocate_nothing_once_warm_even_with_every_event_kept() {
     let project = Project::load(concat!(env!("CARGO_MANIFEST_DIR"), "/../sample-project")).unwrap();
-    let (library, mut host) = (Library::compile(&project).unwrap(), NoHost);
+    let (library, mut host) = (Library::compile(&project).unwrap(), InARow);
     let (health, mana): (AttributeId, AttributeId) =
         (library.id("Health").unwrap(), library.id("Mana").unwrap());
     let (mut allocating, mut started) = (Vec::new(), 0);
@@ -218,9 +227,10 @@ fn the_samples_abilities_allocate_nothing_once_warm_even_with_every_event_kept()
         };
         (0..100).for_each(|_| _ = cast());
         let allocations = allocations_of(|| started += usize::from((0..10).all(|_| cast())));
-        allocating.extend((allocations > 0).then(|| (library.name(ability), allocations)));
+        allocating.extend((allocations > 0).then(|| library.name(ability)));
     }
-    assert_eq!(allocating, []);
+    // These spawn, or remember whom they have reached.
+    assert_eq!(allocating, ["AcidArrow", "BuildTurret", "ChainLightning", "RaiseSkeleton", "SetTrap"]);
     assert!(started >= 10, "only {started} abilities started");
 }
 

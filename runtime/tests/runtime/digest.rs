@@ -197,5 +197,5 @@ fn the_digest_of_every_scenario_stays() {
             played += 1;
         }
     }
-    assert_eq!((played, digest.0.finalize()), (126, 4_237_965_898));
+    assert_eq!((played, digest.0.finalize()), (158, 3_363_313_969));
 }

@@ -37,6 +37,17 @@ impl Report<'_> {
             return;
         };
         let held = self.attributes_of(template.sets.iter());
+        let team = self.project.settings().and_then(|settings| settings.team.as_ref());
+        if let Some((name, Ok(team))) = team.map(|name| (name, self.names.find(NameKind::Attribute, name)))
+            && !template.priorities.is_empty()
+            && held.as_ref().is_some_and(|held| !held.contains(&team))
+        {
+            self.warning(
+                field,
+                format!("this spawn has no `{name}`, so it fights its own maker"),
+                "give its template the set that has that attribute",
+            );
+        }
         for (index, (attribute, _)) in values.iter().enumerate() {
             self.held(&field.join(Segment::Key(index)), attribute, held.as_deref());
         }

@@ -90,3 +90,14 @@ fn a_files_needs_are_the_same_with_and_without_a_check() {
     assert_eq!(checked.project().file(EFFECT).unwrap().needs(), alone.needs());
     assert!(alone.needs().aims && alone.needs().reached == ["Y", "X"]);
 }
+
+#[test]
+fn a_fighting_spawn_with_no_team_gets_a_warning() {
+    let found = reports(&[
+        ("gasworks.ron", r#"(format: 1, team: "Health")"#),
+        ("Shot.ability.ron", "()"),
+        ("Gun.actor.ron", r#"(abilities: [(ability: "Shot")], priorities: [(ability: "Shot")])"#),
+        (EFFECT, r#"(execution: [Spawn(template: "Gun")])"#),
+    ]);
+    assert!(matches!(&found[..], [only] if only.starts_with("this spawn has no `Health`")), "{found:?}");
+}

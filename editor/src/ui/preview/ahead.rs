@@ -46,6 +46,9 @@ impl Preview {
 
     fn set_off(&mut self, now: Micros, steps: &[ScenarioStep]) -> Option<Ahead> {
         let mut scenario = self.run.trace.scenario()?.clone();
+        // A late step is in no run, and a longer scenario must not bring it in.
+        let end = Micros::from_seconds(scenario.duration);
+        scenario.steps.retain(|step| Micros::from_seconds(step.at) <= end);
         let played = self.tries().iter().filter_map(|tried| tried.amendment.as_played()).count();
         if let Some(first) = steps.first().filter(|_| played == steps.len()) {
             take_over(&mut scenario, first);

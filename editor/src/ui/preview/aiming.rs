@@ -2,6 +2,7 @@
 
 use egui::{Color32, CursorIcon, Id, Key, Rect, Response, Stroke, Ui};
 use gasworks_runtime::scenario::Point;
+use gasworks_runtime::scenario::fan_angle;
 use gasworks_runtime::{Distance, GrantInfo, Shape, Targets, Waiting};
 
 use super::camera::Camera;
@@ -9,7 +10,7 @@ use super::stage::Scene;
 use super::{bar, scenery};
 use crate::analysis::amendment::{Aim, Button};
 use crate::analysis::roster::Member;
-use crate::analysis::shots::{Figure, Shot, Shots, between, fan_angles};
+use crate::analysis::shots::{Figure, Shot, Shots, between};
 use crate::analysis::words::{counted, number};
 use crate::ui::theme::palette;
 
@@ -151,7 +152,7 @@ pub(super) fn foresee(ui: &Ui, scene: &Scene<'_>, camera: Camera) -> Option<()> 
             Stroke::new(1.0, if is_too_far { palette(ui).error } else { colour }.gamma_multiply(0.6));
         scenery::dashes(ui, camera.pos(origin), camera.pos(aim), stroke);
     }
-    let mut landings = Vec::new();
+    let (stage, mut landings) = (scene.preview.at_playhead.stage(), Vec::new());
     for shot in &shots.all {
         match *shot {
             Shot::Area { shape, range, radius, angle } => {
@@ -165,11 +166,11 @@ pub(super) fn foresee(ui: &Ui, scene: &Scene<'_>, camera: Camera) -> Option<()> 
                 let length = if stops_at_aim { length.min(distance) } else { length };
                 landings.clear();
                 let width = (2.0 * camera.length(radius)).max(2.0);
-                for turn in fan_angles(count, spread).take(MAX_LINES) {
+                for turn in (0..count).map(|index| fan_angle(index, count, spread)).take(MAX_LINES) {
                     let (sin, cos) = turn.to_radians().sin_cos();
                     let way = (heading.0 * cos - heading.1 * sin, heading.0 * sin + heading.1 * cos);
                     let ends =
-                        [origin, scene.up_to_a_wall(origin, along(way, length))].map(|it| camera.pos(it));
+                        [origin, stage.up_to_a_wall(origin, along(way, length))].map(|it| camera.pos(it));
                     landings.push(camera.point(ends[1]));
                     ui.painter().line_segment(ends, (width, colour.gamma_multiply(0.07)));
                     ui.painter().line_segment(ends, (1.0, colour.gamma_multiply(0.5)));
@@ -183,8 +184,9 @@ pub(super) fn foresee(ui: &Ui, scene: &Scene<'_>, camera: Camera) -> Option<()> 
                     .iter()
                     .for_each(|end| scenery::disc(ui, camera, metric, (*end, radius), fill, stroke));
             }
-            Shot::Dash { length, stops_at_aim } => {
+            Shot::Dash { length, stops_at_aim, is_teleport } => {
                 let end = along(heading, if stops_at_aim { length.min(distance) } else { length });
+                let end = if is_teleport { end } else { stage.up_to_a_wall(origin, end) };
                 let stroke = Stroke::new(1.5, colour.gamma_multiply(0.6));
                 scenery::dashes(ui, camera.pos(origin), camera.pos(end), stroke);
                 ui.painter().circle_stroke(camera.pos(end), scenery::body(camera), stroke);

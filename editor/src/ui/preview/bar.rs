@@ -4,6 +4,7 @@ use egui::{
     Align2, Color32, Key, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
     WidgetType, vec2,
 };
+use gasworks_runtime::Denial;
 use gasworks_runtime::scenario::Stage;
 use gasworks_runtime::{ActorId, GrantInfo, Host, Payload, Placement, View};
 use gasworks_schemas::assets::{Ability, NameKind, Node};
@@ -89,8 +90,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         let Aimed { aim, targets, .. } = Aimed::of(scene, grant);
         aims.extend(starts.then_some(aim));
         let verdict = grant.check_with(&Payload::at(targets), &mut Places(scene.preview.at_playhead.stage()));
-        let denial = verdict.err().map(|denial| denial.describe(scene.preview.casters_world().library()));
-        paint(ui, scene, (grant, &button, denial), DIGITS.get(*place).copied(), is_down, response);
+        paint(ui, scene, (grant, &button, verdict.err()), DIGITS.get(*place).copied(), is_down, response);
         pressed.extend(starts.then(|| button.clone()));
         held.extend(is_down.then_some(button));
     };
@@ -149,7 +149,7 @@ fn heeds_release(document: &Document, ability: &str) -> bool {
 fn paint(
     ui: &Ui,
     scene: &Scene<'_>,
-    (grant, button, denial): (&GrantInfo<'_>, &Button, Option<String>),
+    (grant, button, denial): (&GrantInfo<'_>, &Button, Option<Denial>),
     key: Option<Key>,
     is_down: bool,
     response: Response,
@@ -167,7 +167,11 @@ fn paint(
         wait.filter(|wait| wait.is_finite()).map(|wait| format!("{wait:.1} s")),
     ];
     let state: Vec<String> = state.into_iter().flatten().collect();
-    let idle = if denial.is_some() { "not now" } else { "ready" };
+    let idle = match denial {
+        Some(Denial::Range { .. }) => "too far",
+        Some(_) => "not now",
+        None => "ready",
+    };
     let state = if state.is_empty() { idle.to_owned() } else { state.join(" · ") };
 
     let is_dim = denial.is_some() && !is_running;
@@ -211,7 +215,8 @@ fn paint(
         .item
         .as_ref()
         .map_or_else(|| button.ability.clone(), |item| format!("{} ({item})", button.ability));
-    let words = denial.map_or_else(|| state.clone(), |why| format!("{state}; {why}"));
+    let words =
+        denial.map_or_else(|| state.clone(), |why| format!("{state}; {}", why.describe(world.library())));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Use {name}: {words}")));
     response.on_hover_ui(|ui| {
         if is_written(&display) {

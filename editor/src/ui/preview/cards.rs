@@ -79,9 +79,11 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 /// A recording knows no positions and cannot be changed, so there are only the cards.
 pub(super) fn of_recording(ui: &mut Ui, preview: &Preview, project: &Project) {
     let playback = &preview.at_playhead;
+    let present: std::collections::HashMap<&str, _> =
+        preview.present.iter().map(|member| (member.name.as_str(), member)).collect();
     ScrollArea::vertical().id_salt("cards").auto_shrink(false).show(ui, |ui| {
         for lanes in &preview.run().timeline.actors {
-            let Some(member) = preview.present.iter().find(|member| member.name == lanes.name) else {
+            let Some(member) = present.get(lanes.name.as_str()) else {
                 continue;
             };
             let actor = (member.name.as_str(), member.actor);

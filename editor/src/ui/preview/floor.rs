@@ -52,7 +52,7 @@ pub(super) fn show<'a>(ui: &mut Ui, scene: &mut Scene<'a>, id: Id, height: f32, 
         }
     }
     // Before the actors, so that an aura hides no name or bar.
-    scenery::cues(ui, scene, camera, &tokens);
+    let numbers = scenery::cues(ui, scene, camera, &tokens);
     // The caster is never lost under a crowd.
     tokens.sort_by_key(|token| token.member.actor == scene.caster.1);
     for token in &tokens {
@@ -69,6 +69,7 @@ pub(super) fn show<'a>(ui: &mut Ui, scene: &mut Scene<'a>, id: Id, height: f32, 
     scenery::jolts(ui, scene, camera);
     scenery::projectiles(ui, scene, camera);
     bodies::label(ui, scene, camera, &tokens);
+    scenery::numbers(ui, camera, numbers);
     if builds_walls {
         walls::edit(ui, scene, camera, &floor);
     }

@@ -20,6 +20,7 @@ const AREA_SECONDS: f64 = 0.7;
 const JOLT_SECONDS: f64 = 0.4;
 const MAX_AREAS: usize = 24;
 const MAX_CUES: usize = 12;
+const MAX_NUMBERS: usize = 100;
 const MAX_PROJECTILES: usize = 200;
 
 /// Tells a screen reader of something that is only painted.
@@ -117,6 +118,9 @@ pub(super) fn areas(ui: &Ui, scene: &Scene<'_>, camera: Camera, zones: &[&Member
             .map(|(_, area)| area.radius)
             .or_else(|| reach_of(playback, zone.actor))
             .unwrap_or(Stage::BODY_RADIUS);
+        if !camera.rect.expand(camera.length(radius)).contains(camera.pos(centre)) {
+            continue;
+        }
         let pulse = looked.map_or(0.0, |(at, _)| 1.0 - age(at));
         let (fill, stroke) = (colour.gamma_multiply(0.08 + 0.08 * pulse), (1.5, colour.gamma_multiply(0.7)));
         disc(ui, camera, metric, (centre, radius), fill, stroke.into());
@@ -134,7 +138,12 @@ pub(super) fn areas(ui: &Ui, scene: &Scene<'_>, camera: Camera, zones: &[&Member
     let fresh = latest.into_iter().filter(|(_, (at, _))| age(*at) < 1.0);
     for (owner, (at, looked)) in fresh.take(MAX_AREAS) {
         let (figure, is_casters) = (Figure::from(looked), owner == scene.caster.1);
-        let colour = if is_casters { palette(ui).ability } else { bodies::colour(ui, scene, owner) };
+        // Whoever is in the middle of an effect's circle need not be on the side that is looking.
+        let colour = match figure.shape {
+            _ if is_casters => palette(ui).ability,
+            Shape::Radius => palette(ui).weak,
+            _ => bodies::colour(ui, scene, owner),
+        };
         let strength = (1.0 - age(at) * age(at)) * if is_casters { 1.0 } else { 0.5 };
         if is_casters && matches!(figure.shape, Shape::Actor | Shape::Point) && figure.range.is_finite() {
             let stroke = Stroke::new(1.0, colour.gamma_multiply(0.45 * strength));
@@ -226,7 +235,8 @@ pub(super) fn projectiles(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
     }
 }
 
-pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'_>]) {
+/// Gives the numbers, with their places, to be painted over the actors.
+pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'_>]) -> Vec<(CueLook, Pos2)> {
     let (library, now) = (&scene.preview.seen_trace().library, scene.preview.at_playhead.world().now());
     let mut bursts = BTreeMap::<ActorId, Vec<Burst>>::new();
     for event in scene.preview.recent(CueLook::BURST_SECONDS.into()) {
@@ -238,49 +248,60 @@ pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'
             bursts.entry(event.actor).or_default().push((*cue, parameters.magnitude, now - event.at));
         }
     }
-    // The numbers of a crowd would be a blot, so each keeps clear of those over other actors.
-    let mut taken = Vec::new();
+    let mut numbers = Vec::new();
     for token in tokens.iter().filter(|token| camera.rect.expand(40.0).contains(token.centre)) {
-        let mut own = bursts.remove(&token.member.actor).unwrap_or_default();
-        let is_number = |(cue, ..): &Burst| library.cue(*cue).is_ok_and(|cue| cue.look() == Look::Number);
-        if own.iter().any(is_number) {
-            let room = Rect::from_center_size(token.centre, vec2(30.0, 30.0));
-            if token.member.group.is_some() && taken.iter().any(|other| room.intersects(*other)) {
-                own.retain(|burst| !is_number(burst));
-            } else {
-                taken.push(room);
-            }
+        let own = bursts.remove(&token.member.actor).unwrap_or_default();
+        cues_on(ui, scene, camera, token, own, &mut numbers);
+    }
+    numbers
+}
+
+/// The newest first. One that finds no room beside the others is left out, since a crowd's would be a blot.
+pub(super) fn numbers(ui: &Ui, camera: Camera, mut numbers: Vec<(CueLook, Pos2)>) {
+    numbers.sort_by(|a, b| a.0.age.total_cmp(&b.0.age));
+    let mut taken: Vec<Rect> = Vec::new();
+    for (look, centre) in numbers.into_iter().take(MAX_NUMBERS) {
+        let size = vec2(9.0 * number(look.magnitude).len() as f32 + 6.0, 16.0);
+        let room = |place: Pos2| Rect::from_center_size(place - vec2(0.0, look.rise()), size);
+        let mut places = [0.0, 1.0, -1.0].into_iter().map(|side| centre + vec2(side * (size.x + 4.0), 0.0));
+        if let Some(place) = places.find(|place| !taken.iter().any(|other| other.intersects(room(*place)))) {
+            taken.push(room(place));
+            look.paint(ui.painter(), place, body(camera));
         }
-        cues_on(ui, scene, camera, token, own);
     }
 }
 
 /// A cue, its magnitude and its age.
 type Burst = (CueId, f64, Micros);
 
-fn cues_on(ui: &Ui, scene: &Scene<'_>, camera: Camera, token: &Token<'_>, bursts: Vec<Burst>) {
+fn cues_on(
+    ui: &Ui,
+    scene: &Scene<'_>,
+    camera: Camera,
+    token: &Token<'_>,
+    bursts: Vec<Burst>,
+    numbers: &mut Vec<(CueLook, Pos2)>,
+) {
     let (world, trace) = (scene.preview.seen_world(), scene.preview.seen_trace());
     let (name, actor, centre) = (&token.member.name, token.member.actor, token.centre);
     let now = scene.preview.at_playhead.world().now();
     let loops = world.looping_cues(actor).into_iter().flatten().map(|cue| (cue, 0.0, now));
-    let (mut auras, mut numbers) = (0.0, Vec::new());
+    let mut auras = 0.0;
     for (index, (id, magnitude, age)) in loops.chain(bursts).take(MAX_CUES).enumerate() {
         let Ok(cue) = trace.library.cue(id) else { continue };
-        let ([red, green, blue], mut place, mut radius) = (cue.colour(), centre, body(camera));
-        // Auras nest, and numbers that come together stand side by side.
+        let ([red, green, blue], mut radius) = (cue.colour(), body(camera));
+        // Auras nest.
         if cue.look() == Look::Aura {
             radius += auras;
             auras += 5.0;
-        } else if cue.look() == Look::Number {
-            place.x += [0.0, 30.0, -30.0][numbers.iter().filter(|other| **other == age).count() % 3];
-            numbers.push(age);
         }
         let (colour, age) = (Color32::from_rgb(red, green, blue), age.seconds() as f32);
-        CueLook { look: cue.look(), colour, magnitude, age, is_looping: cue.is_looping() }.paint(
-            ui.painter(),
-            place,
-            radius,
-        );
+        let look = CueLook { look: cue.look(), colour, magnitude, age, is_looping: cue.is_looping() };
+        if cue.look() == Look::Number {
+            numbers.push((look, centre));
+        } else {
+            look.paint(ui.painter(), centre, radius);
+        }
         announce(ui, Rect::from_pos(centre), (name, index), || {
             format!("Cue {} on {name}: {}", trace.library.name(id), number(magnitude))
         });

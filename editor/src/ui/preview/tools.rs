@@ -141,9 +141,10 @@ fn free_name(scenario: &Scenario, stem: &str) -> Option<String> {
 }
 
 /// The first of these places with nobody within `room` of it at the start.
-fn free_place(scene: &Scene<'_>, room: f64, mut places: impl Iterator<Item = Point>) -> Option<Point> {
+fn free_place(scene: &Scene<'_>, room: f64, places: impl Iterator<Item = Point>) -> Option<Point> {
     let taken = scene.starting_places();
-    places.find(|(x, y)| taken.iter().all(|other| (other.0 - x).hypot(other.1 - y) >= room))
+    // Far enough out, a step of a few units changes no float.
+    places.take(10_000).find(|(x, y)| taken.iter().all(|other| (other.0 - x).hypot(other.1 - y) >= room))
 }
 
 /// One like the target.

@@ -8,22 +8,6 @@ use super::stage::Scene;
 use crate::analysis::amendment::Amendment;
 use crate::ui::theme::{icon_font, icons, palette};
 
-impl Scene<'_> {
-    /// How far a straight way gets.
-    pub(super) fn up_to_a_wall(&self, from: Point, to: Point) -> Point {
-        let cross = |a: Point, b: Point| a.0 * b.1 - a.1 * b.0;
-        let way = (to.0 - from.0, to.1 - from.1);
-        let meets = |(a, b): &(Point, Point)| {
-            let (wall, offset) = ((b.0 - a.0, b.1 - a.1), (a.0 - from.0, a.1 - from.1));
-            let (share, on_wall) =
-                (cross(offset, wall) / cross(way, wall), cross(offset, way) / cross(way, wall));
-            (share >= 0.0 && (0.0..=1.0).contains(&on_wall)).then_some(share)
-        };
-        let share = self.preview.at_playhead.stage().walls().iter().filter_map(meets).fold(1.0, f64::min);
-        (from.0 + way.0 * share, from.1 + way.1 * share)
-    }
-}
-
 fn paint_one(ui: &Ui, camera: Camera, (a, b): (Point, Point), colour: egui::Color32) {
     let ends = [camera.pos(a), camera.pos(b)];
     ui.painter().line_segment(ends, (4.0, colour));

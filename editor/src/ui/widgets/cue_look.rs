@@ -19,6 +19,11 @@ pub struct CueLook {
 }
 
 impl CueLook {
+    /// How far a number has floated up.
+    pub fn rise(&self) -> f32 {
+        if self.is_looping { 0.0 } else { 22.0 * (self.age / Self::BURST_SECONDS).min(1.0) }
+    }
+
     pub const BURST_SECONDS: f32 = 1.0;
 
     pub fn new(cue: &Cue, magnitude: f64, age: f32) -> Self {
@@ -45,8 +50,7 @@ impl CueLook {
             Look::Number => {
                 // With a plus sign, what is added to Damage would read as healing.
                 let text = number(self.magnitude);
-                let rise = if self.is_looping { 0.0 } else { 22.0 * phase };
-                let at = centre - vec2(0.0, radius + 2.0 + rise);
+                let at = centre - vec2(0.0, radius + 2.0 + self.rise());
                 // The shadow keeps a pale number readable on a pale stage.
                 let shadow = Color32::BLACK.gamma_multiply(0.6 * strength);
                 painter.text(at + vec2(1.0, 1.0), Align2::CENTER_BOTTOM, &text, bold_font(15.0), shadow);

@@ -1,10 +1,13 @@
 //! Checking where a player aims.
 
+use super::trails::SMOOTHING;
 use super::trails::Trails;
 use crate::eval::ask_with;
+use crate::net::MAX_LAG;
 use crate::net::{Input, Rejection};
 use crate::state::{Remote, Slot};
 use crate::{ActorId, Denial, Host, Library, Micros, Placement, Targets, View};
+use rustc_hash::FxHashMap;
 
 /// What a [`Server`](super::Server) checks its players' aims by. An input without an aim needs neither.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -25,6 +28,8 @@ pub(super) struct Aims {
     check: AimCheck,
     /// `None` if no ability has a `range`.
     trails: Option<Trails>,
+    /// When each actor last moved itself by an input. Its player saw that at once, so its older places excuse nothing.
+    jumps: FxHashMap<ActorId, Micros>,
 }
 
 /// How far one actor or point of an aim is from the player's actor.
@@ -43,7 +48,7 @@ impl Gap {
 
 impl Aims {
     pub fn new(check: AimCheck) -> Self {
-        Self { check, trails: None }
+        Self { check, trails: None, jumps: FxHashMap::default() }
     }
 
     pub fn start_afresh(&mut self, library: &Library) {
@@ -55,6 +60,11 @@ impl Aims {
         if let Some(trails) = &mut self.trails {
             trails.note(world, host);
         }
+        self.jumps.retain(|_, at| *at + MAX_LAG + SMOOTHING >= world.now());
+    }
+
+    pub fn note_jump(&mut self, actor: ActorId, at: Micros) {
+        self.jumps.insert(actor, at);
     }
 
     /// The rules check only an aim's first actor, or else its point. Of the rest, this drops what is out of reach.
@@ -125,7 +135,8 @@ impl Aims {
                 self.trails.iter().zip(actor).flat_map(move |(trails, actor)| trails.since(actor, seen_at));
             earlier.chain([now])
         };
-        let distances = trail(Some(actor), own)
+        let has_jumped = self.jumps.get(&actor).is_some_and(|at| *at + SMOOTHING >= seen_at);
+        let distances = trail(Some(actor).filter(|_| !has_jumped), own)
             .flat_map(|from| trail(part.first(), aimed).map(move |to| measure.between(from, to)));
         Some(Gap { now: measure.between(own, aimed), seen: distances.fold(f64::INFINITY, f64::min) })
     }

@@ -2,6 +2,7 @@
 
 use super::session::Session;
 use super::{ClientId, Notice, Server};
+use crate::Placement;
 use crate::net::queue::{Guess, MAX_WAITING, Stamped};
 use crate::net::update::Record;
 use crate::net::{Input, MAX_LAG, MAX_LEAD, Rejection, redact};
@@ -51,7 +52,14 @@ impl Server {
             while let Some(stamped) =
                 self.sessions.get_mut(&client).and_then(|session| session.queue.take_due(world, host))
             {
+                let spot = |world: &World, host: &mut dyn Host| {
+                    Placement::of(stamped.actor, world, host).map(|own| own.position)
+                };
+                let before = spot(world, host);
                 let rejection = self.run(world, host, client, &stamped).err();
+                if spot(world, host) != before {
+                    self.aims.note_jump(stamped.actor, world.now());
+                }
                 let Some(session) = self.sessions.get_mut(&client) else { break };
                 session.queue.answer();
                 if let Some(reason) = rejection {

@@ -9,7 +9,7 @@ use crate::net::MAX_LAG;
 use crate::{ActorId, Host, Micros, Placement, View};
 
 /// Games draw others a little behind their latest news, to move them smoothly.
-const SMOOTHING: Micros = Micros::new(100_000);
+pub(super) const SMOOTHING: Micros = Micros::new(100_000);
 /// A server that updates faster than this notes places less often, which bounds the work of an input.
 const SHORTEST_STEP: Micros = Micros::new(15_000);
 

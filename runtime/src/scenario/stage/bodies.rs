@@ -54,6 +54,11 @@ pub(super) struct Bodies {
     swept: usize,
     /// Counts the changes to places and facings, other than going on along a leg.
     changes: u64,
+    /// The world's count of changes of team, as of the last refresh.
+    team_changes: u64,
+    /// The enemy that was nearest to a team at a spot, as of `nearest_at`. A crowd that was summoned there asks once.
+    nearest: FxHashMap<(u64, [u64; 2]), ActorId>,
+    nearest_at: Micros,
 }
 
 impl Bodies {
@@ -63,6 +68,11 @@ impl Bodies {
 
     pub fn get(&self, actor: ActorId) -> Option<&Body> {
         Some(&self.all.get(&actor)?.body)
+    }
+
+    /// `None` if any actor may have changed its team since it was filed.
+    pub fn sure_team(&self, world: &View, actor: ActorId) -> Team {
+        self.filed(actor)?.team.filter(|_| world.team_changes == self.team_changes)
     }
 
     pub fn changes(&self) -> u64 {
@@ -146,6 +156,9 @@ impl Bodies {
 
     fn shelve(&mut self, actor: ActorId, team: Team, patch: Option<Patch>) {
         let Some(filed) = self.all.get_mut(&actor) else { return };
+        if !self.nearest.is_empty() {
+            self.nearest = FxHashMap::default();
+        }
         if patch.is_some() {
             self.refiled.push(actor);
         }
@@ -157,6 +170,7 @@ impl Bodies {
     /// Catches up with the actors that were noticed. Gives those that have changed teams.
     pub fn refresh(&mut self, world: &View, work: &mut u64) -> Vec<ActorId> {
         let mut turncoats = Vec::new();
+        self.team_changes = world.team_changes;
         while let Some(actor) = self.noticed.pop_first() {
             let Some(filed) = self.all.get_mut(&actor) else { continue };
             if !world.contains(actor) {
@@ -244,12 +258,22 @@ impl Bodies {
 
     /// By the project's `distance` from a point. Among equals, the first that spawned.
     pub fn nearest_enemy(
-        &self,
+        &mut self,
         world: &View,
         actor: ActorId,
         from: Point,
         work: &mut u64,
     ) -> Option<ActorId> {
+        if std::mem::replace(&mut self.nearest_at, world.now()) != world.now() && !self.timers.is_empty() {
+            self.nearest = FxHashMap::default();
+        }
+        let team = self.filed(actor).and_then(|filed| filed.team);
+        let asker = team.map(|team| (team, [from.0, from.1].map(f64::to_bits)));
+        if let Some(known) =
+            asker.and_then(|asker| self.nearest.get(&asker)).filter(|known| can_be_found(world, **known))
+        {
+            return Some(*known);
+        }
         let metric = world.library().shared().distance;
         let place = |other: ActorId| {
             if other != actor && can_be_found(world, other) {
@@ -260,9 +284,11 @@ impl Bodies {
         };
         let nearest = self
             .teams
-            .against(self.filed(actor).and_then(|filed| filed.team))
+            .against(team)
             .filter_map(|grid| grid.nearest(from, metric, place, work))
             .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
-        nearest.map(|(_, enemy)| enemy)
+        let (_, enemy) = nearest?;
+        self.nearest.extend(asker.map(|asker| (asker, enemy)));
+        Some(enemy)
     }
 }

@@ -12,6 +12,10 @@ use crate::{Micros, Motion};
 /// What is this near to its goal has arrived.
 const ARRIVED: f64 = 1e-9;
 
+/// After so many blocks in one instant a body rests, so that pushes which start each other let time pass.
+const MAX_BLOCKS: u32 = 8;
+const REST: Micros = Micros::new(10_000);
+
 /// Where a body wants to walk.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Errand {
@@ -47,6 +51,8 @@ pub(super) struct Body {
     memory: Micros,
     /// When it last turned to an aim.
     aimed_at: Option<Micros>,
+    /// When it was last blocked, and how often then.
+    blocks: (Micros, u32),
     pub errand: Option<Errand>,
     pub motion: Option<Motion>,
     pub moves: Movement,
@@ -69,6 +75,7 @@ impl Body {
             past: VecDeque::new(),
             memory,
             aimed_at: None,
+            blocks: (now, 0),
             errand: None,
             motion: None,
             moves: Movement::Stand,
@@ -159,7 +166,12 @@ impl Body {
         let length = walls.first(here, heading, length).map_or(length, |stop| stop.distance);
         if length == 0.0 {
             self.put(here, now);
-            return Plan::Blocked;
+            self.blocks = (now, if self.blocks.0 == now { self.blocks.1 + 1 } else { 1 });
+            if self.blocks.1 <= MAX_BLOCKS {
+                return Plan::Blocked;
+            }
+            self.pose.leg.until = now + REST;
+            return Plan::Free;
         }
         self.set_leg(Leg::new(here, heading, motion.speed, length, now), None, now);
         Plan::Free

@@ -99,6 +99,12 @@ impl Stage {
         self.walls.all()
     }
 
+    /// How far something gets that goes straight from one point towards another.
+    pub fn up_to_a_wall(&self, from: Point, to: Point) -> Point {
+        let Some((heading, far)) = plane::way(from, to) else { return to };
+        self.walls.first(from, heading, far).map_or(to, |stop| plane::along(from, heading, stop.distance))
+    }
+
     /// The projectiles in the air, in no particular order.
     pub fn flights(&self) -> &[Flight] {
         self.flights.all()
@@ -227,7 +233,8 @@ impl Stage {
 
     pub(super) fn nearest_enemy(&mut self, world: &View, actor: ActorId) -> Option<ActorId> {
         let actor = carrier(world, actor);
-        self.bodies.nearest_enemy(world, actor, self.position(actor)?, &mut self.work)
+        let from = self.position(actor)?;
+        self.bodies.nearest_enemy(world, actor, from, &mut self.work)
     }
 
     /// When it next needs the clock to stop.

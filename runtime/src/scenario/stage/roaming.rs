@@ -90,11 +90,17 @@ impl Roaming {
     }
 
     /// `None` if it has no enemy.
-    fn look_around(&self, world: &View, bodies: &Bodies, actor: ActorId, work: &mut u64) -> Option<Roamer> {
+    fn look_around(
+        &self,
+        world: &View,
+        bodies: &mut Bodies,
+        actor: ActorId,
+        work: &mut u64,
+    ) -> Option<Roamer> {
         let now = world.now();
-        let body = bodies.get(actor)?;
-        let here = body.position(now);
+        let here = bodies.get(actor)?.position(now);
         let enemy = bodies.nearest_enemy(world, actor, here, work)?;
+        let body = bodies.get(actor)?;
         let reach = body.speed * (self.next - now).seconds();
         Some(Roamer {
             actor,
@@ -145,7 +151,12 @@ impl Roaming {
         work: &mut u64,
     ) -> Option<Point> {
         let mut near = bodies.within(Patch::around(roamer.here, step + SPACING), None, work);
-        near.retain(|other| ![roamer.actor, roamer.enemy].contains(other) && can_be_found(world, *other));
+        // One that never makes way would hold a pack up for good.
+        near.retain(|other| {
+            ![roamer.actor, roamer.enemy].contains(other)
+                && self.roamers.contains_key(other)
+                && can_be_found(world, *other)
+        });
         let others: Vec<Point> =
             near.into_iter().filter_map(|other| Some(bodies.get(other)?.position(self.next))).collect();
         let gains = |point: Point, from: Point| length(minus(point, from)) - length(minus(roamer.here, from));

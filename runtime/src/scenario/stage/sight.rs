@@ -43,13 +43,14 @@ impl Sight<'_> {
     /// Nearest first, and then in the order of spawning.
     pub fn find(&self, query: &TargetQuery<'_>, work: &mut u64) -> (Area, Targets) {
         let area = Area::new(query, self.position(query.owner).unwrap_or_default(), self.aimed(query.aim));
+        let spared = query.enemies_of.and_then(|judge| self.stage.bodies.sure_team(self.world, judge));
         let candidates = if query.shape == Shape::Actor {
             query.aim.actors().to_vec()
         } else if self.seen_at < self.stage.now {
             // The grid knows only the present.
-            self.stage.bodies.within(Patch::around((0.0, 0.0), f64::INFINITY), None, work)
+            self.stage.bodies.within(Patch::around((0.0, 0.0), f64::INFINITY), spared, work)
         } else {
-            self.stage.bodies.within(area.patch(), None, work)
+            self.stage.bodies.within(area.patch(), spared, work)
         };
         let left_out =
             matches!(query.shape, Shape::Cone | Shape::Line).then(|| carrier(self.world, query.owner));

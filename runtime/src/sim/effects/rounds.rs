@@ -1,5 +1,6 @@
 //! The steps that run other steps several times: `Nearby`, `Each`, `Repeat` and `Pick`.
 
+use gasworks_schemas::assets::Side;
 use smallvec::SmallVec;
 
 use super::run::Position;
@@ -149,7 +150,7 @@ fn find_actors(
         _ => None,
     };
     let most = optional_count(world, actors.most.as_ref(), spec, frame)?;
-    let near = radius.map(|radius| find_near(world, of.clone(), radius, spec, frame));
+    let near = radius.map(|radius| find_near(world, of.clone(), radius, actors.criteria.side, spec, frame));
     Some(world.evaluate(frame.source, frame.cause, |evaluator| {
         let all = near.unwrap_or_else(|| {
             Targets::new(evaluator.members(&actors.set, of.first().unwrap_or(frame.target), spec), None)
@@ -161,7 +162,14 @@ fn find_actors(
 }
 
 /// `middle` is an actor or a point.
-fn find_near(world: &mut WorldMut<'_>, middle: Targets, radius: f64, spec: &Spec, frame: &Frame) -> Targets {
+fn find_near(
+    world: &mut WorldMut<'_>,
+    middle: Targets,
+    radius: f64,
+    side: Side,
+    spec: &Spec,
+    frame: &Frame,
+) -> Targets {
     let (owner, shape, aim) = match middle.first().map(|actor| places::carrier(world.view, actor)) {
         Some(actor) => (actor, Shape::Radius, actor.into()),
         None => (frame.source, Shape::Point, middle),
@@ -181,6 +189,7 @@ fn find_near(world: &mut WorldMut<'_>, middle: Targets, radius: f64, spec: &Spec
         angle: 0.0,
         distance,
         seen_at,
+        enemies_of: (side == Side::Enemies).then_some(frame.source),
     };
     world.host.find_targets(world.view, &query).unwrap_or_else(|| aim.clone())
 }

@@ -204,3 +204,20 @@ fn a_servers_recording_replays_a_hit_that_only_lag_allowed() {
     playback.play(&mut NoHost).unwrap();
     assert_eq!(playback.world().current(duel.rival, "Tally"), Ok(1.0));
 }
+
+#[test]
+fn a_player_that_has_blinked_away_cannot_strike_from_where_it_was() {
+    let blink = "(motion: (way: Forward, distance: 30))";
+    let both = chain("range: 5,", &[HIT, r#"ApplyEffect(effect: "Blink", to: Owner)"#]);
+    let (table, hero, rival) = Table::duel(&[("Count", COUNT), ("Blink", blink), ("Cast.ability", &both)]);
+    let table =
+        table.hosted_by(Flatland::default()).checking(AimCheck::Places { farthest: 50.0 }, [hero, rival]);
+    let mut duel = Duel { table, hero, rival };
+    duel.table.host.put(&duel.table.world, hero, 0.0);
+    duel.put_rival(1.0);
+    for wait in [2.0, 0.05] {
+        duel.table.play(wait);
+        duel.cast(rival);
+    }
+    assert_eq!(duel.outcome().0, 1.0);
+}

@@ -145,3 +145,50 @@ fn minions_that_summon_themselves_are_stopped() {
     let mut playback = Playback::new(&library, "Story", Options::default().most_work(100_000)).unwrap();
     assert!(playback.play(&mut NoHost).is_err());
 }
+
+#[test]
+fn a_pack_gets_past_dummies_that_stand_in_its_way() {
+    let playback = play(
+        &[],
+        r#"duration: 8, actors: {"hero": (template: "Hero"), "dummy": (template: "Foe", position: (5, 0), pack: 7),
+            "wolf": (template: "Foe", position: (10, 0), pack: 3, moves: Chase)}"#,
+    );
+    for wolf in ["wolf", "wolf 2", "wolf 3"] {
+        assert!(apart(position(&playback, wolf), (0.0, 0.0)) < 2.0, "{wolf}");
+    }
+}
+
+#[test]
+fn an_ally_that_was_charmed_in_the_same_call_is_found_as_an_enemy() {
+    let turn = r#"(execution: [Apply(effect: "Charm", level: 2), Nearby(radius: 1, side: Enemies, steps: [Apply(effect: "Hit", on: Other)])])"#;
+    let playback = play(
+        &[("Turn", turn)],
+        r#"duration: 2, actors: {"hero": (template: "Hero"), "friend": (template: "Hero")},
+            steps: [(at: 1, do: Apply(effect: "Turn", source: "hero", target: "friend"))]"#,
+    );
+    assert_eq!(hits(&playback, "friend"), [1.0]);
+}
+
+#[test]
+fn a_point_that_picks_a_member_of_a_pack_is_no_part_of_the_aim() {
+    let late = r#"(graph: (nodes: {"wait": WaitDelay(seconds: 1), "shoot": LaunchProjectile(effect: "Hit", speed: 200, side: Enemies)},
+        wires: [("activated", "wait"), ("wait", "shoot")]))"#;
+    let playback = play(
+        &[("Late.ability", late)],
+        r#"duration: 2, actors: {"hero": (template: "Hero", abilities: [(ability: "Late")]), "w": (template: "Foe", position: (10, 0), pack: 2, moves: Strafe)},
+            steps: [(at: 0, do: Activate(actor: "hero", ability: "Late", target: "w", point: (11.2, 0)))]"#,
+    );
+    assert_eq!(hits(&playback, "w").len() + hits(&playback, "w 2").len(), 1);
+}
+
+#[test]
+fn pushes_that_start_each_other_at_a_wall_let_time_pass() {
+    let pin =
+        r#"(duration: Seconds(1), motion: (way: Away, distance: 4, on_blocked: [Apply(effect: "Pin")]))"#;
+    let playback = play(
+        &[("Pin", pin)],
+        r#"duration: 0.5, walls: [((6, -5), (6, 5))], actors: {"hero": (template: "Hero"), "foe": (template: "Foe")},
+            steps: [(at: 0, do: Apply(effect: "Pin", source: "hero", target: "foe"))]"#,
+    );
+    assert_at(&playback, "foe", (5.999, 0.0));
+}

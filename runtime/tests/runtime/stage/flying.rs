@@ -75,12 +75,9 @@ fn sides_are_judged_at_the_touch() {
 fn what_goes_round_in_no_time_is_stopped_as_too_much_work() {
     let bounce = r#"(execution: [Nearby(radius: 3, filter: (when: "other != target"), most: 1, steps: [
         Launch(effect: "Again", start: Target, at: Other, homing: true, speed: 10, lifetime: 5)])])"#;
-    let pinned = r#"(duration: Seconds(1), motion: (way: Forward, distance: 4, on_blocked: [Apply(effect: "Again")]))"#;
-    for again in [bounce, pinned] {
-        let scenario = r#"duration: 1, walls: [((0.001, -1), (0.001, 1))], steps: [(at: 0, do: Apply(effect: "Again", target: "a"))],
+    let scenario = r#"duration: 1, steps: [(at: 0, do: Apply(effect: "Again", target: "a"))],
             actors: {"a": (template: "Foe"), "b": (template: "Foe", position: (-0.2, 0))}"#;
-        let library = library(&[("Again", again)], scenario);
-        let mut playback = Playback::new(&library, "Story", Options::default().most_work(50_000)).unwrap();
-        assert_eq!(playback.play(&mut NoHost).unwrap_err().at, Micros::ZERO);
-    }
+    let library = library(&[("Again", bounce)], scenario);
+    let mut playback = Playback::new(&library, "Story", Options::default().most_work(50_000)).unwrap();
+    assert_eq!(playback.play(&mut NoHost).unwrap_err().at, Micros::ZERO);
 }

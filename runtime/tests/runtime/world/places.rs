@@ -196,3 +196,9 @@ fn a_dry_run_sees_its_own_teleports_and_spawns_and_tells_the_game_nothing() {
     });
     assert_eq!((tally, arena.host.places[&hero], arena.host.spawns.len()), (Ok(3.0), [0.0; 3], 0));
 }
+
+#[test]
+fn a_range_that_comes_to_nothing_reaches_nothing() {
+    let mut arena = ground(&[("Jab.ability", &ability(r#"range: "self.Tally","#, &["End"]))]);
+    assert!(matches!(arena.start("Jab", arena.dummy), Err(Error::Denied(Denial::Range { .. }))));
+}

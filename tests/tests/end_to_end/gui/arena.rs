@@ -146,7 +146,7 @@ fn a_button_says_when_its_aim_is_out_of_range() {
     let project = pit();
     project.replace("Frost.ability.ron", "range: 6", "range: 4");
     let mut editor = in_the_pit(&project);
-    point_at(editor.shows("Use Frost: not now"), 3.0, 1.0).shows("Use Frost: ready");
+    point_at(editor.shows("Use Frost: too far"), 3.0, 1.0).shows("Use Frost: ready");
 }
 
 fn x_of(editor: &Editor, name: &str) -> f64 {
