@@ -32,8 +32,8 @@ pub struct TargetQuery<'a> {
     /// they stood then. It is the present, unless this is a [server](crate::NetRole::Server) and a client's input
     /// started or aimed the ability whose node asks.
     pub seen_at: Micros,
-    /// Only this actor's enemies will be kept, so its allies need not be found.
-    pub(crate) enemies_of: Option<ActorId>,
+    /// If only one actor's enemies will be kept, that actor. The game may then leave its allies out.
+    pub enemies_of: Option<ActorId>,
 }
 
 impl<'a> TargetQuery<'a> {

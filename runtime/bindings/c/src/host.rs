@@ -4,8 +4,8 @@ use std::ffi::{c_char, c_void};
 use std::sync::Arc;
 
 use gasworks_runtime::{
-    AbilityId, ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall,
-    ProjectileInfo, Spec, TargetQuery, Targets, TaskHandle, View,
+    AbilityId, ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, Motion,
+    Placement, ProjectileHandle, ProjectileInfo, SpawnInfo, Spec, TargetQuery, Targets, TaskHandle, View,
 };
 
 use crate::context::{gw_context, gw_targets};
@@ -264,6 +264,23 @@ impl ChangeHooks for Bridge<'_> {
 
 #[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
 impl Host for Bridge<'_> {
+    // The C API has no hooks for places.
+    fn place(&mut self, _: &View, _: ActorId) -> Option<Placement> {
+        None
+    }
+
+    fn projectile_place(&mut self, _: &View, _: ProjectileHandle) -> Option<[f64; 3]> {
+        None
+    }
+
+    fn turn_to(&mut self, _: &View, _: ActorId, _: &Targets) {}
+
+    fn set_motion(&mut self, _: &View, _: ActorId, _: Option<&Motion>) {}
+
+    fn teleport(&mut self, _: &View, _: ActorId, _: [f64; 3]) {}
+
+    fn spawn(&mut self, _: &View, _: &SpawnInfo) {}
+
     fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
         let own = &self.host;
         let of_values = [own.before_base_change, own.before_change, own.after_change, own.after_base_change];
