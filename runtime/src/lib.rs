@@ -57,7 +57,7 @@ pub use api::{
     MontageInfo, NodeInfo, NumberName, TaskInfo, TextKey, Tooltip, Waiting, World,
 };
 pub use base::{
-    AbilityHandle, AbilityId, ActorId, AttributeId, CompileError, ContextFieldId, CueId, CurveId,
+    AbilityHandle, AbilityId, ActorId, AttributeId, ClockId, CompileError, ContextFieldId, CueId, CurveId,
     DecodeError, Denial, EffectHandle, EffectId, Error, EventId, GrantHandle, Handles, Id, Micros, MontageId,
     NodeId, ProjectileHandle, Reactions, Refusal, SetId, TagId, Tags, TaskHandle, TemplateId, Unmet,
 };

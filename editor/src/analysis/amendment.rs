@@ -203,6 +203,7 @@ fn cast_of(action: &Action) -> impl Iterator<Item = &String> {
         | Action::Revoke { actor, .. }
         | Action::SwapAvatar { actor }
         | Action::Move { actor, .. }
+        | Action::Advance { actor, .. }
         | Action::Walk { actor, .. }
         | Action::Steer { actor, .. } => [Some(actor), None, None],
         Action::Expect { .. } | Action::ExpectEvent { .. } => [None; 3],

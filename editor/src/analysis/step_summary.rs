@@ -182,6 +182,9 @@ impl<'a> Telling<'a> {
                 let (template, at) = (or_unknown(template), self.party(*at));
                 format!("spawns {template} at {at}{}{with}{}", lasting(seconds), at_most(most))
             }
+            Step::Advance { on, clock, by } => {
+                format!("advances {} of {} by {by}", clock.as_deref().unwrap_or("Turn"), self.party(*on))
+            }
             Step::Despawn { on } => format!("despawns {}", self.party(*on)),
             Step::Link { name, on, to, add, .. } => {
                 let link = format!("the link {} of {}", or_unknown(name), self.party(*on));

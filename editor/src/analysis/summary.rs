@@ -106,6 +106,7 @@ pub(super) fn or_unknown(name: &str) -> &str {
 fn core(effect: &Effect, probe: Probe<'_>) -> String {
     let lifetime = match &effect.duration {
         Some(Lifetime::Seconds(seconds)) => format!("for {} s", value(seconds)),
+        Some(Lifetime::Turns(turns)) => format!("for {} turns", value(turns)),
         Some(Lifetime::Infinite) => "until removed".to_owned(),
         Some(Lifetime::Instant) | None => "at once".to_owned(),
     };

@@ -81,7 +81,7 @@ impl<'a> GrantInfo<'a> {
     pub fn recharge(&self) -> Option<(Micros, Micros)> {
         let recharge = self.view.actors.get(self.actor)?.abilities.recharge(self.grant.slot)?;
         Some((
-            recharge.ends - self.view.now(),
+            recharge.ends - self.view.time_on(recharge.stopwatch.as_ref()),
             Micros::from_seconds(recharge.length.seconds() / recharge.speed),
         ))
     }
@@ -90,10 +90,10 @@ impl<'a> GrantInfo<'a> {
     pub fn global_cooldown(&self) -> Option<(Micros, Micros)> {
         let (tag, _) = self.view.library().ability(self.grant.slot.ability)?.global_cooldown.as_ref()?;
         let pauses = self.view.actors.get(self.actor)?.abilities.pauses.iter();
-        let last = pauses
-            .filter(|pause| self.view.library().tag_matches(pause.tag, *tag))
-            .max_by_key(|pause| pause.ends)?;
-        Some((last.ends - self.view.now(), last.ends - last.since))
+        let last = pauses.filter(|pause| self.view.library().tag_matches(pause.tag, *tag)).map(|pause| {
+            (pause.ends - self.view.time_on(pause.stopwatch.as_ref()), pause.ends - pause.since)
+        });
+        last.max_by_key(|(left, _)| *left)
     }
 
     /// Seconds until its cooldown lets it start, shared tags included. Infinite if no timer will take such a tag away.
@@ -249,7 +249,9 @@ impl<'a> MontageInfo<'a> {
 
     /// Where it is, in the montage's own seconds.
     pub fn position(&self) -> f64 {
-        let played = (self.view.now() - self.playing.section_began).seconds() * self.playing.rate;
+        let played = (self.view.time_on(self.playing.stopwatch.as_ref()) - self.playing.section_began)
+            .seconds()
+            * self.playing.rate;
         self.section_def().map_or(0.0, |section| section.start) + played
     }
 }

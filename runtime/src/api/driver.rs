@@ -2,6 +2,7 @@ use crate::library::{EffectDef, Loadout};
 use crate::persist::recording::format::{Call, Command};
 use crate::persist::save::Writer;
 use crate::sim::{Engine, MAX_WORK_LIMIT, SMALL_CALL};
+use crate::state::Stopwatch;
 use crate::state::TagChange;
 use crate::write::sets;
 use crate::{
@@ -354,17 +355,21 @@ impl<'a> Driver<'a> {
         )
     }
 
-    /// Changes how long an active effect has left. With zero, its time runs out at once.
+    /// Changes how long an active effect has left, in the seconds or the turns of its clock. With zero, its time runs out at once.
     pub fn set_remaining(&mut self, effect: EffectHandle, remaining: Micros) -> Result<(), Error> {
-        let now = self.now();
         let info = self.effect(effect)?;
+        let now = info.active.now(self);
+        let stepped = info.active.stopwatch().copied().filter(|own| own.is_stepped);
         let definition = self.library().effect(info.spec().effect);
         let per_stack = definition.is_some_and(EffectDef::has_timer_per_stack).then_some(info.stacks());
         self.call_on_effect(
             effect,
             |_| Command::SetRemaining(effect.serial, remaining.get()),
             |engine| {
-                engine.alter(effect, None, |active| active.timer.set_remaining(now, remaining, per_stack))
+                engine.alter(effect, None, |active| active.timer.set_remaining(now, remaining, per_stack));
+                if let Some(Stopwatch { owner, clock, .. }) = stepped {
+                    engine.queue_advance(owner, clock, Micros::ZERO, None);
+                }
             },
         )?;
         if self.is_in_batch() { Ok(()) } else { self.advance(Micros::ZERO) }

@@ -1,3 +1,4 @@
+use crate::ClockId;
 use crate::state::ActiveEffect;
 use crate::{ActorId, EffectHandle, Micros, Spec, Tooltip, View};
 
@@ -42,6 +43,11 @@ impl<'a> EffectInfo<'a> {
         !self.active.is_on
     }
 
+    /// The clock whose seconds or turns its times are in.
+    pub fn clock(&self) -> ClockId {
+        self.active.clock()
+    }
+
     /// Its latest duration; `None` if it stays until it is removed.
     pub fn duration(&self) -> Option<Micros> {
         self.active.timer.duration()
@@ -49,6 +55,6 @@ impl<'a> EffectInfo<'a> {
 
     /// The time until its timer runs out; `None` if it stays until it is removed.
     pub fn remaining(&self) -> Option<Micros> {
-        self.active.timer.remaining(self.view.now())
+        self.active.remaining(self.view)
     }
 }

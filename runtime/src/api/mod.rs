@@ -2,6 +2,7 @@
 
 mod ability_calls;
 mod ability_info;
+mod clocks;
 mod cue_info;
 mod display;
 mod driver;

@@ -3,6 +3,7 @@
 use crate::persist::recording::format::Call;
 use crate::sim::{Engine, OutsideGrants};
 use crate::state::Actor;
+use crate::write::clocks;
 use crate::write::{WorldMut, index};
 use crate::write::{links, motion};
 use crate::{ActorId, Driver, Error, EventKind, Interest, Library, Micros, World};
@@ -95,6 +96,7 @@ fn roll_back(world: &mut WorldMut<'_>, checkpoint: &Checkpoint, present: Micros)
 fn rejoin(engine: &mut Engine<'_>, actor: ActorId, outside_grants: OutsideGrants, was_moving: bool) {
     index::schedule_effects(&mut engine.world, actor);
     index::enter_abilities(&mut engine.world, actor);
+    clocks::reschedule_effects(&mut engine.world, actor, |_| true);
     index::mark_everything(&mut engine.world, actor);
     engine.in_batch(|engine| {
         engine.restore_outside_grants(actor, outside_grants);

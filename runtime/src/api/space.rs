@@ -1,7 +1,7 @@
 //! What a game can ask about sides, motion, spawns and links.
 
 use crate::eval::{Frame, Scope, ask};
-use crate::{ActorId, Error, Key, Motion, TagId, TemplateId, View};
+use crate::{ActorId, Error, Key, TagId, TemplateId, View};
 
 impl View {
     /// Whether two actors are of one team, or are one actor.
@@ -17,12 +17,6 @@ impl View {
             evaluator.value_if_present(formula, &Scope::bare(&Frame::on(actor, None)))
         })?;
         speed.is_finite().then(|| speed.max(0.0))
-    }
-
-    /// What is moving an actor now. [`Host::set_motion`](crate::Host::set_motion) tells of each change, so a game needs
-    /// this only after it has loaded a saved world.
-    pub fn motion(&self, actor: ActorId) -> Option<Motion> {
-        self.actors.get(actor)?.effects.mover()?.upkeep.motion
     }
 
     /// The template that a `Spawn` step made an actor from.

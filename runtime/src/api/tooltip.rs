@@ -261,7 +261,7 @@ impl<'a> Tooltip<'a> {
             Subject::Active(active) => {
                 let seconds = |time: Option<Micros>| Some(time.map_or(f64::INFINITY, Micros::seconds));
                 let duration = seconds(active.timer.duration());
-                let remaining = seconds(active.timer.remaining(self.view.now()));
+                let remaining = seconds(active.remaining(self.view));
                 let period = active.period_timer().map(|timer| timer.period);
                 (
                     &active.spec,

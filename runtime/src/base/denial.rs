@@ -1,3 +1,4 @@
+use crate::ClockId;
 use crate::{AbilityId, AttributeId, EffectId, Micros, TagId};
 
 /// Why an ability did not start, or could not commit.
@@ -16,9 +17,10 @@ pub enum Denial {
     #[error("it is already active")]
     AlreadyActive,
     /// It has no charge left, or the owner holds `tag`. `remaining` is `None` if no timer will take that tag away.
+    /// It is in the seconds or the turns of `clock`.
     #[error("it is on cooldown")]
     #[non_exhaustive]
-    Cooldown { remaining: Option<Micros>, tag: Option<TagId> },
+    Cooldown { remaining: Option<Micros>, tag: Option<TagId>, clock: ClockId },
     /// The owner, or the item if `of_item`, `has` less than the ability `needs`.
     #[error("its cost cannot be paid")]
     #[non_exhaustive]

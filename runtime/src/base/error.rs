@@ -50,6 +50,9 @@ pub enum Error {
     /// A batch cannot move time, and a replay can touch only its own actor; neither can swap the library.
     #[error("this call is not allowed inside a batch or a replay")]
     NotNow,
+    /// The clock has a rate, and so moves with the world's time alone.
+    #[error("only a clock without a rate can be advanced by itself")]
+    NotStepped,
     /// The world has spawned as many actors as ids can tell apart.
     #[error("the world has run out of actor ids")]
     OutOfIds,

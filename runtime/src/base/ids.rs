@@ -63,11 +63,20 @@ ids! {
     MontageId: Montage,
     /// A cue asset.
     CueId: Cue,
+/// A clock.
+ClockId: Clock,
 }
 
 impl AbilityId {
     /// Stands for the ability of a projectile that no ability led to. It equals no real id, and its name is empty.
     pub const NONE: Self = Self(u32::MAX);
+}
+
+impl ClockId {
+    /// The world's own time, which is the same for every actor.
+    pub const WORLD: Self = Self(gasworks_schemas::assets::WORLD_CLOCK);
+    /// The stepped clock that every project has.
+    pub const TURN: Self = Self(gasworks_schemas::assets::TURN_CLOCK);
 }
 
 impl EffectId {

@@ -17,8 +17,8 @@ pub(crate) use envelope::{Envelope, contents};
 pub use error::{CompileError, DecodeError, Error};
 pub use event_id::EventId;
 pub use ids::{
-    AbilityHandle, AbilityId, ActorId, AttributeId, ContextFieldId, CueId, CurveId, EffectHandle, EffectId,
-    GrantHandle, Id, MontageId, NodeId, ProjectileHandle, SetId, TagId, TaskHandle, TemplateId,
+    AbilityHandle, AbilityId, ActorId, AttributeId, ClockId, ContextFieldId, CueId, CurveId, EffectHandle,
+    EffectId, GrantHandle, Id, MontageId, NodeId, ProjectileHandle, SetId, TagId, TaskHandle, TemplateId,
 };
 pub use lists::{Handles, Reactions, Tags};
 pub(crate) use pooled::{CowPooled, Pooled, Reusable, Stocked, copy_list, stock, stock_list};

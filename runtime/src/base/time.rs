@@ -11,6 +11,9 @@ impl Micros {
     /// A world's clock stops here, after 36,000 years, so that a timer always has room to lie in the future.
     pub(crate) const END_OF_TIME: Self = Self(1 << 60);
 
+    /// In an event, the end of something whose clock is stepped or stands still, and which so has no date.
+    pub const NEVER: Self = Self::END_OF_TIME;
+
     /// So many microseconds.
     pub const fn new(micros: u64) -> Self {
         Self(micros)

@@ -184,7 +184,7 @@ impl<'a> Evaluator<'a> {
         if !self.passes(definition.source_requires.as_ref(), Tested::Actor(source), scope) {
             return Err(Refusal::SourceRequires);
         }
-        if definition.ends_with_source && !self.view.contains(source) && !self.view.is_client() {
+        if definition.needs_source() && !self.view.contains(source) && !self.view.is_client() {
             return Err(Refusal::SourceGone);
         }
         if let Some(chance) = &definition.chance {
@@ -218,7 +218,7 @@ impl<'a> Evaluator<'a> {
         let Some(definition) = self.view.library().effect(guard.spec.effect) else { return false };
         self.memory.fuel += 1;
         let frame =
-            Frame { other: Some(incoming.source), ..Frame::of_active(holder, guard, self.view.now()) };
+            Frame { other: Some(incoming.source), ..Frame::of_active(holder, guard, guard.now(self.view)) };
         let scope = Scope { incoming: Some(incoming), ..Scope::of_active(guard, &frame) };
         definition.immunities.iter().any(|immunity| {
             self.passes(immunity.effect_tags.as_ref(), Tested::Effect(incoming), &scope)

@@ -2,7 +2,9 @@
 
 use super::evaluator::Evaluator;
 use super::scope::{Frame, Scope};
+use crate::ClockId;
 use crate::library::{AbilityDef, LifetimeDef, Program, Stat};
+use crate::state::Stopwatch;
 use crate::state::{Actor, Slot};
 use crate::{AbilityId, ActorId, Denial, EffectId, Micros, Spec, TagId};
 
@@ -92,7 +94,8 @@ impl Evaluator<'_> {
         if let Some(recharge) = state.abilities.recharge(slot)
             && recharge.spent >= self.max_charges(owner, slot, recharge.level)
         {
-            verdict = Err(Denial::Cooldown { remaining: Some(recharge.ends - self.view.now()), tag: None });
+            let remaining = Some(recharge.ends - self.view.time_on(recharge.stopwatch.as_ref()));
+            verdict = Err(Denial::Cooldown { remaining, tag: None, clock: recharge.clock() });
         }
         if let Some(cooldown) = &definition.cooldown {
             self.wait_for_tags(state, &cooldown.tags, &mut verdict);
@@ -112,7 +115,7 @@ impl Evaluator<'_> {
             if owner.tags.within(*tag, self.view.library()) == 0 {
                 continue;
             }
-            let remaining = self.time_holding(owner, *tag);
+            let (remaining, clock) = self.time_holding(owner, *tag).unzip();
             let is_longer = match verdict {
                 Err(Denial::Cooldown { remaining: known, .. }) => {
                     known.is_some_and(|known| remaining.is_none_or(|new| new > known))
@@ -120,34 +123,40 @@ impl Evaluator<'_> {
                 _ => true,
             };
             if is_longer {
-                *verdict = Err(Denial::Cooldown { remaining, tag: Some(*tag) });
+                *verdict = Err(Denial::Cooldown {
+                    remaining,
+                    tag: Some(*tag),
+                    clock: clock.unwrap_or(ClockId::WORLD),
+                });
             }
         }
     }
 
-    /// How long timers will keep a tag on an actor. `None` if something without one holds it.
-    fn time_holding(&self, state: &Actor, tag: TagId) -> Option<Micros> {
+    /// How long timers will keep a tag on an actor, and on which clock. `None` if something without one holds it.
+    fn time_holding(&self, state: &Actor, tag: TagId) -> Option<(Micros, ClockId)> {
         let library = self.view.library();
-        let now = self.view.now();
         let mut count = 0;
-        let mut longest = Some(Micros::ZERO);
-        let mut note = |held: TagId, left: Option<Micros>| {
+        let mut longest = Some((Micros::ZERO, ClockId::WORLD));
+        let mut note = |held: TagId, ends: Option<Micros>, stopwatch: Option<&Stopwatch>| {
             if library.tag_matches(held, tag) {
                 count += 1;
+                let left = ends.map(|ends| {
+                    (ends - self.view.time_on(stopwatch), stopwatch.map_or(ClockId::WORLD, |own| own.clock))
+                });
                 longest = longest.zip(left).map(|(longest, left)| longest.max(left));
             }
         };
         for recharge in state.abilities.recharges.iter() {
             for held in &recharge.grants {
-                note(*held, Some(recharge.ends - now));
+                note(*held, Some(recharge.ends), recharge.stopwatch.as_ref());
             }
         }
         for pause in state.abilities.pauses.iter() {
-            note(pause.tag, Some(pause.ends - now));
+            note(pause.tag, Some(pause.ends), pause.stopwatch.as_ref());
         }
         for active in state.effects.iter().filter(|active| active.is_on) {
             for held in active.spec.grants(library) {
-                note(held, active.timer.remaining(now));
+                note(held, active.timer.last_end(), active.stopwatch());
             }
         }
         if count >= state.tags.within(tag, library) { longest } else { None }

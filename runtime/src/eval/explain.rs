@@ -60,7 +60,7 @@ impl Evaluator<'_> {
     fn account(&mut self, holder: ActorId, active: &ActiveEffect, modifier: &ModifierDef) -> ModifierAccount {
         let effect = active.spec.effect;
         let source = active.spec.source;
-        let frame = Frame::of_active(holder, active, self.view.now());
+        let frame = Frame::of_active(holder, active, active.now(self.view));
         let scope = Scope::of_active(active, &frame);
         self.memory.resolving.enter_channel(modifier.channel);
         let working = self.working(&modifier.magnitude, &scope);

@@ -61,10 +61,7 @@ impl Evaluator<'_> {
                 self.read_kit(id, AbilityId(ability), read)
             }
             Read::Remaining(effect) => {
-                let left = actor
-                    .effects
-                    .copies_of(EffectId(effect))
-                    .map(|copy| copy.timer.remaining(self.view.now()));
+                let left = actor.effects.copies_of(EffectId(effect)).map(|copy| copy.remaining(self.view));
                 left.map(|left| left.map_or(f64::INFINITY, Micros::seconds)).fold(0.0, f64::max)
             }
         }

@@ -281,7 +281,7 @@ impl Evaluator<'_> {
                 continue;
             }
             self.memory.resolving.enter_channel(modifier.channel);
-            let frame = Frame::of_active(holder, active, self.view.now());
+            let frame = Frame::of_active(holder, active, active.now(self.view));
             if let Some(magnitude) = self.magnitude(definition, modifier, &Scope::of_active(active, &frame)) {
                 self.memory.resolving.contributions.push(Contribution::new(modifier, magnitude, active));
             }

@@ -124,7 +124,7 @@ impl Evaluator<'_> {
         active: &ActiveEffect,
         stacks: u32,
     ) -> Option<f64> {
-        let frame = Frame::of_active(holder, active, self.view.now());
+        let frame = Frame::of_active(holder, active, active.now(self.view));
         let scope = Scope::of_active(active, &frame);
         if !self.passes(tune.abilities.as_ref(), Tested::Tags(&ability.tags), &scope) {
             return None;

@@ -1,5 +1,6 @@
 //! All that can happen, as a game hears of it.
 
+use crate::ClockId;
 use std::ops::BitOr;
 use std::sync::Arc;
 
@@ -19,7 +20,8 @@ pub struct Interest(pub(super) u32);
 impl Interest {
     /// No events.
     pub const NONE: Self = Self(0);
-    /// `Spawned`, `Despawned`, `AvatarSwapped`, `Teleported`, `MotionBlocked`, `LinkChanged` and `RolledBack`.
+    /// `Spawned`, `Despawned`, `AvatarSwapped`, `Teleported`, `MotionBlocked`, `LinkChanged`, `RateChanged`,
+    /// `Advanced` and `RolledBack`.
     pub const ACTORS: Self = Self(1);
     /// `AttributeChanged`.
     pub const ATTRIBUTES: Self = Self(1 << 1);
@@ -130,7 +132,8 @@ pub enum EventKind {
     /// The count of exactly this tag changed. [`Library::tag_matches`](crate::Library::tag_matches) tests its parents.
     #[non_exhaustive]
     TagChanged { tag: TagId, count: u32 },
-    /// An effect landed, or `joined` a stack that now has `stacks`. An instant one has no `handle`.
+    /// An effect landed, or `joined` a stack that now has `stacks`. An instant one has no `handle`. Here and below, `ends`
+    /// is in the world's time, at its clock's present rate, or else [`Micros::NEVER`].
     #[non_exhaustive]
     Applied {
         effect: EffectId,
@@ -200,6 +203,12 @@ pub enum EventKind {
     /// `other` has a new `number` in the actor's link, or with `None` has left it.
     #[non_exhaustive]
     LinkChanged { name: TagId, other: ActorId, number: Option<f64> },
+    /// The actor's count of a running clock has a new rate.
+    #[non_exhaustive]
+    RateChanged { clock: ClockId, rate: f64 },
+    /// The actor's count of a stepped clock is moving on `by` so many turns, `to` a new count. What comes due follows.
+    #[non_exhaustive]
+    Advanced { clock: ClockId, by: f64, to: f64 },
     /// The actor has a new body.
     #[non_exhaustive]
     AvatarSwapped { avatar: u64 },
@@ -242,6 +251,9 @@ pub enum EventKind {
     /// A montage is at the `start` of a section, in its own seconds.
     #[non_exhaustive]
     MontageSection { montage: MontageId, section: Arc<str>, start: f64 },
+    /// A montage's clock has changed its rate, so the real animation should now play at this one. At 0 it holds still.
+    #[non_exhaustive]
+    MontageRate { montage: MontageId, rate: f64 },
     /// A montage is about to end.
     #[non_exhaustive]
     MontageBlendingOut { montage: MontageId },

@@ -23,9 +23,11 @@ impl Denial {
             number_text(if hundredths.is_finite() { round(hundredths) / 100.0 } else { value })
         };
         match *self {
-            Self::Cooldown { remaining, tag } => {
-                let time =
-                    remaining.map(|left| format!(" for another {} s", number(left.seconds(), f64::ceil)));
+            Self::Cooldown { remaining, tag, clock } => {
+                let time = remaining.map(|left| {
+                    let left = number(left.seconds(), f64::ceil);
+                    format!(" for another {left} {}", library.unit(clock, left == "1"))
+                });
                 let shared = tag.map(|tag| format!(", through {}", library.name(tag)));
                 format!("on cooldown{}{}", time.unwrap_or_default(), shared.unwrap_or_default())
             }

@@ -1,5 +1,6 @@
 //! Abilities to their compiled form.
 
+use crate::ClockId;
 use gasworks_schemas::names::fold;
 use std::sync::Arc;
 
@@ -39,6 +40,8 @@ pub(crate) struct AbilityDef {
     /// Its tag, and its seconds.
     pub global_cooldown: Option<(TagId, Program)>,
     pub buffer: Micros,
+    pub clock: ClockId,
+    pub cooldown_clock: ClockId,
     pub requires: Option<QueryDef>,
     pub source_requires: Option<QueryDef>,
     pub target_requires: Option<QueryDef>,
@@ -74,6 +77,7 @@ pub(crate) struct CostDef {
 }
 
 pub(crate) struct CooldownDef {
+    /// Or turns, as its clock has it.
     pub seconds: Program,
     pub charges: Program,
     /// What `charges` reads of the owner.
@@ -143,6 +147,8 @@ pub(super) fn ability(checked: &Checked, index: u32) -> Option<Arc<AbilityDef>> 
             ))
         }),
         buffer: Micros::from_seconds(written.buffer),
+        clock: ClockId(names.ability_clock(&written)),
+        cooldown_clock: ClockId(names.cooldown_clock(&written)),
         cooldown: written.cooldown.as_ref().map(|written| cooldown(lowering, written, &params)),
         params,
         graph: GraphDef::new(checked, id, &setting)?,
@@ -180,7 +186,8 @@ fn trigger(lowering: &Lowering<'_>, trigger: &Trigger) -> Option<TriggerDef> {
 
 fn cooldown(mut lowering: Lowering<'_>, cooldown: &Cooldown, params: &[ParamDef]) -> CooldownDef {
     let field = FieldPath::of("cooldown");
-    let seconds = lowering.program(&field.join("seconds"), &cooldown.seconds);
+    let (unit, length) = cooldown.length();
+    let seconds = lowering.program(&field.join(unit), length);
     lowering.scope = lowering.scope.moved_to(Place::Charges);
     lowering.reads.clear();
     let charges = lowering.program(&field.join("charges"), &cooldown.charges);

@@ -23,8 +23,12 @@ fn cascade(attributes: &[AttributeDef], changed: AttributeId) -> Option<Vec<Attr
     while let Some(id) = order.get(next) {
         let attribute = &attributes[id.0 as usize];
         let mut formulas = [&attribute.min, &attribute.max, &attribute.derived].into_iter().flatten();
-        // No kernel rounds, or counts a change of team.
-        if attribute.is_whole || attribute.is_team || !formulas.all(Program::reads_only_stored) {
+        // No kernel rounds, counts a change of team or tells a clock.
+        if attribute.is_whole
+            || attribute.sets_rate
+            || attribute.is_team
+            || !formulas.all(Program::reads_only_stored)
+        {
             return None;
         }
         for reader in &attribute.readers {

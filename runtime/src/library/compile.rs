@@ -1,6 +1,8 @@
 //! Assets to definitions.
 
 use super::MotionDef;
+use crate::ClockId;
+use gasworks_schemas::assets::ClockOf;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{
@@ -102,8 +104,14 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
         .settings()
         .and_then(|settings| find::<AttributeId>(checked.names(), settings.team.as_ref()?));
     team.into_iter().for_each(|team| attributes[team.0 as usize].is_team = true);
+    let (rates, rate_signals) = rates(checked);
+    for signal in &rate_signals {
+        if let Signal::Attribute(read) = signal {
+            attributes[read.0 as usize].sets_rate = true;
+        }
+    }
     super::cascades::plan_cascades(&mut attributes);
-    let counted = |(signal, _): &(Signal, AttributeId)| {
+    let counted = |signal: &Signal| {
         if let Signal::Stacks(effect) = signal { Some(*effect) } else { None }
     };
     let stand_ins = stand_ins(checked);
@@ -119,7 +127,14 @@ fn shared(checked: &Checked, layout: u32) -> Shared {
         layout,
         attributes,
         tag_ends: checked.names().tag_nodes().iter().map(|node| node.end).collect(),
-        counted_effects: other_readers.iter().filter_map(counted).collect(),
+        counted_effects: other_readers
+            .iter()
+            .map(|(signal, _)| signal)
+            .chain(&rate_signals)
+            .filter_map(counted)
+            .collect(),
+        rates,
+        rate_signals,
         other_readers,
         stand_ins,
         responses,
@@ -165,6 +180,7 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         derived,
         meta: written.meta,
         is_whole: written.whole,
+        sets_rate: false,
         is_team: false,
         owner_only: written.owner_only,
         always_notifies: written.always_notify,
@@ -176,6 +192,18 @@ fn attribute(checked: &Checked, id: AttributeId, reads: &mut Vec<(Signal, Attrib
         triggers: TriggerMask::of_change(id),
         only_sums: matches!(&written.channel_order()[..], [only] if only.keep == gasworks_schemas::assets::Keep::All),
     }
+}
+
+/// With all that they read.
+fn rates(checked: &Checked) -> (Vec<(ClockId, Program)>, Vec<Signal>) {
+    let names = checked.names();
+    let mut lowering = Lowering::new(names, SETTINGS_FILE, Scope::new(Place::Attribute));
+    let written = checked.project().settings().into_iter().flat_map(|settings| &settings.clocks).enumerate();
+    let rates = written.filter_map(|(index, clock)| {
+        let id: ClockId = find(names, &clock.name).filter(|id| *id > ClockId::TURN)?;
+        Some((id, lowering.program(&FieldPath::of("clocks").join(index).join("rate"), names.rate(id.0)?)))
+    });
+    (rates.collect(), lowering.reads.into_iter().map(|(_, signal)| signal).collect())
 }
 
 fn stand_ins(checked: &Checked) -> Vec<Program> {
@@ -343,13 +371,17 @@ impl EffectCompiler<'_> {
                     &motion.on_blocked,
                 ),
             }),
+            clock: ClockId(lowering.names.effect_clock(effect)),
+            uses_sources_clock: effect.clock_of == Some(ClockOf::Source) && !effect.is_instant(),
+            pauses: effect.pauses == Some(true),
+            has_own_time: false,
             ends_with_source: effect.ends_with_source == Some(true) && !effect.is_instant(),
             abilities: granted_abilities(lowering, effect),
             tunes,
             moves_charges: false,
             display: effect.display.clone(),
             lifetime: match &effect.duration {
-                Some(Lifetime::Seconds(seconds)) => {
+                Some(Lifetime::Seconds(seconds) | Lifetime::Turns(seconds)) => {
                     LifetimeDef::Seconds(lowering.program(&field("duration"), seconds))
                 }
                 Some(Lifetime::Infinite) => LifetimeDef::Infinite,

@@ -1,5 +1,6 @@
 //! The compiled forms of assets.
 
+use crate::ClockId;
 use gasworks_schemas::assets::{Distance, Way};
 use std::sync::Arc;
 
@@ -34,6 +35,10 @@ pub(crate) struct Shared {
     pub ignores_cooldowns: bool,
     pub team: Option<AttributeId>,
     pub distance: Distance,
+    /// The project's own running clocks, each with its rate.
+    pub rates: Vec<(ClockId, Program)>,
+    /// What those read of an actor.
+    pub rate_signals: Vec<Signal>,
     /// Of walking.
     pub speed: Option<Program>,
 }
@@ -83,6 +88,8 @@ pub(crate) struct AttributeDef {
     pub keeps_ratio: bool,
     pub meta: bool,
     pub is_whole: bool,
+    /// Whether a clock's rate reads it.
+    pub sets_rate: bool,
     pub is_team: bool,
     /// As it is written. [`Library::is_owner_only`](crate::Library::is_owner_only) gives what follows.
     pub owner_only: Option<bool>,
@@ -155,6 +162,7 @@ impl Loadout {
 
 pub(crate) enum LifetimeDef {
     Instant,
+    /// Or turns, as its clock has it.
     Seconds(Program),
     Infinite,
 }
@@ -244,6 +252,11 @@ pub(crate) struct EffectDef {
     pub spares: Vec<TagId>,
     pub motion: Option<MotionDef>,
     pub ends_with_source: bool,
+    pub clock: ClockId,
+    pub uses_sources_clock: bool,
+    pub pauses: bool,
+    /// Whether its time can differ from the world's.
+    pub has_own_time: bool,
     pub abilities: Vec<GrantedAbilityDef>,
     pub tunes: Vec<TuneDef>,
     /// Whether one of those can change a number of charges.
@@ -297,6 +310,7 @@ impl EffectDef {
             modifier.always_counts = modifier.source_requires.is_none() && modifier.target_requires.is_none();
             modifier.is_fixed = modifier.always_counts && modifier.magnitude.reads_only_spec();
         }
+        self.has_own_time = self.clock != ClockId::WORLD || self.pauses;
         self.moves_charges = self.tunes.iter().any(TuneDef::may_move_charges);
         let is_repeat = |(place, own): (usize, &ModifierDef)| {
             self.lasting[..place].iter().any(|earlier| earlier.attribute == own.attribute)
@@ -319,7 +333,7 @@ impl EffectDef {
                 .all(|query| query.is_none())
             && self.chance.is_none()
             && self.motion.is_none()
-            && !self.ends_with_source
+            && !self.needs_source()
             && self.vars.is_empty()
             && self.captures.iter().all(Capture::is_of_source);
         for reaction in &self.reactions {
@@ -328,6 +342,12 @@ impl EffectDef {
         if !self.immunities.is_empty() {
             self.triggers = self.triggers.union(TriggerMask::IMMUNITIES);
         }
+    }
+
+    /// Whether it goes when its source does.
+    #[inline]
+    pub fn needs_source(&self) -> bool {
+        self.ends_with_source || self.uses_sources_clock
     }
 
     #[inline]

@@ -29,6 +29,7 @@ pub(crate) mod secrets;
 mod steps;
 mod tunes;
 
+use crate::ClockId;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
@@ -191,6 +192,20 @@ impl Library {
         match self.ability_of(EffectId(id.number())).filter(|_| I::KIND == NameKind::Effect) {
             Some(ability) => self.name(ability),
             None => self.names().written_name(I::KIND, id.number()),
+        }
+    }
+
+    /// Whether a clock counts turns, and so moves only when it is advanced.
+    pub fn is_stepped(&self, clock: ClockId) -> bool {
+        self.names().is_stepped(clock.0)
+    }
+
+    /// What follows a number of a clock's seconds or turns, in English: `s`, `turn` or `turns`.
+    pub fn unit(&self, clock: ClockId, is_one: bool) -> &'static str {
+        match (self.is_stepped(clock), is_one) {
+            (false, _) => "s",
+            (true, true) => "turn",
+            (true, false) => "turns",
         }
     }
 

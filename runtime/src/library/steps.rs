@@ -1,6 +1,7 @@
 //! Steps to a flat list of instructions, so that nesting costs no stack in play.
 
 use super::{LaunchDef, RoundsDef};
+use crate::ClockId;
 use crate::{AbilityId, TemplateId};
 use gasworks_schemas::assets::{Cooldowns, LinkPlace};
 use gasworks_schemas::formula::Scope;
@@ -172,6 +173,11 @@ pub(crate) enum Instruction {
         to: Option<Party>,
     },
     Refuse,
+    Advance {
+        on: Party,
+        clock: ClockId,
+        by: Program,
+    },
     Reapply {
         on: Party,
         from: Party,
@@ -292,6 +298,11 @@ impl Lowering<'_> {
             },
             Step::Unlink { name, on, to } => Instruction::Unlink { name: self.id(name)?, on: *on, to: *to },
             Step::Refuse => Instruction::Refuse,
+            Step::Advance { on, clock, by } => Instruction::Advance {
+                on: *on,
+                clock: clock.as_ref().map_or(Some(ClockId::TURN), |clock| self.id(clock))?,
+                by: self.program(&field.join("by"), by),
+            },
             Step::Reapply { on, from } => Instruction::Reapply { on: *on, from: *from },
             Step::Activate { ability, on, at, free } => {
                 Instruction::Activate { ability: self.id(ability)?, on: *on, at: *at, is_free: *free }

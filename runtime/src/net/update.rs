@@ -103,7 +103,7 @@ wire_enum! { CuePhase: 0 Executed, 1 OnActive, 2 WhileActive, 3 Removed, 4 Updat
 wire_enum! { Rejection: 0 Denied(denial), 1 NotOwner, 2 Forbidden, 3 BadAim, 4 TooFast, 5 NothingWaits, 6 Disconnected, }
 wire_enum! { Unmet: 0 Lacks(tag), 1 Holds(tag), 2 Condition, }
 wire_enum! { Denial:
-    0 NotGranted, 1 Role, 2 AlreadyActive, 3 Cooldown { remaining, tag }, 4 Cost { attribute, needs, has, of_item },
+    0 NotGranted, 1 Role, 2 AlreadyActive, 3 Cooldown { remaining, tag, clock }, 4 Cost { attribute, needs, has, of_item },
     5 BlockedByAbility(ability), 6 BlockedByEffect(effect), 7 Requires(unmet), 8 SourceRequires(unmet),
     9 TargetRequires(unmet), 10 TooManyInstances, 11 ChainStopped, 12 Broken, 13 NotFinite,
     14 EffectRefused(effect), 15 Range { distance, range },

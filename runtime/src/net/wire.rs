@@ -128,6 +128,7 @@ by_way_of! {
     crate::AttributeId: u32, |id| id.0, |id| Some(Self(id));
     crate::EffectId: u32, |id| id.0, |id| Some(Self(id));
     crate::CueId: u32, |id| id.0, |id| Some(Self(id));
+    crate::ClockId: u32, |id| id.0, |id| Some(Self(id));
 }
 
 /// Exact, since prediction needs the very same bits. A whole number is a byte or two.

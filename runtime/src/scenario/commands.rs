@@ -77,6 +77,10 @@ impl Playback {
                 let value = self.number(value, host);
                 self.on_stage(host, |game, actors| game.set_base(actors[*actor], *attribute, value))?;
             }
+            Command::Advance { actor, clock, by } => {
+                let by = self.number(by, host);
+                self.on_stage(host, |game, actors| game.advance_clock(actors[*actor], *clock, by))?;
+            }
             Command::Despawn { actor } => self.on_stage(host, |game, actors| game.despawn(actors[*actor]))?,
             Command::Move { actor, to } => self.stage.put(&self.world, self.actors[*actor], *to),
             Command::Walk { actor, to } => {

@@ -1,5 +1,6 @@
 //! A scenario, compiled.
 
+use crate::ClockId;
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{
     Action, Asset, NameKind, Network, Participant, Scenario, ScenarioStep, Sighting,
@@ -82,6 +83,11 @@ pub(super) enum Command {
     RemoveTag {
         actor: usize,
         tag: TagId,
+    },
+    Advance {
+        actor: usize,
+        clock: ClockId,
+        by: Program,
     },
     SetBase {
         actor: usize,
@@ -249,6 +255,11 @@ fn command(
         Action::RemoveTag { actor, tag, .. } => {
             Command::RemoveTag { actor: lowering.scope.participant(actor)?, tag: lowering.id(tag)? }
         }
+        Action::Advance { actor, clock, by } => Command::Advance {
+            actor: lowering.scope.participant(actor)?,
+            clock: clock.as_ref().map_or(Some(ClockId::TURN), |clock| lowering.id(clock))?,
+            by: lowering.program(&field.join("by"), by),
+        },
         Action::SetBase { actor, attribute, value, .. } => Command::SetBase {
             actor: lowering.scope.participant(actor)?,
             attribute: lowering.id(attribute)?,

@@ -4,6 +4,7 @@
 //! run in the order in which an endless stack would have run them.
 
 use super::effects::Lender;
+use crate::ClockId;
 use rustc_hash::FxHashSet;
 
 use super::abilities::PausedFlow;
@@ -73,6 +74,10 @@ pub(super) enum Job {
         cause: Option<EventId>,
     },
     Flow(PausedFlow),
+    Advance {
+        actor: ActorId,
+        clock: ClockId,
+    },
     /// An instance whose montages have been cancelled.
     End {
         handle: AbilityHandle,
@@ -207,6 +212,7 @@ impl Engine<'_> {
             }
             Job::Deferred { item, cause } => self.run_deferred(item, cause),
             Job::Commands { cause } => self.run_commands(cause),
+            Job::Advance { actor, clock } => self.go_on_advancing(actor, clock),
             Job::Flow(paused) => self.resume_flow(paused),
             Job::End { handle, cause } => self.run_ended_wires(handle, cause),
             Job::Release { handle, cancelled, cause } => self.finish_ending(handle, cancelled, cause),

@@ -5,6 +5,7 @@ use super::backlog::{Backlog, Job, Patience};
 use super::budget::{Budget, Exceeded, Nesting};
 use super::effects::Reactor;
 use super::prototype::Prototypes;
+use super::turns::Advancing;
 use crate::write::{Deferred, Due, Phase, WorldMut, looping_cues, recharges, settling, sweep};
 use crate::{
     ActorId, EffectHandle, EffectId, EventId, Library, Micros, ProjectileHandle, TaskHandle, Warning,
@@ -24,6 +25,7 @@ pub(super) struct CallState {
     pub needs_server: bool,
     pub fuel_ceiling: Option<u64>,
     pub prototypes: Prototypes,
+    pub advancing: Vec<Advancing>,
     /// How many actors its steps have spawned.
     pub spawns: u32,
     /// Those that go when it is done, each with the cause.

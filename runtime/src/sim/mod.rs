@@ -12,6 +12,7 @@ mod projectiles;
 mod prototype;
 mod simulation;
 mod spawns;
+mod turns;
 
 pub(crate) use abilities::OutsideGrants;
 pub(crate) use budget::{MAX_WORK_LIMIT, SMALL_CALL};

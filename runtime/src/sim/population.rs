@@ -5,6 +5,7 @@ use super::spawns::Birth;
 use crate::library::Loadout;
 use crate::library::Signal;
 use crate::state::TagChange;
+use crate::write::Ending;
 use crate::write::{Notice, WorldMut, effects, index, looping_cues, notices, sets, tags};
 use crate::write::{links, motion, signals};
 use crate::{ActorId, Error, EventId, EventKind, Interest, MontageEnd, TemplateId};
@@ -120,14 +121,16 @@ impl Engine<'_> {
         }
     }
 
-    /// Removes those of an actor's effects that end with a source which is gone.
+    /// Ends those of an actor's effects that need a source which is gone.
     pub fn end_orphans(&mut self, holder: ActorId, cause: Option<EventId>) {
         for handle in self.world.view.effect_handles(holder).into_iter().rev() {
             if let Some(active) = self.world.view.active(handle)
                 && !self.world.view.contains(active.spec.source)
-                && self.library.effect(active.spec.effect).is_some_and(|effect| effect.ends_with_source)
+                && let Some(effect) =
+                    self.library.effect(active.spec.effect).filter(|effect| effect.needs_source())
             {
-                self.remove(handle, None, None, cause);
+                let ending = if effect.ends_with_source { Ending::Removed } else { Ending::Expired };
+                self.take_stacks(handle, u32::MAX, ending, None, cause);
             }
         }
     }

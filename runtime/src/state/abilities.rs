@@ -1,6 +1,8 @@
 //! All that an actor keeps for its abilities. It is plain data: a running ability is values and waits.
 
 use super::Course;
+use super::Stopwatch;
+use crate::ClockId;
 use crate::library::{FlightRules, LaunchFilter};
 use gasworks_schemas::assets::Revocation;
 use smallvec::SmallVec;
@@ -32,6 +34,7 @@ pub(crate) struct Granted {
     pub by_effect: Option<(u64, Revocation)>,
     /// It cannot start, and goes with its last instance.
     pub is_leaving: bool,
+    /// The owner's count of the ability's clock, as its button went down.
     pub pressed_at: Option<Micros>,
     /// The places of the tag triggers whose tag the owner held when last looked at.
     pub tripped: SmallVec<[u32; 2]>,
@@ -66,6 +69,8 @@ impl ScopedGrant {
 #[derive(Clone, Debug)]
 pub(crate) struct Instance {
     pub serial: u64,
+    /// Its times are on this.
+    pub stopwatch: Option<Stopwatch>,
     pub slot: Slot,
     pub since: Micros,
     /// Its level and context, under the ability's [own id](crate::Library::effect_for).
@@ -107,6 +112,8 @@ impl Instance {
 #[derive(Clone, Debug)]
 pub(crate) struct Task {
     pub serial: u64,
+    /// Its times are on this.
+    pub stopwatch: Option<Stopwatch>,
     pub instance: u64,
     pub node: u32,
     pub since: Micros,
@@ -156,6 +163,8 @@ pub(crate) enum Wait {
 #[derive(Clone, Debug)]
 pub(crate) struct Recharge {
     pub serial: u64,
+    /// Its times are on this.
+    pub stopwatch: Option<Stopwatch>,
     pub slot: Slot,
     pub level: f64,
     pub spent: u32,
@@ -170,6 +179,10 @@ pub(crate) struct Recharge {
 }
 
 impl Recharge {
+    pub fn clock(&self) -> ClockId {
+        self.stopwatch.map_or(ClockId::WORLD, |own| own.clock)
+    }
+
     /// Takes time off, passing what one charge does not need on to the next.
     pub fn shorten(&mut self, now: Micros, time: Micros) {
         let left = self.ends - now;
@@ -189,6 +202,8 @@ impl Recharge {
 #[derive(Clone, Debug)]
 pub(crate) struct Pause {
     pub serial: u64,
+    /// Its times are on this.
+    pub stopwatch: Option<Stopwatch>,
     pub tag: TagId,
     pub since: Micros,
     pub ends: Micros,
@@ -218,6 +233,8 @@ impl Buffered {
 #[derive(Clone, Debug)]
 pub(crate) struct Playing {
     pub serial: u64,
+    /// Its times are on this.
+    pub stopwatch: Option<Stopwatch>,
     pub montage: MontageId,
     pub since: Micros,
     pub cause: EventId,

@@ -1,4 +1,6 @@
 use super::Motion;
+use super::{Stopwatch, View};
+use crate::ClockId;
 use std::collections::VecDeque;
 
 use super::period::PeriodTimer;
@@ -62,7 +64,10 @@ pub(crate) struct Upkeep {
     /// Once an ability has lent it a stack: how many stacks were given to it past its limit. A lender that ends takes one
     /// of those first.
     pub spare_stacks: Option<u32>,
+    /// At a rate of 1.
     pub motion: Option<Motion>,
+    /// Its timer, its period and its other times are on this.
+    pub stopwatch: Option<Stopwatch>,
     /// The stacks that its steps have applied `until_ended`.
     pub lent: Vec<(EffectHandle, u32)>,
 }
@@ -80,6 +85,7 @@ stock!(
         speed: None,
         spare_stacks: None,
         motion: None,
+        stopwatch: None,
         lent: Vec::new(),
     }
 );
@@ -153,7 +159,38 @@ impl ActiveEffect {
 
     #[inline]
     pub fn dates(&self) -> Dates {
-        Dates { expiry: self.timer.next_end(), tick: self.period_timer().map(|timer| timer.next_tick()) }
+        Dates {
+            expiry: self.timer.next_end(),
+            tick: self.period_timer().map(|timer| timer.next_tick()),
+            has_own_time: self.stopwatch().is_some(),
+        }
+    }
+
+    #[inline(always)]
+    pub fn stopwatch(&self) -> Option<&Stopwatch> {
+        self.upkeep.written()?.stopwatch.as_ref()
+    }
+
+    pub fn clock(&self) -> ClockId {
+        self.stopwatch().map_or(ClockId::WORLD, |own| own.clock)
+    }
+
+    /// The present, in its own time.
+    #[inline(always)]
+    pub fn now(&self, view: &View) -> Micros {
+        view.time_on(self.stopwatch())
+    }
+
+    /// In the seconds or the turns of its clock.
+    #[inline]
+    pub fn remaining(&self, view: &View) -> Option<Micros> {
+        self.timer.remaining(self.now(view))
+    }
+
+    /// When it ends in the world's time, for an event.
+    #[inline]
+    pub fn forecast(&self, view: &View) -> Option<Micros> {
+        self.timer.last_end().map(|end| view.forecast(self.stopwatch(), end))
     }
 
     /// Orders the holder's effects by when each was last applied or joined.
@@ -173,6 +210,8 @@ impl ActiveEffect {
 pub(crate) struct Dates {
     pub expiry: Option<Micros>,
     pub tick: Option<Micros>,
+    /// Whether they are on a stopwatch, and so are no dates of the world's.
+    pub has_own_time: bool,
 }
 
 /// The active effects of one actor, oldest first.

@@ -6,6 +6,7 @@ mod actors;
 mod attributes;
 mod authority;
 mod by_serial;
+mod clocks;
 mod context;
 mod cues;
 mod effects;
@@ -43,6 +44,7 @@ pub use authority::NetRole;
 pub(crate) use authority::Remote;
 #[cfg(feature = "net")]
 pub(crate) use by_serial::{BySerial, Numbered};
+pub(crate) use clocks::{Count, Stopwatch, date_of};
 pub use context::{Context, Hit};
 #[cfg(feature = "net")]
 pub(crate) use cues::Cues;

@@ -1,6 +1,7 @@
 //! The way that an effect moves its holder, and the way that a projectile set off.
 
 use crate::base::geometry::{self, Point};
+use crate::{ActorId, View};
 
 /// How an actor is being moved: pushed, pulled or dashing. The game moves the body, and its walking waits meanwhile.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -38,5 +39,15 @@ pub(crate) struct Course {
 impl Default for Course {
     fn default() -> Self {
         Self { origin: None, direction: geometry::ALONG_X, distance: None }
+    }
+}
+
+impl View {
+    /// What is moving an actor now. [`Host::set_motion`](crate::Host::set_motion) tells of each change, so a game needs
+    /// this only after it has loaded a saved world.
+    pub fn motion(&self, actor: ActorId) -> Option<Motion> {
+        let mover = self.actors.get(actor)?.effects.mover()?;
+        let rate = mover.stopwatch().map_or(1.0, |own| own.rate(&self.actors));
+        mover.upkeep.motion.map(|motion| Motion { speed: (motion.speed * rate).min(f64::MAX), ..motion })
     }
 }

@@ -1,5 +1,7 @@
-//! What joins an actor to others: its maker, its spawns, its links and what its casts have reached.
+//! What joins an actor to others: its maker, its spawns, its links, what its casts have reached, and its counts of
+//! the clocks that others' effects may run on too.
 
+use super::Count;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
@@ -75,11 +77,20 @@ pub(crate) struct Ties {
     pub casts: BySerial<CastMemory>,
     /// Gives the serials of casts.
     pub cast_counter: u64,
+    /// Sorted by clock.
+    pub counts: Vec<Count>,
 }
 
 stock!(
     Box<Ties>,
-    Ties { making: None, made: Vec::new(), links: Vec::new(), casts: BySerial::EMPTY, cast_counter: 0 }
+    Ties {
+        making: None,
+        made: Vec::new(),
+        links: Vec::new(),
+        casts: BySerial::EMPTY,
+        cast_counter: 0,
+        counts: Vec::new()
+    }
 );
 
 impl Reusable for Ties {
@@ -100,6 +111,13 @@ impl Ties {
             Err(place) if is_there => self.made.insert(place, (template, actor)),
             Ok(place) if !is_there => _ = self.made.remove(place),
             _ => {}
+        }
+    }
+
+    pub fn set_count(&mut self, count: Count) {
+        match self.counts.binary_search_by_key(&count.clock, |own| own.clock) {
+            Ok(place) => self.counts[place] = count,
+            Err(place) => self.counts.insert(place, count),
         }
     }
 

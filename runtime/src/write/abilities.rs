@@ -3,6 +3,7 @@
 use super::casts;
 use crate::Targets;
 use crate::host::places;
+use crate::state::Stopwatch;
 use smallvec::SmallVec;
 
 use super::world_mut::WorldMut;
@@ -32,6 +33,7 @@ pub(crate) fn add_instance(
         casts::begin(view, &mut spec);
     }
     let since = view.now();
+    let stopwatch = Stopwatch::start(view, owner, definition.clock);
     let is_local = view.is_local(slot.ability);
     let lag = view.authority.lag_of(owner);
     let abilities = view.abilities_mut(owner)?;
@@ -50,6 +52,7 @@ pub(crate) fn add_instance(
     }
     abilities.instances.push(Instance {
         serial,
+        stopwatch,
         slot,
         since,
         spec,

@@ -37,6 +37,8 @@ pub(crate) enum WakeUp {
     Recount(AbilityId),
     /// A tune that the actor holds has come, gone or changed.
     Retune,
+    /// Something that a clock's rate reads has changed.
+    Rates,
     Buffered,
     /// An `Activate` step.
     Activate(AbilityId, Payload),
@@ -51,7 +53,12 @@ impl Deferred {
     fn turn(&self) -> (u8, Option<Age>) {
         match self {
             Self::WakeUp {
-                wake_up: WakeUp::EffectGrants(_) | WakeUp::Recount(_) | WakeUp::Retune | WakeUp::TakeBack(..),
+                wake_up:
+                    WakeUp::EffectGrants(_)
+                    | WakeUp::Recount(_)
+                    | WakeUp::Retune
+                    | WakeUp::Rates
+                    | WakeUp::TakeBack(..),
                 ..
             }
             | Self::FollowUp { by_condition: true, .. } => (0, None),

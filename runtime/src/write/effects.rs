@@ -1,6 +1,7 @@
 //! Keeps tags, attributes and the world's indexes in step with an active effect.
 
 use super::agenda::{Deferred, WakeUp};
+use super::clocks;
 use super::cues::CueCall;
 use super::motion;
 use super::notices::Notice;
@@ -24,7 +25,7 @@ pub(crate) enum Ending {
 #[inline]
 pub(crate) fn detach(view: &View, handle: EffectHandle) -> Option<(Spec, Frame)> {
     let active = view.active(handle)?;
-    Some((active.spec.clone(), Frame::of_active(handle.actor, active, view.now())))
+    Some((active.spec.clone(), Frame::of_active(handle.actor, active, active.now(view))))
 }
 
 /// Schedules those of an effect's dates that differ from `before`. The schedule drops outdated ones itself.
@@ -79,6 +80,9 @@ pub(crate) fn switch(world: &mut WorldMut<'_>, handle: EffectHandle, on: bool, c
     queue_ability_grants(world, definition, handle, cause);
     mark_modifiers(world, definition, handle.actor);
     signals::queue_buffered(world, handle.actor);
+    if definition.pauses {
+        clocks::keep_time(world, definition, handle);
+    }
     if definition.motion.is_some() {
         motion::tell_host(world, handle.actor);
     }
@@ -174,13 +178,14 @@ pub(crate) fn alter(
     let before = active.dates();
     let old_stacks = active.stacks;
     change(active);
+    let active = world.view.active(handle)?;
     let stacks = active.stacks;
     let altered = EventKind::Altered {
         effect: active.spec.effect,
         handle,
         level: active.spec.level,
         stacks,
-        ends: active.timer.last_end(),
+        ends: active.forecast(world.view),
     };
     let event = Some(world.emit(Interest::EFFECTS, handle.actor, cause, || altered));
     reschedule(world, handle, before);
@@ -257,7 +262,7 @@ pub(crate) fn lift(
         }
     }
     if !definition.follow_up(expired).instructions.is_empty() {
-        let frame = Frame { other: by, cause, ..Frame::of_active(holder, &active, world.view.now()) };
+        let frame = Frame { other: by, cause, ..Frame::of_active(holder, &active, active.now(world.view)) };
         let by_condition = ending == Ending::ByCondition;
         world.agenda.defer(Deferred::FollowUp { spec: active.spec, frame, expired, by_condition });
     }

@@ -1,6 +1,7 @@
 //! Builds the schedule and the watchers from an actor, for when its state comes from outside the rules.
 
 use super::agenda::WakeUp;
+use super::clocks;
 use super::schedule::Phase;
 use super::watchers::Watchers;
 use super::world_mut::WorldMut;
@@ -60,6 +61,11 @@ pub(crate) fn schedule_effects(world: &mut WorldMut<'_>, actor: ActorId) {
 
 /// All that an actor's abilities and cues wait for.
 pub(crate) fn enter_abilities(world: &mut WorldMut<'_>, actor: ActorId) {
+    schedule_abilities(world, actor);
+    watch_abilities(world, actor);
+}
+
+pub(super) fn schedule_abilities(world: &mut WorldMut<'_>, actor: ActorId) {
     let Some(state) = world.view.actors.last_known(actor) else { return };
     let abilities = &state.abilities;
     let due = (abilities.recharges.iter().map(|recharge| (Phase::Cooldown, recharge.serial)))
@@ -72,7 +78,6 @@ pub(crate) fn enter_abilities(world: &mut WorldMut<'_>, actor: ActorId) {
     for (phase, serial) in due {
         world.schedule.enter(phase, actor, serial, &world.view.actors);
     }
-    watch_abilities(world, actor);
 }
 
 /// Enters all that an actor follows, but none of its dates.
@@ -144,6 +149,7 @@ pub(crate) fn mark_everything(world: &mut WorldMut<'_>, actor: ActorId) {
         conditions::queue(world, handle);
     }
     signals::wake_watchers(world, actor, |_| true);
+    clocks::queue_rates(world, actor);
     wake_grants(world, actor);
     wake_tasks(world, actor);
     signals::queue_buffered(world, actor);

@@ -1,6 +1,8 @@
 //! An admitted application taking its place on the target.
 
+use super::clocks;
 use super::motion;
+use crate::View;
 use gasworks_schemas::assets::{StackPeriod, StackSpec};
 
 use super::agenda::Deferred;
@@ -45,7 +47,7 @@ pub(crate) fn start(
     let holder = frame.target;
     let Some(state) = world.view.actor_mut(holder) else { return };
     let timer = Timer::new(now, terms.duration, definition.has_timer_per_stack().then_some(terms.stacks));
-    let ends = timer.last_end();
+    let mut ends = timer.last_end();
     let mut active = ActiveEffect::new(definition, spec.clone(), state.effects.next_number(), now, timer);
     active.cause = world.events.next_id();
     active.stacks = terms.stacks;
@@ -59,10 +61,15 @@ pub(crate) fn start(
     active.is_on = starts_on;
     active.announced_on = is_announced.then_some(true);
     let age = active.age(holder);
-    let dates = active.dates();
+    let mut dates = active.dates();
     state.effects.push(active);
-
     let handle = age.handle;
+    if definition.has_own_time {
+        // This also enters its dates.
+        clocks::keep_time(world, definition, handle);
+        dates = Dates::default();
+        ends = world.view.active(handle).and_then(|active| forecast_when_on(world.view, active));
+    }
     frame.handle = Some(handle);
     frame.spec_is_kept = true;
     announce(world, spec, frame, ends, false);
@@ -95,6 +102,12 @@ pub(crate) fn start(
     queue_first_tick(world, definition, handle);
 }
 
+/// An effect that `pauses` lands paused, until its conditions have been tested.
+fn forecast_when_on(view: &View, active: &ActiveEffect) -> Option<Micros> {
+    let running = active.stopwatch().map(|own| own.continued(view, own.owner, false));
+    active.timer.last_end().map(|end| view.forecast(running.as_ref(), end))
+}
+
 /// Adds to the stack that is the frame's handle. Says whether that was still there. The caller settles.
 #[inline(never)]
 pub(crate) fn join(
@@ -105,7 +118,12 @@ pub(crate) fn join(
     frame: &mut Frame,
     terms: &Terms,
 ) -> bool {
-    let now = world.view.now();
+    let mut now = world.view.now();
+    if definition.has_own_time
+        && let Some(active) = frame.handle.and_then(|handle| world.view.active(handle))
+    {
+        now = active.now(world.view);
+    }
     // The overflow's steps may have taken stacks away, or the whole effect.
     let Some((handle, state)) = frame.handle.zip(world.view.actor_mut(frame.target)) else { return false };
     let stamp = state.effects.next_number();
@@ -135,10 +153,14 @@ pub(crate) fn join(
         StackSpec::HighestLevel => spec.level >= active.spec.level,
         StackSpec::Latest => true,
     };
-    let ends = active.timer.last_end();
+    let mut ends = active.timer.last_end();
     let age = active.age(handle.actor);
     let dates = active.dates();
-
+    if let Some(old) = active.stopwatch().copied() {
+        let owner = if definition.uses_sources_clock && frame.spec_is_kept { spec.source } else { old.owner };
+        ends =
+            ends.map(|end| world.view.forecast(Some(&old.continued(world.view, owner, old.is_paused)), end));
+    }
     announce(world, spec, frame, ends, true);
     let cause = frame.cause;
     if frame.spec_is_kept {
@@ -173,6 +195,9 @@ fn replace_spec(
     if old.source != new.source {
         world.watchers.remove(handle, world.view.if_known(old.source), definition);
         world.watchers.add(handle, world.view.if_known(new.source), definition);
+        if definition.has_own_time {
+            clocks::keep_time(world, definition, handle);
+        }
     }
     if is_on && old.extras.grants != new.extras.grants {
         effects::change_grants(world, handle.actor, definition, new, true, cause);

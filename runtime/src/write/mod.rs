@@ -4,6 +4,7 @@ pub(crate) mod abilities;
 mod agenda;
 pub(crate) mod attributes;
 pub(crate) mod casts;
+pub(crate) mod clocks;
 mod conditions;
 pub(crate) mod cues;
 pub(crate) mod effects;

@@ -67,7 +67,7 @@ pub(super) fn fix(
 #[inline(never)]
 pub(crate) fn tell_host(world: &mut WorldMut<'_>, actor: ActorId) {
     if !world.view.is_replaying() {
-        let motion = world.view.actors.get(actor).and_then(|state| state.effects.mover()?.upkeep.motion);
+        let motion = world.view.motion(actor);
         world.host.set_motion(world.view, actor, motion.as_ref());
     }
 }

@@ -1,5 +1,8 @@
 //! Charges being spent and coming back. The caller of each of these settles.
 
+use crate::ClockId;
+use crate::state::Stopwatch;
+use crate::state::date_of;
 use gasworks_schemas::assets::CooldownChange;
 use smallvec::SmallVec;
 
@@ -24,6 +27,8 @@ pub(crate) fn spend_charge(
     }
     let since = world.view.now();
     let is_local = world.view.is_local(slot.ability);
+    let clock = world.library.ability(slot.ability).map_or(ClockId::WORLD, |ability| ability.cooldown_clock);
+    let stopwatch = Stopwatch::start(world.view, owner, clock);
     let Some(abilities) = world.view.abilities_mut(owner) else { return };
     let serial = match abilities.recharge(slot) {
         Some(running) => running.serial,
@@ -32,6 +37,7 @@ pub(crate) fn spend_charge(
             let ends = since + length;
             abilities.recharges.push(Recharge {
                 serial,
+                stopwatch,
                 slot,
                 level,
                 spent: 0,
@@ -56,14 +62,16 @@ pub(crate) fn start_global_cooldown(
     owner: ActorId,
     tag: TagId,
     length: Micros,
+    clock: ClockId,
     cause: Option<EventId>,
 ) {
     let since = world.view.now();
+    let stopwatch = Stopwatch::start(world.view, owner, clock);
     if length > Micros::ZERO
         && let Some(abilities) = world.view.abilities_mut(owner)
     {
         let serial = abilities.next_serial();
-        abilities.pauses.push(Pause { serial, tag, since, ends: since + length });
+        abilities.pauses.push(Pause { serial, stopwatch, tag, since, ends: since + length });
         world.schedule.enter(Phase::Cooldown, owner, serial, &world.view.actors);
         tags::change(world, owner, tag, TagChange::Grant, cause);
     }
@@ -74,9 +82,9 @@ pub(crate) fn finish(world: &mut WorldMut<'_>, owner: ActorId, serial: u64) -> O
     if let Some(pause) = world.view.abilities_mut(owner)?.pauses.remove(serial) {
         return tags::change(world, owner, pause.tag, TagChange::Revoke, None);
     }
-    let now = world.view.now();
     time_next(world, owner, serial, None);
-    change(world, owner, serial, None, |recharge| recharge.shorten(now, Micros::ZERO))
+    // The next counts from when this one was due, which a fast clock may have passed within the microsecond.
+    change(world, owner, serial, None, |recharge| recharge.shorten(recharge.ends, Micros::ZERO))
 }
 
 /// Evaluates the length of the recharge after the running one. What only the activation knew cannot be read again.
@@ -114,11 +122,11 @@ pub(crate) fn retime(
     amount: f64,
     cause: Option<EventId>,
 ) {
-    let now = world.view.now();
     let Some(recharge) = world.view.abilities_of(owner).and_then(|abilities| abilities.recharges.get(serial))
     else {
         return;
     };
+    let now = world.view.time_on(recharge.stopwatch.as_ref());
     let mut left = recharge.ends - now;
     let mut speed = recharge.speed;
     let mut longer = 0.0;
@@ -232,7 +240,7 @@ fn announce(
     let recharges = &mut world.view.abilities_mut(owner)?.recharges;
     let recharge = recharges.get_mut(serial)?;
     recharge.spent = recharge.spent.min(most);
-    let Recharge { slot: Slot { ability, item }, spent, since, ends, .. } = *recharge;
+    let Recharge { slot: Slot { ability, item }, spent, since, ends, stopwatch, .. } = *recharge;
     let charges = most - spent;
     let new: &[TagId] =
         match world.library.ability(ability).and_then(|definition| definition.cooldown.as_ref()) {
@@ -246,9 +254,11 @@ fn announce(
         if !new.is_empty() {
             recharge.grants = new.into();
         }
-        world.schedule.push(Due::new(Phase::Cooldown, since, ends, owner, serial), &world.view.actors);
+        if let Some(due) = date_of(stopwatch.as_ref(), ends, &world.view.actors) {
+            world.schedule.push(Due::new(Phase::Cooldown, since, due, owner, serial), &world.view.actors);
+        }
     }
-    let next = (spent > 0).then_some(ends);
+    let next = (spent > 0).then(|| world.view.forecast(stopwatch.as_ref(), ends));
     let event = Some(world.emit(Interest::ABILITIES, owner, cause, || EventKind::CooldownChanged {
         ability,
         item,

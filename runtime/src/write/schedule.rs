@@ -1,6 +1,8 @@
 //! What is due when. It is only an index: the dates themselves belong to the actors.
 
 use super::wheel::Wheel;
+use crate::EffectHandle;
+use crate::state::date_of;
 use crate::state::{Actors, Age, Dates};
 use crate::{ActorId, Micros};
 
@@ -99,20 +101,26 @@ impl Due {
         let (since, at) = match phase {
             Phase::Tick => {
                 let active = state.effects.get(serial)?;
-                (active.landed_at, active.period_timer()?.next_tick())
+                (active.landed_at, date_of(active.stopwatch(), active.period_timer()?.next_tick(), actors)?)
             }
             Phase::Expiry => {
                 let active = state.effects.get(serial)?;
-                (active.landed_at, active.timer.next_end()?)
+                (active.landed_at, date_of(active.stopwatch(), active.timer.next_end()?, actors)?)
             }
             Phase::Cooldown => match abilities.recharges.get(serial) {
-                Some(recharge) => (recharge.since, recharge.ends),
-                None => abilities.pauses.get(serial).map(|pause| (pause.since, pause.ends))?,
+                Some(recharge) => {
+                    (recharge.since, date_of(recharge.stopwatch.as_ref(), recharge.ends, actors)?)
+                }
+                None => {
+                    let pause = abilities.pauses.get(serial)?;
+                    (pause.since, date_of(pause.stopwatch.as_ref(), pause.ends, actors)?)
+                }
             },
             Phase::Task => match abilities.tasks.get(serial) {
-                Some(task) => (task.since, task.due?),
+                Some(task) => (task.since, date_of(task.stopwatch.as_ref(), task.due?, actors)?),
                 None => {
-                    abilities.montages.get(serial).and_then(|playing| Some((playing.since, playing.due?)))?
+                    let playing = abilities.montages.get(serial)?;
+                    (playing.since, date_of(playing.stopwatch.as_ref(), playing.due?, actors)?)
                 }
             },
             Phase::Projectile => {
@@ -129,7 +137,7 @@ impl Due {
 
     /// An item is not taken out when its date moves or its owner goes; it is just no longer current.
     #[inline]
-    fn is_current(&self, actors: &Actors) -> bool {
+    pub fn is_current(&self, actors: &Actors) -> bool {
         Self::of(self.phase(), self.actor, self.serial, actors) == Some(*self)
     }
 }
@@ -151,6 +159,9 @@ impl Schedule {
     /// Enters those of an effect's dates that differ from `before`.
     #[inline]
     pub fn enter_dates(&mut self, age: Age, dates: Dates, before: Dates, actors: &Actors) {
+        if dates.has_own_time {
+            return self.enter_own_dates(age.handle, actors);
+        }
         if let Some(at) = dates.expiry
             && dates.expiry != before.expiry
         {
@@ -160,6 +171,14 @@ impl Schedule {
             && dates.tick != before.tick
         {
             self.push(Due::of_effect(Phase::Tick, age, at), actors);
+        }
+    }
+
+    /// Its stopwatch may have changed too, so both are entered.
+    #[inline(never)]
+    fn enter_own_dates(&mut self, effect: EffectHandle, actors: &Actors) {
+        for phase in [Phase::Expiry, Phase::Tick] {
+            self.enter(phase, effect.actor, effect.serial, actors);
         }
     }
 

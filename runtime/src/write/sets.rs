@@ -1,5 +1,6 @@
 //! Attribute sets coming to and going from an actor.
 
+use super::clocks;
 use rustc_hash::FxHashMap;
 
 use super::attributes::BaseAndCurrent;
@@ -42,6 +43,7 @@ pub(crate) fn add(
         }
     }
     world.view.actors.share_layout(actor);
+    clocks::queue_rates(world, actor);
 }
 
 /// An attribute stays if another of the actor's sets also brings it. The caller settles.
@@ -68,4 +70,5 @@ pub(crate) fn remove(world: &mut WorldMut<'_>, actor: ActorId, set: SetId) {
         }
     }
     world.view.actors.share_layout(actor);
+    clocks::queue_rates(world, actor);
 }

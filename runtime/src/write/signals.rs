@@ -26,6 +26,9 @@ pub(crate) fn fire(world: &mut WorldMut<'_>, actor: ActorId, fired: Signal) {
             }
         }
     }
+    if library.shared().rate_signals.iter().any(|followed| hears(*followed)) {
+        world.agenda.wake_up(actor, WakeUp::Rates, None);
+    }
     for (followed, ability) in &library.overview().charge_readers {
         if hears(*followed)
             && world.view.abilities_of(actor).is_some_and(|abilities| !abilities.grants.is_empty())

@@ -27,7 +27,7 @@ struct Watched {
     pressers: Vec<ActorId>,
     /// Sorted too: the `WaitUntil` tasks that may read this actor.
     waiters: Vec<TaskHandle>,
-    /// Those that have it in a link, or hold an effect that ends with it, or once did.
+    /// Those that have it in a link, or hold an effect that ends with it or runs on its clock, or once did.
     tied: BTreeSet<ActorId>,
 }
 
@@ -190,7 +190,7 @@ impl Watchers {
             }
             self.sourced[slot] += 1;
         }
-        if definition.ends_with_source
+        if definition.needs_source()
             && let Some(source) = source
         {
             self.tie(source, effect.actor);

@@ -153,7 +153,7 @@ impl WorldMut<'_> {
         let source = self.view.active(handle)?.spec.source;
         self.evaluate(source, cause, |evaluator| {
             let active = evaluator.view.active(handle)?;
-            let frame = Frame::of_active(handle.actor, active, evaluator.view.now());
+            let frame = Frame::of_active(handle.actor, active, active.now(evaluator.view));
             Some(formulas(evaluator, &Scope::of_active(active, &frame)))
         })
     }

@@ -36,7 +36,8 @@ impl Digest {
             EventKind::PinSet { handle, node, pin, value: PinValue::Spec(spec), .. } => {
                 self.note((handle, node, pin, spec.as_ref().map(outline)));
             }
-            kind => self.note(kind),
+            // The digests are older than a denial's clock.
+            kind => self.note(format_args!("{}", format!("{kind:?}").replace(", clock: ClockId(0)", ""))),
         }
     }
 

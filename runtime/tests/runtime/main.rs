@@ -6,6 +6,7 @@ mod arena;
 mod attributes;
 mod battle;
 mod chains;
+mod clocks;
 mod conditions;
 mod decoding;
 mod despawning;

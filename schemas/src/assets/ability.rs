@@ -84,6 +84,9 @@ pub struct Ability {
     /// Seconds for which a press, or a call, that comes too early is kept. The ability then starts as soon as it may.
     #[serde(default, skip_serializing_if = "is_default")]
     pub buffer: f64,
+    /// The clock of its waits, its montages and its cooldowns in seconds. It must have a rate. Left out, the project's default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock: Option<String>,
     /// What the owner must hold for it to start.
     ///
     /// Unreal: Activation Required Tags and Activation Blocked Tags.
@@ -266,9 +269,15 @@ pub enum Payer {
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Cooldown {
-    /// How long one charge takes to come back.
+    /// How many seconds one charge takes to come back.
     #[serde(default, skip_serializing_if = "is_default")]
     pub seconds: Formula,
+    /// In place of `seconds`: how many turns it takes.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub turns: Option<Formula>,
+    /// The clock that it runs on. Left out, `Turn` for turns, and otherwise the ability's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock: Option<String>,
     /// How many uses can be stored up. They come back one at a time.
     #[serde(default = "one", skip_serializing_if = "is_one")]
     pub charges: Formula,
@@ -283,9 +292,16 @@ pub struct Cooldown {
     pub effect: Option<String>,
 }
 
+impl Cooldown {
+    /// The field that says how long one charge takes, and its formula.
+    pub fn length(&self) -> (&'static str, &Formula) {
+        self.turns.as_ref().map_or(("seconds", &self.seconds), |turns| ("turns", turns))
+    }
+}
+
 impl Default for Cooldown {
     fn default() -> Self {
-        Self { seconds: one(), charges: one(), tags: Vec::new(), effect: None }
+        Self { seconds: one(), turns: None, clock: None, charges: one(), tags: Vec::new(), effect: None }
     }
 }
 

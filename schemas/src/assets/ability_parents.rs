@@ -80,6 +80,7 @@ ability_fields! {
     cooldown: Option<Cooldown>, true;
     global_cooldown: Option<GlobalCooldown>, true;
     buffer: f64, true;
+    clock: Option<String>, true;
     requires: Query, true;
     source_requires: Query, true;
     target_requires: Query, true;

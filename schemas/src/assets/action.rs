@@ -266,6 +266,17 @@ pub enum Action {
         #[serde(default, skip_serializing_if = "is_default")]
         heading: Option<f64>,
     },
+    /// Moves an actor's count of a stepped clock on, as at the end of its turn.
+    Advance {
+        /// Whose count.
+        actor: String,
+        /// The clock. Left out, `Turn`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        clock: Option<String>,
+        /// By how many turns.
+        #[serde(default = "one", skip_serializing_if = "is_one")]
+        by: Formula,
+    },
     /// Checks a value. The scenario fails if it is wrong.
     Expect {
         /// A formula to check, such as `dummy.Health`.
@@ -369,6 +380,7 @@ impl Action {
             Self::HandOver { actor: who(), item: text(), to: text() },
             Self::SetLevel { actor: who(), ability: None, effect: None, level: 2.0 },
             Self::SwapAvatar { actor: who() },
+            Self::Advance { actor: who(), clock: None, by: one() },
             Self::Move { actor: who(), to: (0.0, 0.0) },
             Self::Walk { actor: who(), to: (0.0, 0.0) },
             Self::Steer { actor: who(), heading: Some(0.0) },
@@ -408,6 +420,7 @@ impl Action {
             | Self::HandOver { .. }
             | Self::SetLevel { .. }
             | Self::SwapAvatar { .. }
+            | Self::Advance { .. }
             | Self::Move { .. }
             | Self::Walk { .. }
             | Self::Steer { .. }
@@ -446,6 +459,7 @@ impl Action {
             Self::SetLevel { .. } => "SetLevel",
             Self::SwapAvatar { .. } => "SwapAvatar",
             Self::Move { .. } => "Move",
+            Self::Advance { .. } => "Advance",
             Self::Walk { .. } => "Walk",
             Self::Steer { .. } => "Steer",
             Self::Expect { .. } => "Expect",

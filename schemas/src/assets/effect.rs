@@ -1,3 +1,4 @@
+use super::ClockOf;
 use super::Motion;
 use super::{Display, Tune};
 use serde::{Deserialize, Serialize};
@@ -42,6 +43,16 @@ pub struct Effect {
     /// Unreal: Duration Policy and Duration Magnitude.
     #[serde(default, skip_serializing_if = "is_default")]
     pub duration: Option<Lifetime>,
+    /// The clock of its duration, its period and its reactions' cooldowns. Left out, `Turn` for turns, and otherwise the
+    /// project's default.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock: Option<String>,
+    /// Whose count of that clock it runs on. Left out, its holder's.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clock_of: Option<ClockOf>,
+    /// Whether its time and its rhythm stand still while it is inhibited.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub pauses: Option<bool>,
     /// Puts it in a group, of which only the strongest works at a time.
     #[serde(
         default,
@@ -179,7 +190,7 @@ pub struct Effect {
 macro_rules! replaced_fields {
     ($each:ident) => {
         $each!(duration, period, modifiers, stacking, requires, source_requires, ongoing, removed_when);
-        $each!(motion, ends_with_source, on_stacks_lost);
+        $each!(clock, clock_of, pauses, motion, ends_with_source, on_stacks_lost);
         $each!(
             chance, tunes, exclusive, reactions, abilities, immunities, on_applied, on_expired, on_removed,
             execution
@@ -292,6 +303,18 @@ pub enum Lifetime {
     Seconds(Formula),
     /// It stays until it is removed.
     Infinite,
+    /// It stays for so many turns of a stepped clock.
+    Turns(Formula),
+}
+
+impl Lifetime {
+    /// Its seconds or its turns.
+    pub fn length(&self) -> Option<&Formula> {
+        match self {
+            Self::Seconds(length) | Self::Turns(length) => Some(length),
+            Self::Instant | Self::Infinite => None,
+        }
+    }
 }
 
 /// The rhythm of a periodic effect.
@@ -299,7 +322,7 @@ pub enum Lifetime {
 #[cfg_attr(feature = "help", derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub struct Period {
-    /// Seconds between ticks, at least 0.001.
+    /// Seconds or turns between ticks, at least 0.001.
     ///
     /// Unreal: Period.
     pub every: Formula,

@@ -7,6 +7,7 @@ mod ability_parents;
 mod action;
 mod actor;
 mod attributes;
+mod clock;
 mod cue;
 mod curve;
 mod display;
@@ -41,6 +42,7 @@ pub use ability::{
 pub use action::Action;
 pub use actor::{ActorTemplate, Replication, StartingEffect};
 pub use attributes::{Attribute, AttributeSet, Channel, DEFAULT_CHANNEL, Keep, MaxChange};
+pub use clock::{BUILT_IN_CLOCKS, Clock, ClockOf, TURN_CLOCK, WORLD_CLOCK};
 pub use cue::{Cue, CueKind, CueMoment, Look, Translation};
 pub use curve::{Curve, Interpolation};
 pub use display::Display;
@@ -226,6 +228,8 @@ pub enum NameKind {
     Cue,
     /// A host task.
     Task,
+    /// A clock.
+    Clock,
 }
 
 impl NameKind {
@@ -245,6 +249,7 @@ impl NameKind {
         Self::Montage,
         Self::Cue,
         Self::Task,
+        Self::Clock,
     ];
 
     /// What a designer calls it.
@@ -255,6 +260,7 @@ impl NameKind {
             Self::Context => "context field",
             Self::Function => "custom function",
             Self::Task => "host task",
+            Self::Clock => "clock",
             _ => self.asset_kind().map_or("name", AssetKind::noun),
         }
     }
@@ -271,7 +277,7 @@ impl NameKind {
             Self::Graph => Some(AssetKind::Graph),
             Self::Montage => Some(AssetKind::Montage),
             Self::Cue => Some(AssetKind::Cue),
-            Self::Tag | Self::Attribute | Self::Context | Self::Function | Self::Task => None,
+            Self::Tag | Self::Attribute | Self::Context | Self::Function | Self::Task | Self::Clock => None,
         }
     }
 

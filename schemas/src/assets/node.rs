@@ -357,7 +357,7 @@ nodes! {
             /// What happens to them.
             #[serde(default)]
             change: CooldownChange => CooldownChange,
-            /// Seconds, or for `SpeedUp` a factor.
+            /// In the cooldown's own seconds or turns, or for `SpeedUp` a factor.
             #[serde(default = "one", skip_serializing_if = "is_one")]
             amount: Formula = one() => Number,
         },

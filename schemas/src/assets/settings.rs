@@ -1,3 +1,4 @@
+use super::Clock;
 use super::Distance;
 use serde::{Deserialize, Serialize};
 
@@ -28,6 +29,12 @@ pub struct Settings {
     /// How fast an actor walks, in units a second: a live formula of `self`. The stage walks by it, and a game can ask for it.
     #[serde(default, skip_serializing_if = "is_default")]
     pub speed: Option<Formula>,
+    /// Kinds of time besides `World` and `Turn`: rounds, haste or hitstop.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub clocks: Vec<Clock>,
+    /// The clock that seconds run on, unless an asset names another. It must have a rate. Left out, `World`.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub default_clock: Option<String>,
     /// Numbers that every application carries, 0 by default, such as `critical`. Formulas read them as `context.critical`.
     ///
     /// Unreal: a subclass of FGameplayEffectContext.
@@ -76,6 +83,8 @@ impl Default for Settings {
             team: None,
             distance: Distance::default(),
             speed: None,
+            clocks: Vec::new(),
+            default_clock: None,
             context: Vec::new(),
             functions: Vec::new(),
             tasks: Vec::new(),

@@ -242,7 +242,7 @@ steps! {
         /// Only effects from this source. Left out, every source's.
         #[serde(default, skip_serializing_if = "is_default")]
         from: Option<Party> => OptionalSource [line: Folded, label: "from"],
-        /// How much. If no time is left, the effect's time runs out.
+        /// How much, in the seconds or the turns of each effect. If no time is left, the effect's time runs out.
         seconds: Formula = one() => Number [label: "by seconds"],
     },
     /// Changes running cooldowns.
@@ -262,7 +262,7 @@ steps! {
         /// What happens to them.
         #[serde(default)]
         change: CooldownChange = CooldownChange::Shorten => CooldownChange,
-        /// Seconds, or for `SpeedUp` a factor.
+        /// In the cooldown's own seconds or turns, or for `SpeedUp` a factor.
         #[serde(default = "one", skip_serializing_if = "is_one")]
         amount: Formula = one() => Number [label: "by seconds"],
     },
@@ -510,5 +510,17 @@ steps! {
         /// Whether its cost and its cooldown are neither checked nor paid.
         #[serde(default, skip_serializing_if = "is_default")]
         free: bool => Flag [label: "free"],
+    },
+    /// Moves an actor's count of a stepped clock on, and runs all that comes due, before the next step.
+    Advance {
+        /// Whose count.
+        #[serde(default, skip_serializing_if = "is_default")]
+        on: Party => Party [label: "of"],
+        /// The clock. Left out, `Turn`.
+        #[serde(default, skip_serializing_if = "is_default")]
+        clock: Option<String> => OptionalName(Clock) [label: "clock", unset: "Turn"],
+        /// By how many turns. With 0 or less, nothing happens.
+        #[serde(default = "one", skip_serializing_if = "is_one")]
+        by: Formula = one() => Number [label: "by"],
     },
 }

@@ -17,6 +17,7 @@ impl Report<'_> {
             self.lineage(NameKind::Ability, "parent");
         }
         self.own_numbers(written);
+        self.ability_clocks(written);
         let Some(ability) = self.known_ability(written) else {
             self.graph(&Setting::of_ability(self.project, self.names, written));
             return;
@@ -69,7 +70,8 @@ impl Report<'_> {
 
     fn cooldown(&mut self, cooldown: &Cooldown) {
         let field = FieldPath::of("cooldown");
-        self.not_negative(&field.join("seconds"), "a cooldown", cooldown.seconds.as_number());
+        let (unit, length) = cooldown.length();
+        self.not_negative(&field.join(unit), "a cooldown", length.as_number());
         self.at_least_one(&field.join("charges"), Some(&cooldown.charges));
         if let Some(name) = &cooldown.effect
             && let Some(effect) =

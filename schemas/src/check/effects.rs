@@ -1,3 +1,4 @@
+use crate::assets::ClockOf;
 use crate::assets::Step;
 use std::borrow::Cow;
 
@@ -30,6 +31,7 @@ impl<'a> Report<'a> {
                 self.idle_fields(written, &effect);
             }
             self.reactions(written, &effect);
+            self.effect_clock(written, &effect);
             self.motion(written, &effect);
             self.lending(written, &effect);
         }
@@ -76,7 +78,7 @@ impl<'a> Report<'a> {
     fn motion(&mut self, written: &Effect, effect: &Effect) {
         let Some(motion) = effect.motion() else { return };
         let field = FieldPath::of(if written.motion.is_some() { "motion" } else { "duration" });
-        if effect.duration == Some(Lifetime::Infinite)
+        if matches!(effect.duration, Some(Lifetime::Infinite | Lifetime::Turns(_)))
             && (written.motion.is_some() || written.duration.is_some())
         {
             self.error(
@@ -121,13 +123,16 @@ impl<'a> Report<'a> {
     }
 
     fn effect_numbers(&mut self, effect: &Effect) {
-        if let Some(Lifetime::Seconds(seconds)) = &effect.duration
+        if let Some(seconds) = effect.duration.as_ref().and_then(Lifetime::length)
             && let Some(seconds) = seconds.as_number().filter(|seconds| *seconds <= 0.0)
         {
             let field = FieldPath::of("duration").join(0);
             self.warning(
                 &field,
-                format!("a duration of {seconds} s refuses the effect every time"),
+                format!(
+                    "a duration of {seconds} {} refuses the effect every time",
+                    if matches!(effect.duration, Some(Lifetime::Turns(_))) { "turns" } else { "s" }
+                ),
                 "write a longer one, or make it Instant",
             );
         }
@@ -174,6 +179,15 @@ impl<'a> Report<'a> {
             );
         }
         if !effect.is_instant() {
+            let can_be_inhibited = effect.ongoing.as_ref().is_some_and(|query| !query.is_empty())
+                || matches!(effect.exclusive, Some(Some(_)));
+            if written.pauses == Some(true) && !can_be_inhibited {
+                self.warning(
+                    &FieldPath::of("pauses"),
+                    "nothing inhibits this effect, so it never pauses",
+                    "give it `ongoing` or `exclusive`",
+                );
+            }
             return;
         }
         let only_unscales =
@@ -192,6 +206,9 @@ impl<'a> Report<'a> {
             ("on_expired", has_steps(&written.on_expired)),
             ("on_removed", has_steps(&written.on_removed)),
             ("on_stacks_lost", has_steps(&written.on_stacks_lost)),
+            ("clock", written.clock.is_some()),
+            ("clock_of", written.clock_of == Some(ClockOf::Source)),
+            ("pauses", written.pauses == Some(true)),
             ("ends_with_source", written.ends_with_source == Some(true)),
         ];
         for (field, _) in idle.into_iter().filter(|(_, is_written)| *is_written) {

@@ -6,6 +6,7 @@ mod attributes;
 mod calls;
 mod checked;
 mod clients;
+mod clocks;
 mod cues;
 mod dependents;
 mod diagnostic;

@@ -142,6 +142,7 @@ impl<'a> Report<'a> {
                     _ => {}
                 }
             }
+            Action::Advance { clock, .. } => self.needs_clock(&field.join("clock"), clock.as_ref(), true),
             Action::Equip { actor, item } => self.other_actor(&field.join("item"), actor, item),
             Action::SetLevel { ability: None, effect: None, .. } => {
                 self.lack(field, "this step does not say whose level", "give it an `ability` or an `effect`");

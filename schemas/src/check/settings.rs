@@ -30,6 +30,7 @@ impl Report<'_> {
                 "choose another attribute",
             );
         }
+        self.clocks(settings);
         self.host_tasks(&settings.tasks);
         self.tag_responses(settings);
         for (index, redirect) in settings.redirects.iter().enumerate() {

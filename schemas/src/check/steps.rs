@@ -108,11 +108,15 @@ impl Report<'_> {
             | Step::Pick { .. }
             | Step::Refuse
             | Step::Reapply { .. }
+            | Step::Advance { .. }
             | Step::Activate { .. } => self.step_fields(site, step),
         }
     }
 
     fn step_fields(&mut self, site: &Site, step: &mut Step) {
+        if let Step::Advance { clock, .. } = step {
+            self.needs_clock(&site.path.join("clock"), clock.as_ref(), true);
+        }
         if let Step::Spawn { template, values, .. } = step {
             self.spawned_values(&site.path.join("values"), template, values);
         }

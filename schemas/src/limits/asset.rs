@@ -23,6 +23,9 @@ fn at_most(most: usize, count: usize, field: &[&'static str], what: &str) -> Opt
     })
 }
 
+/// Each change of a rate works all of them out again.
+const MAX_CLOCKS: usize = 64;
+
 fn local_names(count: usize, field: &'static str) -> Option<Excess> {
     at_most(MAX_LOCAL_NAMES, count, &[field], field)
 }
@@ -49,6 +52,7 @@ pub fn excess_in(asset: &Asset) -> Option<Excess> {
     match asset {
         Asset::Settings(settings) => local_names(settings.functions.len(), "functions")
             .or_else(|| local_names(settings.tasks.len(), "tasks"))
+            .or_else(|| at_most(MAX_CLOCKS, settings.clocks.len(), &["clocks"], "clocks"))
             .or_else(|| at_most(MAX_LOCAL_NAMES, settings.context.len(), &["context"], "context fields")),
         Asset::Tags(list) => long_name(list.tags.iter().map(|(tag, _)| tag), "tags", Segment::Key),
         Asset::Attributes(set) => {

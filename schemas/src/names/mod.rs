@@ -1,5 +1,6 @@
 //! Every name that a project declares, with the dense index that it compiles to.
 
+mod clocks;
 mod edits;
 mod kits;
 mod lineage;
@@ -10,6 +11,7 @@ mod spelling;
 mod tag_tree;
 mod unknown;
 
+use crate::assets::BUILT_IN_CLOCKS;
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::sync::{Arc, OnceLock};
@@ -96,6 +98,8 @@ pub struct Names {
     /// For each set, its attributes and those of the sets that it extends.
     members: Vec<Vec<u32>>,
     parameters: Vec<Vec<String>>,
+    /// By clock. A stepped one has none.
+    rates: Vec<Option<crate::Formula>>,
     kits: OnceLock<Vec<Kit>>,
     redirects: HashMap<(NameKind, String), String>,
     /// Files that declare names but could not be read whole.
@@ -112,6 +116,10 @@ impl Names {
     }
 
     fn declare_settings(&mut self, project: &Project) {
+        for clock in BUILT_IN_CLOCKS {
+            self.table(NameKind::Clock).declare(clock, SETTINGS_FILE);
+        }
+        self.rates = vec![Some(1.0.into()), None];
         let Some(settings) = project.settings() else { return };
         for field in &settings.context {
             self.table(NameKind::Context).declare(field, SETTINGS_FILE);
@@ -119,6 +127,11 @@ impl Names {
         for function in &settings.functions {
             if self.table(NameKind::Function).declare(&function.name, SETTINGS_FILE) {
                 self.parameters.push(function.parameters.clone());
+            }
+        }
+        for clock in &settings.clocks {
+            if self.table(NameKind::Clock).declare(&clock.name, SETTINGS_FILE) {
+                self.rates.push(clock.rate.clone());
             }
         }
         for task in &settings.tasks {

@@ -36,7 +36,7 @@ impl Unknown {
         let (home, advice) = match self.kind {
             NameKind::Tag => (Some(AssetKind::Tags), "declare it in a tag list"),
             NameKind::Attribute => (Some(AssetKind::Attributes), "add it to an attribute set"),
-            NameKind::Context | NameKind::Function | NameKind::Task => {
+            NameKind::Context | NameKind::Function | NameKind::Task | NameKind::Clock => {
                 (Some(AssetKind::Settings), "declare it in the project's settings")
             }
             _ => (None, "create it, or choose another"),

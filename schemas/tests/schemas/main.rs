@@ -4,6 +4,7 @@
 mod abilities;
 mod check;
 mod clients;
+mod clocks;
 mod comments;
 mod editing;
 mod encodings;

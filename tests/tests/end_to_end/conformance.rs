@@ -17,6 +17,11 @@ fn the_cases_of_kits_pass_at_any_frame_length() {
 }
 
 #[test]
+fn the_cases_of_clocks_pass_at_any_frame_length() {
+    passes_at_any_frame_length("tests/conformance/clocks");
+}
+
+#[test]
 fn the_conformance_cases_pass_at_any_frame_length() {
     passes_at_any_frame_length("tests/conformance/effects");
 }

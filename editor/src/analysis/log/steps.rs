@@ -63,6 +63,9 @@ pub fn describe_action(action: &Action) -> String {
         Action::AddTag { actor, tag } => format!("add {tag} to {actor}"),
         Action::RemoveTag { actor, tag } => format!("remove {tag} from {actor}"),
         Action::SetBase { actor, attribute, value } => format!("set {actor}.{attribute} to {value}"),
+        Action::Advance { actor, clock, by } => {
+            format!("advance {} of {actor} by {by}", clock.as_deref().unwrap_or("Turn"))
+        }
         Action::Despawn { actor } => format!("despawn {actor}"),
         Action::Expect { value, is, .. } => format!("expect {value} to be {is}"),
         Action::ExpectEvent { .. } => format!("expect {}", expected_event(action).unwrap_or_default()),

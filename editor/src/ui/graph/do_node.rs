@@ -53,7 +53,11 @@ fn as_node(mut step: Step) -> Option<Node> {
             (*on, *to) = (Party::Source, Party::Target);
             Whom::Target
         }
-        Step::Modify { .. } | Step::Extend { .. } | Step::Despawn { .. } | Step::Pick { .. } => Whom::Target,
+        Step::Modify { .. }
+        | Step::Advance { .. }
+        | Step::Extend { .. }
+        | Step::Despawn { .. }
+        | Step::Pick { .. } => Whom::Target,
         // These have nodes of their own.
         Step::Set { .. }
         | Step::If { .. }

@@ -27,6 +27,10 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             form.at("tag", |form| form.name(ui, NameKind::Tag, tag));
             who(form, ui, "actor", "on", actor);
         }
+        Action::Advance { actor, by, .. } => {
+            who(form, ui, "actor", "", actor);
+            form.inline(ui, (topic, "by"), "by", |form, ui| form.magnitude(ui, by));
+        }
         Action::SetBase { actor, attribute, value } => {
             form.at("attribute", |form| form.name_in(ui, 130.0, NameKind::Attribute, attribute));
             who(form, ui, "actor", "of", actor);
@@ -161,6 +165,7 @@ pub(super) fn rarer_fields(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action
         | Action::SwapAvatar { .. }
         | Action::Move { .. }
         | Action::Walk { .. }
+        | Action::Advance { .. }
         | Action::Steer { .. } => {}
     }
 }

@@ -405,6 +405,7 @@ impl<'a> Flows<'a> {
             | Instruction::Despawn { .. }
             | Instruction::Link { .. }
             | Instruction::Unlink { .. }
+            | Instruction::Advance { .. }
             | Instruction::Refuse
             | Instruction::Reapply { .. }
             | Instruction::Activate { .. }

@@ -100,6 +100,7 @@ pub(crate) enum Command {
     Unequip(u64),
     SetGrantLevel(u64, f64),
     BlockMotion,
+    AdvanceClock(Name, f64),
 }
 
 /// Of effects or of abilities. `actor` is an effect's source or an ability's item.

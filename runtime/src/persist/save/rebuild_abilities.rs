@@ -123,7 +123,13 @@ impl<'a> Reader<'a> {
         }
         for (serial, tag, since, ends) in saved.pauses.iter().copied() {
             let Some(tag) = self.id(tag) else { continue };
-            own.pauses.push(Pause { serial, tag, since: Micros::new(since), ends: Micros::new(ends) });
+            own.pauses.push(Pause {
+                stopwatch: None,
+                serial,
+                tag,
+                since: Micros::new(since),
+                ends: Micros::new(ends),
+            });
             actor.tags.change(tag, TagChange::Grant);
         }
         own.buffered = saved.buffered.as_ref().and_then(|press| self.press(press));
@@ -294,6 +300,7 @@ impl<'a> Reader<'a> {
         let mut spec = Spec::blank(self.library.effect_for(slot.ability), owner).with_level(saved.level);
         read_heritage(saved.heritage.as_ref(), &mut spec);
         Some(Instance {
+            stopwatch: None,
             is_free: saved.free,
             lag: Micros::ZERO,
             serial: saved.serial,
@@ -346,6 +353,7 @@ impl<'a> Reader<'a> {
             self.repairs.push(Repair::Cancel(instance));
         }
         Task {
+            stopwatch: None,
             serial: saved.serial,
             instance: saved.instance,
             node: if wait.is_some() { saved.node } else { ACTIVATED },
@@ -361,6 +369,7 @@ impl<'a> Reader<'a> {
         let slot = self.slot(&saved.slot)?;
         self.library.ability(slot.ability)?.cooldown.as_ref()?;
         Some(Recharge {
+            stopwatch: None,
             serial: saved.serial,
             slot,
             level: saved.level,
@@ -395,6 +404,7 @@ impl<'a> Reader<'a> {
             saved.open_windows.iter().flat_map(|window| &definition.windows[*window].grants).copied(),
         );
         Some(Playing {
+            stopwatch: None,
             serial: saved.serial,
             montage,
             since: Micros::new(saved.since),

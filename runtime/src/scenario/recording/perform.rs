@@ -1,6 +1,7 @@
 //! Makes recorded calls again, through the same `Driver` and with the same checks. What a call gave was the game's to
 //! deal with, and one that no longer fits shows as a replay that is out of step.
 
+use crate::ClockId;
 use crate::persist::recording::format::{Call, Command, Filter, SavedPayload};
 use crate::persist::save::{ROLES, Reader, read_targets};
 use crate::state::Remote;
@@ -149,6 +150,9 @@ fn act(
         Command::ProjectileHit(projectile, hit) => {
             let hit = hit.map(|(point, normal, part)| Hit::new(point, normal, part));
             driver.projectile_hit(ProjectileHandle::from_bits(*projectile), actor, hit).map(drop)
+        }
+        Command::AdvanceClock(clock, turns) => {
+            driver.advance_clock(actor, reader.id::<ClockId>(*clock)?, *turns)
         }
         Command::BlockMotion => driver.block_motion(actor).map(drop),
         Command::EndProjectile(serial) => driver.end_projectile(ProjectileHandle { actor, serial: *serial }),

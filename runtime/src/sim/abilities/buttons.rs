@@ -1,5 +1,6 @@
 //! A player's presses, releases and confirmations.
 
+use crate::ClockId;
 use smallvec::SmallVec;
 
 use crate::library::{FIRST_EXIT, TaskOp};
@@ -28,20 +29,27 @@ fn tasks_where(
     abilities.tasks.iter().filter(passes).map(|task| TaskHandle { actor, serial: task.serial }).collect()
 }
 
-/// Marks the grants that pass, and gives their slots, each with when it was pressed before.
+/// Marks the grants that pass, and gives their slots, each with for how long it had been down.
 fn set_pressed(
     view: &mut View,
     actor: ActorId,
-    at: Option<Micros>,
+    is_down: bool,
     test: &dyn Fn(&Granted) -> bool,
-) -> SmallVec<[(Slot, Option<Micros>); 2]> {
-    let mut slots = SmallVec::<[(Slot, Option<Micros>); 2]>::new();
-    let Some(abilities) = view.abilities_mut(actor) else { return slots };
+) -> SmallVec<[(Slot, Micros); 2]> {
+    let mut slots = SmallVec::<[(Slot, Micros); 2]>::new();
+    let Some(abilities) = view.abilities_of(actor) else { return slots };
     for serial in abilities.grants.serials(test) {
-        let Some(grant) = abilities.grants.get_mut(serial) else { continue };
-        let before = std::mem::replace(&mut grant.pressed_at, at);
+        let ability = view
+            .abilities_of(actor)
+            .and_then(|own| view.library().ability(own.grants.get(serial)?.slot.ability));
+        let now =
+            view.count_of(actor, ability.map_or(ClockId::WORLD, |ability| ability.clock)).at(view.now());
+        let Some(grant) = view.abilities_mut(actor).and_then(|own| own.grants.get_mut(serial)) else {
+            continue;
+        };
+        let held = now - std::mem::replace(&mut grant.pressed_at, is_down.then_some(now)).unwrap_or(now);
         if !slots.iter().any(|(slot, _)| *slot == grant.slot) {
-            slots.push((grant.slot, before));
+            slots.push((grant.slot, held));
         }
     }
     slots
@@ -50,8 +58,7 @@ fn set_pressed(
 impl Engine<'_> {
     /// An ability that is waiting for the press gets it, and any other tries to start. Gives how many there were.
     pub fn press(&mut self, actor: ActorId, payload: &Payload, test: &dyn Fn(&Granted) -> bool) -> usize {
-        let now = self.world.view.now();
-        let slots = set_pressed(self.world.view, actor, Some(now), test);
+        let slots = set_pressed(self.world.view, actor, true, test);
         for (slot, _) in &slots {
             let waiting =
                 tasks_where(self.world.view, actor, Some(*slot), |task| matches!(task, TaskOp::Press { .. }));
@@ -59,12 +66,16 @@ impl Engine<'_> {
                 let _denial_is_an_event = self.request(actor, &[*slot], payload, None);
             }
             for task in waiting {
-                if let Some(since) = self.world.view.task_state(task).map(|task| task.since)
+                if let Some(time) = self
+                    .world
+                    .view
+                    .task_state(task)
+                    .map(|task| self.world.view.time_on(task.stopwatch.as_ref()) - task.since)
                     && let Some(at) = self.task_node(task, None)
                     && let Some(&TaskOp::Press { repeats, waited }) = at.node.op.task()
                 {
                     self.wake(task, !repeats, None, |engine, at| {
-                        engine.put(at, waited, || PinValue::Number((now - since).seconds()));
+                        engine.put(at, waited, || PinValue::Number(time.seconds()));
                         engine.leave(at, FIRST_EXIT);
                     });
                 }
@@ -74,9 +85,8 @@ impl Engine<'_> {
     }
 
     pub fn let_go(&mut self, actor: ActorId, test: &dyn Fn(&Granted) -> bool) {
-        let now = self.world.view.now();
-        for (slot, pressed_at) in set_pressed(self.world.view, actor, None, test) {
-            let seconds = pressed_at.map_or(0.0, |pressed_at| (now - pressed_at).seconds());
+        for (slot, held) in set_pressed(self.world.view, actor, false, test) {
+            let seconds = held.seconds();
             for task in
                 tasks_where(self.world.view, actor, Some(slot), |task| matches!(task, TaskOp::Release { .. }))
             {

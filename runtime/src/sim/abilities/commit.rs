@@ -117,7 +117,7 @@ impl Engine<'_> {
         }
         recharges::spend_charge(&mut self.world, owner, slot, level, bill.recharge, cause);
         if let Some((tag, length)) = bill.global_cooldown {
-            recharges::start_global_cooldown(&mut self.world, owner, tag, length, cause);
+            recharges::start_global_cooldown(&mut self.world, owner, tag, length, at.ability.clock, cause);
         }
         for price in &bill.prices {
             if let Some(payer) = price.payer {

@@ -59,8 +59,8 @@ impl Engine<'_> {
         amount: f64,
         cause: Option<EventId>,
     ) {
-        let now = self.world.view.now();
         let Some(active) = self.world.view.active(effect) else { return };
+        let now = active.now(self.world.view);
         let speed = active.upkeep.speed.unwrap_or(1.0);
         let left = match (change, active.timer.remaining(now)) {
             (CooldownChange::Reset, _) => Micros::ZERO,

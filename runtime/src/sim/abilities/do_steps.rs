@@ -35,7 +35,11 @@ impl Engine<'_> {
         for (local, value) in all[locals + 1..].iter_mut().zip(&instance.values[at.node.locals.clone()]) {
             *local = value.number();
         }
-        let frame = Frame { locals, elapsed: (self.world.view.now() - instance.since).seconds(), ..*frame };
+        let frame = Frame {
+            locals,
+            elapsed: (self.world.view.time_on(instance.stopwatch.as_ref()) - instance.since).seconds(),
+            ..*frame
+        };
         self.finish_steps(&node.steps, 0, &mut spec, &frame);
     }
 

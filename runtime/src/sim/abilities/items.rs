@@ -111,8 +111,9 @@ impl<'a> Engine<'a> {
                 .and_then(|abilities| abilities.recharge(old.slot))
                 .map(|new| new.serial)
             {
+                let stopwatch = old.stopwatch.map(|own| own.continued(world.view, to, false));
                 recharges::change(world, to, serial, None, |new| {
-                    *new = Recharge { serial, grants: std::mem::take(&mut new.grants), ..old }
+                    *new = Recharge { serial, stopwatch, grants: std::mem::take(&mut new.grants), ..old }
                 });
             }
         }

@@ -1,6 +1,7 @@
 //! Gameplay events, and the tasks and triggers that go on once they have heard something.
 
 use crate::state::AbilitySelector;
+use crate::write::clocks;
 use gasworks_schemas::assets::Comparison;
 
 use super::flow::NodeRun;
@@ -201,6 +202,7 @@ impl Engine<'_> {
                     }
                 }
             }
+            WakeUp::Rates => clocks::follow_rates(&mut self.world, actor, cause),
             WakeUp::Buffered => self.try_buffered(actor),
             WakeUp::Activate(ability, ref payload) => {
                 if self.world.view.may_change(actor) {

@@ -1,5 +1,7 @@
-//! Montages playing on the world's clock.
+//! Montages playing on their ability's clock.
 
+use crate::Micros;
+use crate::state::{Stopwatch, date_of};
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -17,6 +19,12 @@ use crate::{
 #[inline]
 fn playing_mut(view: &mut View, actor: ActorId, serial: u64) -> Option<&mut Playing> {
     view.abilities_mut(actor)?.montages.get_mut(serial)
+}
+
+/// The present, in a montage's own time.
+#[inline]
+fn time_of(view: &View, actor: ActorId, serial: u64) -> Micros {
+    view.time_on(view.abilities_of(actor).and_then(|own| own.montages.get(serial)?.stopwatch.as_ref()))
 }
 
 /// The serial of the montage that is playing in the same slot.
@@ -65,15 +73,19 @@ impl Engine<'_> {
             }
         }
         let Some(task) = self.add_task(at, None, None, Wait::Plain) else { return };
-        let cause = self
-            .world
-            .emit(Interest::ABILITIES, actor, at.cause, || EventKind::MontageStarted { montage, rate });
+        let stopwatch = Stopwatch::start(self.world.view, actor, at.ability.clock);
+        let shown = rate * stopwatch.map_or(1.0, |own| own.rate(&self.world.view.actors));
+        let cause = self.world.emit(Interest::ABILITIES, actor, at.cause, || EventKind::MontageStarted {
+            montage,
+            rate: shown,
+        });
         let now = self.world.view.now();
         let is_local = self.world.view.is_local(at.id.ability);
         let Some(abilities) = self.world.view.abilities_mut(actor) else { return };
         let serial = abilities.serial(is_local);
         abilities.montages.push(Playing {
             serial,
+            stopwatch,
             montage,
             since: now,
             cause,
@@ -92,18 +104,21 @@ impl Engine<'_> {
 
     #[inline(never)]
     pub(super) fn jump(&mut self, actor: ActorId, montage: MontageId, section: &str, queued: bool) {
-        let now = self.world.view.now();
         let Some(section) = self.library.montage(montage).and_then(|definition| definition.section(section))
         else {
             return;
         };
-        let Some(abilities) = self.world.view.abilities_mut(actor) else { return };
-        let serial = abilities
+        let Some(abilities) = self.world.view.abilities_of(actor) else { return };
+        let Some(serial) = abilities
             .montages
             .iter()
             .find(|playing| playing.montage == montage)
-            .map(|playing| playing.serial);
-        let Some(playing) = serial.and_then(|serial| abilities.montages.get_mut(serial)) else { return };
+            .map(|playing| playing.serial)
+        else {
+            return;
+        };
+        let now = time_of(self.world.view, actor, serial);
+        let Some(playing) = playing_mut(self.world.view, actor, serial) else { return };
         if queued {
             playing.queued = Some(section);
             playing.is_blending_out = false;
@@ -125,7 +140,7 @@ impl Engine<'_> {
 
     /// Runs the marks that are due, and schedules the next. They share one budget, so a restart at 0 comes to an end.
     pub(crate) fn run_marks(&mut self, actor: ActorId, serial: u64) {
-        let now = self.world.view.now();
+        let now = time_of(self.world.view, actor, serial);
         while let Some(playing) = playing_mut(self.world.view, actor, serial)
             && let Some(definition) = self.library.montage(playing.montage)
             && let Some((due, mark)) = playing.next_mark(definition)
@@ -133,14 +148,19 @@ impl Engine<'_> {
             playing.is_running_marks = due <= now;
             playing.due = (due > now).then_some(due);
             if due > now {
-                let due = Due::new(Phase::Task, playing.since, due, actor, serial);
-                return self.world.schedule.push(due, &self.world.view.actors);
+                let Playing { since, stopwatch, .. } = *playing;
+                if let Some(due) = date_of(stopwatch.as_ref(), due, &self.world.view.actors) {
+                    self.world
+                        .schedule
+                        .push(Due::new(Phase::Task, since, due, actor, serial), &self.world.view.actors);
+                }
+                return;
             }
             playing.mark += 1;
             let task = TaskHandle { actor, serial: playing.task };
             let cause = Some(playing.cause);
             if self.spend(actor, cause) {
-                self.pass_mark(actor, serial, definition, mark);
+                self.pass_mark(actor, serial, definition, mark, due);
                 continue;
             }
             // Its ability may be waiting for a notify that will now never come.
@@ -151,8 +171,7 @@ impl Engine<'_> {
         }
     }
 
-    fn pass_mark(&mut self, actor: ActorId, serial: u64, definition: &MontageDef, mark: Mark) {
-        let now = self.world.view.now();
+    fn pass_mark(&mut self, actor: ActorId, serial: u64, definition: &MontageDef, mark: Mark, due: Micros) {
         let Some(playing) = playing_mut(self.world.view, actor, serial) else { return };
         let section = &definition.sections[playing.section];
         let montage = playing.montage;
@@ -201,7 +220,7 @@ impl Engine<'_> {
                 });
             }
             Mark::End => match next {
-                Some(next) => playing.enter(next, now),
+                Some(next) => playing.enter(next, due),
                 None => self.stop_montage(actor, serial, MontageEnd::Completed, cause),
             },
             Mark::Open(_) | Mark::Close(_) | Mark::BlendOut => {}

@@ -32,7 +32,7 @@ impl Engine<'_> {
             let variables = instance.values.get(at.node.locals.clone())?;
             let memory = &mut *evaluator.memory;
             let frame = Frame {
-                elapsed: (evaluator.view.now() - instance.since).seconds(),
+                elapsed: (evaluator.view.time_on(instance.stopwatch.as_ref()) - instance.since).seconds(),
                 locals: memory.locals.len(),
                 ..Frame::of_ability(owner, target.or(instance.targets.first()), instance.slot.item)
             };

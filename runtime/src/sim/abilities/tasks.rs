@@ -1,5 +1,6 @@
 //! The nodes that wait: how they start, are woken and stop.
 
+use crate::state::{Stopwatch, date_of};
 use crate::write::index;
 use gasworks_schemas::check::SHORTEST_PERIOD;
 
@@ -70,6 +71,7 @@ impl<'a> Engine<'a> {
         let actor = handle.actor;
         let world = &mut self.world;
         let since = world.view.now();
+        let stopwatch = Stopwatch::start(world.view, actor, at.ability.clock);
         let is_local = world.view.is_local(node.ability) || self.call.needs_server;
         let abilities = world.view.abilities_mut(actor)?;
         if abilities.tasks.len() >= MAX_TASKS {
@@ -81,6 +83,7 @@ impl<'a> Engine<'a> {
         let due = time.map(|time| since + time);
         abilities.tasks.push(Task {
             serial,
+            stopwatch,
             instance: handle.serial,
             node: node.index,
             since,
@@ -91,7 +94,7 @@ impl<'a> Engine<'a> {
         });
         let task = TaskHandle { actor, serial };
         world.emit(Interest::GRAPHS, actor, at.cause, || EventKind::TaskStarted { handle, task, node });
-        if let Some(due) = due {
+        if let Some(due) = due.and_then(|due| date_of(stopwatch.as_ref(), due, &world.view.actors)) {
             world.schedule.push(Due::new(Phase::Task, since, due, actor, serial), &world.view.actors);
         }
         if let Some(on) = on {

@@ -52,7 +52,7 @@ pub(crate) struct Reactor {
 #[derive(Clone, Copy)]
 struct QueuedReaction {
     order: f64,
-    ends: Option<Micros>,
+    left: Option<Micros>,
     serial: u64,
     place: usize,
 }
@@ -60,7 +60,7 @@ struct QueuedReaction {
 impl Reactor {
     /// Puts those from `start` on in their order. One that never ends comes last among equals.
     fn sort_from(&mut self, start: usize) {
-        let tie_break = |own: &QueuedReaction| (own.ends.is_none(), own.ends, own.serial, own.place);
+        let tie_break = |own: &QueuedReaction| (own.left.is_none(), own.left, own.serial, own.place);
         self.queued[start..]
             .sort_unstable_by(|a, b| a.order.total_cmp(&b.order).then(tie_break(a).cmp(&tie_break(b))));
     }
@@ -101,7 +101,7 @@ impl Engine<'_> {
                 if hears(reaction.on, active.serial, stimulus.spec) {
                     queued.push(QueuedReaction {
                         order: reaction.order,
-                        ends: active.timer.last_end(),
+                        left: active.remaining(self.world.view),
                         serial: active.serial,
                         place,
                     });
@@ -131,8 +131,8 @@ impl Engine<'_> {
 
     pub(crate) fn take_turn(&mut self, id: ReactionId, other: Option<ActorId>, stimulus: &mut Stimulus<'_>) {
         let (handle, place) = id;
-        let now = self.world.view.now();
         let Some(active) = self.world.view.active(handle) else { return };
+        let now = active.now(self.world.view);
         let Some(definition) = self.library.effect(active.spec.effect) else { return };
         let reaction = &definition.reactions[place];
         if !reaction.can_alter && self.must_wait(Patience::Link) {
@@ -251,8 +251,9 @@ impl Engine<'_> {
     }
 
     fn start_reaction_cooldown(&mut self, (handle, place): ReactionId, length: Micros) {
-        let until = self.world.view.now() + length;
-        if let Some(active) = self.world.view.active_mut(handle) {
+        if let Some(until) = self.world.view.active(handle).map(|active| active.now(self.world.view) + length)
+            && let Some(active) = self.world.view.active_mut(handle)
+        {
             let cooldowns = &mut active.upkeep.reaction_cooldowns;
             cooldowns.retain(|(own, _)| *own as usize != place);
             cooldowns.push((place as u32, until));

@@ -62,7 +62,7 @@ impl Engine<'_> {
         self.take_stacks(handle, stacks.unwrap_or(u32::MAX), Ending::Removed, by, cause);
     }
 
-    fn take_stacks(
+    pub(crate) fn take_stacks(
         &mut self,
         handle: EffectHandle,
         taken: u32,
@@ -148,20 +148,18 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn expire_stacks(&mut self, handle: EffectHandle, definition: &EffectDef) {
-        let now = self.world.view.now();
         let Some(active) = self.world.view.active(handle) else { return };
+        let now = active.now(self.world.view);
         // A last tick may have given it more time.
-        if active.timer.next_end().is_none_or(|end| end > now) {
-            return;
-        }
+        let Some(end) = active.timer.next_end().filter(|end| *end <= now) else { return };
         let cause = Some(active.cause);
         match (active.timer.stacks_due(now), definition.stacking.as_ref().map(|stacking| stacking.expiry)) {
             (Some(due), _) => self.take_stacks(handle, due, Ending::Expired, None, cause),
-            (_, Some(StackExpiry::Refresh)) => self.alter(handle, cause, |active| active.timer.restart(now)),
+            (_, Some(StackExpiry::Refresh)) => self.alter(handle, cause, |active| active.timer.restart(end)),
             (_, Some(StackExpiry::RemoveOne)) if active.stacks > 1 => {
                 self.lose_stacks(handle, 1, None, cause, |active| {
                     active.stacks -= 1;
-                    active.timer.restart(now);
+                    active.timer.restart(end);
                 })
             }
             _ => self.take_stacks(handle, u32::MAX, Ending::Expired, None, cause),
@@ -176,11 +174,13 @@ impl Engine<'_> {
         actor: ActorId,
         cause: Option<EventId>,
     ) {
-        let now = self.world.view.now();
-        let Some(left) = self.world.view.active_mut(handle).and_then(|active| active.timer.remaining(now))
+        let Some(active) =
+            self.world.view.changeable(handle.actor).and_then(|state| state.effects.get(handle.serial))
         else {
             return;
         };
+        let now = active.now(self.world.view);
+        let Some(left) = active.timer.remaining(now) else { return };
         let left = left + Micros::from_seconds(seconds) - Micros::from_seconds(-seconds);
         if !self.spend(actor, cause) {
             return;

@@ -53,6 +53,7 @@ fn patience(instruction: &Instruction) -> Option<Patience> {
         | Instruction::ChangeCooldown(_)
         | Instruction::Rounds(_)
         | Instruction::SetVariable { .. }
+        | Instruction::Advance { .. }
         | Instruction::Spawn(_)
         | Instruction::Link { .. }
         | Instruction::Unlink { .. }
@@ -246,6 +247,13 @@ impl Engine<'_> {
                 self.link_step(*name, [*on, *to], add, *place, spec, frame)
             }
             Instruction::Unlink { name, on, to } => self.unlink_step(*name, *on, *to, frame),
+            Instruction::Advance { on, clock, by } => {
+                if let Some((actor, turns)) =
+                    frame.party(*on, self.world.view).zip(self.world.number(by, spec, frame))
+                {
+                    self.advance_clock(actor, *clock, turns, frame.cause);
+                }
+            }
             Instruction::Refuse => spec.extras.refuses = true,
             Instruction::Reapply { on, from } => self.reapply_step(*on, *from, spec, frame),
             Instruction::Activate { ability, on, at, is_free } => {

@@ -1,10 +1,11 @@
 //! When a periodic effect executes.
 
+use crate::Micros;
 use gasworks_schemas::assets::{Resume, StackExpiry};
 use gasworks_schemas::check::SHORTEST_PERIOD;
 
 use crate::eval::Frame;
-use crate::library::{EffectDef, PeriodDef};
+use crate::library::EffectDef;
 use crate::sim::engine::Engine;
 use crate::state::PeriodTimer;
 use crate::write::{Due, Phase, effects};
@@ -17,16 +18,20 @@ impl Engine<'_> {
         let handle = EffectHandle { actor: due.actor, serial: due.serial };
         let now = self.world.view.now();
         let Some(active) = self.world.view.active_mut(handle) else { return };
+        if active.stopwatch().is_some() {
+            if due.is_current(&self.world.view.actors) {
+                self.run_tick(handle);
+            }
+            return;
+        }
         let age = active.age(handle.actor);
         let Some(timer) = active.period_timer() else { return };
         if Due::of_effect(Phase::Tick, age, timer.next_tick()) != *due {
             return;
         }
         let Some(definition) = self.library.effect(active.spec.effect) else { return };
-        if let Some(period) =
-            definition.period.as_ref().filter(|period| period.is_live && active.spec.extras.period.is_none())
-        {
-            return self.run_live_tick(handle, period, timer);
+        if definition.period.as_ref().is_some_and(|period| period.is_live) {
+            return self.run_tick(handle);
         }
         let next = timer.at_tick(timer.tick + 1);
         active.set_period_timer(Some(next));
@@ -39,15 +44,20 @@ impl Engine<'_> {
         }
     }
 
-    /// Its period is evaluated again first. It is never under 1 ms.
+    /// Any tick that is due. A live period is evaluated again first, and is never under 1 ms.
     #[inline(never)]
-    fn run_live_tick(&mut self, handle: EffectHandle, period: &PeriodDef, timer: PeriodTimer) {
-        let cause = self.world.view.active(handle).map(|active| active.cause);
-        let seconds = self
-            .world
-            .evaluate_active(handle, cause, |evaluator, scope| evaluator.finite(&period.every, scope));
-        let next = match seconds.flatten().map(|seconds| seconds.max(SHORTEST_PERIOD)) {
-            Some(seconds) if seconds != timer.period => PeriodTimer::new(self.world.view.now(), seconds),
+    pub(crate) fn run_tick(&mut self, handle: EffectHandle) {
+        let Some(active) = self.world.view.active(handle) else { return };
+        let Some(timer) = active.period_timer() else { return };
+        let period = self.library.effect(active.spec.effect).and_then(|effect| effect.period.as_ref());
+        let live = period.filter(|period| period.is_live && active.spec.extras.period.is_none());
+        let cause = Some(active.cause);
+        let seconds = live.and_then(|period| {
+            self.world
+                .evaluate_active(handle, cause, |evaluator, scope| evaluator.finite(&period.every, scope))?
+        });
+        let next = match seconds.map(|seconds| seconds.max(SHORTEST_PERIOD)) {
+            Some(seconds) if seconds != timer.period => PeriodTimer::new(timer.next_tick(), seconds),
             _ => timer.at_tick(timer.tick + 1),
         };
         effects::set_period_timer(&mut self.world, handle, Some(next));
@@ -90,8 +100,9 @@ impl Engine<'_> {
 
     /// The last tick of a `partial` period, if this expiry is the effect's end.
     pub(super) fn tick_partly(&mut self, handle: EffectHandle, definition: &EffectDef) {
-        let now = self.world.view.now();
         let Some(active) = self.world.view.active(handle) else { return };
+        // A fast clock may have gone past its end within the microsecond.
+        let now = active.now(self.world.view).min(active.timer.last_end().unwrap_or(Micros::NEVER));
         let goes_on = match (
             active.timer.stacks_due(now),
             definition.stacking.as_ref().map(|stacking| stacking.expiry),
@@ -117,7 +128,7 @@ impl Engine<'_> {
         let Some(active) = self.world.view.active(handle).filter(|active| active.is_on) else { return };
         let Some((period, timer)) = definition.period.as_ref().zip(active.period_timer()) else { return };
         if period.on_resume != Resume::Keep {
-            let restarted = PeriodTimer::new(self.world.view.now(), timer.period);
+            let restarted = PeriodTimer::new(active.now(self.world.view), timer.period);
             effects::set_period_timer(&mut self.world, handle, Some(restarted));
         }
         if period.on_resume == Resume::ExecuteAndReset {

@@ -292,6 +292,7 @@ impl Visitor for Reader<'_> {
             Step::Link { .. }
             | Step::Unlink { .. }
             | Step::Repeat { .. }
+            | Step::Advance { .. }
             | Step::Refuse
             | Step::Reapply { .. }
             | Step::Activate { .. }

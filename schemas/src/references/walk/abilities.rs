@@ -45,6 +45,7 @@ impl Walk<'_> {
             cancels,
             spares,
             range,
+            clock,
             graph,
             global_cooldown,
             buffer,
@@ -74,6 +75,7 @@ impl Walk<'_> {
         });
         self.name("cost_effect", NameKind::Effect, cost_effect.as_mut());
         self.number("buffer", buffer);
+        self.name("clock", NameKind::Clock, clock.as_mut());
         if let Some(GlobalCooldown { tag, seconds }) = global_cooldown {
             self.at("global_cooldown", |walk| {
                 walk.name("tag", NameKind::Tag, tag);
@@ -85,9 +87,11 @@ impl Walk<'_> {
         self.query("target_requires", Some(target_requires));
         self.formula("range", range);
         self.at("graph", |walk| walk.graph(graph));
-        if let Some(Cooldown { seconds, charges, tags, effect }) = cooldown {
+        if let Some(Cooldown { seconds, turns, clock, charges, tags, effect }) = cooldown {
             self.at("cooldown", |walk| {
                 walk.formula("seconds", seconds);
+                walk.formula("turns", turns.as_mut());
+                walk.name("clock", NameKind::Clock, clock.as_mut());
                 walk.tags("tags", tags);
                 walk.name("effect", NameKind::Effect, effect.as_mut());
                 walk.enter(Place::Charges);

@@ -42,6 +42,9 @@ impl Walk<'_> {
             reactions,
             motion,
             ends_with_source: _,
+            clock,
+            clock_of: _,
+            pauses: _,
             spares,
             on_stacks_lost,
         } = effect;
@@ -59,7 +62,8 @@ impl Walk<'_> {
         self.tag_lists([tags, grants, removes, cues, blocks, cancels, spares]);
         let Without { tags, grants, removes, cues, blocks, cancels, spares } = without;
         self.at("without", |walk| walk.tag_lists([tags, grants, removes, cues, blocks, cancels, spares]));
-        if let Some(Lifetime::Seconds(seconds)) = duration {
+        self.name("clock", NameKind::Clock, clock.as_mut());
+        if let Some(Lifetime::Seconds(seconds) | Lifetime::Turns(seconds)) = duration {
             self.at("duration", |walk| walk.at(0, |walk| walk.formula_here(seconds)));
         }
         if let Some(Some(Period { every, on_application: _, on_resume: _, live: _, partial: _ })) = period {

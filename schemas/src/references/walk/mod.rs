@@ -8,6 +8,7 @@ mod scenarios;
 
 use super::{Role, Site, Visitor};
 use crate::Formula;
+use crate::assets::Clock;
 use crate::assets::{
     Asset, Attribute, AttributeSet, Channel, Curve, CustomFunction, NameKind, Pairs, Query, Redirect,
     Response, Settings, TagList, TagResponse,
@@ -149,10 +150,17 @@ impl Walk<'_> {
             team,
             distance: _,
             speed,
+            clocks,
+            default_clock,
         } = settings;
         self.name("team", NameKind::Attribute, team.as_mut());
         self.enter(Place::Attribute);
         self.formula("speed", speed.as_mut());
+        self.each("clocks", clocks, |walk, Clock { name, description: _, rate }| {
+            walk.mention("name", &Mentioned::Project(NameKind::Clock), Role::Declaration, name);
+            walk.formula("rate", rate.as_mut());
+        });
+        self.name("default_clock", NameKind::Clock, default_clock.as_mut());
         self.enter(Place::Effect);
         self.list("context", &Mentioned::Project(NameKind::Context), Role::Declaration, context);
         self.each("functions", functions, |walk, function| {

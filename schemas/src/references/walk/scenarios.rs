@@ -243,6 +243,11 @@ impl Walk<'_> {
                 self.name("effect", NameKind::Effect, effect.as_mut());
                 self.number("level", level);
             }
+            Action::Advance { actor, clock, by } => {
+                self.participant("actor", actor);
+                self.name("clock", NameKind::Clock, clock.as_mut());
+                self.formula("by", by);
+            }
             Action::Steer { actor, heading } => {
                 self.participant("actor", actor);
                 if let Some(heading) = heading {
