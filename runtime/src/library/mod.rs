@@ -44,8 +44,8 @@ pub(crate) use compile::{extend_loadout, terms};
 pub(crate) use cues::CueDef;
 pub(crate) use definitions::MotionDef;
 pub(crate) use definitions::{
-    AttributeDef, Capture, EffectDef, Follower, LifetimeDef, Loadout, ModifierDef, PeriodDef, ResponseSide,
-    Shared, Signal, Signature, StackingDef,
+    AttributeDef, Capture, EffectDef, Follower, LifetimeDef, Loadout, ModifierDef, ResponseSide, Shared,
+    Signal, Signature, StackingDef,
 };
 pub(crate) use formula::{Arithmetic, Code, Program, attribute_of};
 pub use grant::Grant;

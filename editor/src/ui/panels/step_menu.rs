@@ -19,7 +19,12 @@ fn group(step: &Step) -> usize {
         Apply { .. } | Remove { .. } | RemoveSelf { .. } | Extend { .. } | Refuse | Reapply { .. } => 1,
         If { .. } | Nearby { .. } | Each { .. } | Repeat { .. } | Pick { .. } => 2,
         Launch { .. } | Spawn { .. } | Despawn { .. } | Link { .. } | Unlink { .. } => 3,
-        ChangeCooldown { .. } | Activate { .. } | Send { .. } | Cue { .. } | Custom { .. } => 4,
+        ChangeCooldown { .. }
+        | Advance { .. }
+        | Activate { .. }
+        | Send { .. }
+        | Cue { .. }
+        | Custom { .. } => 4,
     }
 }
 
