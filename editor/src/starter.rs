@@ -1,4 +1,4 @@
-//! New projects: empty, or a copy of the sample.
+//! New projects: empty, or a copy of a sample.
 
 use std::path::{Path, PathBuf};
 
@@ -7,8 +7,14 @@ use gasworks_schemas::assets::{Asset, AssetKind, Settings};
 use gasworks_schemas::store::{kind_of, project_around, project_below, save_changes, write_atomically};
 use gasworks_schemas::{AssetFile, Formula, Project, SETTINGS_FILE};
 
-const SAMPLE: &[(&str, &str)] = include!(concat!(env!("OUT_DIR"), "/sample.rs"));
-const SAMPLE_IMAGES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/sample_images.rs"));
+/// A sample as it is built into the binary, by paths.
+struct Files {
+    texts: &'static [(&'static str, &'static str)],
+    images: &'static [(&'static str, &'static [u8])],
+}
+
+static ARENA: Files = include!(concat!(env!("OUT_DIR"), "/sample.rs"));
+static TACTICS: Files = include!(concat!(env!("OUT_DIR"), "/tactics.rs"));
 
 /// What a new project's `team` and `speed` read.
 const BODY: &str = r#"(
@@ -28,17 +34,54 @@ const BODY: &str = r#"(
 )
 "#;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+pub enum Sample {
+    /// A real-time brawler, with the cookbook
+    Arena,
+    /// A turn-based fight on a grid, with a deck of cards
+    Tactics,
+}
+
+impl Sample {
+    fn files(self) -> &'static Files {
+        match self {
+            Self::Arena => &ARENA,
+            Self::Tactics => &TACTICS,
+        }
+    }
+
+    pub fn project(self) -> Project {
+        let mut project = Project::default();
+        let texts = self.files().texts.iter();
+        let files =
+            texts.filter_map(|(path, text)| Some(AssetFile::parse(path, kind_of(path)?, (*text).to_owned())));
+        files.for_each(|file| project.insert(file));
+        project
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Starter {
     Empty,
-    Sample,
+    Sample(Sample),
 }
 
 impl Starter {
+    /// Each with its name, and what it is.
+    pub const ALL: [(Self, &str, &str); 3] = [
+        (Self::Empty, "Empty", "Only a team and a walking speed"),
+        (Self::Sample(Sample::Arena), "Arena sample", "A real-time brawler, with the cookbook"),
+        (
+            Self::Sample(Sample::Tactics),
+            "Tactics sample",
+            "A turn-based fight on a grid, with a deck of cards",
+        ),
+    ];
+
     /// Writes the project into a folder, which may exist as long as nothing in it would be replaced.
     pub fn create(self, folder: &Path) -> Result<(), String> {
         let project = self.project(folder)?;
-        let images = if self == Self::Sample { SAMPLE_IMAGES } else { &[] };
+        let images = if let Self::Sample(sample) = self { sample.files().images } else { &[] };
         let paths = project.files().map(|file| file.path()).chain(images.iter().map(|(path, _)| *path));
         if let Some(taken) = paths.map(|path| folder.join(path)).find(|path| path.exists()) {
             return Err(format!("{} exists already; choose another folder", taken.display()));
@@ -55,8 +98,8 @@ impl Starter {
     }
 
     fn project(self, folder: &Path) -> Result<Project, String> {
-        if self == Self::Sample {
-            return Ok(sample());
+        if let Self::Sample(sample) = self {
+            return Ok(sample.project());
         }
         let absolute = std::path::absolute(folder).unwrap_or_default();
         let name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -104,14 +147,4 @@ fn resolved(folder: &Path) -> PathBuf {
     let whole = std::path::absolute(folder).unwrap_or_else(|_| folder.to_owned());
     let through = |above: &Path| Some(above.canonicalize().ok()?.join(whole.strip_prefix(above).ok()?));
     whole.ancestors().find_map(through).unwrap_or_else(|| whole.clone())
-}
-
-/// The sample that is built into the binary.
-pub fn sample() -> Project {
-    let mut project = Project::default();
-    let files = SAMPLE
-        .iter()
-        .filter_map(|(path, text)| Some(AssetFile::parse(path, kind_of(path)?, (*text).to_owned())));
-    files.for_each(|file| project.insert(file));
-    project
 }

@@ -44,7 +44,7 @@ struct Arguments {
 #[derive(Parser)]
 #[command(name = "gasworks")]
 enum Command {
-    /// Starts an empty project, or a copy of the sample
+    /// Starts an empty project, or a copy of a sample
     New(new::Arguments),
     /// Reports every problem in a project
     Check(check::Arguments),

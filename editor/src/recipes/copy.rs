@@ -6,6 +6,7 @@ use gasworks_schemas::rename::rename_each;
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
 use super::cast::{Placed, recast};
+use super::clocks::{self, Fitted};
 use super::{Link, Mapping, Recipe, settings};
 use crate::analysis::words::free_name;
 use crate::document::Edit;
@@ -22,6 +23,8 @@ pub struct Copied {
     pub links: Vec<Link>,
     /// The main asset comes first.
     pub files: Vec<Brought>,
+    /// What it does to the project's clocks, in sentences.
+    pub notes: Vec<String>,
 }
 
 /// A file that the recipe needs, by its path in the project.
@@ -74,11 +77,13 @@ impl Recipe {
             project,
             names: &names,
             links: &links,
+            clocks: clocks::fit(self, &links, &settings_of(project), &names),
             shared_set: shared_file(project, AssetKind::Attributes)?,
             new_names: self.files.iter().map(|file| file.name().to_owned()).collect(),
         };
         copier.settle_names();
-        let mut copied = Copied { project: project.clone(), links: links.clone(), files: Vec::new() };
+        let mut copied =
+            Copied { project: project.clone(), links: links.clone(), files: Vec::new(), notes: Vec::new() };
         copier.bring_files(&mut copied)?;
         copier.declare_shared(&mut copied)?;
         copier.extend_settings(&mut copied)?;
@@ -91,6 +96,7 @@ struct Copier<'a> {
     project: &'a Project,
     names: &'a Names,
     links: &'a [Link],
+    clocks: Vec<Fitted>,
     /// Where created plain attributes go.
     shared_set: AssetFile,
     /// For each of the recipe's files.
@@ -111,6 +117,9 @@ impl Copier<'_> {
         rename_each(&mut asset, |kind, name| match kind {
             NameKind::Attribute | NameKind::Tag => Some(self.link(kind, name)?.to.clone()),
             NameKind::Set => None,
+            NameKind::Clock => {
+                Some(self.clocks.iter().find(|it| same_name(&it.from, name))?.clock.name.clone())
+            }
             _ => {
                 let is_it =
                     |file: &AssetFile| Some(file.kind()) == kind.asset_kind() && same_name(file.name(), name);
@@ -292,6 +301,7 @@ impl Copier<'_> {
         let before = settings_of(&copied.project);
         let mut after = before.clone();
         settings::complete(&mut after, self.recipe, self.links, self.names);
+        copied.notes = clocks::declare(&mut after, &self.clocks);
         if after != before {
             let file = copied.project.file(SETTINGS_FILE).filter(|file| !file.is_broken());
             let file = file.ok_or_else(|| {

@@ -1,6 +1,7 @@
 //! The sample's cookbook, as recipes that can be copied into any project.
 
 mod cast;
+mod clocks;
 mod copy;
 mod mapping;
 mod settings;
@@ -8,7 +9,7 @@ mod trial;
 
 use std::sync::{Arc, LazyLock};
 
-use gasworks_schemas::assets::{Asset, AssetKind, Attribute, AttributeSet, NameKind};
+use gasworks_schemas::assets::{Asset, AssetKind, Attribute, AttributeSet, Clock, NameKind};
 use gasworks_schemas::names::{Names, fold, same_name};
 use gasworks_schemas::references::usages_in;
 use gasworks_schemas::{AssetFile, Project};
@@ -18,6 +19,7 @@ pub use mapping::{Choice, Link, Mapping};
 pub use trial::Trial;
 
 use crate::analysis::words::capitalised;
+use crate::starter::Sample;
 
 /// Each group's folder in the cookbook, and its title.
 pub const GROUPS: [(&str, &str); 8] = [
@@ -62,6 +64,8 @@ pub struct Recipe {
     /// The tags that it uses or declares, with what they mean. Each comes before those below it.
     tags: Vec<(String, String)>,
     context: Vec<String>,
+    /// Those of the sample's settings that it names. Their rates read only its own attributes.
+    clocks: Vec<Clock>,
     /// Whether anyone walks in its scenario, which takes the settings' `speed`.
     walks: bool,
 }
@@ -81,7 +85,7 @@ struct Ingredient {
 /// By group, and then by title.
 pub fn all() -> &'static [Recipe] {
     static ALL: LazyLock<Vec<Recipe>> = LazyLock::new(|| {
-        let sample = crate::starter::sample();
+        let sample = Sample::Arena.project();
         let names = Names::new(&sample);
         let in_group = |(folder, group): (&str, &'static str)| {
             let (prefix, sample, names) = (format!("cookbook/{folder}/"), &sample, &names);
@@ -129,6 +133,9 @@ impl Recipe {
                 .map(|(index, declared)| (index as usize, declared.name.clone()))
                 .collect::<Vec<_>>()
         };
+        let mut clocks = sample.settings()?.clocks.clone();
+        let named = wanted(NameKind::Clock);
+        clocks.retain(|clock| named.iter().any(|(_, name)| *name == clock.name));
         let meaning = |(index, tag): (usize, String)| (tag, names.tag_nodes()[index].description.to_string());
         Some(Self {
             group,
@@ -138,6 +145,7 @@ impl Recipe {
             attributes: ingredients(names, &files, &used),
             tags: wanted(NameKind::Tag).into_iter().map(meaning).collect(),
             context: wanted(NameKind::Context).into_iter().map(|(_, field)| field).collect(),
+            clocks,
             walks,
             files,
         })

@@ -6,6 +6,7 @@ use super::preview::PreviewCommand;
 use super::shell::{Dialog, Pane, Purpose};
 use crate::analysis::usages::Subject;
 use crate::document::Edit;
+use crate::starter::Starter;
 
 /// Something that a panel asks for. Commands run after the frame is drawn, in order.
 pub enum Command {
@@ -59,7 +60,7 @@ pub enum Recover {
 #[derive(Clone, Debug)]
 pub enum Leaving {
     Open(PathBuf),
-    New(PathBuf),
+    New(Starter, PathBuf),
     Sample,
     Close,
     Quit,

@@ -2,7 +2,7 @@
 
 use egui::Context;
 use gasworks_schemas::Project;
-use gasworks_schemas::assets::AssetKind;
+use gasworks_schemas::assets::{Action, Asset, AssetKind, NameKind, ScenarioStep};
 use gasworks_schemas::store::kind_of;
 
 use super::command::Recover;
@@ -58,8 +58,7 @@ impl Workspace {
             checking: None,
             reading: None,
         };
-        let first = workspace.document.project().files().find(|file| file.kind() == AssetKind::Effect);
-        if let Some(first) = first.map(|file| file.path().to_owned()) {
+        if let Some(first) = first_to_show(&workspace.document) {
             workspace.show(&first);
         }
         workspace
@@ -220,4 +219,18 @@ impl Workspace {
 fn sole_ability(files: &[(String, AssetKind)]) -> Option<&str> {
     let mut abilities = files.iter().filter(|(_, kind)| *kind == AssetKind::Ability);
     abilities.next().filter(|_| abilities.next().is_none()).map(|(path, _)| path.as_str())
+}
+
+/// The first effect. A game that runs its own turns shows little outside a fight, so it opens on a scenario that is
+/// there to be played: one that expects nothing.
+fn first_to_show(document: &Document) -> Option<String> {
+    let is_playground = |asset: &Asset| {
+        let expects =
+            |step: &ScenarioStep| matches!(step.action, Action::Expect { .. } | Action::ExpectEvent { .. });
+        matches!(asset, Asset::Scenario(scenario) if !scenario.steps.iter().any(expects))
+    };
+    let has_turns = document.names().find(NameKind::Ability, "EndTurn").is_ok();
+    let files = || document.project().files();
+    let fight = files().find(|file| has_turns && file.asset().is_some_and(is_playground));
+    fight.or_else(|| files().find(|file| file.kind() == AssetKind::Effect)).map(|file| file.path().to_owned())
 }

@@ -60,9 +60,15 @@ fn the_sample_passes_at_any_frame_length() {
 }
 
 #[test]
-fn the_sample_is_canonical_and_gives_no_warning() {
-    let sample = Sandbox::copy_of("sample-project");
-    for command in ["check .", "test .", "fmt . --check"] {
-        assert_eq!(sample.gasworks(command).exits(0).stderr, "");
+fn the_turn_based_sample_passes_at_any_frame_length() {
+    passes_at_any_frame_length("sample-tactics");
+}
+
+#[test]
+fn the_samples_are_canonical_and_give_no_warning() {
+    for sample in ["sample-project", "sample-tactics"].map(Sandbox::copy_of) {
+        for command in ["check .", "test .", "fmt . --check"] {
+            assert_eq!(sample.gasworks(command).exits(0).stderr, "");
+        }
     }
 }

@@ -47,6 +47,8 @@ press Enter or **Add to project**. The recipe and its scenario go into a folder 
 - **Tags** are kept if you have them, and otherwise declared. If you pick one of yours instead, the tags below it follow.
 - **Settings** get a `team` if the recipe tells allies from enemies, and a `speed` if anyone walks in it. If you have set them,
   they stay, and the recipe uses their attributes.
+- **Clocks** that it needs are added to the settings, unless one of yours has the same rate. A new `Body`, which hitstop and slow
+  motion act on, also becomes the `default_clock` if you have none, and the gallery says so. Give your actors the set `Time`.
 - **Nothing is overwritten.** An asset whose name is taken gets a free one, unless yours is the very same, which is then used.
 - **The scenario sets its own starting values**, so it passes where your numbers differ. Where your rules differ, as with a fixed
   cap on health, the gallery says what fails before you add it.

@@ -19,10 +19,22 @@ fn an_empty_project_is_sound_and_named_after_its_folder() {
 }
 
 #[test]
-fn the_sample_is_copied_byte_for_byte() {
-    let sandbox = Sandbox::empty();
-    sandbox.gasworks("new . --sample").exits(0);
-    assert!(sandbox.files() == files_in(&repository("sample-project")));
+fn each_sample_is_copied_byte_for_byte() {
+    for (command, sample) in [
+        ("new . --sample", "sample-project"),
+        ("new --sample .", "sample-project"),
+        ("new . --sample=arena", "sample-project"),
+        ("new --sample=tactics .", "sample-tactics"),
+    ] {
+        let sandbox = Sandbox::empty();
+        sandbox.gasworks(command).exits(0);
+        assert!(sandbox.files() == files_in(&repository(sample)), "{command}");
+    }
+}
+
+#[test]
+fn an_unknown_sample_is_refused_with_those_that_there_are() {
+    Sandbox::empty().gasworks_changing_nothing("new . --sample=chess").exits(2).complains("arena, tactics");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use gasworks::document::{Document, Edit};
 use gasworks::recipes::{self, Choice, Fate, Mapping, Recipe, Trial};
 use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Options;
-use gasworks_schemas::assets::{AssetKind, NameKind, Settings};
+use gasworks_schemas::assets::{AssetKind, Clock, NameKind, Settings};
 
 use crate::sandbox::{Sandbox, files_in, repository};
 
@@ -42,6 +42,14 @@ fn text<'a>(document: &'a Document, path: &str) -> &'a str {
 
 fn settings(document: &Document) -> Settings {
     document.project().settings().unwrap().clone()
+}
+
+/// Each with its rate, and then the default.
+fn clocks_of(document: &Document) -> (Vec<String>, Option<String>) {
+    let Settings { clocks, default_clock, .. } = settings(document);
+    let written =
+        |clock: &Clock| format!("{}: {}", clock.name, clock.rate.as_ref().map_or("", |rate| rate.text()));
+    (clocks.iter().map(written).collect(), default_clock)
 }
 
 /// There is no error or warning, and so many scenarios were copied, all of which pass.
@@ -85,7 +93,21 @@ fn each_recipe_passes_alone_in_an_empty_or_a_foreign_project_and_is_one_undo_ste
             assert_sound(&document, 1);
             let mut others = before.files().filter(|file| file.kind() != AssetKind::Settings);
             assert!(others.all(|file| document.project().file(file.path()) == Some(file)));
-            assert_eq!(Settings { team: None, speed: None, ..settings(&document) }, Settings::default());
+            let (clocks, default_clock) = clocks_of(&document);
+            let expected = match recipe.title.as_str() {
+                "Hitstop" | "Slow motion field" => (vec!["Body: self.TimeRate"], Some("Body")),
+                "Hasted runes" => (vec!["Runes: self.RuneHaste"], None),
+                _ => (Vec::new(), None),
+            };
+            assert_eq!((clocks.iter().map(String::as_str).collect(), default_clock.as_deref()), expected);
+            let rest = Settings {
+                team: None,
+                speed: None,
+                clocks: Vec::new(),
+                default_clock: None,
+                ..settings(&document)
+            };
+            assert_eq!(rest, Settings::default());
             document.undo();
             assert_eq!(*document.project(), before, "{}", recipe.title);
         }
@@ -239,4 +261,30 @@ fn a_spawned_template_and_a_link_follow_their_new_names() {
     assert!(text(&document, "recipes/capped-summons/RaiseSkeleton.ability.ron").contains("\"Skeleton2\""));
     assert!(text(&document, "recipes/capped-summons/Skeleton2.actor.ron").contains("\"Sorcery2\""));
     assert!(document.names().find(NameKind::Tag, "Link.Threat").is_err());
+}
+
+#[test]
+fn a_projects_own_clocks_and_its_default_stay() {
+    let own =
+        r#"(format: 1, clocks: [(name: "Body"), (name: "Mine", rate: "self.Pace")], default_clock: "Mine")"#;
+    let stats = r#"(attributes: [(name: "Pace", base: 1)])"#;
+    let project = Sandbox::empty().with("gasworks.ron", own).with("Stats.attributes.ron", stats);
+    let mut document = project.open();
+    let notes = recipe("Hitstop").copy_into(document.project(), &Mapping::default()).unwrap().notes;
+    assert!(notes.concat().contains("clock Body2. The default clock stays Mine"), "{notes:?}");
+    for title in ["Hitstop", "Slow motion field", "Hitstop"] {
+        add(&mut document, recipe(title), &Mapping::default());
+    }
+    assert_sound(&document, 2);
+    let (clocks, default_clock) = clocks_of(&document);
+    assert_eq!(clocks, ["Body: ", "Mine: self.Pace", "Body2: self.TimeRate"]);
+    assert_eq!(default_clock.as_deref(), Some("Mine"));
+
+    // With the attribute that one of its clocks reads, that clock serves.
+    let (mut document, mut mapping) = (project.open(), Mapping::default());
+    mapping.choose(NameKind::Attribute, "TimeRate", Choice::Use("Pace".to_owned()));
+    add(&mut document, recipe("Hitstop"), &mapping);
+    assert_sound(&document, 1);
+    assert_eq!(text(&document, "gasworks.ron"), own);
+    assert!(text(&document, "recipes/hitstop/CrushingBlow.ability.ron").contains("clock: \"Mine\""));
 }

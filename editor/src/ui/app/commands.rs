@@ -136,6 +136,11 @@ impl App {
             ));
         }
         let suggestion = purpose.suggestion(self.document());
+        // The system's dialog could not ask what it starts from.
+        if let Purpose::NewProject(_) = purpose {
+            self.dialog = Some(Dialog::path(purpose, &suggestion));
+            return Ok(());
+        }
         match self.file_dialogs.ask(purpose, &suggestion) {
             Ok(Some(path)) => self.use_path(ctx, purpose, path)?,
             Ok(None) => {}
@@ -144,9 +149,21 @@ impl App {
         Ok(())
     }
 
+    /// Lets the system's dialog fill in a path that is being asked for.
+    pub(super) fn browse(&mut self, purpose: Purpose, typed: PathBuf) -> Result<(), String> {
+        let chosen = self
+            .file_dialogs
+            .ask(purpose, &typed)
+            .map_err(|_| "this desktop has no file dialog; type the path")?;
+        self.dialog = Some(Dialog::path(purpose, &chosen.unwrap_or(typed)));
+        Ok(())
+    }
+
     pub(super) fn use_path(&mut self, ctx: &Context, purpose: Purpose, path: PathBuf) -> Result<(), String> {
         match (purpose, &mut self.workspace) {
-            (Purpose::NewProject, _) => self.run(ctx, Command::Leave(Leaving::New(path)))?,
+            (Purpose::NewProject(starter), _) => {
+                self.run(ctx, Command::Leave(Leaving::New(starter, path)))?
+            }
             (Purpose::OpenProject, _) => self.run(ctx, Command::Leave(Leaving::Open(path)))?,
             (Purpose::OpenRecording, _) => self.open_recording(ctx, &path)?,
             (Purpose::Export(what), Some(workspace)) => {

@@ -243,6 +243,7 @@ impl App {
         let outcome = match answer {
             Answer::Cancel => Ok(()),
             Answer::Run(command) => self.run(ctx, command),
+            Answer::Browse(purpose, typed) => self.browse(purpose, typed),
             Answer::Path(purpose, path) => self.use_path(ctx, purpose, path),
             Answer::Leave { leaving, save: true } => {
                 self.run(ctx, Command::Save).and_then(|()| self.leave(ctx, leaving))

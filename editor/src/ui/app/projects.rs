@@ -7,7 +7,7 @@ use gasworks_schemas::SETTINGS_FILE;
 
 use super::App;
 use crate::document::{Abandoned, Document, Recovery, Watcher};
-use crate::starter::Starter;
+use crate::starter::{Sample, Starter};
 use crate::ui::command::Leaving;
 use crate::ui::jobs;
 use crate::ui::shell::{self, Notice, Pane};
@@ -95,8 +95,8 @@ impl App {
     pub(super) fn leave(&mut self, ctx: &Context, leaving: Leaving) -> Result<(), String> {
         match leaving {
             Leaving::Open(folder) => self.open(ctx, folder)?,
-            Leaving::New(folder) => {
-                Starter::Empty.create(&folder)?;
+            Leaving::New(starter, folder) => {
+                starter.create(&folder)?;
                 self.adopt(ctx, Document::open(&folder)?);
             }
             Leaving::Sample => self.adopt(ctx, Document::open(&sample_copy()?)?),
@@ -122,7 +122,7 @@ fn sample_copy() -> Result<PathBuf, String> {
         if folder.join(SETTINGS_FILE).is_file() {
             Ok(folder)
         } else {
-            Starter::Sample.create(&folder).map(|()| folder)
+            Starter::Sample(Sample::Arena).create(&folder).map(|()| folder)
         }
     };
     let own = directories::ProjectDirs::from("", "", "gasworks")

@@ -13,6 +13,7 @@ use super::gallery::Gallery;
 use super::import::Importer;
 use crate::analysis::words::capitalised;
 use crate::document::{Document, Edit, Template, games_know};
+use crate::starter::Starter;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{GAP, palette};
 use crate::ui::widgets::{Named, primary_button, select_all, text_box};
@@ -52,7 +53,12 @@ pub enum Answer {
     Cancel,
     Run(Command),
     Path(Purpose, PathBuf),
-    Leave { leaving: Leaving, save: bool },
+    /// With what is typed so far.
+    Browse(Purpose, PathBuf),
+    Leave {
+        leaving: Leaving,
+        save: bool,
+    },
 }
 
 impl Dialog {
@@ -222,7 +228,14 @@ impl Dialog {
                 self.show_along(ui, document?);
             }
             Question::Move(_) => self.main_field(ui, "Folder"),
-            &mut Question::Path(purpose) => self.main_field(ui, purpose.words()[1]),
+            &mut Question::Path(purpose) => {
+                self.main_field(ui, purpose.words()[1]);
+                if let Question::Path(Purpose::NewProject(starter)) = &mut self.question {
+                    let is_browsing = ui.button("Browse…").clicked();
+                    starters(ui, starter);
+                    return is_browsing.then(|| Answer::Browse(purpose, typed_path(self.text.trim())));
+                }
+            }
             Question::Delete(deletion) => return deletion.show(ui, document?).map(Answer::Run),
             Question::Unsaved(_) => {
                 let document = document?;
@@ -326,6 +339,18 @@ fn templates(ui: &mut Ui, chosen: &mut Template) {
         for template in Template::ALL {
             ui.radio_value(chosen, template, format!("{template:?}"));
             ui.weak(template.description());
+            ui.end_row();
+        }
+    });
+}
+
+fn starters(ui: &mut Ui, chosen: &mut Starter) {
+    ui.add_space(GAP);
+    ui.weak("Start from");
+    egui::Grid::new("starters").show(ui, |ui| {
+        for (starter, name, description) in Starter::ALL {
+            ui.radio_value(chosen, starter, name);
+            ui.weak(description);
             ui.end_row();
         }
     });

@@ -5,6 +5,7 @@ use gasworks_build::Output;
 
 use crate::analysis::handout::Handout;
 use crate::document::Document;
+use crate::starter::Starter;
 
 /// With no desktop portal, rfd answers at once just as if it had been cancelled. Nobody cancels this fast.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
@@ -12,7 +13,7 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(500);
 /// What a file or folder is wanted for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Purpose {
-    NewProject,
+    NewProject(Starter),
     OpenProject,
     Import,
     Export(Output),
@@ -26,7 +27,7 @@ impl Purpose {
     /// A title, what to give, and the word on the button.
     pub fn words(self) -> [&'static str; 3] {
         match self {
-            Self::NewProject => ["New project", "Folder for the new project", "Create"],
+            Self::NewProject(_) => ["New project", "Folder for the new project", "Create"],
             Self::OpenProject => ["Open project", "Folder that holds gasworks.ron", "Open"],
             Self::Import => {
                 ["Import tags, curves or attributes", "An ini, CSV, JSON or xlsx file", "Preview"]
@@ -64,7 +65,7 @@ impl Purpose {
             (Self::HandOff(Handout::Needs), _) => home.join("needs.md"),
             (Self::ExportCurves, _) => home.join("curves.csv"),
             (Self::ExportSweep, _) => home.join("sweep.csv"),
-            (Self::NewProject, _) => home.join("My game"),
+            (Self::NewProject(_), _) => home.join("My game"),
             _ => home,
         }
     }
@@ -94,7 +95,7 @@ impl FileDialogs {
         let (dialog, asked) =
             (rfd::FileDialog::new().set_title(purpose.words()[0]).set_directory(start), Instant::now());
         let path = match purpose {
-            Purpose::NewProject | Purpose::OpenProject => {
+            Purpose::NewProject(_) | Purpose::OpenProject => {
                 dialog.set_can_create_directories(true).pick_folder()
             }
             Purpose::Import => {

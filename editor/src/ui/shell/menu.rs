@@ -10,6 +10,7 @@ use gasworks_schemas::assets::{Asset, AssetKind};
 use super::{Dialog, Pane, Purpose};
 use crate::analysis::handout::Handout;
 use crate::analysis::words::capitalised;
+use crate::starter::Starter;
 use crate::ui::command::{Command, Leaving, Recover};
 use crate::ui::preview::PreviewCommand;
 use crate::ui::theme::{icon, icons, palette};
@@ -55,7 +56,7 @@ impl Item {
     /// `None` where it does not apply.
     fn command(self, workspace: Option<&Workspace>) -> Option<Command> {
         Some(match self {
-            Self::NewProject => Command::Choose(Purpose::NewProject),
+            Self::NewProject => Command::Choose(Purpose::NewProject(Starter::Empty)),
             Self::Open => Command::Choose(Purpose::OpenProject),
             Self::Quit => Command::Leave(Leaving::Quit),
             Self::Save => workspace.map(|_| Command::Save)?,

@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 use egui::{Button, RichText, Ui};
 
 use super::Purpose;
+use crate::starter::Starter;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{WIDE, bold_font, icon, icons, palette};
 use crate::ui::widgets::{Named, empty_state};
@@ -22,7 +23,7 @@ pub fn welcome(ui: &mut Ui, recent: &[PathBuf], commands: &mut Vec<Command>) {
             ui.weak("Build effects and abilities, watch them on a dummy, ship them in a game.");
             ui.add_space(WIDE);
             for (glyph, label, command) in [
-                (icons::PLUS, "New project", Command::Choose(Purpose::NewProject)),
+                (icons::PLUS, "New project", Command::Choose(Purpose::NewProject(Starter::Empty))),
                 (icons::FOLDER_OPEN, "Open a project", Command::Choose(Purpose::OpenProject)),
                 (icons::LIGHTNING, "Explore the sample", Command::Leave(Leaving::Sample)),
             ] {

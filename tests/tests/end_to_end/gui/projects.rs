@@ -3,7 +3,7 @@
 use egui::Key;
 
 use super::driver::{Editor, POISON};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, files_in, repository};
 
 #[test]
 fn a_project_opens_by_its_path_and_again_from_the_recent_ones() {
@@ -52,4 +52,14 @@ fn go_to_finds_assets_attributes_and_tags() {
     assert!(editor.is_focused("attributes 2 name"));
     editor.go_to("State.Poisoned").shows("Granted by");
     editor.go_to("zzz").shows("Nothing matches").press(Key::Escape).lacks("Nothing matches").is_untouched();
+}
+
+#[test]
+fn a_new_project_can_start_from_the_turn_based_sample_and_opens_on_its_fight() {
+    let (sandbox, mut editor) = (Sandbox::empty(), Editor::welcome());
+    editor.click("New project").shows("Arena sample").click("Tactics sample");
+    editor.click("Browse…").shows("type the path");
+    editor.fill("Folder for the new project", sandbox.path("Skirmish").to_str().unwrap());
+    editor.shows("Close Fight").shows("Strike");
+    assert!(files_in(&sandbox.path("Skirmish")) == files_in(&repository("sample-tactics")));
 }

@@ -37,3 +37,16 @@ fn the_gallery_works_by_keyboard_alone() {
     editor.press(Key::Tab).press(Key::Enter).enter("create");
     assert_eq!(editor.value("Map Damage"), "Create Damage2");
 }
+
+#[test]
+fn the_gallery_says_that_a_recipe_sets_the_default_clock() {
+    let project = foreign();
+    let mut editor = Editor::on(&project);
+    editor
+        .ctrl(Key::R)
+        .type_text("hitstop")
+        .shows("the clock Body as the default clock")
+        .click("Add to project");
+    editor.wrote("gasworks.ron", "default_clock: \"Body\"");
+    editor.ctrl(Key::R).type_text("slow motion").shows("Its scenario passes").lacks("The settings get");
+}

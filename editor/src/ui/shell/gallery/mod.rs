@@ -106,6 +106,10 @@ impl Gallery {
             return empty_state(ui, icons::HOURGLASS_MEDIUM, "Trying it in this project", "");
         };
         let Ok(trial) = tried else { return };
+        for note in &trial.copied.notes {
+            ui.add(Label::new(RichText::new(note).color(palette(ui).accent)).wrap());
+            ui.add_space(GAP / 2.0);
+        }
         let rest = ui.available_rect_before_wrap();
         let (top, bottom) = rest.split_top_bottom_at_y(rest.bottom() - (rest.height() * 0.36).min(240.0));
         ui.painter().rect(top, RADIUS, palette(ui).pane, (1.0, palette(ui).line), egui::StrokeKind::Inside);
