@@ -1,5 +1,7 @@
 //! Rolling one actor back, and replaying it while the others stand still.
 
+use std::collections::BTreeSet;
+
 use crate::persist::recording::format::Call;
 use crate::sim::{Engine, OutsideGrants};
 use crate::state::Actor;
@@ -62,7 +64,7 @@ impl Driver<'_> {
         let was_moving = self.motion(actor).is_some();
         self.with_engine(|engine| roll_back(&mut engine.world, checkpoint, present));
         let result = self.enclose(calls, |writer, calls| {
-            let saved = writer.actor(actor.serial(), None, &checkpoint.state);
+            let saved = writer.actor(actor, None, &checkpoint.state);
             Call::Replay(actor.to_bits(), checkpoint.at.get(), Box::new(saved), calls)
         });
         self.with_engine(|engine| engine.advance_to(present, u64::MAX));
@@ -107,4 +109,16 @@ fn rejoin(engine: &mut Engine<'_>, actor: ActorId, outside_grants: OutsideGrants
         motion::tell_host(&mut engine.world, actor);
     }
     engine.settle(None);
+    run_missed_turns(engine, actor);
+}
+
+/// Others' effects on its turns stood still in the replay, and the turns of its own effects' sources were over already.
+fn run_missed_turns(engine: &mut Engine<'_>, actor: ActorId) {
+    let own = engine.world.view.actors.get(actor).into_iter().flat_map(|state| state.effects.iter());
+    let lent = clocks::effects_on(&engine.world, actor).map(|(.., stopwatch)| stopwatch);
+    let stepped = own.filter_map(|active| active.stopwatch()).chain(lent).filter(|own| own.is_stepped);
+    let counts: BTreeSet<_> = stepped.map(|own| (own.owner, own.clock)).collect();
+    for (owner, clock) in counts {
+        engine.queue_advance(owner, clock, Micros::ZERO, None);
+    }
 }

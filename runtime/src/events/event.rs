@@ -207,6 +207,7 @@ pub enum EventKind {
     #[non_exhaustive]
     RateChanged { clock: ClockId, rate: f64 },
     /// The actor's count of a stepped clock is moving on `by` so many turns, `to` a new count. What comes due follows.
+    /// On a client, `by` is negative if predicted turns are taken back.
     #[non_exhaustive]
     Advanced { clock: ClockId, by: f64, to: f64 },
     /// The actor has a new body.

@@ -1,18 +1,19 @@
 //! Tells of an actor whose state was replaced from outside the rules, with the events that would have led there.
 
 use crate::eval::Evaluator;
-use crate::state::{ActiveEffect, Actor, BySerial, Numbered, Playing, Recharge, Slot, Wait};
+use crate::state::{ActiveEffect, Actor, BySerial, Count, Numbered, Playing, Recharge, Slot, Wait};
 use crate::write::{BaseAndCurrent, WorldMut, attributes};
 use crate::{
-    AbilityHandle, ActorId, EventId, EventKind, GrantHandle, Interest, MontageEnd, ProjectileHandle,
+    AbilityHandle, ActorId, EventId, EventKind, GrantHandle, Interest, MontageEnd, Motion, ProjectileHandle,
     ProjectileInfo, SpawnInfo, Spec, TaskHandle,
 };
 
-/// With no `old`, it has just come. `is_cancelled` says how an instance that is missing has ended.
+/// With no `old`, it has just come. `old_motion` is what the game was last told, and `is_cancelled` says how an instance that is missing has ended.
 pub(crate) fn announce(
     world: &mut WorldMut<'_>,
     actor: ActorId,
     old: Option<&Actor>,
+    old_motion: Option<Motion>,
     is_cancelled: impl Fn(AbilityHandle) -> bool,
 ) {
     let Some(new) = world.view.actors.get(actor).cloned() else { return };
@@ -31,19 +32,40 @@ pub(crate) fn announce(
     }
     difference.attributes();
     difference.tags();
+    difference.rates();
+    if old.is_some() {
+        difference.turns();
+    }
     difference.effects();
     difference.links();
     difference.abilities(is_cancelled);
     difference.cooldowns();
     difference.montages();
     difference.hosts_work();
+    tell_motion(world, actor, old_motion);
 }
 
 /// An actor has left a client's sight. Its last values stand.
-pub(super) fn retire(world: &mut WorldMut<'_>, actor: ActorId, old: &Actor) {
+pub(super) fn retire(world: &mut WorldMut<'_>, actor: ActorId, old: &Actor, old_motion: Option<Motion>) {
+    if old_motion.is_some() {
+        world.host.set_motion(world.view, actor, None);
+    }
     Difference { world, actor, old, new: &Actor::default(), cause: None }.hosts_work();
     world.emit(Interest::ACTORS, actor, None, || EventKind::Despawned);
     world.view.actors.despawn(actor, world.view.now);
+}
+
+fn tell_motion(world: &mut WorldMut<'_>, actor: ActorId, old: Option<Motion>) {
+    let new = world.view.motion(actor);
+    if new != old {
+        world.host.set_motion(world.view, actor, new.as_ref());
+    }
+}
+
+/// As the game should play it.
+fn shown_rate(state: &Actor, playing: &Playing) -> f64 {
+    playing.rate
+        * playing.stopwatch.map_or(1.0, |own| Count::among(&state.ties.counts, own.clock, false).rate)
 }
 
 struct Difference<'a, 'w> {
@@ -96,6 +118,34 @@ impl Difference<'_, '_> {
         }
     }
 
+    /// Those of the stepped or the running clocks that either state keeps, as they were and as they are.
+    fn counts(&self, is_stepped: bool) -> Vec<[Count; 2]> {
+        let [old, new] = [self.old, self.new].map(|state| &state.ties.counts);
+        let gone = old.iter().filter(|count| new.iter().all(|other| other.clock != count.clock));
+        let clocks = gone.chain(new).map(|count| count.clock);
+        clocks
+            .filter(|clock| self.world.library.is_stepped(*clock) == is_stepped)
+            .map(|clock| [old, new].map(|counts| Count::among(counts, clock, is_stepped)))
+            .collect()
+    }
+
+    fn rates(&mut self) {
+        for [was, Count { clock, rate, .. }] in self.counts(false) {
+            if was.rate != rate {
+                self.emit(Interest::ACTORS, EventKind::RateChanged { clock, rate });
+            }
+        }
+    }
+
+    fn turns(&mut self) {
+        for [was, Count { clock, count, .. }] in self.counts(true) {
+            if was.count != count {
+                let by = (count - was.count).seconds() - (was.count - count).seconds();
+                self.emit(Interest::ACTORS, EventKind::Advanced { clock, by, to: count.seconds() });
+            }
+        }
+    }
+
     fn links(&mut self) {
         let Self { old, new, .. } = *self;
         let number = |state: &Actor, name, other| state.ties.link(name).and_then(|link| link.number(other));
@@ -122,7 +172,7 @@ impl Difference<'_, '_> {
     fn effects(&mut self) {
         let Self { actor, old, new, .. } = *self;
         for active in old.effects.iter().filter(|active| twin(new, active).is_none()) {
-            let expired = active.timer.last_end().is_some_and(|end| end <= self.world.view.now());
+            let expired = active.timer.last_end().is_some_and(|end| end <= active.now(self.world.view));
             let removed = EventKind::Removed {
                 effect: active.spec.effect,
                 handle: active.handle(actor),
@@ -140,7 +190,8 @@ impl Difference<'_, '_> {
         let Spec { effect, source, level, .. } = active.spec;
         let handle = active.handle(self.actor);
         let stacks = active.stacks;
-        let ends = active.timer.last_end();
+        let ends = active.forecast(self.world.view);
+        let terms = |own: &ActiveEffect| (own.spec.level, own.stacks, own.timer.last_end());
         let cause = match was {
             None => self.emit(
                 Interest::EFFECTS,
@@ -154,7 +205,7 @@ impl Difference<'_, '_> {
                     ends,
                 },
             ),
-            Some(was) if (was.spec.level, was.stacks, was.timer.last_end()) != (level, stacks, ends) => {
+            Some(was) if terms(was) != terms(active) => {
                 self.emit(Interest::EFFECTS, EventKind::Altered { effect, handle, level, stacks, ends })
             }
             Some(was) => was.cause,
@@ -228,7 +279,10 @@ impl Difference<'_, '_> {
             if was != is {
                 let (charges, _) =
                     Evaluator::new(self.world.view, self.world.memory, None).charges_of(actor, slot);
-                let next = is.map(|(_, ends)| ends);
+                let next = new
+                    .abilities
+                    .recharge(slot)
+                    .map(|own| self.world.view.forecast(own.stopwatch.as_ref(), own.ends));
                 self.emit(
                     Interest::ABILITIES,
                     EventKind::CooldownChanged { ability: slot.ability, item: slot.item, charges, next },
@@ -243,16 +297,21 @@ impl Difference<'_, '_> {
         let is_same =
             |a: &Playing, b: &Playing| a.montage == b.montage && (a.serial == b.serial || a.since == b.since);
         for playing in old.iter().filter(|playing| !new.iter().any(|other| is_same(playing, other))) {
-            let is_over =
-                playing.is_blending_out || playing.due.is_some_and(|due| due <= self.world.view.now());
+            let now = self.world.view.time_on(playing.stopwatch.as_ref());
+            let is_over = playing.is_blending_out || playing.due.is_some_and(|due| due <= now);
             let end = if is_over { MontageEnd::Completed } else { MontageEnd::Cancelled };
             self.emit(Interest::ABILITIES, EventKind::MontageEnded { montage: playing.montage, end });
         }
         for playing in new.iter() {
             let montage = playing.montage;
             let was = old.iter().find(|other| is_same(playing, other));
-            if was.is_none() {
-                self.emit(Interest::ABILITIES, EventKind::MontageStarted { montage, rate: playing.rate });
+            let rate = shown_rate(self.new, playing);
+            match was.map(|was| shown_rate(self.old, was)) {
+                None => _ = self.emit(Interest::ABILITIES, EventKind::MontageStarted { montage, rate }),
+                Some(was) if was != rate => {
+                    _ = self.emit(Interest::ABILITIES, EventKind::MontageRate { montage, rate })
+                }
+                Some(_) => {}
             }
             if was.is_none_or(|was| was.section != playing.section)
                 && let Some(section) =
@@ -273,14 +332,9 @@ impl Difference<'_, '_> {
         }
     }
 
-    /// Motions, projectiles and host tasks, which the game has to start and stop.
+    /// Projectiles and host tasks, which the game has to start and stop.
     fn hosts_work(&mut self) {
         let actor = self.actor;
-        let [was, is] =
-            [self.old, self.new].map(|state| state.effects.mover().and_then(|own| own.upkeep.motion));
-        if was != is {
-            self.world.host.set_motion(self.world.view, actor, is.as_ref());
-        }
         let old = &self.old.abilities;
         let new = &self.new.abilities;
         for task in old.tasks.iter() {

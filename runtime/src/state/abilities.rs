@@ -427,6 +427,15 @@ pub(crate) fn is_local_serial(serial: u64) -> bool {
 }
 
 impl Abilities {
+    /// With their serials, but for those of montages.
+    pub fn stopwatches(&self) -> impl Iterator<Item = (u64, Stopwatch)> {
+        (self.instances.iter().map(|own| (own.serial, own.stopwatch)))
+            .chain(self.tasks.iter().map(|own| (own.serial, own.stopwatch)))
+            .chain(self.recharges.iter().map(|own| (own.serial, own.stopwatch)))
+            .chain(self.pauses.iter().map(|own| (own.serial, own.stopwatch)))
+            .filter_map(|(serial, stopwatch)| Some((serial, stopwatch?)))
+    }
+
     #[inline]
     pub fn next_serial(&mut self) -> u64 {
         self.counter += 1;

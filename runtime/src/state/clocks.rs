@@ -19,15 +19,17 @@ impl Count {
     /// An actor keeps none for a clock that has never been advanced, or has always had the rate 1.
     #[inline]
     pub fn of(actors: &Actors, actor: ActorId, clock: ClockId, is_stepped: bool) -> Self {
-        let kept = actors
-            .last_known(actor)
-            .and_then(|state| state.ties.counts.iter().find(|own| own.clock == clock));
-        kept.copied().unwrap_or(Self {
-            clock,
-            since: Micros::ZERO,
-            count: Micros::ZERO,
-            rate: f64::from(!is_stepped),
-        })
+        Self::among(actors.last_known(actor).map_or(&[], |state| &state.ties.counts), clock, is_stepped)
+    }
+
+    #[inline]
+    pub fn among(counts: &[Self], clock: ClockId, is_stepped: bool) -> Self {
+        counts.iter().find(|own| own.clock == clock).copied().unwrap_or(Self::initial(clock, is_stepped))
+    }
+
+    #[inline]
+    pub fn initial(clock: ClockId, is_stepped: bool) -> Self {
+        Self { clock, since: Micros::ZERO, count: Micros::ZERO, rate: f64::from(!is_stepped) }
     }
 
     /// Rounded down.
@@ -91,6 +93,16 @@ impl Stopwatch {
         }
     }
 
+    /// One that shows the count itself, of a running clock.
+    pub fn at_count(owner: ActorId, clock: ClockId) -> Self {
+        Self { clock, is_stepped: false, is_paused: false, owner, offset: 0 }
+    }
+
+    /// Whether it follows the count of an actor that is not there.
+    pub fn lacks_count(&self, actors: &Actors) -> bool {
+        self.clock != ClockId::WORLD && actors.get(self.owner).is_none()
+    }
+
     fn count(&self, actors: &Actors) -> Count {
         Count::of(actors, self.owner, self.clock, self.is_stepped)
     }
@@ -119,14 +131,23 @@ impl Stopwatch {
         (!self.is_paused).then(|| Micros::new(time.get().saturating_add_signed(self.offset.saturating_neg())))
     }
 
-    /// The world's time at which it shows `time`, if its rate stays. A stepped clock has no dates.
+    /// The world's time at which it shows `time`, if its rate stays. A stepped clock has no dates, and nor has the count of
+    /// an actor that a client is not sent.
     #[inline(never)]
     pub fn date_of(&self, time: Micros, actors: &Actors) -> Option<Micros> {
-        self.count(actors).reaches(self.count_at(time).filter(|_| !self.is_stepped)?)
+        let has_dates = !self.is_stepped && !self.lacks_count(actors);
+        self.count(actors).reaches(self.count_at(time).filter(|_| has_dates)?)
     }
 }
 
-/// The same for what may run on `World`.
+/// Whether something that recurs is too late to make up for each time that it has missed. Only a damaged save or a
+/// replay brings that about.
+#[inline]
+pub(crate) fn is_far_behind(due: Micros, now: Micros, every: Micros) -> bool {
+    (now - due).get() >> 10 > every.get()
+}
+
+/// [`Stopwatch::date_of`], for what may run on `World`.
 #[inline(always)]
 pub(crate) fn date_of(stopwatch: Option<&Stopwatch>, time: Micros, actors: &Actors) -> Option<Micros> {
     stopwatch.map_or(Some(time), |own| own.date_of(time, actors))

@@ -178,7 +178,21 @@ impl ActiveEffect {
     /// The present, in its own time.
     #[inline(always)]
     pub fn now(&self, view: &View) -> Micros {
-        view.time_on(self.stopwatch())
+        self.stopwatch().map_or(view.now(), |own| self.own_time(own, view))
+    }
+
+    #[inline(never)]
+    fn own_time(&self, stopwatch: &Stopwatch, view: &View) -> Micros {
+        let lacks_count = view.authority.is_client() && stopwatch.lacks_count(&view.actors);
+        if lacks_count { self.time_without_count() } else { stopwatch.now(view) }
+    }
+
+    /// Where its time stands for a client that is not sent its count: with all of its duration left.
+    pub fn time_without_count(&self) -> Micros {
+        self.timer
+            .last_end()
+            .zip(self.timer.duration())
+            .map_or(self.landed_at, |(end, duration)| end - duration)
     }
 
     /// In the seconds or the turns of its clock.

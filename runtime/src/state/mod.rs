@@ -44,7 +44,7 @@ pub use authority::NetRole;
 pub(crate) use authority::Remote;
 #[cfg(feature = "net")]
 pub(crate) use by_serial::{BySerial, Numbered};
-pub(crate) use clocks::{Count, Stopwatch, date_of};
+pub(crate) use clocks::{Count, Stopwatch, date_of, is_far_behind};
 pub use context::{Context, Hit};
 #[cfg(feature = "net")]
 pub(crate) use cues::Cues;

@@ -52,6 +52,15 @@ fn set_rate(world: &mut WorldMut<'_>, actor: ActorId, clock: ClockId, rate: f64,
     reschedule_effects(world, actor, |own| own == clock);
 }
 
+pub(crate) fn tell_montage_rate(world: &mut WorldMut<'_>, actor: ActorId, serial: u64) {
+    let Some(playing) = world.view.abilities_of(actor).and_then(|own| own.montages.get(serial)) else {
+        return;
+    };
+    let montage = playing.montage;
+    let rate = playing.rate * playing.stopwatch.map_or(1.0, |own| own.rate(&world.view.actors));
+    world.emit(Interest::ABILITIES, actor, None, || EventKind::MontageRate { montage, rate });
+}
+
 /// The effects that run on one of the actor's counts, whoever holds them.
 pub(crate) fn effects_on<'a>(
     world: &'a WorldMut<'_>,

@@ -14,8 +14,8 @@ use std::ops::BitOr;
 use gasworks_schemas::formula::Variable;
 
 use crate::library::formula::Code;
-use crate::{AbilityId, AttributeId, EffectId, Library, TagId};
-use flows::Flows;
+use crate::{AbilityId, AttributeId, ClockId, EffectId, Library, TagId};
+use flows::{Flows, Roles};
 
 /// The actors whose secrets went into a value, named as the formulas around it name them. In an ability, the source is
 /// the owner with its item. An attribute's holder is the target.
@@ -85,6 +85,8 @@ impl Viewer {
 pub(crate) enum Site {
     Attribute(AttributeId),
     Effect(EffectId),
+    /// Its rate and its count. Their actor is the target.
+    Clock(ClockId),
     Ability(AbilityId),
     /// By the tag that is sent.
     Cue(Option<TagId>),
@@ -110,7 +112,7 @@ impl Site {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Value {
-    /// An attribute's base and current, or a link's numbers.
+    /// An attribute's base and current, a link's numbers, or a clock's rate.
     Current,
     /// What is added to an attribute.
     Amount,
@@ -175,6 +177,10 @@ impl Secrets {
         for attribute in library.ids() {
             flows.attribute(attribute);
         }
+        for (clock, rate) in &library.shared().rates {
+            let site = Site::Clock(*clock);
+            flows.formula(rate, site, (site, Value::Current), Roles::all(Whose::TARGET));
+        }
         flows.lasting_modifiers();
         flows.tunes();
         Self(flows.spread(marked))
@@ -193,6 +199,10 @@ impl Secrets {
     pub fn hides_link(&self, name: TagId) -> bool {
         let holder = Viewer { owns_source: false, owns_target: true };
         !holder.may_see(self.whose(Site::Link(name), Value::Current))
+    }
+
+    pub fn hides_clock(&self, clock: ClockId) -> bool {
+        self.0.contains_key(&(Site::Clock(clock), Value::Current))
     }
 
     pub fn hides(&self, attribute: AttributeId) -> bool {

@@ -11,10 +11,13 @@ use crate::net::update::{Delta, Record, Update};
 use crate::net::{PredictionKey, Rejection, difference};
 use crate::state::Actor;
 use crate::write::attributes;
-use crate::{AbilityHandle, ActorId, AttributeId, Event, EventKind, Host, Micros};
+use crate::{AbilityHandle, ActorId, AttributeId, Event, EventKind, Host, Micros, Motion};
 
 /// Each actor that may have changed, as the game last saw it.
 type Before = BTreeMap<ActorId, Option<Actor>>;
+
+/// As the game was last told them. A motion may run on the count of another actor, so its holder alone does not say.
+type Motions = BTreeMap<ActorId, Motion>;
 
 /// An update that makes no sense.
 pub(super) struct BadUpdate;
@@ -112,16 +115,18 @@ impl Client {
         host: &mut dyn Host,
     ) {
         let was_confirmed = self.store.confirmed.clone();
+        let motions: Motions =
+            was_confirmed.keys().filter_map(|id| Some((*id, self.world.motion(*id)?))).collect();
         self.world.stop_predicting();
         let mut before = Before::new();
         let renewed = self.install_news(news, &mut before);
         self.roll_back(&mut before);
         let replayed = self.replay((now, present), host);
 
-        self.announce(&before, &was_confirmed, records, host);
+        self.announce(&before, &was_confirmed, &motions, records, host);
         self.notify_anyway(&before, renewed);
         self.ledger.settle(&mut self.world, records, &replayed);
-        self.show_loops_or_retire(&before, host);
+        self.show_loops_or_retire(&before, &motions, host);
         self.world.take_net_events();
 
         for (id, old) in &before {
@@ -156,12 +161,14 @@ impl Client {
         }
     }
 
-    fn show_loops_or_retire(&mut self, before: &Before, host: &mut dyn Host) {
+    fn show_loops_or_retire(&mut self, before: &Before, motions: &Motions, host: &mut dyn Host) {
         for (id, old) in before {
             if self.store.access(*id).is_none() {
                 self.ledger.show_loops(&mut self.world, *id, None);
                 if let Some(old) = old {
-                    self.world.with_engine(host, |engine| difference::retire(&mut engine.world, *id, old));
+                    self.world.with_engine(host, |engine| {
+                        difference::retire(&mut engine.world, *id, old, motions.get(id).copied())
+                    });
                 }
                 continue;
             }
@@ -178,6 +185,7 @@ impl Client {
         &mut self,
         before: &Before,
         was_confirmed: &BTreeMap<ActorId, Actor>,
+        motions: &Motions,
         records: &[Record],
         host: &mut dyn Host,
     ) {
@@ -198,7 +206,7 @@ impl Client {
                         corrections::announce(world, *id, confirmed, old);
                     }
                 }
-                difference::announce(world, *id, old.as_ref(), is_cancelled);
+                difference::announce(world, *id, old.as_ref(), motions.get(id).copied(), is_cancelled);
             });
         }
     }

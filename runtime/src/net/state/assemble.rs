@@ -1,10 +1,13 @@
 //! Fields to an actor. Nothing in them is trusted.
 
+use std::collections::BTreeMap;
+
 use gasworks_schemas::assets::NameKind;
 
 use super::{Access, Fields, Key, Section, montage};
 use crate::net::wire::Wire;
 use crate::persist::save::ability_format::SavedAbilities;
+use crate::persist::save::clock_format::SavedClocks;
 use crate::persist::save::format::{SavedActor, SavedEffect, SavedSpec};
 use crate::persist::save::world_format::SavedTies;
 use crate::persist::save::{Reader, Writer};
@@ -89,6 +92,18 @@ impl Parts<'_> {
         Some(ties)
     }
 
+    fn clocks(&self) -> Option<SavedClocks> {
+        let merged = |first, second| {
+            let both: BTreeMap<_, _> = self.all(first)?.into_iter().chain(self.all(second)?).collect();
+            Some(both.into_iter().collect())
+        };
+        Some(SavedClocks {
+            counts: self.list(Section::Count)?,
+            effects: merged(Section::EffectStopwatch, Section::SecretStopwatch)?,
+            abilities: merged(Section::MontageStopwatch, Section::Stopwatch)?,
+        })
+    }
+
     /// All but its attributes and tags.
     fn saved(&self, id: ActorId, library: &Library) -> Option<SavedActor> {
         let (template, avatar): (Option<u32>, u64) = self.one(Section::Head, 0)?;
@@ -133,6 +148,7 @@ impl Parts<'_> {
             abilities: Some(abilities),
             template: template.map(|own| Writer::for_wire(library).name(TemplateId(own))),
             ties: Some(self.ties(library)?).filter(|ties| ties.making.is_some() || !ties.links.is_empty()),
+            clocks: self.clocks()?,
         })
     }
 }

@@ -2,6 +2,7 @@
 
 use gasworks_schemas::formula::{Read, Who};
 
+use super::clocks::{put_clocks, put_effect_clock};
 use super::{Fields, Key, Section, montage};
 use crate::library::secrets::Viewer;
 use crate::net::redact;
@@ -53,6 +54,7 @@ pub(in crate::net) fn dissect(
     if has_effects {
         for active in actor.effects.iter() {
             put_effect(&mut put, active, library, has_owner, is_owned_too);
+            put_effect_clock(&mut put, active, library, is_owned_too);
         }
     }
     let mut shared = Actor {
@@ -61,6 +63,7 @@ pub(in crate::net) fn dissect(
         ..Actor::default()
     };
     redact::aims(&mut shared.abilities, |other| standing(other) == Standing::Hidden);
+    put_clocks(&mut put, actor, &shared.abilities, library);
     put_ties(&mut put, &actor.ties, library, has_owner);
     if has_owner && !shared.cues.holds.is_empty() {
         redact::holds(&mut shared.cues, library, is_owned_too);

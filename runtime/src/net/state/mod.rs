@@ -1,6 +1,7 @@
 //! An actor as small fields, each of which is sent when it changes, and only to those who may see it.
 
 mod assemble;
+mod clocks;
 mod dissect;
 mod montage;
 mod saved;
@@ -8,7 +9,7 @@ mod saved;
 use std::collections::BTreeMap;
 
 use super::wire::{Wire, wire_enum, wire_struct};
-use crate::{AttributeId, Library};
+use crate::{AttributeId, ClockId, Library};
 
 pub(super) use assemble::assemble;
 pub(super) use dissect::{Standing, dissect};
@@ -60,6 +61,14 @@ pub(super) enum Section {
     LinkNumbers,
     /// An effect's aim and motion, and the stacks that it has lent.
     EffectTies,
+    /// Its count of a clock.
+    Count,
+    /// Of an instance, a task, a recharge, a global cooldown, or a montage on a secret clock.
+    Stopwatch,
+    MontageStopwatch,
+    EffectStopwatch,
+    /// In place of that, on a secret clock.
+    SecretStopwatch,
 }
 
 /// What one client may see of one actor.
@@ -79,12 +88,15 @@ impl Access {
         use Section::*;
         match section {
             Attribute => self.is_owner || !library.is_owner_only(AttributeId(id as u32)),
-            Head | Tag | Montage | Loop | Maker => true,
-            Effect | EffectState => self.sees_effects,
+            Count => self.is_owner || !library.secrets().hides_clock(ClockId(id as u32)),
+            Head | Tag | Montage | MontageStopwatch | Loop | Maker => true,
+            Effect | EffectState | EffectStopwatch => self.sees_effects,
             // A bound may be the value of an attribute that is owner-only.
-            Bounds | Grant | Instance | Recharge | Pause | Worn | Spawn | Link | LinkNumbers => self.is_owner,
+            Bounds | Grant | Instance | Recharge | Pause | Worn | Spawn | Link | LinkNumbers | Stopwatch => {
+                self.is_owner
+            }
             EffectInside | PeriodTimer | LocalLoop | Task | Projectile | Sets | Counters | Buffered
-            | Kept | Holds | EffectSecrets | MontageInside | EffectTies => self.simulates(),
+            | Kept | Holds | EffectSecrets | MontageInside | EffectTies | SecretStopwatch => self.simulates(),
         }
     }
 }
@@ -104,5 +116,6 @@ wire_enum! { Section:
     0 Head, 1 Attribute, 2 Bounds, 3 Tag, 4 Effect, 5 EffectState, 6 EffectInside, 7 PeriodTimer, 8 Montage, 9 Loop,
     10 LocalLoop, 11 Grant, 12 Instance, 13 Task, 14 Recharge, 15 Pause, 16 Projectile, 17 Sets, 18 Counters,
     19 Buffered, 20 Kept, 21 Holds, 22 EffectSecrets, 23 MontageInside, 24 Worn, 25 Maker, 26 Spawn, 27 Link,
-    28 LinkNumbers, 29 EffectTies,
+    28 LinkNumbers, 29 EffectTies, 30 Count, 31 Stopwatch, 32 MontageStopwatch, 33 EffectStopwatch,
+    34 SecretStopwatch,
 }

@@ -9,6 +9,7 @@ use crate::persist::save::ability_format::{
     SavedGrant, SavedHold, SavedHolder, SavedInstance, SavedLoan, SavedPress, SavedProjectile, SavedRecharge,
     SavedTask, SavedValue, SavedWait,
 };
+use crate::persist::save::clock_format::{SavedCount, SavedStopwatch};
 use crate::persist::save::format::{Name, SavedContext, SavedSpec};
 use crate::persist::save::world_format::{SavedFlight, SavedHeritage, SavedMaking};
 
@@ -24,6 +25,8 @@ wire_struct! {
     SavedPress { slot, until, instigator, targets, magnitude, context; cause }
     SavedProjectile { serial, slot, node, since, ends, spec, aim, speed, radius, most_hits, struck, flight; cause }
     SavedHold { holder, sent, played, magnitude }
+    SavedCount { clock, since, count, rate }
+    SavedStopwatch { clock, stepped, paused, owner, offset }
 }
 wire_enum! { Side: 0 Anyone, 1 Enemies, 2 Allies, }
 wire_enum! { Revocation: 0 Cancel, 1 Finish, 2 Keep, }

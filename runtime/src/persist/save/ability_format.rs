@@ -4,6 +4,7 @@ use gasworks_schemas::assets::Revocation;
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use serde::{Deserialize, Serialize};
 
+use super::clock_format::{SavedClocks, stopwatch_of};
 use super::format::{MAX_COUNT, Name, SavedContext, SavedSpec, require};
 use super::world_format::{SavedFlight, SavedHeritage};
 use crate::Micros;
@@ -208,7 +209,7 @@ impl SavedValue {
 
 impl SavedAbilities {
     /// What depends on the library is looked at as it is read.
-    pub fn validate(&self, now: u64) -> Result<(), &'static str> {
+    pub fn validate(&self, now: u64, clocks: &SavedClocks) -> Result<(), &'static str> {
         let in_order = |serials: Vec<u64>| {
             serials.is_sorted_by(|a, b| a < b) && serials.last().is_none_or(|last| *last <= self.counter)
         };
@@ -245,6 +246,7 @@ impl SavedAbilities {
         self.tasks.iter().try_for_each(|task| match &task.wait {
             SavedWait::Beat { period, done, .. } => {
                 let next = || Micros::new(task.since) + Micros::from_seconds((done + 1) as f64 * period);
+                let now = if stopwatch_of(&clocks.abilities, task.serial).is_some() { 0 } else { now };
                 // A tick that is late would be followed by all that it held up, in one instant.
                 let is_in_time = || task.due.is_some_and(|due| due.max(now) <= next().get());
                 let is_sound = *period >= SHORTEST_PERIOD && *done < MAX_COUNT && is_in_time();

@@ -18,7 +18,7 @@ pub(crate) fn capture(world: &Simulation) -> SavedWorld {
     SavedWorld {
         actors: actors
             .occupied()
-            .map(|(id, slot)| writer.actor(id.serial(), slot.despawned_at(), slot.actor()))
+            .map(|(id, slot)| writer.actor(id, slot.despawned_at(), slot.actor()))
             .collect(),
         names: names.into_list(),
         library: world.library.fingerprint(),
@@ -79,14 +79,14 @@ impl<'a> Writer<'a> {
         self.text(self.library.names().name(I::KIND, id.number()))
     }
 
-    pub fn actor(&mut self, serial: u32, despawned_at: Option<Micros>, actor: &Actor) -> SavedActor {
+    pub fn actor(&mut self, id: ActorId, despawned_at: Option<Micros>, actor: &Actor) -> SavedActor {
         let attributes = actor.attributes.iter().map(|stored| {
             let Value { base, current, limits } = stored.value;
             (self.name(stored.id), [base, current, limits.min, limits.max, limits.floor])
         });
         SavedActor {
             attributes: attributes.collect(),
-            serial,
+            serial: id.serial(),
             despawned_at: despawned_at.map(Micros::get),
             dice: actor.rng.0,
             counter: actor.effects.counter(),
@@ -101,6 +101,7 @@ impl<'a> Writer<'a> {
                 })
                 .map(|own| self.name(own)),
             ties: self.ties(&actor.ties),
+            clocks: self.clocks(id, actor),
         }
     }
 

@@ -7,6 +7,7 @@ use gasworks_schemas::sort;
 use serde::{Deserialize, Serialize};
 
 use super::ability_format::SavedAbilities;
+use super::clock_format::{SavedClocks, stopwatch_of};
 use super::world_format::{SavedHeritage, SavedMotion, SavedTies, validate_motion};
 use crate::sim::{MAX_WORK_LIMIT, SMALL_CALL};
 use crate::state::PeriodTimer;
@@ -56,6 +57,8 @@ pub(crate) struct SavedActor {
     pub template: Option<Name>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ties: Option<SavedTies>,
+    #[serde(default, skip_serializing_if = "SavedClocks::is_empty")]
+    pub clocks: SavedClocks,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -191,9 +194,12 @@ impl SavedActor {
         self.ties.iter().try_for_each(SavedTies::validate)?;
         let maker = self.ties.as_ref().and_then(|ties| ties.making.as_ref()).map(|making| making.maker);
         require(maker.is_none_or(is_known), "an actor's maker is impossible")?;
-        let earliest = if self.despawned_at.is_some() { 0 } else { now };
-        self.effects.iter().try_for_each(|effect| effect.validate(self.counter, earliest))?;
-        self.abilities.iter().try_for_each(|abilities| abilities.validate(now))
+        self.clocks.validate()?;
+        self.effects.iter().try_for_each(|effect| {
+            let has_own_time = stopwatch_of(&self.clocks.effects, effect.serial).is_some();
+            effect.validate(self.counter, if has_own_time || self.despawned_at.is_some() { 0 } else { now })
+        })?;
+        self.abilities.iter().try_for_each(|abilities| abilities.validate(now, &self.clocks))
     }
 }
 

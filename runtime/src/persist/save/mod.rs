@@ -3,10 +3,13 @@
 pub(crate) mod ability_format;
 mod capture;
 mod capture_abilities;
+pub(crate) mod clock_format;
+mod clocks;
 pub(crate) mod format;
 mod projectiles;
 mod rebuild;
 mod rebuild_abilities;
+mod refit;
 mod ties;
 pub(crate) mod world_format;
 

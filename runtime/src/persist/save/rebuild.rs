@@ -8,6 +8,7 @@ use gasworks_schemas::names::place_of;
 
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
 use super::rebuild_abilities::{Repair, repair};
+use super::refit::refit;
 use super::ties::{list_spawns, read_heritage};
 use crate::library::{Capture, EffectDef, LifetimeDef, Program};
 use crate::sim::{Engine, Simulation};
@@ -32,7 +33,7 @@ pub(super) fn rebuild(world: &mut Simulation, saved: &SavedWorld, host: &mut dyn
             ArenaSlot::new(id.serial(), actor.despawned_at.map(Micros::new), reader.actor(id, actor));
         ids.push(id);
     }
-    let Reader { report, gaps, repairs, .. } = reader;
+    let Reader { report, gaps, mut repairs, .. } = reader;
     // A runtime that never freed an actor did not keep the tombstones in order.
     world.view.actors.restore(slots, &saved.free, saved.vacant.is_some(), saved.spawned);
     world.view.now = Micros::new(saved.now);
@@ -41,6 +42,8 @@ pub(super) fn rebuild(world: &mut Simulation, saved: &SavedWorld, host: &mut dyn
     for (actor, number) in &saved.user_data {
         world.view.user_data.set(ActorId::from_bits(*actor), *number);
     }
+
+    refit(&mut world.view, saved, &mut repairs);
 
     let living: Vec<ActorId> = world.view.actors().collect();
     list_spawns(&mut world.view.actors, &living);
@@ -114,7 +117,8 @@ fn fill(world: &mut WorldMut<'_>, handle: EffectHandle, gap: Gap) {
         Gap::PeriodTimer => {
             let period = definition.period.as_ref().map(|period| value_of(&period.every));
             let period = period.filter(|period| period.is_finite() && *period >= SHORTEST_PERIOD);
-            let timer = period.map(|period| PeriodTimer::new(world.view.now(), period));
+            let now = world.view.active(handle).map(|active| active.now(world.view));
+            let timer = now.zip(period).map(|(now, period)| PeriodTimer::new(now, period));
             effects::set_period_timer(world, handle, timer);
         }
         Gap::Var(index) => {
@@ -238,6 +242,7 @@ impl<'a> Reader<'a> {
         if let Some(abilities) = &saved.abilities {
             self.abilities(id, abilities, &mut actor);
         }
+        self.clocks(&saved.clocks, &mut actor);
         actor
     }
 

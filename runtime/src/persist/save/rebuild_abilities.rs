@@ -15,7 +15,7 @@ use crate::state::{
     Abilities, Actor, Buffered, Granted, Hold, Holder, Instance, Loop, Pause, Playing, Recharge, ScopedGrant,
     Slot, Stage, TagChange, TagCounts, Task, Wait, Worn,
 };
-use crate::write::{looping_cues, motion, recharges};
+use crate::write::{clocks, looping_cues, motion, recharges};
 use crate::{
     AbilityHandle, ActorId, EffectHandle, EffectId, EventId, Micros, MontageEnd, Payload, PinValue, Spec,
     TagId, Targets,
@@ -30,8 +30,10 @@ pub(super) enum Repair {
     StopMontage(ActorId, u64),
     /// For an effect that is gone: its holder, and the stacks that it had lent.
     TakeBackStacks(ActorId, EffectHandle, u32),
-    /// One of the actor's effects has lost its motion.
+    /// One of the actor's effects has lost its motion, or moves it at another rate.
     TellMotion(ActorId),
+    /// For a montage that is on another clock.
+    TellMontageRate(ActorId, u64),
     /// For a spawn whose template is gone.
     Despawn(ActorId),
 }
@@ -52,6 +54,9 @@ pub(super) fn repair(engine: &mut Engine<'_>, living: &[ActorId], repairs: &[Rep
                 engine.take_back_stacks(effect, stacks, lender, None)
             }
             Repair::TellMotion(actor) => motion::tell_host(&mut engine.world, actor),
+            Repair::TellMontageRate(actor, serial) => {
+                clocks::tell_montage_rate(&mut engine.world, actor, serial)
+            }
             Repair::Despawn(actor) => engine.despawn_later(actor, None),
         }
     }

@@ -43,7 +43,7 @@ impl Cursor {
         world.listen(interest);
         let before = world.simulation.events.count();
         for actor in world.actors().collect::<Vec<_>>() {
-            world.write(|world| difference::announce(world, actor, None, |_| false));
+            world.write(|world| difference::announce(world, actor, None, None, |_| false));
         }
         let announced = world.simulation.events.count() - before;
         let mut cast: Vec<_> = world.actors().map(|actor| named(&world, actor)).collect();

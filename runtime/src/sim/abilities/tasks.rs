@@ -1,5 +1,6 @@
 //! The nodes that wait: how they start, are woken and stop.
 
+use crate::state::is_far_behind;
 use crate::state::{Stopwatch, date_of};
 use crate::write::index;
 use gasworks_schemas::check::SHORTEST_PERIOD;
@@ -212,8 +213,13 @@ impl<'a> Engine<'a> {
 
     fn repeat(&mut self, at: &NodeRun<'_>, handle: TaskHandle) {
         let Some(&TaskOp::RepeatEvery { at_once, pins, .. }) = at.node.op.task() else { return };
+        let view = &*self.world.view;
+        let now = view.time_on(view.task_state(handle).and_then(|task| task.stopwatch.as_ref()));
         let Some(task) = self.world.view.task_mut(handle) else { return };
         let Wait::Repeat { period, done, times } = &mut task.wait else { return };
+        if let Some(due) = task.due.filter(|due| is_far_behind(*due, now, Micros::from_seconds(*period))) {
+            task.since = task.since + (now - due);
+        }
         let index = *done as f64;
         *done += 1;
         // Each time is rounded on its own, so rounding never adds up.

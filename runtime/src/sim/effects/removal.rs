@@ -7,6 +7,7 @@ use gasworks_schemas::assets::StackExpiry;
 
 use crate::library::EffectDef;
 use crate::sim::engine::Engine;
+use crate::state::is_far_behind;
 use crate::state::{ActiveEffect, EffectSelector};
 use crate::write::{Ending, effects};
 use crate::{ActorId, EffectHandle, EventId, Micros};
@@ -152,6 +153,8 @@ impl Engine<'_> {
         let now = active.now(self.world.view);
         // A last tick may have given it more time.
         let Some(end) = active.timer.next_end().filter(|end| *end <= now) else { return };
+        let end =
+            if is_far_behind(end, now, active.timer.duration().unwrap_or_default()) { now } else { end };
         let cause = Some(active.cause);
         match (active.timer.stacks_due(now), definition.stacking.as_ref().map(|stacking| stacking.expiry)) {
             (Some(due), _) => self.take_stacks(handle, due, Ending::Expired, None, cause),

@@ -7,7 +7,7 @@ use gasworks_schemas::check::SHORTEST_PERIOD;
 use crate::eval::Frame;
 use crate::library::EffectDef;
 use crate::sim::engine::Engine;
-use crate::state::PeriodTimer;
+use crate::state::{PeriodTimer, is_far_behind};
 use crate::write::{Due, Phase, effects};
 use crate::{EffectHandle, EventId, EventKind, Interest, Spec};
 
@@ -48,7 +48,11 @@ impl Engine<'_> {
     #[inline(never)]
     pub(crate) fn run_tick(&mut self, handle: EffectHandle) {
         let Some(active) = self.world.view.active(handle) else { return };
-        let Some(timer) = active.period_timer() else { return };
+        let Some(mut timer) = active.period_timer() else { return };
+        let now = active.now(self.world.view);
+        if is_far_behind(timer.next_tick(), now, Micros::from_seconds(timer.period)) {
+            timer = PeriodTimer::new(now, timer.period).at_tick(0);
+        }
         let period = self.library.effect(active.spec.effect).and_then(|effect| effect.period.as_ref());
         let live = period.filter(|period| period.is_live && active.spec.extras.period.is_none());
         let cause = Some(active.cause);

@@ -209,6 +209,7 @@ fn change_by(step: &Step) -> Option<On> {
         Step::Spawn { .. } => On::Change("spawns an actor"),
         Step::Despawn { .. } => On::Change("despawns an actor"),
         Step::Link { .. } | Step::Unlink { .. } => On::Change("changes a link"),
+        Step::Advance { .. } => On::Change("advances a clock"),
         _ => return None,
     })
 }
@@ -267,6 +268,7 @@ impl Visitor for Reader<'_> {
             | Step::Link { on: Party::Other | Party::Maker, .. }
             | Step::Unlink { on: Party::Other | Party::Maker, .. }
             | Step::Activate { on: Party::Other | Party::Maker, .. }
+            | Step::Advance { on: Party::Other | Party::Maker, .. }
             | Step::Launch { .. }
             | Step::Spawn { .. }
             | Step::Despawn { .. } => self.skipped.push(site.path.clone()),
