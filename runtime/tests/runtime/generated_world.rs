@@ -6,6 +6,7 @@ use gasworks_schemas::check::Checked;
 use gasworks_schemas::{AssetFile, store};
 
 use crate::arena::*;
+use crate::generated_clocks::{STEPPED, clock_settings, has_clocks, put_on_clocks};
 use crate::generated_graphs::{ABILITIES, Dice, Move, library_by};
 
 /// Each applies only later ones, so that they cannot breed. The last has no steps.
@@ -247,7 +248,11 @@ fn parse(name: &str, text: String) -> AssetFile {
 pub fn steps_of_a_node(dice: &mut Dice) -> Vec<Step> {
     let steps = Spot { first: 0, has_other: false, depth: 0 }.steps(dice);
     let own = dice.pick(&["", r#"Set(name: "x", value: "x + 1"),"#]);
-    match parse("Steps", format!("(execution: [{own} {steps}])")).asset() {
+    parse_steps(&format!("{own} {steps}"))
+}
+
+pub fn parse_steps(steps: &str) -> Vec<Step> {
+    match parse("Steps", format!("(execution: [{steps}])")).asset() {
         Some(Asset::Effect(effect)) => effect.execution.clone().unwrap(),
         _ => panic!("{steps}"),
     }
@@ -269,10 +274,21 @@ pub fn fill_effects(dice: &mut Dice, mut checked: Checked) -> Checked {
 
 /// `files` are added to the common ones or replace them, and each ability gets one of `fields`.
 pub fn world_library(seed: u64, files: &[File<'_>], fields: [&str; 4]) -> Library {
+    library_with_settings(seed, files, fields, "")
+}
+
+/// The same content, on random clocks.
+pub fn clocked_library(seed: u64, files: &[File<'_>], fields: [&str; 4]) -> Library {
+    let mut dice = Dice::new(!seed, true);
+    let library = library_with_settings(seed, files, fields, &clock_settings(&mut dice));
+    put_on_clocks(&mut dice, &library)
+}
+
+fn library_with_settings(seed: u64, files: &[File<'_>], fields: [&str; 4], more: &str) -> Library {
     let mut dice = Dice::new(seed, true);
     let settings = format!(
         r#"(format: 1, team: "Team", distance: {}, speed: "self.Coins", tasks: [(name: "Walk", inputs: {{"far": Number}},
-            exits: ["arrived", "stuck"], stand_in: (seconds: "far / 2"))])"#,
+            exits: ["arrived", "stuck"], stand_in: (seconds: "far / 2"))], {more})"#,
         dice.pick(&["Straight", "Tiles", "King"])
     );
     let fields = fields.map(|own| {
@@ -330,6 +346,10 @@ impl Turn {
                 ABILITIES[which % 2],
                 &Payload::at(Targets::default().with_point(point)),
             ),
+            14..=16 if has_clocks(game.library()) => {
+                &game.advance_clock(actor, STEPPED[which % 2], [1.0, 0.5, 3.0][which % 3])
+            }
+            17 if has_clocks(game.library()) => &game.set_base(actor, "Coins", (which % 4 * 4) as f64),
             _ => return self.plain.make(game),
         };
         format!("{result:?}")

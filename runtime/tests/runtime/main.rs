@@ -24,6 +24,7 @@ mod faults;
 mod flatland;
 mod formulas;
 mod generated;
+mod generated_clocks;
 mod generated_graphs;
 mod generated_world;
 mod graph_properties;
@@ -51,6 +52,7 @@ mod reads;
 mod recording;
 mod replay;
 mod saved_abilities;
+mod saved_clocks;
 mod saved_ties;
 #[cfg(feature = "scenario")]
 mod scenarios;

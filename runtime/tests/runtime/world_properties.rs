@@ -1,13 +1,14 @@
-//! What holds for any content with sides, places, motion, spawns, links and casts.
+//! What holds for any content with sides, places, motion, spawns, links, casts and clocks.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use gasworks_runtime::*;
-use gasworks_schemas::assets::{Asset, Step};
+use gasworks_schemas::assets::{Asset, ClockOf, Step};
 
 use crate::arena::*;
 use crate::flatland::Flatland;
+use crate::generated_clocks::written;
 use crate::generated_world::*;
 use crate::graph_properties::Ledger;
 
@@ -28,8 +29,11 @@ static LIBRARIES: LazyLock<Vec<Library>> = LazyLock::new(|| {
         world.drive(&mut NoHost).spawn("Caster").unwrap();
         world.drain_events().count() < RUNAWAY
     };
-    let libraries = (0..).map(|seed| world_library(seed, &[], [""; 4]));
-    libraries.filter(starts_calmly).take(cases.div_ceil(SEEDS_PER_LIBRARY) as usize).collect()
+    let count = cases.div_ceil(SEEDS_PER_LIBRARY) as usize;
+    let plain = (0..).map(|seed| world_library(seed, &[], [""; 4])).filter(starts_calmly).take(count);
+    plain
+        .chain((0..).map(|seed| clocked_library(seed, &[], [""; 4])).filter(starts_calmly).take(count))
+        .collect()
 });
 
 #[derive(Clone)]
@@ -206,8 +210,8 @@ fn a_recording_replays_with_the_places_that_the_host_gave() {
 }
 
 fn ends_with_source(library: &Library, effect: EffectId) -> bool {
-    let asset = library.checked().project().asset(&format!("{}.effect.ron", library.name(effect)));
-    matches!(asset, Some(Asset::Effect(own)) if own.ends_with_source == Some(true))
+    written(library, effect)
+        .is_some_and(|own| own.ends_with_source == Some(true) || own.clock_of == Some(ClockOf::Source))
 }
 
 /// `born` says when each spawn was first seen.
@@ -299,7 +303,7 @@ fn no_damaged_save_panics_or_hangs() {
     for_each_game(|mut game, turns, seed| {
         turns[..25].iter().for_each(|turn| drop(game.play(turn)));
         let bytes = game.world.save();
-        let fields: [&[u8]; 5] = [b"ties", b"flight", b"lent", b"motion", b"heritage"];
+        let fields: [&[u8]; 7] = [b"ties", b"flight", b"lent", b"motion", b"heritage", b"counts", b"stepped"];
         let starts =
             (16..bytes.len()).filter(|at| fields.iter().any(|field| bytes[*at..].starts_with(field)));
         let mut dice = crate::generated_graphs::Dice::new(seed, true);
@@ -349,7 +353,8 @@ fn the_random_worlds_draw_every_new_step_and_do_happen() {
                 });
             }
             let bytes = game.world.save();
-            let saved = ["making", "links", "casts", "lent", "motion", "filter", "heritage", "free"];
+            let saved =
+                ["making", "links", "casts", "lent", "motion", "filter", "heritage", "free", "clocks"];
             let is_saved = |field: &&str| {
                 bytes.windows(field.len()).filter(|own| *own == field.as_bytes()).count()
                     > usize::from(*field == "free")
@@ -358,7 +363,8 @@ fn the_random_worlds_draw_every_new_step_and_do_happen() {
         }
     });
     let expected = "Launch Spawn Despawn Each Link Unlink Repeat Pick Refuse Reapply Activate Do WaitUntil Range Updated \
-        Teleported MotionBlocked LinkChanged Struck making links casts lent motion filter heritage free";
+        Teleported MotionBlocked LinkChanged Struck making links casts lent motion filter heritage free \
+        Advance Advanced RateChanged MontageRate clocks";
     assert_eq!(expected.split_whitespace().filter(|own| !seen.contains(*own)).collect::<Vec<_>>(), [""; 0]);
 }
 

@@ -2,6 +2,7 @@
 
 mod aims;
 mod answers;
+mod clocks;
 mod faults;
 mod hostile;
 mod items;

@@ -4,12 +4,14 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_runtime::net::*;
 use gasworks_runtime::*;
+use gasworks_schemas::assets::ClockOf;
 
 use super::table::*;
 use crate::arena::File;
 use crate::flatland::Flatland;
+use crate::generated_clocks::written;
 use crate::generated_graphs::{ABILITIES, INPUTS, Move, random_library_with};
-use crate::generated_world::{LINKS, Turn, world_library};
+use crate::generated_world::{LINKS, Turn, clocked_library, world_library};
 
 /// Making a library takes longer than playing with it.
 const SEEDS_PER_LIBRARY: u64 = 8;
@@ -144,6 +146,17 @@ impl<H: Host> Game<H> {
         self.actors[..3].iter().position(|own| *own == actor).or_else(|| (0..3).rfind(holds))
     }
 
+    /// That an effect runs on, or 0 while it is paused. `None` if the seat is not sent it.
+    fn count_of(&self, world: &World, seat: usize, effect: &EffectInfo<'_>) -> Option<Micros> {
+        let written = written(world.library(), effect.spec().effect())?;
+        let is_sources = written.clock_of == Some(ClockOf::Source) && effect.clock() != ClockId::WORLD;
+        let owner = if is_sources { effect.spec().source() } else { effect.handle().actor() };
+        let count =
+            world.clock(owner, effect.clock()).ok().filter(|_| self.table.view(seat).contains(owner))?;
+        let is_paused = written.pauses == Some(true) && effect.is_inhibited();
+        Some(if is_paused { Micros::ZERO } else { Micros::from_seconds(count) })
+    }
+
     /// What a seat may see of an actor, read from any world.
     fn seen(&self, world: &World, seat: usize, actor: ActorId) -> Vec<String> {
         let (library, is_owner) = (world.library(), self.owner(actor) == Some(seat));
@@ -172,12 +185,16 @@ impl<H: Host> Game<H> {
             seen.push(format!("{:?}", world.looping_cues(actor).unwrap().collect::<Vec<_>>()));
         }
         seen.extend(world.effects(actor).unwrap().filter(|_| sees_effects).map(|own| {
-            let ends = own.remaining().map(|left| world.now() + left);
+            let ends = own.remaining().and_then(|left| Some(self.count_of(world, seat, &own)? + left));
             format!(
                 "{:?}",
                 (library.name(own.spec().effect()), own.handle(), own.spec().source(), own.stacks(), ends)
             )
         }));
+        for clock in library.ids::<ClockId>() {
+            let turns = library.is_stepped(clock).then(|| world.clock(actor, clock));
+            seen.push(format!("{} {:?}", library.name(clock), (world.rate(actor, clock), turns)));
+        }
         seen.push(format!(
             "{:?}",
             (world.maker(actor), world.spawned_from(actor), world.is_targetable(actor))
@@ -375,14 +392,21 @@ fn once_inputs_stop_each_client_has_just_what_it_may_see_and_each_cue_has_played
 
 #[test]
 fn once_inputs_stop_the_same_holds_with_places_motions_spawns_and_links() {
-    play_seeds(world_library, |library, seed| {
-        let mut table = Table::of(library, seed).hosted_by(Flatland::default());
-        table.server = Server::new(AimCheck::Places { farthest: 50.0 });
-        play(Game::new(table, |table| {
-            let call = Turn::at_random(|count| table.dice.below(count));
-            call.make(&mut table.drive());
-        }))
-    });
+    play_seeds(world_library, play_with_places);
+}
+
+#[test]
+fn once_inputs_stop_the_same_holds_on_random_clocks() {
+    play_seeds(clocked_library, play_with_places);
+}
+
+fn play_with_places(library: &Library, seed: u64) -> [usize; 3] {
+    let mut table = Table::of(library, seed).hosted_by(Flatland::default());
+    table.server = Server::new(AimCheck::Places { farthest: 50.0 });
+    play(Game::new(table, |table| {
+        let call = Turn::at_random(|count| table.dice.below(count));
+        call.make(&mut table.drive());
+    }))
 }
 
 /// `NET_SEEDS=0..10000` plays other seeds.
