@@ -133,7 +133,8 @@ pub enum EventKind {
     #[non_exhaustive]
     TagChanged { tag: TagId, count: u32 },
     /// An effect landed, or `joined` a stack that now has `stacks`. An instant one has no `handle`. Here and below, `ends`
-    /// is in the world's time, at its clock's present rate, or else [`Micros::NEVER`].
+    /// is in the world's time, at its clock's present rate, or else [`Micros::NEVER`]. What keeps a time of its own also says
+    /// what is `left`, in the seconds or the turns of its clock.
     #[non_exhaustive]
     Applied {
         effect: EffectId,
@@ -143,6 +144,7 @@ pub enum EventKind {
         handle: Option<EffectHandle>,
         joined: bool,
         ends: Option<Micros>,
+        left: Option<Micros>,
     },
     /// An effect did not apply.
     #[non_exhaustive]
@@ -155,7 +157,14 @@ pub enum EventKind {
     Ticked { effect: EffectId, handle: EffectHandle, stacks: u32 },
     /// An effect lost stacks or restarted its timer, or the game changed it.
     #[non_exhaustive]
-    Altered { effect: EffectId, handle: EffectHandle, level: f64, stacks: u32, ends: Option<Micros> },
+    Altered {
+        effect: EffectId,
+        handle: EffectHandle,
+        level: f64,
+        stacks: u32,
+        ends: Option<Micros>,
+        left: Option<Micros>,
+    },
     /// One of an effect's `vars` has a new value, or its first.
     #[non_exhaustive]
     VarSet { effect: EffectId, handle: EffectHandle, name: Arc<str>, value: f64 },
@@ -245,7 +254,13 @@ pub enum EventKind {
     Ended { ability: AbilityId, handle: AbilityHandle, cancelled: bool },
     /// An ability has `charges` left, and the `next` comes back then; `None` if all are back.
     #[non_exhaustive]
-    CooldownChanged { ability: AbilityId, item: Option<ActorId>, charges: u32, next: Option<Micros> },
+    CooldownChanged {
+        ability: AbilityId,
+        item: Option<ActorId>,
+        charges: u32,
+        next: Option<Micros>,
+        left: Option<Micros>,
+    },
     /// The game should start the real animation. `MontageSection` follows, to say where.
     #[non_exhaustive]
     MontageStarted { montage: MontageId, rate: f64 },

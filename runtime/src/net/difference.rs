@@ -188,6 +188,7 @@ impl Difference<'_, '_> {
 
     fn effect(&mut self, active: &ActiveEffect, was: Option<&ActiveEffect>) {
         let Spec { effect, source, level, .. } = active.spec;
+        let left = active.own_time_left(self.world.view);
         let handle = active.handle(self.actor);
         let stacks = active.stacks;
         let ends = active.forecast(self.world.view);
@@ -203,10 +204,11 @@ impl Difference<'_, '_> {
                     handle: Some(handle),
                     joined: false,
                     ends,
+                    left,
                 },
             ),
             Some(was) if terms(was) != terms(active) => {
-                self.emit(Interest::EFFECTS, EventKind::Altered { effect, handle, level, stacks, ends })
+                self.emit(Interest::EFFECTS, EventKind::Altered { effect, handle, level, stacks, ends, left })
             }
             Some(was) => was.cause,
         };
@@ -277,6 +279,8 @@ impl Difference<'_, '_> {
             let [was, is] =
                 [old, new].map(|state| state.abilities.recharge(slot).map(|own| (own.spent, own.ends)));
             if was != is {
+                let own = new.abilities.recharge(slot).filter(|own| own.stopwatch.is_some());
+                let left = own.map(|own| own.ends - self.world.view.time_on(own.stopwatch.as_ref()));
                 let (charges, _) =
                     Evaluator::new(self.world.view, self.world.memory, None).charges_of(actor, slot);
                 let next = new
@@ -285,7 +289,13 @@ impl Difference<'_, '_> {
                     .map(|own| self.world.view.forecast(own.stopwatch.as_ref(), own.ends));
                 self.emit(
                     Interest::ABILITIES,
-                    EventKind::CooldownChanged { ability: slot.ability, item: slot.item, charges, next },
+                    EventKind::CooldownChanged {
+                        ability: slot.ability,
+                        item: slot.item,
+                        charges,
+                        next,
+                        left,
+                    },
                 );
             }
         }

@@ -201,6 +201,12 @@ impl ActiveEffect {
         self.timer.remaining(self.now(view))
     }
 
+    /// What remains, for an event. On the world's own time, its end says that already.
+    #[inline]
+    pub fn own_time_left(&self, view: &View) -> Option<Micros> {
+        self.stopwatch().and_then(|_| self.remaining(view))
+    }
+
     /// When it ends in the world's time, for an event.
     #[inline]
     pub fn forecast(&self, view: &View) -> Option<Micros> {

@@ -186,6 +186,7 @@ pub(crate) fn alter(
         level: active.spec.level,
         stacks,
         ends: active.forecast(world.view),
+        left: active.own_time_left(world.view),
     };
     let event = Some(world.emit(Interest::EFFECTS, handle.actor, cause, || altered));
     reschedule(world, handle, before);

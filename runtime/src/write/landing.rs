@@ -20,6 +20,7 @@ pub(crate) fn announce(
     spec: &Spec,
     frame: &mut Frame,
     ends: Option<Micros>,
+    left: Option<Micros>,
     joined: bool,
 ) {
     let event = world.emit(Interest::EFFECTS, frame.target, frame.cause, || EventKind::Applied {
@@ -30,6 +31,7 @@ pub(crate) fn announce(
         handle: frame.handle,
         joined,
         ends,
+        left,
     });
     frame.cause = Some(event);
 }
@@ -47,7 +49,7 @@ pub(crate) fn start(
     let holder = frame.target;
     let Some(state) = world.view.actor_mut(holder) else { return };
     let timer = Timer::new(now, terms.duration, definition.has_timer_per_stack().then_some(terms.stacks));
-    let mut ends = timer.last_end();
+    let (mut ends, mut left) = (timer.last_end(), None);
     let mut active = ActiveEffect::new(definition, spec.clone(), state.effects.next_number(), now, timer);
     active.cause = world.events.next_id();
     active.stacks = terms.stacks;
@@ -68,11 +70,12 @@ pub(crate) fn start(
         // This also enters its dates.
         clocks::keep_time(world, definition, handle);
         dates = Dates::default();
+        left = world.view.active(handle).and_then(|active| active.own_time_left(world.view));
         ends = world.view.active(handle).and_then(|active| forecast_when_on(world.view, active));
     }
     frame.handle = Some(handle);
     frame.spec_is_kept = true;
-    announce(world, spec, frame, ends, false);
+    announce(world, spec, frame, ends, left, false);
     let cause = frame.cause;
     vars::keep(world, handle, spec, cause);
     exclusive::rank(world, definition, handle);
@@ -156,12 +159,13 @@ pub(crate) fn join(
     let mut ends = active.timer.last_end();
     let age = active.age(handle.actor);
     let dates = active.dates();
+    let left = active.stopwatch().and_then(|_| active.timer.remaining(now));
     if let Some(old) = active.stopwatch().copied() {
         let owner = if definition.uses_sources_clock && frame.spec_is_kept { spec.source } else { old.owner };
         ends =
             ends.map(|end| world.view.forecast(Some(&old.continued(world.view, owner, old.is_paused)), end));
     }
-    announce(world, spec, frame, ends, true);
+    announce(world, spec, frame, ends, left, true);
     let cause = frame.cause;
     if frame.spec_is_kept {
         replace_spec(world, definition, handle, spec, cause);

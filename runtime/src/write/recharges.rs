@@ -259,11 +259,13 @@ fn announce(
         }
     }
     let next = (spent > 0).then(|| world.view.forecast(stopwatch.as_ref(), ends));
+    let left = stopwatch.as_ref().filter(|_| spent > 0).map(|own| ends - world.view.time_on(Some(own)));
     let event = Some(world.emit(Interest::ABILITIES, owner, cause, || EventKind::CooldownChanged {
         ability,
         item,
         charges,
         next,
+        left,
     }));
     for tag in new.iter().filter(|tag| !old.contains(tag)) {
         tags::change(world, owner, *tag, TagChange::Grant, event);

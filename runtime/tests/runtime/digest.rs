@@ -36,8 +36,11 @@ impl Digest {
             EventKind::PinSet { handle, node, pin, value: PinValue::Spec(spec), .. } => {
                 self.note((handle, node, pin, spec.as_ref().map(outline)));
             }
-            // The digests are older than a denial's clock.
-            kind => self.note(format_args!("{}", format!("{kind:?}").replace(", clock: ClockId(0)", ""))),
+            // The digests are older than a denial's clock, and than what is left on one.
+            kind => self.note(format_args!(
+                "{}",
+                format!("{kind:?}").replace(", clock: ClockId(0)", "").replace(", left: None", "")
+            )),
         }
     }
 

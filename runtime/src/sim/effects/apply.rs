@@ -115,7 +115,7 @@ impl Engine<'_> {
 
     #[inline(never)]
     fn execute_admitted(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &mut Frame) {
-        landing::announce(&mut self.world, spec, frame, None, false);
+        landing::announce(&mut self.world, spec, frame, None, None, false);
         if let Some(own) = &definition.motion {
             motion::teleport(&mut self.world, own, spec, frame);
         }
@@ -124,7 +124,7 @@ impl Engine<'_> {
 
     #[cfg_attr(not(debug_assertions), inline(always))]
     fn execute_instant(&mut self, definition: &EffectDef, spec: &mut Spec, frame: &mut Frame) {
-        landing::announce(&mut self.world, spec, frame, None, false);
+        landing::announce(&mut self.world, spec, frame, None, None, false);
         self.execute(definition, spec, frame);
     }
 
