@@ -7,7 +7,7 @@ mod respell;
 pub use graphs::{PinList, rename_pin, rename_section, step_names};
 pub use params::rename_param;
 
-use crate::assets::{Asset, NameKind, Redirect};
+use crate::assets::{Asset, BUILT_IN_CLOCKS, NameKind, Redirect};
 use crate::formula::Mentioned;
 use crate::names::{Names, fold, insert_in_order, insert_redirects, is_within, name_problem, same_name};
 use crate::path::FieldPath;
@@ -77,6 +77,11 @@ pub fn rename(
 ) -> Result<Project, Refused> {
     let names = &names_of(project)?;
     let index = find(names, kind, old)?;
+    if let Some(own) = BUILT_IN_CLOCKS.get(index as usize).filter(|_| kind == NameKind::Clock) {
+        return Err(Refused(format!(
+            "the clock `{own}` keeps its name; add a clock in the settings instead"
+        )));
+    }
     // Files that still use such a name would silently start to mean something else.
     if let (None, Ok(other)) = (names.find_declared(kind, new), names.find(kind, new))
         && other != index
