@@ -8,6 +8,7 @@ use gasworks_schemas::graph::Setting;
 
 use super::flow_summary::flow;
 use super::summary::{query, requirements, value};
+use super::units::Unit;
 use super::words::{listed, number, sentences};
 
 /// `opening` and `rest`, or nothing without a `rest`.
@@ -41,6 +42,7 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
         } else {
             String::new()
         },
+        clause("its time runs on the clock ", ability.clock.clone().unwrap_or_default()),
         clause("aims ", range(ability).unwrap_or_default()),
         clause("only if the owner ", query(&ability.requires)),
         clause("only if the source ", query(&ability.source_requires)),
@@ -100,9 +102,13 @@ pub fn range(ability: &Ability) -> Option<String> {
 
 pub fn cooldown(cooldown: &Cooldown) -> String {
     let mut words = match &cooldown.effect {
-        Some(effect) if cooldown.seconds.as_number() == Some(0.0) => format!("cooldown by {effect}"),
+        Some(effect) if cooldown.length().1.as_number() == Some(0.0) => format!("cooldown by {effect}"),
+        _ if cooldown.turns.is_some() => {
+            format!("cooldown of {}", Unit::Turns.after(&value(cooldown.length().1)))
+        }
         _ => format!("{} s cooldown", value(&cooldown.seconds)),
     };
+    words += &clause(" on the clock ", cooldown.clock.clone().unwrap_or_default());
     if cooldown.charges.as_number() != Some(1.0) {
         words += &format!(", with {} charges", value(&cooldown.charges));
     }

@@ -49,13 +49,14 @@ impl<'a> Balance<'a> {
                 None => longest_list(library, index).max((level as usize).min(MOST_OPEN_RANKS)),
             };
             let name = |template: Option<TemplateId>| template.map_or("", |id| library.name(id));
+            let counts_turns = library.is_stepped(library.cooldown_clock(ability));
             lines.extend(numbers(tooltip, ranks).into_iter().map(|(number, values)| Line {
                 file: &declared.file,
                 ability: library.name(ability),
                 title: library.display(ability).name(),
                 actor: name(pairing.actor),
                 item: name(pairing.item),
-                number,
+                number: if counts_turns && number == "cooldown" { number + " (turns)" } else { number },
                 values,
             }));
         }

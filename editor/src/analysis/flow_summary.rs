@@ -4,6 +4,7 @@ use gasworks_schemas::assets::Node;
 use gasworks_schemas::graph::{End, Group, PinKind, Setting, Wiring};
 
 use super::node_summary::Inputs;
+use super::units::Units;
 
 /// A summary that named every node would be no quicker to read than the graph.
 const MAX_ACTIONS: usize = 8;
@@ -15,7 +16,14 @@ const MORE: &str = "does more";
 pub(super) fn flow(setting: &Setting<'_>) -> [String; 2] {
     let wiring = Wiring::new(setting);
     [0, 1].map(|entry| {
-        let mut walk = Walk { wiring: &wiring, trail: Vec::new(), visits: 0, actions: 0, waits: 0 };
+        let mut walk = Walk {
+            wiring: &wiring,
+            units: Units::of_graph(setting),
+            trail: Vec::new(),
+            visits: 0,
+            actions: 0,
+            waits: 0,
+        };
         joined(&walk.after(End { node: entry, pin: 0 }), false)
     })
 }
@@ -69,6 +77,7 @@ struct Exit<'a> {
 /// Follows the wires depth first, as they run.
 struct Walk<'a> {
     wiring: &'a Wiring<'a>,
+    units: Units<'a>,
     /// The nodes that led here.
     trail: Vec<usize>,
     visits: usize,
@@ -101,7 +110,7 @@ impl<'a> Walk<'a> {
         if self.trail.contains(&place) {
             return vec![Clause::Plain("goes round again".to_owned())];
         }
-        let inputs = Inputs { wiring: self.wiring, node: place };
+        let inputs = Inputs { wiring: self.wiring, units: self.units, node: place };
         let is_chosen =
             self.trail.last().and_then(|last| self.wiring.nodes[*last].1).is_some_and(is_decision);
         let action = inputs.action(node).or_else(|| inputs.bookkeeping(node).filter(|_| is_chosen));

@@ -42,6 +42,7 @@ pub mod timeline;
 pub mod trace;
 pub mod tuning;
 pub mod typed;
+pub mod units;
 pub mod usages;
 pub mod versions;
 pub mod why;

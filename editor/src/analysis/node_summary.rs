@@ -6,6 +6,7 @@ use gasworks_schemas::graph::{Field, PinKind, Wiring};
 
 use super::step_summary::{Telling, anyone, chosen, cooldown_change, cooldowns, flight, projectiles, who};
 use super::summary::value;
+use super::units::Units;
 use super::words::{listed, number};
 use crate::document::graph::parameters::carried;
 
@@ -28,6 +29,7 @@ pub(super) fn whom_words(whom: Whom, is_wired: bool) -> &'static str {
 /// A node's inputs in words. A wire takes the place of what its field says.
 pub(super) struct Inputs<'a> {
     pub wiring: &'a Wiring<'a>,
+    pub units: Units<'a>,
     pub node: usize,
 }
 
@@ -203,7 +205,8 @@ impl Inputs<'_> {
             }
             Node::ChangeCooldown { ability, tags, which, of, change, amount } => {
                 let whose = cooldowns(ability.as_deref(), tags, *which) + &self.on(of);
-                cooldown_change(&whose, *change, &self.number("amount", amount))
+                let unit = self.units.of_cooldowns(ability.as_deref(), tags, *which);
+                cooldown_change(&whose, *change, &self.number("amount", amount), unit)
             }
             Node::JumpToSection { section, queued, .. } => {
                 format!("{} the section {section}", if *queued { "queues" } else { "jumps to" })
@@ -272,9 +275,8 @@ impl Inputs<'_> {
                 let times = self.optional_number("times", times).map(|times| format!(" {times} times,"));
                 format!("repeats{} every {} s", times.unwrap_or_default(), self.number("seconds", seconds))
             }
-            Node::Do { steps, to } => {
-                Some(Telling::of_graph(self.whom(to)).steps(steps)).filter(|deeds| !deeds.is_empty())?
-            }
+            Node::Do { steps, to } => Some(Telling::of_graph(self.units, self.whom(to)).steps(steps))
+                .filter(|deeds| !deeds.is_empty())?,
             Node::WaitUntil { condition } => format!("waits until {}", value(condition)),
             Node::LaunchProjectile { count, homing, side, filter, on_end, .. } => {
                 let count = self.number("count", count);

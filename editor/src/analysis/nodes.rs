@@ -2,9 +2,11 @@
 
 use gasworks_schemas::assets::{Cooldowns, Node, Query, Side, Step, Whom};
 use gasworks_schemas::graph::Field;
+use gasworks_schemas::graph::Setting;
 
 use super::node_summary::whom_words;
 use super::step_summary::Telling;
+use super::units::Units;
 use super::words::{capitalised, counted};
 
 /// A keyword or a field's name as a heading: `WaitDelay` is "Wait delay", and `sort_by` is "Sort by".
@@ -33,9 +35,9 @@ pub fn node_title(node: &Node) -> String {
 
 /// The fields that tell a node from others of its kind, such as "Burn → Target". It leaves out numbers, which
 /// show beside their pins, and any field whose pin `is_wired`.
-pub fn gist(node: &Node, is_wired: impl Fn(&str) -> bool) -> String {
+pub fn gist(node: &Node, setting: &Setting<'_>, is_wired: impl Fn(&str) -> bool) -> String {
     if let Node::Do { steps, to } = node {
-        let words = Telling::of_graph(whom_words(*to, is_wired("to"))).steps(steps);
+        let words = Telling::of_graph(Units::of_graph(setting), whom_words(*to, is_wired("to"))).steps(steps);
         return if words.is_empty() { counted(steps.len(), "step") } else { capitalised(&words) };
     }
     let is_narrowed =

@@ -8,12 +8,14 @@ use gasworks_schemas::formula::{BinaryOp, ExprKind, is_identifier, parse, word};
 use gasworks_schemas::names::same_name;
 
 use super::summary::{change, or_unknown, query, value};
+use super::units::{Unit, Units};
 use super::words::{listed, number};
 
 /// What the words for a step depend on.
 #[derive(Clone, Copy)]
 pub(super) struct Telling<'a> {
     vars: &'a [(String, Formula)],
+    units: Units<'a>,
     /// In a graph, whom the steps run for. An effect's target goes without saying.
     runs_for: Option<&'static str>,
     other: &'static str,
@@ -21,13 +23,13 @@ pub(super) struct Telling<'a> {
 }
 
 impl<'a> Telling<'a> {
-    pub fn of(effect: &'a Effect) -> Self {
-        Self { vars: &effect.vars, runs_for: None, other: "the other party", is_conditional: false }
+    pub fn of(effect: &'a Effect, units: Units<'a>) -> Self {
+        Self { vars: &effect.vars, units, runs_for: None, other: "the other party", is_conditional: false }
     }
 
     /// For the steps of a `Do` node.
-    pub fn of_graph(runs_for: &'static str) -> Self {
-        Self { vars: &[], runs_for: Some(runs_for), other: "the other party", is_conditional: false }
+    pub fn of_graph(units: Units<'a>, runs_for: &'static str) -> Self {
+        Self { vars: &[], units, runs_for: Some(runs_for), other: "the other party", is_conditional: false }
     }
 
     pub fn with_other(self, other: &'static str) -> Self {
@@ -38,7 +40,10 @@ impl<'a> Telling<'a> {
         let condition = reaction.when.as_ref().map(|when| format!(", if {when}")).unwrap_or_default();
         let deeds = self.steps(&reaction.steps);
         let deeds = if deeds.is_empty() { "changes nothing" } else { &deeds };
-        let cooldown = reaction.cooldown.as_ref().map(|wait| format!(", at most once in {} s", value(wait)));
+        let cooldown = reaction
+            .cooldown
+            .as_ref()
+            .map(|wait| format!(", at most once in {}", self.units.own().after(&value(wait))));
         format!("when {}{condition}{}: {deeds}", occasion(&reaction.on), cooldown.unwrap_or_default())
     }
 
@@ -102,7 +107,7 @@ impl<'a> Telling<'a> {
             }
             Step::Apply { effect, on, context, duration, until_ended, .. } => {
                 let until = if *until_ended { " until this ends" } else { "" };
-                let (on, time) = (self.on(" to", *on), lasting(duration));
+                let (on, time) = (self.on(" to", *on), lasting(duration, || self.units.of_effect(effect)));
                 with_context(format!("applies {}{on}{time}{until}", or_unknown(effect)), context)
             }
             Step::Remove { effect, tags, on, from, most, stacks } => {
@@ -128,14 +133,18 @@ impl<'a> Telling<'a> {
                     if self.runs_for.is_some() { "?" } else { "itself" },
                 ) + &self.applied_by(*from)
                     + &self.on(" on", *on);
+                let unit = self.units.of_effects(effect.as_deref(), tags);
                 match seconds.as_number().filter(|seconds| *seconds < 0.0) {
-                    Some(seconds) => format!("shortens {which} by {} s", value(&(-seconds).into())),
-                    None => format!("extends {which} by {} s", value(seconds)),
+                    Some(seconds) => {
+                        format!("shortens {which} by {}", unit.after(&value(&(-seconds).into())))
+                    }
+                    None => format!("extends {which} by {}", unit.after(&value(seconds))),
                 }
             }
             Step::ChangeCooldown { ability, tags, which, on, change, amount } => {
                 let whose = cooldowns(ability.as_deref(), tags, *which) + &self.on(" on", *on);
-                cooldown_change(&whose, *change, &value(amount))
+                let unit = self.units.of_cooldowns(ability.as_deref(), tags, *which);
+                cooldown_change(&whose, *change, &value(amount), unit)
             }
             Step::Nearby { around, radius, side, filter, most, steps, .. } => {
                 let place = format!("within {} of {}", value(radius), self.party(*around));
@@ -180,11 +189,13 @@ impl<'a> Telling<'a> {
                     format!(" with {}", listed(effects, "and"))
                 };
                 let (template, at) = (or_unknown(template), self.party(*at));
-                format!("spawns {template} at {at}{}{with}{}", lasting(seconds), at_most(most))
+                format!(
+                    "spawns {template} at {at}{}{with}{}",
+                    lasting(seconds, || Unit::Seconds),
+                    at_most(most)
+                )
             }
-            Step::Advance { on, clock, by } => {
-                format!("advances {} of {} by {by}", clock.as_deref().unwrap_or("Turn"), self.party(*on))
-            }
+            Step::Advance { on, clock, by } => advance(self.party(*on), clock.as_deref(), by, "advances"),
             Step::Despawn { on } => format!("despawns {}", self.party(*on)),
             Step::Link { name, on, to, add, .. } => {
                 let link = format!("the link {} of {}", or_unknown(name), self.party(*on));
@@ -273,8 +284,16 @@ fn at_most(most: &Option<Formula>) -> String {
     most.as_ref().map(|most| format!(" (at most {})", value(most))).unwrap_or_default()
 }
 
-fn lasting(seconds: &Option<Formula>) -> String {
-    seconds.as_ref().map(|seconds| format!(" for {} s", value(seconds))).unwrap_or_default()
+fn lasting(time: &Option<Formula>, unit: impl Fn() -> Unit) -> String {
+    time.as_ref().map(|time| format!(" for {}", unit().after(&value(time)))).unwrap_or_default()
+}
+
+/// For an `Advance`, as a step or in a scenario.
+pub(super) fn advance(who: &str, clock: Option<&str>, by: &Formula, verb: &str) -> String {
+    match clock {
+        Some(clock) => format!("{verb} the clock {} of {who} by {}", or_unknown(clock), value(by)),
+        None => format!("{verb} {who} by {}", Unit::Turns.after(&value(by))),
+    }
 }
 
 pub(super) fn projectiles(count: &str, is_homing: bool) -> String {
@@ -301,10 +320,10 @@ pub(super) fn cooldowns(ability: Option<&str>, tags: &[String], which: Cooldowns
     )
 }
 
-pub(super) fn cooldown_change(whose: &str, change: CooldownChange, amount: &str) -> String {
+pub(super) fn cooldown_change(whose: &str, change: CooldownChange, amount: &str, unit: Unit) -> String {
     match change {
-        CooldownChange::Shorten => format!("shortens the cooldown of {whose} by {amount} s"),
-        CooldownChange::Lengthen => format!("lengthens the cooldown of {whose} by {amount} s"),
+        CooldownChange::Shorten => format!("shortens the cooldown of {whose} by {}", unit.after(amount)),
+        CooldownChange::Lengthen => format!("lengthens the cooldown of {whose} by {}", unit.after(amount)),
         CooldownChange::SpeedUp => format!("runs the cooldown of {whose} {amount} times as fast"),
         _ => format!("resets the cooldown of {whose}"),
     }

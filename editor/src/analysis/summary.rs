@@ -2,24 +2,28 @@
 
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Effect, Lifetime, Modifier, Op, OverflowThen, Query, StackBy, StackDuration, StackExpiry, Stacking, Step,
-    Tune, Tuned, Way,
+    ClockOf, Effect, Lifetime, Modifier, Op, OverflowThen, Query, StackBy, StackDuration, StackExpiry,
+    Stacking, Step, Tune, Tuned, Way,
 };
+use gasworks_schemas::check::Checked;
 
 use super::step_summary::Telling;
+use super::units::{Unit, Units};
 use super::words::{listed, number, signed};
 
 /// Gives a formula's present value, where it has one.
 type Probe<'a> = &'a dyn Fn(&Formula) -> Option<f64>;
 
 /// `effect` has what it inherits filled in.
-pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
-    let mut sentences = vec![core(effect, probe)];
+pub fn effect(effect: &Effect, checked: &Checked, probe: Probe<'_>) -> String {
+    let units =
+        Units { project: checked.project(), names: checked.names(), effect: Some(effect), ability: None };
+    let mut sentences = vec![core(effect, units, probe)];
     let mut add = |opening: &str, rest: String| {
         sentences.extend((!rest.is_empty()).then(|| format!("{opening}{rest}")))
     };
     let query = |query: &Option<Query>| query.as_ref().map(self::query).unwrap_or_default();
-    let telling = Telling::of(effect);
+    let telling = Telling::of(effect, units);
     let steps = |list: &Option<Vec<Step>>| telling.steps(list.as_deref().unwrap_or_default());
     let chance = effect.chance.as_ref().map(|chance| {
         chance.as_number().map_or_else(|| value(chance), |chance| format!("{}%", number(chance * 100.0)))
@@ -34,6 +38,12 @@ pub fn effect(effect: &Effect, probe: Probe<'_>) -> String {
     add("spares what is tagged ", listed(&effect.spares, "or"));
     add("on landing it ", steps(&effect.on_applied));
     if !effect.is_instant() {
+        add("", clock(effect, units.own()));
+        add(
+            "",
+            if effect.pauses == Some(true) { "its time stands still while it is inhibited" } else { "" }
+                .to_owned(),
+        );
         let tunes: Vec<String> = effect.tunes.iter().flatten().map(|each| tune(each, probe)).collect();
         let each_stack = if scales_with_stacks(effect) { "each stack " } else { "" };
         add(&format!("{each_stack}tunes "), tunes.join("; "));
@@ -103,18 +113,45 @@ pub(super) fn or_unknown(name: &str) -> &str {
     if name.is_empty() { "?" } else { name }
 }
 
-fn core(effect: &Effect, probe: Probe<'_>) -> String {
+/// Whether the duration's own words name the count that it runs on.
+fn is_in_sources_turns(effect: &Effect) -> bool {
+    matches!(effect.duration, Some(Lifetime::Turns(_)))
+        && effect.clock_of == Some(ClockOf::Source)
+        && effect.clock.is_none()
+}
+
+/// Nothing where it is the usual one.
+fn clock(effect: &Effect, unit: Unit) -> String {
+    let whose = if effect.clock_of == Some(ClockOf::Source) { "source" } else { "holder" };
+    let verb = if unit == Unit::Turns { "counts" } else { "runs" };
+    match &effect.clock {
+        Some(clock) => format!("it {verb} on its {whose}'s clock {}", or_unknown(clock)),
+        None if whose == "source" && !is_in_sources_turns(effect) => {
+            "it runs on its source's time".to_owned()
+        }
+        None => String::new(),
+    }
+}
+
+fn core(effect: &Effect, units: Units<'_>, probe: Probe<'_>) -> String {
     let lifetime = match &effect.duration {
         Some(Lifetime::Seconds(seconds)) => format!("for {} s", value(seconds)),
-        Some(Lifetime::Turns(turns)) => format!("for {} turns", value(turns)),
+        Some(Lifetime::Turns(turns)) if is_in_sources_turns(effect) => match turns.as_number() {
+            Some(1.0) => "until its source's next turn".to_owned(),
+            _ => format!("for {} of its source's turns", value(turns)),
+        },
+        Some(Lifetime::Turns(turns)) => format!("for {}", Unit::Turns.after(&value(turns))),
         Some(Lifetime::Infinite) => "until removed".to_owned(),
         Some(Lifetime::Instant) | None => "at once".to_owned(),
     };
     let period = effect.active_period().map(|period| {
         format!(
-            ", {}every {} s{}{}",
+            ", {}every {}{}{}",
             if period.on_application { "on landing and " } else { "" },
-            value(&period.every),
+            match (units.own(), period.every.as_number()) {
+                (Unit::Turns, Some(1.0)) => "turn".to_owned(),
+                (unit, _) => unit.after(&value(&period.every)),
+            },
             if period.live { ", worked out at each tick" } else { "" },
             if period.partial { ", with a partial last tick" } else { "" },
         )
@@ -135,7 +172,7 @@ fn core(effect: &Effect, probe: Probe<'_>) -> String {
             .execution
             .as_deref()
             .filter(|_| effect.executes())
-            .map(|steps| Telling::of(effect).steps(steps))
+            .map(|steps| Telling::of(effect, units).steps(steps))
             .filter(|words| !words.is_empty()),
     );
     let reacts = effect.reactions.as_ref().is_some_and(|list| !list.is_empty()) && !effect.is_instant();

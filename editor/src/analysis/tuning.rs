@@ -141,8 +141,8 @@ fn used_by(trace: &Trace, event: &Event, instant: &[Event]) -> Option<Used> {
                 });
             vec![(format!("cost.{}", trace.library.name(attribute)), Some(paid.sum()))]
         }
-        EventKind::CooldownChanged { ability, item, next: Some(next), .. } if next > event.at => {
-            let numbers = vec![("cooldown".to_owned(), Some((next - event.at).seconds()))];
+        EventKind::CooldownChanged { ability, item, next: Some(next), left, .. } if next > event.at => {
+            let numbers = vec![("cooldown".to_owned(), Some(left.unwrap_or(next - event.at).seconds()))];
             return Some(Used { owner: event.actor, ability, item, level: None, numbers });
         }
         _ => return None,

@@ -23,8 +23,14 @@ pub enum Subject {
 
 impl Subject {
     /// The kinds of name that are not a file's.
-    pub const KINDS: [NameKind; 5] =
-        [NameKind::Attribute, NameKind::Tag, NameKind::Context, NameKind::Function, NameKind::Task];
+    pub const KINDS: [NameKind; 6] = [
+        NameKind::Attribute,
+        NameKind::Tag,
+        NameKind::Context,
+        NameKind::Function,
+        NameKind::Task,
+        NameKind::Clock,
+    ];
 
     /// The smallest named thing that holds a field.
     pub fn holding(file: &AssetFile, field: &FieldPath) -> Self {
@@ -39,6 +45,7 @@ impl Subject {
                     "functions" => {
                         settings.functions.get(*at).map(|found| (NameKind::Function, found.name.clone()))
                     }
+                    "clocks" => settings.clocks.get(*at).map(|found| (NameKind::Clock, found.name.clone())),
                     "tasks" => settings.tasks.get(*at).map(|found| (NameKind::Task, found.name.clone())),
                     _ => None,
                 }
@@ -69,6 +76,9 @@ impl Subject {
                 .iter()
                 .position(|it| same_name(&it.name, name))
                 .map(|at| named("functions", at)),
+            NameKind::Clock => {
+                settings?.clocks.iter().position(|it| same_name(&it.name, name)).map(|at| named("clocks", at))
+            }
             NameKind::Task => {
                 settings?.tasks.iter().position(|it| same_name(&it.name, name)).map(|at| named("tasks", at))
             }

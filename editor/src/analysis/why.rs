@@ -58,7 +58,8 @@ fn subject<'a>(library: &'a Library, event: &Event) -> Option<(NameKind, &'a str
         LinkChanged { name: tag, .. } | TagChanged { tag, .. } | Cue { tag, .. } | Sent { tag, .. } => {
             (NameKind::Tag, library.name(tag))
         }
-        MontageStarted { montage, .. } | MontageEnded { montage, .. } => {
+        RateChanged { clock, .. } | Advanced { clock, .. } => (NameKind::Clock, library.name(clock)),
+        MontageStarted { montage, .. } | MontageRate { montage, .. } | MontageEnded { montage, .. } => {
             (NameKind::Montage, library.name(montage))
         }
         _ => match effect_of(event) {
@@ -307,6 +308,9 @@ pub fn node_place(project: &Checked, library: &Library, node: NodeId) -> Option<
 /// Where a name is declared.
 pub fn declaration(project: &Checked, kind: NameKind, name: &str) -> Option<Place> {
     let (names, index) = (project.names(), project.names().find(kind, name).ok()?);
+    if kind == NameKind::Clock {
+        return super::usages::Subject::Name(kind, name.to_owned()).home(project);
+    }
     let field = (kind == NameKind::Attribute)
         .then(|| FieldPath::of("attributes").join(names.attribute(index).position));
     Some((names.declared(kind)[index as usize].file.clone(), field))

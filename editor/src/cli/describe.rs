@@ -1,11 +1,12 @@
 use std::path::PathBuf;
 
-use gasworks_runtime::{AbilityId, EffectId, Error, TemplateId};
+use gasworks_runtime::{AbilityId, EffectId, Error, NumberName, TemplateId};
 use gasworks_schemas::assets::NameKind;
 use serde_json::{Map, json};
 
 use super::{Failure, Outcome, find, open, output};
 use crate::analysis::holder::{Holder, Owners};
+use crate::analysis::units::Unit;
 use crate::analysis::words::number;
 
 #[derive(clap::Args)]
@@ -50,10 +51,15 @@ pub fn run(arguments: &Arguments) -> Outcome {
     let (tooltip, granted) = holder.tooltip(ability).map_err(failed)?;
     let tooltip = tooltip.at_level(arguments.level.unwrap_or(granted));
     let (name, text) = (tooltip.display().name(), tooltip.to_string());
+    let unit = Unit::of_clock(library, library.cooldown_clock(ability));
     if arguments.json {
         let values: Map<_, _> =
             tooltip.values().map(|(name, value)| (name.to_string(), json!(value))).collect();
-        output::say(json!({"name": name, "text": text, "values": values}));
+        let mut all = json!({"name": name, "text": text, "values": values});
+        if unit == Unit::Turns {
+            all["cooldown_unit"] = json!(unit.noun());
+        }
+        output::say(all);
         return Ok(());
     }
     output::say(name);
@@ -62,7 +68,11 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
     text.lines().for_each(output::say);
     output::say("");
-    let values: Vec<_> = tooltip.values().map(|(name, value)| (name.to_string(), number(value))).collect();
+    let words = |(name, value)| match (name, unit) {
+        (NumberName::Word("cooldown"), Unit::Turns) => (name.to_string(), unit.after(&number(value))),
+        _ => (name.to_string(), number(value)),
+    };
+    let values: Vec<_> = tooltip.values().map(words).collect();
     let width = values.iter().map(|(name, _)| name.chars().count()).max().unwrap_or(0);
     values.iter().for_each(|(name, value)| output::say(format_args!("{name:width$}  {value}")));
     Ok(())

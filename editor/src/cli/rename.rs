@@ -34,6 +34,7 @@ enum Kind {
     Context,
     /// A custom function
     Function,
+    Clock,
 }
 
 #[derive(clap::Args)]
@@ -89,6 +90,7 @@ fn edit(arguments: &Arguments, document: &Document) -> Result<Edit, String> {
         Kind::Attributes => NameKind::Set,
         Kind::Context => NameKind::Context,
         Kind::Function => NameKind::Function,
+        Kind::Clock => NameKind::Clock,
         Kind::Tags | Kind::Channel if redirect => {
             return Err("a game never names this, so it cannot leave a redirect".to_owned());
         }

@@ -1,6 +1,6 @@
 //! Edits that find the right file by themselves: declaring what a picker did not find, and the tag tree's.
 
-use gasworks_schemas::assets::{Asset, AssetKind, Attribute, CustomFunction, HostTask, NameKind};
+use gasworks_schemas::assets::{Asset, AssetKind, Attribute, Clock, CustomFunction, HostTask, NameKind};
 use gasworks_schemas::names::{Names, fold, insert_in_order, is_within, name_problem, same_name};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
@@ -73,6 +73,10 @@ pub(super) fn declare(
         Asset::Settings(settings) if kind == NameKind::Task => {
             let task = HostTask { name: name.to_owned(), ..HostTask::default() };
             insert_in_order(&mut settings.tasks, [task], |task| fold(&task.name));
+        }
+        Asset::Settings(settings) if kind == NameKind::Clock => {
+            let clock = Clock { name: name.to_owned(), ..Clock::default() };
+            insert_in_order(&mut settings.clocks, [clock], |clock| fold(&clock.name));
         }
         Asset::Settings(settings) => {
             let function = CustomFunction { name: name.to_owned(), ..CustomFunction::default() };

@@ -1,6 +1,7 @@
 //! The open project: edits, undo, saving, and changes from outside. Nothing else changes a project.
 
 pub mod belongings;
+pub mod clocks;
 mod declare;
 mod disk;
 mod edit;

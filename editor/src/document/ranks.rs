@@ -7,6 +7,7 @@ use gasworks_schemas::names::same_name;
 use gasworks_schemas::references::{Role, Site, Visitor, walk};
 use gasworks_schemas::text::{Piece, cost_attribute, pieces};
 
+use super::clocks::length_mut;
 use super::table::tsv;
 use crate::analysis::typed;
 
@@ -56,7 +57,7 @@ impl Row {
         match self {
             Self::Param(index) => &ability.params[index].1,
             Self::Cost(index) => &ability.cost[index].amount,
-            Self::Cooldown => &cooldown().seconds,
+            Self::Cooldown => cooldown().length().1,
             Self::Charges => &cooldown().charges,
             Self::Range => &ability.range,
         }
@@ -66,7 +67,7 @@ impl Row {
         match self {
             Self::Param(index) => &mut ability.params[index].1,
             Self::Cost(index) => &mut ability.cost[index].amount,
-            Self::Cooldown => &mut ability.cooldown.get_or_insert_default().seconds,
+            Self::Cooldown => length_mut(ability.cooldown.get_or_insert_default()),
             Self::Charges => &mut ability.cooldown.get_or_insert_default().charges,
             Self::Range => &mut ability.range,
         }

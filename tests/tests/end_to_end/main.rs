@@ -6,6 +6,7 @@ mod broken_assets;
 mod bundle;
 mod cheats;
 mod check;
+mod clock_outputs;
 mod conformance;
 mod describe;
 mod diff;

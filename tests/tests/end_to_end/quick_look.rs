@@ -107,7 +107,11 @@ fn the_summary_covers_time_changes_stacking_and_conditions() {
             stacking: (by: Source, limit: 3, expiry: RemoveOne, overflow: (then: Deny)))"#,
     );
     assert_eq!(
-        summary::effect(&document.names().resolved_effect(document.project(), 0).unwrap(), &|_| None),
+        summary::effect(
+            &document.names().resolved_effect(document.project(), 0).unwrap(),
+            document.checked(),
+            &|_| None
+        ),
         "For 5 s, every 1 s: −4 Health per stack. Chance to apply: 25%. Applies only if the target lacks Wet. \
          Stacks to 3 for each source; a new stack refreshes the time, and they fall off one by one. \
          One more at the limit is refused. Grants Burning."
@@ -117,7 +121,11 @@ fn the_summary_covers_time_changes_stacking_and_conditions() {
 #[test]
 fn the_summary_speaks_of_no_stacks_where_there_is_only_ever_one() {
     let document = project("(duration: Seconds(5), stacking: (by: Target, limit: 1))");
-    let words = summary::effect(&document.names().resolved_effect(document.project(), 0).unwrap(), &|_| None);
+    let words = summary::effect(
+        &document.names().resolved_effect(document.project(), 0).unwrap(),
+        document.checked(),
+        &|_| None,
+    );
     assert!(words.ends_with("At most one on the target; applying it again refreshes the time."), "{words}");
 }
 

@@ -16,16 +16,18 @@ const SECONDS: [&str; 5] = ["duration", "every", "seconds", "time", "buffer"];
 struct Place {
     field: FieldPath,
     name: String,
+    /// Whether the times of effects and their steps could also be turns, and so are told with no unit.
+    may_be_turns: bool,
 }
 
 impl Place {
     fn within(&self, field: FieldPath, name: &str) -> Self {
-        Self { field, name: format!("{} {name}", self.name).trim().to_owned() }
+        Self { field, name: format!("{} {name}", self.name).trim().to_owned(), ..*self }
     }
 
     /// One of the list that is here.
     fn item(&self, index: usize, name: &str) -> Self {
-        Self { field: self.field.join(index), name: format!("{} {name}", singular(&self.name)) }
+        Self { field: self.field.join(index), name: format!("{} {name}", singular(&self.name)), ..*self }
     }
 
     fn said(&self, words: &str) -> (FieldPath, String) {
@@ -34,16 +36,19 @@ impl Place {
 
     fn value(&self, tree: Option<&Tree>) -> String {
         let words = tree.map_or_else(|| "not set".to_owned(), Tree::words);
-        let is_time = self.name.rsplit(' ').next().is_some_and(|last| SECONDS.contains(&last));
+        let is_time = self.name.rsplit(' ').next().is_some_and(|last| {
+            SECONDS.contains(&last)
+                && !(self.may_be_turns && matches!(last, "duration" | "every" | "seconds"))
+        });
         if is_time && words.parse::<f64>().is_ok() { words + " s" } else { words }
     }
 }
 
 type Found = Vec<(FieldPath, String)>;
 
-pub(super) fn differences(old: &Tree, new: &Tree) -> Found {
+pub(super) fn differences(old: &Tree, new: &Tree, may_be_turns: bool) -> Found {
     let mut found = Found::new();
-    compare(&Place::default(), Some(old), Some(new), &mut found);
+    compare(&Place { may_be_turns, ..Place::default() }, Some(old), Some(new), &mut found);
     found
 }
 

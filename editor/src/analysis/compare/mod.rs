@@ -16,6 +16,7 @@ pub use figures::{Figure, Figures, Shift, Statistic};
 use tree::Tree;
 
 use super::log::describe_action;
+use super::units::minds_clocks;
 use super::words::number;
 use crate::document::Edit;
 
@@ -103,6 +104,7 @@ impl Changes {
         // One rename can reveal another, in an asset that uses the first.
         while changes.follow_renames(new) {}
         let Self { list, renamed } = &mut changes;
+        let has_clocks = old.files().chain(new.files()).filter_map(|file| file.asset()).any(minds_clocks);
         let (before, now) = (by_name(renamed), by_name(new));
         for (key, file) in &now {
             let name = if file.kind() == AssetKind::Settings { "Settings" } else { file.name() };
@@ -110,7 +112,7 @@ impl Changes {
                 Some((true, _)) => Vec::new(),
                 Some((_, old)) => match (tree(old), tree(file)) {
                     (Some(a), Some(b)) if !old.is_broken() && !file.is_broken() => {
-                        fields::differences(&a, &b)
+                        fields::differences(&a, &b, has_clocks && file.kind() != AssetKind::Scenario)
                     }
                     _ => {
                         vec![(FieldPath::default(), "changed, and a version cannot be read whole".to_owned())]

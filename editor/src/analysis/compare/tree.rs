@@ -5,6 +5,8 @@
 use gasworks_schemas::formula::number_text;
 use serde::ser::{self, Serialize};
 
+use crate::analysis::units::Unit;
+
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tree {
     Leaf(String),
@@ -53,6 +55,7 @@ impl Tree {
         match self {
             Self::Leaf(text) | Self::Told(text, _) => text.clone(),
             Self::Variant("Seconds", seconds) => format!("{} s", seconds.words()),
+            Self::Variant("Turns", turns) => Unit::Turns.after(&turns.words()),
             Self::Variant(name, inside) if matches!(**inside, Self::Fields(_)) => {
                 format!("{name}{}", inside.words())
             }

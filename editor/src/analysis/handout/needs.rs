@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use gasworks_schemas::assets::{Asset, AssetKind, Cue, NameKind, Node, Pairs, Shape, Step, ValueKind};
+use gasworks_schemas::assets::{
+    Asset, AssetKind, Cue, NameKind, Node, Pairs, Shape, Step, TURN_CLOCK, ValueKind,
+};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::Mentioned;
 use gasworks_schemas::names::is_within;
@@ -22,9 +24,10 @@ enum Kind {
     Shape,
     World,
     Montage,
+    Clock,
 }
 
-const SECTIONS: [(Kind, &str, &str); 7] = [
+const SECTIONS: [(Kind, &str, &str); 8] = [
     (Kind::Task, "Host tasks", "Work that the game does while an ability waits."),
     (Kind::Function, "Functions", "Numbers that formulas ask the game for."),
     (Kind::Step, "Custom steps", "Calls to the game's code, by name."),
@@ -32,6 +35,11 @@ const SECTIONS: [(Kind, &str, &str); 7] = [
     (Kind::Shape, "Shapes", "Areas in which the game finds targets."),
     (Kind::World, "The world", "Bodies that the game moves, makes and flies."),
     (Kind::Montage, "Montages", "Animations that the game plays in step with the runtime."),
+    (
+        Kind::Clock,
+        "Stepped clocks",
+        "Turns that no content advances, so the game must, with `advance_clock`.",
+    ),
 ];
 
 #[derive(Default)]
@@ -55,15 +63,19 @@ struct Needs<'a> {
     found: BTreeMap<(Kind, String), Need>,
     /// By tag.
     cues: HashMap<String, &'a Cue>,
+    /// The clocks that a step advances.
+    advanced: BTreeSet<String>,
 }
 
 pub fn page(checked: &Checked) -> String {
-    let mut needs = Needs { checked, found: BTreeMap::new(), cues: HashMap::new() };
+    let mut needs =
+        Needs { checked, found: BTreeMap::new(), cues: HashMap::new(), advanced: BTreeSet::new() };
     // A game never gets the scenarios.
     let files = checked.project().files().filter(|file| file.kind() != AssetKind::Scenario);
     let assets: Vec<(&AssetFile, &Asset)> = files.filter_map(|file| Some((&**file, file.asset()?))).collect();
     assets.iter().for_each(|(file, asset)| needs.declare(file, asset));
     assets.iter().for_each(|(file, asset)| needs.find_uses(file, asset));
+    needs.found.retain(|(kind, name), _| *kind != Kind::Clock || !needs.advanced.contains(name));
 
     let mut out = "# What the game must supply\n".to_owned();
     for (kind, title, purpose) in SECTIONS {
@@ -126,6 +138,9 @@ impl<'a> Needs<'a> {
                     need.note("Outputs", &pins(&task.outputs));
                     need.note("Exits", &task.exit_names().join(", "));
                 }
+                for clock in settings.clocks.iter().filter(|clock| clock.rate.is_none()) {
+                    self.need(Kind::Clock, &clock.name).note("", &clock.description);
+                }
                 for function in &settings.functions {
                     let need = self.need(Kind::Function, &function.name);
                     need.note("", &function.description);
@@ -174,6 +189,9 @@ impl<'a> Needs<'a> {
             let name = self.declared(usage.kind, &usage.name);
             self.need(kind, &name).users.insert(at(&usage.field));
         }
+        if let Some((clock, place)) = self.stepped_clock(file) {
+            self.need(Kind::Clock, clock).users.insert(user(place));
+        }
         let mut steps = Steps(Vec::new());
         walk(&mut asset.clone(), &mut steps);
         for (field, step) in &steps.0 {
@@ -182,6 +200,10 @@ impl<'a> Needs<'a> {
                     let need = self.need(Kind::Step, name);
                     need.note("Called with", &counted(arguments.len(), "number"));
                     need.users.insert(at(field));
+                }
+                Step::Advance { clock, .. } => {
+                    let turn = self.checked.names().name(NameKind::Clock, TURN_CLOCK);
+                    self.advanced.insert(self.declared(NameKind::Clock, clock.as_deref().unwrap_or(turn)));
                 }
                 Step::Cue { cue, .. } => self.play(cue, &at(field)),
                 Step::Launch { .. } => _ = self.need(Kind::World, "Projectiles").users.insert(at(field)),
@@ -220,6 +242,22 @@ impl<'a> Needs<'a> {
         }
     }
 
+    /// The one that an effect or a cooldown counts on, and which of the two it is.
+    fn stepped_clock(&self, file: &AssetFile) -> Option<(&'a str, &'static str)> {
+        let (names, project) = (self.checked.names(), self.checked.project());
+        let index = |kind| names.find(kind, file.name()).ok();
+        let (clock, place) = match file.kind() {
+            AssetKind::Effect => {
+                (names.effect_clock(&names.resolved_effect(project, index(NameKind::Effect)?)?), "duration")
+            }
+            AssetKind::Ability => {
+                (names.cooldown_clock(&*names.ability(project, index(NameKind::Ability)?)?), "cooldown")
+            }
+            _ => return None,
+        };
+        names.is_stepped(clock).then(|| (names.name(NameKind::Clock, clock), place))
+    }
+
     /// A tag plays its own cue and those of the tags above it, up to one that overrides.
     fn play(&mut self, tag: &str, user: &str) {
         let tag = self.declared(NameKind::Tag, tag);
@@ -242,7 +280,7 @@ impl<'a> Needs<'a> {
     }
 }
 
-/// Collects the steps that reach the game.
+/// Collects the steps that reach the game, or spare it work.
 struct Steps(Vec<(FieldPath, Step)>);
 
 impl Visitor for Steps {
@@ -251,7 +289,14 @@ impl Visitor for Steps {
     fn formula(&mut self, _: &Site, _: &mut Formula) {}
 
     fn step(&mut self, site: &Site, step: &mut Step) {
-        if matches!(step, Step::Custom { .. } | Step::Cue { .. } | Step::Launch { .. } | Step::Spawn { .. }) {
+        if matches!(
+            step,
+            Step::Custom { .. }
+                | Step::Cue { .. }
+                | Step::Launch { .. }
+                | Step::Spawn { .. }
+                | Step::Advance { .. }
+        ) {
             self.0.push((site.path.clone(), step.clone()));
         }
     }

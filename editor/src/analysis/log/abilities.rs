@@ -1,10 +1,11 @@
 //! Words for what abilities, montages, cue assets and graphs do.
 
 use gasworks_runtime::{
-    AbilityId, ActorId, CuePhase, Denial, Event, EventKind, Library, MontageEnd, NodeId, PinValue, Targets,
-    TaskHandle,
+    AbilityId, ActorId, CuePhase, Denial, Event, EventKind, Library, Micros, MontageEnd, NodeId, PinValue,
+    Targets, TaskHandle,
 };
 
+use super::own_time;
 use crate::analysis::trace::Trace;
 use crate::analysis::words::{counted, listed, number};
 
@@ -47,11 +48,18 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
         EventKind::Ended { ability, cancelled, .. } => {
             format!("{} {}", library.name(*ability), if *cancelled { "is cancelled" } else { "ends" })
         }
-        EventKind::CooldownChanged { ability, item, charges, next, .. } => {
+        EventKind::CooldownChanged { ability, item, charges, next, left, .. } => {
+            let wait = own_time(library, library.cooldown_clock(*ability), event.at, *next, *left);
             let (name, left) = (with(ability, item), counted(*charges as usize, "charge"));
-            match (next.map(|next| number(next.seconds())), charges) {
-                (Some(next), 0) => format!("{name} is on cooldown until {next} s"),
-                (Some(next), _) => format!("{name} has {left} left, and gets another at {next} s"),
+            let words = |[within, then]: [&str; 2], next: Micros| match &wait {
+                Some(wait) => format!("{within} {wait}"),
+                None => format!("{then} {} s", number(next.seconds())),
+            };
+            match (*next, charges) {
+                (Some(next), 0) => format!("{name} is on cooldown {}", words(["for", "until"], next)),
+                (Some(next), _) => {
+                    format!("{name} has {left} left, and gets another {}", words(["in", "at"], next))
+                }
                 (None, ..=1) => format!("{name} is off cooldown"),
                 (None, _) => format!("{name} has all {left} back"),
             }
@@ -65,6 +73,12 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
         }
         EventKind::MontageSection { montage, section, .. } => {
             format!("montage {} enters {section}", library.name(*montage))
+        }
+        EventKind::MontageRate { montage, rate: 0.0, .. } => {
+            format!("montage {} holds still", library.name(*montage))
+        }
+        EventKind::MontageRate { montage, rate, .. } => {
+            format!("montage {} goes on at rate {}", library.name(*montage), number(*rate))
         }
         EventKind::MontageBlendingOut { montage, .. } => {
             format!("montage {} blends out", library.name(*montage))

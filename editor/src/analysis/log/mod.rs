@@ -6,12 +6,15 @@ mod reactions;
 mod steps;
 
 use gasworks_runtime::scenario::{Outcome, Verdict};
-use gasworks_runtime::{Context, ContextFieldId, CuePhase, Event, EventKind, Micros, Refusal};
+use gasworks_runtime::{
+    ClockId, Context, ContextFieldId, CuePhase, EffectId, Event, EventKind, Library, Micros, Refusal,
+};
 
 pub use abilities::{aim_words, commit_words, denial_words, node_name};
 pub use steps::{describe_action, describe_outcome};
 
 use super::trace::Trace;
+use super::units::Unit;
 use super::words::{number, signed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -162,6 +165,7 @@ pub fn topic(trace: &Trace, event: &Event) -> Option<Topic> {
         EventKind::Denied { .. } => Some(Topic::Denial),
         EventKind::MontageSection { section, .. } => (!section.is_empty()).then_some(Topic::Montage),
         EventKind::MontageStarted { .. }
+        | EventKind::MontageRate { .. }
         | EventKind::MontageBlendingOut { .. }
         | EventKind::MontageEnded { .. } => Some(Topic::Montage),
         EventKind::NodeRan { .. }
@@ -179,12 +183,29 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
         if source == event.actor { String::new() } else { format!(" from {}", trace.actor_name(source)) }
     };
     let times = |stacks: u32| if stacks > 1 { format!(" ×{stacks}") } else { String::new() };
-    let until = |ends: Option<Micros>| {
-        ends.map(|ends| format!(", until {} s", number(ends.seconds()))).unwrap_or_default()
+    let until = |effect: &EffectId, ends: Option<Micros>, left: Option<Micros>| match (
+        own_time(library, library.effect_clock(*effect), event.at, ends, left),
+        ends,
+    ) {
+        (Some(left), _) => format!(", for {left}"),
+        (None, Some(ends)) if ends != Micros::NEVER => format!(", until {} s", number(ends.seconds())),
+        (None, _) => String::new(),
     };
     match &event.kind {
         EventKind::Spawned => "spawns".to_owned(),
         EventKind::Despawned => "is despawned".to_owned(),
+        EventKind::RateChanged { clock, rate: 0.0, .. } => {
+            format!("its clock {} stands still", library.name(*clock))
+        }
+        EventKind::RateChanged { clock, rate, .. } => {
+            format!("its clock {} runs at rate {}", library.name(*clock), number(*rate))
+        }
+        EventKind::Advanced { clock: ClockId::TURN, by: 1.0, to, .. } => {
+            format!("ends its turn {}", number(*to))
+        }
+        EventKind::Advanced { clock, by, to, .. } => {
+            format!("its clock {} advances by {}, to {}", library.name(*clock), number(*by), number(*to))
+        }
         EventKind::Teleported { effect, to: [x, y, _], .. } => {
             format!("{} teleports it to ({}, {})", library.name(*effect), number(*x), number(*y))
         }
@@ -229,7 +250,7 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
         }
         EventKind::TagChanged { tag, count: 0, .. } => format!("loses {}", library.name(*tag)),
         EventKind::TagChanged { tag, count, .. } => format!("holds {}{}", library.name(*tag), times(*count)),
-        EventKind::Applied { effect, source, level, stacks, joined, ends, .. } => {
+        EventKind::Applied { effect, source, level, stacks, joined, ends, left, .. } => {
             let level = if *level == 1.0 { String::new() } else { format!(" at level {}", number(*level)) };
             let verb = if *joined { "stacks" } else { "lands" };
             format!(
@@ -237,7 +258,7 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
                 library.name(*effect),
                 times(*stacks),
                 from(*source),
-                until(*ends),
+                until(effect, *ends, *left),
                 reactions::first_vars(trace, event)
             )
         }
@@ -255,8 +276,8 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
         EventKind::Ticked { effect, stacks, .. } => {
             format!("{} ticks{}", library.name(*effect), times(*stacks))
         }
-        EventKind::Altered { effect, stacks, ends, .. } => {
-            format!("{} is now ×{stacks}{}", library.name(*effect), until(*ends))
+        EventKind::Altered { effect, stacks, ends, left, .. } => {
+            format!("{} is now ×{stacks}{}", library.name(*effect), until(effect, *ends, *left))
         }
         EventKind::VarSet { effect, name, value, .. } => {
             format!("{} now has {name} = {}", library.name(*effect), number(*value))
@@ -287,6 +308,23 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
             .or_else(|| network::describe(library, event))
             .unwrap_or_else(|| format!("{other:?}")),
     }
+}
+
+/// What is `left` of a timer in its own unit, where the world's time would not tell that.
+fn own_time(
+    library: &Library,
+    clock: ClockId,
+    at: Micros,
+    ends: Option<Micros>,
+    left: Option<Micros>,
+) -> Option<String> {
+    let (unit, left) = (Unit::of_clock(library, clock), left.filter(|left| ends != Some(at + *left))?);
+    let time = unit.after(&number(left.seconds()));
+    Some(match unit {
+        Unit::Turns if clock == ClockId::TURN => time,
+        _ if clock == ClockId::WORLD => time,
+        _ => format!("{time} of {}", library.name(clock)),
+    })
 }
 
 fn context_words(trace: &Trace, context: &Context) -> String {

@@ -3,6 +3,7 @@
 use gasworks_runtime::scenario::{Outcome, Verdict};
 use gasworks_schemas::assets::{Action, ScenarioStep, Sighting};
 
+use crate::analysis::step_summary::advance;
 use crate::analysis::words::number;
 
 pub fn describe_outcome(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
@@ -63,9 +64,7 @@ pub fn describe_action(action: &Action) -> String {
         Action::AddTag { actor, tag } => format!("add {tag} to {actor}"),
         Action::RemoveTag { actor, tag } => format!("remove {tag} from {actor}"),
         Action::SetBase { actor, attribute, value } => format!("set {actor}.{attribute} to {value}"),
-        Action::Advance { actor, clock, by } => {
-            format!("advance {} of {actor} by {by}", clock.as_deref().unwrap_or("Turn"))
-        }
+        Action::Advance { actor, clock, by } => advance(actor, clock.as_deref(), by, "advance"),
         Action::Despawn { actor } => format!("despawn {actor}"),
         Action::Expect { value, is, .. } => format!("expect {value} to be {is}"),
         Action::ExpectEvent { .. } => format!("expect {}", expected_event(action).unwrap_or_default()),

@@ -6,8 +6,8 @@ use gasworks_schemas::assets::{Ability, Asset, NameKind, Node, Scenario, Step};
 
 use super::parts::{self, Parts};
 use super::{
-    ENDLESS_STAY, ITEM, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing, outfit,
-    participant, player, staging, trial_until,
+    ENDLESS_STAY, ITEM, SOURCE, TARGET, a_little_after, actor_id, clocks, make_room_to_heal, of_nothing,
+    outfit, participant, player, staging, trial_until,
 };
 
 /// How far the dummy stands from the caster, unless the ability reaches less far.
@@ -42,6 +42,8 @@ pub fn of_ability(library: &Library, name: &str, level: f64) -> Scenario {
         let until = last_step(&scenario) + ENDLESS_STAY;
         staging::add_wall(&mut scenario, library, until);
     }
+    let first_turn = last_step(&scenario).floor() + clocks::BEAT;
+    clocks::take_turns(&mut scenario, library, name, &subject.parts, first_turn);
     fit_duration(&mut scenario, &subject);
     make_room_to_heal(&mut scenario, library, &[SOURCE, TARGET, ITEM]);
     scenario
@@ -129,7 +131,7 @@ fn places_in(area: &Area, farthest: f64) -> Vec<Point> {
     }
 }
 
-/// Ends a little after the ability and its effects do. A long cooldown is cut off, so as not to squeeze the rest.
+/// Ends a little after the ability and its effects do. A long cooldown in seconds is cut off, so as not to squeeze the rest.
 fn fit_duration(scenario: &mut Scenario, subject: &Subject<'_>) {
     let (library, last) = (subject.library, last_step(scenario));
     let (playback, events) = trial_until(library, scenario, last + HORIZON);
@@ -158,6 +160,9 @@ fn fit_duration(scenario: &mut Scenario, subject: &Subject<'_>) {
         actor_id(&playback, SOURCE).is_some_and(|caster| world.is_active(caster, subject.id) == Ok(true));
     if goes_on || playback.world().now() < playback.duration() && end > last + HORIZON / 10.0 {
         end = last + ENDLESS_STAY;
+    }
+    if library.is_stepped(library.cooldown_clock(subject.id)) {
+        end = end.max(recharged);
     }
     scenario.duration = a_little_after(end.max(recharged.min((2.0 * end).max(10.0))));
 }

@@ -1,6 +1,6 @@
 //! An effect's quick look: applied until it stacks no more, interrupted if it can be, and left to run out.
 
-use gasworks_runtime::{EventKind, Library, NoHost};
+use gasworks_runtime::{EventKind, Library, Micros, NoHost};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
     Action, ActorSet, Asset, Effect, NameKind, Party, Query, Scenario, ScenarioStep, StackDuration,
@@ -15,7 +15,7 @@ use super::{
     CALLER_VALUE, ENDLESS_STAY, SOURCE, TARGET, a_little_after, actor_id, make_room_to_heal, of_nothing,
     participant, trial, trial_until,
 };
-use super::{given, staging};
+use super::{clocks, given, staging};
 use crate::analysis::words::{listed, round_step};
 
 const MAX_APPLICATIONS: u32 = 21;
@@ -54,9 +54,12 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
         }
         _ => None,
     });
-    let last_application = repeat_past_limit(&mut scenario, &effect, lasts.map(|ends| ends.seconds()));
+    let lasts = lasts.filter(|ends| *ends != Micros::NEVER).map(Micros::seconds);
+    let lasts = lasts.or_else(|| clocks::lasts_in_turns(&scenario, library, name));
+    clocks::take_turns(&mut scenario, library, name, &parts, clocks::BEAT);
+    let last_application = repeat_past_limit(&mut scenario, &effect, lasts);
     let period = effect.active_period().and_then(|period| period.every.as_number()).unwrap_or(0.0);
-    let stay = lasts.map_or(ENDLESS_STAY.max(3.0 * period), |ends| ends.seconds()).min(1e6);
+    let stay = lasts.unwrap_or(ENDLESS_STAY.max(3.0 * period)).min(1e6);
     interrupt(&mut scenario, &effect, stay);
     use_granted_abilities(&mut scenario, library, &effect, stay);
     let last_application = last_application.max(add_stronger_rival(&mut scenario, &effect, level, stay));
@@ -80,6 +83,9 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
         staging::add_wall(&mut scenario, library, stay);
     }
     take_stack_and_source(&mut scenario, &effect, stay);
+    // What was added since may have put timers on other counts.
+    clocks::take_turns(&mut scenario, library, name, &parts, clocks::BEAT);
+    clocks::show_rate(&mut scenario, library, name, stay);
     fit_duration(&mut scenario, library, name, last_application, stay);
     let mut wounded = scenario.clone();
     make_room_to_heal(&mut wounded, library, &dummies);

@@ -4,6 +4,7 @@
 
 mod ability;
 pub mod build;
+mod clocks;
 mod effect;
 mod given;
 mod occasions;
@@ -61,6 +62,7 @@ pub fn of_asset(library: &Library, file: &AssetFile, level: f64) -> Scenario {
 pub fn searches_the_project(library: &Library, file: &AssetFile) -> bool {
     let (names, project) = (library.checked().names(), library.checked().project());
     match file.kind() {
+        AssetKind::Effect if clocks::has_rates(library) => true,
         AssetKind::Effect => (names.find(NameKind::Effect, file.name()).ok())
             .and_then(|index| names.resolved_effect(project, index)?.reactions)
             .is_some_and(|reactions| !reactions.is_empty()),

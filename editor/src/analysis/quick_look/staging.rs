@@ -1,7 +1,7 @@
 //! Sets the stage of a quick look: who is on whose side, where a wall stands, and how long spawns take.
 
 use gasworks_runtime::scenario::Point;
-use gasworks_runtime::{Event, EventKind, Library};
+use gasworks_runtime::{Event, EventKind, Library, Micros};
 use gasworks_schemas::assets::{HeldAbility, NameKind, Node, Party, Scenario, Side, Step, Whom};
 use gasworks_schemas::graph::Field;
 
@@ -82,7 +82,9 @@ pub fn add_wall(scenario: &mut Scenario, library: &Library, until: f64) {
         effect.is_some_and(|effect| effect.motion().is_some_and(|motion| !motion.on_blocked.is_empty()))
     };
     let way = trial_until(library, scenario, until).1.iter().find_map(|event| match event.kind {
-        EventKind::Applied { effect, ends: Some(ends), .. } if minds_walls(library.name(effect)) => {
+        EventKind::Applied { effect, ends: Some(ends), .. }
+            if ends != Micros::NEVER && minds_walls(library.name(effect)) =>
+        {
             let place = |at: f64| trial_until(library, scenario, at).0.stage().position(event.actor);
             Some(place(event.at.seconds()).zip(place(ends.seconds())))
         }

@@ -3,12 +3,14 @@
 use gasworks_schemas::assets::{Ability, Cooldown};
 use gasworks_schemas::path::FieldPath;
 
-use super::column::{Cell, Column, against, optional, required};
+use super::column::{Cell, Column, against, optional, required, split_unit};
+use crate::analysis::units::Unit;
+use crate::document::clocks::{count_turns, length_mut};
 
 pub(super) fn columns(costs: usize) -> Vec<Column> {
     use Column::*;
     let costs = (0..costs).flat_map(|index| [Resource(index), Cost(index)]);
-    let first = [Name, Cooldown, Charges, GlobalCooldown];
+    let first = [Name, Cooldown, Clock, Charges, GlobalCooldown];
     first.into_iter().chain(costs).chain([Range, Tags, Grants, Parent]).collect()
 }
 
@@ -26,7 +28,7 @@ pub(super) fn read(own: &Ability, whole: &Ability, column: Column) -> Option<Cel
 /// The field that holds a column, if a child replaces it whole.
 fn replaced_field(column: Column) -> Option<&'static str> {
     match column {
-        Column::Cooldown | Column::Charges => Some("cooldown"),
+        Column::Cooldown | Column::Clock | Column::Charges => Some("cooldown"),
         Column::GlobalCooldown => Some("global_cooldown"),
         Column::Range => Some("range"),
         Column::Resource(_) | Column::Cost(_) => Some("cost"),
@@ -40,9 +42,16 @@ fn cell(ability: &Ability, column: Column) -> Option<Cell> {
         Column::Cooldown => match &ability.cooldown {
             // The effect's duration is the cooldown.
             Some(cooldown) if cooldown.effect.is_some() => return None,
+            Some(Cooldown { turns: Some(turns), .. }) => {
+                Cell::new(Unit::Turns.after(&turns.to_string()), of("cooldown").join("turns"))
+            }
             Some(cooldown) => Cell::new(&cooldown.seconds, of("cooldown").join("seconds")),
             None => Cell::new("", of("cooldown").join("seconds")),
         },
+        Column::Clock => Cell::new(
+            ability.cooldown.as_ref()?.clock.as_deref().unwrap_or_default(),
+            of("cooldown").join("clock"),
+        ),
         Column::Charges => Cell::new(&ability.cooldown.as_ref()?.charges, of("cooldown").join("charges")),
         Column::GlobalCooldown => {
             Cell::new(&ability.global_cooldown.as_ref()?.seconds, of("global_cooldown").join("seconds"))
@@ -77,10 +86,16 @@ pub(super) fn write(
         _ => {}
     }
     match (column, &mut ability.cooldown, &mut ability.global_cooldown) {
-        (Column::Cooldown, cooldown, _) => match optional(text) {
-            Some(seconds) => cooldown.get_or_insert_with(Cooldown::default).seconds = seconds,
-            None => *cooldown = None,
+        (Column::Cooldown, cooldown, _) => match split_unit(text) {
+            ("", _) => *cooldown = None,
+            (length, unit) => {
+                let cooldown = cooldown.get_or_insert_default();
+                // A bare number keeps the unit.
+                count_turns(cooldown, unit.map_or(cooldown.turns.is_some(), |unit| unit == Unit::Turns));
+                *length_mut(cooldown) = required(length)?;
+            }
         },
+        (Column::Clock, Some(cooldown), _) => cooldown.clock = (!text.is_empty()).then(|| text.to_owned()),
         (Column::Charges, Some(cooldown), _) => cooldown.charges = optional(text).unwrap_or(1.0.into()),
         (Column::GlobalCooldown, _, Some(global)) => global.seconds = required(text)?,
         (Column::Resource(index), ..) => ability.cost[index].attribute = text.to_owned(),

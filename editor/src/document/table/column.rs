@@ -1,8 +1,11 @@
 //! The columns, and what a cell holds.
 
 use gasworks_schemas::Formula;
+use gasworks_schemas::formula::parse;
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::FieldPath;
+
+use crate::analysis::units::Unit;
 
 /// An index counts an asset's modifiers, costs or ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,6 +22,8 @@ pub enum Column {
     Charges,
     GlobalCooldown,
     Range,
+    /// Of an effect, or of a cooldown.
+    Clock,
     Resource(usize),
     Cost(usize),
     /// A number in a node.
@@ -54,8 +59,8 @@ impl Column {
 
     /// Whether it holds numbers or formulas, which can be scaled.
     pub fn is_numeric(self) -> bool {
-        use Column::{Attribute, Grants, Op, Resource, Tags};
-        !self.is_label() && !matches!(self, Attribute(_) | Op(_) | Resource(_) | Tags | Grants)
+        use Column::{Attribute, Clock, Grants, Op, Resource, Tags};
+        !self.is_label() && !matches!(self, Attribute(_) | Op(_) | Resource(_) | Clock | Tags | Grants)
     }
 
     /// Whether it cannot be edited: it says what a row or a cell is, or is worked out.
@@ -80,6 +85,22 @@ impl Cell {
 
 pub(super) fn optional(text: &str) -> Option<Formula> {
     (!text.is_empty()).then(|| Formula::new(text))
+}
+
+/// `2 turns` or `5 s` as a formula and a unit. A name such as `turns` at the end of a formula is part of it.
+pub(super) fn split_unit(text: &str) -> (&str, Option<Unit>) {
+    let bare = text.trim().trim_end_matches(|c: char| c.is_ascii_alphabetic());
+    let unit = match text.trim()[bare.len()..].to_ascii_lowercase().as_str() {
+        "turn" | "turns" => Unit::Turns,
+        "s" | "second" | "seconds" => Unit::Seconds,
+        _ => return (text, None),
+    };
+    let is_whole = |text: &str| parse(&crate::analysis::typed::formula(text)).is_ok();
+    if is_whole(bare) && !is_whole(text) { (bare.trim_end(), Some(unit)) } else { (text, None) }
+}
+
+pub(super) fn with_unit(formula: &str, unit: Option<Unit>) -> String {
+    unit.map_or_else(|| formula.to_owned(), |unit| unit.after(formula))
 }
 
 pub(super) fn required(text: &str) -> Result<Formula, String> {

@@ -2,18 +2,20 @@
 
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{Effect, Lifetime, Op};
-use gasworks_schemas::names::same_name;
+use gasworks_schemas::names::{Names, same_name};
 use gasworks_schemas::path::FieldPath;
 
-use super::column::{Cell, Column, against, optional, required};
+use super::column::{Cell, Column, against, optional, required, split_unit};
+use crate::analysis::units::Unit;
 use crate::analysis::words::listed;
+use crate::document::clocks::fit_effect;
 
 const OPS: [Op; 6] = [Op::Add, Op::Multiply, Op::Divide, Op::Compound, Op::AddFinal, Op::Override];
 
 pub(super) fn columns(modifiers: usize) -> Vec<Column> {
     use Column::*;
     let modifiers = (0..modifiers).flat_map(|index| [Attribute(index), Op(index), Magnitude(index)]);
-    let first = [Name, Duration, Period, Chance, StackLimit];
+    let first = [Name, Duration, Period, Clock, Chance, StackLimit];
     first.into_iter().chain(modifiers).chain([Tags, Grants, Parent]).collect()
 }
 
@@ -24,6 +26,7 @@ pub(super) fn read(own: &Effect, whole: &Effect, column: Column) -> Option<Cell>
         Column::Duration => {
             let text = match whole.duration.clone().unwrap_or_default() {
                 Lifetime::Seconds(seconds) => seconds.to_string(),
+                Lifetime::Turns(turns) => Unit::Turns.after(&turns.to_string()),
                 other => format!("{other:?}"),
             };
             (text, of("duration"), own.duration != whole.duration)
@@ -35,6 +38,8 @@ pub(super) fn read(own: &Effect, whole: &Effect, column: Column) -> Option<Cell>
             }
             (text(every), of("period"), own.period != whole.period)
         }
+        Column::Clock if whole.is_instant() => return None,
+        Column::Clock => (whole.clock.clone().unwrap_or_default(), of("clock"), own.clock.is_none()),
         Column::Chance => (text(whole.chance.as_ref()), of("chance"), own.chance != whole.chance),
         Column::StackLimit => {
             (text(whole.stacking()?.limit.as_ref()), of("stacking").join("limit"), own.stacking.is_none())
@@ -57,12 +62,26 @@ pub(super) fn read(own: &Effect, whole: &Effect, column: Column) -> Option<Cell>
 }
 
 /// A child replaces a field whole, so it first takes a copy of what it inherits.
-pub(super) fn write(own: &mut Effect, parent: &Effect, column: Column, text: &str) -> Result<(), String> {
+pub(super) fn write(
+    own: &mut Effect,
+    parent: &Effect,
+    names: &Names,
+    column: Column,
+    text: &str,
+) -> Result<(), String> {
     let whole = own.inheriting(parent);
     match column {
         Column::Duration if same_name(text, "Instant") => own.duration = Some(Lifetime::Instant),
         Column::Duration if same_name(text, "Infinite") => own.duration = Some(Lifetime::Infinite),
-        Column::Duration => own.duration = optional(text).map(Lifetime::Seconds),
+        Column::Duration => {
+            // A bare number keeps the unit.
+            let (length, unit) = split_unit(text);
+            let counts_turns = unit.unwrap_or(Unit::of_effect(names, &whole)) == Unit::Turns;
+            own.duration =
+                optional(length).map(if counts_turns { Lifetime::Turns } else { Lifetime::Seconds });
+            fit_effect(own, parent, names);
+        }
+        Column::Clock => own.clock = (!text.is_empty()).then(|| text.to_owned()),
         Column::Period => {
             own.period = optional(text).map(|every| {
                 let mut period = whole.period.flatten().unwrap_or_default();

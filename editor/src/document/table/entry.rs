@@ -7,6 +7,7 @@ use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::number_text;
 use gasworks_schemas::names::{fold, same_name};
 
+use super::column::{split_unit, with_unit};
 use super::{Block, Column, Record, Sheet, tsv};
 use crate::analysis::typed;
 use crate::analysis::words::{counted, listed};
@@ -75,7 +76,9 @@ impl Sheet {
                         && !["", "Instant", "Infinite"].contains(&cell.text.as_str());
                     // It goes on inheriting from a parent that is scaled with it.
                     let follows = cell.is_inherited && chosen.contains(&fold(self.rows[row].text(parents?)));
-                    (is_number && !follows).then(|| ((row, column), worked_out(&cell.text, sign, operand)))
+                    let (old, unit) = split_unit(&cell.text);
+                    (is_number && !follows)
+                        .then(|| ((row, column), with_unit(&worked_out(old, sign, operand), unit)))
                 };
                 cells.filter_map(scaled).collect()
             }
@@ -150,7 +153,12 @@ impl Sheet {
         let (mut records, mut written) = (BTreeMap::new(), Vec::new());
         for ((row, column), text) in texts {
             let is_new = text.trim() != self.rows[row].text(column).trim();
-            let text = if is_new && self.columns[column].is_numeric() { typed::formula(&text) } else { text };
+            let text = if is_new && self.columns[column].is_numeric() {
+                let (formula, unit) = split_unit(&text);
+                with_unit(&typed::formula(formula), unit)
+            } else {
+                text
+            };
             // A value that comes back as it left stays inherited, and its file stays as it is.
             let (text, file) = (text.trim(), &self.rows[row].file);
             if text == self.rows[row].text(column).trim() {
@@ -165,9 +173,12 @@ impl Sheet {
                     "it is `{}` here, and the table cannot change that",
                     self.rows[row].text(column)
                 )),
-                Some(record) if !file.is_broken() => {
-                    record.write(self.columns[column], self.rows[row].cells[column].as_ref(), text)
-                }
+                Some(record) if !file.is_broken() => record.write(
+                    checked.names(),
+                    self.columns[column],
+                    self.rows[row].cells[column].as_ref(),
+                    text,
+                ),
                 _ => Err("its file cannot be read whole; fix that first".to_owned()),
             };
             match outcome {

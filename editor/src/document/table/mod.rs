@@ -13,10 +13,11 @@ use std::sync::Arc;
 
 use gasworks_schemas::assets::{Ability, Asset, AssetKind, Effect, NameKind};
 use gasworks_schemas::check::Checked;
-use gasworks_schemas::names::fold;
+use gasworks_schemas::names::{Names, fold};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, Diagnostic, Formula};
 
+use crate::analysis::units::minds_clocks;
 pub use column::{Cell, Column};
 pub use entry::Entry;
 
@@ -36,16 +37,20 @@ impl Listing {
     }
 
     fn columns<'a>(self, files: impl Iterator<Item = &'a Arc<AssetFile>>) -> Vec<Column> {
+        let mut has_clocks = false;
+        let files = files.inspect(|file| has_clocks |= file.asset().is_some_and(minds_clocks));
         let items = files.map(|file| match file.asset() {
             Some(Asset::Effect(effect)) => effect.modifiers.as_ref().map_or(0, Vec::len),
             Some(Asset::Ability(ability)) => ability.cost.len(),
             _ => 0,
         });
-        match self {
+        let mut columns = match self {
             Self::Effects => effects::columns(items.max().unwrap_or(0)),
             Self::Abilities => abilities::columns(items.max().unwrap_or(0)),
-            Self::Nodes => nodes::COLUMNS.into(),
-        }
+            Self::Nodes => return nodes::COLUMNS.into(),
+        };
+        columns.retain(|column| has_clocks || *column != Column::Clock);
+        columns
     }
 
     fn rows(self, checked: &Checked, file: &Arc<AssetFile>, columns: &[Column]) -> Vec<Row> {
@@ -148,7 +153,13 @@ impl Record {
     }
 
     /// Gives the field that it wrote. `shown` is the cell as the sheet has it.
-    fn write(&mut self, column: Column, shown: Option<&Cell>, text: &str) -> Result<FieldPath, String> {
+    fn write(
+        &mut self,
+        names: &Names,
+        column: Column,
+        shown: Option<&Cell>,
+        text: &str,
+    ) -> Result<FieldPath, String> {
         if let (Column::Value, Some(cell), Asset::Ability(own)) = (column, shown, &mut self.asset)
             && let Some(number) = nodes::numbers(&mut own.graph).into_iter().find(|it| it.field == cell.field)
         {
@@ -158,11 +169,12 @@ impl Record {
         let cell = self.read(&[column]).pop().flatten();
         let cell = cell.ok_or("this asset has no such field; add it in the asset's editor first")?;
         match &mut self.asset {
-            Asset::Effect(own) => effects::write(own, &self.parent_effect, column, text)?,
+            Asset::Effect(own) => effects::write(own, &self.parent_effect, names, column, text)?,
             Asset::Ability(own) => abilities::write(own, &self.parent_ability, column, text)?,
             _ => {}
         }
-        Ok(cell.field)
+        // A change of unit moves a cooldown to another field.
+        Ok(self.read(&[column]).pop().flatten().unwrap_or(cell).field)
     }
 }
 
@@ -209,7 +221,7 @@ impl Sheet {
         };
         let key = |(index, row): (usize, &Row)| {
             let text = row.text(column);
-            let formula = Formula::new(text);
+            let formula = Formula::new(column::split_unit(text).0);
             let value = formula.as_number().or_else(|| formula.as_ranks()?.first().copied());
             (value.unwrap_or(f64::INFINITY), fold(text), index)
         };

@@ -12,6 +12,7 @@ use gasworks_schemas::names::same_name;
 use super::picture::Card;
 use super::{carried, do_node};
 use crate::analysis::nodes::title;
+use crate::analysis::units::Units;
 use crate::analysis::words::capitalised;
 use crate::document::graph::free_name;
 use crate::ui::panels::choices::{ANY_SOURCE, COOLDOWN_CHANGES, COOLDOWNS, SIDES};
@@ -50,7 +51,7 @@ pub fn show(
             if matches!(field, Field::Number(_)) && pins().next().is_none() {
                 continue;
             }
-            let label = label(&original, name);
+            let label = label(&original, name, setting);
             match field {
                 Field::Steps(steps) => do_node::show_steps(form, ui, setting, steps),
                 Field::Flag(own) if name == "own" => form.row(ui, (&topic, name), &label, |form, ui| {
@@ -98,7 +99,7 @@ fn is_used(node: &Node, field: &str) -> bool {
 }
 
 /// A node that has a step's job has the step's words, whatever its file calls the field.
-fn label(node: &Node, field: &str) -> String {
+fn label(node: &Node, field: &str, setting: &Setting<'_>) -> String {
     let words = match (node, field) {
         (Node::RemoveEffect { .. }, "from") | (Node::ChangeCooldown { .. }, "of") => "On",
         (Node::RemoveEffect { .. }, "own") | (Node::LaunchProjectile { .. }, "start") => "From",
@@ -108,7 +109,12 @@ fn label(node: &Node, field: &str) -> String {
         (Node::ChangeCooldown { .. }, "ability") => "Of",
         (Node::ChangeCooldown { .. } | Node::RemoveEffect { .. }, "tags") => "Tagged",
         (Node::ChangeCooldown { change: CooldownChange::SpeedUp, .. }, "amount") => "By a factor of",
-        (Node::ChangeCooldown { .. }, "amount") => "By seconds",
+        (Node::ChangeCooldown { ability, tags, which, .. }, "amount") => {
+            return format!(
+                "By {}",
+                Units::of_graph(setting).of_cooldowns(ability.as_deref(), tags, *which).noun()
+            );
+        }
         (Node::LaunchProjectile { .. }, "filter") => "Only one who",
         (Node::LaunchProjectile { .. }, "shotgun") => "Can all hit one",
         (Node::LaunchProjectile { .. }, "stop_at_aim") => "Stops at its aim",

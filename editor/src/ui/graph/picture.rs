@@ -144,7 +144,7 @@ impl Picture {
         let fed: HashSet<End> = wiring.wires.iter().map(|wire| wire.to).collect();
         let used: HashSet<End> = wiring.wires.iter().map(|wire| wire.from).collect();
         let mut picture = Self {
-            cards: (0..wiring.nodes.len()).map(|place| card(&wiring, place, &fed, &used)).collect(),
+            cards: (0..wiring.nodes.len()).map(|place| card(setting, &wiring, place, &fed, &used)).collect(),
             places: wiring
                 .nodes
                 .iter()
@@ -281,7 +281,13 @@ pub fn clear_of(mut rect: Rect, others: &[Rect]) -> Rect {
     rect
 }
 
-fn card(wiring: &Wiring<'_>, place: usize, fed: &HashSet<End>, used: &HashSet<End>) -> Card {
+fn card(
+    setting: &Setting<'_>,
+    wiring: &Wiring<'_>,
+    place: usize,
+    fed: &HashSet<End>,
+    used: &HashSet<End>,
+) -> Card {
     let (name, node, pins) = &wiring.nodes[place];
     let socket = |port: Port, pin: &Pin, is_wired: bool| {
         let case = match (node, pin.name.parse::<usize>()) {
@@ -307,7 +313,7 @@ fn card(wiring: &Wiring<'_>, place: usize, fed: &HashSet<End>, used: &HashSet<En
         name: (*name).to_owned(),
         node: node.cloned(),
         title: node.map_or_else(|| title(name), node_title),
-        gist: node.map(|node| gist(node, is_wired)).unwrap_or_default(),
+        gist: node.map(|node| gist(node, setting, is_wired)).unwrap_or_default(),
         rect: Rect::ZERO,
         outputs: outputs.collect(),
         inputs,

@@ -8,8 +8,10 @@ use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::graph::Setting;
 
 use super::effect::gist;
-use super::{ability_parent, query};
+use super::{ability_parent, clocks, query};
 use crate::analysis::ability_summary;
+use crate::analysis::units::Unit;
+use crate::document::clocks::length_mut;
 use crate::ui::Command;
 use crate::ui::shell::Pane;
 use crate::ui::theme::{icons, palette};
@@ -26,7 +28,9 @@ pub(in crate::ui) fn details(form: &mut Form<'_>, ui: &mut Ui, own: &mut Ability
     banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &ability_summary::ability(&before, setting), None);
     form.within(setting.scope(), |form| {
         cost(form, ui, &mut ability);
-        cooldown(form, ui, &mut ability.cooldown);
+        let own_clock = form.names().ability_clock(&ability);
+        cooldown(form, ui, &mut ability.cooldown, own_clock);
+        clock(form, ui, &mut ability.clock);
         range(form, ui, &mut ability);
         pacing(form, ui, &mut ability);
         tags(form, ui, own, &parent);
@@ -77,7 +81,7 @@ fn cost(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
     });
 }
 
-fn cooldown(form: &mut Form<'_>, ui: &mut Ui, cooldown: &mut Option<Cooldown>) {
+fn cooldown(form: &mut Form<'_>, ui: &mut Ui, cooldown: &mut Option<Cooldown>, own_clock: u32) {
     const TOPIC: &str = "Cooldown";
     form.section(ui, TOPIC, &["cooldown"], cooldown.as_ref().map(ability_summary::cooldown), |form, ui| {
         form.at("cooldown", |form| {
@@ -88,21 +92,33 @@ fn cooldown(form: &mut Form<'_>, ui: &mut Ui, cooldown: &mut Option<Cooldown>) {
             );
             let Some(cooldown) = cooldown else { return };
             ui.horizontal_wrapped(|ui| {
-                form.inline(ui, (TOPIC, "seconds"), "Seconds", |form, ui| {
-                    form.magnitude(ui, &mut cooldown.seconds)
-                });
+                clocks::cooldown_unit(form, ui, cooldown);
+                form.at(cooldown.length().0, |form| form.magnitude(ui, length_mut(cooldown)));
                 form.within(charges_scope(&form.scope), |form| {
                     form.inline(ui, (TOPIC, "charges"), "Charges", |form, ui| {
                         form.magnitude(ui, &mut cooldown.charges)
                     })
                 });
             });
+            clocks::cooldown_clock(form, ui, cooldown, own_clock);
             form.row(ui, (TOPIC, "tags"), "Shared by tag", |form, ui| {
                 form.names_list(ui, NameKind::Tag, &mut cooldown.tags)
             });
             form.row(ui, (TOPIC, "effect"), "Cooldown effect", |form, ui| {
                 form.optional_name(ui, NameKind::Effect, &mut cooldown.effect, "None")
             });
+        });
+    });
+}
+
+fn clock(form: &mut Form<'_>, ui: &mut Ui, clock: &mut Option<String>) {
+    if !clocks::are_declared(form) && clock.is_none() {
+        return;
+    }
+    form.section(ui, "Clock", &["clock"], clock.clone(), |form, ui| {
+        form.row(ui, (ABILITY, "clock"), "Its time runs on", |form, ui| {
+            let unset = form.names().default_clock();
+            clocks::picker(form, ui, clock, Unit::Seconds, Some(unset))
         });
     });
 }

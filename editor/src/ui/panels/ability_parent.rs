@@ -22,6 +22,7 @@ macro_rules! replaced_fields {
             cooldown,
             global_cooldown,
             buffer,
+            clock,
             requires,
             source_requires,
             target_requires,

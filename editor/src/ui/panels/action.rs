@@ -2,8 +2,10 @@
 
 use egui::Ui;
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{Action, NameKind};
+use gasworks_schemas::assets::{Action, NameKind, TURN_CLOCK};
 
+use super::clocks;
+use crate::analysis::units::Unit;
 use crate::ui::widgets::Form;
 
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
@@ -27,8 +29,9 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
             form.at("tag", |form| form.name(ui, NameKind::Tag, tag));
             who(form, ui, "actor", "on", actor);
         }
-        Action::Advance { actor, by, .. } => {
-            who(form, ui, "actor", "", actor);
+        Action::Advance { actor, clock, by } => {
+            form.at("clock", |form| clocks::picker(form, ui, clock, Unit::Turns, Some(TURN_CLOCK)));
+            who(form, ui, "actor", "of", actor);
             form.inline(ui, (topic, "by"), "by", |form, ui| form.magnitude(ui, by));
         }
         Action::SetBase { actor, attribute, value } => {

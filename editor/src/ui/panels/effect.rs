@@ -8,9 +8,11 @@ use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::replaced_fields;
 use gasworks_schemas::text::EFFECT_WORDS;
 
-use super::{modifiers, motion, query, reactions, stacking, steps, tunes, vars};
+use super::{clocks, modifiers, motion, query, reactions, stacking, steps, tunes, vars};
 use crate::analysis::summary;
+use crate::analysis::units::Unit;
 use crate::analysis::words::{counted, listed, number};
+use crate::document::clocks::fit_effect;
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Form, Named, banner, card, chip, display_fields, tooltip};
 
@@ -29,9 +31,11 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     form.scope = Scope::of_effect(&effect);
 
     form.description(ui, &mut own.description);
-    let words = summary::effect(&effect, &|formula| form.preview.probe(formula, &form.scope, form.file));
+    let words = summary::effect(&effect, form.document.checked(), &|formula| {
+        form.preview.probe(formula, &form.scope, form.file)
+    });
     banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &words, None);
-    timing(form, ui, &mut effect);
+    timing(form, ui, &mut effect, &parent);
     let count = effect.modifiers.as_ref().map_or(0, Vec::len);
     let (is_instant, executes) = (effect.is_instant(), effect.executes());
     form.section(ui, "Modifiers", &["modifiers"], Some(counted(count, "modifier")), |form, ui| {
@@ -58,7 +62,8 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     }
     vars::section(form, ui, own, &parent);
     if !is_instant {
-        reactions::section(form, ui, &mut effect.reactions);
+        let unit = Unit::of_effect(names, &effect);
+        reactions::section(form, ui, &mut effect.reactions, unit);
     }
     stacking::section(form, ui, &mut effect);
     if !is_instant {
@@ -74,10 +79,15 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     macro_rules! keep_changes {
         ($($field:ident),*) => {{ $(if format!("{:?}", effect.$field) != format!("{:?}", before.$field) { own.$field = effect.$field; })* }};
     }
+    let kind_of = |effect: &Effect| effect.duration.as_ref().map(std::mem::discriminant);
+    let written_kind = kind_of(own);
     if effect != before {
         replaced_fields!(keep_changes);
     }
     inheritance(form, ui, own, &parent);
+    if kind_of(own) != written_kind {
+        fit_effect(own, &parent, names);
+    }
     if before.is_instant() {
         leftovers(ui, own);
     }
@@ -102,26 +112,34 @@ pub(super) fn gist<const N: usize>(parts: [(&str, bool); N]) -> Option<String> {
     (!used.is_empty()).then(|| used.join(", "))
 }
 
-fn timing(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
+pub(super) fn can_be_inhibited(effect: &Effect) -> bool {
+    effect.ongoing.as_ref().is_some_and(|query| !query.is_empty())
+        || matches!(effect.exclusive, Some(Some(_)))
+}
+
+fn timing(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect, parent: &Effect) {
+    let moves = effect.motion().is_some();
     form.row(ui, (EFFECT, "duration"), "Duration", |form, ui| {
         written(&mut effect.duration, |lifetime| {
-            let options = [
+            let mut options = vec![
                 (Lifetime::Instant, "Instant"),
                 (Lifetime::Seconds(5.0.into()), "Seconds"),
+                (Lifetime::Turns(2.0.into()), "Turns"),
                 (Lifetime::Infinite, "Infinite"),
             ];
+            // A motion needs seconds.
+            options.retain(|(option, _)| !(moves && matches!(option, Lifetime::Turns(_))));
             form.choice(ui, "Lifetime", lifetime, &options, 104.0);
-            if let Lifetime::Seconds(seconds) = lifetime {
-                form.at(0, |form| form.magnitude(ui, seconds));
+            if let Lifetime::Seconds(length) | Lifetime::Turns(length) = lifetime {
+                form.at(0, |form| form.magnitude(ui, length));
             }
         });
     });
     if effect.is_instant() {
         return;
     }
-    let can_be_inhibited = effect.ongoing.as_ref().is_some_and(|query| !query.is_empty())
-        || matches!(effect.exclusive, Some(Some(_)));
-    let runs_out = matches!(effect.duration, Some(Lifetime::Seconds(_)));
+    let (can_be_inhibited, unit) = (can_be_inhibited(effect), Unit::of_effect(form.names(), effect));
+    let runs_out = effect.duration.as_ref().and_then(Lifetime::length).is_some();
     form.row(ui, (EFFECT, "period"), "Period", |form, ui| {
         written(&mut effect.period, |period| {
             ui.allocate_ui_with_layout(
@@ -139,6 +157,11 @@ fn timing(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
             );
             let Some(period) = period else { return };
             form.at("every", |form| form.magnitude(ui, &mut period.every));
+            ui.weak(match (unit, period.every.as_number()) {
+                (Unit::Turns, Some(1.0)) => "turn",
+                (Unit::Turns, _) => "turns",
+                _ => "s",
+            });
             form.check_box(ui, ("Period", "on_application"), "and on landing", &mut period.on_application);
             if runs_out || period.partial {
                 form.check_box(ui, ("Period", "partial"), "partial last tick", &mut period.partial);
@@ -158,6 +181,7 @@ fn timing(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
             }
         });
     });
+    clocks::of_effect(form, ui, effect, parent);
 }
 
 fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect, parent: &Effect, is_instant: bool) {
@@ -403,10 +427,11 @@ fn leftovers(ui: &mut Ui, own: &mut Effect) {
     (bare.period, bare.ongoing, bare.immunities, bare.on_expired, bare.on_removed, bare.grants) =
         Default::default();
     (bare.abilities, bare.blocks, bare.reactions, bare.exclusive, bare.tunes) = Default::default();
-    (bare.ends_with_source, bare.on_stacks_lost) = Default::default();
+    (bare.ends_with_source, bare.on_stacks_lost, bare.clock, bare.clock_of, bare.pauses) = Default::default();
     bare.stacking = own.stacking().filter(|stacking| !stacking.scale).map(|_| Some(stacking::unscaled()));
     let parts = [
         ("period", own.period.clone().flatten().is_some()),
+        ("clock", own.clock.is_some() || own.clock_of.is_some() || own.pauses.is_some()),
         ("stacking", own.stacking() != bare.stacking()),
         ("tunes", !is_empty(&own.tunes)),
         ("reactions", !is_empty(&own.reactions)),

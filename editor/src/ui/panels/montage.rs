@@ -5,6 +5,7 @@ use gasworks_schemas::assets::{AfterSection, Montage, NameKind, Notify, Section,
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::Segment;
 
+use super::frames::Frames;
 use super::montage_tracks::{self, Selection, Track};
 use crate::analysis::ability_summary;
 use crate::analysis::words::{capitalised, free_name};
@@ -17,10 +18,13 @@ const MONTAGE: &str = "Montage";
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage) {
     form.description(ui, &mut montage.description);
     banner(ui, (icons::CHAT_TEXT, palette(ui).weak), &ability_summary::montage(montage), None);
+    let frames = ui.horizontal_wrapped(Frames::switch).inner;
     ui.horizontal_wrapped(|ui| {
-        form.inline(ui, (MONTAGE, "length"), "Length", |form, ui| form.number(ui, &mut montage.length));
+        form.inline(ui, (MONTAGE, "length"), "Length", |form, ui| {
+            frames.field(form, ui, &mut montage.length)
+        });
         form.inline(ui, (MONTAGE, "blend_out"), "Blend out", |form, ui| {
-            form.number(ui, &mut montage.blend_out)
+            frames.field(form, ui, &mut montage.blend_out)
         });
         form.inline(ui, (MONTAGE, "slot"), "Slot", |form, ui| {
             form.text(ui, &mut montage.slot, "The whole body", 140.0)
@@ -29,12 +33,12 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage) {
     let id = form.id().with("selected");
     let before: Option<Selection> = jumped_to(form).or_else(|| ui.data(|data| data.get_temp(id)).flatten());
     let mut selected = before;
-    if let Some((track, time)) = montage_tracks::show(form, ui, montage, &mut selected) {
-        selected = Some((track, add(montage, track, time)));
+    if let Some((track, time)) = montage_tracks::show(form, ui, montage, &mut selected, frames) {
+        selected = Some((track, add(montage, track, time, frames)));
     }
     // The old selection is drawn once more, so that its fields hand in what was typed.
     match before.filter(|(track, index)| *index < track.count(montage)) {
-        Some(part) => selected = selected.filter(|_| fields(form, ui, montage, part)),
+        Some(part) => selected = selected.filter(|_| fields(form, ui, montage, part, frames)),
         None => drop(
             ui.weak("Double-click a track to add to it. Drag a part to move it, and click it to edit it."),
         ),
@@ -54,9 +58,9 @@ fn jumped_to(form: &Form<'_>) -> Option<Selection> {
 }
 
 /// Adds a part at `time`, or else where there is room. Gives its place in its list.
-fn add(montage: &mut Montage, track: Track, time: Option<f64>) -> usize {
+fn add(montage: &mut Montage, track: Track, time: Option<f64>, frames: Frames) -> usize {
     let length = montage.length;
-    let half_way = |from: f64| ((from + length) * 500.0).round() / 1000.0;
+    let half_way = |from: f64| frames.round((from + length) / 2.0).min(length);
     match track {
         Track::Sections => {
             let last = montage.sections.iter().map(|section| section.start).reduce(f64::max);
@@ -72,15 +76,21 @@ fn add(montage: &mut Montage, track: Track, time: Option<f64>) -> usize {
         }
         Track::Windows => {
             let window = montage.windows.push_mut(Window::default());
-            window.start = time.unwrap_or(length / 4.0);
-            window.end = (((window.start + length / 4.0) * 1000.0).round() / 1000.0).min(length);
+            window.start = time.unwrap_or(frames.round(length / 4.0));
+            window.end = frames.round(window.start + length / 4.0).min(length);
         }
     }
     track.count(montage) - 1
 }
 
 /// Gives whether the part is still there.
-fn fields(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage, (track, index): Selection) -> bool {
+fn fields(
+    form: &mut Form<'_>,
+    ui: &mut Ui,
+    montage: &mut Montage,
+    (track, index): Selection,
+    frames: Frames,
+) -> bool {
     let mut is_removed = false;
     let mut inside = |form: &mut Form<'_>, ui: &mut Ui| {
         ui.set_width(ui.available_width());
@@ -88,9 +98,9 @@ fn fields(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage, (track, index
             is_removed = icon_button(ui, icons::TRASH, &format!("Remove {}", form.spoken())).clicked();
             ui.label(bold(capitalised(track.noun())).color(track.colour(ui)));
             match track {
-                Track::Sections => section(form, ui, &mut montage.sections, index),
-                Track::Notifies => notify(form, ui, &mut montage.notifies[index]),
-                Track::Windows => window(form, ui, &mut montage.windows[index]),
+                Track::Sections => section(form, ui, &mut montage.sections, index, frames),
+                Track::Notifies => notify(form, ui, &mut montage.notifies[index], frames),
+                Track::Windows => window(form, ui, &mut montage.windows[index], frames),
             }
         });
         form.tell_problems(ui);
@@ -108,13 +118,13 @@ fn fields(form: &mut Form<'_>, ui: &mut Ui, montage: &mut Montage, (track, index
     !is_removed
 }
 
-fn section(form: &mut Form<'_>, ui: &mut Ui, sections: &mut [Section], index: usize) {
+fn section(form: &mut Form<'_>, ui: &mut Ui, sections: &mut [Section], index: usize, frames: Frames) {
     let names: Vec<String> = sections.iter().map(|section| section.name.clone()).collect();
     let (section, montage) = (&mut sections[index], form.file.name().to_owned());
     form.inline(ui, ("Section", "name"), "named", |form, ui| {
         form.used_name(ui, &mut section.name, |old, new| Edit::RenameSection { montage, old, new })
     });
-    form.inline(ui, ("Section", "start"), "from", |form, ui| form.number(ui, &mut section.start));
+    form.inline(ui, ("Section", "start"), "from", |form, ui| frames.field(form, ui, &mut section.start));
     form.inline(ui, ("Section", "then"), "then", |form, ui| {
         let options = [
             (AfterSection::Continue, "Continue"),
@@ -128,18 +138,18 @@ fn section(form: &mut Form<'_>, ui: &mut Ui, sections: &mut [Section], index: us
     });
 }
 
-fn notify(form: &mut Form<'_>, ui: &mut Ui, notify: &mut Notify) {
+fn notify(form: &mut Form<'_>, ui: &mut Ui, notify: &mut Notify, frames: Frames) {
     form.inline(ui, ("Notify", "event"), "sends", |form, ui| {
         form.name_in(ui, 220.0, NameKind::Tag, &mut notify.event)
     });
-    form.inline(ui, ("Notify", "at"), "at", |form, ui| form.number(ui, &mut notify.at));
+    form.inline(ui, ("Notify", "at"), "at", |form, ui| frames.field(form, ui, &mut notify.at));
     form.inline(ui, ("Notify", "magnitude"), "with", |form, ui| form.number(ui, &mut notify.magnitude));
 }
 
-fn window(form: &mut Form<'_>, ui: &mut Ui, window: &mut Window) {
+fn window(form: &mut Form<'_>, ui: &mut Ui, window: &mut Window, frames: Frames) {
     const TOPIC: &str = "Window";
-    form.inline(ui, (TOPIC, "start"), "from", |form, ui| form.number(ui, &mut window.start));
-    form.inline(ui, (TOPIC, "end"), "to", |form, ui| form.number(ui, &mut window.end));
+    form.inline(ui, (TOPIC, "start"), "from", |form, ui| frames.field(form, ui, &mut window.start));
+    form.inline(ui, (TOPIC, "end"), "to", |form, ui| frames.field(form, ui, &mut window.end));
     form.inline(ui, (TOPIC, "grants"), "grants", |form, ui| {
         form.names_list(ui, NameKind::Tag, &mut window.grants)
     });

@@ -6,6 +6,7 @@ use egui::{
 use gasworks_schemas::assets::{AfterSection, Montage};
 use gasworks_schemas::names::same_name;
 
+use super::frames::{Frames, tidy};
 use crate::analysis::words::{capitalised, number, round_marks, round_step};
 use crate::ui::theme::{GAP, RADIUS, ROW, TIGHT, body_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{Form, Named, icon_button, painted_line};
@@ -52,6 +53,7 @@ impl Track {
 struct Axis {
     across: Rangef,
     length: f64,
+    frames: Frames,
 }
 
 impl Axis {
@@ -66,18 +68,13 @@ impl Axis {
 
     /// What a drag moves by.
     fn step(self) -> f64 {
-        round_step(self.length / 100.0).max(0.001)
+        self.frames.0.map_or(round_step(self.length / 100.0).max(0.001), f64::recip)
     }
 
     /// The nearest round time from `least` to `most`.
     fn snap(self, time: f64, least: f64, most: f64) -> f64 {
         tidy(((time / self.step()).round() * self.step()).min(most).max(least))
     }
-}
-
-/// Without the noise that sums of decimals leave.
-fn tidy(time: f64) -> f64 {
-    (time * 1e6).round() / 1e6
 }
 
 struct Tracks<'a> {
@@ -92,17 +89,23 @@ pub(super) fn show(
     ui: &mut Ui,
     montage: &mut Montage,
     selected: &mut Option<Selection>,
+    frames: Frames,
 ) -> Option<(Track, Option<f64>)> {
     // Each window has a lane, so none hides another, and a spare one leaves room for a double click.
     let heights = [LANE + LINKS_HEIGHT, LANE, LANE * (montage.windows.len() + 1) as f32];
     let size = vec2(ui.available_width().max(2.0 * NAMES_WIDTH), RULER_HEIGHT + heights.iter().sum::<f32>());
     let (rect, palette) = (ui.allocate_space(size).1, palette(ui));
     let length = if montage.length > 0.0 && montage.length.is_finite() { montage.length } else { 1.0 };
-    let axis =
-        Axis { across: Rangef::new(rect.left() + NAMES_WIDTH + GAP, rect.right() - 2.0 * GAP), length };
+    let axis = Axis {
+        across: Rangef::new(rect.left() + NAMES_WIDTH + GAP, rect.right() - 2.0 * GAP),
+        length,
+        frames,
+    };
     ui.painter().rect(rect, RADIUS, palette.field, (1.0, palette.line), StrokeKind::Inside);
-    for mark in round_marks(0.0, length, f64::from(axis.across.span() / 60.0)) {
-        let x = axis.x(mark);
+    let per_second = frames.0.unwrap_or(1.0);
+    let marks = round_marks(0.0, length * per_second, f64::from(axis.across.span() / 60.0));
+    for mark in marks.filter(|mark| frames.0.is_none() || tidy(*mark).fract() == 0.0) {
+        let x = axis.x(mark / per_second);
         ui.painter().vline(
             x,
             rect.top() + RULER_HEIGHT - TIGHT..=rect.bottom(),
@@ -294,7 +297,7 @@ impl Tracks<'_> {
             );
             let rect = Rect::from_center_size(centre, vec2(2.0 * GRIP, ROW));
             let (response, to) = self.handle(rect, format!("Notify {}", index + 1), Some(part), notify.at);
-            response.on_hover_text(format!("{} at {} s", notify.event, number(notify.at)));
+            response.on_hover_text(format!("{} at {}", notify.event, axis.frames.words(notify.at)));
             notify.at = to.map_or(notify.at, |to| axis.snap(to, 0.0, axis.length));
         }
     }

@@ -7,6 +7,7 @@ use gasworks_schemas::formula::Place;
 use super::effect::written;
 use super::modifiers::likely_attribute;
 use super::steps;
+use crate::analysis::units::Unit;
 use crate::analysis::words::counted;
 use crate::ui::widgets::Form;
 
@@ -31,13 +32,18 @@ fn words(occasion: &Occasion) -> &'static str {
     }
 }
 
-pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, reactions: &mut Option<Vec<Reaction>>) {
+pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, reactions: &mut Option<Vec<Reaction>>, unit: Unit) {
     let gist = reactions.as_ref().filter(|list| !list.is_empty()).map(|list| counted(list.len(), "reaction"));
     form.section(ui, "Reactions", &["reactions"], gist, |form, ui| {
         written(reactions, |list| {
             form.at("reactions", |form| {
                 form.within(form.scope.moved_to(Place::Reaction), |form| {
-                    form.list_with_bodies(ui, list, sentence, steps::of_reaction)
+                    form.list_with_bodies(
+                        ui,
+                        list,
+                        |form, ui, reaction| sentence(form, ui, reaction, unit),
+                        steps::of_reaction,
+                    )
                 });
                 if Form::helped(form.add(ui, "Reaction"), "Effect", "reactions").clicked() {
                     let names = form.names();
@@ -53,7 +59,7 @@ pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, reactions: &mut Option<V
     });
 }
 
-fn sentence(form: &mut Form<'_>, ui: &mut Ui, reaction: &mut Reaction) {
+fn sentence(form: &mut Form<'_>, ui: &mut Ui, reaction: &mut Reaction, unit: Unit) {
     let line = ui.horizontal_wrapped(|ui| {
         let shows_more =
             form.disclosure(ui, &["order", "cooldown"], reaction.order != 0.0 || reaction.cooldown.is_some());
@@ -69,7 +75,7 @@ fn sentence(form: &mut Form<'_>, ui: &mut Ui, reaction: &mut Reaction) {
     });
     if line.inner {
         ui.horizontal_wrapped(|ui| {
-            form.inline(ui, (TOPIC, "cooldown"), "Then rests for", |form, ui| {
+            form.inline(ui, (TOPIC, "cooldown"), &format!("Then rests for {}", unit.noun()), |form, ui| {
                 form.optional_formula(ui, &mut reaction.cooldown, "no time", None)
             });
             form.inline(ui, (TOPIC, "order"), "Order among reactions", |form, ui| {

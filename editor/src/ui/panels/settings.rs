@@ -2,11 +2,14 @@
 
 use egui::Ui;
 use gasworks_schemas::assets::{
-    CustomFunction, Distance, HostTask, NameKind, Redirect, Response, Settings, TagResponse,
+    Clock, CustomFunction, Distance, HostTask, NameKind, Redirect, Response, Settings, TagResponse,
+    WORLD_CLOCK,
 };
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::names::same_name;
 
+use super::clocks;
+use crate::analysis::units::Unit;
 use crate::analysis::words::{counted, free_name};
 use crate::document::Edit;
 use crate::ui::widgets::Form;
@@ -29,6 +32,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
         form.names_list(ui, NameKind::Tag, &mut settings.from_game)
     });
     world(form, ui, settings);
+    time(form, ui, settings);
     part(
         form,
         ui,
@@ -105,6 +109,22 @@ fn world(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
         form.row(ui, ("Settings", "speed"), "Walking speed", |form, ui| {
             form.optional_formula(ui, &mut settings.speed, "such as self.Speed", Some(260.0))
         })
+    });
+}
+
+fn time(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
+    if !settings.clocks.is_empty() || settings.default_clock.is_some() {
+        form.row(ui, ("Settings", "default_clock"), "Seconds run on", |form, ui| {
+            clocks::picker(form, ui, &mut settings.default_clock, Unit::Seconds, Some(WORLD_CLOCK))
+        });
+    }
+    let fresh = |form: &Form<'_>| Clock { name: unused(form, NameKind::Clock, "Clock"), ..Clock::default() };
+    let default = &mut settings.default_clock;
+    part(form, ui, ("clocks", "Clocks", "clock"), &mut settings.clocks, fresh, |form, ui, clock| {
+        let had_rate = clock.rate.is_some();
+        clocks::declaration(form, ui, clock);
+        // Seconds cannot run on a clock that now counts turns.
+        default.take_if(|name| had_rate && clock.rate.is_none() && same_name(name, &clock.name));
     });
 }
 

@@ -13,6 +13,7 @@ use super::effect::written;
 use super::steps;
 use crate::analysis::sketch;
 use crate::analysis::timeline::Bar;
+use crate::analysis::units::Unit;
 use crate::ui::theme::{RADIUS, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{Form, column};
 
@@ -28,6 +29,7 @@ pub(super) fn unscaled() -> Stacking {
 pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
     let (is_instant, on_application) =
         (effect.is_instant(), effect.active_period().map(|period| period.on_application));
+    let unit = Unit::of_effect(form.names(), effect);
     let gist = effect.stacking().map(|stacking| {
         stacking.limit.as_ref().map_or_else(|| "no limit".to_owned(), |limit| format!("up to {limit}"))
     });
@@ -52,7 +54,7 @@ pub(super) fn section(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect) {
                     "Effect",
                     "stacking",
                 );
-                stacking.iter_mut().for_each(|stacking| body(form, ui, stacking, on_application));
+                stacking.iter_mut().for_each(|stacking| body(form, ui, stacking, on_application, unit));
             });
         });
     });
@@ -74,16 +76,16 @@ pub(super) fn exclusive(form: &mut Form<'_>, ui: &mut Ui, exclusive: &mut Option
     });
 }
 
-fn body(form: &mut Form<'_>, ui: &mut Ui, stacking: &mut Stacking, on_application: Option<bool>) {
+fn body(form: &mut Form<'_>, ui: &mut Ui, stacking: &mut Stacking, on_application: Option<bool>, unit: Unit) {
     if ui.available_width() < 400.0 + SKETCH_WIDTH {
         policies(form, ui, stacking, on_application.is_some());
-        draw_sketch(form, ui, stacking, on_application);
+        draw_sketch(form, ui, stacking, on_application, unit);
     } else {
         ui.horizontal_top(|ui| {
             column(ui, (ui.available_width() - SKETCH_WIDTH - 6.0).min(440.0), |ui| {
                 policies(form, ui, stacking, on_application.is_some())
             });
-            draw_sketch(form, ui, stacking, on_application);
+            draw_sketch(form, ui, stacking, on_application, unit);
         });
     }
     if stacking.limit.is_some() || stacking.overflow != Default::default() {
@@ -165,7 +167,7 @@ fn policies(form: &mut Form<'_>, ui: &mut Ui, stacking: &mut Stacking, is_period
     form.check_box(ui, (STACKING, "scale"), "Modifiers grow with the stacks", &mut stacking.scale);
 }
 
-fn draw_sketch(form: &Form<'_>, ui: &mut Ui, stacking: &Stacking, on_application: Option<bool>) {
+fn draw_sketch(form: &Form<'_>, ui: &mut Ui, stacking: &Stacking, on_application: Option<bool>, unit: Unit) {
     type Cached = ((Stacking, Option<bool>), Arc<Vec<Bar>>);
     let (id, key, palette) = (form.id().with("sketch"), (stacking.clone(), on_application), palette(ui));
     let cached = ui.data(|data| data.get_temp::<Cached>(id)).filter(|(known, _)| *known == key);
@@ -177,7 +179,7 @@ fn draw_sketch(form: &Form<'_>, ui: &mut Ui, stacking: &Stacking, on_application
     let ends = bars
         .last()
         .and_then(|bar| bar.end)
-        .map_or_else(|| "never ends".to_owned(), |end| format!("ends at {end} s"));
+        .map_or_else(|| "never ends".to_owned(), |end| format!("ends at {}", unit.after(&end.to_string())));
     response.widget_info(|| {
         egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Stacking sketch: {ends}"))
     });
@@ -188,7 +190,7 @@ fn draw_sketch(form: &Form<'_>, ui: &mut Ui, stacking: &Stacking, on_application
     painter.text(
         rect.min + vec2(8.0, 6.0),
         Align2::LEFT_TOP,
-        format!("Example: applied 4 times, {} s{limit}", sketch::DURATION),
+        format!("Example: applied 4 times, {}{limit}", unit.after(&sketch::DURATION.to_string())),
         small_font(),
         palette.weak,
     );

@@ -3,7 +3,8 @@
 use egui::Ui;
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    ActorSet, CooldownChange, Cooldowns, FieldOptions, Line, LinkPlace, NameKind, Party, Step, StepField,
+    ActorSet, Asset, CooldownChange, Cooldowns, FieldOptions, Line, LinkPlace, NameKind, Party, Step,
+    StepField, TURN_CLOCK,
 };
 use gasworks_schemas::formula::{Place, Scope, word};
 use gasworks_schemas::graph::Field;
@@ -11,9 +12,10 @@ use gasworks_schemas::path::FieldPath;
 
 use super::choices::{ANY_SOURCE, COOLDOWN_CHANGES, COOLDOWNS, SIDES};
 use super::modifiers::OPS;
-use super::query;
 use super::step_menu::has_own_effect;
+use super::{clocks, query};
 use crate::analysis::step_summary::context_words;
+use crate::analysis::units::{Unit, Units};
 use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::Form;
 
@@ -41,11 +43,9 @@ pub(super) struct Locals<'a> {
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, locals: Locals<'_>, step: &mut Step) {
     let keyword = step.keyword();
     let (folded, starts_open) = folded_fields(step);
-    let step_form = StepForm {
-        topic: format!("Step.{keyword}"),
-        locals,
-        variations: Variation::of(step, form.scope.place),
-    };
+    let mut variations = Vec::from_iter(Variation::of_unit(form, step));
+    variations.extend(Variation::of(step, form.scope.place));
+    let step_form = StepForm { topic: format!("Step.{keyword}"), locals, variations };
     let was_narrowed = narrows_cooldowns(step);
     let mut below = Vec::new();
     let mut declared = None;
@@ -128,6 +128,42 @@ enum Variation {
 }
 
 impl Variation {
+    /// A time is in the unit of the timer that it changes.
+    fn of_unit(form: &Form<'_>, step: &Step) -> Option<(&'static str, Self)> {
+        if !matches!(step, Step::Extend { .. } | Step::ChangeCooldown { .. } | Step::Apply { .. }) {
+            return None;
+        }
+        let (project, names) = (form.document.project(), form.names());
+        let index = |kind| names.find(kind, form.file.name()).ok();
+        let (effect, ability) = match (form.file.asset()?, step) {
+            (Asset::Effect(_), Step::Extend { .. }) => {
+                (names.resolved_effect(project, index(NameKind::Effect)?), None)
+            }
+            (Asset::Ability(_), Step::ChangeCooldown { .. }) => {
+                (None, names.ability(project, index(NameKind::Ability)?))
+            }
+            _ => (None, None),
+        };
+        let units = Units { project, names, effect: effect.as_ref(), ability: ability.as_deref() };
+        let by = |unit| match unit {
+            Unit::Seconds => Self::Label("by seconds"),
+            Unit::Turns => Self::Label("by turns"),
+            Unit::Either => Self::Label("by seconds or turns"),
+        };
+        match step {
+            Step::Extend { effect, tags, .. } => {
+                Some(("seconds", by(units.of_effects(effect.as_deref(), tags))))
+            }
+            Step::ChangeCooldown { ability, tags, which, .. } => {
+                Some(("amount", by(units.of_cooldowns(ability.as_deref(), tags, *which))))
+            }
+            Step::Apply { effect, .. } if units.of_effect(effect) == Unit::Turns => {
+                Some(("duration", Self::Label("lasting, in turns")))
+            }
+            _ => None,
+        }
+    }
+
     /// Each with its field's name.
     fn of(step: &Step, place: Place) -> Vec<(&'static str, Self)> {
         match step {
@@ -249,6 +285,9 @@ impl StepForm<'_> {
                 form.name_in(ui, 130.0, kind, name)
             }
             Field::Name(kind, name) => form.name(ui, kind, name),
+            Field::OptionalName(NameKind::Clock, clock) => {
+                clocks::picker(form, ui, clock, Unit::Turns, Some(TURN_CLOCK))
+            }
             Field::OptionalName(kind, name) => form.optional_name(ui, kind, name, options.unset),
             Field::Tags(tags) => form.names_list(ui, NameKind::Tag, tags),
             Field::Declaration(name) => self.declaration(form, ui, name),

@@ -55,6 +55,7 @@ pub(in crate::ui) fn blanks(form: &Form<'_>, scope: &Scope, settable: &[String])
             | Send { on, .. }
             | Cue { on, .. }
             | Despawn { on }
+            | Advance { on, .. }
             | Activate { on, .. }
             | Launch { at: on, .. }
             | Spawn { at: on, .. }

@@ -12,7 +12,7 @@ use crate::analysis::words::{capitalised, number};
 use crate::document::Edit;
 use crate::document::graph::free_name;
 use crate::document::ranks::{self, Row};
-use crate::ui::panels::{ability, ability_parent};
+use crate::ui::panels::{ability, ability_parent, clocks};
 use crate::ui::theme::{ROW, bold, icons, palette};
 use crate::ui::widgets::{Form, Named, add_button, banner, icon_button, select_all};
 
@@ -78,7 +78,8 @@ impl Edited<'_> {
                 form.at("cost", |form| form.at(index, |form| form.at("amount", |form| inside(self, form))));
             }),
             Row::Cooldown => form.within(scope, |form| {
-                form.at("cooldown", |form| form.at("seconds", |form| inside(self, form)));
+                let field = self.ability.cooldown.as_ref().map_or("seconds", |cooldown| cooldown.length().0);
+                form.at("cooldown", |form| form.at(field, |form| inside(self, form)));
             }),
             Row::Range => form.within(scope, |form| form.at("range", |form| inside(self, form))),
             Row::Charges => form.within(ability::charges_scope(&scope), |form| {
@@ -184,6 +185,10 @@ impl Sheet {
         let Row::Param(index) = row else {
             ui.add_space(6.0);
             ui.add(Label::new(name).truncate());
+            let own_clock = form.names().ability_clock(&edited.ability);
+            if let (Row::Cooldown, Some(cooldown)) = (row, &mut edited.ability.cooldown) {
+                clocks::cooldown_menu(form, ui, cooldown, own_clock);
+            }
             return;
         };
         let (map, place) = edited.home(index);

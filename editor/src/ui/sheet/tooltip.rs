@@ -8,6 +8,7 @@ use gasworks_schemas::assets::{Ability, Asset, NameKind};
 use gasworks_schemas::names::same_name;
 
 use super::talents;
+use crate::analysis::units::Unit;
 use crate::document::ranks;
 use crate::ui::theme::{GAP, ROW, bold, palette};
 use crate::ui::widgets::{Form, Named, card, column, icon, number_box};
@@ -147,7 +148,13 @@ fn as_seen(ui: &mut Ui, form: &Form<'_>, tooltip: Tooltip<'_>, ability: &Ability
                 let amount = filled(&format!("{{cost.{}}}", library.name(attribute)));
                 format!("{amount} {}", library.display(attribute).name())
             });
-            let cooldown = ability.cooldown.as_ref().map(|_| filled("{cooldown} s cooldown"));
+            let cooldown =
+                ability.cooldown.as_ref().and(library.id(form.file.name()).ok()).map(
+                    |id| match Unit::of_clock(library, library.cooldown_clock(id)) {
+                        Unit::Turns => filled("{cooldown}-turn cooldown"),
+                        _ => filled("{cooldown} s cooldown"),
+                    },
+                );
             let charges =
                 tooltip.value("charges").filter(|count| *count > 1.0).map(|_| filled("{charges} charges"));
             let facts: Vec<String> = rank.into_iter().chain(costs).chain(cooldown).chain(charges).collect();

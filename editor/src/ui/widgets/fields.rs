@@ -7,7 +7,7 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, Pairs};
 use gasworks_schemas::path::{FieldPath, Segment};
 
-use super::number::MAX_WHOLE;
+use super::number::{MAX_WHOLE, NumberBox};
 use super::{Form, Named, dropdown, icon_button, number_box, text_box};
 use crate::analysis::usages::Subject;
 use crate::document::Edit;
@@ -23,9 +23,13 @@ fn keyword(value: &impl Debug) -> String {
 
 impl Form<'_> {
     pub fn number(&mut self, ui: &mut Ui, value: &mut f64) {
-        let response = ui.add_sized([NUMBER_WIDTH, ROW], number_box(value));
+        self.number_as(ui, number_box(value));
+    }
+
+    pub fn number_as(&mut self, ui: &mut Ui, field: NumberBox<'_>) -> Response {
+        let response = ui.add_sized([NUMBER_WIDTH, ROW], field);
         self.offer_sweep(&response, None);
-        self.mark(ui, response);
+        self.mark(ui, response)
     }
 
     pub(super) fn offer_sweep(&mut self, field: &egui::Response, value: Option<f64>) {

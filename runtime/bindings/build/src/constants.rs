@@ -1,6 +1,6 @@
 //! Which names get a constant, in any language.
 
-use gasworks_schemas::assets::{Asset, HostTask, NameKind};
+use gasworks_schemas::assets::{Asset, BUILT_IN_CLOCKS, HostTask, NameKind};
 use gasworks_schemas::check::Checked;
 
 use crate::identifier::identifiers;
@@ -22,7 +22,7 @@ pub struct Constant {
     pub comment: String,
 }
 
-const KINDS: [(NameKind, &str, Option<&str>); 12] = [
+const KINDS: [(NameKind, &str, Option<&str>); 13] = [
     (NameKind::Tag, "tag", Some("TagId")),
     (NameKind::Attribute, "attribute", Some("AttributeId")),
     (NameKind::Set, "set", Some("SetId")),
@@ -33,6 +33,7 @@ const KINDS: [(NameKind, &str, Option<&str>); 12] = [
     (NameKind::Curve, "curve", Some("CurveId")),
     (NameKind::Montage, "montage", Some("MontageId")),
     (NameKind::Context, "context", Some("ContextFieldId")),
+    (NameKind::Clock, "clock", Some("ClockId")),
     (NameKind::Function, "function", None),
     (NameKind::Task, "task", None),
 ];
@@ -47,11 +48,14 @@ struct Entry<'a> {
 /// Redirects get no constant: an old name keeps a shipped game playing, but should not keep its code building.
 pub fn groups(checked: &Checked) -> Vec<Group> {
     let declared = KINDS.map(|(kind, word, id)| {
-        let entries = checked.names().written_names(kind).zip(0..).map(|(name, index)| Entry {
-            label: name.to_owned(),
-            name,
-            description: description(checked, kind, index).unwrap_or_default(),
-        });
+        // `World` and `Turn` cannot be renamed, and the runtime has constants for them.
+        let built_in = if kind == NameKind::Clock { BUILT_IN_CLOCKS.len() } else { 0 };
+        let entries =
+            checked.names().written_names(kind).zip(0..).skip(built_in).map(|(name, index)| Entry {
+                label: name.to_owned(),
+                name,
+                description: description(checked, kind, index).unwrap_or_default(),
+            });
         Group { word, noun: kind.noun(), id, constants: constants(entries.collect()) }
     });
     let tasks = checked.project().settings().map_or(&[][..], |settings| &settings.tasks);
@@ -90,6 +94,9 @@ fn description(checked: &Checked, kind: NameKind, index: u32) -> Option<&str> {
         NameKind::Tag => &names.tag_nodes().get(place)?.description,
         NameKind::Attribute => &names.attribute(index).definition.description,
         NameKind::Function => &project.settings()?.functions.get(place)?.description,
+        NameKind::Clock => {
+            &project.settings()?.clocks.get(place.checked_sub(BUILT_IN_CLOCKS.len())?)?.description
+        }
         NameKind::Task => &project.settings()?.tasks.get(place)?.description,
         _ => match names.asset(project, kind, index)? {
             Asset::Attributes(set) => &set.description,

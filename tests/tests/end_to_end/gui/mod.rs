@@ -5,6 +5,7 @@ mod ability_kits;
 mod arena;
 mod assets;
 mod checkouts;
+mod clock_forms;
 mod comments;
 mod compare;
 mod cues;

@@ -1,0 +1,89 @@
+//! Clocks in quick looks, the log and what the command line prints.
+
+use gasworks::analysis::trace::Trace;
+use gasworks::analysis::{log, quick_look};
+use gasworks_runtime::scenario::Options;
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::check::check_file;
+
+use crate::sandbox::Sandbox;
+
+fn clocks() -> Sandbox {
+    Sandbox::copy_of("tests/conformance/clocks")
+}
+
+#[test]
+fn quick_looks_take_turns_and_the_log_tells_each_time_in_its_own_unit() {
+    let document = clocks().open();
+    let mut logs = std::collections::HashMap::new();
+    for file in document
+        .project()
+        .files()
+        .filter(|file| matches!(file.kind(), AssetKind::Effect | AssetKind::Ability))
+    {
+        let scenario = quick_look::of_asset(document.library(), file, 1.0);
+        assert!(scenario.duration <= 40.0, "{} plays for {} s", file.name(), scenario.duration);
+        let look = AssetFile::new(quick_look::FILE, Asset::Scenario(scenario)).unwrap();
+        assert_eq!(check_file(document.project(), document.names(), &look), [], "{}", file.name());
+        let trace = Trace::record(document.library(), look.into(), Options::default());
+        let line = |line: &log::Line| {
+            format!("{} {}: {}\n", line.at.seconds(), line.actor(&trace), line.text(&trace))
+        };
+        let text: String = log::lines(&trace).iter().map(line).collect();
+        assert!(!text.contains("e1") && !text.contains('{'), "{text}");
+        logs.insert(file.name(), text);
+    }
+    for (name, line) in [
+        ("Poison", "0 dummy: Poison lands from hero, for 2 turns\n"),
+        ("Poison", "2 dummy: Poison expires"),
+        ("Guard", "1 hero: ends its turn 1"),
+        ("Guard", "1 dummy: Guard expires"),
+        ("Banner", "for 3 turns of Round"),
+        ("Banner", "3 dummy: its clock Round advances by 1, to 3"),
+        ("Smash", "Smash is on cooldown for 3 turns"),
+        ("Smash", "3 hero: Smash is off cooldown"),
+        ("Freeze", "0 dummy: its clock Body stands still"),
+        ("Freeze", " s of Body"),
+        ("Freeze", "0.2 dummy: its clock Body runs at rate 1"),
+        ("Frenzy", " s of Hasted"),
+        ("Ember", "until 4 s"),
+    ] {
+        assert!(logs[name].contains(line), "no `{line}` in\n{}", logs[name]);
+    }
+}
+
+#[test]
+fn a_clock_is_renamed_unless_it_is_built_in() {
+    let project = clocks();
+    project.gasworks_changing_nothing("rename . clock Turn Go").exits(2).complains("`Turn` keeps its name");
+    project.gasworks("rename . clock Round Bout").exits(0);
+    assert!(project.read("Banner.effect.ron").contains(r#"clock: "Bout""#));
+    project.gasworks("test .").exits(0);
+}
+
+#[test]
+fn what_is_handed_out_names_turns_and_clocks() {
+    let project = clocks();
+    project.gasworks("describe . Smash --actor Unit").exits(0).says("3 turns");
+    project.gasworks("export . --rust names.rs --balance sheet.csv --needs needs.md").exits(0);
+    assert!(project.read("names.rs").contains(r#"ROUND: NameOf<ClockId> = NameOf::new("Round")"#));
+    assert!(project.read("sheet.csv").contains("cooldown (turns),3"));
+    let needs = project.read("needs.md");
+    assert!(
+        needs.contains("| Round |  | Banner (effect): duration |") && !needs.contains("| Turn |"),
+        "{needs}"
+    );
+}
+
+#[test]
+fn a_diff_and_a_sweep_reach_turns() {
+    let (old, new) = (clocks(), clocks());
+    new.replace("Poison.effect.ron", "Turns(2)", "Turns(1)");
+    new.replace("Poison.effect.ron", "every: 1", "every: 2");
+    let ran = new.gasworks(&format!("diff {} .", old.folder().display()));
+    ran.says("duration 2 turns → 1 turn").says("period every 1 → 2");
+    let sweep =
+        "sweep . TurnDurations --measure 1 --vary Poison.duration=1..2:1 --vary Smash.cooldown.turns=1..2:1";
+    old.gasworks(sweep).exits(0).says("Smash.cooldown.turns");
+}
