@@ -6,6 +6,7 @@ use gasworks_schemas::assets::{
     Stacking, Step, Tune, Tuned, Way,
 };
 use gasworks_schemas::check::Checked;
+use gasworks_schemas::names::same_name;
 
 use super::step_summary::Telling;
 use super::units::{Unit, Units};
@@ -125,6 +126,9 @@ fn clock(effect: &Effect, unit: Unit) -> String {
     let whose = if effect.clock_of == Some(ClockOf::Source) { "source" } else { "holder" };
     let verb = if unit == Unit::Turns { "counts" } else { "runs" };
     match &effect.clock {
+        Some(clock) if whose == "holder" && same_name(clock, "World") => {
+            "it runs on the world's time".to_owned()
+        }
         Some(clock) => format!("it {verb} on its {whose}'s clock {}", or_unknown(clock)),
         None if whose == "source" && !is_in_sources_turns(effect) => {
             "it runs on its source's time".to_owned()

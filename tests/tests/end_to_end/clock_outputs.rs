@@ -51,6 +51,15 @@ fn quick_looks_take_turns_and_the_log_tells_each_time_in_its_own_unit() {
     ] {
         assert!(logs[name].contains(line), "no `{line}` in\n{}", logs[name]);
     }
+    assert!(!logs["Freeze"].contains("Jolt"), "what freezes by itself shows nothing of a freeze");
+}
+
+#[test]
+fn the_log_tells_when_a_montage_is_held() {
+    let steps = r#"(duration: 1, actors: {"a": (template: "Unit", abilities: [(ability: "Slash")])},
+        steps: [(at: 0, do: Activate(actor: "a", ability: "Slash")), (at: 0.5, do: Apply(effect: "Freeze", target: "a"))])"#;
+    let ran = clocks().with("Held.scenario.ron", steps).gasworks("run . Held").exits(0);
+    ran.says("montage Swing holds still").says("montage Swing goes on at rate 1");
 }
 
 #[test]

@@ -7,10 +7,12 @@ use gasworks_schemas::assets::{
 use gasworks_schemas::names::same_name;
 
 use super::parts::Parts;
-use super::{ENDLESS_STAY, SOURCE, TARGET, actor_id, effect, participant, trial_until};
+use super::{SOURCE, TARGET, actor_id, effect, participant, trial_until};
 
 /// The seconds from one turn to the next. At 1, the time axis also counts the turns.
 pub const BEAT: f64 = 1.0;
+/// How many seconds a trial looks ahead.
+const HORIZON: f64 = 30.0;
 /// One turn can lead to an effect on another actor or clock, and so on.
 const MAX_ROUNDS: usize = 4;
 /// How many of the project's assets are weighed, and how many are tried, to show a rate.
@@ -49,7 +51,7 @@ pub fn take_turns(scenario: &mut Scenario, library: &Library, subject: &str, par
         return;
     }
     for _ in 0..MAX_ROUNDS {
-        let (playback, events) = trial_until(library, scenario, first + 5.0 * ENDLESS_STAY);
+        let (playback, events) = trial_until(library, scenario, first + HORIZON);
         let before = scenario.steps.len();
         for (actor, clock) in events.iter().filter_map(count_of) {
             let mut names = scenario.actors.iter().map(|(name, _)| name);
@@ -85,7 +87,7 @@ pub fn show_rate(scenario: &mut Scenario, library: &Library, subject: &str, stay
         return;
     }
     let changed = |scenario: &Scenario| {
-        let (playback, events) = trial_until(library, scenario, 0.0);
+        let (playback, events) = trial_until(library, scenario, HORIZON);
         let is_step = |event: &Event| matches!(event.kind, EventKind::Applied { effect, .. } if library.name(effect) == subject);
         let dummy = actor_id(&playback, TARGET);
         let later = events.into_iter().skip_while(|event| !is_step(event));

@@ -157,11 +157,11 @@ pub(super) fn declaration(form: &mut Form<'_>, ui: &mut Ui, clock: &mut Clock) {
         form.text(ui, &mut clock.description, "What it is for", ui.available_width() - 8.0)
     });
     form.within(Scope::new(Place::Attribute), |form| {
-        form.row(ui, (TOPIC, "rate"), "Moves", |form, ui| {
-            form.switch(ui, "by itself, at the rate", &mut clock.rate, || 1.0.into());
-            match &mut clock.rate {
-                Some(rate) => form.formula(ui, rate),
-                None => drop(ui.weak("Off: it counts turns, and only Advance moves it.")),
+        form.row(ui, (TOPIC, "rate"), "Counts", |form, ui| {
+            let kinds = [(None, "Turns, by Advance"), (Some(1.0.into()), "Seconds, at the rate")];
+            form.at("kind", |form| form.choice(ui, TOPIC, &mut clock.rate, &kinds, 0.0));
+            if let Some(rate) = &mut clock.rate {
+                form.formula(ui, rate);
             }
         })
     });

@@ -75,8 +75,11 @@ fn sentence(form: &mut Form<'_>, ui: &mut Ui, reaction: &mut Reaction, unit: Uni
     });
     if line.inner {
         ui.horizontal_wrapped(|ui| {
-            form.inline(ui, (TOPIC, "cooldown"), &format!("Then rests for {}", unit.noun()), |form, ui| {
-                form.optional_formula(ui, &mut reaction.cooldown, "no time", None)
+            form.inline(ui, (TOPIC, "cooldown"), "Then rests for", |form, ui| {
+                form.optional_formula(ui, &mut reaction.cooldown, "no time", Some(160.0));
+                if reaction.cooldown.is_some() {
+                    ui.weak(unit.noun());
+                }
             });
             form.inline(ui, (TOPIC, "order"), "Order among reactions", |form, ui| {
                 form.number(ui, &mut reaction.order)

@@ -32,13 +32,17 @@ fn a_clock_is_declared_made_the_default_and_renamed() {
     let mut editor = Editor::on(&project);
     editor.go_to("Settings").click("Add to clocks").fill("clocks 1 name", "Body");
     editor.fill("clocks 1 description", "Slowed by frost").click("default clock").lacks("Choose Body");
-    editor.press(Key::Escape).click("Use clocks 1 rate").fill("clocks 1 rate", "self.Power / 2");
+    editor
+        .press(Key::Escape)
+        .click("clocks 1 rate kind")
+        .click("Seconds, at the rate")
+        .fill("clocks 1 rate", "self.Power / 2");
     editor.click("default clock").lacks("Choose Turn").click("Choose Body");
     editor.wrote("gasworks.ron", r#"default_clock: "Body""#).wrote("gasworks.ron", "self.Power / 2");
     editor.go_to("Poison").click("clock").click("Choose Body").wrote(POISON, r#"clock: "Body""#);
     editor.go_to("Body").fill("clocks 1 name", "Flesh").wrote(POISON, r#"clock: "Flesh""#);
     editor.go_to("Poison").click("clock").click("Choose the default clock");
-    editor.go_to("Flesh").click("Use clocks 1 rate");
+    editor.go_to("Flesh").click("clocks 1 rate kind").click("Turns, by Advance");
     assert!(!editor.text("gasworks.ron").contains("default_clock"));
     is_sound(&editor);
 }
@@ -85,7 +89,7 @@ fn the_table_takes_a_unit_and_keeps_it_for_a_bare_number() {
     editor.click("Banner: Duration").enter("4").wrote(BANNER, "Turns(4)").wrote(BANNER, "Round");
     editor.click("Banner: Duration").enter("5 s").wrote(BANNER, "Seconds(5)");
     editor.click("Banner: Clock").enter("Hasted").wrote(BANNER, r#"clock: "Hasted""#);
-    editor.click("Abilities").click("Slash: Cooldown").enter("1/2/3 turns");
+    editor.click("Table of abilities").click("Slash: Cooldown").enter("1/2/3 turns");
     editor.wrote("Slash.ability.ron", r#"turns: "[1, 2, 3]""#);
     is_sound(&editor);
 }
