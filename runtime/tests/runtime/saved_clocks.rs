@@ -183,6 +183,60 @@ fn all_that_an_ability_has_running_follows_a_default_clock_that_comes_or_goes() 
 }
 
 #[test]
+fn a_button_keeps_how_long_it_has_been_down() {
+    let charge = r#"(graph: (nodes: {"up": WaitInputRelease(), "note": SendEvent(event: "Note", to: Owner)},
+        wires: [("activated", "up"), ("up", "note"), ("up.held", "note.magnitude")]))"#;
+    // Down from 4 s, patched at 8 s and let go at 10 s.
+    for (old, new, held) in [(HALF, HALF, 3.0), (HALF, PLAIN, 4.0), (PLAIN, HALF, 5.0)] {
+        let mut arena = ground(&[("gasworks", old), ("Charge.ability", charge)]);
+        let (dummy, terms) = (arena.dummy, Grant::default().with_input(arena.id("Bonus")));
+        arena.drive().grant(dummy, "Charge", terms).unwrap();
+        arena.until(4.0);
+        arena.drive().press(dummy, "Bonus", &Payload::default()).unwrap();
+        arena.until(8.0);
+        for mut arena in patched(&arena, &[("gasworks", new), ("Charge.ability", charge)]) {
+            arena.until(10.0);
+            arena.drive().release(dummy, "Bonus").unwrap();
+            assert_eq!(arena.notes(), [held]);
+        }
+    }
+}
+
+#[cfg(feature = "scenario")]
+#[test]
+fn a_recording_replays_turns_a_rollback_and_a_reload_of_a_rate() {
+    use gasworks_runtime::scenario::{Options, Playback};
+
+    let (burn, poison) = (ticking("duration: Seconds(8)"), ticking("duration: Turns(6)"));
+    let files = |settings| [("gasworks", settings), ("Burn", &*burn), ("Poison", &*poison)];
+    let mut arena = ground(&files(HALF));
+    let dummy = arena.dummy;
+    arena.apply_all(&["Burn", "Poison"]);
+    arena.drive().advance_clock(dummy, "Turn", 1.0).unwrap();
+    arena.until(1.0);
+    arena.world.start_recording();
+    let checkpoint = arena.world.checkpoint(dummy).unwrap();
+    arena.until(2.0);
+    arena.drive().replay(&checkpoint, |game| game.advance_clock(dummy, "Turn", 1.0).unwrap()).unwrap();
+    let faster = HALF.replace("/ 20", "/ 5");
+    arena.drive().swap_library(&library(&files(&faster))).unwrap();
+    arena.until(3.0);
+    arena.drive().advance_clock(dummy, "Turn", 2.0).unwrap();
+
+    let recording = Recording::read(&arena.world.stop_recording()).unwrap();
+    let mut notes = Vec::new();
+    for part in recording.parts() {
+        let mut playback = Playback::of_recording(part, Options::default().listen(Interest::ALL));
+        playback.play(&mut NoHost).unwrap();
+        notes.extend(playback.drain_events().filter_map(|event| match event.kind {
+            EventKind::Sent { magnitude, .. } => Some((event.at.seconds(), magnitude)),
+            _ => None,
+        }));
+    }
+    assert_eq!(notes, [(1.0, 2.0), (2.5, 2.0), (3.0, 4.0)]);
+}
+
+#[test]
 fn a_replay_runs_the_turns_that_it_would_otherwise_skip() {
     let mut arena = ground(&[("Guard", "(duration: Turns(1), clock_of: Source)")]);
     let (hero, dummy) = (arena.hero, arena.dummy);

@@ -333,3 +333,18 @@ fn a_local_only_ability_cannot_change_the_world_by_steps_either() {
         nodes: {"a": Do(to: Owner, steps: [Modify(attribute: "Gold", op: Add, magnitude: 1)])}))"#;
     assert_says(&[(ABILITY, ability)], &["graph.nodes[0].steps[0]: this changes an attribute"]);
 }
+
+#[test]
+fn an_advance_is_predicted_only_on_the_players_own_actor() {
+    let ability = |net: &str, step: &str| {
+        format!(
+            r#"(net: {net}, graph: (wires: [("activated", "a")], nodes: {{"a": Do(to: Owner, steps: [{step}])}}))"#
+        )
+    };
+    let said = "graph.nodes[0].steps[0]: this advances a clock";
+    assert_says(&[(ABILITY, &ability("LocalOnly", "Advance()"))], &[said]);
+    assert_says(&[(ABILITY, &ability("LocalPredicted", "Advance()"))], &[]);
+    let said = "graph.nodes[0].steps[0].by: this rolls dice";
+    assert_says(&[(ABILITY, &ability("LocalPredicted", r#"Advance(by: "random()")"#))], &[said]);
+    assert_says(&[(ABILITY, &ability("LocalPredicted", r#"Advance(on: Maker, by: "random()")"#))], &[]);
+}

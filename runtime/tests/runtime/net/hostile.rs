@@ -4,7 +4,8 @@ use gasworks_runtime::net::*;
 use gasworks_runtime::*;
 
 use super::table::*;
-use crate::generated_graphs::{ABILITIES, random_library_with};
+use crate::generated_clocks::put_on_clocks;
+use crate::generated_graphs::{self, ABILITIES, random_library_with};
 
 const SESSION: u64 = 1;
 
@@ -23,9 +24,21 @@ fn forged(packet: &[u8], dice: &mut Dice) -> Vec<u8> {
     sealed(&body)
 }
 
+/// Every other one is on clocks, whose rates `Mark` and `Hit` change.
+fn library_of(seed: u64) -> Library {
+    if seed.is_multiple_of(2) {
+        return random_library_with(seed, &[], [""; 4]);
+    }
+    let settings = r#"(format: 1, default_clock: "Body", clocks: [(name: "Round"),
+            (name: "Body", rate: "1.3 - stacks(self, 'Mark') / 2"), (name: "Quick", rate: "self.Health / 300")],
+        tasks: [(name: "Walk", inputs: {"far": Number}, exits: ["arrived", "stuck"], stand_in: (seconds: "far / 2"))])"#;
+    let library = random_library_with(seed, &[("gasworks", settings)], [""; 4]);
+    put_on_clocks(&mut generated_graphs::Dice::new(seed, false), &library)
+}
+
 /// Plays a busy game, and has `meddle` look at it in each frame.
 fn play(seed: u64, mut meddle: impl FnMut(&mut Table)) -> Table {
-    let mut table = Table::of(&random_library_with(seed, &[], [""; 4]), seed);
+    let mut table = Table::of(&library_of(seed), seed);
     let [hero, rival] = [(); 2].map(|()| table.drive().spawn("Caster").unwrap());
     table.give(hero, Some(0));
     table.server.set_replication(rival, Replication::Full);
@@ -36,6 +49,7 @@ fn play(seed: u64, mut meddle: impl FnMut(&mut Table)) -> Table {
         if frame % 10 == 0 {
             let spec = table.world.spec(["Mark", "Form", "Hit"][frame % 3], rival).unwrap();
             [hero, rival].into_iter().for_each(|target| _ = table.drive().apply(&spec, target));
+            table.drive().advance_clock(rival, "Turn", 0.25).unwrap();
         }
         meddle(&mut table);
         table.frame();
@@ -44,7 +58,7 @@ fn play(seed: u64, mut meddle: impl FnMut(&mut Table)) -> Table {
 }
 
 fn seeds() -> std::ops::Range<u64> {
-    0..std::env::var("PROPTEST_CASES").map_or(3, |cases| cases.parse().unwrap())
+    0..std::env::var("PROPTEST_CASES").map_or(4, |cases| cases.parse().unwrap())
 }
 
 #[test]
@@ -111,7 +125,7 @@ fn another_protocol_is_refused_with_the_reason() {
     let mut client = Client::new(table.world.library(), SESSION);
     client.receive(&refusal, &mut NoHost);
     let Status::Refused(why) = client.status() else { panic!() };
-    assert!(why.to_string().starts_with("the server speaks protocol 3 and the client 9"), "{why}");
+    assert!(why.to_string().starts_with("the server speaks protocol 4 and the client 9"), "{why}");
     assert_eq!(client.poll_transmit(), None);
 }
 
