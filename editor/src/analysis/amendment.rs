@@ -8,7 +8,7 @@ use gasworks_schemas::rename::rename_each;
 use super::renames::Renames;
 
 /// How long a scenario goes on after something played by hand, so that its outcome is seen.
-const AFTERMATH: f64 = 3.0;
+pub const AFTERMATH: f64 = 3.0;
 
 #[derive(Clone, Debug)]
 pub enum Amendment {
@@ -25,6 +25,8 @@ pub enum Amendment {
     Moves(String, Movement),
     AddWall((Point, Point)),
     RemoveWall((Point, Point)),
+    /// So that the scenario lasts to this time, when the answer to the step before is over.
+    Lengthen(f64),
 }
 
 /// One of an actor's grants, as steps name it.
@@ -42,9 +44,12 @@ pub struct Aim {
 }
 
 impl Amendment {
-    /// A player's step: `keyword` is `Press`, `Release`, `Confirm`, `Decline` or `Supply`.
+    /// A player's step: `keyword` is `Activate`, `Press`, `Release`, `Confirm`, `Decline` or `Supply`.
     pub fn played(at: f64, keyword: &str, actor: &str, button: Option<&Button>, aim: &Aim) -> Option<Self> {
         let mut action = Action::blank(keyword, actor)?;
+        if let (Action::Activate { ability, item, .. }, Some(button)) = (&mut action, button) {
+            (*ability, *item) = (button.ability.clone(), button.item.clone());
+        }
         if let (Action::Press { ability, item, .. } | Action::Release { ability, item, .. }, Some(button)) =
             (&mut action, button)
         {
@@ -64,6 +69,18 @@ impl Amendment {
         Self::Step(ScenarioStep::new(at, Action::Steer { actor: actor.to_owned(), heading }))
     }
 
+    /// One turn of an actor's. With no clock, it is of `Turn`.
+    pub fn advance(at: f64, actor: &str, clock: Option<&str>) -> Self {
+        let action =
+            Action::Advance { actor: actor.to_owned(), clock: clock.map(str::to_owned), by: 1.0.into() };
+        Self::Step(ScenarioStep::new(at, action))
+    }
+
+    /// When it is, if it is an `Advance`.
+    pub fn advances_at(&self) -> Option<f64> {
+        self.as_played().filter(|step| is_an_advance(step)).map(|step| step.at)
+    }
+
     /// Its step, if that is something that a player does.
     pub fn as_played(&self) -> Option<&ScenarioStep> {
         match self {
@@ -75,7 +92,8 @@ impl Amendment {
     /// Whether it only ends what the step before began.
     pub fn is_release(&self) -> bool {
         let action = self.as_played().map(|step| &step.action);
-        matches!(action, Some(Action::Release { .. } | Action::Steer { heading: None, .. }))
+        matches!(self, Self::Lengthen(_))
+            || matches!(action, Some(Action::Release { .. } | Action::Steer { heading: None, .. }))
     }
 
     pub fn is_steering(&self) -> bool {
@@ -92,6 +110,7 @@ impl Amendment {
             | Self::RemoveActor(_)
             | Self::Moves(..)
             | Self::AddWall(_)
+            | Self::Lengthen(_)
             | Self::RemoveWall(_) => return,
         }
         let mut asset = Asset::Scenario(scenario);
@@ -126,6 +145,7 @@ impl Amendment {
                 let named = scenario.actors.iter_mut().filter(|(other, _)| other == name);
                 named.for_each(|(_, actor)| actor.moves = *moves);
             }
+            Self::Lengthen(time) => scenario.duration = scenario.duration.max(time.ceil()),
             Self::AddWall(wall) => scenario.walls.push(*wall),
             Self::RemoveWall(wall) => scenario.walls.retain(|other| other != wall),
             Self::RemoveActor(name) => {
@@ -143,13 +163,24 @@ impl Amendment {
 /// Drops what a quick look would play by itself from the designer's `first` step on.
 pub fn take_over(scenario: &mut Scenario, first: &ScenarioStep) {
     let is_press = matches!(first.action, Action::Press { .. }) || walker(&first.action).is_some();
-    scenario
-        .steps
-        .retain(|own| !is_a_players(&own.action) || own.at < first.at || (own.at == first.at && !is_press));
+    let stays =
+        |own: &ScenarioStep| own.at < first.at || (own.at == first.at && (!is_press || is_an_advance(own)));
+    scenario.steps.retain(|own| !is_a_players(&own.action) || stays(own));
+    // From here on, turns pass only by hand.
+    for own in scenario.steps.iter_mut().filter(|own| is_an_advance(own)) {
+        if let Some(every) = own.every {
+            let so_far = ((first.at - own.at) / every + 1e-9) as u32 + 1;
+            own.times = Some(own.times.map_or(so_far, |times| times.min(so_far)));
+        }
+    }
+}
+
+fn is_an_advance(step: &ScenarioStep) -> bool {
+    matches!(step.action, Action::Advance { .. })
 }
 
 fn is_a_players(action: &Action) -> bool {
-    ["Activate", "Press", "Release", "Confirm", "Decline", "Supply", "Walk", "Steer"]
+    ["Activate", "Press", "Release", "Confirm", "Decline", "Supply", "Walk", "Steer", "Advance"]
         .contains(&action.keyword())
 }
 

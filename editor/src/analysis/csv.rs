@@ -79,6 +79,10 @@ pub fn table<'a>(timeline: &'a Timeline) -> Result<Vec<u8>, csv::Error> {
             let reactions = lane.bars.iter().flat_map(|bar| &bar.reactions);
             reactions.for_each(|(at, amount)| add(*at, "reaction", Cow::from(&lane.name), *amount, None));
         }
+        for lane in actor.clocks.values() {
+            let kind = if lane.is_stepped { "turns" } else { "rate" };
+            lane.points.iter().for_each(|(at, value)| add(*at, kind, Cow::from(&lane.name), *value, None));
+        }
         for ability in actor.tracks.abilities.values() {
             let (name, spans) = (&ability.activations.name, ability.activations.spans.iter());
             let running = totals(spans.map(|span| (span.start, span.end.unwrap_or(f64::INFINITY), 1)));

@@ -120,6 +120,11 @@ fn expectation(trace: &Trace, outcome: &Outcome) -> Value {
     })
 }
 
+/// What is on a stepped or a stopped clock has none.
+fn date(time: Option<Micros>) -> Option<f64> {
+    time.filter(|time| *time != Micros::NEVER).map(Micros::seconds)
+}
+
 fn event(trace: &Trace, event: &Event) -> Value {
     let (library, who) = (&trace.library, |actor: &ActorId| trace.actor_name(*actor));
     let (kind, details) = match &event.kind {
@@ -145,7 +150,7 @@ fn event(trace: &Trace, event: &Event) -> Value {
         }
         EventKind::Applied { effect, source, level, stacks, ends, .. } => (
             "applied",
-            json!({"effect": library.name(*effect), "source": who(source), "level": level, "stacks": stacks, "ends": ends.map(Micros::seconds)}),
+            json!({"effect": library.name(*effect), "source": who(source), "level": level, "stacks": stacks, "ends": date(*ends)}),
         ),
         EventKind::Refused { effect, source, reason, .. } => {
             let by = match reason {
@@ -181,6 +186,12 @@ fn event(trace: &Trace, event: &Event) -> Value {
             ("sent", json!({"tag": library.name(*tag), "source": who(source), "magnitude": magnitude}))
         }
         EventKind::Custom { name, .. } => ("custom", json!({"name": &**name})),
+        EventKind::RateChanged { clock, rate, .. } => {
+            ("rate_changed", json!({"clock": library.name(*clock), "rate": rate}))
+        }
+        EventKind::Advanced { clock, by, to, .. } => {
+            ("advanced", json!({"clock": library.name(*clock), "by": by, "to": to}))
+        }
         EventKind::Warning(_) => ("warning", json!({})),
         other => of_abilities(trace, other),
     };
@@ -241,13 +252,16 @@ fn of_abilities(trace: &Trace, kind: &EventKind) -> (&'static str, Value) {
         ),
         EventKind::CooldownChanged { ability, item, charges, next, .. } => (
             "cooldown_changed",
-            json!({"ability": library.name(*ability), "item": who(item), "charges": charges, "next": next.map(Micros::seconds)}),
+            json!({"ability": library.name(*ability), "item": who(item), "charges": charges, "next": date(*next), "recharging": next.is_some()}),
         ),
         EventKind::MontageStarted { montage, rate, .. } => {
             ("montage_started", json!({"montage": library.name(*montage), "rate": rate}))
         }
         EventKind::MontageSection { montage, section, .. } => {
             ("montage_section", json!({"montage": library.name(*montage), "section": &**section}))
+        }
+        EventKind::MontageRate { montage, rate, .. } => {
+            ("montage_rate", json!({"montage": library.name(*montage), "rate": rate}))
         }
         EventKind::MontageBlendingOut { montage, .. } => {
             ("montage_blending_out", json!({"montage": library.name(*montage)}))

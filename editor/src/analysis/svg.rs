@@ -1,8 +1,8 @@
 //! A timeline as a picture.
 
 use super::timeline::{
-    ActorLanes, AttributeLane, BarLane, Mark, MarkKind, Point, Span, Timeline, Track, TrackKind, VarLane,
-    depth,
+    ActorLanes, AttributeLane, BarLane, Mark, MarkKind, Point, Span, Tempo, Timeline, Track, TrackKind, Turn,
+    VarLane, depth,
 };
 use super::words::{number, round_marks};
 
@@ -43,6 +43,7 @@ struct Canvas {
 pub fn picture(title: &str, timeline: &Timeline) -> String {
     let mut canvas = Canvas { shapes: Vec::new(), duration: timeline.duration.max(1e-6), y: TOP };
     canvas.text(12.0, 20.0, "title", title);
+    canvas.turns(&timeline.turns);
     let is_busy = |actor: &&ActorLanes| {
         actor.attributes.values().any(AttributeLane::has_changed)
             || !actor.effects.is_empty()
@@ -103,11 +104,57 @@ impl Canvas {
     fn actor(&mut self, actor: &ActorLanes) {
         self.text(12.0, self.y + 15.0, "title", &actor.name);
         self.y += ROW_HEIGHT;
+        let (top, first) = (self.y, self.shapes.len());
         actor.tracks.of_abilities().for_each(|track| self.track(track));
         actor.attributes.values().filter(|lane| lane.has_changed()).for_each(|lane| self.attribute(lane));
         actor.effects.values().for_each(|lane| self.bars(lane, "effect"));
         actor.tags.values().for_each(|lane| self.bars(lane, "tag"));
         actor.tracks.cues.iter().for_each(|track| self.track(track));
+        // The shades go behind the lanes, whose own words show on hover.
+        let lanes = self.shapes.split_off(first);
+        for pace in &actor.paces {
+            let (fill, opacity) = match pace.tempo {
+                Tempo::Frozen => ("#4450c8", 0.35),
+                Tempo::Slowed => ("#4450c8", 0.14),
+                Tempo::Hasted => ("#e0b000", 0.14),
+            };
+            let (left, right) = (self.x(pace.start), self.x(pace.end.unwrap_or(self.duration)));
+            let (width, height) = ((right - left).max(1.0), self.y - top + ROW_HEIGHT);
+            self.titled(&pace.words, |canvas| {
+                canvas.shapes.push(format!(
+                    r#"<rect x="{left:.1}" y="{:.1}" width="{width:.1}" height="{height:.1}" fill="{fill}" opacity="{opacity}"/>"#,
+                    top - ROW_HEIGHT
+                ));
+                canvas.label(left + 3.0, right, top - 7.0, "small", &pace.words);
+            });
+        }
+        self.shapes.extend(lanes);
+    }
+
+    /// A row for each actor, so that the turns of one instant can all be read.
+    fn turns(&mut self, turns: &[Turn]) {
+        let mut seats: Vec<Vec<&Turn>> = Vec::new();
+        for turn in turns {
+            seats.resize_with(seats.len().max(turn.seat + 1), Vec::new);
+            seats[turn.seat].push(turn);
+        }
+        for own in seats {
+            self.text(12.0, self.y + 15.0, "", &format!("Turns of {}", own[0].actor));
+            for (place, turn) in own.iter().enumerate() {
+                let right = own.get(place + 1).map_or(WIDTH, |next| self.x(next.start));
+                self.titled(&turn.words(), |canvas| {
+                    canvas.block("task", turn.start, turn.end, canvas.y + 2.0);
+                    canvas.label(
+                        canvas.x(turn.start) + 5.0,
+                        right,
+                        canvas.y + 15.0,
+                        "small",
+                        &number(turn.count),
+                    );
+                });
+            }
+            self.y += ROW_HEIGHT;
+        }
     }
 
     fn attribute(&mut self, lane: &AttributeLane) {

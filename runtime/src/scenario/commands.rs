@@ -4,7 +4,7 @@ use super::network::On;
 use super::script::Command;
 use super::stage::Staged;
 use super::{Playback, Verdict};
-use crate::{ActorId, Driver, EffectFilter, Error, Host};
+use crate::{ActorId, ClockId, Driver, EffectFilter, Error, Host};
 
 impl Playback {
     pub(super) fn act_on_client(&mut self, client: usize, command: &Command, host: &mut dyn Host) -> Verdict {
@@ -79,7 +79,7 @@ impl Playback {
             }
             Command::Advance { actor, clock, by } => {
                 let by = self.number(by, host);
-                self.on_stage(host, |game, actors| game.advance_clock(actors[*actor], *clock, by))?;
+                self.advance_role(*actor, *clock, by, host)?;
             }
             Command::Despawn { actor } => self.on_stage(host, |game, actors| game.despawn(actors[*actor]))?,
             Command::Move { actor, to } => self.stage.put(&self.world, self.actors[*actor], *to),
@@ -103,6 +103,31 @@ impl Playback {
             }
         }
         Ok(Verdict::Done)
+    }
+
+    /// A pack takes its turn as one, since no step can name the rest of its members.
+    fn advance_role(
+        &mut self,
+        role: usize,
+        clock: ClockId,
+        by: f64,
+        host: &mut dyn Host,
+    ) -> Result<(), Error> {
+        let members = self.members.iter().zip(&self.script.members);
+        let mut living: Vec<ActorId> = members
+            .filter(|(actor, member)| member.role == role && self.world.contains(**actor))
+            .map(|(actor, _)| *actor)
+            .collect();
+        if living.is_empty() {
+            living.push(self.actors[role]);
+        }
+        for (place, actor) in living.into_iter().enumerate() {
+            // An earlier one's turn may have despawned it.
+            if place == 0 || self.world.contains(actor) {
+                self.on_stage(host, |game, _| game.advance_clock(actor, clock, by))?;
+            }
+        }
+        Ok(())
     }
 
     /// From now on the stage has to hear of all that may change its speed.

@@ -6,6 +6,8 @@ mod arena;
 mod attributes;
 mod battle;
 mod chains;
+#[cfg(feature = "scenario")]
+mod clocked_scenarios;
 mod clocks;
 mod conditions;
 mod decoding;

@@ -105,7 +105,7 @@ fn json_has_the_details_of_ability_events() {
         ("activated", "ability activation item level targets"),
         ("committed", "ability activation cost cooldown"),
         ("executed", "attribute effect source amount asked reactions magnitude cost_of"),
-        ("cooldown_changed", "ability item charges next"),
+        ("cooldown_changed", "ability item charges next recharging"),
         ("task_started", "task ability activation node graph"),
         ("ended", "ability activation cancelled"),
     ] {

@@ -69,3 +69,31 @@ fn a_timeline_never_replaces_an_asset_or_a_folder() {
         project.gasworks_changing_nothing(&format!("run . Bite {output}")).exits(2);
     }
 }
+
+#[test]
+fn turns_and_rates_are_exported_and_what_has_no_date_gets_none() {
+    let project = Sandbox::copy_of("tests/conformance/clocks");
+    let events = |scenario: &str, kind: &str| {
+        let run =
+            project.gasworks(&format!("run . {scenario} --json --csv out.csv --svg out.svg")).exits(0).json();
+        let all = run["events"].as_array().unwrap();
+        assert!(all.iter().all(|event| event["kind"] != "other"));
+        all.iter().filter(|event| event["kind"] == kind).cloned().collect::<Vec<_>>()
+    };
+    assert!(events("WhoseTurn", "applied")[0]["ends"].is_null());
+    let first = &events("WhoseTurn", "advanced")[0];
+    assert!(first["actor"] == "ally" && first["clock"] == "Turn" && first["by"] == 2.0 && first["to"] == 2.0);
+    assert!(project.read("out.csv").contains("\n8,foe,turns,Turn,2,\n"));
+    assert!(project.read("out.svg").contains("<title>Turn 1 of knight, 0 to 1 s</title>"));
+    let spent = &events("TurnCooldowns", "cooldown_changed")[0];
+    assert!(spent["next"].is_null() && spent["recharging"] == true);
+    assert!(project.read("out.svg").contains("ready in 3 turns"));
+    assert!(
+        events("Hitstop", "rate_changed")
+            .iter()
+            .any(|event| event["clock"] == "Body" && event["rate"] == 0.0)
+    );
+    assert_eq!(events("Hitstop", "montage_rate")[1]["rate"], 1.0);
+    assert!(project.read("out.csv").contains("\n0.7,hero,rate,Body,1,\n"));
+    assert!(project.read("out.svg").contains("<title>frozen: Body ×0, Hasted ×0</title>"));
+}

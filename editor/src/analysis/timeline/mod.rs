@@ -1,16 +1,21 @@
 //! A trace, arranged as lanes over time. Times are in seconds.
 
 mod clients;
+mod clocks;
 mod groups;
+mod recharges;
 mod track_builder;
 mod tracks;
 mod vars;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use gasworks_runtime::{ActorId, AttributeId, EffectHandle, EffectId, Event, EventKind, Refusal, TagId};
+use gasworks_runtime::{
+    ActorId, AttributeId, ClockId, EffectHandle, EffectId, Event, EventKind, Refusal, TagId,
+};
 
 pub use clients::ClientLanes;
+pub use clocks::{ClockLane, Pace, Tempo, Turn};
 pub use groups::Group;
 use track_builder::TrackBuilder;
 pub use tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
@@ -154,6 +159,8 @@ pub struct ActorLanes {
     pub effects: BTreeMap<EffectId, BarLane>,
     pub tags: BTreeMap<TagId, BarLane>,
     pub tracks: Tracks,
+    pub clocks: BTreeMap<ClockId, ClockLane>,
+    pub paces: Vec<Pace>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -164,6 +171,7 @@ pub struct Timeline {
     pub duration: f64,
     pub actors: Vec<ActorLanes>,
     pub groups: Vec<Group>,
+    pub turns: Vec<Turn>,
     /// With a network, `actors` is the server's view, and these are the others.
     pub clients: Vec<ClientLanes>,
     /// Each actor's place among `actors`, by its id and by its name.
@@ -182,18 +190,29 @@ impl Timeline {
                     lanes: ActorLanes::default(),
                     bars: HashMap::new(),
                     tracks: TrackBuilder::new(trace),
+                    spawned: event.at.seconds(),
+                    despawned: None,
                 })
                 .take(event);
         }
+        let undated = actors.values_mut().flat_map(|built| built.tracks.undated.drain(..)).collect();
         let named = |(name, actor): &(String, ActorId)| {
             let (built, is_grouped) = (actors.remove(actor)?, trace.group(*actor).is_some());
+            let paces = clocks::paces(&built.lanes.clocks, built.spawned, built.despawned);
             Some((
                 *actor,
-                ActorLanes { name: name.clone(), is_grouped, tracks: built.tracks.tracks, ..built.lanes },
+                ActorLanes {
+                    name: name.clone(),
+                    is_grouped,
+                    paces,
+                    tracks: built.tracks.tracks,
+                    ..built.lanes
+                },
             ))
         };
         let (ids, actors): (Vec<ActorId>, Vec<ActorLanes>) = trace.actors.iter().filter_map(named).unzip();
-        Self {
+        let mut timeline = Self {
+            turns: clocks::turns(trace),
             start: trace.start.seconds(),
             duration: trace.end().seconds(),
             groups: groups::of(trace, &ids),
@@ -201,7 +220,9 @@ impl Timeline {
             places: ids.into_iter().zip(0..).collect(),
             names: actors.iter().map(|lanes| lanes.name.clone()).zip(0..).collect(),
             actors,
-        }
+        };
+        recharges::read(&mut timeline, trace, undated);
+        timeline
     }
 
     /// Keeps the first `most` actors that are wanted, each on its own, and says how many more there were.
@@ -236,6 +257,8 @@ struct Builder<'a> {
     lanes: ActorLanes,
     bars: HashMap<EffectHandle, usize>,
     tracks: TrackBuilder<'a>,
+    spawned: f64,
+    despawned: Option<f64>,
 }
 
 impl Builder<'_> {
@@ -320,7 +343,18 @@ impl Builder<'_> {
                     lane.free_rows.insert(bar.row);
                 }
             }
+            EventKind::RateChanged { clock, rate: value, .. }
+            | EventKind::Advanced { clock, to: value, .. } => {
+                let library = &self.trace.library;
+                let named = || ClockLane {
+                    name: library.name(clock).to_owned(),
+                    is_stepped: library.is_stepped(clock),
+                    points: Vec::new(),
+                };
+                self.lanes.clocks.entry(clock).or_insert_with(named).points.push((at, value));
+            }
             EventKind::Despawned => {
+                self.despawned = Some(at);
                 let lanes = self.lanes.effects.values_mut().chain(self.lanes.tags.values_mut());
                 lanes.flat_map(|lane| &mut lane.bars).for_each(|bar| bar.end = bar.end.or(Some(at)));
             }

@@ -3,14 +3,15 @@
 use std::collections::HashMap;
 
 use gasworks_runtime::{
-    AbilityHandle, AbilityId, ActorId, CueId, CuePhase, Event, EventKind, MontageEnd, MontageId,
+    AbilityHandle, AbilityId, ActorId, CueId, CuePhase, Event, EventKind, Micros, MontageEnd, MontageId,
     ProjectileHandle, TagId, TaskHandle,
 };
 
+use super::recharges::{self, UNREAD, Undated};
 use super::tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
 use crate::analysis::log::{aim_words, commit_words, node_name};
 use crate::analysis::trace::Trace;
-use crate::analysis::words::{counted, number};
+use crate::analysis::words::number;
 
 type Slot = (AbilityId, Option<ActorId>);
 
@@ -25,6 +26,7 @@ struct CueRow {
 pub(super) struct TrackBuilder<'a> {
     trace: &'a Trace,
     pub tracks: Tracks,
+    pub undated: Vec<Undated>,
     activations: HashMap<AbilityHandle, (Slot, usize)>,
     tasks: HashMap<TaskHandle, (Slot, usize)>,
     projectiles: HashMap<ProjectileHandle, (Slot, usize)>,
@@ -37,8 +39,8 @@ pub(super) struct TrackBuilder<'a> {
 
 impl<'a> TrackBuilder<'a> {
     pub fn new(trace: &'a Trace) -> Self {
-        let (tracks, activations, tasks, projectiles, items, cues, played) = Default::default();
-        Self { trace, tracks, activations, tasks, projectiles, items, cues, played }
+        let (tracks, undated, activations, tasks, projectiles, items, cues, played) = Default::default();
+        Self { trace, tracks, undated, activations, tasks, projectiles, items, cues, played }
     }
 
     pub fn take(&mut self, event: &Event) {
@@ -111,7 +113,13 @@ impl<'a> TrackBuilder<'a> {
                 self.ability(slot).tasks.close(place, at, None);
             }
             EventKind::CooldownChanged { ability, item, charges, next, .. } => {
-                recharge(self.ability((*ability, *item)), at, *charges, next.map(|next| next.seconds()));
+                recharge(self.ability((*ability, *item)), at, *charges, *next);
+                if *next == Some(Micros::NEVER) {
+                    self.note_undated(event, |slot| slot == (*ability, *item));
+                }
+            }
+            EventKind::RateChanged { clock, .. } | EventKind::Advanced { clock, .. } => {
+                self.note_undated(event, |(ability, _)| trace.library.cooldown_clock(ability) == *clock);
             }
             EventKind::Despawned => {
                 for track in self.tracks.abilities.values_mut().map(|ability| &mut ability.cooldown) {
@@ -121,6 +129,16 @@ impl<'a> TrackBuilder<'a> {
             _ => {}
         }
         Some(())
+    }
+
+    /// Begins a new part on each of these cooldowns that is running.
+    fn note_undated(&mut self, event: &Event, picks: impl Fn(Slot) -> bool) {
+        for (slot, ability) in self.tracks.abilities.iter_mut().filter(|(slot, _)| picks(**slot)) {
+            if let Some(span) = ability.cooldown.running() {
+                ability.cooldown.spans[span].label(event.at.seconds(), UNREAD.to_owned());
+                self.undated.push(Undated { at: event.at, actor: event.actor, slot: *slot, span });
+            }
+        }
     }
 
     fn take_projectile(&mut self, event: &Event) -> Option<()> {
@@ -162,6 +180,9 @@ impl<'a> TrackBuilder<'a> {
                 let span = self.playing(*montage)?;
                 span.label(at, section.to_string());
                 span.fades = None;
+            }
+            EventKind::MontageRate { montage, .. } => {
+                self.playing(*montage)?.detail = "changing rate".to_owned()
             }
             EventKind::MontageBlendingOut { montage, .. } => self.playing(*montage)?.fades = Some(at),
             EventKind::MontageEnded { montage, end, .. } => {
@@ -239,7 +260,7 @@ impl<'a> TrackBuilder<'a> {
 }
 
 /// One span lasts until every charge is back, and has a part for each change.
-fn recharge(ability: &mut AbilityTracks, at: f64, charges: u32, next: Option<f64>) {
+fn recharge(ability: &mut AbilityTracks, at: f64, charges: u32, next: Option<Micros>) {
     ability.charges.pop_if(|(last, _)| *last == at);
     ability.charges.push((at, charges));
     let track = &mut ability.cooldown;
@@ -247,9 +268,7 @@ fn recharge(ability: &mut AbilityTracks, at: f64, charges: u32, next: Option<f64
         return track.running().into_iter().for_each(|place| track.close(place, at, None));
     };
     let place = track.running().unwrap_or_else(|| track.open(at, String::new(), String::new()));
-    let words = match charges {
-        0 => format!("ready at {} s", number(next)),
-        _ => format!("{} left, next at {} s", counted(charges as usize, "charge"), number(next)),
-    };
-    track.spans[place].label(at, words);
+    if next != Micros::NEVER {
+        track.spans[place].label(at, recharges::words(charges, &format!("at {} s", number(next.seconds()))));
+    }
 }

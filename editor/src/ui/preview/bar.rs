@@ -13,6 +13,7 @@ use super::PreviewCommand;
 use super::aiming::{Aimed, Armed};
 use super::cards::is_written;
 use super::digit_keys::{DIGITS, DigitKeys};
+use super::end_turn::time_left;
 use super::stage::Scene;
 use crate::analysis::amendment::{Aim, Amendment, Button};
 use crate::document::Document;
@@ -161,10 +162,14 @@ fn paint(
         running.any(|running| (running.ability(), running.item()) == (grant.ability(), grant.item()));
     let ((charges, most), cooldown) = (grant.charges(), grant.cooldown());
     let wait = if cooldown > 0.0 { Some(cooldown) } else { grant.recharge().map(|(left, _)| left.seconds()) };
+    let clock = match denial {
+        Some(Denial::Cooldown { clock, .. }) => clock,
+        _ => world.library().cooldown_clock(grant.ability()),
+    };
     let state = [
         (most > 1).then(|| format!("{charges}/{most}")),
         is_running.then(|| "running".to_owned()),
-        wait.filter(|wait| wait.is_finite()).map(|wait| format!("{wait:.1} s")),
+        wait.filter(|wait| wait.is_finite()).map(|wait| time_left(world.library(), clock, wait)),
     ];
     let state: Vec<String> = state.into_iter().flatten().collect();
     let idle = match denial {

@@ -9,6 +9,7 @@ use super::camera::Camera;
 use super::scenery::{announce, body, place_words};
 use super::stage::Scene;
 use crate::analysis::roster::Member;
+use crate::analysis::timeline::{Pace, Tempo};
 use crate::analysis::words::number;
 use crate::ui::theme::{icon_font, icons, palette, small_font};
 
@@ -116,6 +117,19 @@ pub(super) fn paint(ui: &Ui, scene: &Scene<'_>, camera: Camera, token: &Token<'_
         painter.circle_filled(corner, 6.0, palette.field);
         painter.text(corner, Align2::CENTER_CENTER, glyph, icon_font(11.0), palette.scenario);
     }
+    let lanes = scene.preview.run.timeline.of(actor);
+    let clocks = lanes.and_then(|lanes| Pace::at(&lanes.paces, scene.preview.playhead));
+    if let Some(clocks) = clocks {
+        let (glyph, ink, veil) = match clocks.tempo {
+            Tempo::Frozen => (icons::SNOWFLAKE, palette.graph, 0.45),
+            Tempo::Slowed => (icons::HOURGLASS_MEDIUM, palette.graph, 0.2),
+            Tempo::Hasted => (icons::FAST_FORWARD, palette.warning, 0.0),
+        };
+        let corner = centre - vec2(radius, radius) * 0.85;
+        painter.circle(centre, radius + 2.0, ink.gamma_multiply(veil), (1.0, ink));
+        painter.circle_filled(corner, 7.0, palette.field);
+        painter.text(corner, Align2::CENTER_CENTER, glyph, icon_font(12.0), ink);
+    }
     if scene.target.is_some_and(|(_, target)| target == actor) {
         for corner in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
             let tip = centre + corner * (radius + 3.0);
@@ -135,7 +149,8 @@ pub(super) fn paint(ui: &Ui, scene: &Scene<'_>, camera: Camera, token: &Token<'_
     announce(ui, Rect::from_pos(centre), ("body", actor), || {
         let (place, name) = (place_words(scene.position(actor).unwrap_or_default()), &member.name);
         let pace = pace.map_or("", |(_, words)| words);
-        format!("{name}, {words}, is at {place} facing {}{pace}", number(facing))
+        let clocks = clocks.map(|clocks| format!(", {}", clocks.words)).unwrap_or_default();
+        format!("{name}, {words}, is at {place} facing {}{pace}{clocks}", number(facing))
     });
 }
 

@@ -5,6 +5,7 @@ use gasworks_runtime::{ActorId, AttributeId, DisplayInfo, EffectInfo, Library, W
 use gasworks_schemas::Project;
 use gasworks_schemas::assets::{Action, AssetKind, NameKind, ScenarioStep};
 
+use super::end_turn::time_left;
 use super::stage::Scene;
 use super::{Preview, PreviewCommand};
 use crate::analysis::amendment::Amendment;
@@ -281,7 +282,9 @@ fn effect_gauges(ui: &mut Ui, project: &Project, world: &World, (name, actor): (
 fn effect_gauge(ui: &mut Ui, project: &Project, library: &Library, actor: &str, effect: &EffectInfo<'_>) {
     let (name, display) = (library.name(effect.spec().effect()), library.display(effect.spec().effect()));
     let stacks = if effect.stacks() > 1 { format!(" ×{}", effect.stacks()) } else { String::new() };
-    let time = effect.remaining().map_or_else(|| "∞".to_owned(), |left| format!("{:.1} s", left.seconds()));
+    let time = effect
+        .remaining()
+        .map_or_else(|| "∞".to_owned(), |left| time_left(library, effect.clock(), left.seconds()));
     let share = effect
         .remaining()
         .zip(effect.duration())

@@ -53,6 +53,10 @@ impl Preview {
             self.at_playhead = self.run.trace.playback_at(Micros::from_seconds(self.playhead));
         }
         self.go_ahead();
+        if let Some(time) = self.hand.beat.take() {
+            self.play_for(time - self.playhead, breakpoints);
+            self.is_playing = false;
+        }
         if self.is_playing {
             self.play_for(f64::from(ctx.input(|input| input.stable_dt).min(0.25)) * self.speed, breakpoints);
         }

@@ -131,5 +131,5 @@ fn choose(scene: &mut Scene<'_>, token: &Token<'_>) {
 fn walk(scene: &mut Scene<'_>, to: Point) {
     let action = Action::Walk { actor: scene.caster.0.to_owned(), to };
     scene.amendments.push(Amendment::Step(ScenarioStep::new(scene.time(), action)));
-    scene.ask(PreviewCommand::PlayOn);
+    scene.go_on();
 }

@@ -29,6 +29,8 @@ pub(super) struct Hand {
     pub has_sought: bool,
     /// Whether something was played by hand since the playhead was last moved.
     pub is_playing: bool,
+    /// Where the playhead goes, past a step that was played in this frame while it was paused.
+    pub beat: Option<f64>,
     pub overtime: Overtime,
 }
 

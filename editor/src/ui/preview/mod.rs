@@ -3,6 +3,7 @@
 mod ahead;
 mod aiming;
 mod bar;
+mod beat;
 mod bodies;
 mod builds;
 mod camera;
@@ -10,6 +11,7 @@ mod cards;
 mod catching_up;
 mod compare;
 mod digit_keys;
+mod end_turn;
 mod expect;
 mod floor;
 mod hand;
@@ -31,6 +33,7 @@ mod timeline;
 mod tools;
 mod transport;
 mod tries;
+mod turn_ruler;
 mod view;
 mod walking;
 mod walls;
@@ -111,6 +114,8 @@ pub enum PreviewCommand {
     Fill(bool),
     /// Runs the clock from the playhead, as something was played by hand.
     PlayOn,
+    /// Moves the playhead on to this time and stays paused, as a turn is being played by hand.
+    Beat(f64),
     /// Changes the quick look.
     Try(Box<Amendment>),
     UndoTry,
@@ -425,16 +430,23 @@ impl Preview {
                 self.pause.resume();
                 (self.is_playing, self.hand.is_playing) = (true, true);
             }
+            PreviewCommand::Beat(time) => {
+                self.pause.resume();
+                self.hand.beat = Some(time);
+            }
             PreviewCommand::Try(amendment) => {
                 self.is_outdated = true;
                 self.tries.of_mut(&self.subject).push(Try { revision: self.played, amendment: *amendment });
             }
             PreviewCommand::UndoTry => {
                 let tries = self.tries.of_mut(&self.subject);
-                // A release goes with its press, and a walk with all its turns.
+                // A release goes with its press, a walk with all its turns, and an End turn with everyone's advance.
                 tries.pop_if(|last| last.amendment.is_release());
-                if tries.pop().is_some_and(|last| last.amendment.is_steering()) {
+                let last = tries.pop().map(|last| last.amendment);
+                if last.as_ref().is_some_and(Amendment::is_steering) {
                     while tries.pop_if(|last| last.amendment.is_steering()).is_some() {}
+                } else if let Some(at) = last.and_then(|last| last.advances_at()) {
+                    while tries.pop_if(|last| last.amendment.advances_at() == Some(at)).is_some() {}
                 }
                 self.is_outdated = true;
             }

@@ -30,6 +30,7 @@ pub(super) fn show(ui: &Ui, scene: &Scene<'_>, floor: Rect, builds_walls: bool) 
         scene.pointing.is_some() && !scene.preview.is_playing && paused.is_none() && question.is_none();
     let advice = match builds_walls {
         true => Some("Drag to build a wall. Esc when done."),
+        false if is_idle && super::beat::is_in_turns(scene) => Some("Digits cast. T ends the turn."),
         false => is_idle.then_some("WASD or a right click walks. Digits cast."),
     };
     let mut bottom = floor.bottom() - TIGHT;
@@ -58,12 +59,13 @@ pub(super) fn show(ui: &Ui, scene: &Scene<'_>, floor: Rect, builds_walls: bool) 
     }
 }
 
-/// The latest failure to start or to commit, unless that ability has started since.
+/// The latest failure to start or to commit, unless that ability has started or a turn has passed since.
 fn denial(scene: &Scene<'_>) -> Option<String> {
     let (trace, mut started) = (scene.preview.seen_trace(), Vec::new());
     for event in scene.preview.recent(DENIAL_SECONDS) {
         match event.kind {
             EventKind::Activated { ability, .. } => started.push((event.actor, ability)),
+            EventKind::Advanced { .. } if event.actor == scene.caster.1 => return None,
             EventKind::Rejected { ability: Some(ability), reason, .. } => {
                 let (name, why) = (trace.library.name(ability), reason.describe(&trace.library));
                 return Some(format!("The server rejected {name}: {why}"));

@@ -9,6 +9,7 @@ use gasworks_runtime::{AbilityId, ActorId, EventKind, Library, Micros};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind, Network, Scenario};
 
+use super::end_turn::counts_turns;
 use super::hand::Overtime;
 use crate::analysis::amendment::{Amendment, take_over};
 use crate::analysis::job::{Job, Progress};
@@ -42,6 +43,8 @@ pub struct Run {
     pub is_warning_expected: bool,
     pub runaway: Option<Runaway>,
     pub runs_graphs: bool,
+    /// Whether the stage has End turn.
+    pub counts_turns: bool,
     /// Each actor's abilities with their items, in the order in which they are first granted.
     pub granted: HashMap<ActorId, Vec<FirstGrant>>,
     /// Whether going through it again is work for a job.
@@ -95,14 +98,16 @@ impl Run {
                 }
             }
         }
+        let timeline = Timeline::new(&trace);
         Self {
             granted,
+            counts_turns: !timeline.turns.is_empty() || counts_turns(&trace.library),
             is_warning_expected: unexpected.is_none(),
             warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
             runs_graphs: trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. })),
             runaway: Runaway::of(&trace).filter(|_| trace.recorded.is_none()),
             is_long: trace.stopped.is_some() || trace.event_count() > SHORT_WORK,
-            timeline: Timeline::new(&trace).into(),
+            timeline: timeline.into(),
             logs: [&trace]
                 .into_iter()
                 .chain(&trace.clients)

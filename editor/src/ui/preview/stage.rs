@@ -6,7 +6,7 @@ use gasworks_runtime::{ActorId, Distance, TaskInfo, Waiting};
 use gasworks_schemas::assets::{Asset, AssetKind, Participant, Scenario};
 
 use super::aiming::Pointing;
-use super::{Preview, PreviewCommand, bar, cards, floor, tools, walking};
+use super::{Preview, PreviewCommand, bar, beat, cards, end_turn, floor, tools, walking};
 use crate::analysis::amendment::{self, Aim, Amendment};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
@@ -28,6 +28,7 @@ pub(super) struct Scene<'a> {
     pub has_keys: bool,
     pub commands: &'a mut Vec<Command>,
     pub amendments: Vec<Amendment>,
+    takes_a_beat: bool,
 }
 
 impl<'a> Scene<'a> {
@@ -77,10 +78,19 @@ impl<'a> Scene<'a> {
         tasks.filter(|task| matches!(task.waiting(), Waiting::Confirmation | Waiting::Aim))
     }
 
-    /// Records a step of the caster's, and runs the clock.
+    /// Records a step of the caster's, and goes on.
     pub fn play(&mut self, keyword: &str, button: Option<&amendment::Button>, aim: &Aim) {
         self.amendments.extend(Amendment::played(self.time(), keyword, self.caster.0, button, aim));
-        self.ask(PreviewCommand::PlayOn);
+        self.go_on();
+    }
+
+    /// Runs the clock. In a paused game of turns it moves on by one beat, and waits for the player again.
+    pub fn go_on(&mut self) {
+        if !self.preview.is_playing && beat::is_in_turns(self) {
+            self.takes_a_beat = true;
+        } else {
+            self.ask(PreviewCommand::PlayOn);
+        }
     }
 
     pub fn ask(&mut self, command: PreviewCommand) {
@@ -89,6 +99,9 @@ impl<'a> Scene<'a> {
 
     /// A quick look keeps the amendments beside it. A scenario gets them as one edit.
     fn record(mut self) {
+        if self.takes_a_beat {
+            beat::move_on(&mut self);
+        }
         let played: Vec<_> = self.amendments.iter().filter_map(Amendment::as_played).cloned().collect();
         if !played.is_empty() {
             self.ask(PreviewCommand::Played(played));
@@ -132,6 +145,7 @@ pub fn stage(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut
         has_keys,
         commands,
         amendments: Vec::new(),
+        takes_a_beat: false,
     };
     let is_attended = preview.is_filling || ui.rect_contains_pointer(ui.max_rect());
     if is_attended != preview.hand.is_attended {
@@ -188,7 +202,9 @@ fn play_area(ui: &mut Ui, scene: &mut Scene<'_>, most_height: f32) {
             ui.weak("Projectiles fly as on the server.");
         }
     }
-    let height = (ui.available_height() - bar::height(ui, scene) - GAP).min(most_height);
+    let height =
+        (ui.available_height() - bar::height(ui, scene) - end_turn::height(scene) - GAP).min(most_height);
     floor::show(ui, scene, camera, height.max(3.0 * ROW), builds_walls);
     bar::show(ui, scene);
+    end_turn::show(ui, scene);
 }

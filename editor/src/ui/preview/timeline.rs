@@ -4,7 +4,7 @@ use egui::{Align2, Popup, Rect, Response, ScrollArea, Sense, Shape, Ui, pos2, ve
 
 use super::lanes::{Axis, Lane, Lanes};
 use super::step_row::StepRow;
-use super::{Preview, PreviewCommand, expect, transport, why};
+use super::{Preview, PreviewCommand, expect, transport, turn_ruler, why};
 use crate::analysis::log::describe_outcome;
 use crate::analysis::words::{number, round_marks};
 use crate::document::Document;
@@ -40,8 +40,7 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
         let plot =
             whole.with_min_x(whole.left() + GUTTER.min(whole.width() / 3.0)).with_max_x(whole.right() - 12.0);
         let axis = zoomed(ui, preview, plot);
-        let (ruler, _) = ui.allocate_exact_size(vec2(whole.width(), RULER), Sense::hover());
-        draw_ruler(ui, if preview.inspector.is_some() { "reloads" } else { "steps" }, ruler, plot, axis);
+        let ruler = ruler(ui, preview, plot, axis);
 
         let (plots, rest): (Vec<&Lane<'_>>, Vec<&Lane<'_>>) =
             lanes.iter().partition(|lane| lane.height().is_none());
@@ -77,7 +76,7 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
                 palette(ui).pane.gamma_multiply(0.5),
             );
         }
-        draw_playhead(ui, preview, plot, axis);
+        draw_playhead(ui, preview, plot.with_min_y(ruler.bottom()), axis);
         let pointer = scrub.hover_pos().filter(|pointer| pointer.y > ruler.bottom());
         let hovered = pointer.and_then(|pointer| rects.iter().position(|rect| rect.contains(pointer)));
         if let Some(lane) =
@@ -152,15 +151,30 @@ fn snapped(preview: &Preview, axis: Axis, x: f32) -> f64 {
     near.unwrap_or(((time / step).round() * step * 1e6).round() / 1e6).max(0.0)
 }
 
-fn draw_ruler(ui: &Ui, row_name: &str, ruler: Rect, plot: Rect, axis: Axis) {
-    let (palette, painter) = (palette(ui), ui.painter_at(plot.expand2(vec2(12.0, 0.0))));
+/// Gives the room that it took, with the row of steps.
+fn ruler(ui: &mut Ui, preview: &Preview, plot: Rect, axis: Axis) -> Rect {
+    let (id, turns) = (ui.id().with(("in turns", &preview.subject)), &preview.run().timeline.turns);
+    let in_turns = turn_ruler::is_on(ui, id, turns);
+    let more = if in_turns && turn_ruler::has_instant_turns(turns) { turn_ruler::ROW } else { 0.0 };
+    let (ruler, _) = ui.allocate_exact_size(vec2(ui.available_width(), RULER + more), Sense::hover());
     ui.painter().text(
         ruler.left_bottom() + vec2(4.0, -7.0),
         Align2::LEFT_CENTER,
-        row_name,
+        if preview.inspector.is_some() { "reloads" } else { "steps" },
         small_font(),
-        palette.weak,
+        palette(ui).weak,
     );
+    turn_ruler::switch(ui, id, turns, ruler.with_max_x(plot.left() - 4.0));
+    if in_turns {
+        turn_ruler::draw(ui, turns, ruler, plot, axis);
+    } else {
+        draw_seconds(ui, ruler, plot, axis);
+    }
+    ruler
+}
+
+fn draw_seconds(ui: &Ui, ruler: Rect, plot: Rect, axis: Axis) {
+    let (palette, painter) = (palette(ui), ui.painter_at(plot.expand2(vec2(12.0, 0.0))));
     let room = 24.0 + 7.0 * number((axis.from + axis.span).ceil()).len().max(3) as f64;
     for mark in round_marks(axis.from, axis.from + axis.span, f64::from(axis.width) / room) {
         painter.text(
@@ -194,11 +208,11 @@ fn draw_reloads(ui: &Ui, preview: &Preview, row: Rect, plot: Rect, axis: Axis) {
     }
 }
 
-fn draw_playhead(ui: &Ui, preview: &Preview, plot: Rect, axis: Axis) {
+fn draw_playhead(ui: &Ui, preview: &Preview, lanes: Rect, axis: Axis) {
     let (painter, x, colour) =
-        (ui.painter_at(plot.expand2(vec2(5.0, 0.0))), axis.x(preview.playhead), palette(ui).text);
-    painter.vline(x, plot.top() + RULER..=plot.bottom(), (1.0, colour));
-    let tip = pos2(x, plot.top() + RULER + 5.0);
+        (ui.painter_at(lanes.expand2(vec2(5.0, 1.0))), axis.x(preview.playhead), palette(ui).text);
+    painter.vline(x, lanes.y_range(), (1.0, colour));
+    let tip = pos2(x, lanes.top() + 5.0);
     painter.add(Shape::convex_polygon(
         vec![tip + vec2(-4.5, -6.0), tip + vec2(4.5, -6.0), tip],
         colour,
@@ -215,9 +229,17 @@ fn explain(scrub: Response, preview: &Preview, lanes: &[Lane<'_>], hovered: Opti
     else {
         return;
     };
+    // A hitstop is so short that the pointer always snaps to one of its ends.
+    let pointed = scrub.hover_pos().map_or(time, |pointer| axis.time(pointer.x));
     scrub.on_hover_ui_at_pointer(|ui| {
         ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
         ui.label(crate::ui::theme::bold(format!("{} s", number(time))));
+        for turn in turn_ruler::readings(&preview.run().timeline.turns, time, hovered.is_none()) {
+            ui.label(turn);
+        }
+        if let Some(pace) = hovered.and_then(|lane| lane.pace(pointed).or_else(|| lane.pace(time))) {
+            ui.colored_label(palette(ui).graph, pace);
+        }
         let trace = &preview.run().trace;
         for outcome in trace.outcomes.iter().filter(|outcome| outcome.at.seconds() == time).take(6) {
             ui.colored_label(

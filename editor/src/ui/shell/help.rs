@@ -23,11 +23,12 @@ const BASICS: [(&str, &str); 8] = [
     ("== != < <= > >= and or not", "Conditions. True is 1 and false is 0."),
 ];
 
-const KEYS: [(&str, &str); 10] = [
+const KEYS: [(&str, &str); 11] = [
     ("Space", "Play or pause."),
     ("1 to 9, and 0", "Press, hold and release the caster's abilities."),
     ("W, A, S and D", "Walk the caster, while the pointer is on the stage."),
     ("Right-click the floor", "Walk there."),
+    ("T", "End the caster's turn, in a project that counts turns."),
     ("F11", "Fill the window with the stage, or go back."),
     ("Enter and Esc", "Confirm or decline what an ability is waiting for."),
     ("F10", "Go on to the next node that a graph runs, and pause there."),

@@ -8,7 +8,7 @@ use crate::scenario::Playback;
 use crate::scenario::formulas::Parties;
 use crate::scenario::network::On;
 use crate::scenario::stage::{Grounded, Staged};
-use crate::{AbilityFilter, ActorId, Denial, Host, Micros, Payload, Targets};
+use crate::{AbilityFilter, ActorId, ClockId, Denial, Host, Micros, Payload, Targets};
 
 /// How long an entry rests if it is ready again in the instant of its use, as a free instant ability always is.
 const REST: Micros = Micros::new(100_000);
@@ -39,6 +39,13 @@ pub(super) struct Wait {
 impl Wait {
     pub fn wake_by(&mut self, at: Micros) {
         self.until = Some(self.until.map_or(at, |until| until.min(at)));
+    }
+
+    /// What is left on another clock than the world's is no date. Its end is an event on the actor, which wakes it.
+    fn wait_out(&mut self, left: Micros, clock: ClockId, now: Micros) {
+        if clock == ClockId::WORLD {
+            self.wake_by(now + left);
+        }
     }
 }
 
@@ -136,10 +143,11 @@ impl Playback {
     fn is_cooling(&self, on: On, actor: ActorId, entry: &Entry, wait: &mut Wait) -> bool {
         let Ok(grants) = self.world_on(on).grants(actor) else { return false };
         grants.filter(|grant| grant.ability() == entry.ability).all(|grant| {
-            let Err(Denial::Cooldown { remaining: Some(left), .. }) = grant.check(&Payload::default()) else {
+            let Err(Denial::Cooldown { remaining: Some(left), clock, .. }) = grant.check(&Payload::default())
+            else {
                 return false;
             };
-            wait.wake_by(self.world.now() + left);
+            wait.wait_out(left, clock, self.world.now());
             true
         })
     }
@@ -162,7 +170,9 @@ impl Playback {
                 Ok(()) => may_start = true,
                 // A client may ask for what only the server runs.
                 Err(Denial::Role) if on.is_some() => may_start = true,
-                Err(Denial::Cooldown { remaining: Some(left), .. }) => wait.wake_by(self.world.now() + left),
+                Err(Denial::Cooldown { remaining: Some(left), clock, .. }) => {
+                    wait.wait_out(left, clock, self.world.now())
+                }
                 Err(_) => {
                     wait.on_others = true;
                     // Another enemy may become the nearest.

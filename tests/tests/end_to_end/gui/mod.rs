@@ -56,6 +56,7 @@ mod tests_pane;
 mod textures;
 mod timeline_steps;
 mod tunes;
+mod turn_play;
 mod typing_numbers;
 mod undo;
 mod why;

@@ -2,6 +2,7 @@
 
 mod bars;
 mod groups;
+mod paces;
 mod plots;
 mod tracks;
 mod views;
@@ -16,7 +17,7 @@ use self::views::View;
 pub(super) use self::views::legend;
 use crate::analysis::expectation::attribute_of;
 use crate::analysis::timeline::{
-    ActorLanes, AttributeLane, BarLane, Group, Point, Timeline, Track, TrackKind, VarLane,
+    ActorLanes, AttributeLane, BarLane, Group, Pace, Point, Timeline, Track, TrackKind, VarLane,
 };
 use crate::analysis::trace::Trace;
 use crate::analysis::why::Question;
@@ -55,6 +56,8 @@ pub(super) struct Lane<'a> {
     /// How long the run before the edit was.
     ghost_duration: f64,
     kind: Kind<'a>,
+    /// Its actor's.
+    paces: &'a [Pace],
     /// If not, `kind` is a client's and only names the lane, as for a cast that was rejected.
     is_on_the_server: bool,
     /// The same lane as clients saw it.
@@ -91,7 +94,13 @@ impl<'a> Lane<'a> {
         first.chain(lanes).chain(last).collect()
     }
 
-    fn new(ui: &Ui, actor: &'a str, kind: Kind<'a>, timeline: &Timeline, ghost: Option<&Timeline>) -> Self {
+    fn new(
+        ui: &Ui,
+        actor: &'a str,
+        kind: Kind<'a>,
+        timeline: &'a Timeline,
+        ghost: Option<&Timeline>,
+    ) -> Self {
         Self {
             actor,
             is_one_of_several: true,
@@ -99,6 +108,7 @@ impl<'a> Lane<'a> {
             duration: timeline.duration,
             ghost_duration: ghost.map_or(0.0, |ghost| ghost.duration),
             kind,
+            paces: timeline.named(actor).map_or(&[], |lanes| &lanes.paces),
             is_on_the_server: true,
             seen: Vec::new(),
         }
@@ -229,6 +239,11 @@ impl<'a> Lane<'a> {
         Some(Question { actor: self.actor.to_owned(), kind, name: name.to_owned() })
     }
 
+    /// How its actor's clocks run at a time, unless they keep the world's.
+    pub fn pace(&self, time: f64) -> Option<String> {
+        Pace::at(self.paces, time).map(|pace| format!("{} is {}", self.actor, pace.words))
+    }
+
     /// Its value at a time, in words.
     pub fn reading(&self, time: f64) -> Option<String> {
         let own = self.value(self.kind, time).filter(|_| self.is_on_the_server);
@@ -302,7 +317,8 @@ impl Lanes {
         let spoken =
             || lane.reading(self.playhead).unwrap_or_else(|| format!("{} {}: none", lane.actor, lane.name()));
         response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Lane {}", spoken()))
+            let pace = lane.pace(self.playhead).map(|pace| format!("; {pace}")).unwrap_or_default();
+            egui::WidgetInfo::labeled(egui::WidgetType::Image, true, format!("Lane {}{pace}", spoken()))
         });
         if ui.is_rect_visible(rect) {
             self.draw(ui, lane, rect);
@@ -387,5 +403,6 @@ impl Lanes {
                 self.track(&inside, palette, area, lane, track);
             }
         }
+        self.paces(&inside, palette, area, lane);
     }
 }
