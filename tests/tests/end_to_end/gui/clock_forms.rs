@@ -90,7 +90,7 @@ fn the_table_takes_a_unit_and_keeps_it_for_a_bare_number() {
     editor.click("Banner: Duration").enter("5 s").wrote(BANNER, "Seconds(5)");
     editor.click("Banner: Clock").enter("Hasted").wrote(BANNER, r#"clock: "Hasted""#);
     editor.click("Table of abilities").click("Slash: Cooldown").enter("1/2/3 turns");
-    editor.wrote("Slash.ability.ron", r#"turns: "[1, 2, 3]""#);
+    editor.wrote("Slash.ability.ron", "turns: [1, 2, 3]");
     is_sound(&editor);
 }
 
