@@ -21,12 +21,19 @@ const SIMPLE_ROWS: &[(&str, Workload)] = &[
     ("1,000 multipliers on one attribute", Churn { actors: 1, per_frame: 17, multiplies: true }),
 ];
 
-/// Each with how many effects follow the target's Attack.
-const FOLLOWED_ROWS: [(&str, usize); 2] = [
-    ("a hit, with 1 follower of another attribute", 1),
-    ("a hit, with 5,000 followers of another attribute", 5_000),
+/// Sets a world up, and gives one operation on it.
+type SetUp = fn() -> Box<dyn FnMut()>;
+
+/// In pairs, which show that an operation's cost does not grow with the world.
+const SIZED_ROWS: [(&str, SetUp); 4] = [
+    ("a hit, with 1 follower of another attribute", || Box::new(gasworks::hit_on_a_followed_actor(1))),
+    ("a hit, with 5,000 followers of another attribute", || {
+        Box::new(gasworks::hit_on_a_followed_actor(5_000))
+    }),
+    ("a change of rate, among 10 actors", || Box::new(gasworks::change_of_rate(10))),
+    ("a change of rate, among 10,000 actors", || Box::new(gasworks::change_of_rate(10_000))),
 ];
-const HITS: usize = 1_000;
+const REPEATS: usize = 1_000;
 
 /// `--record` keeps the counts, other arguments choose rows, and `--play ROW` is what runs under callgrind.
 pub fn run(arguments: &[String]) -> Result<(), String> {
@@ -45,7 +52,7 @@ fn names() -> impl Iterator<Item = &'static str> {
     SIMPLE_ROWS
         .iter()
         .map(|(name, _)| *name)
-        .chain(FOLLOWED_ROWS.map(|(name, _)| name))
+        .chain(SIZED_ROWS.map(|(name, _)| name))
         .chain(sample::ROWS.iter().map(|row| row.name))
 }
 
@@ -99,11 +106,11 @@ fn play(name: &str) -> Result<(), String> {
         println!("{}", workload.operations().0);
         return Ok(());
     }
-    if let Some((_, followers)) = FOLLOWED_ROWS.iter().find(|(row, _)| *row == name) {
-        let mut hit = gasworks::hit_on_a_followed_actor(*followers);
-        hit();
-        counted(&mut || (0..HITS).for_each(|_| hit()));
-        println!("{HITS}");
+    if let Some((_, set_up)) = SIZED_ROWS.iter().find(|(row, _)| *row == name) {
+        let mut operation = set_up();
+        operation();
+        counted(&mut || (0..REPEATS).for_each(|_| operation()));
+        println!("{REPEATS}");
         return Ok(());
     }
     let row = sample::ROWS.iter().find(|row| row.name == name).ok_or(format!("no row `{name}`"))?;

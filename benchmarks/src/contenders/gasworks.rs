@@ -180,3 +180,17 @@ pub fn hit_on_a_followed_actor(followers: usize) -> impl FnMut() {
     let hit = world.spec("Hit", others[0]).unwrap();
     move || _ = world.drive(&mut NoHost).apply(&hit, leader).unwrap()
 }
+
+/// One actor's clock changes its rate, among so many actors that each have five timers on theirs.
+pub fn change_of_rate(actors: usize) -> impl FnMut() {
+    let project = Project::load(concat!(env!("CARGO_MANIFEST_DIR"), "/clocked")).expect("the content loads");
+    let mut world = World::new(&Library::compile(&project).unwrap_or_else(|errors| panic!("{errors}")), 0);
+    let actors = (0..actors).map(|_| world.drive(&mut NoHost).spawn("Fighter").unwrap()).collect();
+    let mut crowd = Crowd { world, actors };
+    crowd.buff_all(&["Guard"], 5);
+    let (attribute, mut rate): (AttributeId, f64) = (crowd.id("TimeRate"), 1.0);
+    move || {
+        rate = 3.0 - rate;
+        crowd.world.drive(&mut NoHost).set_base(crowd.actors[0], attribute, rate).unwrap();
+    }
+}

@@ -192,7 +192,7 @@ impl Evaluator<'_> {
     fn range_of(&mut self, cast: &Cast<'_>) -> Option<f64> {
         let range = cast.range()?;
         Some(self.as_cast(cast, |evaluator, scope| match evaluator.value(range, scope) {
-            0.0 => f64::INFINITY,
+            0.0 if cast.ability.range.is_none() => f64::INFINITY,
             written => evaluator.tuned_amount(cast.ability, scope.frame, &Stat::Range, written),
         }))
     }

@@ -12,7 +12,7 @@ pub struct Kit {
     /// The attributes of its costs.
     pub costs: Vec<String>,
     pub has_cooldown: bool,
-    /// Whether targeting in its own graph has a limit.
+    /// Whether it has a `range`, or targeting in its own graph has a limit.
     pub has_range: bool,
     /// Whether it may have one that is not seen here: by wire, or in a sub-graph.
     pub may_have_range: bool,
@@ -20,6 +20,7 @@ pub struct Kit {
 
 impl Kit {
     pub fn of(ability: &Ability) -> Self {
+        let has_own_range = ability.range.as_number() != Some(0.0);
         let nodes = || ability.graph.nodes.iter().map(|(_, node)| node);
         let has_limit = |node: &Node| matches!(node, Node::WaitTargetData { range, .. } if range.as_number() != Some(0.0));
         Self {
@@ -27,9 +28,9 @@ impl Kit {
             tags: ability.tags.clone(),
             costs: ability.cost.iter().map(|cost| cost.attribute.clone()).collect(),
             has_cooldown: ability.cooldown.is_some(),
-            has_range: nodes().any(has_limit),
-            may_have_range: nodes()
-                .any(|node| matches!(node, Node::WaitTargetData { .. } | Node::Call { .. })),
+            has_range: has_own_range || nodes().any(has_limit),
+            may_have_range: has_own_range
+                || nodes().any(|node| matches!(node, Node::WaitTargetData { .. } | Node::Call { .. })),
         }
     }
 

@@ -101,3 +101,9 @@ fn a_fighting_spawn_with_no_team_gets_a_warning() {
     ]);
     assert!(matches!(&found[..], [only] if only.starts_with("this spawn has no `Health`")), "{found:?}");
 }
+
+#[test]
+fn a_text_can_show_an_abilitys_own_range() {
+    let text = r#"(range: 5, display: (text: "{range} m"), graph: (nodes: {"pay": Commit}, wires: [("activated", "pay")]))"#;
+    assert_eq!(reports(&[(ABILITY, text)]), [""; 0]);
+}
