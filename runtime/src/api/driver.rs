@@ -2,7 +2,6 @@ use crate::library::{EffectDef, Loadout};
 use crate::persist::recording::format::{Call, Command};
 use crate::persist::save::Writer;
 use crate::sim::{Engine, MAX_WORK_LIMIT, SMALL_CALL};
-use crate::state::Stopwatch;
 use crate::state::TagChange;
 use crate::write::sets;
 use crate::{
@@ -359,7 +358,8 @@ impl<'a> Driver<'a> {
     pub fn set_remaining(&mut self, effect: EffectHandle, remaining: Micros) -> Result<(), Error> {
         let info = self.effect(effect)?;
         let now = info.active.now(self);
-        let stepped = info.active.stopwatch().copied().filter(|own| own.is_stepped);
+        let ends_paused =
+            remaining == Micros::ZERO && info.active.stopwatch().is_some_and(|own| own.is_paused);
         let definition = self.library().effect(info.spec().effect);
         let per_stack = definition.is_some_and(EffectDef::has_timer_per_stack).then_some(info.stacks());
         self.call_on_effect(
@@ -367,9 +367,7 @@ impl<'a> Driver<'a> {
             |_| Command::SetRemaining(effect.serial, remaining.get()),
             |engine| {
                 engine.alter(effect, None, |active| active.timer.set_remaining(now, remaining, per_stack));
-                if let Some(Stopwatch { owner, clock, .. }) = stepped {
-                    engine.queue_advance(owner, clock, Micros::ZERO, None);
-                }
+                if ends_paused { engine.expire(effect) } else { engine.run_overdue(effect, None) }
             },
         )?;
         if self.is_in_batch() { Ok(()) } else { self.advance(Micros::ZERO) }

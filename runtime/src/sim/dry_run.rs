@@ -6,6 +6,7 @@
 use super::simulation::Simulation;
 use crate::events::Stream;
 use crate::state::{ArenaMark, Journal, Rng};
+use crate::write::clocks;
 use crate::write::{Schedule, index};
 use crate::{Micros, NoHost};
 
@@ -75,6 +76,7 @@ impl Simulation {
             let actor = world.view.actors.touched()[place];
             index::schedule_effects(world, actor);
             index::enter_abilities(world, actor);
+            clocks::reschedule_effects(world, actor, |_| true);
         }
     }
 

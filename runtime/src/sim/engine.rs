@@ -156,7 +156,10 @@ impl Engine<'_> {
                 });
             }
             Deferred::Resume { age, cause: own } => {
-                self.answer(age.handle.actor, cause, |engine| engine.resume(age.handle, own));
+                self.answer(age.handle.actor, cause, |engine| {
+                    engine.resume(age.handle, own);
+                    engine.run_overdue(age.handle, own);
+                });
             }
             Deferred::Respond { actor, response } => {
                 if self.spend(actor, cause) {

@@ -81,6 +81,14 @@ impl Engine<'_> {
         }
     }
 
+    /// What has come due on an effect's stepped clock outside an advance, as just when it paused, is in no schedule.
+    pub fn run_overdue(&mut self, effect: EffectHandle, cause: Option<EventId>) {
+        let stopwatch = self.world.view.active(effect).and_then(|active| active.stopwatch().copied());
+        if let Some(own) = stopwatch.filter(|own| own.is_stepped && self.world.view.may_change(own.owner)) {
+            self.queue_advance(own.owner, own.clock, Micros::ZERO, cause);
+        }
+    }
+
     /// With no turns, it only runs what is due already.
     pub fn queue_advance(&mut self, actor: ActorId, clock: ClockId, by: Micros, cause: Option<EventId>) {
         if let Some(place) = self.advancing(actor, clock) {

@@ -66,16 +66,14 @@ pub(crate) fn effects_on<'a>(
     world: &'a WorldMut<'_>,
     actor: ActorId,
 ) -> impl Iterator<Item = (ActorId, &'a ActiveEffect, &'a Stopwatch)> {
-    let holders = [actor]
-        .into_iter()
-        .chain(world.watchers.tied_to(actor).into_iter().filter(move |other| *other != actor));
-    holders.filter_map(|holder| Some((holder, world.view.changeable(holder)?))).flat_map(
-        move |(holder, state)| {
-            state.effects.iter().filter_map(move |active| {
-                Some((holder, active, active.stopwatch().filter(|own| own.owner == actor)?))
-            })
-        },
-    )
+    let own = world.view.changeable(actor).into_iter().flat_map(|state| state.effects.iter());
+    let others =
+        world.watchers.on_clocks_of(actor).filter(move |handle| handle.actor != actor).filter_map(|handle| {
+            Some((handle.actor, world.view.changeable(handle.actor)?.effects.get(handle.serial)?))
+        });
+    own.map(move |active| (actor, active)).chain(others).filter_map(move |(holder, active)| {
+        Some((holder, active, active.stopwatch().filter(|own| own.owner == actor)?))
+    })
 }
 
 /// After those of the actor's counts that `has_changed` picks have changed.

@@ -29,6 +29,8 @@ struct Watched {
     waiters: Vec<TaskHandle>,
     /// Those that have it in a link, or hold an effect that ends with it or runs on its clock, or once did.
     tied: BTreeSet<ActorId>,
+    /// The effects that run on one of its counts, as their source.
+    on_clocks: BTreeSet<EffectHandle>,
 }
 
 impl Watched {
@@ -157,6 +159,10 @@ impl Watchers {
         self.get(actor).map(|watched| watched.tied.iter().copied().collect()).unwrap_or_default()
     }
 
+    pub(super) fn on_clocks_of(&self, actor: ActorId) -> impl Iterator<Item = EffectHandle> {
+        self.get(actor).into_iter().flat_map(|watched| watched.on_clocks.iter().copied())
+    }
+
     pub(super) fn untie_the_despawned(&mut self, view: &View) {
         for watched in self.by_slot.iter_mut().flatten() {
             watched.tied.retain(|other| view.contains(*other));
@@ -194,6 +200,7 @@ impl Watchers {
             && let Some(source) = source
         {
             self.tie(source, effect.actor);
+            self.of_mut(source).on_clocks.extend(definition.uses_sources_clock.then_some(effect));
         }
         for (who, signal, follower) in &definition.follows {
             let Some(actor) = (if *who == Who::Source { source } else { Some(effect.actor) }) else {
@@ -215,6 +222,11 @@ impl Watchers {
         if let Some(count) = source.and_then(|source| self.sourced.get_mut(source.slot() as usize)) {
             // A checkpoint from another world can name a source that has spawned only since.
             *count = count.saturating_sub(1);
+        }
+        if definition.uses_sources_clock
+            && let Some(source) = source
+        {
+            self.of_mut(source).on_clocks.remove(&effect);
         }
         if definition.follows.is_empty() {
             return;

@@ -234,3 +234,46 @@ fn a_dry_run_of_a_turn_leaves_every_count_alone() {
     arena.turns(dummy, 1.0);
     assert_eq!(arena.notes(), [1.0]);
 }
+
+#[test]
+fn what_came_due_just_as_an_effect_paused_runs_when_it_resumes() {
+    let mut arena = clocked(&[
+        ("Fuse", r#"(duration: Turns(2), on_expired: [Apply(effect: "Stasis")])"#),
+        ("Stasis", r#"(duration: Infinite, grants: ["Red"])"#),
+        ("Ward", r#"(duration: Turns(2), pauses: true, ongoing: (none: ["Red"]))"#),
+    ]);
+    arena.apply_all(&["Fuse", "Ward"]);
+    arena.turns(arena.dummy, 2.0);
+    arena.remove("Stasis");
+    assert!(arena.effects().is_empty());
+
+    arena.apply("Stasis");
+    let ward = arena.apply("Ward").unwrap();
+    arena.drive().set_remaining(ward, Micros::ZERO).unwrap();
+    assert_eq!(arena.effects(), ["Stasis"]);
+}
+
+#[test]
+fn no_tick_runs_after_the_end_however_fast_the_clock() {
+    let mut arena = clocked(&[("Tick", &ticking("duration: Seconds(2.9995)", 1.0))]);
+    arena.set("Strength", 1e4);
+    arena.apply("Tick");
+    arena.until(1.0);
+    assert_eq!(arena.notes().len(), 2);
+}
+
+#[test]
+fn a_dry_run_that_hastes_a_source_sees_its_effects_end_sooner() {
+    let mut arena = clocked(&[("Mark", "(duration: Seconds(4), clock_of: Source)")]);
+    arena.apply("Mark");
+    let (hero, dummy) = (arena.hero, arena.dummy);
+    let left = arena.world.dry_run(&mut NoHost, DryRunDice::Real, |world| {
+        world.set_base(hero, "Strength", 20.0).unwrap();
+        world.advance(seconds(2.0)).unwrap();
+        world.effects(dummy).unwrap().count()
+    });
+    arena.until(3.9);
+    assert_eq!((left, arena.stacks("Mark")), (0, 1));
+    arena.until(4.0);
+    assert_eq!(arena.stacks("Mark"), 0);
+}

@@ -81,19 +81,23 @@ impl Report<'_> {
     }
 }
 
+/// How many derived values deep a rate is followed. They may read each other.
+const MAX_DEPTH: u32 = 3;
+
 /// Whether a rate comes to 0 or less under an effect, on an actor that has nothing else.
 fn stops(effect: &Effect, rate: &Formula, names: &Names) -> bool {
     let Ok(rate) = bind(rate, &Scope::new(Place::Attribute), names) else { return false };
-    let [with, without] = [effect, &Effect::default()].map(|effect| value_under(&rate, effect, names));
+    let [with, without] =
+        [effect, &Effect::default()].map(|effect| value_under(&rate, effect, names, MAX_DEPTH));
     with.is_some_and(|rate| rate <= 0.0) && without.is_none_or(|rate| rate > 0.0)
 }
 
 /// `None` for what only play can tell.
-fn value_under(term: &Term, effect: &Effect, names: &Names) -> Option<f64> {
-    let value = |term: &Term| value_under(term, effect, names);
+fn value_under(term: &Term, effect: &Effect, names: &Names, depth: u32) -> Option<f64> {
+    let value = |term: &Term| value_under(term, effect, names, depth);
     Some(match term {
         Term::Number(number) => *number,
-        Term::Read(_, Read::Current(attribute)) => attribute_under(*attribute, effect, names)?,
+        Term::Read(_, Read::Current(attribute)) => attribute_under(*attribute, effect, names, depth)?,
         Term::Read(_, Read::Has(tag) | Read::Count(tag)) => {
             let below = *tag..names.tag_nodes()[*tag as usize].end;
             f64::from(
@@ -120,9 +124,12 @@ fn value_under(term: &Term, effect: &Effect, names: &Names) -> Option<f64> {
     })
 }
 
-fn attribute_under(attribute: u32, effect: &Effect, names: &Names) -> Option<f64> {
+fn attribute_under(attribute: u32, effect: &Effect, names: &Names, depth: u32) -> Option<f64> {
     let definition = &names.attribute(attribute).definition;
-    let mut value = definition.derived.is_none().then_some(definition.base);
+    let mut value = definition.derived.as_ref().map_or(Some(definition.base), |formula| {
+        let term = bind(formula, &Scope::new(Place::Attribute), names).ok()?;
+        value_under(&term, effect, names, depth.checked_sub(1)?)
+    });
     for modifier in effect.modifiers.iter().flatten().filter(|modifier| effect.is_lasting(modifier)) {
         if names.find(NameKind::Attribute, &modifier.attribute).ok() == Some(attribute) {
             let magnitude = modifier.magnitude.as_number()?;

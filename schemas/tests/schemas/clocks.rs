@@ -63,3 +63,21 @@ fn an_effect_that_stops_its_own_clock_gets_a_warning() {
         assert_eq!(freeze(r#"clock: "World""#), [""; 0]);
     }
 }
+
+#[test]
+fn a_stop_is_seen_through_a_derived_value() {
+    let tempo =
+        r#"(attributes: [(name: "TimeRate", base: 1), (name: "Pace", derived: "2 * self.TimeRate")])"#;
+    let found = problems(&project(&[
+        (
+            "gasworks.ron",
+            r#"(format: 1, clocks: [(name: "Body", rate: "self.Pace")], default_clock: "Body")"#,
+        ),
+        ("Tempo.attributes.ron", tempo),
+        (
+            EFFECT,
+            r#"(duration: Seconds(1), modifiers: [(attribute: "TimeRate", op: Override, magnitude: 0)])"#,
+        ),
+    ]));
+    assert!(matches!(&found[..], [only] if only.contains("stops its own clock")), "{found:?}");
+}

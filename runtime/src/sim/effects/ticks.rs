@@ -19,7 +19,13 @@ impl Engine<'_> {
         let now = self.world.view.now();
         let Some(active) = self.world.view.active_mut(handle) else { return };
         if active.stopwatch().is_some() {
-            if due.is_current(&self.world.view.actors) {
+            // On a fast clock, a tick that is just past the end can share its microsecond.
+            let is_past_end = active
+                .timer
+                .last_end()
+                .zip(active.period_timer())
+                .is_some_and(|(end, timer)| timer.next_tick() > end);
+            if !is_past_end && due.is_current(&self.world.view.actors) {
                 self.run_tick(handle);
             }
             return;
