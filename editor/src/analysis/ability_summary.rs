@@ -7,7 +7,7 @@ use gasworks_schemas::assets::{
 use gasworks_schemas::graph::Setting;
 
 use super::flow_summary::flow;
-use super::summary::{query, requirements, value};
+use super::summary::{or_unknown, query, requirements, value};
 use super::units::Unit;
 use super::words::{listed, number, sentences};
 
@@ -142,8 +142,10 @@ pub fn montage(montage: &Montage) -> String {
         AfterSection::Stop => format!("{} (then stops)", section.name),
         AfterSection::Continue => section.name.clone(),
     });
-    let notifies =
-        montage.notifies.iter().map(|notify| format!("{} at {} s", notify.event, number(notify.at)));
+    let notifies = montage
+        .notifies
+        .iter()
+        .map(|notify| format!("{} at {} s", or_unknown(&notify.event), number(notify.at)));
     let windows = montage.windows.iter().map(|window| {
         let tags = clause(" with ", listed(&window.grants, "and"));
         format!("from {} to {} s{tags}", number(window.start), number(window.end))

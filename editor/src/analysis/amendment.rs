@@ -10,6 +10,9 @@ use super::renames::Renames;
 /// How long a scenario goes on after something played by hand, so that its outcome is seen.
 pub const AFTERMATH: f64 = 3.0;
 
+/// How long after a step by hand a quick look takes its own turns again. It is more than a beat of the stage.
+const GRACE: f64 = 2.0;
+
 #[derive(Clone, Debug)]
 pub enum Amendment {
     Step(ScenarioStep),
@@ -160,13 +163,35 @@ impl Amendment {
     }
 }
 
+/// Readies a quick look for the designer's `tries`. Its own turns wait while the designer plays, and then go on.
+pub fn make_way(scenario: &mut Scenario, tries: &[Amendment]) {
+    let played = || tries.iter().filter_map(Amendment::as_played);
+    let Some(first) = played().next() else { return };
+    let turns: Vec<ScenarioStep> = scenario.steps.iter().filter(|own| is_an_advance(own)).cloned().collect();
+    let length = scenario.duration;
+    take_over(scenario, first);
+    let mut times: Vec<f64> = played().map(|step| step.at).filter(|at| *at >= first.at).collect();
+    times.sort_by(f64::total_cmp);
+    for (place, time) in times.iter().enumerate() {
+        let (at, next) = (time + GRACE, times.get(place + 1));
+        if next.is_some_and(|next| *next < at) {
+            continue;
+        }
+        for turn in &turns {
+            let Some(every) = turn.every else { continue };
+            let times = next.map(|next| ((next - at) / every + 1e-9) as u32 + 1);
+            insert(scenario, ScenarioStep { at, times, ..turn.clone() });
+            scenario.duration = scenario.duration.max((at + length).ceil());
+        }
+    }
+}
+
 /// Drops what a quick look would play by itself from the designer's `first` step on.
 pub fn take_over(scenario: &mut Scenario, first: &ScenarioStep) {
     let is_press = matches!(first.action, Action::Press { .. }) || walker(&first.action).is_some();
     let stays =
         |own: &ScenarioStep| own.at < first.at || (own.at == first.at && (!is_press || is_an_advance(own)));
     scenario.steps.retain(|own| !is_a_players(&own.action) || stays(own));
-    // From here on, turns pass only by hand.
     for own in scenario.steps.iter_mut().filter(|own| is_an_advance(own)) {
         if let Some(every) = own.every {
             let so_far = ((first.at - own.at) / every + 1e-9) as u32 + 1;

@@ -1,13 +1,14 @@
 //! Why something is as it is: its latest changes, each with the chain of causes back to the step that began it.
 
 use gasworks_runtime::{
-    AbilityId, ActorId, Denial, EffectId, Event, EventKind, Library, Micros, NodeId, Op, Working,
+    AbilityId, ActorId, ClockId, Denial, EffectId, Event, EventKind, Library, Micros, NodeId, Op, Working,
+    World,
 };
-use gasworks_schemas::assets::{Asset, NameKind, Participant};
+use gasworks_schemas::assets::{Asset, ClockOf, NameKind, Participant};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::path::FieldPath;
 
-use super::log::{Topic, describe, describe_action, node_name, topic};
+use super::log::{Topic, describe, describe_action, node_name, time_on, topic};
 use super::trace::Trace;
 use super::tuning::{self, Tuning};
 use super::words::{capitalised, number};
@@ -40,6 +41,36 @@ impl Question {
 
     fn concerns(&self, trace: &Trace, actor: ActorId, event: &Event) -> bool {
         event.actor == actor && subject(&trace.library, event) == Some((self.kind, &self.name))
+    }
+
+    /// For each copy of an effect that is not on the world's clock: what is left of it, and how fast that passes.
+    pub fn timers(&self, trace: &Trace, world: &World) -> Vec<String> {
+        let Some(holder) = self.actor(trace).filter(|_| self.kind == NameKind::Effect) else {
+            return Vec::new();
+        };
+        let (library, checked) = (world.library(), world.library().checked());
+        let index = checked.names().find(NameKind::Effect, &self.name).ok();
+        let effect = index.and_then(|index| checked.names().resolved_effect(checked.project(), index));
+        let is_sources = effect.is_some_and(|effect| effect.clock_of == Some(ClockOf::Source));
+        let held = world.effects(holder).into_iter().flatten();
+        let copies =
+            held.filter(|it| library.name(it.spec().effect()) == self.name && it.clock() != ClockId::WORLD);
+        let mut lines = Vec::new();
+        for copy in copies.take(MAX_CHANGES) {
+            let (clock, owner) = (copy.clock(), if is_sources { copy.spec().source() } else { holder });
+            let left = copy.remaining().map(|left| format!("{} left", time_on(library, clock, left)));
+            let rate = world.rate(owner, clock).ok().filter(|_| !library.is_stepped(clock)).map(|rate| {
+                format!(
+                    "{} runs at rate {} for {}",
+                    library.name(clock),
+                    number(rate),
+                    trace.actor_name(owner)
+                )
+            });
+            lines.extend(left);
+            lines.extend(rate.filter(|rate| !lines.contains(rate)));
+        }
+        lines
     }
 
     /// When something last happened to it, up to a time.
@@ -186,6 +217,11 @@ impl Teller<'_> {
         };
         let worked = account.workings.iter().filter(|working| working.formula.text().parse::<f64>().is_err());
         let mut workings: Vec<_> = worked.map(|working| (label(working), working.clone())).collect();
+        // One event can have the same rate worked out several times.
+        let mut rates = std::collections::HashSet::new();
+        workings.retain(|(label, working)| {
+            label != "rate" || rates.insert((working.formula.text().to_owned(), working.value.to_bits()))
+        });
         // Stacks, a partial tick or the game's hook stand between a formula and what it asks for.
         if let (Some(magnitude), EventKind::Executed { asked, .. }) = (magnitude, &event.kind)
             && magnitude.value != *asked

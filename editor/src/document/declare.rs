@@ -1,6 +1,7 @@
 //! Edits that find the right file by themselves: declaring what a picker did not find, and the tag tree's.
 
 use gasworks_schemas::assets::{Asset, AssetKind, Attribute, Clock, CustomFunction, HostTask, NameKind};
+use gasworks_schemas::formula::{Mentioned, Place, Scope};
 use gasworks_schemas::names::{Names, fold, insert_in_order, is_within, name_problem, same_name};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
@@ -35,6 +36,13 @@ fn family_list<'a>(names: &'a Names, tag: &str) -> Option<&'a str> {
     Some(&names.declared(NameKind::Tag)[ancestor as usize].file)
 }
 
+fn is_in_a_rate(project: &Project, attribute: &str) -> bool {
+    let clocks = project.settings().into_iter().flat_map(|settings| &settings.clocks);
+    let scope = Scope::new(Place::Attribute);
+    let mut mentions = clocks.filter_map(|clock| clock.rate.as_ref()).flat_map(|rate| rate.mentions(&scope));
+    mentions.any(|it| it.what == Mentioned::Project(NameKind::Attribute) && same_name(&it.name, attribute))
+}
+
 pub(super) fn declare(
     known: &Names,
     project: &mut Project,
@@ -62,11 +70,16 @@ pub(super) fn declare(
         NameKind::Attribute => file_for(project, AssetKind::Attributes, home, "Vitals")?,
         _ => SETTINGS_FILE.to_owned(),
     };
+    // At 0, an attribute that a clock's rate reads would freeze every actor.
+    let base = if kind == NameKind::Attribute && is_in_a_rate(project, name) { 1.0 } else { 0.0 };
     amend(project, &path, |asset| match asset {
         Asset::Tags(list) => {
             insert_in_order(&mut list.tags, [(name.to_owned(), String::new())], |(tag, _)| fold(tag));
         }
-        Asset::Attributes(set) => name.clone_into(&mut set.attributes.push_mut(Attribute::default()).name),
+        Asset::Attributes(set) => {
+            let attribute = set.attributes.push_mut(Attribute::default());
+            (attribute.name, attribute.base) = (name.to_owned(), base);
+        }
         Asset::Settings(settings) if kind == NameKind::Context => {
             insert_in_order(&mut settings.context, [name.to_owned()], |field| fold(field));
         }

@@ -2,9 +2,10 @@
 
 use gasworks::analysis::trace::Trace;
 use gasworks::analysis::{log, quick_look};
+use gasworks::document::Edit;
 use gasworks_runtime::scenario::Options;
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::check::check_file;
 
 use crate::sandbox::Sandbox;
@@ -39,15 +40,15 @@ fn quick_looks_take_turns_and_the_log_tells_each_time_in_its_own_unit() {
         ("Poison", "2 dummy: Poison expires"),
         ("Guard", "1 hero: ends its turn 1"),
         ("Guard", "1 dummy: Guard expires"),
-        ("Banner", "for 3 turns of Round"),
+        ("Banner", "for 3 turns (Round)"),
         ("Banner", "3 dummy: its clock Round advances by 1, to 3"),
         ("Smash", "Smash is on cooldown for 3 turns"),
         ("Smash", "3 hero: Smash is off cooldown"),
         ("Freeze", "0 dummy: its clock Body stands still"),
-        ("Freeze", " s of Body"),
+        ("Freeze", " s (Body)"),
         ("Freeze", "0.2 dummy: its clock Body runs at rate 1"),
-        ("Frenzy", " s of Hasted"),
-        ("Ember", "until 4 s"),
+        ("Frenzy", " s (Hasted)"),
+        ("Ember", "for 4 s (Body)"),
     ] {
         assert!(logs[name].contains(line), "no `{line}` in\n{}", logs[name]);
     }
@@ -95,4 +96,32 @@ fn a_diff_and_a_sweep_reach_turns() {
     let sweep =
         "sweep . TurnDurations --measure 1 --vary Poison.duration=1..2:1 --vary Smash.cooldown.turns=1..2:1";
     old.gasworks(sweep).exits(0).says("Smash.cooldown.turns");
+}
+
+#[test]
+fn a_new_attribute_that_a_rate_reads_starts_at_1() {
+    let project = clocks();
+    project.replace("gasworks.ron", "self.Spring", "self.pace");
+    let mut document = project.open();
+    for name in ["Pace", "Pac"] {
+        let home = "Tempo.attributes.ron".to_owned();
+        document
+            .edit(Edit::Declare { kind: NameKind::Attribute, name: name.to_owned(), home }, None)
+            .unwrap();
+    }
+    let Some(Asset::Attributes(set)) = document.project().asset("Tempo.attributes.ron") else { panic!() };
+    let bases: Vec<_> = set.attributes[3..].iter().map(|it| (it.name.as_str(), it.base)).collect();
+    assert_eq!(bases, [("Pace", 1.0), ("Pac", 0.0)]);
+}
+
+#[test]
+fn the_look_of_an_effect_that_stops_its_own_clock_shows_that_it_never_ends() {
+    let project = clocks();
+    project.replace("Freeze.effect.ron", r#"clock: "World", "#, "");
+    let look = quick_look::of_effect(project.open().library(), "Freeze", 1.0);
+    assert!(
+        look.duration >= 1.0 && look.steps.iter().all(|step| step.action.keyword() != "Remove"),
+        "{look:?}"
+    );
+    assert!(look.description.contains("Freeze never ends here: its clock Body stands still."));
 }

@@ -310,7 +310,7 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
     }
 }
 
-/// What is `left` of a timer in its own unit, where the world's time would not tell that.
+/// What is `left` of a timer in its own unit. On any clock but the world's, `ends` is only a forecast.
 fn own_time(
     library: &Library,
     clock: ClockId,
@@ -318,13 +318,18 @@ fn own_time(
     ends: Option<Micros>,
     left: Option<Micros>,
 ) -> Option<String> {
-    let (unit, left) = (Unit::of_clock(library, clock), left.filter(|left| ends != Some(at + *left))?);
-    let time = unit.after(&number(left.seconds()));
-    Some(match unit {
-        Unit::Turns if clock == ClockId::TURN => time,
-        _ if clock == ClockId::WORLD => time,
-        _ => format!("{time} of {}", library.name(clock)),
-    })
+    let is_told = |left: &Micros| clock == ClockId::WORLD && ends == Some(at + *left);
+    left.filter(|left| !is_told(left)).map(|left| time_on(library, clock, left))
+}
+
+/// Such as `2 turns`, `3 turns (Round)` or `4 s (Body)`.
+pub fn time_on(library: &Library, clock: ClockId, time: Micros) -> String {
+    let time = Unit::of_clock(library, clock).after(&number(time.seconds()));
+    if [ClockId::WORLD, ClockId::TURN].contains(&clock) {
+        time
+    } else {
+        format!("{time} ({})", library.name(clock))
+    }
 }
 
 fn context_words(trace: &Trace, context: &Context) -> String {

@@ -19,6 +19,8 @@ use super::{clocks, given, staging};
 use crate::analysis::words::{listed, round_step};
 
 const MAX_APPLICATIONS: u32 = 21;
+/// For how many of its durations an effect is shown if its clock stands still.
+const STALLED_STAYS: f64 = 5.0;
 /// How far the dummy stands from the hero.
 const APART: f64 = 5.0;
 /// Each with its place, in radii from the middle.
@@ -289,7 +291,7 @@ fn use_granted_abilities(scenario: &mut Scenario, library: &Library, effect: &Ef
     }
 }
 
-/// Leaves the effect to run out, or removes one that never would, and ends a little later.
+/// Leaves the effect to run out, or removes one that is not meant to, and ends a little later.
 fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_application: f64, stay: f64) {
     scenario.duration = last_application + stay * f64::from(MAX_APPLICATIONS + 1);
     let (playback, events) = trial(library, scenario);
@@ -306,7 +308,20 @@ fn fit_duration(scenario: &mut Scenario, library: &Library, name: &str, last_app
     );
     let horizon = own.map_or(0.0, |event| event.at.seconds()).max(last_application) + stay.max(30.0);
     let mut end = removals.filter(|at| *at <= horizon).fold(last_application, f64::max);
-    if is_left {
+    let world = playback.world();
+    let stopped_clock = target.and_then(|target| {
+        let mut held = world.effects(target).ok()?;
+        let timed = held.find(|it| library.name(it.spec().effect()) == name && it.remaining().is_some())?;
+        Some(timed.clock()).filter(|clock| {
+            !library.is_stepped(*clock) && world.rate(target, *clock).is_ok_and(|rate| rate == 0.0)
+        })
+    });
+    if let Some(clock) = stopped_clock {
+        // To remove it on time would pass it off as an effect that works.
+        end = last_application + stay * STALLED_STAYS;
+        let note = format!("{name} never ends here: its clock {} stands still.", library.name(clock));
+        scenario.description = format!("{note} {}", scenario.description).trim_end().to_owned();
+    } else if is_left {
         end = last_application + stay;
         if playback.world().now() == playback.duration() {
             scenario.steps.push(ScenarioStep::new(end, Action::remove(name, TARGET)));

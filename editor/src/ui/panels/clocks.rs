@@ -3,7 +3,7 @@
 use egui::{Button, Popup, RichText, Ui};
 use gasworks_schemas::SETTINGS_FILE;
 use gasworks_schemas::assets::{
-    BUILT_IN_CLOCKS, Clock, ClockOf, Cooldown, Effect, Lifetime, NameKind, TURN_CLOCK,
+    BUILT_IN_CLOCKS, Clock, ClockOf, Cooldown, Effect, Lifetime, NameKind, TURN_CLOCK, WORLD_CLOCK,
 };
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::names::same_name;
@@ -83,8 +83,14 @@ pub(super) fn of_effect(form: &mut Form<'_>, ui: &mut Ui, effect: &mut Effect, p
     {
         return;
     }
+    let is_worlds = form.names().effect_clock(effect) == WORLD_CLOCK;
     form.group(ui, "Runs on", |form, ui| {
         form.at("clock_of", |form| {
+            // Everyone's count of the world's clock is the same.
+            if is_worlds && effect.clock_of.is_none() {
+                ui.weak("the");
+                return;
+            }
             let owners = [(ClockOf::Target, "its holder's"), (ClockOf::Source, "its source's")];
             written(&mut effect.clock_of, |whose| form.choice(ui, "ClockOf", whose, &owners, 104.0));
         });

@@ -13,7 +13,7 @@ use super::PreviewCommand;
 use super::aiming::{Aimed, Armed};
 use super::cards::is_written;
 use super::digit_keys::{DIGITS, DigitKeys};
-use super::end_turn::time_left;
+use super::end_turn::{stands_for, time_left};
 use super::stage::Scene;
 use crate::analysis::amendment::{Aim, Amendment, Button};
 use crate::document::Document;
@@ -40,6 +40,7 @@ pub(super) fn grants<'a>(scene: &Scene<'a>) -> Vec<(usize, GrantInfo<'a>)> {
             slots.push(slot);
         }
     }
+    slots.retain(|slot| !stands_for(scene, slot.0));
     slots.sort_by_cached_key(|slot| {
         let ability = resolved(scene.document, world.library().name(slot.0));
         let has_input = || match firsts.iter().find(|first| first.slot == *slot) {
@@ -172,11 +173,7 @@ fn paint(
         wait.filter(|wait| wait.is_finite()).map(|wait| time_left(world.library(), clock, wait)),
     ];
     let state: Vec<String> = state.into_iter().flatten().collect();
-    let idle = match denial {
-        Some(Denial::Range { .. }) => "too far",
-        Some(_) => "not now",
-        None => "ready",
-    };
+    let idle = denial.map_or("ready", short_reason);
     let state = if state.is_empty() { idle.to_owned() } else { state.join(" · ") };
 
     let is_dim = denial.is_some() && !is_running;
@@ -230,6 +227,23 @@ fn paint(
         }
         ui.label(format!("{name}: {words}"));
     });
+}
+
+/// What fits on a button. The whole reason is in its tooltip.
+fn short_reason(denial: Denial) -> &'static str {
+    match denial {
+        Denial::Range { .. } => "too far",
+        Denial::Cost { .. } | Denial::EffectRefused(_) => "can't pay",
+        Denial::Cooldown { .. } => "on cooldown",
+        Denial::BlockedByAbility(_) | Denial::BlockedByEffect(_) => "blocked",
+        Denial::Requires(_) => "not allowed",
+        Denial::SourceRequires(_) => "bad source",
+        Denial::TargetRequires(_) => "bad target",
+        Denial::AlreadyActive => "running",
+        Denial::Role => "not from here",
+        Denial::Broken | Denial::NotFinite => "has errors",
+        _ => "can't start",
+    }
 }
 
 /// Shades the share of a square that a clock's hand has still to pass.

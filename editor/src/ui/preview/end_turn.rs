@@ -1,12 +1,12 @@
 //! The stage's End turn button, for a project that counts turns.
 
 use egui::{Button, Key, Label, Popup, RichText, Ui};
-use gasworks_runtime::{AbilityId, ActorId, ClockId, EffectId, GrantInfo, Library, Payload, World};
+use gasworks_runtime::{AbilityId, ActorId, ClockId, Denial, EffectId, GrantInfo, Library, Payload, World};
 use gasworks_schemas::assets::{Asset, NameKind};
 use gasworks_schemas::names::same_name;
 
-use super::bar;
 use super::stage::Scene;
+use super::{bar, beat};
 use crate::analysis::amendment::{Aim, Amendment};
 use crate::analysis::words::{listed, number};
 use crate::ui::theme::{GAP, ROW, TIGHT, icons, palette};
@@ -44,15 +44,19 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (library, own) = (world.library(), own_ability(world, scene.caster.1));
     ui.horizontal(|ui| {
         ui.spacing_mut().item_spacing.x = TIGHT;
-        let is_there = world.contains(scene.caster.1);
-        let button =
-            ui.add_enabled_ui(is_there, |ui| primary_button(ui, "End turn")).inner.on_hover_ui(|ui| {
-                ui.label(match &own {
-                    Some(grant) => format!("Uses {}. Key: T", library.name(grant.ability())),
-                    None => format!("A turn passes for {}. Key: T", listed(&takers(scene), "and then")),
-                });
+        let obstacle = obstacle(scene, own.as_ref());
+        // In a real-time fight, turns are a side matter.
+        let is_main = obstacle.is_none() && beat::is_in_turns(scene);
+        let add = |ui: &mut Ui| if is_main { primary_button(ui, "End turn") } else { ui.button("End turn") };
+        let button = ui.add_enabled_ui(obstacle.is_none(), add).inner.on_hover_ui(|ui| {
+            ui.label(match &own {
+                Some(grant) => format!("Uses {}. Key: T", library.name(grant.ability())),
+                None => format!("A turn passes for {}. Key: T", listed(&takers(scene), "and then")),
             });
-        if button.clicked() || (is_there && scene.is_struck(ui, Key::T)) {
+        });
+        if let Some(obstacle) = obstacle {
+            button.on_disabled_hover_text(obstacle);
+        } else if button.clicked() || scene.is_struck(ui, Key::T) {
             match &own {
                 Some(grant) => scene.play("Activate", Some(&bar::button_of(scene, grant)), &Aim::default()),
                 None => advance(scene, None),
@@ -70,6 +74,23 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         }
         ui.add(Label::new(RichText::new(whose_turn(scene)).color(palette(ui).weak)).truncate());
     });
+}
+
+/// Why the caster cannot end a turn.
+fn obstacle(scene: &Scene<'_>, own: Option<&GrantInfo<'_>>) -> Option<String> {
+    let (world, (name, caster)) = (scene.preview.casters_world(), scene.caster);
+    if !world.contains(caster) {
+        return Some(format!("{name} is gone"));
+    }
+    // What a client cannot decide, it asks of the server.
+    let denial = own?.check(&Payload::default()).err().filter(|denial| !matches!(denial, Denial::Role))?;
+    Some(format!("{name} cannot end a turn: {}", denial.describe(world.library())))
+}
+
+/// Whether the button is how this ability is used.
+pub(super) fn stands_for(scene: &Scene<'_>, ability: AbilityId) -> bool {
+    let run = &scene.preview.run;
+    run.counts_turns && same_name(run.trace.library.name(ability), OWN_ABILITY)
 }
 
 fn own_ability(world: &World, actor: ActorId) -> Option<GrantInfo<'_>> {

@@ -443,10 +443,15 @@ impl Preview {
                 // A release goes with its press, a walk with all its turns, and an End turn with everyone's advance.
                 tries.pop_if(|last| last.amendment.is_release());
                 let last = tries.pop().map(|last| last.amendment);
+                let undone_at = last.as_ref().and_then(Amendment::as_played).map(|step| step.at);
                 if last.as_ref().is_some_and(Amendment::is_steering) {
                     while tries.pop_if(|last| last.amendment.is_steering()).is_some() {}
                 } else if let Some(at) = last.and_then(|last| last.advances_at()) {
                     while tries.pop_if(|last| last.amendment.advances_at() == Some(at)).is_some() {}
+                }
+                // Left ahead, the playhead would be among the turns that the look takes by itself.
+                if let Some(at) = undone_at.filter(|_| !self.run.timeline.turns.is_empty()) {
+                    self.seek(at.min(self.playhead));
                 }
                 self.is_outdated = true;
             }

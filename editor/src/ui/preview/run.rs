@@ -11,7 +11,7 @@ use gasworks_schemas::assets::{Asset, AssetKind, Network, Scenario};
 
 use super::end_turn::counts_turns;
 use super::hand::Overtime;
-use crate::analysis::amendment::{Amendment, take_over};
+use crate::analysis::amendment::{Amendment, make_way};
 use crate::analysis::job::{Job, Progress};
 use crate::analysis::log::{Line, describe, lines, lines_with_nodes};
 use crate::analysis::network::connect_look;
@@ -234,9 +234,7 @@ impl Order {
             Some(file) => quick_look::of_asset(&self.library, file, self.level),
             None => quick_look::of_nothing(&self.library),
         };
-        if let Some(first) = self.tries.iter().find_map(Amendment::as_played) {
-            take_over(&mut scenario, first);
-        }
+        make_way(&mut scenario, &self.tries);
         for amendment in &self.tries {
             amendment.apply(&mut scenario);
             if let Amendment::Step(step) = amendment {

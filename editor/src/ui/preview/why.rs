@@ -18,13 +18,14 @@ use crate::ui::widgets::{card, column, empty_state, padded};
 pub(super) struct Answer {
     pub question: Question,
     pub explanation: Option<Explanation>,
+    pub timers: Vec<String>,
     pub changes: Option<Changes>,
     pub is_new: bool,
 }
 
 impl Answer {
     pub fn new(question: Question) -> Self {
-        Self { question, explanation: None, changes: None, is_new: true }
+        Self { question, explanation: None, timers: Vec::new(), changes: None, is_new: true }
     }
 
     /// The causes take a replay, so they are kept until the run or the change is another.
@@ -33,6 +34,7 @@ impl Answer {
         self.is_new = false;
         let actor = question.actor(trace).filter(|_| question.kind == NameKind::Attribute);
         self.explanation = actor.and_then(|actor| world.explain(actor, question.name.as_str()).ok());
+        self.timers = question.timers(trace, world);
         let latest = question.latest(trace, world.now());
         if is_new_run || latest != self.changes.as_ref().map(|changes| changes.at) {
             self.changes = latest.map(|at| Changes::new(trace, document.checked(), question, at));
@@ -51,7 +53,7 @@ struct Pane<'a> {
 }
 
 pub fn why(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
-    let Some(Answer { question, explanation, changes, .. }) = &preview.answer else {
+    let Some(Answer { question, explanation, timers, changes, .. }) = &preview.answer else {
         return empty_state(ui, icons::QUESTION, "Why is it so?", "Click a lane of the timeline.");
     };
     let mut pane = Pane { preview, document, commands };
@@ -70,6 +72,13 @@ pub fn why(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
             if let Some(explanation) = explanation {
                 ui.add_space(TIGHT);
                 card(ui).inner_margin(6).show(ui, |ui| pane.value(ui, question, explanation));
+            }
+            if !timers.is_empty() {
+                ui.add_space(TIGHT);
+                card(ui).inner_margin(6).show(ui, |ui| {
+                    ui.set_width(ui.available_width());
+                    timers.iter().for_each(|line| _ = ui.label(line));
+                });
             }
             ui.add_space(GAP);
             match changes {

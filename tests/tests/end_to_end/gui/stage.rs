@@ -87,7 +87,7 @@ fn a_failed_activation_says_why_at_its_time() {
     let mut editor = in_the_yard(&project);
     editor.press(Key::Num1).fill("Playhead", "2.5").press(Key::Num1).fill("Playhead", "5").press(Key::Num1);
     editor.shows(&format!("Bolt: needs 20 Mana, has {}", 52 - 2 * 20));
-    editor.fill("Playhead", "4.9").lacks("Bolt: needs").shows("Use Bolt: not now; needs 20 Mana");
+    editor.fill("Playhead", "4.9").lacks("Bolt: needs").shows("Use Bolt: can't pay; needs 20 Mana");
 }
 
 #[test]

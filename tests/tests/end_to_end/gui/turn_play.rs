@@ -36,19 +36,32 @@ fn three_rounds_are_played_by_hand_and_saved_as_a_test() {
     editor.shows("dummy has Poison: 1 turn").press(Key::Num1).shows("Sting: on cooldown for another 1 turn");
     editor.press(Key::Num2).press(Key::T).shows("dummy has Health: 970").shows("Use Sting: ready");
     editor.lacks("Sting: on cooldown").shows("Use Smash: 2 turns");
-    editor.press(Key::Num1).press(Key::T).frames(20).shows("Turn 4 of hero").health_ends_at(960.0);
+    editor.press(Key::Num1).press(Key::T).frames(20).shows("Turn 4 of hero").shows("dummy has Health: 960");
+    // The look takes the turn that the second poison still needs.
+    editor.health_ends_at(940.0);
     assert_eq!(editor.value("Playhead"), "3.5 s");
-    editor.undo().shows("Turn 3 of hero").health_ends_at(970.0).press(Key::T);
+    editor.undo().shows("Turn 3 of hero").shows("dummy has Health: 970").press(Key::T);
 
     editor.click("Save as a scenario").press(Key::Enter).frames(2);
     let end = editor.rect("Lane dummy Health*").right_center() - vec2(30.0, 0.0);
     editor.click_at(end, PointerButton::Secondary, 1).click("Expect dummy.Health*").save();
     let saved = project.read("StingTest.scenario.ron");
-    assert_eq!((saved.matches("Advance(").count(), saved.matches("Press(").count()), (6, 4), "{saved}");
-    assert!(saved.contains("is: 960"), "{saved}");
+    assert_eq!((saved.matches("Advance(").count(), saved.matches("Press(").count()), (6 + 2, 4), "{saved}");
+    assert!(saved.contains("is: 940"), "{saved}");
     project.gasworks("test . StingTest").exits(0);
     project.replace("Poison.effect.ron", "10 * elapsed", "11 * elapsed");
     project.gasworks("test . StingTest").exits(1);
+}
+
+#[test]
+fn a_look_goes_on_with_its_own_turns_after_one_by_hand() {
+    let project = duel();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Poison").fill("Playhead", "0").press(Key::T);
+    editor.shows("dummy has Health: 990").health_ends_at(970.0);
+    // A turn that the playhead has passed stays where it was.
+    editor.fill("Playhead", "2.2").shows("dummy has Health: 970").press(Key::T);
+    editor.fill("Playhead", "2.1").shows("dummy has Health: 970");
 }
 
 #[test]
@@ -112,6 +125,9 @@ fn the_playhead_waits_for_the_others_turns_however_long_the_scenario_was() {
     editor.go_to("Duel").press(Key::T).shows("Turn 2 of hero").press(Key::T).shows("Turn 3 of hero");
     assert_eq!(turns(&editor), [("hero: 1".to_owned(), 0.0), ("hero: 2".to_owned(), 7.5)]);
     editor.fill("Playhead", "9").shows("Not the turn of hero");
+    let (before, button) = (editor.text(DUEL).to_owned(), editor.rect("End turn").center());
+    editor.point_at(button).frames(12).shows("hero cannot end a turn: ");
+    assert_eq!(editor.click_at(button, PointerButton::Primary, 1).press(Key::T).text(DUEL), before);
 }
 
 #[test]
@@ -152,7 +168,11 @@ fn the_enemies_of_the_tactics_sample_have_had_their_turns_when_the_player_goes_o
     let mut editor = Editor::on(&project);
     editor.go_to("Fight");
     for round in 1..=3 {
-        editor.shows(&format!("Turn {round} of knight")).shows("Use EndTurn: ready").press(Key::T);
+        editor
+            .shows(&format!("Turn {round} of knight"))
+            .shows("Use Strike")
+            .lacks("Use EndTurn")
+            .press(Key::T);
     }
     let order: Vec<&str> = editor.timeline().turns.iter().map(|turn| turn.actor.as_str()).collect();
     assert_eq!(order, ["knight", "spider", "troll"].repeat(3));

@@ -61,3 +61,19 @@ fn a_line_of_the_log_is_traced_through_an_abilitys_nodes() {
     editor.shows("hero: Swing runs its node spark").shows("hero: Swing runs its node slash");
     editor.shows("Step 1: have hero use Swing").click("hero: Swing runs its node spark").shows("Node spark");
 }
+
+#[test]
+fn a_slowed_effect_tells_what_is_left_on_its_clock_and_the_rate_at_the_playhead() {
+    let slow = r#"(duration: Infinite, modifiers: [(attribute: "TimeRate", op: Multiply, magnitude: 0.5)])"#;
+    let unit = r#"(sets: ["Vitals", "Tempo"], effects: ["Ember"])"#;
+    let crawl = r#"(duration: 8, actors: {"a": (template: "Burnt")}, steps: [(at: 1, do: Apply(effect: "Mire", target: "a"))])"#;
+    let project = Sandbox::copy_of("tests/conformance/clocks")
+        .with("Mire.effect.ron", slow)
+        .with("Burnt.actor.ron", unit)
+        .with("Crawl.scenario.ron", crawl);
+    let mut editor = Editor::on(&project);
+    editor.go_to("Crawl").click_lane("Lane a Ember*", 0.3).fill("Playhead", "2");
+    editor.shows("2.5 s (Body) left").shows("Body runs at rate 0.5 for a");
+    editor.shows("Ember lands, for 4 s (Body)").lacks("until 4 s");
+    assert!(editor.words().iter().filter(|words| *words == "rate: self.TimeRate").count() <= 1);
+}
