@@ -19,6 +19,14 @@ pub fn fit_effect(own: &mut Effect, parent: &Effect, names: &Names) {
     }
 }
 
+/// An effect that no longer runs out goes on ticking in turns. `before` has what it inherited.
+pub fn keep_turns(own: &mut Effect, before: &Effect, names: &Names) {
+    let was_on_turn = matches!(before.duration, Some(Lifetime::Turns(_))) && before.clock.is_none();
+    if was_on_turn && own.duration == Some(Lifetime::Infinite) {
+        own.clock = Some(names.name(NameKind::Clock, TURN_CLOCK).to_owned());
+    }
+}
+
 /// The number stays as it is.
 pub fn count_turns(cooldown: &mut Cooldown, counts_turns: bool) {
     if cooldown.turns.is_some() == counts_turns {

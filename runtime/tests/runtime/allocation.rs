@@ -230,7 +230,10 @@ fn the_samples_abilities_allocate_nothing_once_warm_even_with_every_event_kept()
         allocating.extend((allocations > 0).then(|| library.name(ability)));
     }
     // These spawn, or remember whom they have reached.
-    assert_eq!(allocating, ["AcidArrow", "BuildTurret", "ChainLightning", "RaiseSkeleton", "SetTrap"]);
+    assert_eq!(
+        allocating,
+        ["AcidArrow", "BuildTurret", "ChainLightning", "RaiseSkeleton", "SetTrap", "WarpTime"]
+    );
     assert!(started >= 10, "only {started} abilities started");
 }
 

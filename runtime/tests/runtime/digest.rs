@@ -25,7 +25,9 @@ impl Write for Digest {
 
 impl Digest {
     fn note(&mut self, value: impl Debug) {
-        write!(self, "{value:?};").unwrap();
+        // The digests are older than a denial's clock, and than what is left on one.
+        let text = format!("{value:?};").replace(", clock: ClockId(0)", "").replace(", left: None", "");
+        self.write_str(&text).unwrap();
     }
 
     /// A warning and a node's value hold the runtime's own types, which are free to change.
@@ -36,11 +38,7 @@ impl Digest {
             EventKind::PinSet { handle, node, pin, value: PinValue::Spec(spec), .. } => {
                 self.note((handle, node, pin, spec.as_ref().map(outline)));
             }
-            // The digests are older than a denial's clock, and than what is left on one.
-            kind => self.note(format_args!(
-                "{}",
-                format!("{kind:?}").replace(", clock: ClockId(0)", "").replace(", left: None", "")
-            )),
+            kind => self.note(kind),
         }
     }
 
@@ -201,5 +199,5 @@ fn the_digest_of_every_scenario_stays() {
             played += 1;
         }
     }
-    assert_eq!((played, digest.0.finalize()), (158, 3_363_313_969));
+    assert_eq!((played, digest.0.finalize()), (168, 3_066_315_457));
 }

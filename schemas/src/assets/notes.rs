@@ -10,6 +10,7 @@ impl Asset {
         let mut asset = self.clone();
         let description = match &mut asset {
             Self::Settings(settings) => {
+                settings.clocks.iter_mut().for_each(|clock| clock.description.clear());
                 settings.functions.iter_mut().for_each(|function| function.description.clear());
                 settings.tasks.iter_mut().for_each(|task| task.description.clear());
                 &mut settings.description

@@ -21,6 +21,25 @@ impl Report<'_> {
             }
         }
         self.needs_clock(&FieldPath::of("default_clock"), settings.default_clock.as_ref(), false);
+        let clock = self.names.default_clock();
+        let rate = self
+            .names
+            .rate(clock)
+            .and_then(|rate| bind(rate, &Scope::new(Place::Attribute), self.names).ok());
+        if rate
+            .and_then(|rate| value_under(&rate, &Effect::default(), self.names, MAX_DEPTH))
+            .is_some_and(|rate| rate <= 0.0)
+        {
+            let message = format!(
+                "`{}` has the rate 0 at its attributes' base values, so time stands still",
+                self.names.name(NameKind::Clock, clock)
+            );
+            self.warning(
+                &FieldPath::of("default_clock"),
+                message,
+                "give the attributes that its rate reads the base 1",
+            );
+        }
     }
 
     /// An unknown clock is reported where it is named.

@@ -3,6 +3,7 @@
 use super::Names;
 use crate::Formula;
 use crate::assets::{Ability, Effect, Lifetime, NameKind, TURN_CLOCK, WORLD_CLOCK};
+use crate::formula::{Place, Scope};
 
 impl Names {
     /// `None` for a stepped clock.
@@ -12,6 +13,15 @@ impl Names {
 
     pub fn is_stepped(&self, clock: u32) -> bool {
         self.rate(clock).is_none()
+    }
+
+    /// Whether a rate reads the attribute, or reads a derived one that may.
+    pub(super) fn may_set_a_rate(&self, attribute: &str) -> bool {
+        let wanted = self.find(NameKind::Attribute, attribute).ok();
+        let mentions =
+            self.rates.iter().flatten().flat_map(|rate| rate.mentions(&Scope::new(Place::Attribute)));
+        let mut read = mentions.filter_map(|mention| self.find(NameKind::Attribute, &mention.name).ok());
+        read.any(|read| Some(read) == wanted || self.attribute(read).definition.derived.is_some())
     }
 
     fn clock(&self, name: Option<&String>) -> Option<u32> {

@@ -67,7 +67,12 @@ impl Names {
                 let formulas = |own: &Attribute| [own.derived.clone(), own.min.clone(), own.max.clone()];
                 let keeps_secrets =
                     || old.attributes.iter().map(formulas).eq(new.attributes.iter().map(formulas));
-                outward(old) == outward(new) && (!self.has_secrets() || keeps_secrets())
+                // Any effect may stop a clock, depending on these.
+                let mut pairs = old.attributes.iter().zip(&new.attributes);
+                let keeps_rates = pairs.all(|(old, new)| {
+                    (old.base, formulas(old)) == (new.base, formulas(new)) || !self.may_set_a_rate(&old.name)
+                });
+                keeps_rates && outward(old) == outward(new) && (!self.has_secrets() || keeps_secrets())
             }
             (Some(Asset::Settings(old)), Some(Asset::Settings(new))) => {
                 let unnamed = |settings: &Settings| Settings {

@@ -1,6 +1,7 @@
 //! The check of clocks, turns and pauses.
 
 use crate::fixture::*;
+use gasworks_schemas::check::Checked;
 
 const CLOCKS: &str =
     r#"clocks: [(name: "Round"), (name: "Body", rate: "if(has(self, 'State'), 0, self.Health / 100)")]"#;
@@ -80,4 +81,27 @@ fn a_stop_is_seen_through_a_derived_value() {
         ),
     ]));
     assert!(matches!(&found[..], [only] if only.contains("stops its own clock")), "{found:?}");
+}
+
+#[test]
+fn an_edit_of_a_rates_base_is_checked_wherever_it_matters() {
+    let at = |base: u32| {
+        project(&[
+            (
+                "gasworks.ron",
+                r#"(format: 1, clocks: [(name: "Body", rate: "self.TimeRate")], default_clock: "Body")"#,
+            ),
+            (
+                EFFECT,
+                r#"(duration: Seconds(1), modifiers: [(attribute: "TimeRate", op: Override, magnitude: 0)])"#,
+            ),
+            ("Tempo.attributes.ron", &format!(r#"(attributes: [(name: "TimeRate", base: {base})])"#)),
+        ])
+    };
+    let said = |checked: &Checked| checked.diagnostics().map(|own| own.message.clone()).collect::<Vec<_>>();
+    let frozen = Checked::new(at(0));
+    assert_one(&said(&frozen), "`Body` has the rate 0");
+    let mut edited = frozen.project().clone();
+    edited.insert(file("Tempo.attributes.ron", r#"(attributes: [(name: "TimeRate", base: 1)])"#));
+    assert_one(&said(&frozen.after_edit(edited)), "this effect stops its own clock");
 }

@@ -1,6 +1,7 @@
 //! Comments stay beside what they describe.
 
 use gasworks_schemas::Project;
+use gasworks_schemas::assets::BUILT_IN_CLOCKS;
 use gasworks_schemas::assets::{Asset, NameKind};
 use gasworks_schemas::names::Names;
 use gasworks_schemas::rename::rename;
@@ -192,7 +193,11 @@ fn a_rename_leaves_every_comment_of_the_sample_on_its_line() {
     };
     for kind in NameKind::ALL {
         let count = names.written_names(*kind).count();
-        for old in names.written_names(*kind).step_by(count / 4 + 1) {
+        for old in names
+            .written_names(*kind)
+            .filter(|name| *kind != NameKind::Clock || !BUILT_IN_CLOCKS.contains(name))
+            .step_by(count / 4 + 1)
+        {
             let renamed = rename(&project, *kind, old, "Zed", false).unwrap();
             for versions in renamed.changes_from(&project) {
                 let [Some(before), Some(after)] = versions else { continue };

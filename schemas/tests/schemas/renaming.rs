@@ -1,4 +1,5 @@
 use gasworks_schemas::Project;
+use gasworks_schemas::assets::BUILT_IN_CLOCKS;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::FieldPath;
@@ -306,7 +307,10 @@ fn every_name_in_the_sample_can_be_renamed_and_renamed_back() {
     let sample = sample();
     let (names, uses) = (Names::new(&sample), usages(&sample).count());
     for kind in NameKind::ALL.iter().copied() {
-        for old in names.written_names(kind) {
+        for old in names
+            .written_names(kind)
+            .filter(|name| kind != NameKind::Clock || !BUILT_IN_CLOCKS.contains(name))
+        {
             let new = format!("{old} 新");
             let there = renamed(&sample, kind, old, &new);
             assert_eq!(usages(&there).count(), uses);

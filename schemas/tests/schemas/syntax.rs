@@ -71,8 +71,11 @@ fn a_wrong_field_is_named_with_its_cure() {
 #[test]
 fn a_value_of_the_wrong_kind_is_told_what_goes_there() {
     for (marked, said) in [
-        ("(duration: §5)", "`5` cannot go here; choose from `Instant`, `Seconds`, `Infinite`"),
-        ("(duration: /* a */ §5)", "`5` cannot go here; choose from `Instant`, `Seconds`, `Infinite`"),
+        ("(duration: §5)", "`5` cannot go here; choose from `Instant`, `Seconds`, `Infinite`, `Turns`"),
+        (
+            "(duration: /* a */ §5)",
+            "`5` cannot go here; choose from `Instant`, `Seconds`, `Infinite`, `Turns`",
+        ),
         ("(duration: §Secnds(5))", "`Secnds` is not one of the choices here; did you mean `Seconds`?"),
         ("(duration: §\"Infinite\")", "`\"Infinite\"` cannot go here; write `Infinite`, without quotes"),
         ("(duration: §Seconds)", "`Seconds` needs round brackets; write `Seconds(…)`"),

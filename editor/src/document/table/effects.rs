@@ -8,7 +8,7 @@ use gasworks_schemas::path::FieldPath;
 use super::column::{Cell, Column, against, optional, required, split_unit};
 use crate::analysis::units::Unit;
 use crate::analysis::words::listed;
-use crate::document::clocks::fit_effect;
+use crate::document::clocks::{fit_effect, keep_turns};
 
 const OPS: [Op; 6] = [Op::Add, Op::Multiply, Op::Divide, Op::Compound, Op::AddFinal, Op::Override];
 
@@ -72,7 +72,10 @@ pub(super) fn write(
     let whole = own.inheriting(parent);
     match column {
         Column::Duration if same_name(text, "Instant") => own.duration = Some(Lifetime::Instant),
-        Column::Duration if same_name(text, "Infinite") => own.duration = Some(Lifetime::Infinite),
+        Column::Duration if same_name(text, "Infinite") => {
+            own.duration = Some(Lifetime::Infinite);
+            keep_turns(own, &whole, names);
+        }
         Column::Duration => {
             // A bare number keeps the unit.
             let (length, unit) = split_unit(text);

@@ -12,7 +12,7 @@ use super::{clocks, modifiers, motion, query, reactions, stacking, steps, tunes,
 use crate::analysis::summary;
 use crate::analysis::units::Unit;
 use crate::analysis::words::{counted, listed, number};
-use crate::document::clocks::fit_effect;
+use crate::document::clocks::{fit_effect, keep_turns};
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Form, Named, banner, card, chip, display_fields, tooltip};
 
@@ -87,6 +87,7 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, own: &mut Effect) {
     inheritance(form, ui, own, &parent);
     if kind_of(own) != written_kind {
         fit_effect(own, &parent, names);
+        keep_turns(own, &before, names);
     }
     if before.is_instant() {
         leftovers(ui, own);

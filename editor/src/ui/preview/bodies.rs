@@ -177,7 +177,7 @@ fn health(scene: &Scene<'_>, actor: ActorId) -> Option<f32> {
 }
 
 /// Writes names where there is room, and leaves out the rest. A crowd has one name, with its number.
-pub(super) fn label(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'_>]) {
+pub(super) fn label(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'_>], mut taken: Vec<Rect>) {
     let mut sizes = HashMap::<&str, usize>::new();
     let living = scene.preview.standing().filter(|it| scene.preview.at_playhead.world().contains(it.actor));
     living.filter_map(|it| it.group.as_deref()).for_each(|group| *sizes.entry(group).or_default() += 1);
@@ -188,7 +188,7 @@ pub(super) fn label(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<
     let mut in_view: Vec<&Token<'_>> = tokens.iter().filter(|it| camera.rect.contains(it.centre)).collect();
     in_view.sort_by_key(|token| rank(token));
     let (radius, palette) = (body(camera), palette(ui));
-    let (mut taken, mut labelled) = (Vec::<Rect>::new(), HashSet::new());
+    let (most, mut labelled) = (taken.len() + MAX_LABELS, HashSet::new());
     let bodies: Vec<Rect> =
         in_view.iter().map(|it| Rect::from_center_size(it.centre, Vec2::splat(2.0 * radius))).collect();
     let mut tries = 0..4 * MAX_LABELS;
@@ -200,7 +200,7 @@ pub(super) fn label(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<
         let crowd = member.group.as_deref().filter(|_| !is_singled_out);
         if crowd.is_some_and(|group| labelled.contains(group)) {
             continue;
-        } else if taken.len() == MAX_LABELS || tries.next().is_none() {
+        } else if taken.len() == most || tries.next().is_none() {
             break;
         }
         let text = match crowd.map(|group| (group, sizes.get(group))) {

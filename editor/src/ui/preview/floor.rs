@@ -24,8 +24,12 @@ pub(super) fn show<'a>(ui: &mut Ui, scene: &mut Scene<'a>, id: Id, height: f32, 
     let is_steered =
         camera.steer(ui, &floor, !builds_walls) | camera.follow(ui, id, scene.position(scene.caster.1));
     let is_zone = |member: &&Member| world.contains(member.actor) && !world.is_targetable(member.actor);
-    let (zones, others): (Vec<&'a Member>, Vec<&'a Member>) =
+    let (mut zones, others): (Vec<&'a Member>, Vec<&'a Member>) =
         preview.standing().partition(|member| is_zone(member) && member.actor != scene.caster.1);
+    // Such as the cards of a deck.
+    zones.retain(|zone| {
+        world.spawned_from(zone.actor).is_none_or(|template| !world.library().display(template).is_hidden())
+    });
     let mut tokens: Vec<Token<'a>> =
         others.into_iter().filter_map(|it| token(ui, scene, camera, it)).collect();
     // Fitting the view again would move an actor from where it was dropped.
@@ -68,8 +72,8 @@ pub(super) fn show<'a>(ui: &mut Ui, scene: &mut Scene<'a>, id: Id, height: f32, 
     }
     scenery::jolts(ui, scene, camera);
     scenery::projectiles(ui, scene, camera);
-    bodies::label(ui, scene, camera, &tokens);
-    scenery::numbers(ui, camera, numbers);
+    let taken = scenery::numbers(ui, camera, numbers);
+    bodies::label(ui, scene, camera, &tokens, taken);
     if builds_walls {
         walls::edit(ui, scene, camera, &floor);
     }

@@ -257,18 +257,21 @@ pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'
 }
 
 /// The newest first. One that finds no room beside the others is left out, since a crowd's would be a blot.
-pub(super) fn numbers(ui: &Ui, camera: Camera, mut numbers: Vec<(CueLook, Pos2)>) {
+/// Gives the room that they take.
+pub(super) fn numbers(ui: &Ui, camera: Camera, mut numbers: Vec<(CueLook, Pos2)>) -> Vec<Rect> {
     numbers.sort_by(|a, b| a.0.age.total_cmp(&b.0.age));
     let mut taken: Vec<Rect> = Vec::new();
     for (look, centre) in numbers.into_iter().take(MAX_NUMBERS) {
         let size = vec2(9.0 * number(look.magnitude).len() as f32 + 6.0, 16.0);
-        let room = |place: Pos2| Rect::from_center_size(place - vec2(0.0, look.rise()), size);
+        let room =
+            |place: Pos2| Rect::from_center_size(place - vec2(0.0, body(camera) + look.rise() + 11.0), size);
         let mut places = [0.0, 1.0, -1.0].into_iter().map(|side| centre + vec2(side * (size.x + 4.0), 0.0));
         if let Some(place) = places.find(|place| !taken.iter().any(|other| other.intersects(room(*place)))) {
             taken.push(room(place));
             look.paint(ui.painter(), place, body(camera));
         }
     }
+    taken
 }
 
 /// A cue, its magnitude and its age.

@@ -188,6 +188,9 @@ impl Flows<'_> {
                 }
                 _ => return,
             },
+            NodeOp::Task(TaskOp::Press { .. } | TaskOp::Release { .. }) => {
+                self.time_of(site).into_iter().collect()
+            }
             NodeOp::Task(TaskOp::Host(task)) => {
                 let mut reads: Reads =
                     task.values.iter().flat_map(|(_, value)| self.reads(value, site, |_| None)).collect();

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_schemas::assets::Party;
-use gasworks_schemas::formula::{Read, Who};
+use gasworks_schemas::formula::{Read, Variable, Who};
 
 use super::{Key, Site, Value, Whose, sources};
 use crate::library::formula::{Code, Program, attribute_of};
@@ -152,6 +152,7 @@ impl<'a> Flows<'a> {
                             self.library.shared().stand_ins.get(function as usize).map(|own| (own, false)),
                         );
                     }
+                    Code::Variable(Variable::Elapsed) => reads.extend(self.time_of(site)),
                     code => reads.extend(Value::read_by(code).map(|value| ((site, value), Roles::SAME))),
                 }
             }
@@ -215,6 +216,19 @@ fn whose(who: Who) -> Whose {
 }
 
 impl Flows<'_> {
+    /// The time of an effect or an ability is worked out from its clock's rate.
+    pub(super) fn time_of(&self, site: Site) -> Option<(Key, Roles)> {
+        let (clock, whose) = match site {
+            Site::Effect(id) => {
+                let own = self.library.effect(id)?;
+                (own.clock, if own.uses_sources_clock { Whose::SOURCE } else { Whose::TARGET })
+            }
+            Site::Ability(id) => (self.library.ability(id)?.clock, Whose::SOURCE),
+            _ => return None,
+        };
+        Some(((Site::Clock(clock), Value::Current), Roles::all(whose)))
+    }
+
     /// `None` for what cannot hold a secret.
     fn read_of_actor(&self, who: Who, read: Read) -> Option<(Key, Roles)> {
         let both = read.second().map_or(Whose::NOBODY, whose) | whose(who);
@@ -229,6 +243,15 @@ impl Flows<'_> {
             Read::Link(name, _) => {
                 let roles = Roles([Whose::STRANGER, whose, Whose::STRANGER]);
                 return Some(((Site::Link(TagId(name)), Value::Current), roles));
+            }
+            Read::Remaining(effect) => {
+                let own = self.library.effect(EffectId(effect))?;
+                let whose = if own.uses_sources_clock { Whose::STRANGER } else { whose };
+                return Some(((Site::Clock(own.clock), Value::Current), Roles::all(whose)));
+            }
+            Read::Cooldown(ability) => {
+                let clock = self.library.ability(AbilityId(ability))?.cooldown_clock;
+                return Some(((Site::Clock(clock), Value::Current), Roles::all(whose)));
             }
             Read::Level(ability) => (ability, Value::Level),
             Read::Param(ability, place) => (ability, Value::Param(place as usize)),

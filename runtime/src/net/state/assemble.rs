@@ -68,7 +68,7 @@ impl Parts<'_> {
             stacks,
             on,
             duration,
-            ends,
+            ends: self.optional(Section::SecretEnds, serial)?.unwrap_or(ends),
             rhythm: period_timer,
             samples,
             rank,
@@ -167,7 +167,13 @@ pub(in crate::net) fn assemble(
     saved.validate(u32::MAX, if access.simulates() { now.get() } else { 0 }).ok()?;
     let mut reader = Reader::new(library, library.dictionary());
     let mut actor = reader.actor(id, &saved);
-    if access.simulates() && !reader.is_flawless() {
+    // Its times were let through as a stopwatch's, and would now be the world's.
+    let has_lost_a_clock = saved
+        .clocks
+        .effects
+        .iter()
+        .any(|(serial, _)| actor.effects.get(*serial).is_some_and(|active| active.stopwatch().is_none()));
+    if has_lost_a_clock || (access.simulates() && !reader.is_flawless()) {
         return None;
     }
     let mut made = Vec::new();

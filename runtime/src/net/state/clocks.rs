@@ -42,7 +42,7 @@ pub(super) fn put_effect_clock(
         if is_owned_too(stopwatch.owner) {
             put(Section::SecretStopwatch, active.serial, writer.stopwatch(&stopwatch).encoded());
         }
-        let offset = active.time_without_count().get().cast_signed();
+        let offset = active.landed_at.get().cast_signed();
         stopwatch = Stopwatch { is_paused: true, offset, ..stopwatch };
     }
     put(Section::EffectStopwatch, active.serial, writer.stopwatch(&stopwatch).encoded());

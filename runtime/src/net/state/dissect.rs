@@ -157,16 +157,16 @@ fn put_effect(
         serial,
         stamp,
         landed_at,
-        joined_at,
+        mut joined_at,
         cause: _,
         stacks,
         on,
         duration,
-        ends,
-        rhythm: period_timer,
+        mut ends,
+        rhythm: mut period_timer,
         samples,
         mut rank,
-        resting,
+        mut resting,
         speed,
         spare_stacks,
         motion,
@@ -174,6 +174,21 @@ fn put_effect(
         mut spec,
     } = seen_by(Viewer { owns_source, owns_target: true });
     let mut snapshots = std::mem::take(&mut spec.snapshots);
+
+    // Two times on a secret clock would tell its rate, so to others the effect has only just landed.
+    if let Some(stopwatch) = active.stopwatch().filter(|own| library.secrets().hides_clock(own.clock)) {
+        if is_owned_too(stopwatch.owner) {
+            put(Section::SecretEnds, serial, ends.encoded());
+        } else {
+            joined_at = landed_at;
+            resting.clear();
+            period_timer = period_timer.map(|(_, period, _)| (landed_at, period, 1));
+        }
+        let count = ends.iter().map(|(_, count)| count).sum();
+        ends = Vec::from_iter(
+            duration.filter(|_| !ends.is_empty()).map(|duration| (landed_at + duration, count)),
+        );
+    }
 
     if let Some(mut public) = public {
         public.spec.snapshots.clear();

@@ -69,6 +69,8 @@ pub(super) enum Section {
     EffectStopwatch,
     /// In place of that, on a secret clock.
     SecretStopwatch,
+    /// With that, when its stacks really end.
+    SecretEnds,
 }
 
 /// What one client may see of one actor.
@@ -96,7 +98,9 @@ impl Access {
                 self.is_owner
             }
             EffectInside | PeriodTimer | LocalLoop | Task | Projectile | Sets | Counters | Buffered
-            | Kept | Holds | EffectSecrets | MontageInside | EffectTies | SecretStopwatch => self.simulates(),
+            | Kept | Holds | EffectSecrets | MontageInside | EffectTies | SecretStopwatch | SecretEnds => {
+                self.simulates()
+            }
         }
     }
 }
@@ -117,5 +121,5 @@ wire_enum! { Section:
     10 LocalLoop, 11 Grant, 12 Instance, 13 Task, 14 Recharge, 15 Pause, 16 Projectile, 17 Sets, 18 Counters,
     19 Buffered, 20 Kept, 21 Holds, 22 EffectSecrets, 23 MontageInside, 24 Worn, 25 Maker, 26 Spawn, 27 Link,
     28 LinkNumbers, 29 EffectTies, 30 Count, 31 Stopwatch, 32 MontageStopwatch, 33 EffectStopwatch,
-    34 SecretStopwatch,
+    34 SecretStopwatch, 35 SecretEnds,
 }

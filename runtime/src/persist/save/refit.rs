@@ -61,7 +61,8 @@ fn refit_effect(
     }
     let now = view.now();
     let has_timer_per_stack = definition.has_timer_per_stack();
-    let must_shift = stopwatch.is_none() && shown != now;
+    let is_behind = active.period_timer().is_some_and(|own| own.next_tick() < now);
+    let must_shift = stopwatch.is_none() && (shown != now || is_behind);
     if (must_shift || active.stopwatch() != stopwatch.as_ref())
         && let Some(active) = view.active_mut(handle)
     {

@@ -143,3 +143,32 @@ fn an_effect_on_the_clock_of_a_hidden_source_waits_for_the_server() {
     assert!((0.95..=1.0).contains(&seen), "{seen}");
     assert_eq!(left(table.play(11.0).view(0), hero), []);
 }
+
+#[test]
+fn no_time_on_a_secret_clock_tells_others_its_rate() {
+    let timed = r#"(duration: Seconds(600), clock: "Inner", stacking: (by: Target, limit: 1),
+        on_removed: [Cue(cue: "Cue.Glow", magnitude: "elapsed")])"#;
+    let (mut table, hero, _) = duel(&[("Timed", timed)]);
+    table.server.set_replication(hero, Replication::Full);
+    for _ in 0..2 {
+        table.apply("Timed", hero, hero);
+        table.play(1.0);
+    }
+    let end = |seat: usize| {
+        table.seats[seat].events.iter().rev().find_map(|event| match event.kind {
+            EventKind::Applied { left, .. } | EventKind::Altered { left, .. } => left,
+            _ => None,
+        })
+    };
+    assert_eq!((end(1), left(table.view(1), hero)[0]), (Some(seconds(600.0)), Some(seconds(600.0))));
+    assert!((seconds(570.0)..seconds(590.0)).contains(&left(table.view(0), hero)[0].unwrap()));
+    table.drive().remove_matching(hero, &EffectFilter::default()).unwrap();
+    table.play(1.0);
+    let told = [0, 1].map(|seat| {
+        table.seats[seat].events.iter().find_map(|event| match &event.kind {
+            EventKind::Cue { magnitude, .. } => Some(*magnitude > 0.0),
+            _ => None,
+        })
+    });
+    assert_eq!(told, [Some(true), Some(false)]);
+}

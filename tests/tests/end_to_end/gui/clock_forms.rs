@@ -24,6 +24,7 @@ fn a_poison_is_made_to_count_turns_and_its_look_takes_them() {
     editor.shows("For 2 turns, every turn:").health_ends_at(100.0 - 2.0 * 4.0);
     editor.fill("duration 1", "1").click("clock of").click("its source's").wrote(POISON, "clock_of: Source");
     editor.shows("Until its source's next turn").health_ends_at(100.0 - 4.0);
+    editor.click("duration").click("Infinite").wrote(POISON, r#"clock: "Turn""#);
 }
 
 #[test]
