@@ -6,7 +6,9 @@ use std::sync::LazyLock;
 
 use gasworks_fuzz::{content, play};
 use gasworks_runtime::net::{AimCheck, Client, ClientId, Input, MTU, Server};
-use gasworks_runtime::{ActorId, Host, Interest, Library, Micros, NoHost, Placement, Replication, View, World};
+use gasworks_runtime::{
+    ActorId, Host, Interest, Library, Micros, NoHost, Placement, Replication, View, World,
+};
 
 const SESSION: u64 = 1;
 const PLAYER: ClientId = ClientId::new(1);
@@ -31,7 +33,8 @@ struct Game {
 
 impl Game {
     fn new(library: &Library) -> Self {
-        let (mut world, mut server) = (play::busy_world(library), Server::new(AimCheck::Places { farthest: 50.0 }));
+        let (mut world, mut server) =
+            (play::busy_world(library), Server::new(AimCheck::Places { farthest: 50.0 }));
         for (place, actor) in world.actors().enumerate().collect::<Vec<_>>() {
             server.set_replication(actor, Replication::Full);
             _ = server.set_owner(&mut world, &mut NoHost, actor, (place % 2 == 0).then_some(PLAYER));
