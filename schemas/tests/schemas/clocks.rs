@@ -98,7 +98,8 @@ fn an_edit_of_a_rates_base_is_checked_wherever_it_matters() {
             ("Tempo.attributes.ron", &format!(r#"(attributes: [(name: "TimeRate", base: {base})])"#)),
         ])
     };
-    let said = |checked: &Checked| checked.diagnostics().map(|own| own.message().to_owned()).collect::<Vec<_>>();
+    let said =
+        |checked: &Checked| checked.diagnostics().map(|own| own.message().to_owned()).collect::<Vec<_>>();
     let frozen = Checked::new(at(0));
     assert_one(&said(&frozen), "`Body` has the rate 0");
     let mut edited = frozen.project().clone();
