@@ -1,6 +1,6 @@
 //! Where an ability would go if it were cast now, read from its graph so that the stage can show it beforehand.
 
-use gasworks_runtime::scenario::{Area, Playback, Point};
+use gasworks_runtime::scenario::{Playback, Point};
 use gasworks_runtime::{ActorId, Distance, GrantInfo, Shape};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{Asset, Effect, NameKind, Node, Party, Query, Step, Way, Whom};
@@ -53,25 +53,6 @@ impl Shots {
     pub fn takes_a_point(&self) -> bool {
         let is_aimed = |shot: &Shot| !matches!(shot, Shot::Area { shape: Shape::Radius, .. });
         !self.needs_actor && self.all.iter().any(is_aimed)
-    }
-}
-
-/// A shape, laid on the floor.
-#[derive(Clone, Copy)]
-pub struct Figure {
-    pub shape: Shape,
-    pub origin: Point,
-    /// With a length of 1.
-    pub heading: Point,
-    pub centre: Point,
-    pub range: f64,
-    pub radius: f64,
-    pub angle: f64,
-}
-
-impl From<Area> for Figure {
-    fn from(Area { shape, origin, heading, centre, range, radius, angle, .. }: Area) -> Self {
-        Self { shape, origin, heading, centre, range, radius, angle }
     }
 }
 

@@ -1,16 +1,15 @@
 //! Aiming with the pointer: what the next press would do, and the answer to an ability that waits for its aim.
 
 use egui::{Color32, CursorIcon, Id, Key, Rect, Response, Stroke, Ui};
-use gasworks_runtime::scenario::Point;
-use gasworks_runtime::scenario::fan_angle;
-use gasworks_runtime::{Distance, GrantInfo, Shape, Targets, Waiting};
+use gasworks_runtime::scenario::{Area, Point, fan_angle};
+use gasworks_runtime::{Distance, GrantInfo, Targets, Waiting};
 
 use super::camera::Camera;
 use super::stage::Scene;
 use super::{bar, scenery};
 use crate::analysis::amendment::{Aim, Button};
 use crate::analysis::roster::Member;
-use crate::analysis::shots::{Figure, Shot, Shots, between};
+use crate::analysis::shots::{Shot, Shots, between};
 use crate::analysis::words::{counted, number};
 use crate::ui::theme::palette;
 
@@ -87,9 +86,9 @@ pub(super) fn answer(ui: &Ui, scene: &mut Scene<'_>, camera: Camera, responses: 
     let (aimed, colour) = (Aimed::new(scene, || true), palette(ui).accent);
     for mut query in scene.questions().filter_map(|task| task.targeting()) {
         query.aim = &aimed.targets;
-        let figure = scene.preview.at_playhead.stage().area(&query).into();
-        scenery::area(ui, camera, scene.metric(), &figure, colour, 1.0);
-        scenery::announce_area(ui, camera, &figure, "waiting");
+        let area = scene.preview.at_playhead.stage().area(&query);
+        scenery::area(ui, camera, &area, colour, 1.0);
+        scenery::announce_area(ui, camera, &area, "waiting");
     }
     let asking = scene.questions().next().map(|task| task.handle());
     let mut running = scene.preview.casters_world().abilities(scene.caster.1).into_iter().flatten();
@@ -156,11 +155,9 @@ pub(super) fn foresee(ui: &Ui, scene: &Scene<'_>, camera: Camera) -> Option<()> 
     for shot in &shots.all {
         match *shot {
             Shot::Area { shape, range, radius, angle } => {
-                let pulled_in = distance * (range / between(metric, origin, aim)).min(1.0);
-                let centre = if shape == Shape::Point { along(heading, pulled_in) } else { origin };
-                let figure = Figure { shape, origin, heading, centre, range, radius, angle };
-                scenery::area(ui, camera, metric, &figure, colour, 0.5);
-                words.push(format!("{shape:?} at ({}, {})", number(centre.0), number(centre.1)));
+                let area = Area::laid(shape, [range, radius, angle], metric, origin, Some(aim));
+                scenery::area(ui, camera, &area, colour, 0.5);
+                words.push(format!("{shape:?} at ({}, {})", number(area.centre.0), number(area.centre.1)));
             }
             Shot::Fan { count, spread, length, radius, stops_at_aim } => {
                 let length = if stops_at_aim { length.min(distance) } else { length };

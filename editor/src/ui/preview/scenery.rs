@@ -10,7 +10,7 @@ use super::bodies::{self, Token};
 use super::camera::Camera;
 use super::stage::Scene;
 use crate::analysis::roster::Member;
-use crate::analysis::shots::{Figure, between, reach_of};
+use crate::analysis::shots::{between, reach_of};
 use crate::analysis::words::{number, round_step};
 use crate::ui::theme::{RADIUS, icon_font, palette, small_font};
 use crate::ui::widgets::CueLook;
@@ -137,20 +137,20 @@ pub(super) fn areas(ui: &Ui, scene: &Scene<'_>, camera: Camera, zones: &[&Member
     }
     let fresh = latest.into_iter().filter(|(_, (at, _))| age(*at) < 1.0);
     for (owner, (at, looked)) in fresh.take(MAX_AREAS) {
-        let (figure, is_casters) = (Figure::from(looked), owner == scene.caster.1);
+        let is_casters = owner == scene.caster.1;
         // Whoever is in the middle of an effect's circle need not be on the side that is looking.
-        let colour = match figure.shape {
+        let colour = match looked.shape {
             _ if is_casters => palette(ui).ability,
             Shape::Radius => palette(ui).weak,
             _ => bodies::colour(ui, scene, owner),
         };
         let strength = (1.0 - age(at) * age(at)) * if is_casters { 1.0 } else { 0.5 };
-        if is_casters && matches!(figure.shape, Shape::Actor | Shape::Point) && figure.range.is_finite() {
+        if is_casters && matches!(looked.shape, Shape::Actor | Shape::Point) && looked.range.is_finite() {
             let stroke = Stroke::new(1.0, colour.gamma_multiply(0.45 * strength));
-            disc(ui, camera, metric, (figure.origin, figure.range), Color32::TRANSPARENT, stroke);
+            disc(ui, camera, metric, (looked.origin, looked.range), Color32::TRANSPARENT, stroke);
         }
-        area(ui, camera, metric, &figure, colour, strength);
-        announce_area(ui, camera, &figure, owner);
+        area(ui, camera, &looked, colour, strength);
+        announce_area(ui, camera, &looked, owner);
     }
 }
 
@@ -169,8 +169,8 @@ pub(super) fn jolts(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
     }
 }
 
-pub(super) fn area(ui: &Ui, camera: Camera, metric: Distance, area: &Figure, colour: Color32, strength: f32) {
-    let (painter, origin) = (ui.painter(), camera.pos(area.origin));
+pub(super) fn area(ui: &Ui, camera: Camera, area: &Area, colour: Color32, strength: f32) {
+    let (painter, origin, metric) = (ui.painter(), camera.pos(area.origin), area.distance);
     let (fill, stroke) =
         (colour.gamma_multiply(0.16 * strength), Stroke::new(1.5, colour.gamma_multiply(strength)));
     let (range, radius) = (camera.length(area.range.max(0.0)), camera.length(area.radius.max(0.0)));
@@ -207,7 +207,7 @@ pub(super) fn area(ui: &Ui, camera: Camera, metric: Distance, area: &Figure, col
 pub(super) fn announce_area(
     ui: &Ui,
     camera: Camera,
-    area: &Figure,
+    area: &Area,
     whose: impl std::hash::Hash + std::fmt::Debug,
 ) {
     let salt = (whose, area.shape as u8, area.radius.to_bits(), area.range.to_bits());

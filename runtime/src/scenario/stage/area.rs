@@ -30,9 +30,19 @@ pub struct Area {
 }
 
 impl Area {
-    /// With no aim, it lies towards +x.
     pub(super) fn new(query: &TargetQuery<'_>, origin: Point, aimed: Option<Point>) -> Self {
-        let TargetQuery { shape, range, radius, angle, distance, .. } = *query;
+        Self::laid(query.shape, [query.range, query.radius, query.angle], query.distance, origin, aimed)
+    }
+
+    /// With no aim, it lies towards +x. The editor shows a shape with this before any query is made.
+    #[doc(hidden)]
+    pub fn laid(
+        shape: Shape,
+        [range, radius, angle]: [f64; 3],
+        distance: Distance,
+        origin: Point,
+        aimed: Option<Point>,
+    ) -> Self {
         let (heading, far) = aimed.and_then(|aimed| way(origin, aimed)).unwrap_or((ALONG_X, 0.0));
         let centre = match shape {
             Shape::Point => along(origin, heading, far.min(range / stretch(distance, heading))),
