@@ -1,4 +1,6 @@
-use crate::persist::recording::Recorder;
+use std::sync::Arc;
+
+use crate::persist::recording::{Outlet, Recorder};
 use crate::persist::save;
 use crate::sim::{Engine, Simulation};
 use crate::{
@@ -111,17 +113,31 @@ impl World {
     /// From now on, keeps every call, every answer of the host and every swap of the library, with the library and
     /// the world as they stand. It never changes a result. A clone of the world does not record.
     pub fn start_recording(&mut self) {
-        self.recorder.start(&self.simulation);
+        self.recorder.start(&self.simulation, Outlet::Game);
     }
 
     /// Takes what was recorded since the last time, to be appended to a file. It piles up until it is taken.
     pub fn drain_recording(&mut self) -> Vec<u8> {
-        self.recorder.drain(&self.simulation)
+        self.recorder.drain(&self.simulation, Outlet::Game).unwrap_or_default()
     }
 
     /// Ends the recording, and gives what was not yet taken.
     pub fn stop_recording(&mut self) -> Vec<u8> {
-        std::mem::take(&mut self.recorder).drain(&self.simulation)
+        self.recorder.stop(&self.simulation)
+    }
+
+    /// Begins the live link's recording, which leaves the game's own alone. It ends when the lease is dropped.
+    #[doc(hidden)]
+    pub fn start_streaming(&mut self) -> Arc<()> {
+        let lease = Arc::new(());
+        self.recorder.start_streaming(&self.simulation, Arc::downgrade(&lease));
+        lease
+    }
+
+    /// `None` unless it was started on this very world.
+    #[doc(hidden)]
+    pub fn drain_stream(&mut self) -> Option<Vec<u8>> {
+        self.recorder.drain(&self.simulation, Outlet::Editor)
     }
 
     /// Runs the rules, with the host's answers recorded if the world is recording.

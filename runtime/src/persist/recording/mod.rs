@@ -8,4 +8,4 @@ pub(crate) mod format;
 mod tape;
 mod taping_host;
 
-pub(crate) use tape::Recorder;
+pub(crate) use tape::{Outlet, Recorder};

@@ -1,5 +1,7 @@
 //! Writing a recording.
 
+use std::sync::Weak;
+
 use super::format::{Answer, CHUNK, Call, Chunk, Filter, MARKER, START, SavedPayload, SavedPlace, Start};
 use super::taping_host::TapingHost;
 use crate::persist::save::{self, NameTable, Writer, capture, saved_targets};
@@ -18,9 +20,19 @@ impl Clone for Recorder {
     }
 }
 
+/// Who takes a recording. Each has its own, so a game can write a file while an editor watches.
+#[derive(Clone, Copy)]
+pub(crate) enum Outlet {
+    Game,
+    Editor,
+}
+
 #[derive(Default)]
 pub(super) struct Tape {
-    frames: Vec<u8>,
+    /// For each outlet that records, what it has not yet taken.
+    frames: [Option<Vec<u8>>; 2],
+    /// The editor's outlet stops by itself once this is dead, so a world that outlives its link piles nothing up.
+    lease: Weak<()>,
     pub names: NameTable,
     calls: Vec<Call>,
     pub answers: Vec<(u64, Answer)>,
@@ -45,8 +57,22 @@ impl Tape {
     }
 
     fn frame(&mut self, envelope: &[u8]) {
-        self.frames.extend([MARKER, &(envelope.len() as u32).to_le_bytes()[..], envelope].concat());
+        for frames in self.frames.iter_mut().flatten() {
+            add_frame(frames, envelope);
+        }
     }
+}
+
+fn add_frame(frames: &mut Vec<u8>, envelope: &[u8]) {
+    frames.extend([MARKER, &(envelope.len() as u32).to_le_bytes()[..], envelope].concat());
+}
+
+/// The two envelopes that begin a part.
+fn beginning(world: &Simulation) -> [Vec<u8>; 2] {
+    let view = &world.view;
+    let template = |actor: ActorId| Some(world.library.name(view.actors.get(actor)?.template?).to_owned());
+    let templates = view.actors().filter_map(|actor| Some((actor.to_bits(), template(actor)?))).collect();
+    [world.library.to_exact_bundle(), START.seal(&Start { world: capture(world), templates })]
 }
 
 impl Recorder {
@@ -68,7 +94,21 @@ impl Recorder {
     pub fn note(&mut self, library: &Library, call: impl FnOnce(&mut Writer<'_>) -> Call) {
         if let Some(tape) = &mut self.0 {
             tape.note(library, call);
+            self.check_lease();
         }
+    }
+
+    #[cold]
+    fn check_lease(&mut self) {
+        if self.0.as_ref().is_some_and(|tape| tape.lease.strong_count() == 0) {
+            self.shut(Outlet::Editor);
+        }
+    }
+
+    fn shut(&mut self, outlet: Outlet) -> Option<Vec<u8>> {
+        let rest = self.0.as_mut()?.frames[outlet as usize].take();
+        self.0.take_if(|tape| tape.frames.iter().all(Option::is_none));
+        rest
     }
 
     /// Begins calls that are inside another. What it gives is for [`Self::close`].
@@ -88,27 +128,37 @@ impl Recorder {
     }
 
     /// Begins a part.
-    pub fn start(&mut self, world: &Simulation) {
+    pub fn start(&mut self, world: &Simulation, outlet: Outlet) {
         self.seal_chunk(world);
-        let view = &world.view;
-        let template =
-            |actor: ActorId| Some(world.library.name(view.actors.get(actor)?.template?).to_owned());
-        let templates = view.actors().filter_map(|actor| Some((actor.to_bits(), template(actor)?))).collect();
-        let start = START.seal(&Start { world: capture(world), templates });
-        let tape = self.0.get_or_insert_default();
-        tape.frame(&world.library.to_exact_bundle());
-        tape.frame(&start);
+        let frames = self.0.get_or_insert_default().frames[outlet as usize].get_or_insert_default();
+        for envelope in beginning(world) {
+            add_frame(frames, &envelope);
+        }
     }
 
-    pub fn drain(&mut self, world: &Simulation) -> Vec<u8> {
+    /// `None` unless the outlet records.
+    pub fn drain(&mut self, world: &Simulation, outlet: Outlet) -> Option<Vec<u8>> {
+        self.check_lease();
         self.seal_chunk(world);
-        self.0.as_mut().map(|tape| std::mem::take(&mut tape.frames)).unwrap_or_default()
+        self.0.as_mut()?.frames[outlet as usize].as_mut().map(std::mem::take)
+    }
+
+    /// Begins the editor's recording afresh, for as long as the lease lives.
+    pub fn start_streaming(&mut self, world: &Simulation, lease: Weak<()>) {
+        self.shut(Outlet::Editor);
+        self.start(world, Outlet::Editor);
+        self.0.get_or_insert_default().lease = lease;
+    }
+
+    pub fn stop(&mut self, world: &Simulation) -> Vec<u8> {
+        self.seal_chunk(world);
+        self.shut(Outlet::Game).unwrap_or_default()
     }
 
     fn seal_chunk(&mut self, world: &Simulation) {
         let Some(tape) = self.0.as_mut().filter(|tape| !tape.calls.is_empty()) else { return };
-        let Tape { frames, names, calls, answers, places, .. } = std::mem::take(&mut **tape);
-        tape.frames = frames;
+        let Tape { frames, lease, names, calls, answers, places, .. } = std::mem::take(&mut **tape);
+        (tape.frames, tape.lease) = (frames, lease);
         let end = (world.view.now().get(), world.events.count());
         tape.frame(&CHUNK.seal(&Chunk { names: names.into_list(), calls, answers, places, end }));
     }
@@ -128,9 +178,11 @@ impl Recorder {
                 tape.calls.push(Call::Swap);
                 save::swap_library(world, library, &mut TapingHost { host, tape })
             }
-            Some(_) => {
+            Some(tape) => {
                 let report = save::swap_library(world, library, host);
-                self.start(world);
+                for envelope in beginning(world) {
+                    tape.frame(&envelope);
+                }
                 report
             }
         }
