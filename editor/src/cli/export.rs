@@ -23,6 +23,9 @@ pub struct Arguments {
     /// A C header to write, with a constant for every name
     #[arg(long, value_name = "FILE", group = "files")]
     c: Option<PathBuf>,
+    /// A C# file to write, with a constant for every name
+    #[arg(long, value_name = "FILE", group = "files")]
+    csharp: Option<PathBuf>,
     /// An .xlsx or .csv file to write, with the numbers of every ability at every rank
     #[arg(long, value_name = "FILE", group = "files")]
     balance: Vec<PathBuf>,
@@ -36,7 +39,7 @@ pub struct Arguments {
     #[arg(long, value_name = "FILE", group = "files")]
     needs: Option<PathBuf>,
     /// A CSV file to write, with every curve, as one of Unreal's curve tables
-    #[arg(long, value_name = "FILE", group = "files", conflicts_with_all = ["out", "rust", "c", "balance", "actor", "text", "needs"])]
+    #[arg(long, value_name = "FILE", group = "files", conflicts_with_all = ["out", "rust", "c", "csharp", "balance", "actor", "text", "needs"])]
     curves: Option<PathBuf>,
 }
 
@@ -47,8 +50,12 @@ pub fn run(arguments: &Arguments) -> Outcome {
     }
     let document = open_to_check(&arguments.project)?;
     output::problems(&document, document.checked().diagnostics());
-    let files =
-        [(Output::Bundle, &arguments.out), (Output::Rust, &arguments.rust), (Output::C, &arguments.c)];
+    let files = [
+        (Output::Bundle, &arguments.out),
+        (Output::Rust, &arguments.rust),
+        (Output::C, &arguments.c),
+        (Output::CSharp, &arguments.csharp),
+    ];
     let files: Vec<_> = files.into_iter().filter_map(|(what, to)| Some((what, to.as_deref()?))).collect();
     let handouts = handouts(arguments, &document)?;
     // Before any is written, so that a slip does not leave a new bundle beside old constants.

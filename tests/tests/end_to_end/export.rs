@@ -42,14 +42,16 @@ fn a_bundle_never_replaces_an_asset_or_a_folder() {
 
 #[test]
 fn only_the_files_that_would_change_are_written() {
-    const ALL: &str = "export . --out game.bundle --rust code/names.rs --c code/names.h";
+    const ALL: &str =
+        "export . --out game.bundle --rust code/names.rs --c code/names.h --csharp code/Names.cs";
     let project = Sandbox::poisoning();
     project.gasworks(ALL).exits(0).says("Wrote code/names.rs").says("Wrote code/names.h");
     assert!(project.read("code/names.rs").contains(r#"POISON: NameOf<EffectId> = NameOf::new("Poison");"#));
     assert!(project.read("code/names.h").contains(r#"GWN_EFFECT_POISON gw_name(GW_KIND_EFFECT, "Poison")"#));
+    assert!(project.read("code/Names.cs").contains(r#"EffectId POISON = new EffectId("Poison");"#));
 
     let written = || {
-        ["code/names.rs", "code/names.h"]
+        ["code/names.rs", "code/names.h", "code/Names.cs"]
             .map(|file| project.path(file).metadata().unwrap().modified().unwrap())
     };
     let before = written();
@@ -75,6 +77,7 @@ fn one_bad_path_stops_every_output_and_no_code_is_lost() {
     let project = Sandbox::poisoning().with("main.rs", "fn main() {}");
     for (paths, reason) in [
         ("--rust main.rs", "Gasworks did not write main.rs"),
+        ("--csharp main.rs", "Gasworks did not write main.rs"),
         ("--c Core.tags.ron", "the name of an asset"),
         ("--rust names --c ./names", "given twice"),
     ] {

@@ -40,6 +40,9 @@ impl Purpose {
             Self::Export(Output::C) => {
                 ["Export names for C", "C header, with a constant for every name", "Export"]
             }
+            Self::Export(Output::CSharp) => {
+                ["Export names for C#", "C# file, with a constant for every name", "Export"]
+            }
             Self::HandOff(Handout::Balance) => {
                 ["Export the balance sheet", "An .xlsx or .csv file", "Export"]
             }
@@ -60,6 +63,7 @@ impl Purpose {
             }
             (Self::Export(Output::Rust), Some(folder)) => folder.join("names.rs"),
             (Self::Export(Output::C), Some(folder)) => folder.join("names.h"),
+            (Self::Export(Output::CSharp), Some(folder)) => folder.join("Names.cs"),
             (Self::HandOff(Handout::Balance), _) => home.join("balance.xlsx"),
             (Self::HandOff(Handout::Text), _) => home.join("text.csv"),
             (Self::HandOff(Handout::Needs), _) => home.join("needs.md"),

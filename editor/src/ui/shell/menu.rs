@@ -101,6 +101,7 @@ fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
         ("Export for a game", Item::Export(Output::Bundle)),
         ("Export names for Rust", Item::Export(Output::Rust)),
         ("Export names for C", Item::Export(Output::C)),
+        ("Export names for C#", Item::Export(Output::CSharp)),
         ("Undo", Item::Undo),
         ("Redo", Item::Redo),
         ("Find usages of the open asset", Item::FindUsages),
@@ -210,6 +211,7 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
     Item::Export(Output::Bundle).show(ui, "Export for a game…", workspace, commands);
     Item::Export(Output::Rust).show(ui, "Export names for Rust…", workspace, commands);
     Item::Export(Output::C).show(ui, "Export names for C…", workspace, commands);
+    Item::Export(Output::CSharp).show(ui, "Export names for C#…", workspace, commands);
     ui.add_enabled_ui(workspace.is_some(), |ui| {
         plain(ui, "Export curves as CSV…", || Command::Choose(Purpose::ExportCurves), commands);
         for purpose in Handout::ALL.map(Purpose::HandOff) {

@@ -17,6 +17,7 @@
 
 mod c;
 mod constants;
+mod csharp;
 mod identifier;
 mod output;
 mod rust;

@@ -31,8 +31,9 @@ fn the_editor_exports_the_constants_that_the_command_does() {
     let mut editor = Editor::on(&project);
     editor.click("File").click("Export names for Rust…").press(Key::Enter).shows("Exported");
     editor.go_to("Export names for C").press(Key::Enter).shows("names.h");
-    let ran = project.gasworks_changing_nothing("export . --rust names.rs --c names.h");
-    ran.says("names.rs is up to date").says("names.h is up to date");
+    editor.click("File").click("Export names for C#…").press(Key::Enter).shows("Names.cs");
+    let ran = project.gasworks_changing_nothing("export . --rust names.rs --c names.h --csharp Names.cs");
+    ran.says("names.rs is up to date").says("names.h is up to date").says("Names.cs is up to date");
 }
 
 #[test]
