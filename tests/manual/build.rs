@@ -7,7 +7,7 @@ use std::{env, fs};
 /// Bevy is too long a build for this workspace, and `gasworks-build` tests `ship-it.md` as a whole crate.
 const SKIPPED: [&str; 2] = ["bevy", "ship-it"];
 /// The samples of these pages belong to different programs, so each gets a file.
-const SPLIT: [&str; 1] = ["multiplayer"];
+const SPLIT: [&str; 2] = ["live", "multiplayer"];
 
 fn main() {
     let mut files = Vec::new();

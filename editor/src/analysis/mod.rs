@@ -18,6 +18,7 @@ pub mod interplay;
 pub mod job;
 pub mod json;
 mod keyframes;
+pub mod live;
 pub mod log;
 pub mod magnitude;
 pub mod meters;

@@ -1,3 +1,4 @@
+use crate::analysis::live::Game;
 use std::path::PathBuf;
 
 use gasworks_schemas::path::FieldPath;
@@ -34,6 +35,8 @@ pub enum Command {
     Reveal(Pane),
     ResetLayout,
     Preview(PreviewCommand),
+    /// Attaches to a game, or asks which.
+    Attach(Option<Game>),
     Ask(Dialog),
     /// Asks for a file or folder, then acts on it.
     Choose(Purpose),

@@ -51,6 +51,7 @@ mod compiled_only {
     use std::fs::File;
     use std::io::Write;
 
+    use gasworks_link::Link;
     use gasworks_runtime::net::{AimCheck, Client, ClientId, Input, Notice, Server};
     use gasworks_runtime::{ActorId, Event, Interest, Library, Micros, NoHost, TagId, World};
     use gasworks_watch::LiveLibrary;
@@ -62,8 +63,13 @@ mod compiled_only {
         Ok(())
     }
 
-    fn live(mut host: NoHost, frame: Micros) -> Outcome {
-        include!(concat!(env!("OUT_DIR"), "/live.rs"));
+    fn linked(mut world: World, mut host: NoHost) -> Outcome {
+        include!(concat!(env!("OUT_DIR"), "/live-1.rs"));
+        Ok(())
+    }
+
+    fn reloading(mut host: NoHost, frame: Micros) -> Outcome {
+        include!(concat!(env!("OUT_DIR"), "/live-2.rs"));
         Ok(())
     }
 

@@ -106,6 +106,11 @@ impl App {
                 workspace.tabs.follow(&path, None);
                 workspace.tabs.active().map(str::to_owned).into_iter().for_each(|next| workspace.show(&next));
             }
+            Command::Attach(None) => self.dialog = Some(Dialog::attach(self.games.clone())),
+            Command::Attach(Some(game)) => {
+                workspace.preview.attach(ctx, game);
+                self.run(ctx, Command::Reveal(Pane::Timeline))?;
+            }
             Command::Preview(command) => workspace.preview.obey(command),
             Command::Resolve { paths, keep_mine: true } => {
                 paths.iter().for_each(|path| workspace.document.keep_mine(path))

@@ -22,6 +22,8 @@ pub struct App {
     file_dialogs: FileDialogs,
     /// Where copies of unsaved edits go. Without it, none are kept.
     recovery_home: Option<PathBuf>,
+    /// Where running games list themselves.
+    games: Option<PathBuf>,
     workspace: Option<Workspace>,
     /// The project that is being read, while there is no workspace.
     opening: Option<(PathBuf, Job<Result<Document, String>>)>,
@@ -46,6 +48,7 @@ impl App {
             preferences,
             file_dialogs,
             recovery_home: None,
+            games: gasworks_link::listings_folder(),
             workspace: None,
             opening: None,
             dialog: None,
@@ -57,6 +60,10 @@ impl App {
             may_close: false,
             is_close_pending: false,
         }
+    }
+
+    pub fn look_for_games_in(&mut self, folder: PathBuf) {
+        self.games = Some(folder);
     }
 
     pub fn document(&self) -> Option<&Document> {
@@ -105,12 +112,7 @@ impl App {
         }
         let mut from_menus = Vec::new();
         shell::menu_bar(ui, self.workspace.as_ref(), &self.preferences.recent, &mut from_menus);
-        shell::status_bar(
-            ui,
-            self.workspace.as_ref().map(|workspace| &workspace.document),
-            &mut self.notice,
-            &mut from_menus,
-        );
+        shell::status_bar(ui, self.workspace.as_ref(), &mut self.notice, &mut from_menus);
         // Letters meant for a dialog that is not yet drawn must not reach a pane as its shortcuts.
         let is_asking = self.dialog.is_some()
             || from_menus.iter().chain(&last).any(|command| matches!(command, Command::Ask(_)));

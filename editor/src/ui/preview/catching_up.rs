@@ -25,7 +25,12 @@ impl Preview {
         breakpoints: &Breakpoints,
     ) {
         let (serial, is_edited) = (self.serial, self.played != Some(document.revision()));
+        self.link.iter_mut().for_each(|link| link.catch_up(ctx, document));
+        let is_scrubbed = !self.is_at_end();
         if let Some(inspector) = &mut self.inspector {
+            if is_scrubbed {
+                inspector.stay();
+            }
             (self.played, self.is_outdated) = (Some(document.revision()), false);
             inspector.poll(ctx).into_iter().for_each(|run| self.take_recorded(run));
         } else {
@@ -86,7 +91,11 @@ impl Preview {
     /// A playhead at the end stays at the end, which is how a running game is followed.
     fn take_recorded(&mut self, run: Run) {
         let follows = self.is_at_end();
-        let time = if follows { run.timeline.duration } else { self.playhead.max(run.timeline.start) };
+        let time = if follows {
+            run.timeline.duration
+        } else {
+            self.playhead.max(run.timeline.start).min(run.timeline.duration)
+        };
         (self.playhead, self.pause, self.run) = (time, Pause::default(), run);
         self.serial += 1;
     }

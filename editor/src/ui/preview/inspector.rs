@@ -1,13 +1,15 @@
-//! A game's recording in the preview, which follows the file as it grows.
+//! A game in the preview, from a recording that may still grow or over the live link.
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Button, Context, Popup, Ui};
+use gasworks_runtime::Part;
 
-use super::{Preview, PreviewCommand, Run};
+use super::{Preview, PreviewCommand, Run, link};
 use crate::analysis::job::{Job, Progress};
+use crate::analysis::live::{Live, Received};
 use crate::analysis::tail::Tail;
 use crate::analysis::trace::Trace;
 use crate::analysis::words::number;
@@ -18,6 +20,8 @@ use crate::ui::widgets::{Named, banner, dropdown, icon_button, text_box};
 const LOOK_EVERY: Duration = Duration::from_millis(200);
 /// Of those that the filter lets through.
 const MAX_ACTORS: usize = 24;
+/// A linked game is asked for a new part after so many events, which keeps each refresh of the timeline short.
+const MAX_LIVE_EVENTS: usize = 200_000;
 
 /// What the designer has chosen to see.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -28,10 +32,44 @@ pub struct Choice {
     actors: String,
 }
 
+#[derive(Clone)]
+enum Source {
+    File(Tail),
+    Game(Live, Received),
+}
+
+impl Source {
+    fn has_news(&self) -> bool {
+        match self {
+            Self::File(tail) => tail.has_news(),
+            Self::Game(live, received) => live.received().serial != received.serial,
+        }
+    }
+
+    fn catch_up(&mut self) {
+        match self {
+            Self::File(tail) => tail.catch_up(),
+            Self::Game(live, received) => *received = live.received(),
+        }
+    }
+
+    /// The number of the first part that is kept, and the parts.
+    fn parts(&self) -> (usize, &[Part]) {
+        match self {
+            Self::File(tail) => (0, tail.recording.parts()),
+            Self::Game(_, received) => (received.forgotten, received.recording.parts()),
+        }
+    }
+
+    fn restarts(&self) -> u64 {
+        if let Self::File(tail) = self { tail.restarts } else { 0 }
+    }
+}
+
 /// What has been read and played so far.
 #[derive(Clone)]
 struct Reading {
-    tail: Tail,
+    source: Source,
     /// Of which beginning of the file, and of which part.
     trace: Option<((u64, usize), Arc<Trace>)>,
     /// The actors that the filter lets through, but that have no lanes.
@@ -46,13 +84,31 @@ pub(super) struct Inspector {
 }
 
 impl Inspector {
-    pub fn open(path: &Path) -> Result<Self, String> {
-        let reading = Reading { tail: Tail::open(path)?, trace: None, hidden: 0 };
-        Ok(Self { reading, choice: Choice::default(), job: None })
+    pub fn of_file(path: &Path) -> Result<Self, String> {
+        Ok(Self::of(Source::File(Tail::open(path)?)))
+    }
+
+    pub fn of_game(live: &Live) -> Self {
+        Self::of(Source::Game(live.clone(), Received::default()))
+    }
+
+    fn of(source: Source) -> Self {
+        Self { reading: Reading { source, trace: None, hidden: 0 }, choice: Choice::default(), job: None }
+    }
+
+    pub fn is_of_game(&self) -> bool {
+        matches!(self.reading.source, Source::Game(..))
     }
 
     pub fn choose(&mut self, choice: Choice) {
         (self.choice, self.job) = (choice, None);
+    }
+
+    /// Keeps to the part on show, so that a new one does not take away what the designer has scrubbed back to.
+    pub fn stay(&mut self) {
+        if let (None, Some(((_, shown), _))) = (self.choice.part, &self.reading.trace) {
+            self.choose(Choice { part: Some(*shown), ..self.choice.clone() });
+        }
     }
 
     /// A newer run, once there is one.
@@ -67,10 +123,10 @@ impl Inspector {
         };
         let (reading, choice, waker) = (self.reading.clone(), self.choice.clone(), ctx.clone());
         let work = move |progress: &Progress| {
-            // The waiting is done here, so that the window sleeps while the file does.
+            // The waiting is done here, so that the window sleeps while the game does.
             while waits && !progress.is_cancelled() {
                 std::thread::sleep(LOOK_EVERY);
-                if reading.tail.has_news() {
+                if reading.source.has_news() {
                     break;
                 }
             }
@@ -82,16 +138,25 @@ impl Inspector {
 }
 
 fn read(mut reading: Reading, choice: &Choice) -> (Reading, Option<Run>) {
-    reading.tail.catch_up();
-    let (tail, parts) = (&reading.tail, reading.tail.recording.parts());
+    reading.source.catch_up();
+    let (first, parts) = reading.source.parts();
     let Some(last) = parts.len().checked_sub(1) else { return (reading, None) };
-    let index = choice.part.unwrap_or(last).min(last);
-    let mut trace = match reading.trace.take().filter(|(of, _)| *of == (tail.restarts, index)) {
+    let index = choice.part.map_or(last, |part| part.saturating_sub(first).min(last));
+    let key = (reading.source.restarts(), first + index);
+    let mut trace = match reading.trace.take().filter(|(of, _)| *of == key) {
         Some((_, trace)) => Arc::unwrap_or_clone(trace),
         None => Trace::of_recording(&parts[index]),
     };
     trace.follow(&parts[index]);
-    reading.trace = Some(((tail.restarts, index), Arc::new(trace.clone())));
+    // The events that tell of the world as it began do not count, or a horde would begin parts for ever.
+    let played = trace.events.len() - trace.until(trace.start).len();
+    if let Source::Game(live, _) = &reading.source
+        && index == last
+        && (played > MAX_LIVE_EVENTS || trace.stopped.is_some())
+    {
+        live.ask_for_part();
+    }
+    reading.trace = Some((key, Arc::new(trace.clone())));
     let (mut run, wanted) = (Run::of(trace, Vec::new()), choice.actors.trim().to_lowercase());
     let is_wanted = |name: &str| {
         wanted.is_empty() || wanted.split_whitespace().any(|part| name.to_lowercase().contains(part))
@@ -102,34 +167,52 @@ fn read(mut reading: Reading, choice: &Choice) -> (Reading, Option<Run>) {
 
 /// Takes the place of the choice of what plays, and is laid out from the right.
 pub(super) fn controls(ui: &mut Ui, preview: &Preview, inspector: &Inspector, commands: &mut Vec<Command>) {
-    let (tail, mut choice) = (&inspector.reading.tail, inspector.choice.clone());
-    if icon_button(ui, icons::X, "Close the recording").clicked() {
+    let (source, mut choice) = (&inspector.reading.source, inspector.choice.clone());
+    let (name, look, closing) = match source {
+        Source::File(tail) => (
+            tail.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            (icons::RECORD, palette(ui).error),
+            "Close the recording",
+        ),
+        Source::Game(live, _) => {
+            (live.name.clone(), (icons::BROADCAST, link::colour(ui, &live.status())), "Detach from the game")
+        }
+    };
+    if icon_button(ui, icons::X, closing).clicked() {
         commands.push(Command::Preview(PreviewCommand::CloseRecording));
     }
-    let (parts, name) = (tail.recording.parts(), tail.path.file_name().unwrap_or_default().to_string_lossy());
-    let shown = choice.part.unwrap_or(parts.len().saturating_sub(1));
-    let label = if parts.len() > 1 { format!("{name}, part {}", shown + 1) } else { name.into_owned() };
-    let button =
-        dropdown(ui, Some((icons::RECORD, palette(ui).error)), label, 180.0).named("Part of the recording");
+    let (first, parts) = source.parts();
+    let last = first + parts.len().saturating_sub(1);
+    let shown = choice.part.map_or(last, |part| part.clamp(first, last));
+    let label = if last > 0 { format!("{name}, part {}", shown + 1) } else { name };
+    let button = dropdown(ui, Some(look), label, 180.0).named("Part of the recording");
     Popup::menu(&button.on_hover_text("A reload that adds, renames or removes something begins a new part"))
         .show(|ui| {
-            for (index, part) in parts.iter().enumerate() {
-                let span =
-                    format!("{} s to {} s", number(part.start().seconds()), number(part.end().seconds()));
-                if ui.add(Button::selectable(index == shown, format!("Part {}: {span}", index + 1))).clicked()
-                {
-                    choice.part = (index + 1 < parts.len()).then_some(index);
+            egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+                for (index, part) in (first..).zip(parts) {
+                    let span =
+                        format!("{} s to {} s", number(part.start().seconds()), number(part.end().seconds()));
+                    if ui
+                        .add(Button::selectable(index == shown, format!("Part {}: {span}", index + 1)))
+                        .clicked()
+                    {
+                        choice.part = (index < last).then_some(index);
+                    }
+                }
+            });
+            if inspector.is_of_game() {
+                ui.separator();
+                if ui.button("Show the preview, and stay attached").clicked() {
+                    commands.push(Command::Preview(PreviewCommand::HideGame));
                 }
             }
         });
-    let follow = ui.add(Button::selectable(preview.is_at_end(), "Follow"));
+    let follows = preview.is_at_end() && choice.part.is_none();
+    let follow = ui.add(Button::selectable(follows, "Follow"));
     if follow.on_hover_text("Keeps the playhead at the end as the game goes on").clicked() {
-        let behind = preview.run.timeline.duration - 0.001;
-        commands.push(Command::Preview(PreviewCommand::Seek(if preview.is_at_end() {
-            behind
-        } else {
-            f64::MAX
-        })));
+        let time = if follows { preview.run.timeline.duration - 0.001 } else { f64::MAX };
+        commands.push(Command::Preview(PreviewCommand::Seek(time)));
+        choice.part = None;
     }
     ui.add(text_box(&mut choice.actors).hint_text("All actors").desired_width(90.0)).named("Actors to show");
     if choice != inspector.choice {
@@ -137,10 +220,17 @@ pub(super) fn controls(ui: &mut Ui, preview: &Preview, inspector: &Inspector, co
     }
 }
 
-pub(super) fn banners(ui: &mut Ui, run: &Run, inspector: &Inspector) {
-    let (Reading { tail, trace, hidden }, palette) = (&inspector.reading, palette(ui));
+pub(super) fn banners(ui: &mut Ui, run: &Run, inspector: &Inspector, commands: &mut Vec<Command>) {
+    let (Reading { source, trace, hidden }, palette) = (&inspector.reading, palette(ui));
+    let tail = match source {
+        Source::File(tail) => Some(tail),
+        Source::Game(live, _) => {
+            link::status_banner(ui, live, trace.is_some(), commands);
+            None
+        }
+    };
     let troubles = [
-        tail.fault.as_ref().map(|why| format!("The rest of the recording cannot be read: {why}.")),
+        tail.and_then(|tail| tail.fault.as_ref()).map(|why| format!("The rest of the recording cannot be read: {why}.")),
         run.trace.stopped.map(|stopped| {
             format!("This part is shown up to {}, as it is very long. A game begins a new part each time it starts recording.", stopped.at)
         }),
@@ -150,7 +240,8 @@ pub(super) fn banners(ui: &mut Ui, run: &Run, inspector: &Inspector) {
     ];
     troubles.into_iter().flatten().for_each(|words| _ = banner(ui, palette.of_problem(false), &words, None));
     let notes = [
-        (trace.is_none() && tail.fault.is_none()).then(|| "Reading the recording…".to_owned()),
+        (trace.is_none() && tail.is_some_and(|tail| tail.fault.is_none()))
+            .then(|| "Reading the recording…".to_owned()),
         (*hidden > 0).then(|| format!("Actors without lanes: {hidden}. Type a part of a name to see them.")),
     ];
     notes.into_iter().flatten().for_each(|words| _ = banner(ui, (icons::INFO, palette.weak), &words, None));

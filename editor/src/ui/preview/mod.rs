@@ -17,6 +17,7 @@ mod floor;
 mod hand;
 mod inspector;
 mod lanes;
+mod link;
 mod log;
 mod meters;
 mod network;
@@ -52,6 +53,7 @@ use gasworks_schemas::references::Usage;
 use gasworks_schemas::{AssetFile, Formula};
 
 pub use compare::compare;
+pub use link::link_status;
 pub use log::log;
 pub use meters::MetersPane;
 pub use run::Run;
@@ -66,12 +68,14 @@ use self::builds::Builds;
 use self::compare::Pin;
 use self::hand::Hand;
 use self::inspector::Inspector;
+use self::link::Link;
 use self::pause::Pause;
 use self::run::Playing;
 use self::tries::{Tries, Try};
 use self::why::Answer;
 use crate::analysis::amendment::{Amendment, Button};
 use crate::analysis::debugger::{self, Highlights};
+use crate::analysis::live::Game;
 use crate::analysis::quick_look;
 use crate::analysis::quick_look::build::Build;
 use crate::analysis::reach::reached;
@@ -126,7 +130,11 @@ pub enum PreviewCommand {
     /// Shows this in the Why pane, from now on.
     Explain(Question),
     Inspect(inspector::Choice),
+    /// Also detaches, if a linked game is on show.
     CloseRecording,
+    /// Puts the linked game on the timeline.
+    ShowGame,
+    HideGame,
 }
 
 pub struct Preview {
@@ -168,6 +176,7 @@ pub struct Preview {
     answer: Option<Answer>,
     /// While there is one, it is what plays, whatever is opened or edited.
     inspector: Option<Inspector>,
+    link: Option<Link>,
 }
 
 impl Preview {
@@ -202,13 +211,26 @@ impl Preview {
             is_filling: false,
             answer: None,
             inspector: None,
+            link: None,
         }
     }
 
     pub fn open_recording(&mut self, path: &std::path::Path) -> Result<(), String> {
-        (self.inspector, self.ghost, self.next) = (Some(Inspector::open(path)?), None, None);
+        Inspector::of_file(path).map(|inspector| self.inspect(inspector))
+    }
+
+    pub fn attach(&mut self, ctx: &egui::Context, game: Game) {
+        self.link = Some(Link::new(ctx, game));
+        self.obey(PreviewCommand::ShowGame);
+    }
+
+    fn inspect(&mut self, inspector: Inspector) {
+        // The preview's own run must not pass for the game's.
+        let nothing = Run::of_nothing(&self.run.trace.library);
+        std::mem::replace(&mut self.run, nothing).discard();
+        (self.inspector, self.ghost, self.next) = (Some(inspector), None, None);
+        self.serial += 1;
         self.seek(f64::MAX);
-        Ok(())
     }
 
     fn is_at_end(&self) -> bool {
@@ -378,7 +400,16 @@ impl Preview {
             PreviewCommand::Inspect(choice) => {
                 self.inspector.as_mut().into_iter().for_each(|own| own.choose(choice.clone()))
             }
-            PreviewCommand::CloseRecording => (self.inspector, self.played) = (None, None),
+            PreviewCommand::CloseRecording => {
+                self.link.take_if(|_| self.inspector.as_ref().is_some_and(Inspector::is_of_game));
+                (self.inspector, self.played) = (None, None);
+            }
+            PreviewCommand::ShowGame => {
+                if let Some(link) = &self.link {
+                    self.inspect(Inspector::of_game(&link.live));
+                }
+            }
+            PreviewCommand::HideGame => (self.inspector, self.played) = (None, None),
             PreviewCommand::Play(_) => {}
             PreviewCommand::PlayAt(path, time) => {
                 self.obey(PreviewCommand::Play(path));

@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, preview: &Preview, document: &Document, commands
     }
     let run = preview.run();
     if let Some(inspector) = &preview.inspector {
-        return inspector::banners(ui, run, inspector);
+        return inspector::banners(ui, run, inspector, commands);
     }
     network::settings(ui, preview, document, commands);
     if !run.left_out.is_empty() {

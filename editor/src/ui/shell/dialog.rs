@@ -8,6 +8,7 @@ use gasworks_schemas::assets::{Ability, Asset, AssetKind, NameKind};
 
 use super::Purpose;
 use super::along::Along;
+use super::attach::Games;
 use super::deletion::Deletion;
 use super::gallery::Gallery;
 use super::import::Importer;
@@ -31,6 +32,7 @@ enum Question {
     Unsaved(Leaving),
     Recipe(Box<Gallery>),
     Import(Box<Importer>),
+    Attach(Box<Games>),
     /// With the commands that it offers, by name.
     GoTo(Vec<(String, Command)>),
     Help,
@@ -134,6 +136,14 @@ impl Dialog {
 
     pub fn import(path: &Path) -> Result<Self, String> {
         Ok(Self::new(Question::Import(Importer::open(path)?.into()), String::new(), ""))
+    }
+
+    pub fn attach(folder: Option<PathBuf>) -> Self {
+        Self::new(
+            Question::Attach(Games::in_folder(folder).into()),
+            "Attach to a running game".to_owned(),
+            "",
+        )
     }
 
     /// Those that it shows from outside the project, which the fonts may not cover yet.
@@ -249,6 +259,9 @@ impl Dialog {
                 files(ui, "These changes are not on disk yet:", document.unsaved().map(fate));
             }
             Question::GoTo(commands) => return super::go_to::show(ui, document?, commands).map(Answer::Run),
+            Question::Attach(games) => {
+                return games.show(ui).map(|game| Answer::Run(Command::Attach(Some(game))));
+            }
             Question::Help => super::help::show(ui),
             Question::Recipe(_) | Question::Import(_) => {}
         }
@@ -315,7 +328,11 @@ impl Dialog {
             }
             Question::Path(purpose) => (purpose.words()[2], Answer::Path(*purpose, typed_path(&name))),
             Question::Unsaved(leaving) => ("Save", Answer::Leave { leaving: leaving.clone(), save: true }),
-            Question::GoTo(_) | Question::Help | Question::Recipe(_) | Question::Import(_) => {
+            Question::GoTo(_)
+            | Question::Attach(_)
+            | Question::Help
+            | Question::Recipe(_)
+            | Question::Import(_) => {
                 return ui.button("Close").clicked().then_some(Answer::Cancel);
             }
         };

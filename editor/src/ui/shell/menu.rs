@@ -219,6 +219,7 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
         }
         ui.separator();
         plain(ui, "Import…", || Command::Choose(Purpose::Import), commands);
+        plain(ui, "Attach to a running game…", || Command::Attach(None), commands);
         plain(ui, "Open a game's recording…", || Command::Choose(Purpose::OpenRecording), commands);
         ui.separator();
         plain(ui, "Close project", || Command::Leave(Leaving::Close), commands);

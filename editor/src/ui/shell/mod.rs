@@ -1,6 +1,7 @@
 //! What surrounds the panels: menus, the dock, dialogs and the status bar.
 
 mod along;
+mod attach;
 mod conflict;
 mod deletion;
 mod dialog;

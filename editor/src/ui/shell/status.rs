@@ -3,10 +3,12 @@ use gasworks_schemas::check::Checked;
 
 use super::Pane;
 use crate::analysis::words::{capitalised, counted};
-use crate::document::Document;
+
 use crate::ui::Command;
+use crate::ui::preview::link_status;
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::banner;
+use crate::ui::workspace::Workspace;
 
 /// The outcome of the last command. An error floats above the panes until it is dismissed or overtaken.
 #[derive(Default)]
@@ -27,14 +29,14 @@ impl Notice {
 
 pub fn status_bar(
     ui: &mut Ui,
-    document: Option<&Document>,
+    workspace: Option<&Workspace>,
     notice: &mut Notice,
     commands: &mut Vec<Command>,
 ) {
     let palette = palette(ui);
     let frame = egui::Frame::NONE.fill(palette.frame).inner_margin(egui::Margin::symmetric(10, 0));
     egui::Panel::bottom("status").frame(frame).show_separator_line(false).exact_size(24.0).show(ui, |ui| {
-        let Some(document) = document else { return };
+        let Some(Workspace { document, preview, .. }) = workspace else { return };
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             ui.spacing_mut().item_spacing.x = 14.0;
             let unsaved = document.unsaved().count();
@@ -49,6 +51,7 @@ pub fn status_bar(
             {
                 commands.push(Command::Save);
             }
+            link_status(ui, preview, commands);
             let problems = || document.finished_check().into_iter().flat_map(Checked::diagnostics);
             let (errors, all) = (problems().filter(|problem| problem.is_error()).count(), problems().count());
             for (count, noun) in

@@ -52,6 +52,14 @@ impl Recording {
         &self.parts
     }
 
+    /// Lets go of the earliest part, unless it is the only one.
+    #[doc(hidden)]
+    pub fn forget_first_part(&mut self) {
+        if self.parts.len() > 1 {
+            self.parts.remove(0);
+        }
+    }
+
     fn take_frames(&mut self, rest: &mut &[u8]) -> Result<(), DecodeError> {
         loop {
             if !MARKER.starts_with(&rest[..rest.len().min(MARKER.len())]) {

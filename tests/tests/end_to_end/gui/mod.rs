@@ -26,6 +26,7 @@ mod handouts;
 mod import;
 mod lanes;
 mod large;
+mod live_link;
 mod looking;
 mod matrix;
 mod meters;
