@@ -30,7 +30,9 @@ impl Link {
 
     pub fn catch_up(&mut self, ctx: &Context, document: &Document) {
         let is_typing = ctx.text_edit_focused();
-        let is_known = |(revision, was_typing)| revision == document.revision() && (is_typing || !was_typing);
+        let is_known = |(revision, was_typing): (u64, bool)| {
+            revision == document.revision() && (is_typing || !was_typing)
+        };
         if !self.offered.is_some_and(is_known) {
             let is_typing = is_typing && self.offered.is_some();
             self.live.offer(document.library(), if is_typing { TYPING_PAUSE } else { Duration::ZERO });

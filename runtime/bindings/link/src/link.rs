@@ -87,6 +87,8 @@ pub struct Link {
     address: SocketAddr,
     token: String,
     backlog: usize,
+    /// The bytes that began the present part, which alone may be more than the backlog.
+    beginning: usize,
     /// The world records for the editor as long as this lives.
     lease: Option<Arc<()>>,
     _listing: Option<NamedTempFile>,
@@ -115,7 +117,7 @@ impl Link {
 
         let mut listener = Listener::new(socket, token.clone()).map_err(cannot_listen)?;
         let worker = Worker::start(move |mailbox| Some(listener.turn(mailbox))).map_err(cannot_listen)?;
-        Ok(Self { worker, address, token, backlog, lease: None, _listing: listing })
+        Ok(Self { worker, address, token, backlog, beginning: 0, lease: None, _listing: listing })
     }
 
     /// Call it once a frame. It never waits for the editor. It passes on what the world has done, and after an edit
@@ -129,13 +131,13 @@ impl Link {
             (mail.editor, std::mem::take(&mut mail.wants_part), mail.recorded.len(), mail.library.take())
         };
         // An editor that falls behind misses a stretch, and gets a new part once it has caught up.
-        if editor.is_none() || wants_part || waiting > self.backlog {
+        if editor.is_none() || wants_part || waiting > self.backlog + self.beginning {
             self.lease = None;
         }
         let recorded = match world.drain_stream() {
             None if editor.is_some() && waiting == 0 => {
                 self.lease = Some(world.start_streaming());
-                world.drain_stream()
+                world.drain_stream().inspect(|beginning| self.beginning = beginning.len())
             }
             recorded => recorded,
         };
