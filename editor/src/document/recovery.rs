@@ -10,7 +10,7 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 use std::{io, process};
 
-use gasworks_schemas::store::{Change, Changes, write_atomically};
+use gasworks_schemas::store::{Change, Changes, remove_file, write_atomically};
 
 use super::Document;
 use super::disk::Unsaved;
@@ -48,7 +48,7 @@ impl Slot {
     }
 
     fn remove(self) {
-        let _at_worst_it_is_offered_again = fs::remove_file(self.folder.join(COPY));
+        let _at_worst_it_is_offered_again = remove_file(&self.folder.join(COPY));
         let folder = self.folder.clone();
         drop(self);
         let _a_later_start_sweeps_it_up = fs::remove_dir_all(folder);

@@ -11,7 +11,7 @@ use super::journal::{self, Interrupted, Journal};
 use super::lock::Lock;
 use super::text::{NotText, decode};
 use super::walk::{Found, walk};
-use super::{Images, bounds, is_hidden, kind_of, looks_like_image, unread};
+use super::{Images, bounds, disk, is_hidden, kind_of, looks_like_image, unread};
 use crate::assets::AssetKind;
 use crate::limits::{LARGEST_FILE, Size, TooLarge, within_limits};
 use crate::project::Encoding;
@@ -169,8 +169,10 @@ impl Project {
 /// Stops just past the largest size. `bytes` is kept from file to file, since one that has room is filled by a single
 /// call to the system.
 pub(super) fn read_bytes(on_disk: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {
-    bytes.clear();
-    fs::File::open(on_disk)?.take(LARGEST_FILE as u64 + 1).read_to_end(bytes).map(drop)
+    disk::read(|| {
+        bytes.clear();
+        fs::File::open(on_disk)?.take(LARGEST_FILE as u64 + 1).read_to_end(bytes).map(drop)
+    })
 }
 
 type Text = Result<(String, Encoding), Box<Diagnostic>>;
@@ -178,8 +180,13 @@ type Text = Result<(String, Encoding), Box<Diagnostic>>;
 fn read_text(path: &str, on_disk: &Path, bytes: &mut Vec<u8>) -> Text {
     let problem =
         |message: String, hint: &str| Box::new(Diagnostic::new(Severity::Error, path, message, hint));
-    read_bytes(on_disk, bytes)
-        .map_err(|error| problem(format!("this file cannot be read: {error}"), "check its permissions"))?;
+    read_bytes(on_disk, bytes).map_err(|error| {
+        if disk::is_held(&error) {
+            problem("this file cannot be read: another program has it open".to_owned(), "close that program")
+        } else {
+            problem(format!("this file cannot be read: {error}"), "check its permissions")
+        }
+    })?;
     if bytes.len() > LARGEST_FILE {
         let fault = bounds::too_many_bytes();
         return Err(problem(fault.message, &fault.hint));

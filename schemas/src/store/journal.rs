@@ -6,11 +6,12 @@
 //! changed since.
 
 use std::collections::{BTreeSet, HashMap};
-use std::fs::{self, File};
+use std::fs;
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::changes::{Change, Changes, Contents, Unusable};
+use super::disk::{self, flush_folder, remove_file};
 use super::folder::read_bytes;
 use super::save::{SaveError, some_of, write_atomically};
 use crate::names::fold;
@@ -130,7 +131,7 @@ impl<'a> Journal<'a> {
                     self.stage(index, change)?;
                     self.make(index, change)?;
                 }
-                self.flush(&interrupted.changes);
+                self.flush(&interrupted.changes)?;
                 interrupted.outcome()
             }
             Err(Unusable::Newer) => {
@@ -164,31 +165,29 @@ impl<'a> Journal<'a> {
             let _the_next_save_clears_it = self.clear();
             return Err(error);
         }
-        for (index, change) in changes.files.iter().enumerate() {
-            if let Err(error) = self.make(index, change) {
-                // Failing that too, the journal stays, and the project is the new one to whatever loads it.
-                if self.take_back(&changes.files[..index]).is_ok() {
-                    let _the_next_save_clears_it = self.clear();
-                }
-                return Err(error);
-            }
+        let mut made = 0;
+        let outcome = changes
+            .files
+            .iter()
+            .try_for_each(|change| self.make(made, change).map(|()| made += 1))
+            .and_then(|()| self.flush(&changes));
+        // Failing that too, the journal stays, and the project is the new one to whatever loads it.
+        if outcome.is_ok() || self.take_back(&changes.files[..made]).is_ok() {
+            let _the_next_save_clears_it = self.clear();
         }
-        self.flush(&changes);
-        let _the_next_save_clears_it = self.clear();
-        Ok(())
+        outcome
     }
 
     /// All that needs room on the disk.
     fn begin(&self, changes: &Changes) -> Result<(), SaveError> {
         let error = |source| SaveError::new(self.project, source);
-        fs::create_dir(&self.own)
+        disk::create_folder(&self.own)
             .and_then(|()| fs::write(self.own.join(".gitignore"), "*\n"))
             .map_err(error)?;
         changes.files.iter().enumerate().try_for_each(|(index, change)| self.stage(index, change))?;
         let journal = self.draft(changes.to_text().as_bytes(), None).map_err(error)?;
-        fs::rename(journal, self.own.join(JOURNAL)).map_err(error)?;
-        [&self.own, self.project].into_iter().for_each(flush_folder);
-        Ok(())
+        disk::rename(&journal, &self.own.join(JOURNAL)).map_err(error)?;
+        [&self.own, self.project].into_iter().try_for_each(flush_folder).map_err(error)
     }
 
     fn numbered(&self, index: usize) -> PathBuf {
@@ -198,19 +197,19 @@ impl<'a> Journal<'a> {
     /// Puts bytes on the disk, with the permissions of the file that they are to replace.
     fn draft(&self, bytes: &[u8], replaced: Option<&Path>) -> io::Result<PathBuf> {
         let path = self.own.join("draft");
-        remove(&path)?;
-        let mut file = File::create_new(&path)?;
+        remove_file(&path)?;
+        let mut file = disk::create_new(&path)?;
         file.write_all(bytes)?;
         if let Some(metadata) = replaced.and_then(|path| fs::metadata(path).ok()) {
-            file.set_permissions(metadata.permissions())?;
+            disk::set_permissions(&file, metadata.permissions())?;
         }
-        file.sync_all().map(|()| path)
+        disk::flush(&file).map(|()| path)
     }
 
     fn stage(&self, index: usize, change: &Change) -> Result<(), SaveError> {
         let (target, bytes) = (self.project.join(change.path()), change.after.as_ref().map(Contents::bytes));
         self.draft(&bytes.unwrap_or_default(), Some(&target))
-            .and_then(|draft| fs::rename(draft, self.numbered(index)))
+            .and_then(|draft| disk::rename(&draft, &self.numbered(index)))
             .map_err(|source| SaveError::new(&target, source))
     }
 
@@ -223,12 +222,12 @@ impl<'a> Journal<'a> {
         let target = self.project.join(path);
         let error = |source| SaveError::new(&target, source);
         match contents {
-            None => remove(&target).map_err(error)?,
+            None => remove_file(&target).map_err(error)?,
             Some(contents) => {
                 // Through a link, the file that it points to is the one to replace.
                 let real = fs::canonicalize(&target).unwrap_or_else(|_| target.clone());
                 real.parent().map_or(Ok(()), fs::create_dir_all).map_err(error)?;
-                match fs::rename(staged, &real) {
+                match disk::rename(staged, &real) {
                     Err(failure) if failure.kind() == ErrorKind::CrossesDevices => {
                         write_atomically(&target, &contents.bytes())?;
                     }
@@ -236,7 +235,7 @@ impl<'a> Journal<'a> {
                 }
             }
         }
-        let _the_change_is_made_all_the_same = remove(staged);
+        let _the_change_is_made_all_the_same = remove_file(staged);
         Ok(())
     }
 
@@ -257,19 +256,20 @@ impl<'a> Journal<'a> {
     }
 
     /// After a power cut, the journal must not be gone while a change is still missing.
-    fn flush(&self, changes: &Changes) {
+    fn flush(&self, changes: &Changes) -> Result<(), SaveError> {
         let folders: BTreeSet<&Path> =
             changes.files.iter().flat_map(|change| Path::new(change.path()).ancestors().skip(1)).collect();
-        folders.into_iter().for_each(|folder| flush_folder(&self.project.join(folder)));
+        let mut folders = folders.into_iter().map(|folder| self.project.join(folder));
+        folders.try_for_each(|folder| flush_folder(&folder).map_err(|source| SaveError::new(&folder, source)))
     }
 
     fn clear(&self) -> io::Result<()> {
         if !fs::symlink_metadata(&self.own).is_ok_and(|metadata| metadata.is_dir()) {
-            return remove(&self.own);
+            return remove_file(&self.own);
         }
         // The journal goes first: without their numbered files, its pending changes would seem to have been put back.
-        let _it_goes_with_the_rest = remove(&self.own.join(JOURNAL));
-        fs::remove_dir_all(&self.own)
+        let _it_goes_with_the_rest = remove_file(&self.own.join(JOURNAL));
+        disk::remove_folder(&self.own)
     }
 
     /// Whether the change's file is now exactly this.
@@ -295,13 +295,4 @@ fn recased(files: &[Change]) -> Vec<bool> {
     let mut counts: HashMap<String, usize> = HashMap::new();
     files.iter().for_each(|change| *counts.entry(fold(change.path())).or_default() += 1);
     files.iter().map(|change| counts[&fold(change.path())] > 1).collect()
-}
-
-fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
-        .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
-}
-
-fn flush_folder(folder: &Path) {
-    let _not_every_system_can = File::open(folder).and_then(|folder| folder.sync_all());
 }

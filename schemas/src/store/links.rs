@@ -15,7 +15,7 @@ use std::path::{Component, Path, PathBuf};
 use tempfile::NamedTempFile;
 
 use super::changes::Contents;
-use super::save::{SaveError, write_atomically};
+use super::save::{SaveError, put_in_place, write_atomically};
 use crate::{AssetFile, Project};
 
 #[cfg(not(any(unix, windows)))]
@@ -88,6 +88,7 @@ impl MovedLink<'_> {
         if fs::read(self.ready.path()).ok().as_deref() != Some(&contents.bytes()) {
             write_atomically(self.ready.path(), &contents.bytes())?;
         }
-        self.ready.persist(&self.path).map_err(|failure| SaveError::new(&self.path, failure.error))
+        put_in_place(self.ready.into_temp_path(), &self.path)
+            .map_err(|source| SaveError::new(&self.path, source))
     }
 }

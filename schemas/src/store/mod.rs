@@ -6,6 +6,7 @@
 mod bounds;
 mod changes;
 mod comments;
+mod disk;
 mod explain;
 mod folder;
 mod images;
@@ -24,6 +25,8 @@ mod unread;
 mod walk;
 
 pub use changes::{Change, Changes, Unusable};
+#[doc(hidden)]
+pub use disk::remove_file;
 pub use folder::LoadError;
 pub use images::{Image, Images, NoImage, looks_like_image};
 pub use portable::{folder_problem, path_problem};

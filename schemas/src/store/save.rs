@@ -5,10 +5,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use tempfile::TempPath;
+
 use super::changes::Change;
 use super::journal::Journal;
 use super::lock::Lock;
-use super::{is_skipped_folder, links};
+use super::{disk, is_skipped_folder, links};
 use crate::names::same_name;
 use crate::{AssetFile, Project};
 
@@ -54,15 +56,18 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), SaveError> {
         let folder = path.parent().unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         // Created as any other file would be: a temporary file's default is private to its owner.
-        let mut temporary = tempfile::Builder::new()
-            .prefix(".gasworks")
-            .make_in(folder, |path| fs::File::create_new(path))?;
+        let mut temporary = tempfile::Builder::new().prefix(".gasworks").make_in(folder, disk::create_new)?;
         temporary.write_all(bytes)?;
-        temporary.as_file().sync_all()?;
-        permissions.map_or(Ok(()), |permissions| temporary.as_file().set_permissions(permissions))?;
-        temporary.persist(path).map(drop).map_err(|error| error.error)
+        permissions.map_or(Ok(()), |permissions| disk::set_permissions(temporary.as_file(), permissions))?;
+        disk::flush(temporary.as_file())?;
+        put_in_place(temporary.into_temp_path(), &path)
     };
     attempt().map_err(|source| SaveError::new(path, source))
+}
+
+/// The temporary file is removed if this fails.
+pub(super) fn put_in_place(mut temporary: TempPath, path: &Path) -> io::Result<()> {
+    disk::rename(&temporary, path).map(|()| temporary.disable_cleanup(true))
 }
 
 /// The permissions of the file at this path, if there is one; or why it must be left alone.
@@ -96,7 +101,12 @@ pub fn save_changes(folder: &Path, on_disk: &Project, wanted: &Project) -> Resul
     if let Ok(fresh) = on_disk.reload_while_locked(folder)
         && let Some(path) = fresh.text_differences(on_disk).next()
     {
-        return Err(SaveError::overtaken(&folder.join(path)));
+        // A file that cannot be read just now also seems to have changed.
+        let path = folder.join(path);
+        return Err(match path.is_file().then(|| fs::File::open(&path)) {
+            Some(Err(error)) if disk::is_held(&error) => SaveError::new(&path, disk::held(&error)),
+            _ => SaveError::overtaken(&path),
+        });
     }
     let mut changes = Vec::new();
     for path in &changed {

@@ -13,6 +13,8 @@ mod diff;
 mod disk;
 mod explanations;
 mod export;
+#[cfg(target_os = "linux")]
+mod flushing;
 mod fmt;
 mod formula_fields;
 mod frozen;
@@ -20,6 +22,8 @@ mod frozen;
 mod generated;
 mod gui;
 mod handouts;
+#[cfg(windows)]
+mod held_files;
 mod icons;
 mod import;
 mod kills;

@@ -39,8 +39,10 @@ const POISONING: &[(&str, &str)] = &[
 pub const MISSPELT: &str = r#"(modifiers: [(attribute: "Helth", op: Add, magnitude: 1)])"#;
 
 /// The real binary. Cargo gives a test only its own package's, and a second binary in the workspace would make
-/// `cargo install --git` ask which one is meant.
-pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| built("--bin", "gasworks"));
+/// `cargo install --git` ask which one is meant. `GASWORKS_BINARY` names it where there is no Cargo, as under Wine.
+pub static BINARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    std::env::var_os("GASWORKS_BINARY").map_or_else(|| built("--bin", "gasworks"), PathBuf::from)
+});
 
 /// Builds a `--bin` or an `--example`, and gives its path.
 pub fn built(kind: &str, name: &str) -> PathBuf {
