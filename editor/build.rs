@@ -1,40 +1,23 @@
-//! Builds the sample projects into the binary.
+//! Gives the Windows program its icon, its version and its stack.
 
-use std::error::Error;
-use std::fmt::Write;
-use std::path::Path;
-use std::{env, fs};
+use std::env;
 
-/// Each one's link in this crate, and the folder that it leads to.
-const SAMPLES: [(&str, &str); 2] = [("sample", "../sample-project"), ("tactics", "../sample-tactics")];
+/// What the main thread has on Linux and macOS. Windows' own 1 MB is too little for the deepest content.
+const STACK: usize = 8 << 20;
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let (root, out) = (env::var("CARGO_MANIFEST_DIR")?, env::var("OUT_DIR")?);
-    for (link, sibling) in SAMPLES {
-        // `cargo package` leaves sibling folders out but follows links. A checkout without links, as is usual on
-        // Windows, has the sibling.
-        let candidates = [link, sibling].map(|folder| Path::new(&root).join(folder));
-        let sample = candidates
-            .iter()
-            .find(|folder| folder.join("gasworks.ron").is_file())
-            .ok_or_else(|| format!("{sibling} is missing"))?;
-        println!("cargo::rerun-if-changed={}", sample.display());
-        fs::write(Path::new(&out).join(format!("{link}.rs")), embedded(sample)?)?;
+fn main() {
+    println!("cargo::rerun-if-changed=icon/gasworks.ico");
+    let target = |what: &str| env::var(format!("CARGO_CFG_TARGET_{what}")).unwrap_or_default();
+    if target("OS") != "windows" {
+        return;
     }
-    Ok(())
-}
+    let flag = if target("ENV") == "msvc" { "/STACK:" } else { "-Wl,--stack," };
+    println!("cargo::rustc-link-arg-bins={flag}{STACK}");
 
-/// The code of a `starter::Files`.
-fn embedded(sample: &Path) -> Result<String, Box<dyn Error>> {
-    let (mut texts, mut images) = (String::new(), String::new());
-    for entry in walkdir::WalkDir::new(sample).sort_by_file_name() {
-        let path = entry?.into_path();
-        let relative = path.strip_prefix(sample)?.to_string_lossy().replace('\\', "/");
-        match path.extension().and_then(|extension| extension.to_str()) {
-            Some("ron") => writeln!(texts, "({relative:?}, include_str!({path:?})),")?,
-            Some("png") => writeln!(images, "({relative:?}, include_bytes!({path:?})),")?,
-            _ => {}
-        }
+    let mut resource = winresource::WindowsResource::new();
+    resource.set_icon("icon/gasworks.ico").set("ProductName", "Gasworks").set("FileDescription", "Gasworks");
+    // Not every toolchain has a resource compiler, and the program works without.
+    if let Err(error) = resource.compile() {
+        println!("cargo::warning=gasworks.exe will have no icon: {error}");
     }
-    Ok(format!("Files {{ texts: &[{texts}], images: &[{images}] }}"))
 }

@@ -3,18 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
+use gasworks_samples::{ARENA, Files, TACTICS};
 use gasworks_schemas::assets::{Asset, AssetKind, Settings};
 use gasworks_schemas::store::{kind_of, project_around, project_below, save_changes, write_atomically};
 use gasworks_schemas::{AssetFile, Formula, Project, SETTINGS_FILE};
-
-/// A sample as it is built into the binary, by paths.
-struct Files {
-    texts: &'static [(&'static str, &'static str)],
-    images: &'static [(&'static str, &'static [u8])],
-}
-
-static ARENA: Files = include!(concat!(env!("OUT_DIR"), "/sample.rs"));
-static TACTICS: Files = include!(concat!(env!("OUT_DIR"), "/tactics.rs"));
 
 /// What a new project's `team` and `speed` read.
 const BODY: &str = r#"(
@@ -89,10 +81,7 @@ impl Starter {
         refuse_shared_folder(folder)?;
         save_changes(folder, &Project::default(), &project).map_err(|error| error.to_string())?;
         for (path, bytes) in images {
-            let to = folder.join(path);
-            std::fs::create_dir_all(to.parent().unwrap_or(folder))
-                .map_err(|error| format!("cannot write {}: {error}", to.display()))?;
-            write_atomically(&to, bytes).map_err(|error| error.to_string())?;
+            write_atomically(&folder.join(path), bytes).map_err(|error| error.to_string())?;
         }
         Ok(())
     }

@@ -227,13 +227,7 @@ fn paint(visuals: &mut egui::Visuals, palette: &Palette) {
     }
 }
 
-/// A value stepping down, as on the timeline.
+/// A value stepping down, as on the timeline. `editor/icon` has it in each system's format.
 pub fn window_icon() -> egui::IconData {
-    const SIZE: u32 = 64;
-    let pixel = |index: u32| {
-        let (x, y) = (index % SIZE, index / SIZE);
-        let is_step = (8..56).contains(&x) && (12 + (x - 8) / 16 * 14..54).contains(&y);
-        if is_step { DARK.effect } else { DARK.pane }.to_array()
-    };
-    egui::IconData { rgba: (0..SIZE * SIZE).flat_map(pixel).collect(), width: SIZE, height: SIZE }
+    eframe::icon_data::from_png_bytes(include_bytes!("../../icon/gasworks.png")).unwrap_or_default()
 }
