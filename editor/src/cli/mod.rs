@@ -1,6 +1,8 @@
 //! The command line, one file per command.
 
 mod check;
+#[cfg(windows)]
+mod console;
 mod describe;
 mod diff;
 mod export;
@@ -15,6 +17,7 @@ mod run;
 mod sweep;
 mod terminal;
 mod test;
+mod window;
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -80,15 +83,21 @@ enum Failure {
 type Outcome = Result<(), Failure>;
 
 pub fn main() -> ExitCode {
+    let parsed = Arguments::try_parse();
+    // The window stays apart from the terminal, whose closing would end it.
+    #[cfg(windows)]
+    if !matches!(parsed, Ok(Arguments { command: None, .. })) {
+        console::attach();
+    }
     // A first word with more after it was meant as a command, so a slip in it should be told as one.
-    let arguments = Arguments::try_parse().unwrap_or_else(|error| match error.kind() {
+    let arguments = parsed.unwrap_or_else(|error| match error.kind() {
         ErrorKind::ArgumentConflict | ErrorKind::UnknownArgument => {
             Arguments { project: None, recording: None, command: Some(Command::parse()) }
         }
         _ => error.exit(),
     });
     let outcome = match arguments.command {
-        None => crate::ui::launch(arguments.project, arguments.recording).map_err(Failure::Usage),
+        None => window::run(arguments.project, arguments.recording),
         Some(Command::New(arguments)) => new::run(&arguments),
         Some(Command::Check(arguments)) => check::run(&arguments),
         Some(Command::Test(arguments)) => test::run(&arguments),

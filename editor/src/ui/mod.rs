@@ -5,9 +5,11 @@ mod command;
 mod fonts;
 mod graph;
 mod jobs;
+mod keys;
 mod panels;
 mod preferences;
 mod preview;
+mod scroll;
 mod sheet;
 mod shell;
 mod sweep;
@@ -62,12 +64,22 @@ pub(crate) fn launch(project: Option<PathBuf>, recording: Option<PathBuf>) -> Re
         ..Default::default()
     };
     eframe::run_native("gasworks", options, Box::new(start)).map_err(|error| {
+        let advice = match error {
+            eframe::Error::AppCreation(cause) => return cause.to_string(),
+            eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
+                "The other commands need no display; see `gasworks --help`"
+            }
+            _ => {
+                "The editor needs OpenGL 2.0 or later. Install or update the graphics driver; in a virtual machine or \
+                 on a remote desktop, turn on 3D acceleration"
+            }
+        };
         // The window system's own words come last, after the place in its source.
         let error = error.to_string();
         let error = error
             .rsplit_once(".rs:")
             .and_then(|(_, rest)| rest.split_once(": "))
             .map_or(&*error, |(_, cause)| cause);
-        format!("cannot open a window: {error}\nThe other commands need no display; see `gasworks --help`")
+        format!("cannot open a window: {error}\n{advice}")
     })
 }

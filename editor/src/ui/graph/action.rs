@@ -12,6 +12,7 @@ use super::picture::{FRAME_TITLE, HEADER, Picture, Port, clear_of, to_point};
 use crate::document::Edit;
 use crate::document::graph::{Draft, Selection, set_stand_in};
 use crate::ui::Command;
+use crate::ui::keys::spelt;
 use crate::ui::widgets::{Form, Named};
 
 /// Room for a node whose size is not known yet.
@@ -96,7 +97,8 @@ pub fn node_menu(ui: &mut Ui, picture: &Picture, place: usize, selection: &Selec
     ];
     ui.set_min_width(190.0);
     items.into_iter().filter(|(applies, ..)| *applies).fold(None, |chosen, (_, label, key, action)| {
-        ui.add(Button::new(label).shortcut_text(key)).named(label).clicked().then_some(action).or(chosen)
+        let button = Button::new(label).shortcut_text(spelt(ui, key));
+        ui.add(button).named(label).clicked().then_some(action).or(chosen)
     })
 }
 

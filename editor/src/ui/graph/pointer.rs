@@ -9,6 +9,7 @@ use super::canvas::Drawn;
 use super::detour::Detour;
 use super::picture::{FRAME_TITLE, PIN_ROW, Port};
 use crate::document::graph::Selection;
+use crate::ui::scroll::Scroll;
 use crate::ui::theme::palette;
 
 const GRIP: f32 = 18.0;
@@ -146,18 +147,16 @@ impl View {
         }
     }
 
-    /// The wheel zooms, and the other buttons, or Alt, pan.
+    /// Scrolling, the other buttons, or Alt, move the view.
     fn steer(&mut self, ui: &Ui, drawn: &Drawn, pointer: Pos2) {
-        let (scroll, pinch, delta) =
-            ui.input(|input| (input.smooth_scroll_delta(), input.zoom_delta(), input.pointer.delta()));
         if drawn.background.dragged() && self.hold.is_none() {
-            self.camera.pan(delta);
+            self.camera.pan(ui.input(|input| input.pointer.delta()));
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
             ui.ctx().request_repaint();
         }
-        if drawn.background.contains_pointer() && (scroll != Vec2::ZERO || pinch != 1.0) {
-            self.camera.zoom(self.canvas, pointer, pinch * (scroll.y * 0.003).exp());
-            self.camera.pan(Vec2::new(scroll.x, 0.0));
+        if let Some(scroll) = Scroll::of(ui).filter(|_| drawn.background.contains_pointer()) {
+            self.camera.zoom(self.canvas, pointer, scroll.zoom);
+            self.camera.pan(scroll.pan);
             ui.ctx().request_repaint();
         }
     }

@@ -36,6 +36,7 @@ impl View {
             (None, 0) if self.picture.wires.is_empty() => {
                 RichText::new("Drag from a pin to add what comes next").weak()
             }
+            (None, 0) if ui.ctx().os().is_mac() => RichText::new("Two fingers pan, and a pinch zooms").weak(),
             (None, 0) => RichText::new("Right-drag pans, and the wheel zooms").weak(),
             (None, broken) => RichText::new(counted(broken, "broken wire")).color(palette(ui).error),
         }

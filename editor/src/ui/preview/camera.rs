@@ -3,6 +3,8 @@
 use egui::{Id, Pos2, Rect, Response, Ui, Vec2, vec2};
 use gasworks_runtime::scenario::Point;
 
+use crate::ui::scroll::Scroll;
+
 /// Pixels to a unit of the stage.
 const SCALES: egui::Rangef = egui::Rangef { min: 0.01, max: 160.0 };
 /// Keeps shapes with no limit, and actors that are absurdly far off, to sizes that can be drawn.
@@ -74,21 +76,20 @@ impl Camera {
         by != Vec2::ZERO
     }
 
-    /// A drag pans, and the wheel zooms about the pointer. Says whether it moved.
+    /// A drag or two fingers pan, and the wheel zooms about the pointer. Says whether it moved.
     pub fn steer(&mut self, ui: &Ui, floor: &Response, has_left_button: bool) -> bool {
         let pointer = ui.ctx().pointer_hover_pos().filter(|_| floor.contains_pointer());
-        let zoom = ui.input(|input| input.zoom_delta() * (input.smooth_scroll_delta.y / 300.0).exp());
-        let zooms_at = pointer.filter(|_| zoom != 1.0);
-        if let Some(pointer) = zooms_at {
+        let scroll = Scroll::of(ui).zip(pointer);
+        if let Some((scroll, pointer)) = scroll {
             let held = self.point(pointer);
-            self.scale = SCALES.clamp(self.scale * zoom);
-            self.pan(pointer - self.pos(held));
+            self.scale = SCALES.clamp(self.scale * scroll.zoom);
+            self.pan(pointer - self.pos(held) + scroll.pan);
         }
         let pans = floor.dragged() && (has_left_button || !floor.dragged_by(egui::PointerButton::Primary));
         if pans {
             self.pan(floor.drag_delta());
         }
-        zooms_at.is_some() || pans
+        scroll.is_some() || pans
     }
 
     fn pan(&mut self, by: Vec2) {

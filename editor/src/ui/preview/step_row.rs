@@ -240,7 +240,7 @@ impl<'a> StepRow<'a> {
         let pressed = |key| has_keys && ctx.input_mut(|input| input.consume_key(Modifiers::NONE, key));
         let click = ctx.input(|input| input.pointer.interact_pos().filter(|_| input.pointer.any_click()));
         let is_on_a_pane = |pointer| ctx.layer_id_at(pointer).is_none_or(|layer| layer == ui.layer_id());
-        if pressed(Key::Delete) {
+        if pressed(Key::Delete) || pressed(Key::Backspace) {
             self.delete(place);
         } else if pressed(Key::Escape) || click.is_some_and(is_on_a_pane) {
             self.state.chosen = None;

@@ -3,6 +3,7 @@
 use egui::{RichText, Ui};
 use gasworks_schemas::formula::FUNCTIONS;
 
+use crate::ui::keys;
 use crate::ui::theme::{GAP, bold, palette};
 use crate::ui::widgets::column;
 
@@ -42,16 +43,17 @@ const STEP_KEYS: [(&str, &str); 2] = [
     ("Click a step's handle", "Move it in or out, duplicate it, or wrap it in an If."),
 ];
 
-const GRAPH_KEYS: [(&str, &str); 12] = [
+const GRAPH_KEYS: [(&str, &str); 13] = [
     ("A, or right-click", "Add a node. Dropping a wire on empty space does so too."),
     ("Right-drag, or Alt + drag", "Pan. The wheel zooms."),
+    ("Two fingers", "Pan, on a Mac's trackpad. A pinch zooms."),
     ("F or Home", "Zoom to fit."),
     ("L", "Lay out the graph."),
     ("C", "Put the selection in a comment frame."),
     ("Drag, Shift + click, Ctrl + A", "Select with a box, one more, or everything. Esc selects nothing."),
     ("Ctrl + X, C and V", "Cut, copy and paste nodes, also between graphs."),
     ("Ctrl + D", "Duplicate the selection."),
-    ("Delete", "Delete the selection."),
+    ("Delete or Backspace", "Delete the selection."),
     ("Right-click a wire or a pin", "Remove the wire, or all of the pin's."),
     ("Double-click a Call", "Open its sub-graph."),
     ("F9", "Set or clear a breakpoint on the selected nodes."),
@@ -71,7 +73,7 @@ pub(super) fn show(ui: &mut Ui) {
             for (what, meaning) in rows {
                 ui.horizontal_top(|ui| {
                     column(ui, 270.0, |ui| {
-                        ui.label(RichText::new(*what).monospace().color(palette(ui).accent))
+                        ui.label(RichText::new(keys::spelt(ui, what)).monospace().color(palette(ui).accent))
                     });
                     ui.add(egui::Label::new(meaning.replace('`', "")).wrap());
                 });

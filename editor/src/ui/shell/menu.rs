@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use egui::{Button, Context, Key, KeyboardShortcut, Modifiers, ThemePreference, Ui};
+use egui::{Button, Context, Key, Modifiers, ThemePreference, Ui};
 use gasworks_build::Output;
 use gasworks_schemas::SETTINGS_FILE;
 use gasworks_schemas::assets::{Asset, AssetKind};
@@ -12,6 +12,7 @@ use crate::analysis::handout::Handout;
 use crate::analysis::words::capitalised;
 use crate::starter::Starter;
 use crate::ui::command::{Command, Leaving, Recover};
+use crate::ui::keys;
 use crate::ui::preview::PreviewCommand;
 use crate::ui::theme::{icon, icons, palette};
 use crate::ui::widgets::Named;
@@ -78,8 +79,7 @@ impl Item {
 
     fn show(self, ui: &mut Ui, label: &str, workspace: Option<&Workspace>, commands: &mut Vec<Command>) {
         let shortcut = SHORTCUTS.iter().find(|(item, ..)| *item == self);
-        let shortcut = shortcut
-            .map(|(_, modifiers, key)| ui.ctx().format_shortcut(&KeyboardShortcut::new(*modifiers, *key)));
+        let shortcut = shortcut.map(|(_, modifiers, key)| keys::shortcut(ui, *modifiers, *key));
         let command = self.command(workspace);
         if ui
             .add_enabled(command.is_some(), Button::new(label).shortcut_text(shortcut.unwrap_or_default()))
@@ -163,8 +163,7 @@ pub fn menu_bar(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], 
             });
             if workspace.is_some() {
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
-                    let shortcut =
-                        ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, Key::P));
+                    let shortcut = keys::shortcut(ui, Modifiers::COMMAND, Key::P);
                     if ui
                         .button(egui::RichText::new(format!("Go to anything   {shortcut}")).weak())
                         .named("Go to anything")
@@ -276,7 +275,20 @@ fn view_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
         }
     }
     ui.separator();
-    egui::gui_zoom::zoom_menu_buttons(ui);
+    // egui's own items would spell a Mac's keys in another way than the rest of the editor.
+    let item = |ui: &mut Ui, label: &str, key| {
+        let button = Button::new(label).shortcut_text(keys::shortcut(ui, Modifiers::COMMAND, key));
+        ui.add(button).named(label).clicked()
+    };
+    if item(ui, "Zoom in", Key::Plus) {
+        egui::gui_zoom::zoom_in(ui.ctx());
+    }
+    if item(ui, "Zoom out", Key::Minus) {
+        egui::gui_zoom::zoom_out(ui.ctx());
+    }
+    if item(ui, "Reset the zoom", Key::Num0) {
+        ui.ctx().set_zoom_factor(1.0);
+    }
 }
 
 /// One menu item for the recipes, and one for each kind of asset.

@@ -28,6 +28,7 @@ mod lanes;
 mod large;
 mod live_link;
 mod looking;
+mod mac;
 mod matrix;
 mod meters;
 mod montages;

@@ -1,0 +1,54 @@
+//! `gasworks` with no command: the editor. After a double click nobody sees what is printed, so a failure is also
+//! told in a dialog.
+
+use std::io::{self, IsTerminal};
+use std::panic;
+use std::path::PathBuf;
+
+use super::{Failure, Outcome};
+use crate::analysis::words::capitalised;
+
+pub fn run(project: Option<PathBuf>, recording: Option<PathBuf>) -> Outcome {
+    // Some failures of a graphics driver reach us as a panic.
+    let outcome = panic::catch_unwind(|| crate::ui::launch(project, recording)).unwrap_or_else(|panic| {
+        let cause = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+        tell(&format!(
+            "Gasworks has stopped: {}\nThe next start offers back any unsaved edits. If the window never opened, \
+             update the graphics driver: the editor needs OpenGL 2.0 or later",
+            cause.unwrap_or("the cause is unknown")
+        ));
+        panic::resume_unwind(panic)
+    });
+    outcome.inspect_err(|message| tell(message)).map_err(Failure::Usage)
+}
+
+fn tell(message: &str) {
+    if !is_stderr_read() {
+        rfd::MessageDialog::new()
+            .set_level(rfd::MessageLevel::Error)
+            .set_title("Gasworks")
+            .set_description(capitalised(message).replace('\n', "\n\n"))
+            .show();
+    }
+}
+
+#[cfg(windows)]
+fn is_stderr_read() -> bool {
+    match super::console::programs() {
+        0 => false,
+        // A console that was opened for this program closes with it.
+        1 => !io::stderr().is_terminal(),
+        _ => true,
+    }
+}
+
+/// A desktop sends it to a log, or nowhere. A script, which a dialog would hold up, has a terminal or a pipe.
+#[cfg(unix)]
+fn is_stderr_read() -> bool {
+    use std::os::fd::AsFd;
+    use std::os::unix::fs::FileTypeExt;
+
+    let metadata =
+        io::stderr().as_fd().try_clone_to_owned().and_then(|it| std::fs::File::from(it).metadata());
+    io::stderr().is_terminal() || metadata.is_ok_and(|metadata| metadata.file_type().is_fifo())
+}

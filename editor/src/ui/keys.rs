@@ -1,0 +1,14 @@
+//! Names keys as the user's keyboard does. Every text that names Ctrl or Alt passes through here.
+
+use egui::{Key, KeyboardShortcut, ModifierNames, Modifiers, Ui};
+
+/// In words on a Mac too, as the help and the manual have them, where egui would use symbols.
+pub fn shortcut(ui: &Ui, modifiers: Modifiers, key: Key) -> String {
+    KeyboardShortcut::new(modifiers, key).format(&ModifierNames::NAMES, ui.ctx().os().is_mac())
+}
+
+/// One of the editor's own texts, which are written for a PC's keyboard.
+pub fn spelt(ui: &Ui, text: &str) -> String {
+    let ModifierNames { ctrl, alt, mac_cmd, mac_alt, .. } = ModifierNames::NAMES;
+    if ui.ctx().os().is_mac() { text.replace(ctrl, mac_cmd).replace(alt, mac_alt) } else { text.to_owned() }
+}
