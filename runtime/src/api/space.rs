@@ -19,6 +19,11 @@ impl View {
         speed.is_finite().then(|| speed.max(0.0))
     }
 
+    /// The template that an actor was made from, by the game or by content. A client picks its looks by this.
+    pub fn template(&self, actor: ActorId) -> Option<TemplateId> {
+        self.actors.last_known(actor)?.template
+    }
+
     /// The template that a `Spawn` step made an actor from.
     pub fn spawned_from(&self, actor: ActorId) -> Option<TemplateId> {
         let state = self.actors.last_known(actor)?;
