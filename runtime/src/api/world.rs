@@ -95,6 +95,12 @@ impl World {
         self.simulation.events.drain()
     }
 
+    /// Adds the events so far to a list. An empty list gets them without a copy.
+    #[doc(hidden)]
+    pub fn drain_events_into(&mut self, list: &mut Vec<Event>) {
+        self.simulation.events.drain_into(list);
+    }
+
     /// The world's state as bytes. Events that were not yet taken, and the choice of them, are not part of it.
     pub fn save(&self) -> Vec<u8> {
         save::encode(&self.simulation)

@@ -272,6 +272,15 @@ impl Stream {
         self.unheard_faults = 0;
         self.spare.drain(&mut self.kept)
     }
+
+    pub fn drain_into(&mut self, list: &mut Vec<Event>) {
+        self.unheard_faults = 0;
+        if list.is_empty() && !self.kept.is_empty() {
+            std::mem::swap(list, &mut self.kept);
+        } else {
+            list.append(&mut self.kept);
+        }
+    }
 }
 
 #[cfg(feature = "net")]

@@ -38,7 +38,6 @@ use script::Script;
 use stage::{Call, Staged};
 
 #[doc(hidden)]
-#[doc(hidden)]
 pub use crate::sim::fan_angle;
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
@@ -46,6 +45,7 @@ pub use meters::{Meters, Origin, Tally};
 pub use network::Transmission;
 #[doc(hidden)]
 pub use patterns::sighting_of;
+#[doc(hidden)]
 pub use stage::{Area, Flight, Point, Stage};
 
 /// How to play a scenario.

@@ -97,6 +97,17 @@ impl Client {
         self.world.drain_events()
     }
 
+    #[doc(hidden)]
+    pub fn drain_events_into(&mut self, list: &mut Vec<Event>) {
+        self.world.drain_events_into(list);
+    }
+
+    /// Whether a packet is whole, and of the present session.
+    #[doc(hidden)]
+    pub fn can_read(&self, packet: &[u8]) -> bool {
+        Packet::open(packet, Some(self.link.session)).is_some()
+    }
+
     /// Takes in a packet from the server.
     pub fn receive(&mut self, packet: &[u8], host: &mut dyn Host) {
         if self.refusal.is_some() {

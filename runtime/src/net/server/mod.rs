@@ -160,6 +160,12 @@ impl Server {
         self.sharing.rule(actor).relevance.insert(client, is_relevant);
     }
 
+    /// Whether a packet is whole, and begins a session or is of the client's present one.
+    #[doc(hidden)]
+    pub fn can_read(&self, client: ClientId, packet: &[u8]) -> bool {
+        Packet::open(packet, self.sessions.get(&client).map(|session| session.number)).is_some()
+    }
+
     /// Takes in a packet. The transport vouches for who sent it; anything else in it is checked.
     pub fn receive(&mut self, world: &View, client: ClientId, packet: &[u8]) {
         let now = world.now();
