@@ -6,8 +6,9 @@ use crate::context::{self, ability_filter, gw_filter, gw_payload, gw_targets, ta
 use crate::handles::{self, Held, gw_actor, gw_handle};
 use crate::memory::{gw_bool, put, put_if_wanted};
 use crate::names::gw_id;
+use crate::running::ended;
 use crate::session::{change, read};
-use crate::status::{Failure, GW_ERROR_GONE, gw_status};
+use crate::status::{counted, gw_status};
 use crate::world::gw_world;
 
 /// Starts an ability, or gives `GW_DENIED`. It may have ended by the time that this returns. `activation` may be null.
@@ -51,7 +52,7 @@ pub unsafe extern "C" fn gw_activate_matching(
 pub extern "C" fn gw_cancel(world: gw_world, activation: gw_handle) -> gw_status {
     change(world, |game, _| match game.cancel(Held::from_c(activation)?)? {
         true => Ok(()),
-        false => Err(Failure::new(GW_ERROR_GONE, "this ability is no longer running")),
+        false => Err(ended()),
     })
 }
 
@@ -63,9 +64,7 @@ pub unsafe extern "C" fn gw_cancel_matching(
     filter: *const gw_filter,
 ) -> gw_status {
     change(world, |game, content| {
-        Ok(game
-            .cancel_matching(handles::actor(actor), &unsafe { ability_filter(content, filter)? })
-            .map(drop)?)
+        counted(game.cancel_matching(handles::actor(actor), &unsafe { ability_filter(content, filter)? }))
     })
 }
 
@@ -94,7 +93,7 @@ pub unsafe extern "C" fn gw_press(
 ) -> gw_status {
     change(world, |game, content| {
         let payload = unsafe { context::payload(content, payload)? };
-        Ok(game.press(handles::actor(actor), content.own::<TagId>(input)?, &payload).map(drop)?)
+        counted(game.press(handles::actor(actor), content.own::<TagId>(input)?, &payload))
     })
 }
 
@@ -104,16 +103,43 @@ pub extern "C" fn gw_release(world: gw_world, actor: gw_actor, input: gw_id) -> 
     change(world, |game, content| Ok(game.release(handles::actor(actor), content.own::<TagId>(input)?)?))
 }
 
+/// Like `gw_press`, for the abilities that match, whatever their input.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_press_matching(
+    world: gw_world,
+    actor: gw_actor,
+    filter: *const gw_filter,
+    payload: *const gw_payload,
+) -> gw_status {
+    change(world, |game, content| {
+        let (filter, payload) =
+            unsafe { (ability_filter(content, filter)?, context::payload(content, payload)?) };
+        counted(game.press_matching(handles::actor(actor), &filter, &payload))
+    })
+}
+
+/// Like `gw_release`, for the abilities that match.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_release_matching(
+    world: gw_world,
+    actor: gw_actor,
+    filter: *const gw_filter,
+) -> gw_status {
+    change(world, |game, content| {
+        Ok(game.release_matching(handles::actor(actor), &unsafe { ability_filter(content, filter)? })?)
+    })
+}
+
 /// Confirms all that waits for the actor's player. A null aim leaves each its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_confirm(world: gw_world, actor: gw_actor, aim: *const gw_targets) -> gw_status {
-    change(world, |game, _| Ok(game.confirm(handles::actor(actor), &unsafe { targets(aim)? }).map(drop)?))
+    change(world, |game, _| counted(game.confirm(handles::actor(actor), &unsafe { targets(aim)? })))
 }
 
 /// Declines all that waits for the actor's player.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_decline(world: gw_world, actor: gw_actor) -> gw_status {
-    change(world, |game, _| Ok(game.decline(handles::actor(actor)).map(drop)?))
+    change(world, |game, _| counted(game.decline(handles::actor(actor))))
 }
 
 /// Sends a gameplay event, which starts the abilities that it triggers and ends the waits for it.

@@ -2,14 +2,15 @@
 
 use std::ffi::c_char;
 
-use gasworks_runtime::{ActorId, AttributeId, SetId, TagId, TemplateId};
+use gasworks_runtime::{ActorId, AttributeId, Error, SetId, TagId, TemplateId};
 
 use crate::context::{gw_value, values};
 use crate::handles::{self, gw_actor};
-use crate::memory::{fill, fill_text, put, put_if_wanted};
+use crate::library::Content;
+use crate::memory::{fill, fill_text, give, gw_bool, list, put, put_if_wanted};
 use crate::names::gw_id;
-use crate::session::{change, read};
-use crate::status::{Failure, gw_status};
+use crate::session::{adjust, change, read};
+use crate::status::{Failure, Outcome, gw_status};
 use crate::world::gw_world;
 
 /// Adds an actor from a template, or one that has nothing if that is 0. `starting` replaces attributes' starting values.
@@ -52,6 +53,24 @@ pub unsafe extern "C" fn gw_actors(
         let actors: Vec<_> = view.actors().map(ActorId::to_bits).collect();
         unsafe { fill(buffer, capacity, count, &actors) }
     })
+}
+
+/// Whether an actor is alive in this world.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_contains(world: gw_world, actor: gw_actor, contains: *mut gw_bool) -> gw_status {
+    read(world, |view, _| unsafe { give(contains, "contains", view.contains(handles::actor(actor)).into()) })
+}
+
+/// Keeps a number of the game's own on an actor, such as its entity's id. It is saved, and a server does not send it.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_set_user_data(world: gw_world, actor: gw_actor, number: u64) -> gw_status {
+    adjust(world, |target, _| Ok(target.set_user_data(handles::actor(actor), number)?))
+}
+
+/// That number, or else 0. It can be read for at least 60 s of the world's time after a despawn.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_user_data(world: gw_world, actor: gw_actor, number: *mut u64) -> gw_status {
+    read(world, |view, _| unsafe { give(number, "number", view.user_data(handles::actor(actor))?) })
 }
 
 /// Gives an actor a new body, by the game's own id. Its montages are cancelled, and its looping cues play again.
@@ -116,6 +135,60 @@ pub unsafe extern "C" fn gw_base(
         unsafe { put(value, "value")? }
             .set(view.base(handles::actor(actor), content.own::<AttributeId>(attribute)?)?);
         Ok(())
+    })
+}
+
+unsafe fn table(
+    content: &Content,
+    (actors, actor_count): (*const gw_actor, usize),
+    (attributes, attribute_count): (*const gw_id, usize),
+    values: *mut f64,
+    value: impl Fn(ActorId, AttributeId) -> Result<f64, Error>,
+) -> Outcome {
+    let (actors, attributes) =
+        unsafe { (list(actors, actor_count, "actors")?, list(attributes, attribute_count, "attributes")?) };
+    unsafe { list(values, actor_count.saturating_mul(attribute_count), "values")? };
+    attributes.iter().try_for_each(|id| content.own::<AttributeId>(*id).map(drop))?;
+    for (column, id) in attributes.iter().enumerate() {
+        let attribute = content.own(*id)?;
+        for (row, actor) in actors.iter().enumerate() {
+            let value = value(handles::actor(*actor), attribute).unwrap_or(f64::NAN);
+            unsafe { values.add(row * attribute_count + column).write(value) };
+        }
+    }
+    Ok(())
+}
+
+/// Many values at once: `values[i * attribute_count + j]` gets the current value of actor `i`'s attribute `j`. That is NaN
+/// if the actor is gone or lacks the attribute.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_currents(
+    world: gw_world,
+    actors: *const gw_actor,
+    actor_count: usize,
+    attributes: *const gw_id,
+    attribute_count: usize,
+    values: *mut f64,
+) -> gw_status {
+    read(world, |view, content| unsafe {
+        let current = |actor, attribute| view.current(actor, attribute);
+        table(content, (actors, actor_count), (attributes, attribute_count), values, current)
+    })
+}
+
+/// The same for base values.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_bases(
+    world: gw_world,
+    actors: *const gw_actor,
+    actor_count: usize,
+    attributes: *const gw_id,
+    attribute_count: usize,
+    values: *mut f64,
+) -> gw_status {
+    read(world, |view, content| unsafe {
+        let base = |actor, attribute| view.base(actor, attribute);
+        table(content, (actors, actor_count), (attributes, attribute_count), values, base)
     })
 }
 

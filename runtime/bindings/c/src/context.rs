@@ -4,11 +4,12 @@ use gasworks_runtime::{AbilityFilter, Context, ContextFieldId, EffectFilter, Hit
 
 use crate::handles::{self, gw_actor, or_nobody, somebody};
 use crate::library::{Content, Named};
-use crate::memory::{Growing, Loans, list, sized, sized_or_blank, vector};
+use crate::loans::Loans;
+use crate::memory::{Growing, finite_vector, list, sized, sized_or_blank, vector};
 use crate::names::gw_id;
 use crate::status::{Failure, Outcome};
 
-/// A number for an attribute, a tag or a context field. This struct never grows.
+/// A number for a name, such as an attribute, a tag or a context field. This struct never grows.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gw_value {
@@ -126,10 +127,7 @@ pub(crate) unsafe fn targets(aim: *const gw_targets) -> Outcome<Targets> {
         return Ok(Targets::default());
     };
     let (actors, point) =
-        unsafe { (list(aim.actors, aim.actor_count, "actors")?, vector(aim.point, "point")?) };
-    if !point.into_iter().flatten().all(f64::is_finite) {
-        return Err(Failure::argument("`point` is NaN or infinite"));
-    }
+        unsafe { (list(aim.actors, aim.actor_count, "actors")?, finite_vector(aim.point, "point")?) };
     Ok(with(actors.iter().copied().map(handles::actor).collect(), point, Targets::with_point))
 }
 
@@ -187,6 +185,7 @@ unsafe impl Sync for Shared {}
 
 static EMPTY: Shared = Shared(gw_context { size: size_of::<gw_context>(), ..unsafe { std::mem::zeroed() } });
 
+#[inline]
 pub(crate) fn empty_context() -> *const gw_context {
     &EMPTY.0
 }

@@ -2,16 +2,26 @@
 
 use std::ffi::c_char;
 
-use gasworks_runtime::CueId;
+use gasworks_runtime::{CueId, Look, MontageId};
 
 use crate::context::gw_value;
 use crate::handles::{self, gw_actor};
 use crate::library::{LIBRARIES, gw_library};
-use crate::memory::{Growing, fill, fill_text, gw_bool, put_sized};
-use crate::names::gw_id;
+use crate::memory::{Growing, fill, fill_text, give_sized, gw_bool, put_sized};
+use crate::names::{gw_id, word};
 use crate::session::read;
-use crate::status::{guard, gw_status};
+use crate::status::{Failure, guard, gw_status};
 use crate::world::gw_world;
+
+/// How the preview draws a cue. Later versions may add more.
+pub type gw_look = u32;
+
+/// A brief flash on the target.
+pub const GW_LOOK_FLASH: gw_look = 1;
+/// Its magnitude, floating up from the target.
+pub const GW_LOOK_NUMBER: gw_look = 2;
+/// A ring around the target.
+pub const GW_LOOK_AURA: gw_look = 3;
 
 /// What a cue asset says about playing it.
 #[repr(C)]
@@ -24,8 +34,23 @@ pub struct gw_cue_info {
     pub is_local: gw_bool,
     /// 0xRRGGBB.
     pub colour: u64,
+    pub look: gw_look,
+    pub reserved: u32,
 }
 
+/// A montage that is playing.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct gw_montage_info {
+    pub size: usize,
+    pub rate: f64,
+    /// In its own seconds.
+    pub position: f64,
+    /// A word, which is empty before the first section.
+    pub section: gw_id,
+}
+
+unsafe impl Growing for gw_montage_info {}
 unsafe impl Growing for gw_cue_info {}
 
 /// Reads a cue asset.
@@ -43,6 +68,13 @@ pub unsafe extern "C" fn gw_library_cue(
             is_looping: own.is_looping().into(),
             is_local: own.is_local().into(),
             colour: own.colour().into_iter().fold(0, |colour, part| colour << 8 | u64::from(part)),
+            look: match own.look() {
+                Look::Flash => GW_LOOK_FLASH,
+                Look::Number => GW_LOOK_NUMBER,
+                Look::Aura => GW_LOOK_AURA,
+                _ => 0,
+            },
+            reserved: 0,
         });
         Ok(())
     })
@@ -94,5 +126,29 @@ pub unsafe extern "C" fn gw_montages(
         let all: Vec<_> =
             all.map(|own| gw_value { id: content.id(own.montage()), value: own.position() }).collect();
         unsafe { fill(buffer, capacity, count, &all) }
+    })
+}
+
+/// Reads one of them, or gives `GW_EMPTY` if the actor is not playing it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_montage_read(
+    world: gw_world,
+    actor: gw_actor,
+    montage: gw_id,
+    info: *mut gw_montage_info,
+) -> gw_status {
+    read(world, |view, content| {
+        let montage = content.own::<MontageId>(montage)?;
+        let own = view
+            .montages(handles::actor(actor))?
+            .find(|own| own.montage() == montage)
+            .ok_or_else(Failure::empty)?;
+        let read = gw_montage_info {
+            size: 0,
+            rate: own.rate(),
+            position: own.position(),
+            section: word(own.section()),
+        };
+        unsafe { give_sized(info, "info", read) }
     })
 }

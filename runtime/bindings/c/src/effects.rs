@@ -3,15 +3,23 @@
 use std::ffi::c_char;
 use std::sync::Arc;
 
-use gasworks_runtime::{Driver, EffectFilter, EffectHandle, EffectId, Error, Spec, TagId, View};
+use gasworks_runtime::{
+    Driver, EffectFilter, EffectHandle, EffectId, Error, GrantHandle, Levelled, ProjectileHandle, Spec,
+    TagId, View,
+};
 
 use crate::context::{context, effect_filter, gw_context, gw_filter, gw_value, tags, values, with};
 use crate::handles::{self, Held, Registry, gw_actor, gw_handle};
+use crate::host::gw_spec_info;
 use crate::library::Content;
-use crate::memory::{Growing, fill, gw_bool, put, put_if_wanted, put_sized, sized, text};
-use crate::names::gw_id;
+use crate::loans::lend;
+use crate::memory::{
+    Growing, fill, fill_from, finite_vector, give, give_sized, gw_bool, put, put_if_wanted, put_sized, sized,
+    text,
+};
+use crate::names::{gw_id, word};
 use crate::session::{change, read};
-use crate::status::{Failure, GW_ERROR_GONE, GW_ERROR_NAME, Outcome, guard, gw_status};
+use crate::status::{Failure, GW_ERROR_GONE, GW_ERROR_HANDLE, GW_ERROR_NAME, Outcome, guard, gw_status};
 use crate::world::{gw_micros, gw_world, length, or_forever};
 
 /// An effect that is ready to apply, with snapshots of its source. It can be kept, and applied to many.
@@ -45,6 +53,8 @@ pub struct gw_application {
     /// Added to the tags that it grants.
     pub grants: *const gw_id,
     pub grant_count: usize,
+    /// Three numbers, or null: the point that steps and motions know as `Aim`.
+    pub aim: *const f64,
 }
 
 /// An active effect.
@@ -60,6 +70,8 @@ pub struct gw_effect_info {
     /// Both are `GW_FOREVER` if it stays until it is removed.
     pub duration: gw_micros,
     pub remaining: gw_micros,
+    /// The clock whose seconds or turns those two are in.
+    pub clock: gw_id,
 }
 
 unsafe impl Growing for gw_application {}
@@ -92,6 +104,7 @@ pub(crate) unsafe fn make_spec(
     spec = unsafe { tags(content, given.grants, given.grant_count, "grants")? }
         .into_iter()
         .fold(spec, Spec::with_grant);
+    spec = with(spec, unsafe { finite_vector(given.aim, "aim")? }, Spec::with_aim);
     let callers = unsafe { values(content, given.callers, given.caller_count, "callers")? };
     Ok(callers.into_iter().fold(spec, |spec, (tag, value)| spec.with_caller(tag, value)))
 }
@@ -143,6 +156,38 @@ pub unsafe extern "C" fn gw_spec_new(
     })
 }
 
+/// A copy of the spec of an active effect or of a projectile. Free it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_spec_of(world: gw_world, handle: gw_handle, spec: *mut gw_spec) -> gw_status {
+    read(world, |view, content| {
+        let spec = unsafe { put(spec, "spec")? };
+        let own = match ProjectileHandle::from_c(handle) {
+            Ok(projectile) => view.projectile(projectile)?.spec(),
+            Err(_) => view.effect(EffectHandle::from_c(handle)?)?.spec(),
+        };
+        spec.set(SPECS.add((own.clone(), Arc::clone(content)))?);
+        Ok(())
+    })
+}
+
+/// Reads a spec. It lends.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_spec_read(spec: gw_spec, info: *mut gw_spec_info) -> gw_status {
+    guard(|| {
+        let (spec, content) = &*SPECS.get(spec)?;
+        lend(|loans| unsafe { give_sized(info, "info", loans.spec(content, spec)) })
+    })
+}
+
+/// One of a spec's caller values, or `GW_EMPTY` if that was not set.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_spec_caller(spec: gw_spec, tag: gw_id, value: *mut f64) -> gw_status {
+    guard(|| {
+        let (spec, content) = &*SPECS.get(spec)?;
+        unsafe { give(value, "value", spec.caller(content.own(tag)?).ok_or_else(Failure::empty)?) }
+    })
+}
+
 /// What it has started goes on.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_spec_free(spec: gw_spec) -> gw_status {
@@ -186,10 +231,19 @@ pub unsafe extern "C" fn gw_remove_matching(
     })
 }
 
-/// Changes an active effect's level. Its modifiers follow; its duration and period stay.
+/// Changes the level of an active effect or of a grant. An effect's modifiers follow; its duration and period stay. A
+/// grant keeps its cooldown, and is held to its ability's `max_level`.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_set_level(world: gw_world, effect: gw_handle, level: f64) -> gw_status {
-    change(world, |game, _| Ok(game.set_level(EffectHandle::from_c(effect)?, level)?))
+    change(world, |game, _| {
+        let of = GrantHandle::from_c(effect)
+            .map(Levelled::from)
+            .or(EffectHandle::from_c(effect).map(Levelled::from));
+        let of = of.map_err(|_| {
+            Failure::new(GW_ERROR_HANDLE, "this is not the handle of an active effect or a grant")
+        })?;
+        Ok(game.set_level(of, level)?)
+    })
 }
 
 /// Changes one of an active effect's caller values.
@@ -200,7 +254,7 @@ pub extern "C" fn gw_set_caller(world: gw_world, effect: gw_handle, tag: gw_id, 
     })
 }
 
-/// Changes how long an active effect has left.
+/// Changes how long an active effect has left, in millionths of the seconds or the turns of its clock.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_set_remaining(world: gw_world, effect: gw_handle, remaining: gw_micros) -> gw_status {
     change(world, |game, _| Ok(game.set_remaining(Held::from_c(effect)?, length(remaining)?)?))
@@ -218,6 +272,23 @@ pub unsafe extern "C" fn gw_effects(
     read(world, |view, _| {
         let all: Vec<_> = view.effects(handles::actor(actor))?.map(|effect| effect.handle().to_c()).collect();
         unsafe { fill(buffer, capacity, count, &all) }
+    })
+}
+
+/// Lists those that match.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_effects_matching(
+    world: gw_world,
+    actor: gw_actor,
+    filter: *const gw_filter,
+    buffer: *mut gw_handle,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    read(world, |view, content| unsafe {
+        let filter = effect_filter(content, filter)?;
+        let matching = view.effects_matching(handles::actor(actor), &filter)?;
+        fill_from(buffer, capacity, count, matching.map(|effect| effect.handle().to_c()))
     })
 }
 
@@ -239,6 +310,7 @@ pub unsafe extern "C" fn gw_effect_read(
             is_inhibited: own.is_inhibited().into(),
             duration: or_forever(own.duration()),
             remaining: or_forever(own.remaining()),
+            clock: content.id(own.clock()),
         });
         Ok(())
     })
@@ -259,6 +331,23 @@ pub unsafe extern "C" fn gw_effect_var(
             var.ok_or_else(|| Failure::new(GW_ERROR_NAME, format!("this effect has no var `{name}`")))?.1,
         );
         Ok(())
+    })
+}
+
+/// Lists all of them, each under a word.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_effect_vars(
+    world: gw_world,
+    effect: gw_handle,
+    buffer: *mut gw_value,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    read(world, |view, _| {
+        let vars = view.effect(Held::from_c(effect)?)?.vars();
+        unsafe {
+            fill_from(buffer, capacity, count, vars.map(|(name, value)| gw_value { id: word(name), value }))
+        }
     })
 }
 

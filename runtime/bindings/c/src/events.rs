@@ -1,22 +1,27 @@
-//! Events, one flat struct at a time, since a union is awkward in most languages that call C.
+//! Events, as flat structs, since a union is awkward in most languages that call C.
 
 use std::ffi::c_char;
 
-use gasworks_runtime::{AbilityId, CuePhase, Event, EventKind, Interest, MontageEnd, MontageId};
+use gasworks_runtime::{AttributeId, Interest, Subject};
 
-use crate::context::{empty_context, gw_context, gw_targets};
+use crate::context::{gw_context, gw_targets};
+use crate::details::{add_details, gw_event_extras};
 use crate::event_kinds::*;
-use crate::handles::{Held, gw_actor, gw_handle, or_nobody};
+use crate::flatten::flatten;
+use crate::handles::{gw_actor, gw_handle, somebody};
+use crate::inbox::Inbox;
 use crate::library::Content;
-use crate::memory::{Growing, Loans, gw_bool, put_sized};
+use crate::memory::{Growing, fill_from, gw_bool, put, put_sized, size};
 use crate::names::gw_id;
+use crate::play::Play;
 use crate::reasons::gw_reason;
-use crate::session::manage;
-use crate::status::{Failure, GW_EMPTY, guard, gw_status};
-use crate::world::{gw_micros, gw_world, micros, or_forever};
+use crate::session::{adjust, manage, with_inbox};
+use crate::status::{Failure, Outcome, guard, gw_status};
+use crate::world::{gw_micros, gw_world};
 
 /// Something that happened to `actor`. Each `GW_EVENT` says which fields it sets, and the others are 0 or empty. Its
-/// pointers last until the world's next `gw_next_event`, or until the world is freed.
+/// pointers last until the world's next `gw_next_event` or `gw_take_events`, or until the world is freed. In a dry run, they
+/// end with the run too.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gw_event {
@@ -45,7 +50,7 @@ pub struct gw_event {
     pub magnitude: f64,
     pub excess: f64,
     pub level: f64,
-    /// `GW_FOREVER` if it has no end.
+    /// In the world's time, at its clock's present rate. `GW_FOREVER` if it has no end, and `GW_NEVER` if that has no date.
     pub ends: gw_micros,
     pub count: u32,
     pub flag: gw_bool,
@@ -54,13 +59,23 @@ pub struct gw_event {
     pub text: *const c_char,
     /// Never null.
     pub context: *const gw_context,
-    /// Null unless it was refused or denied.
+    /// Null unless it was refused, denied or rejected.
     pub reason: *const gw_reason,
+    /// Never null.
+    pub extras: *const gw_event_extras,
+    /// The time until `ends`, in millionths of the seconds or the turns of its own clock; or `GW_FOREVER`.
+    pub left: gw_micros,
+    pub clock: gw_id,
+    /// What `gw_client_input` gave.
+    pub key: u64,
+    pub point: [f64; 3],
+    pub detail: gw_detail,
+    pub reserved: u32,
 }
 
 unsafe impl Growing for gw_event {}
 
-const TOPICS: [(gw_topics, Interest); 9] = [
+const TOPICS: [(gw_topics, Interest); 11] = [
     (GW_TOPIC_ACTORS, Interest::ACTORS),
     (GW_TOPIC_ATTRIBUTES, Interest::ATTRIBUTES),
     (GW_TOPIC_EXECUTIONS, Interest::EXECUTIONS),
@@ -70,251 +85,157 @@ const TOPICS: [(gw_topics, Interest); 9] = [
     (GW_TOPIC_GAMEPLAY, Interest::GAMEPLAY),
     (GW_TOPIC_WARNINGS, Interest::WARNINGS),
     (GW_TOPIC_ABILITIES, Interest::ABILITIES),
+    (GW_TOPIC_GRAPHS, Interest::GRAPHS),
+    (GW_TOPIC_NETWORK, Interest::NETWORK),
 ];
+
+pub(crate) fn interest(topics: gw_topics) -> Outcome<Interest> {
+    if topics & !(GW_TOPIC_ALL | GW_TOPIC_GRAPHS | GW_TOPIC_NETWORK) != 0 {
+        return Err(Failure::argument(format!("{topics:#x} has a bit that is no GW_TOPIC")));
+    }
+    let wanted = TOPICS.into_iter().filter(|(bit, _)| topics & bit != 0);
+    Ok(wanted.fold(Interest::NONE, |all, (_, interest)| all | interest))
+}
 
 /// Chooses which events are kept from now on; to start with, none are. They pile up until they are taken.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_listen(world: gw_world, topics: gw_topics) -> gw_status {
     guard(|| {
         manage(world, |session| {
-            if topics & !GW_TOPIC_ALL != 0 {
-                return Err(Failure::argument(format!("{topics:#x} has a bit that is no GW_TOPIC")));
+            let interest = interest(topics)?;
+            match &mut session.play {
+                Play::Own(own) => own.world.listen(interest),
+                Play::Client(joined) => joined.client.listen(interest),
+                Play::Playback(_) => {
+                    return Err(Failure::not_now("a playback's topics are among its options"));
+                }
             }
-            let wanted = TOPICS.into_iter().filter(|(bit, _)| topics & bit != 0);
-            session.interest = wanted.fold(Interest::NONE, |all, (_, interest)| all | interest);
-            session.world.listen(session.interest);
+            session.interest = interest;
             Ok(())
         })
     })
+}
+
+/// Also keeps these events of one actor, of one attribute, or with both set of one actor's attribute. It replaces the
+/// earlier choice for the same pair, so no topics stop it.
+#[unsafe(no_mangle)]
+pub extern "C" fn gw_listen_to(
+    world: gw_world,
+    actor: gw_actor,
+    attribute: gw_id,
+    topics: gw_topics,
+) -> gw_status {
+    adjust(world, |target, content| {
+        let subject = match (somebody(actor), content.own_or_none::<AttributeId>(attribute)?) {
+            (Some(actor), Some(attribute)) => Subject::AttributeOf(actor, attribute),
+            (Some(actor), None) => Subject::Actor(actor),
+            (None, Some(attribute)) => Subject::Attribute(attribute),
+            (None, None) => {
+                return Err(Failure::argument("`actor` and `attribute` are both 0; use gw_listen"));
+            }
+        };
+        Ok(target.listen_to(subject, interest(topics)?)?)
+    })
+}
+
+fn whole(inbox: &mut Inbox, place: usize, present: &Content) -> Outcome<gw_event> {
+    let ((own, content, loans), mut event) = (inbox.one(place, present)?, gw_event::blank());
+    flatten(own, content, &mut event);
+    add_details(own, content, loans, &mut event);
+    Ok(event)
 }
 
 /// Takes the oldest event, or gives `GW_EMPTY`. The world may be changed between two of these calls.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_next_event(world: gw_world, event: *mut gw_event) -> gw_status {
-    guard(|| {
-        manage(world, |session| {
-            let event = unsafe { put_sized(event, "event")? };
-            session.collect_events();
-            session.loans.end();
-            let mut waiting = std::iter::from_fn(|| session.events.pop_front());
-            let next = waiting.find_map(|(own, content)| flatten(&own, &content, &mut session.loans));
-            event.set(next.ok_or(Failure::new(GW_EMPTY, ""))?);
-            Ok(())
-        })
+    with_inbox(world, |inbox, content, drain| {
+        let event = unsafe { put_sized(event, "event")? };
+        if inbox.take(1, drain) == 0 {
+            return Err(Failure::empty());
+        }
+        event.set(whole(inbox, 0, content)?);
+        Ok(())
     })
 }
 
-fn cue_phase(phase: CuePhase) -> gw_phase {
-    match phase {
-        CuePhase::Executed => GW_PHASE_EXECUTED,
-        CuePhase::OnActive => GW_PHASE_ON_ACTIVE,
-        CuePhase::WhileActive => GW_PHASE_WHILE_ACTIVE,
-        CuePhase::Removed => GW_PHASE_REMOVED,
-        _ => 0,
-    }
+/// Takes up to `capacity` of the oldest events, or gives `GW_EMPTY`. Set the `size` of the first. This is several times
+/// cheaper than `gw_next_event`, since it leaves `targets`, `text`, `context`, `reason` and `extras` empty until
+/// `gw_event_details` is asked for them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_take_events(
+    world: gw_world,
+    events: *mut gw_event,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    with_inbox(world, |inbox, content, drain| {
+        if capacity == 0 {
+            return Err(Failure::argument("`capacity` is 0"));
+        }
+        // The array is laid out by the game's header.
+        let (stride, count) = unsafe { (size(events, "events")?, put(count, "count")?) };
+        let taken = inbox.take(capacity, drain);
+        if taken == 0 {
+            return Err(Failure::empty());
+        }
+        let (mut next, mut spare) = (events, gw_event::blank());
+        let is_whole = stride == size_of::<gw_event>();
+        for (run, content) in inbox.taken(content) {
+            for own in run {
+                let event = if is_whole { next } else { &raw mut spare };
+                unsafe {
+                    event.write_bytes(0, 1);
+                    (*event).size = stride;
+                    flatten(own, content, &mut *event);
+                    if !is_whole {
+                        event.cast::<u8>().copy_to_nonoverlapping(next.cast(), stride);
+                    }
+                    next = next.byte_add(stride);
+                }
+            }
+        }
+        count.set(taken);
+        Ok(())
+    })
 }
 
-fn montage_end(end: MontageEnd) -> gw_phase {
-    match end {
-        MontageEnd::Completed => GW_PHASE_COMPLETED,
-        MontageEnd::Interrupted => GW_PHASE_INTERRUPTED,
-        _ => GW_PHASE_CANCELLED,
-    }
+/// Gives the whole of one of the events that were taken last, by its place among them.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_event_details(world: gw_world, place: usize, event: *mut gw_event) -> gw_status {
+    with_inbox(world, |inbox, content, _| {
+        unsafe { put_sized(event, "event")? }.set(whole(inbox, place, content)?);
+        Ok(())
+    })
 }
 
-/// `None` for the events of networks, replays and graph debugging, which C does not have.
-fn flatten(own: &Event, content: &Content, loans: &mut Loans) -> Option<gw_event> {
-    let of_kind = |kind| gw_event {
-        kind,
-        number: own.id.get(),
-        cause: own.cause.map_or(0, |cause| cause.get()),
-        at: micros(own.at),
-        actor: own.actor.to_bits(),
-        text: c"".as_ptr(),
-        context: empty_context(),
-        ..gw_event::blank()
-    };
-    let of_effect = |kind, effect, handle: gw_handle| gw_event {
-        effect: content.id(effect),
-        ability: content.id_or_none(content.library.ability_of(effect)),
-        handle,
-        ..of_kind(kind)
-    };
-    let of_ability = |kind, ability, handle: gw_handle| gw_event {
-        ability: content.id::<AbilityId>(ability),
-        handle,
-        ..of_kind(kind)
-    };
-    let of_montage = |kind, montage| gw_event { montage: content.id::<MontageId>(montage), ..of_kind(kind) };
-    let none = gw_handle::default();
-    Some(match own.kind {
-        EventKind::Spawned => of_kind(GW_EVENT_SPAWNED),
-        EventKind::Despawned => of_kind(GW_EVENT_DESPAWNED),
-        EventKind::AvatarSwapped { .. } => of_kind(GW_EVENT_AVATAR_SWAPPED),
-        EventKind::AttributeChanged { attribute, old_base, base, old_current, current, .. } => gw_event {
-            attribute: content.id(attribute),
-            old_base,
-            base,
-            old_value: old_current,
-            value: current,
-            ..of_kind(GW_EVENT_ATTRIBUTE_CHANGED)
-        },
-        EventKind::Executed {
-            attribute,
-            effect,
-            source,
-            asked,
-            magnitude,
-            amount,
-            excess,
-            ref context,
-            ..
-        } => gw_event {
-            attribute: content.id(attribute),
-            other: source.to_bits(),
-            asked,
-            magnitude,
-            value: amount,
-            excess,
-            context: loans.context(content, context),
-            ..of_effect(GW_EVENT_EXECUTED, effect, none)
-        },
-        EventKind::TagChanged { tag, count, .. } => {
-            gw_event { tag: content.id(tag), count, ..of_kind(GW_EVENT_TAG_CHANGED) }
+/// Lists the places in `log` of the event that led to the one at `place`, and so on back to a call of the game's. `log`
+/// holds events in the order in which they were taken. Listen to everything for an unbroken chain.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_event_causes(
+    log: *const gw_event,
+    log_count: usize,
+    place: usize,
+    buffer: *mut usize,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    guard(|| {
+        if place >= log_count {
+            return Err(Failure::argument(format!("`place` is {place}, and the log has {log_count} events")));
         }
-        EventKind::Applied { effect, source, level, stacks, handle, joined, ends, .. } => gw_event {
-            other: source.to_bits(),
-            level,
-            count: stacks,
-            flag: joined.into(),
-            ends: or_forever(ends),
-            ..of_effect(GW_EVENT_APPLIED, effect, handle.map_or(none, Held::to_c))
-        },
-        EventKind::Refused { effect, source, reason, .. } => gw_event {
-            other: source.to_bits(),
-            reason: loans.one(content.refusal(reason)),
-            text: loans.text(&reason.to_string()),
-            ..of_effect(GW_EVENT_REFUSED, effect, none)
-        },
-        EventKind::Overflowed { effect, handle, .. } => of_effect(GW_EVENT_OVERFLOWED, effect, handle.to_c()),
-        EventKind::Ticked { effect, handle, stacks, .. } => {
-            gw_event { count: stacks, ..of_effect(GW_EVENT_TICKED, effect, handle.to_c()) }
+        let stride = unsafe { size(log, "log")? };
+        if stride < std::mem::offset_of!(gw_event, at) {
+            return Err(Failure::argument(format!("the size of `log` is {stride}; set it with sizeof")));
         }
-        EventKind::Altered { effect, handle, level, stacks, ends, .. } => gw_event {
-            level,
-            count: stacks,
-            ends: or_forever(ends),
-            ..of_effect(GW_EVENT_ALTERED, effect, handle.to_c())
-        },
-        EventKind::VarSet { effect, handle, ref name, value, .. } => {
-            gw_event { text: loans.text(name), value, ..of_effect(GW_EVENT_VAR_SET, effect, handle.to_c()) }
-        }
-        EventKind::Reacted { effect, handle, other, amount, .. } => gw_event {
-            other: or_nobody(other),
-            value: amount,
-            ..of_effect(GW_EVENT_REACTED, effect, handle.to_c())
-        },
-        EventKind::Inhibited { effect, handle, .. } => of_effect(GW_EVENT_INHIBITED, effect, handle.to_c()),
-        EventKind::Resumed { effect, handle, .. } => of_effect(GW_EVENT_RESUMED, effect, handle.to_c()),
-        EventKind::Removed { effect, handle, stacks, expired, .. } => gw_event {
-            count: stacks,
-            flag: expired.into(),
-            ..of_effect(GW_EVENT_REMOVED, effect, handle.to_c())
-        },
-        EventKind::Cue { tag, phase, source, level, stacks, magnitude, ref context, .. } => gw_event {
-            tag: content.id(tag),
-            phase: cue_phase(phase),
-            other: source.to_bits(),
-            level,
-            count: stacks,
-            magnitude,
-            context: loans.context(content, context),
-            ..of_kind(GW_EVENT_CUE)
-        },
-        EventKind::CuePlayed { cue, phase, parameters: ref given, .. } => gw_event {
-            cue: content.id(cue),
-            tag: content.id(given.sent),
-            phase: cue_phase(phase),
-            other: given.source.to_bits(),
-            level: given.level,
-            count: given.stacks,
-            magnitude: given.magnitude,
-            value: given.normalised,
-            text: loans.text(content.library.cue(cue).map_or("", |cue| cue.resource())),
-            context: loans.context(content, &given.context),
-            ..of_kind(GW_EVENT_CUE_PLAYED)
-        },
-        EventKind::CueDestroyed { cue, .. } => {
-            gw_event { cue: content.id(cue), ..of_kind(GW_EVENT_CUE_DESTROYED) }
-        }
-        EventKind::Sent { tag, source, magnitude, ref context, .. } => gw_event {
-            tag: content.id(tag),
-            other: source.to_bits(),
-            magnitude,
-            context: loans.context(content, context),
-            ..of_kind(GW_EVENT_SENT)
-        },
-        EventKind::Custom { ref name, .. } => gw_event { text: loans.text(name), ..of_kind(GW_EVENT_CUSTOM) },
-        EventKind::Granted { ability, grant, item, level, .. } => {
-            gw_event { other: or_nobody(item), level, ..of_ability(GW_EVENT_GRANTED, ability, grant.to_c()) }
-        }
-        EventKind::Revoked { ability, grant, .. } => of_ability(GW_EVENT_REVOKED, ability, grant.to_c()),
-        EventKind::Activated { ability, handle, item, level, ref targets, .. } => gw_event {
-            other: or_nobody(item),
-            level,
-            targets: loans.targets(targets),
-            ..of_ability(GW_EVENT_ACTIVATED, ability, handle.to_c())
-        },
-        EventKind::Denied { ability, item, reason, at_commit, .. } => gw_event {
-            other: or_nobody(item),
-            flag: at_commit.into(),
-            reason: loans.one(content.denial(reason)),
-            text: loans.text(&reason.describe(&content.library)),
-            ..of_ability(GW_EVENT_DENIED, ability, none)
-        },
-        EventKind::Buffered { ability, item, until, .. } => gw_event {
-            other: or_nobody(item),
-            ends: micros(until),
-            ..of_ability(GW_EVENT_BUFFERED, ability, none)
-        },
-        EventKind::Committed { ability, handle, cost, cooldown, .. } => gw_event {
-            flag: cost.into(),
-            count: cooldown.into(),
-            ..of_ability(GW_EVENT_COMMITTED, ability, handle.to_c())
-        },
-        EventKind::Ended { ability, handle, cancelled, .. } => {
-            gw_event { flag: cancelled.into(), ..of_ability(GW_EVENT_ENDED, ability, handle.to_c()) }
-        }
-        EventKind::CooldownChanged { ability, item, charges, next, .. } => gw_event {
-            other: or_nobody(item),
-            count: charges,
-            ends: or_forever(next),
-            ..of_ability(GW_EVENT_COOLDOWN_CHANGED, ability, none)
-        },
-        EventKind::MontageStarted { montage, rate, .. } => {
-            gw_event { value: rate, ..of_montage(GW_EVENT_MONTAGE_STARTED, montage) }
-        }
-        EventKind::MontageSection { montage, ref section, start, .. } => gw_event {
-            text: loans.text(section),
-            value: start,
-            ..of_montage(GW_EVENT_MONTAGE_SECTION, montage)
-        },
-        EventKind::MontageBlendingOut { montage, .. } => of_montage(GW_EVENT_MONTAGE_BLENDING_OUT, montage),
-        EventKind::MontageEnded { montage, end, .. } => {
-            gw_event { phase: montage_end(end), ..of_montage(GW_EVENT_MONTAGE_ENDED, montage) }
-        }
-        EventKind::Launched { projectile, ability, .. } => {
-            of_ability(GW_EVENT_LAUNCHED, ability, projectile.to_c())
-        }
-        EventKind::Struck { projectile, target, .. } => {
-            gw_event { handle: projectile.to_c(), other: target.to_bits(), ..of_kind(GW_EVENT_STRUCK) }
-        }
-        EventKind::ProjectileEnded { projectile, .. } => {
-            gw_event { handle: projectile.to_c(), ..of_kind(GW_EVENT_PROJECTILE_ENDED) }
-        }
-        EventKind::Warning(ref warning) => {
-            gw_event { text: loans.text(&warning.describe(&content.library)), ..of_kind(GW_EVENT_WARNING) }
-        }
-        _ => return None,
+        let at = |place: usize| unsafe { log.byte_add(place * stride) };
+        let cause_of = |place: &usize| {
+            let cause = unsafe { (*at(*place)).cause };
+            let earlier = (0..*place).rev().map(|place| (place, unsafe { (*at(place)).number }));
+            earlier
+                .take_while(|(_, number)| cause != 0 && *number >= cause)
+                .find(|(_, number)| *number == cause)
+        };
+        let causes = std::iter::successors(Some(place), |place| Some(cause_of(place)?.0)).skip(1);
+        unsafe { fill_from(buffer, capacity, count, causes) }
     })
 }

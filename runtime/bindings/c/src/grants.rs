@@ -5,10 +5,10 @@ use gasworks_runtime::{AbilityId, CooldownChange, Error, Grant, GrantHandle, Gra
 use crate::context::{self, ability_filter, gw_filter, gw_payload, with};
 use crate::effects::level;
 use crate::handles::{self, Held, gw_actor, gw_handle, or_nobody, somebody};
-use crate::memory::{Growing, fill, gw_bool, put, put_if_wanted, put_sized, sized_or_blank};
+use crate::memory::{Growing, fill, gw_bool, put, put_if_wanted, put_sized, sized_or_blank, unused};
 use crate::names::gw_id;
-use crate::session::{change, read};
-use crate::status::{Failure, GW_EMPTY, Outcome, gw_status};
+use crate::session::{ask, change, read};
+use crate::status::{Failure, Outcome, counted, gw_status};
 use crate::world::{GW_FOREVER, gw_micros, gw_world, micros};
 
 /// The terms on which an actor gets an ability. Null is level 1, with no button and no item.
@@ -50,6 +50,8 @@ pub struct gw_grant_info {
     /// The same for its global cooldown.
     pub global_left: gw_micros,
     pub global_whole: gw_micros,
+    /// The clock of its cooldown, whose seconds or turns those times are in.
+    pub clock: gw_id,
 }
 
 unsafe impl Growing for gw_terms {}
@@ -67,7 +69,7 @@ pub const GW_COOLDOWN_LENGTHEN: gw_cooldown_change = 2;
 /// It runs `amount` times as fast, until every charge is back.
 pub const GW_COOLDOWN_SPEED_UP: gw_cooldown_change = 3;
 
-fn info(view: &View, grant: gw_handle) -> Outcome<GrantInfo<'_>> {
+pub(crate) fn info(view: &View, grant: gw_handle) -> Outcome<GrantInfo<'_>> {
     let grant = GrantHandle::from_c(grant)?;
     Ok(view.grants(grant.actor())?.find(|own| own.handle() == grant).ok_or(Error::NoSuchGrant)?)
 }
@@ -83,9 +85,7 @@ pub unsafe extern "C" fn gw_grant(
 ) -> gw_status {
     change(world, |game, content| {
         let (given, grant) = unsafe { (sized_or_blank(terms, "terms")?, put_if_wanted(grant, "grant")?) };
-        if given.reserved != 0 {
-            return Err(Failure::argument("`reserved` is not 0"));
-        }
+        unused(given.reserved)?;
         let mut terms =
             with(Grant::default(), level(given.level, given.allows_level_zero), Grant::with_level);
         terms = with(terms, content.own_or_none(given.input)?, Grant::with_input);
@@ -101,23 +101,35 @@ pub extern "C" fn gw_revoke(world: gw_world, grant: gw_handle) -> gw_status {
     change(world, |game, _| Ok(game.revoke(Held::from_c(grant)?)?))
 }
 
-/// Grants the abilities that an item's template `lends`.
+/// Takes away every grant that matches.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_revoke_matching(
+    world: gw_world,
+    actor: gw_actor,
+    filter: *const gw_filter,
+) -> gw_status {
+    change(world, |game, content| {
+        counted(game.revoke_matching(handles::actor(actor), &unsafe { ability_filter(content, filter)? }))
+    })
+}
+
+/// Applies the effects that an item's template `wears`, and grants the abilities that it `lends`.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_equip(world: gw_world, actor: gw_actor, item: gw_actor) -> gw_status {
     change(world, |game, _| Ok(game.equip(handles::actor(actor), handles::actor(item))?))
 }
 
-/// Takes away the grants that have an item.
+/// Takes away the grants that have an item, and what it `wears`.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_unequip(world: gw_world, actor: gw_actor, item: gw_actor) -> gw_status {
-    change(world, |game, _| Ok(game.unequip(handles::actor(actor), handles::actor(item)).map(drop)?))
+    change(world, |game, _| counted(game.unequip(handles::actor(actor), handles::actor(item))))
 }
 
-/// Moves the grants that have an item to another actor, with their cooldowns.
+/// Moves an item to another actor: what it `wears`, and its grants with their cooldowns.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_hand_over(world: gw_world, item: gw_actor, from: gw_actor, to: gw_actor) -> gw_status {
     let [item, from, to] = [item, from, to].map(handles::actor);
-    change(world, |game, _| Ok(game.hand_over(item, from, to).map(drop)?))
+    change(world, |game, _| counted(game.hand_over(item, from, to)))
 }
 
 /// Changes the running cooldowns that match.
@@ -138,7 +150,7 @@ pub unsafe extern "C" fn gw_change_cooldowns(
             _ => return Err(Failure::argument(format!("{how} is no GW_COOLDOWN"))),
         };
         let filter = unsafe { ability_filter(content, filter)? };
-        Ok(game.change_cooldowns(handles::actor(actor), &filter, how, amount).map(drop)?)
+        counted(game.change_cooldowns(handles::actor(actor), &filter, how, amount))
     })
 }
 
@@ -168,7 +180,7 @@ pub unsafe extern "C" fn gw_grant_find(
     read(world, |view, content| {
         let (ability, grant) = (content.own::<AbilityId>(ability)?, unsafe { put(grant, "grant")? });
         let found = view.grants(handles::actor(actor))?.find(|own| own.ability() == ability);
-        grant.set(found.ok_or(Failure::new(GW_EMPTY, ""))?.handle().to_c());
+        grant.set(found.ok_or_else(Failure::empty)?.handle().to_c());
         Ok(())
     })
 }
@@ -203,12 +215,14 @@ pub unsafe extern "C" fn gw_grant_read(
             recharge_whole: micros(recharge.1),
             global_left: micros(global.0),
             global_whole: micros(global.1),
+            clock: content.id(view.library().cooldown_clock(own.ability())),
         });
         Ok(())
     })
 }
 
-/// `GW_OK` if it would start now, and `GW_DENIED` if not. Custom functions are answered by their stand-ins.
+/// `GW_OK` if it would start now, and `GW_DENIED` if not. Custom functions are answered by their stand-ins, and any
+/// range passes.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_grant_check(
     world: gw_world,
@@ -218,5 +232,19 @@ pub unsafe extern "C" fn gw_grant_check(
     read(world, |view, content| {
         let payload = unsafe { context::payload(content, payload)? };
         info(view, grant)?.check(&payload).map_err(|denial| content.explain(Error::Denied(denial)))
+    })
+}
+
+/// The same with the answers of the world's hooks, so its `range` counts too.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_grant_check_with_host(
+    world: gw_world,
+    grant: gw_handle,
+    payload: *const gw_payload,
+) -> gw_status {
+    ask(world, |view, mut host| {
+        let (content, own) = (host.content, info(view, grant)?);
+        let payload = unsafe { context::payload(content, payload)? };
+        own.check_with(&payload, &mut host).map_err(|denial| content.explain(Error::Denied(denial)))
     })
 }

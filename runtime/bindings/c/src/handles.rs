@@ -41,6 +41,7 @@ pub(crate) trait Held: Sized {
 macro_rules! held {
     ($($handle:ident: $mark:literal, $noun:literal;)*) => {$(
         impl Held for $handle {
+            #[inline]
             fn to_c(self) -> gw_handle {
                 let [actor, serial] = self.to_bits();
                 gw_handle { actor, serial: serial ^ ($mark << 48) }
@@ -85,6 +86,11 @@ impl<T> Registry<T> {
     }
 
     pub(crate) fn add(&self, thing: T) -> Outcome<u64> {
+        self.share(Arc::new(thing))
+    }
+
+    /// Gives another handle to something that has one.
+    pub(crate) fn share(&self, thing: Arc<T>) -> Outcome<u64> {
         let Places { all, free } = &mut *self.places.write().unwrap_or_else(PoisonError::into_inner);
         let place = free.pop().unwrap_or(all.len());
         if place == PLACES {
@@ -96,7 +102,7 @@ impl<T> Registry<T> {
         if place == all.len() {
             all.push((0, None));
         }
-        all[place].1 = Some(Arc::new(thing));
+        all[place].1 = Some(thing);
         Ok(u64::from(self.mark) << 56 | u64::from(all[place].0) << 24 | place as u64)
     }
 

@@ -8,10 +8,11 @@ use gasworks_runtime::{Commands, Error, HostTaskCall, Spec, Targets, View};
 use crate::context::{self, gw_payload, gw_targets, targets};
 use crate::effects::{gw_application, gw_spec, kept_spec, make_spec};
 use crate::handles::{self, Held, gw_actor, gw_handle};
-use crate::memory::{Loans, put, put_sized, text};
+use crate::loans::Loans;
+use crate::memory::{put, put_sized, text};
 use crate::names::gw_id;
 use crate::session::in_hook;
-use crate::status::{Failure, GW_EMPTY, GW_ERROR_NAME, GW_ERROR_NOT_NOW, Outcome, gw_status};
+use crate::status::{Failure, GW_ERROR_NAME, Outcome, gw_status};
 use crate::tasks::gw_pin;
 use crate::world::gw_world;
 
@@ -42,23 +43,20 @@ impl<'a> Hook<'a> {
         add(&mut self
             .commands
             .as_ref()
-            .ok_or_else(|| elsewhere("this hook cannot queue changes"))?
+            .ok_or_else(|| Failure::not_now("this hook cannot queue changes"))?
             .borrow_mut());
         Ok(())
     }
-}
-
-fn elsewhere(message: &str) -> Failure {
-    Failure::new(GW_ERROR_NOT_NOW, message)
 }
 
 /// In a hook that has a spec: one of its caller values, or `GW_EMPTY` if that was not set.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_hook_caller(world: gw_world, tag: gw_id, value: *mut f64) -> gw_status {
     in_hook(world, |hook, content| {
-        let (spec, value) =
-            (hook.spec.ok_or_else(|| elsewhere("this hook has no spec"))?, unsafe { put(value, "value")? });
-        value.set(spec.caller(content.own(tag)?).ok_or(Failure::new(GW_EMPTY, ""))?);
+        let (spec, value) = (hook.spec.ok_or_else(|| Failure::not_now("this hook has no spec"))?, unsafe {
+            put(value, "value")?
+        });
+        value.set(spec.caller(content.own(tag)?).ok_or_else(Failure::empty)?);
         Ok(())
     })
 }
@@ -71,10 +69,14 @@ pub unsafe extern "C" fn gw_hook_input(
     input: *mut gw_pin,
 ) -> gw_status {
     in_hook(world, |hook, content| {
-        let task = hook.task.ok_or_else(|| elsewhere("this call is for start_task"))?;
+        let task = hook.task.ok_or_else(|| Failure::not_now("this call is for start_task"))?;
         let (wanted, input) = unsafe { (text(name, "name")?, put_sized(input, "input")?) };
         let unknown = || Failure::new(GW_ERROR_NAME, format!("{} has no input `{wanted}`", task.name()));
-        input.set(hook.loans.borrow_mut().pin(content, name, task.input(wanted).ok_or_else(unknown)?)?);
+        input.set(hook.loans.borrow_mut().pin_with_spec(
+            content,
+            name,
+            task.input(wanted).ok_or_else(unknown)?,
+        )?);
         Ok(())
     })
 }
@@ -85,7 +87,7 @@ pub unsafe extern "C" fn gw_hook_found(world: gw_world, found: *const gw_targets
     in_hook(world, |hook, _| {
         hook.found
             .as_ref()
-            .ok_or_else(|| elsewhere("this call is for find_targets"))?
+            .ok_or_else(|| Failure::not_now("this call is for find_targets"))?
             .set(Some(unsafe { targets(found)? }));
         Ok(())
     })

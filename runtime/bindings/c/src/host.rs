@@ -1,24 +1,20 @@
-//! The game's function pointers, as a [`Host`].
+//! The game's hooks, and what they are given.
 
 use std::ffi::{c_char, c_void};
-use std::sync::Arc;
 
-use gasworks_runtime::{
-    AbilityId, ActorId, Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, Motion,
-    Placement, ProjectileHandle, ProjectileInfo, SpawnInfo, Spec, TargetQuery, Targets, TaskHandle, View,
-};
+use gasworks_runtime::{Distance, ProjectileInfo, Spec, TargetQuery};
 
 use crate::context::{gw_context, gw_targets};
-use crate::handles::{Held, gw_actor, gw_handle};
-use crate::hooks::Hook;
+use crate::handles::{Held, gw_actor, gw_handle, or_nobody};
 use crate::library::Content;
+use crate::loans::Loans;
 use crate::memory::{Growing, gw_bool};
 use crate::names::gw_id;
-use crate::session::{Inside, call_out};
+use crate::space::{gw_motion, gw_placement, gw_spawn_info};
 use crate::tasks::{gw_shape, shape};
 use crate::world::{gw_micros, gw_world, micros};
 
-/// The effect that a hook is called for. `gw_hook_caller` reads its caller values.
+/// A spec. Of the one that a hook is called for, `gw_hook_caller` reads the caller values.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gw_spec_info {
@@ -29,6 +25,8 @@ pub struct gw_spec_info {
     pub source: gw_actor,
     pub level: f64,
     pub context: *const gw_context,
+    /// Three numbers, or null: the point that it is aimed at.
+    pub aim: *const f64,
 }
 
 /// A modifier or a step that changes base.
@@ -69,6 +67,16 @@ pub struct gw_custom_call {
     pub spec: *const gw_spec_info,
 }
 
+/// How a project measures ranges and circles. Later versions may add more.
+pub type gw_distance = u32;
+
+/// As the crow flies.
+pub const GW_DISTANCE_STRAIGHT: gw_distance = 0;
+/// Steps on a grid, with no diagonals.
+pub const GW_DISTANCE_TILES: gw_distance = 1;
+/// Steps on a grid, where a diagonal is one step.
+pub const GW_DISTANCE_KING: gw_distance = 2;
+
 /// What an ability asks the game to look for.
 #[repr(C)]
 #[derive(Clone, Copy)]
@@ -85,6 +93,12 @@ pub struct gw_query {
     pub radius: f64,
     /// The whole width of a cone, in degrees.
     pub angle: f64,
+    /// The moment that the owner's player was seeing. To make up for lag, a server looks for others where they stood then.
+    pub seen_at: gw_micros,
+    /// Unless 0, only this actor's enemies will be kept, so the game may leave its allies out.
+    pub enemies_of: gw_actor,
+    pub distance: gw_distance,
+    pub spare: u32,
 }
 
 /// A projectile that has set off. Its handle's actor launched it.
@@ -101,6 +115,16 @@ pub struct gw_projectile {
     /// When it is gone, unless its hits use it up first.
     pub ends: gw_micros,
     pub spec: *const gw_spec_info,
+    /// The actor that it leaves from, and does not hit.
+    pub start: gw_actor,
+    /// Three numbers, or null if the game gave no place for `start`.
+    pub origin: *const f64,
+    /// With a length of 1: towards its aim, and turned by its place in a fan.
+    pub direction: [f64; 3],
+    /// Unless 0, the actor that it follows, and alone can hit.
+    pub homing: gw_actor,
+    /// After how many units of length to call `gw_end_projectile`. Infinite unless it stops at its aim.
+    pub stops_after: f64,
 }
 
 /// A host task that an ability is starting. `gw_hook_input` reads its inputs.
@@ -176,192 +200,106 @@ pub struct gw_host {
     >,
     /// A task that the game took on is no longer wanted.
     pub stop_task: Option<unsafe extern "C" fn(user: *mut c_void, world: gw_world, task: gw_handle)>,
+    /// Says where an actor is, or where a despawned one last was. With 0 it has no place: `distance` is NaN, every range
+    /// passes, and nothing moves it.
+    pub place: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            world: gw_world,
+            actor: gw_actor,
+            placement: *mut gw_placement,
+        ) -> gw_bool,
+    >,
+    /// Writes three numbers for where a projectile is as it ends. With 0, it is taken to have flown straight.
+    pub projectile_place: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            world: gw_world,
+            projectile: gw_handle,
+            point: *mut f64,
+        ) -> gw_bool,
+    >,
+    /// An actor has started an ability with an aim, or has confirmed one.
+    pub turn_to: Option<
+        unsafe extern "C" fn(user: *mut c_void, world: gw_world, actor: gw_actor, aim: *const gw_targets),
+    >,
+    /// From now on an actor moves like this, or with null by itself again. If a wall stops it, call `gw_block_motion`.
+    pub set_motion: Option<
+        unsafe extern "C" fn(user: *mut c_void, world: gw_world, actor: gw_actor, motion: *const gw_motion),
+    >,
+    /// Put an actor at these three numbers, whatever is between.
+    pub teleport:
+        Option<unsafe extern "C" fn(user: *mut c_void, world: gw_world, actor: gw_actor, to: *const f64)>,
+    /// Content has made an actor. Give it a body: from here on its place may be asked for.
+    pub spawn: Option<unsafe extern "C" fn(user: *mut c_void, world: gw_world, spawn: *const gw_spawn_info)>,
+    /// On a server, returns whether a client may aim its actor so, as by line of sight. `ability` may be 0. Without this
+    /// hook, an aim passes only if the server has checked it by places.
+    pub allows_aim: Option<
+        unsafe extern "C" fn(
+            user: *mut c_void,
+            world: gw_world,
+            actor: gw_actor,
+            ability: gw_id,
+            aim: *const gw_targets,
+        ) -> gw_bool,
+    >,
 }
 
 unsafe impl Growing for gw_host {}
+unsafe impl Growing for gw_spec_info {}
+unsafe impl Growing for gw_query {}
+unsafe impl Growing for gw_projectile {}
 
-pub(crate) struct Bridge<'a> {
-    pub world: gw_world,
-    pub content: &'a Arc<Content>,
-    pub host: &'a gw_host,
-}
-
-impl Bridge<'_> {
-    fn run<T>(&self, hook: &Hook<'_>, function: impl FnOnce(*mut c_void, gw_world) -> T) -> T {
-        call_out(self.world, self.content, Inside::Hook(hook), || function(self.host.user, self.world))
-    }
-
-    /// Null if the hook has none.
-    fn spec(&self, hook: &Hook<'_>) -> *const gw_spec_info {
-        let (Some(spec), loans) = (hook.spec, &mut *hook.loans.borrow_mut()) else { return std::ptr::null() };
-        let ability = self.content.library.ability_of(spec.effect()).or(spec.context().ability());
-        let info = gw_spec_info {
+impl Loans {
+    pub(crate) fn spec(&mut self, content: &Content, own: &Spec) -> gw_spec_info {
+        let ability = content.library.ability_of(own.effect()).or(own.context().ability());
+        gw_spec_info {
             size: size_of::<gw_spec_info>(),
-            effect: self.content.id(spec.effect()),
-            ability: self.content.id_or_none(ability),
-            source: spec.source().to_bits(),
-            level: spec.level(),
-            context: loans.context(self.content, spec.context()),
-        };
-        loans.one(info)
-    }
-
-    fn execution(&self, hook: &Hook<'_>, own: &Execution<'_>) -> gw_execution {
-        gw_execution {
-            size: size_of::<gw_execution>(),
-            actor: own.actor.to_bits(),
-            attribute: self.content.id(own.attribute),
-            source: own.source.to_bits(),
-            magnitude: own.magnitude,
-            spec: self.spec(hook),
+            effect: content.id(own.effect()),
+            ability: content.id_or_none(ability),
+            source: own.source().to_bits(),
+            level: own.level(),
+            context: self.context(content, own.context()),
+            aim: self.vector(own.aim()),
         }
     }
 
-    fn custom(&self, hook: &Hook<'_>, own: &CustomCall<'_>) -> gw_custom_call {
-        let spec = self.spec(hook);
-        gw_custom_call {
-            size: size_of::<gw_custom_call>(),
-            name: hook.loans.borrow_mut().text(own.name),
-            arguments: own.arguments.as_ptr(),
-            argument_count: own.arguments.len(),
-            source: own.source.to_bits(),
-            target: own.target.to_bits(),
-            spec,
-        }
-    }
-}
-
-macro_rules! change_hooks {
-    ($($hook:ident)*) => {$(
-        fn $hook(&mut self, view: &View, own: &Change, commands: &mut Commands) {
-            let Some(function) = self.host.$hook else { return };
-            let (actor, attribute) = (own.actor.to_bits(), self.content.id(own.attribute));
-            let change = gw_change { size: size_of::<gw_change>(), actor, attribute, old_value: own.old, new_value: own.new };
-            self.run(&Hook::new(view, None, Some(commands)), |user, world| unsafe { function(user, world, &change) });
-        }
-    )*};
-}
-
-#[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
-impl ChangeHooks for Bridge<'_> {
-    change_hooks!(before_base_change before_change after_change after_base_change);
-
-    fn before_execute(&mut self, view: &View, own: &Execution<'_>, commands: &mut Commands) -> Option<f64> {
-        let Some(function) = self.host.before_execute else { return Some(own.magnitude) };
-        let hook = Hook::new(view, Some(own.spec), Some(commands));
-        let (execution, mut magnitude) = (self.execution(&hook, own), own.magnitude);
-        let goes_on =
-            self.run(&hook, |user, world| unsafe { function(user, world, &execution, &mut magnitude) });
-        (goes_on != 0).then_some(magnitude)
-    }
-
-    fn after_execute(&mut self, view: &View, own: &Execution<'_>, commands: &mut Commands) {
-        let Some(function) = self.host.after_execute else { return };
-        let hook = Hook::new(view, Some(own.spec), Some(commands));
-        self.run(&hook, |user, world| unsafe { function(user, world, &self.execution(&hook, own)) });
-    }
-}
-
-#[deny(clippy::missing_trait_methods, reason = "a hook that is not passed on would silently never run")]
-impl Host for Bridge<'_> {
-    // The C API has no hooks for places.
-    fn place(&mut self, _: &View, _: ActorId) -> Option<Placement> {
-        None
-    }
-
-    fn projectile_place(&mut self, _: &View, _: ProjectileHandle) -> Option<[f64; 3]> {
-        None
-    }
-
-    fn turn_to(&mut self, _: &View, _: ActorId, _: &Targets) {}
-
-    fn set_motion(&mut self, _: &View, _: ActorId, _: Option<&Motion>) {}
-
-    fn teleport(&mut self, _: &View, _: ActorId, _: [f64; 3]) {}
-
-    fn spawn(&mut self, _: &View, _: &SpawnInfo) {}
-
-    fn change_hooks(&mut self) -> Option<&mut dyn ChangeHooks> {
-        let own = &self.host;
-        let of_values = [own.before_base_change, own.before_change, own.after_change, own.after_base_change];
-        let has_any = own.before_execute.is_some()
-            || own.after_execute.is_some()
-            || of_values.iter().any(Option::is_some);
-        if has_any { Some(self) } else { None }
-    }
-
-    fn adjust_duration(&mut self, view: &View, spec: &Spec, target: ActorId, seconds: f64) -> f64 {
-        let Some(function) = self.host.adjust_duration else { return seconds };
-        let hook = Hook::new(view, Some(spec), None);
-        self.run(&hook, |user, world| unsafe {
-            function(user, world, self.spec(&hook), target.to_bits(), seconds)
-        })
-    }
-
-    fn custom_function(&mut self, view: &View, own: &CustomCall<'_>) -> Option<f64> {
-        let (function, hook, mut answer) = (self.host.custom_function?, Hook::new(view, own.spec, None), 0.0);
-        let answers = self.run(&hook, |user, world| unsafe {
-            function(user, world, &self.custom(&hook, own), &mut answer)
-        });
-        (answers != 0).then_some(answer)
-    }
-
-    fn custom_step(&mut self, view: &View, own: &CustomCall<'_>, commands: &mut Commands) {
-        let Some(function) = self.host.custom_step else { return };
-        let hook = Hook::new(view, own.spec, Some(commands));
-        self.run(&hook, |user, world| unsafe { function(user, world, &self.custom(&hook, own)) });
-    }
-
-    fn find_targets(&mut self, view: &View, own: &TargetQuery<'_>) -> Option<Targets> {
-        let function = self.host.find_targets?;
-        let hook = Hook { found: Some(None.into()), ..Hook::new(view, None, None) };
-        let query = gw_query {
-            size: size_of::<gw_query>(),
+    pub(crate) fn query(&mut self, content: &Content, own: &TargetQuery<'_>) -> gw_query {
+        gw_query {
             owner: own.owner.to_bits(),
-            ability: self.content.id_or_none(own.ability),
+            ability: content.id_or_none(own.ability),
             shape: shape(own),
-            reserved: 0,
-            aim: hook.loans.borrow_mut().targets(own.aim),
+            aim: self.targets(own.aim),
             range: own.range,
             radius: own.radius,
             angle: own.angle,
-        };
-        self.run(&hook, |user, world| unsafe { function(user, world, &query) });
-        hook.found?.into_inner()
+            seen_at: micros(own.seen_at),
+            enemies_of: or_nobody(own.enemies_of),
+            distance: match own.distance {
+                Distance::Tiles => GW_DISTANCE_TILES,
+                Distance::King => GW_DISTANCE_KING,
+                _ => GW_DISTANCE_STRAIGHT,
+            },
+            ..gw_query::blank()
+        }
     }
 
-    /// Only a server asks, and C has none.
-    fn allows_aim(&mut self, _: &View, _: ActorId, _: Option<AbilityId>, _: &Targets) -> bool {
-        true
-    }
-
-    fn launch(&mut self, view: &View, own: &ProjectileInfo<'_>) {
-        let Some(function) = self.host.launch else { return };
-        let hook = Hook::new(view, Some(own.spec()), None);
-        let spec = self.spec(&hook);
-        let projectile = gw_projectile {
+    pub(crate) fn projectile(&mut self, content: &Content, own: &ProjectileInfo<'_>) -> gw_projectile {
+        let spec = self.spec(content, own.spec());
+        gw_projectile {
             size: size_of::<gw_projectile>(),
             handle: own.handle().to_c(),
-            ability: self.content.id(own.ability()),
-            aim: hook.loans.borrow_mut().targets(own.aim()),
+            ability: content.id(own.ability()),
+            aim: self.targets(own.aim()),
             speed: own.speed(),
             radius: own.radius(),
             ends: micros(own.ends()),
-            spec,
-        };
-        self.run(&hook, |user, world| unsafe { function(user, world, &projectile) });
-    }
-
-    fn start_task(&mut self, view: &View, own: &HostTaskCall<'_>, commands: &mut Commands) -> bool {
-        let Some(function) = self.host.start_task else { return false };
-        let hook = Hook { task: Some(own), ..Hook::new(view, None, Some(commands)) };
-        let name = hook.loans.borrow_mut().text(own.name());
-        let call = gw_task_call { size: size_of::<gw_task_call>(), task: own.task().to_c(), name };
-        self.run(&hook, |user, world| unsafe { function(user, world, &call) }) != 0
-    }
-
-    fn stop_task(&mut self, view: &View, task: TaskHandle) {
-        let Some(function) = self.host.stop_task else { return };
-        self.run(&Hook::new(view, None, None), |user, world| unsafe { function(user, world, task.to_c()) });
+            spec: self.one(spec),
+            start: own.start().to_bits(),
+            origin: self.vector(own.origin()),
+            direction: own.direction(),
+            homing: or_nobody(own.homing()),
+            stops_after: own.stops_after().unwrap_or(f64::INFINITY),
+        }
     }
 }

@@ -9,26 +9,45 @@
 
 mod abilities;
 mod actors;
+mod bridge;
+mod client;
+mod clocks;
 mod context;
 mod cues;
+mod details;
+mod display;
 mod effects;
 mod event_kinds;
 mod events;
+mod explanations;
+mod flatten;
 mod grants;
 mod handles;
 mod hooks;
 mod host;
+mod inbox;
 mod library;
+mod link;
+mod loans;
 mod memory;
+mod meters;
 mod names;
+mod nested;
+mod play;
+mod playback;
 mod reasons;
+mod recording;
+mod running;
+mod server;
 mod session;
+mod space;
 mod status;
 mod tasks;
+mod tooltips;
 mod world;
 
 /// Goes up when the header gains something. Nothing in it is ever changed or taken out.
-pub const GW_ABI_VERSION: u32 = 1;
+pub const GW_ABI_VERSION: u32 = 2;
 
 /// The library's own `GW_ABI_VERSION`. A game can use a library whose number is at least its header's.
 #[unsafe(no_mangle)]

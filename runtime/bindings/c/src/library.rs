@@ -3,56 +3,51 @@
 use std::ffi::{c_char, c_void};
 
 use gasworks_runtime::{
-    AbilityId, AttributeId, ContextFieldId, CueId, CurveId, EffectId, Id, Library, MontageId, SetId, TagId,
-    TemplateId,
+    AbilityId, AttributeId, ClockId, ContextFieldId, CueId, CurveId, EffectId, Id, Library, MontageId,
+    Project, SetId, TagId, TemplateId,
 };
 
 use crate::handles::Registry;
 use crate::memory::{fill, gw_bool, list, put, text};
 use crate::names::*;
-use crate::status::{Failure, GW_ERROR_NAME, Outcome, guard, gw_status};
+use crate::status::{Failure, GW_ERROR_DATA, GW_ERROR_NAME, Outcome, guard, gw_status};
 
 /// Compiled content. It never changes, so any number of worlds and threads can share one.
 pub type gw_library = u64;
 
 pub(crate) static LIBRARIES: Registry<Content> = Registry::new(0xD1, "library");
 
-/// The names of one kind, sorted each way.
-pub(crate) struct Table<I> {
-    outward: Vec<(I, gw_id)>,
-    inward: Vec<(gw_id, I)>,
-}
-
-impl<I: Named> Table<I> {
-    fn new(library: &Library) -> Self {
-        let mut outward: Vec<_> =
-            library.ids().map(|id: I| (id, intern(I::KIND_IN_C, library.name(id)))).collect();
-        let mut inward: Vec<_> = outward.iter().map(|(own, id)| (*id, *own)).collect();
-        outward.sort();
-        inward.sort();
-        Self { outward, inward }
-    }
-}
-
-fn look_up<K: Ord + Copy, V: Copy>(sorted: &[(K, V)], key: K) -> Option<V> {
-    sorted.binary_search_by_key(&key, |(key, _)| *key).ok().map(|place| sorted[place].1)
-}
-
-pub(crate) trait Named: Id + Ord {
+pub(crate) trait Named: Id {
     const KIND_IN_C: gw_kind;
-    fn table(content: &Content) -> &Table<Self>;
+    /// The game's ids, by the library's own.
+    fn outward(content: &Content) -> &[gw_id];
+}
+
+/// The kind and the library's own number, by the [place](place_of) of the game's id.
+type Inward = Vec<(gw_kind, u32)>;
+
+fn enter<I: Named>(library: &Library, inward: &mut Inward) -> Vec<gw_id> {
+    let enter_one = |own: I| {
+        let id = intern(I::KIND_IN_C, library.name(own));
+        inward.resize(inward.len().max(place_of(id) + 1), (0, 0));
+        inward[place_of(id)] = (I::KIND_IN_C, own.number());
+        id
+    };
+    library.ids().map(enter_one).collect()
 }
 
 macro_rules! content {
     ($($table:ident: $id:ident, $kind:ident;)*) => {
         pub(crate) struct Content {
             pub(crate) library: Library,
-            $($table: Table<$id>,)*
+            inward: Inward,
+            $($table: Vec<gw_id>,)*
         }
 
         impl Content {
             pub(crate) fn new(library: Library) -> Self {
-                Self { $($table: Table::new(&library),)* library }
+                let mut inward = Inward::new();
+                Self { $($table: enter::<$id>(&library, &mut inward),)* inward, library }
             }
 
             fn find(&self, kind: gw_kind, name: &str) -> Outcome<gw_id> {
@@ -62,9 +57,9 @@ macro_rules! content {
                 }
             }
 
-            fn all(&self, kind: gw_kind) -> Outcome<Vec<gw_id>> {
+            fn all(&self, kind: gw_kind) -> Outcome<&[gw_id]> {
                 match kind {
-                    $($kind => Ok(self.$table.outward.iter().map(|(_, id)| *id).collect()),)*
+                    $($kind => Ok(&self.$table),)*
                     _ => Err(no_kind(kind)),
                 }
             }
@@ -73,7 +68,8 @@ macro_rules! content {
         $(impl Named for $id {
             const KIND_IN_C: gw_kind = $kind;
 
-            fn table(content: &Content) -> &Table<Self> {
+            #[inline]
+            fn outward(content: &Content) -> &[gw_id] {
                 &content.$table
             }
         })*
@@ -91,26 +87,50 @@ content! {
     curves: CurveId, GW_KIND_CURVE;
     montages: MontageId, GW_KIND_MONTAGE;
     fields: ContextFieldId, GW_KIND_CONTEXT;
+    clocks: ClockId, GW_KIND_CLOCK;
+}
+
+/// For a call that takes the ids of several kinds, which `nouns` names.
+pub(crate) fn kind_of(id: gw_id, kinds: &[gw_kind], nouns: &str) -> Outcome<gw_kind> {
+    let kind = spelling(id).map(|(kind, _)| kind).filter(|kind| kinds.contains(kind));
+    kind.ok_or_else(|| Failure::new(GW_ERROR_NAME, format!("{id:#x} is not the id of {nouns}")))
 }
 
 pub(crate) fn no_kind(kind: gw_kind) -> Failure {
-    Failure::argument(format!("{kind} is no GW_KIND"))
+    Failure::argument(format!("{kind} is no GW_KIND that a library has"))
 }
 
 impl Content {
     /// 0 for the effect id under which an ability pays its costs.
+    #[inline]
     pub(crate) fn id<I: Named>(&self, own: I) -> gw_id {
-        look_up(&I::table(self).outward, own).unwrap_or(0)
+        I::outward(self).get(own.number() as usize).copied().unwrap_or(0)
     }
 
+    #[inline]
     pub(crate) fn id_or_none<I: Named>(&self, own: Option<I>) -> gw_id {
         own.map_or(0, |own| self.id(own))
     }
 
-    pub(crate) fn own<I: Named>(&self, id: gw_id) -> Outcome<I> {
-        if let Some(own) = look_up(&I::table(self).inward, id) {
-            return Ok(own);
+    /// The effect, or else the ability that it stands for.
+    #[inline]
+    pub(crate) fn effect_or_ability(&self, own: EffectId) -> (gw_id, gw_id) {
+        match self.id(own) {
+            0 => (0, self.id_or_none(self.library.ability_of(own))),
+            effect => (effect, 0),
         }
+    }
+
+    #[inline]
+    pub(crate) fn own<I: Named>(&self, id: gw_id) -> Outcome<I> {
+        match self.inward.get(place_of(id)) {
+            Some((kind, number)) if *kind == I::KIND_IN_C => Ok(I::at(*number)),
+            _ => self.own_by_name(id),
+        }
+    }
+
+    #[cold]
+    fn own_by_name<I: Named>(&self, id: gw_id) -> Outcome<I> {
         let words = |kind| noun(kind).unwrap_or_default();
         let message = match spelling(id).map(|(kind, name)| (kind, name.to_string_lossy())) {
             Some((kind, name)) if kind == I::KIND_IN_C => return Ok(self.library.id(&name)?),
@@ -139,6 +159,32 @@ pub unsafe extern "C" fn gw_library_load(
         library.set(LIBRARIES.add(Content::new(Library::from_bundle(bytes)?))?);
         Ok(())
     })
+}
+
+/// Compiles a project's folder, as during development. Unlike a bundle, it has the scenarios. If it has errors, this
+/// gives `GW_ERROR_DATA`, and the message lists them by file and line.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_library_compile(folder: *const c_char, library: *mut gw_library) -> gw_status {
+    guard(|| {
+        let (folder, library) = unsafe { (text(folder, "folder")?, put(library, "library")?) };
+        let project =
+            Project::load(folder).map_err(|error| Failure::new(GW_ERROR_DATA, error.to_string()))?;
+        let compiled =
+            Library::compile(&project).map_err(|error| Failure::new(GW_ERROR_DATA, error.to_string()))?;
+        library.set(LIBRARIES.add(Content::new(compiled))?);
+        Ok(())
+    })
+}
+
+/// Writes a library as a bundle, as for a server to send to its clients.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_library_bundle(
+    library: gw_library,
+    buffer: *mut c_void,
+    capacity: usize,
+    count: *mut usize,
+) -> gw_status {
+    guard(|| unsafe { fill(buffer.cast(), capacity, count, &LIBRARIES.get(library)?.library.to_bundle()) })
 }
 
 /// Worlds that use the library go on using it.
@@ -171,7 +217,7 @@ pub unsafe extern "C" fn gw_library_names(
     capacity: usize,
     count: *mut usize,
 ) -> gw_status {
-    guard(|| unsafe { fill(buffer, capacity, count, &LIBRARIES.get(library)?.all(kind)?) })
+    guard(|| unsafe { fill(buffer, capacity, count, LIBRARIES.get(library)?.all(kind)?) })
 }
 
 /// Whether `tag` is `outer` or below it.

@@ -1,10 +1,9 @@
-//! Reading and writing the game's memory, and lending it ours.
+//! Reading and writing the game's memory.
 //!
 //! The unsafe functions ask one thing: that a pointer which is not null leads to as much as the header says. An output is
 //! checked before the work that fills it, so that a call which fails has done nothing.
 
-use std::any::Any;
-use std::ffi::{CStr, CString, c_char};
+use std::ffi::{CStr, CString, c_char, c_void};
 
 use crate::status::{Failure, GW_ERROR_TOO_SMALL, Outcome};
 
@@ -71,9 +70,26 @@ pub(crate) unsafe fn vector(xyz: *const f64, what: &str) -> Outcome<Option<[f64;
     Ok(unsafe { list(xyz, if xyz.is_null() { 0 } else { 3 }, what)? }.try_into().ok())
 }
 
+pub(crate) unsafe fn finite_vector(xyz: *const f64, what: &str) -> Outcome<Option<[f64; 3]>> {
+    match unsafe { vector(xyz, what)? } {
+        Some(xyz) if !xyz.into_iter().all(f64::is_finite) => {
+            Err(Failure::argument(format!("`{what}` is NaN or infinite")))
+        }
+        xyz => Ok(xyz),
+    }
+}
+
 pub(crate) unsafe fn text<'a>(text: *const c_char, what: &str) -> Outcome<&'a str> {
     usable(text, what)?;
     unsafe { CStr::from_ptr(text) }.to_str().map_err(|_| Failure::argument(format!("`{what}` is not UTF-8")))
+}
+
+pub(crate) unsafe fn text_or_none<'a>(given: *const c_char, what: &str) -> Outcome<Option<&'a str>> {
+    (!given.is_null()).then(|| unsafe { text(given, what) }).transpose()
+}
+
+pub(crate) fn unused(reserved: u32) -> Outcome {
+    if reserved == 0 { Ok(()) } else { Err(Failure::argument("`reserved` is not 0")) }
 }
 
 pub(crate) fn c_string(text: &str) -> CString {
@@ -109,23 +125,52 @@ pub(crate) unsafe fn put_sized<T: Growing>(to: *mut T, what: &str) -> Outcome<Pu
     Ok(Put { to, part: size_of::<usize>()..unsafe { size(to, what)? } })
 }
 
-/// With a null `buffer` and no capacity, only the count is wanted.
+/// For a call that only reads, and so need not check its output first.
+pub(crate) unsafe fn give<T: Copy>(to: *mut T, what: &str, value: T) -> Outcome {
+    unsafe { put(to, what) }.map(|to| to.set(value))
+}
+
+pub(crate) unsafe fn give_sized<T: Growing>(to: *mut T, what: &str, value: T) -> Outcome {
+    unsafe { put_sized(to, what) }.map(|to| to.set(value))
+}
+
+/// Sets the count. With a null `buffer` and no capacity, only that is wanted.
+unsafe fn has_room<T>(buffer: *mut T, capacity: usize, count: *mut usize, needed: usize) -> Outcome<bool> {
+    unsafe { give(count, "count", needed)? };
+    if buffer.is_null() && capacity == 0 {
+        return Ok(false);
+    }
+    usable(buffer, "buffer")?;
+    if needed > capacity {
+        let message = format!("the buffer has room for {capacity}, and needs {needed}");
+        return Err(Failure::new(GW_ERROR_TOO_SMALL, message));
+    }
+    Ok(true)
+}
+
 pub(crate) unsafe fn fill<T: Copy>(
     buffer: *mut T,
     capacity: usize,
     count: *mut usize,
     items: &[T],
 ) -> Outcome {
-    unsafe { put(count, "count")? }.set(items.len());
-    if buffer.is_null() && capacity == 0 {
-        return Ok(());
+    if unsafe { has_room(buffer, capacity, count, items.len())? } {
+        unsafe { items.as_ptr().copy_to_nonoverlapping(buffer, items.len()) };
     }
-    usable(buffer, "buffer")?;
-    if items.len() > capacity {
-        let message = format!("the buffer has room for {capacity}, and needs {}", items.len());
-        return Err(Failure::new(GW_ERROR_TOO_SMALL, message));
+    Ok(())
+}
+
+/// Like [`fill`], for bytes that are given only once. They stay if they do not fit, or if only their count is wanted.
+pub(crate) unsafe fn hand_over(
+    buffer: *mut c_void,
+    capacity: usize,
+    count: *mut usize,
+    bytes: &mut Vec<u8>,
+) -> Outcome {
+    unsafe { fill(buffer.cast(), capacity, count, bytes)? };
+    if !buffer.is_null() {
+        bytes.clear();
     }
-    unsafe { items.as_ptr().copy_to_nonoverlapping(buffer, items.len()) };
     Ok(())
 }
 
@@ -136,44 +181,21 @@ pub(crate) unsafe fn fill_text(
     count: *mut usize,
     text: &str,
 ) -> Outcome {
-    unsafe { fill(buffer.cast(), capacity, count, c_string(text).as_bytes_with_nul()) }
+    if text.contains('\0') {
+        return unsafe { fill(buffer.cast(), capacity, count, c_string(text).as_bytes_with_nul()) };
+    }
+    if unsafe { has_room(buffer, capacity, count, text.len() + 1)? } {
+        unsafe { text.as_ptr().copy_to_nonoverlapping(buffer.cast(), text.len()) };
+        unsafe { buffer.add(text.len()).write(0) };
+    }
+    Ok(())
 }
 
-/// Owns what the pointers in a struct for the game lead to.
-#[derive(Default)]
-pub(crate) struct Loans(Vec<Box<dyn Any>>);
-
-// It holds plain data that is never read or changed through it, only dropped.
-unsafe impl Send for Loans {}
-unsafe impl Sync for Loans {}
-
-impl Loans {
-    pub(crate) fn list<T: Copy + 'static>(
-        &mut self,
-        items: impl IntoIterator<Item = T>,
-    ) -> (*const T, usize) {
-        let items: Vec<T> = items.into_iter().collect();
-        if items.is_empty() {
-            return (std::ptr::null(), 0);
-        }
-        let lent = (items.as_ptr(), items.len());
-        self.0.push(Box::new(items));
-        lent
-    }
-
-    pub(crate) fn one<T: Copy + 'static>(&mut self, item: T) -> *const T {
-        self.list([item]).0
-    }
-
-    pub(crate) fn vector(&mut self, xyz: Option<[f64; 3]>) -> *const f64 {
-        self.list(xyz.into_iter().flatten()).0
-    }
-
-    pub(crate) fn text(&mut self, text: &str) -> *const c_char {
-        self.list(c_string(text).into_bytes_with_nul()).0.cast()
-    }
-
-    pub(crate) fn end(&mut self) {
-        self.0.clear();
-    }
+pub(crate) unsafe fn fill_from<T: Copy>(
+    buffer: *mut T,
+    capacity: usize,
+    count: *mut usize,
+    items: impl IntoIterator<Item = T>,
+) -> Outcome {
+    unsafe { fill(buffer, capacity, count, &items.into_iter().collect::<Vec<_>>()) }
 }

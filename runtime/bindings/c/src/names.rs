@@ -34,9 +34,14 @@ pub const GW_KIND_CURVE: gw_kind = 8;
 pub const GW_KIND_MONTAGE: gw_kind = 9;
 /// One of the project's context fields.
 pub const GW_KIND_CONTEXT: gw_kind = 10;
+/// A clock. Every project has "World" and "Turn".
+pub const GW_KIND_CLOCK: gw_kind = 11;
+/// Any other text of a project's, such as a formula or the name of a var, a node or a tooltip's number. A library has no
+/// list of these. `gw_name_text` reads one.
+pub const GW_KIND_WORD: gw_kind = 12;
 
 /// By kind, from 1.
-const NOUNS: [&str; 10] = [
+const NOUNS: [&str; 12] = [
     "a tag",
     "an attribute",
     "an attribute set",
@@ -47,6 +52,8 @@ const NOUNS: [&str; 10] = [
     "a curve",
     "a montage",
     "a context field",
+    "a clock",
+    "a word",
 ];
 
 pub(crate) fn noun(kind: gw_kind) -> Option<&'static str> {
@@ -75,8 +82,19 @@ pub(crate) fn intern(kind: gw_kind, name: &str) -> gw_id {
     })
 }
 
+/// Only for a project's own texts, of which there are only so many.
+pub(crate) fn word(text: &str) -> gw_id {
+    intern(GW_KIND_WORD, text)
+}
+
+/// Ids are counted from 0, whatever their kind. A wrong one is far beyond the last.
+#[inline]
+pub(crate) fn place_of(id: gw_id) -> usize {
+    usize::try_from(id ^ MARK).unwrap_or(usize::MAX)
+}
+
 pub(crate) fn spelling(id: gw_id) -> Option<(gw_kind, &'static CStr)> {
-    NAMES.read().unwrap_or_else(PoisonError::into_inner).list.get(usize::try_from(id ^ MARK).ok()?).copied()
+    NAMES.read().unwrap_or_else(PoisonError::into_inner).list.get(place_of(id)).copied()
 }
 
 /// The id of a name, which no library need have yet; 0 for a bad argument. Calls ignore its case and follow redirects,

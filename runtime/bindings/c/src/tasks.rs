@@ -9,7 +9,8 @@ use crate::context::{self, gw_hit, gw_targets, targets};
 use crate::effects::{SPECS, gw_spec, kept_spec};
 use crate::handles::{self, Held, gw_actor, gw_handle};
 use crate::library::Content;
-use crate::memory::{Growing, Loans, fill, gw_bool, list, put_if_wanted, put_sized, size, sized, text};
+use crate::loans::Loans;
+use crate::memory::{Growing, fill, gw_bool, list, put_if_wanted, put_sized, size, sized, text};
 use crate::names::gw_id;
 use crate::session::{change, read};
 use crate::status::{Failure, Outcome, gw_status};
@@ -62,7 +63,23 @@ pub struct gw_task_info {
     pub angle: f64,
 }
 
-/// One input or output of a host task. Only the field for the pin's declared kind counts.
+/// What a pin or a variable holds. Later versions may add more.
+pub type gw_pin_kind = u32;
+
+/// `number`.
+pub const GW_PIN_NUMBER: gw_pin_kind = 1;
+/// `number`, as 0 or 1.
+pub const GW_PIN_CONDITION: gw_pin_kind = 2;
+/// `targets`.
+pub const GW_PIN_ACTORS: gw_pin_kind = 3;
+/// `tag`.
+pub const GW_PIN_TAG: gw_pin_kind = 4;
+/// `spec`.
+pub const GW_PIN_SPEC: gw_pin_kind = 5;
+/// `effects`.
+pub const GW_PIN_HANDLE: gw_pin_kind = 6;
+
+/// One input or output of a node, or a variable. Only the field for the pin's declared kind counts.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct gw_pin {
@@ -72,10 +89,13 @@ pub struct gw_pin {
     pub number: f64,
     pub tag: gw_id,
     pub targets: gw_targets,
-    /// The game frees one that it gets from `gw_hook_input`.
+    /// The game frees one that it gets from `gw_hook_input` or `gw_activation_variable`. In an event it is 0.
     pub spec: gw_spec,
     pub effects: *const gw_handle,
     pub effect_count: usize,
+    /// The library sets it, and does not read it.
+    pub kind: gw_pin_kind,
+    pub reserved: u32,
 }
 
 unsafe impl Growing for gw_task_info {}
@@ -94,21 +114,34 @@ pub(crate) fn shape(query: &TargetQuery<'_>) -> gw_shape {
 }
 
 impl Loans {
-    pub(crate) fn pin(
+    pub(crate) fn pin(&mut self, content: &Content, name: *const c_char, value: &PinValue) -> gw_pin {
+        let pin = gw_pin { name, number: value.number(), ..gw_pin::blank() };
+        match value {
+            PinValue::Number(_) => gw_pin { kind: GW_PIN_NUMBER, ..pin },
+            PinValue::Condition(_) => gw_pin { kind: GW_PIN_CONDITION, ..pin },
+            PinValue::Actors(targets) => {
+                gw_pin { kind: GW_PIN_ACTORS, targets: self.targets(targets), ..pin }
+            }
+            PinValue::Tag(tag) => gw_pin { kind: GW_PIN_TAG, tag: content.id_or_none(*tag), ..pin },
+            PinValue::Spec(_) => gw_pin { kind: GW_PIN_SPEC, ..pin },
+            PinValue::Handle(effects) => {
+                let (effects, effect_count) = self.list(effects.iter().map(|own| own.to_c()));
+                gw_pin { kind: GW_PIN_HANDLE, effects, effect_count, ..pin }
+            }
+            _ => pin,
+        }
+    }
+
+    /// The game has to free the spec.
+    pub(crate) fn pin_with_spec(
         &mut self,
         content: &Arc<Content>,
         name: *const c_char,
         value: &PinValue,
     ) -> Outcome<gw_pin> {
-        let mut pin = gw_pin { name, number: value.number(), ..gw_pin::blank() };
-        match value {
-            PinValue::Actors(targets) => pin.targets = self.targets(targets),
-            PinValue::Tag(tag) => pin.tag = content.id_or_none(*tag),
-            PinValue::Spec(Some(spec)) => pin.spec = SPECS.add((spec.clone(), Arc::clone(content)))?,
-            PinValue::Handle(effects) => {
-                (pin.effects, pin.effect_count) = self.list(effects.iter().map(|own| own.to_c()))
-            }
-            _ => {}
+        let mut pin = self.pin(content, name, value);
+        if let PinValue::Spec(Some(spec)) = value {
+            pin.spec = SPECS.add((spec.clone(), Arc::clone(content)))?;
         }
         Ok(pin)
     }

@@ -1,15 +1,17 @@
 //! A world as a whole: making one, its time, saves and swaps.
 
 use std::ffi::{c_char, c_void};
-use std::sync::{Mutex, RwLock};
+use std::sync::Arc;
 
-use gasworks_runtime::{CarryOver, Interest, Micros, World};
+use gasworks_runtime::{CarryOver, Micros, World};
 
-use crate::host::{Bridge, gw_host};
-use crate::library::{LIBRARIES, gw_library};
-use crate::memory::{Growing, fill, fill_text, list, put, sized_or_blank};
-use crate::session::{self, Inside, Session, WORLDS, call_out, change, inspect, manage, read};
-use crate::status::{Failure, guard, gw_status};
+use crate::bridge::Bridge;
+use crate::host::gw_host;
+use crate::library::{Content, LIBRARIES, gw_library};
+use crate::memory::{fill, fill_text, give, list, put, sized_or_blank};
+use crate::play::{Own, Play};
+use crate::session::{self, Session, change, inspect, is_inside_calls, manage, read};
+use crate::status::{Failure, Outcome, guard, gw_status};
 
 /// Actors and their time. One thread at a time may change it, or any number may read it.
 pub type gw_world = u64;
@@ -19,11 +21,17 @@ pub type gw_micros = i64;
 
 /// For a time that has no end.
 pub const GW_FOREVER: gw_micros = -1;
+/// In an event, the end of something whose clock is stepped or stands still, and which so has no date.
+pub const GW_NEVER: gw_micros = 1152921504606846976;
 
+const _: () = assert!(GW_NEVER as u64 == Micros::NEVER.get());
+
+#[inline]
 pub(crate) fn micros(time: Micros) -> gw_micros {
     time.get().try_into().unwrap_or(gw_micros::MAX)
 }
 
+#[inline]
 pub(crate) fn or_forever(time: Option<Micros>) -> gw_micros {
     time.map_or(GW_FOREVER, micros)
 }
@@ -41,28 +49,23 @@ fn lines(carry_over: &CarryOver) -> String {
 pub unsafe extern "C" fn gw_world_new(library: gw_library, seed: u64, world: *mut gw_world) -> gw_status {
     guard(|| {
         let (content, world) = (LIBRARIES.get(library)?, unsafe { put(world, "world")? });
-        let session =
-            Session::new(World::new(&content.library, seed), content, gw_host::blank(), Interest::NONE);
-        world.set(WORLDS.add(RwLock::new(Some(session)))?);
+        world.set(Session::new(Play::of(World::new(&content.library, seed)), content).register()?);
         Ok(())
     })
 }
 
-/// A world that goes on identically, with the same host and topics, and no waiting events.
+/// A world that goes on identically, with the same host and topics, and no waiting events. It does not record, and has
+/// no live link.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_world_clone(world: gw_world, copy: *mut gw_world) -> gw_status {
     guard(|| {
         let copy = unsafe { put(copy, "copy")? };
-        let mut session = inspect(world, |own| {
-            Ok(Session::new(own.world.clone(), own.content.clone(), own.host, own.interest))
-        })?;
-        session.world.drain_events().for_each(drop);
-        copy.set(WORLDS.add(RwLock::new(Some(session)))?);
+        copy.set(inspect(world, |own| Ok(own.copy()))?.register()?);
         Ok(())
     })
 }
 
-/// No hook runs during this call, or after it.
+/// No hook runs during this call, or after it. It closes the live link.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_world_free(world: gw_world) -> gw_status {
     guard(|| session::free(world))
@@ -87,40 +90,63 @@ pub unsafe extern "C" fn gw_world_save(
     capacity: usize,
     count: *mut usize,
 ) -> gw_status {
-    guard(|| inspect(world, |session| unsafe { fill(buffer.cast(), capacity, count, &session.world.save()) }))
+    guard(|| {
+        inspect(world, |session| unsafe {
+            fill(buffer.cast(), capacity, count, &session.play.world().save())
+        })
+    })
 }
 
-/// Replaces the world's state with a save, and drops waiting events. It keeps its library, host and topics. If the
+/// Replaces the world's state with a save, and drops waiting events and the choices of `gw_listen_to`. It keeps its
+/// library, host, topics and live link, a recording goes on in a new part, and a server's clients connect again. If the
 /// library has been patched since the save, things carry over by name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_world_restore(world: gw_world, bytes: *const c_void, count: usize) -> gw_status {
     guard(|| {
-        manage(world, |session| {
-            let (bytes, Session { content, host, .. }) =
-                (unsafe { list(bytes.cast(), count, "bytes")? }, &*session);
-            let (restored, carry_over) =
+        manage(world, |Session { play, content, host, interest, inbox, lost, .. }| {
+            let (own, bytes) = (play.own()?, unsafe { list(bytes.cast(), count, "bytes")? });
+            let (mut restored, carry_over) =
                 World::restore(&content.library, bytes, &mut Bridge { world, content, host })?;
-            (session.world, session.lost) = (restored, lines(&carry_over));
-            session.world.listen(session.interest);
-            session.events.clear();
+            restored.listen(*interest);
+            restored.keep_accounts(own.keeps_accounts);
+            own.tape.move_over(&mut own.world, &mut restored);
+            (own.world, *lost) = (restored, lines(&carry_over));
+            inbox.drop_waiting();
             Ok(())
         })
     })
+}
+
+fn swap(world: gw_world, session: &mut Session, content: Arc<Content>) -> Outcome {
+    let own = &mut session.play.own()?.world;
+    session.inbox.seal(&session.content, |list| own.drain_events_into(list));
+    let mut host = Bridge { world, content: &content, host: &session.host };
+    session.lost = lines(&own.drive(&mut host).swap_library(&content.library)?);
+    session.content = content;
+    session.swaps += 1;
+    Ok(())
 }
 
 /// Goes on with other content. Actors, values and effects carry over by name. Ids, actors, handles and waiting events
 /// stay good; specs must be made again.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_world_swap_library(world: gw_world, library: gw_library) -> gw_status {
-    guard(|| {
-        manage(world, |session| {
-            let content = LIBRARIES.get(library)?;
-            session.collect_events();
-            let mut host = Bridge { world, content: &content, host: &session.host };
-            session.lost = lines(&session.world.drive(&mut host).swap_library(&content.library)?);
-            session.content = content;
-            Ok(())
-        })
+    guard(|| manage(world, |session| swap(world, session, LIBRARIES.get(library)?)))
+}
+
+/// How often the world's library has been swapped, by the game or by the live link.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_swaps(world: gw_world, swaps: *mut u64) -> gw_status {
+    guard(|| inspect(world, |session| unsafe { give(swaps, "swaps", session.swaps) }))
+}
+
+/// A new handle to the library that the world plays now. Free it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_world_library(world: gw_world, library: *mut gw_library) -> gw_status {
+    read(world, |_, content| {
+        let library = unsafe { put(library, "library")? };
+        library.set(LIBRARIES.share(Arc::clone(content))?);
+        Ok(())
     })
 }
 
@@ -135,10 +161,35 @@ pub unsafe extern "C" fn gw_world_lost(
     guard(|| inspect(world, |session| unsafe { fill_text(buffer, capacity, count, &session.lost) }))
 }
 
+fn advance(world: gw_world, session: &mut Session, time: Micros) -> Outcome {
+    if let Play::Own(own) = &mut session.play
+        && let Own { link: Some(link), world: linked, .. } = &mut **own
+        && let Some(edited) = link.poll(linked)
+    {
+        swap(world, session, Arc::new(Content::new(edited)))?;
+    }
+    let mut host = Bridge { world, content: &session.content, host: &session.host };
+    match &mut session.play {
+        Play::Own(own) => match &mut own.serving {
+            Some(serving) => serving.server.advance(&mut own.world, &mut host, time),
+            None => own.world.drive(&mut host).advance(time)?,
+        },
+        Play::Client(joined) => joined.client.advance(time, &mut host),
+        Play::Playback(playing) => playing.advance(time, &mut host)?,
+    }
+    Ok(())
+}
+
 /// Moves the clock on, running every tick and expiry on the way. How time is cut into frames never matters.
+///
+/// With a live link, it first swaps in the editor's latest edit. A server runs its clients' inputs and writes its updates,
+/// a client predicts, and a playback plays.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_advance(world: gw_world, time: gw_micros) -> gw_status {
-    change(world, |game, _| Ok(game.advance(length(time)?)?))
+    if is_inside_calls(world) {
+        return change(world, |game, _| Ok(game.advance(length(time)?)?));
+    }
+    guard(|| manage(world, |session| advance(world, session, length(time)?)))
 }
 
 /// Sets how much one call or timer may set off among a few actors before it is stopped as a runaway: 50,000 to start
@@ -157,24 +208,10 @@ pub unsafe extern "C" fn gw_now(world: gw_world, now: *mut gw_micros) -> gw_stat
     read(world, |view, _| unsafe { put(now, "now") }.map(|now| now.set(micros(view.now()))))
 }
 
-/// Runs `calls`, which may change the world but not advance it, and settles once afterwards, so that swapping gear does
-/// not dip Health.
+/// What `gw_set_work_limit` has set.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn gw_batch(
-    world: gw_world,
-    calls: Option<unsafe extern "C" fn(user: *mut c_void, world: gw_world)>,
-    user: *mut c_void,
-) -> gw_status {
-    change(world, |game, content| {
-        let calls = calls.ok_or_else(|| Failure::argument("`calls` is null"))?;
-        game.batch(|game| {
-            let game = Mutex::new(game);
-            call_out(world, content, Inside::Batch(&game), || unsafe { calls(user, world) });
-            // That panic stopped at its own call, short of the world's lock.
-            assert!(!game.is_poisoned(), "a call in this batch met one");
-        });
-        Ok(())
-    })
+pub unsafe extern "C" fn gw_work_limit(world: gw_world, units: *mut u32) -> gw_status {
+    read(world, |view, _| unsafe { give(units, "units", view.work_limit()) })
 }
 
 #[cfg(test)]
@@ -184,7 +221,7 @@ mod tests {
     use gasworks_runtime::{Library, Project};
 
     use super::*;
-    use crate::library::Content;
+    use crate::nested::gw_batch;
     use crate::status::{GW_ERROR_HANDLE, GW_ERROR_INTERNAL, GW_OK, gw_last_message};
 
     #[test]
