@@ -10,7 +10,8 @@ use bevy_ecs::prelude::*;
 use bevy_reflect::TypePath;
 use gasworks_runtime::Library;
 
-use crate::{Gasworks, GasworksSystems, messages};
+use crate::Gasworks;
+use crate::plugin::Swap;
 
 /// What `gasworks export` wrote. One that cannot load is an `AssetLoadFailedEvent<GasworksBundle>`, which Bevy logs.
 #[derive(Asset, TypePath, Clone, Debug)]
@@ -48,9 +49,9 @@ struct Playing(Handle<GasworksBundle>);
 pub(crate) fn load_and_follow(app: &mut App, path: &AssetPath<'static>) {
     app.init_asset::<GasworksBundle>().register_asset_loader(BundleLoader);
     let handle = app.world().resource::<AssetServer>().load(path);
-    let systems = (follow, messages::publish).chain().run_if(on_message::<AssetEvent<GasworksBundle>>);
+    let system = follow.run_if(on_message::<AssetEvent<GasworksBundle>>);
     app.insert_resource(Playing(handle))
-        .add_systems(PreUpdate, systems.in_set(GasworksSystems::Load).after(AssetTrackingSystems));
+        .add_systems(PreUpdate, system.in_set(Swap).after(AssetTrackingSystems));
 }
 
 fn follow(
@@ -62,8 +63,14 @@ fn follow(
     let own = playing.0.id();
     if changes.read().filter(|change| change.is_added(own) || change.is_modified(own)).count() > 0
         && let Some(bundle) = bundles.get(own)
-        && let Err(error) = gasworks.swap_library(bundle.library())
     {
+        swap_in(bundle.library(), &mut gasworks);
+    }
+}
+
+/// For content that comes by itself, when there is no caller to give an error to.
+pub(crate) fn swap_in(library: &Library, gasworks: &mut Gasworks) {
+    if let Err(error) = gasworks.swap_library(library) {
         log::error!("the old content stays: {error}");
     }
 }

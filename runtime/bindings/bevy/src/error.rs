@@ -1,4 +1,5 @@
 use bevy_ecs::entity::Entity;
+use gasworks_runtime::net::Rejection;
 use gasworks_runtime::{ActorId, DecodeError};
 
 /// Why a call did nothing.
@@ -17,6 +18,14 @@ pub enum Error {
     Runtime(gasworks_runtime::Error),
     /// A save cannot be read.
     Decode(DecodeError),
+    /// The app is a client, and only its server can do that.
+    OnClient,
+    /// The app's [`Role`](crate::Role) is not `Server`.
+    NotAServer,
+    /// The app's [`Role`](crate::Role) is not `Client`.
+    NotAClient,
+    /// A client's input was not sent.
+    Rejected(Rejection),
 }
 
 impl std::fmt::Display for Error {
@@ -28,6 +37,12 @@ impl std::fmt::Display for Error {
             Self::NotSpawned(entity, why) => write!(f, "the actor of entity {entity} cannot spawn: {why}"),
             Self::Runtime(error) => error.fmt(f),
             Self::Decode(error) => error.fmt(f),
+            Self::OnClient => {
+                f.write_str("a client cannot change the world: send an `input`, or do this on the server")
+            }
+            Self::NotAServer => f.write_str("this app is no server: give it `Role::Server`"),
+            Self::NotAClient => f.write_str("this app is no client: give it `Role::Client`"),
+            Self::Rejected(reason) => reason.fmt(f),
         }
     }
 }

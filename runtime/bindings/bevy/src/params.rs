@@ -1,17 +1,19 @@
 //! The system parameters.
 
 use std::any::Any;
+use std::io::Write;
 use std::ops::Deref;
 
 use bevy_ecs::prelude::{Entity, Res, ResMut};
 use bevy_ecs::system::SystemParam;
+use gasworks_runtime::net::{Input, PredictionKey};
 use gasworks_runtime::{
     AbilityHandle, AbilityId, CarryOver, Driver, EffectHandle, EffectId, Host, Library, Payload, Spec, TagId,
     World,
 };
 
 use crate::actor_world::Shared;
-use crate::{ActorWorld, Error, Lookup};
+use crate::{ActorWorld, ClientMut, Error, Lookup, Role, ServerMut};
 
 /// Reads actors, by the methods of [`ActorWorld`]. Systems that only have this run in parallel.
 #[derive(SystemParam)]
@@ -29,7 +31,8 @@ impl Deref for GasworksView<'_> {
 
 /// Changes actors, and reads them by the methods of [`ActorWorld`].
 ///
-/// Each call finishes, with all that follows from it, before it returns. Its messages come later.
+/// Each call finishes, with all that follows from it, before it returns. Its messages come later. A client
+/// changes nothing but by [`input`](Self::input).
 #[derive(SystemParam)]
 pub struct Gasworks<'w> {
     shared: ResMut<'w, Shared>,
@@ -44,6 +47,10 @@ impl Deref for Gasworks<'_> {
 }
 
 impl Gasworks<'_> {
+    pub(crate) fn actors_mut(&mut self) -> &mut ActorWorld {
+        &mut self.shared.0
+    }
+
     /// Applies an effect at level 1. Gives the effect that it started or joined, or `None` for an instant one.
     pub fn apply(
         &mut self,
@@ -99,14 +106,20 @@ impl Gasworks<'_> {
         self.shared.0.drive()
     }
 
-    /// The runtime's own world, to record it or to keep accounts.
+    /// The runtime's own world, as to keep accounts.
     pub fn world_mut(&mut self) -> Result<&mut World, Error> {
-        self.shared.0.world.as_mut().ok_or(Error::NotLoaded)
+        Ok(self.world_and_host()?.0)
+    }
+
+    /// For the calls that take a host, such as [`World::dry_run`]. It is the game's, with the [`Space`](crate::Space)
+    /// behind it.
+    pub fn world_and_host(&mut self) -> Result<(&mut World, &mut dyn Host), Error> {
+        self.shared.0.world_and_host()
     }
 
     /// The game's [host](crate::GasworksPlugin::with_host), if it is of this type.
     pub fn host_mut<H: Host + 'static>(&mut self) -> Option<&mut H> {
-        (&mut *self.shared.0.host as &mut dyn Any).downcast_mut()
+        (&mut *self.shared.0.hosts.game as &mut dyn Any).downcast_mut()
     }
 
     /// Plays a library that does not come from the asset server, as a load or a reload of the bundle would.
@@ -118,5 +131,50 @@ impl Gasworks<'_> {
     /// with [`Actor::existing`](crate::Actor::existing). After an error, nothing has changed.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<CarryOver, Error> {
         self.shared.0.restore(bytes)
+    }
+
+    /// Records for the editor from now on, or from when the bundle loads, through reloads and restores. It writes at the
+    /// end of each frame. If that fails, the reason is logged and the recording ends.
+    pub fn start_recording(&mut self, to: impl Write + Send + Sync + 'static) -> Result<(), Error> {
+        let actors = &mut self.shared.0;
+        if actors.seat.is_some() {
+            return Err(Error::OnClient);
+        }
+        actors.recording.start(Box::new(to), actors.world.as_mut());
+        Ok(())
+    }
+
+    /// Writes the rest of the recording, and drops its writer.
+    pub fn stop_recording(&mut self) {
+        let actors = &mut self.shared.0;
+        actors.recording.stop(actors.world.as_mut());
+    }
+
+    /// Starts an empty world in this role, as when a player hosts, joins or leaves a match. Every entity loses its actor.
+    pub fn start_as(&mut self, role: Role) {
+        self.shared.0.start_as(role);
+    }
+
+    /// The runtime's own server, for its packets and for who is sent what.
+    pub fn server_mut(&mut self) -> Result<ServerMut<'_>, Error> {
+        let actors = &mut self.shared.0;
+        let server = actors.server.as_mut().ok_or(Error::NotAServer)?;
+        let world = actors.world.as_mut().ok_or(Error::NotLoaded)?;
+        Ok(ServerMut { server, world, host: actors.hosts.as_host() })
+    }
+
+    /// The runtime's own client, for its packets.
+    pub fn client_mut(&mut self) -> Result<ClientMut<'_>, Error> {
+        let actors = &mut self.shared.0;
+        let client =
+            actors.seat.as_mut().ok_or(Error::NotAClient)?.client.as_mut().ok_or(Error::NotLoaded)?;
+        Ok(ClientMut { client, host: actors.hosts.as_host() })
+    }
+
+    /// On a client: does something as the player, at once if it can be predicted, and sends it.
+    pub fn input(&mut self, entity: Entity, input: Input) -> Result<PredictionKey, Error> {
+        let actor = self.actor(entity)?;
+        let ClientMut { client, host } = self.client_mut()?;
+        client.input(actor, input, host).map_err(Error::Rejected)
     }
 }

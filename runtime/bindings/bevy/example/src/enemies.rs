@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use gasworks_bevy::{Actor, Error, Gasworks};
 
-use crate::field::{self, METER};
+use crate::field::METER;
 use crate::fighters::{self, DEAD, Fighter, fighter};
 use crate::hero::Hero;
 
@@ -49,7 +49,7 @@ pub fn hunt(
         let sees_prey = at.distance(hero_at) < SIGHT && gasworks.has_tag(hero, &DEAD) == Ok(false);
         let goal = if enemy.is_hostile && sees_prey { hero_at } else { fighter.home };
         if goal != hero_at || at.distance(goal) > REACH {
-            field::step(&mut body, (goal - at).clamp_length_max(speed * time.delta_secs()));
+            body.translation += (goal - at).clamp_length_max(speed * time.delta_secs()).extend(0.0);
         } else if speed > 0.0
             && enemy.swing.tick(time.delta()).just_finished()
             && let Err(error) = strike(&mut gasworks, entity, hero)
@@ -65,8 +65,8 @@ pub fn spread(mut enemies: Query<&mut Transform, With<Enemy>>) {
     while let Some([mut one, mut other]) = pairs.fetch_next() {
         let gap = (one.translation - other.translation).xy();
         let push = gap.normalize_or(Vec2::X) * (ELBOW_ROOM - gap.length()).max(0.0) / 2.0;
-        field::step(&mut one, push);
-        field::step(&mut other, -push);
+        one.translation += push.extend(0.0);
+        other.translation -= push.extend(0.0);
     }
 }
 

@@ -3,7 +3,7 @@
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 use gasworks_bevy::runtime::{AttributeId, EventKind, TagId};
-use gasworks_bevy::{Actor, ActorMessage, ActorWorld, Error, Gasworks, GasworksView, Named};
+use gasworks_bevy::{Actor, ActorMessage, ActorWorld, Error, Facing, Gasworks, GasworksView, Named};
 
 use crate::field::METER;
 use crate::text;
@@ -12,15 +12,20 @@ pub const RADIUS: f32 = 0.5 * METER;
 const BAR: Vec2 = Vec2::new(72.0, 7.0);
 
 pub static HEALTH: Named<AttributeId> = Named::new("Health");
-static MAX_HEALTH: Named<AttributeId> = Named::new("MaxHealth");
 pub static DEAD: Named<TagId> = Named::new("State.Dead");
 static RESPAWN: Named<TagId> = Named::new("Event.Respawn");
 
 #[derive(Component)]
 pub struct Fighter {
-    pub facing: Vec2,
     pub home: Vec2,
     colour: Color,
+}
+
+/// The plugin mirrors the attributes into it.
+#[derive(Component, PartialEq)]
+pub struct Health {
+    pub now: f64,
+    pub most: f64,
 }
 
 #[derive(Component)]
@@ -31,7 +36,7 @@ pub struct Caption;
 
 pub fn fighter(template: &str, home: Vec2, colour: Color) -> impl Bundle {
     let body = Transform::from_translation(home.extend(0.0));
-    (Actor::new(template), Fighter { facing: Vec2::X, home, colour }, body, Visibility::default())
+    (Actor::new(template), Fighter { home, colour }, body, Facing(Vec3::X), Visibility::default())
 }
 
 /// In pixels a second, by the project's `speed`. Walking waits while a motion moves the actor.
@@ -63,15 +68,16 @@ pub fn dress(
     ));
 }
 
+type Looks<'a> = (&'a Fighter, &'a MeshMaterial2d<ColorMaterial>, &'a Children);
+
 pub fn show(
     gasworks: GasworksView,
-    fighters: Query<(Entity, &Actor, &Fighter, &MeshMaterial2d<ColorMaterial>, &Children)>,
+    fighters: Query<(Entity, &Actor, &Health, Looks)>,
     mut bars: Query<&mut Transform, With<HealthBar>>,
     mut captions: Query<&mut Text2d, With<Caption>>,
     mut materials: ResMut<Assets<ColorMaterial>>,
 ) {
-    for (entity, actor, fighter, material, parts) in &fighters {
-        let [health, most] = [&HEALTH, &MAX_HEALTH].map(|own| gasworks.current(entity, own).unwrap_or(0.0));
+    for (entity, actor, &Health { now: health, most }, (fighter, material, parts)) in &fighters {
         let effects = effects(&gasworks, entity).unwrap_or_default();
         let caption = format!("{} {health:.0}\n{effects}", actor.template().unwrap_or_default());
         for part in parts {

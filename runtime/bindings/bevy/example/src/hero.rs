@@ -2,11 +2,11 @@
 
 use bevy::prelude::*;
 use gasworks_bevy::runtime::{Payload, Targets, Waiting};
-use gasworks_bevy::{ActorWorld, Gasworks, GasworksView, LibraryLoaded};
+use gasworks_bevy::{ActorWorld, Facing, Gasworks, GasworksView, LibraryLoaded};
 
 use crate::enemies::Enemy;
-use crate::field::{self, METER};
-use crate::fighters::{self, DEAD, Fighter, fighter};
+use crate::field::METER;
+use crate::fighters::{self, DEAD, fighter};
 
 /// Each key, its label, and the input that it presses. The content says which ability has that input.
 pub const KEYS: [(KeyCode, &str, &str); 5] = [
@@ -38,17 +38,17 @@ pub fn walk(
     gasworks: GasworksView,
     keys: Res<ButtonInput<KeyCode>>,
     time: Res<Time>,
-    hero: Single<(Entity, &mut Transform, &mut Fighter), With<Hero>>,
+    hero: Single<(Entity, &mut Transform, &mut Facing), With<Hero>>,
 ) {
     use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
 
-    let (entity, mut body, mut fighter) = hero.into_inner();
+    let (entity, mut body, mut facing) = hero.into_inner();
     let axis = |less, more| f32::from(keys.any_pressed(more)) - f32::from(keys.any_pressed(less));
     let way =
         Vec2::new(axis([KeyA, ArrowLeft], [KeyD, ArrowRight]), axis([KeyS, ArrowDown], [KeyW, ArrowUp]));
     if let Some(way) = way.try_normalize() {
-        fighter.facing = way;
-        field::step(&mut body, way * fighters::speed(&gasworks, entity) * time.delta_secs());
+        facing.0 = way.extend(0.0);
+        body.translation += facing.0 * fighters::speed(&gasworks, entity) * time.delta_secs();
     }
 }
 

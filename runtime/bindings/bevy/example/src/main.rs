@@ -32,26 +32,28 @@ fn main() -> AppExit {
         .set(AssetPlugin { file_path: ASSETS.to_owned(), ..default() })
         .set(WindowPlugin { primary_window: Some(window), ..default() });
 
-    let act = (
-        field::note_places,
-        hero::cast,
-        hero::walk,
-        enemies::hunt,
-        enemies::spread,
-        field::carry,
-        field::fly,
-    );
-    let show = (fighters::respawn, fighters::show, field::land, popups::spawn, hero::show_reticle, hud::show);
+    // With no physics to keep in step with, the clock may as well move each frame.
+    let gasworks = GasworksPlugin::new(BUNDLE)
+        .in_schedule(Update)
+        .with_space(field::SPACE)
+        .with_mirror(["Health", "MaxHealth"], |[now, most]| fighters::Health { now, most })
+        .with_link("Bevy arena");
+
+    let act = (hero::cast, hero::walk, enemies::hunt, enemies::spread);
+    let show = (fighters::respawn, fighters::show, popups::spawn, hero::show_reticle, hud::show);
     App::new()
-        .add_plugins(bevy)
-        // With no physics to keep in step with, the clock may as well move each frame.
-        .add_plugins(GasworksPlugin::new(BUNDLE).with_host(field::Field::default()).in_schedule(Update))
+        .add_plugins((bevy, gasworks))
         .insert_resource(ClearColor(Color::srgb_u8(24, 27, 34)))
         .insert_non_send(exporter)
         .add_systems(Startup, (spawn_camera, field::spawn, hero::spawn, enemies::spawn, hud::spawn))
         .add_observer(fighters::dress)
+        .add_observer(field::dress_projectile)
         .add_systems(Update, (export::on_save, popups::float))
         .add_systems(Update, act.chain().before(GasworksSystems::Advance).run_if(library_is_loaded))
+        .add_systems(
+            Update,
+            field::keep_inside.after(GasworksSystems::Advance).before(GasworksSystems::Publish),
+        )
         .add_systems(Update, show.after(GasworksSystems::Publish))
         .run()
 }

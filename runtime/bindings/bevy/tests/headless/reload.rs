@@ -8,28 +8,24 @@ use gasworks_bevy::runtime::{self, EffectId, EventKind, Library};
 use gasworks_bevy::{ActorMessage, Error, GasworksBundle, GasworksPlugin, LibraryLoaded, Named};
 use tempfile::TempDir;
 
-use crate::game::{Game, compile};
+use crate::game::{Game, content};
 
 type Failure = AssetLoadFailedEvent<GasworksBundle>;
 
-const DUMMY: (&str, &str) = ("Dummy.actor.ron", r#"(sets: ["Vitals"])"#);
 const TROLL: (&str, &str) = ("Troll.actor.ron", r#"(sets: ["Vitals"], values: {"Health": 2000})"#);
 
 /// Each effect takes so much health a second.
-fn library(effects: &[(&str, u32)], actors: &[(&str, &str)]) -> Library {
-    let folder = TempDir::new().unwrap();
-    let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
-    write("gasworks.ron", r#"(format: 1, name: "Test")"#);
-    write("Vitals.attributes.ron", r#"(attributes: [(name: "Health", base: 1000)])"#);
-    actors.iter().for_each(|(name, text)| write(name, text));
-    for (name, damage) in effects {
+pub fn library(effects: &[(&str, u32)], actors: &[(&str, &str)]) -> Library {
+    let effects = effects.iter().map(|(name, damage)| {
         let modifiers = format!(r#"[(attribute: "Health", op: Add, magnitude: -{damage})]"#);
         let text = format!(
             "(duration: Infinite, period: (every: 1, on_application: false), modifiers: {modifiers})"
         );
-        write(&format!("{name}.effect.ron"), &text);
-    }
-    compile(folder.path())
+        (format!("{name}.effect.ron"), text)
+    });
+    let effects: Vec<_> = effects.collect();
+    let files = effects.iter().map(|(name, text)| (name.as_str(), text.as_str()));
+    content(&files.chain(actors.iter().copied()).collect::<Vec<_>>())
 }
 
 /// Whole or not at all, as `gasworks export` does.
@@ -51,7 +47,7 @@ fn watching(first_bundle: Option<&[u8]>) -> (Game, TempDir) {
 }
 
 /// The game's clock stands still meanwhile. The limit only keeps a broken watcher from hanging the tests.
-fn next<M: Message>(game: &mut Game) -> M {
+pub fn next<M: Message>(game: &mut Game) -> M {
     let start = Instant::now();
     while start.elapsed() < Duration::from_secs(60) {
         if let Some(message) = game.heard().into_iter().next() {
@@ -64,13 +60,13 @@ fn next<M: Message>(game: &mut Game) -> M {
 
 #[test]
 fn a_changed_file_changes_an_effect_that_is_running() {
-    let (mut game, assets) = watching(Some(&library(&[("Rot", 10), ("Wilt", 1)], &[DUMMY]).to_bundle()));
+    let (mut game, assets) = watching(Some(&library(&[("Rot", 10), ("Wilt", 1)], &[]).to_bundle()));
     let dummy = game.spawn("Dummy");
     assert!(!next::<LibraryLoaded>(&mut game).is_reload);
     game.call(|gasworks| ["Rot", "Wilt"].map(|effect| gasworks.apply(effect, dummy, dummy).unwrap()));
     game.wait(2.5);
 
-    export(&assets, &library(&[("Rot", 100)], &[DUMMY]).to_bundle());
+    export(&assets, &library(&[("Rot", 100)], &[]).to_bundle());
     let reload = next::<LibraryLoaded>(&mut game);
     assert!(reload.is_reload && reload.carry_over.lost().any(|what| what.contains("Wilt")), "{reload:?}");
     game.wait(0.5);
@@ -79,12 +75,12 @@ fn a_changed_file_changes_an_effect_that_is_running() {
 
 #[test]
 fn a_damaged_file_gives_its_reason_and_the_old_content_plays_until_it_is_mended() {
-    let (mut game, assets) = watching(Some(&library(&[("Rot", 10)], &[DUMMY]).to_bundle()));
+    let (mut game, assets) = watching(Some(&library(&[("Rot", 10)], &[]).to_bundle()));
     let dummy = game.spawn("Dummy");
     next::<LibraryLoaded>(&mut game);
     game.call(|gasworks| gasworks.apply("Rot", dummy, dummy)).unwrap();
 
-    let mended = library(&[("Rot", 100)], &[DUMMY]).to_bundle();
+    let mended = library(&[("Rot", 100)], &[]).to_bundle();
     export(&assets, &mended[..mended.len() - 1]);
     let reason = next::<Failure>(&mut game).error.to_string();
     assert!(reason.contains("game.bundle") && reason.contains("damaged"), "{reason}");
@@ -104,11 +100,11 @@ fn an_actor_waits_for_a_missing_file_and_then_for_its_template() {
     next::<Failure>(&mut game);
     assert_eq!(game.call(|gasworks| gasworks.actor(troll)), Err(Error::NotLoaded));
 
-    export(&assets, &library(&[], &[DUMMY]).to_bundle());
+    export(&assets, &library(&[], &[]).to_bundle());
     next::<LibraryLoaded>(&mut game);
     assert!(matches!(game.call(|gasworks| gasworks.actor(troll)), Err(Error::NotSpawned(..))));
 
-    export(&assets, &library(&[], &[DUMMY, TROLL]).to_bundle());
+    export(&assets, &library(&[], &[TROLL]).to_bundle());
     next::<LibraryLoaded>(&mut game);
     assert_eq!(game.health(troll), 2000.0);
 }
@@ -116,8 +112,8 @@ fn an_actor_waits_for_a_missing_file_and_then_for_its_template() {
 #[test]
 fn names_specs_and_messages_never_mean_something_else_after_a_reload() {
     static ROT: Named<EffectId> = Named::new("Rot");
-    let before = library(&[("Rot", 10)], &[DUMMY]);
-    let after = library(&[("Ache", 500), ("Rot", 10)], &[DUMMY]);
+    let before = library(&[("Rot", 10)], &[]);
+    let after = library(&[("Ache", 500), ("Rot", 10)], &[]);
     assert_eq!(before.id::<EffectId>("Rot"), after.id("Ache"), "the old id must now name another effect");
 
     let mut game = Game::unloaded(GasworksPlugin::default());
