@@ -1707,6 +1707,9 @@ gw_status gw_tags(gw_world world, gw_actor actor, struct gw_value *buffer, size_
 // All about an actor as lines of text, for a debug overlay. Its wording may change.
 gw_status gw_dump(gw_world world, gw_actor actor, char *buffer, size_t capacity, size_t *count);
 
+// The template that an actor was made from, or 0.
+gw_status gw_template(gw_world world, gw_actor actor, gw_id *actor_template);
+
 // Makes a client's world. It is read, listened to, given a host, advanced by real time and freed like any other, but only
 // inputs and packets change it. `session` has to be higher each time for the same player; the time in milliseconds will do.
 gw_status gw_client_new(gw_library library,
@@ -1871,9 +1874,9 @@ gw_status gw_listen_to(gw_world world, gw_actor actor, gw_id attribute, gw_topic
 // Takes the oldest event, or gives `GW_EMPTY`. The world may be changed between two of these calls.
 gw_status gw_next_event(gw_world world, struct gw_event *event);
 
-// Takes up to `capacity` of the oldest events, or gives `GW_EMPTY`. Set the `size` of the first. This is several times
-// cheaper than `gw_next_event`, since it leaves `targets`, `text`, `context`, `reason` and `extras` empty until
-// `gw_event_details` is asked for them.
+// Takes up to `capacity` of the oldest events, or gives `GW_EMPTY`. Set the `size` of the first. Fewer than
+// `capacity` means that none is left. This is several times cheaper than `gw_next_event`, since it leaves `targets`,
+// `text`, `context`, `reason` and `extras` empty until `gw_event_details` is asked for them.
 gw_status gw_take_events(gw_world world, struct gw_event *events, size_t capacity, size_t *count);
 
 // Gives the whole of one of the events that were taken last, by its place among them.

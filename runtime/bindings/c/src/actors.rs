@@ -148,12 +148,14 @@ unsafe fn table(
     let (actors, attributes) =
         unsafe { (list(actors, actor_count, "actors")?, list(attributes, attribute_count, "attributes")?) };
     unsafe { list(values, actor_count.saturating_mul(attribute_count), "values")? };
-    attributes.iter().try_for_each(|id| content.own::<AttributeId>(*id).map(drop))?;
-    for (column, id) in attributes.iter().enumerate() {
-        let attribute = content.own(*id)?;
-        for (row, actor) in actors.iter().enumerate() {
-            let value = value(handles::actor(*actor), attribute).unwrap_or(f64::NAN);
-            unsafe { values.add(row * attribute_count + column).write(value) };
+    for id in attributes {
+        content.own::<AttributeId>(*id)?;
+    }
+    let mut next = values;
+    for actor in actors {
+        for id in attributes {
+            unsafe { next.write(value(handles::actor(*actor), content.own(*id)?).unwrap_or(f64::NAN)) };
+            next = unsafe { next.add(1) };
         }
     }
     Ok(())
@@ -282,4 +284,16 @@ pub unsafe extern "C" fn gw_dump(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, _| unsafe { fill_text(buffer, capacity, count, &view.dump(handles::actor(actor))?) })
+}
+
+/// The template that an actor was made from, or 0.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn gw_template(
+    world: gw_world,
+    actor: gw_actor,
+    actor_template: *mut gw_id,
+) -> gw_status {
+    read(world, |view, content| unsafe {
+        give(actor_template, "actor_template", content.id_or_none(view.template(handles::actor(actor))))
+    })
 }

@@ -2,12 +2,12 @@
 
 use std::ffi::c_char;
 
-use gasworks_runtime::{AttributeId, Interest, Subject};
+use gasworks_runtime::{AttributeId, Event, Interest, Subject};
 
 use crate::context::{gw_context, gw_targets};
 use crate::details::{add_details, gw_event_extras};
 use crate::event_kinds::*;
-use crate::flatten::flatten;
+use crate::flatten::{flatten, flatten_all};
 use crate::handles::{gw_actor, gw_handle, somebody};
 use crate::inbox::Inbox;
 use crate::library::Content;
@@ -139,8 +139,8 @@ pub extern "C" fn gw_listen_to(
 }
 
 fn whole(inbox: &mut Inbox, place: usize, present: &Content) -> Outcome<gw_event> {
-    let ((own, content, loans), mut event) = (inbox.one(place, present)?, gw_event::blank());
-    flatten(own, content, &mut event);
+    let (own, content, loans) = inbox.one(place, present)?;
+    let mut event = flatten(own, content);
     add_details(own, content, loans, &mut event);
     Ok(event)
 }
@@ -158,9 +158,19 @@ pub unsafe extern "C" fn gw_next_event(world: gw_world, event: *mut gw_event) ->
     })
 }
 
-/// Takes up to `capacity` of the oldest events, or gives `GW_EMPTY`. Set the `size` of the first. This is several times
-/// cheaper than `gw_next_event`, since it leaves `targets`, `text`, `context`, `reason` and `extras` empty until
-/// `gw_event_details` is asked for them.
+#[cold]
+unsafe fn flatten_for_older_header(run: &[Event], content: &Content, out: *mut gw_event, size: usize) {
+    for (place, own) in run.iter().enumerate() {
+        let event = gw_event { size, ..flatten(own, content) };
+        unsafe {
+            (&raw const event).cast::<u8>().copy_to_nonoverlapping(out.byte_add(place * size).cast(), size)
+        };
+    }
+}
+
+/// Takes up to `capacity` of the oldest events, or gives `GW_EMPTY`. Set the `size` of the first. Fewer than
+/// `capacity` means that none is left. This is several times cheaper than `gw_next_event`, since it leaves `targets`,
+/// `text`, `context`, `reason` and `extras` empty until `gw_event_details` is asked for them.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_take_events(
     world: gw_world,
@@ -178,22 +188,15 @@ pub unsafe extern "C" fn gw_take_events(
         if taken == 0 {
             return Err(Failure::empty());
         }
-        let (mut next, mut spare) = (events, gw_event::blank());
-        let is_whole = stride == size_of::<gw_event>();
-        for (run, content) in inbox.taken(content) {
-            for own in run {
-                let event = if is_whole { next } else { &raw mut spare };
-                unsafe {
-                    event.write_bytes(0, 1);
-                    (*event).size = stride;
-                    flatten(own, content, &mut *event);
-                    if !is_whole {
-                        event.cast::<u8>().copy_to_nonoverlapping(next.cast(), stride);
-                    }
-                    next = next.byte_add(stride);
-                }
+        let mut next = events;
+        inbox.for_each_run(content, |run, content| unsafe {
+            if stride == size_of::<gw_event>() {
+                flatten_all(run, content, std::slice::from_raw_parts_mut(next.cast(), run.len()));
+            } else {
+                flatten_for_older_header(run, content, next, stride);
             }
-        }
+            next = next.byte_add(run.len() * stride);
+        });
         count.set(taken);
         Ok(())
     })

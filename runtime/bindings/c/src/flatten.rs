@@ -1,13 +1,16 @@
 //! The fields of an event that need no memory of their own. This runs for every event, so it writes in place.
 
+use std::mem::MaybeUninit;
+use std::ptr::null;
+
 use gasworks_runtime::net::Correction;
 use gasworks_runtime::{AbilityId, ActorId, CuePhase, EffectId, Event, EventKind, MontageEnd, Warning};
 
-use crate::context::empty_context;
+use crate::context::{empty_context, gw_targets};
 use crate::details::no_extras;
 use crate::event_kinds::*;
 use crate::events::gw_event;
-use crate::handles::{Held, or_nobody};
+use crate::handles::{Held, gw_handle, or_nobody};
 use crate::library::Content;
 use crate::world::{micros, or_forever};
 
@@ -23,12 +26,67 @@ impl gw_event {
     }
 }
 
-/// `out` is all zeros, but for its size.
+/// Every field is written out, so that the zeros become a few wide stores and no call.
 #[inline(always)]
-pub(crate) fn flatten(own: &Event, content: &Content, out: &mut gw_event) {
-    (out.number, out.cause) = (own.id.get(), own.cause.map_or(0, |cause| cause.get()));
-    (out.at, out.actor) = (micros(own.at), own.actor.to_bits());
-    (out.text, out.context, out.extras) = (c"".as_ptr(), empty_context(), no_extras());
+fn common(own: &Event) -> gw_event {
+    gw_event {
+        size: size_of::<gw_event>(),
+        kind: 0,
+        phase: 0,
+        number: own.id.get(),
+        cause: own.cause.map_or(0, |cause| cause.get()),
+        // A world's time ends long before the sign bit.
+        at: own.at.get().cast_signed(),
+        actor: own.actor.to_bits(),
+        other: 0,
+        handle: gw_handle::default(),
+        attribute: 0,
+        tag: 0,
+        effect: 0,
+        ability: 0,
+        cue: 0,
+        montage: 0,
+        value: 0.0,
+        old_value: 0.0,
+        base: 0.0,
+        old_base: 0.0,
+        asked: 0.0,
+        magnitude: 0.0,
+        excess: 0.0,
+        level: 0.0,
+        ends: 0,
+        count: 0,
+        flag: 0,
+        targets: gw_targets { actors: null(), actor_count: 0, point: null() },
+        text: c"".as_ptr(),
+        context: empty_context(),
+        reason: null(),
+        extras: no_extras(),
+        left: 0,
+        clock: 0,
+        key: 0,
+        point: [0.0; 3],
+        detail: 0,
+        reserved: 0,
+    }
+}
+
+/// As many as both lists have.
+#[inline(never)]
+pub(crate) fn flatten_all(events: &[Event], content: &Content, out: &mut [MaybeUninit<gw_event>]) {
+    for (own, out) in events.iter().zip(out) {
+        add_kind(own, content, out.write(common(own)));
+    }
+}
+
+pub(crate) fn flatten(own: &Event, content: &Content) -> gw_event {
+    let mut out = [MaybeUninit::uninit()];
+    flatten_all(std::slice::from_ref(own), content, &mut out);
+    unsafe { out[0].assume_init() }
+}
+
+#[inline(always)]
+fn add_kind(own: &Event, content: &Content, out: &mut gw_event) {
     out.kind = match own.kind {
         EventKind::Spawned => GW_EVENT_SPAWNED,
         EventKind::Despawned => GW_EVENT_DESPAWNED,

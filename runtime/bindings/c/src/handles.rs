@@ -106,6 +106,7 @@ impl<T> Registry<T> {
         Ok(u64::from(self.mark) << 56 | u64::from(all[place].0) << 24 | place as u64)
     }
 
+    #[inline]
     pub(crate) fn get(&self, handle: u64) -> Outcome<Arc<T>> {
         self.find(&self.places.read().unwrap_or_else(PoisonError::into_inner), handle).cloned()
     }
@@ -122,12 +123,10 @@ impl<T> Registry<T> {
         Ok(())
     }
 
+    #[inline]
     fn find<'a>(&self, places: &'a Places<T>, handle: u64) -> Outcome<&'a Arc<T>> {
         if handle >> 56 != u64::from(self.mark) {
-            return Err(Failure::new(
-                GW_ERROR_HANDLE,
-                format!("{handle:#x} is not the handle of a {}", self.noun),
-            ));
+            return Err(self.of_another_kind(handle));
         }
         match places.all.get(handle as usize % PLACES) {
             Some((generation, Some(thing))) if *generation == (handle >> 24) as u32 => Ok(thing),
@@ -135,6 +134,12 @@ impl<T> Registry<T> {
         }
     }
 
+    #[cold]
+    fn of_another_kind(&self, handle: u64) -> Failure {
+        Failure::new(GW_ERROR_HANDLE, format!("{handle:#x} is not the handle of a {}", self.noun))
+    }
+
+    #[cold]
     pub(crate) fn freed(&self) -> Failure {
         Failure::new(GW_ERROR_HANDLE, format!("this {} has been freed", self.noun))
     }

@@ -25,36 +25,49 @@ pub(crate) struct Inbox {
 
 impl Inbox {
     /// Takes up to so many more, in place of the last. `drain` adds those that are still in the world.
+    #[inline]
     pub(crate) fn take(&mut self, most: usize, drain: impl FnOnce(&mut Vec<Event>)) -> usize {
         self.loans.end();
         let mut start = self.taken.end;
-        if start == self.events.len() || start >= MOST_KEPT.max(self.events.len() / 2) {
-            self.events.drain(..start);
-            self.earlier.retain_mut(|(end, _)| {
-                *end = end.saturating_sub(start);
-                *end > 0
-            });
+        if start == self.events.len() && self.earlier.is_empty() {
+            clear(&mut self.events);
+            start = 0;
+        } else if start == self.events.len() || start >= MOST_KEPT.max(self.events.len() / 2) {
+            self.forget(start);
             start = 0;
         }
         if self.events.len() - start < most {
             drain(&mut self.events);
         }
-        self.taken = start..self.events.len().min(start.saturating_add(most));
-        self.taken.len()
+        let count = most.min(self.events.len() - start);
+        self.taken = start..start + count;
+        count
+    }
+
+    #[cold]
+    fn forget(&mut self, count: usize) {
+        self.events.drain(..count);
+        self.earlier.retain_mut(|(end, _)| {
+            *end = end.saturating_sub(count);
+            *end > 0
+        });
     }
 
     /// What was taken last, in runs that each hold the ids of one content.
-    pub(crate) fn taken<'a>(
-        &'a self,
-        present: &'a Arc<Content>,
-    ) -> impl Iterator<Item = (&'a [Event], &'a Arc<Content>)> {
-        let ends = self.earlier.iter().map(|(end, content)| (*end, content)).chain([(usize::MAX, present)]);
+    #[inline]
+    pub(crate) fn for_each_run(
+        &self,
+        present: &Arc<Content>,
+        mut visit: impl FnMut(&[Event], &Arc<Content>),
+    ) {
         let mut start = self.taken.start;
-        ends.filter_map(move |(end, content)| {
-            let run = start..end.clamp(start, self.taken.end);
-            start = run.end;
-            (!run.is_empty()).then(|| (&self.events[run], content))
-        })
+        while start < self.taken.end {
+            let earlier = self.earlier.iter().find(|(end, _)| start < *end);
+            let (end, content) = earlier.map_or((usize::MAX, present), |(end, content)| (*end, content));
+            let end = end.min(self.taken.end);
+            visit(&self.events[start..end], content);
+            start = end;
+        }
     }
 
     /// One of those that were taken last.
@@ -84,6 +97,21 @@ impl Inbox {
         self.events.truncate(self.taken.end);
         for (end, _) in &mut self.earlier {
             *end = self.taken.end.min(*end);
+        }
+    }
+}
+
+/// Like `Vec::clear`, without a call for each account that is not there, which would be a tenth of a bulk read.
+#[inline]
+fn clear(events: &mut Vec<Event>) {
+    let all = std::ptr::slice_from_raw_parts_mut(events.as_mut_ptr(), events.len());
+    unsafe { events.set_len(0) };
+    for event in unsafe { &mut *all } {
+        if event.account.is_some() {
+            unsafe { std::ptr::drop_in_place(event) };
+        } else {
+            // Its other fields are numbers.
+            unsafe { std::ptr::drop_in_place(&raw mut event.kind) };
         }
     }
 }

@@ -64,6 +64,7 @@ impl Loans {
         self.list(text.bytes().chain([0])).0.cast()
     }
 
+    #[inline]
     pub(crate) fn end(&mut self) {
         self.full.clear();
         self.used = 0;

@@ -22,27 +22,38 @@ pub(crate) unsafe trait Growing: Copy {
     }
 }
 
+#[cold]
+fn wrong(what: &str, how: &str) -> Failure {
+    Failure::argument(format!("`{what}` is {how}"))
+}
+
+#[inline]
 fn usable<T>(pointer: *const T, what: &str) -> Outcome {
     match (pointer.is_null(), pointer.is_aligned()) {
-        (true, _) => Err(Failure::argument(format!("`{what}` is null"))),
-        (_, false) => Err(Failure::argument(format!("`{what}` is misaligned"))),
+        (true, _) => Err(wrong(what, "null")),
+        (_, false) => Err(wrong(what, "misaligned")),
         _ => Ok(()),
     }
 }
 
+#[cold]
+fn wrong_size(what: &str, size: usize, ours: usize) -> Failure {
+    Failure::argument(if size > ours {
+        format!(
+            "the size of `{what}` is {size}, and this library's is {ours}; set it with sizeof, or use a newer library"
+        )
+    } else {
+        format!("the size of `{what}` is {size}; set it with sizeof")
+    })
+}
+
 /// How much of the struct the game's header knows.
+#[inline]
 pub(crate) unsafe fn size<T: Growing>(pointer: *const T, what: &str) -> Outcome<usize> {
     usable(pointer, what)?;
-    match unsafe { pointer.cast::<usize>().read() } {
-        size if size > size_of::<T>() => Err(Failure::argument(format!(
-            "the size of `{what}` is {size}, and this library's is {}; set it with sizeof, or use a newer library",
-            size_of::<T>()
-        ))),
-        size if size == 0 || !size.is_multiple_of(align_of::<T>()) => {
-            Err(Failure::argument(format!("the size of `{what}` is {size}; set it with sizeof")))
-        }
-        size => Ok(size),
-    }
+    let size = unsafe { pointer.cast::<usize>().read() };
+    let fits = (1..=size_of::<T>()).contains(&size) && size.is_multiple_of(align_of::<T>());
+    if fits { Ok(size) } else { Err(wrong_size(what, size, size_of::<T>())) }
 }
 
 /// Fields that the game's header lacks are zero.
@@ -57,12 +68,13 @@ pub(crate) unsafe fn sized_or_blank<T: Growing>(pointer: *const T, what: &str) -
     if pointer.is_null() { Ok(T::blank()) } else { unsafe { sized(pointer, what) } }
 }
 
+#[inline]
 pub(crate) unsafe fn list<'a, T>(items: *const T, count: usize, what: &str) -> Outcome<&'a [T]> {
     if count == 0 {
         return Ok(&[]);
     }
     usable(items, what)?;
-    std::alloc::Layout::array::<T>(count).map_err(|_| Failure::argument(format!("`{what}` is too long")))?;
+    std::alloc::Layout::array::<T>(count).map_err(|_| wrong(what, "too long"))?;
     Ok(unsafe { std::slice::from_raw_parts(items, count) })
 }
 
@@ -72,16 +84,14 @@ pub(crate) unsafe fn vector(xyz: *const f64, what: &str) -> Outcome<Option<[f64;
 
 pub(crate) unsafe fn finite_vector(xyz: *const f64, what: &str) -> Outcome<Option<[f64; 3]>> {
     match unsafe { vector(xyz, what)? } {
-        Some(xyz) if !xyz.into_iter().all(f64::is_finite) => {
-            Err(Failure::argument(format!("`{what}` is NaN or infinite")))
-        }
+        Some(xyz) if !xyz.into_iter().all(f64::is_finite) => Err(wrong(what, "NaN or infinite")),
         xyz => Ok(xyz),
     }
 }
 
 pub(crate) unsafe fn text<'a>(text: *const c_char, what: &str) -> Outcome<&'a str> {
     usable(text, what)?;
-    unsafe { CStr::from_ptr(text) }.to_str().map_err(|_| Failure::argument(format!("`{what}` is not UTF-8")))
+    unsafe { CStr::from_ptr(text) }.to_str().map_err(|_| wrong(what, "not UTF-8"))
 }
 
 pub(crate) unsafe fn text_or_none<'a>(given: *const c_char, what: &str) -> Outcome<Option<&'a str>> {
@@ -111,6 +121,7 @@ impl<T: Copy> Put<T> {
     }
 }
 
+#[inline]
 pub(crate) unsafe fn put<T>(to: *mut T, what: &str) -> Outcome<Put<T>> {
     usable(to, what).map(|()| Put { to, part: 0..size_of::<T>() })
 }

@@ -78,10 +78,12 @@ pub extern "C" fn gw_meters_free(meters: gw_meters) -> gw_status {
 pub extern "C" fn gw_meters_observe(meters: gw_meters, world: gw_world) -> gw_status {
     with_inbox(world, |inbox, present, _| {
         with_meters(meters, |meters, own| {
-            if inbox.taken(present).any(|(_, content)| !Arc::ptr_eq(content, own)) {
+            let mut is_own = true;
+            inbox.for_each_run(present, |_, content| is_own &= Arc::ptr_eq(content, own));
+            if !is_own {
                 return Err(Error::OtherLibrary.into());
             }
-            inbox.taken(present).flat_map(|(run, _)| run).for_each(|event| meters.observe(event));
+            inbox.for_each_run(present, |run, _| run.iter().for_each(|event| meters.observe(event)));
             Ok(())
         })
     })

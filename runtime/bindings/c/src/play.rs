@@ -71,6 +71,7 @@ impl Play {
         }
     }
 
+    #[inline]
     pub(crate) fn drain_events_into(&mut self, list: &mut Vec<Event>) {
         match self {
             Self::Own(own) => own.world.drain_events_into(list),

@@ -87,6 +87,7 @@ pub(crate) fn call_out<'a, T>(bridge: Bridge<'a>, inside: Inside<'a, '_>, functi
     function()
 }
 
+#[inline]
 fn with_frame<T>(world: gw_world, call: impl FnOnce(Option<&Frame<'_, '_>>) -> T) -> T {
     // Each frame in the chain is a local of a `call_out` further up this thread's stack.
     let at = |frame: *const ()| unsafe { frame.cast::<Frame<'_, '_>>().as_ref() };
@@ -96,6 +97,7 @@ fn with_frame<T>(world: gw_world, call: impl FnOnce(Option<&Frame<'_, '_>>) -> T
     )
 }
 
+#[cold]
 fn not_now(inside: &Inside<'_, '_>) -> Failure {
     let message = match inside {
         Inside::Hook(_) => "a hook can only read its world; to change it, use the gw_queue calls",
@@ -104,6 +106,7 @@ fn not_now(inside: &Inside<'_, '_>) -> Failure {
     Failure::new(GW_ERROR_NOT_NOW, message)
 }
 
+#[cold]
 fn locked<G>(error: TryLockError<G>) -> Failure {
     match error {
         TryLockError::WouldBlock => Failure::new(GW_ERROR_BUSY, "another thread is using this world"),
@@ -113,6 +116,7 @@ fn locked<G>(error: TryLockError<G>) -> Failure {
     }
 }
 
+#[inline]
 fn outside_calls(world: gw_world) -> Outcome {
     with_frame(world, |frame| frame.map_or(Ok(()), |frame| Err(not_now(&frame.inside))))
 }

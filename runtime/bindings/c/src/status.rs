@@ -1,5 +1,6 @@
 //! How a call ends: a code for the program, and a message for its author.
 
+use std::any::Any;
 use std::cell::{Cell, RefCell};
 use std::ffi::{CString, c_char};
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -69,6 +70,7 @@ impl Failure {
         Self::new(GW_ERROR_ARGUMENT, message)
     }
 
+    #[inline]
     pub(crate) fn empty() -> Self {
         Self::new(GW_EMPTY, "")
     }
@@ -115,14 +117,23 @@ thread_local! {
 }
 
 /// Runs a call so that no panic leaves it, and keeps its failure for `gw_last_message`.
+#[inline]
 pub(crate) fn guard(call: impl FnOnce() -> Outcome) -> gw_status {
     // A world that a panic went through has a poisoned lock, so its state is never seen again.
-    let outcome = catch_unwind(AssertUnwindSafe(call)).unwrap_or_else(|panic| {
-        let text =
-            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Err(Failure::new(GW_ERROR_INTERNAL, format!("a fault in Gasworks: {}", text.unwrap_or("no message"))))
-    });
-    let Err(Failure { status, message, reason }) = outcome else { return GW_OK };
+    match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(())) => GW_OK,
+        Ok(Err(failure)) => keep(failure),
+        Err(panic) => keep(fault(panic)),
+    }
+}
+
+#[cold]
+fn fault(panic: Box<dyn Any + Send>) -> Failure {
+    let text = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+    Failure::new(GW_ERROR_INTERNAL, format!("a fault in Gasworks: {}", text.unwrap_or("no message")))
+}
+
+fn keep(Failure { status, message, reason }: Failure) -> gw_status {
     if status != GW_EMPTY {
         // A C++ destructor may call in after the thread's storage has gone.
         let _ = LATEST.try_with(|latest| latest.replace((c_string(&message), reason.map(|reason| *reason))));

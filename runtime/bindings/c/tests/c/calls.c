@@ -1,35 +1,13 @@
-/* Makes the calls that arena.c does not, and every kind of mistake. Its content is in project/. */
+/* Makes the basic calls that arena.c does not, and every kind of mistake. Its content is in project/. */
 
-#include <math.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#include "names.h"
-
-#define CHECK(holds) ((holds) ? (void)0 : (fprintf(stderr, "line %d: %s (%s)\n", __LINE__, #holds, gw_last_message()), exit(1)))
-#define OK(call) CHECK((call) == GW_OK)
-#define GIVES(call, status, words) CHECK((call) == (status) && strstr(gw_last_message(), words))
-#define SIZED(type, ...) (&(type){.size = sizeof(type), __VA_ARGS__})
-#define SECOND 1000000
+#include "check.h"
 
 static gw_library library;
-static gw_world world;
 static gw_actor hero, dummy;
 static gw_handle task;
 static int calls;
-
-static gw_library load(const char *path) {
-    static char bytes[1 << 16];
-    gw_library loaded;
-    FILE *file = fopen(path, "rb");
-    size_t count = fread(bytes, 1, sizeof bytes, file);
-    fclose(file);
-    GIVES(gw_library_load(bytes, count - 1, &loaded), GW_ERROR_DATA, "damaged");
-    OK(gw_library_load(bytes, count, &loaded));
-    return loaded;
-}
 
 static void begin(const gw_host *host) {
     if (world) OK(gw_world_free(world));
@@ -40,12 +18,6 @@ static void begin(const gw_host *host) {
     calls = 0;
 }
 
-static double current(gw_actor actor, gw_id attribute) {
-    double value;
-    OK(gw_current(world, actor, attribute, &value));
-    return value;
-}
-
 static uint32_t holds(gw_actor actor, gw_id tag) {
     uint32_t count;
     OK(gw_tag_count(world, actor, tag, &count));
@@ -54,13 +26,6 @@ static uint32_t holds(gw_actor actor, gw_id tag) {
 
 static gw_status apply(gw_id effect, gw_handle *handle) {
     return gw_apply(world, dummy, SIZED(gw_application, .effect = effect, .source = hero), handle);
-}
-
-static gw_event next(gw_event_kind kind) {
-    gw_event event = {.size = sizeof event};
-    do OK(gw_next_event(world, &event));
-    while (event.kind != kind);
-    return event;
 }
 
 static void an_application_carries_its_level_callers_and_context(void) {

@@ -3,10 +3,11 @@
 use std::fs;
 
 use gasworks_build::Output;
+use gasworks_c::GW_ABI_VERSION;
 
 use crate::workshop::{Linking, Workshop, in_crate, library_of, sample};
 
-fn generated() -> String {
+pub fn generated() -> String {
     let (config, mut text) = (cbindgen::Config::from_file(in_crate("cbindgen.toml")).unwrap(), Vec::new());
     cbindgen::Builder::new()
         .with_config(config)
@@ -29,18 +30,36 @@ fn the_header_says_what_the_code_says() {
     );
 }
 
-/// `abi-1.txt` has the declarations of version 1, and is never updated.
+/// Each on one line, without comments.
+pub fn declarations(header: &str) -> Vec<String> {
+    let (mut all, mut open) = (Vec::new(), String::new());
+    for line in header.split_once("#include <stdint.h>").unwrap().1.lines().map(str::trim) {
+        if line.starts_with("#define") {
+            all.push(line.to_owned());
+        } else if !line.starts_with(['#', '/']) && !line.contains("extern \"C\"") {
+            open = format!("{open} {line}");
+            if open.ends_with(';') && open.contains('{') == open.contains('}') {
+                all.push(std::mem::take(&mut open).split_whitespace().collect::<Vec<_>>().join(" "));
+            }
+        }
+    }
+    all
+}
+
+/// `abi-N.txt` has the declarations that version N added or grew, and is never updated once that is released.
 #[test]
 fn every_released_declaration_stands_and_a_struct_only_grows_at_its_end() {
-    let today = generated();
-    let words =
-        today.lines().filter(|line| !line.trim_start().starts_with("//")).flat_map(str::split_whitespace);
-    let flat = words.collect::<Vec<_>>().join(" ");
-    for line in fs::read_to_string(in_crate("tests/c/abi-1.txt")).unwrap().lines() {
-        let may_grow = line.contains("{ size_t size;");
-        let start = if may_grow { line.rsplit_once('}').unwrap().0 } else { line };
-        assert!(flat.contains(&format!("{} ", start.trim_end())), "this has changed: {line}");
+    let files = (1..=GW_ABI_VERSION).map(|version| in_crate(&format!("tests/c/abi-{version}.txt")));
+    let frozen: String = files.map(|file| fs::read_to_string(file).unwrap()).collect();
+    let today = declarations(&generated());
+    for line in frozen.lines() {
+        let start = line.rsplit_once('}').filter(|_| line.contains("{ size_t size;")).map(|(start, _)| start);
+        let stands = |own: &String| own == line || start.is_some_and(|start| own.starts_with(start));
+        assert!(today.iter().any(stands), "this has changed: {line}");
     }
+    let is_new = |own: &&String| !own.contains("GW_ABI_VERSION") && !frozen.lines().any(|line| line == *own);
+    let new: Vec<_> = today.iter().filter(is_new).map(String::as_str).collect();
+    assert!(new.is_empty(), "raise GW_ABI_VERSION, and put these in its abi-N.txt:\n{}", new.join("\n"));
 }
 
 /// A field that a later version put into padding would be read from whatever an older game left there.

@@ -3,5 +3,8 @@
 #![cfg(unix)]
 
 mod header;
+mod link;
+mod parity;
 mod programs;
+mod surface;
 mod workshop;

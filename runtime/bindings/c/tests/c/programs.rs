@@ -4,7 +4,7 @@ use std::fs;
 
 use gasworks_build::Output;
 use gasworks_runtime::scenario::{Options, Playback};
-use gasworks_runtime::{ContextFieldId, EventKind, Interest, Library, NoHost};
+use gasworks_runtime::{ContextFieldId, EventKind, Interest, Library, NoHost, Recording};
 
 use crate::workshop::{Linking, Workshop, in_crate, library_of, sample};
 
@@ -107,4 +107,80 @@ fn the_manuals_program_prints_what_the_manual_says() {
         workshop.play(&workshop.build(&workshop.write("game.c", block("c")), Linking::Shared), &[]),
         block("text")
     );
+}
+
+fn run_checks(workshop: &Workshop, source: &str, arguments: &[&str]) {
+    let program = workshop.build(&in_crate(&format!("tests/c/{source}")), Linking::Shared);
+    assert_eq!(workshop.play(&program, arguments), "done\n");
+}
+
+fn skirmish() -> Workshop {
+    Workshop::for_game(&library_of(&in_crate("tests/c/skirmish")))
+}
+
+#[test]
+fn hooks_give_bodies_to_a_dash_a_blink_a_zone_and_a_projectile() {
+    run_checks(&skirmish(), "bodies.c", &[]);
+}
+
+#[test]
+fn kits_turns_explanations_dry_runs_and_replays_give_their_numbers() {
+    run_checks(&skirmish(), "kits.c", &[]);
+}
+
+#[test]
+fn events_and_values_in_bulk_are_those_that_come_one_by_one() {
+    run_checks(&skirmish(), "bulk.c", &[]);
+}
+
+#[test]
+fn a_client_predicts_and_its_server_has_the_last_word() {
+    let workshop = skirmish();
+    workshop.export(&library_of(&in_crate("tests/c/project")), Output::Bundle, "other.bundle");
+    run_checks(&workshop, "multiplayer.c", &[]);
+}
+
+#[test]
+fn a_recording_replays_in_step_and_a_scenario_gives_its_outcomes() {
+    let workshop = skirmish();
+    run_checks(&workshop, "playback.c", &[in_crate("tests/c/skirmish").to_str().unwrap()]);
+
+    let recording = Recording::read(&fs::read(workshop.path("fight.recording")).unwrap()).unwrap();
+    assert_eq!(recording.parts().len(), 2);
+    for part in recording.parts() {
+        let mut playback = Playback::of_recording(part, Options::default());
+        playback.play(&mut NoHost).unwrap();
+        assert!(!playback.is_out_of_step() && part.end() > part.start());
+    }
+}
+
+#[test]
+fn the_benchmark_reads_as_many_events_in_bulk_as_one_by_one() {
+    let (workshop, project) = (skirmish(), in_crate("../../../sample-project"));
+    let program = workshop.build(&in_crate("benches/reads.c"), Linking::Shared);
+    let [bulk, single] =
+        ["take_events", "next_event"].map(|row| workshop.play(&program, &[project.to_str().unwrap(), row]));
+    assert!(bulk == single && bulk.trim().parse::<u32>().unwrap() > 1000, "{bulk} {single}");
+}
+
+#[test]
+fn the_manuals_fragments_compile() {
+    let page = fs::read_to_string(in_crate("../../../docs/c.md")).unwrap();
+    let mut source = "#include <stdio.h>
+        #include \"names.h\"
+        gw_status must(gw_status);
+        int transport_receive(gw_client_id *, char *, size_t *);
+        void transport_send(gw_client_id, const char *, size_t);
+        extern uint64_t library, world, hero, dummy, milliseconds_since_1970, fire_was_pressed;
+        void fragments(void) {"
+        .to_owned();
+    for block in page.split("```c\n").skip(2) {
+        source += &format!("{{ {} }}", block.split("```").next().unwrap());
+    }
+    assert!(source.contains("gw_client_input"));
+    let workshop = Workshop::for_game(&sample());
+    workshop.write("fragments.c", &(source + "}\n"));
+    workshop
+        .compile("cc", &["-std=c99", "-fsyntax-only", "fragments.c"])
+        .unwrap_or_else(|said| panic!("{said}"));
 }

@@ -46,6 +46,10 @@ impl Workshop {
         workshop
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     pub fn export(&self, library: &Library, what: Output, name: &str) {
         what.write(library, &self.0.path().join(name)).unwrap();
     }
@@ -56,17 +60,8 @@ impl Workshop {
         path
     }
 
-    /// Gives stdout, or all that it said if it failed.
     pub fn run(&self, program: &str, arguments: &[&str]) -> Result<String, String> {
-        let ran = Command::new(program).args(arguments).current_dir(self.0.path()).output();
-        let ran = ran.map_err(|error| format!("cannot run {program}: {error}"))?;
-        let [stdout, stderr] =
-            [ran.stdout, ran.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        if ran.status.success() {
-            Ok(stdout)
-        } else {
-            Err(format!("{program}: {}\n{stdout}{stderr}", ran.status))
-        }
+        output(Command::new(program).args(arguments).current_dir(self.0.path()))
     }
 
     pub fn compile(&self, compiler: &str, arguments: &[&str]) -> Result<String, String> {
@@ -90,19 +85,32 @@ impl Workshop {
         program
     }
 
-    /// With `VALGRIND` set, under valgrind.
-    pub fn play(&self, program: &str, arguments: &[&str]) -> String {
-        let checks = [
-            "-q",
-            "--error-exitcode=9",
-            "--leak-check=full",
-            "--errors-for-leak-kinds=definite,indirect",
-            program,
-        ];
-        match std::env::var_os("VALGRIND") {
-            Some(_) => self.run("valgrind", &[&checks, arguments].concat()),
-            None => self.run(program, arguments),
+    /// With `VALGRIND` set, under valgrind. A game that opens a live link is listed in `games` here.
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let checks =
+            ["-q", "--error-exitcode=9", "--leak-check=full", "--errors-for-leak-kinds=definite,indirect"];
+        let is_checked = std::env::var_os("VALGRIND").is_some();
+        let mut command = Command::new(if is_checked { "valgrind" } else { program });
+        if is_checked {
+            command.args(checks).arg(program);
         }
-        .unwrap_or_else(|said| panic!("{said}"))
+        command.args(arguments).current_dir(self.0.path()).env("GASWORKS_GAMES", self.path("games"));
+        command
+    }
+
+    pub fn play(&self, program: &str, arguments: &[&str]) -> String {
+        output(&mut self.command(program, arguments)).unwrap_or_else(|said| panic!("{said}"))
+    }
+}
+
+/// Gives stdout, or all that it said if it failed.
+fn output(command: &mut Command) -> Result<String, String> {
+    let program = command.get_program().display().to_string();
+    let ran = command.output().map_err(|error| format!("cannot run {program}: {error}"))?;
+    let [stdout, stderr] = [ran.stdout, ran.stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+    if ran.status.success() {
+        Ok(stdout)
+    } else {
+        Err(format!("{program}: {}\n{stdout}{stderr}", ran.status))
     }
 }
