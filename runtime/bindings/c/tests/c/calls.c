@@ -161,6 +161,9 @@ static void an_item_lends_an_ability_that_waits_for_an_aim(void) {
     OK(gw_advance(world, SECOND / 2));
     OK(gw_montages(world, hero, &montage, 1, &count));
     CHECK(count == 1 && montage.id == GWN_MONTAGE_WAVE && montage.value == 0.5);
+    gw_montage_info playing = {.size = sizeof playing};
+    CHECK(gw_montage_read(world, hero, montage.id, &playing) == GW_OK && playing.rate == 1 && playing.position == 0.5);
+    CHECK(gw_montage_read(world, dummy, montage.id, &playing) == GW_EMPTY);
 
     OK(gw_projectiles(world, hero, &listed, 1, &count));
     OK(gw_end_projectile(world, listed));

@@ -147,6 +147,16 @@ static void turns_and_haste_move_their_own_clocks(void) {
     CHECK(grant.clock == GWN_CLOCK_BODY && grant.cooldown == SECOND / 2 && !grant.is_pressed);
 }
 
+static void a_role_and_a_work_limit_are_kept(void) {
+    gw_reason reason = {.size = sizeof reason};
+    uint32_t units;
+    begin();
+    CHECK(gw_set_work_limit(world, 2000) == GW_OK && gw_work_limit(world, &units) == GW_OK && units == 2000);
+    CHECK(gw_set_role(world, hero, GW_ROLE_MIRROR) == GW_OK && gw_set_role(world, hero, 9) == GW_ERROR_ARGUMENT);
+    CHECK(gw_activate(world, hero, GWN_ABILITY_BOLT, AT(enemy), NULL) == GW_DENIED);
+    CHECK(gw_last_reason(&reason) == GW_OK && reason.why == GW_WHY_ROLE);
+}
+
 static void try_a_bolt(void *user, gw_world own) {
     OK(gw_activate(own, hero, GWN_ABILITY_BOLT, AT(enemy), NULL));
     OK(gw_advance(own, SECOND));
@@ -197,6 +207,7 @@ int main(void) {
     a_worn_item_is_in_the_explanation();
     a_hit_has_an_account_and_causes();
     turns_and_haste_move_their_own_clocks();
+    a_role_and_a_work_limit_are_kept();
     a_dry_run_leaves_nothing();
     a_replay_puts_an_effect_into_the_past();
     OK(gw_world_free(world));

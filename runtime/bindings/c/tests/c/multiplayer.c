@@ -9,6 +9,7 @@ static gw_world client;
 static field on_server, on_client;
 static gw_actor hero, enemy;
 static gw_bool is_aim_allowed;
+static unsigned replayed;
 
 static void run(int frames) {
     char packet[GW_MTU];
@@ -35,10 +36,17 @@ static gw_bool allows_aim(void *user, gw_world own, gw_actor actor, gw_id abilit
     return is_aim_allowed;
 }
 
+static void count_replay(void *user, gw_world own, const gw_change *change) {
+    gw_bool is_replaying;
+    CHECK(user == &on_client && change->actor && gw_is_replaying(own, &is_replaying) == GW_OK);
+    replayed += is_replaying;
+}
+
 static void begin(gw_aim_check check, int has_hook, gw_library for_client) {
     gw_host host = host_of(&on_server), clients_host = host_of(&on_client);
     if (world) OK(gw_world_free(world)), OK(gw_world_free(client));
     host.allows_aim = has_hook ? allows_aim : NULL;
+    clients_host.after_change = count_replay;
     OK(gw_world_new(library, 1, &world));
     OK(gw_world_set_host(world, &host));
     OK(gw_server_start(world, SIZED(gw_server_options, .aim_check = check, .farthest = 10, .rate = 50)));
@@ -74,8 +82,9 @@ static void a_cast_is_predicted_and_then_confirmed(void) {
     uint64_t key = fire();
     CHECK(current_in(client, hero, GWN_ATTRIBUTE_MANA) == 40 && current(hero, GWN_ATTRIBUTE_MANA) == 50);
     CHECK(next_in(client, GW_EVENT_PREDICTED).key == key && current_in(client, enemy, GWN_ATTRIBUTE_HEALTH) == 100);
+    CHECK(replayed == 0);
     run(10);
-    CHECK(next_in(client, GW_EVENT_CONFIRMED).key == key && current(hero, GWN_ATTRIBUTE_MANA) == 40);
+    CHECK(replayed > 0 && next_in(client, GW_EVENT_CONFIRMED).key == key && current(hero, GWN_ATTRIBUTE_MANA) == 40);
     CHECK(current(enemy, GWN_ATTRIBUTE_HEALTH) == 76 && current_in(client, enemy, GWN_ATTRIBUTE_HEALTH) == 76);
 
     OK(gw_client_input(client, hero, SIZED(gw_input, .verb = GW_VERB_ACTIVATE, .id = GWN_ABILITY_DASH), NULL));

@@ -6,6 +6,7 @@ use gasworks_build::Output;
 use gasworks_runtime::scenario::{Options, Playback};
 use gasworks_runtime::{ContextFieldId, EventKind, Interest, Library, NoHost, Recording};
 
+use crate::header::{declarations, generated};
 use crate::workshop::{Linking, Workshop, in_crate, library_of, sample};
 
 const SCENARIOS: [&str; 7] = [
@@ -183,4 +184,58 @@ fn the_manuals_fragments_compile() {
     workshop
         .compile("cc", &["-std=c99", "-fsyntax-only", "fragments.c"])
         .unwrap_or_else(|said| panic!("{said}"));
+}
+
+/// With zeros alone, and then with each kind of world or a library, which gets a call further before it meets a null.
+#[test]
+fn no_call_crashes_or_meets_a_fault_on_zeros_and_nulls() {
+    let mut calls = String::new();
+    for declaration in declarations(&generated()) {
+        let Some((name, parameters)) =
+            declaration.strip_prefix("gw_status ").and_then(|own| own.split_once('('))
+        else {
+            continue;
+        };
+        let arguments = parameters.replace("(void *user, gw_world world)", "");
+        let arguments = arguments.split(", ").map(|parameter| match parameter.split_once(' ').unwrap() {
+            ("struct", rest) if !rest.contains('*') => "(gw_handle){0, 0}",
+            (_, rest) if rest.contains('*') => "NULL",
+            ("gw_world", _) => "worlds[round]",
+            ("gw_library", _) => "round ? library : 0",
+            ("gw_actor", _) => "round ? hero : 0",
+            _ => "0",
+        });
+        let call = format!("{name}({})", arguments.collect::<Vec<_>>().join(", "));
+        calls += &format!("if (!round) CHECK({call} < 0);\n");
+        if !name.ends_with("_free") && name != "gw_despawn" {
+            calls += &format!("CHECK({call} != GW_ERROR_INTERNAL);\n");
+        }
+    }
+    assert!(calls.contains("gw_dry_run(worlds[round], 0, 0, NULL, NULL)"));
+    let source = format!(
+        r#"#include "{}"
+        int main(int count, char **arguments) {{
+            gw_library library;
+            gw_world worlds[5] = {{0}};
+            gw_actor hero;
+            OK(gw_library_compile(arguments[count - 1], &library));
+            for (int i = 1; i < 3; i++) {{
+                OK(gw_world_new(library, 1, &worlds[i]));
+                OK(gw_spawn(worlds[i], GWN_TEMPLATE_FIGHTER, NULL, 0, &hero));
+            }}
+            OK(gw_server_start(worlds[2], SIZED(gw_server_options, .aim_check = GW_AIM_CHECK_HOST)));
+            OK(gw_client_new(library, 1, &worlds[3]));
+            OK(gw_playback_of_scenario(library, "Smoulders", NULL, &worlds[4]));
+            for (int round = 0; round < 5; round++) {{
+                {calls}
+                if (round) OK(gw_world_free(worlds[round]));
+            }}
+            return gw_library_free(library);
+        }}
+        "#,
+        in_crate("tests/c/check.h").display()
+    );
+    let workshop = skirmish();
+    let program = workshop.build(&workshop.write("zeros.c", &source), Linking::Shared);
+    workshop.play(&program, &[in_crate("tests/c/skirmish").to_str().unwrap()]);
 }
