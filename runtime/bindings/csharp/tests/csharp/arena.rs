@@ -29,7 +29,7 @@ fn preview(library: &Library, scenario: &str) -> Vec<String> {
     playback.play(&mut NoHost).unwrap();
     assert!(playback.drain_outcomes().all(|outcome| !outcome.is_failure()));
     let events: Vec<_> = playback.drain_events().collect();
-    let spawns = events.iter().filter(|event| matches!(event.kind, EventKind::Spawned { .. }));
+    let spawns = events.iter().filter(|event| matches!(event.kind, EventKind::Spawned));
     let actors: Vec<_> = spawns.map(|event| event.actor).collect();
     let number = |actor| actors.iter().position(|own| *own == actor).unwrap();
     let note = |holds: bool, words| if holds { words } else { "" };
@@ -62,7 +62,7 @@ fn preview(library: &Library, scenario: &str) -> Vec<String> {
                 format!("ends {}{}", library.name(ability), note(cancelled, ", cancelled"))
             }
             EventKind::MotionBlocked { .. } => "meets a wall".to_owned(),
-            EventKind::Despawned { .. } => "goes".to_owned(),
+            EventKind::Despawned => "goes".to_owned(),
             _ => return None,
         };
         Some(format!("{:.6} {} {words}", event.at.seconds(), number(event.actor)))
