@@ -63,23 +63,24 @@ pub(crate) fn launch(project: Option<PathBuf>, recording: Option<PathBuf>) -> Re
         })),
         ..Default::default()
     };
-    eframe::run_native("gasworks", options, Box::new(start)).map_err(|error| {
-        let advice = match error {
-            eframe::Error::AppCreation(cause) => return cause.to_string(),
-            eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => {
-                "The other commands need no display; see `gasworks --help`"
-            }
-            _ => {
-                "The editor needs OpenGL 2.0 or later. Install or update the graphics driver; in a virtual machine or \
-                 on a remote desktop, turn on 3D acceleration"
-            }
-        };
-        // The window system's own words come last, after the place in its source.
-        let error = error.to_string();
-        let error = error
-            .rsplit_once(".rs:")
-            .and_then(|(_, rest)| rest.split_once(": "))
-            .map_or(&*error, |(_, cause)| cause);
-        format!("cannot open a window: {error}\n{advice}")
-    })
+    eframe::run_native("gasworks", options, Box::new(start)).map_err(explain)
+}
+
+fn explain(error: eframe::Error) -> String {
+    const NO_DISPLAY: &str = "The other commands need no display; see `gasworks --help`";
+    const NO_OPENGL: &str = "The editor needs OpenGL 2.0 or later. Install or update the graphics driver; in a \
+                             virtual machine or on a remote desktop, turn on 3D acceleration";
+    let (error, advice) = match error {
+        eframe::Error::AppCreation(cause) => return cause.to_string(),
+        eframe::Error::Winit(_) | eframe::Error::WinitEventLoop(_) => (error.to_string(), NO_DISPLAY),
+        // Its own words list every setting that was asked for.
+        eframe::Error::NoGlutinConfigs(_, cause) => (format!("OpenGL did not start ({cause})"), NO_OPENGL),
+        _ => (error.to_string(), NO_OPENGL),
+    };
+    // The window system's own words come last, after the place in its source.
+    let error = error
+        .rsplit_once(".rs:")
+        .and_then(|(_, rest)| rest.split_once(": "))
+        .map_or(&*error, |(_, cause)| cause);
+    format!("cannot open a window: {error}\n{advice}")
 }
