@@ -73,7 +73,7 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update --no-self-update stable && rustup default stable && mkdir dist
+      - run: mkdir dist
       - uses: actions/download-artifact@v4
         with:
           pattern: libraries-*
@@ -86,12 +86,12 @@ jobs:
           done
       - name: Godot, one addon for all systems
         run: |
-          runtime/bindings/godot/package "$PWD/godot" "$PWD"/libraries-*/godot/*
+          runtime/bindings/godot/package godot libraries-*/godot/*
           (cd godot && zip -r ../dist/gasworks-godot.zip .)
       - name: Unity and .NET, one package for all systems
         run: |
-          runtime/bindings/csharp/package "$PWD/csharp" "$PWD"/libraries-*/c/lib/*.{dll,dylib,so}
-          (cd csharp && zip -r ../dist/gasworks-csharp.zip .)
+          runtime/bindings/csharp/package com.gasworks.runtime libraries-*/c/lib/*.{dll,dylib,so}
+          zip -r dist/gasworks-csharp.zip com.gasworks.runtime
       - uses: actions/upload-artifact@v4
         with:
           name: dist-engines

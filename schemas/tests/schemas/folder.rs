@@ -70,6 +70,10 @@ fn whatever_looks_like_an_asset_and_is_not_read_is_named() {
     for name in
         ["B.effect.ron.txt", "B.effect", ".B.effect.ron", "B.effect.ron ", "B.effect (1).ron", "B.RON"]
     {
+        // Windows drops a space at the end of a name.
+        if cfg!(windows) && name.ends_with(' ') {
+            continue;
+        }
         let found = problems(&folder(&[(name, b"()")]).1);
         assert!(
             matches!(&found[..], [only] if only.starts_with(&format!("{name}:1:1: this file is not read")))
