@@ -1,6 +1,5 @@
 //! The package, and `docs/csharp.md` followed with it. The page holds the only copy of its program.
 
-use std::collections::HashSet;
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -35,7 +34,7 @@ fn all_that_unity_imports_has_a_lasting_guid_and_each_library_is_for_its_own_sys
     run(&mut package(folder.path(), &["one", "a.dll"]));
 
     let read = |path: &str| fs::read_to_string(folder.path().join(path)).unwrap();
-    let mut guids = HashSet::new();
+    let mut guids = std::collections::HashSet::new();
     for entry in walkdir::WalkDir::new(folder.path().join("all of them")).min_depth(1) {
         let path = entry.unwrap().path().display().to_string();
         if !path.ends_with('~') && !path.ends_with(".meta") {
