@@ -194,7 +194,8 @@ impl INode for GasworksWorld {
     }
 
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let picker = Picker(self.project.iter().cloned().collect());
+        let picker =
+            Picker(self.project.clone().map_or_else(crate::editor::projects, |project| vec![project]));
         match &*property.property_name.to_string() {
             _ if !is_in_editor() => {}
             "actor_scenes" => picker.offer_table(property, &[NameKind::Actor], &Picker::scene()),

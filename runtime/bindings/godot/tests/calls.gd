@@ -287,3 +287,61 @@ func test_a_save_goes_on_in_a_fresh_scene() -> void:
 		results.append([dummy.get_value("Health"), mage.get_parent().position.round()])
 		level.free()
 	same(results, [[805.0, Vector2(0, -128)], [805.0, Vector2(0, -128)]])
+
+
+func test_a_node_may_be_freed_at_once() -> void:
+	var world: GasworksWorld = new_world()
+	var hero: GasworksActor = fighter("Hero", Vector2.ZERO)
+	var first: GasworksActor = fighter("Dummy", Vector2(5, 0))
+	var second: GasworksActor = fighter("Dummy", Vector2(9, 0))
+	first.apply_effect("Bleed", second)
+	first.apply_effect("Dashing")
+	world.set_duration_hook(
+		func(..._all: Array) -> float:
+			second.get_parent().free()
+			return 9.0
+	)
+	hero.apply_effect("Bleed")
+	world.set_duration_hook(Callable())
+	same([hero.get_effects()[0].duration, world.get_actors().size()], [9.0, 2])
+	var hits: Array = listen(first.executed)
+	await frames(70)
+	hero.effect_ticked.connect(
+		func(_effect: String) -> void: first.get_parent().free(), CONNECT_ONE_SHOT
+	)
+	await frames(70)
+	same([hits[0][2], world.get_actors()], [null, [hero]])
+	hero.effect_ticked.connect(func(_effect: String) -> void: world.queue_free())
+	await frames(70)
+	check(not hero.is_spawned())
+
+
+func test_a_body_at_no_real_place_does_no_harm() -> void:
+	var world: GasworksWorld = new_world()
+	var mage: GasworksActor = world.spawn("Mage", Vector2.ZERO)
+	var dummy: GasworksActor = world.spawn("Dummy", Vector2(224, 0))
+	await frames(1)
+	dummy.get_parent().position = Vector2(NAN, INF)
+	mage.activate("Fireball", dummy)
+	await frames(70)
+	same(dummy.get_value("Health"), 940.0)
+	mage.apply_effect("Dashing", null, {"caller": {"Data.Distance": 1e300}})
+	await frames(20)
+	check(mage.get_parent().position.is_finite())
+
+
+func test_an_ability_may_start_in_a_physics_callback() -> void:
+	var world: GasworksWorld = new_world()
+	world.actor_scenes = {"Skeleton": load("res://2d/fighter.tscn")}
+	var mage: GasworksActor = fighter("Mage", Vector2.ZERO)
+	mage.add_set("Sorcery")
+	mage.grant("RaiseSkeleton")
+	var plate: Area2D = Area2D.new()
+	plate.collision_mask = 2
+	plate.add_child(mage.get_node("../Shape").duplicate())
+	plate.body_entered.connect(
+		func(_body: Node) -> void: mage.activate("RaiseSkeleton", Vector2.ONE)
+	)
+	add_child(plate)
+	await frames(5)
+	check(mage.get_spawns()[0].is_inside_tree())

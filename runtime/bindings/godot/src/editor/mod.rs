@@ -45,6 +45,13 @@ impl IEditorPlugin for GasworksPlugin {
         flag.set(true);
         let note = Callable::from_linked_fn("note_files", &self.to_gd(), move |_| flag.set(true));
         file_system().call("connect", &variants!["filesystem_changed", note]);
+
+        let mut tree = self.base().get_tree();
+        let check = Callable::from_linked_fn("check_nodes", &self.to_gd(), move |_| {
+            call_nodes(&mut tree, "update_configuration_warnings");
+        });
+        call_singleton("EditorInterface", "get_inspector", &[])
+            .call("connect", &variants!["property_edited", check]);
     }
 
     fn exit_tree(&mut self) {
@@ -61,11 +68,15 @@ impl IEditorPlugin for GasworksPlugin {
         }
         if has_news {
             let mut tree = self.base().get_tree();
-            for group in [actor::GROUP, world::GROUP] {
-                tree.call_group(group, "update_configuration_warnings", &[]);
-                tree.call_group(group, "notify_property_list_changed", &[]);
-            }
+            call_nodes(&mut tree, "update_configuration_warnings");
+            call_nodes(&mut tree, "notify_property_list_changed");
         }
+    }
+}
+
+fn call_nodes(tree: &mut Gd<SceneTree>, method: &str) {
+    for group in [actor::GROUP, world::GROUP] {
+        tree.call_group(group, method, &[]);
     }
 }
 

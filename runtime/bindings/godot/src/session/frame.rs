@@ -2,12 +2,14 @@
 
 use gasworks_runtime::Micros;
 
+use super::signals::Note;
 use super::{Machine, Session};
 use crate::problem::{Outcome, Problem, fail, report};
 use crate::stage::{Report, Space};
 
 /// A longer advance is cut into steps of this length, so that what is launched in it can hit in time.
 const STEP: Micros = Micros::new(20_000);
+const PATIENCE: Micros = Micros::new(500_000);
 const MAX_STEPS: u64 = 3000;
 
 impl Session {
@@ -55,7 +57,12 @@ impl Session {
         catch_up()?;
         if self.is_client() {
             self.pass(time)?;
-            self.on_stage(|stage, view| stage.next_report(view, space, view.now()))?;
+            self.on_stage(|stage, view| {
+                stage.next_report(view, space, view.now());
+                // The server says nothing more of one whose owner it has hidden since.
+                let overdue = stage.flights.iter().filter(|(_, flight)| flight.ends + PATIENCE < view.now());
+                overdue.for_each(|(projectile, _)| self.note(Note::Landed(*projectile)));
+            })?;
             return catch_up();
         }
         let now = || self.read(|view| Ok(view.now()));

@@ -10,7 +10,7 @@ use super::signals::Note;
 use super::{Machine, Session, interest};
 use crate::actor::GasworksActor;
 use crate::problem::{Outcome, fail, warn};
-use crate::stage::Flight;
+use crate::stage::{Flight, sane};
 
 const MAGIC: &[u8] = b"GASWGDOT";
 const VERSION: u32 = 1;
@@ -76,8 +76,8 @@ impl SavedFlight {
             from: finite(self.position),
             since: now,
             direction: DVec3::from(self.direction).normalize_or(DVec3::X),
-            speed: self.speed.max(0.0),
-            radius: self.radius.max(0.0),
+            speed: sane(self.speed),
+            radius: sane(self.radius),
             lift: finite(self.lift),
             left: self.left.max(0.0),
             ends: now + Micros::new(self.microseconds_left),

@@ -6,7 +6,7 @@ use gasworks_runtime::{Micros, Motion};
 use glam::DVec3;
 use godot::prelude::*;
 
-use super::{Owners, Space, Spatial};
+use super::{Owners, Space, Spatial, VAST};
 
 /// As far back as a server looks for a client.
 const MEMORY: Micros = Micros::new(1_100_000);
@@ -71,7 +71,6 @@ impl Body {
     pub fn catch_up(&mut self, now: Micros, space: &Space, owners: &Owners) {
         let node = self.spatial();
         self.is_present = node.is_some() || self.node.is_none();
-        self.has_physics = node.as_ref().is_some_and(Spatial::has_physics);
         if let Some(node) = &node {
             self.follow(node, space);
         }
@@ -120,7 +119,10 @@ impl Body {
     }
 
     pub fn set_motion(&mut self, motion: Option<Motion>, now: Micros) {
-        self.moving = motion.map(|motion| Moving { motion, until: now, foreseen: now, blocked: None });
+        self.moving = motion.map(|mut motion| {
+            motion.speed = motion.speed.min(VAST);
+            Moving { motion, until: now, foreseen: now, blocked: None }
+        });
     }
 
     /// When a wall will stop its motion, if that is by `until`. It tries the way, and puts the node back.

@@ -5,7 +5,7 @@ use glam::DVec3;
 use godot::prelude::*;
 
 use super::spatial::SKIN;
-use super::{Body, Report, Space, Spatial, Stage, carrier};
+use super::{Body, Report, Space, Spatial, Stage, VAST, carrier};
 
 /// How far an actor reaches whose body has no collision shapes, as in the preview.
 const BODY_RADIUS: f64 = 0.5;
@@ -44,6 +44,10 @@ pub struct Course {
     next: Option<(Micros, Report)>,
 }
 
+pub fn sane(size: f64) -> f64 {
+    if size > 0.0 { size.min(VAST) } else { 0.0 }
+}
+
 impl Flight {
     pub fn new(view: &View, info: &ProjectileInfo<'_>, start: Option<&Body>, space: &Space) -> Self {
         let library = view.library();
@@ -55,8 +59,8 @@ impl Flight {
             from: info.origin().unwrap_or_default().into(),
             since: view.now(),
             direction: DVec3::from(info.direction()).normalize_or(DVec3::X),
-            speed: info.speed().max(0.0),
-            radius: info.radius().max(0.0),
+            speed: sane(info.speed()),
+            radius: sane(info.radius()),
             lift: start.map_or(DVec3::ZERO, |body| body.lift(space)),
             passed: is_from_start.then(|| carrier(view, info.start())).into_iter().collect(),
             left: info.stops_after().filter(|_| info.homing().is_none()).unwrap_or(f64::INFINITY),

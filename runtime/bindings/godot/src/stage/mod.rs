@@ -15,12 +15,15 @@ use glam::DVec3;
 use godot::prelude::*;
 
 pub use body::Body;
-pub use flight::Flight;
+pub use flight::{Flight, sane};
 pub use space::Space;
 pub use spatial::Spatial;
 
 /// So that pushes which start each other at a wall let time pass.
 const MAX_BLOCKS: u32 = 8;
+
+/// In units, or units a second. Godot's single precision is no use for more.
+const VAST: f64 = 1e6;
 
 /// What the stage has to tell the world.
 #[derive(Clone, Copy)]
@@ -64,7 +67,8 @@ impl Stage {
     pub fn attach(&mut self, actor: ActorId, node: &Spatial, turns: bool, space: &Space) {
         let body = self.bodies.entry(actor).or_insert_with(|| Body::new(DVec3::ZERO, node.forward()));
         (body.node, body.turns) = (Some(node.id()), turns);
-        if node.is_in_tree() {
+        body.has_physics = node.has_physics();
+        if node.is_in_tree() && node.position(space).is_finite() {
             body.position = node.position(space);
         }
         self.owners.0.insert((node.id().to_i64(), actor.to_bits()));
