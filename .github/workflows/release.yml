@@ -90,8 +90,8 @@ jobs:
           (cd godot && zip -r ../dist/gasworks-godot.zip .)
       - name: Unity and .NET, one package for all systems
         run: |
-          runtime/bindings/csharp/package com.gasworks.runtime libraries-*/c/lib/*.{dll,dylib,so}
-          zip -r dist/gasworks-csharp.zip com.gasworks.runtime
+          runtime/bindings/csharp/package csharp libraries-*/c/lib/*.{dll,dylib,so}
+          (cd csharp && zip -r ../dist/gasworks-csharp.zip .)
       - uses: actions/upload-artifact@v4
         with:
           name: dist-engines
