@@ -1,10 +1,11 @@
 //! A Mac's keyboard and trackpad.
 
 use egui::os::OperatingSystem;
-use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Rect, TouchPhase, Vec2, vec2};
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, Pos2, TouchPhase, Vec2, vec2};
 
 use super::driver::Editor;
 use super::graph::{BITE, CHAIN, open};
+use super::stage::{in_the_yard, yard};
 use crate::sandbox::Sandbox;
 
 /// All that is painted in the menus, a node's menu and the help.
@@ -71,32 +72,47 @@ fn scroll(unit: MouseWheelUnit, phase: TouchPhase, delta: Vec2) -> Event {
     Event::MouseWheel { unit, delta, phase, modifiers: Modifiers::NONE }
 }
 
-/// Where a node is before and after these events over the graph, one a frame.
-fn moved_by(editor: &mut Editor, events: &[Event]) -> (Rect, Rect) {
-    let (before, over) = (editor.node_rect("hit"), editor.rect("Graph canvas").center());
+/// How far apart two widgets are, and where the first is, after these events over a third, one a frame.
+fn after(editor: &mut Editor, [one, other, over]: [&str; 3], events: &[Event]) -> (f32, Pos2) {
+    let over = editor.rect(over).center();
     editor.point_at(over);
     for event in events {
         editor.send([event.clone()]);
     }
-    (before, editor.frames(10).node_rect("hit"))
+    let [one, other] = [one, other].map(|name| editor.frames(5).rect(name).center());
+    (one.distance(other), one)
+}
+
+#[track_caller]
+fn pans_and_zooms(editor: &mut Editor, widgets: [&str; 3]) {
+    let by = vec2(12.0, -20.0);
+    let swipe = [(TouchPhase::Start, Vec2::ZERO), (TouchPhase::Move, by), (TouchPhase::End, Vec2::ZERO)];
+    let swipe = swipe.map(|(phase, delta)| scroll(MouseWheelUnit::Point, phase, delta));
+    // Without a start, as after the fingers lift, egui spreads it over frames.
+    for events in [&swipe[..], &swipe[1..2]] {
+        let [(span, from), (same, to)] = [&[], events].map(|events| after(editor, widgets, events));
+        assert!((to - from - by).length() < 2.0, "{from} to {to}");
+        assert!((span - same).abs() < 1.0, "{span} to {same}");
+    }
+    let notch = scroll(MouseWheelUnit::Line, TouchPhase::Move, vec2(0.0, -1.0));
+    for event in [Event::Zoom(0.8), notch] {
+        let [(span, _), (less, _)] = [&[][..], &[event]].map(|events| after(editor, widgets, events));
+        assert!(less < 0.95 * span, "{span} to {less}");
+    }
+    editor.is_untouched();
 }
 
 #[test]
 fn two_fingers_pan_a_graph_and_a_pinch_or_a_wheel_zooms_it() {
     let (_project, mut editor) = open(CHAIN);
-    let by = vec2(12.0, -30.0);
-    let swipe = [(TouchPhase::Start, Vec2::ZERO), (TouchPhase::Move, by), (TouchPhase::End, Vec2::ZERO)];
-    let swipe = swipe.map(|(phase, delta)| scroll(MouseWheelUnit::Point, phase, delta));
-    // Without a start, as after the fingers lift, egui spreads it over frames.
-    for events in [&swipe[..], &swipe[1..2]] {
-        let (before, after) = moved_by(&mut editor, events);
-        assert!((after.min - before.min - by).length() < 2.0, "{before} to {after}");
-        assert!((after.size() - before.size()).length() < 0.1, "{before} to {after}");
-    }
-    let notch = scroll(MouseWheelUnit::Line, TouchPhase::Move, vec2(0.0, -1.0));
-    for event in [Event::Zoom(0.8), notch] {
-        let (before, after) = moved_by(&mut editor, &[event]);
-        assert!(after.width() < 0.95 * before.width(), "{before} to {after}");
-    }
-    editor.is_untouched();
+    pans_and_zooms(&mut editor, ["Node hit", "Node wait", "Graph canvas"]);
+}
+
+#[test]
+fn two_fingers_pan_the_stage_and_a_pinch_or_a_wheel_zooms_it() {
+    let project = yard();
+    pans_and_zooms(
+        &mut in_the_yard(&project),
+        ["hero on the stage", "dummy on the stage", "hero on the stage"],
+    );
 }
