@@ -69,6 +69,8 @@ pub use events::{
 pub use gasworks_schemas::LoadError;
 pub use gasworks_schemas::assets::{CooldownChange, Distance, Keep, Look, Op, Replication, Shape};
 pub use gasworks_schemas::{Diagnostic, Project, Severity};
+#[doc(hidden)]
+pub use host::Area;
 pub use host::{
     Change, ChangeHooks, Commands, CustomCall, Execution, Host, HostTaskCall, NoHost, Placement,
     ProjectileInfo, SpawnInfo, TargetQuery,

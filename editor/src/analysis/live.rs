@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use gasworks_link::{Attachment, Trouble, listings};
+use gasworks_link::{Attachment, Listing, Trouble, listings};
 use gasworks_runtime::{Library, Recording};
 
 const LOOK_EVERY: Duration = Duration::from_millis(30);
@@ -31,13 +31,27 @@ impl Game {
         }
     }
 
-    fn dial(&self) -> Option<Attachment> {
+    /// Those that run under its name, the newest first.
+    fn namesakes(&self) -> Vec<Listing> {
+        let Self::Listed { folder, name, .. } = self else { return Vec::new() };
+        listings(folder).into_iter().filter(|listing| listing.name == *name).collect()
+    }
+
+    /// Those that run beside it, and so are not it started again.
+    fn others(&self) -> Vec<Listing> {
+        let Self::Listed { address, .. } = self else { return Vec::new() };
+        self.namesakes().into_iter().filter(|listing| listing.address.to_string() != *address).collect()
+    }
+
+    fn dial(&mut self, others: &[Listing]) -> Option<Attachment> {
+        let namesakes = self.namesakes();
         match self {
             Self::At { address, token } => Attachment::new(address, token).ok(),
-            Self::Listed { folder, name, address } => {
-                let namesakes = listings(folder).into_iter().filter(|listing| listing.name == *name);
-                let listing = namesakes.min_by_key(|listing| listing.address.to_string() != *address)?;
-                Attachment::new(&listing.address.to_string(), &listing.token).ok()
+            Self::Listed { address, .. } => {
+                let runs = namesakes.into_iter().filter(|listing| !others.contains(listing));
+                let run = runs.min_by_key(|listing| listing.address.to_string() != *address)?;
+                *address = run.address.to_string();
+                Attachment::new(address, &run.token).ok()
             }
         }
     }
@@ -140,6 +154,7 @@ impl Live {
 /// The thread's own state.
 struct Relay {
     game: Game,
+    others: Vec<Listing>,
     status: Status,
     received: Received,
     /// The bytes of each part that is kept.
@@ -151,18 +166,40 @@ struct Relay {
 
 struct Connection {
     attachment: Attachment,
-    /// The name of the game's project, and the bundle that it has. `None` until it has sent its own.
-    theirs: Option<(String, Vec<u8>)>,
+    /// What the game plays, and the bundle that it has or is about to have. `None` until it has sent its own.
+    theirs: Option<(Library, Vec<u8>)>,
     /// Once it is, renaming the project does not make it another.
     is_ours: bool,
     has_weighed_content: bool,
     has_asked_for_part: bool,
 }
 
+impl Connection {
+    /// A game can go back to its own content, as when it loads a level, and then needs the edits again.
+    fn note_content(&mut self, played: &Library) {
+        if let Some((known, _)) = &self.theirs {
+            if std::ptr::eq(known.checked(), played.checked()) {
+                return;
+            }
+            self.is_ours &= project_name(known) == project_name(played);
+        }
+        self.theirs = Some((played.clone(), played.to_bundle()));
+        self.has_weighed_content = false;
+    }
+}
+
 impl Relay {
     fn new(game: Game) -> Self {
         let (received, sizes) = Default::default();
-        Self { game, status: Status::Dialling, received, sizes, connection: None, content: None }
+        Self {
+            game,
+            others: Vec::new(),
+            status: Status::Dialling,
+            received,
+            sizes,
+            connection: None,
+            content: None,
+        }
     }
 
     fn turn(&mut self, shared: &Mutex<Shared>) {
@@ -173,7 +210,8 @@ impl Relay {
             has_weighed_content: false,
             has_asked_for_part: false,
         };
-        let Some(mut connection) = self.connection.take().or_else(|| self.game.dial().map(fresh)) else {
+        let Some(mut connection) = self.connection.take().or_else(|| self.game.dial(&self.others).map(fresh))
+        else {
             self.status = Status::Waiting;
             return;
         };
@@ -189,7 +227,12 @@ impl Relay {
             self.status = Status::Refused(why);
         }
         match news.end {
-            Some(Trouble::Closed(_)) => self.status = Status::Waiting,
+            Some(Trouble::Closed(_)) => {
+                if connection.theirs.is_some() {
+                    self.others = self.game.others();
+                }
+                self.status = Status::Waiting;
+            }
             Some(trouble) => self.status = Status::Ended(trouble.to_string()),
             None => {
                 self.send(&mut connection, shared);
@@ -214,8 +257,8 @@ impl Relay {
             recording.forget_first_part();
             self.received.forgotten += 1;
         }
-        if let (None, Some(part)) = (&connection.theirs, recording.parts().last()) {
-            connection.theirs = Some((project_name(part.library()).to_owned(), part.library().to_bundle()));
+        if let Some(part) = recording.parts().last() {
+            connection.note_content(part.library());
         }
         self.received.serial += 1;
         Ok(())
@@ -225,7 +268,7 @@ impl Relay {
         let (offer, sends_anyway, wants_part) = {
             let mut shared = lock(shared);
             let offer = shared.offer.take_if(|(_, due)| *due <= Instant::now());
-            (offer, shared.sends_anyway, std::mem::take(&mut shared.wants_part))
+            (offer, std::mem::take(&mut shared.sends_anyway), std::mem::take(&mut shared.wants_part))
         };
         let is_full = wants_part || self.sizes.back().is_some_and(|size| *size > LARGEST_PART);
         if is_full && !std::mem::replace(&mut connection.has_asked_for_part, true) {
@@ -235,10 +278,10 @@ impl Relay {
             self.content = Some(library);
             connection.has_weighed_content = false;
         }
-        let (Some((name, held)), Some(content)) = (&mut connection.theirs, &self.content) else { return };
-        connection.is_ours |= sends_anyway || name == project_name(content);
+        let (Some((played, held)), Some(content)) = (&mut connection.theirs, &self.content) else { return };
+        connection.is_ours |= sends_anyway || project_name(played) == project_name(content);
         if !connection.is_ours {
-            self.status = Status::OtherProject(name.clone());
+            self.status = Status::OtherProject(project_name(played).to_owned());
         } else if !std::mem::replace(&mut connection.has_weighed_content, true) {
             let errors = content.checked().errors().count();
             self.status = if errors > 0 { Status::HasErrors(errors) } else { Status::Live };

@@ -142,9 +142,14 @@ impl<'a> ProjectileInfo<'a> {
         self.flying.course.distance.filter(|_| self.flying.rules.stops_at_aim)
     }
 
-    /// Whether it flies through an actor for sure. [`Driver::projectile_hit`](crate::Driver::projectile_hit) tests this
-    /// too, and then its side and its filter.
+    /// Whether it flies through an actor for sure, as it does through the one that it leaves from. For any other,
+    /// [`Driver::projectile_hit`](crate::Driver::projectile_hit) tests its side and its filter.
     pub fn passes_through(&self, actor: ActorId) -> bool {
+        self.refuses(actor) || (self.flying.start.is_none() && actor == self.owner)
+    }
+
+    /// A game that turns a projectile back may report a hit on its thrower.
+    pub(crate) fn refuses(&self, actor: ActorId) -> bool {
         let flying = self.flying;
         flying.start == Some(actor)
             || self.homing().is_some_and(|followed| followed != actor)

@@ -46,7 +46,7 @@ pub use network::Transmission;
 #[doc(hidden)]
 pub use patterns::sighting_of;
 #[doc(hidden)]
-pub use stage::{Area, Flight, Point, Stage};
+pub use stage::{Flight, Point, Stage, in_space, on_stage};
 
 /// How to play a scenario.
 #[derive(Clone, Copy, Debug)]

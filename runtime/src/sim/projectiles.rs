@@ -174,7 +174,7 @@ impl Engine<'_> {
         let owner = projectile.actor;
         let flying = self.world.view.in_flight(projectile).ok_or(Error::NoSuchProjectile)?;
         let launched = Some(flying.cause);
-        if (ProjectileInfo { owner, flying }).passes_through(target)
+        if (ProjectileInfo { owner, flying }).refuses(target)
             || !self.world.view.is_targetable(target)
             || !self.world.evaluate(owner, launched, |evaluator| passes_filter(evaluator, projectile, target))
         {

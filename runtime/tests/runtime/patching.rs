@@ -86,6 +86,15 @@ fn a_rename_with_a_redirect_loses_nothing() {
         assert_eq!([arena.get("Life"), arena.get("Stat")], [640.0, 100.0 + 2.0 * 15.0]);
         assert_eq!((arena.stacks("Halo"), arena.count("Status.Wet"), arena.remaining(aura)), (2, 1, 7.0));
     }
+
+    // Undoing them takes the redirects away too.
+    let mut world = arena.world.clone();
+    for content in [renamed, project(OLD)] {
+        let report =
+            world.drive(&mut gasworks_runtime::NoHost).swap_library(&Library::compile(&content).unwrap());
+        assert_eq!(report.unwrap().lost().count(), 0);
+    }
+    assert_eq!(world.dump(aura.actor()), arena.world.dump(aura.actor()));
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! An ability's quick look: a caster who can use it, a player who does, and dummies within its reach.
 
-use gasworks_runtime::scenario::{Area, Point};
+use gasworks_runtime::Area;
+use gasworks_runtime::scenario::Point;
 use gasworks_runtime::{AbilityId, EventKind, Library, Shape};
 use gasworks_schemas::assets::{Ability, Asset, NameKind, Node, Scenario, Step};
 

@@ -1,7 +1,8 @@
 //! Aiming with the pointer: what the next press would do, and the answer to an ability that waits for its aim.
 
 use egui::{Color32, CursorIcon, Id, Key, Rect, Response, Stroke, Ui};
-use gasworks_runtime::scenario::{Area, Point, fan_angle};
+use gasworks_runtime::Area;
+use gasworks_runtime::scenario::{Point, fan_angle, in_space};
 use gasworks_runtime::{Distance, GrantInfo, Targets, Waiting};
 
 use super::camera::Camera;
@@ -155,9 +156,10 @@ pub(super) fn foresee(ui: &Ui, scene: &Scene<'_>, camera: Camera) -> Option<()> 
     for shot in &shots.all {
         match *shot {
             Shot::Area { shape, range, radius, angle } => {
-                let area = Area::laid(shape, [range, radius, angle], metric, origin, Some(aim));
+                let area =
+                    Area::laid(shape, [range, radius, angle], metric, in_space(origin), Some(in_space(aim)));
                 scenery::area(ui, camera, &area, colour, 0.5);
-                words.push(format!("{shape:?} at ({}, {})", number(area.centre.0), number(area.centre.1)));
+                words.push(format!("{shape:?} at ({}, {})", number(area.centre[0]), number(area.centre[1])));
             }
             Shot::Fan { count, spread, length, radius, stops_at_aim } => {
                 let length = if stops_at_aim { length.min(distance) } else { length };

@@ -197,6 +197,7 @@ pub(super) fn controls(ui: &mut Ui, preview: &Preview, inspector: &Inspector, co
                         .clicked()
                     {
                         choice.part = (index < last).then_some(index);
+                        commands.push(Command::Preview(PreviewCommand::Seek(f64::MAX)));
                     }
                 }
             });

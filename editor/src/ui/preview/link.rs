@@ -13,12 +13,12 @@ use crate::ui::shell::Pane;
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Named, banner};
 
-/// The 1 on the way to 150 must not reach the game, where it could kill a hero through his MaxHealth.
-const TYPING_PAUSE: Duration = Duration::from_millis(1500);
+/// A value on the way, such as the 1 of a MaxHealth of 150, must not reach the game, where it would do lasting harm.
+const PAUSE: Duration = Duration::from_millis(1500);
 
 pub(super) struct Link {
     pub live: Live,
-    /// The revision that was offered last, and whether that was in the middle of typing.
+    /// The revision that was offered last, and whether that was in the middle of typing or a drag.
     offered: Option<(u64, bool)>,
 }
 
@@ -29,14 +29,14 @@ impl Link {
     }
 
     pub fn catch_up(&mut self, ctx: &Context, document: &Document) {
-        let is_typing = ctx.text_edit_focused();
-        let is_known = |(revision, was_typing): (u64, bool)| {
-            revision == document.revision() && (is_typing || !was_typing)
+        let is_editing = ctx.text_edit_focused() || ctx.dragged_id().is_some();
+        let is_known = |(revision, was_editing): (u64, bool)| {
+            revision == document.revision() && (is_editing || !was_editing)
         };
         if !self.offered.is_some_and(is_known) {
-            let is_typing = is_typing && self.offered.is_some();
-            self.live.offer(document.library(), if is_typing { TYPING_PAUSE } else { Duration::ZERO });
-            self.offered = Some((document.revision(), is_typing));
+            let is_editing = is_editing && self.offered.is_some();
+            self.live.offer(document.library(), if is_editing { PAUSE } else { Duration::ZERO });
+            self.offered = Some((document.revision(), is_editing));
         }
     }
 }

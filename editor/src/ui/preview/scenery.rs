@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
-use gasworks_runtime::scenario::{Area, Point, Stage};
+use gasworks_runtime::Area;
+use gasworks_runtime::scenario::{Point, Stage, on_stage};
 use gasworks_runtime::{AbilityId, ActorId, CueId, CuePhase, Distance, EventKind, Look, Micros, Shape};
 
 use super::bodies::{self, Token};
@@ -147,7 +148,7 @@ pub(super) fn areas(ui: &Ui, scene: &Scene<'_>, camera: Camera, zones: &[&Member
         let strength = (1.0 - age(at) * age(at)) * if is_casters { 1.0 } else { 0.5 };
         if is_casters && matches!(looked.shape, Shape::Actor | Shape::Point) && looked.range.is_finite() {
             let stroke = Stroke::new(1.0, colour.gamma_multiply(0.45 * strength));
-            disc(ui, camera, metric, (looked.origin, looked.range), Color32::TRANSPARENT, stroke);
+            disc(ui, camera, metric, (on_stage(looked.origin), looked.range), Color32::TRANSPARENT, stroke);
         }
         area(ui, camera, &looked, colour, strength);
         announce_area(ui, camera, &looked, owner);
@@ -170,15 +171,17 @@ pub(super) fn jolts(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
 }
 
 pub(super) fn area(ui: &Ui, camera: Camera, area: &Area, colour: Color32, strength: f32) {
-    let (painter, origin, metric) = (ui.painter(), camera.pos(area.origin), area.distance);
+    let (painter, origin, metric) = (ui.painter(), camera.pos(on_stage(area.origin)), area.distance);
     let (fill, stroke) =
         (colour.gamma_multiply(0.16 * strength), Stroke::new(1.5, colour.gamma_multiply(strength)));
     let (range, radius) = (camera.length(area.range.max(0.0)), camera.length(area.radius.max(0.0)));
-    let heading = vec2(area.heading.0 as f32, -area.heading.1 as f32);
+    let heading = vec2(area.heading[0] as f32, -area.heading[1] as f32);
     // On a grid, a range reaches further some ways than others.
     let reach = |way: Vec2| way * range / between(metric, (0.0, 0.0), (way.x.into(), way.y.into())) as f32;
     match area.shape {
-        Shape::Radius | Shape::Point => disc(ui, camera, metric, (area.centre, area.radius), fill, stroke),
+        Shape::Radius | Shape::Point => {
+            disc(ui, camera, metric, (on_stage(area.centre), area.radius), fill, stroke)
+        }
         Shape::Line => {
             let (side, end) = (heading.rot90() * radius.max(0.5), origin + reach(heading));
             painter.add(egui::Shape::convex_polygon(
@@ -211,8 +214,8 @@ pub(super) fn announce_area(
     whose: impl std::hash::Hash + std::fmt::Debug,
 ) {
     let salt = (whose, area.shape as u8, area.radius.to_bits(), area.range.to_bits());
-    announce(ui, Rect::from_pos(camera.pos(area.origin)), salt, || {
-        format!("{:?} shape at ({}, {})", area.shape, number(area.centre.0), number(area.centre.1))
+    announce(ui, Rect::from_pos(camera.pos(on_stage(area.origin))), salt, || {
+        format!("{:?} shape at ({}, {})", area.shape, number(area.centre[0]), number(area.centre[1]))
     });
 }
 

@@ -185,6 +185,7 @@ pub unsafe extern "C" fn gw_take_events(
         // The array is laid out by the game's header.
         let (stride, count) = unsafe { (size(events, "events")?, put(count, "count")?) };
         let taken = inbox.take(capacity, drain);
+        count.set(taken);
         if taken == 0 {
             return Err(Failure::empty());
         }
@@ -197,7 +198,6 @@ pub unsafe extern "C" fn gw_take_events(
             }
             next = next.byte_add(run.len() * stride);
         });
-        count.set(taken);
         Ok(())
     })
 }

@@ -50,6 +50,11 @@ macro_rules! content {
                 Self { $($table: enter::<$id>(&library, &mut inward),)* inward, library }
             }
 
+                        /// As after an edit that only changes numbers.
+            pub(crate) fn has_same_ids(&self, other: &Self) -> bool {
+                self.inward == other.inward
+            }
+
             fn find(&self, kind: gw_kind, name: &str) -> Outcome<gw_id> {
                 match kind {
                     $($kind => Ok(self.id(self.library.id::<$id>(name)?)),)*

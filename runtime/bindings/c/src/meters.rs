@@ -79,7 +79,9 @@ pub extern "C" fn gw_meters_observe(meters: gw_meters, world: gw_world) -> gw_st
     with_inbox(world, |inbox, present, _| {
         with_meters(meters, |meters, own| {
             let mut is_own = true;
-            inbox.for_each_run(present, |_, content| is_own &= Arc::ptr_eq(content, own));
+            inbox.for_each_run(present, |_, content| {
+                is_own &= Arc::ptr_eq(content, own) || content.has_same_ids(own)
+            });
             if !is_own {
                 return Err(Error::OtherLibrary.into());
             }

@@ -37,13 +37,13 @@ pub enum Trouble {
     /// The two have different versions of the link.
     #[error("the game was built with another version of Gasworks")]
     OtherVersion,
-    /// Something else answered, or nothing did in time.
-    #[error("no game with a live link answered")]
+    /// Something else answered.
+    #[error("what listens there is no game with a live link")]
     NoAnswer,
     /// The game has let another editor in.
     #[error("another editor has attached to the game")]
     Replaced,
-    /// The connection failed or was closed.
+    /// The connection failed, was closed, or got no answer in time.
     #[error("the game is not running, or cannot be reached")]
     Closed(#[from] io::Error),
 }
@@ -78,7 +78,8 @@ impl Handshake {
         let flushed = self.wire.flush();
         if !outcome? {
             flushed?;
-            return if self.began.elapsed() > PATIENCE { Err(Trouble::NoAnswer) } else { Ok(false) };
+            let is_late = self.began.elapsed() > PATIENCE;
+            return if is_late { Err(Trouble::Closed(io::ErrorKind::TimedOut.into())) } else { Ok(false) };
         }
         Ok(true)
     }

@@ -4,6 +4,7 @@ use std::io;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, TcpListener};
 use std::path::PathBuf;
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use gasworks_runtime::{Library, World};
 use tempfile::NamedTempFile;
@@ -15,6 +16,8 @@ use crate::worker::Worker;
 
 /// In characters.
 const SHORTEST_TOKEN: usize = 12;
+/// A game that rolls back by cloning has another world in every frame, and must not pay for a part in each.
+const SHORTEST_PART: Duration = Duration::from_secs(1);
 
 /// Why a link could not be opened.
 #[derive(Debug, thiserror::Error)]
@@ -87,11 +90,18 @@ pub struct Link {
     address: SocketAddr,
     token: String,
     backlog: usize,
-    /// The bytes that began the present part, which alone may be more than the backlog.
-    beginning: usize,
+    stream: Option<Stream>,
+    _listing: Option<NamedTempFile>,
+}
+
+/// The present part of an editor's recording.
+struct Stream {
+    editor: u64,
     /// The world records for the editor as long as this lives.
     lease: Option<Arc<()>>,
-    _listing: Option<NamedTempFile>,
+    /// The bytes that began the part, which alone may be more than the backlog.
+    beginning: usize,
+    began: Instant,
 }
 
 impl Link {
@@ -117,7 +127,7 @@ impl Link {
 
         let mut listener = Listener::new(socket, token.clone()).map_err(cannot_listen)?;
         let worker = Worker::start(move |mailbox| Some(listener.turn(mailbox))).map_err(cannot_listen)?;
-        Ok(Self { worker, address, token, backlog, beginning: 0, lease: None, _listing: listing })
+        Ok(Self { worker, address, token, backlog, stream: None, _listing: listing })
     }
 
     /// Call it once a frame. It never waits for the editor. It passes on what the world has done, and after an edit
@@ -130,22 +140,35 @@ impl Link {
             let mut mail = self.worker.mailbox.open();
             (mail.editor, std::mem::take(&mut mail.wants_part), mail.recorded.len(), mail.library.take())
         };
-        // An editor that falls behind misses a stretch, and gets a new part once it has caught up.
-        if editor.is_none() || wants_part || waiting > self.backlog + self.beginning {
-            self.lease = None;
-        }
-        let recorded = match world.drain_stream() {
-            None if editor.is_some() && waiting == 0 => {
-                self.lease = Some(world.start_streaming());
-                world.drain_stream().inspect(|beginning| self.beginning = beginning.len())
+        self.stream.take_if(|stream| Some(stream.editor) != editor);
+        if let Some(editor) = editor {
+            let recorded = self.record(world, editor, wants_part, waiting);
+            let mut mail = self.worker.mailbox.open();
+            if mail.editor == Some(editor) {
+                mail.recorded.extend(recorded);
             }
-            recorded => recorded,
-        };
-        let mut mail = self.worker.mailbox.open();
-        if mail.editor == editor {
-            mail.recorded.extend(recorded.unwrap_or_default());
         }
         library
+    }
+
+    /// What to send to an editor for which so many bytes are still `waiting`.
+    fn record(&mut self, world: &mut World, editor: u64, wants_part: bool, waiting: usize) -> Vec<u8> {
+        let mut recorded = Vec::new();
+        if let Some(stream) = &mut self.stream {
+            // An editor that falls behind misses a stretch, and gets a new part once it has caught up.
+            stream.lease.take_if(|_| waiting > self.backlog + stream.beginning);
+            match world.drain_stream() {
+                Some(calls) if wants_part => recorded = calls,
+                Some(calls) => return calls,
+                None if waiting > 0 || stream.began.elapsed() < SHORTEST_PART => return recorded,
+                None => {}
+            }
+        }
+        let lease = Some(world.start_streaming());
+        let beginning = world.drain_stream().unwrap_or_default();
+        self.stream = Some(Stream { editor, lease, beginning: beginning.len(), began: Instant::now() });
+        recorded.extend(beginning);
+        recorded
     }
 
     /// Whether an editor is attached.

@@ -76,7 +76,6 @@ impl Listener {
                     self.editors += 1;
                     let mut mail = mailbox.open();
                     mail.editor = Some(self.editors);
-                    mail.wants_part = true;
                     mail.recorded = Vec::new();
                 }
                 Err(_) => {}
@@ -109,8 +108,8 @@ fn serve(editor: &mut Wire, mailbox: &Mailbox<Mail>) -> io::Result<()> {
             // Freed once the mailbox is shut again.
             let _superseded = mailbox.open().library.replace(library);
         }
-        Some(Err(why)) if editor.is_flushed() => editor.send(kind::REFUSED, why.to_string().as_bytes()),
-        _ => {}
+        Some(Err(why)) => editor.send(kind::REFUSED, why.to_string().as_bytes()),
+        None => {}
     }
     Ok(())
 }

@@ -210,6 +210,8 @@ fn a_loaded_world_and_a_request_each_begin_a_part() {
         editor.catch_up_with(&mut game);
         (editor.recording.parts().len() == 3).then_some(())
     });
+    let parts = editor.recording.parts();
+    assert_eq!(parts[1].end(), parts[2].start(), "no frame falls between two parts");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod rebuild;
 mod rebuild_abilities;
 mod refit;
 mod ties;
+mod undone;
 pub(crate) mod world_format;
 
 pub(crate) use capture::{NameTable, Writer, capture};
@@ -25,7 +26,9 @@ use crate::base::Envelope;
 use crate::sim::Simulation;
 use crate::{DecodeError, Host, Library};
 use format::SavedWorld;
+use gasworks_schemas::assets::NameKind;
 use rebuild::rebuild;
+use undone::UndoneRenames;
 
 const SAVED_WORLD: Envelope = Envelope { noun: "saved world", magic: b"GASWSAVE", version: 1 };
 
@@ -54,7 +57,7 @@ pub(crate) fn decode(
     let saved: SavedWorld = SAVED_WORLD.open(bytes)?;
     saved.validate().map_err(|fault| DecodeError::Damaged(fault.to_owned()))?;
     let mut world = Simulation::new(library, saved.seed);
-    let report = rebuild(&mut world, &saved, host);
+    let report = rebuild(&mut world, &saved, None, host);
     Ok((world, report))
 }
 
@@ -63,7 +66,7 @@ pub(crate) fn decode(
 pub(crate) fn restore_recorded(library: &Library, saved: &SavedWorld) -> Simulation {
     let mut world = Simulation::new(library, saved.seed);
     world.view.actors.set_never_sweeps(saved.vacant.is_none());
-    rebuild(&mut world, saved, &mut crate::NoHost);
+    rebuild(&mut world, saved, None, &mut crate::NoHost);
     world
 }
 
@@ -71,18 +74,22 @@ pub(super) fn swap_library(world: &mut Simulation, library: &Library, host: &mut
     let saved = capture(world);
     let successor = world.successor(library);
     let old = std::mem::replace(world, successor);
+    let undone = UndoneRenames::between(old.library.names(), library.names());
     world.events.edit_subjects(|subjects| {
         subjects.map_attributes(|attribute| {
             let mut names = NameTable::default();
             let name = Writer::new(&old.library, &mut names).name(attribute);
-            Reader::new(library, &names.into_list()).id(name)
+            Reader::new(library, &names.into_list()).following(Some(&undone)).id(name)
         });
     });
-    let report = rebuild(world, &saved, host);
+    let report = rebuild(world, &saved, Some(&undone), host);
     // A save holds the templates of items alone.
     for (id, slot) in old.view.actors.occupied() {
         if let Some(state) = world.view.actors.last_known_mut(id) {
-            state.template = slot.actor().template.and_then(|own| library.id(old.library.name(own)).ok());
+            let name = slot.actor().template.map(|own| old.library.name(own));
+            state.template = name.and_then(|name| {
+                library.id(name).ok().or_else(|| undone.find(NameKind::Actor, name).map(crate::TemplateId))
+            });
         }
     }
     report

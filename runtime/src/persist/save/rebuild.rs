@@ -1,5 +1,6 @@
 //! A saved form to a world, whose library may have been patched since.
 
+use super::undone::UndoneRenames;
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::check::SHORTEST_PERIOD;
@@ -23,8 +24,13 @@ use crate::{
 };
 
 /// `world` is new and empty.
-pub(super) fn rebuild(world: &mut Simulation, saved: &SavedWorld, host: &mut dyn Host) -> CarryOver {
-    let mut reader = Reader::new(&world.library, &saved.names);
+pub(super) fn rebuild(
+    world: &mut Simulation,
+    saved: &SavedWorld,
+    undone: Option<&UndoneRenames<'_>>,
+    host: &mut dyn Host,
+) -> CarryOver {
+    let mut reader = Reader::new(&world.library, &saved.names).following(undone);
     let mut slots = vec![ArenaSlot::vacant(); saved.actors.len() + saved.vacant.as_ref().map_or(0, Vec::len)];
     let mut ids = Vec::with_capacity(saved.actors.len());
     for (slot, actor) in saved.slots() {
@@ -139,6 +145,7 @@ fn fill(world: &mut WorldMut<'_>, handle: EffectHandle, gap: Gap) {
 pub(crate) struct Reader<'a> {
     pub library: &'a Library,
     names: &'a [String],
+    undone: Option<&'a UndoneRenames<'a>>,
     report: CarryOver,
     gaps: Vec<(EffectHandle, Gap)>,
     pub(super) repairs: Vec<Repair>,
@@ -146,7 +153,18 @@ pub(crate) struct Reader<'a> {
 
 impl<'a> Reader<'a> {
     pub fn new(library: &'a Library, names: &'a [String]) -> Self {
-        Self { library, names, report: CarryOver::default(), gaps: Vec::new(), repairs: Vec::new() }
+        Self {
+            library,
+            names,
+            undone: None,
+            report: CarryOver::default(),
+            gaps: Vec::new(),
+            repairs: Vec::new(),
+        }
+    }
+
+    pub(super) fn following(self, undone: Option<&'a UndoneRenames<'a>>) -> Self {
+        Self { undone, ..self }
     }
 
     /// Whether all that it has read fits the library as it stands.
@@ -166,7 +184,7 @@ impl<'a> Reader<'a> {
     pub fn id<I: Id>(&mut self, name: Name) -> Option<I> {
         let names = self.library.names();
         let text = self.text(name);
-        let mut found = names.find(I::KIND, text).ok();
+        let mut found = names.find(I::KIND, text).ok().or_else(|| self.undone?.find(I::KIND, text));
         if found.is_none() && I::KIND == NameKind::Attribute {
             // An attribute that has moved to another set is still the same attribute.
             found = text.rsplit('.').next().and_then(|short| names.find(I::KIND, short).ok());

@@ -3,7 +3,6 @@
 //!
 //! It changes only at times that it or the world chose, never at the end of a frame.
 
-mod area;
 mod bodies;
 mod body;
 mod flight;
@@ -17,6 +16,7 @@ mod sight;
 mod teams;
 mod walls;
 
+use crate::Area;
 use std::collections::BTreeMap;
 
 use gasworks_schemas::assets::Movement;
@@ -27,15 +27,14 @@ use crate::{Targets, TemplateId, View};
 use bodies::Bodies;
 use body::{Body, Errand};
 use flights::Flights;
-use plane::{ALONG_X, heading_of, on_stage};
+use plane::{ALONG_X, heading_of};
 use roaming::Roaming;
 use sight::Sight;
 use walls::Walls;
 
-pub use area::Area;
 pub use flight::Flight;
 pub(super) use hosts::{Grounded, Staged};
-pub use plane::Point;
+pub use plane::{Point, in_space, on_stage};
 
 /// What the stage has to tell the world.
 pub(super) enum Call {
@@ -123,7 +122,7 @@ impl Stage {
     /// Where a query would look.
     pub fn area(&self, query: &TargetQuery<'_>) -> Area {
         let aimed = query.aim.point().map(on_stage).or_else(|| self.position(query.aim.first()?));
-        Area::new(query, self.position(query.owner).unwrap_or_default(), aimed)
+        Area::new(query, in_space(self.position(query.owner).unwrap_or_default()), aimed.map(in_space))
     }
 
     pub(super) fn new(walls: &[(Point, Point)], memory: Micros) -> Self {

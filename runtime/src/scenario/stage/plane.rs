@@ -65,10 +65,12 @@ pub(super) fn stretch(metric: Distance, heading: Point) -> f64 {
     if metric == Distance::Straight { 1.0 } else { apart(metric, heading, (0.0, 0.0)) }
 }
 
-pub(super) fn in_space((x, y): Point) -> [f64; 3] {
+/// At a height of 0.
+pub fn in_space((x, y): Point) -> [f64; 3] {
     [x, y, 0.0]
 }
 
-pub(super) fn on_stage([x, y, _]: [f64; 3]) -> Point {
+/// Seen from above.
+pub fn on_stage([x, y, _]: [f64; 3]) -> Point {
     (x, y)
 }

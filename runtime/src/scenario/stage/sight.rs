@@ -1,12 +1,15 @@
 //! The stage as one machine sees it, for answering its questions.
 
 use super::Stage;
-use super::area::Area;
 use super::bodies::can_be_found;
 use super::grid::Patch;
-use super::plane::{Point, apart, in_space, on_stage};
+use super::plane::{Point, in_space, on_stage};
+use crate::Area;
 use crate::host::places::carrier;
 use crate::{ActorId, Micros, NetRole, Placement, Shape, TargetQuery, Targets, View};
+
+/// So that an actor exactly on a shape's edge is inside it, whatever the rounding.
+const EDGE: f64 = 1e-9;
 
 pub(super) struct Sight<'a> {
     pub stage: &'a Stage,
@@ -42,7 +45,8 @@ impl Sight<'_> {
 
     /// Nearest first, and then in the order of spawning.
     pub fn find(&self, query: &TargetQuery<'_>, work: &mut u64) -> (Area, Targets) {
-        let area = Area::new(query, self.position(query.owner).unwrap_or_default(), self.aimed(query.aim));
+        let origin = in_space(self.position(query.owner).unwrap_or_default());
+        let area = Area::new(query, origin, self.aimed(query.aim).map(in_space));
         let spared = query.enemies_of.and_then(|judge| self.stage.bodies.sure_team(self.world, judge));
         let candidates = if query.shape == Shape::Actor {
             query.aim.actors().to_vec()
@@ -50,21 +54,18 @@ impl Sight<'_> {
             // The grid knows only the present.
             self.stage.bodies.within(Patch::around((0.0, 0.0), f64::INFINITY), spared, work)
         } else {
-            self.stage.bodies.within(area.patch(), spared, work)
+            self.stage.bodies.within(Patch::around(on_stage(area.centre), area.extent()), spared, work)
         };
         let left_out =
             matches!(query.shape, Shape::Cone | Shape::Line).then(|| carrier(self.world, query.owner));
         let mut found: Vec<(f64, ActorId)> = candidates
             .into_iter()
             .filter(|actor| Some(*actor) != left_out && can_be_found(self.world, *actor))
-            .filter_map(|actor| {
-                let point = self.position(actor)?;
-                area.contains(point).then(|| (apart(area.distance, point, area.centre), actor))
-            })
+            .filter_map(|actor| Some((area.depth(in_space(self.position(actor)?), EDGE)?, actor)))
             .collect();
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         found.dedup();
         let actors = found.into_iter().map(|(_, actor)| actor).collect();
-        (area, Targets::new(actors, (query.shape == Shape::Point).then(|| in_space(area.centre))))
+        (area, Targets::new(actors, (query.shape == Shape::Point).then_some(area.centre)))
     }
 }

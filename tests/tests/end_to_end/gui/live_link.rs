@@ -115,6 +115,7 @@ fn a_game_that_is_started_again_gets_the_unsaved_edits_with_no_click() {
     let game = Game::start(&saved, listed(&games));
     until_shown(&mut editor, &game, "Attach to Pit");
     editor.press(Key::Enter).edit_text(BLEED, "-5 *", "-7 *").until(|_| game.borrow_mut().poll() == 1);
+    let bystander = Game::start(&saved, listed(&games));
     drop(game);
     editor.until(|editor| editor.has("The game has ended"));
 
@@ -123,6 +124,13 @@ fn a_game_that_is_started_again_gets_the_unsaved_edits_with_no_click() {
     assert_eq!(game.borrow_mut().tick(), 21.0);
     until_in_step(&mut editor, &game);
     assert_eq!(game.borrow().health(), FULL_HEALTH - 21.0);
+    assert!(bystander.borrow_mut().poll() == 0 && !bystander.borrow().link.is_attached());
+
+    // It loads a level with the content that it started with.
+    let save = game.borrow().world.save();
+    game.borrow_mut().world = World::restore(&saved, &save, &mut NoHost).unwrap().0;
+    editor.until(|_| game.borrow_mut().poll() == 2);
+    assert_eq!(game.borrow_mut().tick(), 21.0);
 }
 
 #[test]
@@ -180,4 +188,8 @@ fn a_new_part_does_not_take_away_the_moment_that_was_scrubbed_to() {
         (editor.value("Part of the recording").as_str(), editor.timeline().start),
         ("Pit, part 2", 0.5)
     );
+
+    editor.click("Part of the recording").click("Part 1: *").until(|editor| editor.timeline().start == 0.0);
+    editor.fill("Playhead", "0.2").click("Part of the recording").click("Part 2: *");
+    editor.until(|editor| editor.timeline().start == 0.5);
 }

@@ -1,7 +1,7 @@
 //! Questions about places and shapes, answered by the preview's rules.
 
 use bevy_math::DVec3;
-use gasworks_runtime::{ActorId, Host, Placement, Shape, TargetQuery, Targets, View};
+use gasworks_runtime::{ActorId, Area, Host, Placement, Shape, TargetQuery, Targets, View};
 
 use super::bodies::Bodies;
 
@@ -54,67 +54,22 @@ impl Sight<'_> {
     pub fn find(&mut self, query: &TargetQuery<'_>) -> Option<Targets> {
         let aimed = self.aimed(query.aim);
         let origin = self.position(query.owner).or(aimed.filter(|_| query.shape == Shape::Point))?;
-        let area = Area::new(query, origin, aimed);
+        let area = Area::new(query, origin.into(), aimed.map(Into::into));
         let world = self.world;
         let mut found: Vec<_> = if query.shape == Shape::Actor {
             // One that has no place passes, as it does a `range`.
             let actors = query.aim.actors().iter().filter(|actor| can_be_found(world, **actor));
             let placed = actors.map(|actor| (*actor, self.position(*actor).unwrap_or(origin)));
-            placed.filter_map(|(actor, at)| Some((area.depth(at)?, actor))).collect()
+            placed.filter_map(|(actor, at)| Some((area.depth(at.into(), EDGE)?, actor))).collect()
         } else {
             let left_out =
                 matches!(query.shape, Shape::Cone | Shape::Line).then(|| carrier(world, query.owner));
             let others = self.everyone().filter(|(actor, _)| Some(*actor) != left_out);
-            others.filter_map(|(actor, at)| Some((area.depth(at)?, actor))).collect()
+            others.filter_map(|(actor, at)| Some((area.depth(at.into(), EDGE)?, actor))).collect()
         };
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         found.dedup();
         let targets: Targets = found.into_iter().map(|(_, actor)| actor).collect();
-        Some(if query.shape == Shape::Point { targets.with_point(area.centre.into()) } else { targets })
-    }
-}
-
-struct Area<'a> {
-    query: &'a TargetQuery<'a>,
-    /// The middle of a circle, or else where the owner stands.
-    centre: DVec3,
-    /// Towards the aim, with a length of 1.
-    heading: DVec3,
-    /// How far the range goes that way, as the crow flies.
-    reach: f64,
-}
-
-impl<'a> Area<'a> {
-    fn new(query: &'a TargetQuery<'a>, origin: DVec3, aimed: Option<DVec3>) -> Self {
-        let offset = aimed.map_or(DVec3::ZERO, |aimed| aimed - origin);
-        let heading = offset.normalize_or(DVec3::X);
-        let reach = query.range / query.distance.between(heading.into(), [0.0; 3]);
-        let centre = match aimed.filter(|_| query.shape == Shape::Point) {
-            Some(aimed) if offset.length() <= reach => aimed,
-            Some(_) => origin + heading * reach,
-            None => origin,
-        };
-        Self { query, centre, heading, reach }
-    }
-
-    /// How far a point is from the centre, if it is inside.
-    fn depth(&self, point: DVec3) -> Option<f64> {
-        let TargetQuery { shape, range, radius, angle, .. } = *self.query;
-        let offset = point - self.centre;
-        let ahead = offset.dot(self.heading);
-        let distance = self.query.distance.between(point.into(), self.centre.into());
-        let is_inside = match shape {
-            Shape::Radius | Shape::Point => distance <= radius + EDGE,
-            Shape::Cone => {
-                let half = (angle / 2.0).clamp(0.0, 180.0).to_radians();
-                distance <= range + EDGE && ahead >= offset.length() * half.cos() - EDGE
-            }
-            Shape::Line => {
-                (-EDGE..=self.reach + EDGE).contains(&ahead)
-                    && self.heading.cross(offset).length() <= radius + EDGE
-            }
-            _ => distance <= range + EDGE,
-        };
-        is_inside.then_some(distance)
+        Some(if query.shape == Shape::Point { targets.with_point(area.centre) } else { targets })
     }
 }

@@ -104,6 +104,7 @@ static void a_projectile_ends_where_the_game_says(void) {
     OK(gw_projectile_read(world, ground.launched.handle, &flying));
     CHECK(flying.start == hero && flying.direction[0] == 1 && flying.speed == 10 && flying.spec->effect == GWN_EFFECT_BURN);
     CHECK(gw_projectile_passes_through(world, flying.handle, enemy, &passes) == GW_OK && !passes);
+    CHECK(gw_projectile_passes_through(world, flying.handle, hero, &passes) == GW_OK && passes);
     OK(gw_spec_of(world, flying.handle, &spec));
     CHECK(gw_spec_caller(spec, GWN_TAG_DATA_DAMAGE, &damage) == GW_OK && damage == 7);
     OK(gw_spec_free(spec));

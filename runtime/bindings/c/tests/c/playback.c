@@ -93,6 +93,7 @@ static void a_scenario_has_outcomes_measures_and_meters(const char *folder) {
 
     OK(gw_meters_new(compiled, &meters));
     while (gw_take_events(world, events, 16, &count) == GW_OK) OK(gw_meters_observe(meters, world));
+    CHECK(count == 0);
     OK(gw_meters_tallies(meters, &tally, 1, &count));
     CHECK(tally.target == victim && tally.effect == GWN_EFFECT_SMOULDER && tally.loss == 3 && tally.hits == 3);
     OK(gw_meters_uptimes(meters, 4 * SECOND, &uptime, 1, &count));

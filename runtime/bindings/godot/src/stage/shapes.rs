@@ -1,52 +1,12 @@
 //! Who is in a shape. As in the preview, an actor's own position counts, and the edge is in.
 
-use gasworks_runtime::{ActorId, Shape, TargetQuery, Targets, View};
+use gasworks_runtime::{ActorId, Area, Shape, TargetQuery, Targets, View};
 use glam::DVec3;
 
 use super::{Space, Stage, carrier};
 
 /// Godot's positions have single precision.
 const EDGE: f64 = 1e-4;
-
-struct Area<'a> {
-    query: &'a TargetQuery<'a>,
-    origin: DVec3,
-    heading: DVec3,
-    centre: DVec3,
-    /// How far it reaches along its heading, as the crow flies.
-    reach: f64,
-}
-
-impl<'a> Area<'a> {
-    fn new(query: &'a TargetQuery<'a>, origin: DVec3, aimed: Option<DVec3>, facing: DVec3) -> Self {
-        let offset = aimed.map_or(DVec3::ZERO, |aimed| aimed - origin);
-        let heading = offset.normalize_or(facing);
-        let reach = query.range / query.distance.between([0.0; 3], heading.into());
-        let ahead = if query.shape == Shape::Point { offset.length().min(reach) } else { 0.0 };
-        Self { query, origin, heading, centre: origin + heading * ahead, reach }
-    }
-
-    fn distance(&self, point: DVec3) -> f64 {
-        self.query.distance.between(point.into(), self.centre.into())
-    }
-
-    fn contains(&self, point: DVec3) -> bool {
-        let (query, offset) = (self.query, point - self.origin);
-        let ahead = offset.dot(self.heading);
-        match query.shape {
-            Shape::Radius | Shape::Point => self.distance(point) <= query.radius + EDGE,
-            Shape::Cone => {
-                let half = (query.angle / 2.0).clamp(0.0, 180.0).to_radians();
-                self.distance(point) <= query.range + EDGE && ahead >= offset.length() * half.cos() - EDGE
-            }
-            Shape::Line => {
-                (-EDGE..=self.reach + EDGE).contains(&ahead)
-                    && self.heading.cross(offset).length() <= query.radius + EDGE
-            }
-            _ => self.distance(point) <= query.range + EDGE,
-        }
-    }
-}
 
 impl Stage {
     /// An aim's point, or else where its first actor is.
@@ -68,8 +28,13 @@ impl Stage {
         let aimed = query.aim.point().map(DVec3::from).or_else(|| seen(*query.aim.actors().first()?));
         let own = self.bodies.get(&owner);
         let origin = own.map(|body| body.position).or(aimed)?;
-        let area = Area::new(query, origin, aimed, own.map_or(DVec3::X, |body| body.facing));
-        let eye = own.filter(|_| space.walls_block_targeting).map(|body| area.centre + body.lift(space));
+        let mut area = Area::new(query, origin.into(), aimed.map(Into::into));
+        if let Some(body) = own.filter(|_| aimed.is_none_or(|aimed| aimed == origin)) {
+            area.heading = body.facing.into();
+        }
+        let eye = own
+            .filter(|_| space.walls_block_targeting)
+            .map(|body| DVec3::from(area.centre) + body.lift(space));
 
         let candidates = match query.shape {
             Shape::Actor => query.aim.actors().to_vec(),
@@ -79,14 +44,13 @@ impl Stage {
         let mut found: Vec<(f64, ActorId)> = candidates
             .into_iter()
             .filter(|actor| Some(*actor) != left_out && self.can_find(view, *actor))
-            .map(|actor| (seen(actor).unwrap_or(origin), actor))
-            .filter(|(point, _)| area.contains(*point))
+            .filter_map(|actor| Some((area.depth(seen(actor).unwrap_or(origin).into(), EDGE)?, actor)))
             .filter(|(_, actor)| eye.is_none_or(|eye| self.is_in_sight(eye, *actor, space)))
-            .map(|(point, actor)| ((area.distance(point) / EDGE).round(), actor))
+            .map(|(depth, actor)| ((depth / EDGE).round(), actor))
             .collect();
         found.sort_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
         let targets: Targets = found.into_iter().map(|(_, actor)| actor).collect();
-        Some(if query.shape == Shape::Point { targets.with_point(area.centre.into()) } else { targets })
+        Some(if query.shape == Shape::Point { targets.with_point(area.centre) } else { targets })
     }
 
     pub fn nearest_enemy(
