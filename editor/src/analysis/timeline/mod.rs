@@ -226,17 +226,16 @@ impl Timeline {
     }
 
     /// Keeps the first `most` actors that are wanted, each on its own, and says how many more there were.
-    pub fn narrow(&mut self, is_wanted: impl Fn(&str) -> bool, most: usize) -> usize {
+    pub fn narrow(&mut self, is_wanted: impl Fn(&str) -> bool, most: usize) {
         let ids: HashMap<usize, ActorId> = self.places.drain().map(|(id, place)| (place, id)).collect();
         let all = std::mem::take(&mut self.actors).into_iter().enumerate();
-        let mut wanted = all.filter(|(_, lanes)| is_wanted(&lanes.name));
+        let wanted = all.filter(|(_, lanes)| is_wanted(&lanes.name));
         (self.groups, self.names) = Default::default();
-        for (place, (old, lanes)) in wanted.by_ref().take(most).enumerate() {
+        for (place, (old, lanes)) in wanted.take(most).enumerate() {
             self.places.insert(ids[&old], place);
             self.names.insert(lanes.name.clone(), place);
             self.actors.push(ActorLanes { is_grouped: false, ..lanes });
         }
-        wanted.count()
     }
 
     pub fn of(&self, actor: ActorId) -> Option<&ActorLanes> {

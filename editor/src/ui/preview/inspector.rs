@@ -1,11 +1,12 @@
 //! A game in the preview, from a recording that may still grow or over the live link.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
 use egui::{Button, Context, Popup, Ui};
-use gasworks_runtime::Part;
+use gasworks_runtime::{EventKind, Part};
 
 use super::{Preview, PreviewCommand, Run, link};
 use crate::analysis::job::{Job, Progress};
@@ -161,7 +162,17 @@ fn read(mut reading: Reading, choice: &Choice) -> (Reading, Option<Run>) {
     let is_wanted = |name: &str| {
         wanted.is_empty() || wanted.split_whitespace().any(|part| name.to_lowercase().contains(part))
     };
-    reading.hidden = Arc::make_mut(&mut run.timeline).narrow(is_wanted, MAX_ACTORS);
+    // In a long fight the earliest dead give way, or the living would have no lanes.
+    let excess =
+        run.timeline.actors.iter().filter(|lanes| is_wanted(&lanes.name)).count().saturating_sub(MAX_ACTORS);
+    let despawns = run.trace.events.iter().filter(|event| event.kind == EventKind::Despawned);
+    let dead: HashSet<&str> = despawns
+        .map(|event| run.trace.actor_name(event.actor))
+        .filter(|name| is_wanted(name))
+        .take(excess)
+        .collect();
+    Arc::make_mut(&mut run.timeline).narrow(|name| is_wanted(name) && !dead.contains(name), MAX_ACTORS);
+    reading.hidden = excess;
     (reading, Some(run))
 }
 

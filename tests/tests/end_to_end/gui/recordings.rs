@@ -41,6 +41,29 @@ fn a_running_game_is_followed_with_its_reload_and_ends_on_the_same_value() {
 }
 
 #[test]
+fn the_dead_give_their_lanes_to_the_living() {
+    let (project, elsewhere) = (bleeding(), Sandbox::empty());
+    let (mut world, mut host) =
+        (gasworks_runtime::World::new(project.open().library(), 0), gasworks_runtime::NoHost);
+    world.start_recording();
+    let mut game = world.drive(&mut host);
+    for wave in 0..30 {
+        let dummy = game.spawn("Dummy").unwrap();
+        game.set_base(dummy, "Health", 1.0).unwrap();
+        if (1..29).contains(&wave) {
+            game.despawn(dummy).unwrap();
+        }
+    }
+    elsewhere.write("waves.recording", world.stop_recording());
+    let mut editor = Editor::on(&project);
+    open(&mut editor, &elsewhere.path("waves.recording"));
+    editor.until(|editor| editor.has("Actors without lanes: 6"));
+    let has_lanes =
+        ["Dummy1", "Dummy7", "Dummy8", "Dummy30"].map(|name| editor.timeline().named(name).is_some());
+    assert_eq!(has_lanes, [true, false, true, true]);
+}
+
+#[test]
 fn a_file_that_is_no_recording_is_refused_and_a_damaged_one_is_shown_up_to_the_damage() {
     let (project, elsewhere) = (bleeding(), Sandbox::empty());
     let mut editor = Editor::on(&project);
