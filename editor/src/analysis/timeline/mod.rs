@@ -225,7 +225,7 @@ impl Timeline {
         timeline
     }
 
-    /// Keeps the first `most` actors that are wanted, each on its own, and says how many more there were.
+    /// Keeps the first `most` actors that are wanted, each on its own.
     pub fn narrow(&mut self, is_wanted: impl Fn(&str) -> bool, most: usize) {
         let ids: HashMap<usize, ActorId> = self.places.drain().map(|(id, place)| (place, id)).collect();
         let all = std::mem::take(&mut self.actors).into_iter().enumerate();

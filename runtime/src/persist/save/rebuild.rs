@@ -5,6 +5,7 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::check::SHORTEST_PERIOD;
 use gasworks_schemas::formula::{Place, Term, bind};
+use gasworks_schemas::names::Names;
 use gasworks_schemas::names::place_of;
 
 use super::format::{Name, SavedActor, SavedContext, SavedEffect, SavedSpec, SavedWorld};
@@ -371,13 +372,20 @@ impl<'a> Reader<'a> {
 
     fn snapshot(&self, capture: &Capture, saved: &[(Name, f64)]) -> Option<f64> {
         // Binding the old text follows redirects, so a snapshot survives a rename.
+        let read_in = |names: &Names, text: &str| match bind(
+            &Formula::new(text),
+            &gasworks_schemas::formula::Scope::new(Place::Effect),
+            names,
+        ) {
+            Ok(Term::Read(who, read)) => Some((who, read)),
+            _ => None,
+        };
         let reads_the_same = |name: Name| {
-            let term = bind(
-                &Formula::new(self.text(name)),
-                &gasworks_schemas::formula::Scope::new(Place::Effect),
-                self.library.names(),
-            );
-            matches!(term, Ok(Term::Read(who, read)) if capture.read == Some((who, read)))
+            let reads = |names: &Names, wanted| {
+                read_in(names, self.text(name)).is_some_and(|read| Some(read) == wanted)
+            };
+            reads(self.library.names(), capture.read)
+                || self.undone.is_some_and(|undone| reads(undone.old, read_in(undone.old, &capture.key)))
         };
         let same_text = saved.iter().find(|(name, _)| self.text(*name) == capture.key);
         same_text.or_else(|| saved.iter().find(|(name, _)| reads_the_same(*name))).map(|(_, value)| *value)

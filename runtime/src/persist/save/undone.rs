@@ -5,7 +5,7 @@ use gasworks_schemas::names::Names;
 use rustc_hash::FxHashMap;
 
 pub(crate) struct UndoneRenames<'a> {
-    old: &'a Names,
+    pub old: &'a Names,
     /// From an index in the old content to one in the new.
     indices: FxHashMap<(NameKind, u32), u32>,
 }
