@@ -6,6 +6,7 @@
 #![expect(unsafe_code, reason = "the standard library has no calls for the console")]
 
 use windows_sys::Win32::Foundation::INVALID_HANDLE_VALUE;
+use windows_sys::Win32::Storage::FileSystem::{FILE_TYPE_DISK, FILE_TYPE_PIPE, GetFileType};
 use windows_sys::Win32::System::Console::{
     ATTACH_PARENT_PROCESS, AttachConsole, GetConsoleProcessList, GetStdHandle, STD_ERROR_HANDLE,
     STD_OUTPUT_HANDLE, SetStdHandle,
@@ -33,4 +34,11 @@ pub fn programs() -> u32 {
     let mut first = 0;
     // SAFETY: the list has room for the one id that is asked for.
     unsafe { GetConsoleProcessList(&raw mut first, 1) }
+}
+
+/// Whether the standard error is a file, a pipe or a socket, which Windows counts as a pipe.
+pub fn is_stderr_redirected() -> bool {
+    // SAFETY: neither call reads through a pointer, and a missing handle has an unknown type.
+    let kind = unsafe { GetFileType(GetStdHandle(STD_ERROR_HANDLE)) };
+    matches!(kind, FILE_TYPE_DISK | FILE_TYPE_PIPE)
 }

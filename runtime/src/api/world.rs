@@ -67,6 +67,15 @@ impl World {
         Ok(())
     }
 
+    /// Takes over the choices of `listen_to` from a world of the same library, but for actors that are not here.
+    #[doc(hidden)]
+    pub fn take_subjects_from(&mut self, other: &mut Self) {
+        other.simulation.events.edit_subjects(|theirs| {
+            theirs.retain_actors(|actor| self.contains(actor));
+            self.simulation.events.edit_subjects(|own| *own = std::mem::take(theirs));
+        });
+    }
+
     /// Gives the events from now on an [`Account`](crate::Account) of the formulas and modifiers behind them. It never
     /// changes a result, but is many times slower, so it is for a debug view.
     pub fn keep_accounts(&mut self, is_on: bool) {

@@ -100,6 +100,13 @@ impl Subjects {
         }
     }
 
+    pub fn retain_actors(&mut self, keeps: impl Fn(ActorId) -> bool) {
+        let actors = (0..).zip(&self.actors).map(|(slot, own)| ActorId::new(own.serial, slot));
+        for actor in actors.filter(|actor| !keeps(*actor)).collect::<Vec<_>>() {
+            self.clear_slot(actor);
+        }
+    }
+
     /// Follows the attributes into another library, and drops those that it lacks.
     pub fn map_attributes(&mut self, new_id: impl Fn(AttributeId) -> Option<AttributeId>) {
         let of_actors = self.actors.iter_mut().map(|actor| &mut actor.attributes);

@@ -1,5 +1,6 @@
 //! The calls that systems and disks answer differently. Whatever replaces, removes or flushes a file does it here.
 
+use std::cell::OnceCell;
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind};
 use std::path::Path;
@@ -51,52 +52,63 @@ pub(super) fn held(error: &io::Error) -> io::Error {
     io::Error::new(ErrorKind::ResourceBusy, why)
 }
 
-fn patiently<T>(
-    may_pass: fn(&io::Error) -> bool,
-    mut attempt: impl FnMut() -> io::Result<T>,
-) -> io::Result<T> {
-    let (mut start, mut pause) = (None, Duration::from_millis(1));
-    loop {
-        match attempt() {
-            Err(error) if may_pass(&error) => {
-                if start.get_or_insert_with(Instant::now).elapsed() > PATIENCE {
-                    return Err(held(&error));
+/// When to stop waiting. It is set by the first file that is held, so reads that share one wait only once.
+#[derive(Default)]
+pub(super) struct Deadline(OnceCell<Instant>);
+
+impl Deadline {
+    fn retry<T>(
+        &self,
+        may_pass: fn(&io::Error) -> bool,
+        mut attempt: impl FnMut() -> io::Result<T>,
+    ) -> io::Result<T> {
+        let mut pause = Duration::from_millis(1);
+        loop {
+            match attempt() {
+                Err(error) if may_pass(&error) => {
+                    if Instant::now() >= *self.0.get_or_init(|| Instant::now() + PATIENCE) {
+                        return Err(held(&error));
+                    }
                 }
+                outcome => return outcome,
             }
-            outcome => return outcome,
+            std::thread::sleep(pause);
+            pause = (pause * 2).min(Duration::from_millis(100));
         }
-        std::thread::sleep(pause);
-        pause = (pause * 2).min(Duration::from_millis(100));
+    }
+
+    /// For a read, which a lack of rights must not hold up.
+    pub(super) fn read<T>(&self, attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+        self.retry(is_held, attempt)
     }
 }
 
-/// For a read, which a lack of rights must not hold up.
-pub(super) fn read<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
-    patiently(is_held, attempt)
+fn patiently<T>(attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    Deadline::default().retry(may_be_held, attempt)
 }
 
 pub(super) fn create_new(path: &Path) -> io::Result<File> {
-    patiently(may_be_held, || File::create_new(path))
+    patiently(|| File::create_new(path))
 }
 
 pub(super) fn create_folder(path: &Path) -> io::Result<()> {
-    patiently(may_be_held, || fs::create_dir(path))
+    patiently(|| fs::create_dir(path))
 }
 
 pub(super) fn rename(from: &Path, to: &Path) -> io::Result<()> {
-    patiently(may_be_held, || fs::rename(from, to))
+    patiently(|| fs::rename(from, to))
 }
 
 /// Waits a little for a file that another program holds. One that is not there is no error.
 pub fn remove_file(path: &Path) -> io::Result<()> {
-    match patiently(may_be_held, || fs::remove_file(path)) {
+    match patiently(|| fs::remove_file(path)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         outcome => outcome,
     }
 }
 
 pub(super) fn remove_folder(path: &Path) -> io::Result<()> {
-    patiently(may_be_held, || fs::remove_dir_all(path))
+    patiently(|| fs::remove_dir_all(path))
 }
 
 /// Whether the disk has no such call, as opposed to having tried and failed.
@@ -148,5 +160,21 @@ pub(super) fn flush_folder(folder: &Path) -> io::Result<()> {
         Err(error) if error.raw_os_error() == Some(unix::EBADF) => Ok(()),
         Err(error) if matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::IsADirectory) => Ok(()),
         outcome => outcome,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn once_a_deadline_has_passed_each_file_gets_one_try() {
+        let (deadline, mut tries) = (Deadline(Instant::now().into()), 0);
+        let held = deadline.read(|| {
+            tries += 1;
+            Err::<(), _>(ErrorKind::ResourceBusy.into())
+        });
+        assert!(is_held(&held.unwrap_err()) && tries == 1);
+        assert_eq!(deadline.read(|| Ok(7)).unwrap(), 7);
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::changes::Unusable;
+use super::disk::Deadline;
 use super::journal::{self, Interrupted, Journal};
 use super::lock::Lock;
 use super::text::{NotText, decode};
@@ -66,7 +67,8 @@ impl Project {
 
     pub(super) fn reload_while_locked(&self, folder: &Path) -> Result<Self, LoadError> {
         let (mut texts, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
-        let interrupted = Journal::of(folder).interrupted().unwrap_or_else(|why| {
+        let deadline = Deadline::default();
+        let interrupted = Journal::of(folder).interrupted(&deadline).unwrap_or_else(|why| {
             // Its files may be half of a change.
             let severity = if why == Unusable::Newer { Severity::Error } else { Severity::Warning };
             let message = format!("the journal of an unfinished save is not used, since {why}");
@@ -99,7 +101,7 @@ impl Project {
             let path = relative(on_disk);
             match kind_of(&path).filter(|_| !path.split('/').any(is_hidden)) {
                 Some(kind) => {
-                    let text = read_text(&path, on_disk, &mut bytes);
+                    let text = read_text(&path, on_disk, &mut bytes, &deadline);
                     let values = text.as_ref().ok().and_then(|(text, _)| bounds::values_in(text));
                     fits = size.add_file(bytes.len(), values.unwrap_or(0));
                     texts.push((path, kind, text, link));
@@ -132,7 +134,12 @@ impl Project {
     pub fn reload_file(&self, folder: &Path, path: &str) -> Option<Arc<AssetFile>> {
         let on_disk = Some(folder.join(path)).filter(|on_disk| on_disk.is_file())?;
         let link = on_disk.canonicalize().ok().filter(|_| on_disk.is_symlink());
-        Some(self.read(path, kind_of(path)?, read_text(path, &on_disk, &mut Vec::new()), link))
+        Some(self.read(
+            path,
+            kind_of(path)?,
+            read_text(path, &on_disk, &mut Vec::new(), &Deadline::default()),
+            link,
+        ))
     }
 
     /// What a load found wrong with the folder, apart from its files' texts.
@@ -168,8 +175,8 @@ impl Project {
 
 /// Stops just past the largest size. `bytes` is kept from file to file, since one that has room is filled by a single
 /// call to the system.
-pub(super) fn read_bytes(on_disk: &Path, bytes: &mut Vec<u8>) -> io::Result<()> {
-    disk::read(|| {
+pub(super) fn read_bytes(on_disk: &Path, bytes: &mut Vec<u8>, deadline: &Deadline) -> io::Result<()> {
+    deadline.read(|| {
         bytes.clear();
         fs::File::open(on_disk)?.take(LARGEST_FILE as u64 + 1).read_to_end(bytes).map(drop)
     })
@@ -177,10 +184,10 @@ pub(super) fn read_bytes(on_disk: &Path, bytes: &mut Vec<u8>) -> io::Result<()> 
 
 type Text = Result<(String, Encoding), Box<Diagnostic>>;
 
-fn read_text(path: &str, on_disk: &Path, bytes: &mut Vec<u8>) -> Text {
+fn read_text(path: &str, on_disk: &Path, bytes: &mut Vec<u8>, deadline: &Deadline) -> Text {
     let problem =
         |message: String, hint: &str| Box::new(Diagnostic::new(Severity::Error, path, message, hint));
-    read_bytes(on_disk, bytes).map_err(|error| {
+    read_bytes(on_disk, bytes, deadline).map_err(|error| {
         if disk::is_held(&error) {
             problem("this file cannot be read: another program has it open".to_owned(), "close that program")
         } else {

@@ -11,7 +11,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use super::changes::{Change, Changes, Contents, Unusable};
-use super::disk::{self, flush_folder, remove_file};
+use super::disk::{self, Deadline, flush_folder, remove_file};
 use super::folder::read_bytes;
 use super::save::{SaveError, some_of, write_atomically};
 use crate::names::fold;
@@ -90,7 +90,7 @@ impl<'a> Journal<'a> {
     }
 
     /// Writes nothing.
-    pub fn interrupted(&self) -> Result<Option<Interrupted>, Unusable> {
+    pub fn interrupted(&self, deadline: &Deadline) -> Result<Option<Interrupted>, Unusable> {
         let path = self.own.join(JOURNAL);
         if !fs::symlink_metadata(&self.own).is_ok_and(|metadata| metadata.is_dir()) || !path.exists() {
             return Ok(None);
@@ -106,7 +106,7 @@ impl<'a> Journal<'a> {
         }
         let recased = recased(&changes.files);
         let state = |(index, change): (usize, &Change)| {
-            let holds = |contents| self.holds(change, contents, recased[index]).unwrap_or(false);
+            let holds = |contents| self.holds(change, contents, recased[index], deadline).unwrap_or(false);
             if holds(&change.after) {
                 State::Made
             } else if !holds(&change.before) {
@@ -123,7 +123,7 @@ impl<'a> Journal<'a> {
 
     /// Finishes or drops a save that was cut short, and says which if the user should know.
     pub fn settle(&self) -> Result<Option<String>, SaveError> {
-        let outcome = match self.interrupted() {
+        let outcome = match self.interrupted(&Deadline::default()) {
             Ok(None) => None,
             Ok(Some(interrupted)) => {
                 for (index, change) in interrupted.rest() {
@@ -146,10 +146,10 @@ impl<'a> Journal<'a> {
 
     /// Makes every change, or takes back those that it made. An earlier save must have been [settled](Self::settle).
     pub fn commit(&self, mut files: Vec<Change>) -> Result<(), SaveError> {
-        let is_recased = recased(&files);
+        let (is_recased, deadline) = (recased(&files), Deadline::default());
         for (change, is_recased) in files.iter().zip(&is_recased) {
             let error = |source| SaveError::new(&self.project.join(change.path()), source);
-            if !self.holds(change, &change.before, *is_recased).map_err(error)? {
+            if !self.holds(change, &change.before, *is_recased, &deadline).map_err(error)? {
                 return Err(SaveError::overtaken(&self.project.join(change.path())));
             }
         }
@@ -273,7 +273,13 @@ impl<'a> Journal<'a> {
     }
 
     /// Whether the change's file is now exactly this.
-    fn holds(&self, change: &Change, contents: &Option<Contents>, is_recased: bool) -> io::Result<bool> {
+    fn holds(
+        &self,
+        change: &Change,
+        contents: &Option<Contents>,
+        is_recased: bool,
+        deadline: &Deadline,
+    ) -> io::Result<bool> {
         let (path, mut bytes) = (self.project.join(change.path()), Vec::new());
         let is_listed = || {
             let entries = path.parent().and_then(|folder| fs::read_dir(folder).ok()).into_iter().flatten();
@@ -283,7 +289,7 @@ impl<'a> Journal<'a> {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(contents.is_none()),
             Ok(_) if is_recased && !is_listed() => Ok(contents.is_none()),
             metadata => Ok(metadata?.is_file() && {
-                read_bytes(&path, &mut bytes)?;
+                read_bytes(&path, &mut bytes, deadline)?;
                 contents.as_ref().is_some_and(|contents| contents.bytes() == bytes)
             }),
         }

@@ -74,3 +74,27 @@ fn a_project_in_a_newer_format_is_refused_and_never_changed() {
 fn a_slip_in_a_commands_name_suggests_the_command() {
     Sandbox::poisoning().gasworks("tset .").exits(2).complains("'test'");
 }
+
+/// A stand-in for `zenity`, which shows the dialog, leaves a mark.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_mistyped_command_opens_a_dialog_only_if_nothing_reads_its_errors() {
+    use std::fs::{self, File, Permissions};
+    use std::os::fd::OwnedFd;
+    use std::os::unix::{fs::PermissionsExt, net::UnixStream};
+    use std::process::{Command, Stdio};
+
+    let sandbox = Sandbox::empty().with("zenity", "#!/bin/sh\n: >shown\n");
+    fs::set_permissions(sandbox.path("zenity"), Permissions::from_mode(0o755)).unwrap();
+    let shows_dialog = |stderr: Stdio| {
+        let mut command = Command::new(&*crate::sandbox::BINARY);
+        command.arg("chekc").current_dir(sandbox.folder()).env("PATH", sandbox.folder()).stderr(stderr);
+        assert_eq!(command.output().unwrap().status.code(), Some(2));
+        fs::remove_file(sandbox.path("shown")).is_ok()
+    };
+    let (socket, _reader) = UnixStream::pair().unwrap();
+    let log = File::create(sandbox.path("log")).unwrap();
+    let streams = [Stdio::piped(), OwnedFd::from(socket).into(), log.into(), Stdio::null()];
+    assert_eq!(streams.map(shows_dialog), [false, false, false, true]);
+    assert!(sandbox.read("log").contains("chekc"));
+}

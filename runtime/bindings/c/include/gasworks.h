@@ -1493,7 +1493,7 @@ typedef struct gw_host {
 // Another thread is using the world.
 #define GW_ERROR_BUSY -9
 
-// The spec, checkpoint or meters were made with another library. Make them again.
+// The spec or checkpoint was made with another library. Make it again.
 #define GW_ERROR_OTHER_LIBRARY -10
 
 // There are as many grants, actors or handles as there can be, or a playback has used up its work.
@@ -2048,7 +2048,8 @@ gw_status gw_meters_new(gw_library library, gw_meters *meters);
 // No world is touched.
 gw_status gw_meters_free(gw_meters meters);
 
-// Counts the events that were taken last from a world.
+// Counts the events that were taken last from a world. Meters follow a swap: totals carry over by name, and those of
+// what the new library lacks are dropped.
 gw_status gw_meters_observe(gw_meters meters, gw_world world);
 
 // Lists the changes so far, apart by where they came from.
@@ -2366,10 +2367,13 @@ gw_status gw_world_set_host(gw_world world, const struct gw_host *host);
 // Writes the world's state as bytes. Its host, its topics and waiting events are not part of it.
 gw_status gw_world_save(gw_world world, void *buffer, size_t capacity, size_t *count);
 
-// Replaces the world's state with a save, and drops waiting events and the choices of `gw_listen_to`. It keeps its
-// library, host, topics and live link, a recording goes on in a new part, and a server's clients connect again. If the
-// library has been patched since the save, things carry over by name.
-gw_status gw_world_restore(gw_world world, const void *bytes, size_t count);
+// Replaces the world's state with a save, and drops waiting events. It keeps its library, host, topics and live link,
+// and the choices of `gw_listen_to` for attributes and for actors that are there both before and after. A recording goes
+// on in a new part, and a server's clients connect again. If the library has been patched since the save, things carry
+// over by name.
+gw_status gw_world_restore(gw_world world,
+                           const void *bytes,
+                           size_t count);
 
 // Goes on with other content. Actors, values and effects carry over by name. Ids, actors, handles and waiting events
 // stay good; specs must be made again.

@@ -23,7 +23,7 @@ pub unsafe extern "C" fn gw_activate(
     change(world, |game, content| {
         let (payload, activation) =
             unsafe { (context::payload(content, payload)?, put_if_wanted(activation, "activation")?) };
-        let started = game.activate(handles::actor(actor), content.own::<AbilityId>(ability)?, &payload);
+        let started = game.activate(handles::required(actor)?, content.own::<AbilityId>(ability)?, &payload);
         activation.set(started.map_err(|error| content.explain(error))?.to_c());
         Ok(())
     })
@@ -41,7 +41,7 @@ pub unsafe extern "C" fn gw_activate_matching(
     change(world, |game, content| unsafe {
         let (filter, payload) = (ability_filter(content, filter)?, context::payload(content, payload)?);
         let activation = put_if_wanted(activation, "activation")?;
-        let started = game.activate_matching(handles::actor(actor), &filter, &payload);
+        let started = game.activate_matching(handles::required(actor)?, &filter, &payload);
         activation.set(started.map_err(|error| content.explain(error))?.to_c());
         Ok(())
     })
@@ -64,7 +64,7 @@ pub unsafe extern "C" fn gw_cancel_matching(
     filter: *const gw_filter,
 ) -> gw_status {
     change(world, |game, content| {
-        counted(game.cancel_matching(handles::actor(actor), &unsafe { ability_filter(content, filter)? }))
+        counted(game.cancel_matching(handles::required(actor)?, &unsafe { ability_filter(content, filter)? }))
     })
 }
 
@@ -77,7 +77,7 @@ pub unsafe extern "C" fn gw_is_active(
     is_active: *mut gw_bool,
 ) -> gw_status {
     read(world, |view, content| {
-        let holds = view.is_active(handles::actor(actor), content.own::<AbilityId>(ability)?)?;
+        let holds = view.is_active(handles::required(actor)?, content.own::<AbilityId>(ability)?)?;
         unsafe { put(is_active, "is_active") }.map(|is_active| is_active.set(holds.into()))
     })
 }
@@ -93,14 +93,14 @@ pub unsafe extern "C" fn gw_press(
 ) -> gw_status {
     change(world, |game, content| {
         let payload = unsafe { context::payload(content, payload)? };
-        counted(game.press(handles::actor(actor), content.own::<TagId>(input)?, &payload))
+        counted(game.press(handles::required(actor)?, content.own::<TagId>(input)?, &payload))
     })
 }
 
 /// Lets go of a button.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_release(world: gw_world, actor: gw_actor, input: gw_id) -> gw_status {
-    change(world, |game, content| Ok(game.release(handles::actor(actor), content.own::<TagId>(input)?)?))
+    change(world, |game, content| Ok(game.release(handles::required(actor)?, content.own::<TagId>(input)?)?))
 }
 
 /// Like `gw_press`, for the abilities that match, whatever their input.
@@ -114,7 +114,7 @@ pub unsafe extern "C" fn gw_press_matching(
     change(world, |game, content| {
         let (filter, payload) =
             unsafe { (ability_filter(content, filter)?, context::payload(content, payload)?) };
-        counted(game.press_matching(handles::actor(actor), &filter, &payload))
+        counted(game.press_matching(handles::required(actor)?, &filter, &payload))
     })
 }
 
@@ -126,20 +126,20 @@ pub unsafe extern "C" fn gw_release_matching(
     filter: *const gw_filter,
 ) -> gw_status {
     change(world, |game, content| {
-        Ok(game.release_matching(handles::actor(actor), &unsafe { ability_filter(content, filter)? })?)
+        Ok(game.release_matching(handles::required(actor)?, &unsafe { ability_filter(content, filter)? })?)
     })
 }
 
 /// Confirms all that waits for the actor's player. A null aim leaves each its own.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_confirm(world: gw_world, actor: gw_actor, aim: *const gw_targets) -> gw_status {
-    change(world, |game, _| counted(game.confirm(handles::actor(actor), &unsafe { targets(aim)? })))
+    change(world, |game, _| counted(game.confirm(handles::required(actor)?, &unsafe { targets(aim)? })))
 }
 
 /// Declines all that waits for the actor's player.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_decline(world: gw_world, actor: gw_actor) -> gw_status {
-    change(world, |game, _| counted(game.decline(handles::actor(actor))))
+    change(world, |game, _| counted(game.decline(handles::required(actor)?)))
 }
 
 /// Sends a gameplay event, which starts the abilities that it triggers and ends the waits for it.
@@ -152,6 +152,6 @@ pub unsafe extern "C" fn gw_send_event(
 ) -> gw_status {
     change(world, |game, content| {
         let payload = unsafe { context::payload(content, payload)? };
-        Ok(game.send_event(handles::actor(actor), content.own::<TagId>(tag)?, &payload)?)
+        Ok(game.send_event(handles::required(actor)?, content.own::<TagId>(tag)?, &payload)?)
     })
 }

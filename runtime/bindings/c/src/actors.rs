@@ -10,8 +10,31 @@ use crate::library::Content;
 use crate::memory::{fill, fill_text, give, gw_bool, list, put, put_if_wanted};
 use crate::names::gw_id;
 use crate::session::{adjust, change, read};
-use crate::status::{Failure, Outcome, gw_status};
+use crate::status::{Failure, GW_ERROR_ATTRIBUTE, Outcome, gw_status};
 use crate::world::gw_world;
+
+/// Makes a call on one attribute of one actor, so that its failure says which is at fault.
+#[inline]
+pub(crate) fn on_attribute<T>(
+    content: &Content,
+    actor: gw_actor,
+    attribute: gw_id,
+    call: impl FnOnce(ActorId, AttributeId) -> Result<T, Error>,
+) -> Outcome<T> {
+    let own = content.own(attribute)?;
+    call(handles::actor(actor), own)
+        .map_err(|error| if actor == 0 { handles::never_set() } else { failure_of(error, content, &[own]) })
+}
+
+#[cold]
+fn failure_of(error: Error, content: &Content, attributes: &[AttributeId]) -> Failure {
+    if error != Error::MissingAttribute {
+        return error.into();
+    }
+    let names: Vec<_> = attributes.iter().map(|own| format!("`{}`", content.library.name(*own))).collect();
+    let which = if names.len() == 1 { "the attribute" } else { "one of the attributes" };
+    Failure::new(GW_ERROR_ATTRIBUTE, format!("this actor does not have {which} {}", names.join(", ")))
+}
 
 /// Adds an actor from a template, or one that has nothing if that is 0. `starting` replaces attributes' starting values.
 #[unsafe(no_mangle)]
@@ -26,7 +49,9 @@ pub unsafe extern "C" fn gw_spawn(
         let (starting, actor) =
             unsafe { (values(content, starting, starting_count, "starting")?, put(actor, "actor")?) };
         let spawned = match content.own_or_none::<TemplateId>(actor_template)? {
-            Some(template) => game.spawn_with(template, &starting)?,
+            Some(template) => game.spawn_with(template, &starting).map_err(|error| {
+                failure_of(error, content, &starting.iter().map(|(own, _)| *own).collect::<Vec<_>>())
+            })?,
             None if starting.is_empty() => game.spawn_empty()?,
             None => return Err(Failure::argument("an actor with no template has no attributes to start")),
         };
@@ -38,7 +63,7 @@ pub unsafe extern "C" fn gw_spawn(
 /// Takes an actor out. Its effects go without follow-ups.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_despawn(world: gw_world, actor: gw_actor) -> gw_status {
-    change(world, |game, _| Ok(game.despawn(handles::actor(actor))?))
+    change(world, |game, _| Ok(game.despawn(handles::required(actor)?)?))
 }
 
 /// Lists every living actor.
@@ -64,26 +89,26 @@ pub unsafe extern "C" fn gw_contains(world: gw_world, actor: gw_actor, contains:
 /// Keeps a number of the game's own on an actor, such as its entity's id. It is saved, and a server does not send it.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_set_user_data(world: gw_world, actor: gw_actor, number: u64) -> gw_status {
-    adjust(world, |target, _| Ok(target.set_user_data(handles::actor(actor), number)?))
+    adjust(world, |target, _| Ok(target.set_user_data(handles::required(actor)?, number)?))
 }
 
 /// That number, or else 0. It can be read for at least 60 s of the world's time after a despawn.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_user_data(world: gw_world, actor: gw_actor, number: *mut u64) -> gw_status {
-    read(world, |view, _| unsafe { give(number, "number", view.user_data(handles::actor(actor))?) })
+    read(world, |view, _| unsafe { give(number, "number", view.user_data(handles::required(actor)?)?) })
 }
 
 /// Gives an actor a new body, by the game's own id. Its montages are cancelled, and its looping cues play again.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_swap_avatar(world: gw_world, actor: gw_actor, avatar: u64) -> gw_status {
-    change(world, |game, _| Ok(game.swap_avatar(handles::actor(actor), avatar)?))
+    change(world, |game, _| Ok(game.swap_avatar(handles::required(actor)?, avatar)?))
 }
 
 /// The game's own id for an actor's body; 0 until it is swapped.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_avatar(world: gw_world, actor: gw_actor, avatar: *mut u64) -> gw_status {
     read(world, |view, _| {
-        unsafe { put(avatar, "avatar")? }.set(view.avatar(handles::actor(actor))?);
+        unsafe { put(avatar, "avatar")? }.set(view.avatar(handles::required(actor)?)?);
         Ok(())
     })
 }
@@ -91,20 +116,20 @@ pub unsafe extern "C" fn gw_avatar(world: gw_world, actor: gw_actor, avatar: *mu
 /// Gives an actor a set's attributes. Those that it has already keep their values.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_add_set(world: gw_world, actor: gw_actor, set: gw_id) -> gw_status {
-    change(world, |game, content| Ok(game.add_set(handles::actor(actor), content.own::<SetId>(set)?)?))
+    change(world, |game, content| Ok(game.add_set(handles::required(actor)?, content.own::<SetId>(set)?)?))
 }
 
 /// Takes a set's attributes from an actor, except those that another of its sets brings too.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_remove_set(world: gw_world, actor: gw_actor, set: gw_id) -> gw_status {
-    change(world, |game, content| Ok(game.remove_set(handles::actor(actor), content.own::<SetId>(set)?)?))
+    change(world, |game, content| Ok(game.remove_set(handles::required(actor)?, content.own::<SetId>(set)?)?))
 }
 
 /// Sets an attribute's base. It obeys bounds, but is no execution.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_set_base(world: gw_world, actor: gw_actor, attribute: gw_id, value: f64) -> gw_status {
     change(world, |game, content| {
-        Ok(game.set_base(handles::actor(actor), content.own::<AttributeId>(attribute)?, value)?)
+        on_attribute(content, actor, attribute, |actor, own| game.set_base(actor, own, value))
     })
 }
 
@@ -118,7 +143,7 @@ pub unsafe extern "C" fn gw_current(
 ) -> gw_status {
     read(world, |view, content| {
         unsafe { put(value, "value")? }
-            .set(view.current(handles::actor(actor), content.own::<AttributeId>(attribute)?)?);
+            .set(on_attribute(content, actor, attribute, |actor, own| view.current(actor, own))?);
         Ok(())
     })
 }
@@ -133,7 +158,7 @@ pub unsafe extern "C" fn gw_base(
 ) -> gw_status {
     read(world, |view, content| {
         unsafe { put(value, "value")? }
-            .set(view.base(handles::actor(actor), content.own::<AttributeId>(attribute)?)?);
+            .set(on_attribute(content, actor, attribute, |actor, own| view.base(actor, own))?);
         Ok(())
     })
 }
@@ -206,7 +231,7 @@ pub unsafe extern "C" fn gw_bounds(
     read(world, |view, content| {
         let (lowest, highest) =
             unsafe { (put_if_wanted(lowest, "lowest")?, put_if_wanted(highest, "highest")?) };
-        let (min, max) = view.bounds(handles::actor(actor), content.own::<AttributeId>(attribute)?)?;
+        let (min, max) = on_attribute(content, actor, attribute, |actor, own| view.bounds(actor, own))?;
         lowest.set(min.unwrap_or(f64::NEG_INFINITY));
         highest.set(max.unwrap_or(f64::INFINITY));
         Ok(())
@@ -223,7 +248,7 @@ pub unsafe extern "C" fn gw_attributes(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, content| {
-        let actor = handles::actor(actor);
+        let actor = handles::required(actor)?;
         let value = |own| view.current(actor, own).map(|value| gw_value { id: content.id(own), value });
         let all = view.attributes(actor)?.map(value).collect::<Result<Vec<_>, _>>()?;
         unsafe { fill(buffer, capacity, count, &all) }
@@ -233,13 +258,13 @@ pub unsafe extern "C" fn gw_attributes(
 /// Adds one to a loose tag's count.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_add_tag(world: gw_world, actor: gw_actor, tag: gw_id) -> gw_status {
-    change(world, |game, content| Ok(game.add_tag(handles::actor(actor), content.own::<TagId>(tag)?)?))
+    change(world, |game, content| Ok(game.add_tag(handles::required(actor)?, content.own::<TagId>(tag)?)?))
 }
 
 /// Takes one from a loose tag's count, if it is above 0. What effects grant is not touched.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_remove_tag(world: gw_world, actor: gw_actor, tag: gw_id) -> gw_status {
-    change(world, |game, content| Ok(game.remove_tag(handles::actor(actor), content.own::<TagId>(tag)?)?))
+    change(world, |game, content| Ok(game.remove_tag(handles::required(actor)?, content.own::<TagId>(tag)?)?))
 }
 
 /// How many times an actor holds a tag and those below it. It has the tag if that is above 0.
@@ -252,7 +277,7 @@ pub unsafe extern "C" fn gw_tag_count(
 ) -> gw_status {
     read(world, |view, content| {
         unsafe { put(count, "count")? }
-            .set(view.tag_count(handles::actor(actor), content.own::<TagId>(tag)?)?);
+            .set(view.tag_count(handles::required(actor)?, content.own::<TagId>(tag)?)?);
         Ok(())
     })
 }
@@ -267,7 +292,7 @@ pub unsafe extern "C" fn gw_tags(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, content| {
-        let tags = view.tags(handles::actor(actor))?;
+        let tags = view.tags(handles::required(actor)?)?;
         let tags: Vec<_> =
             tags.map(|(tag, count)| gw_value { id: content.id(tag), value: count.into() }).collect();
         unsafe { fill(buffer, capacity, count, &tags) }
@@ -283,7 +308,9 @@ pub unsafe extern "C" fn gw_dump(
     capacity: usize,
     count: *mut usize,
 ) -> gw_status {
-    read(world, |view, _| unsafe { fill_text(buffer, capacity, count, &view.dump(handles::actor(actor))?) })
+    read(world, |view, _| unsafe {
+        fill_text(buffer, capacity, count, &view.dump(handles::required(actor)?)?)
+    })
 }
 
 /// The template that an actor was made from, or 0.

@@ -14,7 +14,7 @@ use crate::world::gw_world;
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_advance_clock(world: gw_world, actor: gw_actor, clock: gw_id, turns: f64) -> gw_status {
     change(world, |game, content| {
-        Ok(game.advance_clock(handles::actor(actor), content.own::<ClockId>(clock)?, turns)?)
+        Ok(game.advance_clock(handles::required(actor)?, content.own::<ClockId>(clock)?, turns)?)
     })
 }
 
@@ -27,7 +27,7 @@ pub unsafe extern "C" fn gw_clock(
     value: *mut f64,
 ) -> gw_status {
     read(world, |view, content| unsafe {
-        give(value, "value", view.clock(handles::actor(actor), content.own::<ClockId>(clock)?)?)
+        give(value, "value", view.clock(handles::required(actor)?, content.own::<ClockId>(clock)?)?)
     })
 }
 
@@ -40,7 +40,7 @@ pub unsafe extern "C" fn gw_rate(
     rate: *mut f64,
 ) -> gw_status {
     read(world, |view, content| unsafe {
-        give(rate, "rate", view.rate(handles::actor(actor), content.own::<ClockId>(clock)?)?)
+        give(rate, "rate", view.rate(handles::required(actor)?, content.own::<ClockId>(clock)?)?)
     })
 }
 

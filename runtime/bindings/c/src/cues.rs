@@ -107,7 +107,7 @@ pub unsafe extern "C" fn gw_looping_cues(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, content| {
-        let all: Vec<_> = view.looping_cues(handles::actor(actor))?.map(|cue| content.id(cue)).collect();
+        let all: Vec<_> = view.looping_cues(handles::required(actor)?)?.map(|cue| content.id(cue)).collect();
         unsafe { fill(buffer, capacity, count, &all) }
     })
 }
@@ -122,7 +122,7 @@ pub unsafe extern "C" fn gw_montages(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, content| {
-        let all = view.montages(handles::actor(actor))?;
+        let all = view.montages(handles::required(actor)?)?;
         let all: Vec<_> =
             all.map(|own| gw_value { id: content.id(own.montage()), value: own.position() }).collect();
         unsafe { fill(buffer, capacity, count, &all) }
@@ -140,7 +140,7 @@ pub unsafe extern "C" fn gw_montage_read(
     read(world, |view, content| {
         let montage = content.own::<MontageId>(montage)?;
         let own = view
-            .montages(handles::actor(actor))?
+            .montages(handles::required(actor)?)?
             .find(|own| own.montage() == montage)
             .ok_or_else(Failure::empty)?;
         let read = gw_montage_info {

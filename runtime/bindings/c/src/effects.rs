@@ -123,7 +123,7 @@ unsafe fn apply(
     effect: *mut gw_handle,
 ) -> Outcome {
     let effect = unsafe { put_if_wanted(effect, "effect")? };
-    let handle = game.apply(spec, handles::actor(target)).map_err(|error| content.explain(error))?;
+    let handle = game.apply(spec, handles::required(target)?).map_err(|error| content.explain(error))?;
     effect.set(handle.map(Held::to_c).unwrap_or_default());
     Ok(())
 }
@@ -226,7 +226,7 @@ pub unsafe extern "C" fn gw_remove_matching(
     change(world, |game, content| unsafe {
         let filter =
             with(effect_filter(content, filter)?, (stacks != 0).then_some(stacks), EffectFilter::stacks);
-        put_if_wanted(count, "count")?.set(game.remove_matching(handles::actor(actor), &filter)?);
+        put_if_wanted(count, "count")?.set(game.remove_matching(handles::required(actor)?, &filter)?);
         Ok(())
     })
 }
@@ -270,7 +270,8 @@ pub unsafe extern "C" fn gw_effects(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, _| {
-        let all: Vec<_> = view.effects(handles::actor(actor))?.map(|effect| effect.handle().to_c()).collect();
+        let all: Vec<_> =
+            view.effects(handles::required(actor)?)?.map(|effect| effect.handle().to_c()).collect();
         unsafe { fill(buffer, capacity, count, &all) }
     })
 }
@@ -287,7 +288,7 @@ pub unsafe extern "C" fn gw_effects_matching(
 ) -> gw_status {
     read(world, |view, content| unsafe {
         let filter = effect_filter(content, filter)?;
-        let matching = view.effects_matching(handles::actor(actor), &filter)?;
+        let matching = view.effects_matching(handles::required(actor)?, &filter)?;
         fill_from(buffer, capacity, count, matching.map(|effect| effect.handle().to_c()))
     })
 }
@@ -361,7 +362,7 @@ pub unsafe extern "C" fn gw_stacks(
 ) -> gw_status {
     read(world, |view, content| {
         unsafe { put(stacks, "stacks")? }
-            .set(view.stacks(handles::actor(actor), content.own::<EffectId>(effect)?)?);
+            .set(view.stacks(handles::required(actor)?, content.own::<EffectId>(effect)?)?);
         Ok(())
     })
 }

@@ -2,11 +2,10 @@
 
 use std::ffi::c_char;
 
-use gasworks_runtime::{
-    Account, AttributeId, Explanation, Ignored, Keep, ModifierAccount, NumberAccount, Op, Working,
-};
+use gasworks_runtime::{Account, Explanation, Ignored, Keep, ModifierAccount, NumberAccount, Op, Working};
 
-use crate::handles::{self, Held, gw_actor, gw_handle};
+use crate::actors::on_attribute;
+use crate::handles::{Held, gw_actor, gw_handle};
 use crate::library::Content;
 use crate::memory::{fill, fill_text, gw_bool};
 use crate::names::{gw_id, word};
@@ -240,7 +239,7 @@ pub unsafe extern "C" fn gw_explain(
 ) -> gw_status {
     read(world, |view, content| {
         let mut lines = Lines::new(content);
-        lines.attribute(&view.explain(handles::actor(actor), content.own::<AttributeId>(attribute)?)?);
+        lines.attribute(&on_attribute(content, actor, attribute, |actor, own| view.explain(actor, own))?);
         unsafe { fill(buffer, capacity, count, &lines.all) }
     })
 }
@@ -256,7 +255,7 @@ pub unsafe extern "C" fn gw_explain_text(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, content| {
-        let explanation = view.explain(handles::actor(actor), content.own::<AttributeId>(attribute)?)?;
+        let explanation = on_attribute(content, actor, attribute, |actor, own| view.explain(actor, own))?;
         unsafe { fill_text(buffer, capacity, count, &explanation.describe(view.library())) }
     })
 }

@@ -90,7 +90,7 @@ pub unsafe extern "C" fn gw_grant(
             with(Grant::default(), level(given.level, given.allows_level_zero), Grant::with_level);
         terms = with(terms, content.own_or_none(given.input)?, Grant::with_input);
         terms = with(terms, somebody(given.item), Grant::with_item);
-        grant.set(game.grant(handles::actor(actor), content.own::<AbilityId>(ability)?, terms)?.to_c());
+        grant.set(game.grant(handles::required(actor)?, content.own::<AbilityId>(ability)?, terms)?.to_c());
         Ok(())
     })
 }
@@ -109,20 +109,20 @@ pub unsafe extern "C" fn gw_revoke_matching(
     filter: *const gw_filter,
 ) -> gw_status {
     change(world, |game, content| {
-        counted(game.revoke_matching(handles::actor(actor), &unsafe { ability_filter(content, filter)? }))
+        counted(game.revoke_matching(handles::required(actor)?, &unsafe { ability_filter(content, filter)? }))
     })
 }
 
 /// Applies the effects that an item's template `wears`, and grants the abilities that it `lends`.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_equip(world: gw_world, actor: gw_actor, item: gw_actor) -> gw_status {
-    change(world, |game, _| Ok(game.equip(handles::actor(actor), handles::actor(item))?))
+    change(world, |game, _| Ok(game.equip(handles::required(actor)?, handles::required(item)?)?))
 }
 
 /// Takes away the grants that have an item, and what it `wears`.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_unequip(world: gw_world, actor: gw_actor, item: gw_actor) -> gw_status {
-    change(world, |game, _| counted(game.unequip(handles::actor(actor), handles::actor(item))))
+    change(world, |game, _| counted(game.unequip(handles::required(actor)?, handles::actor(item))))
 }
 
 /// Moves an item to another actor: what it `wears`, and its grants with their cooldowns.
@@ -150,7 +150,7 @@ pub unsafe extern "C" fn gw_change_cooldowns(
             _ => return Err(Failure::argument(format!("{how} is no GW_COOLDOWN"))),
         };
         let filter = unsafe { ability_filter(content, filter)? };
-        counted(game.change_cooldowns(handles::actor(actor), &filter, how, amount))
+        counted(game.change_cooldowns(handles::required(actor)?, &filter, how, amount))
     })
 }
 
@@ -164,7 +164,8 @@ pub unsafe extern "C" fn gw_grants(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, _| {
-        let all: Vec<_> = view.grants(handles::actor(actor))?.map(|grant| grant.handle().to_c()).collect();
+        let all: Vec<_> =
+            view.grants(handles::required(actor)?)?.map(|grant| grant.handle().to_c()).collect();
         unsafe { fill(buffer, capacity, count, &all) }
     })
 }
@@ -179,7 +180,7 @@ pub unsafe extern "C" fn gw_grant_find(
 ) -> gw_status {
     read(world, |view, content| {
         let (ability, grant) = (content.own::<AbilityId>(ability)?, unsafe { put(grant, "grant")? });
-        let found = view.grants(handles::actor(actor))?.find(|own| own.ability() == ability);
+        let found = view.grants(handles::required(actor)?)?.find(|own| own.ability() == ability);
         grant.set(found.ok_or_else(Failure::empty)?.handle().to_c());
         Ok(())
     })

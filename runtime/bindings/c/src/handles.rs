@@ -4,7 +4,7 @@ use std::sync::{Arc, PoisonError, RwLock};
 
 use gasworks_runtime::{AbilityHandle, ActorId, EffectHandle, GrantHandle, ProjectileHandle, TaskHandle};
 
-use crate::status::{Failure, GW_ERROR_HANDLE, GW_ERROR_LIMIT, Outcome};
+use crate::status::{Failure, GW_ERROR_GONE, GW_ERROR_HANDLE, GW_ERROR_LIMIT, Outcome};
 
 /// An actor of one world; 0 is nobody. It is never used again, and stays good over a save and a swap.
 pub type gw_actor = u64;
@@ -22,6 +22,17 @@ pub struct gw_handle {
 
 pub(crate) fn actor(actor: gw_actor) -> ActorId {
     ActorId::from_bits(actor)
+}
+
+/// For a call that nobody will not do for.
+#[inline]
+pub(crate) fn required(actor: gw_actor) -> Outcome<ActorId> {
+    somebody(actor).ok_or_else(never_set)
+}
+
+#[cold]
+pub(crate) fn never_set() -> Failure {
+    Failure::new(GW_ERROR_GONE, "this actor was never set; use one that a spawn gave")
 }
 
 pub(crate) fn somebody(actor: gw_actor) -> Option<ActorId> {

@@ -3,8 +3,8 @@
 use std::ffi::{c_char, c_void};
 
 use gasworks_runtime::{
-    AbilityId, AttributeId, ClockId, ContextFieldId, CueId, CurveId, EffectId, Id, Library, MontageId,
-    Project, SetId, TagId, TemplateId,
+    AbilityId, AttributeId, ClockId, ContextFieldId, CueId, CurveId, DecodeError, EffectId, Id, Library,
+    MontageId, Project, SetId, TagId, TemplateId,
 };
 
 use crate::handles::Registry;
@@ -50,7 +50,7 @@ macro_rules! content {
                 Self { $($table: enter::<$id>(&library, &mut inward),)* inward, library }
             }
 
-                        /// As after an edit that only changes numbers.
+            /// As after an edit that only changes numbers.
             pub(crate) fn has_same_ids(&self, other: &Self) -> bool {
                 self.inward == other.inward
             }
@@ -161,7 +161,13 @@ pub unsafe extern "C" fn gw_library_load(
 ) -> gw_status {
     guard(|| {
         let (bytes, library) = unsafe { (list(bytes.cast(), count, "bytes")?, put(library, "library")?) };
-        library.set(LIBRARIES.add(Content::new(Library::from_bundle(bytes)?))?);
+        let loaded = Library::from_bundle(bytes).map_err(|error| match error {
+            DecodeError::WrongKind(_) => {
+                Failure::new(GW_ERROR_DATA, format!("{error}; `gasworks export` makes one from a project"))
+            }
+            _ => error.into(),
+        })?;
+        library.set(LIBRARIES.add(Content::new(loaded))?);
         Ok(())
     })
 }

@@ -2,7 +2,6 @@
 
 use std::sync::{Arc, Mutex};
 
-use gasworks_runtime::Error;
 use gasworks_runtime::scenario::Meters;
 
 use crate::event_kinds::gw_topics;
@@ -21,7 +20,7 @@ pub type gw_meters = u64;
 #[cfg_attr(not(test), expect(dead_code, reason = "it is for the header"))]
 pub const GW_TOPICS_OF_METERS: gw_topics = 29;
 
-static METERS: Registry<(Mutex<Meters>, Arc<Content>)> = Registry::new(0xD5, "set of meters");
+static METERS: Registry<Mutex<(Meters, Arc<Content>)>> = Registry::new(0xD5, "set of meters");
 
 /// The executed changes of one origin, added up. No amount is negative. This struct never grows.
 #[repr(C)]
@@ -51,10 +50,11 @@ pub struct gw_uptime {
     pub share: f64,
 }
 
-fn with_meters(meters: gw_meters, call: impl FnOnce(&mut Meters, &Arc<Content>) -> Outcome) -> Outcome {
-    let (meters, content) = &*METERS.get(meters)?;
+fn with_meters(meters: gw_meters, call: impl FnOnce(&mut Meters, &mut Arc<Content>) -> Outcome) -> Outcome {
+    let shared = METERS.get(meters)?;
     let broken = |_| Failure::new(GW_ERROR_INTERNAL, "a fault has broken these meters; free them");
-    call(&mut *meters.lock().map_err(broken)?, content)
+    let (meters, content) = &mut *shared.lock().map_err(broken)?;
+    call(meters, content)
 }
 
 /// Meters for the events of worlds that play this library. Free them.
@@ -62,7 +62,7 @@ fn with_meters(meters: gw_meters, call: impl FnOnce(&mut Meters, &Arc<Content>) 
 pub unsafe extern "C" fn gw_meters_new(library: gw_library, meters: *mut gw_meters) -> gw_status {
     guard(|| {
         let (content, meters) = (LIBRARIES.get(library)?, unsafe { put(meters, "meters")? });
-        meters.set(METERS.add((Mutex::new(Meters::new(&content.library)), content))?);
+        meters.set(METERS.add(Mutex::new((Meters::new(&content.library), content)))?);
         Ok(())
     })
 }
@@ -73,19 +73,21 @@ pub extern "C" fn gw_meters_free(meters: gw_meters) -> gw_status {
     guard(|| METERS.remove(meters))
 }
 
-/// Counts the events that were taken last from a world.
+/// Counts the events that were taken last from a world. Meters follow a swap: totals carry over by name, and those of
+/// what the new library lacks are dropped.
 #[unsafe(no_mangle)]
 pub extern "C" fn gw_meters_observe(meters: gw_meters, world: gw_world) -> gw_status {
     with_inbox(world, |inbox, present, _| {
         with_meters(meters, |meters, own| {
-            let mut is_own = true;
-            inbox.for_each_run(present, |_, content| {
-                is_own &= Arc::ptr_eq(content, own) || content.has_same_ids(own)
+            inbox.for_each_run(present, |run, content| {
+                if let Some(first) = run.first().filter(|_| !Arc::ptr_eq(content, own)) {
+                    if !content.has_same_ids(own) {
+                        meters.swap_library(&content.library, first.at);
+                    }
+                    *own = Arc::clone(content);
+                }
+                run.iter().for_each(|event| meters.observe(event));
             });
-            if !is_own {
-                return Err(Error::OtherLibrary.into());
-            }
-            inbox.for_each_run(present, |run, _| run.iter().for_each(|event| meters.observe(event)));
             Ok(())
         })
     })

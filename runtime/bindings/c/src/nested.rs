@@ -101,7 +101,7 @@ pub unsafe extern "C" fn gw_checkpoint_new(
     guard(|| {
         inspect(world, |session| {
             let checkpoint = unsafe { put(checkpoint, "checkpoint")? };
-            checkpoint.set(CHECKPOINTS.add(session.play.world().checkpoint(handles::actor(actor))?)?);
+            checkpoint.set(CHECKPOINTS.add(session.play.world().checkpoint(handles::required(actor)?)?)?);
             Ok(())
         })
     })

@@ -73,7 +73,7 @@ pub unsafe extern "C" fn gw_activations(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, _| {
-        let all = view.abilities(handles::actor(actor))?;
+        let all = view.abilities(handles::required(actor)?)?;
         unsafe { fill_from(buffer, capacity, count, all.map(|own| own.handle().to_c())) }
     })
 }

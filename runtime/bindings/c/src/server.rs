@@ -261,7 +261,7 @@ pub extern "C" fn gw_server_disconnect(world: gw_world, client: gw_client_id) ->
 
 fn set_owner(world: gw_world, actor: gw_actor, owner: Option<ClientId>) -> gw_status {
     serve(world, |serving, own, mut host| {
-        Ok(serving.server.set_owner(own, &mut host, handles::actor(actor), owner)?)
+        Ok(serving.server.set_owner(own, &mut host, handles::required(actor)?, owner)?)
     })
 }
 
@@ -330,7 +330,7 @@ pub extern "C" fn gw_set_role(world: gw_world, actor: gw_actor, role: gw_net_rol
     change(world, |game, _| {
         let found = ROLES.into_iter().find(|(number, _)| *number == role);
         let (_, role) = found.ok_or_else(|| Failure::argument(format!("{role} is no GW_ROLE")))?;
-        Ok(game.set_role(handles::actor(actor), role)?)
+        Ok(game.set_role(handles::required(actor)?, role)?)
     })
 }
 
@@ -338,7 +338,7 @@ pub extern "C" fn gw_set_role(world: gw_world, actor: gw_actor, role: gw_net_rol
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_role(world: gw_world, actor: gw_actor, role: *mut gw_net_role) -> gw_status {
     read(world, |view, _| {
-        let own = view.role(handles::actor(actor))?;
+        let own = view.role(handles::required(actor)?)?;
         let found = ROLES.into_iter().find(|(_, role)| *role == own);
         unsafe { give(role, "role", found.map_or(GW_ROLE_MIRROR, |(number, _)| number)) }
     })

@@ -64,7 +64,7 @@ pub(crate) fn motion(own: &Motion) -> gw_motion {
 }
 
 pub(crate) fn living(view: &View, actor: gw_actor) -> Outcome<ActorId> {
-    Ok(Some(handles::actor(actor)).filter(|actor| view.contains(*actor)).ok_or(Error::NoSuchActor)?)
+    Ok(Some(handles::required(actor)?).filter(|actor| view.contains(*actor)).ok_or(Error::NoSuchActor)?)
 }
 
 /// What is moving an actor now, or `GW_EMPTY`.
@@ -106,7 +106,7 @@ pub unsafe extern "C" fn gw_block_motion(
 ) -> gw_status {
     change(world, |game, _| {
         let was_moving = unsafe { put_if_wanted(was_moving, "was_moving")? };
-        was_moving.set(game.block_motion(handles::actor(actor))?.into());
+        was_moving.set(game.block_motion(handles::required(actor)?)?.into());
         Ok(())
     })
 }
@@ -192,7 +192,7 @@ pub unsafe extern "C" fn gw_linked(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, content| {
-        let members = view.link(handles::actor(actor), content.own::<TagId>(tag)?)?;
+        let members = view.link(handles::required(actor)?, content.own::<TagId>(tag)?)?;
         let members = members.map(|(actor, number)| gw_member { actor: actor.to_bits(), number });
         unsafe { fill_from(buffer, capacity, count, members) }
     })

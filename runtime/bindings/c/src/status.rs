@@ -43,7 +43,7 @@ pub const GW_ERROR_TOO_SMALL: gw_status = -7;
 pub const GW_ERROR_NOT_NOW: gw_status = -8;
 /// Another thread is using the world.
 pub const GW_ERROR_BUSY: gw_status = -9;
-/// The spec, checkpoint or meters were made with another library. Make them again.
+/// The spec or checkpoint was made with another library. Make it again.
 pub const GW_ERROR_OTHER_LIBRARY: gw_status = -10;
 /// There are as many grants, actors or handles as there can be, or a playback has used up its work.
 pub const GW_ERROR_LIMIT: gw_status = -11;

@@ -176,7 +176,7 @@ pub unsafe extern "C" fn gw_tasks(
     count: *mut usize,
 ) -> gw_status {
     read(world, |view, _| {
-        let tasks = view.abilities(handles::actor(actor))?.flat_map(|running| running.tasks());
+        let tasks = view.abilities(handles::required(actor)?)?.flat_map(|running| running.tasks());
         unsafe { fill(buffer, capacity, count, &tasks.map(|task| task.handle().to_c()).collect::<Vec<_>>()) }
     })
 }

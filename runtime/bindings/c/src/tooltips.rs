@@ -42,8 +42,8 @@ unsafe fn own<'a>(view: &'a View, content: &Content, given: *const gw_tooltip) -
     if !given.level.is_finite() {
         return Err(Error::InvalidNumber.into());
     }
-    let actor = handles::actor(given.actor);
     let tooltip = if given.handle.serial == 0 {
+        let actor = handles::required(given.actor)?;
         match kind_of(given.id, &[GW_KIND_ABILITY, GW_KIND_EFFECT], "an ability or an effect")? {
             GW_KIND_ABILITY => view.ability_tooltip(actor, content.own::<AbilityId>(given.id)?, 1.0)?,
             _ => view.effect_tooltip(actor, content.own::<EffectId>(given.id)?, 1.0)?,

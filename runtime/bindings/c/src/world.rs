@@ -97,9 +97,10 @@ pub unsafe extern "C" fn gw_world_save(
     })
 }
 
-/// Replaces the world's state with a save, and drops waiting events and the choices of `gw_listen_to`. It keeps its
-/// library, host, topics and live link, a recording goes on in a new part, and a server's clients connect again. If the
-/// library has been patched since the save, things carry over by name.
+/// Replaces the world's state with a save, and drops waiting events. It keeps its library, host, topics and live link,
+/// and the choices of `gw_listen_to` for attributes and for actors that are there both before and after. A recording goes
+/// on in a new part, and a server's clients connect again. If the library has been patched since the save, things carry
+/// over by name.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn gw_world_restore(world: gw_world, bytes: *const c_void, count: usize) -> gw_status {
     guard(|| {
@@ -108,6 +109,7 @@ pub unsafe extern "C" fn gw_world_restore(world: gw_world, bytes: *const c_void,
             let (mut restored, carry_over) =
                 World::restore(&content.library, bytes, &mut Bridge { world, content, host })?;
             restored.listen(*interest);
+            restored.take_subjects_from(&mut own.world);
             restored.keep_accounts(own.keeps_accounts);
             own.tape.move_over(&mut own.world, &mut restored);
             (own.world, *lost) = (restored, lines(&carry_over));

@@ -21,6 +21,7 @@ pub(crate) use capture_abilities::{role_number, saved_targets};
 pub(crate) use rebuild::Reader;
 #[cfg(feature = "scenario")]
 pub(crate) use rebuild_abilities::read_targets;
+pub(crate) use undone::UndoneRenames;
 
 use crate::base::Envelope;
 use crate::sim::Simulation;
@@ -28,7 +29,6 @@ use crate::{DecodeError, Host, Library};
 use format::SavedWorld;
 use gasworks_schemas::assets::NameKind;
 use rebuild::rebuild;
-use undone::UndoneRenames;
 
 const SAVED_WORLD: Envelope = Envelope { noun: "saved world", magic: b"GASWSAVE", version: 1 };
 

@@ -1,6 +1,7 @@
 //! Totals and uptimes, as a fold over events.
 
 mod stopwatch;
+mod swap;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -122,13 +123,7 @@ impl Meters {
                 let key = (actor, tag);
                 let has_changed = if count > 0 { self.held.insert(key) } else { self.held.remove(&key) };
                 if has_changed {
-                    let names = self.library.names();
-                    let name = self.library.name(tag);
-                    let above = name.match_indices('.').map(|(dot, _)| &name[..dot]);
-                    let above = above.filter_map(|outer| names.find_declared(NameKind::Tag, outer));
-                    for outer in above.map(TagId).chain([tag]) {
-                        self.tags.entry((actor, outer)).or_default().hold(count > 0, at);
-                    }
+                    self.hold_tag(actor, tag, count > 0, at);
                 }
             }
             EventKind::Despawned => {
@@ -137,8 +132,22 @@ impl Meters {
                 for watch in effects.map(|(_, watch)| watch).chain(tags.map(|(_, watch)| watch)) {
                     watch.stop(at);
                 }
+                let held = self.held.range((actor, TagId(0))..=(actor, TagId(u32::MAX)));
+                for key in held.copied().collect::<Vec<_>>() {
+                    self.held.remove(&key);
+                }
             }
             _ => {}
+        }
+    }
+
+    fn hold_tag(&mut self, actor: ActorId, tag: TagId, is_added: bool, at: Micros) {
+        let names = self.library.names();
+        let name = self.library.name(tag);
+        let above = name.match_indices('.').map(|(dot, _)| &name[..dot]);
+        let above = above.filter_map(|outer| names.find_declared(NameKind::Tag, outer));
+        for outer in above.map(TagId).chain([tag]) {
+            self.tags.entry((actor, outer)).or_default().hold(is_added, at);
         }
     }
 

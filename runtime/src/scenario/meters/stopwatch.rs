@@ -19,6 +19,12 @@ impl Stopwatch {
         *self = Self { holders: 0, since: at, before: self.total(at) };
     }
 
+    /// Takes over another's holders. How their pasts overlap is unknown, so the longer one counts.
+    pub fn absorb(&mut self, other: Self, at: Micros) {
+        let before = self.total(at).max(other.total(at));
+        *self = Self { holders: self.holders + other.holders, since: at, before };
+    }
+
     pub fn share(&self, now: Micros) -> f64 {
         if now == Micros::ZERO { 0.0 } else { self.total(now).get() as f64 / now.get() as f64 }
     }

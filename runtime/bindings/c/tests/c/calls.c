@@ -194,7 +194,8 @@ static void an_actor_and_a_library_can_be_looked_into(void) {
     CHECK(count == 1 && attributes[0].id == GWN_ATTRIBUTE_LUCK && attributes[0].value == 7);
     CHECK(gw_dump(world, blank, text, sizeof text, &count) == GW_OK && strstr(text, "Luck") && count == strlen(text) + 1);
     OK(gw_remove_set(world, blank, GWN_SET_FORTUNE));
-    CHECK(gw_base(world, blank, GWN_ATTRIBUTE_LUCK, &value) == GW_ERROR_ATTRIBUTE);
+    GIVES(gw_base(world, blank, GWN_ATTRIBUTE_LUCK, &value), GW_ERROR_ATTRIBUTE, "the attribute `Luck`");
+    GIVES(gw_spawn(world, GWN_TEMPLATE_DUMMY, attributes, 1, &blank), GW_ERROR_ATTRIBUTE, "the attribute `Luck`");
     CHECK(gw_swap_avatar(world, blank, 42) == GW_OK && gw_avatar(world, blank, &avatar) == GW_OK && avatar == 42);
     OK(gw_add_tag(world, blank, GWN_TAG_STATE_MARKED));
     CHECK(gw_remove_tag(world, blank, GWN_TAG_STATE_MARKED) == GW_OK && !holds(blank, GWN_TAG_STATE));
@@ -347,6 +348,43 @@ static void constants_and_waiting_events_outlast_a_swap_and_specs_do_not(void) {
     OK(gw_world_free(before));
 }
 
+static void meter(gw_meters meters) {
+    gw_event events[64] = {{.size = sizeof(gw_event)}};
+    size_t count;
+    while (gw_take_events(world, events, 64, &count) == GW_OK) OK(gw_meters_observe(meters, world));
+}
+
+static void meters_follow_a_rename_and_its_undoing(void) {
+    gw_library patch = load("patch.bundle");
+    gw_meters meters;
+    gw_tally tally;
+    gw_uptime uptimes[8];
+    size_t count;
+    begin(NULL);
+    OK(gw_listen(world, GW_TOPICS_OF_METERS));
+    OK(gw_meters_new(library, &meters));
+    OK(gw_add_tag(world, dummy, GWN_TAG_STATE_MARKED));
+    give(hero, GWN_EFFECT_WARD, hero);
+    OK(apply(GWN_EFFECT_HIT, NULL));
+    OK(gw_advance(world, SECOND));
+    OK(gw_world_swap_library(world, patch));
+    OK(apply(GWN_EFFECT_HIT, NULL));
+    meter(meters);
+    OK(gw_meters_tallies(meters, &tally, 1, &count));
+    CHECK(SAYS(tally.effect, "Blow") && tally.hits == 2 && tally.loss == 100 - current(dummy, GWN_ATTRIBUTE_HEALTH));
+
+    OK(gw_world_swap_library(world, library));
+    OK(apply(GWN_EFFECT_HIT, NULL));
+    OK(gw_remove_tag(world, dummy, GWN_TAG_STATE_MARKED));
+    meter(meters);
+    CHECK(gw_meters_tallies(meters, &tally, 1, &count) == GW_OK && tally.effect == GWN_EFFECT_HIT && tally.hits == 3);
+    OK(gw_meters_uptimes(meters, 4 * SECOND, uptimes, 8, &count));
+    CHECK(uptimes[0].id == GWN_EFFECT_WARD && uptimes[0].share == 1);
+    CHECK(uptimes[count - 1].id == GWN_TAG_STATE_MARKED && uptimes[count - 1].share == 0.25);
+    OK(gw_meters_free(meters));
+    OK(gw_library_free(patch));
+}
+
 static void a_wrong_handle_gets_a_code(void) {
     gw_world freed = world;
     double value;
@@ -371,6 +409,8 @@ static void a_wrong_argument_gets_a_code_and_nothing_is_done(void) {
     begin(NULL);
     GIVES(gw_spawn(world, GWN_TEMPLATE_DUMMY, NULL, 0, NULL), GW_ERROR_ARGUMENT, "`actor` is null");
     GIVES(gw_spawn(world, GWN_TEMPLATE_DUMMY, NULL, 1, &hero), GW_ERROR_ARGUMENT, "`starting` is null");
+    GIVES(gw_library_load("rubbish", 7, &library), GW_ERROR_DATA, "`gasworks export` makes one");
+    GIVES(gw_despawn(world, 0), GW_ERROR_GONE, "never set");
     GIVES(gw_world_restore(world, "rubbish", 7), GW_ERROR_DATA, "saved world");
     OK(gw_actors(world, NULL, 0, &count));
     CHECK(count == 2);
@@ -403,6 +443,7 @@ int main(void) {
     hooks_answer_read_and_queue_but_cannot_change_their_world();
     a_batch_settles_once();
     constants_and_waiting_events_outlast_a_swap_and_specs_do_not();
+    meters_follow_a_rename_and_its_undoing();
     a_wrong_handle_gets_a_code();
     a_wrong_argument_gets_a_code_and_nothing_is_done();
     nothing_beyond_a_structs_size_is_read_or_written();

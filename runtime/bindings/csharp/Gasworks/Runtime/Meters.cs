@@ -11,7 +11,7 @@ namespace Gasworks
         /// <summary>What a world has to listen to for them.</summary>
         public const Topics Topics = (Topics)GW_TOPICS_OF_METERS;
 
-        /// <summary>For the events of worlds that play this library.</summary>
+        /// <summary>For the events of worlds that play this library. Over a swap, totals carry over by name.</summary>
         public Meters(Library library) : base(new NativeHandle(Make(library), nameof(Meters), gw_meters_free))
         {
         }

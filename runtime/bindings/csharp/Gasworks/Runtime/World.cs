@@ -56,6 +56,7 @@ namespace Gasworks
         }
 
         /// <summary>Replaces its state with a save, and drops waiting events. After a patch, things carry over by name.</summary>
+        /// <remarks>The choices of <see cref="WorldBase.ListenTo"/> stay, for attributes and for actors that are there both before and after.</remarks>
         public void Restore(ReadOnlySpan<byte> save)
         {
             using var call = Begin();

@@ -189,9 +189,16 @@ namespace Gasworks
             return whole;
         }
 
-        private Call Begin() => world != null && world.Inbox == inbox && inbox.Take == take
-            ? world.Begin()
-            : throw new GasworksException(Mistake.Gone, "an event's details are gone once the loop moves on; read them inside it");
+        private Call Begin()
+        {
+            if (world == null || inbox.Take != take)
+            {
+                throw new GasworksException(Mistake.Gone, "an event's details are gone once the loop moves on; read them inside it");
+            }
+            return world.Inbox == inbox
+                ? world.Begin()
+                : throw new GasworksException(Mistake.NotNow, "a dry run cannot read the details of an event from outside it; read them before the run");
+        }
     }
 
     /// <summary>What few events have. Each <see cref="EventKind"/> says which of these it sets.</summary>

@@ -29,6 +29,8 @@ namespace UnityEngine
     internal static class Application
     {
         public static string productName => "Checks";
+
+        public static bool runInBackground { get; set; }
     }
 
     internal static class Time

@@ -41,6 +41,9 @@ namespace Gasworks.Checks
             Refuses(Mistake.Argument, () => _ = new EffectId("Hit\0ter"));
             Refuses(Mistake.Argument, () => world.TryApply(duel.One, new EffectApplication(Might, duel.One) { Stacks = 0 }));
             Refuses(Mistake.Attribute, () => world.Current(duel.One, new AttributeId("Luck")));
+            True(Throws<GasworksException>(() => world.Current(duel.One, new AttributeId("Luck"))).Message.Contains("`Luck`"));
+            True(Throws<GasworksException>(() => world.Current(default, Health)).Message.Contains("never set"));
+            True(Throws<GasworksException>(() => world.TryActivate(default, Smite)).Message.Contains("never set"));
             Refuses(Mistake.TooSmall, () => world.Currents(new[] { duel.One }, new[] { Health, Mana }, new double[1]));
             True(Throws<GasworksException>(() => world.Spawn(new TemplateId("Dümmy"))).Message.Contains("Dümmy"));
             Throws<ArgumentNullException>(() => world.SwapLibrary(null));
@@ -246,6 +249,51 @@ namespace Gasworks.Checks
             using World copy = duel.World.Clone();
             duel.World.Restore(save);
             Equal((100.0, 95.0, 0, ""), (duel.OthersHealth, copy.Current(duel.Other, Health), duel.Events().Count, duel.World.Lost));
+        }
+
+        public static void ARestoreGoesOnListeningToActorsThatAreStillThere()
+        {
+            using var duel = new Duel();
+            byte[] buffer = null;
+            ReadOnlySpan<byte> save = duel.World.Save(ref buffer);
+            Actor late = duel.World.Spawn(Dummy);
+            duel.World.ListenTo(Topics.Attributes, late);
+            duel.World.ListenTo(Topics.Attributes, duel.Other, Health);
+            duel.World.Restore(save);
+            Equal(late, duel.World.Spawn(Dummy));
+            duel.World.SetBase(late, Mana, 1);
+            duel.Strike();
+            Equal(95, duel.Events().Single().Value);
+        }
+
+        public static void MetersFollowASwapToOtherNames()
+        {
+            using var world = new World(Program.Small, 1);
+            using var meters = new Meters(Program.Small);
+            world.Meters = meters;
+            world.Listen(Meters.Topics);
+            world.Spawn(Dummy);
+            world.SwapLibrary(Program.Sample);
+            Actor hero = world.Spawn(Names.Template.HERO), dummy = world.Spawn(Dummy);
+            world.TryApply(dummy, new EffectApplication(Names.Effect.BLEED, hero));
+            world.Advance(Micros.FromSeconds(1));
+            while (world.TakeEvents().MoveNext())
+            {
+            }
+            Tally[] tallies = null;
+            True(meters.Tallies(ref tallies).ToArray().Any(tally => tally.Effect == Names.Effect.BLEED && tally.Hits == 1));
+        }
+
+        public static void AnEventsDetailsWaitForTheEndOfADryRun()
+        {
+            using var duel = new Duel();
+            duel.World.Listen(Topics.Attributes);
+            duel.Strike();
+            WorldEvents events = duel.World.TakeEvents();
+            True(events.MoveNext());
+            WorldEvent outer = events.Current;
+            duel.World.DryRun(world => Refuses(Mistake.NotNow, () => _ = outer.Text));
+            Equal("", outer.Text);
         }
 
         public static void ADryRunHasItsOwnEventsAndLeavesNoTrace()

@@ -86,8 +86,11 @@ fn the_manuals_program_prints_what_the_manual_says_and_any_name_compiles() {
 
     run(package(folder.path(), &["gasworks-csharp"]).arg(native_library()));
     shell(block("Make a project"));
-    fs::write(folder.path().join("game/Program.cs"), block("`game/Program.cs`")).unwrap();
-    assert_eq!(shell(block("Run it")), block("It prints"));
+    let more = format!("{}\nclass Game", block("These lines can follow"));
+    let program = block("`game/Program.cs`").replace("class Game", &more);
+    fs::write(folder.path().join("game/Program.cs"), program).unwrap();
+    let tooltip = block("(\"game.save\"));\n```");
+    assert_eq!(shell(block("Run it")), [block("It prints"), tooltip].concat());
 
     let odd = library_of("runtime/bindings/build/tests/build/odd-names");
     Output::CSharp.write(&odd, &folder.path().join("game/Names.cs")).unwrap();

@@ -24,7 +24,7 @@ namespace Gasworks
         NotNow = -8,
         /// <summary>Another thread is using the world.</summary>
         Busy = -9,
-        /// <summary>The spec, checkpoint or meters were made with another library. Make them again.</summary>
+        /// <summary>The spec or checkpoint was made with another library. Make it again.</summary>
         OtherLibrary = -10,
         /// <summary>There are as many grants, actors or handles as there can be, or a playback has used up its work.</summary>
         Limit = -11,

@@ -826,7 +826,8 @@ namespace Gasworks.Raw
         internal static extern int gw_meters_free(ulong meters);
 
         /// <summary>
-        ///  Counts the events that were taken last from a world.
+        ///  Counts the events that were taken last from a world. Meters follow a swap: totals carry over by name, and those of
+        ///  what the new library lacks are dropped.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "gw_meters_observe", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int gw_meters_observe(ulong meters, ulong world);
@@ -1311,9 +1312,10 @@ namespace Gasworks.Raw
         internal static extern int gw_world_save(ulong world, void* buffer, nuint capacity, nuint* count);
 
         /// <summary>
-        ///  Replaces the world's state with a save, and drops waiting events and the choices of `gw_listen_to`. It keeps its
-        ///  library, host, topics and live link, a recording goes on in a new part, and a server's clients connect again. If the
-        ///  library has been patched since the save, things carry over by name.
+        ///  Replaces the world's state with a save, and drops waiting events. It keeps its library, host, topics and live link,
+        ///  and the choices of `gw_listen_to` for attributes and for actors that are there both before and after. A recording goes
+        ///  on in a new part, and a server's clients connect again. If the library has been patched since the save, things carry
+        ///  over by name.
         /// </summary>
         [DllImport(__DllName, EntryPoint = "gw_world_restore", CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern int gw_world_restore(ulong world, void* bytes, nuint count);

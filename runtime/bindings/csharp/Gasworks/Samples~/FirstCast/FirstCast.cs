@@ -28,6 +28,8 @@ namespace GasworksSamples
             world = new World(library, seed: 7) { Host = this };
             if (liveLink)
             {
+                // Or else Unity pauses the game, and so the link, while the Gasworks editor has the focus.
+                Application.runInBackground = true;
                 world.OpenLink(Application.productName);
             }
             // With the names that `gasworks export --csharp` writes, these are Names.Template.MAGE and so on.
