@@ -254,6 +254,9 @@ impl Flows<'_> {
             }
             NodeOp::MakeSpec { recipe, .. } => self.made_spec(at, *recipe, OWN),
             NodeOp::LaunchProjectile(launch) => {
+                for pin in [launch.speed, launch.lifetime, launch.radius, launch.count, launch.spread] {
+                    self.pass(at, pin, (site, Value::Flight(Some(at.index))), OWN);
+                }
                 for effect in specs {
                     self.callers(at, *effect, OWN);
                     self.on_end(*effect, launch.rules.on_end);

@@ -382,6 +382,11 @@ impl<'a> Flows<'a> {
                 return self.child(child, run, Roles::of_step(*from, *on));
             }
             Instruction::Launch(launch) => {
+                for number in [&launch.speed, &launch.lifetime, &launch.radius, &launch.count, &launch.spread]
+                {
+                    let reads = self.step_reads(number, run);
+                    self.feed(&reads, (Site::Effect(launch.child.effect), Value::Flight(None)), Roles::LOST);
+                }
                 self.on_end(launch.child.effect, launch.rules.on_end);
                 return self.child(&launch.child, run, Roles::TO_STRANGER);
             }

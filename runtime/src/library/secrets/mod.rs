@@ -152,6 +152,8 @@ pub(crate) enum Value {
     Result(u32),
     /// The slots and the magnitude that a node reads.
     Stored(u32),
+    /// The numbers that shape the way of a node's projectile, or of any step's that carries this effect.
+    Flight(Option<u32>),
 }
 
 type Key = (Site, Value);

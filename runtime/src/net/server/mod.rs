@@ -16,7 +16,8 @@ use gasworks_schemas::assets::Replication;
 
 use super::packet::{PROTOCOL, Packet};
 use super::{Mismatch, Rejection};
-use crate::{ActorId, Error, Host, Micros, NetRole, View, World};
+use crate::library::secrets::{Site, Value};
+use crate::{ActorId, Error, Host, Micros, NetRole, ProjectileInfo, View, World};
 pub use aims::AimCheck;
 use aims::Aims;
 use replica::Replica;
@@ -158,6 +159,23 @@ impl Server {
     /// Says whether one client has an actor, and its items, at all. To that client, it despawns and spawns again.
     pub fn set_relevant(&mut self, client: ClientId, actor: ActorId, is_relevant: bool) {
         self.sharing.rule(actor).relevance.insert(client, is_relevant);
+    }
+
+    /// Whether a client may know of an actor, for a binding that sends messages of its own.
+    #[doc(hidden)]
+    pub fn shows(&self, world: &View, client: ClientId, actor: ActorId) -> bool {
+        self.sharing.is_relevant(client, self.sharing.deciding(actor, world))
+    }
+
+    /// Whether onlookers may be told how a projectile flies: no secret went into that, and its owner is not `Minimal`.
+    #[doc(hidden)]
+    pub fn is_public(world: &View, projectile: &ProjectileInfo<'_>) -> bool {
+        let (library, flying) = (world.library(), projectile.flying);
+        let site =
+            flying.node.map_or(Site::Effect(flying.spec.effect), |_| Site::Ability(flying.slot.ability));
+        let mode = world.template(projectile.owner).map(|template| library.template(template).replication);
+        mode != Some(Replication::Minimal)
+            && !library.secrets().whose(site, Value::Flight(flying.node)).is_secret()
     }
 
     /// Whether a packet is whole, and begins a session or is of the client's present one.

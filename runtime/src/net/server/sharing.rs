@@ -124,6 +124,17 @@ impl Sharing {
         self.owners.get(&actor).copied()
     }
 
+    /// The actor itself, or the holder of an item that is newer than the last update. Holders may form a ring.
+    pub fn deciding(&self, actor: ActorId, world: &View) -> ActorId {
+        let is_new = |item: &ActorId| {
+            !self.holders.contains_key(item)
+                && !self.rules.contains_key(item)
+                && !self.given.contains_key(item)
+        };
+        let holders = std::iter::successors(Some(actor), |item| world.holder(*item).filter(|_| is_new(item)));
+        holders.take(8).last().unwrap_or(actor)
+    }
+
     /// An item of which nothing else is said is relevant if one of its holders is.
     pub fn is_relevant(&self, client: ClientId, actor: ActorId) -> bool {
         if let Some(is_relevant) = self.own_relevance(client, actor) {
