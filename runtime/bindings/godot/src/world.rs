@@ -26,7 +26,7 @@ const RELIABLE: i64 = 2;
 
 /// Plays a [GasworksProject] for the [GasworksActor] nodes around it.
 ///
-/// Put one in a level, or in an autoload. Its time passes with each physics frame, so it pauses with the tree. It finds
+/// Put one in a level, or in an autoload. Its time passes as each physics frame starts, so it pauses with the tree. It finds
 /// targets, moves bodies, flies projectiles and makes the scenes of spawns, in 2D or in 3D.
 ///
 /// A call that cannot be made, as with a wrong name, logs an error and changes nothing. Signals come when a call is done,
@@ -93,6 +93,8 @@ pub struct GasworksWorld {
 
     #[init(val = Session::new())]
     session: Rc<Session>,
+    /// What the tree's `physics_frame` calls.
+    ticker: Option<Callable>,
 }
 
 pub fn is_in_editor() -> bool {
@@ -146,7 +148,12 @@ impl GasworksWorld {
         if is_in_editor() {
             return;
         }
-        this.set_physics_process_internal(true);
+        // Not the node's own physics process, in the middle of which no handler could free it.
+        let id = this.instance_id();
+        let ticker =
+            Callable::from_fn("tick", move |_| Gd::try_from_instance_id(id).into_iter().for_each(Self::tick));
+        this.get_tree().connect("physics_frame", &ticker);
+        this.bind_mut().ticker = Some(ticker);
         for (method, mode) in [(PACKET, UNRELIABLE), (MESSAGE, RELIABLE)] {
             this.rpc_config(
                 method,
@@ -171,7 +178,16 @@ impl GasworksWorld {
         });
     }
 
+    fn exit(mut this: Gd<Self>) {
+        let ticker = this.bind_mut().ticker.take();
+        ticker.inspect(|ticker| this.get_tree().disconnect("physics_frame", ticker));
+        Self::session(&this).leave();
+    }
+
     fn tick(this: Gd<Self>) {
+        if !this.is_inside_tree() || !this.can_process() {
+            return;
+        }
         let seconds = this.bind().auto_advance.then(|| this.get_physics_process_delta_time());
         Self::session(&this).tick(seconds);
     }
@@ -179,13 +195,12 @@ impl GasworksWorld {
 
 #[godot_api]
 impl INode for GasworksWorld {
-    // A script's `_ready` or `_physics_process` would replace ours, but nothing replaces a notification.
+    // A script's `_ready` would replace ours, but nothing replaces a notification.
     fn on_notification(&mut self, what: NodeNotification) {
         let handle: fn(Gd<Self>) = match what {
             NodeNotification::ENTER_TREE => Self::enter,
             NodeNotification::POST_ENTER_TREE => Self::get_ready,
-            NodeNotification::INTERNAL_PHYSICS_PROCESS => Self::tick,
-            NodeNotification::EXIT_TREE => |this| Self::session(&this).leave(),
+            NodeNotification::EXIT_TREE => Self::exit,
             _ => return,
         };
         let this = self.to_gd();
@@ -272,6 +287,7 @@ impl GasworksWorld {
 
     /// Spawns an actor with its scene from [member actor_scenes], at a global position. `values` replaces base values,
     /// as in `{"Health": 50}`. The world frees the scene when the actor despawns, and makes it on clients too.
+    /// In a physics frame, or while its parent is getting ready, the scene enters the tree at the frame's end.
     #[func(gd_self)]
     fn spawn(
         this: Gd<Self>,
@@ -280,9 +296,15 @@ impl GasworksWorld {
         #[opt(default = Table::default())] values: Table,
     ) -> Option<Gd<GasworksActor>> {
         Self::serve(&this, |session| {
+            let (template, values) = (session.id(&template)?, values.as_numbers(&session.library()?)?);
+            if !position.0.is_nil() {
+                session.suggest_3d(matches!(
+                    position.0.get_type(),
+                    VariantType::VECTOR3 | VariantType::VECTOR3I
+                ));
+            }
             let point = (!position.0.is_nil()).then(|| session.space().point(&position.0)).transpose()?;
-            let actor =
-                session.spawn(session.id(&template)?, point, &values.as_numbers(&session.library()?)?)?;
+            let actor = session.spawn(template, point, &values)?;
             Ok(session.node_of(actor).map(|node| node.instance_id()))
         })
         .and_then(|node| Gd::try_from_instance_id(node).ok())

@@ -69,6 +69,8 @@ func test_mistakes_get_an_error_and_change_nothing() -> void:
 		"cannot advance": world.advance.bind(NAN),
 		"did you mean `Wolf`": world.spawn.bind("Wolff"),
 		"not what `save` gave": world.restore.bind(PackedByteArray([1, 2])),
+		"empty": world.restore.bind(PackedByteArray()),
+		"press_ability": mage.press.bind("Fireball"),
 		"damaged": world.restore.bind(before.slice(0, -9)),
 		"did you mean `Lunge`": world.set_task.bind("Lung", print),
 	}
@@ -76,8 +78,11 @@ func test_mistakes_get_an_error_and_change_nothing() -> void:
 		mistakes[words].call()
 		logged(words)
 	same(world.save(), before)
-	check(not fighter("Maeg", Vector2.ONE).is_spawned())
+	var typo: GasworksActor = fighter("Maeg", Vector2.ONE)
+	check(not typo.is_spawned())
 	logged("did you mean `Mage`")
+	typo.get_value("Health")
+	logged("could not spawn: no actor template `Maeg`")
 
 
 func test_a_handler_may_do_anything() -> void:
@@ -106,7 +111,7 @@ func test_a_handler_may_do_anything() -> void:
 
 
 func test_hooks_read_now_and_change_later() -> void:
-	var world: GasworksWorld = new_world("res://tests/workshop/gasworks.ron")
+	var world: GasworksWorld = new_world(WORKSHOP)
 	var one: GasworksActor = world.spawn("Unit")
 	var two: GasworksActor = world.spawn("Unit")
 	var falloff: Callable = func(by: GasworksActor, to: GasworksActor, all: Array) -> float:
@@ -133,7 +138,7 @@ func test_hooks_read_now_and_change_later() -> void:
 
 
 func test_host_tasks() -> void:
-	var world: GasworksWorld = new_world("res://tests/workshop/gasworks.ron")
+	var world: GasworksWorld = new_world(WORKSHOP)
 	var one: GasworksActor = world.spawn("Unit")
 	var two: GasworksActor = world.spawn("Unit")
 	var pick: Callable = func(actor: GasworksActor, task: int, inputs: Dictionary) -> void:
@@ -225,7 +230,7 @@ func test_a_scene_may_change_in_a_handler() -> void:
 
 
 func test_shapes_walls_and_units() -> void:
-	var world: GasworksWorld = new_world("res://tests/workshop/gasworks.ron")
+	var world: GasworksWorld = new_world(WORKSHOP)
 	world.pixels_per_unit = 64.0
 	var units: Array[GasworksActor] = []
 	for at: Vector2 in [Vector2.ZERO, Vector2(4, 0), Vector2(6, 1), Vector2(0, -3), Vector2(7, 0)]:

@@ -27,6 +27,8 @@ func test_a_world_starts_once_its_project_is_mended() -> void:
 	unit.template = "Unit"
 	add_child(unit)
 	check(not unit.is_spawned())
+	unit.get_value("Health")
+	logged("its project has errors")
 	write(folder + "Odd.effect.ron", "()")
 	await until(unit.is_spawned)
 
@@ -105,3 +107,21 @@ func test_the_demos_play() -> void:
 	add_child(duel)
 	await frames(100)
 	check(GasworksActor.of(duel.get_node("Troll")).has_tag("State.Burning"))
+
+
+func test_an_editors_edit_changes_a_hit() -> void:
+	var world: GasworksWorld = new_world(WORKSHOP)
+	var unit: GasworksActor = world.spawn("Unit")
+	var swaps: Array = listen(world.content_changed)
+	unit.apply_effect("Hit")
+	world.open_live_link()
+	var link: Dictionary = world.get_live_link_status()
+	var folder: String = ProjectSettings.globalize_path("res://previews/")
+	var editor: int = OS.create_process(
+		folder + "edit", [link.address, link.token, folder + "edited.bundle"]
+	)
+	await until(func() -> bool: return swaps.size() == 1)
+	unit.apply_effect("Hit")
+	same([unit.get_value("Health"), world.get_live_link_status().is_attached], [87.0, true])
+	world.close_live_link()
+	await until(func() -> bool: return not OS.is_process_running(editor))

@@ -3,6 +3,7 @@ extends Node
 ## What the tests share.
 
 const SAMPLE: String = "res://arena/gasworks.ron"
+const WORKSHOP: String = "res://tests/workshop/gasworks.ron"
 
 var errors: Errors
 var problems: Array[String] = []
@@ -121,3 +122,17 @@ func copy_of_workshop() -> String:
 	for file: String in DirAccess.get_files_at("res://tests/workshop"):
 		write(folder + file, FileAccess.get_file_as_string("res://tests/workshop/" + file))
 	return folder
+
+
+## A body whose actor has an item.
+func scene_with_item(template: String) -> PackedScene:
+	var nodes: Array[Node] = [Node2D.new(), GasworksActor.new(), GasworksActor.new()]
+	nodes[2].template = template
+	for depth: int in [1, 2]:
+		nodes[depth].name = "Actor"
+		nodes[depth - 1].add_child(nodes[depth])
+		nodes[depth].owner = nodes[0]
+	var scene: PackedScene = PackedScene.new()
+	scene.pack(nodes[0])
+	nodes[0].free()
+	return scene

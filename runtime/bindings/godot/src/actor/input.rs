@@ -6,7 +6,17 @@ use godot::prelude::*;
 
 use super::GasworksActor;
 use crate::arguments::{Abilities, Optional, Table};
-use crate::problem::Outcome;
+use crate::problem::{Outcome, fail};
+use crate::session::Session;
+
+fn button(session: &Session, input: &GString) -> Outcome<TagId> {
+    session.id(input).or_else(|problem| match session.id::<AbilityId>(input) {
+        Ok(_) => fail(format!(
+            "`{input}` is an ability, and no button's tag; use `press_ability` or `release_ability`"
+        )),
+        Err(_) => Err(problem),
+    })
+}
 
 fn naming(which: &Abilities, input: fn(AbilityId) -> Input) -> Outcome<Input> {
     let input = input(which.one()?);
@@ -59,7 +69,7 @@ impl GasworksActor {
     #[func(gd_self)]
     fn press(this: Gd<Self>, input: GString, #[opt(default = Optional::default())] aim: Optional) -> bool {
         Self::serve(&this, |session, actor| {
-            let (tag, aim): (TagId, _) = (session.id(&input)?, session.aim(&aim.0)?);
+            let (tag, aim): (TagId, _) = (button(session, &input)?, session.aim(&aim.0)?);
             let payload = Payload::at(aim.clone());
             let input = || Ok(Input::press(tag).at(aim));
             session.input(actor, input, move |game| Ok(game.press(actor, tag, &payload)? > 0))
@@ -70,7 +80,7 @@ impl GasworksActor {
     #[func(gd_self)]
     fn release(this: Gd<Self>, input: GString) {
         Self::serve(&this, |session, actor| {
-            let tag: TagId = session.id(&input)?;
+            let tag = button(session, &input)?;
             session.input(
                 actor,
                 || Ok(Input::release(tag)),

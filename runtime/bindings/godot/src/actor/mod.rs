@@ -76,6 +76,8 @@ pub struct GasworksActor {
 
     session: RefCell<Weak<Session>>,
     life: Cell<Life>,
+    /// The top of its scene, if a world has made that.
+    pub root: Cell<Option<InstanceId>>,
 }
 
 impl Drop for GasworksActor {
@@ -109,9 +111,10 @@ impl GasworksActor {
             _ if !self.is_in(session) => fail("an actor of another world, or of none, cannot take part"),
             Life::Alive(actor) => Ok(actor),
             Life::Despawned => fail("this actor has despawned"),
-            Life::Waiting => {
-                session.library().and_then(|_| fail("this actor has not spawned yet; wait for `spawned`"))
-            }
+            Life::Waiting => match self.loadout(&session.library()?) {
+                Ok(_) => fail("this actor has not spawned yet; wait for `spawned`"),
+                Err(Problem(words)) => fail(format!("this actor could not spawn: {words}")),
+            },
         }
     }
 
@@ -123,7 +126,8 @@ impl GasworksActor {
         self.is_in(session) && !matches!(self.life.get(), Life::Alive(_))
     }
 
-    pub fn stop_waiting(&self) {
+    pub fn stop_waiting(&self, session: Weak<Session>) {
+        self.session.replace(session);
         self.life.set(Life::Despawned);
     }
 
@@ -203,7 +207,7 @@ impl GasworksActor {
         let (session, life) = (this.bind().session(), this.bind().life.get());
         match (session, life) {
             _ if is_in_editor() => {}
-            (Some(session), Life::Alive(actor)) => session.attach_body(actor, &this),
+            (Some(session), Life::Alive(actor)) => session.follow_parent(actor, &this),
             (None, _) | (_, Life::Waiting) => Self::enlist(&this),
             (_, Life::Despawned) => {}
         }
@@ -408,17 +412,16 @@ impl GasworksActor {
     /// Spawns it afresh from its template, as for a node that comes out of a pool.
     #[func(gd_self)]
     fn respawn(this: Gd<Self>) {
-        let (session, life) = (this.bind().session(), this.bind().life.get());
-        match (session, life) {
-            (Some(session), _) if session.is_client() => {
-                or_report(this.instance_id(), fail("only the server can respawn an actor"))
+        let Some(session) = this.bind().session() else { return Self::enlist(&this) };
+        let nearest = nearest_world(&this.clone().upcast()).map(|world| GasworksWorld::session(&world));
+        let node = this.instance_id();
+        session.serve(node, |own| {
+            if own.is_client() {
+                return fail("only the server can respawn an actor");
             }
-            (Some(session), Life::Alive(actor)) => {
-                session.disown(actor);
-                Self::enlist(&this);
-            }
-            _ => Self::enlist(&this),
-        }
+            own.respawn(node, nearest.unwrap_or_else(|| Rc::clone(&session)));
+            Ok(())
+        });
     }
 
     /// Whether this machine gives it its input: always without a network, and otherwise if it is its authority's.

@@ -96,8 +96,9 @@ impl GasworksActor {
         Self::serve(&this, |session, actor| {
             let tag: Option<TagId> =
                 (!without_tag.is_empty()).then(|| session.id(&without_tag)).transpose()?;
+            let space = session.space();
             let enemy = session.on_stage(|stage, view| {
-                stage.nearest_enemy(view, actor, |other| {
+                stage.nearest_enemy(view, actor, &space, |other| {
                     tag.is_none_or(|tag| view.has_tag(other, tag) != Ok(true))
                 })
             })?;

@@ -10,9 +10,9 @@ use crate::problem::{Outcome, fail};
 /// The runtime's own words do not say which attribute it was.
 fn of_attribute<T>(attribute: &GString, read: impl FnOnce(&str) -> Result<T, Error>) -> Outcome<T> {
     match read(&attribute.to_string()) {
-        Err(Error::MissingAttribute) => {
-            fail(format!("this actor has no attribute `{attribute}`; give it that set"))
-        }
+        Err(Error::MissingAttribute) => fail(format!(
+            "this actor has no attribute `{attribute}`; give it a `template` or an extra set that has it"
+        )),
         other => Ok(other?),
     }
 }

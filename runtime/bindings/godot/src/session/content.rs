@@ -49,6 +49,16 @@ impl Session {
         }
     }
 
+    /// In place of a server's. Says whether that differs.
+    pub(super) fn return_to_own_content(&self) -> bool {
+        let Some(own) = self.project().and_then(|project| project.bind().library().cloned()) else {
+            return false;
+        };
+        self.library
+            .replace(Some(own.clone()))
+            .is_some_and(|old| old.to_exact_bundle() != own.to_exact_bundle())
+    }
+
     /// An empty world of its own, in which the nodes that are there spawn.
     pub(super) fn start_afresh(&self) {
         let Some((library, node)) = self.library().ok().zip(self.node()) else { return };
@@ -76,7 +86,7 @@ impl Session {
 
     pub(super) fn take_library(&self, library: &Library) {
         self.library.replace(Some(library.clone()));
-        self.network.borrow_mut().has_content.clear();
+        self.network.borrow_mut().askers.values_mut().for_each(|asker| asker.copies = 0);
         self.note(Note::World("content_changed", Vec::new()));
     }
 

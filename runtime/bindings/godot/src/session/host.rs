@@ -16,7 +16,7 @@ use super::Session;
 use super::signals::Note;
 use crate::arguments::number;
 use crate::problem::{Outcome, Problem, fail, report};
-use crate::stage::{Body, Flight, Space, Stage};
+use crate::stage::{Flight, Space, Stage};
 
 /// The game's own code. One whose object has been freed counts as not set.
 #[derive(Default)]
@@ -143,12 +143,7 @@ impl Host for Bridge<'_> {
     }
 
     fn set_motion(&mut self, view: &View, actor: ActorId, motion: Option<&Motion>) {
-        self.on_stage(view, |stage, space| {
-            if let Some(body) = stage.bodies.get_mut(&actor) {
-                body.catch_up(view.now(), space, &stage.owners);
-                body.set_motion(motion.copied(), view.now());
-            }
-        });
+        self.on_stage(view, |stage, space| stage.set_motion(actor, motion.copied(), view.now(), space));
     }
 
     fn teleport(&mut self, view: &View, actor: ActorId, to: [f64; 3]) {
@@ -161,9 +156,7 @@ impl Host for Bridge<'_> {
         self.on_stage(view, |stage, space| {
             let maker = stage.body(view, spawn.maker, space).map(|body| (body.position, body.facing));
             if let Some(point) = spawn.point.map(DVec3::from).or(maker.map(|(position, _)| position)) {
-                stage
-                    .bodies
-                    .insert(spawn.actor, Body::new(point, maker.map_or(DVec3::X, |(_, facing)| facing)));
+                stage.add(spawn.actor, point, maker.map_or(DVec3::X, |(_, facing)| facing)).position = point;
             }
         });
         self.session.make(spawn.actor, view.library().name(spawn.template));
@@ -186,7 +179,7 @@ impl Host for Bridge<'_> {
         self.on_stage(view, |stage, space| {
             let start = stage.body(view, projectile.start(), space);
             let flight = Flight { is_ghost, ..Flight::new(view, projectile, start.as_deref(), space) };
-            stage.flights.entry(projectile.handle()).or_insert(flight);
+            stage.launch(projectile.handle(), flight);
         });
     }
 

@@ -1,6 +1,8 @@
 //! What a server and its clients say besides the runtime's packets: which node an actor is, what others have launched,
 //! and the content itself, so that a client follows a swap.
 
+use std::time::{Duration, Instant};
+
 use gasworks_runtime::{ActorId, Event, EventKind, Library, ProjectileHandle};
 use serde::{Deserialize, Serialize};
 
@@ -17,6 +19,9 @@ const ASKS_EVERY: u32 = 60;
 const MAX_HELD_EVENTS: usize = 1024;
 /// In bytes. A client's messages are a few each.
 const LARGEST_QUESTION: usize = 64;
+/// A peer gets so many copies of the same content at once, and then each only after a wait.
+const PROMPT_COPIES: u32 = 3;
+const WAIT_FOR_COPY: Duration = Duration::from_secs(30);
 
 #[derive(Serialize, Deserialize)]
 pub enum Message {
@@ -24,8 +29,8 @@ pub enum Message {
     WhichContent,
     Goodbye,
     Node(u64, String),
-    /// The server's world has made its scene, from this template and at this point.
-    Made(u64, String, Option<[f64; 3]>),
+    /// The server's world has made its scene, from this template and at this point, in 3D or not.
+    Made(u64, String, Option<[f64; 3]>, bool),
     Content(Vec<u8>),
     Launched(SavedFlight),
     Landed([u64; 2]),
@@ -40,7 +45,29 @@ pub struct Stranger {
     frames: u32,
 }
 
+/// A peer that has asked for the content.
+#[derive(Default)]
+pub struct Asker {
+    is_waiting: bool,
+    /// Of the present content.
+    pub copies: u32,
+    answered: Option<Instant>,
+}
+
 impl Session {
+    pub(super) fn share_content(&self) {
+        let Ok(library) = self.library() else { return };
+        let mut due = Vec::new();
+        for (peer, asker) in self.network.borrow_mut().askers.iter_mut().filter(|(_, it)| it.is_waiting) {
+            if asker.copies < PROMPT_COPIES || asker.answered.is_none_or(|at| at.elapsed() > WAIT_FOR_COPY) {
+                *asker =
+                    Asker { is_waiting: false, copies: asker.copies + 1, answered: Some(Instant::now()) };
+                due.push(*peer);
+            }
+        }
+        due.into_iter().for_each(|peer| self.say(peer, &Message::Content(library.to_exact_bundle())));
+    }
+
     pub(super) fn say(&self, peer: i32, message: &Message) {
         if let Ok(bytes) = rmp_serde::to_vec(message) {
             self.send(peer, MESSAGE, &bytes);
@@ -63,11 +90,7 @@ impl Session {
                 self.introduction(actor).filter(|_| self.sees(peer, actor)).inspect(|it| self.say(peer, it));
             }
             Message::WhichContent => {
-                if let Ok(library) = self.library()
-                    && self.network.borrow_mut().has_content.insert(peer)
-                {
-                    self.say(peer, &Message::Content(library.to_exact_bundle()));
-                }
+                self.network.borrow_mut().askers.entry(peer).or_default().is_waiting = true
             }
             Message::Goodbye => self.drop_players(|player| player == peer),
             _ => {}
@@ -80,7 +103,7 @@ impl Session {
             return Some(Message::Node(actor.to_bits(), self.path_of(actor)?));
         }
         let point = self.stage.borrow().bodies.get(&actor).map(|body| body.position.into());
-        Some(Message::Made(actor.to_bits(), tie.template, point))
+        Some(Message::Made(actor.to_bits(), tie.template, point, self.is_3d.get()))
     }
 
     fn hear_server(&self, message: Message) {
@@ -92,7 +115,8 @@ impl Session {
                     .entry(ActorId::from_bits(id))
                     .and_modify(|it| it.path = Some(path));
             }
-            Message::Made(id, template, point) => {
+            Message::Made(id, template, point, is_3d) => {
+                self.suggest_3d(is_3d);
                 self.befriend(ActorId::from_bits(id), Arrival::Made(template, point.map(finite)));
             }
             Message::Content(bundle) => match Library::from_bundle(&bundle) {
@@ -106,8 +130,7 @@ impl Session {
             Message::Launched(saved) => {
                 let projectile = ProjectileHandle::from_bits(saved.handle);
                 let _it_has_content = self.on_stage(|stage, view| {
-                    let ghost = || Flight { is_ghost: true, ..saved.into_flight(view.now()) };
-                    stage.flights.entry(projectile).or_insert_with(ghost);
+                    stage.launch(projectile, Flight { is_ghost: true, ..saved.into_flight(view.now()) });
                 });
                 self.note(Note::Launched(projectile));
             }
@@ -167,25 +190,26 @@ impl Session {
             .for_each(|(library, event)| notes.push_front(Note::Event(library, event)));
     }
 
-    /// The runtime tells only its owner of a projectile.
-    fn onlookers(&self, owner: ActorId) -> Vec<i32> {
-        let players = self.network.borrow().players.clone();
-        players.into_iter().filter(|peer| self.sees(*peer, owner)).collect()
-    }
-
+    /// The runtime tells only its owner of a projectile. Others get what gives no secret and no hidden actor away.
     pub(super) fn share_launch(&self, projectile: ProjectileHandle) {
-        for peer in self.onlookers(projectile.actor()) {
-            let saved = self.on_stage(|stage, view| {
-                stage.flights.get(&projectile).map(|flight| SavedFlight::of(projectile, flight, view.now()))
-            });
-            // Its own player has it under the same handle, and so shows it once.
-            saved.into_iter().flatten().for_each(|saved| self.say(peer, &Message::Launched(saved)));
+        let Ok(now) = self.read(|view| Ok(view.now())) else { return };
+        let (players, mut stage) = (self.network.borrow().players.clone(), self.stage.borrow_mut());
+        let Some(flight) = stage.flights.get_mut(&projectile).filter(|it| it.audience.is_public) else {
+            return;
+        };
+        for peer in players {
+            let sees = |actor: ActorId| self.sees(peer, actor);
+            if sees(projectile.actor()) && flight.audience.start.is_none_or(sees) {
+                let saved = SavedFlight::of(projectile, flight, now);
+                // Its own player has it under the same handle, and so shows it once.
+                self.say(peer, &Message::Launched(saved.for_onlooker(flight.audience.aim.is_none_or(sees))));
+                flight.audience.told.push(peer);
+            }
         }
     }
 
     pub(super) fn share_landing(&self, projectile: ProjectileHandle) {
-        for peer in self.onlookers(projectile.actor()) {
-            self.say(peer, &Message::Landed(projectile.to_bits()));
-        }
+        let told = self.stage.borrow().flights.get(&projectile).map(|flight| flight.audience.told.clone());
+        told.into_iter().flatten().for_each(|peer| self.say(peer, &Message::Landed(projectile.to_bits())));
     }
 }

@@ -11,10 +11,12 @@ mod messages;
 mod network;
 mod nodes;
 mod saves;
+mod scenes;
 mod signals;
 
 use std::cell::{Cell, RefCell};
 use std::collections::{BTreeMap, VecDeque};
+use std::hash::{BuildHasher, RandomState};
 use std::rc::{Rc, Weak};
 
 use gasworks_runtime::net::{Client, Server, Status};
@@ -24,12 +26,13 @@ use gasworks_runtime::{
 use godot::prelude::*;
 
 use crate::problem::{Outcome, Problem, fail, or_report, report};
-use crate::stage::{Space, Stage};
+use crate::stage::{Body, Frame, Space, Stage};
 use crate::world::GasworksWorld;
 pub use host::{Bridge, Hooks};
 use loan::{Access, Loan};
 pub use network::{MESSAGE, PACKET};
 use nodes::{Arrival, Tie};
+use scenes::Unplaced;
 use signals::Note;
 
 /// Hooks and handlers that set each other off are stopped after so many rounds.
@@ -70,6 +73,8 @@ type Job = Box<dyn FnOnce(&Session) -> Outcome<()>>;
 pub struct Session {
     this: Weak<Self>,
     node: Cell<Option<InstanceId>>,
+    /// Tells its own saves from others', in which the ids of nodes mean nothing.
+    run: u64,
     loan: Loan,
     machine: RefCell<Option<Machine>>,
     library: RefCell<Option<Library>>,
@@ -86,14 +91,15 @@ pub struct Session {
     ties: RefCell<BTreeMap<ActorId, Tie>>,
     /// The actor that is spawning, and whose id is not yet known.
     arriving: RefCell<Option<Arrival>>,
-    /// The actors whose new nodes are not yet in the tree.
-    unplaced: RefCell<Vec<ActorId>>,
+    unplaced: RefCell<Vec<Unplaced>>,
     freed: RefCell<Vec<ActorId>>,
 
     notes: RefCell<VecDeque<Note>>,
     /// What hooks have to say, which follows the events of their call.
     hook_notes: RefCell<Vec<Note>>,
     is_signalling: Cell<bool>,
+    /// Whether the signals that are going out come at a moment when nodes may be added.
+    is_safe_moment: Cell<bool>,
     is_flush_due: Cell<bool>,
     /// The part of a microsecond that the last frame left over.
     carry: Cell<f64>,
@@ -104,7 +110,11 @@ pub struct Session {
 
 impl Session {
     pub fn new() -> Rc<Self> {
-        Rc::new_cyclic(|this| Self { this: this.clone(), ..Self::default() })
+        Rc::new_cyclic(|this| Self {
+            this: this.clone(),
+            run: RandomState::new().hash_one(()),
+            ..Self::default()
+        })
     }
 
     pub fn belong_to(&self, node: InstanceId) {
@@ -117,11 +127,16 @@ impl Session {
     }
 
     pub fn library(&self) -> Outcome<Library> {
-        self.library.borrow().clone().map_or_else(Self::no_content, Ok)
+        self.library.borrow().clone().map_or_else(|| self.no_content(), Ok)
     }
 
-    fn no_content<T>() -> Outcome<T> {
-        fail("this world has no content; set its `project`, and mend that project's errors")
+    fn no_content<T>(&self) -> Outcome<T> {
+        match self.project() {
+            Some(_) => {
+                fail("this world has no content, since its project has errors; mend those that were logged")
+            }
+            None => fail("this world has no content; set its `project`"),
+        }
     }
 
     fn busy<T>() -> Outcome<T> {
@@ -133,6 +148,7 @@ impl Session {
             is_3d: self.is_3d.get(),
             physics: self.physics.borrow().clone(),
             is_frozen: self.is_dry.get(),
+            frame: Frame::now(),
             scale: 1.0,
             ..Space::default()
         };
@@ -165,7 +181,7 @@ impl Session {
     pub fn read<T>(&self, read: impl FnOnce(&View) -> Outcome<T>) -> Outcome<T> {
         self.loan.take(|access| match access {
             Access::Free => {
-                self.machine.borrow().as_ref().map_or_else(Self::no_content, |it| read(it.world()))
+                self.machine.borrow().as_ref().map_or_else(|| self.no_content(), |it| read(it.world()))
             }
             Access::View(view) => read(view),
             Access::Driver(driver) => read(driver),
@@ -184,7 +200,7 @@ impl Session {
                 return Self::busy();
             }
             let mut machine = self.machine.borrow_mut();
-            let Some(machine) = machine.as_mut() else { return Self::no_content() };
+            let Some(machine) = machine.as_mut() else { return self.no_content() };
             let answer = call(machine, &mut Bridge::new(self));
             self.take_events(machine);
             answer
@@ -266,6 +282,7 @@ impl Session {
             let script = |game: &mut Driver<'_>| self.loan.lend_driver(game, || calls.call(&[]));
             let answer = world.dry_run(&mut Bridge::new(self), dice, script);
             self.is_dry.set(false);
+            self.stage.borrow_mut().bodies.values_mut().for_each(Body::end_dry_run);
             Ok(answer)
         })
     }

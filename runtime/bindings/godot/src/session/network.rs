@@ -7,7 +7,7 @@ use gasworks_runtime::net::{AimCheck, Client, ClientId, Input, Mismatch, Notice,
 use gasworks_runtime::{ActorId, Driver, NetRole};
 use godot::prelude::*;
 
-use super::messages::{Message, Stranger};
+use super::messages::{Asker, Message, Stranger};
 use super::signals::Note;
 use super::{Machine, Session, interest};
 use crate::problem::{Outcome, fail, report};
@@ -36,10 +36,10 @@ pub struct Network {
     pub checks_places: bool,
     /// The peers whose worlds have joined.
     pub players: BTreeSet<i32>,
-    /// Those that have been sent the present content.
-    pub has_content: BTreeSet<i32>,
+    /// Those that have asked for the content, for as long as Godot keeps them connected.
+    pub askers: BTreeMap<i32, Asker>,
     /// What the game has said of who sees whom. Peer 0 stands for all the others.
-    visibility: BTreeMap<(ActorId, i32), bool>,
+    pub visibility: BTreeMap<(ActorId, i32), bool>,
     session: u64,
     is_refusal_known: bool,
     pub strangers: BTreeMap<ActorId, Stranger>,
@@ -79,7 +79,7 @@ impl Session {
     }
 
     /// Those that Godot can reach.
-    fn peers(&self) -> PackedInt32Array {
+    pub(super) fn peers(&self) -> PackedInt32Array {
         let connected = self.multiplayer().filter(|_| self.connection() == CONNECTED);
         connected.map(|mut api| api.call("get_peers", &[]).to()).unwrap_or_default()
     }
@@ -108,10 +108,30 @@ impl Session {
         }
         self.drop_players(|_| true);
         self.network.borrow_mut().role = new;
-        if let Role::Client(..) = new {
-            return self.connect_afresh();
-        } else if matches!(old, Role::Client(..)) || self.machine.borrow().is_none() {
-            self.start_afresh();
+        let was_client = matches!(old, Role::Client(..));
+        let has_other_content = was_client && self.return_to_own_content();
+        if self.is_client() {
+            self.connect_afresh();
+        } else {
+            if was_client || self.machine.borrow().is_none() {
+                self.start_afresh();
+            }
+            self.serve_afresh();
+        }
+        if has_other_content {
+            self.note(Note::World("content_changed", Vec::new()));
+        }
+    }
+
+    /// With no sessions and no owners, and with only those rules of visibility that the game has given for this world.
+    pub(super) fn serve_afresh(&self) {
+        let (is_server, players) = (self.is_server(), self.network.borrow().players.clone());
+        if let Some(Machine::Own(_, Some(server))) = self.machine.borrow_mut().as_mut() {
+            // Their worlds then join again by themselves.
+            players.into_iter().for_each(|peer| server.disconnect(client_id(peer)));
+            while let Some((client, bytes)) = server.poll_transmit() {
+                self.send(client.get() as i32, PACKET, &bytes);
+            }
         }
         let farthest = self.node().map_or(0.0, |node| node.bind().farthest_aim);
         self.network.borrow_mut().checks_places = farthest > 0.0;
@@ -128,7 +148,7 @@ impl Session {
             .collect();
         let _it_has_content = self.operate(|machine, host| {
             if let Machine::Own(world, own) = machine {
-                *own = (new != Role::Alone).then(|| Box::new(server));
+                *own = is_server.then(|| Box::new(server));
                 owned
                     .into_iter()
                     .for_each(|actor| _ = world.drive(host).set_role(actor, NetRole::Standalone));
@@ -146,7 +166,6 @@ impl Session {
         network.session = now.max(network.session + 1000);
         network.is_refusal_known = false;
         network.strangers.clear();
-        network.visibility.clear();
         let mut client = Client::new(&library, network.session);
         client.listen(interest());
         self.machine.replace(Some(Machine::Client(Box::new(client))));
@@ -189,14 +208,16 @@ impl Session {
         })
     }
 
-    pub(super) fn is_owner(&self, peer: i32, actor: ActorId) -> bool {
-        self.ties.borrow().get(&actor).is_some_and(|tie| tie.peer == peer)
+    /// By peer.
+    pub(super) fn visibility_of(&self, actor: ActorId) -> Vec<(i32, bool)> {
+        let network = self.network.borrow();
+        let rules = network.visibility.range((actor, i32::MIN)..=(actor, i32::MAX));
+        rules.map(|((_, peer), is_visible)| (*peer, *is_visible)).collect()
     }
 
     pub(super) fn sees(&self, peer: i32, actor: ActorId) -> bool {
-        let network = self.network.borrow();
-        let said = network.visibility.get(&(actor, peer)).or(network.visibility.get(&(actor, 0)));
-        self.is_owner(peer, actor) || said != Some(&false)
+        let machine = self.machine.borrow();
+        matches!(&*machine, Some(Machine::Own(world, Some(server))) if server.shows(world, client_id(peer), actor))
     }
 
     /// Whether this machine gives an actor its input.
@@ -261,6 +282,8 @@ impl Session {
         }
         let peers = self.peers();
         self.drop_players(|player| !peers.as_slice().contains(&player));
+        self.network.borrow_mut().askers.retain(|peer, _| peers.as_slice().contains(peer));
+        self.share_content();
         let (mut packets, mut notices, mut status) = (Vec::new(), Vec::new(), None);
         match self.machine.borrow_mut().as_mut() {
             Some(Machine::Own(_, Some(server))) => {
@@ -303,7 +326,6 @@ impl Session {
         let left: Vec<i32> =
             self.network.borrow_mut().players.extract_if(.., |peer| has_left(*peer)).collect();
         for peer in left {
-            self.network.borrow_mut().has_content.remove(&peer);
             if let Some(Machine::Own(_, Some(server))) = self.machine.borrow_mut().as_mut() {
                 server.disconnect(client_id(peer));
                 // Its world is not there to hear a goodbye.

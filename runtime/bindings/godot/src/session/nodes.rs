@@ -1,17 +1,17 @@
-//! Which node is which actor, and the nodes that the world makes by itself.
+//! Which node is which actor.
 
 use std::rc::Rc;
 
-use gasworks_runtime::{ActorId, AttributeId, ProjectileHandle, TemplateId, View};
-use gasworks_schemas::names::same_name;
+use gasworks_runtime::{ActorId, AttributeId, TemplateId, View};
 use glam::DVec3;
+use godot::classes::Engine;
 use godot::prelude::*;
 
 use super::Session;
+use super::scenes::{discard, is_leaving};
 use crate::actor::{self, GasworksActor};
-use crate::arguments::Table;
-use crate::problem::{Outcome, fail, or_report, report};
-use crate::stage::{Body, Spatial};
+use crate::problem::{Outcome, fail, or_report};
+use crate::stage::Spatial;
 
 #[derive(Clone)]
 pub struct Tie {
@@ -21,6 +21,10 @@ pub struct Tie {
     pub template: String,
     /// The peer that the server has given it to, or 0.
     pub peer: i32,
+    /// The actor's node that it was last seen under.
+    holder: Option<InstanceId>,
+    /// From the world's node, when it was last in the tree.
+    pub last_path: Option<String>,
 }
 
 pub enum Arrival {
@@ -28,19 +32,12 @@ pub enum Arrival {
     Made(String, Option<DVec3>),
 }
 
-fn find<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
+pub fn find<T: GodotClass>(id: InstanceId) -> Option<Gd<T>> {
     Gd::try_from_instance_id(id).ok()
 }
 
-/// The first of the names that has a scene.
-fn instantiate(scenes: &Table, names: &[&str]) -> Option<Gd<Node>> {
-    let entries = scenes.entries();
-    let (name, scene) = names.iter().find_map(|name| entries.iter().find(|(own, _)| same_name(own, name)))?;
-    let node = scene.try_to::<Gd<PackedScene>>().ok().and_then(|scene| scene.instantiate());
-    if node.is_none() {
-        report(&format!("the world's scene for `{name}` is not a PackedScene"));
-    }
-    node
+fn holder_of(node: &Gd<GasworksActor>) -> Option<Gd<GasworksActor>> {
+    node.get_parent()?.try_cast().ok()
 }
 
 impl Session {
@@ -57,6 +54,13 @@ impl Session {
         self.is_3d.set(node.is_3d());
         if node.is_in_tree() {
             self.physics.replace(node.physics());
+        }
+    }
+
+    /// For a world that no node has told yet, as in an autoload.
+    pub fn suggest_3d(&self, is_3d: bool) {
+        if self.physics.borrow().is_nil() && self.stage.borrow().bodies.is_empty() {
+            self.is_3d.set(is_3d);
         }
     }
 
@@ -88,7 +92,7 @@ impl Session {
     }
 
     fn spawn_if_waiting(&self, node: &Gd<GasworksActor>) {
-        if node.bind().is_waiting() && self.library().is_ok() && !self.is_client() {
+        if node.bind().is_waiting() && !is_leaving(node) && self.library().is_ok() && !self.is_client() {
             or_report(node.instance_id(), self.spawn_node(node));
         }
     }
@@ -96,7 +100,7 @@ impl Session {
     fn spawn_node(&self, node: &Gd<GasworksActor>) -> Outcome<()> {
         let loadout = node.bind().loadout(&self.library()?)?;
         self.arrive(Arrival::Node(node.instance_id()), |game| loadout.spawn(game))?;
-        let holder = node.get_parent().and_then(|parent| parent.try_cast().ok());
+        let holder = holder_of(node);
         let items = node.get_children().iter_shared().filter_map(|it| it.try_cast().ok()).collect::<Vec<_>>();
         let pairs = items.into_iter().map(|item| (node.clone(), item));
         for (holder, item) in pairs.chain(holder.map(|holder| (holder, node.clone()))) {
@@ -117,7 +121,9 @@ impl Session {
     ) -> Outcome<ActorId> {
         let name = self.library()?.name(template).to_owned();
         let actor = self.arrive(Arrival::Made(name, at), |game| Ok(game.spawn_with(template, values)?))?;
-        self.place_new_nodes();
+        if self.is_safe_moment.get() || !Engine::singleton().is_in_physics_frame() {
+            self.place_new_nodes();
+        }
         Ok(actor)
     }
 
@@ -161,96 +167,108 @@ impl Session {
         match arrival {
             Arrival::Node(node) => {
                 if let Some(node) = find(node) {
-                    self.tie(actor, &node, None);
+                    self.tie(actor, &node);
                     self.attach_body(actor, &node);
                 }
             }
             Arrival::Made(template, point) => {
                 if let Some(point) = point {
                     let facing = if self.is_3d.get() { DVec3::NEG_Z } else { DVec3::X };
-                    self.stage.borrow_mut().bodies.entry(actor).or_insert_with(|| Body::new(point, facing));
+                    self.stage.borrow_mut().add(actor, point, facing);
                 }
                 self.make(actor, &template);
             }
         }
     }
 
-    fn tie(&self, actor: ActorId, node: &Gd<GasworksActor>, root: Option<InstanceId>) {
+    pub(super) fn tie(&self, actor: ActorId, node: &Gd<GasworksActor>) {
         node.bind().become_actor(self.this.clone(), actor);
-        let tie = Tie { node: node.instance_id(), root, template: node.bind().template.to_string(), peer: 0 };
+        let (root, template) = (node.bind().root.get(), node.bind().template.to_string());
+        if let Some(mut root) = root.and_then(find::<Node>) {
+            // The same on a server and its clients, as Godot's synchronizers need.
+            root.set_name(format!("{template}_{}", actor.to_bits() >> 32).as_str());
+        }
+        let holder = holder_of(node).map(|holder| holder.instance_id());
+        let tie = Tie { node: node.instance_id(), root, template, peer: 0, holder, last_path: None };
         self.ties.borrow_mut().insert(actor, tie);
     }
 
-    /// Also for a node that has been given another parent.
-    pub fn attach_body(&self, actor: ActorId, node: &Gd<GasworksActor>) {
-        if let Some(body) = GasworksActor::body(node) {
-            self.notice(&body);
-            if let Ok(mut stage) = self.stage.try_borrow_mut() {
-                stage.attach(actor, &body, node.bind().rotates_body, &self.space());
-            }
+    pub(super) fn attach_body(&self, actor: ActorId, node: &Gd<GasworksActor>) {
+        if let Some(path) = self.path_of(actor) {
+            self.ties.borrow_mut().entry(actor).and_modify(|tie| tie.last_path = Some(path));
+        }
+        let Some(body) = GasworksActor::body(node) else { return };
+        self.notice(&body);
+        if let Ok(mut stage) = self.stage.try_borrow_mut() {
+            stage.attach(actor, &body, node.bind().rotates_body, &self.space());
         }
     }
 
-    /// Makes an actor's scene. It enters the tree later, since Godot forbids that at some moments.
-    pub(super) fn make(&self, actor: ActorId, template: &str) {
-        let Some(world) = self.node().filter(|_| self.node_of(actor).is_none()) else { return };
-        let scenes = world.bind().actor_scenes.clone();
-        let has_place = self.stage.borrow().bodies.contains_key(&actor);
-        let mut root = instantiate(&scenes, &[template]).unwrap_or_else(|| match has_place {
-            true => Spatial::bare(&self.space()).node(),
-            false => Node::new_alloc(),
-        });
-        // The same on a server and its clients, as Godot's synchronizers need.
-        root.set_name(format!("{template}_{}", actor.to_bits() >> 32).as_str());
-        let mut node = GasworksActor::of(Some(root.clone())).unwrap_or_else(|| {
-            let mut node = GasworksActor::new_alloc();
-            node.set_name("GasworksActor");
-            root.add_child(&node);
-            node
-        });
-        node.bind_mut().template = template.into();
-        self.tie(actor, &node, Some(root.instance_id()));
-        self.unplaced.borrow_mut().push(actor);
-    }
-
-    fn parent(&self) -> Option<Gd<Node>> {
-        let world = self.node()?;
-        let path = world.bind().spawn_parent.clone();
-        if path.is_empty() {
-            return Some(world.upcast());
+    /// An actor's node is in the tree, perhaps under another body or another holder.
+    pub fn follow_parent(&self, actor: ActorId, node: &Gd<GasworksActor>) {
+        if let Ok(mut stage) = self.stage.try_borrow_mut()
+            && GasworksActor::body(node).is_none()
+            && stage.bodies.get(&actor).is_some_and(|body| body.node.is_some())
+        {
+            stage.remove(actor);
         }
-        let parent = world.get_node_or_null(&path);
-        if parent.is_none() {
-            report(&format!("the world's `spawn_parent`, {path}, is not there"));
+        self.attach_body(actor, node);
+        let new = holder_of(node).map(|holder| holder.instance_id());
+        let old =
+            self.ties.borrow_mut().get_mut(&actor).and_then(|tie| std::mem::replace(&mut tie.holder, new));
+        if old == new || self.is_client() {
+            return;
         }
-        parent.or(Some(world.upcast()))
-    }
-
-    pub(super) fn place_new_nodes(&self) {
-        for actor in self.unplaced.take() {
-            let root = self.ties.borrow().get(&actor).and_then(|tie| find::<Node>(tie.root?));
-            let Some((root, mut parent)) = root.zip(self.parent()) else { continue };
-            let pose = self.stage.borrow().bodies.get(&actor).map(|body| (body.position, body.facing));
-            if let Some(((position, _), spatial)) = pose.zip(Spatial::of(root.clone())) {
-                self.notice(&spatial);
-                spatial.prepare_position(position, &parent, &self.space());
-            }
-            parent.add_child(&root);
-            if let Some(((_, facing), body)) = pose.zip(self.stage.borrow_mut().bodies.get_mut(&actor)) {
-                body.face(facing, &self.space());
-            }
-        }
+        let [old, new] = [old, new].map(|node| find::<GasworksActor>(node?)?.bind().id_in(self).ok());
+        let moved = |session: &Self| {
+            session.write(move |game| {
+                match (game.holder(actor).or(old), new, old) {
+                    (Some(from), Some(to), _) => _ = game.hand_over(actor, from, to)?,
+                    (None, Some(to), _) => game.equip(to, actor)?,
+                    (_, None, Some(from)) => _ = game.unequip(from, actor)?,
+                    (_, None, None) => {}
+                }
+                Ok(())
+            })
+        };
+        self.serve(node.instance_id(), moved);
     }
 
     pub fn note_freed(&self, actor: ActorId) {
         self.freed.borrow_mut().push(actor);
     }
 
-    /// Despawns an actor without a word to its node, which is about to be another's.
-    pub fn disown(&self, actor: ActorId) {
-        self.ties.borrow_mut().entry(actor).and_modify(|tie| tie.root = None);
-        self.untie(actor, true);
-        self.note_freed(actor);
+    /// Gives a node a new actor, in `next`, without a word to it of the old one's end.
+    pub fn respawn(&self, node: InstanceId, next: Rc<Self>) {
+        self.when_free(move |session| {
+            let Some(node) = find::<GasworksActor>(node) else { return Ok(()) };
+            let old = node.bind().id_in(session).ok();
+            let rules = old.map(|old| session.visibility_of(old)).unwrap_or_default();
+            let place = old.and_then(|old| Some(session.stage.borrow().bodies.get(&old)?.position));
+            if let Some(old) = old {
+                session.release(old, true);
+                session.note_freed(old);
+                session.despawn_freed();
+            }
+            if !node.is_instance_valid() {
+                return Ok(());
+            } else if !std::ptr::eq(Rc::as_ptr(&next), session) {
+                next.serve(node.instance_id(), |next| {
+                    next.enlist(&node);
+                    Ok(())
+                });
+                return Ok(());
+            }
+            node.bind().join(session.this.clone());
+            session.spawn_if_waiting(&node);
+            let Some(Ok(new)) = node.is_instance_valid().then(|| node.bind().id_in(session)) else {
+                return Ok(());
+            };
+            if let Some(place) = place.filter(|_| !node.is_inside_tree()) {
+                session.stage.borrow_mut().add(new, place, DVec3::X).position = place;
+            }
+            rules.into_iter().try_for_each(|(peer, is_visible)| session.set_visible(new, peer, is_visible))
+        });
     }
 
     pub(super) fn despawn_freed(&self) {
@@ -264,18 +282,19 @@ impl Session {
         }
     }
 
-    /// Lets go of an actor's node, and frees it if the world has made it. Otherwise, if it `waits`, it can be tied again.
-    pub(super) fn untie(&self, actor: ActorId, waits: bool) {
+    /// Lets go of an actor's node. If the game has placed that and it `waits`, it can be tied again.
+    pub(super) fn release(&self, actor: ActorId, waits: bool) -> Option<Tie> {
         self.stage.borrow_mut().detach(actor);
-        let Some(tie) = self.ties.borrow_mut().remove(&actor) else { return };
+        let tie = self.ties.borrow_mut().remove(&actor)?;
         if let Some(node) = find::<GasworksActor>(tie.node) {
             node.bind().cease(actor, waits && tie.root.is_none());
         }
-        if let Some(mut root) = tie.root.and_then(find::<Node>) {
-            // Its name may be needed again before it is gone.
-            root.set_name("Leaving");
-            root.queue_free();
-        }
+        Some(tie)
+    }
+
+    /// Also frees the node, if the world has made it.
+    pub(super) fn untie(&self, actor: ActorId, waits: bool) {
+        discard(self.release(actor, waits).and_then(|tie| tie.root));
     }
 
     /// Forgets the world that was, before another takes its place.
@@ -285,54 +304,14 @@ impl Session {
         for flight in self.stage.take().flights.values() {
             flight.node.and_then(find::<Node>).inspect(|node| node.clone().queue_free());
         }
+        self.network.borrow_mut().visibility.clear();
         self.notes.take();
         self.jobs.take();
         self.freed.take();
         self.unplaced.take();
     }
 
-    pub(super) fn show_flight(&self, projectile: ProjectileHandle) {
-        let Some((world, mut parent)) = self.node().zip(self.parent()) else { return };
-        let (space, scenes) = (self.space(), world.bind().projectile_scenes.clone());
-        let stage = self.stage.borrow();
-        let Some(flight) = stage.flights.get(&projectile).filter(|it| it.node.is_none()) else { return };
-        let (effect, ability, start) =
-            (flight.effect.clone(), flight.ability.clone(), flight.from + flight.lift);
-        let details = record! {
-            "source" => self.node_of(projectile.actor()),
-            "effect" => effect,
-            "ability" => ability,
-            "direction" => space.direction(flight.direction),
-            "speed" => flight.speed * space.scale,
-            "radius" => flight.radius * space.scale,
-        };
-        drop(stage);
-        let node = instantiate(&scenes, &[&effect, &ability]).unwrap_or_else(|| Spatial::bare(&space).node());
-        if let Some(spatial) = Spatial::of(node.clone()) {
-            spatial.prepare_position(start, &parent, &space);
-        }
-        let id = node.instance_id();
-        self.stage.borrow_mut().flights.entry(projectile).and_modify(|flight| flight.node = Some(id));
-        parent.add_child(&node);
-        let _never_busy =
-            self.on_stage(|stage, view| stage.flights.get(&projectile).map(|it| it.show(view.now(), &space)));
-        self.tell_world("projectile_launched", || variants![find::<Node>(id), details].into());
-    }
-
-    pub(super) fn end_flight(&self, projectile: ProjectileHandle) {
-        let flight = self.stage.borrow_mut().flights.remove(&projectile);
-        if let Some(mut node) = flight.and_then(|flight| find::<Node>(flight.node?)) {
-            node.queue_free();
-            self.tell_world("projectile_ended", || variants![node].into());
-        }
-    }
-
     pub fn placed<T>(found: Option<T>) -> Outcome<T> {
         found.map_or_else(|| fail("this actor has no place, since its parent is no Node2D or Node3D"), Ok)
-    }
-
-    /// The world is going, and nothing else would free the scenes that never entered the tree.
-    pub fn close(&self) {
-        self.unplaced.take().into_iter().for_each(|actor| self.untie(actor, false));
     }
 }

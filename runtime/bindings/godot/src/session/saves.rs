@@ -1,16 +1,20 @@
 //! A saved world, with what Godot adds to it: which node each actor is, where the bodies stand, and what is in the air.
 
+use std::collections::BTreeMap;
+
 use gasworks_runtime::{ActorId, Micros, ProjectileHandle, World};
 use glam::DVec3;
 use godot::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::nodes::Arrival;
+use super::network::SERVER;
+use super::nodes::{Arrival, Tie, find};
+use super::scenes::{is_leaving, lineage};
 use super::signals::Note;
 use super::{Machine, Session, interest};
 use crate::actor::GasworksActor;
 use crate::problem::{Outcome, fail, warn};
-use crate::stage::{Flight, sane};
+use crate::stage::{Flight, Stage, sane};
 
 const MAGIC: &[u8] = b"GASWGDOT";
 const VERSION: u32 = 1;
@@ -19,6 +23,9 @@ const VERSION: u32 = 1;
 #[derive(Serialize, Deserialize)]
 struct Scene {
     version: u32,
+    /// Which [`Session`] has saved it.
+    run: u64,
+    is_3d: bool,
     actors: Vec<SavedActor>,
     flights: Vec<SavedFlight>,
 }
@@ -26,11 +33,28 @@ struct Scene {
 #[derive(Serialize, Deserialize)]
 struct SavedActor {
     id: u64,
-    /// From the world's node, unless the world has made it.
-    path: Option<String>,
+    home: Home,
+    /// Its node's instance id.
+    node: i64,
+    /// Whether the game has taken it out of the tree.
+    is_pooled: bool,
+    /// The multiplayer authority of its scene, and its own.
+    peers: [i32; 2],
+    visibility: Vec<(i32, bool)>,
     template: String,
     /// A position and a facing.
     pose: Option<[[f64; 3]; 2]>,
+}
+
+/// Where an actor's node comes from.
+#[derive(Serialize, Deserialize)]
+enum Home {
+    /// The game has put it at this path from the world's node.
+    Placed(Option<String>),
+    /// The world has made its scene, in which the other actors may have yet to spawn.
+    Made { is_fresh: bool },
+    /// It is at a path in the scene that the world has made for another.
+    Within { actor: u64, path: String },
 }
 
 /// Also what a server tells its clients of a launch.
@@ -69,6 +93,12 @@ impl SavedFlight {
         }
     }
 
+    /// Without whom it has touched, and without who a hidden aim is or how far away.
+    pub fn for_onlooker(self, sees_aim: bool) -> Self {
+        let (homing, left) = if sees_aim { (self.homing, self.left) } else { (None, f64::INFINITY) };
+        Self { homing, left, passed: Vec::new(), ..self }
+    }
+
     pub fn into_flight(self, now: Micros) -> Flight {
         Flight {
             effect: self.effect,
@@ -93,6 +123,9 @@ pub fn finite(point: [f64; 3]) -> DVec3 {
 }
 
 fn split(bytes: &[u8]) -> Outcome<(Scene, &[u8])> {
+    if bytes.is_empty() {
+        return fail("these bytes are empty, as are those of a file that is not there");
+    }
     let Some(body) = bytes.strip_prefix(MAGIC) else { return fail("this is not what `save` gave") };
     let damaged = || fail("this save is damaged");
     let Some((checksum, mut rest)) = body.split_first_chunk() else { return damaged() };
@@ -103,6 +136,12 @@ fn split(bytes: &[u8]) -> Outcome<(Scene, &[u8])> {
         Ok(scene) if scene.version <= VERSION => Ok((scene, rest)),
         _ => fail("this save is from a newer Gasworks; update the addon"),
     }
+}
+
+/// The actors' nodes in a scene.
+fn actors_in(root: &Gd<Node>) -> Vec<Gd<GasworksActor>> {
+    let below = root.get_children().iter_shared().flat_map(|child| actors_in(&child)).collect::<Vec<_>>();
+    root.clone().try_cast().into_iter().chain(below).collect()
 }
 
 impl Session {
@@ -125,18 +164,54 @@ impl Session {
             let (world, mut stage) = (machine.own()?, self.stage.borrow_mut());
             stage.catch_up(world, &space, false);
             let ties = self.ties.borrow();
-            let actors =
-                ties.iter().filter(|(actor, _)| world.contains(**actor)).map(|(actor, tie)| SavedActor {
-                    id: actor.to_bits(),
-                    path: self.path_of(*actor).filter(|_| tie.root.is_none()),
-                    template: tie.template.clone(),
-                    pose: stage.bodies.get(actor).map(|body| [body.position.into(), body.facing.into()]),
-                });
+            let roots = ties.iter().filter_map(|(actor, tie)| Some((tie.root?, *actor))).collect();
+            let living = ties.iter().filter(|(actor, _)| world.contains(**actor));
+            let actors = living.filter_map(|(actor, tie)| self.save_actor(*actor, tie, &roots, &stage));
             let flying = stage.flights.iter().filter(|(handle, _)| world.projectile(**handle).is_ok());
             let flights = flying.map(|(handle, flight)| SavedFlight::of(*handle, flight, world.now()));
-            let scene = Scene { version: VERSION, actors: actors.collect(), flights: flights.collect() };
+            let scene = Scene {
+                version: VERSION,
+                run: self.run,
+                is_3d: space.is_3d,
+                actors: actors.collect(),
+                flights: flights.collect(),
+            };
             let body = [rmp_serde::to_vec_named(&scene)?, world.save()].concat();
             Ok([MAGIC, &crc32fast::hash(&body).to_le_bytes(), &body].concat())
+        })
+    }
+
+    fn save_actor(
+        &self,
+        actor: ActorId,
+        tie: &Tie,
+        roots: &BTreeMap<InstanceId, ActorId>,
+        stage: &Stage,
+    ) -> Option<SavedActor> {
+        let (node, unplaced) = (find::<GasworksActor>(tie.node)?, self.unplaced.borrow());
+        let waiting = unplaced.iter().find(|new| new.node == tie.node);
+        let scene = lineage(&node).find_map(|above| Some((*roots.get(&above.instance_id())?, above)));
+        let home = match &scene {
+            _ if tie.root.is_some() => Home::Made { is_fresh: waiting.is_some_and(|new| new.is_fresh) },
+            Some((owner, root)) => {
+                Home::Within { actor: owner.to_bits(), path: root.get_path_to(&node).to_string() }
+            }
+            None => Home::Placed(self.path_of(actor).or_else(|| tie.last_path.clone())),
+        };
+        let is_world_in_tree = self.node().is_some_and(|world| world.is_inside_tree());
+        let is_coming = waiting.is_some() || matches!(home, Home::Within { .. });
+        Some(SavedActor {
+            id: actor.to_bits(),
+            home,
+            node: tie.node.to_i64(),
+            is_pooled: is_world_in_tree && !node.is_inside_tree() && !is_coming,
+            peers: [
+                scene.map_or(SERVER, |(_, root)| root.get_multiplayer_authority()),
+                node.get_multiplayer_authority(),
+            ],
+            visibility: self.visibility_of(actor),
+            template: tie.template.clone(),
+            pose: stage.bodies.get(&actor).map(|body| [body.position.into(), body.facing.into()]),
         })
     }
 
@@ -153,51 +228,135 @@ impl Session {
             *own = world;
             Ok(())
         })?;
+        let mut nodes = self.members();
+        nodes.extend(self.ties.borrow().values().filter_map(|tie| find(tie.node)));
+        if scene.run == self.run {
+            // The game's pool still holds these scenes.
+            for saved in scene.actors.iter().filter(|saved| saved.is_pooled) {
+                let tie = self
+                    .ties
+                    .borrow()
+                    .iter()
+                    .find(|(_, tie)| tie.node.to_i64() == saved.node)
+                    .map(|it| *it.0);
+                tie.and_then(|actor| self.release(actor, true));
+            }
+        }
         self.untie_all();
-        self.rebuild(scene)?;
+        self.suggest_3d(scene.is_3d);
+        nodes.retain(|node| !is_leaving(node));
+        nodes.extend(self.rebuild(scene));
+        self.serve_afresh();
         self.resume_recording()?;
-        for node in self.members().into_iter().filter(|node| node.bind().is_waiting()) {
-            node.bind().stop_waiting();
-            self.note(Note::Absent(node.instance_id()));
+        for node in nodes {
+            if node.is_instance_valid() && node.bind().is_waiting() {
+                node.bind().stop_waiting(self.this.clone());
+                self.note(Note::Absent(node.instance_id()));
+            }
         }
         Ok(())
     }
 
-    fn rebuild(&self, scene: Scene) -> Outcome<()> {
-        let Some(Machine::Own(world, _)) = &*self.machine.borrow() else { return Ok(()) };
+    /// Gives the actors' nodes in the scenes that it has made, of which none may spawn by itself.
+    fn rebuild(&self, mut scene: Scene) -> Vec<Gd<GasworksActor>> {
+        let Some(Machine::Own(world, _)) = &*self.machine.borrow() else { return Vec::new() };
+        let mut made = Vec::new();
+        scene.actors.retain(|saved| world.contains(ActorId::from_bits(saved.id)));
+        scene.actors.sort_by_key(|saved| matches!(saved.home, Home::Within { .. }));
         self.loan.lend_view(world, || {
-            for saved in scene.actors {
-                let actor = ActorId::from_bits(saved.id);
-                if world.contains(actor) {
-                    self.rebuild_actor(actor, saved, world);
-                }
+            for saved in &scene.actors {
+                let old =
+                    InstanceId::try_from_i64(saved.node).filter(|_| scene.run == self.run).and_then(find);
+                made.extend(self.rebuild_node(saved, old));
+                self.rebuild_body(saved, world);
             }
             for saved in scene.flights {
                 let projectile = ProjectileHandle::from_bits(saved.handle);
                 if world.projectile(projectile).is_ok() {
-                    self.stage.borrow_mut().flights.insert(projectile, saved.into_flight(world.now()));
+                    self.stage.borrow_mut().launch(projectile, saved.into_flight(world.now()));
                     self.note(Note::Launched(projectile));
                 }
             }
         });
-        Ok(())
+        made
     }
 
-    fn rebuild_actor(&self, actor: ActorId, saved: SavedActor, world: &World) {
-        let pose = saved.pose.map(|pose| pose.map(finite));
-        let arrival = match saved.path.and_then(|path| self.vacant_node(&path)) {
+    fn root_of(&self, actor: ActorId) -> Option<Gd<Node>> {
+        find(self.ties.borrow().get(&actor)?.root?)
+    }
+
+    /// The node that an actor had as it was saved, or else the one that stands in its place.
+    fn heir(&self, saved: &SavedActor, old: Option<Gd<GasworksActor>>) -> Option<Gd<GasworksActor>> {
+        let is_free = |node: &Gd<GasworksActor>| {
+            (node.bind().is_vacant_in(self) || node.bind().session().is_none()) && !is_leaving(node)
+        };
+        old.filter(is_free).or_else(|| match &saved.home {
+            Home::Placed(path) => self.vacant_node(path.as_ref()?).filter(is_free),
+            Home::Within { actor, path } => {
+                let node = self.root_of(ActorId::from_bits(*actor))?.get_node_or_null(path.as_str())?;
+                node.try_cast().ok().filter(is_free)
+            }
+            Home::Made { .. } => None,
+        })
+    }
+
+    fn rebuild_node(&self, saved: &SavedActor, old: Option<Gd<GasworksActor>>) -> Vec<Gd<GasworksActor>> {
+        let (actor, heir) = (ActorId::from_bits(saved.id), self.heir(saved, old.clone()));
+        let arrival = match &heir {
             Some(node) => Arrival::Node(node.instance_id()),
-            None => Arrival::Made(saved.template, pose.map(|[position, _]| position)),
+            None => Arrival::Made(saved.template.clone(), saved.pose.map(|[position, _]| finite(position))),
         };
         self.admit(actor, arrival);
         self.note(Note::Restored(actor));
-        let space = self.space();
+
+        // A number that no peer has now may be a stranger's later.
+        let peers = self.peers();
+        let is_here = |peer: &i32| *peer == SERVER || peers.as_slice().contains(peer);
+        let rules =
+            saved.visibility.iter().filter(|(peer, is_visible)| *peer == 0 || !is_visible || is_here(peer));
+        self.network
+            .borrow_mut()
+            .visibility
+            .extend(rules.map(|(peer, is_visible)| ((actor, *peer), *is_visible)));
+        let root = self.root_of(actor).filter(|_| heir.is_none());
+        if let Some(mut root) = root.clone().filter(|_| is_here(&saved.peers[0])) {
+            root.set_multiplayer_authority(saved.peers[0]);
+        }
+        // Its player may have come back under another number.
+        let owner = [saved.peers[1]]
+            .into_iter()
+            .chain(old.as_ref().map(|old| old.get_multiplayer_authority()))
+            .find(is_here);
+        if let Some((mut node, owner)) = self.node_of(actor).zip(owner)
+            && (root.is_some() || (heir != old && matches!(saved.home, Home::Within { .. })))
+        {
+            node.set_multiplayer_authority(owner);
+        }
+
+        let Some(root) = root else { return Vec::new() };
+        let (mut unplaced, is_fresh) =
+            (self.unplaced.borrow_mut(), matches!(saved.home, Home::Made { is_fresh: true }));
+        if saved.is_pooled {
+            unplaced.pop();
+        } else if let Some(new) = unplaced.last_mut() {
+            new.is_fresh = is_fresh;
+        }
+        if is_fresh { Vec::new() } else { actors_in(&root) }
+    }
+
+    fn rebuild_body(&self, saved: &SavedActor, world: &World) {
+        let (actor, space) = (ActorId::from_bits(saved.id), self.space());
+        let Some([position, facing]) = saved.pose.map(|pose| pose.map(finite)) else { return };
+        if let Some(node) = self.node_of(actor).filter(|_| saved.is_pooled) {
+            // Out of the tree, it must not be found.
+            self.attach_body(actor, &node);
+        }
         self.loan.take(|_| {
-            if let Some(([position, facing], body)) = pose.zip(self.stage.borrow_mut().bodies.get_mut(&actor))
-            {
+            let mut stage = self.stage.borrow_mut();
+            if let Some(body) = stage.bodies.get_mut(&actor) {
                 body.put(position, &space);
                 body.face(facing, &space);
-                body.set_motion(world.motion(actor), world.now());
+                stage.set_motion(actor, world.motion(actor), world.now(), &space);
             }
         });
     }

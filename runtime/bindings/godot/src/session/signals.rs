@@ -7,7 +7,10 @@ use gasworks_runtime::{
 use godot::classes::Engine;
 use godot::prelude::*;
 
+use super::nodes::find;
+use super::scenes::discard;
 use super::{MAX_ROUNDS, Session};
+use crate::actor::GasworksActor;
 use crate::problem::{report, warn};
 
 pub enum Note {
@@ -110,6 +113,7 @@ impl Session {
         if !self.loan.is_free() || self.is_signalling.replace(true) {
             return;
         }
+        self.is_safe_moment.set(may_add_nodes);
         if !(0..MAX_ROUNDS).any(|_| self.flush_round(may_add_nodes)) {
             report(
                 "handlers keep making changes that call them again; the rest of their signals are dropped",
@@ -122,6 +126,7 @@ impl Session {
                 .borrow_mut()
                 .retain(|note| !matches!(note, Note::Event(_, event) if !is_structural(event)));
         }
+        self.is_safe_moment.set(false);
         self.is_signalling.set(false);
     }
 
@@ -137,8 +142,10 @@ impl Session {
             };
             if may_add_nodes {
                 self.place_new_nodes();
-            } else if !self.unplaced.borrow().is_empty() || self.notes.borrow().front().is_some_and(is_launch)
-            {
+            }
+            let has_to_wait = self.notes.borrow().front().is_some_and(is_launch)
+                && (!may_add_nodes || self.is_parent_busy());
+            if has_to_wait || !self.unplaced.borrow().is_empty() {
                 return true;
             }
             let note = self.notes.borrow_mut().pop_front();
@@ -183,10 +190,12 @@ impl Session {
     }
 
     fn tell_despawned(&self, actor: ActorId) {
-        let Some(node) = self.node_of(actor).map(|node| node.instance_id()) else { return };
         // First, so that a handler may spawn it again.
-        self.untie(actor, self.is_client());
-        self.tell_gone(node);
+        let Some(tie) = self.release(actor, self.is_client()) else { return };
+        self.tell_gone(tie.node);
+        if find::<GasworksActor>(tie.node).is_none_or(|node| node.bind().id_in(self).is_err()) {
+            discard(tie.root);
+        }
     }
 
     fn tell_gone(&self, node: InstanceId) {
@@ -203,7 +212,6 @@ impl Session {
             EventKind::Spawned => self.tell_spawned(actor),
             EventKind::Despawned => {
                 self.tell_despawned(actor);
-                self.untie(actor, false);
             }
             EventKind::AttributeChanged { attribute, old_current, current, .. } if old_current != current => {
                 tell!(self, actor, "attribute_changed", library.name(*attribute), current, old_current);

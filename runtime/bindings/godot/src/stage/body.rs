@@ -32,8 +32,12 @@ pub struct Body {
     /// False while its node is out of the tree.
     pub is_present: bool,
     pub has_physics: bool,
+    /// Whether it is a collision object, which may get its shapes later.
+    pub is_collider: bool,
     /// How often it was blocked in this frame.
     pub blocks: u32,
+    /// Its facing, while a dry run has given it another.
+    true_facing: Option<DVec3>,
     moving: Option<Moving>,
     trail: VecDeque<(Micros, DVec3)>,
 }
@@ -47,13 +51,15 @@ impl Body {
             facing,
             is_present: true,
             has_physics: false,
+            is_collider: false,
             blocks: 0,
+            true_facing: None,
             moving: None,
             trail: VecDeque::new(),
         }
     }
 
-    fn spatial(&self) -> Option<Spatial> {
+    pub(super) fn spatial(&self) -> Option<Spatial> {
         Spatial::find(self.node?).filter(Spatial::is_in_tree)
     }
 
@@ -73,6 +79,7 @@ impl Body {
         self.is_present = node.is_some() || self.node.is_none();
         if let Some(node) = &node {
             self.follow(node, space);
+            self.has_physics = self.has_physics || (self.is_collider && node.has_physics());
         }
         let Some(moving) = self.moving.as_mut().filter(|it| it.until < now && !space.is_frozen) else {
             return;
@@ -96,10 +103,11 @@ impl Body {
             return;
         }
         let walked = space.level(position - std::mem::replace(&mut self.position, position));
+        let facing = self.true_facing.as_mut().unwrap_or(&mut self.facing);
         if self.turns {
-            self.facing = node.forward();
+            *facing = node.forward();
         } else if walked.length() > STEP {
-            self.facing = walked.normalize_or(self.facing);
+            *facing = walked.normalize_or(*facing);
         }
     }
 
@@ -112,13 +120,24 @@ impl Body {
     }
 
     pub fn face(&mut self, way: DVec3, space: &Space) {
+        if space.is_frozen {
+            self.true_facing.get_or_insert(self.facing);
+        }
         self.facing = space.level(way).normalize_or(self.facing);
-        if let Some(node) = self.spatial().filter(|_| self.turns) {
+        if let Some(node) = self.spatial().filter(|_| self.turns && !space.is_frozen) {
             node.turn(self.facing);
         }
     }
 
-    pub fn set_motion(&mut self, motion: Option<Motion>, now: Micros) {
+    pub fn end_dry_run(&mut self) {
+        self.facing = self.true_facing.take().unwrap_or(self.facing);
+    }
+
+    pub fn is_moving(&self) -> bool {
+        self.moving.is_some()
+    }
+
+    pub(super) fn set_motion(&mut self, motion: Option<Motion>, now: Micros) {
         self.moving = motion.map(|mut motion| {
             motion.speed = motion.speed.min(VAST);
             Moving { motion, until: now, foreseen: now, blocked: None }

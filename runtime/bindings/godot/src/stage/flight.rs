@@ -1,5 +1,6 @@
 //! One projectile in the air.
 
+use gasworks_runtime::net::Server;
 use gasworks_runtime::{ActorId, Hit, Micros, ProjectileHandle, ProjectileInfo, View};
 use glam::DVec3;
 use godot::prelude::*;
@@ -11,6 +12,10 @@ use super::{Body, Report, Space, Spatial, Stage, VAST, carrier};
 const BODY_RADIUS: f64 = 0.5;
 /// Each halves the doubt about where in a frame it touches someone.
 const HALVINGS: usize = 14;
+/// In units. Physics is asked so much more widely, since it has a body where that stood at its last step.
+const DRIFT: f64 = 1.0;
+/// In units: how far the shapes of a body that has gone further than that are taken to reach.
+const LARGEST_BODY: f64 = 16.0;
 
 #[derive(Default)]
 pub struct Flight {
@@ -33,6 +38,18 @@ pub struct Flight {
     pub is_ghost: bool,
     pub node: Option<InstanceId>,
     pub course: Course,
+    pub audience: Audience,
+}
+
+/// What a server needs, to tell its clients no more than they may know.
+#[derive(Default)]
+pub struct Audience {
+    pub is_public: bool,
+    /// The actors whose places its start and its length give away.
+    pub start: Option<ActorId>,
+    pub aim: Option<ActorId>,
+    /// The peers that know of it.
+    pub told: Vec<i32>,
 }
 
 #[derive(Default)]
@@ -66,6 +83,12 @@ impl Flight {
             left: info.stops_after().filter(|_| info.homing().is_none()).unwrap_or(f64::INFINITY),
             ends: info.ends(),
             homing: info.homing(),
+            audience: Audience {
+                is_public: Server::is_public(view, info),
+                start: Some(info.start()),
+                aim: info.aim().actors().first().copied(),
+                told: Vec::new(),
+            },
             ..Self::default()
         }
     }
@@ -178,29 +201,46 @@ impl Flight {
         space: &Space,
         can_hit: impl Fn(ActorId) -> bool,
     ) -> Option<(f64, ActorId)> {
-        let shapeless =
-            stage.bodies.iter().filter(|(_, body)| !body.has_physics).filter_map(|(actor, body)| {
-                let (offset, reach) = (body.position - self.from, self.radius + BODY_RADIUS);
-                let ahead = offset.dot(self.direction);
-                let half_chord = (reach * reach - (offset.length_squared() - ahead * ahead)).sqrt();
-                let is_touched = ahead + half_chord >= 0.0 && ahead - half_chord <= length && can_hit(*actor);
-                is_touched.then(|| ((ahead - half_chord).max(0.0), *actor))
-            });
-        let touched = |far: f64| {
-            let nodes = space.swept(self.from + self.lift, self.direction, far, self.radius);
-            nodes.into_iter().flat_map(|node| stage.owners.of(node)).filter(|actor| can_hit(*actor)).min()
-        };
-        let shaped = touched(length).map(|actor| {
-            let (mut near, mut first) = (0.0, (length, actor));
-            for _ in 0..HALVINGS {
-                let middle = (near + first.0) / 2.0;
-                match touched(middle) {
-                    Some(actor) => first = (middle, actor),
-                    None => near = middle,
-                }
-            }
-            (near, first.1)
+        let around = self.radius + length / 2.0 + LARGEST_BODY;
+        let near = stage.grid.near(self.from + self.direction * length / 2.0, around, space);
+        let (mut shaped, shapeless): (Vec<_>, Vec<_>) =
+            near.into_iter().partition(|actor| stage.bodies.get(actor).is_some_and(|body| body.has_physics));
+        let touches = shapeless.into_iter().filter_map(|actor| {
+            let (offset, reach) = (stage.bodies.get(&actor)?.position - self.from, self.radius + BODY_RADIUS);
+            let ahead = offset.dot(self.direction);
+            let half_chord = (reach * reach - (offset.length_squared() - ahead * ahead)).sqrt();
+            let is_touched = ahead + half_chord >= 0.0 && ahead - half_chord <= length && can_hit(actor);
+            is_touched.then(|| ((ahead - half_chord).max(0.0), actor))
         });
-        shapeless.chain(shaped).min_by(|a, b| a.0.total_cmp(&b.0))
+        let mut first = touches.min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+
+        shaped.retain(|actor| stage.grid.drift(*actor) > DRIFT);
+        let nodes = space.swept(self.from + self.lift, self.direction, length, self.radius + DRIFT);
+        shaped.extend(nodes.into_iter().flat_map(|node| stage.owners.of(node)));
+        shaped.sort_unstable();
+        shaped.dedup();
+        for actor in shaped.into_iter().filter(|actor| can_hit(*actor)) {
+            let node = stage.bodies.get(&actor).and_then(Body::spatial);
+            let far = node.and_then(|node| self.way_to(&node, first.map_or(length, |(far, _)| far), space));
+            if let Some(far) = far.filter(|far| first.is_none_or(|(best, _)| *far < best)) {
+                first = Some((far, actor));
+            }
+        }
+        first
+    }
+
+    /// How far it flies until it touches a collision object, if that is within `length`.
+    fn way_to(&self, node: &Spatial, length: f64, space: &Space) -> Option<f64> {
+        // Its way is moved to where physics still has the object.
+        let lag = node.lag(space);
+        let (from, direction) =
+            (lag.transform_point3(self.from + self.lift), lag.transform_vector3(self.direction));
+        let touches = |far: f64| space.swept(from, direction, far, self.radius).contains(&node.id());
+        let (mut near, mut far) = touches(length).then_some((0.0, length))?;
+        for _ in 0..HALVINGS {
+            let middle = (near + far) / 2.0;
+            if touches(middle) { far = middle } else { near = middle }
+        }
+        Some(near)
     }
 }

@@ -4,7 +4,7 @@
 use std::cell::OnceCell;
 
 use glam::DVec3;
-use godot::classes::ClassDb;
+use godot::classes::{ClassDb, Engine};
 use godot::prelude::*;
 
 use super::Owners;
@@ -25,7 +25,27 @@ pub struct Space {
     pub physics: Variant,
     /// In a dry run, no node may move.
     pub is_frozen: bool,
+    pub frame: Frame,
     pub queries: Queries,
+}
+
+/// Which of Godot's frames it is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub struct Frame {
+    pub physics: u64,
+    drawn: u64,
+    pub is_physics: bool,
+}
+
+impl Frame {
+    pub fn now() -> Self {
+        let engine = Engine::singleton();
+        Self {
+            physics: engine.get_physics_frames(),
+            drawn: engine.get_process_frames(),
+            is_physics: engine.is_in_physics_frame(),
+        }
+    }
 }
 
 /// Made when they are first needed.

@@ -1,10 +1,11 @@
 //! A node that has a place, in 2D or in 3D.
 
-use glam::DVec3;
+use glam::{DAffine3, DVec3};
 use godot::prelude::*;
 
 use super::space::{from_2d, from_3d, raw, to_2d, to_3d};
 use super::{Owners, Space};
+use crate::loader::call_singleton;
 
 /// In units: how far short of a wall something with no shape stops.
 pub const SKIN: f64 = 0.001;
@@ -19,6 +20,17 @@ const MOST_COLLISIONS: usize = 32;
 pub enum Spatial {
     Flat(Gd<Node2D>),
     Solid(Gd<Node3D>),
+}
+
+/// A `Transform2D` or a `Transform3D` in units, without its scale.
+fn pose(transform: &Variant, space: &Space) -> DAffine3 {
+    let flat = |it: Transform2D| [from_2d(it.a), from_2d(it.b), DVec3::Z, from_2d(it.origin)];
+    let solid =
+        |it: Transform3D| [it.basis.col_a(), it.basis.col_b(), it.basis.col_c(), it.origin].map(from_3d);
+    let [x, y, z, origin] =
+        transform.try_to().map(flat).or_else(|_| transform.try_to().map(solid)).unwrap_or_default();
+    let (_, rotation, origin) = DAffine3::from_cols(x, y, z, origin).to_scale_rotation_translation();
+    DAffine3::from_rotation_translation(rotation.normalize(), origin / space.scale)
 }
 
 impl Spatial {
@@ -54,12 +66,39 @@ impl Spatial {
         matches!(self, Self::Solid(_))
     }
 
+    /// Whether physics has a shape for it.
     pub fn has_physics(&self) -> bool {
+        let has_shapes =
+            |owner: &i32| self.node().call("shape_owner_get_shape_count", &variants![owner]).to::<i64>() > 0;
+        self.is_collision_object()
+            && self
+                .node()
+                .call("get_shape_owners", &[])
+                .to::<PackedInt32Array>()
+                .as_slice()
+                .iter()
+                .any(has_shapes)
+    }
+
+    pub fn is_collision_object(&self) -> bool {
         self.node().is_class(if self.is_3d() { "CollisionObject3D" } else { "CollisionObject2D" })
     }
 
     fn is_physics_body(&self) -> bool {
         self.node().is_class(if self.is_3d() { "PhysicsBody3D" } else { "PhysicsBody2D" })
+    }
+
+    /// From where a collision object is to where physics has it, which for most bodies is as of its last step.
+    pub fn lag(&self, space: &Space) -> DAffine3 {
+        const BODY_STATE_TRANSFORM: i64 = 0;
+        let server = if self.is_3d() { "PhysicsServer3D" } else { "PhysicsServer2D" };
+        let rid = self.node().call("get_rid", &[]);
+        let known = match self.is_physics_body() {
+            true => call_singleton(server, "body_get_state", &variants![rid, BODY_STATE_TRANSFORM]),
+            false => call_singleton(server, "area_get_transform", &[rid]),
+        };
+        let lag = pose(&known, space) * pose(&self.node().get("global_transform"), space).inverse();
+        if lag.is_finite() { lag } else { DAffine3::IDENTITY }
     }
 
     /// Its `World2D` or `World3D`.
@@ -84,7 +123,7 @@ impl Spatial {
     /// For a node that is about to get this parent, so that it is in its place from the start.
     pub fn prepare_position(&self, point: DVec3, parent: &Gd<Node>, space: &Space) {
         let (flat, solid) = (to_2d(point * space.scale), to_3d(point * space.scale));
-        match (self, Self::of(parent.clone())) {
+        match (self, Self::of(parent.clone()).filter(Self::is_in_tree)) {
             (Self::Flat(node), Some(Self::Flat(parent))) => node.clone().set_position(parent.to_local(flat)),
             (Self::Solid(node), Some(Self::Solid(parent))) => {
                 node.clone().set_position(parent.to_local(solid))
