@@ -7,9 +7,10 @@
 pub mod analysis;
 mod cli;
 #[doc(hidden)]
-pub mod document;
+pub mod describe;
 #[doc(hidden)]
-pub mod recipes;
+pub mod document;
+
 mod starter;
 #[doc(hidden)]
 pub mod ui;

@@ -7,7 +7,7 @@ use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::graph::ACTIVATED;
 
 use super::trace::Trace;
-use super::words::{counted, number};
+use crate::describe::words::{counted, number};
 
 /// How long a wire that was taken stays lit.
 const AFTERGLOW: Micros = Micros::new(500_000);

@@ -12,7 +12,7 @@ use super::expectation::{self, Acceptance};
 use super::fault;
 use super::log::describe_outcome;
 use super::suite::Report;
-use super::words::number;
+use crate::describe::words::number;
 use crate::document::Edit;
 
 /// Tells a finding from run to run, though its step moves or its value changes: the file, the action, and how many

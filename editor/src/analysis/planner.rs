@@ -7,7 +7,7 @@ use gasworks_schemas::check::{Checked, tuned_abilities};
 use super::quick_look::build::{Build, played};
 use super::quick_look::{SOURCE, actor_id};
 use super::tuning::{Tuning, tunings};
-use super::words::number;
+use crate::describe::words::number;
 
 /// An attribute, or one of an ability's numbers.
 pub struct Figure {

@@ -7,7 +7,7 @@ use gasworks_runtime::{EventKind, Micros};
 use gasworks_schemas::limits::grouped;
 
 use super::trace::Trace;
-use super::words::number;
+use crate::describe::words::number;
 
 /// A few seconds' worth, which is millions of ticks.
 pub const MAX_WORK: u64 = 20_000_000;

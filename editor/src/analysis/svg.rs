@@ -4,7 +4,7 @@ use super::timeline::{
     ActorLanes, AttributeLane, BarLane, Mark, MarkKind, Point, Span, Tempo, Timeline, Track, TrackKind, Turn,
     VarLane, depth,
 };
-use super::words::{number, round_marks};
+use crate::describe::words::{number, round_marks};
 
 const WIDTH: f64 = 1000.0;
 const LEFT: f64 = 230.0;

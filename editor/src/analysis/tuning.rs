@@ -13,7 +13,7 @@ use gasworks_schemas::references::{Role, Site, Visitor, walk};
 
 use super::trace::Trace;
 use super::why::node_place;
-use super::words::{number, signed};
+use crate::describe::words::{number, signed};
 
 /// How many pieces of one instant are played to come to an event.
 const MAX_STINTS: usize = 1_000;

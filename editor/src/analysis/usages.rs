@@ -11,7 +11,7 @@ use gasworks_schemas::references::{Bearing, Usage, graph_of, usages};
 use gasworks_schemas::store::kind_of;
 use gasworks_schemas::{AssetFile, Diagnostic};
 
-use super::words::singular;
+use crate::describe::words::singular;
 
 /// Something that can use or be used.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -11,7 +11,7 @@ use gasworks_schemas::path::FieldPath;
 use super::log::{Topic, describe, describe_action, node_name, time_on, topic};
 use super::trace::Trace;
 use super::tuning::{self, Tuning};
-use super::words::{capitalised, number};
+use crate::describe::words::{capitalised, number};
 
 /// One instant can hold thousands of changes, and a loop's chain thousands of nodes.
 const MAX_CHANGES: usize = 12;

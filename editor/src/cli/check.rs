@@ -3,7 +3,7 @@ use std::path::PathBuf;
 
 use super::{Outcome, open_to_check, output};
 use crate::analysis::json;
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -5,9 +5,9 @@ use gasworks_schemas::assets::NameKind;
 use serde_json::{Map, json};
 
 use super::{Failure, Outcome, find, open, output};
-use crate::analysis::holder::{Holder, Owners};
-use crate::analysis::units::Unit;
-use crate::analysis::words::number;
+use crate::describe::holder::{Holder, Owners};
+use crate::describe::units::Unit;
+use crate::describe::words::number;
 
 #[derive(clap::Args)]
 pub struct Arguments {

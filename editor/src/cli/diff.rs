@@ -18,7 +18,7 @@ use crate::analysis::runaway::{MAX_WORK, traced};
 use crate::analysis::suite::{Report, scenarios};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
-use crate::analysis::words::{counted, number};
+use crate::describe::words::{counted, number};
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use super::{Failure, Outcome, open, output, save};
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use crate::document::Edit;
 
 #[derive(clap::Args)]

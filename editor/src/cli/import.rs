@@ -8,8 +8,8 @@ use gasworks_import::{
 
 use super::terminal::Inert;
 use super::{Failure, Outcome, open, output, save};
-use crate::analysis::words::counted;
-use crate::analysis::words::listed;
+use crate::describe::words::counted;
+use crate::describe::words::listed;
 use crate::document::Edit;
 
 #[derive(clap::Subcommand)]

@@ -8,7 +8,7 @@ use gasworks_schemas::Diagnostic;
 
 use super::terminal::{Inert, inert};
 use super::{Failure, Outcome};
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use crate::document::Document;
 
 /// Of one command. Nobody scrolls through more, and `check --json` has them all.

@@ -4,7 +4,7 @@ use gasworks_schemas::assets::{AssetKind, NameKind};
 use gasworks_schemas::names::same_name;
 
 use super::{Failure, Outcome, open, output, save};
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use crate::document::{Document, Edit, games_know};
 
 #[derive(Clone, Copy, clap::ValueEnum)]

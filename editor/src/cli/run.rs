@@ -10,8 +10,8 @@ use crate::analysis::reach::errors_reached;
 use crate::analysis::runaway::{Runaway, traced};
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
-use crate::analysis::words::counted;
 use crate::analysis::{csv, json, log, svg};
+use crate::describe::words::counted;
 use crate::document::write_output;
 
 /// A runaway's log only repeats itself, and would take long to scroll by.

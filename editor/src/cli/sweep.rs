@@ -9,7 +9,7 @@ use crate::analysis::job::Progress;
 use crate::analysis::sweep::{
     Axis, Histogram, Plan, Range, Refusal, Solution, Sweep, find_knob, read_goal, report, solve,
 };
-use crate::analysis::words::{counted, number};
+use crate::describe::words::{counted, number};
 use crate::document::write_output;
 
 const LONGEST_BAR: usize = 40;

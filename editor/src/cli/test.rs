@@ -15,7 +15,7 @@ use crate::analysis::job::Progress;
 use crate::analysis::reach::errors_reached;
 use crate::analysis::runaway::{MAX_WORK, Runaway};
 use crate::analysis::suite::{self, Report};
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use crate::document::{Document, write_output};
 
 #[derive(clap::Args)]

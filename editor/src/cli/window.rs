@@ -6,7 +6,7 @@ use std::panic;
 use std::path::PathBuf;
 
 use super::{Failure, Outcome};
-use crate::analysis::words::capitalised;
+use crate::describe::words::capitalised;
 
 pub fn run(project: Option<PathBuf>, recording: Option<PathBuf>) -> Outcome {
     let has_arguments = project.is_some() || recording.is_some();

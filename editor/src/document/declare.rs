@@ -1,11 +1,12 @@
 //! Edits that find the right file by themselves: declaring what a picker did not find, and the tag tree's.
 
+use crate::describe::words::free_name;
 use gasworks_schemas::assets::{Asset, AssetKind, Attribute, Clock, CustomFunction, HostTask, NameKind};
 use gasworks_schemas::formula::{Mentioned, Place, Scope};
 use gasworks_schemas::names::{Names, fold, insert_in_order, is_within, name_problem, same_name};
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
-use super::edit::{change, create};
+use super::files::{change, create};
 
 fn amend(project: &mut Project, path: &str, amendment: impl FnOnce(&mut Asset)) -> Result<(), String> {
     let mut asset =
@@ -146,4 +147,13 @@ pub(super) fn delete_tag(known: &Names, project: &mut Project, tag: &str) -> Res
         ),
         None => Ok(()),
     }
+}
+
+/// A new tag in `family` that is named after an asset, whose name may hold what a tag's cannot.
+pub fn free_tag(names: &Names, family: &str, asset: &str) -> String {
+    let word: String = asset.chars().filter(|c| c.is_alphanumeric() || *c == '_').collect();
+    let tag = Some(format!("{family}.{word}")).filter(|tag| name_problem(Some(NameKind::Tag), tag).is_none());
+    free_name(&tag.unwrap_or_else(|| format!("{family}.Unnamed")), |tag| {
+        names.find(NameKind::Tag, tag).is_ok()
+    })
 }

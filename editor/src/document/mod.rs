@@ -5,11 +5,13 @@ pub mod clocks;
 mod declare;
 mod disk;
 mod edit;
+mod files;
 pub mod graph;
 mod history;
 mod moves;
 mod new_files;
 pub mod ranks;
+pub mod recipes;
 mod recovery;
 mod redirects;
 pub mod table;
@@ -24,6 +26,7 @@ use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::Names;
 use gasworks_schemas::store::{finish_interrupted_save, write_atomically};
 
+pub use declare::free_tag;
 pub use disk::Reading;
 pub use edit::Edit;
 pub use gasworks_watch::FolderWatcher as Watcher;
@@ -31,9 +34,9 @@ pub use history::Gesture;
 pub use moves::moves;
 pub use recovery::{Abandoned, Recovery};
 pub use redirects::games_know;
-pub use template::{Template, free_tag};
+pub use template::Template;
 
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use disk::Conflicts;
 use history::History;
 

@@ -9,7 +9,7 @@ use gasworks_schemas::text::{Piece, cost_attribute, pieces};
 
 use super::clocks::length_mut;
 use super::table::tsv;
-use crate::analysis::typed;
+use crate::describe::typed;
 
 /// More than these are edited in the formula.
 const MAX_COLUMNS: usize = 100;

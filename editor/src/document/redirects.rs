@@ -4,7 +4,7 @@ use gasworks_schemas::assets::{Asset, NameKind, Redirect};
 use gasworks_schemas::names::{Names, same_name};
 use gasworks_schemas::{Project, SETTINGS_FILE};
 
-use super::edit::change;
+use super::files::change;
 use super::{Document, Edit};
 
 /// Whether a game's code or a saved world can hold such a name. A bundle has no scenarios.

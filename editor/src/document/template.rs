@@ -1,12 +1,12 @@
 //! What a new ability starts from. Each template brings the assets and names that it needs, so it plays at once.
 
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
-use gasworks_schemas::names::{Names, name_problem, same_name};
+use gasworks_schemas::names::{Names, same_name};
 use gasworks_schemas::{AssetFile, Project};
 
-use super::declare::declare;
-use super::edit::create;
-use crate::analysis::words::free_name;
+use super::declare::{declare, free_tag};
+use super::files::create;
+use crate::describe::words::free_name;
 
 /// What the templates that have a cost pay.
 const MANA_COST: f64 = 10.0;
@@ -244,13 +244,4 @@ fn vitals(project: &mut Project, folder: &str) -> Result<(String, String), Strin
 
 fn free_file_name(project: &Project, kind: AssetKind, stem: &str) -> String {
     free_name(stem, |name| project.files().any(|file| file.kind() == kind && same_name(file.name(), name)))
-}
-
-/// A new tag in `family` that is named after an asset, whose name may hold what a tag's cannot.
-pub fn free_tag(names: &Names, family: &str, asset: &str) -> String {
-    let word: String = asset.chars().filter(|c| c.is_alphanumeric() || *c == '_').collect();
-    let tag = Some(format!("{family}.{word}")).filter(|tag| name_problem(Some(NameKind::Tag), tag).is_none());
-    free_name(&tag.unwrap_or_else(|| format!("{family}.Unnamed")), |tag| {
-        names.find(NameKind::Tag, tag).is_ok()
-    })
 }

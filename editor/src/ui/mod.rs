@@ -3,10 +3,11 @@
 mod app;
 mod command;
 mod fonts;
+mod forms;
 mod graph;
 mod jobs;
 mod keys;
-mod panels;
+mod panes;
 mod preferences;
 mod preview;
 mod scroll;

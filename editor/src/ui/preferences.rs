@@ -3,7 +3,8 @@ use std::path::{Path, PathBuf};
 use egui_dock::DockState;
 use serde::{Deserialize, Serialize};
 
-use super::shell::{Pane, default_layout};
+use super::shell::default_layout;
+use crate::ui::command::Pane;
 
 const MAX_RECENT: usize = 8;
 

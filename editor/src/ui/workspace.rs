@@ -7,12 +7,13 @@ use gasworks_schemas::store::kind_of;
 
 use super::command::Recover;
 use super::jobs;
-use super::panels::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
-use super::preview::{MetersPane, Preview, PreviewCommand};
+use super::preview::{MetersPane, Preview};
 use super::sweep::Sweeper;
 use super::table::Table;
 use crate::analysis::job::Job;
 use crate::document::{Abandoned, Document, Edit, Gesture, Reading, Recovery, Watcher, moves};
+use crate::ui::command::PreviewCommand;
+use crate::ui::panes::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
 
 pub struct Workspace {
     pub document: Document,

@@ -29,6 +29,7 @@ mod import;
 mod kills;
 mod lag;
 mod large;
+mod layers;
 mod limits;
 mod live_game;
 mod manual;

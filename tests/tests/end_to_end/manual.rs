@@ -4,7 +4,8 @@ use std::fs;
 use std::iter::once;
 use std::path::PathBuf;
 
-use gasworks::recipes::{self, Recipe};
+use gasworks::document::recipes;
+use gasworks::document::recipes::Recipe;
 use gasworks_schemas::Project;
 use gasworks_schemas::assets::{AssetKind, Node, SubGraph};
 use gasworks_schemas::formula::FUNCTIONS;

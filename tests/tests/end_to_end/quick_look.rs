@@ -1,8 +1,9 @@
 //! The quick look suits itself to the effect, and the summary says what the effect does.
 
+use gasworks::analysis::quick_look;
 use gasworks::analysis::timeline::{BarLane, Timeline};
 use gasworks::analysis::trace::Trace;
-use gasworks::analysis::{quick_look, summary};
+use gasworks::describe::summary;
 use gasworks::document::Document;
 use gasworks_runtime::scenario::Options;
 use gasworks_schemas::AssetFile;

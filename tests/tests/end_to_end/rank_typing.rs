@@ -1,6 +1,7 @@
 //! Typing and pasting ranks changes only what was meant.
 
-use gasworks::analysis::{completion, csv, typed};
+use gasworks::analysis::{completion, csv};
+use gasworks::describe::typed;
 use gasworks::document::ranks::{self, Row};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::Ability;

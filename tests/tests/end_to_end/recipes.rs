@@ -1,8 +1,10 @@
 //! Copying the cookbook's recipes into projects.
 
 use gasworks::analysis::trace::Trace;
+use gasworks::analysis::trial::Trial;
+use gasworks::document::recipes;
+use gasworks::document::recipes::{Choice, Fate, Mapping, Recipe};
 use gasworks::document::{Document, Edit};
-use gasworks::recipes::{self, Choice, Fate, Mapping, Recipe, Trial};
 use gasworks_runtime::EventKind;
 use gasworks_runtime::scenario::Options;
 use gasworks_schemas::assets::{AssetKind, Clock, NameKind, Settings};

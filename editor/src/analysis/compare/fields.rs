@@ -6,7 +6,7 @@ use gasworks_schemas::path::FieldPath;
 
 use super::pairing::{forerunners, identity, unmatched};
 use super::tree::Tree;
-use crate::analysis::words::singular;
+use crate::describe::words::singular;
 
 /// The fields whose plain numbers are seconds.
 const SECONDS: [&str; 5] = ["duration", "every", "seconds", "time", "buffer"];

@@ -8,7 +8,7 @@ use gasworks_schemas::assets::Action;
 
 use crate::analysis::timeline::Timeline;
 use crate::analysis::trace::Trace;
-use crate::analysis::words::{number, signed};
+use crate::describe::words::{number, signed};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Statistic {

@@ -16,8 +16,8 @@ pub use figures::{Figure, Figures, Shift, Statistic};
 use tree::Tree;
 
 use super::log::describe_action;
-use super::units::minds_clocks;
-use super::words::number;
+use crate::describe::units::minds_clocks;
+use crate::describe::words::number;
 use crate::document::Edit;
 
 pub struct Change {

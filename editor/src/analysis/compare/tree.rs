@@ -5,7 +5,7 @@
 use gasworks_schemas::formula::number_text;
 use serde::ser::{self, Serialize};
 
-use crate::analysis::units::Unit;
+use crate::describe::units::Unit;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tree {

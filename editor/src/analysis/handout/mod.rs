@@ -8,7 +8,7 @@ use std::path::Path;
 
 use gasworks_runtime::{Library, TemplateId};
 
-use super::balance::Balance;
+use crate::describe::balance::Balance;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Handout {

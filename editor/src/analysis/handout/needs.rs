@@ -13,7 +13,7 @@ use gasworks_schemas::references::{Role, Site, Visitor, graph_of, walk};
 use gasworks_schemas::{AssetFile, Formula};
 
 use crate::analysis::usages::place_in_words;
-use crate::analysis::words::{counted, number};
+use crate::describe::words::{counted, number};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Kind {

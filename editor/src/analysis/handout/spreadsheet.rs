@@ -2,8 +2,8 @@
 
 use rust_xlsxwriter::{Format, Workbook, XlsxError};
 
-use crate::analysis::balance::{Balance, Line};
 use crate::analysis::csv::{as_text, for_spreadsheets};
+use crate::describe::balance::{Balance, Line};
 
 const LABELS: [&str; 5] = ["Ability", "Name", "Actor", "Item", "Number"];
 

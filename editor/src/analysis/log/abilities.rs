@@ -7,7 +7,7 @@ use gasworks_runtime::{
 
 use super::own_time;
 use crate::analysis::trace::Trace;
-use crate::analysis::words::{counted, listed, number};
+use crate::describe::words::{counted, listed, number};
 
 /// How many events back the start of a task is looked for, so that wording a long run stays quick.
 const LOOK_BACK: usize = 5_000;

@@ -14,8 +14,8 @@ pub use abilities::{aim_words, commit_words, denial_words, node_name};
 pub use steps::{describe_action, describe_outcome};
 
 use super::trace::Trace;
-use super::units::Unit;
-use super::words::{number, signed};
+use crate::describe::units::Unit;
+use crate::describe::words::{number, signed};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Topic {

@@ -4,7 +4,7 @@ use gasworks_runtime::net::Correction;
 use gasworks_runtime::{AbilityId, CuePhase, Event, EventKind, Library};
 
 use super::Topic;
-use crate::analysis::words::number;
+use crate::describe::words::number;
 
 /// `None` for an event that a single machine has too, and for one that another tells of.
 pub(super) fn topic(event: &Event) -> Option<Topic> {

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use gasworks_runtime::{EffectId, Event, EventId, EventKind, Library};
 use gasworks_schemas::assets::{Effect, NameKind, Occasion, Step};
 
-use crate::analysis::quick_look::nested;
 use crate::analysis::trace::Trace;
-use crate::analysis::words::{listed, number};
+use crate::describe::applied::nested;
+use crate::describe::words::{listed, number};
 
 /// How many events after an application its vars are looked for, so that wording a long run stays quick.
 const LOOK_AHEAD: usize = 256;

@@ -3,8 +3,8 @@
 use gasworks_runtime::scenario::{Outcome, Verdict};
 use gasworks_schemas::assets::{Action, ScenarioStep, Sighting};
 
-use crate::analysis::step_summary::advance;
-use crate::analysis::words::number;
+use crate::describe::step_summary::advance;
+use crate::describe::words::number;
 
 pub fn describe_outcome(outcome: &Outcome, step: Option<&ScenarioStep>) -> String {
     match step.and_then(|step| step.on.as_ref()).filter(|_| outcome.client.is_some()) {

@@ -10,7 +10,7 @@ use gasworks_schemas::names::{name_problem, same_name};
 
 use super::{ITEM, SOURCE, actor_id, cast, of_nothing, staging, trial_until};
 use crate::analysis::renames::Renames;
-use crate::analysis::words::free_name;
+use crate::describe::words::free_name;
 
 /// An ability's rank, an effect as a talent, or a template as an item.
 #[derive(Clone, Debug, PartialEq)]

@@ -16,7 +16,7 @@ use super::{
     participant, trial, trial_until,
 };
 use super::{clocks, given, staging};
-use crate::analysis::words::{listed, round_step};
+use crate::describe::words::{listed, round_step};
 
 const MAX_APPLICATIONS: u32 = 21;
 /// For how many of its durations an effect is shown if its clock stands still.

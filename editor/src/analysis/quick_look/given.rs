@@ -6,7 +6,7 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{Asset, NameKind, Pairs};
 
 use super::{SOURCE, actor_id};
-use crate::document::graph::parameters::{carried, effects_of};
+use crate::describe::applied::{carried, effects_of};
 
 /// The first such ability, with the values that are numbers or parameters, as the hero would have them at this level.
 pub fn by_a_node<'a>(

@@ -22,9 +22,9 @@ use gasworks_schemas::names::Names;
 
 pub use ability::of_ability;
 pub use effect::of_effect;
-pub use parts::{nested, user_of};
+pub use parts::user_of;
 
-use super::words::round_step;
+use crate::describe::words::round_step;
 
 pub const SOURCE: &str = "hero";
 pub const TARGET: &str = "dummy";

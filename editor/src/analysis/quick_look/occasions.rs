@@ -6,7 +6,7 @@ use gasworks_schemas::assets::{Action, Effect, HeldAbility, Occasion, Reaction, 
 use super::effect::equip;
 use super::provokers::{Provoker, abilities_with, effects_for};
 use super::{CALLER_VALUE, SOURCE, TARGET, actor_id, participant, trial_until};
-use crate::analysis::words::sentences;
+use crate::describe::words::sentences;
 
 const TIMES: u32 = 3;
 const MAX_REACTIONS: usize = 6;

@@ -1,5 +1,6 @@
 //! What an asset is made of, and what it is a part of.
 
+use crate::describe::applied::nested;
 use std::borrow::Cow;
 use std::collections::VecDeque;
 
@@ -26,17 +27,6 @@ pub fn graph_of(asset: &Asset) -> Option<&Graph> {
         Asset::Graph(sub_graph) => Some(&sub_graph.graph),
         _ => None,
     }
-}
-
-/// These steps, and all that are inside them.
-pub fn nested(steps: &[Step]) -> Vec<&Step> {
-    let mut all: Vec<&Step> = steps.iter().collect();
-    let mut next = 0;
-    while let Some(step) = all.get(next).copied() {
-        all.extend(step.lists().into_iter().flat_map(|(_, steps)| steps));
-        next += 1;
-    }
-    all
 }
 
 fn step_lists(effect: &Effect) -> impl Iterator<Item = &Vec<Step>> {

@@ -5,7 +5,7 @@ use gasworks_schemas::assets::{Asset, AssetKind, Effect, NameKind, Occasion, Op,
 use gasworks_schemas::names::{is_within, same_name};
 use gasworks_schemas::references::usages_in;
 
-use super::parts::nested;
+use crate::describe::applied::nested;
 
 /// An effect of the project, other than the one that is looked at.
 pub struct Provoker<'a> {

@@ -3,7 +3,7 @@
 use gasworks_schemas::formula::number_text;
 
 use super::{Knob, MAX_POINTS};
-use crate::analysis::words::round_step;
+use crate::describe::words::round_step;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Range {

@@ -10,8 +10,8 @@ use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::references::{Role, Site, Visitor, walk};
 use gasworks_schemas::{AssetFile, Formula};
 
-use super::literals::{literals, with_literal};
 use super::scenario_in;
+use crate::describe::literals::{literals, with_literal};
 
 const MAX_SUGGESTED: usize = 8;
 

@@ -2,7 +2,6 @@
 
 mod axis;
 mod knob;
-mod literals;
 pub mod report;
 mod runner;
 mod solve;
@@ -18,7 +17,6 @@ use gasworks_schemas::store::kind_of;
 
 pub use axis::{Axis, Range};
 pub use knob::{Knob, find_knob, knobs};
-pub use literals::literals;
 pub use solve::{Solution, read_goal, solve};
 pub use statistics::{Histogram, PERCENTILES, Point, Statistics};
 

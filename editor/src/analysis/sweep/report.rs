@@ -4,7 +4,7 @@ use gasworks_schemas::formula::number_text;
 
 use super::{PERCENTILES, Point, Solution, Statistics, Sweep};
 use crate::analysis::csv::as_text;
-use crate::analysis::words::{counted, listed, number};
+use crate::describe::words::{counted, listed, number};
 
 /// Why a point has no value, or which runs its value leaves out. Empty if all is well.
 pub fn trouble(point: &Point) -> String {

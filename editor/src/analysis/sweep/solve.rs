@@ -7,8 +7,8 @@ use std::cmp::Ordering;
 use super::axis::tidy;
 use super::{Point, Sweep, runner};
 use crate::analysis::job::Progress;
-use crate::analysis::typed;
-use crate::analysis::words::round_step;
+use crate::describe::typed;
+use crate::describe::words::round_step;
 
 /// How near counts as meeting the goal, as a share of it, or of 1 if that is more.
 const TOLERANCE: f64 = 1e-6;

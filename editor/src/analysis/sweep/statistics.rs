@@ -2,7 +2,7 @@
 
 use super::axis::tidy;
 use super::runner::Samples;
-use crate::analysis::words::round_step;
+use crate::describe::words::round_step;
 
 pub const PERCENTILES: [u8; 5] = [5, 25, 50, 75, 95];
 

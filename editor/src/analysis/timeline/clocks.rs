@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use gasworks_runtime::{ClockId, Event, EventKind};
 
 use crate::analysis::trace::Trace;
-use crate::analysis::words::number;
+use crate::describe::words::number;
 
 /// One actor's count of one clock.
 #[derive(Clone, Debug, Default)]

@@ -4,7 +4,7 @@ use gasworks_runtime::{AbilityId, ActorId, Micros, NoHost, World};
 
 use super::Timeline;
 use crate::analysis::trace::Trace;
-use crate::analysis::words::{counted, number};
+use crate::describe::words::{counted, number};
 
 /// For a part of which no more is known.
 pub(super) const UNREAD: &str = "recharging";

@@ -11,7 +11,7 @@ use super::recharges::{self, UNREAD, Undated};
 use super::tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
 use crate::analysis::log::{aim_words, commit_words, node_name};
 use crate::analysis::trace::Trace;
-use crate::analysis::words::number;
+use crate::describe::words::number;
 
 type Slot = (AbilityId, Option<ActorId>);
 

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_runtime::{AbilityId, ActorId, MontageId};
 
-use crate::analysis::words::number;
+use crate::describe::words::number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum TrackKind {

@@ -12,7 +12,7 @@ use gasworks_schemas::graph::{End, PinKind, Setting, Wiring, fits};
 use gasworks_schemas::names::{fold, insert_in_order, name_problem, same_name};
 
 use super::Document;
-use crate::analysis::nodes::node_title;
+use crate::describe::nodes::node_title;
 pub use layout::arrange;
 pub use pins::{Reordering, set_stand_in, stand_in};
 

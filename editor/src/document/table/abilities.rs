@@ -4,7 +4,7 @@ use gasworks_schemas::assets::{Ability, Cooldown};
 use gasworks_schemas::path::FieldPath;
 
 use super::column::{Cell, Column, against, optional, required, split_unit};
-use crate::analysis::units::Unit;
+use crate::describe::units::Unit;
 use crate::document::clocks::{count_turns, length_mut};
 
 pub(super) fn columns(costs: usize) -> Vec<Column> {

@@ -6,7 +6,7 @@ use gasworks_runtime::{Error, Library, TemplateId};
 use gasworks_schemas::path::FieldPath;
 
 use super::{Cell, Column, Row, Sheet};
-use crate::analysis::balance::{Balance, Line};
+use crate::describe::balance::{Balance, Line};
 
 impl Sheet {
     pub fn balance(library: &Library, actor: Option<TemplateId>) -> Result<Self, Error> {

@@ -5,7 +5,7 @@ use gasworks_schemas::formula::parse;
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::path::FieldPath;
 
-use crate::analysis::units::Unit;
+use crate::describe::units::Unit;
 
 /// An index counts an asset's modifiers, costs or ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -95,7 +95,7 @@ pub(super) fn split_unit(text: &str) -> (&str, Option<Unit>) {
         "s" | "second" | "seconds" => Unit::Seconds,
         _ => return (text, None),
     };
-    let is_whole = |text: &str| parse(&crate::analysis::typed::formula(text)).is_ok();
+    let is_whole = |text: &str| parse(&crate::describe::typed::formula(text)).is_ok();
     if is_whole(bare) && !is_whole(text) { (bare.trim_end(), Some(unit)) } else { (text, None) }
 }
 

@@ -6,8 +6,8 @@ use gasworks_schemas::names::{Names, same_name};
 use gasworks_schemas::path::FieldPath;
 
 use super::column::{Cell, Column, against, optional, required, split_unit};
-use crate::analysis::units::Unit;
-use crate::analysis::words::listed;
+use crate::describe::units::Unit;
+use crate::describe::words::listed;
 use crate::document::clocks::{fit_effect, keep_turns};
 
 const OPS: [Op; 6] = [Op::Add, Op::Multiply, Op::Divide, Op::Compound, Op::AddFinal, Op::Override];

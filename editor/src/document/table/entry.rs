@@ -9,8 +9,8 @@ use gasworks_schemas::names::{fold, same_name};
 
 use super::column::{split_unit, with_unit};
 use super::{Block, Column, Record, Sheet, tsv};
-use crate::analysis::typed;
-use crate::analysis::words::{counted, listed};
+use crate::describe::typed;
+use crate::describe::words::{counted, listed};
 use crate::document::Edit;
 
 /// What typing or pasting came to.

@@ -17,7 +17,7 @@ use gasworks_schemas::names::{Names, fold};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, Diagnostic, Formula};
 
-use crate::analysis::units::minds_clocks;
+use crate::describe::units::minds_clocks;
 pub use column::{Cell, Column};
 pub use entry::Entry;
 

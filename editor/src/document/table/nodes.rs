@@ -11,7 +11,7 @@ use gasworks_schemas::{AssetFile, Formula};
 
 use super::Row;
 use super::column::{Cell, Column};
-use crate::analysis::nodes::{node_title, title};
+use crate::describe::nodes::{node_title, title};
 
 pub(super) const COLUMNS: [Column; 3] = [Column::Name, Column::Value, Column::Node];
 

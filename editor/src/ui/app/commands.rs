@@ -7,11 +7,12 @@ use gasworks_schemas::SETTINGS_FILE;
 
 use super::App;
 use crate::analysis::curve_table::curve_table;
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use crate::document::{Document, Edit, write_output};
+use crate::ui::command::PreviewCommand;
 use crate::ui::command::{Command, Leaving};
-use crate::ui::preview::PreviewCommand;
-use crate::ui::shell::{self, Dialog, Notice, Pane, Purpose};
+use crate::ui::command::{Pane, Purpose};
+use crate::ui::shell::{self, Dialog, Notice};
 
 impl App {
     pub(super) fn run(&mut self, ctx: &Context, command: Command) -> Result<(), String> {
@@ -27,7 +28,13 @@ impl App {
             workspace.preview.obey(PreviewCommand::Fill(false));
         }
         match command {
-            Command::Ask(dialog) => self.dialog = Some(dialog),
+            Command::Ask(ask) => self.dialog = Dialog::of(ask, self.workspace.as_ref()),
+            Command::Delete(edit) => {
+                match self.document().and_then(|document| Dialog::deletion(document, &edit)) {
+                    None => self.run(ctx, Command::Edit(edit))?,
+                    dialog => self.dialog = dialog,
+                }
+            }
             Command::Reveal(pane) => shell::reveal(&mut self.preferences.layout, pane),
             Command::ResetLayout => self.preferences.layout = shell::default_layout(),
             Command::Choose(purpose) => self.choose(ctx, purpose)?,
@@ -120,6 +127,7 @@ impl App {
             }
             Command::Recover(choice) => workspace.recover(choice)?,
             Command::Ask(_)
+            | Command::Delete(_)
             | Command::Reveal(_)
             | Command::ResetLayout
             | Command::Choose(_)

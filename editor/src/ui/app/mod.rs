@@ -10,12 +10,13 @@ use gasworks_schemas::Project;
 
 use super::command::{Command, Leaving};
 use super::fonts::{self, SystemFonts};
-use super::shell::{self, Answer, Dialog, FileDialogs, Notice, Pane, Purpose};
+use super::shell::{self, Answer, Dialog, FileDialogs, Notice};
 use super::workspace::Workspace;
 use super::{Preferences, theme, widgets};
 use crate::analysis::job::Job;
 use crate::analysis::timeline::Timeline;
 use crate::document::{Document, Edit, Gesture};
+use crate::ui::command::{Pane, Purpose};
 
 pub struct App {
     preferences: Preferences,

@@ -9,8 +9,9 @@ use super::App;
 use crate::document::{Abandoned, Document, Recovery, Watcher};
 use crate::starter::{Sample, Starter};
 use crate::ui::command::Leaving;
+use crate::ui::command::Pane;
 use crate::ui::jobs;
-use crate::ui::shell::{self, Notice, Pane};
+use crate::ui::shell::{self, Notice};
 use crate::ui::workspace::Workspace;
 
 impl App {

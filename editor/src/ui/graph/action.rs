@@ -225,7 +225,7 @@ impl View {
     }
 
     fn add(&mut self, draft: &mut Draft<'_>, node: Node, at: Pos2, port: Option<Port>) -> String {
-        let (label, pins) = (crate::analysis::nodes::node_title(&node), draft.setting().pins(&node));
+        let (label, pins) = (crate::describe::nodes::node_title(&node), draft.setting().pins(&node));
         self.keep_places(draft);
         let corner = match port {
             Some(Port::Output(_)) => at - vec2(0.0, HEADER + 12.0),

@@ -9,7 +9,7 @@ use super::action::{Action, partners};
 use super::do_node::{self, node_help};
 use super::look::of_group;
 use super::picture::Port;
-use crate::analysis::nodes::node_title;
+use crate::describe::nodes::node_title;
 use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets::{Form, ListKeys, TreeRow, filter_box};
 

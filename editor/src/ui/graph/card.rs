@@ -16,7 +16,7 @@ use super::picture::{
     Card, FOLD_HEIGHT, HEADER, INSET, LINE, NUMBER_WIDTH, PIN_ROW, Port, Socket, label_font,
 };
 
-use crate::analysis::words::capitalised;
+use crate::describe::words::capitalised;
 use crate::ui::theme::{bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{Named, number_box, painted_line};
 

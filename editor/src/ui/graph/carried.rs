@@ -10,11 +10,12 @@ use gasworks_schemas::{AssetFile, Formula};
 
 use super::picture::Card;
 use crate::analysis::usages::place_in_words;
-use crate::analysis::words::counted;
+use crate::describe::applied::{carried, effects_of};
+use crate::describe::words::counted;
 use crate::document::Edit;
-use crate::document::graph::parameters::{Number, carried, effects_of, leaf_field, numbers, supply};
+use crate::document::graph::parameters::{Number, leaf_field, numbers, supply};
 use crate::ui::Command;
-use crate::ui::panels::effect_in_place;
+use crate::ui::forms::effect_in_place;
 use crate::ui::theme::{icon, icons};
 use crate::ui::widgets::{Form, Named, icon_button};
 

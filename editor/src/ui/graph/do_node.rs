@@ -6,8 +6,8 @@ use gasworks_schemas::formula::{EVENT_MAGNITUDE, Place, Scope};
 use gasworks_schemas::graph::Setting;
 use gasworks_schemas::help::{Help, help};
 
-use crate::analysis::nodes::lone_step;
-use crate::ui::panels::{step_menu, steps};
+use crate::describe::nodes::lone_step;
+use crate::ui::forms::{step_menu, steps};
 use crate::ui::widgets::Form;
 
 /// A `Do` node with one step has that step's.

@@ -11,12 +11,12 @@ use gasworks_schemas::names::same_name;
 
 use super::picture::Card;
 use super::{carried, do_node};
-use crate::analysis::nodes::title;
-use crate::analysis::units::Units;
-use crate::analysis::words::capitalised;
+use crate::describe::nodes::title;
+use crate::describe::units::Units;
+use crate::describe::words::capitalised;
 use crate::document::graph::free_name;
-use crate::ui::panels::choices::{ANY_SOURCE, COOLDOWN_CHANGES, COOLDOWNS, SIDES};
-use crate::ui::panels::query;
+use crate::ui::forms::choices::{ANY_SOURCE, COOLDOWN_CHANGES, COOLDOWNS, SIDES};
+use crate::ui::forms::query;
 use crate::ui::theme::icons;
 use crate::ui::widgets::{Form, icon_button};
 

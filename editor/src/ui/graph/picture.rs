@@ -9,8 +9,8 @@ use gasworks_schemas::names::{fold, same_name};
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{Diagnostic, Formula};
 
-use crate::analysis::nodes::{gist, node_title, title};
-use crate::analysis::words::capitalised;
+use crate::describe::nodes::{gist, node_title, title};
+use crate::describe::words::capitalised;
 use crate::document::graph::{Point, Selection, arrange, node_of, stand_in};
 use crate::ui::theme::{bold_font, small_font};
 

@@ -9,10 +9,11 @@ use super::action::Action;
 use super::do_node::node_help;
 use super::look::{of_group, pin_colour};
 use super::{View, declarations, fields};
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use crate::document::graph::{Draft, Reordering, Selection};
-use crate::ui::panels::{ability, land};
+use crate::ui::forms::ability;
 use crate::ui::theme::{GAP, bold, icon, icons, palette};
+use crate::ui::widgets::land;
 use crate::ui::widgets::{Form, Named, icon_button, select_all};
 
 fn note(ui: &mut Ui, words: &str) {

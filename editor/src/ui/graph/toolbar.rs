@@ -4,7 +4,7 @@ use egui::{Align, Label, Layout, RichText, Ui};
 
 use super::View;
 use super::action::Action;
-use crate::analysis::words::{capitalised, counted};
+use crate::describe::words::{capitalised, counted};
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{add_button, icon_button};
 

@@ -11,7 +11,7 @@ use super::{bar, scenery};
 use crate::analysis::amendment::{Aim, Button};
 use crate::analysis::roster::Member;
 use crate::analysis::shots::{Shot, Shots, between};
-use crate::analysis::words::{counted, number};
+use crate::describe::words::{counted, number};
 use crate::ui::theme::palette;
 
 /// More lines than this would be a disc.

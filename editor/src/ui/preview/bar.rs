@@ -9,7 +9,6 @@ use gasworks_runtime::scenario::Stage;
 use gasworks_runtime::{ActorId, GrantInfo, Host, Payload, Placement, View};
 use gasworks_schemas::assets::{Ability, NameKind, Node};
 
-use super::PreviewCommand;
 use super::aiming::{Aimed, Armed};
 use super::cards::is_written;
 use super::digit_keys::{DIGITS, DigitKeys};
@@ -17,6 +16,7 @@ use super::end_turn::{stands_for, time_left};
 use super::stage::Scene;
 use crate::analysis::amendment::{Aim, Amendment, Button};
 use crate::document::Document;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{RADIUS, TIGHT, body_font, bold_font, palette, small_font};
 use crate::ui::widgets::{paint_icon, painted_line, tooltip};
 

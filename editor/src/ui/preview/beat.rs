@@ -5,10 +5,10 @@ use gasworks_runtime::{AbilityId, ActorId, Micros, NoHost};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, NameKind};
 
-use super::PreviewCommand;
 use super::end_turn::{has_priorities, may_end_turn};
 use super::stage::Scene;
 use crate::analysis::amendment::{AFTERMATH, Amendment, take_over};
+use crate::ui::command::PreviewCommand;
 
 /// The seconds between two steps that are played by hand.
 const BEAT: f64 = 0.5;

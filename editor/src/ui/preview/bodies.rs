@@ -10,7 +10,7 @@ use super::scenery::{announce, body, place_words};
 use super::stage::Scene;
 use crate::analysis::roster::Member;
 use crate::analysis::timeline::{Pace, Tempo};
-use crate::analysis::words::number;
+use crate::describe::words::number;
 use crate::ui::theme::{icon_font, icons, palette, small_font};
 
 /// Below this radius on the screen, a sign could not be made out.

@@ -1,19 +1,21 @@
 //! Each actor's values, effects and tags at the playhead, and buttons that apply and remove an effect there.
 
+use crate::ui::widgets::Moment;
 use egui::{Align2, Color32, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use gasworks_runtime::{ActorId, AttributeId, DisplayInfo, EffectInfo, Library, World};
 use gasworks_schemas::Project;
 use gasworks_schemas::assets::{Action, AssetKind, NameKind, ScenarioStep};
 
+use super::Preview;
 use super::end_turn::time_left;
 use super::stage::Scene;
-use super::{Preview, PreviewCommand};
 use crate::analysis::amendment::Amendment;
 use crate::analysis::roster::Member;
 use crate::analysis::timeline::ActorLanes;
-use crate::analysis::words::{counted, number};
+use crate::describe::words::{counted, number};
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{ROW, body_font, bold, icon, icons, palette};
 use crate::ui::widgets::{
     Named, card, chip, dropdown, number_box, paint_icon, painted_line, pick_name, tooltip,

@@ -8,13 +8,14 @@ use egui::{
 };
 use gasworks_schemas::Project;
 
-use super::{Preview, PreviewCommand, Run};
+use super::{Preview, Run};
 use crate::analysis::compare::{Change, Changes, Figures, Shift};
 use crate::analysis::timeline::Timeline;
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::command::Pane;
+use crate::ui::command::PreviewCommand;
 use crate::ui::jobs::{self, Latest};
-use crate::ui::shell::Pane;
 use crate::ui::theme::{GAP, body_font, bold, bold_font, icon, icons, palette};
 use crate::ui::widgets::{Named, banner, empty_state, icon_button, padded, painted_line, primary_button};
 

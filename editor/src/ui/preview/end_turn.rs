@@ -8,7 +8,7 @@ use gasworks_schemas::names::same_name;
 use super::stage::Scene;
 use super::{bar, beat};
 use crate::analysis::amendment::{Aim, Amendment};
-use crate::analysis::words::{listed, number};
+use crate::describe::words::{listed, number};
 use crate::ui::theme::{GAP, ROW, TIGHT, icons, palette};
 use crate::ui::widgets::{Named, icon_button, primary_button};
 

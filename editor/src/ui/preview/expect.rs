@@ -1,5 +1,6 @@
 //! Menu items that keep what a run gave as an expectation.
 
+use crate::ui::widgets::Moment;
 use egui::{Button, Ui};
 use gasworks_runtime::Event;
 use gasworks_schemas::assets::{Action, Asset, ScenarioStep};
@@ -10,7 +11,7 @@ use super::{Preview, transport};
 use crate::analysis::amendment::insert;
 use crate::analysis::expectation;
 use crate::analysis::log::describe_action;
-use crate::analysis::words::{capitalised, number};
+use crate::describe::words::{capitalised, number};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
 use crate::ui::theme::{icon, icons};

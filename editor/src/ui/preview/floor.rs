@@ -8,9 +8,10 @@ use super::aiming::{self, Pointing};
 use super::bodies::{self, Token};
 use super::camera::Camera;
 use super::stage::Scene;
-use super::{PreviewCommand, notes, scenery, tools, walls};
+use super::{notes, scenery, tools, walls};
 use crate::analysis::amendment::Amendment;
 use crate::analysis::roster::Member;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::TIGHT;
 
 pub(super) fn show<'a>(ui: &mut Ui, scene: &mut Scene<'a>, id: Id, height: f32, builds_walls: bool) {

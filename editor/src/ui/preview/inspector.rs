@@ -1,5 +1,6 @@
 //! A game in the preview, from a recording that may still grow or over the live link.
 
+use crate::ui::command::Inspection;
 use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
@@ -8,13 +9,14 @@ use std::time::Duration;
 use egui::{Button, Context, Popup, Ui};
 use gasworks_runtime::{EventKind, Part};
 
-use super::{Preview, PreviewCommand, Run, link};
+use super::{Preview, Run, link};
 use crate::analysis::job::{Job, Progress};
 use crate::analysis::live::{Live, Received};
 use crate::analysis::tail::Tail;
 use crate::analysis::trace::Trace;
-use crate::analysis::words::number;
+use crate::describe::words::number;
 use crate::ui::Command;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Named, banner, dropdown, icon_button, text_box};
 
@@ -23,15 +25,6 @@ const LOOK_EVERY: Duration = Duration::from_millis(200);
 const MAX_ACTORS: usize = 24;
 /// A linked game is asked for a new part after so many events, which keeps each refresh of the timeline short.
 const MAX_LIVE_EVENTS: usize = 200_000;
-
-/// What the designer has chosen to see.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Choice {
-    /// `None` for the latest.
-    part: Option<usize>,
-    /// A part of the names of the actors that get lanes.
-    actors: String,
-}
 
 #[derive(Clone)]
 enum Source {
@@ -79,7 +72,7 @@ struct Reading {
 
 pub(super) struct Inspector {
     reading: Reading,
-    choice: Choice,
+    choice: Inspection,
     /// `None` when the choice has changed.
     job: Option<Job<(Reading, Option<Run>)>>,
 }
@@ -94,21 +87,21 @@ impl Inspector {
     }
 
     fn of(source: Source) -> Self {
-        Self { reading: Reading { source, trace: None, hidden: 0 }, choice: Choice::default(), job: None }
+        Self { reading: Reading { source, trace: None, hidden: 0 }, choice: Inspection::default(), job: None }
     }
 
     pub fn is_of_game(&self) -> bool {
         matches!(self.reading.source, Source::Game(..))
     }
 
-    pub fn choose(&mut self, choice: Choice) {
+    pub fn choose(&mut self, choice: Inspection) {
         (self.choice, self.job) = (choice, None);
     }
 
     /// Keeps to the part on show, so that a new one does not take away what the designer has scrubbed back to.
     pub fn stay(&mut self) {
         if let (None, Some(((_, shown), _))) = (self.choice.part, &self.reading.trace) {
-            self.choose(Choice { part: Some(*shown), ..self.choice.clone() });
+            self.choose(Inspection { part: Some(*shown), ..self.choice.clone() });
         }
     }
 
@@ -138,7 +131,7 @@ impl Inspector {
     }
 }
 
-fn read(mut reading: Reading, choice: &Choice) -> (Reading, Option<Run>) {
+fn read(mut reading: Reading, choice: &Inspection) -> (Reading, Option<Run>) {
     reading.source.catch_up();
     let (first, parts) = reading.source.parts();
     let Some(last) = parts.len().checked_sub(1) else { return (reading, None) };

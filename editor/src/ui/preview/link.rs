@@ -4,12 +4,13 @@ use std::time::Duration;
 
 use egui::{Button, Color32, Context, RichText, Ui};
 
-use super::{Preview, PreviewCommand};
+use super::Preview;
 use crate::analysis::live::{Game, Live, Status};
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use crate::document::Document;
 use crate::ui::Command;
-use crate::ui::shell::Pane;
+use crate::ui::command::Pane;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Named, banner};
 

@@ -1,11 +1,12 @@
 use egui::{Align2, Color32, ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_runtime::Micros;
 
-use super::{Preview, PreviewCommand, Run, expect, transport};
+use super::{Preview, Run, expect, transport};
 use crate::analysis::log::Topic;
 use crate::analysis::why::Question;
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{Palette, RADIUS, body_font, icon_font, icons, palette};
 use crate::ui::widgets::{empty_state, padded, painted_line};
 

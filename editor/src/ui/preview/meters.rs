@@ -6,12 +6,13 @@ use egui::{Align2, Button, Popup, Rect, Response, ScrollArea, Sense, Ui, pos2, v
 use gasworks_runtime::Micros;
 use gasworks_schemas::Formula;
 
-use super::{Preview, PreviewCommand, expect, transport};
+use super::{Preview, expect, transport};
 use crate::analysis::expectation;
 use crate::analysis::meters::{Choice, Grouping, Measured, Reading, Row, Sheet, replayed};
-use crate::analysis::words::number;
+use crate::describe::words::number;
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::command::PreviewCommand;
 use crate::ui::jobs::Latest;
 use crate::ui::theme::{RADIUS, body_font, icon, icons, palette};
 use crate::ui::widgets::{Named, dropdown, empty_state, icon_button, padded, painted_line, text_box};

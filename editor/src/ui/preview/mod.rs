@@ -5,7 +5,7 @@ mod aiming;
 mod bar;
 mod beat;
 mod bodies;
-mod builds;
+
 mod camera;
 mod cards;
 mod catching_up;
@@ -20,6 +20,7 @@ mod lanes;
 mod link;
 mod log;
 mod meters;
+mod moment;
 mod network;
 mod notes;
 mod pause;
@@ -40,17 +41,18 @@ mod walking;
 mod walls;
 mod why;
 
+use crate::analysis::builds::Builds;
+use crate::ui::command::PreviewCommand;
 use std::sync::Arc;
 use std::time::Duration;
 
 use gasworks_runtime::scenario::Playback;
 use gasworks_runtime::{ActorId, EventKind, Micros};
-use gasworks_schemas::assets::{AssetKind, NameKind, Network, ScenarioStep};
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::{AssetKind, NameKind, Network};
 use gasworks_schemas::check::Checked;
-use gasworks_schemas::formula::Scope;
 use gasworks_schemas::names::same_name;
 use gasworks_schemas::references::Usage;
-use gasworks_schemas::{AssetFile, Formula};
 
 pub use compare::compare;
 pub use link::link_status;
@@ -64,7 +66,7 @@ pub use walking::take_walk_keys;
 pub use why::why;
 
 use self::ahead::Ahead;
-use self::builds::Builds;
+
 use self::compare::Pin;
 use self::hand::Hand;
 use self::inspector::Inspector;
@@ -73,69 +75,15 @@ use self::pause::Pause;
 use self::run::Playing;
 use self::tries::{Tries, Try};
 use self::why::Answer;
-use crate::analysis::amendment::{Amendment, Button};
+use crate::analysis::amendment::Amendment;
 use crate::analysis::debugger::{self, Highlights};
 use crate::analysis::live::Game;
 use crate::analysis::quick_look;
-use crate::analysis::quick_look::build::Build;
 use crate::analysis::reach::reached;
 use crate::analysis::renames::Renames;
 use crate::analysis::roster::Member;
 use crate::analysis::timeline::Timeline;
-use crate::analysis::why::Question;
 use crate::document::{Document, Gesture};
-
-pub enum PreviewCommand {
-    /// Plays an asset's quick look, or a scenario.
-    Play(String),
-    /// Plays a scenario, with the playhead at a time.
-    PlayAt(String, f64),
-    Seek(f64),
-    PlayOrPause,
-    StepBack,
-    StepOn,
-    Speed(f64),
-    Level(f64),
-    /// Plays the actor template at this path with a build.
-    Build(String, Build),
-    /// Plays quick looks over this link, or on one machine.
-    Network(Option<Network>),
-    /// Shows this client's view on the Stage and in the Log, or else the server's.
-    View(Option<String>),
-    /// Goes on to the next node that any graph runs, and pauses there.
-    NextNode,
-    Caster(String),
-    Target(String),
-    /// These of the bar's buttons are now down.
-    Hold(Vec<Button>),
-    /// The keys now walk this actor this way, in degrees.
-    Steer(Option<(String, f64)>),
-    /// These steps have just been recorded, and are to be seen at once.
-    Played(Vec<ScenarioStep>),
-    /// Whether the pointer is on the stage.
-    Attend(bool),
-    /// Whether the stage and the timeline take the whole window.
-    Fill(bool),
-    /// Runs the clock from the playhead, as something was played by hand.
-    PlayOn,
-    /// Moves the playhead on to this time and stays paused, as a turn is being played by hand.
-    Beat(f64),
-    /// Changes the quick look.
-    Try(Box<Amendment>),
-    UndoTry,
-    ForgetTries,
-    /// Keeps the present run, to compare later ones with.
-    Pin,
-    Unpin,
-    /// Shows this in the Why pane, from now on.
-    Explain(Question),
-    Inspect(inspector::Choice),
-    /// Also detaches, if a linked game is on show.
-    CloseRecording,
-    /// Puts the linked game on the timeline.
-    ShowGame,
-    HideGame,
-}
 
 pub struct Preview {
     /// The path of what is played.
@@ -241,10 +189,6 @@ impl Preview {
         self.is_filling
     }
 
-    pub fn builds(&self) -> &Builds {
-        &self.builds
-    }
-
     pub fn run(&self) -> &Run {
         &self.run
     }
@@ -262,12 +206,6 @@ impl Preview {
     /// What is drawn faintly behind the run.
     fn overlay(&self) -> Option<&Timeline> {
         self.pin.as_ref().map(|pin| &*pin.timeline).or(self.ghost.as_deref())
-    }
-
-    /// To the millisecond, as a new step is written.
-    pub fn playhead(&self) -> f64 {
-        let rounded = (self.playhead * 1000.0).round() / 1000.0;
-        if self.inspector.is_some() { rounded } else { rounded.min(self.end()) }
     }
 
     /// Whose abilities the bar shows and the graphs follow: the first actor, unless another was chosen.
@@ -500,21 +438,5 @@ impl Preview {
             (time.max(self.run.timeline.start).min(self.run.timeline.duration), false);
         (self.pause, self.hand.is_playing) = (Pause::default(), false);
         self.hand.has_sought = true;
-    }
-
-    /// A formula's value at the playhead and the preview's level, for the caster and its target.
-    pub fn probe(&self, formula: &Formula, scope: &Scope, file: &AssetFile) -> Option<f64> {
-        let (_, source) = self.caster()?;
-        let target = self.target().map_or(source, |target| target.actor);
-        let world = self.at_playhead.world();
-        let mut grants = world.grants(source).into_iter().flatten();
-        let item = grants.find(|grant| world.library().name(grant.ability()) == file.name());
-        let item = item.and_then(|grant| grant.item());
-        let effect = (file.kind() == AssetKind::Effect).then(|| file.name());
-        self.at_playhead.probe(formula, scope, effect, self.level, (source, target, item))
-    }
-
-    pub fn level(&self) -> f64 {
-        self.level
     }
 }

@@ -3,10 +3,11 @@
 use egui::{Button, Id, Popup, Ui};
 use gasworks_schemas::assets::{Asset, Network};
 
-use super::{Preview, PreviewCommand};
+use super::Preview;
 use crate::analysis::network::connect;
 use crate::document::{Document, Edit};
 use crate::ui::Command;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{ROW, icon, icons, palette};
 use crate::ui::widgets::{Named, dropdown, number_box};
 

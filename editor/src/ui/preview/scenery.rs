@@ -12,7 +12,7 @@ use super::camera::Camera;
 use super::stage::Scene;
 use crate::analysis::roster::Member;
 use crate::analysis::shots::{between, reach_of};
-use crate::analysis::words::{number, round_step};
+use crate::describe::words::{number, round_step};
 use crate::ui::theme::{RADIUS, icon_font, palette, small_font};
 use crate::ui::widgets::CueLook;
 

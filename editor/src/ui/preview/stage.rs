@@ -6,10 +6,11 @@ use gasworks_runtime::{ActorId, Distance, TaskInfo, Waiting};
 use gasworks_schemas::assets::{Asset, AssetKind, Participant, Scenario};
 
 use super::aiming::Pointing;
-use super::{Preview, PreviewCommand, bar, beat, cards, end_turn, floor, tools, walking};
+use super::{Preview, bar, beat, cards, end_turn, floor, tools, walking};
 use crate::analysis::amendment::{self, Aim, Amendment};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{GAP, ROW, icons, palette};
 use crate::ui::widgets::{empty_state, padded};
 

@@ -9,13 +9,14 @@ use gasworks_schemas::assets::{Asset, Scenario, ScenarioStep};
 
 use super::lanes::Axis;
 use super::step_marks::{self, Mark};
-use super::{Preview, PreviewCommand, transport};
+use super::{Preview, transport};
 use crate::analysis::amendment::insert;
 use crate::analysis::log::{describe_action, describe_outcome};
-use crate::analysis::words::{capitalised, number, round_step};
+use crate::describe::words::{capitalised, number, round_step};
 use crate::document::{Document, Edit};
 use crate::ui::Command;
-use crate::ui::panels::lone_step;
+use crate::ui::command::PreviewCommand;
+use crate::ui::forms::lone_step;
 use crate::ui::theme::{bold, icons};
 use crate::ui::widgets::{Form, Named, TreeRow, icon_button};
 

@@ -4,7 +4,7 @@ use egui::{Align2, Rect, ScrollArea, Sense, Shape, Ui, pos2, vec2};
 
 use super::lanes::{Axis, Lane, Lanes};
 use crate::analysis::timeline::Timeline;
-use crate::analysis::words::{number, round_marks};
+use crate::describe::words::{number, round_marks};
 use crate::ui::theme::{palette, small_font};
 
 const GUTTER: f32 = 200.0;

@@ -4,11 +4,12 @@ use egui::{Align2, Popup, Rect, Response, ScrollArea, Sense, Shape, Ui, pos2, ve
 
 use super::lanes::{Axis, Lane, Lanes};
 use super::step_row::StepRow;
-use super::{Preview, PreviewCommand, expect, transport, turn_ruler, why};
+use super::{Preview, expect, transport, turn_ruler, why};
 use crate::analysis::log::describe_outcome;
-use crate::analysis::words::{number, round_marks};
+use crate::describe::words::{number, round_marks};
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{icon, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{Named, empty_state, padded};
 
@@ -147,7 +148,7 @@ fn snapped(preview: &Preview, axis: Axis, x: f32) -> f64 {
         .iter()
         .map(|line| line.at.seconds())
         .find(|at| (axis.x(*at) - x).abs() < 5.0);
-    let step = crate::analysis::words::round_step(axis.span / f64::from(axis.width));
+    let step = crate::describe::words::round_step(axis.span / f64::from(axis.width));
     near.unwrap_or(((time / step).round() * step * 1e6).round() / 1e6).max(0.0)
 }
 

@@ -7,10 +7,10 @@ use gasworks_schemas::assets::{Movement, Participant, Scenario};
 use gasworks_schemas::check::LARGEST_PACK;
 use gasworks_schemas::names::same_name;
 
-use super::PreviewCommand;
 use super::camera::Camera;
 use super::stage::Scene;
 use crate::analysis::amendment::Amendment;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{GAP, ROW, icon, icons, palette};
 use crate::ui::widgets::{Named, dropdown, icon_button, number_box};
 

@@ -1,14 +1,17 @@
 //! The bar above the timeline and the log: what plays, and the controls that move the playhead.
 
+use crate::ui::widgets::Moment;
 use egui::{Align, Button, Layout, RichText, Ui};
 use gasworks_runtime::scenario::Verdict;
 use gasworks_schemas::assets::{Asset, AssetKind, Scenario};
 
-use super::{Preview, PreviewCommand, inspector, network};
-use crate::analysis::words::{capitalised, counted, listed, number};
+use super::{Preview, inspector, network};
+use crate::describe::words::{capitalised, counted, listed, number};
 use crate::document::Document;
 use crate::ui::Command;
-use crate::ui::shell::{Dialog, Pane};
+use crate::ui::command::Ask;
+use crate::ui::command::Pane;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{icon, icons, palette};
 use crate::ui::widgets::{Candidate, Named, Search, banner, dropdown, empty_state, icon_button, number_box};
 
@@ -196,9 +199,5 @@ fn subject(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
 /// Asks for the name under which to keep a quick look.
 pub(super) fn save_as(preview: &Preview, document: &Document, scenario: Scenario) -> Option<Command> {
     let file = preview.subject(document)?;
-    Some(Command::Ask(Dialog::create(
-        Asset::Scenario(scenario),
-        file.folder(),
-        &format!("{}Test", file.name()),
-    )))
+    Some(Command::Ask(Ask::create(Asset::Scenario(scenario), file.folder(), &format!("{}Test", file.name()))))
 }

@@ -1,6 +1,6 @@
 //! Whose view of a networked run the Stage and the Log show. Without a network, there is only the server's.
 
-use gasworks_runtime::{Tooltip, World};
+use gasworks_runtime::World;
 use gasworks_schemas::names::same_name;
 
 use super::Preview;
@@ -30,12 +30,6 @@ impl Preview {
 
     pub(super) fn seen_log(&self, with_nodes: bool) -> &[Line] {
         self.run.log(self.seen_by(), with_nodes)
-    }
-
-    /// An effect as the caster would apply it to itself at the playhead, after the caster's name.
-    pub fn effect_tooltip(&self, effect: &str) -> Option<(&str, Tooltip<'_>)> {
-        let (name, caster) = self.caster()?;
-        Some((name, self.at_playhead.world().effect_tooltip(caster, effect, self.level).ok()?))
     }
 
     /// Where the caster's keys are pressed, whichever view is shown: on its owner's client, if it has one.

@@ -2,9 +2,9 @@
 
 use egui::{Context, Event, Id, Key};
 
-use super::PreviewCommand;
 use super::stage::Scene;
 use crate::analysis::amendment::Amendment;
+use crate::ui::command::PreviewCommand;
 
 const KEYS: [(Key, (i8, i8)); 4] = [(Key::W, (0, 1)), (Key::A, (-1, 0)), (Key::S, (0, -1)), (Key::D, (1, 0))];
 

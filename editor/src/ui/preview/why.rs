@@ -1,16 +1,18 @@
 //! The Why pane: the whole account of one value at the playhead, and the causes of its latest change.
 
+use crate::ui::widgets::Moment;
 use egui::{Color32, Label, RichText, ScrollArea, Sense, Ui};
 use gasworks_runtime::{ChannelAccount, Explanation, ModifierAccount, Op, Working};
 use gasworks_schemas::assets::NameKind;
 
+use super::Preview;
 use super::log::look;
-use super::{Preview, PreviewCommand};
 use crate::analysis::tuning::{Tuning, tune_words};
 use crate::analysis::why::{Changes, Link, Place, Question, arithmetic, declaration, locate};
-use crate::analysis::words::{counted, number};
+use crate::describe::words::{counted, number};
 use crate::document::Document;
 use crate::ui::Command;
+use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{GAP, TIGHT, bold, icon, icons, palette};
 use crate::ui::widgets::{card, column, empty_state, padded};
 
@@ -43,7 +45,7 @@ impl Answer {
 }
 
 pub(super) fn ask(question: Question) -> [Command; 2] {
-    [Command::Preview(PreviewCommand::Explain(question)), Command::Reveal(crate::ui::shell::Pane::Why)]
+    [Command::Preview(PreviewCommand::Explain(question)), Command::Reveal(crate::ui::command::Pane::Why)]
 }
 
 struct Pane<'a> {

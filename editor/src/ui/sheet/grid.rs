@@ -8,11 +8,11 @@ use gasworks_schemas::names::place_of;
 use gasworks_schemas::path::Segment;
 
 use super::Sheet;
-use crate::analysis::words::{capitalised, number};
+use crate::describe::words::{capitalised, number};
 use crate::document::Edit;
 use crate::document::graph::free_name;
 use crate::document::ranks::{self, Row};
-use crate::ui::panels::{ability, ability_parent, clocks};
+use crate::ui::forms::{ability, ability_parent, clocks};
 use crate::ui::theme::{ROW, bold, icons, palette};
 use crate::ui::widgets::{Form, Named, add_button, banner, icon_button, select_all};
 

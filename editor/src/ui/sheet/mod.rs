@@ -12,8 +12,9 @@ use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::text::ABILITY_WORDS;
 
 use crate::document::ranks::{Row, rows};
-use crate::ui::panels::{ability, ability_parent, land};
+use crate::ui::forms::{ability, ability_parent};
 use crate::ui::theme::{GAP, icon, icons};
+use crate::ui::widgets::land;
 use crate::ui::widgets::{Form, Named, column, display_fields};
 use tooltip::Reader;
 

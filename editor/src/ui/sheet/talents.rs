@@ -6,7 +6,7 @@ use gasworks_schemas::check::tuned_abilities;
 use gasworks_schemas::names::same_name;
 
 use super::tooltip::Reader;
-use crate::analysis::words::{capitalised, free_name};
+use crate::describe::words::{capitalised, free_name};
 use crate::document::Edit;
 use crate::document::ranks::Row;
 use crate::ui::Command;

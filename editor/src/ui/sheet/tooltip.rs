@@ -8,7 +8,7 @@ use gasworks_schemas::assets::{Ability, Asset, NameKind};
 use gasworks_schemas::names::same_name;
 
 use super::talents;
-use crate::analysis::units::Unit;
+use crate::describe::units::Unit;
 use crate::document::ranks;
 use crate::ui::theme::{GAP, ROW, bold, palette};
 use crate::ui::widgets::{Form, Named, card, column, icon, number_box};

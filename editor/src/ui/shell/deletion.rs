@@ -7,11 +7,11 @@ use gasworks_schemas::store::kind_of;
 
 use crate::analysis::compare::field_before;
 use crate::analysis::usages::{Links, Subject, new_errors, place_in_words};
-use crate::analysis::words::{capitalised, counted};
+use crate::describe::words::{capitalised, counted};
 use crate::document::{Document, Edit};
 use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets::TreeRow;
-use crate::ui::{Command, panels};
+use crate::ui::{Command, panes};
 
 const VISIBLE_ROWS: usize = 12;
 
@@ -114,7 +114,7 @@ impl Row {
         };
         let file = document.project().file(path)?;
         let (subject, place) = (Subject::holding(file, field), place_in_words(file, field));
-        let (text, icon) = panels::subject_look(ui, document, &subject);
+        let (text, icon) = panes::subject_look(ui, document, &subject);
         let name = format!("{text}: {place}");
         let row = TreeRow {
             text,

@@ -1,20 +1,23 @@
 //! Questions that need an answer before anything else goes on.
 
+use super::menu::named_commands;
+use crate::ui::command::Ask;
+use crate::ui::workspace::Workspace;
 use std::path::{Path, PathBuf};
 
 use egui::{Align, Context, Key, Layout, Modal, RichText, Ui};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Ability, Asset, AssetKind, NameKind};
 
-use super::Purpose;
 use super::along::Along;
 use super::attach::Games;
 use super::deletion::Deletion;
 use super::gallery::Gallery;
 use super::import::Importer;
-use crate::analysis::words::capitalised;
+use crate::describe::words::capitalised;
 use crate::document::{Document, Edit, Template, games_know};
 use crate::starter::Starter;
+use crate::ui::command::Purpose;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{GAP, palette};
 use crate::ui::widgets::{Named, primary_button, select_all, text_box};
@@ -78,12 +81,12 @@ impl Dialog {
         }
     }
 
-    pub fn create(asset: Asset, folder: &str, name: &str) -> Self {
+    fn create(asset: Asset, folder: &str, name: &str) -> Self {
         let title = format!("New {}", asset.kind().noun());
         Self { folder: folder.to_owned(), ..Self::new(Question::Create(asset.into()), title, name) }
     }
 
-    pub fn duplicate(file: &AssetFile) -> Self {
+    fn duplicate(file: &AssetFile) -> Self {
         Self::new(
             Question::Duplicate(file.path().to_owned()),
             format!("Duplicate {}", file.name()),
@@ -91,7 +94,7 @@ impl Dialog {
         )
     }
 
-    pub fn variant(file: &AssetFile) -> Self {
+    fn variant(file: &AssetFile) -> Self {
         let (question, title) =
             (Question::Variant(file.name().to_owned()), format!("Make a variant of {}", file.name()));
         Self {
@@ -100,26 +103,38 @@ impl Dialog {
         }
     }
 
-    pub fn rename_file(file: &AssetFile) -> Self {
+    fn rename_file(file: &AssetFile) -> Self {
         let (question, title) =
             (Question::RenameFile(file.path().to_owned()), format!("Rename {}", file.name()));
         let redirect = NameKind::of_asset(file.kind()).is_some_and(games_know);
         Self { redirect, ..Self::new(question, title, file.name()) }
     }
 
-    pub fn rename_tag(tag: &str) -> Self {
-        Self::new(Question::RenameTag(tag.to_owned()), format!("Rename {tag}"), tag)
-    }
-
-    pub fn move_file(file: &AssetFile) -> Self {
+    fn move_file(file: &AssetFile) -> Self {
         Self::new(Question::Move(file.path().to_owned()), format!("Move {}", file.name()), file.folder())
     }
 
-    /// Deletes at once if that breaks nothing, since undo brings it back; otherwise asks.
-    pub fn delete(document: &Document, edit: Edit) -> Command {
-        let Some(deletion) = Deletion::harmful(document, &edit) else { return Command::Edit(edit) };
+    /// `None` if what it is about has gone.
+    pub fn of(ask: Ask, workspace: Option<&Workspace>) -> Option<Self> {
+        let file = |path: &str| workspace?.document.project().file(path);
+        Some(match ask {
+            Ask::Create { asset, folder, name } => Self::create(*asset, &folder, &name),
+            Ask::Duplicate(path) => Self::duplicate(file(&path)?),
+            Ask::Variant(path) => Self::variant(file(&path)?),
+            Ask::RenameFile(path) => Self::rename_file(file(&path)?),
+            Ask::RenameTag(tag) => Self::new(Question::RenameTag(tag.clone()), format!("Rename {tag}"), &tag),
+            Ask::Move(path) => Self::move_file(file(&path)?),
+            Ask::Recipes => Self::new(Question::Recipe(Box::default()), String::new(), ""),
+            Ask::GoTo => Self::new(Question::GoTo(named_commands(workspace?)), "Go to".to_owned(), ""),
+            Ask::Help => Self::new(Question::Help, format!("Gasworks {}", env!("CARGO_PKG_VERSION")), ""),
+        })
+    }
+
+    /// `None` if the deletion breaks nothing.
+    pub fn deletion(document: &Document, edit: &Edit) -> Option<Self> {
+        let deletion = Deletion::harmful(document, edit)?;
         let title = deletion.title.clone();
-        Command::Ask(Self::new(Question::Delete(deletion.into()), title, ""))
+        Some(Self::new(Question::Delete(deletion.into()), title, ""))
     }
 
     pub fn path(purpose: Purpose, suggestion: &Path) -> Self {
@@ -128,10 +143,6 @@ impl Dialog {
 
     pub fn unsaved(leaving: Leaving) -> Self {
         Self::new(Question::Unsaved(leaving), "Save your edits?".to_owned(), "")
-    }
-
-    pub fn recipes() -> Self {
-        Self::new(Question::Recipe(Box::default()), String::new(), "")
     }
 
     pub fn import(path: &Path) -> Result<Self, String> {
@@ -149,14 +160,6 @@ impl Dialog {
     /// Those that it shows from outside the project, which the fonts may not cover yet.
     pub fn foreign_letters(&self) -> &str {
         if let Question::Import(importer) = &self.question { importer.letters() } else { "" }
-    }
-
-    pub fn go_to(commands: Vec<(String, Command)>) -> Self {
-        Self::new(Question::GoTo(commands), "Go to".to_owned(), "")
-    }
-
-    pub fn help() -> Self {
-        Self::new(Question::Help, format!("Gasworks {}", env!("CARGO_PKG_VERSION")), "")
     }
 
     pub fn refuse(&mut self, why: String) {

@@ -1,51 +1,12 @@
 //! The panes, and where they are.
 
+use crate::ui::command::Pane;
 use egui::{Id, Stroke, Ui, WidgetText};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
-use serde::{Deserialize, Serialize};
 
 use crate::ui::theme::{RADIUS, palette};
 use crate::ui::workspace::Workspace;
-use crate::ui::{Command, panels, preview};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Pane {
-    Project,
-    Tags,
-    Editor,
-    Stage,
-    Timeline,
-    Log,
-    Problems,
-    Matrix,
-    Why,
-    Usages,
-    Tests,
-    Meters,
-    Compare,
-    Table,
-    Sweep,
-}
-
-impl Pane {
-    pub const ALL: [Self; 15] = [
-        Self::Project,
-        Self::Tags,
-        Self::Editor,
-        Self::Table,
-        Self::Sweep,
-        Self::Stage,
-        Self::Why,
-        Self::Usages,
-        Self::Timeline,
-        Self::Log,
-        Self::Problems,
-        Self::Tests,
-        Self::Meters,
-        Self::Compare,
-        Self::Matrix,
-    ];
-}
+use crate::ui::{Command, panes, preview};
 
 pub fn default_layout() -> DockState<Pane> {
     let mut layout = DockState::new(vec![Pane::Editor, Pane::Table, Pane::Sweep]);
@@ -179,7 +140,7 @@ impl TabViewer for Viewer<'_> {
             Pane::Compare => preview::compare(ui, preview, document, commands),
             Pane::Tests => workspace.tests.show(ui, document, commands),
             Pane::Matrix => matrix.show(ui, document, commands),
-            Pane::Problems => panels::problems(ui, document, commands),
+            Pane::Problems => panes::problems(ui, document, commands),
             Pane::Usages => workspace.usages.show(ui, document, tabs.active(), commands),
         }
     }

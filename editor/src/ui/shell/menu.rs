@@ -7,14 +7,14 @@ use gasworks_build::Output;
 use gasworks_schemas::SETTINGS_FILE;
 use gasworks_schemas::assets::{Asset, AssetKind};
 
-use super::{Dialog, Pane, Purpose};
 use crate::analysis::handout::Handout;
-use crate::analysis::words::capitalised;
 use crate::starter::Starter;
+use crate::ui::command::Ask;
+use crate::ui::command::PreviewCommand;
 use crate::ui::command::{Command, Leaving, Recover};
+use crate::ui::command::{Pane, Purpose};
 use crate::ui::keys;
-use crate::ui::preview::PreviewCommand;
-use crate::ui::theme::{icon, icons, palette};
+use crate::ui::theme::palette;
 use crate::ui::widgets::Named;
 use crate::ui::workspace::Workspace;
 
@@ -67,11 +67,11 @@ impl Item {
             }
             Self::Undo => workspace?.document.undo_label().map(|_| Command::Undo)?,
             Self::Redo => workspace?.document.redo_label().map(|_| Command::Redo)?,
-            Self::GoTo => Command::Ask(Dialog::go_to(named_commands(workspace?))),
+            Self::GoTo => workspace.map(|_| Command::Ask(Ask::GoTo))?,
             Self::FindUsages => workspace.map(|_| Command::FindUsages(None))?,
-            Self::FromRecipe => workspace.map(|_| Command::Ask(Dialog::recipes()))?,
+            Self::FromRecipe => workspace.map(|_| Command::Ask(Ask::Recipes))?,
             Self::NewEffect => {
-                Command::Ask(Dialog::create(Asset::blank(AssetKind::Effect), workspace?.tabs.folder(), ""))
+                Command::Ask(Ask::create(Asset::blank(AssetKind::Effect), workspace?.tabs.folder(), ""))
             }
             Self::CloseTab => Command::CloseTab(workspace?.tabs.active()?.to_owned()),
         })
@@ -92,7 +92,7 @@ impl Item {
 }
 
 /// What the menus can do just now, for "Go to anything".
-fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
+pub(super) fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
     let items = [
         ("New project", Item::NewProject),
         ("Open project", Item::Open),
@@ -115,11 +115,11 @@ fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
         ("Export curves as CSV", Command::Choose(Purpose::ExportCurves)),
         ("Close project", Command::Leave(Leaving::Close)),
         ("Reset the layout", Command::ResetLayout),
-        ("Help: formulas and keys", Command::Ask(Dialog::help())),
+        ("Help: formulas and keys", Command::Ask(Ask::Help)),
     ];
     let panes = Pane::ALL.map(|pane| (format!("{pane:?} pane"), Command::Reveal(pane)));
     let new_assets = AssetKind::NAMED.iter().map(|kind| {
-        let dialog = Dialog::create(Asset::blank(*kind), workspace.tabs.folder(), "");
+        let dialog = Ask::create(Asset::blank(*kind), workspace.tabs.folder(), "");
         (format!("New {}", kind.noun()), Command::Ask(dialog))
     });
     let handouts = Handout::ALL.map(Purpose::HandOff).map(|it| (it.words()[0], Command::Choose(it)));
@@ -158,9 +158,7 @@ pub fn menu_bar(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], 
             ui.menu_button("File", |ui| file_menu(ui, workspace, recent, commands));
             ui.menu_button("Edit", |ui| edit_menu(ui, workspace, commands));
             ui.menu_button("View", |ui| view_menu(ui, commands));
-            ui.menu_button("Help", |ui| {
-                plain(ui, "Formulas and keys", || Command::Ask(Dialog::help()), commands)
-            });
+            ui.menu_button("Help", |ui| plain(ui, "Formulas and keys", || Command::Ask(Ask::Help), commands));
             if workspace.is_some() {
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                     let shortcut = keys::shortcut(ui, Modifiers::COMMAND, Key::P);
@@ -288,19 +286,5 @@ fn view_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
     }
     if item(ui, "Reset the zoom", Key::Num0) {
         ui.ctx().set_zoom_factor(1.0);
-    }
-}
-
-/// One menu item for the recipes, and one for each kind of asset.
-pub fn new_asset_items(ui: &mut Ui, folder: &str, commands: &mut Vec<Command>) {
-    let from_recipe = (icon(icons::BOOK_OPEN).color(palette(ui).accent), "From recipe…");
-    if ui.button(from_recipe).named("From recipe").clicked() {
-        commands.push(Command::Ask(Dialog::recipes()));
-    }
-    for kind in AssetKind::NAMED {
-        let ((glyph, colour), label) = (palette(ui).of_asset(*kind), capitalised(kind.noun()));
-        if ui.button((icon(glyph).color(colour), label)).named(format!("New {}", kind.noun())).clicked() {
-            commands.push(Command::Ask(Dialog::create(Asset::blank(*kind), folder, "")));
-        }
     }
 }

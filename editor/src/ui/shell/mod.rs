@@ -18,10 +18,10 @@ mod welcome;
 
 pub use conflict::conflict;
 pub use dialog::{Answer, Dialog};
-pub use dock::{Pane, default_layout, panes, reveal};
-pub use file_dialogs::{FileDialogs, NoFileDialog, Purpose};
+pub use dock::{default_layout, panes, reveal};
+pub use file_dialogs::{FileDialogs, NoFileDialog};
 pub use import::dropped_file;
-pub use menu::{menu_bar, new_asset_items, shortcuts};
+pub use menu::{menu_bar, shortcuts};
 pub use recovery::recovery;
 pub use status::{Notice, status_bar};
 pub use welcome::{opening, welcome};

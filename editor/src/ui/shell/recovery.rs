@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use egui::{Align, Context, Layout, Modal, RichText, ScrollArea};
 
-use crate::analysis::words::counted;
+use crate::describe::words::counted;
 use crate::document::{Abandoned, Document};
 use crate::ui::Command;
 use crate::ui::command::Recover;

@@ -1,8 +1,8 @@
 use egui::{Align, Align2, Button, Label, Layout, RichText, Ui};
 use gasworks_schemas::check::Checked;
 
-use super::Pane;
-use crate::analysis::words::{capitalised, counted};
+use crate::describe::words::{capitalised, counted};
+use crate::ui::command::Pane;
 
 use crate::ui::Command;
 use crate::ui::preview::link_status;

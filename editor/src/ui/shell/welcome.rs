@@ -2,8 +2,8 @@ use std::path::{Path, PathBuf};
 
 use egui::{Button, RichText, Ui};
 
-use super::Purpose;
 use crate::starter::Starter;
+use crate::ui::command::Purpose;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::theme::{WIDE, bold_font, icon, icons, palette};
 use crate::ui::widgets::{Named, empty_state};

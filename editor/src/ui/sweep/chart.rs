@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, pos2, vec2};
 
-use crate::analysis::words::{number, round_marks};
+use crate::describe::words::{number, round_marks};
 use crate::ui::theme::{Palette, palette, small_font};
 use crate::ui::widgets::painted_line;
 

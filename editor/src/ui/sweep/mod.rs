@@ -14,13 +14,13 @@ use gasworks_schemas::path::FieldPath;
 use self::setup::Setup;
 use super::Command;
 use super::preview::Preview;
-use super::shell::Purpose;
 use super::theme::{bold, icons, palette};
 use super::widgets::{banner, empty_state, padded, primary_button};
 use crate::analysis::job::Job;
 use crate::analysis::sweep::{Knob, Solution, Sweep, report, solve};
-use crate::analysis::words::{capitalised, listed};
+use crate::describe::words::{capitalised, listed};
 use crate::document::{Document, Edit, write_output};
+use crate::ui::command::Purpose;
 
 struct Finished {
     sweep: Sweep,

@@ -5,7 +5,7 @@ use gasworks_schemas::formula::number_text;
 
 use super::chart::{Chart, Scale};
 use crate::analysis::sweep::{Axis, Histogram, Point, Sweep, report};
-use crate::analysis::words::{counted, number};
+use crate::describe::words::{counted, number};
 use crate::ui::theme::{GAP, Palette};
 
 const LEGEND_WIDTH: f32 = 72.0;

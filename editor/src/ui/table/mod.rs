@@ -10,12 +10,12 @@ use gasworks_schemas::assets::NameKind;
 
 use self::selection::Selection;
 use super::Command;
-use super::shell::Purpose;
 use super::theme::{ROW, icons, palette};
 use super::widgets::{Named, banner, dropdown, empty_state, filter_box, icon_button, padded};
 use crate::analysis::handout::Handout;
 use crate::document::Document;
 use crate::document::table::{Block, Entry, Listing, Row, Sheet};
+use crate::ui::command::Purpose;
 
 const MAX_FAULTS: usize = 4;
 

@@ -3,7 +3,7 @@
 use egui::{Align2, Color32, Painter, Pos2, vec2};
 use gasworks_schemas::assets::{Cue, Look};
 
-use crate::analysis::words::number;
+use crate::describe::words::number;
 use crate::ui::theme::bold_font;
 
 /// A cue that is playing.

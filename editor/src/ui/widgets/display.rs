@@ -12,7 +12,7 @@ pub use super::icon::icon;
 use super::search::Found;
 use super::{Candidate, Form, Search, dropdown, icon_button, list_popup, text_box};
 use crate::analysis::completion::text_suggestions;
-use crate::analysis::words::free_name;
+use crate::describe::words::free_name;
 use crate::ui::theme::{ROW, bold, icons, palette};
 
 const TOPIC: &str = "Display";

@@ -7,11 +7,11 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, Pairs};
 use gasworks_schemas::path::{FieldPath, Segment};
 
+use super::find_usages_item;
 use super::number::{MAX_WHOLE, NumberBox};
 use super::{Form, Named, dropdown, icon_button, number_box, text_box};
 use crate::analysis::usages::Subject;
 use crate::document::Edit;
-use crate::ui::panels::find_usages_item;
 use crate::ui::theme::{ROW, icons};
 
 pub(super) const NUMBER_WIDTH: f32 = 60.0;

@@ -2,21 +2,34 @@
 
 use std::collections::HashSet;
 
-use egui::{Align2, Id, Label, Rect, Response, RichText, Sense, Ui, vec2};
+use egui::{Align, Align2, Id, Label, Rect, Response, RichText, Sense, Ui, vec2};
+use gasworks_runtime::Tooltip;
 use gasworks_schemas::formula::{Place, Scope};
 use gasworks_schemas::help::help;
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::{FieldPath, Segment};
-use gasworks_schemas::{AssetFile, Diagnostic};
+use gasworks_schemas::{AssetFile, Diagnostic, Formula};
 
 use super::{Named, column, icon_button, painted_line};
-use crate::analysis::words::capitalised;
+use crate::analysis::builds::Builds;
+use crate::describe::words::capitalised;
 use crate::document::{Document, Edit};
 use crate::ui::Command;
-use crate::ui::preview::Preview;
 use crate::ui::theme::{GAP, RADIUS, ROW, TIGHT, bold_font, icon, icon_font, icons, palette, small_font};
 
 const LABEL_WIDTH: f32 = 112.0;
+
+/// What a form may know of the preview, at its playhead.
+pub trait Moment {
+    /// To the millisecond, as a new step is written.
+    fn playhead(&self) -> f64;
+    fn level(&self) -> f64;
+    fn builds(&self) -> &Builds;
+    /// A formula's value at the preview's level, for the caster and its target.
+    fn probe(&self, formula: &Formula, scope: &Scope, file: &AssetFile) -> Option<f64>;
+    /// An effect as the caster would apply it to itself, after the caster's name.
+    fn effect_tooltip(&self, effect: &str) -> Option<(&str, Tooltip<'_>)>;
+}
 
 /// A field to bring into view.
 pub struct Jump {
@@ -28,7 +41,7 @@ pub struct Jump {
 /// Draws the fields of a copy of an asset. If the copy ends up different, its panel sends that as an edit.
 pub struct Form<'a> {
     pub document: &'a Document,
-    pub preview: &'a Preview,
+    pub preview: &'a dyn Moment,
     pub file: &'a AssetFile,
     /// What formulas can name where the form now is.
     pub scope: Scope,
@@ -50,7 +63,7 @@ pub struct Form<'a> {
 impl<'a> Form<'a> {
     pub fn new(
         document: &'a Document,
-        preview: &'a Preview,
+        preview: &'a dyn Moment,
         file: &'a AssetFile,
         jump: Option<Jump>,
     ) -> Self {
@@ -340,5 +353,25 @@ fn remember_fold(toggle: &Response, id: Id, open: bool) {
     }
     if clicked {
         toggle.ctx.request_repaint();
+    }
+}
+
+/// Scrolls to the field that a jump found, focuses it, and rings it until the next click or key.
+pub fn land(ui: &Ui, jump: Option<Jump>) {
+    let (id, origin) = (ui.id().with("ring"), ui.min_rect().min.to_vec2());
+    if let Some((_, rect, widget)) = jump.and_then(|jump| jump.nearest) {
+        ui.scroll_to_rect(rect, Some(Align::Center));
+        widget.into_iter().for_each(|widget| ui.memory_mut(|memory| memory.request_focus(widget)));
+        ui.data_mut(|data| data.insert_temp(id, rect.translate(-origin)));
+    } else if ui.input(|input| input.pointer.any_pressed() || !input.keys_down.is_empty()) {
+        ui.data_mut(|data| data.remove::<Rect>(id));
+    }
+    if let Some(rect) = ui.data(|data| data.get_temp::<Rect>(id)) {
+        ui.painter().rect_stroke(
+            rect.translate(origin).expand(2.0),
+            RADIUS + 2,
+            (1.5, palette(ui).accent),
+            egui::StrokeKind::Outside,
+        );
     }
 }

@@ -9,8 +9,8 @@ use gasworks_schemas::names::Names;
 
 use super::{Form, ListKeys, TreeRow, text_box};
 use crate::analysis::completion::{Suggestion, suggestions};
-use crate::analysis::typed;
-use crate::analysis::words::number;
+use crate::describe::typed;
+use crate::describe::words::number;
 use crate::document::table::tsv;
 use crate::ui::theme::{ROW, palette};
 

@@ -8,7 +8,7 @@ use gasworks_schemas::formula::Place;
 use super::fields::NUMBER_WIDTH;
 use super::{Form, Named, icon_button, number_box};
 use crate::analysis::magnitude::Magnitude;
-use crate::analysis::typed;
+use crate::describe::typed;
 use crate::ui::theme::{ROW, icon, icons};
 
 #[derive(Clone, Copy, PartialEq)]

@@ -7,7 +7,7 @@ use gasworks_schemas::formula::number_text;
 
 use super::formula::paste_ranks;
 use super::select_all;
-use crate::analysis::typed;
+use crate::describe::typed;
 
 /// Past this, a float cannot hold every whole number.
 pub(super) const MAX_WHOLE: f64 = 9_007_199_254_740_991.0;

@@ -31,7 +31,7 @@ fn the_gallery_works_by_keyboard_alone() {
     editor.ctrl(Key::R).type_text("xylophone").shows("No recipe matches").press(Key::Enter).is_untouched();
     editor.press(Key::Escape).lacks("No recipe matches");
     editor.ctrl(Key::R).press(Key::ArrowDown).press(Key::ArrowDown).press(Key::ArrowUp).press(Key::Enter);
-    let second = &gasworks::recipes::all()[1];
+    let second = &gasworks::document::recipes::all()[1];
     assert_eq!(editor.document().undo_label(), Some(format!("Add {}", second.title).as_str()));
     editor.ctrl(Key::R).press(Key::ArrowDown).shows("The project has this recipe already");
     editor.press(Key::Tab).press(Key::Enter).enter("create");

@@ -9,7 +9,7 @@ const BITE: &str = "venom/Bite.scenario.ron";
 
 #[test]
 fn a_number_is_read_however_it_is_written_unless_that_is_ambiguous() {
-    use gasworks::analysis::typed::number;
+    use gasworks::describe::typed::number;
     for (text, value) in [
         ("2,5", 2.5),
         (" −0,125 ", -0.125),

@@ -21,7 +21,7 @@ use crate::analysis::timeline::{
 };
 use crate::analysis::trace::Trace;
 use crate::analysis::why::Question;
-use crate::analysis::words::number;
+use crate::describe::words::number;
 use crate::ui::theme::{body_font, bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::painted_line;
 

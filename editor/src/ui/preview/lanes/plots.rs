@@ -4,7 +4,7 @@ use egui::{Align2, Painter, Pos2, Rect, Shape, Stroke, pos2};
 
 use super::{Kind, Lane, Lanes, MAX_ROWS};
 use crate::analysis::timeline::{AttributeLane, BarLane, Point, VarLane, depth};
-use crate::analysis::words::number;
+use crate::describe::words::number;
 use crate::ui::theme::{Palette, bold_font, small_font};
 use crate::ui::widgets::painted_line;
 

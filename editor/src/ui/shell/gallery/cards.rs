@@ -6,7 +6,8 @@ use egui::text::{LayoutJob, TextWrapping};
 use egui::{Response, ScrollArea, Sense, Ui, WidgetInfo, WidgetType, vec2};
 
 use crate::analysis::timeline::Timeline;
-use crate::recipes::{Recipe, Trial};
+use crate::analysis::trial::Trial;
+use crate::document::recipes::Recipe;
 use crate::ui::preview::thumbnail;
 use crate::ui::theme::{GAP, RADIUS, TIGHT, bold, bold_font, palette, small_font};
 use crate::ui::widgets::painted_line;

@@ -4,7 +4,7 @@ use egui::{Label, Response, ScrollArea, Ui};
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::names::Names;
 
-use crate::recipes::{Choice, Copied, Fate, Link, Mapping};
+use crate::document::recipes::{Choice, Copied, Fate, Link, Mapping};
 use crate::ui::theme::{GAP, ROW, bold, icon, icons, palette};
 use crate::ui::widgets::{Candidate, Named, Search, column, dropdown};
 

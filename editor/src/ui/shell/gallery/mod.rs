@@ -6,8 +6,10 @@ mod fitting;
 use egui::{Align, Context, Key, Label, Layout, Modal, Popup, RichText, Ui, vec2};
 
 use super::Answer;
+use crate::analysis::trial::Trial;
+use crate::document::recipes;
+use crate::document::recipes::{Mapping, Recipe};
 use crate::document::{Document, Edit};
-use crate::recipes::{self, Mapping, Recipe, Trial};
 use crate::ui::command::Command;
 use crate::ui::jobs::Latest;
 use crate::ui::preview::still_timeline;

@@ -13,10 +13,11 @@ use std::sync::Arc;
 use egui::{Align, Context, Key, Label, Layout, Modal, Popup, Ui, vec2};
 use gasworks_import::{Import, Kind, Options, Status, import, read_file, source_name};
 
-use super::{Answer, Pane};
-use crate::analysis::words::counted;
+use super::Answer;
+use crate::describe::words::counted;
 use crate::document::{Document, Edit};
 use crate::ui::command::Command;
+use crate::ui::command::Pane;
 use crate::ui::jobs::Latest;
 use crate::ui::theme::{GAP, ROW, icon, icons, palette};
 use crate::ui::widgets::{empty_state, part, primary_button};

@@ -4,7 +4,7 @@ use egui::{Align2, Frame, Label, Margin, ScrollArea, Sense, Ui, pos2, vec2};
 use gasworks_import::{Choice, Import, Problem};
 
 use super::options::{DECIMALS, LEVELS};
-use crate::analysis::words::{capitalised, counted};
+use crate::describe::words::{capitalised, counted};
 use crate::ui::theme::{GAP, RADIUS, ROW, body_font, bold, icon, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{card, painted_line};
 

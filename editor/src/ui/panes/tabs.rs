@@ -1,0 +1,204 @@
+//! The editor pane: the open assets, and the active one's panel.
+
+use egui::{Align, Button, Layout, Rect, RichText, ScrollArea, Ui};
+use gasworks_schemas::AssetFile;
+use gasworks_schemas::assets::{Asset, AssetKind};
+use gasworks_schemas::path::FieldPath;
+
+use super::{TagTree, source};
+use crate::document::Document;
+use crate::ui::Command;
+use crate::ui::forms::{fields, hand_in};
+use crate::ui::graph::Graphs;
+use crate::ui::preview::Preview;
+use crate::ui::sheet::{self, Sheets};
+use crate::ui::theme::{GAP, ROW, icon, icons, palette};
+use crate::ui::widgets::land;
+use crate::ui::widgets::new_asset_items;
+use crate::ui::widgets::{Form, Jump, Named, empty_state, icon_button, padded};
+
+/// Browsing opens a tab for each click, so the oldest make way.
+const MAX_TABS: usize = 8;
+/// Lines longer than this are hard to follow.
+const WIDEST_FORM: f32 = 1200.0;
+
+#[derive(Default)]
+pub struct Tabs {
+    open: Vec<String>,
+    active: usize,
+    /// Whether the active tab has yet to be scrolled into view.
+    has_switched: bool,
+    jump: Option<FieldPath>,
+    pub shows_source: bool,
+    tag_tree: TagTree,
+    pub graphs: Graphs,
+    sheets: Sheets,
+    /// Whether the editor hides the other panes.
+    pub is_maximised: bool,
+}
+
+impl Tabs {
+    pub fn active(&self) -> Option<&str> {
+        self.open.get(self.active).map(String::as_str)
+    }
+
+    /// Where a new asset goes unless the user says otherwise.
+    pub fn folder(&self) -> &str {
+        self.active().and_then(|path| path.rsplit_once('/')).map_or("", |(folder, _)| folder)
+    }
+
+    pub fn open(&mut self, path: &str) {
+        if !self.open.iter().any(|open| open == path) {
+            self.open.drain(..(self.open.len() + 1).saturating_sub(MAX_TABS));
+            self.open.push(path.to_owned());
+        }
+        self.active = self.open.iter().position(|open| open == path).unwrap_or(0);
+        (self.has_switched, self.shows_source) = (true, false);
+    }
+
+    /// Moves a tab along with its file, or closes it.
+    pub fn follow(&mut self, path: &str, successor: Option<&str>) {
+        successor.into_iter().for_each(|successor| self.graphs.follow(path, successor));
+        successor.into_iter().for_each(|successor| self.sheets.follow(path, successor));
+        let Some(place) = self.open.iter().position(|open| open == path) else { return };
+        match successor {
+            Some(successor) => successor.clone_into(&mut self.open[place]),
+            None => {
+                self.open.remove(place);
+                self.active = self.active.saturating_sub(usize::from(place <= self.active));
+            }
+        }
+    }
+
+    pub fn jump_to(&mut self, field: Option<FieldPath>) {
+        self.jump = field;
+    }
+
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, preview: &Preview, commands: &mut Vec<Command>) {
+        let Some(file) = self.active().and_then(|path| document.project().file(path)) else {
+            empty_state(ui, icons::LIGHTNING, "Nothing is open", "Choose an asset on the left, or make one:");
+            ui.add_space(GAP);
+            ui.horizontal(|ui| {
+                let width = (ui.available_width() - 2.0 * GAP).min(620.0);
+                ui.add_space((ui.available_width() - width) / 2.0);
+                crate::ui::widgets::column(ui, width, |ui| {
+                    ui.horizontal_wrapped(|ui| new_asset_items(ui, "", commands))
+                });
+            });
+            return;
+        };
+        padded(ui, |ui| {
+            self.strip(ui, document, commands);
+            match file.asset().filter(|_| !file.is_broken() && !self.shows_source) {
+                Some(asset) => {
+                    self.panel(ui, Form::new(document, preview, file, None), preview, asset, commands)
+                }
+                // The text stays in view when the typing happens to repair it.
+                None => self.shows_source |= source::show(ui, document, file, commands),
+            }
+        });
+    }
+
+    fn strip(&mut self, ui: &mut Ui, document: &Document, commands: &mut Vec<Command>) {
+        ui.allocate_ui_with_layout(
+            [ui.available_width(), ROW].into(),
+            Layout::right_to_left(Align::Center),
+            |ui| {
+                let (glyph, name) = if self.shows_source {
+                    (icons::LIST_DASHES, "Show the fields")
+                } else {
+                    (icons::CODE, "Show the file's text")
+                };
+                self.shows_source ^= icon_button(ui, glyph, name).clicked();
+                let (glyph, name) = if self.is_maximised {
+                    (icons::ARROWS_IN_SIMPLE, "Show the other panes")
+                } else {
+                    (icons::ARROWS_OUT_SIMPLE, "Fill the window")
+                };
+                self.is_maximised ^= icon_button(ui, glyph, name).clicked();
+                let file = self.active().and_then(|path| document.project().file(path));
+                if file.is_some_and(|file| file.kind() == AssetKind::Ability) && !self.shows_source {
+                    sheet::switch(ui);
+                }
+                let area = ScrollArea::horizontal()
+                    .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+                ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                    area.show(ui, |ui| {
+                        ui.spacing_mut().item_spacing.x = 2.0;
+                        for (place, file) in self
+                            .open
+                            .iter()
+                            .enumerate()
+                            .filter_map(|(place, path)| Some((place, document.project().file(path)?)))
+                        {
+                            let rect = tab(ui, document, file, place == self.active, commands);
+                            if place == self.active && std::mem::take(&mut self.has_switched) {
+                                ui.scroll_to_rect(rect, None);
+                            }
+                        }
+                    });
+                });
+            },
+        );
+    }
+
+    fn panel(
+        &mut self,
+        ui: &mut Ui,
+        mut form: Form<'_>,
+        preview: &Preview,
+        asset: &Asset,
+        commands: &mut Vec<Command>,
+    ) {
+        let mut draft = asset.clone();
+        form.jump = self.jump.take().map(|field| Jump { field, nearest: None });
+        if let Asset::Tags(list) = &mut draft {
+            form.description(ui, &mut list.description);
+            form.tell_problems(ui);
+            self.tag_tree.show(ui, form.document, Some(form.file.path()), &mut form.commands);
+        } else if matches!(draft, Asset::Ability(_) | Asset::Graph(_)) {
+            let highlights = preview.highlights(form.file.path());
+            match &mut draft {
+                Asset::Ability(ability) if self.sheets.is_in_view(ui.ctx(), &form, &highlights.paused_at) => {
+                    self.sheets.show(ui, &mut form, ability)
+                }
+                _ => self.graphs.show(ui, &mut form, &mut draft, &highlights),
+            }
+        } else {
+            ScrollArea::vertical().id_salt(form.file.path()).auto_shrink(false).show(ui, |ui| {
+                ui.set_max_width((ui.available_width() - GAP).min(WIDEST_FORM));
+                fields(&mut form, ui, &mut draft);
+                form.tell_problems(ui);
+                land(ui, form.jump.take());
+            });
+        }
+        hand_in(form, asset, draft, commands);
+    }
+}
+
+fn tab(
+    ui: &mut Ui,
+    document: &Document,
+    file: &AssetFile,
+    is_active: bool,
+    commands: &mut Vec<Command>,
+) -> Rect {
+    let ((glyph, colour), name) = (
+        palette(ui).of_asset(file.kind()),
+        if file.kind() == AssetKind::Settings { "Settings" } else { file.name() },
+    );
+    let text = RichText::new(format!("{name}{}", if document.is_unsaved(file.path()) { " •" } else { "" }));
+    let button = Button::new((icon(glyph).color(colour), if is_active { text } else { text.weak() }))
+        .frame_when_inactive(is_active);
+    let response = ui
+        .add(button.wrap_mode(egui::TextWrapMode::Extend))
+        .named(format!("{name} tab"))
+        .on_hover_text(file.path());
+    let close = is_active.then(|| icon_button(ui, icons::X, &format!("Close {name}")));
+    if response.middle_clicked() || close.as_ref().is_some_and(egui::Response::clicked) {
+        commands.push(Command::CloseTab(file.path().to_owned()));
+    } else if response.clicked() {
+        commands.push(Command::show(file.path()));
+    }
+    close.map_or(response.rect, |close| close.rect.union(response.rect))
+}
