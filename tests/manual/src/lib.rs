@@ -31,10 +31,10 @@ fn every_page_with_rust_is_compiled_here() {
 }
 
 #[test]
-fn the_readmes_sample_runs() -> Outcome {
+fn the_programmers_first_sample_runs() -> Outcome {
     use gasworks_runtime::*;
 
-    include!(concat!(env!("OUT_DIR"), "/README.rs"));
+    include!(concat!(env!("OUT_DIR"), "/programmers.rs"));
     Ok(())
 }
 
