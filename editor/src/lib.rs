@@ -10,7 +10,8 @@ mod cli;
 pub mod describe;
 #[doc(hidden)]
 pub mod document;
-
+#[doc(hidden)]
+pub mod manual;
 mod starter;
 #[doc(hidden)]
 pub mod ui;

@@ -1,10 +1,10 @@
-//! The sample projects, as the Gasworks editor builds them into its binary.
+//! The sample projects and the manual, as the Gasworks editor builds them into its binary.
 
-/// A project's files, by their paths in its folder.
+/// A folder's files, by their paths in it.
 pub struct Files {
-    /// The assets.
+    /// The assets, or the pages.
     pub texts: &'static [(&'static str, &'static str)],
-    /// The icons.
+    /// The icons, or the pictures.
     pub images: &'static [(&'static str, &'static [u8])],
 }
 
@@ -12,3 +12,5 @@ pub struct Files {
 pub static ARENA: Files = include!(concat!(env!("OUT_DIR"), "/sample-project.rs"));
 /// A turn-based fight on a grid, with a deck of cards.
 pub static TACTICS: Files = include!(concat!(env!("OUT_DIR"), "/sample-tactics.rs"));
+/// The pages below `docs/`.
+pub static MANUAL: Files = include!(concat!(env!("OUT_DIR"), "/docs.rs"));

@@ -10,5 +10,14 @@ pub fn shortcut(ui: &Ui, modifiers: Modifiers, key: Key) -> String {
 /// One of the editor's own texts, which are written for a PC's keyboard.
 pub fn spelt(ui: &Ui, text: &str) -> String {
     let ModifierNames { ctrl, alt, mac_cmd, mac_alt, .. } = ModifierNames::NAMES;
-    if ui.ctx().os().is_mac() { text.replace(ctrl, mac_cmd).replace(alt, mac_alt) } else { text.to_owned() }
+    if !ui.ctx().os().is_mac() {
+        return text.to_owned();
+    }
+    let is_gap = |c: char| !c.is_alphanumeric();
+    let spell = |piece: &str| match piece.trim_end_matches(is_gap) {
+        word if word == ctrl => piece.replace(ctrl, mac_cmd),
+        word if word == alt => piece.replace(alt, mac_alt),
+        _ => piece.to_owned(),
+    };
+    text.split_inclusive(is_gap).map(spell).collect()
 }

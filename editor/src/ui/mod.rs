@@ -5,12 +5,14 @@ mod command;
 mod fonts;
 mod forms;
 mod graph;
+mod help;
 mod jobs;
 mod keys;
 mod panes;
 mod preferences;
 mod preview;
 mod scroll;
+mod session;
 mod sheet;
 mod shell;
 mod sweep;
@@ -50,7 +52,9 @@ pub(crate) fn launch(project: Option<PathBuf>, recording: Option<PathBuf>) -> Re
         match document {
             Some(document) => app.adopt(&context.egui_ctx, document),
             None if app.open_interrupted(&context.egui_ctx) => {}
-            None => app.open_last_or_sample(&context.egui_ctx),
+            // A recording plays in a project.
+            None if recording.is_some() => app.open_last_or_sample(&context.egui_ctx),
+            None => {}
         }
         recording.as_deref().map(|path| app.open_recording(&context.egui_ctx, path)).transpose()?;
         Ok(Box::new(app) as Box<dyn eframe::App>)

@@ -8,6 +8,7 @@ use gasworks_schemas::store::kind_of;
 use super::command::Recover;
 use super::jobs;
 use super::preview::{MetersPane, Preview};
+use super::session::Session;
 use super::sweep::Sweeper;
 use super::table::Table;
 use crate::analysis::job::Job;
@@ -32,13 +33,16 @@ pub struct Workspace {
     pub usages: Usages,
     pub matrix: Matrix,
     pub preview: Preview,
+    /// The scenario that the project opened on to be played by hand, while the line about its keys shows.
+    pub invitation: Option<String>,
     /// Finishes the check of a revision.
     checking: Option<(u64, Job<()>)>,
     reading: Option<Job<Reading>>,
 }
 
 impl Workspace {
-    pub fn new(document: Document) -> Self {
+    pub fn new(document: Document, session: Session) -> Self {
+        let sweeper = Sweeper::restored(session.sweep, &document);
         let preview = Preview::new(&document);
         let mut workspace = Self {
             document,
@@ -46,7 +50,8 @@ impl Workspace {
             recovery: None,
             is_offer_postponed: false,
             is_adrift: false,
-            sweeper: Sweeper::default(),
+            sweeper,
+            invitation: None,
             preview,
             tabs: Tabs::default(),
             table: Table::default(),
@@ -59,10 +64,50 @@ impl Workspace {
             checking: None,
             reading: None,
         };
-        if let Some(first) = first_to_show(&workspace.document) {
-            workspace.show(&first);
-        }
+        workspace.open_tabs(&session.tabs, session.active.as_deref());
         workspace
+    }
+
+    /// Opens those of the files that still exist, or else what the project starts on.
+    fn open_tabs(&mut self, paths: &[String], active: Option<&str>) {
+        let project = self.document.project().clone();
+        let files: Vec<_> = paths.iter().filter_map(|path| project.file(path)).collect();
+        let Some(last) = files.last() else {
+            if !self.invite()
+                && let Some(first) = project.files().find(|file| file.kind() == AssetKind::Effect)
+            {
+                self.show(first.path());
+            }
+            return;
+        };
+        for file in &files {
+            self.tabs.open(file.path());
+        }
+        // The active tab may have nothing to play.
+        let plays = |kind| matches!(kind, AssetKind::Scenario | AssetKind::Ability | AssetKind::Effect);
+        if let Some(played) = files.iter().rfind(|file| plays(file.kind())) {
+            self.preview.obey(PreviewCommand::Play(played.path().to_owned()));
+        }
+        self.show(files.iter().find(|file| Some(file.path()) == active).unwrap_or(last).path());
+    }
+
+    /// Turns to the scenario that is there to be played by hand, and says whether there is one.
+    pub fn invite(&mut self) -> bool {
+        let Some(path) = playground(&self.document) else { return false };
+        self.show(&path);
+        self.invitation = Some(path);
+        true
+    }
+
+    /// With the page of the manual that is open beside it.
+    pub fn session(&self, manual: Option<String>) -> Session {
+        Session {
+            name: self.document.name().to_owned(),
+            tabs: self.tabs.paths().to_vec(),
+            active: self.tabs.active().map(str::to_owned),
+            sweep: self.sweeper.stored(),
+            manual,
+        }
     }
 
     pub fn is_working(&self) -> bool {
@@ -222,16 +267,17 @@ fn sole_ability(files: &[(String, AssetKind)]) -> Option<&str> {
     abilities.next().filter(|_| abilities.next().is_none()).map(|(path, _)| path.as_str())
 }
 
-/// The first effect. A game that runs its own turns shows little outside a fight, so it opens on a scenario that is
-/// there to be played: one that expects nothing.
-fn first_to_show(document: &Document) -> Option<String> {
+/// The scenario named Playground. A game that runs its own turns shows little outside a fight, so there it is any
+/// scenario that expects nothing.
+fn playground(document: &Document) -> Option<String> {
     let is_playground = |asset: &Asset| {
         let expects =
             |step: &ScenarioStep| matches!(step.action, Action::Expect { .. } | Action::ExpectEvent { .. });
         matches!(asset, Asset::Scenario(scenario) if !scenario.steps.iter().any(expects))
     };
     let has_turns = document.names().find(NameKind::Ability, "EndTurn").is_ok();
-    let files = || document.project().files();
-    let fight = files().find(|file| has_turns && file.asset().is_some_and(is_playground));
-    fight.or_else(|| files().find(|file| file.kind() == AssetKind::Effect)).map(|file| file.path().to_owned())
+    let scenarios = || document.project().files().filter(|file| file.kind() == AssetKind::Scenario);
+    let named = scenarios().find(|file| file.name() == "Playground");
+    let fight = || scenarios().find(|file| has_turns && file.asset().is_some_and(is_playground));
+    named.or_else(fight).map(|file| file.path().to_owned())
 }

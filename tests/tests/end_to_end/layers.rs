@@ -3,13 +3,16 @@
 use std::path::Path;
 
 /// Lowest first, as are those of `ui/`.
-const LAYERS: [&str; 6] = ["describe", "starter", "document", "analysis", "ui", "cli"];
-const UI_LAYERS: [&str; 16] = [
-    "theme",
+const LAYERS: [&str; 7] = ["describe", "manual", "starter", "document", "analysis", "ui", "cli"];
+const UI_LAYERS: [&str; 20] = [
+    "keys",
+    "scroll",
     "fonts",
+    "theme",
     "jobs",
     "command",
     "widgets",
+    "help",
     "forms",
     "graph",
     "sheet",
@@ -17,6 +20,7 @@ const UI_LAYERS: [&str; 16] = [
     "sweep",
     "table",
     "panes",
+    "session",
     "workspace",
     "shell",
     "preferences",

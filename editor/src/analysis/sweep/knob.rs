@@ -43,6 +43,11 @@ impl Knob {
         self.long_path == other.long_path
     }
 
+    /// Tells it from every other number of the project.
+    pub fn key(&self) -> &str {
+        &self.long_path
+    }
+
     pub fn is_in(&self, file: &str, field: &FieldPath) -> bool {
         self.file == file && matches!(&self.place, Place::Field(own, _) if own.starts_with(field))
     }

@@ -37,6 +37,13 @@ impl App {
             }
             Command::Reveal(pane) => shell::reveal(&mut self.preferences.layout, pane),
             Command::ResetLayout => self.preferences.layout = shell::default_layout(),
+            Command::OpenManual => self.manual.open(),
+            Command::Help(place) => self.manual.open_at(&place),
+            Command::Read(spot) => self.manual.go_to(spot),
+            Command::ForgetProject(folder) => {
+                self.preferences.recent.retain(|known| *known != folder);
+                self.look_up_recent(ctx);
+            }
             Command::Choose(purpose) => self.choose(ctx, purpose)?,
             Command::Leave(leaving) => match self.document().map_or(0, |document| document.unsaved().count())
             {
@@ -113,6 +120,10 @@ impl App {
                 workspace.tabs.follow(&path, None);
                 workspace.tabs.active().map(str::to_owned).into_iter().for_each(|next| workspace.show(&next));
             }
+            Command::CloseOtherTabs(path) => {
+                workspace.tabs.close_others(&path);
+                workspace.show(&path);
+            }
             Command::Attach(None) => self.dialog = Some(Dialog::attach(self.games.clone())),
             Command::Attach(Some(game)) => {
                 workspace.preview.attach(ctx, game);
@@ -130,6 +141,10 @@ impl App {
             | Command::Delete(_)
             | Command::Reveal(_)
             | Command::ResetLayout
+            | Command::OpenManual
+            | Command::Help(_)
+            | Command::Read(_)
+            | Command::ForgetProject(_)
             | Command::Choose(_)
             | Command::Leave(_) => {}
         }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod projects;
+mod start;
 
 use std::path::PathBuf;
 
@@ -10,7 +11,8 @@ use gasworks_schemas::Project;
 
 use super::command::{Command, Leaving};
 use super::fonts::{self, SystemFonts};
-use super::shell::{self, Answer, Dialog, FileDialogs, Notice};
+use super::help::Reader;
+use super::shell::{self, Answer, Dialog, FileDialogs, Notice, Recent};
 use super::workspace::Workspace;
 use super::{Preferences, theme, widgets};
 use crate::analysis::job::Job;
@@ -25,6 +27,12 @@ pub struct App {
     recovery_home: Option<PathBuf>,
     /// Where running games list themselves.
     games: Option<PathBuf>,
+    /// Where the copies of the samples and the tutorials' projects go: the first of these that can be written.
+    own_projects: Vec<PathBuf>,
+    /// The recent projects as they were last found on disk, and the job that looks again.
+    recent: Option<Vec<Recent>>,
+    looking_up: Option<Job<Vec<Recent>>>,
+    manual: Reader,
     workspace: Option<Workspace>,
     /// The project that is being read, while there is no workspace.
     opening: Option<(PathBuf, Job<Result<Document, String>>)>,
@@ -50,6 +58,10 @@ impl App {
             file_dialogs,
             recovery_home: None,
             games: gasworks_link::listings_folder(),
+            own_projects: start::own_project_homes(),
+            recent: None,
+            looking_up: None,
+            manual: Reader::default(),
             workspace: None,
             opening: None,
             dialog: None,
@@ -109,6 +121,7 @@ impl App {
         let is_free =
             |workspace: &Workspace| workspace.document.conflict().is_none() && workspace.offer().is_none();
         if self.dialog.is_none() && self.workspace.as_ref().is_none_or(is_free) {
+            widgets::help::listen(&ctx);
             last.extend(shell::shortcuts(&ctx, self.workspace.as_ref()));
         }
         let mut from_menus = Vec::new();
@@ -118,14 +131,18 @@ impl App {
         let is_asking = self.dialog.is_some()
             || from_menus.iter().chain(&last).any(|command| matches!(command, Command::Ask(_)));
         let withheld = is_asking.then(|| ctx.input_mut(|input| std::mem::take(&mut input.events)));
+        self.manual.show(ui);
         match (&mut self.workspace, &self.opening) {
             (Some(workspace), _) => shell::panes(ui, &mut self.preferences.layout, workspace, &mut commands),
             (None, Some((folder, _))) => shell::opening(ui, folder),
-            (None, None) => shell::welcome(ui, &self.preferences.recent, &mut commands),
+            (None, None) => self.start_page(ui, &mut commands),
         }
         withheld.into_iter().for_each(|events| ctx.input_mut(|input| input.events = events));
         // The panes come first, so that Save includes a name that was still being typed.
         commands.extend(from_menus.into_iter().chain(last));
+        if let Some(request) = widgets::help::take_request(&ctx) {
+            commands.push(request.place.map_or(Command::OpenManual, Command::Help));
+        }
         self.note_gesture(&ctx);
         self.run_dialog(&ctx, &mut commands);
         for command in commands {
@@ -205,6 +222,9 @@ impl App {
             }
         }
         self.fonts.cover(ctx, self.dialog.as_ref().map_or("", Dialog::foreign_letters));
+        if let Some(page) = self.manual.take_fresh_page() {
+            self.fonts.cover(ctx, &page.markdown().replace('▸', ""));
+        }
         let mut title = "Gasworks".to_owned();
         if let Some(workspace) = &mut self.workspace {
             workspace.catch_up(ctx, self.gesture.0.map(|_| self.gesture.1));
@@ -274,6 +294,6 @@ impl eframe::App for App {
     }
 
     fn save(&mut self, storage: &mut dyn eframe::Storage) {
-        eframe::set_value(storage, eframe::APP_KEY, &self.preferences);
+        eframe::set_value(storage, eframe::APP_KEY, self.preferences());
     }
 }

@@ -7,12 +7,13 @@ use gasworks_schemas::SETTINGS_FILE;
 
 use super::App;
 use crate::document::{Abandoned, Document, Recovery, Watcher};
-use crate::starter::{Sample, Starter};
+use crate::manual::Place;
+use crate::starter::Sample;
 use crate::ui::command::Leaving;
 use crate::ui::command::Pane;
-use crate::ui::jobs;
 use crate::ui::shell::{self, Notice};
 use crate::ui::workspace::Workspace;
+use crate::ui::{Preferences, jobs};
 
 impl App {
     /// For the projects that are opened from now on.
@@ -25,15 +26,37 @@ impl App {
         self.preferences.note_opened(document.folder());
         self.notice =
             document.interrupted_save().map(|what| Notice::error(what.to_owned())).unwrap_or_default();
-        let (workspace, waker) = (self.workspace.insert(Workspace::new(document)), ctx.clone());
+        let session = self.preferences.session(document.folder());
+        if let Some(page) = session.manual.as_deref().filter(|_| self.manual.page().is_none())
+            && let Some(spot) = Place::new(page).find()
+        {
+            self.manual.go_to(spot);
+        }
+        let (workspace, waker) = (self.workspace.insert(Workspace::new(document, session)), ctx.clone());
         let start = |home| Recovery::start(home, &workspace.document, move || waker.request_repaint());
         workspace.recovery = self.recovery_home.as_deref().map(start);
         self.watch(ctx);
         self.catch_up(ctx);
     }
 
+    /// What the next run starts with.
+    pub fn preferences(&mut self) -> &Preferences {
+        self.note_session();
+        &self.preferences
+    }
+
+    fn note_session(&mut self) {
+        if let Some(workspace) = &self.workspace {
+            let session = workspace.session(self.manual.page().map(|page| page.path.clone()));
+            self.preferences.note_session(workspace.document.folder(), session);
+        }
+    }
+
     /// The user has saved its edits, or given them up.
     fn close_project(&mut self) {
+        self.note_session();
+        self.recent = None;
+        self.looking_up = None;
         self.workspace.take().and_then(|workspace| workspace.recovery).into_iter().for_each(Recovery::close);
         self.opening = None;
     }
@@ -79,7 +102,8 @@ impl App {
 
     pub(in crate::ui) fn open_last_or_sample(&mut self, ctx: &Context) {
         let last = self.preferences.recent.first().filter(|folder| folder.join(SETTINGS_FILE).is_file());
-        if let Err(why) = self.leave(ctx, last.cloned().map_or(Leaving::Sample, Leaving::Open)) {
+        if let Err(why) = self.leave(ctx, last.cloned().map_or(Leaving::Sample(Sample::Arena), Leaving::Open))
+        {
             self.notice = Notice::error(why);
         }
     }
@@ -100,7 +124,8 @@ impl App {
                 starter.create(&folder)?;
                 self.adopt(ctx, Document::open(&folder)?);
             }
-            Leaving::Sample => self.adopt(ctx, Document::open(&sample_copy()?)?),
+            Leaving::Sample(sample) => self.play_sample(ctx, sample)?,
+            Leaving::Tutorial(tutorial) => self.follow_tutorial(ctx, tutorial)?,
             Leaving::Close => self.close_project(),
             Leaving::Quit => {
                 self.workspace
@@ -114,19 +139,4 @@ impl App {
         }
         Ok(())
     }
-}
-
-/// The user's own copy of the sample, made on first use, so that it can be edited and saved like any project.
-fn sample_copy() -> Result<PathBuf, String> {
-    let copy_in = |home: &Path| {
-        let folder = home.join(concat!("sample-", env!("CARGO_PKG_VERSION")));
-        if folder.join(SETTINGS_FILE).is_file() {
-            Ok(folder)
-        } else {
-            Starter::Sample(Sample::Arena).create(&folder).map(|()| folder)
-        }
-    };
-    let own = directories::ProjectDirs::from("", "", "gasworks")
-        .and_then(|folders| copy_in(folders.data_dir()).ok());
-    own.map_or_else(|| copy_in(&std::env::temp_dir().join("gasworks")), Ok)
 }

@@ -3,6 +3,7 @@
 mod pane;
 mod preview;
 mod purpose;
+mod tutorial;
 
 use crate::analysis::live::Game;
 use std::path::PathBuf;
@@ -12,11 +13,13 @@ use gasworks_schemas::path::FieldPath;
 
 pub use pane::Pane;
 pub use preview::{Inspection, PreviewCommand};
-pub use purpose::Purpose;
+pub use purpose::{Purpose, free_folder};
+pub use tutorial::Tutorial;
 
 use crate::analysis::usages::Subject;
 use crate::document::Edit;
-use crate::starter::Starter;
+use crate::manual::{Place, Spot};
+use crate::starter::{Sample, Starter};
 
 /// Something that a panel asks for. Commands run after the frame is drawn, in order.
 pub enum Command {
@@ -41,6 +44,15 @@ pub enum Command {
     /// Opens the Sweep pane on a number in a file. Its value tells it from others in the same formula.
     Sweep(String, FieldPath, Option<f64>),
     CloseTab(String),
+    /// Closes all but this one.
+    CloseOtherTabs(String),
+    /// Opens the manual where it was left.
+    OpenManual,
+    Help(Place),
+    /// Opens the manual at a heading that was found in it.
+    Read(Spot),
+    /// Takes a project off the list of recent ones.
+    ForgetProject(PathBuf),
     Reveal(Pane),
     ResetLayout,
     Preview(PreviewCommand),
@@ -76,7 +88,6 @@ pub enum Ask {
     Move(String),
     Recipes,
     GoTo,
-    Help,
 }
 
 impl Ask {
@@ -99,7 +110,10 @@ pub enum Recover {
 pub enum Leaving {
     Open(PathBuf),
     New(Starter, PathBuf),
-    Sample,
+    /// To play the user's own copy of it.
+    Sample(Sample),
+    /// To follow it in a new project.
+    Tutorial(Tutorial),
     Close,
     Quit,
 }

@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use gasworks_build::Output;
 
@@ -65,8 +65,19 @@ impl Purpose {
             (Self::HandOff(Handout::Needs), _) => home.join("needs.md"),
             (Self::ExportCurves, _) => home.join("curves.csv"),
             (Self::ExportSweep, _) => home.join("sweep.csv"),
-            (Self::NewProject(_), _) => home.join("My game"),
+            (Self::NewProject(_), _) => free_folder(&home, "My game"),
             _ => home,
         }
     }
+}
+
+/// A folder of this name that does not exist yet, with a number after it if need be.
+pub fn free_folder(parent: &Path, name: &str) -> PathBuf {
+    let mut folder = parent.join(name);
+    let mut number = 1;
+    while folder.exists() {
+        number += 1;
+        folder = parent.join(format!("{name} {number}"));
+    }
+    folder
 }

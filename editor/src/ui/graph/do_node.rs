@@ -7,12 +7,20 @@ use gasworks_schemas::graph::Setting;
 use gasworks_schemas::help::{Help, help};
 
 use crate::describe::nodes::lone_step;
+use crate::manual;
 use crate::ui::forms::{step_menu, steps};
 use crate::ui::widgets::Form;
 
 /// A `Do` node with one step has that step's.
 pub fn node_help(node: &Node) -> Option<&'static Help> {
     lone_step(node).map_or_else(|| help("Node", node.keyword()), |step| help("Step", step.keyword()))
+}
+
+pub fn node_place(node: &Node) -> manual::Place {
+    match lone_step(node) {
+        Some(step) => manual::Place::of_field("Step", step.keyword()),
+        None => manual::Place::of_field("Node", node.keyword()),
+    }
 }
 
 fn scope(setting: &Setting<'_>) -> Scope {

@@ -4,6 +4,7 @@ mod browser;
 mod matrix;
 mod problems;
 mod source;
+mod tab_strip;
 mod tabs;
 mod tag_tree;
 mod tests;

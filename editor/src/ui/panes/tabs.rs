@@ -1,24 +1,24 @@
 //! The editor pane: the open assets, and the active one's panel.
 
-use egui::{Align, Button, Layout, Rect, RichText, ScrollArea, Ui};
+use egui::{Align, Layout, ScrollArea, Ui};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind};
 use gasworks_schemas::path::FieldPath;
 
-use super::{TagTree, source};
+use super::{TagTree, source, tab_strip};
 use crate::document::Document;
+use crate::manual::Place;
 use crate::ui::Command;
+use crate::ui::command::Pane;
 use crate::ui::forms::{fields, hand_in};
 use crate::ui::graph::Graphs;
 use crate::ui::preview::Preview;
 use crate::ui::sheet::{self, Sheets};
-use crate::ui::theme::{GAP, ROW, icon, icons, palette};
+use crate::ui::theme::{GAP, ROW, icons};
 use crate::ui::widgets::land;
 use crate::ui::widgets::new_asset_items;
-use crate::ui::widgets::{Form, Jump, Named, empty_state, icon_button, padded};
+use crate::ui::widgets::{Form, Jump, empty_state, help, icon_button, padded};
 
-/// Browsing opens a tab for each click, so the oldest make way.
-const MAX_TABS: usize = 8;
 /// Lines longer than this are hard to follow.
 const WIDEST_FORM: f32 = 1200.0;
 
@@ -28,6 +28,8 @@ pub struct Tabs {
     active: usize,
     /// Whether the active tab has yet to be scrolled into view.
     has_switched: bool,
+    /// The room that the tabs had in the last frame.
+    strip_width: f32,
     jump: Option<FieldPath>,
     pub shows_source: bool,
     tag_tree: TagTree,
@@ -42,6 +44,19 @@ impl Tabs {
         self.open.get(self.active).map(String::as_str)
     }
 
+    pub fn paths(&self) -> &[String] {
+        &self.open
+    }
+
+    /// Where the manual tells of what is open.
+    pub fn place(&self, document: &Document) -> Place {
+        match self.active().and_then(|path| document.project().file(path)) {
+            Some(_) if self.shows_source => Place::new("format.md"),
+            Some(file) => Place::of_asset(file.kind()),
+            None => Pane::Editor.place(),
+        }
+    }
+
     /// Where a new asset goes unless the user says otherwise.
     pub fn folder(&self) -> &str {
         self.active().and_then(|path| path.rsplit_once('/')).map_or("", |(folder, _)| folder)
@@ -49,11 +64,15 @@ impl Tabs {
 
     pub fn open(&mut self, path: &str) {
         if !self.open.iter().any(|open| open == path) {
-            self.open.drain(..(self.open.len() + 1).saturating_sub(MAX_TABS));
             self.open.push(path.to_owned());
         }
         self.active = self.open.iter().position(|open| open == path).unwrap_or(0);
         (self.has_switched, self.shows_source) = (true, false);
+    }
+
+    pub fn close_others(&mut self, path: &str) {
+        self.open.retain(|open| open == path);
+        self.active = 0;
     }
 
     /// Moves a tab along with its file, or closes it.
@@ -120,23 +139,20 @@ impl Tabs {
                 if file.is_some_and(|file| file.kind() == AssetKind::Ability) && !self.shows_source {
                     sheet::switch(ui);
                 }
-                let area = ScrollArea::horizontal()
-                    .scroll_bar_visibility(egui::scroll_area::ScrollBarVisibility::AlwaysHidden);
+                let files: Vec<&AssetFile> = self
+                    .open
+                    .iter()
+                    .filter_map(|path| document.project().file(path).map(AsRef::as_ref))
+                    .collect();
+                let active = file.map_or("", |file| file.path());
+                if files.len() > 1 {
+                    tab_strip::list(ui, &files, active, commands);
+                }
+                let width = ui.available_width();
+                let is_resized = std::mem::replace(&mut self.strip_width, width) != width;
+                let shows_active = std::mem::take(&mut self.has_switched) || is_resized;
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
-                    area.show(ui, |ui| {
-                        ui.spacing_mut().item_spacing.x = 2.0;
-                        for (place, file) in self
-                            .open
-                            .iter()
-                            .enumerate()
-                            .filter_map(|(place, path)| Some((place, document.project().file(path)?)))
-                        {
-                            let rect = tab(ui, document, file, place == self.active, commands);
-                            if place == self.active && std::mem::take(&mut self.has_switched) {
-                                ui.scroll_to_rect(rect, None);
-                            }
-                        }
-                    });
+                    tab_strip::strip(ui, document, &files, active, shows_active, commands);
                 });
             },
         );
@@ -158,12 +174,18 @@ impl Tabs {
             self.tag_tree.show(ui, form.document, Some(form.file.path()), &mut form.commands);
         } else if matches!(draft, Asset::Ability(_) | Asset::Graph(_)) {
             let highlights = preview.highlights(form.file.path());
-            match &mut draft {
+            let area = ui.available_rect_before_wrap();
+            let address = match &mut draft {
                 Asset::Ability(ability) if self.sheets.is_in_view(ui.ctx(), &form, &highlights.paused_at) => {
-                    self.sheets.show(ui, &mut form, ability)
+                    self.sheets.show(ui, &mut form, ability);
+                    "editor/abilities.md#the-sheet"
                 }
-                _ => self.graphs.show(ui, &mut form, &mut draft, &highlights),
-            }
+                _ => {
+                    self.graphs.show(ui, &mut form, &mut draft, &highlights);
+                    "editor/abilities.md#the-graph"
+                }
+            };
+            help::offer(ui, area, || Some(Place::new(address)));
         } else {
             ScrollArea::vertical().id_salt(form.file.path()).auto_shrink(false).show(ui, |ui| {
                 ui.set_max_width((ui.available_width() - GAP).min(WIDEST_FORM));
@@ -174,31 +196,4 @@ impl Tabs {
         }
         hand_in(form, asset, draft, commands);
     }
-}
-
-fn tab(
-    ui: &mut Ui,
-    document: &Document,
-    file: &AssetFile,
-    is_active: bool,
-    commands: &mut Vec<Command>,
-) -> Rect {
-    let ((glyph, colour), name) = (
-        palette(ui).of_asset(file.kind()),
-        if file.kind() == AssetKind::Settings { "Settings" } else { file.name() },
-    );
-    let text = RichText::new(format!("{name}{}", if document.is_unsaved(file.path()) { " •" } else { "" }));
-    let button = Button::new((icon(glyph).color(colour), if is_active { text } else { text.weak() }))
-        .frame_when_inactive(is_active);
-    let response = ui
-        .add(button.wrap_mode(egui::TextWrapMode::Extend))
-        .named(format!("{name} tab"))
-        .on_hover_text(file.path());
-    let close = is_active.then(|| icon_button(ui, icons::X, &format!("Close {name}")));
-    if response.middle_clicked() || close.as_ref().is_some_and(egui::Response::clicked) {
-        commands.push(Command::CloseTab(file.path().to_owned()));
-    } else if response.clicked() {
-        commands.push(Command::show(file.path()));
-    }
-    close.map_or(response.rect, |close| close.rect.union(response.rect))
 }

@@ -38,7 +38,6 @@ enum Question {
     Attach(Box<Games>),
     /// With the commands that it offers, by name.
     GoTo(Vec<(String, Command)>),
-    Help,
 }
 
 pub struct Dialog {
@@ -126,7 +125,6 @@ impl Dialog {
             Ask::Move(path) => Self::move_file(file(&path)?),
             Ask::Recipes => Self::new(Question::Recipe(Box::default()), String::new(), ""),
             Ask::GoTo => Self::new(Question::GoTo(named_commands(workspace?)), "Go to".to_owned(), ""),
-            Ask::Help => Self::new(Question::Help, format!("Gasworks {}", env!("CARGO_PKG_VERSION")), ""),
         })
     }
 
@@ -177,7 +175,7 @@ impl Dialog {
         let area = Modal::default_area(id).anchor(egui::Align2::CENTER_TOP, [0.0, 96.0]);
         let modal =
             Modal::new(id).area(area).frame(egui::Frame::window(&ctx.global_style())).show(ctx, |ui| {
-                ui.set_width(if matches!(self.question, Question::Help) { 700.0 } else { 440.0 });
+                ui.set_width(440.0);
                 ui.heading(&self.title);
                 ui.add_space(GAP);
                 let chosen = self.body(ui, document);
@@ -265,7 +263,6 @@ impl Dialog {
             Question::Attach(games) => {
                 return games.show(ui).map(|game| Answer::Run(Command::Attach(Some(game))));
             }
-            Question::Help => super::help::show(ui),
             Question::Recipe(_) | Question::Import(_) => {}
         }
         None
@@ -331,11 +328,7 @@ impl Dialog {
             }
             Question::Path(purpose) => (purpose.words()[2], Answer::Path(*purpose, typed_path(&name))),
             Question::Unsaved(leaving) => ("Save", Answer::Leave { leaving: leaving.clone(), save: true }),
-            Question::GoTo(_)
-            | Question::Attach(_)
-            | Question::Help
-            | Question::Recipe(_)
-            | Question::Import(_) => {
+            Question::GoTo(_) | Question::Attach(_) | Question::Recipe(_) | Question::Import(_) => {
                 return ui.button("Close").clicked().then_some(Answer::Cancel);
             }
         };

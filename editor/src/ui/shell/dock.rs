@@ -1,10 +1,12 @@
 //! The panes, and where they are.
 
 use crate::ui::command::Pane;
-use egui::{Id, Stroke, Ui, WidgetText};
+use egui::{Id, LayerId, Rect, Stroke, Ui, UiBuilder, Vec2, WidgetText, vec2};
 use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
 
-use crate::ui::theme::{RADIUS, palette};
+use crate::manual::Place;
+use crate::ui::theme::{RADIUS, ROW, icons, palette};
+use crate::ui::widgets::{help, icon_button};
 use crate::ui::workspace::Workspace;
 use crate::ui::{Command, panes, preview};
 
@@ -36,24 +38,60 @@ pub fn panes(
     workspace: &mut Workspace,
     commands: &mut Vec<Command>,
 ) {
+    super::invitation::show(ui, workspace, commands);
+    let whole = ui.available_rect_before_wrap();
     let Workspace { document, tabs, preview, .. } = workspace;
     preview::take_walk_keys(ui.ctx());
     if preview.is_filling() {
-        return preview::filled(ui, preview, document, commands);
+        preview::filled(ui, preview, document, commands);
+        return help::offer(ui, whole, || Some(Pane::Stage.place()));
     }
     tabs.is_maximised &= tabs.active().is_some();
     if tabs.is_maximised {
         let frame = egui::Frame::NONE.fill(palette(ui).pane);
         egui::CentralPanel::no_frame().frame(frame).show(ui, |ui| tabs.show(ui, document, preview, commands));
-        return;
+        return help::offer(ui, whole, || Some(tabs.place(document)));
     }
     let (style, alarm) = (style(ui), palette(ui).error);
     egui::CentralPanel::no_frame().frame(egui::Frame::NONE.fill(palette(ui).frame)).show(ui, |ui| {
         let area = DockArea::new(layout).style(style).show_close_buttons(false).tab_context_menus(false);
+        let mut viewer = Viewer { workspace, commands, alarm, shown: Vec::new() };
         area.show_leaf_close_all_buttons(false)
             .show_leaf_collapse_buttons(false)
-            .show_inside(ui, &mut Viewer { workspace, commands, alarm });
+            .show_inside(ui, &mut viewer);
+        for (pane, layer) in viewer.shown {
+            if let Some(leaf) = layout.find_tab(&pane).and_then(|tab| layout.leaf(tab.node_path()).ok()) {
+                let place = || {
+                    if pane == Pane::Editor {
+                        workspace.tabs.place(&workspace.document)
+                    } else {
+                        pane.place()
+                    }
+                };
+                lead_to_manual(ui, pane, layer, leaf.rect, place, commands);
+            }
+        }
     });
+}
+
+/// The question mark at the end of a pane's tab bar, and F1 over the pane.
+fn lead_to_manual(
+    ui: &mut Ui,
+    pane: Pane,
+    layer: LayerId,
+    whole: Rect,
+    place: impl Fn() -> Place,
+    commands: &mut Vec<Command>,
+) {
+    let corner = Rect::from_min_size(whole.right_top() - vec2(ROW, 0.0), Vec2::splat(ROW));
+    let mut ui = ui.new_child(UiBuilder::new().id(Id::new((pane, "help"))).layer_id(layer).max_rect(corner));
+    ui.set_clip_rect(whole);
+    // Tabs that do not fit pass under it.
+    ui.painter().rect_filled(corner, 0, palette(&ui).frame);
+    if icon_button(&mut ui, icons::QUESTION, &format!("Help on the {} pane", pane.name())).clicked() {
+        commands.push(Command::Help(place()));
+    }
+    help::offer(&ui, whole, || Some(place()));
 }
 
 fn style(ui: &Ui) -> egui_dock::Style {
@@ -94,6 +132,8 @@ struct Viewer<'a> {
     workspace: &'a mut Workspace,
     commands: &'a mut Vec<Command>,
     alarm: egui::Color32,
+    /// The panes that were drawn. One that floats has a layer of its own.
+    shown: Vec<(Pane, LayerId)>,
 }
 
 impl TabViewer for Viewer<'_> {
@@ -113,17 +153,18 @@ impl TabViewer for Viewer<'_> {
                 WidgetText::from(self.workspace.tests.title()).color(self.alarm)
             }
             Pane::Tests => self.workspace.tests.title().into(),
-            _ => format!("{pane:?}").into(),
+            _ => pane.name().into(),
         }
     }
 
     fn on_tab_button(&mut self, pane: &mut Pane, response: &egui::Response) {
         response.widget_info(|| {
-            egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{pane:?} tab"))
+            egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{} tab", pane.name()))
         });
     }
 
     fn ui(&mut self, ui: &mut Ui, pane: &mut Pane) {
+        self.shown.push((*pane, ui.layer_id()));
         let (workspace, commands) = (&mut *self.workspace, &mut *self.commands);
         let Workspace { document, tabs, browser, tag_tree, matrix, preview, .. } = workspace;
         match pane {

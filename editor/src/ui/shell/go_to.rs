@@ -1,4 +1,6 @@
-//! Finds anything by name: an asset, a name inside one, a node, a pane or a command.
+//! Finds anything by name: an asset, a name inside one, a node, a pane, a command or a heading of the manual.
+
+use std::sync::LazyLock;
 
 use egui::Ui;
 use gasworks_schemas::assets::{AssetKind, NameKind};
@@ -7,6 +9,7 @@ use gasworks_schemas::references::graph_of;
 
 use crate::analysis::usages::Subject;
 use crate::document::Document;
+use crate::manual::{Spot, pages};
 use crate::ui::Command;
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Candidate, Search};
@@ -16,7 +19,14 @@ enum Place<'a> {
     Name(NameKind, &'a str),
     Node(&'a str, usize),
     Command(usize),
+    Manual(Spot),
 }
+
+/// The manual's titles and headings.
+static HEADINGS: LazyLock<Vec<(String, Spot)>> = LazyLock::new(|| {
+    let spots = pages().iter().flat_map(|page| page.headings().map(move |(block, ..)| Spot { page, block }));
+    spots.map(|spot| (format!("Help: {}", spot.trail()), spot)).collect()
+});
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -51,6 +61,10 @@ pub(super) fn show(
         candidates.push(Candidate { text, note: "node", icon: palette.of_asset(file.kind()) });
         places.push(Place::Node(file.path(), *at));
     }
+    for (text, spot) in HEADINGS.iter() {
+        candidates.push(Candidate { text, note: "manual", icon: (icons::BOOK_OPEN, palette.weak) });
+        places.push(Place::Manual(*spot));
+    }
     Some(match places[Search::new("go to", &candidates).show(ui)?.existing()?] {
         Place::File(path) => Command::show(path),
         Place::Name(kind @ NameKind::Tag, tag) => {
@@ -64,5 +78,6 @@ pub(super) fn show(
             Command::Show(path.to_owned(), Some(FieldPath::of("graph").join("nodes").join(at)))
         }
         Place::Command(at) => commands.remove(at).1,
+        Place::Manual(spot) => Command::Read(spot),
     })
 }

@@ -8,11 +8,12 @@ use gasworks_schemas::SETTINGS_FILE;
 use gasworks_schemas::assets::{Asset, AssetKind};
 
 use crate::analysis::handout::Handout;
-use crate::starter::Starter;
+use crate::manual::Place;
+use crate::starter::{Sample, Starter};
 use crate::ui::command::Ask;
 use crate::ui::command::PreviewCommand;
 use crate::ui::command::{Command, Leaving, Recover};
-use crate::ui::command::{Pane, Purpose};
+use crate::ui::command::{Pane, Purpose, Tutorial};
 use crate::ui::keys;
 use crate::ui::theme::palette;
 use crate::ui::widgets::Named;
@@ -32,6 +33,7 @@ enum Item {
     NewEffect,
     FromRecipe,
     CloseTab,
+    CloseOtherTabs,
 }
 
 const SHIFTED: Modifiers = Modifiers::COMMAND.plus(Modifiers::SHIFT);
@@ -74,6 +76,7 @@ impl Item {
                 Command::Ask(Ask::create(Asset::blank(AssetKind::Effect), workspace?.tabs.folder(), ""))
             }
             Self::CloseTab => Command::CloseTab(workspace?.tabs.active()?.to_owned()),
+            Self::CloseOtherTabs => Command::CloseOtherTabs(workspace?.tabs.active()?.to_owned()),
         })
     }
 
@@ -106,18 +109,21 @@ pub(super) fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
         ("Redo", Item::Redo),
         ("Find usages of the open asset", Item::FindUsages),
         ("Close tab", Item::CloseTab),
+        ("Close other tabs", Item::CloseOtherTabs),
         ("Quit", Item::Quit),
     ];
     let items = items.into_iter().filter_map(|(label, item)| Some((label, item.command(Some(workspace))?)));
     let others = [
-        ("Open the sample", Command::Leave(Leaving::Sample)),
+        ("Open the sample", Command::Leave(Leaving::Sample(Sample::Arena))),
+        ("Open the tactics sample", Command::Leave(Leaving::Sample(Sample::Tactics))),
         ("Import tags, curves or attributes", Command::Choose(Purpose::Import)),
         ("Export curves as CSV", Command::Choose(Purpose::ExportCurves)),
         ("Close project", Command::Leave(Leaving::Close)),
         ("Reset the layout", Command::ResetLayout),
-        ("Help: formulas and keys", Command::Ask(Ask::Help)),
+        ("Help", Command::OpenManual),
+        ("Search the manual", Command::OpenManual),
     ];
-    let panes = Pane::ALL.map(|pane| (format!("{pane:?} pane"), Command::Reveal(pane)));
+    let panes = Pane::ALL.map(|pane| (format!("{} pane", pane.name()), Command::Reveal(pane)));
     let new_assets = AssetKind::NAMED.iter().map(|kind| {
         let dialog = Ask::create(Asset::blank(*kind), workspace.tabs.folder(), "");
         (format!("New {}", kind.noun()), Command::Ask(dialog))
@@ -158,7 +164,7 @@ pub fn menu_bar(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], 
             ui.menu_button("File", |ui| file_menu(ui, workspace, recent, commands));
             ui.menu_button("Edit", |ui| edit_menu(ui, workspace, commands));
             ui.menu_button("View", |ui| view_menu(ui, commands));
-            ui.menu_button("Help", |ui| plain(ui, "Formulas and keys", || Command::Ask(Ask::Help), commands));
+            ui.menu_button("Help", |ui| help_menu(ui, commands));
             if workspace.is_some() {
                 ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
                     let shortcut = keys::shortcut(ui, Modifiers::COMMAND, Key::P);
@@ -198,7 +204,8 @@ fn file_menu(ui: &mut Ui, workspace: Option<&Workspace>, recent: &[PathBuf], com
         };
         ui.menu_button("Open recent", list).response.named("Open recent");
     });
-    plain(ui, "Open the sample", || Command::Leave(Leaving::Sample), commands);
+    plain(ui, "Open the sample", || Command::Leave(Leaving::Sample(Sample::Arena)), commands);
+    plain(ui, "Open the tactics sample", || Command::Leave(Leaving::Sample(Sample::Tactics)), commands);
     ui.separator();
     Item::FromRecipe.show(ui, "New from a recipe…", workspace, commands);
     Item::Save.show(ui, "Save", workspace, commands);
@@ -250,6 +257,7 @@ fn edit_menu(ui: &mut Ui, workspace: Option<&Workspace>, commands: &mut Vec<Comm
     Item::GoTo.show(ui, "Go to anything…", workspace, commands);
     Item::FindUsages.show(ui, "Find usages of the open asset", workspace, commands);
     Item::CloseTab.show(ui, "Close tab", workspace, commands);
+    Item::CloseOtherTabs.show(ui, "Close other tabs", workspace, commands);
     ui.add_enabled_ui(workspace.is_some(), |ui| {
         plain(ui, "Project settings", || Command::show(SETTINGS_FILE), commands)
     });
@@ -258,7 +266,7 @@ fn edit_menu(ui: &mut Ui, workspace: Option<&Workspace>, commands: &mut Vec<Comm
 fn view_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
     ui.set_min_width(220.0);
     for pane in Pane::ALL {
-        plain(ui, &format!("{pane:?} pane"), || Command::Reveal(pane), commands);
+        plain(ui, &format!("{} pane", pane.name()), || Command::Reveal(pane), commands);
     }
     plain(ui, "Reset the layout", || Command::ResetLayout, commands);
     ui.separator();
@@ -287,4 +295,28 @@ fn view_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
     if item(ui, "Reset the zoom", Key::Num0) {
         ui.ctx().set_zoom_factor(1.0);
     }
+}
+
+fn help_menu(ui: &mut Ui, commands: &mut Vec<Command>) {
+    ui.set_min_width(220.0);
+    if ui.add(Button::new("Manual").shortcut_text("F1")).named("Manual").clicked() {
+        commands.push(Command::OpenManual);
+    }
+    for (label, address) in [
+        ("Keys", "editor.md#keys"),
+        ("Formulas", "rules.md#formulas"),
+        ("Formula functions", "reference.md#functions"),
+        ("Glossary", "glossary.md"),
+    ] {
+        plain(ui, label, || Command::Help(Place::new(address)), commands);
+    }
+    ui.separator();
+    let tutorials = |ui: &mut Ui| {
+        for tutorial in Tutorial::ALL {
+            plain(ui, tutorial.title(), || Command::Leave(Leaving::Tutorial(tutorial)), commands);
+        }
+    };
+    ui.menu_button("Follow a tutorial", tutorials).response.named("Follow a tutorial");
+    ui.separator();
+    ui.weak(concat!("Gasworks ", env!("CARGO_PKG_VERSION")));
 }

@@ -12,6 +12,7 @@ use gasworks_schemas::formula::number_text;
 use gasworks_schemas::path::FieldPath;
 
 use self::setup::Setup;
+pub use self::setup::StoredSetup;
 use super::Command;
 use super::preview::Preview;
 use super::theme::{bold, icons, palette};
@@ -41,6 +42,14 @@ pub struct Sweeper {
 }
 
 impl Sweeper {
+    pub fn restored(stored: StoredSetup, document: &Document) -> Self {
+        Self { setup: Setup::restored(stored, document), ..Self::default() }
+    }
+
+    pub fn stored(&self) -> StoredSetup {
+        self.setup.stored()
+    }
+
     /// Varies the number of a field that has this value, or else its first.
     pub fn vary(
         &mut self,

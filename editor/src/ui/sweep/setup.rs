@@ -6,6 +6,7 @@ use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::formula::{Scope, number_text};
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::store::kind_of;
+use serde::{Deserialize, Serialize};
 
 use crate::analysis::sweep::{Axis, Knob, MAX_RUNS, Plan, Range, Refusal, files_reached, knobs, read_goal};
 use crate::document::Document;
@@ -32,6 +33,27 @@ pub struct Setup {
     /// The numbers that the scenario reaches, as of a revision.
     offered: Vec<Knob>,
     revision: Option<u64>,
+    /// What an earlier run varied. The numbers are looked up once the pane shows.
+    restored: Vec<StoredAxis>,
+}
+
+/// What is kept of a set-up between runs of the editor.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct StoredSetup {
+    scenario: String,
+    measure: Option<String>,
+    varied: Vec<StoredAxis>,
+    runs: usize,
+    goal: String,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+struct StoredAxis {
+    number: String,
+    from: f64,
+    to: f64,
+    step: f64,
 }
 
 fn caption(ui: &mut Ui, text: &str) {
@@ -40,6 +62,37 @@ fn caption(ui: &mut Ui, text: &str) {
 }
 
 impl Setup {
+    /// A set-up means nothing without its scenario.
+    pub fn restored(stored: StoredSetup, document: &Document) -> Self {
+        if document.project().file(&stored.scenario).is_none() {
+            return Self::default();
+        }
+        Self {
+            scenario: stored.scenario,
+            measure: stored.measure.as_deref().map(Formula::new),
+            runs: stored.runs,
+            goal: stored.goal,
+            restored: stored.varied,
+            ..Self::default()
+        }
+    }
+
+    pub fn stored(&self) -> StoredSetup {
+        let varied = self.varied.iter().map(|(knob, range)| StoredAxis {
+            number: knob.key().to_owned(),
+            from: range.from,
+            to: range.to,
+            step: range.step,
+        });
+        StoredSetup {
+            scenario: self.scenario.clone(),
+            measure: self.measure.as_ref().map(Formula::to_string),
+            varied: varied.chain(self.restored.iter().cloned()).collect(),
+            runs: self.runs,
+            goal: self.goal.clone(),
+        }
+    }
+
     /// Follows the document, and says whether it has a scenario at all.
     pub fn catch_up(&mut self, document: &Document, preview: &Preview) -> bool {
         let project = document.project();
@@ -59,6 +112,11 @@ impl Setup {
                 if let Some(fresh) = self.offered.iter().find(|fresh| fresh.is(knob)) {
                     knob.clone_from(fresh);
                 }
+            }
+        }
+        for StoredAxis { number, from, to, step } in self.restored.drain(..) {
+            if let Some(knob) = self.offered.iter().find(|knob| knob.key() == number) {
+                self.varied.push((knob.clone(), Range { from, to, step }));
             }
         }
         self.runs = self.runs.max(1);

@@ -5,15 +5,15 @@ use std::collections::HashSet;
 use egui::{Align, Align2, Id, Label, Rect, Response, RichText, Sense, Ui, vec2};
 use gasworks_runtime::Tooltip;
 use gasworks_schemas::formula::{Place, Scope};
-use gasworks_schemas::help::help;
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{AssetFile, Diagnostic, Formula};
 
-use super::{Named, column, icon_button, painted_line};
+use super::{Named, column, help, icon_button, painted_line};
 use crate::analysis::builds::Builds;
 use crate::describe::words::capitalised;
 use crate::document::{Document, Edit};
+use crate::manual;
 use crate::ui::Command;
 use crate::ui::theme::{GAP, RADIUS, ROW, TIGHT, bold_font, icon, icon_font, icons, palette, small_font};
 
@@ -143,6 +143,7 @@ impl<'a> Form<'a> {
     /// Makes a widget the one for the present path: named after it, outlined if it has a problem, and jumped to.
     pub fn mark(&mut self, ui: &Ui, response: Response) -> Response {
         self.offer_for_jump(response.rect, Some(response.id));
+        help::offer_control(&response, self.file.kind(), &self.path);
         if let Some(worst) = self
             .problems()
             .iter()
@@ -186,11 +187,8 @@ impl<'a> Form<'a> {
 
     /// Adds a field's or a choice's help, and its name in Unreal, to a widget's tooltip.
     pub fn helped(response: Response, topic: &str, entry: &str) -> Response {
-        let Some(help) = response.hovered().then(|| help(topic, entry)).flatten() else { return response };
-        response.on_hover_ui(|ui| {
-            ui.label(help.text.replace('`', ""));
-            help.unreal.iter().for_each(|name| drop(ui.weak(format!("In Unreal: {name}"))));
-        })
+        help::tooltip(&response, topic, entry);
+        response
     }
 
     /// A field in the middle of a line: a word with its help, then its controls.
@@ -207,7 +205,10 @@ impl<'a> Form<'a> {
             ui.set_row_height(ROW);
         }
         Self::helped(ui.add(Label::new(RichText::new(word).weak()).extend()), topic, field);
-        self.at(field, |form| controls(form, ui));
+        self.at(field, |form| {
+            controls(form, ui);
+            help::offer_controls_at(ui, &form.path, topic, field);
+        });
     }
 
     /// A label, with controls that flow beside it.
@@ -236,6 +237,7 @@ impl<'a> Form<'a> {
                 form.tell_problems(ui);
             });
             form.offer_for_jump(whole, None);
+            help::offer(ui, whole, || help::place_of(topic, field));
         });
     }
 
@@ -271,6 +273,7 @@ impl<'a> Form<'a> {
             )
         });
         remember_fold(&header, id, open);
+        help::offer(ui, rect, || manual::Place::of_path(self.file.kind(), &self.path.join(*fields.first()?)));
 
         let painter = ui.painter();
         painter.hline(rect.x_range(), rect.top(), (1.0, palette.line));

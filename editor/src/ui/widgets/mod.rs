@@ -6,6 +6,7 @@ mod display;
 mod fields;
 mod form;
 mod formula;
+pub mod help;
 mod icon;
 mod layout;
 mod list;

@@ -35,11 +35,21 @@ pub struct Editor(Harness<'static, Option<App>>, usize);
 
 impl Editor {
     pub fn welcome() -> Self {
+        Self::remembering(Preferences::default())
+    }
+
+    /// A new window with what this one would store on closing.
+    pub fn restarted(&mut self) -> Self {
+        let stored = ron::to_string(self.0.state_mut().as_mut().unwrap().preferences()).unwrap();
+        Self::remembering(ron::from_str(&stored).unwrap())
+    }
+
+    pub fn remembering(mut preferences: Preferences) -> Self {
         // Fonts take effect in the frame after they are installed, so the first one draws nothing.
-        let frame = |ui: &mut egui::Ui, app: &mut Option<App>| match app {
+        let frame = move |ui: &mut egui::Ui, app: &mut Option<App>| match app {
             Some(app) => app.show(ui),
             None => {
-                *app = Some(App::new(ui.ctx(), Preferences::default(), FileDialogs::Typed));
+                *app = Some(App::new(ui.ctx(), std::mem::take(&mut preferences), FileDialogs::Typed));
                 wait_for_jobs(ui.ctx(), true);
                 // Most tests of abilities are of their graphs.
                 show_graphs(ui.ctx(), true);

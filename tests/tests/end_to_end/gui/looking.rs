@@ -7,9 +7,12 @@ fn look_at_everything(folder: &str) {
     let project = Sandbox::copy_of(folder);
     let mut editor = Editor::on(&project);
     let files = editor.document().project().files();
-    for (name, file) in
-        files.map(|file| (file.name().to_owned(), file.file_name().to_owned())).collect::<Vec<_>>()
-    {
+    let files: Vec<_> = files.map(|file| (file.name().to_owned(), file.file_name().to_owned())).collect();
+    for (index, (name, file)) in files.into_iter().enumerate() {
+        // Hundreds of tabs would slow every frame of a debug build.
+        if index % 20 == 19 {
+            editor.go_to("Close other tabs");
+        }
         if file == "gasworks.ron" {
             editor.click("Edit").click("Project settings");
         } else {

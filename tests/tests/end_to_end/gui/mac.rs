@@ -26,17 +26,23 @@ fn words_about_keys(os: OperatingSystem) -> String {
     }
     let node = editor.grip("hit");
     read(editor.click_at(node, PointerButton::Secondary, 1));
-    read(editor.click("Help").click("Formulas and keys"));
+    read(editor.click("Help").click("Keys"));
+    let canvas = editor.rect("Graph canvas").left_bottom() + vec2(6.0, -6.0);
+    read(editor.point_at(canvas).press(Key::F1));
     words
 }
 
 #[test]
 fn menus_and_help_name_the_keys_of_the_users_keyboard() {
     let [mac, pc] = [OperatingSystem::Mac, OperatingSystem::Windows].map(words_about_keys);
-    for keys in ["Ctrl+S", "Ctrl+Z", "Ctrl+P", "Ctrl+0", "Ctrl+X", "Ctrl + wheel", "Ctrl + D", "Alt + drag"] {
+    for keys in ["Ctrl+S", "Ctrl+Z", "Ctrl+P", "Ctrl+0", "Ctrl+X", "Ctrl+wheel", "Ctrl+D", "Alt+drag"] {
         assert!(pc.contains(keys), "no {keys} in {pc}");
         assert!(mac.contains(&keys.replace("Ctrl", "Cmd").replace("Alt", "Option")), "no {keys} in {mac}");
     }
+    // The manual's own word on a Mac's keys names both.
+    let without_that =
+        |words: &str| words.lines().filter(|line| !line.contains("Ctrl is Cmd")).collect::<String>();
+    let (mac, pc) = (without_that(&mac), without_that(&pc));
     assert!(!["Ctrl", "Alt", "⌘"].iter().any(|key| mac.contains(key)), "{mac}");
     assert!(!pc.contains("Cmd"), "{pc}");
 }

@@ -20,7 +20,7 @@ fn sample_at(asset: &str) -> (Sandbox, Editor) {
 
 pub fn meteor() -> [Picture; 1] {
     let (_project, mut editor) = sample_at("MeteorSparesAllies");
-    editor.click("Folder aura").go_to("Meteor").fill("Playhead", "4.15").shows("dummy has Health: 850");
+    editor.go_to("Meteor").fill("Playhead", "4.15").shows("dummy has Health: 850");
     [editor.picture(Part::Window)]
 }
 
