@@ -28,6 +28,7 @@ pub mod roster;
 pub mod runaway;
 pub mod shots;
 pub mod sketch;
+pub mod standing;
 pub mod suite;
 pub mod svg;
 pub mod sweep;

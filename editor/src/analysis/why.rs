@@ -1,14 +1,13 @@
 //! Why something is as it is: its latest changes, each with the chain of causes back to the step that began it.
 
 use gasworks_runtime::{
-    AbilityId, ActorId, ClockId, Denial, EffectId, Event, EventKind, Library, Micros, NodeId, Op, Working,
-    World,
+    AbilityId, ActorId, Denial, EffectId, Event, EventId, EventKind, Library, Micros, NodeId, Op, Working,
 };
-use gasworks_schemas::assets::{Asset, ClockOf, NameKind, Participant};
+use gasworks_schemas::assets::{Asset, NameKind, Participant};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::path::FieldPath;
 
-use super::log::{Topic, describe, describe_action, node_name, time_on, topic};
+use super::log::{Topic, describe, describe_action, node_name, topic};
 use super::trace::Trace;
 use super::tuning::{self, Tuning};
 use crate::describe::words::{capitalised, number};
@@ -16,6 +15,8 @@ use crate::describe::words::{capitalised, number};
 /// One instant can hold thousands of changes, and a loop's chain thousands of nodes.
 const MAX_CHANGES: usize = 12;
 const MAX_LINKS: usize = 24;
+/// How long before or after the server a client may show a cue.
+const MAX_LAG: Micros = Micros::new(2_000_000);
 
 /// A file, and perhaps a field in it.
 pub type Place = (String, Option<FieldPath>);
@@ -27,12 +28,46 @@ pub struct Question {
     /// An attribute, an effect, a tag (also a cue's or an event's), an ability or a montage.
     pub kind: NameKind,
     pub name: String,
+    pub focus: Focus,
+}
+
+/// Which of its subject's events a question is about.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Focus {
+    Latest,
+    /// An ability's latest that has to do with its cooldown and charges.
+    Cooldown,
+    /// Of several in one instant, those that follow from this event.
+    Hit(EventId),
 }
 
 impl Question {
+    pub fn new(actor: &str, kind: NameKind, name: &str) -> Self {
+        Self { actor: actor.to_owned(), kind, name: name.to_owned(), focus: Focus::Latest }
+    }
+
     pub fn about(trace: &Trace, event: &Event) -> Option<Self> {
         let (kind, name) = subject(&trace.library, event)?;
-        Some(Self { actor: trace.actor_name(event.actor).to_owned(), kind, name: name.to_owned() })
+        Some(Self::new(trace.actor_name(event.actor), kind, name))
+    }
+
+    /// About the change that a played cue shows as a number, or else about the cue. Also gives when that was.
+    /// `shown` may be a client's event, which stands for the server's that is nearest in time.
+    pub fn about_number(trace: &Trace, shown: &Event) -> Option<(Self, Micros)> {
+        let EventKind::CuePlayed { cue, parameters, .. } = &shown.kind else { return None };
+        let plays_it = |event: &&Event| {
+            event.actor == shown.actor
+                && matches!(&event.kind, EventKind::CuePlayed { cue: own, parameters: its, .. }
+                    if own == cue && its.magnitude == parameters.magnitude)
+        };
+        let distance = |event: &&Event| (event.at.get().abs_diff(shown.at.get()), event.id != shown.id);
+        let near = trace.recent(shown.at + MAX_LAG, 2.0 * MAX_LAG.seconds());
+        let Some(played) = near.filter(plays_it).min_by_key(distance) else {
+            let tag = trace.library.name(parameters.sent);
+            return Some((Self::new(trace.actor_name(shown.actor), NameKind::Tag, tag), shown.at));
+        };
+        let (event, hit) = change_behind(trace, played, parameters.magnitude)?;
+        Some((Self { focus: Focus::Hit(hit), ..Self::about(trace, event)? }, played.at))
     }
 
     pub fn actor(&self, trace: &Trace) -> Option<ActorId> {
@@ -40,43 +75,44 @@ impl Question {
     }
 
     fn concerns(&self, trace: &Trace, actor: ActorId, event: &Event) -> bool {
-        event.actor == actor && subject(&trace.library, event) == Some((self.kind, &self.name))
-    }
-
-    /// For each copy of an effect that is not on the world's clock: what is left of it, and how fast that passes.
-    pub fn timers(&self, trace: &Trace, world: &World) -> Vec<String> {
-        let Some(holder) = self.actor(trace).filter(|_| self.kind == NameKind::Effect) else {
-            return Vec::new();
-        };
-        let (library, checked) = (world.library(), world.library().checked());
-        let index = checked.names().find(NameKind::Effect, &self.name).ok();
-        let effect = index.and_then(|index| checked.names().resolved_effect(checked.project(), index));
-        let is_sources = effect.is_some_and(|effect| effect.clock_of == Some(ClockOf::Source));
-        let held = world.effects(holder).into_iter().flatten();
-        let copies =
-            held.filter(|it| library.name(it.spec().effect()) == self.name && it.clock() != ClockId::WORLD);
-        let mut lines = Vec::new();
-        for copy in copies.take(MAX_CHANGES) {
-            let (clock, owner) = (copy.clock(), if is_sources { copy.spec().source() } else { holder });
-            let left = copy.remaining().map(|left| format!("{} left", time_on(library, clock, left)));
-            let rate = world.rate(owner, clock).ok().filter(|_| !library.is_stepped(clock)).map(|rate| {
-                format!(
-                    "{} runs at rate {} for {}",
-                    library.name(clock),
-                    number(rate),
-                    trace.actor_name(owner)
-                )
-            });
-            lines.extend(left);
-            lines.extend(rate.filter(|rate| !lines.contains(rate)));
-        }
-        lines
+        use EventKind::{CooldownChanged, Granted, LevelChanged};
+        let is_of_cooldown =
+            matches!(event.kind, CooldownChanged { .. } | Granted { .. } | LevelChanged { .. });
+        event.actor == actor
+            && (self.focus != Focus::Cooldown || is_of_cooldown)
+            && subject(&trace.library, event) == Some((self.kind, &self.name))
     }
 
     /// When something last happened to it, up to a time.
     pub fn latest(&self, trace: &Trace, until: Micros) -> Option<Micros> {
         let actor = self.actor(trace)?;
         trace.until(until).iter().rfind(|event| self.concerns(trace, actor, event)).map(|event| event.at)
+    }
+}
+
+/// The write of so much that shares a cause with a cue. Failing that, the first of the writes that it sums up, or else
+/// the sending of the cue. Also gives the event from which all of that follows.
+fn change_behind<'a>(trace: &'a Trace, played: &Event, number: f64) -> Option<(&'a Event, EventId)> {
+    let sent = trace.event(played.cause?)?;
+    let is_write =
+        |event: &&Event| event.actor == played.actor && matches!(event.kind, EventKind::Executed { .. });
+    let is_so_much = |event: &&Event| {
+        matches!(event.kind, EventKind::Executed { asked, magnitude, amount, .. }
+            if [asked, magnitude, amount].iter().any(|own| own.abs() == number.abs()))
+    };
+    let writes: Vec<&Event> = trace.recent(played.at, 0.0).filter(is_write).collect();
+    for cause in sent.causes(&trace.events).take_while(|cause| cause.at == played.at) {
+        let own =
+            writes.iter().copied().filter(|write| write.id == cause.id || write.cause == Some(cause.id));
+        // The latest come first, and a cue follows its write.
+        let earlier = own.clone().filter(is_so_much).find(|write| write.id < sent.id);
+        if let Some(write) = earlier.or_else(|| own.clone().rfind(is_so_much)) {
+            return Some((write, write.id));
+        }
+    }
+    match writes.iter().rfind(|write| write.cause == sent.cause).zip(sent.cause) {
+        Some((write, cause)) => Some((write, cause)),
+        None => Some((sent, sent.id)),
     }
 }
 
@@ -170,8 +206,18 @@ impl Changes {
         let is_mailbox = |event: &Event| matches!(event.kind, EventKind::AttributeChanged { attribute, .. } if trace.is_meta(attribute));
         let causes: std::collections::BTreeSet<_> =
             own.iter().filter(|event| !is_mailbox(event)).filter_map(|event| event.cause).collect();
-        let last: Vec<_> =
+        let mut last: Vec<_> =
             own.iter().filter(|event| !is_mailbox(event) && !causes.contains(&event.id)).collect();
+        if let Focus::Hit(hit) = question.focus {
+            let follows = |event: &Event| {
+                let causes = event.causes(&trace.events).take_while(|cause| cause.at == at);
+                std::iter::once(event).chain(causes).any(|own| own.id == hit)
+            };
+            // The playhead may have left that hit, or an edit undone it.
+            if last.iter().any(|event| follows(event)) {
+                last.retain(|event| follows(event));
+            }
+        }
         let chains = last.iter().take(MAX_CHANGES).map(|event| teller.chain(event)).collect();
         Self { at, chains, left_out: last.len().saturating_sub(MAX_CHANGES) }
     }

@@ -141,8 +141,7 @@ fn why_leads_to_a_do_nodes_step_and_not_to_a_cost() {
     let document = arena().with(IT, ability).open();
     let trace = trace(&document, IT);
     let field = |actor: &str| {
-        let question =
-            Question { actor: actor.to_owned(), kind: NameKind::Attribute, name: "Health".to_owned() };
+        let question = Question::new(actor, NameKind::Attribute, "Health");
         let changes = Changes::new(&trace, document.checked(), &question, Micros::from_seconds(0.0));
         changes.chains[0][1].place.clone().unwrap().1.unwrap().to_string()
     };

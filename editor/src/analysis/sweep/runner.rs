@@ -1,4 +1,4 @@
-//! Shares runs out among threads. A run depends only on its point and seed, and results are put back in order.
+//! Shares runs out among threads. A run depends only on its point and seed, and results keep their order.
 
 use std::num::NonZeroUsize;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -6,6 +6,8 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use gasworks_runtime::scenario::{Measure, Options, Outcome, Playback, Verdict};
 use gasworks_runtime::{Library, NoHost};
 use gasworks_schemas::AssetFile;
+use rayon::ThreadPoolBuilder;
+use rayon::prelude::*;
 
 use super::{Plan, scenario_in};
 use crate::analysis::job::Progress;
@@ -31,6 +33,20 @@ pub struct Samples {
     pub failure: Option<String>,
     /// What is wrong with the content at this point. Nothing was run then.
     pub error: Option<String>,
+}
+
+impl Samples {
+    fn of_error(why: &str) -> Self {
+        Self { error: Some(why.to_owned()), ..Self::default() }
+    }
+
+    /// `later` is of the seeds that follow.
+    fn followed_by(mut self, later: Self) -> Self {
+        self.values.extend(later.values);
+        self.too_long += later.too_long;
+        self.failed += later.failed;
+        Self { failure: self.failure.or(later.failure), error: self.error.or(later.error), ..self }
+    }
 }
 
 type Ready = Result<(Playback, Measure), String>;
@@ -97,53 +113,34 @@ fn play(
 pub fn sample(plan: &Plan, points: &[Vec<f64>], progress: &Progress) -> Option<Vec<Samples>> {
     let own_seed = scenario_in(plan.library.checked().project(), &plan.scenario).map(|own| own.seed);
     let first_seed = plan.seed.or(own_seed).unwrap_or(0);
-    let (per_point, next) = (plan.runs.div_ceil(BATCH), AtomicUsize::new(0));
+    let batches = plan.runs.div_ceil(BATCH);
     let too_long = AtomicUsize::new(0);
-    let batches = points.len() * per_point;
     progress.expect((points.len() * plan.runs) as u64);
-    let work = || {
-        let (mut done, mut compiled) = (Vec::new(), None::<(usize, Ready)>);
-        loop {
-            let batch = next.fetch_add(1, Ordering::Relaxed);
-            if batch >= batches || progress.is_cancelled() || is_given_up(&too_long) {
-                return done;
-            }
-            let (point, first) = (batch / per_point, batch % per_point * BATCH);
-            compiled.take_if(|(earlier, _)| *earlier != point);
-            let (_, ready) = compiled.get_or_insert_with(|| (point, ready_at(plan, &points[point])));
-            let seeds = (first..plan.runs.min(first + BATCH)).map(|run| first_seed.wrapping_add(run as u64));
-            done.push((batch, play(plan, ready, seeds, progress, &too_long)));
+    let sample_at = |values: &Vec<f64>| {
+        if progress.is_cancelled() || is_given_up(&too_long) {
+            return Samples::default();
         }
+        let ready = ready_at(plan, values);
+        let play_batch = |batch: usize| {
+            let runs = batch * BATCH..plan.runs.min((batch + 1) * BATCH);
+            play(plan, &ready, runs.map(|run| first_seed.wrapping_add(run as u64)), progress, &too_long)
+        };
+        (0..batches).into_par_iter().map(play_batch).reduce(Samples::default, Samples::followed_by)
     };
     let threads = plan.threads.or(std::thread::available_parallelism().ok()).map_or(1, NonZeroUsize::get);
-    let mut done = std::thread::scope(|scope| {
-        // A thread that the system refuses only leaves more for the others.
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, work).ok();
-        let others: Vec<_> = (1..threads.min(batches)).map_while(spawn).collect();
-        let mut done = work();
-        for other in others {
-            done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-        }
-        done
-    });
+    // In the global pool, a long sweep would hold up the window's own work.
+    let pool = |threads: usize| ThreadPoolBuilder::new().num_threads(threads).build();
+    let none_has_a_value = |why: &str| points.iter().map(|_| Samples::of_error(why)).collect();
+    let all = match pool(threads.min(points.len() * batches).max(1)).or_else(|_| pool(1)) {
+        // One point may take far longer than the next, so any of them can go to an idle thread.
+        Ok(pool) => pool.install(|| points.par_iter().with_max_len(1).map(sample_at).collect()),
+        Err(error) => none_has_a_value(&format!("the system gives no thread to play on: {error}")),
+    };
     if is_given_up(&too_long) {
-        // Which points were reached by then depends on the threads, so none has a value.
-        let why = format!(
+        // Which points were reached by then depends on the threads.
+        return Some(none_has_a_value(&format!(
             "given up, as more than {MAX_TOO_LONG} runs were too long; shorten the scenario, or narrow the range"
-        );
-        return Some(
-            points.iter().map(|_| Samples { error: Some(why.clone()), ..Samples::default() }).collect(),
-        );
-    }
-    done.sort_unstable_by_key(|(batch, _)| *batch);
-    let mut all: Vec<Samples> = points.iter().map(|_| Samples::default()).collect();
-    for (batch, Samples { values, too_long, failed, failure, error }) in done {
-        let samples = &mut all[batch / per_point];
-        samples.values.extend(values);
-        samples.too_long += too_long;
-        samples.failed += failed;
-        samples.failure = samples.failure.take().or(failure);
-        samples.error = error;
+        )));
     }
     (!progress.is_cancelled()).then_some(all)
 }

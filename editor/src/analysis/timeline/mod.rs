@@ -2,7 +2,9 @@
 
 mod clients;
 mod clocks;
+mod folds;
 mod groups;
+mod hits;
 mod recharges;
 mod track_builder;
 mod tracks;
@@ -16,7 +18,9 @@ use gasworks_runtime::{
 
 pub use clients::ClientLanes;
 pub use clocks::{ClockLane, Pace, Tempo, Turn};
+pub use folds::Fold;
 pub use groups::Group;
+pub use hits::{Hit, is_health};
 use track_builder::TrackBuilder;
 pub use tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
 pub use vars::{VarLane, VarLine};
@@ -43,6 +47,7 @@ pub struct AttributeLane {
     /// For a meta attribute, each instant's total of writes; its value is always back at 0.
     pub writes: Vec<(f64, f64)>,
     pub is_meta: bool,
+    pub fold: Option<Fold>,
 }
 
 impl AttributeLane {
@@ -129,6 +134,7 @@ pub struct BarLane {
     pub instants: Vec<f64>,
     pub refusals: Vec<f64>,
     pub vars: Vec<VarLane>,
+    pub fold: Option<Fold>,
     rows: usize,
     free_rows: BTreeSet<usize>,
 }
@@ -171,6 +177,8 @@ pub struct Timeline {
     pub duration: f64,
     pub actors: Vec<ActorLanes>,
     pub groups: Vec<Group>,
+    /// The attributes whose lanes come first.
+    pub hits: Vec<Hit>,
     pub turns: Vec<Turn>,
     /// With a network, `actors` is the server's view, and these are the others.
     pub clients: Vec<ClientLanes>,
@@ -195,7 +203,6 @@ impl Timeline {
                 })
                 .take(event);
         }
-        let undated = actors.values_mut().flat_map(|built| built.tracks.undated.drain(..)).collect();
         let named = |(name, actor): &(String, ActorId)| {
             let (built, is_grouped) = (actors.remove(actor)?, trace.group(*actor).is_some());
             let paces = clocks::paces(&built.lanes.clocks, built.spawned, built.despawned);
@@ -212,6 +219,7 @@ impl Timeline {
         };
         let (ids, actors): (Vec<ActorId>, Vec<ActorLanes>) = trace.actors.iter().filter_map(named).unzip();
         let mut timeline = Self {
+            hits: Vec::new(),
             turns: clocks::turns(trace),
             start: trace.start.seconds(),
             duration: trace.end().seconds(),
@@ -221,7 +229,8 @@ impl Timeline {
             names: actors.iter().map(|lanes| lanes.name.clone()).zip(0..).collect(),
             actors,
         };
-        recharges::read(&mut timeline, trace, undated);
+        timeline.hits = hits::of(&timeline, trace);
+        folds::mark(&mut timeline, trace);
         timeline
     }
 

@@ -3,11 +3,11 @@
 use std::collections::HashMap;
 
 use gasworks_runtime::{
-    AbilityHandle, AbilityId, ActorId, CueId, CuePhase, Event, EventKind, Micros, MontageEnd, MontageId,
-    ProjectileHandle, TagId, TaskHandle,
+    AbilityHandle, AbilityId, ActorId, ClockId, CueId, CuePhase, Event, EventKind, Micros, MontageEnd,
+    MontageId, ProjectileHandle, TagId, TaskHandle,
 };
 
-use super::recharges::{self, UNREAD, Undated};
+use super::recharges::{self, Countdown};
 use super::tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
 use crate::analysis::log::{aim_words, commit_words, node_name};
 use crate::analysis::trace::Trace;
@@ -26,7 +26,9 @@ struct CueRow {
 pub(super) struct TrackBuilder<'a> {
     trace: &'a Trace,
     pub tracks: Tracks,
-    pub undated: Vec<Undated>,
+    countdowns: HashMap<Slot, Countdown>,
+    /// Of the clocks that have left the rate of 1.
+    rates: HashMap<ClockId, f64>,
     activations: HashMap<AbilityHandle, (Slot, usize)>,
     tasks: HashMap<TaskHandle, (Slot, usize)>,
     projectiles: HashMap<ProjectileHandle, (Slot, usize)>,
@@ -39,8 +41,9 @@ pub(super) struct TrackBuilder<'a> {
 
 impl<'a> TrackBuilder<'a> {
     pub fn new(trace: &'a Trace) -> Self {
-        let (tracks, undated, activations, tasks, projectiles, items, cues, played) = Default::default();
-        Self { trace, tracks, undated, activations, tasks, projectiles, items, cues, played }
+        let (tracks, countdowns, rates, activations, tasks, projectiles, items, cues, played) =
+            Default::default();
+        Self { trace, tracks, countdowns, rates, activations, tasks, projectiles, items, cues, played }
     }
 
     pub fn take(&mut self, event: &Event) {
@@ -112,15 +115,32 @@ impl<'a> TrackBuilder<'a> {
                 let (slot, place) = self.tasks.remove(task)?;
                 self.ability(slot).tasks.close(place, at, None);
             }
-            EventKind::CooldownChanged { ability, item, charges, next, .. } => {
-                recharge(self.ability((*ability, *item)), at, *charges, *next);
-                if *next == Some(Micros::NEVER) {
-                    self.note_undated(event, |slot| slot == (*ability, *item));
+            EventKind::CooldownChanged { ability, item, charges, next, left, .. } => {
+                let slot = (*ability, *item);
+                recharge(self.ability(slot), at, *charges, *next);
+                // In an advance of several turns, the next charge counts from where the last came back. A client is
+                // told only of the outcome.
+                let overshoot = match self.countdowns.remove(&slot) {
+                    Some(earlier) if trace.client.is_none() => earlier.left.min(0.0),
+                    _ => 0.0,
+                };
+                if let Some(left) = left {
+                    let clock = trace.library.cooldown_clock(*ability);
+                    let left = left.seconds() + overshoot;
+                    self.countdowns
+                        .insert(slot, Countdown { clock, charges: *charges, left, since: event.at });
+                    if *next == Some(Micros::NEVER) {
+                        self.relabel(slot);
+                    }
                 }
             }
-            EventKind::RateChanged { clock, .. } | EventKind::Advanced { clock, .. } => {
-                self.note_undated(event, |(ability, _)| trace.library.cooldown_clock(ability) == *clock);
+            EventKind::RateChanged { clock, rate, .. } => {
+                let old = self.rates.insert(*clock, *rate).unwrap_or(1.0);
+                self.count_down(*clock, event.at, |own| {
+                    ((event.at - own.since).seconds() * old).min(own.left)
+                });
             }
+            EventKind::Advanced { clock, by, .. } => self.count_down(*clock, event.at, |_| *by),
             EventKind::Despawned => {
                 for track in self.tracks.abilities.values_mut().map(|ability| &mut ability.cooldown) {
                     track.running().into_iter().for_each(|place| track.close(place, at, None));
@@ -131,13 +151,29 @@ impl<'a> TrackBuilder<'a> {
         Some(())
     }
 
-    /// Begins a new part on each of these cooldowns that is running.
-    fn note_undated(&mut self, event: &Event, picks: impl Fn(Slot) -> bool) {
-        for (slot, ability) in self.tracks.abilities.iter_mut().filter(|(slot, _)| picks(**slot)) {
-            if let Some(span) = ability.cooldown.running() {
-                ability.cooldown.spans[span].label(event.at.seconds(), UNREAD.to_owned());
-                self.undated.push(Undated { at: event.at, actor: event.actor, slot: *slot, span });
-            }
+    /// Takes what has `passed` off each cooldown that runs on a clock.
+    fn count_down(&mut self, clock: ClockId, now: Micros, passed: impl Fn(&Countdown) -> f64) {
+        let mut slots = Vec::new();
+        for (slot, countdown) in self.countdowns.iter_mut().filter(|(_, own)| own.clock == clock) {
+            countdown.left -= passed(countdown);
+            countdown.since = now;
+            slots.push(*slot);
+        }
+        for slot in slots {
+            self.relabel(slot);
+        }
+    }
+
+    /// Begins a new part on a cooldown's bar, unless it is about to end.
+    fn relabel(&mut self, slot: Slot) {
+        let countdown = self.countdowns[&slot];
+        let rate = self.rates.get(&countdown.clock).copied().unwrap_or(1.0);
+        let words = countdown.words(&self.trace.library, rate);
+        let track = &mut self.ability(slot).cooldown;
+        if countdown.left > 0.0
+            && let Some(span) = track.running()
+        {
+            track.spans[span].label(countdown.since.seconds(), words);
         }
     }
 

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use gasworks_runtime::{AbilityId, ActorId, MontageId};
 
+use super::Fold;
 use crate::describe::words::number;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -119,6 +120,7 @@ pub struct Track {
     pub name: String,
     pub spans: Vec<Span>,
     pub marks: Vec<Mark>,
+    pub fold: Option<Fold>,
     rows: usize,
     free_rows: BTreeSet<usize>,
 }
@@ -126,7 +128,7 @@ pub struct Track {
 impl Track {
     pub(super) fn new(kind: TrackKind, name: &str) -> Self {
         let (spans, marks, free_rows) = Default::default();
-        Self { kind, name: name.to_owned(), spans, marks, rows: 0, free_rows }
+        Self { kind, name: name.to_owned(), spans, marks, fold: None, rows: 0, free_rows }
     }
 
     pub fn rows(&self) -> usize {

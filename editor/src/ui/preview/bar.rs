@@ -1,4 +1,5 @@
-//! The caster's abilities as buttons. Key or pointer down is a press, and up is a release.
+//! The caster's abilities as buttons. Key or pointer down is a press, and up is a release. A right click asks why
+//! the cooldown and the charges are as they are.
 
 use egui::{
     Align2, Color32, Key, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, WidgetInfo,
@@ -14,13 +15,16 @@ use super::cards::is_written;
 use super::digit_keys::{DIGITS, DigitKeys};
 use super::end_turn::{stands_for, time_left};
 use super::stage::Scene;
+use super::why;
 use crate::analysis::amendment::{Aim, Amendment, Button};
+use crate::analysis::why::{Focus, Question};
 use crate::document::Document;
 use crate::ui::command::PreviewCommand;
-use crate::ui::theme::{RADIUS, TIGHT, body_font, bold_font, palette, small_font};
+use crate::ui::theme::{RADIUS, TIGHT, body_font, bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{paint_icon, painted_line, tooltip};
 
 const SLOT: Vec2 = vec2(116.0, 36.0);
+const CORNER: f32 = 20.0;
 /// The half row shows that there is more.
 const MAX_ROWS: f32 = 3.5;
 
@@ -75,6 +79,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     let (mut pressed, mut held) = (Vec::new(), Vec::new());
     let (keys, mut aims) = (DigitKeys::read(ui), Vec::new());
     let mut armed = Armed::load(ui).map(|armed| Armed(armed.0, false));
+    let mut asked = None;
     let mut slot = |ui: &mut Ui, index: usize, size: Vec2| {
         let (place, grant) = &grants[index];
         let button = button_of(scene, grant);
@@ -92,7 +97,25 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
         let Aimed { aim, targets, .. } = Aimed::of(scene, grant);
         aims.extend(starts.then_some(aim));
         let verdict = grant.check_with(&Payload::at(targets), &mut Places(scene.preview.at_playhead.stage()));
-        paint(ui, scene, (grant, &button, verdict.err()), DIGITS.get(*place).copied(), is_down, response);
+        let is_right_clicked = response.secondary_clicked();
+        let corner = why_corner(ui, &response, grant, &button);
+        let shows_corner = corner.as_ref().is_some_and(|own| response.contains_pointer() || own.has_focus());
+        let key = DIGITS.get(*place).copied();
+        paint(ui, scene, (grant, &button, verdict.err()), key, (is_down, shows_corner), response);
+        if let Some(corner) = corner.as_ref().filter(|_| shows_corner) {
+            let ink = if corner.hovered() { palette(ui).text } else { palette(ui).weak };
+            ui.painter().text(
+                corner.rect.center(),
+                Align2::CENTER_CENTER,
+                icons::QUESTION,
+                icon_font(14.0),
+                ink,
+            );
+        }
+        if corner.is_some_and(|own| own.secondary_clicked() || why::is_asked(own)) || is_right_clicked {
+            let question = Question::new(&button.actor, NameKind::Ability, &button.ability);
+            asked = Some(Question { focus: Focus::Cooldown, ..question });
+        }
         pressed.extend(starts.then(|| button.clone()));
         held.extend(is_down.then_some(button));
     };
@@ -109,7 +132,10 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
             }
         });
     }
-    armed.into_iter().for_each(|armed| armed.store(ui));
+    scene.commands.extend(asked.into_iter().flat_map(why::ask));
+    if let Some(armed) = armed {
+        armed.store(ui);
+    }
     pressed.iter().zip(&aims).for_each(|(button, aim)| scene.play("Press", Some(button), aim));
     for button in was_held.iter().chain(&pressed).filter(|button| !held.contains(button)) {
         if heeds_release(scene.document, &button.ability) {
@@ -121,6 +147,19 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
     if held != *was_held {
         scene.ask(PreviewCommand::Hold(held));
     }
+}
+
+/// The question mark of a button that shows a number.
+fn why_corner(ui: &Ui, slot: &Response, grant: &GrantInfo<'_>, button: &Button) -> Option<Response> {
+    if grant.charges().1 <= 1 && grant.cooldown() <= 0.0 {
+        return None;
+    }
+    let rect = Align2::RIGHT_TOP.anchor_size(slot.rect.right_top(), Vec2::splat(CORNER));
+    // Sensing drags too keeps the press from reaching the button beneath, which would cast.
+    let corner = ui.interact(rect, slot.id.with("why"), Sense::click_and_drag());
+    let words = || format!("Explain the cooldown of {}", button.ability);
+    corner.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, words()));
+    Some(corner)
 }
 
 pub(super) fn button_of(scene: &Scene<'_>, grant: &GrantInfo<'_>) -> Button {
@@ -153,7 +192,7 @@ fn paint(
     scene: &Scene<'_>,
     (grant, button, denial): (&GrantInfo<'_>, &Button, Option<Denial>),
     key: Option<Key>,
-    is_down: bool,
+    (is_down, shows_corner): (bool, bool),
     response: Response,
 ) {
     let (world, palette, painter, rect) =
@@ -209,7 +248,8 @@ fn paint(
         None => {}
     }
     let (left, right) = (face.right_center() + vec2(6.0, 0.0), rect.right() - TIGHT);
-    painted_line(painter, left - vec2(0.0, 7.0), right, display.name(), body_font(), ink);
+    let end_of_name = if shows_corner { rect.right() - CORNER } else { right };
+    painted_line(painter, left - vec2(0.0, 7.0), end_of_name, display.name(), body_font(), ink);
     let detail = button.item.as_ref().map_or_else(|| state.clone(), |item| format!("{item} · {state}"));
     painted_line(painter, left + vec2(0.0, 8.0), right, &detail, small_font(), palette.weak);
 
@@ -226,6 +266,7 @@ fn paint(
             ui.separator();
         }
         ui.label(format!("{name}: {words}"));
+        ui.weak("Right-click to see why");
     });
 }
 

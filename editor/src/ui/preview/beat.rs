@@ -5,7 +5,7 @@ use gasworks_runtime::{AbilityId, ActorId, Micros, NoHost};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, NameKind};
 
-use super::end_turn::{has_priorities, may_end_turn};
+use super::end_turn::{counts_turns, has_priorities, may_end_turn};
 use super::stage::Scene;
 use crate::analysis::amendment::{AFTERMATH, Amendment, take_over};
 use crate::ui::command::PreviewCommand;
@@ -27,16 +27,18 @@ pub(super) fn is_in_turns(scene: &Scene<'_>) -> bool {
             .and_then(|index| names.ability(scene.document.project(), index))
             .is_some_and(|it| it.cooldown.is_some())
     };
-    run.counts_turns
-        && (!run.timeline.turns.is_empty()
-            || scene.amendments.iter().any(|new| new.advances_at().is_some())
-            || may_end_turn(world, scene.caster.1).is_some()
-            || world
-                .grants(scene.caster.1)
-                .into_iter()
-                .flatten()
-                .any(|grant| cools_in_turns(grant.ability()))
-            || library.ids::<AbilityId>().all(|ability| cools_in_turns(ability) || !has_cooldown(ability)))
+    let mut grants = world.grants(scene.caster.1).into_iter().flatten();
+    let is_turn_based =
+        || library.ids::<AbilityId>().all(|ability| cools_in_turns(ability) || !has_cooldown(ability));
+    // The first cast of a turn-based game may be what brings turns into its run.
+    if !run.counts_turns {
+        return is_turn_based() && counts_turns(library);
+    }
+    !run.timeline.turns.is_empty()
+        || scene.amendments.iter().any(|new| new.advances_at().is_some())
+        || may_end_turn(world, scene.caster.1).is_some()
+        || grants.any(|grant| cools_in_turns(grant.ability()))
+        || is_turn_based()
 }
 
 /// Call it once the frame's steps are among the scene's amendments.

@@ -6,10 +6,11 @@ use egui::{Align2, Color32, Pos2, Rect, Response, Shape, Stroke, Ui, Vec2, vec2}
 use gasworks_runtime::{ActorId, AttributeId};
 
 use super::camera::Camera;
+use super::figures::{Figure, Shows};
 use super::scenery::{announce, body, place_words};
 use super::stage::Scene;
 use crate::analysis::roster::Member;
-use crate::analysis::timeline::{Pace, Tempo};
+use crate::analysis::timeline::{Pace, Tempo, is_health};
 use crate::describe::words::number;
 use crate::ui::theme::{icon_font, icons, palette, small_font};
 
@@ -59,15 +60,18 @@ pub(super) fn of_zone(ui: &Ui, scene: &Scene<'_>, zone: ActorId) -> (&'static st
     (glyph, colour(ui, scene, maker), whose)
 }
 
-pub(super) fn paint(ui: &Ui, scene: &Scene<'_>, camera: Camera, token: &Token<'_>) {
+/// Gives its health bar, if it has one.
+pub(super) fn paint(ui: &Ui, scene: &Scene<'_>, camera: Camera, token: &Token<'_>) -> Option<Figure> {
     let (painter, palette, radius) = (ui.painter(), palette(ui), body(camera));
     let (Token { member, centre, .. }, playback) = (token, &scene.preview.at_playhead);
     let (actor, centre) = (member.actor, *centre);
-    let (side, health) = (side(scene, actor), health(scene, actor));
+    let side = side(scene, actor);
+    let (attribute, health) = health(scene, actor).unzip();
     let is_there = scene.preview.seen_world().contains(actor);
     let colour = if is_there && health != Some(0.0) { colour(ui, scene, actor) } else { palette.weak };
     if !camera.rect.expand(radius).contains(centre) {
-        return beyond_the_edge(ui, camera, centre, colour);
+        beyond_the_edge(ui, camera, centre, colour);
+        return None;
     }
     if let Some(motion) = playback.world().motion(actor) {
         let back = vec2(-motion.direction[0] as f32, motion.direction[1] as f32);
@@ -138,13 +142,19 @@ pub(super) fn paint(ui: &Ui, scene: &Scene<'_>, camera: Camera, token: &Token<'_
         }
         announce(ui, Rect::from_pos(centre), "target", || format!("The target is {}", member.name));
     }
+    let mut figure = None;
     // In a crowd, a bar is news only once it is not full.
     if let Some(share) = health.filter(|share| member.group.is_none() || *share < 1.0) {
-        let size = if member.group.is_none() { vec2(34.0, 4.0) } else { vec2(1.8 * radius, 3.0) };
+        // Neighbours on a grid stand a body apart, and their bars must not run together.
+        let width = (2.0 * radius - 2.0).clamp(14.0, 34.0);
+        let size = if member.group.is_none() { vec2(width, 4.0) } else { vec2(1.8 * radius, 3.0) };
         let below = if member.group.is_none() { radius + 6.0 } else { radius - 1.0 };
         let bar = Align2::CENTER_TOP.anchor_size(centre + vec2(0.0, below), size);
         painter.rect_filled(bar, 2, palette.control);
         painter.rect_filled(bar.with_max_x(bar.left() + bar.width() * share), 2, palette.good);
+        // So thin a bar needs a margin to be clicked in.
+        let rect = bar.expand(3.0).with_min_y(bar.top() - if member.group.is_none() { 3.0 } else { 0.0 });
+        figure = attribute.map(|attribute| Figure { rect, actor, shows: Shows::Health(attribute) });
     }
     announce(ui, Rect::from_pos(centre), ("body", actor), || {
         let (place, name) = (place_words(scene.position(actor).unwrap_or_default()), &member.name);
@@ -152,6 +162,7 @@ pub(super) fn paint(ui: &Ui, scene: &Scene<'_>, camera: Camera, token: &Token<'_
         let clocks = clocks.map(|clocks| format!(", {}", clocks.words)).unwrap_or_default();
         format!("{name}, {words}, is at {place} facing {}{pace}{clocks}", number(facing))
     });
+    figure
 }
 
 /// Points to an actor that is out of view.
@@ -162,10 +173,10 @@ fn beyond_the_edge(ui: &Ui, camera: Camera, centre: Pos2, colour: Color32) {
     ui.painter().add(Shape::convex_polygon(corners, colour.gamma_multiply(0.7), Stroke::NONE));
 }
 
-/// How full the actor's health is: the attribute of that name, or else its first that runs from 0 to a limit.
-fn health(scene: &Scene<'_>, actor: ActorId) -> Option<f32> {
+/// The actor's health, and how full it is: the attribute of that name, or else its first that runs from 0 to a limit.
+fn health(scene: &Scene<'_>, actor: ActorId) -> Option<(AttributeId, f32)> {
     let world = scene.preview.at_playhead.world();
-    let is_named = |id: &AttributeId| world.library().name(*id).rsplit('.').next() == Some("Health");
+    let is_named = |id: &AttributeId| is_health(world.library(), *id);
     let is_pool =
         |id: &AttributeId| matches!(world.bounds(actor, *id), Ok((Some(0.0), Some(max))) if max > 1.0);
     let named = world.attributes(actor).ok()?.find(is_named);
@@ -173,7 +184,7 @@ fn health(scene: &Scene<'_>, actor: ActorId) -> Option<f32> {
     let highest = || Some(scene.preview.run.timeline.of(actor)?.attributes.get(&attribute)?.range().1);
     let full = world.bounds(actor, attribute).ok()?.1.or_else(highest)?;
     let share = scene.preview.seen_world().current(actor, attribute).ok()? / full;
-    Some(if share > 0.0 { share.min(1.0) as f32 } else { 0.0 })
+    Some((attribute, if share > 0.0 { share.min(1.0) as f32 } else { 0.0 }))
 }
 
 /// Writes names where there is room, and leaves out the rest. A crowd has one name, with its number.

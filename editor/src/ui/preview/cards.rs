@@ -1,4 +1,5 @@
 //! Each actor's values, effects and tags at the playhead, and buttons that apply and remove an effect there.
+//! A click on any of their numbers asks why.
 
 use crate::ui::widgets::Moment;
 use egui::{Align2, Color32, Rect, Response, ScrollArea, Sense, Ui, vec2};
@@ -6,12 +7,13 @@ use gasworks_runtime::{ActorId, AttributeId, DisplayInfo, EffectInfo, Library, W
 use gasworks_schemas::Project;
 use gasworks_schemas::assets::{Action, AssetKind, NameKind, ScenarioStep};
 
-use super::Preview;
 use super::end_turn::time_left;
 use super::stage::Scene;
+use super::{Preview, why};
 use crate::analysis::amendment::Amendment;
 use crate::analysis::roster::Member;
 use crate::analysis::timeline::ActorLanes;
+use crate::analysis::why::Question;
 use crate::describe::words::{counted, number};
 use crate::document::Document;
 use crate::ui::Command;
@@ -55,6 +57,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
                 actor,
                 lanes,
                 (preview.run().trace.is_named(actor.1).then_some(effect.is_some()), glyph),
+                scene.commands,
             )
         });
         if let Some((applies, effect)) = clicked.inner.zip(effect.as_deref()) {
@@ -80,7 +83,7 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
 }
 
 /// A recording knows no positions and cannot be changed, so there are only the cards.
-pub(super) fn of_recording(ui: &mut Ui, preview: &Preview, project: &Project) {
+pub(super) fn of_recording(ui: &mut Ui, preview: &Preview, project: &Project, commands: &mut Vec<Command>) {
     let playback = &preview.at_playhead;
     let present: std::collections::HashMap<&str, _> =
         preview.present.iter().map(|member| (member.name.as_str(), member)).collect();
@@ -93,7 +96,15 @@ pub(super) fn of_recording(ui: &mut Ui, preview: &Preview, project: &Project) {
             card(ui).inner_margin(6).show(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 3.0;
                 ui.push_id(actor.0, |ui| {
-                    actor_card(ui, project, [playback.world(); 2], actor, lanes, (None, icons::USER))
+                    actor_card(
+                        ui,
+                        project,
+                        [playback.world(); 2],
+                        actor,
+                        lanes,
+                        (None, icons::USER),
+                        commands,
+                    )
                 });
             });
         }
@@ -160,6 +171,7 @@ fn actor_card(
     (name, actor): (&str, ActorId),
     lanes: &ActorLanes,
     (has_effect, glyph): (Option<bool>, &str),
+    commands: &mut Vec<Command>,
 ) -> Option<bool> {
     let (palette, library) = (palette(ui), world.library());
     ui.set_width(ui.available_width());
@@ -220,7 +232,9 @@ fn actor_card(
             shown: if display.has_name() { display.name() } else { &lane.name },
             icon: display.icon(),
         };
-        gauge(ui, project, name, (face, &value), share, palette.attribute);
+        if why::is_asked(gauge(ui, project, name, (face, &value), share, palette.attribute)) {
+            commands.extend(why::ask(Question::new(name, NameKind::Attribute, &lane.name)));
+        }
     }
     if !rest.is_empty()
         && !is_short
@@ -234,17 +248,19 @@ fn actor_card(
     {
         ui.data_mut(|data| data.insert_temp(ui.id(), !shows_all));
     }
-    effect_gauges(ui, project, world, (name, actor));
+    effect_gauges(ui, project, world, (name, actor), commands);
     let mut tags = world.tags(actor).into_iter().flatten().peekable();
     if tags.peek().is_some() {
-        let text = |(tag, count): (_, u32)| {
-            if count > 1 { format!("{} ×{count}", library.name(tag)) } else { library.name(tag).to_owned() }
-        };
         let width = ui.available_width() - 2.0 * ui.spacing().button_padding.x;
         ui.horizontal_wrapped(|ui| {
-            for tag in tags.map(text) {
-                let shown = super::tag_label::fitted(ui.painter(), &tag, &body_font(), width);
-                chip(ui, &shown, palette.tag, false).named(format!("{name} holds {tag}")).on_hover_text(tag);
+            for (tag, count) in tags {
+                let tag = library.name(tag);
+                let text = if count > 1 { format!("{tag} ×{count}") } else { tag.to_owned() };
+                let shown = super::tag_label::fitted(ui.painter(), &text, &body_font(), width);
+                let pill = chip(ui, &shown, palette.tag, false).interact(Sense::click());
+                if why::is_asked(pill.named(format!("{name} holds {text}")).on_hover_text(text)) {
+                    commands.extend(why::ask(Question::new(name, NameKind::Tag, tag)));
+                }
             }
         });
     }
@@ -259,7 +275,13 @@ pub(super) fn is_written(display: &DisplayInfo<'_>) -> bool {
 }
 
 /// As in a game, hidden effects stay off the bar. A designer can still ask for them.
-fn effect_gauges(ui: &mut Ui, project: &Project, world: &World, (name, actor): (&str, ActorId)) {
+fn effect_gauges(
+    ui: &mut Ui,
+    project: &Project,
+    world: &World,
+    (name, actor): (&str, ActorId),
+    commands: &mut Vec<Command>,
+) {
     let (library, id) = (world.library(), ui.id().with("hidden effects"));
     let all = world.effects(actor).into_iter().flatten();
     let (hidden, mut effects): (Vec<_>, Vec<_>) =
@@ -268,7 +290,12 @@ fn effect_gauges(ui: &mut Ui, project: &Project, world: &World, (name, actor): (
     if shows_hidden {
         effects.extend(hidden);
     }
-    effects.iter().take(MAX_EFFECTS).for_each(|effect| effect_gauge(ui, project, library, name, effect));
+    for effect in effects.iter().take(MAX_EFFECTS) {
+        if effect_gauge(ui, project, library, name, effect) {
+            let question = Question::new(name, NameKind::Effect, library.name(effect.spec().effect()));
+            commands.extend(why::ask(question));
+        }
+    }
     if effects.len() > MAX_EFFECTS {
         ui.weak(format!("and {} more", effects.len() - MAX_EFFECTS));
     }
@@ -281,7 +308,14 @@ fn effect_gauges(ui: &mut Ui, project: &Project, world: &World, (name, actor): (
     }
 }
 
-fn effect_gauge(ui: &mut Ui, project: &Project, library: &Library, actor: &str, effect: &EffectInfo<'_>) {
+/// Says whether it, or one of its vars, was clicked.
+fn effect_gauge(
+    ui: &mut Ui,
+    project: &Project,
+    library: &Library,
+    actor: &str,
+    effect: &EffectInfo<'_>,
+) -> bool {
     let (name, display) = (library.name(effect.spec().effect()), library.display(effect.spec().effect()));
     let stacks = if effect.stacks() > 1 { format!(" ×{}", effect.stacks()) } else { String::new() };
     let time = effect
@@ -296,27 +330,30 @@ fn effect_gauge(ui: &mut Ui, project: &Project, library: &Library, actor: &str, 
     let shown = if display.has_name() { display.name() } else { name };
     let face =
         Face { own: &format!("{name}{stacks}"), shown: &format!("{shown}{stacks}"), icon: display.icon() };
-    let response = gauge(ui, project, actor, (face, &format!("{state}{time}")), share, colour);
+    let mut response = gauge(ui, project, actor, (face, &format!("{state}{time}")), share, colour);
     if is_written(&display) {
-        response.on_hover_ui(|ui| {
+        response = response.on_hover_ui(|ui| {
             tooltip(ui, project, &effect.tooltip());
             ui.weak(name);
         });
     }
+    let mut is_asked = why::is_asked(response);
     for (var, value) in effect.vars() {
-        var_line(ui, &format!("{actor} has {name}"), var, &number(value));
+        is_asked |= why::is_asked(var_line(ui, &format!("{actor} has {name}"), var, &number(value)));
     }
+    is_asked
 }
 
 /// A small line under its effect's gauge.
-fn var_line(ui: &mut Ui, owner: &str, name: &str, value: &str) {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), VAR_LINE), Sense::hover());
+fn var_line(ui: &mut Ui, owner: &str, name: &str, value: &str) -> Response {
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), VAR_LINE), Sense::click());
     response.widget_info(|| {
-        egui::WidgetInfo::labeled(egui::WidgetType::Label, true, format!("{owner} with {name} = {value}"))
+        egui::WidgetInfo::labeled(egui::WidgetType::Button, true, format!("{owner} with {name} = {value}"))
     });
     let (painter, palette, at) = (ui.painter(), palette(ui), rect.right_center() - vec2(8.0, 0.0));
     let right = painter.text(at, Align2::RIGHT_CENTER, value, body_font(), palette.effect).left();
     painted_line(painter, rect.left_center() + vec2(20.0, 0.0), right - 6.0, name, body_font(), palette.weak);
+    response
 }
 
 /// What a gauge is of: its name in the project, and what players see.
@@ -335,10 +372,10 @@ fn gauge(
     share: f64,
     colour: Color32,
 ) -> Response {
-    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), GAUGE), Sense::hover());
+    let (rect, response) = ui.allocate_exact_size(vec2(ui.available_width(), GAUGE), Sense::click());
     response.widget_info(|| {
         egui::WidgetInfo::labeled(
-            egui::WidgetType::ProgressIndicator,
+            egui::WidgetType::Button,
             true,
             format!("{actor} has {}: {value}", face.own),
         )
@@ -351,6 +388,9 @@ fn gauge(
             4,
             palette.field.lerp_to_gamma(colour, 0.38),
         );
+    }
+    if response.hovered() || response.has_focus() {
+        painter.rect_stroke(rect, 4, (1.0, colour), egui::StrokeKind::Inside);
     }
     let right = painter
         .text(rect.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER, value, body_font(), palette.text)

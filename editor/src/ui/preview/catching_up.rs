@@ -26,6 +26,9 @@ impl Preview {
     ) {
         let (serial, is_edited) = (self.serial, self.played != Some(document.revision()));
         self.link.iter_mut().for_each(|link| link.catch_up(ctx, document));
+        if gesture.is_some() && ctx.dragged_id().is_some() {
+            self.drag = gesture;
+        }
         let is_scrubbed = !self.is_at_end();
         if let Some(inspector) = &mut self.inspector {
             if is_scrubbed {
@@ -150,7 +153,10 @@ impl Preview {
 
     fn take_next(&mut self, document: &Document) {
         let ready = self.next.as_ref().and_then(|(playing, gesture)| Some((playing.take()?, *gesture)));
-        let Some((Played { run, overtime, took }, gesture)) = ready else { return };
+        let Some((Played { mut run, overtime, took }, gesture)) = ready else { return };
+        if gesture.is_some() && gesture == self.drag && self.took.is_some() {
+            Arc::make_mut(&mut run.timeline).keep_order_of(&self.run.timeline);
+        }
         (self.next, self.hand.overtime, self.serial) = (None, overtime, self.serial + 1);
         self.pause.carry_over(&self.run.trace, &run.trace);
         let old = std::mem::replace(&mut self.run, run);

@@ -1,19 +1,39 @@
-//! The stage's End turn button, for a project that counts turns.
+//! The stage's End turn button, for a run that has something in turns.
 
-use egui::{Button, Key, Label, Popup, RichText, Ui};
-use gasworks_runtime::{AbilityId, ActorId, ClockId, Denial, EffectId, GrantInfo, Library, Payload, World};
+use egui::{Button, Key, Label, Popup, RichText, Sense, Ui};
+use gasworks_runtime::{
+    AbilityId, ActorId, ClockId, Denial, EffectId, EventKind, GrantInfo, Library, Payload, World,
+};
 use gasworks_schemas::assets::{Asset, NameKind};
 use gasworks_schemas::names::same_name;
 
 use super::stage::Scene;
-use super::{bar, beat};
+use super::{bar, beat, why};
 use crate::analysis::amendment::{Aim, Amendment};
+use crate::analysis::trace::Trace;
+use crate::analysis::why::Question;
 use crate::describe::words::{listed, number};
 use crate::ui::theme::{GAP, ROW, TIGHT, icons, palette};
 use crate::ui::widgets::{Named, icon_button, primary_button};
 
 /// An actor that has an ability of this name is in a game with a turn order of its own.
 const OWN_ABILITY: &str = "EndTurn";
+
+/// Whether a turn passes in a run, or anyone in it has an effect or an ability to which one would matter.
+pub(super) fn has_turns(trace: &Trace) -> bool {
+    let library = &trace.library;
+    trace.events.iter().any(|event| match event.kind {
+        EventKind::Advanced { .. } => true,
+        EventKind::Applied { effect, handle: Some(_), .. } => {
+            library.is_stepped(library.effect_clock(effect))
+        }
+        EventKind::Granted { ability, .. } => {
+            library.is_stepped(library.cooldown_clock(ability))
+                || (same_name(library.name(ability), OWN_ABILITY) && counts_turns(library))
+        }
+        _ => false,
+    })
+}
 
 /// Whether anything in a project is timed in turns, or it has a stepped clock of its own.
 pub(super) fn counts_turns(library: &Library) -> bool {
@@ -72,7 +92,12 @@ pub(super) fn show(ui: &mut Ui, scene: &mut Scene<'_>) {
                 }
             });
         }
-        ui.add(Label::new(RichText::new(whose_turn(scene)).color(palette(ui).weak)).truncate());
+        let (words, whose) = whose_turn(scene);
+        let label = Label::new(RichText::new(words).color(palette(ui).weak)).truncate();
+        if why::is_asked(ui.add(label.sense(Sense::click()))) {
+            let question = Question::new(whose, NameKind::Clock, library.name(ClockId::TURN));
+            scene.commands.extend(why::ask(question));
+        }
     });
 }
 
@@ -102,21 +127,21 @@ pub(super) fn may_end_turn(world: &World, actor: ActorId) -> Option<bool> {
     own_ability(world, actor).map(|grant| grant.check(&Payload::default()).is_ok())
 }
 
-/// Where the content keeps the order, it is the turn of whoever could end it.
-fn whose_turn(scene: &Scene<'_>) -> String {
+/// Where the content keeps the order, it is the turn of whoever could end it. Also gives who is spoken of.
+fn whose_turn<'a>(scene: &Scene<'a>) -> (String, &'a str) {
     let world = scene.preview.at_playhead.world();
     let may_end = |actor| may_end_turn(world, actor);
     let (name, actor) = if may_end(scene.caster.1) == Some(false) {
         match scene.preview.standing().find(|member| may_end(member.actor) == Some(true)) {
             Some(other) => (other.name.as_str(), other.actor),
-            None => return format!("Not the turn of {}", scene.caster.0),
+            None => return (format!("Not the turn of {}", scene.caster.0), scene.caster.0),
         }
     } else {
         scene.caster
     };
     match world.clock(actor, ClockId::TURN) {
-        Ok(count) => format!("Turn {} of {name}", number(count.floor() + 1.0)),
-        Err(_) => format!("{name} is gone"),
+        Ok(count) => (format!("Turn {} of {name}", number(count.floor() + 1.0)), name),
+        Err(_) => (format!("{name} is gone"), name),
     }
 }
 

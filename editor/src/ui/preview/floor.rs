@@ -8,7 +8,7 @@ use super::aiming::{self, Pointing};
 use super::bodies::{self, Token};
 use super::camera::Camera;
 use super::stage::Scene;
-use super::{notes, scenery, tools, walls};
+use super::{figures, notes, scenery, tools, walls};
 use crate::analysis::amendment::Amendment;
 use crate::analysis::roster::Member;
 use crate::ui::command::PreviewCommand;
@@ -44,7 +44,8 @@ pub(super) fn show<'a>(ui: &mut Ui, scene: &mut Scene<'a>, id: Id, height: f32, 
     scenery::areas(ui, scene, camera, &zones);
     walls::paint(ui, scene, camera);
     scenery::destination(ui, scene, camera);
-    if scene.questions().next().is_some() {
+    let is_aiming = scene.questions().next().is_some();
+    if is_aiming {
         let responses: Vec<&Response> = tokens.iter().map(|token| &token.response).chain([&floor]).collect();
         aiming::answer(ui, scene, camera, &responses);
     } else {
@@ -60,8 +61,9 @@ pub(super) fn show<'a>(ui: &mut Ui, scene: &mut Scene<'a>, id: Id, height: f32, 
     let numbers = scenery::cues(ui, scene, camera, &tokens);
     // The caster is never lost under a crowd.
     tokens.sort_by_key(|token| token.member.actor == scene.caster.1);
+    let mut figures = Vec::new();
     for token in &tokens {
-        bodies::paint(ui, scene, camera, token);
+        figures.extend(bodies::paint(ui, scene, camera, token));
         if token.response.drag_stopped() {
             let (actor, to) = (token.member.name.clone(), camera.round_point(token.centre));
             let at = scene.time();
@@ -73,12 +75,20 @@ pub(super) fn show<'a>(ui: &mut Ui, scene: &mut Scene<'a>, id: Id, height: f32, 
     }
     scenery::jolts(ui, scene, camera);
     scenery::projectiles(ui, scene, camera);
-    let taken = scenery::numbers(ui, camera, numbers);
-    bodies::label(ui, scene, camera, &tokens, taken);
+    let numbers = scenery::numbers(ui, camera, numbers);
+    bodies::label(ui, scene, camera, &tokens, numbers.iter().map(|number| number.rect).collect());
+    figures.extend(numbers);
     if builds_walls {
         walls::edit(ui, scene, camera, &floor);
     }
-    notes::show(ui, scene, rect, builds_walls);
+    figures.extend(notes::show(ui, scene, rect, builds_walls));
+    // While a click gives an aim or builds a wall, it does nothing else.
+    if !is_aiming && !builds_walls {
+        let is_walk = figures::offer(ui, scene, &figures).iter().any(Response::secondary_clicked);
+        if is_walk && let Some(Pointing { point, .. }) = scene.pointing {
+            walk(scene, point);
+        }
+    }
 }
 
 /// Where the scenario puts anyone or anything, so that the view keeps still while it plays.

@@ -31,7 +31,8 @@ pub fn log(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
         let (id, place) = (ui.id().with("followed"), Some((now, with_nodes)));
         if ui.data_mut(|data| std::mem::replace(data.get_temp_mut_or_default(id), place)) != place {
             let passed = lines.partition_point(|line| line.at <= now) as f32;
-            area = area.vertical_scroll_offset((passed * LINE - ui.available_height() * 0.7).max(0.0));
+            let above = (ui.available_height() * 0.7 / LINE).round();
+            area = area.vertical_scroll_offset((passed - above).max(0.0) * LINE);
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         area.show_rows(ui, LINE, lines.len(), |ui, range| {

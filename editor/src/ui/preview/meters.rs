@@ -76,8 +76,10 @@ impl MetersPane {
 
     fn choices(&mut self, ui: &mut Ui, sheet: &Sheet) {
         let choice = &mut self.choice;
-        for measured in [Measured::Loss, Measured::Gain, Measured::Uptime] {
-            ui.selectable_value(&mut choice.measured, measured, format!("{measured:?}"));
+        for (measured, label) in
+            [(Measured::Loss, "Loss"), (Measured::Gain, "Gain"), (Measured::Uptime, "Uptime")]
+        {
+            ui.selectable_value(&mut choice.measured, measured, label);
         }
         if let Some(attribute) = sheet.attribute.as_ref().filter(|_| choice.measured != Measured::Uptime) {
             let button = dropdown(ui, None, attribute, 0.0).named("Metered attribute");
@@ -88,7 +90,11 @@ impl MetersPane {
                     }
                 }
             });
-            let words = |grouping: Grouping| format!("by {grouping:?}").to_lowercase();
+            let words = |grouping: Grouping| match grouping {
+                Grouping::Source => "by source",
+                Grouping::Ability => "by ability",
+                Grouping::Effect => "by effect",
+            };
             Popup::menu(&dropdown(ui, None, words(choice.grouping), 0.0).named("Grouping")).show(|ui| {
                 for grouping in [Grouping::Source, Grouping::Ability, Grouping::Effect] {
                     ui.selectable_value(&mut choice.grouping, grouping, words(grouping));

@@ -13,6 +13,7 @@ mod compare;
 mod digit_keys;
 mod end_turn;
 mod expect;
+mod figures;
 mod floor;
 mod hand;
 mod inspector;
@@ -111,6 +112,8 @@ pub struct Preview {
     played: Option<u64>,
     is_outdated: bool,
     gesture: Option<Gesture>,
+    /// The latest gesture that was a drag. Its runs keep their lanes in one order.
+    drag: Option<Gesture>,
     playhead: f64,
     /// Where the playhead goes once the next run is there.
     arrival: Option<f64>,
@@ -149,6 +152,7 @@ impl Preview {
             played: None,
             is_outdated: false,
             gesture: None,
+            drag: None,
             playhead: 0.0,
             arrival: None,
             is_playing: false,
@@ -334,7 +338,13 @@ impl Preview {
             {
                 (self.subject, self.played, self.inspector) = (Some(path), None, None)
             }
-            PreviewCommand::Explain(question) => self.answer = Some(Answer::new(question)),
+            PreviewCommand::Explain(question) => {
+                // The number that was asked about must still be there to explain.
+                if self.is_playing {
+                    self.seek(self.playhead);
+                }
+                self.answer = Some(Answer::new(question));
+            }
             PreviewCommand::Inspect(choice) => {
                 self.inspector.as_mut().into_iter().for_each(|own| own.choose(choice.clone()))
             }

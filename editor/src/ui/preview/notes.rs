@@ -1,9 +1,10 @@
 //! What the stage has to say, at the foot of its floor.
 
 use egui::{Align2, Color32, Pos2, Rect, Ui, vec2};
-use gasworks_runtime::{EventKind, Waiting};
+use gasworks_runtime::{AbilityId, ActorId, EventKind, Waiting};
 use gasworks_schemas::assets::AssetKind;
 
+use super::figures::{Figure, Shows};
 use super::scenery;
 use super::stage::Scene;
 use crate::ui::theme::{RADIUS, TIGHT, body_font, icon_font, icons, palette, small_font};
@@ -11,8 +12,8 @@ use crate::ui::theme::{RADIUS, TIGHT, body_font, icon_font, icons, palette, smal
 /// How many seconds of play a denial stays on show.
 const DENIAL_SECONDS: f64 = 3.0;
 
-/// They are stacked up from the edge by the bar.
-pub(super) fn show(ui: &Ui, scene: &Scene<'_>, floor: Rect, builds_walls: bool) {
+/// They are stacked up from the edge by the bar. Gives the note of a denial, if there is one.
+pub(super) fn show(ui: &Ui, scene: &Scene<'_>, floor: Rect, builds_walls: bool) -> Option<Figure> {
     let (palette, trace) = (palette(ui), &scene.preview.run.trace);
     let paused = scene
         .preview
@@ -30,12 +31,16 @@ pub(super) fn show(ui: &Ui, scene: &Scene<'_>, floor: Rect, builds_walls: bool) 
         scene.pointing.is_some() && !scene.preview.is_playing && paused.is_none() && question.is_none();
     let advice = match builds_walls {
         true => Some("Drag to build a wall. Esc when done."),
-        false if is_idle && super::beat::is_in_turns(scene) => Some("Digits cast. T ends the turn."),
+        false if is_idle && scene.preview.run.counts_turns && super::beat::is_in_turns(scene) => {
+            Some("Digits cast. T ends the turn.")
+        }
         false => is_idle.then_some("WASD or a right click walks. Digits cast."),
     };
+    let (denial, mut denied) = denial(scene).unzip();
+    let mut figure = None;
     let mut bottom = floor.bottom() - TIGHT;
     for (text, glyph, colour, font) in [
-        (denial(scene), icons::PROHIBIT, palette.error, body_font()),
+        (denial, icons::PROHIBIT, palette.error, body_font()),
         (question, icons::CROSSHAIR, palette.accent, small_font()),
         (paused, icons::PAUSE, palette.warning, small_font()),
         (user, icons::INFO, palette.weak, small_font()),
@@ -55,12 +60,17 @@ pub(super) fn show(ui: &Ui, scene: &Scene<'_>, floor: Rect, builds_walls: bool) 
         );
         ui.painter().galley(rect.min + vec2(23.0, 4.0), galley, palette.text);
         scenery::announce(ui, rect, glyph, || text.clone());
+        // A denial's note is the first.
+        if let Some((actor, ability)) = denied.take() {
+            figure = Some(Figure { rect, actor, shows: Shows::Denial(ability) });
+        }
         bottom = rect.top() - 2.0;
     }
+    figure
 }
 
 /// The latest failure to start or to commit, unless that ability has started or a turn has passed since.
-fn denial(scene: &Scene<'_>) -> Option<String> {
+fn denial(scene: &Scene<'_>) -> Option<(String, (ActorId, AbilityId))> {
     let (trace, mut started) = (scene.preview.seen_trace(), Vec::new());
     for event in scene.preview.recent(DENIAL_SECONDS) {
         match event.kind {
@@ -68,13 +78,13 @@ fn denial(scene: &Scene<'_>) -> Option<String> {
             EventKind::Advanced { .. } if event.actor == scene.caster.1 => return None,
             EventKind::Rejected { ability: Some(ability), reason, .. } => {
                 let (name, why) = (trace.library.name(ability), reason.describe(&trace.library));
-                return Some(format!("The server rejected {name}: {why}"));
+                return Some((format!("The server rejected {name}: {why}"), (event.actor, ability)));
             }
             EventKind::Denied { ability, reason, .. } if !started.contains(&(event.actor, ability)) => {
                 let whose =
                     (event.actor != scene.caster.1).then(|| format!("{}'s ", trace.actor_name(event.actor)));
                 let (name, why) = (trace.library.name(ability), reason.describe(&trace.library));
-                return Some(format!("{}{name}: {why}", whose.unwrap_or_default()));
+                return Some((format!("{}{name}: {why}", whose.unwrap_or_default()), (event.actor, ability)));
             }
             _ => {}
         }

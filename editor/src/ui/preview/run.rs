@@ -9,7 +9,7 @@ use gasworks_runtime::{AbilityId, ActorId, EventKind, Library, Micros};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{Asset, AssetKind, Network, Scenario};
 
-use super::end_turn::counts_turns;
+use super::end_turn::has_turns;
 use super::hand::Overtime;
 use crate::analysis::amendment::{Amendment, make_way};
 use crate::analysis::job::{Job, Progress};
@@ -101,7 +101,7 @@ impl Run {
         let timeline = Timeline::new(&trace);
         Self {
             granted,
-            counts_turns: !timeline.turns.is_empty() || counts_turns(&trace.library),
+            counts_turns: has_turns(&trace),
             is_warning_expected: unexpected.is_none(),
             warning: warning.map(|event| format!("At {}, {}.", event.at, describe(&trace, event))),
             runs_graphs: trace.events.iter().any(|event| matches!(event.kind, EventKind::NodeRan { .. })),

@@ -5,10 +5,13 @@ use std::collections::BTreeMap;
 use egui::{Align2, Color32, Pos2, Rect, Sense, Stroke, Ui, Vec2, WidgetInfo, WidgetType, vec2};
 use gasworks_runtime::Area;
 use gasworks_runtime::scenario::{Point, Stage, on_stage};
-use gasworks_runtime::{AbilityId, ActorId, CueId, CuePhase, Distance, EventKind, Look, Micros, Shape};
+use gasworks_runtime::{
+    AbilityId, ActorId, CueId, CuePhase, Distance, EventId, EventKind, Look, Micros, Shape,
+};
 
 use super::bodies::{self, Token};
 use super::camera::Camera;
+use super::figures::{Figure, Shows};
 use super::stage::Scene;
 use crate::analysis::roster::Member;
 use crate::analysis::shots::{between, reach_of};
@@ -238,8 +241,16 @@ pub(super) fn projectiles(ui: &Ui, scene: &Scene<'_>, camera: Camera) {
     }
 }
 
-/// Gives the numbers, with their places, to be painted over the actors.
-pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'_>]) -> Vec<(CueLook, Pos2)> {
+/// A cue that looks like a number, at the centre of its actor.
+pub(super) struct Number {
+    look: CueLook,
+    centre: Pos2,
+    actor: ActorId,
+    shows: Shows,
+}
+
+/// Gives the numbers, to be painted over the actors.
+pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'_>]) -> Vec<Number> {
     let (library, now) = (&scene.preview.seen_trace().library, scene.preview.at_playhead.world().now());
     let mut bursts = BTreeMap::<ActorId, Vec<Burst>>::new();
     for event in scene.preview.recent(CueLook::BURST_SECONDS.into()) {
@@ -248,7 +259,12 @@ pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'
         } = &event.kind
             && library.cue(*cue).is_ok_and(|cue| !cue.is_looping())
         {
-            bursts.entry(event.actor).or_default().push((*cue, parameters.magnitude, now - event.at));
+            bursts.entry(event.actor).or_default().push((
+                *cue,
+                parameters.magnitude,
+                now - event.at,
+                Some(event.id),
+            ));
         }
     }
     let mut numbers = Vec::new();
@@ -260,25 +276,28 @@ pub(super) fn cues(ui: &Ui, scene: &Scene<'_>, camera: Camera, tokens: &[Token<'
 }
 
 /// The newest first. One that finds no room beside the others is left out, since a crowd's would be a blot.
-/// Gives the room that they take.
-pub(super) fn numbers(ui: &Ui, camera: Camera, mut numbers: Vec<(CueLook, Pos2)>) -> Vec<Rect> {
-    numbers.sort_by(|a, b| a.0.age.total_cmp(&b.0.age));
-    let mut taken: Vec<Rect> = Vec::new();
-    for (look, centre) in numbers.into_iter().take(MAX_NUMBERS) {
+/// Gives those that were painted.
+pub(super) fn numbers(ui: &Ui, camera: Camera, mut numbers: Vec<Number>) -> Vec<Figure> {
+    numbers.sort_by(|a, b| a.look.age.total_cmp(&b.look.age));
+    let mut taken: Vec<Figure> = Vec::new();
+    for Number { look, centre, actor, shows } in numbers.into_iter().take(MAX_NUMBERS) {
         let size = vec2(9.0 * number(look.magnitude).len() as f32 + 6.0, 16.0);
         let room =
             |place: Pos2| Rect::from_center_size(place - vec2(0.0, body(camera) + look.rise() + 11.0), size);
-        let mut places = [0.0, 1.0, -1.0].into_iter().map(|side| centre + vec2(side * (size.x + 4.0), 0.0));
-        if let Some(place) = places.find(|place| !taken.iter().any(|other| other.intersects(room(*place)))) {
-            taken.push(room(place));
+        let mut places =
+            [0.0, 1.0, -1.0, 1.5, -1.5].into_iter().map(|side| centre + vec2(side * (size.x + 4.0), 0.0));
+        if let Some(place) =
+            places.find(|place| !taken.iter().any(|other| other.rect.intersects(room(*place))))
+        {
+            taken.push(Figure { rect: room(place), actor, shows });
             look.paint(ui.painter(), place, body(camera));
         }
     }
     taken
 }
 
-/// A cue, its magnitude and its age.
-type Burst = (CueId, f64, Micros);
+/// A cue, its magnitude, its age and the event that played it.
+type Burst = (CueId, f64, Micros, Option<EventId>);
 
 fn cues_on(
     ui: &Ui,
@@ -286,14 +305,14 @@ fn cues_on(
     camera: Camera,
     token: &Token<'_>,
     bursts: Vec<Burst>,
-    numbers: &mut Vec<(CueLook, Pos2)>,
+    numbers: &mut Vec<Number>,
 ) {
     let (world, trace) = (scene.preview.seen_world(), scene.preview.seen_trace());
     let (name, actor, centre) = (&token.member.name, token.member.actor, token.centre);
     let now = scene.preview.at_playhead.world().now();
-    let loops = world.looping_cues(actor).into_iter().flatten().map(|cue| (cue, 0.0, now));
+    let loops = world.looping_cues(actor).into_iter().flatten().map(|cue| (cue, 0.0, now, None));
     let mut auras = 0.0;
-    for (index, (id, magnitude, age)) in loops.chain(bursts).take(MAX_CUES).enumerate() {
+    for (index, (id, magnitude, age, event)) in loops.chain(bursts).take(MAX_CUES).enumerate() {
         let Ok(cue) = trace.library.cue(id) else { continue };
         let ([red, green, blue], mut radius) = (cue.colour(), body(camera));
         // Auras nest.
@@ -304,7 +323,7 @@ fn cues_on(
         let (colour, age) = (Color32::from_rgb(red, green, blue), age.seconds() as f32);
         let look = CueLook { look: cue.look(), colour, magnitude, age, is_looping: cue.is_looping() };
         if cue.look() == Look::Number {
-            numbers.push((look, centre));
+            numbers.push(Number { look, centre, actor, shows: Shows::Number(id, event) });
         } else {
             look.paint(ui.painter(), centre, radius);
         }

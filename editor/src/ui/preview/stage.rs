@@ -131,7 +131,7 @@ pub fn stage(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut
         commands.push(Command::Preview(PreviewCommand::Fill(false)));
     }
     if preview.inspector.is_some() {
-        return padded(ui, |ui| cards::of_recording(ui, preview, document.project()));
+        return padded(ui, |ui| cards::of_recording(ui, preview, document.project(), commands));
     }
     let Some(caster) = preview.caster() else {
         return empty_state(ui, icons::USER, "Nobody is here", "Add an actor to the scenario.");

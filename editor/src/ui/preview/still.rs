@@ -16,7 +16,7 @@ const THUMBNAIL_ROW: f32 = 5.0;
 
 /// Fills the room that is left. Values are read out at the pointer, or else at the end.
 pub fn still_timeline(ui: &mut Ui, timeline: &Timeline) {
-    let (lanes, whole) = (Lane::all(ui, timeline, None), ui.available_rect_before_wrap());
+    let (lanes, whole) = (Lane::all(ui, timeline, None, None), ui.available_rect_before_wrap());
     let plot =
         whole.with_min_x(whole.left() + GUTTER.min(whole.width() / 3.0)).with_max_x(whole.right() - 16.0);
     let span = timeline.duration.max(0.001);

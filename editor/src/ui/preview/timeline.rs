@@ -27,7 +27,8 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
             return;
         }
         super::compare::legend(ui, preview, document, commands);
-        let lanes = Lane::all(ui, &preview.run().timeline, preview.overlay());
+        let subject = preview.subject(document).map(|file| file.name());
+        let lanes = Lane::all(ui, &preview.run().timeline, preview.overlay(), subject);
         if lanes.is_empty() && preview.is_quick_look(document) {
             return empty_state(
                 ui,
@@ -49,10 +50,13 @@ pub fn timeline(ui: &mut Ui, preview: &Preview, document: &Document, commands: &
         let plot_height = (spare / plots.len().max(1) as f32).clamp(48.0, 340.0).floor();
         ui.spacing_mut().item_spacing.y = 0.0;
         let drawing = Lanes { axis, plot: plot.x_range(), playhead: preview.playhead, plot_height };
-        let area = ScrollArea::vertical().auto_shrink(false).scroll_source(egui::scroll_area::ScrollSource {
-            drag: egui::scroll_area::DragScroll::Never,
-            ..Default::default()
-        });
+        // Each subject starts at the top, where what it hit is.
+        let area = ScrollArea::vertical().id_salt(subject).auto_shrink(false).scroll_source(
+            egui::scroll_area::ScrollSource {
+                drag: egui::scroll_area::DragScroll::Never,
+                ..Default::default()
+            },
+        );
         let rects: Vec<Rect> =
             area.show(ui, |ui| lanes.iter().map(|lane| drawing.show(ui, lane)).collect()).inner;
 

@@ -1,12 +1,13 @@
 //! The Why pane: the whole account of one value at the playhead, and the causes of its latest change.
 
 use crate::ui::widgets::Moment;
-use egui::{Color32, Label, RichText, ScrollArea, Sense, Ui};
+use egui::{Color32, Label, Response, RichText, ScrollArea, Sense, Ui};
 use gasworks_runtime::{ChannelAccount, Explanation, ModifierAccount, Op, Working};
 use gasworks_schemas::assets::NameKind;
 
 use super::Preview;
 use super::log::look;
+use crate::analysis::standing::Standing;
 use crate::analysis::tuning::{Tuning, tune_words};
 use crate::analysis::why::{Changes, Link, Place, Question, arithmetic, declaration, locate};
 use crate::describe::words::{counted, number};
@@ -20,14 +21,14 @@ use crate::ui::widgets::{card, column, empty_state, padded};
 pub(super) struct Answer {
     pub question: Question,
     pub explanation: Option<Explanation>,
-    pub timers: Vec<String>,
+    pub standing: Standing,
     pub changes: Option<Changes>,
     pub is_new: bool,
 }
 
 impl Answer {
     pub fn new(question: Question) -> Self {
-        Self { question, explanation: None, timers: Vec::new(), changes: None, is_new: true }
+        Self { question, explanation: None, standing: Standing::default(), changes: None, is_new: true }
     }
 
     /// The causes take a replay, so they are kept until the run or the change is another.
@@ -36,16 +37,25 @@ impl Answer {
         self.is_new = false;
         let actor = question.actor(trace).filter(|_| question.kind == NameKind::Attribute);
         self.explanation = actor.and_then(|actor| world.explain(actor, question.name.as_str()).ok());
-        self.timers = question.timers(trace, world);
+        self.standing = Standing::of(question, trace, world);
         let latest = question.latest(trace, world.now());
         if is_new_run || latest != self.changes.as_ref().map(|changes| changes.at) {
             self.changes = latest.map(|at| Changes::new(trace, document.checked(), question, at));
         }
+        // A cooldown that is still as it began is worked out among its causes.
+        let links = self.changes.iter().flat_map(|changes| changes.chains.iter().flatten());
+        self.standing.tunings.retain(|tuning| !links.clone().any(|link| link.tunings.contains(tuning)));
     }
 }
 
 pub(super) fn ask(question: Question) -> [Command; 2] {
     [Command::Preview(PreviewCommand::Explain(question)), Command::Reveal(crate::ui::command::Pane::Why)]
+}
+
+/// Makes a widget that shows a number look as if it can be clicked, and says whether it was.
+pub(super) fn is_asked(number: Response) -> bool {
+    let hint = |ui: &mut Ui| _ = ui.weak("Click to see why");
+    number.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_ui(hint).clicked()
 }
 
 struct Pane<'a> {
@@ -55,8 +65,9 @@ struct Pane<'a> {
 }
 
 pub fn why(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut Vec<Command>) {
-    let Some(Answer { question, explanation, timers, changes, .. }) = &preview.answer else {
-        return empty_state(ui, icons::QUESTION, "Why is it so?", "Click a lane of the timeline.");
+    let Some(Answer { question, explanation, standing, changes, .. }) = &preview.answer else {
+        let advice = "Click a number on the stage, a lane of the timeline or a line of the log.";
+        return padded(ui, |ui| empty_state(ui, icons::QUESTION, "Why is it so?", advice));
     };
     let mut pane = Pane { preview, document, commands };
     ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
@@ -70,16 +81,22 @@ pub fn why(ui: &mut Ui, preview: &Preview, document: &Document, commands: &mut V
             let title =
                 explanation.map_or_else(|| name.clone(), |own| format!("{name} is {}", number(own.current)));
             ui.label(bold(title).size(15.0));
-            ui.weak(format!("on {}, at {at} s", question.actor));
+            let view = if preview.run.trace.clients.is_empty() { "" } else { ", as the server has it" };
+            ui.weak(format!("on {}, at {at} s{view}", question.actor));
             if let Some(explanation) = explanation {
                 ui.add_space(TIGHT);
                 card(ui).inner_margin(6).show(ui, |ui| pane.value(ui, question, explanation));
             }
-            if !timers.is_empty() {
+            if !standing.lines.is_empty() {
                 ui.add_space(TIGHT);
                 card(ui).inner_margin(6).show(ui, |ui| {
                     ui.set_width(ui.available_width());
-                    timers.iter().for_each(|line| _ = ui.label(line));
+                    for line in &standing.lines {
+                        ui.label(line);
+                    }
+                    for tuning in &standing.tunings {
+                        pane.tuning(ui, tuning);
+                    }
                 });
             }
             ui.add_space(GAP);

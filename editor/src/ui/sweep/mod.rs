@@ -1,6 +1,5 @@
 //! The Sweep pane: what to vary and to measure, and the plot of it.
 
-mod chart;
 mod plots;
 mod setup;
 

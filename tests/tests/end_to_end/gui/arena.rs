@@ -168,9 +168,10 @@ fn a_pack_is_added_with_one_click_chases_and_is_set_to_flee() {
     editor.shows("pack 3 has Health: 70").shows("pack has Health: 100").click("Pause");
     editor
         .shows("Lane pack ×6: 6 there")
-        .lacks("Lane pack 3")
+        .shows("Lane pack 3 Health: 70")
+        .lacks("Lane pack 3 Hurt")
         .click("Unfold pack")
-        .shows("Lane pack 3 Health: 70");
+        .shows("Lane pack 3 Hurt");
     editor.click("Meters tab").shows("pack 3: 30").click("Timeline tab");
     editor.click("How the target moves").click("Flees").wrote(PIT, "moves: Flee");
     assert!(x_of(editor.fill("Playhead", "0.5"), "pack 3") > start);

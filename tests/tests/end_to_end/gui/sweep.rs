@@ -43,6 +43,17 @@ fn a_cell_of_the_heat_map_sets_both_numbers_and_the_table_is_exported() {
 }
 
 #[test]
+fn a_click_on_the_line_chooses_the_nearest_value() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.click("Sweep tab").fill("measure", "dummy.Health + 0").pick("Vary a number", "hero's power");
+    editor.fill("Varied 1 from", "5").fill("Varied 1 to", "25").fill("Varied 1 step", "5");
+    let at = run(&mut editor).rect("Sweep plot").lerp_inside([0.7, 0.5]);
+    editor.point_at(at).frames(12).shows(&format!("dummy.Health + 0: {}", 100 - 3 * 20));
+    editor.click_at(at, PointerButton::Primary, 1).click("Use 20").wrote(BITE, r#""Power": 20"#);
+}
+
+#[test]
 fn many_runs_give_a_histogram_and_a_long_sweep_can_be_cancelled() {
     let project = gamble();
     let mut editor = Editor::on(&project);

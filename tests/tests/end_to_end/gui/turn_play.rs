@@ -140,7 +140,20 @@ fn a_cast_runs_the_clock_in_a_real_time_fight_of_a_project_that_also_counts_turn
     let project = duel();
     project.replace("Hero.actor.ron", r#"(ability: "Sting"), (ability: "Smash")"#, r#"(ability: "Jab")"#);
     let mut editor = Editor::on(&project);
-    editor.go_to("Duel").shows("End turn").press(Key::Num1).frames(12).shows("dummy has Health: 980");
+    editor.go_to("Duel").lacks("End turn").press(Key::Num1).frames(12).shows("dummy has Health: 980");
+}
+
+#[test]
+fn a_charge_that_comes_back_within_a_long_advance_starts_the_next_from_there() {
+    let project = duel();
+    project.replace("Sting.ability.ron", "(turns: 2)", "(turns: 2, charges: 2)");
+    let cast = r#"(at: 0, do: Activate(actor: "hero", ability: "Sting", target: "dummy"))"#;
+    let steps =
+        format!(r#"duration: 2, steps: [{cast}, {cast}, (at: 1, do: Advance(actor: "hero", by: 3))],"#);
+    project.replace(DUEL, "duration: 0.1,", &steps);
+    let mut editor = Editor::on(&project);
+    editor.go_to("Duel").fill("Playhead", "1.5").shows("Sting cooldown: 1 charge left, next in 1 turn,");
+    editor.click("Turn 4 of hero").shows("3 turns ended");
 }
 
 #[test]

@@ -1,7 +1,9 @@
 //! Draws the timeline's lanes. Values step and never slope, and no meaning rests on colour alone.
 
 mod bars;
+mod folds;
 mod groups;
+mod order;
 mod paces;
 mod plots;
 mod tracks;
@@ -13,14 +15,15 @@ use gasworks_schemas::Formula;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::{quote, word};
 
+use self::folds::Heading;
 use self::views::View;
 pub(super) use self::views::legend;
 use crate::analysis::expectation::attribute_of;
 use crate::analysis::timeline::{
-    ActorLanes, AttributeLane, BarLane, Group, Pace, Point, Timeline, Track, TrackKind, VarLane,
+    AttributeLane, BarLane, Fold, Group, Pace, Point, Timeline, Track, TrackKind, VarLane,
 };
 use crate::analysis::trace::Trace;
-use crate::analysis::why::Question;
+use crate::analysis::why::{Focus, Question};
 use crate::describe::words::number;
 use crate::ui::theme::{body_font, bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::painted_line;
@@ -62,6 +65,8 @@ pub(super) struct Lane<'a> {
     is_on_the_server: bool,
     /// The same lane as clients saw it.
     seen: Vec<(View<'a>, Kind<'a>)>,
+    /// For a heading, the names of what it stands for.
+    contents: String,
 }
 
 #[derive(Clone, Copy)]
@@ -77,23 +82,11 @@ enum Kind<'a> {
     Group(&'a Group),
     /// Of all its clients.
     Traffic(&'a Timeline),
+    /// Stands for the lanes that are folded away, which follow it once it is unfolded.
+    Heading(Heading),
 }
 
 impl<'a> Lane<'a> {
-    /// With a network, the predictions come first and the traffic last.
-    pub fn all(ui: &Ui, timeline: &'a Timeline, ghost: Option<&'a Timeline>) -> Vec<Self> {
-        let mut lanes = Self::of_view(ui, timeline, ghost);
-        views::merge(&mut lanes, timeline, |seen| Self::of_view(ui, seen, None));
-        let is_one_of_several = lanes.iter().any(|lane| lane.actor != lanes[0].actor);
-        lanes.iter_mut().for_each(|lane| lane.is_one_of_several = is_one_of_several);
-        let predicting = timeline.clients.iter().filter(|client| !client.predictions.is_empty());
-        let first = predicting
-            .map(|client| Self::new(ui, &client.name, Kind::Track(&client.predictions), timeline, None));
-        let has_traffic = !timeline.clients.is_empty() && !lanes.is_empty();
-        let last = has_traffic.then(|| Self::new(ui, "", Kind::Traffic(timeline), timeline, None));
-        first.chain(lanes).chain(last).collect()
-    }
-
     fn new(
         ui: &Ui,
         actor: &'a str,
@@ -111,49 +104,27 @@ impl<'a> Lane<'a> {
             paces: timeline.named(actor).map_or(&[], |lanes| &lanes.paces),
             is_on_the_server: true,
             seen: Vec::new(),
+            contents: String::new(),
         }
     }
 
-    /// The lanes in which something happens, or did before the edit. Abilities come first, since they cause the
-    /// rest, and then the last actor, which is usually the target. Packs and spawns come last.
-    fn of_view(ui: &Ui, timeline: &'a Timeline, ghost: Option<&'a Timeline>) -> Vec<Self> {
-        let loners: Vec<&ActorLanes> = timeline.actors.iter().filter(|actor| !actor.is_grouped).collect();
-        let mut lanes = Self::of_actors(&loners, ghost);
-        for group in &timeline.groups {
-            lanes.push(("", Kind::Group(group)));
-            if !groups::is_folded(ui, group) {
-                let members = group.members.iter().map(|place| &timeline.actors[*place]);
-                lanes.extend(members.flat_map(|member| Self::of_actors(&[member], ghost)));
-            }
+    fn fold(&self) -> Option<Fold> {
+        match self.kind {
+            // What an edit has just moved is news, even if a passive moved it.
+            Kind::Attribute(lane, None) | Kind::Writes(lane) if self.seen_is_idle() => lane.fold,
+            Kind::Effect(lane) | Kind::Var(lane, _) | Kind::Tag(lane) => lane.fold,
+            Kind::Track(track) => track.fold,
+            _ => None,
         }
-        lanes.into_iter().map(|(actor, kind)| Self::new(ui, actor, kind, timeline, ghost)).collect()
     }
 
-    fn of_actors(actors: &[&'a ActorLanes], ghost: Option<&'a Timeline>) -> Vec<(&'a str, Kind<'a>)> {
-        let of_abilities = actors.iter().flat_map(|actor| {
-            actor.tracks.of_abilities().map(|track| (actor.name.as_str(), Kind::Track(track)))
-        });
-        let mut lanes: Vec<_> = of_abilities.collect();
-        for actor in actors.iter().rev() {
-            let attributes = actor.attributes.values().filter(|lane| !lane.is_meta).filter_map(|lane| {
-                let before = ghost
-                    .and_then(|ghost| ghost.attribute(&actor.name, &lane.name))
-                    .filter(|before| before.has_changed() && before.points != lane.points);
-                (lane.has_changed() || before.is_some()).then_some(Kind::Attribute(lane, before))
-            });
-            let writes = actor.attributes.values().filter(|lane| !lane.writes.is_empty()).map(Kind::Writes);
-            let effects = actor.effects.values().flat_map(|lane| {
-                std::iter::once(Kind::Effect(lane))
-                    .chain(lane.vars.iter().map(move |var| Kind::Var(lane, var)))
-            });
-            let kinds = attributes
-                .chain(effects)
-                .chain(actor.tags.values().map(Kind::Tag))
-                .chain(writes)
-                .chain(actor.tracks.cues.iter().map(Kind::Track));
-            lanes.extend(kinds.map(|kind| (actor.name.as_str(), kind)));
-        }
-        lanes
+    /// A client may have predicted a change that the server never made.
+    fn seen_is_idle(&self) -> bool {
+        let last_change = |lane: &AttributeLane| lane.points.last().map_or(0.0, |point| point.at);
+        self.seen.iter().all(|(_, seen)| match (seen, self.kind) {
+            (Kind::Attribute(seen, _), Kind::Attribute(own, _)) => last_change(seen) <= last_change(own),
+            _ => true,
+        })
     }
 
     /// `None` for a plot, which shares the room that is left.
@@ -178,7 +149,7 @@ impl<'a> Lane<'a> {
             Kind::Effect(lane) => Some(lane.rows().min(MAX_ROWS)),
             Kind::Var(..) | Kind::Group(_) | Kind::Traffic(_) => Some(2),
             Kind::Track(track) if !self.is_folded => Some(track.rows().min(MAX_ROWS)),
-            Kind::Tag(_) | Kind::Writes(_) | Kind::Track(_) => Some(1),
+            Kind::Tag(_) | Kind::Writes(_) | Kind::Track(_) | Kind::Heading(_) => Some(1),
         }
     }
 
@@ -190,12 +161,13 @@ impl<'a> Lane<'a> {
             Kind::Track(track) => track.title(),
             Kind::Group(group) => format!("{} ×{}", group.name, group.members.len()),
             Kind::Traffic(_) => "Bytes a second".to_owned(),
+            Kind::Heading(heading) => heading.title(),
         }
     }
 
     /// Its readings are long, so they are told only while the pointer is on it.
     pub fn is_track(&self) -> bool {
-        matches!(self.kind, Kind::Track(_) | Kind::Traffic(_))
+        matches!(self.kind, Kind::Track(_) | Kind::Traffic(_) | Kind::Heading(_))
     }
 
     /// The formulas that read what it plots.
@@ -209,7 +181,9 @@ impl<'a> Lane<'a> {
             }
             Kind::Effect(lane) | Kind::Var(lane, _) => counted("stacks", &lane.name),
             Kind::Tag(lane) => counted("count", &lane.name),
-            Kind::Writes(_) | Kind::Track(_) | Kind::Group(_) | Kind::Traffic(_) => Vec::new(),
+            Kind::Writes(_) | Kind::Track(_) | Kind::Group(_) | Kind::Traffic(_) | Kind::Heading(_) => {
+                Vec::new()
+            }
         };
         texts.into_iter().map(Formula::new).collect()
     }
@@ -220,7 +194,10 @@ impl<'a> Lane<'a> {
             Kind::Attribute(lane, _) | Kind::Writes(lane) => (NameKind::Attribute, lane.name.as_str()),
             Kind::Effect(lane) | Kind::Var(lane, _) => (NameKind::Effect, lane.name.as_str()),
             Kind::Tag(lane) => (NameKind::Tag, lane.name.as_str()),
-            Kind::Group(_) | Kind::Traffic(_) | Kind::Track(Track { kind: TrackKind::Predictions, .. }) => {
+            Kind::Group(_)
+            | Kind::Traffic(_)
+            | Kind::Heading(_)
+            | Kind::Track(Track { kind: TrackKind::Predictions, .. }) => {
                 return None;
             }
             Kind::Track(track) if track.kind == TrackKind::Montage => {
@@ -236,7 +213,9 @@ impl<'a> Lane<'a> {
             // An item's name follows in brackets.
             Kind::Track(track) => (NameKind::Ability, track.name.split(" (").next()?),
         };
-        Some(Question { actor: self.actor.to_owned(), kind, name: name.to_owned() })
+        let is_cooldown = matches!(self.kind, Kind::Track(Track { kind: TrackKind::Cooldown, .. }));
+        let focus = if is_cooldown { Focus::Cooldown } else { Focus::Latest };
+        Some(Question { focus, ..Question::new(self.actor, kind, name) })
     }
 
     /// How its actor's clocks run at a time, unless they keep the world's.
@@ -259,6 +238,7 @@ impl<'a> Lane<'a> {
 
     fn value(&self, kind: Kind<'_>, time: f64) -> Option<String> {
         Some(match kind {
+            Kind::Heading(_) => self.contents.clone(),
             Kind::Traffic(timeline) => {
                 let words =
                     |view: View<'_>| format!("{} {}", view.client.name, view.client.traffic.at(time).words());
@@ -341,6 +321,7 @@ impl Lanes {
             Kind::Track(track) => tracks::look(palette, track.kind),
             Kind::Group(_) => (icons::USERS_THREE, palette.actor),
             Kind::Traffic(_) => (icons::ARROWS_DOWN_UP, palette.weak),
+            Kind::Heading(heading) => (heading.glyph(), palette.weak),
         };
         let mut at = rect.left_top() + vec2(if part.is_some() { 22.0 } else { 4.0 }, BAR_ROW / 2.0);
         at.x = painter.text(at, Align2::LEFT_CENTER, glyph, icon_font(13.0), colour).right() + 6.0;
@@ -392,6 +373,11 @@ impl Lanes {
                 painted_line(painter, at + vec2(0.0, 19.0), right, &there, bold_font(13.0), colour);
                 groups::fold_button(ui, group, rect.with_max_x(right + 12.0));
                 self.group([painter, &inside], palette, area, lane.duration, group);
+            }
+            Kind::Heading(heading) => {
+                let start = pos2(self.axis.left, at.y);
+                painted_line(&inside, start, area.right(), &lane.contents, small_font(), palette.weak);
+                heading.button(ui, rect.with_max_x(area.left()));
             }
             Kind::Writes(lane) => self.writes(&inside, palette, area, lane),
             Kind::Track(track) => {
