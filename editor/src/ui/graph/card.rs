@@ -30,10 +30,7 @@ impl Scene<'_> {
         }
         self.halo(ui, card);
         self.body(ui, card);
-        crate::ui::widgets::help::offer(ui, card.rect, || match &card.node {
-            Some(node) => Some(super::do_node::node_place(node)),
-            None => Some(crate::manual::Place::of_field("Node", &card.name)),
-        });
+        super::do_node::offer_help(ui, card);
         let header = card.rect.with_max_y(card.rect.top() + HEADER);
         ui.interact(header, id.with("header"), Sense::hover()).on_hover_ui(|ui| {
             ui.weak(&card.name);

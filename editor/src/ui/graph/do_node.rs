@@ -6,21 +6,25 @@ use gasworks_schemas::formula::{EVENT_MAGNITUDE, Place, Scope};
 use gasworks_schemas::graph::Setting;
 use gasworks_schemas::help::{Help, help};
 
+use super::picture::Card;
 use crate::describe::nodes::lone_step;
 use crate::manual;
 use crate::ui::forms::{step_menu, steps};
 use crate::ui::widgets::Form;
+use crate::ui::widgets::help::offer_on_canvas;
 
 /// A `Do` node with one step has that step's.
 pub fn node_help(node: &Node) -> Option<&'static Help> {
     lone_step(node).map_or_else(|| help("Node", node.keyword()), |step| help("Step", step.keyword()))
 }
 
-pub fn node_place(node: &Node) -> manual::Place {
-    match lone_step(node) {
-        Some(step) => manual::Place::of_field("Step", step.keyword()),
-        None => manual::Place::of_field("Node", node.keyword()),
-    }
+/// Leads F1 over a card to its node in the manual.
+pub(super) fn offer_help(ui: &Ui, card: &Card) {
+    offer_on_canvas(ui, card.rect, || match card.node.as_ref().map(|node| (node, lone_step(node))) {
+        Some((_, Some(step))) => manual::Place::of_field("Step", step.keyword()),
+        Some((node, None)) => manual::Place::of_field("Node", node.keyword()),
+        None => manual::Place::of_field("Node", &card.name),
+    });
 }
 
 fn scope(setting: &Setting<'_>) -> Scope {

@@ -102,7 +102,7 @@ impl Reader {
         let frame = egui::Frame::NONE.fill(palette(ui).pane);
         let panel = egui::Panel::right("manual").frame(frame).resizable(true);
         let panel =
-            panel.default_size((room * 0.3).max(380.0)).size_range(MIN_WIDTH..=(room * 0.6).max(MIN_WIDTH));
+            panel.default_size((room * 0.28).max(360.0)).size_range(MIN_WIDTH..=(room * 0.6).max(MIN_WIDTH));
         panel.show(ui, |ui| {
             let whole = ui.max_rect();
             ui.take_available_space();

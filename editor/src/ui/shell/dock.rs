@@ -2,13 +2,16 @@
 
 use crate::ui::command::Pane;
 use egui::{Id, LayerId, Rect, Stroke, Ui, UiBuilder, Vec2, WidgetText, vec2};
-use egui_dock::{DockArea, DockState, NodeIndex, TabViewer};
+use egui_dock::{DockArea, DockState, Node, NodeIndex, SplitNode, TabViewer};
 
 use crate::manual::Place;
 use crate::ui::theme::{RADIUS, ROW, icons, palette};
 use crate::ui::widgets::{help, icon_button};
 use crate::ui::workspace::Workspace;
 use crate::ui::{Command, panes, preview};
+
+/// In less than this, the stage's controls are cut off.
+const MIN_STAGE_WIDTH: f32 = 244.0;
 
 pub fn default_layout() -> DockState<Pane> {
     let mut layout = DockState::new(vec![Pane::Editor, Pane::Table, Pane::Sweep]);
@@ -52,6 +55,12 @@ pub fn panes(
         egui::CentralPanel::no_frame().frame(frame).show(ui, |ui| tabs.show(ui, document, preview, commands));
         return help::offer(ui, whole, || Some(tabs.place(document)));
     }
+    // The stage borrows room while the manual or a small window squeezes it, and gives it back afterwards.
+    let borrowed = split_before_stage(layout).map(|split| {
+        let own = split.fraction;
+        split.fraction = own.min((1.0 - MIN_STAGE_WIDTH / split.rect.width()).max(0.5));
+        (own, split.fraction)
+    });
     let (style, alarm) = (style(ui), palette(ui).error);
     egui::CentralPanel::no_frame().frame(egui::Frame::NONE.fill(palette(ui).frame)).show(ui, |ui| {
         let area = DockArea::new(layout).style(style).show_close_buttons(false).tab_context_menus(false);
@@ -72,6 +81,20 @@ pub fn panes(
             }
         }
     });
+    if let Some((own, lent)) = borrowed
+        && let Some(split) = split_before_stage(layout).filter(|split| split.fraction == lent)
+    {
+        split.fraction = own;
+    }
+}
+
+/// The split that has the stage on its right, once it has been laid out.
+fn split_before_stage(layout: &mut DockState<Pane>) -> Option<&mut SplitNode> {
+    let stage = layout.find_tab(&Pane::Stage).filter(|tab| tab.node.is_right())?;
+    match &mut layout[stage.surface][stage.node.parent()?] {
+        Node::Horizontal(split) if split.rect.width() > 0.0 => Some(split),
+        _ => None,
+    }
 }
 
 /// The question mark at the end of a pane's tab bar, and F1 over the pane.

@@ -50,6 +50,18 @@ pub fn offer(ui: &Ui, rect: Rect, place: impl FnOnce() -> Option<Place>) {
     }
 }
 
+/// For what lies on a canvas that pans and zooms, whose layer egui never finds under the pointer.
+pub fn offer_on_canvas(ui: &Ui, rect: Rect, place: impl FnOnce() -> Place) {
+    if unanswered(ui.ctx()).is_none() {
+        return;
+    }
+    let to_screen = ui.ctx().layer_transform_to_global(ui.layer_id()).unwrap_or_default();
+    let shown = to_screen * rect.intersect(ui.clip_rect());
+    if ui.ctx().pointer_hover_pos().is_some_and(|pointer| shown.contains(pointer)) {
+        answer(ui.ctx(), place());
+    }
+}
+
 /// For the control of a field.
 pub(super) fn offer_control(control: &Response, kind: AssetKind, path: &FieldPath) {
     if !control.contains_pointer() || unanswered(&control.ctx).is_none() {

@@ -114,6 +114,17 @@ fn f1_leads_to_the_field_or_else_the_pane_and_work_goes_on_beside_it() {
 }
 
 #[test]
+fn the_stage_keeps_room_for_its_controls_beside_the_manual_and_gives_it_back() {
+    let project = Sandbox::poisoning();
+    let mut editor = Editor::on(&project);
+    editor.harness().set_size(vec2(1280.0, 720.0));
+    let before = editor.frames(3).rect("Stage tab");
+    editor.click("Help on the Stage pane").frames(2);
+    assert!(editor.rect("Edit walls").right() < editor.rect("Back in the manual").left());
+    assert_eq!(editor.click("Close the manual").frames(2).rect("Stage tab"), before);
+}
+
+#[test]
 fn f1_leads_to_a_node_and_to_its_fields() {
     let (_project, mut editor) = open(CHAIN);
     let node = editor.grip("wait");
