@@ -2,9 +2,11 @@
 
 use gasworks_runtime::scenario::{Options, Playback};
 use gasworks_runtime::{ActorId, Library, Micros, NoHost, Payload, Project, Recording, World};
+use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::AssetKind;
+use gasworks_schemas::store::kind_of;
 
-use crate::sandbox::{Sandbox, repository};
+use crate::sandbox::{Sandbox, files_in, repository};
 
 const PROJECT: &str = "tests/fixtures/format-1/project";
 
@@ -214,4 +216,80 @@ fn a_saved_world_with_despawned_actors_opens_and_then_frees_them() {
     // Two of its four actors had despawned.
     assert!(world.save().len() < before * 2 / 3);
     assert_eq!(world.actors().count(), 2);
+}
+
+const LATER: &str = "kits-world-clocks";
+
+fn later_fixtures(ending: &str) -> Vec<(String, Vec<u8>)> {
+    let all = files_in(&repository("tests/fixtures/format-1").join(LATER));
+    let found: Vec<_> = all.into_iter().filter(|(name, _)| name.ends_with(ending)).collect();
+    assert!(!found.is_empty());
+    found
+}
+
+/// Every actor now, and after 1 and 10 s, each time with a turn.
+fn later(mut world: World) -> String {
+    let mut lines = String::new();
+    for wait in [0.0, 1.0, 9.0] {
+        world.drive(&mut NoHost).advance(Micros::from_seconds(wait)).unwrap();
+        if wait > 0.0 {
+            for actor in world.actors().collect::<Vec<_>>() {
+                // One's turn may have despawned another.
+                _ = world.drive(&mut NoHost).advance_clock(actor, "Turn", 1.0);
+            }
+        }
+        for actor in world.actors() {
+            let value = |id| format!("{}={}", world.library().name(id), world.current(actor, id).unwrap());
+            let values: Vec<_> = world.attributes(actor).unwrap().map(value).collect();
+            let (now, effects) = (world.now().seconds(), world.effects(actor).unwrap().count());
+            lines +=
+                &format!("{now} s, actor {}, {effects} effects: {}\n", actor.to_bits(), values.join(" "));
+        }
+    }
+    lines
+}
+
+#[test]
+fn every_later_field_and_node_is_read_from_its_file_and_kept() {
+    let words = |text: &str| {
+        let code = text.lines().map(|line| line.split("//").next().unwrap());
+        let words = code.flat_map(|line| line.split(|c: char| !c.is_alphabetic() && c != '_'));
+        words.map(str::to_owned).collect::<std::collections::BTreeSet<_>>()
+    };
+    for (path, bytes) in later_fixtures(".ron") {
+        let (name, text) = (path.rsplit('/').next().unwrap(), String::from_utf8(bytes).unwrap());
+        let file = AssetFile::parse(name, kind_of(name).unwrap(), text.clone());
+        assert!(!file.is_broken(), "{path}");
+        let written = AssetFile::new(name, file.asset().unwrap().clone()).unwrap();
+        assert_eq!(words(&text).difference(&words(written.text())).collect::<Vec<_>>(), [""; 0], "{path}");
+    }
+}
+
+#[test]
+fn every_later_bundle_loads_whole() {
+    for (name, bundle) in later_fixtures(".bundle") {
+        assert!(Library::from_bundle(&bundle).unwrap().to_bundle() == bundle, "{name}");
+    }
+}
+
+#[test]
+fn every_later_kind_of_state_is_restored_whole_and_goes_on_as_the_saved_world_did() {
+    for (name, save) in later_fixtures(".world") {
+        let bundle = fixture(&format!("{LATER}/{}.bundle", name.split('-').next().unwrap()));
+        let (world, carried) =
+            World::restore(&Library::from_bundle(&bundle).unwrap(), &save, &mut NoHost).unwrap();
+        assert_eq!(carried.lost().next(), None, "{name}");
+        assert!(world.save() == save, "{name}");
+        let went_on = fixture(&format!("{LATER}/{}", name.replace(".world", ".txt")));
+        assert_eq!(later(world), String::from_utf8(went_on).unwrap(), "{name}");
+    }
+}
+
+#[test]
+fn a_recording_with_places_and_the_later_calls_replays_in_step() {
+    let recording = Recording::read(&fixture(&format!("{LATER}/rest.recording"))).unwrap();
+    let mut playback = Playback::of_recording(&recording.parts()[0], Options::default());
+    playback.play(&mut NoHost).unwrap();
+    assert!(!playback.is_out_of_step());
+    assert_eq!(later(playback.world().clone()).into_bytes(), fixture(&format!("{LATER}/rest-Game-0.5.txt")));
 }
