@@ -25,10 +25,15 @@ pub fn sample() -> Project {
 }
 
 /// Each folder of the sample with what it names, since a small library loads many times faster than the whole.
+/// Then the frozen bundles that have turns and the rarest nodes.
 pub fn mechanics() -> Vec<Library> {
     let sample = sample();
     let folders: BTreeSet<&str> = sample.files().map(|file| file.folder()).collect();
-    folders.into_iter().filter_map(|folder| Library::compile(&part(&sample, folder)).ok()).collect()
+    let parts = folders.into_iter().filter_map(|folder| Library::compile(&part(&sample, folder)).ok());
+    let frozen = ["kits", "world", "clocks", "tactics", "rest"].map(|name| {
+        Library::from_bundle(&fixture(&format!("kits-world-clocks/{name}.bundle"))).expect("a fixture loads")
+    });
+    parts.chain(frozen).collect()
 }
 
 fn part(sample: &Project, folder: &str) -> Project {

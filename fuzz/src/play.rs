@@ -61,6 +61,7 @@ pub fn make_every_call(world: &mut World) {
     game.batch(|game| change_effects(game, &library, actor));
     use_abilities(&mut game, &library, actor, other);
     _ = game.advance(Micros::from_seconds(1.0));
+    _ = (game.advance_clock(actor, "Turn", 1.0), game.block_motion(other), game.set_work_limit(20_000));
     _ = (game.spawn_empty(), game.swap_avatar(actor, 1), game.set_role(actor, NetRole::Server));
     _ = game.despawn(other);
 }
@@ -80,7 +81,9 @@ fn change_effects(game: &mut Driver<'_>, library: &Library, actor: ActorId) -> O
 fn use_abilities(game: &mut Driver<'_>, library: &Library, actor: ActorId, other: ActorId) -> Option<()> {
     let (tag, ability): (TagId, AbilityId) = (library.ids().next()?, library.ids().next()?);
     let (all, payload) = (AbilityFilter::default(), Payload::at(other));
-    _ = game.grant(actor, ability, Grant::default().with_input(tag));
+    if let Ok(grant) = game.grant(actor, ability, Grant::default().with_input(tag)) {
+        _ = game.set_level(grant, 2.0);
+    }
     _ = (game.press(actor, tag, &payload), game.release(actor, tag), game.send_event(actor, tag, &payload));
     _ = (game.press_matching(actor, &all, &payload), game.release_matching(actor, &all));
     let tasks: Vec<_> =
@@ -95,6 +98,6 @@ fn use_abilities(game: &mut Driver<'_>, library: &Library, actor: ActorId, other
         .for_each(|ball| _ = (game.projectile_hit(ball, other, None), game.end_projectile(ball)));
     _ = game.change_cooldowns(actor, &all, CooldownChange::Shorten, 1.0);
     _ = (game.activate(actor, ability, &payload), game.cancel_matching(actor, &all));
-    _ = (game.equip(actor, other), game.hand_over(other, actor, other));
+    _ = (game.equip(actor, other), game.hand_over(other, actor, other), game.unequip(actor, other));
     game.revoke_matching(actor, &all).ok().map(drop)
 }

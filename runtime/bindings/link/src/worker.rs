@@ -9,6 +9,7 @@ use std::time::Duration;
 pub(crate) const BUSY: Duration = Duration::from_millis(4);
 
 /// What a thread and its owner share. Neither holds it for longer than it takes to move a value.
+#[derive(Default)]
 pub(crate) struct Mailbox<T>(Mutex<T>);
 
 impl<T> Mailbox<T> {
@@ -27,7 +28,7 @@ pub(crate) struct Worker<T> {
 impl<T: Default + Send + 'static> Worker<T> {
     /// `turn` gives how long to sleep before the next, or `None` if it was the last.
     pub fn start(mut turn: impl FnMut(&Mailbox<T>) -> Option<Duration> + Send + 'static) -> io::Result<Self> {
-        let (mailbox, alive) = (Arc::new(Mailbox(Mutex::default())), Arc::new(()));
+        let (mailbox, alive) = (Arc::new(Mailbox::default()), Arc::new(()));
         let (shared, owner) = (Arc::clone(&mailbox), Arc::downgrade(&alive));
         let thread = thread::Builder::new().name("gasworks-link".to_owned()).spawn(move || {
             while owner.strong_count() > 0
