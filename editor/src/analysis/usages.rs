@@ -5,9 +5,10 @@ use std::sync::Arc;
 
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::check::Checked;
+use gasworks_schemas::graph::node_at;
 use gasworks_schemas::names::{is_within, same_name};
 use gasworks_schemas::path::{FieldPath, Segment};
-use gasworks_schemas::references::{Bearing, Usage, graph_of, usages};
+use gasworks_schemas::references::{Bearing, Usage, usages};
 use gasworks_schemas::store::kind_of;
 use gasworks_schemas::{AssetFile, Diagnostic};
 
@@ -221,13 +222,11 @@ impl Links {
     }
 }
 
-/// Such as `modifier 2, magnitude` or `node hit, effect`.
+/// Such as `modifier 2, magnitude` or `node Apply effect, effect`.
 pub fn place_in_words(file: &AssetFile, field: &FieldPath) -> String {
     let (mut words, mut rest) = (Vec::<String>::new(), field.segments());
-    if let [Segment::Field("graph"), Segment::Field("nodes"), Segment::Index(at), inside @ ..] = rest
-        && let Some((name, _)) = file.asset().and_then(graph_of).and_then(|graph| graph.nodes.get(*at))
-    {
-        words.push(format!("node {name}"));
+    if let Some((title, inside)) = file.asset().and_then(|asset| node_at(asset, field)) {
+        words.push(format!("node {title}"));
         rest = inside;
     }
     for (position, segment) in rest.iter().enumerate() {

@@ -7,7 +7,7 @@ use gasworks_schemas::assets::{Asset, NameKind, Participant};
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::path::FieldPath;
 
-use super::log::{Topic, describe, describe_action, node_name, topic};
+use super::log::{Topic, describe, describe_action, topic};
 use super::trace::Trace;
 use super::tuning::{self, Tuning};
 use crate::describe::words::{capitalised, number};
@@ -286,7 +286,7 @@ impl Teller<'_> {
         workings.retain(|(_, working)| told().all(|told| told.formula != working.formula));
         let words = match event.kind {
             EventKind::NodeRan { node, .. } => {
-                format!("{} runs its node {}", library.name(node.ability()), node_name(library, node))
+                format!("{} runs its node {}", library.name(node.ability()), library.node_title(node).unwrap_or_default())
             }
             EventKind::AttributeChanged { attribute, current, .. } if self.trace.is_starting_value(event) => {
                 format!("{} starts at {}", library.name(attribute), number(current))

@@ -1,37 +1,12 @@
 //! A graph's nodes in words.
 
-use gasworks_schemas::assets::{Cooldowns, Node, Query, Side, Step, Whom};
-use gasworks_schemas::graph::Field;
-use gasworks_schemas::graph::Setting;
+use gasworks_schemas::assets::{Cooldowns, Node, Query, Side, Whom};
+use gasworks_schemas::graph::{Field, Setting, title};
 
 use super::node_summary::whom_words;
 use super::step_summary::Telling;
 use super::units::Units;
 use super::words::{capitalised, counted};
-
-/// A keyword or a field's name as a heading: `WaitDelay` is "Wait delay", and `sort_by` is "Sort by".
-pub fn title(keyword: &str) -> String {
-    let mut words = String::new();
-    for letter in keyword.replace('_', " ").chars() {
-        if letter.is_uppercase() && !words.is_empty() {
-            words.push(' ');
-        }
-        words.extend(letter.to_lowercase());
-    }
-    capitalised(&words)
-}
-
-/// The step that a `Do` node goes by, if it has just one.
-pub fn lone_step(node: &Node) -> Option<&Step> {
-    match node {
-        Node::Do { steps, .. } if steps.len() == 1 => steps.first(),
-        _ => None,
-    }
-}
-
-pub fn node_title(node: &Node) -> String {
-    title(lone_step(node).map_or(node.keyword(), Step::keyword))
-}
 
 /// The fields that tell a node from others of its kind, such as "Burn → Target". It leaves out numbers, which
 /// show beside their pins, and any field whose pin `is_wired`.

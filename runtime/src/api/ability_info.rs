@@ -3,7 +3,9 @@
 use crate::Host;
 use crate::eval::ask_with;
 use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::graph::title_of;
 use gasworks_schemas::names::place_of;
+use gasworks_schemas::references::graph_of;
 
 use crate::eval::ask;
 use crate::library::{NodeDef, SectionDef, TaskOp};
@@ -297,6 +299,26 @@ impl Library {
         Some(NodeInfo {
             library: self,
             node: self.ability(node.ability)?.graph.nodes.get(node.index as usize)?,
+        })
+    }
+
+    /// What the canvas calls a node, with its sub-graph if it is in one: `Wait delay in Cleave`.
+    #[doc(hidden)]
+    pub fn node_title(&self, node: NodeId) -> Option<String> {
+        let info = self.node(node)?;
+        let names = self.checked().names();
+        let project = self.checked().project();
+        let asset = match info.node.graph {
+            Some(graph) => names.asset(project, NameKind::Graph, graph),
+            None => {
+                let ability = names.find(NameKind::Ability, self.name(node.ability)).ok()?;
+                names.asset(project, NameKind::Ability, names.graph_owner(project, ability))
+            }
+        };
+        let title = title_of(graph_of(asset?)?, info.name());
+        Some(match info.sub_graph() {
+            Some(graph) => format!("{title} in {graph}"),
+            None => title,
         })
     }
 }

@@ -123,7 +123,7 @@ impl Warning {
             Self::Unsettled { .. } => format!("the bounds of {name} keep moving, so it was left as it stood"),
             Self::GraphStopped { node } => format!(
                 "{name} was cancelled at its node {}, as it did too much at once; look for a loop with no wait in it",
-                library.node(*node).map(|node| node.path()).unwrap_or_default()
+                library.node_title(*node).unwrap_or_default()
             ),
             Self::ChainStopped { too_deep, .. } => {
                 let names: Vec<&str> =

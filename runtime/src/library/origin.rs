@@ -1,7 +1,8 @@
 use std::fmt;
 
-use gasworks_schemas::assets::{Asset, NameKind};
+use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::Place;
+use gasworks_schemas::graph::node_at;
 use gasworks_schemas::names::Names;
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{Formula, SmolStr};
@@ -71,31 +72,13 @@ impl FormulaOrigin {
         Some((&names.declared(kind)[index as usize].file, path))
     }
 
-    /// As it is displayed, but with a node's name in place of its position.
+    /// As it is displayed, but with a node's title in place of its position.
     pub(crate) fn describe(&self, library: &Library) -> String {
         let in_node = || {
-            let [
-                Segment::Field("graph"),
-                Segment::Field("nodes"),
-                Segment::Index(node),
-                Segment::Field(field),
-                ..,
-            ] = self.path.segments()
-            else {
-                return None;
-            };
             let (file, _) = self.locate(library.checked().names())?;
-            let graph = match library.checked().project().asset(file)? {
-                Asset::Ability(ability) => &ability.graph,
-                Asset::Graph(sub_graph) => &sub_graph.graph,
-                _ => return None,
-            };
-            Some(format!(
-                "`{}` ({}, {field} of the node {})",
-                self.text,
-                self.asset,
-                graph.nodes.get(*node)?.0
-            ))
+            let (title, rest) = node_at(library.checked().project().asset(file)?, &self.path)?;
+            let Segment::Field(field) = rest.first()? else { return None };
+            Some(format!("`{}` ({}, {field} of the node {title})", self.text, self.asset))
         };
         in_node().unwrap_or_else(|| self.to_string())
     }

@@ -125,7 +125,7 @@ impl Report<'_> {
         let [from_activated, from_ended] = [0, 1].map(|entry| arrows.reached_from(entry));
         for (place, summary) in flow.summaries.iter().enumerate() {
             if summary.has_tasks && from_ended[place] && !from_activated[place] {
-                let message = "only `ended` leads here, and no task can start once the ability is ending";
+                let message = "only `Ended` leads here, and no task can start once the ability is ending";
                 self.warning(
                     &node_field(setting, place),
                     message,

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::endings::{Deadline, Endings};
 use super::flow::{AtOnce, Flow};
 use crate::assets::{NameKind, Node};
 use crate::graph::{DEEPEST_CALL, Group, Setting, Wiring};
@@ -22,6 +23,8 @@ pub(super) struct Summary {
     pub is_partial: bool,
     /// For a call: whether it returns with no wait.
     pub returns: AtOnce,
+    /// For a call: the microseconds within which it is sure to end the ability.
+    pub ends_within: Option<u64>,
 }
 
 impl Summary {
@@ -48,6 +51,7 @@ impl Summary {
             ends: all.ends || part.ends,
             is_partial: all.is_partial || part.is_partial,
             returns: AtOnce::Never,
+            ends_within: None,
         })
     }
 }
@@ -127,6 +131,10 @@ impl Calls {
             summary.returns = AtOnce::Always;
         } else if flow.perhaps_at_once().leading_to(returns())[0] {
             summary.returns = AtOnce::Perhaps;
+        }
+        if summary.ends {
+            let micros = Endings::new(&flow).deadlines[0].micros;
+            summary.ends_within = (micros < Deadline::NEVER.micros).then_some(micros);
         }
         self.known.insert(index, summary);
         Ok(summary)

@@ -37,7 +37,7 @@ impl<'a> Flow<'a> {
     }
 
     /// The wires that run a node, which one into `stop` does not.
-    fn runs(&self) -> impl Iterator<Item = &Wire> {
+    pub fn runs(&self) -> impl Iterator<Item = &Wire> {
         self.wiring
             .wires
             .iter()
@@ -71,7 +71,7 @@ impl<'a> Flow<'a> {
         self.arrows(wires.into_iter())
     }
 
-    fn leaves_by(&self, exit: End) -> AtOnce {
+    pub fn leaves_by(&self, exit: End) -> AtOnce {
         let Some(node) = self.wiring.nodes[exit.node].1 else { return AtOnce::Always };
         let is_each = self.wiring.output(exit).name == "each";
         let literal = |pin: &str, formula: &crate::Formula| {

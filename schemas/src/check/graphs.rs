@@ -24,7 +24,7 @@ pub(super) fn node_field(setting: &Setting<'_>, place: usize) -> FieldPath {
 }
 
 fn listed(flow: &Flow<'_>, places: &[usize]) -> String {
-    let names: Vec<&str> = places.iter().take(6).map(|place| flow.wiring.nodes[*place].0).collect();
+    let names: Vec<&str> = places.iter().take(6).map(|place| flow.wiring.title(*place)).collect();
     format!("`{}`{}", names.join("`, `"), if places.len() > names.len() { ", …" } else { "" })
 }
 
@@ -54,6 +54,7 @@ impl<'a> Report<'a> {
         }
         if self.found.wants_warnings() {
             self.unreachable_nodes(setting, &flow);
+            self.late_branches(setting, &flow);
         }
         flow
     }
@@ -183,13 +184,13 @@ impl<'a> Report<'a> {
         for cycle in &certain {
             let message =
                 format!("the loop through {} has no wait in it, so it never ends", listed(flow, cycle));
-            self.error(&node_field(setting, cycle[0]), message, "put a `WaitDelay` in it, or use `Repeat`");
+            self.error(&node_field(setting, cycle[0]), message, "put a `Wait delay` in it, or use `Repeat`");
         }
         let reported: HashSet<&usize> = certain.iter().flatten().collect();
         for cycle in possible.iter().filter(|cycle| !cycle.iter().any(|place| reported.contains(place))) {
             let message =
                 format!("the loop through {} has no wait in it, so it may never end", listed(flow, cycle));
-            self.warning(&node_field(setting, cycle[0]), message, "put a `WaitDelay` in it, or use `Repeat`");
+            self.warning(&node_field(setting, cycle[0]), message, "put a `Wait delay` in it, or use `Repeat`");
         }
     }
 

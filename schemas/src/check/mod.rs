@@ -12,6 +12,7 @@ mod dependents;
 mod diagnostic;
 mod display;
 mod effects;
+mod endings;
 mod findings;
 mod flow;
 mod graphs;

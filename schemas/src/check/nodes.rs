@@ -75,7 +75,7 @@ impl Report<'_> {
                 }
             }
             Node::SetCaller { .. } | Node::ApplySpec { .. } if !is_wired("spec") => {
-                self.lack(path, "this node has no spec", "wire its `spec` pin, from a `MakeSpec` node");
+                self.lack(path, "this node has no spec", "wire its `spec` pin, from a `Make spec` node");
             }
             Node::LaunchProjectile { effect: None, .. } if !is_wired("spec") => {
                 self.lack(

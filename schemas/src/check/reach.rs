@@ -40,7 +40,7 @@ impl Arrows {
     }
 
     /// The groups whose points all lead to each other, each before those that it leads to (Kosaraju's method).
-    fn groups(&self) -> Vec<Vec<usize>> {
+    pub fn groups(&self) -> Vec<Vec<usize>> {
         let (mut seen, mut finished) = (vec![false; self.onward.len()], Vec::new());
         for start in 0..self.onward.len() {
             if std::mem::replace(&mut seen[start], true) {

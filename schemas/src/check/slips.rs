@@ -61,9 +61,9 @@ impl Report<'_> {
             return;
         }
         for place in flow.sooner_or_later().heads() {
-            let (name, node, pins) = &flow.wiring.nodes[place];
+            let (_, node, pins) = &flow.wiring.nodes[place];
             if node.is_some() && pins.inputs.first().is_some_and(|pin| pin.kind == PinKind::Flow) {
-                let message = format!("nothing leads to `{name}`, so it never runs");
+                let message = format!("nothing leads to `{}`, so it never runs", flow.wiring.title(place));
                 self.warning(&node_field(setting, place), message, "wire it in, or remove it");
             }
         }

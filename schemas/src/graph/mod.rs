@@ -3,12 +3,14 @@
 mod field;
 mod pins;
 mod signature;
+mod titles;
 mod wiring;
 
 pub use field::{Field, Group};
 pub(crate) use pins::LONGEST_SEQUENCE;
 pub use pins::{Pin, PinKind, Pins, fits};
 pub use signature::{graph_signature, montage_signature};
+pub use titles::{kind_title, lone_step, node_at, title, title_of};
 pub use wiring::{End, Wire, WireFault, Wiring};
 
 use crate::Project;

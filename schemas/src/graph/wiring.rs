@@ -1,5 +1,8 @@
 //! Wires, from their text to the pins that they join.
 
+use std::sync::OnceLock;
+
+use super::titles::titles;
 use super::{Pin, PinKind, Pins, Setting, fits};
 use crate::assets::Node;
 use crate::names::{NameMap, caseless, did_you_mean, fold, get_by_name, name_key, name_map, place_of};
@@ -43,6 +46,7 @@ pub struct Wiring<'a> {
     first_inputs: Vec<usize>,
     /// For each input, whether a sound wire leads to it.
     fed: Vec<bool>,
+    titles: OnceLock<Vec<String>>,
 }
 
 type Fault = (usize, String, String);
@@ -63,7 +67,7 @@ impl<'a> Wiring<'a> {
             inputs += pins.inputs.len();
         }
         let wires = Vec::with_capacity(setting.graph.wires.len());
-        let mut wiring = Self { nodes, wires, faults: Vec::new(), first_inputs, fed: vec![false; inputs] };
+        let mut wiring = Self { nodes, wires, faults: Vec::new(), first_inputs, fed: vec![false; inputs], titles: OnceLock::new() };
         // The last entry stands: the first of two namesakes, and a name as it is composed before its folded form.
         let mut by_name = name_map(wiring.nodes.len());
         for (place, (name, ..)) in wiring.nodes.iter().enumerate().rev() {
@@ -91,6 +95,11 @@ impl<'a> Wiring<'a> {
         self.fed[self.first_inputs[input.node] + input.pin]
     }
 
+    /// What the canvas and messages call a node.
+    pub fn title(&self, node: usize) -> &str {
+        &self.titles.get_or_init(|| titles(self.nodes.iter().map(|(name, node, _)| (*name, *node))))[node]
+    }
+
     pub fn output(&self, end: End) -> &Pin {
         &self.nodes[end.node].2.outputs[end.pin]
     }
@@ -114,12 +123,16 @@ impl<'a> Wiring<'a> {
     fn join(&self, places: &NameMap<usize>, from: &str, to: &str) -> Result<(End, End), Fault> {
         let (output, input) = (self.end(places, from, 0)?, self.end(places, to, 1)?);
         let (gives, takes) = (self.output(output).kind, self.input(input).kind);
+        let words = |end: End, pin: &Pin| format!("`{}` of `{}`", pin.name, self.title(end.node));
         if !fits(gives, takes) {
-            let message = format!("`{from}` gives {}, but `{to}` takes {}", gives.noun(), takes.noun());
+            let from = words(output, self.output(output));
+            let to = words(input, self.input(input));
+            let message = format!("{from} gives {}, but {to} takes {}", gives.noun(), takes.noun());
             return Err((1, message, "join two pins of the same kind".to_owned()));
         }
         if takes != PinKind::Flow && self.is_fed(input) {
-            return Err((1, format!("`{to}` has a wire already"), "remove one of the two".to_owned()));
+            let message = format!("{} has a wire already", words(input, self.input(input)));
+            return Err((1, message, "remove one of the two".to_owned()));
         }
         Ok((output, input))
     }
@@ -143,9 +156,10 @@ impl<'a> Wiring<'a> {
             None => pins.iter().position(|pin| pin.kind == PinKind::Flow),
         };
         let pin = pin.ok_or_else(|| {
+            let title = self.title(node);
             let message = match wanted {
-                Some(wanted) => format!("`{name}` has no {noun} `{wanted}`"),
-                None => format!("`{name}` has no flow {noun}"),
+                Some(wanted) => format!("`{title}` has no {noun} `{wanted}`"),
+                None => format!("`{title}` has no flow {noun}"),
             };
             let names = pins.iter().map(|pin| pin.name.as_str());
             (side, message, did_you_mean(wanted.unwrap_or_default(), names, "remove this wire"))

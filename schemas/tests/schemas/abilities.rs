@@ -74,7 +74,7 @@ fn a_task_that_can_never_start_and_a_place_for_no_node_are_pointed_out() {
             wires: [("ended", "late"), ("ended", "both"), ("activated", "both"), ("activated", "late.stop")],
             layout: {"ended": (0, 0), "Late": (0, 0), §"gone": (0, 0)}))"#,
         &[
-            "only `ended` leads here, and no task can start once the ability is ending; wait before the ability ends, or apply an effect that lasts",
+            "only `Ended` leads here, and no task can start once the ability is ending; wait before the ability ends, or apply an effect that lasts",
             "there is no node `gone` to place; remove this entry",
         ],
     );

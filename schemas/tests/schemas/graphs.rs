@@ -27,10 +27,10 @@ fn a_faulty_wire_is_reported_at_the_end_at_fault() {
     assert_graph(
         nodes,
         r#"(§"wait.don", "wait.stop")"#,
-        &["`wait` has no output `don`; did you mean `done`?"],
+        &["`Wait delay` has no output `don`; did you mean `done`?"],
     );
     let said =
-        "`who.targets` gives actors, but `wait.seconds` takes a number; join two pins of the same kind";
+        "`targets` of `Get actors` gives actors, but `seconds` of `Wait delay` takes a number; join two pins of the same kind";
     assert_graph(nodes, r#"("who.targets", §"wait.seconds")"#, &[said]);
 }
 
@@ -77,7 +77,7 @@ fn a_node_with_a_mistake_gets_one_message_on_that_node() {
             r#"Formula(inputs: [§"targets"], value: 1)"#,
             "the node has a pin `targets` of its own; choose another name",
         ),
-        ("§ApplySpec()", "this node has no spec; wire its `spec` pin, from a `MakeSpec` node"),
+        ("§ApplySpec()", "this node has no spec; wire its `spec` pin, from a `Make spec` node"),
         ("§LaunchProjectile()", "this projectile carries nothing; give it an effect, or wire its `spec` pin"),
         (
             "§RemoveEffect()",
@@ -156,7 +156,7 @@ fn a_loop_can_be_ended_only_by_a_wire_that_runs_before_it_goes_round() {
     for (test, again, outcome) in [(1, 2, "may never end"), (2, 1, "never ends")] {
         let wires = format!(r#"("s.{again}", "s"), ("s.{test}", "test"), ("test.true", "end")"#);
         let said = format!(
-            "the loop through `s` has no wait in it, so it {outcome}; put a `WaitDelay` in it, or use `Repeat`"
+            "the loop through `Sequence` has no wait in it, so it {outcome}; put a `Wait delay` in it, or use `Repeat`"
         );
         assert_graph(nodes, &wires, &[&said]);
     }
@@ -173,7 +173,7 @@ fn chain(node: &str, length: usize, from: &str, to: &str) -> String {
 fn a_value_cannot_depend_on_itself_or_come_through_more_than_64_nodes() {
     let formula = r#"Formula(inputs: ["x"], value: "x")"#;
     let said =
-        "a value is worked out from itself, through `a`, `b`; remove a wire, or keep the value in a variable";
+        "a value is worked out from itself, through `Formula`, `Formula 2`; remove a wire, or keep the value in a variable";
     assert_graph(
         &format!(r#""a": §{formula}, "b": {formula}"#),
         r#"("a.value", "b.x"), ("b.value", "a.x")"#,

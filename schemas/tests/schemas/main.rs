@@ -8,6 +8,7 @@ mod clocks;
 mod comments;
 mod editing;
 mod encodings;
+mod endings;
 mod fixture;
 mod folder;
 mod formulas;

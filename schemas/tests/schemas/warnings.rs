@@ -104,7 +104,7 @@ fn a_stretch_that_is_cut_off_is_reported_once_even_if_it_is_a_ring() {
         format!(r#"(graph: (nodes: {{"a": WaitDelay(), "b": WaitDelay()}}, wires: [("a", "b"), {wire}]))"#)
     };
     for wire in ["", r#"("b", "a")"#] {
-        assert_says(&[(ABILITY, &with(wire))], &["nothing leads to `a`, so it never runs"]);
+        assert_says(&[(ABILITY, &with(wire))], &["nothing leads to `Wait delay`, so it never runs"]);
     }
     assert_says(&[(ABILITY, &with(r#"("activated", "a")"#))], &[]);
 }

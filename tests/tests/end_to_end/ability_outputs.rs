@@ -54,7 +54,7 @@ fn the_lanes_tell_of_activations_tasks_montages_and_cues() {
     };
     assert_eq!(words_at(swing, 2.1), ["level 1, 2 to 2.25 s, cancelled"]);
     assert_eq!(words_at(denied, 0.75), ["it is already active"]);
-    assert_eq!(words_at(tasks, 0.05), ["slash, PlayMontage, 0 to 1 s", "pause, WaitDelay, 0 to 0.1 s"]);
+    assert_eq!(words_at(tasks, 0.05), ["Play montage, 0 to 1 s", "Wait delay, 0 to 0.1 s"]);
     assert_eq!(tasks.rows(), 2);
     assert_eq!(words_at(slash, 0.5), ["notify Hit", "Fall, rate 1, 0 to 1 s"]);
     assert_eq!(words_at(slash, 1.0 - 0.25), ["Fall, rate 1, blending out, 0 to 1 s"]);

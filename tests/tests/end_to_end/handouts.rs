@@ -110,13 +110,13 @@ fn the_programmers_page_says_who_uses_what() {
     let page = project.read("needs.md");
     for (name, words) in [
         ("Dig", r"\<b\>a\|b\</b\> # \*c\*"),
-        ("Dig", "Mine (ability): node dig"),
+        ("Dig", "Mine (ability): node Host task"),
         ("Luck", "Loot (effect)"),
         ("Drop", "Loot (effect)"),
-        ("Cue.Hit", "Mine (ability): node flash, as Cue.Hit.Metal"),
+        ("Cue.Hit", "Mine (ability): node Play cue, as Cue.Hit.Metal"),
         ("Cue.Glow", "Loot (effect)"),
-        ("Cone", "Mine (ability): node aim"),
-        ("Swing", "Mine (ability): node swing"),
+        ("Cone", "Mine (ability): node Wait target data"),
+        ("Swing", "Mine (ability): node Play montage"),
     ] {
         let is_its = |line: &str| line.starts_with(&format!("| {name} |")) && line.contains(words);
         assert!(page.lines().any(is_its), "no {words:?} for {name} in:\n{page}");

@@ -107,7 +107,7 @@ fn a_fault_points_at_its_formula_and_names_its_node() {
         project
             .gasworks(command)
             .exits(1)
-            .complains("`1 / (level - 1)` (Zap, seconds of the node pause)")
+            .complains("`1 / (level - 1)` (Zap, seconds of the node Wait delay)")
             .complains("Zap.ability.ron:1:46")
             .complains(r#"add `ExpectEvent(event: Fault, of: "Zap")` to Cast"#);
     }

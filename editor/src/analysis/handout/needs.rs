@@ -9,6 +9,7 @@ use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::Mentioned;
 use gasworks_schemas::names::is_within;
 use gasworks_schemas::path::{FieldPath, Segment};
+use gasworks_schemas::graph::title_of;
 use gasworks_schemas::references::{Role, Site, Visitor, graph_of, walk};
 use gasworks_schemas::{AssetFile, Formula};
 
@@ -224,8 +225,10 @@ impl<'a> Needs<'a> {
             );
             need.users.insert(user("motion"));
         }
-        for (name, node) in graph_of(asset).into_iter().flat_map(|graph| graph.nodes.iter()) {
-            let user = user(&format!("node {name}"));
+        let graph = graph_of(asset);
+        for (name, node) in graph.into_iter().flat_map(|graph| graph.nodes.iter()) {
+            let title = graph.map(|graph| title_of(graph, name)).unwrap_or_default();
+            let user = user(&format!("node {title}"));
             match node {
                 Node::PlayCue { cue, .. } | Node::AddCue { cue, .. } => self.play(cue, &user),
                 Node::LaunchProjectile { .. } => {

@@ -1,7 +1,7 @@
 //! Words for what abilities, montages, cue assets and graphs do.
 
 use gasworks_runtime::{
-    AbilityId, ActorId, CuePhase, Denial, Event, EventKind, Library, Micros, MontageEnd, NodeId, PinValue,
+    AbilityId, ActorId, CuePhase, Denial, Event, EventKind, Micros, MontageEnd, NodeId, PinValue,
     Targets, TaskHandle,
 };
 
@@ -20,7 +20,7 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
     };
     let at_level =
         |level: &f64| if *level == 1.0 { String::new() } else { format!(" at level {}", number(*level)) };
-    let in_graph = |node: &NodeId| format!("{}: {}", library.name(node.ability()), node_name(library, *node));
+    let in_graph = |node: &NodeId| format!("{}: {}", library.name(node.ability()), library.node_title(*node).unwrap_or_default());
     Some(match &event.kind {
         EventKind::AvatarSwapped { .. } => "gets a new avatar".to_owned(),
         EventKind::Granted { ability, item, level, .. } => {
@@ -109,7 +109,7 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
         EventKind::NodeRan { node, .. } => format!("{} runs", in_graph(node)),
         EventKind::PinSet { node, pin, is_output, value, .. } => {
             let verb = if *is_output { "gives" } else { "reads" };
-            format!("{}.{pin} {verb} {}", in_graph(node), value_words(trace, value))
+            format!("{} {verb} {pin} = {}", in_graph(node), value_words(trace, value))
         }
         EventKind::TaskStarted { node, .. } => format!("{} waits", in_graph(node)),
         EventKind::TaskEnded { task, .. } => {
@@ -126,11 +126,6 @@ fn node_of(trace: &Trace, ended: &Event, handle: TaskHandle) -> Option<NodeId> {
         EventKind::TaskStarted { task, node, .. } if task == handle => Some(node),
         _ => None,
     })
-}
-
-/// With its sub-graph, if it is in one.
-pub fn node_name(library: &Library, node: NodeId) -> String {
-    library.node(node).map(|node| node.path()).unwrap_or_default()
 }
 
 pub fn denial_words(library: &Library, reason: Denial, at_commit: bool) -> String {

@@ -10,7 +10,7 @@ use gasworks_runtime::{
     ClockId, Context, ContextFieldId, CuePhase, EffectId, Event, EventKind, Library, Micros, Refusal,
 };
 
-pub use abilities::{aim_words, commit_words, denial_words, node_name};
+pub use abilities::{aim_words, commit_words, denial_words};
 pub use steps::{describe_action, describe_outcome};
 
 use super::trace::Trace;

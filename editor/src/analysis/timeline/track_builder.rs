@@ -9,7 +9,7 @@ use gasworks_runtime::{
 
 use super::recharges::{self, Countdown};
 use super::tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
-use crate::analysis::log::{aim_words, commit_words, node_name};
+use crate::analysis::log::{aim_words, commit_words};
 use crate::analysis::trace::Trace;
 use crate::describe::words::number;
 
@@ -107,8 +107,8 @@ impl<'a> TrackBuilder<'a> {
             }
             EventKind::TaskStarted { handle, task, node, .. } => {
                 let (slot, _) = *self.activations.get(handle)?;
-                let kind = trace.library.node(*node)?.kind().to_owned();
-                let place = self.ability(slot).tasks.open(at, node_name(&trace.library, *node), kind);
+                let title = trace.library.node_title(*node)?;
+                let place = self.ability(slot).tasks.open(at, title, String::new());
                 self.tasks.insert(*task, (slot, place));
             }
             EventKind::TaskEnded { task, .. } => {

@@ -8,11 +8,10 @@ mod pins;
 use std::collections::BTreeSet;
 
 use gasworks_schemas::assets::{Asset, CommentFrame, Graph, Node};
-use gasworks_schemas::graph::{End, PinKind, Setting, Wiring, fits};
+use gasworks_schemas::graph::{End, PinKind, Setting, Wiring, fits, kind_title};
 use gasworks_schemas::names::{fold, insert_in_order, name_problem, same_name};
 
 use super::Document;
-use crate::describe::nodes::node_title;
 pub use layout::arrange;
 pub use pins::{Reordering, set_stand_in, stand_in};
 
@@ -119,7 +118,7 @@ impl<'a> Draft<'a> {
 
     /// Gives the new node's name.
     pub fn add(&mut self, node: Node, at: Point) -> String {
-        let name = free_name(&node_title(&node).to_lowercase().replace(' ', "_"), &self.reserved_names());
+        let name = free_name(&kind_title(&node).to_lowercase().replace(' ', "_"), &self.reserved_names());
         insert_by_name(&mut self.graph().nodes, [(name.clone(), node)]);
         self.place(&name, at);
         name

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use gasworks_schemas::assets::{Asset, Graph, Step};
-use gasworks_schemas::graph::Field;
+use gasworks_schemas::graph::{Field, kind_title, title};
 use gasworks_schemas::names::fold;
 use gasworks_schemas::path::FieldPath;
 use gasworks_schemas::{AssetFile, Formula};
 
 use super::Row;
 use super::column::{Cell, Column};
-use crate::describe::nodes::{node_title, title};
 
 pub(super) const COLUMNS: [Column; 3] = [Column::Name, Column::Value, Column::Node];
 
@@ -31,7 +30,7 @@ pub(super) fn numbers(graph: &mut Graph) -> Vec<Number<'_>> {
     for (index, (name, node)) in graph.nodes.iter_mut().enumerate() {
         // A file leaves out the fields that hold their default.
         let (written, keyword) = (serde_json::to_value(&*node).unwrap_or_default(), node.keyword());
-        let title = node_title(node);
+        let title = kind_title(node);
         for (key, field) in node.fields() {
             let at = FieldPath::of("graph").join("nodes").join(index).join(key);
             let is_default = written[keyword].get(key).is_none();

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::{Button, Event, Key, Modifiers, Pos2, Rect, Ui, Vec2, vec2};
 use gasworks_schemas::assets::{NameKind, Node};
-use gasworks_schemas::graph::{End, Pins, Wiring, fits};
+use gasworks_schemas::graph::{End, Pins, Wiring, fits, kind_title};
 
 use super::View;
 use super::add_menu::AddMenu;
@@ -225,7 +225,7 @@ impl View {
     }
 
     fn add(&mut self, draft: &mut Draft<'_>, node: Node, at: Pos2, port: Option<Port>) -> String {
-        let (label, pins) = (crate::describe::nodes::node_title(&node), draft.setting().pins(&node));
+        let (label, pins) = (kind_title(&node), draft.setting().pins(&node));
         self.keep_places(draft);
         let corner = match port {
             Some(Port::Output(_)) => at - vec2(0.0, HEADER + 12.0),

@@ -2,14 +2,13 @@
 
 use egui::{Area, Frame, Id, Key, Label, Order, Pos2, RichText, ScrollArea, Ui};
 use gasworks_schemas::assets::{NameKind, Node};
-use gasworks_schemas::graph::{Field, Group, PinKind, Setting};
+use gasworks_schemas::graph::{Field, Group, PinKind, Setting, kind_title};
 use gasworks_schemas::names::fold;
 
 use super::action::{Action, partners};
 use super::do_node::{self, node_help};
 use super::look::of_group;
 use super::picture::Port;
-use crate::describe::nodes::node_title;
 use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets::{Form, ListKeys, TreeRow, filter_box};
 
@@ -48,7 +47,7 @@ fn offers(form: &Form<'_>, setting: &Setting<'_>) -> Vec<Offer> {
         if matches!(node, Node::Return { .. }) && setting.sub_graph.is_none() {
             continue;
         }
-        let (help, title) = (node_help(&node), node_title(&node));
+        let (help, title) = (node_help(&node), kind_title(&node));
         let offer = |title: String, description: &str, node: Node| Offer {
             title,
             help: help

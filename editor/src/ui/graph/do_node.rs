@@ -3,11 +3,10 @@
 use egui::Ui;
 use gasworks_schemas::assets::{Node, Party, Step, ValueKind, Whom};
 use gasworks_schemas::formula::{EVENT_MAGNITUDE, Place, Scope};
-use gasworks_schemas::graph::Setting;
+use gasworks_schemas::graph::{Setting, lone_step};
 use gasworks_schemas::help::{Help, help};
 
 use super::picture::Card;
-use crate::describe::nodes::lone_step;
 use crate::manual;
 use crate::ui::forms::{step_menu, steps};
 use crate::ui::widgets::Form;

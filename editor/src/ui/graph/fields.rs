@@ -6,12 +6,11 @@ use gasworks_schemas::assets::{
     Asset, Comparison, Confirmation, CooldownChange, NameKind, Node, Pairs, Shape, Whom,
 };
 use gasworks_schemas::formula::{Place, Scope, is_identifier};
-use gasworks_schemas::graph::{Field, Setting};
+use gasworks_schemas::graph::{Field, Setting, title};
 use gasworks_schemas::names::same_name;
 
 use super::picture::Card;
 use super::{carried, do_node};
-use crate::describe::nodes::title;
 use crate::describe::units::Units;
 use crate::describe::words::capitalised;
 use crate::document::graph::free_name;

@@ -9,7 +9,7 @@ use gasworks_schemas::names::{fold, same_name};
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{Diagnostic, Formula};
 
-use crate::describe::nodes::{gist, node_title, title};
+use crate::describe::nodes::gist;
 use crate::describe::words::capitalised;
 use crate::document::graph::{Point, Selection, arrange, node_of, stand_in};
 use crate::ui::theme::{bold_font, small_font};
@@ -312,7 +312,7 @@ fn card(
     Card {
         name: (*name).to_owned(),
         node: node.cloned(),
-        title: node.map_or_else(|| title(name), node_title),
+        title: wiring.title(place).to_owned(),
         gist: node.map(|node| gist(node, setting, is_wired)).unwrap_or_default(),
         rect: Rect::ZERO,
         outputs: outputs.collect(),

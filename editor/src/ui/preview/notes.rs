@@ -2,6 +2,8 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Ui, vec2};
 use gasworks_runtime::{AbilityId, ActorId, EventKind, Waiting};
+use gasworks_schemas::graph::title_of;
+use gasworks_schemas::references::graph_of;
 use gasworks_schemas::assets::AssetKind;
 
 use super::figures::{Figure, Shows};
@@ -15,11 +17,10 @@ const DENIAL_SECONDS: f64 = 3.0;
 /// They are stacked up from the edge by the bar. Gives the note of a denial, if there is one.
 pub(super) fn show(ui: &Ui, scene: &Scene<'_>, floor: Rect, builds_walls: bool) -> Option<Figure> {
     let (palette, trace) = (palette(ui), &scene.preview.run.trace);
-    let paused = scene
-        .preview
-        .pause
-        .node(trace)
-        .map(|(_, node)| format!("Paused at {node}. F10 steps, Space plays on."));
+    let paused = scene.preview.pause.node(trace).and_then(|(path, node)| {
+        let title = title_of(graph_of(scene.document.project().asset(path)?)?, node);
+        Some(format!("Paused at {title}. F10 steps, Space plays on."))
+    });
     let question = scene.questions().next().map(|task| match task.waiting() {
         Waiting::Aim => "Click or Enter gives the aim.".to_owned(),
         _ => "Click or Enter confirms. Esc declines.".to_owned(),

@@ -11,6 +11,7 @@ use std::sync::Arc;
 
 use super::{Diagnostic, Severity};
 use crate::assets::{ActorTemplate, Asset, NameKind, NetPolicy, Replication};
+use crate::graph::node_at;
 use crate::names::Names;
 use crate::path::FieldPath;
 use crate::{AssetFile, Project};
@@ -177,8 +178,12 @@ impl<'a> Survey<'a> {
             let (subject, place, trouble) = match &reliance.on {
                 On::File(used) => {
                     let (file, trouble) = origins.get(used.as_str())?;
-                    let name = self.project.file(file)?.name();
-                    (format!("`{name}`"), format!(" in {}", trouble.field), *trouble)
+                    let file = self.project.file(file)?;
+                    let place = match file.asset().and_then(|asset| node_at(asset, &trouble.field)) {
+                        Some((title, _)) => format!(" in its node `{title}`"),
+                        None => format!(" in {}", trouble.field),
+                    };
+                    (format!("`{}`", file.name()), place, *trouble)
                 }
                 on if is_trouble(on) => ("this".to_owned(), String::new(), reliance),
                 _ => return None,

@@ -61,7 +61,7 @@ fn a_breakpoint_pauses_before_its_node_and_opens_its_graph() {
     let project = duel();
     let mut editor = in_the_yard(&project);
     editor.go_to("Pause").click("Breakpoint on back").go_to("Yard").click("Go to the start");
-    editor.click("Play").frames(15).shows("back: paused here").shows("Paused at back");
+    editor.click("Play").frames(15).shows("back: paused here").shows("Paused at Return");
     assert_eq!(editor.value("Playhead"), "1 s");
     editor.click("Next node").shows("end: paused here");
     assert_eq!(editor.value("Playhead"), "1 s");

@@ -8,7 +8,7 @@ fn a_lane_says_why_an_ability_did_not_start_and_tasks_fold_into_one_row() {
     let project = swinging();
     let mut editor = Editor::on(&project);
     editor.go_to("Duel").fill("Playhead", "0.75").shows("Lane hero Swing denied: it is already active");
-    let tasks = "Lane hero Swing tasks: slash, PlayMontage, 0 to 1 s";
+    let tasks = "Lane hero Swing tasks: Play montage, 0 to 1 s";
     let two_rows = editor.rect(tasks).height();
     assert_eq!(editor.click("Fold hero Swing tasks").rect(tasks).height(), two_rows / 2.0);
     assert_eq!(editor.click("Unfold hero Swing tasks").rect(tasks).height(), two_rows);
@@ -19,7 +19,7 @@ fn the_log_lists_nodes_only_when_asked() {
     let project = swinging();
     let mut editor = Editor::on(&project);
     editor.go_to("Duel").click("Log tab").click("Go to the start").shows("hero montage Slash enters Raise");
-    editor.lacks("Swing: pause waits").click("Show nodes").shows("Swing: pause waits");
+    editor.lacks("Swing: Wait delay waits").click("Show nodes").shows("Swing: Wait delay waits");
 }
 
 #[test]
