@@ -286,7 +286,11 @@ impl Teller<'_> {
         workings.retain(|(_, working)| told().all(|told| told.formula != working.formula));
         let words = match event.kind {
             EventKind::NodeRan { node, .. } => {
-                format!("{} runs its node {}", library.name(node.ability()), library.node_title(node).unwrap_or_default())
+                format!(
+                    "{} runs its node {}",
+                    library.name(node.ability()),
+                    library.node_title(node).unwrap_or_default()
+                )
             }
             EventKind::AttributeChanged { attribute, current, .. } if self.trace.is_starting_value(event) => {
                 format!("{} starts at {}", library.name(attribute), number(current))

@@ -1,7 +1,8 @@
 //! A graph's nodes in words.
 
 use gasworks_schemas::assets::{Cooldowns, Node, Query, Side, Whom};
-use gasworks_schemas::graph::{Field, Setting, title};
+pub use gasworks_schemas::graph::title;
+use gasworks_schemas::graph::{Field, Setting};
 
 use super::node_summary::whom_words;
 use super::step_summary::Telling;

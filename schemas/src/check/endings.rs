@@ -182,8 +182,9 @@ impl Report<'_> {
                     self.warning(&node_field(setting, place), message, HINT);
                 }
             } else if !matches!(wiring.nodes[place].1, Some(Node::End | Node::Cancel)) {
-                let message =
-                    format!("the wire from `{from}` to `{to}` never runs, since `{ender}` ends the ability first");
+                let message = format!(
+                    "the wire from `{from}` to `{to}` never runs, since `{ender}` ends the ability first"
+                );
                 self.warning(&in_graph("wires").join(wire.index), message, HINT);
             }
         }

@@ -190,7 +190,11 @@ impl<'a> Report<'a> {
         for cycle in possible.iter().filter(|cycle| !cycle.iter().any(|place| reported.contains(place))) {
             let message =
                 format!("the loop through {} has no wait in it, so it may never end", listed(flow, cycle));
-            self.warning(&node_field(setting, cycle[0]), message, "put a `Wait delay` in it, or use `Repeat`");
+            self.warning(
+                &node_field(setting, cycle[0]),
+                message,
+                "put a `Wait delay` in it, or use `Repeat`",
+            );
         }
     }
 

@@ -67,7 +67,14 @@ impl<'a> Wiring<'a> {
             inputs += pins.inputs.len();
         }
         let wires = Vec::with_capacity(setting.graph.wires.len());
-        let mut wiring = Self { nodes, wires, faults: Vec::new(), first_inputs, fed: vec![false; inputs], titles: OnceLock::new() };
+        let mut wiring = Self {
+            nodes,
+            wires,
+            faults: Vec::new(),
+            first_inputs,
+            fed: vec![false; inputs],
+            titles: OnceLock::new(),
+        };
         // The last entry stands: the first of two namesakes, and a name as it is composed before its folded form.
         let mut by_name = name_map(wiring.nodes.len());
         for (place, (name, ..)) in wiring.nodes.iter().enumerate().rev() {

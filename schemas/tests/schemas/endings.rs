@@ -6,7 +6,8 @@ const NODES: &str = r#""end": End, "cancel": Cancel, "tag": AddTag(tag: "State")
     "steps": Sequence(count: 2), "test": Branch(condition: "level > 1"), "twice": Repeat(times: 2), "all": ForEach(),
     "short": WaitDelay(seconds: 0.5), "long": WaitDelay(seconds: 2), "unknown": WaitDelay(seconds: "level"),
     "swing": PlayMontage(montage: "Swing"), "quit": Call(graph: "Quit")"#;
-const QUIT: (&str, &str) = ("Quit.graph.ron", r#"(graph: (nodes: {"end": End}, wires: [("called", "end")]))"#);
+const QUIT: (&str, &str) =
+    ("Quit.graph.ron", r#"(graph: (nodes: {"end": End}, wires: [("called", "end")]))"#);
 
 /// `wires` is a list of `from>to`.
 fn said(wires: &str) -> Vec<String> {
@@ -33,7 +34,11 @@ fn a_branch_behind_a_certain_end_is_a_warning_on_its_first_node() {
         ("activated>swing swing.notify>tag activated>end", "End"),
         ("activated>long long>tag activated>short short>end", "End"),
     ] {
-        assert_eq!(said(wires), [format!("`Add tag` never runs, since `{ender}` ends the ability first")], "{wires}");
+        assert_eq!(
+            said(wires),
+            [format!("`Add tag` never runs, since `{ender}` ends the ability first")],
+            "{wires}"
+        );
     }
 }
 

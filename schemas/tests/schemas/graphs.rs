@@ -29,8 +29,7 @@ fn a_faulty_wire_is_reported_at_the_end_at_fault() {
         r#"(§"wait.don", "wait.stop")"#,
         &["`Wait delay` has no output `don`; did you mean `done`?"],
     );
-    let said =
-        "`targets` of `Get actors` gives actors, but `seconds` of `Wait delay` takes a number; join two pins of the same kind";
+    let said = "`targets` of `Get actors` gives actors, but `seconds` of `Wait delay` takes a number; join two pins of the same kind";
     assert_graph(nodes, r#"("who.targets", §"wait.seconds")"#, &[said]);
 }
 
@@ -172,8 +171,7 @@ fn chain(node: &str, length: usize, from: &str, to: &str) -> String {
 #[test]
 fn a_value_cannot_depend_on_itself_or_come_through_more_than_64_nodes() {
     let formula = r#"Formula(inputs: ["x"], value: "x")"#;
-    let said =
-        "a value is worked out from itself, through `Formula`, `Formula 2`; remove a wire, or keep the value in a variable";
+    let said = "a value is worked out from itself, through `Formula`, `Formula 2`; remove a wire, or keep the value in a variable";
     assert_graph(
         &format!(r#""a": §{formula}, "b": {formula}"#),
         r#"("a.value", "b.x"), ("b.value", "a.x")"#,

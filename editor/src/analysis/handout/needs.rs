@@ -7,9 +7,9 @@ use gasworks_schemas::assets::{
 };
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::formula::Mentioned;
+use gasworks_schemas::graph::title_of;
 use gasworks_schemas::names::is_within;
 use gasworks_schemas::path::{FieldPath, Segment};
-use gasworks_schemas::graph::title_of;
 use gasworks_schemas::references::{Role, Site, Visitor, graph_of, walk};
 use gasworks_schemas::{AssetFile, Formula};
 

@@ -1,7 +1,7 @@
 //! Words for what abilities, montages, cue assets and graphs do.
 
 use gasworks_runtime::{
-    AbilityId, ActorId, CuePhase, Denial, Event, EventKind, Micros, MontageEnd, NodeId, PinValue,
+    AbilityId, ActorId, CuePhase, Denial, Event, EventKind, Library, Micros, MontageEnd, NodeId, PinValue,
     Targets, TaskHandle,
 };
 
@@ -20,7 +20,9 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
     };
     let at_level =
         |level: &f64| if *level == 1.0 { String::new() } else { format!(" at level {}", number(*level)) };
-    let in_graph = |node: &NodeId| format!("{}: {}", library.name(node.ability()), library.node_title(*node).unwrap_or_default());
+    let in_graph = |node: &NodeId| {
+        format!("{}: {}", library.name(node.ability()), library.node_title(*node).unwrap_or_default())
+    };
     Some(match &event.kind {
         EventKind::AvatarSwapped { .. } => "gets a new avatar".to_owned(),
         EventKind::Granted { ability, item, level, .. } => {

@@ -5,12 +5,12 @@ use gasworks_schemas::graph::{Group, Wire, Wiring};
 
 use super::Point;
 
-const COLUMN_GAP: f64 = 56.0;
+const COLUMN_GAP: f64 = 48.0;
 const STACK_GAP: f64 = 24.0;
 /// Room for the wires that run back to the start of the next row.
 const ROW_GAP: f64 = 52.0;
 /// A usual canvas. Layout does not go by the real one, so that it is the same for everyone.
-const PAGE: Point = (600.0, 400.0);
+const PAGE: Point = (720.0, 320.0);
 /// A layout that is harder to follow must show this much larger to be chosen.
 const WORTHWHILE: f64 = 1.08;
 

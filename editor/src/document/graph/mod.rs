@@ -4,6 +4,7 @@ mod clipboard;
 mod layout;
 pub mod parameters;
 mod pins;
+mod splice;
 
 use std::collections::BTreeSet;
 
@@ -14,6 +15,7 @@ use gasworks_schemas::names::{fold, insert_in_order, name_problem, same_name};
 use super::Document;
 pub use layout::arrange;
 pub use pins::{Reordering, set_stand_in, stand_in};
+pub use splice::passage;
 
 pub type Point = (f64, f64);
 
@@ -166,8 +168,9 @@ impl<'a> Draft<'a> {
         remove_places(&mut self.graph().wires, wires);
     }
 
-    /// Removes frames, and nodes with their wires. Entries stay.
+    /// Removes frames and nodes, and joins what led to the nodes to what followed them. Entries stay.
     pub fn remove(&mut self, selection: &Selection) {
+        self.bypass(selection);
         let graph = self.graph();
         let gone: Vec<_> = graph.nodes.extract_if(.., |(name, _)| selection.nodes.contains(name)).collect();
         let stays = |end: &str| !gone.iter().any(|(name, _)| same_name(name, node_of(end)));

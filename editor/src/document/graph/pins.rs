@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{Asset, Node};
-use gasworks_schemas::graph::{End, Field, Pin, Setting, Wiring, fits};
+use gasworks_schemas::assets::{Asset, Node, ValueKind};
+use gasworks_schemas::graph::{End, Field, Pin, PinKind, Setting, Wiring, fits};
 use gasworks_schemas::names::same_name;
 
 use super::Draft;
@@ -84,6 +84,9 @@ fn field_of<'a>(node: &'a mut Node, pin: &Pin) -> Option<Field<'a>> {
 
 /// The formula that an input uses while it has no wire.
 pub fn stand_in(node: &Node, pin: &Pin) -> Option<Formula> {
+    if !matches!(pin.kind, PinKind::Data(ValueKind::Number | ValueKind::Condition)) {
+        return None;
+    }
     match field_of(&mut node.clone(), pin)? {
         Field::Number(formula) | Field::Condition(formula) => Some(formula.clone()),
         Field::OptionalNumber(formula) => formula.clone(),

@@ -1,27 +1,38 @@
 //! What the user can ask of a graph, by pointer, menu or key, and how each is carried out.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 
-use egui::{Button, Event, Key, Modifiers, Pos2, Rect, Ui, Vec2, vec2};
-use gasworks_schemas::assets::{NameKind, Node};
-use gasworks_schemas::graph::{End, Pins, Wiring, fits, kind_title};
+use egui::{Event, Key, Modifiers, Pos2, Rect, Ui, Vec2, vec2};
+use gasworks_schemas::assets::Node;
+use gasworks_schemas::graph::{End, Pins, Wire, Wiring, fits, kind_title};
 
 use super::View;
 use super::add_menu::AddMenu;
-use super::picture::{FRAME_TITLE, HEADER, Picture, Port, clear_of, to_point};
+use super::opening::named_by;
+use super::picture::{FRAME_TITLE, HEADER, Picture, Port, clear_of, to_point, to_pos};
 use crate::document::Edit;
 use crate::document::graph::{Draft, Selection, set_stand_in};
-use crate::ui::Command;
-use crate::ui::keys::spelt;
-use crate::ui::widgets::{Form, Named};
+use crate::ui::widgets::Form;
 
 /// Room for a node whose size is not known yet.
 const USUAL_NODE: Vec2 = vec2(150.0, 80.0);
 
+/// What a new node is joined to.
+#[derive(Clone, Copy)]
+pub enum Joint {
+    Nothing,
+    /// A wire was dragged from this pin.
+    Pin(Port),
+    /// The node goes into this wire.
+    Wire(Wire),
+}
+
 pub enum Action {
-    /// For a wire dropped from this pin, if there is one.
-    OpenAddMenu(Option<Port>),
-    Add(Box<Node>, Pos2, Option<Port>),
+    /// At a point in the graph, or else at the pointer.
+    OpenAddMenu(Joint, Option<Pos2>),
+    Add(Box<Node>, Pos2, Joint),
+    /// A card was dropped on a wire.
+    Insert(usize, Wire),
     Connect(End, End),
     Disconnect(BTreeSet<usize>),
     SetNumber(Port, gasworks_schemas::Formula),
@@ -37,6 +48,7 @@ pub enum Action {
     Fit,
     SelectAll,
     Deselect,
+    ShowDetails,
     /// Opens what the card refers to, or else its fields.
     Open(usize),
     ToggleFold(String),
@@ -47,7 +59,7 @@ pub fn keys(ui: &Ui, selection: &Selection) -> Vec<Action> {
     let shortcuts = [
         (Modifiers::COMMAND, Key::A, Action::SelectAll),
         (Modifiers::COMMAND, Key::D, Action::Duplicate),
-        (Modifiers::NONE, Key::A, Action::OpenAddMenu(None)),
+        (Modifiers::NONE, Key::A, Action::OpenAddMenu(Joint::Nothing, None)),
         (Modifiers::NONE, Key::C, Action::AddFrame),
         (Modifiers::NONE, Key::L, Action::Arrange),
         (Modifiers::NONE, Key::F, Action::Fit),
@@ -71,34 +83,6 @@ pub fn keys(ui: &Ui, selection: &Selection) -> Vec<Action> {
         });
         actions.extend(pressed.map(|(.., action)| action));
         actions
-    })
-}
-
-pub fn node_menu(ui: &mut Ui, picture: &Picture, place: usize, selection: &Selection) -> Option<Action> {
-    let is_selected = |end: End| selection.nodes.contains(&picture.cards[end.node].name);
-    let wires = picture.wires.iter().filter(|wire| is_selected(wire.from) || is_selected(wire.to));
-    let wires: BTreeSet<usize> = wires.map(|wire| wire.index).collect();
-    let node = picture.cards[place].node.as_ref();
-    let is_call = matches!(node, Some(Node::Call { .. }));
-    let items = [
-        (is_call, "Open the sub-graph", "", Action::Open(place)),
-        (node.is_some(), "Cut", "Ctrl+X", Action::Cut),
-        (node.is_some(), "Copy", "Ctrl+C", Action::Copy),
-        (node.is_some(), "Duplicate", "Ctrl+D", Action::Duplicate),
-        (node.is_some(), "Delete", "Del", Action::Delete),
-        (!wires.is_empty(), "Disconnect", "", Action::Disconnect(wires)),
-        (true, "Put in a frame", "C", Action::AddFrame),
-        (
-            true,
-            "Toggle breakpoint",
-            "F9",
-            Action::ToggleBreakpoints(selection.nodes.iter().cloned().collect()),
-        ),
-    ];
-    ui.set_min_width(190.0);
-    items.into_iter().filter(|(applies, ..)| *applies).fold(None, |chosen, (_, label, key, action)| {
-        let button = Button::new(label).shortcut_text(spelt(ui, key));
-        ui.add(button).named(label).clicked().then_some(action).or(chosen)
     })
 }
 
@@ -129,7 +113,13 @@ impl View {
         action: Action,
     ) -> Result<Option<String>, String> {
         let label = match action {
-            Action::Add(node, at, port) => return Ok(Some(self.add(draft, *node, at, port))),
+            Action::Add(node, at, joint) => return Ok(Some(self.add(ui, draft, *node, at, joint))),
+            Action::Insert(place, wire) => {
+                let card = &self.picture.cards[place];
+                let (name, label) = (card.name.clone(), format!("Insert {}", card.title));
+                self.insert(draft, &name, wire.index)?;
+                return Ok(Some(label));
+            }
             Action::Connect(from, to) => draft.connect(from, to).map(|()| "Connect pins")?,
             Action::Disconnect(wires) => {
                 draft.disconnect(&wires);
@@ -149,12 +139,21 @@ impl View {
                 "Delete nodes"
             }
             Action::Paste(text) => {
-                let at = self.pointer_in_graph(ui).unwrap_or_else(|| self.free_spot(USUAL_NODE));
-                self.paste(draft, &text, at).map(|()| "Paste nodes")?
+                let pointer = self.pointer_in_graph(ui);
+                let wires = draft.graph().wires.len();
+                self.paste(draft, &text, pointer.unwrap_or_else(|| self.free_spot(USUAL_NODE)))?;
+                if let Some(wire) = pointer.and_then(|at| self.wire_at(at))
+                    && let Some(name) = self.selection.nodes.first().cloned()
+                    && self.selection.count() == 1
+                    && draft.graph().wires.len() == wires
+                {
+                    self.insert_new(ui, draft, &name, wire);
+                }
+                "Paste nodes"
             }
             Action::Duplicate => {
                 let Some(text) = self.copy(draft) else { return Ok(None) };
-                let at = clear_of(self.picture.bounds(&self.selection), &self.card_rects()).min;
+                let at = clear_of(self.picture.bounds(&self.selection), &self.picture.card_rects()).min;
                 self.paste(draft, &text, at).map(|()| "Duplicate nodes")?
             }
             Action::AddFrame => {
@@ -176,7 +175,7 @@ impl View {
     /// The actions that are no undo step of their own.
     fn look(&mut self, ui: &Ui, form: &mut Form<'_>, draft: &mut Draft<'_>, action: Action) {
         match action {
-            Action::OpenAddMenu(port) => self.open_add_menu(ui, form, draft, port),
+            Action::OpenAddMenu(joint, at) => self.open_add_menu(ui, form, draft, joint, at),
             Action::SetNumber(port, number) => {
                 let index = port.end().node.checked_sub(draft.setting().entries().len());
                 let node = index.and_then(|index| draft.graph().nodes.get_mut(index));
@@ -184,18 +183,21 @@ impl View {
                     set_stand_in(node, &socket.pin, number);
                 }
             }
-            Action::Copy => self.copy(draft).into_iter().for_each(|text| ui.ctx().copy_text(text)),
+            Action::Copy => {
+                if let Some(text) = self.copy(draft) {
+                    ui.ctx().copy_text(text);
+                }
+            }
             Action::Fit => self.must_fit = true,
             Action::SelectAll => self.selection = self.picture.everything(),
             Action::Deselect => self.selection = Selection::default(),
-            Action::Open(place) => match &self.picture.cards[place].node {
-                Some(Node::Call { graph, .. })
-                    if let Ok(index) = form.names().find(NameKind::Graph, graph) =>
-                {
-                    form.commands
-                        .push(Command::show(&form.names().declared(NameKind::Graph)[index as usize].file));
-                }
-                _ => self.hides_side = false,
+            Action::ShowDetails => {
+                self.selection = Selection::default();
+                self.side.choose(true);
+            }
+            Action::Open(place) => match named_by(form, &self.picture, place).into_iter().next() {
+                Some((_, command)) => form.commands.push(command),
+                None => self.side.show_fields(),
             },
             Action::ToggleFold(name) => {
                 toggle(&mut self.unfolded, &[name]);
@@ -206,34 +208,47 @@ impl View {
         }
     }
 
-    fn card_rects(&self) -> Vec<Rect> {
-        self.picture.cards.iter().map(|card| card.rect).collect()
-    }
-
     /// Near the middle of the view, and over no node.
     fn free_spot(&self, size: Vec2) -> Pos2 {
         let middle = self.camera.to_screen(self.canvas).inverse() * self.canvas.center();
-        clear_of(Rect::from_center_size(middle, size), &self.card_rects()).min
+        clear_of(Rect::from_center_size(middle, size), &self.picture.card_rects()).min
     }
 
-    fn open_add_menu(&mut self, ui: &Ui, form: &Form<'_>, draft: &Draft<'_>, port: Option<Port>) {
-        let pointer = self.pointer_in_graph(ui);
-        let wire = port.and_then(|port| Some((port, self.picture.socket(port)?.pin.kind)));
-        let at = pointer.unwrap_or_else(|| self.free_spot(USUAL_NODE));
+    fn open_add_menu(&mut self, ui: &Ui, form: &Form<'_>, draft: &Draft<'_>, joint: Joint, at: Option<Pos2>) {
+        let at = at.or(self.pointer_in_graph(ui));
+        let joint = match (joint, at.and_then(|at| self.wire_at(at))) {
+            (Joint::Nothing, Some(wire)) => Joint::Wire(wire),
+            _ => joint,
+        };
+        let at = at.unwrap_or_else(|| self.free_spot(USUAL_NODE));
         let corner = self.canvas.clamp(self.camera.to_screen(self.canvas) * at);
-        self.menu = Some(AddMenu::new(form, &draft.setting(), corner, at, wire));
+        self.menu = Some(AddMenu::new(form, &draft.setting(), &self.picture, corner, at, joint));
     }
 
-    fn add(&mut self, draft: &mut Draft<'_>, node: Node, at: Pos2, port: Option<Port>) -> String {
+    /// As `insert`, for a node that the picture does not have yet.
+    fn insert_new(&mut self, ui: &Ui, draft: &mut Draft<'_>, name: &str, wire: Wire) {
+        let setting = draft.setting();
+        self.picture =
+            Picture::new(ui, &self.picture, &setting, &[], &self.unfolded, &mut self.suggested_places);
+        self.pictured = None;
+        self.refusal = self.insert(draft, name, wire.index).err();
+    }
+
+    fn add(&mut self, ui: &Ui, draft: &mut Draft<'_>, node: Node, at: Pos2, joint: Joint) -> String {
         let (label, pins) = (kind_title(&node), draft.setting().pins(&node));
         self.keep_places(draft);
-        let corner = match port {
-            Some(Port::Output(_)) => at - vec2(0.0, HEADER + 12.0),
-            Some(Port::Input(_)) => at - vec2(USUAL_NODE.x, HEADER + 12.0),
-            None => at,
+        let corner = match joint {
+            Joint::Pin(Port::Output(_)) => at - vec2(0.0, HEADER + 12.0),
+            Joint::Pin(Port::Input(_)) => at - vec2(USUAL_NODE.x, HEADER + 12.0),
+            Joint::Wire(_) => at - vec2(USUAL_NODE.x / 2.0, HEADER + 12.0),
+            Joint::Nothing => at,
         };
         let name = draft.add(node, to_point(corner));
-        if let Some((port, socket)) = port.and_then(|port| Some((port, self.picture.socket(port)?)))
+        if let Joint::Wire(wire) = joint {
+            self.insert_new(ui, draft, &name, wire);
+        }
+        if let Joint::Pin(port) = joint
+            && let Some(socket) = self.picture.socket(port)
             && let Some(&pin) = partners(&pins, port, socket.pin.kind).first()
             && let Some(node) = draft.node_names().iter().position(|other| *other == name)
         {
@@ -247,6 +262,7 @@ impl View {
             self.refusal = draft.connect(from, to).err();
         }
         (self.selection, self.must_reveal) = (Selection::of_node(&name), true);
+        self.side.offer_fields();
         format!("Add {label}")
     }
 
@@ -262,12 +278,11 @@ impl View {
     }
 
     /// Once one node is placed by hand, the others must stay where they were seen.
-    fn keep_places(&self, draft: &mut Draft<'_>) {
-        let written = draft.graph().layout.clone();
+    pub(super) fn keep_places(&self, draft: &mut Draft<'_>) {
+        let layout = draft.graph().layout.iter().rev();
+        let written: HashMap<String, Pos2> = layout.map(|(name, at)| (name.clone(), to_pos(*at))).collect();
         for card in &self.picture.cards {
-            let is_there =
-                |(name, at): &(String, _)| *name == card.name && super::picture::to_pos(*at) == card.rect.min;
-            if !written.iter().any(is_there) {
+            if written.get(&card.name) != Some(&card.rect.min) {
                 draft.place(&card.name, to_point(card.rect.min));
             }
         }

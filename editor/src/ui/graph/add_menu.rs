@@ -1,14 +1,16 @@
 //! The searchable menu of nodes to add.
 
 use egui::{Area, Frame, Id, Key, Label, Order, Pos2, RichText, ScrollArea, Ui};
+use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{NameKind, Node};
-use gasworks_schemas::graph::{Field, Group, PinKind, Setting, kind_title};
+use gasworks_schemas::graph::{Field, Group, Setting, kind_title};
 use gasworks_schemas::names::fold;
 
-use super::action::{Action, partners};
+use super::action::{Action, Joint, partners};
 use super::do_node::{self, node_help};
 use super::look::of_group;
-use super::picture::Port;
+use super::picture::{Picture, Port};
+use crate::document::graph::passage;
 use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets::{Form, ListKeys, TreeRow, filter_box};
 
@@ -93,7 +95,8 @@ pub struct AddMenu {
     corner: Pos2,
     /// Where the node goes in the graph.
     at: Pos2,
-    pub wire: Option<(Port, PinKind)>,
+    pub joint: Joint,
+    heading: String,
     offers: Vec<Offer>,
     query: String,
     highlighted: usize,
@@ -106,20 +109,40 @@ pub enum Outcome {
 }
 
 impl AddMenu {
-    /// With a `wire`, it offers only the nodes that could take it.
+    /// It offers only the nodes that could be joined as asked.
     pub fn new(
         form: &Form<'_>,
         setting: &Setting<'_>,
+        picture: &Picture,
         corner: Pos2,
         at: Pos2,
-        wire: Option<(Port, PinKind)>,
+        joint: Joint,
     ) -> Self {
         let mut offers = offers(form, setting);
-        if let Some((port, kind)) = wire {
+        let mut heading = "Add a node".to_owned();
+        if let Joint::Pin(port) = joint
+            && let Some(socket) = picture.socket(port)
+        {
+            let (kind, is_input) = (socket.pin.kind, matches!(port, Port::Input(_)));
             offers.retain(|offer| !partners(&setting.pins(&offer.node), port, kind).is_empty());
-            offers.sort_by_key(|offer| matches!(port, Port::Input(_)) && offer.node.group() != Group::Value);
+            offers.sort_by_key(|offer| is_input && offer.node.group() != Group::Value);
+            heading = format!("Nodes that {} {}", if is_input { "give" } else { "take" }, kind.noun());
         }
-        Self { corner, at, wire, offers, query: String::new(), highlighted: 0, is_new: true }
+        if let Joint::Wire(wire) = joint
+            && let Some((gives, takes)) = picture.kinds(wire)
+        {
+            for offer in &mut offers {
+                // A blank formula has no input, and this one changes nothing yet.
+                if let Node::Formula { inputs, value, .. } = &mut offer.node {
+                    *inputs = vec!["a".to_owned()];
+                    *value = Formula::new("a");
+                }
+            }
+            offers.retain(|offer| passage(&offer.node, &setting.pins(&offer.node), gives, takes).is_some());
+            let [from, to] = [wire.from, wire.to].map(|end| &picture.cards[end.node].title);
+            heading = format!("Insert between {from} and {to}");
+        }
+        Self { corner, at, joint, heading, offers, query: String::new(), highlighted: 0, is_new: true }
     }
 
     pub fn at(&self) -> Pos2 {
@@ -136,7 +159,7 @@ impl AddMenu {
         match shown.inner {
             Some(index) => {
                 let node = self.offers[index].node.clone();
-                Outcome::Closed(Some(Action::Add(node.into(), self.at, self.wire.map(|(port, _)| port))))
+                Outcome::Closed(Some(Action::Add(node.into(), self.at, self.joint)))
             }
             None if is_dismissed => Outcome::Closed(None),
             None => Outcome::Open,
@@ -145,11 +168,7 @@ impl AddMenu {
 
     fn contents(&mut self, ui: &mut Ui) -> Option<usize> {
         ui.set_width(WIDTH);
-        ui.weak(match self.wire {
-            Some((Port::Output(_), kind)) => format!("Nodes that take {}", kind.noun()),
-            Some((Port::Input(_), kind)) => format!("Nodes that give {}", kind.noun()),
-            None => "Add a node".to_owned(),
-        });
+        ui.weak(&self.heading);
         let keys = ListKeys::take(ui);
         let field = filter_box(ui, &mut self.query, "Search nodes", WIDTH);
         if !field.has_focus() {

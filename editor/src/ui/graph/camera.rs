@@ -3,9 +3,9 @@
 use egui::emath::TSTransform;
 use egui::{Pos2, Rect, Vec2};
 
-pub const FARTHEST: f32 = 0.1;
-pub const NEAREST: f32 = 1.6;
-const MARGIN: f32 = 16.0;
+const FARTHEST: f32 = 0.1;
+const NEAREST: f32 = 1.6;
+const MARGIN: f32 = 12.0;
 
 /// It goes by the canvas's corner, so that nothing jumps when a pane is resized.
 #[derive(Clone, Copy, Default)]
@@ -26,11 +26,14 @@ impl Camera {
         self.0 = TSTransform::new(pivot - (pivot - self.0.translation) * scaling / self.0.scaling, scaling);
     }
 
-    /// Shows all of `bounds`, no larger than life.
+    /// The zoom at which a canvas of some size shows all of `bounds`, no larger than life.
+    pub fn zoom_to_fit(canvas: Vec2, bounds: Rect) -> f32 {
+        ((canvas - Vec2::splat(2.0 * MARGIN)) / bounds.size()).min_elem().clamp(FARTHEST, 1.0)
+    }
+
     pub fn fit(&mut self, canvas: Rect, bounds: Rect) {
-        let room = canvas.size() - Vec2::splat(2.0 * MARGIN);
-        if bounds.is_finite() && room.min_elem() > 0.0 {
-            let scaling = (room / bounds.size()).min_elem().clamp(FARTHEST, 1.0);
+        if bounds.is_finite() && canvas.size().min_elem() > 2.0 * MARGIN {
+            let scaling = Self::zoom_to_fit(canvas.size(), bounds);
             self.0 = TSTransform::new(canvas.size() / 2.0 - bounds.center().to_vec2() * scaling, scaling);
         }
     }

@@ -1,8 +1,8 @@
 //! Draws one node.
 
+use egui::text::LayoutJob;
 use egui::{
-    Align2, Color32, CornerRadius, Id, Pos2, Rect, Response, Sense, StrokeKind, Ui, UiBuilder, Vec2, pos2,
-    vec2,
+    Align2, Color32, CornerRadius, Id, Pos2, Rect, Sense, StrokeKind, Ui, UiBuilder, Vec2, pos2, vec2,
 };
 use gasworks_schemas::assets::Node;
 use gasworks_schemas::graph::{PinKind, fits};
@@ -18,69 +18,86 @@ use super::picture::{
 
 use crate::describe::words::capitalised;
 use crate::ui::theme::{bold_font, icon_font, icons, palette, small_font};
-use crate::ui::widgets::{Named, number_box, painted_line};
+use crate::ui::widgets::{number_box, painted_line};
 
 const ROUNDING: u8 = 6;
+/// The size of a title from far out.
+const FAR_TITLE: f32 = 21.0;
+/// On the screen.
+const SMALLEST_TEXT: f32 = 5.5;
 
 impl Scene<'_> {
+    /// Only its colour, its title and its state.
+    pub(super) fn far_card(&self, ui: &Ui, card: &Card) {
+        let (palette, painter, scaling) = (self.palette, ui.painter(), self.to_screen.scaling);
+        let (_, colour) = of_group(palette, card.group());
+        painter.rect_filled(card.rect, 0, palette.card.lerp_to_gamma(colour, 0.36));
+        let outline = if self.selection.nodes.contains(&card.name) {
+            Some(palette.accent)
+        } else if let Some((is_error, _)) = card.problems.first() {
+            Some(palette.of_problem(*is_error).1)
+        } else {
+            self.state(card).map(|(.., colour)| colour)
+        };
+        if let Some(colour) = outline {
+            painter.rect_stroke(card.rect, 0, (2.0 / scaling, colour), StrokeKind::Outside);
+        }
+        if self.breakpoints.contains(&card.name) {
+            painter.circle_filled(card.rect.right_top(), 4.0 / scaling, palette.error);
+        }
+        if scaling * FAR_TITLE >= SMALLEST_TEXT {
+            let width = card.rect.width() - INSET;
+            let mut job = LayoutJob::simple(card.title.clone(), bold_font(FAR_TITLE), palette.text, width);
+            job.wrap.max_rows = (card.rect.height() / (1.25 * FAR_TITLE)) as usize;
+            let text = painter.layout_job(job);
+            painter.galley(card.rect.center() - text.size() / 2.0, text, palette.text);
+        }
+    }
+
     pub(super) fn card(&mut self, ui: &mut Ui, card: &Card) {
         let id = self.id.with(&card.name);
-        if !ui.is_rect_visible(card.rect.expand(100.0)) {
-            return;
-        }
         self.halo(ui, card);
         self.body(ui, card);
         super::do_node::offer_help(ui, card);
         let header = card.rect.with_max_y(card.rect.top() + HEADER);
-        ui.interact(header, id.with("header"), Sense::hover()).on_hover_ui(|ui| {
-            ui.weak(&card.name);
-            // The card has room for only the start of it.
-            if matches!(card.node, Some(Node::Do { .. })) {
-                ui.label(&card.gist);
-            }
-            card.node.as_ref().and_then(node_help).into_iter().for_each(|help| {
-                ui.label(help.text.replace('`', ""));
-                help.unreal.iter().for_each(|name| drop(ui.weak(format!("In Unreal: {name}"))));
-            });
-        });
+        if self.is_pointed_at(card) {
+            ui.interact(header, id.with("header"), Sense::hover()).on_hover_ui(|ui| header_help(ui, card));
+        }
         // The preview can pause only where flow arrives, or where an ability starts.
         if card.name == gasworks_schemas::graph::ACTIVATED
             || card.inputs.iter().any(|input| input.pin.kind == PinKind::Flow)
         {
             self.breakpoint(ui, id, card, header);
         }
-        card.shown().for_each(|(socket, at)| self.pin(ui, id, card, socket, at));
+        for (socket, at) in card.shown() {
+            self.pin(ui, id, card, socket, at);
+        }
         let bottom = card.rect.bottom() - if card.problems.is_empty() { 0.0 } else { 2.0 * LINE };
         self.fold(ui, id, card, bottom);
         problems(ui, id, card, card.rect.with_min_y(bottom));
     }
 
-    /// Names a widget for a screen reader, which needs its place on the screen and not in the graph.
-    fn announce(&self, response: Response, name: String) -> Response {
-        let Rect { min, max } = self.to_screen * response.rect;
-        let bounds = egui::accesskit::Rect::new(min.x.into(), min.y.into(), max.x.into(), max.y.into());
-        response.ctx.accesskit_node_builder(response.id, |node| node.set_bounds(bounds));
-        response.named(name)
+    /// Only that card needs the widgets that give help.
+    fn is_pointed_at(&self, card: &Card) -> bool {
+        self.pointer.is_some_and(|at| card.rect.expand(PIN_ROW).contains(at))
     }
 
-    /// Names something that is only painted.
-    fn tell(&self, ui: &Ui, rect: Rect, id: Id, words: String) {
-        let response = ui.interact(rect, id, Sense::hover());
-        response.widget_info(|| egui::WidgetInfo::new(egui::WidgetType::Image));
-        self.announce(response, words);
-    }
-
-    /// A shadow, and what the debugger says of the node: a glow and a word.
-    fn halo(&self, ui: &Ui, card: &Card) {
-        let (palette, painter, lights) = (palette(ui), ui.painter(), self.highlights);
-        let state = if lights.paused_at.as_ref() == Some(&card.name) {
+    /// What the debugger says of the node.
+    fn state(&self, card: &Card) -> Option<(&'static str, &'static str, Color32)> {
+        let (palette, lights) = (self.palette, self.highlights);
+        if lights.paused_at.as_ref() == Some(&card.name) {
             Some((icons::PAUSE, "paused here", palette.warning))
         } else if lights.waiting.contains(&card.name) {
             Some((icons::HOURGLASS_MEDIUM, "waiting", palette.good))
         } else {
             lights.just_run.contains(&card.name).then_some((icons::CHECK, "ran", palette.effect))
-        };
-        let Some((glyph, word, colour)) = state else {
+        }
+    }
+
+    /// A shadow, or the node's state as a glow and a word.
+    fn halo(&self, ui: &Ui, card: &Card) {
+        let painter = ui.painter();
+        let Some((glyph, word, colour)) = self.state(card) else {
             let color = Color32::from_black_alpha(if ui.visuals().dark_mode { 90 } else { 30 });
             painter.add(
                 egui::Shadow { offset: [0, 2], blur: 8, spread: 0, color }.as_shape(card.rect, ROUNDING),
@@ -93,7 +110,7 @@ impl Scene<'_> {
         let at = card.rect.left_top() + vec2(4.0, -16.0);
         let after = painter.text(at, Align2::LEFT_CENTER, glyph, icon_font(13.0), colour).right_center();
         let rect = painter.text(after + vec2(4.0, 0.0), Align2::LEFT_CENTER, word, bold_font(12.0), colour);
-        self.tell(ui, rect, self.id.with((&card.name, "state")), format!("{}: {word}", card.name));
+        self.tell(ui, rect, self.id.with((&card.name, "state")), || format!("{}: {word}", card.name));
     }
 
     fn body(&self, ui: &Ui, card: &Card) {
@@ -135,14 +152,14 @@ impl Scene<'_> {
         dot.widget_info(|| egui::WidgetInfo::selected(egui::WidgetType::Checkbox, true, is_set, ""));
         if is_set {
             ui.painter().circle(at, 5.5, palette.error, (1.5, palette.text));
-        } else if ui.rect_contains_pointer(card.rect) {
+        } else if self.is_pointed_at(card) {
             ui.painter().circle_stroke(
                 at,
                 4.5,
                 (1.2, if dot.hovered() { palette.error } else { palette.weak }),
             );
         }
-        let dot = self.announce(dot, format!("Breakpoint on {}", card.name));
+        let dot = self.announce(dot, || format!("Breakpoint on {}", card.name));
         if dot.on_hover_text("Pause the preview here (F9)").clicked() {
             self.actions.push(Action::ToggleBreakpoints(vec![card.name.clone()]));
         }
@@ -154,17 +171,23 @@ impl Scene<'_> {
         let id = id.with((is_input, socket.port.end().pin));
         // While a wire is dragged, the pins that would refuse it fade.
         let would_refuse =
-            self.dragged.filter(|(port, _)| *port != socket.port).is_some_and(|(port, held)| {
+            self.dragged.filter(|(port, ..)| *port != socket.port).is_some_and(|(port, held, _)| {
                 matches!(port, Port::Input(_)) == is_input
                     || !if is_input { fits(held, kind) } else { fits(kind, held) }
             });
         let fade =
             |colour: Color32| if would_refuse { palette.card.lerp_to_gamma(colour, 0.25) } else { colour };
-        let hover = ui.interact(Rect::from_center_size(at, Vec2::splat(PIN_ROW)), id, Sense::hover());
+        let area = Rect::from_center_size(at, Vec2::splat(PIN_ROW));
         let colour = fade(pin_colour(palette, kind));
-        let size = if hover.contains_pointer() && !would_refuse { 6.0 } else { 4.6 };
+        let size = if self.pointer.is_some_and(|pointer| area.contains(pointer)) && !would_refuse {
+            6.0
+        } else {
+            4.6
+        };
         paint_pin(&painter, at, kind, size, if socket.is_wired { colour } else { palette.card }, colour);
-        hover.on_hover_ui(|ui| pin_help(ui, card, socket));
+        if self.is_pointed_at(card) {
+            ui.interact(area, id, Sense::hover()).on_hover_ui(|ui| pin_help(ui, card, socket));
+        }
 
         let (align, inward) =
             if is_input { (Align2::LEFT_CENTER, 1.0) } else { (Align2::RIGHT_CENTER, -1.0) };
@@ -188,7 +211,7 @@ impl Scene<'_> {
             let text = painter.layout_no_wrap(value.clone(), bold_font(11.0), palette.pane);
             let outward = if is_input { Align2::RIGHT_CENTER } else { Align2::LEFT_CENTER };
             let rect = outward.anchor_size(at - vec2(14.0 * inward, 0.0), text.size());
-            self.tell(ui, rect, id.with("shown"), format!("{}.{} is {value}", card.name, socket.pin.name));
+            self.tell(ui, rect, id.with("shown"), || format!("{}.{} is {value}", card.name, socket.pin.name));
             // Of the inputs, only a formula needs a badge: a wire's value shows at its other end.
             if !is_repeat {
                 self.badges.push(egui::Shape::rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, colour));
@@ -206,7 +229,7 @@ impl Scene<'_> {
         style.drag_value_text_style = egui::TextStyle::Small;
         let (mut number, mut ranks) = (before, None);
         let response = ui.add(number_box(&mut number).or_ranks(&mut ranks));
-        self.announce(response, format!("{}.{} value", card.name, socket.pin.name));
+        self.announce(response, || format!("{}.{} value", card.name, socket.pin.name));
         if let Some(new) = ranks.or_else(|| (number.to_bits() != before.to_bits()).then(|| number.into())) {
             self.actions.push(Action::SetNumber(socket.port, new));
         }
@@ -225,8 +248,22 @@ impl Scene<'_> {
             if is_unfolded { (icons::CARET_UP, "Fewer pins") } else { (icons::CARET_DOWN, "More pins") };
         let colour = if arrow.hovered() { palette(ui).accent } else { palette(ui).weak };
         ui.painter().text(middle, Align2::CENTER_CENTER, glyph, icon_font(11.0), colour);
-        if self.announce(arrow, format!("{words} of {}", card.name)).on_hover_text(words).clicked() {
+        if self.announce(arrow, || format!("{words} of {}", card.name)).on_hover_text(words).clicked() {
             self.actions.push(Action::ToggleFold(card.name.clone()));
+        }
+    }
+}
+
+fn header_help(ui: &mut Ui, card: &Card) {
+    ui.weak(&card.name);
+    // The card has room for only the start of it.
+    if matches!(card.node, Some(Node::Do { .. })) {
+        ui.label(&card.gist);
+    }
+    if let Some(help) = card.node.as_ref().and_then(node_help) {
+        ui.label(help.text.replace('`', ""));
+        if let Some(name) = &help.unreal {
+            ui.weak(format!("In Unreal: {name}"));
         }
     }
 }
@@ -235,7 +272,9 @@ fn pin_help(ui: &mut Ui, card: &Card, Socket { pin, .. }: &Socket) {
     ui.weak(format!("{}: {}", capitalised(&pin.name.replace('_', " ")), pin.kind.noun()));
     let of_field = || help(&format!("Node.{}", card.node.as_ref()?.keyword()), pin.field?);
     let words = if pin.help.is_empty() { of_field().map(|help| help.text.as_str()) } else { Some(pin.help) };
-    words.into_iter().for_each(|words| drop(ui.label(words.replace('`', ""))));
+    if let Some(words) = words {
+        ui.label(words.replace('`', ""));
+    }
 }
 
 /// The worst problem at the foot of a node, and all of them on hover.
@@ -246,7 +285,7 @@ fn problems(ui: &Ui, id: Id, card: &Card, rect: Rect) {
     let foot = CornerRadius { nw: 0, ne: 0, sw: ROUNDING, se: ROUNDING };
     painter.rect_filled(rect.shrink(1.0), foot, palette.tint(colour));
     painter.text(rect.left_center() + vec2(6.0, 0.0), Align2::LEFT_CENTER, glyph, icon_font(13.0), colour);
-    let mut job = egui::text::LayoutJob::simple(words.clone(), small_font(), colour, rect.width() - 28.0);
+    let mut job = LayoutJob::simple(words.clone(), small_font(), colour, rect.width() - 28.0);
     job.wrap.max_rows = 2;
     let text = painter.layout_job(job);
     painter.galley(rect.left_center() + vec2(23.0, -text.size().y / 2.0), text, colour);

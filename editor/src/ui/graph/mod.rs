@@ -10,31 +10,41 @@ mod canvas;
 mod card;
 mod carried;
 mod declarations;
-mod detour;
 mod do_node;
 mod fields;
 mod inherited;
+mod insertion;
 mod look;
+mod measure;
+mod menus;
+mod opening;
 mod picture;
 mod pointer;
+mod route;
 mod side;
+mod side_room;
+mod spacing;
+mod spoken;
 mod toolbar;
 
 use std::collections::{BTreeSet, HashMap};
 
-use egui::{Frame, Id, Margin, Panel, Pos2, Rect, Ui};
+use egui::{Frame, Margin, Panel, Pos2, Rect, Ui};
 use gasworks_schemas::assets::Asset;
-use gasworks_schemas::graph::Setting;
+use gasworks_schemas::graph::{Setting, Wire};
 
 use crate::analysis::debugger::{Breakpoints, Highlights};
 use crate::document::graph::{Draft, Selection};
 use crate::ui::theme::{GAP, palette};
 use crate::ui::widgets::Form;
-use action::Action;
+use action::{Action, Joint};
 use add_menu::{AddMenu, Outcome};
 use camera::Camera;
 use canvas::Scene;
-use picture::{Picture, Port};
+use menus::MenuOf;
+use picture::Picture;
+use route::Route;
+use side_room::{SIDE_WIDTH, SideRoom};
 
 /// What the editor remembers of each graph that has been open.
 #[derive(Default)]
@@ -66,6 +76,7 @@ impl Graphs {
 
 struct View {
     picture: Picture,
+    routes: Vec<Route>,
     /// The revision of the document that the picture shows, and whether its check was finished.
     pictured: Option<(u64, bool)>,
     suggested_places: HashMap<String, Pos2>,
@@ -73,13 +84,17 @@ struct View {
     breakpoints: BTreeSet<String>,
     selection: Selection,
     camera: Camera,
+    /// Whether the user has left the camera as it was fitted.
+    is_fitted: bool,
+    /// The canvas, with its toolbar and the side panel.
+    pane: Rect,
     canvas: Rect,
+    hovered_wire: Option<Wire>,
+    menu_of: Option<MenuOf>,
     hold: Option<pointer::Hold>,
     menu: Option<AddMenu>,
     /// Why the last action did nothing.
     refusal: Option<String>,
-    /// Changes to make the snarl forget a wire in mid-drag, whose pin may be gone.
-    epoch: u32,
     last_pass: u64,
     must_fit: bool,
     /// Whether the selection has yet to be brought into view.
@@ -87,7 +102,7 @@ struct View {
     /// The node that the preview was paused at in the last frame.
     paused_at: Option<String>,
     must_focus_comment: bool,
-    hides_side: bool,
+    side: SideRoom,
     /// Whether the last press was on the canvas, so that keys are meant for it.
     is_active: bool,
     was_typing: bool,
@@ -97,23 +112,27 @@ impl View {
     fn new() -> Self {
         Self {
             picture: Picture::default(),
+            routes: Vec::new(),
             pictured: None,
             suggested_places: HashMap::new(),
             unfolded: BTreeSet::new(),
             breakpoints: BTreeSet::new(),
             selection: Selection::default(),
             camera: Camera::default(),
+            is_fitted: false,
+            pane: Rect::ZERO,
             canvas: Rect::ZERO,
+            hovered_wire: None,
+            menu_of: None,
             hold: None,
             menu: None,
             refusal: None,
-            epoch: 0,
             last_pass: 0,
             must_fit: true,
             must_reveal: false,
             paused_at: None,
             must_focus_comment: false,
-            hides_side: false,
+            side: SideRoom::default(),
             is_active: true,
             was_typing: false,
         }
@@ -124,19 +143,23 @@ impl View {
         self.follow_jump(form);
         self.end_typing_on_press(ui);
         let mut actions = Vec::new();
-        if !self.hides_side {
+        self.share_pane(ui, form.jump.is_some());
+        if self.side.is_open() || draft.is_inherited() {
             let frame = Frame::NONE.inner_margin(Margin { left: GAP as i8, ..Margin::ZERO });
             let widest = (ui.available_width() - 160.0).max(240.0);
-            let panel =
-                Panel::right("graph side").resizable(true).default_size(290.0).size_range(240.0..=widest);
-            panel.frame(frame).show(ui, |ui| self.side(ui, form, draft, &mut actions));
+            let panel = Panel::right("graph side")
+                .resizable(true)
+                .default_size(SIDE_WIDTH)
+                .size_range(240.0..=widest);
+            panel.frame(frame).show(ui, |ui| self.side_panel(ui, form, draft, &mut actions));
         }
         if draft.is_inherited() {
-            (self.selection, self.hides_side, self.must_fit) = (Selection::default(), false, true);
+            self.selection = Selection::default();
+            self.must_fit = true;
             return inherited::show(ui, form, draft);
         }
         self.toolbar(ui, &mut actions);
-        self.canvas(ui, form.id(), highlights, &mut actions);
+        self.canvas(ui, form, highlights, &mut actions);
 
         let is_typing = ui.memory(|memory| memory.focused().is_some() || memory.top_modal_layer().is_some())
             || egui::Popup::is_any_open(ui.ctx());
@@ -153,7 +176,9 @@ impl View {
         if std::mem::replace(&mut self.was_typing, is_typing) && !is_typing {
             ui.ctx().request_repaint();
         }
-        actions.into_iter().for_each(|action| self.obey(ui, form, draft, action));
+        for action in actions {
+            self.obey(ui, form, draft, action);
+        }
     }
 
     /// Draws the picture afresh if the document has changed, and ends what was under way on the old one.
@@ -165,20 +190,29 @@ impl View {
             return;
         }
         let problems = form.document.checked().in_file(form.file.path());
-        let picture = Picture::new(ui, setting, problems, &self.unfolded, &mut self.suggested_places);
+        // Fonts may have changed while the graph was hidden.
+        let earlier = if was_hidden { &Picture::default() } else { &self.picture };
+        let mut picture =
+            Picture::new(ui, earlier, setting, problems, &self.unfolded, &mut self.suggested_places);
+        picture.separate();
         let pins = |picture: &Picture| -> Vec<_> {
             picture.cards.iter().map(|card| (card.inputs.len(), card.outputs.len())).collect()
         };
         if was_hidden
             || pins(&picture) != pins(&self.picture)
+            || picture.wires != self.picture.wires
             || picture.frames.len() != self.picture.frames.len()
         {
-            self.epoch += u32::from(self.hold.take().is_some());
+            self.hold = None;
+            self.menu_of = None;
             self.menu = None;
         }
-        self.hold.iter_mut().for_each(pointer::Hold::start_again);
+        if let Some(hold) = &mut self.hold {
+            hold.start_again();
+        }
         self.selection.nodes.retain(|name| picture.place(name).is_some());
         self.selection.frames.retain(|index| *index < picture.frames.len());
+        self.routes = Route::all(&picture, &BTreeSet::new());
         (self.picture, self.pictured) = (picture, Some(revision));
     }
 
@@ -187,7 +221,39 @@ impl View {
         let Some(jump) = &form.jump else { return };
         let card = self.picture.card_at_path(&jump.field).map(|place| &self.picture.cards[place]);
         self.selection = card.map(|card| Selection::of_node(&card.name)).unwrap_or_default();
-        (self.must_reveal, self.hides_side) = (true, false);
+        self.must_reveal = true;
+        if card.is_some() {
+            self.side.show_fields();
+        } else {
+            self.side.choose(true);
+        }
+    }
+
+    /// All the nodes, frames and wires.
+    fn extent(&self) -> Rect {
+        let wires = self.routes.iter().map(|route| route.bounds);
+        wires.fold(self.picture.bounds(&self.picture.everything()), Rect::union)
+    }
+
+    /// Decides whether the side panel shows, and keeps what matters in view when that changes.
+    fn share_pane(&mut self, ui: &Ui, has_jumped: bool) {
+        let before = std::mem::replace(&mut self.pane, ui.available_rect_before_wrap());
+        // A pane that doubles or halves at a stroke has been maximised or restored.
+        self.must_fit |= !(0.5..=2.0).contains(&(self.pane.area() / before.area()));
+        if self.must_fit {
+            self.side.measure(self.pane, self.extent());
+        }
+        if self.selection.count() == 0 {
+            self.side.forget_fields();
+        }
+        let was_open = self.side.is_open();
+        let selection = self.camera.to_screen(self.canvas) * self.picture.bounds(&self.selection);
+        self.side.settle(ui, self.pane, selection, has_jumped || self.must_fit || self.must_focus_comment);
+        match (was_open, self.side.is_open()) {
+            (false, true) => self.must_reveal = true,
+            (true, false) => self.must_fit |= self.is_fitted,
+            _ => {}
+        }
     }
 
     /// A press on the canvas may change the selection, so a name being typed beside it must be handed in first.
@@ -203,15 +269,17 @@ impl View {
         }
     }
 
-    fn canvas(&mut self, ui: &mut Ui, id: Id, highlights: &Highlights, actions: &mut Vec<Action>) {
-        let before = std::mem::replace(&mut self.canvas, ui.available_rect_before_wrap());
-        let detours = detour::Detour::all(&self.picture);
-        // A canvas that doubles or halves at a stroke has been maximised or restored.
-        let growth = self.canvas.area() / before.area();
-        if std::mem::take(&mut self.must_fit) || !(0.5..=2.0).contains(&growth) {
-            let wires = detours.iter().map(|detour| Rect::from_points(&detour.points));
-            self.camera
-                .fit(self.canvas, wires.fold(self.picture.bounds(&self.picture.everything()), Rect::union));
+    fn canvas(
+        &mut self,
+        ui: &mut Ui,
+        form: &mut Form<'_>,
+        highlights: &Highlights,
+        actions: &mut Vec<Action>,
+    ) {
+        self.canvas = ui.available_rect_before_wrap();
+        if std::mem::take(&mut self.must_fit) {
+            self.camera.fit(self.canvas, self.extent());
+            self.is_fitted = true;
         }
         if std::mem::take(&mut self.must_reveal) {
             self.camera.reveal(self.canvas, self.picture.bounds(&self.selection));
@@ -221,33 +289,38 @@ impl View {
             let node = self.paused_at.as_deref().map(Selection::of_node).unwrap_or_default();
             self.camera.reveal(self.canvas, self.picture.bounds(&node));
         }
-        let mut scene = Scene {
-            detours: &detours,
-            id: id.with(("snarl", self.epoch)),
+        let pointer = self.pointer_in_graph(ui);
+        // The add menu keeps showing what its node will be joined to.
+        let (loose_end, target) = match self.menu.as_ref().map(|menu| (menu.joint, menu.at())) {
+            Some((Joint::Pin(port), at)) => (Some((port, at)), None),
+            Some((Joint::Wire(wire), _)) => (None, Some(wire)),
+            _ => (self.dragged_pin().zip(pointer), self.hold.as_ref().and_then(|hold| hold.target)),
+        };
+        let scene = Scene {
+            id: form.id().with("canvas"),
             picture: &self.picture,
+            routes: &self.routes,
             selection: &self.selection,
             highlights,
             breakpoints: &self.breakpoints,
             palette: palette(ui),
             to_screen: self.camera.to_screen(self.canvas),
-            dragged: self.dragged_pin(),
+            pointer,
+            dragged: loose_end.and_then(|(port, at)| Some((port, self.picture.socket(port)?.pin.kind, at))),
+            hovered: self.hovered_wire,
+            target,
+            is_spoken: ui.ctx().accesskit_node_builder(ui.unique_id(), |_| ()).is_some(),
             actions,
             badges: Vec::new(),
-            stacking: Vec::new(),
         };
-        if let Some((menu, (port, kind))) = self.menu.as_ref().and_then(|menu| Some((menu, menu.wire?)))
-            && let Some(pin) = self.picture.pin_at(port)
-        {
-            let (from, to) =
-                if matches!(port, Port::Output(_)) { (pin, menu.at()) } else { (menu.at(), pin) };
-            scene.badges.push(canvas::curve(from, to, (2.0, look::pin_colour(scene.palette, kind))).into());
-        }
-        let drawn = scene.show(ui, self.canvas);
-        self.follow_pointer(ui, &drawn, &detours, actions);
+        let response = scene.show(ui, self.canvas);
+        self.follow_pointer(ui, &response, actions);
+        self.context_menu(form, &response, actions);
     }
 
     fn edit_frame(&mut self, index: usize) {
-        (self.selection, self.must_focus_comment, self.hides_side) =
-            (Selection::of_frame(index), true, false);
+        self.selection = Selection::of_frame(index);
+        self.must_focus_comment = true;
+        self.side.show_fields();
     }
 }

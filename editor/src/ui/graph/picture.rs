@@ -3,16 +3,16 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use egui::{FontId, Pos2, Rect, Ui, Vec2, pos2, vec2};
-use gasworks_schemas::assets::{CommentFrame, Node, ValueKind, Whom};
-use gasworks_schemas::graph::{End, Field, Group, Pin, PinKind, Setting, Wire, Wiring};
-use gasworks_schemas::names::{fold, same_name};
+use gasworks_schemas::assets::{CommentFrame, Node};
+use gasworks_schemas::graph::{End, Group, Pin, PinKind, Pins, Setting, Wire, Wiring};
+use gasworks_schemas::names::fold;
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{Diagnostic, Formula};
 
+use super::measure::measure;
 use crate::describe::nodes::gist;
 use crate::describe::words::capitalised;
 use crate::document::graph::{Point, Selection, arrange, node_of, stand_in};
-use crate::ui::theme::{bold_font, small_font};
 
 pub const HEADER: f32 = 24.0;
 pub const LINE: f32 = 18.0;
@@ -22,12 +22,8 @@ pub const INSET: f32 = 12.0;
 pub const NUMBER_WIDTH: f32 = 42.0;
 pub const FOLD_HEIGHT: f32 = 12.0;
 pub const FRAME_TITLE: f32 = 28.0;
-const WIDEST: f32 = 280.0;
 /// Farther out than this, a float cannot tell one point from the next.
 const FARTHEST_PLACE: f64 = 1e6;
-/// Pins that few graphs use, although no field stands in for them.
-const RARE_INPUTS: [&str; 3] = ["stop", "handle", "about"];
-const RARE_OUTPUTS: [&str; 6] = ["tag", "magnitude", "instigator", "count", "index", "handle"];
 
 pub fn label_font() -> FontId {
     FontId::proportional(12.0)
@@ -105,6 +101,31 @@ impl Card {
         self.inputs.iter().chain(&self.outputs)
     }
 
+    pub fn pins(&self) -> Pins {
+        let pins = |side: &[Socket]| side.iter().map(|socket| socket.pin.clone()).collect();
+        Pins { inputs: pins(&self.inputs), outputs: pins(&self.outputs) }
+    }
+
+    /// Whether measuring this card would give what it gave for an earlier one.
+    fn looks_like(&self, earlier: &Self, is_unfolded: bool) -> bool {
+        let is_same = |(a, b): (&Socket, &Socket)| a.pin == b.pin && a.is_wired == b.is_wired;
+        self.node == earlier.node
+            && self.title == earlier.title
+            && self.gist == earlier.gist
+            && self.problems.is_empty() == earlier.problems.is_empty()
+            && earlier.is_unfolded.is_none_or(|was_unfolded| was_unfolded == is_unfolded)
+            && (self.inputs.len(), self.outputs.len()) == (earlier.inputs.len(), earlier.outputs.len())
+            && self.sockets().zip(earlier.sockets()).all(is_same)
+    }
+
+    fn take_measures(&mut self, earlier: &Self) {
+        self.rect = earlier.rect;
+        self.is_unfolded = earlier.is_unfolded;
+        for (socket, earlier) in self.inputs.iter_mut().chain(&mut self.outputs).zip(earlier.sockets()) {
+            socket.offset = earlier.offset;
+        }
+    }
+
     /// The pins that show, and where.
     pub fn shown(&self) -> impl Iterator<Item = (&Socket, Pos2)> {
         self.sockets().filter_map(|socket| Some((socket, self.rect.min + socket.offset?)))
@@ -133,8 +154,10 @@ pub struct Picture {
 
 impl Picture {
     /// `suggested` remembers where nodes without a place were put, so that they stay there as the graph changes.
+    /// Only the cards that differ from the `earlier` picture's are measured.
     pub fn new(
         ui: &Ui,
+        earlier: &Self,
         setting: &Setting<'_>,
         problems: &[Diagnostic],
         unfolded: &BTreeSet<String>,
@@ -159,7 +182,10 @@ impl Picture {
         for fault in &wiring.faults {
             let (from, to) = &graph.wires[fault.index];
             let nodes = [from, to].map(|end| picture.place(node_of(end)));
-            let (text, why) = (format!("{from} → {to}"), capitalised(&fault.message.replace('`', "")));
+            let [start, end] = [(from, nodes[0]), (to, nodes[1])]
+                .map(|(written, place)| place.map_or(node_of(written), |place| wiring.title(place)));
+            let text = format!("{start} → {end}");
+            let why = capitalised(&fault.message.replace('`', ""));
             picture.broken.push(BrokenWire { index: fault.index, text, why, nodes });
         }
         for problem in problems {
@@ -171,7 +197,11 @@ impl Picture {
         }
         for card in &mut picture.cards {
             card.problems.sort_by_key(|(is_error, _)| !is_error);
-            measure(ui, card, &blanks, unfolded.contains(&card.name));
+            let is_unfolded = unfolded.contains(&card.name);
+            match earlier.place(&card.name).map(|place| &earlier.cards[place]) {
+                Some(earlier) if card.looks_like(earlier, is_unfolded) => card.take_measures(earlier),
+                _ => measure(ui, card, &blanks, is_unfolded),
+            }
         }
         picture.frames = graph.frames.iter().map(|frame| (frame.text.clone(), frame_rect(frame))).collect();
         picture.position(setting, &wiring, suggested);
@@ -193,6 +223,9 @@ impl Picture {
                 Some(at) => card.rect = *taken.push_mut(Rect::from_min_size(*at, card.rect.size())),
                 None => homeless.push(place),
             }
+        }
+        if homeless.is_empty() {
+            return;
         }
         let (arranged, is_mixed) = (self.arranged(wiring), !taken.is_empty());
         for place in homeless {
@@ -320,70 +353,4 @@ fn card(
         is_unfolded: None,
         problems: Vec::new(),
     }
-}
-
-/// Whether a pin is folded away until it is asked for: it has no wire, and says nothing that is not usual.
-fn is_rare(socket: &Socket, node: Option<&Node>, blanks: &[Node]) -> bool {
-    let Socket { pin, value, .. } = socket;
-    let is_built_in =
-        |names: &[&str]| !pin.help.is_empty() && names.iter().any(|name| same_name(name, &pin.name));
-    let (Port::Input(_), Some(node), Some(field)) = (socket.port, node, pin.field) else {
-        let is_input = matches!(socket.port, Port::Input(_));
-        return !socket.is_wired && is_built_in(if is_input { &RARE_INPUTS } else { &RARE_OUTPUTS });
-    };
-    if let (Node::WaitTargetData { shape, .. }, "range" | "radius" | "angle") = (node, field) {
-        return !shape.uses(field) && !socket.is_wired;
-    }
-    let mut copy = node.clone();
-    let mut fields = copy.fields().into_iter().enumerate();
-    let is_usual = match fields.find(|(_, (name, _))| *name == field) {
-        Some((_, (_, Field::Whom(whom)))) => *whom != Whom::Target || node.group() == Group::Value,
-        Some((_, (_, Field::Start(_)))) => true,
-        Some((_, (_, Field::OptionalNumber(formula)))) => formula.is_none(),
-        Some((place, (name, Field::Number(_)))) if place > 0 && !matches!(name, "value" | "threshold") => {
-            let blank = blanks.iter().find(|blank| blank.keyword() == node.keyword());
-            blank.and_then(|blank| stand_in(blank, pin)) == *value
-        }
-        Some((_, (_, Field::Name(_, tag)))) => !tag.is_empty(),
-        _ => pin.kind == PinKind::Data(ValueKind::Tag) && !matches!(node, Node::SwitchOnTag { .. }),
-    };
-    is_usual && !socket.is_wired
-}
-
-/// Gives a card its size, and its pins their places.
-fn measure(ui: &Ui, card: &mut Card, blanks: &[Node], is_unfolded: bool) {
-    let width =
-        |text: &str, font| ui.painter().layout_no_wrap(text.to_owned(), font, egui::Color32::WHITE).size().x;
-    let node = card.node.as_ref();
-    let folds = |socket: &Socket| is_rare(socket, node, blanks);
-    let can_fold = card.sockets().any(folds);
-    card.is_unfolded = can_fold.then_some(is_unfolded);
-    let [inputs, outputs] = [&mut card.inputs, &mut card.outputs]
-        .map(|sockets| sockets.iter_mut().filter(|socket| is_unfolded || !folds(socket)).collect::<Vec<_>>());
-    let room = |socket: &&mut Socket| {
-        let value = socket.value.as_ref().map_or(0.0, |value| {
-            6.0 + value
-                .as_number()
-                .map_or_else(|| width(value.text(), small_font()).min(110.0), |_| NUMBER_WIDTH)
-        });
-        width(&socket.label, label_font()) + value
-    };
-    let rows = inputs.len().max(outputs.len());
-    let widths =
-        (0..rows).map(|row| inputs.get(row).map_or(0.0, room) + outputs.get(row).map_or(0.0, room) + 12.0);
-    let least = if card.problems.is_empty() { 64.0 } else { 96.0 };
-    let texts = [width(&card.title, bold_font(13.0)) + 28.0, width(&card.gist, label_font()), least];
-    let wide = (widths.chain(texts).fold(0.0, f32::max) + 2.0 * INSET).min(WIDEST).ceil();
-    let gist = if card.gist.is_empty() { 0.0 } else { LINE };
-    for (sockets, x) in [(inputs, 0.0), (outputs, wide)] {
-        for (row, socket) in sockets.into_iter().enumerate() {
-            socket.offset = Some(vec2(x, HEADER + gist + 2.0 + PIN_ROW * (row as f32 + 0.5)));
-        }
-    }
-    let fold = if card.is_unfolded.is_some() { FOLD_HEIGHT } else { 4.0 };
-    let problem = if card.problems.is_empty() { 0.0 } else { 2.0 * LINE };
-    card.rect = Rect::from_min_size(
-        Pos2::ZERO,
-        vec2(wide, HEADER + gist + 2.0 + PIN_ROW * rows as f32 + fold + problem),
-    );
 }

@@ -1,13 +1,13 @@
 //! What the pointer does on the canvas: select, move, resize, pan and zoom.
 
-use egui::{CursorIcon, Painter, PointerButton, Pos2, Rect, Stroke, StrokeKind, Ui, Vec2};
-use gasworks_schemas::graph::{PinKind, Pins};
+use egui::{CursorIcon, Painter, Pos2, Rect, Response, Stroke, StrokeKind, Ui, Vec2};
+use gasworks_schemas::graph::{PinKind, Wire};
 
 use super::View;
-use super::action::{Action, partners, toggle};
-use super::canvas::Drawn;
-use super::detour::Detour;
+use super::action::{Action, Joint, partners, toggle};
+use super::menus::MenuOf;
 use super::picture::{FRAME_TITLE, PIN_ROW, Port};
+use super::route::Route;
 use crate::document::graph::Selection;
 use crate::ui::scroll::Scroll;
 use crate::ui::theme::palette;
@@ -18,6 +18,7 @@ const GRIP: f32 = 18.0;
 enum Spot {
     Pin(Port),
     Card(usize),
+    Wire(Wire),
     FrameTitle(usize),
     FrameCorner(usize),
     Nothing,
@@ -32,6 +33,8 @@ pub struct Hold {
     moved: Option<Vec2>,
     /// What a move carries, or what a box adds to.
     group: Selection,
+    /// The wire that the dragged card would go into.
+    pub target: Option<Wire>,
 }
 
 impl Hold {
@@ -47,21 +50,23 @@ impl View {
         Some(self.camera.to_screen(self.canvas).inverse() * pointer)
     }
 
-    pub(super) fn dragged_pin(&self) -> Option<(Port, PinKind)> {
-        let Spot::Pin(port) = self.hold.as_ref().filter(|hold| hold.moved.is_some())?.spot else {
-            return None;
-        };
-        Some((port, self.picture.socket(port)?.pin.kind))
+    pub(super) fn dragged_pin(&self) -> Option<Port> {
+        match self.hold.as_ref().filter(|hold| hold.moved.is_some())?.spot {
+            Spot::Pin(port) => Some(port),
+            _ => None,
+        }
     }
 
-    fn spot(&self, at: Pos2, stacking: &[usize], reach: f32) -> Spot {
-        let on_card = stacking.iter().rev().find_map(|place| {
-            let card = &self.picture.cards[*place];
+    fn spot(&self, at: Pos2, reach: f32) -> Spot {
+        let near =
+            self.picture.cards.iter().enumerate().filter(|(_, card)| card.rect.expand(PIN_ROW).contains(at));
+        let spots = near.filter_map(|(place, card)| {
             let pins = card.shown().map(|(socket, pin)| (socket.port, (pin - at).abs().max_elem()));
             let pin =
                 pins.filter(|(_, away)| *away <= PIN_ROW / 2.0 + reach).min_by(|a, b| a.1.total_cmp(&b.1));
-            pin.map(|(port, _)| Spot::Pin(port)).or(card.rect.contains(at).then_some(Spot::Card(*place)))
+            pin.map(|(port, _)| Spot::Pin(port)).or(card.rect.contains(at).then_some(Spot::Card(place)))
         });
+        let on_card = spots.min_by_key(|spot| !matches!(spot, Spot::Pin(_)));
         let on_frame = || {
             self.picture.frames.iter().enumerate().rev().find_map(|(index, (_, rect))| {
                 let corner =
@@ -71,97 +76,106 @@ impl View {
                 corner.or(title.contains(at).then_some(Spot::FrameTitle(index)))
             })
         };
-        on_card.or_else(on_frame).unwrap_or(Spot::Nothing)
+        on_card.or_else(on_frame).or_else(|| self.wire_at(at).map(Spot::Wire)).unwrap_or(Spot::Nothing)
     }
 
-    pub(super) fn follow_pointer(
-        &mut self,
-        ui: &Ui,
-        drawn: &Drawn,
-        detours: &[Detour],
-        actions: &mut Vec<Action>,
-    ) {
+    pub(super) fn follow_pointer(&mut self, ui: &Ui, canvas: &Response, actions: &mut Vec<Action>) {
         let (pointer, modifiers) = ui.input(|input| (input.pointer.clone(), input.modifiers));
-        let (to_graph, background) = (self.camera.to_screen(self.canvas).inverse(), &drawn.background);
+        let to_graph = self.camera.to_screen(self.canvas).inverse();
         let Some(on_screen) = pointer.latest_pos() else { return };
         let (at, reach) = (to_graph * on_screen, ui.style().interaction.interact_radius);
-        let is_over = background.contains_pointer();
-        let spot = if is_over { self.spot(at, &drawn.stacking, reach) } else { Spot::Nothing };
+        let is_over = canvas.contains_pointer();
+        let spot = if is_over { self.spot(at, reach) } else { Spot::Nothing };
+        self.hovered_wire = None;
         match spot {
             Spot::FrameCorner(_) => ui.ctx().set_cursor_icon(CursorIcon::ResizeNwSe),
             Spot::FrameTitle(_) => ui.ctx().set_cursor_icon(CursorIcon::Move),
+            Spot::Wire(wire) if self.hold.is_none() => self.hovered_wire = Some(wire),
             _ => {}
         }
-        self.steer(ui, drawn, on_screen);
+        self.steer(ui, canvas, on_screen);
         if pointer.any_pressed() {
             (self.is_active, self.refusal) = (is_over, None);
         }
-        if is_over && pointer.any_pressed() && !(spot == Spot::Nothing && modifiers.alt) {
+        let adds = modifiers.shift || modifiers.command;
+        if is_over && pointer.any_pressed() {
             let from = pointer.press_origin().map_or(at, |origin| to_graph * origin);
-            let spot = self.spot(from, &drawn.stacking, reach);
-            self.press(spot, from, pointer.primary_pressed(), modifiers.shift || modifiers.command);
+            let spot = match self.spot(from, reach) {
+                Spot::Wire(_) => Spot::Nothing,
+                other => other,
+            };
+            if spot != Spot::Nothing || !modifiers.alt {
+                self.press(spot, from, pointer.primary_pressed(), adds);
+            }
         }
-        if background.secondary_clicked() {
-            let detour = detours.iter().find(|detour| detour.is_near(at, 3.0 * to_graph.scaling));
-            actions.push(
-                detour.map_or(Action::OpenAddMenu(None), |detour| {
-                    Action::Disconnect([detour.wire.index].into())
-                }),
-            );
+        self.click(canvas, spot, at, modifiers.alt, actions);
+
+        let Some(mut hold) = self.hold.take() else { return };
+        // A press on a node's number box is that box's.
+        let is_ours = canvas.dragged() || !matches!(hold.spot, Spot::Card(_));
+        if hold.moved.is_some() || (is_ours && pointer.is_decidedly_dragging()) {
+            let over = Painter::new(ui.ctx().clone(), canvas.layer_id, to_graph * self.canvas);
+            self.drag(ui, &over, &mut hold, at);
+            // Alt drops a node without putting it into a wire.
+            hold.target.take_if(|_| modifiers.alt);
+        }
+        if pointer.primary_down() {
+            self.hold = Some(hold);
+        } else {
+            self.release(&hold, is_over.then_some(spot), adds, actions);
+        }
+    }
+
+    fn click(&mut self, canvas: &Response, spot: Spot, at: Pos2, has_alt: bool, actions: &mut Vec<Action>) {
+        // A double click soon after another click counts as a triple one.
+        let is_double = canvas.double_clicked() || canvas.triple_clicked();
+        let is_secondary = canvas.secondary_clicked();
+        if is_secondary {
+            self.menu_of = None;
         }
         match spot {
-            Spot::Card(place) if pointer.button_double_clicked(PointerButton::Primary) => {
-                actions.push(Action::Open(place));
+            Spot::Card(place) if is_secondary => self.menu_of = Some(MenuOf::Card(place)),
+            Spot::Card(place) if is_double => actions.push(Action::Open(place)),
+            Spot::Wire(wire) if is_secondary => self.menu_of = Some(MenuOf::Wire(wire, at)),
+            Spot::Wire(wire) if has_alt && canvas.clicked() => {
+                actions.push(Action::Disconnect([wire.index].into()))
             }
-            Spot::FrameTitle(index) if pointer.button_double_clicked(PointerButton::Primary) => {
-                self.edit_frame(index)
-            }
-            Spot::Pin(port)
-                if (modifiers.alt && pointer.primary_clicked())
-                    || (pointer.secondary_clicked() && self.hold.is_none()) =>
-            {
-                // The snarl would cut only the wires that it draws.
-                actions.retain(|action| !matches!(action, Action::Disconnect(_)));
+            Spot::Wire(wire) if is_double => actions.push(Action::OpenAddMenu(Joint::Wire(wire), None)),
+            Spot::FrameTitle(index) if is_double => self.edit_frame(index),
+            Spot::Pin(port) if is_secondary || (has_alt && canvas.clicked()) => {
                 let wires = self.picture.wires.iter();
                 let wires =
                     wires.filter(|wire| [Port::Output(wire.from), Port::Input(wire.to)].contains(&port));
                 actions.push(Action::Disconnect(wires.map(|wire| wire.index).collect()));
             }
+            Spot::Card(_) | Spot::FrameTitle(_) if canvas.clicked() => self.side.offer_fields(),
+            _ if is_secondary => actions.push(Action::OpenAddMenu(Joint::Nothing, None)),
             _ => {}
-        }
-
-        let Some(mut hold) = self.hold.take() else { return };
-        let has_begun = match hold.spot {
-            // A press on a node's number box is that box's, and the snarl knows which it was.
-            Spot::Card(_) => drawn.is_dragging_a_node,
-            _ => pointer.is_decidedly_dragging(),
-        };
-        if has_begun || hold.moved.is_some() {
-            let over = Painter::new(ui.ctx().clone(), background.layer_id, to_graph * self.canvas);
-            self.drag(ui, &over, &mut hold, at);
-        }
-        if pointer.primary_down() {
-            self.hold = Some(hold);
-        } else {
-            self.release(&hold, spot, modifiers.shift || modifiers.command, actions);
         }
     }
 
     /// Scrolling, the other buttons, or Alt, move the view.
-    fn steer(&mut self, ui: &Ui, drawn: &Drawn, pointer: Pos2) {
-        if drawn.background.dragged() && self.hold.is_none() {
-            self.camera.pan(ui.input(|input| input.pointer.delta()));
+    fn steer(&mut self, ui: &Ui, canvas: &Response, pointer: Pos2) {
+        if canvas.dragged() && self.hold.is_none() {
+            let step = ui.input(|input| input.pointer.delta());
+            self.camera.pan(step);
+            self.is_fitted &= step == Vec2::ZERO;
             ui.ctx().set_cursor_icon(CursorIcon::Grabbing);
             ui.ctx().request_repaint();
         }
-        if let Some(scroll) = Scroll::of(ui).filter(|_| drawn.background.contains_pointer()) {
+        if let Some(scroll) = Scroll::of(ui).filter(|_| canvas.contains_pointer()) {
             self.camera.zoom(self.canvas, pointer, scroll.zoom);
             self.camera.pan(scroll.pan);
+            self.is_fitted = false;
             ui.ctx().request_repaint();
         }
     }
 
     fn press(&mut self, spot: Spot, from: Pos2, is_primary: bool, adds: bool) {
+        // Another button gives up a drag, and what was moved goes back.
+        if self.hold.as_ref().is_some_and(|hold| hold.moved.is_some()) {
+            self.pictured = None;
+        }
         match spot {
             Spot::Card(place) => {
                 let name = &self.picture.cards[place].name;
@@ -183,7 +197,7 @@ impl View {
         } else {
             self.picture.with_contents(&self.selection)
         };
-        self.hold = is_primary.then_some(Hold { spot, from, moved: None, group });
+        self.hold = is_primary.then_some(Hold { spot, from, moved: None, group, target: None });
     }
 
     fn drag(&mut self, ui: &Ui, painter: &Painter, hold: &mut Hold, at: Pos2) {
@@ -196,7 +210,16 @@ impl View {
                 let frames = self.picture.frames.iter_mut().enumerate();
                 let frames =
                     frames.filter(|(index, _)| hold.group.frames.contains(index)).map(|(_, (_, rect))| rect);
-                cards.map(|card| &mut card.rect).chain(frames).for_each(|rect| *rect = rect.translate(step));
+                for rect in cards.map(|card| &mut card.rect).chain(frames) {
+                    *rect = rect.translate(step);
+                }
+                if step != Vec2::ZERO {
+                    self.routes = Route::all(&self.picture, &hold.group.nodes);
+                }
+                hold.target = match hold.spot {
+                    Spot::Card(place) if hold.group.count() == 1 => self.wire_under(place, at),
+                    _ => None,
+                };
             }
             Spot::FrameCorner(index) => {
                 let rect = &mut self.picture.frames[index].1;
@@ -216,29 +239,31 @@ impl View {
                 self.selection.nodes.extend(hold.group.nodes.iter().cloned());
                 self.selection.frames.extend(&hold.group.frames);
             }
-            Spot::Pin(_) => {}
+            Spot::Pin(_) | Spot::Wire(_) => {}
         }
         if step != Vec2::ZERO {
             ui.ctx().request_repaint();
         }
     }
 
-    fn release(&mut self, hold: &Hold, over: Spot, adds: bool, actions: &mut Vec<Action>) {
+    /// `over` is `None` outside the canvas.
+    fn release(&mut self, hold: &Hold, over: Option<Spot>, adds: bool, actions: &mut Vec<Action>) {
         let has_moved = hold.moved.is_some_and(|moved| moved != Vec2::ZERO);
         match (hold.spot, over) {
-            (Spot::Card(_) | Spot::FrameTitle(_), _) if has_moved => {
-                actions.push(Action::KeepPlaces("Move nodes"))
-            }
+            (Spot::Card(place), _) if has_moved => actions.push(match hold.target {
+                Some(wire) => Action::Insert(place, wire),
+                None => Action::KeepPlaces("Move nodes"),
+            }),
+            (Spot::FrameTitle(_), _) if has_moved => actions.push(Action::KeepPlaces("Move nodes")),
             (Spot::FrameCorner(_), _) if has_moved => actions.push(Action::KeepPlaces("Resize a frame")),
             (Spot::Card(place), _) if !adds => {
-                self.selection = Selection::of_node(&self.picture.cards[place].name)
+                self.selection = Selection::of_node(&self.picture.cards[place].name);
             }
-            // The snarl joins only what is dropped right on a pin.
-            (Spot::Pin(port), Spot::Card(_) | Spot::Pin(_))
-                if has_moved && !actions.iter().any(|action| matches!(action, Action::Connect(..))) =>
-            {
-                actions.retain(|action| !matches!(action, Action::OpenAddMenu(_)));
+            (Spot::Pin(port), Some(over @ (Spot::Card(_) | Spot::Pin(_)))) if has_moved => {
                 actions.extend(self.drop_near(port, over));
+            }
+            (Spot::Pin(port), Some(_)) if has_moved => {
+                actions.push(Action::OpenAddMenu(Joint::Pin(port), None))
             }
             _ => {}
         }
@@ -255,10 +280,8 @@ impl View {
             }
             Spot::Card(place) if place != port.end().node => {
                 let card = &self.picture.cards[place];
-                let [inputs, outputs] = [&card.inputs, &card.outputs]
-                    .map(|side| side.iter().map(|socket| socket.pin.clone()).collect());
                 let side = if matches!(port, Port::Output(_)) { &card.inputs } else { &card.outputs };
-                let pins = partners(&Pins { inputs, outputs }, port, kind).into_iter().map(|pin| &side[pin]);
+                let pins = partners(&card.pins(), port, kind).into_iter().map(|pin| &side[pin]);
                 let best = pins.min_by_key(|socket| kind != PinKind::Flow && socket.is_wired);
                 self.refusal =
                     best.is_none().then(|| format!("“{}” has no pin for {}", card.title, kind.noun()));

@@ -21,7 +21,7 @@ fn note(ui: &mut Ui, words: &str) {
 }
 
 impl View {
-    pub(super) fn side(
+    pub(super) fn side_panel(
         &mut self,
         ui: &mut Ui,
         form: &mut Form<'_>,
@@ -63,7 +63,7 @@ impl View {
             actions.extend(
                 icon_button(ui, icons::ARROW_LEFT, "Back to the details")
                     .clicked()
-                    .then_some(Action::Deselect),
+                    .then_some(Action::ShowDetails),
             );
             ui.label(icon(glyph).color(colour));
             ui.add(Label::new(bold(title)).truncate());
@@ -90,7 +90,7 @@ impl View {
                 reordering = order.map(|order| Reordering { node: index, order });
                 ui.separator();
                 ui.horizontal(|ui| {
-                    ui.weak("Node name").on_hover_text("What the file's wires and the log call it");
+                    ui.weak("Node name").on_hover_text("What the file and a game's code call it");
                     let width = ui.available_width();
                     new_name = form.at(Segment::Key(index), |form| form.declared_name(ui, &card.name, width));
                 });
@@ -143,7 +143,7 @@ impl View {
             ui.weak(format!("“{}” runs, in this order", socket.pin.name));
             for (number, wire) in wires.iter().enumerate() {
                 ui.horizontal(|ui| {
-                    let name = &self.picture.cards[wire.to.node].name;
+                    let name = &self.picture.cards[wire.to.node].title;
                     let up = ui.add_enabled_ui(number > 0, |ui| {
                         icon_button(ui, icons::ARROW_UP, &format!("Run {name} earlier"))
                     });

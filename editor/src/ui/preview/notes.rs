@@ -2,9 +2,9 @@
 
 use egui::{Align2, Color32, Pos2, Rect, Ui, vec2};
 use gasworks_runtime::{AbilityId, ActorId, EventKind, Waiting};
+use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::graph::title_of;
 use gasworks_schemas::references::graph_of;
-use gasworks_schemas::assets::AssetKind;
 
 use super::figures::{Figure, Shows};
 use super::scenery;

@@ -111,7 +111,7 @@ fn errors_show_on_their_node_and_a_broken_wire_stays_until_it_is_removed() {
     editor.shows("Problem on hit: No effect").shows("Problem on wait: No node gone").shows("1 broken wire");
     editor.select_node("wait").fill("graph nodes 1 name", "hold");
     assert_eq!(editor.wires(BITE), ["hold > gone", "activated > hold", "hold > hit"]);
-    editor.click("Remove the broken wire hold → gone").lacks("broken wire");
+    editor.click("Remove the broken wire Wait delay → gone").lacks("broken wire");
 }
 
 #[test]

@@ -75,10 +75,10 @@ fn the_node_menu_acts_on_the_node_under_the_pointer() {
 #[test]
 fn the_wires_of_one_pin_are_reordered_and_removed() {
     let (_project, mut editor) = open(&CHAIN.replace(r#"("wait", "hit")"#, r#"("activated", "hit")"#));
-    editor.select_node("activated").click("Run hit earlier");
+    editor.select_node("activated").click("Run Apply effect earlier");
     assert_eq!(editor.wires(BITE), ["activated > hit", "activated > wait"]);
     let on_wire = editor.rect("Wire from activated to hit").center();
-    editor.point_at(on_wire).click_at(on_wire, PointerButton::Secondary, 1);
+    editor.point_at(on_wire).click_at(on_wire, PointerButton::Secondary, 1).click("Remove the wire");
     assert_eq!(editor.wires(BITE), ["activated > wait"]);
     editor.undo().right_click("Output activated.then");
     assert_eq!(editor.wires(BITE), [""; 0]);
@@ -113,7 +113,7 @@ fn a_long_chain_wraps_into_rows_and_the_wire_between_them_can_be_removed() {
     let wire = format!("Wire from n{last} to n{}", last + 1);
     let middle = editor.rect(&wire).center();
     assert!(rects[last - 1].bottom() < middle.y && middle.y < rects[last].top());
-    editor.right_click(&wire).lacks(&wire);
+    editor.right_click(&wire).click("Remove the wire").lacks(&wire);
     assert_eq!(editor.wires(BITE).len(), 7);
 }
 

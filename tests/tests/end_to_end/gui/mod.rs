@@ -21,6 +21,8 @@ mod formulas;
 mod graph;
 mod graph_driver;
 mod graph_editing;
+mod graph_splicing;
+mod graph_view;
 mod hand_play;
 mod handouts;
 mod help;

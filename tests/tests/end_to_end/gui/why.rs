@@ -59,7 +59,10 @@ fn a_line_of_the_log_is_traced_through_an_abilitys_nodes() {
     let mut editor = Editor::on(&project);
     editor.go_to("Duel").click("Log tab").click("Go to the start").click("0.500 s hero cue Cue.Spark*");
     editor.shows("hero: Swing runs its node Play cue").shows("hero: Swing runs its node Play montage");
-    editor.shows("Step 1: have hero use Swing").click("hero: Swing runs its node Play cue").shows("Node spark");
+    editor
+        .shows("Step 1: have hero use Swing")
+        .click("hero: Swing runs its node Play cue")
+        .shows("Node spark");
 }
 
 #[test]

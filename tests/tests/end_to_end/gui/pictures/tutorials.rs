@@ -85,7 +85,8 @@ pub fn balancing() -> [Picture; 5] {
         editor.click("Meters tab").shows("SlashHit: 1000, 33.333, 13, 40").picture(Part::Bottom(190.0));
 
     editor.click("Timeline tab").click_lane("Lane dummy Health*", 12.1 / 30.0).fill("Playhead", "12");
-    let why = editor.shows("Health is 0").shows("Slash runs its node Apply effect").picture(Part::Right(396.0));
+    let why =
+        editor.shows("Health is 0").shows("Slash runs its node Apply effect").picture(Part::Right(396.0));
 
     editor.click("Pin this run").click("Sweep tab").fill("measure", "first(dummy.Health <= 0)");
     editor.pick("Vary a number", "SlashHit").fill("Goal", "8");
