@@ -20,7 +20,7 @@ pub fn default_layout() -> DockState<Pane> {
     let [middle, _] = tree.split_right(rest, 0.74, vec![Pane::Stage, Pane::Why, Pane::Usages]);
     let results =
         [Pane::Timeline, Pane::Log, Pane::Problems, Pane::Tests, Pane::Meters, Pane::Compare, Pane::Matrix];
-    tree.split_below(middle, 0.58, results.into());
+    tree.split_below(middle, 0.63, results.into());
     layout
 }
 
