@@ -38,7 +38,7 @@ use script::Script;
 use stage::{Call, Staged};
 
 #[doc(hidden)]
-pub use crate::sim::fan_angle;
+pub use crate::sim::fan_direction;
 pub use measure::{BadMeasure, Measure};
 pub use meters::{Meters, Origin, Tally};
 #[doc(hidden)]

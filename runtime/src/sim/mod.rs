@@ -20,5 +20,5 @@ pub use dry_run::DryRunDice;
 pub(crate) use engine::Engine;
 pub(crate) use projectiles::MAX_PROJECTILES;
 #[cfg(feature = "scenario")]
-pub use projectiles::fan_angle;
+pub use projectiles::fan_direction;
 pub(crate) use simulation::Simulation;

@@ -44,14 +44,15 @@ pub(super) struct Numbers {
     pub spread: f64,
 }
 
-/// Degrees from the aim, of the one at `index` in a fan.
+/// Where the one at `index` in a fan goes. The fan turns around `up`, and `middle` is towards the aim.
 #[doc(hidden)]
-pub fn fan_angle(index: u32, count: u32, spread: f64) -> f64 {
-    match (f64::from(index), f64::from(count)) {
+pub fn fan_direction(middle: Point, up: Point, index: u32, count: u32, spread: f64) -> Point {
+    let degrees = match (f64::from(index), f64::from(count)) {
         (index, count) if spread.abs() >= 360.0 => index * 360.0 / count,
         (_, 1.0) => 0.0,
         (index, count) => spread * (index / (count - 1.0) - 0.5),
-    }
+    };
+    geometry::turned(middle, up, degrees)
 }
 
 /// That of the middle of the fan, and what the fan turns around.
@@ -114,8 +115,7 @@ impl Engine<'_> {
             ignored: Vec::new(),
             volley: if is_shotgun || count == 1 { 0..0 } else { first..first + u64::from(count) },
         };
-        let direction =
-            |index: u32| geometry::turned(course.direction, up, fan_angle(index, count, numbers.spread));
+        let direction = |index: u32| fan_direction(course.direction, up, index, count, numbers.spread);
         for index in 0..count - 1 {
             if !self.spend(owner, cause) {
                 // The rest of its serials will go to others.

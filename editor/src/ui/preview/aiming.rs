@@ -2,8 +2,8 @@
 
 use egui::{Color32, CursorIcon, Id, Key, Rect, Response, Stroke, Ui};
 use gasworks_runtime::Area;
-use gasworks_runtime::scenario::{Point, fan_angle, in_space};
-use gasworks_runtime::{Distance, GrantInfo, Targets, Waiting};
+use gasworks_runtime::scenario::{Point, fan_direction, in_space, on_stage};
+use gasworks_runtime::{Distance, GrantInfo, Shape, Targets, Waiting};
 
 use super::camera::Camera;
 use super::stage::Scene;
@@ -16,6 +16,8 @@ use crate::ui::theme::palette;
 
 /// More lines than this would be a disc.
 const MAX_LINES: usize = 72;
+/// Out of the stage's floor.
+const UP: [f64; 3] = [0.0, 0.0, 1.0];
 
 /// What the pointer is on.
 #[derive(Clone, Copy)]
@@ -136,14 +138,13 @@ pub(super) fn foresee(ui: &Ui, scene: &Scene<'_>, camera: Camera) -> Option<()> 
     let origin = scene.position(scene.caster.1)?;
     let aim = Aimed::new(scene, || shots.takes_a_point()).place.unwrap_or(origin);
     let distance = between(Distance::Straight, origin, aim);
-    let heading = if distance > 0.0 {
-        ((aim.0 - origin.0) / distance, (aim.1 - origin.1) / distance)
-    } else {
-        (1.0, 0.0)
-    };
+    let heading = Area::laid(Shape::Line, [0.0; 3], metric, in_space(origin), Some(in_space(aim))).heading;
     let is_too_far = shots.range.is_some_and(|range| between(metric, origin, aim) > range + 1e-9);
     let colour = palette(ui).accent;
-    let along = |(x, y): Point, far: f64| (origin.0 + x * far, origin.1 + y * far);
+    let along = |way: [f64; 3], far: f64| {
+        let (x, y) = on_stage(way);
+        (origin.0 + x * far, origin.1 + y * far)
+    };
     let mut words: Vec<String> =
         shots.range.iter().map(|range| format!("range {}", number(*range))).collect();
     shots.range.into_iter().for_each(|range| range_ring(ui, scene, camera, range, colour));
@@ -165,9 +166,8 @@ pub(super) fn foresee(ui: &Ui, scene: &Scene<'_>, camera: Camera) -> Option<()> 
                 let length = if stops_at_aim { length.min(distance) } else { length };
                 landings.clear();
                 let width = (2.0 * camera.length(radius)).max(2.0);
-                for turn in (0..count).map(|index| fan_angle(index, count, spread)).take(MAX_LINES) {
-                    let (sin, cos) = turn.to_radians().sin_cos();
-                    let way = (heading.0 * cos - heading.1 * sin, heading.0 * sin + heading.1 * cos);
+                for index in (0..count).take(MAX_LINES) {
+                    let way = fan_direction(heading, UP, index, count, spread);
                     let ends =
                         [origin, stage.up_to_a_wall(origin, along(way, length))].map(|it| camera.pos(it));
                     landings.push(camera.point(ends[1]));
