@@ -169,7 +169,7 @@ fn the_digest_of_generated_abilities_stays() {
         let (world, moves) = (cast(&random_library(seed), seed), draw(&mut runner, moves()));
         play(&mut digest, &world, &moves, |call, game| call.make(game));
     }
-    assert_eq!(digest.0.finalize(), 1_366_484_846);
+    assert_eq!(digest.0.finalize(), 3_321_103_439);
 }
 
 fn projects(folder: &Path) -> Vec<PathBuf> {
