@@ -12,7 +12,8 @@ pub mod describe;
 pub mod document;
 #[doc(hidden)]
 pub mod manual;
-mod starter;
+#[doc(hidden)]
+pub mod starter;
 #[doc(hidden)]
 pub mod ui;
 

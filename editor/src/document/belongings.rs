@@ -13,8 +13,15 @@ use super::Edit;
 /// An asset or a tag, by its kind and its place among the project's names.
 type Key = (NameKind, u32);
 
-const KINDS: [NameKind; 6] =
-    [NameKind::Effect, NameKind::Graph, NameKind::Montage, NameKind::Curve, NameKind::Cue, NameKind::Tag];
+const KINDS: [NameKind; 7] = [
+    NameKind::Effect,
+    NameKind::Graph,
+    NameKind::Montage,
+    NameKind::Curve,
+    NameKind::Actor,
+    NameKind::Cue,
+    NameKind::Tag,
+];
 
 pub struct Belonging {
     pub kind: NameKind,

@@ -6,9 +6,10 @@ use gasworks_schemas::names::{Names, same_name};
 use gasworks_schemas::rename::{PinList, rename, rename_channel, rename_param, rename_pin, rename_section};
 use gasworks_schemas::{AssetFile, Project};
 
+use super::declare;
 use super::graph::parameters::{Number, make_parameter};
 use super::recipes::{Mapping, Recipe};
-use super::{Template, declare};
+use super::skills::{Mechanic, Setup, Template, hero, on_hit};
 
 /// A change to a project.
 #[derive(Clone, Debug)]
@@ -36,6 +37,22 @@ pub enum Edit {
         folder: String,
         name: String,
         template: Template,
+        setup: Setup,
+    },
+    /// The effect of this name, with its parts.
+    CreateMechanic {
+        folder: String,
+        name: String,
+        mechanic: Mechanic,
+    },
+    /// `ability` is a path.
+    OnHit {
+        ability: String,
+        change: on_hit::Change,
+    },
+    /// Gives the ability of this name to the hero.
+    Give {
+        ability: String,
     },
     /// With its scenario, and whatever the project lacks.
     AddRecipe {
@@ -131,9 +148,18 @@ impl Edit {
         match self {
             Self::Change { path, .. } | Self::Retype { path, .. } => format!("Edit {}", name(path)),
             Self::Format { path } => format!("Format {}", name(path)),
-            Self::Create { name, .. } | Self::CreateAbility { name, .. } | Self::Declare { name, .. } => {
+            Self::Create { name, .. }
+            | Self::CreateAbility { name, .. }
+            | Self::CreateMechanic { name, .. }
+            | Self::Declare { name, .. } => {
                 format!("Create {name}")
             }
+            Self::OnHit { ability, change } => match change {
+                on_hit::Change::Add(mechanic) => format!("Add {} to {}", mechanic.title(), name(ability)),
+                on_hit::Change::Remove(effect) => format!("Remove {effect} from {}", name(ability)),
+                on_hit::Change::Reset(_) => format!("Change when {} resets", name(ability)),
+            },
+            Self::Give { ability } => format!("Give {ability} to the hero"),
             Self::AddRecipe { recipe, .. } => format!("Add {}", recipe.title),
             Self::Import { name, .. } => format!("Import {name}"),
             Self::Duplicate { path, .. } => format!("Duplicate {}", name(path)),
@@ -168,7 +194,14 @@ impl Edit {
                 project.insert(own.edited(asset.clone()).map_err(|refusal| refusal.to_string())?)
             }
             Self::Create { folder, name, asset } => create(project, &folder, &name, *asset)?,
-            Self::CreateAbility { folder, name, template } => template.create(project, &folder, &name)?,
+            Self::CreateAbility { folder, name, template, setup } => {
+                template.create(known, project, &folder, &name, &setup)?
+            }
+            Self::CreateMechanic { folder, name, mechanic } => {
+                mechanic.create(known, project, &folder, &name)?
+            }
+            Self::OnHit { ability, change } => on_hit::edit(known, project, &ability, &change)?,
+            Self::Give { ability } => hero::give(known, project, &ability)?,
             Self::AddRecipe { recipe, mapping } => *project = recipe.copy_into(project, &mapping)?.project,
             Self::Import { files, .. } => files.into_iter().for_each(|file| project.insert(file)),
             Self::Duplicate { path, name } => {

@@ -14,8 +14,8 @@ pub mod ranks;
 pub mod recipes;
 mod recovery;
 mod redirects;
+pub mod skills;
 pub mod table;
-mod template;
 
 use std::path::{Path, PathBuf};
 
@@ -34,7 +34,7 @@ pub use history::Gesture;
 pub use moves::moves;
 pub use recovery::{Abandoned, Recovery};
 pub use redirects::games_know;
-pub use template::Template;
+pub use skills::{Setup, Template};
 
 use crate::describe::words::counted;
 use disk::Conflicts;

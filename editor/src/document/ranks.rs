@@ -287,7 +287,12 @@ pub fn only_shown(ability: &Ability) -> Vec<&str> {
     let is_shown = |name: &&str| {
         pieces(text).any(|piece| matches!(piece, Piece::Number(own) if same_name(own.name, name)))
     };
-    let mut unread = Unread(ability.params.iter().map(|(name, _)| name.as_str()).filter(is_shown).collect());
+    unread(ability, ability.params.iter().map(|(name, _)| name.as_str()).filter(is_shown).collect())
+}
+
+/// Those of these parameters that none of the ability's formulas reads.
+pub(super) fn unread<'a>(ability: &Ability, params: Vec<&'a str>) -> Vec<&'a str> {
+    let mut unread = Unread(params);
     if !unread.0.is_empty() {
         walk(&mut Asset::Ability(ability.clone()), &mut unread);
     }

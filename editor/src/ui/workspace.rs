@@ -199,14 +199,27 @@ impl Workspace {
         let creates = matches!(edit, Edit::Create { .. } | Edit::Duplicate { .. });
         let is_ability = match &edit {
             Edit::Group { edits, .. } => matches!(edits.first(), Some(Edit::Duplicate { .. })),
-            edit => matches!(edit, Edit::CreateAbility { .. }),
+            _ => false,
         };
         let copied = match &edit {
             Edit::AddRecipe { recipe, mapping } => Some(recipe.copy_into(self.document.project(), mapping)?),
             _ => None,
         };
+        let started = match &edit {
+            Edit::CreateAbility { name, .. } => Some((NameKind::Ability, name.clone())),
+            Edit::CreateMechanic { name, .. } => Some((NameKind::Effect, name.clone())),
+            _ => None,
+        };
         let (result, added) = self.changing(|document| document.edit(edit, gesture));
-        // An ability's template or copy brings other files along.
+        // What comes from a starter shows its quick look, even where a scenario that is playing has come to use it.
+        if let Some((kind, name)) = started.filter(|_| result.is_ok())
+            && let Ok(index) = self.document.names().find(kind, &name)
+        {
+            let path = self.document.names().declared(kind)[index as usize].file.clone();
+            self.show(&path);
+            self.preview.obey(PreviewCommand::Play(path));
+        }
+        // An ability's copy brings other files along.
         let is_it = |path: &&String| creates || (is_ability && kind_of(path) == Some(AssetKind::Ability));
         if let Some(path) = added.iter().find(is_it) {
             self.show(path);

@@ -43,6 +43,7 @@ mod recipes;
 mod rename;
 mod run;
 mod sandbox;
+mod skills;
 mod sweep;
 mod table;
 mod team;

@@ -1,6 +1,6 @@
 //! Names and folders that some system could not store.
 
-use gasworks::document::{Edit, Template};
+use gasworks::document::{Edit, Setup, Template};
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 
 use crate::sandbox::Sandbox;
@@ -36,7 +36,12 @@ fn every_edit_that_names_a_file_refuses_a_bad_name_with_the_reason() {
         let name = || (*name).to_owned();
         for edit in [
             create("", &name()),
-            Edit::CreateAbility { folder: String::new(), name: name(), template: Template::Instant },
+            Edit::CreateAbility {
+                folder: String::new(),
+                name: name(),
+                template: Template::Instant,
+                setup: Setup::default(),
+            },
             Edit::Duplicate { path: POISON.into(), name: name() },
             Edit::RenameFile { path: POISON.into(), name: name(), redirect: false },
             Edit::RenameFile { path: "Core.tags.ron".into(), name: name(), redirect: false },

@@ -3,7 +3,7 @@
 use gasworks::analysis::trace::Trace;
 use gasworks::analysis::why::{Changes, Question};
 use gasworks::analysis::{completion, log, quick_look};
-use gasworks::document::{Document, Edit, Template};
+use gasworks::document::{Document, Edit, Setup, Template};
 use gasworks_runtime::Micros;
 use gasworks_runtime::scenario::Options;
 use gasworks_schemas::AssetFile;
@@ -123,10 +123,18 @@ fn an_abilitys_dummies_are_in_range_on_the_right_side_and_in_the_way() {
 fn in_a_new_project_the_templates_hit_enemies_at_once() {
     let folder = Sandbox::empty();
     folder.gasworks("new .").exits(0);
-    for template in [Template::Projectile, Template::Area] {
+    for template in [Template::SkillShot, Template::Area] {
         let mut document = folder.open();
         document
-            .edit(Edit::CreateAbility { folder: String::new(), name: "It".to_owned(), template }, None)
+            .edit(
+                Edit::CreateAbility {
+                    folder: String::new(),
+                    name: "It".to_owned(),
+                    template,
+                    setup: Setup::default(),
+                },
+                None,
+            )
             .unwrap();
         let log = log_of(&document, IT);
         assert!(log.contains("dummy: Health 100 → 80") && !log.contains("hero: Health"), "{log}");

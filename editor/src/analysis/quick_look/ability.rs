@@ -3,7 +3,7 @@
 use gasworks_runtime::Area;
 use gasworks_runtime::scenario::Point;
 use gasworks_runtime::{AbilityId, EventKind, Library, Shape};
-use gasworks_schemas::assets::{Ability, Asset, NameKind, Node, Scenario, Step};
+use gasworks_schemas::assets::{Ability, Asset, Effect, NameKind, Node, Scenario, Step};
 
 use super::parts::{self, Parts};
 use super::{
@@ -46,7 +46,10 @@ pub fn of_ability(library: &Library, name: &str, level: f64) -> Scenario {
     let first_turn = last_step(&scenario).floor() + clocks::BEAT;
     clocks::take_turns(&mut scenario, library, name, &subject.parts, first_turn);
     fit_duration(&mut scenario, &subject);
-    make_room_to_heal(&mut scenario, library, &[SOURCE, TARGET, ITEM]);
+    let names = library.checked().names();
+    make_room_to_heal(&mut scenario, library, &[SOURCE, TARGET, ITEM], |effect| {
+        names.find(NameKind::Effect, effect).is_ok() && !subject.parts.uses(NameKind::Effect, effect)
+    });
     scenario
 }
 
@@ -99,7 +102,11 @@ fn abreast(distance: f64, radius: f64) -> Vec<Point> {
 fn places_for_steps_and_fans(parts: &Parts<'_>, farthest: f64) -> Vec<Point> {
     if let Some(splash) = staging::splash(parts) {
         let radius = splash.radius.filter(|radius| *radius > 0.0).unwrap_or(DISTANCE);
-        return if splash.is_around_hero {
+        // A dash carries its circle along, and reaches one who stands in its way.
+        let is_dash = |effect: &Effect| effect.motion().is_some() && effect.active_period().is_some();
+        return if splash.is_around_hero && parts.effects().any(is_dash) {
+            vec![(farthest.min(DISTANCE / 2.0), 0.0)]
+        } else if splash.is_around_hero {
             fan(farthest.min(radius * 0.75), 60.0)
         } else {
             abreast(farthest, radius)

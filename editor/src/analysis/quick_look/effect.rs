@@ -90,7 +90,7 @@ pub fn of_effect(library: &Library, name: &str, level: f64) -> Scenario {
     clocks::show_rate(&mut scenario, library, name, stay);
     fit_duration(&mut scenario, library, name, last_application, stay);
     let mut wounded = scenario.clone();
-    make_room_to_heal(&mut wounded, library, &dummies);
+    make_room_to_heal(&mut wounded, library, &dummies, |_| false);
     // A reaction to overhealing needs the full bar.
     let spoils = effect.reactions.is_some() && !holder.reacts_in(&wounded) && holder.reacts_in(&scenario);
     if spoils { scenario } else { wounded }

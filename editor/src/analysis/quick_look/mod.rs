@@ -133,7 +133,13 @@ fn a_little_after(end: f64) -> f64 {
 }
 
 /// A heal shows nothing on a full bar, so these actors start lower where the first change only raised a full value.
-fn make_room_to_heal(scenario: &mut Scenario, library: &Library, actors: &[&str]) {
+/// On the caster, an effect that `is_unrelated` does not count, such as the healing of one of its passives.
+fn make_room_to_heal(
+    scenario: &mut Scenario,
+    library: &Library,
+    actors: &[&str],
+    is_unrelated: impl Fn(&str) -> bool,
+) {
     let (playback, events) = trial(library, scenario);
     let world = playback.world();
     for (name, target) in playback.actors().filter(|(name, _)| actors.contains(name)) {
@@ -150,7 +156,8 @@ fn make_room_to_heal(scenario: &mut Scenario, library: &Library, actors: &[&str]
                 EventKind::Executed { attribute: changed, effect, magnitude, amount, .. }
                     if changed == attribute
                         && event.actor == target
-                        && (name == TARGET || !starting.contains(&effect)) =>
+                        && (name == TARGET
+                            || !(starting.contains(&effect) || is_unrelated(library.name(effect)))) =>
                 {
                     Some((magnitude, amount))
                 }

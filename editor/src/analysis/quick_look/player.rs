@@ -3,7 +3,9 @@
 use gasworks_runtime::scenario::{Options, Playback};
 use gasworks_runtime::{Micros, NoHost, NodeId, TaskHandle, TaskInfo, Waiting};
 use gasworks_schemas::AssetFile;
-use gasworks_schemas::assets::{Action, Asset, NameKind, Node, Scenario, ScenarioStep, Trigger, Whom};
+use gasworks_schemas::assets::{
+    Action, Asset, NameKind, Node, Party, Scenario, ScenarioStep, Step, Trigger, Whom,
+};
 
 use super::ability::Subject;
 use super::parts::{asset, graph_of};
@@ -16,6 +18,7 @@ const MAX_ANSWERS: usize = 12;
 const BEATS_PER_SECOND: u32 = 20;
 /// How many beats it watches an ability that asks for nothing.
 const PATIENCE: u32 = 10 * BEATS_PER_SECOND;
+const SUMMON_AT: (f64, f64) = (2.25, 0.75);
 
 fn seconds(beat: u32) -> f64 {
     f64::from(beat) / f64::from(BEATS_PER_SECOND)
@@ -64,8 +67,31 @@ pub fn start(scenario: &Scenario, subject: &Subject<'_>) -> Vec<Action> {
         Some(Trigger::TagAdded(tag) | Trigger::TagPresent(tag)) => vec![Action::add_tag(SOURCE, tag)],
         Some(Trigger::AvatarSwapped) => vec![Action::SwapAvatar { actor: SOURCE.to_owned() }],
         _ if subject.parts.nodes().any(has_button) => press(scenario, subject),
-        Some(Trigger::Granted) | None => vec![Action::activate(SOURCE, subject.name, Some(TARGET))],
+        Some(Trigger::Granted) | None => vec![activation(subject)],
     }
+}
+
+/// At the dummy, but for a summon, which would then stand on top of it.
+fn activation(subject: &Subject<'_>) -> Action {
+    let summons = subject.parts.steps().any(|step| {
+        let Step::Spawn { template, at: Party::Aim, .. } = step else { return false };
+        matches!(asset(subject.library, NameKind::Actor, template), Some(Asset::Actor(body)) if body.targetable)
+    });
+    let reaches = subject
+        .ability
+        .range
+        .as_number()
+        .is_some_and(|range| range == 0.0 || range >= SUMMON_AT.0 + SUMMON_AT.1);
+    let mut action = Action::activate(SOURCE, subject.name, Some(TARGET));
+    if let Action::Activate { target, point, .. } = &mut action
+        && summons
+        && reaches
+        && subject.ability.target_requires.is_empty()
+    {
+        *target = None;
+        *point = Some(SUMMON_AT);
+    }
+    action
 }
 
 pub fn play(scenario: &mut Scenario, subject: &Subject<'_>) {

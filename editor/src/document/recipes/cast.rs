@@ -11,6 +11,8 @@ pub(super) struct Placed<'a> {
     pub link: &'a Link,
     /// The set that declares it there.
     pub set: &'a str,
+    /// The starting value that the recipe counts on, in the project's units.
+    pub base: f64,
 }
 
 /// The actor's values are named as in the project already, and its sets still as in the sample.
@@ -24,7 +26,7 @@ pub(super) fn recast(
     let is_held = |placed: &&Placed<'_>| {
         old_sets.iter().any(|old| placed.ingredient.sets.iter().any(|set| same_name(set, old)))
     };
-    for Placed { ingredient, link, set } in attributes.iter().filter(is_held) {
+    for Placed { ingredient, link, set, base } in attributes.iter().filter(is_held) {
         if !sets.iter().any(|held| held == set) {
             sets.push((*set).to_owned());
         }
@@ -35,7 +37,7 @@ pub(super) fn recast(
             values.retain(|value| !is_given(value));
         } else if !values.iter().any(is_given) && (ingredient.home.is_none() || theirs.base != ours.base) {
             // A shared attribute is pinned even where it agrees, since the project will be tuned.
-            values.push((link.to.clone(), ours.base));
+            values.push((link.to.clone(), *base));
         }
     }
     let members = |set: &str| names.find(NameKind::Set, set).map_or(&[][..], |set| names.members(set));

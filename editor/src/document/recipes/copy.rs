@@ -1,5 +1,7 @@
 //! Copies a recipe into a project, under names that suit it. Nothing of the project's is replaced.
 
+use std::sync::Arc;
+
 use gasworks_schemas::assets::{Asset, AssetKind, NameKind, Settings};
 use gasworks_schemas::names::{Names, is_within, same_name};
 use gasworks_schemas::rename::rename_each;
@@ -8,7 +10,7 @@ use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 use super::cast::{Placed, recast};
 use super::clocks;
 use super::clocks::Fitted;
-use super::{Link, Mapping, Recipe, settings};
+use super::{Link, Mapping, Recipe, pace, settings};
 use crate::describe::words::free_name;
 use crate::document::declare::declare;
 
@@ -49,7 +51,7 @@ impl Copied {
         self.assets().next()
     }
 
-    pub fn scenario(&self) -> Option<&std::sync::Arc<AssetFile>> {
+    pub fn scenario(&self) -> Option<&Arc<AssetFile>> {
         let mut files = self.files.iter().filter_map(|brought| self.project.file(&brought.path));
         files.find(|file| file.kind() == AssetKind::Scenario)
     }
@@ -73,7 +75,18 @@ impl Recipe {
     pub fn copy_into(&self, project: &Project, mapping: &Mapping) -> Result<Copied, String> {
         let names = Names::new(project);
         let links = mapping.links(self, &settings_of(project), &names)?;
+        let speed =
+            links.iter().find(|link| link.kind == NameKind::Attribute && link.from == settings::SPEED);
+        let is_in_meters = speed
+            .and_then(|link| link.existing)
+            .is_some_and(|index| pace::is_in_meters(&names.attribute(index).definition));
+        let in_units = |file: &Arc<AssetFile>| {
+            let converted = if is_in_meters { pace::in_meters(file) } else { None };
+            converted.map_or_else(|| Arc::clone(file), Arc::new)
+        };
         let mut copier = Copier {
+            files: self.files.iter().map(in_units).collect(),
+            is_in_meters,
             recipe: self,
             project,
             names: &names,
@@ -94,6 +107,9 @@ impl Recipe {
 
 struct Copier<'a> {
     recipe: &'a Recipe,
+    /// The recipe's, in the project's units.
+    files: Vec<Arc<AssetFile>>,
+    is_in_meters: bool,
     project: &'a Project,
     names: &'a Names,
     links: &'a [Link],
@@ -124,7 +140,7 @@ impl Copier<'_> {
             _ => {
                 let is_it =
                     |file: &AssetFile| Some(file.kind()) == kind.asset_kind() && same_name(file.name(), name);
-                Some(self.new_names[self.recipe.files.iter().position(|file| is_it(file))?].clone())
+                Some(self.new_names[self.files.iter().position(|file| is_it(file))?].clone())
             }
         });
         asset
@@ -150,7 +166,7 @@ impl Copier<'_> {
 
     /// One of the recipe's files as the project needs it, unless it has all that the file declares.
     fn adapted(&self, place: usize) -> Option<Asset> {
-        let mut asset = self.recipe.files[place].asset()?.clone();
+        let mut asset = self.files[place].asset()?.clone();
         match &mut asset {
             Asset::Attributes(set) => {
                 set.extends = None;
@@ -188,17 +204,21 @@ impl Copier<'_> {
                 (None, Some(place)) => &self.new_names[place],
                 (None, None) => self.shared_set.name(),
             };
-            Some(Placed { ingredient, link, set })
+            let mut base = ingredient.definition.base;
+            if self.is_in_meters && link.from == settings::SPEED {
+                base /= pace::CENTIMETERS_IN_A_METER;
+            }
+            Some(Placed { ingredient, link, set, base })
         });
         placed.collect()
     }
 
     fn namesake(&self, place: usize) -> Option<&AssetFile> {
-        named(self.project, self.recipe.files[place].kind(), &self.new_names[place])
+        named(self.project, self.files[place].kind(), &self.new_names[place])
     }
 
     fn clashes(&self, place: usize) -> bool {
-        let (files, name) = (&self.recipe.files, &self.new_names[place]);
+        let (files, name) = (&self.files, &self.new_names[place]);
         let Some(asset) = self.adapted(place) else { return false };
         let is_sibling =
             |other: usize| files[other].kind() == asset.kind() && same_name(&self.new_names[other], name);
@@ -225,7 +245,7 @@ impl Copier<'_> {
         let mut numbers = vec![1; self.new_names.len()];
         while let Some(place) = (0..numbers.len()).rfind(|place| self.clashes(*place)) {
             numbers[place] += 1;
-            self.new_names[place] = format!("{}{}", self.recipe.files[place].name(), numbers[place]);
+            self.new_names[place] = format!("{}{}", self.files[place].name(), numbers[place]);
         }
     }
 
@@ -233,7 +253,7 @@ impl Copier<'_> {
         let stem = format!("{TOP}/{}", self.recipe.folder.rsplit('/').next().unwrap_or_default());
         let own_folder =
             free_name(&stem, |folder| self.project.files().any(|file| same_name(file.folder(), folder)));
-        for (place, file) in self.recipe.files.iter().enumerate() {
+        for (place, file) in self.files.iter().enumerate() {
             let Some(asset) = self.adapted(place) else { continue };
             if let Some(twin) = self.namesake(place) {
                 copied.files.push(Brought { path: twin.path().to_owned(), fate: Fate::Reused });

@@ -144,6 +144,11 @@ fn likeliest(wanted: &Attribute, names: &Names) -> Option<u32> {
     namesake.or_else(|| suitable.find(|index| meaning(name(index)) == meaning(&wanted.name)))
 }
 
+/// The project's attribute that is no mailbox, and has this name or an equivalent one.
+pub(in crate::document) fn attribute_like(name: &str, names: &Names) -> Option<u32> {
+    likeliest(&Attribute { name: name.to_owned(), ..Attribute::default() }, names)
+}
+
 /// Whether it is a maximum, and of what. The number that made a name free does not count.
 fn meaning(name: &str) -> (bool, String) {
     let letters: String = fold(name).chars().filter(|letter| letter.is_alphabetic()).collect();

@@ -4,6 +4,7 @@ mod cast;
 mod clocks;
 mod copy;
 mod mapping;
+mod pace;
 mod settings;
 
 use std::sync::{Arc, LazyLock};
@@ -14,7 +15,9 @@ use gasworks_schemas::references::usages_in;
 use gasworks_schemas::{AssetFile, Project};
 
 pub use copy::{Brought, Copied, Fate};
+pub(super) use mapping::attribute_like;
 pub use mapping::{Choice, Link, Mapping};
+pub(super) use settings::attribute_for;
 
 use crate::describe::words::capitalised;
 use crate::starter::Sample;
@@ -154,10 +157,11 @@ impl Recipe {
         self.files.iter().map(|file| &**file).filter(|file| file.folder() == self.folder)
     }
 
-    /// Whether each word of the query is in its title, group, text or the names of its files.
+    /// Whether each word of the query is in its title, group, folder, text or the names of its files.
     pub fn matches(&self, query: &str) -> bool {
-        let words =
-            [&self.title, self.group, &self.text].into_iter().chain(self.own_files().map(AssetFile::name));
+        let words = [&self.title, self.group, &self.folder, &self.text]
+            .into_iter()
+            .chain(self.own_files().map(AssetFile::name));
         let words = fold(&words.collect::<Vec<_>>().join(" "));
         fold(query).split_whitespace().all(|word| words.contains(word))
     }

@@ -8,13 +8,13 @@ use gasworks_schemas::{Formula, SETTINGS_FILE};
 use super::{Link, Recipe};
 
 const TEAM: &str = "Team";
-const SPEED: &str = "Speed";
+pub(super) const SPEED: &str = "Speed";
 const STUNNED: &str = "State.Stunned";
 pub(super) const READ_BY_SPEED: [(NameKind, &str); 2] =
     [(NameKind::Attribute, SPEED), (NameKind::Tag, STUNNED)];
 
 /// Nobody walks so many meters in a second, so a speed from here up is in centimeters, as the sample's is.
-const LEAST_IN_CENTIMETERS: f64 = 50.0;
+pub(super) const LEAST_IN_CENTIMETERS: f64 = 50.0;
 
 pub(super) fn has_walking(scenario: &Scenario) -> bool {
     scenario.steps.iter().any(|step| matches!(step.action, Action::Walk { .. }))
@@ -22,7 +22,7 @@ pub(super) fn has_walking(scenario: &Scenario) -> bool {
 }
 
 /// The project's attribute that its settings already use for the job of one of a recipe's.
-pub(super) fn attribute_for(plain: &str, settings: &Settings, names: &Names) -> Option<u32> {
+pub(in crate::document) fn attribute_for(plain: &str, settings: &Settings, names: &Names) -> Option<u32> {
     let only = match plain {
         TEAM => Settings { team: settings.team.clone(), ..Settings::default() },
         SPEED => Settings { speed: settings.speed.clone(), ..Settings::default() },

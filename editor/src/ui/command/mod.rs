@@ -17,7 +17,8 @@ pub use purpose::{Purpose, free_folder};
 pub use tutorial::Tutorial;
 
 use crate::analysis::usages::Subject;
-use crate::document::Edit;
+use crate::document::recipes::Recipe;
+use crate::document::{Edit, Template};
 use crate::manual::{Place, Spot};
 use crate::starter::{Sample, Starter};
 
@@ -86,7 +87,10 @@ pub enum Ask {
     /// With the tag.
     RenameTag(String),
     Move(String),
+    /// A new ability, with this template chosen.
+    Ability(Template),
     Recipes,
+    Recipe(&'static Recipe),
     GoTo,
 }
 

@@ -38,7 +38,7 @@ use egui::Ui;
 use gasworks_schemas::assets::Asset;
 use gasworks_schemas::rename::rename_local;
 
-use crate::document::Edit;
+use crate::document::{Edit, skills};
 use crate::ui::Command;
 use crate::ui::widgets::Form;
 
@@ -64,6 +64,14 @@ pub fn hand_in(mut form: Form<'_>, asset: &Asset, mut draft: Asset, commands: &m
     // The asset's own change comes first: it was made from the project as it stood before the others.
     // NaN differs from itself, so a file that holds one is compared as text.
     let has_changed = draft != *asset && format!("{draft:?}") != format!("{asset:?}");
+    if has_changed {
+        form.edits.extend(skills::motion::follow(
+            form.document.project(),
+            form.names(),
+            form.file,
+            &mut draft,
+        ));
+    }
     let own = has_changed.then(|| Edit::change(form.file.path(), draft));
     match (own, form.edits.first().map(Edit::label)) {
         (own, Some(label)) => commands

@@ -1,8 +1,8 @@
 use egui::Ui;
 use gasworks_schemas::assets::{DEFAULT_CHANNEL, Modifier, NameKind, Op};
-use gasworks_schemas::names::Names;
 
 use super::query;
+use crate::document::skills::conventions::likely_attribute;
 use crate::ui::widgets::Form;
 
 pub(super) const OPS: [(Op, &str); 6] = [
@@ -13,16 +13,6 @@ pub(super) const OPS: [(Op, &str); 6] = [
     (Op::AddFinal, "Add final"),
     (Op::Override, "Override"),
 ];
-
-/// The attribute that a new modifier or step starts with, so that it plays at once.
-pub(super) fn likely_attribute(names: &Names) -> String {
-    let index = names.find(NameKind::Attribute, "Health").ok();
-    index
-        .map(|index| names.written_name(NameKind::Attribute, index))
-        .or(names.written_names(NameKind::Attribute).next())
-        .unwrap_or_default()
-        .to_owned()
-}
 
 pub(super) fn show(
     form: &mut Form<'_>,

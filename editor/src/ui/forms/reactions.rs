@@ -5,10 +5,10 @@ use gasworks_schemas::assets::{NameKind, Occasion, Reaction};
 use gasworks_schemas::formula::Place;
 
 use super::effect::written;
-use super::modifiers::likely_attribute;
 use super::steps;
 use crate::describe::units::Unit;
 use crate::describe::words::counted;
+use crate::document::skills::conventions::likely_attribute;
 use crate::ui::widgets::Form;
 
 const TOPIC: &str = "Reaction";

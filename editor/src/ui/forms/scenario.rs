@@ -11,10 +11,10 @@ use gasworks_schemas::references::usages_in;
 
 use super::action;
 use super::actor::{level_and_input, loadout, priorities};
-use super::modifiers::likely_attribute;
 use crate::analysis::expectation::attribute_of;
 use crate::analysis::reach::reached;
 use crate::describe::words::{counted, free_name};
+use crate::document::skills::conventions::likely_attribute;
 use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::{Form, Named};
 

@@ -78,7 +78,10 @@ impl Run {
         }
         let end = [list, &[steps.len()]].concat();
         let line = ui.horizontal(|ui| {
-            steps.extend(step_menu::show(form, ui, || self.settable(form)));
+            if let Some((step, effect)) = step_menu::show(form, ui, || self.settable(form)) {
+                steps.push(step);
+                form.edits.extend(effect);
+            }
             ui.allocate_space([ui.available_width(), 0.0].into());
         });
         self.take_drop(ui, &line.response, |_| (end.clone(), line.response.rect.top()));

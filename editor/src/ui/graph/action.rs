@@ -33,6 +33,8 @@ pub enum Action {
     Add(Box<Node>, Pos2, Joint),
     /// A card was dropped on a wire.
     Insert(usize, Wire),
+    /// An edit of other files, in one undo step with the action.
+    With(Box<Edit>, Box<Action>),
     Connect(End, End),
     Disconnect(BTreeSet<usize>),
     SetNumber(Port, gasworks_schemas::Formula),
@@ -119,6 +121,10 @@ impl View {
                 let (name, label) = (card.name.clone(), format!("Insert {}", card.title));
                 self.insert(draft, &name, wire.index)?;
                 return Ok(Some(label));
+            }
+            Action::With(edit, action) => {
+                form.edits.push(*edit);
+                return self.carry_out(ui, form, draft, *action);
             }
             Action::Connect(from, to) => draft.connect(from, to).map(|()| "Connect pins")?,
             Action::Disconnect(wires) => {

@@ -2,7 +2,7 @@
 
 use egui::{Area, Frame, Id, Key, Label, Order, Pos2, RichText, ScrollArea, Ui};
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::{NameKind, Node};
+use gasworks_schemas::assets::{NameKind, Node, Pairs, Whom};
 use gasworks_schemas::graph::{Field, Group, Setting, kind_title};
 use gasworks_schemas::names::fold;
 
@@ -10,7 +10,9 @@ use super::action::{Action, Joint, partners};
 use super::do_node::{self, node_help};
 use super::look::of_group;
 use super::picture::{Picture, Port};
+use crate::document::Edit;
 use crate::document::graph::passage;
+use crate::document::skills::Mechanic;
 use crate::ui::theme::{ROW, palette};
 use crate::ui::widgets::{Form, ListKeys, TreeRow, filter_box};
 
@@ -22,6 +24,8 @@ struct Offer {
     help: String,
     unreal: String,
     node: Node,
+    /// Makes the effect that a ready-made node applies.
+    effect: Option<Edit>,
 }
 
 impl Offer {
@@ -58,6 +62,7 @@ fn offers(form: &Form<'_>, setting: &Setting<'_>) -> Vec<Offer> {
                 .replace('`', ""),
             unreal: help.and_then(|help| help.unreal.clone()).unwrap_or_default(),
             node,
+            effect: None,
         };
         let subjects: Vec<(&str, &str)> = match node.clone().fields().first() {
             Some((_, Field::Variable(_))) => setting.variables().map(|(name, _)| (name, "")).collect(),
@@ -87,7 +92,29 @@ fn offers(form: &Form<'_>, setting: &Setting<'_>) -> Vec<Offer> {
     }
     // Most graphs are mostly actions and tasks.
     plain.sort_by_key(|offer| [Group::Action, Group::Task].iter().all(|group| *group != offer.node.group()));
-    plain.into_iter().chain(named).collect()
+    plain.into_iter().chain(named).chain(Mechanic::ALL.map(|mechanic| ready_made(form, mechanic))).collect()
+}
+
+fn ready_made(form: &Form<'_>, mechanic: Mechanic) -> Offer {
+    let name = mechanic.name_for(form.names(), form.file.name());
+    Offer {
+        title: mechanic.title().to_owned(),
+        help: format!(
+            "{} It applies a new effect, {name}. Also known as: {}.",
+            mechanic.description(),
+            mechanic.synonyms()
+        ),
+        unreal: String::new(),
+        node: Node::ApplyEffect {
+            effect: name.clone(),
+            to: if mechanic.is_for_caster() { Whom::Owner } else { Whom::Target },
+            level: None,
+            stacks: 1.0.into(),
+            caller: Pairs::default(),
+            until_ended: false,
+        },
+        effect: Some(Edit::CreateMechanic { folder: form.file.folder().to_owned(), name, mechanic }),
+    }
 }
 
 pub struct AddMenu {
@@ -159,7 +186,11 @@ impl AddMenu {
         match shown.inner {
             Some(index) => {
                 let node = self.offers[index].node.clone();
-                Outcome::Closed(Some(Action::Add(node.into(), self.at, self.joint)))
+                let add = Action::Add(node.into(), self.at, self.joint);
+                Outcome::Closed(Some(match self.offers[index].effect.take() {
+                    Some(effect) => Action::With(effect.into(), add.into()),
+                    None => add,
+                }))
             }
             None if is_dismissed => Outcome::Closed(None),
             None => Outcome::Open,

@@ -110,10 +110,13 @@ impl Sheet {
             ui.weak("Name the ability's numbers here, or paste named rows from a spreadsheet.");
         } else {
             ScrollArea::horizontal().id_salt("ranks").show(ui, |ui| {
-                Grid::new("ranks").spacing([SPACING; 2]).min_col_width(0.0).show(ui, |ui| {
-                    titles(ui, columns);
-                    rows.iter().for_each(|row| self.row(ui, form, &mut edited, *row));
-                });
+                Grid::new(("ranks", form.file.path())).spacing([SPACING; 2]).min_col_width(0.0).show(
+                    ui,
+                    |ui| {
+                        titles(ui, columns);
+                        rows.iter().for_each(|row| self.row(ui, form, &mut edited, *row));
+                    },
+                );
             });
         }
         self.additions(ui, form, &mut edited.ability);

@@ -1,6 +1,7 @@
 //! An ability's sheet: its numbers by rank, its tooltip, and its details.
 
 mod grid;
+mod on_hit;
 mod talents;
 mod tooltip;
 
@@ -56,6 +57,7 @@ pub struct Sheets {
 #[derive(Default)]
 struct Sheet {
     reader: Reader,
+    facts: Option<on_hit::Facts>,
     /// Why what was last typed or pasted was not taken.
     refusal: Option<String>,
     /// A new parameter, whose name has yet to take the focus.
@@ -112,6 +114,8 @@ impl Sheets {
 
 impl Sheet {
     fn main(&mut self, ui: &mut Ui, form: &mut Form<'_>, own: &mut Ability) {
+        self.facts.take_if(|facts| !facts.is_current(form));
+        self.facts.get_or_insert_with(|| on_hit::Facts::new(form, own)).show(ui, form, own);
         // The details have some of the same fields.
         let salt = std::mem::replace(&mut form.salt, "sheet");
         self.grid(ui, form, own);

@@ -1,7 +1,9 @@
 //! The effects that tune an ability, and the making of a new one.
 
 use egui::{Popup, Ui};
-use gasworks_schemas::assets::{Ability, Asset, AssetKind, Effect, Lifetime, NameKind, Op, Tune, Tuned};
+use gasworks_schemas::assets::{
+    Ability, ActorTemplate, Asset, AssetKind, Effect, Lifetime, NameKind, Op, StartingEffect, Tune, Tuned,
+};
 use gasworks_schemas::check::tuned_abilities;
 use gasworks_schemas::names::same_name;
 
@@ -24,15 +26,20 @@ pub(super) fn fitting(form: &Form<'_>) -> Vec<String> {
     talents.map(|(_, name)| name.to_owned()).collect()
 }
 
+pub(super) fn starts_with(template: &ActorTemplate, talent: &str) -> bool {
+    template.effects.iter().any(|start| same_name(&start.effect, talent))
+}
+
 impl Reader {
     pub(super) fn talents(&mut self, ui: &mut Ui, form: &mut Form<'_>, ability: &Ability, rows: &[Row]) {
         let Some(trial) = &self.trial else { return };
         for talent in &trial.talents {
-            ui.horizontal(|ui| {
-                let mut is_ticked = self.ticked.contains(talent);
-                if ui.checkbox(&mut is_ticked, talent).named(format!("With {talent}")).changed()
-                    && !self.ticked.remove(talent)
-                {
+            ui.horizontal_wrapped(|ui| {
+                let is_held = trial.holder.as_ref().is_some_and(|(_, holder)| starts_with(holder, talent));
+                let mut is_ticked = is_held || self.ticked.contains(talent);
+                let tick = ui.add_enabled(!is_held, egui::Checkbox::new(&mut is_ticked, talent));
+                let tick = tick.on_disabled_hover_text(format!("{} starts with it", trial.template));
+                if tick.named(format!("With {talent}")).changed() && !self.ticked.remove(talent) {
                     self.ticked.insert(talent.clone());
                 }
                 if icon_button(ui, icons::ARROW_SQUARE_OUT, &format!("Open {talent}")).clicked()
@@ -40,6 +47,16 @@ impl Reader {
                 {
                     form.commands
                         .push(Command::show(&form.names().declared(NameKind::Effect)[index as usize].file));
+                }
+                if let Some((path, holder)) = &trial.holder
+                    && !is_held
+                    && add_button(ui, &format!("Give to {}", trial.template))
+                        .named(format!("Give {talent} to {}", trial.template))
+                        .clicked()
+                {
+                    let mut holder = holder.clone();
+                    holder.effects.push(StartingEffect::new(talent));
+                    form.edits.push(Edit::change(path, Asset::Actor(holder)));
                 }
                 if trial.refused.contains(talent) {
                     ui.colored_label(palette(ui).warning, "does not land");

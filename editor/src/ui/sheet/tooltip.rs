@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use egui::{Label, RichText, Ui};
 use gasworks_runtime::{ActorId, NoHost, Tooltip, World};
-use gasworks_schemas::assets::{Ability, Asset, NameKind};
+use gasworks_schemas::assets::{Ability, ActorTemplate, Asset, NameKind};
 use gasworks_schemas::names::same_name;
 
 use super::talents;
@@ -28,12 +28,14 @@ pub(super) struct Reader {
 
 pub(super) struct Trial {
     revision: u64,
-    template: String,
+    pub(super) template: String,
     ticked: BTreeSet<String>,
     world: World,
     actor: Result<ActorId, String>,
     /// The effects whose tunes fit the ability.
     pub(super) talents: Vec<String>,
+    /// The template's file and what is in it, unless there is no actor.
+    pub(super) holder: Option<(String, ActorTemplate)>,
     /// Ticked ones that the actor did not take.
     pub(super) refused: Vec<String>,
 }
@@ -69,6 +71,14 @@ impl Reader {
         let mut game = world.drive(&mut host);
         let actor = if template == NOBODY { game.spawn_empty() } else { game.spawn(template.as_str()) };
         let (talents, mut refused) = (talents::fitting(form), Vec::new());
+        let holder = form.names().find(NameKind::Actor, &template).ok().and_then(|index| {
+            let path = &form.names().declared(NameKind::Actor)[index as usize].file;
+            let Asset::Actor(written) = form.document.project().asset(path)? else { return None };
+            Some((path.clone(), written.clone()))
+        });
+        self.ticked.retain(|talent| {
+            !holder.as_ref().is_some_and(|(_, holder)| talents::starts_with(holder, talent))
+        });
         if let Ok(actor) = actor {
             for talent in talents.iter().filter(|talent| self.ticked.contains(*talent)) {
                 let applied = game.spec(talent.as_str(), actor).and_then(|spec| game.apply(&spec, actor));
@@ -76,7 +86,7 @@ impl Reader {
             }
         }
         let (actor, ticked) = (actor.map_err(|error| error.to_string()), self.ticked.clone());
-        self.trial = Some(Trial { revision, template, ticked, world, actor, talents, refused });
+        self.trial = Some(Trial { revision, template, ticked, world, actor, talents, holder, refused });
     }
 
     fn tooltip(&self, form: &Form<'_>) -> Result<Tooltip<'_>, String> {

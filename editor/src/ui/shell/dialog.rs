@@ -14,6 +14,7 @@ use super::attach::Games;
 use super::deletion::Deletion;
 use super::gallery::Gallery;
 use super::import::Importer;
+use super::new_ability::NewAbility;
 use crate::describe::words::capitalised;
 use crate::document::{Document, Edit, Template, games_know};
 use crate::starter::Starter;
@@ -47,7 +48,7 @@ pub struct Dialog {
     text: String,
     folder: String,
     redirect: bool,
-    template: Template,
+    new_ability: NewAbility,
     along: Option<Box<Along>>,
     refusal: Option<String>,
     wants_focus: bool,
@@ -73,7 +74,7 @@ impl Dialog {
             text: text.to_owned(),
             folder: String::new(),
             redirect: true,
-            template: Template::Instant,
+            new_ability: NewAbility::new(Template::SkillShot),
             along: None,
             refusal: None,
             wants_focus: true,
@@ -118,6 +119,11 @@ impl Dialog {
         let file = |path: &str| workspace?.document.project().file(path);
         Some(match ask {
             Ask::Create { asset, folder, name } => Self::create(*asset, &folder, &name),
+            Ask::Ability(template) => Self {
+                new_ability: NewAbility::new(template),
+                ..Self::create(Asset::blank(AssetKind::Ability), workspace?.tabs.folder(), "")
+            },
+            Ask::Recipe(recipe) => Self::new(Question::Recipe(Gallery::at(recipe).into()), String::new(), ""),
             Ask::Duplicate(path) => Self::duplicate(file(&path)?),
             Ask::Variant(path) => Self::variant(file(&path)?),
             Ask::RenameFile(path) => Self::rename_file(file(&path)?),
@@ -213,8 +219,9 @@ impl Dialog {
                     text_box(&mut self.folder).hint_text("the project's top").desired_width(f32::INFINITY),
                 )
                 .named("Folder");
-                if is_ability {
-                    templates(ui, &mut self.template);
+                // Whoever chooses the template first can then type the name.
+                if is_ability && self.new_ability.show(ui, document?) && self.text.is_empty() {
+                    self.wants_focus = true;
                 }
             }
             Question::Duplicate(_) => {
@@ -295,10 +302,9 @@ impl Dialog {
         let with_belongings =
             self.along.as_ref().zip(document).map(|(along, document)| along.edit(document, &name, redirect));
         let (word, answer) = match &self.question {
-            Question::Create(asset) if asset.kind() == AssetKind::Ability => (
-                "Create",
-                edit(Edit::CreateAbility { folder: self.folder.clone(), name, template: self.template }),
-            ),
+            Question::Create(asset) if asset.kind() == AssetKind::Ability => {
+                ("Create", edit(self.new_ability.edit(self.folder.clone(), name)))
+            }
             Question::Create(asset) => {
                 ("Create", edit(Edit::Create { folder: self.folder.clone(), name, asset: asset.clone() }))
             }
@@ -344,17 +350,6 @@ impl Dialog {
         }
         (confirmed || (is_ready && ui.input(|input| input.key_pressed(Key::Enter)))).then_some(answer)
     }
-}
-
-fn templates(ui: &mut Ui, chosen: &mut Template) {
-    ui.weak("Start from");
-    egui::Grid::new("templates").show(ui, |ui| {
-        for template in Template::ALL {
-            ui.radio_value(chosen, template, format!("{template:?}"));
-            ui.weak(template.description());
-            ui.end_row();
-        }
-    });
 }
 
 fn starters(ui: &mut Ui, chosen: &mut Starter) {

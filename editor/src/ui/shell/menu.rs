@@ -8,6 +8,8 @@ use gasworks_schemas::SETTINGS_FILE;
 use gasworks_schemas::assets::{Asset, AssetKind};
 
 use crate::analysis::handout::Handout;
+use crate::document::skills::Mechanic;
+use crate::document::{Edit, Template, recipes};
 use crate::manual::Place;
 use crate::starter::{Sample, Starter};
 use crate::ui::command::Ask;
@@ -130,7 +132,26 @@ pub(super) fn named_commands(workspace: &Workspace) -> Vec<(String, Command)> {
     });
     let handouts = Handout::ALL.map(Purpose::HandOff).map(|it| (it.words()[0], Command::Choose(it)));
     let labelled = items.chain(others).chain(handouts).map(|(label, command)| (label.to_owned(), command));
-    panes.into_iter().chain(new_assets).chain(labelled).collect()
+    panes.into_iter().chain(new_assets).chain(labelled).chain(starting_points(workspace)).collect()
+}
+
+/// The templates, the ready-made effects and the recipes, under the words that a designer would look for.
+fn starting_points(workspace: &Workspace) -> Vec<(String, Command)> {
+    let mut all = Vec::new();
+    for template in Template::ALL {
+        let label = format!("New {} ability ({})", template.title().to_lowercase(), template.synonyms());
+        all.push((label, Command::Ask(Ask::Ability(template))));
+    }
+    for mechanic in Mechanic::ALL {
+        let label = format!("New {} effect ({})", mechanic.title().to_lowercase(), mechanic.synonyms());
+        let name = mechanic.name_for(workspace.document.names(), "");
+        let folder = workspace.tabs.folder().to_owned();
+        all.push((label, Command::Edit(Edit::CreateMechanic { folder, name, mechanic })));
+    }
+    for recipe in recipes::all() {
+        all.push((format!("Recipe: {}", recipe.title), Command::Ask(Ask::Recipe(recipe))));
+    }
+    all
 }
 
 pub fn shortcuts(ctx: &Context, workspace: Option<&Workspace>) -> Vec<Command> {

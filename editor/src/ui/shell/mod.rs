@@ -12,6 +12,7 @@ mod go_to;
 mod import;
 mod invitation;
 mod menu;
+mod new_ability;
 mod recovery;
 mod start;
 mod status;

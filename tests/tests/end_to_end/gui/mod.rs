@@ -17,6 +17,7 @@ mod faults;
 mod files;
 mod finding;
 mod fireball;
+mod first_hero;
 mod formulas;
 mod graph;
 mod graph_driver;

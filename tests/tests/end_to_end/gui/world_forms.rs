@@ -21,7 +21,7 @@ fn a_knockback_stuns_at_a_wall() {
 fn a_zone_comes_from_the_add_menu_and_hurts_only_enemies() {
     let project = arena().with(IT, "()");
     let mut editor = Editor::on(&project);
-    editor.go_to("It").add_node_after("activated.then", "zone").select_node("spawn");
+    editor.go_to("It").add_node_after("activated.then", "spawn").select_node("spawn");
     editor.pick("graph nodes 1 steps 1 template", "Cloud").fill("graph nodes 1 steps 1 seconds", "2");
     editor.pick("Add to graph nodes 1 steps 1 effects", "Pulse").health_ends_at(100.0 - 5.0 * 10.0);
     editor.wrote(IT, "at: Aim").wrote(IT, "to: Owner");

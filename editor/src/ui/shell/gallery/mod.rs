@@ -9,12 +9,13 @@ use super::Answer;
 use crate::analysis::trial::Trial;
 use crate::document::recipes;
 use crate::document::recipes::{Mapping, Recipe};
+use crate::document::skills::Mechanic;
 use crate::document::{Document, Edit};
 use crate::ui::command::Command;
 use crate::ui::jobs::Latest;
 use crate::ui::preview::still_timeline;
 use crate::ui::theme::{GAP, RADIUS, ROW, WIDE, icon, icons, palette};
-use crate::ui::widgets::{ListKeys, empty_state, filter_box, part, primary_button};
+use crate::ui::widgets::{ListKeys, add_button, empty_state, filter_box, part, primary_button};
 use cards::Cards;
 
 const LARGEST: egui::Vec2 = vec2(1400.0, 900.0);
@@ -32,12 +33,20 @@ pub struct Gallery {
     attempt: Attempt,
     /// Tab has just left the search, and goes straight to the mapping.
     tabs_on: bool,
+    /// The ready-made effect that has just been clicked.
+    ready_made: Option<Mechanic>,
 }
 
 /// All that a trial depends on: the recipe's folder, the mapping and the document's revision.
 type Attempt = (&'static str, Mapping, u64);
 
 impl Gallery {
+    pub fn at(recipe: &Recipe) -> Self {
+        let mut found = recipes::all().iter().filter(|other| other.matches(&recipe.title));
+        let selected = found.position(|other| other.folder == recipe.folder).unwrap_or(0);
+        Self { query: recipe.title.clone(), selected, ..Self::default() }
+    }
+
     pub fn show(&mut self, ctx: &Context, document: &Document, refusal: Option<&str>) -> Option<Answer> {
         let size = (ctx.content_rect().size() - vec2(64.0, 64.0)).min(LARGEST).max(vec2(560.0, 360.0));
         let modal =
@@ -45,6 +54,11 @@ impl Gallery {
                 let (whole, _) = ui.allocate_exact_size(size, egui::Sense::hover());
                 let (left, right) = whole.split_left_right_at_x(whole.left() + (size.x * 0.32).min(400.0));
                 let (recipe, is_entered) = self.list(&mut part(ui, "list", left));
+                if let Some(mechanic) = self.ready_made.take() {
+                    let name = mechanic.name_for(document.names(), "");
+                    let edit = Edit::CreateMechanic { folder: String::new(), name, mechanic };
+                    return Some(Answer::Run(Command::Edit(edit)));
+                }
                 let (page, footer) =
                     right.with_min_x(right.left() + WIDE).split_top_bottom_at_y(right.bottom() - ROW - GAP);
                 match recipe {
@@ -53,7 +67,11 @@ impl Gallery {
                         &mut part(ui, "page", page),
                         icons::MAGNIFYING_GLASS,
                         "No recipe matches",
-                        "Try fewer words.",
+                        if self.mechanics().is_empty() {
+                            "Try fewer words."
+                        } else {
+                            "But there is a ready-made effect, on the left."
+                        },
                     ),
                 }
                 self.footer(
@@ -64,6 +82,12 @@ impl Gallery {
                 )
             });
         if modal.should_close() { Some(Answer::Cancel) } else { modal.inner }
+    }
+
+    /// The ready-made effects that the search names. They are the plain things, too small to be recipes.
+    fn mechanics(&self) -> Vec<Mechanic> {
+        let is_a_word = self.query.trim().chars().count() >= 3;
+        Mechanic::ALL.into_iter().filter(|mechanic| is_a_word && mechanic.matches(&self.query)).collect()
     }
 
     /// Gives the selected recipe, and whether Enter was pressed on it.
@@ -91,6 +115,12 @@ impl Gallery {
             self.selected = by_title.unwrap_or(0);
         }
         self.selected = keys.moved(self.selected, found.len());
+        for mechanic in self.mechanics() {
+            let button = add_button(ui, &format!("New {} effect", mechanic.title().to_lowercase()));
+            if button.on_hover_text(mechanic.description()).clicked() {
+                self.ready_made = Some(mechanic);
+            }
+        }
         self.cards.show(ui, &found, &mut self.selected, keys.has_arrow() || field.changed());
         (found.get(self.selected).copied(), is_entered)
     }

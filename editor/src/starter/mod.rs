@@ -1,12 +1,16 @@
-//! New projects: empty, or a copy of a sample.
+//! New projects: empty, of a genre, or a copy of a sample.
+
+mod genre;
 
 use std::path::{Path, PathBuf};
 
 use directories::UserDirs;
 use gasworks_samples::{ARENA, Files, TACTICS};
-use gasworks_schemas::assets::{Asset, AssetKind, Settings};
+use gasworks_schemas::assets::{Asset, Settings};
 use gasworks_schemas::store::{kind_of, project_around, project_below, save_changes, write_atomically};
 use gasworks_schemas::{AssetFile, Formula, Project, SETTINGS_FILE};
+
+pub use genre::Genre;
 
 /// What a new project's `team` and `speed` read.
 const BODY: &str = r#"(
@@ -43,25 +47,35 @@ impl Sample {
     }
 
     pub fn project(self) -> Project {
-        let mut project = Project::default();
-        let texts = self.files().texts.iter();
-        let files =
-            texts.filter_map(|(path, text)| Some(AssetFile::parse(path, kind_of(path)?, (*text).to_owned())));
-        files.for_each(|file| project.insert(file));
-        project
+        project_of(self.files().texts)
     }
+}
+
+/// From each file's path and text.
+fn project_of(texts: &[(&str, &str)]) -> Project {
+    let mut project = Project::default();
+    for (path, text) in texts {
+        if let Some(kind) = kind_of(path) {
+            project.insert(AssetFile::parse(path, kind, (*text).to_owned()));
+        }
+    }
+    project
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Starter {
     Empty,
+    Genre(Genre),
     Sample(Sample),
 }
 
 impl Starter {
     /// Each with its name, and what it is.
-    pub const ALL: [(Self, &str, &str); 3] = [
+    pub const ALL: [(Self, &str, &str); 6] = [
         (Self::Empty, "Empty", "Only a team and a walking speed"),
+        (Self::Genre(Genre::Action), "Action", "Melee, stamina, a dodge and armor"),
+        (Self::Genre(Genre::Moba), "MOBA", "Mana, basic attacks, and physical and magic damage"),
+        (Self::Genre(Genre::TurnBased), "Turn-based", "Initiative, action points and moves by tiles"),
         (Self::Sample(Sample::Arena), "Arena sample", "A real-time brawler, with the cookbook"),
         (
             Self::Sample(Sample::Tactics),
@@ -92,17 +106,24 @@ impl Starter {
         }
         let absolute = std::path::absolute(folder).unwrap_or_default();
         let name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        let settings = Settings {
-            name,
-            team: Some("Team".to_owned()),
-            speed: Some(Formula::new("self.Speed")),
-            ..Settings::default()
+        let (mut project, settings) = match self {
+            Self::Genre(genre) => {
+                let project = genre.project();
+                let settings = project.settings().cloned().unwrap_or_default();
+                (project, settings)
+            }
+            _ => {
+                let speed = Some(Formula::new("self.Speed"));
+                let settings = Settings { team: Some("Team".to_owned()), speed, ..Settings::default() };
+                (project_of(&[("Body.attributes.ron", BODY)]), settings)
+            }
         };
-        let mut project = Project::default();
-        project.insert(
-            AssetFile::new(SETTINGS_FILE, Asset::Settings(settings)).map_err(|error| error.to_string())?,
-        );
-        project.insert(AssetFile::parse("Body.attributes.ron", AssetKind::Attributes, BODY.to_owned()));
+        let settings = Asset::Settings(Settings { name, ..settings });
+        let file = match project.file(SETTINGS_FILE) {
+            Some(file) => file.edited(settings),
+            None => AssetFile::new(SETTINGS_FILE, settings),
+        };
+        project.insert(file.map_err(|error| error.to_string())?);
         Ok(project)
     }
 }
