@@ -7,6 +7,7 @@ use gasworks_schemas::formula::{FUNCTIONS, Function, Place, Scope, word};
 use gasworks_schemas::names::{Names, fold};
 
 const MAX_SUGGESTIONS: usize = 8;
+const CASTER: &str = "the caster";
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Suggestion {
@@ -18,6 +19,12 @@ pub struct Suggestion {
 
 /// `typed` is the formula up to the cursor.
 pub fn suggestions(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion> {
+    let mut found = matching_names(typed, scope, names);
+    found.extend(caster(typed, scope));
+    found
+}
+
+fn matching_names(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion> {
     let of_kind = |kind: NameKind, spell: &dyn Fn(&str) -> String| -> Vec<(String, String)> {
         names.written_names(kind).map(|name| (spell(name), kind.noun().to_owned())).collect()
     };
@@ -39,6 +46,19 @@ pub fn suggestions(typed: &str, scope: &Scope, names: &Names) -> Vec<Suggestion>
         }
     };
     best_of(candidates, typed, start)
+}
+
+/// `self`, for one who types the word that the forms use.
+fn caster(typed: &str, scope: &Scope) -> Option<Suggestion> {
+    let path = last_path(typed);
+    let is_meant = path.len() >= 3 && "caster.".starts_with(&fold(path)) && open_quote(typed).is_none();
+    let is_taken = scope.local(path).or(scope.var(path)).is_some();
+    let start = typed.len() - path.len();
+    (is_meant && !is_taken && scope.place.is_in_ability()).then(|| Suggestion {
+        text: "self.".to_owned(),
+        start,
+        note: CASTER.to_owned(),
+    })
 }
 
 /// `typed` is a text for players up to the cursor, which can name the `numbers` in braces.
@@ -94,7 +114,12 @@ fn bare_names(scope: &Scope, inside: Option<&Function>) -> Vec<(String, String)>
             || matches!(function.name, "ally" | "enemy" | "distance" | "angle")
     });
     let dot = if takes_actors { "" } else { "." };
-    let actors = scope.actor_names().into_iter().map(|name| (word(name) + dot, "actor".to_owned()));
+    // An ability's steps also take `source` for `self`, but one word for the caster is enough.
+    let is_twin = |name: &&str| *name == "source" && scope.place.is_in_ability();
+    let actors = scope.actor_names().into_iter().filter(|name| !is_twin(name)).map(|name| {
+        let is_caster = name == "self" && scope.place.is_in_ability();
+        (word(name) + dot, if is_caster { CASTER } else { "actor" }.to_owned())
+    });
     let context = scope.place.has_spec().then(|| ("context.".to_owned(), "context fields".to_owned()));
     let asks_for_tags = inside.is_some_and(|function| function.name == "has");
     let effect =

@@ -44,8 +44,8 @@ pub fn ability(ability: &Ability, setting: Setting<'_>) -> String {
         },
         clause("its time runs on the clock ", ability.clock.clone().unwrap_or_default()),
         clause("aims ", range(ability).unwrap_or_default()),
-        clause("only if the owner ", query(&ability.requires)),
-        clause("only if the source ", query(&ability.source_requires)),
+        clause("only if the caster ", query(&ability.requires)),
+        clause("only if the instigator ", query(&ability.source_requires)),
         clause("only if the target ", query(&ability.target_requires)),
         if activated.is_empty() && ended.is_empty() { "does nothing yet".to_owned() } else { activated },
         clause("as it ends: ", ended),
@@ -128,7 +128,7 @@ pub fn triggers(triggers: &[Trigger]) -> Option<String> {
     let words = triggers.iter().map(|trigger| match trigger {
         Trigger::Event(tag) => format!("on {tag}"),
         Trigger::TagAdded(tag) => format!("on gaining {tag}"),
-        Trigger::TagPresent(tag) => format!("while the owner has {tag}"),
+        Trigger::TagPresent(tag) => format!("while the caster has {tag}"),
         Trigger::Granted => "when granted".to_owned(),
         Trigger::AvatarSwapped => "on a new avatar".to_owned(),
     });

@@ -18,7 +18,7 @@ fn repeats(node: &Node) -> bool {
 pub(super) fn whom_words(whom: Whom, is_wired: bool) -> &'static str {
     match whom {
         _ if is_wired => "those found",
-        Whom::Owner => "the owner",
+        Whom::Owner => "the caster",
         Whom::Item => "the item",
         Whom::Instigator => "the instigator",
         Whom::Target => "the target",
@@ -68,10 +68,10 @@ impl Inputs<'_> {
         whom_words(*whom, self.wired("targets").is_some())
     }
 
-    /// Whom a task watches. The owner goes without saying.
+    /// Whom a task watches. The caster goes without saying.
     fn on(&self, whom: &Whom) -> String {
         match self.whom(whom) {
-            "the owner" => String::new(),
+            "the caster" => String::new(),
             other => format!(" on {other}"),
         }
     }
@@ -187,7 +187,7 @@ impl Inputs<'_> {
                 format!("applies it to {}{}", self.whom(to), while_it_runs(until_ended))
             }
             Node::RemoveEffect { effect, tags, from, own, .. } => {
-                let own = if *own { " applied by the owner" } else { "" };
+                let own = if *own { " applied by the caster" } else { "" };
                 format!("removes {}{own} from {}", effects(effect, tags, "effects"), self.whom(from))
             }
             Node::AddTag { tag, to, until_ended } => {

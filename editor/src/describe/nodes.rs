@@ -4,6 +4,7 @@ use gasworks_schemas::assets::{Cooldowns, Node, Query, Side, Whom};
 pub use gasworks_schemas::graph::title;
 use gasworks_schemas::graph::{Field, Setting};
 
+use super::caster::{shape_title, whom_title};
 use super::node_summary::whom_words;
 use super::step_summary::Telling;
 use super::units::Units;
@@ -30,7 +31,7 @@ pub fn gist(node: &Node, setting: &Setting<'_>, is_wired: impl Fn(&str) -> bool)
             Field::Section(text) if !text.is_empty() => parts.push(text.clone()),
             Field::Tags(tags) if !is_switch => parts.extend(tags.iter().cloned()),
             Field::Expression(formula) | Field::Live(formula) => parts.push(formula.text().to_owned()),
-            Field::Shape(shape) => parts.push(format!("{shape:?}")),
+            Field::Shape(shape) => parts.push(shape_title(*shape).to_owned()),
             Field::Confirmation(when) if *when != Default::default() => {
                 notes.push(format!("{} confirms", choice(when)));
             }
@@ -43,9 +44,9 @@ pub fn gist(node: &Node, setting: &Setting<'_>, is_wired: impl Fn(&str) -> bool)
                 notes.push(name.replace('_', " "));
             }
             Field::Side(side) if *side != Side::Anyone => notes.push(choice(side)),
-            Field::Start(who) if *who != Whom::Owner => notes.push(format!("from {who:?}")),
+            Field::Start(who) if *who != Whom::Owner => notes.push(format!("from {}", whom_title(*who))),
             Field::Cooldowns(Cooldowns::All) if !is_narrowed => parts.push("all abilities".to_owned()),
-            Field::Flag(true) if name == "own" => notes.push("from Owner".to_owned()),
+            Field::Flag(true) if name == "own" => notes.push("from Caster".to_owned()),
             // As in the step, where "from" is whose effects they are.
             Field::Whom(who) if matches!(node, Node::RemoveEffect { .. }) => whom = Some(("on", *who)),
             Field::Whom(who) => whom = Some((name, *who)),
@@ -58,9 +59,9 @@ pub fn gist(node: &Node, setting: &Setting<'_>, is_wired: impl Fn(&str) -> bool)
         Some(("on", Whom::Owner)) if !matches!(node, Node::RemoveEffect { .. }) => what,
         Some((field, _)) if matches!(node, Node::WaitTargetData { shape, .. } if !shape.uses(field)) => what,
         Some(("of", Whom::Target)) if matches!(node, Node::Formula { .. }) => what,
-        Some(("to" | "at", who)) => format!("{what} → {who:?}"),
-        Some(("of", who)) if what.is_empty() => format!("{who:?}"),
-        Some((word, who)) => format!("{what} {word} {who:?}"),
+        Some(("to" | "at", who)) => format!("{what} → {}", whom_title(who)),
+        Some(("of", who)) if what.is_empty() => whom_title(who).to_owned(),
+        Some((word, who)) => format!("{what} {word} {}", whom_title(who)),
     };
     let main = Some(main.trim().to_owned()).filter(|main| !main.is_empty());
     main.into_iter().chain(notes).collect::<Vec<_>>().join(", ")

@@ -75,7 +75,7 @@ impl<'a> Telling<'a> {
     fn party(self, party: Party) -> &'static str {
         match party {
             Party::Target => self.runs_for.unwrap_or("the target"),
-            Party::Source if self.runs_for.is_some() => "the owner",
+            Party::Source if self.runs_for.is_some() => "the caster",
             Party::Source => "the source",
             Party::Other => self.other,
             Party::Maker => "the maker",

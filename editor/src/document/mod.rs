@@ -14,6 +14,7 @@ pub mod ranks;
 pub mod recipes;
 mod recovery;
 mod redirects;
+pub mod several;
 pub mod skills;
 pub mod table;
 

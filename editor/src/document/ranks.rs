@@ -135,9 +135,10 @@ fn with_entries(formula: &Formula, entries: &[Formula]) -> Formula {
 /// What stands in one cell. It must be whole, or a comma in it would make two ranks of it.
 fn entry(text: &str) -> Result<Formula, String> {
     let text = text.trim().trim_start_matches('=');
-    match typed::cell(text) {
+    let formula = typed::with_fractions(text);
+    match typed::number(text) {
         Ok(number) => Ok(number.into()),
-        Err(_) if parse(text).is_ok() => Ok(Formula::new(text)),
+        Err(_) if parse(&formula).is_ok() => Ok(Formula::new(formula)),
         Err(_) if text.is_empty() => Err("a rank cannot be blank; write a number".to_owned()),
         Err(why) => Err(why),
     }

@@ -69,7 +69,7 @@ fn the_log_says_why_an_ability_did_not_start_and_leaves_nodes_out() {
     let ran = cases().gasworks("run . Refusals").exits(0);
     let ran = ran
         .says("0.000 s  hero   Fireball did not start: needs 20 Mana, has 19.5\n")
-        .says("1.000 s  hero   Fireball did not start: the owner has State.Stunned\n")
+        .says("1.000 s  hero   Fireball did not start: the caster has State.Stunned\n")
         .says("2.000 s  hero   Fireball starts at level 2, aimed at dummy\n")
         .says("2.000 s  hero   Fireball is on cooldown until 6 s\n")
         .says("2.500 s  hero   Fireball ends\n");

@@ -3,6 +3,7 @@
 mod fields;
 mod figures;
 mod pairing;
+mod spot;
 mod tree;
 
 use std::collections::BTreeMap;
@@ -13,6 +14,7 @@ use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{AssetFile, Project};
 
 pub use figures::{Figure, Figures, Shift, Statistic};
+pub use spot::changed_spot;
 use tree::Tree;
 
 use super::log::describe_action;

@@ -7,6 +7,7 @@ use gasworks_runtime::{
 
 use super::own_time;
 use crate::analysis::trace::Trace;
+use crate::describe::caster::denial_reason;
 use crate::describe::words::{counted, listed, number};
 
 /// How many events back the start of a task is looked for, so that wording a long run stays quick.
@@ -131,7 +132,11 @@ fn node_of(trace: &Trace, ended: &Event, handle: TaskHandle) -> Option<NodeId> {
 }
 
 pub fn denial_words(library: &Library, reason: Denial, at_commit: bool) -> String {
-    format!("{}: {}", if at_commit { "could not commit" } else { "did not start" }, reason.describe(library))
+    format!(
+        "{}: {}",
+        if at_commit { "could not commit" } else { "did not start" },
+        denial_reason(reason, library)
+    )
 }
 
 pub fn commit_words(cost: bool, cooldown: bool) -> &'static str {

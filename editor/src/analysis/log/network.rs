@@ -4,6 +4,7 @@ use gasworks_runtime::net::Correction;
 use gasworks_runtime::{AbilityId, CuePhase, Event, EventKind, Library};
 
 use super::Topic;
+use crate::describe::caster::rejection_reason;
 use crate::describe::words::number;
 
 /// `None` for an event that a single machine has too, and for one that another tells of.
@@ -27,7 +28,7 @@ pub(super) fn describe(library: &Library, event: &Event) -> Option<String> {
         EventKind::Predicted { ability, .. } => format!("predicts {}", library.name(*ability)),
         EventKind::Confirmed { ability, .. } => format!("{} is confirmed", input_name(library, *ability)),
         EventKind::Rejected { ability, reason, .. } => {
-            format!("{} is rejected: {}", input_name(library, *ability), reason.describe(library))
+            format!("{} is rejected: {}", input_name(library, *ability), rejection_reason(*reason, library))
         }
         EventKind::Corrected { what, .. } => match *what {
             Correction::Attribute { attribute, predicted, actual, .. } => {

@@ -3,6 +3,7 @@
 use gasworks_runtime::scenario::{Outcome, Verdict};
 use gasworks_schemas::assets::{Action, ScenarioStep, Sighting};
 
+use crate::describe::actions::reason_words;
 use crate::describe::step_summary::advance;
 use crate::describe::words::number;
 
@@ -112,7 +113,7 @@ pub fn describe_action(action: &Action) -> String {
     }
 }
 
-/// Such as "Fireball to be denied for Cost on mage once since 4 s".
+/// Such as "Fireball to be denied on mage once since 4 s because it is on cooldown".
 fn expected_event(action: &Action) -> Option<String> {
     let Action::ExpectEvent { event, of, reason, actor, count, since } = action else { return None };
     let verb = match event {
@@ -129,10 +130,10 @@ fn expected_event(action: &Action) -> Option<String> {
     };
     let parts = [
         Some(format!("{of} {}to {verb}", if *count == Some(0) { "not " } else { "" })),
-        reason.map(|reason| format!("for {reason:?}")),
         actor.as_ref().map(|actor| format!("on {actor}")),
         count.filter(|count| *count > 0).map(|count| times(count.into())),
         (*since > 0.0).then(|| format!("since {} s", number(*since))),
+        reason.map(|reason| format!("because {}", reason_words(*event, reason))),
     ];
     Some(parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }

@@ -11,6 +11,7 @@ use super::recharges::{self, Countdown};
 use super::tracks::{AbilityTracks, Mark, MarkKind, Span, Track, TrackKind, Tracks};
 use crate::analysis::log::{aim_words, commit_words};
 use crate::analysis::trace::Trace;
+use crate::describe::caster::denial_reason;
 use crate::describe::words::number;
 
 type Slot = (AbilityId, Option<ActorId>);
@@ -83,7 +84,7 @@ impl<'a> TrackBuilder<'a> {
             }
             EventKind::Denied { ability, item, reason, at_commit, .. } => {
                 let when = if *at_commit { "at commit: " } else { "" };
-                let label = format!("{when}{}", reason.describe(&trace.library));
+                let label = format!("{when}{}", denial_reason(*reason, &trace.library));
                 self.ability((*ability, *item)).denials.marks.push(Mark {
                     at,
                     kind: MarkKind::Denial,

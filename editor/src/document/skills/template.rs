@@ -125,7 +125,7 @@ impl Template {
             Self::Summon => ["Summon", "Brings an ally, which fights for a while.", "spawn, minion"],
             Self::Buff => ["Buff", "Gives the caster more damage and speed for a while.", "haste"],
             Self::Passive => {
-                ["Passive", "Needs no key, and heals its owner again and again.", "regeneration"]
+                ["Passive", "Needs no key, and heals its caster again and again.", "regeneration"]
             }
             Self::Teleport => ["Teleport", "Puts the caster at the aim.", "blink"],
             Self::Instant => ["Instant", "Hurts its target at once.", "targeted"],

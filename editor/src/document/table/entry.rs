@@ -63,6 +63,12 @@ impl Sheet {
         let texts: Texts = match arithmetic(text.trim()) {
             None => cells.map(|cell| (cell, text.to_owned())).collect(),
             Some((sign, operand)) => {
+                // Whoever types `+=10%` wants a tenth more, and not 0.1 more.
+                if matches!(sign, '+' | '-') && operand.ends_with('%') {
+                    return Err(vec![format!(
+                        "`{text}` can be read two ways; write such as *110% or {sign}=0.1"
+                    )]);
+                }
                 let operand = typed::number(operand).ok().filter(|by| sign != '/' || *by != 0.0);
                 let operand = operand.ok_or_else(|| {
                     vec![format!("`{text}` cannot be worked out; write such as *1.1, /2, +=5 or -=5")]

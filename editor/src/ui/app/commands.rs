@@ -80,7 +80,7 @@ impl App {
                     _ => ("Redid", workspace.document.redo_label(), Document::redo),
                 };
                 self.notice = label.map(|label| Notice::info(format!("{word}: {label}"))).unwrap_or_default();
-                workspace.changing(step);
+                self.step_through_history(ctx, step);
             }
             Command::Save => {
                 let saved = workspace.changing(Document::save).0?;
@@ -96,6 +96,9 @@ impl App {
             }
             Command::Show(path, field) => {
                 workspace.show(&path);
+                if field.is_some() {
+                    workspace.browser.release_keys();
+                }
                 workspace.tabs.jump_to(field);
                 shell::reveal(&mut self.preferences.layout, Pane::Editor);
             }

@@ -3,6 +3,7 @@
 mod commands;
 mod projects;
 mod start;
+mod undo;
 
 use std::path::PathBuf;
 

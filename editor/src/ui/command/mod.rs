@@ -86,7 +86,7 @@ pub enum Ask {
     RenameFile(String),
     /// With the tag.
     RenameTag(String),
-    Move(String),
+    Move(Vec<String>),
     /// A new ability, with this template chosen.
     Ability(Template),
     Recipes,

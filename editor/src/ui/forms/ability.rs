@@ -15,7 +15,7 @@ use crate::document::clocks::length_mut;
 use crate::ui::Command;
 use crate::ui::command::Pane;
 use crate::ui::theme::{icons, palette};
-use crate::ui::widgets::{Form, banner};
+use crate::ui::widgets::{Form, Named, banner};
 
 const ABILITY: &str = "Ability";
 
@@ -62,7 +62,7 @@ fn cost(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
                     form.at("attribute", |form| {
                         form.name_in(ui, 116.0, NameKind::Attribute, &mut cost.attribute)
                     });
-                    let payers = [(Payer::Owner, "of owner"), (Payer::Item, "of item")];
+                    let payers = [(Payer::Owner, "of caster"), (Payer::Item, "of item")];
                     form.at("of", |form| form.choice(ui, "Payer", &mut cost.of, &payers, 0.0));
                     form.inline(ui, ("Cost", "amount"), "amount", |form, ui| {
                         form.within(cost_scope(&form.scope), |form| form.magnitude(ui, &mut cost.amount))
@@ -183,11 +183,21 @@ fn tags(form: &mut Form<'_>, ui: &mut Ui, own: &mut Ability, parent: &Ability) {
     );
 }
 
+fn trigger_words(trigger: &Trigger) -> &'static str {
+    match trigger {
+        Trigger::Event(_) => "On an event",
+        Trigger::TagAdded(_) => "On gaining a tag",
+        Trigger::TagPresent(_) => "While holding a tag",
+        Trigger::Granted => "When granted",
+        Trigger::AvatarSwapped => "On a respawn",
+    }
+}
+
 fn triggers(form: &mut Form<'_>, ui: &mut Ui, triggers: &mut Vec<Trigger>) {
     form.section(ui, "Triggers", &["triggers"], ability_summary::triggers(triggers), |form, ui| {
         form.at("triggers", |form| {
             let kinds: Vec<(Trigger, &str)> =
-                Trigger::blanks().into_iter().map(|blank| (blank.clone(), blank.keyword())).collect();
+                Trigger::blanks().into_iter().map(|blank| (blank.clone(), trigger_words(&blank))).collect();
             form.list(ui, triggers, |form, ui, trigger| {
                 ui.horizontal_wrapped(|ui| {
                     form.choice(ui, "Trigger", trigger, &kinds, 0.0);
@@ -196,16 +206,22 @@ fn triggers(form: &mut Form<'_>, ui: &mut Ui, triggers: &mut Vec<Trigger>) {
                     }
                 });
             });
-            let blanks = || kinds.into_iter().map(|(blank, keyword)| (keyword, blank)).collect();
-            triggers.extend(form.add_one_of(ui, "Trigger", "Trigger", blanks));
+            egui::Popup::menu(&form.add(ui, "Trigger")).show(|ui| {
+                for (blank, words) in kinds {
+                    let button = ui.button(words).named(format!("New trigger: {words}"));
+                    if Form::helped(button, "Trigger", blank.keyword()).clicked() {
+                        triggers.push(blank);
+                    }
+                }
+            });
         });
     });
 }
 
 fn conditions(form: &mut Form<'_>, ui: &mut Ui, ability: &mut Ability) {
     let queries = [
-        ("requires", "Owner needs", &mut ability.requires),
-        ("source_requires", "Source needs", &mut ability.source_requires),
+        ("requires", "Caster needs", &mut ability.requires),
+        ("source_requires", "Instigator needs", &mut ability.source_requires),
         ("target_requires", "Target needs", &mut ability.target_requires),
     ];
     let used = gist(queries.each_ref().map(|(_, label, test)| (*label, !test.is_empty())));

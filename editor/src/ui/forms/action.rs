@@ -6,13 +6,54 @@ use gasworks_schemas::assets::{Action, NameKind, TURN_CLOCK};
 
 use super::clocks;
 use crate::describe::units::Unit;
+use crate::ui::theme::{bold, palette};
 use crate::ui::widgets::Form;
 
+/// How a step's sentence starts: with an order, or with an actor and what it does.
+fn opening(action: &mut Action) -> (Option<&mut String>, &'static str) {
+    match action {
+        Action::Apply { .. } => (None, "apply"),
+        Action::Remove { .. } => (None, "remove"),
+        Action::AddTag { .. } => (None, "add the tag"),
+        Action::RemoveTag { .. } => (None, "remove the tag"),
+        Action::SetBase { .. } => (None, "set"),
+        Action::SetLevel { .. } => (None, "set the level of"),
+        Action::Send { .. } => (None, "send the event"),
+        Action::Expect { .. } => (None, "expect"),
+        Action::ExpectEvent { .. } => (None, "expect that"),
+        Action::Activate { actor, .. } => (Some(actor), "uses"),
+        Action::Cancel { actor, .. } => (Some(actor), "cancels"),
+        Action::Press { actor, .. } => (Some(actor), "presses"),
+        Action::Release { actor, .. } => (Some(actor), "releases"),
+        Action::Confirm { actor, .. } => (Some(actor), "confirms"),
+        Action::Decline { actor } => (Some(actor), "declines"),
+        Action::Supply { actor, .. } => (Some(actor), "is given an aim"),
+        Action::Grant { actor, .. } => (Some(actor), "learns"),
+        Action::Revoke { actor, .. } => (Some(actor), "loses"),
+        Action::Equip { actor, .. } => (Some(actor), "equips"),
+        Action::Unequip { actor, .. } => (Some(actor), "unequips"),
+        Action::HandOver { actor, .. } => (Some(actor), "hands"),
+        Action::Move { actor, .. } => (Some(actor), "teleports"),
+        Action::Walk { actor, .. } | Action::Steer { actor, heading: Some(_) } => (Some(actor), "walks"),
+        Action::Steer { actor, heading: None } => (Some(actor), "stops"),
+        Action::Advance { actor, .. } => (Some(actor), "ends"),
+        Action::SwapAvatar { actor } => (Some(actor), "respawns"),
+        Action::Despawn { actor } => (Some(actor), "leaves the world"),
+    }
+}
+
+/// A sentence, with controls for its names and numbers.
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
     let actors = form.scope.participants.clone();
     let who = |form: &mut Form<'_>, ui: &mut Ui, field: &'static str, word: &str, name: &mut String| {
         form.inline(ui, (topic, field), word, |form, ui| form.one_of(ui, name, &actors))
     };
+    let keyword = action.keyword();
+    let (subject, verb) = opening(action);
+    if let Some(actor) = subject {
+        form.at("actor", |form| form.one_of(ui, actor, &actors));
+    }
+    Form::helped(ui.add(egui::Label::new(bold(verb).color(palette(ui).accent)).extend()), "Action", keyword);
     match action {
         Action::Apply { effect, source, target, .. } => {
             form.at("effect", |form| form.name_in(ui, 140.0, NameKind::Effect, effect));
@@ -27,84 +68,69 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
         }
         Action::AddTag { actor, tag } | Action::RemoveTag { actor, tag } => {
             form.at("tag", |form| form.name(ui, NameKind::Tag, tag));
-            who(form, ui, "actor", "on", actor);
+            who(form, ui, "actor", if keyword == "AddTag" { "to" } else { "from" }, actor);
         }
-        Action::Advance { actor, clock, by } => {
-            form.at("clock", |form| clocks::picker(form, ui, clock, Unit::Turns, Some(TURN_CLOCK)));
-            who(form, ui, "actor", "of", actor);
-            form.inline(ui, (topic, "by"), "by", |form, ui| form.magnitude(ui, by));
+        Action::Advance { clock, by, .. } => {
+            form.at("by", |form| form.magnitude(ui, by));
+            let turns = if by.as_number() == Some(1.0) { "turn on the clock" } else { "turns on the clock" };
+            form.inline(ui, (topic, "clock"), turns, |form, ui| {
+                clocks::picker(form, ui, clock, Unit::Turns, Some(TURN_CLOCK))
+            });
         }
         Action::SetBase { actor, attribute, value } => {
             form.at("attribute", |form| form.name_in(ui, 130.0, NameKind::Attribute, attribute));
             who(form, ui, "actor", "of", actor);
             form.inline(ui, (topic, "value"), "to", |form, ui| form.magnitude(ui, value));
         }
-        Action::Despawn { actor } | Action::Decline { actor } | Action::SwapAvatar { actor } => {
-            who(form, ui, "actor", "", actor)
-        }
-        Action::Activate { actor, ability, target, .. } => {
+        Action::Despawn { .. } | Action::Decline { .. } | Action::SwapAvatar { .. } => {}
+        Action::Activate { ability, target, .. } => {
             form.at("ability", |form| form.name_in(ui, 140.0, NameKind::Ability, ability));
-            who(form, ui, "actor", "by", actor);
             anyone(form, ui, (topic, "target"), "at", target);
         }
-        Action::Cancel { actor, ability }
-        | Action::Revoke { actor, ability }
-        | Action::Grant { actor, ability, .. } => {
+        Action::Cancel { ability, .. } | Action::Revoke { ability, .. } | Action::Grant { ability, .. } => {
             form.at("ability", |form| form.name_in(ui, 140.0, NameKind::Ability, ability));
-            who(form, ui, "actor", "for", actor);
         }
-        Action::Press { actor, input, ability, target, .. } => {
+        Action::Press { input, ability, target, .. } => {
             ability_or(form, ui, ability, (topic, "input"), (NameKind::Tag, "An input"), input);
-            who(form, ui, "actor", "by", actor);
             anyone(form, ui, (topic, "target"), "at", target);
         }
-        Action::Release { actor, input, ability, .. } => {
+        Action::Release { input, ability, .. } => {
             ability_or(form, ui, ability, (topic, "input"), (NameKind::Tag, "An input"), input);
-            who(form, ui, "actor", "by", actor);
         }
-        Action::Confirm { actor, target, .. } | Action::Supply { actor, target, .. } => {
-            who(form, ui, "actor", "for", actor);
+        Action::Confirm { target, .. } | Action::Supply { target, .. } => {
             anyone(form, ui, (topic, "target"), "at", target);
         }
         Action::Send { actor, event, .. } => {
             form.at("event", |form| form.name(ui, NameKind::Tag, event));
             who(form, ui, "actor", "to", actor);
         }
-        Action::Equip { actor, item } | Action::Unequip { actor, item } => {
-            who(form, ui, "item", "item", item);
-            who(form, ui, "actor", "for", actor);
-        }
+        Action::Equip { item, .. } | Action::Unequip { item, .. } => who(form, ui, "item", "the item", item),
         Action::SetLevel { actor, ability, effect, level } => {
             ability_or(form, ui, ability, (topic, "effect"), (NameKind::Effect, "An effect"), effect);
             who(form, ui, "actor", "for", actor);
             form.inline(ui, (topic, "level"), "to", |form, ui| form.number(ui, level));
         }
-        Action::HandOver { actor, item, to } => {
-            who(form, ui, "item", "item", item);
-            who(form, ui, "actor", "from", actor);
+        Action::HandOver { item, to, .. } => {
+            who(form, ui, "item", "the item", item);
             who(form, ui, "to", "to", to);
         }
-        Action::Steer { actor, heading } => {
-            who(form, ui, "actor", "", actor);
-            form.at("heading", |form| {
-                Form::helped(form.switch(ui, "walks", heading, || 0.0), topic, "heading");
-                if let Some(degrees) = heading {
-                    form.number(ui, degrees);
-                }
-                ui.weak(if heading.is_some() { "degrees" } else { "(it stops)" });
-            });
-        }
-        Action::Move { actor, to } | Action::Walk { actor, to } => {
-            who(form, ui, "actor", "", actor);
+        Action::Steer { heading, .. } => form.at("heading", |form| {
+            Form::helped(form.switch(ui, "with a heading", heading, || 0.0), topic, "heading");
+            if let Some(degrees) = heading {
+                form.number(ui, degrees);
+                ui.weak("degrees");
+            }
+        }),
+        Action::Move { to, .. } | Action::Walk { to, .. } => {
             form.inline(ui, (topic, "to"), "to", |form, ui| form.two_numbers(ui, to));
         }
         Action::ExpectEvent { .. } => super::expect_event::show(form, ui, topic, action),
         Action::Expect { value, is, .. } => {
             let (mut formula, width) =
-                (Some(value.clone()), (ui.available_size_before_wrap().x - 135.0).max(120.0));
+                (Some(value.clone()), (ui.available_size_before_wrap().x - 160.0).max(120.0));
             form.at("value", |form| form.optional_formula(ui, &mut formula, "dummy.Health", Some(width)));
             *value = formula.unwrap_or_else(|| Formula::new(""));
-            form.inline(ui, (topic, "is"), "is", |form, ui| form.magnitude(ui, is));
+            form.inline(ui, (topic, "is"), "to be", |form, ui| form.magnitude(ui, is));
         }
     }
 }

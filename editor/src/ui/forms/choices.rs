@@ -16,4 +16,4 @@ pub(in crate::ui) const COOLDOWN_CHANGES: [(CooldownChange, &str); 4] = [
 ];
 
 /// What a removal's "from" says while it takes every source's effects.
-pub(in crate::ui) const ANY_SOURCE: &str = "any source";
+pub(in crate::ui) const ANY_SOURCE: &str = "anyone";

@@ -3,15 +3,14 @@
 use egui::Ui;
 use gasworks_schemas::assets::{Action, NameKind, Sighting};
 
+use crate::describe::actions::{event_words, reason_words};
 use crate::ui::widgets::Form;
 
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut Action) {
     let Action::ExpectEvent { event, of, reason, actor, count, .. } = action else { return };
     let before = *event;
-    let kinds = Sighting::ALL.map(|kind| format!("{kind:?}"));
-    let mut kind = format!("{event:?}");
-    form.inline(ui, (topic, "event"), "", |form, ui| form.one_of(ui, &mut kind, &kinds));
-    *event = Sighting::ALL.into_iter().find(|other| format!("{other:?}") == kind).unwrap_or(before);
+    let kinds = Sighting::ALL.map(|kind| (kind, event_words(kind)));
+    form.at("event", |form| form.choice(ui, "Sighting", event, &kinds, 0.0));
     if *event != before {
         *reason = None;
     }
@@ -21,21 +20,26 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, topic: &str, action: &mut A
     let kind = if *event == Sighting::Fault { culprit_kind(form, ui, of) } else { event.subject() };
     form.at("of", |form| form.name_in(ui, 140.0, kind, of));
     if !event.reasons().is_empty() || reason.is_some() {
-        let reasons: Vec<String> = event.reasons().iter().map(|reason| format!("{reason:?}")).collect();
-        let shown = reason.map(|reason| format!("{reason:?}"));
-        let mut chosen = shown.clone();
-        form.inline(ui, (topic, "reason"), "for", |form, ui| {
-            form.optional_one_of(ui, &mut chosen, "any reason", &reasons)
+        // One that does not fit the event still shows, since Problems speaks of it.
+        let misfit = reason.filter(|reason| !event.reasons().contains(reason));
+        let offered = event.reasons().iter().copied().chain(misfit);
+        let reasons: Vec<_> = offered.map(|reason| (reason, reason_words(*event, reason))).collect();
+        form.inline(ui, (topic, "reason"), "because", |form, ui| {
+            form.optional_choice(ui, "", reason, "of anything", &reasons)
         });
-        if chosen != shown {
-            *reason = event.reasons().iter().copied().find(|other| Some(format!("{other:?}")) == chosen);
-        }
     }
     let actors = form.scope.participants.clone();
     form.inline(ui, (topic, "actor"), "on", |form, ui| form.optional_one_of(ui, actor, "anyone", &actors));
     form.at("count", |form| {
-        Form::helped(form.switch(ui, "count", count, || 0), topic, "count");
-        count.iter_mut().for_each(|count| form.whole_number(ui, count, 0));
+        Form::helped(
+            form.switch(ui, if count.is_some() { "exactly" } else { "count it" }, count, || 0),
+            topic,
+            "count",
+        );
+        if let Some(count) = count {
+            form.whole_number(ui, count, 0);
+            ui.weak(if *count == 1 { "time" } else { "times" });
+        }
     });
 }
 

@@ -3,6 +3,7 @@
 pub(super) mod ability;
 pub(super) mod ability_parent;
 mod action;
+mod action_menu;
 mod actor;
 mod attributes;
 pub(super) mod choices;

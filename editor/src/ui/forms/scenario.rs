@@ -9,19 +9,23 @@ use gasworks_schemas::formula::Scope;
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::references::usages_in;
 
-use super::action;
 use super::actor::{level_and_input, loadout, priorities};
+use super::{action, action_menu};
 use crate::analysis::expectation::attribute_of;
 use crate::analysis::reach::reached;
+use crate::describe::actions::step_kind;
 use crate::describe::words::{counted, free_name};
 use crate::document::skills::conventions::likely_attribute;
-use crate::ui::theme::{bold, palette};
-use crate::ui::widgets::{Form, Named};
+use crate::ui::theme::icon;
+use crate::ui::widgets::{Form, Named, list_popup};
 
 pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
     form.scope = Scope::of_scenario(scenario);
     form.description(ui, &mut scenario.description);
-    form.row(ui, ("Scenario", "duration"), "Duration", |form, ui| form.number(ui, &mut scenario.duration));
+    form.row(ui, ("Scenario", "duration"), "Duration", |form, ui| {
+        form.number(ui, &mut scenario.duration);
+        ui.weak("seconds");
+    });
     form.row(ui, ("Scenario", "seed"), "Seed", |form, ui| form.whole_number(ui, &mut scenario.seed, 0));
     form.row(ui, ("Scenario", "network"), "Network", |form, ui| network(form, ui, &mut scenario.network));
     form.section(ui, "Actors", &["actors"], Some(form.scope.participants.join(", ")), |form, ui| {
@@ -34,14 +38,17 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, scenario: &mut Scenario) {
     form.section(ui, "Steps", &["steps"], Some(counted(scenario.steps.len(), "step")), |form, ui| {
         form.at("steps", |form| {
             form.list(ui, &mut scenario.steps, step);
-            let action = form.add_one_of(ui, "Step at the playhead", "Action", || blanks(form));
+            let button = form.add(ui, "Step at the playhead");
+            let action = list_popup(&button)
+                .show(|ui| action_menu::show(ui, blanks(form)))
+                .and_then(|menu| menu.inner);
             scenario.steps.extend(action.map(|action| ScenarioStep::new(form.preview.playhead(), action)));
         });
     });
 }
 
 fn network(form: &mut Form<'_>, ui: &mut Ui, network: &mut Option<Network>) {
-    form.switch(ui, "", network, || Network::steady(0.15));
+    form.switch(ui, "Play over a network", network, || Network::steady(0.15));
     let Some(Network { latency, jitter, loss }) = network else { return };
     for (field, word, value) in [
         ("latency", "latency (s)", latency),
@@ -92,7 +99,7 @@ fn likely_name(form: &Form<'_>, kind: NameKind) -> String {
 
 /// An action of each kind on the last actor, with its names filled in, so that adding one causes no error.
 /// An expectation starts by pinning a value as it is now.
-pub(super) fn blanks(form: &Form<'_>) -> Vec<(&'static str, Action)> {
+pub(super) fn blanks(form: &Form<'_>) -> Vec<Action> {
     let actor = form.scope.participants.last().map_or("", String::as_str);
     let attribute = likely_attribute(form.names());
     let read = Formula::new(attribute_of(actor, &attribute));
@@ -142,7 +149,7 @@ pub(super) fn blanks(form: &Form<'_>) -> Vec<(&'static str, Action)> {
             _ => {}
         }
     }
-    actions.into_iter().map(|action| (action.keyword(), action)).collect()
+    actions
 }
 
 fn actors(form: &mut Form<'_>, ui: &mut Ui, actors: &mut Vec<(String, Participant)>) {
@@ -282,13 +289,12 @@ pub(super) fn step(form: &mut Form<'_>, ui: &mut Ui, step: &mut ScenarioStep) {
             &["every", "times", "do"],
             step.every.is_some() || action::has_more(&step.action),
         );
-        form.inline(ui, ("ScenarioStep", "at"), "at", |form, ui| form.number(ui, &mut step.at));
+        let purpose = step_kind(&step.action).purpose;
+        let (glyph, colour) = action_menu::look(ui, purpose);
+        ui.label(icon(glyph).color(colour)).on_hover_text(purpose.title());
+        form.inline(ui, ("ScenarioStep", "at"), "At", |form, ui| form.number(ui, &mut step.at));
+        ui.weak("s");
         machine(form, ui, step);
-        Form::helped(
-            ui.label(bold(step.action.keyword()).color(palette(ui).accent)),
-            "Action",
-            step.action.keyword(),
-        );
         form.at("do", |form| action::show(form, ui, topic, &mut step.action));
         shows_more
     });

@@ -107,7 +107,12 @@ fn world(form: &mut Form<'_>, ui: &mut Ui, settings: &mut Settings) {
     });
     form.within(Scope::new(Place::Attribute), |form| {
         form.row(ui, ("Settings", "speed"), "Walking speed", |form, ui| {
-            form.optional_formula(ui, &mut settings.speed, "such as self.Speed", Some(260.0))
+            form.optional_formula(
+                ui,
+                &mut settings.speed,
+                "such as self.Speed",
+                Some(ui.available_size_before_wrap().x - 8.0),
+            )
         })
     });
 }

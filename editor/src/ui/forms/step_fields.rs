@@ -7,12 +7,12 @@ use gasworks_schemas::assets::{
     StepField, TURN_CLOCK,
 };
 use gasworks_schemas::formula::{Place, Scope, word};
-use gasworks_schemas::graph::Field;
+use gasworks_schemas::graph::{Field, title};
 use gasworks_schemas::path::FieldPath;
 
 use super::choices::{ANY_SOURCE, COOLDOWN_CHANGES, COOLDOWNS, SIDES};
 use super::modifiers::OPS;
-use super::step_menu::has_own_effect;
+use super::step_menu::{has_own_effect, help_topic};
 use super::{clocks, query};
 use crate::describe::step_summary::context_words;
 use crate::describe::units::{Unit, Units};
@@ -23,7 +23,7 @@ use crate::ui::widgets::Form;
 fn parties(scope: &Scope, options: &FieldOptions) -> Vec<(Party, &'static str)> {
     let all = [
         (Party::Target, "target", true),
-        (Party::Source, if scope.place == Place::Do { "owner" } else { "source" }, true),
+        (Party::Source, if scope.place == Place::Do { "caster" } else { "source" }, true),
         (Party::Other, "other", scope.nesting.has_other),
         (Party::Maker, "maker", true),
         (Party::Aim, "aim", options.takes_aim),
@@ -45,12 +45,16 @@ pub(super) fn show(form: &mut Form<'_>, ui: &mut Ui, locals: Locals<'_>, step: &
     let (folded, starts_open) = folded_fields(step);
     let mut variations = Vec::from_iter(Variation::of_unit(form, step));
     variations.extend(Variation::of(step, form.scope.place));
-    let step_form = StepForm { topic: format!("Step.{keyword}"), locals, variations };
+    let step_form = StepForm { topic: help_topic(form, &format!("Step.{keyword}")), locals, variations };
     let was_narrowed = narrows_cooldowns(step);
     let mut below = Vec::new();
     let mut declared = None;
     ui.horizontal_wrapped(|ui| {
-        Form::helped(ui.label(bold(keyword).color(palette(ui).accent)), "Step", keyword);
+        Form::helped(
+            ui.label(bold(title(keyword)).color(palette(ui).accent)),
+            &help_topic(form, "Step"),
+            keyword,
+        );
         let is_open = folded.is_empty() || form.disclosure(ui, &folded, starts_open);
         let mut hidden = Vec::new();
         for field in step.fields_with_options() {
@@ -293,19 +297,29 @@ impl StepForm<'_> {
             Field::Declaration(name) => self.declaration(form, ui, name),
             Field::Variable(name) => form.one_of(ui, name, self.locals.settable),
             Field::Text(text) => form.text(ui, text, options.unset, 180.0),
-            Field::Party(party) => form.choice(ui, "Party", party, &parties(&form.scope, options), 0.0),
-            Field::OptionalParty(party) => {
-                form.optional_choice(ui, "Party", party, options.unset, &parties(&form.scope, options))
+            Field::Party(party) => {
+                form.choice(ui, &help_topic(form, "Party"), party, &parties(&form.scope, options), 0.0)
             }
-            Field::OptionalSource(party) => {
-                form.optional_choice(ui, "Party", party, ANY_SOURCE, &parties(&form.scope, options))
-            }
+            Field::OptionalParty(party) => form.optional_choice(
+                ui,
+                &help_topic(form, "Party"),
+                party,
+                options.unset,
+                &parties(&form.scope, options),
+            ),
+            Field::OptionalSource(party) => form.optional_choice(
+                ui,
+                &help_topic(form, "Party"),
+                party,
+                ANY_SOURCE,
+                &parties(&form.scope, options),
+            ),
             Field::Op(op) => form.choice(ui, "Op", op, &OPS, 0.0),
             Field::CooldownChange(change) => {
                 form.choice(ui, "CooldownChange", change, &COOLDOWN_CHANGES, 0.0)
             }
             Field::Cooldowns(which) => form.choice(ui, "Cooldowns", which, &COOLDOWNS, 0.0),
-            Field::Side(side) => form.choice(ui, "Side", side, &SIDES, 0.0),
+            Field::Side(side) => form.choice(ui, &help_topic(form, "Side"), side, &SIDES, 0.0),
             Field::Names(kind, names) => form.names_list(ui, kind, names),
             Field::ActorSet(set) => actor_set(form, ui, set),
             Field::LinkPlace(place) => {
@@ -357,7 +371,7 @@ fn actor_set(form: &mut Form<'_>, ui: &mut Ui, set: &mut ActorSet) {
         (ActorSet::Linked(String::new()), "in the link"),
         (ActorSet::Reached(String::new()), "reached by"),
     ];
-    form.choice(ui, "ActorSet", set, &sets, 0.0);
+    form.choice(ui, &help_topic(form, "ActorSet"), set, &sets, 0.0);
     if let Some((kind, name)) = set.subject() {
         form.at(0, |form| form.name(ui, kind, name));
     }

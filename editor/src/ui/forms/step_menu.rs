@@ -3,10 +3,11 @@
 use egui::{Key, Popup, PopupCloseBehavior, RichText, Ui};
 use gasworks_schemas::assets::{NameKind, Party, Step};
 use gasworks_schemas::formula::{Answers, Place, Scope};
-use gasworks_schemas::graph::Field;
+use gasworks_schemas::graph::{Field, title};
 use gasworks_schemas::help::help;
 use gasworks_schemas::names::fold;
 
+use crate::describe::caster::IN_ABILITY;
 use crate::describe::words::free_name;
 use crate::document::Edit;
 use crate::document::skills::Mechanic;
@@ -38,6 +39,11 @@ fn group(step: &Step) -> usize {
 /// Whether the steps of this place belong to an effect.
 pub(super) fn has_own_effect(place: Place) -> bool {
     !matches!(place, Place::OnExecute | Place::Do)
+}
+
+/// The help of an ability's steps speaks of the caster, where an effect's speaks of the source.
+pub(super) fn help_topic(form: &Form<'_>, topic: &str) -> String {
+    if form.scope.place.is_in_ability() { format!("{IN_ABILITY}{topic}") } else { topic.to_owned() }
 }
 
 /// A new step of each kind that is valid in a scope. `settable` is what a `Set` could change there.
@@ -139,10 +145,10 @@ fn choose(
     if steps.is_empty() && mechanics.is_empty() {
         ui.weak("Nothing matches");
     }
-    let mut step = plain_steps(ui, &steps);
+    let mut step = plain_steps(form, ui, &steps);
     let mut mechanic = ready_made(ui, &mechanics);
     if is_entered {
-        step = steps.iter().find(|step| fold(step.keyword()).starts_with(query));
+        step = steps.iter().find(|step| fold(step.keyword()).starts_with(&query.replace(' ', "")));
         mechanic = mechanics.first().copied();
         if mechanic.is_none() {
             step = step.or(steps.first());
@@ -173,7 +179,7 @@ fn heading(ui: &mut Ui, title: &str) {
     });
 }
 
-fn plain_steps<'a>(ui: &mut Ui, steps: &'a [Step]) -> Option<&'a Step> {
+fn plain_steps<'a>(form: &Form<'_>, ui: &mut Ui, steps: &'a [Step]) -> Option<&'a Step> {
     if steps.is_empty() {
         return None;
     }
@@ -194,8 +200,8 @@ fn plain_steps<'a>(ui: &mut Ui, steps: &'a [Step]) -> Option<&'a Step> {
                     ui.label("");
                     continue;
                 };
-                let button = ui.button(keyword).named(format!("New {keyword}"));
-                if Form::helped(button, "Step", keyword).clicked() {
+                let button = ui.button(title(keyword)).named(format!("New {keyword}"));
+                if Form::helped(button, &help_topic(form, "Step"), keyword).clicked() {
                     chosen = step;
                 }
             }

@@ -3,7 +3,7 @@
 use egui::{Button, Id, Popup, Response, Sense, Ui};
 use gasworks_schemas::assets::{PickWay, Reaction, Step};
 use gasworks_schemas::formula::{Answers, Place, Scope};
-use gasworks_schemas::graph::Field;
+use gasworks_schemas::graph::{Field, title};
 use gasworks_schemas::path::FieldPath;
 
 use super::step_fields;
@@ -188,7 +188,7 @@ impl Run {
     fn handle(&mut self, form: &Form<'_>, ui: &mut Ui, at: &[usize], steps: &mut [Step], index: usize) {
         let name = format!("Move or duplicate {}", form.spoken());
         let handle = icon_button(ui, icons::DOTS_SIX_VERTICAL, &name).interact(Sense::drag());
-        TreeRow { text: steps[index].keyword(), ..TreeRow::default() }
+        TreeRow { text: &title(steps[index].keyword()), ..TreeRow::default() }
             .offer_drag(&handle, || Dragged { run: self.id, from: at.to_vec() });
         Popup::menu(&handle).show(|ui| {
             for (label, change) in choices(at, steps, index) {

@@ -58,8 +58,7 @@ fn offers(form: &Form<'_>, setting: &Setting<'_>) -> Vec<Offer> {
             title,
             help: help
                 .filter(|_| description.is_empty())
-                .map_or(description, |help| &help.text)
-                .replace('`', ""),
+                .map_or_else(|| description.to_owned(), |help| crate::describe::caster::reworded(&help.text)),
             unreal: help.and_then(|help| help.unreal.clone()).unwrap_or_default(),
             node,
             effect: None,

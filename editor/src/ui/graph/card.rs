@@ -16,6 +16,7 @@ use super::picture::{
     Card, FOLD_HEIGHT, HEADER, INSET, LINE, NUMBER_WIDTH, PIN_ROW, Port, Socket, label_font,
 };
 
+use crate::describe::caster::reworded;
 use crate::describe::words::capitalised;
 use crate::ui::theme::{bold_font, icon_font, icons, palette, small_font};
 use crate::ui::widgets::{number_box, painted_line};
@@ -261,7 +262,7 @@ fn header_help(ui: &mut Ui, card: &Card) {
         ui.label(&card.gist);
     }
     if let Some(help) = card.node.as_ref().and_then(node_help) {
-        ui.label(help.text.replace('`', ""));
+        ui.label(reworded(&help.text));
         if let Some(name) = &help.unreal {
             ui.weak(format!("In Unreal: {name}"));
         }
@@ -273,7 +274,7 @@ fn pin_help(ui: &mut Ui, card: &Card, Socket { pin, .. }: &Socket) {
     let of_field = || help(&format!("Node.{}", card.node.as_ref()?.keyword()), pin.field?);
     let words = if pin.help.is_empty() { of_field().map(|help| help.text.as_str()) } else { Some(pin.help) };
     if let Some(words) = words {
-        ui.label(words.replace('`', ""));
+        ui.label(reworded(words));
     }
 }
 

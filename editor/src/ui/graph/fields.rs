@@ -3,7 +3,7 @@
 use egui::Ui;
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::{
-    Asset, Comparison, Confirmation, CooldownChange, NameKind, Node, Pairs, Shape, Whom,
+    Asset, Comparison, Confirmation, CooldownChange, NameKind, Node, Pairs, Whom,
 };
 use gasworks_schemas::formula::{Place, Scope, is_identifier};
 use gasworks_schemas::graph::{Field, Setting, title};
@@ -11,6 +11,7 @@ use gasworks_schemas::names::same_name;
 
 use super::picture::Card;
 use super::{carried, do_node};
+use crate::describe::caster::{SHAPES, whom_title};
 use crate::describe::units::Units;
 use crate::describe::words::capitalised;
 use crate::document::graph::free_name;
@@ -54,7 +55,7 @@ pub fn show(
             match field {
                 Field::Steps(steps) => do_node::show_steps(form, ui, setting, steps),
                 Field::Flag(own) if name == "own" => form.row(ui, (&topic, name), &label, |form, ui| {
-                    worded(form, ui, "", own, &[(false, ANY_SOURCE), (true, "owner")])
+                    worded(form, ui, "", own, &[(false, ANY_SOURCE), (true, "caster")])
                 }),
                 Field::Flag(flag) => form.check_box(ui, (&topic, name), &label, flag),
                 _ if by_wire => form.row(ui, (&topic, name), &label, |_, ui| drop(ui.label("From its wire"))),
@@ -186,7 +187,8 @@ impl Context<'_> {
             Field::Whom(whom) | Field::Start(whom) => {
                 let all = [Whom::Target, Whom::Owner, Whom::Item, Whom::Instigator, Whom::Aim];
                 let takes_aim = matches!(name, "at" | "start") || matches!(self.node, Node::GetActors { .. });
-                choice(form, ui, "Whom", whom, &all[..all.len() - usize::from(!takes_aim)])
+                let all = all.map(|whom| (whom, whom_title(whom)));
+                form.choice(ui, "Whom", whom, &all[..all.len() - usize::from(!takes_aim)], 0.0)
             }
             Field::Live(condition) => form
                 .within(Scope { place: Place::Until, ..form.scope.clone() }, |form| {
@@ -194,10 +196,7 @@ impl Context<'_> {
                 }),
             Field::Side(side) => worded(form, ui, "Side", side, &SIDES),
             Field::Cooldowns(which) => worded(form, ui, "Cooldowns", which, &COOLDOWNS),
-            Field::Shape(shape) => {
-                use Shape::{Actor, Cone, Line, Owner, Point, Radius};
-                choice(form, ui, "Shape", shape, &[Owner, Actor, Radius, Cone, Line, Point]);
-            }
+            Field::Shape(shape) => form.choice(ui, "Shape", shape, &SHAPES, 0.0),
             Field::Confirmation(when) => {
                 use Confirmation::{Host, HostMany, Instant, User};
                 choice(form, ui, "Confirmation", when, &[Instant, User, Host, HostMany]);

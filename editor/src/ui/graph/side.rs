@@ -9,6 +9,7 @@ use super::action::Action;
 use super::do_node::node_help;
 use super::look::{of_group, pin_colour};
 use super::{View, declarations, fields};
+use crate::describe::caster::reworded;
 use crate::describe::words::counted;
 use crate::document::graph::{Draft, Reordering, Selection};
 use crate::ui::forms::ability;
@@ -84,7 +85,7 @@ impl View {
         if let Some((index, mut node)) =
             place.checked_sub(draft.setting().entries().len()).zip(card.node.clone())
         {
-            node_help(&node).into_iter().for_each(|help| note(ui, &help.text));
+            node_help(&node).into_iter().for_each(|help| note(ui, &reworded(&help.text)));
             let nodes = |form: &mut Form<'_>| {
                 let order = form.at(index, |form| fields::show(form, ui, &draft.setting(), card, &mut node));
                 reordering = order.map(|order| Reordering { node: index, order });
@@ -108,7 +109,7 @@ impl View {
                     pin_colour(palette(ui), pin.kind),
                     format!("{}: {}", pin.name, pin.kind.noun()),
                 );
-                note(ui, pin.help);
+                note(ui, &reworded(pin.help));
             }
         }
         self.wire_order(ui, draft, place);

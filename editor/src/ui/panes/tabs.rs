@@ -30,7 +30,7 @@ pub struct Tabs {
     has_switched: bool,
     /// The room that the tabs had in the last frame.
     strip_width: f32,
-    jump: Option<FieldPath>,
+    jump: Option<Jump>,
     pub shows_source: bool,
     tag_tree: TagTree,
     pub graphs: Graphs,
@@ -90,7 +90,12 @@ impl Tabs {
     }
 
     pub fn jump_to(&mut self, field: Option<FieldPath>) {
-        self.jump = field;
+        self.jump = field.map(Jump::to);
+    }
+
+    /// Rings a field, and leaves the focus where it is.
+    pub fn point_at(&mut self, field: FieldPath) {
+        self.jump = (!self.shows_source).then(|| Jump { takes_focus: false, ..Jump::to(field) });
     }
 
     pub fn show(&mut self, ui: &mut Ui, document: &Document, preview: &Preview, commands: &mut Vec<Command>) {
@@ -167,7 +172,7 @@ impl Tabs {
         commands: &mut Vec<Command>,
     ) {
         let mut draft = asset.clone();
-        form.jump = self.jump.take().map(|field| Jump { field, nearest: None });
+        form.jump = self.jump.take();
         if let Asset::Tags(list) = &mut draft {
             form.description(ui, &mut list.description);
             form.tell_problems(ui);

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use egui::{Key, Response, ScrollArea, Ui};
+use egui::{Key, Modifiers, Response, ScrollArea, Ui};
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::{Names, fold, is_within};
@@ -16,7 +16,7 @@ use crate::ui::command::Ask;
 use crate::ui::jobs::Latest;
 use crate::ui::theme::{ROW, bold, icons, palette};
 use crate::ui::widgets::find_usages_item;
-use crate::ui::widgets::{Named, TreeRow, filter_box, icon_button, text_box};
+use crate::ui::widgets::{ListFocus, Named, TreeRow, filter_box, icon_button, text_box};
 
 const TAG: NameKind = NameKind::Tag;
 const DETAILS_HEIGHT: f32 = 150.0;
@@ -31,6 +31,7 @@ pub struct TagTree {
     wants_new_tag: bool,
     closed: HashSet<String>,
     selected: Option<String>,
+    focus: ListFocus,
     /// By the tag's name, as of a revision of the document.
     uses: Latest<u64, HashMap<String, Vec<Usage>>>,
 }
@@ -102,6 +103,11 @@ impl TagTree {
         }
         ui.add_space(ROW + 4.0);
         let selected = self.selected.as_ref().and_then(|tag| names.find_declared(TAG, tag));
+        if self.focus.follow(ui)
+            && let Some(index) = selected
+        {
+            take_keys(ui, names.name(TAG, index), commands);
+        }
         let rows = self.rows(names, list);
         if rows.is_empty() {
             ui.weak(if self.search.is_empty() {
@@ -255,6 +261,15 @@ impl TagTree {
                 }
             },
         );
+    }
+}
+
+fn take_keys(ui: &Ui, selected: &str, commands: &mut Vec<Command>) {
+    if ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::F2)) {
+        commands.push(Command::Ask(Ask::RenameTag(selected.to_owned())));
+    }
+    if ListFocus::take_delete(ui) {
+        commands.push(Command::Delete(Edit::DeleteTag { tag: selected.to_owned() }));
     }
 }
 

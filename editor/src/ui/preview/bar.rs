@@ -18,6 +18,7 @@ use super::stage::Scene;
 use super::why;
 use crate::analysis::amendment::{Aim, Amendment, Button};
 use crate::analysis::why::{Focus, Question};
+use crate::describe::caster::denial_reason;
 use crate::document::Document;
 use crate::ui::command::PreviewCommand;
 use crate::ui::theme::{RADIUS, TIGHT, body_font, bold_font, icon_font, icons, palette, small_font};
@@ -257,8 +258,8 @@ fn paint(
         .item
         .as_ref()
         .map_or_else(|| button.ability.clone(), |item| format!("{} ({item})", button.ability));
-    let words =
-        denial.map_or_else(|| state.clone(), |why| format!("{state}; {}", why.describe(world.library())));
+    let words = denial
+        .map_or_else(|| state.clone(), |why| format!("{state}; {}", denial_reason(why, world.library())));
     response.widget_info(|| WidgetInfo::labeled(WidgetType::Button, true, format!("Use {name}: {words}")));
     response.on_hover_ui(|ui| {
         if is_written(&display) {
@@ -278,7 +279,7 @@ fn short_reason(denial: Denial) -> &'static str {
         Denial::Cooldown { .. } => "on cooldown",
         Denial::BlockedByAbility(_) | Denial::BlockedByEffect(_) => "blocked",
         Denial::Requires(_) => "not allowed",
-        Denial::SourceRequires(_) => "bad source",
+        Denial::SourceRequires(_) => "bad instigator",
         Denial::TargetRequires(_) => "bad target",
         Denial::AlreadyActive => "running",
         Denial::Role => "not from here",

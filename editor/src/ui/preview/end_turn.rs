@@ -12,6 +12,7 @@ use super::{bar, beat, why};
 use crate::analysis::amendment::{Aim, Amendment};
 use crate::analysis::trace::Trace;
 use crate::analysis::why::Question;
+use crate::describe::caster::denial_reason;
 use crate::describe::words::{listed, number};
 use crate::ui::theme::{GAP, ROW, TIGHT, icons, palette};
 use crate::ui::widgets::{Named, icon_button, primary_button};
@@ -109,7 +110,7 @@ fn obstacle(scene: &Scene<'_>, own: Option<&GrantInfo<'_>>) -> Option<String> {
     }
     // What a client cannot decide, it asks of the server.
     let denial = own?.check(&Payload::default()).err().filter(|denial| !matches!(denial, Denial::Role))?;
-    Some(format!("{name} cannot end a turn: {}", denial.describe(world.library())))
+    Some(format!("{name} cannot end a turn: {}", denial_reason(denial, world.library())))
 }
 
 /// Whether the button is how this ability is used.

@@ -9,6 +9,7 @@ use gasworks_schemas::references::graph_of;
 use super::figures::{Figure, Shows};
 use super::scenery;
 use super::stage::Scene;
+use crate::describe::caster::{denial_reason, rejection_reason};
 use crate::ui::theme::{RADIUS, TIGHT, body_font, icon_font, icons, palette, small_font};
 
 /// How many seconds of play a denial stays on show.
@@ -78,13 +79,13 @@ fn denial(scene: &Scene<'_>) -> Option<(String, (ActorId, AbilityId))> {
             EventKind::Activated { ability, .. } => started.push((event.actor, ability)),
             EventKind::Advanced { .. } if event.actor == scene.caster.1 => return None,
             EventKind::Rejected { ability: Some(ability), reason, .. } => {
-                let (name, why) = (trace.library.name(ability), reason.describe(&trace.library));
+                let (name, why) = (trace.library.name(ability), rejection_reason(reason, &trace.library));
                 return Some((format!("The server rejected {name}: {why}"), (event.actor, ability)));
             }
             EventKind::Denied { ability, reason, .. } if !started.contains(&(event.actor, ability)) => {
                 let whose =
                     (event.actor != scene.caster.1).then(|| format!("{}'s ", trace.actor_name(event.actor)));
-                let (name, why) = (trace.library.name(ability), reason.describe(&trace.library));
+                let (name, why) = (trace.library.name(ability), denial_reason(reason, &trace.library));
                 return Some((format!("{}{name}: {why}", whose.unwrap_or_default()), (event.actor, ability)));
             }
             _ => {}

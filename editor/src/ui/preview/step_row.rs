@@ -1,5 +1,6 @@
 //! Editing a scenario's steps on the timeline: adding, dragging, repeating and deleting.
 
+use egui::containers::menu::{MenuConfig, SubMenuButton};
 use egui::{
     Align2, Area, Button, Frame, Id, Key, Modifiers, Order, Popup, Rect, Response, ScrollArea, Sense, Ui,
     pos2,
@@ -20,6 +21,8 @@ use crate::ui::forms::lone_step;
 use crate::ui::theme::{bold, icons};
 use crate::ui::widgets::{Form, Named, TreeRow, icon_button};
 
+/// For a menu that has a search box to click in.
+const STAYS_OPEN: egui::PopupCloseBehavior = egui::PopupCloseBehavior::CloseOnClickOutside;
 const CARD_WIDTH: f32 = 560.0;
 /// In points: how near a dragged step has to be to jump to another's time, and the finest grid between them.
 const SNAP: f32 = 5.0;
@@ -81,7 +84,7 @@ impl<'a> StepRow<'a> {
         self.drag(ui, axis);
         let is_on_row = behind.interact_pointer_pos().is_some_and(|pointer| pointer.y <= row.bottom());
         let opens = is_on_row && (behind.secondary_clicked() || behind.double_clicked());
-        let menu = Popup::context_menu(behind).id(self.id.with("add"));
+        let menu = Popup::context_menu(behind).id(self.id.with("add")).close_behavior(STAYS_OPEN);
         menu.open_memory(opens.then_some(true.into())).show(|ui| self.add_menu(ui, self.preview.playhead));
         lit.extend(self.chosen());
         step_marks::draw(ui, self.preview, &marks, &lit, row, axis);
@@ -185,7 +188,8 @@ impl<'a> StepRow<'a> {
                 .for_each(|it| drop(ui.menu_button(self.words(*it), |ui| self.step_menu(ui, *it)))),
         }
         ui.separator();
-        ui.menu_button("Add a step here", |ui| self.add_menu(ui, self.scenario.steps[mark.steps[0]].at));
+        let add = SubMenuButton::new("Add a step here").config(MenuConfig::new().close_behavior(STAYS_OPEN));
+        add.ui(ui, |ui| self.add_menu(ui, self.scenario.steps[mark.steps[0]].at));
     }
 
     fn step_menu(&mut self, ui: &mut Ui, place: usize) {
@@ -220,6 +224,7 @@ impl<'a> StepRow<'a> {
         ui.weak("A quick look makes its own steps.");
         if ui.button("Save as a scenario to edit them…").clicked() {
             self.commands.extend(transport::save_as(self.preview, self.document, self.scenario.clone()));
+            ui.close();
         }
     }
 

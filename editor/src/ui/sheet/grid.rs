@@ -165,7 +165,7 @@ impl Sheet {
                         if let Some(text) = paste_here(ui, form) {
                             edited.pasted = Some((Some((row, place)), text));
                         }
-                        if let Some(typed) = form.declared_name(ui, entries[place].text(), CELL_WIDTH) {
+                        if let Some(typed) = form.cell(ui, entries[place].text(), CELL_WIDTH) {
                             self.refusal = ranks::type_in(&mut edited.ability, row, place, &typed).err();
                         }
                     });
@@ -304,7 +304,7 @@ fn formula(ui: &mut Ui, form: &mut Form<'_>, edited: &mut Edited<'_>, row: Row) 
         form.optional_formula(ui, &mut formula, "", Some(edited.formula_width))
     });
     // As in a spreadsheet, typing replaces a cell that Tab led to.
-    let has_gained_focus = ui.ctx().read_response(id).is_some_and(|field| field.gained_focus());
+    let has_gained_focus = ui.memory(|memory| memory.has_focus(id) && !memory.had_focus_last_frame(id));
     if has_gained_focus && !ui.input(|input| input.pointer.any_down() || input.pointer.any_released()) {
         select_all(ui.ctx(), id, before.text());
     }

@@ -16,7 +16,7 @@ use super::gallery::Gallery;
 use super::import::Importer;
 use super::new_ability::NewAbility;
 use crate::describe::words::capitalised;
-use crate::document::{Document, Edit, Template, games_know};
+use crate::document::{Document, Edit, Template, games_know, several};
 use crate::starter::Starter;
 use crate::ui::command::Purpose;
 use crate::ui::command::{Command, Leaving};
@@ -30,7 +30,7 @@ enum Question {
     Variant(String),
     RenameFile(String),
     RenameTag(String),
-    Move(String),
+    Move(Vec<String>),
     Delete(Box<Deletion>),
     Path(Purpose),
     Unsaved(Leaving),
@@ -110,8 +110,9 @@ impl Dialog {
         Self { redirect, ..Self::new(question, title, file.name()) }
     }
 
-    fn move_file(file: &AssetFile) -> Self {
-        Self::new(Question::Move(file.path().to_owned()), format!("Move {}", file.name()), file.folder())
+    fn move_files(first: &AssetFile, paths: Vec<String>) -> Self {
+        let title = several::move_to(&paths, "").label();
+        Self::new(Question::Move(paths), title, first.folder())
     }
 
     /// `None` if what it is about has gone.
@@ -128,7 +129,7 @@ impl Dialog {
             Ask::Variant(path) => Self::variant(file(&path)?),
             Ask::RenameFile(path) => Self::rename_file(file(&path)?),
             Ask::RenameTag(tag) => Self::new(Question::RenameTag(tag.clone()), format!("Rename {tag}"), &tag),
-            Ask::Move(path) => Self::move_file(file(&path)?),
+            Ask::Move(paths) => Self::move_files(file(paths.first()?)?, paths),
             Ask::Recipes => Self::new(Question::Recipe(Box::default()), String::new(), ""),
             Ask::GoTo => Self::new(Question::GoTo(named_commands(workspace?)), "Go to".to_owned(), ""),
         })
@@ -323,7 +324,7 @@ impl Dialog {
             Question::RenameTag(old) => {
                 ("Rename", edit(Edit::Rename { kind: NameKind::Tag, old: old.clone(), new: name, redirect }))
             }
-            Question::Move(path) => ("Move", edit(Edit::Move { path: path.clone(), folder: name })),
+            Question::Move(paths) => ("Move", edit(several::move_to(paths, &name))),
             Question::Delete(deletion) => {
                 // Breaking other files is never the obvious choice, and takes a click.
                 let is_cancelled = primary_button(ui, "Cancel").clicked();

@@ -75,7 +75,7 @@ impl Sweeper {
         }
         self.finished.take_if(|finished| finished.sweep.plan.scenario != self.setup.scenario);
         padded(ui, |ui| {
-            self.setup.show(ui, document, preview);
+            self.setup.show(ui, document, preview, commands);
             ui.horizontal(|ui| self.actions(ui, document, commands));
             if let Some(why) = &self.refusal {
                 banner(ui, palette(ui).of_problem(true), &capitalised(why), None);

@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::analysis::sweep::{Axis, Knob, MAX_RUNS, Plan, Range, Refusal, files_reached, knobs, read_goal};
 use crate::document::Document;
+use crate::ui::Command;
 use crate::ui::preview::Preview;
 use crate::ui::theme::{ROW, icons, palette};
 use crate::ui::widgets::{
@@ -179,7 +180,7 @@ impl Setup {
         Ok((plan, goal.map(|goal| read_goal(goal)).transpose()?))
     }
 
-    pub fn show(&mut self, ui: &mut Ui, document: &Document, preview: &Preview) {
+    pub fn show(&mut self, ui: &mut Ui, document: &Document, preview: &Preview, commands: &mut Vec<Command>) {
         let Some(file) = document.project().file(&self.scenario) else { return };
         ui.horizontal(|ui| {
             caption(ui, "Scenario");
@@ -201,6 +202,7 @@ impl Setup {
             form.at("measure", |form| {
                 form.optional_formula(ui, &mut self.measure, "A formula, read at the end", width)
             });
+            commands.extend(form.edits.into_iter().map(Command::Edit));
         });
         let mut removed = None;
         for (index, (knob, range)) in self.varied.iter_mut().enumerate() {

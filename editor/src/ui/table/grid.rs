@@ -11,7 +11,7 @@ use crate::document::Document;
 use crate::document::table::{Column, Listing};
 use crate::ui::Command;
 use crate::ui::theme::{ROW, body_font, bold_font, icon_font, icons, palette};
-use crate::ui::widgets::{Named, painted_line, text_box};
+use crate::ui::widgets::{GrowingBox, Named, painted_line};
 
 const INSET: f32 = 6.0;
 
@@ -78,7 +78,7 @@ impl Table {
                     self.point(ui, &response, place, document, commands);
                 }
             }
-            self.cursor(ui, &geometry);
+            self.cursor(ui, &geometry, document, commands);
             self.header(ui, &geometry, document, commands);
         });
     }
@@ -203,7 +203,7 @@ impl Table {
     }
 
     /// The outline of the cursor's cell, or the box in which it is edited.
-    fn cursor(&mut self, ui: &mut Ui, geometry: &Geometry) {
+    fn cursor(&mut self, ui: &mut Ui, geometry: &Geometry, document: &Document, commands: &mut Vec<Command>) {
         let place = self.selection.cursor;
         let (rect, room) = (geometry.cell(place), geometry.room(place.1));
         if std::mem::take(&mut self.scrolls_to_cursor) {
@@ -212,12 +212,10 @@ impl Table {
             ui.scroll_with_delta_animation(back + on, egui::style::ScrollAnimation::none());
         }
         if let Some(text) = &mut self.typing {
-            let rect = rect.with_max_x(
-                rect.right().max((rect.left() + 12.0 + 7.5 * text.len() as f32).min(room.right())),
-            );
             let mut inside = ui.new_child(UiBuilder::new().max_rect(rect));
             inside.shrink_clip_rect(room);
-            inside.add_sized(rect.size(), text_box(text).id(focus_id()).return_key(None)).named("Cell");
+            let field = GrowingBox::new(focus_id(), rect.width()).keeping_enter().show(&mut inside, text);
+            self.tell_mistakes(&field.named("Cell"), document, commands);
         } else {
             let response = ui.interact(rect, focus_id(), Sense::focusable_noninteractive());
             response.widget_info(|| WidgetInfo::labeled(WidgetType::Other, true, "Table cursor"));

@@ -2,19 +2,21 @@
 
 mod grid;
 mod keys;
+mod mistakes;
 mod selection;
 
 use egui::{Align, Button, Event, Id, Layout, Popup, ScrollArea, Ui};
 use gasworks_runtime::{Library, TemplateId};
 use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::path::FieldPath;
 
 use self::selection::Selection;
 use super::Command;
 use super::theme::{ROW, icons, palette};
-use super::widgets::{Named, banner, dropdown, empty_state, filter_box, icon_button, padded};
+use super::widgets::{Mistakes, Named, banner, dropdown, empty_state, filter_box, icon_button, padded};
 use crate::analysis::handout::Handout;
 use crate::document::Document;
-use crate::document::table::{Block, Entry, Listing, Row, Sheet};
+use crate::document::table::{Block, Cell, Entry, Listing, Row, Sheet};
 use crate::ui::command::Purpose;
 
 const MAX_FAULTS: usize = 4;
@@ -40,6 +42,10 @@ pub struct Table {
     selection: Selection,
     /// The text of the cell that is being edited.
     typing: Option<String>,
+    /// What is wrong with a text that was typed, at a revision of the document.
+    mistakes: Option<(String, u64, Mistakes)>,
+    /// The last frame in which the cells were drawn.
+    last_pass: u64,
     /// Keys that came in the same frame as an edit, and wait for it to be made.
     waiting: Vec<Event>,
     has_keys: bool,
@@ -81,7 +87,36 @@ impl Table {
             self.scrolls_to_cursor |=
                 std::mem::replace(&mut self.height, height) > height && self.message.is_some();
             self.grid(ui, document, commands);
+            self.last_pass = ui.ctx().cumulative_pass_nr();
         });
+    }
+
+    /// Brings a file's field into view and selects it, if the table is on show and has a cell for it.
+    pub fn point_at(
+        &mut self,
+        ctx: &egui::Context,
+        document: &Document,
+        path: &str,
+        field: &FieldPath,
+    ) -> bool {
+        if self.last_pass != ctx.cumulative_pass_nr() || self.shows_balance {
+            return false;
+        }
+        self.catch_up(document);
+        let is_it = |cell: &Option<Cell>| {
+            let own = cell.as_ref().map(|cell| &cell.field).filter(|own| !own.segments().is_empty());
+            own.is_some_and(|own| own.starts_with(field) || field.starts_with(own))
+        };
+        let found = self.order.iter().enumerate().find_map(|(place, row)| {
+            let row = Some(&self.sheet.rows[*row]).filter(|row| row.file.path() == path)?;
+            Some((place, row.cells.iter().position(is_it)?))
+        });
+        let Some(place) = found else { return false };
+        if !self.selection.holds(place) {
+            self.selection = Selection::at(place);
+        }
+        self.scrolls_to_cursor = true;
+        true
     }
 
     /// The template that the balance sheet is worked out for, unless each ability has its own.
@@ -168,17 +203,17 @@ impl Table {
     }
 
     fn actor_choice(&mut self, ui: &mut Ui, document: &Document) {
-        const OWNERS: &str = "Their owners";
+        const CASTERS: &str = "Their casters";
         let library = document.library();
         let chosen = self.actor(library).map(|template| library.name(template));
         let icon = palette(ui).of_name(NameKind::Actor);
         let button =
-            dropdown(ui, Some(icon), chosen.unwrap_or(OWNERS), 136.0).named("Actor of the balance sheet");
+            dropdown(ui, Some(icon), chosen.unwrap_or(CASTERS), 136.0).named("Actor of the balance sheet");
         let templates = document.names().written_names(NameKind::Actor);
         Popup::menu(&button.on_hover_text("Whose attributes and effects the abilities use")).show(|ui| {
             ScrollArea::vertical().max_height(20.0 * ROW).show(ui, |ui| {
                 for name in std::iter::once(None).chain(templates.map(Some)) {
-                    let label = name.unwrap_or(OWNERS);
+                    let label = name.unwrap_or(CASTERS);
                     if ui
                         .add(Button::selectable(chosen == name, label))
                         .named(format!("Work out for {label}"))
@@ -234,6 +269,7 @@ impl Table {
             // A box with no past has its cursor at the end, and nothing of another cell to undo.
             egui::TextEdit::store_state(ui.ctx(), focus_id(), Default::default());
             self.typing = Some(text.unwrap_or(row.text(column)).to_owned());
+            self.mistakes = None;
             self.scrolls_to_cursor = true;
         }
     }

@@ -9,7 +9,7 @@ use gasworks_schemas::path::{FieldPath, Segment};
 
 use super::find_usages_item;
 use super::number::{MAX_WHOLE, NumberBox};
-use super::{Form, Named, dropdown, icon_button, number_box, text_box};
+use super::{Form, GrowingBox, Named, dropdown, icon_button, number_box, text_box};
 use crate::analysis::usages::Subject;
 use crate::document::Edit;
 use crate::ui::theme::{ROW, icons};
@@ -201,13 +201,27 @@ impl Form<'_> {
 
     /// A name that other things use. It changes only when typing ends, since each change renames them all.
     pub fn declared_name(&mut self, ui: &mut Ui, name: &str, width: f32) -> Option<String> {
+        self.text_when_done(ui, name, |ui, id, typed| ui.add_sized([width, ROW], text_box(typed).id(id)))
+    }
+
+    /// A cell of a grid, which grows while it is typed in. It changes only when typing ends.
+    pub fn cell(&mut self, ui: &mut Ui, text: &str, width: f32) -> Option<String> {
+        self.text_when_done(ui, text, |ui, id, typed| GrowingBox::new(id, width).show(ui, typed))
+    }
+
+    fn text_when_done(
+        &mut self,
+        ui: &mut Ui,
+        name: &str,
+        field: impl FnOnce(&mut Ui, egui::Id, &mut String) -> Response,
+    ) -> Option<String> {
         let id = self.id();
         // Text left behind when the field was hidden must not rename whatever has this place later.
         let pass = ui.ctx().cumulative_pass_nr();
         let kept = ui.data(|data| data.get_temp::<(String, u64)>(id));
         let kept = kept.filter(|(_, typed_in)| typed_in + 1 >= pass).map(|(typed, _)| typed);
         let mut typed = kept.clone().unwrap_or_else(|| name.to_owned());
-        let response = ui.add_sized([width, ROW], text_box(&mut typed).id(id));
+        let response = field(ui, id, &mut typed);
         if let subject @ Subject::Name(..) = Subject::holding(self.file, self.path())
             && self.path().segments().len() <= 3
         {

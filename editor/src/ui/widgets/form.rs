@@ -9,13 +9,13 @@ use gasworks_schemas::names::Names;
 use gasworks_schemas::path::{FieldPath, Segment};
 use gasworks_schemas::{AssetFile, Diagnostic, Formula};
 
-use super::{Named, column, help, icon_button, painted_line};
+use super::mistakes::problem_line;
+use super::{Missing, Named, column, help, icon_button, painted_line};
 use crate::analysis::builds::Builds;
-use crate::describe::words::capitalised;
 use crate::document::{Document, Edit};
 use crate::manual;
 use crate::ui::Command;
-use crate::ui::theme::{GAP, RADIUS, ROW, TIGHT, bold_font, icon, icon_font, icons, palette, small_font};
+use crate::ui::theme::{GAP, RADIUS, ROW, TIGHT, bold_font, icon_font, icons, palette, small_font};
 
 const LABEL_WIDTH: f32 = 112.0;
 
@@ -36,6 +36,13 @@ pub struct Jump {
     pub field: FieldPath,
     /// The widget that came closest to it: the length of its path, where it is, and its id if it takes the focus.
     pub nearest: Option<(usize, Rect, Option<Id>)>,
+    pub takes_focus: bool,
+}
+
+impl Jump {
+    pub fn to(field: FieldPath) -> Self {
+        Self { field, nearest: None, takes_focus: true }
+    }
 }
 
 /// Draws the fields of a copy of an asset. If the copy ends up different, its panel sends that as an edit.
@@ -58,6 +65,8 @@ pub struct Form<'a> {
     path: FieldPath,
     /// Problems that a field has already spelt out.
     told: HashSet<usize>,
+    /// The names that each formula lacks, until their problems are spelt out.
+    missing: Vec<(FieldPath, Missing)>,
 }
 
 impl<'a> Form<'a> {
@@ -81,6 +90,7 @@ impl<'a> Form<'a> {
             renamed_local: None,
             has_removed: false,
             told: HashSet::new(),
+            missing: Vec::new(),
         }
     }
 
@@ -161,28 +171,48 @@ impl<'a> Form<'a> {
         response.named(self.spoken())
     }
 
+    /// Notes what the formula at the present path lacks, to offer it with the formula's problems.
+    pub(super) fn note_missing(&mut self, formula: &Formula) {
+        if self.problems().iter().any(|problem| *problem.field() == self.path) {
+            let missing = Missing::in_formula(self.names(), formula, &self.scope);
+            self.missing.retain(|(path, _)| *path != self.path);
+            self.missing.extend(missing.into_iter().map(|name| (self.path.clone(), name)));
+        }
+    }
+
+    /// For a field that tells of its own problems.
+    pub(super) fn hush_problems(&mut self) {
+        let here = self.problems().iter().enumerate().filter(|(_, problem)| *problem.field() == self.path);
+        self.told.extend(here.map(|(index, _)| index));
+    }
+
     /// Spells out the problems at or below the present path that no field inside has.
     pub fn tell_problems(&mut self, ui: &mut Ui) {
+        // Messages that come and go must not shift the ids of the fields below, which may have the focus.
+        let room = egui::UiBuilder::new()
+            .id_salt(("problems", &self.path))
+            .max_rect(ui.available_rect_before_wrap());
+        let mut lines = ui.new_child(room.layout(egui::Layout::top_down(Align::Min)));
+        let mut fields = Vec::new();
         for (index, problem) in self.problems().iter().enumerate() {
             if problem.field().starts_with(&self.path) && self.told.insert(index) {
-                let (glyph, colour) = palette(ui).of_problem(problem.is_error());
-                let words = format!("{}; {}", capitalised(problem.message()), problem.hint());
-                // A message that comes and goes must not shift the ids of the fields below, which may have the focus.
-                let mut line = ui.new_child(
-                    egui::UiBuilder::new()
-                        .id_salt(("problem", index))
-                        .max_rect(ui.available_rect_before_wrap()),
+                problem_line(
+                    &mut lines,
+                    problem.is_error(),
+                    &format!("{}; {}", problem.message(), problem.hint()),
                 );
-                line.spacing_mut().interact_size.y = 16.0;
-                line.horizontal_top(|ui| {
-                    (
-                        ui.label(icon(glyph).color(colour)),
-                        ui.add(Label::new(RichText::new(words).size(12.0).color(colour)).wrap()),
-                    )
-                });
-                ui.add_space(line.min_rect().height() + TIGHT);
+                fields.push(problem.field());
             }
         }
+        if fields.is_empty() {
+            return;
+        }
+        for (_, missing) in self.missing.extract_if(.., |(path, _)| fields.contains(&&*path)) {
+            if missing.button(&mut lines, Sense::click()).clicked() {
+                self.edits.push(missing.creation(self.file.path()));
+            }
+        }
+        ui.add_space(lines.min_rect().height() + TIGHT);
     }
 
     /// Adds a field's or a choice's help, and its name in Unreal, to a widget's tooltip.
@@ -362,11 +392,17 @@ fn remember_fold(toggle: &Response, id: Id, open: bool) {
 /// Scrolls to the field that a jump found, focuses it, and rings it until the next click or key.
 pub fn land(ui: &Ui, jump: Option<Jump>) {
     let (id, origin) = (ui.id().with("ring"), ui.min_rect().min.to_vec2());
-    if let Some((_, rect, widget)) = jump.and_then(|jump| jump.nearest) {
-        ui.scroll_to_rect(rect, Some(Align::Center));
-        widget.into_iter().for_each(|widget| ui.memory_mut(|memory| memory.request_focus(widget)));
+    let is_press =
+        |event: &egui::Event| matches!(event, egui::Event::Key { pressed: true, repeat: false, .. });
+    if let Some(Jump { nearest: Some((_, rect, widget)), takes_focus, .. }) = jump {
+        if takes_focus || !ui.clip_rect().contains_rect(rect) {
+            ui.scroll_to_rect(rect, Some(Align::Center));
+        }
+        if takes_focus && let Some(widget) = widget {
+            ui.memory_mut(|memory| memory.request_focus(widget));
+        }
         ui.data_mut(|data| data.insert_temp(id, rect.translate(-origin)));
-    } else if ui.input(|input| input.pointer.any_pressed() || !input.keys_down.is_empty()) {
+    } else if ui.input(|input| input.pointer.any_pressed() || input.events.iter().any(is_press)) {
         ui.data_mut(|data| data.remove::<Rect>(id));
     }
     if let Some(rect) = ui.data(|data| data.get_temp::<Rect>(id)) {

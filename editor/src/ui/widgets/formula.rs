@@ -1,18 +1,19 @@
-//! The formula field: it completes names, underlines mistakes and shows its present value.
+//! The formula field: it grows, completes names, tells of mistakes and shows its present value.
 
 use egui::text::{CCursor, CCursorRange, LayoutJob, TextFormat};
 use egui::{Id, Key, Label, Modifiers, Popup, Response, RichText, TextEdit, TextStyle, Ui};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::AssetKind;
-use gasworks_schemas::formula::{Mentioned, Place, Scope, bind};
+use gasworks_schemas::formula::{FormulaError, Mentioned, Place, Scope, bind};
 use gasworks_schemas::names::Names;
 
-use super::{Form, ListKeys, TreeRow, text_box};
+use super::mistakes::POPUP_WIDTH;
+use super::{Form, GrowingBox, ListKeys, Missing, Mistakes, TreeRow};
 use crate::analysis::completion::{Suggestion, suggestions};
 use crate::describe::typed;
 use crate::describe::words::number;
 use crate::document::table::tsv;
-use crate::ui::theme::{ROW, palette};
+use crate::ui::theme::palette;
 
 const VALUE_WIDTH: f32 = 60.0;
 
@@ -29,20 +30,21 @@ pub(super) struct Typing {
 impl Typing {
     /// Goes on from the last frame, or starts from `text`.
     pub fn resume(ui: &Ui, id: Id, text: &str) -> Self {
-        let kept = ui.data(|data| data.get_temp::<Self>(id)).filter(|typing| typing.is_in_use(ui, id));
+        let kept = ui.data(|data| data.get_temp::<Self>(id)).filter(|typing| typing.is_in_use(ui.ctx(), id));
         kept.unwrap_or_else(|| Self { text: text.to_owned(), ..Self::default() })
     }
 
     pub fn keep(self, ui: &Ui, id: Id) {
-        if self.is_in_use(ui, id) {
+        if self.is_in_use(ui.ctx(), id) {
             ui.data_mut(|data| _ = data.insert_temp(id, self));
         } else {
             ui.data_mut(|data| data.remove::<Self>(id));
         }
     }
 
-    fn is_in_use(&self, ui: &Ui, id: Id) -> bool {
-        self.is_pointing_at_offers || ui.memory(|memory| memory.has_focus(id))
+    fn is_in_use(&self, ctx: &egui::Context, id: Id) -> bool {
+        let is_clicking = ctx.input(|input| input.pointer.any_down() || input.pointer.any_released());
+        (self.is_pointing_at_offers && is_clicking) || ctx.memory(|memory| memory.has_focus(id))
     }
 
     pub fn has_offers(&self) -> bool {
@@ -51,6 +53,11 @@ impl Typing {
 
     /// Lists what could go on from the text up to the cursor, anew if the text differs from `before`.
     pub fn offer(&mut self, field: &Response, before: &str, suggest: impl FnOnce(&str) -> Vec<Suggestion>) {
+        self.find_offers(field, before, suggest);
+        self.show_offers(field, &Mistakes::default());
+    }
+
+    fn find_offers(&mut self, field: &Response, before: &str, suggest: impl FnOnce(&str) -> Vec<Suggestion>) {
         let moves = [Key::ArrowLeft, Key::ArrowRight, Key::Home, Key::End];
         if self.text != before {
             let cursor = TextEdit::load_state(&field.ctx, field.id)
@@ -62,7 +69,6 @@ impl Typing {
         {
             self.offers.clear();
         }
-        self.show_offers(field);
     }
 
     fn accept(&mut self, ctx: &egui::Context, id: Id, offer: usize) {
@@ -99,15 +105,17 @@ impl Typing {
         }
     }
 
-    fn show_offers(&mut self, field: &Response) {
-        let popup = Popup::from_response(field)
-            .id(field.id.with("offers"))
-            .gap(2.0)
-            .open(!self.offers.is_empty())
-            .show(|ui| {
-                ui.set_width(340.0);
+    /// Gives what the user chose to create.
+    fn show_offers<'a>(&mut self, field: &Response, mistakes: &'a Mistakes) -> Option<&'a Missing> {
+        let is_open = self.is_in_use(&field.ctx, field.id) && (self.has_offers() || !mistakes.is_empty());
+        let mut created = None;
+        let mut clicked = None;
+        let popup =
+            Popup::from_response(field).id(field.id.with("offers")).gap(2.0).open(is_open).show(|ui| {
+                ui.set_width(POPUP_WIDTH);
+                created = mistakes.show(ui);
                 ui.spacing_mut().item_spacing.y = 0.0;
-                self.offers.iter().enumerate().fold(None, |clicked, (index, offer)| {
+                for (index, offer) in self.offers.iter().enumerate() {
                     let text = offer.text.trim_end_matches(['\'', '"', '(', '.', '}']);
                     let name = format!("Complete {text}");
                     let row = TreeRow {
@@ -117,15 +125,20 @@ impl Typing {
                         selected: index == self.highlighted,
                         ..TreeRow::default()
                     };
-                    row.show(ui).clicked().then_some(index).or(clicked)
-                })
+                    if row.show(ui).clicked() {
+                        clicked = Some(index);
+                    }
+                }
             });
-        self.is_pointing_at_offers = popup.as_ref().is_some_and(|popup| popup.response.contains_pointer());
-        if let Some(clicked) = popup.and_then(|popup| popup.inner) {
+        self.is_pointing_at_offers = popup.is_some_and(|popup| popup.response.contains_pointer());
+        if let Some(clicked) = clicked {
             self.accept(&field.ctx, field.id, clicked);
+        }
+        if clicked.is_some() || created.is_some() {
             self.offers.clear();
             field.request_focus();
         }
+        created
     }
 }
 
@@ -160,13 +173,19 @@ fn edits_text(event: &egui::Event) -> bool {
     )
 }
 
+/// Those of the formula that the text stands for, at their places in the text.
+fn errors_in(text: &str, scope: &Scope, names: &Names) -> Vec<FormulaError> {
+    let errors = |text: String| bind(&Formula::new(text), scope, names).err().unwrap_or_default();
+    if text.trim().is_empty() {
+        return Vec::new();
+    }
+    let found = errors(typed::formula(text));
+    if found.is_empty() { found } else { errors(typed::without_signs(text)) }
+}
+
 fn highlighted(ui: &Ui, text: &str, scope: &Scope, names: &Names) -> LayoutJob {
-    let (palette, formula) = (palette(ui), Formula::new(text));
-    let mistakes = if text.trim().is_empty() {
-        Vec::new()
-    } else {
-        bind(&formula, scope, names).err().unwrap_or_default()
-    };
+    let (palette, formula) = (palette(ui), Formula::new(typed::without_signs(text)));
+    let mistakes = errors_in(text, scope, names);
     let mentions = formula.mentions(scope);
     let format_at = |at: usize| {
         let colour =
@@ -241,30 +260,61 @@ impl Form<'_> {
     }
 
     fn formula_box(&mut self, ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) {
-        let (id, names) = (self.id().with("formula"), self.names());
+        if let Some(typed) = self.formula_typing(ui, self.id().with("formula"), text, hint, width.max(56.0)) {
+            *text = typed::formula(&typed);
+        }
+        self.note_missing(&Formula::new(text.as_str()));
+    }
+
+    /// A box that starts from `text`. Gives what it holds, as it was typed, if that has just changed.
+    pub(super) fn formula_typing(
+        &mut self,
+        ui: &mut Ui,
+        id: Id,
+        text: &str,
+        hint: &'static str,
+        width: f32,
+    ) -> Option<String> {
+        let names = self.names();
         let mut typing = Typing::resume(ui, id, text);
         let before = typing.text.clone();
         if ui.memory(|memory| memory.has_focus(id)) {
             paste_ranks(ui);
         }
         typing.steer(ui, id);
-        let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
-            ui.painter().layout_job(highlighted(ui, text.as_str(), &self.scope, names))
-        };
-        let field = text_box(&mut typing.text).id(id).font(TextStyle::Monospace).hint_text(hint);
-        let field = ui.add_sized(
-            [width.max(56.0), ROW],
-            field.lock_focus(!typing.offers.is_empty()).layouter(&mut layouter),
-        );
+        let colours = |ui: &Ui, text: &str| highlighted(ui, text, &self.scope, names);
+        let field = GrowingBox::new(id, width).hint(hint).keeping_tab(typing.has_offers()).coloured(&colours);
+        let field = field.show(ui, &mut typing.text);
         let field = self.mark(ui, field);
         if self.scope.place != Place::Scenario || text.parse::<f64>().is_ok() {
             self.offer_sweep(&field, None);
         }
-        typing.offer(&field, &before, |typed| suggestions(typed, &self.scope, names));
-        if typing.text != before {
-            *text = typed::formula(&typing.text);
+        typing.find_offers(&field, &before, |typed| suggestions(typed, &self.scope, names));
+        let mistakes =
+            if typing.is_in_use(ui.ctx(), id) { self.mistakes(&typing) } else { Mistakes::default() };
+        if let Some(missing) = typing.show_offers(&field, &mistakes) {
+            self.edits.push(missing.creation(self.file.path()));
         }
+        let typed = (typing.text != before).then(|| typing.text.clone());
         typing.keep(ui, id);
+        typed
+    }
+
+    /// While a formula is typed in, its box tells of them, so that the form below holds still.
+    fn mistakes(&mut self, typing: &Typing) -> Mistakes {
+        let errors = errors_in(&typing.text, &self.scope, self.names());
+        if errors.is_empty() {
+            return Mistakes::default();
+        }
+        self.hush_problems();
+        let missing =
+            Missing::in_formula(self.names(), &Formula::new(typed::formula(&typing.text)), &self.scope);
+        // A name that is on its way is no mistake yet.
+        if typing.has_offers() {
+            return Mistakes { messages: Vec::new(), missing };
+        }
+        let messages = errors.iter().map(|error| format!("{}; {}", error.message, error.hint)).collect();
+        Mistakes { messages, missing }
     }
 }
 

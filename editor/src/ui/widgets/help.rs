@@ -6,6 +6,7 @@ use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::help::help;
 use gasworks_schemas::path::FieldPath;
 
+use crate::describe::caster;
 use crate::manual::Place;
 
 /// What a frame has asked of the manual.
@@ -82,6 +83,7 @@ pub(super) fn offer_controls_at(ui: &Ui, path: &FieldPath, topic: &str, entry: &
 }
 
 pub fn place_of(topic: &str, entry: &str) -> Option<Place> {
+    let topic = topic.trim_start_matches(caster::IN_ABILITY);
     help(topic, entry).map(|_| Place::of_field(topic, entry))
 }
 
@@ -90,6 +92,7 @@ pub(super) fn tooltip(response: &Response, topic: &str, entry: &str) {
     if !response.contains_pointer() && !response.is_tooltip_open() {
         return;
     }
+    let (worded_as, topic) = (topic, topic.trim_start_matches(caster::IN_ABILITY));
     let Some(help) = help(topic, entry) else { return };
     if response.contains_pointer() && unanswered(&response.ctx).is_some() {
         answer(&response.ctx, Place::of_field(topic, entry));
@@ -102,7 +105,7 @@ pub(super) fn tooltip(response: &Response, topic: &str, entry: &str) {
         tooltip.popup = tooltip.popup.align(RectAlign::TOP_START);
     }
     tooltip.show(|ui| {
-        ui.label(help.text.replace('`', ""));
+        ui.label(caster::help_words(worded_as, &help.text));
         if let Some(name) = &help.unreal {
             ui.weak(format!("In Unreal: {name}"));
         }

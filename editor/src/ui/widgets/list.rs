@@ -93,23 +93,4 @@ impl Form<'_> {
     pub fn add(&self, ui: &mut Ui, label: &str) -> Response {
         add_button(ui, label).named(format!("Add to {}", self.spoken()))
     }
-
-    /// The button under a list of several kinds of item. Each blank comes with its keyword in `topic`'s help.
-    pub fn add_one_of<T>(
-        &self,
-        ui: &mut Ui,
-        label: &str,
-        topic: &str,
-        blanks: impl FnOnce() -> Vec<(&'static str, T)>,
-    ) -> Option<T> {
-        let menu = egui::Popup::menu(&self.add(ui, label)).show(|ui| {
-            blanks().into_iter().fold(None, |chosen, (keyword, blank)| {
-                Self::helped(ui.button(keyword).named(format!("New {keyword}")), topic, keyword)
-                    .clicked()
-                    .then_some(blank)
-                    .or(chosen)
-            })
-        });
-        menu?.inner
-    }
 }

@@ -1,11 +1,12 @@
 //! A magnitude: a constant, a curve, an attribute, a caller's value, or any formula.
 
-use egui::{Button, Popup, Ui};
+use egui::{Button, Id, Key, Popup, Ui};
 use gasworks_schemas::Formula;
 use gasworks_schemas::assets::NameKind;
 use gasworks_schemas::formula::Place;
 
 use super::fields::NUMBER_WIDTH;
+use super::number::forget_typing;
 use super::{Form, Named, icon_button, number_box};
 use crate::analysis::magnitude::Magnitude;
 use crate::describe::typed;
@@ -39,6 +40,16 @@ const SHAPES: [(Shape, &str, &str, &str); 5] = [
     (Shape::Formula, icons::FUNCTION, "Formula", "Anything else, typed as in a spreadsheet."),
 ];
 
+/// A formula that is being typed over a number, and replaces it when the typing ends.
+#[derive(Clone)]
+struct TypedOver {
+    /// The number box's, so that the focus, the cursor and the undo step carry on.
+    id: Id,
+    text: String,
+    original: f64,
+    last_pass: u64,
+}
+
 impl Form<'_> {
     pub fn magnitude(&mut self, ui: &mut Ui, formula: &mut Formula) {
         let (typed_id, has_forms) = (self.id().with("as formula"), self.scope.place.has_spec());
@@ -61,6 +72,7 @@ impl Form<'_> {
                 if after != before {
                     *formula = after.formula();
                 }
+                self.note_missing(formula);
                 self.present_value(ui, formula);
             }
             None => {
@@ -133,21 +145,59 @@ impl Form<'_> {
 
     /// As in a spreadsheet, typing a formula over a number makes it one.
     fn constant(&mut self, ui: &mut Ui, mut constant: f64, formula: &mut Formula) {
+        let key = self.id().with("typed over");
+        let pass = ui.ctx().cumulative_pass_nr();
+        let kept = ui.data_mut(|data| data.remove_temp::<Option<TypedOver>>(key)).flatten();
+        if let Some(over) = kept.filter(|over| over.last_pass + 1 >= pass) {
+            let over = self.type_over(ui, over, formula);
+            ui.data_mut(|data| data.insert_temp(key, over.map(|over| TypedOver { last_pass: pass, ..over })));
+            return;
+        }
         let (before, mut typed) = (constant, None);
         let response = ui.add_sized([NUMBER_WIDTH, ROW], number_box(&mut constant).or_text(&mut typed));
         self.offer_sweep(&response, None);
-        self.mark(ui, response);
-        match typed {
-            Some(text) => *formula = Formula::new(typed::formula(text.trim_start_matches('='))),
-            None if constant != before => *formula = constant.into(),
-            None => {}
+        let id = self.mark(ui, response).id;
+        if constant != before {
+            *formula = constant.into();
         }
+        let Some(text) = typed else { return };
+        if ui.memory(|memory| memory.has_focus(id)) {
+            let over = TypedOver { id, text, original: constant, last_pass: pass };
+            ui.data_mut(|data| data.insert_temp(key, Some(over)));
+            ui.ctx().request_repaint();
+        } else {
+            *formula = Formula::new(typed::formula(&text));
+        }
+    }
+
+    /// A formula's box in the place of the number's. Gives what to go on with, until the typing ends.
+    fn type_over(&mut self, ui: &mut Ui, mut over: TypedOver, formula: &mut Formula) -> Option<TypedOver> {
+        if let Some(text) = self.formula_typing(ui, over.id, &over.text, "", NUMBER_WIDTH) {
+            *formula = typed::number(&text).unwrap_or(over.original).into();
+            over.text = text;
+        }
+        if ui.memory(|memory| memory.has_focus(over.id)) {
+            return Some(over);
+        }
+        forget_typing(ui, over.id);
+        let is_dropped = over.text.trim().is_empty() || ui.input(|input| input.key_pressed(Key::Escape));
+        *formula = if is_dropped { over.original.into() } else { Formula::new(typed::formula(&over.text)) };
+        ui.ctx().request_repaint();
+        None
     }
 
     fn part(&mut self, ui: &mut Ui, name: &'static str, help: &str, value: &mut f64) {
         let response = ui.add_sized([44.0, ROW], number_box(value));
         self.offer_sweep(&response, Some(*value));
         response.named(format!("{} {name}", self.spoken())).on_hover_text(help);
+    }
+
+    /// `actor` is `source` or `target`, as a formula spells it.
+    fn whose(&mut self, ui: &mut Ui, actor: &mut String) {
+        let source = if self.scope.place.is_in_ability() { "caster" } else { "source" };
+        let mut shown = if actor == "source" { source } else { "target" }.to_owned();
+        self.one_of(ui, &mut shown, &[source.to_owned(), "target".to_owned()]);
+        *actor = if shown == source { "source" } else { "target" }.to_owned();
     }
 
     fn form_fields(&mut self, ui: &mut Ui, form: &mut Magnitude) {
@@ -181,7 +231,7 @@ impl Form<'_> {
                 }
                 self.part(ui, "factor", "In Unreal: Coefficient", factor);
                 sign(ui, "× (");
-                self.at("actor", |form| form.one_of(ui, actor, &["source".to_owned(), "target".to_owned()]));
+                self.at("actor", |form| form.whose(ui, actor));
                 self.name_in(ui, 140.0, NameKind::Attribute, name);
                 sign(ui, "+");
                 self.part(ui, "before", "Added before multiplying", before);

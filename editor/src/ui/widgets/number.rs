@@ -18,6 +18,14 @@ pub fn take_refusal(ctx: &Context) -> Option<String> {
     ctx.data_mut(|data| data.remove_temp(Id::new(REFUSAL)))
 }
 
+/// Ends the typing in a number box that another box took over, so that it does not hand in its older text.
+pub(super) fn forget_typing(ui: &Ui, id: Id) {
+    ui.data_mut(|data| {
+        data.remove::<f64>(id);
+        data.insert_temp(id, true);
+    });
+}
+
 /// Drag it, or click and type. It shows every digit, so that clicking through it never rounds a value.
 ///
 /// Typing takes effect at once. Escape puts back the value from before the typing. So does text that does not fit,
@@ -70,7 +78,7 @@ impl<'a> NumberBox<'a> {
         Self { ranks: Some(ranks), ..self }
     }
 
-    /// Where to leave text that is no number, once the typing ends.
+    /// Where to leave text as soon as it cannot become a number, for a box that takes over the typing.
     pub fn or_text(self, text: &'a mut Option<String>) -> Self {
         Self { other_text: Some(text), ..self }
     }
@@ -96,7 +104,7 @@ impl Widget for NumberBox<'_> {
             None => self.range.clone(),
         };
         let parse = |text: &str| {
-            let text = text.trim();
+            let (as_typed, text) = (text, text.trim());
             let number = typed::number(text.strip_suffix(self.suffix.trim()).unwrap_or(text));
             let number = number.and_then(|number| {
                 if self.range.contains(&number) && (!self.is_whole || number.fract() == 0.0) {
@@ -107,8 +115,9 @@ impl Widget for NumberBox<'_> {
                 Err(format!("`{text}` does not fit; write a {kind} from {least} to {most}"))
             });
             let is_untouched = text.is_empty() || text == number_text(original);
-            unparsed
-                .replace(number.clone().err().filter(|_| !is_untouched).map(|why| (text.to_owned(), why)));
+            unparsed.replace(
+                number.clone().err().filter(|_| !is_untouched).map(|why| (as_typed.to_owned(), why)),
+            );
             // A value that was out of range to begin with must not be clamped by a click.
             Some(number.unwrap_or(original)).filter(|number| reach.contains(number))
         };
@@ -125,6 +134,11 @@ impl Widget for NumberBox<'_> {
         );
         if has_focus(ui) {
             ui.data_mut(|data| data.insert_temp(id, original));
+            if let Some((other, (text, _))) = self.other_text.zip(unparsed.take())
+                && typed::number(&format!("{}0", text.trim())).is_err()
+            {
+                *other = Some(text);
+            }
         } else if before_typing.is_some() && ui.input(|input| input.key_pressed(Key::Escape)) {
             *self.value = original;
             response.mark_changed();

@@ -30,7 +30,10 @@ fn an_abilitys_details_are_edited_and_summed_up() {
     editor.shows("Costs 2 Power. 4 s cooldown. Waits 0.5 s, then applies Poison to the target.");
     editor.fill("cooldown charges", "2").wrote(JAB, "charges: 2");
     editor.pick("Add to blocks", "Ability.Spell").wrote("Core.tags.ron", "Ability.Spell");
-    editor.click("Add to triggers").click("New TagAdded").pick("triggers 1 1", "State.Poisoned");
+    editor
+        .click("Add to triggers")
+        .click("New trigger: On gaining a tag")
+        .pick("triggers 1 1", "State.Poisoned");
     editor.wrote(JAB, r#"TagAdded("State.Poisoned")"#);
     editor.click("instancing").click("Many at once").wrote(JAB, "PerExecution");
     assert_eq!(editor.document().checked().errors().count(), 0);
@@ -68,7 +71,7 @@ fn a_scenario_equips_its_actors_and_uses_their_abilities() {
     editor.go_to("Bite").click("More of actors 1").pick("Add to actors 1 abilities", "Jab");
     editor.click("Add to actors 1 items").click("Choose dummy").wrote(BITE, r#"items: ["dummy"]"#);
     editor.click("Use actors 1 position").fill("actors 1 position 2", "3").wrote(BITE, "position: (0, 3)");
-    editor.click("Add to steps").click("New Activate").pick("steps 3 do ability", "Jab");
+    editor.click("Add to steps").click("New step: Use an ability").pick("steps 3 do ability", "Jab");
     editor.click("steps 3 do actor").click("Choose hero").click("steps 3 do target").click("Choose dummy");
     let Some(Asset::Scenario(scenario)) = editor.document().project().asset(BITE) else {
         panic!("no scenario")

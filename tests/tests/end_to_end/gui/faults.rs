@@ -39,8 +39,8 @@ fn a_fault_is_expected_by_clicking() {
     let project = dividing_by_zero();
     let mut editor = Editor::on(&project);
     editor.go_to("Bite").shows("1 fault in play").shows("At 1 s, ").lacks("An expected fault");
-    editor.fill("Playhead", "4").click("Add to steps").click("New ExpectEvent");
-    editor.click("steps 3 do event").click("Choose Fault").pick("steps 3 do of", "Poison");
+    editor.fill("Playhead", "4").click("Add to steps").click("New step: Expect an event");
+    editor.click("steps 3 do event").click("there is a fault in").pick("steps 3 do of", "Poison");
     editor.wrote(BITE, r#"ExpectEvent(event: Fault, of: "Poison")"#);
     editor.shows("2 expectations met").shows("An expected fault. At 1 s, ");
     editor.click("Tests tab").tested().shows("1 scenario passed");

@@ -28,7 +28,7 @@ fn a_meter_is_read_by_group_and_time_and_pinned_as_an_expectation() {
 fn an_event_expectation_is_picked_and_its_failure_is_put_in_words() {
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
-    editor.go_to("Bite").fill("Playhead", "4").click("Add to steps").click("New ExpectEvent");
+    editor.go_to("Bite").fill("Playhead", "4").click("Add to steps").click("New step: Expect an event");
     editor.pick("steps 3 do of", "Poison").shows("2 expectations met").click("Use steps 3 do count");
     editor.wrote(BITE, r#"ExpectEvent(event: Applied, of: "Poison", count: 0)"#).click("Log tab");
     editor.shows("expected Poison not to be applied, but it happened once");

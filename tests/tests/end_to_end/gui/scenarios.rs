@@ -9,9 +9,13 @@ const BITE: &str = "venom/Bite.scenario.ron";
 fn steps_are_added_at_the_playhead_and_an_expectation_pins_the_value_there() {
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
-    editor.go_to("Bite").fill("Playhead", "2").click("Add to steps").click("New Expect");
+    editor.go_to("Bite").fill("Playhead", "2").click("Add to steps").click("New step: Expect a value");
     editor.wrote(BITE, r#"(at: 2, do: Expect(value: "dummy.Health", is: 92))"#).shows("2 expectations met");
-    editor.click("Add to steps").click("New SetBase").fill("steps 4 do value", "50").health_ends_at(46.0);
+    editor
+        .click("Add to steps")
+        .click("New step: Set an attribute")
+        .fill("steps 4 do value", "50")
+        .health_ends_at(46.0);
     editor
         .click("Remove steps 4")
         .click("More of steps 1")
@@ -39,7 +43,7 @@ fn equipping_with_only_one_actor_asks_for_another() {
     editor
         .go_to("Bite")
         .click("Add to steps")
-        .click("New Equip")
+        .click("New step: Equip an item")
         .shows("an item is an actor too")
         .lacks("``");
 }

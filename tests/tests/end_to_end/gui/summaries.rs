@@ -9,7 +9,7 @@ fn project() -> Sandbox {
 
 #[test]
 fn an_abilitys_tells_when_each_way_is_taken() {
-    const HEAL: &str = "applies Heal to the owner";
+    const HEAL: &str = "applies Heal to the caster";
     const HURT: &str = "applies Hurt to the target";
     let branch = r#""b": Branch(condition: "self.Health < 50")"#;
     for (nodes, wires, words) in [

@@ -26,7 +26,11 @@ fn typing_replaces_a_cell_f2_amends_it_and_escape_leaves_it() {
     editor.press(Key::ArrowRight).press(Key::F2).enter(".5").wrote(POISON, "every: 1.5");
     editor.wrote(POISON, "// Weak, but cheap.");
     assert_eq!(editor.value("Rot: Period"), "1.5 (inherited)");
-    editor.undo().enter("2").wrote("Rot.effect.ron", "period: (every: 2, on_application: false)");
+    editor
+        .undo()
+        .press(Key::ArrowDown)
+        .enter("2")
+        .wrote("Rot.effect.ron", "period: (every: 2, on_application: false)");
 }
 
 #[test]

@@ -22,11 +22,14 @@ fn right_click<'a>(editor: &'a mut Editor, time: f32, row: &str) -> &'a mut Edit
 fn a_step_is_added_where_the_row_is_clicked_and_filled_in_on_the_spot() {
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
-    right_click(editor.go_to("Bite"), 2.0, "Steps at 0 s").click("New SetBase");
+    right_click(editor.go_to("Bite"), 2.0, "Steps at 0 s").click("New step: Set an attribute");
     editor.fill("steps 2 do value", "50").wrote(BITE, "(at: 2, do: SetBase(").health_ends_at(50.0 - 4.0);
     editor.click("Close the step");
     let at = point(&mut editor, 1.0, "Steps at 0 s");
-    editor.click_at(at, PointerButton::Primary, 2).click("New Remove").pick("steps 2 do effect", "Poison");
+    editor
+        .click_at(at, PointerButton::Primary, 2)
+        .click("New step: Remove an effect")
+        .pick("steps 2 do effect", "Poison");
     editor.wrote(BITE, r#"(at: 1, do: Remove(effect: "Poison""#).health_ends_at(50.0);
 }
 
@@ -108,10 +111,11 @@ fn a_right_click_on_a_line_of_the_log_pins_that_it_happened() {
 fn a_new_step_of_any_kind_starts_without_an_error() {
     let project = Sandbox::poisoning().with("Acid.effect.ron", "()").with("Jab.ability.ron", "()");
     let mut editor = Editor::on(&project);
-    right_click(editor.go_to("Bite"), 2.0, "Steps at 0 s").click("New Apply");
+    right_click(editor.go_to("Bite"), 2.0, "Steps at 0 s").click("New step: Apply an effect");
     editor.wrote(BITE, r#"(at: 2, do: Apply(effect: "Poison""#).click("Close the step").undo();
     for action in gasworks_schemas::assets::Action::blanks("") {
-        right_click(&mut editor, 2.0, "Steps at 0 s").click(&format!("New {}", action.keyword()));
+        right_click(&mut editor, 2.0, "Steps at 0 s")
+            .click(&format!("New step: {}", gasworks::describe::actions::step_kind(&action).title));
         assert_eq!(editor.document().checked().errors().next(), None, "{}", action.keyword());
         editor.click("Close the step").undo().is_untouched();
     }

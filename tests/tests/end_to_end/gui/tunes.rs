@@ -44,7 +44,7 @@ fn a_step_sets_the_level_of_an_ability_or_an_effect() {
         r#"(duration: 2, actors: {"hero": (template: "Unit", abilities: [(ability: "FrostBolt")])})"#;
     let project = kits().with(DRILL, scenario);
     let mut editor = Editor::on(&project);
-    editor.go_to("Drill").click("Add to steps").click("New SetLevel");
+    editor.go_to("Drill").click("Add to steps").click("New step: Set a level");
     editor.pick("steps 1 do ability", "FrostBolt").lacks("steps 1 do effect").fill("steps 1 do level", "3");
     editor.wrote(DRILL, r#"SetLevel(actor: "hero", ability: "FrostBolt", level: 3)"#);
     editor.click("Clear steps 1 do ability").pick("steps 1 do effect", "Slow");

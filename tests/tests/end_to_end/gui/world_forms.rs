@@ -114,10 +114,10 @@ fn a_step_and_a_node_both_remove_on_someone_from_a_source() {
     let project = casting("", r#"RemoveEffect(effect: "Pulse")"#)
         .with("Purge.effect.ron", r#"(execution: [Remove(effect: "Pulse")])"#);
     let mut editor = Editor::on(&project);
-    assert_eq!(editor.go_to("Purge").value("execution 1 from"), "any source");
+    assert_eq!(editor.go_to("Purge").value("execution 1 from"), "anyone");
     editor.click("execution 1 from").click("source").wrote("Purge.effect.ron", "from: Source");
-    assert_eq!(editor.go_to("It").select_node("it").value("graph nodes 1 own"), "Any source");
-    editor.click("graph nodes 1 own").click("Owner").wrote(IT, "own: true").wrote(IT, "from: Target");
+    assert_eq!(editor.go_to("It").select_node("it").value("graph nodes 1 own"), "Anyone");
+    editor.click("graph nodes 1 own").click("Caster").wrote(IT, "own: true").wrote(IT, "from: Target");
 }
 
 #[test]
@@ -174,7 +174,11 @@ fn settings_templates_and_scenarios_have_their_fields() {
     let mut editor = Editor::on(&project);
     editor.go_to("Field").click("Walls section").click("Add to walls").click("More of actors 1");
     editor.click("actors 1 moves").click("Chases").click("Use actors 1 pack").fill("actors 1 facing", "90");
-    editor.click("Add to steps").click("New Walk").click("Add to steps").click("New Steer");
+    editor
+        .click("Add to steps")
+        .click("New step: Walk to a point")
+        .click("Add to steps")
+        .click("New step: Walk one way, or stop");
     for text in ["((8, -4), (8, 4))", "moves: Chase", "pack: 5", "facing: 90", "Walk(", "heading: 0"] {
         editor.wrote("Field.scenario.ron", text);
     }

@@ -68,7 +68,7 @@ pub fn stronger_bleed() -> [Picture; 4] {
 
     editor.click("Unpin").click("Timeline tab").click("Editor tab").click("Stage tab").go_to("BleedBursts");
     let at = pos2(editor.rect("Time axis").lerp_inside([0.2, 0.0]).x, editor.rect("Steps at 0 s").center().y);
-    editor.click_at(at, PointerButton::Secondary, 1).shows("New Expect");
+    editor.click_at(at, PointerButton::Secondary, 1).shows("New step: Expect a value");
     [usages, table, compare, editor.picture(Part::Panes)]
 }
 

@@ -40,7 +40,7 @@ pub fn first_effect() -> [Picture; 1] {
     let poison = editor.picture(Part::Window);
 
     editor.click("Save as a scenario").press(Key::Enter).fill("Playhead", "99");
-    editor.click("Add to steps").click("New Expect").shows("1 expectation met").save();
+    editor.click("Add to steps").click("New step: Expect a value").shows("1 expectation met").save();
     editor.wrote("PoisonTest.scenario.ron", r#"Expect(value: "dummy.Health", is: 58)"#);
     assert_eq!(sandbox.read("Venom/Poison.effect.ron"), listing("docs/tutorial.md"));
     [poison]
