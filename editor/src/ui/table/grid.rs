@@ -62,7 +62,11 @@ impl Table {
             .for_each(|column| edges.push(edges[edges.len() - 1] + width(self.listing(), *column)));
         let size = vec2(edges[edges.len() - 1], ROW * (self.order.len() + 1) as f32);
         if ui.input(|input| input.pointer.any_pressed()) {
-            self.has_keys = ui.rect_contains_pointer(ui.available_rect_before_wrap());
+            // A box that has grown, and the mistakes under it, are in layers above the pane.
+            let layer = ui.ctx().pointer_interact_pos().and_then(|pointer| ui.ctx().layer_id_at(pointer));
+            let is_above = layer.is_some_and(|layer| layer.order == egui::Order::Foreground);
+            self.has_keys = (self.has_keys && self.typing.is_some() && is_above)
+                || ui.rect_contains_pointer(ui.available_rect_before_wrap());
         }
         let area = ScrollArea::both().id_salt(("cells", self.listing())).auto_shrink(false);
         area.animated(false).show_viewport(ui, |ui, viewport| {

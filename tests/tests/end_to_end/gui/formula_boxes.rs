@@ -119,5 +119,6 @@ fn a_missing_tag_or_curve_is_created_while_typing_or_afterwards() {
     editor.press(Key::Enter).click("Create the curve “Ramp”").shows("Ramp.curve.ron");
     assert_eq!(editor.document().checked().errors().next(), None);
     editor.click("Table tab").click("Poison: Chance").type_text("has(target, 'Cold')");
+    editor.click("Poison, Chance: no tag*");
     editor.click("Create the tag “Cold”").press(Key::Enter).wrote(POISON, "has(target, 'Cold')");
 }
