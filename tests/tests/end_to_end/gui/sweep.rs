@@ -24,7 +24,8 @@ fn a_solved_value_is_written_as_one_undo_step_and_only_other_edits_outdate_the_p
     editor.fill("Varied 1 from", "5").fill("Varied 1 to", "25").fill("Varied 1 step", "4").fill("Goal", "8");
     // Eight ticks take 100 health from 12.5 a tick, and 13 is the sweep's point in that range.
     editor.until(|editor| editor.has("The goal of 8 is met from 12.5 to 14.28")).click("Use 13");
-    editor.wrote(BITE, r#""Power": 13"#).lacks(OUTDATED).undo().is_untouched().lacks(OUTDATED);
+    editor.wrote(BITE, r#""Power": 13"#).lacks(OUTDATED).undo().is_untouched();
+    editor.click("Sweep tab").lacks(OUTDATED);
     editor.click("Editor tab").fill("period every", "2").click("Sweep tab").shows(OUTDATED).lacks("Use 13");
 }
 
@@ -38,7 +39,7 @@ fn a_cell_of_the_heat_map_sets_both_numbers_and_the_table_is_exported() {
     let corner = run(&mut editor).rect("Sweep plot").right_top() + vec2(-5.0, 5.0);
     editor.click_at(corner, PointerButton::Primary, 1).click("Use 3 and 6");
     editor.wrote(BITE, r#""Power": 6"#).wrote("venom/Poison.effect.ron", "every: 3").undo().is_untouched();
-    editor.click("Export CSV…").enter_path(&project.path("out.csv"));
+    editor.click("Sweep tab").click("Export CSV…").enter_path(&project.path("out.csv"));
     assert!(project.read("out.csv").ends_with(&format!("3,6,{},\n", 100 - 6)));
 }
 
