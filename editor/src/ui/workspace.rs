@@ -95,6 +95,7 @@ impl Workspace {
     pub fn invite(&mut self) -> bool {
         let Some(path) = playground(&self.document) else { return false };
         self.show(&path);
+        self.preview.is_suggested = true;
         self.invitation = Some(path);
         true
     }

@@ -296,7 +296,8 @@ fn in_turns_a_summon_a_zone_and_a_stun_count_turns_and_the_order_goes_on() {
 
 #[test]
 fn each_extra_of_a_hit_works_is_one_undo_step_and_can_be_taken_out_again() {
-    let cases: [(Mechanic, &[(f64, &str, f64)]); 5] = [
+    type Expectations<'a> = &'a [(f64, &'a str, f64)];
+    let cases: [(Mechanic, Expectations<'_>); 5] = [
         (Mechanic::Slow, &[(1.0, "dummy.Speed", 5.0 * 0.8), (2.0, "dummy.Speed", 5.0)]),
         (
             Mechanic::Stun,

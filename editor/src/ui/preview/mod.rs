@@ -128,6 +128,8 @@ pub struct Preview {
     /// While there is one, it is what plays, whatever is opened or edited.
     inspector: Option<Inspector>,
     link: Option<Link>,
+    /// Whether the subject was the editor's choice, and not the designer's.
+    pub is_suggested: bool,
 }
 
 impl Preview {
@@ -164,6 +166,7 @@ impl Preview {
             answer: None,
             inspector: None,
             link: None,
+            is_suggested: false,
         }
     }
 
@@ -279,7 +282,11 @@ impl Preview {
 
     /// Plays an asset that was just opened, unless it is a part of what is already playing.
     pub fn select(&mut self, document: &Document, file: &AssetFile) {
-        let (trace, is_scenario) = (&self.run.trace, !self.is_quick_look(document));
+        let trace = &self.run.trace;
+        // Until a suggested playground is played in, it shows nothing of what is opened.
+        let is_scenario = self
+            .scenario_file(document)
+            .is_some_and(|own| !self.is_suggested || document.is_unsaved(own.path()));
         let is_reached =
             || self.played.is_some() && reached(document.checked(), &trace.file).contains(&file.path());
         let stays = match file.kind() {
@@ -330,6 +337,7 @@ impl Preview {
     }
 
     pub fn obey(&mut self, command: PreviewCommand) {
+        self.is_suggested &= !matches!(command, PreviewCommand::Play(_));
         let now = Micros::from_seconds(self.playhead);
         let moments = || self.seen_log(false).iter().map(|line| line.at);
         match command {

@@ -6,6 +6,8 @@ use egui::{Area, Id, Layout, Order, Rect, Response, Sense, TextEdit, TextStyle, 
 use super::text_box;
 use crate::ui::theme::{RADIUS, ROW, TIGHT, WIDE, palette};
 
+type Colouring<'a> = &'a dyn Fn(&Ui, &str) -> LayoutJob;
+
 /// Longer lines wrap.
 const WIDEST: f32 = 720.0;
 /// With less room than this to its right, the box also grows to the left.
@@ -20,7 +22,7 @@ pub struct GrowingBox<'a> {
     hint: &'static str,
     keeps_tab: bool,
     ends_on_enter: bool,
-    colours: Option<&'a dyn Fn(&Ui, &str) -> LayoutJob>,
+    colours: Option<Colouring<'a>>,
 }
 
 impl<'a> GrowingBox<'a> {

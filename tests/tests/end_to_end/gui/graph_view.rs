@@ -66,7 +66,7 @@ fn a_double_click_opens_what_a_node_names() {
         "start": ActivateAbility(ability: "Second"), "flash": PlayCue(cue: "Cue.Spark.Big"),
         "summon": Do(steps: [Spawn(template: "Pet")]), "make": MakeSpec(effect: "Poison"), "use": ApplySpec()"#;
     let project = Sandbox::poisoning()
-        .with(BITE, &ability(nodes, "make.spec>use.spec"))
+        .with(BITE, ability(nodes, "make.spec>use.spec"))
         .with(OTHER, "()")
         .with("Cues.tags.ron", r#"(tags: {"Cue.Spark.Big": ""})"#)
         .with("Any.cue.ron", r#"(tag: "Cue")"#)

@@ -26,7 +26,13 @@ fn a_solved_value_is_written_as_one_undo_step_and_only_other_edits_outdate_the_p
     editor.until(|editor| editor.has("The goal of 8 is met from 12.5 to 14.28")).click("Use 13");
     editor.wrote(BITE, r#""Power": 13"#).lacks(OUTDATED).undo().is_untouched();
     editor.click("Sweep tab").lacks(OUTDATED);
-    editor.click("Editor tab").fill("period every", "2").click("Sweep tab").shows(OUTDATED).lacks("Use 13");
+    editor
+        .click("Editor tab")
+        .click("Poison tab")
+        .fill("period every", "2")
+        .click("Sweep tab")
+        .shows(OUTDATED)
+        .lacks("Use 13");
 }
 
 #[test]
