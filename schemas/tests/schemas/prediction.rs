@@ -234,7 +234,7 @@ fn a_local_ability_should_neither_cost_nor_apply_anything() {
     };
     with(
         r#"ApplyEffect(effect: "Burn")"#,
-        &["graph.nodes[0].graph: `Sub` applies an effect in graph.nodes[0]"],
+        &["graph.nodes[0].graph: `Sub` applies an effect in its node `Apply effect`"],
     );
     with(r#"PlayCue(cue: "Data")"#, &[]);
 }
