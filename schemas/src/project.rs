@@ -96,7 +96,7 @@ impl AssetFile {
     }
 
     pub fn folder(&self) -> &str {
-        self.path.rsplit_once('/').map_or("", |(folder, _)| folder)
+        &self.path[..self.path.bytes().rposition(|byte| byte == b'/').unwrap_or(0)]
     }
 
     pub fn file_name(&self) -> &str {
@@ -196,6 +196,12 @@ impl Project {
         }
     }
 
+    /// The same folder with other files.
+    #[must_use]
+    pub fn with_files(&self, files: Vec<Arc<AssetFile>>) -> Self {
+        Self { files: Self::of(files, Vec::new()).files, ..self.clone() }
+    }
+
     pub fn file(&self, path: &str) -> Option<&Arc<AssetFile>> {
         Some(self.file_at(self.place(path).ok()?))
     }
@@ -253,14 +259,20 @@ impl Project {
 
     /// Those of the [differences](Self::differences) that a save would write or remove.
     pub fn text_differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
-        self.differences(other).filter(|path| self.text(path) != other.text(path))
+        let changed = self
+            .changes_from(other)
+            .filter_map(|[old, new]| new.filter(|new| old.is_none_or(|old| old.text != new.text)));
+        changed.map(AssetFile::path).chain(self.missing_from(other))
+    }
+
+    fn missing_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        self.changes_from(other).filter_map(|[old, new]| old.filter(|_| new.is_none())).map(AssetFile::path)
     }
 
     /// The paths at which the two projects hold different files, and then those at which only `other` holds one.
     pub fn differences<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
         let changed = self.changes_from(other).filter_map(|[_, new]| new);
-        let missing = self.changes_from(other).filter_map(|[old, new]| old.filter(|_| new.is_none()));
-        changed.chain(missing).map(AssetFile::path)
+        changed.map(AssetFile::path).chain(self.missing_from(other))
     }
 
     /// The old and the new version of each file that differs, in order of path.

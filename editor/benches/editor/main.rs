@@ -7,6 +7,7 @@ mod edits;
 mod frames;
 mod generated;
 mod opening;
+mod saving;
 mod timing;
 mod window;
 
@@ -37,6 +38,8 @@ fn main() {
     }
     edits::report(&sample, large.path(), |name| is_wanted(&format!("Edit: {name}")));
     frames::report(large.path(), |name| is_wanted(&format!("Frame: {name}")));
+    // Last, since it changes the folder.
+    saving::report(large.path(), |name| is_wanted(&format!("Job: {name}")));
 }
 
 fn describe(project: Project) {

@@ -41,19 +41,24 @@ pub fn report(large: &Path) {
     for _ in 0..TURNS {
         let files = reading.of(|| read(large));
         drop(parsing.of(|| parse(&files)));
-        // The window reads in a job. Here the same calls are made on the thread that is timed.
+        // The window reads in a job, and parses on every core. So only the wall clock tells how long it waits.
         let mut window = Window::empty();
         opening.of(|| {
             window.app.adopt(&window.ctx, Document::open(large).unwrap());
+            while window.app.is_playing_again() {
+                window.frame([]);
+            }
             window.frame([]);
         });
         assert!(window.app.timeline().is_some_and(|timeline| timeline.duration > 0.0));
+        window.settle();
+        window.rest();
         drop(window);
         let document = Document::open(large).unwrap();
         checking.of(|| document.checked().finish(&|| false));
     }
     println!(
-        "\n| Opening | Median | Wall clock | Of the parse | Of reading and parsing |\n|---|--:|--:|--:|--:|"
+        "\n| Opening | Wall clock | Of the parse | CPU time of all threads | Of the parse |\n|---|--:|--:|--:|--:|"
     );
     for (name, times) in [
         ("Reading the files", &reading),
@@ -61,12 +66,12 @@ pub fn report(large: &Path) {
         ("Opening, until a frame shows the project and its first timeline", &opening),
         ("The check of every file, which follows in a job", &checking),
     ] {
-        let (median, wall, parse) = (times.median(), times.wall(), parsing.median());
-        let both = parse + reading.median();
         println!(
-            "| {name} | {median:.0} ms | {wall:.0} ms | {:.2}× | {:.2}× |",
-            median / parse,
-            median / both
+            "| {name} | {:.0} ms | {:.2}× | {:.0} ms | {:.2}× |",
+            times.wall(),
+            times.wall() / parsing.wall(),
+            times.process(),
+            times.process() / parsing.process()
         );
     }
 }

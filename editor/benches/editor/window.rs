@@ -61,6 +61,14 @@ impl Window {
         }
     }
 
+    /// Waits for the tests too, so that they do not run on into what is timed next.
+    pub fn rest(&mut self) {
+        while self.app.is_testing() {
+            std::thread::sleep(Duration::from_millis(10));
+            self.frame([]);
+        }
+    }
+
     /// The widget with that name for a screen reader. A `*` at the end stands for any ending.
     pub fn find(&mut self, name: &str) -> Rect {
         self.ctx.enable_accesskit();

@@ -34,6 +34,7 @@ pub const ALL: &[Workload] = &[
         project: |times| schools(5 * times),
         commands: &["check .", "test .", EXPORT, "fmt .", "diff . ."],
     },
+    Workload { name: "Renames: 1,000 → 10,000 effects", project: renames, commands: &["diff old new"] },
     Workload {
         name: "Events: a fight of 10 → 100 minutes",
         project: fight,
@@ -115,6 +116,23 @@ fn steps(times: usize) -> TempDir {
         )
     });
     with_story(base(), "", &steps)
+}
+
+/// Two projects in which every effect has another name. Each applies the next, so one rename reveals another.
+fn renames(times: usize) -> TempDir {
+    let both = TempDir::new().unwrap();
+    let count = 1000 * times;
+    for (version, word) in [("old", "Bolt"), ("new", "Spark")] {
+        let folder = both.path().join(version);
+        std::fs::create_dir(&folder).unwrap();
+        std::fs::write(folder.join("gasworks.ron"), "(format: 1)").unwrap();
+        std::fs::write(folder.join(format!("{word}{count}.effect.ron")), "()").unwrap();
+        for n in 1..count {
+            let text = format!(r#"(on_applied: [Apply(effect: "{word}{}")])"#, n + 1);
+            std::fs::write(folder.join(format!("{word}{n}.effect.ron")), text).unwrap();
+        }
+    }
+    both
 }
 
 fn sample_with(count: usize) -> Project {

@@ -74,6 +74,11 @@ impl<T: Send + 'static> Job<T> {
     pub fn take(&self) -> Option<T> {
         self.result.try_recv().ok()
     }
+
+    /// Like [`Self::take`], but waits for the work to end.
+    pub fn wait(&self) -> Option<T> {
+        self.result.recv().ok()
+    }
 }
 
 impl<T> Drop for Job<T> {

@@ -18,6 +18,12 @@ pub struct Reading {
     fresh: Result<Project, String>,
 }
 
+/// What a save did on disk.
+pub struct Writing {
+    project: Project,
+    paths: Result<Vec<String>, SaveError>,
+}
+
 /// A document at one moment, from which any thread can work out what was unsaved.
 #[derive(Clone)]
 pub(super) struct Unsaved {
@@ -62,23 +68,41 @@ impl Document {
 
     /// Gives the files that it wrote or removed.
     pub fn save(&mut self) -> Result<Vec<String>, String> {
-        if self.reload().is_err() {
+        self.prepare_save(self.reader()())?;
+        self.save_unless_overtaken().map_err(|error| error.to_string())
+    }
+
+    /// Takes in what was found on disk, and says why the document cannot be saved over it, if it cannot.
+    pub fn prepare_save(&mut self, reading: Reading) -> Result<(), String> {
+        if self.take_in(reading).is_err() {
             self.take_stock();
         }
         self.writable()?;
-        if let Some(path) = self.conflict() {
-            return Err(format!(
-                "{path} also changed on disk; choose which version to keep, then save again"
-            ));
+        match self.conflict() {
+            Some(path) => {
+                Err(format!("{path} also changed on disk; choose which version to keep, then save again"))
+            }
+            None => Ok(()),
         }
-        self.save_unless_overtaken().map_err(|error| error.to_string())
     }
 
     /// Takes in nothing from the disk: for edits that nobody has had the chance to look at beside others' changes.
     pub fn save_unless_overtaken(&mut self) -> Result<Vec<String>, SaveError> {
-        let saved = save_changes(&self.folder, &self.on_disk, self.project())?;
-        self.on_disk = self.project().clone();
-        Ok(saved)
+        self.finish_save(self.writer(self.project().clone())())
+    }
+
+    /// The slow part of a save, which any thread can run. `project` is this document's, as of any edit since the disk
+    /// was last taken in. Until the save is [finished](Self::finish_save), nothing more may be taken in.
+    pub fn writer(&self, project: Project) -> impl FnOnce() -> Writing + Send + use<> {
+        let (on_disk, folder) = (self.on_disk.clone(), self.folder.clone());
+        move || Writing { paths: save_changes(&folder, &on_disk, &project), project }
+    }
+
+    /// Gives the files that were written or removed. Edits that were made meanwhile stay unsaved.
+    pub fn finish_save(&mut self, writing: Writing) -> Result<Vec<String>, SaveError> {
+        let paths = writing.paths?;
+        self.on_disk = writing.project;
+        Ok(paths)
     }
 
     /// For a folder that has gone, or is no longer a project. The editor's files may be all that is left, so a save

@@ -140,6 +140,22 @@ impl Edit {
         Self::Change { path: path.to_owned(), asset: asset.into() }
     }
 
+    /// Whether it goes through every file, to update the uses of a name.
+    pub fn is_rename(&self) -> bool {
+        match self {
+            Self::Group { edits, .. } => edits.iter().any(Self::is_rename),
+            edit => matches!(
+                edit,
+                Self::RenameFile { .. }
+                    | Self::Rename { .. }
+                    | Self::RenameChannel { .. }
+                    | Self::RenamePin { .. }
+                    | Self::RenameParam { .. }
+                    | Self::RenameSection { .. }
+            ),
+        }
+    }
+
     /// As the Undo menu item shows it.
     pub fn label(&self) -> String {
         let name = |path: &str| {

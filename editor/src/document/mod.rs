@@ -10,6 +10,7 @@ pub mod graph;
 mod history;
 mod moves;
 mod new_files;
+mod preparing;
 pub mod ranks;
 pub mod recipes;
 mod recovery;
@@ -26,13 +27,15 @@ use gasworks_schemas::Project;
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::Names;
 use gasworks_schemas::store::{finish_interrupted_save, write_atomically};
+use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 pub use declare::free_tag;
-pub use disk::Reading;
+pub use disk::{Reading, Writing};
 pub use edit::Edit;
 pub use gasworks_watch::FolderWatcher as Watcher;
 pub use history::Gesture;
 pub use moves::moves;
+pub use preparing::Prepared;
 pub use recovery::{Abandoned, Recovery};
 pub use redirects::games_know;
 pub use skills::{Setup, Template};
@@ -66,7 +69,8 @@ impl Document {
         };
         let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path }.to_owned();
         let interrupted_save = finish_interrupted_save(&folder);
-        let on_disk = Project::load(&folder).map_err(|error| error.to_string())?;
+        let on_disk = Project::load_with(&folder, |count, parse| (0..count).into_par_iter().for_each(parse))
+            .map_err(|error| error.to_string())?;
         let library = Library::compile_sound_parts(Checked::begin(on_disk.clone()));
         Ok(Self {
             folder,
@@ -130,7 +134,10 @@ impl Document {
     }
 
     fn replace(&mut self, project: Project) {
-        let library = self.library.after_edit(project);
+        self.install(self.library.after_edit(project));
+    }
+
+    fn install(&mut self, library: Library) {
         self.earlier_check = self.finished_check().filter(|_| !library.checked().is_finished()).cloned();
         self.library = library;
         self.revision += 1;
@@ -143,18 +150,9 @@ impl Document {
     }
 
     /// Makes one edit, or says why not. Edits in a row with the same `gesture` are one undo step.
-    pub fn edit(&mut self, mut edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
-        self.writable()?;
-        let (label, mut project) = (edit.label(), self.project().clone());
-        self.spare_redirects(&mut edit);
-        edit.apply_knowing(self.names(), &mut project)?;
-        redirects::drop_spent(self.names(), self.project(), &mut project)?;
-        new_files::admit(self.project(), &mut project)?;
-        // Once saved, such a project would not open again.
-        gasworks_schemas::limits::within_limits(&project)
-            .map_err(|excess| format!("the project would have {excess}"))?;
-        self.record(label, project, gesture);
-        Ok(())
+    pub fn edit(&mut self, edit: Edit, gesture: Option<Gesture>) -> Result<(), String> {
+        let prepared = self.preparer(edit)?()?;
+        self.commit(prepared, gesture)
     }
 
     fn writable(&self) -> Result<(), String> {

@@ -1,6 +1,6 @@
 //! What holds for every file that an edit adds, whichever edit it is.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use gasworks_schemas::names::fold;
 use gasworks_schemas::store::path_problem;
@@ -17,7 +17,12 @@ pub(super) fn admit(before: &Project, after: &mut Project) -> Result<(), String>
     added.iter().find_map(|file| path_problem(file.path())).map_or(Ok(()), Err)?;
     let spellings: HashMap<String, &str> =
         added.iter().map(|file| (fold(file.path()), file.path())).collect();
-    let is_twin = |path: &&str| spellings.get(&fold(path)).is_some_and(|new| new != path);
+    // Folding keeps the length of ASCII, which rules most paths out.
+    let lengths: BTreeSet<usize> = spellings.keys().map(String::len).collect();
+    let is_twin = |path: &&str| {
+        (lengths.contains(&path.len()) || !path.is_ascii())
+            && spellings.get(&fold(path)).is_some_and(|new| new != path)
+    };
     if let Some(twin) = edited.files().map(|file| file.path()).find(is_twin) {
         let new = spellings[&fold(twin)];
         return Err(format!("{new} differs from {twin} by case alone, so on Windows they would be one file"));

@@ -1,9 +1,9 @@
 //! One open project, with all that the panes remember about it.
 
 use egui::Context;
-use gasworks_schemas::Project;
 use gasworks_schemas::assets::{Action, Asset, AssetKind, NameKind, ScenarioStep};
 use gasworks_schemas::store::kind_of;
+use gasworks_schemas::{Project, SETTINGS_FILE};
 
 use super::command::Recover;
 use super::jobs;
@@ -12,14 +12,20 @@ use super::session::Session;
 use super::sweep::Sweeper;
 use super::table::Table;
 use crate::analysis::job::Job;
-use crate::document::{Abandoned, Document, Edit, Gesture, Reading, Recovery, Watcher, moves};
+use crate::document::{Abandoned, Document, Edit, Gesture, Reading, Recovery, Watcher, Writing, moves};
 use crate::ui::command::PreviewCommand;
 use crate::ui::panes::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
 
 pub struct Workspace {
     pub document: Document,
-    pub watcher: Option<Watcher>,
+    watcher: Option<Watcher>,
+    /// Starts the next watcher, which goes through every folder.
+    watching: Option<Job<Result<Watcher, String>>>,
+    /// Whether the disk may have changed with no watcher to tell.
+    has_missed_news: bool,
     pub recovery: Option<Recovery>,
+    /// Whether a rename has been asked for, and has yet to reach the document.
+    pub is_renaming: bool,
     is_offer_postponed: bool,
     /// Whether the last reload failed, as one does in the middle of a checkout.
     is_adrift: bool,
@@ -47,7 +53,10 @@ impl Workspace {
         let mut workspace = Self {
             document,
             watcher: None,
+            watching: None,
+            has_missed_news: false,
             recovery: None,
+            is_renaming: false,
             is_offer_postponed: false,
             is_adrift: false,
             sweeper,
@@ -113,7 +122,11 @@ impl Workspace {
 
     pub fn is_working(&self) -> bool {
         let panes = [self.tag_tree.is_working(), self.usages.is_working(), self.preview.is_working()];
-        panes.contains(&true) || self.checking.is_some() || self.reading.is_some()
+        panes.contains(&true)
+            || self.checking.is_some()
+            || self.reading.is_some()
+            || self.watching.is_some()
+            || self.has_missed_news
     }
 
     /// Sets going what follows from an edit. The preview comes first, so that it has the processor to itself.
@@ -134,15 +147,60 @@ impl Workspace {
         }
     }
 
+    /// Watches the folder from now on, in place of any earlier watch.
+    pub fn watch(&mut self, ctx: &Context) {
+        let (folder, waker) = (self.document.folder().to_owned(), ctx.clone());
+        let start = move || {
+            Watcher::new(&folder, move |wait| waker.request_repaint_after(wait))
+                .map_err(|error| format!("changes on disk will be noticed only on saving: {error}"))
+        };
+        self.watching = Some(if jobs::is_large(&self.document) {
+            jobs::start(ctx, |_| start())
+        } else {
+            Job::finished(start())
+        });
+    }
+
+    fn take_watcher(&mut self) -> Result<(), String> {
+        let Some(watcher) = self.watching.as_ref().and_then(Job::take) else { return Ok(()) };
+        self.watching = None;
+        self.has_missed_news = self.watcher.take().is_some() || jobs::is_large(&self.document);
+        self.watcher = Some(watcher?);
+        Ok(())
+    }
+
+    /// For a save, which reads the disk for itself.
+    pub fn stop_reloading(&mut self) {
+        self.has_missed_news |= self.reading.take().is_some();
+    }
+
+    /// Gives the files that were written or removed.
+    pub fn finish_save(&mut self, ctx: &Context, writing: Writing) -> Result<Vec<String>, String> {
+        let saved = self.document.finish_save(writing).map_err(|error| error.to_string())?;
+        self.is_adrift = false;
+        // A watch ends with the folder that it was on. Every save that brings the folder back writes this file.
+        if saved.iter().any(|path| path == SETTINGS_FILE) {
+            self.watch(ctx);
+        }
+        Ok(saved)
+    }
+
     /// Takes in what has changed on disk, and says whether anything had.
     pub fn reload(&mut self, ctx: &Context) -> Result<bool, String> {
-        match self.watcher.as_ref().filter(|_| self.reading.is_none()).map(Watcher::has_news) {
-            Some(Ok(true)) => {
+        self.take_watcher()?;
+        let news = match &self.watcher {
+            _ if self.reading.is_some() => Ok(false),
+            _ if std::mem::take(&mut self.has_missed_news) => Ok(true),
+            Some(watcher) => watcher.has_news(),
+            None => Ok(false),
+        };
+        match news {
+            Ok(true) => {
                 let read = self.document.reader();
                 self.reading = Some(jobs::start(ctx, |_| read()));
             }
-            Some(Err(wait)) => ctx.request_repaint_after(wait),
-            _ => {}
+            Ok(false) => {}
+            Err(wait) => ctx.request_repaint_after(wait),
         }
         let Some(reading) = self.reading.as_ref().and_then(Job::take) else { return Ok(false) };
         self.reading = None;

@@ -16,11 +16,31 @@ fn files_of<'a>(project: &'a Project, is_wanted: &dyn Fn(&AssetFile) -> bool) ->
     files.iter().map(|(_, file)| *file).collect()
 }
 
+impl Table {
+    fn of_files(project: &Project, kind: AssetKind) -> Self {
+        let files = files_of(project, &|file| file.kind() == kind);
+        let mut table = Self::with_capacity(files.len());
+        files.iter().for_each(|file| _ = table.declare(file.name(), file.path()));
+        table
+    }
+
+    /// With one more file's name, unless that takes a fresh table.
+    fn with_file(&self, file: &AssetFile) -> Option<Self> {
+        if !file.name().is_ascii() || self.get_in_same_form(file.name()).is_some() {
+            return None;
+        }
+        let key = caseless(file.name());
+        let place = self.entries.partition_point(|other| caseless(&other.name) < key);
+        Some(self.with(place as u32, &[file.name()], file.path()))
+    }
+}
+
 impl Names {
     /// The names of another version of the project. The large tables are shared unless the edit changed them.
     #[must_use]
     pub fn after_edit(&self, project: &Project) -> Self {
         let mut names = Self { project: project.clone(), tags: self.tags.clone(), ..Self::default() };
+        // The versions of each file that adds or removes a name.
         let mut stale = Vec::new();
         let mut has_broken = !self.unreadable.is_empty();
         for [old, new] in project.changes_from(&self.project) {
@@ -28,24 +48,29 @@ impl Names {
             match (old, new) {
                 (Some(_), Some(new)) if new.kind() != AssetKind::Tags => {}
                 (Some(old), Some(new)) if self.tags.is_kept_by(old, new) => names.tags.describe(old, new),
-                (old, new) => {
-                    stale.extend(old.or(new).map(|file| file.kind()).filter(|it| !stale.contains(it)))
-                }
+                (old, new) => stale.extend(old.or(new).map(|file| (file.kind(), [old, new]))),
             }
         }
+        // Whether there are none, one or more is all that matters.
+        let stale_of = |kind: AssetKind| -> Vec<_> {
+            stale.iter().filter(|(own, _)| *own == kind).map(|(_, versions)| *versions).take(2).collect()
+        };
         for (kind, of_file) in NameKind::ALL.iter().filter_map(|kind| Some((*kind, kind.asset_kind()?))) {
-            names.tables[kind as usize] = if stale.contains(&of_file) {
-                let files = files_of(project, &|file| file.kind() == of_file);
-                let mut table = Table::with_capacity(files.len());
-                files.iter().for_each(|file| _ = table.declare(file.name(), file.path()));
-                Arc::new(table)
-            } else {
-                Arc::clone(&self.tables[kind as usize])
+            let table = &self.tables[kind as usize];
+            let kept = match stale_of(of_file)[..] {
+                [] => Some(Arc::clone(table)),
+                [[None, Some(added)]] => table.with_file(added).map(Arc::new),
+                _ => None,
             };
+            names.tables[kind as usize] = kept.unwrap_or_else(|| Arc::new(Table::of_files(project, of_file)));
         }
-        if stale.contains(&AssetKind::Tags) {
-            names.tags = TagTree::new(&files_of(project, &|file| file.kind() == AssetKind::Tags));
-        }
+        let kept = match stale_of(AssetKind::Tags)[..] {
+            [] => Some(names.tags),
+            [[Some(old), Some(new)]] => names.tags.with_new_tag(project, old, new),
+            _ => None,
+        };
+        names.tags =
+            kept.unwrap_or_else(|| TagTree::new(&files_of(project, &|file| file.kind() == AssetKind::Tags)));
         names.tables[NameKind::Tag as usize] = Arc::clone(&names.tags.table);
         if has_broken {
             let broken = files_of(project, &AssetFile::is_broken).into_iter();

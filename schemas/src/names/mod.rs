@@ -67,6 +67,35 @@ impl Table {
         is_new
     }
 
+    /// A copy with a run of new ASCII names, the first of which takes the index `place`.
+    fn with(&self, place: u32, names: &[&str], file: &str) -> Self {
+        let declared = |name: &&str| Declared { name: (*name).to_owned(), file: file.to_owned() };
+        let (before, after) = self.entries.split_at(place as usize);
+        let mut table = Self {
+            entries: before
+                .iter()
+                .cloned()
+                .chain(names.iter().map(declared))
+                .chain(after.iter().cloned())
+                .collect(),
+            by_name: self.by_name.clone(),
+            decomposed: self.decomposed.clone(),
+            neighbours: OnceLock::new(),
+        };
+        for index in table.by_name.values_mut().chain(table.decomposed.values_mut()) {
+            if *index >= place {
+                *index += names.len() as u32;
+            }
+        }
+        table.by_name.extend(names.iter().map(|name| name_key(name, caseless)).zip(place..));
+        table
+    }
+
+    /// Only a name that differs by case at most.
+    fn get_in_same_form(&self, name: &str) -> Option<u32> {
+        get_by_name(&self.by_name, name, caseless).copied()
+    }
+
     fn get(&self, name: &str) -> Option<u32> {
         let in_another_form = || {
             let folded = fold(name);

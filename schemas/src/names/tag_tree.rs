@@ -6,9 +6,9 @@ use std::sync::Arc;
 
 use super::map::NameKey;
 use super::{Names, Table, caseless, fold, name_key, name_problem, same_form, same_name};
-use crate::AssetFile;
 use crate::assets::{Asset, NameKind, TagList};
 use crate::sort::sort_by;
+use crate::{AssetFile, Project};
 
 /// A tag's place in the tree.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -38,7 +38,6 @@ pub(super) struct TagTree {
 
 /// One entry of a list.
 struct Listing<'a> {
-    /// Without case, and with a NUL for each dot, so that it sorts part by part.
     key: NameKey,
     /// Among all lists' entries.
     turn: usize,
@@ -53,6 +52,21 @@ struct Branch<'a> {
     depth: usize,
     end: u32,
     listed: bool,
+}
+
+/// Without case, and with a NUL for each dot, so that it sorts part by part.
+fn sort_key(tag: &str) -> NameKey {
+    let mut key = name_key(tag, caseless);
+    key.iter_mut().for_each(|byte| *byte = if *byte == b'.' { 0 } else { *byte });
+    key
+}
+
+/// The one entry that `new` has besides those of `old`.
+fn added_entry<'a>(old: &AssetFile, new: &'a AssetFile) -> Option<&'a (String, String)> {
+    let (old, new) = (entries(old), entries(new));
+    let place = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+    let (added, rest) = new[place..].split_first()?;
+    (old[place..] == *rest).then_some(added)
 }
 
 fn entries(file: &AssetFile) -> &[(String, String)] {
@@ -91,9 +105,7 @@ impl TagTree {
         let mut listings: Vec<Listing<'_>> = (sound.enumerate())
             .map(|(turn, (file, (tag, description)))| {
                 let tag = if file.is_bare() { tag.into() } else { in_first_forms(tag, &mut first_forms) };
-                let mut key = name_key(&tag, caseless);
-                key.iter_mut().filter(|byte| **byte == b'.').for_each(|dot| *dot = 0);
-                Listing { key, turn, tag, description, file: file.path() }
+                Listing { key: sort_key(&tag), turn, tag, description, file: file.path() }
             })
             .collect();
         sort_by(&mut listings, |one, other| one.key[..].cmp(&other.key[..]));
@@ -112,6 +124,46 @@ impl TagTree {
             nodes: branches.iter().map(node).collect(),
             has_repeats: listings.windows(2).any(|pair| pair[0].key == pair[1].key),
         }
+    }
+
+    /// The tree after a list has gained one tag, unless that takes a [new](Self::new) one.
+    pub fn with_new_tag(&self, project: &Project, old: &AssetFile, new: &AssetFile) -> Option<Self> {
+        let (tag, description) = added_entry(old, new)?;
+        let is_plain = tag.is_ascii() && name_problem(Some(NameKind::Tag), tag).is_none();
+        if !is_plain || self.table.get_in_same_form(tag).is_some() || old.is_bare() != new.is_bare() {
+            return None;
+        }
+        let lineage: Vec<&str> = tag.match_indices('.').map(|(dot, _)| &tag[..dot]).chain([&**tag]).collect();
+        let above: Vec<u32> = lineage.iter().map_while(|name| self.table.get_in_same_form(name)).collect();
+        for (index, name) in above.iter().zip(&lineage) {
+            // A parent that is only implied could pass to this list, or take this tag's spelling.
+            let parent = &self.table.entries[*index as usize];
+            let stays = self.nodes[*index as usize].listed
+                || parent.file == new.path() && parent.name == *name
+                || caseless(project.file(&parent.file)?.name()) < caseless(new.name());
+            if !stays {
+                return None;
+            }
+        }
+        let added = &lineage[above.len()..];
+        let key = sort_key(tag);
+        let place = self.table.entries.partition_point(|other| sort_key(&other.name) < key);
+        let count = added.len() as u32;
+        let mut nodes = self.nodes.to_vec();
+        for index in above.iter().map(|index| *index as usize).chain(place..nodes.len()) {
+            nodes[index].end += count;
+        }
+        let node = |depth: usize| {
+            let listed = depth + 1 == lineage.len();
+            let description = if listed { description.as_str().into() } else { Arc::default() };
+            TagNode { end: place as u32 + count, depth, description, listed }
+        };
+        nodes.splice(place..place, (above.len()..lineage.len()).map(node));
+        Some(Self {
+            table: Arc::new(self.table.with(place as u32, added, new.path())),
+            nodes: nodes.into(),
+            has_repeats: self.has_repeats,
+        })
     }
 
     /// Whether two versions of a list give the same tree, but for descriptions.

@@ -34,7 +34,8 @@ impl Needs {
 }
 
 fn says_reached(text: &str) -> bool {
-    text.as_bytes().windows(7).any(|word| word[0] | 0x20 == b'r' && word.eq_ignore_ascii_case(b"reached"))
+    // A copy and a search both go many bytes at a time, which a caseless search would not.
+    text.to_ascii_lowercase().contains("reached")
 }
 
 impl Visitor for Needs {

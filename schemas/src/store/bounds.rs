@@ -8,10 +8,31 @@ use crate::limits::{
     LARGEST_FILE, MAX_FORMULA_BYTES, MAX_LOCAL_NAMES, MAX_VALUES, excess_in, excess_in_formulas, grouped,
 };
 
+/// By byte: whether it can open a comment, a string or a group, or part two values.
+const NOTABLE: [bool; 256] = {
+    let mut table = [false; 256];
+    let mut rest = b"/\"'r([{,".as_slice();
+    while let [byte, others @ ..] = rest {
+        table[*byte as usize] = true;
+        rest = others;
+    }
+    table
+};
+
 /// The fields, items, entries and comments in a text, or `None` if they are too many. It allocates nothing.
 pub(super) fn values_in(text: &str) -> Option<usize> {
     let (bytes, mut at, mut values, mut expects_value) = (text.as_bytes(), 0, 0, false);
     while at < bytes.len() && values <= MAX_VALUES {
+        // A file is mostly indentation and plain words.
+        let rest = &bytes[at..];
+        at += if expects_value {
+            rest.iter().take_while(|byte| byte.is_ascii_whitespace()).count()
+        } else {
+            rest.iter().take_while(|byte| !NOTABLE[usize::from(**byte)]).count()
+        };
+        if at == bytes.len() {
+            break;
+        }
         let (length, is_comment) = match bytes[at..] {
             [b'/', b'/', ..] => (text[at..].find('\n'), true),
             [b'/', b'*', ..] => (block_comment_length(&text[at..]), true),

@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::changes::Unusable;
 use super::disk::Deadline;
@@ -49,6 +49,29 @@ pub enum LoadError {
     },
 }
 
+/// Calls a function once for each number below a count, in any order and on any threads.
+#[doc(hidden)]
+pub type ForEach = fn(usize, &(dyn Fn(usize) + Sync));
+
+fn in_turn(count: usize, work: &(dyn Fn(usize) + Sync)) {
+    (0..count).for_each(work);
+}
+
+/// A file that has been read, and has yet to be parsed.
+struct Unparsed {
+    path: String,
+    kind: AssetKind,
+    text: Result<Text, Box<Diagnostic>>,
+    link: Option<PathBuf>,
+}
+
+struct Text {
+    text: String,
+    encoding: Encoding,
+    /// `None` if they are too many.
+    values: Option<usize>,
+}
+
 impl Project {
     /// Reads every asset in and below a folder. A broken file does not stop it; [`Project::check`] reports it.
     ///
@@ -57,15 +80,29 @@ impl Project {
         Self::default().reload(folder.as_ref())
     }
 
+    /// Like [`Self::load`], for a program that has threads to parse on.
+    #[doc(hidden)]
+    pub fn load_with(folder: &Path, for_each: ForEach) -> Result<Self, LoadError> {
+        Self::default().lock_and_read(folder, for_each)
+    }
+
     /// Reads the folder again, keeping this project's files wherever the text is the same.
     #[doc(hidden)]
     pub fn reload(&self, folder: &Path) -> Result<Self, LoadError> {
+        self.lock_and_read(folder, in_turn)
+    }
+
+    fn lock_and_read(&self, folder: &Path, for_each: ForEach) -> Result<Self, LoadError> {
         fs::read_dir(folder).map_err(|source| LoadError::Unreadable { folder: folder.to_owned(), source })?;
         let _lock = Lock::for_loading(folder);
-        self.reload_while_locked(folder)
+        self.read_folder(folder, for_each)
     }
 
     pub(super) fn reload_while_locked(&self, folder: &Path) -> Result<Self, LoadError> {
+        self.read_folder(folder, in_turn)
+    }
+
+    fn read_folder(&self, folder: &Path, for_each: ForEach) -> Result<Self, LoadError> {
         let (mut texts, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
         let deadline = Deadline::default();
         let interrupted = Journal::of(folder).interrupted(&deadline).unwrap_or_else(|why| {
@@ -81,9 +118,12 @@ impl Project {
         {
             return Err(LoadError::NotAProject { folder: folder.to_owned() });
         }
+        // The walk joins names to the folder as it is spelt, and `Path::strip_prefix` is slow.
+        let top = folder.join("").to_string_lossy().into_owned();
         let relative = |path: &Path| {
-            let parts = path.strip_prefix(folder).unwrap_or(path).iter().map(|part| part.to_string_lossy());
-            parts.collect::<Vec<_>>().join("/")
+            let whole = path.to_string_lossy();
+            let below = whole.strip_prefix(&top).unwrap_or(if path == folder { "" } else { &whole });
+            if cfg!(windows) { below.replace('\\', "/") } else { below.to_owned() }
         };
         let (mut size, mut fits) = (Size::default(), Ok(()));
         let mut images = Images::default();
@@ -102,9 +142,9 @@ impl Project {
             match kind_of(&path).filter(|_| !path.split('/').any(is_hidden)) {
                 Some(kind) => {
                     let text = read_text(&path, on_disk, &mut bytes, &deadline);
-                    let values = text.as_ref().ok().and_then(|(text, _)| bounds::values_in(text));
+                    let values = text.as_ref().ok().and_then(|text| text.values);
                     fits = size.add_file(bytes.len(), values.unwrap_or(0));
-                    texts.push((path, kind, text, link));
+                    texts.push(Unparsed { path, kind, text, link });
                 }
                 None if looks_like_image(&path) && !path.split('/').any(is_hidden) => {
                     images.add(&path, on_disk)
@@ -117,8 +157,7 @@ impl Project {
             |excess: TooLarge| LoadError::TooLarge { folder: folder.to_owned(), excess: excess.to_string() };
         // Nothing is parsed until the whole is known to fit.
         fits.map_err(too_large)?;
-        let files = texts.into_iter().map(|(path, kind, text, link)| self.read(&path, kind, text, link));
-        let mut project = Self::of(files.collect(), skipped);
+        let mut project = Self::of(self.parse_all(texts, for_each), skipped);
         project.images = Some(Arc::new(images));
         for change in unwritten() {
             project.put(change.path(), change.after().map(Arc::new));
@@ -134,12 +173,9 @@ impl Project {
     pub fn reload_file(&self, folder: &Path, path: &str) -> Option<Arc<AssetFile>> {
         let on_disk = Some(folder.join(path)).filter(|on_disk| on_disk.is_file())?;
         let link = on_disk.canonicalize().ok().filter(|_| on_disk.is_symlink());
-        Some(self.read(
-            path,
-            kind_of(path)?,
-            read_text(path, &on_disk, &mut Vec::new(), &Deadline::default()),
-            link,
-        ))
+        let kind = kind_of(path)?;
+        let text = read_text(path, &on_disk, &mut Vec::new(), &Deadline::default());
+        Some(self.parse(Unparsed { path: path.to_owned(), kind, text, link }))
     }
 
     /// What a load found wrong with the folder, apart from its files' texts.
@@ -148,19 +184,35 @@ impl Project {
         &self.skipped
     }
 
-    fn read(&self, path: &str, kind: AssetKind, text: Text, link: Option<PathBuf>) -> Arc<AssetFile> {
+    fn parse_all(&self, texts: Vec<Unparsed>, for_each: ForEach) -> Vec<Arc<AssetFile>> {
+        let slots: Vec<_> = texts.into_iter().map(|text| Mutex::new((Some(text), None))).collect();
+        for_each(slots.len(), &|place| {
+            if let Ok((text, file)) = slots[place].lock().as_deref_mut() {
+                *file = text.take().map(|text| self.parse(text));
+            }
+        });
+        let parsed = slots.into_iter().map(|slot| slot.into_inner().ok()?.1);
+        parsed.map(|file| file.expect("each number is visited once")).collect()
+    }
+
+    fn parse(&self, Unparsed { path, kind, text, link }: Unparsed) -> Arc<AssetFile> {
         match text {
-            Ok((text, encoding)) => {
+            Ok(Text { text, encoding, values }) => {
                 let is_same =
                     |file: &AssetFile| file.text == text && file.encoding == encoding && file.link == link;
-                match self.file(path).filter(|file| is_same(file) && !text.is_empty()) {
+                match self.file(&path).filter(|file| is_same(file) && !text.is_empty()) {
                     Some(unchanged) => Arc::clone(unchanged),
-                    None => AssetFile { encoding, link, ..AssetFile::parse(path, kind, text) }.into(),
+                    None => {
+                        let file = AssetFile::parse_counted(&path, kind, text, values);
+                        // While its text is at hand, since compiling asks every file.
+                        file.needs();
+                        AssetFile { encoding, link, ..file }.into()
+                    }
                 }
             }
             Err(problem) => {
                 let unreadable = vec![*problem];
-                AssetFile { unreadable, ..AssetFile::in_folder(path, kind) }.into()
+                AssetFile { unreadable, ..AssetFile::in_folder(&path, kind) }.into()
             }
         }
     }
@@ -182,9 +234,12 @@ pub(super) fn read_bytes(on_disk: &Path, bytes: &mut Vec<u8>, deadline: &Deadlin
     })
 }
 
-type Text = Result<(String, Encoding), Box<Diagnostic>>;
-
-fn read_text(path: &str, on_disk: &Path, bytes: &mut Vec<u8>, deadline: &Deadline) -> Text {
+fn read_text(
+    path: &str,
+    on_disk: &Path,
+    bytes: &mut Vec<u8>,
+    deadline: &Deadline,
+) -> Result<Text, Box<Diagnostic>> {
     let problem =
         |message: String, hint: &str| Box::new(Diagnostic::new(Severity::Error, path, message, hint));
     read_bytes(on_disk, bytes, deadline).map_err(|error| {
@@ -198,11 +253,14 @@ fn read_text(path: &str, on_disk: &Path, bytes: &mut Vec<u8>, deadline: &Deadlin
         let fault = bounds::too_many_bytes();
         return Err(problem(fault.message, &fault.hint));
     }
-    decode(bytes).map(|(text, encoding)| (text.into_owned(), encoding)).map_err(
-        |NotText { readable, message, hint }| {
+    match decode(bytes) {
+        Ok((text, encoding)) => {
+            Ok(Text { values: bounds::values_in(&text), text: text.into_owned(), encoding })
+        }
+        Err(NotText { readable, message, hint }) => {
             let mut problem = problem(message, hint);
             problem.place(&readable, readable.len()..readable.len());
-            problem
-        },
-    )
+            Err(problem)
+        }
+    }
 }

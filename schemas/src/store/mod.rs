@@ -27,7 +27,7 @@ mod walk;
 pub use changes::{Change, Changes, Unusable};
 #[doc(hidden)]
 pub use disk::remove_file;
-pub use folder::LoadError;
+pub use folder::{ForEach, LoadError};
 pub use images::{Image, Images, NoImage, looks_like_image};
 pub use portable::{folder_problem, path_problem};
 pub use save::{SaveError, finish_interrupted_save, save_changes, write_atomically};
@@ -57,9 +57,10 @@ pub fn kind_of(path: &str) -> Option<AssetKind> {
     if path == SETTINGS_FILE {
         return Some(AssetKind::Settings);
     }
-    let lower = path.rsplit('/').next()?.to_lowercase();
-    let (_, suffix) = lower.strip_suffix(".ron")?.rsplit_once('.')?;
-    AssetKind::NAMED.iter().copied().find(|kind| kind.suffix() == suffix)
+    let mut endings = path.as_bytes().rsplitn(3, |byte| *byte == b'.');
+    let (extension, suffix, _name) = (endings.next()?, endings.next()?, endings.next()?);
+    let kind = AssetKind::NAMED.iter().find(|kind| suffix.eq_ignore_ascii_case(kind.suffix().as_bytes()));
+    kind.copied().filter(|_| extension.eq_ignore_ascii_case(b"ron"))
 }
 
 /// A problem at some bytes of a file's text.
@@ -96,7 +97,13 @@ impl Unwritable {
 impl AssetFile {
     /// Reads a file's text. What is not understood becomes the file's own errors.
     pub fn parse(path: &str, kind: AssetKind, text: String) -> Self {
-        let read::Reading { asset, faults, unread, values } = read::read(kind, &text);
+        let values = bounds::values_in(&text);
+        Self::parse_counted(path, kind, text, values)
+    }
+
+    /// `values` are those [in the text](bounds::values_in).
+    fn parse_counted(path: &str, kind: AssetKind, text: String, values: Option<usize>) -> Self {
+        let read::Reading { asset, faults, unread, values } = read::read(kind, &text, values);
         let mut unreadable = Vec::new();
         for Fault { span, message, hint } in faults {
             unreadable.push_mut(Diagnostic::new(Severity::Error, path, message, hint)).place(&text, span);
@@ -107,7 +114,8 @@ impl AssetFile {
     /// With the same name on every system, so that each checkout gives the same bundle and the same constants.
     fn in_folder(path: &str, kind: AssetKind) -> Self {
         let file = Self::without_text(path, kind);
-        Self { composed_name: (!is_nfc(file.name())).then(|| file.name().nfc().collect()), ..file }
+        let is_composed = path.is_ascii() || is_nfc(file.name());
+        Self { composed_name: (!is_composed).then(|| file.name().nfc().collect()), ..file }
     }
 
     fn stored_like(self, other: &Self) -> Self {

@@ -48,12 +48,20 @@ impl Project {
     /// In order of path, with those that hold only other folders.
     fn folders(&self) -> BTreeSet<&str> {
         let mut last = "";
-        let firsts = self.files().filter(|file| std::mem::replace(&mut last, file.folder()) != file.folder());
+        let firsts = self.files().filter(|file| {
+            let folder = file.folder();
+            std::mem::replace(&mut last, folder) != folder
+        });
         firsts.flat_map(|file| folders_of(file.path())).collect()
     }
 
     /// On some systems two folders that differ only by case are one, so the project's spelling is kept at each level.
     pub fn folder_as_spelled(&self, folder: &str) -> String {
+        let inside = format!("{folder}/");
+        let first_inside = self.files().nth(self.place(&inside).unwrap_or_else(|place| place));
+        if folder.is_empty() || first_inside.is_some_and(|file| file.path().starts_with(&inside)) {
+            return folder.to_owned();
+        }
         let known = self.folders();
         folder.split('/').fold(String::new(), |above, part| {
             let typed = if above.is_empty() { part.to_owned() } else { format!("{above}/{part}") };

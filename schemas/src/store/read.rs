@@ -27,9 +27,9 @@ pub(super) struct Reading {
     pub values: usize,
 }
 
-pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
+pub(super) fn read(kind: AssetKind, text: &str, values: Option<usize>) -> Reading {
     let refused = |fault| Reading { faults: vec![fault], ..Reading::default() };
-    let mut reading = match bounds::values_in(text) {
+    let mut reading = match values {
         _ if text.len() > LARGEST_FILE => return refused(bounds::too_many_bytes()),
         None => return refused(bounds::too_many_values()),
         Some(values) => Reading { values, ..Reading::default() },
@@ -50,7 +50,9 @@ pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
                     return Reading { values: reading.values, ..refused(fault) };
                 }
                 // Inside a comment or a string, the markers are sound RON.
-                reading.faults.extend(merge_conflict(text).filter(|_| has_whole_conflict(text)));
+                if has_whole_conflict(text) {
+                    reading.faults.extend(merge_conflict(text));
+                }
                 return Reading { asset: Some(asset), ..reading };
             }
             Err(error) => error,
@@ -84,7 +86,9 @@ pub(super) fn without(text: &str, parts: &[Range<usize>]) -> String {
 
 pub(super) fn deserialize(kind: AssetKind, text: &str) -> SpannedResult<Asset> {
     // A line break in a string is the same in every checkout. Lines and columns stay as they are.
-    let (options, text) = (ron_options(), &text.replace("\r\n", "\n"));
+    let plain = text.contains('\r').then(|| text.replace("\r\n", "\n"));
+    let text = plain.as_deref().unwrap_or(text);
+    let options = ron_options();
     match kind {
         AssetKind::Settings => options.from_str(text).map(Asset::Settings),
         AssetKind::Tags => options.from_str(text).map(Asset::Tags),
@@ -111,13 +115,14 @@ pub(super) fn newer_format(text: &str) -> Option<(Range<usize>, f64)> {
 const MARKERS: [[&str; 2]; 2] = [["<<<<<<<", ">>>>>>>"], [">>>> ORIGINAL", "<<<<"]];
 
 fn line_starting(text: &str, marker: &str) -> Option<usize> {
-    // Every file is searched, and `contains` is much the faster.
-    let mut places = text.contains(marker).then(|| text.match_indices(marker))?.map(|(at, _)| at);
+    let mut places = text.match_indices(marker).map(|(at, _)| at);
     places.find(|at| *at == 0 || text[..*at].ends_with('\n'))
 }
 
 fn has_whole_conflict(text: &str) -> bool {
-    MARKERS.iter().any(|pair| pair.iter().all(|marker| line_starting(text, marker).is_some()))
+    // Every file is searched, and both kinds of conflict have these.
+    text.contains("<<<<")
+        && MARKERS.iter().any(|pair| pair.iter().all(|marker| line_starting(text, marker).is_some()))
 }
 
 fn merge_conflict(text: &str) -> Option<Fault> {

@@ -66,7 +66,14 @@ impl AssetFile {
 impl Project {
     /// Whether most files have them, going by the first line of each.
     pub fn has_windows_line_endings(&self) -> bool {
-        let first_lines = self.files().filter_map(|file| file.text().split_once('\n'));
-        first_lines.map(|(line, _)| if line.ends_with('\r') { 1 } else { -1 }).sum::<i64>() > 0
+        let (mut lead, mut files) = (0_isize, self.files());
+        while lead.unsigned_abs() <= files.len()
+            && let Some(file) = files.next()
+        {
+            if let Some((line, _)) = file.text().split_once('\n') {
+                lead += if line.ends_with('\r') { 1 } else { -1 };
+            }
+        }
+        lead > 0
     }
 }

@@ -92,6 +92,35 @@ fn checking_only_what_an_edit_affects_agrees_with_checking_everything() {
     });
 }
 
+#[test]
+fn names_that_come_one_at_a_time_are_those_of_a_fresh_start() {
+    let tag = prop::collection::vec(select(&["a", "A", "ab", "a b", "b", "c", "é"][..]), 1..4);
+    let addition = (tag, 0..3_usize, any::<prop::sample::Index>());
+    proptest!(seeded(60), |(additions in prop::collection::vec(addition, 20))| {
+        let mut lists = ["z/One.tags.ron", "Two.tags.ron", "a/Two.tags.ron"].map(|path| (path, Vec::new()));
+        let mut edited = project(&lists.each_ref().map(|(path, _)| (*path, "()")));
+        let mut kept = Names::new(&edited);
+        for (parts, list, place) in additions {
+            let (path, entries) = &mut lists[list];
+            let entry = format!(r#""{0}": "Of {0}""#, parts.join("."));
+            if !entries.contains(&entry) {
+                entries.insert(place.index(entries.len() + 1), entry);
+            }
+            edited.insert(file(path, &format!("(tags: {{{}}})", entries.join(", "))));
+            edited.insert(file(&format!("{list}/{}.effect.ron", parts.concat()), "()"));
+            kept = kept.after_edit(&edited);
+            let fresh = Names::new(&edited);
+            prop_assert_eq!(kept.tag_nodes(), fresh.tag_nodes());
+            for kind in [NameKind::Tag, NameKind::Effect] {
+                prop_assert_eq!(kept.declared(kind), fresh.declared(kind));
+                for (index, declared) in (0..).zip(fresh.declared(kind)) {
+                    prop_assert_eq!(kept.find_declared(kind, &declared.name), Some(index));
+                }
+            }
+        }
+    });
+}
+
 /// `Base`, its child `Heir`, and enough other effects to make the project large.
 fn large() -> Project {
     let mut large = project(&[

@@ -47,6 +47,27 @@ fn a_rename_is_one_change_however_many_uses_it_has() {
 }
 
 #[test]
+fn renames_that_reveal_one_another_are_one_change_each_with_their_redirects() {
+    let chain = || {
+        let applies = |next: &str| format!(r#"(on_applied: [Apply(effect: "{next}")])"#);
+        let project =
+            Sandbox::poisoning().with("A.effect.ron", applies("B")).with("B.effect.ron", applies("Poison"));
+        project.replace(POISON, "-source.Power", "-source.Vitals.Power");
+        project
+    };
+    let (old, new) = (chain(), chain());
+    for rename in ["effect B Y", "effect Poison Venom", "set Vitals Body", "effect A Z"] {
+        new.gasworks(&format!("rename . {rename}")).exits(0);
+    }
+    assert_eq!(new.read("gasworks.ron").matches("from:").count(), 4);
+    diff(&old, &new, "")
+        .says("Z: effect renamed from A\nY: effect renamed from B\nVenom: effect renamed from Poison\n")
+        .says("renamed from Vitals")
+        .says("4 changes, 0 scenarios moved");
+    diff(&new, &old, "").says("4 changes, 0 scenarios moved");
+}
+
+#[test]
 fn an_item_put_into_a_list_leaves_the_others_unchanged() {
     let (old, new) = (Sandbox::poisoning(), Sandbox::poisoning());
     new.replace("venom/Bite.scenario.ron", "steps: [", r#"steps: [(at: 0, do: Expect(value: 1, is: 1)),"#);

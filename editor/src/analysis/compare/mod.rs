@@ -3,6 +3,7 @@
 mod fields;
 mod figures;
 mod pairing;
+mod renamed;
 mod spot;
 mod tree;
 
@@ -20,7 +21,6 @@ use tree::Tree;
 use super::log::describe_action;
 use crate::describe::units::minds_clocks;
 use crate::describe::words::number;
-use crate::document::Edit;
 
 pub struct Change {
     /// Such as `Bleed: duration 5 s → 6 s`.
@@ -51,7 +51,10 @@ fn by_name(project: &Project) -> BTreeMap<(String, AssetKind, usize), &AssetFile
 }
 
 fn tree(file: &AssetFile) -> Option<Tree> {
-    let mut asset = file.asset()?.clone();
+    file.asset().cloned().map(tree_of)
+}
+
+fn tree_of(mut asset: Asset) -> Tree {
     match &mut asset {
         Asset::Tags(list) => list.tags.iter_mut().for_each(|(_, meaning)| meaning.clear()),
         Asset::Effect(effect) => effect.drop_defaults(),
@@ -64,7 +67,7 @@ fn tree(file: &AssetFile) -> Option<Tree> {
     {
         *steps = Tree::List(scenario.steps.iter().map(told_step).collect());
     }
-    Some(tree)
+    tree
 }
 
 fn told_step(step: &ScenarioStep) -> Tree {
@@ -94,20 +97,17 @@ pub fn field_before(old: &Asset, new: &Asset, field: &FieldPath) -> FieldPath {
     before
 }
 
-fn only_in<'a>(project: &'a Project, other: &Project) -> Vec<(&'a AssetFile, Option<Tree>)> {
-    let others = by_name(other);
-    let files = by_name(project).into_iter().filter(|(key, _)| !others.contains_key(key));
-    files.map(|(_, file)| (file, tree(file))).collect()
-}
-
 impl Changes {
     pub fn between(old: &Project, new: &Project) -> Self {
-        let mut changes = Self { list: Vec::new(), renamed: old.clone() };
-        // One rename can reveal another, in an asset that uses the first.
-        while changes.follow_renames(new) {}
-        let Self { list, renamed } = &mut changes;
+        let (renamed, renames) = renamed::follow(old, new);
+        let told = |[was, is]: [&AssetFile; 2]| Change {
+            words: format!("{}: {} renamed from {}", is.name(), is.kind().noun(), was.name()),
+            place: Some((is.path().to_owned(), FieldPath::default())),
+            kind: is.kind(),
+        };
+        let mut list: Vec<Change> = renames.into_iter().map(told).collect();
         let has_clocks = old.files().chain(new.files()).filter_map(|file| file.asset()).any(minds_clocks);
-        let (before, now) = (by_name(renamed), by_name(new));
+        let (before, now) = (by_name(&renamed), by_name(new));
         for (key, file) in &now {
             let name = if file.kind() == AssetKind::Settings { "Settings" } else { file.name() };
             let found = match before.get(key).map(|old| (old.text() == file.text(), *old)) {
@@ -136,30 +136,6 @@ impl Changes {
             });
         }
         list.sort_by_key(|change| change.kind == AssetKind::Scenario);
-        changes
-    }
-
-    /// An asset that went and one that came with the same contents are one, renamed. Says whether it found any.
-    fn follow_renames(&mut self, new: &Project) -> bool {
-        let (old, found) = (self.renamed.clone(), self.list.len());
-        let mut come = only_in(new, &old);
-        for (file, contents) in only_in(&old, new) {
-            let twin = come.iter().position(|(_, other)| contents.is_some() && *other == contents);
-            let Some((twin, _)) = twin.map(|at| come.remove(at)) else { continue };
-            let (path, name) = (file.path().to_owned(), twin.name().to_owned());
-            let mut project = self.renamed.clone();
-            let mut redirects = new.settings().into_iter().flat_map(|settings| &settings.redirects);
-            let redirect =
-                redirects.any(|it| it.kind.asset_kind() == Some(file.kind()) && it.from == file.name());
-            if (Edit::RenameFile { path, name, redirect }).apply(&mut project).is_ok() {
-                self.renamed = project;
-                self.list.push(Change {
-                    words: format!("{}: {} renamed from {}", twin.name(), twin.kind().noun(), file.name()),
-                    place: Some((twin.path().to_owned(), FieldPath::default())),
-                    kind: twin.kind(),
-                });
-            }
-        }
-        self.list.len() > found
+        Self { list, renamed }
     }
 }

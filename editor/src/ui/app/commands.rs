@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use egui::Context;
-use gasworks_schemas::SETTINGS_FILE;
+use gasworks_schemas::Project;
 
 use super::App;
 use crate::analysis::curve_table::curve_table;
@@ -12,10 +12,20 @@ use crate::document::{Document, Edit, write_output};
 use crate::ui::command::PreviewCommand;
 use crate::ui::command::{Command, Leaving};
 use crate::ui::command::{Pane, Purpose};
+use crate::ui::jobs;
 use crate::ui::shell::{self, Dialog, Notice};
+
+/// A rename reaches files that are not in view.
+pub(super) fn edit_notice(label: &str, before: &Project, after: &Project) -> Notice {
+    match after.differences(before).count() {
+        files if files > 1 => Notice::info(format!("{label}: {files} files changed")),
+        _ => Notice::default(),
+    }
+}
 
 impl App {
     pub(super) fn run(&mut self, ctx: &Context, command: Command) -> Result<(), String> {
+        let Some(command) = self.pending.hold_back(command) else { return Ok(()) };
         if let (Command::Reveal(_) | Command::ResetLayout, Some(workspace)) = (&command, &mut self.workspace)
         {
             workspace.tabs.is_maximised = false;
@@ -58,16 +68,15 @@ impl App {
     fn run_in_workspace(&mut self, ctx: &Context, command: Command) -> Result<(), String> {
         let Some(workspace) = &mut self.workspace else { return Ok(()) };
         match command {
+            Command::Edit(edit) if edit.is_rename() && jobs::is_large(&workspace.document) => {
+                self.start_renaming(ctx, edit)?
+            }
             Command::Edit(edit) => {
                 let is_continuous =
                     matches!(edit, Edit::Change { .. } | Edit::Retype { .. } | Edit::DescribeTag { .. });
                 let (label, before) = (edit.label(), workspace.document.project().clone());
                 workspace.edit(edit, self.gesture.0.filter(|_| is_continuous).map(|_| self.gesture.1))?;
-                // A rename reaches files that are not in view.
-                self.notice = match workspace.document.project().differences(&before).count() {
-                    files if files > 1 => Notice::info(format!("{label}: {files} files changed")),
-                    _ => Notice::default(),
-                };
+                self.notice = edit_notice(&label, &before, workspace.document.project());
             }
             Command::Import { edit, summary, then } => {
                 workspace.edit(edit, None)?;
@@ -82,18 +91,7 @@ impl App {
                 self.notice = label.map(|label| Notice::info(format!("{word}: {label}"))).unwrap_or_default();
                 self.step_through_history(ctx, step);
             }
-            Command::Save => {
-                let saved = workspace.changing(Document::save).0?;
-                self.notice = Notice::info(if saved.is_empty() {
-                    "Nothing to save".to_owned()
-                } else {
-                    format!("Saved {}", counted(saved.len(), "file"))
-                });
-                // A watch ends with the folder that it was on. Every save that brings the folder back writes this file.
-                if saved.iter().any(|path| path == SETTINGS_FILE) {
-                    self.watch(ctx);
-                }
-            }
+            Command::Save => self.start_saving(ctx)?,
             Command::Show(path, field) => {
                 workspace.show(&path);
                 if field.is_some() {

@@ -1,6 +1,7 @@
 //! The window's state, and one frame of it.
 
 mod commands;
+mod pending;
 mod projects;
 mod start;
 mod undo;
@@ -20,6 +21,7 @@ use crate::analysis::job::Job;
 use crate::analysis::timeline::Timeline;
 use crate::document::{Document, Edit, Gesture};
 use crate::ui::command::{Pane, Purpose};
+use pending::Pending;
 
 pub struct App {
     preferences: Preferences,
@@ -37,6 +39,7 @@ pub struct App {
     workspace: Option<Workspace>,
     /// The project that is being read, while there is no workspace.
     opening: Option<(PathBuf, Job<Result<Document, String>>)>,
+    pending: Pending,
     dialog: Option<Dialog>,
     notice: Notice,
     /// The widget being dragged or typed in, and the number of that stretch of work.
@@ -65,6 +68,7 @@ impl App {
             manual: Reader::default(),
             workspace: None,
             opening: None,
+            pending: Pending::default(),
             dialog: None,
             notice: Notice::default(),
             gesture: (None, 0),
@@ -96,7 +100,13 @@ impl App {
 
     /// Whether a job other than the tests has yet to bring the window up to date.
     pub fn is_working(&self) -> bool {
-        self.opening.is_some() || self.workspace.as_ref().is_some_and(Workspace::is_working)
+        self.opening.is_some()
+            || self.is_saving_or_renaming()
+            || self.workspace.as_ref().is_some_and(Workspace::is_working)
+    }
+
+    pub fn is_saving_or_renaming(&self) -> bool {
+        self.pending.is_busy()
     }
 
     /// Whether the timeline on show is about to be replaced.
@@ -161,8 +171,10 @@ impl App {
 
     /// Runs in place of [`Self::show`] while the window is minimised or covered. Closing it brings it back, to ask.
     pub fn tick_hidden(&mut self, ctx: &Context) {
+        self.go_on(ctx);
         // A name that is being typed becomes an edit only when a frame ends the typing.
         let has_edits = ctx.text_edit_focused()
+            || self.pending.is_busy()
             || self.document().is_some_and(|document| document.unsaved().next().is_some());
         if self.may_close || !has_edits || !ctx.input(|input| input.viewport().close_requested()) {
             return;
@@ -175,9 +187,14 @@ impl App {
         }
     }
 
-    /// Takes in what comes from outside the panes: the disk, and the window's close button.
+    /// Takes in what comes from outside the panes: a save or a rename, the disk, and the window's close button.
     fn listen(&mut self, ctx: &Context) -> Vec<Command> {
-        let reloaded = self.workspace.as_mut().map_or(Ok(false), |workspace| workspace.reload(ctx));
+        self.go_on(ctx);
+        let reloaded = match &mut self.workspace {
+            // A save's own files must not pass for another program's.
+            Some(workspace) if !self.pending.is_saving() => workspace.reload(ctx),
+            _ => Ok(false),
+        };
         match self.take_opened(ctx).and(reloaded) {
             Ok(true) => self.notice = Notice::info("Reloaded what changed on disk"),
             Ok(false) => {}
@@ -228,6 +245,7 @@ impl App {
         }
         let mut title = "Gasworks".to_owned();
         if let Some(workspace) = &mut self.workspace {
+            workspace.is_renaming = self.pending.awaits_rename();
             workspace.catch_up(ctx, self.gesture.0.map(|_| self.gesture.1));
             let Workspace { document, preview, tabs, .. } = workspace;
             let project = document.project();
@@ -264,13 +282,14 @@ impl App {
         }
         let Some(answer) = self.dialog.as_mut().and_then(|dialog| dialog.show(ctx, document)) else { return };
         let mut dialog = self.dialog.take();
+        let was_busy = self.pending.is_busy();
         let outcome = match answer {
             Answer::Cancel => Ok(()),
             Answer::Run(command) => self.run(ctx, command),
             Answer::Browse(purpose, typed) => self.browse(purpose, typed),
             Answer::Path(purpose, path) => self.use_path(ctx, purpose, path),
             Answer::Leave { leaving, save: true } => {
-                self.run(ctx, Command::Save).and_then(|()| self.leave(ctx, leaving))
+                self.run(ctx, Command::Save).and_then(|()| self.run(ctx, Command::Leave(leaving)))
             }
             Answer::Leave { leaving, save: false } => self.leave(ctx, leaving),
         };
@@ -278,6 +297,8 @@ impl App {
         if let (Err(why), Some(refused)) = (outcome, dialog.as_mut()) {
             refused.refuse(why);
             self.dialog = dialog;
+        } else if !was_busy && self.pending.is_busy() {
+            self.pending.asked_by = dialog;
         }
         ctx.request_repaint();
     }

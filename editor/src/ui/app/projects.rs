@@ -6,7 +6,8 @@ use egui::{Context, ViewportCommand};
 use gasworks_schemas::SETTINGS_FILE;
 
 use super::App;
-use crate::document::{Abandoned, Document, Recovery, Watcher};
+use super::pending::Pending;
+use crate::document::{Abandoned, Document, Recovery};
 use crate::manual::Place;
 use crate::starter::Sample;
 use crate::ui::command::Leaving;
@@ -35,7 +36,7 @@ impl App {
         let (workspace, waker) = (self.workspace.insert(Workspace::new(document, session)), ctx.clone());
         let start = |home| Recovery::start(home, &workspace.document, move || waker.request_repaint());
         workspace.recovery = self.recovery_home.as_deref().map(start);
-        self.watch(ctx);
+        workspace.watch(ctx);
         self.catch_up(ctx);
     }
 
@@ -57,6 +58,7 @@ impl App {
         self.note_session();
         self.recent = None;
         self.looking_up = None;
+        self.pending = Pending::default();
         self.workspace.take().and_then(|workspace| workspace.recovery).into_iter().for_each(Recovery::close);
         self.opening = None;
     }
@@ -75,16 +77,6 @@ impl App {
         let Some(opened) = self.opening.as_ref().and_then(|(_, job)| job.take()) else { return Ok(()) };
         self.opening = None;
         opened.map(|document| self.adopt(ctx, document))
-    }
-
-    pub(super) fn watch(&mut self, ctx: &Context) {
-        let (Some(workspace), waker) = (&mut self.workspace, ctx.clone()) else { return };
-        let watcher =
-            Watcher::new(workspace.document.folder(), move |wait| waker.request_repaint_after(wait));
-        if let Err(error) = &watcher {
-            self.notice = Notice::error(format!("changes on disk will be noticed only on saving: {error}"));
-        }
-        workspace.watcher = watcher.ok();
     }
 
     /// Opens the project that a crash last left with unsaved edits, if there is one. The crash may have come before
@@ -128,6 +120,7 @@ impl App {
             Leaving::Tutorial(tutorial) => self.follow_tutorial(ctx, tutorial)?,
             Leaving::Close => self.close_project(),
             Leaving::Quit => {
+                self.pending = Pending::default();
                 self.workspace
                     .as_mut()
                     .and_then(|it| it.recovery.take())

@@ -19,9 +19,20 @@ pub(super) fn fitting(form: &Form<'_>) -> Vec<String> {
     let (project, names) = (form.document.project(), form.names());
     let Ok(ability) = names.find(NameKind::Ability, form.file.name()) else { return Vec::new() };
     let fits = |tune: &Tune| tuned_abilities(project, names, tune).any(|tuned| tuned == ability);
+    let tunes_it = |effect: &Effect| effect.tunes.iter().flatten().any(fits);
+    // Filling in what thousands of effects inherit takes most of a frame, and most abilities have no talent.
+    if !project.files().any(|file| matches!(file.asset(), Some(Asset::Effect(effect)) if tunes_it(effect))) {
+        return Vec::new();
+    }
     let effects = (0..).zip(names.written_names(NameKind::Effect));
     let talents = effects.filter(|(index, _)| {
-        names.resolved_effect(project, *index).is_some_and(|effect| effect.tunes.iter().flatten().any(fits))
+        let (lineage, _) = names.lineage(project, NameKind::Effect, *index);
+        let nearest =
+            lineage.iter().find_map(|index| match names.asset(project, NameKind::Effect, *index)? {
+                Asset::Effect(effect) if effect.tunes.is_some() => Some(effect),
+                _ => None,
+            });
+        nearest.is_some_and(tunes_it)
     });
     talents.map(|(_, name)| name.to_owned()).collect()
 }

@@ -69,6 +69,8 @@ impl Item {
             Self::Undo if workspace?.preview.was_just_tried(&workspace?.document) => {
                 Command::Preview(PreviewCommand::UndoTry)
             }
+            // A rename that is under way is not in the history yet.
+            Self::Undo if workspace?.is_renaming => Command::Undo,
             Self::Undo => workspace?.document.undo_label().map(|_| Command::Undo)?,
             Self::Redo => workspace?.document.redo_label().map(|_| Command::Redo)?,
             Self::GoTo => workspace.map(|_| Command::Ask(Ask::GoTo))?,

@@ -25,6 +25,10 @@ impl Notice {
     pub fn error(text: String) -> Self {
         Self { text: capitalised(&text), is_error: true }
     }
+
+    pub fn is_error(&self) -> bool {
+        self.is_error
+    }
 }
 
 pub fn status_bar(

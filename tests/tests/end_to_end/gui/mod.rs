@@ -41,6 +41,7 @@ mod meters;
 mod montages;
 mod network;
 mod network_fields;
+mod pending;
 mod pictures;
 mod planner;
 mod preview;

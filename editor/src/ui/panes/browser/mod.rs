@@ -1,13 +1,13 @@
 //! The project's files, by folder.
 
 mod keys;
+mod listing;
 mod selection;
 
 use std::collections::HashSet;
 
 use egui::{Button, Key, Modifiers, Popup, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use gasworks_schemas::assets::AssetKind;
-use gasworks_schemas::names::fold;
 use gasworks_schemas::{AssetFile, Diagnostic, Project};
 
 use self::selection::Selection;
@@ -42,10 +42,8 @@ impl Row {
 pub struct Browser {
     filter: String,
     open: HashSet<String>,
-    /// The project that `paths` are of.
+    /// The project that the rows are of.
     listed: Project,
-    /// Each also folded. Folders come first at each level, and a file's kind before its name.
-    paths: Vec<(String, String)>,
     /// `None` when the paths, the filter or the open folders have changed.
     rows: Option<Vec<Row>>,
     selection: Selection,
@@ -94,7 +92,7 @@ impl Browser {
         !self.filter.trim().is_empty() || self.open.contains(folder)
     }
 
-    /// Sorts the files again if any has come or gone.
+    /// Drops the rows if any file has come or gone.
     fn catch_up(&mut self, project: &Project) {
         let before = std::mem::replace(&mut self.listed, project.clone());
         if project.changes_from(&before).all(|[old, new]| old.and(new).is_some()) {
@@ -103,36 +101,11 @@ impl Browser {
         if !self.selection.is_empty() {
             self.selection.follow(project, &moves(&before, project));
         }
-        let mut files: Vec<&AssetFile> = project.files().map(|file| &**file).collect();
-        // Each folder's part of the key ends in a NUL, and starts with a mark that sorts before any kind's.
-        files.sort_by_cached_key(|file| {
-            let mut key = String::with_capacity(2 * file.path().len());
-            for part in file.folder().split('/').filter(|part| !part.is_empty()) {
-                key.extend(["\0", &fold(part), "\0", part, "\0"]);
-            }
-            let kind = AssetKind::NAMED
-                .iter()
-                .position(|kind| *kind == file.kind())
-                .unwrap_or(AssetKind::NAMED.len());
-            key.push(char::from(1 + kind as u8));
-            key + &fold(file.name())
-        });
-        self.paths = files.into_iter().map(|file| (file.path().to_owned(), fold(file.path()))).collect();
         self.rows = None;
     }
 
     fn rows(&self) -> Vec<Row> {
-        let (filter, mut rows, mut seen) = (fold(&self.filter), Vec::new(), HashSet::new());
-        let matches =
-            |(_, folded): &&(String, String)| filter.split_whitespace().all(|word| folded.contains(word));
-        for (path, _) in self.paths.iter().filter(matches) {
-            let is_shown = lineage(folder_of(path)).all(|folder| {
-                rows.extend(seen.insert(folder).then(|| Row::Folder(folder.to_owned())));
-                self.is_open(folder)
-            });
-            rows.extend(is_shown.then(|| Row::File(path.clone())));
-        }
-        rows
+        listing::rows(&self.listed, &self.filter, |folder| self.is_open(folder))
     }
 
     pub fn show(&mut self, ui: &mut Ui, document: &Document, tabs: &Tabs, commands: &mut Vec<Command>) {
