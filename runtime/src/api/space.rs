@@ -35,7 +35,8 @@ impl View {
         self.actors.last_known(maker).into_iter().flat_map(|state| &state.ties.made).map(|(_, actor)| *actor)
     }
 
-    /// One of an actor's links, from front to back, each actor with its number.
+    /// One of an actor's links, from front to back, each actor with its number. A client has a link that is shuffled
+    /// in the order of the ids.
     pub fn link(
         &self,
         actor: ActorId,

@@ -106,8 +106,12 @@ impl Evaluator<'_> {
     /// The actors of a set that needs no host. `of` is the party whose set it is.
     pub fn members(&mut self, set: &SetDef, of: ActorId, spec: &Spec) -> SmallVec<[ActorId; 2]> {
         let view = self.view;
-        let is_everyones = matches!(set, SetDef::Everyone | SetDef::Reached(_));
-        if view.is_client() && (is_everyones || self.is_hidden(of, Read::Links(0))) {
+        let is_unsent = || match set {
+            SetDef::Everyone | SetDef::Reached(_) => true,
+            SetDef::Linked(name) => view.library().overview().is_shuffled(*name),
+            _ => false,
+        };
+        if view.is_client() && (is_unsent() || self.is_hidden(of, Read::Links(0))) {
             self.unknown();
             return SmallVec::new();
         }

@@ -4,9 +4,6 @@ use super::Host;
 use crate::base::geometry::{self, ALONG_X, ALONG_Z, Point};
 use crate::{ActorId, Targets, TemplateId, View};
 
-/// An item may be in a bag that is in a pack, but items that hold each other must not hang.
-const DEEPEST_ITEM: usize = 8;
-
 /// Where an actor is, and which way it faces. A flat game leaves the third number of each at 0.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
@@ -36,18 +33,13 @@ impl Placement {
         if actor == ActorId::NOBODY {
             return None;
         }
-        let Self { position, facing, up } = host.place(view, carrier(view, actor))?;
+        let Self { position, facing, up } = host.place(view, view.carrier(actor))?;
         geometry::is_finite(position).then(|| Self {
             position,
             facing: geometry::unit(facing).unwrap_or(ALONG_X),
             up: geometry::unit(up).unwrap_or(ALONG_Z),
         })
     }
-}
-
-/// The actor whose place it has: an item's holder, or else itself.
-pub(crate) fn carrier(view: &View, actor: ActorId) -> ActorId {
-    std::iter::successors(Some(actor), |item| view.holder(*item)).take(DEEPEST_ITEM).last().unwrap_or(actor)
 }
 
 /// An aim's point, or else where its first actor is.

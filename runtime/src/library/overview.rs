@@ -1,7 +1,7 @@
 //! What the rules need to know about all of a library's abilities and cues at once.
 
 use super::lower::find;
-use crate::EffectId;
+use crate::{EffectId, TagId};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::CueMoment;
 use gasworks_schemas::assets::{Ability, Asset, NameKind, Tuned};
@@ -27,9 +27,16 @@ pub(crate) struct Overview {
     pub keeps_aims: bool,
     /// Sorted: the effects of which a cast remembers whom they reached. With none, there are no casts.
     pub remembered: Vec<EffectId>,
+    /// The links that something adds to at random.
+    shuffled: Vec<TagId>,
 }
 
 impl Overview {
+    /// Whether dice decide a link's order, which is then kept even from its holder's player.
+    pub fn is_shuffled(&self, link: TagId) -> bool {
+        self.shuffled.contains(&link)
+    }
+
     /// Whether a file adds anything. Only those are compiled for it.
     pub(super) fn reads(file: &AssetFile) -> bool {
         match file.asset() {
@@ -55,6 +62,8 @@ impl Overview {
             overview.remembered.extend(
                 file.needs().reached.iter().filter_map(|effect| find::<EffectId>(checked.names(), effect)),
             );
+            let shuffles = file.needs().shuffles.iter();
+            overview.shuffled.extend(shuffles.filter_map(|link| find::<TagId>(checked.names(), link)));
             match file.asset() {
                 Some(Asset::Ability(ability)) => {
                     overview.has_buffers |= ability.buffer > 0.0;

@@ -7,7 +7,7 @@ use super::wire::{Wire, wire_enum};
 
 /// Changes whenever any packet does, or any rule that prediction relies on. `Hello` and `Refusal` never change, so that
 /// any two versions can tell each other so.
-pub(super) const PROTOCOL: u32 = 4;
+pub(super) const PROTOCOL: u32 = 5;
 
 /// What is left of the MTU for a fragment's bytes, or for a client's inputs.
 pub(super) const ROOM: usize = MTU - 48;

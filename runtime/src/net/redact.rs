@@ -112,7 +112,7 @@ pub(super) fn abilities(abilities: &Abilities, library: &Library) -> Abilities {
 
 fn forget_aim(spec: &mut Spec) {
     if spec.aim().is_some() {
-        spec.extras.heritage.aim = None;
+        spec.extras.heritage.set_aim(None, None);
     }
 }
 

@@ -89,9 +89,8 @@ impl Engine<'_> {
         let Launch { slot, node, locals, filter, spec, start, aim, numbers, rules, is_shotgun } = launch;
         let since = self.world.view.now();
         let shortest = if rules.on_end.is_some() { SHORTEST_FLIGHT } else { Micros::new(1) };
-        let start = start.map(|start| {
-            start.first().map_or(ActorId::NOBODY, |actor| places::carrier(self.world.view, actor))
-        });
+        let start =
+            start.map(|start| start.first().map_or(ActorId::NOBODY, |actor| self.world.view.carrier(actor)));
         let Some(state) = self.world.view.last_known_mut(owner) else { return };
         let first = state.abilities.counter + 1;
         let mut flying = Projectile {
@@ -246,6 +245,7 @@ fn last_effect(
         return None;
     }
     let carried = flying.spec.clone();
+    let aimed_at = flying.aim.first();
     let Course { origin, direction, distance } = flying.course;
     let flown = flying.speed.max(0.0) * (world.view.now() - flying.since).seconds();
     let flown = distance.filter(|_| flying.rules.stops_at_aim).map_or(flown, |distance| flown.min(distance));
@@ -259,7 +259,7 @@ fn last_effect(
         .with_context(carried.context.without_fields());
     spec.extras.callers.clone_from(&carried.extras.callers);
     spec.extras.heritage.cast = carried.extras.heritage.cast;
-    spec.extras.heritage.aim = end.filter(|end| geometry::is_finite(*end));
+    spec.extras.heritage.set_aim(end.filter(|end| geometry::is_finite(*end)), target.or(aimed_at));
     Some(spec)
 }
 

@@ -70,13 +70,20 @@ pub(crate) struct Extras {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Heritage {
     pub aim: Option<Point>,
+    /// The actor whose place the aim tells, which a server keeps from those who cannot see that actor.
+    pub aimed_at: Option<ActorId>,
     pub cast: Option<CastId>,
     /// How many actors its projectile had hit before.
     pub hit_index: u32,
 }
 
 impl Heritage {
-    pub const NONE: Self = Self { aim: None, cast: None, hit_index: 0 };
+    pub const NONE: Self = Self { aim: None, aimed_at: None, cast: None, hit_index: 0 };
+
+    pub fn set_aim(&mut self, point: Option<Point>, at: Option<ActorId>) {
+        self.aim = point;
+        self.aimed_at = point.and(at);
+    }
 }
 
 /// The running ability whose `Do` node runs the steps. It is the source's.
@@ -229,7 +236,7 @@ impl Spec {
     /// Sets the point that steps and motions know as `Aim`.
     #[must_use]
     pub fn with_aim(mut self, point: [f64; 3]) -> Self {
-        self.extras.heritage.aim = Some(point);
+        self.extras.heritage.set_aim(Some(point), None);
         self
     }
 

@@ -106,6 +106,17 @@ impl View {
         self.holders.present(item, &self.actors)
     }
 
+    /// The actor whose place it has: an item's holder, or else itself.
+    #[doc(hidden)]
+    pub fn carrier(&self, actor: ActorId) -> ActorId {
+        // An item may be in a bag that is in a pack, but items that hold each other must not hang.
+        const DEEPEST_ITEM: usize = 8;
+        std::iter::successors(Some(actor), |item| self.holder(*item))
+            .take(DEEPEST_ITEM)
+            .last()
+            .unwrap_or(actor)
+    }
+
     /// The actor whose `Spawn` step made it. Either may have been despawned.
     pub fn maker(&self, actor: ActorId) -> Option<ActorId> {
         Some(self.actors.last_known(actor)?.ties.making?.maker)

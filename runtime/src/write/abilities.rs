@@ -82,7 +82,7 @@ pub(crate) fn take_aim(world: &mut WorldMut<'_>, handle: AbilityHandle, aim: &Ta
         if point.is_some()
             && let Some(instance) = world.view.instance_mut(handle)
         {
-            instance.spec.extras.heritage.aim = point;
+            instance.spec.extras.heritage.set_aim(point, aim.first());
         }
     }
     if !world.view.is_replaying() {

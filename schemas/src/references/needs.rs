@@ -2,7 +2,7 @@
 
 use super::{Role, Site, Visitor, walk};
 use crate::Formula;
-use crate::assets::{Asset, NameKind, Step};
+use crate::assets::{Asset, LinkPlace, NameKind, Step};
 use crate::formula::Mentioned;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -10,6 +10,8 @@ pub struct Needs {
     pub aims: bool,
     /// The effects of which a cast must remember whom they reached.
     pub reached: Vec<String>,
+    /// The links that it adds to at random, whose order no client may know.
+    pub shuffles: Vec<String>,
     /// The templates that it spawns, which its check reads.
     pub(crate) spawns: Vec<String>,
 }
@@ -20,7 +22,7 @@ impl Needs {
         let mut needs = Self::default();
         // An escape could spell a formula's word.
         if text.is_empty()
-            || ["Aim", "Spawn", "\\"].iter().any(|word| text.contains(word))
+            || ["Aim", "Spawn", "Random", "\\"].iter().any(|word| text.contains(word))
             || says_reached(text)
         {
             walk(&mut asset.clone(), &mut needs);
@@ -29,7 +31,7 @@ impl Needs {
     }
 
     pub fn is_empty(&self) -> bool {
-        !self.aims && self.reached.is_empty()
+        !self.aims && self.reached.is_empty() && self.shuffles.is_empty()
     }
 }
 
@@ -51,8 +53,10 @@ impl Visitor for Needs {
     }
 
     fn step(&mut self, _: &Site, step: &mut Step) {
-        if let Step::Spawn { template, .. } = step {
-            self.spawns.push(template.clone());
+        match step {
+            Step::Spawn { template, .. } => self.spawns.push(template.clone()),
+            Step::Link { name, place: LinkPlace::Random, .. } => self.shuffles.push(name.clone()),
+            _ => {}
         }
     }
 

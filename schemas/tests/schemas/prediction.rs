@@ -348,3 +348,18 @@ fn an_advance_is_predicted_only_on_the_players_own_actor() {
     assert_says(&[(ABILITY, &ability("LocalPredicted", r#"Advance(by: "random()")"#))], &[said]);
     assert_says(&[(ABILITY, &ability("LocalPredicted", r#"Advance(on: Maker, by: "random()")"#))], &[]);
 }
+
+#[test]
+fn a_link_can_be_gone_through_unless_something_shuffles_it() {
+    let draws = graph(r#""a": Do(to: Owner, steps: [Each(of: Linked("State"))])"#, r#"("activated", "a")"#);
+    let about_links = |place: &str| -> Vec<String> {
+        let deals = format!(r#"(execution: [Link(name: "State", to: Source, place: {place})])"#);
+        let all = said(&[PURSE, (EFFECT, &deals), (ABILITY, &draws)]);
+        all.into_iter().filter(|line| line.contains("link")).collect()
+    };
+    assert_eq!(about_links("Back"), [""; 0]);
+    assert_eq!(
+        about_links("Random"),
+        ["graph.nodes[0].steps[0]: this goes through the shuffled link `State`"]
+    );
+}

@@ -53,7 +53,7 @@ pub(in crate::net) fn dissect(
     }
     if has_effects {
         for active in actor.effects.iter() {
-            put_effect(&mut put, active, library, has_owner, is_owned_too);
+            put_effect(&mut put, active, library, has_owner, &standing);
             put_effect_clock(&mut put, active, library, is_owned_too);
         }
     }
@@ -120,13 +120,14 @@ fn put_ties(put: &mut impl FnMut(Section, u64, Vec<u8>), ties: &Ties, library: &
     }
     for link in ties.links() {
         let id = link.name.0.into();
-        put(Section::Link, id, link.actors().to_vec().encoded());
+        let mut members: Vec<(ActorId, f64)> = link.iter().collect();
+        if library.overview().is_shuffled(link.name) {
+            members.sort_by_key(|(actor, _)| *actor);
+        }
+        let (actors, numbers): (Vec<ActorId>, Vec<f64>) = members.into_iter().unzip();
+        put(Section::Link, id, actors.encoded());
         if !library.secrets().hides_link(link.name) {
-            put(
-                Section::LinkNumbers,
-                id,
-                link.iter().map(|(_, number)| number).collect::<Vec<_>>().encoded(),
-            );
+            put(Section::LinkNumbers, id, numbers.encoded());
         }
     }
 }
@@ -136,8 +137,9 @@ fn put_effect(
     active: &ActiveEffect,
     library: &Library,
     has_owner: bool,
-    is_owned_too: impl Fn(ActorId) -> bool,
+    standing: impl Fn(ActorId) -> Standing,
 ) {
+    let is_owned_too = |other| standing(other) == Standing::Owned;
     let owns_source = is_owned_too(active.spec.source);
     let mut writer = Writer::for_wire(library);
     let has_secrets = !library.secrets().is_empty();
@@ -213,8 +215,10 @@ fn put_effect(
     }
     let inside = ((stamp, landed_at, joined_at), snapshots, samples, (resting, speed, spare_stacks));
     put(Section::EffectInside, serial, inside.encoded());
-    // Where another player aimed is that player's own business.
-    let aim = if owns_source { active.spec.aim() } else { None };
+    // Where another player aimed is that player's own business, and so is where a hidden actor stood.
+    let is_at_hidden =
+        active.spec.extras.heritage.aimed_at.is_some_and(|at| standing(at) == Standing::Hidden);
+    let aim = if owns_source && !is_at_hidden { active.spec.aim() } else { None };
     lent.retain(|(effect, _)| is_owned_too(EffectHandle::from_bits(*effect).actor));
     if aim.is_some() || motion.is_some() || !lent.is_empty() {
         put(Section::EffectTies, serial, (aim, motion, lent).encoded());

@@ -15,7 +15,7 @@ use crate::persist::save::world_format::{SavedFlight, SavedHeritage, SavedMaking
 
 wire_struct! {
     SavedSpec { source, level, asked, response, callers, snapshots, tags, grants, context, vars, heritage }
-    SavedHeritage { aim, hit_index; cast }
+    SavedHeritage { aim, hit_index; aimed_at, cast }
     SavedMaking { maker, point; since, ends, ends_with_maker }
     SavedFlight { side, homing, stops_at_aim, origin, direction, distance, start; on_end, ignored, volley, filter }
     SavedGrant { serial, slot, level, input, by_effect, leaving, pressed_at, tripped }

@@ -8,15 +8,17 @@ use crate::{ActorId, EffectId, Micros, Spec};
 
 /// `None` if it has inherited nothing.
 pub(super) fn saved_heritage(spec: &Spec) -> Option<SavedHeritage> {
-    let heritage @ Heritage { aim, cast, hit_index } = spec.extras.heritage;
+    let heritage @ Heritage { aim, aimed_at, cast, hit_index } = spec.extras.heritage;
+    let aimed_at = aimed_at.map(ActorId::to_bits);
     let cast = cast.map(|cast| (cast.actor.to_bits(), cast.serial));
-    (heritage != Heritage::NONE).then_some(SavedHeritage { aim, cast, hit_index })
+    (heritage != Heritage::NONE).then_some(SavedHeritage { aim, aimed_at, cast, hit_index })
 }
 
 pub(super) fn read_heritage(saved: Option<&SavedHeritage>, spec: &mut Spec) {
-    if let Some(&SavedHeritage { aim, cast, hit_index }) = saved {
+    if let Some(&SavedHeritage { aim, aimed_at, cast, hit_index }) = saved {
+        let aimed_at = aimed_at.map(ActorId::from_bits);
         let cast = cast.map(|(actor, serial)| CastId { actor: ActorId::from_bits(actor), serial });
-        spec.extras.heritage = Heritage { aim, cast, hit_index };
+        spec.extras.heritage = Heritage { aim, aimed_at, cast, hit_index };
     }
 }
 

@@ -36,6 +36,8 @@ pub(crate) struct SavedMaking {
 pub(crate) struct SavedHeritage {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub aim: Option<Point>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub aimed_at: Option<u64>,
     /// Its actor and its serial.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cast: Option<(u64, u64)>,

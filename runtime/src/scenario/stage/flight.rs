@@ -9,7 +9,6 @@ use super::leg::Leg;
 use super::plane::{ALONG_X, Point, in_space, on_stage, scaled, way};
 use super::teams::{Shelf, Team};
 use super::walls::Walls;
-use crate::host::places::carrier;
 use crate::{ActorId, Hit, Micros, ProjectileHandle, ProjectileInfo, View};
 use gasworks_schemas::assets::Side;
 
@@ -86,7 +85,7 @@ impl Flight {
         let follows = info.homing();
         let length = info.stops_after().filter(|_| follows.is_none()).unwrap_or(f64::INFINITY);
         let origin = info.origin().map(on_stage).unwrap_or_default();
-        let start = info.flying.start.unwrap_or_else(|| carrier(world, info.owner));
+        let start = info.flying.start.unwrap_or_else(|| world.carrier(info.owner));
         Self {
             projectile: info.handle(),
             number,
@@ -137,7 +136,7 @@ impl Flight {
     /// If it cannot hit its aim, it flies to where that is, and ends.
     fn turn_to(&mut self, world: &View, aim: ActorId, bodies: &Bodies, walls: &Walls) {
         let now = world.now();
-        let Some(body) = bodies.get(carrier(world, aim)) else { return };
+        let Some(body) = bodies.get(world.carrier(aim)) else { return };
         let here = self.position(now);
         let (heading, distance) = way(here, body.position(now)).unwrap_or((ALONG_X, 0.0));
         let can_hit = can_be_found(world, aim) && !self.passed.contains(&aim);

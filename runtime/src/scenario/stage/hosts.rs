@@ -3,7 +3,6 @@
 use super::Stage;
 use super::plane::{in_space, on_stage};
 use super::sight::Sight;
-use crate::host::places::carrier;
 use crate::{
     AbilityId, ActorId, ChangeHooks, Commands, CustomCall, Host, HostTaskCall, Micros, Motion, Placement,
     ProjectileHandle, ProjectileInfo, SpawnInfo, Spec, TargetQuery, Targets, TaskHandle, View,
@@ -59,7 +58,7 @@ impl Host for Staged<'_> {
     fn turn_to(&mut self, world: &View, actor: ActorId, aim: &Targets) {
         let stage = self.present(world);
         if let Some(point) = stage.sight(world).aimed(aim) {
-            stage.bodies.turn(carrier(world, actor), point, world.now());
+            stage.bodies.turn(world.carrier(actor), point, world.now());
         }
         self.host.turn_to(world, actor, aim);
     }

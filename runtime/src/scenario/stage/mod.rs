@@ -21,7 +21,6 @@ use std::collections::BTreeMap;
 
 use gasworks_schemas::assets::Movement;
 
-use crate::host::places::carrier;
 use crate::{ActorId, Event, EventKind, Hit, Micros, ProjectileHandle, SpawnInfo, TargetQuery};
 use crate::{Targets, TemplateId, View};
 use bodies::Bodies;
@@ -160,7 +159,7 @@ impl Stage {
 
     /// It faces the way that its maker does.
     fn add_spawn(&mut self, world: &View, spawn: &SpawnInfo) {
-        let maker = self.bodies.get(carrier(world, spawn.maker));
+        let maker = self.bodies.get(world.carrier(spawn.maker));
         let position = spawn.point.map(on_stage).or(maker.map(|maker| maker.position(self.now)));
         let facing = maker.map_or(ALONG_X, |maker| maker.pose(self.now).facing(self.now));
         let body = Body::new(position.unwrap_or_default(), facing, self.now, self.memory);
@@ -231,7 +230,7 @@ impl Stage {
     }
 
     pub(super) fn nearest_enemy(&mut self, world: &View, actor: ActorId) -> Option<ActorId> {
-        let actor = carrier(world, actor);
+        let actor = world.carrier(actor);
         let from = self.position(actor)?;
         self.bodies.nearest_enemy(world, actor, from, &mut self.work)
     }

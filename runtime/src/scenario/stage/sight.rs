@@ -5,7 +5,6 @@ use super::bodies::can_be_found;
 use super::grid::Patch;
 use super::plane::{Point, in_space, on_stage};
 use crate::Area;
-use crate::host::places::carrier;
 use crate::{ActorId, Micros, NetRole, Placement, Shape, TargetQuery, Targets, View};
 
 /// So that an actor exactly on a shape's edge is inside it, whatever the rounding.
@@ -34,7 +33,7 @@ impl Sight<'_> {
 
     /// An item is where its holder is.
     pub fn position(&self, actor: ActorId) -> Option<Point> {
-        let actor = carrier(self.world, actor);
+        let actor = self.world.carrier(actor);
         Some(self.stage.bodies.get(actor)?.position(self.moment_of(actor)))
     }
 
@@ -57,7 +56,7 @@ impl Sight<'_> {
             self.stage.bodies.within(Patch::around(on_stage(area.centre), area.extent()), spared, work)
         };
         let left_out =
-            matches!(query.shape, Shape::Cone | Shape::Line).then(|| carrier(self.world, query.owner));
+            matches!(query.shape, Shape::Cone | Shape::Line).then(|| self.world.carrier(query.owner));
         let mut found: Vec<(f64, ActorId)> = candidates
             .into_iter()
             .filter(|actor| Some(*actor) != left_out && can_be_found(self.world, *actor))

@@ -6,7 +6,6 @@ use smallvec::SmallVec;
 use super::run::Position;
 use super::steps::optional_count;
 use crate::eval::{Frame, Scope};
-use crate::host::places;
 use crate::library::{ActorsDef, Rounds, RoundsDef, SetDef};
 use crate::sim::Engine;
 use crate::write::WorldMut;
@@ -170,7 +169,7 @@ fn find_near(
     spec: &Spec,
     frame: &Frame,
 ) -> Targets {
-    let (owner, shape, aim) = match middle.first().map(|actor| places::carrier(world.view, actor)) {
+    let (owner, shape, aim) = match middle.first().map(|actor| world.view.carrier(actor)) {
         Some(actor) => (actor, Shape::Radius, actor.into()),
         None => (frame.source, Shape::Point, middle),
     };

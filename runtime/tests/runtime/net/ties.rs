@@ -117,6 +117,25 @@ fn a_link_reaches_its_holders_player_with_each_change_told_once() {
 }
 
 #[test]
+fn a_shuffled_links_order_is_kept_from_its_holders_player_who_waits_for_the_draw() {
+    let shuffle = r#"(execution: [Link(name: "Data", to: Source, place: Random)])"#;
+    let top = r#"Do(to: Owner, steps: [Each(of: Linked("Data"), most: 1, steps: [Unlink(name: "Data", to: Other)])])"#;
+    let (mut table, hero, _) = Table::duel(&[("Shuffle", shuffle), ("Draw.ability", &chain("", &[top]))]);
+    let cards: Vec<ActorId> = (0..12).map(|_| table.drive().spawn("Fighter").unwrap()).collect();
+    for card in &cards {
+        table.apply("Shuffle", *card, hero);
+    }
+    let deck = |view: &View| view.link(hero, "Data").unwrap().map(|(card, _)| card).collect::<Vec<_>>();
+    let top = deck(&table.world)[0];
+    assert_ne!(top, cards[0]);
+    assert_eq!(deck(table.play(0.5).view(0)), cards);
+    table.cast(0, hero, "Draw");
+    assert_eq!(deck(table.view(0)), cards);
+    let rest: Vec<ActorId> = cards.into_iter().filter(|card| *card != top).collect();
+    assert_eq!(deck(table.play(0.5).view(0)), rest);
+}
+
+#[test]
 fn an_updated_cue_reaches_everyone_once() {
     let (mut table, hero, _) = Table::duel(&[
         ("Pile", r#"(duration: Infinite, stacking: (limit: 3), cues: ["Cue.Glow"])"#),
@@ -162,15 +181,20 @@ fn an_effects_aim_is_sent_only_to_the_player_who_both_aimed_and_holds_it() {
 }
 
 #[test]
-fn an_ability_that_the_server_aims_at_a_hidden_actor_does_not_tell_where_that_is() {
+fn what_the_server_aims_at_a_hidden_actor_does_not_tell_where_that_is() {
     let waits = chain("", &["WaitDelay(seconds: 9)", "Do(to: Aim)"]);
-    for is_visible in [true, false] {
-        let (table, hero, rival) = Table::duel(&[("Seek.ability", &waits)]);
-        let mut table = table.hosted_by(Flatland::default());
-        table.host.put(&table.world, rival, CANARY);
-        table.server.set_visible(rival, is_visible);
-        table.drive().activate(hero, "Seek", &Payload::at(rival)).unwrap();
-        assert_eq!(was_sent(table.play(0.5), 0), is_visible);
+    let marks = chain("", &[r#"ApplyEffect(effect: "Mark", to: Owner)"#]);
+    let files = [("Seek.ability", &*waits), ("Note.ability", &*marks), ("Mark", "(duration: Infinite)")];
+    for ability in ["Seek", "Note"] {
+        for is_visible in [true, false] {
+            let (table, hero, rival) = Table::duel(&files);
+            let mut table = table.hosted_by(Flatland::default());
+            table.host.put(&table.world, rival, CANARY);
+            table.server.set_visible(rival, is_visible);
+            table.drive().activate(hero, ability, &Payload::at(rival)).unwrap();
+
+            assert_eq!(was_sent(table.play(0.5), 0), is_visible, "{ability}");
+        }
     }
 }
 

@@ -115,8 +115,11 @@ struct Survey<'a> {
 impl<'a> Survey<'a> {
     fn warnings(&self) -> BTreeMap<String, Vec<Diagnostic>> {
         let shows_effects = self.is_everyone_full();
+        let all = self.reliances.values().flat_map(|all| all.iter());
+        let shuffles: Vec<&On> = all.map(|one| &one.on).filter(|on| matches!(on, On::Shuffle(_))).collect();
         let is_unknown = |on: &On| match on {
             On::Hidden(Hidden::Effects(_)) => !shows_effects,
+            On::Hidden(Hidden::Order(link)) => shuffles.contains(&&On::Shuffle(*link)),
             on => matches!(on, On::Hidden(_)),
         };
         let is_undone = |on: &On| matches!(on, On::Cost | On::Application | On::Change(_));
@@ -204,12 +207,16 @@ impl<'a> Survey<'a> {
             )
         };
         let (deed, remedy) = match trouble.on {
-            On::File(_) => return None,
+            On::File(_) | On::Shuffle(_) => return None,
             On::Cost => return Some(undone("is a cost")),
             On::Application => return Some(undone("applies an effect")),
             On::Change(change) => return Some(undone(change)),
             On::Hidden(Hidden::Unsent(what)) => (what.to_owned(), "do it in an effect on the target"),
             On::Hidden(Hidden::Dice) => ("rolls dice".to_owned(), "roll in an effect on the target"),
+            On::Hidden(Hidden::Order(link)) => {
+                let name = self.names.written_name(NameKind::Tag, link);
+                (format!("goes through the shuffled link `{name}`"), "do it in an effect on the target")
+            }
             On::Hidden(Hidden::Attribute(index)) => {
                 let name = self.names.written_name(NameKind::Attribute, index);
                 (format!("reads another actor's owner-only `{name}`"), "send that attribute to everyone")

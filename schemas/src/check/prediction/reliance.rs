@@ -29,6 +29,8 @@ pub(super) enum On {
     Application,
     /// Another change that a `Do` node makes, as "spawns an actor".
     Change(&'static str),
+    /// It adds to this link at random, on whichever machine.
+    Shuffle(u32),
 }
 
 /// What only the server knows.
@@ -43,6 +45,8 @@ pub(super) enum Hidden {
     Private(&'static str),
     /// A function whose answer about another actor is sent only if that one is `Full`.
     Effects(&'static str),
+    /// The order of a link, which is sent only if nothing shuffles it.
+    Order(u32),
 }
 
 impl Hidden {
@@ -256,6 +260,11 @@ impl Visitor for Reader<'_> {
         {
             self.add(site.path.clone(), change);
         }
+        if let Step::Link { name, place: LinkPlace::Random, .. } = step
+            && let Ok(link) = self.names.find(NameKind::Tag, name)
+        {
+            self.add(site.path.clone(), On::Shuffle(link));
+        }
         match step {
             _ if self.is_skipped(&site.path) => {}
             Step::Modify { on: Party::Other | Party::Maker, .. }
@@ -289,6 +298,11 @@ impl Visitor for Reader<'_> {
             Step::Each { side, .. } | Step::Nearby { side, .. } => {
                 if let Some(hidden) = Hidden::of_side(*side, self.names) {
                     self.add(site.path.join("side"), On::Hidden(hidden));
+                }
+                if let Step::Each { of: ActorSet::Linked(name), .. } = step
+                    && let Ok(link) = self.names.find(NameKind::Tag, name)
+                {
+                    self.add(site.path.clone(), On::Hidden(Hidden::Order(link)));
                 }
             }
             Step::Link { .. }

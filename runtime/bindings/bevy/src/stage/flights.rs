@@ -8,7 +8,7 @@ use bevy_transform::components::Transform;
 use gasworks_runtime::{ActorId, Hit, Micros, ProjectileHandle, ProjectileInfo, View};
 
 use super::bodies::Move;
-use super::sight::{EDGE, Sight, can_be_found, carrier};
+use super::sight::{EDGE, Sight, can_be_found};
 use super::{Duty, Pose, Space};
 use crate::actor_world::Shared;
 
@@ -56,7 +56,7 @@ impl Flight {
             speed: info.speed(),
             goal: None,
             launched: world.now(),
-            touched: vec![carrier(world, info.start())],
+            touched: vec![world.carrier(info.start())],
         };
         if let Some(length) = info.stops_after().filter(|_| info.homing().is_none()) {
             let origin = info.origin().map_or(position, |origin| space.flatten(origin));

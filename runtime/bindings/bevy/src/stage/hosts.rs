@@ -9,7 +9,7 @@ use gasworks_runtime::{
 };
 
 use super::flights::Report;
-use super::sight::{Sight, carrier};
+use super::sight::Sight;
 use super::{Duty, Space, Stage};
 
 pub(crate) trait AnyHost: Host + Any + Send + Sync {}
@@ -116,7 +116,7 @@ impl Host for Hosts {
     fn turn_to(&mut self, world: &View, actor: ActorId, aim: &Targets) {
         let way = self.sight(world).and_then(|mut sight| Some(sight.aimed(aim)? - sight.position(actor)?));
         if let Some((stage, way)) = self.stage.as_mut().zip(way) {
-            stage.bodies.turn(world, carrier(world, actor), way);
+            stage.bodies.turn(world, world.carrier(actor), way);
         }
         self.game.turn_to(world, actor, aim);
     }

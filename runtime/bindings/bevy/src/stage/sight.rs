@@ -7,13 +7,6 @@ use super::bodies::Bodies;
 
 /// So that an actor on a shape's edge is inside it, though a `Transform` has only 32 bits for each number.
 pub(super) const EDGE: f64 = 1e-4;
-/// As in the runtime.
-const DEEPEST_ITEM: usize = 8;
-
-/// The actor whose place it has: an item's holder, or else itself.
-pub(super) fn carrier(world: &View, actor: ActorId) -> ActorId {
-    std::iter::successors(Some(actor), |item| world.holder(*item)).take(DEEPEST_ITEM).last().unwrap_or(actor)
-}
 
 pub(super) fn can_be_found(world: &View, actor: ActorId) -> bool {
     world.is_targetable(actor) && world.holder(actor).is_none()
@@ -28,7 +21,7 @@ pub(super) struct Sight<'a> {
 impl Sight<'_> {
     /// The game's host answers first.
     pub fn placement(&mut self, actor: ActorId) -> Option<Placement> {
-        let actor = carrier(self.world, actor);
+        let actor = self.world.carrier(actor);
         self.game.place(self.world, actor).or_else(|| self.bodies.placement(self.world, actor))
     }
 
@@ -63,7 +56,7 @@ impl Sight<'_> {
             placed.filter_map(|(actor, at)| Some((area.depth(at.into(), EDGE)?, actor))).collect()
         } else {
             let left_out =
-                matches!(query.shape, Shape::Cone | Shape::Line).then(|| carrier(world, query.owner));
+                matches!(query.shape, Shape::Cone | Shape::Line).then(|| world.carrier(query.owner));
             let others = self.everyone().filter(|(actor, _)| Some(*actor) != left_out);
             others.filter_map(|(actor, at)| Some((area.depth(at.into(), EDGE)?, actor))).collect()
         };

@@ -6,7 +6,7 @@ use glam::DVec3;
 use godot::prelude::*;
 
 use super::spatial::SKIN;
-use super::{Body, Report, Space, Spatial, Stage, VAST, carrier};
+use super::{Body, Report, Space, Spatial, Stage, VAST};
 
 /// How far an actor reaches whose body has no collision shapes, as in the preview.
 const BODY_RADIUS: f64 = 0.5;
@@ -79,7 +79,7 @@ impl Flight {
             speed: sane(info.speed()),
             radius: sane(info.radius()),
             lift: start.map_or(DVec3::ZERO, |body| body.lift(space)),
-            passed: is_from_start.then(|| carrier(view, info.start())).into_iter().collect(),
+            passed: is_from_start.then(|| view.carrier(info.start())).into_iter().collect(),
             left: info.stops_after().filter(|_| info.homing().is_none()).unwrap_or(f64::INFINITY),
             ends: info.ends(),
             homing: info.homing(),

@@ -69,11 +69,6 @@ pub struct Stage {
     agenda: BTreeSet<(Micros, ProjectileHandle)>,
 }
 
-/// The actor whose place it has: an item's holder, or else itself.
-pub fn carrier(view: &View, actor: ActorId) -> ActorId {
-    std::iter::successors(Some(actor), |item| view.holder(*item)).take(8).last().unwrap_or(actor)
-}
-
 impl Stage {
     /// Gives an actor a place, unless it has one.
     pub fn add(&mut self, actor: ActorId, position: DVec3, facing: DVec3) -> &mut Body {
@@ -123,7 +118,7 @@ impl Stage {
 
     /// An actor's body, brought up to the present.
     pub fn body(&mut self, view: &View, actor: ActorId, space: &Space) -> Option<&mut Body> {
-        self.read(carrier(view, actor), view.now(), space)
+        self.read(view.carrier(actor), view.now(), space)
     }
 
     fn read(&mut self, actor: ActorId, now: Micros, space: &Space) -> Option<&mut Body> {

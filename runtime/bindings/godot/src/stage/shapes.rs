@@ -3,7 +3,7 @@
 use gasworks_runtime::{ActorId, Area, Micros, Shape, TargetQuery, Targets, View};
 use glam::DVec3;
 
-use super::{Frame, Space, Stage, VAST, carrier};
+use super::{Frame, Space, Stage, VAST};
 
 /// Godot's positions have single precision.
 const EDGE: f64 = 1e-4;
@@ -59,13 +59,13 @@ impl Stage {
 
     /// The nearest first. `None` in a game without places.
     pub fn find(&mut self, view: &View, query: &TargetQuery<'_>, space: &Space) -> Option<Targets> {
-        let owner = carrier(view, query.owner);
+        let owner = view.carrier(query.owner);
         for actor in query.aim.actors().iter().chain([&owner]) {
             self.body(view, *actor, space);
         }
         let is_past = query.seen_at < view.now();
         let seen = |stage: &Self, actor: ActorId| {
-            let body = stage.bodies.get(&carrier(view, actor))?;
+            let body = stage.bodies.get(&view.carrier(actor))?;
             Some(if is_past && actor != owner { body.position_at(query.seen_at) } else { body.position })
         };
         let aimed = query.aim.point().map(DVec3::from).or_else(|| seen(self, *query.aim.actors().first()?));
@@ -110,7 +110,7 @@ impl Stage {
         keep: impl Fn(ActorId) -> bool,
     ) -> Option<ActorId> {
         self.file(space);
-        let from = self.bodies.get(&carrier(view, actor))?.position;
+        let from = self.bodies.get(&view.carrier(actor))?.position;
         let is_enemy = |other| !view.are_allies(actor, other) && self.can_find(view, other) && keep(other);
         let mut far = 4.0;
         loop {
