@@ -5,6 +5,7 @@
 mod header;
 mod link;
 mod parity;
+mod preview;
 mod programs;
 mod surface;
 mod workshop;

@@ -4,9 +4,10 @@ use std::fs;
 
 use gasworks_build::Output;
 use gasworks_runtime::scenario::{Options, Playback};
-use gasworks_runtime::{ContextFieldId, EventKind, Interest, Library, NoHost, Recording};
+use gasworks_runtime::{Library, NoHost, Recording};
 
 use crate::header::{declarations, generated};
+use crate::preview::{line, played};
 use crate::workshop::{Linking, Workshop, in_crate, library_of, sample};
 
 const SCENARIOS: [&str; 7] = [
@@ -19,47 +20,11 @@ const SCENARIOS: [&str; 7] = [
     "HoldToCharge",
 ];
 
-/// What the preview's player gives, in the words of `arena.c`.
+/// What `arena.c` should print.
 fn preview(library: &Library, scenario: &str) -> Vec<String> {
-    let mut playback =
-        Playback::new(library, scenario, Options::default().seed(7).listen(Interest::ALL)).unwrap();
-    playback.play(&mut NoHost).unwrap();
-    assert!(playback.drain_outcomes().all(|outcome| !outcome.is_failure()));
-    let events: Vec<_> = playback.drain_events().collect();
-    let name = |actor| playback.actors().find(|(_, own)| *own == actor).unwrap().0;
-    let note = |holds: bool, words| if holds { words } else { "" };
-    let lines = events.into_iter().filter_map(|event| {
-        let words = match event.kind {
-            EventKind::AttributeChanged { attribute, old_current, current, .. } => {
-                format!("{} {old_current:.9} -> {current:.9}", library.name(attribute))
-            }
-            EventKind::Executed { amount, source, context, .. } => {
-                let fields = library.ids::<ContextFieldId>().filter(|field| context.field(*field) != 0.0);
-                format!("takes {amount:.9} from {}, with {} fields", name(source), fields.count())
-            }
-            EventKind::TagChanged { tag, count, .. } => format!("holds {} x{count}", library.name(tag)),
-            EventKind::Applied { effect, stacks, .. } => format!("gets {} x{stacks}", library.name(effect)),
-            EventKind::Removed { effect, expired, .. } => {
-                format!("loses {}{}", library.name(effect), note(expired, ", expired"))
-            }
-            EventKind::CuePlayed { cue, parameters, .. } => {
-                format!("shows {} {:.9}", library.name(cue), parameters.magnitude)
-            }
-            EventKind::MontageStarted { montage, .. } => format!("plays {}", library.name(montage)),
-            EventKind::Activated { ability, .. } => format!("starts {}", library.name(ability)),
-            EventKind::Denied { ability, reason, .. } => {
-                format!("cannot {}: {}", library.name(ability), reason.describe(library))
-            }
-            EventKind::CooldownChanged { ability, charges, .. } => {
-                format!("has {charges} of {}", library.name(ability))
-            }
-            EventKind::Ended { ability, cancelled, .. } => {
-                format!("ends {}{}", library.name(ability), note(cancelled, ", cancelled"))
-            }
-            _ => return None,
-        };
-        Some(format!("{:.6} {} {words}", event.at.seconds(), name(event.actor)))
-    });
+    let (playback, events) = played(library, scenario);
+    let name = |actor| playback.actors().find(|(_, own)| *own == actor).unwrap().0.to_owned();
+    let lines = events.iter().filter_map(|event| line(event, library, name));
     std::iter::once(format!("# {scenario}")).chain(lines).collect()
 }
 

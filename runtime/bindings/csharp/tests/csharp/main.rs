@@ -3,6 +3,8 @@
 mod arena;
 mod checks;
 mod package;
+#[path = "../../../c/tests/c/preview.rs"]
+mod preview;
 mod raw;
 mod workshop;
 mod wrappers;
