@@ -35,12 +35,19 @@ fn real(folder: &Path) -> PathBuf {
     folder.canonicalize().unwrap_or_else(|_| absolute(folder))
 }
 
+/// A path that is not Unicode would keep all the rest from being stored too.
+fn can_be_stored(folder: &Path) -> bool {
+    folder.to_str().is_some()
+}
+
 impl Preferences {
     pub(super) fn note_opened(&mut self, folder: &Path) {
         let folder = absolute(folder);
-        self.recent.retain(|known| *known != folder);
-        self.recent.insert(0, folder);
-        self.recent.truncate(MAX_RECENT);
+        if can_be_stored(&folder) {
+            self.recent.retain(|known| *known != folder);
+            self.recent.insert(0, folder);
+            self.recent.truncate(MAX_RECENT);
+        }
     }
 
     pub(super) fn session(&self, folder: &Path) -> Session {
@@ -49,8 +56,7 @@ impl Preferences {
 
     pub(super) fn note_session(&mut self, folder: &Path, session: Session) {
         let folder = real(folder);
-        // A path that is not Unicode cannot be stored, and would keep all the rest from being stored.
-        if folder.to_str().is_some() {
+        if can_be_stored(&folder) {
             self.sessions.retain(|(known, _)| *known != folder);
             self.sessions.insert(0, (folder, session));
             self.sessions.truncate(MAX_SESSIONS);

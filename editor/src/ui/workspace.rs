@@ -1,9 +1,11 @@
 //! One open project, with all that the panes remember about it.
 
+use std::sync::Arc;
+
 use egui::Context;
 use gasworks_schemas::assets::{Action, Asset, AssetKind, NameKind, ScenarioStep};
 use gasworks_schemas::store::kind_of;
-use gasworks_schemas::{Project, SETTINGS_FILE};
+use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
 use super::command::Recover;
 use super::jobs;
@@ -12,6 +14,7 @@ use super::session::Session;
 use super::sweep::Sweeper;
 use super::table::Table;
 use crate::analysis::job::Job;
+use crate::document::skills::conventions::END_TURN;
 use crate::document::{Abandoned, Document, Edit, Gesture, Reading, Recovery, Watcher, Writing, moves};
 use crate::ui::command::PreviewCommand;
 use crate::ui::panes::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
@@ -39,8 +42,7 @@ pub struct Workspace {
     pub usages: Usages,
     pub matrix: Matrix,
     pub preview: Preview,
-    /// The scenario that the project opened on to be played by hand, while the line about its keys shows.
-    pub invitation: Option<String>,
+
     /// Finishes the check of a revision.
     checking: Option<(u64, Job<()>)>,
     reading: Option<Job<Reading>>,
@@ -60,7 +62,7 @@ impl Workspace {
             is_offer_postponed: false,
             is_adrift: false,
             sweeper,
-            invitation: None,
+
             preview,
             tabs: Tabs::default(),
             table: Table::default(),
@@ -98,14 +100,17 @@ impl Workspace {
             self.preview.obey(PreviewCommand::Play(played.path().to_owned()));
         }
         self.show(files.iter().find(|file| Some(file.path()) == active).unwrap_or(last).path());
+        if let Some(file) = playground(&self.document) {
+            self.preview.invite(file);
+            self.preview.hide_keys();
+        }
     }
 
     /// Turns to the scenario that is there to be played by hand, and says whether there is one.
     pub fn invite(&mut self) -> bool {
-        let Some(path) = playground(&self.document) else { return false };
-        self.show(&path);
-        self.preview.is_suggested = true;
-        self.invitation = Some(path);
+        let Some(file) = playground(&self.document).cloned() else { return false };
+        self.show(file.path());
+        self.preview.invite(&file);
         true
     }
 
@@ -341,15 +346,15 @@ fn sole_ability(files: &[(String, AssetKind)]) -> Option<&str> {
 
 /// The scenario named Playground. A game that runs its own turns shows little outside a fight, so there it is any
 /// scenario that expects nothing.
-fn playground(document: &Document) -> Option<String> {
+fn playground(document: &Document) -> Option<&Arc<AssetFile>> {
     let is_playground = |asset: &Asset| {
         let expects =
             |step: &ScenarioStep| matches!(step.action, Action::Expect { .. } | Action::ExpectEvent { .. });
         matches!(asset, Asset::Scenario(scenario) if !scenario.steps.iter().any(expects))
     };
-    let has_turns = document.names().find(NameKind::Ability, "EndTurn").is_ok();
+    let has_turns = document.names().find(NameKind::Ability, END_TURN).is_ok();
     let scenarios = || document.project().files().filter(|file| file.kind() == AssetKind::Scenario);
     let named = scenarios().find(|file| file.name() == "Playground");
     let fight = || scenarios().find(|file| has_turns && file.asset().is_some_and(is_playground));
-    named.or_else(fight).map(|file| file.path().to_owned())
+    named.or_else(fight)
 }

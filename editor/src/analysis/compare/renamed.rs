@@ -28,7 +28,7 @@ pub(super) fn follow<'a>(old: &'a Project, new: &'a Project) -> (Project, Vec<[&
         return (old.clone(), Vec::new());
     }
     let mut take_twin = |contents: Option<Tree>| come.get_mut(&contents?)?.pop_front();
-    let mut renames = Renames { names: Names::new(old), twins: HashMap::new() };
+    let mut renames = Twins { names: Names::new(old), twins: HashMap::new() };
     let mut left = Vec::new();
     for file in &gone {
         match take_twin(tree(file)) {
@@ -49,14 +49,14 @@ pub(super) fn follow<'a>(old: &'a Project, new: &'a Project) -> (Project, Vec<[&
     (renamed, pairs)
 }
 
-struct Renames<'a> {
+struct Twins<'a> {
     /// The older project's.
     names: Names,
     /// The newer version of each renamed asset, by the older's path.
     twins: HashMap<&'a str, &'a AssetFile>,
 }
 
-impl<'a> Renames<'a> {
+impl<'a> Twins<'a> {
     /// The path of the asset that a name starts with, and the rest of the name, as in `Vitals.Health`.
     fn asset_in<'n>(&self, kind: NameKind, name: &'n str) -> Option<(&str, &'n str)> {
         let (kind, (own, rest)) = match kind {

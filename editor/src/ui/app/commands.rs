@@ -76,7 +76,7 @@ impl App {
                     matches!(edit, Edit::Change { .. } | Edit::Retype { .. } | Edit::DescribeTag { .. });
                 let (label, before) = (edit.label(), workspace.document.project().clone());
                 workspace.edit(edit, self.gesture.0.filter(|_| is_continuous).map(|_| self.gesture.1))?;
-                self.notice = edit_notice(&label, &before, workspace.document.project());
+                self.notice.overtake(edit_notice(&label, &before, workspace.document.project()));
             }
             Command::Import { edit, summary, then } => {
                 workspace.edit(edit, None)?;
@@ -88,7 +88,9 @@ impl App {
                     Command::Undo => ("Undid", workspace.document.undo_label(), Document::undo),
                     _ => ("Redid", workspace.document.redo_label(), Document::redo),
                 };
-                self.notice = label.map(|label| Notice::info(format!("{word}: {label}"))).unwrap_or_default();
+                self.notice.overtake(
+                    label.map(|label| Notice::info(format!("{word}: {label}"))).unwrap_or_default(),
+                );
                 self.step_through_history(ctx, step);
             }
             Command::Save => self.start_saving(ctx)?,

@@ -172,6 +172,9 @@ impl App {
     /// Runs in place of [`Self::show`] while the window is minimised or covered. Closing it brings it back, to ask.
     pub fn tick_hidden(&mut self, ctx: &Context) {
         self.go_on(ctx);
+        if let Some(Workspace { recovery: Some(recovery), document, .. }) = &mut self.workspace {
+            recovery.keep(document);
+        }
         // A name that is being typed becomes an edit only when a frame ends the typing.
         let has_edits = ctx.text_edit_focused()
             || self.pending.is_busy()
@@ -196,7 +199,7 @@ impl App {
             _ => Ok(false),
         };
         match self.take_opened(ctx).and(reloaded) {
-            Ok(true) => self.notice = Notice::info("Reloaded what changed on disk"),
+            Ok(true) => self.notice.overtake(Notice::info("Reloaded what changed on disk")),
             Ok(false) => {}
             Err(why) => self.notice = Notice::error(why),
         }

@@ -4,6 +4,7 @@
 //! other command whose outcome depends on the job is held back, and runs after it.
 
 use std::collections::VecDeque;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use egui::Context;
 use gasworks_schemas::Project;
@@ -28,14 +29,25 @@ pub(super) struct Pending {
 
 enum Work {
     /// A save's first half, with the project as it was when the save was asked for.
-    Reading(Job<Reading>, Project),
-    Writing(Job<Writing>),
+    Reading(Guarded<Reading>, Project),
+    Writing(Guarded<Writing>),
     /// `revision` is the document's when the job began.
     Renaming {
-        job: Job<Result<Prepared, String>>,
+        job: Guarded<Result<Prepared, String>>,
         edit: Edit,
         revision: u64,
     },
+}
+
+/// A job that fails where another would panic, since saving and closing would wait for that one for ever.
+type Guarded<T> = Job<Result<T, String>>;
+
+fn start<T: Send + 'static>(ctx: &Context, work: impl FnOnce() -> T + Send + 'static) -> Guarded<T> {
+    jobs::start(ctx, |_| {
+        catch_unwind(AssertUnwindSafe(work)).map_err(|_| {
+            "a fault in Gasworks stopped it; your edits are still here, and not saved".to_owned()
+        })
+    })
 }
 
 enum Step {
@@ -47,27 +59,23 @@ enum Step {
 impl Work {
     fn renaming(ctx: &Context, workspace: &Workspace, edit: Edit) -> Result<Self, String> {
         let prepare = workspace.document.preparer(edit.clone())?;
-        Ok(Self::Renaming {
-            job: jobs::start(ctx, |_| prepare()),
-            edit,
-            revision: workspace.document.revision(),
-        })
+        Ok(Self::Renaming { job: start(ctx, prepare), edit, revision: workspace.document.revision() })
     }
 
     fn step(&self, ctx: &Context, workspace: &mut Workspace) -> Result<Step, String> {
         match self {
             Self::Reading(job, asked_for) => {
-                let Some(reading) = job.take() else { return Ok(Step::Waiting) };
+                let Some(reading) = job.take().transpose()? else { return Ok(Step::Waiting) };
                 let revision = workspace.document.revision();
                 workspace.changing(|document| document.prepare_save(reading)).0?;
                 let document = &workspace.document;
                 // To write the earlier project would take back what has just come from the disk.
                 let project = if document.revision() == revision { asked_for } else { document.project() };
                 let write = document.writer(project.clone());
-                Ok(Step::Next(Self::Writing(jobs::start(ctx, |_| write()))))
+                Ok(Step::Next(Self::Writing(start(ctx, write))))
             }
             Self::Writing(job) => {
-                let Some(writing) = job.take() else { return Ok(Step::Waiting) };
+                let Some(writing) = job.take().transpose()? else { return Ok(Step::Waiting) };
                 let saved = workspace.finish_save(ctx, writing)?;
                 Ok(Step::Done(Notice::info(match saved.len() {
                     0 => "Nothing to save".to_owned(),
@@ -75,7 +83,7 @@ impl Work {
                 })))
             }
             Self::Renaming { job, edit, revision } => {
-                let Some(prepared) = job.take() else { return Ok(Step::Waiting) };
+                let Some(prepared) = job.take().transpose()? else { return Ok(Step::Waiting) };
                 if *revision != workspace.document.revision() {
                     jobs::discard(prepared);
                     return Self::renaming(ctx, workspace, edit.clone()).map(Step::Next);
@@ -138,7 +146,7 @@ impl App {
         workspace.stop_reloading();
         let read = workspace.document.reader();
         let project = workspace.document.project().clone();
-        self.pending.work = Some(Work::Reading(jobs::start(ctx, |_| read()), project));
+        self.pending.work = Some(Work::Reading(start(ctx, read), project));
         self.notice = Notice::default();
         self.advance(ctx)
     }
@@ -146,8 +154,8 @@ impl App {
     pub(super) fn start_renaming(&mut self, ctx: &Context, edit: Edit) -> Result<(), String> {
         let Some(workspace) = &self.workspace else { return Ok(()) };
         self.pending.work = Some(Work::renaming(ctx, workspace, edit)?);
-        self.notice = Notice::default();
-        self.advance(ctx)
+        self.notice = Notice::info("Renaming…");
+        if jobs::are_waited_for(ctx) { self.advance(ctx) } else { Ok(()) }
     }
 
     /// Takes the work as far as its jobs have got.
@@ -178,6 +186,11 @@ impl App {
 
     /// Takes in a job that has ended, and runs what was held back for it.
     pub(super) fn go_on(&mut self, ctx: &Context) {
+        // A dialog may hold an edit that was made from the project as it is, which has to go first.
+        let is_renaming = matches!(self.pending.work, Some(Work::Renaming { .. }));
+        if is_renaming && self.dialog.is_some() && self.pending.held.is_empty() {
+            return;
+        }
         let outcome = self.advance(ctx);
         if self.pending.is_busy() {
             return;
@@ -209,7 +222,7 @@ impl App {
                 dialog.refuse(why);
                 self.dialog = Some(dialog);
             }
-            _ => self.notice = Notice::error(why),
+            _ => self.notice = Notice::late_error(why),
         }
     }
 }

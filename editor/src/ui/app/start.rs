@@ -65,7 +65,7 @@ impl App {
     /// The user's copy is made on first use, so that it can be edited and saved like any project.
     pub(super) fn play_sample(&mut self, ctx: &Context, sample: Sample) -> Result<(), String> {
         let name = match sample {
-            Sample::Arena => concat!("sample-", env!("CARGO_PKG_VERSION")),
+            Sample::Arena => concat!("arena-", env!("CARGO_PKG_VERSION")),
             Sample::Tactics => concat!("tactics-", env!("CARGO_PKG_VERSION")),
         };
         self.open_own(ctx, Starter::Sample(sample), |home| home.join(name))?;
@@ -82,7 +82,7 @@ impl App {
     pub(super) fn follow_tutorial(&mut self, ctx: &Context, tutorial: Tutorial) -> Result<(), String> {
         self.open_own(ctx, tutorial.starter, |home| free_folder(&home.join("tutorials"), tutorial.title()))?;
         if let Some(workspace) = &mut self.workspace {
-            workspace.invitation = None;
+            workspace.preview.hide_keys();
         }
         for pane in [Pane::Project, Pane::Stage, Pane::Timeline, Pane::Editor] {
             shell::reveal(&mut self.preferences.layout, pane);

@@ -73,6 +73,8 @@ pub fn hand_in(mut form: Form<'_>, asset: &Asset, mut draft: Asset, commands: &m
             &mut draft,
         ));
     }
+    // A rename may wait for a job, by which time a copy of the asset that went with it would be out of date.
+    let renames: Vec<Edit> = form.edits.extract_if(.., |edit| edit.is_rename()).collect();
     let own = has_changed.then(|| Edit::change(form.file.path(), draft));
     match (own, form.edits.first().map(Edit::label)) {
         (own, Some(label)) => commands
@@ -80,6 +82,7 @@ pub fn hand_in(mut form: Form<'_>, asset: &Asset, mut draft: Asset, commands: &m
         // These hold names that other files use.
         (Some(own), None)
             if form.has_removed
+                && renames.is_empty()
                 && matches!(
                     asset,
                     Asset::Attributes(_) | Asset::Settings(_) | Asset::Montage(_) | Asset::Graph(_)
@@ -89,5 +92,6 @@ pub fn hand_in(mut form: Form<'_>, asset: &Asset, mut draft: Asset, commands: &m
         }
         (own, None) => commands.extend(own.map(Command::Edit)),
     }
+    commands.extend(renames.into_iter().map(Command::Edit));
     commands.append(&mut form.commands);
 }

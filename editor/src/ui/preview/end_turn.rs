@@ -14,11 +14,9 @@ use crate::analysis::trace::Trace;
 use crate::analysis::why::Question;
 use crate::describe::caster::denial_reason;
 use crate::describe::words::{listed, number};
+use crate::document::skills::conventions::END_TURN;
 use crate::ui::theme::{GAP, ROW, TIGHT, icons, palette};
 use crate::ui::widgets::{Named, icon_button, primary_button};
-
-/// An actor that has an ability of this name is in a game with a turn order of its own.
-const OWN_ABILITY: &str = "EndTurn";
 
 /// Whether a turn passes in a run, or anyone in it has an effect or an ability to which one would matter.
 pub(super) fn has_turns(trace: &Trace) -> bool {
@@ -30,7 +28,7 @@ pub(super) fn has_turns(trace: &Trace) -> bool {
         }
         EventKind::Granted { ability, .. } => {
             library.is_stepped(library.cooldown_clock(ability))
-                || (same_name(library.name(ability), OWN_ABILITY) && counts_turns(library))
+                || (same_name(library.name(ability), END_TURN) && counts_turns(library))
         }
         _ => false,
     })
@@ -116,11 +114,11 @@ fn obstacle(scene: &Scene<'_>, own: Option<&GrantInfo<'_>>) -> Option<String> {
 /// Whether the button is how this ability is used.
 pub(super) fn stands_for(scene: &Scene<'_>, ability: AbilityId) -> bool {
     let run = &scene.preview.run;
-    run.counts_turns && same_name(run.trace.library.name(ability), OWN_ABILITY)
+    run.counts_turns && same_name(run.trace.library.name(ability), END_TURN)
 }
 
 fn own_ability(world: &World, actor: ActorId) -> Option<GrantInfo<'_>> {
-    world.grants(actor).ok()?.find(|grant| same_name(world.library().name(grant.ability()), OWN_ABILITY))
+    world.grants(actor).ok()?.find(|grant| same_name(world.library().name(grant.ability()), END_TURN))
 }
 
 /// `None` if it has no ability for that.

@@ -17,6 +17,7 @@ mod figures;
 mod floor;
 mod hand;
 mod inspector;
+mod invitation;
 mod lanes;
 mod link;
 mod log;
@@ -71,6 +72,7 @@ use self::ahead::Ahead;
 use self::compare::Pin;
 use self::hand::Hand;
 use self::inspector::Inspector;
+use self::invitation::Invitation;
 use self::link::Link;
 use self::pause::Pause;
 use self::run::Playing;
@@ -128,8 +130,7 @@ pub struct Preview {
     /// While there is one, it is what plays, whatever is opened or edited.
     inspector: Option<Inspector>,
     link: Option<Link>,
-    /// Whether the subject was the editor's choice, and not the designer's.
-    pub is_suggested: bool,
+    invitation: Option<Invitation>,
 }
 
 impl Preview {
@@ -166,7 +167,7 @@ impl Preview {
             answer: None,
             inspector: None,
             link: None,
-            is_suggested: false,
+            invitation: None,
         }
     }
 
@@ -283,10 +284,8 @@ impl Preview {
     /// Plays an asset that was just opened, unless it is a part of what is already playing.
     pub fn select(&mut self, document: &Document, file: &AssetFile) {
         let trace = &self.run.trace;
-        // Until a suggested playground is played in, it shows nothing of what is opened.
-        let is_scenario = self
-            .scenario_file(document)
-            .is_some_and(|own| !self.is_suggested || document.is_unsaved(own.path()));
+        // Until a playground is played in, it shows nothing of what is opened.
+        let is_scenario = self.scenario_file(document).is_some_and(|own| !self.is_untouched_invitation(own));
         let is_reached =
             || self.played.is_some() && reached(document.checked(), &trace.file).contains(&file.path());
         let stays = match file.kind() {
@@ -337,7 +336,9 @@ impl Preview {
     }
 
     pub fn obey(&mut self, command: PreviewCommand) {
-        self.is_suggested &= !matches!(command, PreviewCommand::Play(_));
+        if matches!(command, PreviewCommand::Play(_)) {
+            self.invitation = None;
+        }
         let now = Micros::from_seconds(self.playhead);
         let moments = || self.seen_log(false).iter().map(|line| line.at);
         match command {

@@ -3,20 +3,21 @@
 use egui::{Align, Label, Layout, RichText, Ui};
 use gasworks_schemas::assets::NameKind;
 
+use crate::document::skills::conventions::END_TURN;
 use crate::ui::command::{Command, PreviewCommand};
 use crate::ui::theme::{GAP, icon, icons, palette};
 use crate::ui::widgets::{icon_button, primary_button};
 use crate::ui::workspace::Workspace;
 
 pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, commands: &mut Vec<Command>) {
-    if workspace.invitation.as_deref() != workspace.tabs.active() {
-        workspace.invitation = None;
+    if workspace.preview.invited_to() != workspace.tabs.active() {
+        workspace.preview.hide_keys();
     }
-    if workspace.invitation.is_none() {
+    if workspace.preview.invited_to().is_none() {
         return;
     }
     let is_filling = workspace.preview.is_filling();
-    let keys = match (workspace.document.names().find(NameKind::Ability, "EndTurn").is_ok(), is_filling) {
+    let keys = match (workspace.document.names().find(NameKind::Ability, END_TURN).is_ok(), is_filling) {
         (true, _) => "Click an enemy, press 1 to 9 to act, and T to end your turn.",
         (false, true) => "Walk with W, A, S and D. Aim with the pointer, and cast with 1 to 9. Space pauses.",
         (false, false) => "Point at the stage. Walk with W, A, S and D, and cast with 1 to 9. Space pauses.",
@@ -30,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, commands: &mut Vec<Co
     panel.frame(frame).show_separator_line(false).exact_size(32.0).show(ui, |ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if icon_button(ui, icons::X, "Hide this line").clicked() {
-                workspace.invitation = None;
+                workspace.preview.hide_keys();
                 ui.ctx().request_repaint();
             }
             let label =

@@ -15,15 +15,28 @@ use crate::ui::workspace::Workspace;
 pub struct Notice {
     text: String,
     is_error: bool,
+    /// Whether it came while the user was at other work, which must not wipe it.
+    is_late: bool,
 }
 
 impl Notice {
     pub fn info(text: impl Into<String>) -> Self {
-        Self { text: text.into(), is_error: false }
+        Self { text: text.into(), ..Self::default() }
     }
 
     pub fn error(text: String) -> Self {
-        Self { text: capitalised(&text), is_error: true }
+        Self { text: capitalised(&text), is_error: true, is_late: false }
+    }
+
+    pub fn late_error(text: String) -> Self {
+        Self { is_late: true, ..Self::error(text) }
+    }
+
+    /// For the outcome of everyday work.
+    pub fn overtake(&mut self, next: Self) {
+        if !self.is_late {
+            *self = next;
+        }
     }
 
     pub fn is_error(&self) -> bool {

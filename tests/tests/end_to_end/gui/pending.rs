@@ -91,13 +91,9 @@ fn a_save_that_fails_says_why_and_keeps_the_project_open() {
     let mut permissions = std::fs::metadata(project.path(POISON)).unwrap().permissions();
     permissions.set_readonly(true);
     std::fs::set_permissions(project.path(POISON), permissions).unwrap();
-    editor
-        .fill("duration 1", "5")
-        .leave_jobs_running()
-        .save()
-        .caught_up()
-        .shows("it is read-only")
-        .click("Dismiss");
+    editor.fill("duration 1", "5").leave_jobs_running().save().caught_up().shows("it is read-only");
+    // The failure may come in the middle of other work.
+    editor.fill("duration 1", "6").undo().shows("it is read-only").click("Dismiss");
     editor.click("File").click("Close project").click("Save").caught_up();
     editor.shows("Save your edits?").shows("it is read-only").click("Cancel").shows("1 file to save");
 }
