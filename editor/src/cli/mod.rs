@@ -35,7 +35,7 @@ use crate::document::Document;
 #[derive(Parser)]
 #[command(name = "gasworks", version, args_conflicts_with_subcommands = true)]
 struct Arguments {
-    /// Opens this project in the editor [default: the last one, or the sample]
+    /// Opens this project in the editor [default: the start page]
     project: Option<PathBuf>,
     /// Also opens what a game has recorded, and follows it as it grows
     #[arg(long, value_name = "FILE")]
@@ -47,7 +47,7 @@ struct Arguments {
 #[derive(Parser)]
 #[command(name = "gasworks")]
 enum Command {
-    /// Starts an empty project, or a copy of a sample
+    /// Starts a project: an empty one, one of a genre, or a copy of a sample
     New(new::Arguments),
     /// Reports every problem in a project
     Check(check::Arguments),

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use gasworks_schemas::Formula;
+use gasworks_schemas::assets::Op;
 use gasworks_schemas::formula::{number_text, slashed_numbers};
 
 /// Reads `2.5`, `2,5`, `1 000`, and `25%` as 0.25. The error says why the text is none, and what to write.
@@ -63,6 +64,35 @@ pub fn formula(text: &str) -> String {
         formula.replace_range(span, list.unwrap_or_else(|| Formula::from_ranks(&ranks)).text());
     }
     with_fractions(&formula)
+}
+
+/// For a field that multiplies or divides: `+20%` is 1.2 and `-30%` is 0.7, also in a rank list. Other text stays.
+pub fn factor(text: &str) -> String {
+    const SIGNS: [char; 3] = ['+', '-', '−'];
+    let bare = text.trim();
+    if !bare.starts_with(SIGNS) || !bare.ends_with('%') {
+        return text.to_owned();
+    }
+    // In `-20/30/40%`, the one sign is for all.
+    let is_all_less = !bare.starts_with('+') && bare.matches(SIGNS).count() == 1;
+    let whole = |share: f64| tidied(if is_all_less { 1.0 - share.abs() } else { 1.0 + share });
+    let shares = Formula::new(formula(bare));
+    match (shares.as_number(), shares.as_ranks()) {
+        (Some(share), _) => number_text(whole(share)),
+        (_, Some(ranks)) => {
+            Formula::from_ranks(&ranks.into_iter().map(whole).collect::<Vec<_>>()).to_string()
+        }
+        _ => text.to_owned(),
+    }
+}
+
+pub fn takes_a_factor(op: Op) -> bool {
+    matches!(op, Op::Multiply | Op::Divide | Op::Compound)
+}
+
+/// To 12 digits, so that 3 * 1.1 is 3.3.
+pub fn tidied(number: f64) -> f64 {
+    format!("{number:.11e}").parse().unwrap_or(number)
 }
 
 /// Three or more numbers with `/` between them.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use egui::Context;
-use gasworks_schemas::assets::{Action, Asset, AssetKind, NameKind, ScenarioStep};
+use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
 use gasworks_schemas::store::kind_of;
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
@@ -15,6 +15,7 @@ use super::sweep::Sweeper;
 use super::table::Table;
 use crate::analysis::job::Job;
 use crate::document::skills::conventions::END_TURN;
+use crate::document::skills::hero::has_expectations;
 use crate::document::{Abandoned, Document, Edit, Gesture, Reading, Recovery, Watcher, Writing, moves};
 use crate::ui::command::PreviewCommand;
 use crate::ui::panes::{Browser, Matrix, Tabs, TagTree, Tests, Usages};
@@ -347,11 +348,8 @@ fn sole_ability(files: &[(String, AssetKind)]) -> Option<&str> {
 /// The scenario named Playground. A game that runs its own turns shows little outside a fight, so there it is any
 /// scenario that expects nothing.
 fn playground(document: &Document) -> Option<&Arc<AssetFile>> {
-    let is_playground = |asset: &Asset| {
-        let expects =
-            |step: &ScenarioStep| matches!(step.action, Action::Expect { .. } | Action::ExpectEvent { .. });
-        matches!(asset, Asset::Scenario(scenario) if !scenario.steps.iter().any(expects))
-    };
+    let is_playground =
+        |asset: &Asset| matches!(asset, Asset::Scenario(scenario) if !has_expectations(scenario));
     let has_turns = document.names().find(NameKind::Ability, END_TURN).is_ok();
     let scenarios = || document.project().files().filter(|file| file.kind() == AssetKind::Scenario);
     let named = scenarios().find(|file| file.name() == "Playground");

@@ -86,7 +86,14 @@ impl<'a> Endings<'a> {
                 let name = self.flow.wiring.output(exit).name.as_str();
                 u64::from(matches!(name, "completed" | "blend_out" | "notify"))
             }
-            _ => self.delay(exit.node).map_or(0, |micros| micros as u64),
+            Some(Node::RepeatEvery { at_once: false, .. }) => {
+                u64::from(self.flow.wiring.output(exit).name == "each")
+            }
+            Some(Node::WaitDelay { seconds }) if !self.flow.is_wired(exit.node, "seconds") => {
+                let least = seconds.as_number().or_else(|| seconds.as_ranks()?.into_iter().reduce(f64::min));
+                least.map_or(0, |seconds| (seconds * 1e6) as u64)
+            }
+            _ => 0,
         }
     }
 

@@ -5,6 +5,7 @@ use crate::fixture::{ABILITY, PARTS, check_fragments, project};
 const NODES: &str = r#""end": End, "cancel": Cancel, "tag": AddTag(tag: "State"), "cue": PlayCue(cue: "State"),
     "steps": Sequence(count: 2), "test": Branch(condition: "level > 1"), "twice": Repeat(times: 2), "all": ForEach(),
     "short": WaitDelay(seconds: 0.5), "long": WaitDelay(seconds: 2), "unknown": WaitDelay(seconds: "level"),
+    "beat": RepeatEvery(seconds: 1), "ranked": WaitDelay(seconds: [3, 2, 1]),
     "swing": PlayMontage(montage: "Swing"), "quit": Call(graph: "Quit")"#;
 const QUIT: (&str, &str) =
     ("Quit.graph.ron", r#"(graph: (nodes: {"end": End}, wires: [("called", "end")]))"#);
@@ -31,6 +32,8 @@ fn a_branch_behind_a_certain_end_is_a_warning_on_its_first_node() {
         ("activated>quit activated>tag", "Call"),
         ("activated>long long>end long>tag", "End"),
         ("activated>long long>tag activated>end", "End"),
+        ("activated>beat beat.each>tag activated>end", "End"),
+        ("activated>ranked ranked>tag activated>short short>end", "End"),
         ("activated>swing swing.notify>tag activated>end", "End"),
         ("activated>long long>tag activated>short short>end", "End"),
     ] {
@@ -46,6 +49,7 @@ fn a_branch_behind_a_certain_end_is_a_warning_on_its_first_node() {
 fn a_branch_that_can_run_is_left_alone() {
     for wires in [
         "activated>tag activated>end",
+        "activated>ranked ranked>tag activated>long long>end",
         "activated>steps steps.2>end steps.1>tag",
         "activated>test test.true>end test.false>tag",
         "activated>test test.true>end activated>tag",

@@ -104,9 +104,11 @@ fn each_genre_is_its_folder_and_is_clean_and_canonical() {
         let sandbox = started(Starter::Genre(genre));
         let (mut made, mut kept) =
             (sandbox.files(), files_in(&repository(&format!("editor/genres/{folder}"))));
-        assert!(made.remove("gasworks.ron") != kept.remove("gasworks.ron"), "it is named after its folder");
+        made.remove("gasworks.ron");
+        kept.remove("gasworks.ron");
         assert!(made == kept, "{folder}");
         let document = sandbox.open();
+        assert_eq!(Some(document.name()), sandbox.folder().file_name().unwrap().to_str());
         assert_clean(&document, folder);
         for file in document.project().files() {
             assert_eq!(file.formatted().as_ref().map_or(file.text(), AssetFile::text), file.text());
@@ -407,4 +409,70 @@ fn recipes_keep_to_the_pace_of_a_project_that_walks_in_meters() {
     }
     let fleetness = document.project().text("recipes/purge-one-buff/Fleetness.effect.ron").unwrap();
     assert!(fleetness.contains("magnitude: 1)"), "{fleetness}");
+}
+
+#[test]
+fn one_abilitys_extras_never_reach_later_skills() {
+    let mut document = started(Starter::Genre(Genre::TurnBased)).open();
+    on_hit(&mut document, "abilities/Attack.ability.ron", Change::Add(Mechanic::Stun));
+    let all = pipelines(document.project(), document.names());
+    assert_eq!(all.iter().map(|pipeline| &pipeline.effect).collect::<Vec<_>>(), ["DealDamage"]);
+}
+
+#[test]
+fn a_designers_words_outlast_an_extra() {
+    for (words, left) in [("Hurls a bolt", "Hurls a bolt."), ("Boom!", "Boom!"), ("冰箭。", "冰箭。")] {
+        let mut document = started(Starter::Empty).open();
+        create(&mut document, "It", Template::Instant);
+        let Some(Asset::Ability(mut ability)) = document.project().asset(IT).cloned() else { panic!() };
+        ability.display.text = Some(words.to_owned());
+        document.edit(Edit::change(IT, Asset::Ability(ability)), None).unwrap();
+        on_hit(&mut document, IT, Change::Add(Mechanic::Slow));
+        on_hit(&mut document, IT, Change::Remove("ItSlow".to_owned()));
+        let Some(Asset::Ability(ability)) = document.project().asset(IT) else { panic!() };
+        assert_eq!(ability.display.text.as_deref(), Some(left));
+    }
+}
+
+#[test]
+fn an_effect_that_was_made_by_hand_outlasts_its_place_in_a_hit() {
+    let sandbox = started(Starter::Empty).with("Itch.effect.ron", "(duration: Seconds(1))");
+    let mut document = sandbox.open();
+    create(&mut document, "It", Template::Instant);
+    let text = r#"(on_applied: [Apply(effect: "Itch")])"#.to_owned();
+    document.edit(Edit::Retype { path: "ItHit.effect.ron".to_owned(), text }, None).unwrap();
+    on_hit(&mut document, IT, Change::Remove("Itch".to_owned()));
+    assert!(!document.project().text("ItHit.effect.ron").unwrap().contains("Itch"));
+    assert!(document.project().file("Itch.effect.ron").is_some());
+}
+
+#[test]
+fn a_targeted_starter_spares_allies_and_has_a_range() {
+    for template in [Template::Instant, Template::Cast, Template::Channel] {
+        let mut document = started(Starter::Empty).open();
+        create(&mut document, "It", template);
+        for dummy in [r#"template: "Hero""#, r#"sets: ["Body", "Vitals"], position: (30, 0)"#] {
+            let actors = format!(r#""hero": (template: "Hero"), "dummy": ({dummy}),"#);
+            play(&document, &actors, &cast(0.0, "It"), &[(9.0, "loss(dummy.Health)", 0.0)]);
+        }
+    }
+}
+
+#[test]
+fn a_ready_made_shield_absorbs_and_an_aura_heals() {
+    let apply = |at: f64, effect: &str, more: &str| {
+        format!(r#"(at: {at}, do: Apply(effect: "{effect}", source: "hero", target: "hero"{more})),"#)
+    };
+    // The action genre has an attribute for shields, and the turn-based one has none.
+    for genre in [Genre::Action, Genre::TurnBased] {
+        let mut document = started(Starter::Genre(genre)).open();
+        for (name, mechanic) in [("Guard", Mechanic::Shield), ("Glow", Mechanic::Aura)] {
+            let edit = Edit::CreateMechanic { folder: String::new(), name: name.to_owned(), mechanic };
+            document.edit(edit, None).unwrap();
+        }
+        let hit = |at: f64| apply(at, "DealDamage", r#", caller: {"Data.Damage": 2}"#);
+        play(&document, PAIR, &(apply(0.0, "Guard", "") + &hit(1.0)), &[(2.0, "loss(hero.Health)", 0.0)]);
+        let expected = [(0.5, "loss(hero.Health) > 0", 1.0), (2.0, "gain(hero.Health) > 0", 1.0)];
+        play(&document, PAIR, &(hit(0.0) + &apply(1.0, "Glow", "")), &expected);
+    }
 }

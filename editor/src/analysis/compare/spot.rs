@@ -35,6 +35,7 @@ fn changed_field(old: &AssetFile, new: &AssetFile) -> Option<FieldPath> {
     // A tree leaves out notes and drawing.
     match (old, new) {
         (Asset::Ability(old), Asset::Ability(new)) if old.graph != new.graph => Some(FieldPath::of("graph")),
+        (Asset::Graph(old), Asset::Graph(new)) if old.graph != new.graph => Some(FieldPath::of("graph")),
         (Asset::Attributes(old), Asset::Attributes(new)) if old.description == new.description => {
             let place = old.attributes.iter().zip(&new.attributes).position(|(old, new)| old != new)?;
             Some(FieldPath::of("attributes").join(place).join("description"))

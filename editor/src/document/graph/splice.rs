@@ -41,11 +41,29 @@ impl Draft<'_> {
         let Some((way_in, way_out)) = passage(written, pins, gives, wiring.input(wire.to).kind) else {
             return Err(format!("“{}” does not pass {} on", wiring.title(node), gives.noun()));
         };
-        let first = wiring.text(wire.from, End { node, pin: way_in });
-        let second = wiring.text(End { node, pin: way_out }, wire.to);
+        let mut cuts = vec![(wire, way_in, way_out)];
+        // A node such as a filter gives nothing until it has run, so it also goes before the one that it feeds.
+        let enters = |node: usize| wiring.wires.iter().filter(move |other| other.to == End { node, pin: 0 });
+        if gives != PinKind::Flow
+            && enters(node).next().is_none()
+            && let [flow] = enters(wire.to.node).collect::<Vec<_>>()[..]
+            && wiring.input(flow.to).kind == PinKind::Flow
+            && let Some((way_in, way_out)) = passage(written, pins, PinKind::Flow, PinKind::Flow)
+        {
+            cuts.push((*flow, way_in, way_out));
+        }
+        let halves = |(wire, way_in, way_out): (Wire, usize, usize)| {
+            let first = wiring.text(wire.from, End { node, pin: way_in });
+            ((wire.index, first), wiring.text(End { node, pin: way_out }, wire.to))
+        };
+        let (firsts, seconds): (Vec<_>, Vec<_>) = cuts.into_iter().map(halves).unzip();
         // The first half keeps the wire's place, and so its turn among the wires of its pin.
-        self.graph().wires[wire.index] = first;
-        insert_wire(&mut self.graph().wires, second, None);
+        for (index, first) in firsts {
+            self.graph().wires[index] = first;
+        }
+        for second in seconds {
+            insert_wire(&mut self.graph().wires, second, None);
+        }
         Ok(())
     }
 
@@ -107,7 +125,8 @@ impl<'a> Gap<'a> {
         Self { wiring, is_gone, onward, feeds }
     }
 
-    /// The wires of every exit, where all are taken in turn. Else those of the first, since the others are alternatives.
+    /// The wires of every exit, where all are taken in turn. Else those of the first that leads to some work, since
+    /// the others are alternatives.
     fn main_line(&self, node: usize) -> Vec<End> {
         let takes_all = matches!(
             self.wiring.nodes[node].1,
@@ -117,7 +136,12 @@ impl<'a> Gap<'a> {
         );
         let is_failure = |wire: &Wire| FAILURES.contains(&self.wiring.output(wire.from).name.as_str());
         let wires: Vec<&Wire> = self.onward[node].iter().filter(|wire| !is_failure(wire)).collect();
-        wires.iter().filter(|wire| takes_all || wire.from == wires[0].from).map(|wire| wire.to).collect()
+        let is_end =
+            |wire: &Wire| matches!(self.wiring.nodes[wire.to.node].1, Some(Node::End | Node::Cancel));
+        let main =
+            wires.iter().find(|wire| !is_end(wire)).or(wires.first().filter(|wire| wire.from.pin == 0));
+        let is_main = |wire: &Wire| main.is_some_and(|main| main.from == wire.from);
+        wires.iter().filter(|wire| takes_all || is_main(wire)).map(|wire| wire.to).collect()
     }
 
     /// Where flow that enters the gap comes out.

@@ -124,7 +124,8 @@ fn find(names: &Names, kind: NameKind, name: &str) -> Result<u32, String> {
 }
 
 /// The attribute that is another's `max`.
-fn cap(attribute: &Attribute) -> Option<&str> {
+/// The attribute that is its maximum, if that is all that the formula says.
+pub(in crate::document) fn cap(attribute: &Attribute) -> Option<&str> {
     attribute.max.as_ref()?.text().trim().strip_prefix("self.")
 }
 

@@ -16,6 +16,7 @@ use gasworks_schemas::{AssetFile, Project};
 
 pub use copy::{Brought, Copied, Fate};
 pub(super) use mapping::attribute_like;
+pub(super) use mapping::cap;
 pub use mapping::{Choice, Link, Mapping};
 pub(super) use settings::attribute_for;
 

@@ -74,12 +74,14 @@ pub(super) fn meta_attributes(names: &Names) -> impl Iterator<Item = u32> {
         .filter(|index| names.attribute(*index).definition.meta)
 }
 
+fn is_plain(names: &Names, attribute: u32) -> bool {
+    let definition = &names.attribute(attribute).definition;
+    !definition.meta && definition.derived.is_none()
+}
+
 /// By its name, or else the last that a meta attribute takes from, or else the one that most effects lower.
 pub fn health(project: &Project, names: &Names) -> Option<u32> {
-    let is_writable = |index: &u32| {
-        let definition = &names.attribute(*index).definition;
-        !definition.meta && definition.derived.is_none()
-    };
+    let is_writable = |index: &u32| is_plain(names, *index);
     if let Some(named) = attribute_like("Health", names).filter(is_writable) {
         return Some(named);
     }
@@ -145,10 +147,12 @@ pub(super) fn action_tag(project: &Project, names: &Names) -> String {
         effect.grants.iter().any(|tag| ["stun", "dead"].iter().any(|word| fold(tag).contains(word)))
     };
     let blocked = commonest(effects(project).filter(disables).flat_map(|effect| &effect.blocks));
+    let is_known = |tag: &str| names.find(NameKind::Tag, tag).is_ok();
     match blocked {
         Some(tag) => tag.clone(),
-        None if names.find(NameKind::Tag, "Ability.Action").is_ok() => "Ability.Action".to_owned(),
-        None => "Ability".to_owned(),
+        None if is_known("Ability") && !is_known("Ability.Action") => "Ability".to_owned(),
+        // The recipes' stuns block this one.
+        None => "Ability.Action".to_owned(),
     }
 }
 
@@ -165,13 +169,9 @@ pub(super) fn state_tag(names: &Names, word: &str) -> String {
 
 /// The attribute that a new modifier or step starts with, so that it plays at once. It is never the team.
 pub fn likely_attribute(names: &Names) -> String {
-    let is_plain = |index: &u32| {
-        let definition = &names.attribute(*index).definition;
-        !definition.meta && definition.derived.is_none()
-    };
     let teams = [names.team(), attribute_like("Team", names)];
     let all = 0..names.declared(NameKind::Attribute).len() as u32;
-    let others = all.filter(is_plain).filter(|index| !teams.contains(&Some(*index)));
+    let others = all.filter(|index| is_plain(names, *index) && !teams.contains(&Some(*index)));
     // Health is more often meant than how fast one walks.
     let speed = attribute_like("Speed", names);
     let likeliest =

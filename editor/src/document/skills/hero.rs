@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 
-use gasworks_schemas::assets::{Ability, ActorTemplate, Asset, NameKind, Payer, StartingAbility};
+use gasworks_schemas::assets::{
+    Ability, Action, ActorTemplate, Asset, NameKind, Payer, Scenario, StartingAbility,
+};
 use gasworks_schemas::names::{Names, same_name};
 use gasworks_schemas::{AssetFile, Project};
 
@@ -12,6 +14,8 @@ use crate::document::files::{change, create};
 
 /// What it is called where the project has none yet.
 pub const HERO: &str = "Hero";
+/// The stage has a digit for so many abilities.
+pub const KEYS: usize = 10;
 
 fn templates(project: &Project) -> impl Iterator<Item = (&AssetFile, &ActorTemplate)> {
     project.files().filter_map(|file| match file.asset()? {
@@ -29,6 +33,23 @@ pub fn hero(project: &Project) -> Option<(&AssetFile, &ActorTemplate)> {
     named(HERO)
         .or_else(|| named("Player"))
         .or_else(|| played.min_by_key(|(_, template)| Reverse(template.abilities.len())))
+}
+
+/// Whether a scenario with expectations plays the hero, so that a passive would change its results.
+pub fn is_tested(project: &Project) -> bool {
+    let Some((hero, _)) = hero(project) else { return false };
+    project.files().any(|file| {
+        let Some(Asset::Scenario(scenario)) = file.asset() else { return false };
+        let mut templates = scenario.actors.iter().filter_map(|(_, actor)| actor.template.as_ref());
+        has_expectations(scenario) && templates.any(|name| same_name(name, hero.name()))
+    })
+}
+
+pub fn has_expectations(scenario: &Scenario) -> bool {
+    scenario
+        .steps
+        .iter()
+        .any(|step| matches!(step.action, Action::Expect { .. } | Action::ExpectEvent { .. }))
 }
 
 /// The hero's abilities that have a key on the stage, in the order of the keys.
@@ -79,6 +100,10 @@ pub(in crate::document) fn give(known: &Names, project: &mut Project, ability: &
         Some((file, template)) => (Some(file.path().to_owned()), template.clone()),
         None => (None, new_hero(project, &names)),
     };
+    // A deleted ability leaves its entry behind.
+    if template.abilities.iter().any(|held| same_name(&held.ability, ability)) {
+        return Ok(());
+    }
     let mut held = StartingAbility::new(ability);
     if given.triggers.is_empty() {
         held.input = Some(free_input(project));

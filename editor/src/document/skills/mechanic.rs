@@ -1,14 +1,13 @@
 //! Ready-made effects, which templates, the On hit list and the menus of nodes and steps all share.
 
 use gasworks_schemas::Project;
-use gasworks_schemas::assets::{ActorTemplate, Asset, AssetKind, NameKind, Priority, StartingAbility};
+use gasworks_schemas::assets::{ActorTemplate, Asset, AssetKind, NameKind};
 use gasworks_schemas::names::{Names, fold, is_within};
 
-use super::conventions::{self, END_TURN};
-use super::hero;
 use super::writer::{Size, Writer};
+use super::{conventions, hero};
 use crate::describe::words::free_name;
-use crate::document::recipes::attribute_like;
+use crate::document::recipes::{attribute_like, cap};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mechanic {
@@ -66,12 +65,10 @@ const ZONE_PULSE: &str = r#"(description: "The zone holds this and goes with it.
     execution: [Nearby(radius: "$radius", side: Enemies, filter: (when: "other.$health > 0"), steps: [
         Apply(effect: "$hit", on: Other)])])"#;
 const SUMMON_FIGHT: &str = r#"(description: "The summon holds this and goes with it. It shoots at the nearest enemy, and the caster gets the credit.",
-    duration: $lifetime("$duration"), $by_source period: (every: 1, on_application: false),
-    removed_when: (when: "target.$health <= 0"), on_expired: [$retire Despawn()], on_removed: [Despawn()],
+    duration: $lifetime("$duration"), $by_source period: (every: 1, on_application: false), grants: [$passed],
+    removed_when: (when: "target.$health <= 0"), on_expired: [Despawn()], on_removed: [Despawn()],
     execution: [Nearby(radius: "$reach", side: Enemies, filter: (when: "other != target and other.$health > 0"), most: 1, steps: [
         Launch(effect: "$hit", start: Target, at: Other, speed: 16, lifetime: 2, side: Enemies, homing: true)])])"#;
-/// A turn order passes over the dead, but might give the turn to one who is about to be despawned.
-const RETIRE: &str = r#"Modify(from: Target, attribute: "$health", op: Override, magnitude: 0),"#;
 const AURA: &str = r#"(description: "Heals the allies around its holder.", tags: [$tags],
     duration: $lifetime("$duration"), period: (every: 1),
     execution: [Nearby(radius: "$radius", side: Allies, steps: [Apply(effect: "$heal", on: Other)])])"#;
@@ -145,6 +142,12 @@ impl Mechanic {
     /// What the name of its effect ends in.
     pub fn ending(self) -> &'static str {
         if self == Self::DamageOverTime { "OverTime" } else { self.title() }
+    }
+
+    /// What **On hit** made the effect for, by its name, which may end in a number that made it free.
+    pub fn of_extra(ability: &str, effect: &str) -> Option<Self> {
+        let ending = effect.strip_prefix(ability)?.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        Self::ON_HIT.into_iter().find(|mechanic| mechanic.ending() == ending)
     }
 
     /// A free name for its effect, as a part of the asset `owner`.
@@ -310,23 +313,17 @@ fn write_minion(writer: &mut Writer<'_>) -> Result<(), String> {
     let mut minion =
         ActorTemplate { sets: hero::fighters_sets(writer.project, names), ..ActorTemplate::default() };
     minion.description = "A summon. It joins its maker's team, and can be hit like anyone else.".to_owned();
-    let cap = names.attribute(health).definition.max.as_ref();
     let cap =
-        cap.and_then(|max| names.find(NameKind::Attribute, max.text().trim().strip_prefix("self.")?).ok());
+        cap(&names.attribute(health).definition).and_then(|cap| names.find(NameKind::Attribute, cap).ok());
     let cap = cap.filter(|cap| names.attribute(*cap).definition.derived.is_none());
     hero::add_sets(&mut minion.sets, cap.into_iter(), names);
     for attribute in cap.into_iter().chain([health]) {
         minion.values.push((names.written_name(NameKind::Attribute, attribute).to_owned(), life));
     }
-    // It acts in its maker's turn, so it passes any that the turn order gives it.
-    let is_in_order =
-        conventions::end_turn(writer.project, names).is_some_and(|ability| !ability.requires.is_empty());
-    if is_in_order {
-        minion.abilities.push(StartingAbility::new(END_TURN));
-        minion.priorities.push(Priority::new(END_TURN));
-    }
-    let retire = if is_in_order { writer.fill(RETIRE)? } else { String::new() };
-    writer.set("retire", retire);
+    // It acts as its maker's turn ends, so a turn order must pass it over.
+    let had_turn = conventions::state_tag(names, "HadTurn");
+    let is_known = names.find(NameKind::Tag, &had_turn).is_ok();
+    writer.set("passed", if is_known { format!(r#""{had_turn}""#) } else { String::new() });
     let name = writer.part(AssetKind::Actor, "Minion");
     writer.set_name("body", &name);
     writer.add(&name, Asset::Actor(minion))

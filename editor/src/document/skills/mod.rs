@@ -11,3 +11,4 @@ mod writer;
 
 pub use mechanic::Mechanic;
 pub use template::{Setup, Template};
+pub use writer::free_asset_name;

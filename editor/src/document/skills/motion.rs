@@ -1,6 +1,6 @@
 //! A dash or a teleport is meant for the caster, but a fresh node applies its effect to the target, who is at the aim already.
 
-use gasworks_schemas::assets::{Ability, Asset, Effect, Graph, NameKind, Node, Way, Whom};
+use gasworks_schemas::assets::{Ability, Asset, Effect, Graph, NameKind, Node, Party, Step, Way, Whom};
 use gasworks_schemas::names::{Names, same_name};
 use gasworks_schemas::{AssetFile, Project};
 
@@ -12,6 +12,15 @@ pub(super) fn has_wired_targets(graph: &Graph, node: &str) -> bool {
 
 fn is_own_move(effect: &Effect) -> bool {
     effect.motion().is_some_and(|motion| matches!(motion.way, Way::Forward | Way::ToAim))
+}
+
+/// An effect that also hurts its target is meant for whom it was given to.
+fn only_moves(effect: &Effect) -> bool {
+    let is_on_target = |step: &Step| {
+        matches!(step, Step::Apply { on: Party::Target, .. } | Step::Modify { on: Party::Target, .. })
+    };
+    let is_a_hit = effect.is_instant() && (effect.modifiers.is_some() || effect.parent.is_some());
+    !is_a_hit && !effect.execution.iter().flatten().any(is_on_target)
 }
 
 /// Turns the nodes that `is_meant`, by their name and their effect, from the target to the owner. Says whether there were any.
@@ -44,7 +53,7 @@ pub fn follow(project: &Project, names: &Names, file: &AssetFile, changed: &mut 
                         (name, Node::ApplyEffect { effect, .. }),
                     ) if before != effect => {
                         let effect = names.effect(project, names.find(NameKind::Effect, effect).ok()?)?;
-                        is_own_move(&effect).then(|| name.clone())
+                        (is_own_move(&effect) && only_moves(&effect)).then(|| name.clone())
                     }
                     _ => None,
                 })
@@ -52,7 +61,9 @@ pub fn follow(project: &Project, names: &Names, file: &AssetFile, changed: &mut 
             turn_to_owner(&mut new.graph, |name, _| picked.iter().any(|picked| picked == name));
             None
         }
-        (Asset::Effect(old), Asset::Effect(new)) if !is_own_move(old) && is_own_move(new) => {
+        (Asset::Effect(old), Asset::Effect(new))
+            if !is_own_move(old) && is_own_move(new) && only_moves(new) =>
+        {
             let uses_it = |user: &AssetFile| {
                 user.usages()
                     .iter()

@@ -12,6 +12,7 @@ use gasworks_schemas::{AssetFile, Formula, Project};
 use super::conventions::{health, state_tag};
 use super::mechanic::Mechanic;
 use super::motion::has_wired_targets;
+use super::pipeline;
 use super::writer::{Writer, free_asset_name};
 use crate::describe::applied::{carried, effects_of, nested};
 use crate::document::files::{change, create, file};
@@ -20,6 +21,7 @@ use crate::document::ranks::unread;
 
 /// The var that tells a kill from a hit on the dead.
 const WAS_ALIVE: &str = "was_alive";
+const STOPS: [char; 6] = ['.', '!', '?', '。', '！', '？'];
 
 /// When a hit gives the ability's cooldown back.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -152,6 +154,8 @@ struct Skill {
     name: String,
     folder: String,
     ability: Ability,
+    /// With what it inherits, before the change.
+    whole: Ability,
     hit_path: String,
     hit: Effect,
     steps: Vec<Step>,
@@ -200,7 +204,9 @@ impl Skill {
         let mut carriers: Vec<usize> =
             (0..nodes.len()).filter(|place| leads_to_hit(&nodes[*place].1)).collect();
         let mut hit_path = found.path.clone();
-        if supply(project, &names, &own, &found.path).is_none() || is_pipeline(project, &names, &shared) {
+        if supply(project, &names, &own, &found.path).is_none()
+            || pipeline::shared(project, &names).iter().any(|name| name == shared.name())
+        {
             let applies_it = |place: &usize| {
                 carried(&nodes[*place].1).is_some_and(|(name, _)| same_name(name, shared.name()))
             };
@@ -228,7 +234,12 @@ impl Skill {
             return Err(format!("{hit_path} cannot be read; fix it first"));
         };
         let steps = found.steps().to_vec();
+        let parent = ability.parent.as_ref().and_then(|name| names.find(NameKind::Ability, name).ok());
+        let parent = parent.and_then(|index| names.ability(project, index)).unwrap_or_default();
+        let whole = ability.inheriting(&parent);
+        ability.display.text.clone_from(&whole.display.text);
         Ok(Self {
+            whole,
             name: own.name().to_owned(),
             folder: own.folder().to_owned(),
             ability,
@@ -242,10 +253,7 @@ impl Skill {
     fn add(&mut self, known: &Names, project: &mut Project, mechanic: Mechanic) -> Result<(), String> {
         let (folder, stem) = (self.folder.clone(), self.name.clone());
         let mut writer = Writer::new(known, project, &folder, &stem);
-        let parent =
-            self.ability.parent.as_ref().and_then(|name| writer.names.find(NameKind::Ability, name).ok());
-        let parent = parent.and_then(|index| writer.names.ability(writer.project, index)).unwrap_or_default();
-        let whole = self.ability.inheriting(&parent);
+        let whole = &self.whole;
         writer.ranks = Some(whole.max_level.unwrap_or(1.0).clamp(1.0, 100.0) as u32);
         writer.taken.extend(whole.params.iter().map(|(name, _)| name.clone()));
         writer.taken.extend(whole.graph.variables.iter().map(|variable| variable.name.clone()));
@@ -267,7 +275,7 @@ impl Skill {
 
         let name = writer.part(AssetKind::Effect, mechanic.ending());
         let tooltip = mechanic.write(&mut writer, &name)?;
-        self.ability.display.text = whole.display.text;
+
         self.say(&writer.tooltip(tooltip)?);
         self.ability
             .params
@@ -320,7 +328,7 @@ impl Skill {
         }))
     }
 
-    /// Takes out the numbers that only a removed effect read, and the effect itself if it was this ability's alone.
+    /// Takes out the numbers that only a removed effect read, and the effect itself if it was made here and has no other use.
     fn clear_up(&mut self, names: &Names, project: &mut Project, effect: &str) {
         let Ok(index) = names.find(NameKind::Effect, effect) else { return };
         let Some(removed) = project.file(&names.declared(NameKind::Effect)[index as usize].file).cloned()
@@ -352,31 +360,32 @@ impl Skill {
             .params
             .retain(|(name, _)| !idle.contains(&name.as_str()) || shown.contains(&name.as_str()));
 
-        let is_used =
-            usages(project).any(|usage| usage.kind == NameKind::Effect && same_name(&usage.name, effect));
-        if !is_used && effect.starts_with(&self.name) && !removed.is_broken() {
+        let is_used = usages(project)
+            .any(|usage| usage.kind == NameKind::Effect && names.find(usage.kind, &usage.name) == Ok(index));
+        if !is_used && Mechanic::of_extra(&self.name, effect).is_some() && !removed.is_broken() {
             project.remove(removed.path());
         }
     }
 
     fn say(&mut self, sentence: &str) {
         let text = self.ability.display.text.get_or_insert_default();
-        *text = format!("{} {sentence}", text.trim_end()).trim_start().to_owned();
+        let before = text.trim_end();
+        // Without a stop, the designer's words would be a part of the sentence, and go with it.
+        let stop = if before.is_empty() || before.ends_with(STOPS) { "" } else { "." };
+        *text = format!("{before}{stop} {sentence}").trim_start().to_owned();
     }
 
     fn unsay(&mut self, is_outdated: impl Fn(&str) -> bool) {
         let Some(text) = &self.ability.display.text else { return };
+        let mut last = ' ';
+        let ends_sentence = |letter: char| {
+            let before = std::mem::replace(&mut last, letter);
+            letter == '\n' || (letter == ' ' && STOPS.contains(&before))
+        };
         let kept: String =
-            text.split_inclusive(". ").filter(|sentence| !is_outdated(sentence.trim())).collect();
+            text.split_inclusive(ends_sentence).filter(|sentence| !is_outdated(sentence.trim())).collect();
         self.ability.display.text = Some(kept.trim_end().to_owned()).filter(|text| !text.is_empty());
     }
-}
-
-/// The way for all damage stays as it is, even while only one ability uses it.
-fn is_pipeline(project: &Project, names: &Names, effect: &AssetFile) -> bool {
-    let is_child = matches!(effect.asset(), Some(Asset::Effect(Effect { parent: Some(_), .. })));
-    !is_child
-        && super::pipeline::pipelines(project, names).iter().any(|pipeline| pipeline.effect == effect.name())
 }
 
 /// The numbers that a text shows.

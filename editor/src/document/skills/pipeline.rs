@@ -23,6 +23,7 @@ pub struct Pipeline {
     /// Whether it reads the attacker, so that the amount is only a base.
     pub(super) reads_source: bool,
     reads_defences: bool,
+    is_child: bool,
 }
 
 fn has_any(name: &str, words: &[&str]) -> bool {
@@ -81,9 +82,15 @@ pub fn pipelines(project: &Project, names: &Names) -> Vec<Pipeline> {
     });
     found.sort_by_key(|(index, pipeline)| {
         let is_for_skills = has_any(&pipeline.effect, &["spell", "magic", "skill", "ability"]);
-        Reverse((pipeline.reads_defences, is_for_skills, users_of(index)))
+        Reverse((pipeline.reads_defences, is_for_skills, !pipeline.is_child, users_of(index)))
     });
     found.into_iter().map(|(_, pipeline)| pipeline).collect()
+}
+
+/// The names of those that stay shared, even while only one ability uses them.
+pub fn shared(project: &Project, names: &Names) -> Vec<String> {
+    let all = pipelines(project, names).into_iter();
+    all.filter(|pipeline| !pipeline.is_child).map(|pipeline| pipeline.effect).collect()
 }
 
 /// `None` unless the effect takes its amount from outside.
@@ -93,7 +100,8 @@ fn read(name: &str, effect: &Effect, attribute: u32, is_given_a_level: bool) -> 
     walk(&mut asset, &mut formulas);
     let text = formulas.0;
     let reads_defences = executed_text(effect).contains("target.");
-    if !reads_defences && has_extras(effect) {
+    // A child with extras is one ability's hit.
+    if has_extras(effect) && (!reads_defences || effect.parent.is_some()) {
         return None;
     }
 
@@ -117,6 +125,7 @@ fn read(name: &str, effect: &Effect, attribute: u32, is_given_a_level: bool) -> 
         attribute,
         reads_source: text.contains("source."),
         reads_defences,
+        is_child: effect.parent.is_some(),
     })
 }
 

@@ -53,12 +53,12 @@ const AREA: &str = r#"(range: 10, graph: (nodes: {"commit": Commit,
     wires: [("activated", "commit"), ("commit.committed", "find"), ("find.found", "hit"), ("find.targets", "hit.targets")]))"#;
 const ON_CASTER: &str = r#"(range: $range, graph: (nodes: {"commit": Commit, "start": ApplyEffect(effect: "$effect", to: Owner)},
     wires: [("activated", "commit"), ("commit.committed", "start")]))"#;
-const INSTANT: &str = r#"(graph: (nodes: {"commit": Commit, "hit": ApplyEffect(effect: "$hit", to: Target)},
+const INSTANT: &str = r#"($at_an_enemy graph: (nodes: {"commit": Commit, "hit": ApplyEffect(effect: "$hit", to: Target)},
     wires: [("activated", "commit"), ("commit.committed", "hit")]))"#;
-const CAST: &str = r#"(grants: ["State.Casting"], graph: (nodes: {"commit": Commit, "cast": PlayMontage(montage: "$montage"),
+const CAST: &str = r#"($at_an_enemy grants: ["State.Casting"], graph: (nodes: {"commit": Commit, "cast": PlayMontage(montage: "$montage"),
         "hit": ApplyEffect(effect: "$hit", to: Target), "cancel": Cancel},
     wires: [("activated", "commit"), ("commit.committed", "cast"), ("cast.notify", "hit"), ("cast.interrupted", "cancel")]))"#;
-const CHANNEL: &str = r#"(grants: ["State.Channelling"], graph: (nodes: {"commit": Commit,
+const CHANNEL: &str = r#"($at_an_enemy grants: ["State.Channelling"], graph: (nodes: {"commit": Commit,
         "pulse": RepeatEvery(seconds: 0.5, times: 6), "hit": ApplyEffect(effect: "$hit", to: Target)},
     wires: [("activated", "commit"), ("commit.committed", "pulse"), ("pulse.each", "hit")]))"#;
 const TOGGLE: &str = r#"(graph: (nodes: {"commit": Commit,
@@ -224,6 +224,7 @@ impl Template {
         writer: &mut Writer<'_>,
         name: &str,
     ) -> Result<(&'static str, &'static str), String> {
+        writer.set("at_an_enemy", r#"range: 8, target_requires: (when: "enemy(self, target)"),"#);
         writer.set("range", if matches!(self, Self::Zone | Self::Summon) { "8" } else { "0" });
         let mut on_caster = |mechanic: Mechanic, ending: &str| {
             let effect = writer.part(AssetKind::Effect, ending);
@@ -257,9 +258,12 @@ impl Template {
             }
             Self::Buff => {
                 writer.number("boost", Size::Share(0.2, 0.4))?;
-                writer.number("haste", Size::Share(0.2, 0.4))?;
+                // A speed of a few whole tiles would round a fifth away.
+                let speed = writer.speed()?;
+                let is_whole = writer.names.attribute(speed).definition.whole;
+                writer
+                    .number("haste", if is_whole { Size::Share(0.35, 0.7) } else { Size::Share(0.2, 0.4) })?;
                 writer.number("duration", Size::Time { seconds: 5.0, turns: 2.0 })?;
-                writer.speed()?;
                 let hurt = writer.pipeline()?.attribute;
                 let is_meta = writer.names.attribute(hurt).definition.meta;
                 writer.set("hurt", writer.attribute_name(hurt));

@@ -402,6 +402,6 @@ impl<'a> Writer<'a> {
     }
 }
 
-pub(super) fn free_asset_name(project: &Project, kind: AssetKind, stem: &str) -> String {
+pub fn free_asset_name(project: &Project, kind: AssetKind, stem: &str) -> String {
     free_name(stem, |name| project.files().any(|file| file.kind() == kind && same_name(file.name(), name)))
 }

@@ -113,7 +113,7 @@ pub(super) fn write(
     Ok(())
 }
 
-fn op(text: &str) -> Result<Op, String> {
+pub(super) fn op(text: &str) -> Result<Op, String> {
     let names = OPS.map(|op| format!("{op:?}"));
     let found = names.iter().position(|name| same_name(name, text));
     found.map(|index| OPS[index]).ok_or_else(|| format!("no op `{text}`; write {}", listed(&names, "or")))

@@ -8,7 +8,7 @@ use gasworks_schemas::formula::number_text;
 use gasworks_schemas::names::{fold, same_name};
 
 use super::column::{split_unit, with_unit};
-use super::{Block, Column, Record, Sheet, tsv};
+use super::{Block, Column, Record, Sheet, effects, tsv};
 use crate::describe::typed;
 use crate::describe::words::{counted, listed};
 use crate::document::Edit;
@@ -43,14 +43,12 @@ fn worked_out(old: &str, sign: char, operand: f64) -> String {
 }
 
 fn calculated(old: f64, sign: char, operand: f64) -> f64 {
-    let new = match sign {
+    typed::tidied(match sign {
         '*' => old * operand,
         '/' => old / operand,
         '+' => old + operand,
         _ => old - operand,
-    };
-    // To 12 digits, so that 3 * 1.1 is 3.3.
-    format!("{new:.11e}").parse().unwrap_or(new)
+    })
 }
 
 impl Sheet {
@@ -152,12 +150,25 @@ impl Sheet {
         Ok(Entry { note, ..self.enter(checked, texts, faults)? })
     }
 
+    /// A magnitude is read by its op, which may be entered along with it.
+    fn as_meant(&self, texts: &Texts, (row, column): (usize, usize), text: &str) -> String {
+        let Column::Magnitude(index) = self.columns[column] else { return text.to_owned() };
+        let place = self.columns.iter().position(|column| *column == Column::Op(index));
+        let name =
+            place.map(|place| texts.get(&(row, place)).map_or(self.rows[row].text(place), String::as_str));
+        match name.map(|name| effects::op(name.trim())) {
+            Some(Ok(op)) if typed::takes_a_factor(op) => typed::factor(text),
+            _ => text.to_owned(),
+        }
+    }
+
     fn enter(&self, checked: &Checked, texts: Texts, mut faults: Vec<String>) -> Result<Entry, Vec<String>> {
         let fault = |row: usize, column: usize, why: &str| {
             format!("{}, {}: {why}", self.rows[row].name(), self.columns[column].title())
         };
         let (mut records, mut written) = (BTreeMap::new(), Vec::new());
-        for ((row, column), text) in texts {
+        for (&(row, column), text) in &texts {
+            let text = self.as_meant(&texts, (row, column), text);
             let is_new = text.trim() != self.rows[row].text(column).trim();
             let text = if is_new && self.columns[column].is_numeric() {
                 let (formula, unit) = split_unit(&text);

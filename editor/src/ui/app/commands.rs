@@ -10,7 +10,7 @@ use crate::analysis::curve_table::curve_table;
 use crate::describe::words::counted;
 use crate::document::{Document, Edit, write_output};
 use crate::ui::command::PreviewCommand;
-use crate::ui::command::{Command, Leaving};
+use crate::ui::command::{Ask, Command, Leaving};
 use crate::ui::command::{Pane, Purpose};
 use crate::ui::jobs;
 use crate::ui::shell::{self, Dialog, Notice};
@@ -38,7 +38,12 @@ impl App {
             workspace.preview.obey(PreviewCommand::Fill(false));
         }
         match command {
-            Command::Ask(ask) => self.dialog = Dialog::of(ask, self.workspace.as_ref()),
+            Command::Ask(ask) => {
+                if let (Ask::GoTo, Some(workspace)) = (&ask, &mut self.workspace) {
+                    workspace.browser.release_keys();
+                }
+                self.dialog = Dialog::of(ask, self.workspace.as_ref());
+            }
             Command::Delete(edit) => {
                 match self.document().and_then(|document| Dialog::deletion(document, &edit)) {
                     None => self.run(ctx, Command::Edit(edit))?,

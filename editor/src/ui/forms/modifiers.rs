@@ -1,18 +1,9 @@
 use egui::Ui;
-use gasworks_schemas::assets::{DEFAULT_CHANNEL, Modifier, NameKind, Op};
+use gasworks_schemas::assets::{DEFAULT_CHANNEL, Modifier, NameKind};
 
 use super::query;
 use crate::document::skills::conventions::likely_attribute;
 use crate::ui::widgets::Form;
-
-pub(super) const OPS: [(Op, &str); 6] = [
-    (Op::Add, "Add"),
-    (Op::Multiply, "Multiply"),
-    (Op::Divide, "Divide"),
-    (Op::Compound, "Compound"),
-    (Op::AddFinal, "Add final"),
-    (Op::Override, "Override"),
-];
 
 pub(super) fn show(
     form: &mut Form<'_>,
@@ -32,7 +23,7 @@ pub(super) fn show(
             form.at("attribute", |form| {
                 form.name_in(ui, 140.0, NameKind::Attribute, &mut modifier.attribute)
             });
-            form.at("op", |form| form.choice(ui, "Op", &mut modifier.op, &OPS, 0.0));
+            form.at("op", |form| form.op(ui, &mut modifier.op));
             form.at("magnitude", |form| form.magnitude(ui, &mut modifier.magnitude));
             shows_more
         });

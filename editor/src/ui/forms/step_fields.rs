@@ -11,7 +11,7 @@ use gasworks_schemas::graph::{Field, title};
 use gasworks_schemas::path::FieldPath;
 
 use super::choices::{ANY_SOURCE, COOLDOWN_CHANGES, COOLDOWNS, SIDES};
-use super::modifiers::OPS;
+
 use super::step_menu::{has_own_effect, help_topic};
 use super::{clocks, query};
 use crate::describe::step_summary::context_words;
@@ -314,7 +314,7 @@ impl StepForm<'_> {
                 ANY_SOURCE,
                 &parties(&form.scope, options),
             ),
-            Field::Op(op) => form.choice(ui, "Op", op, &OPS, 0.0),
+            Field::Op(op) => form.op(ui, op),
             Field::CooldownChange(change) => {
                 form.choice(ui, "CooldownChange", change, &COOLDOWN_CHANGES, 0.0)
             }

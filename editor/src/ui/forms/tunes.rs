@@ -6,7 +6,7 @@ use gasworks_schemas::check::tuned_abilities;
 use gasworks_schemas::formula::Place;
 
 use super::effect::written;
-use super::{modifiers, query};
+use super::query;
 use crate::describe::words::counted;
 use crate::ui::Command;
 use crate::ui::widgets::{Form, Named};
@@ -30,7 +30,7 @@ fn show(form: &mut Form<'_>, ui: &mut Ui, tunes: &mut Vec<Tune>) {
     form.list(ui, tunes, |form, ui, tune| {
         ui.horizontal_wrapped(|ui| {
             form.at("what", |form| what(form, ui, tune));
-            form.at("op", |form| form.choice(ui, "Op", &mut tune.op, &modifiers::OPS, 0.0));
+            form.at("op", |form| form.op(ui, &mut tune.op));
             form.at("magnitude", |form| form.magnitude(ui, &mut tune.magnitude));
         });
         form.row(ui, (TUNE, "ability"), "Of", |form, ui| {

@@ -27,6 +27,11 @@ const FAR: f32 = 0.3;
 const FAR_FOR_MANY: f32 = 0.6;
 const MANY_NODES: usize = 60;
 
+/// Whether nodes are drawn with no pins.
+pub(super) fn is_far(scaling: f32, nodes: usize) -> bool {
+    scaling < if nodes > MANY_NODES { FAR_FOR_MANY } else { FAR }
+}
+
 /// What one frame draws, and what the user did to it.
 pub struct Scene<'a> {
     pub id: Id,
@@ -79,7 +84,7 @@ impl Scene<'_> {
     }
 
     fn is_far(&self) -> bool {
-        self.to_screen.scaling < if self.picture.cards.len() > MANY_NODES { FAR_FOR_MANY } else { FAR }
+        is_far(self.to_screen.scaling, self.picture.cards.len())
     }
 
     fn grid(&self, painter: &Painter) {

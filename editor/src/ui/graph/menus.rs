@@ -2,14 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Button, Pos2, Response, Ui};
+use egui::{Pos2, Response, Ui};
 use gasworks_schemas::graph::{End, Wire};
 
 use super::View;
 use super::action::{Action, Joint};
 use super::opening::named_by;
-use crate::ui::keys::spelt;
-use crate::ui::widgets::{Form, Named};
+use crate::ui::widgets::{Form, keyed_item};
 
 /// What was right-clicked.
 #[derive(Clone, Copy)]
@@ -17,10 +16,6 @@ pub enum MenuOf {
     Card(usize),
     /// With the point in the graph.
     Wire(Wire, Pos2),
-}
-
-fn item(ui: &mut Ui, label: &str, key: &str) -> bool {
-    ui.add(Button::new(label).shortcut_text(spelt(ui, key))).named(label).clicked()
 }
 
 impl View {
@@ -31,10 +26,10 @@ impl View {
             match subject {
                 MenuOf::Card(place) => self.node_menu(ui, form, place, actions),
                 MenuOf::Wire(wire, at) => {
-                    if item(ui, "Insert a node", "A") {
+                    if keyed_item(ui, "Insert a node", "A") {
                         actions.push(Action::OpenAddMenu(Joint::Wire(wire), Some(at)));
                     }
-                    if item(ui, "Remove the wire", "") {
+                    if keyed_item(ui, "Remove the wire", "") {
                         actions.push(Action::Disconnect([wire.index].into()));
                     }
                 }
@@ -47,7 +42,7 @@ impl View {
 
     fn node_menu(&self, ui: &mut Ui, form: &mut Form<'_>, place: usize, actions: &mut Vec<Action>) {
         for (name, command) in named_by(form, &self.picture, place) {
-            if item(ui, &format!("Open {name}"), "") {
+            if keyed_item(ui, &format!("Open {name}"), "") {
                 form.commands.push(command);
             }
         }
@@ -65,7 +60,7 @@ impl View {
             (true, "Put in a frame", "C", Action::AddFrame),
             (true, "Toggle breakpoint", "F9", Action::ToggleBreakpoints(selected)),
         ] {
-            if applies && item(ui, label, key) {
+            if applies && keyed_item(ui, label, key) {
                 actions.push(action);
             }
         }

@@ -32,6 +32,7 @@ use std::collections::{BTreeSet, HashMap};
 use egui::{Frame, Margin, Panel, Pos2, Rect, Ui};
 use gasworks_schemas::assets::Asset;
 use gasworks_schemas::graph::{Setting, Wire};
+use gasworks_schemas::path::Segment;
 
 use crate::analysis::debugger::{Breakpoints, Highlights};
 use crate::document::graph::{Draft, Selection};
@@ -220,13 +221,20 @@ impl View {
     fn follow_jump(&mut self, form: &Form<'_>) {
         let Some(jump) = &form.jump else { return };
         let card = self.picture.card_at_path(&jump.field).map(|place| &self.picture.cards[place]);
+        let is_on_canvas = matches!(
+            jump.field.segments(),
+            [Segment::Field("graph")] | [Segment::Field("graph"), Segment::Field("nodes" | "wires"), ..]
+        );
+        // An undo only points, and does not overrule the user's choice of the side panel.
+        let is_undo = !jump.takes_focus && is_on_canvas;
+        match card {
+            None if is_undo => return,
+            None => self.side.choose(true),
+            Some(_) if is_undo => self.side.offer_fields(),
+            Some(_) => self.side.show_fields(),
+        }
         self.selection = card.map(|card| Selection::of_node(&card.name)).unwrap_or_default();
         self.must_reveal = true;
-        if card.is_some() {
-            self.side.show_fields();
-        } else {
-            self.side.choose(true);
-        }
     }
 
     /// All the nodes, frames and wires.

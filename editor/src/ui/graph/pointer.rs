@@ -5,6 +5,7 @@ use gasworks_schemas::graph::{PinKind, Wire};
 
 use super::View;
 use super::action::{Action, Joint, partners, toggle};
+use super::canvas::is_far;
 use super::menus::MenuOf;
 use super::picture::{FRAME_TITLE, PIN_ROW, Port};
 use super::route::Route;
@@ -60,10 +61,12 @@ impl View {
     fn spot(&self, at: Pos2, reach: f32) -> Spot {
         let near =
             self.picture.cards.iter().enumerate().filter(|(_, card)| card.rect.expand(PIN_ROW).contains(at));
+        let has_pins = !is_far(self.camera.to_screen(self.canvas).scaling, self.picture.cards.len());
         let spots = near.filter_map(|(place, card)| {
             let pins = card.shown().map(|(socket, pin)| (socket.port, (pin - at).abs().max_elem()));
-            let pin =
-                pins.filter(|(_, away)| *away <= PIN_ROW / 2.0 + reach).min_by(|a, b| a.1.total_cmp(&b.1));
+            let pin = pins
+                .filter(|(_, away)| has_pins && *away <= PIN_ROW / 2.0 + reach)
+                .min_by(|a, b| a.1.total_cmp(&b.1));
             pin.map(|(port, _)| Spot::Pin(port)).or(card.rect.contains(at).then_some(Spot::Card(place)))
         });
         let on_card = spots.min_by_key(|spot| !matches!(spot, Spot::Pin(_)));

@@ -2,7 +2,9 @@
 
 use egui::{Event, Key, Ui};
 
-pub(super) const DIGITS: [Key; 10] = [
+use crate::document::skills::hero::KEYS;
+
+pub(super) const DIGITS: [Key; KEYS] = [
     Key::Num1,
     Key::Num2,
     Key::Num3,

@@ -1,18 +1,16 @@
 //! The lines at the top of a sheet: what a hit also does, when the cooldown resets, and who has the ability.
 
-use egui::{Label, Popup, RichText, Ui};
+use egui::{Button, Label, Popup, RichText, Ui};
 use gasworks_schemas::assets::{Ability, NameKind};
 use gasworks_schemas::names::same_name;
 
 use crate::document::Edit;
+use crate::document::skills::hero::KEYS;
 use crate::document::skills::on_hit::{Change, Hit, Reset};
 use crate::document::skills::{Mechanic, hero, motion};
 use crate::ui::Command;
 use crate::ui::theme::{GAP, ROW, bold, icon, icons, palette};
 use crate::ui::widgets::{Form, Named, add_button, banner, chip, dropdown};
-
-/// The stage has keys for so many abilities.
-const KEYS: usize = 10;
 
 /// What the lines show, which takes a look through other files to find.
 pub(super) struct Facts {
@@ -21,6 +19,8 @@ pub(super) struct Facts {
     /// The hero's name, and whether it has the ability.
     hero: (String, bool),
     key: Option<usize>,
+    /// Its own, or its parent's.
+    has_cooldown: bool,
     /// A node and its effect, which moves nobody.
     idle_motion: Option<(String, String)>,
 }
@@ -36,11 +36,14 @@ impl Facts {
         let hero = hero::hero(project).map_or((hero::HERO.to_owned(), false), |(file, template)| {
             (file.name().to_owned(), template.abilities.iter().any(|held| is_it(&held.ability)))
         });
+        let index = names.find_declared(NameKind::Ability, form.file.name());
+        let whole = index.and_then(|index| names.ability(project, index));
         let idle = motion::idle(project, names, &ability.graph);
         Self {
             revision: form.document.revision(),
             hit: Hit::of(project, names, ability),
             hero,
+            has_cooldown: whole.is_some_and(|whole| whole.cooldown.is_some()),
             key: hero::keyed(project, names).into_iter().take(KEYS).position(is_it),
             idle_motion: idle.map(|(node, effect)| (node.to_owned(), effect.to_owned())),
         }
@@ -59,17 +62,19 @@ impl Facts {
         ui.horizontal_wrapped(|ui| {
             if let Some(hit) = &self.hit {
                 change = extras(ui, form, hit);
-                if ability.cooldown.is_some() {
+                if self.has_cooldown {
                     ui.add_space(GAP);
-                    change = reset(ui, hit).or(change.take());
+                    change = reset(ui, hit, has(form, hit, Mechanic::Mark)).or(change.take());
                 }
                 ui.add_space(GAP);
             }
             self.holder(ui, form);
         });
-        if let Some(change) = change {
-            form.edits.push(Edit::OnHit { ability: form.file.path().to_owned(), change });
-        }
+        let Some(change) = change else { return };
+        let is_removal = matches!(change, Change::Remove(_));
+        let edit = Edit::OnHit { ability: form.file.path().to_owned(), change };
+        // A talent may tune the parameters that go with it.
+        if is_removal { form.commands.push(Command::Delete(edit)) } else { form.edits.push(edit) }
     }
 
     fn holder(&self, ui: &mut Ui, form: &mut Form<'_>) {
@@ -86,13 +91,19 @@ impl Facts {
     }
 }
 
+const OWN_MARK: &str = "It would reset on its own mark, with every hit. Let another skill leave the mark";
+
+fn has(form: &Form<'_>, hit: &Hit, mechanic: Mechanic) -> bool {
+    hit.extras().any(|effect| Mechanic::of_extra(form.file.name(), effect) == Some(mechanic))
+}
+
 fn extras(ui: &mut Ui, form: &mut Form<'_>, hit: &Hit) -> Option<Change> {
     let mut change = None;
     ui.add(Label::new(bold("On hit")).extend())
         .on_hover_text("What else happens to whoever this ability hits");
     for effect in hit.extras() {
         let short = effect.strip_prefix(form.file.name()).filter(|rest| !rest.is_empty()).unwrap_or(effect);
-        let mechanic = Mechanic::ON_HIT.into_iter().find(|mechanic| mechanic.ending() == short);
+        let mechanic = Mechanic::of_extra(form.file.name(), effect);
         let chip = chip(
             ui,
             mechanic.map_or(short, |mechanic| mechanic.title()),
@@ -111,8 +122,10 @@ fn extras(ui: &mut Ui, form: &mut Form<'_>, hit: &Hit) -> Option<Change> {
     }
     Popup::menu(&add_button(ui, "Add").named("Add to the hit")).show(|ui| {
         for mechanic in Mechanic::ON_HIT {
-            let is_there = hit.extras().any(|effect| effect.ends_with(mechanic.ending()));
-            let button = ui.add_enabled(!is_there, egui::Button::new(mechanic.title()));
+            let would_reset = mechanic == Mechanic::Mark && hit.reset() == Reset::OnMark;
+            let button = ui
+                .add_enabled(!would_reset && !has(form, hit, mechanic), Button::new(mechanic.title()))
+                .on_disabled_hover_text(if would_reset { OWN_MARK } else { "It does that already" });
             if button.on_hover_text(mechanic.description()).clicked() {
                 change = Some(Change::Add(mechanic));
             }
@@ -125,7 +138,7 @@ fn extras(ui: &mut Ui, form: &mut Form<'_>, hit: &Hit) -> Option<Change> {
     change
 }
 
-fn reset(ui: &mut Ui, hit: &Hit) -> Option<Change> {
+fn reset(ui: &mut Ui, hit: &Hit, marks: bool) -> Option<Change> {
     // The label must not be left alone at the end of a line.
     if ui.available_size_before_wrap().x < 260.0 {
         ui.end_row();
@@ -135,7 +148,11 @@ fn reset(ui: &mut Ui, hit: &Hit) -> Option<Change> {
     let (present, mut change) = (hit.reset(), None);
     Popup::menu(&dropdown(ui, None, present.title(), 0.0).named("Choose when it resets")).show(|ui| {
         for reset in Reset::ALL {
-            if ui.selectable_label(reset == present, reset.title()).clicked() && reset != present {
+            let button = ui.add_enabled(
+                !marks || reset != Reset::OnMark,
+                Button::selectable(reset == present, reset.title()),
+            );
+            if button.on_disabled_hover_text(OWN_MARK).clicked() && reset != present {
                 change = Some(Change::Reset(reset));
             }
         }

@@ -8,9 +8,10 @@ use gasworks_schemas::check::tuned_abilities;
 use gasworks_schemas::names::same_name;
 
 use super::tooltip::Reader;
-use crate::describe::words::{capitalised, free_name};
+use crate::describe::words::capitalised;
 use crate::document::Edit;
 use crate::document::ranks::Row;
+use crate::document::skills::free_asset_name;
 use crate::ui::Command;
 use crate::ui::theme::{icons, palette};
 use crate::ui::widgets::{Form, Named, add_button, icon_button};
@@ -90,10 +91,11 @@ impl Reader {
     /// Makes a lasting effect beside the ability, and ticks it.
     pub(super) fn add_talent(&mut self, form: &mut Form<'_>, number: &str, what: Tuned) {
         let words: String = number.split(['.', '_']).map(capitalised).collect();
-        let name = free_name(&format!("{}{words}Talent", form.file.name()), |name| {
-            let mut files = form.document.project().files();
-            files.any(|file| file.kind() == AssetKind::Effect && same_name(file.name(), name))
-        });
+        let name = free_asset_name(
+            form.document.project(),
+            AssetKind::Effect,
+            &format!("{}{words}Talent", form.file.name()),
+        );
         let (op, magnitude, _) = change(&what);
         let ability = Some(form.file.name().to_owned());
         let tune = Tune { ability, what, op, magnitude: magnitude.into(), ..Tune::default() };

@@ -7,6 +7,7 @@ use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::{AssetKind, NameKind};
 
 use crate::document::belongings::{self, Belonging, belongings};
+use crate::document::skills::pipeline;
 use crate::document::{Document, Edit};
 use crate::ui::theme::GAP;
 use crate::ui::widgets::Named;
@@ -30,11 +31,14 @@ impl Along {
     /// `None` for anything but an ability.
     pub fn new(document: &Document, path: &str, is_copy: bool) -> Option<Self> {
         let ability = document.project().file(path).filter(|file| file.kind() == AssetKind::Ability)?.clone();
+        let pipelines = pipeline::shared(document.project(), document.names());
         let rows =
             belongings(document.project(), document.names(), path, &[]).into_iter().filter_map(|belonging| {
                 let is_namesake = belonging.bears(ability.name());
                 // A tag with a name of its own may be one that the game gives or asks for.
-                let is_ticked = is_namesake || belonging.kind != NameKind::Tag;
+                let is_tag = belonging.kind == NameKind::Tag;
+                let is_pipeline = belonging.kind == NameKind::Effect && pipelines.contains(&belonging.name);
+                let is_ticked = is_namesake || !(is_tag || is_pipeline);
                 (is_copy || is_namesake).then_some(Row { belonging, is_ticked, can_go: true })
             });
         let mut along = Self { rows: rows.collect(), ability, is_copy, revision: document.revision() };

@@ -19,18 +19,27 @@ pub(super) struct NewAbility {
     pipeline: Option<String>,
     /// Found once, since that goes through the whole project.
     pipelines: Option<Vec<Pipeline>>,
+    is_hero_tested: Option<bool>,
 }
 
 impl NewAbility {
     pub fn new(template: Template) -> Self {
-        Self { template, ranks: None, is_for_hero: None, pipeline: None, pipelines: None }
+        Self {
+            template,
+            ranks: None,
+            is_for_hero: None,
+            pipeline: None,
+            pipelines: None,
+            is_hero_tested: None,
+        }
     }
 
     fn setup(&self) -> Setup {
         let usual = self.template.usual_setup();
+        let would_fail_tests = self.template == Template::Passive && self.is_hero_tested == Some(true);
         Setup {
             ranks: self.ranks.unwrap_or(usual.ranks),
-            is_for_hero: self.is_for_hero.unwrap_or(usual.is_for_hero),
+            is_for_hero: self.is_for_hero.unwrap_or(usual.is_for_hero && !would_fail_tests),
             pipeline: self.pipeline.clone(),
         }
     }
@@ -41,6 +50,7 @@ impl NewAbility {
 
     /// Says whether a template was clicked.
     pub fn show(&mut self, ui: &mut Ui, document: &Document) -> bool {
+        self.is_hero_tested.get_or_insert_with(|| hero::is_tested(document.project()));
         let mut is_clicked = false;
         ui.weak("Start from");
         egui::Grid::new("templates").min_col_width(100.0).show(ui, |ui| {
@@ -81,8 +91,8 @@ impl NewAbility {
         }
         if setup.is_for_hero {
             let key = hero::keyed(document.project(), document.names()).len() + 1;
-            let key =
-                (self.template != Template::Passive && key <= 10).then(|| format!("on key {}", key % 10));
+            let key = (self.template != Template::Passive && key <= hero::KEYS)
+                .then(|| format!("on key {}", key % hero::KEYS));
             let notes: Vec<String> =
                 existing.is_none().then(|| "a new actor".to_owned()).into_iter().chain(key).collect();
             ui.weak(notes.join(", "));

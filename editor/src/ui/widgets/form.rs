@@ -62,6 +62,8 @@ pub struct Form<'a> {
     pub jump: Option<Jump>,
     /// Keeps its widgets apart from those of another form that shows the same fields.
     pub salt: &'static str,
+    /// Whether the next magnitude multiplies or divides, by the op that was just drawn.
+    pub(super) is_factor: bool,
     path: FieldPath,
     /// Problems that a field has already spelt out.
     told: HashSet<usize>,
@@ -89,6 +91,7 @@ impl<'a> Form<'a> {
             edits: Vec::new(),
             renamed_local: None,
             has_removed: false,
+            is_factor: false,
             told: HashSet::new(),
             missing: Vec::new(),
         }

@@ -261,7 +261,7 @@ impl Form<'_> {
 
     fn formula_box(&mut self, ui: &mut Ui, text: &mut String, hint: &'static str, width: f32) {
         if let Some(typed) = self.formula_typing(ui, self.id().with("formula"), text, hint, width.max(56.0)) {
-            *text = typed::formula(&typed);
+            *text = self.as_written(&typed);
         }
         self.note_missing(&Formula::new(text.as_str()));
     }

@@ -27,6 +27,9 @@ impl ListFocus {
         } else if was_hidden || (is_typing && !pointer.any_down() && !pointer.any_released()) {
             self.has_keys = false;
         }
+        // What is pasted or added by a letter arrives selected in another pane.
+        let is_for_another = |event: &Event| matches!(event, Event::Paste(_) | Event::Text(_));
+        self.has_keys &= !ui.input(|input| input.events.iter().any(is_for_another));
         self.has_keys && !is_typing && !is_in_menu
     }
 

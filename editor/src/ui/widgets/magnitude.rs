@@ -2,7 +2,7 @@
 
 use egui::{Button, Id, Key, Popup, Ui};
 use gasworks_schemas::Formula;
-use gasworks_schemas::assets::NameKind;
+use gasworks_schemas::assets::{NameKind, Op};
 use gasworks_schemas::formula::Place;
 
 use super::fields::NUMBER_WIDTH;
@@ -50,7 +50,27 @@ struct TypedOver {
     last_pass: u64,
 }
 
+const OPS: [(Op, &str); 6] = [
+    (Op::Add, "Add"),
+    (Op::Multiply, "Multiply"),
+    (Op::Divide, "Divide"),
+    (Op::Compound, "Compound"),
+    (Op::AddFinal, "Add final"),
+    (Op::Override, "Override"),
+];
+
 impl Form<'_> {
+    /// It says how to read what is typed into the magnitude that follows.
+    pub fn op(&mut self, ui: &mut Ui, op: &mut Op) {
+        self.choice(ui, "Op", op, &OPS, 0.0);
+        self.is_factor = typed::takes_a_factor(*op);
+    }
+
+    /// What was typed, as a formula writes it.
+    pub(super) fn as_written(&self, text: &str) -> String {
+        if self.is_factor { typed::formula(&typed::factor(text)) } else { typed::formula(text) }
+    }
+
     pub fn magnitude(&mut self, ui: &mut Ui, formula: &mut Formula) {
         let (typed_id, has_forms) = (self.id().with("as formula"), self.scope.place.has_spec());
         let is_typed = ui.data(|data| data.get_temp(typed_id)).unwrap_or(false);
@@ -86,6 +106,7 @@ impl Form<'_> {
             ui.data_mut(|data| data.insert_temp(typed_id, chosen == Shape::Formula));
             self.reshape(ui, formula, shape, chosen);
         }
+        self.is_factor = false;
     }
 
     fn shape_menu(&self, ui: &mut Ui, shape: Shape, has_forms: bool) -> Option<Shape> {
@@ -154,7 +175,10 @@ impl Form<'_> {
             return;
         }
         let (before, mut typed) = (constant, None);
-        let response = ui.add_sized([NUMBER_WIDTH, ROW], number_box(&mut constant).or_text(&mut typed));
+        let response = ui.add_sized(
+            [NUMBER_WIDTH, ROW],
+            number_box(&mut constant).factor(self.is_factor).or_text(&mut typed),
+        );
         self.offer_sweep(&response, None);
         let id = self.mark(ui, response).id;
         if constant != before {
@@ -166,14 +190,14 @@ impl Form<'_> {
             ui.data_mut(|data| data.insert_temp(key, Some(over)));
             ui.ctx().request_repaint();
         } else {
-            *formula = Formula::new(typed::formula(&text));
+            *formula = Formula::new(self.as_written(&text));
         }
     }
 
     /// A formula's box in the place of the number's. Gives what to go on with, until the typing ends.
     fn type_over(&mut self, ui: &mut Ui, mut over: TypedOver, formula: &mut Formula) -> Option<TypedOver> {
         if let Some(text) = self.formula_typing(ui, over.id, &over.text, "", NUMBER_WIDTH) {
-            *formula = typed::number(&text).unwrap_or(over.original).into();
+            *formula = typed::number(&self.as_written(&text)).unwrap_or(over.original).into();
             over.text = text;
         }
         if ui.memory(|memory| memory.has_focus(over.id)) {
@@ -181,7 +205,7 @@ impl Form<'_> {
         }
         forget_typing(ui, over.id);
         let is_dropped = over.text.trim().is_empty() || ui.input(|input| input.key_pressed(Key::Escape));
-        *formula = if is_dropped { over.original.into() } else { Formula::new(typed::formula(&over.text)) };
+        *formula = if is_dropped { over.original.into() } else { Formula::new(self.as_written(&over.text)) };
         ui.ctx().request_repaint();
         None
     }

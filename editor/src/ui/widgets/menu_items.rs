@@ -1,12 +1,13 @@
 //! Menu items that several panes offer.
 
-use egui::Ui;
+use egui::{Button, Ui};
 use gasworks_schemas::assets::{Asset, AssetKind};
 
 use super::Named;
 use crate::analysis::usages::Subject;
 use crate::describe::words::capitalised;
 use crate::ui::command::{Ask, Command};
+use crate::ui::keys::spelt;
 use crate::ui::theme::{icon, icons, palette};
 
 /// One menu item for the recipes, and one for each kind of asset.
@@ -26,4 +27,9 @@ pub fn new_asset_items(ui: &mut Ui, folder: &str, commands: &mut Vec<Command>) {
 /// The entry of a context menu.
 pub fn find_usages_item(ui: &mut Ui, subject: impl FnOnce() -> Subject, commands: &mut Vec<Command>) {
     commands.extend(ui.button("Find usages").clicked().then(|| Command::FindUsages(Some(subject()))));
+}
+
+/// An entry that shows its keys. Says whether it was clicked.
+pub fn keyed_item(ui: &mut Ui, label: &str, keys: &str) -> bool {
+    ui.add(Button::new(label).shortcut_text(spelt(ui, keys))).named(label).clicked()
 }

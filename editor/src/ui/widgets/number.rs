@@ -37,6 +37,7 @@ pub struct NumberBox<'a> {
     suffix: &'static str,
     range: RangeInclusive<f64>,
     is_whole: bool,
+    is_factor: bool,
     other_text: Option<&'a mut Option<String>>,
     ranks: Option<&'a mut Option<Formula>>,
 }
@@ -49,6 +50,7 @@ pub fn number_box(value: &mut f64) -> NumberBox<'_> {
         suffix: "",
         range: f64::NEG_INFINITY..=f64::INFINITY,
         is_whole: false,
+        is_factor: false,
         other_text: None,
         ranks: None,
     }
@@ -71,6 +73,11 @@ impl<'a> NumberBox<'a> {
     /// Takes only whole numbers.
     pub fn whole(self, least: f64, most: f64) -> Self {
         Self { is_whole: true, ..self.dragging(0.1, 0).within(least, most.min(MAX_WHOLE)) }
+    }
+
+    /// Reads `+20%` as 1.2.
+    pub(super) fn factor(self, is_factor: bool) -> Self {
+        Self { is_factor, ..self }
     }
 
     /// Where to leave a rank list, once the typing ends.
@@ -105,7 +112,9 @@ impl Widget for NumberBox<'_> {
         };
         let parse = |text: &str| {
             let (as_typed, text) = (text, text.trim());
-            let number = typed::number(text.strip_suffix(self.suffix.trim()).unwrap_or(text));
+            let bare = text.strip_suffix(self.suffix.trim()).unwrap_or(text);
+            let number =
+                if self.is_factor { typed::number(&typed::factor(bare)) } else { typed::number(bare) };
             let number = number.and_then(|number| {
                 if self.range.contains(&number) && (!self.is_whole || number.fract() == 0.0) {
                     return Ok(number);

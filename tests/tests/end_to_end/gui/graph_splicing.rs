@@ -4,6 +4,7 @@ use egui::{Event, Key, Modifiers, PointerButton, vec2};
 use gasworks::document::graph::{Draft, Selection};
 use gasworks_schemas::AssetFile;
 use gasworks_schemas::assets::AssetKind;
+use gasworks_schemas::graph::Wiring;
 
 use super::driver::Editor;
 use super::graph::{BITE, CHAIN, open};
@@ -93,6 +94,20 @@ fn a_formula_goes_into_a_wire_of_numbers() {
 }
 
 #[test]
+fn a_filter_that_goes_into_a_wire_of_targets_also_runs_before_what_it_feeds() {
+    let nodes = r#""it": FilterTargets(), "hit": ApplyEffect(effect: "Poison")"#;
+    let text = ability(nodes, "activated.targets>hit.targets activated>hit");
+    let document = Sandbox::poisoning().open();
+    let mut asset = AssetFile::parse(BITE, AssetKind::Ability, text).asset().unwrap().clone();
+    let mut draft = Draft::of(&document, &mut asset).unwrap();
+    let place = Wiring::new(&draft.setting()).nodes.iter().position(|(name, ..)| *name == "it").unwrap();
+    draft.insert(place, 0).unwrap();
+    let mut wires: Vec<_> = draft.graph().wires.iter().map(|(from, to)| format!("{from}>{to}")).collect();
+    wires.sort();
+    assert_eq!(wires, ["activated.targets>it.targets", "activated>it", "it.targets>hit.targets", "it>hit"]);
+}
+
+#[test]
 fn deleting_a_run_of_nodes_joins_its_neighbours_in_one_step() {
     let nodes = r#""a": WaitDelay(), "b": WaitDelay(), "c": WaitDelay()"#;
     let (_project, mut editor) = open(&ability(nodes, "activated>a a>b b>c"));
@@ -110,6 +125,9 @@ fn deleting_keeps_the_order_of_wires_and_joins_only_the_main_line() {
         ("Commit", "activated>it it.failed>a it.committed>b activated>c", "activated>b activated>c"),
         ("Commit", "activated>it it.failed>a", ""),
         ("Branch()", "activated>it it.false>a it.true>b", "activated>b"),
+        ("Branch()", "activated>it it.true>end it.false>a", "activated>a"),
+        ("Branch()", "activated>it it.false>end", ""),
+        ("WaitDelay()", "activated>it it>end", "activated>end"),
         (
             "Sequence(count: 2)",
             "activated>c activated>it it.2>a it.1>b",
@@ -125,7 +143,8 @@ fn deleting_keeps_the_order_of_wires_and_joins_only_the_main_line() {
         ("FilterTargets()", "activated.magnitude>it.most it.count>a.stacks", ""),
     ] {
         let hit = r#"ApplyEffect(effect: "Poison")"#;
-        let text = ability(&format!(r#""it": {node}, "a": {hit}, "b": {hit}, "c": {hit}"#), wires);
+        let text =
+            ability(&format!(r#""it": {node}, "a": {hit}, "b": {hit}, "c": {hit}, "end": End"#), wires);
         let file = AssetFile::parse(BITE, AssetKind::Ability, text);
         let mut asset = file.asset().unwrap().clone();
         let mut draft = Draft::of(&document, &mut asset).unwrap();

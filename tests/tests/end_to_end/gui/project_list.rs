@@ -94,3 +94,11 @@ fn f2_renames_the_selected_tag() {
     editor.click("Tags tab").click("Tag State.Poisoned, *").press(Key::F2).enter("State.Ill");
     editor.wrote(POISON, "State.Ill");
 }
+
+#[test]
+fn delete_spares_the_asset_after_a_paste_or_a_jump() {
+    let project = project();
+    let mut editor = Editor::on(&project);
+    editor.go_to("Acid").click("Rot.effect.ron").paste("anything").press(Key::Delete).is_untouched();
+    editor.click("Rot.effect.ron").go_to("Salt").press(Key::Delete).is_untouched();
+}

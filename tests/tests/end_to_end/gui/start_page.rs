@@ -37,6 +37,16 @@ fn the_sample_opens_on_its_playground_by_its_folder_too() {
 }
 
 #[test]
+fn a_playground_gives_way_to_what_is_opened_until_it_is_played_in() {
+    let project = Sandbox::copy_of("sample-project");
+    Editor::on(&project).go_to("Fireball").lacks("troll on the stage");
+    let mut editor = Editor::on(&project);
+    let stage = editor.rect("dummy on the stage*").center();
+    editor.point_at(stage).press(Key::Num1).press(Key::Space).save().shows("All saved");
+    editor.go_to("Fireball").shows("troll on the stage");
+}
+
+#[test]
 fn a_tutorial_opens_beside_a_new_project_each_time_and_comes_back_with_it() {
     let (data, mut editor) = started();
     editor.click("Tutorial: Your first effect").shows("Nothing is open");

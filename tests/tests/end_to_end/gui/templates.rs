@@ -43,8 +43,16 @@ fn templates_keep_clear_of_names_that_are_taken() {
     assert_eq!(document.checked().diagnostics().count(), 0);
     let text = |path: &str| document.project().file(path).unwrap().text();
     assert!(text("Zap.ability.ron").contains("ZapHit2"));
-    assert!(text("Z ap.ability.ron").contains("Ability.Zap2"));
+    assert!(text("Z ap.ability.ron").contains("Ability.Action.Zap2"));
     assert_eq!(text("ZapHit.effect.ron"), "()");
+}
+
+#[test]
+fn a_copy_of_the_only_skill_shares_the_damage_pipeline() {
+    let project = crate::skills::started(gasworks::starter::Starter::Genre(gasworks::starter::Genre::Action));
+    let mut editor = Editor::on(&project);
+    editor.go_to("Slash").right_click("Slash.ability.ron").click("Duplicate…").enter("Stab");
+    editor.wrote("abilities/Stab.ability.ron", r#"effect: "DealDamage""#);
 }
 
 #[test]

@@ -91,3 +91,26 @@ fn a_refused_entry_puts_back_a_value_that_was_out_of_range() {
         assert_eq!(editor.has("`7x` is not a number"), key != Key::Escape, "{key:?}");
     }
 }
+
+#[test]
+fn a_signed_percentage_is_so_much_more_or_less_where_it_multiplies() {
+    const SLOW: &str = "Slow.effect.ron";
+    let text = r#"(duration: Infinite, modifiers: [(attribute: "Health", op: Multiply, magnitude: 2),
+        (attribute: "Health", op: Add, magnitude: 3)])"#;
+    let project = Sandbox::poisoning().with(SLOW, text);
+    let mut editor = Editor::on(&project);
+    editor.go_to("Slow");
+    for (typed, meant) in [
+        ("-30%", "0.7"),
+        ("+20%", "1.2"),
+        ("80%", "0.8"),
+        ("-10/20/30%", "[0.9, 0.8, 0.7]"),
+        ("+10%/-20%/+30%", "[1.1, 0.8, 1.3]"),
+    ] {
+        editor
+            .fill("modifiers 1 magnitude", typed)
+            .wrote(SLOW, &format!("op: Multiply, magnitude: {meant})"));
+    }
+    editor.fill("modifiers 2 magnitude", "-30%").wrote(SLOW, "op: Add, magnitude: -0.3)");
+    editor.click("Table tab").click("Slow: Magnitude 1").enter("-25%").wrote(SLOW, "magnitude: 0.75)");
+}

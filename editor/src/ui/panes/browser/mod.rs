@@ -6,7 +6,7 @@ mod selection;
 
 use std::collections::HashSet;
 
-use egui::{Button, Key, Modifiers, Popup, Rect, Response, ScrollArea, Sense, Ui, vec2};
+use egui::{Popup, Rect, Response, ScrollArea, Sense, Ui, vec2};
 use gasworks_schemas::assets::AssetKind;
 use gasworks_schemas::{AssetFile, Diagnostic, Project};
 
@@ -20,7 +20,7 @@ use crate::ui::command::Ask;
 use crate::ui::theme::{ROW, icons, palette};
 use crate::ui::widgets::find_usages_item;
 use crate::ui::widgets::new_asset_items;
-use crate::ui::widgets::{ListFocus, Named, TreeRow, filter_box, icon_button, padded};
+use crate::ui::widgets::{ListFocus, TreeRow, filter_box, icon_button, keyed_item, padded};
 
 /// The paths of the files that are being dragged.
 struct Dragged(Vec<String>);
@@ -278,30 +278,26 @@ fn file_menu(
     paths: Vec<String>,
     commands: &mut Vec<Command>,
 ) {
-    let item = |ui: &mut Ui, label: &str, keys: &str| {
-        ui.add(Button::new(label).shortcut_text(keys)).named(label).clicked()
-    };
-    let copy_keys = crate::ui::keys::shortcut(ui, Modifiers::COMMAND, Key::D);
     let path = file.path().to_owned();
     let is_alone = paths.len() == 1;
     if is_alone {
         find_usages_item(ui, || Subject::File(path.clone()), commands);
-        if item(ui, "Rename…", "F2") {
+        if keyed_item(ui, "Rename…", "F2") {
             commands.push(Command::Ask(Ask::RenameFile(path.clone())));
         }
     } else {
         ui.weak(format!("{} selected", counted(paths.len(), "asset")));
     }
-    if item(ui, if is_alone { "Duplicate…" } else { "Duplicate" }, &copy_keys) {
+    if keyed_item(ui, if is_alone { "Duplicate…" } else { "Duplicate" }, "Ctrl+D") {
         commands.extend(duplication(document, paths.clone()));
     }
-    if is_alone && file.kind() == AssetKind::Ability && item(ui, "Make a variant…", "") {
+    if is_alone && file.kind() == AssetKind::Ability && keyed_item(ui, "Make a variant…", "") {
         commands.push(Command::Ask(Ask::Variant(path)));
     }
-    if item(ui, "Move to a folder…", "") {
+    if keyed_item(ui, "Move to a folder…", "") {
         commands.push(Command::Ask(Ask::Move(paths.clone())));
     }
-    if item(ui, "Delete", "Del") {
+    if keyed_item(ui, "Delete", "Del") {
         commands.push(Command::Delete(several::delete(&paths)));
     }
 }
