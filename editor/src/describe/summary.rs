@@ -265,7 +265,11 @@ fn query_parts(query: &Query) -> Vec<String> {
         .filter(|(_, tags, _)| !tags.is_empty())
         .map(|(verb, tags, joint)| format!("{verb} {exactly}{}", listed(tags, joint)))
         .collect();
-    parts.extend(query.when.iter().map(|when| format!("meets ({when})")));
+    parts.extend(query.when.iter().map(|when| match when.text() {
+        "enemy(self, target)" => "is an enemy".to_owned(),
+        "ally(self, target)" => "is an ally".to_owned(),
+        _ => format!("meets ({when})"),
+    }));
     parts.extend(query.all_of.iter().flat_map(query_parts));
     let choices: Vec<Vec<String>> = query.any_of.iter().map(query_parts).collect();
     // A choice that asks for nothing always holds.

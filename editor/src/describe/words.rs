@@ -80,3 +80,15 @@ pub fn free_name(stem: &str, is_taken: impl Fn(&str) -> bool) -> String {
         std::iter::once(stem.to_owned()).chain((2..).map(|number: u32| format!("{stem}{number}")));
     candidates.into_iter().find(|name| !is_taken(name)).unwrap_or_default()
 }
+
+/// `FrostBolt` as players read it: `Frost Bolt`.
+pub fn spaced(name: &str) -> String {
+    let mut words = String::new();
+    for letter in name.chars() {
+        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
+            words.push(' ');
+        }
+        words.push(letter);
+    }
+    words
+}

@@ -2,13 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use gasworks_schemas::assets::{Asset, AssetKind, NameKind};
+use gasworks_schemas::assets::{Ability, Asset, AssetKind, NameKind};
 use gasworks_schemas::names::{Names, is_within, same_name};
 use gasworks_schemas::references::Usage;
 use gasworks_schemas::rename::rename_each;
 use gasworks_schemas::{AssetFile, Project};
 
 use super::Edit;
+use super::files::{change, file};
+use crate::describe::words::spaced;
 
 /// An asset or a tag, by its kind and its place among the project's names.
 type Key = (NameKind, u32);
@@ -131,6 +133,9 @@ pub fn duplicate(
         let path = AssetFile::path_for(file.folder(), &name, file.kind());
         let change = file.asset().cloned().filter(|_| !file.is_broken()).map(|mut asset| {
             rename_each(&mut asset, respelt);
+            if let Asset::Ability(copy) = &mut asset {
+                follow_name(copy, file.name(), &name);
+            }
             Edit::change(&path, asset)
         });
         [Edit::Duplicate { path: file.path().to_owned(), name }].into_iter().chain(change)
@@ -151,12 +156,33 @@ pub fn duplicate(
 }
 
 pub fn rename(ability: &AssetFile, name: &str, redirect: bool, along: &[&Belonging]) -> Edit {
-    let mut edits =
-        vec![Edit::RenameFile { path: ability.path().to_owned(), name: name.to_owned(), redirect }];
+    let mut edits = vec![
+        Edit::Retitle { path: ability.path().to_owned(), name: name.to_owned() },
+        Edit::RenameFile { path: ability.path().to_owned(), name: name.to_owned(), redirect },
+    ];
     for belonging in along {
         let (kind, old, new) =
             (belonging.kind, belonging.name.clone(), belonging.new_name(ability.name(), name));
         edits.extend((old != new).then_some(Edit::Rename { kind, old, new, redirect }));
     }
     Edit::Group { label: format!("Rename {}", ability.name()), edits }
+}
+
+pub(super) fn retitle(project: &mut Project, path: &str, name: &str) -> Result<(), String> {
+    let own = file(project, path)?;
+    if let Some(Asset::Ability(mut ability)) = own.asset().cloned().filter(|_| !own.is_broken())
+        && follow_name(&mut ability, own.name(), name)
+    {
+        change(project, path, Asset::Ability(ability))?;
+    }
+    Ok(())
+}
+
+/// Says whether the name that players see was the old one.
+fn follow_name(ability: &mut Ability, old: &str, new: &str) -> bool {
+    let follows = ability.display.name == Some(spaced(old));
+    if follows {
+        ability.display.name = Some(spaced(new));
+    }
+    follows
 }

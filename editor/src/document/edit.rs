@@ -1,3 +1,4 @@
+use super::belongings;
 use super::files::{change, create, file, free_path, movable, relocate, unreadable};
 use std::sync::Arc;
 
@@ -85,6 +86,11 @@ pub enum Edit {
         path: String,
         name: String,
         redirect: bool,
+    },
+    /// An ability whose shown name is its own, with spaces, takes the one that goes with `name`.
+    Retitle {
+        path: String,
+        name: String,
     },
     Rename {
         kind: NameKind,
@@ -182,7 +188,7 @@ impl Edit {
             Self::MakeParameter { number, .. } => format!("Make a parameter of {}", number.text()),
             Self::Move { path, .. } => format!("Move {}", name(path)),
             Self::Delete { path } => format!("Delete {}", name(path)),
-            Self::RenameFile { path, .. } => format!("Rename {}", name(path)),
+            Self::RenameFile { path, .. } | Self::Retitle { path, .. } => format!("Rename {}", name(path)),
             Self::Rename { old, .. }
             | Self::RenamePin { old, .. }
             | Self::RenameParam { old, .. }
@@ -247,6 +253,7 @@ impl Edit {
                     None => relocate(project, &path, None, Some(&name))?,
                 }
             }
+            Self::Retitle { path, name } => belongings::retitle(project, &path, &name)?,
             Self::Rename { kind, old, new, redirect } => {
                 *project = rename(project, kind, &old, &new, redirect).map_err(|why| why.to_string())?
             }

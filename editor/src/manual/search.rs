@@ -52,6 +52,13 @@ fn entries() -> Vec<Entry> {
 }
 
 impl Entry {
+    /// How many of the words it lacks, not counting short ones. `None` if that is more than half.
+    fn missing(&self, words: &[&str]) -> Option<u8> {
+        let telling = words.iter().filter(|word| word.len() > 3);
+        let (found, missing): (Vec<&&str>, _) = telling.partition(|word| self.words.contains(**word));
+        (!found.is_empty() && found.len() >= missing.len()).then_some(missing.len() as u8)
+    }
+
     /// Lower is better. `None` if it lacks a word.
     fn rank(&self, words: &[&str], name: &str) -> Option<u8> {
         let is_own = |word: &&str| self.words.contains(word);
@@ -74,6 +81,7 @@ impl Entry {
 }
 
 /// The best block of each section that has all of the words: first what bears them as its name, then by the contents' order.
+/// If none has them all, those that have the most.
 pub fn search(query: &str) -> Vec<Spot> {
     static ENTRIES: LazyLock<Vec<Entry>> = LazyLock::new(entries);
     let query = query.to_lowercase();
@@ -81,6 +89,9 @@ pub fn search(query: &str) -> Vec<Spot> {
     let name = letters(&query);
     let mut ranked: Vec<(u8, &Entry)> =
         ENTRIES.iter().filter_map(|entry| Some((entry.rank(&words, &name)?, entry))).collect();
+    if ranked.is_empty() {
+        ranked = ENTRIES.iter().filter_map(|entry| Some((entry.missing(&words)?, entry))).collect();
+    }
     ranked.sort_by_key(|(rank, _)| *rank);
     let mut sections = std::collections::HashSet::new();
     let best = ranked.into_iter().filter(|(_, entry)| sections.insert(entry.section));

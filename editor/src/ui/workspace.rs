@@ -25,6 +25,7 @@ pub struct Workspace {
     watcher: Option<Watcher>,
     /// Starts the next watcher, which goes through every folder.
     watching: Option<Job<Result<Watcher, String>>>,
+    must_watch: bool,
     /// Whether the disk may have changed with no watcher to tell.
     has_missed_news: bool,
     pub recovery: Option<Recovery>,
@@ -57,6 +58,7 @@ impl Workspace {
             document,
             watcher: None,
             watching: None,
+            must_watch: true,
             has_missed_news: false,
             recovery: None,
             is_renaming: false,
@@ -131,21 +133,39 @@ impl Workspace {
         panes.contains(&true)
             || self.checking.is_some()
             || self.reading.is_some()
+            || self.must_watch
             || self.watching.is_some()
             || self.has_missed_news
     }
 
-    /// Sets going what follows from an edit. The preview comes first, so that it has the processor to itself.
-    pub fn catch_up(&mut self, ctx: &Context, gesture: Option<Gesture>) {
-        let Self { document, preview, tabs, tests, checking, recovery, .. } = self;
-        recovery.iter_mut().for_each(|recovery| recovery.keep(document));
+    /// Sets going what follows from an edit. Work on the whole project waits for `has_drawn`, so that the preview and
+    /// the frame which shows it have the processor to themselves.
+    pub fn catch_up(&mut self, ctx: &Context, gesture: Option<Gesture>, has_drawn: bool) {
+        let Self { document, preview, tabs, checking, recovery, .. } = self;
+        if let Some(recovery) = recovery {
+            recovery.keep(document);
+        }
         checking.take_if(|(revision, _)| *revision != document.revision());
         preview.catch_up(ctx, document, gesture, &tabs.graphs.breakpoints);
+        if has_drawn || !jobs::is_large(document) {
+            self.start_jobs(ctx, gesture);
+        }
+    }
+
+    fn start_jobs(&mut self, ctx: &Context, gesture: Option<Gesture>) {
+        if std::mem::take(&mut self.must_watch) {
+            self.watch(ctx);
+        }
+        let Self { document, tests, checking, .. } = self;
         tests.catch_up(ctx, document, gesture);
         if document.checked().is_finished() {
-            document.take_spent_check().into_iter().for_each(jobs::discard);
+            if let Some(spent) = document.take_spent_check() {
+                jobs::discard(spent);
+            }
             // The panes may have been drawn just before it finished.
-            checking.take().into_iter().for_each(|_| ctx.request_repaint());
+            if checking.take().is_some() {
+                ctx.request_repaint();
+            }
         } else if checking.is_none() {
             let checked = document.checked().clone();
             let job = jobs::start(ctx, move |progress| checked.finish(&|| progress.is_cancelled()));
@@ -154,7 +174,7 @@ impl Workspace {
     }
 
     /// Watches the folder from now on, in place of any earlier watch.
-    pub fn watch(&mut self, ctx: &Context) {
+    fn watch(&mut self, ctx: &Context) {
         let (folder, waker) = (self.document.folder().to_owned(), ctx.clone());
         let start = move || {
             Watcher::new(&folder, move |wait| waker.request_repaint_after(wait))

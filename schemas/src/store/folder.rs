@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::changes::Unusable;
 use super::disk::Deadline;
@@ -14,8 +14,9 @@ use super::text::{NotText, decode};
 use super::walk::{Found, walk};
 use super::{Images, bounds, disk, is_hidden, kind_of, looks_like_image, unread};
 use crate::assets::AssetKind;
-use crate::limits::{LARGEST_FILE, Size, TooLarge, within_limits};
+use crate::limits::{LARGEST_FILE, MAX_FILES, Size, TooLarge, within_limits};
 use crate::project::Encoding;
+use crate::sort::sort_by;
 use crate::{AssetFile, Diagnostic, Project, SETTINGS_FILE, Severity};
 
 /// A folder that cannot be opened as a project. Problems inside its files are [`Diagnostic`]s instead.
@@ -57,6 +58,58 @@ fn in_turn(count: usize, work: &(dyn Fn(usize) + Sync)) {
     (0..count).for_each(work);
 }
 
+/// Maps the items in runs, each of which is one piece of work, and keeps their order.
+fn map_runs<T: Send, U: Send>(
+    items: Vec<T>,
+    for_each: ForEach,
+    map: impl Fn(Vec<T>) -> Vec<U> + Sync,
+) -> Vec<U> {
+    const RUN: usize = 32;
+    let mut items = items.into_iter();
+    let runs =
+        std::iter::from_fn(|| Some(Vec::from_iter(items.by_ref().take(RUN))).filter(|run| !run.is_empty()));
+    let slots: Vec<_> = runs.map(|run| Mutex::new((run, Vec::new()))).collect();
+    for_each(slots.len(), &|place| {
+        let (run, mapped) = &mut *slots[place].lock().unwrap_or_else(PoisonError::into_inner);
+        *mapped = map(std::mem::take(run));
+    });
+    slots.into_iter().flat_map(|slot| slot.into_inner().unwrap_or_else(PoisonError::into_inner).1).collect()
+}
+
+/// An asset's file that the walk has found.
+struct Unread {
+    path: String,
+    kind: AssetKind,
+    on_disk: PathBuf,
+    link: Option<PathBuf>,
+}
+
+/// Stops once the files are too much for a project.
+fn read_all(files: Vec<Unread>, deadline: &Deadline, for_each: ForEach) -> Result<Vec<Unparsed>, TooLarge> {
+    let size = Mutex::new(Ok(Size::default()));
+    let texts = map_runs(files, for_each, |run| {
+        let mut bytes = Vec::with_capacity(1 << 14);
+        let mut texts = Vec::with_capacity(run.len());
+        let size = || size.lock().unwrap_or_else(PoisonError::into_inner);
+        for Unread { path, kind, on_disk, link } in run {
+            if size().is_err() {
+                break;
+            }
+            let text = read_text(&path, &on_disk, &mut bytes, deadline);
+            let values = text.as_ref().ok().and_then(|text| text.values);
+            let mut size = size();
+            if let Ok(sum) = &mut *size
+                && let Err(excess) = sum.add_file(bytes.len(), values.unwrap_or(0))
+            {
+                *size = Err(excess);
+            }
+            texts.push(Unparsed { path, kind, text, link });
+        }
+        texts
+    });
+    size.into_inner().unwrap_or_else(PoisonError::into_inner).map(|_| texts)
+}
+
 /// A file that has been read, and has yet to be parsed.
 struct Unparsed {
     path: String,
@@ -80,7 +133,7 @@ impl Project {
         Self::default().reload(folder.as_ref())
     }
 
-    /// Like [`Self::load`], for a program that has threads to parse on.
+    /// Like [`Self::load`], for a program that has threads to read and parse on.
     #[doc(hidden)]
     pub fn load_with(folder: &Path, for_each: ForEach) -> Result<Self, LoadError> {
         Self::default().lock_and_read(folder, for_each)
@@ -103,7 +156,8 @@ impl Project {
     }
 
     fn read_folder(&self, folder: &Path, for_each: ForEach) -> Result<Self, LoadError> {
-        let (mut texts, mut skipped, mut bytes) = (Vec::new(), Vec::new(), Vec::with_capacity(1 << 16));
+        let mut files = Vec::new();
+        let mut skipped = Vec::new();
         let deadline = Deadline::default();
         let interrupted = Journal::of(folder).interrupted(&deadline).unwrap_or_else(|why| {
             // Its files may be half of a change.
@@ -125,7 +179,7 @@ impl Project {
             let below = whole.strip_prefix(&top).unwrap_or(if path == folder { "" } else { &whole });
             if cfg!(windows) { below.replace('\\', "/") } else { below.to_owned() }
         };
-        let (mut size, mut fits) = (Size::default(), Ok(()));
+
         let mut images = Images::default();
         walk(folder, |found| {
             let (on_disk, link) = match found {
@@ -140,24 +194,22 @@ impl Project {
             };
             let path = relative(on_disk);
             match kind_of(&path).filter(|_| !path.split('/').any(is_hidden)) {
-                Some(kind) => {
-                    let text = read_text(&path, on_disk, &mut bytes, &deadline);
-                    let values = text.as_ref().ok().and_then(|text| text.values);
-                    fits = size.add_file(bytes.len(), values.unwrap_or(0));
-                    texts.push(Unparsed { path, kind, text, link });
-                }
+                Some(kind) => files.push(Unread { path, kind, on_disk: on_disk.to_owned(), link }),
                 None if looks_like_image(&path) && !path.split('/').any(is_hidden) => {
                     images.add(&path, on_disk)
                 }
                 None => skipped.extend(unread::warning(&path, on_disk)),
             }
-            if fits.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if files.len() <= MAX_FILES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         });
+        // In the project's order, they also lie in memory as every later pass goes through them.
+        sort_by(&mut files, |one, other| one.path.cmp(&other.path));
         let too_large =
             |excess: TooLarge| LoadError::TooLarge { folder: folder.to_owned(), excess: excess.to_string() };
         // Nothing is parsed until the whole is known to fit.
-        fits.map_err(too_large)?;
-        let mut project = Self::of(self.parse_all(texts, for_each), skipped);
+        let texts = read_all(files, &deadline, for_each).map_err(too_large)?;
+        let files = map_runs(texts, for_each, |run| run.into_iter().map(|text| self.parse(text)).collect());
+        let mut project = Self::of(files, skipped);
         project.images = Some(Arc::new(images));
         for change in unwritten() {
             project.put(change.path(), change.after().map(Arc::new));
@@ -182,17 +234,6 @@ impl Project {
     #[doc(hidden)]
     pub fn folder_problems(&self) -> &[Diagnostic] {
         &self.skipped
-    }
-
-    fn parse_all(&self, texts: Vec<Unparsed>, for_each: ForEach) -> Vec<Arc<AssetFile>> {
-        let slots: Vec<_> = texts.into_iter().map(|text| Mutex::new((Some(text), None))).collect();
-        for_each(slots.len(), &|place| {
-            if let Ok((text, file)) = slots[place].lock().as_deref_mut() {
-                *file = text.take().map(|text| self.parse(text));
-            }
-        });
-        let parsed = slots.into_iter().map(|slot| slot.into_inner().ok()?.1);
-        parsed.map(|file| file.expect("each number is visited once")).collect()
     }
 
     fn parse(&self, Unparsed { path, kind, text, link }: Unparsed) -> Arc<AssetFile> {

@@ -162,7 +162,8 @@ impl AssetFile {
         let outline =
             compact_text(&asset).map_err(|_| Fault::too_deep(0..0)).and_then(|text| scan::scan(&text));
         let mut outline = outline.map_err(|fault| Unwritable::new(path, &fault.message, &fault.hint))?;
-        if let Some(old) = Outline::of(old_text) {
+        let may_have_comments = old_text.contains("//") || old_text.contains("/*");
+        if may_have_comments && let Some(old) = Outline::of(old_text) {
             comments::carry_over(old, &mut outline);
         }
         Self::printed(path, asset.kind(), &outline, old_text)

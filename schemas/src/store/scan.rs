@@ -254,6 +254,8 @@ pub(super) fn atom_length(text: &str) -> Option<usize> {
         }
         return Some(at + 1);
     }
-    let ends = |c: char| is_space(c) || "()[]{}:,/\"".contains(c) || unseen_character(c).is_some();
+    let is_mark = |c: char| matches!(c, '(' | ')' | '[' | ']' | '{' | '}' | ':' | ',' | '/' | '"');
+    let ends =
+        |c: char| !c.is_ascii_alphanumeric() && (is_space(c) || is_mark(c) || unseen_character(c).is_some());
     Some(text.find(ends).unwrap_or(text.len()))
 }

@@ -470,7 +470,7 @@ fn a_ready_made_shield_absorbs_and_an_aura_heals() {
             let edit = Edit::CreateMechanic { folder: String::new(), name: name.to_owned(), mechanic };
             document.edit(edit, None).unwrap();
         }
-        let hit = |at: f64| apply(at, "DealDamage", r#", caller: {"Data.Damage": 2}"#);
+        let hit = |at: f64| apply(at, "DealDamage", r#", caller: {"Data.Damage": 8}"#);
         play(&document, PAIR, &(apply(0.0, "Guard", "") + &hit(1.0)), &[(2.0, "loss(hero.Health)", 0.0)]);
         let expected = [(0.5, "loss(hero.Health) > 0", 1.0), (2.0, "gain(hero.Health) > 0", 1.0)];
         play(&document, PAIR, &(hit(0.0) + &apply(1.0, "Glow", "")), &expected);

@@ -99,14 +99,7 @@ pub(super) fn describe(trace: &Trace, event: &Event) -> Option<String> {
         EventKind::Struck { target, .. } => format!("a projectile hits {}", trace.actor_name(*target)),
         EventKind::ProjectileEnded { .. } => "a projectile is gone".to_owned(),
         EventKind::CuePlayed { cue, phase, parameters, .. } => {
-            let verb = match phase {
-                CuePhase::OnActive => "starts",
-                CuePhase::WhileActive => "is on",
-                CuePhase::Removed => "stops",
-                CuePhase::Updated => "is updated",
-                _ => "plays",
-            };
-            format!("{} {verb} for cue {}", library.name(*cue), library.name(parameters.sent))
+            format!("{} {} for cue {}", library.name(*cue), cue_verb(*phase), library.name(parameters.sent))
         }
         EventKind::CueDestroyed { cue, .. } => format!("looping cue {} is gone", library.name(*cue)),
         EventKind::NodeRan { node, .. } => format!("{} runs", in_graph(node)),
@@ -168,5 +161,15 @@ fn value_words(trace: &Trace, value: &PinValue) -> String {
         PinValue::Spec(Some(spec)) => format!("a spec of {}", trace.library.name(spec.effect())),
         PinValue::Handle(handles) => counted(handles.len(), "active effect"),
         _ => "nothing".to_owned(),
+    }
+}
+
+pub(super) fn cue_verb(phase: CuePhase) -> &'static str {
+    match phase {
+        CuePhase::OnActive => "starts",
+        CuePhase::WhileActive => "is on",
+        CuePhase::Removed => "stops",
+        CuePhase::Updated => "is updated",
+        _ => "plays",
     }
 }

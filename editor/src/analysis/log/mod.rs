@@ -297,7 +297,12 @@ pub fn describe(trace: &Trace, event: &Event) -> String {
             format!("{} {}", library.name(*effect), if *expired { "expires" } else { "is removed" })
         }
         EventKind::Cue { tag, phase, context, .. } => {
-            format!("cue {} ({phase:?}){}", library.name(*tag), context_words(trace, context))
+            format!(
+                "cue {} {}{}",
+                library.name(*tag),
+                abilities::cue_verb(*phase),
+                context_words(trace, context)
+            )
         }
         EventKind::Sent { tag, source, magnitude, .. } => {
             format!("event {} ({}){}", library.name(*tag), number(*magnitude), from(*source))

@@ -97,8 +97,12 @@ fn cast(names: &Names, template: &str) -> Participant {
 
 fn trial(library: &Library, scenario: &Scenario) -> (Playback, Vec<Event>) {
     let file = AssetFile::bare(FILE, Asset::Scenario(scenario.clone()));
+    // All but a debugger's events, which would be most of them.
+    let changes =
+        Interest::ACTORS | Interest::ATTRIBUTES | Interest::EXECUTIONS | Interest::TAGS | Interest::EFFECTS;
+    let interest = changes | Interest::CUES | Interest::GAMEPLAY | Interest::WARNINGS | Interest::ABILITIES;
     let mut playback =
-        Playback::of_file(library, &file, Options::default().listen(Interest::ALL).most_work(TRIAL_WORK));
+        Playback::of_file(library, &file, Options::default().listen(interest).most_work(TRIAL_WORK));
     let _a_part_will_do = playback.play(&mut NoHost);
     let events = playback.drain_events().collect();
     (playback, events)

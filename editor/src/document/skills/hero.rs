@@ -6,6 +6,7 @@ use gasworks_schemas::assets::{
     Ability, Action, ActorTemplate, Asset, NameKind, Payer, Scenario, StartingAbility,
 };
 use gasworks_schemas::names::{Names, same_name};
+use gasworks_schemas::references::usages;
 use gasworks_schemas::{AssetFile, Project};
 
 use super::conventions::{END_TURN, health};
@@ -24,15 +25,24 @@ fn templates(project: &Project) -> impl Iterator<Item = (&AssetFile, &ActorTempl
     })
 }
 
-/// By its name, or else the one with the most abilities of those that do not fight by themselves.
+/// By its name, or else the one with the most abilities of those that do not fight by themselves. One that has none
+/// counts while nothing uses it: a designer has just made it.
 pub fn hero(project: &Project) -> Option<(&AssetFile, &ActorTemplate)> {
     let named = |name: &str| templates(project).find(|(file, _)| same_name(file.name(), name));
-    let played = templates(project).filter(|(_, template)| {
-        template.priorities.is_empty() && template.targetable && !template.abilities.is_empty()
+    let played = templates(project).filter(|(file, template)| {
+        let is_item = !template.lends.is_empty() || !template.wears.is_empty();
+        let is_fresh = || !is_item && !same_name(file.name(), "Dummy") && !is_used(project, file);
+        template.priorities.is_empty()
+            && template.targetable
+            && (!template.abilities.is_empty() || is_fresh())
     });
     named(HERO)
         .or_else(|| named("Player"))
         .or_else(|| played.min_by_key(|(_, template)| Reverse(template.abilities.len())))
+}
+
+fn is_used(project: &Project, template: &AssetFile) -> bool {
+    usages(project).any(|usage| usage.kind == NameKind::Actor && same_name(&usage.name, template.name()))
 }
 
 /// Whether a scenario with expectations plays the hero, so that a passive would change its results.
@@ -50,6 +60,10 @@ pub fn has_expectations(scenario: &Scenario) -> bool {
         .steps
         .iter()
         .any(|step| matches!(step.action, Action::Expect { .. } | Action::ExpectEvent { .. }))
+}
+
+pub fn has(project: &Project, ability: &str) -> bool {
+    hero(project).is_some_and(|(_, hero)| hero.abilities.iter().any(|held| same_name(&held.ability, ability)))
 }
 
 /// The hero's abilities that have a key on the stage, in the order of the keys.
@@ -98,14 +112,16 @@ pub(in crate::document) fn give(known: &Names, project: &mut Project, ability: &
         names.ability(project, index).ok_or(format!("{ability} cannot be read"))?.into_owned();
     let (path, mut template) = match hero(project) {
         Some((file, template)) => (Some(file.path().to_owned()), template.clone()),
-        None => (None, new_hero(project, &names)),
+        None => (None, ActorTemplate { description: "The player.".to_owned(), ..ActorTemplate::default() }),
     };
-    // A deleted ability leaves its entry behind.
-    if template.abilities.iter().any(|held| same_name(&held.ability, ability)) {
-        return Ok(());
+    if template.abilities.iter().all(|held| same_name(&held.ability, ability)) {
+        take_a_side(&mut template, &names);
     }
-    let mut held = StartingAbility::new(ability);
-    if given.triggers.is_empty() {
+    // It may be listed already: by hand, or for a deleted ability of this name.
+    let place = template.abilities.iter().position(|held| same_name(&held.ability, ability));
+    let mut held =
+        place.map_or_else(|| StartingAbility::new(ability), |place| template.abilities.remove(place));
+    if given.triggers.is_empty() && held.input.is_none() {
         held.input = Some(free_input(project));
     }
     template.sets = fighters_sets(project, &names);
@@ -116,7 +132,7 @@ pub(in crate::document) fn give(known: &Names, project: &mut Project, ability: &
         &names,
     );
     let input = held.input.clone();
-    template.abilities.push(held);
+    template.abilities.insert(place.unwrap_or(template.abilities.len()), held);
     match path {
         Some(path) => change(project, &path, Asset::Actor(template))?,
         None => create(project, "", HERO, Asset::Actor(template))?,
@@ -129,14 +145,13 @@ pub(in crate::document) fn give(known: &Names, project: &mut Project, ability: &
     }
 }
 
-fn new_hero(project: &Project, names: &Names) -> ActorTemplate {
-    let mut template = ActorTemplate { description: "The player.".to_owned(), ..ActorTemplate::default() };
-    template.sets = fighters_sets(project, names);
-    if let Some(team) = names.team() {
+/// Another than the one that actors are on by default.
+fn take_a_side(template: &mut ActorTemplate, names: &Names) {
+    let Some(team) = names.team() else { return };
+    if !template.values.iter().any(|(name, _)| names.find(NameKind::Attribute, name) == Ok(team)) {
         let others = names.attribute(team).definition.base;
         template.values.push((names.written_name(NameKind::Attribute, team).to_owned(), others + 1.0));
     }
-    template
 }
 
 /// The first `Input.SkillN` that the hero does not use, by its template or in any scenario.

@@ -66,9 +66,11 @@ const ZONE_PULSE: &str = r#"(description: "The zone holds this and goes with it.
         Apply(effect: "$hit", on: Other)])])"#;
 const SUMMON_FIGHT: &str = r#"(description: "The summon holds this and goes with it. It shoots at the nearest enemy, and the caster gets the credit.",
     duration: $lifetime("$duration"), $by_source period: (every: 1, on_application: false), grants: [$passed],
-    removed_when: (when: "target.$health <= 0"), on_expired: [Despawn()], on_removed: [Despawn()],
+    removed_when: (when: "target.$health <= 0"), on_expired: [$retire Despawn()], on_removed: [Despawn()],
     execution: [Nearby(radius: "$reach", side: Enemies, filter: (when: "other != target and other.$health > 0"), most: 1, steps: [
         Launch(effect: "$hit", start: Target, at: Other, speed: 16, lifetime: 2, side: Enemies, homing: true)])])"#;
+/// A turn order passes over the dead, but might give the turn to one who is about to be despawned.
+const RETIRE: &str = r#"Modify(from: Target, attribute: "$health", op: Override, magnitude: 0),"#;
 const AURA: &str = r#"(description: "Heals the allies around its holder.", tags: [$tags],
     duration: $lifetime("$duration"), period: (every: 1),
     execution: [Nearby(radius: "$radius", side: Allies, steps: [Apply(effect: "$heal", on: Other)])])"#;
@@ -324,6 +326,8 @@ fn write_minion(writer: &mut Writer<'_>) -> Result<(), String> {
     let had_turn = conventions::state_tag(names, "HadTurn");
     let is_known = names.find(NameKind::Tag, &had_turn).is_ok();
     writer.set("passed", if is_known { format!(r#""{had_turn}""#) } else { String::new() });
+    let retire = if is_known { writer.fill(RETIRE)? } else { String::new() };
+    writer.set("retire", retire);
     let name = writer.part(AssetKind::Actor, "Minion");
     writer.set_name("body", &name);
     writer.add(&name, Asset::Actor(minion))

@@ -4,7 +4,7 @@ use gasworks_schemas::assets::{
     Ability, Asset, AssetKind, CooldownChange, Cooldowns, Effect, NameKind, Node, Pairs, Party, Step, Whom,
 };
 use gasworks_schemas::graph::Field;
-use gasworks_schemas::names::{Names, same_name};
+use gasworks_schemas::names::{Names, is_within, same_name};
 use gasworks_schemas::references::usages;
 use gasworks_schemas::text::{Piece, pieces};
 use gasworks_schemas::{AssetFile, Formula, Project};
@@ -118,6 +118,14 @@ impl Hit {
     pub fn reset(&self) -> Reset {
         self.steps().iter().map(Reset::of_step).find(|reset| *reset != Reset::Never).unwrap_or(Reset::Never)
     }
+}
+
+/// Whether an effect grants the tag that [`Reset::OnMark`] looks for.
+pub fn is_any_mark(project: &Project, names: &Names) -> bool {
+    let mark = state_tag(names, "Marked");
+    project.files().any(|file| {
+        matches!(file.asset(), Some(Asset::Effect(effect)) if effect.grants.iter().any(|tag| is_within(tag, &mark)))
+    })
 }
 
 fn extra(step: &Step) -> Option<&str> {

@@ -7,6 +7,7 @@ use gasworks_schemas::{Formula, Project};
 use super::mechanic::{HEAL, Mechanic, write_hit};
 use super::writer::{Size, Writer, by_rank};
 use super::{conventions, hero};
+use crate::describe::words::spaced;
 use crate::document::declare::free_tag;
 use crate::document::files::{create, free_path};
 use crate::document::recipes::attribute_like;
@@ -347,16 +348,4 @@ fn scale_with_power(writer: &mut Writer<'_>, ability: &mut Ability) {
         let power = writer.names.written_name(NameKind::Attribute, power);
         *damage = Formula::new(format!("{damage} + 0.5 * self.{power}"));
     }
-}
-
-/// `FrostBolt` as players read it: `Frost Bolt`.
-fn spaced(name: &str) -> String {
-    let mut words = String::new();
-    for letter in name.chars() {
-        if letter.is_uppercase() && words.ends_with(char::is_lowercase) {
-            words.push(' ');
-        }
-        words.push(letter);
-    }
-    words
 }

@@ -122,7 +122,7 @@ impl App {
     /// Does what the end of a frame does when a panel has sent this edit.
     pub fn edit(&mut self, ctx: &Context, edit: Edit) -> Result<(), String> {
         self.run(ctx, Command::Edit(edit))?;
-        self.catch_up(ctx);
+        self.catch_up(ctx, false);
         Ok(())
     }
 
@@ -156,6 +156,7 @@ impl App {
         }
         self.note_gesture(&ctx);
         self.run_dialog(&ctx, &mut commands);
+        let has_commands = !commands.is_empty();
         for command in commands {
             if let Err(why) = self.run(&ctx, command) {
                 self.notice = Notice::error(why);
@@ -166,7 +167,7 @@ impl App {
             self.notice = Notice::error(why);
             ctx.request_repaint();
         }
-        self.catch_up(&ctx);
+        self.catch_up(&ctx, !has_commands);
     }
 
     /// Runs in place of [`Self::show`] while the window is minimised or covered. Closing it brings it back, to ask.
@@ -233,7 +234,7 @@ impl App {
     }
 
     /// Brings the preview, the fonts and the title up to date with the document.
-    fn catch_up(&mut self, ctx: &Context) {
+    fn catch_up(&mut self, ctx: &Context, has_drawn: bool) {
         for event in ctx.input(|input| input.events.clone()) {
             if let egui::Event::Text(text)
             | egui::Event::Paste(text)
@@ -249,11 +250,12 @@ impl App {
         let mut title = "Gasworks".to_owned();
         if let Some(workspace) = &mut self.workspace {
             workspace.is_renaming = self.pending.awaits_rename();
-            workspace.catch_up(ctx, self.gesture.0.map(|_| self.gesture.1));
+            workspace.catch_up(ctx, self.gesture.0.map(|_| self.gesture.1), has_drawn);
             let Workspace { document, preview, tabs, .. } = workspace;
             let project = document.project();
-            for file in project.differences(&self.covered).filter_map(|path| project.file(path)) {
-                [file.path(), file.text()].into_iter().for_each(|text| self.fonts.cover(ctx, text));
+            for file in project.changes_from(&self.covered).filter_map(|[_, new]| new) {
+                self.fonts.cover(ctx, file.path());
+                self.fonts.cover(ctx, file.text());
             }
             self.fonts.cover(ctx, &document.folder().to_string_lossy());
             self.covered = project.clone();

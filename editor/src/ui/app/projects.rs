@@ -36,8 +36,7 @@ impl App {
         let (workspace, waker) = (self.workspace.insert(Workspace::new(document, session)), ctx.clone());
         let start = |home| Recovery::start(home, &workspace.document, move || waker.request_repaint());
         workspace.recovery = self.recovery_home.as_deref().map(start);
-        workspace.watch(ctx);
-        self.catch_up(ctx);
+        self.catch_up(ctx, false);
     }
 
     /// What the next run starts with.

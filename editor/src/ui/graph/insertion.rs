@@ -64,6 +64,7 @@ impl View {
         self.picture.separate();
         self.keep_places(draft);
         self.pictured = None;
+        self.must_reveal = true;
         Ok(())
     }
 }

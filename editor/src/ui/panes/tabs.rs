@@ -100,7 +100,12 @@ impl Tabs {
 
     pub fn show(&mut self, ui: &mut Ui, document: &Document, preview: &Preview, commands: &mut Vec<Command>) {
         let Some(file) = self.active().and_then(|path| document.project().file(path)) else {
-            empty_state(ui, icons::LIGHTNING, "Nothing is open", "Choose an asset on the left, or make one:");
+            empty_state(
+                ui,
+                icons::LIGHTNING,
+                "Nothing is open",
+                "Choose an asset on the left, or make one. An ability comes with a hero to cast it.",
+            );
             ui.add_space(GAP);
             ui.horizontal(|ui| {
                 let width = (ui.available_width() - 2.0 * GAP).min(620.0);

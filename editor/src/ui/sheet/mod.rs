@@ -1,5 +1,6 @@
 //! An ability's sheet: its numbers by rank, its tooltip, and its details.
 
+mod blank;
 mod grid;
 mod on_hit;
 mod talents;
@@ -114,6 +115,10 @@ impl Sheets {
 
 impl Sheet {
     fn main(&mut self, ui: &mut Ui, form: &mut Form<'_>, own: &mut Ability) {
+        // A starter replaces the file, so it may hold no comment either.
+        if *own == Ability::default() && !form.file.text().contains('/') {
+            blank::show(ui, form);
+        }
         self.facts.take_if(|facts| !facts.is_current(form));
         self.facts.get_or_insert_with(|| on_hit::Facts::new(form, own)).show(ui, form, own);
         // The details have some of the same fields.

@@ -6,16 +6,18 @@ use gasworks_schemas::names::same_name;
 
 use crate::document::Edit;
 use crate::document::skills::hero::KEYS;
-use crate::document::skills::on_hit::{Change, Hit, Reset};
+use crate::document::skills::on_hit::{Change, Hit, Reset, is_any_mark};
 use crate::document::skills::{Mechanic, hero, motion};
 use crate::ui::Command;
 use crate::ui::theme::{GAP, ROW, bold, icon, icons, palette};
-use crate::ui::widgets::{Form, Named, add_button, banner, chip, dropdown};
+use crate::ui::widgets::{Form, Named, add_button, banner, chip, dropdown, problem_line};
 
 /// What the lines show, which takes a look through other files to find.
 pub(super) struct Facts {
     revision: u64,
     hit: Option<Hit>,
+    /// Whether it resets on a mark that nothing leaves.
+    lacks_a_mark: bool,
     /// The hero's name, and whether it has the ability.
     hero: (String, bool),
     key: Option<usize>,
@@ -33,15 +35,18 @@ impl Facts {
     pub(super) fn new(form: &Form<'_>, ability: &Ability) -> Self {
         let (project, names) = (form.document.project(), form.names());
         let is_it = |name: &str| same_name(name, form.file.name());
-        let hero = hero::hero(project).map_or((hero::HERO.to_owned(), false), |(file, template)| {
-            (file.name().to_owned(), template.abilities.iter().any(|held| is_it(&held.ability)))
-        });
+        let hero = hero::hero(project).map_or(hero::HERO, |(file, _)| file.name());
+        let hero = (hero.to_owned(), hero::has(project, form.file.name()));
+        let hit = Hit::of(project, names, ability);
+        let lacks_a_mark =
+            hit.as_ref().is_some_and(|hit| hit.reset() == Reset::OnMark) && !is_any_mark(project, names);
         let index = names.find_declared(NameKind::Ability, form.file.name());
         let whole = index.and_then(|index| names.ability(project, index));
         let idle = motion::idle(project, names, &ability.graph);
         Self {
             revision: form.document.revision(),
-            hit: Hit::of(project, names, ability),
+            hit,
+            lacks_a_mark,
             hero,
             has_cooldown: whole.is_some_and(|whole| whole.cooldown.is_some()),
             key: hero::keyed(project, names).into_iter().take(KEYS).position(is_it),
@@ -70,6 +75,9 @@ impl Facts {
             }
             self.holder(ui, form);
         });
+        if self.lacks_a_mark {
+            problem_line(ui, false, "nothing leaves a mark yet; add Mark to another skill's hit");
+        }
         let Some(change) = change else { return };
         let is_removal = matches!(change, Change::Remove(_));
         let edit = Edit::OnHit { ability: form.file.path().to_owned(), change };

@@ -1,6 +1,6 @@
 //! The effects that tune an ability, and the making of a new one.
 
-use egui::{Popup, Ui};
+use egui::{Label, Popup, RichText, Ui};
 use gasworks_schemas::assets::{
     Ability, ActorTemplate, Asset, AssetKind, Effect, Lifetime, NameKind, Op, StartingEffect, Tune, Tuned,
 };
@@ -69,6 +69,10 @@ impl Reader {
                     let mut holder = holder.clone();
                     holder.effects.push(StartingEffect::new(talent));
                     form.edits.push(Edit::change(path, Asset::Actor(holder)));
+                }
+                if is_ticked && !is_held {
+                    ui.add(Label::new(RichText::new("only on this sheet").weak()).extend())
+                        .on_hover_text("The stage plays it once the actor has it");
                 }
                 if trial.refused.contains(talent) {
                     ui.colored_label(palette(ui).warning, "does not land");

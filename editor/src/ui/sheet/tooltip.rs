@@ -11,7 +11,7 @@ use super::talents;
 use crate::describe::units::Unit;
 use crate::document::ranks;
 use crate::ui::theme::{GAP, ROW, bold, palette};
-use crate::ui::widgets::{Form, Named, card, column, icon, number_box};
+use crate::ui::widgets::{Form, Named, card, column, icon, number_box, problem_line};
 
 const NOBODY: &str = "No actor";
 const ICON_SIZE: f32 = 40.0;
@@ -147,6 +147,10 @@ fn as_seen(ui: &mut Ui, form: &Form<'_>, tooltip: Tooltip<'_>, ability: &Ability
     // An ability with errors is not compiled, and has no numbers.
     if tooltip.value("level").is_none() {
         ui.weak("The tooltip shows once the ability's errors are fixed.");
+        // The grid tells of it too, but below its rows, which may be out of view.
+        if let Some(error) = form.problems().iter().find(|problem| problem.is_error()) {
+            problem_line(ui, true, &format!("{}; {}", error.message(), error.hint()));
+        }
         return;
     }
     ui.horizontal_top(|ui| {

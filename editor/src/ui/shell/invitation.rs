@@ -42,7 +42,10 @@ pub(super) fn show(ui: &mut Ui, workspace: &mut Workspace, commands: &mut Vec<Co
             ui.add_space(GAP);
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.label(icon(icons::GAME_CONTROLLER).color(palette.accent));
-                ui.add(Label::new(RichText::new(keys)).truncate());
+                ui.add(
+                    Label::new(RichText::new(format!("{keys} What you play becomes the scenario's steps.")))
+                        .truncate(),
+                );
             });
         });
     });

@@ -133,7 +133,7 @@ impl<'a> Form<'a> {
         result
     }
 
-    fn problems(&self) -> &'a [Diagnostic] {
+    pub fn problems(&self) -> &'a [Diagnostic] {
         self.document.checked().in_file(self.file.path())
     }
 

@@ -1,6 +1,6 @@
 //! A text box that grows over its neighbours while it is typed in, so that all of its text shows and nothing else moves.
 
-use egui::text::LayoutJob;
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{Area, Id, Layout, Order, Rect, Response, Sense, TextEdit, TextStyle, Ui, UiBuilder, pos2, vec2};
 
 use super::text_box;
@@ -100,8 +100,14 @@ impl<'a> GrowingBox<'a> {
     }
 
     fn field(&self, ui: &mut Ui, text: &mut String, width: f32, wrap: f32) -> Response {
+        // At rest, text that does not fit ends in an ellipsis, so that half a number cannot pass for a whole one.
+        let is_at_rest = !ui.memory(|memory| memory.has_focus(self.id));
         let mut layouter = |ui: &Ui, text: &dyn egui::TextBuffer, _: f32| {
-            ui.painter().layout_job(self.job(ui, text.as_str(), wrap))
+            let mut job = self.job(ui, text.as_str(), wrap);
+            if is_at_rest {
+                job.wrap = TextWrapping::truncate_at_width(width - MARGINS + TIGHT);
+            }
+            ui.painter().layout_job(job)
         };
         let mut field: TextEdit<'_> = text_box(text).id(self.id).hint_text(self.hint).font(self.style());
         if !self.ends_on_enter {

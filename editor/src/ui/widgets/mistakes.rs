@@ -90,7 +90,7 @@ impl Mistakes {
     }
 }
 
-pub(super) fn problem_line(ui: &mut Ui, is_error: bool, words: &str) {
+pub fn problem_line(ui: &mut Ui, is_error: bool, words: &str) {
     let (glyph, colour) = palette(ui).of_problem(is_error);
     ui.scope(|ui| {
         ui.spacing_mut().interact_size.y = 16.0;

@@ -31,7 +31,7 @@ pub use layout::{banner, card, chip, column, empty_state, padded, painted_line, 
 pub use list_focus::ListFocus;
 pub use list_keys::ListKeys;
 pub use menu_items::{find_usages_item, keyed_item, new_asset_items};
-pub use mistakes::{Missing, Mistakes};
+pub use mistakes::{Missing, Mistakes, problem_line};
 pub use number::{number_box, take_refusal};
 pub use picker::{list_popup, pick_name};
 pub use search::{Candidate, Search, filter_box};

@@ -125,7 +125,7 @@ fn another_protocol_is_refused_with_the_reason() {
     let mut client = Client::new(table.world.library(), SESSION);
     client.receive(&refusal, &mut NoHost);
     let Status::Refused(why) = client.status() else { panic!() };
-    assert!(why.to_string().starts_with("the server speaks protocol 4 and the client 9"), "{why}");
+    assert!(why.to_string().starts_with("the server speaks protocol 5 and the client 9"), "{why}");
     assert_eq!(client.poll_transmit(), None);
 }
 

@@ -204,3 +204,9 @@ fn a_link_to_a_sample_file_shows_it_and_one_to_the_source_says_where_it_is() {
     assert!(place.find().unwrap().page.blocks().last().unwrap().plain().contains("\"player\""));
     assert_eq!(Link::on(page, "../../runtime/examples/"), Link::Source("runtime/examples".to_owned()));
 }
+
+#[test]
+fn a_search_whose_words_are_nowhere_together_finds_the_most_of_them() {
+    assert!(!gasworks::manual::search("critical zebra").is_empty());
+    assert!(gasworks::manual::search("critical zebra giraffe").is_empty());
+}

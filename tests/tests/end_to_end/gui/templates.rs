@@ -56,6 +56,20 @@ fn a_copy_of_the_only_skill_shares_the_damage_pipeline() {
 }
 
 #[test]
+fn a_fresh_template_is_the_hero_and_a_blank_ability_offers_the_starters() {
+    let project = crate::skills::started(gasworks::starter::Starter::Empty)
+        .with("Ranger.actor.ron", "()")
+        .with("Lunge.ability.ron", "()");
+    let mut editor = Editor::on(&project);
+    editor.go_to("Lunge").click("Show the sheet").click("Start from Dash").lacks("Start from Zone");
+    editor.click("Give this to Ranger").wrote("Ranger.actor.ron", "Lunge").shows("Ranger has it, on key 1");
+    editor.click("Choose when it resets").click("It hits a marked target").shows("Nothing leaves a mark yet");
+    editor.right_click("Lunge.ability.ron").click("Rename…").enter("BearHug");
+    editor.wrote("BearHug.ability.ron", r#"name: "Bear Hug""#);
+    assert_eq!(editor.document().checked().diagnostics().count(), 0);
+}
+
+#[test]
 fn the_new_dialog_offers_the_templates_and_opens_the_ability() {
     let project = Sandbox::poisoning();
     let mut editor = Editor::on(&project);
@@ -66,7 +80,7 @@ fn the_new_dialog_offers_the_templates_and_opens_the_ability() {
         .click("Create")
         .shows("Close Bolt")
         .shows("BoltCast.montage.ron");
-    editor.shows("3/2.75/2.5/2.25/2 s cooldown. Plays BoltCast, then applies BoltHit (with Data.Damage = damage) to the target");
+    editor.shows("3/2.75/2.5/2.25/2 s cooldown. Aims at most 8 away. Only if the target is an enemy. Plays BoltCast, then applies BoltHit (with Data.Damage = damage) to the target");
     editor.wrote("venom/BoltHit.effect.ron", "DealDamage");
     editor.wrote("core/DealDamage.effect.ron", r#"attribute: "Health""#).undo().is_untouched();
 }

@@ -13,8 +13,10 @@ pub(super) fn rows(project: &Project, filter: &str, is_open: impl Fn(&str) -> bo
     let filter = fold(filter);
     let words: Vec<&str> = filter.split_whitespace().collect();
     let mut by_folder: HashMap<&str, Vec<&AssetFile>> = HashMap::new();
-    for file in project.files().filter(|file| words.iter().all(|word| fold(file.path()).contains(word))) {
-        by_folder.entry(file.folder()).or_default().push(file);
+    let files = project.files().filter(|file| words.iter().all(|word| fold(file.path()).contains(word)));
+    let files: Vec<(&str, &AssetFile)> = files.map(|file| (file.folder(), &**file)).collect();
+    for run in files.chunk_by(|one, next| one.0 == next.0) {
+        by_folder.entry(run[0].0).or_default().extend(run.iter().map(|(_, file)| *file));
     }
     let mut folders = Vec::from_iter(by_folder);
     folders.sort_by_cached_key(|(folder, _)| folder_key(folder));
@@ -44,6 +46,8 @@ fn folder_key(folder: &str) -> String {
     key + "\u{1}"
 }
 
+/// An ability comes before its parts.
 fn kind_order(kind: AssetKind) -> usize {
-    AssetKind::NAMED.iter().position(|other| *other == kind).unwrap_or(AssetKind::NAMED.len())
+    let mut order = [AssetKind::Ability].iter().chain(AssetKind::NAMED);
+    order.position(|other| *other == kind).unwrap_or(usize::MAX)
 }

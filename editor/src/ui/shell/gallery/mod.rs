@@ -68,7 +68,7 @@ impl Gallery {
                         icons::MAGNIFYING_GLASS,
                         "No recipe matches",
                         if self.mechanics().is_empty() {
-                            "Try fewer words."
+                            "Try fewer words, or others."
                         } else {
                             "But there is a ready-made effect, on the left."
                         },
