@@ -41,7 +41,7 @@ pub fn report(large: &Path) {
     for _ in 0..TURNS {
         let files = reading.of(|| read(large));
         drop(parsing.of(|| parse(&files)));
-        // The window reads in a job, and parses on every core. So only the wall clock tells how long it waits.
+        // The window reads in a job, and parses on the other cores. So only the wall clock tells how long it waits.
         let mut window = Window::empty();
         opening.of(|| {
             window.app.adopt(&window.ctx, Document::open(large).unwrap());

@@ -27,7 +27,6 @@ use gasworks_schemas::Project;
 use gasworks_schemas::check::Checked;
 use gasworks_schemas::names::Names;
 use gasworks_schemas::store::{finish_interrupted_save, write_atomically};
-use rayon::iter::{IntoParallelIterator, ParallelIterator};
 
 pub use declare::free_tag;
 pub use disk::{Reading, Writing};
@@ -69,8 +68,7 @@ impl Document {
         };
         let folder = if path.as_os_str().is_empty() { Path::new(".") } else { path }.to_owned();
         let interrupted_save = finish_interrupted_save(&folder);
-        let on_disk = Project::load_with(&folder, |count, parse| (0..count).into_par_iter().for_each(parse))
-            .map_err(|error| error.to_string())?;
+        let on_disk = Project::load_with(&folder, on_other_cores).map_err(|error| error.to_string())?;
         let library = Library::compile_sound_parts(Checked::begin(on_disk.clone()));
         Ok(Self {
             folder,
@@ -199,4 +197,13 @@ impl Document {
 pub fn write_output(to: &Path, bytes: &[u8]) -> Result<(), String> {
     refuse_asset_name(to)?;
     write_atomically(to, bytes).map_err(|error| error.to_string())
+}
+
+fn on_other_cores(help: &(dyn Fn() + Sync), own: &mut dyn FnMut()) {
+    rayon::in_place_scope(|scope| {
+        for _ in 1..rayon::current_num_threads() {
+            scope.spawn(|_| help());
+        }
+        own();
+    });
 }

@@ -141,13 +141,14 @@ impl Workspace {
     /// Sets going what follows from an edit. Work on the whole project waits for `has_drawn`, so that the preview and
     /// the frame which shows it have the processor to themselves.
     pub fn catch_up(&mut self, ctx: &Context, gesture: Option<Gesture>, has_drawn: bool) {
-        let Self { document, preview, tabs, checking, recovery, .. } = self;
+        let Self { document, preview, tabs, tests, checking, recovery, .. } = self;
         if let Some(recovery) = recovery {
             recovery.keep(document);
         }
         checking.take_if(|(revision, _)| *revision != document.revision());
+        tests.settle(ctx, document);
         preview.catch_up(ctx, document, gesture, &tabs.graphs.breakpoints);
-        if has_drawn || !jobs::is_large(document) {
+        if (has_drawn && !preview.is_nearly_done()) || !jobs::is_large(document) {
             self.start_jobs(ctx, gesture);
         }
     }

@@ -199,5 +199,5 @@ fn the_digest_of_every_scenario_stays() {
             played += 1;
         }
     }
-    assert_eq!((played, digest.0.finalize()), (168, 3_833_183_030));
+    assert_eq!((played, digest.0.finalize()), (168, 1_441_482_872));
 }

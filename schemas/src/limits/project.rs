@@ -30,6 +30,10 @@ pub struct Size {
 }
 
 impl Size {
+    pub fn bytes(&self) -> usize {
+        self.bytes
+    }
+
     pub fn add_file(&mut self, bytes: usize, values: usize) -> Result<(), TooLarge> {
         *self = Self { files: self.files + 1, bytes: self.bytes + bytes, values: self.values + values };
         if self.bytes > LARGEST_PROJECT {

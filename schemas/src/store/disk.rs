@@ -1,9 +1,9 @@
 //! The calls that systems and disks answer differently. Whatever replaces, removes or flushes a file does it here.
 
+use std::cell::OnceCell;
 use std::fs::{self, File, Permissions};
 use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 /// Virus scanners, indexers and sync clients open each new file, and let go well within this.
@@ -54,7 +54,7 @@ pub(super) fn held(error: &io::Error) -> io::Error {
 
 /// When to stop waiting. It is set by the first file that is held, so reads that share one wait only once.
 #[derive(Default)]
-pub(super) struct Deadline(OnceLock<Instant>);
+pub(super) struct Deadline(OnceCell<Instant>);
 
 impl Deadline {
     fn retry<T>(

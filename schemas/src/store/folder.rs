@@ -4,20 +4,24 @@ use std::fs;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 
 use super::changes::Unusable;
 use super::disk::Deadline;
 use super::journal::{self, Interrupted, Journal};
 use super::lock::Lock;
+use super::relay::{Beside, alone, relay};
 use super::text::{NotText, decode};
 use super::walk::{Found, walk};
 use super::{Images, bounds, disk, is_hidden, kind_of, looks_like_image, unread};
 use crate::assets::AssetKind;
-use crate::limits::{LARGEST_FILE, MAX_FILES, Size, TooLarge, within_limits};
+use crate::limits::{LARGEST_FILE, Size, TooLarge, within_limits};
 use crate::project::Encoding;
-use crate::sort::sort_by;
+
 use crate::{AssetFile, Diagnostic, Project, SETTINGS_FILE, Severity};
+
+/// Parsing takes many times a file's size, so past this it waits until the whole is known to fit.
+const BYTES_PARSED_EARLY: usize = 8 << 20;
 
 /// A folder that cannot be opened as a project. Problems inside its files are [`Diagnostic`]s instead.
 #[derive(Debug, thiserror::Error)]
@@ -50,66 +54,6 @@ pub enum LoadError {
     },
 }
 
-/// Calls a function once for each number below a count, in any order and on any threads.
-#[doc(hidden)]
-pub type ForEach = fn(usize, &(dyn Fn(usize) + Sync));
-
-fn in_turn(count: usize, work: &(dyn Fn(usize) + Sync)) {
-    (0..count).for_each(work);
-}
-
-/// Maps the items in runs, each of which is one piece of work, and keeps their order.
-fn map_runs<T: Send, U: Send>(
-    items: Vec<T>,
-    for_each: ForEach,
-    map: impl Fn(Vec<T>) -> Vec<U> + Sync,
-) -> Vec<U> {
-    const RUN: usize = 32;
-    let mut items = items.into_iter();
-    let runs =
-        std::iter::from_fn(|| Some(Vec::from_iter(items.by_ref().take(RUN))).filter(|run| !run.is_empty()));
-    let slots: Vec<_> = runs.map(|run| Mutex::new((run, Vec::new()))).collect();
-    for_each(slots.len(), &|place| {
-        let (run, mapped) = &mut *slots[place].lock().unwrap_or_else(PoisonError::into_inner);
-        *mapped = map(std::mem::take(run));
-    });
-    slots.into_iter().flat_map(|slot| slot.into_inner().unwrap_or_else(PoisonError::into_inner).1).collect()
-}
-
-/// An asset's file that the walk has found.
-struct Unread {
-    path: String,
-    kind: AssetKind,
-    on_disk: PathBuf,
-    link: Option<PathBuf>,
-}
-
-/// Stops once the files are too much for a project.
-fn read_all(files: Vec<Unread>, deadline: &Deadline, for_each: ForEach) -> Result<Vec<Unparsed>, TooLarge> {
-    let size = Mutex::new(Ok(Size::default()));
-    let texts = map_runs(files, for_each, |run| {
-        let mut bytes = Vec::with_capacity(1 << 14);
-        let mut texts = Vec::with_capacity(run.len());
-        let size = || size.lock().unwrap_or_else(PoisonError::into_inner);
-        for Unread { path, kind, on_disk, link } in run {
-            if size().is_err() {
-                break;
-            }
-            let text = read_text(&path, &on_disk, &mut bytes, deadline);
-            let values = text.as_ref().ok().and_then(|text| text.values);
-            let mut size = size();
-            if let Ok(sum) = &mut *size
-                && let Err(excess) = sum.add_file(bytes.len(), values.unwrap_or(0))
-            {
-                *size = Err(excess);
-            }
-            texts.push(Unparsed { path, kind, text, link });
-        }
-        texts
-    });
-    size.into_inner().unwrap_or_else(PoisonError::into_inner).map(|_| texts)
-}
-
 /// A file that has been read, and has yet to be parsed.
 struct Unparsed {
     path: String,
@@ -133,30 +77,29 @@ impl Project {
         Self::default().reload(folder.as_ref())
     }
 
-    /// Like [`Self::load`], for a program that has threads to read and parse on.
+    /// Like [`Self::load`], for a program that has threads to parse on while it reads.
     #[doc(hidden)]
-    pub fn load_with(folder: &Path, for_each: ForEach) -> Result<Self, LoadError> {
-        Self::default().lock_and_read(folder, for_each)
+    pub fn load_with(folder: &Path, beside: Beside) -> Result<Self, LoadError> {
+        Self::default().lock_and_read(folder, beside)
     }
 
     /// Reads the folder again, keeping this project's files wherever the text is the same.
     #[doc(hidden)]
     pub fn reload(&self, folder: &Path) -> Result<Self, LoadError> {
-        self.lock_and_read(folder, in_turn)
+        self.lock_and_read(folder, alone)
     }
 
-    fn lock_and_read(&self, folder: &Path, for_each: ForEach) -> Result<Self, LoadError> {
+    fn lock_and_read(&self, folder: &Path, beside: Beside) -> Result<Self, LoadError> {
         fs::read_dir(folder).map_err(|source| LoadError::Unreadable { folder: folder.to_owned(), source })?;
         let _lock = Lock::for_loading(folder);
-        self.read_folder(folder, for_each)
+        self.read_folder(folder, beside)
     }
 
     pub(super) fn reload_while_locked(&self, folder: &Path) -> Result<Self, LoadError> {
-        self.read_folder(folder, in_turn)
+        self.read_folder(folder, alone)
     }
 
-    fn read_folder(&self, folder: &Path, for_each: ForEach) -> Result<Self, LoadError> {
-        let mut files = Vec::new();
+    fn read_folder(&self, folder: &Path, beside: Beside) -> Result<Self, LoadError> {
         let mut skipped = Vec::new();
         let deadline = Deadline::default();
         let interrupted = Journal::of(folder).interrupted(&deadline).unwrap_or_else(|why| {
@@ -181,34 +124,43 @@ impl Project {
         };
 
         let mut images = Images::default();
-        walk(folder, |found| {
-            let (on_disk, link) = match found {
-                Found::File(on_disk) => (on_disk, None),
-                Found::Link(on_disk, real) => (on_disk, Some(real)),
-                Found::Skipped(path, why) => {
-                    let (message, hint) =
-                        (format!("this was skipped: {why}"), "check its link and permissions");
-                    skipped.push(Diagnostic::new(Severity::Warning, &relative(path), message, hint));
-                    return ControlFlow::Continue(());
+        let mut read_all = |pass_on: &mut dyn FnMut(Unparsed)| {
+            let mut bytes = Vec::with_capacity(1 << 16);
+            let mut size = Size::default();
+            let mut fits = Ok(());
+            let mut held_back = Vec::new();
+            walk(folder, |found| {
+                let (on_disk, link) = match found {
+                    Found::File(on_disk) => (on_disk, None),
+                    Found::Link(on_disk, real) => (on_disk, Some(real)),
+                    Found::Skipped(path, why) => {
+                        let (message, hint) =
+                            (format!("this was skipped: {why}"), "check its link and permissions");
+                        skipped.push(Diagnostic::new(Severity::Warning, &relative(path), message, hint));
+                        return ControlFlow::Continue(());
+                    }
+                };
+                let path = relative(on_disk);
+                match kind_of(&path).filter(|_| !path.split('/').any(is_hidden)) {
+                    Some(kind) => {
+                        let text = read_text(&path, on_disk, &mut bytes, &deadline);
+                        let values = text.as_ref().ok().and_then(|text| text.values);
+                        fits = size.add_file(bytes.len(), values.unwrap_or(0));
+                        let file = Unparsed { path, kind, text, link };
+                        if size.bytes() <= BYTES_PARSED_EARLY { pass_on(file) } else { held_back.push(file) }
+                    }
+                    None if looks_like_image(&path) && !path.split('/').any(is_hidden) => {
+                        images.add(&path, on_disk)
+                    }
+                    None => skipped.extend(unread::warning(&path, on_disk)),
                 }
-            };
-            let path = relative(on_disk);
-            match kind_of(&path).filter(|_| !path.split('/').any(is_hidden)) {
-                Some(kind) => files.push(Unread { path, kind, on_disk: on_disk.to_owned(), link }),
-                None if looks_like_image(&path) && !path.split('/').any(is_hidden) => {
-                    images.add(&path, on_disk)
-                }
-                None => skipped.extend(unread::warning(&path, on_disk)),
-            }
-            if files.len() <= MAX_FILES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        });
-        // In the project's order, they also lie in memory as every later pass goes through them.
-        sort_by(&mut files, |one, other| one.path.cmp(&other.path));
+                if fits.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            });
+            fits.map(|()| held_back.into_iter().for_each(pass_on))
+        };
         let too_large =
             |excess: TooLarge| LoadError::TooLarge { folder: folder.to_owned(), excess: excess.to_string() };
-        // Nothing is parsed until the whole is known to fit.
-        let texts = read_all(files, &deadline, for_each).map_err(too_large)?;
-        let files = map_runs(texts, for_each, |run| run.into_iter().map(|text| self.parse(text)).collect());
+        let files = relay(beside, &mut read_all, &|file| self.parse(file)).map_err(too_large)?;
         let mut project = Self::of(files, skipped);
         project.images = Some(Arc::new(images));
         for change in unwritten() {

@@ -285,11 +285,74 @@ fn every_later_kind_of_state_is_restored_whole_and_goes_on_as_the_saved_world_di
     }
 }
 
-#[test]
-fn a_recording_with_places_and_the_later_calls_replays_in_step() {
-    let recording = Recording::read(&fixture(&format!("{LATER}/rest.recording"))).unwrap();
+fn replays_in_step(recording: &str, went_on: &str) {
+    let recording = Recording::read(&fixture(&format!("{LATER}/{recording}"))).unwrap();
     let mut playback = Playback::of_recording(&recording.parts()[0], Options::default());
     playback.play(&mut NoHost).unwrap();
     assert!(!playback.is_out_of_step());
-    assert_eq!(later(playback.world().clone()).into_bytes(), fixture(&format!("{LATER}/rest-Game-0.5.txt")));
+    assert_eq!(later(playback.world().clone()).into_bytes(), fixture(&format!("{LATER}/{went_on}")));
+}
+
+#[test]
+fn a_recording_with_places_and_the_later_calls_replays_in_step() {
+    replays_in_step("rest.recording", "rest-Game-0.5.txt");
+}
+
+#[test]
+fn a_recording_of_a_remote_players_input_replays_in_step() {
+    replays_in_step("remote.recording", "remote-Volley-1.txt");
+}
+
+#[test]
+#[ignore]
+fn temporary() {
+    use gasworks_runtime::net::*;
+    use gasworks_runtime::*;
+    struct Spots;
+    impl Host for Spots {
+        fn place(&mut self, _: &View, actor: ActorId) -> Option<Placement> {
+            Some(Placement::new([(actor.to_bits() % 7) as f64, 1.0, 0.0], [1.0, 0.0, 0.0]))
+        }
+    }
+    let project = Sandbox::empty()
+        .with("gasworks.ron", "(format: 1)")
+        .with("Core.tags.ron", r#"(tags: {"Input.Fire": ""})"#)
+        .with("Vitals.attributes.ron", r#"(attributes: [(name: "Health", base: 100)])"#)
+        .with("Fighter.actor.ron", r#"(sets: ["Vitals"], abilities: [(ability: "Barrage", input: "Input.Fire")])"#)
+        .with("Hit.effect.ron", r#"(modifiers: [(attribute: "Health", op: Add, magnitude: -5)])"#)
+        .with("Barrage.ability.ron", r#"(range: 20, graph: (nodes: {"start": ApplyEffect(effect: "Volley", to: Owner)}, wires: [("activated", "start")]))"#)
+        .with("Volley.effect.ron", r#"(duration: Seconds(5), period: (every: 0.25), execution: [
+            Modify(attribute: "Health", op: Add, magnitude: -1),
+            Each(of: Everyone, steps: [Launch(effect: "Hit", at: Aim, speed: 1, lifetime: 3, filter: (when: "other != outer and elapsed > 0"))])])"#);
+    project.gasworks("check .").exits(0);
+    let bundle = Library::compile(&Project::load(project.folder()).unwrap()).unwrap().to_bundle();
+    let library = Library::from_bundle(&bundle).unwrap();
+    let mut world = World::new(&library, 7);
+    world.start_recording();
+    let [hero, rival] = [0, 1].map(|_| world.drive(&mut Spots).spawn("Fighter").unwrap());
+    let (mut server, mut client, id) =
+        (Server::new(AimCheck::Places { farthest: 50.0 }), Client::new(&library, 1), ClientId::new(1));
+    server.set_owner(&mut world, &mut Spots, hero, Some(id)).unwrap();
+    for frame in 0..50 {
+        if frame == 20 {
+            client
+                .input(hero, Input::activate(library.id("Barrage").unwrap()).at(rival), &mut Spots)
+                .unwrap();
+        }
+        while let Some(packet) = client.poll_transmit() {
+            server.receive(&world, id, &packet);
+        }
+        server.advance(&mut world, &mut Spots, Micros::new(20_000));
+        client.advance(Micros::new(20_000), &mut Spots);
+        while let Some((_, packet)) = server.poll_transmit() {
+            client.receive(&packet, &mut Spots);
+        }
+    }
+    let write = |name: &str, bytes: &[u8]| {
+        std::fs::write(repository(&format!("tests/fixtures/format-1/{LATER}/{name}")), bytes).unwrap()
+    };
+    write("remote.recording", &world.stop_recording());
+    write("remote.bundle", &bundle);
+    write("remote-Volley-1.world", &world.save());
+    write("remote-Volley-1.txt", later(world).as_bytes());
 }

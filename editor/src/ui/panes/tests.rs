@@ -53,13 +53,18 @@ pub struct Tests {
 }
 
 impl Tests {
-    /// Starts a run if the document has changed, and takes in one that has ended.
-    pub fn catch_up(&mut self, ctx: &Context, document: &Document, gesture: Option<Gesture>) {
+    /// Takes in a run that has ended, and gives up one that an edit has overtaken.
+    pub fn settle(&mut self, ctx: &Context, document: &Document) {
         if let Some(mut results) = self.job.as_ref().and_then(Job::take) {
             results.findings.sort_by_key(|finding| !self.is_new(finding));
             (self.results, self.job) = (Some(results), None);
             ctx.request_repaint();
         }
+        self.job.take_if(|_| self.revision != Some(document.revision()));
+    }
+
+    /// Starts a run if the document has changed.
+    pub fn catch_up(&mut self, ctx: &Context, document: &Document, gesture: Option<Gesture>) {
         let is_accepting = std::mem::take(&mut self.is_accepting);
         if self.revision.replace(document.revision()) == Some(document.revision()) {
             return;

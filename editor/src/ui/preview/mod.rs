@@ -206,6 +206,11 @@ impl Preview {
         self.next.is_some()
     }
 
+    /// Whether that will take only a moment.
+    pub fn is_nearly_done(&self) -> bool {
+        self.next.as_ref().is_some_and(|(playing, _)| playing.is_nearly_done())
+    }
+
     /// How much of a long run has been played, while the one on show is out of date.
     fn progress(&self, ctx: &egui::Context) -> Option<f32> {
         self.next.as_ref().filter(|_| self.ahead.is_none())?.0.share(ctx)
@@ -270,9 +275,11 @@ impl Preview {
 
     /// Plays an effect that reads a curve which was just opened, unless what is playing reads it already.
     pub fn select_curve(&mut self, document: &Document, curve: &AssetFile) {
-        if self.inspector.is_some()
-            || reached(document.checked(), &self.run.trace.file).contains(&curve.path())
-        {
+        let trace = &self.run.trace;
+        // With no steps, it only holds what would read the curve.
+        let is_read =
+            trace.step(0).is_some() && reached(document.checked(), &trace.file).contains(&curve.path());
+        if self.inspector.is_some() || is_read {
             return;
         }
         let reads_it = |usage: &&Usage| usage.kind == NameKind::Curve && same_name(&usage.name, curve.name());

@@ -147,8 +147,10 @@ fn as_seen(ui: &mut Ui, form: &Form<'_>, tooltip: Tooltip<'_>, ability: &Ability
     // An ability with errors is not compiled, and has no numbers.
     if tooltip.value("level").is_none() {
         ui.weak("The tooltip shows once the ability's errors are fixed.");
-        // The grid tells of it too, but below its rows, which may be out of view.
-        if let Some(error) = form.problems().iter().find(|problem| problem.is_error()) {
+        // A box tells of it while it is typed in, and the grid below its rows, which may be out of view.
+        if ui.memory(|memory| memory.focused().is_none())
+            && let Some(error) = form.problems().iter().find(|problem| problem.is_error())
+        {
             problem_line(ui, true, &format!("{}; {}", error.message(), error.hint()));
         }
         return;

@@ -1,6 +1,7 @@
 //! How a cue looks, in its editor's swatch and on the stage.
 
-use egui::{Align2, Color32, Painter, Pos2, vec2};
+use egui::ecolor::HsvaGamma;
+use egui::{Align2, Color32, Painter, Pos2, Theme, vec2};
 use gasworks_schemas::assets::{Cue, Look};
 
 use crate::describe::words::number;
@@ -51,10 +52,16 @@ impl CueLook {
                 // With a plus sign, what is added to Damage would read as healing.
                 let text = number(self.magnitude);
                 let at = centre - vec2(0.0, radius + 2.0 + self.rise());
-                // The shadow keeps a pale number readable on a pale stage.
-                let shadow = Color32::BLACK.gamma_multiply(0.6 * strength);
-                painter.text(at + vec2(1.0, 1.0), Align2::CENTER_BOTTOM, &text, bold_font(15.0), shadow);
-                painter.text(at, Align2::CENTER_BOTTOM, text, bold_font(15.0), faded(1.0));
+                let (ink, edge) = match painter.ctx().theme() {
+                    Theme::Dark => (self.colour, Color32::BLACK),
+                    Theme::Light => (deepened(self.colour), Color32::WHITE),
+                };
+                // The edge keeps it readable over a body.
+                for offset in [vec2(1.0, 1.0), vec2(-1.0, 1.0), vec2(1.0, -1.0), vec2(-1.0, -1.0)] {
+                    let edge = edge.gamma_multiply(0.6 * strength);
+                    painter.text(at + offset, Align2::CENTER_BOTTOM, &text, bold_font(15.0), edge);
+                }
+                painter.text(at, Align2::CENTER_BOTTOM, text, bold_font(15.0), ink.gamma_multiply(strength));
             }
             Look::Aura => {
                 painter.circle_stroke(centre, radius + 6.0, (8.0, faded(0.2)));
@@ -66,4 +73,10 @@ impl CueLook {
             }
         }
     }
+}
+
+/// A game's numbers are pale, for its dark scenes. This is the same hue for a pale stage.
+fn deepened(colour: Color32) -> Color32 {
+    let own = HsvaGamma::from(colour);
+    HsvaGamma { s: (3.0 * own.s).min(1.0), v: own.v.min(0.7), ..own }.into()
 }
