@@ -70,6 +70,13 @@ pub fn formula(text: &str) -> String {
 pub fn factor(text: &str) -> String {
     const SIGNS: [char; 3] = ['+', '-', '−'];
     let bare = text.trim();
+    let bare = bare.strip_prefix('=').map_or(bare, str::trim_start);
+    if let Some(list) = bare.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'))
+        && !list.contains(['(', '['])
+    {
+        let ranks: Vec<String> = list.split(',').map(|rank| factor(rank.trim())).collect();
+        return format!("[{}]", ranks.join(", "));
+    }
     if !bare.starts_with(SIGNS) || !bare.ends_with('%') {
         return text.to_owned();
     }

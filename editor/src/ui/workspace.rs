@@ -146,19 +146,19 @@ impl Workspace {
             recovery.keep(document);
         }
         checking.take_if(|(revision, _)| *revision != document.revision());
-        tests.settle(ctx, document);
+        tests.catch_up(ctx, document, gesture);
         preview.catch_up(ctx, document, gesture, &tabs.graphs.breakpoints);
         if (has_drawn && !preview.is_nearly_done()) || !jobs::is_large(document) {
-            self.start_jobs(ctx, gesture);
+            self.start_jobs(ctx);
         }
     }
 
-    fn start_jobs(&mut self, ctx: &Context, gesture: Option<Gesture>) {
+    fn start_jobs(&mut self, ctx: &Context) {
         if std::mem::take(&mut self.must_watch) {
             self.watch(ctx);
         }
         let Self { document, tests, checking, .. } = self;
-        tests.catch_up(ctx, document, gesture);
+        tests.start_if_due(ctx, document);
         if document.checked().is_finished() {
             if let Some(spent) = document.take_spent_check() {
                 jobs::discard(spent);

@@ -4,10 +4,11 @@ use gasworks_schemas::assets::NetPolicy;
 
 use super::Rejection;
 use super::update::SentCue;
+use crate::base::geometry::Point;
 use crate::library::secrets::{Site, Value, Viewer};
 use crate::persist::save::{Reader, Writer};
 use crate::state::{Abilities, ActiveEffect, Cues, Holder, Slot, Task, Wait};
-use crate::{AbilityId, ActorId, Context, ContextFieldId, Denial, Library, PinValue, Spec};
+use crate::{AbilityId, ActorId, Context, ContextFieldId, Denial, Library, PinValue, Spec, Targets};
 
 #[derive(Clone, Copy)]
 struct Redactor<'a> {
@@ -118,21 +119,53 @@ fn forget_aim(spec: &mut Spec) {
 
 /// An aim at an actor tells where it stood, which is not for a player from whom it `is_hidden`.
 pub(super) fn aims(abilities: &mut Abilities, is_hidden: impl Fn(ActorId) -> bool) {
-    for instance in abilities.instances.iter_mut().filter(|own| own.targets.first().is_some_and(&is_hidden)) {
-        forget_aim(&mut instance.spec);
-        for value in instance.values.iter_mut() {
-            if let PinValue::Spec(Some(spec)) = value {
-                forget_aim(spec);
+    let tells = |spec: &Spec| spec.extras.heritage.aimed_at.is_some_and(&is_hidden);
+    let specs = abilities.instances.iter().map(|own| &own.spec);
+    let specs = specs.chain(abilities.projectiles.iter().map(|flying| &flying.spec));
+    // `Aim` hands such a place on as a bare point.
+    let places: Vec<Point> = specs.filter(|spec| tells(spec)).filter_map(Spec::aim).collect();
+    let is_place = |point: Option<Point>| point.is_some_and(|point| places.contains(&point));
+    let forget_place = |targets: &mut Targets| {
+        if is_place(targets.point()) {
+            *targets = Targets::new(targets.actors().into(), None);
+        }
+    };
+    let forget_in = |values: &mut [PinValue], is_at_hidden: bool| {
+        for value in values {
+            match value {
+                PinValue::Spec(Some(spec)) if is_at_hidden || tells(spec) || is_place(spec.aim()) => {
+                    forget_aim(spec)
+                }
+                PinValue::Actors(targets) => forget_place(targets),
+                _ => {}
             }
+        }
+    };
+    for instance in abilities.instances.iter_mut() {
+        let is_at_hidden = is_place(instance.spec.aim()) || instance.targets.first().is_some_and(&is_hidden);
+        if is_at_hidden {
+            forget_aim(&mut instance.spec);
+        }
+        forget_place(&mut instance.targets);
+        forget_in(&mut instance.values, is_at_hidden);
+    }
+    for (_, values) in &mut abilities.kept {
+        forget_in(values, false);
+    }
+    for task in abilities.tasks.iter_mut() {
+        if let Wait::Aim { at, .. } = &mut task.wait {
+            forget_place(at);
         }
     }
     for flying in abilities.projectiles.iter_mut() {
         // A client never applies it.
         forget_aim(&mut flying.spec);
-        if flying.aim.first().is_some_and(&is_hidden) {
+        if is_place(flying.aim.point()) || flying.aim.first().is_some_and(&is_hidden) {
             flying.course.distance = None;
         }
-        if flying.start.is_some_and(|start| start != ActorId::NOBODY && is_hidden(start)) {
+        forget_place(&mut flying.aim);
+        let is_from_hidden = flying.start.is_some_and(|start| start != ActorId::NOBODY && is_hidden(start));
+        if is_from_hidden || is_place(flying.course.origin) {
             flying.course.origin = None;
         }
     }

@@ -101,3 +101,11 @@ fn edited_steps_are_told_in_words_after_the_content_though_another_is_put_before
          A: step 3 (at 1 s, expect dummy.Power to be 4): expected value 7 → 4\n",
     );
 }
+
+#[test]
+fn an_ability_is_followed_though_its_name_for_players_went_along() {
+    let with = |name: &str| {
+        Sandbox::poisoning().with(&format!("{name}.ability.ron"), format!(r#"(display: (name: "{name}"))"#))
+    };
+    diff(&with("Lunge"), &with("Pounce"), "").says("renamed");
+}

@@ -11,7 +11,15 @@ use gasworks_schemas::rename::rename_each;
 use gasworks_schemas::{AssetFile, Project, SETTINGS_FILE};
 
 use super::tree::Tree;
-use super::{by_name, tree, tree_of};
+use super::{by_name, tree_of};
+
+/// Without an ability's name for players, which a rename in the editor takes along.
+fn likeness(mut asset: Asset) -> Tree {
+    if let Asset::Ability(ability) = &mut asset {
+        ability.display.name = None;
+    }
+    tree_of(asset)
+}
 
 /// Gives the older project with the names that its assets have in the newer, and both versions of each renamed one.
 pub(super) fn follow<'a>(old: &'a Project, new: &'a Project) -> (Project, Vec<[&'a AssetFile; 2]>) {
@@ -20,7 +28,7 @@ pub(super) fn follow<'a>(old: &'a Project, new: &'a Project) -> (Project, Vec<[&
         before.iter().filter(|(key, _)| !now.contains_key(key)).map(|(_, file)| *file).collect();
     let mut come: HashMap<Tree, VecDeque<&AssetFile>> = HashMap::new();
     for (_, file) in now.iter().filter(|(key, _)| !before.contains_key(key)) {
-        if let Some(contents) = tree(file) {
+        if let Some(contents) = file.asset().cloned().map(likeness) {
             come.entry(contents).or_default().push_back(file);
         }
     }
@@ -31,14 +39,14 @@ pub(super) fn follow<'a>(old: &'a Project, new: &'a Project) -> (Project, Vec<[&
     let mut renames = Twins { names: Names::new(old), twins: HashMap::new() };
     let mut left = Vec::new();
     for file in &gone {
-        match take_twin(tree(file)) {
+        match take_twin(file.asset().cloned().map(likeness)) {
             Some(twin) => _ = renames.twins.insert(file.path(), twin),
             None => left.push(*file),
         }
     }
     // One rename can reveal another, in an asset that uses the first.
     for file in renames.used_before_users(&left) {
-        if let Some(twin) = take_twin(renames.respelt(file).map(tree_of)) {
+        if let Some(twin) = take_twin(renames.respelt(file).map(likeness)) {
             renames.twins.insert(file.path(), twin);
         }
     }

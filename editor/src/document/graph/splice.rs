@@ -136,8 +136,9 @@ impl<'a> Gap<'a> {
         );
         let is_failure = |wire: &Wire| FAILURES.contains(&self.wiring.output(wire.from).name.as_str());
         let wires: Vec<&Wire> = self.onward[node].iter().filter(|wire| !is_failure(wire)).collect();
-        let is_end =
-            |wire: &Wire| matches!(self.wiring.nodes[wire.to.node].1, Some(Node::End | Node::Cancel));
+        let is_end = |wire: &Wire| {
+            matches!(self.wiring.nodes[wire.to.node].1, Some(Node::End | Node::Cancel | Node::Return { .. }))
+        };
         let main =
             wires.iter().find(|wire| !is_end(wire)).or(wires.first().filter(|wire| wire.from.pin == 0));
         let is_main = |wire: &Wire| main.is_some_and(|main| main.from == wire.from);

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use gasworks_schemas::assets::{
     Ability, Action, ActorTemplate, Asset, NameKind, Payer, Scenario, StartingAbility,
 };
+use gasworks_schemas::check::FEW_FILES;
 use gasworks_schemas::names::{Names, same_name};
 use gasworks_schemas::references::usages;
 use gasworks_schemas::{AssetFile, Project};
@@ -29,16 +30,21 @@ fn templates(project: &Project) -> impl Iterator<Item = (&AssetFile, &ActorTempl
 /// counts while nothing uses it: a designer has just made it.
 pub fn hero(project: &Project) -> Option<(&AssetFile, &ActorTemplate)> {
     let named = |name: &str| templates(project).find(|(file, _)| same_name(file.name(), name));
-    let played = templates(project).filter(|(file, template)| {
+    let played =
+        || templates(project).filter(|(_, template)| template.priorities.is_empty() && template.targetable);
+    let able = played().filter(|(_, template)| !template.abilities.is_empty());
+    // In a project that is large, a template with no use is no sign of anything, and finding one takes long.
+    let is_fresh = |(file, template): &(&AssetFile, &ActorTemplate)| {
         let is_item = !template.lends.is_empty() || !template.wears.is_empty();
-        let is_fresh = || !is_item && !same_name(file.name(), "Dummy") && !is_used(project, file);
-        template.priorities.is_empty()
-            && template.targetable
-            && (!template.abilities.is_empty() || is_fresh())
-    });
+        project.files().len() <= FEW_FILES
+            && !is_item
+            && !same_name(file.name(), "Dummy")
+            && !is_used(project, file)
+    };
     named(HERO)
         .or_else(|| named("Player"))
-        .or_else(|| played.min_by_key(|(_, template)| Reverse(template.abilities.len())))
+        .or_else(|| able.min_by_key(|(_, template)| Reverse(template.abilities.len())))
+        .or_else(|| played().find(is_fresh))
 }
 
 fn is_used(project: &Project, template: &AssetFile) -> bool {
@@ -114,8 +120,16 @@ pub(in crate::document) fn give(known: &Names, project: &mut Project, ability: &
         Some((file, template)) => (Some(file.path().to_owned()), template.clone()),
         None => (None, ActorTemplate { description: "The player.".to_owned(), ..ActorTemplate::default() }),
     };
-    if template.abilities.iter().all(|held| same_name(&held.ability, ability)) {
-        take_a_side(&mut template, &names);
+    if let Some(team) = names.team() {
+        let has_side = |template: &ActorTemplate| {
+            template.values.iter().any(|(name, _)| names.find(NameKind::Attribute, name) == Ok(team))
+        };
+        // Where the designer has set sides, the hero's is meant as it is.
+        let is_first = template.abilities.iter().all(|held| same_name(&held.ability, ability));
+        if path.is_none() || (is_first && !templates(project).any(|(_, template)| has_side(template))) {
+            let others = names.attribute(team).definition.base;
+            template.values.push((names.written_name(NameKind::Attribute, team).to_owned(), others + 1.0));
+        }
     }
     // It may be listed already: by hand, or for a deleted ability of this name.
     let place = template.abilities.iter().position(|held| same_name(&held.ability, ability));
@@ -142,15 +156,6 @@ pub(in crate::document) fn give(known: &Names, project: &mut Project, ability: &
             declare(&names, project, NameKind::Tag, &input, "")
         }
         _ => Ok(()),
-    }
-}
-
-/// Another than the one that actors are on by default.
-fn take_a_side(template: &mut ActorTemplate, names: &Names) {
-    let Some(team) = names.team() else { return };
-    if !template.values.iter().any(|(name, _)| names.find(NameKind::Attribute, name) == Ok(team)) {
-        let others = names.attribute(team).definition.base;
-        template.values.push((names.written_name(NameKind::Attribute, team).to_owned(), others + 1.0));
     }
 }
 

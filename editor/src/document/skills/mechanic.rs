@@ -1,11 +1,12 @@
 //! Ready-made effects, which templates, the On hit list and the menus of nodes and steps all share.
 
 use gasworks_schemas::Project;
-use gasworks_schemas::assets::{ActorTemplate, Asset, AssetKind, NameKind};
+use gasworks_schemas::assets::{ActorTemplate, Asset, AssetKind, NameKind, Priority, StartingAbility};
 use gasworks_schemas::names::{Names, fold, is_within};
 
+use super::conventions::{self, END_TURN};
+use super::hero;
 use super::writer::{Size, Writer};
-use super::{conventions, hero};
 use crate::describe::words::free_name;
 use crate::document::recipes::{attribute_like, cap};
 
@@ -326,7 +327,14 @@ fn write_minion(writer: &mut Writer<'_>) -> Result<(), String> {
     let had_turn = conventions::state_tag(names, "HadTurn");
     let is_known = names.find(NameKind::Tag, &had_turn).is_ok();
     writer.set("passed", if is_known { format!(r#""{had_turn}""#) } else { String::new() });
-    let retire = if is_known { writer.fill(RETIRE)? } else { String::new() };
+    // With another kind of order it is an actor like any other, which passes its turns.
+    let end_turn = conventions::end_turn(writer.project, &writer.names);
+    let passes = !is_known && end_turn.is_some_and(|ability| !ability.requires.is_empty());
+    if passes {
+        minion.abilities.push(StartingAbility::new(END_TURN));
+        minion.priorities.push(Priority::new(END_TURN));
+    }
+    let retire = if is_known || passes { writer.fill(RETIRE)? } else { String::new() };
     writer.set("retire", retire);
     let name = writer.part(AssetKind::Actor, "Minion");
     writer.set_name("body", &name);

@@ -42,7 +42,8 @@ impl Results {
 pub struct Tests {
     results: Option<Results>,
     job: Option<Job<Results>>,
-    /// The document's revision that was last set running.
+    /// Whether a run has yet to be started for the latest revision.
+    is_due: bool,
     revision: Option<u64>,
     gesture: Option<Gesture>,
     /// What failed before the present edit.
@@ -54,17 +55,12 @@ pub struct Tests {
 
 impl Tests {
     /// Takes in a run that has ended, and gives up one that an edit has overtaken.
-    pub fn settle(&mut self, ctx: &Context, document: &Document) {
+    pub fn catch_up(&mut self, ctx: &Context, document: &Document, gesture: Option<Gesture>) {
         if let Some(mut results) = self.job.as_ref().and_then(Job::take) {
             results.findings.sort_by_key(|finding| !self.is_new(finding));
             (self.results, self.job) = (Some(results), None);
             ctx.request_repaint();
         }
-        self.job.take_if(|_| self.revision != Some(document.revision()));
-    }
-
-    /// Starts a run if the document has changed.
-    pub fn catch_up(&mut self, ctx: &Context, document: &Document, gesture: Option<Gesture>) {
         let is_accepting = std::mem::take(&mut self.is_accepting);
         if self.revision.replace(document.revision()) == Some(document.revision()) {
             return;
@@ -73,6 +69,14 @@ impl Tests {
         let continues_gesture = std::mem::replace(&mut self.gesture, gesture) == gesture && gesture.is_some();
         if !continues_gesture && !is_accepting {
             self.known = self.results.as_ref().map(|results| findings::identities(&results.findings));
+        }
+        self.job = None;
+        self.is_due = true;
+    }
+
+    pub fn start_if_due(&mut self, ctx: &Context, document: &Document) {
+        if !std::mem::take(&mut self.is_due) {
+            return;
         }
         let (library, waker) = (document.library().clone(), ctx.clone());
         self.job = Some(Job::start(
@@ -86,7 +90,7 @@ impl Tests {
     }
 
     pub fn is_running(&self) -> bool {
-        self.job.is_some()
+        self.is_due || self.job.is_some()
     }
 
     pub fn has_failures(&self) -> bool {

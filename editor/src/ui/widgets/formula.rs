@@ -143,12 +143,15 @@ impl Typing {
 }
 
 /// Turns a spreadsheet's row or column of numbers into a rank list, as it is pasted into the field that has the focus.
-pub(super) fn paste_ranks(ui: &Ui) {
+pub(super) fn paste_ranks(ui: &Ui, is_factor: bool) {
     ui.input_mut(|input| {
         for event in &mut input.events {
             let egui::Event::Paste(text) = event else { continue };
             let lines = tsv::read(text.trim());
-            let cells = lines.concat();
+            let mut cells = lines.concat();
+            if is_factor {
+                cells = cells.iter().map(|cell| typed::factor(cell)).collect();
+            }
             let is_one_line = cells.len() > 1 && (lines.len() == 1 || lines.len() == cells.len());
             match typed::rank_list(cells.iter().map(String::as_str)).filter(|_| is_one_line) {
                 Some(list) => *text = list.to_string(),
@@ -279,7 +282,7 @@ impl Form<'_> {
         let mut typing = Typing::resume(ui, id, text);
         let before = typing.text.clone();
         if ui.memory(|memory| memory.has_focus(id)) {
-            paste_ranks(ui);
+            paste_ranks(ui, self.is_factor);
         }
         typing.steer(ui, id);
         let colours = |ui: &Ui, text: &str| highlighted(ui, text, &self.scope, names);

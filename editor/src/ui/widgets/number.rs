@@ -103,7 +103,7 @@ impl Widget for NumberBox<'_> {
             select_all(ui.ctx(), id, &number_text(original));
         }
         if (self.other_text.is_some() || self.ranks.is_some()) && has_focus(ui) {
-            paste_ranks(ui);
+            paste_ranks(ui, self.is_factor);
         }
         // The widget clamps what is parsed, and while typing it must be able to go back to a value that is out of range.
         let reach = match before_typing {

@@ -219,6 +219,8 @@ fn put_effect(
     let is_at_hidden =
         active.spec.extras.heritage.aimed_at.is_some_and(|at| standing(at) == Standing::Hidden);
     let aim = if owns_source && !is_at_hidden { active.spec.aim() } else { None };
+    let hides_goal = is_at_hidden || standing(active.spec.source) == Standing::Hidden;
+    let motion = motion.map(|(direction, speed, goal)| (direction, speed, goal.filter(|_| !hides_goal)));
     lent.retain(|(effect, _)| is_owned_too(EffectHandle::from_bits(*effect).actor));
     if aim.is_some() || motion.is_some() || !lent.is_empty() {
         put(Section::EffectTies, serial, (aim, motion, lent).encoded());

@@ -184,8 +184,17 @@ fn an_effects_aim_is_sent_only_to_the_player_who_both_aimed_and_holds_it() {
 fn what_the_server_aims_at_a_hidden_actor_does_not_tell_where_that_is() {
     let waits = chain("", &["WaitDelay(seconds: 9)", "Do(to: Aim)"]);
     let marks = chain("", &[r#"ApplyEffect(effect: "Mark", to: Owner)"#]);
-    let files = [("Seek.ability", &*waits), ("Note.ability", &*marks), ("Mark", "(duration: Infinite)")];
-    for ability in ["Seek", "Note"] {
+    let shoots = chain("", &[r#"LaunchProjectile(effect: "Mark", at: Aim, speed: 0.1, lifetime: 9)"#]);
+    let dashes = chain("", &[r#"ApplyEffect(effect: "Rush", to: Owner)"#]);
+    let files = [
+        ("Seek.ability", &*waits),
+        ("Note.ability", &*marks),
+        ("Shoot.ability", &*shoots),
+        ("Dash.ability", &*dashes),
+        ("Mark", "(duration: Infinite)"),
+        ("Rush", "(duration: Seconds(9), motion: (way: ToAim, distance: 1))"),
+    ];
+    for ability in ["Seek", "Note", "Shoot", "Dash"] {
         for is_visible in [true, false] {
             let (table, hero, rival) = Table::duel(&files);
             let mut table = table.hosted_by(Flatland::default());
