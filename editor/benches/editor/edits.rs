@@ -30,10 +30,8 @@ struct Case {
 const IN_BOTH: [Case; 6] = [
     Case {
         name: "An effect's number",
-        places: &["FireballBurns", "FireballHit"],
-        edit: |document, turn| {
-            retyped(document, "fireball/FireballHit.effect.ron", "magnitude: \"", 7 + turn)
-        },
+        places: &["FireballBurns", "Burn"],
+        edit: |document, turn| retyped(document, "fire/Burn.effect.ron", "level) / ", 3 + turn),
     },
     Case {
         name: "A number in an ability's node",

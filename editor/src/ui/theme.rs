@@ -195,6 +195,8 @@ fn lay_out(style: &mut egui::Style) {
         floating_width: 3.0,
         ..egui::style::ScrollStyle::thin()
     };
+    // The hinter starts afresh, for over a millisecond, whenever a new glyph has another size than the last.
+    style.visuals.text_options.font_hinting = false;
     style.interaction.selectable_labels = false;
     style.interaction.tooltip_delay = 0.35;
     style.scroll_animation = egui::style::ScrollAnimation::none();

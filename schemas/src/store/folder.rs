@@ -20,8 +20,9 @@ use crate::project::Encoding;
 
 use crate::{AssetFile, Diagnostic, Project, SETTINGS_FILE, Severity};
 
-/// Parsing takes many times a file's size, so past this it waits until the whole is known to fit.
-const BYTES_PARSED_EARLY: usize = 8 << 20;
+/// Parsing takes many times a file's size, so past this a file is counted, and waits until the rest is known to fit.
+/// So few bytes cannot hold too many values.
+const BYTES_PARSED_EARLY: usize = 6 << 20;
 
 /// A folder that cannot be opened as a project. Problems inside its files are [`Diagnostic`]s instead.
 #[derive(Debug, thiserror::Error)]
@@ -65,8 +66,6 @@ struct Unparsed {
 struct Text {
     text: String,
     encoding: Encoding,
-    /// `None` if they are too many.
-    values: Option<usize>,
 }
 
 impl Project {
@@ -144,10 +143,14 @@ impl Project {
                 match kind_of(&path).filter(|_| !path.split('/').any(is_hidden)) {
                     Some(kind) => {
                         let text = read_text(&path, on_disk, &mut bytes, &deadline);
-                        let values = text.as_ref().ok().and_then(|text| text.values);
-                        fits = size.add_file(bytes.len(), values.unwrap_or(0));
+                        let is_early = size.bytes() + bytes.len() <= BYTES_PARSED_EARLY;
+                        let values = match &text {
+                            Ok(late) if !is_early => bounds::values_in(&late.text).unwrap_or(0),
+                            _ => 0,
+                        };
+                        fits = size.add_file(bytes.len(), values);
                         let file = Unparsed { path, kind, text, link };
-                        if size.bytes() <= BYTES_PARSED_EARLY { pass_on(file) } else { held_back.push(file) }
+                        if is_early { pass_on(file) } else { held_back.push(file) }
                     }
                     None if looks_like_image(&path) && !path.split('/').any(is_hidden) => {
                         images.add(&path, on_disk)
@@ -190,13 +193,13 @@ impl Project {
 
     fn parse(&self, Unparsed { path, kind, text, link }: Unparsed) -> Arc<AssetFile> {
         match text {
-            Ok(Text { text, encoding, values }) => {
+            Ok(Text { text, encoding }) => {
                 let is_same =
                     |file: &AssetFile| file.text == text && file.encoding == encoding && file.link == link;
                 match self.file(&path).filter(|file| is_same(file) && !text.is_empty()) {
                     Some(unchanged) => Arc::clone(unchanged),
                     None => {
-                        let file = AssetFile::parse_counted(&path, kind, text, values);
+                        let file = AssetFile::parse(&path, kind, text);
                         // While its text is at hand, since compiling asks every file.
                         file.needs();
                         AssetFile { encoding, link, ..file }.into()
@@ -247,9 +250,7 @@ fn read_text(
         return Err(problem(fault.message, &fault.hint));
     }
     match decode(bytes) {
-        Ok((text, encoding)) => {
-            Ok(Text { values: bounds::values_in(&text), text: text.into_owned(), encoding })
-        }
+        Ok((text, encoding)) => Ok(Text { text: text.into_owned(), encoding }),
         Err(NotText { readable, message, hint }) => {
             let mut problem = problem(message, hint);
             problem.place(&readable, readable.len()..readable.len());

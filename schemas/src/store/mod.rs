@@ -99,13 +99,7 @@ impl Unwritable {
 impl AssetFile {
     /// Reads a file's text. What is not understood becomes the file's own errors.
     pub fn parse(path: &str, kind: AssetKind, text: String) -> Self {
-        let values = bounds::values_in(&text);
-        Self::parse_counted(path, kind, text, values)
-    }
-
-    /// `values` are those [in the text](bounds::values_in).
-    fn parse_counted(path: &str, kind: AssetKind, text: String, values: Option<usize>) -> Self {
-        let read::Reading { asset, faults, unread, values } = read::read(kind, &text, values);
+        let read::Reading { asset, faults, unread, values } = read::read(kind, &text);
         let mut unreadable = Vec::new();
         for Fault { span, message, hint } in faults {
             unreadable.push_mut(Diagnostic::new(Severity::Error, path, message, hint)).place(&text, span);

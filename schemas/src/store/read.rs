@@ -27,9 +27,9 @@ pub(super) struct Reading {
     pub values: usize,
 }
 
-pub(super) fn read(kind: AssetKind, text: &str, values: Option<usize>) -> Reading {
+pub(super) fn read(kind: AssetKind, text: &str) -> Reading {
     let refused = |fault| Reading { faults: vec![fault], ..Reading::default() };
-    let mut reading = match values {
+    let mut reading = match bounds::values_in(text) {
         _ if text.len() > LARGEST_FILE => return refused(bounds::too_many_bytes()),
         None => return refused(bounds::too_many_values()),
         Some(values) => Reading { values, ..Reading::default() },
