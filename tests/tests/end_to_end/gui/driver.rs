@@ -53,11 +53,6 @@ impl Editor {
                 wait_for_jobs(ui.ctx(), true);
                 // Most tests of abilities are of their graphs.
                 show_graphs(ui.ctx(), true);
-                ui.ctx().all_styles_mut(|style| {
-                    style.scroll_animation = egui::style::ScrollAnimation::none();
-                    // Nobody sees the glyphs, and hinting them takes seconds in a debug build.
-                    style.visuals.text_options.font_hinting = false;
-                });
             }
         };
         let builder = Harness::builder().with_size([1600.0, 1000.0]).with_step_dt(FRAME_SECONDS);

@@ -68,7 +68,7 @@ impl Editor {
     /// Waits for the tests, whose tab counts them, and takes the pointer away, so that nothing is lit by chance.
     pub fn picture(&mut self, part: Part) -> Picture {
         let ctx = self.tested().harness().ctx.clone();
-        ctx.all_styles_mut(|style| style.visuals.text_options.font_hinting = true);
+
         self.send([Event::PointerGone]).frames(2).lacks(std::env::temp_dir().to_str().unwrap());
         let area = self.area(part);
         let primitives = ctx.tessellate(self.harness().output().shapes.clone(), 1.0);
