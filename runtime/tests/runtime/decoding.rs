@@ -153,6 +153,20 @@ fn a_save_whose_repeating_task_is_due_after_its_next_beat_is_an_error() {
     assert_eq!(restored.err(), Some(DecodeError::Damaged("a task's rhythm is impossible".to_owned())));
 }
 
+#[test]
+fn a_save_with_a_beat_on_a_node_that_does_not_repeat_cancels_the_ability() {
+    let pulse = r#"(graph: (nodes: {"beat": RepeatEvery(seconds: 0.5), "wait": WaitDelay()}, wires: [("activated", "beat")]))"#;
+    let mut arena = Arena::new(&[("Pulse.ability", pulse)]);
+    let hero = arena.hero;
+    arena.drive().grant(hero, "Pulse", Grant::default()).unwrap();
+    arena.drive().activate(hero, "Pulse", &Payload::default()).unwrap();
+    let mut bytes = arena.world.save();
+    let node = find(&bytes, b"\xa4node") + 5;
+    bytes[node] += 1;
+    let (world, _) = World::restore(arena.world.library(), &resealed(bytes), &mut NoHost).unwrap();
+    assert_eq!(world.is_active(hero, "Pulse"), Ok(false));
+}
+
 fn nested_ifs(depth: usize) -> String {
     format!("(execution: [{}RemoveSelf(){}])", "If(condition: 1, then: [".repeat(depth), "])".repeat(depth))
 }

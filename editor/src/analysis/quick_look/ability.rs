@@ -1,8 +1,8 @@
 //! An ability's quick look: a caster who can use it, a player who does, and dummies within its reach.
 
 use gasworks_runtime::Area;
-use gasworks_runtime::scenario::Point;
-use gasworks_runtime::{AbilityId, EventKind, Library, Shape};
+use gasworks_runtime::scenario::{Playback, Point};
+use gasworks_runtime::{AbilityId, Event, EventKind, Library, Shape};
 use gasworks_schemas::assets::{Ability, Asset, Effect, NameKind, Node, Scenario, Step};
 
 use super::parts::{self, Parts};
@@ -45,11 +45,17 @@ pub fn of_ability(library: &Library, name: &str, level: f64) -> Scenario {
     }
     let first_turn = last_step(&scenario).floor() + clocks::BEAT;
     clocks::take_turns(&mut scenario, library, name, &subject.parts, first_turn);
-    fit_duration(&mut scenario, &subject);
-    let names = library.checked().names();
-    make_room_to_heal(&mut scenario, library, &[SOURCE, TARGET, ITEM], |effect| {
-        names.find(NameKind::Effect, effect).is_ok() && !subject.parts.uses(NameKind::Effect, effect)
-    });
+    let (playback, events) = trial_until(library, &scenario, last_step(&scenario) + HORIZON);
+    fit_duration(&mut scenario, &subject, &playback, &events);
+    // Most abilities heal nothing that is full, and are spared a trial.
+    if events.iter().any(
+        |event| matches!(event.kind, EventKind::Executed { magnitude, amount: 0.0, .. } if magnitude > 0.0),
+    ) {
+        let names = library.checked().names();
+        make_room_to_heal(&mut scenario, library, &[SOURCE, TARGET, ITEM], |effect| {
+            names.find(NameKind::Effect, effect).is_ok() && !subject.parts.uses(NameKind::Effect, effect)
+        });
+    }
     scenario
 }
 
@@ -140,11 +146,11 @@ fn places_in(area: &Area, farthest: f64) -> Vec<Point> {
 }
 
 /// Ends a little after the ability and its effects do. A long cooldown in seconds is cut off, so as not to squeeze the rest.
-fn fit_duration(scenario: &mut Scenario, subject: &Subject<'_>) {
+fn fit_duration(scenario: &mut Scenario, subject: &Subject<'_>, playback: &Playback, events: &[Event]) {
     let (library, last) = (subject.library, last_step(scenario));
-    let (playback, events) = trial_until(library, scenario, last + HORIZON);
-    let (mut end, mut recharged) = (last.max(staging::end_of_spawns(&events)), 0.0);
-    for event in &events {
+
+    let (mut end, mut recharged) = (last.max(staging::end_of_spawns(events)), 0.0);
+    for event in events {
         let at = event.at.seconds();
         match event.kind {
             EventKind::Ended { ability, .. } if ability == subject.id => end = end.max(at),
@@ -165,7 +171,7 @@ fn fit_duration(scenario: &mut Scenario, subject: &Subject<'_>) {
     }
     let world = playback.world();
     let goes_on =
-        actor_id(&playback, SOURCE).is_some_and(|caster| world.is_active(caster, subject.id) == Ok(true));
+        actor_id(playback, SOURCE).is_some_and(|caster| world.is_active(caster, subject.id) == Ok(true));
     if goes_on || playback.world().now() < playback.duration() && end > last + HORIZON / 10.0 {
         end = last + ENDLESS_STAY;
     }

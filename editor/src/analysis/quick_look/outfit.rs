@@ -90,6 +90,9 @@ fn item_attributes(subject: &Subject<'_>) -> Vec<String> {
 
         fn formula(&mut self, site: &Site, formula: &mut Formula) {
             let text = formula.text();
+            if !text.contains("item.") {
+                return;
+            }
             let of_item = formula.mentions(&site.scope).into_iter().filter(|mention| {
                 mention.what == Mentioned::Project(NameKind::Attribute)
                     && text.get(..mention.span.start).is_some_and(|before| before.ends_with("item."))

@@ -25,6 +25,7 @@ impl Preview {
         breakpoints: &Breakpoints,
     ) {
         let (serial, is_edited) = (self.serial, self.played != Some(document.revision()));
+        let library = self.run.trace.library.clone();
         self.link.iter_mut().for_each(|link| link.catch_up(ctx, document));
         if gesture.is_some() && ctx.dragged_id().is_some() {
             self.drag = gesture;
@@ -88,6 +89,10 @@ impl Preview {
             answer.catch_up(self, document, is_new_run || is_edited);
             self.answer = Some(answer).filter(|answer| answer.question.actor(&self.run.trace).is_some());
             ctx.request_repaint();
+        }
+        // The old run may have been the last to hold all that the tests had compiled.
+        if is_new_run && jobs::is_large(document) {
+            jobs::discard(library);
         }
     }
 

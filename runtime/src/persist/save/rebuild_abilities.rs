@@ -9,7 +9,7 @@ use super::format::{Name, SavedSpec};
 use super::rebuild::Reader;
 use super::ties::read_heritage;
 use crate::base::Pooled;
-use crate::library::{ACTIVATED, AbilityDef};
+use crate::library::{ACTIVATED, AbilityDef, TaskOp};
 use crate::sim::Engine;
 use crate::state::{
     Abilities, Actor, Buffered, Granted, Hold, Holder, Instance, Loop, Pause, Playing, Recharge, ScopedGrant,
@@ -349,9 +349,12 @@ impl<'a> Reader<'a> {
 
     /// One that does not fit stays until its instance is cancelled, so that the game hears it stop.
     fn task(&mut self, instance: AbilityHandle, ability: Option<&AbilityDef>, saved: &SavedTask) -> Task {
+        // Only a node that repeats would set a beat's next time.
+        let is_beat = matches!(saved.wait, SavedWait::Beat { .. });
+        let fits = |task: &TaskOp| !is_beat || matches!(task, TaskOp::RepeatEvery { .. });
         let node = ability
             .and_then(|ability| ability.graph.nodes.get(saved.node as usize))
-            .filter(|node| node.op.task().is_some());
+            .filter(|node| node.op.task().is_some_and(fits));
         let wait = node.and_then(|node| self.wait(&saved.wait, node.outputs.len()));
         let fallback = if matches!(saved.wait, SavedWait::Host) { Wait::Host } else { Wait::Plain };
         if wait.is_none() {
