@@ -129,10 +129,7 @@ fn measure<const N: usize>(case: &Case, folders: [&Path; N]) -> [Times; N] {
             let (edit, revision) = ((case.edit)(window.document(), turn), window.document().revision());
             times.of(|| {
                 window.app.edit(&window.ctx, edit).unwrap();
-                while window.app.is_playing_again() {
-                    window.frame([]);
-                }
-                window.frame([]);
+                window.show_the_run();
             });
             assert_eq!(window.document().revision(), revision + 1, "{}", case.name);
             window.settle();

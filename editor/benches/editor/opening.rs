@@ -45,10 +45,7 @@ pub fn report(large: &Path) {
         let mut window = Window::empty();
         opening.of(|| {
             window.app.adopt(&window.ctx, Document::open(large).unwrap());
-            while window.app.is_playing_again() {
-                window.frame([]);
-            }
-            window.frame([]);
+            window.show_the_run();
         });
         assert!(window.app.timeline().is_some_and(|timeline| timeline.duration > 0.0));
         window.settle();

@@ -1,7 +1,7 @@
 //! The real window with no display. A frame is egui's pass and its tessellation.
 
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use egui::{Context, Event, FullOutput, Key, Modifiers, PointerButton, Pos2, RawInput, Rect, pos2, vec2};
 use gasworks::document::Document;
@@ -48,6 +48,18 @@ impl Window {
         );
         output.textures_delta.clear();
         output
+    }
+
+    /// Draws frames until one shows the latest run. While a job plays that, they come at 60 Hz, as in a real window.
+    pub fn show_the_run(&mut self) {
+        while self.app.is_playing_again() {
+            let began = Instant::now();
+            self.frame([]);
+            if self.app.is_playing_again() {
+                std::thread::sleep((Duration::from_secs(1) / 60).saturating_sub(began.elapsed()));
+            }
+        }
+        self.frame([]);
     }
 
     /// Draws frames until no job but the tests is left.

@@ -126,7 +126,7 @@ impl Reader {
             if template != before {
                 self.chosen = Some(template);
             }
-            ui.weak("at rank");
+            ui.weak("rank");
             let mut rank = f64::from(self.rank);
             ui.add_sized([44.0, ROW], number_box(&mut rank).whole(1.0, most.into())).named("tooltip rank");
             if rank as u32 != self.rank {
