@@ -201,9 +201,14 @@ impl<H: Host> Game<H> {
         ));
         if !is_server || is_owner {
             seen.extend(world.spawns(actor).map(|own| own.to_string()));
-            seen.extend(
-                LINKS.iter().flat_map(|name| world.link(actor, *name).unwrap()).map(|own| format!("{own:?}")),
-            );
+            for name in LINKS {
+                let mut link: Vec<_> = world.link(actor, name).unwrap().collect();
+                let mut files = world.library().checked().project().files();
+                if is_server && files.any(|file| file.needs().shuffles.iter().any(|own| own == name)) {
+                    link.sort_by_key(|(member, _)| *member);
+                }
+                seen.extend(link.iter().map(|own| format!("{own:?}")));
+            }
             seen.extend(
                 world
                     .grants(actor)
