@@ -1,5 +1,7 @@
 //! How the window keeps long work off its thread.
 
+use std::time::Duration;
+
 use egui::{Context, Id};
 use gasworks_schemas::check::FEW_FILES;
 
@@ -104,5 +106,13 @@ impl<K: PartialEq, T: Send + 'static> Latest<K, T> {
 
 /// Freeing what a job made can take most of a frame.
 pub(super) fn discard(value: impl Send + 'static) {
-    std::thread::spawn(move || drop(value));
+    std::thread::spawn(move || {
+        let_the_frame_end();
+        drop(value);
+    });
+}
+
+/// For the start of work that nobody waits for. A new thread may take the window's core in mid-frame.
+pub(super) fn let_the_frame_end() {
+    std::thread::sleep(Duration::from_millis(15));
 }

@@ -169,7 +169,10 @@ impl Workspace {
             }
         } else if checking.is_none() {
             let checked = document.checked().clone();
-            let job = jobs::start(ctx, move |progress| checked.finish(&|| progress.is_cancelled()));
+            let job = jobs::start(ctx, move |progress| {
+                jobs::let_the_frame_end();
+                checked.finish(&|| progress.is_cancelled())
+            });
             *checking = Some((document.revision(), job));
         }
     }

@@ -102,7 +102,9 @@ fn item_attributes(subject: &Subject<'_>) -> Vec<String> {
     }
     let paid = subject.ability.cost.iter().filter(|cost| cost.of == Payer::Item);
     let mut reader = Reader(paid.map(|cost| cost.attribute.clone()).collect());
-    subject.parts.assets.iter().for_each(|asset| walk(&mut (*asset).clone(), &mut reader));
+    for asset in &subject.parts.assets {
+        walk(&mut (*asset).clone(), &mut reader);
+    }
     reader.0
 }
 

@@ -213,7 +213,11 @@ impl View {
         }
         self.selection.nodes.retain(|name| picture.place(name).is_some());
         self.selection.frames.retain(|index| *index < picture.frames.len());
-        self.routes = Route::all(&picture, &BTreeSet::new());
+        // Most edits move nothing.
+        let is_moved = self.pictured.is_none() || self.hold.is_some() || !picture.has_shape_of(&self.picture);
+        if is_moved {
+            self.routes = Route::all(&picture, &BTreeSet::new());
+        }
         (self.picture, self.pictured) = (picture, Some(revision));
     }
 

@@ -208,6 +208,17 @@ impl Picture {
         picture
     }
 
+    /// Whether its nodes, pins and wires are just where another's are.
+    pub fn has_shape_of(&self, other: &Self) -> bool {
+        let place = |socket: &Socket| (socket.offset, socket.pin.kind);
+        let is_alike = |(own, other): (&Card, &Card)| {
+            own.rect == other.rect && own.sockets().map(place).eq(other.sockets().map(place))
+        };
+        self.wires == other.wires
+            && self.cards.len() == other.cards.len()
+            && self.cards.iter().zip(&other.cards).all(is_alike)
+    }
+
     fn position(
         &mut self,
         setting: &Setting<'_>,

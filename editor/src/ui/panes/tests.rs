@@ -14,6 +14,7 @@ use crate::document::{Document, Gesture};
 use crate::ui::Command;
 use crate::ui::command::Pane;
 use crate::ui::command::PreviewCommand;
+use crate::ui::jobs;
 use crate::ui::theme::{ROW, bold, icon, icons, palette};
 use crate::ui::widgets::{Named, TreeRow, banner, column, empty_state, icon_button, padded};
 
@@ -79,9 +80,15 @@ impl Tests {
             return;
         }
         let (library, waker) = (document.library().clone(), ctx.clone());
+        let is_large = jobs::is_large(document);
         self.job = Some(Job::start(
             move || waker.request_repaint(),
-            move |progress| Results::new(&library, &suite::run_all(&library, progress)),
+            move |progress| {
+                if is_large {
+                    jobs::let_the_frame_end();
+                }
+                Results::new(&library, &suite::run_all(&library, progress))
+            },
         ));
     }
 
