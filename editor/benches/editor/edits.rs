@@ -127,10 +127,7 @@ fn measure<const N: usize>(case: &Case, folders: [&Path; N]) -> [Times; N] {
     for turn in 0..TURNS {
         for (window, times) in &mut windows {
             let (edit, revision) = ((case.edit)(window.document(), turn), window.document().revision());
-            times.of(|| {
-                window.app.edit(&window.ctx, edit).unwrap();
-                window.show_the_run();
-            });
+            times.of(|| window.act_and_show(|app, ctx| app.edit(ctx, edit).unwrap()));
             assert_eq!(window.document().revision(), revision + 1, "{}", case.name);
             window.settle();
             assert_eq!(window.document().checked().errors().next(), None);

@@ -43,10 +43,7 @@ pub fn report(large: &Path) {
         drop(parsing.of(|| parse(&files)));
         // The window reads in a job, and parses on the other cores. So only the wall clock tells how long it waits.
         let mut window = Window::empty();
-        opening.of(|| {
-            window.app.adopt(&window.ctx, Document::open(large).unwrap());
-            window.show_the_run();
-        });
+        opening.of(|| window.act_and_show(|app, ctx| app.adopt(ctx, Document::open(large).unwrap())));
         assert!(window.app.timeline().is_some_and(|timeline| timeline.duration > 0.0));
         window.settle();
         window.rest();

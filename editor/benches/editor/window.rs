@@ -50,16 +50,20 @@ impl Window {
         output
     }
 
-    /// Draws frames until one shows the latest run. While a job plays that, they come at 60 Hz, as in a real window.
-    pub fn show_the_run(&mut self) {
-        while self.app.is_playing_again() {
-            let began = Instant::now();
-            self.frame([]);
+    /// Does something, and draws the frame that shows its run. While a job plays that, frames come at 60 Hz.
+    pub fn act_and_show(&mut self, act: impl FnOnce(&mut App, &Context)) {
+        let mut began = Instant::now();
+        act(&mut self.app, &self.ctx);
+        loop {
             if self.app.is_playing_again() {
                 std::thread::sleep((Duration::from_secs(1) / 60).saturating_sub(began.elapsed()));
             }
+            began = Instant::now();
+            self.frame([]);
+            if !self.app.is_playing_again() {
+                return;
+            }
         }
-        self.frame([]);
     }
 
     /// Draws frames until no job but the tests is left.

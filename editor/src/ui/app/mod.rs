@@ -129,6 +129,9 @@ impl App {
     pub fn show(&mut self, ui: &mut Ui) {
         let (ctx, mut commands) = (ui.ctx().clone(), Vec::new());
         let mut last = self.listen(&ctx);
+        if self.workspace.as_ref().is_some_and(|workspace| workspace.preview.only_waits()) {
+            self.catch_up(&ctx, false);
+        }
         let is_free =
             |workspace: &Workspace| workspace.document.conflict().is_none() && workspace.offer().is_none();
         if self.dialog.is_none() && self.workspace.as_ref().is_none_or(is_free) {

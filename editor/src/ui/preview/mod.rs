@@ -206,7 +206,12 @@ impl Preview {
         self.next.is_some()
     }
 
-    /// Whether that will take only a moment.
+    /// Whether it can catch up at a frame's start too, with no time passing twice, to take in a run that is ready.
+    pub fn only_waits(&self) -> bool {
+        self.is_working() && !self.is_playing
+    }
+
+    /// Whether the next run will take only a moment.
     pub fn is_nearly_done(&self) -> bool {
         self.next.as_ref().is_some_and(|(playing, _)| playing.is_nearly_done())
     }

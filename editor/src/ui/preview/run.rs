@@ -25,8 +25,8 @@ use crate::ui::jobs;
 
 /// A few milliseconds' worth, which the window's own thread can spare.
 const SHORT_WORK: u64 = 20_000;
-/// What is expected to take less than this is tried on the window's thread.
-const SHORT: Duration = Duration::from_millis(12);
+/// What is expected to take less than this is tried on the window's thread. A job does more between two frames.
+const SHORT: Duration = Duration::from_millis(4);
 /// What is expected to take less than this is not cancelled by a newer edit, so that a drag shows a stream of runs.
 const BRIEF: Duration = Duration::from_millis(100);
 
